@@ -1,0 +1,51 @@
+"""A page's words, and the document that supplies them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from extraction.geometry import Box
+
+
+class TextSource(StrEnum):
+    EMBEDDED = "embedded"
+    OCR = "ocr"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A run of characters with no space in it. Its box spans the font's line height, so a line's words align."""
+
+    text: str
+    box: Box
+    size: float = 0.0
+    bold: bool = False
+    # Clockwise degrees (0, 90, 180 or 270) by which the displayed page must turn for this word to read upright.
+    turn: int = 0
+    # A footnote mark: small, and above its neighbour's baseline.
+    raised: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Width and height are in points, as displayed."""
+
+    number: int
+    width: float
+    height: float
+    words: tuple[Word, ...]
+    source: TextSource = TextSource.EMBEDDED
+
+
+class Document(Protocol):
+    """A file that has been opened for reading. Pages count from 1, and whatever is read once is cached."""
+
+    @property
+    def page_count(self) -> int: ...
+
+    def text(self, number: int) -> str:
+        """The page's plain text, cheap enough to ask of every page. For a scan, what OCR has read so far."""
+
+    def page(self, number: int) -> Page:
+        """The page's words with their boxes. Never starts OCR: a page that needs it is unreadable until then."""
