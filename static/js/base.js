@@ -1,0 +1,58 @@
+// Behaviour that any page can ask for with a data attribute. The stylesheets' headers list them.
+
+import { csrfToken, failureMessage } from "./http.js";
+import { hideBanner, showBanner } from "./notices.js";
+
+const YEAR_SECONDS = 365 * 24 * 3600;
+
+function switchTheme() {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const current = ["light", "dark"].includes(root.dataset.theme) ? root.dataset.theme : system;
+  const wanted = current === "dark" ? "light" : "dark";
+  root.dataset.theme = wanted === system ? "system" : wanted;
+  document.cookie = `theme=${root.dataset.theme}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
+  document.dispatchEvent(new CustomEvent("themechange"));
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu === except;
+}
+
+function openArrivedDialogs() {
+  for (const dialog of document.querySelectorAll("dialog[data-open]")) {
+    delete dialog.dataset.open;
+    dialog.showModal();
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  closeMenus(target.closest("summary")?.parentElement);
+  if (target.closest("[data-switches-theme]")) switchTheme();
+  if (target.closest("[data-closes]")) target.closest("dialog").close();
+  const opener = target.closest("[data-opens]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") closeMenus();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.selects) {
+    for (const box of target.form.elements) if (box.name === target.dataset.selects) box.checked = target.checked;
+  }
+  if (target.form?.hasAttribute("data-autosubmit")) target.form.requestSubmit();
+});
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+});
+for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, ({ detail }) => showBanner(failureMessage(detail.xhr.status)));
+}
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) hideBanner();
+});
+document.addEventListener("htmx:afterSettle", openArrivedDialogs);
+openArrivedDialogs();
