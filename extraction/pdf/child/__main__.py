@@ -1,0 +1,83 @@
+"""Answers requests on standard input until it closes."""
+
+import io
+import os
+import sys
+
+import msgspec
+
+from extraction.errors import UnreadableFileError
+from extraction.pdf.child.guard import Guard, resident_bytes
+from extraction.pdf.child.pdf_file import PdfFile
+from extraction.pdf.messages import (
+    LENGTH,
+    OUT_OF_MEMORY_STATUS,
+    CountPages,
+    ReadText,
+    ReadWords,
+    Render,
+    Reply,
+    Request,
+    Source,
+    Task,
+    Unlock,
+    framed,
+)
+
+
+class Desk:
+    """Holds the last file open, since requests for one file come in runs."""
+
+    def __init__(self) -> None:
+        self._held: tuple[Source, PdfFile] | None = None
+
+    def answer(self, request: Request) -> Reply:
+        try:
+            result = _perform(self._open(request.source), request.task)
+        except UnreadableFileError as error:
+            return Reply(error=type(error).__name__, message=str(error), resident_bytes=resident_bytes())
+        except MemoryError:
+            os._exit(OUT_OF_MEMORY_STATUS)
+        return Reply(msgspec.Raw(msgspec.msgpack.encode(result)), resident_bytes=resident_bytes())
+
+    def _open(self, source: Source) -> PdfFile:
+        if self._held and self._held[0] != source:
+            self._held[1].close()
+            self._held = None
+        self._held = self._held or (source, PdfFile(source))
+        return self._held[1]
+
+
+def _perform(file: PdfFile, task: Task) -> object:
+    match task:
+        case CountPages():
+            return file.page_count
+        case ReadText(first, last):
+            return [file.text(number) for number in range(first, last + 1)]
+        case ReadWords(number):
+            return file.words(number)
+        case Render(number, scale, box):
+            encoded = io.BytesIO()
+            file.render(number, scale, box).save(encoded, "WEBP", lossless=True, method=1, quality=20)
+            return encoded.getvalue()
+        case Unlock():
+            return file.unlocked()
+
+
+def main() -> None:
+    guard = Guard(parent=int(sys.argv[1]))
+    # Whatever a library prints must not land among the replies.
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    desk = Desk()
+    while header := sys.stdin.buffer.read(LENGTH.size):
+        request = msgspec.msgpack.decode(sys.stdin.buffer.read(*LENGTH.unpack(header)), type=Request)
+        guard.begin(request.limits)
+        reply = desk.answer(request)
+        guard.end()
+        replies.write(framed(reply))
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()

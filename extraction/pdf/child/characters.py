@@ -1,0 +1,26 @@
+"""One spelling for what looks the same in print, and nothing that a database would refuse."""
+
+import re
+import unicodedata
+
+UNKNOWN = "\ufffd"
+
+_SPACES = "\t\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+_UNPRINTED = "\r\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
+# PDFium reports a hyphen at the end of a line as U+0002 or U+FFFE. A soft hyphen in a PDF is one that was printed.
+_HYPHENS = "\x02\ufffe\xad\u2010\u2011"
+_COMPATIBLE = (*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F), 0x132, 0x133)
+_REPLACEMENTS = (
+    dict.fromkeys(_SPACES, " ")
+    | dict.fromkeys(_UNPRINTED, "")
+    | dict.fromkeys(_HYPHENS, "-")
+    | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _COMPATIBLE}
+    | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf06c\uf06e", "•")
+    | {"\uf020": " ", "\u2028": "\n", "\u2029": "\n"}
+)
+_ODD = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ue000-\uf8ff\uffff" + "".join(_REPLACEMENTS) + "]")
+
+
+def cleaned(text: str) -> str:
+    """Control and private-use characters, which stand for glyphs of unknown meaning, become UNKNOWN."""
+    return _ODD.sub(lambda match: _REPLACEMENTS.get(match[0], UNKNOWN), text.replace("\r\n", "\n").replace("\xa0", " "))

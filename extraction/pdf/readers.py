@@ -1,0 +1,159 @@
+"""Warm reader processes, lent to one thread at a time.
+
+PDFium is not thread-safe, and a file can crash it, hang it or make it swallow memory. None of that may reach the
+web or worker process.
+"""
+
+import atexit
+import os
+import selectors
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+import extraction
+from extraction.errors import LimitExceededError, PasswordNeededError, UnreadableFileError
+from extraction.pdf.limits import MEGABYTE, Limits, megabytes
+from extraction.pdf.messages import LENGTH, OUT_OF_MEMORY_STATUS, Reply, Request, framed
+
+T = TypeVar("T")
+
+_ERRORS = {error.__name__: error for error in (UnreadableFileError, PasswordNeededError, LimitExceededError)}
+# The reader gets none of the application's secrets.
+_INHERITED = ("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH")
+_THREAD_SETTINGS = ("OMP_NUM_THREADS",)
+
+
+class _ReaderDiedError(Exception):
+    pass
+
+
+class Reader:
+    def __init__(self) -> None:
+        environment = {name: os.environ[name] for name in (*_INHERITED, *_THREAD_SETTINGS) if name in os.environ}
+        # In a session of its own, the reader is not hit by the Ctrl-C that asks its parent to finish and stop.
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "extraction.pdf.child", str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            cwd=Path(extraction.__file__).parent.parent,
+            env=environment | {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"},
+            start_new_session=True,
+        )
+        assert self.process.stdin and self.process.stdout
+        self._requests, self._replies = self.process.stdin, self.process.stdout
+        self.last_path = ""
+
+    def exchange(self, request: Request) -> Reply:
+        deadline = time.monotonic() + request.limits.seconds
+        self.last_path = request.source.path
+        try:
+            self._requests.write(framed(request))
+        except BrokenPipeError:
+            raise _ReaderDiedError from None
+        (length,) = LENGTH.unpack(self._receive(LENGTH.size, deadline))
+        return msgspec.msgpack.decode(self._receive(length, deadline), type=Reply)
+
+    def _receive(self, size: int, deadline: float) -> bytearray:
+        received = bytearray()
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._replies, selectors.EVENT_READ)
+            while len(received) < size:
+                if not selector.select(deadline - time.monotonic()):
+                    raise TimeoutError
+                if not (chunk := self._replies.read(min(size - len(received), MEGABYTE))):
+                    raise _ReaderDiedError
+                received += chunk
+        return received
+
+    def stop(self) -> int:
+        self.process.kill()
+        self._requests.close()
+        self._replies.close()
+        return self.process.wait()
+
+
+class ReaderPool:
+    """At most `size` readers. One that has grown past `keep_below` bytes is replaced when it comes back."""
+
+    def __init__(self, *, size: int, keep_below: int) -> None:
+        self._size = size
+        self._keep_below = keep_below
+        self._reset()
+        os.register_at_fork(after_in_child=self._reset)
+        atexit.register(self.close)
+
+    def _reset(self) -> None:
+        self._slots = threading.BoundedSemaphore(self._size)
+        self._lock = threading.Lock()
+        self._idle: list[Reader] = []
+
+    def warm_up(self) -> None:
+        with self._lock:
+            if not self._idle:
+                self._idle.append(Reader())
+
+    def close(self) -> None:
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for reader in idle:
+            reader.stop()
+
+    def ask(self, request: Request, answer: type[T]) -> T:
+        """Raises TimeoutError, or one of `extraction.errors`."""
+        with self._slots:
+            # A reader can die through no fault of this file (an earlier file, the system), so a fresh one tries again.
+            reply = self._attempt(self._take(request.source.path), request) or self._attempt(Reader(), request)
+        if reply is None:
+            raise UnreadableFileError("The file is damaged: it crashed the reader, twice.")
+        if reply.error:
+            raise _ERRORS[reply.error](reply.message)
+        return msgspec.msgpack.decode(reply.result, type=answer)
+
+    def _take(self, path: str) -> Reader:
+        with self._lock:
+            if self._idle:
+                reader = next((reader for reader in self._idle if reader.last_path == path), self._idle[-1])
+                self._idle.remove(reader)
+                return reader
+        return Reader()
+
+    def _attempt(self, reader: Reader, request: Request) -> Reply | None:
+        try:
+            reply = reader.exchange(request)
+        except _ReaderDiedError:
+            _raise_if_limit(reader.stop(), request.limits)
+            return None
+        except BaseException:
+            reader.stop()
+            raise
+        if reply.resident_bytes > self._keep_below:
+            reader.stop()
+        else:
+            with self._lock:
+                self._idle.append(reader)
+        return reply
+
+
+def _raise_if_limit(status: int, limits: Limits) -> None:
+    if status == -signal.SIGXCPU:
+        raise TimeoutError
+    if status == OUT_OF_MEMORY_STATUS:
+        raise LimitExceededError(
+            f"Reading the file needs more memory than the limit of {megabytes(limits.memory_bytes)}."
+        )
+
+
+READERS = ReaderPool(size=min(4, max(2, os.cpu_count() or 1)), keep_below=300 * MEGABYTE)
+
+
+def warm_up() -> None:
+    """Starts a reader without waiting for it. Call it when a web or worker process starts."""
+    READERS.warm_up()
