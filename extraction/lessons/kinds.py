@@ -1,0 +1,215 @@
+"""The ten kinds of lesson. Each says how to read a value, never what the value was."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, ClassVar
+
+import msgspec
+
+from extraction.tables.model import StatementKind
+
+
+class Kind(StrEnum):
+    ROW = "row"
+    PLACE = "place"
+    COLUMN = "column"
+    SCALE = "scale"
+    SIGN = "sign"
+    ABSENT = "absent"
+    FORMULA = "formula"
+    ANCHOR = "anchor"
+    IDENTITY = "identity"
+    GUIDANCE = "guidance"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A table. With only `statement` it is that primary statement, and with nothing, any primary statement."""
+
+    statement: StatementKind | None = None
+    title: str = ""
+    # Labels of some of its rows, which find the table again when its title or page changes.
+    landmarks: tuple[str, ...] = ()
+    # How far through the filing it stood, from 0 to 1, and its rank among tables that look the same.
+    depth: float = 0.0
+    occurrence: int = 0
+
+    @property
+    def is_primary(self) -> bool:
+        return not self.title and not self.landmarks
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceLesson:
+    """Read the same row, but from this table."""
+
+    kind: ClassVar[Kind] = Kind.PLACE
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnLesson:
+    """The column is known by its header. `position`, from 1, decides only between headers that read alike."""
+
+    kind: ClassVar[Kind] = Kind.COLUMN
+    header: str = ""
+    position: int = 1
+    # How many columns the table had; 0 when that does not matter.
+    of: int = 0
+    months: int | None = None
+    years_back: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ScaleLesson:
+    """`misread` is the scale that was taken from the page when this was taught; None if no note was seen."""
+
+    kind: ClassVar[Kind] = Kind.SCALE
+    scale: Decimal
+    misread: Decimal | None = None
+    # The words on the page that give the scale, if any do.
+    phrase: str = ""
+
+
+class SignRule(StrEnum):
+    NEGATIVE = "negative"
+    POSITIVE = "positive"
+    REVERSED = "reversed"
+    AS_PRINTED = "as_printed"
+
+
+@dataclass(frozen=True, slots=True)
+class SignLesson:
+    kind: ClassVar[Kind] = Kind.SIGN
+    rule: SignRule
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A row as one filing printed it. An empty label is an unlabelled total; years are written as [year-1]."""
+
+    label: str
+    place: Place = Place()
+    section: tuple[str, ...] = ()
+    above: str = ""
+    below: str = ""
+    # Rows of the same table that resemble it and were not the answer.
+    look_alikes: tuple[str, ...] = ()
+    # Its rank among the table's rows with this label, from 0.
+    occurrence: int = 0
+    negated: bool = False
+    # 1 if the value adds to the subtotal below it, -1 if it is taken off, 0 if unknown: this outlives a change of
+    # sign convention.
+    effect: int = 0
+    value_sign: int = 0
+    per_share_figures: bool = False
+    column: ColumnLesson | None = None
+    scale: ScaleLesson | None = None
+    # Only one issuer is known to word it so, and a match elsewhere is a guess.
+    tentative: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RowLesson:
+    """One row, in every wording that it is known by, the most trusted first."""
+
+    kind: ClassVar[Kind] = Kind.ROW
+    sightings: tuple[Sighting, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AbsentLesson:
+    """`mistaken` is the row or text that was wrongly offered. When empty, whatever is found is dropped."""
+
+    kind: ClassVar[Kind] = Kind.ABSENT
+    mistaken: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class FormulaLesson:
+    """The sum of these rows; a negated term is subtracted."""
+
+    kind: ClassVar[Kind] = Kind.FORMULA
+    terms: tuple[Sighting, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """A value in running text, known by the words around it."""
+
+    before: str
+    after: str = ""
+    page: int = 1
+    # For text: how many words it had, and whether it began and ended a line.
+    length: int = 1
+    starts_line: bool = False
+    ends_line: bool = True
+    # For dates written in digits alone.
+    day_first: bool = False
+    scale: Decimal = Decimal(1)
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class AnchorLesson:
+    """A value that follows a label or, with `printed` and `means`, what some printed text stands for."""
+
+    kind: ClassVar[Kind] = Kind.ANCHOR
+    anchors: tuple[Anchor, ...] = ()
+    printed: str = ""
+    means: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class IdentityLesson:
+    """A name on a cover means an issuer, or a title means a document type: exactly one of the two is set."""
+
+    kind: ClassVar[Kind] = Kind.IDENTITY
+    printed: str
+    issuer: str = ""
+    doc_type: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class GuidanceLesson:
+    """Shown to people and models. It never changes a value."""
+
+    kind: ClassVar[Kind] = Kind.GUIDANCE
+    text: str
+
+
+Lesson = (
+    RowLesson
+    | PlaceLesson
+    | ColumnLesson
+    | ScaleLesson
+    | SignLesson
+    | AbsentLesson
+    | FormulaLesson
+    | AnchorLesson
+    | IdentityLesson
+    | GuidanceLesson
+)
+_CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in Lesson.__args__}  # type: ignore[attr-defined]
+
+# The kinds that say where a value is. They compete with each other, while the rest adjust what was found.
+LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR})
+
+
+class LessonError(ValueError):
+    """The lesson is malformed; the message says how."""
+
+
+def lesson_to_json(lesson: Lesson) -> dict[str, Any]:
+    return {"kind": lesson.kind.value, **msgspec.json.decode(msgspec.json.encode(lesson))}
+
+
+def lesson_from_json(stored: dict[str, Any]) -> Lesson:
+    kind = stored.get("kind")
+    if not isinstance(kind, str) or kind not in _CLASSES:
+        raise LessonError(f"“{kind}” is not a kind of lesson.")
+    try:
+        return msgspec.convert(stored, _CLASSES[kind])
+    except msgspec.ValidationError as error:
+        raise LessonError(f"This {kind} lesson is malformed: {error}.") from error
