@@ -1,0 +1,27 @@
+"""What each role may do."""
+
+from enum import StrEnum
+
+from django.db import models
+
+
+class Role(models.TextChoices):
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+    MANAGER = "manager"
+
+
+class Permission(StrEnum):
+    READ = "read"
+    REVIEW = "review"
+    UPLOAD = "upload"
+    ASSIGN = "assign"
+    DECIDE_FACTS = "decide_facts"
+    ADMINISTER = "administer"
+
+
+GRANTS = {
+    Role.REVIEWER: frozenset({Permission.READ, Permission.REVIEW, Permission.UPLOAD}),
+    Role.MANAGER: frozenset({Permission.READ, Permission.ASSIGN}),
+    Role.ADMIN: frozenset(Permission),
+}

@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("api/v1/", include("reviewapp.api.urls")),
+    path("dashboards/", include("reviewapp.dashboards.urls")),
+    path("exports/", include("reviewapp.exports.urls")),
+    path("", include("reviewapp.accounts.urls")),
+    path("", include("reviewapp.governance.urls")),
+    path("", include("reviewapp.desk.urls")),
+]

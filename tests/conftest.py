@@ -1,0 +1,122 @@
+import os
+import shutil
+import signal
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from django.utils import timezone
+from hypothesis import settings as hypothesis_settings
+
+from reviewapp.accounts.models import Role, User
+from reviewapp.jobs import attempts
+from reviewapp.jobs.queue import SOON
+from reviewapp.jobs.registry import QUEUES, kinds
+
+PASSWORD = "a long test password"
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+# A run that is told to stop must still stop its database.
+signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@pytest.fixture
+def make_user(db):
+    def make(username, role=Role.REVIEWER, **fields):
+        return User.objects.create_user(username, PASSWORD, role=role, **fields)
+
+    return make
+
+
+@pytest.fixture
+def reviewer(make_user):
+    return make_user("reviewer", Role.REVIEWER)
+
+
+@pytest.fixture
+def admin(make_user):
+    return make_user("admin", Role.ADMIN)
+
+
+@pytest.fixture
+def manager(make_user):
+    return make_user("manager", Role.MANAGER)
+
+
+@pytest.fixture
+def client_for(db):
+    def signed_in_client(user, **options):
+        client = Client(**options)
+        client.force_login(user)
+        return client
+
+    return signed_in_client
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Runs due jobs, and those they queue, in this process. Returns their kinds; a handler's error fails the test."""
+
+    def run(*queues):
+        done = []
+        while job := attempts.claim(queues or QUEUES, due_by=timezone.now() + SOON):
+            assert len(done) < 2000, f"{job} keeps coming back"
+            kinds()[job.kind].handler(**job.arguments)
+            attempts.finish(job)
+            attempts.release(job)
+            done.append(job.kind)
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("browser tests need chromium on PATH")
+    # Playwright keeps an event loop in this thread, which Django would mistake for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+
+
+@pytest.fixture
+def new_page(browser, live_server, transactional_db):
+    """Opens a page with cookies of its own. A script error or a breach of the content policy fails the test."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        context = browser.new_context(
+            **{"base_url": live_server.url, "viewport": {"width": 1366, "height": 768}, **options}
+        )
+        context.set_default_timeout(20_000)
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def sign_in(client_for, live_server):
+    def sign_in_as(page, user):
+        name = settings.SESSION_COOKIE_NAME
+        page.context.add_cookies(
+            [{"name": name, "value": client_for(user).cookies[name].value, "url": live_server.url}]
+        )
+
+    return sign_in_as
