@@ -1,0 +1,37 @@
+// Where each page stands in the scrolling column. Boxes are [left, top, right, bottom], as fractions of a page.
+
+const GAP = 12;
+const WIDEST_PIXELS_PER_POINT = 1.9;
+
+/** Each page fits the width by itself, so one landscape page does not shrink the others. */
+export function arrange(sizes, turns, available, zoom) {
+  let top = GAP;
+  const frames = sizes.map(([across, down], index) => {
+    const turn = turns[index];
+    const [width, height] = turn % 180 ? [down, across] : [across, down];
+    const scale = zoom * Math.min((available - 2 * GAP) / width, WIDEST_PIXELS_PER_POINT);
+    const frame = { top, turn, scale, width: Math.round(width * scale), height: Math.round(height * scale) };
+    top += frame.height + GAP;
+    return frame;
+  });
+  const width = frames.reduce((widest, frame) => Math.max(widest, frame.width + 2 * GAP), available);
+  for (const frame of frames) frame.left = Math.round((width - frame.width) / 2);
+  return { frames, width, height: top };
+}
+
+/** The number of the page at a height in the column. */
+export function pageAt(frames, y) {
+  return Math.max(1, frames.findLastIndex((frame) => frame.top - GAP <= y) + 1);
+}
+
+/** A box's pixels in the column, once its page is turned. */
+export function inColumn(frame, box) {
+  let [left, top, right, bottom] = box;
+  for (let turned = 0; turned < frame.turn; turned += 90) [left, top, right, bottom] = [1 - bottom, left, 1 - top, right];
+  return {
+    left: frame.left + left * frame.width,
+    right: frame.left + right * frame.width,
+    top: frame.top + top * frame.height,
+    bottom: frame.top + bottom * frame.height,
+  };
+}

@@ -1,0 +1,106 @@
+// Taking values off the page: a click on a number, or a box dragged round text.
+
+import { getJson } from "../http.js";
+
+const DRAG_PIXELS = 6;
+const SLACK = 0.004;
+const SETTLE_MS = 250;
+
+export class Picker {
+  #figures = new Map();
+  #press = null;
+  #hovered = null;
+
+  /** `onPick({page, box, adding, dragged})` hears of each pick, `onConfirm()` of a double click on a number. */
+  constructor(viewer, { enabled, onPick, onConfirm }) {
+    Object.assign(this, { viewer, enabled, onPick, onConfirm });
+    this.tip = document.getElementById("figure-tip");
+    const { column } = viewer;
+    column.addEventListener("pointerdown", (event) => this.#down(event));
+    column.addEventListener("pointermove", (event) => (this.#press ? this.#drag(event) : this.#hover(event)));
+    column.addEventListener("pointerup", (event) => this.#up(event));
+    column.addEventListener("pointercancel", () => this.#endPress());
+    column.addEventListener("pointerleave", () => this.#outline(null));
+    column.addEventListener("dblclick", (event) => this.#confirm(event));
+    let settling;
+    viewer.addEventListener("move", () => {
+      this.#outline(null);
+      clearTimeout(settling);
+      if (enabled()) settling = setTimeout(() => this.#figuresOn(viewer.page), SETTLE_MS);
+    });
+  }
+
+  #figuresOn(page) {
+    if (!this.#figures.has(page)) {
+      const asked = getJson(`${this.viewer.pagesUrl}${page}/figures`).then(({ figures }) => figures);
+      this.#figures.set(page, asked.catch(() => (this.#figures.delete(page), [])));
+    }
+    return this.#figures.get(page);
+  }
+
+  async #figureAt({ page, x, y }) {
+    const near = (await this.#figuresOn(page)).filter(
+      ({ box: [left, top, right, bottom] }) => x > left - SLACK && x < right + SLACK && y > top - SLACK && y < bottom + SLACK,
+    );
+    const outside = ({ box: [left, top, right, bottom] }) => Math.max(left - x, x - right, top - y, y - bottom);
+    return near.sort((one, other) => outside(one) - outside(other))[0];
+  }
+
+  #down(event) {
+    const point = pointOf(event);
+    if (!point || event.button !== 0 || !this.enabled()) return;
+    // Focus stays where it is, in the field list or the editor.
+    event.preventDefault();
+    event.target.setPointerCapture(event.pointerId);
+    this.#press = { ...point, clientX: event.clientX, clientY: event.clientY };
+  }
+
+  #drag(event) {
+    const press = this.#press;
+    const point = pointOf(event);
+    if (!point || (!press.box && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < DRAG_PIXELS)) return;
+    press.box = [Math.min(press.x, point.x), Math.min(press.y, point.y), Math.max(press.x, point.x), Math.max(press.y, point.y)];
+    this.#outline(null);
+    this.viewer.draw("drag", [{ page: press.page, box: press.box, kind: "drag" }]);
+  }
+
+  async #up(event) {
+    const press = this.#endPress();
+    if (!press) return;
+    const box = press.box ?? (await this.#figureAt(press))?.box;
+    if (box) this.onPick({ page: press.page, box, adding: event.shiftKey, dragged: Boolean(press.box) });
+  }
+
+  #endPress() {
+    const press = this.#press;
+    this.#press = null;
+    this.viewer.draw("drag", []);
+    return press;
+  }
+
+  async #confirm(event) {
+    const point = pointOf(event);
+    if (point && !event.shiftKey && this.enabled() && (await this.#figureAt(point))) this.onConfirm();
+  }
+
+  async #hover(event) {
+    const point = this.enabled() ? pointOf(event) : null;
+    this.#outline(point && (await this.#figureAt(point)), point?.page);
+  }
+
+  #outline(figure, page) {
+    if (figure == this.#hovered) return;
+    this.#hovered = figure;
+    this.viewer.draw("hover", figure ? [{ page, box: figure.box, kind: "hover" }] : []);
+    this.viewer.column.classList.toggle("over-figure", Boolean(figure));
+    this.tip.textContent = figure?.context ?? "";
+    this.tip.hidden = !figure?.context;
+  }
+}
+
+/** The browser measures offsets in the paper's own frame, so they hold on a turned page too. */
+function pointOf({ target, offsetX, offsetY }) {
+  if (!target.matches(".paper")) return null;
+  const within = (share) => Math.min(Math.max(share, 0), 1);
+  return { page: Number(target.dataset.page), x: within(offsetX / target.offsetWidth), y: within(offsetY / target.offsetHeight) };
+}

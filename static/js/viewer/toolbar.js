@@ -1,0 +1,87 @@
+// The controls above the pages: statements, search, page number, zoom and rotation.
+
+import { getJson } from "../http.js";
+
+const TYPING_MS = 300;
+
+export class Toolbar {
+  #found = [];
+  #more = false;
+  #at = 0;
+  #query = "";
+
+  /** `onLeave()` is called when the reader is done with one of the text boxes. */
+  constructor(root, viewer, { onLeave }) {
+    Object.assign(this, { root, viewer, onLeave });
+    this.pageBox = root.querySelector("#page-number");
+    this.searchBox = root.querySelector("#find");
+    this.tally = root.querySelector("#find-tally");
+    this.statements = [...root.querySelectorAll("[data-statement]")];
+    viewer.addEventListener("move", () => this.#showPosition());
+    for (const button of this.statements) button.addEventListener("click", () => viewer.goTo(Number(button.dataset.statement)));
+    this.pageBox.addEventListener("focus", () => this.pageBox.select());
+    this.pageBox.addEventListener("keydown", (event) => this.#pageKey(event));
+    this.searchBox.addEventListener("keydown", (event) => this.#searchKey(event));
+    let typing;
+    this.searchBox.addEventListener("input", () => {
+      clearTimeout(typing);
+      typing = setTimeout(() => this.#search(), TYPING_MS);
+    });
+  }
+
+  stepStatement(step) {
+    const pages = this.statements.map((button) => Number(button.dataset.statement)).sort((one, other) => step * (one - other));
+    const page = pages.find((candidate) => step * (candidate - this.viewer.page) > 0) ?? pages[0];
+    if (page) this.viewer.goTo(page);
+  }
+
+  #showPosition() {
+    const { page, zoom } = this.viewer;
+    if (document.activeElement !== this.pageBox) this.pageBox.value = page;
+    this.root.querySelector("#zoom-level").textContent = zoom === 1 ? "Fit" : `${Math.round(zoom * 100)}%`;
+    for (const button of this.statements) button.setAttribute("aria-pressed", Number(button.dataset.statement) === page);
+  }
+
+  #pageKey({ key }) {
+    if (key !== "Enter" && key !== "Escape") return;
+    const page = Number.parseInt(this.pageBox.value, 10);
+    this.onLeave();
+    if (key === "Enter" && page) this.viewer.goTo(page);
+    this.#showPosition();
+  }
+
+  #searchKey(event) {
+    if (event.key === "Escape") {
+      this.searchBox.value = "";
+      this.#search();
+      this.onLeave();
+    } else if (event.key === "Enter") {
+      if (this.searchBox.value.trim() === this.#query) this.#show(this.#at + (event.shiftKey ? -1 : 1));
+      else this.#search();
+    }
+  }
+
+  async #search() {
+    const query = this.searchBox.value.trim();
+    if (query === this.#query) return;
+    this.#query = query;
+    try {
+      const answer = query ? await getJson(`${this.searchBox.dataset.url}?${new URLSearchParams({ q: query })}`) : { found: [] };
+      if (query !== this.#query) return;
+      [this.#found, this.#more] = [answer.found, answer.more];
+      this.#show(Math.max(0, this.#found.findIndex(({ page }) => page >= this.viewer.page)));
+    } catch {
+      this.#query = "";
+      this.tally.textContent = "Failed";
+    }
+  }
+
+  #show(index) {
+    const found = this.#found;
+    this.#at = found.length ? (index + found.length) % found.length : 0;
+    this.viewer.draw("search", found.map((spot, at) => ({ ...spot, kind: at === this.#at ? "match-current" : "match" })));
+    if (found.length) this.viewer.reveal([found[this.#at]]);
+    const tally = found.length ? `${this.#at + 1}/${found.length}${this.#more ? "+" : ""}` : "None";
+    this.tally.textContent = this.#query ? tally : "";
+  }
+}

@@ -1,0 +1,130 @@
+// A scrolling column of page pictures. Only pages near the window exist as elements, so length costs nothing.
+// A mark is {page, box, kind}. The viewer sends "move" whenever the page in view or the zoom may have changed.
+
+import { arrange, inColumn, pageAt } from "./layout.js";
+import { imageUrl, Sheet } from "./sheet.js";
+
+const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
+const MARGIN = 36;
+
+export class Viewer extends EventTarget {
+  zoom = 1;
+  #sheets = new Map();
+  #layers = new Map();
+  #frames = [];
+
+  constructor(scroller, sizes) {
+    super();
+    this.scroller = scroller;
+    this.column = scroller.firstElementChild;
+    this.pagesUrl = scroller.dataset.pagesUrl;
+    this.sizes = sizes;
+    this.turns = sizes.map(() => 0);
+    this.#arrange();
+    scroller.addEventListener("scroll", () => this.#showNearbyPages(), { passive: true });
+    new ResizeObserver(() => this.#rearrange()).observe(scroller);
+  }
+
+  get page() {
+    return pageAt(this.#frames, this.scroller.scrollTop + this.scroller.clientHeight * 0.4);
+  }
+
+  goTo(page) {
+    const frame = this.#frames[Math.min(Math.max(page, 1), this.sizes.length) - 1];
+    this.scroller.scrollTop = frame.top - 8;
+    this.#showNearbyPages({ atOnce: true });
+  }
+
+  /** Bring the first mark into view, with as many of the others as fit. The page stays still if it already shows them. */
+  reveal([main, ...context]) {
+    const frame = this.#frames[main.page - 1];
+    const { scrollTop, scrollLeft, clientHeight, clientWidth } = this.scroller;
+    const target = inColumn(frame, main.box);
+    let { top, bottom } = target;
+    for (const mark of context.filter(({ page }) => page === main.page)) {
+      const other = inColumn(frame, mark.box);
+      const [wideTop, wideBottom] = [Math.min(top, other.top), Math.max(bottom, other.bottom)];
+      if (wideBottom - wideTop < clientHeight - 2 * MARGIN) [top, bottom] = [wideTop, wideBottom];
+    }
+    if (top < scrollTop + MARGIN / 2 || bottom > scrollTop + clientHeight - MARGIN / 2) {
+      const centred = (top + bottom - clientHeight) / 2;
+      this.scroller.scrollTop = Math.max(centred, Math.min(frame.top - 8, top - MARGIN));
+    }
+    if (target.left < scrollLeft || target.right > scrollLeft + clientWidth) {
+      this.scroller.scrollLeft = target.right + 2 * MARGIN - clientWidth;
+    }
+    this.#showNearbyPages({ atOnce: true });
+  }
+
+  /** Replace one layer's marks. */
+  draw(layer, marks) {
+    this.#layers.set(layer, marks);
+    for (const [number, sheet] of this.#sheets) sheet.draw(layer, marks.filter(({ page }) => page === number));
+  }
+
+  /** Zoom in (1) or out (-1), or go back to fitting the width (0). */
+  stepZoom(step) {
+    this.zoom = step ? (ZOOMS[ZOOMS.indexOf(this.zoom) + step] ?? this.zoom) : 1;
+    this.#rearrange();
+  }
+
+  rotate() {
+    const page = this.page;
+    this.turns[page - 1] = (this.turns[page - 1] + 90) % 360;
+    this.#arrange();
+    this.goTo(page);
+  }
+
+  /** The address that this viewer would use for a page of any document, for fetching it ahead of need. */
+  imageUrl(page, pagesUrl = this.pagesUrl) {
+    return imageUrl(pagesUrl, page, this.#frames[pagesUrl === this.pagesUrl ? page - 1 : 0]);
+  }
+
+  #arrange() {
+    const { frames, width, height } = arrange(this.sizes, this.turns, this.scroller.clientWidth, this.zoom);
+    this.#frames = frames;
+    Object.assign(this.column.style, { width: `${width}px`, height: `${height}px` });
+    for (const [number, sheet] of this.#sheets) sheet.place(frames[number - 1]);
+  }
+
+  /** Lay the pages out again, keeping the point at the middle of the window where it is. */
+  #rearrange() {
+    const { scroller } = this;
+    const atTop = scroller.scrollTop === 0;
+    const middle = scroller.scrollTop + scroller.clientHeight / 2;
+    const index = pageAt(this.#frames, middle) - 1;
+    const down = (middle - this.#frames[index].top) / this.#frames[index].height;
+    const across = (scroller.scrollLeft + scroller.clientWidth / 2) / scroller.scrollWidth;
+    this.#arrange();
+    const frame = this.#frames[index];
+    scroller.scrollTop = atTop ? 0 : frame.top + down * frame.height - scroller.clientHeight / 2;
+    scroller.scrollLeft = across * scroller.scrollWidth - scroller.clientWidth / 2;
+    this.#showNearbyPages();
+  }
+
+  #showNearbyPages({ atOnce = false } = {}) {
+    const { scrollTop, clientHeight } = this.scroller;
+    const [first, firstSeen, lastSeen, last] = [-1, 0, 1, 2].map((screens) =>
+      pageAt(this.#frames, scrollTop + screens * clientHeight),
+    );
+    for (const [number, sheet] of this.#sheets) {
+      if (number >= first && number <= last) continue;
+      sheet.remove();
+      this.#sheets.delete(number);
+    }
+    for (let number = first; number <= last; number++) {
+      const sheet = this.#sheets.get(number) ?? this.#mount(number);
+      sheet.load(this.imageUrl(number), { atOnce: atOnce && number >= firstSeen && number <= lastSeen });
+    }
+    this.dispatchEvent(new Event("move"));
+  }
+
+  #mount(number) {
+    const sheet = new Sheet(number);
+    sheet.place(this.#frames[number - 1]);
+    for (const [layer, marks] of this.#layers) sheet.draw(layer, marks.filter(({ page }) => page === number));
+    this.column.append(sheet.element);
+    this.#sheets.set(number, sheet);
+    return sheet;
+  }
+}
