@@ -1,0 +1,26 @@
+from memory.models.episodes import Cause, Episode, EpisodeStatus, Finding, Intent, IssuerSummary, Miss
+from memory.models.facts import Contradiction, Fact, FactStatus, FactVersion, Use
+from memory.models.filings import Filing
+from memory.models.issuers import Issuer, IssuerIdentifier, IssuerName
+from memory.models.policy import Collection, Policy
+
+__all__ = [
+    "Cause",
+    "Collection",
+    "Contradiction",
+    "Episode",
+    "EpisodeStatus",
+    "Fact",
+    "FactStatus",
+    "FactVersion",
+    "Filing",
+    "Finding",
+    "Intent",
+    "Issuer",
+    "IssuerIdentifier",
+    "IssuerName",
+    "IssuerSummary",
+    "Miss",
+    "Policy",
+    "Use",
+]

@@ -1,0 +1,163 @@
+"""Lessons that held, with every version they have had."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from pgvector.django import VectorField
+
+from extraction.lessons.kinds import Lesson, lesson_from_json
+from memory.models.episodes import Episode, Finding
+from memory.models.filings import Filing
+from memory.models.issuers import Issuer
+from memory.models.policy import Collection
+
+
+class FactStatus(models.TextChoices):
+    CANDIDATE = "candidate"
+    PENDING = "pending"
+    ACTIVE = "active"
+    SUSPENDED = "suspended"
+    EXPIRED = "expired"
+    REJECTED = "rejected"
+    DECAYED = "decayed"
+
+
+IN_USE = (FactStatus.ACTIVE, FactStatus.PENDING, FactStatus.EXPIRED)
+AWAITING_DECISION = (FactStatus.PENDING, FactStatus.EXPIRED, FactStatus.SUSPENDED)
+RETIRED = (FactStatus.REJECTED, FactStatus.DECAYED)
+SILENCED = (FactStatus.SUSPENDED, *RETIRED)
+
+
+def no_backtest() -> dict[str, object]:
+    return {"fixed": 0, "broken": 0, "unchanged": 0, "trials": []}
+
+
+class FactState(models.Model):
+    """What a version freezes."""
+
+    status = models.CharField(max_length=20, choices=FactStatus, default=FactStatus.CANDIDATE)
+    # Empty when the fact holds for every type.
+    doc_type = models.CharField(max_length=100, blank=True)
+    rule = models.JSONField()
+    # The key of the findings that bear it out.
+    key = models.CharField(max_length=32)
+    sentence = models.TextField()
+    # Written, edited or imported by a person, so learning never rewrites the rule.
+    authored = models.BooleanField(default=False)
+    confidence = models.FloatField(default=0)
+    # Distinct approved documents that bear it out.
+    support = models.PositiveIntegerField(default=0)
+    # A `memory.backtest.Backtest` as JSON.
+    backtest = models.JSONField(default=no_backtest)
+    expires_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def lesson(self) -> Lesson:
+        return lesson_from_json(self.rule)
+
+
+class Fact(FactState):
+    """The current state. Change it only through `memory.versions.commit`, which keeps the history."""
+
+    collection = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="facts")
+    issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="facts", db_index=False)
+    field = models.CharField(max_length=100)
+    field_label = models.CharField(max_length=200)
+    kind = models.CharField(max_length=20)
+    # Tells apart identity and guidance facts, of which one field has many. Empty for the other kinds.
+    subject = models.CharField(max_length=32, blank=True)
+    version = models.PositiveIntegerField(default=0)
+    # The findings that it governs: its evidence, and the rivals that it displaced.
+    findings = models.ManyToManyField(Finding, related_name="facts")
+    # Set by a person's decision, which thresholds do not undo.
+    vouched_for = models.BooleanField(default=False)
+    embedding = VectorField(null=True)
+    embedding_model = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["issuer", "doc_type", "field", "kind", "subject", "collection"],
+                condition=~models.Q(status__in=["rejected", "decayed"]),
+                nulls_distinct=False,
+                name="one_fact_a_field_kind_and_scope",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["issuer", "field"], name="fact_by_issuer"),
+            models.Index(fields=["status", "expires_at"], name="fact_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return self.sentence
+
+    @property
+    def scope(self) -> str:
+        return "issuer" if self.issuer_id else "doc_type" if self.doc_type else "everywhere"
+
+    @property
+    def is_overdue(self) -> bool:
+        """Past its time, whether or not the sweep has got to it."""
+        return self.status == FactStatus.ACTIVE and self.expires_at is not None and self.expires_at <= timezone.now()
+
+
+class FactVersion(FactState):
+    """The database refuses to change or delete one."""
+
+    fact = models.ForeignKey(Fact, models.PROTECT, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    # A `memory.versions.Action`.
+    action = models.CharField(max_length=30)
+    # Null when Errata made the change itself.
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+    # Not foreign keys, because history must outlive a merged issuer.
+    issuer_pk = models.BigIntegerField(null=True)
+    issuer_name = models.TextField(blank=True)
+    exceptions = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fact", "number"], name="one_version_a_number")]
+        ordering = ["fact_id", "number"]
+
+    def __str__(self) -> str:
+        return f"Fact {self.fact_id}, version {self.number}"
+
+
+class Contradiction(models.Model):
+    """A reviewer overruled the fact. While open, it is an exception: the fact is not used for that issuer."""
+
+    fact = models.ForeignKey(Fact, models.CASCADE, related_name="contradictions")
+    issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="contradictions")
+    # Null when an admin made the exception.
+    episode = models.ForeignKey(Episode, models.CASCADE, null=True, related_name="contradictions")
+    is_open = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fact", "episode"], name="one_contradiction_an_episode")]
+
+    def __str__(self) -> str:
+        return f"{self.issuer} contradicts fact {self.fact_id}"
+
+
+class Use(models.Model):
+    """A value of an approved document that a fact shaped."""
+
+    fact = models.ForeignKey(Fact, models.CASCADE, related_name="uses", db_index=False)
+    version = models.PositiveIntegerField()
+    filing = models.ForeignKey(Filing, models.CASCADE, related_name="uses")
+    # Whether the reviewer let the value stand.
+    kept = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fact", "filing"], name="one_use_a_filing")]
+
+    def __str__(self) -> str:
+        return f"Fact {self.fact_id} in {self.filing}"

@@ -1,0 +1,37 @@
+"""Memory's own record of the documents that it learns from and tests on."""
+
+import msgspec
+from django.db import models
+
+from extraction.fields import FieldSpec
+from memory.models.issuers import Issuer
+
+
+class Filing(models.Model):
+    # The application's identifier for the document, which `memory.shelf` hands back to it to open the file.
+    key = models.CharField(max_length=64, unique=True)
+    title = models.TextField(blank=True)
+    issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="remembered_filings")
+    doc_type = models.CharField(max_length=100)
+    period_end = models.DateField(null=True)
+    field_specs = models.JSONField(default=list)
+    # Null unless the document stands approved.
+    approved_at = models.DateTimeField(null=True)
+    # Approved text by field name, without the fields that the reviewer left unchecked.
+    approved = models.JSONField(default=dict)
+    # What extraction reads with no memory, so that a backtest need not read it again. Null until first needed.
+    unaided = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["issuer", "-approved_at"], name="filing_by_issuer"),
+            models.Index(fields=["doc_type", "-approved_at"], name="filing_by_type"),
+            models.Index(fields=["-approved_at"], name="filing_by_approval"),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+    @property
+    def specs(self) -> dict[str, FieldSpec]:
+        return {spec.name: spec for spec in msgspec.convert(self.field_specs, list[FieldSpec])}
