@@ -1,0 +1,76 @@
+"""When two lessons teach the same thing."""
+
+import hashlib
+from typing import assert_never
+
+from extraction.lessons import kinds
+from extraction.lessons.wording import label_key
+
+_ANCHOR_WORDS = 3
+
+
+def lesson_key(lesson: kinds.Lesson) -> str:
+    """Leaves out what merely helps to find a value again, such as pages and neighbouring rows."""
+    return _digest((lesson.kind.value, _essence(lesson)))
+
+
+def lesson_subject(lesson: kinds.Lesson) -> str:
+    """What a lesson is about, beyond its field. Two facts conflict only if they share it."""
+    if isinstance(lesson, kinds.IdentityLesson):
+        return _digest(name_letters(lesson.printed))
+    return lesson_key(lesson) if isinstance(lesson, kinds.GuidanceLesson) else ""
+
+
+def name_letters(text: str) -> str:
+    """A name or title without case, punctuation and years; other digits stay, since they tell forms apart."""
+    words = "".join(each if each.isalnum() else " " for each in text.casefold()).split()
+    return "".join(word for word in words if not (len(word) == 4 and word.isdigit() and word[:2] in ("19", "20")))
+
+
+def sighting_key(sighting: kinds.Sighting) -> tuple[object, ...]:
+    label = label_key(sighting.label)
+    needs_section = not label or any(label_key(other) == label for other in sighting.look_alikes)
+    return (
+        sighting.place.statement.value if sighting.place.statement else "",
+        sighting.place.is_primary,
+        label,
+        (label_key(sighting.section[-1]) if sighting.section else sighting.occurrence) if needs_section else "",
+        sighting.negated,
+        sighting.column and _essence(sighting.column),
+        sighting.scale and _essence(sighting.scale),
+    )
+
+
+def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
+    words = anchor.before.split()[-_ANCHOR_WORDS:] or ["", *anchor.after.split()[:_ANCHOR_WORDS]]
+    return tuple(map(label_key, words)), str(anchor.scale.normalize()), anchor.negated
+
+
+def _essence(lesson: kinds.Lesson) -> object:
+    match lesson:
+        case kinds.RowLesson(sightings):
+            return sorted({repr(sighting_key(each)) for each in sightings})
+        case kinds.FormulaLesson(terms):
+            return sorted(repr(sighting_key(each)) for each in terms)
+        case kinds.PlaceLesson(place):
+            return str(place.statement or ""), label_key(place.title), place.occurrence
+        case kinds.ColumnLesson():
+            return label_key(lesson.header), lesson.position, lesson.months, lesson.years_back
+        case kinds.ScaleLesson(scale, misread):
+            return str(scale.normalize()), misread and str(misread.normalize())
+        case kinds.SignLesson(rule):
+            return rule.value
+        case kinds.AbsentLesson(mistaken):
+            return label_key(mistaken)
+        case kinds.AnchorLesson():
+            return sorted({repr(anchor_key(each)) for each in lesson.anchors}), lesson.printed, lesson.means
+        case kinds.IdentityLesson():
+            return name_letters(lesson.printed), lesson.issuer, lesson.doc_type
+        case kinds.GuidanceLesson(text):
+            return " ".join(text.casefold().split())
+        case _:
+            assert_never(lesson)
+
+
+def _digest(essence: object) -> str:
+    return hashlib.blake2b(repr(essence).encode(errors="replace"), digest_size=16).hexdigest()

@@ -1,0 +1,148 @@
+"""Each lesson as one sentence that a reviewer or an admin can judge."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import assert_never
+
+from extraction.lessons import kinds
+from extraction.lessons.wording import label_key
+from extraction.tables.model import StatementKind
+
+_WORDINGS_SHOWN = 3
+_STATEMENTS = {
+    StatementKind.INCOME: "income statement",
+    StatementKind.COMPREHENSIVE_INCOME: "statement of comprehensive income",
+    StatementKind.BALANCE: "balance sheet",
+    StatementKind.CASH_FLOW: "cash flow statement",
+    StatementKind.EQUITY: "statement of changes in equity",
+}
+SCALE_NAMES = {
+    Decimal("0.01"): "hundredths",
+    Decimal(1): "units",
+    Decimal(10**3): "thousands",
+    Decimal(10**5): "lakhs",
+    Decimal(10**6): "millions",
+    Decimal(10**7): "crores",
+    Decimal(10**9): "billions",
+}
+_SIGNS = {
+    kinds.SignRule.NEGATIVE: "is recorded negative, however it is printed",
+    kinds.SignRule.POSITIVE: "is recorded positive, however it is printed",
+    kinds.SignRule.REVERSED: "is recorded with the opposite of its printed sign",
+    kinds.SignRule.AS_PRINTED: "keeps its printed sign",
+}
+
+
+def describe(lesson: kinds.Lesson, field_label: str) -> str:
+    return describe_all([lesson], field_label)
+
+
+def describe_all(lessons: Sequence[kinds.Lesson], field_label: str) -> str:
+    first = lessons[0]
+    if isinstance(first, kinds.IdentityLesson):
+        return _identity(first)
+    if isinstance(first, kinds.GuidanceLesson):
+        return f"A note on {field_label}: “{first.text}”"
+    return f"{field_label} {_listed(map(_predicate, lessons), 'and')}."
+
+
+def scale_name(scale: Decimal) -> str:
+    return SCALE_NAMES.get(scale) or f"units of {scale:,f}"
+
+
+def _predicate(lesson: kinds.Lesson) -> str:
+    match lesson:
+        case kinds.RowLesson(sightings):
+            return f"is {_rows(sightings)}"
+        case kinds.FormulaLesson(terms):
+            return f"is {_formula(terms)}"
+        case kinds.PlaceLesson(place):
+            return f"is read from {_place(place)}"
+        case kinds.ColumnLesson():
+            return f"is read from {_column(lesson)}"
+        case kinds.ScaleLesson():
+            return f"is printed {_scale(lesson)}"
+        case kinds.SignLesson(rule):
+            return _SIGNS[rule]
+        case kinds.AbsentLesson(mistaken):
+            return f"is not reported: “{mistaken}” is something else" if mistaken else "is not reported"
+        case kinds.AnchorLesson():
+            return _anchors(lesson)
+        case kinds.IdentityLesson() | kinds.GuidanceLesson():
+            raise ValueError("This kind of lesson makes a sentence of its own.")
+        case _:
+            assert_never(lesson)
+
+
+def _rows(sightings: Sequence[kinds.Sighting]) -> str:
+    first = sightings[0]
+    others = list(dict.fromkeys(f"“{each.label}”" for each in sightings[1:] if each.label not in ("", first.label)))
+    if len(others) > _WORDINGS_SHOWN:
+        others[_WORDINGS_SHOWN - 1 :] = [f"in {len(others) - _WORDINGS_SHOWN + 1} other ways"]
+    parts = [f"{_row(first)} in {_place(first.place)}"]
+    if first.column:
+        parts.append(f"in {_column(first.column)}")
+    if first.scale:
+        parts.append(_scale(first.scale))
+    if first.negated:
+        parts.append("with its printed sign reversed")
+    return ", ".join(parts) + (f" (also worded {_listed(others, 'or')})" if others else "")
+
+
+def _row(sighting: kinds.Sighting) -> str:
+    section = sighting.section[-1].rstrip(": ") if sighting.section else ""
+    if not sighting.label:
+        return f"the unlabelled total of “{section}”" if section else f"the unlabelled total below “{sighting.above}”"
+    repeated = any(label_key(other) == label_key(sighting.label) for other in sighting.look_alikes)
+    return f"the row “{sighting.label}”" + (f" under “{section}”" if section and repeated else "")
+
+
+def _formula(terms: Sequence[kinds.Sighting]) -> str:
+    words = [
+        f"{'minus' if term.negated else 'plus'} {f'“{term.label}”' if term.label else _row(term)}" for term in terms
+    ]
+    return f"{' '.join(words).removeprefix('plus ')} in {_place(terms[0].place)}"
+
+
+def _place(place: kinds.Place) -> str:
+    name = _STATEMENTS[place.statement] if place.statement else ""
+    if place.is_primary:
+        return f"the {name or 'primary statements'}"
+    if place.title:
+        return f"the table “{place.title}”"
+    return f"the {'other ' + name if name else 'table'} that lists “{place.landmarks[0]}”"
+
+
+def _column(lesson: kinds.ColumnLesson) -> str:
+    if label_key(lesson.header):
+        return f"the column headed “{lesson.header}”"
+    return f"column {lesson.position}"
+
+
+def _scale(lesson: kinds.ScaleLesson) -> str:
+    if lesson.phrase:
+        return f"in {scale_name(lesson.scale)}, as “{lesson.phrase}” says"
+    if lesson.misread is None:
+        return f"in {scale_name(lesson.scale)} when the page names no scale"
+    return f"in {scale_name(lesson.scale)} although the table is in {scale_name(lesson.misread)}"
+
+
+def _anchors(lesson: kinds.AnchorLesson) -> str:
+    if lesson.means:
+        return f"is {lesson.means} where the page prints " + (f"“{lesson.printed}”" if lesson.printed else "none")
+    places = [f"follows “{each.before}”" if each.before else f"comes before “{each.after}”" for each in lesson.anchors]
+    scale = lesson.anchors[0].scale
+    return _listed(list(dict.fromkeys(places))[:_WORDINGS_SHOWN], "or") + (
+        f", in {scale_name(scale)}" if scale != 1 else ""
+    )
+
+
+def _identity(lesson: kinds.IdentityLesson) -> str:
+    if lesson.issuer:
+        return f"A filing that names “{lesson.printed}” is from {lesson.issuer}."
+    return f"A filing titled “{lesson.printed}” is of the type {lesson.doc_type.replace('_', ' ')}."
+
+
+def _listed(phrases: Iterable[str], conjunction: str) -> str:
+    *first, last = phrases
+    return f"{', '.join(first)} {conjunction} {last}" if first else last

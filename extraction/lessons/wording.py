@@ -1,0 +1,116 @@
+"""Comparing labels by their words. Vectors are no use here: they put "Cost of revenue" next to "Total revenue"."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+from importlib.resources import files
+
+_STEM_LENGTH = 7
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_YEAR_MARK = re.compile(r"\[year([+-]\d)?\]")
+_REFERENCE = re.compile(r"\((?:[a-z]|\d{1,2}|(?:see )?notes? [^)]*)\)")
+_NEGATION = re.compile(r"\bnon[\s\-‐–]+(?=\w)")
+_WORD = re.compile(r"[^\W\d_]+")
+_NOT_A_LETTER = re.compile(r"[\W\d_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def _stem(word: str) -> str:
+    if len(word) > 4 and word.endswith("ies"):
+        word = word[:-3] + "y"
+    elif len(word) > 4 and word.endswith(("xes", "sses")):
+        word = word[:-2]
+    elif len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+        word = word[:-1]
+    return word[:_STEM_LENGTH]
+
+
+_DATA = tomllib.loads(files(__package__).joinpath("wording.toml").read_text(encoding="utf-8"))
+_FILLERS = frozenset(_DATA["fillers"].split())
+_MONTHS = frozenset(_DATA["months"].split())
+_SYNONYMS = {_stem(word): _stem(line.split()[0]) for line in _DATA["synonyms"] for word in line.split()}
+_COMMON = frozenset(map(_stem, _DATA["common"].split()))
+_QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
+_OPPOSITES = [(_stem(one), _stem(other)) for one, other in _DATA["opposites"]]
+
+
+def _fold(text: str) -> str:
+    folded = text.casefold()
+    return folded if folded.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", folded))
+
+
+def squash(text: str) -> str:
+    """Letters alone, since filings break words with stray spaces and punctuate as they please."""
+    return _NOT_A_LETTER.sub("", _fold(_YEAR_MARK.sub("", text)))
+
+
+def relative_years(text: str, year: int | None) -> str:
+    """Write recent years as [year] or [year-1], so that "Balance at 31 December 2024" still fits a year later."""
+
+    def relative(match: re.Match[str]) -> str:
+        offset = int(match[0]) - (year or 0)
+        return match[0] if not -3 <= offset <= 1 else f"[year{offset:+d}]" if offset else "[year]"
+
+    return _YEAR.sub(relative, " ".join(text.split()))
+
+
+@lru_cache(maxsize=20_000)
+def _words(label: str) -> tuple[str, ...]:
+    bare = _NEGATION.sub("non", _REFERENCE.sub(" ", _fold(_YEAR_MARK.sub(" ", label))))
+    return tuple(word for word in _WORD.findall(bare) if word not in _MONTHS)
+
+
+@lru_cache(maxsize=20_000)
+def label_key(label: str) -> str:
+    """Equal for labels that differ only in case, spacing, punctuation, figures, months and note references."""
+    return "".join(_words(label)) + "".join(match[0] for match in _YEAR_MARK.finditer(label))
+
+
+def stems(label: str) -> frozenset[str]:
+    """The beginnings of a label's words, to look for in a page's text."""
+    return frozenset(_stem(word).removesuffix("y") for word in _words(label) if word not in _FILLERS and len(word) > 2)
+
+
+@lru_cache(maxsize=20_000)
+def terms(label: str) -> frozenset[str]:
+    """A label's meaningful words, with synonyms made one."""
+    stemmed = (_stem(word) for word in _words(label) if word not in _FILLERS and len(word) > 1)
+    marks = (match[0] for match in _YEAR_MARK.finditer(label))
+    return frozenset({*(_SYNONYMS.get(stem, stem) for stem in stemmed), *marks})
+
+
+def likeness(
+    one: str, other: str, *, one_heading: str = "", other_heading: str = "", weights: Mapping[str, float] | None = None
+) -> float:
+    """From 0 to 1. A word that a label lacks may stand in its heading, as with "Diluted" under "Average shares"."""
+    if label_key(one) == label_key(other):
+        return 1.0
+    mine, theirs = terms(one), terms(other)
+    if not mine & theirs:
+        return 0.0
+    all_mine, all_theirs = mine | terms(one_heading), theirs | terms(other_heading)
+    forward, backward = _covered(mine, theirs, all_theirs, weights), _covered(theirs, mine, all_mine, weights)
+    score = 0.97 * 2 * forward * backward / (forward + backward)
+    if opposed(mine, theirs):
+        score *= 0.4
+    if ((mine - all_theirs) | (theirs - all_mine)) & _QUALIFIERS:
+        score *= 0.7
+    return score
+
+
+def opposed(mine: frozenset[str], theirs: frozenset[str]) -> bool:
+    only_mine, only_theirs = mine - theirs, theirs - mine
+    return any((a in only_mine and b in only_theirs) or (b in only_mine and a in only_theirs) for a, b in _OPPOSITES)
+
+
+def _covered(
+    wanted: frozenset[str], label: frozenset[str], with_heading: frozenset[str], weights: Mapping[str, float] | None
+) -> float:
+    total = found = 0.0
+    for term in wanted:
+        weight = (weights.get(term, 0.6) if weights else 1.0) * (0.3 if term in _COMMON else 1.0)
+        total += weight
+        found += weight * (1.0 if term in label else 0.9 if term in with_heading else 0.0)
+    return found / total
