@@ -25,6 +25,9 @@ class Box(NamedTuple):
         return self.contains(*other.centre) or other.contains(*self.centre)
 
 
+WHOLE_PAGE = Box(0, 0, 1, 1)
+
+
 def enclosing(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))

@@ -25,6 +25,12 @@ class Word:
     turn: int = 0
     # A footnote mark: small, and above its neighbour's baseline.
     raised: bool = False
+    # Below 1 only for OCR: how sure it is of the word's least certain character.
+    confidence: float = 1.0
+
+    @property
+    def is_uncertain(self) -> bool:
+        return self.confidence < 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,4 +54,7 @@ class Document(Protocol):
         """The page's plain text, cheap enough to ask of every page. For a scan, what OCR has read so far."""
 
     def page(self, number: int) -> Page:
-        """The page's words with their boxes. Never starts OCR: a page that needs it is unreadable until then."""
+        """The page's words with their boxes. Never starts OCR: a page that needs it is unreadable until then.
+
+        An unreadable page still has the few sound words that it may carry, such as a heading over a picture.
+        """

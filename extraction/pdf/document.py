@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeVar
 
-from extraction.errors import LimitExceededError
-from extraction.geometry import Box, Spot
+from extraction.geometry import WHOLE_PAGE, Box, Spot
 from extraction.pages import Page, TextSource
 from extraction.pdf.cache import Cache
-from extraction.pdf.kinds import identify
+from extraction.pdf.connection import Connection
 from extraction.pdf.limits import DEFAULT_LIMITS, Limits
 from extraction.pdf.messages import (
     CountPages,
@@ -20,19 +19,15 @@ from extraction.pdf.messages import (
     ReadText,
     ReadWords,
     Render,
-    Request,
-    Source,
-    Task,
     Unlock,
 )
-from extraction.pdf.readers import READERS
 from extraction.pdf.search import folded, matches_on
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 
-_WHOLE_PAGE = Box(0, 0, 1, 1)
-_PAGES_A_REQUEST = 100
+_PAGES_A_REQUEST = 8
+_SECONDS_BETWEEN_REPORTS = 0.5
 _MAX_MATCHES = 200
 _UNLOCKED = "unlocked.pdf"
 
@@ -40,17 +35,12 @@ _UNLOCKED = "unlocked.pdf"
 class PdfDocument:
     """Implements `extraction.pages.Document`. Pages count from 1; any other number is an IndexError."""
 
-    def __init__(
-        self, path: Path, cache: Cache, password: str | None, limits: Limits, progress: Progress | None
-    ) -> None:
-        self._path = path
+    def __init__(self, texts: list[PageText], connection: Connection, cache: Cache, progress: Progress) -> None:
+        self._texts = texts
+        self._connection = connection
         self._cache = cache
-        self._limits = limits
-        self._progress: Progress = progress or (lambda stage, done, total: None)
-        self._seconds_spent = 0.0
-        self._source: Source | None = None
+        self._progress = progress
         self._pages: dict[int, Page] = {}
-        self._texts = cache.load("text", list[PageText]) or self._read_text(password)
 
     def __enter__(self) -> Self:
         return self
@@ -70,26 +60,27 @@ class PdfDocument:
 
     def page(self, number: int) -> Page:
         entry = self._entry(number)
-        if entry.layer.needs_ocr:
+        if entry.layer.needs_ocr and not entry.text:
             return Page(number, entry.width, entry.height, (), TextSource.UNREADABLE)
         if (page := self._pages.get(number) or self._cache.load(f"words-{number}", Page)) is None:
-            page = self._ask(ReadWords(number), Page)
+            page = self._connection.ask(ReadWords(number), Page)
             self._cache.store(f"words-{number}", page)
         self._pages[number] = page
-        return page
+        return replace(page, source=TextSource.UNREADABLE) if entry.layer.needs_ocr else page
 
     def image(self, number: int, *, scale: float = 2.0) -> bytes:
         """The page as WebP, at `scale` pixels a point unless that would be too many."""
         name = f"image-{number}-{scale:g}.webp"
         if (image := self._cache.read(name)) is None:
-            image = self.crop(number, _WHOLE_PAGE, scale=scale)
+            image = self.crop(number, WHOLE_PAGE, scale=scale)
             self._cache.write(name, image)
         return image
 
     def crop(self, number: int, box: Box, *, scale: float = 2.0) -> bytes:
         """Part of the page as WebP. The box may reach past the page's edges."""
-        self._entry(number)
-        return self._ask(Render(number, scale, Box(*(min(1.0, max(0.0, side)) for side in box))), bytes)
+        # Lossless is both sharper and smaller for type, but several times larger for a scan's grain.
+        lossless = self._entry(number).layer is not Layer.MISSING
+        return self._connection.ask(Render(number, scale, Box(*box), lossless), bytes)
 
     def search(self, query: str) -> list[Spot]:
         """The first 200 matches, in page order."""
@@ -112,43 +103,30 @@ class PdfDocument:
             raise IndexError(f"There is no page {number}: the file has {self.page_count}.")
         return self._texts[number - 1]
 
-    def _read_text(self, password: str | None) -> list[PageText]:
-        if password and (locked := replace_password(self._locate(), password)).kind is Kind.PDF:
-            # Page images are wanted long after the upload. With this copy, nobody has to keep the password.
-            self._source = locked
-            self._cache.write(_UNLOCKED, self._ask(Unlock(), bytes))
-            self._source = None
-        count = self._ask(CountPages(), int)
-        self._limits.check_pages(count)
-        texts: list[PageText] = []
-        for first in range(1, count + 1, _PAGES_A_REQUEST):
-            texts += self._ask(ReadText(first, min(count, first + _PAGES_A_REQUEST - 1)), list[PageText])
-            self._progress("Reading text", len(texts), count)
-        self._cache.store("text", texts)
-        return texts
 
-    def _locate(self) -> Source:
-        unlocked = self._cache.path(_UNLOCKED)
-        path = (unlocked if unlocked.exists() else self._path).absolute()
-        status = path.stat()
-        return Source(str(path), identify(path, self._limits), f"{status.st_size}:{status.st_mtime_ns}")
-
-    def _ask(self, task: Task, answer: type[T]) -> T:
-        self._source = self._source or self._locate()
-        limits = replace(self._limits, seconds=self._limits.seconds - self._seconds_spent)
-        started = time.monotonic()
-        try:
-            return READERS.ask(Request(self._source, limits, task), answer)
-        except TimeoutError:
-            raise LimitExceededError(
-                f"Reading the file took longer than the limit of {self._limits.seconds:g} seconds."
-            ) from None
-        finally:
-            self._seconds_spent += time.monotonic() - started
+def _connect(path: Path, cache: Cache, limits: Limits, password: str | None) -> Connection:
+    """Page images are wanted long after the upload. An unlocked copy spares anybody keeping the password."""
+    unlocked = cache.path(_UNLOCKED)
+    if password and not unlocked.exists():
+        locked = Connection(path, limits, password)
+        if locked.source.kind is Kind.PDF:
+            cache.write(_UNLOCKED, locked.ask(Unlock(), bytes))
+    return Connection(unlocked if unlocked.exists() else path, limits)
 
 
-def replace_password(source: Source, password: str) -> Source:
-    return Source(source.path, source.kind, source.stamp, password)
+def _read_text(connection: Connection, limits: Limits, progress: Progress) -> list[PageText]:
+    count = connection.ask(CountPages(), int)
+    limits.check_pages(count)
+    step = max(_PAGES_A_REQUEST, count // 40)
+    tasks = [ReadText(first, min(count, first + step - 1)) for first in range(1, count + 1, step)]
+    texts: list[PageText] = []
+    reported = time.monotonic()
+    for part in connection.ask_each(tasks, list[PageText]):
+        texts += part
+        if len(texts) == count or time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            progress("Reading text", len(texts), count)
+            reported = time.monotonic()
+    return texts
 
 
 def open_document(
@@ -163,4 +141,10 @@ def open_document(
 
     Raises the errors in `extraction.errors`. `progress` is called with a stage in words, pages done and pages in all.
     """
-    return PdfDocument(path, Cache(cache_dir), password, limits, progress)
+    cache = Cache(cache_dir)
+    progress = progress or (lambda stage, done, total: None)
+    connection = _connect(path, cache, limits, password)
+    if (texts := cache.load("text", list[PageText])) is None:
+        texts = _read_text(connection, limits, progress)
+        cache.store("text", texts)
+    return PdfDocument(texts, connection, cache, progress)

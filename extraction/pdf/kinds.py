@@ -1,5 +1,6 @@
 """What a file is, going by its bytes and never by its name."""
 
+import mmap
 import re
 from pathlib import Path
 
@@ -7,8 +8,7 @@ from extraction.errors import UnreadableFileError
 from extraction.pdf.limits import Limits
 from extraction.pdf.messages import Kind
 
-HEAD_BYTES = 4096
-ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_HEAD_BYTES = 1024
 _PICTURE_SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")
 _OTHER_FORMATS = (
     (rb"(?s)PK\x03\x04.*(\[Content_Types\]\.xml|_rels/|docProps/|opendocument)", "an office document"),
@@ -19,10 +19,8 @@ _OTHER_FORMATS = (
     (rb"(?is)(\xef\xbb\xbf)?\s*<.*(html|<body)", "a web page"),
     (rb"%!PS", "a PostScript file"),
 )
-_TAIL_BYTES = 1 << 20
-_OBJECT = re.compile(rb"\s*(%[^\r\n]*\s+)*(\d+\s+\d+\s+obj|xref\s)")
-_LINEARIZED_LENGTH = re.compile(rb"/Linearized[^>]*?/L\s+(\d+)")
-_CUT_OFF = "The PDF is cut off: its end is missing, as after an interrupted download. Get a complete copy."
+_CONTENT = re.compile(rb"\d\s+\d+\s+obj\b|endobj|\A\s*xref\s|\A\s*\d+\s+0(\s+(ob?)?)?\Z")
+_WHOLE_POINTER = re.compile(rb"startxref\s+\d+\s")
 
 
 def identify(path: Path, limits: Limits) -> Kind:
@@ -31,27 +29,27 @@ def identify(path: Path, limits: Limits) -> Kind:
     if not size:
         raise UnreadableFileError("The file is empty.")
     limits.check_size(size)
-    with path.open("rb") as file:
-        head = file.read(HEAD_BYTES)
-        file.seek(max(0, size - _TAIL_BYTES))
-        tail = file.read()
-    if head.startswith(_PICTURE_SIGNATURES):
-        return Kind.PICTURE
-    if b"%PDF-" not in head or head.startswith(ZIP_SIGNATURES):
-        what = next((f"It looks like {name}. " for pattern, name in _OTHER_FORMATS if re.match(pattern, head)), "")
-        raise UnreadableFileError(f"The file is not a PDF. {what}Upload a PDF, or a scan as PNG, JPEG or TIFF.")
-    if _is_cut_off(head, tail, size):
-        raise UnreadableFileError(_CUT_OFF)
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        head = content[:_HEAD_BYTES]
+        if head.startswith(_PICTURE_SIGNATURES):
+            return Kind.PICTURE
+        if b"%PDF-" not in head or head.startswith(b"PK"):
+            what = next((f"It looks like {name}. " for pattern, name in _OTHER_FORMATS if re.match(pattern, head)), "")
+            raise UnreadableFileError(f"The file is not a PDF. {what}Upload a PDF, or a scan as PNG, JPEG or TIFF.")
+        if _is_cut_off(content):
+            raise UnreadableFileError(
+                "The PDF is cut off: its end is missing, as after an interrupted download. Get a complete copy."
+            )
     return Kind.PDF
 
 
-def _is_cut_off(head: bytes, tail: bytes, size: int) -> bool:
-    """PDFium would rebuild what is left and say nothing of the pages, or the later revision, that are gone."""
-    ending = max(re.finditer(rb"startxref\s+\d+\s+(%%EOF)?|%%EOF", tail), key=re.Match.end, default=None)
-    if ending is None:
-        return True
-    # A linearized file has an end marker after its first page too, and an updated one after each revision.
-    if _OBJECT.match(tail, ending.end()):
-        return True
-    declared = _LINEARIZED_LENGTH.search(head)
-    return declared is not None and size < int(declared[1]) and tail.count(b"startxref") == 1 and size <= _TAIL_BYTES
+def _is_cut_off(content: mmap.mmap) -> bool:
+    """PDFium would rebuild what is left and say nothing of the pages, or the later revision, that are gone.
+
+    A linearized file has an end marker after its first page too, and an updated one after each revision. So the last
+    marker counts only if no more of a PDF follows it. Other trailing bytes are harmless.
+    """
+    marker, pointer = content.rfind(b"%%EOF"), content.rfind(b"startxref")
+    if pointer > marker:
+        return not _WHOLE_POINTER.match(content, pointer)
+    return marker < 0 or bool(_CONTENT.search(content[marker + len(b"%%EOF") :]))

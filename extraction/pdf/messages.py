@@ -63,6 +63,7 @@ class Render(msgspec.Struct, frozen=True, tag=True):
     number: int
     scale: float
     box: Box
+    lossless: bool
 
 
 class Unlock(msgspec.Struct, frozen=True, tag=True):

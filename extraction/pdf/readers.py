@@ -24,6 +24,7 @@ from extraction.pdf.messages import LENGTH, OUT_OF_MEMORY_STATUS, Reply, Request
 
 T = TypeVar("T")
 
+_CORES = os.cpu_count() or 1
 _ERRORS = {error.__name__: error for error in (UnreadableFileError, PasswordNeededError, LimitExceededError)}
 # The reader gets none of the application's secrets.
 _INHERITED = ("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH")
@@ -85,6 +86,7 @@ class ReaderPool:
 
     def __init__(self, *, size: int, keep_below: int) -> None:
         self._size = size
+        self.side_by_side = min(size, 2, _CORES)
         self._keep_below = keep_below
         self._reset()
         os.register_at_fork(after_in_child=self._reset)
@@ -97,8 +99,7 @@ class ReaderPool:
 
     def warm_up(self) -> None:
         with self._lock:
-            if not self._idle:
-                self._idle.append(Reader())
+            self._idle += [Reader() for _ in range(self.side_by_side - len(self._idle))]
 
     def close(self) -> None:
         with self._lock:
@@ -106,11 +107,13 @@ class ReaderPool:
         for reader in idle:
             reader.stop()
 
+    def turn(self) -> threading.BoundedSemaphore:
+        return self._slots
+
     def ask(self, request: Request, answer: type[T]) -> T:
-        """Raises TimeoutError, or one of `extraction.errors`."""
-        with self._slots:
-            # A reader can die through no fault of this file (an earlier file, the system), so a fresh one tries again.
-            reply = self._attempt(self._take(request.source.path), request) or self._attempt(Reader(), request)
+        """Call it while holding a `turn`. Raises TimeoutError, or one of `extraction.errors`."""
+        # A reader can die through no fault of this file (an earlier file, the system), so a fresh one tries again.
+        reply = self._attempt(self._take(request.source.path), request) or self._attempt(Reader(), request)
         if reply is None:
             raise UnreadableFileError("The file is damaged: it crashed the reader, twice.")
         if reply.error:
@@ -151,9 +154,9 @@ def _raise_if_limit(status: int, limits: Limits) -> None:
         )
 
 
-READERS = ReaderPool(size=min(4, max(2, os.cpu_count() or 1)), keep_below=300 * MEGABYTE)
+READERS = ReaderPool(size=min(4, max(2, _CORES)), keep_below=300 * MEGABYTE)
 
 
 def warm_up() -> None:
-    """Starts a reader without waiting for it. Call it when a web or worker process starts."""
+    """Starts readers without waiting for them. Call it when a web or worker process starts."""
     READERS.warm_up()

@@ -9,10 +9,12 @@ import msgspec
 from extraction.errors import UnreadableFileError
 from extraction.pdf.child.guard import Guard, resident_bytes
 from extraction.pdf.child.pdf_file import PdfFile
+from extraction.pdf.child.picture_file import PictureFile
 from extraction.pdf.messages import (
     LENGTH,
     OUT_OF_MEMORY_STATUS,
     CountPages,
+    Kind,
     ReadText,
     ReadWords,
     Render,
@@ -24,12 +26,14 @@ from extraction.pdf.messages import (
     framed,
 )
 
+OpenFile = PdfFile | PictureFile
 
-class Desk:
+
+class Responder:
     """Holds the last file open, since requests for one file come in runs."""
 
     def __init__(self) -> None:
-        self._held: tuple[Source, PdfFile] | None = None
+        self._held: tuple[Source, OpenFile] | None = None
 
     def answer(self, request: Request) -> Reply:
         try:
@@ -40,15 +44,15 @@ class Desk:
             os._exit(OUT_OF_MEMORY_STATUS)
         return Reply(msgspec.Raw(msgspec.msgpack.encode(result)), resident_bytes=resident_bytes())
 
-    def _open(self, source: Source) -> PdfFile:
+    def _open(self, source: Source) -> OpenFile:
         if self._held and self._held[0] != source:
             self._held[1].close()
             self._held = None
-        self._held = self._held or (source, PdfFile(source))
+        self._held = self._held or (source, PdfFile(source) if source.kind is Kind.PDF else PictureFile(source))
         return self._held[1]
 
 
-def _perform(file: PdfFile, task: Task) -> object:
+def _perform(file: OpenFile, task: Task) -> object:
     match task:
         case CountPages():
             return file.page_count
@@ -56,11 +60,14 @@ def _perform(file: PdfFile, task: Task) -> object:
             return [file.text(number) for number in range(first, last + 1)]
         case ReadWords(number):
             return file.words(number)
-        case Render(number, scale, box):
+        case Render(number, scale, box, lossless):
             encoded = io.BytesIO()
-            file.render(number, scale, box).save(encoded, "WEBP", lossless=True, method=1, quality=20)
+            file.render(number, scale, box).save(
+                encoded, "WEBP", lossless=lossless, method=1, quality=20 if lossless else 75
+            )
             return encoded.getvalue()
         case Unlock():
+            assert isinstance(file, PdfFile)
             return file.unlocked()
 
 
@@ -69,11 +76,11 @@ def main() -> None:
     # Whatever a library prints must not land among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    desk = Desk()
+    responder = Responder()
     while header := sys.stdin.buffer.read(LENGTH.size):
         request = msgspec.msgpack.decode(sys.stdin.buffer.read(*LENGTH.unpack(header)), type=Request)
         guard.begin(request.limits)
-        reply = desk.answer(request)
+        reply = responder.answer(request)
         guard.end()
         replies.write(framed(reply))
         replies.flush()

@@ -16,6 +16,7 @@ _REPLACEMENTS = (
     | dict.fromkeys(_HYPHENS, "-")
     | {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _COMPATIBLE}
     | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf06c\uf06e", "•")
+    | {"\uf001": "fi", "\uf002": "fl"}
     | {"\uf020": " ", "\u2028": "\n", "\u2029": "\n"}
 )
 _ODD = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ue000-\uf8ff\uffff" + "".join(_REPLACEMENTS) + "]")
@@ -24,3 +25,22 @@ _ODD = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ue000-\uf8ff\uffff"
 def cleaned(text: str) -> str:
     """Control and private-use characters, which stand for glyphs of unknown meaning, become UNKNOWN."""
     return _ODD.sub(lambda match: _REPLACEMENTS.get(match[0], UNKNOWN), text.replace("\r\n", "\n").replace("\xa0", " "))
+
+
+# A font often fails to say what its ligatures mean. These are the words of a filing that cannot do without them.
+_LOST_LIGATURES = (
+    (
+        re.compile(
+            f"(?i)(?<=pro){UNKNOWN}(?=t)|(?<=bene){UNKNOWN}|(?<=de){UNKNOWN}(?=cit)|{UNKNOWN}(?=nan[cz]|xed|scal)"
+        ),
+        "fi",
+    ),
+    (re.compile(f"(?i){UNKNOWN}(?=ows?\\b|ux\\b|uss|ujo)"), "fl"),
+)
+
+
+def with_ligatures(text: str) -> str:
+    if UNKNOWN in text:
+        for pattern, letters in _LOST_LIGATURES:
+            text = pattern.sub(letters, text)
+    return text

@@ -3,22 +3,21 @@
 import ctypes
 import math
 import re
-from dataclasses import dataclass
+import sys
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extraction.pdf.child.characters import cleaned
+from extraction.pdf.child.characters import UNKNOWN, cleaned
 
-_BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-,]bd|-sb", re.IGNORECASE)
+_BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-,]bd|-sb", re.IGNORECASE)
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _NEARLY_WHITE = 245
 
 
-@dataclass(frozen=True, slots=True)
-class Style:
+class Style(NamedTuple):
     size: float
     bold: bool
     turn: int
@@ -50,53 +49,100 @@ def turn_of(x: float, y: float) -> int:
     return round(-math.degrees(math.atan2(y, x)) / 90) % 4 * 90
 
 
-_clean = lru_cache(maxsize=4096)(lambda code: cleaned(chr(code)) if code <= 0x10FFFF else "")
+def crop_corner(crop: tuple[float, float, float, float], rotation: int) -> tuple[float, float]:
+    """The corner that is displayed at the top left."""
+    left, bottom, right, top = crop
+    return {0: (left, top), 90: (left, bottom), 180: (right, bottom), 270: (right, top)}[rotation]
+
+
+def is_bold(font_name: str) -> bool:
+    return bool(_BOLD_NAME.search(font_name))
+
+
+@lru_cache(maxsize=4096)
+def _clean(code: int) -> str:
+    return cleaned(chr(code)) if code <= sys.maxunicode else UNKNOWN
+
+
+def _unchecked(function: Any, result: Any) -> Any:
+    """The same PDFium function without ctypes' argument conversion, which costs more than the call."""
+    twin = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    twin.restype, twin.argtypes = result, None
+    return twin
+
+
+_unicode_of = _unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
+_address_of_owner = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+_get_box = _unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
+_get_origin = _unchecked(raw.FPDFText_GetCharOrigin, ctypes.c_int)
+_get_matrix = _unchecked(raw.FPDFText_GetMatrix, ctypes.c_int)
+_get_colour = _unchecked(raw.FPDFText_GetFillColor, ctypes.c_int)
+_size_of = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+_mode_of = _unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
+_address_of_font = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
 
 
 def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> list[Glyph]:
     handle, rotation = text_page.raw, page.get_rotation()
-    left, bottom, right, top = page.get_bbox()
-    # The corner of the crop that is displayed at the top left.
-    corner_x, corner_y = {0: (left, top), 90: (left, bottom), 180: (right, bottom), 270: (right, top)}[rotation]
+    corner_x, corner_y = crop_corner(page.get_bbox(), rotation)
     rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    into_rect, into_x, into_y = ctypes.byref(rect), ctypes.byref(x), ctypes.byref(y)
+    read_style = _StyleReader(handle, rotation).read
     styles: dict[int, Style] = {}
     glyphs: list[Glyph] = []
     after_space = False
     for index in range(text_page.count_chars()):
-        text = _clean(raw.FPDFText_GetUnicode(handle, index))
-        if not text or text.isspace() or not (owner := raw.FPDFText_GetTextObject(handle, index)):
+        text = _clean(_unicode_of(handle, index))
+        if not text or text.isspace() or not (owner := _address_of_owner(handle, index)):
             after_space = after_space or bool(text)
             continue
-        raw.FPDFText_GetLooseCharBox(handle, index, rect)
-        raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        address = ctypes.addressof(owner.contents)
-        if (style := styles.get(address)) is None:
-            style = styles[address] = _style(handle, index, owner, rect, rotation)
-        turn = (rotation + style.turn) % 360
-        one = upright(rect.left - corner_x, corner_y - rect.top, turn)[0]
-        other = upright(rect.right - corner_x, corner_y - rect.bottom, turn)[0]
-        baseline = upright(x.value - corner_x, corner_y - y.value, turn)[1]
-        glyphs.append(Glyph(text, min(one, other), max(one, other), baseline, style, after_space))
+        _get_box(handle, index, into_rect)
+        _get_origin(handle, index, into_x, into_y)
+        if (style := styles.get(owner)) is None:
+            style = styles[owner] = read_style(index, owner, rect)
+        start, end, baseline = rect.left - corner_x, rect.right - corner_x, corner_y - y.value
+        if turn := (rotation + style.turn) % 360:
+            sides = upright(start, corner_y - rect.top, turn)[0], upright(end, corner_y - rect.bottom, turn)[0]
+            start, end, baseline = min(sides), max(sides), upright(x.value - corner_x, baseline, turn)[1]
+        glyphs.append(Glyph(text, start, end, baseline, style, after_space))
         after_space = False
     return glyphs
 
 
-def _style(handle: Any, index: int, owner: Any, rect: Any, rotation: int) -> Style:
-    matrix = raw.FS_MATRIX()
-    raw.FPDFText_GetMatrix(handle, index, matrix)
-    nominal = raw.FPDFText_GetFontSize(handle, index)
-    turn = turn_of(matrix.a * nominal, -matrix.b * nominal)
-    stretch = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-    size = abs(nominal) * stretch
-    height = rect.right - rect.left if turn % 180 else rect.top - rect.bottom
-    if height > 3 * size:  # A Type 3 font keeps its scale in its own matrix.
-        size = height
-    name = ctypes.create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
-    mode = raw.FPDFTextObj_GetTextRenderMode(owner)
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    coloured = raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
-    painted = mode not in _UNPAINTED and not (coloured and alpha.value == 0)
-    white = bool(coloured) and min(red.value, green.value, blue.value) >= _NEARLY_WHITE
-    bold = bool(_BOLD_NAME.search(name.value)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-    return Style(round(size, 2), bold, (turn - rotation) % 360, white or not painted, painted)
+class _StyleReader:
+    """Keeps its buffers, because a page printed from a browser may have a text object for every letter."""
+
+    def __init__(self, handle: Any, rotation: int) -> None:
+        self._handle = handle
+        self._rotation = rotation
+        self._matrix = raw.FS_MATRIX()
+        self._colour = (ctypes.c_uint * 4)()
+        self._channels = [ctypes.byref(self._colour, channel * ctypes.sizeof(ctypes.c_uint)) for channel in range(4)]
+        self._bold_fonts: dict[int, bool] = {}
+
+    def read(self, index: int, owner: int, rect: Any) -> Style:
+        size, turn = self._size_and_turn(index, rect)
+        text_object = ctypes.c_void_p(owner)
+        mode = _mode_of(text_object)
+        *shades, alpha = self._colour[:] if _get_colour(self._handle, index, *self._channels) else (0, 0, 0, 255)
+        painted = mode not in _UNPAINTED and alpha > 0
+        white = min(shades) >= _NEARLY_WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL
+        bold = self._is_bold(index, _address_of_font(text_object)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        return Style(round(size, 2), bold, (turn - self._rotation) % 360, white or not painted, painted)
+
+    def _size_and_turn(self, index: int, rect: Any) -> tuple[float, int]:
+        matrix = self._matrix
+        _get_matrix(self._handle, index, ctypes.byref(matrix))
+        nominal, a, b = _size_of(self._handle, index), matrix.a, matrix.b
+        turn = turn_of(a * nominal, -b * nominal)
+        size = abs(nominal * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1)
+        height = rect.right - rect.left if turn % 180 else rect.top - rect.bottom
+        # A Type 3 font keeps its scale in a matrix of its own.
+        return (height if height > 3 * size else size), turn
+
+    def _is_bold(self, index: int, font: int) -> bool:
+        if font not in self._bold_fonts:
+            name = ctypes.create_string_buffer(128)
+            raw.FPDFText_GetFontInfo(self._handle, index, name, len(name), None)
+            self._bold_fonts[font] = is_bold(name.value.decode("latin-1"))
+        return self._bold_fonts[font]

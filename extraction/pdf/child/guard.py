@@ -34,7 +34,9 @@ class Guard:
 
     def begin(self, limits: Limits) -> None:
         self._memory_bytes = limits.memory_bytes
-        _set_soft_limit(resource.RLIMIT_CPU, math.ceil(time.process_time() + limits.seconds * (os.cpu_count() or 1)))
+        _set_soft_limit(
+            resource.RLIMIT_CPU, math.ceil(time.process_time() + max(1, limits.seconds) * (os.cpu_count() or 1))
+        )
         # Only a backstop: libraries reserve far more than they touch, and a failed allocation looks like any crash.
         _set_soft_limit(resource.RLIMIT_DATA, 2 * max(limits.memory_bytes, DEFAULT_LIMITS.memory_bytes))
         self._working.set()

@@ -1,20 +1,33 @@
 """A PDF, as PDFium reads it."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image
 
 from extraction.errors import PasswordNeededError, UnreadableFileError
-from extraction.geometry import Box
-from extraction.pages import Page
-from extraction.pdf.child.characters import cleaned
+from extraction.geometry import WHOLE_PAGE, Box
+from extraction.pages import Page, TextSource
+from extraction.pdf.child.characters import UNKNOWN, cleaned, with_ligatures
 from extraction.pdf.child.glyphs import glyphs_of
-from extraction.pdf.child.words import runs_of, words_of
+from extraction.pdf.child.layers import layer_of
+from extraction.pdf.child.legibility import is_garbled
+from extraction.pdf.child.pixels import pixel_window
+from extraction.pdf.child.visibility import visible
+from extraction.pdf.child.words import Run, box_of, runs_of, text_of, words_of
 from extraction.pdf.messages import Layer, PageText, Source
+
+if TYPE_CHECKING:
+    from extraction.pdf.child.second_reading import SecondReader
+
+_DAMAGED_WORD = re.compile(rf"\w{UNKNOWN}+\w|{UNKNOWN}[.,]{UNKNOWN}|{UNKNOWN}[a-z]{{2}}")
+# After this many garbled pages in a row that pdfplumber could not read either, it is not asked about the rest.
+_SECOND_READING_TRIES = 2
 
 
 class PdfFile:
@@ -24,33 +37,74 @@ class PdfFile:
         except pdfium.PdfiumError as error:
             raise _refusal(error.err_code, source) from None
         self._pdf.init_forms()
+        self._source = source
+        self._second_reader: SecondReader | None = None
+        self._vain_readings = 0
         self.page_count = len(self._pdf)
 
     def close(self) -> None:
         self._pdf.close()
+        if self._second_reader:
+            self._second_reader.close()
 
     def text(self, number: int) -> PageText:
         with self._page(number) as page:
-            text = cleaned(page.get_textpage().get_text_range())
-            return PageText(*page.get_size(), text, Layer.SOUND if text.strip() else Layer.MISSING)
+            width, height = page.get_size()
+            text_page = page.get_textpage()
+            text = text_page.get_text_range()
+            layer = layer_of(page, text_page, text)
+            if layer is Layer.GARBLED:
+                text = self._ungarbled(page, number)
+                layer = Layer.SOUND if text else layer
+            return PageText(width, height, with_ligatures(cleaned(text)), layer)
 
     def words(self, number: int) -> Page:
         with self._page(number) as page:
             width, height = page.get_size()
-            return Page(number, width, height, words_of(runs_of(glyphs_of(page, page.get_textpage())), width, height))
+            text_page = page.get_textpage()
+            runs = runs_of(glyphs_of(page, text_page))
+            if layer_of(page, text_page, text_page.get_text_range()) is Layer.GARBLED:
+                runs = self._second_reading(page, number)
+            elif damage := _damage(runs):
+                second = self._second_reading(page, number)
+                runs = second if len(second) >= 0.9 * len(runs) and _damage(second) < damage else runs
+            placed = [(run, box) for run in runs if (box := box_of(run, width, height))]
+            placed = visible(placed, _rendered(page, 1, WHOLE_PAGE, grey=True)) if placed else placed
+        # Unpainted text over a scan was put there by some other OCR program.
+        scanned = 2 * sum(not run.style.painted for run, _ in placed) > len(placed)
+        return Page(number, width, height, words_of(placed), TextSource.OCR if scanned else TextSource.EMBEDDED)
 
-    def render(self, number: int, scale: float, box: Box) -> Image.Image:
+    def size(self, number: int) -> tuple[float, float]:
         with self._page(number) as page:
             width, height = page.get_size()
-            scale = min(scale, (16e6 / (width * height)) ** 0.5)
-            margins = (box.left * width, (1 - box.bottom) * height, (1 - box.right) * width, box.top * height)
-            image: Image.Image = page.render(scale=scale, crop=margins, rev_byteorder=True).to_pil()
-            return image
+            return width, height
+
+    def render(self, number: int, scale: float, box: Box = WHOLE_PAGE, *, grey: bool = False) -> Image.Image:
+        with self._page(number) as page:
+            return _rendered(page, scale, box, grey=grey)
 
     def unlocked(self) -> bytes:
         copy = io.BytesIO()
         self._pdf.save(copy, flags=raw.FPDF_REMOVE_SECURITY)
         return copy.getvalue()
+
+    def _ungarbled(self, page: pdfium.PdfPage, number: int) -> str:
+        if self._vain_readings >= _SECOND_READING_TRIES:
+            return ""
+        text = text_of(self._second_reading(page, number))
+        # A reading that names few of the glyphs is clean only because the rest were dropped.
+        if len(text) < 0.6 * page.get_textpage().count_chars() or is_garbled(text, unmapped=True):
+            self._vain_readings += 1
+            return ""
+        self._vain_readings = 0
+        return text
+
+    def _second_reading(self, page: pdfium.PdfPage, number: int) -> list[Run]:
+        # Importing pdfplumber takes longer than reading a whole filing, and few files need it.
+        from extraction.pdf.child.second_reading import SecondReader
+
+        self._second_reader = self._second_reader or SecondReader(self._source)
+        return runs_of(self._second_reader.glyphs(number, page.get_bbox(), page.get_rotation()))
 
     @contextmanager
     def _page(self, number: int) -> Iterator[pdfium.PdfPage]:
@@ -59,6 +113,23 @@ class PdfFile:
                 yield page
         except pdfium.PdfiumError:
             raise UnreadableFileError(f"The PDF is damaged: page {number} cannot be read.") from None
+
+
+def _damage(runs: list[Run]) -> int:
+    return sum(UNKNOWN in run.text and bool(_DAMAGED_WORD.search(run.text)) for run in runs)
+
+
+def _rendered(page: pdfium.PdfPage, scale: float, box: Box, *, grey: bool) -> Image.Image:
+    (width, height), (left, top, right, bottom) = pixel_window(page.get_size(), scale, box)
+    layout = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGRx
+    with closing(pdfium.PdfBitmap.new_native(right - left, bottom - top, layout)) as bitmap:
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, bitmap.width, bitmap.height)
+        placement = (bitmap, page, -left, -top, width, height, 0, raw.FPDF_ANNOT)
+        raw.FPDF_RenderPageBitmap(*placement)
+        if page.formenv:
+            raw.FPDF_FFLDraw(page.formenv, *placement)
+        picture: Image.Image = bitmap.to_pil().convert("L" if grey else "RGB")
+        return picture
 
 
 def _refusal(code: int | None, source: Source) -> UnreadableFileError:

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from extraction.geometry import Box
 from extraction.pages import Word
-from extraction.pdf.child.characters import UNKNOWN
+from extraction.pdf.child.characters import UNKNOWN, with_ligatures
 from extraction.pdf.child.glyphs import Glyph, Style, upright
 
 # All in ems. A space is about 0.25 wide; PDFium's own guess at one is believed from a smaller gap.
@@ -19,7 +20,9 @@ _SAME_BASELINE = 0.18
 _OVERPRINT = 0.1
 _ASCENT, _DESCENT = 0.8, 0.2
 
-_LEADER = re.compile(r"[.·…_]{3,}|…+|\.{2,}$")
+_LEADER = re.compile(rf"[.·…_]{{3,}}|…+|\.{{2,}}$|{UNKNOWN}{{5,}}")
+_OVERPRINT_MEMORY = 40
+_DOTS = ".·"
 
 
 class Run(NamedTuple):
@@ -33,16 +36,25 @@ class Run(NamedTuple):
 
 
 def runs_of(glyphs: Iterable[Glyph]) -> list[Run]:
-    return [run for group in _groups(_printed_once(glyphs)) for run in _without_leaders(group)]
+    runs = _printed_once(run for group in _groups(glyphs) for run in _without_leaders(group))
+    # Leaders are also set as spaced dots. A single one may be a decimal point that stands apart, so it stays.
+    stretches = (list(stretch) for _, stretch in groupby(runs, key=lambda run: not run.text.strip(_DOTS)))
+    return [run for stretch in stretches if len(stretch) == 1 or stretch[0].text.strip(_DOTS) for run in stretch]
 
 
-def words_of(runs: list[Run], width: float, height: float) -> tuple[Word, ...]:
-    raised = _raised(runs)
+def words_of(placed: list[tuple[Run, Box]]) -> tuple[Word, ...]:
+    raised = _raised([run for run, _ in placed])
     return tuple(
-        Word(run.text, box, run.style.size, run.style.bold, run.style.turn, index in raised)
-        for index, run in enumerate(runs)
-        if (box := box_of(run, width, height))
+        Word(with_ligatures(run.text), box, run.style.size, run.style.bold, run.style.turn, index in raised)
+        for index, (run, box) in enumerate(placed)
     )
+
+
+def text_of(runs: list[Run]) -> str:
+    return "".join(
+        run.text + (" " if abs(following.baseline - run.baseline) < run.style.size / 2 else "\n")
+        for run, following in zip(runs, runs[1:] + runs[-1:], strict=True)
+    ).strip()
 
 
 def box_of(run: Run, width: float, height: float) -> Box | None:
@@ -60,64 +72,72 @@ def box_of(run: Run, width: float, height: float) -> Box | None:
     )
 
 
-def _printed_once(glyphs: Iterable[Glyph]) -> Iterator[Glyph]:
-    """Fake bold and shadows draw a character again, almost on top of itself."""
-    seen: defaultdict[tuple[str, int], list[Glyph]] = defaultdict(list)
-    previous = None
-    for glyph in glyphs:
-        reach = _OVERPRINT * glyph.style.size
-        twins = seen[glyph.text, int(glyph.start)]
-        # The letters of a ligature come one after the other and share a box.
-        in_ligature = previous is not None and glyph[1:5] == previous[1:5] and glyph.text.isalpha()
-        previous = glyph
-        if not in_ligature and any(_overprints(glyph, twin, reach) for twin in twins):
-            continue
-        for cell in range(int(glyph.start - reach), int(glyph.start + reach) + 1):
-            seen[glyph.text, cell].append(glyph)
-        yield glyph
-
-
-def _overprints(glyph: Glyph, twin: Glyph, reach: float) -> bool:
-    return (
-        abs(glyph.baseline - twin.baseline) <= reach
-        and abs(glyph.start - twin.start) <= reach
-        and glyph.style.turn == twin.style.turn
-        and glyph.style.faint >= twin.style.faint
-    )
-
-
 def _groups(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
     group: list[Glyph] = []
     for glyph in glyphs:
-        if group and not _continues(group[-1], glyph):
-            yield group
-            group = []
+        if group:
+            last = group[-1]
+            if glyph.start < (last.start + last.end) / 2 and _repeats(glyph, group):
+                continue
+            if not _continues(last, glyph):
+                yield group
+                group = []
         group.append(glyph)
     if group:
         yield group
 
 
-def _continues(last: Glyph, glyph: Glyph) -> bool:
-    if glyph.style.turn != last.style.turn or glyph.style.faint != last.style.faint:
-        return False
-    size = max(glyph.style.size, last.style.size)
+def _repeats(glyph: Glyph, group: list[Glyph]) -> bool:
+    # The letters of a ligature share one box, within one text object.
+    in_ligature = glyph.style is group[-1].style and glyph.start == group[-1].start and glyph.text.isalpha()
+    return not in_ligature and any(_overprints(glyph, earlier) for earlier in group[-_OVERPRINT_MEMORY:])
+
+
+def _overprints(one: Glyph | Run, earlier: Glyph | Run) -> bool:
+    """Fake bold and shadows draw text again, almost on top of itself."""
+    reach = _OVERPRINT * one.style.size
     return (
-        abs(glyph.baseline - last.baseline) <= _SAME_BASELINE * size
-        and glyph.start - last.end <= (_GAP_AT_SPACE if glyph.after_space else _GAP) * size
+        one.text == earlier.text
+        and abs(one.baseline - earlier.baseline) <= reach
+        and abs(one.start - earlier.start) <= reach
+        and one.style.turn == earlier.style.turn
+        and one.style.faint >= earlier.style.faint
+    )
+
+
+def _printed_once(runs: Iterable[Run]) -> Iterator[Run]:
+    seen: dict[tuple[str, int], list[Run]] = {}
+    for run in runs:
+        row = int(run.baseline // 4)
+        nearby = [earlier for step in (-1, 0, 1) for earlier in seen.get((run.text, row + step), ())]
+        if not nearby or not any(_overprints(run, earlier) for earlier in nearby):
+            seen.setdefault((run.text, row), []).append(run)
+            yield run
+
+
+def _continues(last: Glyph, glyph: Glyph) -> bool:
+    style, size = glyph.style, glyph.style.size
+    if style is not last.style:
+        if style.turn != last.style.turn or style.faint != last.style.faint:
+            return False
+        size = max(size, last.style.size)
+    return (
+        glyph.start - last.end <= (_GAP_AT_SPACE if glyph.after_space else _GAP) * size
+        and abs(glyph.baseline - last.baseline) <= _SAME_BASELINE * size
         and glyph.start >= last.start - _BACKSTEP * size
     )
 
 
 def _without_leaders(group: list[Glyph]) -> Iterator[Run]:
     """Dots that lead the eye from a label to its figure belong to neither."""
-    letters = "".join(glyph.text[0] for glyph in group)
-    edges = [0, *(edge for leader in _LEADER.finditer(letters) for edge in leader.span()), len(group)]
+    letters = "".join([glyph.text[0] for glyph in group])
+    edges = [0, *[edge for leader in _LEADER.finditer(letters) for edge in leader.span()], len(group)]
     for first, last in zip(edges[::2], edges[1::2], strict=True):
-        part = group[first:last]
-        text = unicodedata.normalize("NFC", "".join(glyph.text for glyph in part))
+        text = unicodedata.normalize("NFC", "".join([glyph.text for glyph in group[first:last]]))
         if text.strip(UNKNOWN):
-            style = max((part[0].style, part[-1].style), key=lambda style: style.size)
-            yield Run(text, part[0].start, max(glyph.end for glyph in part[-2:]), part[0].baseline, style)
+            head, tail = group[first], group[last - 1]
+            style = head.style if head.style.size >= tail.style.size else tail.style
+            yield Run(text, head.start, max(head.end, tail.end), head.baseline, style)
 
 
 def _raised(runs: list[Run]) -> set[int]:
@@ -125,6 +145,7 @@ def _raised(runs: list[Run]) -> set[int]:
     rows: defaultdict[tuple[int, int], list[Run]] = defaultdict(list)
     for run in runs:
         rows[run.style.turn, int(run.baseline // 4)].append(run)
+    largest = {row: max(run.style.size for run in members) for row, members in rows.items()}
     return {
         index
         for index, mark in enumerate(runs)
@@ -132,7 +153,8 @@ def _raised(runs: list[Run]) -> set[int]:
         and any(
             _is_mark_of(mark, word)
             for row in range(int(mark.baseline // 4), int((mark.baseline + mark.style.size) // 4) + 1)
-            for word in rows.get((mark.style.turn, row), ())
+            if largest.get((mark.style.turn, row), 0) > mark.style.size
+            for word in rows[mark.style.turn, row]
         )
     }
 

@@ -1,0 +1,73 @@
+"""A page's characters as pdfplumber reads them.
+
+It is some fifty times slower than PDFium, but can name glyphs that PDFium cannot: it consults an embedded font's own
+character map when the PDF has none, and understands glyph names such as "f_i". That spares those pages OCR.
+"""
+
+import logging
+import math
+from typing import Any
+
+import pdfplumber
+
+from extraction.pdf.child.characters import UNKNOWN, cleaned
+from extraction.pdf.child.glyphs import Glyph, Style, crop_corner, is_bold, turn_of, upright
+from extraction.pdf.messages import Source
+
+Rectangle = tuple[float, float, float, float]
+
+logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
+
+
+class SecondReader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._pdf: pdfplumber.pdf.PDF | None = None
+
+    def close(self) -> None:
+        if self._pdf:
+            self._pdf.stream.close()
+
+    def glyphs(self, number: int, crop: Rectangle, rotation: int) -> list[Glyph]:
+        """Nothing, if pdfplumber cannot read the page: PDFium's reading then stands."""
+        try:
+            self._pdf = self._pdf or pdfplumber.open(self._source.path, password=self._source.password)
+            page = self._pdf.pages[number - 1]
+            characters = page.chars
+            page.close()
+        except MemoryError:
+            raise
+        except Exception:  # On a damaged file, pdfminer raises errors of every type.
+            return []
+        left, top = _corner(page.page_obj.mediabox, crop, rotation)
+        glyphs, after_space = [], False
+        for character in characters:
+            text = UNKNOWN if character["text"].startswith("(cid:") else cleaned(character["text"])
+            if text.strip():
+                glyphs.append(_glyph(character, text, left, top, after_space))
+            after_space = text.isspace()
+        return glyphs
+
+
+def _corner(media: Rectangle, crop: Rectangle, rotation: int) -> tuple[float, float]:
+    """The displayed top left corner in pdfminer's space, which is the turned MediaBox with y pointing up.
+
+    pdfplumber's own `cropbox` is not mirrored on a rotated page.
+    """
+    x, y = crop_corner(crop, rotation)
+    left, bottom, right, top = media
+    return {
+        0: (x - left, y - bottom),
+        90: (y - bottom, right - x),
+        180: (right - x, top - y),
+        270: (top - y, x - left),
+    }[rotation]
+
+
+def _glyph(character: dict[str, Any], text: str, left: float, top: float, after_space: bool) -> Glyph:
+    a, b, _, _, x, y = character["matrix"]
+    turn = turn_of(a, -b)
+    start, baseline = upright(x - left, top - y, turn)
+    size = character["width"] if turn % 180 else character["height"]
+    style = Style(round(size, 2), is_bold(str(character["fontname"])), turn)
+    return Glyph(text, start, start + character["adv"] * math.hypot(a, b), baseline, style, after_space)

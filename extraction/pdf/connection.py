@@ -1,0 +1,59 @@
+"""One file's line to the readers, and the time that it has left."""
+
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from extraction.errors import LimitExceededError
+from extraction.pdf.kinds import identify
+from extraction.pdf.limits import Limits
+from extraction.pdf.messages import Request, Source, Task
+from extraction.pdf.readers import READERS, ReaderPool
+
+T = TypeVar("T")
+
+
+class Connection:
+    def __init__(self, path: Path, limits: Limits, password: str | None = None) -> None:
+        self._path = path.absolute()
+        self._limits = limits
+        self._password = password
+        self._seconds_left = limits.seconds
+
+    @cached_property
+    def source(self) -> Source:
+        status = self._path.stat()
+        stamp = f"{status.st_size}:{status.st_mtime_ns}"
+        return Source(str(self._path), identify(self._path, self._limits), stamp, self._password)
+
+    def ask(self, task: Task, answer: type[T], *, pool: ReaderPool = READERS) -> T:
+        return self._ask(task, answer, pool, share=1)
+
+    def ask_each(self, tasks: Sequence[Task], answer: type[T], *, pool: ReaderPool = READERS) -> Iterator[T]:
+        """Answers in order, from as many readers at once as the pool lends to one file."""
+        width = min(len(tasks), pool.side_by_side)
+        if width <= 1:
+            yield from (self.ask(task, answer, pool=pool) for task in tasks)
+            return
+        threads = ThreadPoolExecutor(width)
+        try:
+            yield from threads.map(lambda task: self._ask(task, answer, pool, share=1 / width), tasks)
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+
+    def _ask(self, task: Task, answer: type[T], pool: ReaderPool, *, share: float) -> T:
+        request = Request(self.source, replace(self._limits, seconds=self._seconds_left), task)
+        try:
+            with pool.turn():  # Waiting behind other files is not this file's time.
+                started = time.monotonic()
+                result = pool.ask(request, answer)
+        except TimeoutError:
+            raise LimitExceededError(
+                f"Reading the file took longer than the limit of {self._limits.seconds:g} seconds."
+            ) from None
+        self._seconds_left -= share * (time.monotonic() - started)
+        return result

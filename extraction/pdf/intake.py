@@ -1,0 +1,108 @@
+"""An upload's documents: the file itself, or what a ZIP holds."""
+
+import lzma
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from extraction.errors import LimitExceededError, UnreadableFileError
+from extraction.pdf.kinds import identify
+from extraction.pdf.limits import DEFAULT_LIMITS, MEGABYTE, Limits, megabytes
+
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
+_OFFICE_ENTRIES = {"[Content_Types].xml", "mimetype"}
+_JUNK_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
+# PDFs and scans are compressed already, so an honest ZIP of them hardly grows when unpacked.
+_MAX_GROWTH = 10
+_ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    path: Path
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    name: str
+    reason: str
+
+
+def unpack(path: Path, name: str, *, limits: Limits = DEFAULT_LIMITS, into: Path) -> Iterator[Upload | Refusal]:
+    """A file that is not a ZIP comes back as it is, unchecked. A ZIP's documents are written to the folder `into`.
+
+    An entry's name only labels the result and is never used as a path. One bad entry does not stop the others.
+    """
+    with path.open("rb") as file:
+        zipped = file.read(4) in _ZIP_SIGNATURES
+    if not zipped:
+        yield Upload(path, name)
+        return
+    try:
+        limits.check_size(path.stat().st_size)
+        with zipfile.ZipFile(path) as archive:
+            if _OFFICE_ENTRIES.intersection(archive.namelist()):
+                yield Upload(path, name)
+                return
+            for entry in _documents(archive, limits):
+                yield _extract(archive, entry, limits, into)
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
+        yield Refusal(name, "The ZIP is cut off or damaged. Get a complete copy.")
+    except UnreadableFileError as error:
+        yield Refusal(name, str(error))
+
+
+def _documents(archive: zipfile.ZipFile, limits: Limits) -> list[zipfile.ZipInfo]:
+    entries = [entry for entry in archive.infolist() if not entry.is_dir() and not _is_junk(_path_of(entry))]
+    if not entries:
+        raise UnreadableFileError("The ZIP holds no files.")
+    if len(entries) > limits.max_zip_files:
+        raise LimitExceededError(f"The ZIP holds {len(entries):,} files; the limit is {limits.max_zip_files:,}.")
+    # Declared sizes can be trusted this far: zipfile stops reading at them, and then the checksum fails.
+    unpacked = sum(entry.file_size for entry in entries if entry.file_size <= limits.max_bytes)
+    if unpacked > _MAX_GROWTH * limits.max_bytes:
+        raise LimitExceededError(
+            f"The ZIP unpacks to more than the limit of {megabytes(_MAX_GROWTH * limits.max_bytes)}."
+        )
+    return sorted(entries, key=_path_of)
+
+
+def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_FLAG:  # macOS writes UTF-8 without saying so.
+        decoded = name.encode("cp437", "replace").decode(errors="replace")
+        name = name if "\ufffd" in decoded or "?" in decoded else decoded
+    return PurePosixPath(name.replace("\\", "/"))
+
+
+def _is_junk(path: PurePosixPath) -> bool:
+    return path.name.startswith((".", "~$")) or any(part.lower() in _JUNK_NAMES for part in path.parts)
+
+
+def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limits: Limits, into: Path) -> Upload | Refusal:
+    name = _path_of(entry).name
+    if entry.flag_bits & _ENCRYPTED_FLAG:
+        return Refusal(name, "The ZIP is protected by a password. Unpack it and upload the file itself.")
+    into.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=into, delete=False) as copy:
+        path = Path(copy.name)
+    try:
+        limits.check_size(entry.file_size)
+        with archive.open(entry) as packed, path.open("wb") as unpacked:
+            while chunk := packed.read(MEGABYTE):
+                unpacked.write(chunk)
+        identify(path, limits)
+    except UnreadableFileError as error:
+        reason = str(error)
+    except NotImplementedError:
+        reason = "The ZIP compresses this file in a way that cannot be read. Unpack it and upload the file itself."
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
+        reason = "The file is damaged inside the ZIP. Get a complete copy."
+    else:
+        return Upload(path, name)
+    path.unlink()
+    return Refusal(name, reason)
