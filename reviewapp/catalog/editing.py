@@ -1,0 +1,128 @@
+"""What admins do to document types, fields and checks."""
+
+import re
+
+from django.db import transaction
+from django.db.models import Max
+from extraction.checks.rules import parse_rule
+
+from extraction.fields import FieldType
+from reviewapp.accounts.models import User
+from reviewapp.audit.log import record
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.models import (
+    LABEL_LENGTH,
+    NAME_LENGTH,
+    OTHER,
+    CheckRule,
+    DocumentType,
+    Field,
+    SecondReview,
+    TypeField,
+)
+from reviewapp.errors import ConflictError, InvalidInputError
+from reviewapp.jobs.queue import enqueue
+from reviewapp.text import optional_text, required_text
+
+_NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{NAME_LENGTH - 1}}}")
+
+
+@transaction.atomic
+def add_type(*, name: str, label: str, user: User) -> DocumentType:
+    doc_type, created = DocumentType.objects.get_or_create(name=_valid_name(name), defaults={"label": _label(label)})
+    if not created:
+        raise ConflictError(f"There is already a document type “{name}”.")
+    record(user, "type.added", doc_type, label=doc_type.label)
+    return doc_type
+
+
+@transaction.atomic
+def update_type(doc_type: DocumentType, *, label: str, second_review: str, percent: int, user: User) -> None:
+    if second_review not in SecondReview.values:
+        raise InvalidInputError(f"Second review is one of {', '.join(SecondReview.values)}.")
+    if not 1 <= percent <= 100:
+        raise InvalidInputError("The sampled share is from 1 to 100 percent.")
+    doc_type.label, doc_type.second_review, doc_type.second_review_percent = _label(label), second_review, percent
+    doc_type.save()
+    record(user, "type.changed", doc_type, label=doc_type.label, second_review=second_review, percent=percent)
+
+
+@transaction.atomic
+def add_field(
+    doc_type: DocumentType, *, name: str, label: str, field_type: FieldType, description: str | None = None, user: User
+) -> Field:
+    """A name that is already in use brings that field to this type, as it is. Adding it twice changes nothing."""
+    if doc_type.name == OTHER:
+        raise InvalidInputError("The type “other” has no fields. Add a document type for these documents.")
+    details = {
+        "label": _label(label),
+        "type": field_type,
+        "description": optional_text(description, what="description"),
+    }
+    field, _ = Field.objects.get_or_create(name=_valid_name(name), defaults=details)
+    if field.type != field_type:
+        raise ConflictError(f"The field “{name}” already exists, with the type {field.type}.")
+    last = doc_type.placements.aggregate(last=Max("position", default=-1))["last"]
+    _, created = TypeField.objects.get_or_create(doc_type=doc_type, field=field, defaults={"position": last + 1})
+    if created:
+        record(user, "field.added", field, doc_type=doc_type.name, label=field.label, type=field.type)
+        _follow(doc_type.name)
+    return field
+
+
+@transaction.atomic
+def update_field(field: Field, *, label: str, description: str, user: User) -> None:
+    field.label, field.description = _label(label), optional_text(description, what="description")
+    field.save()
+    record(user, "field.changed", field, label=field.label, description=field.description)
+
+
+@transaction.atomic
+def remove_field(doc_type: DocumentType, field: Field, *, user: User) -> None:
+    """Approved documents keep their values for it."""
+    remaining = [each.name for each in fields_of(doc_type.name) if each.name != field.name]
+    for rule in doc_type.rules.all():
+        try:
+            parse_rule(rule.expression, remaining)
+        except ValueError:
+            raise ConflictError(f"The check “{rule}” uses this field. Remove the check first.") from None
+    doc_type.placements.filter(field=field).delete()
+    record(user, "field.removed", field, doc_type=doc_type.name)
+    _follow(doc_type.name)
+
+
+@transaction.atomic
+def add_rule(doc_type: DocumentType, expression: str, *, user: User) -> CheckRule:
+    expression = " ".join(required_text(expression, what="check", limit=300).split())
+    try:
+        parse_rule(expression, [field.name for field in fields_of(doc_type.name) if field.type.is_numeric])
+    except ValueError as error:
+        raise InvalidInputError(str(error)) from error
+    rule, created = CheckRule.objects.get_or_create(doc_type=doc_type, expression=expression)
+    if created:
+        record(user, "check.added", doc_type, expression=expression)
+        _follow(doc_type.name)
+    return rule
+
+
+@transaction.atomic
+def remove_rule(rule: CheckRule, *, user: User) -> None:
+    record(user, "check.removed", rule.doc_type, expression=rule.expression)
+    _follow(rule.doc_type_id)
+    rule.delete()
+
+
+def _follow(doc_type: str) -> None:
+    enqueue("follow-catalog", key=doc_type, doc_type=doc_type)
+
+
+def _valid_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise InvalidInputError(
+            f"A name starts with a letter and has up to {NAME_LENGTH} lower-case letters, digits and underscores."
+        )
+    return name
+
+
+def _label(label: str) -> str:
+    return required_text(label, what="label", limit=LABEL_LENGTH)

@@ -1,0 +1,20 @@
+"""Reading the catalog."""
+
+from extraction.fields import FieldSpec
+from reviewapp.catalog.models import DocumentType, TypeField
+from reviewapp.errors import InvalidInputError
+from reviewapp.text import storable
+
+
+def fields_of(doc_type: str | None) -> list[FieldSpec]:
+    """In the order that reviewers see them."""
+    if doc_type is None:
+        return []
+    return [placement.field.spec for placement in TypeField.objects.filter(doc_type=doc_type).select_related("field")]
+
+
+def document_type_named(name: str) -> DocumentType:
+    if doc_type := DocumentType.objects.filter(name=storable(name)).first():
+        return doc_type
+    known = ", ".join(DocumentType.objects.order_by("name").values_list("name", flat=True))
+    raise InvalidInputError(f"There is no document type “{storable(name)[:80]}”. The types are {known}.")
