@@ -1,0 +1,89 @@
+"""The one way to change a document: under its row lock, checked against its state, its version and its claim."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.permissions import Permission
+from reviewapp.documents.models import Document, Stage, Status
+from reviewapp.errors import ConflictError, NotAllowedError, NotFoundError
+
+CLAIM_LENGTH = timedelta(minutes=5)
+# A longer silence is a break, not handling time.
+LONGEST_PAUSE = timedelta(minutes=2)
+
+
+class StaleVersionError(ConflictError):
+    """The document changed after the writer last saw it."""
+
+
+def lock(document_id: UUID | str) -> Document:
+    # The weaker lock lets others insert rows that refer to the document meanwhile.
+    return one_of(Document.objects.select_for_update(no_key=True), document_id)
+
+
+def one_of(documents: QuerySet[Document], document_id: UUID | str) -> Document:
+    try:
+        return documents.get(pk=UUID(str(document_id)))
+    except (ValueError, Document.DoesNotExist):
+        raise NotFoundError("There is no such document.") from None
+
+
+@contextmanager
+def changing(document_id: UUID | str, *, statuses: tuple[Status, ...], version: int | None) -> Iterator[Document]:
+    """Saves the document afterwards, as its next version."""
+    with transaction.atomic():
+        document = lock(document_id)
+        if version is not None and version != document.version:
+            raise StaleVersionError(
+                f"The document has changed since you loaded it: it is at version {document.version}, not {version}."
+            )
+        require_status(document, statuses)
+        yield document
+        document.version += 1
+        document.save()
+
+
+@contextmanager
+def reviewing(
+    document_id: UUID | str, *, user: User, version: int | None, statuses: tuple[Status, ...] = (Status.IN_REVIEW,)
+) -> Iterator[Document]:
+    with changing(document_id, statuses=statuses, version=version) as document:
+        require_turn(document, user)
+        note_activity(document, user)
+        yield document
+
+
+def require_status(document: Document, statuses: tuple[Status, ...]) -> None:
+    if document.status not in statuses:
+        allowed = " or ".join(status.label.lower() for status in statuses)
+        raise ConflictError(f"The document is {document.get_status_display().lower()}, not {allowed}.")
+
+
+def require_turn(document: Document, user: User) -> None:
+    if document.is_claimed and document.claimed_by_id != user.pk:
+        raise ConflictError(f"{document.claimed_by} is reviewing this document.")
+    if document.stage == Stage.SECOND and document.first_reviewer_id == user.pk:
+        raise NotAllowedError("You gave this document its first review, so the second must be someone else's.")
+    if document.stage == Stage.SETTLEMENT and not user.can(Permission.ADMINISTER):
+        raise NotAllowedError("The two reviews disagree, and only an admin can settle that.")
+
+
+def note_activity(document: Document, user: User) -> None:
+    """Counts time at the desk, and renews the user's claim if they have one."""
+    now = timezone.now()
+    if document.last_active_at and timedelta() < now - document.last_active_at <= LONGEST_PAUSE:
+        document.active_seconds += (now - document.last_active_at).total_seconds()
+    document.last_active_at = now
+    if document.claimed_by_id == user.pk:
+        document.claimed_until = now + CLAIM_LENGTH
+
+
+def drop_claim(document: Document) -> None:
+    document.claimed_by = document.claimed_until = document.last_active_at = None

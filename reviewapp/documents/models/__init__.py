@@ -1,0 +1,19 @@
+from reviewapp.documents.models.document import Document, Priority, Run, Stage, Status
+from reviewapp.documents.models.review import Outcome, Question, Review
+from reviewapp.documents.models.values import Correction, CorrectionState, Edit, FieldState, FieldValue
+
+__all__ = [
+    "Correction",
+    "CorrectionState",
+    "Document",
+    "Edit",
+    "FieldState",
+    "FieldValue",
+    "Outcome",
+    "Priority",
+    "Question",
+    "Review",
+    "Run",
+    "Stage",
+    "Status",
+]

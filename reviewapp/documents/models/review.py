@@ -1,0 +1,64 @@
+"""People's decisions and questions about a document."""
+
+import msgspec
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from extraction.values import Value
+from reviewapp.accounts.models import User
+from reviewapp.documents.models.document import Document, Stage
+
+
+class Outcome(models.TextChoices):
+    APPROVED = "approved", "Approved"
+    REJECTED = "rejected", "Rejected"
+
+
+class Review(models.Model):
+    """One person's decision, with the values as they left them. It stays on record after a reopening."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="reviews")
+    user = models.ForeignKey(User, models.PROTECT, related_name="reviews")
+    stage = models.CharField(max_length=12, choices=Stage)
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    # Why it was rejected, or why a failed check or an open flag was overridden.
+    reason = models.TextField(blank=True)
+    values_json = models.JSONField(default=dict)
+    unchecked = ArrayField(models.TextField(), default=list)
+    finished_at = models.DateTimeField(default=timezone.now, db_index=True)
+    seconds = models.FloatField(default=0)
+
+    # On a first review that a second one followed: how many values both checked, and which of them were wrong.
+    rechecked = models.PositiveSmallIntegerField(null=True)
+    escaped = ArrayField(models.TextField(), default=list)
+
+    reopened_at = models.DateTimeField(null=True)
+    reopened_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    reopened_because = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.get_outcome_display()} by {self.user}"
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return msgspec.convert(self.values_json, dict[str, Value])
+
+
+class Question(models.Model):
+    """A reviewer's escalation to the admins."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="questions")
+    asked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    asked_at = models.DateTimeField(default=timezone.now)
+    stage = models.CharField(max_length=12, choices=Stage, default=Stage.FIRST)
+    text = models.TextField()
+    answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    answered_at = models.DateTimeField(null=True)
+    answer = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text

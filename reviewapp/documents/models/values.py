@@ -1,0 +1,143 @@
+"""A document's values, and what reviewers changed."""
+
+import msgspec
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.utils import timezone
+
+from extraction.geometry import Box
+from extraction.values import Value
+from reviewapp.accounts.models import User
+from reviewapp.catalog.models import Field
+from reviewapp.documents.models.document import Document, Stage
+
+
+class FieldState(models.TextChoices):
+    UNTOUCHED = "untouched", "Untouched"
+    ACCEPTED = "accepted", "Accepted"
+    CORRECTED = "corrected", "Corrected"
+
+
+class FieldValue(models.Model):
+    """What extraction proposed for one field of one document, and what stands now."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="field_values", db_index=False)
+    field = models.ForeignKey(Field, models.PROTECT, related_name="+")
+    proposed_json = models.JSONField()
+    # Null while the proposal stands.
+    corrected_json = models.JSONField(null=True)
+    # Copies of the two values' text, for queries. Null is "not reported", which an empty text could not say.
+    proposed_text = models.TextField(null=True)  # noqa: DJ001
+    text = models.TextField(null=True)  # noqa: DJ001
+    # The proposal had a doubt or failed a check.
+    flagged = models.BooleanField()
+    fact_ids = ArrayField(models.BigIntegerField(), default=list)
+    shaped_by_memory = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=10, choices=FieldState, default=FieldState.UNTOUCHED)
+    # The reviewer could not verify it: exports mark it, and memory ignores it.
+    unchecked = models.BooleanField(default=False)
+    # Two reviews differ here, and no admin has settled it.
+    disputed = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    changed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    changed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "field"], name="one_value_a_field")]
+        indexes = [GinIndex(fields=["fact_ids"], name="value_facts")]
+
+    def __str__(self) -> str:
+        return f"{self.field_id} = {self.text}"
+
+    @property
+    def proposed(self) -> Value:
+        return msgspec.convert(self.proposed_json, Value)
+
+    @property
+    def current(self) -> Value:
+        return msgspec.convert(self.corrected_json or self.proposed_json, Value)
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.disputed or (self.flagged and self.state == FieldState.UNTOUCHED and not self.unchecked)
+
+    def propose(self, value: Value) -> None:
+        self.proposed_json = msgspec.to_builtins(value)
+        self.proposed_text = value.text
+        self.flagged = value.needs_attention
+        self.fact_ids = sorted({influence.fact_id for influence in value.influences if influence.fact_id})
+        self.shaped_by_memory = bool(value.influences)
+        self.reset()
+
+    def reset(self) -> None:
+        """Back to the proposal, as if nobody had seen it."""
+        self.corrected_json, self.text, self.state = None, self.proposed_text, FieldState.UNTOUCHED
+        self.unchecked = self.disputed = False
+        self.note, self.changed_by, self.changed_at = "", None, None
+
+
+class CorrectionState(models.TextChoices):
+    STANDING = "standing", "Standing"
+    # A later entry took its place; undoing that one brings it back.
+    REPLACED = "replaced", "Replaced"
+    UNDONE = "undone", "Undone"
+    # Made in a first review, and kept out of sight so that the second is blind.
+    SET_ASIDE = "set_aside", "Set aside"
+
+
+class CorrectionManager(models.Manager["Correction"]):
+    def standing(self) -> models.QuerySet["Correction"]:
+        return self.filter(state=CorrectionState.STANDING)
+
+
+class Correction(models.Model):
+    """A person's value in place of the proposed one. Only a standing one teaches."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="corrections")
+    field = models.ForeignKey(Field, models.PROTECT, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, related_name="corrections")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    stage = models.CharField(max_length=12, choices=Stage, default=Stage.FIRST)
+    state = models.CharField(max_length=10, choices=CorrectionState, default=CorrectionState.STANDING)
+    proposed_json = models.JSONField()
+    value_json = models.JSONField()
+    # Where the reviewer pointed, if anywhere. For a typed value, the evidence in `value` is only a best guess.
+    page = models.PositiveIntegerField(null=True)
+    boxes_json = models.JSONField(default=list)
+    note = models.TextField(blank=True)
+
+    objects = CorrectionManager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["document", "field"], condition=models.Q(state="standing"), name="one_standing_correction"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.field_id} corrected to {self.value.text}"
+
+    @property
+    def proposed(self) -> Value:
+        return msgspec.convert(self.proposed_json, Value)
+
+    @property
+    def value(self) -> Value:
+        return msgspec.convert(self.value_json, Value)
+
+    @property
+    def boxes(self) -> tuple[Box, ...]:
+        return tuple(Box(*box) for box in self.boxes_json)
+
+
+class Edit(models.Model):
+    """How some fields stood before one action at the desk, so that it can be undone until the review ends."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="edits")
+    before = models.JSONField()
+
+    def __str__(self) -> str:
+        return ", ".join(self.before)

@@ -1,0 +1,63 @@
+"""Uploaded files, kept exactly as they came."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from extraction.pdf.document import PdfDocument, open_document
+from extraction.pdf.limits import MEGABYTE, Limits
+from reviewapp.documents.models import Document
+
+
+def configured_limits() -> Limits:
+    return Limits(
+        max_bytes=settings.ERRATA_MAX_FILE_MB * MEGABYTE,
+        max_pages=settings.ERRATA_MAX_PAGES,
+        max_zip_files=settings.ERRATA_MAX_ZIP_FILES,
+        seconds=settings.ERRATA_READ_SECONDS,
+        memory_bytes=settings.ERRATA_READ_MEMORY_MB * MEGABYTE,
+    )
+
+
+def store_original(path: Path, sha256: str) -> str:
+    """Returns the name in storage. A file already there may be a crashed upload's remains, so it is not trusted."""
+    with path.open("rb") as content:
+        name = default_storage.save(f"originals/{sha256[:2]}/{sha256}", File(content))
+    if stored := _path_in_storage(name):
+        with stored.open("rb") as written:
+            os.fsync(written.fileno())
+    return name
+
+
+def open_source(document: Document, *, progress: Callable[[str, int, int], None] | None = None) -> PdfDocument:
+    """The document's pages, for use in a `with` block."""
+    cache_dir = Path(settings.ERRATA_CACHE_DIR) / "pages" / document.sha256[:2] / document.sha256
+    return open_document(
+        _path_in_storage(str(document.file)) or _fetched(str(document.file), cache_dir / "original"),
+        cache_dir=cache_dir,
+        password=document.password or None,
+        limits=configured_limits(),
+        progress=progress,
+    )
+
+
+def _path_in_storage(name: str) -> Path | None:
+    try:
+        return Path(default_storage.path(name))
+    except NotImplementedError:  # object storage
+        return None
+
+
+def _fetched(name: str, copy: Path) -> Path:
+    if not copy.exists():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with default_storage.open(name) as stored, tempfile.NamedTemporaryFile(dir=copy.parent, delete=False) as part:
+            shutil.copyfileobj(stored, part)
+        Path(part.name).replace(copy)
+    return copy

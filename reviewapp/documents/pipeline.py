@@ -1,0 +1,159 @@
+"""From a stored file to values that are ready for review: read, classify, recall, extract, check, one write."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from extraction.classify import classify
+from extraction.ocr.select import read_scan
+from extraction.run import Extraction, extract
+
+from extraction.brief import Brief
+from extraction.errors import PasswordNeededError, UnreadableFileError
+from extraction.pdf.document import PdfDocument
+from memory.issuers import issuer_of_filing
+from reviewapp.audit.log import record
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.models import OTHER, DocumentType
+from reviewapp.documents.checking import remembered_filings
+from reviewapp.documents.locking import lock
+from reviewapp.documents.models import Document, Run, Status
+from reviewapp.documents.originals import open_source
+from reviewapp.documents.proposals import store_proposals
+from reviewapp.jobs.queue import enqueue
+from reviewapp.learning import hooks
+from reviewapp.text import storable
+
+_PROGRESS_INTERVAL = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    brief: Brief
+    extraction: Extraction
+    seconds: float
+
+
+def read_document(document_id: str, *, may_ocr: bool = False) -> None:
+    """Reads a queued document, or refreshes an untouched one in review. Anything else is left alone."""
+    document = _begin(document_id)
+    if document is None:
+        return
+    started, progress = time.monotonic(), _Progress(document)
+    try:
+        with open_source(document, progress=progress) as source:
+            if source.needs_ocr and not may_ocr:
+                progress("Waiting for text recognition", 0, 0)
+                enqueue("extract-scan", key=document_id, document_id=document_id)
+                return
+            read_scan(source)
+            _identify(document, source)
+            brief = hooks.brief_for(document, source)
+            extraction = extract(
+                source,
+                doc_type=str(document.doc_type_id),
+                fields=fields_of(document.doc_type_id),
+                brief=brief,
+                history=remembered_filings(document),
+                progress=progress,
+            )
+    except UnreadableFileError as error:
+        fail(document_id, str(error), needs_password=isinstance(error, PasswordNeededError), reading=document.reading)
+    else:
+        _finish(document, _Result(brief, extraction, time.monotonic() - started))
+
+
+@transaction.atomic
+def fail(document_id: str, reason: str, *, needs_password: bool = False, reading: int | None = None) -> None:
+    """A document that is already in review keeps the values it has."""
+    document = lock(document_id)
+    if document.is_busy and reading in (None, document.reading):
+        document.status, document.error, document.needs_password = Status.FAILED, storable(reason), needs_password
+        document.version += 1
+        document.save()
+        record(None, "document.failed", document, error=document.error)
+
+
+@transaction.atomic
+def _begin(document_id: str) -> Document | None:
+    document = lock(document_id)
+    if not _wants_reading(document):
+        return None
+    if document.status == Status.QUEUED:
+        document.status = Status.EXTRACTING
+        document.version += 1
+    document.reading += 1
+    document.save(update_fields=["status", "version", "reading"])
+    return document
+
+
+def _wants_reading(document: Document) -> bool:
+    return document.is_busy or (document.status == Status.IN_REVIEW and not document.touched)
+
+
+def _identify(document: Document, source: PdfDocument) -> None:
+    printed = classify(source)
+    document.classification, document.page_count = msgspec.to_builtins(printed), source.page_count
+    known = hooks.identify(source, printed)
+    if not document.doc_type_chosen:
+        document.doc_type_id = known.doc_type if DocumentType.objects.filter(pk=known.doc_type).exists() else OTHER
+    if not document.issuer_chosen:
+        document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
+
+
+@transaction.atomic
+def _finish(read: Document, result: _Result) -> None:
+    document = lock(read.pk)
+    if document.reading != read.reading or not _wants_reading(document):
+        return
+    was_waiting = document.is_busy
+    before = (document.doc_type_id, document.issuer_id, document.checks)
+    document.doc_type_id, document.issuer_id = read.doc_type_id, read.issuer_id
+    document.classification, document.page_count = read.classification, read.page_count
+    document.witnesses = _as_json(result.extraction.witnesses)
+    changed = store_proposals(document, result.extraction.values)
+    changed |= _as_json(before) != _as_json((document.doc_type_id, document.issuer_id, document.checks))
+    if not (was_waiting or changed):
+        # The version stays, so a reviewer who has it open is not disturbed.
+        return
+    document.status, document.ready_at = Status.IN_REVIEW, document.ready_at or timezone.now()
+    document.progress_step, document.progress_done, document.progress_total = "", 0, 0
+    document.version += 1
+    document.save()
+    run = Run.objects.create(
+        document=document,
+        seconds=result.seconds,
+        steps=len(result.extraction.trace),
+        brief=_as_json(result.brief),
+        trace=_as_json(result.extraction.trace),
+    )
+    record(
+        None,
+        "document.ready" if was_waiting else "document.refreshed",
+        document,
+        run=run.pk,
+        values={name: value.text for name, value in result.extraction.values.items()},
+    )
+
+
+def _as_json(content: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(content))
+
+
+class _Progress:
+    """Shows a reading's progress on its document, without a write for every page."""
+
+    def __init__(self, document: Document) -> None:
+        self._row: QuerySet[Document] = Document.objects.filter(
+            pk=document.pk, reading=document.reading, status=Status.EXTRACTING
+        )
+        self._step, self._written_at = "", 0.0
+
+    def __call__(self, step: str, done: int, total: int) -> None:
+        if step != self._step or time.monotonic() - self._written_at >= _PROGRESS_INTERVAL:
+            self._row.update(progress_step=step[:200], progress_done=done, progress_total=total)
+            self._step, self._written_at = step, time.monotonic()

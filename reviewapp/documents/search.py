@@ -1,0 +1,63 @@
+"""Finding documents, for the queue and the API alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from memory.issuer_names import name_key
+from memory.models import IssuerName
+from reviewapp.documents.models import Document, Status
+from reviewapp.documents.models.document import QUEUE_ORDER
+from reviewapp.text import storable
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DocumentFilter:
+    statuses: Sequence[str] = ()
+    doc_type: str | None = None
+    issuer_id: int | None = None
+    assignee_id: int | None = None
+    unassigned: bool = False
+    stage: str | None = None
+    escalated: bool = False
+    flagged: bool = False
+    overdue: bool = False
+    priority: int | None = None
+    uploaded_from: date | None = None
+    uploaded_to: date | None = None
+    # Part of the file's name or of any of the issuer's names.
+    text: str = ""
+
+
+def find_documents(wanted: DocumentFilter) -> QuerySet[Document]:
+    """Documents in review come in the order they should be worked; any other selection, newest first."""
+    conditions = {
+        "status__in": list(wanted.statuses) or None,
+        "doc_type": storable(wanted.doc_type) if wanted.doc_type else None,
+        "issuer": wanted.issuer_id,
+        "assignee": wanted.assignee_id,
+        "assignee__isnull": wanted.unassigned or None,
+        "stage": wanted.stage or None,
+        "escalated": wanted.escalated or None,
+        "open_flags__gt": 0 if wanted.flagged else None,
+        "due_on__lt": timezone.localdate() if wanted.overdue else None,
+        "priority": wanted.priority,
+        "uploaded_at__date__gte": wanted.uploaded_from,
+        "uploaded_at__date__lte": wanted.uploaded_to,
+    }
+    documents = Document.objects.filter(**{name: value for name, value in conditions.items() if value is not None})
+    if text := storable(wanted.text).strip():
+        documents = documents.filter(_matching(text))
+    in_review = list(wanted.statuses) == [Status.IN_REVIEW]
+    return documents.order_by(*QUEUE_ORDER) if in_review else documents.order_by("-uploaded_at")
+
+
+def _matching(text: str) -> Q:
+    match = Q(file_name__icontains=text)
+    if stem := name_key(text).stem:
+        # A list, not a subquery: only then can PostgreSQL use an index on each side of the OR.
+        match |= Q(issuer__in=list(IssuerName.objects.filter(stem__contains=stem).values_list("issuer", flat=True)))
+    return match
