@@ -1,0 +1,153 @@
+"""Document types, fields and checks."""
+
+from typing import Self
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Schema
+
+from extraction.fields import FieldType
+from reviewapp.accounts.permissions import Permission
+from reviewapp.api.access import Token, caller
+from reviewapp.api.paging import Paged, Paging
+from reviewapp.catalog import editing
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.models import DocumentType, Field, SecondReview
+from reviewapp.text import storable
+
+router = Router(tags=["Document types"], auth=Token(Permission.ADMINISTER))
+
+
+class FieldIn(Schema):
+    name: str
+    label: str
+    type: FieldType
+    description: str | None = None
+
+
+class FieldOut(Schema):
+    name: str
+    label: str
+    type: FieldType
+    description: str
+
+
+class FieldChangeIn(Schema):
+    label: str | None = None
+    description: str | None = None
+
+
+class RuleIn(Schema):
+    expression: str
+
+
+class RuleOut(RuleIn):
+    id: int
+
+
+class TypeIn(Schema):
+    name: str
+    label: str
+
+
+class TypeChangeIn(Schema):
+    label: str | None = None
+    second_review: SecondReview | None = None
+    second_review_percent: int | None = None
+
+
+class TypeOut(TypeIn):
+    second_review: SecondReview
+    second_review_percent: int
+    fields: list[FieldOut]
+    checks: list[RuleOut]
+
+    @classmethod
+    def of(cls, doc_type: DocumentType) -> Self:
+        return cls(
+            name=doc_type.name,
+            label=doc_type.label,
+            second_review=SecondReview(doc_type.second_review),
+            second_review_percent=doc_type.second_review_percent,
+            fields=[FieldOut.model_validate(field) for field in fields_of(doc_type.name)],
+            checks=[RuleOut.model_validate(rule) for rule in doc_type.rules.all()],
+        )
+
+
+@router.get("/document-types", auth=Token(), response=Paged[TypeOut])
+def list_types(request: HttpRequest, paging: Query[Paging]) -> Paged[TypeOut]:
+    types = DocumentType.objects.all()
+    return Paged(items=[TypeOut.of(doc_type) for doc_type in paging.of(types)], count=types.count())
+
+
+@router.post("/document-types", response=TypeOut)
+def add_type(request: HttpRequest, body: TypeIn) -> TypeOut:
+    return TypeOut.of(editing.add_type(name=body.name, label=body.label, user=caller(request)))
+
+
+@router.patch("/document-types/{type}", response=TypeOut)
+def change_type(request: HttpRequest, type: str, body: TypeChangeIn) -> TypeOut:
+    doc_type = _type(type)
+    editing.update_type(
+        doc_type,
+        label=doc_type.label if body.label is None else body.label,
+        second_review=body.second_review or doc_type.second_review,
+        percent=doc_type.second_review_percent if body.second_review_percent is None else body.second_review_percent,
+        user=caller(request),
+    )
+    return TypeOut.of(doc_type)
+
+
+@router.post("/document-types/{type}/fields", response=FieldOut)
+def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
+    """One name on two types is one field."""
+    field = editing.add_field(
+        _type(type),
+        name=body.name,
+        label=body.label,
+        field_type=body.type,
+        description=body.description,
+        user=caller(request),
+    )
+    return FieldOut.model_validate(field)
+
+
+@router.patch("/document-types/{type}/fields/{name}", response=FieldOut)
+def change_field(request: HttpRequest, type: str, name: str, body: FieldChangeIn) -> FieldOut:
+    """The change shows on every type that has the field."""
+    field = _field(_type(type), name)
+    editing.update_field(
+        field,
+        label=field.label if body.label is None else body.label,
+        description=field.description if body.description is None else body.description,
+        user=caller(request),
+    )
+    return FieldOut.model_validate(field)
+
+
+@router.delete("/document-types/{type}/fields/{name}", response=TypeOut)
+def remove_field(request: HttpRequest, type: str, name: str) -> TypeOut:
+    doc_type = _type(type)
+    editing.remove_field(doc_type, _field(doc_type, name), user=caller(request))
+    return TypeOut.of(doc_type)
+
+
+@router.post("/document-types/{type}/checks", response=RuleOut)
+def add_check(request: HttpRequest, type: str, body: RuleIn) -> RuleOut:
+    """A comparison between fields, such as `cash <= total_assets`."""
+    return RuleOut.model_validate(editing.add_rule(_type(type), body.expression, user=caller(request)))
+
+
+@router.delete("/document-types/{type}/checks/{id}", response=TypeOut)
+def remove_check(request: HttpRequest, type: str, id: int) -> TypeOut:
+    doc_type = _type(type)
+    editing.remove_rule(get_object_or_404(doc_type.rules, pk=id), user=caller(request))
+    return TypeOut.of(doc_type)
+
+
+def _type(name: str) -> DocumentType:
+    return get_object_or_404(DocumentType, name=storable(name))
+
+
+def _field(doc_type: DocumentType, name: str) -> Field:
+    return get_object_or_404(Field, name=storable(name), placements__doc_type=doc_type)

@@ -1,0 +1,142 @@
+"""Uploading, finding and identifying documents."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest, StreamingHttpResponse
+from ninja import Field, File, Form, Query, Router, Schema
+from ninja.files import UploadedFile
+
+from reviewapp.accounts.permissions import Permission
+from reviewapp.api.access import Token, caller
+from reviewapp.api.paging import MAX_ID, Paged, Paging
+from reviewapp.api.progress import progress_stream
+from reviewapp.api.shapes import DocumentOut, Versioned
+from reviewapp.documents import identity, requeue, uploads
+from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Priority, Stage, Status
+from reviewapp.documents.search import DocumentFilter, find_documents
+from reviewapp.errors import InvalidInputError
+
+router = Router(tags=["Documents"])
+
+
+class ReceiptOut(Schema):
+    name: str
+    id: str | None
+    is_new: bool
+    refusal: str | None
+
+
+class UploadedOut(DocumentOut):
+    files: list[ReceiptOut] = Field([], description="What became of the file, or of each file in a ZIP.")
+
+
+class UploadIn(Schema):
+    priority: Priority = Priority.NORMAL
+    due_on: date | None = None
+    expected: str = Field("{}", description='Values to compare with, as a JSON object: {"revenue": "86400000"}.')
+
+
+class DocumentQuery(Paging):
+    status: list[Status] = []
+    doc_type: str | None = None
+    issuer_id: int | None = Field(None, ge=0, le=MAX_ID)
+    assignee_id: int | None = Field(None, ge=0, le=MAX_ID)
+    stage: Stage | None = None
+    escalated: bool = False
+    flagged: bool = False
+    overdue: bool = False
+    uploaded_from: date | None = None
+    uploaded_to: date | None = None
+    q: str = Field("", max_length=300, description="Part of the file's name, or of any of the issuer's names.")
+
+
+class IdentityIn(Versioned):
+    doc_type: str | None = None
+    issuer: str | None = None
+
+
+class RetryIn(Schema):
+    password: str | None = None
+
+
+class RunOut(Schema):
+    id: int
+    finished_at: datetime
+    seconds: float
+    steps: int
+    tokens: int
+    cost: Decimal | None
+    brief: dict[str, Any]
+    trace: list[dict[str, Any]]
+
+
+@router.post("/documents", auth=Token(Permission.UPLOAD), response=UploadedOut)
+def upload_document(request: HttpRequest, file: File[UploadedFile], options: Form[UploadIn]) -> UploadedOut:
+    """The same bytes again give the same document. For a ZIP, the answer is its first document."""
+    chosen = uploads.UploadOptions(options.priority, options.due_on, _expected(options.expected))
+    receipts = uploads.upload(file, name=file.name or "", user=caller(request), options=chosen)
+    answer = UploadedOut.of(uploads.first_document(receipts))
+    answer.files = [
+        ReceiptOut(
+            name=receipt.name,
+            id=str(receipt.document.pk) if receipt.document else None,
+            is_new=receipt.is_new,
+            refusal=receipt.refusal or None,
+        )
+        for receipt in receipts
+    ]
+    return answer
+
+
+@router.get("/documents", response=Paged[DocumentOut])
+def list_documents(request: HttpRequest, query: Query[DocumentQuery]) -> Paged[DocumentOut]:
+    """Newest first; with `status=in_review` alone, in the order they should be reviewed."""
+    conditions = query.model_dump(exclude={"status", "q", "limit", "offset"})
+    found = find_documents(DocumentFilter(statuses=query.status, text=query.q, **conditions))
+    page = query.of(found.select_related("issuer", "assignee", "claimed_by").prefetch_related("field_values"))
+    return Paged(items=DocumentOut.of_all(page), count=found.count())
+
+
+@router.get("/documents/{id}", response=DocumentOut)
+def read_document(request: HttpRequest, id: str) -> DocumentOut:
+    return DocumentOut.of(get_document(id))
+
+
+@router.patch("/documents/{id}", auth=Token(Permission.REVIEW), response=DocumentOut)
+def identify_document(request: HttpRequest, id: str, body: IdentityIn) -> DocumentOut:
+    """`issuer` is found by name, alias or former name, or else created. No issuer is renamed."""
+    if body.doc_type is None and body.issuer is None:
+        raise InvalidInputError("Give doc_type, issuer or both.")
+    return DocumentOut.of(identity.identify_as(id, user=caller(request), **body.model_dump()))
+
+
+@router.post("/documents/{id}/retry", auth=Token(Permission.UPLOAD), response=DocumentOut)
+def retry_document(request: HttpRequest, id: str, body: RetryIn | None = None) -> DocumentOut:
+    """Queues a failed or rejected document again."""
+    return DocumentOut.of(requeue.retry(id, user=caller(request), password=body.password if body else None))
+
+
+@router.get("/documents/{id}/runs", response=Paged[RunOut])
+def list_runs(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[RunOut]:
+    """Each extraction of the document, latest first, with its brief and trace."""
+    runs = get_document(id).runs.order_by("-id")
+    return Paged(items=[RunOut.model_validate(run) for run in paging.of(runs)], count=runs.count())
+
+
+@router.get("/documents/{id}/events", response={200: None})
+def stream_progress(request: HttpRequest, id: str) -> StreamingHttpResponse:
+    """Server-sent events: `progress` while the document is read, then one `done`."""
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(progress_stream(get_document(id).pk), "text/event-stream", headers=headers)
+
+
+def _expected(text: str) -> dict[str, str]:
+    try:
+        values = msgspec.json.Decoder(float_hook=str).decode(text)
+        return {name: str(value) for name, value in msgspec.convert(values, dict[str, str | int]).items()}
+    except (msgspec.MsgspecError, UnicodeError):
+        raise InvalidInputError("expected must be a JSON object of field names and values.") from None

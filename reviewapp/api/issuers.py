@@ -1,0 +1,87 @@
+"""Issuers and their names."""
+
+from typing import Self
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from memory.issuer_names import name_key
+from memory.models import Issuer, IssuerName
+from reviewapp.accounts.permissions import Permission
+from reviewapp.api.access import Token, caller
+from reviewapp.api.paging import MAX_ID, Paged, Paging
+from reviewapp.documents import identity
+
+router = Router(tags=["Issuers"])
+
+
+class AliasOut(Schema):
+    id: int
+    name: str
+
+
+class IssuerOut(Schema):
+    id: int
+    name: str
+    aliases: list[AliasOut]
+
+    @classmethod
+    def of(cls, issuer: Issuer) -> Self:
+        current = name_key(issuer.name).key
+        aliases = [AliasOut(id=each.pk, name=each.name) for each in issuer.names.all() if each.key != current]
+        return cls(id=issuer.pk, name=issuer.name, aliases=aliases)
+
+
+class IssuerQuery(Paging):
+    q: str = Field("", max_length=300, description="Part of any of the issuer's names.")
+
+
+class NameIn(Schema):
+    name: str
+
+
+class MergeIn(Schema):
+    into: int = Field(ge=0, le=MAX_ID, description="The issuer that remains.")
+
+
+@router.get("/issuers", response=Paged[IssuerOut])
+def list_issuers(request: HttpRequest, query: Query[IssuerQuery]) -> Paged[IssuerOut]:
+    named = IssuerName.objects.filter(stem__contains=name_key(query.q).stem).values("issuer")
+    found = Issuer.objects.filter(pk__in=named).order_by("name", "pk")
+    return Paged(items=[IssuerOut.of(each) for each in query.of(found.prefetch_related("names"))], count=found.count())
+
+
+@router.get("/issuers/{id}", response=IssuerOut)
+def read_issuer(request: HttpRequest, id: int) -> IssuerOut:
+    return IssuerOut.of(get_object_or_404(Issuer, pk=id))
+
+
+@router.patch("/issuers/{id}", auth=Token(Permission.ADMINISTER), response=IssuerOut)
+def rename_issuer(request: HttpRequest, id: int, body: NameIn) -> IssuerOut:
+    """The old name stays as an alias."""
+    issuer = get_object_or_404(Issuer, pk=id)
+    identity.rename_issuer(issuer, body.name, user=caller(request))
+    return IssuerOut.of(issuer)
+
+
+@router.post("/issuers/{id}/aliases", auth=Token(Permission.REVIEW), response=IssuerOut)
+def add_alias(request: HttpRequest, id: int, body: NameIn) -> IssuerOut:
+    issuer = get_object_or_404(Issuer, pk=id)
+    identity.add_alias(issuer, body.name, user=caller(request))
+    return IssuerOut.of(issuer)
+
+
+@router.delete("/issuers/{id}/aliases/{alias_id}", auth=Token(Permission.REVIEW), response=IssuerOut)
+def remove_alias(request: HttpRequest, id: int, alias_id: int) -> IssuerOut:
+    issuer = get_object_or_404(Issuer, pk=id)
+    identity.remove_alias(get_object_or_404(issuer.names, pk=alias_id), user=caller(request))
+    return IssuerOut.of(issuer)
+
+
+@router.post("/issuers/{id}/merge", auth=Token(Permission.ADMINISTER), response=IssuerOut)
+def merge_issuer(request: HttpRequest, id: int, body: MergeIn) -> IssuerOut:
+    """This issuer's names, documents and memory pass to the other, and it ceases to exist."""
+    target = get_object_or_404(Issuer, pk=body.into)
+    identity.merge_issuers(source=get_object_or_404(Issuer, pk=id), target=target, user=caller(request))
+    return IssuerOut.of(target)

@@ -1,0 +1,81 @@
+"""A document's pages and its original file."""
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from ninja import Field, Query, Router, Schema
+
+from extraction.pages import TextSource
+from reviewapp.accounts.permissions import Permission
+from reviewapp.api.access import Token
+from reviewapp.api.paging import Paged
+from reviewapp.api.shapes import SpotOut
+from reviewapp.documents.lookup import get_document, require_page
+from reviewapp.documents.originals import open_source
+from reviewapp.documents.requeue import request_page_reading
+
+router = Router(tags=["Pages"])
+
+
+class WordOut(Schema):
+    text: str
+    box: list[float]
+
+
+class PageOut(Schema):
+    width: float = Field(description="In points, as displayed.")
+    height: float
+    source: TextSource
+    words: list[WordOut]
+
+
+class SearchQuery(Schema):
+    q: str = Field(min_length=1, max_length=300)
+
+
+@router.get("/documents/{id}/pages/{n}", response=PageOut)
+def read_page(request: HttpRequest, id: str, n: int) -> PageOut:
+    document = get_document(id)
+    require_page(document, n)
+    with open_source(document) as source:
+        page = source.page(n)
+    words = [WordOut(text=word.text, box=list(word.box)) for word in page.words]
+    return PageOut(width=page.width, height=page.height, source=page.source, words=words)
+
+
+@router.get("/documents/{id}/pages/{n}/image", response={200: None})
+def read_page_image(request: HttpRequest, id: str, n: int) -> HttpResponse:
+    """The page as WebP."""
+    document = get_document(id)
+    require_page(document, n)
+    with open_source(document) as source:
+        return HttpResponse(source.image(n), content_type="image/webp")
+
+
+@router.post("/documents/{id}/pages/{n}/ocr", auth=Token(Permission.REVIEW), response={202: None})
+def recognise_page(request: HttpRequest, id: str, n: int) -> HttpResponse:
+    """Queues OCR of a page whose `source` is `unreadable`."""
+    document = get_document(id)
+    require_page(document, n)
+    request_page_reading(document, n)
+    return HttpResponse(status=202)
+
+
+@router.get("/documents/{id}/search", response=Paged[SpotOut])
+def search_pages(request: HttpRequest, id: str, query: Query[SearchQuery]) -> Paged[SpotOut]:
+    """The first 200 places that print the text."""
+    document = get_document(id)
+    require_page(document, 1)
+    with open_source(document) as source:
+        spots = [SpotOut.of(spot) for spot in source.search(query.q)]
+    return Paged(items=spots, count=len(spots))
+
+
+@router.get("/documents/{id}/file", response={200: None})
+def download_original(request: HttpRequest, id: str) -> FileResponse:
+    """The file exactly as it was uploaded."""
+    document = get_document(id)
+    return FileResponse(
+        document.file.open("rb"),
+        as_attachment=True,
+        filename=document.file_name,
+        content_type="application/octet-stream",
+    )

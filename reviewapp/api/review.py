@@ -1,0 +1,129 @@
+"""Correcting values and deciding on a document."""
+
+from datetime import datetime
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from extraction.geometry import Box
+from reviewapp.accounts.permissions import Permission
+from reviewapp.api.access import Token, caller
+from reviewapp.api.paging import Paged, Paging
+from reviewapp.api.shapes import DocumentOut, Edges, Versioned
+from reviewapp.documents import corrections, decisions
+from reviewapp.documents.entries import clicked_entry, typed_entry
+from reviewapp.documents.lookup import get_document
+from reviewapp.documents.second_review import visible_reviews
+
+router = Router(tags=["Review"], auth=Token(Permission.REVIEW))
+
+
+class ValueIn(Versioned):
+    value: str | None = Field(description="As a person types it, in base units; null for not reported.")
+    page: int | None = None
+    box: Edges | None = None
+    note: str | None = None
+
+
+class CaptureIn(Versioned):
+    page: int
+    boxes: list[Edges] = Field(min_length=1, max_length=50)
+    note: str | None = None
+
+
+class ApprovalIn(Versioned):
+    override_reason: str | None = Field(None, description="Needed when a check fails or a flagged field is untouched.")
+    unchecked: list[str] | None = Field(None, description="Fields that the reviewer could not verify.")
+
+
+class ReasonIn(Versioned):
+    reason: str
+
+
+class ReviewOut(Schema):
+    user: str
+    stage: str
+    outcome: str
+    reason: str
+    finished_at: datetime
+    values: dict[str, str | None]
+    unchecked: list[str]
+    reopened_at: datetime | None
+    reopened_because: str
+
+
+@router.put("/documents/{id}/fields/{name}", response=DocumentOut)
+def set_value(request: HttpRequest, id: str, name: str, body: ValueIn) -> DocumentOut:
+    """Changes that field only. A value that is nowhere in the PDF is saved, with a `warning`."""
+    box = Box(*body.box) if body.box else None
+    entry = typed_entry(get_document(id), name, body.value, page=body.page, box=box, note=body.note, literal=True)
+    answer = DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
+    answer.warning = entry.warning or None
+    return answer
+
+
+@router.post("/documents/{id}/fields/{name}/capture", response=DocumentOut)
+def capture_value(request: HttpRequest, id: str, name: str, body: CaptureIn) -> DocumentOut:
+    """Takes what is printed in a box, with its table's scale. Several boxes are summed."""
+    boxes = [Box(*box) for box in body.boxes]
+    entry = clicked_entry(get_document(id), name, page=body.page, boxes=boxes, note=body.note)
+    return DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
+
+
+@router.post("/documents/{id}/fields/{name}/accept", response=DocumentOut)
+def accept_value(request: HttpRequest, id: str, name: str, body: Versioned | None = None) -> DocumentOut:
+    version = body.version if body else None
+    return DocumentOut.of(corrections.accept(id, [name], user=caller(request), version=version))
+
+
+@router.post("/documents/{id}/undo", response=DocumentOut)
+def undo_edit(request: HttpRequest, id: str, body: Versioned | None = None) -> DocumentOut:
+    """Takes back the last change to the document's values."""
+    document, _ = corrections.undo(id, user=caller(request), version=body.version if body else None)
+    return DocumentOut.of(document)
+
+
+@router.post("/documents/{id}/approve", response=DocumentOut)
+def approve_document(request: HttpRequest, id: str, body: ApprovalIn | None = None) -> DocumentOut:
+    """The document stays `in_review`, at its next `stage`, when a second review or a settlement must follow."""
+    body = body or ApprovalIn.model_validate({})
+    document = decisions.approve(
+        id,
+        user=caller(request),
+        override_reason=body.override_reason,
+        unchecked=body.unchecked or (),
+        version=body.version,
+    )
+    return DocumentOut.of(document)
+
+
+@router.post("/documents/{id}/reject", response=DocumentOut)
+def reject_document(request: HttpRequest, id: str, body: ReasonIn) -> DocumentOut:
+    return DocumentOut.of(decisions.reject(id, user=caller(request), reason=body.reason, version=body.version))
+
+
+@router.post("/documents/{id}/reopen", response=DocumentOut)
+def reopen_document(request: HttpRequest, id: str, body: ReasonIn) -> DocumentOut:
+    """The approval stays on record. What the document taught is withdrawn until it is approved again."""
+    return DocumentOut.of(decisions.reopen(id, user=caller(request), reason=body.reason, version=body.version))
+
+
+@router.get("/documents/{id}/reviews", auth=Token(), response=Paged[ReviewOut])
+def list_reviews(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[ReviewOut]:
+    """Oldest first. Empty while a blind second review is under way."""
+    reviews = visible_reviews(get_document(id))
+    items = [
+        ReviewOut(
+            user=review.user.get_username(),
+            stage=review.stage,
+            outcome=review.outcome,
+            reason=review.reason,
+            finished_at=review.finished_at,
+            values={name: value.text for name, value in review.values.items()},
+            unchecked=review.unchecked,
+            reopened_at=review.reopened_at,
+            reopened_because=review.reopened_because,
+        )
+        for review in paging.of(reviews)
+    ]
+    return Paged(items=items, count=reviews.count())

@@ -1,0 +1,155 @@
+"""A document as the API shows it."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import Annotated, Self
+from uuid import UUID
+
+from ninja import Field, Schema
+
+from extraction.fields import FieldSpec
+from extraction.geometry import Spot
+from extraction.values import plain
+from reviewapp.accounts.models import User
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.documents.lookup import values_in_order
+from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
+
+Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+Edges = Annotated[list[Fraction], Field(min_length=4, max_length=4)]
+
+
+class Versioned(Schema):
+    version: int | None = Field(None, description="The version last seen. An older one gets 409.")
+
+
+class SpotOut(Schema):
+    text: str
+    page: int
+    box: list[float]
+
+    @classmethod
+    def of(cls, spot: Spot) -> Self:
+        return cls(text=spot.text, page=spot.page, box=list(spot.box))
+
+
+class InfluenceOut(Schema):
+    sentence: str
+    suggestion: bool
+    fact_id: int | None
+    fact_version: int | None
+
+
+class ValueOut(Schema):
+    value: str | None = Field(description="A plain decimal in base units, an ISO date, a currency code or text.")
+    page: int | None
+    box: list[float] | None = Field(description="Left, top, right and bottom, as fractions of the displayed page.")
+    confidence: float
+    needs_attention: bool
+    reasons: list[str]
+    unreadable: bool = Field(description="The value is null because its page could not be read.")
+    state: FieldState
+    unchecked: bool
+    disputed: bool
+    note: str
+    origin: str
+    scale: str
+    currency: str | None
+    evidence: dict[str, SpotOut] = Field(description="Those of figure, row, column and scale_note that there are.")
+    memory: list[InfluenceOut]
+
+    @classmethod
+    def of(cls, row: FieldValue, failures: Iterable[str]) -> Self:
+        value = row.current
+        figure = value.evidence.figure if value.evidence else None
+        spots = {part: getattr(value.evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
+        return cls(
+            value=value.text,
+            page=figure.page if figure else None,
+            box=list(figure.box) if figure else None,
+            confidence=round(value.confidence, 3),
+            needs_attention=row.needs_attention,
+            reasons=list(dict.fromkeys((*value.doubts, *failures))),
+            unreadable=value.unreadable,
+            state=FieldState(row.state),
+            unchecked=row.unchecked,
+            disputed=row.disputed,
+            note=row.note,
+            origin=value.origin,
+            scale=plain(value.scale),
+            currency=value.currency,
+            evidence={part: SpotOut.of(spot) for part, spot in spots.items() if spot},
+            memory=[InfluenceOut.model_validate(influence) for influence in value.influences],
+        )
+
+
+class CheckOut(Schema):
+    name: str
+    passed: bool
+    message: str
+    fields: list[str]
+
+
+class DocumentOut(Schema):
+    id: UUID
+    status: Status
+    error: str | None
+    needs_password: bool
+    version: int
+    doc_type: str | None
+    issuer: str | None
+    issuer_id: int | None
+    file_name: str
+    sha256: str
+    pages: int | None
+    uploaded_at: datetime
+    decided_at: datetime | None
+    stage: Stage
+    escalated: bool
+    priority: int
+    due_on: date | None
+    assignee: str | None
+    claimed_by: str | None
+    fields: dict[str, ValueOut]
+    checks: list[CheckOut]
+    warning: str | None = None
+
+    @classmethod
+    def of(cls, document: Document, fields: list[FieldSpec] | None = None) -> Self:
+        failed = document.failed_checks
+        return cls(
+            id=document.id,
+            status=Status(document.status),
+            error=document.error or None,
+            needs_password=document.needs_password,
+            version=document.version,
+            doc_type=document.doc_type_id,
+            issuer=document.issuer.name if document.issuer else None,
+            issuer_id=document.issuer_id,
+            file_name=document.file_name,
+            sha256=document.sha256,
+            pages=document.page_count,
+            uploaded_at=document.uploaded_at,
+            decided_at=document.decided_at,
+            stage=Stage(document.stage),
+            escalated=document.escalated,
+            priority=document.priority,
+            due_on=document.due_on,
+            assignee=username(document.assignee),
+            claimed_by=username(document.holder),
+            fields={
+                field.name: ValueOut.of(row, (check.message for check in failed if field.name in check.fields))
+                for field, row in values_in_order(document, fields)
+            },
+            checks=[CheckOut.model_validate(check) for check in document.check_results],
+        )
+
+    @classmethod
+    def of_all(cls, documents: Iterable[Document]) -> list[Self]:
+        documents = list(documents)
+        fields = {name: fields_of(name) for name in {document.doc_type_id for document in documents}}
+        return [cls.of(document, fields[document.doc_type_id]) for document in documents]
+
+
+def username(user: User | None) -> str | None:
+    return user.get_username() if user else None
