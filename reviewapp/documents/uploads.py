@@ -13,7 +13,7 @@ from django.db import IntegrityError, transaction
 
 from extraction.errors import LimitExceededError
 from extraction.pdf.intake import Refusal, unpack
-from extraction.pdf.limits import MEGABYTE, megabytes
+from extraction.pdf.limits import MEGABYTE
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.catalog.models import Field
@@ -76,8 +76,7 @@ def _copy_within_limit(content: IO[bytes], target: Path) -> None:
     with target.open("wb") as copy:
         while chunk := content.read(MEGABYTE):
             copy.write(chunk)
-            if copy.tell() > limits.max_bytes:
-                raise LimitExceededError(f"The file is larger than the limit of {megabytes(limits.max_bytes)}.")
+            limits.check_size(copy.tell())
 
 
 def _admit(path: Path, name: str, user: User | None, options: UploadOptions, expected: dict[str, str]) -> Receipt:
