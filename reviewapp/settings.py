@@ -1,13 +1,15 @@
 """Every setting comes from the environment; docs/configuration.md lists the variables."""
 
+import hashlib
+import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-import environ
+from django.http.request import split_domain_port
 
 from reviewapp.runtime import environment as env
 from reviewapp.runtime import folders
-
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -35,34 +37,50 @@ ERRATA_LLM_API_KEY = env.secret("ERRATA_LLM_API_KEY")
 
 # Database and broker
 
-_database_url = env.secret("DATABASE_URL")
-ERRATA_EMBEDDED_DATABASE = not _database_url
+_own_database = env.database("DATABASE_URL")
+ERRATA_EMBEDDED_DATABASE = not _own_database
 ERRATA_POSTGRES_BIN = env.folder("ERRATA_POSTGRES_BIN", Path()) if env.text("ERRATA_POSTGRES_BIN") else None
 ERRATA_POSTGRES_USER = env.text("ERRATA_POSTGRES_USER", "nobody")
 # Our queries are short, so compiling them costs more than it saves.
 ERRATA_POSTGRES_OPTIONS = {"jit": "off", "shared_buffers": "256MB", "work_mem": "16MB", "random_page_cost": "1.1"}
 _embedded = {"NAME": "errata", "USER": "errata", "HOST": str(folders.socket_dir(ERRATA_DATA_DIR)), "PORT": 5432}
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": {
-        **(environ.Env.db_url_config(_database_url) if _database_url else _embedded),
-        "ENGINE": "reviewapp.runtime.postgres",
-    }
+    "default": {**(_own_database or _embedded), "ENGINE": "reviewapp.runtime.postgres"}
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-ERRATA_BROKER_URL = env.secret("ERRATA_BROKER_URL")
+ERRATA_WEB_CONNECTIONS = env.whole_number("ERRATA_WEB_CONNECTIONS", 20)
+ERRATA_BROKER_URL = env.url("ERRATA_BROKER_URL", schemes=("redis", "rediss"), is_secret=True)
+ERRATA_WORKERS = {
+    "documents": env.whole_number("ERRATA_DOCUMENT_WORKERS", min(os.cpu_count() or 1, 4)),
+    "scans": env.whole_number("ERRATA_SCAN_WORKERS", 1),
+    "learning": env.whole_number("ERRATA_LEARNING_WORKERS", 1),
+    "background": env.whole_number("ERRATA_BACKGROUND_WORKERS", 1),
+}
+ERRATA_WORKER_MEMORY_MB = env.whole_number("ERRATA_WORKER_MEMORY_MB", 1500)
+
+# Originals
+
+_in_folder = {"BACKEND": "reviewapp.runtime.storage.DurableStorage"}
+_in_bucket = {
+    "BACKEND": "storages.backends.s3.S3Storage",
+    "OPTIONS": {
+        "bucket_name": env.text("ERRATA_S3_BUCKET"),
+        "endpoint_url": env.url("ERRATA_S3_ENDPOINT") or None,
+        "region_name": env.text("ERRATA_S3_REGION") or None,
+        "access_key": env.secret("ERRATA_S3_ACCESS_KEY") or None,
+        "secret_key": env.secret("ERRATA_S3_SECRET_KEY") or None,
+        "location": env.text("ERRATA_S3_PREFIX").strip("/"),
+        "max_memory_size": 8 * 2**20,
+    },
+}
+STORAGES = {
+    "default": _in_bucket if env.text("ERRATA_S3_BUCKET") else _in_folder,
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 # Django
 
 INSTALLED_APPS = [
-    "django.contrib.auth",
-    "django.contrib.contenttypes",
-    "django.contrib.sessions",
-    "django.contrib.messages",
-    "django.contrib.staticfiles",
-    "django.contrib.postgres",
-    "django.contrib.humanize",
-    "django_htmx",
-    "ninja",
     "memory",
     "reviewapp.runtime",
     "reviewapp.jobs",
@@ -77,8 +95,21 @@ INSTALLED_APPS = [
     "reviewapp.dashboards",
     "reviewapp.exports",
     "reviewapp.demo",
+    # These come last, so that our commands take the place of theirs.
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.postgres",
+    "django.contrib.humanize",
+    "django_htmx",
+    "ninja",
 ]
 MIDDLEWARE = [
+    "reviewapp.runtime.probes.answer_probes",
+    "reviewapp.runtime.middleware.observe",
+    "reviewapp.runtime.middleware.stream_in_pieces",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reviewapp.runtime.middleware.content_security_policy",
@@ -88,6 +119,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "reviewapp.accounts.middleware.LoginRequired",
+    "reviewapp.runtime.middleware.keep_private",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -110,7 +142,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
-TIME_ZONE = env.text("ERRATA_TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("ERRATA_TIME_ZONE")
 USE_I18N = False
 DATA_UPLOAD_MAX_NUMBER_FILES = ERRATA_MAX_ZIP_FILES
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
@@ -119,7 +151,68 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 DEBUG = env.switch("ERRATA_DEBUG", False)
 SECRET_KEY = env.secret("ERRATA_SECRET_KEY") or folders.stored_secret(ERRATA_DATA_DIR / "secret-key")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "/"
+CSRF_FAILURE_VIEW = "reviewapp.runtime.error_pages.csrf_failure"
+SESSION_COOKIE_AGE = env.whole_number("ERRATA_SESSION_HOURS", 12) * 3600
+# Browsers share cookies between ports, so instances side by side would otherwise sign each other out.
+SESSION_COOKIE_NAME = f"errata_{hashlib.sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"
+
+ERRATA_PUBLIC_URL = env.origin("ERRATA_PUBLIC_URL")
+ERRATA_TRUSTED_PROXIES = env.names("ERRATA_TRUSTED_PROXIES") or ["127.0.0.1", "::1"]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.names("ERRATA_ALLOWED_HOSTS")]
+if ERRATA_PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(ERRATA_PUBLIC_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [ERRATA_PUBLIC_URL]
+if ERRATA_PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(ERRATA_PUBLIC_URL).netloc
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+ERRATA_OIDC_ISSUER = env.url("ERRATA_OIDC_ISSUER")
+ERRATA_OIDC_CLIENT_ID = env.text("ERRATA_OIDC_CLIENT_ID")
+ERRATA_OIDC_CLIENT_SECRET = env.secret("ERRATA_OIDC_CLIENT_SECRET")
+ERRATA_OIDC_SCOPES = env.text("ERRATA_OIDC_SCOPES", "openid profile email")
+ERRATA_OIDC_GROUPS_CLAIM = env.text("ERRATA_OIDC_GROUPS_CLAIM", "groups")
+ERRATA_OIDC_GROUPS = {
+    role: env.names(f"ERRATA_OIDC_{role.upper()}_GROUPS") for role in ("admin", "reviewer", "manager")
+}
+ERRATA_PASSWORD_LOGIN = env.switch("ERRATA_PASSWORD_LOGIN", True)
+
+# Logs
+
+_log_level = env.choice("ERRATA_LOG_LEVEL", ("debug", "info", "warning", "error"), "warning").upper()
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": ["levelname", "name", "process", "message"],
+            "rename_fields": {"levelname": "level", "name": "logger", "process": "pid", "exc_info": "traceback"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": env.choice("ERRATA_LOG_FORMAT", ("text", "json"), "text"),
+        }
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        **{package: {"level": _log_level} for package in ("reviewapp", "memory", "extraction")},
+        "django": {"handlers": [], "level": "ERROR"},
+        "psycopg": {"level": "ERROR"},
+    },
+}

@@ -8,3 +8,8 @@ urlpatterns = [
     path("", include("reviewapp.governance.urls")),
     path("", include("reviewapp.desk.urls")),
 ]
+
+handler400 = "reviewapp.runtime.error_pages.bad_request"
+handler403 = "reviewapp.runtime.error_pages.forbidden"
+handler404 = "reviewapp.runtime.error_pages.not_found"
+handler500 = "reviewapp.runtime.error_pages.server_error"

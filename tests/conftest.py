@@ -12,6 +12,7 @@ from reviewapp.accounts.models import Role, User
 from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import SOON
 from reviewapp.jobs.registry import QUEUES, kinds
+from tests.instances import Instance
 
 PASSWORD = "a long test password"
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -120,3 +121,10 @@ def sign_in(client_for, live_server):
         )
 
     return sign_in_as
+
+
+@pytest.fixture(scope="session")
+def instance():
+    """A real `errata serve` that the whole run shares: `.url`, `.api(username)`, `.run(*arguments)`, `.query(sql)`."""
+    with Instance() as running:
+        yield running.serve()

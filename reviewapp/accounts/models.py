@@ -22,7 +22,12 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField(max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    username = models.CharField(
+        max_length=150,
+        unique=True,
+        validators=[UnicodeUsernameValidator()],
+        error_messages={"unique": "That username is taken."},
+    )
     name = models.CharField("full name", max_length=150, blank=True)
     email = models.EmailField("e-mail", blank=True)
     role = models.CharField(max_length=10, choices=Role, default=Role.REVIEWER)
@@ -69,3 +74,14 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"{self.prefix}… of {self.user}"
+
+
+class LoginAttempt(models.Model):
+    """An attempt to sign in that has not succeeded."""
+
+    username = models.TextField(db_index=True)
+    address = models.TextField(db_index=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.username} from {self.address}"

@@ -4,18 +4,34 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db import transaction
+from django.http import HttpRequest
 from django.utils import timezone
 
 from reviewapp.accounts.models import ApiToken, User
+from reviewapp.audit.log import record
 
 # Recording every use would turn each read into a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
 
 
+@transaction.atomic
 def issue(user: User, *, label: str = "", actor: User | None = None) -> str:
     token = f"errata_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(user=user, label=label, prefix=token[:12], digest=_digest(token))
+    stored = ApiToken.objects.create(user=user, label=label, prefix=token[:12], digest=_digest(token))
+    record(actor, "token.issued", user, token=stored.prefix, label=label)
     return token
+
+
+@transaction.atomic
+def revoke(token: ApiToken, *, actor: User | None) -> None:
+    if ApiToken.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        record(actor, "token.revoked", token.user, token=token.prefix, label=token.label)
+
+
+def bearer_of(request: HttpRequest) -> User | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return user_for(token) if scheme.lower() == "bearer" else None
 
 
 def user_for(token: str) -> User | None:

@@ -3,39 +3,67 @@
 import functools
 import logging
 import os
-import time
-from concurrent.futures import ThreadPoolExecutor
+import queue
+import threading
+from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 log = logging.getLogger(__name__)
 
 WORK_TASK = "errata.work"
-PAUSE_AFTER_FAILURE_SECONDS = 1
+# Anything later, and anything that is lost on the way, is left to the sweep.
+LONGEST_DELAY = timedelta(seconds=10)
 
 
-class Announcer:
+class Announcer(threading.Thread):
     def __init__(self) -> None:
-        self.thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="announcer")
-        self.paused_until = 0.0
+        super().__init__(name="announcer", daemon=True)
+        self.backlog: queue.Queue[str] = queue.Queue(maxsize=32)
+        self._connection: Any = None
+        self._failing = False
 
-    def send(self, queue: str, delay: timedelta) -> None:
+    def offer(self, job_queue: str) -> None:
+        with suppress(queue.Full):
+            self.backlog.put_nowait(job_queue)
+
+    def run(self) -> None:
+        while True:
+            job_queue = self.backlog.get()
+            # The first try may only find that the broker has restarted since the last message.
+            error = self._send(job_queue) and self._send(job_queue)
+            if error and not self._failing:
+                log.warning("The broker is not taking messages. Work waits in the database until it does: %s", error)
+            self._failing = error is not None
+
+    def _send(self, job_queue: str) -> Exception | None:
         # Most commands queue nothing, and need not pay for importing Celery.
         from reviewapp.celery import app
 
-        if time.monotonic() < self.paused_until:
-            return
         try:
-            app.send_task(WORK_TASK, args=[queue], queue=queue, countdown=delay.total_seconds() or None)
+            if self._connection is None:
+                self._connection = app.connection_for_write(transport_options={"use_notify": False, "max_retries": 0})
+            app.send_task(WORK_TASK, queue=job_queue, connection=self._connection, retry=False, declare=[])
         except Exception as error:
-            self.paused_until = time.monotonic() + PAUSE_AFTER_FAILURE_SECONDS
-            log.warning("The broker did not take a message, so the sweep will announce this work: %s", error)
+            connection, self._connection = self._connection, None
+            with suppress(Exception):
+                connection.release()
+            return error
+        return None
 
 
 @functools.cache
 def _announcer_of(pid: int) -> Announcer:
-    return Announcer()
+    announcer = Announcer()
+    announcer.start()
+    return announcer
 
 
-def announce(queue: str, delay: timedelta = timedelta()) -> None:
+def announce(job_queue: str, delay: timedelta = timedelta()) -> None:
     announcer = _announcer_of(os.getpid())
-    announcer.thread.submit(announcer.send, queue, delay)
+    if delay <= timedelta():
+        announcer.offer(job_queue)
+    elif delay <= LONGEST_DELAY:
+        timer = threading.Timer(delay.total_seconds(), announcer.offer, [job_queue])
+        timer.daemon = True
+        timer.start()

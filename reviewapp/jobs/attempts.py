@@ -5,7 +5,7 @@ sweep can tell a dead worker from a slow one at once, without waiting for the le
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 
 from django.db import IntegrityError, connection, transaction
@@ -54,18 +54,20 @@ def hand_back(job: Job) -> None:
     _this_attempt(job).update(state=JobState.WAITING, attempts=job.attempts - 1, lease_ends_at=None)
 
 
-def fail(job: Job, reason: str) -> None:
-    """Try again after a pause, or give up if that was the last attempt."""
+def fail(job: Job, reason: str) -> bool:
+    """Try again after a pause, or give up if that was the last attempt. False if the attempt was settled already."""
     kind = kinds().get(job.kind)
-    reason = reason.replace("\0", "").encode(errors="replace").decode()[:2000]
     with transaction.atomic():
         if kind is not None and job.attempts < kind.max_attempts:
             pause = min(FIRST_RETRY * 4 ** min(job.attempts - 1, 10), LONGEST_RETRY)
-            _this_attempt(job).update(state=JobState.WAITING, due_at=timezone.now() + pause, error=reason)
-            transaction.on_commit(lambda: announce(job.queue, FIRST_RETRY))
-        elif _this_attempt(job).update(state=JobState.FAILED, error=reason):
-            log.error("Gave up on %s after %d attempts: %s", job, job.attempts, reason)
-            _give_up(job, reason)
+            transaction.on_commit(lambda: announce(job.queue, pause))
+            return bool(_this_attempt(job).update(state=JobState.WAITING, due_at=timezone.now() + pause, error=reason))
+        if not _this_attempt(job).update(state=JobState.FAILED, error=reason):
+            return False
+        log.error("Gave up on %s after %d attempts. %s", job, job.attempts, reason)
+        if kind is not None and kind.on_give_up is not None:
+            _report_giving_up(job, kind.on_give_up, reason)
+        return True
 
 
 def release(job: Job) -> None:
@@ -77,13 +79,10 @@ def is_abandoned(job: Job) -> bool:
         return _lock("pg_try_advisory_xact_lock", job)
 
 
-def _give_up(job: Job, reason: str) -> None:
-    kind = kinds().get(job.kind)
-    if kind is None or kind.on_give_up is None:
-        return
+def _report_giving_up(job: Job, on_give_up: Callable[..., object], reason: str) -> None:
     try:
         with transaction.atomic():
-            kind.on_give_up(reason, **job.arguments)
+            on_give_up(reason, **job.arguments)
     except Exception:
         log.exception("Could not record that %s was given up", job)
 

@@ -34,8 +34,7 @@ def enqueue(kind: str, /, *, key: str = "", delay: timedelta | None = None, **ar
                 counts_as_pending=declared.counts_as_pending,
                 due_at=due_at,
             )
-        if delay <= SOON:
-            transaction.on_commit(lambda: announce(declared.queue, delay))
+        transaction.on_commit(lambda: announce(declared.queue, delay))
 
 
 def pending_jobs() -> int:

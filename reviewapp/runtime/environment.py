@@ -1,9 +1,13 @@
 """Strict readers for environment variables: a bad value stops start-up with the variable's name."""
 
 import os
+import zoneinfo
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+import environ
 from django.core.exceptions import ImproperlyConfigured
 
 ON, OFF = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
@@ -47,3 +51,48 @@ def names(name: str) -> list[str]:
 
 def folder(name: str, default: Path) -> Path:
     return Path(text(name) or default).expanduser().resolve()
+
+
+def url(name: str, *, schemes: Sequence[str] = ("https", "http"), is_secret: bool = False) -> str:
+    value = secret(name) if is_secret else text(name)
+    try:
+        parts = urlsplit(value)
+        valid = parts.scheme in schemes and parts.port != 0 and "://" in value
+    except ValueError:
+        valid = False
+    if value and not valid:
+        # The value may hold a password, so it is not repeated.
+        raise ImproperlyConfigured(
+            f"{name} must be a URL that starts with {' or '.join(f'{scheme}://' for scheme in schemes)}, "
+            "with any special characters in its password percent-encoded."
+        )
+    return value
+
+
+def origin(name: str) -> str:
+    """A site's address as a browser reports it: in lower case, without a path or the scheme's usual port."""
+    if not (value := url(name)):
+        return ""
+    parts = urlsplit(value.lower())
+    if parts.path.strip("/") or parts.query or not parts.hostname:
+        raise ImproperlyConfigured(f"{name} must be a host with no path, such as https://errata.example.com.")
+    return f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
+
+
+def database(name: str) -> dict[str, Any]:
+    if not (value := url(name, schemes=("postgresql", "postgres"), is_secret=True)):
+        return {}
+    config: dict[str, Any] = environ.Env.db_url_config(value)
+    if not config.get("NAME"):
+        raise ImproperlyConfigured(f"{name} must end in a database's name, as in postgresql://user@host/errata.")
+    config["OPTIONS"] = {"connect_timeout": 10, **config.get("OPTIONS", {})}
+    return config
+
+
+def time_zone(name: str) -> str:
+    value = text(name, "UTC")
+    try:
+        zoneinfo.ZoneInfo(value)
+    except (KeyError, ValueError, OSError):
+        raise ImproperlyConfigured(f"{name} must name a time zone, such as Europe/London, not {value!r}.") from None
+    return value

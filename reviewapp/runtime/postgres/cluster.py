@@ -55,6 +55,9 @@ class Cluster:
             self._membership = membership
 
     def revive(self) -> None:
+        """Start the server again if it has died."""
+        if self._server is not None and self._server.poll() is None:
+            return
         with self._turn():
             self._start_unless_running()
 

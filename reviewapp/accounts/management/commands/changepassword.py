@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+
+from reviewapp.accounts import users
+from reviewapp.accounts.management.lookup import active_user
+from reviewapp.runtime.command import InstanceCommand
+
+
+class Command(InstanceCommand):
+    help = "Give a user a new random password, print it, and end their sessions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *, name: str, **_: Any) -> None:
+        try:
+            self.stdout.write(users.reset_password(active_user(name), actor=None))
+        except ValidationError as error:
+            raise CommandError(error.messages[0]) from None

@@ -1,0 +1,39 @@
+"""Limits on guessing passwords, shared by every web process."""
+
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from reviewapp.accounts.models import LoginAttempt
+
+WINDOW = timedelta(minutes=15)
+# The tight limit is for one name from one address, so a stranger cannot cheaply lock a user out, nor a user an office.
+PER_NAME_AND_ADDRESS = 5
+PER_NAME = 50
+PER_ADDRESS = 100
+
+
+@transaction.atomic
+def admit(username: str, address: str) -> timedelta | None:
+    """Count an attempt before its password is checked. If there have been too many, say how long to wait instead."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('login attempts'))")
+    now = timezone.now()
+    name, place = Q(username=username.lower()), Q(address=address)
+    recent = LoginAttempt.objects.filter(at__gt=now - WINDOW).order_by("-at").values_list("at", flat=True)
+    limits = ((name & place, PER_NAME_AND_ADDRESS), (name, PER_NAME), (place, PER_ADDRESS))
+    if blocking := [at for whose, most in limits for at in recent.filter(whose)[most - 1 : most]]:
+        return max(blocking) + WINDOW - now
+    LoginAttempt.objects.create(username=username.lower(), address=address, at=now)
+    return None
+
+
+def forgive(username: str, address: str | None = None) -> None:
+    attempts = LoginAttempt.objects.filter(username=username.lower())
+    (attempts if address is None else attempts.filter(address=address)).delete()
+
+
+def forget_old_attempts() -> None:
+    LoginAttempt.objects.filter(at__lte=timezone.now() - WINDOW).delete()

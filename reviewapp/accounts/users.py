@@ -1,0 +1,62 @@
+"""Every change to a user, with its entry in the audit log. An actor of None is the command line."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.crypto import get_random_string
+
+from reviewapp.accounts import throttle
+from reviewapp.accounts.models import Role, User
+from reviewapp.audit.log import record
+
+AUDITED = ("name", "email", "role", "may_decide_facts", "is_active")
+# No characters that are easily taken for one another.
+PASSWORD_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def random_password() -> str:
+    return "-".join(get_random_string(5, PASSWORD_ALPHABET) for _ in range(4))
+
+
+@transaction.atomic
+def create(user: User, *, actor: User | None) -> str:
+    """Save a new user and return their password, which a user of single sign-on cannot use."""
+    password = random_password()
+    user.set_password(None if user.sso_subject else password)
+    user.full_clean()
+    user.save()
+    details = {name: getattr(user, name) for name in AUDITED}
+    record(actor, "user.created", user, username=user.username, single_sign_on=bool(user.sso_subject), **details)
+    return password
+
+
+@transaction.atomic
+def update(user: User, *, actor: User | None, **values: object) -> None:
+    # Locking every admin stops two of them from removing each other at the same moment.
+    admins = set(User.objects.filter(role=Role.ADMIN, is_active=True).order_by("pk").select_for_update(no_key=True))
+    user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+    changes = {name: [getattr(user, name), value] for name, value in values.items() if getattr(user, name) != value}
+    if not changes:
+        return
+    for name in changes:
+        setattr(user, name, values[name])
+    if actor is not None and admins == {user} and not (user.role == Role.ADMIN and user.is_active):
+        raise ValidationError("This is the only active admin. Make someone else an admin first.")
+    user.save(update_fields=list(changes))
+    record(actor, "user.changed", user, username=user.username, changes=changes)
+
+
+@transaction.atomic
+def set_password(user: User, password: str, *, actor: User | None) -> None:
+    """This also ends the user's sessions."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    record(actor, "user.password_changed", user, username=user.username)
+
+
+def reset_password(user: User, *, actor: User | None) -> str:
+    if user.sso_subject:
+        raise ValidationError(f"{user} uses single sign-on, and has no password here.")
+    password = random_password()
+    set_password(user, password, actor=actor)
+    throttle.forgive(user.username)
+    return password

@@ -1,0 +1,33 @@
+"""Which workers are alive. Each keeps a named connection open, so PostgreSQL knows, and nobody writes heartbeats."""
+
+import select
+import threading
+from collections import Counter
+from collections.abc import Callable
+
+import psycopg
+from django.db import connection
+
+PREFIX = "errata worker "
+
+
+def attend(queue: str, *, on_lost: Callable[[], None]) -> None:
+    """Count as a worker of this queue until the process ends. `on_lost` is called if the database goes away."""
+    line = psycopg.connect(**{**connection.get_connection_params(), "application_name": PREFIX + queue})
+
+    def watch() -> None:
+        # The server says nothing on an idle connection, except goodbye.
+        select.select([line], [], [])
+        on_lost()
+
+    threading.Thread(target=watch, name="presence", daemon=True).start()
+
+
+def workers() -> Counter[str]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT application_name FROM pg_stat_activity "
+            "WHERE datname = current_database() AND starts_with(application_name, %s)",
+            [PREFIX],
+        )
+        return Counter(name.removeprefix(PREFIX) for (name,) in cursor.fetchall())

@@ -1,0 +1,121 @@
+"""A Celery worker for one queue, doing one job at a time.
+
+Whenever its state is in doubt (a lost database, a job past its lease, too much memory) the process ends, and the
+supervisor forks a fresh one in a few milliseconds.
+"""
+
+import faulthandler
+import logging
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+from typing import NoReturn
+
+from django.conf import settings
+from django.db import connection
+
+from extraction.pdf.readers import warm_up
+from reviewapp.celery import app
+from reviewapp.jobs import attempts, presence, tallies
+from reviewapp.jobs.announcements import WORK_TASK
+from reviewapp.jobs.models import Job
+from reviewapp.jobs.registry import kinds
+
+log = logging.getLogger(__name__)
+
+# Scans and upkeep get the processor only when text PDFs, learning and the screens leave it free.
+NICENESS = {"scans": 10, "background": 15}
+PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Worker:
+    def __init__(self, queue: str) -> None:
+        self.queue = queue
+        self.current: Job | None = None
+
+    def run(self) -> None:
+        os.nice(NICENESS.get(self.queue, 0))
+        if self.queue == "documents":
+            warm_up()
+
+        def work() -> None:
+            self.drain()
+
+        app.task(work, name=WORK_TASK)
+        app.WorkController(
+            queues=[self.queue],
+            hostname=f"{self.queue}-{os.getpid()}",
+            pool_cls="solo",
+            concurrency=1,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+            ready_callback=lambda _: self._on_ready(),
+        ).start()
+
+    def _on_ready(self) -> None:
+        presence.attend(self.queue, on_lost=lambda: _leave("it lost the database"))
+
+    def drain(self) -> None:
+        try:
+            while job := attempts.claim([self.queue]):
+                self._attempt(job)
+                if _peak_megabytes() > settings.ERRATA_WORKER_MEMORY_MB:
+                    _leave("it has grown past ERRATA_WORKER_MEMORY_MB")
+        except Exception as error:
+            _leave(f"it could not keep its records: {error}")
+
+    def _attempt(self, job: Job) -> None:
+        began = time.monotonic()
+        error = self._call_handler(job)
+        seconds = time.monotonic() - began
+        facts = {"job": job.kind, "key": job.key, "attempt": job.attempts, "seconds": round(seconds, 3)}
+        if error is None:
+            attempts.finish(job)
+            log.info("Finished %s in %.2f s", job, seconds, extra=facts)
+        else:
+            log.error("Attempt %d at %s failed", job.attempts, job, exc_info=error, extra=facts)
+            attempts.fail(job, f"It hit an internal error ({type(error).__name__}). The server's log has the details.")
+        attempts.release(job)
+        tallies.count(job.kind, failed=error is not None, seconds=seconds)
+
+    def _call_handler(self, job: Job) -> Exception | None:
+        kind = kinds()[job.kind]
+        # Unlike an exception, this cannot be swallowed, and it fires even inside a library's C code.
+        faulthandler.dump_traceback_later(kind.lease.total_seconds(), exit=True)
+        self.current = job
+        try:
+            kind.handler(**job.arguments)
+        except Exception as error:
+            return error
+        finally:
+            self.current = None
+            faulthandler.cancel_dump_traceback_later()
+        return None
+
+    def stop(self, *_: object) -> NoReturn:
+        if self.current is not None:
+            # Another thread has a connection of its own; this one's may be in the middle of a statement.
+            returning = threading.Thread(target=attempts.hand_back, args=[self.current], daemon=True)
+            returning.start()
+            returning.join(3)
+        os._exit(0)
+
+
+def run_worker(queue: str) -> None:
+    worker = Worker(queue)
+    signal.signal(signal.SIGTERM, worker.stop)
+    connection.ensure_connection()
+    worker.run()
+
+
+def _peak_megabytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * PEAK_MEMORY_UNIT // 2**20
+
+
+def _leave(reason: str) -> NoReturn:
+    log.warning("A worker is restarting, because %s.", reason.strip())
+    os._exit(0)

@@ -1,0 +1,15 @@
+from django.db import Error, connection
+
+from reviewapp.jobs import presence
+
+
+def obstacle(*, needs_worker: bool = True) -> str | None:
+    """Why documents cannot be processed now, if they cannot."""
+    try:
+        workers = presence.workers()
+    except Error:
+        connection.close()
+        return "The database cannot be reached."
+    if needs_worker and not workers["documents"]:
+        return "No worker is reading documents."
+    return None

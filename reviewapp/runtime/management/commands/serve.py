@@ -1,0 +1,84 @@
+import fcntl
+import signal
+import socket
+import time
+from argparse import ArgumentParser
+from typing import IO, Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+
+from reviewapp.accounts import users
+from reviewapp.accounts.models import Role, User
+from reviewapp.jobs import broker
+from reviewapp.jobs.registry import QUEUES
+from reviewapp.runtime import health, parts, schema
+from reviewapp.runtime.supervisor import Child, Supervisor
+
+
+class Command(BaseCommand):
+    help = "Run a whole instance on this machine: database, workers, beat and web."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--demo", action="store_true", help="add filings of made-up issuers, the first time")
+
+    def handle(self, *, port: int, demo: bool, **_: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with self._sole_server() as lock, parts.listen("127.0.0.1", port) as listener:
+            self._say(f"Starting Errata, with its data in {settings.ERRATA_DATA_DIR} ...")
+            broker.prepare()
+            schema.migrate(report=self._say)
+            password = self._create_admin()
+            self._say("Starting the workers, beat and the web app ...")
+            children = [parts.web(listener), *parts.workers(QUEUES), parts.beat()]
+            self.check()
+            greeter = Child("start-up", lambda: self._greet(listener, password, demo=demo), once=True)
+            Supervisor([*children, greeter], not_inherited=[lock]).run(watch=parts.revive_embedded_server)
+
+    def _sole_server(self) -> IO[bytes]:
+        lock = (settings.ERRATA_DATA_DIR / "serve.lock").open("ab")
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(
+                f"Errata is already serving {settings.ERRATA_DATA_DIR}. For a second instance, set ERRATA_DATA_DIR."
+            ) from None
+        return lock
+
+    def _create_admin(self) -> str | None:
+        if User.objects.filter(username__iexact="admin").exists():
+            return None
+        password = users.create(User(username="admin", role=Role.ADMIN), actor=None)
+        self._say(f"Created the user admin, with the password {password}")
+        return password
+
+    def _greet(self, listener: socket.socket, password: str | None, *, demo: bool) -> None:
+        while health.obstacle():
+            time.sleep(0.1)
+        if demo:
+            self._load_demo()
+        address = settings.ERRATA_PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+        self._say(
+            f"\nErrata is ready at {address}\n"
+            "  Username: admin\n"
+            f"  Password: {password or 'as before; `errata changepassword admin` prints a new one'}\n"
+            "Press Ctrl-C to stop."
+        )
+
+    def _load_demo(self) -> None:
+        loaded = settings.ERRATA_DATA_DIR / "demo-loaded"
+        if loaded.exists():
+            return
+        self._say("Preparing the demo ...")
+        try:
+            call_command("demo")
+        except CommandError as error:
+            self.stderr.write(f"The demo could not be prepared: {error}")
+        else:
+            loaded.touch()
+
+    def _say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()

@@ -1,0 +1,46 @@
+"""Bring the database up to date, or say plainly why it cannot be used."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+
+def connect() -> None:
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise CommandError(f"Cannot connect to the database: {str(error).strip()}") from None
+
+
+def is_current() -> bool:
+    connect()
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+        raise CommandError(
+            f"This database was written by a newer Errata (it has the migration {'.'.join(unknown[0])}). Upgrade first."
+        )
+    return not executor.migration_plan(loader.graph.leaf_nodes())
+
+
+def migrate(report: Callable[[str], None] = lambda _: None) -> None:
+    if is_current():
+        return
+    report("Setting up the database ...")
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('migrations'))")
+    try:
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    finally:
+        connection.close()
+
+
+def require_current() -> None:
+    """The embedded database is migrated without asking. When to migrate one's own is for its operator to decide."""
+    if settings.ERRATA_EMBEDDED_DATABASE:
+        migrate()
+    elif not is_current():
+        raise CommandError("The database is not up to date. Run `errata migrate` first.")
