@@ -18,11 +18,40 @@ class StatementKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class ScaleNote:
+    spot: Spot
+    money: Decimal
+    count: Decimal
+    per_share: Decimal = Decimal(1)
+    # False when the note says nothing about share counts, so that `count` only follows `money`.
+    count_stated: bool = False
+
+    def scale_of(self, field_type: FieldType) -> Decimal:
+        scales = {FieldType.MONEY: self.money, FieldType.COUNT: self.count, FieldType.PER_SHARE: self.per_share}
+        return scales.get(field_type, Decimal(1))
+
+
+@dataclass(frozen=True, slots=True)
 class Column:
+    """A column of figures. A column of note references is not one.
+
+    `header.text` joins every heading above the column, top first, including those that span several columns.
+    """
+
     index: int
     header: Spot | None
     period_end: date | None = None
     months: int | None = None
+    # Known more often than `period_end`: many columns are headed by a year alone.
+    year: int | None = None
+    quarter: int | None = None
+    # A change or a percentage, not an amount of the period.
+    variance: bool = False
+    scale_note: ScaleNote | None = None
+
+    @property
+    def heading(self) -> str:
+        return self.header.text if self.header else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +61,10 @@ class Cell:
     column: int
     number: Decimal
     spot: Spot
+    # "%", "p" or "c", when printed with the number.
+    unit: str = ""
+    # True of "18.000" when nothing on the page shows whether the point marks decimals or thousands.
+    ambiguous: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,20 +75,12 @@ class Row:
     section: tuple[str, ...]
     cells: tuple[Cell, ...]
 
+    @property
+    def text(self) -> str:
+        return self.label.text if self.label else ""
+
     def cell(self, column: Column) -> Cell | None:
         return next((cell for cell in self.cells if cell.column == column.index), None)
-
-
-@dataclass(frozen=True, slots=True)
-class ScaleNote:
-    spot: Spot
-    money: Decimal
-    count: Decimal
-    per_share: Decimal = Decimal(1)
-
-    def scale_of(self, field_type: FieldType) -> Decimal:
-        scales = {FieldType.MONEY: self.money, FieldType.COUNT: self.count, FieldType.PER_SHARE: self.per_share}
-        return scales.get(field_type, Decimal(1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,3 +93,5 @@ class Table:
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
     scale_note: ScaleNote | None
+    # The lines above the table, top first: its title, period and units, or the sentence that introduces it.
+    caption: tuple[Spot, ...] = ()

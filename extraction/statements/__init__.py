@@ -1,0 +1,1 @@
+"""Find a filing's primary statements, and read the built-in fields from them."""

@@ -1,0 +1,164 @@
+"""Lay out the likeliest pages, join the parts of each statement, and rank what comes of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from extraction.pages import Document
+from extraction.statements.columns import current_columns, is_parent_only, length_of
+from extraction.statements.locate import SIGNATURES, Lead, signature_share, standing
+from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.tables.reader import tables_on
+from extraction.vocabulary.lookup import has_word, is_a, mentions
+
+_MOST_PAGES = 3
+_FEWEST_ROWS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    table: Table
+    score: float
+    parts: tuple[Table, ...]
+
+
+def candidates_at(document: Document, lead: Lead, *, interim: bool) -> list[Candidate]:
+    """The statements of the lead's kind that start on its page."""
+    tables = tables_on(document, lead.page)
+    starts = [table for table in tables if _is_titled_as(table, lead.kind)]
+    penalty = 0.0
+    if not starts and lead.kind in SIGNATURES:
+        untitled = [table for table in tables if table.kind is None and len(table.rows) > _FEWEST_ROWS]
+        starts = sorted(untitled, key=lambda table: -_share(lead.kind, table))[:1]
+        starts = [table for table in starts if _share(lead.kind, table) >= 0.5 or _opens(lead.kind, table)]
+        penalty = 1.0 if lead.titled else 0.0
+    found: list[Candidate] = []
+    for start in starts:
+        if not any(start in candidate.parts for candidate in found):
+            table, parts = _completed(document, start, lead.kind)
+            if len(table.rows) >= _FEWEST_ROWS:
+                found.append(Candidate(table, lead.score - penalty + _merit(table, interim), parts))
+    return found
+
+
+def _is_titled_as(table: Table, kind: StatementKind) -> bool:
+    """A single statement of comprehensive income that starts from revenue is the income statement too."""
+    if kind == StatementKind.INCOME and table.kind == StatementKind.COMPREHENSIVE_INCOME:
+        return any(mentions("signature.top_line", row.text) for row in table.rows[:4]) or _share(kind, table) == 1
+    return table.kind == kind
+
+
+def _opens(kind: StatementKind, table: Table) -> bool:
+    return mentions(f"signature.{SIGNATURES[kind][0]}", _words(table))
+
+
+def _words(table: Table) -> str:
+    return " ".join(dict.fromkeys(text for row in table.rows for text in (*row.section, row.text)))
+
+
+def _share(kind: StatementKind, table: Table) -> float:
+    return signature_share(kind, _words(table))
+
+
+def _merit(table: Table, interim: bool) -> float:
+    """What only the layout shows: whether the statement is whole, dated, the group's, and of the right length."""
+    if table.kind not in SIGNATURES:
+        return 0.0
+    merit = 4 * (_share(table.kind, table) - 1) + min(len(table.rows), 16) / 8
+    columns = current_columns(table, interim=interim)
+    if not columns or not columns[0].year:
+        return merit - 1.5
+    if is_parent_only(columns[0]):
+        merit -= 2
+    elif has_word("entity.group", columns[0].heading) and standing(table.title.text if table.title else "") == 0:
+        merit += 1.5
+    if table.kind != StatementKind.BALANCE:
+        quarter_wanted = interim and table.kind == StatementKind.INCOME
+        merit += 1.5 * ((length_of(columns[0]) <= 4) == quarter_wanted)
+    return merit
+
+
+def _completed(document: Document, start: Table, kind: StatementKind) -> tuple[Table, tuple[Table, ...]]:
+    table, parts = replace(start, kind=kind), [start]
+    for part in _following(document, start):
+        if _is_complete(table):
+            break
+        if not _belongs(part, table):
+            if part.kind or len(part.rows) > _FEWEST_ROWS + 1:
+                break
+            continue
+        pages = tuple(dict.fromkeys((*table.pages, *part.pages)))
+        rows = (*table.rows, *_aligned(part, table))
+        table = replace(table, pages=pages, rows=rows, scale_note=table.scale_note or part.scale_note)
+        parts.append(part)
+        if _is_complete(table):
+            break
+    return table, tuple(parts)
+
+
+def _following(document: Document, start: Table) -> Iterator[Table]:
+    first = start.pages[0]
+    tables = tables_on(document, first)
+    yield from tables[tables.index(start) + 1 :]
+    for number in range(first + 1, min(first + _MOST_PAGES, document.page_count + 1)):
+        if not (tables := tables_on(document, number)) and document.text(number).count("\n") > 6:
+            return
+        yield from tables
+
+
+def _is_complete(table: Table) -> bool:
+    labels = [row.text for row in table.rows]
+    if table.kind == StatementKind.BALANCE:
+        closed = any(is_a("total_assets.opposite", label) for label in labels[-4:])
+        return closed and mentions("signature.assets", _words(table))
+    if table.kind == StatementKind.CASH_FLOW:
+        return _share(table.kind, table) == 1
+    if table.kind == StatementKind.INCOME:
+        return has_word("eps_diluted.diluted", _words(table))
+    return True
+
+
+def _belongs(part: Table, table: Table) -> bool:
+    if part.kind and table.kind and not _is_titled_as(part, table.kind):
+        single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
+        if not (single and part.kind == StatementKind.COMPREHENSIVE_INCOME):
+            return False
+    if part.kind and (part.rows[0].text == table.rows[0].text or _entity(part) != _entity(table)):
+        return False
+    if part.kind is None and any(is_a("page.commentary", spot.text) for spot in part.caption):
+        return False
+    if part.kind is None and part.pages != table.pages[-1:] and table.kind == StatementKind.INCOME:
+        if _share(table.kind, table) >= 0.75 and not mentions("signature.per_share", _words(part)):
+            return False
+    return bool(_column_map(part, table))
+
+
+def _entity(table: Table) -> bool:
+    return standing(table.title.text if table.title else "") < 0
+
+
+def _column_map(part: Table, table: Table) -> dict[int, int]:
+    """Which of the statement's columns each column of the part continues."""
+    if len(part.columns) == len(table.columns):
+        agree = all(_same_period(a, b) for a, b in zip(part.columns, table.columns, strict=True))
+        return {column.index: column.index for column in part.columns} if agree else {}
+    mapping = {}
+    for column in part.columns:
+        twins = [own for own in table.columns if column.year and _same_period(column, own) and not own.variance]
+        twins = [own for own in twins if has_word("entity.whole", own.heading)] or twins
+        if twins and twins[0].index not in mapping.values():
+            mapping[column.index] = twins[0].index
+    return mapping if len(mapping) == len(part.columns) else {}
+
+
+def _same_period(first: Column, second: Column) -> bool:
+    pairs = ((first.year, second.year), (first.months, second.months), (first.period_end, second.period_end))
+    return all(a == b for a, b in pairs if a and b)
+
+
+def _aligned(part: Table, table: Table) -> Iterator[Row]:
+    mapping = _column_map(part, table)
+    # A balance sheet's second half often has its heading among the columns' own.
+    heading = [spot.text for spot in part.caption[-3:] if has_word("total_liabilities.side", spot.text)][-1:]
+    for row in part.rows:
+        cells = tuple(replace(cell, column=mapping[cell.column]) for cell in row.cells)
+        yield replace(row, cells=cells, section=row.section or tuple(heading))

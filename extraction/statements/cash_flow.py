@@ -1,0 +1,80 @@
+"""The rows of the cash flow statement that hold operating cash flow and capital expenditure."""
+
+from extraction.statements.picks import Figures, Pick
+from extraction.tables.model import Column, Table
+from extraction.vocabulary.lookup import has_word, is_a, mentions
+
+
+def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:
+    figures = Figures(table, column)
+    operating = range(_investing_start(figures))
+    net, plain = (figures.labelled(f"operating_cash_flow.{name}", operating) for name in ("net", "plain"))
+    partial = figures.labelled("operating_cash_flow.partial")
+    closing = [index for index in operating[-1:] if figures.is_bare_total(index) and len(operating) < len(figures.rows)]
+    best = sorted(net + plain + closing)[-1:] or figures.labelled("operating_cash_flow.net")[:1]
+    continuing = [index for index in partial if mentions("net_income.continuing", figures.rows[index].text)]
+    discontinued = any(figures.amounts[index] for index in partial if index not in continuing)
+    loose = figures.labelled("operating_cash_flow.loose", operating)[::-1]
+    closes_section = bool(loose) and loose[0] == operating[-1]
+    return [
+        *figures.picks(best),
+        *figures.picks(continuing, "“{}” leaves out discontinued operations." if discontinued else None),
+        *figures.picks(loose, None if closes_section else "“{}” may be before interest and tax."),
+        *figures.picks(net + plain, "The statement prints several operating subtotals."),
+    ]
+
+
+def capital_expenditure_rows(table: Table, column: Column) -> list[Pick]:
+    figures = Figures(table, column)
+    start = _investing_start(figures)
+    rows = [
+        index
+        for index in range(start if start < len(figures.rows) else 0, _financing_start(figures, start))
+        if not _is_excluded(figures.rows[index].text)
+    ]
+    listed = [
+        index
+        for index in figures.labelled("capital_expenditure.item", rows)
+        if _is_spending(figures.rows[index].section)
+        or (figures.amounts[index] < 0 and not figures.rows[index].section[1:])
+    ]
+    exact = figures.labelled("capital_expenditure.exact", rows) or listed
+    totals = [index for index in exact if has_word("row.total", figures.rows[index].text)]
+    best = totals or [index for index in exact if figures.amounts[index]] or exact
+    doubt = None
+    if len(best) > 1:
+        doubt = "The statement prints spending on fixed assets in several rows."
+    elif best and has_word("capital_expenditure.mixed", figures.rows[best[0]].text):
+        doubt = "“{}” holds more than property, plant and equipment."
+    loose = figures.labelled("capital_expenditure.loose", rows)
+    return [*figures.picks(best, doubt), *figures.picks(loose, "“{}” is not a usual name for this figure.")]
+
+
+def _is_excluded(label: str) -> bool:
+    """What follows "net of" or stands in brackets only qualifies the label."""
+    main = label.partition("(")[0].partition(" net of")[0].partition(" including")[0].partition(" excluding")[0]
+    return has_word("capital_expenditure.excluded", main)
+
+
+def _is_spending(section: tuple[str, ...]) -> bool:
+    return bool(section) and has_word("capital_expenditure.spending", section[-1]) and not _is_excluded(section[-1])
+
+
+def _investing_start(figures: Figures) -> int:
+    """The first row under the heading of investing activities or, without one, after the operating total."""
+    for index, row in enumerate(figures.rows):
+        if index and any(_heads("investing", heading) for heading in row.section):
+            return index
+    totals = figures.labelled("operating_cash_flow.net") or figures.labelled("operating_cash_flow.plain")
+    return totals[-1] + 1 if totals else len(figures.rows)
+
+
+def _financing_start(figures: Figures, start: int) -> int:
+    later = range(start + 1, len(figures.rows))
+    return next(
+        (i for i in later if any(_heads("financing", text) for text in figures.rows[i].section)), len(figures.rows)
+    )
+
+
+def _heads(activity: str, heading: str) -> bool:
+    return has_word(f"operating_cash_flow.{activity}", heading) and not is_a("operating_cash_flow.adjustments", heading)

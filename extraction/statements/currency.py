@@ -1,0 +1,115 @@
+"""Find the presentation currency."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+from extraction.geometry import Spot
+from extraction.pages import Document
+from extraction.tables.model import Column, Table
+from extraction.tables.reader import lines_on
+from extraction.values import Evidence, Value
+from extraction.vocabulary.lookup import data_file
+from extraction.vocabulary.text import spaced
+
+_DECLARATION = re.compile(
+    r"(?:(?:presented|expressed|stated|reported|prepared) in|(?:presentation|reporting) currency(?: \w+){0,5} is)"
+    r"(?: \S+){1,6}"
+)
+_PAGES_AFTER_STATEMENTS = 10
+_OPENING_PAGES = 4
+
+
+@lru_cache(maxsize=1024)
+def currency_named_in(text: str) -> str | None:
+    """The first currency that the text names beyond doubt."""
+    match = _names().search(spaced(text))
+    return match.lastgroup if match else None
+
+
+def read_currency(document: Document, statements: Sequence[tuple[Table, Column | None]]) -> Value:
+    spots = [spot for table, column in statements for spot in _unit_spots(table, column)]
+    spots += [
+        phrase.spot(page)
+        for page in _pages(statements)
+        for line in lines_on(document.page(page))
+        for phrase in line.phrases
+    ]
+    for spot in spots:
+        if code := currency_named_in(spot.text):
+            return Value(code, evidence=Evidence(spot), confidence=0.99)
+        for sign, codes in _shared_signs():
+            if sign.search(spaced(spot.text)):
+                return _resolved(document, spot, codes, max(_pages(statements)))
+    return _declared(document, max(_pages(statements), default=0))
+
+
+def _pages(statements: Sequence[tuple[Table, Column | None]]) -> list[int]:
+    return list(dict.fromkeys(table.pages[0] for table, _ in statements))
+
+
+def _unit_spots(table: Table, column: Column | None) -> Iterator[Spot]:
+    if column and column.header:
+        yield column.header
+    if table.scale_note:
+        yield table.scale_note.spot
+    yield from (spot for spot in reversed(table.caption) if len(spot.text) < 90)
+
+
+def _resolved(document: Document, sign: Spot, codes: Sequence[str], last_page: int) -> Value:
+    """Decide whose dollar, rupee or crown is meant: by what the filing declares, else by where the issuer is."""
+    evidence = Evidence(sign)
+    cover = spaced(" ".join(document.text(number) for number in range(1, min(document.page_count, 2) + 1)))
+    if "USD" in codes and re.search(r"\bform 10 [kq]\b", cover):
+        return Value("USD", evidence=evidence, confidence=0.99)
+    text = " ".join(spaced(document.text(number)) for number in _telling_pages(document, last_page))
+    declared = Counter(currency_named_in(match[0]) for match in _DECLARATION.finditer(text))
+    if stated := [code for code, _ in declared.most_common() if code in codes]:
+        return Value(stated[0], evidence=evidence, confidence=0.97)
+    named = Counter(match.lastgroup for match in _names().finditer(text))
+    clues = {code: len(_place(code).findall(text)) + named[code] for code in codes}
+    best, *others = sorted(codes, key=lambda code: -clues[code])
+    value = Value(best, evidence=evidence, confidence=0.93)
+    if clues[best] > 2 * max(clues[code] for code in others):
+        return value
+    rivals = tuple(Value(code, evidence=evidence, confidence=0.3) for code in others[:3])
+    reason = f"Several currencies are written “{sign.text[:30]}”, and the filing does not say which it means."
+    return Value(best, evidence=evidence, confidence=0.6, doubts=(reason,), runners_up=rivals)
+
+
+def _declared(document: Document, last_page: int) -> Value:
+    for number in _telling_pages(document, last_page):
+        for match in _DECLARATION.finditer(spaced(document.text(number))):
+            if code := currency_named_in(match[0]):
+                lines = (line.whole for line in lines_on(document.page(number)))
+                if line := next((line for line in lines if currency_named_in(line.text) == code), None):
+                    return Value(code, evidence=Evidence(line.spot(number)), confidence=0.93)
+    return Value(doubts=("The statements name no currency.",), confidence=0.3)
+
+
+def _telling_pages(document: Document, last_page: int) -> list[int]:
+    """The opening pages, the statements and first notes, and the back cover."""
+    pages = {*range(1, _OPENING_PAGES + 1), *range(last_page - 5, last_page + _PAGES_AFTER_STATEMENTS + 1)}
+    return sorted(number for number in pages | {document.page_count} if 1 <= number <= document.page_count)
+
+
+@cache
+def _names() -> re.Pattern[str]:
+    currencies = data_file("currencies")
+    groups = []
+    for code, names in currencies["names"].items():
+        spellings = [] if code in currencies["also_words"] else [rf"[kmt]?{code.lower()}(?:[km]|mn|bn)?"]
+        groups.append(f"(?P<{code}>{'|'.join([*spellings, *names])})")
+    return re.compile(rf"(?<!\S)(?:{'|'.join(groups)})(?!\S)")
+
+
+@cache
+def _shared_signs() -> list[tuple[re.Pattern[str], list[str]]]:
+    shared = data_file("currencies")["shared"]
+    return [(re.compile(rf"(?<!\S)(?:{sign})(?!\S)"), codes) for sign, codes in shared.items()]
+
+
+@cache
+def _place(code: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(data_file('currencies')['places'][code])})\b")

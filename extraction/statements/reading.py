@@ -1,0 +1,192 @@
+"""One filing, read no further than is asked."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+
+from extraction.dates import years_earlier
+from extraction.fields import FieldType
+from extraction.pages import Document
+from extraction.statements.assemble import Candidate, candidates_at
+from extraction.statements.columns import comparative_columns, current_columns
+from extraction.statements.currency import read_currency
+from extraction.statements.income import net_income_rows, per_share_rows
+from extraction.statements.locate import MAIN_KINDS, Lead, find_leads
+from extraction.statements.period import read_period_end
+from extraction.statements.units import Scale, scale_of
+from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
+from extraction.tables.reader import tables_on
+from extraction.values import Comparative, Evidence, Value, plain
+
+# Laying a page out can add about this much to its score, so pages further behind the best cannot win.
+_MOST_MERIT = 3.5
+_MOST_LEADS = 8
+AMBIGUOUS_MARK = "Nothing on the page shows whether the point in “{}” marks decimals or thousands."
+
+
+class Reading:
+    def __init__(self, document: Document, doc_type: str) -> None:
+        self.document = document
+        self.doc_type = doc_type
+        self._interim = doc_type == "quarterly_report"
+        self._candidates: dict[Lead, list[Candidate]] = {}
+        self._primary: dict[StatementKind, list[Candidate]] = {}
+
+    @cached_property
+    def leads(self) -> tuple[Lead, ...]:
+        return find_leads(self.document)
+
+    @cached_property
+    def statements(self) -> tuple[Table, ...]:
+        """Every candidate, best first: the primary statements, then the parent's, summaries and the like."""
+        primary = [table for kind in StatementKind if (table := self.primary(kind))]
+        found = [c for kind in StatementKind for lead in self._leads_of(kind) for c in self._candidates_at(lead)]
+        rest = [candidate.table for candidate in _without_parts(found) if candidate.table not in primary]
+        return (*primary, *rest)
+
+    def primary(self, kind: StatementKind) -> Table | None:
+        return next((candidate.table for candidate in self.contenders(kind)), None)
+
+    def contenders(self, kind: StatementKind) -> list[Candidate]:
+        """The statements of one kind that were near enough to be laid out, best first."""
+        if kind not in self._primary:
+            found: list[Candidate] = []
+            for lead in self._leads_of(kind):
+                if found and lead.score + _MOST_MERIT <= max(candidate.score for candidate in found):
+                    break
+                found += self._candidates_at(lead)
+            self._primary[kind] = _without_parts(found)
+        return self._primary[kind]
+
+    def tables_on(self, page: int) -> tuple[Table, ...]:
+        """A statement that has a part on the page is given whole, with the rows of its other pages."""
+        leads = [lead for lead in self.leads if 0 <= page - lead.page < 3 and lead in self._leads_of(lead.kind)]
+        wholes = _without_parts([candidate for lead in leads for candidate in self._candidates_at(lead)])
+        wholes.sort(key=lambda whole: whole.table.kind not in MAIN_KINDS)
+        tables = tables_on(self.document, page)
+        found = [next((whole.table for whole in wholes if table in whole.parts), table) for table in tables]
+        return tuple(table for index, table in enumerate(found) if not any(table is seen for seen in found[:index]))
+
+    @cached_property
+    def period_end_value(self) -> Value:
+        return read_period_end(self.document, self._main_columns)
+
+    @property
+    def period_end(self) -> date | None:
+        return self.period_end_value.period_end
+
+    @cached_property
+    def currency_value(self) -> Value:
+        return read_currency(self.document, self._main_columns)
+
+    @property
+    def currency(self) -> str | None:
+        return self.currency_value.text
+
+    def current_columns(self, table: Table) -> list[Column]:
+        """Every column that fits the current period equally well, the likeliest first."""
+        return current_columns(table, interim=self._interim, period_end=None if table.kind else self.period_end)
+
+    def current_column(self, table: Table) -> Column | None:
+        """In a table whose columns are not periods, the total if there is one, else the first."""
+        return next(iter(self.current_columns(table)), None)
+
+    def value_at(self, table: Table, row: Row, column: Column, field_type: FieldType) -> Value:
+        """The cell as printed, times its scale. A blank cell gives a blank value."""
+        cell = row.cell(column)
+        if cell is None:
+            return Value()
+        scale = self.scale_at(table, row, column, cell, field_type)
+        comparatives = tuple(
+            Comparative(self._end_of(other, table), other.months, earlier.number * scale.factor)
+            for other in comparative_columns(table, column)
+            if (earlier := row.cell(other))
+        )
+        value = Value(
+            plain(cell.number * scale.factor),
+            evidence=Evidence(cell.spot, row.label, column.header, scale.note),
+            scale=scale.factor,
+            currency=self.currency if field_type in (FieldType.MONEY, FieldType.PER_SHARE) else None,
+            period_end=self._end_of(column, table),
+            months=None if table.kind == StatementKind.BALANCE else column.months,
+            confidence=0.97,
+            comparatives=comparatives,
+        )
+        if cell.ambiguous:
+            value = value.doubted(AMBIGUOUS_MARK.format(cell.spot.text), confidence=0.5)
+        return value.doubted(scale.doubt) if scale.doubt else value
+
+    def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> Scale:
+        scale = scale_of(table, row, column, cell, field_type, None if table.scale_note else self._usual_scale)
+        if field_type == FieldType.COUNT and (shares := self._implied_shares):
+            # Notes seldom say plainly how share counts are scaled, but income over earnings per share shows it.
+            for factor in (Decimal(1), Decimal(10**3), Decimal(10**5), Decimal(10**6), Decimal(10**7)):
+                if shares * Decimal("0.7") < abs(cell.number) * factor < shares * Decimal("1.4"):
+                    return replace(scale, factor=factor, doubt=None)
+        return scale
+
+    @cached_property
+    def _main_columns(self) -> list[tuple[Table, Column | None]]:
+        kinds = (StatementKind.BALANCE, StatementKind.INCOME, StatementKind.CASH_FLOW)
+        return [(table, self.current_column(table)) for kind in kinds if (table := self.primary(kind))]
+
+    @cached_property
+    def _usual_scale(self) -> ScaleNote | None:
+        notes = ((column and column.scale_note) or table.scale_note for table, column in self._main_columns)
+        return next(filter(None, notes), None)
+
+    @cached_property
+    def _implied_shares(self) -> Decimal | None:
+        table = self.primary(StatementKind.INCOME)
+        column = self.current_column(table) if table else None
+        if table is None or column is None:
+            return None
+        income, per_share = net_income_rows(table, column), per_share_rows(table, column)
+        if not income or not per_share:
+            return None
+        total = self.value_at(table, income[0].row, column, FieldType.MONEY).amount
+        each = self.value_at(table, per_share[0], column, FieldType.PER_SHARE).amount
+        return abs(total / each) if total and each else None
+
+    def _end_of(self, column: Column, table: Table) -> date | None:
+        """A column headed by a year alone ends when the filing's period does, so many years back."""
+        if column.period_end or not column.year or not self.period_end:
+            return column.period_end
+        current = self.current_column(table) if table.kind else None
+        if column.quarter and current and column.quarter != current.quarter:
+            return None
+        latest = current.year if current and current.year else self._reported_year
+        return years_earlier(self.period_end, latest - column.year)
+
+    @cached_property
+    def _reported_year(self) -> int:
+        """What the filing calls its year: a retailer's 2022 may end in January 2023."""
+        named = [column.year for _, column in self._main_columns if column and column.year and not column.period_end]
+        return named[0] if named else self.period_end.year if self.period_end else 0
+
+    def _leads_of(self, kind: StatementKind) -> list[Lead]:
+        return [lead for lead in self.leads if lead.kind == kind][:_MOST_LEADS]
+
+    def _candidates_at(self, lead: Lead) -> list[Candidate]:
+        if lead not in self._candidates:
+            self._candidates[lead] = candidates_at(self.document, lead, interim=self._interim)
+        return self._candidates[lead]
+
+
+def _without_parts(candidates: list[Candidate]) -> list[Candidate]:
+    """Best first, and the earlier of near equals. A statement's second page is not another statement."""
+    wholes = [
+        candidate
+        for candidate in candidates
+        if not any(
+            candidate.parts[0] in other.parts[1:] and candidate.table.kind == other.table.kind for other in candidates
+        )
+    ]
+    best = {kind: max((c.score for c in wholes if c.table.kind == kind), default=0.0) for kind in StatementKind}
+
+    def rank(candidate: Candidate) -> tuple[float, int]:
+        top = best[candidate.table.kind or StatementKind.INCOME]
+        return -(top if top - candidate.score < 0.9 else candidate.score), candidate.table.pages[0]
+
+    return sorted(wholes, key=rank)

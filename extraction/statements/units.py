@@ -1,0 +1,58 @@
+"""The scale of one cell: from its row, its headings, its column or its table, whichever is nearest."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from extraction.fields import FieldType
+from extraction.geometry import Spot
+from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
+from extraction.tables.scales import scale_note_in
+from extraction.vocabulary.lookup import has_word
+
+ONE = Decimal(1)
+_HUNDREDTH = Decimal("0.01")
+NO_SCALE = "No note such as “in thousands” was found for this table, so the figure is taken as printed."
+BORROWED_SCALE = "This table has no scale note, so the scale of the primary statements is assumed."
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    factor: Decimal
+    note: Spot | None = None
+    doubt: str | None = None
+    # False when the factor is only what the table's other figures use.
+    stated: bool = True
+
+
+def scale_of(
+    table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType, usual: ScaleNote | None
+) -> Scale:
+    """`usual` is the note of the primary statements, for a table that has none."""
+    if field_type == FieldType.PER_SHARE:
+        return _per_share(row, column, cell)
+    if field_type not in (FieldType.MONEY, FieldType.COUNT):
+        return Scale(ONE)
+    place = row.label or cell.spot
+    for text in (row.text, *reversed(row.section)):
+        if own := scale_note_in(Spot(place.page, place.box, text), in_prose=len(text) > 70 or "(" not in text):
+            if field_type == FieldType.COUNT or not has_word("scale.shares", text):
+                return Scale(own.scale_of(field_type), own.spot)
+    notes = [note for note in (column.scale_note, table.scale_note) if note]
+    if field_type == FieldType.COUNT:
+        notes.sort(key=lambda note: not note.count_stated)
+    if notes:
+        stated = field_type == FieldType.MONEY or notes[0].count_stated
+        return Scale(notes[0].scale_of(field_type), notes[0].spot, stated=stated)
+    if usual:
+        return Scale(usual.scale_of(field_type), usual.spot, BORROWED_SCALE, stated=False)
+    return Scale(ONE, None, NO_SCALE, stated=False)
+
+
+def _per_share(row: Row, column: Column, cell: Cell) -> Scale:
+    if cell.unit in ("p", "c"):
+        return Scale(_HUNDREDTH, cell.spot)
+    if any(has_word("scale.hundredths", text) for text in (row.text, *row.section[-2:])):
+        return Scale(_HUNDREDTH, row.label or cell.spot)
+    if has_word("scale.hundredths", column.heading):
+        return Scale(_HUNDREDTH, column.header)
+    return Scale(ONE)

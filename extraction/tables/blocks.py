@@ -1,0 +1,142 @@
+"""Find the stretches of a panel that are tables, and the bands in which their figures stand."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from extraction.dates import parse_period
+from extraction.numbers import is_nil
+from extraction.tables.lines import Line, Token
+from extraction.tables.panels import Panel
+from extraction.tables.titles import kind_of_title
+
+_HEADING_FIGURE = re.compile(r"\(?(?:19[89]\d|20[0-6]\d)\)?(?:\*+|\(\w\))?|\D{0,4}000\)?")
+_PAGE_NUMBER = re.compile(r"\d{1,3}")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """`body` runs from the first line of figures to the last; `before` and `after` reach the neighbouring tables."""
+
+    before: Sequence[Line]
+    body: Sequence[Line]
+    after: Sequence[Line]
+
+
+@dataclass(slots=True)
+class Band:
+    """The horizontal extent of a column's figures."""
+
+    left: float
+    right: float
+    figures: list[Token]
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    def distance(self, token: Token) -> float:
+        return max(self.left - token.right, token.left - self.right, 0)
+
+
+def blocks_of(panel: Panel) -> list[Block]:
+    lines = panel.lines
+    stretches: list[list[int]] = []
+    for index, line in enumerate(lines):
+        if not has_figures(line) or _is_page_number(lines, index):
+            continue
+        if stretches and not _interrupts(lines[stretches[-1][-1] + 1 : index], [lines[i] for i in stretches[-1]]):
+            stretches[-1].append(index)
+        else:
+            stretches.append([index])
+    stretches = [
+        stretch for stretch in stretches if any(_is_labelled(lines[index]) for index in stretch) or stretch[1:]
+    ]
+    blocks = []
+    for number, stretch in enumerate(stretches):
+        start = stretches[number - 1][-1] + 1 if number else 0
+        end = stretches[number + 1][0] if number + 1 < len(stretches) else len(lines)
+        before = [*(() if number else _after_last_figures(panel.above)), *lines[start : stretch[0]]]
+        blocks.append(Block(before, lines[stretch[0] : stretch[-1] + 1], lines[stretch[-1] + 1 : end]))
+    return blocks
+
+
+def has_figures(line: Line) -> bool:
+    """Years and "£000" head columns; they are not figures."""
+    figures = line.figures
+    if all(_HEADING_FIGURE.fullmatch(figure.text) for figure in figures):
+        return False
+    if len(figures) == 1 and _PAGE_NUMBER.fullmatch(figures[0].text):
+        # A page number or a row's number, left of the words.
+        return figures[0] is not line.tokens[0] or len(line.tokens) == 1
+    years = sum(_HEADING_FIGURE.fullmatch(figure.text) is not None for figure in figures)
+    marks = sum(re.fullmatch(r"\(?\d\)?|\W", figure.text) is not None for figure in figures)
+    return years < 2 or years + marks < len(figures)
+
+
+def bands_of(body: Sequence[Line]) -> list[Band]:
+    rows = [line for line in body if has_figures(line)]
+    figures = [figure for line in rows for figure in line.figures]
+    bands: list[Band] = []
+    # The fullest lines go first, so that one stray figure cannot bridge two columns.
+    for line in sorted(rows, key=lambda line: -len(line.figures)):
+        for figure in line.figures:
+            if not is_nil(figure.text):
+                _place(figure, bands)
+    for dash in (figure for figure in figures if is_nil(figure.text)):
+        nearest = min(bands, key=lambda band: band.distance(dash), default=None)
+        if nearest and nearest.distance(dash) < 1.5 * dash.height:
+            nearest.figures.append(dash)
+        else:
+            bands.append(Band(dash.left, dash.right, [dash]))
+    return sorted(bands, key=lambda band: band.left)
+
+
+def _place(figure: Token, bands: list[Band]) -> None:
+    touched = [band for band in bands if min(band.right, figure.right) - max(band.left, figure.left) > 0.5]
+    if not touched:
+        bands.append(Band(figure.left, figure.right, [figure]))
+        return
+    band = min(touched, key=lambda band: abs(band.right - figure.right))
+    band.figures.append(figure)
+    if len(touched) == 1:
+        band.left, band.right = min(band.left, figure.left), max(band.right, figure.right)
+
+
+def _interrupts(between: Sequence[Line], rows: Sequence[Line]) -> bool:
+    """Whether the lines between two rows of figures start another table."""
+    if not between:
+        return False
+    if len(between) > 9:
+        return True
+    left = median(max(line.figures, key=lambda figure: figure.left).left for line in rows)
+    first = median(line.figures[-min(2, len(line.figures))].left for line in rows)
+    prose = 0
+    for line in between:
+        if kind_of_title(line.phrases[0].text):
+            return True
+        over_figures = [phrase for phrase in line.phrases if phrase.right > first and phrase.left > first - 90]
+        if any(len(phrase.text) < 60 and parse_period(phrase.text).year for phrase in over_figures):
+            return True
+        prose += any(phrase.left < first - 90 and phrase.right > left for phrase in line.phrases)
+    return prose >= 2 or (prose == 1 and between[-1].whole.text.endswith("."))
+
+
+def _is_page_number(lines: Sequence[Line], index: int) -> bool:
+    """A lone small number, set apart at the top or the foot of the page."""
+    line = lines[index]
+    if len(line.figures) != 1 or not _PAGE_NUMBER.fullmatch(line.figures[0].text):
+        return False
+    if index >= len(lines) - 2 and index > 0:
+        return line.whole.top - lines[index - 1].whole.bottom > 1.2 * line.whole.height or len(line.tokens) == 1
+    return index < 2 and line.whole.box.top < 0.08
+
+
+def _is_labelled(line: Line) -> bool:
+    return any(phrase.is_wordy for phrase in line.phrases) or len(line.figures) > 1
+
+
+def _after_last_figures(lines: Sequence[Line]) -> Sequence[Line]:
+    last = max((index for index, line in enumerate(lines) if len(line.figures) > 1 and has_figures(line)), default=-1)
+    return lines[last + 1 :]

@@ -1,0 +1,219 @@
+"""A page's words as upright lines of phrases and figures, measured in points."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from extraction.geometry import Box, Spot, enclosing
+from extraction.numbers import CURRENCY_SIGN, is_nil, parse_number
+from extraction.pages import Page, Word
+
+_LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
+_SIGN_ALONE = re.compile(CURRENCY_SIGN)
+_OPEN_GROUP = re.compile(r"\D{0,4}\d{1,3}(?:\s\d{3})*")
+_NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
+_WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")
+# Words further apart than this many line heights belong to different cells.
+_CELL_GAP = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word, or the words of one number. The edges are upright; `box` is where it is displayed."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    box: Box
+    bold: bool = False
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def is_number(self) -> bool:
+        return parse_number(self.text) is not None
+
+    @property
+    def is_wordy(self) -> bool:
+        return _WORDY.search(self.text) is not None and not is_nil(self.text)
+
+    def spot(self, page: int) -> Spot:
+        return Spot(page, self.box, self.text)
+
+
+def joined(tokens: Sequence[Token], separator: str = " ") -> Token:
+    if len(tokens) == 1:
+        return tokens[0]
+    return Token(
+        separator.join(token.text for token in tokens),
+        min(token.left for token in tokens),
+        min(token.top for token in tokens),
+        max(token.right for token in tokens),
+        max(token.bottom for token in tokens),
+        enclosing(token.box for token in tokens),
+        tokens[0].bold,
+    )
+
+
+@dataclass(frozen=True)
+class Line:
+    tokens: tuple[Token, ...]
+
+    @cached_property
+    def whole(self) -> Token:
+        return joined(self.tokens)
+
+    @cached_property
+    def runs(self) -> list[list[Token]]:
+        """The tokens, split at every gap that is wider than the space between words."""
+        runs = [[self.tokens[0]]]
+        for token in self.tokens[1:]:
+            last = runs[-1][-1]
+            if token.left - last.right > _CELL_GAP * min(token.height, last.height):
+                runs.append([])
+            runs[-1].append(token)
+        return runs
+
+    @cached_property
+    def phrases(self) -> list[Token]:
+        return [joined(run) for run in self.runs]
+
+    @cached_property
+    def figures(self) -> list[Token]:
+        """The numbers that stand clear of any words."""
+        figures = []
+        for run in self.runs:
+            rest = [token for token in run if not _SIGN_ALONE.fullmatch(token.text)]
+            if all(token.is_number for token in rest):
+                figures += rest
+            elif len(rest) > 2 and not any(is_nil(token.text) for token in rest[-2:]):
+                figures += _crowded_figures(rest)
+        return figures
+
+    def without(self, figures: Iterable[Token]) -> "Line | None":
+        taken = set(figures)
+        rest = [token for token in self.tokens if token not in taken]
+        line = Line(tuple(rest)) if rest else None
+        if line is None:
+            return None
+        kept = [token for run in line.runs if not all(_SIGN_ALONE.fullmatch(t.text) for t in run) for token in run]
+        return Line(tuple(kept)) if kept else None
+
+
+def upright_tokens(page: Page) -> list[list[Token]]:
+    """The page's words, one list for each direction in which a table could be written."""
+    numbers = Counter(word.turn for word in page.words if word.text[-1:].isdigit())
+    turns = Counter(word.turn for word in page.words)
+    wanted = [turn for rank, (turn, _) in enumerate(turns.most_common()) if rank == 0 or numbers[turn] >= 6]
+    return [
+        [token for word in page.words if word.turn == turn and not word.raised for token in _tokens(word, page)]
+        for turn in wanted
+    ]
+
+
+def lines_of(tokens: Iterable[Token]) -> list[Line]:
+    rows: list[list[Token]] = []
+    level = 0.0
+    for token in sorted(tokens, key=lambda token: token.middle):
+        if rows and token.middle - level <= 0.45 * min(token.height, rows[-1][0].height):
+            rows[-1].append(token)
+            level += (token.middle - level) / len(rows[-1])
+        else:
+            rows.append([token])
+            level = token.middle
+    return [Line(_with_whole_numbers(sorted(row, key=lambda token: token.left))) for row in rows]
+
+
+def _crowded_figures(run: Sequence[Token]) -> list[Token]:
+    """Two or more long numbers that end a run are cells which a long label has run up to."""
+    figures: list[Token] = []
+    for token in reversed(run):
+        if not token.is_number or len(token.text) < 5:
+            break
+        figures.insert(0, token)
+    return figures if len(figures) > 1 else []
+
+
+def _tokens(word: Word, page: Page) -> list[Token]:
+    """The word, or what is left of it without the dots that lead the eye to a figure."""
+    if word.text == ".":
+        return []
+    if not _LEADERS.search(word.text):
+        return [_upright(word.text, word.box, word, page)]
+    tokens = []
+    for piece in re.finditer(r"[^\0]+", _LEADERS.sub(lambda dots: "\0" * len(dots[0]), word.text)):
+        box = word.box
+        if word.turn == 0:
+            # Dots are about half as wide as letters, so the pieces are measured from the nearer end.
+            width = min(len(piece[0]) * 0.5 * (box.bottom - box.top) * page.height / page.width, box.right - box.left)
+            left = box.left if piece.start() == 0 else box.right - width
+            box = Box(left, box.top, left + width, box.bottom)
+        tokens.append(_upright(piece[0], box, word, page))
+    return tokens
+
+
+def _upright(text: str, box: Box, word: Word, page: Page) -> Token:
+    width, height = page.width, page.height
+    left, top, right, bottom = box.left * width, box.top * height, box.right * width, box.bottom * height
+    for _ in range(word.turn // 90):
+        left, top, right, bottom = height - bottom, left, height - top, right
+        width, height = height, width
+    return Token(text, left, top, right, bottom, box, word.bold)
+
+
+def _with_whole_numbers(tokens: Sequence[Token]) -> tuple[Token, ...]:
+    """Join the pieces of "( 1,234 )", "38 ,114" and "250 000.00"."""
+    whole: list[Token] = []
+    for token in tokens:
+        if whole and whole[-1].text == token.text and abs(whole[-1].left - token.left) < 1:
+            continue  # drawn twice, to look bold
+        separator = _joint(whole, token) if whole else None
+        if separator is None:
+            whole.append(token)
+        else:
+            whole[-1] = joined([whole[-1], token], separator)
+    return tuple(whole)
+
+
+def _joint(before: Sequence[Token], token: Token) -> str | None:
+    """What goes between the last token and this one if they are pieces of one number."""
+    last = before[-1]
+    if last.text[-1].isalpha() or (token.text[0].isalpha() and token.text not in ("p", "c")):
+        return None
+    gap = (token.left - last.right) / max(token.height, 1)
+    if token.text in (")", "%", ")%", "%)", "p", "c", "¢", ")p") and gap < 1.2 and last.is_number:
+        return "" if parse_number(last.text + token.text) else None
+    if last.text in ("(", "$(", "△", "▲") and gap < 4 and token.text[0].isdigit():
+        return ""
+    if gap > 0.62:
+        return None
+    if _OPEN_GROUP.fullmatch(last.text) and _NEXT_GROUP.fullmatch(token.text):
+        digit = (token.right - token.left) / len(token.text)
+        return " " if token.left - last.right <= 0.72 * digit or _is_monospaced(last, token) else None
+    if is_nil(last.text) and token.text[0].isdigit():
+        stands_alone = len(before) < 2 or last.left - before[-2].right > _CELL_GAP * last.height
+        return "" if gap < 0.35 and stands_alone and token.is_number else None
+    split_at_mark = token.text[0] in ",.'’" and last.text[-1].isdigit()
+    split_at_mark |= last.text[-1] in ",." and _NEXT_GROUP.fullmatch(token.text) is not None
+    touching = gap < 0.12 and last.text[-1].isdigit()
+    return "" if (split_at_mark or touching) and parse_number(last.text + token.text) else None
+
+
+def _is_monospaced(last: Token, token: Token) -> bool:
+    """Whether the gap is exactly one character wide, as a typewriter's space is."""
+    digit = (token.right - token.left) / len(token.text)
+    return abs(token.left - last.right - digit) < 0.02 * digit

@@ -1,0 +1,93 @@
+"""Cut a page into panels where two things stand side by side: the halves of a spread, or text beside a table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from extraction.tables.lines import Line, Token, lines_of
+
+_NARROWEST_PANEL = 90
+_MAX_DEPTH = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    """`above` is what is printed across the top of this panel and its neighbour."""
+
+    lines: Sequence[Line]
+    above: Sequence[Line] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Gutter:
+    x: float
+    first: int
+    last: int
+    labels: int
+
+
+def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0) -> list[Panel]:
+    """In reading order."""
+    if not lines:
+        return []
+    gutter = max(_gutters(lines), key=lambda gutter: gutter.labels, default=None) if depth < _MAX_DEPTH else None
+    if gutter is None:
+        return [Panel(lines, above)]
+    before, after = lines[: gutter.first], lines[gutter.last + 1 :]
+    tokens = [token for line in lines[gutter.first : gutter.last + 1] for token in line.tokens]
+    left = lines_of(token for token in tokens if token.left < gutter.x)
+    right = lines_of(token for token in tokens if token.left >= gutter.x)
+    heading = [*above, *before]
+    return [
+        *panels_of(before, above, depth + 1),
+        *panels_of(left, heading, depth + 1),
+        *panels_of(right, heading, depth + 1),
+        *panels_of(after, (), depth + 1),
+    ]
+
+
+def _gutters(lines: Sequence[Line]) -> Iterator[_Gutter]:
+    margin = min(line.whole.left for line in lines)
+    starts = sorted(
+        p.left for line in lines for p in line.phrases if p.left > margin + _NARROWEST_PANEL and _is_label(p)
+    )
+    tried = 0.0
+    for index, start in enumerate(starts[:-2]):
+        if starts[index + 2] - start < 14 and start - tried > 3:
+            tried = start
+            for first, last in _clear_stretches(lines, start - 2):
+                if labels := _labels_beside(lines[first : last + 1], start - 2):
+                    yield _Gutter(start - 2, first, last, labels)
+
+
+def _clear_stretches(lines: Sequence[Line], x: float) -> Iterator[tuple[int, int]]:
+    first = 0
+    for index, line in enumerate(lines):
+        if any(phrase.left < x < phrase.right for phrase in line.phrases):
+            if index - first >= 4:
+                yield first, index - 1
+            first = index + 1
+    if len(lines) - first >= 4:
+        yield first, len(lines) - 1
+
+
+def _labels_beside(lines: Sequence[Line], x: float) -> int:
+    """How many labels start right of x, if each side has words of its own; else 0.
+
+    A table's figures are not a panel, whether they stand right or left of their labels.
+    """
+    lefts = [[phrase for phrase in line.phrases if phrase.left < x] for line in lines]
+    firsts = [next((phrase for phrase in line.phrases if phrase.left >= x), None) for line in lines]
+    right_lines = [first for first in firsts if first]
+    labels = [first for first in right_lines if _is_label(first) and first.left < x + 40]
+    if len(labels) < 4 or len(labels) < 0.5 * len(right_lines):
+        return 0
+    if sum(len(label.text) for label in labels) < 14 * len(labels):
+        return 0
+    wordy = sum(any(_is_label(phrase) for phrase in left) for left in lefts)
+    level = sum(bool(left and first and first in labels) for left, first in zip(lefts, firsts, strict=True))
+    figures_left_of_labels = wordy < 0.4 * sum(map(bool, lefts)) and level > 0.6 * len(labels)
+    return 0 if wordy < 2 or figures_left_of_labels else len(labels)
+
+
+def _is_label(phrase: Token) -> bool:
+    return phrase.is_wordy and len(phrase.text) > 4

@@ -1,0 +1,199 @@
+"""The tables on a page."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
+
+from extraction.dates import Period, parse_period
+from extraction.geometry import Spot
+from extraction.pages import Document, Page
+from extraction.tables.blocks import Band, Block, bands_of, blocks_of, has_figures
+from extraction.tables.cells import NumberStyle, entries_of, number_style
+from extraction.tables.headers import column_from, header_lines, headings_over, is_note_band, reads_day_first
+from extraction.tables.lines import Line, joined, lines_of, upright_tokens
+from extraction.tables.model import Column, ScaleNote, StatementKind, Table
+from extraction.tables.panels import panels_of
+from extraction.tables.rows import rows_from
+from extraction.tables.scales import first_scale_note, whole_units_note
+from extraction.tables.titles import kind_of_title
+
+_CAPTION_LINES = 8
+_NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?|\W")
+
+
+def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
+    """In reading order. A table that runs on from an earlier page, with no headings, takes those it had there."""
+    tables = _tables(document.page(page_number))
+    if not tables or any(column.year for column in tables[0].columns) or len(tables[0].rows) < 2:
+        return tables
+    first = tables[0]
+    if first.kind and first.scale_note and any(column.header for column in first.columns):
+        return tables
+    for earlier in range(page_number - 1, max(page_number - 3, 0), -1):
+        previous = _tables(document.page(earlier))
+        if not previous or len(previous[-1].columns) != len(first.columns) or len(first.caption) > 5:
+            break
+        last = previous[-1]
+        if any(column.year for column in last.columns):
+            carried = replace(first, columns=last.columns, scale_note=first.scale_note or last.scale_note)
+            return (carried, *tables[1:])
+    return tables
+
+
+@lru_cache(maxsize=32)
+def lines_on(page: Page) -> tuple[Line, ...]:
+    """The page's lines in reading order, a panel at a time."""
+    return tuple(
+        line for tokens in upright_tokens(page) for panel in panels_of(lines_of(tokens)) for line in panel.lines
+    )
+
+
+@lru_cache(maxsize=64)
+def _tables(page: Page) -> tuple[Table, ...]:
+    panels = [panel for tokens in upright_tokens(page) for panel in panels_of(lines_of(tokens))]
+    layouts = [(block, *_layout(block)) for panel in panels for block in blocks_of(panel)]
+    lines = [line for panel in panels for line in panel.lines]
+    style = number_style([band for _, bands, _ in layouts for band in bands], lines)
+    tables = [_table(block, bands, header, style, page.number) for block, bands, header in layouts if bands]
+    if any(table.scale_note is None for table in tables):
+        note = _page_note(lines, page.number)
+        tables = [table if table.scale_note else replace(table, scale_note=note) for table in tables]
+    return tuple(table for table in tables if table.rows)
+
+
+def _layout(block: Block) -> tuple[list[Band], range]:
+    """The bands that hold values, and the lines that head them."""
+    bands = bands_of(block.body)
+    rows = sum(map(has_figures, block.body))
+    labels_start = min((p.left for line in block.body for p in line.phrases if p.is_wordy), default=0.0)
+    nearby = block.before[-_CAPTION_LINES:]
+    bands = [
+        band
+        for band in bands
+        if not (_looks_like_notes(band) and (is_note_band(band, nearby) or band.right < labels_start))
+    ]
+    if not bands:
+        return [], range(0)
+    lines = header_lines(block.before, bands[1:] if len(bands) > 2 and _looks_like_notes(bands[0]) else bands)
+    header = [block.before[index] for index in lines]
+
+    def is_headed(band: Band) -> bool:
+        return any(band.distance(phrase) < 6 and len(phrase.text) < 45 for line in header for phrase in line.phrases)
+
+    fullest = max(len(band.figures) for band in bands)
+    stray = [band for band in bands if rows > 4 and len(band.figures) <= fullest / 8 and not is_headed(band)]
+    first = next(band for band in bands if band not in stray)
+    unheaded_notes = len(bands) > 1 and _looks_like_notes(first) and not is_headed(first)
+    if unheaded_notes and len(first.figures) < 0.8 * fullest and (header or len(bands) > 2):
+        stray.append(first)
+    bands = [band for band in bands if band not in stray]
+    return bands, header_lines(block.before, bands) if bands else range(0)
+
+
+def _looks_like_notes(band: Band) -> bool:
+    return sum(_NOTE_REFERENCE.fullmatch(figure.text) is not None for figure in band.figures) >= 0.75 * len(
+        band.figures
+    )
+
+
+def _table(block: Block, bands: list[Band], header: range, style: NumberStyle, page: int) -> Table:
+    headed = [block.before[index] for index in header]
+    opening = _opening_lines(block, header)
+    above = block.before[: len(block.before) - len(opening)][-_CAPTION_LINES - len(header) :]
+    title, kind = _title(above, page)
+    own = {heading.token for headings in headings_over(headed, bands) for heading in headings}
+    caption = tuple(phrase.spot(page) for line in above for phrase in line.phrases if phrase not in own)
+    if title:
+        caption = tuple(spot for spot in caption if _is_near(spot, title, caption))
+    period, day_first = _caption_period(caption, title), reads_day_first(above)
+    columns = [
+        column_from(index, headings, period, page, day_first=day_first)
+        for index, headings in enumerate(headings_over(headed, bands))
+    ]
+    bands, columns = _with_inner_columns_joined(bands, columns)
+    entries = entries_of([*opening, *block.body], block.after[:2], bands, style, page)
+    note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
+    return Table((page,), title, kind, tuple(columns), rows_from(entries, page), note, caption)
+
+
+def _opening_lines(block: Block, header: range) -> Sequence[Line]:
+    """The headings and the start of a wrapped label, between the columns' headings and the first figures."""
+    if header:
+        return block.before[header.stop :]
+    opening: list[Line] = []
+    for line in reversed(block.before[-3:]):
+        below = (opening[0] if opening else block.body[0]).whole
+        text = line.whole.text
+        if kind_of_title(text) or len(text) > 70 or below.top - line.whole.bottom > 1.5 * below.height:
+            break
+        opening.insert(0, line)
+    return opening
+
+
+def _title(above: Sequence[Line], page: int) -> tuple[Spot | None, StatementKind | None]:
+    """The nearest statement title, which may take two lines; else the nearest line that reads as a heading."""
+    for index in range(len(above) - 1, -1, -1):
+        for phrase in above[index].phrases:
+            neighbours = [[line.phrases[0], phrase] for line in above[max(index - 1, 0) : index]]
+            for candidate in (*map(joined, neighbours), phrase, above[index].whole):
+                if kind := kind_of_title(candidate.text):
+                    return candidate.spot(page), kind
+    headings = (line.whole for line in reversed(above) if len(line.phrases) <= 2 and line.whole.is_wordy)
+    heading = next((line for line in headings if line.bold and len(line.text) < 80 and line.text[0] != "("), None)
+    return (heading.spot(page) if heading else None), None
+
+
+def _is_near(spot: Spot, title: Spot, caption: Sequence[Spot]) -> bool:
+    """Prose above a table's title is about something else."""
+    return len(spot.text) < 90 or spot.box.top >= title.box.top or spot is caption[-1]
+
+
+def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
+    period = Period()
+    for spot in reversed(caption):
+        if title is None or spot.box.bottom > title.box.top or len(spot.text) < 60:
+            period = period.completed_by(replace(parse_period(spot.text), year=None, quarter=None))
+        if title is None and len(spot.text) > 60:
+            break
+    return period
+
+
+def _with_inner_columns_joined(bands: list[Band], columns: list[Column]) -> tuple[list[Band], list[Column]]:
+    """British accounts list items in an inner column and their sums in an outer one, under one year."""
+    for index, (inner, outer) in enumerate(pairwise(columns)):
+        levels = [{round(figure.middle / 4) for figure in band.figures} for band in bands[index : index + 2]]
+        alike = inner.year == outer.year and (inner.heading in outer.heading or outer.heading in inner.heading)
+        if inner.year and alike and not levels[0] & levels[1]:
+            both = Band(bands[index].left, bands[index + 1].right, bands[index].figures + bands[index + 1].figures)
+            kept = [*columns[:index], max(inner, outer, key=lambda column: len(column.heading)), *columns[index + 2 :]]
+            renumbered = [replace(column, index=number) for number, column in enumerate(kept)]
+            return _with_inner_columns_joined([*bands[:index], both, *bands[index + 2 :]], renumbered)
+    return bands, columns
+
+
+def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Sequence[Spot]) -> ScaleNote | None:
+    nearest_first = caption[::-1]
+    wrapped = [
+        Spot(upper.page, upper.box, f"{upper.text} {lower.text}")
+        for upper, lower in pairwise(caption)
+        if upper.text.count("(") > upper.text.count(")")
+    ]
+    in_columns = [column.scale_note for column in columns if column.scale_note]
+    notes = (
+        first_scale_note(wrapped[::-1], in_prose=True),
+        first_scale_note(spot for spot in nearest_first if len(spot.text) < 60),
+        first_scale_note(nearest_first, in_prose=True),
+        *in_columns,
+        first_scale_note(opening, in_prose=True),
+        *map(whole_units_note, nearest_first),
+    )
+    return next(filter(None, notes), None)
+
+
+def _page_note(lines: Sequence[Line], page: int) -> ScaleNote | None:
+    """A note in the page's header or footer, or over another table, unless the page has notes that disagree."""
+    spots = [phrase.spot(page) for line in lines if not has_figures(line) for phrase in line.phrases]
+    notes = [note for spot in spots if len(spot.text) > 3 and (note := first_scale_note([spot], in_prose=True))]
+    return notes[0] if len({note.money for note in notes}) == 1 else None

@@ -1,0 +1,140 @@
+"""Turn a table's lines into rows: join wrapped labels, and note the headings that each row stands under."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from extraction.tables.lines import Token, joined
+from extraction.tables.model import Cell, Row
+from extraction.vocabulary.lookup import has_word, is_a, word_pattern
+from extraction.vocabulary.text import spaced
+
+_INDENT = 3.0
+_CENTRED = 90.0
+
+
+@dataclass(slots=True)
+class Entry:
+    """A row or, with no cells, a heading. `label` has a token for each line that it takes."""
+
+    label: list[Token]
+    cells: tuple[Cell, ...]
+    middle: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.label)
+
+
+@dataclass(slots=True)
+class _Section:
+    text: str
+    indent: float
+    bold: bool
+    row_indents: list[float] = field(default_factory=list)
+
+
+def rows_from(entries: Sequence[Entry], page: int) -> tuple[Row, ...]:
+    labels = [line for entry in entries for line in entry.label]
+    margin = min((line.left for line in labels), default=0.0)
+    edge = max((line.right for entry in entries if entry.cells for line in entry.label), default=0.0)
+    sections: list[_Section] = []
+    rows = []
+    for entry in _unwrapped(entries, edge):
+        if not entry.cells:
+            _open(sections, entry, margin)
+            continue
+        is_total = has_word("row.total", entry.text)
+        if entry.label:
+            _leave(sections, entry.label[0].left, is_total)
+        label = joined(entry.label).spot(page) if entry.label else None
+        rows.append(Row(label, tuple(section.text for section in sections), entry.cells))
+        for section in sections:
+            section.row_indents.append(entry.label[0].left if entry.label else section.indent)
+        if is_total and sections and _closes(entry.text, sections[-1].text):
+            sections.pop()
+    return tuple(rows)
+
+
+def _unwrapped(entries: Sequence[Entry], edge: float) -> list[Entry]:
+    merged: list[Entry] = []
+    for index, entry in enumerate(entries):
+        last = merged[-1] if merged else None
+        following = entries[index + 1] if index + 1 < len(entries) else None
+        if last and not (last.cells and entry.cells) and _continues(last, entry, following, edge):
+            last.label += entry.label
+            if entry.cells:
+                last.cells, last.middle = entry.cells, entry.middle
+        else:
+            merged.append(entry)
+    return merged
+
+
+def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) -> bool:
+    if not entry.label:
+        # Figures set a little lower than their label, or level with the middle of its two lines.
+        line = last.label[-1]
+        return entry.middle - line.middle < (1.0 if line.text.endswith(":") else 1.7) * line.height
+    line = entry.label[0]
+    if not last.label:
+        return line.middle - last.middle < 0.8 * line.height
+    previous = last.label[-1]
+    if line.top - previous.bottom > 0.8 * line.height or previous.text.endswith(":"):
+        return False
+    if last.cells and abs(line.middle - last.middle) < 0.8 * line.height:
+        return True
+    if last.text.count("(") > last.text.count(")") or _ends_mid_phrase(previous.text):
+        return True
+    if line.text[0].islower() and not is_a("row.subordinate", line.text):
+        return not (last.cells and line.text.endswith(":"))
+    if last.cells:
+        return line.text.startswith("(") and line.text.endswith(")") and not (following and not following.label)
+    first_word = (line.right - line.left) * len(line.text.split()[0]) / len(line.text)
+    no_room = previous.right + first_word > edge and len(previous.text) > 38
+    return no_room and previous.bold == line.bold and not is_a("row.subordinate", line.text)
+
+
+def _ends_mid_phrase(text: str) -> bool:
+    if is_a("row.attribution", text):
+        return False
+    last_word = spaced(text).rpartition(" ")[2]
+    return text.endswith((",", "/")) or (
+        text[-1].isalpha() and bool(word_pattern("row.connector").fullmatch(last_word))
+    )
+
+
+def _open(sections: list[_Section], heading: Entry, margin: float) -> None:
+    line = heading.label[0]
+    centred = line.left > margin + _CENTRED
+    if centred and sections and has_word("scale.unit_heading", line.text):
+        sections[-1].text += f" {heading.text}"
+        return
+    indent = margin - 2 * _INDENT if centred else line.left
+    while sections and _gives_way(sections[-1], indent, heading):
+        sections.pop()
+    sections.append(_Section(heading.text, indent, line.bold))
+
+
+def _gives_way(section: _Section, indent: float, heading: Entry) -> bool:
+    """Whether a new heading ends the section, rather than opening another inside it."""
+    if not section.row_indents:
+        return False
+    if abs(indent - section.indent) > _INDENT:
+        return indent < section.indent
+    capitals = section.text.isupper() and not heading.text.isupper()
+    return not (capitals or (section.bold and not heading.label[0].bold))
+
+
+def _leave(sections: list[_Section], indent: float, is_total: bool) -> None:
+    """A row that steps back out to a heading's own margin is no longer under it, unless it is its total."""
+    while sections and sections[-1].row_indents:
+        section = sections[-1]
+        stepped_back = section.row_indents[0] > section.indent + _INDENT >= indent and not is_total
+        if not stepped_back and indent >= section.indent - _INDENT:
+            return
+        sections.pop()
+
+
+def _closes(total: str, heading: str) -> bool:
+    words = {word[:5] for word in spaced(heading).split() if len(word) > 3}
+    own = {word[:5] for word in word_pattern("row.total").sub("", spaced(total)).split() if len(word) > 3}
+    return not own or (bool(words) and words <= own)

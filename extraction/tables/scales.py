@@ -1,0 +1,117 @@
+"""Read notes such as "in millions, except per share data", "£'000" and "TEUR"."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cache
+
+from extraction.geometry import Spot
+from extraction.tables.model import ScaleNote
+from extraction.vocabulary.lookup import alternatives, data_file, word_pattern
+from extraction.vocabulary.text import spaced
+
+_ONE = Decimal(1)
+_WORDS = {
+    "hundred_million": 10**8,
+    "billion": 10**9,
+    "crore": 10**7,
+    "million": 10**6,
+    "lakh": 10**5,
+    "thousand": 10**3,
+}
+_LETTERS = {"k": 10**3, "t": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "cr": 10**7}
+
+
+def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
+    """`in_prose` asks for more than a bare "millions", which a sentence could use for anything."""
+    text = word_pattern("scale.per_share").sub("each", spaced(spot.text))
+    mentions = [match for match in _mention().finditer(text) if _is_unit(text, match, in_prose)]
+    if not mentions:
+        return None
+    money = count = None
+    start = 0
+    for match in mentions:
+        clause = text[start : match.start()]
+        excepted = word_pattern("scale.excepting").search(clause)
+        subject = clause[excepted.end() :] if excepted else clause
+        counted = _of_shares().match(text, match.end())
+        if counted or word_pattern("scale.shares").search(subject):
+            count = count or _size(match)
+            if not excepted and not counted and _money().search(subject):
+                money = money or _size(match)
+        elif not excepted or money is None:
+            money = money or _size(match)
+        start = counted.end() if counted else match.end()
+    rest = text[start:]
+    if count is None and word_pattern("scale.excepting").search(text) and word_pattern("scale.shares").search(rest):
+        count = _ONE
+    money = money or count or _ONE
+    return ScaleNote(spot, money, count or money, count_stated=count is not None)
+
+
+def whole_units_note(spot: Spot) -> ScaleNote | None:
+    """A currency alone, such as "£" or "(in euros)", says that nothing is scaled."""
+    return ScaleNote(spot, _ONE, _ONE) if _whole_units().fullmatch(spaced(spot.text)) else None
+
+
+def first_scale_note(spots: Iterable[Spot], *, in_prose: bool = False) -> ScaleNote | None:
+    return next(filter(None, (scale_note_in(spot, in_prose=in_prose) for spot in spots)), None)
+
+
+def _is_unit(text: str, match: re.Match[str], in_prose: bool) -> bool:
+    """Tell a unit from an amount such as "$5 million"."""
+    before, after = text[: match.start()], text[match.end() :]
+    number = re.search(r"(\d+) $", before)
+    if number and not re.fullmatch(r"(?:19|20)\d\d|3[01]", number[1]) and not re.search(r"\bx (?:\S+ )?1 $", before):
+        return False
+    if match["zeros"] and (number or re.match(r" \d{3}\b", after)) and not _money().search(match[0]):
+        return bool(number and len(number[1]) == 4)
+    if not in_prose:
+        return True
+    introduced = _introduction().search(before) is not None
+    return introduced or _money().search(f"{' '.join(before.split()[-1:])} {match[0]}") is not None
+
+
+def _size(match: re.Match[str]) -> Decimal:
+    if zeros := match["zeros"]:
+        return Decimal(1000) ** zeros.count("000")
+    if letter := match["suffix"] or match["prefix"]:
+        return Decimal(_LETTERS[letter])
+    return Decimal(next(size for name, size in _WORDS.items() if match[name]))
+
+
+@cache
+def _currency() -> str:
+    currencies = data_file("currencies")
+    codes = [code.lower() for code in currencies["names"] if code not in currencies["also_words"]]
+    return "(?:" + "|".join([*codes, *currencies["units"]]) + ")"
+
+
+@cache
+def _money() -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{_currency()}|{alternatives('scale.amounts')})(?!\S)")
+
+
+@cache
+def _mention() -> re.Pattern[str]:
+    words = "|".join(f"(?P<{name}>{alternatives(f'scale.{name}')})" for name in _WORDS)
+    currency = _currency()
+    zeros = rf"(?:(?:x|{currency}|in) (?:{currency} )?1 |1 (?=000 {currency}))?(?P<zeros>000(?: 000)?)(?: ?s)?"
+    letters = rf"{currency} ?(?P<suffix>mm|mn|bn|cr|[kmb])|(?P<prefix>mm|bn|[ktmb]) ?{currency}"
+    return re.compile(rf"(?<!\S)(?:(?:{currency})?(?:{words})|{zeros}|{letters})(?!\S)")
+
+
+@cache
+def _of_shares() -> re.Pattern[str]:
+    return re.compile(rf" (?:of |de |d |van ){alternatives('scale.shares')}(?!\S)")
+
+
+@cache
+def _introduction() -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S){alternatives('scale.in')} $")
+
+
+@cache
+def _whole_units() -> re.Pattern[str]:
+    lead = rf"(?:(?:{alternatives('scale.amounts')}|{alternatives('scale.in')}|{alternatives('scale.whole')}) )*"
+    return re.compile(rf"{lead}(?:\w{{1,10}} ){{0,2}}?{_currency()}(?: {alternatives('scale.excepting')} .*)?")

@@ -1,0 +1,70 @@
+"""Look printed text up in the vocabulary of every language at once.
+
+Each entry is a list of regular expressions over lower-case text without accents or punctuation.
+`<name>` stands for one of the same file's `[terms]`.
+"""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from extraction.vocabulary.text import label_key, spaced, squashed
+
+_FOLDER = Path(__file__).parent
+_TERM = re.compile(r"<([a-z_]+)>")
+_squashed = lru_cache(maxsize=4096)(squashed)
+
+
+def is_a(key: str, label: str) -> bool:
+    """Whether the whole label, asides apart, is one of the entry's phrases."""
+    return squashed_pattern(key).fullmatch(label_key(label)) is not None
+
+
+def mentions(key: str, text: str) -> bool:
+    """Whether the text holds one of the entry's phrases, however it is spaced. For long phrases."""
+    return squashed_pattern(key).search(_squashed(text)) is not None
+
+
+def has_word(key: str, text: str) -> bool:
+    """Whether the text holds one of the entry's phrases as whole words. For short words."""
+    return word_pattern(key).search(spaced(text)) is not None
+
+
+@cache
+def squashed_pattern(key: str) -> re.Pattern[str]:
+    return re.compile(alternatives(key).replace(" ", ""))
+
+
+@cache
+def word_pattern(key: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S){alternatives(key)}(?!\S)")
+
+
+def alternatives(key: str) -> str:
+    return "(?:" + "|".join(_entries()[key]) + ")"
+
+
+@cache
+def data_file(name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _entries() -> dict[str, list[str]]:
+    entries = defaultdict(list)
+    for path in sorted((_FOLDER / "languages").glob("*.toml")):
+        language = data_file(f"languages/{path.stem}")
+        terms = language.get("terms", {})
+        for group, lists in language.items():
+            if group != "terms":
+                for name, patterns in lists.items():
+                    entries[f"{group}.{name}"] += [_expanded(pattern, terms) for pattern in patterns]
+    return dict(entries)
+
+
+def _expanded(pattern: str, terms: Mapping[str, str]) -> str:
+    return _TERM.sub(lambda term: f"(?:{_expanded(terms[term[1]], terms)})", pattern)

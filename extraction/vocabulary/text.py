@@ -1,0 +1,39 @@
+"""Printed text, reduced to the forms that are compared."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "&": " and "})
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|[$£€¥₹₩₦₱₺₪฿¢%]")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_ENUMERATOR = re.compile(r"^\s*(?:\(?(?:[ivx]{1,5}|[a-z]|\d{1,2}(?:\.\d{1,2})*)[.)]|[IVX]{1,5}\s|\d{1,2}\s)\s*", re.I)
+_NOTE_REFERENCE = re.compile(r"(?:[,\s—–-]+(?:see )?notes?\s+[\dA-Z][\d.,\s]*|(?<=[^\W\d]{3})[\s,\d.)*]+)$", re.I)
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or ligatures."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return text.casefold().translate(_LETTERS)
+
+
+@lru_cache(maxsize=4096)
+def spaced(text: str) -> str:
+    """Words, numbers and currency signs, one space apart."""
+    return " ".join(_TOKEN.findall(fold(text)))
+
+
+def squashed(text: str) -> str:
+    """Letters and digits only, because text layers split words and OCR joins them."""
+    return _NOT_ALPHANUMERIC.sub("", fold(text))
+
+
+@lru_cache(maxsize=4096)
+def label_key(text: str) -> str:
+    """A label without its numbering, asides and note references: "IV. Profit (loss) 3)" is "profit"."""
+    text = _ENUMERATOR.sub("", text, count=1)
+    bare = _BRACKETED.sub(" ", _BRACKETED.sub(" ", text)).strip()
+    return squashed(_NOTE_REFERENCE.sub("", bare)) or squashed(text)
