@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 from reviewapp.runtime import environment as env
@@ -187,6 +188,12 @@ ERRATA_OIDC_GROUPS = {
     role: env.names(f"ERRATA_OIDC_{role.upper()}_GROUPS") for role in ("admin", "reviewer", "manager")
 }
 ERRATA_PASSWORD_LOGIN = env.switch("ERRATA_PASSWORD_LOGIN", True)
+if ERRATA_OIDC_ISSUER and not (ERRATA_OIDC_CLIENT_ID and any(ERRATA_OIDC_GROUPS.values())):
+    raise ImproperlyConfigured(
+        "ERRATA_OIDC_ISSUER needs ERRATA_OIDC_CLIENT_ID and, for some role, ERRATA_OIDC_*_GROUPS."
+    )
+if not (ERRATA_PASSWORD_LOGIN or ERRATA_OIDC_ISSUER):
+    raise ImproperlyConfigured("With ERRATA_PASSWORD_LOGIN off and no ERRATA_OIDC_ISSUER, nobody could sign in.")
 
 # Logs
 

@@ -1,9 +1,12 @@
 """Limits on guessing passwords, shared by every web process."""
 
+import math
 from datetime import timedelta
 
 from django.db import connection, transaction
 from django.db.models import Q
+from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from reviewapp.accounts.models import LoginAttempt
@@ -15,8 +18,13 @@ PER_NAME = 50
 PER_ADDRESS = 100
 
 
+def address_of(request: HttpRequest) -> str:
+    # The server has already put a trusted proxy's X-Forwarded-For here.
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
 @transaction.atomic
-def admit(username: str, address: str) -> timedelta | None:
+def admit(username: str, address: str) -> str | None:
     """Count an attempt before its password is checked. If there have been too many, say how long to wait instead."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('login attempts'))")
@@ -25,7 +33,8 @@ def admit(username: str, address: str) -> timedelta | None:
     recent = LoginAttempt.objects.filter(at__gt=now - WINDOW).order_by("-at").values_list("at", flat=True)
     limits = ((name & place, PER_NAME_AND_ADDRESS), (name, PER_NAME), (place, PER_ADDRESS))
     if blocking := [at for whose, most in limits for at in recent.filter(whose)[most - 1 : most]]:
-        return max(blocking) + WINDOW - now
+        minutes = math.ceil((max(blocking) + WINDOW - now) / timedelta(minutes=1))
+        return f"Too many failed attempts. Try again in {minutes} minute{pluralize(minutes)}."
     LoginAttempt.objects.create(username=username.lower(), address=address, at=now)
     return None
 

@@ -5,10 +5,12 @@ import secrets
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from reviewapp.accounts.models import ApiToken, User
+from reviewapp.accounts.roles import Permission
 from reviewapp.audit.log import record
 
 # Recording every use would turn each read into a write.
@@ -18,7 +20,7 @@ LAST_USE_PRECISION = timedelta(minutes=1)
 @transaction.atomic
 def issue(user: User, *, label: str = "", actor: User | None = None) -> str:
     token = f"errata_{secrets.token_urlsafe(32)}"
-    stored = ApiToken.objects.create(user=user, label=label, prefix=token[:12], digest=_digest(token))
+    stored = ApiToken.objects.create(user=user, label=label, prefix=token[:12], digest=digest_of(token))
     record(actor, "token.issued", user, token=stored.prefix, label=label)
     return token
 
@@ -29,6 +31,10 @@ def revoke(token: ApiToken, *, actor: User | None) -> None:
         record(actor, "token.revoked", token.user, token=token.prefix, label=token.label)
 
 
+def managed_by(user: User) -> QuerySet[ApiToken]:
+    return ApiToken.objects.all() if user.can(Permission.ADMINISTER) else user.tokens.all()
+
+
 def bearer_of(request: HttpRequest) -> User | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     return user_for(token) if scheme.lower() == "bearer" else None
@@ -36,7 +42,7 @@ def bearer_of(request: HttpRequest) -> User | None:
 
 def user_for(token: str) -> User | None:
     valid = ApiToken.objects.filter(revoked_at=None, user__is_active=True)
-    found = valid.select_related("user").filter(digest=_digest(token)).first()
+    found = valid.select_related("user").filter(digest=digest_of(token)).first()
     if found is None:
         return None
     now = timezone.now()
@@ -45,6 +51,6 @@ def user_for(token: str) -> User | None:
     return found.user
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     # A token holds 256 random bits, so a slow hash would add nothing.
     return hashlib.sha256(token.strip().encode(errors="replace")).hexdigest()

@@ -2,14 +2,23 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from reviewapp.accounts.views import login
+from reviewapp.accounts.views import credentials, login, people, single_sign_on
+
+# Signing out of a session that has already expired should lead to the login page, and no further.
+logout = login_not_required(LogoutView.as_view(next_page="accounts:login", http_method_names=["post"]))
 
 app_name = "accounts"
 urlpatterns = [
     path("login", login.LoginView.as_view(), name="login"),
-    path(
-        "logout",
-        login_not_required(LogoutView.as_view(next_page="accounts:login", http_method_names=["post"])),
-        name="logout",
-    ),
+    path("login/sso", single_sign_on.begin, name="sso"),
+    path("login/sso/callback", single_sign_on.callback, name="sso_callback"),
+    path("logout", logout, name="logout"),
+    path("account/password", credentials.change_password, name="password"),
+    path("account/tokens", credentials.own_tokens, name="tokens"),
+    path("account/tokens/<int:pk>/revoke", credentials.revoke_token, name="revoke_token"),
+    path("users", people.list_users, name="users"),
+    path("users/new", people.add_user, name="add_user"),
+    path("users/<int:pk>", people.edit_user, name="user"),
+    path("users/<int:pk>/password", people.reset_password, name="reset_password"),
+    path("users/<int:pk>/tokens", credentials.issue_token, name="issue_token"),
 ]

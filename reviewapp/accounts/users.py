@@ -1,16 +1,22 @@
-"""Every change to a user, with its entry in the audit log. An actor of None is the command line."""
+"""Every change to a user, with its entry in the audit log. An actor of None is the command line or the provider."""
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
 from django.utils.crypto import get_random_string
 
-from reviewapp.accounts import throttle
+from reviewapp.accounts import throttle, tokens
 from reviewapp.accounts.models import Role, User
 from reviewapp.audit.log import record
+from reviewapp.errors import ConflictError
 
-AUDITED = ("name", "email", "role", "may_decide_facts", "is_active")
+PROFILE = ("name", "email", "role", "may_decide_facts", "is_active")
 # No characters that are easily taken for one another.
 PASSWORD_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def matching(words: str) -> QuerySet[User]:
+    return User.objects.filter(Q(username__icontains=words) | Q(name__icontains=words) | Q(email__icontains=words))
 
 
 def random_password() -> str:
@@ -23,8 +29,11 @@ def create(user: User, *, actor: User | None) -> str:
     password = random_password()
     user.set_password(None if user.sso_subject else password)
     user.full_clean()
-    user.save()
-    details = {name: getattr(user, name) for name in AUDITED}
+    try:
+        user.save()
+    except IntegrityError:
+        raise ValidationError({"username": "That username is taken."}) from None
+    details = {name: getattr(user, name) for name in PROFILE}
     record(actor, "user.created", user, username=user.username, single_sign_on=bool(user.sso_subject), **details)
     return password
 
@@ -37,10 +46,13 @@ def update(user: User, *, actor: User | None, **values: object) -> None:
     changes = {name: [getattr(user, name), value] for name, value in values.items() if getattr(user, name) != value}
     if not changes:
         return
+    if actor is not None and user.sso_subject and "role" in changes:
+        raise ConflictError(f"The role of {user} follows their groups at the sign-in provider. Change it there.")
+    if actor is not None and admins == {user} and changes.keys() & {"role", "is_active"}:
+        raise ConflictError("This is the only active admin. Make someone else an admin first.")
     for name in changes:
         setattr(user, name, values[name])
-    if actor is not None and admins == {user} and not (user.role == Role.ADMIN and user.is_active):
-        raise ValidationError("This is the only active admin. Make someone else an admin first.")
+    user.clean_fields()
     user.save(update_fields=list(changes))
     record(actor, "user.changed", user, username=user.username, changes=changes)
 
@@ -55,8 +67,19 @@ def set_password(user: User, password: str, *, actor: User | None) -> None:
 
 def reset_password(user: User, *, actor: User | None) -> str:
     if user.sso_subject:
-        raise ValidationError(f"{user} uses single sign-on, and has no password here.")
+        raise ConflictError(f"{user} uses single sign-on, and has no password here.")
     password = random_password()
     set_password(user, password, actor=actor)
     throttle.forgive(user.username)
     return password
+
+
+@transaction.atomic
+def shut_out(user: User) -> None:
+    """End the sessions and tokens of someone whom the sign-in provider no longer admits."""
+    # A session is tied to the stored password, and each unusable password is a different one.
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
+    for token in user.tokens.filter(revoked_at=None):
+        tokens.revoke(token, actor=None)
+    record(None, "user.shut_out", user, username=user.username)

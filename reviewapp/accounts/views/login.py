@@ -1,4 +1,3 @@
-import math
 from typing import Any
 
 from django.conf import settings
@@ -6,7 +5,6 @@ from django.contrib.auth import views
 from django.contrib.auth.forms import AuthenticationForm
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.template.defaultfilters import pluralize
 
 from reviewapp.accounts import throttle
 
@@ -19,11 +17,9 @@ class LoginForm(AuthenticationForm):
             raise ValidationError("Passwords are switched off. Use single sign-on.")
         if self.errors or self.request is None:
             return self.cleaned_data
-        username, address = self.cleaned_data["username"], self.request.META.get("REMOTE_ADDR", "")
-        if wait := throttle.admit(username, address):
-            minutes = math.ceil(wait.total_seconds() / 60)
-            message = f"Too many failed attempts. Try again in {minutes} minute{pluralize(minutes)}."
-            raise ValidationError(message, code="throttled")
+        username, address = self.cleaned_data["username"], throttle.address_of(self.request)
+        if refusal := throttle.admit(username, address):
+            raise ValidationError(refusal, code="throttled")
         cleaned = super().clean()
         throttle.forgive(username, address)
         return cleaned

@@ -24,7 +24,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         try:
             ConnectionPool.check_connection(connection)
         except psycopg.OperationalError:
-            # One dead connection means that all are. The pool's own check would find them singly, with ever longer waits.
+            # If one is dead, all are. The pool's own check would find them singly, with ever longer waits.
             self.pool.putconn(connection)
             self.pool.check()
             return super().get_new_connection(conn_params)

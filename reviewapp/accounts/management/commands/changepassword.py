@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
 from reviewapp.accounts import users
 from reviewapp.accounts.management.lookup import active_user
+from reviewapp.errors import RefusedError
 from reviewapp.runtime.command import InstanceCommand
 
 
@@ -18,5 +18,5 @@ class Command(InstanceCommand):
     def handle(self, *, name: str, **_: Any) -> None:
         try:
             self.stdout.write(users.reset_password(active_user(name), actor=None))
-        except ValidationError as error:
-            raise CommandError(error.messages[0]) from None
+        except RefusedError as refusal:
+            raise CommandError(refusal) from None

@@ -1,0 +1,43 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.utils import timezone
+
+from reviewapp.runtime import schema
+from reviewapp.runtime.backup.archive import BackupError
+from reviewapp.runtime.backup.save import save
+
+
+class Command(BaseCommand):
+    help = "Write the database and the stored files to one file. The instance can keep running."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("target", type=Path, nargs="?", default=Path(), help="a new file, or a folder to put it in")
+
+    def handle(self, *, target: Path, **_: Any) -> None:
+        if target.is_dir():
+            target /= f"errata-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        if target.exists():
+            raise CommandError(f"{target} exists already, and a backup never overwrites.")
+        schema.connect()
+        if "documents_document" not in connection.introspection.table_names():
+            place = settings.ERRATA_DATA_DIR if settings.ERRATA_EMBEDDED_DATABASE else "DATABASE_URL"
+            raise CommandError(f"There is no instance to back up in {place}.")
+        try:
+            outcome = save(target)
+        except OSError as error:
+            raise CommandError(f"{target} could not be written: {error.strerror}.") from None
+        except BackupError as error:
+            raise CommandError(error) from None
+        size = target.stat().st_size / 2**20
+        self.stdout.write(f"Wrote {target}: the database and {len(outcome.manifest.files)} files, {size:.1f} MB.")
+        if outcome.damaged:
+            raise CommandError(
+                f"The originals of these documents are missing or altered in storage: {', '.join(outcome.damaged)}. "
+                "Keep your earlier backups."
+            )

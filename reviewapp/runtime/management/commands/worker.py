@@ -1,0 +1,16 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from reviewapp.jobs.registry import QUEUES
+from reviewapp.runtime import parts
+from reviewapp.runtime.part_command import PartCommand
+
+
+class Command(PartCommand):
+    help = "Run only workers."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queues", nargs="+", choices=QUEUES, default=QUEUES, help="default: all")
+
+    def handle(self, *, queues: list[str], **_: Any) -> None:
+        self.supervise(parts.workers(queues))

@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.management import CommandError
+
+from reviewapp.jobs import broker
+from reviewapp.runtime import parts
+from reviewapp.runtime.command import InstanceCommand
+from reviewapp.runtime.supervisor import Child, Supervisor
+
+
+class PartCommand(InstanceCommand):
+    """Runs one part of an instance whose other parts are other commands, perhaps on other machines."""
+
+    def supervise(self, children: Sequence[Child]) -> None:
+        if broker.is_embedded() and not settings.ERRATA_EMBEDDED_DATABASE:
+            raise CommandError("Separate parts on your own database need a broker that they share: ERRATA_BROKER_URL.")
+        broker.prepare()
+        Supervisor(children).run(watch=parts.revive_embedded_server)
