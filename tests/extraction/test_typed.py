@@ -107,11 +107,12 @@ def test_a_plain_decimal_from_a_program_is_taken_literally():
 
 @given(
     st.decimals(-(10**15), 10**15, places=2),
-    st.sampled_from(["en_US", "de_DE", "fr_FR", "de_CH", "en_IN", "sv_SE", "es_ES"]),
+    st.sampled_from(["en_US", "de_DE", "fr_FR", "en_IN", "sv_SE", "es_ES"]),
 )
 def test_an_amount_reads_the_same_in_any_locale(amount, locale):
     pattern = "#,##,##0.00" if locale == "en_IN" else "#,##0.00"
     assert Decimal(understand(format_decimal(amount, pattern, locale), MONEY)) == amount
+    assert Decimal(understand(f"{amount:,}".replace(",", "'"), MONEY)) == amount
 
 
 @given(st.dates(date(1950, 1, 1), date(2099, 12, 31)), st.sampled_from(["en_US", "en_GB", "de", "fr", "es", "nl"]))
