@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
@@ -95,6 +95,8 @@ INSTALLED_APPS = [
     "reviewapp.governance",
     "reviewapp.dashboards",
     "reviewapp.exports",
+    "reviewapp.notices",
+    "reviewapp.intake",
     "reviewapp.demo",
     # These come last, so that our commands take the place of theirs.
     "django.contrib.auth",
@@ -194,6 +196,22 @@ if ERRATA_OIDC_ISSUER and not (ERRATA_OIDC_CLIENT_ID and any(ERRATA_OIDC_GROUPS.
     )
 if not (ERRATA_PASSWORD_LOGIN or ERRATA_OIDC_ISSUER):
     raise ImproperlyConfigured("With ERRATA_PASSWORD_LOGIN off and no ERRATA_OIDC_ISSUER, nobody could sign in.")
+
+# Notices
+
+ERRATA_SLACK_TOKEN = env.secret("ERRATA_SLACK_TOKEN")
+ERRATA_SLACK_CHANNEL = env.text("ERRATA_SLACK_CHANNEL")
+ERRATA_SLACK_API_URL = (env.url("ERRATA_SLACK_API_URL") or "https://slack.com/api").rstrip("/") + "/"
+_mail_url = env.url("ERRATA_EMAIL_URL", schemes=("smtp", "smtp+tls", "smtp+ssl"), is_secret=True)
+ERRATA_EMAIL = bool(_mail_url)
+if ERRATA_EMAIL:
+    _mail = urlsplit(_mail_url)
+    EMAIL_HOST = _mail.hostname
+    EMAIL_PORT = _mail.port or {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[_mail.scheme]
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_mail.username or ""), unquote(_mail.password or "")
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+tls", _mail.scheme == "smtp+ssl"
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.text("ERRATA_EMAIL_FROM", f"errata@{urlsplit(ERRATA_PUBLIC_URL).hostname or 'localhost'}")
 
 # Logs
 

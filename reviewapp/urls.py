@@ -2,6 +2,9 @@ from django.urls import include, path
 
 urlpatterns = [
     path("api/v1/", include("reviewapp.api.urls")),
+    path("audit/", include("reviewapp.audit.urls")),
+    path("notices/", include("reviewapp.notices.urls")),
+    path("imports/", include("reviewapp.intake.urls")),
     path("dashboards/", include("reviewapp.dashboards.urls")),
     path("exports/", include("reviewapp.exports.urls")),
     path("", include("reviewapp.accounts.urls")),

@@ -20,6 +20,7 @@ REFUSALS = {
     Permission.REVIEW: "Only reviewers and admins can change documents.",
     Permission.UPLOAD: "Only reviewers and admins can upload documents.",
     Permission.ASSIGN: "Only managers and admins can assign work.",
+    Permission.AUDIT: "Only managers and admins can read the audit log.",
     Permission.DECIDE_FACTS: "Only admins, and reviewers whom an admin has allowed, can decide facts.",
     Permission.ADMINISTER: "Only admins can do this.",
 }

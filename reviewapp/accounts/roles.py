@@ -16,12 +16,13 @@ class Permission(StrEnum):
     REVIEW = "review"
     UPLOAD = "upload"
     ASSIGN = "assign"
+    AUDIT = "audit"
     DECIDE_FACTS = "decide_facts"
     ADMINISTER = "administer"
 
 
 GRANTS = {
     Role.REVIEWER: frozenset({Permission.READ, Permission.REVIEW, Permission.UPLOAD}),
-    Role.MANAGER: frozenset({Permission.READ, Permission.ASSIGN}),
+    Role.MANAGER: frozenset({Permission.READ, Permission.ASSIGN, Permission.AUDIT}),
     Role.ADMIN: frozenset(Permission),
 }

@@ -1,4 +1,4 @@
-"""Restore a backup into an empty instance: the schema as it then was, the files, the rows, then any later migrations."""
+"""Restore a backup into an empty instance: the schema as it then was, the files, the rows, then later migrations."""
 
 import hashlib
 import shutil

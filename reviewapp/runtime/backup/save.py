@@ -45,15 +45,15 @@ class Outcome:
 
 def save(target: Path) -> Outcome:
     """The file appears only once it is whole, has been read back, and is on the disk."""
-    with tempfile.NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.") as draft:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as scratch:
+        draft = Path(scratch) / target.name
+        draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as content:
             outcome = _fill(content)
-        draft.flush()
-        os.fsync(draft.fileno())
-        with archive.open_archive(Path(draft.name)) as written:
+        with draft.open("rb") as file, zipfile.ZipFile(file) as written:
+            os.fsync(file.fileno())
             archive.verified_manifest(written)
-        Path(draft.name).replace(target)
-        Path(draft.name).touch()  # for the context manager to remove
+        draft.replace(target)
     return outcome
 
 

@@ -1,4 +1,5 @@
 import fcntl
+import os
 import signal
 import socket
 import time
@@ -57,8 +58,7 @@ class Command(BaseCommand):
     def _greet(self, listener: socket.socket, password: str | None, *, demo: bool) -> None:
         while health.obstacle():
             time.sleep(0.1)
-        if demo:
-            self._load_demo()
+        demo = demo and self._load_demo(story_only=True)
         address = settings.ERRATA_PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
         self._say(
             f"\nErrata is ready at {address}\n"
@@ -66,18 +66,18 @@ class Command(BaseCommand):
             f"  Password: {password or 'as before; `errata changepassword admin` prints a new one'}\n"
             "Press Ctrl-C to stop."
         )
+        if demo:
+            # The history behind the dashboards fills in while the newcomer works through the story.
+            os.nice(10)
+            self._load_demo(story_only=False)
 
-    def _load_demo(self) -> None:
-        loaded = settings.ERRATA_DATA_DIR / "demo-loaded"
-        if loaded.exists():
-            return
-        self._say("Preparing the demo ...")
+    def _load_demo(self, *, story_only: bool) -> bool:
         try:
-            call_command("demo")
+            call_command("demo", story_only=story_only)
         except CommandError as error:
-            self.stderr.write(f"The demo could not be prepared: {error}")
-        else:
-            loaded.touch()
+            self.stderr.write(f"The demo was not added. {error}")
+            return False
+        return True
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)
