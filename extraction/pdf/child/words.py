@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from extraction.geometry import Box
@@ -15,6 +16,7 @@ from extraction.pdf.child.glyphs import Glyph, Style, upright
 # All in ems. A space is about 0.25 wide; PDFium's own guess at one is believed from a smaller gap.
 _GAP = 0.2
 _GAP_AT_SPACE = 0.04
+_LETTER_SPACING = 0.6
 _BACKSTEP = 0.6
 _SAME_BASELINE = 0.18
 _OVERPRINT = 0.1
@@ -39,7 +41,8 @@ def runs_of(glyphs: Iterable[Glyph]) -> list[Run]:
     runs = _printed_once(run for group in _groups(glyphs) for run in _without_leaders(group))
     # Leaders are also set as spaced dots. A single one may be a decimal point that stands apart, so it stays.
     stretches = (list(stretch) for _, stretch in groupby(runs, key=lambda run: not run.text.strip(_DOTS)))
-    return [run for stretch in stretches if len(stretch) == 1 or stretch[0].text.strip(_DOTS) for run in stretch]
+    kept = [run for stretch in stretches if len(stretch) == 1 or stretch[0].text.strip(_DOTS) for run in stretch]
+    return [run for stretch in _short_stretches(kept) for run in _without_letter_spacing(stretch)]
 
 
 def words_of(placed: list[tuple[Run, Box]]) -> tuple[Word, ...]:
@@ -138,6 +141,41 @@ def _without_leaders(group: list[Glyph]) -> Iterator[Run]:
             head, tail = group[first], group[last - 1]
             style = head.style if head.style.size >= tail.style.size else tail.style
             yield Run(text, head.start, max(head.end, tail.end), head.baseline, style)
+
+
+def _short_stretches(runs: list[Run]) -> Iterator[list[Run]]:
+    """Neighbouring runs of one or two characters together; every other run alone."""
+    stretch: list[Run] = []
+    for run in runs:
+        if stretch and not (
+            len(run.text) <= 2
+            and len(stretch[-1].text) <= 2
+            and abs(run.baseline - stretch[-1].baseline) < 1
+            and 0 < run.start - stretch[-1].end < 2 * run.style.size
+        ):
+            yield stretch
+            stretch = []
+        stretch.append(run)
+    if stretch:
+        yield stretch
+
+
+def _without_letter_spacing(stretch: list[Run]) -> list[Run]:
+    """In "M A Y  2 0 2 5", only a gap that is wider than the usual one parts words."""
+    if len(stretch) < 5 or sum(len(run.text) == 1 and run.text.isalpha() for run in stretch) < 3:
+        return stretch
+    size = stretch[0].style.size
+    gaps = [run.start - last.end for last, run in pairwise(stretch)]
+    usual = median_low(gaps)
+    if usual > _LETTER_SPACING * size:
+        return stretch
+    words = stretch[:1]
+    for gap, run in zip(gaps, stretch[1:], strict=True):
+        if gap < usual + 0.15 * size:
+            words[-1] = words[-1]._replace(text=words[-1].text + run.text, end=run.end)
+        else:
+            words.append(run)
+    return words
 
 
 def _raised(runs: list[Run]) -> set[int]:

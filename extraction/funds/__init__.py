@@ -1,0 +1,1 @@
+"""Fund prospectuses (US Form N-1A) and key information documents (UCITS KIIDs and PRIIPs KIDs)."""

@@ -1,0 +1,85 @@
+"""A fee table's figures: percentages, amounts, and the words that stand for none."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+
+from extraction.numbers import is_nil, parse_number
+from extraction.tables.lines import Token, joined
+from extraction.vocabulary.lookup import is_a
+
+_CURRENCY = r"(?:US)?[$€£]|EUR|USD|GBP|CHF|SEK|NOK|DKK|JPY|[Ee]uros?"
+_SIGN = re.compile(rf"{_CURRENCY}|[%()*†‡:]+")
+_FIGURE = re.compile(
+    rf"(?P<currency>{_CURRENCY})?[(\-–−+]*\$?(?P<digits>\d(?:[\d.,' ]*\d)?|\.\d+)\)?"
+    rf"(?P<percent> ?%)?\)?(?P<late_currency>{_CURRENCY})?(?:[*†‡#^]|\(\w\)|(?<=[%)])[\da-e]|[,;./])*"
+)
+
+
+class Printed(Enum):
+    PERCENT = auto()
+    AMOUNT = auto()
+    NONE = auto()
+    INAPPLICABLE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`amount` has no sign, since waivers are printed with and without one. `bare` is false if words follow."""
+
+    token: Token
+    printed: Printed
+    amount: Decimal = Decimal(0)
+    bare: bool = True
+
+    @property
+    def is_rate(self) -> bool:
+        return self.printed is not Printed.AMOUNT
+
+
+def is_sign(token: Token) -> bool:
+    return _SIGN.fullmatch(token.text) is not None
+
+
+def figure_of(token: Token, *, percent: bool = False) -> Cell | None:
+    """A number with decimals is a rate even with no sign beside it, which some tables keep in a column of its own."""
+    if not (match := _FIGURE.fullmatch(token.text)):
+        return None
+    digits = match["digits"]
+    is_money = bool(match["currency"] or match["late_currency"]) or "$" in token.text
+    has_decimals = re.search(r"[.,]\d\d?$|^0?[.,]\d+$", digits) is not None
+    is_rate = not is_money and (percent or bool(match["percent"]) or has_decimals)
+    # No fee runs to thousands of per cent, and no cost is given in thousandths.
+    mark = "," if ("," in digits) == is_rate else "."
+    number = parse_number(digits, mark)
+    return Cell(token, Printed.PERCENT if is_rate else Printed.AMOUNT, number.amount) if number else None
+
+
+def cells_of(tokens: Sequence[Token]) -> list[Cell]:
+    """The cells that a phrase opens with, if it opens with any: "up to 5.00% of the amount", "None", "$ 571"."""
+    rest = [token for token in tokens if not is_sign(token)]
+    while len(rest) > 1 and is_a("fund_cell.qualifier", rest[0].text):
+        rest = rest[1:]
+    cells = []
+    for token in rest:
+        if not (cell := figure_of(token) or _word_cell([token])):
+            break
+        cells.append(cell)
+    if len(cells) == len(rest):
+        return cells
+    if whole := _word_cell(rest):
+        return [whole]
+    if cells and "%" in cells[0].token.text:
+        return [Cell(cells[0].token, cells[0].printed, cells[0].amount, bare=False)]
+    return []
+
+
+def _word_cell(tokens: Sequence[Token]) -> Cell | None:
+    token = joined(tokens)
+    if len(token.text) > 30:
+        return None
+    if is_nil(token.text) or is_a("fund_cell.none", token.text):
+        return Cell(token, Printed.NONE)
+    return Cell(token, Printed.INAPPLICABLE) if is_a("fund_cell.inapplicable", token.text) else None

@@ -1,0 +1,110 @@
+"""Labelled figures of a fee table, whichever way round it is set."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extraction.funds.cells import Cell
+from extraction.funds.phrases import Phrase, Sheet
+from extraction.geometry import Spot
+from extraction.tables.lines import joined
+from extraction.vocabulary.lookup import is_a, squashed_pattern
+from extraction.vocabulary.text import squashed
+
+_LONGEST_LABEL = 220
+_LEADING = 1.0  # The widest gap between two lines of one label, in line heights.
+_UNFINISHED = re.compile(r"(?:\b(?:after|and|or|of|on|und|et|en|y)|[/&-])\W?$", re.IGNORECASE)
+_OPEN_ASIDE = re.compile(r"\([^)]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`kind` names an entry of the vocabulary's `fund_row`. `cells` holds a figure for each share class."""
+
+    kind: str
+    sheet: Sheet
+    label: Spot
+    cells: tuple[Cell, ...]
+    transposed: bool
+
+    @property
+    def first(self) -> Cell:
+        return self.cells[0]
+
+    @property
+    def page(self) -> int:
+        return self.label.page
+
+
+def entries_on(sheet: Sheet, kinds: Sequence[str]) -> list[Entry]:
+    """From the top down. The first of `kinds` that fits a label names it, and a figure has one label."""
+    entries: list[Entry] = []
+    taken: set[Cell] = set()
+    for phrase in sheet.phrases:
+        if not phrase.cells and (entry := _entry_from(sheet, phrase, kinds)) and entry.first not in taken:
+            taken.add(entry.first)
+            entries.append(entry)
+    return entries
+
+
+def _entry_from(sheet: Sheet, start: Phrase, kinds: Sequence[str]) -> Entry | None:
+    label = [start]
+    while not (cells := sheet.beside(label[-1])):
+        under = sheet.below(label[-1])
+        if under and under.cells and under.cells[0].bare:
+            return _entry(sheet, label, _column_under(sheet, label[-1], under), kinds, transposed=True)
+        if not under or not _follows(label[-1], under) or len(_text(label)) > _LONGEST_LABEL:
+            return None
+        label.append(under)
+    # The figures may stand on the label's first line, or beside its middle.
+    whole = list(label)
+    while (under := sheet.below(whole[-1])) and _runs_on(sheet, whole, under, cells, kinds):
+        whole.append(under)
+    attempts = (
+        _entry(sheet, whole[:end], cells, kinds, transposed=False) for end in range(len(whole), len(label) - 1, -1)
+    )
+    return next(filter(None, attempts), None)
+
+
+def _runs_on(sheet: Sheet, label: list[Phrase], under: Phrase, cells: list[Cell], kinds: Sequence[str]) -> bool:
+    if under.cells or not _follows(label[-1], under) or len(_text(label)) > _LONGEST_LABEL:
+        return False
+    if sheet.beside(under) not in ([], cells) or under.whole.right > cells[0].token.left:
+        return False
+    return bool(_UNFINISHED.search(_text(label))) or _kind_of(under.whole.text, kinds) is None
+
+
+def _follows(upper: Phrase, lower: Phrase) -> bool:
+    return lower.whole.top - upper.whole.bottom < _LEADING * upper.whole.height
+
+
+def _column_under(sheet: Sheet, heading: Phrase, top: Phrase) -> list[Cell]:
+    cells: list[Cell] = []
+    under: Phrase | None = top
+    while under and under.cells:
+        # Figures that stand close together are one phrase.
+        cells.append(next((cell for cell in under.cells if heading.overlap(cell.token) > 0), under.cells[0]))
+        under = sheet.below(under)
+    return cells
+
+
+def _entry(
+    sheet: Sheet, label: list[Phrase], cells: list[Cell], kinds: Sequence[str], *, transposed: bool
+) -> Entry | None:
+    if not (kind := _kind_of(_text(label), kinds)):
+        return None
+    return Entry(
+        kind, sheet, joined([phrase.whole for phrase in label]).spot(sheet.page.number), tuple(cells), transposed
+    )
+
+
+def _kind_of(label: str, kinds: Sequence[str]) -> str | None:
+    whole, closed = squashed(label), _OPEN_ASIDE.sub("", label)
+    for kind in kinds:
+        if squashed_pattern(f"fund_row.{kind}").fullmatch(whole) or is_a(f"fund_row.{kind}", closed):
+            return kind
+    return None
+
+
+def _text(label: list[Phrase]) -> str:
+    return " ".join(phrase.whole.text for phrase in label)

@@ -1,0 +1,106 @@
+"""The family that a fund belongs to, named the same way in each of its documents."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from extraction.funds.prose import Prose
+from extraction.vocabulary.lookup import alternatives, is_a, word_pattern
+from extraction.vocabulary.text import spaced, squashed
+
+_SITE = re.compile(
+    r"(?<![a-z0-9-])((?:[a-z0-9-]+\.)+?)((?:co\.uk|co\.at|com|net|org|at|de|ch|li|lu|fr|es|nl|be|ie|it|eu|uk|us)\b)(?!\.[a-z])",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W_](?:[\w.&'’]*[\w.])?|&")
+_LONGEST_BRAND = 4
+_LONGEST_COMPANY = 9
+
+
+def website_in(text: str) -> str | None:
+    """The site that the text names most: a family's funds, trusts and advisers all have different names, but one site."""
+    sites = Counter(
+        f"{name}.{ending.lower()}"
+        for host, ending in _SITE.findall(text)
+        if len(name := host.lower().split(".")[-2]) > 1 and not is_a("fund_site.shared", name) and name != "www"
+    )
+    return next((site for site, _ in sites.most_common(1)), None)
+
+
+def family_named_by(website: str | None, fund_name: str | None, text: str) -> str | None:
+    """The printed words that the site's name spells or abbreviates, or else the fund's brand."""
+    if website:
+        whole = squashed(website.partition(".")[0])
+        short = re.sub(f"(?<=..){alternatives('fund_site.suffix')}+$", "", whole)
+        for stem in dict.fromkeys((short, whole)):
+            if name := _spelled(stem, f"{fund_name or ''}\n{text}") or _abbreviated(stem, fund_name or ""):
+                return name
+    return _brand(fund_name) if fund_name else None
+
+
+def manager_in(prose: Prose) -> str | None:
+    """The company that a key information document calls its manager, or holds liable."""
+    votes: Counter[str] = Counter()
+    for cue in prose.find("fund_cue.manager_before"):
+        votes.update(
+            _company(prose, start) for start in prose.clipped(cue.stop, cue.stop + 2) if _opens_name(prose, start)
+        )
+    for cue in prose.find("fund_cue.manager_after"):
+        starts = (
+            start for start in prose.clipped(cue.start - _LONGEST_COMPANY, cue.start) if _opens_name(prose, start)
+        )
+        votes.update(
+            name for start in starts if (name := _company(prose, start)) and start + len(name.split()) == cue.start
+        )
+    del votes[""]
+    return max(votes, key=lambda name: (votes[name], len(name)), default=None)
+
+
+def _opens_name(prose: Prose, index: int) -> bool:
+    text = prose.words[index].text
+    before = prose.words[index - 1].text if index else "."
+    starts_afresh = not _is_capitalised(before) or before[-1] in ".:" or is_a("fund_site.article", before)
+    return _is_capitalised(text) and starts_afresh and not is_a("fund_site.article", text)
+
+
+def _company(prose: Prose, start: int) -> str:
+    """Capitalised words up to a legal form; nothing if they end without one."""
+    span = prose.clipped(start, start + _LONGEST_COMPANY)
+    for index in span:
+        text = prose.words[index].text
+        if index > start and word_pattern("fund_site.legal_form").fullmatch(spaced(text)):
+            name = prose.text(range(start, index + 1)).rstrip(",;:)")
+            return name if name.count(".") > 1 else name.rstrip(".")
+        if not (_is_capitalised(text) or text in "&-–" or is_a("fund_site.article", text)) or re.search(
+            r"[a-z]{4}[.:]$", text
+        ):
+            break
+    return ""
+
+
+def _is_capitalised(text: str) -> bool:
+    return any(character.isupper() for character in text[:2]) or text[0].isdigit()
+
+
+def _spelled(stem: str, text: str) -> str | None:
+    names = Counter(name for name in _runs_of_words(text) if squashed(name) == stem)
+    return max(names, key=lambda name: (not name.isupper(), names[name]), default=None)
+
+
+def _runs_of_words(text: str) -> Iterator[str]:
+    words = _WORD.findall(text)
+    for start, word in enumerate(words):
+        if _is_capitalised(word):
+            yield from (" ".join(words[start : start + count]).rstrip(".") for count in range(1, _LONGEST_BRAND + 1))
+
+
+def _abbreviated(stem: str, fund_name: str) -> str | None:
+    words = _WORD.findall(fund_name)[: len(stem)]
+    return " ".join(words) if "".join(word[0] for word in words).lower() == stem else None
+
+
+def _brand(fund_name: str) -> str:
+    first, *rest = fund_name.removeprefix("The ").split()
+    generic = word_pattern("fund_name.generic")
+    count = next((index for index, word in enumerate(rest) if generic.match(spaced(word))), 0)
+    return " ".join([first, *rest[: min(count, _LONGEST_BRAND - 1)]])

@@ -1,0 +1,173 @@
+"""The first fund's fee table and cost example in a US prospectus."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from extraction.funds.cells import Printed
+from extraction.funds.entries import Entry, entries_on
+from extraction.funds.findings import NOT_REPORTED, found, missing, value_of, with_runners_up
+from extraction.funds.forms import fee_pages, pages_from
+from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, Sheet
+from extraction.pages import Document
+from extraction.values import Value, plain
+from extraction.vocabulary.lookup import mentions
+
+_KINDS = (
+    "net", "gross", "management_total", "management", "sales_charge", "first_year", "no_shareholder_fees", "other", "waiver",
+)  # fmt: skip
+_HIGHEST_RATE = 60
+_SECTION_PAGES = 3
+_TRIES = 4
+# Form N-1A's example invests this much at this return.
+_INVESTED, _RETURN = Decimal(10_000), Decimal("0.05")
+_ROUNDING = Decimal("0.011")
+
+
+@dataclass(frozen=True)
+class FeeTable:
+    """`entries` run from the page before `start`, the management fee or total that opens the first fund's table."""
+
+    start: Entry
+    entries: tuple[Entry, ...]
+    sheets: tuple[Sheet, ...]
+
+    @cached_property
+    def own(self) -> list[Entry]:
+        """Up to the next table's management fee, which is another fund's or another group of classes'."""
+        after = self.entries[self.entries.index(self.start) :]
+        closed = next((index for index, entry in enumerate(after) if entry.kind == "gross"), len(after))
+        return list(
+            after[: next((i for i, e in enumerate(after) if i > closed and e.kind == "management"), len(after))]
+        )
+
+    def row(self, *kinds: str) -> Entry | None:
+        # A transposed table's headings begin on different lines, so their order says nothing.
+        peers = [entry for entry in self.entries if entry.transposed and entry.page == self.start.page]
+        rows = [*peers, *self.own] if self.start.transposed else self.own
+        return next((entry for kind in kinds for entry in rows if entry.kind == kind), None)
+
+
+def find_fee_table(document: Document) -> FeeTable | None:
+    tables = (
+        _table_from(document, page, gap) for page in fee_pages(document)[:_TRIES] for gap in (USUAL_GAP, TIGHT_GAP)
+    )
+    partial = None
+    for table in filter(None, tables):
+        if partial and table.start.page > partial.start.page:
+            break
+        if table.row("gross") and table.row("management"):
+            return table
+        partial = partial or table
+    return partial
+
+
+def read_fees(table: FeeTable | None) -> dict[str, Value]:
+    names = ("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge", "expense_example_1y")
+    if table is None:
+        return dict.fromkeys(names, missing("No fee table was found."))
+    management = _rate(table.row("management_total", "management"), "management fee")
+    gross = _rate(table.row("gross"), "total of annual operating expenses")
+    net, load = _net(table, gross), _sales_charge(table)
+    if management.amount and gross.amount is not None and management.amount > gross.amount:
+        reason = "The management fee is higher than the total expenses."
+        management, gross = management.doubted(reason), gross.doubted(reason)
+    expenses = gross.amount if net.amount is None else net.amount
+    return dict(zip(names, (management, gross, net, load, _example(table, expenses, load.amount)), strict=True))
+
+
+def _table_from(document: Document, page: int, gap: float) -> FeeTable | None:
+    sheets = tuple(Sheet(document.page(number), gap) for number in pages_from(document, page - 1, _SECTION_PAGES + 1))
+    entries = tuple(entry for sheet in sheets for entry in entries_on(sheet, _KINDS) if _fits(entry))
+    start = next((entry for entry in entries if entry.kind in ("management", "gross") and entry.page >= page), None)
+    return FeeTable(start, entries, sheets) if start else None
+
+
+def _fits(entry: Entry) -> bool:
+    cell = entry.first
+    if entry.kind == "first_year":
+        return cell.printed is Printed.AMOUNT
+    return cell.bare and cell.is_rate and cell.amount < _HIGHEST_RATE
+
+
+def _rate(entry: Entry | None, what: str) -> Value:
+    if entry is None:
+        return missing(f"The fee table's {what} was not found.")
+    value = value_of(entry)
+    return (
+        value.doubted("The table says that this does not apply.")
+        if entry.first.printed is Printed.INAPPLICABLE
+        else value
+    )
+
+
+def _net(table: FeeTable, gross: Value) -> Value:
+    entry, waiver = table.row("net"), table.row("waiver")
+    if entry is None and waiver in table.own:
+        # Some tables repeat the total's label under the waiver.
+        entry = next((row for row in table.own[table.own.index(waiver) :][:2] if row.kind == "gross"), None)
+    if entry is None:
+        waives = waiver is not None and waiver.first.amount > 0
+        return missing("The table shows a waiver, but no total after it was found.") if waives else NOT_REPORTED
+    net = value_of(entry)
+    if entry.first.printed is not Printed.PERCENT and gross.amount:
+        return with_runners_up(missing("The total after waivers is blank for the first share class."), net.runners_up)
+    waived = [row.first.amount for row in table.own if row.kind == "waiver"]
+    if gross.amount is not None and waived:
+        difference = abs(gross.amount - entry.first.amount)
+        if all(abs(difference - amount) > _ROUNDING for amount in (sum(waived), *waived)):
+            return net.doubted("The total less the waiver does not come to this figure.")
+    return net
+
+
+def _sales_charge(table: FeeTable) -> Value:
+    """Shareholder fees come first, or stand in a column beside the operating expenses."""
+    near = [entry for entry in table.entries if entry.page <= table.start.page]
+    if entry := next((entry for entry in near if entry.kind == "sales_charge"), None):
+        return _rate(entry, "sales charge")
+    if entry := next((e for e in near if e.kind == "no_shareholder_fees" and e.first.printed is Printed.NONE), None):
+        blank = missing("The table says that there are no shareholder fees, but has no row for a sales charge.")
+        return with_runners_up(blank, [value_of(entry)])
+    text = " ".join(phrase.whole.text for sheet in table.sheets[:2] for phrase in sheet.phrases)
+    return (
+        missing("A sales charge is named, but its figure was not found.")
+        if mentions("fund_cue.load", text)
+        else NOT_REPORTED
+    )
+
+
+def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) -> Value:
+    """The example follows from the fees, so it proves them too."""
+    labelled = [
+        value_of(entry) for entry in table.entries if entry.kind == "first_year" and entry.page >= table.start.page
+    ]
+    if expenses is None:
+        return labelled[0] if labelled else missing("The cost example was not found.")
+    expected = _first_year_cost(expenses / 100, (load or Decimal(0)) / 100)
+    if labelled and _agrees(labelled[0].amount, expected):
+        return with_runners_up(labelled[0], labelled[1:])
+    fitting = [
+        found(plain(cell.amount), cell.token.spot(sheet.page.number))
+        for sheet in table.sheets
+        for line in sheet.lines
+        if sheet.page.number >= table.start.page
+        for cell in (cell for phrase in line for cell in phrase.cells)
+        if cell.printed is Printed.AMOUNT and _agrees(cell.amount, expected)
+    ]
+    if labelled:
+        reason = f"The first share class's fees would come to about ${expected:,.0f} in a year."
+        return with_runners_up(with_runners_up(labelled[0].doubted(reason), fitting), labelled[1:])
+    if fitting:
+        return fitting[0].doubted(
+            "This figure fits the fees, but no one-year heading was found for it.", confidence=0.8
+        )
+    return missing("The cost example was not found.")
+
+
+def _first_year_cost(expenses: Decimal, load: Decimal) -> Decimal:
+    average_balance = _INVESTED * (1 - load) * (1 + (_RETURN - expenses) / 2)
+    return _INVESTED * load + average_balance * expenses
+
+
+def _agrees(printed: Decimal | None, expected: Decimal) -> bool:
+    return printed is not None and abs(printed - expected) <= Decimal("1.5")

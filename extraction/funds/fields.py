@@ -1,0 +1,67 @@
+"""The ten fields of a fund document, for its first fund and first share class."""
+
+from dataclasses import replace
+
+from extraction.funds.cover_date import read_key_date, read_prospectus_date
+from extraction.funds.fee_table import find_fee_table, read_fees
+from extraction.funds.findings import NOT_REPORTED
+from extraction.funds.forms import Form, fee_pages, form_of, key_pages, pages_from
+from extraction.funds.key_costs import read_key_costs
+from extraction.funds.percentages import read_turnover
+from extraction.funds.prose import Prose
+from extraction.funds.symbols import read_isin, read_key_ticker, read_ticker
+from extraction.funds.titles import read_key_name, read_prospectus_name
+from extraction.pages import Document, TextSource
+from extraction.values import Value
+
+_SUMMARY_PAGES = 3
+
+
+def read_fund_fields(document: Document) -> dict[str, Value]:
+    is_key = form_of(document) is Form.KEY_INFORMATION
+    values = _key_document(document) if is_key else _prospectus(document)
+    pages = key_pages(document) if is_key else pages_from(document, 1, _SUMMARY_PAGES)
+    costs_found = values["total_expense_ratio"].text is not None
+    unread = not costs_found and any(document.page(number).source is TextSource.UNREADABLE for number in pages)
+    return {name: _as_legible(document, value, unread=unread) for name, value in values.items()}
+
+
+def _key_document(document: Document) -> dict[str, Value]:
+    prose = Prose(document, key_pages(document))
+    return {
+        "fund_name": read_key_name(document, prose),
+        "prospectus_date": read_key_date(prose),
+        "ticker": read_key_ticker(prose),
+        "isin": read_isin(prose),
+        **dict.fromkeys(("management_fee", "net_expense_ratio", "portfolio_turnover"), NOT_REPORTED),
+        **read_key_costs(document, prose),
+    }
+
+
+def _prospectus(document: Document) -> dict[str, Value]:
+    table = find_fee_table(document)
+    fee_page = table.start.page if table else next(iter(fee_pages(document)), 1)
+    front = range(1, fee_page + 1)
+    cover = Prose(document, front)
+    name = read_prospectus_name(document, front)
+    # Supplements may be bound in front of the cover.
+    cover_page = name.evidence.figure.page if name.evidence else 1
+    return {
+        "fund_name": name,
+        "prospectus_date": read_prospectus_date(Prose(document, range(1, cover_page + 1))),
+        "ticker": read_ticker(document, cover, name, table),
+        "isin": read_isin(cover),
+        "portfolio_turnover": read_turnover(Prose(document, pages_from(document, fee_page, _SUMMARY_PAGES))),
+        **read_fees(table),
+    }
+
+
+def _as_legible(document: Document, value: Value, *, unread: bool) -> Value:
+    if value.evidence is None:
+        if unread:
+            return replace(value, unreadable=True).doubted("A page that may print it could not be read.")
+        return value
+    figure = value.evidence.figure
+    if any(word.is_uncertain and figure.box.contains(*word.box.centre) for word in document.page(figure.page).words):
+        return value.doubted("The scan is hard to read here.")
+    return value

@@ -1,0 +1,50 @@
+"""Percentages in running text, and the portfolio turnover rate that a prospectus gives in a sentence."""
+
+import re
+
+from extraction.funds.findings import NOT_REPORTED, found, missing, with_runners_up
+from extraction.funds.prose import Prose
+from extraction.numbers import parse_number
+from extraction.values import Value, plain
+
+_PERCENTAGE = re.compile(r"(?<![\d.,])(\d[\d.,]*|\.\d+) ?%")
+_LONGEST_SENTENCE = 45
+
+
+def percentage_at(prose: Prose, index: int, cue: range, *, decimal_mark: str = ",") -> Value | None:
+    """The word at `index` holds the per cent sign, with or without its number."""
+    if "%" not in prose.words[index].text:
+        return None
+    span = prose.clipped(index - prose.words[index].text.startswith("%"), index + 1)
+    match = _PERCENTAGE.search(prose.text(span))
+    number = parse_number(match[1], "." if "." in match[1] else decimal_mark) if match else None
+    return found(plain(number.amount), prose.spot(span), prose.spot(cue)) if number else None
+
+
+def read_turnover(prose: Prose) -> Value:
+    """The rate that "was", and not one that the text supposes or warns of."""
+    cues = list(prose.find("fund_cue.turnover"))
+    stated = [(cue, value) for cue in cues if (value := _stated_after(prose, cue))]
+    if stated:
+        (first_cue, first), *later = stated
+        value = with_runners_up(first, (other for _, other in later))
+        if any(other.text != first.text and cue.start - first_cue.start < 120 for cue, other in later):
+            return value.doubted("The paragraph gives more than one turnover rate.")
+        return value
+    for cue in prose.find("fund_cue.of_average_value"):
+        if rate := percentage_at(prose, cue.start, cue, decimal_mark="."):
+            return rate.doubted("The sentence is worded unusually.", confidence=0.75)
+    if not cues:  # Money market funds state none.
+        return NOT_REPORTED
+    is_new = any(any(prose.find("fund_cue.no_history", prose.clipped(cue.start - 30, cue.stop + 30))) for cue in cues)
+    return NOT_REPORTED if is_new else missing("Portfolio turnover is mentioned, but no rate was found.")
+
+
+def _stated_after(prose: Prose, cue: range) -> Value | None:
+    sentence = prose.sentence_after(cue.stop - 1, longest=_LONGEST_SENTENCE)
+    for verb in prose.find("fund_cue.turnover_was", sentence):
+        # A page's footer and the next one's header may come between.
+        for index in range(verb.stop, sentence.stop):
+            if value := percentage_at(prose, index, cue, decimal_mark="."):
+                return value
+    return None

@@ -1,0 +1,140 @@
+"""A share class's ticker and ISIN."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from extraction.funds.fee_table import FeeTable
+from extraction.funds.findings import NOT_REPORTED, found, missing, with_runners_up
+from extraction.funds.phrases import Sheet
+from extraction.funds.prose import Prose
+from extraction.pages import Document
+from extraction.values import Value
+from extraction.vocabulary.lookup import is_a
+from extraction.vocabulary.text import spaced
+
+_CAPITALS = re.compile(r"(?<![A-Za-z0-9.&])[A-Z]{2,5}(?![A-Za-z0-9&-])")
+_ISIN = re.compile(r"(?:(?<=ISIN)|(?<![A-Z0-9]))[A-Z]{2}[A-Z0-9]{9}[0-9OIl](?![A-Z0-9])")
+_MISREAD_DIGITS = str.maketrans("OIl", "011")
+_CUE_REACH = 8
+
+
+def read_isin(prose: Prose) -> Value:
+    values = sorted(_isins(prose), key=_reading_order)
+    if values:
+        return with_runners_up(values[0], values[1:])
+    named = any("ISIN" in word.text for word in prose.words)
+    return missing("An ISIN is mentioned, but none with a valid check digit was found.") if named else NOT_REPORTED
+
+
+def read_key_ticker(prose: Prose) -> Value:
+    for cue in prose.find("fund_cue.key_ticker"):
+        span = prose.clipped(cue.stop, cue.stop + 1)
+        if prose.pages[cue.start] == 1 and (match := re.match(r"[A-Z][A-Z0-9]{1,5}\b", prose.text(span))):
+            return found(match[0], prose.spot(span), prose.spot(cue)).doubted(
+                "This may be an index's ticker, not the fund's."
+            )
+    return NOT_REPORTED
+
+
+def read_ticker(document: Document, prose: Prose, name: Value, table: FeeTable | None) -> Value:
+    """The ticker of the fee table's first class, which is nearly always the first after the fund's name."""
+    tickers = _tickers(prose, name.text or "")
+    if not tickers:
+        cued = any(prose.find("fund_cue.key_ticker"))
+        return missing("A ticker is mentioned, but none was found.") if cued else NOT_REPORTED
+    values = {index: found(symbol, prose.spot(range(index, index + 1))) for index, symbol in tickers}
+    ordered = sorted(values, key=lambda index: (_precedes(values[index], name), _reading_order(values[index])))
+    share_class = _first_class(table) if table else None
+    classes = _classes(document, prose, sorted(values))
+    own = [index for index in ordered if share_class and f" {share_class} " in f" {classes[index]} "]
+    best = (own or ordered)[0]
+    value = with_runners_up(values[best], (values[index] for index in ordered))
+    if value.text != values[ordered[0]].text:
+        return value.doubted(
+            "The cover lists another share class first; this is the fee table's first.", confidence=0.8
+        )
+    return value
+
+
+def _tickers(prose: Prose, name: str) -> list[tuple[int, str]]:
+    """A mutual fund's is five letters ending in X. An exchange-traded fund's looks like any abbreviation."""
+    capitals = [
+        (index, match[0])
+        for index, word in enumerate(prose.words)
+        for match in _CAPITALS.finditer(word.text)
+        if not is_a("fund_name.not_a_ticker", match[0]) and match[0] not in name.upper().split()
+    ]
+    mutual = [(index, symbol) for index, symbol in capitals if len(symbol) == 5 and symbol.endswith("X")]
+    traded = [(index, symbol) for index, symbol in capitals if _is_announced(prose, index, name)]
+    return (traded or mutual) if "etf" in spaced(name).split() else (mutual or traded)
+
+
+def _is_announced(prose: Prose, index: int, name: str) -> bool:
+    text = prose.words[index].text
+    if '"' in text or "“" in text:  # A defined term, unless it is called a symbol.
+        return prose.leads_to("fund_cue.key_ticker", index, reach=1) is not None
+    before = prose.text(prose.clipped(index - 3, index))
+    if before.isupper() and text.isalpha() and not prose.leads_to("fund_cue.ticker", index):  # A heading in capitals.
+        return False
+    cued = any(prose.find("fund_cue.ticker", prose.clipped(index - _CUE_REACH, index + 4)))
+    after_name = any(word in spaced(before).split() for word in ("etf", "shares", *spaced(name).split()[-1:]))
+    return cued or after_name
+
+
+def _first_class(table: FeeTable) -> str | None:
+    start = table.start
+    if start.transposed:
+        return None
+    heading = [phrase for phrase in start.sheet.above(start.first.token, lines=3) if len(phrase.tokens) <= 3]
+    words = spaced(" ".join(phrase.whole.text for phrase in reversed(heading))).split()
+    return " ".join(word for word in words if not is_a("fund_name.class_word", word)) or None
+
+
+def _classes(document: Document, prose: Prose, indexes: list[int]) -> dict[int, str]:
+    """The words that name each ticker's class: those just before it on its line, or else those above it."""
+    sheets = {page: Sheet(document.page(page)) for page in {prose.pages[index] for index in indexes}}
+    classes = {}
+    for previous, index in pairwise([-1, *indexes]):
+        word = prose.words[index]
+        span = range(max(previous + 1, index - 5), index + 1)
+        beside = [prose.words[each].text for each in span if abs(prose.words[each].box.top - word.box.top) < 0.004]
+        if len(beside) == 1 and word.text.isalpha():
+            sheet = sheets[prose.pages[index]]
+            tokens = (token for phrase in sheet.phrases for token in phrase.tokens if token.box == word.box)
+            beside = [phrase.whole.text for token in tokens for phrase in sheet.above(token, lines=1)]
+        classes[index] = spaced(" ".join(beside))
+    return classes
+
+
+def _precedes(value: Value, name: Value) -> bool:
+    """On a cover that lists several funds, the tickers above this one's name are the others'."""
+    if not (value.evidence and name.evidence):
+        return False
+    ticker, title = value.evidence.figure, name.evidence.figure
+    return (ticker.page, ticker.box.bottom) < (title.page, title.box.top)
+
+
+def _reading_order(value: Value) -> tuple[int, int, float]:
+    assert value.evidence
+    spot = value.evidence.figure
+    return spot.page, round(spot.box.centre[1] * 100), spot.box.left
+
+
+def _isins(prose: Prose) -> Iterator[Value]:
+    for index, word in enumerate(prose.words):
+        # An ISIN is sometimes set in groups: "FR 0010 135 103".
+        spaced_out = index > 0 and "ISIN" in prose.words[index - 1].text and len(word.text) < 12
+        for length in range(1, 6 if spaced_out else 2):
+            span = prose.clipped(index, index + length)
+            for printed in _ISIN.findall(prose.text(span).replace(" ", "")):
+                spellings = (printed[:2] + printed[2:].translate(_MISREAD_DIGITS), printed)
+                if isin := next(filter(_checks_out, spellings), None):
+                    yield found(isin, prose.spot(span))
+
+
+def _checks_out(isin: str) -> bool:
+    """ISO 6166: letters become two digits each, and the whole passes the Luhn test."""
+    digits = "".join(str(int(character, 36)) for character in isin)
+    total = sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits)))
+    return total % 10 == 0 and sum(map(str.isdigit, isin)) >= 3

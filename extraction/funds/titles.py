@@ -1,0 +1,224 @@
+"""The fund's name, among a cover's other headings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from extraction.dates import find_dates
+from extraction.funds.findings import found, missing, with_runners_up
+from extraction.funds.phrases import Phrase, Sheet
+from extraction.funds.prose import Prose
+from extraction.pages import Document
+from extraction.tables.lines import Token, joined
+from extraction.values import Value
+from extraction.vocabulary.lookup import is_a, mentions, word_pattern
+from extraction.vocabulary.text import spaced, squashed
+
+_LONGEST_NAME = 16
+_MARKS = re.compile(r"[®™℠*†]|\((?:R|TM|SM)\)|(?<=[a-z])(?:SM|TM)\b")
+_EDGES = " ,;:|–—-•·/"
+_CODE = re.compile(r"\W*[A-Z]{2}[A-Z0-9]{9}\d\W*")
+_CLASS_SUFFIX = re.compile(r"(?:\s*\([A-Z]{1,3}\d?\)|\s+[-–]\s+[A-Z]{1,3}\d?(?:\s+\(?[A-Za-z]{1,4}\)?)*)+$")
+# The lead over the next candidate below which a person should look.
+_CLEAR_LEAD = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    tokens: tuple[Token, ...]
+    page: int
+    score: float
+
+    @property
+    def text(self) -> str:
+        return " ".join(_MARKS.sub("", " ".join(token.text for token in self.tokens)).split()).strip(_EDGES)
+
+    @property
+    def value(self) -> Value:
+        return found(self.text, joined(self.tokens).spot(self.page))
+
+
+def read_prospectus_name(document: Document, pages: range) -> Value:
+    """`pages` end at the first fee table. Where the cover lists several funds, that table's own heading decides."""
+    sheets = [Sheet(document.page(number)) for number in pages]
+    text = squashed(" ".join(document.text(number) for number in pages))
+    candidates = [candidate for sheet in sheets for candidate in _prospectus_candidates(sheet, text)]
+    heading = _heading_of_summary(sheets, candidates)
+    ranked = [
+        _Candidate(each.tokens, each.page, each.score + 3 * bool(heading and _same_fund(each.text, heading.text)))
+        for each in candidates
+    ]
+    return _best(ranked)
+
+
+def read_key_name(document: Document, prose: Prose) -> Value:
+    sheet = Sheet(document.page(1))
+    stop = next((p.line for p in sheet.phrases if p.line > 3 and is_a("fund_cue.key_objective", p.whole.text)), 25)
+    top = [phrase for phrase in sheet.phrases if phrase.line < stop]
+    text = squashed(prose.text(prose.clipped(0, len(prose.words))))
+    body = _body_height(sheet)
+    code = next(
+        (phrase for phrase in top if any(_CODE.fullmatch(t.text) or "ISIN" in t.text for t in phrase.tokens)), None
+    )
+    candidates = []
+    for previous, phrase in zip([None, *top], top, strict=False):
+        tokens, labelled = _after_product_label(_with_wrapped_line(sheet, phrase, body), previous)
+        tokens = _before_name_end(tokens)
+        if tokens and _could_name_a_fund(tokens) and not mentions("fund_name.boilerplate", phrase.whole.text):
+            score = 3 * labelled + 3 * min(1.0, tokens[0].height / body - 1) + 1.5 * tokens[0].bold
+            score += min(2, text.count(squashed(joined(tokens).text)) - 1) * 0.5 * (len(tokens) > 1)
+            score += 1.5 * bool(code and 0 <= code.line - phrase.line <= 1) - 0.05 * phrase.line
+            candidates.append(_Candidate(tuple(tokens), 1, score))
+    return _without_share_class(_best(candidates))
+
+
+def _best(candidates: list[_Candidate]) -> Value:
+    if not candidates:
+        return missing("The fund's name was not found on the cover.")
+    best, *others = sorted(candidates, key=lambda candidate: -candidate.score)
+    value = with_runners_up(best.value, (other.value for other in others))
+    rivals = (other for other in others if squashed(other.text) not in squashed(best.text))
+    if any(best.score - rival.score < _CLEAR_LEAD for rival in rivals):
+        return value.doubted("Another heading on the cover could be the fund's name.")
+    return value
+
+
+def _prospectus_candidates(sheet: Sheet, text: str) -> Iterator[_Candidate]:
+    body = _body_height(sheet)
+    for phrase in sheet.phrases:
+        stack = _stack(sheet, phrase)
+        for lines in range(1, len(stack) + 1):
+            tokens = _name_within([token for each in stack[:lines] for token in each.tokens])
+            if not tokens or tokens[0] not in phrase.tokens or tokens[-1] not in stack[lines - 1].tokens:
+                continue
+            name = joined(tokens).text
+            size = max(token.height for token in tokens) / body
+            even = min(token.height for token in tokens if token.text.isalpha()) / body > 0.8 * size
+            repeats = text.count(squashed(name)) - 1
+            score = min(size, 3.0) + 0.3 * tokens[0].bold + 0.4 * min(repeats, 2) + 1.5 * (sheet.page.number == 1)
+            score += 1.5 * _ends_with("fund_name.ending", name)
+            # Lines belong together if they are set alike, or if the text repeats them as one name.
+            score += (lines > 1) * (1.0 if even or repeats else -1.0)
+            yield _Candidate(tuple(tokens), sheet.page.number, score)
+            if _ends_with("fund_name.ending", name):
+                break
+
+
+def _stack(sheet: Sheet, phrase: Phrase) -> list[Phrase]:
+    stack = [phrase]
+    while (
+        len(stack) < 4
+        and len(stack[-1].tokens) < _LONGEST_NAME
+        and not _ends_with("fund_name.trust", stack[-1].whole.text)
+    ):
+        under = sheet.below(stack[-1])
+        if not under or under.whole.top - stack[-1].whole.bottom > 0.8 * under.whole.height:
+            break
+        stack.append(under)
+    return stack
+
+
+def _name_within(tokens: list[Token]) -> list[Token]:
+    """The tokens without the headings before the name and the classes, tickers or dates after it."""
+    for count in range(min(4, len(tokens) - 1), 0, -1):
+        if is_a("fund_name.heading", joined(tokens[:count]).text):
+            tokens = tokens[count:]
+            break
+    tokens = tokens[
+        : next((i for i, t in enumerate(tokens) if i and t.text[0] in "(|" and _ends_name(tokens[:i])), None)
+    ]
+    for key in ("fund_name.ending", "fund_name.weak_ending"):
+        ends = [
+            end for end in range(2, min(len(tokens), _LONGEST_NAME) + 1) if _ends_with(key, joined(tokens[:end]).text)
+        ]
+        if ends:
+            # "Fund, Inc." goes on from "Fund", but "Fund ETF Shares" does not.
+            end = next((end for end in ends if end + 1 not in ends or tokens[end].text.startswith("ETF")), ends[0])
+            name, rest = tokens[:end], tokens[end:]
+            is_prose = sum(token.text.islower() for token in rest) > 2 or name[-1].text.endswith(
+                ("d.", "o.", "'s", "’s")
+            )
+            return name if _is_title(name) and not is_prose else []
+    return []
+
+
+def _ends_name(tokens: Sequence[Token]) -> bool:
+    return any(_ends_with(key, joined(tokens).text) for key in ("fund_name.ending", "fund_name.weak_ending"))
+
+
+def _ends_with(key: str, text: str) -> bool:
+    words = spaced(_MARKS.sub("", text)).split()
+    return any(word_pattern(key).fullmatch(" ".join(words[-count:])) for count in (1, 2, 3, 4))
+
+
+def _is_title(tokens: Sequence[Token]) -> bool:
+    text = joined(tokens).text
+    lower = [token for token in tokens[1:] if token.text.islower() and len(token.text) > 3]
+    if lower or ":" in text or find_dates(text) or mentions("fund_document.prospectus", text):
+        return False
+    return not word_pattern("fund_name.not_a_name").fullmatch(spaced(text))
+
+
+def _heading_of_summary(sheets: list[Sheet], candidates: list[_Candidate]) -> _Candidate | None:
+    """The name just above the last "Investment objective" before the fee table."""
+    for sheet in reversed(sheets):
+        for phrase in sheet.phrases:
+            if is_a("fund_cue.objective", phrase.whole.text):
+                above = [c for c in candidates if c.page == sheet.page.number and c.tokens[0].top < phrase.whole.top]
+                if above:
+                    return max(above, key=lambda candidate: candidate.score)
+    return None
+
+
+def _same_fund(name: str, heading: str) -> bool:
+    """A summary's heading may leave out the family."""
+    return squashed(heading) in squashed(name)
+
+
+def _body_height(sheet: Sheet) -> float:
+    heights = [token.height for phrase in sheet.phrases for token in phrase.tokens]
+    return min(median(heights), 11) if heights else 10
+
+
+def _with_wrapped_line(sheet: Sheet, phrase: Phrase, body: float) -> list[Token]:
+    under, first = sheet.below(phrase), phrase.tokens[0]
+    if under and first.height > 1.25 * body and abs(under.whole.height - first.height) < 0.05 * first.height:
+        wraps = phrase.whole.right - phrase.whole.left > 0.55 * sheet.page.width or phrase.whole.text[-1] in "-–"
+        if wraps and under.whole.top - phrase.whole.bottom < 0.6 * first.height:
+            return [*phrase.tokens, *under.tokens]
+    return list(phrase.tokens)
+
+
+def _after_product_label(tokens: list[Token], previous: Phrase | None) -> tuple[list[Token], bool]:
+    """A KID names its product after a label, or under a heading."""
+    for count in range(1, min(5, len(tokens))):
+        if ":" in tokens[count - 1].text and is_a("fund_cue.product", joined(tokens[:count]).text):
+            return tokens[count:], True
+    return tokens, previous is not None and is_a("fund_cue.product", previous.whole.text)
+
+
+def _before_name_end(tokens: list[Token]) -> list[Token]:
+    for index, token in enumerate(tokens):
+        rest = joined(tokens[index:]).text
+        aside = rest.partition(")")[0] if token.text.startswith("(") else rest.partition(",")[0]
+        if _CODE.fullmatch(token.text) or word_pattern("fund_name.name_end").match(spaced(aside)):
+            return tokens[:index]
+    return tokens
+
+
+def _could_name_a_fund(tokens: Sequence[Token]) -> bool:
+    text = joined(tokens).text.strip(_EDGES)
+    if len(tokens) > _LONGEST_NAME or ":" in text or "www." in text or find_dates(text) or len(squashed(text)) < 3:
+        return False
+    is_sentence = sum(token.text.islower() for token in tokens) > max(1, len(tokens) / 3) or text.endswith("?")
+    return not (is_sentence or is_a("fund_cue.product", text) or _ends_with("fund_site.legal_form", text))
+
+
+def _without_share_class(value: Value) -> Value:
+    if not (value.text and value.evidence and (name := _CLASS_SUFFIX.sub("", value.text)) != value.text):
+        return value
+    shorter = with_runners_up(found(name, value.evidence.figure), [value, *value.runners_up])
+    return shorter.doubted(
+        "The heading goes on with what looks like a share class, which was left out.", confidence=0.75
+    )
