@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewapp.exports import views
 
 app_name = "exports"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", views.form, name="form")]

@@ -1,0 +1,128 @@
+"""Approved values, read a few documents at a time so that an export of any size takes little memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+from itertools import islice
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from extraction.fields import FieldType
+from extraction.values import Evidence, Influence, Value, plain
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.documents.models import Document, FieldState, FieldValue, Outcome, Review, Status
+from reviewapp.exports.selection import Selection, matching
+
+DOCUMENTS_AT_A_TIME = 200
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    """One approved value. Its attributes are the keys of the JSON export."""
+
+    document_id: UUID
+    issuer: str | None
+    doc_type: str
+    period_end: date | None
+    field: str
+    label: str
+    type: FieldType
+    value: str | None
+    currency: str | None
+    unchecked: bool
+    unreadable: bool
+    corrected: bool
+    proposed: str | None
+    note: str
+    origin: str
+    scale: str
+    evidence: Evidence | None
+    memory: tuple[Influence, ...]
+    approved_by: str
+    approved_at: datetime
+    file_name: str
+    sha256: str
+
+
+def approved_documents(selection: Selection) -> QuerySet[Document]:
+    wanted = matching(doc_type=selection.doc_type, issuer=selection.issuer) & selection.during("decided_at")
+    documents = Document.objects.filter(wanted, status=Status.APPROVED)
+    if selection.reviewer:
+        theirs = Review.objects.filter(document=OuterRef("pk"), user=selection.reviewer, outcome=Outcome.APPROVED)
+        documents = documents.filter(Exists(theirs))
+    if selection.field:
+        documents = documents.filter(Exists(FieldValue.objects.filter(document=OuterRef("pk"), field=selection.field)))
+    return documents
+
+
+def approved_values(selection: Selection) -> QuerySet[FieldValue]:
+    return FieldValue.objects.filter(matching(field=selection.field), document__in=approved_documents(selection))
+
+
+def first_records(selection: Selection, count: int) -> list[Record]:
+    return list(islice(records(selection, batch_size=count), count))
+
+
+def records(selection: Selection, *, batch_size: int = DOCUMENTS_AT_A_TIME) -> Iterator[Record]:
+    """In order of approval, and within a document as the review screen lists them."""
+    positions = cache(lambda doc_type: {spec.name: place for place, spec in enumerate(fields_of(doc_type))})
+    for documents in _batches(selection, batch_size):
+        # A document may be reopened while we stream, and its values are then no longer approved.
+        values = FieldValue.objects.filter(
+            matching(field=selection.field), document__in=documents, document__status=Status.APPROVED
+        )
+        rows = defaultdict(list)
+        for row in values.select_related("field"):
+            rows[row.document_id].append(row)
+        for document in documents:
+            places = positions(document.doc_type_id)
+            for row in sorted(rows[document.pk], key=lambda row: places.get(row.field_id, len(places))):
+                yield _record(document, row, row.current)
+
+
+def _batches(selection: Selection, size: int) -> Iterator[list[Document]]:
+    """Each batch is a query of its own, so a slow download holds no cursor or snapshot open."""
+    remaining = everything = (
+        approved_documents(selection)
+        .filter(decided_at__lte=timezone.now())
+        .select_related("issuer", "decided_by")
+        .defer("classification", "witnesses", "checks")
+        .order_by("decided_at", "pk")
+    )
+    while batch := list(remaining[:size]):
+        yield batch
+        last = batch[-1]
+        remaining = everything.filter(
+            Q(decided_at__gt=last.decided_at) | Q(pk__gt=last.pk), decided_at__gte=last.decided_at
+        )
+
+
+def _record(document: Document, row: FieldValue, value: Value) -> Record:
+    return Record(
+        document_id=document.pk,
+        issuer=document.issuer.name if document.issuer else None,
+        doc_type=str(document.doc_type_id),
+        period_end=document.period_end,
+        field=row.field_id,
+        label=row.field.label,
+        type=FieldType(row.field.type),
+        value=value.text,
+        currency=value.currency,
+        unchecked=row.unchecked,
+        unreadable=value.unreadable,
+        corrected=row.state == FieldState.CORRECTED,
+        proposed=row.proposed_text,
+        note=row.note,
+        origin=value.origin,
+        scale=plain(value.scale),
+        evidence=value.evidence,
+        memory=value.influences,
+        approved_by=document.decided_by.get_username() if document.decided_by else "",
+        approved_at=timezone.localtime(document.decided_at).replace(microsecond=0),
+        file_name=document.file_name,
+        sha256=document.sha256,
+    )
