@@ -1,5 +1,6 @@
 """An extracted value, with everything a person needs to check it."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -90,6 +91,11 @@ def plain(amount: Decimal) -> str:
     if "." in text:
         text = text.rstrip("0").rstrip(".")
     return "0" if text == "-0" else text
+
+
+def as_amount(text: str | None) -> Decimal | None:
+    """The amount, if a value's text is one, whatever the field's type."""
+    return Decimal(text) if text and re.fullmatch(r"-?\d+(?:\.\d+)?", text) else None
 
 
 @dataclass(frozen=True, slots=True)

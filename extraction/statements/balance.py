@@ -1,7 +1,8 @@
 """The rows of the balance sheet that hold total assets, total liabilities, the parent's equity and cash."""
 
-from extraction.statements.income import is_minority
-from extraction.statements.picks import Figures, Pick, agree, summed_from
+from extraction.statements.net_income import is_minority
+from extraction.statements.picks import Figures, Pick
+from extraction.statements.sums import agree, summed_from
 from extraction.tables.model import Column, Table
 from extraction.vocabulary.lookup import has_word, is_a, mentions
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from extraction.fields import FieldType
-from extraction.statements import balance, cash_flow, income
+from extraction.statements import balance, cash_flow, income, net_income, per_share
 from extraction.statements.columns import TIED, UNDATED
 from extraction.statements.picks import Pick
 from extraction.statements.reading import Reading
@@ -33,9 +33,9 @@ class Finder:
 FINDERS = {
     "revenue": Finder(StatementKind.INCOME, income.revenue_rows),
     "operating_income": Finder(StatementKind.INCOME, income.operating_income_rows, hint="operating_income.hint"),
-    "net_income": Finder(StatementKind.INCOME, income.net_income_rows),
+    "net_income": Finder(StatementKind.INCOME, net_income.net_income_rows),
     "eps_diluted": Finder(
-        StatementKind.INCOME, income.eps_diluted_rows, FieldType.PER_SHARE, hint="eps_diluted.diluted"
+        StatementKind.INCOME, per_share.eps_diluted_rows, FieldType.PER_SHARE, hint="eps_diluted.diluted"
     ),
     "total_assets": Finder(StatementKind.BALANCE, balance.total_assets_rows, always_positive=True),
     "total_liabilities": Finder(

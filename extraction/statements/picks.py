@@ -1,11 +1,13 @@
-"""What the finders of rows share: a chosen row, and the arithmetic that tells a total from an item."""
+"""What the finders of rows share: a chosen row, and a column to choose from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 
+from extraction.statements.sums import summed_from
 from extraction.tables.model import Column, Row, Table
 from extraction.vocabulary.lookup import is_a
+
+UNUSUAL = "“{}” is not a usual name for this figure."
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,36 +44,3 @@ class Figures:
 
     def sums_rows_above(self, index: int) -> bool:
         return summed_from(self.amounts, index) is not None
-
-
-def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
-    """Equal, but for the rounding of each printed term."""
-    exponent = min(int(first.as_tuple().exponent), int(second.as_tuple().exponent), 0)
-    slack = Decimal(1).scaleb(exponent) * ((terms + 1) // 2)
-    return abs(first - second) <= min(slack, abs(first) / 50)
-
-
-def summed_from(amounts: Sequence[Decimal], index: int) -> int | None:
-    """Where the rows that add up to this one start, if some do. A subtotal among them stands for its own rows."""
-    open_rows: list[tuple[int, Decimal]] = []
-    for position, amount in enumerate(amounts[: index + 1]):
-        start = _first_term(open_rows, amount)
-        first = position if start is None else open_rows[start][0]
-        if position == index:
-            return None if start is None else first
-        if start is not None:
-            del open_rows[start:]
-        open_rows.append((first, amount))
-    return None
-
-
-def _first_term(open_rows: Sequence[tuple[int, Decimal]], total: Decimal) -> int | None:
-    running = Decimal(0)
-    for start in range(len(open_rows) - 1, -1, -1):
-        amount = open_rows[start][1]
-        terms = len(open_rows) - start
-        # Costs are often printed without a sign, to be taken from the line above them.
-        if total and terms > 1 and (agree(total, amount + running, terms) or agree(total, amount - running, terms)):
-            return start
-        running += amount
-    return None

@@ -9,20 +9,20 @@ from extraction.dates import years_earlier
 from extraction.fields import FieldType
 from extraction.pages import Document
 from extraction.statements.assemble import Candidate, candidates_at
-from extraction.statements.columns import comparative_columns, current_columns
+from extraction.statements.columns import current_columns
 from extraction.statements.currency import read_currency
-from extraction.statements.income import net_income_rows, per_share_rows
 from extraction.statements.locate import MAIN_KINDS, Lead, find_leads
+from extraction.statements.net_income import net_income_rows
+from extraction.statements.per_share import per_share_rows
 from extraction.statements.period import read_period_end
-from extraction.statements.units import Scale, scale_of
+from extraction.statements.units import Scale, cell_value, scale_of
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
 from extraction.tables.reader import tables_on
-from extraction.values import Comparative, Evidence, Value, plain
+from extraction.values import Value
 
 # Laying a page out can add about this much to its score, so pages further behind the best cannot win.
 _MOST_MERIT = 3.5
 _MOST_LEADS = 8
-AMBIGUOUS_MARK = "Nothing on the page shows whether the point in “{}” marks decimals or thousands."
 
 
 class Reading:
@@ -98,24 +98,8 @@ class Reading:
         if cell is None:
             return Value()
         scale = self.scale_at(table, row, column, cell, field_type)
-        comparatives = tuple(
-            Comparative(self._end_of(other, table), other.months, earlier.number * scale.factor)
-            for other in comparative_columns(table, column)
-            if (earlier := row.cell(other))
-        )
-        value = Value(
-            plain(cell.number * scale.factor),
-            evidence=Evidence(cell.spot, row.label, column.header, scale.note),
-            scale=scale.factor,
-            currency=self.currency if field_type in (FieldType.MONEY, FieldType.PER_SHARE) else None,
-            period_end=self._end_of(column, table),
-            months=None if table.kind == StatementKind.BALANCE else column.months,
-            confidence=0.97,
-            comparatives=comparatives,
-        )
-        if cell.ambiguous:
-            value = value.doubted(AMBIGUOUS_MARK.format(cell.spot.text), confidence=0.5)
-        return value.doubted(scale.doubt) if scale.doubt else value
+        value = cell_value(table, row, column, cell, scale, lambda other: self._end_of(other, table))
+        return replace(value, currency=self.currency) if field_type in (FieldType.MONEY, FieldType.PER_SHARE) else value
 
     def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> Scale:
         scale = scale_of(table, row, column, cell, field_type, None if table.scale_note else self._usual_scale)

@@ -1,12 +1,16 @@
-"""The scale of one cell: from its row, its headings, its column or its table, whichever is nearest."""
+"""One cell as a value, scaled by the nearest note: its row's, its section's, its column's or its table's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.geometry import Spot
-from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
+from extraction.statements.columns import comparative_columns
+from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
 from extraction.tables.scales import scale_note_in
+from extraction.values import Comparative, Evidence, Value, plain
 from extraction.vocabulary.lookup import has_word
 
 ONE = Decimal(1)
@@ -22,6 +26,36 @@ class Scale:
     doubt: str | None = None
     # False when the factor is only what the table's other figures use.
     stated: bool = True
+
+
+def cell_value(
+    table: Table,
+    row: Row,
+    column: Column,
+    cell: Cell,
+    scale: Scale,
+    end_of: Callable[[Column], date | None] = lambda column: column.period_end,
+) -> Value:
+    comparatives = tuple(
+        Comparative(end_of(other), other.months, earlier.number * scale.factor)
+        for other in comparative_columns(table, column)
+        if (earlier := row.cell(other))
+    )
+    value = Value(
+        plain(cell.number * scale.factor),
+        evidence=Evidence(cell.spot, row.label, column.header, scale.note),
+        scale=scale.factor,
+        period_end=end_of(column),
+        months=None if table.kind == StatementKind.BALANCE else column.months,
+        confidence=0.97,
+        comparatives=comparatives,
+    )
+    if cell.ambiguous:
+        reason = f"Nothing on the page shows whether the point in “{cell.spot.text}” marks decimals or thousands."
+        value = value.doubted(reason, confidence=0.5)
+    if cell.uncertain:
+        value = value.doubted("The scan is hard to read here.")
+    return value.doubted(scale.doubt) if scale.doubt else value
 
 
 def scale_of(

@@ -21,9 +21,9 @@ class NumberStyle:
     certain: bool
 
 
-def number_style(bands: Sequence[Band], lines: Sequence[Line]) -> NumberStyle:
+def number_style(figures: Sequence[Token], lines: Sequence[Line]) -> NumberStyle:
     """Decide what "18.000" means on this page: by its other numbers, else by its language."""
-    texts = [figure.text for band in bands for figure in band.figures]
+    texts = [figure.text for figure in figures]
     if mark := decimal_mark_shown_by(texts):
         return NumberStyle(mark, certain=True)
     either_way = [text for text in texts if (number := parse_number(text)) and number.depends_on_mark]
@@ -76,7 +76,8 @@ def _touching_label(line: Line, bands: Sequence[Band], placed: dict[int, Token])
 def _cell(column: int, figure: Token, style: NumberStyle, page: int) -> Cell:
     number = parse_number(figure.text, style.decimal_mark)
     assert number is not None
-    return Cell(column, number.amount, figure.spot(page), number.unit, number.depends_on_mark and not style.certain)
+    ambiguous = number.depends_on_mark and not style.certain
+    return Cell(column, number.amount, figure.spot(page), number.unit, ambiguous, figure.uncertain)
 
 
 def _label(rest: Line | None, bands: Sequence[Band], *, has_cells: bool) -> Token | None:

@@ -30,6 +30,7 @@ class Token:
     bottom: float
     box: Box
     bold: bool = False
+    uncertain: bool = False
 
     @property
     def height(self) -> float:
@@ -66,6 +67,7 @@ def joined(tokens: Sequence[Token], separator: str = " ") -> Token:
         max(token.bottom for token in tokens),
         enclosing(token.box for token in tokens),
         tokens[0].bold,
+        any(token.uncertain for token in tokens),
     )
 
 
@@ -172,7 +174,7 @@ def _upright(text: str, box: Box, word: Word, page: Page) -> Token:
     for _ in range(word.turn // 90):
         left, top, right, bottom = height - bottom, left, height - top, right
         width, height = height, width
-    return Token(text, left, top, right, bottom, box, word.bold)
+    return Token(text, left, top, right, bottom, box, word.bold, word.is_uncertain)
 
 
 def _with_whole_numbers(tokens: Sequence[Token]) -> tuple[Token, ...]:

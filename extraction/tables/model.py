@@ -65,6 +65,8 @@ class Cell:
     unit: str = ""
     # True of "18.000" when nothing on the page shows whether the point marks decimals or thousands.
     ambiguous: bool = False
+    # True when OCR was unsure of the digits.
+    uncertain: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,12 +50,18 @@ def lines_on(page: Page) -> tuple[Line, ...]:
     )
 
 
+def decimal_mark_on(page: Page) -> str:
+    """For the numbers outside the page's tables."""
+    lines = lines_on(page)
+    return number_style([token for line in lines for token in line.tokens if token.is_number], lines).decimal_mark
+
+
 @lru_cache(maxsize=64)
 def _tables(page: Page) -> tuple[Table, ...]:
     panels = [panel for tokens in upright_tokens(page) for panel in panels_of(lines_of(tokens))]
     layouts = [(block, *_layout(block)) for panel in panels for block in blocks_of(panel)]
     lines = [line for panel in panels for line in panel.lines]
-    style = number_style([band for _, bands, _ in layouts for band in bands], lines)
+    style = number_style([figure for _, bands, _ in layouts for band in bands for figure in band.figures], lines)
     tables = [_table(block, bands, header, style, page.number) for block, bands, header in layouts if bands]
     if any(table.scale_note is None for table in tables):
         note = _page_note(lines, page.number)

@@ -56,8 +56,8 @@ def data_file(name: str) -> dict[str, Any]:
 @cache
 def _entries() -> dict[str, list[str]]:
     entries = defaultdict(list)
-    for path in sorted((_FOLDER / "languages").glob("*.toml")):
-        language = data_file(f"languages/{path.stem}")
+    for path in sorted(_FOLDER.glob("*/*.toml")):
+        language = data_file(f"{path.parent.name}/{path.stem}")
         terms = language.get("terms", {})
         for group, lists in language.items():
             if group != "terms":

@@ -1,0 +1,1 @@
+"""The tools that a playbook runs, and the working memory that they share."""

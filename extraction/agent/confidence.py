@@ -1,0 +1,45 @@
+"""Let the checks choose between candidates, and say how sure each value is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from extraction.checks.gather import gather_witnesses
+from extraction.checks.run import CheckResult, run_checks
+from extraction.statements.reading import Reading
+from extraction.values import Value
+
+_CORROBORATED = 0.99
+_CONTRADICTED = 0.6
+
+
+def reconciled(reading: Reading, values: Mapping[str, Value]) -> dict[str, Value]:
+    """The runners-up that pass a check which the first choice fails, and fail none that it passes."""
+    chosen: dict[str, Value] = {}
+    checks = _checks(reading, values)
+    for name, value in values.items():
+        failed = [check for check in checks if not check.passed and name in check.fields]
+        for rival in value.runners_up if failed else ():
+            after = _checks(reading, {**values, **chosen, name: rival})
+            mended = [check for check in failed if check.name in _names(after, passed=True)]
+            if mended and _names(after, passed=False) < _names(checks, passed=False):
+                others = (replace(value, runners_up=(), doubts=()), *(v for v in value.runners_up if v is not rival))
+                reason = f"Chosen over {value.text}, which fails a check: {mended[0].message}"
+                chosen[name] = replace(rival, confidence=0.8, doubts=(reason,), runners_up=others)
+                checks = after
+                break
+    return chosen
+
+
+def calibrated(value: Value, checks: Sequence[CheckResult]) -> float:
+    """`checks` are those that involve the value."""
+    if not all(check.passed for check in checks):
+        return min(value.confidence, _CONTRADICTED)
+    return max(value.confidence, _CORROBORATED) if checks and not value.doubts else value.confidence
+
+
+def _checks(reading: Reading, values: Mapping[str, Value]) -> tuple[CheckResult, ...]:
+    return run_checks(values, doc_type=reading.doc_type, witnesses=gather_witnesses(reading, values))
+
+
+def _names(checks: Sequence[CheckResult], *, passed: bool) -> set[str]:
+    return {check.name for check in checks if check.passed == passed}

@@ -1,0 +1,155 @@
+"""Collect the witnesses from the statements that the values were read from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from extraction.checks.witnesses import Footing, Witnesses
+from extraction.fields import FieldType
+from extraction.statements.finders import FINDERS
+from extraction.statements.net_income import is_minority, net_income_rows
+from extraction.statements.per_share import is_share_count
+from extraction.statements.picks import Figures
+from extraction.statements.reading import Reading
+from extraction.statements.sums import Sum, agree, sums_in
+from extraction.tables.model import Column, Row, Table
+from extraction.values import Value
+from extraction.vocabulary.lookup import has_word, is_a, mentions
+
+_MOST_ADJUSTMENTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class _Source:
+    reading: Reading
+    table: Table
+    row: Row
+    column: Column
+
+    @property
+    def figures(self) -> Figures:
+        return Figures(self.table, self.column)
+
+    def amount(self, row: Row, field_type: FieldType = FieldType.MONEY) -> Decimal:
+        return self.reading.value_at(self.table, row, self.column, field_type).amount or Decimal(0)
+
+
+def gather_witnesses(reading: Reading, values: Mapping[str, Value]) -> Witnesses:
+    sources = {name: source for name in FINDERS if name in values and (source := _source(reading, values[name]))}
+    if not sources:
+        return Witnesses()
+    money = [name for name in sources if FINDERS[name].field_type == FieldType.MONEY]
+    assets, income, cash_flow = (sources.get(name) for name in ("total_assets", "net_income", "operating_cash_flow"))
+    return Witnesses(
+        footings=tuple(footing for name in money for footing in _footings(name, sources[name])),
+        pages=tuple(sorted({page for source in sources.values() for page in source.table.pages})),
+        precision=max((_precision(sources[name], values[name]) for name in money), default=Decimal(1)),
+        liabilities_and_equity=_grand_total(assets) if assets else None,
+        other_claims=_other_claims(assets) if assets else (),
+        cash_flow_income=_opening_income(cash_flow, income) if cash_flow and income else None,
+        income_adjustments=_income_adjustments(income) if income else (),
+        share_counts=_share_counts(income) if income else (),
+    )
+
+
+def _source(reading: Reading, value: Value) -> _Source | None:
+    if value.evidence is None:
+        return None
+    figure = value.evidence.figure
+    for table in reading.tables_on(figure.page):
+        for row in table.rows:
+            for cell in row.cells:
+                if cell.spot == figure and cell.unit != "%":
+                    return _Source(reading, table, row, table.columns[cell.column])
+    return None
+
+
+def _precision(source: _Source, value: Value) -> Decimal:
+    cell = source.row.cell(source.column)
+    return value.scale.scaleb(int(cell.number.as_tuple().exponent)) if cell else value.scale
+
+
+def _footings(field: str, source: _Source) -> Iterator[Footing]:
+    """A sum that holds in the current column passes. One that holds only in another column fails."""
+    current = source.figures
+    for column in (source.column, *(other for other in source.table.columns if other != source.column)):
+        figures = Figures(source.table, column)
+        if column.variance or not any(row is source.row for row in figures.rows):
+            continue
+        own = figures.index_of(source.row)
+        sums = [found for found in sums_in(figures.amounts) if own == found.total or own in dict(found.terms)]
+        if sums and (footing := _footing(field, source, current, figures, sums[0])):
+            yield footing
+            return
+
+
+def _footing(field: str, source: _Source, current: Figures, figures: Figures, found: Sum) -> Footing | None:
+    total = figures.rows[found.total]
+    first = figures.rows[found.start]
+    if not total.cell(source.column) or not first.cell(source.column):
+        return None
+    if current.index_of(total) - current.index_of(first) != found.total - found.start:
+        return None  # a row is blank in one of the two columns
+    if 0 in figures.amounts[found.start : found.total] and figures.amounts != current.amounts:
+        return None  # the other column cannot show with which sign such a row counts
+    offset = current.index_of(first) - found.start
+    printed = current.amounts[found.total + offset]
+    summed = sum((sign * current.amounts[index + offset] for index, sign in found.terms), Decimal(0))
+    read, cell = source.amount(source.row), source.row.cell(source.column)
+    if not cell or not cell.number:
+        return None
+    difference = Decimal(0) if agree(printed, summed, len(found.terms)) else (printed - summed) * read / cell.number
+    is_total = total is source.row
+    sign = 1 if is_total else dict(found.terms)[figures.index_of(source.row)]
+    return Footing(field, total.text or "the unlabelled total", read, is_total, sign * difference)
+
+
+def _grand_total(assets: _Source) -> Decimal | None:
+    figures = assets.figures
+    later = range(figures.index_of(assets.row) + 1, len(figures.rows))
+    totals = [abs(assets.amount(figures.rows[index])) for index in figures.labelled("total_assets.opposite", later)]
+    return max(totals, default=None)
+
+
+def _other_claims(assets: _Source) -> tuple[Decimal, ...]:
+    figures = assets.figures
+    claims = [row for row in figures.rows if is_minority(row.text) or mentions("total_equity.other_claim", row.text)]
+    for index in figures.labelled("total_liabilities.exact")[:1]:
+        claims += figures.rows[index + 1 : index + 2]
+    return _distinct(assets, claims)
+
+
+def _opening_income(cash_flow: _Source, income: _Source) -> Decimal | None:
+    if cash_flow.column.months != income.column.months or not (
+        income.column.months or income.reading.doc_type != "quarterly_report"
+    ):
+        return None
+    first = cash_flow.figures.rows[0]
+    named = is_a("net_income.plain", first.text) or is_a("net_income.including", first.text)
+    partial = any(mentions("net_income.continuing", heading) for heading in first.section)
+    return cash_flow.amount(first) if named and not partial else None
+
+
+def _income_adjustments(income: _Source) -> tuple[Decimal, ...]:
+    rows = [
+        row
+        for row in income.figures.rows
+        if is_minority(row.text)
+        or mentions("net_income.discontinued", row.text)
+        or has_word("net_income.preferred_dividend", row.text)
+    ]
+    rows = [
+        row for row in rows if not any(has_word("eps_diluted.per_share", text) for text in (row.text, *row.section))
+    ]
+    own = income.amount(income.row)
+    others = {abs(income.amount(pick.row) - own) for pick in net_income_rows(income.table, income.column)}
+    return tuple(dict.fromkeys((*sorted(others - {0})[:2], *_distinct(income, rows))))[:_MOST_ADJUSTMENTS]
+
+
+def _share_counts(income: _Source) -> tuple[Decimal, ...]:
+    return tuple(income.amount(row, FieldType.COUNT) for row in income.figures.rows if is_share_count(row))[:8]
+
+
+def _distinct(source: _Source, rows: list[Row]) -> tuple[Decimal, ...]:
+    amounts = dict.fromkeys(abs(source.amount(row)) for row in rows)
+    return tuple(amount for amount in amounts if amount)[:_MOST_ADJUSTMENTS]

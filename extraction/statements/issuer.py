@@ -1,0 +1,161 @@
+"""The issuer's name as printed, its former names and its registration numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from extraction.pages import Document
+from extraction.tables.reader import lines_on
+from extraction.vocabulary.lookup import alternatives, has_word, word_pattern
+from extraction.vocabulary.text import spaced, squashed
+
+_SAMPLED_PAGES = 40
+_MOST_WORDS = 7
+_EXACT_NAME = re.compile(r"\(?\s*exact\s+names?\s+of\s+(?:each\s+)?(?:the\s+)?registrant", re.I)
+_COVER_FURNITURE = re.compile(
+    r"commission|file (?:no|num)|transition|^\W*or\W*$|\d-\d{3}|incorporat\w+ or|address|charter", re.I
+)
+_JOINING_WORDS = frozenset({"and", "&", "of", "de", "du", "des", "der", "van", "für", "y", "la"})
+_IDENTIFIERS = {
+    "lei": re.compile(r"\bLEI\b\D{0,25}?\b([A-Z0-9]{18}\d\d)\b"),
+    "cin": re.compile(r"\b([LU]\d{5}[A-Z]{2}\d{4}[A-Z]{3}\d{6})\b"),
+    "abn": re.compile(r"\bABN:?\s*(\d\d ?\d{3} ?\d{3} ?\d{3})\b"),
+    "company_number": re.compile(
+        r"(?i:(?:company|registered|registration)\s+(?:number|no\.?))[\s:.]*([A-Z]{0,2}\d{6,8})\b"
+    ),
+}
+_FORM_IDENTIFIERS = {
+    "ein": re.compile(r"(?<![\d-])(\d\d[-–‑]\d{7})(?![\d-])"),
+    "file_number": re.compile(r"(?<![\d-])((?:00[01]|333|[01])[-–‑]\d{3,6})(?![\d-])"),
+    "ticker": re.compile(
+        r"(?i:common|ordinary)\s+(?i:stock|shares)[^\n]{0,70}?\s([A-Z]{1,5}(?:\.[A-Z])?)\s+(?i:the\s+)?(?i:new york|nasdaq|nyse)"
+    ),
+}
+
+
+def registrant_on(document: Document, cover: int) -> str | None:
+    """The line above "(Exact name of registrant…)" or, in a combined filing's table, the first name below it."""
+    lines = lines_on(document.page(cover))
+    at = next((index for index, line in enumerate(lines) if _EXACT_NAME.search(line.whole.text)), None)
+    if at is None:
+        return None
+    if any(re.match(r"\(\s*exact", phrase.text, re.I) for phrase in lines[at].phrases):
+        for line in reversed(lines[max(at - 2, 0) : at]):
+            names = [
+                p.text
+                for p in line.phrases
+                if re.search(r"[A-Za-z]{2}", p.text) and not _COVER_FURNITURE.search(p.text)
+            ]
+            if names:
+                return max(names, key=len).strip(" _*")
+    below = (name for line in lines[at + 1 : at + 12] for phrase in line.phrases for name in _names_in(phrase.text))
+    return next(below, None)
+
+
+def issuer_named_in(document: Document) -> str | None:
+    """The company that the cover names, or that the most pages do, as running heads and signatures will."""
+    step = max(document.page_count // _SAMPLED_PAGES, 1)
+    numbers = sorted(
+        {*range(1, min(document.page_count, 6) + 1), *range(1, document.page_count + 1, step), document.page_count}
+    )
+    votes: dict[str, float] = defaultdict(float)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for number in numbers:
+        names = list(dict.fromkeys(_names_in(document.text(number))))
+        for rank, name in enumerate(names):
+            weight = (8 if number == 1 and rank == 0 else 3 if number <= 2 else 1) / (1 + len(names) // 6)
+            votes[_stem(name)] += weight
+            spellings[_stem(name)][name] += 1000 if _has_legal_form(name) else 1
+    legal = [stem for stem in votes if any(map(_has_legal_form, spellings[stem]))]
+    best = max(votes, key=lambda stem: votes[stem] * (2 if stem in legal else 1), default=None)
+    return spellings[best].most_common(1)[0][0] if best else None
+
+
+def former_names_of(document: Document, issuer: str, cover: int) -> tuple[str, ...]:
+    """Only where the words before "formerly" are about the issuer: subsidiaries change their names too."""
+    text = " ".join(" ".join(document.text(n).split()) for n in range(cover, min(document.page_count, cover + 5) + 1))
+    found = []
+    for match in _formerly().finditer(text):
+        subject = squashed(text[max(match.start() - 70, 0) : match.start()])
+        about_issuer = re.search(rf"(?:{re.escape(_stem(issuer))}\w{{0,14}}|thecompany|we)$", subject)
+        name = next(_names_in(text[match.end() : match.end() + 90]), None)
+        if about_issuer and name and text[match.end() :].lstrip(" “\"'").startswith(name):
+            found.append(name)
+    if label := re.search(r"([^\n]+)\n\s*\(former name", document.text(cover), re.I):
+        found += [name for name in _names_in(label[1]) if label[1].strip().startswith(name)]
+    return tuple(name for name in dict.fromkeys(found) if _stem(name) != _stem(issuer))
+
+
+def identifiers_in(document: Document, cover: int, *, is_form: bool) -> dict[str, str]:
+    pages = [cover] if is_form else range(1, min(document.page_count, 2) + 1)
+    text = "\n".join(document.text(number) for number in pages)
+    patterns = _FORM_IDENTIFIERS if is_form else _IDENTIFIERS
+    found = {scheme: match[1] for scheme, pattern in patterns.items() if (match := pattern.search(text))}
+    if "file_number" in found:
+        # The same number is printed as 1-5805 and as 001-05805.
+        found["file_number"] = "-".join(str(int(part)) for part in re.findall(r"\d+", found["file_number"]))
+    return found
+
+
+def _names_in(text: str) -> Iterator[str]:
+    """Runs of capitalised words that end in a legal form, or in a word such as "Group"."""
+    for line in text.splitlines():
+        if not _ending().search(spaced(line)):
+            continue
+        words = line.split()
+        for end, word in enumerate(words):
+            if (
+                word in ("AB", "PT")
+                and end + 1 < len(words)
+                and words[end + 1][0].isupper()
+                and not _start(words, end) < end
+            ):
+                yield f"{word} {words[end + 1].strip('.,;:()’')}"
+            elif _is_ending(word) and not (end + 1 < len(words) and _is_ending(words[end + 1])):
+                name = " ".join(words[_start(words, end) : end + 1]).lstrip('(“"‘').rstrip(',;:)”"')
+                name = name.removesuffix(".") if len(word) > 6 else name
+                if len(_stem(name)) > 1:
+                    yield name
+
+
+def _is_ending(word: str) -> bool:
+    return (word[0].isupper() or word.lower().startswith(("plc", "p.l.c"))) and _ending().fullmatch(
+        spaced(word)
+    ) is not None
+
+
+def _start(words: list[str], end: int) -> int:
+    start = end
+    while start > 0 and end - start < _MOST_WORDS:
+        word = words[start - 1]
+        capitalised = word.lstrip('(“"‘')[:1].isupper() or re.fullmatch(r"\d+[A-Za-z]+", word)
+        closes_clause = word[-1] in ":;)|" or (
+            word[-1] in ".," and start < end and not _is_ending(word) and len(word) > 4
+        )
+        if closes_clause or has_word("issuer.not_a_name", word) or not (capitalised or word in _JOINING_WORDS):
+            break
+        start -= 1
+        if word[0] in '(“"‘':
+            break
+    while start < end and words[start].lower() in _JOINING_WORDS | {"the", "for", "to", "in"}:
+        start += 1
+    return start
+
+
+def _stem(name: str) -> str:
+    return squashed(_ending().sub("", spaced(name)))
+
+
+def _has_legal_form(name: str) -> bool:
+    return word_pattern("issuer.legal_form").search(spaced(name)) is not None
+
+
+@cache
+def _ending() -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{alternatives('issuer.legal_form')}|{alternatives('issuer.collective')})(?!\S)")
+
+
+@cache
+def _formerly() -> re.Pattern[str]:
+    return re.compile(rf"\b{alternatives('issuer.formerly')}\b", re.I)

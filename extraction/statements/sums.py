@@ -1,0 +1,62 @@
+"""Discover which rows of a column add up to which."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    """`terms` pairs each row with its sign. A subtotal among them stands for its own rows, back to `start`."""
+
+    total: int
+    terms: tuple[tuple[int, int], ...]
+    start: int
+
+
+def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
+    """Equal, but for the rounding of each printed term."""
+    if first == second:
+        return True
+    difference = abs(first - second)
+    if difference * 50 > abs(first):
+        return False
+    exponent = min(int(first.as_tuple().exponent), int(second.as_tuple().exponent), 0)
+    return difference <= Decimal(1).scaleb(exponent) * min((terms + 1) // 2, 3)
+
+
+def sums_in(amounts: Sequence[Decimal]) -> tuple[Sum, ...]:
+    """Every row that is the sum of the rows just above it, top first."""
+    return _sums_in(tuple(amounts))
+
+
+def summed_from(amounts: Sequence[Decimal], index: int) -> int | None:
+    """Where the rows that add up to this one start, if some do."""
+    return next((found.start for found in sums_in(amounts) if found.total == index), None)
+
+
+@lru_cache(maxsize=128)
+def _sums_in(amounts: tuple[Decimal, ...]) -> tuple[Sum, ...]:
+    sums = []
+    starts: dict[int, int] = {}
+    open_rows: list[int] = []
+    for index, amount in enumerate(amounts):
+        if terms := _terms(amounts, open_rows, amount):
+            starts[index] = starts.get(terms[0][0], terms[0][0])
+            sums.append(Sum(index, terms, starts[index]))
+            del open_rows[-len(terms) :]
+        open_rows.append(index)
+    return tuple(sums)
+
+
+def _terms(amounts: Sequence[Decimal], open_rows: Sequence[int], total: Decimal) -> tuple[tuple[int, int], ...]:
+    running = Decimal(0)
+    for position in range(len(open_rows) - 1, -1, -1) if total else ():
+        first, rest = open_rows[position], open_rows[position + 1 :]
+        # Costs are often printed without a sign, to be taken from the line above them.
+        for sign in (1, -1) if rest else ():
+            if agree(total, amounts[first] + sign * running, len(rest) + 1):
+                return ((first, 1), *((index, sign) for index in rest))
+        running += amounts[first]
+    return ()
