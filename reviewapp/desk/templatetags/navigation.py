@@ -17,32 +17,45 @@ SECTIONS = (
     ("governance:search", "Memory", "read"),
     ("dashboards:home", "Dashboards", "read"),
     ("exports:form", "Export", "read"),
-    ("governance:fields", "Fields", "administer"),
+    ("audit:log", "Audit", "audit"),
+)
+SETTINGS = (
+    ("governance:fields", "Types and fields", "administer"),
+    ("governance:playbooks", "Playbooks", "administer"),
     ("accounts:users", "Users", "administer"),
+    ("notices:webhooks", "Webhooks", "administer"),
+    ("intake:history", "Import history", "administer"),
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class Link:
     route: str
     label: str
     url: str
     current: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Navigation:
+    sections: list[Link]
+    settings: list[Link]
+
+
 @register.simple_tag(takes_context=True)
-def sections(context: Context) -> list[Section]:
-    """The sections this user may open. The current one is that whose address is the longest start of this page's."""
-    request = context.get("request")
-    if request is None or not request.user.is_authenticated:
-        return []
-    allowed = [
-        (route, label, url)
-        for route, label, permission in SECTIONS
-        if template.Variable(f"can.{permission}").resolve(context) and (url := _address(route))
-    ]
-    current = max((url for *_, url in allowed if request.path.startswith(url)), key=len, default=None)
-    return [Section(route, label, url, url == current) for route, label, url in allowed]
+def navigation(context: Context) -> Navigation:
+    """What this user may open. The current link is the one whose address shares most with this page's."""
+    can, path = context.get("can") or {}, getattr(context.get("request"), "path", "")
+    addresses = {route: _address(route) for route, _, permission in SECTIONS + SETTINGS if can.get(permission)}
+    starts = [url for url in addresses.values() if url and path.startswith(url)]
+    current = max(starts, key=len, default=None)
+    if current == "/" and path != "/" and not path.startswith("/documents/"):
+        current = None
+    sections, admin = (
+        [Link(route, label, url, url == current) for route, label, _ in group if (url := addresses.get(route))]
+        for group in (SECTIONS, SETTINGS)
+    )
+    return Navigation(sections, admin)
 
 
 def _address(route: str) -> str | None:
