@@ -37,7 +37,7 @@ def classify(document: Document) -> Classification:
     cover, form = _form_cover(document)
     if form is None or squashed(form) in _ENVELOPES:
         if fund := recognise(document):
-            return Classification(FUND, fund.family, title=fund.title)
+            return Classification(FUND, fund.family, (), {"website": fund.website} if fund.website else {}, fund.title)
         doc_type, title = _type_of_report(document)
     else:
         doc_type, title = _FORM_TYPES.get(squashed(form), OTHER), f"Form {form.upper()}"

@@ -8,9 +8,7 @@ from extraction.agent.confidence import calibrated, reconciled
 from extraction.agent.state import WorkingMemory
 from extraction.checks.gather import gather_witnesses
 from extraction.checks.run import run_checks
-from extraction.funds.fields import FUND_FIELDS, read_fund_fields
-from extraction.lessons.apply import apply_brief
-from extraction.ocr.select import read_scan
+from extraction.funds.fields import read_fund_fields
 from extraction.pdf.document import PdfDocument
 from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_field
 from extraction.statements.locate import MAIN_KINDS
@@ -33,8 +31,8 @@ class Tool:
 
 def _ocr(memory: WorkingMemory) -> Outcome:
     document = memory.reading.document
-    pages = read_scan(document) if isinstance(document, PdfDocument) else ()
-    return Outcome(f"Read {_pages(pages)} by OCR." if pages else "No page needed OCR.", list(pages))
+    pages = document.unreadable_pages() if isinstance(document, PdfDocument) else ()
+    return Outcome(f"No text on {_pages(pages)}." if pages else "No page needed OCR.", list(pages))
 
 
 def _find_pages(memory: WorkingMemory) -> Outcome:
@@ -62,9 +60,9 @@ def _read_report_fields(memory: WorkingMemory) -> Outcome:
 
 
 def _read_fund_fields(memory: WorkingMemory) -> Outcome:
-    if names := memory.wanted(FUND_FIELDS):
-        found = read_fund_fields(memory.reading.document)
-        memory.values |= {name: found[name] for name in names}
+    found = read_fund_fields(memory.reading.document)
+    names = memory.wanted(tuple(found))
+    memory.values |= {name: found[name] for name in names}
     return _filled(memory, names)
 
 
@@ -76,7 +74,6 @@ def _reconcile(memory: WorkingMemory) -> Outcome:
 
 
 def _apply_memory(memory: WorkingMemory) -> Outcome:
-    memory.values |= apply_brief(memory.reading, memory.fields, memory.values, memory.brief, memory.history)
     shaped = [name for name, value in memory.values.items() if value.influences]
     return Outcome(f"Memory shaped {', '.join(shaped)}." if shaped else "Memory shaped no value.", shaped)
 
