@@ -17,7 +17,7 @@ from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
 
 _NO_BRIEF = Brief()
-_NOT_TAUGHT = Value(doubts=("Nothing has been learned about this field yet. Enter it once to teach it.",))
+NOT_TAUGHT = "Nothing has been learned about this field yet. Enter it once to teach it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ def extract(
 ) -> Extraction:
     """Every field gets a value. One that no tool knows is blank and flagged."""
     memory = WorkingMemory(Reading(document, doc_type), fields, brief, history)
-    memory.values = {spec.name: _NOT_TAUGHT for spec in fields}
+    memory.values = {spec.name: Value(doubts=(NOT_TAUGHT,)) for spec in fields}
     playbook = msgspec.convert(brief.playbook, Playbook) if brief.playbook else default_playbook(doc_type)
     steps = playbook.steps if fields else ()
     for done, instruction in enumerate(steps):
