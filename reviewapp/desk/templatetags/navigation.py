@@ -13,7 +13,7 @@ register = template.Library()
 SECTIONS = (
     ("desk:queue", "Queue", "read"),
     ("desk:issuers", "Issuers", "read"),
-    ("governance:inbox", "Inbox", "decide_facts"),
+    ("governance:inbox", "Inbox", "read"),
     ("governance:search", "Memory", "read"),
     ("dashboards:home", "Dashboards", "read"),
     ("exports:form", "Export", "read"),
@@ -21,6 +21,7 @@ SECTIONS = (
 )
 SETTINGS = (
     ("governance:fields", "Types and fields", "administer"),
+    ("governance:settings", "Memory settings", "administer"),
     ("governance:playbooks", "Playbooks", "administer"),
     ("accounts:users", "Users", "administer"),
     ("notices:webhooks", "Webhooks", "administer"),
