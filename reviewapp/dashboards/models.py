@@ -1,0 +1,90 @@
+"""Narrow copies of what the dashboards count, so that no page has to read values, reviews or traces."""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from memory.models import Cause, Miss
+from reviewapp.accounts.models import User
+from reviewapp.catalog.models import NAME_LENGTH
+from reviewapp.documents.models import Document, Run
+
+
+class Baseline(models.Model):
+    """What the first reviewer was offered, and what extraction reads with no memory: text by field name."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
+    run = models.ForeignKey(Run, models.CASCADE, related_name="+")
+    offered = models.JSONField()
+    # Null until the second run has finished.
+    unaided = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return f"Baseline of {self.document_id}"
+
+
+class Standing(models.TextChoices):
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    REOPENED = "reopened"
+
+
+class Tally(models.Model):
+    """One decided document. Each array names fields, in order, so that a figure can be had for any one field."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="tally")
+    day = models.DateField(db_index=True)
+    doc_type = models.CharField(max_length=NAME_LENGTH)
+    # Who gave it its first review.
+    reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
+    standing = models.CharField(max_length=10, choices=Standing)
+    # Null when nobody's time was recorded, as with a decision through the API.
+    desk_seconds = models.FloatField(null=True)
+
+    # Empty unless the document stands approved.
+    checked = ArrayField(models.TextField(), default=list)
+    wrong = ArrayField(models.TextField(), default=list)
+    # Whether the run with no memory is in. If so: what only it got wrong, and what only it got right.
+    compared = models.BooleanField(default=False)
+    avoided = ArrayField(models.TextField(), default=list)
+    harmed = ArrayField(models.TextField(), default=list)
+
+    rechecked = ArrayField(models.TextField(), default=list)
+    escaped = ArrayField(models.TextField(), default=list)
+    reopened = models.BooleanField(default=False)
+    amended = ArrayField(models.TextField(), default=list)
+
+    def __str__(self) -> str:
+        return f"Tally of {self.document_id}"
+
+
+class Mistake(models.Model):
+    """A correction that stands on an approved document."""
+
+    tally = models.ForeignKey(Tally, models.CASCADE, related_name="mistakes", db_index=False)
+    field = models.CharField(max_length=NAME_LENGTH)
+    corrected_at = models.DateTimeField()
+    # Both are empty while diagnosis is running.
+    cause = models.CharField(max_length=20, choices=Cause, blank=True)
+    miss = models.CharField(max_length=20, choices=Miss, blank=True)
+    despite_active_fact = models.BooleanField(default=False)
+    repeated = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tally", "field"], name="one_mistake_a_field")]
+
+    def __str__(self) -> str:
+        return f"{self.field} of {self.tally_id}"
+
+
+class RunTally(models.Model):
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="+")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    day = models.DateField(db_index=True)
+    doc_type = models.CharField(max_length=NAME_LENGTH)
+    steps = models.PositiveIntegerField()
+    seconds = models.FloatField()
+    tokens = models.PositiveIntegerField()
+    cost = models.DecimalField(max_digits=12, decimal_places=6, null=True)
+
+    def __str__(self) -> str:
+        return f"Tally of run {self.run_id}"

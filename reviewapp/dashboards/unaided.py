@@ -1,0 +1,18 @@
+"""Reading a document a second time, with no memory, to measure what memory adds."""
+
+from extraction.run import extract
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.dashboards.models import Baseline
+from reviewapp.documents.originals import open_source
+
+
+def read_unaided(document_id: str) -> None:
+    waiting = Baseline.objects.filter(document=document_id, unaided=None)
+    baseline = waiting.select_related("document").first()
+    if baseline is None:
+        return
+    doc_type = str(baseline.document.doc_type_id)
+    with open_source(baseline.document) as source:
+        extraction = extract(source, doc_type=doc_type, fields=fields_of(doc_type))
+    # A later run, perhaps of another type, has queued a reading of its own.
+    waiting.filter(run=baseline.run_id).update(unaided={name: value.text for name, value in extraction.values.items()})
