@@ -9,6 +9,7 @@ from extraction.agent.state import WorkingMemory
 from extraction.checks.gather import gather_witnesses
 from extraction.checks.run import run_checks
 from extraction.funds.fields import read_fund_fields
+from extraction.ocr.select import read_scan
 from extraction.pdf.document import PdfDocument
 from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_field
 from extraction.statements.locate import MAIN_KINDS
@@ -31,8 +32,13 @@ class Tool:
 
 def _ocr(memory: WorkingMemory) -> Outcome:
     document = memory.reading.document
-    pages = document.unreadable_pages() if isinstance(document, PdfDocument) else ()
-    return Outcome(f"No text on {_pages(pages)}." if pages else "No page needed OCR.", list(pages))
+    if not isinstance(document, PdfDocument):
+        return Outcome("No page needed OCR.", [])
+    read_scan(document)
+    read, unread = document.recognised_pages(), document.unreadable_pages()
+    if read:
+        return Outcome(f"Read {_pages(read)} by OCR, and left {len(unread)} unread.", list(read))
+    return Outcome(f"No text on {_pages(unread)}, and no need of OCR." if unread else "No page needed OCR.", [])
 
 
 def _find_pages(memory: WorkingMemory) -> Outcome:

@@ -18,7 +18,7 @@ _LONGEST_COMPANY = 9
 
 
 def website_in(text: str) -> str | None:
-    """The site that the text names most: a family's funds, trusts and advisers all have different names, but one site."""
+    """The site that the text names most: a family's funds, trusts and advisers have many names, but one site."""
     sites = Counter(
         f"{name}.{ending.lower()}"
         for host, ending in _SITE.findall(text)

@@ -14,8 +14,16 @@ from extraction.values import Value, plain
 from extraction.vocabulary.lookup import mentions
 
 _KINDS = (
-    "net", "gross", "management_total", "management", "sales_charge", "first_year", "no_shareholder_fees", "other", "waiver",
-)  # fmt: skip
+    "net",
+    "gross",
+    "management_total",
+    "management",
+    "sales_charge",
+    "first_year",
+    "no_shareholder_fees",
+    "other",
+    "waiver",
+)
 _HIGHEST_RATE = 60
 _SECTION_PAGES = 3
 _TRIES = 4

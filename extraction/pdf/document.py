@@ -1,7 +1,7 @@
 """A PDF or a scanned picture, opened for reading."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeVar
@@ -16,11 +16,17 @@ from extraction.pdf.messages import (
     Kind,
     Layer,
     PageText,
+    ReadScan,
     ReadText,
     ReadWords,
+    Recognised,
     Render,
+    Skim,
+    SkimScan,
     Unlock,
 )
+from extraction.pdf.readers import OCR_READERS
+from extraction.pdf.recognition import Recognition
 from extraction.pdf.search import folded, matches_on
 
 T = TypeVar("T")
@@ -41,6 +47,8 @@ class PdfDocument:
         self._cache = cache
         self._progress = progress
         self._pages: dict[int, Page] = {}
+        self._without_text = [number for number, page in enumerate(texts, 1) if page.layer.needs_ocr]
+        self._recognition = Recognition(cache, self._without_text)
 
     def __enter__(self) -> Self:
         return self
@@ -56,9 +64,14 @@ class PdfDocument:
         return tuple((page.width, page.height) for page in self._texts)
 
     def text(self, number: int) -> str:
-        return self._entry(number).text
+        if reading := self._recognition.readings.get(number):
+            return reading.text
+        skim = self._recognition.skims.get(number)
+        return skim.headings if skim and skim.headings else self._entry(number).text
 
     def page(self, number: int) -> Page:
+        if reading := self._recognition.readings.get(number):
+            return reading.page
         entry = self._entry(number)
         if entry.layer.needs_ocr and not entry.text:
             return Page(number, entry.width, entry.height, (), TextSource.UNREADABLE)
@@ -78,9 +91,7 @@ class PdfDocument:
 
     def crop(self, number: int, box: Box, *, scale: float = 2.0) -> bytes:
         """Part of the page as WebP. The box may reach past the page's edges."""
-        # Lossless is both sharper and smaller for type, but several times larger for a scan's grain.
-        lossless = self._entry(number).layer is not Layer.MISSING
-        return self._connection.ask(Render(number, scale, Box(*box), lossless), bytes)
+        return self._connection.ask(Render(number, scale, Box(*box), self._is_picture(number)), bytes)
 
     def search(self, query: str) -> list[Spot]:
         """The first 200 matches, in page order."""
@@ -92,11 +103,49 @@ class PdfDocument:
         return spots[:_MAX_MATCHES]
 
     def unreadable_pages(self) -> tuple[int, ...]:
-        return tuple(number for number, page in enumerate(self._texts, 1) if page.layer.needs_ocr)
+        """Those with no text or garbled text that OCR has not read yet."""
+        return tuple(number for number in self._without_text if number not in self._recognition.readings)
+
+    def recognised_pages(self) -> tuple[int, ...]:
+        return tuple(sorted(self._recognition.readings))
 
     @property
     def needs_ocr(self) -> bool:
-        return 2 * len(self.unreadable_pages()) >= sum(page.layer is not Layer.BLANK for page in self._texts) > 0
+        """True of a scan, however much of it has been read, and not of a report with a few picture pages."""
+        return 2 * len(self._without_text) >= sum(page.layer is not Layer.BLANK for page in self._texts) > 0
+
+    def skim(self, numbers: Iterable[int]) -> None:
+        """A cheap look at those of the pages that are unreadable. It feeds `text` the headings over their tables."""
+        pages = sorted(set(numbers).intersection(self.unreadable_pages()) - self._recognition.skims.keys())
+        skims = self._connection.ask_each([SkimScan(number) for number in pages], Skim, pool=OCR_READERS)
+        for number, skim in zip(pages, skims, strict=True):
+            self._recognition.keep_skim(number, skim)
+            self._progress("Looking through the scan", number, self.page_count)
+
+    def rows_of_figures(self, number: int) -> int:
+        """How many lines of a table `skim` saw on the page."""
+        skim = self._recognition.skims.get(number)
+        return skim.rows_of_figures if skim else 0
+
+    def ocr(self, numbers: Iterable[int]) -> None:
+        """A careful reading of those of the pages that are unreadable. It feeds `text` and `page`."""
+        pages = sorted(set(numbers).intersection(self.unreadable_pages()))
+        tasks = [ReadScan(number, self._is_picture(number)) for number in pages]
+        readings = self._connection.ask_each(tasks, Recognised, pool=OCR_READERS)
+        for done, number in enumerate(pages):
+            self._progress("Recognising text", done, len(pages))
+            self._recognition.keep_reading(number, next(readings))
+
+    def ocr_results(self) -> bytes | None:
+        """Everything that OCR has read, as JSON, to keep somewhere safer than a cache."""
+        return self._recognition.export()
+
+    def adopt_ocr(self, results: bytes) -> None:
+        """Takes in another machine's `ocr_results` for the same file."""
+        self._recognition.adopt(results)
+
+    def _is_picture(self, number: int) -> bool:
+        return self._entry(number).layer is Layer.MISSING
 
     def _entry(self, number: int) -> PageText:
         if not 1 <= number <= self.page_count:

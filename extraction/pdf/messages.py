@@ -6,6 +6,7 @@ from enum import IntEnum, StrEnum
 import msgspec
 
 from extraction.geometry import Box
+from extraction.pages import Page
 from extraction.pdf.limits import Limits
 
 # Each message is its length followed by MessagePack. Nothing is unpickled, because the reader handles strangers' files.
@@ -38,6 +39,16 @@ class PageText(msgspec.Struct, frozen=True, array_like=True):
     layer: Layer
 
 
+class Skim(msgspec.Struct, frozen=True):
+    headings: str
+    rows_of_figures: int
+
+
+class Recognised(msgspec.Struct, frozen=True):
+    page: Page
+    text: str
+
+
 class Source(msgspec.Struct, frozen=True):
     path: str
     kind: Kind
@@ -63,14 +74,24 @@ class Render(msgspec.Struct, frozen=True, tag=True):
     number: int
     scale: float
     box: Box
-    lossless: bool
+    # A scan is straightened, and compressed as a photograph.
+    scanned: bool
+
+
+class SkimScan(msgspec.Struct, frozen=True, tag=True):
+    number: int
+
+
+class ReadScan(msgspec.Struct, frozen=True, tag=True):
+    number: int
+    scanned: bool
 
 
 class Unlock(msgspec.Struct, frozen=True, tag=True):
     pass
 
 
-Task = CountPages | ReadText | ReadWords | Render | Unlock
+Task = CountPages | ReadText | ReadWords | Render | SkimScan | ReadScan | Unlock
 
 
 class Request(msgspec.Struct, frozen=True):

@@ -5,6 +5,7 @@ web or worker process.
 """
 
 import atexit
+import math
 import os
 import selectors
 import signal
@@ -24,11 +25,10 @@ from extraction.pdf.messages import LENGTH, OUT_OF_MEMORY_STATUS, Reply, Request
 
 T = TypeVar("T")
 
-_CORES = os.cpu_count() or 1
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _ERRORS = {error.__name__: error for error in (UnreadableFileError, PasswordNeededError, LimitExceededError)}
 # The reader gets none of the application's secrets.
 _INHERITED = ("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH")
-_THREAD_SETTINGS = ("OMP_NUM_THREADS",)
 
 
 class _ReaderDiedError(Exception):
@@ -36,11 +36,11 @@ class _ReaderDiedError(Exception):
 
 
 class Reader:
-    def __init__(self) -> None:
-        environment = {name: os.environ[name] for name in (*_INHERITED, *_THREAD_SETTINGS) if name in os.environ}
+    def __init__(self, idle_seconds: float) -> None:
+        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         # In a session of its own, the reader is not hit by the Ctrl-C that asks its parent to finish and stop.
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "extraction.pdf.child", str(os.getpid())],
+            [sys.executable, "-m", "extraction.pdf.child", str(os.getpid()), str(idle_seconds)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
@@ -84,7 +84,8 @@ class Reader:
 class ReaderPool:
     """At most `size` readers. One that has grown past `keep_below` bytes is replaced when it comes back."""
 
-    def __init__(self, *, size: int, keep_below: int) -> None:
+    def __init__(self, *, size: int, keep_below: int, idle_seconds: float = math.inf) -> None:
+        self._idle_seconds = idle_seconds
         self._size = size
         self.side_by_side = min(size, 2, _CORES)
         self._keep_below = keep_below
@@ -99,7 +100,7 @@ class ReaderPool:
 
     def warm_up(self) -> None:
         with self._lock:
-            self._idle += [Reader() for _ in range(self.side_by_side - len(self._idle))]
+            self._idle += [Reader(self._idle_seconds) for _ in range(self.side_by_side - len(self._idle))]
 
     def close(self) -> None:
         with self._lock:
@@ -113,7 +114,9 @@ class ReaderPool:
     def ask(self, request: Request, answer: type[T]) -> T:
         """Call it while holding a `turn`. Raises TimeoutError, or one of `extraction.errors`."""
         # A reader can die through no fault of this file (an earlier file, the system), so a fresh one tries again.
-        reply = self._attempt(self._take(request.source.path), request) or self._attempt(Reader(), request)
+        reply = self._attempt(self._take(request.source.path), request) or self._attempt(
+            Reader(self._idle_seconds), request
+        )
         if reply is None:
             raise UnreadableFileError("The file is damaged: it crashed the reader, twice.")
         if reply.error:
@@ -122,11 +125,13 @@ class ReaderPool:
 
     def _take(self, path: str) -> Reader:
         with self._lock:
-            if self._idle:
+            while self._idle:
                 reader = next((reader for reader in self._idle if reader.last_path == path), self._idle[-1])
                 self._idle.remove(reader)
-                return reader
-        return Reader()
+                if reader.process.poll() is None:
+                    return reader
+                reader.stop()
+        return Reader(self._idle_seconds)
 
     def _attempt(self, reader: Reader, request: Request) -> Reply | None:
         try:
@@ -155,6 +160,8 @@ def _raise_if_limit(status: int, limits: Limits) -> None:
 
 
 READERS = ReaderPool(size=min(4, max(2, _CORES)), keep_below=300 * MEGABYTE)
+# These hold the OCR models, so they leave when there is no more to do.
+OCR_READERS = ReaderPool(size=2, keep_below=900 * MEGABYTE, idle_seconds=60)
 
 
 def warm_up() -> None:

@@ -5,6 +5,7 @@ import os
 import sys
 
 import msgspec
+from PIL import Image
 
 from extraction.errors import UnreadableFileError
 from extraction.pdf.child.guard import Guard, resident_bytes
@@ -15,11 +16,13 @@ from extraction.pdf.messages import (
     OUT_OF_MEMORY_STATUS,
     CountPages,
     Kind,
+    ReadScan,
     ReadText,
     ReadWords,
     Render,
     Reply,
     Request,
+    SkimScan,
     Source,
     Task,
     Unlock,
@@ -60,19 +63,34 @@ def _perform(file: OpenFile, task: Task) -> object:
             return [file.text(number) for number in range(first, last + 1)]
         case ReadWords(number):
             return file.words(number)
-        case Render(number, scale, box, lossless):
-            encoded = io.BytesIO()
-            file.render(number, scale, box).save(
-                encoded, "WEBP", lossless=lossless, method=1, quality=20 if lossless else 75
-            )
-            return encoded.getvalue()
+        case Render(number, scale, box, scanned=False):
+            return _webp(file.render(number, scale, box), lossless=True, quality=20)
         case Unlock():
             assert isinstance(file, PdfFile)
             return file.unlocked()
+    return _perform_on_scan(file, task)
+
+
+def _perform_on_scan(file: OpenFile, task: Render | SkimScan | ReadScan) -> object:
+    from extraction.pdf.child import scans
+
+    match task:
+        case Render(number, scale, box):
+            return _webp(scans.show(file, number, scale, box), lossless=False, quality=75)
+        case SkimScan(number):
+            return scans.skim(file, number)
+        case ReadScan(number, scanned):
+            return scans.recognise(file, number, straighten=scanned)
+
+
+def _webp(picture: Image.Image, *, lossless: bool, quality: int) -> bytes:
+    encoded = io.BytesIO()
+    picture.save(encoded, "WEBP", lossless=lossless, method=1, quality=quality)
+    return encoded.getvalue()
 
 
 def main() -> None:
-    guard = Guard(parent=int(sys.argv[1]))
+    guard = Guard(parent=int(sys.argv[1]), idle_seconds=float(sys.argv[2]))
     # Whatever a library prints must not land among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -25,7 +25,9 @@ class Guard:
     Linux's parent-death signal would not do: it fires when the thread that started the reader ends.
     """
 
-    def __init__(self, parent: int) -> None:
+    def __init__(self, parent: int, idle_seconds: float) -> None:
+        self._idle_seconds = idle_seconds
+        self._last_used = time.monotonic()
         self._parent = parent
         self._memory_bytes = DEFAULT_LIMITS.memory_bytes
         self._working = threading.Event()
@@ -43,6 +45,7 @@ class Guard:
 
     def end(self) -> None:
         self._check_memory()
+        self._last_used = time.monotonic()
         self._working.clear()
 
     def _check_memory(self) -> None:
@@ -54,6 +57,8 @@ class Guard:
             if self._working.wait(timeout=1):
                 self._check_memory()
                 time.sleep(0.05)
+            elif time.monotonic() - self._last_used > self._idle_seconds:
+                break
         os._exit(0)
 
 

@@ -1,0 +1,177 @@
+"""From a line that the detector found to words with exact edges, which the models do not give."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+
+import cv2
+import numpy as np
+
+from extraction.ocr.engine import Character, engine, mean_confidence
+from extraction.ocr.ink import Pixels, Rect, around, marks_in
+
+# In heights of a capital letter.
+_CELL_GAP = 1.3
+_SPACE = 0.62
+_LEAST_LEADER_DOTS = 4
+_WIDEST_CELL = 14
+_LEAST_CONFIDENCE, _SURE = 0.5, 0.93
+_CAPITAL, _SMALL_LETTER = 0.7, 0.5  # in ems
+
+
+@dataclass(frozen=True, slots=True)
+class Scanned:
+    """A word, in pixels on the upright page. `stroke` is the width of its pen."""
+
+    text: str
+    left: int
+    right: int
+    baseline: float
+    em: float
+    stroke: float
+    confidence: float
+
+
+def read_line(page: Pixels, line: Rect) -> list[list[Scanned]]:
+    """The line's phrases. The detector runs neighbouring cells together, so each is cut out and read alone."""
+    line = line.grown(0.1 * line.height, 0)
+    ink = _ink(line.of(page))
+    marks = _own_marks(ink)
+    if not marks:
+        return []
+    capital = float(
+        np.percentile([mark.height for mark in marks if mark.height > 0.3 * line.height] or [line.height // 2], 80)
+    )
+    groups = _parted(_without_leaders(marks, capital), _CELL_GAP * capital)
+    return [words for group in groups if (words := _read_phrase(page, line, ink, group, capital))]
+
+
+def _ink(picture: Pixels) -> Pixels:
+    """Whichever shade is the rarer, since headings may be white on a dark band."""
+    dark = cv2.threshold(picture, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1].astype(np.uint8)
+    ink = dark if dark.mean() <= 0.55 else 1 - dark
+    rule = np.ones((1, 2 * picture.shape[0] + 1), np.uint8)
+    return ink & ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, rule, borderValue=0).astype(np.uint8)
+
+
+def _own_marks(ink: Pixels) -> list[Rect]:
+    """Without what reaches in from the lines above and below, and without a table's upright rules."""
+    height = ink.shape[0]
+    return sorted(
+        mark
+        for mark in marks_in(ink)
+        if mark.bottom > 0.25 * height
+        and mark.top < 0.8 * height
+        and mark.width * mark.height > 2
+        and not (mark.height == height and mark.width < 0.15 * height)
+    )
+
+
+def _without_leaders(marks: list[Rect], capital: float) -> list[Rect]:
+    runs = (list(run) for _, run in groupby(marks, key=lambda mark: mark.height < 0.35 * capital))
+    return [mark for run in runs if run[0].height >= 0.35 * capital or len(run) < _LEAST_LEADER_DOTS for mark in run]
+
+
+def _parted(marks: list[Rect], gap: float) -> list[list[Rect]]:
+    groups: list[list[Rect]] = []
+    edge = -gap - 1
+    for mark in marks:
+        if mark.left - edge > gap:
+            groups.append([])
+        groups[-1].append(mark)
+        edge = max(edge, mark.right)
+    return groups
+
+
+def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capital: float) -> list[Scanned]:
+    bodies = [mark for mark in marks if mark.height >= 0.45 * capital]
+    if not bodies:
+        return []  # A speck, or a dash, which is found later by its shape.
+    baseline = _baseline(ink, around(bodies))
+    marks = _without_specks(marks, around(bodies), baseline, capital)
+    extent = around(marks)
+    tallest = baseline - float(np.percentile([mark.top for mark in bodies], 15))
+    top, bottom = min(extent.top, baseline - capital) - 0.25 * capital, baseline + 0.45 * capital
+    window = Rect(line.left + extent.left, round(line.top + top), line.left + extent.right, round(line.top + bottom))
+    window = window.grown(0.4 * capital, 0)
+    characters = engine().read(window.of(page))
+    if extent.width < _WIDEST_CELL * capital and _least_sure(characters) < _SURE:
+        # A cell is cheap to read again, wider and with less around it, which parts digits that touch.
+        tight = window._replace(top=line.top + extent.top, bottom=line.top + extent.bottom).grown(0, 0.15 * capital)
+        characters = max(characters, engine().read(tight.of(page), squeeze=1.25), key=_least_sure)
+    if mean_confidence(characters) < _LEAST_CONFIDENCE:
+        return []
+    has_tall = sum(c.text.isupper() or c.text.isdigit() or c.text in "bdfhkli" for c in characters) >= 0.15 * len(
+        characters
+    )
+    em, stroke = tallest / (_CAPITAL if has_tall else _SMALL_LETTER), _stroke(extent.of(ink))
+    blots = [around(group) for group in _parted(marks, 0)]
+    return [
+        Scanned(
+            "".join(c.text for c in word),
+            line.left + left,
+            line.left + right,
+            line.top + baseline,
+            em,
+            stroke,
+            _least_sure(word),
+        )
+        for word, left, right in _words(characters, blots, window.left - line.left, capital)
+    ]
+
+
+def _without_specks(marks: list[Rect], body: Rect, baseline: float, capital: float) -> list[Rect]:
+    """Beyond a phrase's letters, a small mark is punctuation only if it is close, and a point only on the baseline."""
+
+    def belongs(mark: Rect) -> bool:
+        distance = max(body.left - mark.right, mark.left - body.right)
+        if distance < 0 or max(mark.width, mark.height) > 0.28 * capital:
+            return True
+        return distance < 0.35 * capital and mark.height > 0.1 * capital and mark.bottom < baseline + 0.15 * capital
+
+    return list(filter(belongs, marks))
+
+
+def _baseline(ink: Pixels, extent: Rect) -> float:
+    """The last row that is well filled; only tails and commas reach lower."""
+    filled = extent.of(ink).sum(axis=1)
+    return extent.top + int(np.flatnonzero(filled >= 0.55 * median(filled[filled > 0]))[-1]) + 1.0
+
+
+def _stroke(ink: Pixels) -> float:
+    edges = np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1))
+    return 2 * int(ink.sum()) / max(1, int(edges))
+
+
+def _least_sure(word: list[Character]) -> float:
+    """Points and commas are left to the repair of separators, which knows more, and any apostrophe will do."""
+    return min(
+        (character.confidence for character in word if character.text not in ".,'’"), default=0.0 if not word else 1.0
+    )
+
+
+def _words(
+    characters: list[Character], blots: list[Rect], offset: int, capital: float
+) -> Iterator[tuple[list[Character], int, int]]:
+    """Words end where the model read a space, or where it missed a wide one. Their edges are the ink's."""
+    gaps = [(before.right, after.left) for before, after in pairwise(blots)]
+    word: list[Character] = []
+    left, spaced = blots[0].left, False
+    for character in characters:
+        if character.text.isspace():
+            spaced = True
+            continue
+        if word:
+            start, stop = word[-1].x + offset, character.x + offset
+            between = [gap for gap in gaps if start <= (gap[0] + gap[1]) / 2 <= stop]
+            widest = max(between, key=lambda gap: gap[1] - gap[0], default=(round((start + stop) / 2),) * 2)
+            # A 1 is narrow, and leaves a gap that is no space.
+            is_wide = widest[1] - widest[0] > (_SPACE + 0.3 * ("1" in word[-1].text + character.text)) * capital
+            if spaced or is_wide:
+                yield word, left, max(left + 1, widest[0])
+                word, left = [], widest[1]
+        word.append(character)
+        spaced = False
+    if word:
+        yield word, left, max(left + 1, blots[-1].right)

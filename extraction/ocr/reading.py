@@ -1,0 +1,127 @@
+"""A careful reading of one scanned page, into the same words that a text layer gives."""
+
+from statistics import median
+
+from extraction.geometry import Box
+from extraction.ocr.engine import engine
+from extraction.ocr.ink import Pixels, Rect, ink_of, joined_across, marks_in, rows_of
+from extraction.ocr.outline import Outline, upright_outline
+from extraction.ocr.phrases import Scanned, read_line
+from extraction.ocr.repair import repaired
+from extraction.pages import Page, TextSource, Word
+from extraction.pdf.child.characters import cleaned
+from extraction.pdf.messages import Recognised
+
+_ASCENT, _DESCENT = 0.8, 0.2
+# Measured sizes this close to the page's usual one are that size.
+_SAME_SIZE = (0.8, 1.22)
+_BOLD = 1.22
+_SPECKS = ".·`"
+
+Phrase = list[Scanned]
+
+
+def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, float]) -> Recognised:
+    """`picture` is the displayed page, straightened and grey; `scale` is its pixels to a point of ordinary paper."""
+    outline = upright_outline(picture, scale)
+    lines = _apart(engine().find_lines(outline.page))
+    phrases = [phrase for line in lines for phrase in read_line(outline.page, line)]
+    if not phrases:
+        return Recognised(Page(number, *size, (), TextSource.OCR), "")
+    em = median(word.em for phrase in phrases for word in phrase)
+    phrases += _overlooked(outline, phrases, em)
+    phrases += _dashes(outline, phrases, em, scale)
+    phrases = [kept for phrase in phrases if (kept := [word for word in phrase if word.text.strip(_SPECKS)])]
+    strokes = sorted(word.stroke for phrase in phrases for word in phrase)
+    stroke = strokes[len(strokes) // 4] if strokes else 0
+    by_place = {_extent(phrase, em): phrase for phrase in phrases}
+    rows = [[word for place in row for word in by_place[place]] for row in rows_of(list(by_place))]
+    words = repaired(
+        [_word(scanned, outline, em, stroke, picture.shape[1] / size[0]) for row in rows for scanned in row]
+    )
+    texts = iter(word.text for word in words)
+    text = "\n".join(" ".join(next(texts) for _ in row) for row in rows)
+    return Recognised(Page(number, *size, words, TextSource.OCR), text)
+
+
+def _apart(lines: list[Rect]) -> list[Rect]:
+    """Boxes that overlap along a line are made one, or the characters that they share would be read twice."""
+    merged: list[Rect] = []
+    for line in sorted(lines):
+        for index, other in enumerate(merged):
+            level = abs(line.middle - other.middle) < 0.3 * min(line.height, other.height)
+            if (
+                level
+                and line.left < other.right + 0.2 * line.height
+                and line.height < 1.6 * other.height < 2.6 * line.height
+            ):
+                merged[index] = Rect(
+                    other.left, min(line.top, other.top), max(line.right, other.right), max(line.bottom, other.bottom)
+                )
+                break
+        else:
+            merged.append(line)
+    return merged
+
+
+def _extent(phrase: Phrase, em: float) -> Rect:
+    size, baseline = _size(phrase[0], em), phrase[0].baseline
+    return Rect(phrase[0].left, round(baseline - _ASCENT * size), phrase[-1].right, round(baseline + _DESCENT * size))
+
+
+def _size(word: Scanned, em: float) -> float:
+    # Brackets and a lone figure's neighbours make short words measure large.
+    widest = _SAME_SIZE[1] * (1.2 if word.text[0] in "($" else 1)
+    return em if _SAME_SIZE[0] * em <= word.em <= widest * em else word.em
+
+
+def _unread(mask: Pixels, phrases: list[Phrase], em: float) -> Pixels:
+    rest = mask.copy()
+    for phrase in phrases:
+        _extent(phrase, em).grown(0.15 * em, 0.1 * em).of(rest)[:] = 0
+    return rest
+
+
+def _overlooked(outline: Outline, phrases: list[Phrase], em: float) -> list[Phrase]:
+    """The detector often misses a digit that stands alone."""
+    marks = marks_in(joined_across(_unread(outline.letters.mask, phrases, em), 0.6 * em))
+    baselines = [phrase[0].baseline for phrase in phrases]
+    on_a_line = [
+        mark
+        for mark in marks
+        if 0.55 * em < mark.height < 1.25 * em
+        and any(abs(mark.bottom - baseline) < 0.35 * em for baseline in baselines)
+    ]
+    found = (phrase for mark in on_a_line for phrase in read_line(outline.page, mark.grown(0.3 * em, 0.3 * em)))
+    return [phrase for phrase in found if min(word.confidence for word in phrase) > 0.8]
+
+
+def _dashes(outline: Outline, phrases: list[Phrase], em: float, scale: float) -> list[Phrase]:
+    """A dash for nil is too slight for the detector, but plain from its shape and its height on the line."""
+    dashes = []
+    for mark in marks_in(_unread(ink_of(outline.page, scale), phrases, em)):
+        if 0.24 * em < mark.width < 1.3 * em and mark.height < min(0.25 * em, 0.62 * mark.width):
+            beside = (
+                p[0] for p in phrases if p[0].left < mark.left and 0.12 * em < p[0].baseline - mark.middle < 0.45 * em
+            )
+            if label := next(beside, None):
+                text = "—" if mark.width > 0.7 * em else "-"
+                dashes.append([Scanned(text, mark.left, mark.right, label.baseline, em, label.stroke, 0.9)])
+    return dashes
+
+
+def _word(scanned: Scanned, outline: Outline, em: float, stroke: float, scale: float) -> Word:
+    height, width = outline.page.shape
+    size = _size(scanned, em)
+    top, bottom = scanned.baseline - _ASCENT * size, scanned.baseline + _DESCENT * size
+    box = Box(scanned.left / width, max(0, top / height), min(1, scanned.right / width), min(1, bottom / height))
+    for _ in range(outline.turn // 90):
+        box = Box(box.top, 1 - box.right, box.bottom, 1 - box.left)
+    return Word(
+        cleaned(scanned.text),
+        Box(*(round(float(side), 5) for side in box)),
+        round(size / scale, 2),
+        bold=scanned.stroke > _BOLD * stroke,
+        turn=outline.turn,
+        confidence=round(scanned.confidence, 3),
+    )

@@ -1,0 +1,141 @@
+"""Choosing the few pages of a scan that are worth a careful reading, which takes seconds a page."""
+
+from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
+
+from extraction.funds.forms import Form, fee_pages, form_of, key_pages, pages_from
+from extraction.pdf.document import PdfDocument
+from extraction.statements.locate import MAIN_KINDS, find_leads, standing, titled_kinds
+from extraction.tables.model import StatementKind
+from extraction.vocabulary.lookup import mentions
+
+_SHORT_FILE = 4
+_BARE_COVER = 400
+_SKIM_BATCH = 24
+_MOST_SKIMMED = 600
+_NEIGHBOURHOOD = 6
+_PAGES_A_KIND = 2
+_MOST_UNTITLED = 6
+_MOST_FUND_PAGES = 10
+_ROWS_OF_A_TABLE = 5
+
+_LACKING: WeakKeyDictionary[PdfDocument, bool] = WeakKeyDictionary()
+
+Titles = dict[int, set[StatementKind]]
+
+
+def wants_ocr(document: PdfDocument) -> bool:
+    """True of a scan, and of a report whose statements are missing from its text while some pages are pictures."""
+    if document.needs_ocr or set(document.unreadable_pages()) <= {1, document.page_count}:
+        return document.needs_ocr
+    if document not in _LACKING:
+        _LACKING[document] = _lacks_statements(document)
+    return _LACKING[document]
+
+
+def _lacks_statements(document: PdfDocument) -> bool:
+    found = {lead.kind for lead in find_leads(document) if lead.titled}
+    if found >= {StatementKind.INCOME, StatementKind.BALANCE}:
+        return False
+    # The contents or the auditor's report still name them.
+    return any(mentions("title.balance", document.text(number)) for number in range(1, document.page_count + 1))
+
+
+def read_scan(document: PdfDocument) -> None:
+    """Reads the cover, and then the statements or a fund's costs. Does nothing for a file that needs no OCR."""
+    if document.unreadable_pages() and wants_ocr(document):
+        if document.needs_ocr:
+            _read_cover(document)
+        match form_of(document):
+            case Form.KEY_INFORMATION:
+                document.ocr(key_pages(document))
+            case Form.PROSPECTUS:
+                _read_summary(document)
+            case None:
+                _read_statements(document)
+
+
+def _read_cover(document: PdfDocument) -> None:
+    if document.page_count <= _SHORT_FILE:
+        document.ocr(pages_from(document, 1, _SHORT_FILE))
+        return
+    document.ocr([1])
+    if len(document.text(1)) < _BARE_COVER:
+        document.ocr([2])
+
+
+def _read_summary(document: PdfDocument) -> None:
+    """Form N-1A puts the fees first and the turnover rate last."""
+    for first in range(1, _MOST_FUND_PAGES, 2):
+        pages = pages_from(document, first, 2)
+        document.ocr(pages)
+        if fee_pages(document) and any(
+            mentions("fund_cue.of_average_value", document.text(number)) for number in pages
+        ):
+            return
+
+
+def _read_statements(document: PdfDocument) -> None:
+    titles = _skimmed_titles(document)
+    chosen = sorted({page for kind in MAIN_KINDS for page in _best_pages(document, titles, kind)})
+    tables = [page for page in range(1, document.page_count + 1) if _has_table(document, page)]
+    untitled = [page for page in tables if page not in titles]
+    document.ocr([*chosen, *(page + 1 for page in chosen if page + 1 in untitled)])
+    found = {lead.kind for lead in find_leads(document)}
+    if not found.issuperset(MAIN_KINDS):
+        # A title was not among the headings that were skimmed. Its statement is a long table, near the others.
+        document.ocr(_likeliest(document, untitled, chosen)[: _MOST_UNTITLED // max(1, len(found))])
+
+
+def _skimmed_titles(document: PdfDocument) -> Titles:
+    """Stops once it has passed a whole set of consolidated statements."""
+    pages = range(1, min(document.page_count, _MOST_SKIMMED) + 1)
+    titles: Titles = {}
+    for start in range(0, len(pages), _SKIM_BATCH):
+        batch = pages[start : start + _SKIM_BATCH]
+        document.skim(batch)
+        titles |= {page: kinds for page in batch if _has_table(document, page) and (kinds := _kinds(document, page))}
+        of_group = {
+            page: kinds for page, kinds in titles.items() if _standing(document, page) > 0 and page < batch[-1] - 1
+        }
+        if any(_kinds_near(of_group, page).issuperset(MAIN_KINDS) for page in of_group):
+            break
+    return titles
+
+
+def _kinds(document: PdfDocument, page: int) -> set[StatementKind]:
+    """A page that names three statements is a table of contents."""
+    kinds = titled_kinds(document.text(page))
+    return set() if kinds.issuperset(MAIN_KINDS) else kinds
+
+
+def _best_pages(document: PdfDocument, titles: Titles, kind: StatementKind) -> list[int]:
+    """The primary statements follow each other; a summary or an extract stands alone."""
+    pages = [page for page, kinds in titles.items() if kind in kinds]
+    if kind is StatementKind.INCOME:
+        combined = (page for page, kinds in titles.items() if StatementKind.COMPREHENSIVE_INCOME in kinds)
+        pages += [page for page in combined if kind not in _kinds_near(titles, page)]
+    scores = {page: len(_kinds_near(titles, page)) + _standing(document, page) for page in pages}
+    ranked = sorted(scores, key=lambda page: (-scores[page], page))
+    # A statement that runs on repeats its title.
+    runs_on = [page for page in ranked if page - 1 in ranked[:_PAGES_A_KIND]]
+    return [page for page in (*ranked[:_PAGES_A_KIND], *runs_on) if scores[page] >= scores[ranked[0]] - 1.5]
+
+
+def _standing(document: PdfDocument, page: int) -> float:
+    return max((standing(line) for line in document.text(page).splitlines() if titled_kinds(line)), default=0.0)
+
+
+def _kinds_near(titles: Titles, page: int) -> set[StatementKind]:
+    return {kind for other, kinds in titles.items() if abs(other - page) <= _NEIGHBOURHOOD for kind in kinds}
+
+
+def _has_table(document: PdfDocument, page: int) -> bool:
+    return document.rows_of_figures(page) >= _ROWS_OF_A_TABLE
+
+
+def _likeliest(document: PdfDocument, pages: Iterable[int], anchors: Sequence[int]) -> list[int]:
+    if anchors:
+        distances = {page: min(abs(page - anchor) for anchor in anchors) for page in pages}
+        return sorted((page for page in distances if distances[page] <= 3), key=distances.__getitem__)
+    return sorted(pages, key=lambda page: (-min(document.rows_of_figures(page), 15), page))

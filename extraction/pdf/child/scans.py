@@ -1,0 +1,58 @@
+"""A file's scanned pages, straightened for showing and for OCR.
+
+Importing this costs more than reading a whole text filing, and the OCR models more again, so both wait until needed.
+"""
+
+import os
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from extraction.geometry import Box
+from extraction.ocr.straighten import SKEW_SCALE, skew_of, straightened
+from extraction.pdf.child.pdf_file import PdfFile
+from extraction.pdf.child.picture_file import PictureFile
+from extraction.pdf.child.pixels import pixel_window
+from extraction.pdf.messages import Recognised, Skim
+
+_SKIM_SCALE = 2.0
+_READING_SCALE = 3.0
+# Some scanners make a page as many points as it has pixels. It is read as if it were at most this long.
+_LONGEST_PAPER = 1200
+
+
+def show(file: PdfFile | PictureFile, number: int, scale: float, box: Box) -> Image.Image:
+    page = straightened(file.render(number, scale), _skew(file, number))
+    return page.crop(pixel_window(page.size, 1, box)[1])
+
+
+def skim(file: PdfFile | PictureFile, number: int) -> Skim:
+    from extraction.ocr import outline
+
+    _give_way()
+    return outline.skim(np.asarray(straightened(_grey(file, number, _SKIM_SCALE), _skew(file, number))), _SKIM_SCALE)
+
+
+def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> Recognised:
+    from extraction.ocr import reading
+
+    _give_way()
+    page = straightened(_grey(file, number, _READING_SCALE), _skew(file, number) if straighten else 0)
+    return reading.recognise(np.asarray(page), _READING_SCALE, number, file.size(number))
+
+
+def _skew(file: PdfFile | PictureFile, number: int) -> float:
+    """Always from the same rendering, so that the image and the words agree."""
+    return skew_of(_grey(file, number, SKEW_SCALE), SKEW_SCALE)
+
+
+def _grey(file: PdfFile | PictureFile, number: int, scale: float) -> Image.Image:
+    longest = max(file.size(number))
+    return file.render(number, scale * (842 / longest if longest > _LONGEST_PAPER else 1), grey=True)
+
+
+@cache
+def _give_way() -> None:
+    """Text files and page images come first."""
+    os.nice(10)

@@ -1,0 +1,41 @@
+"""What OCR has read of one file so far."""
+
+import msgspec
+
+from extraction.pdf.cache import Cache
+from extraction.pdf.messages import Recognised, Skim
+
+
+class _Results(msgspec.Struct):
+    skims: dict[int, Skim]
+    readings: dict[int, Recognised]
+
+
+class Recognition:
+    """Each page has its own cache entry, so a run that was killed loses one page at most."""
+
+    def __init__(self, cache: Cache, pages: list[int]) -> None:
+        self._cache = cache
+        names = cache.names() if pages else set()
+        skims = {page: cache.load(f"skim-{page}", Skim) for page in pages if f"skim-{page}" in names}
+        readings = {page: cache.load(f"ocr-{page}", Recognised) for page in pages if f"ocr-{page}" in names}
+        self.skims = {page: skim for page, skim in skims.items() if skim}
+        self.readings = {page: reading for page, reading in readings.items() if reading}
+
+    def keep_skim(self, page: int, skim: Skim) -> None:
+        self._cache.store(f"skim-{page}", skim)
+        self.skims[page] = skim
+
+    def keep_reading(self, page: int, reading: Recognised) -> None:
+        self._cache.store(f"ocr-{page}", reading)
+        self.readings[page] = reading
+
+    def export(self) -> bytes | None:
+        return msgspec.json.encode(_Results(self.skims, self.readings)) if self.skims or self.readings else None
+
+    def adopt(self, exported: bytes) -> None:
+        results = msgspec.json.decode(exported, type=_Results)
+        for page in results.skims.keys() - self.skims.keys():
+            self.keep_skim(page, results.skims[page])
+        for page in results.readings.keys() - self.readings.keys():
+            self.keep_reading(page, results.readings[page])
