@@ -16,9 +16,7 @@ ANNUAL, QUARTERLY, FUND, OTHER = "annual_report", "quarterly_report", "fund_pros
 # A form may follow a glossy wrap of many pages.
 _WRAP_PAGES = 60
 _OPENING_PAGES = 5
-_FORM = re.compile(
-    r"^\W*F\s?O\s?R\s?M\s+(\d{1,2}\s?[-–—‑]?\s?[A-Z]|[SFN]-\d+A?)(?:T|SB|405)?(?:/A)?\b.{0,30}$", re.I | re.M
-)
+_FORM = re.compile(r"\bF ?(?i:o ?r ?m)\s+(\d{1,2}\s?[-–—‑]?\s?[A-Z]|[SFN]-\d+A?)(?:T|SB|405)?\b")
 _FORM_TYPES = {"10k": ANNUAL, "20f": ANNUAL, "40f": ANNUAL, "10q": QUARTERLY}
 # These wrap some other document, which decides the type.
 _ENVELOPES = frozenset({"6k", "n1a"})
@@ -50,7 +48,7 @@ def _form_cover(document: Document) -> tuple[int, str | None]:
     """The cover page of a filing with the US Securities and Exchange Commission, and its form."""
     for number in range(1, min(document.page_count, _WRAP_PAGES) + 1):
         text = document.text(number)
-        if "20549" in text or "registrant" in text.lower():
+        if "registrant" in text.lower() and ("20549" in text or "charter" in text.lower()):
             form = _FORM.search(text)
             if form and "exchangecommission" in squashed(text):
                 return number, form[1]
@@ -67,7 +65,7 @@ def _type_of_report(document: Document) -> tuple[str, str | None]:
     if named is None and (mentions("document.release", pages[0]) or mentions("document.other", pages[0][:600])):
         return OTHER, first_line
     reading = Reading(document, ANNUAL)
-    kinds = {lead.kind for lead in reading.leads if lead.kind in MAIN_KINDS and (lead.titled or named)}
+    kinds = {lead.kind for lead in reading.leads if lead.kind in MAIN_KINDS and (lead.title or named)}
     if not kinds:
         return named if named and document.page_count > 8 else (OTHER, first_line)
     periods = ("document.annual_period", "document.interim_period")

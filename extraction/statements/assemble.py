@@ -30,13 +30,14 @@ def candidates_at(document: Document, lead: Lead, *, interim: bool) -> list[Cand
         untitled = [table for table in tables if table.kind is None and len(table.rows) > _FEWEST_ROWS]
         starts = sorted(untitled, key=lambda table: -_share(lead.kind, table))[:1]
         starts = [table for table in starts if _share(lead.kind, table) >= 0.5 or _opens(lead.kind, table)]
-        penalty = 1.0 if lead.titled else 0.0
+        penalty = 1.0 if lead.title else 0.0
     found: list[Candidate] = []
     for start in starts:
         if not any(start in candidate.parts for candidate in found):
             table, parts = _completed(document, start, lead.kind)
             if len(table.rows) >= _FEWEST_ROWS:
-                found.append(Candidate(table, lead.score - penalty + _merit(table, interim), parts))
+                retitled = _standing(start) - standing(lead.title or "") + 2 * (lead.title is None) if start.kind else 0
+                found.append(Candidate(table, lead.score - penalty + retitled + _merit(table, interim), parts))
     return found
 
 
@@ -69,7 +70,7 @@ def _merit(table: Table, interim: bool) -> float:
         return merit - 1.5
     if is_parent_only(columns[0]):
         merit -= 2
-    elif has_word("entity.group", columns[0].heading) and standing(table.title.text if table.title else "") == 0:
+    elif has_word("entity.group", columns[0].heading) and _standing(table) == 0:
         merit += 1.5
     if table.kind != StatementKind.BALANCE:
         quarter_wanted = interim and table.kind == StatementKind.INCOME
@@ -122,7 +123,7 @@ def _belongs(part: Table, table: Table) -> bool:
         single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
         if not (single and part.kind == StatementKind.COMPREHENSIVE_INCOME):
             return False
-    if part.kind and (part.rows[0].text == table.rows[0].text or _entity(part) != _entity(table)):
+    if part.kind and (part.rows[0].text == table.rows[0].text or (_standing(part) < 0) != (_standing(table) < 0)):
         return False
     if part.kind is None and any(is_a("page.commentary", spot.text) for spot in part.caption):
         return False
@@ -132,8 +133,11 @@ def _belongs(part: Table, table: Table) -> bool:
     return bool(_column_map(part, table))
 
 
-def _entity(table: Table) -> bool:
-    return standing(table.title.text if table.title else "") < 0
+def _standing(table: Table) -> float:
+    """The title speaks first; a short line beside it, such as "Parent company", may say whose statement it is."""
+    own = standing(table.title.text) if table.title else 0.0
+    beside = [standing(spot.text) for spot in table.caption if is_a("entity.alone", spot.text)]
+    return own if own < 0 or len(beside) != 1 else beside[0] if not own or beside[0] < 0 else own
 
 
 def _column_map(part: Table, table: Table) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """The rows of the balance sheet that hold total assets, total liabilities, the parent's equity and cash."""
 
 from extraction.statements.net_income import is_minority
+from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import Figures, Pick
 from extraction.statements.sums import agree, summed_from
 from extraction.tables.model import Column, Table
@@ -108,10 +109,14 @@ def equity_with_minority_rows(table: Table, column: Column) -> list[Pick]:
 def _equity_totals(figures: Figures) -> list[int]:
     """Every row that totals equity, with or without the minority's share."""
     grand = max(figures.amounts, default=0)
-    totals = []
+    totals: list[int] = []
     for index, row in enumerate(figures.rows):
-        if is_a("total_assets.opposite", row.text) or (
-            figures.amounts[index] == grand and figures.is_bare_total(index)
+        if totals and figures.amounts[index] == grand and is_a("total_assets.opposite", row.text):
+            break  # key ratios may follow
+        if (
+            is_per_share(row)
+            or is_a("total_assets.opposite", row.text)
+            or (figures.amounts[index] == grand and figures.is_bare_total(index))
         ):
             continue
         if figures.is_bare_total(index):

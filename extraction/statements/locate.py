@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from extraction.pages import Document
 from extraction.tables.model import StatementKind
-from extraction.tables.titles import title_in
+from extraction.tables.titles import title_in, titles_run_into
 from extraction.vocabulary.lookup import has_word, is_a, mentions, squashed_pattern
 from extraction.vocabulary.text import squashed
 
@@ -16,8 +17,11 @@ SIGNATURES = {
     StatementKind.BALANCE: ("assets", "liabilities", "capital"),
     StatementKind.CASH_FLOW: ("operating", "investing", "financing"),
 }
-_LINE_OF_FIGURES = re.compile(r"[\d)—–-] ?\r?$", re.M)
-_FEWEST_LINES_OF_FIGURES = 4
+# Two figures side by side. Line breaks say little: some text layers have none, and some have one after every word.
+_FIGURES = re.compile(r"\d[)p]?[\s$£€]+[(−–—-]{0,2} ?[\d—–-]|\d\)?$", re.M)
+_FEWEST_FIGURES = 5
+_HEAD = 260
+_CONVINCING = 7.0
 _NEIGHBOURHOOD = 6
 
 
@@ -28,21 +32,23 @@ class Lead:
     page: int
     kind: StatementKind
     score: float
-    titled: bool = True
+    # As the plain text has it; None for a page that only has the right rows.
+    title: str | None = None
 
 
 def titled_kinds(text: str) -> set[StatementKind]:
     """The statements whose titles stand on lines of their own in a page's text."""
-    return set(_titles(_lines(text)))
+    return set(_titles(text))
 
 
 def find_leads(document: Document) -> tuple[Lead, ...]:
-    """Best first. Pages without a title are considered only for a statement that no page names."""
+    """Best first. Pages without a title are considered only for a statement that no page names convincingly."""
     texts = {number: document.text(number) for number in range(1, document.page_count + 1)}
-    tabular = {n: text for n, text in texts.items() if len(_LINE_OF_FIGURES.findall(text)) >= _FEWEST_LINES_OF_FIGURES}
-    leads = [lead for number, text in tabular.items() for lead in _titled_leads(number, text)]
-    if missing := [kind for kind in MAIN_KINDS if not any(lead.kind == kind and lead.score >= 4 for lead in leads)]:
-        leads += [lead for number, text in tabular.items() for lead in _untitled_leads(number, text, missing)]
+    leads = [lead for number, text in texts.items() for lead in _titled_leads(number, text)]
+    for kind in MAIN_KINDS:
+        own = {lead.page: lead.score + _company_kept(lead, leads) for lead in leads if lead.kind == kind}
+        if max(own.values(), default=0) < _CONVINCING:
+            leads += filter(None, (_untitled_lead(n, text, kind) for n, text in texts.items() if n not in own))
     ranked = [replace(lead, score=lead.score + _company_kept(lead, leads)) for lead in leads]
     return tuple(sorted(ranked, key=lambda lead: (-lead.score, lead.page)))
 
@@ -64,29 +70,30 @@ def _lines(text: str) -> list[str]:
     return [line for line in map(str.strip, text.splitlines()) if line]
 
 
-def _titles(lines: list[str]) -> dict[StatementKind, str]:
-    short = [line if len(line) < 150 else "" for line in lines]
-    wrapped = [f"{upper} {lower}" for upper, lower in pairwise(short) if 0 < len(upper) < 50 and 0 < len(lower) < 50]
-    titles: dict[StatementKind, str] = {}
-    for line in (*short, *wrapped):
-        if (kind := title_in(line)) and (kind not in titles or standing(line) > standing(titles[kind])):
-            titles[kind] = line
-    return titles
-
-
-def _titled_leads(number: int, text: str) -> list[Lead]:
+def _titles(text: str) -> dict[StatementKind, str]:
     lines = _lines(text)
-    titles = _titles(lines)
+    found = [(kind, line) for line in lines if len(line) < 150 and (kind := title_in(line))]
+    halves = ((upper, lower) for upper, lower in pairwise(lines) if len(upper) < 45 and len(lower) < 45)
+    wrapped = [f"{upper} {lower}" for upper, lower in halves if upper[-1].isalpha() and lower[0].isalpha()]
+    found += [(kind, line) for line in wrapped if (kind := title_in(line))]
+    titles = dict(sorted(found, key=lambda title: standing(title[1])))
+    return titles or dict(titles_run_into(" ".join(text[:_HEAD].split())))
+
+
+@lru_cache(maxsize=2048)
+def _titled_leads(number: int, text: str) -> tuple[Lead, ...]:
+    figures = len(_FIGURES.findall(text))
+    titles = _titles(text) if figures >= _FEWEST_FIGURES else {}
     if not titles:
-        return []
+        return ()
     comprehensive = titles.get(StatementKind.COMPREHENSIVE_INCOME)
     if comprehensive and StatementKind.INCOME not in titles and mentions("signature.top_line", text):
         titles[StatementKind.INCOME] = comprehensive
-    prose = sum(len(line) > 110 and not line[-1].isdigit() for line in lines)
+    prose = max(len(text.split()) - 12 * figures, 0) / 200
     setting = (
-        mentions("page.statement_footer", " ".join(lines[:8] + lines[-8:]))
-        - 2.0 * any(is_a("page.commentary", line) and not line.endswith(".") for line in lines[:5])
-        - min(prose / 8, 1.5)
+        mentions("page.statement_footer", text[:300] + text[-400:])
+        - 2.0 * any(is_a("page.commentary", line) and not line.endswith(".") for line in _lines(text)[:5])
+        - min(prose, 1.5)
         - 3.0 * (len(titles) > 3)
     )
     leads = []
@@ -94,17 +101,14 @@ def _titled_leads(number: int, text: str) -> list[Lead]:
         share = signature_share(kind, text) if kind in SIGNATURES else 0.5
         second_best = 0.5 * (kind == StatementKind.INCOME and title is comprehensive)
         if share >= 0.3:
-            leads.append(Lead(number, kind, 2 + 4 * share + standing(title) + setting - second_best))
-    return leads
+            leads.append(Lead(number, kind, 2 + 4 * share + standing(title) + setting - second_best, title))
+    return tuple(leads)
 
 
-def _untitled_leads(number: int, text: str, kinds: list[StatementKind]) -> list[Lead]:
-    lines = _lines(text)
-    density = len(_LINE_OF_FIGURES.findall(text)) / len(lines)
-    if density < 0.35:
-        return []
-    shares = {kind: signature_share(kind, text) for kind in kinds}
-    return [Lead(number, kind, 3 * share + density, titled=False) for kind, share in shares.items() if share >= 0.75]
+def _untitled_lead(number: int, text: str, kind: StatementKind) -> Lead | None:
+    density = len(_FIGURES.findall(text)) / (text.count(" ") + text.count("\n") + 1)
+    share = signature_share(kind, text) if density > 0.06 else 0
+    return Lead(number, kind, 3 * share + min(4 * density, 1)) if share >= 0.75 else None
 
 
 def _company_kept(lead: Lead, leads: list[Lead]) -> float:

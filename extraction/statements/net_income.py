@@ -21,10 +21,11 @@ def net_income_rows(table: Table, column: Column) -> list[Pick]:
         rest = figures.picks([*owners, *totals[::-1]], "The statement prints net income in several ways.")
         return [*figures.picks(first), *rest, *_continuing_only(figures, body)]
     footed = [index for index in owners + totals if _is_net_of(figures, index, totals, minority)]
-    after = [index for index in totals if index > minority[0] and index - 1 in minority and not owners]
+    # Some statements deduct the minority's share on the way down, and print only what is left.
+    after = totals[-1:] if totals and totals[0] > minority[-1] else []
     doubt = "This may include the minority's share: no row gives the parent's share alone."
     return [
-        *figures.picks(footed[:1] or owners[:1] or [i for i in after if not figures.sums_rows_above(i)]),
+        *figures.picks(footed[:1] or owners[:1] or after),
         *figures.picks(owners, "The statement prints net income in several ways."),
         *figures.picks(totals[::-1], doubt if any(figures.amounts[index] for index in minority) else None),
         *_continuing_only(figures, body),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 from extraction.dates import parse_period
@@ -31,10 +32,16 @@ class Band:
     left: float
     right: float
     figures: list[Token]
+    # Where the column's own space starts, over which its heading may be centred.
+    room: float = 0.0
 
     @property
     def centre(self) -> float:
         return (self.left + self.right) / 2
+
+    def reach(self, token: Token) -> float:
+        """How far the token's centre is from the column's own space."""
+        return max(self.room + token.height / 2 - token.centre, token.centre - self.right - token.height / 2, 0)
 
     def distance(self, token: Token) -> float:
         return max(self.left - token.right, token.left - self.right, 0)
@@ -91,6 +98,15 @@ def bands_of(body: Sequence[Line]) -> list[Band]:
         else:
             bands.append(Band(dash.left, dash.right, [dash]))
     return sorted(bands, key=lambda band: band.left)
+
+
+def measure_room(bands: Sequence[Band], labels_start: float) -> None:
+    """A column reaches back to its neighbour or, beside the labels, as far as the others do."""
+    neighbours = {id(band): left for left, band in pairwise(bands) if not left.centre < labels_start < band.centre}
+    pitches = [band.right - neighbours[id(band)].right for band in bands if id(band) in neighbours]
+    for band in bands:
+        width = median(pitches) if pitches else 6 * band.figures[0].height
+        band.room = neighbours[id(band)].right if id(band) in neighbours else min(band.right - width, band.left)
 
 
 def _place(figure: Token, bands: list[Band]) -> None:

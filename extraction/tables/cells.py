@@ -22,23 +22,25 @@ class NumberStyle:
 
 
 def number_style(figures: Sequence[Token], lines: Sequence[Line]) -> NumberStyle:
-    """Decide what "18.000" means on this page: by its other numbers, else by its language."""
+    """Decide what "18.000" means in a table: by its other numbers, else the page's, else the page's language."""
     texts = [figure.text for figure in figures]
-    if mark := decimal_mark_shown_by(texts):
-        return NumberStyle(mark, certain=True)
     either_way = [text for text in texts if (number := parse_number(text)) and number.depends_on_mark]
+    if not either_way:
+        return NumberStyle(".", certain=True)
+    on_page = [token.text for line in lines for token in line.tokens if token.text[-1:] in "0123456789)"]
+    if mark := decimal_mark_shown_by(texts) or decimal_mark_shown_by(t for t in on_page if "." in t and "," in t):
+        return NumberStyle(mark, certain=True)
     points, commas = sum("." in text for text in either_way), sum("," in text for text in either_way)
-    if any(re.search(r"\d[ '’]\d{3}", text) for text in texts) and either_way:
+    if any(re.search(r"\d[ '’]\d{3}", text) for text in texts):
         return NumberStyle("," if commas > points else ".", certain=True)
     if commas >= points:
         return NumberStyle(".", certain=True)
-    if mark := decimal_mark_shown_by(token.text for line in lines for token in line.tokens if len(token.text) > 6):
-        return NumberStyle(mark, certain=True)
     words = spaced(" ".join(line.whole.text for line in lines))
     continental = len(word_pattern("language.decimal_comma").findall(words))
-    if continental > len(word_pattern("language.decimal_point").findall(words)):
-        return NumberStyle(",", certain=points >= 5)
-    whole_numbers = sum(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", text) is not None for text in texts)
+    shown = decimal_mark_shown_by(on_page)
+    if shown == "," or continental > len(word_pattern("language.decimal_point").findall(words)):
+        return NumberStyle(",", certain=shown == "," or points >= 5)
+    whole_numbers = any(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", text) for text in texts)
     return NumberStyle("," if points >= 5 and whole_numbers else ".", certain=False)
 
 

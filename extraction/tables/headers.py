@@ -31,12 +31,15 @@ def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
     found: list[int] = []
     for index in range(len(before) - 1, max(len(before) - 1 - _MOST_LINES, -1), -1):
         line = before[index]
-        headings = _over_figures(line, bands)
-        if (kind_of_title(line.phrases[0].text) and not headings) or (found and _is_prose(line, bands)):
+        titles = [phrase for phrase in line.phrases if kind_of_title(phrase.text)]
+        headings = [
+            heading for heading in _over_figures(line, bands) if not any(t.box.hits(heading.box) for t in titles)
+        ]
+        if (titles and not headings) or (found and _is_prose(line, bands)):
             break
         if found and before[found[-1]].whole.top - line.whole.bottom > 2.2 * line.whole.height:
             break
-        if headings and not any(kind_of_title(heading.text) for heading in headings):
+        if headings:
             found.append(index)
         elif found and found[-1] - index > 1:
             break
@@ -46,7 +49,9 @@ def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
 def is_note_band(band: Band, lines: Sequence[Line]) -> bool:
     """Whether the word "Note" stands over the band."""
     return any(
-        band.distance(token) < 4 and is_a("header.note", token.text) and len(run) <= 4 + 4 * (token is run[0])
+        band.distance(token) < 1.5 * token.height
+        and is_a("header.note", token.text)
+        and len(run) <= 4 + 4 * (token is run[0])
         for line in lines
         for run in line.runs
         for token in run
@@ -59,7 +64,7 @@ def headings_over(lines: Sequence[Line], bands: Sequence[Band]) -> list[list[Hea
     for line in lines:
         phrases = [phrase for phrase in _over_figures(line, bands) if not is_a("header.note", phrase.text)]
         for phrase, indexes in _spans(phrases, bands):
-            nearest = min(indexes, key=lambda index: bands[index].distance(phrase))
+            nearest = min(indexes, key=lambda index: bands[index].reach(phrase))
             for index in indexes:
                 headings[index].append(Heading(phrase, index == nearest or bands[index].distance(phrase) == 0))
     return headings
@@ -120,22 +125,11 @@ def _over_figures(line: Line, bands: Sequence[Band]) -> list[Token]:
 
 
 def _is_over_figures(phrase: Token, bands: Sequence[Band]) -> bool:
-    for left, right in _zones(bands):
-        reach = 3.5 * phrase.height
-        if left - reach <= phrase.centre <= right + reach and phrase.right > left - reach / 2:
-            return phrase.left > left - max(110, 0.25 * (right - left))
-    return False
-
-
-def _zones(bands: Sequence[Band]) -> list[tuple[float, float]]:
-    """Where figures stand: one stretch, or two with the labels between them."""
-    zones = [(bands[0].left, bands[0].right)]
-    for band in bands[1:]:
-        if band.left - zones[-1][1] > 110:
-            zones.append((band.left, band.right))
-        else:
-            zones[-1] = (zones[-1][0], band.right)
-    return zones if zones[0][0] < 110 else [(zones[0][0], zones[-1][1])]
+    inside = any(
+        band.room - 8 <= phrase.centre <= band.right + phrase.height and phrase.left < band.right for band in bands
+    )
+    beyond = 0 < phrase.centre - bands[-1].right < 4 * phrase.height
+    return (inside or beyond) and phrase.left > bands[0].room - max(70, 0.2 * (bands[-1].right - bands[0].room))
 
 
 def _is_prose(line: Line, bands: Sequence[Band]) -> bool:
@@ -172,7 +166,9 @@ def _is_range(text: str) -> bool:
 
 def _spans(phrases: Sequence[Token], bands: Sequence[Band]) -> list[tuple[Token, Sequence[int]]]:
     """The columns that each of a line's headings is about."""
-    if len(phrases) >= len(bands) or not any(map(_can_span, phrases)):
+    if len(phrases) == len(bands):
+        return [(phrase, [index]) for index, phrase in enumerate(phrases)]
+    if len(phrases) > len(bands) or not any(map(_can_span, phrases)):
         return [(phrase, _under(phrase, bands)) for phrase in phrases]
     spans = []
     for phrase, group in zip(phrases, _partition(phrases, bands), strict=True):
@@ -188,7 +184,7 @@ def _can_span(phrase: Token) -> bool:
 
 def _under(phrase: Token, bands: Sequence[Band]) -> list[int]:
     inside = [index for index, band in enumerate(bands) if phrase.left <= band.centre <= phrase.right]
-    return inside or [min(range(len(bands)), key=lambda index: abs(bands[index].centre - phrase.centre))]
+    return inside or [min(range(len(bands)), key=lambda index: bands[index].reach(phrase))]
 
 
 def _partition(phrases: Sequence[Token], bands: Sequence[Band]) -> tuple[range, ...]:
@@ -200,14 +196,16 @@ def _partition(phrases: Sequence[Token], bands: Sequence[Band]) -> tuple[range, 
         options = []
         for end in range(start + 1, len(bands) - remaining + 1) if remaining else [len(bands)]:
             cost, groups = best(alignment, phrase + 1, end) if remaining else (0.0, ())
-            offset = _offset(phrases[phrase], bands[start].left, bands[end - 1].right, alignment)
+            offset = _offset(phrases[phrase], bands[start], bands[end - 1], alignment)
             options.append((cost + offset, (range(start, end), *groups)))
         return min(options, key=lambda option: option[0])
 
-    return min((best(alignment, 0, 0) for alignment in ("centre", "right", "left")), key=lambda option: option[0])[1]
+    return min(
+        (best(alignment, 0, 0) for alignment in ("centre", "room", "right", "left")), key=lambda option: option[0]
+    )[1]
 
 
-def _offset(phrase: Token, left: float, right: float, alignment: str) -> float:
-    if alignment == "centre":
-        return abs(phrase.centre - (left + right) / 2)
-    return 4 + abs(phrase.right - right if alignment == "right" else phrase.left - left)
+def _offset(phrase: Token, first: Band, last: Band, alignment: str) -> float:
+    if alignment in ("centre", "room"):
+        return abs(phrase.centre - ((first.left if alignment == "centre" else first.room) + last.right) / 2)
+    return 4 + abs(phrase.right - last.right if alignment == "right" else phrase.left - first.left)

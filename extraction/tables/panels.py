@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from extraction.tables.lines import Line, Token, lines_of
+from extraction.vocabulary.lookup import has_word
 
 _NARROWEST_PANEL = 90
 _MAX_DEPTH = 5
@@ -29,7 +30,7 @@ def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0)
     """In reading order."""
     if not lines:
         return []
-    gutter = max(_gutters(lines), key=lambda gutter: gutter.labels, default=None) if depth < _MAX_DEPTH else None
+    gutter = max(_gutters(lines), key=_worth, default=None) if depth < _MAX_DEPTH else None
     if gutter is None:
         return [Panel(lines, above)]
     before, after = lines[: gutter.first], lines[gutter.last + 1 :]
@@ -45,6 +46,10 @@ def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0)
     ]
 
 
+def _worth(gutter: _Gutter) -> tuple[int, int]:
+    return gutter.labels, gutter.last - gutter.first
+
+
 def _gutters(lines: Sequence[Line]) -> Iterator[_Gutter]:
     margin = min(line.whole.left for line in lines)
     starts = sorted(
@@ -54,9 +59,11 @@ def _gutters(lines: Sequence[Line]) -> Iterator[_Gutter]:
     for index, start in enumerate(starts[:-2]):
         if starts[index + 2] - start < 14 and start - tried > 3:
             tried = start
-            for first, last in _clear_stretches(lines, start - 2):
-                if labels := _labels_beside(lines[first : last + 1], start - 2):
-                    yield _Gutter(start - 2, first, last, labels)
+            # A title or a note may start further left than the labels under it.
+            for x in (start - 2, start - 20, start - 45):
+                for first, last in _clear_stretches(lines, x):
+                    if labels := _labels_beside(lines[first : last + 1], x, start):
+                        yield _Gutter(x, first, last, labels)
 
 
 def _clear_stretches(lines: Sequence[Line], x: float) -> Iterator[tuple[int, int]]:
@@ -70,7 +77,7 @@ def _clear_stretches(lines: Sequence[Line], x: float) -> Iterator[tuple[int, int
         yield first, len(lines) - 1
 
 
-def _labels_beside(lines: Sequence[Line], x: float) -> int:
+def _labels_beside(lines: Sequence[Line], x: float, start: float) -> int:
     """How many labels start right of x, if each side has words of its own; else 0.
 
     A table's figures are not a panel, whether they stand right or left of their labels.
@@ -78,16 +85,21 @@ def _labels_beside(lines: Sequence[Line], x: float) -> int:
     lefts = [[phrase for phrase in line.phrases if phrase.left < x] for line in lines]
     firsts = [next((phrase for phrase in line.phrases if phrase.left >= x), None) for line in lines]
     right_lines = [first for first in firsts if first]
-    labels = [first for first in right_lines if _is_label(first) and first.left < x + 40]
+    labels = [first for first in right_lines if _is_label(first) and first.left < start + 40]
     if len(labels) < 4 or len(labels) < 0.5 * len(right_lines):
         return 0
     if sum(len(label.text) for label in labels) < 14 * len(labels):
         return 0
     wordy = sum(any(_is_label(phrase) for phrase in left) for left in lefts)
     level = sum(bool(left and first and first in labels) for left, first in zip(lefts, firsts, strict=True))
-    figures_left_of_labels = wordy < 0.4 * sum(map(bool, lefts)) and level > 0.6 * len(labels)
+    # Half a spread may be all charts; a table's left-hand figures stand in a few columns only.
+    edges = {round(phrase.right / 6) for left in lefts for phrase in left if phrase.is_number}
+    figures_left_of_labels = wordy < 0.4 * sum(map(bool, lefts)) and level > 0.6 * len(labels) and len(edges) < 16
     return 0 if wordy < 2 or figures_left_of_labels else len(labels)
 
 
 def _is_label(phrase: Token) -> bool:
-    return phrase.is_wordy and len(phrase.text) > 4
+    """Words, but not those that head a column."""
+    text = phrase.text
+    heads_column = len(text) < 26 and (any(map(str.isdigit, text)) or has_word("header.one_column", text))
+    return len(text) > 5 and not heads_column and phrase.is_wordy

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
+from statistics import median
 
 from extraction.dates import Period, parse_period
 from extraction.geometry import Spot
 from extraction.pages import Document, Page
-from extraction.tables.blocks import Band, Block, bands_of, blocks_of, has_figures
-from extraction.tables.cells import NumberStyle, entries_of, number_style
+from extraction.tables.blocks import Band, Block, bands_of, blocks_of, has_figures, measure_room
+from extraction.tables.cells import entries_of, number_style
 from extraction.tables.headers import column_from, header_lines, headings_over, is_note_band, reads_day_first
-from extraction.tables.lines import Line, joined, lines_of, upright_tokens
+from extraction.tables.lines import Line, Token, joined, lines_of, upright_tokens
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.panels import panels_of
 from extraction.tables.rows import rows_from
@@ -20,7 +21,7 @@ from extraction.tables.scales import first_scale_note, whole_units_note
 from extraction.tables.titles import kind_of_title
 
 _CAPTION_LINES = 8
-_NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?|\W")
+_NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?(?: ?\(\w\))?|\W")
 
 
 def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
@@ -61,8 +62,7 @@ def _tables(page: Page) -> tuple[Table, ...]:
     panels = [panel for tokens in upright_tokens(page) for panel in panels_of(lines_of(tokens))]
     layouts = [(block, *_layout(block)) for panel in panels for block in blocks_of(panel)]
     lines = [line for panel in panels for line in panel.lines]
-    style = number_style([figure for _, bands, _ in layouts for band in bands for figure in band.figures], lines)
-    tables = [_table(block, bands, header, style, page.number) for block, bands, header in layouts if bands]
+    tables = [_table(block, bands, header, lines, page.number) for block, bands, header in layouts if bands]
     if any(table.scale_note is None for table in tables):
         note = _page_note(lines, page.number)
         tables = [table if table.scale_note else replace(table, scale_note=note) for table in tables]
@@ -73,7 +73,7 @@ def _layout(block: Block) -> tuple[list[Band], range]:
     """The bands that hold values, and the lines that head them."""
     bands = bands_of(block.body)
     rows = sum(map(has_figures, block.body))
-    labels_start = min((p.left for line in block.body for p in line.phrases if p.is_wordy), default=0.0)
+    labels_start = median([p.left for line in block.body for p in line.phrases if p.is_wordy] or [0.0])
     nearby = block.before[-_CAPTION_LINES:]
     bands = [
         band
@@ -82,11 +82,16 @@ def _layout(block: Block) -> tuple[list[Band], range]:
     ]
     if not bands:
         return [], range(0)
+    measure_room(bands, labels_start)
     lines = header_lines(block.before, bands[1:] if len(bands) > 2 and _looks_like_notes(bands[0]) else bands)
     header = [block.before[index] for index in lines]
 
     def is_headed(band: Band) -> bool:
-        return any(band.distance(phrase) < 6 and len(phrase.text) < 45 for line in header for phrase in line.phrases)
+        return any(
+            (band.distance(phrase) < 6 or band.reach(phrase) == 0) and len(phrase.text) < 45
+            for line in header
+            for phrase in line.phrases
+        )
 
     fullest = max(len(band.figures) for band in bands)
     stray = [band for band in bands if rows > 4 and len(band.figures) <= fullest / 8 and not is_headed(band)]
@@ -95,6 +100,7 @@ def _layout(block: Block) -> tuple[list[Band], range]:
     if unheaded_notes and len(first.figures) < 0.8 * fullest and (header or len(bands) > 2):
         stray.append(first)
     bands = [band for band in bands if band not in stray]
+    measure_room(bands, labels_start)
     return bands, header_lines(block.before, bands) if bands else range(0)
 
 
@@ -104,7 +110,7 @@ def _looks_like_notes(band: Band) -> bool:
     )
 
 
-def _table(block: Block, bands: list[Band], header: range, style: NumberStyle, page: int) -> Table:
+def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line], page: int) -> Table:
     headed = [block.before[index] for index in header]
     opening = _opening_lines(block, header)
     above = block.before[: len(block.before) - len(opening)][-_CAPTION_LINES - len(header) :]
@@ -119,6 +125,7 @@ def _table(block: Block, bands: list[Band], header: range, style: NumberStyle, p
         for index, headings in enumerate(headings_over(headed, bands))
     ]
     bands, columns = _with_inner_columns_joined(bands, columns)
+    style = number_style([figure for band in bands for figure in band.figures], lines)
     entries = entries_of([*opening, *block.body], block.after[:2], bands, style, page)
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
     return Table((page,), title, kind, tuple(columns), rows_from(entries, page), note, caption)
@@ -167,16 +174,30 @@ def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
 
 
 def _with_inner_columns_joined(bands: list[Band], columns: list[Column]) -> tuple[list[Band], list[Column]]:
-    """British accounts list items in an inner column and their sums in an outer one, under one year."""
-    for index, (inner, outer) in enumerate(pairwise(columns)):
-        levels = [{round(figure.middle / 4) for figure in band.figures} for band in bands[index : index + 2]]
-        alike = inner.year == outer.year and (inner.heading in outer.heading or outer.heading in inner.heading)
-        if inner.year and alike and not levels[0] & levels[1]:
-            both = Band(bands[index].left, bands[index + 1].right, bands[index].figures + bands[index + 1].figures)
-            kept = [*columns[:index], max(inner, outer, key=lambda column: len(column.heading)), *columns[index + 2 :]]
-            renumbered = [replace(column, index=number) for number, column in enumerate(kept)]
-            return _with_inner_columns_joined([*bands[:index], both, *bands[index + 2 :]], renumbered)
-    return bands, columns
+    """Some accounts list items in an inner column and their sums in an outer one, under one year."""
+    groups = [list(group) for _, group in groupby(columns, key=lambda column: _unitless(column.heading))]
+    if len(groups) == len(columns) or not all(column.year for column in columns):
+        return bands, columns
+    group_of = {column.index: number for number, group in enumerate(groups) for column in group}
+    band_of = {figure: index for index, band in enumerate(bands) for figure in band.figures}
+    rows = [line.tokens for line in lines_of(band_of) if all(token in band_of for token in line.tokens)]
+    if sum(len(row) <= len(groups) for row in rows) < 0.75 * len(rows):
+        return bands, columns
+    figures: list[list[Token]] = [[] for _ in groups]
+    for row in rows:
+        # Right to left, so that an item wins over the sum that shares its line.
+        places = {n if len(row) == len(groups) else group_of[band_of[f]]: f for n, f in reversed(list(enumerate(row)))}
+        for number, figure in places.items():
+            figures[number].append(figure)
+    wide = [
+        Band(bands[group[0].index].left, bands[group[-1].index].right, own)
+        for group, own in zip(groups, figures, strict=True)
+    ]
+    return wide, [replace(group[-1], index=number) for number, group in enumerate(groups)]
+
+
+def _unitless(heading: str) -> list[str]:
+    return [word for word in heading.split() if len(word) > 3 and "000" not in word]
 
 
 def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Sequence[Spot]) -> ScaleNote | None:
