@@ -35,6 +35,10 @@ class Lead:
     # As the plain text has it; None for a page that only has the right rows.
     title: str | None = None
 
+    @property
+    def titled(self) -> bool:
+        return self.title is not None
+
 
 def titled_kinds(text: str) -> set[StatementKind]:
     """The statements whose titles stand on lines of their own in a page's text."""

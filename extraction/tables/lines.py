@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 
 from extraction.geometry import Box, Spot, enclosing
 from extraction.numbers import CURRENCY_SIGN, is_nil, parse_number
@@ -17,6 +18,7 @@ _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
 _WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")
 # Words further apart than this many line heights belong to different cells.
 _CELL_GAP = 0.75
+_USUAL_HEIGHT = 9.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,9 +123,21 @@ def upright_tokens(page: Page) -> list[list[Token]]:
     numbers = Counter(word.turn for word in page.words if word.text[-1:].isdigit())
     turns = Counter(word.turn for word in page.words)
     wanted = [turn for rank, (turn, _) in enumerate(turns.most_common()) if rank == 0 or numbers[turn] >= 6]
-    return [
+    directions = [
         [token for word in page.words if word.turn == turn and not word.raised for token in _tokens(word, page)]
         for turn in wanted
+    ]
+    return [tokens for tokens in directions if tokens]
+
+
+def at_usual_size(tokens: list[Token]) -> list[Token]:
+    """Scale a page of unusually large or small type, so that distances in points mean the same on every page."""
+    factor = _USUAL_HEIGHT / max(median(token.height for token in tokens), 0.1)
+    if 0.8 < factor < 1.25:
+        return tokens
+    return [
+        Token(t.text, t.left * factor, t.top * factor, t.right * factor, t.bottom * factor, t.box, t.bold, t.uncertain)
+        for t in tokens
     ]
 
 
@@ -194,6 +208,8 @@ def _with_whole_numbers(tokens: Sequence[Token]) -> tuple[Token, ...]:
 def _joint(before: Sequence[Token], token: Token) -> str | None:
     """What goes between the last token and this one if they are pieces of one number."""
     last = before[-1]
+    if len(last.text) == 1 and last.text.isupper() and token.text.isupper() and token.height < 0.9 * last.height:
+        return "" if token.left - last.right < 0.4 * last.height else None  # small capitals
     if last.text[-1].isalpha() or (token.text[0].isalpha() and token.text not in ("p", "c")):
         return None
     gap = (token.left - last.right) / max(token.height, 1)

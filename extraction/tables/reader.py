@@ -13,9 +13,9 @@ from extraction.pages import Document, Page
 from extraction.tables.blocks import Band, Block, bands_of, blocks_of, has_figures, measure_room
 from extraction.tables.cells import entries_of, number_style
 from extraction.tables.headers import column_from, header_lines, headings_over, is_note_band, reads_day_first
-from extraction.tables.lines import Line, Token, joined, lines_of, upright_tokens
+from extraction.tables.lines import Line, Token, at_usual_size, joined, lines_of, upright_tokens
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
-from extraction.tables.panels import panels_of
+from extraction.tables.panels import Panel, panels_of
 from extraction.tables.rows import rows_from
 from extraction.tables.scales import first_scale_note, whole_units_note
 from extraction.tables.titles import kind_of_title
@@ -43,12 +43,14 @@ def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
     return tables
 
 
-@lru_cache(maxsize=32)
 def lines_on(page: Page) -> tuple[Line, ...]:
     """The page's lines in reading order, a panel at a time."""
-    return tuple(
-        line for tokens in upright_tokens(page) for panel in panels_of(lines_of(tokens)) for line in panel.lines
-    )
+    return tuple(line for panel in _panels(page) for line in panel.lines)
+
+
+@lru_cache(maxsize=32)
+def _panels(page: Page) -> list[Panel]:
+    return [panel for tokens in upright_tokens(page) for panel in panels_of(lines_of(at_usual_size(tokens)))]
 
 
 def decimal_mark_on(page: Page) -> str:
@@ -59,7 +61,7 @@ def decimal_mark_on(page: Page) -> str:
 
 @lru_cache(maxsize=64)
 def _tables(page: Page) -> tuple[Table, ...]:
-    panels = [panel for tokens in upright_tokens(page) for panel in panels_of(lines_of(tokens))]
+    panels = _panels(page)
     layouts = [(block, *_layout(block)) for panel in panels for block in blocks_of(panel)]
     lines = [line for panel in panels for line in panel.lines]
     tables = [_table(block, bands, header, lines, page.number) for block, bands, header in layouts if bands]
@@ -73,7 +75,8 @@ def _layout(block: Block) -> tuple[list[Band], range]:
     """The bands that hold values, and the lines that head them."""
     bands = bands_of(block.body)
     rows = sum(map(has_figures, block.body))
-    labels_start = median([p.left for line in block.body for p in line.phrases if p.is_wordy] or [0.0])
+    first_words = (next((token for token in line.tokens if token.is_wordy), None) for line in block.body)
+    labels_start = median([word.left for word in first_words if word] or [0.0])
     nearby = block.before[-_CAPTION_LINES:]
     bands = [
         band
