@@ -9,6 +9,7 @@ from extraction.agent.state import WorkingMemory
 from extraction.checks.gather import gather_witnesses
 from extraction.checks.run import run_checks
 from extraction.funds.fields import read_fund_fields
+from extraction.lessons.apply import apply_brief
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import PdfDocument
 from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_field
@@ -80,6 +81,7 @@ def _reconcile(memory: WorkingMemory) -> Outcome:
 
 
 def _apply_memory(memory: WorkingMemory) -> Outcome:
+    memory.values = apply_brief(memory.reading, memory.fields, memory.values, memory.brief, memory.history)
     shaped = [name for name, value in memory.values.items() if value.influences]
     return Outcome(f"Memory shaped {', '.join(shaped)}." if shaped else "Memory shaped no value.", shaped)
 

@@ -17,8 +17,13 @@ def lesson_key(lesson: kinds.Lesson) -> str:
 def lesson_subject(lesson: kinds.Lesson) -> str:
     """What a lesson is about, beyond its field. Two facts conflict only if they share it."""
     if isinstance(lesson, kinds.IdentityLesson):
-        return _digest(name_letters(lesson.printed))
+        return printed_subject(lesson.printed)
     return lesson_key(lesson) if isinstance(lesson, kinds.GuidanceLesson) else ""
+
+
+def printed_subject(printed: str) -> str:
+    """The subject of an identity lesson about this name or title; empty if there is nothing to go by."""
+    return _digest(name_letters(printed)) if name_letters(printed) else ""
 
 
 def name_letters(text: str) -> str:
@@ -55,9 +60,9 @@ def _essence(lesson: kinds.Lesson) -> object:
         case kinds.PlaceLesson(place):
             return str(place.statement or ""), label_key(place.title), place.occurrence
         case kinds.ColumnLesson():
-            return label_key(lesson.header), lesson.position, lesson.months, lesson.years_back
-        case kinds.ScaleLesson(scale, misread):
-            return str(scale.normalize()), misread and str(misread.normalize())
+            return label_key(lesson.header) or lesson.position, lesson.months, lesson.years_back
+        case kinds.ScaleLesson(scale, misread, phrase):
+            return str(scale.normalize()), misread and str(misread.normalize()), label_key(phrase)
         case kinds.SignLesson(rule):
             return rule.value
         case kinds.AbsentLesson(mistaken):

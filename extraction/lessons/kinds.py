@@ -58,7 +58,7 @@ class ColumnLesson:
     # How many columns the table had; 0 when that does not matter.
     of: int = 0
     months: int | None = None
-    years_back: int = 0
+    years_back: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +83,8 @@ class SignRule(StrEnum):
 class SignLesson:
     kind: ClassVar[Kind] = Kind.SIGN
     rule: SignRule
+    # The sign that was printed when this was taught, or 0. With it, a change of convention can be noticed.
+    printed_sign: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,13 +101,16 @@ class Sighting:
     # Its rank among the table's rows with this label, from 0.
     occurrence: int = 0
     negated: bool = False
-    # 1 if the value adds to the subtotal below it, -1 if it is taken off, 0 if unknown: this outlives a change of
-    # sign convention.
+    # These two outlive a change of sign convention: 1 if the value adds to profit and -1 if it is taken off, and
+    # the value's own sign. 0 is unknown.
     effect: int = 0
     value_sign: int = 0
     per_share_figures: bool = False
     column: ColumnLesson | None = None
     scale: ScaleLesson | None = None
+    # The row that built-in knowledge took instead, or "" if it took none. Another issuer's built-in value is
+    # overruled only where it errs in the same way. None sets no such condition.
+    instead_of: str | None = None
     # Only one issuer is known to word it so, and a match elsewhere is a guess.
     tentative: bool = False
 
@@ -141,8 +146,9 @@ class Anchor:
     before: str
     after: str = ""
     page: int = 1
-    # For text: how many words it had, and whether it began and ended a line.
+    # For text: how many words and lines it had, and whether it began and ended a line.
     length: int = 1
+    lines: int = 1
     starts_line: bool = False
     ends_line: bool = True
     # For dates written in digits alone.

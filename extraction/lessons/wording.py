@@ -2,19 +2,25 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib.resources import files
 
+from rapidfuzz import fuzz
+
+from extraction.vocabulary.text import fold, squashed
+
 _STEM_LENGTH = 7
+# Labels this alike, letter by letter, differ only by a slip of the typist or of OCR.
+_MISREAD_RATIO = 94
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _YEAR_MARK = re.compile(r"\[year([+-]\d)?\]")
 _REFERENCE = re.compile(r"\((?:[a-z]|\d{1,2}|(?:see )?notes? [^)]*)\)")
 _NEGATION = re.compile(r"\bnon[\s\-‐–]+(?=\w)")
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
+_TRADE_MARK = re.compile("[®™℠]")
 
 
 def _stem(word: str) -> str:
@@ -33,17 +39,14 @@ _MONTHS = frozenset(_DATA["months"].split())
 _SYNONYMS = {_stem(word): _stem(line.split()[0]) for line in _DATA["synonyms"] for word in line.split()}
 _COMMON = frozenset(map(_stem, _DATA["common"].split()))
 _QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
+_SIGNED = frozenset(map(_stem, _DATA["signed"].split()))
+_PROFIT = frozenset(map(_stem, _DATA["profit"].split()))
 _OPPOSITES = [(_stem(one), _stem(other)) for one, other in _DATA["opposites"]]
 
 
-def _fold(text: str) -> str:
-    folded = text.casefold()
-    return folded if folded.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", folded))
-
-
-def squash(text: str) -> str:
+def letters(text: str) -> str:
     """Letters alone, since filings break words with stray spaces and punctuate as they please."""
-    return _NOT_A_LETTER.sub("", _fold(_YEAR_MARK.sub("", text)))
+    return _NOT_A_LETTER.sub("", fold(_YEAR_MARK.sub("", text)))
 
 
 def relative_years(text: str, year: int | None) -> str:
@@ -58,7 +61,7 @@ def relative_years(text: str, year: int | None) -> str:
 
 @lru_cache(maxsize=20_000)
 def _words(label: str) -> tuple[str, ...]:
-    bare = _NEGATION.sub("non", _REFERENCE.sub(" ", _fold(_YEAR_MARK.sub(" ", label))))
+    bare = _NEGATION.sub("non", _REFERENCE.sub(" ", fold(_YEAR_MARK.sub(" ", label))))
     return tuple(word for word in _WORD.findall(bare) if word not in _MONTHS)
 
 
@@ -81,6 +84,14 @@ def terms(label: str) -> frozenset[str]:
     return frozenset({*(_SYNONYMS.get(stem, stem) for stem in stemmed), *marks})
 
 
+def may_be_negative(label: str) -> bool:
+    return bool(terms(label) & _SIGNED)
+
+
+def is_profit(label: str) -> bool:
+    return bool(terms(label) & _PROFIT)
+
+
 def likeness(
     one: str, other: str, *, one_heading: str = "", other_heading: str = "", weights: Mapping[str, float] | None = None
 ) -> float:
@@ -88,6 +99,8 @@ def likeness(
     if label_key(one) == label_key(other):
         return 1.0
     mine, theirs = terms(one), terms(other)
+    if not opposed(mine, theirs) and fuzz.ratio(label_key(one), label_key(other), score_cutoff=_MISREAD_RATIO):
+        return 0.95
     if not mine & theirs:
         return 0.0
     all_mine, all_theirs = mine | terms(one_heading), theirs | terms(other_heading)
@@ -114,3 +127,14 @@ def _covered(
         total += weight
         found += weight * (1.0 if term in label else 0.9 if term in with_heading else 0.0)
     return found / total
+
+
+def same_text(one: str | None, other: str | None) -> bool:
+    """Whether two values' texts agree. Words may differ in case and punctuation; numbers must be equal."""
+    if one is None or other is None or _DECIMAL.fullmatch(one) or _DECIMAL.fullmatch(other):
+        return one == other
+    return alphanumerics(one) == alphanumerics(other)
+
+
+def alphanumerics(text: str) -> str:
+    return squashed(_TRADE_MARK.sub("", text))

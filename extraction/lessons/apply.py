@@ -1,0 +1,126 @@
+"""Executing a brief: which lesson wins, what it does to the value, and when the reviewer must look."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from extraction.brief import Advice, Brief, Reach
+from extraction.fields import FieldSpec
+from extraction.lessons.execute import ADJUSTING, adjust, locate, rules_out
+from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind
+from extraction.lessons.outcome import Outcome
+from extraction.lessons.view import View
+from extraction.lessons.wording import same_text
+from extraction.statements.reading import Reading
+from extraction.values import ApprovedFiling, Origin, Value
+
+SUGGESTED = "Memory suggests this from earlier corrections; no active fact vouches for it yet."
+CARRIED_OVER = "Memory suggests this from another type of report."
+_SUGGESTION_CONFIDENCE = 0.8
+_FACT_CONFIDENCE = 0.98
+_RUNNERS_UP = 3
+
+
+def apply_brief(
+    reading: Reading,
+    fields: Sequence[FieldSpec],
+    values: Mapping[str, Value],
+    brief: Brief,
+    history: Sequence[ApprovedFiling] = (),
+) -> dict[str, Value]:
+    view = View(reading, history)
+    shaped = dict(values)
+    for spec in fields:
+        if advice := [each for each in brief.advice if each.field == spec.name]:
+            shaped[spec.name] = advise(view, spec, values.get(spec.name, Value()), advice)
+    return shaped
+
+
+def advise(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
+    """`unaided` is the value as read with no memory. The narrower advice wins, and among equals the earlier."""
+    ordered = sorted(advice, key=lambda each: each.reach)
+    value = _shaped(view, spec, unaided, ordered)
+    trusted = [each for each in ordered if not each.influence.suggestion]
+    if any(each.suggestion for each in value.influences):
+        # A suggestion that only repeats what is already trusted is no reason to trouble the reviewer.
+        vouched = _shaped(view, spec, unaided, trusted)
+        if (
+            same_text(vouched.text, value.text)
+            and not vouched.doubts
+            and set(value.doubts) <= {SUGGESTED, CARRIED_OVER}
+        ):
+            value = vouched
+    for each in ordered:
+        if each.rule["kind"] == Kind.GUIDANCE:
+            value = replace(value, influences=(*value.influences, each.influence))
+            value = value.doubted(each.influence.sentence) if each.influence.suggestion else value
+    return value
+
+
+def _shaped(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
+    value, reach = _located(view, spec, unaided, [each for each in advice if each.rule["kind"] in LOCATING])
+    for kind in ADJUSTING:
+        for each in advice:
+            applies = each.rule["kind"] == kind and each.reach <= reach
+            if applies and (outcome := adjust(view, spec, each.lesson, each.reach, value)):
+                value = _credited(outcome, each)
+                break
+    if value is unaided or not value.influences:
+        return value
+    rivals = [unaided, *value.runners_up, *unaided.runners_up] if reach < Reach.OTHER_TYPE else [unaided]
+    distinct = {each.text: each for each in rivals if each.text not in (None, value.text)}
+    runners_up = [replace(each, runners_up=(), doubts=(), confidence=0.3) for each in distinct.values()]
+    confidence = min(value.confidence, _SUGGESTION_CONFIDENCE) if value.doubts else _FACT_CONFIDENCE
+    return replace(value, origin=Origin.MEMORY, confidence=confidence, runners_up=tuple(runners_up[:_RUNNERS_UP]))
+
+
+def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> tuple[Value, Reach]:
+    """The value, and the reach of the lesson that found it: a wider lesson may not then adjust it."""
+    found: list[tuple[Outcome, Advice]] = []
+    absences: list[tuple[AbsentLesson, Advice]] = []
+    for each in advice:
+        lesson = each.lesson
+        if isinstance(lesson, AbsentLesson):
+            absences += [] if found else [(lesson, each)]
+        elif outcome := locate(view, spec, lesson, each.reach, unaided):
+            if any(not outcome.sure or rules_out(view, absent, outcome.value) for absent, _ in absences):
+                continue
+            found.append((outcome, each))
+            if outcome.tied or (outcome.sure and not (outcome.at_odds and each.influence.fact_id is None)):
+                break
+    if found:
+        outcome, source = max(found, key=lambda pair: _merit(*pair))
+        value = replace(outcome.value, runners_up=(*(other.value for other, _ in found), *outcome.value.runners_up))
+        return _despite(absences, _credited(replace(outcome, value=value), source)), source.reach
+    for absent, source in absences:
+        blank = unaided.text is None and not unaided.unreadable and source.reach.is_own
+        if blank or (unaided.text is not None and rules_out(view, absent, unaided)):
+            return _credited(Outcome(Value(confidence=_FACT_CONFIDENCE)), source), source.reach
+    if unaided.text is not None and absences:
+        return _despite(absences, unaided), Reach.OTHER_TYPE
+    return _unfound(unaided, advice), Reach.OTHER_TYPE
+
+
+def _merit(outcome: Outcome, advice: Advice) -> tuple[bool, bool, bool, int, float]:
+    # Among sure outcomes the score is not compared, so that the brief's order decides.
+    is_own_and_sure = outcome.sure and advice.reach == Reach.ISSUER
+    strong = outcome.tied and advice.reach.is_own
+    return strong, is_own_and_sure, outcome.sure or outcome.tied, -advice.reach, 0.0 if outcome.sure else outcome.score
+
+
+def _despite(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> Value:
+    own = any(advice.reach == Reach.ISSUER for _, advice in absences)
+    return value.doubted("Earlier filings of this issuer did not report this, but this one seems to.") if own else value
+
+
+def _unfound(unaided: Value, advice: Sequence[Advice]) -> Value:
+    missed = next((each for each in advice if each.reach == Reach.ISSUER and each.rule["kind"] != Kind.ABSENT), None)
+    return unaided.doubted(f"Not found as memory expects: {missed.influence.sentence}") if missed else unaided
+
+
+def _credited(outcome: Outcome, advice: Advice) -> Value:
+    """A fact's guess is a suggestion too: if the reviewer lets it stand, that is new evidence."""
+    influence = replace(advice.influence, suggestion=advice.influence.suggestion or not outcome.sure)
+    value = replace(outcome.value, influences=(*outcome.value.influences, influence))
+    if not advice.influence.suggestion:
+        return value
+    return value.doubted(CARRIED_OVER if advice.reach.is_carried else SUGGESTED, confidence=_SUGGESTION_CONFIDENCE)

@@ -1,0 +1,127 @@
+"""Running one lesson on one filing."""
+
+from dataclasses import replace
+
+from extraction.brief import Reach
+from extraction.fields import FieldSpec
+from extraction.lessons import kinds
+from extraction.lessons.anchoring import words_before
+from extraction.lessons.anchors import apply_anchor
+from extraction.lessons.columns import UNSURE_COLUMN, choose_column
+from extraction.lessons.formulas import apply_formula
+from extraction.lessons.outcome import Outcome, without_doubts
+from extraction.lessons.rows import RowSearch
+from extraction.lessons.scales import apply_scale
+from extraction.lessons.sightings import sighting_of
+from extraction.lessons.signs import apply_sign, with_negation
+from extraction.lessons.ties import Tie, approved_amounts, tie_of
+from extraction.lessons.view import Position, View
+from extraction.lessons.wording import likeness
+from extraction.statements.columns import TIED, UNDATED
+from extraction.values import Value
+
+# The order in which lessons adjust a value that has been found.
+ADJUSTING = (kinds.Kind.COLUMN, kinds.Kind.SCALE, kinds.Kind.SIGN)
+_SAME_ERROR = 0.45
+_SAME_ROW = 0.8
+
+
+def locate(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, unaided: Value) -> Outcome | None:
+    """None if the lesson finds nothing here."""
+    if isinstance(lesson, kinds.AnchorLesson):
+        outcome = apply_anchor(view, spec, lesson, unaided)
+    elif not spec.type.is_numeric:
+        return None
+    elif isinstance(lesson, kinds.RowLesson):
+        return _row(view, spec, lesson, reach, unaided)
+    elif isinstance(lesson, kinds.PlaceLesson):
+        outcome = _place(view, spec, lesson, reach, unaided)
+    elif isinstance(lesson, kinds.FormulaLesson):
+        outcome = apply_formula(view, spec, lesson, own=reach.is_own)
+    else:
+        return None
+    # A guess is worth offering only where there is nothing better.
+    return outcome if outcome and (outcome.sure or outcome.tied or not _is_confident(unaided)) else None
+
+
+def adjust(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, value: Value) -> Outcome | None:
+    """None if the lesson does not bear on this value."""
+    if not spec.type.is_numeric or value.text is None or not value.evidence:
+        return None
+    if isinstance(lesson, kinds.ColumnLesson):
+        return _column(view, spec, lesson, reach, value)
+    if isinstance(lesson, kinds.ScaleLesson):
+        return apply_scale(view, lesson, value, _tie(view, spec, value, reach), own=reach.is_own)
+    if isinstance(lesson, kinds.SignLesson):
+        return apply_sign(lesson, value, _tie(view, spec, value, reach))
+    return None
+
+
+def rules_out(view: View, lesson: kinds.AbsentLesson, value: Value) -> bool:
+    return not lesson.mistaken or likeness(lesson.mistaken, source_of(view, value)) >= _SAME_ROW
+
+
+def position_of(view: View, value: Value) -> Position | None:
+    return view.position_of(value.evidence.figure) if value.evidence and not value.evidence.addends else None
+
+
+def source_of(view: View, value: Value) -> str:
+    """The row that a value was read from or, outside a table, the words before it."""
+    if not value.evidence or value.text is None:
+        return ""
+    if position := view.position_of(value.evidence.figure):
+        return position.name or f"Total below {position.grid.neighbour(position.index - 1)}"
+    return value.evidence.row.text if value.evidence.row else words_before(view, value.evidence.figure)
+
+
+def _row(view: View, spec: FieldSpec, lesson: kinds.RowLesson, reach: Reach, unaided: Value) -> Outcome | None:
+    """Built-in knowledge is overruled by another issuer's lesson, or by a guess, only where it errs in the same way."""
+    conditional = any(each.instead_of is not None for each in lesson.sightings)
+    source = source_of(view, unaided) if conditional else ""
+    same_error = [each for each in lesson.sightings if _errs_alike(each.instead_of, source)]
+    sightings = lesson.sightings if reach == Reach.ISSUER else same_error
+    outcome = RowSearch(view, spec, own=reach.is_own).find(sightings) if sightings else None
+    if not outcome or outcome.sure or not conditional:
+        return outcome
+    if reach.is_own:
+        return outcome if outcome.tied or same_error or not _is_confident(unaided) else None
+    return outcome if source or unaided.doubts else None
+
+
+def _errs_alike(instead_of: str | None, source: str) -> bool:
+    return instead_of is None or (likeness(instead_of, source) >= _SAME_ERROR if source else not instead_of)
+
+
+def _is_confident(value: Value) -> bool:
+    return not value.doubts and value.confidence > 0
+
+
+def _place(view: View, spec: FieldSpec, lesson: kinds.PlaceLesson, reach: Reach, unaided: Value) -> Outcome | None:
+    position = position_of(view, unaided)
+    if position and unaided.amount is not None:
+        there = replace(sighting_of(view, spec, position, unaided.amount), place=lesson.place, column=None, scale=None)
+    else:
+        there = kinds.Sighting(spec.label, lesson.place)
+    ranked = (search := RowSearch(view, spec, own=False)).ranked([there])
+    return search.outcome(ranked[0]) if ranked and (reach.is_own or ranked[0].is_exact) else None
+
+
+def _column(view: View, spec: FieldSpec, lesson: kinds.ColumnLesson, reach: Reach, value: Value) -> Outcome | None:
+    position = position_of(view, value)
+    chosen = choose_column(view, position.table, lesson) if position else None
+    if not position or not chosen or not (chosen[1] or reach == Reach.ISSUER):
+        return None
+    column, sure = chosen
+    moved = view.reading.value_at(position.table, position.row, column, spec.type)
+    if moved.text is None:
+        return None
+    doubts = dict.fromkeys((*without_doubts(value, TIED, UNDATED).doubts, *moved.doubts))
+    moved = replace(with_negation(moved, value.negated), doubts=tuple(doubts), influences=value.influences)
+    return Outcome(moved if sure else moved.doubted(UNSURE_COLUMN), sure)
+
+
+def _tie(view: View, spec: FieldSpec, value: Value, reach: Reach) -> Tie | None:
+    """Only for the issuer's own lessons: a team's new rule must not be undone by values approved before it."""
+    approved = approved_amounts(view, spec) if reach.is_own else []
+    position = position_of(view, value) if approved else None
+    return tie_of(position, spec, approved) if position else None

@@ -1,0 +1,47 @@
+"""What diagnosis is given besides the value, and what it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from extraction.geometry import Box, Spot
+from extraction.lessons.kinds import Kind, Lesson, lesson_from_json, lesson_to_json
+from extraction.values import Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    """Where the reviewer pointed, if anywhere. Several boxes are the terms of a sum."""
+
+    page: int | None = None
+    boxes: tuple[Box, ...] = ()
+
+    def hits(self, spot: Spot) -> bool:
+        return spot.page == self.page and any(box.hits(spot.box) for box in self.boxes)
+
+
+NOWHERE = Pointer()
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Lessons that together give the corrected value, as JSON, and where they find it."""
+
+    rules: tuple[dict[str, Any], ...]
+    evidence: Evidence | None = None
+
+    @classmethod
+    def of(cls, lessons: Sequence[Lesson], evidence: Evidence | None = None) -> Self:
+        return cls(tuple(map(lesson_to_json, lessons)), evidence)
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return [lesson_from_json(rule) for rule in self.rules]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    """Rival explanations, the simplest first. With none there is no cause: the value may be a typo."""
+
+    cause: Kind | None = None
+    explanations: tuple[Explanation, ...] = ()

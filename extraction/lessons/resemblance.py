@@ -1,0 +1,79 @@
+"""How well a row answers to a sighting, by its own words and by its surroundings."""
+
+from dataclasses import dataclass
+
+from extraction.lessons.kinds import Sighting
+from extraction.lessons.view import Grid, row_name
+from extraction.lessons.wording import alphanumerics, label_key, likeness, opposed, terms
+
+
+@dataclass(frozen=True, slots=True)
+class Resemblance:
+    """Each score runs from 0 to 1."""
+
+    name: float
+    context: float
+    # The same label and, where a label alone does not settle it, the same section.
+    exact: bool
+    # More like a row that was known not to be the answer.
+    decoy: bool
+
+
+def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
+    wanted, name = row_name(sighting.label, sighting.section), grid.names[index]
+    heading, section = " ".join(sighting.section[-2:]), grid.sections[index]
+    own_heading = " ".join(section[-2:])
+    same_label = label_key(wanted) == grid.keys[index]
+    if not wanted or not name:
+        score = 0.0 if not same_label else likeness(sighting.above, grid.neighbour(index - 1))
+    else:
+        score = likeness(wanted, name, one_heading=heading, other_heading=own_heading, weights=grid.weights)
+    in_section = _section_fit(sighting.section, section)
+    beside = likeness(sighting.above, grid.neighbour(index - 1)) + likeness(sighting.below, grid.neighbour(index + 1))
+    exact = same_label and score == 1 and _is_settled(sighting, grid, index, in_section, beside)
+    decoy = not same_label and any(
+        likeness(other, name, other_heading=own_heading, weights=grid.weights) > max(score, 0.5) + 0.05
+        for other in sighting.look_alikes
+    )
+    if sighting.value_sign and sighting.per_share_figures != grid.is_per_share(index):
+        score, exact = score * (0.8 if exact else 0.3), exact and not _is_repeated(sighting, grid, index)
+    elif not exact and opposed(terms(f"{wanted} {heading}"), terms(f"{name} {own_heading}")):
+        score *= 0.85
+    return Resemblance(score, (2 * in_section + beside) / 4, exact, decoy)
+
+
+def _is_repeated(sighting: Sighting, grid: Grid, index: int) -> bool:
+    key = grid.keys[index]
+    return grid.keys.count(key) > 1 or any(label_key(other) == key for other in sighting.look_alikes)
+
+
+def _is_settled(sighting: Sighting, grid: Grid, index: int, in_section: float, beside: float) -> bool:
+    """A label that is printed twice is told from its twin by its figures, its section or its neighbours."""
+    if not _is_repeated(sighting, grid, index):
+        heading = grid.sections[index][-1:]
+        return not (sighting.section and heading and opposed(terms(sighting.section[-1]), terms(heading[0])))
+    twins = [other for other, key in enumerate(grid.keys) if key == grid.keys[index] and other != index]
+    spelling = alphanumerics(sighting.label)
+    spellings = [alphanumerics(label) for label in (*sighting.look_alikes, *(grid.labels[other] for other in twins))]
+    if spelling not in spellings and spelling == alphanumerics(grid.labels[index]):
+        return True
+    if in_section < 0.75 and beside < 2:
+        return False
+    for other in twins:
+        around = likeness(sighting.above, grid.neighbour(other - 1)) + likeness(
+            sighting.below, grid.neighbour(other + 1)
+        )
+        rival = (_section_fit(sighting.section, grid.sections[other]), around)
+        if rival > (in_section, beside):
+            return False
+        if rival == (in_section, beside):
+            return bool(sighting.value_sign) and sum(each < index for each in twins) == sighting.occurrence
+    return True
+
+
+def _section_fit(wanted: tuple[str, ...], section: tuple[str, ...]) -> float:
+    if not wanted or not section:
+        return 1.0 if wanted == section else 0.3
+    nearest = max(likeness(wanted[-1], heading) * (1 if heading == section[-1] else 0.9) for heading in section)
+    outer = likeness(wanted[-2], section[-2]) if len(wanted) > 1 and len(section) > 1 else 1.0
+    return nearest * (0.8 + 0.2 * outer)

@@ -1,0 +1,41 @@
+"""Describing a row so that it can be found again."""
+
+from decimal import Decimal
+
+from extraction.fields import FieldSpec
+from extraction.lessons.columns import learn_column
+from extraction.lessons.kinds import Sighting
+from extraction.lessons.places import place_of
+from extraction.lessons.scales import learn_scale
+from extraction.lessons.signs import effect_on_profit
+from extraction.lessons.view import Position, View, sign_of
+from extraction.lessons.wording import likeness
+
+_LOOK_ALIKES = 8
+
+
+def sighting_of(view: View, spec: FieldSpec, position: Position, amount: Decimal) -> Sighting:
+    """`amount` is what the cell should be read as, which gives its scale and sign."""
+    grid, index, number = position.grid, position.index, position.number or Decimal(0)
+    read = view.reading.value_at(position.table, position.row, position.column, spec.type)
+    scale = Decimal(f"{abs(amount / number).normalize():f}") if number else read.scale
+    negated = sign_of(number) != sign_of(amount)
+    current = view.reading.current_columns(position.table)
+    by_default = current[:1] == [position.column] and (len(current) == 1 or not position.column.heading)
+    others = [(likeness(position.name, name), name) for other, name in enumerate(grid.names) if other != index]
+    look_alikes = dict.fromkeys(name for score, name in sorted(others, key=lambda pair: -pair[0]) if score > 0.1)
+    return Sighting(
+        label=grid.labels[index],
+        place=place_of(view, grid, position.name),
+        section=grid.sections[index][-2:],
+        above=grid.neighbour(index - 1),
+        below=grid.neighbour(index + 1),
+        look_alikes=tuple(look_alikes)[:_LOOK_ALIKES],
+        occurrence=grid.keys[:index].count(grid.keys[index]),
+        negated=negated,
+        effect=effect_on_profit(position) * (-1 if negated else 1),
+        value_sign=sign_of(amount) or 1,
+        per_share_figures=grid.is_per_share(index),
+        column=None if by_default else learn_column(view, position),
+        scale=None if scale == read.scale else learn_scale(view, read, scale),
+    )

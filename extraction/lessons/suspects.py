@@ -1,0 +1,101 @@
+"""The printed cells that could be a corrected number, and how much each would need explaining."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from extraction.fields import FieldSpec
+from extraction.lessons.explanation import Pointer
+from extraction.lessons.outcome import scales_of
+from extraction.lessons.ties import approved_amounts, tie_of
+from extraction.lessons.view import Grid, Position, View, significant_digits
+from extraction.lessons.wording import likeness
+from extraction.tables.model import Cell, StatementKind
+
+_PAGES_TO_LAY_OUT = 10
+_TELLING_DIGITS = 3
+# A rival that needs this much more explaining than the best is not worth keeping.
+_WORTH_KEEPING = 4.0
+_SIMPLE = 1.0
+_KIND_COSTS = {
+    StatementKind.INCOME: 0.0,
+    StatementKind.BALANCE: 0.05,
+    StatementKind.CASH_FLOW: 0.1,
+    StatementKind.COMPREHENSIVE_INCOME: 0.6,
+    StatementKind.EQUITY: 1.6,
+}
+
+
+def find_suspects(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer, *, like: str = "") -> list[Position]:
+    """The likeliest first. `like` is a label that the right row may resemble."""
+    grids = dict.fromkeys([*(view.grids_on(pointer.page) if pointer.page else []), *view.primaries()])
+    costs = [each for grid in grids for each in _costs(view, spec, grid, amount, pointer, like)]
+    telling = len(significant_digits(amount)) > _TELLING_DIGITS or pointer.page is not None
+    if amount and not (telling and any(cost < _SIMPLE + 1.5 * bool(pointer.page) for cost, _ in costs)):
+        more = dict.fromkeys(grid for page in _pages(view, amount) for grid in view.grids_on(page) if grid not in grids)
+        costs += [each for grid in more for each in _costs(view, spec, grid, amount, pointer, like)]
+    costs.sort(key=lambda pair: pair[0])
+    if not amount and len(costs) > 1 and costs[1][0] - costs[0][0] < _SIMPLE:
+        return []  # any dash would do
+    return [position for cost, position in costs if cost <= costs[0][0] + _WORTH_KEEPING]
+
+
+def scale_between(number: Decimal, amount: Decimal, spec: FieldSpec) -> Decimal | None:
+    """The scale at which a printed number is the amount, sign apart."""
+    return next((scale for scale in scales_of(spec.type) if abs(number * scale) == abs(amount)), None)
+
+
+def _pages(view: View, amount: Decimal) -> list[int]:
+    """The notes, which follow the statements, change less from year to year than the commentary before them."""
+    statements = min((grid.table.pages[0] for grid in view.primaries()), default=1)
+    return sorted(view.pages_printing(amount), key=lambda page: (page < statements, page))[:_PAGES_TO_LAY_OUT]
+
+
+def _costs(
+    view: View, spec: FieldSpec, grid: Grid, amount: Decimal, pointer: Pointer, like: str
+) -> Iterator[tuple[float, Position]]:
+    columns = {column.index: column for column in grid.table.columns}
+    for index, row in enumerate(grid.table.rows):
+        for cell in row.cells:
+            if scale_between(cell.number, amount, spec):
+                position = Position(grid, index, columns[cell.column])
+                stretch = _stretch(view, spec, position, cell, amount)
+                # Unless the reviewer pointed, a short number counts only where it reads plainly.
+                digits = (
+                    len(significant_digits(amount)) + (cell.spot.page == pointer.page) + 9 * pointer.hits(cell.spot)
+                )
+                if stretch < 2 or digits >= _TELLING_DIGITS + (stretch > 3):
+                    yield (
+                        stretch + _remoteness(view, position, cell, pointer) - _appeal(view, spec, position, like),
+                        position,
+                    )
+
+
+def _stretch(view: View, spec: FieldSpec, position: Position, cell: Cell, amount: Decimal) -> float:
+    """How far reading the cell as the amount departs from reading it plainly."""
+    reading, table, column = view.reading, position.table, position.column
+    current = reading.current_columns(table)
+    scale = reading.scale_at(table, position.row, column, cell, spec.type)
+    cost = 0.3 * ((cell.number < 0) != (amount < 0)) + 0.3 * (not position.row.label) + 4.0 * column.variance
+    if abs(cell.number * scale.factor) != abs(amount):
+        cost += 3.5 if scale.stated else 2.0
+    if column not in current:
+        cost += 3.5 if current and (column.year or 0) < (current[0].year or 0) else 2.0
+    elif view.year and column.year and column.year < view.year and not view.is_primary(position.grid):
+        cost += 1.0 if column.year == view.year - 1 and not column.period_end else 3.5
+    return cost + 0.4 * (column.year is None) + 0.2 * (current[:1] != [column])
+
+
+def _remoteness(view: View, position: Position, cell: Cell, pointer: Pointer) -> float:
+    table = position.table
+    cost = _KIND_COSTS[table.kind] if table.kind and view.is_primary(position.grid) else 1.5
+    if not view.is_primary(position.grid) and any(table.pages[0] < grid.table.pages[0] for grid in view.primaries()):
+        cost += 0.3
+    if pointer.boxes:
+        return -6.0 if pointer.hits(cell.spot) else cost
+    return cost + (2.5 if pointer.page and cell.spot.page != pointer.page else 0.0)
+
+
+def _appeal(view: View, spec: FieldSpec, position: Position, like: str) -> float:
+    """For a row named like the field, or whose comparative is last period's approved value."""
+    named = max(likeness(each, position.name) for each in (spec.label, like) if each) if position.name else 0.0
+    return 0.8 * named + 1.0 * (tie_of(position, spec, approved_amounts(view, spec)) is not None)

@@ -1,0 +1,73 @@
+"""Recognising a row by its comparative figure, which a reviewer approved when it was the current one."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+
+from extraction.fields import FieldSpec
+from extraction.lessons.outcome import scales_of
+from extraction.lessons.view import Position, View, significant_digits
+from extraction.tables.model import Column
+from extraction.values import ApprovedFiling, Value
+
+_SAME_PERIOD = timedelta(days=15)
+# With fewer digits, some other row would too often have the same figure.
+_TELLING_DIGITS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """The scale and sign that turn the printed comparative into the approved value."""
+
+    scale: Decimal
+    negated: bool
+    telling: bool
+
+
+def approved_amounts(view: View, spec: FieldSpec) -> list[tuple[ApprovedFiling, Decimal]]:
+    amounts = [(filing, filing.values.get(spec.name)) for filing in view.history]
+    return [(filing, Decimal(text)) for filing, text in amounts if text and text != "0"]
+
+
+def tie_of(position: Position, spec: FieldSpec, approved: list[tuple[ApprovedFiling, Decimal]]) -> Tie | None:
+    columns = [each for each in position.table.columns if each.index != position.column.index and not each.variance]
+    for filing, amount in approved:
+        for column in columns:
+            cell = position.row.cell(column)
+            if not cell or not cell.number or not _may_be_of(column, position.column, filing.period_end):
+                continue
+            for scale in scales_of(spec.type):
+                if _rounds_to(abs(cell.number), scale, abs(amount)):
+                    digits = min(len(cell.number.as_tuple().digits), len(significant_digits(amount)) + 1)
+                    return Tie(scale, (cell.number < 0) != (amount < 0), digits >= _TELLING_DIGITS)
+    return None
+
+
+def is_at_odds(value: Value, doc_type: str, approved: list[tuple[ApprovedFiling, Decimal]]) -> bool:
+    """For a value that does not tie: whether it prints a comparative that should have."""
+    return any(
+        filing.period_end and each.period_end and abs(filing.period_end - each.period_end) <= _SAME_PERIOD
+        for filing, _ in approved
+        for each in value.comparatives
+        if filing.doc_type == doc_type or each.months is None
+    )
+
+
+def _may_be_of(column: Column, current: Column, period_end: date | None) -> bool:
+    if period_end is None or column.year is None:
+        return current.year is None
+    if column.period_end:
+        return abs(column.period_end - period_end) <= _SAME_PERIOD
+    return abs(column.year - period_end.year) <= 1
+
+
+def _rounds_to(printed: Decimal, scale: Decimal, approved: Decimal) -> bool:
+    """Equal or, when the issuer has moved between thousands and millions, equal at the coarser of the two."""
+    gap = abs(printed * scale - approved)
+    if not gap or gap * 100 > approved:
+        return not gap
+    printed_step = scale.scaleb(int(printed.as_tuple().exponent))
+    approved_step = Decimal(1).scaleb(int(approved.normalize().as_tuple().exponent))
+    if approved_step >= 100 * printed_step:
+        return gap <= min(approved_step, 1000 * printed_step) / 2 and gap * 1000 < approved
+    return approved_step < printed_step and gap <= printed_step / 2

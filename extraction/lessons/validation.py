@@ -1,0 +1,74 @@
+"""Checking a lesson that a person wrote or imported."""
+
+from decimal import Decimal
+
+from extraction.fields import FieldType
+from extraction.lessons import kinds
+from extraction.lessons.wording import label_key
+
+MAX_TEXT = 4000
+_SMALLEST_SCALE, _LARGEST_SCALE = Decimal("0.0001"), Decimal(10**12)
+_FOR_NUMBERS = (
+    kinds.RowLesson
+    | kinds.PlaceLesson
+    | kinds.ColumnLesson
+    | kinds.ScaleLesson
+    | kinds.SignLesson
+    | kinds.FormulaLesson
+)
+
+
+def validate(lesson: kinds.Lesson, field_type: FieldType | None = None) -> None:
+    """Raise `LessonError`, in words for its author, if the lesson could never run."""
+    if field_type and not field_type.is_numeric and isinstance(lesson, _FOR_NUMBERS):
+        raise kinds.LessonError(f"A {lesson.kind} lesson needs a numeric field, and this one holds a {field_type}.")
+    for text in _texts(kinds.lesson_to_json(lesson)):
+        if len(text) > MAX_TEXT or "\0" in text:
+            raise kinds.LessonError(f"A lesson's text must be plain, and at most {MAX_TEXT:,} characters long.")
+    if fault := _fault(lesson):
+        raise kinds.LessonError(fault)
+
+
+def _fault(lesson: kinds.Lesson) -> str | None:
+    match lesson:
+        case kinds.RowLesson(sightings):
+            return _row_fault(sightings) if sightings else "Name the row."
+        case kinds.FormulaLesson(terms):
+            return _row_fault(terms) if len(terms) > 1 else "A formula needs at least two rows."
+        case kinds.PlaceLesson(place) if place == kinds.Place():
+            return "Name the statement or the table's title."
+        case kinds.ColumnLesson(position=position) if position < 1:
+            return "Columns count from 1."
+        case kinds.ScaleLesson(scale, misread):
+            return _scale_fault(scale) or _scale_fault(misread or scale)
+        case kinds.AnchorLesson(anchors, _, means) if not means:
+            if not anchors or not all(label_key(each.before + each.after) for each in anchors):
+                return "Give the words that the value follows."
+            return next(filter(None, (_scale_fault(each.scale) for each in anchors)), None)
+        case kinds.IdentityLesson(printed, issuer, doc_type) if not printed.strip() or bool(issuer) == bool(doc_type):
+            return "Give the printed name and its issuer, or the printed title and its document type."
+        case kinds.GuidanceLesson(text) if not text.strip():
+            return "Write the guidance."
+    return None
+
+
+def _row_fault(sightings: tuple[kinds.Sighting, ...]) -> str | None:
+    for each in sightings:
+        if not (label_key(each.label) or each.section or each.above):
+            return "Give the row's label or, for an unlabelled total, its section."
+        if fault := next(filter(None, map(_fault, filter(None, (each.column, each.scale)))), None):
+            return fault
+    return None
+
+
+def _scale_fault(scale: Decimal) -> str | None:
+    if scale.is_finite() and _SMALLEST_SCALE <= scale <= _LARGEST_SCALE:
+        return None
+    return f"A scale must be between {_SMALLEST_SCALE} and {_LARGEST_SCALE:,}."
+
+
+def _texts(node: object) -> list[str]:
+    if isinstance(node, str):
+        return [node]
+    children = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
+    return [text for child in children for text in _texts(child)]

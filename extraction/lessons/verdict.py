@@ -1,0 +1,49 @@
+"""Whether a reviewer's value shows a lesson to be wrong."""
+
+from decimal import Decimal
+from enum import Enum, auto
+
+from extraction.brief import Reach
+from extraction.fields import FieldSpec
+from extraction.lessons.execute import ADJUSTING, adjust, locate, position_of, rules_out
+from extraction.lessons.kinds import AbsentLesson, Kind, Lesson
+from extraction.lessons.view import View, sign_of, significant_digits
+from extraction.lessons.wording import same_text
+from extraction.values import Value
+
+
+class Verdict(Enum):
+    NOT_WRONG = auto()
+    # It found nothing that it knew, and the nearest thing was not the answer.
+    WRONG_GUESS = auto()
+    WRONG = auto()
+
+
+def judge(
+    view: View, spec: FieldSpec, lesson: Lesson, reach: Reach, approved: str | None, *, shown: Value, unaided: Value
+) -> Verdict:
+    """A lesson answers only for its own part: a wrong row is no fault of the scale."""
+    if isinstance(lesson, AbsentLesson):
+        silenced = rules_out(view, lesson, unaided) if unaided.text is not None else reach.is_own
+        return Verdict.WRONG if approved is not None and silenced else Verdict.NOT_WRONG
+    if lesson.kind in ADJUSTING:
+        outcome = adjust(view, spec, lesson, reach, shown)
+        wrong = outcome is not None and approved is not None and _is_to_blame(view, lesson, outcome.value, approved)
+    else:
+        outcome = locate(view, spec, lesson, reach, unaided)
+        wrong = outcome is not None and not same_text(outcome.value.text, approved)
+    if not outcome or not wrong:
+        return Verdict.NOT_WRONG
+    return Verdict.WRONG if outcome.sure else Verdict.WRONG_GUESS
+
+
+def _is_to_blame(view: View, lesson: Lesson, value: Value, approved: str) -> bool:
+    right, given = Decimal(approved), value.amount or Decimal(0)
+    same_figure = significant_digits(right) == significant_digits(given)
+    if lesson.kind == Kind.SIGN:
+        return same_figure and sign_of(right) != sign_of(given)
+    if lesson.kind == Kind.SCALE:
+        return same_figure and abs(right) != abs(given)
+    position = position_of(view, value)
+    in_row = {significant_digits(cell.number) for cell in position.row.cells} if position else set()
+    return not same_figure and significant_digits(right) in in_row

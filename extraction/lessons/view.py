@@ -1,0 +1,144 @@
+"""A filing as lessons see it. Whatever is worked out once is kept, since many lessons ask the same of one filing."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+
+from extraction.geometry import Spot
+from extraction.lessons.wording import label_key, letters, relative_years, terms
+from extraction.statements.locate import MAIN_KINDS
+from extraction.statements.reading import Reading
+from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.values import ApprovedFiling
+
+_LABEL_LENGTH = 200
+_PER_SHARE_BELOW = 1000
+
+
+def row_name(label: str, section: Sequence[str]) -> str:
+    """An unlabelled total goes by the section that it closes."""
+    return label or (f"Total {section[-1]}" if section else "")
+
+
+class Grid:
+    """A table's rows, worded as lessons word them."""
+
+    def __init__(self, table: Table, year: int | None) -> None:
+        self.table = table
+        self.labels = [relative_years(row.text, year)[:_LABEL_LENGTH] for row in table.rows]
+        self.sections = [tuple(relative_years(each, year)[:_LABEL_LENGTH] for each in r.section) for r in table.rows]
+        self.names = [row_name(label, section) for label, section in zip(self.labels, self.sections, strict=True)]
+        self.keys = [label_key(name) for name in self.names]
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """A word that many of the table's rows share does little to pick one out."""
+        counts = Counter(term for name in self.names for term in terms(name))
+        return {term: 1 / math.sqrt(1 + math.log(count)) for term, count in counts.items()}
+
+    def neighbour(self, index: int) -> str:
+        return self.names[index] if 0 <= index < len(self.names) else ""
+
+    def is_per_share(self, index: int) -> bool:
+        numbers = [cell.number for cell in self.table.rows[index].cells if cell.number]
+        return bool(numbers) and all(n.as_tuple().exponent == -2 and abs(n) < _PER_SHARE_BELOW for n in numbers)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    grid: Grid
+    index: int
+    column: Column
+
+    @property
+    def table(self) -> Table:
+        return self.grid.table
+
+    @property
+    def row(self) -> Row:
+        return self.table.rows[self.index]
+
+    @property
+    def name(self) -> str:
+        return self.grid.names[self.index]
+
+    @property
+    def number(self) -> Decimal | None:
+        cell = self.row.cell(self.column)
+        return cell.number if cell else None
+
+
+class View:
+    def __init__(self, reading: Reading, history: Sequence[ApprovedFiling] = ()) -> None:
+        self.reading = reading
+        self.document = reading.document
+        self._history = history
+        self._grids: dict[int, Grid] = {}
+        self._pages: dict[int, list[Grid]] = {}
+
+    @cached_property
+    def year(self) -> int | None:
+        return self.reading.period_end.year if self.reading.period_end else None
+
+    @cached_property
+    def history(self) -> list[ApprovedFiling]:
+        """The issuer's filings for earlier periods, the latest first."""
+        end = self.reading.period_end or date.max
+        earlier = [each for each in self._history if each.period_end and each.period_end < end]
+        return sorted(earlier, key=lambda each: each.period_end or end, reverse=True)
+
+    @cached_property
+    def page_letters(self) -> dict[int, str]:
+        return {number: letters(self.document.text(number)) for number in range(1, self.document.page_count + 1)}
+
+    def grid(self, table: Table) -> Grid:
+        if id(table) not in self._grids:
+            self._grids[id(table)] = Grid(table, self.year)
+        return self._grids[id(table)]
+
+    def primaries(self, kind: StatementKind | None = None) -> list[Grid]:
+        tables = (self.reading.primary(each) for each in ([kind] if kind else MAIN_KINDS))
+        return [self.grid(table) for table in tables if table]
+
+    def is_primary(self, grid: Grid) -> bool:
+        return grid.table.kind is not None and self.reading.primary(grid.table.kind) is grid.table
+
+    def grids_on(self, page: int) -> list[Grid]:
+        if page not in self._pages:
+            self._pages[page] = [self.grid(table) for table in self.reading.tables_on(page)]
+        return self._pages[page]
+
+    def position_of(self, figure: Spot) -> Position | None:
+        for grid in self.grids_on(figure.page):
+            for index, row in enumerate(grid.table.rows):
+                for cell in row.cells:
+                    if cell.spot.page == figure.page and cell.spot.box.hits(figure.box):
+                        return Position(grid, index, next(c for c in grid.table.columns if c.index == cell.column))
+        return None
+
+    def pages_printing(self, amount: Decimal) -> list[int]:
+        """Pages whose text has the amount's digits, at any scale and however they are grouped."""
+        digits = r"[ ,.'’]{0,2}".join(significant_digits(amount) or "0")
+        pattern = re.compile(rf"{digits}(?![,.'’]?[1-9])")
+        return [
+            number
+            for number in range(1, self.document.page_count + 1)
+            if any(_starts_number(match) for match in pattern.finditer(self.document.text(number)))
+        ]
+
+
+def significant_digits(amount: Decimal) -> str:
+    return "".join(map(str, amount.as_tuple().digits)).strip("0")
+
+
+def sign_of(amount: Decimal | None) -> int:
+    return 0 if not amount else 1 if amount > 0 else -1
+
+
+def _starts_number(match: re.Match[str]) -> bool:
+    return not re.search(r"[1-9][,.'’]?0*$", match.string[max(match.start() - 4, 0) : match.start()])
