@@ -53,17 +53,20 @@ class Episode(models.Model):
     filing = models.ForeignKey(Filing, models.CASCADE, related_name="episodes")
     issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="episodes", db_index=False)
     doc_type = models.CharField(max_length=100)
-    # Empty for a run; "issuer" or "doc_type" for a corrected identity.
+    # Empty unless it is a correction.
     field = models.CharField(max_length=100, blank=True)
     intent = models.CharField(max_length=20, choices=Intent)
     status = models.CharField(max_length=20, choices=EpisodeStatus, default=EpisodeStatus.DRAFT)
-    # How it ended, in a word or two: approved, undone, superseded, unchecked, rejected, reopened.
+    # How it ended, in a word or two: approved, undone, not counted, rejected, reopened.
     outcome = models.CharField(max_length=40, blank=True)
 
     # The tools that the agent ran, by name; then its value and the reviewer's, each a `Value` as JSON.
+    # A run's `produced` holds, by field, the suggestions that the reviewer let stand.
     steps = models.JSONField(default=list)
     produced = models.JSONField(null=True)
     corrected = models.JSONField(null=True)
+    # The page and boxes that the reviewer gave, as `Pointer` JSON.
+    pointer = models.JSONField(default=dict)
     note = models.TextField(blank=True)
     reviewer = models.CharField(max_length=150, blank=True)
 
@@ -104,9 +107,11 @@ class Finding(models.Model):
     episode = models.ForeignKey(Episode, models.CASCADE, related_name="findings", db_index=False)
     filing = models.ForeignKey(Filing, models.CASCADE, related_name="findings")
     issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="findings", db_index=False)
-    doc_type = models.CharField(max_length=100)
+    # Empty for an identity lesson, which is needed before the type is known.
+    doc_type = models.CharField(max_length=100, blank=True)
     field = models.CharField(max_length=100)
     kind = models.CharField(max_length=20)
+    subject = models.CharField(max_length=32, blank=True)
     # Equal for findings that teach the same thing.
     key = models.CharField(max_length=32)
     rule = models.JSONField()
@@ -125,7 +130,8 @@ class Finding(models.Model):
         constraints = [models.UniqueConstraint(fields=["episode", "field", "key"], name="one_finding_a_lesson")]
         indexes = [
             models.Index(fields=["issuer", "field", "-seen_at"], name="finding_by_issuer"),
-            models.Index(fields=["field", "kind", "-seen_at"], name="finding_by_field"),
+            models.Index(fields=["field", "doc_type", "-seen_at"], name="finding_by_field"),
+            models.Index(fields=["subject"], name="finding_by_subject", condition=models.Q(kind="identity")),
         ]
 
     def __str__(self) -> str:

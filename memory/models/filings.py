@@ -21,6 +21,12 @@ class Filing(models.Model):
     approved = models.JSONField(default=dict)
     # What extraction reads with no memory, so that a backtest need not read it again. Null until first needed.
     unaided = models.JSONField(null=True)
+    # What the cover says before memory has a say, for identity lessons; the subjects are those of such lessons.
+    printed_name = models.TextField(blank=True)
+    printed_title = models.TextField(blank=True)
+    name_subject = models.CharField(max_length=32, blank=True, db_index=True)
+    title_subject = models.CharField(max_length=32, blank=True, db_index=True)
+    classified_as = models.CharField(max_length=100, blank=True)
 
     class Meta:
         indexes = [

@@ -1,0 +1,32 @@
+"""Weighing a fact: its evidence, its backtest and the confidence that follows."""
+
+from django.db.models import QuerySet
+
+from memory.backtest import Backtest, backtest_fact
+from memory.confidence import confidence
+from memory.models import Fact, Finding
+from memory.shelf import Shelf
+
+
+def evidence_for(fact: Fact) -> QuerySet[Finding]:
+    """The findings that bear the fact out, as opposed to the rivals and earlier rules that it merely governs."""
+    standing = fact.findings.filter(standing=True, refuted_by=None)
+    merges_issuers = fact.issuer_id is None and not fact.authored
+    return standing if merges_issuers else standing.filter(key=fact.key)
+
+
+def assess(fact: Fact, shelf: Shelf | None = None) -> Backtest:
+    """Run a fresh backtest and recompute support and confidence, in place and unsaved."""
+    backtest = backtest_fact(fact, shelf)
+    fact.backtest = backtest.to_json()
+    weigh(fact)
+    return backtest
+
+
+def weigh(fact: Fact) -> None:
+    """Recompute support and confidence from the last backtest, in place and unsaved."""
+    fixed, broken = fact.backtest["fixed"], fact.backtest["broken"]
+    documents = evidence_for(fact).values("filing").distinct().count() if fact.pk else 0
+    against = fact.contradictions.filter(is_open=True, episode__isnull=False).count() if fact.pk else 0
+    fact.support = max(documents, fixed) if fact.authored else documents
+    fact.confidence = confidence(support=fact.support, contradictions=against, fixed=fixed, broken=broken)

@@ -1,0 +1,145 @@
+"""Writing a fact by hand, and changing what one says or where it holds."""
+
+from extraction.fields import FieldSpec
+from extraction.lessons.kinds import Lesson
+from extraction.lessons.validation import validate
+from memory.assessment import assess
+from memory.backtest import Backtest, backtest_fact
+from memory.errors import FactConflictError
+from memory.models import Collection, Fact, FactStatus, Finding, Issuer
+from memory.models.facts import IN_USE, RETIRED
+from memory.scopes import Scope, competing_kinds
+from memory.versions import Action, Actor, changing, commit, field_lock, set_lesson, set_status
+
+
+def preview(lesson: Lesson, *, field: FieldSpec, scope: Scope) -> Backtest:
+    """The backtest of a lesson that has not been saved. For an identity lesson, the field is `identity_field`."""
+    return backtest_fact(_draft(lesson, field, scope))
+
+
+def write(lesson: Lesson, *, field: FieldSpec, scope: Scope, actor: Actor, reason: str = "") -> Fact:
+    """A person's own fact, which is active at once."""
+    fact = _draft(lesson, field, scope)
+    with field_lock(fact.field):
+        _take_place(fact, actor)
+        fact.vouched_for = True
+        set_status(fact, FactStatus.ACTIVE)
+        assess(fact)
+        commit(fact, Action.WRITTEN, actor=actor, reason=reason)
+        _govern_findings(fact)
+    return fact
+
+
+def adopt(
+    lesson: Lesson, *, field: FieldSpec, scope: Scope, collection: Collection, actor: Actor, reason: str = ""
+) -> Fact:
+    """A fact from elsewhere, which waits for a decision."""
+    fact = _draft(lesson, field, scope)
+    fact.collection = collection
+    with field_lock(fact.field):
+        _take_place(fact, actor)
+        set_status(fact, FactStatus.PENDING)
+        assess(fact)
+        commit(fact, Action.IMPORTED, actor=actor, reason=reason)
+    return fact
+
+
+def edit(fact: Fact, lesson: Lesson, *, actor: Actor, reason: str = "", seen_version: int | None = None) -> Fact:
+    """Only the rule changes: an active fact stays active, and one that waits for a decision still does."""
+    validate(lesson)
+    with changing(fact, seen_version=seen_version):
+        _require_live(fact)
+        set_lesson(fact, lesson)
+        return _save_change(fact, Action.EDITED, actor, reason)
+
+
+def rescope(fact: Fact, scope: Scope, *, actor: Actor, reason: str = "", seen_version: int | None = None) -> Fact:
+    """Narrow or widen it."""
+    with changing(fact, seen_version=seen_version):
+        _require_live(fact)
+        present = Scope(fact.issuer_id, fact.doc_type)
+        if scope == present:
+            raise FactConflictError("The fact already has that scope.")
+        action = Action.WIDENED if scope.covers(present) else Action.NARROWED if present.covers(scope) else Action.MOVED
+        _move(fact, scope)
+        return _save_change(fact, action, actor, reason)
+
+
+def roll_back(fact: Fact, number: int, *, actor: Actor, reason: str = "", seen_version: int | None = None) -> Fact:
+    """A new version with an earlier one's rule, scope and state. This also undoes a rejection or a decay."""
+    with changing(fact, seen_version=seen_version):
+        earlier = fact.versions.filter(number=number, number__lt=fact.version).first()
+        if not earlier:
+            raise FactConflictError(f"The fact has no earlier version {number}.")
+        issuer_id = earlier.issuer_pk
+        if issuer_id and not Issuer.objects.filter(pk=issuer_id).exists():
+            if not fact.issuer_id:
+                raise FactConflictError(f"Version {number} was for {earlier.issuer_name}, which has since been merged.")
+            issuer_id = fact.issuer_id
+        set_lesson(fact, earlier.lesson, key=earlier.key)
+        _move(fact, Scope(issuer_id, earlier.doc_type))
+        set_status(fact, FactStatus(earlier.status), renew=True)
+        return _save_change(fact, Action.ROLLED_BACK, actor, f"Back to version {number}. {reason}".strip())
+
+
+def _draft(lesson: Lesson, field: FieldSpec, scope: Scope) -> Fact:
+    validate(lesson, field.type)
+    fact = Fact(
+        issuer_id=scope.issuer_id, doc_type=scope.doc_type, field=field.name, field_label=field.label, authored=True
+    )
+    set_lesson(fact, lesson)
+    return fact
+
+
+def _move(fact: Fact, scope: Scope) -> None:
+    fact.issuer_id, fact.doc_type = scope.issuer_id, scope.doc_type
+    # Other issuers get their own episodes back.
+    if scope.filings():
+        fact.findings.remove(*fact.findings.exclude(scope.filings()))
+
+
+def _save_change(fact: Fact, action: Action, actor: Actor, reason: str) -> Fact:
+    if fact.status not in RETIRED:
+        _take_place(fact, actor)
+    if fact.issuer_id:
+        fact.contradictions.update(is_open=False)
+    if fact.status == FactStatus.ACTIVE:
+        set_status(fact, FactStatus.ACTIVE, renew=True)
+    fact.authored, fact.vouched_for = True, fact.status == FactStatus.ACTIVE
+    _govern_findings(fact)
+    assess(fact)
+    commit(fact, action, actor=actor, reason=reason)
+    return fact
+
+
+def _take_place(fact: Fact, actor: Actor) -> None:
+    """Make way for the fact, unless one that is in use holds its field, kind and scope."""
+    holders = Fact.objects.filter(
+        issuer=fact.issuer_id,
+        doc_type=fact.doc_type,
+        field=fact.field,
+        kind=fact.kind,
+        subject=fact.subject,
+        collection=fact.collection_id,
+    )
+    for holder in holders.exclude(pk=fact.pk).exclude(status__in=RETIRED):
+        if holder.status in IN_USE:
+            raise FactConflictError(
+                f"Fact {holder.pk} already covers that field, kind and scope: {holder.sentence} Edit or decay it first."
+            )
+        holder.findings.clear()
+        set_status(holder, FactStatus.DECAYED)
+        commit(holder, Action.DECAYED, actor=actor, reason=f"Replaced by: {fact.sentence}")
+
+
+def _govern_findings(fact: Fact) -> None:
+    """An issuer's earlier episodes must not compete with what a person has now laid down for it."""
+    if fact.issuer_id:
+        in_scope = Scope(fact.issuer_id, fact.doc_type).filings()
+        kinds = competing_kinds(fact.kind)
+        fact.findings.add(*Finding.objects.filter(in_scope, field=fact.field, kind__in=kinds, subject=fact.subject))
+
+
+def _require_live(fact: Fact) -> None:
+    if fact.status in RETIRED:
+        raise FactConflictError(f"This fact is {fact.status}. Roll it back to an earlier version first.")

@@ -1,0 +1,106 @@
+"""What happens to a lesson when a reviewer's value says that it is wrong, and when that value is itself withdrawn."""
+
+from django.db.models import Q
+
+from extraction.fields import FieldSpec
+from extraction.lessons.kinds import IdentityLesson, Kind
+from extraction.lessons.verdict import Verdict, judge
+from extraction.values import Influence
+from memory.advice import scope_of
+from memory.assessment import assess, evidence_for, weigh
+from memory.issuers import find_issuer
+from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding
+from memory.models.facts import IN_USE, SILENCED
+from memory.scopes import Scope
+from memory.shelf import Case, Shelf, value_from_json
+from memory.versions import Action, commit, set_status
+
+_RECENT_FINDINGS = 40
+
+
+def confront(episode: Episode, case: Case, spec: FieldSpec) -> None:
+    """Run what memory believes about a corrected field on the document. Call it under the field's lock."""
+    filing = case.filing
+    approved, shown = filing.approved.get(spec.name), value_from_json(episode.produced)
+    offered = {each.fact_id for each in shown.influences}
+
+    def verdict(item: Fact | Finding) -> Verdict:
+        reach = scope_of(item).reach_to(filing.doc_type)
+        return judge(case.view, spec, item.lesson, reach, approved, shown=shown, unaided=case.unaided(spec.name))
+
+    covering = Fact.objects.filter(Scope(filing.issuer_id, filing.doc_type).covering(), field=spec.name)
+    for fact in covering.exclude(status__in=SILENCED).exclude(collection__enabled=False):
+        if fact.status not in IN_USE and not fact.issuer_id:
+            continue
+        found = verdict(fact)
+        # A wide fact's guess at a wording that it did not know is no claim of its own: it learns the wording instead.
+        blamed_guess = fact.pk in offered and (fact.issuer_id or approved is None or not episode.explanations)
+        if found == Verdict.WRONG or (found == Verdict.WRONG_GUESS and blamed_guess):
+            _contradict(fact, episode, filing)
+    if filing.issuer_id:
+        earlier = Finding.objects.filter(Scope(filing.issuer_id, filing.doc_type).filings(), field=spec.name)
+        earlier = earlier.filter(standing=True, refuted_by=None).exclude(filing=filing).order_by("-seen_at")
+        wrong = [each.pk for each in earlier[:_RECENT_FINDINGS] if _refutes(verdict(each), each, shown.influences)]
+        Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
+
+
+def confront_identity(episode: Episode, filing: Filing, field: str) -> None:
+    about = Q(kind=Kind.IDENTITY, field=field, subject__in=[filing.name_subject, filing.title_subject])
+
+    def is_wrong(item: Fact | Finding) -> bool:
+        lesson = item.lesson
+        assert isinstance(lesson, IdentityLesson)
+        if lesson.issuer:
+            return item.subject == filing.name_subject and find_issuer(lesson.issuer) != filing.issuer
+        in_scope = item.issuer_id in (None, filing.issuer_id)
+        return in_scope and item.subject == filing.title_subject and lesson.doc_type != filing.doc_type
+
+    for fact in filter(is_wrong, Fact.objects.filter(about).exclude(status__in=SILENCED)):
+        _contradict(fact, episode, filing)
+    standing = Finding.objects.filter(about, standing=True, refuted_by=None).order_by("-seen_at")
+    wrong = [each.pk for each in standing[:_RECENT_FINDINGS] if is_wrong(each)]
+    Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
+
+
+def retract(filing: Filing, field: str, shelf: Shelf) -> None:
+    """Undo the contradictions that came from this document's corrections, where those no longer stand."""
+    lapsed = Contradiction.objects.filter(episode__filing=filing, fact__field=field).exclude(episode__status="admitted")
+    for contradiction in lapsed.select_related("fact"):
+        fact = contradiction.fact
+        fact.refresh_from_db()
+        contradiction.delete()
+        if not contradiction.is_open or (fact.status in SILENCED and fact.status != FactStatus.SUSPENDED):
+            continue
+        assess(fact, shelf)
+        if fact.status == FactStatus.SUSPENDED and not _is_discredited(fact):
+            before = fact.versions.exclude(status=FactStatus.SUSPENDED).last()
+            fact.status, fact.expires_at = (before.status, before.expires_at) if before else (FactStatus.PENDING, None)
+        commit(fact, Action.REINSTATED, reason=f"The correction in {filing} that contradicted it was withdrawn.")
+
+
+def _refutes(verdict: Verdict, finding: Finding, influences: tuple[Influence, ...]) -> bool:
+    offered = any(finding.episode_id in each.episode_ids and finding.sentence == each.sentence for each in influences)
+    return verdict == Verdict.WRONG or (verdict == Verdict.WRONG_GUESS and offered)
+
+
+def _contradict(fact: Fact, episode: Episode, filing: Filing) -> None:
+    _, is_new = Contradiction.objects.get_or_create(fact=fact, episode=episode, defaults={"issuer": filing.issuer})
+    if not is_new:
+        return
+    weigh(fact)
+    reason = f"A reviewer corrected it in {filing}."
+    if _is_discredited(fact):
+        set_status(fact, FactStatus.SUSPENDED)
+        commit(fact, Action.SUSPENDED, reason=reason if fact.issuer_id else f"{reason} Exceptions rival its support.")
+    else:
+        commit(fact, Action.EXCEPTED, reason=reason)
+
+
+def _is_discredited(fact: Fact) -> bool:
+    """An issuer's fact by one contradiction; a wider one when as many issuers contradict it as stand behind it."""
+    against = set(fact.contradictions.filter(is_open=True, episode__isnull=False).values_list("issuer", flat=True))
+    if fact.issuer_id:
+        return bool(against)
+    behind = set(evidence_for(fact).values_list("issuer", flat=True).distinct())
+    behind |= set(fact.uses.filter(kept=True).values_list("filing__issuer", flat=True).distinct())
+    return len(against) >= max(len(behind - against), 2)

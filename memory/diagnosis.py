@@ -1,0 +1,90 @@
+"""Working out what each of a document's episodes teaches, and why memory did not prevent it."""
+
+import msgspec
+from django.db.models import Q
+from django.utils import timezone
+
+from extraction.lessons.diagnose import diagnose
+from extraction.lessons.explanation import Explanation, Pointer
+from extraction.lessons.sentences import describe_all
+from extraction.values import Value
+from memory.identity import identity_lessons
+from memory.models import Cause, Episode, EpisodeStatus, Fact, FactStatus, FactVersion, Filing, Intent, Miss
+from memory.scopes import Scope, competing_kinds
+from memory.shelf import Shelf, value_from_json
+
+NO_RULE = "Nothing printed in the document explains this value, so it teaches no rule."
+_MISSES = {
+    FactStatus.ACTIVE: Miss.FACT_WRONG,
+    FactStatus.EXPIRED: Miss.FACT_EXPIRED,
+    FactStatus.PENDING: Miss.FACT_PENDING,
+    FactStatus.CANDIDATE: Miss.FACT_PENDING,
+    FactStatus.SUSPENDED: Miss.FACT_PENDING,
+    FactStatus.DECAYED: Miss.FACT_EXPIRED,
+}
+
+
+def diagnose_filing(filing: Filing, shelf: Shelf) -> None:
+    waiting = filing.episodes.filter(diagnosed_at=None).exclude(status=EpisodeStatus.WITHDRAWN)
+    for episode in waiting.exclude(intent=Intent.RUN).order_by("id"):
+        if episode.intent == Intent.IDENTITY:
+            _diagnose_identity(episode, filing)
+        else:
+            _diagnose_correction(episode, filing, shelf)
+        # Only these columns, and only if it still has this type and issuer: the review goes on meanwhile.
+        Episode.objects.filter(pk=episode.pk, issuer=filing.issuer_id, doc_type=filing.doc_type).update(
+            diagnosed_at=timezone.now(),
+            **{name: getattr(episode, name) for name in ("cause", "miss", "explanations", "sentence")},
+        )
+
+
+def explanations_of(episode: Episode) -> list[Explanation]:
+    return msgspec.convert(episode.explanations, list[Explanation])
+
+
+def _diagnose_correction(episode: Episode, filing: Filing, shelf: Shelf) -> None:
+    produced, spec, case = value_from_json(episode.produced), filing.specs.get(episode.field), shelf.case(filing)
+    episode.cause, episode.explanations, episode.sentence = Cause.UNEXPLAINED, [], NO_RULE
+    if spec and case:
+        found = diagnose(
+            case.view,
+            spec,
+            value_from_json(episode.corrected).text,
+            shown=produced,
+            unaided=case.unaided(spec.name),
+            pointer=msgspec.convert(episode.pointer, Pointer),
+        )
+        if found.cause:
+            episode.cause = found.cause.value
+            episode.explanations = msgspec.json.decode(msgspec.json.encode(found.explanations))
+            episode.sentence = describe_all(found.explanations[0].lessons, spec.label)
+    episode.miss = episode.miss or _why_missed(episode, produced)
+
+
+def _diagnose_identity(episode: Episode, filing: Filing) -> None:
+    lessons = identity_lessons(filing)
+    episode.cause, episode.miss = Cause.IDENTITY, Miss.NO_LESSON
+    episode.explanations = msgspec.to_builtins([Explanation.of([lesson]) for lesson in lessons])
+    episode.sentence = " ".join(describe_all([lesson], "") for lesson in lessons) or "The cover teaches no rule."
+
+
+def _why_missed(episode: Episode, produced: Value) -> str:
+    """By the state of the fact that shaped the value or, failing that, of one that could have prevented the error."""
+    shaping = Q(pk=None)
+    for each in produced.influences:
+        shaping |= Q(fact=each.fact_id, number=each.fact_version) if each.fact_id else Q()
+    statuses = set(FactVersion.objects.filter(shaping).values_list("status", flat=True))
+    if statuses == {FactStatus.ACTIVE} and _ran_out(produced):
+        return Miss.FACT_EXPIRED
+    if not statuses:
+        if produced.influences:
+            return Miss.FACT_WRONG
+        covering = Fact.objects.filter(Scope(episode.issuer_id, episode.doc_type).covering(), field=episode.field)
+        statuses = set(covering.filter(kind__in=competing_kinds(episode.cause)).values_list("status", flat=True))
+    return next((miss for status, miss in _MISSES.items() if status in statuses), Miss.NO_LESSON)
+
+
+def _ran_out(produced: Value) -> bool:
+    """A fact is used as an expired one from the moment it is due, which may be before the sweep says so."""
+    facts = Fact.objects.filter(pk__in=[each.fact_id for each in produced.influences if each.suggestion])
+    return any(fact.is_overdue or fact.status == FactStatus.EXPIRED for fact in facts)

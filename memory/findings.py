@@ -1,0 +1,133 @@
+"""The evidence in one approved document: what its corrections teach, and which suggestions the reviewer let stand."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from django.db import transaction
+
+from extraction.fields import FieldSpec
+from extraction.lessons.diagnose import diagnose
+from extraction.lessons.explanation import Explanation, Pointer
+from extraction.lessons.keys import lesson_key, lesson_subject
+from extraction.lessons.kinds import GuidanceLesson, IdentityLesson, Kind, Lesson, RowLesson, lesson_to_json
+from extraction.lessons.sentences import describe
+from extraction.lessons.wording import same_text
+from extraction.values import Evidence, Value
+from memory.diagnosis import explanations_of
+from memory.identity import identity_field, identity_lessons
+from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent
+from memory.models.facts import SILENCED
+from memory.shelf import Case, Shelf, value_from_json
+
+_REWRITTEN = ["issuer", "doc_type", "rule", "sentence", "rank", "evidence", "standing", "seen_at"]
+
+
+def record_findings(filing: Filing, shelf: Shelf) -> bool:
+    """False if the document was reopened meanwhile, in which case nothing is written."""
+    admitted = list(filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding"))
+    findings = [finding for episode in admitted for finding in _findings_of(episode, filing, shelf)]
+    findings += _identity_findings(admitted, filing)
+    distinct = {(each.episode_id, each.field, each.key): each for each in reversed(findings)}
+    with transaction.atomic():
+        still = Filing.objects.filter(pk=filing.pk, approved_at=filing.approved_at, issuer=filing.issuer_id)
+        if not still.select_for_update(no_key=True).exists():
+            return False
+        # Whatever governed them was about the issuer or type that the document had before.
+        moved = filing.findings.exclude(issuer=filing.issuer_id, doc_type__in=["", filing.doc_type])
+        Fact.findings.through.objects.filter(finding__in=moved).delete()
+        Finding.objects.bulk_create(
+            distinct.values(),
+            update_conflicts=True,
+            unique_fields=["episode", "field", "key"],
+            update_fields=_REWRITTEN,
+        )
+    return True
+
+
+def _findings_of(episode: Episode, filing: Filing, shelf: Shelf) -> Iterator[Finding]:
+    if episode.intent == Intent.CORRECTION and (spec := filing.specs.get(episode.field)):
+        explanations = explanations_of(episode)
+        if not explanations and episode.note:
+            explanations = [Explanation.of([GuidanceLesson(episode.note)])]
+        yield from _rivals(episode, filing, spec, explanations)
+    elif episode.intent == Intent.RUN and episode.produced and (case := shelf.case(filing)):
+        for name, stored in episode.produced.items():
+            if spec := filing.specs.get(name):
+                yield from _confirmed(episode, case, spec, value_from_json(stored))
+
+
+def _confirmed(episode: Episode, case: Case, spec: FieldSpec, value: Value) -> list[Finding]:
+    unaided = case.unaided(spec.name)
+    if same_text(unaided.text, value.text) or _silenced_since(value, spec):
+        return []
+    figures = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
+    pointer = Pointer(figures[0].page, tuple(each.box for each in figures)) if figures else Pointer()
+    found = diagnose(case.view, spec, value.text, shown=unaided, unaided=unaided, pointer=pointer)
+    findings = list(_rivals(episode, case.filing, spec, found.explanations))
+    if findings and findings[0].kind == Kind.ROW:
+        findings[0].key = _renamed_from(value, findings[0]) or findings[0].key
+    return findings
+
+
+def _silenced_since(value: Value, spec: FieldSpec) -> bool:
+    """A suggestion made before its lesson was turned down must not bring the lesson back."""
+    silenced = Fact.objects.filter(field=spec.name, status__in=SILENCED)
+    episodes = [pk for influence in value.influences for pk in influence.episode_ids]
+    return (
+        silenced.filter(pk__in=[each.fact_id for each in value.influences]).exists()
+        or silenced.filter(findings__episode__in=episodes).exists()
+    )
+
+
+def _renamed_from(value: Value, finding: Finding) -> str | None:
+    """The key of the issuer's row lesson that led here, so that a new wording adds to it and is not a rival."""
+    lesson = finding.lesson
+    assert isinstance(lesson, RowLesson)
+    same_scope = {"issuer": finding.issuer_id, "doc_type": finding.doc_type, "field": finding.field, "kind": Kind.ROW}
+    for influence in value.influences:
+        sources: list[Fact | Finding] = [
+            *Fact.objects.filter(pk=influence.fact_id, authored=False, **same_scope),
+            *Finding.objects.filter(episode__in=influence.episode_ids, sentence=influence.sentence, **same_scope)[:1],
+        ]
+        if sources and finding.issuer_id:
+            return sources[0].key
+    return None
+
+
+def _identity_findings(admitted: Sequence[Episode], filing: Filing) -> list[Finding]:
+    """With no correction, a cover that disagrees with the approved identity is a suggestion that stood."""
+    by_intent = {episode.intent: episode for episode in admitted}
+    episode = by_intent.get(Intent.IDENTITY) or by_intent.get(Intent.RUN)
+    lessons: list[IdentityLesson] = identity_lessons(filing) if episode else []
+    findings = [_finding(episode, filing, identity_field(each), each, 0, None) for each in lessons if episode]
+    if Intent.IDENTITY in by_intent:
+        return findings
+    facts = Fact.objects.filter(kind=Kind.IDENTITY, subject__in=[each.subject for each in findings], status="active")
+    filled = {fact.key for fact in facts if fact.issuer_id in (None, filing.issuer_id) and not fact.is_overdue}
+    return [each for each in findings if each.key not in filled]
+
+
+def _rivals(episode: Episode, filing: Filing, spec: FieldSpec, found: Sequence[Explanation]) -> Iterator[Finding]:
+    for rank, explanation in enumerate(found):
+        for lesson in explanation.lessons:
+            yield _finding(episode, filing, spec, lesson, rank, explanation.evidence)
+
+
+def _finding(
+    episode: Episode, filing: Filing, spec: FieldSpec, lesson: Lesson, rank: int, evidence: Evidence | None
+) -> Finding:
+    return Finding(
+        episode=episode,
+        filing=filing,
+        issuer_id=filing.issuer_id,
+        doc_type="" if lesson.kind == Kind.IDENTITY else filing.doc_type,
+        field=spec.name,
+        kind=lesson.kind.value,
+        subject=lesson_subject(lesson),
+        key=lesson_key(lesson),
+        rule=lesson_to_json(lesson),
+        sentence=describe(lesson, spec.label),
+        rank=rank,
+        evidence=msgspec.to_builtins(evidence),
+        seen_at=filing.approved_at or episode.created_at,
+    )

@@ -1,0 +1,121 @@
+"""The queries behind a brief. Each filters by scope in SQL, so none slows down as memory grows."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, F, OuterRef, Q, Window
+from django.db.models.functions import RowNumber
+
+from extraction.brief import Advice, Omission
+from extraction.lessons.kinds import LOCATING
+from memory.advice import advice_from_fact, advice_from_findings, why_unused
+from memory.models import Contradiction, Fact, Finding, IssuerSummary
+from memory.models.facts import RETIRED, SILENCED
+from memory.scopes import kindred_types
+
+_FINDINGS_A_FIELD = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    doc_type: str
+    fields: Sequence[str]
+    issuer_id: int | None = None
+    # Words about the document, such as its title, to rank by when not everything fits in the budget.
+    about: str = ""
+    # Only these collections, by name, with "" for what the team itself taught. None means all that are switched on.
+    collections: Collection[str] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """Advice with what ranks it, or with the reason that it cannot be used."""
+
+    advice: Advice
+    key: str
+    seen_at: datetime
+    support: int
+    rank: int = 0
+    unused: str | None = None
+
+    def omitted(self, reason: str) -> Omission:
+        return Omission(self.advice.influence.sentence, reason, self.advice.influence.fact_id)
+
+
+def facts_for(request: Request) -> list[Item]:
+    issuers = Q(issuer=None) | Q(issuer=request.issuer_id)
+    excepted = Contradiction.objects.filter(fact=OuterRef("pk"), issuer_id=request.issuer_id or 0, is_open=True)
+    facts = Fact.objects.filter(issuers, field__in=request.fields, doc_type__in=["", *kindred_types(request.doc_type)])
+    facts = facts.exclude(status__in=RETIRED).annotate(excepted=Exists(excepted)).select_related("collection")
+    items = []
+    for fact in facts.defer("embedding"):
+        unused = why_unused(fact) or ("This issuer is an exception to the fact." if fact.excepted else None)
+        collection = fact.collection
+        unused = unused or _why_filtered(
+            request, collection.name if collection else "", not collection or collection.enabled
+        )
+        items.append(Item(advice_from_fact(fact, request.doc_type), fact.key, fact.updated_at, fact.support, 0, unused))
+    return items
+
+
+def episodes_for(request: Request) -> list[Item]:
+    if not request.issuer_id:
+        return []
+    own = Finding.objects.filter(issuer=request.issuer_id, field__in=request.fields, standing=True, refuted_by=None)
+    newest = Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"])
+    findings = list(
+        own.filter(doc_type__in=kindred_types(request.doc_type))
+        .annotate(age=newest, collection=F("episode__collection__name"), enabled=F("episode__collection__enabled"))
+        .filter(age__lte=_FINDINGS_A_FIELD)
+        .defer("evidence")
+        .order_by("-seen_at", "rank")
+    )
+    governors = _governors(findings)
+    taught: dict[tuple[int, str], set[str]] = defaultdict(set)
+    for finding in findings:
+        taught[finding.episode_id, finding.field].add(finding.key)
+    lessons: dict[tuple[str, str, str, str | None], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        unused = _why_filtered(request, finding.collection or "", finding.enabled is not False)
+        unused = unused or _why_governed(finding, governors[finding.pk], taught[finding.episode_id, finding.field])
+        lessons[finding.field, finding.doc_type, finding.key, unused].append(finding)
+    return [
+        Item(advice_from_findings(same, request.doc_type), key, same[0].seen_at, len(same), same[0].rank, unused)
+        for (_, _, key, unused), same in lessons.items()
+    ]
+
+
+def summary_for(request: Request) -> str:
+    return IssuerSummary.objects.filter(issuer=request.issuer_id).values_list("text", flat=True).first() or ""
+
+
+def _governors(findings: Sequence[Finding]) -> dict[int, list[Fact]]:
+    links = Fact.findings.through.objects.filter(finding__in=[each.pk for each in findings])
+    pairs = list(links.values_list("finding", "fact")) if findings else []
+    facts = Fact.objects.only("status", "issuer", "authored", "key", "backtest").in_bulk({pk for _, pk in pairs})
+    governors = defaultdict(list)
+    for finding_id, fact_id in pairs:
+        governors[finding_id].append(facts[fact_id])
+    return governors
+
+
+def _why_governed(finding: Finding, facts: Sequence[Fact], taught_together: Collection[str]) -> str | None:
+    """A lesson's state governs its episodes, so that nothing gets round a decision."""
+    for fact in facts:
+        if fact.status in SILENCED:
+            return f"Its lesson is fact {fact.pk}, which is {fact.status}."
+        # Where the same value was also printed is worth knowing if the fact's own row goes missing.
+        is_fallback = finding.kind in LOCATING and fact.key != finding.key and fact.key in taught_together
+        if fact.authored or (fact.issuer_id and (why_unused(fact) or not is_fallback)):
+            return f"Fact {fact.pk} speaks for it."
+    return None
+
+
+def _why_filtered(request: Request, collection: str, enabled: bool) -> str | None:
+    if not enabled:
+        return f"The collection “{collection}” is switched off."
+    if request.collections is not None and collection not in request.collections:
+        return "Its collection was not asked for."
+    return None

@@ -1,0 +1,91 @@
+"""Everything that memory does about one document in the background. Doing it twice changes nothing."""
+
+from collections import defaultdict
+
+from django.db.models import Q
+from django.utils import timezone
+
+from extraction.fields import FieldSpec, FieldType
+from extraction.lessons.kinds import Kind
+from memory.contradiction import confront, confront_identity, retract
+from memory.diagnosis import diagnose_filing
+from memory.findings import record_findings
+from memory.identity import DOC_TYPE, ISSUER
+from memory.models import Contradiction, EpisodeStatus, Fact, Filing, Intent
+from memory.models.facts import RETIRED
+from memory.promotion import promote, reassess
+from memory.scopes import Scope
+from memory.shelf import Shelf
+from memory.versions import field_lock
+from memory.widening import widen
+
+
+def learn_from(key: str, *, promoting: bool = True) -> bool:
+    """Diagnose the document's episodes and let its approval, or the loss of it, take effect.
+
+    Returns whether the advice for its issuer may have changed.
+    """
+    filing = Filing.objects.select_related("issuer").filter(key=key).first()
+    if not filing:
+        return False
+    with Shelf() as shelf:
+        diagnose_filing(filing, shelf)
+        if not promoting:
+            return False
+        if filing.approved_at:
+            # Before the findings are rewritten, since they say which facts leaned on an earlier approval.
+            leaning = _leaning_on(filing)
+            if not record_findings(filing, shelf):
+                return False
+            _reweigh(filing, leaning, shelf)
+            _learn(filing, shelf)
+            filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())
+            return filing.episodes.exclude(intent=Intent.RUN).exists() or filing.findings.exists()
+        _reweigh(filing, _leaning_on(filing), shelf)
+        return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
+
+
+def field_named(filing: Filing, name: str) -> FieldSpec:
+    known = {ISSUER.name: ISSUER, DOC_TYPE.name: DOC_TYPE} | filing.specs
+    return known.get(name) or FieldSpec(name, name, FieldType.TEXT)
+
+
+def _leaning_on(filing: Filing) -> dict[str, set[int]]:
+    """By field, the facts that count on evidence, or suffer a contradiction, which this document has taken back."""
+    facts: dict[str, set[int]] = defaultdict(set)
+    withdrawn = Fact.objects.filter(findings__filing=filing, findings__standing=False).exclude(status__in=RETIRED)
+    for field, pk in withdrawn.values_list("field", "pk"):
+        facts[field].add(pk)
+    lapsed = Contradiction.objects.filter(~Q(episode__status=EpisodeStatus.ADMITTED), episode__filing=filing)
+    for field in lapsed.values_list("fact__field", flat=True):
+        facts.setdefault(field, set())
+    return facts
+
+
+def _reweigh(filing: Filing, facts: dict[str, set[int]], shelf: Shelf) -> None:
+    for field, keys in facts.items():
+        with field_lock(field):
+            retract(filing, field, shelf)
+            for fact in Fact.objects.filter(pk__in=keys).exclude(status__in=RETIRED):
+                reassess(fact, shelf, f"The approval of {filing} was withdrawn.")
+
+
+def _learn(filing: Filing, shelf: Shelf) -> None:
+    admitted = filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding")
+    corrections = {episode.field: episode for episode in admitted if episode.intent == Intent.CORRECTION}
+    identity = next((episode for episode in admitted if episode.intent == Intent.IDENTITY), None)
+    taught: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for field, kind, subject in filing.findings.filter(standing=True).values_list("field", "kind", "subject"):
+        if kind != Kind.GUIDANCE:
+            taught[field].add((kind, subject))
+    for name in sorted({*corrections, *taught, *([ISSUER.name, DOC_TYPE.name] if identity else [])}):
+        field, is_identity = field_named(filing, name), name in (ISSUER.name, DOC_TYPE.name)
+        with field_lock(name):
+            if identity and is_identity:
+                confront_identity(identity, filing, name)
+            elif name in corrections and (case := shelf.case(filing)):
+                confront(corrections[name], case, field)
+            if taught[name] and filing.issuer_id:
+                doc_type = "" if is_identity else filing.doc_type
+                promote(Scope(filing.issuer_id, doc_type), field, shelf)
+                widen(doc_type, field, taught[name], shelf)

@@ -1,0 +1,53 @@
+"""When two issuers turn out to be one."""
+
+from extraction.fields import FieldSpec, FieldType
+from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary
+from memory.models.facts import RETIRED
+from memory.promotion import promote
+from memory.scopes import Scope
+from memory.shelf import Shelf
+from memory.summaries import rebuild_summary
+from memory.versions import Action, Actor, commit, field_lock, set_status
+
+# Of two facts for one place, the one in the earlier state here is kept.
+_PREFERENCE = [FactStatus.ACTIVE, FactStatus.EXPIRED, FactStatus.PENDING, FactStatus.CANDIDATE, FactStatus.SUSPENDED]
+
+
+def merge_memory(*, source: Issuer, target: Issuer, actor: Actor) -> None:
+    """`target` takes over everything. Call it in the merge's transaction, and `pool_evidence` afterwards."""
+    for fact in source.facts.order_by("field", "pk"):
+        with field_lock(fact.field):
+            fact.refresh_from_db()
+            _move(fact, source, target, actor)
+    for model in (Filing, Episode, Finding, Contradiction):
+        model.objects.filter(issuer=source).update(issuer=target)
+    IssuerSummary.objects.filter(issuer=source).delete()
+    rebuild_summary(target.pk)
+
+
+def pool_evidence(issuer_id: int) -> None:
+    """One document from each of the two may now make a fact together."""
+    findings = Finding.objects.filter(issuer=issuer_id, standing=True)
+    with Shelf() as shelf:
+        for finding in findings.order_by("field", "doc_type", "-seen_at").distinct("field", "doc_type"):
+            field = finding.filing.specs.get(finding.field) or FieldSpec(finding.field, "Identity", FieldType.TEXT)
+            with field_lock(field.name):
+                promote(Scope(issuer_id, finding.doc_type), field, shelf)
+
+
+def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:
+    reason = f"{source} was merged into {target}."
+    same_place = target.facts.filter(
+        doc_type=fact.doc_type, field=fact.field, kind=fact.kind, subject=fact.subject, collection=fact.collection_id
+    )
+    twin = same_place.exclude(status__in=RETIRED).first() if fact.status not in RETIRED else None
+    fact.issuer = target
+    if twin:
+        kept, lost = sorted((twin, fact), key=lambda each: (_PREFERENCE.index(FactStatus(each.status)), -each.support))
+        kept.findings.add(*lost.findings.all())
+        lost.findings.clear()
+        set_status(lost, FactStatus.DECAYED)
+        commit(lost, Action.DECAYED, actor=actor, reason=f"{reason} Fact {kept.pk} takes its place.")
+        if lost is fact:
+            return
+    commit(fact, Action.MOVED, actor=actor, reason=reason)

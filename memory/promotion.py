@@ -1,0 +1,151 @@
+"""From repeated findings to a candidate, through its backtest, to the state that its confidence earns."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from extraction.fields import FieldSpec
+from extraction.lessons.kinds import LOCATING, Kind, Lesson
+from extraction.lessons.merging import merged, wordings
+from memory.assessment import assess, evidence_for, weigh
+from memory.confidence import earned_status
+from memory.models import Fact, FactStatus, Finding, Policy
+from memory.models.facts import RETIRED, SILENCED
+from memory.scopes import Scope
+from memory.shelf import Shelf
+from memory.versions import Action, changing, commit, set_lesson, set_status
+
+_RECENT_FINDINGS = 200
+
+
+def promote(scope: Scope, field: FieldSpec, shelf: Shelf) -> None:
+    """Bring one issuer's facts about a field in line with its findings. Call it under the field's lock."""
+    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
+        groups["locating" if finding.kind in LOCATING else finding.kind, finding.subject].append(finding)
+    for findings in groups.values():
+        _promote_group(scope, field, findings, shelf)
+
+
+def usable_findings(scope: Scope, field: str, limit: int) -> list[Finding]:
+    """Newest first. A note never becomes a fact by itself, nor does evidence that a person has turned down."""
+    findings = Finding.objects.filter(scope.filings(), field=field, standing=True, refuted_by=None)
+    findings = findings.exclude(kind=Kind.GUIDANCE).exclude(facts__status__in=RETIRED)
+    return list(findings.defer("evidence").order_by("-seen_at", "rank")[:limit])
+
+
+def live_fact(scope: Scope, field: str, kind: str, subject: str) -> Fact | None:
+    place = Fact.objects.filter(
+        issuer=scope.issuer_id, doc_type=scope.doc_type, field=field, kind=kind, subject=subject
+    )
+    return place.filter(collection=None).exclude(status__in=RETIRED).first()
+
+
+def propose(
+    fact: Fact | None,
+    lesson: Lesson,
+    key: str,
+    findings: Sequence[Finding],
+    *,
+    scope: Scope,
+    field: FieldSpec,
+    shelf: Shelf,
+) -> None:
+    """A new fact, or a new rule for one that had gone wrong. Either must earn its state afresh."""
+    fact = fact or Fact(issuer_id=scope.issuer_id, doc_type=scope.doc_type, field=field.name)
+    action = Action.REVISED if fact.pk else Action.PROPOSED
+    fact.field_label, fact.authored, fact.vouched_for = field.label, False, False
+    set_lesson(fact, lesson, key=key)
+    set_status(fact, FactStatus.CANDIDATE)
+    fact.save()
+    if scope.issuer_id:
+        fact.contradictions.update(is_open=False)
+    fact.findings.add(*findings)
+    assess(fact, shelf)
+    _route(fact)
+    commit(fact, action, reason=f"{fact.support} approved documents bear it out.")
+
+
+def reassess(fact: Fact, shelf: Shelf, reason: str, *, reworded: Lesson | None = None, key: str | None = None) -> None:
+    """Weigh the fact again, and make a version if anything has changed. A new wording must break nothing new."""
+    before = (fact.status, fact.rule, fact.support, fact.confidence)
+    if reworded and _may_reword(fact) and _reword(fact, reworded, key or fact.key, shelf):
+        reason = "It has learned another wording."
+    elif fact.status == FactStatus.ACTIVE and fact.support <= evidence_for(fact).values("filing").distinct().count():
+        # More evidence for a rule that is already trusted cannot change its state, so the backtest is spared.
+        weigh(fact)
+    else:
+        assess(fact, shelf)
+    _route(fact, lost_support=fact.support < before[2])
+    if before != (fact.status, fact.rule, fact.support, fact.confidence):
+        commit(fact, Action.REASSESSED if fact.rule == before[1] else Action.REVISED, reason=reason)
+
+
+def rejudge_waiting() -> None:
+    """Hold pending facts and candidates to the thresholds again, after those have changed or a freeze has ended."""
+    waiting = Fact.objects.filter(status__in=[FactStatus.CANDIDATE, FactStatus.PENDING], authored=False)
+    for fact in waiting.defer("embedding").order_by("pk"):
+        with Shelf() as shelf, changing(fact):
+            if fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING):
+                reassess(fact, shelf, "The settings of memory have changed.")
+
+
+def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], shelf: Shelf) -> None:
+    """The findings are rivals for one place. The issuer's latest word chooses among them."""
+    by_key: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_key[finding.key].append(finding)
+    latest = [each for each in findings if each.filing_id == findings[0].filing_id]
+    facts = {kind: live_fact(scope, field.name, kind, latest[0].subject) for kind in {each.kind for each in latest}}
+    for finding in latest:
+        fact = facts[finding.kind]
+        if fact and fact.key == finding.key and fact.status not in SILENCED:
+            fact.findings.add(*findings)
+            lesson = merged([each.lesson for each in by_key[fact.key]])
+            reassess(fact, shelf, "Another document bears it out.", reworded=lesson)
+            return
+    best = max(latest, key=lambda each: (_documents(by_key[each.key]), -each.rank))
+    fact, evidence = facts[best.kind], by_key[best.key]
+    if fact and fact.key == best.key:
+        spent = set(fact.findings.values_list("pk", flat=True))
+        evidence = [each for each in evidence if each.pk not in spent]
+    laid_down = fact and fact.authored and fact.status not in SILENCED
+    if _documents(evidence) >= Policy.current().documents_to_propose and not laid_down:
+        lesson = merged([each.lesson for each in evidence])
+        propose(fact, lesson, best.key, findings, scope=scope, field=field, shelf=shelf)
+
+
+def _documents(findings: Sequence[Finding]) -> int:
+    return len({each.filing_id for each in findings})
+
+
+def _may_reword(fact: Fact) -> bool:
+    return not fact.authored and not (fact.status == FactStatus.ACTIVE and Policy.current().frozen)
+
+
+def _reword(fact: Fact, lesson: Lesson, key: str, shelf: Shelf) -> bool:
+    if wordings(lesson) == wordings(fact.lesson):
+        return False
+    kept = {name: getattr(fact, name) for name in ("rule", "sentence", "key", "backtest", "support", "confidence")}
+    set_lesson(fact, lesson, key=key)
+    if assess(fact, shelf).broken <= kept["backtest"]["broken"]:
+        return True
+    for name, value in kept.items():
+        setattr(fact, name, value)
+    return False
+
+
+def _route(fact: Fact, *, lost_support: bool = False) -> None:
+    """Evidence moves a fact up, and takes it down only when some of it is withdrawn."""
+    policy = Policy.current()
+    if fact.authored or fact.status in RETIRED:
+        return
+    if not fact.support and fact.status != FactStatus.SUSPENDED:
+        set_status(fact, FactStatus.DECAYED)
+    elif fact.status == FactStatus.SUSPENDED:
+        return
+    elif fact.support < policy.documents_to_propose:
+        set_status(fact, FactStatus.CANDIDATE)
+    elif fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING) or (
+        fact.status == FactStatus.ACTIVE and lost_support and not fact.vouched_for
+    ):
+        set_status(fact, earned_status(fact.confidence, broken=fact.backtest["broken"], policy=policy))

@@ -1,0 +1,177 @@
+"""Writing down what happens in review. All of it is quick, and belongs in the review's own transaction."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import msgspec
+from django.utils import timezone
+
+from extraction.fields import FieldSpec
+from extraction.lessons.explanation import NOWHERE, Pointer
+from extraction.lessons.keys import printed_subject
+from extraction.lessons.wording import same_text
+from extraction.values import Value
+from memory import hooks
+from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
+from memory.shelf import value_to_json
+from memory.summaries import rebuild_summary
+
+_UNDIAGNOSED = {"diagnosed_at": None, "explanations": [], "sentence": "", "cause": ""}
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """What a document says that it is, before memory or a person has a say."""
+
+    name: str = ""
+    title: str = ""
+    doc_type: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentInfo:
+    key: str
+    title: str
+    issuer_id: int | None
+    doc_type: str
+    fields: Sequence[FieldSpec]
+    period_end: date | None = None
+    cover: Cover = Cover()
+    # The names of the tools that read it.
+    steps: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One correction. `source` names it for good, so recording it again updates the same episode."""
+
+    source: str
+    field: str
+    produced: Value
+    corrected: Value
+    pointer: Pointer = NOWHERE
+    note: str = ""
+    reviewer: str = ""
+
+
+def remember(document: DocumentInfo) -> Filing:
+    """Bring memory's record of a document up to date. Its drafts follow it to another issuer or type."""
+    filing, _ = Filing.objects.select_for_update(no_key=True).get_or_create(
+        key=document.key, defaults={"issuer_id": document.issuer_id, "doc_type": document.doc_type}
+    )
+    if (filing.issuer_id, filing.doc_type) != (document.issuer_id, document.doc_type):
+        filing.issuer_id, filing.doc_type, filing.unaided = document.issuer_id, document.doc_type, None
+        filing.episodes.update(issuer_id=document.issuer_id, doc_type=document.doc_type, **_UNDIAGNOSED)
+    filing.title, filing.period_end = document.title, document.period_end
+    filing.field_specs = msgspec.to_builtins(document.fields)
+    filing.printed_name, filing.printed_title = document.cover.name, document.cover.title
+    filing.name_subject, filing.title_subject = map(printed_subject, (document.cover.name, document.cover.title))
+    filing.classified_as = document.cover.doc_type
+    filing.save()
+    return filing
+
+
+def record_correction(document: DocumentInfo, change: Change) -> Episode:
+    """A draft, which teaches nothing until its document is approved."""
+    return _record(remember(document), change, document.steps)
+
+
+def record_identity(document: DocumentInfo, *, reviewer: str = "") -> None:
+    """A person has changed the document's issuer or type."""
+    filing = remember(document)
+    episode = _episode(filing, f"identity:{filing.key}", Intent.IDENTITY)
+    episode.reviewer, episode.diagnosed_at = reviewer, None
+    _save(episode, EpisodeStatus.DRAFT)
+
+
+def undo_correction(source: str) -> None:
+    Episode.objects.filter(source=source).update(status=EpisodeStatus.WITHDRAWN, outcome="undone")
+
+
+def admit(
+    document: DocumentInfo, *, proposed: Mapping[str, Value], changes: Sequence[Change], reviewer: str = ""
+) -> Filing:
+    """The document is approved. `proposed` holds only the fields that were checked; `memory.learning` does the rest."""
+    filing = remember(document)
+    counted = [each for each in changes if each.field in proposed]
+    counted = [each for each in counted if not same_text(each.produced.text, each.corrected.text)]
+    filing.approved = {name: value.text for name, value in proposed.items()}
+    filing.approved |= {each.field: each.corrected.text for each in changes if each.field in proposed}
+    filing.approved_at = timezone.now()
+    filing.save()
+
+    stood = {name: value for name, value in proposed.items() if same_text(value.text, filing.approved[name])}
+    run = _episode(filing, f"run:{filing.key}", Intent.RUN)
+    run.steps, run.reviewer, run.diagnosed_at = list(document.steps), reviewer, None
+    run.produced = {name: value_to_json(value) for name, value in stood.items() if _is_suggestion(value)}
+    run.sentence = _run_sentence(len(proposed), [filing.specs[each.field].label for each in counted])
+    identity = filing.episodes.filter(intent=Intent.IDENTITY)
+    for episode in (*(_record(filing, each, document.steps) for each in counted), *identity, run):
+        episode.admitted_at = filing.approved_at
+        _save(episode, EpisodeStatus.ADMITTED, "approved")
+    filing.episodes.filter(status=EpisodeStatus.DRAFT).update(status=EpisodeStatus.WITHDRAWN, outcome="not counted")
+    _record_uses(filing, proposed, kept=set(stood))
+    for listener in hooks.on_review_end:
+        listener(filing, "approved")
+    return filing
+
+
+def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
+    """The document is rejected or reopened. Its evidence stops counting now; `memory.learning` reweighs the facts."""
+    filing = remember(document)
+    filing.approved_at, filing.approved = None, {}
+    filing.save()
+    outcome = "rejected" if rejected else "reopened"
+    live = filing.episodes.exclude(status=EpisodeStatus.WITHDRAWN)
+    live.filter(intent=Intent.RUN).update(status=EpisodeStatus.WITHDRAWN, outcome=outcome)
+    live.update(status=EpisodeStatus.WITHDRAWN if rejected else EpisodeStatus.DRAFT, outcome=outcome)
+    filing.findings.update(standing=False)
+    Finding.objects.filter(refuted_by=filing).update(refuted_by=None)
+    filing.uses.all().delete()
+    if filing.issuer_id and filing.episodes.filter(archived_at__isnull=False).update(archived_at=None):
+        rebuild_summary(filing.issuer_id)
+    for listener in hooks.on_review_end:
+        listener(filing, outcome)
+    return filing
+
+
+def _record(filing: Filing, change: Change, steps: Sequence[str]) -> Episode:
+    episode = _episode(filing, change.source, Intent.CORRECTION)
+    episode.field, episode.note, episode.reviewer = change.field, change.note, change.reviewer
+    episode.produced, episode.corrected = value_to_json(change.produced), value_to_json(change.corrected)
+    episode.pointer, episode.steps = msgspec.to_builtins(change.pointer), list(steps)
+    _save(episode, EpisodeStatus.DRAFT)
+    return episode
+
+
+def _episode(filing: Filing, source: str, intent: Intent) -> Episode:
+    known = Episode.objects.select_for_update(no_key=True).filter(source=source).first()
+    return known or Episode(
+        source=source, filing=filing, issuer_id=filing.issuer_id, doc_type=filing.doc_type, intent=intent
+    )
+
+
+def _save(episode: Episode, status: EpisodeStatus, outcome: str = "") -> None:
+    if not episode.pk:
+        for enricher in hooks.enrich:
+            enricher(episode)
+    episode.status, episode.outcome = status, outcome
+    episode.embedding, episode.embedding_model = None, ""
+    episode.save()
+
+
+def _is_suggestion(value: Value) -> bool:
+    return any(influence.suggestion for influence in value.influences)
+
+
+def _run_sentence(checked: int, corrected: Sequence[str]) -> str:
+    changes = f"corrected: {', '.join(corrected)}" if corrected else "none corrected"
+    return f"Approved with {checked} {'value' if checked == 1 else 'values'} checked; {changes}."
+
+
+def _record_uses(filing: Filing, proposed: Mapping[str, Value], *, kept: set[str]) -> None:
+    shaped = {each.fact_id: (name, each.fact_version) for name, value in proposed.items() for each in value.influences}
+    known = Fact.objects.filter(pk__in=[pk for pk in shaped if pk]).values_list("pk", flat=True)
+    uses = [Use(fact_id=pk, version=shaped[pk][1] or 0, filing=filing, kept=shaped[pk][0] in kept) for pk in known]
+    Use.objects.bulk_create(uses, ignore_conflicts=True)

@@ -1,0 +1,93 @@
+"""Approved documents, opened for diagnosis and backtests. The application says how to open one."""
+
+import logging
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import msgspec
+
+from extraction.errors import UnreadableFileError
+from extraction.lessons.view import View
+from extraction.pages import Document
+from extraction.run import extract
+from extraction.statements.reading import Reading
+from extraction.values import ApprovedFiling, Value
+from memory.models import Filing
+
+Opener = Callable[[str], AbstractContextManager[Document]]
+logger = logging.getLogger(__name__)
+
+_HISTORY_LENGTH = 8
+_openers: list[Opener] = []
+
+
+def open_documents_with(opener: Opener) -> None:
+    """`opener(key)` gives the document, or raises `UnreadableFileError` or `OSError` if it has been lost."""
+    _openers[:] = [opener]
+
+
+class Case:
+    """One document, with what a lesson needs in order to run on it."""
+
+    def __init__(self, filing: Filing, document: Document) -> None:
+        self.filing = filing
+        self.document = document
+
+    @cached_property
+    def history(self) -> tuple[ApprovedFiling, ...]:
+        filing = self.filing
+        if not filing.issuer_id or not filing.period_end:
+            return ()
+        earlier = Filing.objects.filter(
+            issuer_id=filing.issuer_id, approved_at__isnull=False, period_end__lt=filing.period_end
+        )
+        rows = earlier.order_by("-period_end").values_list("doc_type", "period_end", "approved")[:_HISTORY_LENGTH]
+        return tuple(ApprovedFiling(*row) for row in rows)
+
+    @cached_property
+    def view(self) -> View:
+        return View(Reading(self.document, self.filing.doc_type), self.history)
+
+    def unaided(self, field: str) -> Value:
+        filing = self.filing
+        if field not in (filing.unaided or {}):
+            specs = list(filing.specs.values())
+            values = extract(self.document, doc_type=filing.doc_type, fields=specs, history=self.history).values
+            filing.unaided = {name: value_to_json(value) for name, value in values.items()}
+            Filing.objects.filter(pk=filing.pk, doc_type=filing.doc_type).update(unaided=filing.unaided)
+        return value_from_json(filing.unaided.get(field))
+
+
+class Shelf:
+    """Keeps each document open for the length of a `with` block, so that many backtests read it once."""
+
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._cases: dict[int, Case | None] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def case(self, filing: Filing) -> Case | None:
+        """None if the file can no longer be read: one lost file must not stop learning from the rest."""
+        if filing.pk not in self._cases:
+            try:
+                self._cases[filing.pk] = Case(filing, self._stack.enter_context(_openers[0](filing.key)))
+            except (UnreadableFileError, OSError) as error:
+                logger.warning("Memory cannot open %s: %s", filing, error)
+                self._cases[filing.pk] = None
+        return self._cases[filing.pk]
+
+
+def value_to_json(value: Value) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(replace(value, runners_up=())))
+
+
+def value_from_json(stored: Any) -> Value:
+    return msgspec.convert(stored or {}, Value)

@@ -1,0 +1,102 @@
+"""The one way in which a fact changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db import connection, transaction
+from django.utils import timezone
+
+from extraction.lessons.keys import lesson_key, lesson_subject
+from extraction.lessons.kinds import Lesson, lesson_to_json
+from extraction.lessons.sentences import describe
+from memory import hooks
+from memory.errors import FactConflictError
+from memory.models import Fact, FactStatus, FactVersion, Policy
+from memory.models.facts import FactState
+
+Actor = AbstractBaseUser | None
+_FROZEN_FIELDS = [field.name for field in FactState._meta.fields]
+
+
+class Action(StrEnum):
+    PROPOSED = "proposed"
+    REVISED = "revised"
+    REASSESSED = "reassessed"
+    WRITTEN = "written"
+    IMPORTED = "imported"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    EDITED = "edited"
+    NARROWED = "narrowed"
+    WIDENED = "widened"
+    EXCEPTED = "excepted"
+    SUSPENDED = "suspended"
+    REINSTATED = "reinstated"
+    EXPIRED = "expired"
+    RECONFIRMED = "reconfirmed"
+    DECAYED = "decayed"
+    ROLLED_BACK = "rolled_back"
+    MOVED = "moved"
+
+
+@contextmanager
+def field_lock(field: str) -> Iterator[None]:
+    """A transaction in which nobody else changes this field's facts, so two workers cannot both propose one."""
+    with transaction.atomic():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"memory.fact:{field}"])
+        yield
+
+
+@contextmanager
+def changing(fact: Fact, *, seen_version: int | None = None) -> Iterator[None]:
+    """Lock the fact and bring it up to date. With `seen_version`, refuse if it has changed since someone read it."""
+    with field_lock(fact.field):
+        fact.refresh_from_db()
+        if seen_version is not None and seen_version != fact.version:
+            raise FactConflictError(f"This fact has changed: it is now at version {fact.version}. Look at it again.")
+        yield
+
+
+def set_lesson(fact: Fact, lesson: Lesson, *, key: str | None = None) -> None:
+    sentence = describe(lesson, fact.field_label)
+    if sentence != fact.sentence:
+        fact.embedding, fact.embedding_model = None, ""
+    fact.rule, fact.sentence, fact.key = lesson_to_json(lesson), sentence, key or lesson_key(lesson)
+    fact.kind, fact.subject = lesson.kind.value, lesson_subject(lesson)
+
+
+def set_status(fact: Fact, status: FactStatus, *, renew: bool = False) -> None:
+    """Becoming active starts the time to live. An expired fact keeps the date on which it ran out."""
+    if status == FactStatus.ACTIVE and (renew or fact.status != FactStatus.ACTIVE):
+        fact.expires_at = timezone.now() + Policy.current().time_to_live
+    elif status == FactStatus.EXPIRED:
+        fact.expires_at = min(filter(None, [fact.expires_at, timezone.now()]))
+    elif status != FactStatus.ACTIVE:
+        fact.expires_at = None
+    fact.status = status
+
+
+def commit(fact: Fact, action: Action, *, actor: Actor = None, reason: str = "") -> FactVersion:
+    """Save the fact as a new version. Call it under `field_lock`."""
+    previous = fact.versions.last() if fact.pk else None
+    fact.version += 1
+    fact.updated_at = timezone.now()
+    fact.save()
+    excepted = fact.contradictions.filter(is_open=True, issuer__isnull=False).values_list("issuer__name", flat=True)
+    version = FactVersion.objects.create(
+        fact=fact,
+        number=fact.version,
+        action=action.value,
+        actor=actor,  # type: ignore[misc]
+        reason=reason,
+        issuer_pk=fact.issuer_id,
+        issuer_name=fact.issuer.name if fact.issuer else "",
+        exceptions=[] if fact.issuer_id else sorted(set(excepted)),
+        **{name: getattr(fact, name) for name in _FROZEN_FIELDS},
+    )
+    for listener in hooks.on_fact_change:
+        listener(version, previous)
+    return version

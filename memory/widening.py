@@ -1,0 +1,49 @@
+"""Widening a lesson to a document type once enough issuers bear it out."""
+
+from collections import defaultdict
+
+from extraction.fields import FieldSpec
+from extraction.lessons.keys import lesson_key
+from extraction.lessons.kinds import Lesson
+from extraction.lessons.merging import consensus
+from memory.models import Fact, FactStatus, Finding, Policy
+from memory.promotion import live_fact, propose, reassess, usable_findings
+from memory.scopes import Scope
+from memory.shelf import Shelf
+
+_RECENT_FINDINGS = 400
+
+
+def widen(doc_type: str, field: FieldSpec, places: set[tuple[str, str]], shelf: Shelf) -> None:
+    """`places` are the kinds and subjects that have new evidence. Call it under the field's lock."""
+    scope = Scope(doc_type=doc_type)
+    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
+        if finding.issuer_id and (finding.kind, finding.subject) in places:
+            groups[finding.kind, finding.subject].append(finding)
+    for (kind, subject), findings in groups.items():
+        _widen_group(live_fact(scope, field.name, kind, subject), findings, scope, field, shelf)
+
+
+def _widen_group(fact: Fact | None, findings: list[Finding], scope: Scope, field: FieldSpec, shelf: Shelf) -> None:
+    if fact and fact.status == FactStatus.SUSPENDED:
+        spent = set(fact.findings.values_list("pk", flat=True))
+        findings = [each for each in findings if each.pk not in spent]
+    elif fact:
+        excepted = set(fact.contradictions.filter(is_open=True).values_list("issuer", flat=True))
+        findings = [each for each in findings if each.issuer_id not in excepted]
+    needed = Policy.current().issuers_to_widen
+    known: Lesson | None = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
+    agreed = consensus([(each.issuer_id or 0, each.lesson) for each in findings], needed=needed, known=known)
+    if not agreed:
+        return
+    evidence, key = [findings[index] for index in agreed.behind], lesson_key(agreed.lesson)
+    if fact and known and agreed.continues:
+        if not fact.authored:
+            fact.findings.add(*evidence)
+            reassess(fact, shelf, "Another issuer bears it out.", reworded=agreed.lesson, key=key)
+    elif not fact or fact.status in (FactStatus.CANDIDATE, FactStatus.SUSPENDED):
+        if fact:
+            fact.findings.clear()
+            fact.contradictions.filter(issuer__in={each.issuer_id for each in evidence}).update(is_open=False)
+        propose(fact, agreed.lesson, key, evidence, scope=scope, field=field, shelf=shelf)

@@ -1,0 +1,77 @@
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from memory import decisions, merging, promotion
+from memory.diagnosis import NO_RULE
+from memory.embeddings import EmbedderUnavailableError
+from memory.identity import ISSUER
+from memory.learning import learn_from
+from memory.models import Cause, Episode, Filing, Intent, Miss
+from memory.similarity import embed_missing
+from reviewapp.documents.requeue import refresh_waiting
+from reviewapp.jobs.queue import enqueue
+from reviewapp.jobs.registry import job, periodic
+from reviewapp.learning.changes import refresh_scope
+
+logger = logging.getLogger(__name__)
+_EMBEDDED_AT_A_TIME = 256
+
+
+def _give_up_diagnosis(reason: str, document_id: str) -> None:
+    """Nobody is left waiting for a sentence that will not come."""
+    waiting = Episode.objects.filter(filing__key=document_id, intent=Intent.CORRECTION, diagnosed_at=None)
+    waiting.update(diagnosed_at=timezone.now(), cause=Cause.UNEXPLAINED, miss=Miss.NO_LESSON, sentence=NO_RULE)
+
+
+@job("learn", queue="learning", on_give_up=_give_up_diagnosis)
+def learn(document_id: str) -> None:
+    changed = learn_from(document_id, promoting=settings.ERRATA_MEMORY)
+    filing = Filing.objects.filter(key=document_id).first()
+    if not filing or not settings.ERRATA_MEMORY:
+        return
+    with transaction.atomic():
+        # Even with nothing corrected, an approval gives the issuer's waiting filings new comparatives to go by.
+        if filing.issuer_id and (changed or filing.approved_at):
+            refresh_waiting(issuer_id=filing.issuer_id)
+        # The filings that a lesson about a name concerns are waiting under some other issuer.
+        if filing.findings.filter(field=ISSUER.name, episode__intent=Intent.IDENTITY).exists():
+            refresh_scope()
+        if filing.approved_at:
+            enqueue("embed")
+
+
+@job("apply-lessons", queue="learning")
+def apply_lessons(issuer_id: int | None, doc_type: str | None) -> None:
+    with transaction.atomic():
+        refresh_waiting(issuer_id=issuer_id, doc_type=doc_type)
+
+
+@job("pool-evidence", queue="learning")
+def pool_evidence(issuer_id: int) -> None:
+    if settings.ERRATA_MEMORY:
+        merging.pool_evidence(issuer_id)
+
+
+@job("rejudge-facts", queue="learning", lease=timedelta(hours=1))
+def rejudge_facts() -> None:
+    if settings.ERRATA_MEMORY:
+        promotion.rejudge_waiting()
+
+
+@periodic("expire-facts", every=timedelta(minutes=15))
+def expire_facts() -> None:
+    decisions.expire_overdue()
+
+
+@periodic("embed", every=timedelta(hours=1))
+def embed() -> None:
+    """Queued by whatever adds to memory. The hourly run catches up after a time without the model."""
+    try:
+        if embed_missing(_EMBEDDED_AT_A_TIME) >= _EMBEDDED_AT_A_TIME:
+            enqueue("embed")
+    except EmbedderUnavailableError as error:
+        logger.warning("%s Recall by scope is unaffected.", error)
