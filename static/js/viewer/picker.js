@@ -1,19 +1,20 @@
 // Taking values off the page: a click on a number, or a box dragged round text.
 
-import { getJson } from "../http.js";
+import { request } from "../http.js";
 
 const DRAG_PIXELS = 6;
 const SLACK = 0.004;
 const SETTLE_MS = 250;
+const ASK_AGAIN_MS = 2000;
 
 export class Picker {
   #figures = new Map();
   #press = null;
   #hovered = null;
 
-  /** `onPick({page, box, adding, dragged})` hears of each pick, `onConfirm()` of a double click on a number. */
-  constructor(viewer, { enabled, onPick, onConfirm }) {
-    Object.assign(this, { viewer, enabled, onPick, onConfirm });
+  /** `onPick({page, box, adding})` hears of each pick, `onConfirm()` of a double click, and `onHint(text)` of a miss. */
+  constructor(viewer, { enabled, wantsFigures, onPick, onConfirm, onHint }) {
+    Object.assign(this, { viewer, enabled, wantsFigures, onPick, onConfirm, onHint });
     this.tip = document.getElementById("figure-tip");
     const { column } = viewer;
     column.addEventListener("pointerdown", (event) => this.#down(event));
@@ -31,15 +32,18 @@ export class Picker {
   }
 
   #figuresOn(page) {
-    if (!this.#figures.has(page)) {
-      const asked = getJson(`${this.viewer.pagesUrl}${page}/figures`).then(({ figures }) => figures);
-      this.#figures.set(page, asked.catch(() => (this.#figures.delete(page), [])));
-    }
+    if (!this.#figures.has(page)) this.#figures.set(page, this.#fetchFigures(page));
     return this.#figures.get(page);
   }
 
+  async #fetchFigures(page) {
+    const { ok, body } = await request(`${this.viewer.pagesUrl}${page}/figures`);
+    if (!ok || body.unread) setTimeout(() => this.#figures.delete(page), ASK_AGAIN_MS);
+    return ok ? body : { figures: [] };
+  }
+
   async #figureAt({ page, x, y }) {
-    const near = (await this.#figuresOn(page)).filter(
+    const near = (await this.#figuresOn(page)).figures.filter(
       ({ box: [left, top, right, bottom] }) => x > left - SLACK && x < right + SLACK && y > top - SLACK && y < bottom + SLACK,
     );
     const outside = ({ box: [left, top, right, bottom] }) => Math.max(left - x, x - right, top - y, y - bottom);
@@ -67,8 +71,14 @@ export class Picker {
   async #up(event) {
     const press = this.#endPress();
     if (!press) return;
+    const { page } = press;
+    if ((await this.#figuresOn(page)).unread) {
+      request(`${this.viewer.pagesUrl}${page}/read`, { fields: {} });
+      return this.onHint("This page is a picture. Its text is being recognised, so try again in a few seconds.");
+    }
+    if (!press.box && !this.wantsFigures()) return this.onHint("This field is not a number. Drag a box round its text, or choose another field.");
     const box = press.box ?? (await this.#figureAt(press))?.box;
-    if (box) this.onPick({ page: press.page, box, adding: event.shiftKey, dragged: Boolean(press.box) });
+    if (box) this.onPick({ page, box, adding: event.shiftKey });
   }
 
   #endPress() {
@@ -84,7 +94,7 @@ export class Picker {
   }
 
   async #hover(event) {
-    const point = this.enabled() ? pointOf(event) : null;
+    const point = this.enabled() && this.wantsFigures() ? pointOf(event) : null;
     this.#outline(point && (await this.#figureAt(point)), point?.page);
   }
 

@@ -5,9 +5,8 @@ const SETTLE_MS = 90;
 const RETRY_MS = 3000;
 const SHARP_ABOVE_PIXELS_PER_POINT = 2.3;
 
-export function imageUrl(pagesUrl, number, frame) {
-  const sharp = frame.scale * devicePixelRatio > SHARP_ABOVE_PIXELS_PER_POINT;
-  return `${pagesUrl}${number}.webp${sharp ? "?sharp" : ""}`;
+export function imageQuery(frame) {
+  return frame.scale * devicePixelRatio > SHARP_ABOVE_PIXELS_PER_POINT ? "?sharp" : "";
 }
 
 export class Sheet {

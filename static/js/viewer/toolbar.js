@@ -1,12 +1,12 @@
 // The controls above the pages: statements, search, page number, zoom and rotation.
 
-import { getJson } from "../http.js";
+import { parseHtml, request } from "../http.js";
 
 const TYPING_MS = 300;
 
 export class Toolbar {
+  statements = [];
   #found = [];
-  #more = false;
   #at = 0;
   #query = "";
 
@@ -16,9 +16,8 @@ export class Toolbar {
     this.pageBox = root.querySelector("#page-number");
     this.searchBox = root.querySelector("#find");
     this.tally = root.querySelector("#find-tally");
-    this.statements = [...root.querySelectorAll("[data-statement]")];
+    this.#loadOutline();
     viewer.addEventListener("move", () => this.#showPosition());
-    for (const button of this.statements) button.addEventListener("click", () => viewer.goTo(Number(button.dataset.statement)));
     this.pageBox.addEventListener("focus", () => this.pageBox.select());
     this.pageBox.addEventListener("keydown", (event) => this.#pageKey(event));
     this.searchBox.addEventListener("keydown", (event) => this.#searchKey(event));
@@ -30,16 +29,24 @@ export class Toolbar {
   }
 
   stepStatement(step) {
-    const pages = this.statements.map((button) => Number(button.dataset.statement)).sort((one, other) => step * (one - other));
+    const pages = this.statements.map((button) => Number(button.dataset.argument)).sort((one, other) => step * (one - other));
     const page = pages.find((candidate) => step * (candidate - this.viewer.page) > 0) ?? pages[0];
     if (page) this.viewer.goTo(page);
+  }
+
+  async #loadOutline() {
+    const { ok, body } = await request(this.root.dataset.outlineUrl);
+    if (!ok) return;
+    this.root.querySelector("#outline").append(parseHtml(body));
+    this.statements = [...this.root.querySelectorAll("#outline button")];
+    this.#showPosition();
   }
 
   #showPosition() {
     const { page, zoom } = this.viewer;
     if (document.activeElement !== this.pageBox) this.pageBox.value = page;
     this.root.querySelector("#zoom-level").textContent = zoom === 1 ? "Fit" : `${Math.round(zoom * 100)}%`;
-    for (const button of this.statements) button.setAttribute("aria-pressed", Number(button.dataset.statement) === page);
+    for (const button of this.statements) button.setAttribute("aria-pressed", Number(button.dataset.argument) === page);
   }
 
   #pageKey({ key }) {
@@ -65,15 +72,12 @@ export class Toolbar {
     const query = this.searchBox.value.trim();
     if (query === this.#query) return;
     this.#query = query;
-    try {
-      const answer = query ? await getJson(`${this.searchBox.dataset.url}?${new URLSearchParams({ q: query })}`) : { found: [] };
-      if (query !== this.#query) return;
-      [this.#found, this.#more] = [answer.found, answer.more];
-      this.#show(Math.max(0, this.#found.findIndex(({ page }) => page >= this.viewer.page)));
-    } catch {
-      this.#query = "";
-      this.tally.textContent = "Failed";
-    }
+    if (query) this.tally.textContent = "…";
+    const answer = query && (await request(`${this.searchBox.dataset.url}?${new URLSearchParams({ q: query })}`));
+    if (query !== this.#query) return;
+    this.#found = answer.body?.found ?? [];
+    this.#show(Math.max(0, this.#found.findIndex(({ page }) => page >= this.viewer.page)));
+    if (query && !answer.ok) [this.#query, this.tally.textContent] = ["", "Failed"];
   }
 
   #show(index) {
@@ -81,7 +85,7 @@ export class Toolbar {
     this.#at = found.length ? (index + found.length) % found.length : 0;
     this.viewer.draw("search", found.map((spot, at) => ({ ...spot, kind: at === this.#at ? "match-current" : "match" })));
     if (found.length) this.viewer.reveal([found[this.#at]]);
-    const tally = found.length ? `${this.#at + 1}/${found.length}${this.#more ? "+" : ""}` : "None";
+    const tally = found.length ? `${this.#at + 1}/${found.length}` : "None";
     this.tally.textContent = this.#query ? tally : "";
   }
 }

@@ -2,7 +2,7 @@
 // A mark is {page, box, kind}. The viewer sends "move" whenever the page in view or the zoom may have changed.
 
 import { arrange, inColumn, pageAt } from "./layout.js";
-import { imageUrl, Sheet } from "./sheet.js";
+import { imageQuery, Sheet } from "./sheet.js";
 
 const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
 const MARGIN = 36;
@@ -13,13 +13,14 @@ export class Viewer extends EventTarget {
   #layers = new Map();
   #frames = [];
 
+  /** `sizes` holds each page's width and height in points, and the clockwise turn to start with. */
   constructor(scroller, sizes) {
     super();
     this.scroller = scroller;
     this.column = scroller.firstElementChild;
     this.pagesUrl = scroller.dataset.pagesUrl;
     this.sizes = sizes;
-    this.turns = sizes.map(() => 0);
+    this.turns = sizes.map(([, , turn]) => turn);
     this.#arrange();
     scroller.addEventListener("scroll", () => this.#showNearbyPages(), { passive: true });
     new ResizeObserver(() => this.#rearrange()).observe(scroller);
@@ -75,9 +76,13 @@ export class Viewer extends EventTarget {
     this.goTo(page);
   }
 
-  /** The address that this viewer would use for a page of any document, for fetching it ahead of need. */
-  imageUrl(page, pagesUrl = this.pagesUrl) {
-    return imageUrl(pagesUrl, page, this.#frames[pagesUrl === this.pagesUrl ? page - 1 : 0]);
+  imageUrl(page) {
+    return `${this.pagesUrl}${page}.webp${imageQuery(this.#frames[page - 1])}`;
+  }
+
+  /** How this window would most likely ask for a page of another document. */
+  get imageQuery() {
+    return imageQuery(this.#frames[0]);
   }
 
   #arrange() {

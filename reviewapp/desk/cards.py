@@ -1,0 +1,79 @@
+"""Everything that the review screen says about one field."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal, InvalidOperation
+
+from extraction.fields import FieldSpec
+from extraction.values import ApprovedFiling, Value
+from reviewapp.desk.choices import Choice
+from reviewapp.desk.marks import marks_json
+from reviewapp.desk.restating import scales_for
+from reviewapp.desk.same_fix import SameFix
+from reviewapp.documents.models import Correction, FieldState, FieldValue
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """An earlier period's value: approved on the issuer's last filing, or else printed beside this one."""
+
+    text: str | None
+    period_end: date | None
+    approved: bool
+    # As a share of the earlier value.
+    change: Decimal | None
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    row: FieldValue
+    field: FieldSpec
+    value: Value
+    failed_checks: Sequence[str]
+    earlier: Earlier | None
+    choices: Sequence[Choice]
+    correction: Correction | None
+    same_fix: SameFix | None
+
+    @property
+    def state(self) -> str:
+        row = self.row
+        if row.needs_attention:
+            return "disputed" if row.disputed else "flagged"
+        return "unchecked" if row.unchecked else row.state
+
+    @property
+    def doubts(self) -> Sequence[str]:
+        return () if self.row.state == FieldState.CORRECTED else self.value.doubts
+
+    @property
+    def scales(self) -> tuple[Decimal, ...]:
+        return scales_for(self.field.type, self.value)
+
+    @property
+    def has_sign(self) -> bool:
+        return self.field.type.is_numeric and bool(self.value.amount)
+
+    @property
+    def marks(self) -> str:
+        return marks_json(self.value)
+
+
+def earlier_value(field: FieldSpec, value: Value, previous: ApprovedFiling | None) -> Earlier | None:
+    if previous and field.name in previous.values:
+        text = previous.values[field.name]
+        return Earlier(text, previous.period_end, True, change(field, text, value.text))
+    if value.comparatives:
+        printed = max(value.comparatives, key=lambda each: (each.months == value.months, each.period_end or date.min))
+        return Earlier(str(printed.amount), printed.period_end, False, change(field, str(printed.amount), value.text))
+    return None
+
+
+def change(field: FieldSpec, before: str | None, after: str | None) -> Decimal | None:
+    if not field.type.is_numeric or before is None or after is None:
+        return None
+    try:
+        return (Decimal(after) - Decimal(before)) / abs(Decimal(before))
+    except (InvalidOperation, ZeroDivisionError):
+        return None

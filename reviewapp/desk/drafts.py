@@ -1,0 +1,119 @@
+"""An edit as the browser holds it until it is saved.
+
+Each kind names its result outright ("negative", not "flip"), so one that is sent twice does no more than once.
+"""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import msgspec
+
+from extraction.geometry import Box
+from extraction.values import Value, plain
+from reviewapp.desk.choices import choices_for, opinions_on
+from reviewapp.desk.restating import rescaled, scales_for, signed
+from reviewapp.documents import entries
+from reviewapp.documents.entries import Entry
+from reviewapp.documents.models import Document, FieldValue
+from reviewapp.errors import ConflictError, InvalidInputError
+
+# A typed number this many times smaller than the value it replaces was probably copied without its table's scale.
+_UNSCALED_RATIO = 30
+
+
+class _Draft(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
+    note: str | None = None
+
+
+class Typed(_Draft, frozen=True):
+    text: str
+    in_table_scale: bool = False
+
+
+class Picked(_Draft, frozen=True):
+    page: int
+    boxes: tuple[Box, ...]
+
+
+class Chosen(_Draft, frozen=True):
+    text: str | None
+
+
+class Scaled(_Draft, frozen=True):
+    scale: Decimal
+
+
+class Signed(_Draft, frozen=True):
+    negative: bool
+
+
+class Blank(_Draft, frozen=True):
+    """Not reported."""
+
+
+class Note(_Draft, frozen=True):
+    """The value stays as it is."""
+
+
+Draft = Typed | Picked | Chosen | Scaled | Signed | Blank | Note
+
+
+@dataclass(frozen=True, slots=True)
+class TableReading:
+    """What a typed number comes to in the scale of the table that the field was read from."""
+
+    text: str
+    scale: Decimal
+
+
+def read_draft(encoded: str) -> Draft:
+    try:
+        draft: Draft = msgspec.json.decode(encoded, type=Draft)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InvalidInputError(f"This edit cannot be understood: {error}") from error
+    return draft
+
+
+def entry_for(document: Document, row: FieldValue, draft: Draft) -> Entry:
+    name = row.field_id
+    match draft:
+        case Typed():
+            reading = table_reading(row, draft.text) if draft.in_table_scale else None
+            entry = entries.typed_entry(document, name, reading.text if reading else draft.text, literal=bool(reading))
+        case Picked():
+            entry = entries.clicked_entry(document, name, page=draft.page, boxes=draft.boxes)
+        case _:
+            entry = entries.chosen_entry(name, _derived(document, row, draft))
+    return replace(entry, note=draft.note)
+
+
+def table_reading(row: FieldValue, typed: str) -> TableReading | None:
+    """None unless the number looks copied from a table that is printed in thousands or more."""
+    current = row.current
+    if current.scale <= 1 or not current.amount or any(character.isalpha() for character in typed):
+        return None
+    amount = Decimal(entries.understand_for(row.field.spec, typed, literal=False))
+    if not amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
+        return None
+    return TableReading(plain(amount * current.scale), current.scale)
+
+
+def _derived(document: Document, row: FieldValue, draft: Draft) -> Value:
+    field, current = row.field.spec, row.current
+    match draft:
+        case Blank():
+            return Value()
+        case Chosen():
+            values = [*(choice.value for choice in choices_for(row, opinions_on(document))), current]
+            if chosen := next((value for value in values if value.text == draft.text), None):
+                return chosen
+            raise ConflictError(f"{field.label}: that value is no longer among the choices.")
+        case Scaled():
+            if not draft.scale.is_finite() or draft.scale not in scales_for(field.type, current):
+                raise InvalidInputError(f"{field.label} cannot have that scale.")
+            return rescaled(current, draft.scale)
+        case Signed():
+            if not field.type.is_numeric:
+                raise InvalidInputError(f"{field.label} is not a number, so it has no sign.")
+            return signed(current, negative=draft.negative)
+    return current

@@ -1,0 +1,100 @@
+"""The fields' side of the review screen, gathered in a fixed number of queries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.permissions import Permission
+from reviewapp.desk.cards import Card, earlier_value
+from reviewapp.desk.choices import choices_for, opinions_on
+from reviewapp.desk.same_fix import same_fix_for
+from reviewapp.documents.decisions import objections_to
+from reviewapp.documents.history import previous_filing
+from reviewapp.documents.locking import require_turn
+from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
+from reviewapp.documents.second_review import visible_questions, visible_reviews
+from reviewapp.errors import RefusedError
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    document: Document
+    cards: Sequence[Card]
+    editable: bool
+    # Why a reviewer cannot work on this document just now.
+    obstacle: str
+    objections: Sequence[str]
+    question: Question | None
+    last_review: Review | None
+    can_undo: bool
+
+    @property
+    def corrected(self) -> int:
+        return sum(card.row.state == FieldState.CORRECTED for card in self.cards)
+
+    @property
+    def disputed(self) -> int:
+        return sum(card.row.disputed for card in self.cards)
+
+
+def load_document(document_id: UUID) -> Document:
+    documents = Document.objects.select_related("doc_type", "issuer", "claimed_by", "assignee")
+    return get_object_or_404(documents.defer("witnesses", "classification"), pk=document_id)
+
+
+def rows_of(document: Document) -> list[FieldValue]:
+    """In the order of the document type's fields."""
+    rows = document.field_values.filter(field__placements__doc_type=document.doc_type_id)
+    return list(rows.select_related("field", "changed_by").order_by("field__placements__position", "id"))
+
+
+def panel_of(document: Document, user: User) -> Panel:
+    in_review = document.status == Status.IN_REVIEW
+    may_review = in_review and user.can(Permission.REVIEW)
+    obstacle = _obstacle(document, user) if may_review else ""
+    editable = may_review and not obstacle
+    rows = rows_of(document)
+    worked_on = document.touched or not in_review
+    return Panel(
+        document=document,
+        cards=_cards(document, rows, editable=editable),
+        editable=editable,
+        obstacle=obstacle,
+        objections=objections_to(document, rows),
+        question=visible_questions(document).last() if in_review else None,
+        last_review=visible_reviews(document).defer("values_json").last() if worked_on else None,
+        can_undo=editable and worked_on and document.edits.exists(),
+    )
+
+
+def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) -> list[Card]:
+    previous, opinions, failed = previous_filing(document), opinions_on(document), document.failed_checks
+    corrected = any(row.state == FieldState.CORRECTED for row in rows)
+    corrections = {each.field_id: each for each in document.corrections.standing()} if corrected else {}
+    cards = []
+    for row in rows:
+        field, value = row.field.spec, row.current
+        cards.append(
+            Card(
+                row=row,
+                field=field,
+                value=value,
+                failed_checks=[check.message for check in failed if field.name in check.fields],
+                earlier=earlier_value(field, value, previous),
+                choices=choices_for(row, opinions) if editable or row.disputed else (),
+                correction=corrections.get(field.name),
+                same_fix=same_fix_for(row, rows) if editable else None,
+            )
+        )
+    return cards
+
+
+def _obstacle(document: Document, user: User) -> str:
+    try:
+        require_turn(document, user)
+    except RefusedError as refusal:
+        return str(refusal)
+    return ""

@@ -1,0 +1,28 @@
+// The dialogs that end, reopen or hand on a review. A refusal is shown inside them, and their text stays.
+
+export function openDialog(name) {
+  const dialog = document.getElementById(`${name}-dialog`);
+  if (!dialog || dialog.open) return;
+  dialog.showModal();
+  dialog.dispatchEvent(new Event("opened"));
+}
+
+export function wireDialogs(session, panel) {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => panel.focus());
+  for (const form of document.querySelectorAll("form[data-route]")) {
+    const button = form.querySelector(".primary");
+    form.addEventListener("submit", async (event) => {
+      event.preventDefault();
+      if (button.disabled) return;
+      button.disabled = true;
+      const answer = await session.send(form.dataset.route, Object.fromEntries(new FormData(form)));
+      form.querySelector(".error").textContent = answer.refusal;
+      button.disabled = answer.ok;
+    });
+    form.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea")) return;
+      event.preventDefault();
+      form.requestSubmit();
+    });
+  }
+}

@@ -1,0 +1,64 @@
+// Keeps the pages in step with the fields: highlights for the selected one, and picks into its draft.
+
+import { Picker } from "../viewer/picker.js";
+import { tell } from "./news.js";
+import { marksOf } from "./panel.js";
+
+export class Evidence {
+  #shown = "";
+
+  constructor({ viewer, panel, editor }) {
+    Object.assign(this, { viewer, panel, editor });
+    editor.addEventListener("change", () => this.#draw());
+    panel.addEventListener("select", () => this.reveal());
+    new Picker(viewer, {
+      enabled: () => panel.editable && Boolean(panel.card),
+      wantsFigures: () => !["text", "date"].includes(panel.card.dataset.type),
+      onPick: (pick) => this.#picked(pick),
+      onHint: tell,
+      onConfirm: () => editor.draft?.kind === "picked" && editor.save(),
+    });
+  }
+
+  reveal() {
+    const marks = this.#marks();
+    if (marks.length) this.viewer.reveal(marks);
+  }
+
+  /** The pictures of every field's page, flagged ones first. */
+  get imageUrls() {
+    const cards = this.panel.cards.sort((one, other) => ("flagged" in other.dataset) - ("flagged" in one.dataset));
+    return [...new Set(cards.flatMap(marksOf).map(({ page }) => page))].map((page) => this.viewer.imageUrl(page));
+  }
+
+  #marks() {
+    const { draft, marks } = this.editor;
+    if (marks?.length) return marks;
+    if (draft?.kind === "picked") return draft.boxes.map((box) => ({ page: draft.page, box, kind: "figure" }));
+    return marksOf(this.panel.card);
+  }
+
+  #draw() {
+    const { viewer, panel, editor } = this;
+    // While a save is under way, the highlight stays on the value being saved.
+    if (panel.card?.classList.contains("saving")) return;
+    const marks = this.#marks();
+    const others = panel.cards.filter((card) => card !== panel.card).flatMap(marksOf).filter(({ kind }) => kind === "figure");
+    viewer.draw("others", others.map((mark) => ({ ...mark, kind: "other" })));
+    viewer.draw("evidence", marks);
+    const shown = JSON.stringify([panel.name, marks[0]]);
+    const stayPut = editor.draft && (editor.draft.kind === "picked" || !editor.marks?.length);
+    if (shown !== this.#shown && !stayPut) this.reveal();
+    this.#shown = shown;
+  }
+
+  #picked({ page, box, adding }) {
+    const { draft } = this.editor;
+    const terms = adding && draft?.kind === "picked" && draft.page === page ? draft.boxes : [];
+    const without = terms.filter((term) => String(term) !== String(box));
+    const boxes = without.length < terms.length ? without : [...terms, box];
+    if (boxes.length) this.editor.propose({ kind: "picked", page, boxes });
+    else this.editor.cancel();
+    this.panel.focus();
+  }
+}

@@ -1,0 +1,79 @@
+// Puts the review screen together.
+
+import { request } from "../http.js";
+import { Toolbar } from "../viewer/toolbar.js";
+import { Viewer } from "../viewer/viewer.js";
+import { documentCommands, fieldCommands, pageCommands, readingCommands } from "./commands.js";
+import { wireDialogs } from "./dialogs.js";
+import { Drafts } from "./drafts.js";
+import { Editor } from "./editor.js";
+import { Evidence } from "./evidence.js";
+import { wireKeys } from "./keys.js";
+import { tell } from "./news.js";
+import { Panel } from "./panel.js";
+import { holdClaim, watchForChanges } from "./presence.js";
+import { Session } from "./session.js";
+
+const root = document.getElementById("desk");
+const panel = new Panel();
+const session = new Session(root.dataset.url, panel);
+const editor = new Editor({ panel, session, drafts: new Drafts(root.dataset.draftsKey) });
+const desk = { panel, session, editor, mayReview: "mayReview" in root.dataset };
+
+const pages = document.getElementById("pages");
+if (pages) {
+  desk.viewer = new Viewer(pages, JSON.parse(document.getElementById("page-sizes").textContent));
+  desk.toolbar = new Toolbar(document.getElementById("toolbar"), desk.viewer, { onLeave: () => panel.focus() });
+  desk.evidence = new Evidence(desk);
+}
+const reading = { ...readingCommands(desk), ...(pages && pageCommands(desk)) };
+const onField = fieldCommands(desk);
+const onDocument = documentCommands(desk);
+
+function run(name, argument) {
+  if (reading[name]) return reading[name](argument);
+  if (!panel.editable) return tell("This document is read-only.");
+  return onDocument[name] ? onDocument[name](argument) : panel.card && onField[name]?.(argument);
+}
+
+function showSaving() {
+  const line = document.getElementById("saving");
+  const unsaved = editor.unsaved.length;
+  const saved = "touched" in panel.element.dataset ? "Saved" : "";
+  if (line) line.textContent = unsaved ? `${unsaved} unsaved` : session.pending ? "Saving" : saved;
+}
+
+/** One at a time, so that the page being looked at is never kept waiting. */
+async function preload() {
+  const load = (src) => Object.assign(new Image(), { fetchPriority: "low", src }).decode().catch(() => {});
+  for (const image of desk.evidence.imageUrls) await load(image);
+  if (!panel.editable) return;
+  const { body } = await request(`${session.url}/upcoming`);
+  for (const image of body.images ?? []) await load(image + desk.viewer.imageQuery);
+  if (body.outline) await request(body.outline);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-command]");
+  if (target.closest(".field-line")) panel.select(target.closest(".field-card"));
+  if (!button) return;
+  // Focus goes back to the field, so that the next Enter accepts it and does not press this button again.
+  if (!button.closest("#toolbar") || !button.matches(":focus-visible")) panel.focus();
+  run(button.dataset.command, button.dataset.argument);
+});
+session.addEventListener("busy", showSaving);
+editor.addEventListener("change", showSaving);
+addEventListener("beforeunload", (event) => {
+  if (session.pending && !session.leaving) event.preventDefault();
+});
+wireKeys(run);
+wireDialogs(session, panel);
+
+const [unsaved] = editor.unsaved;
+const asked = new URLSearchParams(location.search).get("field");
+panel.select(panel.cardOf(unsaved ?? asked) ?? panel.nextFlagged() ?? panel.cards[0]);
+if (unsaved) tell("Your unsaved edits are back. Save or cancel each one.", "warn");
+if (desk.mayReview) holdClaim(desk);
+watchForChanges(desk);
+if (pages) preload();
+root.dataset.ready = "";

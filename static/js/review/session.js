@@ -1,0 +1,70 @@
+// Writes to the document. They go one at a time, each with the version that the last one left, so that a quick
+// typist never waits and never conflicts with themselves.
+
+import { request } from "../http.js";
+import { hideBanner } from "../notices.js";
+import { tell } from "./news.js";
+
+const CALLED_OFF = { ok: false, calledOff: true, body: {}, refusal: "The step before this one failed, so this was not sent." };
+
+export class Session extends EventTarget {
+  pending = 0;
+  leaving = false;
+  #last = Promise.resolve();
+  #failures = 0;
+
+  constructor(url, panel) {
+    super();
+    Object.assign(this, { url, panel });
+  }
+
+  /** Resolves once every write so far has been answered: to false if one of them failed. */
+  async settled() {
+    const failures = this.#failures;
+    await this.#last;
+    return failures === this.#failures;
+  }
+
+  /** `onAnswer` hears of the answer before the panel is redrawn. */
+  send(route, fields = {}, onAnswer = () => {}) {
+    const failures = this.#failures;
+    this.#count(1);
+    this.#last = this.#last.then(async () => {
+      // Keys pressed ahead of a failure were meant for a document that is not the one now shown.
+      const calledOff = this.leaving || failures !== this.#failures;
+      const answer = calledOff ? CALLED_OFF : await request(`${this.url}/${route}`, { fields: { ...fields, version: this.panel.version } });
+      if (!answer.ok && !calledOff) this.#failures += 1;
+      onAnswer(answer);
+      this.#follow(answer);
+      this.#count(-1);
+      return answer;
+    });
+    return this.#last;
+  }
+
+  /** Redraws the panel as the document now stands. Keys pressed meanwhile were meant for the old values. */
+  refresh() {
+    this.#last = this.#last.then(async () => {
+      const { version } = this.panel;
+      this.#follow(await request(`${this.url}/panel`));
+      if (version !== this.panel.version) this.#failures += 1;
+    });
+    return this.#last;
+  }
+
+  #follow({ ok, body }) {
+    if (ok) hideBanner();
+    if (body.location) {
+      this.leaving = true;
+      location.assign(body.location);
+    }
+    if (body.panel) this.panel.redraw(body.panel);
+    if (body.select) this.panel.select(this.panel.cardOf(body.select));
+    if (body.news) tell(body.news);
+  }
+
+  #count(change) {
+    this.pending += change;
+    this.dispatchEvent(new Event("busy"));
+  }
+}

@@ -1,0 +1,116 @@
+// Files dropped anywhere on the page, or chosen in the dialog: each is sent by itself and followed until it is read.
+
+import { csrfToken, failureMessage, parseHtml, request } from "./http.js";
+
+const AT_ONCE = 2;
+const WATCH_MS = 700;
+const MOST_WATCHED = 60;
+
+const dialog = document.getElementById("upload");
+const form = dialog.querySelector("form");
+const receipts = document.getElementById("receipts");
+const waiting = [];
+let sending = 0;
+
+const fromTemplate = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
+const inState = (state) => [...receipts.querySelectorAll(`[data-state="${state}"]`)];
+
+function add(files) {
+  if (!dialog.open) dialog.showModal();
+  for (const file of files) {
+    const row = fromTemplate("sending-template");
+    const body = new FormData(form);
+    row.firstElementChild.textContent = file.name;
+    body.set("file", file);
+    receipts.append(row);
+    receipts.hidden = false;
+    const limit = Number(dialog.dataset.limitMb);
+    if (file.size > limit * 2 ** 20) refuse(row, `The file is larger than the limit of ${limit.toLocaleString("en")} MB.`);
+    else waiting.push({ row, body });
+  }
+  sendNext();
+}
+
+function sendNext() {
+  while (sending < AT_ONCE && waiting.length) send(waiting.shift());
+  showTally();
+}
+
+// Not fetch, which cannot tell how much has been sent.
+function send({ row, body }) {
+  const xhr = new XMLHttpRequest();
+  sending += 1;
+  xhr.open("POST", dialog.dataset.url);
+  xhr.responseType = "json";
+  xhr.setRequestHeader("X-CSRFToken", csrfToken());
+  xhr.setRequestHeader("HX-Request", "true");
+  xhr.upload.addEventListener("progress", ({ loaded, total }) => (row.querySelector("progress").value = loaded / (total || 1)));
+  xhr.addEventListener("loadend", () => {
+    if (xhr.response?.rows) row.replaceWith(parseHtml(xhr.response.rows));
+    else refuse(row, xhr.response?.refusal ?? failureMessage(xhr.status));
+    sending -= 1;
+    sendNext();
+    if (!sending) htmx.trigger(document.body, "uploaded");
+  });
+  xhr.send(body);
+}
+
+function refuse(row, reason) {
+  const outcome = row.querySelector(".outcome");
+  outcome.dataset.state = "refused";
+  outcome.classList.add("text-danger");
+  outcome.textContent = reason;
+}
+
+function showTally() {
+  const words = { sending: "to send", reading: "being read", ready: "ready", refused: "not read" };
+  const parts = Object.entries(words).filter(([state]) => inState(state).length);
+  document.getElementById("upload-tally").textContent = parts.map(([state, word]) => `${inState(state).length} ${word}`).join(" · ");
+}
+
+async function watch() {
+  const outcomes = inState("reading").slice(0, MOST_WATCHED);
+  if (dialog.open && outcomes.length) {
+    const query = new URLSearchParams(outcomes.map(({ dataset }) => ["id", dataset.document]));
+    const { ok, body } = await request(`${dialog.dataset.progressUrl}?${query}`);
+    for (const outcome of ok ? outcomes : []) outcome.replaceWith(parseHtml(body.outcomes[outcome.dataset.document]));
+    showTally();
+  }
+  setTimeout(watch, WATCH_MS);
+}
+
+async function filesIn(entry) {
+  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const reader = entry.createReader();
+  const files = [];
+  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+    for (const inner of batch) if (!inner.name.startsWith(".")) files.push(...(await filesIn(inner)));
+  }
+  return files;
+}
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.add("dropping");
+});
+document.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || document.body.classList.remove("dropping"));
+document.addEventListener("drop", async (event) => {
+  document.body.classList.remove("dropping");
+  const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
+  if (!items.length) return;
+  event.preventDefault();
+  const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile()));
+  add((await Promise.all(found)).flat());
+});
+form.querySelector("[type=file]").addEventListener("change", ({ target }) => {
+  add([...target.files]);
+  target.value = "";
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+document.getElementById("expect-another").addEventListener("click", () => {
+  document.getElementById("expected").appendChild(fromTemplate("expected-template")).querySelector("select").focus();
+});
+dialog.addEventListener("close", () => htmx.trigger(document.body, "uploaded"));
+addEventListener("beforeunload", (event) => sending && event.preventDefault());
+watch();
