@@ -39,6 +39,8 @@ _UNITS = {
 _CURRENCY_WORDS = frozenset({"rs", "kr", "fr", "us", "a", "c", "hk", "nz", "s", "r"})
 _CURRENCY_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD"}
 
+_OTHER_MARK = {".": ",", ",": "."}
+
 _PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _AMOUNT = re.compile(r"(?P<before>[^0-9]*?)(?P<digits>[.,]?[0-9](?:[0-9 .,']*[0-9])?)(?P<after>[^0-9]*)")
 _THREE_AFTER_ONE_MARK = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
@@ -50,8 +52,19 @@ class NotUnderstoodError(ValueError):
     """The message names the cause."""
 
 
-def understand(typed: str, field: FieldSpec, *, literal: bool = False) -> str:
-    """Returns the text of a `Value`. With `literal`, a plain decimal such as 18.000 is never ambiguous."""
+def understand(
+    typed: str,
+    field: FieldSpec,
+    *,
+    literal: bool = False,
+    decimal_mark: str | None = None,
+    day_first: bool | None = None,
+) -> str:
+    """Returns the text of a `Value`.
+
+    With `literal`, a plain decimal such as 18.000 is never ambiguous. `decimal_mark` and `day_first` say how the
+    writer spells numbers and dates, and settle only what could be read either way.
+    """
     text = " ".join(typed.split())
     if not text:
         raise NotUnderstoodError("nothing was typed. If the document does not print it, mark it as not reported.")
@@ -60,9 +73,9 @@ def understand(typed: str, field: FieldSpec, *, literal: bool = False) -> str:
     if field.type is FieldType.TEXT:
         return _currency(text) if field.name == "currency" else unicodedata.normalize("NFC", text)
     if field.type is FieldType.DATE:
-        return _date(unicodedata.normalize("NFKC", text)).isoformat()
+        return _date(unicodedata.normalize("NFKC", text), day_first).isoformat()
     with localcontext(prec=2 * _MAX_NUMBER_LENGTH):
-        amount = Decimal(text) if literal and _PLAIN.fullmatch(text) else _amount(text, field.type)
+        amount = Decimal(text) if literal and _PLAIN.fullmatch(text) else _amount(text, field.type, decimal_mark)
     whole, _, decimals = plain(amount).lstrip("-").partition(".")
     if len(whole) > _MAX_WHOLE_DIGITS or len(decimals) > _MAX_DECIMALS:
         raise NotUnderstoodError(
@@ -71,7 +84,16 @@ def understand(typed: str, field: FieldSpec, *, literal: bool = False) -> str:
     return plain(amount)
 
 
-def _amount(typed: str, field_type: FieldType) -> Decimal:
+def decimal_mark_shown(typed: str) -> str | None:
+    """Whether the writer's decimal mark is a point or a comma, if this number gives it away."""
+    digits = parts["digits"] if (parts := _AMOUNT.fullmatch(typed)) else ""
+    marks = re.findall("[.,]", digits)
+    if not marks or _THREE_AFTER_ONE_MARK.fullmatch(digits):
+        return None
+    return marks[-1] if marks.count(marks[-1]) == 1 else _OTHER_MARK[marks[-1]]
+
+
+def _amount(typed: str, field_type: FieldType, decimal_mark: str | None) -> Decimal:
     if footnote := next((mark for mark in typed if unicodedata.category(mark) == "No"), None):
         raise NotUnderstoodError(f"“{typed}” holds “{footnote}”, which is not a digit.")
     text = re.sub("[−–—‐‑‒]", "-", re.sub("[’‘`]", "'", unicodedata.normalize("NFKC", typed)))
@@ -79,8 +101,8 @@ def _amount(typed: str, field_type: FieldType) -> Decimal:
     if parts is None:
         raise NotUnderstoodError(f"“{typed}” is not a number. Type one such as 1,234.5, (12) or 1.2bn.")
     unit = _unit(typed, parts["before"], parts["after"], field_type)
-    number = _number(parts["digits"], field_type, has_unit=unit > 1)
-    return number * unit * _sign(typed, parts["before"], parts["after"])
+    point = _point_in(parts["digits"], field_type, decimal_mark, has_unit=unit > 1)
+    return _number(parts["digits"], point) * unit * _sign(typed, parts["before"], parts["after"])
 
 
 def _sign(typed: str, before: str, after: str) -> int:
@@ -109,17 +131,18 @@ def _names_currency(word: str) -> bool:
     return word in _CURRENCY_WORDS or is_currency(word.upper()) or unicodedata.category(word[0]) == "Sc"
 
 
-def _number(digits: str, field_type: FieldType, *, has_unit: bool) -> Decimal:
-    point = _decimal_mark(digits, field_type, has_unit=has_unit)
+def _number(digits: str, point: str | None) -> Decimal:
     whole, _, decimals = digits.rpartition(point) if point else (digits, "", "0")
     if not decimals.isdigit() or not _GROUPED.fullmatch(re.sub(r"[ .,']", "_", whole)):
         raise NotUnderstoodError(f"the digits of “{digits}” are not grouped in thousands, so one may be missing.")
     return Decimal(f"{re.sub(r'[^0-9]', '', whole)}.{decimals}")
 
 
-def _decimal_mark(digits: str, field_type: FieldType, *, has_unit: bool) -> str | None:
+def _point_in(digits: str, field_type: FieldType, decimal_mark: str | None, *, has_unit: bool) -> str | None:
     if doubtful := _THREE_AFTER_ONE_MARK.fullmatch(digits):
         mark, small = doubtful[1], field_type in (FieldType.PER_SHARE, FieldType.PERCENT)
+        if decimal_mark:
+            return mark if mark == decimal_mark else None
         if mark == "." and (small or has_unit):
             return mark
         if mark == "," and not small:
@@ -137,23 +160,24 @@ def _currency(text: str) -> str:
     return code
 
 
-def _date(text: str) -> date:
+def _date(text: str, day_first: bool | None) -> date:
     text = re.sub(r"^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", text)
     numeric = _NUMERIC_DATE.fullmatch(text)
-    day = _numeric_date(text, *numeric.groups()) if numeric else _worded_date(text)
+    day = _numeric_date(text, day_first, *numeric.groups()) if numeric else _worded_date(text)
     if day.year not in _YEARS:
         raise NotUnderstoodError(f"the year of “{text}” is not between {_YEARS[0]} and {_YEARS[-1]}.")
     return day
 
 
-def _numeric_date(text: str, first: str, mark: str, middle: str, last: str) -> date:
+def _numeric_date(text: str, day_first: bool | None, first: str, mark: str, middle: str, last: str) -> date:
     if len(first) == 4:
         orders = [(first, middle, last)]
     elif len(last) != 4:
         raise NotUnderstoodError(f"“{text}” needs a year of four digits.")
+    elif mark == "." or day_first:  # those who write dates with points put the day first
+        orders = [(last, middle, first)]
     else:
-        # Those who write dates with points put the day first.
-        orders = [(last, middle, first)] if mark == "." else [(last, middle, first), (last, first, middle)]
+        orders = [(last, first, middle)] if day_first is False else [(last, first, middle), (last, middle, first)]
     readings = sorted({day for order in orders if (day := _calendar_day(*map(int, order)))})
     if not readings:
         raise NotUnderstoodError(f"there is no such day as “{text}”.")

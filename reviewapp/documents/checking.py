@@ -5,10 +5,10 @@ from datetime import date
 
 import msgspec
 from django.conf import settings
+
 from extraction.checks.rules import parse_rule
 from extraction.checks.run import run_checks
 from extraction.checks.witnesses import Witnesses
-
 from extraction.values import ApprovedFiling
 from reviewapp.catalog.models import CheckRule
 from reviewapp.documents.history import approved_filings

@@ -12,8 +12,9 @@ from django.utils import timezone
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.documents.checking import recheck
-from reviewapp.documents.entries import Entry, as_reviewed, no_such_field
+from reviewapp.documents.entries import Entry, as_reviewed
 from reviewapp.documents.locking import reviewing
+from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import Correction, CorrectionState, Document, Edit, FieldState, FieldValue
 from reviewapp.errors import ConflictError
 from reviewapp.learning import hooks

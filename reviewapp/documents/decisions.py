@@ -7,10 +7,11 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
+from reviewapp.dashboards import hooks as figures
 from reviewapp.documents import second_review
 from reviewapp.documents.checking import count_flags, recheck
-from reviewapp.documents.entries import no_such_field
 from reviewapp.documents.locking import changing, drop_claim, reviewing
+from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import Document, FieldState, FieldValue, Outcome, Review, Stage, Status
 from reviewapp.documents.requeue import queue_for_reading
 from reviewapp.errors import ConflictError, InvalidInputError
@@ -29,8 +30,12 @@ def approve(
     override_reason: str | None = None,
     unchecked: Collection[str] = (),
     version: int | None = None,
+    reviewed_elsewhere: bool = False,
 ) -> Document:
-    """Ends this stage of review. The document stays in review if a second look or a settlement must follow."""
+    """Ends this stage of review. The document stays in review if a second look or a settlement must follow.
+
+    Values that were `reviewed_elsewhere` get no second review, and always keep the reason.
+    """
     reason = optional_text(override_reason, what="override reason")
     with reviewing(document_id, user=user, version=version) as document:
         rows = list(document.field_values.select_related("field").order_by("id"))
@@ -41,8 +46,8 @@ def approve(
         objections = objections_to(document, rows)
         if objections and not reason:
             raise OverrideNeededError(f"{' '.join(objections)} To approve anyway, give a reason.")
-        review = _end_stage(document, rows, user, Outcome.APPROVED, reason if objections else "")
-        _advance(document, rows, review)
+        review = _end_stage(document, rows, user, Outcome.APPROVED, reason if objections or reviewed_elsewhere else "")
+        (_approve_for_good if reviewed_elsewhere else _advance)(document, rows, review)
     return document
 
 
@@ -74,7 +79,9 @@ def reopen(
             reopened_at=timezone.now(), reopened_by=user, reopened_because=reason
         )
         document.status, document.decided_by, document.decided_at = Status.IN_REVIEW, None, None
+        document.save()
         hooks.document_withdrawn(document)
+        figures.document_decided(document)
         record(user, "document.reopened", document, reason=reason)
         if reread:
             # Approval covered every value, flagged or not: only those named may move.
@@ -158,5 +165,5 @@ def _decide(document: Document, status: Status, user: User) -> None:
     document.status, document.decided_by, document.decided_at = status, user, timezone.now()
     document.stage, document.first_reviewer, document.open_flags = Stage.FIRST, None, 0
     document.field_values.filter(disputed=True).update(disputed=False)
-    # Memory reads the document from the database.
     document.save()
+    figures.document_decided(document)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from extraction.capture import capture
-
 from extraction.errors import UnreadableFileError
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
@@ -12,9 +11,10 @@ from extraction.locate import locate, restated
 from extraction.typed import NotUnderstoodError, understand
 from extraction.values import Origin, Value
 from reviewapp.documents.locking import require_status
+from reviewapp.documents.lookup import get_field_value
 from reviewapp.documents.models import Document, FieldValue, Status
 from reviewapp.documents.originals import open_source
-from reviewapp.errors import InvalidInputError, NotFoundError
+from reviewapp.errors import InvalidInputError
 from reviewapp.text import storable
 
 NOWHERE_WARNING = "This value is not printed anywhere in the document. Check it for a typo."
@@ -96,15 +96,9 @@ def as_reviewed(value: Value) -> Value:
     )
 
 
-def no_such_field(name: str) -> NotFoundError:
-    return NotFoundError(f"This document has no field “{storable(name)[:80]}”.")
-
-
 def _row(document: Document, name: str) -> FieldValue:
     require_status(document, (Status.IN_REVIEW,))
-    if row := document.field_values.filter(field=storable(name)).select_related("field").first():
-        return row
-    raise no_such_field(name)
+    return get_field_value(document, name)
 
 
 def _require_place(document: Document, page: int | None, boxes: Sequence[Box]) -> None:

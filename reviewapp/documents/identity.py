@@ -12,6 +12,7 @@ from memory.models import Issuer, IssuerName
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import document_type_named
+from reviewapp.dashboards import hooks as figures
 from reviewapp.documents.locking import reviewing
 from reviewapp.documents.models import Document, Stage, Status
 from reviewapp.documents.requeue import queue_for_reading, refresh_waiting
@@ -93,6 +94,7 @@ def merge_issuers(*, source: Issuer, target: Issuer, user: User) -> None:
     issuers.move_names(source=source, target=target)
     source.documents.update(issuer=target, version=F("version") + 1)
     hooks.issuers_merged(source=source, target=target, user=user)
+    figures.issuers_merged(target)
     record(user, "issuer.merged", target, absorbed=source.name, absorbed_id=source.pk)
     source.delete()
     refresh_waiting(issuer_id=target.pk)

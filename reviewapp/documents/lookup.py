@@ -3,11 +3,14 @@
 from uuid import UUID
 
 from extraction.fields import FieldSpec
+from extraction.values import Value
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.locking import one_of
 from reviewapp.documents.models import Document, FieldValue
-from reviewapp.documents.proposals import NOT_YET_READ
 from reviewapp.errors import ConflictError, NotFoundError
+from reviewapp.text import storable
+
+NOT_YET_READ = Value(doubts=("This field was added after the document was read.",))
 
 
 def get_document(document_id: UUID | str) -> Document:
@@ -19,6 +22,16 @@ def values_in_order(document: Document, fields: list[FieldSpec] | None = None) -
     rows = {row.field_id: row for row in document.field_values.all()}
     fields = fields_of(document.doc_type_id) if fields is None else fields
     return [(field, rows.get(field.name) or _blank(document, field)) for field in fields]
+
+
+def get_field_value(document: Document, name: str) -> FieldValue:
+    if row := document.field_values.filter(field=storable(name)).select_related("field").first():
+        return row
+    raise no_such_field(name)
+
+
+def no_such_field(name: str) -> NotFoundError:
+    return NotFoundError(f"This document has no field “{storable(name)[:80]}”.")
 
 
 def require_page(document: Document, number: int) -> None:

@@ -1,6 +1,5 @@
 """Uploaded files, kept exactly as they came."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from extraction.pdf.document import PdfDocument, open_document
@@ -26,25 +26,37 @@ def configured_limits() -> Limits:
 
 
 def store_original(path: Path, sha256: str) -> str:
-    """Returns the name in storage. A file already there may be a crashed upload's remains, so it is not trusted."""
+    """Returns the name in storage."""
     with path.open("rb") as content:
-        name = default_storage.save(f"originals/{sha256[:2]}/{sha256}", File(content))
-    if stored := _path_in_storage(name):
-        with stored.open("rb") as written:
-            os.fsync(written.fileno())
-    return name
+        return default_storage.save(f"originals/{sha256[:2]}/{sha256}", File(content))
 
 
 def open_source(document: Document, *, progress: Callable[[str, int, int], None] | None = None) -> PdfDocument:
     """The document's pages, for use in a `with` block."""
     cache_dir = Path(settings.ERRATA_CACHE_DIR) / "pages" / document.sha256[:2] / document.sha256
-    return open_document(
+    source = open_document(
         _path_in_storage(str(document.file)) or _fetched(str(document.file), cache_dir / "original"),
         cache_dir=cache_dir,
         password=document.password or None,
         limits=configured_limits(),
         progress=progress,
     )
+    if document.ocr_pages and document.ocr_pages > len(source.recognised_pages()):
+        with default_storage.open(_ocr_name(document)) as results:
+            source.adopt_ocr(results.read())
+    return source
+
+
+def keep_ocr(document: Document, source: PdfDocument) -> None:
+    """The cache belongs to one machine and is not backed up, and what OCR read is too dear to read again."""
+    pages = len(source.recognised_pages())
+    if pages > document.ocr_pages and (results := source.ocr_results()):
+        default_storage.save(_ocr_name(document), ContentFile(results))
+        Document.objects.filter(pk=document.pk).update(ocr_pages=pages)
+
+
+def _ocr_name(document: Document) -> str:
+    return f"ocr/{document.sha256[:2]}/{document.sha256}"
 
 
 def _path_in_storage(name: str) -> Path | None:

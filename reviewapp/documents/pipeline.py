@@ -8,21 +8,22 @@ import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from extraction.classify import classify
-from extraction.ocr.select import read_scan
-from extraction.run import Extraction, extract
 
 from extraction.brief import Brief
+from extraction.classify import classify
 from extraction.errors import PasswordNeededError, UnreadableFileError
+from extraction.ocr.select import read_scan, wants_ocr
 from extraction.pdf.document import PdfDocument
+from extraction.run import Extraction, extract
 from memory.issuers import issuer_of_filing
 from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER, DocumentType
+from reviewapp.dashboards import hooks as figures
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Run, Status
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import keep_ocr, open_source
 from reviewapp.documents.proposals import store_proposals
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning import hooks
@@ -46,7 +47,7 @@ def read_document(document_id: str, *, may_ocr: bool = False) -> None:
     started, progress = time.monotonic(), _Progress(document)
     try:
         with open_source(document, progress=progress) as source:
-            if source.needs_ocr and not may_ocr:
+            if not may_ocr and wants_ocr(source):
                 progress("Waiting for text recognition", 0, 0)
                 enqueue("extract-scan", key=document_id, document_id=document_id)
                 return
@@ -61,6 +62,9 @@ def read_document(document_id: str, *, may_ocr: bool = False) -> None:
                 history=remembered_filings(document),
                 progress=progress,
             )
+            keep_ocr(document, source)
+        for step in extraction.trace:
+            hooks.step_finished(document, step.tool)
     except UnreadableFileError as error:
         fail(document_id, str(error), needs_password=isinstance(error, PasswordNeededError), reading=document.reading)
     else:
@@ -131,6 +135,7 @@ def _finish(read: Document, result: _Result) -> None:
         brief=_as_json(result.brief),
         trace=_as_json(result.extraction.trace),
     )
+    figures.run_finished(run)
     record(
         None,
         "document.ready" if was_waiting else "document.refreshed",

@@ -6,9 +6,9 @@ from extraction.values import Value
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.corrections import withdraw_corrections
+from reviewapp.documents.lookup import NOT_YET_READ
 from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue
 
-NOT_YET_READ = Value(doubts=("This field was added after the document was read.",))
 _KEY = ("id", "document", "field")
 
 

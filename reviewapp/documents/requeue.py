@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
+from reviewapp.dashboards import hooks as figures
 from reviewapp.documents.locking import changing
 from reviewapp.documents.models import Document, Status
 from reviewapp.errors import InvalidInputError
@@ -31,6 +32,7 @@ def retry(document_id: UUID | str, *, user: User, password: str | None = None) -
             document.password = password
         document.decided_by = document.decided_at = None
         queue_for_reading(document)
+        figures.document_decided(document)
         record(user, "document.retried", document)
     return document
 

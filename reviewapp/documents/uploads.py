@@ -2,13 +2,13 @@
 
 import hashlib
 import tempfile
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from extraction.errors import LimitExceededError
@@ -48,15 +48,15 @@ def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadO
     """One receipt for the file, or one for each file in a ZIP."""
     options = options or UploadOptions()
     expected = _understood(options.expected)
-    name = _display_name(name)
+    name = display_name(name)
     with tempfile.TemporaryDirectory(prefix="errata-upload-") as folder:
         received = Path(folder) / "upload"
         try:
             _copy_within_limit(content, received)
             return [
-                Receipt(_display_name(item.name), refusal=item.reason)
+                Receipt(display_name(item.name), refusal=item.reason)
                 if isinstance(item, Refusal)
-                else _admit(item.path, _display_name(item.name), user, options, expected)
+                else _admit(item.path, display_name(item.name), user, options, expected)
                 for item in unpack(received, name, limits=configured_limits(), into=Path(folder))
             ]
         except LimitExceededError as error:
@@ -100,10 +100,7 @@ def _admit(path: Path, name: str, user: User | None, options: UploadOptions, exp
             record(user, "document.uploaded", document, name=name, sha256=sha256)
             enqueue("extract", key=str(document.pk), document_id=str(document.pk))
     except IntegrityError:  # the same bytes came in on another request
-        winner = Document.objects.get(sha256=sha256)
-        if winner.file.name != stored:
-            default_storage.delete(stored)
-        return Receipt(name, winner)
+        return Receipt(name, Document.objects.get(sha256=sha256))
     return Receipt(name, document, is_new=True)
 
 
@@ -114,6 +111,6 @@ def _understood(expected: Mapping[str, str]) -> dict[str, str]:
     return {name: understand_for(fields[name].spec, typed, literal=True) for name, typed in expected.items()}
 
 
-def _display_name(name: str) -> str:
+def display_name(name: str) -> str:
     # The Windows flavour splits on both kinds of slash.
-    return PureWindowsPath(" ".join(storable(name).split())).name[-255:] or "unnamed"
+    return PureWindowsPath(" ".join(unicodedata.normalize("NFC", storable(name)).split())).name[-255:] or "unnamed"

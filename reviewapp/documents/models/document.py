@@ -9,6 +9,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Upper
 from django.utils import timezone
 
+from extraction.checks.result import CheckResult
 from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType
@@ -48,6 +49,8 @@ class Document(models.Model):
     file_name = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField()
     page_count = models.PositiveIntegerField(null=True)
+    # How many pages the OCR results in storage cover.
+    ocr_pages = models.PositiveIntegerField(default=0)
     # Kept because the original stays encrypted, and its pages are drawn on demand.
     password = models.CharField(max_length=255, blank=True)
     uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -127,13 +130,11 @@ class Document(models.Model):
         return self.claimed_by if self.is_claimed else None
 
     @property
-    def check_results(self) -> list["CheckResult"]:
-        from extraction.checks.run import CheckResult
-
+    def check_results(self) -> list[CheckResult]:
         return msgspec.convert(self.checks, list[CheckResult])
 
     @property
-    def failed_checks(self) -> list["CheckResult"]:
+    def failed_checks(self) -> list[CheckResult]:
         return [check for check in self.check_results if not check.passed]
 
 
