@@ -19,3 +19,15 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} {self.subject_type} {self.subject_id}"
+
+
+class Link(models.Model):
+    """An event's place in the hash chain. The database adds it as the event's transaction commits."""
+
+    position = models.BigIntegerField(primary_key=True)
+    event = models.OneToOneField(Event, models.PROTECT, related_name="link")
+    # SHA-256, in hexadecimal, of the previous link's digest followed by the event's content.
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.digest

@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewapp.audit import views
 
 app_name = "audit"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.log, name="log"),
+    path("lineage/<uuid:document_id>/<slug:name>/", views.lineage, name="lineage"),
+    path("lineage/<uuid:document_id>/<slug:name>.json", views.download_lineage, name="lineage_download"),
+    path("lineage/<uuid:document_id>/<slug:name>.webp", views.evidence_picture, name="lineage_picture"),
+]

@@ -1,0 +1,108 @@
+"""Where one value came from: file, place, memory, people and times."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.db.models import Q
+
+from extraction.values import Influence, Value
+from memory.models import FactVersion
+from reviewapp.audit.models import Event
+from reviewapp.audit.reading import EventFilter, find_events
+from reviewapp.documents.lookup import get_field_value
+from reviewapp.documents.models import Document, Stage
+from reviewapp.errors import ConflictError
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedEvent:
+    id: int
+    at: datetime
+    actor: str | None
+    action: str
+    subject_type: str
+    subject_id: str
+    details: dict[str, Any]
+    digest: str | None
+
+    @classmethod
+    def of(cls, event: Event) -> "LoggedEvent":
+        # An event has no link until its transaction commits.
+        digest = event.link.digest if hasattr(event, "link") else None
+        subject = (event.subject_type, event.subject_id)
+        return cls(event.pk, event.at, event.actor or None, event.action, *subject, event.details, digest)
+
+
+@dataclass(frozen=True, slots=True)
+class UsedLesson:
+    sentence: str
+    suggestion: bool
+    episode_ids: tuple[int, ...]
+    fact_id: int | None
+    fact_version: int | None
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+    decided_because: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Lineage:
+    document_id: UUID
+    file_name: str
+    sha256: str
+    issuer: str | None
+    doc_type: str | None
+    status: str
+    field: str
+    label: str
+    type: str
+    value: Value
+    unchecked: bool
+    note: str
+    # What extraction proposed, when a person put something else in its place.
+    replaced: Value | None
+    lessons: list[UsedLesson]
+    events: list[LoggedEvent]
+
+    def as_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self))
+
+
+def lineage_of(document: Document, name: str) -> Lineage:
+    if document.stage == Stage.SECOND:
+        raise ConflictError("This value's history is held back until the blind second review is done.")
+    row = get_field_value(document, name)
+    events = find_events(EventFilter(subject_type="document", subject_id=str(document.pk)))
+    about_it = events.filter(Q(details__field=row.field_id) | ~Q(details__has_key="field")).reverse()
+    return Lineage(
+        document_id=document.pk,
+        file_name=document.file_name,
+        sha256=document.sha256,
+        issuer=document.issuer.name if document.issuer else None,
+        doc_type=document.doc_type_id,
+        status=document.status,
+        field=row.field_id,
+        label=row.field.label,
+        type=row.field.type,
+        value=row.current,
+        unchecked=row.unchecked,
+        note=row.note,
+        replaced=row.proposed if row.corrected_json else None,
+        lessons=[_lesson(influence) for influence in row.proposed.influences],
+        events=[LoggedEvent.of(event) for event in about_it],
+    )
+
+
+def _lesson(influence: Influence) -> UsedLesson:
+    used = (influence.sentence, influence.suggestion, influence.episode_ids, influence.fact_id, influence.fact_version)
+    if influence.fact_id is None:
+        return UsedLesson(*used)
+    version = FactVersion.objects.select_related("actor").get(
+        fact=influence.fact_id, number=influence.fact_version or 0
+    )
+    return UsedLesson(
+        *used, version.actor.get_username() if version.actor else None, version.created_at, version.reason
+    )

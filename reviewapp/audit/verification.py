@@ -1,0 +1,73 @@
+"""Checking that the audit log, the approved values and the stored files are as they were left."""
+
+import hashlib
+from collections.abc import Iterator
+
+from django.contrib.postgres.aggregates import ArrayAgg
+from django.core.files.storage import default_storage
+from django.db.models import CharField, OuterRef, Subquery, TextField
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
+
+from reviewapp.audit.models import Event, Link
+from reviewapp.documents.models import Document, Status
+
+# Spelled out here, so that verifying trusts no function stored in the database.
+_CONTENT = """jsonb_build_array(
+    audit_event.id, (extract(epoch FROM at) * 1000000)::bigint, actor, action, subject_type, subject_id, details
+)::text"""
+_APPROVALS = ("document.approved", "document.amended")
+
+
+def head() -> Link | None:
+    return Link.objects.order_by("position").last()
+
+
+def chain_faults(*, known_head: str | None = None) -> Iterator[str]:
+    """Only a digest noted down earlier, `known_head`, can show that the log was cut short or rewritten whole."""
+    events = Event.objects.annotate(content=RawSQL(_CONTENT, (), TextField())).order_by("link__position", "id")
+    previous, expected, head_found = "", 1, known_head is None
+    for event_id, position, digest, content in events.values_list(
+        "id", "link__position", "link__digest", "content"
+    ).iterator():
+        if position is None:
+            yield f"Event {event_id} is not in the chain."
+            continue
+        if position != expected:
+            yield f"The chain has lost {position - expected} of its events, before event {event_id}."
+        elif hashlib.sha256((previous + content).encode()).hexdigest() != digest:
+            yield f"Event {event_id} does not match its digest."
+        previous, expected, head_found = digest, position + 1, head_found or digest == known_head
+    if not head_found:
+        yield "The digest given is not in the chain: the log was cut short or rewritten."
+
+
+def value_faults() -> Iterator[str]:
+    """Each approved document must still hold the values that its approval logged."""
+    approvals = Event.objects.filter(
+        subject_type="document", subject_id=Cast(OuterRef("pk"), CharField()), action__in=_APPROVALS
+    ).order_by("-id")
+    documents = Document.objects.filter(status=Status.APPROVED).annotate(
+        logged=Subquery(approvals.values("details__values")[:1]),
+        names=ArrayAgg("field_values__field"),
+        texts=ArrayAgg("field_values__text"),
+    )
+    for pk, file_name, logged, names, texts in documents.values_list(
+        "pk", "file_name", "logged", "names", "texts"
+    ).iterator():
+        if logged != {name: text for name, text in zip(names, texts, strict=True) if name}:
+            yield f"The values of {file_name} ({pk}) are not those that were approved."
+
+
+def file_faults() -> Iterator[str]:
+    for pk, file_name, stored, sha256 in Document.objects.values_list("pk", "file_name", "file", "sha256").iterator():
+        digest = hashlib.sha256()
+        try:
+            with default_storage.open(stored) as content:
+                for chunk in content.chunks():
+                    digest.update(chunk)
+        except OSError:
+            yield f"The file of {file_name} ({pk}) is missing or cannot be read."
+            continue
+        if digest.hexdigest() != sha256:
+            yield f"The file of {file_name} ({pk}) has been altered."

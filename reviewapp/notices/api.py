@@ -1,0 +1,85 @@
+"""Webhooks and their delivery log, for programs."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from reviewapp.accounts.permissions import Permission
+from reviewapp.api.access import Token, caller
+from reviewapp.api.paging import Paged, Paging
+from reviewapp.notices import endpoints
+from reviewapp.notices.models import Delivery, DeliveryState, Endpoint, Topic
+
+router = Router(tags=["Webhooks"], auth=Token(Permission.ADMINISTER))
+
+
+class WebhookIn(Schema):
+    url: str
+    topics: list[Topic] = list(Topic)
+    allow_internal: bool = False
+    is_active: bool = True
+
+
+class WebhookOut(WebhookIn):
+    id: int
+    secret: str
+
+
+class AttemptOut(Schema):
+    at: datetime
+    status_code: int | None
+    error: str
+
+
+class DeliveryOut(Schema):
+    id: UUID
+    message_id: str = Field(description="Sent as the `webhook-id` header.")
+    state: DeliveryState
+    body: str
+    next_attempt_at: datetime | None
+    attempts: list[AttemptOut]
+
+
+class DeliveryQuery(Paging):
+    state: DeliveryState | None = None
+
+
+@router.get("/webhooks", response=Paged[WebhookOut])
+def list_webhooks(request: HttpRequest, paging: Query[Paging]) -> Paged[WebhookOut]:
+    every = Endpoint.objects.all()
+    return Paged(items=[WebhookOut.model_validate(each) for each in paging.of(every)], count=every.count())
+
+
+@router.post("/webhooks", response=WebhookOut)
+def add_webhook(request: HttpRequest, body: WebhookIn) -> Endpoint:
+    return endpoints.save_endpoint(Endpoint(), user=caller(request), **body.model_dump(mode="json"))
+
+
+@router.put("/webhooks/{id}", response=WebhookOut)
+def change_webhook(request: HttpRequest, id: int, body: WebhookIn) -> Endpoint:
+    endpoint = get_object_or_404(Endpoint, pk=id)
+    return endpoints.save_endpoint(endpoint, user=caller(request), **body.model_dump(mode="json"))
+
+
+@router.delete("/webhooks/{id}", response={204: None})
+def remove_webhook(request: HttpRequest, id: int) -> None:
+    endpoints.remove_endpoint(get_object_or_404(Endpoint, pk=id), user=caller(request))
+
+
+@router.get("/webhooks/{id}/deliveries", response=Paged[DeliveryOut])
+def list_deliveries(request: HttpRequest, id: int, query: Query[DeliveryQuery]) -> Paged[DeliveryOut]:
+    """Newest first."""
+    deliveries = get_object_or_404(Endpoint, pk=id).deliveries.prefetch_related("attempts")
+    if query.state:
+        deliveries = deliveries.filter(state=query.state)
+    return Paged(items=[DeliveryOut.model_validate(each) for each in query.of(deliveries)], count=deliveries.count())
+
+
+@router.post("/webhooks/{id}/deliveries/{delivery_id}/redeliver", response=DeliveryOut)
+def redeliver_message(request: HttpRequest, id: int, delivery_id: UUID) -> Delivery:
+    delivery = get_object_or_404(Delivery, endpoint__pk=id, pk=delivery_id)
+    endpoints.redeliver(delivery.endpoint, [delivery], user=caller(request))
+    return delivery

@@ -1,0 +1,40 @@
+"""Turning an audit event into messages that wait to be sent."""
+
+from datetime import timedelta
+
+import msgspec
+from django.conf import settings
+from django.db import models
+
+from reviewapp.audit.models import Event
+from reviewapp.documents.models import Document
+from reviewapp.jobs.queue import enqueue
+from reviewapp.notices.models import Delivery, Endpoint, SlackNotice, Topic
+
+
+def post(event: Event, subject: models.Model) -> None:
+    """Runs in the event's transaction, so a message exists exactly when the change does."""
+    if event.action not in Topic.values:
+        return
+    for endpoint in Endpoint.objects.filter(is_active=True, topics__contains=[event.action]):
+        schedule(Delivery.objects.create(endpoint=endpoint, event=event, body=_body(event, subject)))
+    if settings.ERRATA_SLACK_TOKEN and settings.ERRATA_SLACK_CHANNEL:
+        SlackNotice.objects.create(event=event)
+        enqueue("post-to-slack")
+
+
+def schedule(delivery: Delivery, delay: timedelta | None = None) -> None:
+    enqueue("deliver-webhook", key=str(delivery.pk), delay=delay, delivery_id=str(delivery.pk))
+
+
+def _body(event: Event, subject: models.Model) -> str:
+    data = {"id": subject.pk, **event.details}
+    if isinstance(subject, Document):
+        data |= {
+            "file_name": subject.file_name,
+            "sha256": subject.sha256,
+            "doc_type": subject.doc_type_id,
+            "issuer": subject.issuer.name if subject.issuer else None,
+        }
+    message = {"type": event.action, "timestamp": event.at, "sequence": event.pk, "data": data}
+    return msgspec.json.encode(message).decode()
