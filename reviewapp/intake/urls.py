@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewapp.intake import views
 
 app_name = "intake"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.imports, name="history"),
+    path("<int:import_id>/", views.one_import, name="import"),
+]

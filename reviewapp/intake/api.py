@@ -1,0 +1,70 @@
+"""Importing approved values, for programs."""
+
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import File, Router, Schema
+from ninja.files import UploadedFile
+
+from reviewapp.accounts.permissions import Permission
+from reviewapp.api.access import Token, caller
+from reviewapp.intake import history
+from reviewapp.intake.models import HistoryImport, ImportState
+
+router = Router(tags=["History imports"], auth=Token(Permission.ADMINISTER))
+
+
+class ImportOut(Schema):
+    id: int
+    file_name: str
+    state: ImportState
+    outcome: str
+
+
+class PlannedOut(Schema):
+    id: UUID
+    file_name: str
+    corrections: dict[str, str | None]
+    unchecked: list[str]
+
+
+class PreviewOut(ImportOut):
+    problems: list[str]
+    ignored_columns: list[str]
+    already_approved: int
+    documents: list[PlannedOut]
+
+
+@router.post("/imports", response=PreviewOut)
+def preview_import(request: HttpRequest, file: File[UploadedFile]) -> PreviewOut:
+    """Reads a CSV or XLSX of approved values, and says what importing it would do. No document changes."""
+    sheet, plan = history.preview(file, name=file.name or "", user=caller(request))
+    documents = [
+        PlannedOut(
+            id=planned.document.pk,
+            file_name=planned.document.file_name,
+            corrections={row.field_id: text for row, text in planned.changes},
+            unchecked=planned.unchecked,
+        )
+        for planned in plan.documents
+    ]
+    return PreviewOut(
+        **ImportOut.model_validate(sheet).model_dump(),
+        problems=plan.problems,
+        ignored_columns=plan.ignored_columns,
+        already_approved=plan.already_approved,
+        documents=documents,
+    )
+
+
+@router.post("/imports/{id}/confirm", response=ImportOut)
+def confirm_import(request: HttpRequest, id: int) -> HistoryImport:
+    """Imports all of it or nothing, in the background."""
+    history.confirm(get_object_or_404(HistoryImport, pk=id), user=caller(request))
+    return HistoryImport.objects.get(pk=id)
+
+
+@router.get("/imports/{id}", response=ImportOut)
+def read_import(request: HttpRequest, id: int) -> HistoryImport:
+    return get_object_or_404(HistoryImport.objects.defer("content"), pk=id)

@@ -1,0 +1,104 @@
+"""A CSV or XLSX file as rows of cells."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from xml.etree.ElementTree import ParseError
+
+from charset_normalizer import from_bytes
+from openpyxl import load_workbook
+
+from extraction.pdf.limits import MEGABYTE, megabytes
+from reviewapp.errors import InvalidInputError, TooLargeError
+from reviewapp.text import storable
+
+MAX_BYTES = 20 * MEGABYTE
+MAX_ROWS = 100_000
+_MAX_COLUMNS = 500
+_MAX_UNPACKED_BYTES = 10 * MAX_BYTES
+_DELIMITERS = ",;\t|"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class Percentage:
+    """A cell formatted as a percentage, which holds a hundredth of what it shows."""
+
+    shown: Decimal
+
+
+Cell = str | Decimal | Percentage | date
+# Numbered as a spreadsheet program shows them. Blank rows are left out, and a blank cell is "".
+Grid = list[tuple[int, list[Cell]]]
+
+
+def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
+    """A workbook's visible sheets by name; or, with no name, a text file as each delimiter would split it."""
+    if len(content) > MAX_BYTES:
+        raise TooLargeError(f"The file is larger than the limit of {megabytes(MAX_BYTES)}.")
+    if not content.strip():
+        raise InvalidInputError("The file is empty.")
+    if content.startswith(_OLD_EXCEL):
+        raise InvalidInputError("The file is an old .xls workbook, or has a password. Save it as XLSX or CSV.")
+    yield from _sheets(content) if content.startswith(b"PK\x03\x04") else _splittings(content)
+
+
+def _splittings(content: bytes) -> Iterator[tuple[str, Grid]]:
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
+    if decoded is None:
+        raise InvalidInputError("The file is neither CSV nor XLSX.")
+    text = storable(str(decoded))
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        try:
+            yield "", _grid([_unguarded(cell.strip()) for cell in row] for row in reader)
+        except csv.Error:
+            raise InvalidInputError(f"Row {reader.line_num}: a quotation mark above it is never closed.") from None
+
+
+def _unguarded(text: str) -> str:
+    """Without what people and exports add to keep a spreadsheet program from converting text."""
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
+
+
+def _sheets(content: bytes) -> Iterator[tuple[str, Grid]]:
+    try:
+        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
+            raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}.")
+        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible":
+                # Some programs write a wrong size, which would cut the sheet short.
+                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                rows = sheet.iter_rows()
+                yield sheet.title, _grid([_typed(c.value, c.number_format) for c in row[:_MAX_COLUMNS]] for row in rows)
+    except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError):
+        raise InvalidInputError("The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV.") from None
+
+
+def _typed(value: object, number_format: str | None) -> Cell:
+    match value:
+        case None:
+            return ""
+        case datetime():
+            return value.date()
+        case date():
+            return value
+        case int() | float() if not isinstance(value, bool):
+            # A spreadsheet keeps 15 digits; any more are the noise of binary fractions.
+            number = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.15g}")
+            return Percentage(number * 100) if (number_format or "").endswith(("0%", "#%")) else number
+    return storable(str(value)).strip()
+
+
+def _grid(rows: Iterator[list[Cell]]) -> Grid:
+    grid: Grid = []
+    for number, cells in enumerate(rows, 1):
+        if any(cell != "" for cell in cells):
+            grid.append((number, cells))
+        if len(grid) > MAX_ROWS:
+            raise TooLargeError(f"The file has more than the limit of {MAX_ROWS:,} rows.")
+    return grid
