@@ -21,8 +21,10 @@ api = NinjaAPI(
     auth=Token(),
     docs_decorator=signed_in_or_token,
 )
-for module in (work, documents, review, pages, issuers, catalog):
+for module in (documents, review, work, pages, issuers, catalog):
     api.add_router("", module.router)
+for app in ("exports", "accounts", "audit", "notices", "intake"):
+    api.add_router("", f"reviewapp.{app}.api.router")
 
 
 class StatusOut(Schema):

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from reviewapp.api.root import api
+
+urlpatterns = [path("", api.urls)]

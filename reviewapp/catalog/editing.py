@@ -4,8 +4,8 @@ import re
 
 from django.db import transaction
 from django.db.models import Max
-from extraction.checks.rules import parse_rule
 
+from extraction.checks.rules import parse_rule
 from extraction.fields import FieldType
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record

@@ -5,58 +5,97 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Field',
+            name="Field",
             fields=[
-                ('name', models.SlugField(max_length=60, primary_key=True, serialize=False)),
-                ('label', models.CharField(max_length=120)),
-                ('type', models.CharField(choices=[('money', 'money'), ('per_share', 'per share'), ('count', 'count'), ('percent', 'percent'), ('date', 'date'), ('text', 'text')], max_length=20)),
-                ('description', models.TextField(blank=True)),
+                ("name", models.SlugField(max_length=60, primary_key=True, serialize=False)),
+                ("label", models.CharField(max_length=120)),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[
+                            ("money", "money"),
+                            ("per_share", "per share"),
+                            ("count", "count"),
+                            ("percent", "percent"),
+                            ("date", "date"),
+                            ("text", "text"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("description", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
-            name='DocumentType',
+            name="DocumentType",
             fields=[
-                ('name', models.SlugField(max_length=60, primary_key=True, serialize=False)),
-                ('label', models.CharField(max_length=120)),
-                ('second_review', models.CharField(choices=[('off', 'Off'), ('sample', 'A sampled share'), ('always', 'Always')], default='off', max_length=10)),
-                ('second_review_percent', models.PositiveSmallIntegerField(default=10)),
+                ("name", models.SlugField(max_length=60, primary_key=True, serialize=False)),
+                ("label", models.CharField(max_length=120)),
+                (
+                    "second_review",
+                    models.CharField(
+                        choices=[("off", "Off"), ("sample", "A sampled share"), ("always", "Always")],
+                        default="off",
+                        max_length=10,
+                    ),
+                ),
+                ("second_review_percent", models.PositiveSmallIntegerField(default=10)),
             ],
             options={
-                'ordering': ['label'],
-                'constraints': [models.CheckConstraint(condition=models.Q(('second_review_percent__lte', 100)), name='share_is_a_percentage')],
+                "ordering": ["label"],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("second_review_percent__lte", 100)), name="share_is_a_percentage"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='CheckRule',
+            name="CheckRule",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('expression', models.CharField(max_length=300)),
-                ('doc_type', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='catalog.documenttype')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("expression", models.CharField(max_length=300)),
+                (
+                    "doc_type",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rules", to="catalog.documenttype"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
-                'constraints': [models.UniqueConstraint(fields=('doc_type', 'expression'), name='rule_once_a_type')],
+                "ordering": ["id"],
+                "constraints": [models.UniqueConstraint(fields=("doc_type", "expression"), name="rule_once_a_type")],
             },
         ),
         migrations.CreateModel(
-            name='TypeField',
+            name="TypeField",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveIntegerField()),
-                ('doc_type', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='placements', to='catalog.documenttype')),
-                ('field', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='placements', to='catalog.field')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                (
+                    "doc_type",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="placements",
+                        to="catalog.documenttype",
+                    ),
+                ),
+                (
+                    "field",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="placements", to="catalog.field"
+                    ),
+                ),
             ],
             options={
-                'ordering': ['position', 'id'],
-                'constraints': [models.UniqueConstraint(fields=('doc_type', 'field'), name='field_once_a_type')],
+                "ordering": ["position", "id"],
+                "constraints": [models.UniqueConstraint(fields=("doc_type", "field"), name="field_once_a_type")],
             },
         ),
     ]

@@ -1,0 +1,72 @@
+"""Putting made-up filings through the real pipeline, in this process."""
+
+import io
+import json
+from itertools import count
+
+from django.test import Client
+
+from reviewapp.accounts import tokens
+from reviewapp.documents import corrections, decisions
+from reviewapp.documents.entries import typed_entry
+from reviewapp.documents.lookup import get_document
+from reviewapp.documents.uploads import first_document, upload
+from tests.filings import write_filing
+
+
+class Inbox:
+    def __init__(self, folder, user, run_jobs):
+        self.folder, self.user, self.run_jobs = folder, user, run_jobs
+        self.numbers = count(1)
+
+    def pdf(self, **options):
+        """The bytes of a filing. No two are the same."""
+        number = next(self.numbers)
+        options["cover_lines"] = [*options.get("cover_lines", ()), f"Copy {number}"]
+        return write_filing(self.folder / f"{number}.pdf", **options).read_bytes()
+
+    def upload(self, content, name="filing.pdf", options=None):
+        return first_document(upload(io.BytesIO(content), name=name, user=self.user, options=options))
+
+    def ready(self, name="filing.pdf", options=None, **filing):
+        document = self.upload(self.pdf(**filing), name, options)
+        self.run_jobs()
+        return get_document(document.pk)
+
+
+def values(document):
+    return dict(document.field_values.values_list("field", "text"))
+
+
+def row(document, name):
+    return document.field_values.get(field=name)
+
+
+def type_in(document, name, typed, user, version=None, **entry):
+    entry = typed_entry(get_document(document.pk), name, typed, **entry)
+    return corrections.correct(document.pk, [entry], user=user, version=version)
+
+
+def approve(document, user, **options):
+    return decisions.approve(document.pk, user=user, override_reason="Checked against the source.", **options)
+
+
+class Api(Client):
+    """Paths are below /api/v1, and bodies are JSON."""
+
+    def __init__(self, user):
+        super().__init__(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {tokens.issue(user)}"})
+
+    def call(self, method, path, body=None):
+        content = "" if body is None else json.dumps(body)
+        return self.generic(method, f"/api/v1{path}", content, content_type="application/json")
+
+    def ok(self, method, path, body=None):
+        response = self.call(method, path, body)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def send_file(self, path, content, name="filing.pdf", **fields):
+        file = io.BytesIO(content)
+        file.name = name
+        return self.post(f"/api/v1{path}", {"file": file, **fields})

@@ -1,0 +1,139 @@
+import csv
+import io
+import uuid
+
+import pytest
+import time_machine
+from django.test import Client
+from django.utils import timezone
+
+from reviewapp.api.access import REQUESTS_A_SECOND
+from tests.documents import Api
+
+
+@pytest.fixture
+def api(admin):
+    return Api(admin)
+
+
+@pytest.fixture
+def path(inbox):
+    return f"/documents/{inbox.ready().pk}"
+
+
+def test_a_document_goes_from_upload_to_export(api, inbox):
+    uploaded = api.send_file("/documents", inbox.pdf(figures={"operating_cash_flow": -7215})).json()
+    path = f"/documents/{uploaded['id']}"
+    assert (uploaded["status"], uploaded["fields"], api.ok("GET", "/status")) == ("queued", {}, {"pending_jobs": 1})
+
+    inbox.run_jobs()
+    document = api.ok("GET", path)
+    assert (document["status"], document["error"], document["issuer"]) == ("in_review", None, "Example Corp")
+    assert document["version"] > uploaded["version"]
+    assert document["fields"]["operating_cash_flow"]["value"] == "-7215000000"
+
+    corrected = api.ok("PUT", f"{path}/fields/eps_diluted", {"value": "0.434", "page": None, "note": None})
+    assert corrected["fields"]["eps_diluted"]["value"] == "0.434"
+    assert "not printed anywhere" in corrected["warning"]
+    assert corrected["fields"]["revenue"] == document["fields"]["revenue"]
+
+    assert api.ok("POST", f"{path}/approve", {"override_reason": "Checked."})["status"] == "approved"
+    inbox.run_jobs()
+    exported = b"".join(api.call("GET", "/exports/values.csv")).decode("utf-8-sig")
+    assert {row["field"]: row["value"] for row in csv.DictReader(io.StringIO(exported))}["eps_diluted"] == "0.434"
+    assert api.ok("GET", "/status") == {"pending_jobs": 0}
+
+
+def test_a_values_box_lies_on_the_word_that_prints_it(api, path):
+    revenue = api.ok("GET", path)["fields"]["revenue"]
+    page = api.ok("GET", f"{path}/pages/{revenue['page']}")
+    word = next(word for word in page["words"] if "86,400" in word["text"])
+    assert (page["width"], page["height"]) == (612, 792)
+    assert revenue["box"] == pytest.approx(word["box"], abs=0.01)
+
+
+def test_calls_with_optional_bodies_take_none(api, path):
+    assert api.ok("POST", f"{path}/approve")["status"] == "approved"
+
+
+def test_an_issuer_is_found_by_any_spelling_and_never_renamed(api, path):
+    same = api.ok("PATCH", path, {"issuer": "EXAMPLE CORPORATION"})
+    assert (same["issuer"], same["status"]) == ("Example Corp", "in_review")
+    assert api.ok("PATCH", path, {"issuer": "Other Ltd"})["status"] == "queued"
+    assert [issuer["name"] for issuer in api.ok("GET", "/issuers")["items"]] == ["Other Ltd"]
+
+
+@pytest.mark.parametrize(
+    ("method", "suffix", "body", "status", "cause"),
+    [
+        ("PUT", "/fields/revenue", {"value": "1", "version": 1}, 409, "has changed"),
+        ("PUT", "/fields/revenue", {"value": "NaN"}, 422, "not a number"),
+        ("PUT", "/fields/revenue", {}, 422, "value"),
+        ("PUT", "/fields/revenue", {"value": "1", "page": 9}, 422, "no page 9"),
+        ("PUT", "/fields/revenue", {"value": "1", "page": 1, "box": [1, 1, 0, 0]}, 422, "left, top"),
+        ("PUT", "/fields/turnover", {"value": "1"}, 404, "no field"),
+        ("PATCH", "", {"doc_type": "memo"}, 422, "The types are annual_report"),
+        ("PATCH", "", {"issuer": " "}, 422, "needs a letter"),
+        ("POST", "/approve", {"unchecked": ["turnover"]}, 422, "no field"),
+        ("POST", "/reject", {"reason": ""}, 422, "missing"),
+        ("POST", "/retry", None, 409, "is in review"),
+        ("GET", "/pages/0", None, 404, "no page 0"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_changes_nothing(api, path, method, suffix, body, status, cause):
+    before = api.ok("GET", path)
+    response = api.call(method, path + suffix, body)
+    assert (response.status_code, cause in response.json()["detail"]) == (status, True), response.content
+    assert api.ok("GET", path) == before
+
+
+def test_a_body_that_is_not_json_is_bad_input(api):
+    response = api.generic("POST", "/api/v1/document-types", "{oops", content_type="application/json")
+    assert (response.status_code, "not valid JSON" in response.json()["detail"]) == (422, True)
+
+
+@pytest.mark.parametrize("key", [uuid.UUID(int=1), "7", "%00"])
+def test_an_unknown_document_is_not_found(api, key):
+    assert api.call("GET", f"/documents/{key}").status_code == 404
+
+
+def test_an_oversized_upload_is_too_large(api, settings):
+    settings.ERRATA_MAX_FILE_MB = 1
+    assert api.send_file("/documents", bytes(1024 * 1024 + 1)).status_code == 413
+
+
+def test_a_token_and_the_right_role_are_needed(path, manager, client_for):
+    assert client_for(manager).get("/api/v1/status").status_code == 401
+    assert Client(headers={"Authorization": "Bearer guess"}).get("/api/v1/status").status_code == 401
+    assert Api(manager).call("GET", path).status_code == 200
+    assert Api(manager).call("POST", f"{path}/approve").status_code == 403
+
+
+def test_the_rate_limit_is_per_token_and_per_second(api, manager):
+    with time_machine.travel(timezone.now(), tick=False) as clock:
+        statuses = [api.call("GET", "/me").status_code for _ in range(REQUESTS_A_SECOND + 1)]
+        assert (statuses[-2:], Api(manager).call("GET", "/me").status_code) == ([200, 429], 200)
+        clock.shift(1)
+        assert api.call("GET", "/me").status_code == 200
+
+
+def test_lists_are_filtered_and_paged(api, inbox):
+    waiting = [str(inbox.ready().pk) for _ in range(3)]
+    api.ok("POST", f"/documents/{waiting.pop()}/approve")
+    page = api.ok("GET", "/documents?status=in_review&limit=1&offset=1")
+    assert (page["count"], [item["id"] for item in page["items"]]) == (2, waiting[1:])
+
+
+def test_the_description_is_served_to_people_and_to_programs_only(api, client_for, manager):
+    assert "/api/v1/documents/{id}/approve" in api.ok("GET", "/openapi.json")["paths"]
+    assert b"https://" not in client_for(manager).get("/api/v1/docs").content
+    assert Client().get("/api/v1/openapi.json").status_code == 302
+
+
+def test_progress_streams_from_a_real_server_until_the_document_is_ready(instance, inbox):
+    with instance.api() as api:
+        document = api.post("/documents", files={"file": inbox.pdf(issuer="Streaming Inc.")}).json()
+        with api.stream("GET", f"/documents/{document['id']}/events") as events:
+            lines = [line for line in events.iter_lines() if line]
+    assert events.headers["Content-Type"] == "text/event-stream"
+    assert (lines[-2], '"status": "in_review"' in lines[-1]) == ("event: done", True)
