@@ -14,8 +14,8 @@ from reviewapp.desk.panel import load_document, rows_of
 from reviewapp.desk.same_fix import entries_of, same_fix_for
 from reviewapp.desk.views.replies import action, panel_reply, version_of
 from reviewapp.documents import corrections
-from reviewapp.documents.entries import Entry, no_such_field, understand_for
-from reviewapp.documents.models import Document, FieldValue
+from reviewapp.documents.entries import Entry, understand_for
+from reviewapp.documents.lookup import get_field_value
 from reviewapp.errors import ConflictError
 
 
@@ -24,7 +24,7 @@ from reviewapp.errors import ConflictError
 def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     """Echoes what a draft would save. With `quick`, typed text is not looked for in the document."""
     document = load_document(document_id)
-    row, draft = _row(document, name), read_draft(request.POST.get("draft", ""))
+    row, draft = get_field_value(document, name), read_draft(request.POST.get("draft", ""))
     if isinstance(draft, Typed) and not draft.in_table_scale and "quick" in request.POST:
         entry = Entry(name, Value(understand_for(row.field.spec, draft.text, literal=False)))
     else:
@@ -42,7 +42,9 @@ def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
         corrections.set_note(document_id, name, draft.note or "", user=user, version=version)
     else:
         document = load_document(document_id)
-        corrections.correct(document_id, [entry_for(document, _row(document, name), draft)], user=user, version=version)
+        corrections.correct(
+            document_id, [entry_for(document, get_field_value(document, name), draft)], user=user, version=version
+        )
     return panel_reply(request, document_id)
 
 
@@ -67,7 +69,7 @@ def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
 @action
 def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     document = load_document(document_id)
-    fix = same_fix_for(_row(document, name), rows_of(document))
+    fix = same_fix_for(get_field_value(document, name), rows_of(document))
     entries = entries_of(fix, document) if fix else []
     if fix is None or not entries:
         raise ConflictError("No other value of that table can take the same fix.")
@@ -84,9 +86,3 @@ def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
 def undo(request: HttpRequest, document_id: UUID) -> HttpResponse:
     _, names = corrections.undo(document_id, user=signed_in(request), version=version_of(request))
     return panel_reply(request, document_id, select=next(iter(names), None), news="Undone.")
-
-
-def _row(document: Document, name: str) -> FieldValue:
-    if row := document.field_values.filter(field=name).select_related("field").first():
-        return row
-    raise no_such_field(name)
