@@ -12,6 +12,7 @@ from extraction.dates import find_dates
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, Spot
 from extraction.pdf.document import PdfDocument
+from extraction.tables.reader import tables_on
 from extraction.values import Comparative, Evidence, Value
 from extraction.vocabulary.text import fold
 
@@ -46,7 +47,8 @@ def locate(
         return pointed
     pages = list(dict.fromkeys((*first_pages, *range(1, document.page_count + 1))))
     if field.type is FieldType.DATE:
-        return _date_in(document, date.fromisoformat(text), pages)
+        day = date.fromisoformat(text)
+        return _date_over_column(document, day, first_pages) or _date_in(document, day, pages)
     if field.type is FieldType.TEXT:
         # A currency is usually printed as a sign, not as its code.
         return _words_in(document, text, text, pages) or (Value(text) if field.name == "currency" else None)
@@ -100,6 +102,13 @@ def _figures_with(document: PdfDocument, page: int, digits: str, field_type: Fie
     for figure in figures_on(document, page):
         if re.sub(r"\D", "", f"{figure.number:f}").strip("0") == digits:
             yield capture(document, page=page, boxes=[figure.spot.box], field_type=field_type)
+
+
+def _date_over_column(document: PdfDocument, day: date, pages: Sequence[int]) -> Value | None:
+    """A heading stacks its date over several lines, which the page's plain text keeps apart."""
+    columns = (column for page in pages for table in tables_on(document, page) for column in table.columns)
+    header = next((column.header for column in columns if column.period_end == day and column.header), None)
+    return Value(day.isoformat(), evidence=Evidence(header)) if header else None
 
 
 def _date_in(document: PdfDocument, day: date, pages: Sequence[int]) -> Value | None:

@@ -31,7 +31,7 @@ def document(inbox, reviewer):
 
 
 def teaching():
-    return Episode.objects.filter(field="cash", state="admitted").count()
+    return Episode.objects.filter(field="cash", status="admitted").count()
 
 
 def test_the_second_review_is_someone_elses(document, reviewer, second):
