@@ -14,7 +14,7 @@ _CURRENCY = r"(?:US)?[$€£]|EUR|USD|GBP|CHF|SEK|NOK|DKK|JPY|[Ee]uros?"
 _SIGN = re.compile(rf"{_CURRENCY}|[%()*†‡:]+")
 _FIGURE = re.compile(
     rf"(?P<currency>{_CURRENCY})?[(\-–−+]*\$?(?P<digits>\d(?:[\d.,' ]*\d)?|\.\d+)\)?"
-    rf"(?P<percent> ?%)?\)?(?P<late_currency>{_CURRENCY})?(?:[*†‡#^]|\(\w\)|(?<=[%)])[\da-e]|[,;./])*"
+    rf"(?P<percent> ?%)?\)?(?P<late_currency>{_CURRENCY})?(?:[*†‡#^]|\(\w\)|(?<=[%)])[\da-eA-E]|[,;./])*"
 )
 
 

@@ -8,12 +8,12 @@ from extraction.funds.cells import Cell
 from extraction.funds.phrases import Phrase, Sheet
 from extraction.geometry import Spot
 from extraction.tables.lines import joined
-from extraction.vocabulary.lookup import is_a, squashed_pattern
-from extraction.vocabulary.text import squashed
+from extraction.vocabulary.lookup import is_a, squashed_pattern, word_pattern
+from extraction.vocabulary.text import spaced, squashed
 
 _LONGEST_LABEL = 220
 _LEADING = 1.0  # The widest gap between two lines of one label, in line heights.
-_UNFINISHED = re.compile(r"(?:\b(?:after|and|or|of|on|und|et|en|y)|[/&-])\W?$", re.IGNORECASE)
+_UNFINISHED = re.compile(r"(?:\b(?:after|net|gross|and|or|of|on|und|et|en|y)|[/&-])\W?$", re.IGNORECASE)
 _OPEN_ASIDE = re.compile(r"\([^)]*$")
 
 
@@ -55,6 +55,8 @@ def _entry_from(sheet: Sheet, start: Phrase, kinds: Sequence[str]) -> Entry | No
             return _entry(sheet, label, _column_under(sheet, label[-1], under), kinds, transposed=True)
         if not under or not _follows(label[-1], under) or len(_text(label)) > _LONGEST_LABEL:
             return None
+        if _opens_row(under) and not _UNFINISHED.search(_text(label)):
+            return None
         label.append(under)
     # The figures may stand on the label's first line, or beside its middle.
     whole = list(label)
@@ -71,7 +73,15 @@ def _runs_on(sheet: Sheet, label: list[Phrase], under: Phrase, cells: list[Cell]
         return False
     if sheet.beside(under) not in ([], cells) or under.whole.right > cells[0].token.left:
         return False
-    return bool(_UNFINISHED.search(_text(label))) or _kind_of(under.whole.text, kinds) is None
+    if under.whole.text[0].islower() or _UNFINISHED.search(_text(label)):
+        return True
+    return not _opens_row(under) and _kind_of(under.whole.text, kinds) is None
+
+
+def _opens_row(phrase: Phrase) -> bool:
+    return (
+        phrase.whole.text[0].isupper() and word_pattern("fund_row.opening").match(spaced(phrase.whole.text)) is not None
+    )
 
 
 def _follows(upper: Phrase, lower: Phrase) -> bool:

@@ -3,7 +3,8 @@
 from enum import StrEnum
 
 from extraction.pages import Document
-from extraction.vocabulary.lookup import mentions
+from extraction.vocabulary.lookup import mentions, squashed_pattern
+from extraction.vocabulary.text import squashed
 
 # A statutory prospectus opens with its first fund's summary, after at most a few supplements and a table of contents.
 FRONT_PAGES = 25
@@ -52,5 +53,6 @@ def pages_from(document: Document, first: int, count: int) -> range:
 
 
 def _has_key_wording(text: str) -> bool:
-    """A fact sheet also names the document, in its small print, but has none of its prescribed sentences."""
-    return mentions("fund_document.key_wording", text) and mentions("fund_name.boilerplate", text[:1500])
+    """A fact sheet also names the document, but in its small print, and without the prescribed notice."""
+    headed = any(squashed_pattern("fund_document.key_title").match(squashed(line)) for line in text.splitlines())
+    return mentions("fund_document.key_notice", text) or (headed and mentions("fund_document.key_wording", text))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from extraction.funds.fee_table import FeeTable
 from extraction.funds.findings import NOT_REPORTED, found, missing, with_runners_up
 from extraction.funds.phrases import Sheet
 from extraction.funds.prose import Prose
+from extraction.geometry import Box
 from extraction.pages import Document
 from extraction.values import Value
 from extraction.vocabulary.lookup import is_a
@@ -86,25 +87,40 @@ def _first_class(table: FeeTable) -> str | None:
     start = table.start
     if start.transposed:
         return None
-    heading = [phrase for phrase in start.sheet.above(start.first.token, lines=3) if len(phrase.tokens) <= 3]
+    above = start.sheet.above(start.first.token, lines=4)
+    heading = list(takewhile(lambda phrase: len(phrase.tokens) <= 3 and not phrase.cells, above))
     words = spaced(" ".join(phrase.whole.text for phrase in reversed(heading))).split()
     return " ".join(word for word in words if not is_a("fund_name.class_word", word)) or None
 
 
 def _classes(document: Document, prose: Prose, indexes: list[int]) -> dict[int, str]:
-    """The words that name each ticker's class: those just before it on its line, or else those above it."""
+    """The words that name each ticker's class. A cover puts them all before, all after or all above their tickers."""
+    bounds = [-1, *indexes, len(prose.words)]
+    before = {
+        index: _on_line(prose, index, range(max(last + 1, index - 5), index + 1))
+        for last, index in pairwise(bounds[:-1])
+    }
+    after = {
+        index: _on_line(prose, index, range(index, min(following, index + 4)))
+        for index, following in pairwise(bounds[1:])
+    }
+    for classes in (before, after):
+        if " " in classes[indexes[0]]:
+            return classes
     sheets = {page: Sheet(document.page(page)) for page in {prose.pages[index] for index in indexes}}
-    classes = {}
-    for previous, index in pairwise([-1, *indexes]):
-        word = prose.words[index]
-        span = range(max(previous + 1, index - 5), index + 1)
-        beside = [prose.words[each].text for each in span if abs(prose.words[each].box.top - word.box.top) < 0.004]
-        if len(beside) == 1 and word.text.isalpha():
-            sheet = sheets[prose.pages[index]]
-            tokens = (token for phrase in sheet.phrases for token in phrase.tokens if token.box == word.box)
-            beside = [phrase.whole.text for token in tokens for phrase in sheet.above(token, lines=1)]
-        classes[index] = spaced(" ".join(beside))
-    return classes
+    return {index: _over(sheets[prose.pages[index]], prose.words[index].box) for index in indexes}
+
+
+def _on_line(prose: Prose, index: int, span: range) -> str:
+    box = prose.words[index].box
+    return spaced(
+        " ".join(prose.words[each].text for each in span if box.top < prose.words[each].box.centre[1] < box.bottom)
+    )
+
+
+def _over(sheet: Sheet, box: Box) -> str:
+    tokens = (token for phrase in sheet.phrases for token in phrase.tokens if token.box == box)
+    return spaced(" ".join(phrase.whole.text for token in tokens for phrase in sheet.above(token, lines=1)))
 
 
 def _precedes(value: Value, name: Value) -> bool:

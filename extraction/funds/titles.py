@@ -44,6 +44,8 @@ def read_prospectus_name(document: Document, pages: range) -> Value:
     sheets = [Sheet(document.page(number)) for number in pages]
     text = squashed(" ".join(document.text(number) for number in pages))
     candidates = [candidate for sheet in sheets for candidate in _prospectus_candidates(sheet, text)]
+    if not candidates:
+        return _largest_title(sheets[0])
     heading = _heading_of_summary(sheets, candidates)
     ranked = [
         _Candidate(each.tokens, each.page, each.score + 3 * bool(heading and _same_fund(each.text, heading.text)))
@@ -78,7 +80,7 @@ def _best(candidates: list[_Candidate]) -> Value:
         return missing("The fund's name was not found on the cover.")
     best, *others = sorted(candidates, key=lambda candidate: -candidate.score)
     value = with_runners_up(best.value, (other.value for other in others))
-    rivals = (other for other in others if squashed(other.text) not in squashed(best.text))
+    rivals = (other for other in others if squashed(other.text).removeprefix("the") not in squashed(best.text))
     if any(best.score - rival.score < _CLEAR_LEAD for rival in rivals):
         return value.doubted("Another heading on the cover could be the fund's name.")
     return value
@@ -103,6 +105,12 @@ def _prospectus_candidates(sheet: Sheet, text: str) -> Iterator[_Candidate]:
             yield _Candidate(tuple(tokens), sheet.page.number, score)
             if _ends_with("fund_name.ending", name):
                 break
+
+
+def _largest_title(cover: Sheet) -> Value:
+    titles = (phrase for phrase in cover.phrases if len(phrase.tokens) > 1 and _is_title(phrase.tokens))
+    value = _best([_Candidate(phrase.tokens, cover.page.number, phrase.whole.height) for phrase in titles])
+    return value.doubted("No heading ends as a fund's name does; this is the cover's largest.") if value.text else value
 
 
 def _stack(sheet: Sheet, phrase: Phrase) -> list[Phrase]:
@@ -133,8 +141,9 @@ def _name_within(tokens: list[Token]) -> list[Token]:
             end for end in range(2, min(len(tokens), _LONGEST_NAME) + 1) if _ends_with(key, joined(tokens[:end]).text)
         ]
         if ends:
-            # "Fund, Inc." goes on from "Fund", but "Fund ETF Shares" does not.
-            end = next((end for end in ends if end + 1 not in ends or tokens[end].text.startswith("ETF")), ends[0])
+            # "Fund, Inc." and "Fund of America" go on from "Fund", but "Fund ETF Shares" does not.
+            end = max(end for end in ends if end == ends[0] or (end <= ends[0] + 2 and tokens[end - 1].text != "ETF"))
+            end += end < len(tokens) and is_a("fund_name.holder", tokens[end].text)
             name, rest = tokens[:end], tokens[end:]
             is_prose = sum(token.text.islower() for token in rest) > 2 or name[-1].text.endswith(
                 ("d.", "o.", "'s", "’s")
