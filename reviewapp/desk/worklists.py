@@ -76,7 +76,7 @@ def worklists_for(user: User) -> list[Worklist]:
 
 
 def tabs_of(worklists: list[Worklist]) -> list[Tab]:
-    by_status = dict(Document.objects.values_list("status").annotate(Count("*")).order_by())
+    by_status = dict(Document.objects.values_list("status").annotate(count=Count("*")).order_by())
 
     def count(wanted: DocumentFilter) -> int:
         total: int = sum(by_status.get(status, 0) for status in wanted.statuses or Status.values)

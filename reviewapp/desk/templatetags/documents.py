@@ -37,9 +37,9 @@ def learned(correction: Correction) -> str | None:
 
 
 @register.filter
-def change(share: Decimal | None) -> str:
+def change(share: Decimal | str | None) -> str:
     """Signed: +4.2%. Past ten times, a multiple reads better than a percentage."""
-    if share is None:
+    if not isinstance(share, Decimal):
         return ""
     if share >= 9:
         return f"×{share + 1:,.0f}"

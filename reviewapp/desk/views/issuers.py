@@ -38,7 +38,7 @@ def issuers(request: HttpRequest) -> HttpResponse:
         latest=Max("documents__period_end"),
     )
     facts = Fact.objects.filter(issuer__in=list(page)).exclude(status__in=RETIRED)
-    remembered = dict(facts.values_list("issuer").annotate(Count("*")))
+    remembered = dict(facts.values_list("issuer").annotate(count=Count("*")))
     rows = [(each, remembered.get(each.pk, 0)) for each in shown.prefetch_related("names").order_by(Lower("name"))]
     return render(request, "desk/issuers/list.html", {"query": query, "page": page, "rows": rows})
 
