@@ -58,7 +58,7 @@ def test_a_file_past_the_size_limit_is_refused_and_not_stored(inbox, settings):
 
 def test_a_file_past_the_page_limit_fails_and_names_it(inbox, settings):
     settings.ERRATA_MAX_PAGES = 3
-    assert "the limit is 3" in inbox.ready().error
+    assert "the limit is 3" in inbox.ready(issuer="Longwinded Inc.").error
 
 
 def test_a_locked_file_asks_for_its_password_and_opens_with_it(inbox, reviewer):
