@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from reviewapp.dashboards import views
 
 app_name = "dashboards"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.board, name="home"),
+    path("documents/<slug:name>", views.documents, name="documents"),
+    path("<slug:name>", views.board, name="board"),
+]

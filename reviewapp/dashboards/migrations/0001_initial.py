@@ -7,71 +7,177 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('documents', '0001_initial'),
+        ("documents", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Baseline',
+            name="Baseline",
             fields=[
-                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='documents.document')),
-                ('offered', models.JSONField()),
-                ('unaided', models.JSONField(null=True)),
-                ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='documents.run')),
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="documents.document",
+                    ),
+                ),
+                ("offered", models.JSONField()),
+                ("unaided", models.JSONField(null=True)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="documents.run"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='RunTally',
+            name="RunTally",
             fields=[
-                ('run', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='documents.run')),
-                ('day', models.DateField(db_index=True)),
-                ('doc_type', models.CharField(max_length=60)),
-                ('steps', models.PositiveIntegerField()),
-                ('seconds', models.FloatField()),
-                ('tokens', models.PositiveIntegerField()),
-                ('cost', models.DecimalField(decimal_places=6, max_digits=12, null=True)),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='documents.document')),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="documents.run",
+                    ),
+                ),
+                ("day", models.DateField(db_index=True)),
+                ("doc_type", models.CharField(max_length=60)),
+                ("steps", models.PositiveIntegerField()),
+                ("seconds", models.FloatField()),
+                ("tokens", models.PositiveIntegerField()),
+                ("cost", models.DecimalField(decimal_places=6, max_digits=12, null=True)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="documents.document"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Tally',
+            name="Tally",
             fields=[
-                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='tally', serialize=False, to='documents.document')),
-                ('day', models.DateField(db_index=True)),
-                ('doc_type', models.CharField(max_length=60)),
-                ('standing', models.CharField(choices=[('approved', 'Approved'), ('rejected', 'Rejected'), ('reopened', 'Reopened')], max_length=10)),
-                ('desk_seconds', models.FloatField(null=True)),
-                ('checked', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None)),
-                ('wrong', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None)),
-                ('compared', models.BooleanField(default=False)),
-                ('avoided', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None)),
-                ('harmed', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None)),
-                ('rechecked', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None)),
-                ('escaped', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None)),
-                ('reopened', models.BooleanField(default=False)),
-                ('amended', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None)),
-                ('reviewer', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="tally",
+                        serialize=False,
+                        to="documents.document",
+                    ),
+                ),
+                ("day", models.DateField(db_index=True)),
+                ("doc_type", models.CharField(max_length=60)),
+                (
+                    "standing",
+                    models.CharField(
+                        choices=[("approved", "Approved"), ("rejected", "Rejected"), ("reopened", "Reopened")],
+                        max_length=10,
+                    ),
+                ),
+                ("desk_seconds", models.FloatField(null=True)),
+                (
+                    "checked",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                (
+                    "wrong",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                ("compared", models.BooleanField(default=False)),
+                (
+                    "avoided",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                (
+                    "harmed",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                (
+                    "rechecked",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                (
+                    "escaped",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                ("reopened", models.BooleanField(default=False)),
+                (
+                    "amended",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Mistake',
+            name="Mistake",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('field', models.CharField(max_length=60)),
-                ('corrected_at', models.DateTimeField()),
-                ('cause', models.CharField(blank=True, choices=[('row', 'Wrong row'), ('place', 'Wrong table'), ('column', 'Wrong column'), ('scale', 'Wrong scale'), ('sign', 'Wrong sign'), ('absent', 'Not reported'), ('formula', 'Sum of rows'), ('anchor', 'Wrong text'), ('identity', 'Wrong issuer or type'), ('unexplained', 'Unexplained')], max_length=20)),
-                ('miss', models.CharField(blank=True, choices=[('no_lesson', 'No lesson'), ('fact_pending', 'Fact pending'), ('fact_expired', 'Fact expired'), ('fact_wrong', 'Fact wrong')], max_length=20)),
-                ('despite_active_fact', models.BooleanField(default=False)),
-                ('repeated', models.BooleanField(default=False)),
-                ('tally', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='mistakes', to='dashboards.tally')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("field", models.CharField(max_length=60)),
+                ("corrected_at", models.DateTimeField()),
+                (
+                    "cause",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("row", "Wrong row"),
+                            ("place", "Wrong table"),
+                            ("column", "Wrong column"),
+                            ("scale", "Wrong scale"),
+                            ("sign", "Wrong sign"),
+                            ("absent", "Not reported"),
+                            ("formula", "Sum of rows"),
+                            ("anchor", "Wrong text"),
+                            ("identity", "Wrong issuer or type"),
+                            ("unexplained", "Unexplained"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "miss",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("no_lesson", "No lesson"),
+                            ("fact_pending", "Fact pending"),
+                            ("fact_expired", "Fact expired"),
+                            ("fact_wrong", "Fact wrong"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("despite_active_fact", models.BooleanField(default=False)),
+                ("repeated", models.BooleanField(default=False)),
+                (
+                    "tally",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mistakes",
+                        to="dashboards.tally",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('tally', 'field'), name='one_mistake_a_field')],
+                "constraints": [models.UniqueConstraint(fields=("tally", "field"), name="one_mistake_a_field")],
             },
         ),
     ]

@@ -1,0 +1,233 @@
+"""Whether errors stop repeating, which ones do not, and what would fix them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from memory.models import Cause, Fact, FactStatus, Issuer, Miss
+from memory.scopes import competing_kinds
+from reviewapp.catalog.models import Field
+from reviewapp.dashboards.periods import Period
+from reviewapp.dashboards.rates import Rate
+from reviewapp.dashboards.report import (
+    Cell,
+    Chart,
+    Column,
+    Panel,
+    Report,
+    Stat,
+    count,
+    label_column,
+    out_of,
+    period_column,
+    share,
+    when,
+    words,
+)
+from reviewapp.dashboards.scope import Scope, address, by_period, total
+
+MOST_SHOWN = 15
+UNDIAGNOSED = "Being diagnosed"
+_REPEATED = Q(repeated=True)
+_NO_REPEATS = "No error was repeated."
+# In the order in which they call for attention.
+_REMEDIES: dict[str, str] = {
+    FactStatus.SUSPENDED: "Decide the suspended fact",
+    FactStatus.PENDING: "Decide the pending fact",
+    FactStatus.EXPIRED: "Reconfirm the expired fact",
+    FactStatus.ACTIVE: "Check the active fact",
+    FactStatus.CANDIDATE: "Look at the candidate",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Error:
+    issuer: Issuer | None
+    field: Field
+    cause: str
+    times: int
+    misses: dict[Miss, int]
+
+
+def build(scope: Scope) -> Report:
+    periods = scope.periods(scope.tallies())
+    counts = by_period(scope.tallies(), periods, checked=scope.values_in("checked"))
+    corrections = by_period(
+        scope.mistakes(), periods, day="tally__day", corrections=Count("*"), repeats=Count("pk", filter=_REPEATED)
+    )
+    for each, more in zip(counts, corrections, strict=True):
+        each.update(more)
+    return Report(_stats(scope, periods, counts), [_over_time(scope, periods, counts), _worst(scope), *_splits(scope)])
+
+
+def _stats(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> list[Stat]:
+    repeats, corrections = total(counts, "repeats"), total(counts, "corrections")
+    overall, among = Rate(repeats, total(counts, "checked")), Rate(repeats, corrections)
+    latest = Rate(total(counts[-1:], "repeats"), total(counts[-1:], "checked"))
+    return [
+        Stat(
+            "Repeated-error rate",
+            share(overall, scope.link("repeats")),
+            f"{out_of(overall)} values checked",
+            "Repeated errors as a share of the values checked on approved documents. A correction is a repeated error "
+            "if the same field had already been corrected for the same cause on another of that issuer's approved "
+            "documents, or if an active fact should have prevented it. Values marked as unchecked count nowhere.",
+            "%",
+        ),
+        Stat(
+            f"In the latest {periods[-1].unit.lower() if periods else 'period'}",
+            share(latest, scope.within(periods[-1]).link("repeats") if periods else ""),
+            f"{out_of(latest)} values checked",
+            "The same rate for the chart's last point, whose period may not be over.",
+            "%",
+        ),
+        Stat(
+            "Corrections",
+            count(corrections, scope.link("corrections")),
+            f"{corrections - repeats:,} for the first time",
+            "Values that a reviewer changed, on documents that stand approved. One that was undone does not count.",
+        ),
+        Stat(
+            "Corrections that were repeats",
+            share(among, scope.link("repeats")),
+            f"{out_of(among)} corrections",
+            "Repeated errors as a share of all corrections.",
+            "%",
+        ),
+    ]
+
+
+def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> Panel:
+    rows = []
+    for period, each in zip(periods, counts, strict=True):
+        link, new = scope.within(period).link, each["corrections"] - each["repeats"]
+        rows.append(
+            [
+                when(period),
+                count(each["checked"], link("checked")),
+                count(each["repeats"], link("repeats")),
+                share(Rate(each["repeats"], each["checked"]), link("repeats")),
+                count(new, link("first-time")),
+                share(Rate(new, each["checked"]), link("first-time")),
+            ]
+        )
+    return Panel(
+        "Repeated-error rate over time",
+        "Corrections that someone had made before, or that an active fact should have prevented, as a share of the "
+        "values checked. By day of approval.",
+        [
+            period_column(periods),
+            Column("Values checked"),
+            Column("Repeats"),
+            Column("Repeated errors", "%"),
+            Column("First-time corrections"),
+            Column("First-time errors", "%"),
+        ],
+        rows,
+        Chart("line", ("First-time errors", "Repeated errors"), ("plain", "accent")),
+        wide=True,
+    )
+
+
+def _worst(scope: Scope) -> Panel:
+    rows = [
+        [
+            words(error.issuer.name, address("desk:issuer", error.issuer.pk)) if error.issuer else words("Unknown"),
+            words(error.field.label),
+            words(cause_label(error.cause)),
+            count(
+                error.times, scope.narrowed(issuer=error.issuer, field=error.field).link("repeats", cause=error.cause)
+            ),
+            words(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
+            _fix(error, scope),
+        ]
+        for error in _most_repeated(scope)
+    ]
+    return Panel(
+        "Most repeated errors",
+        f"The top {MOST_SHOWN}. The reason is memory's state when the correction was made; the fix is as of now.",
+        [
+            *map(label_column, ("Issuer", "Field", "Cause")),
+            Column("Repeats"),
+            *map(label_column, ("Why memory missed it", "Fix")),
+        ],
+        rows,
+        wide=True,
+        empty=_NO_REPEATS,
+    )
+
+
+def _most_repeated(scope: Scope) -> list[_Error]:
+    groups = list(
+        scope.mistakes()
+        .filter(_REPEATED)
+        .values_list("tally__document__issuer", "field", "cause")
+        .annotate(times=Count("*"), **{miss.value: Count("pk", filter=Q(miss=miss)) for miss in Miss})
+        .order_by("-times", "tally__document__issuer", "field", "cause")[:MOST_SHOWN]
+    )
+    issuers, fields = Issuer.objects.in_bulk({group[0] for group in groups} - {None}), Field.objects.in_bulk()
+    return [
+        _Error(issuers.get(issuer_id), fields[name], cause, times, dict(zip(Miss, misses, strict=True)))
+        for issuer_id, name, cause, times, *misses in groups
+    ]
+
+
+def _fix(error: _Error, scope: Scope) -> Cell:
+    covering = Fact.objects.filter(Q(issuer=error.issuer) | Q(issuer=None), field=error.field.name)
+    facts = covering.filter(kind__in=competing_kinds(error.cause), status__in=_REMEDIES).only("status", "issuer")
+    if fact := min(facts, key=lambda fact: (not fact.issuer_id, list(_REMEDIES).index(fact.status)), default=None):
+        return words(_REMEDIES[fact.status], address("governance:fact", fact.pk))
+    subject = {"issuer": error.issuer and error.issuer.pk, "field": error.field.name}
+    if scope.may_decide_facts:
+        return words("Write a fact", address("governance:write", **subject))
+    return words("No fact: see the episodes", address("governance:episodes", **subject))
+
+
+def _splits(scope: Scope) -> list[Panel]:
+    groups = list(scope.mistakes().values_list("field", "cause", "miss", "repeated").annotate(Count("pk")))
+    fields = Field.objects.in_bulk()
+    every: dict[str, Counter[str]] = {part: Counter() for part in ("field", "cause", "miss")}
+    repeated: dict[str, Counter[str]] = {part: Counter() for part in every}
+    for *keys, is_repeat, number in groups:
+        for part, key in zip(every, keys, strict=True):
+            every[part][key] += number
+            repeated[part][key] += number * is_repeat
+
+    def rows(part: str) -> list[list[Cell]]:
+        lines = []
+        for key in sorted(every[part], key=lambda key: (-repeated[part][key], -every[part][key], key)):
+            if part == "field":
+                label, narrowed, detail = fields[key].label, scope.narrowed(field=fields[key]), {}
+            else:
+                label, narrowed, detail = (cause_label if part == "cause" else miss_label)(key), scope, {part: key}
+            lines.append(
+                [
+                    words(label),
+                    count(every[part][key], narrowed.link("corrections", **detail)),
+                    count(repeated[part][key], narrowed.link("repeats", **detail)),
+                ]
+            )
+        return lines
+
+    figures = [Column("Corrections"), Column("Repeats")]
+    return [
+        Panel("By cause", "What diagnosis found had gone wrong.", [label_column("Cause"), *figures], rows("cause")),
+        Panel("By field", "Which value was corrected.", [label_column("Field"), *figures], rows("field")),
+        Panel(
+            "Why memory missed it",
+            "No lesson: nothing was recalled. Pending: a fact awaited a decision. Expired: it had run out or was "
+            "decayed. Wrong: a fact or a suggestion was at hand, and the value was still wrong.",
+            [label_column("Reason"), *figures],
+            rows("miss"),
+        ),
+    ]
+
+
+def cause_label(cause: str) -> str:
+    return Cause(cause).label if cause else UNDIAGNOSED
+
+
+def miss_label(miss: str) -> str:
+    return Miss(miss).label if miss else UNDIAGNOSED

@@ -1,0 +1,113 @@
+"""The rows that a dashboard's filters select, ways to count them, and links that keep the filters."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import Aggregate, Count, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
+from django.urls import reverse
+
+from reviewapp.dashboards.models import Mistake, RunTally, Standing, Tally
+from reviewapp.dashboards.periods import Period, periods_between
+from reviewapp.documents.models import Document, Status
+from reviewapp.exports.selection import Selection, matching
+
+APPROVED = Q(standing=Standing.APPROVED)
+
+
+class Percentile(Aggregate):
+    template = "percentile_cont(%(share)s) WITHIN GROUP (ORDER BY %(expressions)s)"
+    output_field = FloatField()
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    selection: Selection
+    may_decide_facts: bool = False
+
+    def tallies(self) -> QuerySet[Tally]:
+        return Tally.objects.filter(self._on_tally(""))
+
+    def mistakes(self) -> QuerySet[Mistake]:
+        field = self.selection.field
+        return Mistake.objects.filter(self._on_tally("tally__"), matching(field=field and field.name))
+
+    def runs(self) -> QuerySet[RunTally]:
+        return RunTally.objects.filter(self._on_day(""), matching(document__tally__reviewer=self.selection.reviewer))
+
+    def waiting(self) -> QuerySet[Document]:
+        chosen = self.selection
+        wanted = matching(doc_type=chosen.doc_type, issuer=chosen.issuer, assignee=chosen.reviewer)
+        return Document.objects.filter(wanted, status=Status.IN_REVIEW)
+
+    def values_in(self, column: str, only: Q | None = None) -> Aggregate:
+        """How many values one of a tally's arrays names; with a field chosen, how often it names that one."""
+        if self.selection.field:
+            return Count("pk", filter=self.naming(column) & (only or Q()))
+        return Sum(Func(column, function="cardinality", output_field=IntegerField()), filter=only, default=0)
+
+    def naming(self, column: str) -> Q:
+        field = self.selection.field
+        return Q(**{f"{column}__contains": [field.name]}) if field else ~Q(**{column: []})
+
+    def periods(self, rows: QuerySet[Tally] | QuerySet[RunTally]) -> list[Period]:
+        """From the first day that has a row to the last."""
+        span = rows.aggregate(first=Min("day"), last=Max("day"))
+        return periods_between(span["first"], span["last"]) if span["first"] else []
+
+    def within(self, period: Period) -> "Scope":
+        return self.narrowed(since=period.first, until=period.last)
+
+    def narrowed(self, **filters: Any) -> "Scope":
+        return replace(self, selection=replace(self.selection, **filters))
+
+    def link(self, figure: str, **details: object) -> str:
+        """To the documents behind a figure of `drilldown.FIGURES`."""
+        chosen = self.selection
+        filters = {
+            "since": chosen.since,
+            "until": chosen.until,
+            "doc_type": chosen.doc_type and chosen.doc_type.name,
+            "issuer": chosen.issuer and chosen.issuer.name,
+            "field": chosen.field and chosen.field.name,
+            "reviewer": chosen.reviewer and chosen.reviewer.username,
+        }
+        return address("dashboards:documents", figure, **filters, **details)
+
+    def _on_tally(self, path: str) -> Q:
+        return self._on_day(path) & matching(**{f"{path}reviewer": self.selection.reviewer})
+
+    def _on_day(self, path: str) -> Q:
+        chosen = self.selection
+        conditions = {
+            "day__gte": chosen.since,
+            "day__lte": chosen.until,
+            "doc_type": chosen.doc_type and chosen.doc_type.name,
+            "document__issuer": chosen.issuer,
+        }
+        return matching(**{path + name: value for name, value in conditions.items()})
+
+
+def address(route: str, *arguments: object, **query: object) -> str:
+    given = urlencode({name: value for name, value in query.items() if value})
+    return reverse(route, args=arguments) + (f"?{given}" if given else "")
+
+
+def by_period(
+    rows: QuerySet[Any], periods: Sequence[Period], *, day: str = "day", **aggregates: Aggregate
+) -> list[Counter[str]]:
+    """The aggregates for each period, in order. In a period with no rows they are all 0."""
+    if not periods:
+        return []
+    starts = Value([period.first for period in periods])
+    numbered = rows.values(number=Func(F(day), starts, function="width_bucket", output_field=IntegerField()))
+    # An aggregate may not share its name with a column.
+    grouped = numbered.annotate(**{f"_{name}": aggregate for name, aggregate in aggregates.items()})
+    found = {row["number"]: Counter({name: row[f"_{name}"] for name in aggregates}) for row in grouped}
+    return [found.get(number, Counter()) for number in range(1, len(periods) + 1)]
+
+
+def total(counts: Sequence[Mapping[str, int]], name: str) -> int:
+    return sum(each[name] for each in counts)

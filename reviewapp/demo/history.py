@@ -1,0 +1,101 @@
+"""Eight months in which a team works through its backlog of filings, at first with memory switched off.
+
+The script says only what arrives and what people do. What is extracted, learned and measured is the product's own work.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+
+from reviewapp.demo import scenes
+from reviewapp.demo.companies import FENWHISTLE, GREYSPINDLE, MARROWGATE, OBBLEBY, PELLUMBRA, TINDLEWICK, WRENHAVEN
+from reviewapp.demo.models import Demo
+from reviewapp.demo.office import REVIEWERS, Office, office_at
+from reviewapp.demo.prospectus import prospectus
+from reviewapp.demo.reports import Company, Filing, report
+
+ROUNDS = 8
+_FIRST_ROUND, _DAYS_A_ROUND, _DAYS_A_FILING = 232, 30, 3
+_MEMORY_ON = _FIRST_ROUND - 2 * _DAYS_A_ROUND
+# Each company's first round. A lesson needs three filings to become active and then lives for 90 days, so the late
+# starters end with a fact that is about to expire and one that is still pending.
+_JOINING = ((FENWHISTLE, 3), (MARROWGATE, 0), (TINDLEWICK, 0), (OBBLEBY, 0), (GREYSPINDLE, 0), (PELLUMBRA, 6))
+_Play = Callable[[Office], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    days_ago: float
+    play: _Play
+
+
+def play_history() -> None:
+    """Carries on from wherever it was stopped. Each scene is one transaction."""
+    script = sorted(_script(Demo.objects.get().started_at.year), key=lambda scene: -scene.days_ago)
+    while _play_next(script):
+        pass
+
+
+@transaction.atomic
+def _play_next(script: list[Scene]) -> bool:
+    demo = Demo.objects.select_for_update().get()
+    if demo.scenes_played >= len(script):
+        return False
+    scene = script[demo.scenes_played]
+    moment = demo.started_at - timedelta(days=scene.days_ago)
+    with office_at(moment, seed=demo.scenes_played, memory=scene.days_ago <= _MEMORY_ON) as office:
+        scene.play(office)
+    demo.scenes_played += 1
+    demo.save()
+    return True
+
+
+def _script(year: int) -> Iterator[Scene]:
+    # Fourth quarters are left out, so that nothing learned here bears on the story's annual reports.
+    quarters = [quarter for quarter in range(4 * (year - 4), 4 * year) if quarter % 4 != 3][-ROUNDS - 1 :]
+    for number in range(ROUNDS):
+        present = [company for company, joins in _JOINING if joins <= number]
+        for place, company in enumerate(present):
+            days_ago = _FIRST_ROUND - number * _DAYS_A_ROUND - place * _DAYS_A_FILING
+            yield Scene(days_ago, _visit(company, quarters[number], number, place))
+    yield Scene(_MEMORY_ON - _DAYS_A_ROUND + 1, scenes.field_added)
+    yield from _other_types(year)
+    yield from _last_days(year, quarters[-1])
+
+
+def _visit(company: Company, quarter: int, number: int, place: int) -> _Play:
+    if company is GREYSPINDLE and number == ROUNDS - 1:
+        # Its fact reads one row, and now there are two.
+        company = replace(company, second_capital_row="Furnace outlay")
+    filing, turn = report(company, quarter), number + place
+    if company is MARROWGATE and number == 1:
+        return partial(scenes.reviewed_twice, filing=filing, turn=turn, slip="capital_expenditure")
+    if company is TINDLEWICK and number == 0:
+        return partial(scenes.reopened, filing=filing, turn=turn, slip="operating_income")
+    return partial(scenes.reviewed_twice if turn % 5 == 4 else scenes.reviewed, filing=filing, turn=turn)
+
+
+def _other_types(year: int) -> Iterator[Scene]:
+    yield Scene(190, partial(scenes.rejected, filing=report(WRENHAVEN, 4 * (year - 9) + 3), turn=0))
+    for back, days_ago in ((3, 150), (2, 70)):
+        yield Scene(days_ago, partial(scenes.reviewed, filing=report(WRENHAVEN, 4 * (year - back) + 3), turn=back))
+    yield Scene(120, partial(scenes.reviewed, filing=prospectus(year - 2), turn=1))
+
+
+def _last_days(year: int, quarter: int) -> Iterator[Scene]:
+    def latest(company: Company) -> Filing:
+        return report(company, quarter)
+
+    question = "Do we count the refits in “Hulls laid down and refitted” as capital expenditure?"
+    yield Scene(5, scenes.facts_expire)
+    yield Scene(4.9, partial(scenes.facts_reconfirmed, but_for=OBBLEBY))
+    yield Scene(4.5, partial(scenes.asked_about, filing=latest(MARROWGATE), question=question))
+    annual = report(WRENHAVEN, 4 * year - 1)
+    yield Scene(2.5, partial(scenes.reviewed_twice, filing=annual, turn=2, slip="cash", settled=False))
+    yield Scene(2, partial(scenes.waiting, filing=latest(OBBLEBY), due_in=7, assignee=REVIEWERS[0]))
+    yield Scene(1.2, partial(scenes.waiting, filing=prospectus(year - 1), due_in=9))
+    yield Scene(0.5, partial(scenes.waiting, filing=latest(TINDLEWICK), due_in=12))
+    yield Scene(0.2, partial(scenes.cut_off, filing=latest(FENWHISTLE)))

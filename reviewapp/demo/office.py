@@ -1,0 +1,92 @@
+"""A made-up team at work, through the same services as the screens, on a clock that is set back."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from random import Random
+
+import time_machine
+from django.conf import settings
+from django.utils import timezone
+
+from reviewapp.accounts.models import Role, User
+from reviewapp.audit.log import record
+from reviewapp.demo.reports import Filing
+from reviewapp.demo.story import send
+from reviewapp.documents import claims, corrections, decisions
+from reviewapp.documents.entries import typed_entry
+from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Document
+from reviewapp.documents.uploads import UploadOptions
+from reviewapp.jobs import attempts
+from reviewapp.jobs.queue import SOON
+from reviewapp.jobs.registry import kinds
+
+REVIEWERS = ("demo-reviewer-1", "demo-reviewer-2", "demo-reviewer-3")
+ADMIN, MANAGER = "demo-admin", "demo-manager"
+_ROLES = {**dict.fromkeys(REVIEWERS, Role.REVIEWER), ADMIN: Role.ADMIN, MANAGER: Role.MANAGER}
+
+
+def staff(username: str) -> User:
+    """They have no password, so nobody can sign in as one until an admin gives them one."""
+    if user := User.objects.filter(username=username).first():
+        return user
+    user = User.objects.create_user(username, role=_ROLES[username])
+    record(None, "user.created", user, username=username, role=user.role)
+    return user
+
+
+class Office:
+    """Use one inside a transaction. No worker can then see its jobs, which must run here, by this clock."""
+
+    def __init__(self, clock: time_machine.Traveller, chance: Random) -> None:
+        self._clock, self._chance = clock, chance
+
+    def receive(self, filing: Filing, options: UploadOptions | None = None) -> Document:
+        document = send(filing, staff(REVIEWERS[0]), options)
+        self.run_jobs()
+        return get_document(document.pk)
+
+    def review(self, document: Document, wanted: Mapping[str, str | None], username: str) -> Document:
+        """Some hours later, makes the document's values the wanted ones and approves it."""
+        self.pass_time(1800, 6 * 3600)
+        self.work_on(document, wanted, username)
+        document = decisions.approve(document.pk, user=staff(username), override_reason="Checked against the pages.")
+        self.run_jobs()
+        return document
+
+    def work_on(self, document: Document, wanted: Mapping[str, str | None], username: str) -> None:
+        user = staff(username)
+        document = claims.claim(document.pk, user=user)
+        self.pass_time(25, 50)
+        for row in document.field_values.order_by("id"):
+            if row.text != wanted[row.field_id]:
+                self.pass_time(20, 45)
+                entry = typed_entry(document, row.field_id, wanted[row.field_id], literal=True)
+                corrections.correct(document.pk, [entry], user=user)
+            elif row.needs_attention:
+                self.pass_time(3, 9)
+                corrections.accept(document.pk, [row.field_id], user=user)
+
+    def pass_time(self, least_seconds: int, most_seconds: int) -> None:
+        self._clock.shift(timedelta(seconds=self._chance.uniform(least_seconds, most_seconds)))
+
+    def run_jobs(self) -> None:
+        """Anyone else's jobs are not due by this clock, and background work is left to the workers."""
+        while job := attempts.claim(("documents", "scans", "learning"), due_by=timezone.now() + SOON):
+            kinds()[job.kind].handler(**job.arguments)
+            attempts.finish(job)
+            attempts.release(job)
+
+
+@contextmanager
+def office_at(moment: datetime, *, seed: int, memory: bool) -> Iterator[Office]:
+    configured = settings.ERRATA_MEMORY
+    settings.ERRATA_MEMORY = configured and memory
+    try:
+        with time_machine.travel(moment.timestamp()) as clock:
+            office = Office(clock, Random(seed))
+            yield office
+            office.run_jobs()
+    finally:
+        settings.ERRATA_MEMORY = configured

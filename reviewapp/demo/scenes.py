@@ -1,0 +1,111 @@
+"""Things that happen in the demo's office. Each takes the `Office` first."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+
+from django.utils import timezone
+
+from extraction.fields import FieldType
+from memory import decisions as fact_decisions
+from memory.models import Fact, FactStatus
+from reviewapp.catalog import editing
+from reviewapp.catalog.models import DocumentType, SecondReview
+from reviewapp.demo.office import ADMIN, MANAGER, REVIEWERS, Office, staff
+from reviewapp.demo.reports import Company, Filing
+from reviewapp.documents import claims, decisions, escalation
+from reviewapp.documents.models import Document, Priority, Stage
+from reviewapp.documents.uploads import UploadOptions
+
+TAUGHT_TYPE = "quarterly_report"
+
+
+def reviewed(office: Office, filing: Filing, turn: int) -> None:
+    office.review(office.receive(filing), filing.truth, _reviewer(turn))
+
+
+def reviewed_twice(office: Office, filing: Filing, turn: int, *, slip: str = "", settled: bool = True) -> None:
+    """The first reviewer mistypes the field `slip`, if one is named."""
+    document = office.receive(filing)
+    with _second_review(document):
+        office.review(document, _mistyped(filing, slip), _reviewer(turn))
+    document = office.review(document, filing.truth, _reviewer(turn + 1))
+    if document.stage == Stage.SETTLEMENT and settled:
+        office.review(document, filing.truth, ADMIN)
+
+
+def reopened(office: Office, filing: Filing, turn: int, *, slip: str) -> None:
+    document = office.review(office.receive(filing), _mistyped(filing, slip), _reviewer(turn))
+    office.pass_time(86_400, 2 * 86_400)
+    decisions.reopen(document.pk, user=staff(ADMIN), reason="A downstream report shows a mistyped digit.")
+    office.review(document, filing.truth, _reviewer(turn + 1))
+
+
+def rejected(office: Office, filing: Filing, turn: int) -> None:
+    document, user = office.receive(filing), staff(_reviewer(turn))
+    claims.claim(document.pk, user=user)
+    office.pass_time(15, 30)
+    decisions.reject(document.pk, user=user, reason="This period is older than we keep.")
+
+
+def waiting(office: Office, filing: Filing, *, due_in: int, assignee: str = "") -> None:
+    document = office.receive(filing, UploadOptions(Priority.NORMAL, timezone.localdate() + timedelta(days=due_in)))
+    if assignee:
+        claims.assign([document.pk], assignee=staff(assignee), user=staff(MANAGER))
+
+
+def asked_about(office: Office, filing: Filing, question: str) -> None:
+    document = office.receive(filing)
+    office.pass_time(3600, 7200)
+    escalation.escalate(document.pk, user=staff(REVIEWERS[1]), question=question)
+
+
+def cut_off(office: Office, filing: Filing) -> None:
+    office.receive(replace(filing, content=filing.content[: len(filing.content) // 2]))
+
+
+def field_added(office: Office) -> None:
+    editing.add_field(
+        DocumentType.objects.get(name=TAUGHT_TYPE),
+        name="research_and_development",
+        label="Research and development",
+        field_type=FieldType.MONEY,
+        user=staff(ADMIN),
+    )
+
+
+def facts_expire(office: Office) -> None:
+    fact_decisions.expire_overdue()
+
+
+def facts_reconfirmed(office: Office, *, but_for: Company) -> None:
+    expired = Fact.objects.filter(status=FactStatus.EXPIRED).exclude(issuer__name=but_for.name)
+    fact_decisions.decide_all(
+        "reconfirm", expired, actor=staff(ADMIN), reason="The latest filings still read this way."
+    )
+
+
+def _reviewer(turn: int) -> str:
+    return REVIEWERS[turn % len(REVIEWERS)]
+
+
+def _mistyped(filing: Filing, name: str) -> dict[str, str | None]:
+    """With the field's second digit one key off."""
+    digits = filing.truth.get(name)
+    return {**filing.truth, **({name: f"{digits[0]}{(int(digits[1]) + 1) % 10}{digits[2:]}"} if digits else {})}
+
+
+@contextmanager
+def _second_review(document: Document) -> Iterator[None]:
+    """A spot check. Left on, it would keep a newcomer who works alone from approving anything of that type."""
+    doc_type = DocumentType.objects.get(name=str(document.doc_type_id))
+    before = doc_type.second_review
+
+    def set_to(policy: str) -> None:
+        percent = doc_type.second_review_percent
+        editing.update_type(doc_type, label=doc_type.label, second_review=policy, percent=percent, user=staff(ADMIN))
+
+    set_to(SecondReview.ALWAYS)
+    yield
+    set_to(before)
