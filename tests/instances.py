@@ -122,8 +122,8 @@ class Instance:
         return None
 
     @contextmanager
-    def database(self):
-        url = self.environment.get("DATABASE_URL") or f"host={self.data_dir / 'socket'} dbname=errata user=errata"
+    def database(self, name="errata"):
+        url = self.environment.get("DATABASE_URL") or f"host={self.data_dir / 'socket'} dbname={name} user=errata"
         with psycopg.connect(url, autocommit=True) as connection:
             yield connection
 
