@@ -18,6 +18,11 @@ ROOT = Path(__file__).resolve().parent.parent
 ERRATA = [sys.executable, str(ROOT / "manage.py")]
 
 
+def users_environment():
+    """Ours, less what the test run itself has told Django."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")}
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -44,7 +49,7 @@ class Instance:
         self.folder.chmod(0o711)
         self.data_dir = self.folder / "data"
         self.command = command
-        self.environment = {**os.environ, "ERRATA_DATA_DIR": str(self.data_dir), **environment}
+        self.environment = {**users_environment(), "ERRATA_DATA_DIR": str(self.data_dir), **environment}
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)

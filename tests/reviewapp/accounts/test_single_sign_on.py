@@ -1,39 +1,36 @@
-"""The whole flow, against a real OpenID provider on loopback."""
+"""The whole flow, against an OpenID provider on loopback."""
 
-import httpx
+import threading
+
 import pytest
-from oidc_provider_mock import run_server_in_thread
 
 from reviewapp.accounts import sso, tokens, users
 from reviewapp.accounts.models import Role, User
 from reviewapp.errors import ConflictError
 from tests.instances import free_port
+from tests.reviewapp.accounts.provider import CLIENT_ID, CLIENT_SECRET, Provider, new_key
 
 
 @pytest.fixture(scope="module")
 def provider():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
-        with run_server_in_thread(require_nonce=True) as server:
-            with httpx.Client(base_url=f"http://localhost:{server.server_port}", trust_env=False) as http:
-                yield http
+    with Provider() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture(autouse=True)
 def configured(settings, provider, db):
-    settings.ERRATA_OIDC_ISSUER = str(provider.base_url)
-    settings.ERRATA_OIDC_CLIENT_ID, settings.ERRATA_OIDC_CLIENT_SECRET = "errata", "client secret"
+    settings.ERRATA_OIDC_ISSUER = provider.url
+    settings.ERRATA_OIDC_CLIENT_ID, settings.ERRATA_OIDC_CLIENT_SECRET = CLIENT_ID, CLIENT_SECRET
     settings.ERRATA_OIDC_GROUPS = {"admin": ["owners"], "reviewer": ["desk", "temps"], "manager": ["leads"]}
-    settings.ERRATA_PUBLIC_URL = "http://localhost"
 
 
 @pytest.fixture
 def callback_for(client, provider):
-    def authorise(subject="1", wanted="/account/tokens", **claims):
-        provider.put(f"/users/{subject}", json=claims).raise_for_status()
+    def authorise(wanted="/account/tokens", key=None, userinfo=None, **claims):
         at_provider = client.get("/login/sso", {"next": wanted})["Location"]
-        assert "code_challenge=" in at_provider
-        return provider.post(at_provider, data={"sub": subject}).headers["Location"]
+        return provider.authorise(at_provider, claims, key=key, userinfo=userinfo)
 
     return authorise
 
@@ -89,6 +86,21 @@ def test_an_answer_meant_for_another_browser_signs_nobody_in(client, callback_fo
     client.cookies.clear()
     assert "was refused" in client.get(callback, follow=True).text
     assert not User.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "flaw",
+    [{"aud": "another-app"}, {"iss": "https://example.com"}, {"nonce": "old"}, {"exp": 1}, {"key": new_key()}],
+    ids=lambda flaw: next(iter(flaw)),
+)
+def test_a_flawed_id_token_signs_nobody_in(client, callback_for, flaw):
+    assert "was refused" in client.get(callback_for(groups=["owners"], **flaw), follow=True).text
+    assert not User.objects.exists()
+
+
+def test_groups_that_the_id_token_lacks_are_asked_for(client, callback_for):
+    client.get(callback_for(userinfo={"groups": ["leads"]}))
+    assert User.objects.get().role == Role.MANAGER
 
 
 def test_it_leads_back_only_to_a_page_of_ours(client, callback_for):

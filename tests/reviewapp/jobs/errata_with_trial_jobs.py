@@ -6,6 +6,8 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
+import django
+
 from reviewapp.__main__ import main
 from reviewapp.jobs.registry import QUEUES, job
 
@@ -37,4 +39,10 @@ for queue in QUEUES:
 job("trial.brief", queue="documents", max_attempts=1, lease=timedelta(seconds=0.3), on_give_up=give_up)(work)
 
 if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "reviewapp.settings"
+    django.setup()
+    from reviewapp.jobs import beat
+
+    # Only so that the tests wait less.
+    beat.STEPS["sweep"] = (beat.sweep, 0.2)
     main()

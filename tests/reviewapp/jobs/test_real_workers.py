@@ -112,6 +112,6 @@ def test_ctrl_c_hands_back_running_jobs_and_stops_everything(server):
     assert server.server.returncode == 0
     assert not is_alive(worker)
     wait_for(lambda: not is_alive(database), "the database to end", seconds=5)
-    script = "from reviewapp.jobs.models import Job; print(*Job.objects.values_list('state', 'attempts').get(key='interrupted'))"
-    assert server.run("shell", "--no-imports", "-c", script).stdout.split() == ["waiting", "0"]
+    script = "print(*Job.objects.values_list('state', 'attempts').get(key='interrupted'))"
+    assert server.run("shell", "--verbosity=0", "-c", script).stdout.split() == ["waiting", "0"]
     assert server.database_pid() is None

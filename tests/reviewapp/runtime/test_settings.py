@@ -1,4 +1,3 @@
-import os
 import subprocess
 
 import pytest
@@ -6,11 +5,11 @@ from django.core.exceptions import ImproperlyConfigured
 
 from reviewapp.runtime import environment, folders
 from reviewapp.runtime.postgres.account import Account
-from tests.instances import ERRATA
+from tests.instances import ERRATA, users_environment
 
 
 def errata(tmp_path, *arguments, **variables):
-    variables = {**os.environ, "ERRATA_DATA_DIR": str(tmp_path / "data"), **variables}
+    variables = {**users_environment(), "ERRATA_DATA_DIR": str(tmp_path / "data"), **variables}
     return subprocess.run([*ERRATA, *arguments], env=variables, capture_output=True, text=True)
 
 
