@@ -116,6 +116,11 @@ class Instance:
     def output(self):
         return (self.folder / "output.log").read_text()
 
+    def sign_in(self, username, password):
+        """Leaves `http` signed in, if the password is right."""
+        token = self.http.get("/login").cookies["csrftoken"]
+        return self.http.post("/login", data={"username": username, "password": password, "csrfmiddlewaretoken": token})
+
     def api(self, username="admin"):
         """An httpx client for /api/v1, with a new token."""
         headers = {"Authorization": f"Bearer {self.run('token', username).stdout.strip()}"}

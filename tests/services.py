@@ -1,4 +1,7 @@
-"""The servers that an operator would bring: PostgreSQL, Redis and S3, each real and on loopback."""
+"""The servers that an operator would bring, each real and on loopback.
+
+`python -m tests.services` downloads the S3 server, SeaweedFS, and prints the folder to add to PATH.
+"""
 
 import os
 import shutil
@@ -10,6 +13,7 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
+from reviewapp.runtime import conda_forge, environment, folders
 from tests.instances import free_port, wait_for
 
 PROGRAMS = ("redis-server", "weed")
@@ -111,3 +115,8 @@ class S3(Service):
         with suppress(BotoCoreError, ClientError):
             return client.put_object(Bucket="errata", Key="probe", Body=b"ready")
         return False
+
+
+if __name__ == "__main__":
+    home = environment.folder("ERRATA_HOME", folders.default_home())
+    print(conda_forge.programs(home / "seaweedfs", ["seaweedfs"], notice="Downloading SeaweedFS ..."))

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connections
 from django.db.models.signals import pre_migrate
@@ -13,7 +13,7 @@ class RuntimeConfig(AppConfig):
 
     def ready(self) -> None:
         # The signal is sent once for each app that has models, which this one has not.
-        pre_migrate.connect(create_extensions, sender=self.apps.get_app_config("jobs"))
+        pre_migrate.connect(create_extensions, sender=apps.get_app_config("jobs"))
 
 
 def create_extensions(using: str, **_: Any) -> None:

@@ -59,6 +59,13 @@ def read_member(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
             yield chunk
 
 
+def sha256_of(chunks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
 def open_archive(path: Path) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(path)
@@ -72,8 +79,7 @@ def verified_manifest(archive: zipfile.ZipFile) -> Manifest:
     manifest = _manifest(archive)
     for member in (*(table.member for table in manifest.tables), *map(file_member, manifest.files)):
         try:
-            with archive.open(member) as source:
-                intact = hashlib.file_digest(source, "sha256").hexdigest() == manifest.sha256[member]  # type: ignore[arg-type]
+            intact = sha256_of(read_member(archive, member)) == manifest.sha256[member]
         except (KeyError, zipfile.BadZipFile, zlib.error, EOFError):
             intact = False
         if not intact:

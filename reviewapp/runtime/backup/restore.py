@@ -1,6 +1,5 @@
 """Restore a backup into an empty instance: the schema as it then was, the files, the rows, then later migrations."""
 
-import hashlib
 import shutil
 import tempfile
 import zipfile
@@ -60,12 +59,9 @@ def _restore_file(content: zipfile.ZipFile, name: str, sha256: str) -> None:
     with tempfile.TemporaryFile() as unpacked, content.open(archive.file_member(name)) as member:
         shutil.copyfileobj(member, unpacked)
         default_storage.save(name, File(unpacked))
-    digest = hashlib.sha256()
     with default_storage.open(name) as stored:
-        for chunk in stored.chunks():
-            digest.update(chunk)
-    if digest.hexdigest() != sha256:
-        raise BackupError(f"The storage did not keep {name} as it was written.")
+        if archive.sha256_of(stored.chunks()) != sha256:
+            raise BackupError(f"The storage did not keep {name} as it was written.")
 
 
 @transaction.atomic

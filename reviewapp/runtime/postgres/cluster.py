@@ -129,7 +129,7 @@ class Cluster:
         shutil.rmtree(draft, ignore_errors=True)
         durability = ["--no-sync"] if settings.ERRATA_POSTGRES_OPTIONS.get("fsync") == "off" else []
         with self.log.open("ab") as log:
-            command = [program("initdb"), "-D", draft, "-U", SUPERUSER, *INITDB_OPTIONS, *durability]
+            command: list[str | Path] = [program("initdb"), "-D", draft, "-U", SUPERUSER, *INITDB_OPTIONS, *durability]
             if account.launch(*command, output=log).wait():
                 raise self._failure("could not be set up")
         draft.rename(self.files)

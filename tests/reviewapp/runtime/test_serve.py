@@ -1,26 +1,18 @@
 import re
 import stat
 
-import httpx
-
 from tests.instances import wait_for
-
-
-def sign_in(instance, username, password):
-    with httpx.Client(base_url=instance.url, trust_env=False) as browser:
-        token = browser.get("/login").cookies["csrftoken"]
-        return browser.post("/login", data={"username": username, "password": password, "csrfmiddlewaretoken": token})
 
 
 def test_the_first_start_prints_the_address_and_a_login_that_works(instance):
     password = wait_for(lambda: re.search(r"Password: (\S+)", instance.output()), "the greeting")[1]
     assert f"ready at {instance.url}" in instance.output()
-    assert sign_in(instance, "admin", password).status_code == 302
+    assert instance.sign_in("admin", password).status_code == 302
 
 
 def test_adduser_and_token_print_nothing_but_the_secret(instance):
     password = instance.run("adduser", "first.manager", "--role", "manager").stdout
-    assert sign_in(instance, "first.manager", password.removesuffix("\n")).status_code == 302
+    assert instance.sign_in("first.manager", password.removesuffix("\n")).status_code == 302
     token = instance.run("token", "first.manager").stdout
     assert re.fullmatch(r"\S+\n", token)
     metrics = instance.http.get("/metrics", headers={"Authorization": f"Bearer {token.strip()}"})
