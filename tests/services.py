@@ -4,9 +4,9 @@
 """
 
 import os
-import shutil
 import socket
 import subprocess
+import time
 from contextlib import suppress
 
 import boto3
@@ -16,12 +16,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from reviewapp.runtime import conda_forge, environment, folders
 from tests.instances import free_port, wait_for
 
-PROGRAMS = ("redis-server", "weed")
 S3_KEYS = {"AWS_ACCESS_KEY_ID": "errata", "AWS_SECRET_ACCESS_KEY": "a-test-secret"}
-
-
-def missing_programs():
-    return [name for name in PROGRAMS if not shutil.which(name)]
 
 
 class Service:
@@ -50,6 +45,11 @@ class Service:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def restart(self, after):
+        self.kill()
+        time.sleep(after)
+        self.start()
 
     def is_ready(self):
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):

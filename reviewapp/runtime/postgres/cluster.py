@@ -67,9 +67,9 @@ class Cluster:
         except (OSError, ValueError):
             return None
 
-    def connect(self) -> psycopg.Connection:
+    def connect(self, database: str = "postgres") -> psycopg.Connection:
         return psycopg.connect(
-            host=str(self.socket_dir), port=5432, user=SUPERUSER, dbname="postgres", autocommit=True, connect_timeout=10
+            host=str(self.socket_dir), port=5432, user=SUPERUSER, dbname=database, autocommit=True, connect_timeout=10
         )
 
     def _answers(self) -> bool:
