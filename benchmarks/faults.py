@@ -134,11 +134,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--embedded", action="store_true")
     report = run(**vars(parser.parse_args()))
-    done = report.acknowledged
     print(f"Killed: {', '.join(f'{name} {times} times' for name, times in sorted(report.kills.items()))}")
-    print(
-        f"Acknowledged: {len(done.uploads)} uploads, {len(done.corrections)} corrections, {len(done.approvals)} approvals"
-    )
+    print(f"Acknowledged: {', '.join(f'{len(each)} {name}' for name, each in vars(report.acknowledged).items())}")
     for name, count in report.counts.items():
         print(f"{name.capitalize()}: {count}")
     print("\n".join(report.losses) or "Nothing was lost or doubled.")

@@ -125,6 +125,7 @@ MIDDLEWARE = [
     "reviewapp.runtime.middleware.keep_private",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "reviewapp.runtime.error_pages.Refusals",
 ]
 ROOT_URLCONF = "reviewapp.urls"
 TEMPLATES = [

@@ -6,8 +6,20 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFie
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 
 from reviewapp.accounts.middleware import API_PREFIX, ask_for_login
+from reviewapp.errors import RefusedError
+
+
+class Refusals(MiddlewareMixin):
+    """A refusal that a view lets through is an answer, not a fault."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, RefusedError):
+            return None
+        title = {403: "Not allowed", 404: "Not found"}.get(exception.status, "That could not be done")
+        return _answer(request, exception.status, title, str(exception))
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -3,6 +3,8 @@
 import shutil
 import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -17,6 +19,11 @@ from reviewapp.runtime.backup.archive import BackupError, Manifest, Table
 from reviewapp.runtime.backup.save import all_tables, columns_of
 
 SIGNS_OF_USE = ("accounts_user", "documents_document")
+TRIGGERS = """
+    SELECT relname, tgname, tgenabled FROM pg_trigger JOIN pg_class ON tgrelid = pg_class.oid
+    WHERE relnamespace = current_schema()::regnamespace AND NOT tgisinternal AND tgenabled <> 'D'
+"""
+TRIGGER_MODES = {"O": "", "A": "ALWAYS", "R": "REPLICA"}
 
 
 def restore(content: zipfile.ZipFile, manifest: Manifest) -> None:
@@ -69,20 +76,29 @@ def _load_rows(content: zipfile.ZipFile, manifest: Manifest) -> None:
     tables = all_tables()
     _execute(sql.SQL("LOCK {}").format(_names(tables)))
     _refuse_if_used()
-    # The audit log's triggers would refuse the emptying, and chain the old entries anew. Foreign keys stay on.
-    for table in tables:
-        _execute(sql.SQL("ALTER TABLE {} DISABLE TRIGGER USER").format(_names([table])))
-    _execute(sql.SQL("TRUNCATE {}").format(_names(tables)))
-    for table in manifest.tables:
-        statement = sql.SQL("COPY {} ({}) FROM STDIN").format(_names([table]), columns_of(table))
-        with connection.connection.cursor() as cursor, cursor.copy(statement) as copy:
-            for chunk in archive.read_member(content, table.member):
-                copy.write(chunk)
-    _execute(sql.SQL("SET CONSTRAINTS ALL IMMEDIATE"))
-    for table in tables:
-        _execute(sql.SQL("ALTER TABLE {} ENABLE TRIGGER USER").format(_names([table])))
+    with _triggers_off():
+        _execute(sql.SQL("TRUNCATE {}").format(_names(tables)))
+        for table in manifest.tables:
+            statement = sql.SQL("COPY {} ({}) FROM STDIN").format(_names([table]), columns_of(table))
+            with connection.connection.cursor() as cursor, cursor.copy(statement) as copy:
+                for chunk in archive.read_member(content, table.member):
+                    copy.write(chunk)
+        _execute(sql.SQL("SET CONSTRAINTS ALL IMMEDIATE"))
     for sequence, last_value in manifest.sequences.items():
         _execute(sql.SQL("SELECT setval(quote_ident({}), {})").format(sequence, last_value))
+
+
+@contextmanager
+def _triggers_off() -> Iterator[None]:
+    """The audit log's triggers would refuse the emptying, and chain old entries anew. Foreign keys stay on."""
+    with connection.cursor() as cursor:
+        cursor.execute(TRIGGERS)
+        triggers = [(sql.Identifier(table), sql.Identifier(name), mode) for table, name, mode in cursor.fetchall()]
+    for table, name, _ in triggers:
+        _execute(sql.SQL("ALTER TABLE {} DISABLE TRIGGER {}").format(table, name))
+    yield
+    for table, name, mode in triggers:
+        _execute(sql.SQL("ALTER TABLE {} ENABLE {} TRIGGER {}").format(table, sql.SQL(TRIGGER_MODES[mode]), name))
 
 
 def _names(tables: list[Table]) -> sql.Composable:

@@ -18,7 +18,8 @@ def document(reviewer, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
     User.objects.filter(pk=reviewer.pk).update(name="Société\tGénérale \\N\n\\.")
     write_filing(tmp_path / "filing.pdf")
-    uploads.upload(tmp_path / "filing.pdf", "filing.pdf", user=reviewer)
+    with (tmp_path / "filing.pdf").open("rb") as content:
+        uploads.upload(content, name="filing.pdf", user=reviewer)
     return Document.objects.get()
 
 
@@ -44,9 +45,64 @@ def rewritten(backup, change):
 
 
 @pytest.fixture
-def empty_instance(settings, tmp_path):
+def empty_the_instance(settings, tmp_path):
     def empty():
-        call_command("flush", interactive=False, reset_sequences=True)
+        call_command("flush", interactive=False)
         settings.MEDIA_ROOT = tmp_path / "restored"
 
     return empty
+
+
+def test_every_row_and_file_comes_back_and_new_rows_follow_on(backup, document, empty_the_instance, make_user):
+    rows, original = every_row(), Path(default_storage.path(str(document.file))).read_bytes()
+    empty_the_instance()
+    call_command("restore", backup)
+    assert every_row() == rows
+    assert Path(default_storage.path(str(document.file))).read_bytes() == original
+    assert make_user("next").pk > User.objects.get(username="reviewer").pk
+    assert backup.stat().st_mode & 0o077 == 0
+    with connection.cursor() as cursor:
+        off = cursor.execute("SELECT DISTINCT tgname FROM pg_trigger WHERE tgenabled = 'D'").fetchall()
+    assert set(off) <= {("refuse_truncate",)}
+
+
+def test_neither_command_overwrites_anything(backup, tmp_path):
+    rows = every_row()
+    with pytest.raises(CommandError, match="already has users"):
+        call_command("restore", backup)
+    with pytest.raises(CommandError, match="exists already"):
+        call_command("backup", backup)
+    with pytest.raises(CommandError, match="could not be written: No such file"):
+        call_command("backup", tmp_path / "absent" / "backup.zip")
+    assert every_row() == rows
+
+
+def with_manifest(**changes):
+    return lambda name, data: json.dumps(json.loads(data) | changes) if name == "manifest.json" else data
+
+
+def test_a_damaged_or_newer_backup_is_refused_before_anything_is_written(backup, empty_the_instance, settings):
+    empty_the_instance()
+    flaws = [
+        (lambda name, data: data + b"x" if name.startswith("files/") else data, "files/originals.* does not match"),
+        (lambda name, data: None if name == "tables/accounts_user" else data, "tables/accounts_user is missing"),
+        (lambda name, data: None if name == "manifest.json" else data, "not an Errata backup"),
+        (with_manifest(format=2), "newer Errata"),
+        (with_manifest(migrations=[["documents", "0099_later"]]), "newer Errata"),
+    ]
+    for change, words in flaws:
+        with pytest.raises(CommandError, match=words):
+            call_command("restore", rewritten(backup, change))
+    backup.write_bytes(backup.read_bytes()[:-100])
+    with pytest.raises(CommandError, match="cut off"):
+        call_command("restore", backup)
+    assert not User.objects.exists()
+    assert not settings.MEDIA_ROOT.exists()
+
+
+def test_an_altered_original_is_named_and_the_rest_is_still_backed_up(document, tmp_path):
+    Path(default_storage.path(str(document.file))).write_bytes(b"altered")
+    with pytest.raises(CommandError, match=str(document.pk)):
+        call_command("backup", tmp_path)
+    (backup,) = tmp_path.glob("errata-*.zip")
+    call_command("restore", backup, check=True)

@@ -12,6 +12,7 @@ from django.urls import path
 
 import reviewapp.urls
 from reviewapp.accounts import tokens
+from reviewapp.errors import ConflictError
 from reviewapp.jobs import tallies
 from reviewapp.jobs.queue import enqueue
 from reviewapp.runtime.body_limit import MEGABYTE, BodyLimit
@@ -19,7 +20,12 @@ from reviewapp.runtime.middleware import PIECE_BYTES, stream_in_pieces
 from reviewapp.runtime.storage import DurableStorage
 from reviewapp.urls import handler403, handler500  # noqa: F401
 
-FAULTS = {"bug": KeyError("private"), "outage": OperationalError("private"), "refusal": PermissionDenied("Not yours.")}
+FAULTS = {
+    "bug": KeyError("private"),
+    "outage": OperationalError("private"),
+    "refusal": PermissionDenied("Not yours."),
+    "conflict": ConflictError("Too late."),
+}
 
 
 def faulty(request, name):
@@ -32,7 +38,12 @@ urlpatterns = [path("faulty/<name>", faulty), *reviewapp.urls.urlpatterns]
 @pytest.mark.urls(__name__)
 @pytest.mark.parametrize(
     ("name", "status", "words"),
-    [("bug", 500, "internal error"), ("outage", 503, "cannot be reached"), ("refusal", 403, "Not yours.")],
+    [
+        ("bug", 500, "internal error"),
+        ("outage", 503, "cannot be reached"),
+        ("refusal", 403, "Not yours."),
+        ("conflict", 409, "Too late."),
+    ],
 )
 def test_errors_are_put_in_plain_words_for_people_and_for_scripts(client_for, reviewer, name, status, words):
     client = client_for(reviewer, raise_request_exception=False)
