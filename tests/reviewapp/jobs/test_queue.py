@@ -2,6 +2,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.db import connection, transaction
 from django.utils import timezone
 
@@ -151,3 +152,13 @@ def test_a_periodic_job_is_queued_at_first_and_then_once_an_interval(run_jobs, t
 def test_a_kind_that_only_a_newer_version_knows_is_left_waiting():
     Job.objects.create(kind="new", key="", queue="documents", counts_as_pending=True, due_at=timezone.now())
     assert claim() is None
+
+
+def test_an_operator_sees_what_was_given_up_and_can_queue_it_again(run_jobs, capsys):
+    enqueue("note", key="a")
+    while claimed := claim():
+        attempts.fail(claimed, "It broke.")
+    call_command("jobs")
+    assert capsys.readouterr().out == "Gave up on note a: It broke.\n"
+    call_command("jobs", retry=True)
+    assert run_jobs() == ["note"]

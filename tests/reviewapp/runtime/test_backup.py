@@ -1,7 +1,10 @@
+import json
 import zipfile
+from pathlib import Path
 
 import pytest
-from django.core.management import call_command
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from reviewapp.accounts.models import User

@@ -74,7 +74,7 @@ def test_an_instance_moves_to_separate_servers_and_goes_on_learning(needs, insta
             moved.run("verify")
 
             lines = [json.loads(line) for line in moved.output().splitlines()]
-            assert len({line["pid"] for line in lines if line.get("job") == "documents.read"}) == 2
+            assert len({line["pid"] for line in lines if line.get("job") == "extract"}) == 2
             stored = s3.client().list_objects_v2(Bucket="errata", Prefix="live/originals/")["KeyCount"]
             assert [(stored,)] == moved.query("SELECT count(*) FROM documents_document")
             assert not [*moved.folder.glob("*/files/*"), *moved.folder.glob("*/postgres")]

@@ -1,11 +1,13 @@
+import re
 import subprocess
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from reviewapp.accounts.roles import Role
 from reviewapp.runtime import environment, folders
 from reviewapp.runtime.postgres.account import Account
-from tests.instances import ERRATA, users_environment
+from tests.instances import ERRATA, ROOT, users_environment
 
 
 def errata(tmp_path, *arguments, **variables):
@@ -88,3 +90,10 @@ def test_a_closed_parent_folder_is_named_and_left_closed(tmp_path):
     done = errata(tmp_path, "token", "admin")
     assert "may not enter" in done.stderr
     assert tmp_path.stat().st_mode & 0o077 == 0
+
+
+def test_the_manual_lists_every_variable_and_no_other():
+    read = set(re.findall(r'env\.\w+\(\s*"([A-Z_0-9]+)"', (ROOT / "reviewapp" / "settings.py").read_text()))
+    by_role = {f"ERRATA_OIDC_{role}_GROUPS" for role in Role.names}
+    listed = re.findall(r"`(ERRATA_\w+|DATABASE_URL)`", (ROOT / "docs" / "configuration.md").read_text())
+    assert set(listed) == read | by_role
