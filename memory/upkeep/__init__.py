@@ -1,0 +1,1 @@
+"""Housekeeping that keeps memory small and searchable, and moves it between instances."""

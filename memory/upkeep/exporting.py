@@ -1,0 +1,112 @@
+"""Writing memory out. Collections that are switched off stay behind."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
+
+import msgspec
+from django.db.models import Prefetch
+from django.utils import timezone
+
+from extraction.fields import FieldType
+from memory.models import Contradiction, Episode, EpisodeStatus, Fact, FactVersion, Finding, Intent, Issuer
+from memory.upkeep import memory_file as records
+
+_CHUNK = 500
+
+
+def export_memory(field_types: Mapping[str, FieldType], *, with_episodes: bool = True) -> Iterator[bytes]:
+    """The file in pieces, a record to a line, so that its size does not matter and two exports can be compared."""
+    head = {"format": records.FORMAT, "version": records.VERSION, "exported_at": timezone.now()}
+    yield msgspec.json.encode(head).removesuffix(b"}")
+    yield from _listed("issuers", _issuers())
+    yield from _listed("facts", _facts(field_types), _suggestions(field_types))
+    yield from _listed("episodes", _episodes() if with_episodes else ())
+    yield b"}\n"
+
+
+def _listed(name: str, *parts: Iterable[object]) -> Iterator[bytes]:
+    yield f',\n"{name}":['.encode()
+    separator = b"\n"
+    for part in parts:
+        for record in part:
+            yield separator + msgspec.json.encode(record)
+            separator = b",\n"
+    yield b"\n]"
+
+
+def _issuers() -> Iterator[records.IssuerRecord]:
+    for issuer in Issuer.objects.order_by("name").prefetch_related("names").iterator(_CHUNK):
+        aliases = sorted(each.name for each in issuer.names.all() if each.name != issuer.name)
+        yield records.IssuerRecord(issuer.name, tuple(aliases))
+
+
+def _facts(field_types: Mapping[str, FieldType]) -> Iterator[records.FactRecord]:
+    excepted = Contradiction.objects.filter(is_open=True, issuer__isnull=False, fact__issuer=None)
+    facts = Fact.objects.exclude(collection__enabled=False).select_related("issuer").defer("embedding")
+    facts = facts.prefetch_related(
+        Prefetch("contradictions", excepted.select_related("issuer")),
+        Prefetch("versions", FactVersion.objects.select_related("actor").defer("backtest", "rule")),
+    )
+    # Where two would take one place on import, the first wins: "active" sorts before every other status.
+    for fact in facts.order_by("status", "pk").iterator(_CHUNK):
+        yield records.FactRecord(
+            field=fact.field,
+            rule=fact.rule,
+            issuer=fact.issuer.name if fact.issuer else None,
+            doc_type=fact.doc_type or None,
+            status=cast(records.Standing, fact.status),
+            field_type=field_types.get(fact.field),
+            sentence=fact.sentence,
+            exceptions=tuple(sorted({str(each.issuer) for each in fact.contradictions.all()})),
+            confidence=fact.confidence,
+            support=fact.support,
+            backtest=msgspec.convert(fact.backtest, records.BacktestRecord),
+            versions=tuple(map(_version, fact.versions.all())),
+        )
+
+
+def _version(version: FactVersion) -> records.VersionRecord:
+    by = version.actor.get_username() if version.actor else None
+    return records.VersionRecord(
+        version.number, version.action, by, version.created_at, version.reason, version.status, version.sentence
+    )
+
+
+def _suggestions(field_types: Mapping[str, FieldType]) -> Iterator[records.FactRecord]:
+    """Each issuer's latest lesson of each kind, where no fact speaks for it yet."""
+    place = ("issuer_id", "doc_type", "field", "kind", "subject")
+    findings = Finding.objects.filter(standing=True, refuted_by=None, rank=0, facts=None, issuer__isnull=False)
+    findings = findings.exclude(episode__collection__enabled=False).select_related("issuer").defer("evidence")
+    for finding in findings.order_by(*place, "-seen_at").distinct(*place).iterator(_CHUNK):
+        yield records.FactRecord(
+            field=finding.field,
+            rule=finding.rule,
+            issuer=str(finding.issuer),
+            doc_type=finding.doc_type or None,
+            status="suggestion",
+            field_type=field_types.get(finding.field),
+            sentence=finding.sentence,
+        )
+
+
+def _episodes() -> Iterator[records.EpisodeRecord]:
+    admitted = Episode.objects.filter(status=EpisodeStatus.ADMITTED).exclude(collection__enabled=False)
+    shown = admitted.select_related("issuer", "filing").defer("embedding", "explanations", "filing__unaided")
+    for episode in shown.order_by("pk").iterator(_CHUNK):
+        values = (episode.produced, episode.corrected) if episode.intent == Intent.CORRECTION else (None, None)
+        produced, corrected = ((value or {}).get("text") for value in values)
+        yield records.EpisodeRecord(
+            source=episode.source,
+            at=episode.created_at,
+            intent=episode.intent,  # type: ignore[arg-type]
+            document=episode.filing.title,
+            issuer=episode.issuer.name if episode.issuer else None,
+            doc_type=episode.doc_type,
+            field=episode.field,
+            produced=produced,
+            corrected=corrected,
+            cause=episode.cause,
+            sentence=episode.sentence,
+            note=episode.note,
+            reviewer=episode.reviewer,
+        )

@@ -1,0 +1,167 @@
+"""Bringing in another instance's memory. Doing it twice adds nothing, so an interrupted import can be run again."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from django.db import transaction
+
+from extraction.fields import FieldSpec
+from extraction.lessons.keys import lesson_key, lesson_subject
+from extraction.lessons.kinds import IdentityLesson, Lesson, LessonError, lesson_from_json
+from memory.authoring import adopt
+from memory.decisions import set_exception
+from memory.identity import identity_field
+from memory.issuers import find_issuer, find_or_create_issuer, issuer_of_filing
+from memory.models import Cause, Collection, Episode, EpisodeStatus, Fact, Filing, Intent, Issuer
+from memory.models.facts import SILENCED
+from memory.scopes import Scope
+from memory.upkeep.memory_file import EpisodeRecord, FactRecord, MemoryFile
+from memory.versions import Actor
+
+IMPORTED = "imported"
+_BATCH = 1000
+# The fields of each document type here.
+Catalog = Mapping[str, Sequence[FieldSpec]]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    facts: int
+    episodes: int
+    # How many facts were left out, by reason.
+    skipped: dict[str, int]
+
+
+class _SkippedError(Exception):
+    """Why one fact is left out, as the end of a sentence."""
+
+
+def import_memory(memory: MemoryFile, *, into: Collection, catalog: Catalog, actor: Actor, origin: str) -> Imported:
+    """Facts arrive pending, backtested on the documents here. Episodes arrive as a record only, and teach nothing."""
+    importer = _Importer(memory, into, catalog, actor, origin)
+    skipped: Counter[str] = Counter()
+    for record in memory.facts:
+        try:
+            importer.add_fact(record)
+        except _SkippedError as reason:
+            skipped[str(reason)] += 1
+    before = into.episodes.count()
+    for start in range(0, len(memory.episodes), _BATCH):
+        importer.add_episodes(memory.episodes[start : start + _BATCH])
+    return Imported(len(memory.facts) - skipped.total(), into.episodes.count() - before, dict(skipped))
+
+
+class _Importer:
+    def __init__(self, memory: MemoryFile, collection: Collection, catalog: Catalog, actor: Actor, origin: str) -> None:
+        self._collection, self._catalog, self._actor, self._origin = collection, catalog, actor, origin
+        self._aliases = {each.name: each.aliases for each in memory.issuers}
+        self._issuer = cache(self._find_or_create_issuer)
+
+    def add_fact(self, record: FactRecord) -> None:
+        _require_in_use(record)
+        lesson = lesson_from_json(record.rule)
+        field = self._field(record, lesson)
+        scope = Scope(self._issuer(record.issuer).pk if record.issuer else None, record.doc_type or "")
+        self._require_new(lesson, field, scope)
+        excepted = set() if record.issuer else set(map(self._issuer, record.exceptions))
+        with transaction.atomic():
+            try:
+                reason = f"From {self._origin}, where {_standing(record)}."
+                fact = adopt(
+                    lesson, field=field, scope=scope, collection=self._collection, actor=self._actor, reason=reason
+                )
+            except LessonError:
+                raise _SkippedError(f"the rule does not suit the field “{field.label}” here") from None
+            for issuer in excepted:
+                set_exception(fact, issuer, excepted=True, actor=self._actor, reason=f"As in {self._origin}.")
+
+    @transaction.atomic
+    def add_episodes(self, records: Sequence[EpisodeRecord]) -> None:
+        filings = [self._filing(record) for record in records]
+        Filing.objects.bulk_create(filings, ignore_conflicts=True)
+        stored = Filing.objects.in_bulk({filing.key for filing in filings}, field_name="key")
+        episodes = [self._episode(record, stored[filing.key]) for record, filing in zip(records, filings, strict=True)]
+        Episode.objects.bulk_create(episodes, ignore_conflicts=True)
+
+    def _field(self, record: FactRecord, lesson: Lesson) -> FieldSpec:
+        for doc_type in (record.doc_type, lesson.doc_type if isinstance(lesson, IdentityLesson) else None):
+            if doc_type and doc_type not in self._catalog:
+                raise _SkippedError(f"there is no document type “{doc_type}” here; add it and import again")
+        if isinstance(lesson, IdentityLesson):
+            return identity_field(lesson)
+        offered = (each for name, fields in self._catalog.items() if record.doc_type in (None, name) for each in fields)
+        field = next((each for each in offered if each.name == record.field), None)
+        if field is None:
+            raise _SkippedError(f"there is no field “{record.field}” here; add it and import again")
+        if record.field_type not in (None, field.type):
+            raise _SkippedError(f"the field “{field.label}” holds another type of value here")
+        return field
+
+    def _require_new(self, lesson: Lesson, field: FieldSpec, scope: Scope) -> None:
+        in_place = Fact.objects.filter(
+            issuer=scope.issuer_id,
+            doc_type=scope.doc_type,
+            field=field.name,
+            kind=lesson.kind,
+            subject=lesson_subject(lesson),
+        )
+        key = lesson_key(lesson)
+        same = {fact.status for fact in in_place.only("rule", "status") if lesson_key(fact.lesson) == key}
+        if same:
+            raise _SkippedError("it has been turned down here" if same <= set(SILENCED) else "it is already known here")
+        if in_place.filter(collection=self._collection).exclude(status__in=SILENCED).exists():
+            raise _SkippedError("the collection already has a fact for that field, kind and scope")
+
+    def _find_or_create_issuer(self, name: str) -> Issuer:
+        """An issuer that is known here keeps its names as they are, since an alias takes effect without a decision."""
+        aliases = self._aliases.get(name, ())
+        known = next(filter(None, map(find_issuer, (name, *aliases))), None)
+        return known or issuer_of_filing(name, aliases, {}) or find_or_create_issuer(name)
+
+    def _filing(self, record: EpisodeRecord) -> Filing:
+        return Filing(
+            key=_imported_key(record.issuer, record.doc_type, record.document),
+            title=record.document,
+            issuer=self._issuer(record.issuer) if record.issuer else None,
+            doc_type=record.doc_type,
+        )
+
+    def _episode(self, record: EpisodeRecord, filing: Filing) -> Episode:
+        is_correction = record.intent == Intent.CORRECTION
+        return Episode(
+            source=_imported_key(record.source, record.at.timestamp()),
+            collection=self._collection,
+            filing=filing,
+            issuer_id=filing.issuer_id,
+            # Its document is not here to bear it out, so it is never recalled or counted.
+            status=EpisodeStatus.WITHDRAWN,
+            outcome=IMPORTED,
+            produced={"text": record.produced} if is_correction else None,
+            corrected={"text": record.corrected} if is_correction else None,
+            cause=record.cause if record.cause in Cause.values else "",
+            created_at=record.at,
+            diagnosed_at=record.at,
+            **{name: getattr(record, name) for name in ("doc_type", "field", "intent", "sentence", "note", "reviewer")},
+        )
+
+
+def _require_in_use(record: FactRecord) -> None:
+    """Arriving as pending must not give a lesson an effect that it was denied where it came from."""
+    if record.status in SILENCED:
+        raise _SkippedError(f"it was {record.status} where it came from")
+    if record.status == "candidate" and (record.backtest.broken or not record.issuer):
+        raise _SkippedError("it was a candidate that was not in use where it came from")
+
+
+def _standing(record: FactRecord) -> str:
+    if record.status == "suggestion":
+        return "a reviewer's correction suggested it"
+    documents = f"{record.support} {'document' if record.support == 1 else 'documents'}"
+    return f"it was {record.status}, with {record.confidence:.0%} confidence from {documents}"
+
+
+def _imported_key(*parts: object) -> str:
+    return f"{IMPORTED}:{hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()}"

@@ -1,0 +1,144 @@
+"""The file in which memory travels. Later versions of Errata must go on reading every version of it."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from extraction.fields import FieldType
+from extraction.lessons.kinds import LessonError, lesson_from_json
+from extraction.lessons.validation import validate
+from memory.issuer_names import name_key
+from memory.models.issuers import NAME_LENGTH
+
+FORMAT = "errata-memory"
+VERSION = 1
+_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
+
+Name = Annotated[str, msgspec.Meta(max_length=100)]
+IssuerName = Annotated[str, msgspec.Meta(max_length=NAME_LENGTH)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Moment = Annotated[datetime, msgspec.Meta(tz=True)]
+# "suggestion" is a lesson that episodes teach, but that has not become a fact.
+Standing = Literal["suggestion", "candidate", "pending", "active", "suspended", "expired", "rejected", "decayed"]
+
+
+class MemoryFileError(ValueError):
+    """The file cannot be used; the message says why."""
+
+
+@dataclass(frozen=True, slots=True)
+class IssuerRecord:
+    name: IssuerName
+    aliases: tuple[IssuerName, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class BacktestRecord:
+    fixed: Count = 0
+    broken: Count = 0
+    unchanged: Count = 0
+
+
+@dataclass(frozen=True, slots=True)
+class VersionRecord:
+    number: Count
+    action: str
+    by: str | None
+    at: Moment
+    reason: str
+    status: str
+    sentence: str
+
+
+@dataclass(frozen=True, slots=True)
+class FactRecord:
+    field: Name
+    rule: dict[str, Any]
+    # Both must be given, since a misspelt key would otherwise widen the fact to everybody.
+    issuer: IssuerName | None
+    doc_type: Name | None
+    status: Standing
+    field_type: FieldType | None = None
+    sentence: str = ""
+    exceptions: tuple[IssuerName, ...] = ()
+    confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
+    support: Count = 0
+    backtest: BacktestRecord = BacktestRecord()
+    versions: tuple[VersionRecord, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class EpisodeRecord:
+    source: Name
+    at: Moment
+    intent: Literal["correction", "identity", "run"]
+    document: str
+    issuer: IssuerName | None
+    doc_type: Name
+    field: Name = ""
+    produced: str | None = None
+    corrected: str | None = None
+    cause: Annotated[str, msgspec.Meta(max_length=20)] = ""
+    sentence: str = ""
+    note: str = ""
+    reviewer: Annotated[str, msgspec.Meta(max_length=150)] = ""
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryFile:
+    facts: tuple[FactRecord, ...]
+    issuers: tuple[IssuerRecord, ...] = ()
+    episodes: tuple[EpisodeRecord, ...] = ()
+
+
+def read_memory_file(content: bytes) -> MemoryFile:
+    """Checks all of it, so that a fault anywhere is known before anything is brought in."""
+    parsed = _parsed(content)
+    if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
+        raise MemoryFileError(f"This is not an export of Errata's memory: it does not name the format “{FORMAT}”.")
+    if str(version := parsed.get("version")) not in (str(VERSION), str(float(VERSION))):
+        raise MemoryFileError(f"This Errata reads version {VERSION} of the format, and the file's is {version!s:.20}.")
+    try:
+        memory = msgspec.convert(parsed, MemoryFile, strict=False)
+    except msgspec.ValidationError as error:
+        raise MemoryFileError(f"The file has been altered or damaged: {error}.") from error
+    _check(memory)
+    return memory
+
+
+def _parsed(content: bytes) -> object:
+    if not content.strip():
+        raise MemoryFileError("The file is empty.")
+    try:
+        parsed: object = json.loads(content)
+        if _ESCAPED_NUL.search(msgspec.json.encode(parsed)):
+            raise MemoryFileError("The file holds a NUL character, which no export of Errata's memory does.")
+    except UnicodeError as error:
+        raise MemoryFileError("The file is not Unicode text. If it was edited, save it as UTF-8.") from error
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise MemoryFileError(f"The file is cut off or is not JSON: reading stops at {place}.") from error
+    except MemoryFileError:
+        raise
+    except (RecursionError, ValueError) as error:
+        raise MemoryFileError("The file is nested too deeply, or holds an absurdly long number.") from error
+    return parsed
+
+
+def _check(memory: MemoryFile) -> None:
+    names = {each.name for each in memory.issuers} | {
+        each.issuer for each in memory.episodes if each.issuer is not None
+    }
+    for number, fact in enumerate(memory.facts, 1):
+        names |= {name for name in (fact.issuer, *fact.exceptions) if name is not None}
+        try:
+            validate(lesson_from_json(fact.rule), fact.field_type)
+        except LessonError as error:
+            raise MemoryFileError(f"Fact {number} in the file, for “{fact.field}”, cannot be used. {error}") from error
+    for name in names:
+        if not name_key(name).stem:
+            raise MemoryFileError(f"The file names an issuer “{name}”, but a name needs a letter or a digit.")
