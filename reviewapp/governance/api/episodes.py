@@ -1,0 +1,89 @@
+"""Episodes, and the run that read a document."""
+
+from datetime import datetime
+from typing import Any, Self
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from memory.models import Episode, EpisodeStatus, Intent
+from reviewapp.api.paging import MAX_ID, Paged
+from reviewapp.documents.lookup import get_document
+from reviewapp.errors import NotFoundError
+from reviewapp.governance.api.shapes import SearchQuery
+from reviewapp.governance.blindness import visible_episodes
+from reviewapp.governance.lookup import document_id, find_episodes
+
+router = Router(tags=["Episodes"])
+
+
+class EpisodeQuery(SearchQuery):
+    status: EpisodeStatus = EpisodeStatus.ADMITTED
+    intent: Intent | None = None
+    fact_id: int | None = Field(None, ge=0, le=MAX_ID, description="Only the episodes that this fact governs.")
+
+
+class EpisodeOut(Schema):
+    id: int
+    intent: Intent
+    status: EpisodeStatus
+    outcome: str
+    document: UUID | None
+    issuer_id: int | None
+    issuer: str | None
+    doc_type: str
+    field: str
+    produced: str | None
+    corrected: str | None
+    cause: str
+    sentence: str
+    note: str
+    reviewer: str
+    created_at: datetime
+    archived_at: datetime | None
+
+    @classmethod
+    def of(cls, episode: Episode) -> Self:
+        is_correction = episode.intent == Intent.CORRECTION
+        named = {
+            "document": document_id(episode.filing.key),
+            "issuer": episode.issuer.name if episode.issuer else None,
+            "produced": (episode.produced or {}).get("text") if is_correction else None,
+            "corrected": (episode.corrected or {}).get("text") if is_correction else None,
+        }
+        return cls.model_validate({name: getattr(episode, name) for name in cls.model_fields.keys() - named} | named)
+
+
+class RunOut(Schema):
+    finished_at: datetime
+    seconds: float
+    tokens: int
+    brief: dict[str, Any]
+    trace: list[dict[str, Any]]
+
+
+@router.get("/episodes", response=Paged[EpisodeOut])
+def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Paged[EpisodeOut]:
+    """The newest first. Those of a document in blind second review are left out."""
+    found = find_episodes(query.filters(query.status))
+    if query.intent:
+        found = found.filter(intent=query.intent)
+    if query.fact_id is not None:
+        found = found.filter(pk__in=Episode.objects.filter(findings__facts=query.fact_id))
+    episodes, count = query.search(found)
+    return Paged(items=[EpisodeOut.of(episode) for episode in episodes], count=count)
+
+
+@router.get("/episodes/{id}", response=EpisodeOut)
+def read_episode(request: HttpRequest, id: int) -> EpisodeOut:
+    return EpisodeOut.of(get_object_or_404(visible_episodes(), pk=id))
+
+
+@router.get("/documents/{id}/run", response=RunOut)
+def read_run(request: HttpRequest, id: str) -> RunOut:
+    """The latest run: its brief, what was left out of that and why, and its steps."""
+    if run := get_document(id).runs.order_by("-pk").first():
+        return RunOut.model_validate(run)
+    raise NotFoundError("The document has not been read yet.")

@@ -1,0 +1,25 @@
+"""Keeping a second review blind: while one is under way, memory shows nothing that people entered on that document."""
+
+from django.db.models import QuerySet
+
+from memory.backtest import Backtest, Trial
+from memory.models import Episode, Filing
+from reviewapp.documents.models import Document, Stage, Status
+
+_UNDECIDED = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
+
+
+def blind_documents() -> set[str]:
+    """As memory's keys for them."""
+    return set(
+        map(str, Document.objects.filter(stage=Stage.SECOND, status__in=_UNDECIDED).values_list("pk", flat=True))
+    )
+
+
+def visible_episodes() -> QuerySet[Episode]:
+    return Episode.objects.exclude(filing__in=Filing.objects.filter(key__in=blind_documents())).defer("embedding")
+
+
+def visible_trials(backtest: Backtest, blind: set[str]) -> list[Trial]:
+    """A stored backtest quotes approved values, and their document may since have been reopened."""
+    return [trial for trial in backtest.trials if trial.document not in blind]

@@ -1,0 +1,77 @@
+"""The documents for and against a fact, each with a picture of the place that matters."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from extraction.values import Evidence
+from memory.assessment import evidence_for
+from memory.backtest import Outcome, Trial
+from memory.models import Episode, Fact, Finding, Intent
+from memory.shelf import value_from_json
+from reviewapp.governance.lookup import document_id
+from reviewapp.governance.pictures import Picture, picture_of
+
+# Exhibits are chosen from this many of the newest findings.
+_POOL = 60
+_BULKY = ("episode__embedding", "episode__explanations", "episode__filing__unaided", "episode__filing__field_specs")
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """From a review if it has an episode, and otherwise from a backtest."""
+
+    document: str
+    title: str
+    picture: Picture | None
+    against: bool = False
+    episode: Episode | None = None
+    trial: Trial | None = None
+
+
+def exhibits_for(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
+    """A fact that no correction taught, such as one written by hand, shows what its backtest read."""
+    findings = evidence_for(fact).exclude(filing__key__in=blind).select_related("episode__filing", "episode__issuer")
+    chosen = _one_a_document(list(findings.defer(*_BULKY).order_by("-seen_at", "rank")[:_POOL]))[:limit]
+    if chosen:
+        return [_from_review(each.episode, msgspec.convert(each.evidence, Evidence | None)) for each in chosen]
+    return exhibits_of_backtest([trial for trial in trials if trial.outcome != Outcome.BROKEN], limit=limit)
+
+
+def exhibits_of_backtest(trials: Sequence[Trial], *, limit: int) -> list[Exhibit]:
+    return [_from_backtest(trial) for trial in trials if trial.figure][:limit]
+
+
+def exhibits_against(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
+    overruled = fact.contradictions.filter(is_open=True, episode__status="admitted")
+    overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing", "episode__issuer")
+    episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
+    shown = {episode.filing.key for episode in episodes}
+    broken = [trial for trial in trials if trial.outcome == Outcome.BROKEN and trial.document not in shown]
+    return [*(_from_review(each, None, against=True) for each in episodes), *map(_from_backtest, broken)][:limit]
+
+
+def _one_a_document(findings: Sequence[Finding]) -> list[Finding]:
+    """Each issuer's newest document comes before any issuer's second."""
+    turns: Counter[int | None] = Counter()
+    ranked: dict[int, tuple[int, Finding]] = {}
+    for finding in findings:
+        if finding.filing_id not in ranked:
+            turns[finding.issuer_id] += 1
+            ranked[finding.filing_id] = (turns[finding.issuer_id], finding)
+    return [finding for _, finding in sorted(ranked.values(), key=lambda each: each[0])]
+
+
+def _from_review(episode: Episode, evidence: Evidence | None, *, against: bool = False) -> Exhibit:
+    if evidence is None and episode.intent == Intent.CORRECTION:
+        # A value that is not reported has no place of its own, so show what was mistaken for it.
+        evidence = value_from_json(episode.corrected).evidence or value_from_json(episode.produced).evidence
+    filing = episode.filing
+    return Exhibit(filing.key, filing.title, picture_of(document_id(filing.key), evidence), against, episode=episode)
+
+
+def _from_backtest(trial: Trial) -> Exhibit:
+    picture = picture_of(document_id(trial.document), Evidence(trial.figure) if trial.figure else None)
+    return Exhibit(trial.document, trial.title, picture, trial.outcome == Outcome.BROKEN, trial=trial)

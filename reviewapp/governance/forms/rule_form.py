@@ -1,0 +1,65 @@
+"""What the forms for all kinds of lesson share. An edit keeps whatever its form does not show."""
+
+from decimal import Decimal
+from typing import Any, Generic, TypeVar
+
+from django import forms
+
+from extraction.lessons import kinds
+from extraction.lessons.sentences import SCALE_NAMES
+from extraction.lessons.validation import MAX_TEXT
+from extraction.values import plain
+
+Taught = TypeVar("Taught", bound=kinds.Lesson)
+
+
+def text_field(label: str, help_text: str = "", *, required: bool = False, rows: int = 0) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows}) if rows else None
+    return forms.CharField(label=label, help_text=help_text, required=required, max_length=MAX_TEXT, widget=widget)
+
+
+def scale_field(label: str, blank: str = "", help_text: str = "") -> forms.TypedChoiceField:
+    scales = [(plain(scale), name.capitalize()) for scale, name in SCALE_NAMES.items()]
+    choices = [("", blank or "Choose a scale"), *scales]
+    return forms.TypedChoiceField(
+        label=label, help_text=help_text, choices=choices, coerce=Decimal, empty_value=None, required=not blank
+    )
+
+
+def spelt(scale: Decimal | None) -> str:
+    return plain(scale) if scale else ""
+
+
+def lines_of(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+
+
+class RuleForm(forms.Form, Generic[Taught]):
+    prefix = "rule"
+
+    def __init__(self, data: Any = None, *, base: Taught | None = None) -> None:
+        super().__init__(data, initial=self.shown(base) if base else None)
+        self.base = base
+        for name, value in self.initial.items():
+            field = self.fields[name]
+            # A learned rule may hold a choice that is not offered for new ones.
+            if isinstance(field, forms.ChoiceField) and value and not field.valid_value(value):
+                field.choices = [*field.choices, (value, str(value))]  # type: ignore[misc]
+
+    def lesson(self) -> Taught:
+        """Once the form is valid."""
+        return self.base if self.base and not self.touched(*self.fields) else self.built(self.cleaned_data)
+
+    def touched(self, *names: str) -> bool:
+        """A browser sends line breaks of its own kind, which Django would count as a change."""
+        return not self.base or any(
+            lines_of(str(self[name].data)) != lines_of(str(self[name].initial))
+            for name in names
+            if name in self.changed_data
+        )
+
+    def shown(self, lesson: Taught) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def built(self, given: dict[str, Any]) -> Taught:
+        raise NotImplementedError

@@ -1,0 +1,109 @@
+"""The facts that wait for a decision, and the decisions."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_POST
+
+from memory.models import Fact, FactStatus, Policy
+from memory.models.facts import AWAITING_DECISION
+from reviewapp.accounts.permissions import Permission, requires, signed_in
+from reviewapp.errors import InvalidInputError
+from reviewapp.governance import deciding
+from reviewapp.governance.cards import DECISIONS, cards_of, decisions_for
+from reviewapp.governance.views.replies import go_back, seen_version, telling_refusals, whole_number
+from reviewapp.governance.waiting import SOON, awaiting_decision, expiring_soon
+
+PAGE_SIZE = 20
+_EXHIBITS = 2
+_REFUSALS_TOLD = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Tab:
+    name: str
+    label: str
+    facts: QuerySet[Fact]
+    statuses: tuple[str, ...]
+
+    @property
+    def harmless(self) -> QuerySet[Fact]:
+        """Those due to be reconfirmed whose backtest breaks nothing."""
+        return self.facts.filter(status__in=(FactStatus.EXPIRED, FactStatus.ACTIVE), backtest__broken=0)
+
+
+def _tabs() -> dict[str, Tab]:
+    # By status, backwards: suspended facts come first, then pending, then the routine of expired ones.
+    waiting = awaiting_decision().order_by("-status", "updated_at", "pk")
+    tabs = [
+        Tab("", "All waiting", waiting, AWAITING_DECISION),
+        *(Tab(status, status.label, waiting.filter(status=status), (status,)) for status in AWAITING_DECISION),
+        Tab("soon", "Expiring soon", expiring_soon().order_by("expires_at", "pk"), (FactStatus.ACTIVE,)),
+    ]
+    return {tab.name: tab for tab in tabs}
+
+
+@requires(Permission.READ)
+@require_GET
+def inbox(request: HttpRequest) -> HttpResponse:
+    tabs = _tabs()
+    tab = tabs.get(request.GET.get("show", ""), tabs[""])
+    facts = tab.facts.select_related("issuer", "collection").defer("embedding")
+    page = Paginator(facts, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "tabs": [(each, each.facts.count()) for each in tabs.values()],
+        "tab": tab,
+        "page": page,
+        "cards": cards_of(page, exhibits=_EXHIBITS),
+        "decisions": decisions_for(*{fact.status for fact in page}),
+        "harmless": min(tab.harmless.count(), deciding.MOST_AT_ONCE),
+        "policy": Policy.current(),
+        "soon": SOON.days,
+    }
+    return render(request, "governance/inbox.html", context)
+
+
+@requires(Permission.DECIDE_FACTS)
+@require_POST
+def decide(request: HttpRequest, fact_id: int) -> HttpResponse:
+    decision = request.POST.get("decision", "")
+    with telling_refusals(request):
+        fact = deciding.decide(
+            fact_id, decision, user=signed_in(request), reason=request.POST.get("reason"), version=seen_version(request)
+        )
+        messages.success(request, f"{DECISIONS[decision].done.capitalize()}: {fact.sentence}")
+    return go_back(request, reverse("governance:fact", args=[fact_id]))
+
+
+@requires(Permission.DECIDE_FACTS)
+@require_POST
+def decide_many(request: HttpRequest) -> HttpResponse:
+    decision = request.POST.get("decision", "reconfirm")
+    with telling_refusals(request):
+        done = deciding.decide_many(
+            _chosen(request), decision, user=signed_in(request), reason=request.POST.get("reason")
+        )
+        if count := len(done.fact_ids):
+            messages.success(request, f"{count} fact{pluralize(count)} {DECISIONS[decision].done}.")
+        if count := len(done.refused):
+            told = " ".join(f"Fact {pk}: {why}" for pk, why in list(done.refused.items())[:_REFUSALS_TOLD])
+            messages.warning(request, f"{count} fact{pluralize(count, ' was,s were')} passed over. {told}")
+    return go_back(request, reverse("governance:inbox"))
+
+
+def _chosen(request: HttpRequest) -> dict[int, int | None]:
+    """The facts that were ticked, each with the version shown, or else all of a tab's that break nothing."""
+    if tab := _tabs().get(request.POST.get("all_harmless", "no tab")):
+        chosen: dict[int, int | None] = dict(tab.harmless.values_list("pk", "version")[: deciding.MOST_AT_ONCE])
+    else:
+        ticked = (each.partition(":") for each in request.POST.getlist("facts"))
+        chosen = {pk: whole_number(version) for key, _, version in ticked if (pk := whole_number(key))}
+    if not chosen:
+        raise InvalidInputError("Tick the facts to decide first.")
+    return chosen

@@ -1,0 +1,42 @@
+"""Serving pictures of evidence."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_GET
+
+from extraction.errors import UnreadableFileError
+from extraction.geometry import Box
+from reviewapp.accounts.permissions import Permission, requires
+from reviewapp.documents.models import Document
+from reviewapp.documents.originals import open_source
+from reviewapp.governance.pictures import MOST_BOXES, draw
+
+_DAY_SECONDS = 24 * 3600
+
+
+@requires(Permission.READ)
+@require_GET
+@cache_control(private=True, max_age=_DAY_SECONDS, immutable=True)
+def picture(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
+    document = get_object_or_404(Document, pk=document_id, page_count__gte=number)
+    marks, near = ([_box(text) for text in request.GET.getlist(name)[:MOST_BOXES]] for name in ("mark", "near"))
+    if not marks:
+        raise Http404
+    try:
+        with open_source(document) as source:
+            return HttpResponse(draw(source.image(number), marks, near), content_type="image/webp")
+    except (UnreadableFileError, IndexError, OSError) as error:
+        raise Http404 from error
+
+
+def _box(text: str) -> Box:
+    try:
+        box = Box(*map(float, text.split(",")))
+    except (TypeError, ValueError) as error:
+        raise Http404 from error
+    if not (0 <= box.left <= box.right <= 1 and 0 <= box.top <= box.bottom <= 1):
+        raise Http404
+    return box

@@ -1,0 +1,53 @@
+"""How a document was read: the brief that memory gave, and the steps that followed."""
+
+from uuid import UUID
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_GET
+
+from extraction.agent.state import Step
+from extraction.agent.tools import TOOLS
+from extraction.brief import Brief, Reach
+from memory.models import Policy
+from reviewapp.accounts.permissions import Permission, requires
+from reviewapp.documents.models import Document, Run
+from reviewapp.governance.names import Names
+from reviewapp.governance.views.replies import whole_number
+
+_MOST_RUNS = 20
+_REACHES = {
+    Reach.ISSUER: "This issuer",
+    Reach.ISSUER_OTHER_TYPE: "This issuer's other reports",
+    Reach.DOC_TYPE: "This document type",
+    Reach.EVERYWHERE: "Everywhere",
+    Reach.OTHER_TYPE: "A related document type",
+}
+
+
+@requires(Permission.READ)
+@require_GET
+def run(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    document = get_object_or_404(Document.objects.select_related("issuer", "doc_type"), pk=document_id)
+    runs, wanted = document.runs.order_by("-pk"), whole_number(request.GET.get("run"))
+    shown = get_object_or_404(runs, pk=wanted) if wanted else runs.first()
+    context: dict[str, object] = {
+        "document": document,
+        "run": shown,
+        "runs": runs.only("finished_at", "document")[:_MOST_RUNS],
+    }
+    return render(request, "governance/run/page.html", context | (_contents(shown) if shown else {}))
+
+
+def _contents(shown: Run) -> dict[str, object]:
+    brief, steps = msgspec.convert(shown.brief, Brief), msgspec.convert(shown.trace, list[Step])
+    return {
+        "names": Names(),
+        "brief": brief,
+        "advice": sorted(brief.advice, key=lambda each: each.field),
+        "reaches": _REACHES,
+        "budget": Policy.current().token_budget,
+        "steps": [(TOOLS[step.tool].activity if step.tool in TOOLS else step.tool, step) for step in steps],
+        "longest": max((step.seconds for step in steps), default=0) or 1,
+    }
