@@ -100,11 +100,17 @@ def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advic
     return _unfound(unaided, advice), Reach.OTHER_TYPE
 
 
-def _merit(outcome: Outcome, advice: Advice) -> tuple[bool, bool, bool, int, float]:
-    # Among sure outcomes the score is not compared, so that the brief's order decides.
-    is_own_and_sure = outcome.sure and advice.reach == Reach.ISSUER
-    strong = outcome.tied and advice.reach.is_own
-    return strong, is_own_and_sure, outcome.sure or outcome.tied, -advice.reach, 0.0 if outcome.sure else outcome.score
+def _merit(outcome: Outcome, advice: Advice) -> tuple[int, int, float]:
+    """Among sure outcomes the score is not compared, so that the order of the brief decides."""
+    own = advice.reach.is_own
+    grades = (
+        own and outcome.sure and outcome.tied,
+        advice.reach == Reach.ISSUER and outcome.sure,
+        own and outcome.tied,
+        outcome.sure or outcome.tied,
+        True,
+    )
+    return -grades.index(True), -advice.reach, 0.0 if outcome.sure else outcome.score
 
 
 def _despite(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> Value:

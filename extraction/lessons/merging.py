@@ -12,6 +12,8 @@ from extraction.lessons.wording import label_key, likeness
 _OWN_WORDINGS = 5
 _SHARED_WORDINGS = 24
 _AGREE = 0.45
+# Two rows of one statement that reviewers chose for a field with no built-in meaning need little else in common.
+_AGREE_UNTAUGHT = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +115,12 @@ def _agree(one: kinds.Sighting, other: kinds.Sighting) -> bool:
         return False
     names = row_name(one.label, one.section), row_name(other.label, other.section)
     alike = likeness(*names, one_heading=" ".join(one.section), other_heading=" ".join(other.section))
-    return all(names) and alike >= _AGREE and one.per_share_figures == other.per_share_figures
+    untaught = one.instead_of is None and one.place.is_primary and other.place.is_primary
+    return (
+        all(names)
+        and alike >= (_AGREE_UNTAUGHT if untaught else _AGREE)
+        and one.per_share_figures == other.per_share_figures
+    )
 
 
 def _for_others(sighting: kinds.Sighting, *, tentative: bool) -> kinds.Sighting:

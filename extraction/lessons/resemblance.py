@@ -6,6 +6,8 @@ from extraction.lessons.kinds import Sighting
 from extraction.lessons.view import Grid, row_name
 from extraction.lessons.wording import alphanumerics, label_key, likeness, opposed, terms
 
+_SAME_SECTION = 0.75
+
 
 @dataclass(frozen=True, slots=True)
 class Resemblance:
@@ -35,9 +37,12 @@ def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
         likeness(other, name, other_heading=own_heading, weights=grid.weights) > max(score, 0.5) + 0.05
         for other in sighting.look_alikes
     )
-    if sighting.value_sign and sighting.per_share_figures != grid.is_per_share(index):
-        score, exact = score * (0.8 if exact else 0.3), exact and not _is_repeated(sighting, grid, index)
-    elif not exact and opposed(terms(f"{wanted} {heading}"), terms(f"{name} {own_heading}")):
+    unlike_figures = sighting.value_sign and sighting.per_share_figures != grid.is_per_share(index)
+    if unlike_figures and not (exact and sighting.section and in_section == 1):
+        score, exact = score * 0.3, False
+    elif not exact and any(
+        opposed(terms(f"{wanted} {each}"), terms(f"{name} {own_heading}")) for each in ("", heading)
+    ):
         score *= 0.85
     return Resemblance(score, (2 * in_section + beside) / 4, exact, decoy)
 
@@ -57,7 +62,7 @@ def _is_settled(sighting: Sighting, grid: Grid, index: int, in_section: float, b
     spellings = [alphanumerics(label) for label in (*sighting.look_alikes, *(grid.labels[other] for other in twins))]
     if spelling not in spellings and spelling == alphanumerics(grid.labels[index]):
         return True
-    if in_section < 0.75 and beside < 2:
+    if in_section < _SAME_SECTION and beside < 2:
         return False
     for other in twins:
         around = likeness(sighting.above, grid.neighbour(other - 1)) + likeness(

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from decimal import Decimal
 
-from extraction.fields import FieldSpec
+from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.kinds import Place, Sighting
 from extraction.lessons.outcome import Outcome
 from extraction.lessons.places import tables_for
 from extraction.lessons.resemblance import Resemblance, resemblance
 from extraction.lessons.scales import apply_scale, scaled_by_tie
-from extraction.lessons.signs import CONVENTION_CHANGED, needs_negating, with_negation
+from extraction.lessons.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
 from extraction.lessons.ties import Tie, approved_amounts, is_at_odds, tie_of
 from extraction.lessons.view import Grid, Position, View, row_name
 from extraction.statements.columns import TIED
@@ -91,12 +91,17 @@ class RowSearch:
 
     def outcome(self, match: Match) -> Outcome:
         position, sighting = match.position, match.sighting
-        value = self.view.reading.value_at(position.table, position.row, position.column, self.spec.type)
+        per_share = sighting.per_share_figures and self.spec.type == FieldType.MONEY
+        field_type = FieldType.PER_SHARE if per_share else self.spec.type
+        value = self.view.reading.value_at(position.table, position.row, position.column, field_type)
         scaled = sighting.scale and apply_scale(self.view, sighting.scale, value, match.tie, own=self.own)
         value = scaled.value if scaled else scaled_by_tie(value, match.tie)
-        value = with_negation(value, needs_negating(sighting, position, match.tie))
-        if self.own and value.negated != sighting.negated:
+        reverse, founded = negation(sighting, position, match.tie)
+        value = with_negation(value, reverse)
+        if self.own and reverse != sighting.negated:
             value = value.doubted(CONVENTION_CHANGED)
+        elif not founded:
+            value = value.doubted(UNSURE_SIGN)
         doubts = list(self._doubts(match))
         for doubt in doubts:
             value = value.doubted(doubt, confidence=0.85 if match.tied else 0.6)

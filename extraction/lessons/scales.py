@@ -10,13 +10,16 @@ from extraction.lessons.sentences import scale_name
 from extraction.lessons.ties import Tie
 from extraction.lessons.view import View
 from extraction.lessons.wording import alphanumerics
+from extraction.statements.units import BORROWED_SCALE
 from extraction.tables.reader import lines_on
 from extraction.values import Value
 
 _PHRASE_LENGTH = 140
 # Looser than the built-in vocabulary can afford to be: the scale is already known, and only its wording is sought.
 _HINTS = {
-    Decimal(10**3): r"(?i:thous|tausend|mill?iers|miles|duizend|tusen|\btsd|\btkr|\bk\b)|(?<![\d,.])(?:1[,. ]?)?000s?\b"
+    Decimal(
+        10**3
+    ): r"(?i:thous|three (?:digits|zeros)|tausend|mill?iers|miles|duizend|tusen|\btsd|\btkr|\bk\b)|(?<![\d,.])(?:1[,. ]?)?000s?\b"
     r"|\b[TKk][A-Z]{3}\b|[$€£][kK]\b|\b[kKT][$€£]",
     Decimal(10**5): r"(?i:lakh|\blacs?\b)",
     Decimal(10**6): r"(?i:milli?on|miljo|\bmio|\bmln|\bmkr|\bm[mn]?\b)|\bM[A-Z]{3}\b|\b[A-Z]{3}m\b",
@@ -71,6 +74,9 @@ def _checked_by(tie: Tie | None, outcome: Outcome) -> Outcome:
 
 
 def _noted_scale(value: Value) -> Decimal | None:
+    """The scale that the value's own table names. One that was borrowed from another table does not count."""
+    if BORROWED_SCALE in value.doubts:
+        return None
     return value.scale if value.scale != 1 or (value.evidence and value.evidence.scale_note) else None
 
 

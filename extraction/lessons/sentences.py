@@ -93,7 +93,8 @@ def _row(sighting: kinds.Sighting) -> str:
     section = sighting.section[-1].rstrip(": ") if sighting.section else ""
     if not sighting.label:
         return f"the unlabelled total of “{section}”" if section else f"the unlabelled total below “{sighting.above}”"
-    repeated = any(label_key(other) == label_key(sighting.label) for other in sighting.look_alikes)
+    repeated = any(label_key(sighting.label) in label_key(other) for other in sighting.look_alikes)
+    repeated &= " " not in sighting.label or label_key(sighting.label) in map(label_key, sighting.look_alikes)
     return f"the row “{sighting.label}”" + (f" under “{section}”" if section and repeated else "")
 
 
@@ -123,7 +124,7 @@ def _scale(lesson: kinds.ScaleLesson) -> str:
     if lesson.phrase:
         return f"in {scale_name(lesson.scale)}, as “{lesson.phrase}” says"
     if lesson.misread is None:
-        return f"in {scale_name(lesson.scale)} when the page names no scale"
+        return f"in {scale_name(lesson.scale)} when its table names no scale"
     return f"in {scale_name(lesson.scale)} although the table is in {scale_name(lesson.misread)}"
 
 

@@ -17,7 +17,8 @@ _LOOK_ALIKES = 8
 def sighting_of(view: View, spec: FieldSpec, position: Position, amount: Decimal) -> Sighting:
     """`amount` is what the cell should be read as, which gives its scale and sign."""
     grid, index, number = position.grid, position.index, position.number or Decimal(0)
-    read = view.reading.value_at(position.table, position.row, position.column, spec.type)
+    field_type = position.type_for(spec, amount)
+    read = view.reading.value_at(position.table, position.row, position.column, field_type)
     scale = Decimal(f"{abs(amount / number).normalize():f}") if number else read.scale
     negated = sign_of(number) != sign_of(amount)
     current = view.reading.current_columns(position.table)
@@ -35,7 +36,7 @@ def sighting_of(view: View, spec: FieldSpec, position: Position, amount: Decimal
         negated=negated,
         effect=effect_on_profit(position) * (-1 if negated else 1),
         value_sign=sign_of(amount) or 1,
-        per_share_figures=grid.is_per_share(index),
+        per_share_figures=grid.is_per_share(index) and abs(amount) <= abs(number),
         column=None if by_default else learn_column(view, position),
         scale=None if scale == read.scale else learn_scale(view, read, scale),
     )

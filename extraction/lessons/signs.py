@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from itertools import product
+from operator import mul
 
 from extraction.lessons.kinds import Sighting, SignLesson, SignRule
 from extraction.lessons.outcome import Outcome, negated
@@ -12,6 +13,7 @@ from extraction.tables.model import StatementKind
 from extraction.values import Value
 
 CONVENTION_CHANGED = "This filing seems to print the figure with the opposite sign to earlier ones."
+UNSURE_SIGN = "Nothing on the page confirms the sign, and issuers differ in how they print it."
 # Rows between two profit lines. Any more, and some choice of signs would add up by chance.
 _MOST_TERMS = 6
 
@@ -27,32 +29,46 @@ def effect_on_profit(position: Position) -> int:
         for start in range(max(index - length, 0), index):
             end = start + length + 1
             if end < len(numbers) and numbers[start] and is_profit(grid.names[end]):
-                steps = numbers[start + 1 : end]
-                for signs in product((1, -1), repeat=length):
-                    if (
-                        numbers[start] + sum(sign * step for sign, step in zip(signs, steps, strict=True))
-                        == numbers[end]
-                    ):
-                        effects.add(signs[index - start - 1])
+                ways = _ways_to_reach(numbers[end] - numbers[start], numbers[start + 1 : end])
+                effects |= {signs[index - start - 1] for signs in ways}
         if effects:
             return effects.pop() if len(effects) == 1 else 0
     return 0
 
 
-def needs_negating(sighting: Sighting, position: Position, tie: Tie | None) -> bool:
-    """By last period's approved value, else by the statement's arithmetic, else by what is usual for the row."""
-    if not sighting.value_sign:
-        return sighting.negated
+def negation(sighting: Sighting, position: Position, tie: Tie | None) -> tuple[bool, bool]:
+    """Whether to reverse the printed sign, and whether that is well founded.
+
+    Last period's approved value decides; else the statement's arithmetic; else what is usual for the row.
+    """
+    if not sighting.value_sign or not position.number:
+        return sighting.negated, True
     if tie and tie.telling:
-        return tie.negated
-    if sighting.effect and (effect := effect_on_profit(position)):
-        return effect != sighting.effect
-    if tie:
-        return tie.negated
+        return tie.negated, True
     printed = {sign_of(cell.number) for cell in position.row.cells} - {0}
-    if len(printed) == 1 and not may_be_negative(position.name):
-        return printed != {sighting.value_sign}
-    return sighting.negated
+    as_usual = printed != {sighting.value_sign}
+    words = " ".join((position.name, *position.grid.sections[position.index][-1:] * (" " not in position.name)))
+    one_signed = len(printed) == 1 and not (may_be_negative(words) or sighting.per_share_figures)
+    if sighting.effect and (effect := effect_on_profit(position)):
+        return effect != sighting.effect, not one_signed or (effect != sighting.effect) == as_usual
+    if tie:
+        return tie.negated, True
+    if one_signed:
+        return as_usual, True
+    # A cost that another filing printed in brackets may here be printed plain.
+    if sighting.negated and printed == {sighting.value_sign}:
+        return False, False
+    return sighting.negated, sighting.effect >= 0 or sighting.negated == (
+        sign_of(position.number) != sighting.value_sign
+    )
+
+
+def _ways_to_reach(difference: Decimal, steps: list[Decimal]) -> list[tuple[int, ...]]:
+    """Rows that are followed by their own total cancel out, and then say nothing about how they are counted."""
+    if any(sum(steps[at:end]) == steps[end] for end in range(2, len(steps)) for at in range(end - 1)):
+        return []
+    ways = product((1, -1), repeat=len(steps))
+    return [signs for signs in ways if sum(map(mul, signs, steps)) == difference]
 
 
 def apply_sign(lesson: SignLesson, value: Value, tie: Tie | None = None) -> Outcome:

@@ -9,6 +9,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.lessons.wording import label_key, letters, relative_years, terms
 from extraction.statements.locate import MAIN_KINDS
@@ -71,6 +72,11 @@ class Position:
     def number(self) -> Decimal | None:
         cell = self.row.cell(self.column)
         return cell.number if cell else None
+
+    def type_for(self, spec: FieldSpec, amount: Decimal) -> FieldType:
+        """An amount per share takes no scale, even in a field that was set up as plain money."""
+        unscaled = self.grid.is_per_share(self.index) and abs(amount) <= abs(self.number or 0)
+        return FieldType.PER_SHARE if unscaled and spec.type == FieldType.MONEY else spec.type
 
 
 class View:

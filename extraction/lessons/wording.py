@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from extraction.vocabulary.text import fold, squashed
 
-_STEM_LENGTH = 7
+_STEM_LENGTH = 8
 # Labels this alike, letter by letter, differ only by a slip of the typist or of OCR.
 _MISREAD_RATIO = 94
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
@@ -41,7 +41,10 @@ _COMMON = frozenset(map(_stem, _DATA["common"].split()))
 _QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
 _SIGNED = frozenset(map(_stem, _DATA["signed"].split()))
 _PROFIT = frozenset(map(_stem, _DATA["profit"].split()))
-_OPPOSITES = [(_stem(one), _stem(other)) for one, other in _DATA["opposites"]]
+_MODIFIERS = [(_stem(modifier), _stem(word)) for modifier, word in _DATA["modifiers"]]
+_PAIRS = [(_stem(one), _stem(other)) for pair in _DATA["opposites"] for one, other in (pair, pair[::-1])]
+_OPPOSITES = {word: [other for one, other in _PAIRS if one == word] for word, _ in _PAIRS}
+_ASIDE = re.compile(rf"\s*\([^()]*\)|\s*[,—–]\s*(?:{_DATA['asides']})\b.*", re.I)
 
 
 def letters(text: str) -> str:
@@ -98,24 +101,48 @@ def likeness(
     """From 0 to 1. A word that a label lacks may stand in its heading, as with "Diluted" under "Average shares"."""
     if label_key(one) == label_key(other):
         return 1.0
-    mine, theirs = terms(one), terms(other)
-    if not opposed(mine, theirs) and fuzz.ratio(label_key(one), label_key(other), score_cutoff=_MISREAD_RATIO):
+    if fuzz.ratio(label_key(one), label_key(other), score_cutoff=_MISREAD_RATIO) and not opposed(
+        terms(one), terms(other)
+    ):
         return 0.95
+    if not terms(one) & terms(other):
+        return 0.0
+    headings = terms(one_heading), terms(other_heading)
+    whole = _overlap(terms(one), terms(other), *headings, weights)
+    cores = _without_asides(one), _without_asides(other)
+    return whole if cores == (one, other) else max(whole, 0.85 * _overlap(*map(terms, cores), *headings, weights))
+
+
+def opposed(mine: frozenset[str], theirs: frozenset[str]) -> bool:
+    only_mine, only_theirs = mine - theirs, theirs - mine
+    if any(modifier in only_mine | only_theirs and word in mine & theirs for modifier, word in _MODIFIERS):
+        return True
+    return not only_theirs.isdisjoint(other for term in only_mine for other in _OPPOSITES.get(term, ()))
+
+
+@lru_cache(maxsize=20_000)
+def _without_asides(label: str) -> str:
+    return _ASIDE.sub("", label) or label
+
+
+def _overlap(
+    mine: frozenset[str],
+    theirs: frozenset[str],
+    my_heading: frozenset[str],
+    their_heading: frozenset[str],
+    weights: Mapping[str, float] | None,
+) -> float:
     if not mine & theirs:
         return 0.0
-    all_mine, all_theirs = mine | terms(one_heading), theirs | terms(other_heading)
+    all_mine, all_theirs = mine | my_heading, theirs | their_heading
     forward, backward = _covered(mine, theirs, all_theirs, weights), _covered(theirs, mine, all_mine, weights)
-    score = 0.97 * 2 * forward * backward / (forward + backward)
+    # A long label that has all of a short one's words is a fair guess, however much it adds.
+    score = max(0.97 * 2 * forward * backward / (forward + backward), 0.55 * forward if mine - _COMMON else 0.0)
     if opposed(mine, theirs):
         score *= 0.4
     if ((mine - all_theirs) | (theirs - all_mine)) & _QUALIFIERS:
         score *= 0.7
     return score
-
-
-def opposed(mine: frozenset[str], theirs: frozenset[str]) -> bool:
-    only_mine, only_theirs = mine - theirs, theirs - mine
-    return any((a in only_mine and b in only_theirs) or (b in only_mine and a in only_theirs) for a, b in _OPPOSITES)
 
 
 def _covered(

@@ -1,7 +1,10 @@
 """What a reviewer is told about a correction."""
 
+from collections.abc import Iterable
+
 from django.conf import settings
 
+from memory.diagnosis import NO_RULE
 from memory.models import Episode
 from reviewapp.documents.models import Correction
 from reviewapp.learning.records import source_of
@@ -11,7 +14,17 @@ MEMORY_OFF = "Memory is switched off, so nothing is learned."
 
 def learned_from(correction: Correction) -> str | None:
     """One sentence; None while diagnosis is still running."""
+    return learned_from_all([correction]).get(correction.pk)
+
+
+def learned_from_all(corrections: Iterable[Correction]) -> dict[int, str]:
+    """By correction, leaving out those that are still being diagnosed."""
+    keys = {source_of(correction): correction.pk for correction in corrections}
     if not settings.ERRATA_MEMORY:
-        return MEMORY_OFF
-    diagnosed = Episode.objects.filter(source=source_of(correction), diagnosed_at__isnull=False)
-    return diagnosed.values_list("sentence", flat=True).first()
+        return dict.fromkeys(keys.values(), MEMORY_OFF)
+    diagnosed = Episode.objects.filter(source__in=keys, diagnosed_at__isnull=False)
+    return {keys[source]: sentence for source, sentence in diagnosed.values_list("source", "sentence")}
+
+
+def is_rule(sentence: str) -> bool:
+    return sentence not in (NO_RULE, MEMORY_OFF)
