@@ -35,6 +35,9 @@ ERRATA_READ_MEMORY_MB = env.whole_number("ERRATA_READ_MEMORY_MB", 2048)
 ERRATA_LLM_MODEL = env.text("ERRATA_LLM_MODEL")
 ERRATA_LLM_API_BASE = env.text("ERRATA_LLM_API_BASE")
 ERRATA_LLM_API_KEY = env.secret("ERRATA_LLM_API_KEY")
+ERRATA_LLM_PROTOCOL = env.choice("ERRATA_LLM_PROTOCOL", ("auto", "tools", "schema", "prompt"), "auto")
+ERRATA_LLM_TIMEOUT = env.whole_number("ERRATA_LLM_TIMEOUT", 60)
+ERRATA_LLM_ATTEMPTS = env.whole_number("ERRATA_LLM_ATTEMPTS", 3)
 
 # Database and broker
 
@@ -54,7 +57,9 @@ ERRATA_BROKER_URL = env.url("ERRATA_BROKER_URL", schemes=("redis", "rediss"), is
 ERRATA_WORKERS = {
     "documents": env.whole_number("ERRATA_DOCUMENT_WORKERS", min(os.cpu_count() or 1, 4)),
     "scans": env.whole_number("ERRATA_SCAN_WORKERS", 1),
+    "model": env.whole_number("ERRATA_MODEL_WORKERS", 4 if ERRATA_LLM_MODEL else 1),
     "learning": env.whole_number("ERRATA_LEARNING_WORKERS", 1),
+    "notices": env.whole_number("ERRATA_NOTICE_WORKERS", 1),
     "background": env.whole_number("ERRATA_BACKGROUND_WORKERS", 1),
 }
 ERRATA_WORKER_MEMORY_MB = env.whole_number("ERRATA_WORKER_MEMORY_MB", 1500)
@@ -139,6 +144,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "reviewapp.accounts.permissions.context",
+                "reviewapp.governance.waiting.context",
             ]
         },
     }

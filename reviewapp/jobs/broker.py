@@ -47,10 +47,10 @@ def prepare() -> None:
     embedded().join()
     with embedded().connect() as connection, connection.transaction():
         connection.execute("SELECT pg_advisory_xact_lock(hashtext('broker set-up'))")
-        if connection.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'pgmq'").fetchone():
-            return
-        connection.execute(get_embedded_install_sql().encode())
-        for queue in QUEUES:
+        if not connection.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'pgmq'").fetchone():
+            connection.execute(get_embedded_install_sql().encode())
+            # A lost message costs nothing, so none needs to wait for the disk.
+            connection.execute("ALTER DATABASE postgres SET synchronous_commit = off")
+        present = {name for (name,) in connection.execute("SELECT queue_name FROM pgmq.meta")}
+        for queue in set(QUEUES) - present:
             connection.execute("SELECT pgmq.create(%s), pgmq.enable_notify_insert(%s, 0)", [queue, queue])
-        # A lost message costs nothing, so none needs to wait for the disk.
-        connection.execute("ALTER DATABASE postgres SET synchronous_commit = off")

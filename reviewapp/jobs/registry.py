@@ -8,7 +8,7 @@ from typing import Literal, TypeVar, get_args
 
 from django.utils.module_loading import autodiscover_modules
 
-Queue = Literal["documents", "scans", "learning", "background"]
+Queue = Literal["documents", "scans", "model", "learning", "notices", "background"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
