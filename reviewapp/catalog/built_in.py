@@ -1,11 +1,32 @@
 """The document types that a new instance starts with."""
 
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.apps import apps as current_apps
 from django.apps.registry import Apps
 from django.db import transaction
+
+from extraction.fields import FieldSpec, FieldType
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltInType:
+    label: str
+    fields: tuple[FieldSpec, ...]
+
+
+def built_in_types() -> dict[str, BuiltInType]:
+    shipped = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    groups = {
+        group: tuple(FieldSpec(name, f["label"], FieldType(f["type"]), f["description"]) for name, f in fields.items())
+        for group, fields in shipped["fields"].items()
+    }
+    return {
+        name: BuiltInType(entry["label"], groups.get(entry.get("fields"), ()))
+        for name, entry in shipped["types"].items()
+    }
 
 
 def install_built_in_types(*, apps: Apps = current_apps, using: str = "default", **_: object) -> None:
@@ -17,12 +38,10 @@ def install_built_in_types(*, apps: Apps = current_apps, using: str = "default",
         )
     except LookupError:  # migrated to a state before the catalog
         return
-    shipped = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     with transaction.atomic(using):
-        for name, entry in shipped["types"].items():
-            doc_type, created = types.get_or_create(name=name, defaults={"label": entry["label"]})
-            if not created:
-                continue
-            for position, (field_name, details) in enumerate(shipped["fields"].get(entry.get("fields"), {}).items()):
-                field, _created = fields.get_or_create(name=field_name, defaults=details)
+        for name, shipped in built_in_types().items():
+            doc_type, created = types.get_or_create(name=name, defaults={"label": shipped.label})
+            for position, spec in enumerate(shipped.fields if created else ()):
+                details = {"label": spec.label, "type": spec.type, "description": spec.description}
+                field = fields.get_or_create(name=spec.name, defaults=details)[0]
                 placements.create(doc_type=doc_type, field=field, position=position)
