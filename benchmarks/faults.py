@@ -133,6 +133,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--embedded", action="store_true")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     report = run(**vars(parser.parse_args()))
     print(f"Killed: {', '.join(f'{name} {times} times' for name, times in sorted(report.kills.items()))}")
     print(f"Acknowledged: {', '.join(f'{len(each)} {name}' for name, each in vars(report.acknowledged).items())}")

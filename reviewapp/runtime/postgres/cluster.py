@@ -30,6 +30,8 @@ SUPERUSER = "errata"
 # Backends of a killed server hold its shared memory for a moment, and a new server refuses to start until they go.
 RETRY_START_SECONDS = 20
 RECOVERY_SECONDS = 600
+STOP_SECONDS = 45
+PROCESSES = Path("/proc")
 LOG_BYTES = 10_000_000
 INITDB_OPTIONS = ("-E", "UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8", "--auth=trust")
 
@@ -56,10 +58,9 @@ class Cluster:
 
     def revive(self) -> None:
         """Start the server again if it has died."""
-        if self._server is not None and self._server.poll() is None:
-            return
-        with self._turn():
-            self._start_unless_running()
+        if not self._is_alive():
+            with self._turn():
+                self._start_unless_running()
 
     def pid(self) -> int | None:
         try:
@@ -79,6 +80,15 @@ class Cluster:
             return False
         return True
 
+    def _is_alive(self) -> bool:
+        """After a crash, the number in the pid file may be a zombie's, or another program's."""
+        if not PROCESSES.is_dir():
+            return self._answers()
+        try:
+            return bytes(self.files) in (PROCESSES / str(self.pid()) / "cmdline").read_bytes().split(b"\0")
+        except OSError:
+            return False
+
     def _leave(self, membership: IO[bytes], joined_as: int) -> None:
         if os.getpid() != joined_as:
             return
@@ -87,28 +97,26 @@ class Cluster:
             self._stop()
 
     def _stop(self) -> None:
-        # After a crash the number in the file may be another program's by now.
-        pid = self.pid()
-        if pid is None or not self._answers():
-            return
-        os.kill(pid, signal.SIGINT)
-        deadline = time.monotonic() + 45
-        while self.pid() is not None and time.monotonic() < deadline:
-            time.sleep(0.02)
-        if self._server is not None and self.pid() is None:
-            self._server.wait()
+        if self._server is not None and self._server.poll() is None:
+            self._server.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                self._server.wait(STOP_SECONDS)
+        elif self._is_alive() and (pid := self.pid()):
+            os.kill(pid, signal.SIGINT)
+            deadline = time.monotonic() + STOP_SECONDS
+            while self.pid() and time.monotonic() < deadline:
+                time.sleep(0.02)
         with suppress(OSError):
             self.socket_dir.rmdir()
 
     def _start_unless_running(self) -> None:
         account = Account.for_database()
         account.make_private(self.socket_dir)
-        if self._answers():
-            return
-        self._open_the_way(account)
-        if not self.files.exists():
-            self._create(account)
-        self._start(account)
+        if not self._answers():
+            self._open_the_way(account)
+            if not self.files.exists():
+                self._create(account)
+            self._start(account)
         with self.connect() as connection:
             if not connection.execute("SELECT 1 FROM pg_database WHERE datname = 'errata'").fetchone():
                 connection.execute("CREATE DATABASE errata")
@@ -147,11 +155,18 @@ class Cluster:
             if waited > RECOVERY_SECONDS:
                 raise self._failure("did not finish starting")
             if self._server is None or self._server.poll() is not None:
-                if waited > RETRY_START_SECONDS:
+                if waited > RETRY_START_SECONDS and not self._is_alive():
                     raise self._failure("did not start")
+                self._clear_stale_locks()
                 with self.log.open("ab") as log:
                     self._server = account.launch(program("postgres"), "-D", self.files, *arguments, output=log)
             time.sleep(0.05 if waited < 1 else 0.25)
+
+    def _clear_stale_locks(self) -> None:
+        """PostgreSQL believes any process with the old number. Its shared memory still keeps two servers apart."""
+        if PROCESSES.is_dir() and not self._is_alive():
+            (self.files / "postmaster.pid").unlink(missing_ok=True)
+            (self.socket_dir / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
 
     def _failure(self, what: str) -> ImproperlyConfigured:
         last_lines = "\n".join(self.log.read_text(errors="replace").splitlines()[-4:])

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from reviewapp.jobs.registry import QUEUES
+from reviewapp.runtime.postgres.account import Account
 from tests.instances import ROOT, Instance, is_alive, wait_for
 
 COMMAND = [sys.executable, "-m", "tests.reviewapp.jobs.errata_with_trial_jobs"]
@@ -115,3 +116,16 @@ def test_ctrl_c_hands_back_running_jobs_and_stops_everything(server):
     script = "print(*Job.objects.values_list('state', 'attempts').get(key='interrupted'))"
     assert server.run("shell", "--verbosity=0", "-c", script).stdout.split() == ["waiting", "0"]
     assert server.database_pid() is None
+
+
+def test_a_pid_file_whose_number_another_program_now_has_is_no_obstacle(server):
+    server.stop()
+    with (server.folder / "bystander.log").open("wb") as log:
+        bystander = Account.for_database().launch("sleep", "300", output=log)
+    try:
+        pid_file = server.data_dir / "postgres" / "data" / "postmaster.pid"
+        pid_file.write_text(f"{bystander.pid}\n")
+        assert server.run("token", "admin").stdout.startswith("errata_")
+        assert bystander.poll() is None
+    finally:
+        bystander.kill()

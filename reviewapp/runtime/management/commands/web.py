@@ -1,8 +1,13 @@
+import logging
 from argparse import ArgumentParser
 from typing import Any
 
-from reviewapp.runtime import parts
+from django.conf import settings
+
+from reviewapp.runtime import environment, parts
 from reviewapp.runtime.part_command import PartCommand
+
+log = logging.getLogger(__name__)
 
 
 class Command(PartCommand):
@@ -13,5 +18,7 @@ class Command(PartCommand):
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
+        if not settings.ERRATA_EMBEDDED_DATABASE and not environment.secret("ERRATA_SECRET_KEY"):
+            log.warning("ERRATA_SECRET_KEY is not set, so logins work only with this data folder's web processes.")
         with parts.listen(host, port) as listener:
             self.supervise([parts.web(listener)])
