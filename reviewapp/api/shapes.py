@@ -90,6 +90,11 @@ class CheckOut(Schema):
     fields: list[str]
 
 
+class NoticeOut(Schema):
+    kind: str
+    text: str
+
+
 class DocumentOut(Schema):
     id: UUID
     status: Status
@@ -112,6 +117,7 @@ class DocumentOut(Schema):
     claimed_by: str | None
     fields: dict[str, ValueOut]
     checks: list[CheckOut]
+    notices: list[NoticeOut]
     warning: str | None = None
 
     @classmethod
@@ -142,6 +148,7 @@ class DocumentOut(Schema):
                 for field, row in values_in_order(document, fields)
             },
             checks=[CheckOut.model_validate(check) for check in document.check_results],
+            notices=document.notices,
         )
 
     @classmethod

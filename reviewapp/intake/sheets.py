@@ -72,7 +72,7 @@ def _sheets(content: bytes) -> Iterator[tuple[str, Grid]]:
         for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
             if sheet.sheet_state == "visible":
                 # Some programs write a wrong size, which would cut the sheet short.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = sheet.iter_rows()
                 yield sheet.title, _grid([_typed(c.value, c.number_format) for c in row[:_MAX_COLUMNS]] for row in rows)
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError):

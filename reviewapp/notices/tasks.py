@@ -7,23 +7,23 @@ from reviewapp.notices.models import SlackNotice
 
 
 # A receiver's failures are retried on the delivery's own schedule. These attempts are for ours.
-@job("deliver-webhook", queue="background", lease=timedelta(minutes=2), max_attempts=10, counts_as_pending=False)
+@job("deliver-webhook", queue="notices", lease=timedelta(minutes=2), max_attempts=10, counts_as_pending=False)
 def deliver_webhook(*, delivery_id: str) -> None:
     delivery.deliver(delivery_id)
 
 
-@job("post-to-slack", queue="background", max_attempts=5, counts_as_pending=False)
+@job("post-to-slack", queue="notices", max_attempts=5, counts_as_pending=False)
 def post_to_slack() -> None:
     slack.post_waiting_notices()
 
 
-@periodic("catch-up-on-slack", every=timedelta(hours=1))
+@periodic("catch-up-on-slack", every=timedelta(hours=1), queue="notices")
 def catch_up_on_slack() -> None:
     if SlackNotice.objects.exists():
         enqueue("post-to-slack")
 
 
-@periodic("send-digest", every=timedelta(days=1))
+@periodic("send-digest", every=timedelta(days=1), queue="notices")
 def send_digest() -> None:
     digest.send_digest()
 

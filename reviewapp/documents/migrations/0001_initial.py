@@ -1,10 +1,9 @@
-import uuid
-
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -61,6 +60,7 @@ class Migration(migrations.Migration):
                 ("expected", models.JSONField(default=dict)),
                 ("witnesses", models.JSONField(null=True)),
                 ("checks", models.JSONField(default=list)),
+                ("notices", models.JSONField(default=list)),
                 ("open_flags", models.PositiveSmallIntegerField(default=0)),
                 (
                     "stage",

@@ -79,6 +79,8 @@ class Document(models.Model):
     expected = models.JSONField(default=dict)
     witnesses = models.JSONField(null=True)
     checks = models.JSONField(default=list)
+    # What the last reading has to tell the reviewer, each as `kind` and `text`: a model's failure, or its question.
+    notices = models.JSONField(default=list)
     # Flagged values that nobody has dealt with yet.
     open_flags = models.PositiveSmallIntegerField(default=0)
 
