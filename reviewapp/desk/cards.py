@@ -8,10 +8,11 @@ from decimal import Decimal, InvalidOperation
 from extraction.fields import FieldSpec
 from extraction.values import ApprovedFiling, Value
 from reviewapp.desk.choices import Choice
+from reviewapp.desk.lessons import Lesson
 from reviewapp.desk.marks import marks_json
 from reviewapp.desk.restating import scales_for
 from reviewapp.desk.same_fix import SameFix
-from reviewapp.documents.models import Correction, FieldState, FieldValue
+from reviewapp.documents.models import FieldState, FieldValue
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Card:
     failed_checks: Sequence[str]
     earlier: Earlier | None
     choices: Sequence[Choice]
-    correction: Correction | None
+    lesson: Lesson | None
     same_fix: SameFix | None
 
     @property

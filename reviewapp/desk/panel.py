@@ -10,6 +10,7 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.permissions import Permission
 from reviewapp.desk.cards import Card, earlier_value
 from reviewapp.desk.choices import choices_for, opinions_on
+from reviewapp.desk.lessons import lessons_of
 from reviewapp.desk.same_fix import same_fix_for
 from reviewapp.documents.decisions import objections_to
 from reviewapp.documents.history import previous_filing
@@ -34,6 +35,12 @@ class Panel:
     @property
     def corrected(self) -> int:
         return sum(card.row.state == FieldState.CORRECTED for card in self.cards)
+
+    @property
+    def last_corrected(self) -> str | None:
+        """The field whose lesson stays in sight when the reviewer moves on."""
+        corrections = [card.lesson.correction for card in self.cards if card.lesson]
+        return max(corrections, key=lambda correction: correction.pk).field_id if corrections else None
 
     @property
     def disputed(self) -> int:
@@ -73,7 +80,8 @@ def panel_of(document: Document, user: User) -> Panel:
 def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) -> list[Card]:
     previous, opinions, failed = previous_filing(document), opinions_on(document), document.failed_checks
     corrected = any(row.state == FieldState.CORRECTED for row in rows)
-    corrections = {each.field_id: each for each in document.corrections.standing()} if corrected else {}
+    standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
+    lessons = {lesson.correction.field_id: lesson for lesson in lessons_of(standing)}
     cards = []
     for row in rows:
         field, value = row.field.spec, row.current
@@ -85,7 +93,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
                 failed_checks=[check.message for check in failed if field.name in check.fields],
                 earlier=earlier_value(field, value, previous),
                 choices=choices_for(row, opinions) if editable or row.disputed else (),
-                correction=corrections.get(field.name),
+                lesson=lessons.get(field.name),
                 same_fix=same_fix_for(row, rows) if editable else None,
             )
         )

@@ -66,7 +66,9 @@ def field_value(text: str | None, field_type: str) -> str:
             return day(date.fromisoformat(text))
         if field_type == FieldType.TEXT:
             return text
-        return amount(text) + ("%" if field_type == FieldType.PERCENT else "")
+        # Cents come in pairs: 4.50, never 4.5.
+        pad = "0" if text[-2:-1] == "." and field_type != FieldType.COUNT else ""
+        return amount(text) + pad + ("%" if field_type == FieldType.PERCENT else "")
     except (InvalidOperation, ValueError):
         # The field's type was changed after this value was stored.
         return text

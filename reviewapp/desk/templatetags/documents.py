@@ -1,5 +1,6 @@
 """How documents are named on screen."""
 
+from datetime import datetime
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -10,8 +11,7 @@ from django.utils import timezone
 
 from extraction.values import Value, plain
 from reviewapp.desk.templatetags.display import day, percent
-from reviewapp.documents.models import Correction, Document
-from reviewapp.learning.sentences import learned_from
+from reviewapp.documents.models import Document
 
 register = template.Library()
 register.filter("plain", plain)
@@ -32,8 +32,9 @@ def printed(value: Value) -> str:
 
 
 @register.filter
-def learned(correction: Correction) -> str | None:
-    return learned_from(correction)
+def patience(since: datetime) -> int:
+    """Milliseconds to wait before asking again about work that began then."""
+    return min(max(int((timezone.now() - since).total_seconds() * 200), 400), 20_000)
 
 
 @register.filter
@@ -43,7 +44,7 @@ def change(share: Decimal | str | None) -> str:
         return ""
     if share >= 9:
         return f"×{share + 1:,.0f}"
-    return ("+" if share > 0 else "") + percent(share, 1)
+    return ("+" if share > 0 else "") + percent(share, 1 if abs(share) < 1 else 0)
 
 
 @register.filter

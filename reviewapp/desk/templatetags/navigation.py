@@ -22,7 +22,7 @@ SECTIONS = (
 SETTINGS = (
     ("governance:fields", "Types and fields", "administer"),
     ("governance:settings", "Memory settings", "administer"),
-    ("governance:playbooks", "Playbooks", "administer"),
+    ("playbooks:list", "Playbooks", "administer"),
     ("accounts:users", "Users", "administer"),
     ("notices:webhooks", "Webhooks", "administer"),
     ("intake:history", "Import history", "administer"),

@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
 from reviewapp.accounts.permissions import Permission, requires, signed_in
+from reviewapp.desk.lessons import lessons_of
 from reviewapp.desk.templatetags.documents import document_title
 from reviewapp.desk.views.replies import action, go_to, version_of
 from reviewapp.desk.views.turns import next_after
 from reviewapp.documents import decisions, escalation, identity
 from reviewapp.documents.models import Document, Stage, Status
-from reviewapp.learning.sentences import learned_from
 
 
 @requires(Permission.REVIEW)
@@ -77,8 +77,9 @@ def _news_of_approval(document: Document) -> str:
         if document.stage == Stage.SECOND:
             return f"Your review of {title} is recorded. It now goes to a second reviewer."
         return f"Your review of {title} differs from the first, so an admin will settle it."
-    corrections = list(document.corrections.standing())
-    if not corrections:
-        return f"Approved {title}."
-    lesson = learned_from(corrections[0]) if len(corrections) == 1 else None
-    return f"Approved {title}, with {len(corrections)} correction{pluralize(len(corrections))}. {lesson or ''}"
+    lessons = lessons_of(list(document.corrections.standing().order_by("id")))
+    rules = [lesson.sentence for lesson in lessons if lesson.is_rule]
+    news = f"Approved {title}" + (f", with {len(lessons)} correction{pluralize(len(lessons))}." if lessons else ".")
+    if len(rules) > 1:
+        return f"{news} Learned {len(rules)} lessons, such as: {rules[0]}"
+    return f"{news} Learned: {rules[0]}" if rules else news

@@ -16,15 +16,15 @@ from extraction.errors import UnreadableFileError
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.catalog.models import DocumentType
 from reviewapp.desk.cards import Card
+from reviewapp.desk.lessons import lessons_of
 from reviewapp.desk.panel import load_document, panel_of
 from reviewapp.desk.timeline import timeline_of
 from reviewapp.desk.views.replies import panel_reply
 from reviewapp.documents import decisions, requeue
 from reviewapp.documents.locking import require_status
-from reviewapp.documents.models import Correction, Document, Status
+from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import open_source
 from reviewapp.errors import RefusedError
-from reviewapp.learning.sentences import learned_from
 
 
 @requires(Permission.READ)
@@ -69,11 +69,11 @@ def history(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @require_GET
 def lesson(request: HttpRequest, document_id: UUID, correction_id: int) -> HttpResponse:
     """A correction that no longer stands says nothing, which also keeps a second review blind."""
-    get_object_or_404(Document.objects.only("pk"), pk=document_id)
-    correction = Correction.objects.standing().filter(pk=correction_id, document=document_id).first()
-    if correction is None:
+    shown = get_object_or_404(Document.objects.only("status"), pk=document_id)
+    lessons = lessons_of(list(shown.corrections.standing().filter(pk=correction_id)))
+    if not lessons:
         return HttpResponse()
-    return render(request, "desk/review/lesson.html", {"correction": correction, "sentence": learned_from(correction)})
+    return render(request, "desk/review/lesson.html", {"document": shown, "lesson": lessons[0]})
 
 
 @requires(Permission.REVIEW)

@@ -11,6 +11,7 @@ export class Picker {
   #figures = new Map();
   #press = null;
   #hovered = null;
+  #picking = null;
 
   /** `onPick({page, box, adding})` hears of each pick, `onConfirm()` of a double click, and `onHint(text)` of a miss. */
   constructor(viewer, { enabled, wantsFigures, onPick, onConfirm, onHint }) {
@@ -19,7 +20,7 @@ export class Picker {
     const { column } = viewer;
     column.addEventListener("pointerdown", (event) => this.#down(event));
     column.addEventListener("pointermove", (event) => (this.#press ? this.#drag(event) : this.#hover(event)));
-    column.addEventListener("pointerup", (event) => this.#up(event));
+    column.addEventListener("pointerup", (event) => (this.#picking = this.#up(event)));
     column.addEventListener("pointercancel", () => this.#endPress());
     column.addEventListener("pointerleave", () => this.#outline(null));
     column.addEventListener("dblclick", (event) => this.#confirm(event));
@@ -90,6 +91,7 @@ export class Picker {
 
   async #confirm(event) {
     const point = pointOf(event);
+    await this.#picking;
     if (point && !event.shiftKey && this.enabled() && (await this.#figureAt(point))) this.onConfirm();
   }
 

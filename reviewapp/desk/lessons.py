@@ -1,0 +1,23 @@
+"""What memory made of a document's corrections."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reviewapp.documents.models import Correction
+from reviewapp.learning.sentences import is_rule, learned_from_all
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    correction: Correction
+    # None while diagnosis is still running.
+    sentence: str | None
+
+    @property
+    def is_rule(self) -> bool:
+        return self.sentence is not None and is_rule(self.sentence)
+
+
+def lessons_of(corrections: Sequence[Correction]) -> list[Lesson]:
+    sentences = learned_from_all(corrections)
+    return [Lesson(correction, sentences.get(correction.pk)) for correction in corrections]

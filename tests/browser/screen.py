@@ -1,0 +1,56 @@
+"""The review screen, driven as a reviewer drives it."""
+
+from playwright.sync_api import expect
+
+
+class Screen:
+    def __init__(self, page):
+        self.page = page
+        self.echo = page.locator("#echo")
+        self.selected = page.locator(".field-card.selected")
+
+    def open(self, document):
+        self.page.goto(f"/documents/{document.pk}")
+        return self.wait()
+
+    def wait(self):
+        self.page.wait_for_selector("#desk[data-ready]")
+        return self
+
+    def card(self, name):
+        return self.page.locator(f"#field-{name}")
+
+    def value(self, name):
+        return self.card(name).locator(".field-value")
+
+    def select(self, name):
+        self.card(name).locator(".field-line").click()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type_value(self, name, text):
+        self.select(name)
+        self.press("e")
+        self.page.keyboard.type(text)
+
+    def saved(self):
+        expect(self.page.locator("#saving")).to_have_text("Saved")
+
+    def point(self, page_number, x, y):
+        """Where a fraction of an upright page is on screen."""
+        frame = self.page.locator(f".sheet[data-page='{page_number}']").bounding_box()
+        return frame["x"] + x * frame["width"], frame["y"] + y * frame["height"]
+
+    def click(self, page_number, box, *, shift=False, count=1):
+        if shift:
+            self.page.keyboard.down("Shift")
+        self.page.mouse.click(*self.point(page_number, *box.centre), click_count=count)
+        self.page.keyboard.up("Shift")
+
+    def drag(self, page_number, box):
+        self.page.mouse.move(*self.point(page_number, box.left - 0.004, box.top - 0.002))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.point(page_number, box.right + 0.004, box.bottom + 0.002), steps=3)
+        self.page.mouse.up()

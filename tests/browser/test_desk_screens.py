@@ -1,0 +1,100 @@
+"""Each of the desk's screens does its job in a browser, and is accessible in each of its states."""
+
+from datetime import date
+
+from playwright.sync_api import expect
+
+from reviewapp.catalog.models import DocumentType, SecondReview
+from reviewapp.documents import corrections, decisions
+from reviewapp.documents.entries import typed_entry
+from reviewapp.documents.models import Document, Priority
+from reviewapp.documents.uploads import UploadOptions
+from tests.browser.axe import assert_accessible
+from tests.filings import write_filing
+
+
+def test_the_queue_is_searched_and_reassigned(filed, page, sign_in, admin):
+    sign_in(page, admin)
+    page.goto("/")
+    assert_accessible(page)
+    filed(options=UploadOptions(Priority.URGENT, date(2020, 1, 1)), scale_note="")
+    wanted = filed(issuer="Harbour Mills plc")
+    page.reload()
+
+    page.keyboard.press("/")
+    page.keyboard.type("harbour")
+    expect(page.locator(".documents tbody tr")).to_have_count(1)
+    page.get_by_label("Select every document").check()
+    expect(page.locator("#selected-count")).to_have_text("1 selected")
+    page.get_by_label("Assign to").select_option(label="reviewer")
+    page.get_by_role("button", name="Assign", exact=True).click()
+
+    expect(page.locator("#toasts")).to_contain_text("1 document assigned to reviewer")
+    assert list(Document.objects.exclude(assignee=None)) == [wanted]
+    page.goto("/")
+    page.get_by_label("Select every document").check()
+    assert_accessible(page)
+
+
+def test_uploads_are_followed_until_they_are_read(page, sign_in, reviewer, run_jobs, tmp_path):
+    (tmp_path / "cut.pdf").write_bytes(b"%PDF-1.7\nand no more")
+    sign_in(page, reviewer)
+    page.goto("/")
+    page.keyboard.press("u")
+    page.get_by_text("Priority, due date and expected values").click()
+    page.locator("#upload-priority").select_option(label="High")
+    page.get_by_role("button", name="Add an expected value").click()
+
+    page.locator("[type=file]").set_input_files([write_filing(tmp_path / "good.pdf"), tmp_path / "cut.pdf"])
+    expect(page.locator("#upload-tally")).to_contain_text("being read")
+    expect(page.locator("[data-state=sending]")).to_have_count(0)
+    run_jobs()
+
+    expect(page.locator("#upload-tally")).to_have_text("1 ready · 1 not read")
+    assert Document.objects.get(file_name="good.pdf").priority == Priority.HIGH
+    assert_accessible(page)
+    page.locator("#receipts").get_by_role("link", name="Open").click()
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    assert_accessible(page)
+
+
+def test_the_review_screen_and_its_dialogs_are_accessible(filed, open_screen):
+    screen = open_screen(filed(scale_note=""))
+    screen.select("revenue")
+    screen.press("s", "Enter")
+    screen.saved()
+    assert_accessible(screen.page)
+    screen.type_value("cash", "12")
+    expect(screen.echo).to_contain_text("Saves as")
+    assert_accessible(screen.page)
+    screen.press("Escape")
+
+    for key, text in [("?", "Flip the sign"), ("a", "Flagged and not yet"), ("i", "makes a new issuer"), ("h", "→")]:
+        screen.press(key)
+        expect(screen.page.locator("dialog[open]")).to_contain_text(text)
+        assert_accessible(screen.page)
+        screen.press("Escape")
+
+
+def test_an_admin_settles_a_disagreement_and_the_issuers_pages_show_the_result(
+    filed, open_screen, reviewer, admin, make_user
+):
+    DocumentType.objects.update(second_review=SecondReview.ALWAYS)
+    document = filed()
+    corrections.correct(document.pk, [typed_entry(document, "currency", "CAD")], user=reviewer)
+    for user in (reviewer, make_user("second")):
+        decisions.approve(document.pk, user=user)
+    screen = open_screen(document, admin)
+    page = screen.page
+    expect(screen.selected).to_contain_text("First review, by reviewer")
+    assert_accessible(page)
+
+    screen.press("1", "Enter", "a")
+
+    expect(page.locator("#toasts")).to_contain_text("Approved")
+    page.get_by_role("link", name="Issuers").click()
+    expect(page.get_by_role("link", name="Example Corp")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("link", name="Example Corp").click()
+    expect(page.locator(".series")).to_contain_text("CAD")
+    assert_accessible(page)
