@@ -27,6 +27,7 @@ folders.prepare_data_dir(ERRATA_DATA_DIR, ERRATA_CACHE_DIR, MEDIA_ROOT)
 # Reading and remembering
 
 ERRATA_MEMORY = env.switch("ERRATA_MEMORY", True)
+ERRATA_EMBEDDING_MODEL = env.text("ERRATA_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 ERRATA_MAX_FILE_MB = env.whole_number("ERRATA_MAX_FILE_MB", 200)
 ERRATA_MAX_PAGES = env.whole_number("ERRATA_MAX_PAGES", 2000)
 ERRATA_MAX_ZIP_FILES = env.whole_number("ERRATA_MAX_ZIP_FILES", 500)

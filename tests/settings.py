@@ -11,6 +11,7 @@ for name in list(os.environ):
     ):
         del os.environ[name]
 os.environ["ERRATA_DATA_DIR"] = tempfile.mkdtemp(prefix="errata-tests-")
+os.environ["ERRATA_EMBEDDING_MODEL"] = "off"
 atexit.register(shutil.rmtree, os.environ["ERRATA_DATA_DIR"], ignore_errors=True)
 
 from reviewapp.settings import *  # noqa: E402, F403
