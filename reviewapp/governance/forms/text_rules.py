@@ -22,21 +22,24 @@ class AbsentForm(RuleForm[kinds.AbsentLesson]):
 
 class AnchorForm(RuleForm[kinds.AnchorLesson]):
     before = text_field("The words just before the value", "As printed; other wordings go on further lines.", rows=3)
+    day_first = forms.BooleanField(label="A date in digits gives its day first, as in 31/12/2024", required=False)
     printed = text_field("Or, where the page prints", "For text that stands for a value, such as $ for CAD.")
     means = text_field("the value is")
 
     def shown(self, lesson: kinds.AnchorLesson) -> dict[str, Any]:
         before = "\n".join(dict.fromkeys(" ".join(each.before.split()) for each in lesson.anchors if each.before))
-        return {"before": before, "printed": lesson.printed, "means": lesson.means}
+        day_first = any(each.day_first for each in lesson.anchors)
+        return {"before": before, "day_first": day_first, "printed": lesson.printed, "means": lesson.means}
 
     def built(self, given: dict[str, Any]) -> kinds.AnchorLesson:
         known, lines = self.base.anchors if self.base else (), lines_of(given["before"])
         kept = [each for each in known if " ".join(each.before.split()) in ("", *lines)]
         new = [line for line in dict.fromkeys(lines) if all(" ".join(each.before.split()) != line for each in known)]
         model = replace(known[0], after="") if known else kinds.Anchor("")
-        return kinds.AnchorLesson(
-            (*kept, *(replace(model, before=line) for line in new)), given["printed"], given["means"]
-        )
+        anchors = [*kept, *(replace(model, before=line) for line in new)]
+        if self.touched("day_first"):
+            anchors = [replace(each, day_first=given["day_first"]) for each in anchors]
+        return kinds.AnchorLesson(tuple(anchors), given["printed"], given["means"])
 
 
 class IdentityForm(RuleForm[kinds.IdentityLesson]):

@@ -1,0 +1,47 @@
+import pytest
+
+from memory import embeddings, search
+from memory.models import Fact
+from memory.similarity import embed_missing
+from tests.documents import Api
+from tests.reviewapp.governance.teaching import CAPEX, words_of
+
+
+def write(admin, field, **rule):
+    return Api(admin).ok("POST", "/facts", {"field": field, "rule": rule})["sentence"]
+
+
+def test_every_word_must_appear_in_the_text_or_the_issuers_name(team, browsing):
+    fact = team.teach()
+    for query, found in {"EXAMPLE negative": 1, "“capital”": 1, "example revenue": 0, "%": 0, "\0": 1}.items():
+        assert len(browsing.get("/memory", {"q": query}).context["page"]) == found, query
+    assert fact.sentence in words_of(browsing.get("/memory/episodes", {"q": "our books"}))
+    assert "No fact matches" in words_of(browsing.get("/memory", {"issuer": fact.issuer_id + 1}))
+
+
+def test_what_is_only_close_in_meaning_follows_the_exact_matches(admin, browsing, run_jobs):
+    sign, absent = write(admin, CAPEX, kind="sign", rule="negative"), write(admin, "cash", kind="absent")
+    run_jobs()
+    shown = words_of(browsing.get("/memory", {"q": "capital expenditures negatively"}))
+    assert sign in shown.partition("Close in meaning")[2]
+    assert absent not in shown
+
+
+def test_words_are_still_searched_without_an_embedding_model(admin, browsing):
+    sentence = write(admin, CAPEX, kind="sign", rule="negative")
+    embeddings.use_embedder(None)
+    shown = words_of(browsing.get("/memory", {"q": "negative"}))
+    assert sentence in shown
+    assert "only the words were searched" in shown
+    assert Api(admin).call("GET", "/facts?by=meaning&q=negative").status_code == 409
+
+
+def test_the_real_model_finds_a_fact_that_shares_no_word_with_the_query(admin, monkeypatch):
+    monkeypatch.setattr(embeddings, "_chosen", [])
+    write(admin, "total_equity", kind="absent")
+    wanted = write(admin, "revenue", kind="row", sightings=[{"label": "Net sales"}])
+    try:
+        embed_missing()
+    except embeddings.EmbedderUnavailableError as error:
+        pytest.skip(str(error))
+    assert search.by_meaning(Fact.objects.all(), "turnover earned from selling", limit=1)[0].sentence == wanted
