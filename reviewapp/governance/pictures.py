@@ -8,6 +8,7 @@ from uuid import UUID
 
 import numpy
 from django.urls import reverse
+from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw
 
 from extraction.geometry import Box, Spot, enclosing
@@ -15,10 +16,15 @@ from extraction.values import Evidence
 
 MOST_BOXES = 12
 # In pixels of a page image.
-_WIDEST_GAP, _SEAM, _MARK_MARGIN = 28, 9, 3
+_WIDEST_GAP, _GUTTER, _BORDER, _MARK_MARGIN = 24, 15, 10, 3
+# The least step in brightness, of 255, at the edge of a letter.
+_SHARP = 70
 # How far a picture reaches to either side, as a share of the page: past a row, and round a value in running text.
-_REACH_OF_A_ROW, _REACH_OF_TEXT = 0.25, 0.45
-_MARKER, _OUTLINE, _SEAM_COLOUR = "#fff0a8", "#a86a00", "#e4e7ec"
+_REACH_OF_A_ROW, _REACH_OF_TEXT = 0.01, 0.3
+_MARKER, _OUTLINE, _SEAM = "#fff0a8", "#a86a00", "#dde1e8"
+
+Pixels = NDArray[numpy.uint8]
+Flags = NDArray[numpy.bool_]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,25 +45,32 @@ def picture_of(document_id: UUID | None, evidence: Evidence | None) -> Picture |
 
     query = {
         "mark": on_the_page([figure, *evidence.addends]),
-        "near": on_the_page([evidence.row, evidence.column, evidence.scale_note]),
+        "near": on_the_page([evidence.row, evidence.column]),
+        "note": on_the_page([evidence.scale_note]),
     }
     row = f" in the row “{evidence.row.text}”" if evidence.row and evidence.row.text else ""
     address = reverse("governance:picture", args=[document_id, figure.page])
     return Picture(f"{address}?{urlencode(query, doseq=True)}", figure.page, f"“{figure.text}”{row}")
 
 
-def draw(page_image: bytes, marks: Sequence[Box], near: Sequence[Box]) -> bytes:
+def draw(page_image: bytes, marks: Sequence[Box], near: Sequence[Box], note: Box | None = None) -> bytes:
     """As WebP. Distant lines are brought together, and wide gaps between columns closed, so the type stays large."""
     page = Image.open(BytesIO(page_image)).convert("RGB")
     _mark(page, marks)
-    around, reach = enclosing([*marks, *near]), _REACH_OF_A_ROW if near else _REACH_OF_TEXT
-    left, right = int(max(around.left - reach, 0) * page.width), int(min(around.right + reach, 1) * page.width)
-    pixels = numpy.asarray(page)[:, left:right]
-    seam = numpy.asarray(Image.new("RGB", (right - left, _SEAM), "white")).copy()
-    seam[_SEAM // 2] = numpy.asarray(Image.new("RGB", (1, 1), _SEAM_COLOUR))[0, 0]
-    strips = [part for top, bottom in _bands(marks, near, page.height) for part in (seam, pixels[top:bottom])][1:]
+    pixels = numpy.asarray(page)
+    strips = _strips(pixels, marks, near, reach=_REACH_OF_A_ROW if near else _REACH_OF_TEXT)
+    if note:
+        strips = _strips(pixels, [], [note], reach=0) + strips
+    width = max(strip.shape[1] for strip in strips) + 2 * _BORDER
+    picture = Image.new("RGB", (width, sum(len(strip) + _BORDER for strip in strips) + _BORDER), "white")
+    top = _BORDER
+    for strip in strips:
+        if top > _BORDER:
+            ImageDraw.Draw(picture).line((0, top - _BORDER // 2, width, top - _BORDER // 2), _SEAM)
+        picture.paste(Image.fromarray(strip), (_BORDER, top))
+        top += len(strip) + _BORDER
     output = BytesIO()
-    Image.fromarray(_gaps_closed(numpy.concatenate(strips))).save(output, "WEBP", quality=88, method=1)
+    picture.save(output, "WEBP", quality=88, method=1)
     return output.getvalue()
 
 
@@ -70,24 +83,41 @@ def _mark(page: Image.Image, marks: Sequence[Box]) -> None:
         ImageDraw.Draw(page).rounded_rectangle((left, top, right, bottom), radius=3, outline=_OUTLINE, width=2)
 
 
-def _bands(marks: Sequence[Box], near: Sequence[Box], height: int) -> list[tuple[int, int]]:
+def _strips(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach: float) -> list[Pixels]:
+    """Whole lines and whole words, with the columns of all strips still above one another."""
+    height, width, _ = pixels.shape
+    around = enclosing([*marks, *near])
+    left, right = min(int(max(around.left - reach, 0) * width), width - 1), int((around.right + reach) * width) + 1
+    # Type has sharp edges along a line, which shading and horizontal rules lack.
+    grey = pixels[:, :, 1].astype(int)
+    edges = numpy.abs(numpy.diff(grey, axis=1, prepend=grey[:, :1])) > _SHARP
+    bands = _bands(marks, near, edges[:, left:right].any(axis=1))
+    inked = numpy.concatenate([edges[top:bottom] for top, bottom in bands]).any(axis=0)
+    in_a_word = numpy.convolve(inked, numpy.ones(_GUTTER), "same")[:width] > 0
+    left, right = _widened(left, right, in_a_word, width // 8)
+    columns = numpy.arange(left, right)
+    since_ink = columns - numpy.maximum.accumulate(numpy.where(in_a_word[left:right], columns, left))
+    return [pixels[top:bottom, columns[since_ink < _WIDEST_GAP]] for top, bottom in bands]
+
+
+def _bands(marks: Sequence[Box], near: Sequence[Box], inked: Flags) -> list[tuple[int, int]]:
     """Rows of pixels: each marked line with the lines on either side, and each other line alone."""
-    line = min(marks[0].bottom - marks[0].top, 0.02) * height
-    padded = [(box, 1.7 * line) for box in marks] + [(box, 0.25 * line) for box in near]
-    spans = sorted((int(box.top * height - pad), int(box.bottom * height + pad) + 1) for box, pad in padded)
+    height, first = len(inked), [*marks, *near][0]
+    line = int(min(first.bottom - first.top, 0.02) * height)
+    padded = [(box, 1.2 * line) for box in marks] + [(box, 0.1 * line) for box in near]
+    spans = [(min(max(int(box.top * height - pad), 0), height - 1), int(box.bottom * height + pad) + 1) for box, pad in padded]
     bands: list[tuple[int, int]] = []
-    for top, bottom in spans:
+    for top, bottom in sorted(_widened(*span, inked, line) for span in spans):
         if bands and top <= bands[-1][1] + line:
             bands[-1] = (bands[-1][0], max(bands[-1][1], bottom))
         else:
-            bands.append((min(max(top, 0), height - 1), bottom))
+            bands.append((top, bottom))
     return bands
 
 
-def _gaps_closed(pixels: numpy.ndarray) -> numpy.ndarray:
-    """A column of pixels that repeats the one before it holds no type, even where rows are shaded or ruled."""
-    columns = numpy.arange(pixels.shape[1])
-    differs = numpy.concatenate([[True], (pixels[:, 1:] != pixels[:, :-1]).any(axis=(0, 2))])
-    repeats = columns - numpy.maximum.accumulate(columns * differs)
-    kept: numpy.ndarray = pixels[:, repeats < _WIDEST_GAP]
-    return kept
+def _widened(start: int, end: int, inked: Flags, most: int) -> tuple[int, int]:
+    """Out to the nearest clear line of pixels on each side, so that no letter is cut through."""
+    end = min(end, len(inked))
+    before = (each for each in range(start, max(start - most, -1), -1) if not inked[each])
+    after = (each + 1 for each in range(end - 1, min(end + most, len(inked))) if not inked[each])
+    return next(before, start), next(after, end)

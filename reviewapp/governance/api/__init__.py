@@ -2,8 +2,9 @@
 
 from ninja import Router
 
-from reviewapp.governance.api import authoring, episodes, facts, policy
+from reviewapp.governance.api import authoring, episodes, policy
 
 router = Router()
-for module in (facts, authoring, episodes, policy):
+# Operations on one path must share a router, so `authoring` adds to that of `facts`.
+for module in (authoring, episodes, policy):
     router.add_router("", module.router)

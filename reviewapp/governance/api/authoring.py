@@ -6,24 +6,22 @@ from uuid import UUID
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from extraction.lessons.kinds import Lesson, lesson_from_json
 from memory.backtest import Backtest, Outcome
 from memory.models import Fact, FactVersion, Issuer
-from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import MAX_ID, Paged, Paging
 from reviewapp.errors import InvalidInputError
 from reviewapp.governance import drafting, recalling
+from reviewapp.governance.api.facts import router
 from reviewapp.governance.api.shapes import CountsOut, FactOut, ReasonIn, StateOut
 from reviewapp.governance.blindness import blind_documents, visible_trials
 from reviewapp.governance.lookup import get_fact
 from reviewapp.governance.models import Effect, Recall
 from reviewapp.learning.refusals import memory_refusals
 from reviewapp.text import storable
-
-router = Router(tags=["Facts"], auth=Token(Permission.DECIDE_FACTS))
 
 
 class TrialOut(Schema):

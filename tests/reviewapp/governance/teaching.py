@@ -11,7 +11,6 @@ from django.utils.html import strip_tags
 from memory.models import Fact
 from reviewapp.documents.lookup import get_document
 from tests.documents import approve, row, type_in
-from tests.filings import FIGURES
 
 CAPEX = "capital_expenditure"
 PRINTED, NEGATIVE = "4260000000", "-4260000000"
@@ -24,9 +23,10 @@ class Team:
 
     def next_filing(self, issuer="Example Corp", **options):
         self.filed[issuer] += 1
-        year = 2010 + self.filed[issuer]
+        # Every other year, so that the figures can repeat without a comparative failing to tie.
+        year = 2010 + 2 * self.filed[issuer]
         name = f"{issuer.split()[0].lower()}-{year}.pdf"
-        return self.inbox.ready(name, issuer=issuer, period_end=date(year, 12, 31), prior=FIGURES, **options)
+        return self.inbox.ready(name, issuer=issuer, period_end=date(year, 12, 31), **options)
 
     def approve(self, document, capex=None, note=None):
         if capex and row(document, CAPEX).text != capex:

@@ -27,7 +27,9 @@ def test_a_new_type_shares_a_field_that_another_type_has(browsing):
     assert [field.name for field in fields_of("earnings_release")] == ["eps_diluted"]
     again = post(browsing, "add_field", "earnings_release", prefix="new-field", label="Diluted EPS", type="per_share")
     assert "already has the field" in words_of(again)
-    assert "already a document type" in words_of(post(browsing, "add_type", prefix="new-type", label="earnings release"))
+    assert "already a document type" in words_of(
+        post(browsing, "add_type", prefix="new-type", label="earnings release")
+    )
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_a_suspended_fact_shows_the_correction_against_it(team, browsing):
     team.approve(team.next_filing(), PRINTED)
     shown = words_of(browsing.get(f"{INBOX}?show=suspended"))
     assert "A reviewer overruled it" in shown
-    assert re.search("Against example-2014.pdf .* changed −4,260,000,000 to 4,260,000,000", shown)
+    assert re.search("Against example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000", shown)
 
 
 def test_reviewers_and_managers_read_but_do_not_decide(admin, client_for, reviewer, manager):

@@ -44,7 +44,7 @@ def test_a_recall_sends_back_just_the_documents_whose_value_would_change(team, a
     assert "Stock is not cash." in wrong.reviews.get().reopened_because
     shown = words_of(browsing.get(f"{page}?show=changes"))
     assert "2 documents were sent back to review" in shown
-    assert "first-2011.pdf First Inc 5,120,000,000 9,350,000,000" in shown
+    assert "first-2012.pdf First Inc 5,120,000,000 9,350,000,000" in shown
 
 
 def test_a_recalled_facts_own_episodes_do_not_bring_its_value_back(team, admin):
@@ -74,7 +74,7 @@ def test_links_lead_from_a_run_to_its_fact_version_episodes_documents_and_issuer
     ]
     for page, target in links:
         assert f'href="{target}' in browsing.get(page).content.decode(), (page, target)
-    assert "example-2012.pdf" in words_of(browsing.get(episode_page)).partition("Values that it suggested")[2]
+    assert "example-2014.pdf" in words_of(browsing.get(episode_page)).partition("Values that it suggested")[2]
 
 
 def test_a_run_says_what_was_left_out_and_why(team, admin, browsing):
