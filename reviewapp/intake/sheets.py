@@ -21,6 +21,7 @@ MAX_ROWS = 100_000
 _MAX_COLUMNS = 500
 _MAX_UNPACKED_BYTES = 10 * MAX_BYTES
 _DELIMITERS = ",;\t|"
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -48,7 +49,9 @@ def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
 
 
 def _splittings(content: bytes) -> Iterator[tuple[str, Grid]]:
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    # The library ranks by how much a text looks like prose, which a table of figures never does.
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None:
         raise InvalidInputError("The file is neither CSV nor XLSX.")
     text = storable(str(decoded))

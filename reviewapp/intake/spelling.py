@@ -13,7 +13,7 @@ from reviewapp.intake.sheets import Cell, Percentage
 
 _NOT_REPORTED = frozenset({"", "not reported", "n/a", "n.a.", "na", "null"})
 _DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[-/]([0-9]{1,2})[-/][0-9]{4}")
-_ROUNDED = re.compile(r"-?[0-9]([.,][0-9]+)?E\+?[0-9]+", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"-?[0-9](?:[.,](?P<decimals>[0-9]{1,20}))?E(?P<power>[-+]?[0-9]{1,2})", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,8 @@ class Spelling:
                 return cell.isoformat()
         if cell.casefold() in _NOT_REPORTED:
             return None
-        if field.type.is_numeric and _ROUNDED.fullmatch(cell):
-            raise NotUnderstoodError(f"a spreadsheet has rounded the number to “{cell}”. Save the file as XLSX.")
+        if field.type.is_numeric and (scientific := _SCIENTIFIC.fullmatch(cell)):
+            if int(scientific["power"]) > len(scientific["decimals"] or ""):
+                raise NotUnderstoodError(f"a spreadsheet has rounded the number to “{cell}”. Save the file as XLSX.")
+            return self.read(Decimal(cell.replace(",", ".")), field)
         return understand(cell, field, decimal_mark=self.decimal_mark, day_first=self.day_first)

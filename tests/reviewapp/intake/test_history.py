@@ -59,6 +59,7 @@ def workbook():
 SAVED_AS = {
     "clean": CLEAN.encode(),
     "with a byte-order mark and Windows line ends": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "with a typographic minus and an exponent": CLEAN.replace("-0.4", "−0.4").replace("2.15", "2.15E+00").encode(),
     "as Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "by a German spreadsheet": GERMAN.encode("cp1252"),
     "by an American spreadsheet": AMERICAN.encode("cp1252"),
