@@ -1,23 +1,29 @@
-"""Extract a document's values by following a playbook."""
+"""Extract a document's values by following a playbook, and then, if there is one, by asking a model."""
 
-import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
 
 import msgspec
 
-from extraction.agent.state import Step, WorkingMemory
-from extraction.agent.tools import TOOLS
+from extraction.agent import fallback
+from extraction.agent.driver.coordinator import consult, fields_for_model
+from extraction.agent.headings import GuidedReading
+from extraction.agent.state import NOT_TAUGHT, Answer, Notice, RunState, Stage, Step, StepFailedError, WorkingMemory
+from extraction.agent.stepper import AfterStep, Progress, Stepper
+from extraction.agent.tools import FALL_BACK, KEEP_OWN
 from extraction.brief import Brief
 from extraction.checks.witnesses import Witnesses
 from extraction.fields import FieldSpec
+from extraction.llm.messages import Call, Model
 from extraction.pages import Document
-from extraction.playbook import Instruction, Playbook, default_playbook
+from extraction.playbook import Instruction, Plan, default_plan
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
 
+__all__ = ["NOT_TAUGHT", "Extraction", "extract", "plan_of"]
+
 _NO_BRIEF = Brief()
-NOT_TAUGHT = "Nothing has been learned about this field yet. Enter it once to teach it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +31,9 @@ class Extraction:
     values: dict[str, Value]
     witnesses: Witnesses
     trace: tuple[Step, ...]
+    calls: tuple[Call, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    answers: dict[str, Answer] = field(default_factory=dict)
 
 
 def extract(
@@ -34,25 +43,59 @@ def extract(
     fields: Sequence[FieldSpec],
     brief: Brief = _NO_BRIEF,
     history: Sequence[ApprovedFiling] = (),
-    progress: Callable[[str, int, int], None] | None = None,
+    progress: Progress | None = None,
+    after_step: AfterStep | None = None,
+    resume: RunState | None = None,
+    model: Model | None = None,
+    answers: Mapping[str, Answer] = MappingProxyType({}),
 ) -> Extraction:
-    """Every field gets a value. One that no tool knows is blank and flagged."""
-    memory = WorkingMemory(Reading(document, doc_type), fields, brief, history)
-    memory.values = {spec.name: Value(doubts=(NOT_TAUGHT,)) for spec in fields}
-    playbook = msgspec.convert(brief.playbook, Playbook) if brief.playbook else default_playbook(doc_type)
-    steps = playbook.steps if fields else ()
-    for done, instruction in enumerate(steps):
-        if progress:
-            progress(TOOLS[instruction.tool].activity, done, len(steps))
-        run_step(memory, instruction)
-    return Extraction(memory.values, memory.witnesses, tuple(memory.trace))
+    """Every field gets a value. One that no tool knows is blank and flagged.
+
+    `resume` is a state that `after_step` was given in a run with the same arguments. No model is called unless one
+    is passed, and it is not asked what `answers`, from an earlier extraction of this document, already say.
+    """
+    state = resume or RunState(values=fallback.unread(fields))
+    reading = GuidedReading(document, doc_type, state.window) if state.window else Reading(document, doc_type)
+    stepper = Stepper(WorkingMemory(reading, fields, brief, history, state), progress, after_step)
+    plan = plan_of(brief, doc_type)
+    if fields and state.stage != Stage.MODEL:
+        _follow(stepper, plan)
+        _escalate(state, plan.escalate_below)
+        state.stage, state.for_model = Stage.MODEL, fields_for_model(stepper.memory, plan.model) if model else []
+    if model and state.for_model:
+        consult(stepper, plan, model, answers)
+    return Extraction(
+        state.values, state.witnesses, tuple(state.trace), tuple(state.calls), tuple(state.notices), state.answers
+    )
 
 
-def run_step(memory: WorkingMemory, instruction: Instruction) -> None:
-    """Run one tool, keep its result under a key made of the call, and add it to the trace."""
-    key = ":".join([instruction.tool, *map(str, instruction.parameters.values())])
-    started = time.perf_counter()
-    outcome = TOOLS[instruction.tool].run(memory, **instruction.parameters)
-    memory.results[key] = outcome.result
-    seconds = round(time.perf_counter() - started, 4)
-    memory.trace.append(Step(instruction.tool, instruction.parameters, key, outcome.summary, seconds))
+def plan_of(brief: Brief, doc_type: str) -> Plan:
+    return msgspec.convert(brief.playbook, Plan) if brief.playbook else default_plan(doc_type)
+
+
+def _follow(stepper: Stepper, plan: Plan) -> None:
+    memory = stepper.memory
+    if memory.state.stage == Stage.PLAYBOOK:
+        try:
+            stepper.follow(plan.steps)
+            reasons, worth_keeping = fallback.troubles(memory) if plan.fallback else [], not plan.learned
+        except StepFailedError as failure:
+            reasons, worth_keeping = [str(failure)], False
+        if not reasons:
+            return
+        stepper.take(Instruction(FALL_BACK), lambda: fallback.start_again(memory, reasons, worth_keeping=worth_keeping))
+    try:
+        stepper.follow(plan.fallback)
+    except StepFailedError:
+        # An issuer's playbook fell back to its type's, whose headings are not there either.
+        fallback.start_again(memory, ["The type's playbook failed too."], worth_keeping=False)
+        stepper.follow(default_plan(memory.reading.doc_type).steps)
+    if own := memory.state.set_aside:
+        stepper.take(Instruction(KEEP_OWN), lambda: fallback.keep_the_better(memory, own))
+
+
+def _escalate(state: RunState, threshold: float) -> None:
+    for name, value in state.values.items():
+        if value.confidence < threshold and not value.doubts:
+            reason = f"The playbook asks for a second look at anything less than {threshold:.0%} sure."
+            state.values[name] = value.doubted(reason, confidence=value.confidence)

@@ -1,39 +1,122 @@
 """Working memory: the whole state of one run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 from extraction.brief import Brief
+from extraction.checks.run import CheckResult, run_checks
 from extraction.checks.witnesses import Witnesses
 from extraction.fields import FieldSpec
+from extraction.llm.messages import Call
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
+
+NOT_TAUGHT = "Nothing has been learned about this field yet. Enter it once to teach it."
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    summary: str
+    # Plain data, kept in working memory under the step's key.
+    result: Any = None
+    # False if the run would have come out the same without the step.
+    helped: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One line of the trace. The tool's result is in working memory under `key`."""
+    """One line of the trace."""
 
     tool: str
     parameters: dict[str, Any]
     key: str
     summary: str
     seconds: float
+    result: Any = None
+    helped: bool = True
+
+
+class NoticeKind(StrEnum):
+    MODEL_FAILED = "model_failed"
+    QUESTION = "question"
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something about the run as a whole that the reviewer should know."""
+
+    kind: NoticeKind
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What came of putting one field to the model: a value, or else a remark or a question for the reviewer."""
+
+    value: Value | None = None
+    remark: str = ""
+    question: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """What a playbook had come to when the run fell back from it."""
+
+    values: dict[str, Value]
+    witnesses: Witnesses
+    troubles: int
+
+
+class Stage(StrEnum):
+    PLAYBOOK = "playbook"
+    FALLBACK = "fallback"
+    MODEL = "model"
 
 
 @dataclass(slots=True)
-class WorkingMemory:
-    """`reading`, `fields`, `brief` and `history` are given. The rest is plain data that the tools fill in."""
+class RunState:
+    """Everything that the tools fill in, as plain data. A copy of it is a checkpoint."""
 
-    reading: Reading
-    fields: Sequence[FieldSpec]
-    brief: Brief
-    history: Sequence[ApprovedFiling]
+    stage: Stage = Stage.PLAYBOOK
     values: dict[str, Value] = field(default_factory=dict)
     witnesses: Witnesses = field(default_factory=Witnesses)
     results: dict[str, Any] = field(default_factory=dict)
     trace: list[Step] = field(default_factory=list)
+    # The pages to which a playbook's headings have confined the search for statements.
+    window: list[int] = field(default_factory=list)
+    set_aside: Attempt | None = None
+    for_model: list[str] = field(default_factory=list)
+    # By a digest of all that the model is told about a field, so that a later run can use them.
+    answers: dict[str, Answer] = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class WorkingMemory:
+    reading: Reading
+    fields: Sequence[FieldSpec]
+    brief: Brief
+    history: Sequence[ApprovedFiling]
+    state: RunState
 
     def wanted(self, names: Sequence[str]) -> list[str]:
         return [spec.name for spec in self.fields if spec.name in names]
+
+    def checks(self, values: Mapping[str, Value], witnesses: Witnesses) -> tuple[CheckResult, ...]:
+        return run_checks(values, doc_type=self.reading.doc_type, witnesses=witnesses, history=self.history)
+
+    def failed_checks(self) -> list[CheckResult]:
+        return [check for check in self.checks(self.state.values, self.state.witnesses) if not check.passed]
+
+    def fetch(self, key: str, compute: Callable[[], Any]) -> Any:
+        """The result under a key, which is computed only the first time."""
+        if key not in self.state.results:
+            self.state.results[key] = compute()
+        return self.state.results[key]
+
+
+class StepFailedError(Exception):
+    """A tool did not find what its playbook said it would. The message says what."""

@@ -1,51 +1,78 @@
-"""The tools. Each takes working memory and its parameters, and says in a sentence what it found."""
+"""The tools that a playbook runs. Each takes working memory and its parameters, and says what it found."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from extraction.agent.confidence import calibrated, reconciled
-from extraction.agent.state import WorkingMemory
+from extraction.agent.headings import GuidedReading, around, pages_headed
+from extraction.agent.state import Outcome, StepFailedError, WorkingMemory
 from extraction.checks.gather import gather_witnesses
-from extraction.checks.run import run_checks
 from extraction.funds.fields import read_fund_fields
 from extraction.lessons.apply import apply_brief
 from extraction.ocr.select import read_scan
+from extraction.pages import Document
 from extraction.pdf.document import PdfDocument
+from extraction.playbook import Instruction
 from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_field
 from extraction.statements.locate import MAIN_KINDS
 from extraction.tables.model import StatementKind
 
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    summary: str
-    # Plain data, kept in working memory.
-    result: Any = None
+THOROUGH_OCR = Instruction("ocr", {"pages": "all"})
+# OCR takes seconds a page.
+_MOST_OCR_PAGES = 12
 
 
 @dataclass(frozen=True, slots=True)
 class Tool:
     # What the reviewer sees while it runs.
     activity: str
+    description: str
     run: Callable[..., Outcome]
+    # The values that each parameter may take; none listed means any text.
+    parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    needs_a_parameter: bool = False
 
 
-def _ocr(memory: WorkingMemory) -> Outcome:
+def pages_for_thorough_ocr(document: Document) -> tuple[int, ...]:
+    """The picture pages of a text file that are still unread. A scan has too many to read them all."""
+    if not isinstance(document, PdfDocument) or document.needs_ocr:
+        return ()
+    return document.unreadable_pages()[: max(_MOST_OCR_PAGES - len(document.recognised_pages()), 0)]
+
+
+def _ocr(memory: WorkingMemory, *, pages: str = "statements") -> Outcome:
     document = memory.reading.document
     if not isinstance(document, PdfDocument):
-        return Outcome("No page needed OCR.", [])
+        return Outcome("No page needed OCR.", [], helped=False)
     read_scan(document)
+    if pages == "all":
+        document.ocr(pages_for_thorough_ocr(document))
     read, unread = document.recognised_pages(), document.unreadable_pages()
     if read:
         return Outcome(f"Read {_pages(read)} by OCR, and left {len(unread)} unread.", list(read))
-    return Outcome(f"No text on {_pages(unread)}, and no need of OCR." if unread else "No page needed OCR.", [])
+    summary = f"No text on {_pages(unread)}, and no need of OCR." if unread else "No page needed OCR."
+    return Outcome(summary, [], helped=False)
 
 
 def _find_pages(memory: WorkingMemory) -> Outcome:
     found = {kind: [lead.page for lead in memory.reading.leads if lead.kind == kind][:3] for kind in MAIN_KINDS}
     said = "; ".join(f"{STATEMENT_NAMES[kind]}, {_pages(pages)}" for kind, pages in found.items())
     return Outcome(f"Likeliest: {said}.", {str(kind): pages for kind, pages in found.items()})
+
+
+def _go_to_headings(memory: WorkingMemory, **headings: str) -> Outcome:
+    document = memory.reading.document
+    headed = pages_headed(document, headings.values(), range(1, document.page_count + 1))
+    memory.state.window = around(document, (page for pages in headed.values() for page in pages))
+    memory.reading = GuidedReading(document, memory.reading.doc_type, memory.state.window)
+    found = {}
+    for kind, heading in headings.items():
+        table = memory.reading.primary(StatementKind(kind))
+        if table is None or table.pages[0] not in headed[heading]:
+            raise StepFailedError(f"The {STATEMENT_NAMES[StatementKind(kind)]} is not under “{heading}”.")
+        found[kind] = table.pages[0]
+    weighed = f"{len(memory.state.window)} of {document.page_count} pages"
+    return Outcome(f"Found the headings on {_pages(sorted(set(found.values())))}, weighing {weighed}.", found)
 
 
 def _read_statement(memory: WorkingMemory, *, kind: str) -> Outcome:
@@ -62,45 +89,45 @@ def _read_statement(memory: WorkingMemory, *, kind: str) -> Outcome:
 
 def _read_report_fields(memory: WorkingMemory) -> Outcome:
     names = memory.wanted(REPORT_FIELDS)
-    memory.values |= {name: read_field(memory.reading, name) for name in names}
+    memory.state.values |= {name: read_field(memory.reading, name) for name in names}
     return _filled(memory, names)
 
 
 def _read_fund_fields(memory: WorkingMemory) -> Outcome:
     found = read_fund_fields(memory.reading.document)
     names = memory.wanted(tuple(found))
-    memory.values |= {name: found[name] for name in names}
+    memory.state.values |= {name: found[name] for name in names}
     return _filled(memory, names)
 
 
 def _reconcile(memory: WorkingMemory) -> Outcome:
-    chosen = reconciled(memory.reading, memory.values)
-    memory.values |= chosen
+    chosen = reconciled(memory.reading, memory.state.values)
+    memory.state.values |= chosen
     summary = f"Took the runner-up for {', '.join(chosen)}." if chosen else "No runner-up fits the checks better."
-    return Outcome(summary, list(chosen))
+    return Outcome(summary, list(chosen), helped=bool(chosen))
 
 
 def _apply_memory(memory: WorkingMemory) -> Outcome:
-    memory.values = apply_brief(memory.reading, memory.fields, memory.values, memory.brief, memory.history)
-    shaped = [name for name, value in memory.values.items() if value.influences]
+    state = memory.state
+    state.values = apply_brief(memory.reading, memory.fields, state.values, memory.brief, memory.history)
+    shaped = [name for name, value in state.values.items() if value.influences]
     return Outcome(f"Memory shaped {', '.join(shaped)}." if shaped else "Memory shaped no value.", shaped)
 
 
 def _check(memory: WorkingMemory) -> Outcome:
-    memory.witnesses = gather_witnesses(memory.reading, memory.values)
-    checks = run_checks(
-        memory.values, doc_type=memory.reading.doc_type, witnesses=memory.witnesses, history=memory.history
-    )
-    for name, value in memory.values.items():
+    state = memory.state
+    state.witnesses = gather_witnesses(memory.reading, state.values)
+    checks = memory.checks(state.values, state.witnesses)
+    for name, value in state.values.items():
         own = [check for check in checks if name in check.fields]
-        memory.values[name] = replace(value, confidence=calibrated(value, own))
+        state.values[name] = replace(value, confidence=calibrated(value, own))
     failed = [check.name for check in checks if not check.passed]
     return Outcome(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", failed)
 
 
 def _filled(memory: WorkingMemory, names: Sequence[str]) -> Outcome:
-    filled = [name for name in names if memory.values[name].text is not None]
-    return Outcome(f"Found {len(filled)} of {len(names)} values.", filled)
+    filled = [name for name in names if memory.state.values[name].text is not None]
+    return Outcome(f"Found {len(filled)} of {len(names)} values.", filled, helped=bool(names))
 
 
 def _pages(numbers: Sequence[int]) -> str:
@@ -109,13 +136,39 @@ def _pages(numbers: Sequence[int]) -> str:
     return f"page{'s' if len(numbers) > 1 else ''} {', '.join(map(str, numbers))}"
 
 
+_KINDS = tuple(map(str, MAIN_KINDS))
 TOOLS = {
-    "ocr": Tool("Looking for scanned pages", _ocr),
-    "find_pages": Tool("Finding the statements", _find_pages),
-    "read_statement": Tool("Reading a statement", _read_statement),
-    "read_report_fields": Tool("Reading the values", _read_report_fields),
-    "read_fund_fields": Tool("Reading the fee table", _read_fund_fields),
-    "reconcile": Tool("Comparing candidates", _reconcile),
-    "apply_memory": Tool("Applying what was learned", _apply_memory),
-    "check": Tool("Checking", _check),
+    "ocr": Tool(
+        "Looking for scanned pages",
+        f"Reads scanned statements. With pages=all, also up to {_MOST_OCR_PAGES} picture pages of a text file.",
+        _ocr,
+        {"pages": ("statements", "all")},
+    ),
+    "find_pages": Tool("Finding the statements", "Weighs every page as a possible statement.", _find_pages),
+    "go_to_headings": Tool(
+        "Going to the statements",
+        "Weighs only the pages near these headings. Fails if a statement is not under its heading.",
+        _go_to_headings,
+        dict.fromkeys(_KINDS, ()),
+        needs_a_parameter=True,
+    ),
+    "read_statement": Tool(
+        "Reading a statement",
+        "Rebuilds one statement's table, picks its column and finds its scale note.",
+        _read_statement,
+        {"kind": _KINDS},
+        needs_a_parameter=True,
+    ),
+    "read_report_fields": Tool("Reading the values", "Reads a report's built-in fields.", _read_report_fields),
+    "read_fund_fields": Tool("Reading the fee table", "Reads a fund's built-in fields.", _read_fund_fields),
+    "reconcile": Tool("Comparing candidates", "Takes a runner-up where it mends a failed check.", _reconcile),
+    "apply_memory": Tool("Applying what was learned", "Executes the brief's lessons.", _apply_memory),
+    "check": Tool("Checking", "Runs the checks, and sets each value's confidence.", _check),
+}
+# Steps that a run takes by itself, which no playbook lists.
+FALL_BACK, KEEP_OWN, ASK_MODEL = "fall_back", "keep_playbook_values", "ask_model"
+ACTIVITIES = {name: tool.activity for name, tool in TOOLS.items()} | {
+    FALL_BACK: "Falling back to the default playbook",
+    KEEP_OWN: "Comparing the two readings",
+    ASK_MODEL: "Asking the model",
 }

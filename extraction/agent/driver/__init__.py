@@ -1,0 +1,1 @@
+"""The model driver: a coordinator, its workers, their tools, and the guards round them."""

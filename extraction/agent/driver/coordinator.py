@@ -1,0 +1,129 @@
+"""Decides which fields a model gets, gives each group of them to a worker, and has the results judged."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from extraction.agent.driver.briefing import goal_for
+from extraction.agent.driver.budget import Budget, CapError
+from extraction.agent.driver.judge import judge
+from extraction.agent.driver.merging import is_taught, merged
+from extraction.agent.driver.pages import PageIndex
+from extraction.agent.driver.toolbox import Toolbox
+from extraction.agent.driver.worker import Worker, question_about
+from extraction.agent.state import Answer, Notice, NoticeKind, Outcome, WorkingMemory
+from extraction.agent.stepper import Stepper
+from extraction.agent.tools import ASK_MODEL
+from extraction.fields import FieldSpec
+from extraction.llm.messages import Model, ModelError, digest
+from extraction.playbook import Instruction, ModelFields, ModelPlan, Plan
+from extraction.values import Origin
+
+_FIELDS_A_WORKER = 4
+_PAGES_A_WORKER = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    fields: tuple[FieldSpec, ...]
+    pages: tuple[int, ...]
+
+
+def fields_for_model(memory: WorkingMemory, plan: ModelPlan) -> list[str]:
+    """A blank with no doubt is a figure that the document does not print, and is not missing."""
+    if plan.fields != ModelFields.DOUBTFUL:
+        return [spec.name for spec in memory.fields if plan.fields == ModelFields.ALL]
+    failing = {name for check in memory.failed_checks() for name in check.fields}
+    values = memory.state.values
+    return [name for name, value in values.items() if (value.doubts or name in failing) and not is_taught(value)]
+
+
+def groups_of(fields: Sequence[FieldSpec], index: PageIndex) -> list[Group]:
+    """Fields that are likeliest to be on the same page share a worker."""
+    pages = {spec: index.pages_for(spec) for spec in fields}
+    by_page: dict[int, list[FieldSpec]] = defaultdict(list)
+    for spec in fields:
+        by_page[pages[spec][0]].append(spec)
+    batches = [
+        specs[start : start + _FIELDS_A_WORKER]
+        for specs in by_page.values()
+        for start in range(0, len(specs), _FIELDS_A_WORKER)
+    ]
+    return [
+        Group(tuple(batch), tuple(dict.fromkeys(page for spec in batch for page in pages[spec]))[:_PAGES_A_WORKER])
+        for batch in batches
+    ]
+
+
+def consult(stepper: Stepper, plan: Plan, model: Model, earlier: Mapping[str, Answer]) -> None:
+    """Each group is one step, so a run that is killed goes on from the group that it had reached."""
+    memory = stepper.memory
+    coordinator = _Coordinator(memory, plan, model, earlier)
+    fields = [spec for spec in memory.fields if spec.name in memory.state.for_model]
+    groups = groups_of(fields, coordinator.toolbox.index)
+    for done, group in enumerate(groups):
+        instruction = Instruction(ASK_MODEL, {"fields": ", ".join(spec.name for spec in group.fields)})
+        stepper.take(instruction, partial(coordinator.settle, group), done, len(groups))
+    if any(value.origin == Origin.MODEL for value in memory.state.values.values()):
+        stepper.follow([Instruction("check")])
+
+
+class _Coordinator:
+    def __init__(self, memory: WorkingMemory, plan: Plan, model: Model, earlier: Mapping[str, Answer]) -> None:
+        self.toolbox = Toolbox(memory)
+        self._memory, self._plan, self._earlier = memory, plan, earlier
+        self._budget = Budget(model, plan.model, memory.state)
+
+    def settle(self, group: Group) -> Outcome:
+        state, calls_before = self._memory.state, len(self._memory.state.calls)
+        topics = {spec.name: self._topic(spec) for spec in group.fields}
+        answers = {name: self._earlier[topic] for name, topic in topics.items() if topic in self._earlier}
+        reused, failure = len(answers), ""
+        if new := [spec for spec in group.fields if spec.name not in answers]:
+            try:
+                answers |= {} if self._has_failed() else self._ask(new, group.pages)
+            except ModelError as error:
+                failure = str(error)
+                text = f"{error} Values that the model would have checked are as the built-in reader found them."
+                state.notices.append(Notice(NoticeKind.MODEL_FAILED, text))
+        for spec in group.fields:
+            if answer := answers.get(spec.name):
+                state.answers[topics[spec.name]] = answer
+                state.values[spec.name] = merged(self._memory, spec, answer)
+                state.notices += [Notice(NoticeKind.QUESTION, answer.question)] if answer.question else []
+        taken = [name for name in topics if state.values[name].origin == Origin.MODEL]
+        summary = _summary(taken, answers, len(state.calls) - calls_before, reused)
+        return Outcome(f"{failure} {summary}".strip(), taken, helped=bool(taken))
+
+    def _ask(self, fields: Sequence[FieldSpec], pages: Sequence[int]) -> dict[str, Answer]:
+        worker, cap = Worker(self.toolbox, self._plan, fields, pages), None
+        try:
+            worker.work(self._budget)
+        except CapError as error:
+            cap = error
+        answers = {name: answer for name, answer in worker.answers.items() if answer.value is None}
+        if found := {name: answer.value for name, answer in worker.answers.items() if answer.value}:
+            try:
+                answers |= judge(self._memory, found, self._plan.procedure, self._budget)
+            except CapError as error:
+                cap = error
+        escalated = {spec.name: Answer(question=f"The model reached {cap}. {question_about(spec)}") for spec in fields}
+        return escalated | answers
+
+    def _has_failed(self) -> bool:
+        """One failure stands for the run, so that the retries are bounded for it and not only for each group."""
+        return any(notice.kind == NoticeKind.MODEL_FAILED for notice in self._memory.state.notices)
+
+    def _topic(self, spec: FieldSpec) -> str:
+        memory, plan = self._memory, self._plan
+        told = (goal_for(spec, memory.brief), memory.reading.doc_type, self.toolbox.index.pages_for(spec))
+        return digest((*told, plan.procedure, plan.model))
+
+
+def _summary(taken: Sequence[str], answers: Mapping[str, Answer], calls: int, reused: int) -> str:
+    parts = [f"Took the model's value for {', '.join(taken)}." if taken else "The model changed no value."]
+    if asked := [name for name, answer in answers.items() if answer.question]:
+        parts.append(f"Escalated {', '.join(asked)}.")
+    parts.append(f"{calls} call{'s' * (calls != 1)}{f', and {reused} answered in an earlier run' if reused else ''}.")
+    return " ".join(parts)

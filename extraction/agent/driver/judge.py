@@ -1,0 +1,84 @@
+"""A second call, with none of the worker's conversation, that holds each value to its field's definition."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from extraction.agent.driver.briefing import goal_for, with_procedure
+from extraction.agent.driver.budget import Budget
+from extraction.agent.driver.pages import shown_lines
+from extraction.agent.state import Answer, WorkingMemory
+from extraction.geometry import Spot
+from extraction.llm.messages import Request, one_line, to_json
+from extraction.llm.schemas import read_arguments, tool_schema
+from extraction.llm.untrusted import DATA_RULE, screened
+from extraction.values import Value
+
+_INSTRUCTIONS = (
+    "You check values that someone took from a financial document. For each field, say whether its evidence shows "
+    "what the field's description and notes ask for, in the right row, period and sign. Scaling and sums were done "
+    f"by a program and are right. {DATA_RULE}"
+)
+_LINES_AROUND = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    field: str
+    reason: str
+    verdict: Literal["right", "wrong", "unsure"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdicts:
+    verdicts: list[Verdict]
+
+
+_TOOL = tool_schema("judge_values", "Give a verdict on every field.", Verdicts)
+
+
+def judge(memory: WorkingMemory, values: Mapping[str, Value], procedure: str, budget: Budget) -> dict[str, Answer]:
+    def verdicts_in(arguments: str) -> dict[str, Verdict]:
+        verdicts = {each.field: each for each in read_arguments(arguments, Verdicts).verdicts}
+        if missing := values.keys() - verdicts.keys():
+            raise ValueError(f"There is no verdict on {', '.join(sorted(missing))}.")
+        return verdicts
+
+    claims = [
+        {"goal": goal_for(spec, memory.brief), **_exhibit(memory, values[spec.name])}
+        for spec in memory.fields
+        if spec.name in values
+    ]
+    data = {"document": {"type": memory.reading.doc_type, "period_end": memory.reading.period_end}, "claims": claims}
+    instructions = with_procedure(_INSTRUCTIONS, procedure)
+    call = budget.ask(Request(f"Judge {', '.join(values)}", instructions, to_json(data), (_TOOL,), check=verdicts_in))
+    verdicts = verdicts_in(call.arguments)
+    return {name: _judged(value, verdicts[name]) for name, value in values.items()}
+
+
+def _judged(value: Value, verdict: Verdict) -> Answer:
+    reason = one_line(verdict.reason)
+    if verdict.verdict == "wrong":
+        return Answer(remark=f"The model found a value, and rejected it on a second look: {reason}")
+    return Answer(
+        value.doubted(f"On a second look the model was unsure: {reason}") if verdict.verdict == "unsure" else value
+    )
+
+
+def _exhibit(memory: WorkingMemory, value: Value) -> dict[str, Any]:
+    evidence = value.evidence
+    assert evidence is not None
+    labels = {"row": evidence.row, "column": evidence.column, "scale_note": evidence.scale_note}
+    return {
+        "value": value.text,
+        **{name: screened(spot.text) for name, spot in labels.items() if spot},
+        "figures": [_in_place(memory, spot) for spot in (evidence.figure, *evidence.addends)],
+    }
+
+
+def _in_place(memory: WorkingMemory, spot: Spot) -> dict[str, Any]:
+    lines = shown_lines(memory.reading.document, spot.page)
+    at = next((index for index, each in enumerate(lines) if each.line.whole.box.hits(spot.box)), 0)
+    near = lines[max(at - _LINES_AROUND, 0) : at + _LINES_AROUND + 1]
+    top = [each.text for each in lines[:_LINES_AROUND]]
+    return {"page": spot.page, "printed": spot.text, "top_of_page": top, "lines": [each.text for each in near]}

@@ -1,0 +1,58 @@
+"""What a model's answer may do to a value. Whatever it changes is flagged."""
+
+from dataclasses import replace
+
+from extraction.agent.state import NOT_TAUGHT, Answer, WorkingMemory
+from extraction.checks.gather import gather_witnesses
+from extraction.fields import FieldSpec
+from extraction.lessons.wording import same_text
+from extraction.values import Origin, Value
+
+BY_MODEL = "The model found this. Check it against the page."
+_OTHER_PERIOD = "It is printed under another period than the one that the document reports on."
+_CONFIDENCE = 0.7
+_MOST_RUNNERS_UP = 3
+
+
+def merged(memory: WorkingMemory, spec: FieldSpec, answer: Answer) -> Value:
+    current, found = memory.state.values[spec.name], answer.value
+    if found is None:
+        said = answer.question or answer.remark
+        return current.doubted(said) if answer.question or current.doubts else current
+    if same_text(found.text, current.text):
+        return current
+    found = replace(found, origin=Origin.MODEL, confidence=_CONFIDENCE).doubted(BY_MODEL, confidence=_CONFIDENCE)
+    if spec.type.is_numeric and memory.reading.period_end and found.period_end not in (None, memory.reading.period_end):
+        found = found.doubted(_OTHER_PERIOD)
+    if is_taught(current):
+        return _beside(current, found, "The model reads this differently from what reviewers have taught.")
+    if not _failures(memory, spec.name, found) <= _failures(memory, spec.name, current):
+        return _beside(current, found, "The model offered another value, which fails a check.")
+    return replace(
+        found, influences=current.influences, runners_up=_runners_up(current, *current.runners_up, but=found)
+    )
+
+
+def is_taught(value: Value) -> bool:
+    """A lesson gave it, and a reviewer's word outranks a model's. Mere guidance leaves a value's origin alone."""
+    return value.origin == Origin.MEMORY
+
+
+def _beside(current: Value, found: Value, reason: str) -> Value:
+    doubts = tuple(doubt for doubt in current.doubts if doubt != NOT_TAUGHT)
+    return replace(current, doubts=doubts, runners_up=_runners_up(found, *current.runners_up, but=current)).doubted(
+        reason
+    )
+
+
+def _runners_up(*rivals: Value, but: Value) -> tuple[Value, ...]:
+    distinct: dict[str | None, Value] = {}
+    for rival in rivals:
+        if rival.text not in (None, but.text):
+            distinct.setdefault(rival.text, replace(rival, runners_up=(), doubts=(), confidence=0.3))
+    return tuple(distinct.values())[:_MOST_RUNNERS_UP]
+
+
+def _failures(memory: WorkingMemory, name: str, value: Value) -> set[str]:
+    values = memory.state.values | {name: value}
+    return {each.name for each in memory.checks(values, gather_witnesses(memory.reading, values)) if not each.passed}

@@ -1,0 +1,148 @@
+"""One small conversation about one group of fields."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from extraction.agent.driver.briefing import goal_for, with_procedure
+from extraction.agent.driver.budget import Budget, CapError
+from extraction.agent.driver.citations import Citation, Sign, ToolError, cited_value, signed
+from extraction.agent.driver.toolbox import MODEL_TOOLS, OnePage, Toolbox, schema_of
+from extraction.agent.state import Answer
+from extraction.fields import FieldSpec
+from extraction.llm.messages import Request, Turn, one_line, to_json
+from extraction.llm.schemas import read_arguments, tool_schema
+from extraction.llm.untrusted import DATA_RULE
+from extraction.playbook import Plan
+from extraction.statements.finders import FINDERS
+
+INSTRUCTIONS = (
+    "You find fields in a financial document. Point at what is printed: give the page, the text exactly as printed "
+    "and its row's label. Never scale, convert or add figures yourself. Unless a field says otherwise, take the "
+    "current period of the consolidated statements. A field's notes say how reviewers want it read. If the document "
+    "does not print a field, answer not_reported; if you cannot tell, answer unsure, with a question for the "
+    f"reviewer. {DATA_RULE}"
+)
+NOT_FOUND = "The model did not find this in the document either."
+
+
+@dataclass(frozen=True, slots=True)
+class Pointing:
+    field: str
+    status: Literal["found", "not_reported", "unsure"]
+    page: int = 0
+    printed: str = ""
+    row: str = ""
+    sign: Sign = "as_printed"
+    key: str = ""
+    question: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Pointings:
+    answers: Annotated[list[Pointing], msgspec.Meta(min_length=1, max_length=12)]
+
+
+ANSWER = tool_schema("answer", "Answer for each field, with page, printed and row, or a computed key.", Pointings)
+
+
+class Worker:
+    def __init__(self, toolbox: Toolbox, plan: Plan, fields: Sequence[FieldSpec], pages: Sequence[int]) -> None:
+        self._toolbox, self._plan = toolbox, plan
+        self._fields = {spec.name: spec for spec in fields}
+        self._pages: dict[str, str] = {}
+        for page in pages:
+            with suppress(ToolError):
+                self._pages.update([toolbox.read_page(OnePage(page))])
+        self._shown = set(self._pages)
+        self._turns: list[Turn] = []
+        # Not yet judged.
+        self.answers: dict[str, Answer] = {}
+
+    def work(self, budget: Budget) -> None:
+        """Until every field is answered. Raises `CapError` or `ModelError`."""
+        for _ in range(self._plan.model.max_steps):
+            call = budget.ask(self.request())
+            self._turns.append(Turn(call.tool, call.arguments, to_json(self._result(call.tool, call.arguments))))
+            if not self._open():
+                return
+        raise CapError(f"its limit of {self._plan.model.max_steps} steps")
+
+    def request(self) -> Request:
+        memory = self._toolbox.memory
+        data = {
+            "document": {"type": memory.reading.doc_type, "pages": memory.reading.document.page_count},
+            "fields": [goal_for(spec, memory.brief) for spec in self._fields.values()],
+            "results": self._pages,
+        }
+        return Request(
+            f"Find {', '.join(self._fields)}",
+            with_procedure(INSTRUCTIONS, self._plan.procedure),
+            to_json(data),
+            (*map(schema_of, dict.fromkeys(self._plan.model.tools)), ANSWER),
+            tuple(self._turns),
+        )
+
+    def _open(self) -> list[str]:
+        return [name for name in self._fields if name not in self.answers]
+
+    def _result(self, tool: str, arguments: str) -> dict[str, Any]:
+        try:
+            if tool == ANSWER.name:
+                return self._answer(_read(arguments, Pointings))
+            if tool not in self._plan.model.tools:
+                raise ToolError("unknown_tool", f"The tools are {', '.join((*self._plan.model.tools, ANSWER.name))}.")
+            key, result = MODEL_TOOLS[tool].run(self._toolbox, _read(arguments, MODEL_TOOLS[tool].arguments))
+        except ToolError as error:
+            return _error(error)
+        if key in self._shown:
+            return {"key": key, "result": "You already have this, under the same key."}
+        self._shown.add(key)
+        return {"key": key, "result": result}
+
+    def _answer(self, pointings: Pointings) -> dict[str, Any]:
+        errors = {}
+        for pointing in pointings.answers:
+            try:
+                self.answers[pointing.field] = self._resolved(pointing)
+            except ToolError as error:
+                errors[one_line(pointing.field, 100)] = _error(error)
+        return {"errors": errors, "still_to_answer": self._open()}
+
+    def _resolved(self, pointing: Pointing) -> Answer:
+        spec = self._fields.get(pointing.field)
+        if spec is None:
+            raise ToolError("bad_arguments", f"Your fields are {', '.join(self._fields)}.")
+        if pointing.status == "not_reported":
+            return Answer(remark=NOT_FOUND)
+        if pointing.status == "unsure":
+            return Answer(question=f"The model asks: {one_line(pointing.question) or question_about(spec)}")
+        if pointing.key.startswith("sum:") or (pointing.key and not pointing.printed):
+            value = self._toolbox.computed(spec, pointing.key)
+        elif pointing.printed.strip():
+            value = cited_value(
+                self._toolbox.view, spec, Citation(pointing.page, pointing.printed.strip(), pointing.row)
+            )
+        else:
+            raise ToolError("bad_arguments", "Give page and printed, or a computed key.")
+        finder = FINDERS.get(spec.name)
+        sign = "positive" if finder and finder.always_positive and pointing.sign == "as_printed" else pointing.sign
+        return Answer(signed(value, sign) if spec.type.is_numeric else value)
+
+
+def question_about(spec: FieldSpec) -> str:
+    return f"Where does this document give “{spec.label}”, if it does?"
+
+
+def _read(arguments: str, kind: type) -> Any:
+    try:
+        return read_arguments(arguments, kind)
+    except ValueError as error:
+        raise ToolError("bad_arguments", one_line(str(error))) from None
+
+
+def _error(error: ToolError) -> dict[str, Any]:
+    return {"error": error.kind, "message": str(error)}

@@ -1,0 +1,79 @@
+"""Going straight to the statements by their headings, instead of weighing every page."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from extraction.pages import Document, Page
+from extraction.statements.locate import find_leads
+from extraction.statements.reading import Reading
+from extraction.tables.model import Table
+
+# The other primary statements, and a statement's later pages, are this near.
+_NEIGHBOURHOOD = 3
+
+
+def pages_headed(document: Document, headings: Iterable[str], among: Iterable[int]) -> dict[str, list[int]]:
+    """For each heading, the pages on which a line starts with it. Case and spaces do not count."""
+    starts = {heading: f"\n{_tight(heading)}" for heading in headings}
+    found: dict[str, list[int]] = {heading: [] for heading in starts}
+    for number in among:
+        text = f"\n{_tight(document.text(number))}"
+        for heading, start in starts.items():
+            if start in text:
+                found[heading].append(number)
+    return found
+
+
+def around(document: Document, pages: Iterable[int]) -> list[int]:
+    near = {page + offset for page in pages for offset in range(-_NEIGHBOURHOOD, _NEIGHBOURHOOD + 1)}
+    return sorted(page for page in near if 1 <= page <= document.page_count)
+
+
+def _tight(text: str) -> str:
+    return text.lower().replace(" ", "").replace("\xa0", "").replace("\r", "\n")
+
+
+class GuidedReading(Reading):
+    """Takes the primary statements from a few pages. The rest are weighed only if a lesson asks for another table."""
+
+    def __init__(self, document: Document, doc_type: str, window: Collection[int]) -> None:
+        super().__init__(document, doc_type)
+        self._window = frozenset(window)
+        self._is_narrow = True
+        self.leads = find_leads(_Window(document, self._window))
+
+    @cached_property
+    def statements(self) -> tuple[Table, ...]:
+        self._widen()
+        return super().statements
+
+    def tables_on(self, page: int) -> tuple[Table, ...]:
+        if page not in self._window:
+            self._widen()
+        return super().tables_on(page)
+
+    def _widen(self) -> None:
+        if self._is_narrow:
+            self._is_narrow = False
+            # Settled first, so that the wider search cannot change what has been read.
+            for kind in {lead.kind for lead in self.leads}:
+                self.primary(kind)
+            beyond = [lead for lead in find_leads(self.document) if lead.page not in self._window]
+            self.leads = tuple(sorted((*self.leads, *beyond), key=lambda lead: (-lead.score, lead.page)))
+
+
+class _Window:
+    """The document with no text outside some pages."""
+
+    def __init__(self, document: Document, pages: frozenset[int]) -> None:
+        self._document, self._pages = document, pages
+
+    @property
+    def page_count(self) -> int:
+        return self._document.page_count
+
+    def text(self, number: int) -> str:
+        return self._document.text(number) if number in self._pages else ""
+
+    def page(self, number: int) -> Page:
+        return self._document.page(number)
