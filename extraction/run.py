@@ -74,23 +74,26 @@ def plan_of(brief: Brief, doc_type: str) -> Plan:
 
 
 def _follow(stepper: Stepper, plan: Plan) -> None:
-    memory = stepper.memory
-    if memory.state.stage == Stage.PLAYBOOK:
+    memory, state = stepper.memory, stepper.memory.state
+
+    def fall_back(stage: Stage, reasons: Sequence[str], *, worth_keeping: bool = False) -> None:
+        stepper.take(Instruction(FALL_BACK), lambda: fallback.start_again(memory, stage, reasons, worth_keeping))
+
+    if state.stage == Stage.PLAYBOOK:
         try:
             stepper.follow(plan.steps)
-            reasons, worth_keeping = fallback.troubles(memory) if plan.fallback else [], not plan.learned
+            if plan.fallback and (reasons := fallback.troubles(memory)):
+                fall_back(Stage.FALLBACK, reasons, worth_keeping=not plan.learned)
         except StepFailedError as failure:
-            reasons, worth_keeping = [str(failure)], False
-        if not reasons:
-            return
-        stepper.take(Instruction(FALL_BACK), lambda: fallback.start_again(memory, reasons, worth_keeping=worth_keeping))
-    try:
-        stepper.follow(plan.fallback)
-    except StepFailedError:
-        # An issuer's playbook fell back to its type's, whose headings are not there either.
-        fallback.start_again(memory, ["The type's playbook failed too."], worth_keeping=False)
+            fall_back(Stage.FALLBACK, [str(failure)])
+    if state.stage == Stage.FALLBACK:
+        try:
+            stepper.follow(plan.fallback)
+        except StepFailedError as failure:
+            fall_back(Stage.LAST_RESORT, [str(failure)])
+    if state.stage == Stage.LAST_RESORT:
         stepper.follow(default_plan(memory.reading.doc_type).steps)
-    if own := memory.state.set_aside:
+    if own := state.set_aside:
         stepper.take(Instruction(KEEP_OWN), lambda: fallback.keep_the_better(memory, own))
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from extraction.agent.headings import GuidedReading
+from extraction.agent.tools import BUILT_IN_FIELDS
 from extraction.agent.state import NOT_TAUGHT, Attempt, Outcome, Stage, WorkingMemory
 from extraction.checks.witnesses import Witnesses
 from extraction.fields import FieldSpec
@@ -14,22 +16,25 @@ def unread(fields: Sequence[FieldSpec]) -> dict[str, Value]:
 
 
 def troubles(memory: WorkingMemory) -> list[str]:
-    """What fuller steps might mend. A field that nobody has taught, or a suggestion of memory's, is no such thing."""
-    doubts = [
-        f"{spec.label} is in doubt."
-        for spec in memory.fields
-        if (value := memory.state.values[spec.name]).doubts and NOT_TAUGHT not in value.doubts
-        if not any(influence.suggestion for influence in value.influences)
-    ]
+    """What fuller steps might mend."""
+    doubts = [f"{spec.label} is in doubt." for spec in memory.fields if _is_open(spec, memory.state.values[spec.name])]
     return [*(check.message for check in memory.failed_checks()), *doubts]
 
 
-def start_again(memory: WorkingMemory, reasons: Sequence[str], *, worth_keeping: bool) -> Outcome:
+def _is_open(spec: FieldSpec, value: Value) -> bool:
+    """No step could read a field that nobody has taught, and a suggestion of memory's is always flagged."""
+    if NOT_TAUGHT in value.doubts:
+        return spec.name in BUILT_IN_FIELDS
+    return bool(value.doubts) and not any(influence.suggestion for influence in value.influences)
+
+
+def start_again(memory: WorkingMemory, stage: Stage, reasons: Sequence[str], worth_keeping: bool) -> Outcome:
     state = memory.state
-    state.set_aside = Attempt(state.values, state.witnesses, len(reasons)) if worth_keeping else None
-    if state.window:
+    if worth_keeping:
+        state.set_aside = Attempt(state.values, state.witnesses, len(reasons))
+    if isinstance(memory.reading, GuidedReading):
         memory.reading = Reading(memory.reading.document, memory.reading.doc_type)
-    state.stage, state.values, state.witnesses, state.window = Stage.FALLBACK, unread(memory.fields), Witnesses(), []
+    state.stage, state.values, state.witnesses, state.window = stage, unread(memory.fields), Witnesses(), []
     return Outcome(f"{reasons[0]} Starting again with the default steps.")
 
 

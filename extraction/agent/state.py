@@ -72,6 +72,8 @@ class Attempt:
 class Stage(StrEnum):
     PLAYBOOK = "playbook"
     FALLBACK = "fallback"
+    # An issuer's playbook fell back to its type's, and that failed too.
+    LAST_RESORT = "last_resort"
     MODEL = "model"
 
 

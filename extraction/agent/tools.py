@@ -17,6 +17,11 @@ from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_f
 from extraction.statements.locate import MAIN_KINDS
 from extraction.tables.model import StatementKind
 
+_FUND_FIELDS = (
+    *("fund_name", "prospectus_date", "ticker", "isin", "portfolio_turnover", "expense_example_1y"),
+    *("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge"),
+)
+BUILT_IN_FIELDS = frozenset((*REPORT_FIELDS, *_FUND_FIELDS))
 THOROUGH_OCR = Instruction("ocr", {"pages": "all"})
 # OCR takes seconds a page.
 _MOST_OCR_PAGES = 12
