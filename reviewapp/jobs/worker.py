@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import time
+from importlib import import_module
 from typing import NoReturn
 
 from django.conf import settings
@@ -27,7 +28,8 @@ from reviewapp.jobs.registry import kinds
 log = logging.getLogger(__name__)
 
 # Scans and upkeep get the processor only when text PDFs, learning and the screens leave it free.
-NICENESS = {"scans": 10, "background": 15}
+PATIENT_QUEUES = ("scans", "background")
+NICENESS = 10
 PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -37,7 +39,6 @@ class Worker:
         self.current: Job | None = None
 
     def run(self) -> None:
-        os.nice(NICENESS.get(self.queue, 0))
         if self.queue == "documents":
             warm_up()
 
@@ -57,6 +58,7 @@ class Worker:
         ).start()
 
     def _on_ready(self) -> None:
+        os.nice(NICENESS if self.queue in PATIENT_QUEUES else 0)
         presence.attend(self.queue, on_lost=lambda: _leave("it lost the database"))
 
     def drain(self) -> None:
@@ -103,6 +105,14 @@ class Worker:
             returning.start()
             returning.join(3)
         os._exit(0)
+
+
+def preload() -> None:
+    """Import before the fork what each worker would otherwise import for itself."""
+    kinds()
+    app.connection().get_transport_cls()
+    for module in ("celery.app.amqp", "celery.app.control", "celery.backends.base", "celery.worker.consumer"):
+        import_module(module)
 
 
 def run_worker(queue: str) -> None:

@@ -12,8 +12,7 @@ from django.urls import get_resolver
 
 from extraction.pdf.readers import warm_up
 from reviewapp.jobs.beat import run_beat
-from reviewapp.jobs.registry import kinds
-from reviewapp.jobs.worker import run_worker
+from reviewapp.jobs.worker import preload, run_worker
 from reviewapp.runtime.supervisor import Child
 
 # The web process of a killed instance takes a moment to notice, and to let go of the port.
@@ -62,7 +61,7 @@ def _run_web(listener: socket.socket) -> None:
 
 
 def workers(queues: Iterable[str]) -> list[Child]:
-    kinds()  # imports every handler before the fork
+    preload()
     return [
         Child(f"{queue} worker", functools.partial(run_worker, queue))
         for queue in queues
