@@ -50,7 +50,7 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
-class Counted:
+class CountedValue:
     field: Field
     mistake: Mistake | None
 
@@ -59,7 +59,7 @@ class Counted:
 class Line:
     document: Document
     tally: Tally | None
-    values: Sequence[Counted]
+    values: Sequence[CountedValue]
 
     @property
     def handling(self) -> str:
@@ -69,7 +69,7 @@ class Line:
 def _corrections(only: Q) -> Callable[[Scope, dict[str, Any]], Hits]:
     def find(scope: Scope, details: dict[str, Any]) -> Hits:
         mistakes = scope.mistakes().filter(only, matching(cause=details.get("cause"), miss=details.get("miss")))
-        return mistakes.values_list("tally").annotate(names=ArrayAgg("field")).order_by("-tally__day", "tally")
+        return mistakes.values_list("tally").annotate(names=ArrayAgg("field")).order_by("-day", "tally")
 
     return find
 
@@ -157,7 +157,7 @@ def lines_of(hits: Sequence[tuple[Any, ...]], scope: Scope) -> list[Line]:
         Line(
             documents[pk],
             tallies.get(pk),
-            [Counted(field, mistakes.get((pk, field.name))) for field in fields if field.name in names],
+            [CountedValue(field, mistakes.get((pk, field.name))) for field in fields if field.name in names],
         )
         for pk, names in named.items()
     ]

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from memory.models import Issuer
 from reviewapp.dashboards.mistakes import mark_repeats
-from reviewapp.dashboards.models import Baseline, RunTally
+from reviewapp.dashboards.models import Baseline, Mistake, RunTally, Tally
 from reviewapp.documents.models import Document, Outcome, Run
 from reviewapp.jobs.queue import enqueue
 
@@ -16,6 +16,7 @@ def run_finished(run: Run) -> None:
         document=document,
         day=timezone.localdate(run.finished_at),
         doc_type=str(document.doc_type_id),
+        issuer_id=document.issuer_id,
         steps=run.steps,
         seconds=run.seconds,
         tokens=run.tokens,
@@ -28,10 +29,16 @@ def run_finished(run: Run) -> None:
 
 def document_decided(document: Document) -> None:
     """On a final approval, a rejection or a reopening."""
+    # A person may have corrected the issuer since the document was read.
+    RunTally.objects.filter(document=document).update(issuer=document.issuer_id)
     enqueue("tally", key=str(document.pk), document_id=str(document.pk))
 
 
 def issuers_merged(target: Issuer) -> None:
+    """Once the other issuer's documents have moved to it."""
+    Tally.objects.filter(document__issuer=target).update(issuer=target)
+    Mistake.objects.filter(tally__document__issuer=target).update(issuer=target)
+    RunTally.objects.filter(document__issuer=target).update(issuer=target)
     mark_repeats(target.pk)
 
 

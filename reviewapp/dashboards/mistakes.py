@@ -23,6 +23,10 @@ def _mistake(tally: Tally, correction: Correction, cause: str, miss: str) -> Mis
     despite_active_fact = miss == Miss.FACT_WRONG and not only_suggested
     return Mistake(
         tally=tally,
+        day=tally.day,
+        doc_type=tally.doc_type,
+        issuer_id=tally.issuer_id,
+        reviewer_id=tally.reviewer_id,
         field=correction.field_id,
         corrected_at=correction.created_at,
         cause=cause,
@@ -38,7 +42,7 @@ def mark_repeats(issuer_id: int) -> None:
     # Of two documents that are tallied at once, the second must see the first.
     Issuer.objects.select_for_update(no_key=True).filter(pk=issuer_id).first()
     seen, changed = set(), []
-    for mistake in Mistake.objects.filter(tally__document__issuer=issuer_id).order_by("corrected_at", "id"):
+    for mistake in Mistake.objects.filter(issuer=issuer_id).order_by("corrected_at", "id"):
         repeated = mistake.despite_active_fact or (mistake.field, mistake.cause) in seen
         if mistake.cause:
             seen.add((mistake.field, mistake.cause))

@@ -3,7 +3,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from memory.models import Cause, Miss
+from memory.models import Cause, Issuer, Miss
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import NAME_LENGTH
 from reviewapp.documents.models import Document, Run
@@ -28,12 +28,21 @@ class Standing(models.TextChoices):
     REOPENED = "reopened"
 
 
-class Tally(models.Model):
+class Counted(models.Model):
+    """What the filters select by. Joining to the documents for it would double the time of a page."""
+
+    day = models.DateField(db_index=True)
+    doc_type = models.CharField(max_length=NAME_LENGTH)
+    issuer = models.ForeignKey(Issuer, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class Tally(Counted):
     """One decided document. Each array names fields, in order, so that a figure can be had for any one field."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="tally")
-    day = models.DateField(db_index=True)
-    doc_type = models.CharField(max_length=NAME_LENGTH)
     # Who gave it its first review.
     reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
     standing = models.CharField(max_length=10, choices=Standing)
@@ -57,10 +66,11 @@ class Tally(models.Model):
         return f"Tally of {self.document_id}"
 
 
-class Mistake(models.Model):
+class Mistake(Counted):
     """A correction that stands on an approved document."""
 
     tally = models.ForeignKey(Tally, models.CASCADE, related_name="mistakes", db_index=False)
+    reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
     field = models.CharField(max_length=NAME_LENGTH)
     corrected_at = models.DateTimeField()
     # Both are empty while diagnosis is running.
@@ -76,11 +86,9 @@ class Mistake(models.Model):
         return f"{self.field} of {self.tally_id}"
 
 
-class RunTally(models.Model):
+class RunTally(Counted):
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="+")
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
-    day = models.DateField(db_index=True)
-    doc_type = models.CharField(max_length=NAME_LENGTH)
     steps = models.PositiveIntegerField()
     seconds = models.FloatField()
     tokens = models.PositiveIntegerField()

@@ -1,7 +1,7 @@
 """What a dashboard shows. The page, its charts and its downloads are all drawn from these records."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
@@ -90,6 +90,8 @@ class Report:
     stats: Sequence[Stat]
     panels: Sequence[Panel]
     caveat: str = ""
+    # Definitions of words that the panels use.
+    terms: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def summary(self) -> Panel:
@@ -130,8 +132,12 @@ def share(rate: Rate, url: str = "") -> Cell:
 
 def percentage(part: float) -> str:
     """With as many places as it takes not to show "some" as none or "most" as all."""
-    places = next((places for places in (1, 2, 3) if round(part * 100, places) not in (0, 100)), 0)
+    places = next((places for places in range(1, 7) if round(part * 100, places) not in (0, 100)), 0)
     return percent(part, places)
+
+
+def several(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def out_of(rate: Rate) -> str:
@@ -141,7 +147,7 @@ def out_of(rate: Rate) -> str:
 def measure(number: float | Decimal | None, url: str = "", *, places: int = 1, prefix: str = "") -> Cell:
     if number is None:
         return Cell(NOTHING, None)
-    return Cell(f"{prefix}{number:,.{places}f}", round(number, places), url)
+    return Cell(f"{prefix}{number:,.{places if number else 0}f}", round(number, places), url)
 
 
 def duration(seconds: float | None, url: str = "") -> Cell:
@@ -152,4 +158,4 @@ def spell_duration(seconds: float) -> str:
     for size, least, unit in ((86400, 2, "days"), (3600, 1.5, "h"), (60, 1.5, "min")):
         if seconds >= size * least:
             return f"{round(seconds / size, 1):,g} {unit}"
-    return f"{seconds:.2g} s"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{round(seconds, 2):g} s"

@@ -28,14 +28,16 @@ class Scope:
     may_decide_facts: bool = False
 
     def tallies(self) -> QuerySet[Tally]:
-        return Tally.objects.filter(self._on_tally(""))
+        return Tally.objects.filter(self._shared(), matching(reviewer=self.selection.reviewer))
 
     def mistakes(self) -> QuerySet[Mistake]:
-        field = self.selection.field
-        return Mistake.objects.filter(self._on_tally("tally__"), matching(field=field and field.name))
+        field, reviewer = self.selection.field, self.selection.reviewer
+        return Mistake.objects.filter(self._shared(), matching(field=field and field.name, reviewer=reviewer))
 
     def runs(self) -> QuerySet[RunTally]:
-        return RunTally.objects.filter(self._on_day(""), matching(document__tally__reviewer=self.selection.reviewer))
+        reviewer = self.selection.reviewer
+        theirs = Tally.objects.filter(reviewer=reviewer).values("pk") if reviewer else None
+        return RunTally.objects.filter(self._shared(), matching(document__in=theirs))
 
     def waiting(self) -> QuerySet[Document]:
         chosen = self.selection
@@ -76,18 +78,10 @@ class Scope:
         }
         return address("dashboards:documents", figure, **filters, **details)
 
-    def _on_tally(self, path: str) -> Q:
-        return self._on_day(path) & matching(**{f"{path}reviewer": self.selection.reviewer})
-
-    def _on_day(self, path: str) -> Q:
+    def _shared(self) -> Q:
         chosen = self.selection
-        conditions = {
-            "day__gte": chosen.since,
-            "day__lte": chosen.until,
-            "doc_type": chosen.doc_type and chosen.doc_type.name,
-            "document__issuer": chosen.issuer,
-        }
-        return matching(**{path + name: value for name, value in conditions.items()})
+        doc_type = chosen.doc_type and chosen.doc_type.name
+        return matching(day__gte=chosen.since, day__lte=chosen.until, doc_type=doc_type, issuer=chosen.issuer)
 
 
 def address(route: str, *arguments: object, **query: object) -> str:
@@ -95,14 +89,12 @@ def address(route: str, *arguments: object, **query: object) -> str:
     return reverse(route, args=arguments) + (f"?{given}" if given else "")
 
 
-def by_period(
-    rows: QuerySet[Any], periods: Sequence[Period], *, day: str = "day", **aggregates: Aggregate
-) -> list[Counter[str]]:
+def by_period(rows: QuerySet[Any], periods: Sequence[Period], **aggregates: Aggregate) -> list[Counter[str]]:
     """The aggregates for each period, in order. In a period with no rows they are all 0."""
     if not periods:
         return []
     starts = Value([period.first for period in periods])
-    numbered = rows.values(number=Func(F(day), starts, function="width_bucket", output_field=IntegerField()))
+    numbered = rows.values(number=Func(F("day"), starts, function="width_bucket", output_field=IntegerField()))
     # An aggregate may not share its name with a column.
     grouped = numbered.annotate(**{f"_{name}": aggregate for name, aggregate in aggregates.items()})
     found = {row["number"]: Counter({name: row[f"_{name}"] for name in aggregates}) for row in grouped}

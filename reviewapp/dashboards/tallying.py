@@ -45,6 +45,7 @@ def _tally(document: Document, reviews: Sequence[Review], standing: Standing) ->
         document=document,
         day=timezone.localdate(decided_at),
         doc_type=document.doc_type_id or "",
+        issuer_id=document.issuer_id,
         reviewer_id=(approvals or reviews)[0].user_id,
         standing=standing,
         desk_seconds=sum(review.seconds for review in reviews) or None,

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from reviewapp.accounts.permissions import Permission, requires, signed_in
@@ -50,6 +52,9 @@ def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
         raise Http404
     filters = SelectionForm(request.GET)
     context = {"boards": BOARDS, "name": name, "board": BOARDS[name], "filters": filters, "enough": ENOUGH}
+    context["spans"] = [
+        (f"Last {days} days", str(timezone.localdate() - timedelta(days - 1))) for days in (30, 90, 365)
+    ]
     if not filters.is_valid():
         return render(request, "dashboards/board.html", context, status=422)
     report = BOARDS[name].build(Scope(filters.selection(), signed_in(request).can(Permission.DECIDE_FACTS)))

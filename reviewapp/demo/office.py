@@ -1,6 +1,6 @@
 """A made-up team at work, through the same services as the screens, on a clock that is set back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from random import Random
@@ -44,7 +44,7 @@ class Office:
 
     def receive(self, filing: Filing, options: UploadOptions | None = None) -> Document:
         document = send(filing, staff(REVIEWERS[0]), options)
-        self.run_jobs()
+        run_due_jobs()
         return get_document(document.pk)
 
     def review(self, document: Document, wanted: Mapping[str, str | None], username: str) -> Document:
@@ -52,7 +52,7 @@ class Office:
         self.pass_time(1800, 6 * 3600)
         self.work_on(document, wanted, username)
         document = decisions.approve(document.pk, user=staff(username), override_reason="Checked against the pages.")
-        self.run_jobs()
+        run_due_jobs()
         return document
 
     def work_on(self, document: Document, wanted: Mapping[str, str | None], username: str) -> None:
@@ -71,12 +71,13 @@ class Office:
     def pass_time(self, least_seconds: int, most_seconds: int) -> None:
         self._clock.shift(timedelta(seconds=self._chance.uniform(least_seconds, most_seconds)))
 
-    def run_jobs(self) -> None:
-        """Anyone else's jobs are not due by this clock, and background work is left to the workers."""
-        while job := attempts.claim(("documents", "scans", "learning"), due_by=timezone.now() + SOON):
-            kinds()[job.kind].handler(**job.arguments)
-            attempts.finish(job)
-            attempts.release(job)
+
+def run_due_jobs(queues: Sequence[str] = ("documents", "scans", "learning")) -> None:
+    """Anyone else's jobs are not due by a clock that is set back, and background work is left to the workers."""
+    while job := attempts.claim(queues, due_by=timezone.now() + SOON):
+        kinds()[job.kind].handler(**job.arguments)
+        attempts.finish(job)
+        attempts.release(job)
 
 
 @contextmanager
@@ -85,8 +86,7 @@ def office_at(moment: datetime, *, seed: int, memory: bool) -> Iterator[Office]:
     settings.ERRATA_MEMORY = configured and memory
     try:
         with time_machine.travel(moment.timestamp()) as clock:
-            office = Office(clock, Random(seed))
-            yield office
-            office.run_jobs()
+            yield Office(clock, Random(seed))
+            run_due_jobs()
     finally:
         settings.ERRATA_MEMORY = configured

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from reviewapp.catalog.models import Field
 from reviewapp.dashboards.rates import Rate
@@ -45,8 +45,7 @@ def build(scope: Scope) -> Report:
     panels = [
         Panel(
             "First-pass accuracy over time",
-            "The share of checked values that were offered just as they were later approved. The scale does not "
-            "start at zero.",
+            "Values offered just as they were later approved. The scale does not start at zero.",
             columns,
             over_time,
             Chart("line", ("Without memory", "With memory"), ("plain", "memory"), from_zero=False),
@@ -135,7 +134,7 @@ def _by_field(scope: Scope) -> list[list[Cell]]:
 
 
 def _caveat(scope: Scope) -> str:
-    missing = scope.tallies().filter(APPROVED, Q(compared=False)).count()
+    missing = scope.tallies().filter(APPROVED, compared=False).count()
     if not missing:
         return ""
     documents = "1 approved document is" if missing == 1 else f"{missing:,} approved documents are"

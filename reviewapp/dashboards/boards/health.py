@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
@@ -26,8 +25,8 @@ from reviewapp.dashboards.report import (
 from reviewapp.dashboards.scope import Scope, address
 from reviewapp.desk.templatetags.display import day
 from reviewapp.exports.selection import matching
+from reviewapp.governance.waiting import SOON, expiring_soon
 
-SOON = timedelta(days=14)
 MOST_SHOWN = 10
 _FACT_COLUMNS = (label_column("Fact"), label_column("For"))
 
@@ -54,7 +53,7 @@ def contradictions(scope: Scope) -> QuerySet[Contradiction]:
 
 def build(scope: Scope) -> Report:
     states = Counter(dict(_facts(scope).values_list("status").annotate(Count("pk"))))
-    expiring = _facts(scope).filter(status=FactStatus.ACTIVE, expires_at__lte=timezone.now() + SOON)
+    expiring = expiring_soon().filter(matching(**_filters(scope)))
     panels = [_by_state(scope, states), _expiring(expiring), _most_used(scope), _most_contradicted(scope)]
     return Report(_stats(scope, states, expiring.count()), panels)
 
@@ -69,7 +68,7 @@ def _filters(scope: Scope) -> dict[str, object]:
 
 
 def _facts(scope: Scope) -> QuerySet[Fact]:
-    return Fact.objects.filter(matching(**_filters(scope)))
+    return Fact.objects.filter(matching(**_filters(scope))).exclude(collection__enabled=False)
 
 
 def _search(scope: Scope, status: str) -> str:
@@ -84,7 +83,7 @@ def _stats(scope: Scope, states: Mapping[str, int], expiring: int) -> list[Stat]
             count(states[FactStatus.ACTIVE], _search(scope, FactStatus.ACTIVE)),
             f"of {sum(states.values()):,} in all",
             "Facts that fill values without a flag. States are as of now, so the dates do not apply; a type or an "
-            "issuer selects the facts that are scoped to it.",
+            "issuer selects the facts that are scoped to it. Collections that are switched off are left out.",
         ),
         Stat(
             "Awaiting a decision",
@@ -95,7 +94,7 @@ def _stats(scope: Scope, states: Mapping[str, int], expiring: int) -> list[Stat]
         ),
         Stat(
             "Expiring soon",
-            count(expiring, "#expiring-soon"),
+            count(expiring, address("governance:inbox", show="soon")),
             f"within {SOON.days} days",
             "Active facts that will soon need reconfirming.",
         ),
@@ -157,6 +156,7 @@ def _most_used(scope: Scope) -> Panel:
             ]
             for pk, times, overruled in top
         ],
+        wide=True,
         empty="No fact has shaped an approved value.",
     )
 
@@ -177,5 +177,6 @@ def _most_contradicted(scope: Scope) -> Panel:
             ]
             for pk, times in top
         ],
+        wide=True,
         empty="No reviewer has contradicted a fact.",
     )

@@ -1,10 +1,12 @@
 """Whether errors stop repeating, which ones do not, and what would fix them."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Max, Q
 
 from memory.models import Cause, Fact, FactStatus, Issuer, Miss
 from memory.scopes import competing_kinds
@@ -27,11 +29,19 @@ from reviewapp.dashboards.report import (
     words,
 )
 from reviewapp.dashboards.scope import Scope, address, by_period, total
+from reviewapp.desk.templatetags.display import day
 
 MOST_SHOWN = 15
 UNDIAGNOSED = "Being diagnosed"
 _REPEATED = Q(repeated=True)
-_NO_REPEATS = "No error was repeated."
+_BOTH = {"corrections": Count("*"), "repeats": Count("pk", filter=_REPEATED)}
+_SPLIT_COLUMNS = (Column("Corrections"), Column("Repeats"))
+_REASONS = {
+    Miss.NO_LESSON.label: "Memory had nothing to say about it, or was switched off.",
+    Miss.FACT_PENDING.label: "A fact about it was a candidate, pending or suspended, and so awaited a decision.",
+    Miss.FACT_EXPIRED.label: "A fact about it had expired or decayed.",
+    Miss.FACT_WRONG.label: "An active fact or a suggestion was at hand, and the value was still wrong.",
+}
 # In the order in which they call for attention.
 _REMEDIES: dict[str, str] = {
     FactStatus.SUSPENDED: "Decide the suspended fact",
@@ -48,18 +58,18 @@ class _Error:
     field: Field
     cause: str
     times: int
+    latest: date
     misses: dict[Miss, int]
 
 
 def build(scope: Scope) -> Report:
     periods = scope.periods(scope.tallies())
     counts = by_period(scope.tallies(), periods, checked=scope.values_in("checked"))
-    corrections = by_period(
-        scope.mistakes(), periods, day="tally__day", corrections=Count("*"), repeats=Count("pk", filter=_REPEATED)
-    )
+    corrections = by_period(scope.mistakes(), periods, **_BOTH)
     for each, more in zip(counts, corrections, strict=True):
         each.update(more)
-    return Report(_stats(scope, periods, counts), [_over_time(scope, periods, counts), _worst(scope), *_splits(scope)])
+    panels = [_over_time(scope, periods, counts), _worst(scope), *_splits(scope)]
+    return Report(_stats(scope, periods, counts), panels, terms=_REASONS)
 
 
 def _stats(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> list[Stat]:
@@ -140,6 +150,7 @@ def _worst(scope: Scope) -> Panel:
             count(
                 error.times, scope.narrowed(issuer=error.issuer, field=error.field).link("repeats", cause=error.cause)
             ),
+            Cell(day(error.latest), error.latest),
             words(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
             _fix(error, scope),
         ]
@@ -151,11 +162,11 @@ def _worst(scope: Scope) -> Panel:
         [
             *map(label_column, ("Issuer", "Field", "Cause")),
             Column("Repeats"),
-            *map(label_column, ("Why memory missed it", "Fix")),
+            *map(label_column, ("Latest", "Why memory missed it", "Fix")),
         ],
         rows,
         wide=True,
-        empty=_NO_REPEATS,
+        empty="No error was repeated.",
     )
 
 
@@ -163,14 +174,16 @@ def _most_repeated(scope: Scope) -> list[_Error]:
     groups = list(
         scope.mistakes()
         .filter(_REPEATED)
-        .values_list("tally__document__issuer", "field", "cause")
-        .annotate(times=Count("*"), **{miss.value: Count("pk", filter=Q(miss=miss)) for miss in Miss})
-        .order_by("-times", "tally__document__issuer", "field", "cause")[:MOST_SHOWN]
+        .values_list("issuer", "field", "cause")
+        .annotate(
+            times=Count("*"), latest=Max("day"), **{miss.value: Count("pk", filter=Q(miss=miss)) for miss in Miss}
+        )
+        .order_by("-times", "-latest", "issuer", "field", "cause")[:MOST_SHOWN]
     )
     issuers, fields = Issuer.objects.in_bulk({group[0] for group in groups} - {None}), Field.objects.in_bulk()
     return [
-        _Error(issuers.get(issuer_id), fields[name], cause, times, dict(zip(Miss, misses, strict=True)))
-        for issuer_id, name, cause, times, *misses in groups
+        _Error(issuers.get(issuer_id), fields[name], cause, times, latest, dict(zip(Miss, misses, strict=True)))
+        for issuer_id, name, cause, times, latest, *misses in groups
     ]
 
 
@@ -186,43 +199,40 @@ def _fix(error: _Error, scope: Scope) -> Cell:
 
 
 def _splits(scope: Scope) -> list[Panel]:
-    groups = list(scope.mistakes().values_list("field", "cause", "miss", "repeated").annotate(Count("pk")))
+    groups = list(scope.mistakes().values("field", "cause", "miss").annotate(**_BOTH))
     fields = Field.objects.in_bulk()
-    every: dict[str, Counter[str]] = {part: Counter() for part in ("field", "cause", "miss")}
-    repeated: dict[str, Counter[str]] = {part: Counter() for part in every}
-    for *keys, is_repeat, number in groups:
-        for part, key in zip(every, keys, strict=True):
-            every[part][key] += number
-            repeated[part][key] += number * is_repeat
-
-    def rows(part: str) -> list[list[Cell]]:
-        lines = []
-        for key in sorted(every[part], key=lambda key: (-repeated[part][key], -every[part][key], key)):
-            if part == "field":
-                label, narrowed, detail = fields[key].label, scope.narrowed(field=fields[key]), {}
-            else:
-                label, narrowed, detail = (cause_label if part == "cause" else miss_label)(key), scope, {part: key}
-            lines.append(
-                [
-                    words(label),
-                    count(every[part][key], narrowed.link("corrections", **detail)),
-                    count(repeated[part][key], narrowed.link("repeats", **detail)),
-                ]
-            )
-        return lines
-
-    figures = [Column("Corrections"), Column("Repeats")]
+    causes = [_split(cause_label(key), counts, scope, cause=key) for key, counts in _summed(groups, "cause")]
+    misses = [_split(miss_label(key), counts, scope, miss=key) for key, counts in _summed(groups, "miss")]
+    names = [
+        _split(fields[key].label, counts, scope.narrowed(field=fields[key])) for key, counts in _summed(groups, "field")
+    ]
     return [
-        Panel("By cause", "What diagnosis found had gone wrong.", [label_column("Cause"), *figures], rows("cause")),
-        Panel("By field", "Which value was corrected.", [label_column("Field"), *figures], rows("field")),
+        Panel("By cause", "What diagnosis found.", [label_column("Cause"), *_SPLIT_COLUMNS], causes),
+        Panel("By field", "Which value was corrected.", [label_column("Field"), *_SPLIT_COLUMNS], names),
+        Panel("By issuer", f"The top {MOST_SHOWN}.", [label_column("Issuer"), *_SPLIT_COLUMNS], _by_issuer(scope)),
         Panel(
-            "Why memory missed it",
-            "No lesson: nothing was recalled. Pending: a fact awaited a decision. Expired: it had run out or was "
-            "decayed. Wrong: a fact or a suggestion was at hand, and the value was still wrong.",
-            [label_column("Reason"), *figures],
-            rows("miss"),
+            "Why memory missed it", "The reasons are defined below.", [label_column("Reason"), *_SPLIT_COLUMNS], misses
         ),
     ]
+
+
+def _by_issuer(scope: Scope) -> list[list[Cell]]:
+    known = scope.mistakes().exclude(issuer=None).values("issuer").annotate(**_BOTH)
+    top = list(known.order_by("-repeats", "-corrections", "issuer")[:MOST_SHOWN])
+    issuers = Issuer.objects.in_bulk([row["issuer"] for row in top])
+    return [_split(issuers[row["issuer"]].name, row, scope.narrowed(issuer=issuers[row["issuer"]])) for row in top]
+
+
+def _summed(groups: Sequence[Mapping[str, Any]], part: str) -> list[tuple[str, Counter[str]]]:
+    """The most repeated first."""
+    sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for group in groups:
+        sums[group[part]].update({name: group[name] for name in _BOTH})
+    return sorted(sums.items(), key=lambda item: (-item[1]["repeats"], -item[1]["corrections"], item[0]))
+
+
+def _split(label: str, counts: Mapping[str, Any], scope: Scope, **details: str) -> list[Cell]:
+    return [words(label), *(count(counts[name], scope.link(name, **details)) for name in _BOTH)]
 
 
 def cause_label(cause: str) -> str:

@@ -16,6 +16,7 @@ from reviewapp.dashboards.report import (
     duration,
     measure,
     period_column,
+    several,
     when,
 )
 from reviewapp.dashboards.scope import Percentile, Scope, by_period
@@ -96,12 +97,12 @@ def _cells(scope: Scope, figures: Mapping[str, Any]) -> list[Cell]:
 
 def _stats(scope: Scope, figures: Mapping[str, Any]) -> list[Stat]:
     runs, steps, median, slow, tokens, cost = _cells(scope, figures)
-    unpriced = f"; {figures['unpriced']:,} runs have no known price" if figures["unpriced"] else ""
+    unpriced = f"; price unknown for {several(figures['unpriced'], 'run')}" if figures["unpriced"] else ""
     return [
         Stat(
             "Steps per run",
             steps,
-            f"mean of {runs.text} runs",
+            f"mean of {several(figures['runs'], 'run')}",
             "A run is one finished extraction, counted on the day it ended. A waiting document that a new lesson "
             "changes has another. The background readings without memory are not counted.",
         ),

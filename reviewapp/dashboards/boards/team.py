@@ -26,6 +26,7 @@ from reviewapp.dashboards.report import (
     out_of,
     percentage,
     period_column,
+    several,
     share,
     spell_duration,
     when,
@@ -42,6 +43,13 @@ AGES = (
     ("older", "Over 30 days", 30, 36_500),
 )
 _HANDLING = Percentile("desk_seconds", share=0.5)
+_ESCAPE_COLUMNS = (
+    Column("Values rechecked"),
+    Column("Escaped"),
+    Column("Escape rate", "%"),
+    Column("Lower bound", "%"),
+    Column("Upper bound", "%"),
+)
 
 
 def aged(key: str, now: datetime) -> Q:
@@ -62,6 +70,8 @@ def build(scope: Scope) -> Report:
         rejected=Count("pk", filter=Q(standing=Standing.REJECTED)),
         timed=Count("desk_seconds"),
         handling=_HANDLING,
+        rechecked=scope.values_in("rechecked"),
+        escaped=scope.values_in("escaped"),
     )
     reviewers = list(scope.tallies().values("reviewer").annotate(**_reviewer_figures(scope)))
     stats = [_waiting(scope, queue, now), *_pace(scope, counts), *_escapes(scope, reviewers)]
@@ -105,7 +115,7 @@ def _pace(scope: Scope, counts: Sequence[Counter[str]]) -> list[Stat]:
         Stat(
             "Handling time",
             duration(median, scope.link("timed")),
-            f"median of {total(counts, 'timed'):,} documents",
+            f"median of {several(total(counts, 'timed'), 'document')}",
             "Time that people spent with a document open, over all of its reviews, leaving out pauses of over two "
             "minutes. Documents with no recorded time, such as those approved in one API call, are left out.",
             "seconds",
@@ -120,7 +130,7 @@ def _escapes(scope: Scope, reviewers: Sequence[Mapping[str, int]]) -> list[Stat]
         Stat(
             "Escaped first review",
             share(rate, scope.link("escaped")),
-            f"{out_of(rate)} values; 95% interval {interval}" if rate.whole else "unknown without second reviews",
+            f"{out_of(rate)}; 95%: {interval}" if rate.whole else "unknown without second reviews",
             "Of the values that had a blind second review, the share that the first reviewer had approved wrongly. The "
             "Wilson interval treats values as independent; errors come in clusters, so the true range is somewhat "
             "wider. An admin turns on second review for each document type.",
@@ -129,7 +139,7 @@ def _escapes(scope: Scope, reviewers: Sequence[Mapping[str, int]]) -> list[Stat]
         Stat(
             "Reopened",
             count(total(reviewers, "documents_reopened"), scope.link("reopened")),
-            f"{total(reviewers, 'values_amended'):,} values changed afterwards",
+            f"{several(total(reviewers, 'values_amended'), 'value')} changed afterwards",
             "Documents that were reopened after approval, and the values that differ once they were approved again. "
             "These errors escaped too, but nobody found them by sampling, so they are not part of the rate.",
         ),
@@ -149,12 +159,13 @@ def _queue_age(scope: Scope, queue: Mapping[str, int]) -> Panel:
 
 
 def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> list[Panel]:
-    throughput, handling = [], []
+    throughput, handling, escapes = [], [], []
     for period, each in zip(periods, counts, strict=True):
         link = scope.within(period).link
         throughput.append([when(period), *(count(each[name], link(name)) for name in ("approved", "rejected"))])
         median = duration(each["handling"] or None, link("timed"))
         handling.append([when(period), count(each["timed"], link("timed")), median])
+        escapes.append([when(period), *_escape_cells(scope.within(period), Rate(each["escaped"], each["rechecked"]))])
     return [
         Panel(
             "Throughput",
@@ -171,6 +182,14 @@ def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter
             Chart("line", ("Median",), ("accent",)),
             empty="No time at the desk was recorded.",
         ),
+        Panel(
+            "Errors that escaped first review",
+            "As found by second reviews, with the top of the 95% interval.",
+            [period_column(periods), *_ESCAPE_COLUMNS],
+            escapes if total(counts, "rechecked") else [],
+            Chart("line", ("Upper bound", "Escape rate"), ("plain", "accent")),
+            empty="No document has had a second review. An admin can turn it on for a sample of each type.",
+        ),
     ]
 
 
@@ -179,17 +198,13 @@ def _by_reviewer(scope: Scope, reviewers: Sequence[Mapping[str, Any]]) -> Panel:
     ordered = sorted(reviewers, key=lambda row: (-row["documents"], users[row["reviewer"]].username))
     return Panel(
         "By first reviewer",
-        "People get different documents, so compare the intervals and not the rates. Handling time includes later "
+        "People get different documents, so compare the 95% intervals and not the rates. Handling time includes later "
         "reviews by others.",
         [
             label_column("Reviewer"),
             Column("Documents"),
             Column("Handling time", "seconds"),
-            Column("Values rechecked"),
-            Column("Escaped"),
-            Column("Escape rate", "%"),
-            Column("95% from", "%"),
-            Column("95% to", "%"),
+            *_ESCAPE_COLUMNS,
             Column("Reopened"),
         ],
         [_reviewer_row(scope, users[row["reviewer"]], row) for row in ordered],
@@ -198,15 +213,21 @@ def _by_reviewer(scope: Scope, reviewers: Sequence[Mapping[str, Any]]) -> Panel:
 
 
 def _reviewer_row(scope: Scope, user: User, row: Mapping[str, Any]) -> list[Cell]:
-    link, rate = scope.narrowed(reviewer=user).link, Rate(row["values_escaped"], row["values_rechecked"])
-    bounds = [Cell(percentage(bound), round(bound * 100, 4)) for bound in rate.interval or ()]
+    theirs = scope.narrowed(reviewer=user)
     return [
         words(user.username),
-        count(row["documents"], link("reviewed")),
-        duration(row["handling"], link("timed")),
-        count(rate.whole, link("rechecked")),
-        count(rate.part, link("escaped")),
-        share(rate, link("escaped")),
+        count(row["documents"], theirs.link("reviewed")),
+        duration(row["handling"], theirs.link("timed")),
+        *_escape_cells(theirs, Rate(row["values_escaped"], row["values_rechecked"])),
+        count(row["documents_reopened"], theirs.link("reopened")),
+    ]
+
+
+def _escape_cells(scope: Scope, rate: Rate) -> list[Cell]:
+    bounds = [Cell(percentage(bound), round(bound * 100, 4)) for bound in rate.interval or ()]
+    return [
+        count(rate.whole, scope.link("rechecked")),
+        count(rate.part, scope.link("escaped")),
+        share(rate, scope.link("escaped")),
         *(bounds or [measure(None)] * 2),
-        count(row["documents_reopened"], link("reopened")),
     ]

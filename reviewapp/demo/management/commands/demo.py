@@ -12,7 +12,7 @@ from reviewapp.runtime.command import InstanceCommand
 WAY_IN = """
 The demo's issuers are all made up. To see Errata learn:
   1. Open the first filing in the queue. Its income statement is in thousands, and only an odd footer says so.
-  2. Set revenue's scale to thousands, give the table's other values the same fix, and approve.
+  2. On revenue, press S and Enter to change its scale, T to fix the table's other values, and A to approve.
   3. The issuer's next filing opens with those values right.
 Meanwhile, some months of history fill in behind the dashboards."""
 

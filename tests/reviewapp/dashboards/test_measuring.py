@@ -1,0 +1,90 @@
+from datetime import date
+
+import pytest
+
+from reviewapp.dashboards.models import Baseline, Mistake, Tally
+from reviewapp.dashboards.periods import periods_between
+from reviewapp.dashboards.rates import Rate
+from reviewapp.dashboards.report import percentage
+from reviewapp.dashboards.tasks import tally
+from reviewapp.dashboards.views import BOARDS
+from reviewapp.jobs.queue import pending_jobs
+from tests.documents import approve, type_in
+
+CAPEX = "capital_expenditure"
+ODD = {CAPEX: "Workshop outlay"}
+
+
+def test_the_second_reading_runs_only_where_memory_shaped_something_and_holds_nothing_up(inbox, reviewer, run_jobs):
+    first = inbox.upload(inbox.pdf(labels=ODD, period_end=date(2023, 12, 31)))
+    assert "read-unaided" not in run_jobs()
+    approve(type_in(first, CAPEX, "4260m", reviewer), reviewer)
+    run_jobs()
+
+    second = inbox.upload(inbox.pdf(labels=ODD))
+    run_jobs("documents", "learning")
+    approve(second, reviewer)
+    run_jobs("documents", "learning")
+    assert pending_jobs() == 0
+    assert not Tally.objects.get(document=second).compared
+
+    assert "read-unaided" in run_jobs("background")
+    baseline = Baseline.objects.get(document=second)
+    assert (baseline.offered[CAPEX], baseline.unaided[CAPEX]) == ("4260000000", None)
+    assert Tally.objects.get(document=second).avoided == [CAPEX]
+
+
+def test_a_tally_that_comes_before_the_diagnosis_is_completed_after_it(inbox, reviewer, run_jobs):
+    document = approve(type_in(inbox.ready(labels=ODD), CAPEX, "4260m", reviewer), reviewer)
+    tally(str(document.pk))
+    assert Mistake.objects.get().cause == ""
+
+    run_jobs()
+
+    assert Mistake.objects.get().cause == "row"
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_an_empty_dashboard_explains_itself_and_claims_no_rate(manager, client_for, name):
+    page = client_for(manager).get(f"/dashboards/{name}").text
+    assert "panel-empty" in page
+    assert "%</span>" not in page
+
+
+def test_unknown_dashboards_and_bad_filters_are_refused(manager, client_for):
+    get = client_for(manager).get
+    for path in ("profit", "team?csv=profit", "documents/profit", "documents/repeats?cause=luck"):
+        assert get(f"/dashboards/{path}").status_code == 404
+    for path in ("team", "documents/repeats"):
+        refusal = get(f"/dashboards/{path}?issuer=<b>Nobody")
+        assert refusal.status_code == 422
+        assert "No issuer is called “&lt;b&gt;Nobody”" in refusal.text
+
+
+def test_no_errors_found_is_not_certainty():
+    # With none found, Wilson's upper bound is z² / (n + z²).
+    assert Rate(0, 20).interval == pytest.approx((0, 3.8415 / 23.8415), abs=1e-5)
+    assert Rate(50, 100).interval == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert Rate(0, 0).interval is None
+
+
+@pytest.mark.parametrize(
+    ("part", "shown"), [(0, "0%"), (1, "100%"), (0.5, "50.0%"), (0.9996, "99.96%"), (1e-6, "0.0001%")]
+)
+def test_rounding_never_turns_some_into_none_or_most_into_all(part, shown):
+    assert percentage(part) == shown
+
+
+@pytest.mark.parametrize(
+    ("last", "unit", "number"),
+    [
+        (date(2025, 1, 1), "Day", 1),
+        (date(2025, 2, 3), "Week", 6),
+        (date(2026, 1, 1), "Month", 13),
+        (date(2030, 1, 1), "Year", 6),
+    ],
+)
+def test_periods_cover_the_span_without_gap_or_overlap(last, unit, number):
+    periods = periods_between(date(2025, 1, 1), last)
+    assert (periods[0].unit, len(periods), periods[-1].last) == (unit, number, last)
+    assert sum((period.last - period.first).days + 1 for period in periods) == (last - date(2025, 1, 1)).days + 1

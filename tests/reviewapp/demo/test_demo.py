@@ -1,0 +1,102 @@
+import io
+
+import pypdfium2
+import pytest
+from django.core.management import CommandError, call_command
+from django.db.models import Count
+
+from memory.models import Fact
+from reviewapp.accounts.models import User
+from reviewapp.catalog.models import DocumentType
+from reviewapp.dashboards.models import Mistake, Tally
+from reviewapp.demo import history
+from reviewapp.demo.models import Demo
+from reviewapp.demo.prospectus import prospectus
+from reviewapp.demo.story import story_filings
+from reviewapp.demo.typeset import MADE_UP
+from reviewapp.documents import claims, decisions
+from reviewapp.documents.models import Document
+from reviewapp.governance.waiting import expiring_soon
+from tests.documents import type_in, values
+
+IN_THOUSANDS = {"revenue", "operating_income", "net_income"}
+
+
+def demo(*arguments):
+    call_command("demo", *arguments, stdout=(output := io.StringIO()))
+    return output.getvalue()
+
+
+def wrong_in(document, filing):
+    return {name for name, text in values(document).items() if text != filing.truth[name]}
+
+
+def test_the_history_fills_every_screen_and_the_story_still_holds(admin, run_jobs):
+    assert "Open the first filing" in demo("--story-only")
+    run_jobs()
+    demo()
+    run_jobs()
+
+    assert set(Fact.objects.values_list("status", flat=True)) >= {"active", "pending", "expired", "suspended"}
+    assert expiring_soon().exists()
+    assert Fact.objects.filter(field="research_and_development", issuer=None, status="active").exists()
+    assert set(Document.objects.values_list("status", flat=True)) == {"in_review", "approved", "rejected", "failed"}
+    for waiting in ({"stage": "settlement"}, {"escalated": True}, {"doc_type": "fund_prospectus"}):
+        assert Document.objects.filter(status="in_review", **waiting).exists()
+    assert Tally.objects.exclude(escaped=[]).count() == Tally.objects.exclude(amended=[]).count() == 1
+    assert not DocumentType.objects.exclude(second_review="off").exists()
+    assert not any(user.has_usable_password() for user in User.objects.filter(username__startswith="demo-"))
+    days = sorted(Tally.objects.values_list("day", flat=True))
+    repeats = Mistake.objects.filter(repeated=True)
+    late = repeats.filter(tally__day__gte=days[len(days) // 2]).count()
+    assert repeats.count() - late >= 10 * late > 0
+
+    earlier, later = story_filings(Demo.objects.get().started_at.year)
+    first = claims.take_next(admin)
+    assert first.file_name == earlier.file_name
+    assert wrong_in(first, earlier) == wrong_in(Demo.objects.get().second, later) == IN_THOUSANDS
+    for name in IN_THOUSANDS:
+        type_in(first, name, earlier.truth[name], admin)
+    decisions.approve(first.pk, user=admin)
+    run_jobs()
+    second = claims.take_next(admin)
+    assert (second.file_name, wrong_in(second, later), second.failed_checks) == (later.file_name, set(), [])
+    assert set(second.field_values.filter(shaped_by_memory=True).values_list("field", flat=True)) == IN_THOUSANDS
+
+    before = Document.objects.aggregate(Count("pk"), Count("reviews"))
+    assert demo("--story-only") == ""
+    demo()
+    assert Document.objects.aggregate(Count("pk"), Count("reviews")) == before
+
+
+def test_an_interrupted_history_carries_on_where_it_stopped(db, monkeypatch, settings):
+    played = []
+
+    def script(year):
+        return [history.Scene(days, lambda office, days=days: play(days)) for days in (300, 200, 100)]
+
+    def play(days):
+        played.append(days)
+        if played == [300, 200]:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(history, "_script", script)
+    with pytest.raises(KeyboardInterrupt):
+        demo()
+    assert settings.ERRATA_MEMORY
+    demo()
+
+    assert played == [300, 200, 200, 100]
+
+
+def test_made_up_filings_are_kept_out_of_a_real_instance(inbox):
+    inbox.upload(inbox.pdf())
+    with pytest.raises(CommandError, match="documents of its own"):
+        demo()
+    assert Document.objects.count() == 1
+
+
+def test_every_page_says_that_it_is_made_up():
+    for filing in (*story_filings(2030), prospectus(2030)):
+        with pypdfium2.PdfDocument(filing.content) as pdf:
+            assert {MADE_UP in page.get_textpage().get_text_bounded() for page in pdf} == {True}
