@@ -20,14 +20,16 @@ def tally_document(document_id: str) -> bool:
     document = lock(document_id)
     reviews = list(document.reviews.order_by("id"))
     standing = _standing(document, reviews)
-    Tally.objects.filter(document=document).delete()
-    if standing is None:
-        return True
-    tally = _tally(document, reviews, standing)
-    tally.save(force_insert=True)
-    mistakes = Mistake.objects.bulk_create(mistakes_in(document, tally))
-    if document.issuer_id:
-        mark_repeats(document.issuer_id)
+    earlier = Tally.objects.filter(document=document)
+    issuers = {document.issuer_id, *earlier.values_list("issuer", flat=True)}
+    earlier.delete()
+    mistakes = []
+    if standing:
+        tally = _tally(document, reviews, standing)
+        tally.save(force_insert=True)
+        mistakes = Mistake.objects.bulk_create(mistakes_in(document, tally))
+    for issuer_id in sorted(filter(None, issuers)):
+        mark_repeats(issuer_id)
     return all(mistake.cause for mistake in mistakes)
 
 
