@@ -16,7 +16,7 @@ _YEAR_FIRST = re.compile(rf"(?<!\d)({_YEAR})([./-])(\d\d?)\2(\d\d?)(?!\d)")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.,/])([0-3]?\d)[./]([01]?\d)(?:\.|(?![\d/,]))(?!\d)")
 _YEARS = re.compile(rf"(?<![\d,])({_YEAR})(?:\s?[/–-]\s?({_YEAR}|\d\d)(?![\d./-]))?(?!\d)")
 _SHORT_YEAR = re.compile(r"\b(?:fy|[qh][1-4]|[1-4]q|[369]m)\s?['’/-]?(\d\d)\b")
-_QUARTER = re.compile(r"\b(?:[qt] ([1-4])|([1-4]) [qt])\b")
+_QUARTER = re.compile(r"\b(?:[qt] ([1-4])|(?<!q )([1-4]) [qt])\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,10 +78,11 @@ def parse_period(text: str, *, day_first: bool = True) -> Period:
     """Read a heading such as "Three months ended June 30, 2023", "Jan–Sep 2024", "Q3" or "2023/24"."""
     folded = fold(text)
     dates = find_dates(text, day_first=day_first)
-    quarter = _QUARTER.search(spaced(text))
-    number = int(quarter[1] or quarter[2]) if quarter else None
+    number = max((int(first or second) for first, second in _QUARTER.findall(spaced(text))), default=None)
     days = _days_of_year(folded, dates)
-    months = months_in(text) or _span(days, dates) or (3 if number else None)
+    stated = months_in(text)
+    # In "Q3 FY24" the year only says which quarter.
+    months = (None if number and stated == 12 else stated) or _span(days, dates) or (3 if number else None)
     if dates:
         last = max(printed.day for printed in dates)
         return Period(last.year, last.month, last.day, months, number)
@@ -133,7 +134,7 @@ def _days_of_year(folded: str, dates: list[PrintedDate]) -> list[tuple[int, int 
         numeric = [(int(match[2]), int(match[1])) for match in _DAY_AND_MONTH.finditer(folded)]
         days = [(month, day) for month, day in numeric if 0 < month <= 12 and day in (1, 28, 29, 30, 31)]
         days += [(printed.day.month, printed.day.day) for printed in dates]
-    return days
+    return list(dict.fromkeys(days))
 
 
 def _last_year(folded: str) -> int | None:

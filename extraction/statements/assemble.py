@@ -19,6 +19,7 @@ class Candidate:
     table: Table
     score: float
     parts: tuple[Table, ...]
+    titled: bool
 
 
 def candidates_at(document: Document, lead: Lead, *, interim: bool) -> list[Candidate]:
@@ -36,8 +37,17 @@ def candidates_at(document: Document, lead: Lead, *, interim: bool) -> list[Cand
         if not any(start in candidate.parts for candidate in found):
             table, parts = _completed(document, start, lead.kind)
             if len(table.rows) >= _FEWEST_ROWS:
-                retitled = _standing(start) - standing(lead.title or "") + 2 * (lead.title is None) if start.kind else 0
-                found.append(Candidate(table, lead.score - penalty + retitled + _merit(table, interim), parts))
+                retitled = (
+                    standing_of(start) - standing(lead.title or "") + 2 * (lead.title is None) if start.kind else 0
+                )
+                found.append(
+                    Candidate(
+                        table,
+                        lead.score + lead.shortfall - penalty + retitled + _merit(table, interim),
+                        parts,
+                        lead.titled or bool(start.kind),
+                    )
+                )
     return found
 
 
@@ -70,7 +80,7 @@ def _merit(table: Table, interim: bool) -> float:
         return merit - 1.5
     if is_parent_only(columns[0]):
         merit -= 2
-    elif has_word("entity.group", columns[0].heading) and _standing(table) == 0:
+    elif has_word("entity.group", columns[0].heading) and standing_of(table) == 0:
         merit += 1.5
     if table.kind != StatementKind.BALANCE:
         quarter_wanted = interim and table.kind == StatementKind.INCOME
@@ -123,7 +133,7 @@ def _belongs(part: Table, table: Table) -> bool:
         single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
         if not (single and part.kind == StatementKind.COMPREHENSIVE_INCOME):
             return False
-    if part.kind and (part.rows[0].text == table.rows[0].text or (_standing(part) < 0) != (_standing(table) < 0)):
+    if part.kind and (part.rows[0].text == table.rows[0].text or (standing_of(part) < 0) != (standing_of(table) < 0)):
         return False
     if part.kind is None and any(is_a("page.commentary", spot.text) for spot in part.caption):
         return False
@@ -133,7 +143,7 @@ def _belongs(part: Table, table: Table) -> bool:
     return bool(_column_map(part, table))
 
 
-def _standing(table: Table) -> float:
+def standing_of(table: Table) -> float:
     """The title speaks first; a short line beside it, such as "Parent company", may say whose statement it is."""
     own = standing(table.title.text) if table.title else 0.0
     beside = [standing(spot.text) for spot in table.caption if is_a("entity.alone", spot.text)]

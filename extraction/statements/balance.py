@@ -2,10 +2,13 @@
 
 from extraction.statements.net_income import is_minority
 from extraction.statements.per_share import is_per_share
-from extraction.statements.picks import Figures, Pick
+from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.statements.sums import agree, summed_from
 from extraction.tables.model import Column, Table
 from extraction.vocabulary.lookup import has_word, is_a, mentions
+
+_EQUITY_LABELS = ("parent", "owners", "total", "named", "net_assets")
+_SEVERAL_TOTALS = "The balance sheet prints several totals of equity."
 
 
 def total_assets_rows(table: Table, column: Column) -> list[Pick]:
@@ -16,32 +19,20 @@ def total_assets_rows(table: Table, column: Column) -> list[Pick]:
 def _total_assets(figures: Figures) -> list[int]:
     if exact := figures.labelled("total_assets.exact"):
         return exact
-    bare = [
-        i
-        for i in range(len(figures.rows))
-        if figures.is_bare_total(i) or is_a("total_assets.heading", figures.rows[i].text)
-    ]
     largest = max(figures.amounts, default=0)
-    grand = [index for index in bare if figures.amounts[index] == largest]
-    if len(grand) > 1 or (
-        grand and any(figures.amounts[i] == largest for i in figures.labelled("total_assets.opposite"))
-    ):
-        on_asset_side = [index for index in grand if not _is_claim(figures, index - 1)]
-        return on_asset_side[:1]
-    # With no grand total on the other side, it must add fixed and current assets, not just the current ones.
-    return [
-        i
-        for i in grand
-        if i
-        and not _is_claim(figures, i - 1)
-        and figures.sums_rows_above(i - 1)
-        and summed_from(figures.amounts, i) == 0
-    ]
+    grand = [index for index, amount in enumerate(figures.amounts) if amount == largest and index]
+    unnamed = [i for i in grand if figures.is_bare_total(i) or is_a("total_assets.heading", figures.rows[i].text)]
+    unnamed = [index for index in unnamed if not _is_claim(figures, index - 1)]
+    if len(grand) > 1:
+        return unnamed[:1]
+    # With no twin on the other side, it must add fixed and current assets, not just the current ones.
+    return [i for i in unnamed if figures.sums_rows_above(i - 1) and summed_from(figures.amounts, i) == 0]
 
 
 def _is_claim(figures: Figures, index: int) -> bool:
     row = figures.rows[index]
-    return any(has_word("total_liabilities.side", text) for text in (row.text, *row.section[-1:]))
+    texts = [text for text in (row.text, *row.section[-1:]) if not has_word("total_assets.side", text)]
+    return any(has_word("total_liabilities.side", text) for text in texts)
 
 
 def total_liabilities_rows(table: Table, column: Column) -> list[Pick]:
@@ -51,59 +42,59 @@ def total_liabilities_rows(table: Table, column: Column) -> list[Pick]:
     exact = [index for index in figures.labelled("total_liabilities.exact") if [figures.amounts[index]] != assets]
     if exact or not assets:
         return figures.picks(exact)
-    equity = [figures.amounts[index] for index in _equity_totals(figures)]
-    unnamed = [
-        index
-        for index, row in enumerate(figures.rows)
-        if (figures.is_bare_total(index) or is_a("total_liabilities.heading", row.text))
-        and any(agree(abs(figures.amounts[index]), assets[0] - amount) for amount in equity)
-    ]
-    return figures.picks(unnamed[-1:])
+    rests = [assets[0] - figures.amounts[index] for index in _equity_totals(figures)]
+    fitting = [i for i, amount in enumerate(figures.amounts) if any(agree(abs(amount), rest) for rest in rests)]
+    bare = [i for i in fitting if figures.is_bare_total(i) or is_a("total_liabilities.heading", figures.rows[i].text)]
+    if bare and has_word("total_liabilities.one_term", " ".join(figures.rows[bare[-1]].section[-1:])):
+        # The sum of the current liabilities is the total only by the accident of there being no others.
+        bare = [index for index in bare if figures.sums_rows_above(index - 1)]
+    unusual = [i for i in fitting if figures.sums_rows_above(i) and figures.rows[i].label and _is_claim(figures, i)]
+    unusual = [index for index in unusual if not has_word("total_liabilities.one_term", figures.rows[index].text)]
+    return figures.picks(bare[-1:]) or figures.picks([i for i in unusual if i not in _equity_totals(figures)], UNUSUAL)
 
 
 def total_equity_rows(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
     totals = _equity_totals(figures)
-    minority = _minority_rows(figures)
-    parent = [
-        index for index in figures.labelled("total_equity.parent", totals) if not is_minority(figures.rows[index].text)
-    ]
-    others = figures.picks(totals[::-1], "The balance sheet prints several totals of equity.")
-    if parent:
-        return figures.picks(parent[-1:]) + others
-    if not minority:
-        named = [index for index in totals if not figures.is_bare_total(index)]
-        named = [index for index in named if not is_a("total_equity.net_assets", figures.rows[index].text)] or named
-        return figures.picks((named or totals)[-1:]) + others
-    share = sum(figures.amounts[index] for index in minority)
-    before = [i for i in (*totals, minority[0] - 1) if i < minority[0] or i > minority[-1]]
-    footed = [
-        i
-        for i in before
-        if share
-        and any(
-            t != i
-            and agree(figures.amounts[t], figures.amounts[i] + share)
-            and figures.amounts[t] != figures.amounts[i]
-            for t in totals
-        )
-    ]
-    above = [index for index in totals if index == minority[0] - 1]
-    if best := footed[:1] or above:
-        return figures.picks(best) + others
-    if not share:
-        return figures.picks(totals[-1:]) + others
-    outside = [
-        i
-        for i in figures.labelled("total_equity.owners", totals)
-        if (summed_from(figures.amounts, i) or 0) > minority[-1]
-    ]
-    return figures.picks(outside[-1:]) + others if outside else []
+    minority = _minority_rows(figures, totals)
+    parent = [i for i in figures.labelled("total_equity.parent", totals) if not is_minority(figures.rows[i].text)]
+    best = figures.picks(parent[-1:]) or (
+        _without_minority(figures, totals, minority) if minority else _whole_equity(figures, totals)
+    )
+    return [*best, *figures.picks(totals[::-1], _SEVERAL_TOTALS)] if best else []
 
 
-def equity_with_minority_rows(table: Table, column: Column) -> list[Pick]:
+def equity_totals(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
-    return figures.picks(_equity_totals(figures)[::-1], "“{}” includes the minority's share.")
+    return figures.picks(
+        _equity_totals(figures)[::-1], "No row gives the parent's equity alone: “{}” seems to hold more or less."
+    )
+
+
+def _whole_equity(figures: Figures, totals: list[int]) -> list[Pick]:
+    """ "Net assets" is the same figure, but the row that is called equity is better evidence."""
+    own = [index for index in totals if not is_a("total_equity.net_assets", figures.rows[index].text)]
+    if own and figures.amounts[own[-1]] != figures.amounts[totals[-1]]:
+        return figures.picks(totals[-1:], _SEVERAL_TOTALS)
+    best = [index for index in own if not figures.is_bare_total(index)] or own or totals
+    return figures.picks(
+        best[-1:], _SEVERAL_TOTALS if own and figures.amounts[best[-1]] != figures.amounts[own[-1]] else None
+    )
+
+
+def _without_minority(figures: Figures, totals: list[int], minority: list[int]) -> list[Pick]:
+    amounts = figures.amounts
+    shares = {*(amounts[index] for index in minority), sum(amounts[index] for index in minority)} - {0}
+    if not shares:
+        return figures.picks([index for index in totals if index < minority[0]][-1:] or totals[-1:])
+    for index in [*(total for total in reversed(totals) if total < minority[0]), minority[0] - 1]:
+        wholes = [amounts[total] for total in totals if amounts[total] != amounts[index]]
+        if any(agree(whole, amounts[index] + share) for whole in wholes for share in shares):
+            return figures.picks([index])
+    above = [index for index in totals if index == minority[0] - 1]
+    # Older statements put the minority between liabilities and the shareholders' equity.
+    below = [i for i in totals if i > minority[-1] and (summed_from(amounts, i) or 0) > minority[-1]]
+    return figures.picks(above or figures.labelled("total_equity.owners", below)[-1:])
 
 
 def _equity_totals(figures: Figures) -> list[int]:
@@ -111,56 +102,49 @@ def _equity_totals(figures: Figures) -> list[int]:
     grand = max(figures.amounts, default=0)
     totals: list[int] = []
     for index, row in enumerate(figures.rows):
-        if totals and figures.amounts[index] == grand and is_a("total_assets.opposite", row.text):
+        closing = figures.amounts[index] == grand and (
+            figures.is_bare_total(index) or is_a("total_assets.opposite", row.text)
+        )
+        if closing and totals:
             break  # key ratios may follow
-        if (
-            is_per_share(row)
-            or is_a("total_assets.opposite", row.text)
-            or (figures.amounts[index] == grand and figures.is_bare_total(index))
-        ):
-            continue
-        if figures.is_bare_total(index):
-            heading = row.section[-1] if row.section else ""
-            if has_word("total_equity.heading", heading) and not is_a("total_assets.opposite", heading):
-                totals.append(index)
-        elif any(
-            is_a(f"total_equity.{name}", row.text) for name in ("parent", "owners", "total", "named", "net_assets")
-        ):
-            partial = mentions("minority.temporary", row.text) or is_a("total_equity.part", row.text)
-            if not partial and not (is_minority(row.text) and is_a("total_equity.parent", row.text)):
-                totals.append(index)
+        if not closing and not is_per_share(row) and _is_equity_total(figures, index):
+            totals.append(index)
     return totals
 
 
-def _minority_rows(figures: Figures) -> list[int]:
+def _is_equity_total(figures: Figures, index: int) -> bool:
+    row = figures.rows[index]
+    if figures.is_bare_total(index):
+        heading = row.section[-1] if row.section else ""
+        return has_word("total_equity.heading", heading) and not is_a("total_assets.opposite", heading)
+    if is_a("total_assets.opposite", row.text) or is_a("total_equity.part", row.text):
+        return False
+    if mentions("minority.temporary", row.text) or (is_minority(row.text) and not is_a("total_equity.total", row.text)):
+        return False
+    return any(is_a(f"total_equity.{name}", row.text) for name in _EQUITY_LABELS)
+
+
+def _minority_rows(figures: Figures, totals: list[int]) -> list[int]:
     """The minority's share of equity. What it may redeem stands outside equity."""
-    totals = _equity_totals(figures)
     return [
         index
         for index, row in enumerate(figures.rows)
-        if is_minority(row.text)
+        if (is_minority(row.text) or (row.section and is_minority(row.section[-1]) and index + 1 not in totals[:1]))
         and index not in totals
         and not mentions("minority.temporary", row.text)
         and not is_a("total_assets.opposite", row.text)
-        and any(abs(index - total) <= 3 for total in totals)
+        and any(abs(index - total) <= 4 for total in totals)
     ]
 
 
 def cash_rows(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
     exact, usual = figures.labelled("cash.exact"), figures.labelled("cash.usual")
-    bare = [
-        i
-        for i, row in enumerate(figures.rows)
-        if figures.is_bare_total(i)
-        and row.section
-        and is_a("cash.exact", row.section[-1])
-        and figures.sums_rows_above(i)
-    ]
-    best = [index for index in exact if has_word("row.total", figures.rows[index].text)] or exact or bare[:1] or usual
-    rivalry = "The balance sheet prints cash in several rows." if len({figures.amounts[i] for i in best}) > 1 else None
-    loose = figures.labelled("cash.loose")
+    headed = [index for index, row in enumerate(figures.rows) if row.section and is_a("cash.exact", row.section[-1])]
+    sums = [index for index in headed if figures.is_bare_total(index) and figures.sums_rows_above(index)]
+    best = [index for index in exact if has_word("row.total", figures.rows[index].text)] or exact or sums[:1] or usual
+    several = len({figures.amounts[index] for index in best}) > 1
     return [
-        *figures.picks(best, rivalry),
-        *figures.picks(usual + loose, "“{}” may not be just cash and cash equivalents."),
+        *figures.picks(best, "The balance sheet prints cash in several rows." if several else None),
+        *figures.picks(usual + figures.labelled("cash.loose"), "“{}” may not be just cash and cash equivalents."),
     ]

@@ -77,6 +77,10 @@ def _of_wanted_length(columns: list[Column], kind: StatementKind | None, interim
     """An interim report's income is for the quarter. Its cash flows, and an annual report's figures, are cumulative."""
     if kind == StatementKind.BALANCE or not any(column.months for column in columns):
         return columns
+    if interim:
+        columns = _preferring(columns, lambda column: not has_word("period.rolling", column.heading))
+        if any(column.months in (6, 9) for column in columns):
+            columns = [column for column in columns if column.months != 12]
     choose = min if interim and kind != StatementKind.CASH_FLOW else max
     wanted = choose(length_of(column) for column in columns)
     return [column for column in columns if length_of(column) == wanted]

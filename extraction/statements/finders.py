@@ -1,53 +1,70 @@
 """The built-in fields of a financial report, and how each is read from its statement."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.statements import balance, cash_flow, income, net_income, per_share
-from extraction.statements.columns import TIED, UNDATED
+from extraction.statements.misgivings import STATEMENT_NAMES, about_column, about_statement
 from extraction.statements.picks import Pick
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, StatementKind, Table
+from extraction.tables.scales import names_currency
 from extraction.values import Value, plain
-from extraction.vocabulary.lookup import has_word
+from extraction.vocabulary.lookup import has_word, is_a
 
-STATEMENT_NAMES = {
-    StatementKind.INCOME: "income statement",
-    StatementKind.BALANCE: "balance sheet",
-    StatementKind.CASH_FLOW: "cash flow statement",
-}
+__all__ = ["FINDERS", "REPORT_FIELDS", "STATEMENT_NAMES", "read_field", "read_from"]
+
+_INCOME, _BALANCE, _CASH_FLOW = StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW
 _MOST_RUNNERS_UP = 3
+_CLOSE_RIVAL = 1.0
+# Where earnings per share are usually given in pence, cents or the like.
+_QUOTED_IN_HUNDREDTHS = frozenset({"GBP", "AUD", "NZD", "ZAR", "MYR", "SGD", "NGN", "KWD"})
+_RowFinder = Callable[[Table, Column], list[Pick]]
 
 
 @dataclass(frozen=True, slots=True)
 class Finder:
+    """A blank is flagged, unless the figure is `optional` or a row of the entry `excuse` shows why it is not there."""
+
     kind: StatementKind
-    rows: Callable[[Table, Column], list[Pick]]
+    rows: _RowFinder
     field_type: FieldType = FieldType.MONEY
     always_positive: bool = False
-    # For a figure that many statements do not print: the vocabulary entry of labels that make a blank suspect.
+    optional: bool = False
+    excuse: str | None = None
+    # The vocabulary entry of labels that make any blank suspect.
     hint: str | None = None
+    # Rows to offer beside a blank.
+    near_misses: _RowFinder | None = None
 
 
 FINDERS = {
-    "revenue": Finder(StatementKind.INCOME, income.revenue_rows),
-    "operating_income": Finder(StatementKind.INCOME, income.operating_income_rows, hint="operating_income.hint"),
-    "net_income": Finder(StatementKind.INCOME, net_income.net_income_rows),
+    "revenue": Finder(_INCOME, income.revenue_rows),
+    "operating_income": Finder(
+        _INCOME,
+        income.operating_income_rows,
+        optional=True,
+        hint="operating_income.hint",
+        near_misses=income.unknown_subtotals,
+    ),
+    "net_income": Finder(_INCOME, net_income.net_income_rows),
     "eps_diluted": Finder(
-        StatementKind.INCOME, per_share.eps_diluted_rows, FieldType.PER_SHARE, hint="eps_diluted.diluted"
+        _INCOME, per_share.eps_diluted_rows, FieldType.PER_SHARE, optional=True, hint="eps_diluted.diluted"
     ),
-    "total_assets": Finder(StatementKind.BALANCE, balance.total_assets_rows, always_positive=True),
+    "total_assets": Finder(_BALANCE, balance.total_assets_rows, always_positive=True, excuse="total_assets.netted"),
     "total_liabilities": Finder(
-        StatementKind.BALANCE, balance.total_liabilities_rows, always_positive=True, hint="total_liabilities.hint"
+        _BALANCE, balance.total_liabilities_rows, always_positive=True, optional=True, hint="total_liabilities.hint"
     ),
-    "total_equity": Finder(StatementKind.BALANCE, balance.total_equity_rows),
-    "cash": Finder(StatementKind.BALANCE, balance.cash_rows),
-    "operating_cash_flow": Finder(StatementKind.CASH_FLOW, cash_flow.operating_cash_flow_rows),
+    "total_equity": Finder(_BALANCE, balance.total_equity_rows, near_misses=balance.equity_totals),
+    "cash": Finder(_BALANCE, balance.cash_rows),
+    "operating_cash_flow": Finder(_CASH_FLOW, cash_flow.operating_cash_flow_rows),
     "capital_expenditure": Finder(
-        StatementKind.CASH_FLOW,
+        _CASH_FLOW,
         cash_flow.capital_expenditure_rows,
         always_positive=True,
+        excuse="capital_expenditure.financial_firm",
         hint="capital_expenditure.hint",
     ),
 }
@@ -55,54 +72,101 @@ REPORT_FIELDS = ("period_end", "currency", *FINDERS)
 
 
 def read_field(reading: Reading, name: str) -> Value:
-    """One of `REPORT_FIELDS`."""
+    """One of `REPORT_FIELDS`, from the primary statements."""
     if name == "period_end":
         return reading.period_end_value
     if name == "currency":
         return reading.currency_value
-    finder = FINDERS[name]
-    table = reading.primary(finder.kind)
-    if table is None:
-        return Value(doubts=(f"No {STATEMENT_NAMES[finder.kind]} was found.",), confidence=0.4)
-    return read_from(reading, table, name)
+    kind = FINDERS[name].kind
+    if not (contenders := reading.contenders(kind)):
+        return Value(doubts=(f"No {STATEMENT_NAMES[kind]} was found.",), confidence=0.4)
+    best = contenders[0]
+    value = read_from(reading, best.table, name)
+    for doubt in about_statement(reading, best):
+        value = value.doubted(doubt, confidence=0.75)
+    for rival in contenders[1:2]:
+        other = read_from(reading, rival.table, name)
+        if other.text not in (None, value.text) and other.months == value.months:
+            value = _with_runners_up(value, [*value.runners_up, other])
+            if best.score - rival.score < _CLOSE_RIVAL:
+                doubt = f"Another {STATEMENT_NAMES[kind]}, on page {rival.table.pages[0]}, gives a different figure."
+                value = value.doubted(doubt, confidence=0.8)
+    return value
 
 
 def read_from(reading: Reading, table: Table, name: str) -> Value:
     """One of `FINDERS`, from a given statement."""
     finder = FINDERS[name]
     columns = reading.current_columns(table)
-    picks = finder.rows(table, columns[0]) if columns else []
-    if not picks:
-        return _blank(table, finder)
-    column = columns[0]
+    if not columns:
+        return Value(doubts=("No column of the statement is for the current period.",), confidence=0.3)
+    column, *equals = columns
+    if not (picks := finder.rows(table, column)):
+        return _blank(reading, table, column, finder)
     value, *rivals = (_value(reading, table, pick, column, finder) for pick in picks)
-    beside = [_value(reading, table, picks[0], other, finder) for other in columns[1:]]
+    beside = [_value(reading, table, picks[0], other, finder) for other in equals]
     beside = [other for other in beside if other.text not in (None, value.text)]
-    if not column.year and len(table.columns) > 1:
-        value = value.doubted(UNDATED)
-    elif beside:
-        value = value.doubted(TIED)
-    distinct = {rival.text: rival for rival in reversed(beside + rivals) if rival.text != value.text}
-    runners_up = [replace(rival, confidence=min(rival.confidence, 0.3), doubts=()) for rival in distinct.values()]
-    return replace(value, runners_up=tuple(runners_up[::-1][:_MOST_RUNNERS_UP]))
+    if doubt := about_column(table, column, tied=bool(beside)):
+        value = value.doubted(doubt)
+    return _with_runners_up(value, beside + rivals)
 
 
 def _value(reading: Reading, table: Table, pick: Pick, column: Column, finder: Finder) -> Value:
     value = reading.value_at(table, pick.row, column, finder.field_type)
-    if finder.always_positive and value.amount is not None and value.amount < 0:
+    amount, label = value.amount or Decimal(0), pick.row.text
+    if finder.always_positive and amount < 0:
         value = _negated(value)
+    elif amount > 0 and is_a("net_income.loss_only", label) and not has_word("net_income.profit", label):
+        value = _negated(value).doubted(
+            f"“{label}” is printed without a sign, and is taken as negative.", confidence=0.85
+        )
+    if finder.field_type == FieldType.PER_SHARE and _may_be_hundredths(value, pick):
+        value = value.doubted("The statement does not say whether this is in whole units or in hundredths.")
     return value.doubted(pick.doubt, confidence=0.7) if pick.doubt else value
+
+
+def _may_be_hundredths(value: Value, pick: Pick) -> bool:
+    if value.scale != 1 or value.currency not in _QUOTED_IN_HUNDREDTHS or value.evidence is None:
+        return False
+    printed = " ".join((*pick.row.section[-1:], pick.row.text, value.evidence.figure.text))
+    return not names_currency(printed)
 
 
 def _negated(value: Value) -> Value:
     comparatives = tuple(replace(earlier, amount=-earlier.amount) for earlier in value.comparatives)
-    return replace(value, text=plain(-(value.amount or 0)), negated=not value.negated, comparatives=comparatives)
+    return replace(
+        value, text=plain(-(value.amount or Decimal(0))), negated=not value.negated, comparatives=comparatives
+    )
 
 
-def _blank(table: Table, finder: Finder) -> Value:
+def _with_runners_up(value: Value, rivals: list[Value]) -> Value:
+    distinct: dict[str | None, Value] = {}
+    for rival in rivals:
+        if rival.text != value.text:
+            distinct.setdefault(
+                rival.text, replace(rival, confidence=min(rival.confidence, 0.3), doubts=(), runners_up=())
+            )
+    return replace(value, runners_up=tuple(distinct.values())[:_MOST_RUNNERS_UP])
+
+
+def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Value:
     statement = STATEMENT_NAMES[finder.kind]
-    if finder.hint is None:
-        return Value(doubts=(f"No row of the {statement} was recognised as this figure.",), confidence=0.4)
-    if near := next((row.text for row in table.rows if has_word(finder.hint, row.text)), None):
-        return Value(doubts=(f"The {statement} does not seem to print this, but see “{near}”.",), confidence=0.5)
-    return Value(confidence=0.93)
+    if finder.near_misses and (picks := finder.near_misses(table, column)):
+        blank = Value(doubts=(picks[0].doubt or "",), confidence=0.7)
+        return _with_runners_up(blank, [_value(reading, table, pick, column, finder) for pick in picks])
+    if near := next(_hints(table, finder), None):
+        return Value(doubts=(f"The {statement} does not seem to print this, but see “{near}”.",), confidence=0.6)
+    if finder.field_type == FieldType.PER_SHARE and has_word(
+        "eps_diluted.diluted", reading.document.text(table.pages[-1])
+    ):
+        return Value(
+            doubts=("The page speaks of dilution, but no diluted figure per share was found.",), confidence=0.5
+        )
+    if finder.optional or (finder.excuse and any(has_word(finder.excuse, row.text) for row in table.rows)):
+        return Value(confidence=0.93)
+    return Value(doubts=(f"No row of the {statement} was recognised as this figure.",), confidence=0.4)
+
+
+def _hints(table: Table, finder: Finder) -> Iterator[str]:
+    labels = (row.text for row in table.rows if not has_word("row.adjustment", row.text))
+    return (label for label in labels if finder.hint and has_word(finder.hint, label))

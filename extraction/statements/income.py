@@ -2,82 +2,122 @@
 
 from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import UNUSUAL, Figures, Pick
+from extraction.statements.sums import sums_in
 from extraction.tables.model import Column, Table
 from extraction.vocabulary.lookup import has_word, is_a, mentions
+
+_WITH_AND_WITHOUT = "The statement prints revenue both with and without other income."
+_MORE_THAN_REVENUE = "No row is called revenue, and “{}” may hold more than that."
 
 
 def revenue_rows(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
     top = _top_block(figures)
-    totals, plain = figures.labelled("revenue.total", top), figures.labelled("revenue.plain", top)
-    with_other = figures.labelled("revenue.with_other_income", top)
-    sums = [index for index in top if _sums_revenue(figures, index, totals + plain)]
-    named = [index for index in totals + plain if index == min(totals + plain) or figures.sums_rows_above(index)]
-    # A deduction such as excise duty may stand between the gross and the net line.
-    named += [index for index in totals if index not in named and has_word("row.total", figures.rows[index].text)]
-    best = sorted({*named, *sums}, reverse=True)
-    if not best and not with_other:
-        best = figures.labelled("revenue.total")[:1] or figures.labelled("revenue.plain")[:1]
-    wider = [index for index in with_other if mentions("signature.top_line", figures.rows[index].text)]
+    named = sorted({*figures.labelled("revenue.total", top), *figures.labelled("revenue.plain", top)})
+    wider = [i for i in figures.labelled("revenue.with_other_income", top) if _speaks_of_revenue(figures.rows[i].text)]
+    best = _top_line(figures, top, named)
     if best and wider and not has_word("row.total", figures.rows[best[0]].text):
-        doubt = "The statement prints revenue both with and without other income."
-        return figures.picks(wider + best, doubt)
-    return [
-        *figures.picks(best),
-        *figures.picks(wider, None if not best else UNUSUAL),
-        *figures.picks(with_other or figures.labelled("revenue.with_other_income"), "“{}” may hold more than revenue."),
-        *figures.picks(figures.labelled("revenue.loose", top), UNUSUAL),
-        *figures.picks(totals + plain, UNUSUAL),
+        # Where one heading covers both, the statement itself treats their sum as its top line.
+        headed = bool(figures.rows[best[0]].section) and _speaks_of_revenue(figures.rows[best[0]].section[-1])
+        return figures.picks(wider + best if headed else best + wider, _WITH_AND_WITHOUT)
+    # A bank's revenue comes below its interest expense.
+    best = best or wider or figures.labelled("revenue.total")[:1] or figures.labelled("revenue.plain")[:1]
+    gross = [
+        index for index in figures.labelled("revenue.with_other_income") if not _is_operating_profit(figures, index)
     ]
+    parts = [index for index in top if index not in best and has_word("revenue.component", figures.rows[index].text)]
+    lone = bool(best) and best[0] == min(named, default=None) and not has_word("row.total", figures.rows[best[0]].text)
+    lone = lone and not figures.sums_rows_above(best[0]) and any(index > best[0] for index in parts)
+    return [
+        *figures.picks(best, "More revenue is printed below “{}”, and no total." if lone else None),
+        *figures.picks(gross, _MORE_THAN_REVENUE),
+        *figures.picks([*named, *figures.labelled("revenue.loose", top)], UNUSUAL),
+        *figures.picks(top[:1] if not best else (), "No row is called revenue; “{}” is the statement's first."),
+    ]
+
+
+def _top_line(figures: Figures, top: range, named: list[int]) -> list[int]:
+    """The last total of revenue comes first: excise duty or allowances may separate a gross line from a net one."""
+    totals = [
+        index
+        for index in named
+        if index == named[0]
+        or figures.sums_rows_above(index)
+        or (
+            is_a("revenue.total", figures.rows[index].text)
+            and not has_word("revenue.component", figures.rows[index].text)
+        )
+    ]
+    return sorted({*totals, *(index for index in top if _sums_revenue(figures, index, named))}, reverse=True)
 
 
 def _top_block(figures: Figures) -> range:
     """The rows above the first cost."""
-    for index, row in enumerate(figures.rows):
-        is_revenue = any(is_a(f"revenue.{name}", row.text) for name in ("total", "plain", "with_other_income"))
+    for index, row in enumerate(figures.rows[1:], 1):
         heading = row.section[-1] if row.section else ""
-        costs = has_word("revenue.cost", heading) and not mentions("signature.top_line", heading)
-        under_revenue = is_a("revenue.heading", heading) and heading == (figures.rows[0].section or ("",))[-1]
-        closed = any(
-            figures.is_bare_total(later) or is_a("revenue.total", figures.rows[later].text)
-            for later in range(index, min(index + 4, len(figures.rows)))
-            if figures.rows[later].section == row.section
-        )
-        named_cost = has_word("revenue.cost", row.text) and not is_revenue
-        if index and (costs or (named_cost and not (under_revenue and closed))):
+        if has_word("revenue.cost", heading) and not _speaks_of_revenue(heading):
+            return range(index)
+        is_revenue = any(is_a(f"revenue.{name}", row.text) for name in ("total", "plain", "with_other_income"))
+        if has_word("revenue.cost", row.text) and not is_revenue and not _is_recharged(figures, index):
             return range(index)
     return range(len(figures.rows))
+
+
+def _is_recharged(figures: Figures, index: int) -> bool:
+    """Whether a row such as "Reimbursed costs" is one of those that add up to revenue."""
+    section = figures.rows[index].section
+    if not section or not is_a("revenue.heading", section[-1]):
+        return False
+    following = (i for i in range(index + 1, min(index + 4, len(figures.rows))) if figures.rows[i].section == section)
+    sums = (i for i in following if figures.is_bare_total(i) or is_a("revenue.total", figures.rows[i].text))
+    return any(figures.amounts[i] > figures.amounts[0] for i in sums)
 
 
 def _sums_revenue(figures: Figures, index: int, named: list[int]) -> bool:
     """An unlabelled total is revenue, unless it only adds other income to a line that is already called revenue."""
     if not figures.is_bare_total(index) or not figures.sums_rows_above(index):
         return False
-    above = [earlier for earlier in named if earlier < index]
-    if above:
-        return not figures.labelled("revenue.other_income", range(max(above) + 1, index))
-    words = " ".join(text for row in figures.rows[: index + 1] for text in (*row.section, row.text))
-    return mentions("signature.top_line", words) or has_word("revenue.heading", words)
+    if above := [earlier for earlier in named if earlier < index]:
+        return not figures.labelled("revenue.other_income", range(above[-1] + 1, index))
+    return any(_speaks_of_revenue(text) for row in figures.rows[: index + 1] for text in (*row.section, row.text))
+
+
+def _speaks_of_revenue(text: str) -> bool:
+    return mentions("signature.top_line", text) or has_word("revenue.word", text)
 
 
 def operating_income_rows(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
-    exact = [i for i in figures.labelled("operating_income.exact") if not is_per_share(figures.rows[i])]
-    exact = [index for index in exact if not _is_gross_income(figures, index)]
-    pre_tax = next((i for i, row in enumerate(figures.rows) if mentions("net_income.pre_tax", row.text)), None)
-    exact = [index for index in exact if pre_tax is None or index <= pre_tax]
+    above_tax = [i for i in range(_pre_tax_row(figures) + 1) if not is_per_share(figures.rows[i])]
+    exact = [i for i in figures.labelled("operating_income.exact", above_tax) if _is_operating_profit(figures, i)]
+    exact = [index for index in exact if index > 0]
     best = (figures.labelled("operating_income.preferred", exact) or exact)[::-1]
-    rivalry = "The statement has several operating subtotals." if len({figures.amounts[i] for i in best}) > 1 else None
+    several = len({figures.amounts[index] for index in best}) > 1
     return [
-        *figures.picks(best, rivalry),
-        *figures.picks(figures.labelled("operating_income.loose")[::-1], UNUSUAL),
+        *figures.picks(best, "The statement has several operating subtotals." if several else None),
+        *figures.picks(figures.labelled("operating_income.loose", above_tax)[::-1], UNUSUAL),
         *figures.picks(exact, UNUSUAL),
     ]
 
 
-def _is_gross_income(figures: Figures, index: int) -> bool:
-    """Banks and brokers call their income before any cost "operating income"."""
-    later = [row.text for row in figures.rows[index + 1 : index + 10]]
-    return is_a("revenue.with_other_income", figures.rows[index].text) and any(
-        is_a("operating_income.costs", text) for text in later
-    )
+def unknown_subtotals(table: Table, column: Column) -> list[Pick]:
+    """Running totals between revenue and pre-tax income that have no name we know."""
+    figures = Figures(table, column)
+    below_revenue = range(_top_block(figures).stop, _pre_tax_row(figures))
+    running = [found.total for found in sums_in(figures.amounts) if found.start == 0 and found.total in below_revenue]
+    unknown = [i for i in running if not has_word("operating_income.other_subtotal", figures.rows[i].text)]
+    return figures.picks(unknown[::-1], "No row is called operating income, but “{}” may be it.")
+
+
+def _pre_tax_row(figures: Figures) -> int:
+    pre_tax = (index for index, row in enumerate(figures.rows) if mentions("net_income.pre_tax", row.text))
+    return next(pre_tax, len(figures.rows) - 1)
+
+
+def _is_operating_profit(figures: Figures, index: int) -> bool:
+    """Banks and brokers call their income before any running cost "operating income"."""
+    text = figures.rows[index].text
+    if not is_a("operating_income.exact", text):
+        return False
+    costs_follow = figures.labelled("operating_income.costs", range(index + 1, min(index + 10, len(figures.rows))))
+    return not (costs_follow and is_a("revenue.with_other_income", text))

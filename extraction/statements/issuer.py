@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from extraction.pages import Document
-from extraction.tables.reader import lines_on
+from extraction.tables.lines import lines_of, upright_tokens
 from extraction.vocabulary.lookup import alternatives, has_word, word_pattern
 from extraction.vocabulary.text import spaced, squashed
 
@@ -36,7 +36,7 @@ _FORM_IDENTIFIERS = {
 
 def registrant_on(document: Document, cover: int) -> str | None:
     """The line above "(Exact name of registrant…)" or, in a combined filing's table, the first name below it."""
-    lines = lines_on(document.page(cover))
+    lines = lines_of(token for tokens in upright_tokens(document.page(cover))[:1] for token in tokens)
     at = next((index for index, line in enumerate(lines) if _EXACT_NAME.search(line.whole.text)), None)
     if at is None:
         return None

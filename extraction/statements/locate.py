@@ -8,8 +8,8 @@ from itertools import pairwise
 from extraction.pages import Document
 from extraction.tables.model import StatementKind
 from extraction.tables.titles import title_in, titles_run_into
-from extraction.vocabulary.lookup import has_word, is_a, mentions, squashed_pattern
-from extraction.vocabulary.text import squashed
+from extraction.vocabulary.lookup import has_word, is_a, mentions, squashed_pattern, word_pattern
+from extraction.vocabulary.text import spaced, squashed
 
 MAIN_KINDS = (StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW)
 SIGNATURES = {
@@ -32,6 +32,8 @@ class Lead:
     page: int
     kind: StatementKind
     score: float
+    # The part of the score that the page's rows could still earn, if the statement runs on to another page.
+    shortfall: float
     # As the plain text has it; None for a page that only has the right rows.
     title: str | None = None
 
@@ -66,8 +68,11 @@ def signature_share(kind: StatementKind, text: str) -> float:
 
 def standing(title: str) -> float:
     """How much a title's wording speaks for, or against, its being the group's own full statement."""
-    group, parent = has_word("entity.group", title), has_word("entity.parent", title)
-    return (1.5 if group else -2.0 if parent else 0.0) - 2.5 * has_word("entity.decoy", title)
+    # The issuer's name may stand first, and may hold "Group" or "Bank"; a scale note may follow, and hold "data".
+    own = word_pattern("entity.name_ending").split(spaced(title))[-1] or title
+    group, parent = has_word("entity.group", own), has_word("entity.parent", own)
+    decoy = has_word("entity.decoy", title.partition("(")[0])
+    return (1.5 if group else -2.0 if parent else 0.0) - 2.5 * decoy
 
 
 def _lines(text: str) -> list[str]:
@@ -105,14 +110,16 @@ def _titled_leads(number: int, text: str) -> tuple[Lead, ...]:
         share = signature_share(kind, text) if kind in SIGNATURES else 0.5
         second_best = 0.5 * (kind == StatementKind.INCOME and title is comprehensive)
         if share >= 0.3:
-            leads.append(Lead(number, kind, 2 + 4 * share + standing(title) + setting - second_best, title))
+            leads.append(
+                Lead(number, kind, 2 + 4 * share + standing(title) + setting - second_best, 4 * (1 - share), title)
+            )
     return tuple(leads)
 
 
 def _untitled_lead(number: int, text: str, kind: StatementKind) -> Lead | None:
     density = len(_FIGURES.findall(text)) / (text.count(" ") + text.count("\n") + 1)
     share = signature_share(kind, text) if density > 0.06 else 0
-    return Lead(number, kind, 3 * share + min(4 * density, 1)) if share >= 0.75 else None
+    return Lead(number, kind, 3 * share + min(4 * density, 1), 3 * (1 - share)) if share >= 0.75 else None
 
 
 def _company_kept(lead: Lead, leads: list[Lead]) -> float:

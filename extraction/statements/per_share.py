@@ -1,44 +1,66 @@
 """The rows of the income statement that hold earnings per share."""
 
+import re
+from enum import Enum, auto
+
 from extraction.statements.picks import Figures, Pick
 from extraction.tables.model import Column, Row, Table
 from extraction.vocabulary.lookup import has_word, is_a, mentions, word_pattern
-from extraction.vocabulary.text import label_key, spaced
+from extraction.vocabulary.text import spaced
+
+_LARGEST = 10**6
+_HAS_DECIMALS = re.compile(r"[.,](?:\d\d?|\d{4})(?!\d)")
+
+
+class _Dilution(Enum):
+    DILUTED = auto()
+    BASIC = auto()
+    UNSTATED = auto()
+
+
+class _Scope(Enum):
+    TOTAL = auto()
+    CONTINUING = auto()
+    DISCONTINUED = auto()
 
 
 def per_share_rows(table: Table, column: Column) -> list[Row]:
     """Every figure of earnings per share, basic or diluted."""
     figures = Figures(table, column)
-    return [
-        row
-        for row, amount in zip(figures.rows, figures.amounts, strict=True)
-        if _is_earnings_per_share(row) and abs(amount) < 10**6
-    ]
+    pairs = zip(figures.rows, figures.amounts, strict=True)
+    return [row for row, amount in pairs if abs(amount) < _LARGEST and _is_earnings_per_share(row)]
 
 
 def eps_diluted_rows(table: Table, column: Column) -> list[Pick]:
     rows = per_share_rows(table, column)
-    diluted = [row for row in rows if _dilution(row) == "diluted"]
-    whole = [row for row in diluted if _scope(row) == "total"]
-    if whole:
-        # Rows such as "Class A" and "Class B", or a total after its parts.
-        explicit = [row for row in whole if _says_total(row)]
-        best = explicit[-1:] if explicit and len(whole) < len(diluted) else explicit[:1] or whole[:1]
-        differ = len({cell.number for row in (explicit or whole) if (cell := row.cell(column))}) > 1
-        doubt = "The statement prints several diluted figures per share." if differ else None
-        return [Pick(row, doubt) for row in best] + [Pick(row, "Another diluted figure.") for row in diluted]
+    diluted = [row for row in rows if _dilution(row) is _Dilution.DILUTED]
+    others = [Pick(row, "The statement prints several diluted figures per share.") for row in diluted]
+    if whole := [row for row in diluted if _scope(row) is _Scope.TOTAL]:
+        whole = [row for row in whole if _says_total(row)] or whole
+        if len({cell.number for row in whole if (cell := row.cell(column))}) > 1:
+            # One for each class of share, or one before and one after some special item.
+            return [Pick(row, others[0].doubt) for row in whole] + others
+        return [Pick(whole[-1]), *others]
     if diluted:
-        discontinued = any(
-            _scope(row) == "discontinued" and (cell := row.cell(column)) and cell.number for row in diluted
+        parts = [row.cell(column) for row in diluted if _scope(row) is _Scope.DISCONTINUED]
+        doubt = (
+            "This is for continuing operations only; no total is printed."
+            if any(c and c.number for c in parts)
+            else None
         )
-        doubt = "This is for continuing operations only; no total is printed." if discontinued else None
-        return [Pick(row, doubt) for row in diluted if _scope(row) == "continuing"]
-    unspecified = [row for row in rows if _dilution(row) is None and _scope(row) == "total"]
-    return [Pick(row, "The statement does not say whether this figure is diluted.") for row in unspecified]
+        return [Pick(row, doubt) for row in diluted if _scope(row) is _Scope.CONTINUING]
+    unstated = [row for row in rows if _dilution(row) is _Dilution.UNSTATED and _scope(row) is _Scope.TOTAL]
+    return [Pick(row, "The statement does not say whether this figure is diluted.") for row in unstated]
 
 
 def is_per_share(row: Row) -> bool:
     return any(has_word("eps_diluted.per_share", text) for text in (row.text, *row.section[-2:]))
+
+
+def is_share_count(row: Row) -> bool:
+    """Any number of shares, which the checks hold earnings per share against."""
+    counted = any(_is_quantity(text) and has_word("scale.shares", text) for text in (row.text, *row.section[-2:]))
+    return counted and not _is_earnings_per_share(row) and not has_word("eps_diluted.not_earnings", row.text)
 
 
 def _is_earnings_per_share(row: Row) -> bool:
@@ -51,48 +73,39 @@ def _is_earnings_per_share(row: Row) -> bool:
             return False
         if has_word("eps_diluted.per_share", heading):
             return True
-    return has_word("eps_diluted.diluted", row.text) and any(
-        "." in c.spot.text or "," in c.spot.text[-3:] for c in row.cells
-    )
+    return has_word("eps_diluted.diluted", row.text) and all(_HAS_DECIMALS.search(cell.spot.text) for cell in row.cells)
 
 
 def _is_quantity(text: str) -> bool:
     """A number of shares, even when its label goes on "used to compute earnings per share"."""
-    key = label_key(text)
-    return has_word("eps_diluted.quantity", text.partition("(")[0]) and not is_a("eps_diluted.earnings_first", key)
+    return has_word("eps_diluted.quantity", text.partition("(")[0]) and not is_a("eps_diluted.earnings_first", text)
 
 
-def _dilution(row: Row) -> str | None:
+def _dilution(row: Row) -> _Dilution:
+    basic = word_pattern("eps_diluted.basic")
     for text in (row.text, *reversed(row.section)):
-        basic = word_pattern("eps_diluted.basic")
+        # "Before dilution" is basic.
         if has_word("eps_diluted.diluted", basic.sub(" ", spaced(text))):
-            return "diluted"
+            return _Dilution.DILUTED
         if basic.search(spaced(text)):
-            return "basic"
-    return None
+            return _Dilution.BASIC
+    return _Dilution.UNSTATED
 
 
-def _scope(row: Row) -> str:
-    for text in (row.text, *reversed(row.section[-2:])):
+def _scope(row: Row) -> _Scope:
+    """The row's own label decides, else the nearest heading that is about figures per share."""
+    nearest = () if has_word("eps_diluted.per_share", row.text) else row.section[-1:]
+    headings = [
+        heading for heading in row.section[-2:] if heading in nearest or has_word("eps_diluted.per_share", heading)
+    ]
+    for text in (row.text, *reversed(headings)):
         continuing, discontinued = mentions("net_income.continuing", text), mentions("net_income.discontinued", text)
         if continuing != discontinued:
-            if (
-                text is row.text
-                or has_word("eps_diluted.per_share", text)
-                or (text is row.section[-1] and not has_word("eps_diluted.per_share", row.text))
-            ):
-                return "continuing" if continuing else "discontinued"
-        elif continuing or has_word("row.total", text):
+            return _Scope.CONTINUING if continuing else _Scope.DISCONTINUED
+        if continuing or has_word("row.total", text) or (text is row.text and is_a("net_income.attributed", text)):
             break
-    return "total"
+    return _Scope.TOTAL
 
 
 def _says_total(row: Row) -> bool:
     return row.label is None or has_word("row.total", row.text) or mentions("signature.bottom_line", row.text)
-
-
-def is_share_count(row: Row) -> bool:
-    """Any number of shares, which the checks hold earnings per share against."""
-    texts = (row.text, *row.section[-2:])
-    counted = any(_is_quantity(text) and has_word("scale.shares", text) for text in texts)
-    return counted and not _is_earnings_per_share(row) and not has_word("eps_diluted.not_earnings", row.text)

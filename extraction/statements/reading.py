@@ -53,9 +53,10 @@ class Reading:
         if kind not in self._primary:
             found: list[Candidate] = []
             for lead in self._leads_of(kind):
-                if found and lead.score + _MOST_MERIT <= max(candidate.score for candidate in found):
-                    break
-                found += self._candidates_at(lead)
+                nearness = self._nearness(lead)
+                if found and lead.score + lead.shortfall + nearness + _MOST_MERIT <= max(c.score for c in found):
+                    continue
+                found += [replace(c, score=c.score + nearness) for c in self._candidates_at(lead)]
             self._primary[kind] = _without_parts(found)
         return self._primary[kind]
 
@@ -148,6 +149,14 @@ class Reading:
         """What the filing calls its year: a retailer's 2022 may end in January 2023."""
         named = [column.year for _, column in self._main_columns if column and column.year and not column.period_end]
         return named[0] if named else self.period_end.year if self.period_end else 0
+
+    def _nearness(self, lead: Lead) -> float:
+        """Of several sets of statements, as in a combined filing, take all from the income statement's set."""
+        income = None if lead.kind == StatementKind.INCOME else self.primary(StatementKind.INCOME)
+        if income is None:
+            return 0.0
+        distance = max(income.pages[0] - lead.page, lead.page - income.pages[-1], 0)
+        return max(0.0, 3.0 - 0.3 * distance)
 
     def _leads_of(self, kind: StatementKind) -> list[Lead]:
         return [lead for lead in self.leads if lead.kind == kind][:_MOST_LEADS]

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from extraction.dates import Period, find_dates, parse_period
+from extraction.dates import Period, find_dates, parse_period, years_earlier
 from extraction.tables.blocks import Band
 from extraction.tables.lines import Line, Token, joined
 from extraction.tables.model import Column, ScaleNote
@@ -84,6 +84,19 @@ def column_from(index: int, headings: Sequence[Heading], caption: Period, page: 
     )
 
 
+def with_fiscal_years(columns: list[Column], caption: Period) -> list[Column]:
+    """A column headed 2022, under a caption that ends the year on 28 January 2023, ends then."""
+    latest = max((column.year or 0 for column in columns), default=0)
+    if caption.year != latest + 1 or (caption.month or 12) > 6:
+        return columns
+    return [
+        replace(column, period_end=years_earlier(column.period_end, -1))
+        if column.period_end and not parse_period(column.heading).month
+        else column
+        for column in columns
+    ]
+
+
 def reads_day_first(lines: Sequence[Line]) -> bool:
     """Month first only if a date such as 12/31/2024 shows it."""
     return not any(re.search(r"\b(?:0?\d|1[0-2])/(?:1[3-9]|[23]\d)/\d\d", line.whole.text) for line in lines)
@@ -128,6 +141,9 @@ def _is_over_figures(phrase: Token, bands: Sequence[Band]) -> bool:
     inside = any(
         band.room - 8 <= phrase.centre <= band.right + phrase.height and phrase.left < band.right for band in bands
     )
+    # "Years ended December 31, 2022" may run out to the left of its column.
+    if _YEAR.search(phrase.text) and len(phrase.text) < 45 and abs(phrase.right - bands[0].right) < phrase.height:
+        return True
     beyond = 0 < phrase.centre - bands[-1].right < 4 * phrase.height
     return (inside or beyond) and phrase.left > bands[0].room - max(70, 0.2 * (bands[-1].right - bands[0].room))
 
@@ -150,7 +166,7 @@ def _pieces(run: Sequence[Token], bands: Sequence[Band]) -> list[Token]:
         return [whole]
     if not cuts and sum(_YEAR.search(token.text) is not None for token in run) > 1:
         cuts = [index + 1 for index, token in enumerate(run[:-1]) if _YEAR.search(token.text)]
-    if not cuts:
+    if not cuts and parse_period(whole.text) == Period():
         ends = [i + 1 for i, token in enumerate(run) if any(abs(token.right - b.right) < 3.5 for b in covered)]
         cuts = ends[:-1] if len(ends) == len(covered) and ends[-1] == len(run) else []
     if not cuts:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from statistics import median
 
 from extraction.geometry import Box, Spot, enclosing
@@ -98,15 +99,12 @@ class Line:
 
     @cached_property
     def figures(self) -> list[Token]:
-        """The numbers that stand clear of any words."""
-        figures = []
-        for run in self.runs:
-            rest = [token for token in run if not _SIGN_ALONE.fullmatch(token.text)]
-            if all(token.is_number for token in rest):
-                figures += rest
-            elif len(rest) > 2 and not any(is_nil(token.text) for token in rest[-2:]):
-                figures += _crowded_figures(rest)
-        return figures
+        """The numbers that stand clear of any words, from the left."""
+        runs = [[token for token in run if not _SIGN_ALONE.fullmatch(token.text)] for run in self.runs]
+        clear = [token for run in runs if all(token.is_number for token in run) for token in run]
+        mixed = (run for run in runs if len(run) > 1 and run[0] not in clear)
+        crowded = [token for run in mixed for token in _crowded_figures(run, among_figures=bool(clear))]
+        return sorted(clear + crowded, key=lambda token: token.left)
 
     def without(self, figures: Iterable[Token]) -> "Line | None":
         taken = set(figures)
@@ -154,14 +152,20 @@ def lines_of(tokens: Iterable[Token]) -> list[Line]:
     return [Line(_with_whole_numbers(sorted(row, key=lambda token: token.left))) for row in rows]
 
 
-def _crowded_figures(run: Sequence[Token]) -> list[Token]:
-    """Two or more long numbers that end a run are cells which a long label has run up to."""
-    figures: list[Token] = []
-    for token in reversed(run):
-        if not token.is_number or len(token.text) < 5:
-            break
-        figures.insert(0, token)
-    return figures if len(figures) > 1 else []
+def _crowded_figures(run: Sequence[Token], *, among_figures: bool) -> list[Token]:
+    """Long numbers at either end of a label are cells, if they come in pairs or the line has other cells."""
+    figures = list(takewhile(_is_long_number, reversed(run)))[::-1]
+    if len(figures) == 1 and not (among_figures and _set_off(run[-2], run[-1])):
+        figures = []
+    return [run[0], *figures] if among_figures and _is_long_number(run[0]) and _set_off(run[0], run[1]) else figures
+
+
+def _is_long_number(token: Token) -> bool:
+    return len(token.text) > 4 and token.is_number
+
+
+def _set_off(left: Token, right: Token) -> bool:
+    return right.left - left.right > 0.45 * right.height
 
 
 def _tokens(word: Word, page: Page) -> list[Token]:

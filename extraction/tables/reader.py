@@ -12,13 +12,21 @@ from extraction.geometry import Spot
 from extraction.pages import Document, Page
 from extraction.tables.blocks import Band, Block, bands_of, blocks_of, has_figures, measure_room
 from extraction.tables.cells import entries_of, number_style
-from extraction.tables.headers import column_from, header_lines, headings_over, is_note_band, reads_day_first
+from extraction.tables.headers import (
+    column_from,
+    header_lines,
+    headings_over,
+    is_note_band,
+    reads_day_first,
+    with_fiscal_years,
+)
 from extraction.tables.lines import Line, Token, at_usual_size, joined, lines_of, upright_tokens
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.panels import Panel, panels_of
 from extraction.tables.rows import rows_from
 from extraction.tables.scales import first_scale_note, whole_units_note
 from extraction.tables.titles import kind_of_title
+from extraction.vocabulary.lookup import has_word
 
 _CAPTION_LINES = 8
 _NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?(?: ?\(\w\))?|\W")
@@ -127,6 +135,7 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
         column_from(index, headings, period, page, day_first=day_first)
         for index, headings in enumerate(headings_over(headed, bands))
     ]
+    columns = with_fiscal_years(columns, period)
     bands, columns = _with_inner_columns_joined(bands, columns)
     style = number_style([figure for band in bands for figure in band.figures], lines)
     entries = entries_of([*opening, *block.body], block.after[:2], bands, style, page)
@@ -151,14 +160,22 @@ def _opening_lines(block: Block, header: range) -> Sequence[Line]:
 def _title(above: Sequence[Line], page: int) -> tuple[Spot | None, StatementKind | None]:
     """The nearest statement title, which may take two lines; else the nearest line that reads as a heading."""
     for index in range(len(above) - 1, -1, -1):
-        for phrase in above[index].phrases:
-            neighbours = [[line.phrases[0], phrase] for line in above[max(index - 1, 0) : index]]
-            for candidate in (*map(joined, neighbours), phrase, above[index].whole):
+        upper = [line.phrases[0] for line in above[max(index - 1, 0) : index]]
+        for phrase in (*above[index].phrases, above[index].whole):
+            wrapped = [joined([first, phrase]) for first in upper if _runs_on(first.text, phrase.text)]
+            for candidate in (*wrapped, phrase):
                 if kind := kind_of_title(candidate.text):
                     return candidate.spot(page), kind
     headings = (line.whole for line in reversed(above) if len(line.phrases) <= 2 and line.whole.is_wordy)
     heading = next((line for line in headings if line.bold and len(line.text) < 80 and line.text[0] != "("), None)
     return (heading.spot(page) if heading else None), None
+
+
+def _runs_on(upper: str, lower: str) -> bool:
+    """Whether two lines could be one title: not a whole title and its caption, nor a name and a whole title."""
+    if kind_of_title(lower):
+        return len(upper.split()) <= 2 and not has_word("entity.name_ending", upper)
+    return not kind_of_title(upper)
 
 
 def _is_near(spot: Spot, title: Spot, caption: Sequence[Spot]) -> bool:
@@ -170,7 +187,7 @@ def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
     period = Period()
     for spot in reversed(caption):
         if title is None or spot.box.bottom > title.box.top or len(spot.text) < 60:
-            period = period.completed_by(replace(parse_period(spot.text), year=None, quarter=None))
+            period = period.completed_by(replace(parse_period(spot.text), quarter=None))
         if title is None and len(spot.text) > 60:
             break
     return period

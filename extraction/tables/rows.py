@@ -41,7 +41,8 @@ def rows_from(entries: Sequence[Entry], page: int) -> tuple[Row, ...]:
     rows = []
     for entry in _unwrapped(entries, edge):
         if not entry.cells:
-            _open(sections, entry, margin)
+            if not _is_table_note(entry.text):
+                _open(sections, entry, margin)
             continue
         is_total = has_word("row.total", entry.text)
         if entry.label:
@@ -53,6 +54,11 @@ def rows_from(entries: Sequence[Entry], page: int) -> tuple[Row, ...]:
         if is_total and sections and _closes(entry.text, sections[-1].text):
             sections.pop()
     return tuple(rows)
+
+
+def _is_table_note(text: str) -> bool:
+    """ "(in millions, except per share data)" heads no section, wherever it is printed."""
+    return has_word("scale.excepting", text) and has_word("scale.per_share", text)
 
 
 def _unwrapped(entries: Sequence[Entry], edge: float) -> list[Entry]:
@@ -89,8 +95,9 @@ def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) 
     if last.cells:
         return line.text.startswith("(") and line.text.endswith(")") and not (following and not following.label)
     first_word = (line.right - line.left) * len(line.text.split()[0]) / len(line.text)
-    no_room = previous.right + first_word > edge and len(previous.text) > 38
-    return no_room and previous.bold == line.bold and not is_a("row.subordinate", line.text)
+    no_room = previous.right + first_word > edge and len(previous.text) > 45
+    stands_alone = is_a("row.subordinate", line.text) or is_a("row.under_heading", line.text)
+    return no_room and previous.bold == line.bold and not stands_alone
 
 
 def _ends_mid_phrase(text: str) -> bool:

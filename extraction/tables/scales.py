@@ -54,6 +54,10 @@ def whole_units_note(spot: Spot) -> ScaleNote | None:
     return ScaleNote(spot, _ONE, _ONE) if _whole_units().fullmatch(spaced(spot.text)) else None
 
 
+def names_currency(text: str) -> bool:
+    return _money().search(spaced(text)) is not None
+
+
 def first_scale_note(spots: Iterable[Spot], *, in_prose: bool = False) -> ScaleNote | None:
     return next(filter(None, (scale_note_in(spot, in_prose=in_prose) for spot in spots)), None)
 
@@ -114,4 +118,5 @@ def _introduction() -> re.Pattern[str]:
 @cache
 def _whole_units() -> re.Pattern[str]:
     lead = rf"(?:(?:{alternatives('scale.amounts')}|{alternatives('scale.in')}|{alternatives('scale.whole')}) )*"
-    return re.compile(rf"{lead}(?:\w{{1,10}} ){{0,2}}?{_currency()}(?: {alternatives('scale.excepting')} .*)?")
+    names = "|".join(name for names in data_file("currencies")["names"].values() for name in names)
+    return re.compile(rf"{lead}(?:{_currency()}|{names})(?: s)?(?: {alternatives('scale.excepting')} .*)?")

@@ -1,0 +1,82 @@
+import pytest
+
+from extraction.geometry import Box, Spot
+from extraction.tables.scales import scale_note_in, whole_units_note
+
+
+def spot(text):
+    return Spot(1, Box(0, 0, 1, 1), text)
+
+
+@pytest.mark.parametrize(
+    ("scale", "texts"),
+    [
+        (
+            10**3,
+            ["£'000", "£000s", "Rs.’000", "CHF 000", "(x €1.000)", "NOK 1 000", "TEUR", "T€", "KSEK", "€k", "US$000"],
+        ),
+        (
+            10**3,
+            [
+                "in Tsd. Euro",
+                "en milliers d’euros",
+                "Miles de euros",
+                "in duizenden euro's",
+                "(000's omitted)",
+                "RM'000",
+            ],
+        ),
+        (10**5, ["(₹ in Lakhs)", "Rs. in lacs"]),
+        (
+            10**6,
+            [
+                "£m",
+                "$M",
+                "SEK M",
+                "MSEK",
+                "EURm",
+                "in Mio. €",
+                "M€",
+                "USD mn",
+                "(Millions of yen)",
+                "2024 €m",
+                "R'm",
+                "Rm",
+            ],
+        ),
+        (10**7, ["(in ₹ crore)", "Rs. Cr"]),
+        (10**9, ["€bn", "in Mrd. EUR", "Billions of yen", "en miles de millones de pesos"]),
+    ],
+)
+def test_a_scale_is_understood_however_it_is_spelt(scale, texts):
+    assert {text: (note := scale_note_in(spot(text))) and note.money for text in texts} == dict.fromkeys(texts, scale)
+
+
+@pytest.mark.parametrize(
+    ("text", "money", "count"),
+    [
+        ("(in millions, except per share data)", 10**6, 10**6),
+        ("(In thousands, except share and per share data)", 10**3, 1),
+        ("in millions, except shares, which are in thousands", 10**6, 10**3),
+        ("(In millions, except number of shares which are reflected in thousands and per share amounts)", 10**6, 10**3),
+        ("$ and shares in millions, except per share amounts", 10**6, 10**6),
+        ("Shares in thousands; dollars in millions", 10**6, 10**3),
+        ("(millions of dollars, thousands of shares)", 10**6, 10**3),
+    ],
+)
+def test_share_counts_have_their_own_scale(text, money, count):
+    note = scale_note_in(spot(text))
+
+    assert (note.money, note.count, note.per_share) == (money, count, 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["net of tax of $5 million", "25,000 shares authorised", "We serve millions of customers", "a fine of £3m"]
+)
+def test_an_amount_in_a_sentence_is_not_a_scale_note(text):
+    assert scale_note_in(spot(text), in_prose=True) is None
+
+
+def test_a_currency_alone_means_whole_units():
+    assert whole_units_note(spot("(Expressed in Canadian dollars)")).money == 1
+    assert whole_units_note(spot("in myriads of dollars")) is None
