@@ -10,6 +10,7 @@ from reviewapp.audit.lineage import LoggedEvent
 from reviewapp.documents.models import Document
 
 _ROUTES = {"document": "desk:document", "fact": "governance:fact"}
+_FIRST = ("username", "field", "was", "value")
 _BULKY = {"run", "sha256"}
 
 
@@ -43,7 +44,9 @@ def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) ->
 
 
 def _details(details: Mapping[str, object], only_field: str | None) -> Iterator[tuple[str, str]]:
-    for name, content in details.items():
+    # The database keeps no order of its own.
+    for name in sorted(details, key=lambda name: (_FIRST.index(name) if name in _FIRST else len(_FIRST), name)):
+        content = details[name]
         if name in _BULKY or content in ("", []) or (name == "field" and only_field):
             continue
         if name == "values" and isinstance(content, dict):
