@@ -43,5 +43,5 @@ def test_an_admin_adds_a_webhook_and_sees_its_messages(page, sign_in, admin, run
 
     approve(document, admin)
     page.reload()
-    expect(page.get_by_role("row", name="document.approved")).to_contain_text("Pending")
+    expect(page.get_by_role("row").filter(has_text="document.approved")).to_contain_text("Pending")
     assert_accessible(page)
