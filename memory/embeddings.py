@@ -1,6 +1,5 @@
 """Text as vectors. Nothing but ranking and search depends on them, so memory works when the model cannot be had."""
 
-import logging
 import os
 from collections.abc import Sequence
 from functools import cache
@@ -9,8 +8,6 @@ from typing import Any, Protocol
 
 from django.conf import settings
 
-logger = logging.getLogger(__name__)
-LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MAX_TOKENS = 256
 
 
@@ -84,9 +81,11 @@ def use_embedder(embedder: Embedder | None) -> None:
 
 
 def current_embedder() -> Embedder | None:
+    if not _chosen and settings.ERRATA_EMBEDDING_MODEL == "off":
+        return None
     return _chosen[0] if _chosen else _local_embedder()
 
 
 @cache
 def _local_embedder() -> LocalEmbedder:
-    return LocalEmbedder(LOCAL_MODEL, Path(settings.ERRATA_HOME) / "models")
+    return LocalEmbedder(settings.ERRATA_EMBEDDING_MODEL, Path(settings.ERRATA_HOME) / "models")

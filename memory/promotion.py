@@ -140,6 +140,8 @@ def _route(fact: Fact, *, lost_support: bool = False) -> None:
     if fact.authored or fact.status in RETIRED:
         return
     if not fact.support and fact.status != FactStatus.SUSPENDED:
+        # Nobody turned the lesson down, so its documents may teach it again if they are approved again.
+        fact.findings.clear()
         set_status(fact, FactStatus.DECAYED)
     elif fact.status == FactStatus.SUSPENDED:
         return

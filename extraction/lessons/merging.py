@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from extraction.lessons import kinds
 from extraction.lessons.keys import anchor_key, lesson_key, sighting_key
 from extraction.lessons.view import row_name
-from extraction.lessons.wording import label_key, likeness
+from extraction.lessons.wording import label_key, likeness_in_context
 
 _OWN_WORDINGS = 5
 _SHARED_WORDINGS = 24
@@ -114,7 +114,7 @@ def _agree(one: kinds.Sighting, other: kinds.Sighting) -> bool:
     if one.place.is_primary and other.place.is_primary and one.place.statement != other.place.statement:
         return False
     names = row_name(one.label, one.section), row_name(other.label, other.section)
-    alike = likeness(*names, one_heading=" ".join(one.section), other_heading=" ".join(other.section))
+    alike = likeness_in_context(*names, " ".join(one.section), " ".join(other.section), None)
     untaught = one.instead_of is None and one.place.is_primary and other.place.is_primary
     return (
         all(names)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from extraction.lessons.kinds import Sighting
 from extraction.lessons.view import Grid, row_name
-from extraction.lessons.wording import alphanumerics, label_key, likeness, opposed, terms
+from extraction.lessons.wording import alphanumerics, label_key, likeness, likeness_in_context, opposed, terms
 
 _SAME_SECTION = 0.75
 
@@ -21,6 +21,17 @@ class Resemblance:
     decoy: bool
 
 
+def shares_words(sighting: Sighting, grid: Grid, index: int) -> bool:
+    """A quick test that most rows fail."""
+    wanted = row_name(sighting.label, sighting.section)
+    return likeness(wanted, grid.names[index]) > 0
+
+
+def between_neighbours(sighting: Sighting, grid: Grid, index: int) -> bool:
+    around = (grid.neighbour(index - 1), grid.neighbour(index + 1))
+    return all(likeness(*pair) > 0.5 for pair in zip((sighting.above, sighting.below), around, strict=True))
+
+
 def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
     wanted, name = row_name(sighting.label, sighting.section), grid.names[index]
     heading, section = " ".join(sighting.section[-2:]), grid.sections[index]
@@ -29,12 +40,12 @@ def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
     if not wanted or not name:
         score = 0.0 if not same_label else likeness(sighting.above, grid.neighbour(index - 1))
     else:
-        score = likeness(wanted, name, one_heading=heading, other_heading=own_heading, weights=grid.weights)
+        score = likeness_in_context(wanted, name, heading, own_heading, grid.weights)
     in_section = _section_fit(sighting.section, section)
     beside = likeness(sighting.above, grid.neighbour(index - 1)) + likeness(sighting.below, grid.neighbour(index + 1))
     exact = same_label and score == 1 and _is_settled(sighting, grid, index, in_section, beside)
     decoy = not same_label and any(
-        likeness(other, name, other_heading=own_heading, weights=grid.weights) > max(score, 0.5) + 0.05
+        likeness_in_context(other, name, "", own_heading, grid.weights) > max(score, 0.5) + 0.05
         for other in sighting.look_alikes
     )
     unlike_figures = sighting.value_sign and sighting.per_share_figures != grid.is_per_share(index)

@@ -10,7 +10,7 @@ from extraction.lessons.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.kinds import Place, Sighting
 from extraction.lessons.outcome import Outcome
 from extraction.lessons.places import tables_for
-from extraction.lessons.resemblance import Resemblance, resemblance
+from extraction.lessons.resemblance import Resemblance, between_neighbours, resemblance, shares_words
 from extraction.lessons.scales import apply_scale, scaled_by_tie
 from extraction.lessons.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
 from extraction.lessons.ties import Tie, approved_amounts, is_at_odds, tie_of
@@ -58,6 +58,7 @@ class RowSearch:
     def __init__(self, view: View, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
         self.view, self.spec, self.own = view, spec, own
         self.approved: list[tuple[ApprovedFiling, Decimal]] = approved_amounts(view, spec) if use_history else []
+        self._ties: dict[tuple[Grid, int, int], Tie | None] = {}
 
     def find(self, sightings: Sequence[Sighting]) -> Outcome | None:
         ranked = self.ranked(sightings)
@@ -117,8 +118,15 @@ class RowSearch:
         for index in range(len(grid.names)):
             position = Position(grid, index, column)
             if position.number is not None:
-                tie = tie_of(position, self.spec, self.approved) if self.approved else None
-                yield Match(sighting, position, resemblance(sighting, grid, index), fit, is_sure, tie)
+                tie = self._tie_of(position)
+                if tie or shares_words(sighting, grid, index) or (self.own and between_neighbours(sighting, grid, index)):
+                    yield Match(sighting, position, resemblance(sighting, grid, index), fit, is_sure, tie)
+
+    def _tie_of(self, position: Position) -> Tie | None:
+        key = (position.grid, position.index, position.column.index)
+        if key not in self._ties:
+            self._ties[key] = tie_of(position, self.spec, self.approved) if self.approved else None
+        return self._ties[key]
 
     def _in_place(self, sighting: Sighting) -> Iterator[Match]:
         for grid, fit in tables_for(self.view, sighting.place, sighting.label):

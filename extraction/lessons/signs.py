@@ -29,7 +29,7 @@ def effect_on_profit(position: Position) -> int:
         for start in range(max(index - length, 0), index):
             end = start + length + 1
             if end < len(numbers) and numbers[start] and is_profit(grid.names[end]):
-                ways = _ways_to_reach(numbers[end] - numbers[start], numbers[start + 1 : end])
+                ways = _ways_to_reach(numbers[end], numbers[start:end])
                 effects |= {signs[index - start - 1] for signs in ways}
         if effects:
             return effects.pop() if len(effects) == 1 else 0
@@ -63,12 +63,12 @@ def negation(sighting: Sighting, position: Position, tie: Tie | None) -> tuple[b
     )
 
 
-def _ways_to_reach(difference: Decimal, steps: list[Decimal]) -> list[tuple[int, ...]]:
-    """Rows that are followed by their own total cancel out, and then say nothing about how they are counted."""
-    if any(sum(steps[at:end]) == steps[end] for end in range(2, len(steps)) for at in range(end - 1)):
+def _ways_to_reach(total: Decimal, rows: list[Decimal]) -> list[tuple[int, ...]]:
+    """Signs for the rows after the first. Rows followed by their own subtotal cancel out, and so prove nothing."""
+    if any(sum(rows[at:end]) == rows[end] for end in range(2, len(rows)) for at in range(end - 1)):
         return []
-    ways = product((1, -1), repeat=len(steps))
-    return [signs for signs in ways if sum(map(mul, signs, steps)) == difference]
+    first, *steps = rows
+    return [signs for signs in product((1, -1), repeat=len(steps)) if first + sum(map(mul, signs, steps)) == total]
 
 
 def apply_sign(lesson: SignLesson, value: Value, tie: Tie | None = None) -> Outcome:

@@ -39,6 +39,7 @@ _MONTHS = frozenset(_DATA["months"].split())
 _SYNONYMS = {_stem(word): _stem(line.split()[0]) for line in _DATA["synonyms"] for word in line.split()}
 _COMMON = frozenset(map(_stem, _DATA["common"].split()))
 _QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
+_BEFORE_A_NAME = _stem(_DATA["before_a_name"])
 _SIGNED = frozenset(map(_stem, _DATA["signed"].split()))
 _PROFIT = frozenset(map(_stem, _DATA["profit"].split()))
 _MODIFIERS = [(_stem(modifier), _stem(word)) for modifier, word in _DATA["modifiers"]]
@@ -82,9 +83,12 @@ def stems(label: str) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def terms(label: str) -> frozenset[str]:
     """A label's meaningful words, with synonyms made one."""
-    stemmed = (_stem(word) for word in _words(label) if word not in _FILLERS and len(word) > 1)
-    marks = (match[0] for match in _YEAR_MARK.finditer(label))
-    return frozenset({*(_SYNONYMS.get(stem, stem) for stem in stemmed), *marks})
+    stemmed = [_stem(word) for word in _words(label) if word not in _FILLERS and len(word) > 1]
+    meant = [_SYNONYMS.get(stem, stem) for stem in stemmed]
+    if _BEFORE_A_NAME in meant:
+        owner = meant.index(_BEFORE_A_NAME) + 1
+        meant[owner:] = [term for term in meant[owner:] if term in _OPPOSITES or term in _QUALIFIERS]
+    return frozenset({*meant, *(match[0] for match in _YEAR_MARK.finditer(label))})
 
 
 def may_be_negative(label: str) -> bool:
@@ -95,10 +99,16 @@ def is_profit(label: str) -> bool:
     return bool(terms(label) & _PROFIT)
 
 
-def likeness(
-    one: str, other: str, *, one_heading: str = "", other_heading: str = "", weights: Mapping[str, float] | None = None
+@lru_cache(maxsize=50_000)
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1."""
+    return likeness_in_context(one, other, "", "", None)
+
+
+def likeness_in_context(
+    one: str, other: str, one_heading: str, other_heading: str, weights: Mapping[str, float] | None
 ) -> float:
-    """From 0 to 1. A word that a label lacks may stand in its heading, as with "Diluted" under "Average shares"."""
+    """A word that a label lacks may stand in its heading, as with "Diluted" under "Average shares"."""
     if label_key(one) == label_key(other):
         return 1.0
     if fuzz.ratio(label_key(one), label_key(other), score_cutoff=_MISREAD_RATIO) and not opposed(

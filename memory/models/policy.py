@@ -57,7 +57,9 @@ class Policy(models.Model):
         return timedelta(days=self.days_to_live)
 
     def clean(self) -> None:
-        if self.pending_from is not None and self.active_above is not None and self.pending_from > self.active_above:
+        # Django calls this even when a field has failed its own validation.
+        are_numbers = all(isinstance(each, int | float) for each in (self.pending_from, self.active_above))
+        if are_numbers and self.pending_from > self.active_above:
             raise ValidationError("The confidence for pending cannot be above the confidence for active.")
 
 
