@@ -5,12 +5,12 @@ from django.db.models import Q
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import IdentityLesson, Kind
 from extraction.lessons.verdict import Verdict, judge
-from extraction.values import Influence
+from extraction.values import Value
 from memory.advice import scope_of
 from memory.assessment import assess, evidence_for, weigh
 from memory.issuers import find_issuer
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding
-from memory.models.facts import IN_USE, SILENCED
+from memory.models.facts import IN_USE, RETIRED, SILENCED
 from memory.scopes import Scope
 from memory.shelf import Case, Shelf, value_from_json
 from memory.versions import Action, commit, set_status
@@ -19,29 +19,34 @@ _RECENT_FINDINGS = 40
 
 
 def confront(episode: Episode, case: Case, spec: FieldSpec) -> None:
-    """Run what memory believes about a corrected field on the document. Call it under the field's lock."""
-    filing = case.filing
-    approved, shown = filing.approved.get(spec.name), value_from_json(episode.produced)
+    """Run the facts about a corrected field on the document. Call it under the field's lock."""
+    filing, shown = case.filing, value_from_json(episode.produced)
     offered = {each.fact_id for each in shown.influences}
-
-    def verdict(item: Fact | Finding) -> Verdict:
-        reach = scope_of(item).reach_to(filing.doc_type)
-        return judge(case.view, spec, item.lesson, reach, approved, shown=shown, unaided=case.unaided(spec.name))
-
+    # A wide fact's guess at a wording that it did not know is no claim of its own: it learns the wording instead.
+    teaches_wording = filing.approved.get(spec.name) is not None and episode.explanations
     covering = Fact.objects.filter(Scope(filing.issuer_id, filing.doc_type).covering(), field=spec.name)
     for fact in covering.exclude(status__in=SILENCED).exclude(collection__enabled=False):
-        if fact.status not in IN_USE and not fact.issuer_id:
-            continue
-        found = verdict(fact)
-        # A wide fact's guess at a wording that it did not know is no claim of its own: it learns the wording instead.
-        blamed_guess = fact.pk in offered and (fact.issuer_id or approved is None or not episode.explanations)
-        if found == Verdict.WRONG or (found == Verdict.WRONG_GUESS and blamed_guess):
-            _contradict(fact, episode, filing)
-    if filing.issuer_id:
-        earlier = Finding.objects.filter(Scope(filing.issuer_id, filing.doc_type).filings(), field=spec.name)
-        earlier = earlier.filter(standing=True, refuted_by=None).exclude(filing=filing).order_by("-seen_at")
-        wrong = [each.pk for each in earlier[:_RECENT_FINDINGS] if _refutes(verdict(each), each, shown.influences)]
-        Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
+        if fact.status in IN_USE or fact.issuer_id:
+            verdict = _verdict(fact, case, spec, shown)
+            blamed_guess = fact.pk in offered and (fact.issuer_id or not teaches_wording)
+            if verdict == Verdict.WRONG or (verdict == Verdict.WRONG_GUESS and blamed_guess):
+                _contradict(fact, episode, filing)
+
+
+def refute(case: Case, spec: FieldSpec, shown: Value) -> None:
+    """Strike out the issuer's earlier explanations that do not give this document's approved value."""
+    filing = case.filing
+    earlier = Finding.objects.filter(issuer=filing.issuer_id or 0, doc_type=filing.doc_type, field=spec.name)
+    earlier = earlier.filter(standing=True, refuted_by=None).exclude(filing=filing).order_by("-seen_at")
+    offered = {(pk, each.sentence) for each in shown.influences for pk in each.episode_ids}
+    verdicts: dict[str, Verdict] = {}
+    wrong = []
+    for finding in earlier[:_RECENT_FINDINGS]:
+        verdict = verdicts[finding.key] = verdicts.get(finding.key) or _verdict(finding, case, spec, shown)
+        was_offered = (finding.episode_id, finding.sentence) in offered
+        if verdict == Verdict.WRONG or (verdict == Verdict.WRONG_GUESS and was_offered):
+            wrong.append(finding.pk)
+    Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
 
 
 def confront_identity(episode: Episode, filing: Filing, field: str) -> None:
@@ -69,7 +74,7 @@ def retract(filing: Filing, field: str, shelf: Shelf) -> None:
         fact = contradiction.fact
         fact.refresh_from_db()
         contradiction.delete()
-        if not contradiction.is_open or (fact.status in SILENCED and fact.status != FactStatus.SUSPENDED):
+        if not contradiction.is_open or fact.status in RETIRED:
             continue
         assess(fact, shelf)
         if fact.status == FactStatus.SUSPENDED and not _is_discredited(fact):
@@ -78,9 +83,9 @@ def retract(filing: Filing, field: str, shelf: Shelf) -> None:
         commit(fact, Action.REINSTATED, reason=f"The correction in {filing} that contradicted it was withdrawn.")
 
 
-def _refutes(verdict: Verdict, finding: Finding, influences: tuple[Influence, ...]) -> bool:
-    offered = any(finding.episode_id in each.episode_ids and finding.sentence == each.sentence for each in influences)
-    return verdict == Verdict.WRONG or (verdict == Verdict.WRONG_GUESS and offered)
+def _verdict(item: Fact | Finding, case: Case, spec: FieldSpec, shown: Value) -> Verdict:
+    reach, approved = scope_of(item).reach_to(case.filing.doc_type), case.filing.approved.get(spec.name)
+    return judge(case.view, spec, item.lesson, reach, approved, shown=shown, unaided=case.unaided(spec.name))
 
 
 def _contradict(fact: Fact, episode: Episode, filing: Filing) -> None:

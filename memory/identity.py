@@ -15,6 +15,7 @@ from memory.models.facts import RETIRED, SILENCED
 
 ISSUER = FieldSpec("(issuer)", "Issuer", FieldType.TEXT)
 DOC_TYPE = FieldSpec("(type)", "Document type", FieldType.TEXT)
+IDENTITY_FIELDS = {each.name: each for each in (ISSUER, DOC_TYPE)}
 
 
 def identity_field(lesson: IdentityLesson) -> FieldSpec:

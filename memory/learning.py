@@ -5,17 +5,16 @@ from collections import defaultdict
 from django.db.models import Q
 from django.utils import timezone
 
-from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.kinds import Kind
-from memory.contradiction import confront, confront_identity, retract
+from memory.contradiction import confront, confront_identity, refute, retract
 from memory.diagnosis import diagnose_filing
 from memory.findings import record_findings
-from memory.identity import DOC_TYPE, ISSUER
+from memory.identity import IDENTITY_FIELDS
 from memory.models import Contradiction, EpisodeStatus, Fact, Filing, Intent
 from memory.models.facts import RETIRED
 from memory.promotion import promote, reassess
 from memory.scopes import Scope
-from memory.shelf import Shelf
+from memory.shelf import Shelf, value_from_json
 from memory.versions import field_lock
 from memory.widening import widen
 
@@ -45,11 +44,6 @@ def learn_from(key: str, *, promoting: bool = True) -> bool:
         return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
 
 
-def field_named(filing: Filing, name: str) -> FieldSpec:
-    known = {ISSUER.name: ISSUER, DOC_TYPE.name: DOC_TYPE} | filing.specs
-    return known.get(name) or FieldSpec(name, name, FieldType.TEXT)
-
-
 def _leaning_on(filing: Filing) -> dict[str, set[int]]:
     """By field, the facts that count on evidence, or suffer a contradiction, which this document has taken back."""
     facts: dict[str, set[int]] = defaultdict(set)
@@ -71,21 +65,25 @@ def _reweigh(filing: Filing, facts: dict[str, set[int]], shelf: Shelf) -> None:
 
 
 def _learn(filing: Filing, shelf: Shelf) -> None:
-    admitted = filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding")
+    admitted = list(filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding"))
     corrections = {episode.field: episode for episode in admitted if episode.intent == Intent.CORRECTION}
     identity = next((episode for episode in admitted if episode.intent == Intent.IDENTITY), None)
+    stood = next((episode.produced for episode in admitted if episode.intent == Intent.RUN), None) or {}
+    shown = stood | {name: episode.produced for name, episode in corrections.items()}
     taught: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    for field, kind, subject in filing.findings.filter(standing=True).values_list("field", "kind", "subject"):
-        if kind != Kind.GUIDANCE:
-            taught[field].add((kind, subject))
-    for name in sorted({*corrections, *taught, *([ISSUER.name, DOC_TYPE.name] if identity else [])}):
-        field, is_identity = field_named(filing, name), name in (ISSUER.name, DOC_TYPE.name)
+    findings = filing.findings.filter(standing=True).exclude(kind=Kind.GUIDANCE)
+    for name, kind, subject in findings.values_list("field", "kind", "subject"):
+        taught[name].add((kind, subject))
+    for name in sorted({*shown, *taught, *(IDENTITY_FIELDS if identity else ())}):
+        field = IDENTITY_FIELDS.get(name) or filing.specs[name]
         with field_lock(name):
-            if identity and is_identity:
+            if identity and name in IDENTITY_FIELDS:
                 confront_identity(identity, filing, name)
-            elif name in corrections and (case := shelf.case(filing)):
-                confront(corrections[name], case, field)
+            if name in shown and (case := shelf.case(filing)):
+                refute(case, field, value_from_json(shown[name]))
+                if name in corrections:
+                    confront(corrections[name], case, field)
             if taught[name] and filing.issuer_id:
-                doc_type = "" if is_identity else filing.doc_type
+                doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
                 promote(Scope(filing.issuer_id, doc_type), field, shelf)
                 widen(doc_type, field, taught[name], shelf)

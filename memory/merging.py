@@ -1,6 +1,6 @@
 """When two issuers turn out to be one."""
 
-from extraction.fields import FieldSpec, FieldType
+from memory.identity import IDENTITY_FIELDS
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary
 from memory.models.facts import RETIRED
 from memory.promotion import promote
@@ -30,7 +30,7 @@ def pool_evidence(issuer_id: int) -> None:
     findings = Finding.objects.filter(issuer=issuer_id, standing=True)
     with Shelf() as shelf:
         for finding in findings.order_by("field", "doc_type", "-seen_at").distinct("field", "doc_type"):
-            field = finding.filing.specs.get(finding.field) or FieldSpec(finding.field, "Identity", FieldType.TEXT)
+            field = IDENTITY_FIELDS.get(finding.field) or finding.filing.specs[finding.field]
             with field_lock(field.name):
                 promote(Scope(issuer_id, finding.doc_type), field, shelf)
 

@@ -94,6 +94,8 @@ def admit(
 ) -> Filing:
     """The document is approved. `proposed` holds only the fields that were checked; `memory.learning` does the rest."""
     filing = remember(document)
+    # A field may have been taken off the type while the document was in review.
+    proposed = {name: value for name, value in proposed.items() if name in filing.specs}
     counted = [each for each in changes if each.field in proposed]
     counted = [each for each in counted if not same_text(each.produced.text, each.corrected.text)]
     filing.approved = {name: value.text for name, value in proposed.items()}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.execute import ADJUSTING, adjust, locate, rules_out
-from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind
+from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, RowLesson
 from extraction.lessons.outcome import Outcome
 from extraction.lessons.view import View
 from extraction.lessons.wording import same_text
@@ -90,7 +90,8 @@ def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advic
     if found:
         outcome, source = max(found, key=lambda pair: _merit(*pair))
         value = replace(outcome.value, runners_up=(*(other.value for other, _ in found), *outcome.value.runners_up))
-        return _despite(absences, _credited(replace(outcome, value=value), source)), source.reach
+        outcome = _against_rivals(view, spec, unaided, replace(outcome, value=value), source, advice)
+        return _despite(absences, _credited(outcome, source)), source.reach
     for absent, source in absences:
         blank = unaided.text is None and not unaided.unreadable and source.reach.is_own
         if blank or (unaided.text is not None and rules_out(view, absent, unaided)):
@@ -98,6 +99,22 @@ def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advic
     if unaided.text is not None and absences:
         return _despite(absences, unaided), Reach.OTHER_TYPE
     return _unfound(unaided, advice), Reach.OTHER_TYPE
+
+
+def _against_rivals(
+    view: View, spec: FieldSpec, unaided: Value, outcome: Outcome, source: Advice, advice: Sequence[Advice]
+) -> Outcome:
+    """Two rows that have always printed the same figure may part. Only a reviewer can say which was meant."""
+    for each in advice:
+        lesson = each.lesson
+        is_rival = each is not source and each.reach == source.reach == Reach.ISSUER and each.influence.episode_ids
+        if is_rival and isinstance(lesson, RowLesson) and lesson.sightings[0].place.is_primary:
+            rival = locate(view, spec, lesson, each.reach, unaided)
+            if rival and rival.sure and not rival.at_odds and rival.value.text != outcome.value.text:
+                doubt = f"Earlier filings also fitted another reading, which now differs: {each.influence.sentence}"
+                value = replace(outcome.value.doubted(doubt), runners_up=(rival.value, *outcome.value.runners_up))
+                return replace(outcome, value=value, sure=False)
+    return outcome
 
 
 def _merit(outcome: Outcome, advice: Advice) -> tuple[int, int, float]:

@@ -119,7 +119,11 @@ class RowSearch:
             position = Position(grid, index, column)
             if position.number is not None:
                 tie = self._tie_of(position)
-                if tie or shares_words(sighting, grid, index) or (self.own and between_neighbours(sighting, grid, index)):
+                if (
+                    tie
+                    or shares_words(sighting, grid, index)
+                    or (self.own and between_neighbours(sighting, grid, index))
+                ):
                     yield Match(sighting, position, resemblance(sighting, grid, index), fit, is_sure, tie)
 
     def _tie_of(self, position: Position) -> Tie | None:

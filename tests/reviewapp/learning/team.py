@@ -77,9 +77,7 @@ class Team:
 
     def teach_thousands(self, *years, issuer=ISSUERS[0]):
         """Filings that name no scale, whose revenue the reviewer knows to be in thousands."""
-        return [
-            self.finish(self.unscaled(year, issuer), revenue=amount("revenue", year, THOUSAND)) for year in years
-        ]
+        return [self.finish(self.unscaled(year, issuer), revenue=amount("revenue", year, THOUSAND)) for year in years]
 
     def unscaled(self, year, issuer=ISSUERS[0], **filing):
         return self.receive(year, issuer, scale_note="", **filing)
