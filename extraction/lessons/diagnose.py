@@ -114,7 +114,7 @@ def _adjustments(
 def _rescalings(
     view: View, spec: FieldSpec, amount: Decimal, read: Value, so_far: list[Lesson]
 ) -> Iterator[Sequence[Lesson]]:
-    scale = scale_between(read.amount / read.scale, amount, spec) if read.amount else None
+    scale = scale_between(view, read.amount / read.scale, amount, spec) if read.amount else None
     if not scale:
         return
     lessons = so_far + ([learn_scale(view, read, scale)] if scale != read.scale else [])

@@ -16,6 +16,8 @@ _TELLING_DIGITS = 3
 # A rival that needs this much more explaining than the best is not worth keeping.
 _WORTH_KEEPING = 4.0
 _SIMPLE = 1.0
+_LAKH_AND_CRORE = (Decimal(10**5), Decimal(10**7))
+_COUNTED_IN_LAKHS = (None, "INR", "PKR", "LKR", "NPR", "BDT")
 _KIND_COSTS = {
     StatementKind.INCOME: 0.0,
     StatementKind.BALANCE: 0.05,
@@ -39,9 +41,10 @@ def find_suspects(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer
     return [position for cost, position in costs if cost <= costs[0][0] + _WORTH_KEEPING]
 
 
-def scale_between(number: Decimal, amount: Decimal, spec: FieldSpec) -> Decimal | None:
-    """The scale at which a printed number is the amount, sign apart."""
-    return next((scale for scale in scales_of(spec.type) if abs(number * scale) == abs(amount)), None)
+def scale_between(view: View, number: Decimal, amount: Decimal, spec: FieldSpec) -> Decimal | None:
+    """The scale at which a printed number is the amount, sign apart. Away from rupees, a crore is a slipped zero."""
+    scale = next((scale for scale in scales_of(spec.type) if abs(number * scale) == abs(amount)), None)
+    return None if scale in _LAKH_AND_CRORE and view.reading.currency not in _COUNTED_IN_LAKHS else scale
 
 
 def _pages(view: View, amount: Decimal) -> list[int]:
@@ -56,7 +59,7 @@ def _costs(
     columns = {column.index: column for column in grid.table.columns}
     for index, row in enumerate(grid.table.rows):
         for cell in row.cells:
-            if scale_between(cell.number, amount, spec):
+            if scale_between(view, cell.number, amount, spec):
                 position = Position(grid, index, columns[cell.column])
                 stretch = _stretch(view, spec, position, cell, amount)
                 # Unless the reviewer pointed, a short number counts only where it reads plainly.
