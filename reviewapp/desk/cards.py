@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal, InvalidOperation
 
+import msgspec
+
 from extraction.fields import FieldSpec
 from extraction.values import ApprovedFiling, Value
 from reviewapp.desk.choices import Choice
 from reviewapp.desk.lessons import Lesson
-from reviewapp.desk.marks import marks_json
+from reviewapp.desk.marks import Mark
 from reviewapp.desk.restating import scales_for
 from reviewapp.desk.same_fix import SameFix
+from reviewapp.desk.templatetags.display import amount, field_value
 from reviewapp.documents.models import FieldState, FieldValue
 
 
@@ -31,6 +34,7 @@ class Card:
     row: FieldValue
     field: FieldSpec
     value: Value
+    marks: Sequence[Mark]
     failed_checks: Sequence[str]
     earlier: Earlier | None
     choices: Sequence[Choice]
@@ -57,8 +61,17 @@ class Card:
         return self.field.type.is_numeric and bool(self.value.amount)
 
     @property
-    def marks(self) -> str:
-        return marks_json(self.value)
+    def marks_json(self) -> str:
+        return msgspec.json.encode(self.marks).decode()
+
+    @property
+    def digits(self) -> tuple[str, str]:
+        """The value as shown, split before the noughts that its scale added, so that the printed digits stand out."""
+        shown = field_value(self.value.text, self.field.type)
+        noughts = amount(self.value.scale).removeprefix("1")
+        if self.field.type.is_numeric and noughts.startswith(",") and shown.endswith(noughts):
+            return shown.removesuffix(noughts), noughts
+        return shown, ""
 
 
 def earlier_value(field: FieldSpec, value: Value, previous: ApprovedFiling | None) -> Earlier | None:

@@ -1,11 +1,12 @@
 """Where a value stands on its pages, in the form that the viewer draws."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-import msgspec
-
 from extraction.geometry import Box
+from extraction.statements.finders import FINDERS
 from extraction.values import Value
+from reviewapp.documents.models import FieldValue
 
 # As a share of the page's width.
 _HALF_COLUMN = 0.04
@@ -35,13 +36,18 @@ def marks_of(value: Value) -> list[Mark]:
     ]
 
 
-def marks_json(value: Value) -> str:
-    return msgspec.json.encode(marks_of(value)).decode()
+def place_of(row: FieldValue, values: Mapping[str, Value]) -> list[Mark]:
+    """A value's own marks. One with no evidence gets an invisible mark, where a reviewer would look for it."""
+    if marks := marks_of(values[row.field_id]):
+        return marks
+    finder = FINDERS.get(row.field_id)
+    alike = [values[name] for name, other in FINDERS.items() if finder and other.kind == finder.kind and name in values]
+    near = next((each.evidence for each in (row.proposed, *row.proposed.runners_up, *alike) if each.evidence), None)
+    return [Mark(near.figure.page, near.figure.box, "nearby")] if near else []
 
 
 def _above(heading: Box, figure: Box) -> Box:
     """A heading that spans several columns is cut down to the figure's own, so that only one year is lit."""
     reach = max(figure.right - figure.left, _HALF_COLUMN)
     left, right = max(heading.left, figure.centre[0] - reach), min(heading.right, figure.centre[0] + reach)
-    spans = heading.right - heading.left > 2.4 * reach
-    return heading._replace(left=left, right=right) if spans and left < right else heading
+    return heading._replace(left=left, right=right) if left < right else heading

@@ -11,6 +11,7 @@ from reviewapp.accounts.permissions import Permission
 from reviewapp.desk.cards import Card, earlier_value
 from reviewapp.desk.choices import choices_for, opinions_on
 from reviewapp.desk.lessons import lessons_of
+from reviewapp.desk.marks import place_of
 from reviewapp.desk.same_fix import same_fix_for
 from reviewapp.documents.decisions import objections_to
 from reviewapp.documents.history import previous_filing
@@ -82,14 +83,16 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
     corrected = any(row.state == FieldState.CORRECTED for row in rows)
     standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
     lessons = {lesson.correction.field_id: lesson for lesson in lessons_of(standing)}
+    values = {row.field_id: row.current for row in rows}
     cards = []
     for row in rows:
-        field, value = row.field.spec, row.current
+        field, value = row.field.spec, values[row.field_id]
         cards.append(
             Card(
                 row=row,
                 field=field,
                 value=value,
+                marks=place_of(row, values),
                 failed_checks=[check.message for check in failed if field.name in check.fields],
                 earlier=earlier_value(field, value, previous),
                 choices=choices_for(row, opinions) if editable or row.disputed else (),

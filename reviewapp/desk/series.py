@@ -36,7 +36,7 @@ class Line:
         if not self.field.type.is_numeric:
             return ""
         amounts = [float(value.text) for value in reversed(self.values) if value and value.text]
-        if len(amounts) < 2:
+        if len(amounts) < 3:
             return ""
         high, spread = max(amounts), max(amounts) - min(amounts)
         depths = [(high - each) / spread if spread else 0.5 for each in amounts]

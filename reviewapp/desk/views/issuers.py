@@ -54,14 +54,17 @@ def suggest_names(request: HttpRequest) -> HttpResponse:
 def issuer(request: HttpRequest, issuer_id: int) -> HttpResponse:
     shown = get_object_or_404(Issuer, pk=issuer_id)
     episodes = Episode.objects.filter(issuer=shown, status=EpisodeStatus.ADMITTED).exclude(intent=Intent.RUN)
+    recent = episodes.exclude(sentence="").only("sentence", "created_at").order_by("-created_at")[:_MOST_SHOWN]
+    facts = list(shown.facts.exclude(status__in=RETIRED).defer("embedding").order_by("field_label"))
+    said = {fact.sentence for fact in facts}
     context = {
         "issuer": shown,
         "series": series_of(shown),
         "documents": listed(list(shown.documents.order_by("-uploaded_at").values_list("pk", flat=True)[:_MOST_SHOWN])),
         "document_count": shown.documents.count(),
         "aliases": shown.names.exclude(key=name_key(shown.name).key).order_by("name"),
-        "facts": shown.facts.exclude(status__in=RETIRED).defer("embedding").order_by("field_label"),
-        "episodes": episodes.exclude(sentence="").only("sentence", "created_at").order_by("-created_at")[:_MOST_SHOWN],
+        "facts": facts,
+        "episodes": [episode for episode in recent if episode.sentence not in said],
     }
     return render(request, "desk/issuers/issuer.html", context)
 

@@ -82,6 +82,8 @@ export function documentCommands({ panel, editor, session }) {
     }
     const objections = document.getElementById("objections").content.cloneNode(true);
     if (!objections.childElementCount) return write(session, "approve");
+    // Whoever thinks better of it lands on what needs a look.
+    if (panel.card && !isFlagged(panel.card)) panel.select(panel.nextFlagged());
     document.getElementById("objection-list").replaceChildren(objections);
     openDialog("approve");
   }

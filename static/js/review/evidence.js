@@ -14,6 +14,7 @@ export class Evidence {
     new Picker(viewer, {
       enabled: () => panel.editable && Boolean(panel.card),
       wantsFigures: () => !["text", "date"].includes(panel.card.dataset.type),
+      describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
       onPick: (pick) => this.#picked(pick),
       onHint: tell,
       onConfirm: () => editor.draft?.kind === "picked" && editor.save(),

@@ -35,3 +35,11 @@ export function inColumn(frame, box) {
     bottom: frame.top + bottom * frame.height,
   };
 }
+
+/** The first range, widened to take in each of the others that still leaves it within `room`. */
+export function span([first, ...others], room) {
+  return others.reduce(([start, end], other) => {
+    const wider = [Math.min(start, other[0]), Math.max(end, other[1])];
+    return wider[1] - wider[0] < room ? wider : [start, end];
+  }, first);
+}

@@ -14,8 +14,8 @@ export class Picker {
   #picking = null;
 
   /** `onPick({page, box, adding})` hears of each pick, `onConfirm()` of a double click, and `onHint(text)` of a miss. */
-  constructor(viewer, { enabled, wantsFigures, onPick, onConfirm, onHint }) {
-    Object.assign(this, { viewer, enabled, wantsFigures, onPick, onConfirm, onHint });
+  constructor(viewer, { enabled, wantsFigures, describe, onPick, onConfirm, onHint }) {
+    Object.assign(this, { viewer, enabled, wantsFigures, describe, onPick, onConfirm, onHint });
     this.tip = document.getElementById("figure-tip");
     const { column } = viewer;
     column.addEventListener("pointerdown", (event) => this.#down(event));
@@ -105,8 +105,8 @@ export class Picker {
     this.#hovered = figure;
     this.viewer.draw("hover", figure ? [{ page, box: figure.box, kind: "hover" }] : []);
     this.viewer.column.classList.toggle("over-figure", Boolean(figure));
-    this.tip.textContent = figure?.context ?? "";
-    this.tip.hidden = !figure?.context;
+    this.tip.textContent = figure ? this.describe(figure) : "";
+    this.tip.hidden = !figure;
   }
 }
 

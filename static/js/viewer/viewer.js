@@ -1,14 +1,20 @@
 // A scrolling column of page pictures. Only pages near the window exist as elements, so length costs nothing.
 // A mark is {page, box, kind}. The viewer sends "move" whenever the page in view or the zoom may have changed.
 
-import { arrange, inColumn, pageAt } from "./layout.js";
+import { arrange, inColumn, pageAt, span } from "./layout.js";
 import { imageQuery, Sheet } from "./sheet.js";
 
 const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
 const MARGIN = 36;
+const PINCH_STEP = 25;
+// In pixels a point. A spread that fits the width is too small to read.
+const TOO_SMALL = 0.9;
+const LEGIBLE = 1.3;
 
 export class Viewer extends EventTarget {
   zoom = 1;
+  #zoomChosen = false;
+  #pinched = 0;
   #sheets = new Map();
   #layers = new Map();
   #frames = [];
@@ -23,6 +29,7 @@ export class Viewer extends EventTarget {
     this.turns = sizes.map(([, , turn]) => turn);
     this.#arrange();
     scroller.addEventListener("scroll", () => this.#showNearbyPages(), { passive: true });
+    scroller.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
     new ResizeObserver(() => this.#rearrange()).observe(scroller);
   }
 
@@ -38,22 +45,17 @@ export class Viewer extends EventTarget {
 
   /** Bring the first mark into view, with as many of the others as fit. The page stays still if it already shows them. */
   reveal([main, ...context]) {
+    if (!this.#zoomChosen) this.#zoomToRead(main.page);
     const frame = this.#frames[main.page - 1];
     const { scrollTop, scrollLeft, clientHeight, clientWidth } = this.scroller;
-    const target = inColumn(frame, main.box);
-    let { top, bottom } = target;
-    for (const mark of context.filter(({ page }) => page === main.page)) {
-      const other = inColumn(frame, mark.box);
-      const [wideTop, wideBottom] = [Math.min(top, other.top), Math.max(bottom, other.bottom)];
-      if (wideBottom - wideTop < clientHeight - 2 * MARGIN) [top, bottom] = [wideTop, wideBottom];
-    }
+    const boxes = [main, ...context].filter(({ page }) => page === main.page).map(({ box }) => inColumn(frame, box));
+    const [top, bottom] = span(boxes.map((box) => [box.top, box.bottom]), clientHeight - 2 * MARGIN);
+    const [left, right] = span(boxes.map((box) => [box.left, box.right]), clientWidth - MARGIN);
     if (top < scrollTop + MARGIN / 2 || bottom > scrollTop + clientHeight - MARGIN / 2) {
       const centred = (top + bottom - clientHeight) / 2;
       this.scroller.scrollTop = Math.max(centred, Math.min(frame.top - 8, top - MARGIN));
     }
-    if (target.left < scrollLeft || target.right > scrollLeft + clientWidth) {
-      this.scroller.scrollLeft = target.right + 2 * MARGIN - clientWidth;
-    }
+    if (left < scrollLeft || right > scrollLeft + clientWidth) this.scroller.scrollLeft = (left + right - clientWidth) / 2;
     this.#showNearbyPages({ atOnce: true });
   }
 
@@ -65,6 +67,7 @@ export class Viewer extends EventTarget {
 
   /** Zoom in (1) or out (-1), or go back to fitting the width (0). */
   stepZoom(step) {
+    this.#zoomChosen = true;
     this.zoom = step ? (ZOOMS[ZOOMS.indexOf(this.zoom) + step] ?? this.zoom) : 1;
     this.#rearrange();
   }
@@ -83,6 +86,24 @@ export class Viewer extends EventTarget {
   /** How this window would most likely ask for a page of another document. */
   get imageQuery() {
     return imageQuery(this.#frames[0]);
+  }
+
+  #zoomToRead(page) {
+    const fitted = this.#frames[page - 1].scale / this.zoom;
+    const zoom = fitted < TOO_SMALL ? (ZOOMS.find((each) => each * fitted >= LEGIBLE) ?? ZOOMS.at(-1)) : 1;
+    if (zoom === this.zoom) return;
+    this.zoom = zoom;
+    this.#arrange();
+  }
+
+  /** A pinch on a touchpad arrives as many small turns of the wheel with Control held. */
+  #pinch(event) {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    this.#pinched -= event.deltaY;
+    if (Math.abs(this.#pinched) < PINCH_STEP) return;
+    this.stepZoom(Math.sign(this.#pinched));
+    this.#pinched = 0;
   }
 
   #arrange() {

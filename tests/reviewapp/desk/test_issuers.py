@@ -8,9 +8,10 @@ from tests.reviewapp.desk.filings import post, save
 
 def test_an_issuers_page_shows_approved_values_over_time_and_what_was_learned(filed, desk, run_jobs):
     earlier = filed(period_end=date(2023, 12, 31), figures={"revenue": 80000})
+    earliest = filed(period_end=date(2022, 12, 31), figures={"revenue": 83200})
     later, _waiting = filed(), filed(period_end=date(2025, 12, 31))
     save(desk, later, "capital_expenditure", kind="signed", negative=True)
-    for document in (earlier, later):
+    for document in (earliest, earlier, later):
         post(desk, document, "approve", reason="As printed")
     run_jobs()
 
@@ -18,8 +19,8 @@ def test_an_issuers_page_shows_approved_values_over_time_and_what_was_learned(fi
 
     [series] = page.context["series"]
     revenue = next(line for line in series.lines if line.field.name == "revenue")
-    assert [value.text for value in revenue.values] == ["86400000000", "80000000000"]
-    assert (revenue.change, revenue.trend) == (Decimal("0.08"), "0.0,16.0 64.0,0.0")
+    assert [value.text for value in revenue.values] == ["86400000000", "80000000000", "83200000000"]
+    assert (revenue.change, revenue.trend) == (Decimal("0.08"), "0.0,8.0 32.0,16.0 64.0,0.0")
     [episode] = page.context["episodes"]
     assert "negative" in episode.sentence
 
