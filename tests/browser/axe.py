@@ -5,14 +5,14 @@ from axe_playwright_python.sync_playwright import Axe
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
-def violations(page, **options):
-    found = Axe().run(page, options={"resultTypes": ["violations"], **options}).response["violations"]
+def violations(page, within, **options):
+    found = Axe().run(page, within, options={"resultTypes": ["violations"], **options}).response["violations"]
     return [f"{rule['id']}: {node['html'][:160]} {node['failureSummary']}" for rule in found for node in rule["nodes"]]
 
 
-def assert_accessible(page):
-    """The page as it stands breaks no WCAG AA rule that axe knows, and keeps its contrast in the dark."""
-    assert violations(page, runOnly=WCAG_AA) == []
+def assert_accessible(page, within=None):
+    """The page, or the part that a selector names, breaks no WCAG AA rule that axe knows, and keeps its contrast in the dark."""
+    assert violations(page, within, runOnly=WCAG_AA) == []
     page.emulate_media(color_scheme="dark")
-    assert violations(page, runOnly=["color-contrast"]) == []
+    assert violations(page, within, runOnly=["color-contrast"]) == []
     page.emulate_media(color_scheme="light")

@@ -66,13 +66,13 @@ def test_the_review_screen_and_its_dialogs_are_accessible(filed, open_screen):
     assert_accessible(screen.page)
     screen.type_value("cash", "12")
     expect(screen.echo).to_contain_text("Saves as")
-    assert_accessible(screen.page)
+    assert_accessible(screen.page, ".selected")
     screen.press("Escape")
 
     for key, text in [("?", "Flip the sign"), ("a", "Flagged and not yet"), ("i", "makes a new issuer"), ("h", "→")]:
         screen.press(key)
         expect(screen.page.locator("dialog[open]")).to_contain_text(text)
-        assert_accessible(screen.page)
+        assert_accessible(screen.page, "dialog[open]")
         screen.press("Escape")
 
 

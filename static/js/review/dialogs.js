@@ -7,10 +7,11 @@ export function openDialog(name) {
   dialog.dispatchEvent(new Event("opened"));
 }
 
-export function wireDialogs(session, panel) {
+export function wireDialogs({ session, panel, drafts }) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => panel.focus());
   for (const form of document.querySelectorAll("form[data-route]")) {
     const button = form.querySelector(".primary");
+    const forget = keepText(form, drafts);
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       if (button.disabled) return;
@@ -18,6 +19,7 @@ export function wireDialogs(session, panel) {
       const answer = await session.send(form.dataset.route, Object.fromEntries(new FormData(form)));
       form.querySelector(".error").textContent = answer.refusal;
       button.disabled = answer.ok;
+      if (answer.ok) forget();
     });
     form.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea")) return;
@@ -25,4 +27,15 @@ export function wireDialogs(session, panel) {
       form.requestSubmit();
     });
   }
+}
+
+/** A reason or a question outlives a reload, as an edit does. Returns a function that forgets it. */
+function keepText(form, drafts) {
+  const box = form.querySelector("textarea");
+  const key = `${form.dataset.route} dialog`;
+  if (box) {
+    box.value = drafts.get(key) ?? "";
+    box.addEventListener("input", () => drafts.set(key, box.value));
+  }
+  return () => drafts.set(key, null);
 }

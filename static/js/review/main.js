@@ -17,8 +17,9 @@ import { Session } from "./session.js";
 const root = document.getElementById("desk");
 const panel = new Panel();
 const session = new Session(root.dataset.url, panel);
-const editor = new Editor({ panel, session, drafts: new Drafts(root.dataset.draftsKey) });
-const desk = { panel, session, editor, mayReview: "mayReview" in root.dataset };
+const drafts = new Drafts(root.dataset.draftsKey);
+const editor = new Editor({ panel, session, drafts });
+const desk = { panel, session, drafts, editor, mayReview: "mayReview" in root.dataset };
 
 const pages = document.getElementById("pages");
 if (pages) {
@@ -67,7 +68,7 @@ addEventListener("beforeunload", (event) => {
   if (session.pending && !session.leaving) event.preventDefault();
 });
 wireKeys(run);
-wireDialogs(session, panel);
+wireDialogs(desk);
 
 const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");

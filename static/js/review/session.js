@@ -5,7 +5,7 @@ import { request } from "../http.js";
 import { hideBanner } from "../notices.js";
 import { tell } from "./news.js";
 
-const CALLED_OFF = { ok: false, calledOff: true, body: {}, refusal: "The step before this one failed, so this was not sent." };
+const CALLED_OFF = { ok: false, calledOff: true, body: {}, refusal: "This was not sent, because the step before it failed or the values changed. Check it and try again." };
 
 export class Session extends EventTarget {
   pending = 0;
