@@ -66,7 +66,10 @@ def _families(
     amount = Decimal(corrected)
     if len(pointer.boxes) > 1:
         yield _clicked_sum(view, spec, amount, pointer)
-    yield _adjustments(view, spec, amount, unaided, pointer)
+    if unaided.evidence and unaided.amount not in (None, amount):
+        if not pointer.boxes or pointer.hits(unaided.evidence.figure):
+            yield _rescalings(view, spec, amount, unaided, [])
+        yield _other_columns(view, spec, amount, unaided, pointer)
     suspects = find_suspects(view, spec, amount, pointer, like=source_of(view, shown))
     if pointer.page and not any(_is_pointed_at(each, pointer) for each in suspects):
         yield anchored(pointed=True)
@@ -91,24 +94,18 @@ def _proved(
     return tuple(proved.values())
 
 
-def _adjustments(
+def _other_columns(
     view: View, spec: FieldSpec, amount: Decimal, unaided: Value, pointer: Pointer
 ) -> Iterator[Sequence[Lesson]]:
-    """The row was right: the same figure at another scale or sign, or else another of the row's columns."""
-    if not unaided.evidence or unaided.amount is None or unaided.amount == amount:
-        return
-    if not pointer.boxes or pointer.hits(unaided.evidence.figure):
-        yield from _rescalings(view, spec, amount, unaided, [])
+    """The row was right, and the column was not. A later period is likelier than an earlier one."""
     position = position_of(view, unaided)
     if not position:
         return
-    for column in position.table.columns:
+    for column in sorted(position.table.columns, key=lambda each: -(each.year or 0)):
         there = replace(position, column=column)
         if column != position.column and there.number and (not pointer.page or _is_pointed_at(there, pointer)):
-            moved = view.reading.value_at(there.table, there.row, column, spec.type)
-            yield from _rescalings(
-                view, spec, amount, with_negation(moved, unaided.negated), [learn_column(view, there)]
-            )
+            moved = with_negation(view.reading.value_at(there.table, there.row, column, spec.type), unaided.negated)
+            yield from _rescalings(view, spec, amount, moved, [learn_column(view, there)])
 
 
 def _rescalings(

@@ -141,7 +141,7 @@ class RowSearch:
         """The row has left its table: look in the statements, and wherever last period's figure is printed."""
         grids = self.view.primaries()
         for _, amount in self.approved[:1]:
-            pages = self.view.pages_printing(amount)[-_PAGES_BY_FIGURE:]
+            pages = self.view.pages_printing(amount, in_tables=True)[-_PAGES_BY_FIGURE:]
             grids += [grid for page in pages for grid in self.view.grids_on(page)]
         grids += [grid for grid, _ in tables_for(self.view, Place(landmarks=(sighting.label,)), sighting.label)]
         found = [

@@ -25,6 +25,13 @@ SCALE_NAMES = {
     Decimal(10**7): "crores",
     Decimal(10**9): "billions",
 }
+_YEARS = {
+    "[year+1]": "[next year]",
+    "[year]": "[this year]",
+    "[year-1]": "[last year]",
+    "[year-2]": "[two years ago]",
+    "[year-3]": "[three years ago]",
+}
 _SIGNS = {
     kinds.SignRule.NEGATIVE: "is recorded negative, however it is printed",
     kinds.SignRule.POSITIVE: "is recorded positive, however it is printed",
@@ -43,7 +50,10 @@ def describe_all(lessons: Sequence[kinds.Lesson], field_label: str) -> str:
         return _identity(first)
     if isinstance(first, kinds.GuidanceLesson):
         return f"A note on {field_label}: “{first.text}”"
-    return f"{field_label} {_listed(map(_predicate, lessons), 'and')}."
+    predicates = _listed(map(_predicate, lessons), "and")
+    for mark, words in _YEARS.items():
+        predicates = predicates.replace(mark, words)
+    return f"{field_label} {predicates}."
 
 
 def scale_name(scale: Decimal) -> str:

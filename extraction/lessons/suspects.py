@@ -8,7 +8,7 @@ from extraction.lessons.explanation import Pointer
 from extraction.lessons.outcome import scales_of
 from extraction.lessons.ties import approved_amounts, tie_of
 from extraction.lessons.view import Grid, Position, View, significant_digits
-from extraction.lessons.wording import likeness
+from extraction.lessons.wording import is_catch_all, likeness
 from extraction.tables.model import Cell, StatementKind
 
 _PAGES_TO_LAY_OUT = 10
@@ -50,7 +50,8 @@ def scale_between(view: View, number: Decimal, amount: Decimal, spec: FieldSpec)
 def _pages(view: View, amount: Decimal) -> list[int]:
     """The notes, which follow the statements, change less from year to year than the commentary before them."""
     statements = min((grid.table.pages[0] for grid in view.primaries()), default=1)
-    return sorted(view.pages_printing(amount), key=lambda page: (page < statements, page))[:_PAGES_TO_LAY_OUT]
+    pages = view.pages_printing(amount, in_tables=True) or view.pages_printing(amount)
+    return sorted(pages, key=lambda page: (page < statements, page))[:_PAGES_TO_LAY_OUT]
 
 
 def _costs(
@@ -99,6 +100,7 @@ def _remoteness(view: View, position: Position, cell: Cell, pointer: Pointer) ->
 
 
 def _appeal(view: View, spec: FieldSpec, position: Position, like: str) -> float:
-    """For a row named like the field, or whose comparative is last period's approved value."""
+    """For a row named like the field, or whose comparative is last period's approved value; against a catch-all."""
     named = max(likeness(each, position.name) for each in (spec.label, like) if each) if position.name else 0.0
-    return 0.8 * named + 1.0 * (tie_of(position, spec, approved_amounts(view, spec)) is not None)
+    tied = tie_of(position, spec, approved_amounts(view, spec)) is not None
+    return 0.8 * named + 1.0 * tied - 1.7 * is_catch_all(position.name)

@@ -19,6 +19,8 @@ from extraction.values import ApprovedFiling
 
 _LABEL_LENGTH = 200
 _PER_SHARE_BELOW = 1000
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_WORD_FOLLOWS = re.compile(r"[,.]? [a-z]{2}")
 
 
 def row_name(label: str, section: Sequence[str]) -> str:
@@ -127,14 +129,17 @@ class View:
                         return Position(grid, index, next(c for c in grid.table.columns if c.index == cell.column))
         return None
 
-    def pages_printing(self, amount: Decimal) -> list[int]:
+    def pages_printing(self, amount: Decimal, *, in_tables: bool = False) -> list[int]:
         """Pages whose text has the amount's digits, at any scale and however they are grouped."""
         digits = r"[ ,.'’]{0,2}".join(significant_digits(amount) or "0")
-        pattern = re.compile(rf"{digits}(?![,.'’]?[1-9])")
+        pattern = re.compile(rf"{digits}(?:[,.'’]?0)*(?![,.'’]?\d)")
         return [
             number
             for number in range(1, self.document.page_count + 1)
-            if any(_starts_number(match) for match in pattern.finditer(self.document.text(number)))
+            if any(
+                _starts_number(match) and (not in_tables or _looks_like_a_cell(match))
+                for match in pattern.finditer(self.document.text(number))
+            )
         ]
 
 
@@ -148,3 +153,8 @@ def sign_of(amount: Decimal | None) -> int:
 
 def _starts_number(match: re.Match[str]) -> bool:
     return not re.search(r"[1-9][,.'’]?0*$", match.string[max(match.start() - 4, 0) : match.start()])
+
+
+def _looks_like_a_cell(match: re.Match[str]) -> bool:
+    """Not a year, and not followed by a word."""
+    return not _YEAR.fullmatch(match[0]) and not _WORD_FOLLOWS.match(match.string, match.end())

@@ -40,6 +40,7 @@ _SYNONYMS = {_stem(word): _stem(line.split()[0]) for line in _DATA["synonyms"] f
 _COMMON = frozenset(map(_stem, _DATA["common"].split()))
 _QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
 _BEFORE_A_NAME = _stem(_DATA["before_a_name"])
+_CATCH_ALL = _stem(_DATA["catch_all"])
 _SIGNED = frozenset(map(_stem, _DATA["signed"].split()))
 _PROFIT = frozenset(map(_stem, _DATA["profit"].split()))
 _MODIFIERS = [(_stem(modifier), _stem(word)) for modifier, word in _DATA["modifiers"]]
@@ -93,6 +94,11 @@ def terms(label: str) -> frozenset[str]:
 
 def may_be_negative(label: str) -> bool:
     return bool(terms(label) & _SIGNED)
+
+
+def is_catch_all(label: str) -> bool:
+    """Such as "Other, net"."""
+    return terms(label) - _COMMON == {_CATCH_ALL}
 
 
 def is_profit(label: str) -> bool:

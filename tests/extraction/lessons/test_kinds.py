@@ -69,6 +69,11 @@ def test_sign_as_a_definition_holds_however_it_is_printed(room):
     assert room.read(plain, "capital_expenditure", taught).text == str(-4260 * MILLION)
 
 
+def test_a_comparative_that_happens_to_be_equal_is_no_rival_to_the_figure_itself(room):
+    taught = room.correct(report(prior={}), "capital_expenditure", -4260 * MILLION)
+    assert {lesson.kind for each in taught.explanations for lesson in each.lessons} == {"sign"}
+
+
 def test_scale_and_sign_are_diagnosed_together(room):
     assert kinds_of(room.correct(report(scale_note=""), "capital_expenditure", -4_260_000)) == ["scale", "sign"]
 
