@@ -105,7 +105,10 @@ def _bands(marks: Sequence[Box], near: Sequence[Box], inked: Flags) -> list[tupl
     height, first = len(inked), [*marks, *near][0]
     line = int(min(first.bottom - first.top, 0.02) * height)
     padded = [(box, 1.2 * line) for box in marks] + [(box, 0.1 * line) for box in near]
-    spans = [(min(max(int(box.top * height - pad), 0), height - 1), int(box.bottom * height + pad) + 1) for box, pad in padded]
+    spans = [
+        (min(max(int(box.top * height - pad), 0), height - 1), int(box.bottom * height + pad) + 1)
+        for box, pad in padded
+    ]
     bands: list[tuple[int, int]] = []
     for top, bottom in sorted(_widened(*span, inked, line) for span in spans):
         if bands and top <= bands[-1][1] + line:

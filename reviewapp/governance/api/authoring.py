@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
+import msgspec
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Schema
@@ -204,9 +205,9 @@ def read_recall(request: HttpRequest, id: int) -> RecallOut:
 def _lesson(rule: dict[str, Any]) -> Lesson:
     with memory_refusals():
         try:
-            return lesson_from_json(rule)
-        except UnicodeError as error:
-            raise InvalidInputError("The rule holds text that is not Unicode.") from error
+            return lesson_from_json(msgspec.json.decode(msgspec.json.encode(rule)))
+        except (UnicodeError, msgspec.MsgspecError, RecursionError) as error:
+            raise InvalidInputError("The rule holds text that is not Unicode, or a number out of range.") from error
 
 
 def _draft(body: FactIn) -> drafting.Draft:

@@ -22,7 +22,9 @@ _DAY_SECONDS = 24 * 3600
 @cache_control(private=True, max_age=_DAY_SECONDS, immutable=True)
 def picture(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
     document = get_object_or_404(Document, pk=document_id, page_count__gte=number)
-    marks, near, notes = ([_box(text) for text in request.GET.getlist(name)[:MOST_BOXES]] for name in ("mark", "near", "note"))
+    marks, near, notes = (
+        [_box(text) for text in request.GET.getlist(name)[:MOST_BOXES]] for name in ("mark", "near", "note")
+    )
     if not marks:
         raise Http404
     try:

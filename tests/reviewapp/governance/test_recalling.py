@@ -14,7 +14,7 @@ def test_a_recall_sends_back_just_the_documents_whose_value_would_change(team, a
     wrong = team.approve(team.next_filing("First Inc"))
     same = team.approve(team.next_filing("Second Inc", figures={"inventory": 9350}))
     begun, corrected = team.next_filing("Third Inc"), team.next_filing("Fourth Inc")
-    accept(begun.pk, "cash", user=team.user)
+    accept(begun.pk, ["cash"], user=team.user)
     type_in(corrected, "cash", "7", team.user)
     page = reverse("governance:values", args=[fact_id])
 
