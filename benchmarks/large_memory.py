@@ -108,13 +108,14 @@ def _sentence(field: str, wording: str) -> str:
 
 
 def _insert(template: Model, count: int, **expressions: str) -> None:
-    """Rows with the keys n = 1 to `count`. A column is an SQL expression in n or, failing that, the template's value."""
+    """Rows with the keys n = 1 to `count`. A column is an SQL expression in n, or else the template's value."""
     expressions["id"] = "n"
     constant = [field for field in template._meta.concrete_fields if field.column not in expressions]
     columns = ", ".join(f'"{name}"' for name in (*expressions, *(field.column for field in constant)))
     values = ", ".join([*expressions.values(), *(f"%s::{field.cast_db_type(connection)}" for field in constant)])
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO {template._meta.db_table} ({columns}) SELECT {values} FROM generate_series(1::bigint, {count}) n",
+            f"INSERT INTO {template._meta.db_table} ({columns}) "
+            f"SELECT {values} FROM generate_series(1::bigint, {count}) n",
             [field.get_db_prep_save(getattr(template, field.attname), connection) for field in constant],
         )

@@ -85,7 +85,7 @@ def _mark(page: Image.Image, marks: Sequence[Box]) -> None:
 
 def _strips(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach: float) -> list[Pixels]:
     """Whole lines and whole words, with the columns of all strips still above one another."""
-    height, width, _ = pixels.shape
+    width = pixels.shape[1]
     around = enclosing([*marks, *near])
     left, right = min(int(max(around.left - reach, 0) * width), width - 1), int((around.right + reach) * width) + 1
     # Type has sharp edges along a line, which shading and horizontal rules lack.

@@ -1,7 +1,7 @@
-"""Episodes, and the run that read a document."""
+"""What happened in review, and what it taught."""
 
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -10,8 +10,6 @@ from ninja import Field, Query, Router, Schema
 
 from memory.models import Episode, EpisodeStatus, Intent
 from reviewapp.api.paging import MAX_ID, Paged
-from reviewapp.documents.lookup import get_document
-from reviewapp.errors import NotFoundError
 from reviewapp.governance.api.shapes import SearchQuery
 from reviewapp.governance.blindness import visible_episodes
 from reviewapp.governance.lookup import document_id, find_episodes
@@ -56,14 +54,6 @@ class EpisodeOut(Schema):
         return cls.model_validate({name: getattr(episode, name) for name in cls.model_fields.keys() - named} | named)
 
 
-class RunOut(Schema):
-    finished_at: datetime
-    seconds: float
-    tokens: int
-    brief: dict[str, Any]
-    trace: list[dict[str, Any]]
-
-
 @router.get("/episodes", response=Paged[EpisodeOut])
 def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Paged[EpisodeOut]:
     """The newest first. Those of a document in blind second review are left out."""
@@ -79,11 +69,3 @@ def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Paged[Epi
 @router.get("/episodes/{id}", response=EpisodeOut)
 def read_episode(request: HttpRequest, id: int) -> EpisodeOut:
     return EpisodeOut.of(get_object_or_404(visible_episodes(), pk=id))
-
-
-@router.get("/documents/{id}/run", response=RunOut)
-def read_run(request: HttpRequest, id: str) -> RunOut:
-    """The latest run: its brief, what was left out of that and why, and its steps."""
-    if run := get_document(id).runs.order_by("-pk").first():
-        return RunOut.model_validate(run)
-    raise NotFoundError("The document has not been read yet.")

@@ -86,14 +86,12 @@ def test_a_rule_that_could_never_run_is_refused_with_its_cause(api, body, cause)
     assert cause in response.json()["detail"]
 
 
-def test_episodes_and_runs_can_be_read(team, api):
+def test_episodes_and_facts_can_be_searched(team, api):
     fact = team.teach()
     (episode,) = api.ok("GET", f"/episodes?fact_id={fact.pk}&intent=correction&q=books")["items"]
     assert (episode["produced"], episode["corrected"], episode["cause"]) == (PRINTED, NEGATIVE, "sign")
     assert api.ok("GET", f"/episodes/{episode['id']}") == episode
     assert api.ok("GET", "/facts?by=meaning&q=capital+expenditures+negatively")["items"][0]["id"] == fact.pk
-    run = api.ok("GET", f"/documents/{team.next_filing().pk}/run")
-    assert fact.sentence in run["brief"]["text"]
 
 
 def test_the_policy_changes_only_within_its_ranges(api):
