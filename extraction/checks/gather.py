@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from extraction.checks.witnesses import Footing, Witnesses
+from extraction.checks.witnesses import YARDSTICKS, Footing, Witnesses
 from extraction.fields import FieldType
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows
@@ -12,7 +12,7 @@ from extraction.statements.per_share import is_share_count
 from extraction.statements.picks import Figures
 from extraction.statements.reading import Reading
 from extraction.statements.sums import Sum, agree, sums_in
-from extraction.tables.model import Column, Row, Table
+from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.values import Value
 from extraction.vocabulary.lookup import has_word, is_a, mentions
 
@@ -35,28 +35,40 @@ class _Source:
 
 
 def gather_witnesses(reading: Reading, values: Mapping[str, Value]) -> Witnesses:
-    sources = {name: source for name in FINDERS if name in values and (source := _source(reading, values[name]))}
+    sources = {
+        name: source
+        for name in FINDERS
+        if name in values and (source := _source(reading, values[name], FINDERS[name].kind))
+    }
     if not sources:
         return Witnesses()
     money = [name for name in sources if FINDERS[name].field_type == FieldType.MONEY]
-    assets, income, cash_flow = (sources.get(name) for name in ("total_assets", "net_income", "operating_cash_flow"))
+    assets, income, cash_flow = (sources.get(name) for name in YARDSTICKS)
     return Witnesses(
         footings=tuple(footing for name in money for footing in _footings(name, sources[name])),
         pages=tuple(sorted({page for source in sources.values() for page in source.table.pages})),
-        precision=max((_precision(sources[name], values[name]) for name in money), default=Decimal(1)),
+        precision=max((_precision(sources[name]) for name in money), default=Decimal(1)),
         liabilities_and_equity=_grand_total(assets) if assets else None,
         other_claims=_other_claims(assets) if assets else (),
         cash_flow_income=_opening_income(cash_flow, income) if cash_flow and income else None,
         income_adjustments=_income_adjustments(income) if income else (),
+        yardsticks={name: sources[name].amount(sources[name].row) for name in YARDSTICKS if name in sources},
         share_counts=_share_counts(income) if income else (),
     )
 
 
-def _source(reading: Reading, value: Value) -> _Source | None:
+def _tables_near(reading: Reading, kind: StatementKind, page: int) -> Iterator[Table]:
+    """The primary statement first: it is laid out already, and nearly always the one."""
+    if statement := reading.primary(kind):
+        yield statement
+    yield from reading.tables_on(page)
+
+
+def _source(reading: Reading, value: Value, kind: StatementKind) -> _Source | None:
     if value.evidence is None:
         return None
     figure = value.evidence.figure
-    for table in reading.tables_on(figure.page):
+    for table in _tables_near(reading, kind, figure.page):
         for row in table.rows:
             for cell in row.cells:
                 if cell.spot == figure and cell.unit != "%":
@@ -64,9 +76,10 @@ def _source(reading: Reading, value: Value) -> _Source | None:
     return None
 
 
-def _precision(source: _Source, value: Value) -> Decimal:
+def _precision(source: _Source) -> Decimal:
     cell = source.row.cell(source.column)
-    return value.scale.scaleb(int(cell.number.as_tuple().exponent)) if cell else value.scale
+    scale = source.reading.value_at(source.table, source.row, source.column, FieldType.MONEY).scale
+    return scale.scaleb(int(cell.number.as_tuple().exponent)) if cell else scale
 
 
 def _footings(field: str, source: _Source) -> Iterator[Footing]:
@@ -120,9 +133,9 @@ def _other_claims(assets: _Source) -> tuple[Decimal, ...]:
 
 
 def _opening_income(cash_flow: _Source, income: _Source) -> Decimal | None:
-    if cash_flow.column.months != income.column.months or not (
-        income.column.months or income.reading.doc_type != "quarterly_report"
-    ):
+    """The net income that the cash flow statement starts from, if it covers the same months."""
+    months = income.column.months
+    if cash_flow.column.months != months or (months is None and income.reading.doc_type == "quarterly_report"):
         return None
     first = cash_flow.figures.rows[0]
     named = is_a("net_income.plain", first.text) or is_a("net_income.including", first.text)

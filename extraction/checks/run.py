@@ -26,6 +26,7 @@ def run_checks(
     """A check whose fields are blank is left out: it has neither passed nor failed."""
     amounts = {name: amount for name, value in values.items() if (amount := as_amount(value.text)) is not None}
     on_statements = {name: amount for name, amount in amounts.items() if _is_from(values[name], witnesses.pages)}
+    witnesses = witnesses.rescaled_to(on_statements)
     return (
         *arithmetic.subtotals_foot(on_statements, witnesses),
         *arithmetic.balance_sheet_balances(on_statements, witnesses),

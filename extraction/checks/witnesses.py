@@ -1,7 +1,10 @@
 """The other printed figures that the checks compare the values with, in base units."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+
+YARDSTICKS = ("total_assets", "net_income", "operating_cash_flow")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +33,24 @@ class Witnesses:
     # What definitions of net income differ by: minorities, discontinued operations, preferred dividends.
     income_adjustments: tuple[Decimal, ...] = ()
     share_counts: tuple[Decimal, ...] = ()
+    # One field of each statement, in the scale in which that statement's witnesses were read.
+    yardsticks: dict[str, Decimal] = field(default_factory=dict)
+
+    def rescaled_to(self, amounts: Mapping[str, Decimal]) -> "Witnesses":
+        """When a reviewer or a lesson changes a statement's scale, its other figures change with it."""
+        balance, income, cash_flow = (self._factor(name, amounts) for name in YARDSTICKS)
+        claims, opening = self.liabilities_and_equity, self.cash_flow_income
+        return replace(
+            self,
+            precision=self.precision * max(balance, income, cash_flow),
+            liabilities_and_equity=claims and claims * balance,
+            other_claims=tuple(claim * balance for claim in self.other_claims),
+            cash_flow_income=opening and opening * cash_flow,
+            income_adjustments=tuple(change * income for change in self.income_adjustments),
+            share_counts=tuple({count * factor for count in self.share_counts for factor in (1, income)}),
+        )
+
+    def _factor(self, name: str, amounts: Mapping[str, Decimal]) -> Decimal:
+        read, now = self.yardsticks.get(name), amounts.get(name)
+        ratio = abs(now / read).normalize() if read and now else Decimal(1)
+        return ratio if ratio.as_tuple().digits == (1,) and abs(ratio.adjusted()) > 1 else Decimal(1)

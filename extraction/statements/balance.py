@@ -61,7 +61,18 @@ def total_equity_rows(table: Table, column: Column) -> list[Pick]:
     best = figures.picks(parent[-1:]) or (
         _without_minority(figures, totals, minority) if minority else _whole_equity(figures, totals)
     )
+    if not totals:
+        return figures.picks(_sums_under_equity(figures), UNUSUAL)
     return [*best, *figures.picks(totals[::-1], _SEVERAL_TOTALS)] if best else []
+
+
+def _sums_under_equity(figures: Figures) -> list[int]:
+    """A total that is level with the next heading seems to bear that heading's name."""
+    under = [i for i, row in enumerate(figures.rows) if row.section and is_a("total_equity.heading", row.section[-1])]
+    if any(is_minority(figures.rows[index].text) for index in under):
+        return []
+    sums = [index for index in under if summed_from(figures.amounts, index) == under[0]]
+    return [index for index in reversed(sums) if figures.amounts[index] != max(figures.amounts)]
 
 
 def equity_totals(table: Table, column: Column) -> list[Pick]:

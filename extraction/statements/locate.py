@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
 
 from extraction.pages import Document
 from extraction.tables.model import StatementKind
-from extraction.tables.titles import title_in, titles_run_into
+from extraction.tables.titles import titles_in, titles_run_into
 from extraction.vocabulary.lookup import has_word, is_a, mentions, squashed_pattern, word_pattern
 from extraction.vocabulary.text import spaced, squashed
 
@@ -80,12 +79,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _titles(text: str) -> dict[StatementKind, str]:
-    lines = _lines(text)
-    found = [(kind, line) for line in lines if len(line) < 150 and (kind := title_in(line))]
-    halves = ((upper, lower) for upper, lower in pairwise(lines) if len(upper) < 45 and len(lower) < 45)
-    wrapped = [f"{upper} {lower}" for upper, lower in halves if upper[-1].isalpha() and lower[0].isalpha()]
-    found += [(kind, line) for line in wrapped if (kind := title_in(line))]
-    titles = dict(sorted(found, key=lambda title: standing(title[1])))
+    titles = dict(sorted(titles_in(text), key=lambda title: standing(title[1])))
     return titles or dict(titles_run_into(" ".join(text[:_HEAD].split())))
 
 

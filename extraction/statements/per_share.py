@@ -42,7 +42,7 @@ def eps_diluted_rows(table: Table, column: Column) -> list[Pick]:
             return [Pick(row, others[0].doubt) for row in whole] + others
         return [Pick(whole[-1]), *others]
     if diluted:
-        parts = [row.cell(column) for row in diluted if _scope(row) is _Scope.DISCONTINUED]
+        parts = [row.cell(column) for row in table.rows if mentions("net_income.discontinued", row.text)]
         doubt = (
             "This is for continuing operations only; no total is printed."
             if any(c and c.number for c in parts)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from operator import attrgetter
 from statistics import median
 
 from extraction.geometry import Box, Spot, enclosing
@@ -59,19 +60,15 @@ class Token:
         return Spot(page, self.box, self.text)
 
 
+_FIELDS = attrgetter("text", "left", "top", "right", "bottom", "box", "bold", "uncertain")
+
+
 def joined(tokens: Sequence[Token], separator: str = " ") -> Token:
     if len(tokens) == 1:
         return tokens[0]
-    return Token(
-        separator.join(token.text for token in tokens),
-        min(token.left for token in tokens),
-        min(token.top for token in tokens),
-        max(token.right for token in tokens),
-        max(token.bottom for token in tokens),
-        enclosing(token.box for token in tokens),
-        tokens[0].bold,
-        any(token.uncertain for token in tokens),
-    )
+    texts, lefts, tops, rights, bottoms, boxes, bold, uncertain = zip(*map(_FIELDS, tokens), strict=True)
+    edges = min(lefts), min(tops), max(rights), max(bottoms)
+    return Token(separator.join(texts), *edges, enclosing(boxes), bold[0], any(uncertain))
 
 
 @dataclass(frozen=True)
@@ -107,12 +104,10 @@ class Line:
         return sorted(clear + crowded, key=lambda token: token.left)
 
     def without(self, figures: Iterable[Token]) -> "Line | None":
-        taken = set(figures)
-        rest = [token for token in self.tokens if token not in taken]
-        line = Line(tuple(rest)) if rest else None
-        if line is None:
-            return None
-        kept = [token for run in line.runs if not all(_SIGN_ALONE.fullmatch(t.text) for t in run) for token in run]
+        """What is left once the figures and their currency signs are taken out."""
+        taken = set(map(id, figures))
+        runs = ([token for token in run if id(token) not in taken] for run in self.runs)
+        kept = [token for run in runs if not all(_SIGN_ALONE.fullmatch(each.text) for each in run) for token in run]
         return Line(tuple(kept)) if kept else None
 
 

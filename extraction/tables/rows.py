@@ -10,6 +10,7 @@ from extraction.vocabulary.text import spaced
 
 _INDENT = 3.0
 _CENTRED = 90.0
+_DEEPEST = 4
 
 
 @dataclass(slots=True)
@@ -48,7 +49,7 @@ def rows_from(entries: Sequence[Entry], page: int) -> tuple[Row, ...]:
         if entry.label:
             _leave(sections, entry.label[0].left, is_total)
         label = joined(entry.label).spot(page) if entry.label else None
-        rows.append(Row(label, tuple(section.text for section in sections), entry.cells))
+        rows.append(Row(label, tuple(section.text for section in sections[-_DEEPEST:]), entry.cells))
         for section in sections:
             section.row_indents.append(entry.label[0].left if entry.label else section.indent)
         if is_total and sections and _closes(entry.text, sections[-1].text):
@@ -86,6 +87,8 @@ def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) 
     previous = last.label[-1]
     if line.top - previous.bottom > 0.8 * line.height or previous.text.endswith(":"):
         return False
+    if _opens_list(entry, following):
+        return False
     if last.cells and abs(line.middle - last.middle) < 0.8 * line.height:
         return True
     if last.text.count("(") > last.text.count(")") or _ends_mid_phrase(previous.text):
@@ -98,6 +101,19 @@ def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) 
     no_room = previous.right + first_word > edge and len(previous.text) > 45
     stands_alone = is_a("row.subordinate", line.text) or is_a("row.under_heading", line.text)
     return no_room and previous.bold == line.bold and not stands_alone
+
+
+def _opens_list(entry: Entry, following: Entry | None) -> bool:
+    """Rows such as "from continuing operations" and "from discontinued operations" both complete the line above."""
+    if following is None or not (entry.cells and following.cells and following.label):
+        return False
+    first, second = entry.label[0], following.label[0]
+    return (
+        first.text[0].islower()
+        and second.text[0].islower()
+        and abs(first.left - second.left) < _INDENT
+        and not is_a("row.subordinate", second.text)
+    )
 
 
 def _ends_mid_phrase(text: str) -> bool:

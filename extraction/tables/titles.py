@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from extraction.tables.model import StatementKind
 from extraction.vocabulary.lookup import alternatives, squashed_pattern
-from extraction.vocabulary.text import label_key, squashed
+from extraction.vocabulary.text import fold, label_key, squashed
 
 _LONGEST_TITLE = 150
 
@@ -16,13 +16,22 @@ def kind_of_title(text: str) -> StatementKind | None:
     """The statement that the text names, if it is a title and not a sentence that mentions one."""
     if len(text) > _LONGEST_TITLE or text.rstrip().endswith((";", ",")):
         return None
-    match = _title().fullmatch(label_key(text))
+    key = label_key(text)
+    match = _stems().search(key) and _title().fullmatch(key)
     return next(kind for kind in StatementKind if match[kind]) if match else None
 
 
-def title_in(line: str) -> StatementKind | None:
-    """The same answer as `kind_of_title`, faster for the many lines that are nothing like a title."""
-    return kind_of_title(line) if len(line) > 4 and _stems().search(squashed(line)) else None
+def titles_in(text: str) -> list[tuple[StatementKind, str]]:
+    """The titles that take one or two whole lines of a page's text. Most lines are ruled out by a glance."""
+    lines = [line for line in map(str.strip, text.splitlines()) if line]
+    glance = fold("\n".join(lines)).replace(" ", "")
+    suspects = {glance.count("\n", 0, stem.start()) for stem in _stems().finditer(glance)}
+    texts = [lines[index] for index in sorted(suspects)]
+    for upper in sorted({index + step for index in suspects for step in (-1, 0)} & set(range(len(lines) - 1))):
+        halves = lines[upper : upper + 2]
+        if max(map(len, halves)) < 45 and halves[0][-1].isalpha() and halves[1][0].isalpha():
+            texts.append(" ".join(halves))
+    return [(kind, text) for text in texts if text[0] == text[0].upper() and (kind := kind_of_title(text))]
 
 
 def titles_run_into(text: str) -> Iterator[tuple[StatementKind, str]]:
@@ -34,7 +43,7 @@ def titles_run_into(text: str) -> Iterator[tuple[StatementKind, str]]:
         if word[0].isupper() and not (start and words[start - 1].islower()):
             for end in range(min(start + 7, len(words)), start + 1, -1):
                 title = " ".join(words[start:end])
-                if words[end - 1][0].isupper() and (kind := title_in(title)):
+                if words[end - 1][0].isupper() and _stems().search(squashed(title)) and (kind := kind_of_title(title)):
                     yield kind, title
                     return
 

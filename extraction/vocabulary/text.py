@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "&": " and "})
+_LETTERS = {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d"}
+_OTHER_LETTER = re.compile(f"[{''.join(_LETTERS)}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[$£€¥₹₩₦₱₺₪฿¢%]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -15,9 +16,10 @@ _NOTE_REFERENCE = re.compile(r"(?:[,\s—–-]+(?:see )?notes?\s+[\dA-Z][\d.,\s]
 
 def fold(text: str) -> str:
     """Lower case, without accents or ligatures."""
-    if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return text.casefold().translate(_LETTERS)
+    if text.isascii():
+        return text.lower().replace("&", " and ")
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("&", " and ")
+    return _OTHER_LETTER.sub(lambda letter: _LETTERS[letter[0]], text)
 
 
 @lru_cache(maxsize=4096)

@@ -13,6 +13,8 @@ amounts = st.builds(lambda digits, places: Decimal(digits).scaleb(-places), st.i
 
 
 def spelt(amount, locale):
+    if locale == "de_CH":
+        return spelt(amount, "en_US").replace(",", "’")
     return format_decimal(amount, "#,##,##0.####" if locale == "en_IN" else "#,##0.####", locale)
 
 
