@@ -2,6 +2,7 @@
 
 import json
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
@@ -10,7 +11,6 @@ from extraction.fields import FieldSpec
 from extraction.lessons.kinds import Place, RowLesson, Sighting, lesson_to_json
 from extraction.tables.model import StatementKind
 from memory.backtest import Backtest, Trial
-from memory.embeddings import LOCAL_MODEL
 from memory.models import Episode, Fact, Filing, Finding, Issuer, IssuerSummary
 from reviewapp.catalog.lookup import fields_of
 
@@ -76,7 +76,7 @@ def _fill_episodes(count: int, issuers: int, names: list[str]) -> None:
         created_at=moment,
         archived_at=f"CASE WHEN NOT {is_young} THEN now() END",
         embedding=f"CASE WHEN {is_young} THEN '{json.dumps(_VECTOR)}'::vector END",
-        embedding_model=f"CASE WHEN {is_young} THEN '{LOCAL_MODEL}' ELSE '' END",
+        embedding_model=f"CASE WHEN {is_young} THEN '{settings.ERRATA_EMBEDDING_MODEL}' ELSE '' END",
     )
     finding = Finding(doc_type=DOC_TYPE, kind="row", rule=_RULE)
     _insert(finding, count, **shared, episode_id="n", key=f"md5({wording}::text)", seen_at=moment)
@@ -85,7 +85,7 @@ def _fill_episodes(count: int, issuers: int, names: list[str]) -> None:
 def _fill_facts(count: int, names: list[str]) -> None:
     trials = [Trial(f"document {each}", "annual-report.pdf", "86400", "1200", "86400") for each in range(6)]
     fact = Fact(doc_type=DOC_TYPE, kind="row", rule=_RULE, confidence=0.936, support=3, version=1, embedding=_VECTOR)
-    fact.backtest, fact.embedding_model = Backtest.of(trials).to_json(), LOCAL_MODEL
+    fact.backtest, fact.embedding_model = Backtest.of(trials).to_json(), settings.ERRATA_EMBEDDING_MODEL
     field = _one_of(names, "n")
     _insert(
         fact,

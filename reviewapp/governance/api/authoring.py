@@ -82,7 +82,7 @@ class FactChangeIn(ReasonIn):
     scope: ScopeIn | None = None
 
 
-class PreviewOut(Schema):
+class FactPreviewOut(Schema):
     sentence: str
     backtest: BacktestOut
 
@@ -120,11 +120,11 @@ def write_fact(request: HttpRequest, body: FactIn) -> FactOut:
     return FactOut.of(drafting.write(_draft(body), user=caller(request), reason=body.reason))
 
 
-@router.post("/facts/backtest", response=PreviewOut)
-def try_fact(request: HttpRequest, body: FactIn) -> PreviewOut:
+@router.post("/facts/backtest", response=FactPreviewOut)
+def try_fact(request: HttpRequest, body: FactIn) -> FactPreviewOut:
     """What writing this fact would do to approved documents. Nothing is saved."""
     draft = _draft(body)
-    return PreviewOut(sentence=draft.sentence, backtest=BacktestOut.of(drafting.try_out(draft)))
+    return FactPreviewOut(sentence=draft.sentence, backtest=BacktestOut.of(drafting.try_out(draft)))
 
 
 @router.get("/facts/{id}", auth=Token(), response=FactDetailOut)

@@ -10,14 +10,14 @@ from ninja import Field, Query, Router, Schema
 
 from memory.models import Episode, EpisodeStatus, Intent
 from reviewapp.api.paging import MAX_ID, Paged
-from reviewapp.governance.api.shapes import SearchQuery
+from reviewapp.governance.api.shapes import MemoryQuery
 from reviewapp.governance.blindness import visible_episodes
 from reviewapp.governance.lookup import document_id, find_episodes
 
 router = Router(tags=["Episodes"])
 
 
-class EpisodeQuery(SearchQuery):
+class EpisodeQuery(MemoryQuery):
     status: EpisodeStatus = EpisodeStatus.ADMITTED
     intent: Intent | None = None
     fact_id: int | None = Field(None, ge=0, le=MAX_ID, description="Only the episodes that this fact governs.")

@@ -11,13 +11,13 @@ from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import Paged
 from reviewapp.governance import deciding
-from reviewapp.governance.api.shapes import FactOut, ReasonIn, SearchQuery
+from reviewapp.governance.api.shapes import FactOut, MemoryQuery, ReasonIn
 from reviewapp.governance.lookup import find_facts
 
 router = Router(tags=["Facts"], auth=Token(Permission.DECIDE_FACTS))
 
 
-class FactQuery(SearchQuery):
+class FactQuery(MemoryQuery):
     status: FactStatus | None = None
 
 

@@ -42,7 +42,7 @@ class CollectionOut(CollectionIn):
     name: str
 
 
-class ImportOut(Schema):
+class MemoryImportOut(Schema):
     id: int
     collection: CollectionOut
     finished_at: datetime | None
@@ -80,12 +80,12 @@ def export_memory(request: HttpRequest, episodes: bool = True) -> StreamingHttpR
     return transfer.download(user=caller(request), with_episodes=episodes)
 
 
-@router.post("/memory/imports", response=ImportOut)
+@router.post("/memory/imports", response=MemoryImportOut)
 def import_memory(request: HttpRequest, file: File[UploadedFile], collection: Form[str] = "") -> Import:
     """The file is checked now, and brought in by a job. Its facts arrive pending."""
     return transfer.start_import(file, collection=collection, user=caller(request))
 
 
-@router.get("/memory/imports/{id}", response=ImportOut)
+@router.get("/memory/imports/{id}", response=MemoryImportOut)
 def read_import(request: HttpRequest, id: int) -> Import:
     return get_object_or_404(Import.objects.defer("content"), pk=id)

@@ -18,7 +18,7 @@ from reviewapp.text import storable
 _MOST_BY_MEANING = 100
 
 
-class SearchQuery(Paging):
+class MemoryQuery(Paging):
     q: str = Field("", max_length=300, description="Words that must all appear or, with `by=meaning`, a description.")
     by: Literal["words", "meaning"] = "words"
     field: str = Field("", max_length=100)
