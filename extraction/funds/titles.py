@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from extraction.dates import find_dates
@@ -79,7 +79,10 @@ def _best(candidates: list[_Candidate]) -> Value:
     if not candidates:
         return missing("The fund's name was not found on the cover.")
     best, *others = sorted(candidates, key=lambda candidate: -candidate.score)
-    value = with_runners_up(best.value, (other.value for other in others))
+    # A cover in capitals does not say how the name is written.
+    same = (each.text for each in (best, *others) if squashed(each.text) == squashed(best.text))
+    value = replace(best.value, text=next((text for text in same if not text.isupper()), best.text))
+    value = with_runners_up(value, (other.value for other in others if squashed(other.text) != squashed(best.text)))
     rivals = (other for other in others if squashed(other.text).removeprefix("the") not in squashed(best.text))
     if any(best.score - rival.score < _CLEAR_LEAD for rival in rivals):
         return value.doubted("Another heading on the cover could be the fund's name.")

@@ -16,7 +16,9 @@ from rapidocr.ch_ppocr_rec import TextRecognizer
 from extraction.ocr.ink import Pixels, Rect
 
 _LINE_HEIGHT = 48
-_DETECTION_SIDE = 1408
+_DETECTION_SIDE = 2240
+_FAINTEST_INK = 40
+_CROWDED, _STRETCH = 0.62, 1.35
 _FIRST_IDEOGRAPH = "\u2e80"
 
 
@@ -47,20 +49,28 @@ class Engine:
         self._alphabet: list[str] = recogniser.postprocess_op.character
         self._western = np.array([index for index, text in enumerate(self._alphabet) if text < _FIRST_IDEOGRAPH])
 
-    def find_lines(self, page: Pixels) -> list[Rect]:
-        corners = self._detector(cv2.cvtColor(page, cv2.COLOR_GRAY2BGR)).boxes
-        return [] if corners is None else [Rect(*map(int, (*each.min(axis=0), *each.max(axis=0)))) for each in corners]
+    def find_lines(self, page: Pixels, shrink: float) -> list[Rect]:
+        """Lines can be found on a smaller picture than they can be read from."""
+        small = cv2.resize(page, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        corners = self._detector(cv2.cvtColor(small, cv2.COLOR_GRAY2BGR)).boxes
+        if corners is None:
+            return []
+        return [Rect(*(round(side / shrink) for side in (*each.min(axis=0), *each.max(axis=0)))) for each in corners]
 
     def read(self, line: Pixels, *, squeeze: float = 1.0) -> list[Character]:
         """Time is proportional to width, and a line that is squeezed a little reads nearly as well."""
         height, width = line.shape
         resized_width = max(16, round(width * squeeze * _LINE_HEIGHT / height))
         resized = cv2.resize(line, (resized_width, _LINE_HEIGHT), interpolation=cv2.INTER_CUBIC)
-        batch = np.repeat((resized.astype(np.float32) / 127.5 - 1)[None, None], 3, axis=1)
+        darkest, lightest = int(resized.min()), int(resized.max())
+        stretched = (resized.astype(np.float32) - darkest) * 2 / max(_FAINTEST_INK, lightest - darkest) - 1
+        batch = np.repeat(stretched[None, None], 3, axis=1)
         chances: NDArray[np.float32] = self._recognise(batch)[0]
         # A speck splits a letter's chance among its accented twins, and "nothing" would then win with less than half.
         chances[chances[:, 0] < 0.5, 0] = 0
         characters = self._decoded(chances, chances.argmax(axis=1), width)
+        if squeeze < _STRETCH and len(characters) > max(8, _CROWDED * len(chances)):
+            return self.read(line, squeeze=_STRETCH)  # Narrow type: the model had too few steps for every letter.
         # The model knows Chinese too, and would see it in a dash or a smudge.
         if 0 < sum(character.text >= _FIRST_IDEOGRAPH for character in characters) <= max(1, len(characters) / 4):
             return self._decoded(chances, self._western[chances[:, self._western].argmax(axis=1)], width)

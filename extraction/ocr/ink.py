@@ -56,11 +56,25 @@ class Letters:
 def ink_of(grey: Pixels, scale: float) -> Pixels:
     """1 where the page is darker than the paper around it, so that shaded rows and uneven light do not count."""
     reach = round(5 * scale) | 1
+    grey = _dark_on_light(grey, scale)
     paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
     evened = cv2.divide(grey, paper, scale=255)
     level, _ = cv2.threshold(evened, 0, 1, cv2.THRESH_OTSU)
     # On an empty page, Otsu's method would part the paper's grain in two.
     return (evened < min(level + 8, 205)).astype(np.uint8)
+
+
+def _dark_on_light(grey: Pixels, scale: float) -> Pixels:
+    """Inverts the panels and bands in which the writing is lighter than its ground."""
+    coarse = cv2.medianBlur(cv2.resize(grey, None, fx=0.5 / scale, fy=0.5 / scale, interpolation=cv2.INTER_NEAREST), 9)
+    dark = cv2.morphologyEx(
+        (coarse < 0.5 * np.percentile(coarse, 95)).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 25), np.uint8)
+    )
+    if not dark.any():
+        return grey
+    return np.where(cv2.resize(dark, grey.shape[::-1], interpolation=cv2.INTER_NEAREST), 255 - grey, grey).astype(
+        np.uint8
+    )
 
 
 def letters_of(grey: Pixels, scale: float) -> Letters:

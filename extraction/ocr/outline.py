@@ -6,6 +6,7 @@ import numpy as np
 
 from extraction.ocr.engine import engine, mean_confidence
 from extraction.ocr.ink import Letters, Pixels, Rect, joined_across, letters_of, marks_in, rows_of
+from extraction.ocr.repair import respelled
 from extraction.pdf.messages import Skim
 
 # Lengths are in letter heights, of which an average character is about 0.75 wide.
@@ -55,7 +56,7 @@ def skim(page: Pixels, scale: float) -> Skim:
         if (budget := budget - rect.width) < 0:
             break
         characters = engine().read(_picture(outline, rect), squeeze=0.85)
-        lines[rect.top, rect.left] = "".join(character.text for character in characters).strip()
+        lines[rect.top, rect.left] = respelled("".join(character.text for character in characters).strip())
     return Skim("\n".join(lines[place] for place in sorted(lines)), sum(figures))
 
 

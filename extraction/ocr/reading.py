@@ -12,9 +12,11 @@ from extraction.pages import Page, TextSource, Word
 from extraction.pdf.child.characters import cleaned
 from extraction.pdf.messages import Recognised
 
+_DETECTION_SCALE = 1.75
 _ASCENT, _DESCENT = 0.8, 0.2
 # Measured sizes this close to the page's usual one are that size.
 _SAME_SIZE = (0.8, 1.22)
+_BEARING, _BEARING_OF_1 = 0.03, 0.13
 _BOLD = 1.22
 _SPECKS = ".·`"
 
@@ -24,7 +26,7 @@ Phrase = list[Scanned]
 def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, float]) -> Recognised:
     """`picture` is the displayed page, straightened and grey; `scale` is its pixels to a point of ordinary paper."""
     outline = upright_outline(picture, scale)
-    lines = _apart(engine().find_lines(outline.page))
+    lines = _apart(engine().find_lines(outline.page, _DETECTION_SCALE / scale))
     phrases = [phrase for line in lines for phrase in read_line(outline.page, line)]
     if not phrases:
         return Recognised(Page(number, *size, (), TextSource.OCR), "")
@@ -36,12 +38,10 @@ def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, flo
     stroke = strokes[len(strokes) // 4] if strokes else 0
     by_place = {_extent(phrase, em): phrase for phrase in phrases}
     rows = [[word for place in row for word in by_place[place]] for row in rows_of(list(by_place))]
-    words = repaired(
-        [_word(scanned, outline, em, stroke, picture.shape[1] / size[0]) for row in rows for scanned in row]
-    )
-    texts = iter(word.text for word in words)
-    text = "\n".join(" ".join(next(texts) for _ in row) for row in rows)
-    return Recognised(Page(number, *size, words, TextSource.OCR), text)
+    pixels_a_point = picture.shape[1] / size[0]
+    words = repaired([[_word(scanned, outline, em, stroke, pixels_a_point) for scanned in row] for row in rows])
+    text = "\n".join(" ".join(word.text for word in row) for row in words)
+    return Recognised(Page(number, *size, tuple(word for row in words for word in row), TextSource.OCR), text)
 
 
 def _apart(lines: list[Rect]) -> list[Rect]:
@@ -89,7 +89,7 @@ def _overlooked(outline: Outline, phrases: list[Phrase], em: float) -> list[Phra
     on_a_line = [
         mark
         for mark in marks
-        if 0.55 * em < mark.height < 1.25 * em
+        if 0.45 * em < mark.height < 1.25 * em
         and any(abs(mark.bottom - baseline) < 0.35 * em for baseline in baselines)
     ]
     found = (phrase for mark in on_a_line for phrase in read_line(outline.page, mark.grown(0.3 * em, 0.3 * em)))
@@ -100,7 +100,7 @@ def _dashes(outline: Outline, phrases: list[Phrase], em: float, scale: float) ->
     """A dash for nil is too slight for the detector, but plain from its shape and its height on the line."""
     dashes = []
     for mark in marks_in(_unread(ink_of(outline.page, scale), phrases, em)):
-        if 0.24 * em < mark.width < 1.3 * em and mark.height < min(0.25 * em, 0.62 * mark.width):
+        if 0.24 * em < mark.width < 1.3 * em and mark.height < min(0.3 * em, 0.75 * mark.width):
             beside = (
                 p[0] for p in phrases if p[0].left < mark.left and 0.12 * em < p[0].baseline - mark.middle < 0.45 * em
             )
@@ -114,7 +114,10 @@ def _word(scanned: Scanned, outline: Outline, em: float, stroke: float, scale: f
     height, width = outline.page.shape
     size = _size(scanned, em)
     top, bottom = scanned.baseline - _ASCENT * size, scanned.baseline + _DESCENT * size
-    box = Box(scanned.left / width, max(0, top / height), min(1, scanned.right / width), min(1, bottom / height))
+    # Type is wider than its ink, and the gaps between words are judged as if they were type's.
+    before, after = (size * (_BEARING_OF_1 if end == "1" else _BEARING) for end in (scanned.text[0], scanned.text[-1]))
+    left, right = max(0, scanned.left - before), min(width, scanned.right + after)
+    box = Box(left / width, max(0, top / height), right / width, min(1, bottom / height))
     for _ in range(outline.turn // 90):
         box = Box(box.top, 1 - box.right, box.bottom, 1 - box.left)
     return Word(

@@ -72,7 +72,7 @@ def _points(pixels: tuple[int, int], across: float, down: float) -> tuple[float,
     """A fax has oblong pixels, and a camera's resolution means nothing: its picture is taken to be about A4."""
     known = across > 0 and down > 0
     width, height = (pixels[0] * 72 / across, pixels[1] * 72 / down) if known else pixels
-    is_paper = known and _PAPER_HEIGHTS[0] <= max(width, height) <= _PAPER_HEIGHTS[1]
+    is_paper = known and across != 72 and _PAPER_HEIGHTS[0] <= max(width, height) <= _PAPER_HEIGHTS[1]
     factor = 1 if is_paper else _A4_HEIGHT / max(width, height)
     return width * factor, height * factor
 

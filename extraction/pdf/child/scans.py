@@ -55,4 +55,4 @@ def _grey(file: PdfFile | PictureFile, number: int, scale: float) -> Image.Image
 @cache
 def _give_way() -> None:
     """Text files and page images come first."""
-    os.nice(10)
+    os.nice(max(0, 5 - os.nice(0)))

@@ -1,0 +1,77 @@
+"""Measure accuracy on scans: rasterise, skew and blur labelled text reports, whole, and read them by OCR.
+
+    python -m benchmarks.scans PDFS LABELS [--only REGEX] [--count 10] [--keep FOLDER] [--misses]
+
+LABELS is as for benchmarks.accuracy. Each issuer's last report is a candidate, and COUNT of those are taken at even
+steps through the list. A report takes a minute or two.
+"""
+
+import argparse
+import re
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from benchmarks.accuracy import Label, Scored, describe, report, score
+from benchmarks.scanner import scan
+from extraction.pdf.document import open_document
+
+
+def chosen(labels: Sequence[Label], pdfs: Path, cache: Path, count: int) -> list[Label]:
+    latest = {label.issuer or label.file: label for label in labels if label.doc_type.endswith("_report")}
+    reports = [
+        label
+        for label in latest.values()
+        if not open_document(pdfs / label.file, cache_dir=cache / Path(label.file).stem).needs_ocr
+    ]
+    count = min(count, len(reports))
+    return [reports[step * len(reports) // count] for step in range(count)]
+
+
+def run(labels: Sequence[Label], pdfs: Path, folder: Path, *, misses: bool) -> None:
+    typed: list[bool] = []
+    values: list[Scored] = []
+    for label in labels:
+        if not (folder / label.file).exists():
+            scan(pdfs / label.file, folder / label.file)
+        started = time.monotonic()
+        doc_type, scored = score(label, folder, folder / "readings")
+        seconds = time.monotonic() - started
+        document = open_document(folder / label.file, cache_dir=folder / "readings" / Path(label.file).stem)
+        counted = [each.right for each in scored if each.counts]
+        print(
+            f"{label.file}: {sum(counted)}/{len(counted)} right, typed {doc_type}, {seconds:.0f} s; "
+            f"read {len(document.recognised_pages())} of {document.page_count} pages",
+            flush=True,
+        )
+        for each in scored:
+            if misses and not each.right:
+                print(f"  {describe(each)}", flush=True)
+        typed.append(doc_type == label.doc_type)
+        values += scored
+    print("", *report(typed, values), sep="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pdfs", type=Path)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("--only", default="", help="keep the files whose GROUP/FILE matches this regular expression")
+    parser.add_argument("--count", type=int, default=10)
+    parser.add_argument("--keep", type=Path, help="keep the scans, and what OCR read of them, here between runs")
+    parser.add_argument("--misses", action="store_true", help="list every wrong value")
+    options = parser.parse_args()
+    labels = msgspec.json.Decoder(Label).decode_lines(options.labels.read_text(encoding="utf-8-sig"))
+    labels = [label for label in labels if re.search(options.only, f"{label.group}/{label.file}")]
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
+        if not (reports := chosen(labels, options.pdfs, folder / "originals", options.count)):
+            parser.error("no labelled text report matches --only")
+        run(reports, options.pdfs, folder, misses=options.misses)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+import io
+import zipfile
+
+import pytest
+
+from extraction.pdf.intake import Refusal, Upload, unpack
+from extraction.pdf.limits import MEGABYTE, Limits
+from tests.extraction.pdf.drawing import pdf_bytes
+
+PDF = pdf_bytes("A filing")
+
+
+def zipped(entries):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in entries.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+@pytest.fixture
+def unpacked(tmp_path):
+    def run(content, **limits):
+        (tmp_path / "upload").write_bytes(content)
+        return list(unpack(tmp_path / "upload", "batch.zip", limits=Limits(**limits), into=tmp_path / "out"))
+
+    return run
+
+
+@pytest.mark.parametrize("content", [PDF, b"", zipped({"[Content_Types].xml": "<a/>"})], ids=["PDF", "empty", "office"])
+def test_anything_but_a_zip_comes_back_as_it_is(tmp_path, unpacked, content):
+    assert unpacked(content) == [Upload(tmp_path / "upload", "batch.zip")]
+
+
+def test_folders_are_flattened_and_junk_is_passed_over(tmp_path, unpacked):
+    names = ["2024/q1/report.pdf", "2023\\report.pdf", "../../Société.PDF"]
+    junk = ["2024/", "__MACOSX/2024/._report.pdf", "2024/.DS_Store", "Thumbs.db"]
+    uploads = unpacked(zipped(dict.fromkeys(names, PDF) | dict.fromkeys(junk, b"")))
+    assert [upload.name for upload in uploads] == ["Société.PDF", "report.pdf", "report.pdf"]
+    assert [upload.path.read_bytes() for upload in uploads] == [PDF] * 3
+    assert {upload.path for upload in uploads} == set((tmp_path / "out").iterdir())
+
+
+def test_a_bad_entry_is_refused_by_name_and_the_others_go_on(tmp_path, unpacked):
+    entries = {
+        "a.txt": "Notes",
+        "b.zip": zipped({"x.pdf": PDF}),
+        "c.pdf": PDF[:500],
+        "d.pdf": bytes(2 * MEGABYTE),
+        "e.pdf": PDF,
+    }
+    *refusals, upload = unpacked(zipped(entries), max_bytes=MEGABYTE)
+    causes = ["not a PDF", "a ZIP archive", "cut off", "limit of 1 MB"]
+    assert [(each.name, cause in each.reason) for each, cause in zip(refusals, causes, strict=True)] == [
+        (name, True) for name in list(entries)[:4]
+    ]
+    assert list((tmp_path / "out").iterdir()) == [upload.path]
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (zipped({}), "The ZIP holds no files."),
+        (zipped({"a.pdf": PDF})[:-30], "The ZIP is cut off or damaged. Get a complete copy."),
+        (zipped({f"{n}.pdf": PDF for n in range(21)}), "The ZIP holds 21 files; the limit is 20."),
+        (zipped({f"{n}.pdf": bytes(MEGABYTE) for n in range(11)}), "The ZIP unpacks to more than the limit of 10 MB."),
+    ],
+    ids=["empty", "cut off", "too many", "bomb"],
+)
+def test_a_bad_zip_is_refused_whole_before_anything_is_written(tmp_path, unpacked, content, reason):
+    assert unpacked(content, max_bytes=MEGABYTE, max_zip_files=20) == [Refusal("batch.zip", reason)]
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("offset", "value", "cause"),
+    [(8, b"\x01", "protected by a password"), (10, b"\x09", "cannot be read"), (24, b"\x10\x00", "damaged inside")],
+    ids=["encrypted", "unknown method", "understated size"],
+)
+def test_an_entry_that_cannot_be_unpacked_says_why(unpacked, offset, value, cause):
+    content = bytearray(zipped({"a.pdf": PDF}))
+    start = content.index(b"PK\x01\x02") + offset
+    content[start : start + len(value)] = value
+    (refusal,) = unpacked(bytes(content))
+    assert cause in refusal.reason
