@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from memory.backtest import Backtest, backtest_fact
 from memory.confidence import confidence
+from memory.judging.verdicts import capped
 from memory.models import Fact, Finding
 from memory.shelf import Shelf
 
@@ -29,4 +30,5 @@ def weigh(fact: Fact) -> None:
     documents = evidence_for(fact).values("filing").distinct().count() if fact.pk else 0
     against = fact.contradictions.filter(is_open=True, episode__isnull=False).count() if fact.pk else 0
     fact.support = max(documents, fixed) if fact.authored else documents
-    fact.confidence = confidence(support=fact.support, contradictions=against, fixed=fixed, broken=broken)
+    earned = confidence(support=fact.support, contradictions=against, fixed=fixed, broken=broken)
+    fact.confidence = capped(fact, earned)

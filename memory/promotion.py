@@ -8,6 +8,7 @@ from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.merging import merged, wordings
 from memory.assessment import assess, evidence_for, weigh
 from memory.confidence import earned_status
+from memory.judging.verdicts import held_for_judge
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.models.facts import RETIRED, SILENCED
 from memory.scopes import Scope
@@ -150,4 +151,5 @@ def _route(fact: Fact, *, lost_support: bool = False) -> None:
     elif fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING) or (
         fact.status == FactStatus.ACTIVE and lost_support and not fact.vouched_for
     ):
-        set_status(fact, earned_status(fact.confidence, broken=fact.backtest["broken"], policy=policy))
+        earned = earned_status(fact.confidence, broken=fact.backtest["broken"], policy=policy)
+        set_status(fact, held_for_judge(fact, earned))

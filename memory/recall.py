@@ -13,9 +13,11 @@ from django.utils import timezone
 
 from extraction.brief import Advice, Brief, Omission
 from extraction.lessons.kinds import LOCATING
+from extraction.playbook import Plan
 from memory import hooks
 from memory.gathering import Item, Request, episodes_for, facts_for, summary_for
 from memory.models import Policy
+from memory.playbooks.lookup import already_says, for_brief, plan_for
 from memory.similarity import similarities
 
 __all__ = ["Request", "count_tokens", "recall"]
@@ -28,7 +30,7 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) -> Brief:
     """`only` filters item by item. The budget bounds the text; a typed lesson costs no tokens to execute."""
-    items, summary = _gather(request)
+    items, summary, plan = _gather(request)
     used, left_out = [], []
     for item, reason in _sifted(sorted(items, key=_precedence), only):
         if reason:
@@ -40,7 +42,9 @@ def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) ->
     similar = similarities(request.about, [item.advice.influence for item in used]) if overflows else {}
     lines, spent = [], 0
     for item in sorted(used, key=lambda each: -_worth(each, similar)):
-        if spent + (cost := count_tokens(_line(item))) > budget:
+        if already_says(plan, item.advice):
+            left_out.append(item.omitted("The playbook's procedure already says it."))
+        elif spent + (cost := count_tokens(_line(item))) > budget:
             left_out.append(item.omitted("The text is at its budget of tokens. The lesson is still executed."))
         else:
             lines.append(_line(item))
@@ -50,7 +54,8 @@ def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) ->
         spent += count_tokens(summary)
     elif summary:
         left_out.append(Omission(summary, "The text is at its budget of tokens."))
-    return Brief(tuple(item.advice for item in used), "\n".join(lines), spent, tuple(dict.fromkeys(left_out)))
+    advice = tuple(item.advice for item in used)
+    return Brief(advice, "\n".join(lines), spent, tuple(dict.fromkeys(left_out)), for_brief(plan))
 
 
 def count_tokens(text: str) -> int:
@@ -58,15 +63,19 @@ def count_tokens(text: str) -> int:
     return sum(math.ceil(len(piece.encode()) / 5) for piece in _TOKEN.findall(text)) + 1
 
 
-def _gather(request: Request) -> tuple[list[Item], str]:
+def _gather(request: Request) -> tuple[list[Item], str, Plan]:
     if connection.in_atomic_block:
         # Other connections could not see what this transaction has written.
-        return facts_for(request) + episodes_for(request), summary_for(request)
+        return facts_for(request) + episodes_for(request), *_summary_and_plan(request)
     with ThreadPoolExecutor(2) as pool:
         facts = pool.submit(_on_own_connection, facts_for, request)
-        summary = pool.submit(_on_own_connection, summary_for, request)
+        summary = pool.submit(_on_own_connection, _summary_and_plan, request)
         episodes = episodes_for(request)
-        return facts.result() + episodes, summary.result()
+        return facts.result() + episodes, *summary.result()
+
+
+def _summary_and_plan(request: Request) -> tuple[str, Plan]:
+    return summary_for(request), plan_for(request.doc_type, request.issuer_id)
 
 
 def _on_own_connection(query: Callable[[Request], Result], request: Request) -> Result:

@@ -11,7 +11,7 @@ from extraction.fields import FieldSpec
 from extraction.lessons.explanation import NOWHERE, Pointer
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.wording import same_text
-from extraction.values import Value
+from extraction.values import Origin, Value
 from memory import hooks
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
 from memory.shelf import value_to_json
@@ -164,7 +164,7 @@ def _save(episode: Episode, status: EpisodeStatus, outcome: str = "") -> None:
 
 
 def _is_suggestion(value: Value) -> bool:
-    return any(influence.suggestion for influence in value.influences)
+    return value.origin == Origin.MODEL or any(influence.suggestion for influence in value.influences)
 
 
 def _run_sentence(checked: int, corrected: Sequence[str]) -> str:

@@ -89,6 +89,8 @@ STORAGES = {
 
 INSTALLED_APPS = [
     "memory",
+    "memory.playbooks",
+    "memory.judging",
     "reviewapp.runtime",
     "reviewapp.jobs",
     "reviewapp.accounts",
@@ -97,6 +99,8 @@ INSTALLED_APPS = [
     "reviewapp.documents",
     "reviewapp.api",
     "reviewapp.learning",
+    "reviewapp.agent",
+    "reviewapp.playbooks",
     "reviewapp.desk",
     "reviewapp.governance",
     "reviewapp.dashboards",

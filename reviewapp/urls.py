@@ -3,6 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("api/v1/", include("reviewapp.api.urls")),
     path("audit/", include("reviewapp.audit.urls")),
+    path("playbooks/", include("reviewapp.playbooks.urls")),
     path("notices/", include("reviewapp.notices.urls")),
     path("imports/", include("reviewapp.intake.urls")),
     path("dashboards/", include("reviewapp.dashboards.urls")),

@@ -16,16 +16,8 @@ def unread(fields: Sequence[FieldSpec]) -> dict[str, Value]:
 
 
 def troubles(memory: WorkingMemory) -> list[str]:
-    """What fuller steps might mend."""
-    doubts = [f"{spec.label} is in doubt." for spec in memory.fields if _is_open(spec, memory.state.values[spec.name])]
-    return [*(check.message for check in memory.failed_checks()), *doubts]
-
-
-def _is_open(spec: FieldSpec, value: Value) -> bool:
-    """No step could read a field that nobody has taught, and a suggestion of memory's is always flagged."""
-    if NOT_TAUGHT in value.doubts:
-        return spec.name in BUILT_IN_FIELDS
-    return bool(value.doubts) and not any(influence.suggestion for influence in value.influences)
+    """What the latest check left open."""
+    return next(list(step.result) for step in reversed(memory.state.trace) if step.tool == "check")
 
 
 def start_again(memory: WorkingMemory, stage: Stage, reasons: Sequence[str], worth_keeping: bool) -> Outcome:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from extraction.agent.confidence import calibrated, reconciled
 from extraction.agent.headings import GuidedReading, around, pages_headed
 from extraction.agent.state import Outcome, StepFailedError, WorkingMemory
+from extraction.agent.troubles import doubts_left
 from extraction.checks.gather import gather_witnesses
 from extraction.funds.fields import read_fund_fields
 from extraction.lessons.apply import apply_brief
@@ -17,11 +18,6 @@ from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_f
 from extraction.statements.locate import MAIN_KINDS
 from extraction.tables.model import StatementKind
 
-_FUND_FIELDS = (
-    *("fund_name", "prospectus_date", "ticker", "isin", "portfolio_turnover", "expense_example_1y"),
-    *("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge"),
-)
-BUILT_IN_FIELDS = frozenset((*REPORT_FIELDS, *_FUND_FIELDS))
 THOROUGH_OCR = Instruction("ocr", {"pages": "all"})
 # OCR takes seconds a page.
 _MOST_OCR_PAGES = 12
@@ -120,14 +116,15 @@ def _apply_memory(memory: WorkingMemory) -> Outcome:
 
 
 def _check(memory: WorkingMemory) -> Outcome:
+    """Its result lists, in sentences, what other steps might mend."""
     state = memory.state
     state.witnesses = gather_witnesses(memory.reading, state.values)
     checks = memory.checks(state.values, state.witnesses)
     for name, value in state.values.items():
         own = [check for check in checks if name in check.fields]
         state.values[name] = replace(value, confidence=calibrated(value, own))
-    failed = [check.name for check in checks if not check.passed]
-    return Outcome(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", failed)
+    failed = [check.message for check in checks if not check.passed]
+    return Outcome(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", [*failed, *doubts_left(memory)])
 
 
 def _filled(memory: WorkingMemory, names: Sequence[str]) -> Outcome:

@@ -23,7 +23,7 @@ api = NinjaAPI(
 )
 for module in (documents, review, work, pages, issuers, catalog):
     api.add_router("", module.router)
-for app in ("governance", "exports", "accounts", "audit", "notices", "intake"):
+for app in ("governance", "exports", "accounts", "audit", "notices", "intake", "playbooks", "agent"):
     api.add_router("", f"reviewapp.{app}.api.router")
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from reviewapp.audit.lineage import LoggedEvent
 from reviewapp.documents.models import Document
 
-_ROUTES = {"document": "desk:document", "fact": "governance:fact"}
+_ROUTES = {"document": "desk:document", "fact": "governance:fact", "playbook": "playbooks:playbook"}
 _FIRST = ("username", "field", "was", "value")
 _BULKY = {"run", "sha256"}
 

@@ -53,6 +53,7 @@ def keep_ocr(document: Document, source: PdfDocument) -> None:
     if pages > document.ocr_pages and (results := source.ocr_results()):
         default_storage.save(_ocr_name(document), ContentFile(results))
         Document.objects.filter(pk=document.pk).update(ocr_pages=pages)
+        document.ocr_pages = pages
 
 
 def _ocr_name(document: Document) -> str:

@@ -5,22 +5,27 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from extraction.agent.stepper import Progress
+from extraction.agent.tools import THOROUGH_OCR, pages_for_thorough_ocr
 from extraction.brief import Brief
 from extraction.classify import classify
 from extraction.errors import PasswordNeededError, UnreadableFileError
+from extraction.llm.messages import Model, Usage
 from extraction.ocr.select import read_scan, wants_ocr
 from extraction.pdf.document import PdfDocument
-from extraction.run import Extraction, extract
+from extraction.run import Extraction, plan_of
 from memory.issuers import issuer_of_filing
+from reviewapp.agent import checkpoints
+from reviewapp.agent.consulting import Elsewhere, ModelNeededError, count_usage
+from reviewapp.agent.running import keep_transcript, run_agent
 from reviewapp.audit.log import record
-from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER, DocumentType
 from reviewapp.dashboards import hooks as figures
-from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Run, Status
 from reviewapp.documents.originals import keep_ocr, open_source
@@ -30,6 +35,11 @@ from reviewapp.learning import hooks
 from reviewapp.text import storable
 
 _PROGRESS_INTERVAL = 0.3
+_ELSEWHERE = Elsewhere()
+
+
+class _OcrNeededError(Exception):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,36 +49,43 @@ class _Result:
     seconds: float
 
 
-def read_document(document_id: str, *, may_ocr: bool = False) -> None:
-    """Reads a queued document, or refreshes an untouched one in review. Anything else is left alone."""
+def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _ELSEWHERE) -> None:
+    """Reads a queued document, or refreshes an untouched one in review. Anything else is left alone.
+
+    A run that needs OCR or a model, and has not been allowed it here, is passed to the queue that waits for that.
+    """
     document = _begin(document_id)
     if document is None:
         return
-    started, progress = time.monotonic(), _Progress(document)
+    progress = _Progress(document)
     try:
-        with open_source(document, progress=progress) as source:
-            if not may_ocr and wants_ocr(source):
-                progress("Waiting for text recognition", 0, 0)
-                enqueue("extract-scan", key=document_id, document_id=document_id)
-                return
-            read_scan(source)
-            _identify(document, source)
-            brief = hooks.brief_for(document, source)
-            extraction = extract(
-                source,
-                doc_type=str(document.doc_type_id),
-                fields=fields_of(document.doc_type_id),
-                brief=brief,
-                history=remembered_filings(document),
-                progress=progress,
-            )
-            keep_ocr(document, source)
-        for step in extraction.trace:
-            hooks.step_finished(document, step.tool)
+        result = _read(document, progress, may_ocr=may_ocr, model=model)
+    except _OcrNeededError:
+        progress("Waiting for text recognition", 0, 0)
+        enqueue("extract-scan", key=document_id, document_id=document_id)
+    except ModelNeededError:
+        progress("Waiting for the model", 0, 0)
+        enqueue("extract-with-model", key=document_id, document_id=document_id)
     except UnreadableFileError as error:
         fail(document_id, str(error), needs_password=isinstance(error, PasswordNeededError), reading=document.reading)
     else:
-        _finish(document, _Result(brief, extraction, time.monotonic() - started))
+        _finish(document, result)
+
+
+def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model) -> _Result:
+    started = time.monotonic()
+    with open_source(document, progress=progress) as source:
+        if not may_ocr and wants_ocr(source):
+            raise _OcrNeededError
+        read_scan(source)
+        keep_ocr(document, source)
+        _identify(document, source)
+        brief = hooks.brief_for(document, source)
+        plan = plan_of(brief, str(document.doc_type_id))
+        if not may_ocr and THOROUGH_OCR in (*plan.steps, *plan.fallback) and pages_for_thorough_ocr(source):
+            raise _OcrNeededError
+        extraction, seconds_before = run_agent(document, source, brief, model=model, progress=progress)
+    return _Result(brief, extraction, seconds_before + time.monotonic() - started)
 
 
 @transaction.atomic
@@ -79,6 +96,7 @@ def fail(document_id: str, reason: str, *, needs_password: bool = False, reading
         document.status, document.error, document.needs_password = Status.FAILED, storable(reason), needs_password
         document.version += 1
         document.save()
+        checkpoints.discard(document.pk)
         record(None, "document.failed", document, error=document.error)
 
 
@@ -86,6 +104,7 @@ def fail(document_id: str, reason: str, *, needs_password: bool = False, reading
 def _begin(document_id: str) -> Document | None:
     document = lock(document_id)
     if not _wants_reading(document):
+        checkpoints.discard(document.pk)
         return None
     if document.status == Status.QUEUED:
         document.status = Status.EXTRACTING
@@ -112,37 +131,57 @@ def _identify(document: Document, source: PdfDocument) -> None:
 @transaction.atomic
 def _finish(read: Document, result: _Result) -> None:
     document = lock(read.pk)
-    if document.reading != read.reading or not _wants_reading(document):
+    if document.reading != read.reading:
         return
-    was_waiting = document.is_busy
-    before = (document.doc_type_id, document.issuer_id, document.checks)
-    document.doc_type_id, document.issuer_id = read.doc_type_id, read.issuer_id
-    document.classification, document.page_count = read.classification, read.page_count
-    document.witnesses = _as_json(result.extraction.witnesses)
-    changed = store_proposals(document, result.extraction.values)
-    changed |= _as_json(before) != _as_json((document.doc_type_id, document.issuer_id, document.checks))
+    checkpoints.discard(document.pk)
+    if not _wants_reading(document):
+        return
+    was_waiting, changed = document.is_busy, _take_over(document, read, result.extraction)
+    usage = count_usage(document.pk) if settings.ERRATA_LLM_MODEL else Usage()
     if not (was_waiting or changed):
         # The version stays, so a reviewer who has it open is not disturbed.
+        if usage.tokens:
+            _record_run(document, result, usage)
         return
     document.status, document.ready_at = Status.IN_REVIEW, document.ready_at or timezone.now()
     document.progress_step, document.progress_done, document.progress_total = "", 0, 0
     document.version += 1
     document.save()
-    run = Run.objects.create(
-        document=document,
-        seconds=result.seconds,
-        steps=len(result.extraction.trace),
-        brief=_as_json(result.brief),
-        trace=_as_json(result.extraction.trace),
-    )
-    figures.run_finished(run)
     record(
         None,
         "document.ready" if was_waiting else "document.refreshed",
         document,
-        run=run.pk,
+        run=_record_run(document, result, usage).pk,
         values={name: value.text for name, value in result.extraction.values.items()},
     )
+
+
+def _take_over(document: Document, read: Document, extraction: Extraction) -> bool:
+    """Gives the locked document what the reading found. Returns whether a reviewer would see any difference."""
+
+    def shown() -> object:
+        return _as_json((document.doc_type_id, document.issuer_id, document.checks, document.notices))
+
+    before = shown()
+    document.doc_type_id, document.issuer_id = read.doc_type_id, read.issuer_id
+    document.classification, document.page_count = read.classification, read.page_count
+    document.witnesses, document.notices = _as_json(extraction.witnesses), _as_json(extraction.notices)
+    return store_proposals(document, extraction.values) or shown() != before
+
+
+def _record_run(document: Document, result: _Result, usage: Usage) -> Run:
+    run = Run.objects.create(
+        document=document,
+        seconds=result.seconds,
+        steps=len(result.extraction.trace),
+        tokens=usage.tokens,
+        cost=usage.cost,
+        brief=_as_json(result.brief),
+        trace=_as_json(result.extraction.trace),
+    )
+    keep_transcript(run, result.extraction)
+    figures.run_finished(run)
+    return run
 
 
 def _as_json(content: object) -> Any:

@@ -3,16 +3,20 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 
+from extraction.agent.notation import CAPS
+from reviewapp.agent.consulting import Unavailable, gateway
 from reviewapp.documents import pipeline
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import keep_ocr, open_source
 from reviewapp.documents.proposals import store_proposals
 from reviewapp.documents.requeue import refresh_waiting
+from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job
 
 # The reader stops itself at its limit, with a better message than a lapsed lease could give.
 _LEASE = timedelta(seconds=settings.ERRATA_READ_SECONDS) + timedelta(minutes=5)
+_LONGEST_CONSULTATION = timedelta(seconds=CAPS["max_seconds"][1])
 
 
 def _give_up(reason: str, *, document_id: str) -> None:
@@ -32,6 +36,24 @@ def extract_scan(*, document_id: str) -> None:
 @job("refresh", queue="background", lease=_LEASE, on_give_up=_give_up)
 def refresh(*, document_id: str) -> None:
     pipeline.read_document(document_id)
+
+
+def _do_without_model(reason: str, *, document_id: str) -> None:
+    enqueue("extract-without-model", key=document_id, document_id=document_id, reason=reason)
+
+
+@job("extract-with-model", queue="model", lease=_LEASE + _LONGEST_CONSULTATION, on_give_up=_do_without_model)
+def extract_with_model(*, document_id: str) -> None:
+    pipeline.read_document(document_id, may_ocr=True, model=gateway())
+
+
+def _give_up_anyway(last_reason: str, /, *, document_id: str, reason: str) -> None:
+    _give_up(last_reason, document_id=document_id)
+
+
+@job("extract-without-model", queue="documents", lease=_LEASE, on_give_up=_give_up_anyway)
+def extract_without_model(*, document_id: str, reason: str) -> None:
+    pipeline.read_document(document_id, may_ocr=True, model=Unavailable(f"The model could not be asked. {reason}"))
 
 
 @job("read-page", queue="scans")

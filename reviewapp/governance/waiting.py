@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from memory.models import Fact, FactStatus
 from memory.models.facts import AWAITING_DECISION
+from memory.playbooks.lookup import playbooks_awaiting_decision
 
 SOON = timedelta(days=14)
 
@@ -23,7 +24,7 @@ def expiring_soon() -> QuerySet[Fact]:
 
 def context(request: HttpRequest) -> dict[str, object]:
     """Gives templates `facts_waiting`, which is counted only if one of them shows it."""
-    return {"facts_waiting": cache(lambda: awaiting_decision().count())}
+    return {"facts_waiting": cache(lambda: awaiting_decision().count() + playbooks_awaiting_decision().count())}
 
 
 def _switched_on() -> QuerySet[Fact]:

@@ -8,6 +8,7 @@ from extraction.pages import Document as Source
 from memory import hooks, identity, recording
 from memory.merging import merge_memory
 from memory.models import Issuer
+from memory.playbooks.versions import merge_playbooks
 from memory.recall import Request, recall
 from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
@@ -66,6 +67,7 @@ def document_withdrawn(document: Document) -> None:
 
 def issuers_merged(*, source: Issuer, target: Issuer, user: User) -> None:
     merge_memory(source=source, target=target, actor=user)
+    merge_playbooks(source=source, target=target, actor=user)
     enqueue("pool-evidence", key=str(target.pk), issuer_id=target.pk)
 
 

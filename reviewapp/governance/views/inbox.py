@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from memory.models import Fact, FactStatus, Policy
 from memory.models.facts import AWAITING_DECISION
+from memory.playbooks.lookup import playbooks_awaiting_decision
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.errors import InvalidInputError
 from reviewapp.governance import deciding
@@ -56,8 +57,10 @@ def inbox(request: HttpRequest) -> HttpResponse:
     tab = tabs.get(request.GET.get("show", ""), tabs[""])
     facts = tab.facts.select_related("issuer", "collection").defer("embedding")
     page = Paginator(facts, PAGE_SIZE).get_page(request.GET.get("page"))
+    playbooks = dict.fromkeys(("", FactStatus.PENDING), playbooks_awaiting_decision().count())
     context = {
-        "tabs": [(each, each.facts.count()) for each in tabs.values()],
+        "tabs": [(each, each.facts.count() + playbooks.get(each.name, 0)) for each in tabs.values()],
+        "playbooks_waiting": playbooks.get(tab.name, 0),
         "tab": tab,
         "page": page,
         "cards": cards_of(page, exhibits=_EXHIBITS),

@@ -8,10 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 
 from extraction.agent.state import Step
-from extraction.agent.tools import TOOLS
+from extraction.agent.tools import ACTIVITIES
 from extraction.brief import Brief, Reach
+from extraction.run import plan_of
 from memory.models import Policy
+from memory.playbooks.models import PlaybookVersion
 from reviewapp.accounts.permissions import Permission, requires
+from reviewapp.agent.models import Transcript
 from reviewapp.documents.models import Document, Run
 from reviewapp.governance.names import Names
 from reviewapp.governance.views.replies import whole_number
@@ -42,12 +45,16 @@ def run(request: HttpRequest, document_id: UUID) -> HttpResponse:
 
 def _contents(shown: Run) -> dict[str, object]:
     brief, steps = msgspec.convert(shown.brief, Brief), msgspec.convert(shown.trace, list[Step])
+    plan = plan_of(brief, str(shown.document.doc_type_id))
     return {
         "names": Names(),
+        "procedure": plan.procedure,
+        "playbooks": PlaybookVersion.objects.filter(pk__in=plan.version_ids).select_related("playbook"),
+        "calls": Transcript.calls_of(shown),
         "brief": brief,
         "advice": sorted(brief.advice, key=lambda each: each.field),
         "reaches": _REACHES,
         "budget": Policy.current().token_budget,
-        "steps": [(TOOLS[step.tool].activity if step.tool in TOOLS else step.tool, step) for step in steps],
+        "steps": [(ACTIVITIES.get(step.tool, step.tool), step) for step in steps],
         "longest": max((step.seconds for step in steps), default=0) or 1,
     }

@@ -116,13 +116,13 @@ def test_a_persons_value_stands_when_the_document_is_read_again(inbox, reviewer)
 
 
 def test_a_correction_made_while_a_refresh_is_reading_stands(inbox, reviewer, monkeypatch):
-    document, extract = inbox.ready(), pipeline.extract
+    document, extract = inbox.ready(), pipeline.run_agent
 
     def slow_extract(*arguments, **options):
         type_in(document, "revenue", "73500000000", reviewer)
         return extract(*arguments, **options)
 
-    monkeypatch.setattr(pipeline, "extract", slow_extract)
+    monkeypatch.setattr(pipeline, "run_agent", slow_extract)
     pipeline.read_document(str(document.pk))
     assert values(document)["revenue"] == "73500000000"
 

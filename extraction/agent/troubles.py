@@ -1,0 +1,23 @@
+"""Which values a playbook has left open, in the sense that other steps might have done better."""
+
+from extraction.agent.state import NOT_TAUGHT, WorkingMemory
+from extraction.fields import FieldSpec
+from extraction.statements.finders import REPORT_FIELDS
+from extraction.values import Value
+
+_FUND_FIELDS = (
+    *("fund_name", "prospectus_date", "ticker", "isin", "portfolio_turnover", "expense_example_1y"),
+    *("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge"),
+)
+BUILT_IN_FIELDS = frozenset((*REPORT_FIELDS, *_FUND_FIELDS))
+
+
+def doubts_left(memory: WorkingMemory) -> list[str]:
+    return [f"{spec.label} is in doubt." for spec in memory.fields if _is_open(spec, memory.state.values[spec.name])]
+
+
+def _is_open(spec: FieldSpec, value: Value) -> bool:
+    """No step could read a field that nobody has taught, and a suggestion of memory's is always flagged."""
+    if NOT_TAUGHT in value.doubts:
+        return spec.name in BUILT_IN_FIELDS
+    return bool(value.doubts) and not any(influence.suggestion for influence in value.influences)

@@ -1,0 +1,111 @@
+"""A reviewer's note as a typed lesson. The model only proposes: the lesson must then give the reviewer's value."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import product
+from typing import Annotated, Literal
+
+import msgspec
+
+from extraction.brief import Advice
+from extraction.fields import FieldSpec
+from extraction.lessons import kinds
+from extraction.lessons.apply import advise
+from extraction.lessons.explanation import Explanation
+from extraction.lessons.validation import validate
+from extraction.lessons.view import View
+from extraction.lessons.wording import same_text
+from extraction.llm.messages import Model, Request, one_line, to_json
+from extraction.llm.schemas import read_arguments, tool_schema
+from extraction.llm.untrusted import DATA_RULE, screened
+from extraction.tables.model import StatementKind
+from extraction.values import Influence, Value
+
+_INSTRUCTIONS = (
+    "A reviewer corrected a value from a financial document and left a note. If the note says how to read this field "
+    "in future documents, give that as a lesson: row (one row), formula (rows added or subtracted), scale, sign, "
+    "absent (not reported) or anchor (the value follows these words). Copy row labels exactly from those listed. "
+    f"A lesson never holds the value itself. If none fits, answer none. {DATA_RULE}"
+)
+_SCALES = {"units": 1, "thousands": 10**3, "lakhs": 10**5, "millions": 10**6, "crores": 10**7, "billions": 10**9}
+_MOST_LABELS = 70
+_SECONDS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    label: str
+    subtract: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    kind: Literal["none", "row", "formula", "scale", "sign", "absent", "anchor"]
+    rows: Annotated[list[Term], msgspec.Meta(max_length=12)] = field(default_factory=list)
+    statement: Literal["any", "income", "balance", "cash_flow"] = "any"
+    scale: Literal["units", "thousands", "lakhs", "millions", "crores", "billions"] = "units"
+    sign: Literal["positive", "negative", "reversed", "as_printed"] = "as_printed"
+    words_before: str = ""
+
+
+_TOOL = tool_schema("propose_lesson", "Give the lesson's kind, and only what that kind needs.", Draft)
+
+
+def lesson_in_note(
+    model: Model, view: View, spec: FieldSpec, note: str, *, corrected: str | None, unaided: Value
+) -> Explanation | None:
+    """None if the note holds no lesson, or none that the document bears out. Raises `ModelError`."""
+    labels = {
+        str(grid.table.kind): [screened(row.text) for row in grid.table.rows[:_MOST_LABELS] if row.text]
+        for grid in view.primaries()
+    }
+    data = {
+        "field": {"label": spec.label, "type": spec.type, "description": spec.description},
+        "note": one_line(note, 2000),
+        "read_as": unaided.text,
+        "corrected_to": corrected,
+        "row_labels": labels,
+    }
+    request = Request(f"Read a note on {spec.name}", _INSTRUCTIONS, to_json(data), (_TOOL,), check=_draft_in)
+    draft = _draft_in(model.ask(request, seconds=_SECONDS).arguments)
+    return next(
+        filter(None, (_proved(view, spec, each, corrected, unaided) for each in _lessons(draft, unaided))), None
+    )
+
+
+def _draft_in(arguments: str) -> Draft:
+    return read_arguments(arguments, Draft)
+
+
+def _lessons(draft: Draft, unaided: Value) -> Iterator[kinds.Lesson]:
+    place = kinds.Place(None if draft.statement == "any" else StatementKind(draft.statement))
+    rows = tuple(kinds.Sighting(one_line(term.label), place, negated=term.subtract) for term in draft.rows)
+    match draft.kind:
+        case "row":
+            yield kinds.RowLesson(rows[:1])
+        case "formula":
+            yield kinds.FormulaLesson(rows)
+        case "scale":
+            noted = unaided.evidence is not None and unaided.evidence.scale_note is not None
+            yield kinds.ScaleLesson(Decimal(_SCALES[draft.scale]), unaided.scale if noted else None)
+        case "sign":
+            yield kinds.SignLesson(kinds.SignRule(draft.sign))
+        case "absent":
+            yield kinds.AbsentLesson(unaided.evidence.row.text if unaided.evidence and unaided.evidence.row else "")
+        case "anchor":
+            for scale, negated in product(_SCALES.values(), (False, True)):
+                yield kinds.AnchorLesson(
+                    (kinds.Anchor(one_line(draft.words_before), scale=Decimal(scale), negated=negated),)
+                )
+
+
+def _proved(
+    view: View, spec: FieldSpec, lesson: kinds.Lesson, corrected: str | None, unaided: Value
+) -> Explanation | None:
+    try:
+        validate(lesson, spec.type)
+    except kinds.LessonError:
+        return None
+    value = advise(view, spec, unaided, [Advice(spec.name, kinds.lesson_to_json(lesson), Influence("", False))])
+    return Explanation.of([lesson], value.evidence) if value.influences and same_text(value.text, corrected) else None

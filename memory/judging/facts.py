@@ -1,0 +1,87 @@
+"""Asking a model how far a fact's evidence bears it out."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import msgspec
+from django.utils import timezone
+
+from extraction.llm.messages import Model, ModelError, Request, one_line, to_json
+from extraction.llm.schemas import read_arguments, tool_schema
+from extraction.llm.untrusted import DATA_RULE, screened
+from extraction.values import Evidence
+from memory.assessment import evidence_for
+from memory.backtest import Backtest
+from memory.judging.models import Verdict
+from memory.judging.verdicts import wants_verdict
+from memory.models import Fact, FactStatus, Finding
+from memory.promotion import reassess
+from memory.shelf import Shelf
+from memory.versions import changing
+
+_INSTRUCTIONS = (
+    "A program has drawn a rule for reading financial documents from reviewers' corrections. Score from 0 to 1 how "
+    "likely the rule is to be right on future documents in its scope. Score low if it looks like a coincidence of "
+    "figures, if it does not fit the field, or if the evidence does not show what it says. Reviewers may define a "
+    f"field in their own way. {DATA_RULE}"
+)
+_MOST_EXHIBITS = 6
+_SECONDS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    reasoning: str
+    score: Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+_TOOL = tool_schema("score_rule", "Give your reasoning in two or three sentences, then the score.", Score)
+
+
+def judge_fact(fact: Fact, model: Model) -> None:
+    """Call it outside any transaction. If the model fails, that is recorded and the fact stays as it is."""
+    if not wants_verdict(fact):
+        return
+    request = Request("Judge a fact", _INSTRUCTIONS, to_json(_case(fact)), (_TOOL,), check=_score_in)
+    key, support, score = fact.key, fact.support, None
+    try:
+        call = model.ask(request, seconds=_SECONDS)
+        score, reasoning = _score_in(call.arguments).score, one_line(_score_in(call.arguments).reasoning, 1000)
+    except ModelError as error:
+        call, reasoning = error.call, str(error)
+    said = {"score": score, "reasoning": reasoning, "model": call.model, "tokens": call.usage.tokens}
+    with Shelf() as shelf, changing(fact):
+        # A failure must not lift the cap that an earlier score has set.
+        if score is not None or not fact.verdicts.filter(key=key, score__isnull=False).update(support=support):
+            defaults = said | {"support": support, "judged_at": timezone.now()}
+            Verdict.objects.update_or_create(fact=fact, key=key, defaults=defaults)
+        if score is not None and fact.key == key and fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING):
+            reassess(fact, shelf, f"The judge scored it {score:.2f}: {reasoning}")
+
+
+def _score_in(arguments: str) -> Score:
+    return read_arguments(arguments, Score)
+
+
+def _case(fact: Fact) -> dict[str, Any]:
+    findings = list(evidence_for(fact).select_related("filing", "episode").order_by("-seen_at")[:_MOST_EXHIBITS])
+    spec = findings[0].filing.specs.get(fact.field) if findings else None
+    backtest = Backtest.from_json(fact.backtest)
+    return {
+        "rule": screened(fact.sentence),
+        "scope": {"issuer": "one issuer", "doc_type": "every issuer"}.get(fact.scope, "every document"),
+        "field": {"label": fact.field_label, "description": spec.description if spec else ""},
+        "documents_that_bear_it_out": fact.support,
+        "evidence": [_exhibit(finding) for finding in findings],
+        "backtest": {"fixed": backtest.fixed, "broken": backtest.broken, "unchanged": backtest.unchanged},
+    }
+
+
+def _exhibit(finding: Finding) -> dict[str, Any]:
+    evidence = msgspec.convert(finding.evidence, Evidence | None)
+    spots = {part: getattr(evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
+    return {
+        "approved_value": finding.filing.approved.get(finding.field),
+        **{part: screened(spot.text) for part, spot in spots.items() if spot},
+        **({"reviewers_note": screened(one_line(finding.episode.note, 500))} if finding.episode.note else {}),
+    }

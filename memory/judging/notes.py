@@ -1,0 +1,57 @@
+"""Giving an approved correction the lesson that its note states. From there it is evidence like any other."""
+
+import msgspec
+from django.db import transaction
+
+from extraction.lessons.explanation import Explanation
+from extraction.lessons.kinds import Kind
+from extraction.lessons.sentences import describe_all
+from extraction.llm.messages import Model
+from extraction.llm.notes import lesson_in_note
+from extraction.llm.untrusted import gives_orders
+from memory.diagnosis import explanations_of
+from memory.models import Episode, EpisodeStatus, Filing, Intent
+from memory.shelf import Case, Shelf, value_from_json
+
+
+def noted_corrections(filing: Filing) -> list[Episode]:
+    corrections = filing.episodes.filter(status=EpisodeStatus.ADMITTED, intent=Intent.CORRECTION).exclude(note="")
+    return [episode for episode in corrections.defer("embedding").order_by("pk") if not gives_orders(episode.note)]
+
+
+def read_note(episode: Episode, model: Model) -> bool:
+    """Call it after diagnosis, outside any transaction. Returns whether the episode now teaches something else."""
+    with Shelf() as shelf:
+        case = shelf.case(episode.filing)
+        return case is not None and episode.field in case.filing.specs and _read(episode, case, model)
+
+
+def _read(episode: Episode, case: Case, model: Model) -> bool:
+    spec, corrected = case.filing.specs[episode.field], value_from_json(episode.corrected).text
+    stated = lesson_in_note(model, case.view, spec, episode.note, corrected=corrected, unaided=case.unaided(spec.name))
+    if stated is None:
+        return False
+    known = explanations_of(episode)
+    # Diagnosis knows more than a note says, such as a row's neighbours, so its own wording is the one to keep.
+    first = next((each for each in known if _agree(each, stated)), stated)
+    if known[:1] == [first]:
+        return False
+    with transaction.atomic():
+        unchanged = Episode.objects.filter(pk=episode.pk, note=episode.note, diagnosed_at=episode.diagnosed_at)
+        updated = unchanged.update(
+            explanations=msgspec.to_builtins([first, *(each for each in known if each is not first)]),
+            cause=episode.cause if known else first.lessons[0].kind.value,
+            sentence=describe_all(first.lessons, spec.label),
+            metadata=episode.metadata | {"lesson_from": "the reviewer's note"},
+            embedding=None,
+            embedding_model="",
+        )
+        if updated:
+            episode.findings.filter(kind=Kind.GUIDANCE).update(standing=False)
+    return bool(updated)
+
+
+def _agree(found: Explanation, stated: Explanation) -> bool:
+    """Both read the same printed figures."""
+    one, other = (each.evidence and {each.evidence.figure, *each.evidence.addends} for each in (found, stated))
+    return one == other

@@ -1,0 +1,37 @@
+"""What the judge's verdict does to a fact. These run under the fact's lock, so they never call the model."""
+
+from django.conf import settings
+
+from memory.judging.models import Verdict
+from memory.models import Fact, FactStatus
+
+
+def verdict_on(fact: Fact) -> Verdict | None:
+    return Verdict.objects.filter(fact=fact, key=fact.key).first() if fact.pk else None
+
+
+def capped(fact: Fact, confidence: float) -> float:
+    """The judge can only lower it."""
+    score = _score(fact)
+    return confidence if score is None else min(confidence, score)
+
+
+def held_for_judge(fact: Fact, earned: FactStatus) -> FactStatus:
+    """With a judge configured, a fact that it has not scored waits: for the judge, or if that is down, for a person."""
+    is_rising = earned == FactStatus.ACTIVE and fact.status != FactStatus.ACTIVE
+    return FactStatus.PENDING if is_rising and settings.ERRATA_LLM_MODEL and _score(fact) is None else earned
+
+
+def wants_verdict(fact: Fact) -> bool:
+    """A score stands until there is more evidence than the judge saw, and the score is what holds the fact back."""
+    if not settings.ERRATA_LLM_MODEL or fact.status not in (FactStatus.CANDIDATE, FactStatus.PENDING):
+        return False
+    verdict = verdict_on(fact)
+    if verdict is None:
+        return True
+    return fact.support > verdict.support and (verdict.score is None or verdict.score <= fact.confidence)
+
+
+def _score(fact: Fact) -> float | None:
+    verdict = verdict_on(fact) if settings.ERRATA_LLM_MODEL else None
+    return verdict.score if verdict else None

@@ -1,0 +1,105 @@
+"""Replaying extraction on approved documents under two playbooks. No model is called, and no OCR is run."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import msgspec
+
+from extraction import playbook as procedure
+from extraction.agent.tools import FALL_BACK, THOROUGH_OCR
+from extraction.brief import Brief
+from extraction.playbook import Instruction, Plan
+from extraction.run import Extraction, extract
+from memory.backtest import Outcome, Trial
+from memory.models import Filing, Policy
+from memory.playbooks.lookup import inherited_plan
+from memory.playbooks.models import Playbook
+from memory.recall import Request, recall
+from memory.scopes import Scope
+from memory.shelf import Case, Shelf
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    field: str
+    trial: Trial
+
+
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    """Values are counted as for a fact. Steps are totals over the documents."""
+
+    documents: int = 0
+    fixed: int = 0
+    broken: int = 0
+    unchanged: int = 0
+    steps_without: int = 0
+    steps_with: int = 0
+    fell_back: int = 0
+    changes: tuple[Change, ...] = ()
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Self:
+        return msgspec.convert(stored, cls)
+
+    def to_json(self) -> Any:
+        return msgspec.to_builtins(self)
+
+
+def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Rehearsal:
+    """The content in place of what the playbook says now. Both runs have the same lessons."""
+    inherited = inherited_plan(playbook)
+    plans = inherited.under(playbook.content), inherited.under(content)
+    approved = Filing.objects.filter(Scope(playbook.issuer_id, playbook.doc_type).filings(), approved_at__isnull=False)
+    runs: list[tuple[Extraction, Extraction]] = []
+    trials: list[Change] = []
+    for filing in approved.order_by("-approved_at")[: Policy.current().backtest_documents]:
+        with Shelf() as shelf:
+            if filing.specs and (case := shelf.case(filing)):
+                brief = recall(Request(filing.doc_type, list(filing.specs), filing.issuer_id))
+                before = _replay(case, brief, plans[0])
+                runs.append((before, before if plans[0].steps == plans[1].steps else _replay(case, brief, plans[1])))
+                trials += _trials(filing, *runs[-1])
+    return _rehearsal(runs, trials)
+
+
+def _replay(case: Case, brief: Brief, plan: Plan) -> Extraction:
+    plan = replace(plan, steps=_without_new_ocr(plan.steps), fallback=_without_new_ocr(plan.fallback))
+    return extract(
+        case.document,
+        doc_type=case.filing.doc_type,
+        fields=list(case.filing.specs.values()),
+        brief=replace(brief, playbook=msgspec.to_builtins(plan)),
+        history=case.history,
+    )
+
+
+def _without_new_ocr(steps: Iterable[Instruction]) -> tuple[Instruction, ...]:
+    return tuple(Instruction(step.tool) if step == THOROUGH_OCR else step for step in steps)
+
+
+def _trials(filing: Filing, before: Extraction, after: Extraction) -> list[Change]:
+    return [
+        Change(
+            spec.label,
+            Trial(filing.key, filing.title, filing.approved[name], before.values[name].text, after.values[name].text),
+        )
+        for name, spec in filing.specs.items()
+        if name in filing.approved
+    ]
+
+
+def _rehearsal(runs: Sequence[tuple[Extraction, Extraction]], trials: Sequence[Change]) -> Rehearsal:
+    counts = Counter(each.trial.outcome for each in trials)
+    return Rehearsal(
+        documents=len(runs),
+        fixed=counts[Outcome.FIXED],
+        broken=counts[Outcome.BROKEN],
+        unchanged=counts[Outcome.UNCHANGED],
+        steps_without=sum(len(before.trace) for before, _ in runs),
+        steps_with=sum(len(after.trace) for _, after in runs),
+        fell_back=sum(any(step.tool == FALL_BACK for step in after.trace) for _, after in runs),
+        changes=tuple(each for each in trials if each.trial.outcome != Outcome.UNCHANGED),
+    )

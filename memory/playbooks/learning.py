@@ -1,0 +1,98 @@
+"""From approved runs to a shorter playbook, through the same backtest and thresholds as a fact."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+import msgspec
+
+from extraction.agent.shortcuts import Experience, shortcut
+from extraction.agent.tools import THOROUGH_OCR
+from extraction.playbook import Instruction
+from memory.confidence import confidence, earned_status
+from memory.models import FactStatus, Filing, Policy
+from memory.playbooks import versions
+from memory.playbooks.backtest import Rehearsal, backtest_playbook
+from memory.playbooks.lookup import inherited_plan, playbook_of
+from memory.playbooks.models import Observation, Playbook, Source, VersionStatus
+from memory.scopes import Scope
+
+Steps = tuple[Instruction, ...]
+_RECENT_RUNS = 20
+
+
+def observe(filing: Filing, experience: Experience) -> None:
+    Observation.objects.update_or_create(filing=filing, defaults={"experience": msgspec.to_builtins(experience)})
+
+
+def learn_playbooks(doc_type: str, issuer_id: int | None) -> None:
+    """Bring the type's playbook and the issuer's override in line with their latest runs. Idempotent.
+
+    Raises `PlaybookConflictError` if a person changes one meanwhile.
+    """
+    _learn(playbook_of(doc_type))
+    if issuer_id:
+        _learn(playbook_of(doc_type, issuer_id))
+
+
+def _learn(playbook: Playbook) -> None:
+    seen_version, current, inherited = versions.number_in_force(playbook), playbook.content, inherited_plan(playbook)
+    if current.steps and not current.learned:
+        return
+    allowed = [shortcut(inherited.full_steps, experience) for experience in _experiences(playbook)]
+    support = len(list(takewhile(lambda steps: steps == allowed[0], allowed)))
+    needed = Policy.current().documents_to_propose
+    if support >= needed and allowed[0] not in (inherited.full_steps, inherited.steps, current.steps):
+        _propose(playbook, allowed[0], support, seen_version)
+    elif playbook.pk:
+        with versions.changing(playbook, seen_version=seen_version):
+            reason = "The latest approved runs no longer bear it out."
+            # One odd filing only makes a run fall back; it takes as many to retire a shortcut as to propose one.
+            if current.learned and current.steps not in allowed[:needed]:
+                versions.retire_shortcut(playbook, reason)
+            elif waiting := playbook.pending:
+                versions.withdraw(waiting, reason)
+
+
+def _experiences(playbook: Playbook) -> list[Experience]:
+    """Latest first. A type's playbook must suit issuers never seen, so it takes nothing that is one issuer's own."""
+    approved = Filing.objects.filter(Scope(playbook.issuer_id, playbook.doc_type).filings(), approved_at__isnull=False)
+    latest = list(approved.order_by("-approved_at").values_list("pk", flat=True)[:_RECENT_RUNS])
+    stored = Observation.objects.filter(filing__in=latest).order_by("-filing__approved_at")
+    experiences = [msgspec.convert(each.experience, Experience) for each in stored]
+    if playbook.issuer_id:
+        return experiences
+    return [Experience(helped=(*each.helped, "reconcile"), troubled=each.troubled) for each in experiences]
+
+
+def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) -> None:
+    if playbook.pk and any(each.content.steps == steps for each in playbook.versions.filter(overruled=True)):
+        return
+    content, waiting = replace(playbook.content, steps=steps, learned=True), playbook.pending
+    waiting = waiting if waiting and waiting.content == content else None
+    is_tested = waiting is not None and waiting.support == support
+    rehearsal = Rehearsal.from_json(waiting.backtest) if waiting and is_tested else backtest_playbook(playbook, content)
+    sureness = confidence(support=support, contradictions=0, fixed=rehearsal.fixed, broken=rehearsal.broken)
+    earned = earned_status(sureness, broken=rehearsal.broken, policy=Policy.current())
+    details = {"support": support, "confidence": sureness, "backtest": rehearsal.to_json()}
+    reason = f"{support} approved documents bear it out."
+    with versions.changing(playbook, seen_version=seen_version):
+        if waiting and waiting != playbook.pending:
+            return
+        if earned == FactStatus.CANDIDATE or not _is_gain(rehearsal, steps):
+            if waiting:
+                versions.withdraw(waiting, "A fresh backtest no longer shows a gain.")
+        elif not waiting:
+            versions.add_version(playbook, content, earned.value, source=Source.LEARNED, reason=reason, **details)
+        elif not is_tested or earned == FactStatus.ACTIVE:
+            playbook.versions.filter(pk=waiting.pk).update(reason=reason, **details)
+            waiting.refresh_from_db()
+            versions.set_status(waiting, VersionStatus(earned.value))
+            versions.announce(
+                versions.Event("activated" if earned == FactStatus.ACTIVE else "reassessed", waiting, reason=reason)
+            )
+
+
+def _is_gain(rehearsal: Rehearsal, steps: Steps) -> bool:
+    """Steps are learned to save work, which is never worth one wrong value."""
+    saves = THOROUGH_OCR in steps or rehearsal.steps_with < rehearsal.steps_without
+    return bool(rehearsal.documents and saves and not rehearsal.broken)

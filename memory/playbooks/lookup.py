@@ -1,0 +1,49 @@
+"""Finding the playbooks that bear on a document."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+from django.db.models import F, Q, QuerySet
+
+from extraction.brief import Advice
+from extraction.lessons.kinds import Kind
+from extraction.playbook import Plan, default_plan
+from extraction.vocabulary.text import spaced
+from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
+
+
+def plan_for(doc_type: str, issuer_id: int | None = None) -> Plan:
+    scope = Q(playbook__issuer=None) | Q(playbook__issuer=issuer_id)
+    active = PlaybookVersion.objects.filter(scope, playbook__doc_type=doc_type, status=VersionStatus.ACTIVE)
+    plan = default_plan(doc_type)
+    for version in active.only("content_json").order_by(F("playbook__issuer").asc(nulls_first=True)):
+        if (changed := plan.under(version.content)) != plan:
+            plan = replace(changed, version_ids=(*plan.version_ids, version.pk))
+    return plan
+
+
+def for_brief(plan: Plan) -> dict[str, Any] | None:
+    return msgspec.to_builtins(plan) if plan.version_ids else None
+
+
+def already_says(plan: Plan, advice: Advice) -> bool:
+    """Whether the advice is a note that the procedure repeats, so that the brief's text can do without it."""
+    if not plan.procedure or advice.rule["kind"] != Kind.GUIDANCE:
+        return False
+    return f" {spaced(advice.rule['text'])} " in f" {spaced(plan.procedure)} "
+
+
+def inherited_plan(playbook: Playbook) -> Plan:
+    """What would hold if the playbook said nothing."""
+    return plan_for(playbook.doc_type) if playbook.issuer_id else default_plan(playbook.doc_type)
+
+
+def playbook_of(doc_type: str, issuer_id: int | None = None) -> Playbook:
+    """Unsaved if it has no version yet."""
+    stored = Playbook.objects.filter(doc_type=doc_type, issuer=issuer_id).first()
+    return stored or Playbook(doc_type=doc_type, issuer_id=issuer_id)
+
+
+def playbooks_awaiting_decision() -> QuerySet[PlaybookVersion]:
+    return PlaybookVersion.objects.filter(status=VersionStatus.PENDING)

@@ -1,0 +1,170 @@
+"""The ways in which a playbook changes. Each tells `on_playbook_change`, in its own transaction."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+
+from extraction import playbook as procedure
+from extraction.agent.notation import validate
+from memory.hooks import Hook
+from memory.models import Issuer
+from memory.playbooks.backtest import backtest_playbook
+from memory.playbooks.lookup import inherited_plan
+from memory.playbooks.models import Playbook, PlaybookVersion, Source, VersionStatus
+from memory.versions import Actor, field_lock
+
+
+class PlaybookConflictError(Exception):
+    """The playbook has changed since it was read, or the version is in the wrong state."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    action: str
+    version: PlaybookVersion
+    actor: Actor = None
+    reason: str = ""
+
+
+on_playbook_change: Hook[Callable[[Event], None]] = Hook()
+
+
+@contextmanager
+def changing(playbook: Playbook, *, seen_version: int | None = None) -> Iterator[None]:
+    """One lock covers a type and its overrides. `seen_version` is the number in force when read, or 0 for none."""
+    with field_lock(f"playbook:{playbook.doc_type}"):
+        if not playbook.pk:
+            stored = Playbook.objects.filter(doc_type=playbook.doc_type, issuer=playbook.issuer_id)
+            playbook.pk = stored.values_list("pk", flat=True).first()
+        if seen_version not in (None, number_in_force(playbook)):
+            raise PlaybookConflictError("This playbook has changed since you opened it. Look at it again.")
+        yield
+
+
+def number_in_force(playbook: Playbook) -> int:
+    return active.number if (active := playbook.active) else 0
+
+
+def as_edited(playbook: Playbook, content: procedure.Playbook) -> procedure.Playbook:
+    """Steps that a person leaves as they were stay learned, and whatever equals what is inherited stays so."""
+    validate(content)
+    current, inherited = playbook.content, inherited_plan(playbook)
+    steps = () if content.steps == inherited.steps else content.steps
+    return procedure.Playbook(
+        steps,
+        learned=bool(steps) and current.learned and steps == current.steps,
+        procedure=content.procedure,
+        escalate_below=None if content.escalate_below == inherited.escalate_below else content.escalate_below,
+        model=None if content.model == inherited.model else content.model,
+    )
+
+
+def edit(
+    playbook: Playbook, content: procedure.Playbook, *, actor: Actor, reason: str = "", seen_version: int | None = None
+) -> PlaybookVersion:
+    return _lay_down(playbook, as_edited(playbook, content), Source.EDITED, actor, reason, seen_version)
+
+
+def roll_back(
+    playbook: Playbook, number: int, *, actor: Actor, reason: str = "", seen_version: int | None = None
+) -> PlaybookVersion:
+    """A new version with an earlier one's content. Number 0 is the playbook before it said anything."""
+    earlier = playbook.versions.filter(number=number).first() if playbook.pk else None
+    if number and not earlier:
+        raise PlaybookConflictError(f"The playbook has no version {number}.")
+    content = earlier.content if earlier else procedure.Playbook()
+    reason = f"Back to {f'version {number}' if number else 'the default'}. {reason}".strip()
+    return _lay_down(playbook, content, Source.ROLLED_BACK, actor, reason, seen_version)
+
+
+def decide(version: PlaybookVersion, *, approved: bool, actor: Actor, reason: str = "") -> PlaybookVersion:
+    with changing(version.playbook):
+        version.refresh_from_db()
+        if version.status != VersionStatus.PENDING:
+            raise PlaybookConflictError(f"Version {version.number} is {version.status}, so it needs no decision.")
+        version.decided_by_id, version.decision_reason, version.overruled = actor and actor.pk, reason, not approved
+        set_status(version, VersionStatus.ACTIVE if approved else VersionStatus.REJECTED)
+        announce(Event("approved" if approved else "rejected", version, actor, reason))
+    return version
+
+
+def add_version(playbook: Playbook, content: procedure.Playbook, status: str, **details: Any) -> PlaybookVersion:
+    """Call it while `changing`. A proposal that was waiting is overtaken."""
+    playbook.save()
+    if waiting := playbook.pending:
+        withdraw(waiting, "A newer version has taken its place.")
+    latest = playbook.versions.last()
+    version = PlaybookVersion(
+        playbook=playbook,
+        number=latest.number + 1 if latest else 1,
+        content_json=msgspec.to_builtins(content),
+        **details,
+    )
+    set_status(version, status)
+    announce(
+        Event("proposed" if status == VersionStatus.PENDING else version.source, version, version.actor, version.reason)
+    )
+    return version
+
+
+def set_status(version: PlaybookVersion, status: str) -> None:
+    if status == VersionStatus.ACTIVE:
+        version.playbook.versions.filter(status=status).update(status=VersionStatus.REPLACED)
+    version.status = status
+    version.save()
+
+
+def withdraw(version: PlaybookVersion, reason: str) -> None:
+    version.decision_reason = reason
+    set_status(version, VersionStatus.WITHDRAWN)
+    announce(Event("withdrawn", version, reason=reason))
+
+
+def retire_shortcut(playbook: Playbook, reason: str) -> None:
+    """Back to the inherited steps, keeping whatever else the playbook says."""
+    if playbook.content.learned:
+        content = replace(playbook.content, steps=(), learned=False)
+        add_version(playbook, content, VersionStatus.ACTIVE, source=Source.RETIRED, reason=reason)
+    elif waiting := playbook.pending:
+        withdraw(waiting, reason)
+
+
+def merge_playbooks(*, source: Issuer, target: Issuer, actor: Actor) -> None:
+    """The source's overrides pass to the target, except for a type of which the target has its own."""
+    for playbook in source.playbooks.order_by("doc_type"):
+        with changing(playbook):
+            latest = playbook.active or playbook.versions.latest("number")
+            if target.playbooks.filter(doc_type=playbook.doc_type).exists():
+                announce(Event("dropped", latest, actor, f"{source} was merged into {target}, which has its own."))
+                playbook.delete()
+            else:
+                playbook.issuer = target
+                playbook.save()
+                announce(Event("moved", latest, actor, f"{source} was merged into {target}."))
+
+
+def announce(event: Event) -> None:
+    for listener in on_playbook_change:
+        listener(event)
+
+
+def _lay_down(
+    playbook: Playbook, content: procedure.Playbook, source: Source, actor: Actor, reason: str, seen_version: int | None
+) -> PlaybookVersion:
+    """A person's own version, which is in force at once. The backtest is slow, so it runs before the lock."""
+    backtest = backtest_playbook(playbook, content).to_json()
+    with changing(playbook, seen_version=seen_version):
+        before, inherited = playbook.content, inherited_plan(playbook)
+        if content == before:
+            raise PlaybookConflictError("The playbook already says exactly that.")
+        if before.learned and before.steps != content.steps:
+            playbook.versions.filter(status=VersionStatus.ACTIVE).update(overruled=True)
+        details = {"source": source, "actor": actor, "reason": reason, "backtest": backtest}
+        version = add_version(playbook, content, VersionStatus.ACTIVE, **details)
+        if not playbook.issuer_id and inherited.under(before).full_steps != inherited.under(content).full_steps:
+            for override in Playbook.objects.filter(doc_type=playbook.doc_type, issuer__isnull=False):
+                retire_shortcut(override, "The steps of the type's playbook have changed.")
+    return version

@@ -1,0 +1,108 @@
+"""The configured model, and the record that saves a document from putting the same question to it twice."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from uuid import UUID
+
+import msgspec
+from django.conf import settings
+
+from extraction.agent.state import Answer
+from extraction.llm.gateway import Gateway, ModelSettings
+from extraction.llm.messages import Call, Model, ModelError, Request, Usage, digest
+from extraction.llm.protocols import Protocol
+from reviewapp.agent.models import KeptAnswer, Reply
+
+_gateway_for = cache(Gateway)
+
+
+class ModelNeededError(Exception):
+    """The run has a new question for the model, and is on a queue that must not wait for one."""
+
+
+def model_settings() -> ModelSettings:
+    return ModelSettings(
+        model=settings.ERRATA_LLM_MODEL,
+        api_base=settings.ERRATA_LLM_API_BASE,
+        api_key=settings.ERRATA_LLM_API_KEY,
+        protocol=None if settings.ERRATA_LLM_PROTOCOL == "auto" else Protocol(settings.ERRATA_LLM_PROTOCOL),
+        timeout=settings.ERRATA_LLM_TIMEOUT,
+        attempts=settings.ERRATA_LLM_ATTEMPTS,
+    )
+
+
+def gateway() -> Gateway:
+    return _gateway_for(model_settings())
+
+
+@dataclass(frozen=True, slots=True)
+class Elsewhere:
+    """Stands in for the model on the queues that must not wait for it."""
+
+    def ask(self, request: Request, *, seconds: float) -> Call:
+        raise ModelNeededError
+
+
+@dataclass(frozen=True, slots=True)
+class Unavailable:
+    """Stands in for the model once the job that waits for it has been given up."""
+
+    reason: str
+
+    def ask(self, request: Request, *, seconds: float) -> Call:
+        raise ModelError(Call(request.purpose, settings.ERRATA_LLM_MODEL, error=self.reason))
+
+
+@dataclass(frozen=True, slots=True)
+class Remembering:
+    """Implements `Model` for one document, passing on only the requests that have not been answered before."""
+
+    document_id: UUID
+    model: Model
+    # False for calls that are no part of reading the document, and so of no run's cost.
+    in_a_run: bool = True
+
+    def ask(self, request: Request, *, seconds: float) -> Call:
+        key = digest((settings.ERRATA_LLM_MODEL, request.content))
+        if kept := Reply.objects.filter(document=self.document_id, request=key).first():
+            return replace(_call_of(kept), reused=kept.counted)
+        try:
+            call = self.model.ask(request, seconds=seconds)
+        except ModelError as error:
+            if error.call.usage.tokens:
+                self._keep("", replace(error.call, sent=()))
+            raise
+        self._keep(key, call)
+        return call
+
+    def _keep(self, key: str, call: Call) -> None:
+        Reply.objects.create(
+            document_id=self.document_id, request=key, call=msgspec.json.encode(call), counted=not self.in_a_run
+        )
+
+
+def earlier_answers(document_id: UUID) -> dict[str, Answer]:
+    kept = KeptAnswer.objects.filter(document=document_id, model=settings.ERRATA_LLM_MODEL)
+    return {each.topic: msgspec.json.decode(each.answer, type=Answer) for each in kept}
+
+
+def keep_answers(document_id: UUID, answers: Mapping[str, Answer]) -> None:
+    rows = [
+        KeptAnswer(
+            document_id=document_id, model=settings.ERRATA_LLM_MODEL, topic=topic, answer=msgspec.json.encode(each)
+        )
+        for topic, each in answers.items()
+    ]
+    KeptAnswer.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def count_usage(document_id: UUID) -> Usage:
+    """What has been spent on the document since its last run, by attempts that were killed or overtaken too."""
+    replies = list(Reply.objects.filter(document=document_id, counted=False))
+    Reply.objects.filter(pk__in=[each.pk for each in replies]).update(counted=True)
+    return sum((_call_of(each).usage for each in replies), Usage())
+
+
+def _call_of(reply: Reply) -> Call:
+    return msgspec.json.decode(reply.call, type=Call)

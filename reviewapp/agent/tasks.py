@@ -1,0 +1,33 @@
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+
+from extraction.llm.messages import ModelError
+from memory.judging import facts, notes
+from memory.models import Episode, EpisodeStatus, Fact
+from reviewapp.agent.consulting import Remembering, gateway
+from reviewapp.jobs.queue import enqueue
+from reviewapp.jobs.registry import job
+
+
+@job("judge-fact", queue="model")
+def judge_fact(*, fact_id: int) -> None:
+    facts.judge_fact(Fact.objects.get(pk=fact_id), gateway())
+
+
+@job("read-note", queue="model")
+def read_note(*, episode_id: int) -> None:
+    episode = Episode.objects.select_related("filing").filter(pk=episode_id, status=EpisodeStatus.ADMITTED).first()
+    if not (episode and settings.ERRATA_LLM_MODEL):
+        return
+    if not episode.diagnosed_at:
+        enqueue("read-note", key=str(episode_id), delay=timedelta(seconds=1), episode_id=episode_id)
+        return
+    document_id = episode.filing.key
+    try:
+        if notes.read_note(episode, Remembering(UUID(document_id), gateway(), in_a_run=False)):
+            enqueue("learn", key=document_id, document_id=document_id)
+    except ModelError:
+        # The gateway has logged why. The note stays what it is without a model: guidance for the next reviewer.
+        return

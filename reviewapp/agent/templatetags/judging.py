@@ -1,0 +1,7 @@
+from django import template
+
+from memory.judging.verdicts import verdict_on, wants_verdict
+
+register = template.Library()
+register.filter(verdict_on)
+register.filter(wants_verdict)

@@ -1,0 +1,1 @@
+"""Playbooks in the browser and the API, and the job that learns them."""

@@ -1,0 +1,65 @@
+"""Two playbooks, line by line."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from extraction.agent.notation import write_step
+from extraction.playbook import ModelFields, Plan
+from memory.playbooks.lookup import inherited_plan
+from memory.playbooks.models import Playbook
+from reviewapp.errors import NotFoundError
+
+MODEL_FIELDS = {
+    ModelFields.DOUBTFUL: "Fields that are missing or in doubt",
+    ModelFields.ALL: "Every field",
+    ModelFields.NONE: "No field",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    section: str
+    change: Literal["same", "removed", "added"]
+    text: str
+
+
+def plan_at(playbook: Playbook, number: int) -> Plan:
+    """What a version comes to, with what it inherits today. Number 0 is the playbook before it said anything."""
+    inherited = inherited_plan(playbook)
+    if number == 0:
+        return inherited
+    if version := playbook.pk and playbook.versions.filter(number=number).first():
+        return inherited.under(version.content)
+    raise NotFoundError(f"The playbook has no version {number}.")
+
+
+def compare(before: Plan, after: Plan) -> list[Line]:
+    old, new = _sections(before), _sections(after)
+    return [line for section in old for line in _differences(section, old[section], new[section])]
+
+
+def settings_of(plan: Plan) -> dict[str, str]:
+    model = plan.model
+    return {
+        "Escalates below": f"{plan.escalate_below * 100:g}% confidence" if plan.escalate_below else "Only on a doubt",
+        "The model takes": MODEL_FIELDS[model.fields],
+        "The model's tools": ", ".join(model.tools) or "None",
+        "The model's caps": f"{model.max_steps} steps a worker, {model.max_tokens:,} tokens, {model.max_seconds:,} s",
+    }
+
+
+def _sections(plan: Plan) -> dict[str, list[str]]:
+    return {
+        "Steps": [write_step(step) for step in plan.steps],
+        "Procedure": plan.procedure.splitlines(),
+        **{name: [text] for name, text in settings_of(plan).items()},
+    }
+
+
+def _differences(section: str, old: list[str], new: list[str]) -> Iterator[Line]:
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        yield from (Line(section, "same" if kind == "equal" else "removed", text) for text in old[start:end])
+        if kind != "equal":
+            yield from (Line(section, "added", text) for text in new[new_start:new_end])
