@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from extraction.agent.headings import GuidedReading
 from extraction.agent.state import NOT_TAUGHT, Attempt, Outcome, Stage, WorkingMemory
-from extraction.agent.tools import BUILT_IN_FIELDS
 from extraction.checks.witnesses import Witnesses
 from extraction.fields import FieldSpec
 from extraction.statements.reading import Reading
