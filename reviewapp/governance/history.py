@@ -1,6 +1,6 @@
 """A fact's versions, and how one differs from another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -22,8 +22,12 @@ class Phrase:
 
 @dataclass(frozen=True, slots=True)
 class Difference:
+    """A rule differs phrase by phrase, and anything else as a whole."""
+
     label: str
-    phrases: list[Phrase]
+    before: str = ""
+    after: str = ""
+    phrases: Sequence[Phrase] = ()
 
 
 def action_of(version: FactVersion) -> str:
@@ -42,17 +46,17 @@ def differences(old: FactVersion, new: FactVersion, names: Names) -> list[Differ
     }
     changed = [(label, say(old), say(new)) for label, say in aspects.items()]
     return _rule_difference(old, new) + [
-        Difference(label, [Phrase(before, after)]) for label, before, after in changed if before != after
+        Difference(label, before, after) for label, before, after in changed if before != after
     ]
 
 
 def _rule_difference(old: FactVersion, new: FactVersion) -> list[Difference]:
     if old.sentence == new.sentence:
         details = Phrase(kept="It reads the same, but the details by which it finds the value differ.")
-        return [] if old.rule == new.rule else [Difference("Rule", [details])]
+        return [] if old.rule == new.rule else [Difference("Rule", phrases=[details])]
     before, after = old.sentence.split(), new.sentence.split()
     phrases = [
         Phrase(kept=" ".join(before[a:b])) if tag == "equal" else Phrase(" ".join(before[a:b]), " ".join(after[c:d]))
         for tag, a, b, c, d in SequenceMatcher(a=before, b=after, autojunk=False).get_opcodes()
     ]
-    return [Difference("Rule", phrases)]
+    return [Difference("Rule", phrases=phrases)]

@@ -19,8 +19,8 @@ MOST_BOXES = 12
 _WIDEST_GAP, _GUTTER, _BORDER, _MARK_MARGIN = 24, 15, 10, 3
 # The least step in brightness, of 255, at the edge of a letter.
 _SHARP = 70
-# How far a picture reaches to either side, as a share of the page: past a row, and round a value in running text.
-_REACH_OF_A_ROW, _REACH_OF_TEXT = 0.01, 0.3
+# How far a picture reaches to either side, as a share of the page: past a row, and round a value whose label is unknown.
+_REACH_OF_A_ROW, _REACH_OF_A_LINE = 0.01, 0.8
 _MARKER, _OUTLINE, _SEAM = "#fff0a8", "#a86a00", "#dde1e8"
 
 Pixels = NDArray[numpy.uint8]
@@ -58,7 +58,7 @@ def draw(page_image: bytes, marks: Sequence[Box], near: Sequence[Box], note: Box
     page = Image.open(BytesIO(page_image)).convert("RGB")
     _mark(page, marks)
     pixels = numpy.asarray(page)
-    strips = _strips(pixels, marks, near, reach=_REACH_OF_A_ROW if near else _REACH_OF_TEXT)
+    strips = _strips(pixels, marks, near, reach=_REACH_OF_A_ROW if near else _REACH_OF_A_LINE)
     if note:
         strips = _strips(pixels, [], [note], reach=0) + strips
     width = max(strip.shape[1] for strip in strips) + 2 * _BORDER
@@ -110,7 +110,7 @@ def _bands(marks: Sequence[Box], near: Sequence[Box], inked: Flags) -> list[tupl
         for box, pad in padded
     ]
     bands: list[tuple[int, int]] = []
-    for top, bottom in sorted(_widened(*span, inked, line) for span in spans):
+    for top, bottom in sorted(_widened(*span, inked, 2 * line) for span in spans):
         if bands and top <= bands[-1][1] + line:
             bands[-1] = (bands[-1][0], max(bands[-1][1], bottom))
         else:

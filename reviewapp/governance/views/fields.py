@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Case, Count, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
@@ -155,7 +155,9 @@ def _page(request: HttpRequest, doc_type: DocumentType, refused: forms.Form | No
         "percent": doc_type.second_review_percent,
     }
     context = {
-        "types": DocumentType.objects.annotate(field_count=Count("placements")).order_by("label"),
+        "types": DocumentType.objects.annotate(field_count=Count("placements")).order_by(
+            Case(When(name=OTHER, then=1), default=0), "label"
+        ),
         "doc_type": doc_type,
         "takes_fields": doc_type.name != OTHER,
         "value_types": catalog.VALUE_TYPES,

@@ -108,7 +108,7 @@ def test_widening_shows_as_a_difference_and_can_be_rolled_back(team, admin, brow
     assert capex_of(team.next_filing("Other Inc")) == (NEGATIVE, False)
     history = words_of(browsing.get(reverse("governance:versions", args=[fact.pk])))
     assert "Widened by admin" in history
-    assert "“House style.” Applies to was Example Corp · Annual report now Every issuer · Annual report" in history
+    assert "“House style.” Applies to Example Corp · Annual report →became Every issuer" in history
 
     browsing.post(reverse("governance:roll_back", args=[fact.pk, narrow]), {"version": narrow + 1})
     assert capex_of(team.next_filing("Other Inc"))[0] != NEGATIVE
