@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from PIL import Image, ImageOps
 
@@ -25,14 +26,16 @@ _PAPER_HEIGHTS = (500, 1300)
 
 class PictureFile:
     def __init__(self, source: Source) -> None:
+        # Given a path, Pillow maps an uncompressed TIFF into memory, and scrambles one that has an orientation.
+        self._stream = Path(source.path).open("rb")  # noqa: SIM115
         with _plain_errors():
-            self._file = Image.open(source.path, formats=("PNG", "JPEG", "TIFF"))
+            self._file = Image.open(self._stream, formats=("PNG", "JPEG", "TIFF"))
             # A JPEG's further frames are previews, and a PNG's an animation.
             self.page_count: int = getattr(self._file, "n_frames", 1) if self._file.format == "TIFF" else 1
         self._last: tuple[int, Image.Image, tuple[float, float]] | None = None
 
     def close(self) -> None:
-        self._file.close()
+        self._stream.close()
 
     def text(self, number: int) -> PageText:
         return PageText(*self.size(number), "", Layer.MISSING)

@@ -96,10 +96,16 @@ def test_a_table_may_run_on_to_the_next_page_without_its_headings(tmp_path, spli
 @pytest.mark.parametrize(("valign", "align", "padding"), [("BOTTOM", 1, 4), ("TOP", 2, 4), ("BOTTOM", 1, 2)])
 def test_a_transposed_table_has_its_labels_over_the_figures(tmp_path, valign, align, padding):
     rows = [
-        ["Management Fees", "Distribution and Service (12b-1) Fees", "Other Expenses", "Total Annual Fund Operating Expenses",
-         "Fee Waiver", "Total Annual Fund Operating Expenses After Fee Waiver"],
+        [
+            "Management Fees",
+            "Distribution and Service (12b-1) Fees",
+            "Other Expenses",
+            "Total Annual Fund Operating Expenses",
+            "Fee Waiver",
+            "Total Annual Fund Operating Expenses After Fee Waiver",
+        ],
         ["0.48%", "None", "0.01%", "0.49%", "(0.04)%", "0.45%"],
-    ]  # fmt: skip
+    ]
     story = [
         *cover("Larkspur Short Bond ETF", tickers="Larkspur Short Bond ETF | LKSB | NYSE Arca"),
         heading(OPERATING, 9),
