@@ -10,6 +10,7 @@ from reviewapp.documents.models import FieldValue
 
 # As a share of the page's width.
 _HALF_COLUMN = 0.04
+_MOSTLY = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,9 @@ def place_of(row: FieldValue, values: Mapping[str, Value]) -> list[Mark]:
 
 def _above(heading: Box, figure: Box) -> Box:
     """A heading that spans several columns is cut down to the figure's own, so that only one year is lit."""
-    reach = max(figure.right - figure.left, _HALF_COLUMN)
+    reach, line = max(figure.right - figure.left, _HALF_COLUMN), figure.bottom - figure.top
     left, right = max(heading.left, figure.centre[0] - reach), min(heading.right, figure.centre[0] + reach)
-    return heading._replace(left=left, right=right) if left < right else heading
+    if left >= right or right - left > _MOSTLY * (heading.right - heading.left):
+        return heading
+    # What spans is the top line.
+    return Box(left, max(heading.top, min(heading.top + 1.5 * line, heading.bottom - line)), right, heading.bottom)

@@ -25,7 +25,8 @@ function add(files) {
     receipts.append(row);
     receipts.hidden = false;
     const limit = Number(dialog.dataset.limitMb);
-    if (file.size > limit * 2 ** 20) refuse(row, `The file is larger than the limit of ${limit.toLocaleString("en")} MB.`);
+    if (file.size > limit * 2 ** 20)
+      refuse(row, `The file is larger than the limit of ${limit.toLocaleString("en")} MB.`);
     else waiting.push({ row, body });
   }
   sendNext();
@@ -44,7 +45,10 @@ function send({ row, body }) {
   xhr.responseType = "json";
   xhr.setRequestHeader("X-CSRFToken", csrfToken());
   xhr.setRequestHeader("HX-Request", "true");
-  xhr.upload.addEventListener("progress", ({ loaded, total }) => (row.querySelector("progress").value = loaded / (total || 1)));
+  xhr.upload.addEventListener(
+    "progress",
+    ({ loaded, total }) => (row.querySelector("progress").value = loaded / (total || 1)),
+  );
   xhr.addEventListener("loadend", () => {
     if (xhr.response?.rows) row.replaceWith(parseHtml(xhr.response.rows));
     else refuse(row, xhr.response?.refusal ?? failureMessage(xhr.status));
@@ -65,7 +69,9 @@ function refuse(row, reason) {
 function showTally() {
   const words = { sending: "to send", reading: "being read", ready: "ready", refused: "not read" };
   const parts = Object.entries(words).filter(([state]) => inState(state).length);
-  document.getElementById("upload-tally").textContent = parts.map(([state, word]) => `${inState(state).length} ${word}`).join(" · ");
+  document.getElementById("upload-tally").textContent = parts
+    .map(([state, word]) => `${inState(state).length} ${word}`)
+    .join(" · ");
 }
 
 async function watch() {
@@ -83,7 +89,7 @@ async function filesIn(entry) {
   if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
   const reader = entry.createReader();
   const files = [];
-  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;) {
     for (const inner of batch) if (!inner.name.startsWith(".")) files.push(...(await filesIn(inner)));
   }
   return files;
@@ -94,13 +100,18 @@ document.addEventListener("dragover", (event) => {
   event.preventDefault();
   document.body.classList.add("dropping");
 });
-document.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || document.body.classList.remove("dropping"));
+document.addEventListener(
+  "dragleave",
+  ({ relatedTarget }) => relatedTarget || document.body.classList.remove("dropping"),
+);
 document.addEventListener("drop", async (event) => {
   document.body.classList.remove("dropping");
   const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
   if (!items.length) return;
   event.preventDefault();
-  const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile()));
+  const found = items.map((item) =>
+    item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile(),
+  );
   add((await Promise.all(found)).flat());
 });
 form.querySelector("[type=file]").addEventListener("change", ({ target }) => {

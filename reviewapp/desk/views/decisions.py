@@ -79,7 +79,7 @@ def _news_of_approval(document: Document) -> str:
         return f"Your review of {title} differs from the first, so an admin will settle it."
     lessons = lessons_of(list(document.corrections.standing().order_by("id")))
     rules = [lesson.sentence for lesson in lessons if lesson.is_rule]
-    news = f"Approved {title}" + (f", with {len(lessons)} correction{pluralize(len(lessons))}." if lessons else ".")
-    if len(rules) > 1:
-        return f"{news} Learned {len(rules)} lessons, such as: {rules[0]}"
-    return f"{news} Learned: {rules[0]}" if rules else news
+    if not rules:
+        return f"Approved {title}."
+    others = f" (and {len(rules) - 1} more lesson{pluralize(len(rules) - 1)})" if len(rules) > 1 else ""
+    return f"Approved {title}. Learned: {rules[0]}{others}"

@@ -68,7 +68,8 @@ export function fieldCommands({ panel, editor, session }) {
     note: () => editor.startNote(),
     blank: () => saveAtOnce({ kind: "blank" }),
     saveScaled: () => editor.save(editor.draft?.kind === "typed" ? { in_table_scale: true } : {}),
-    uncheck: () => write(session, `fields/${panel.name}/unchecked`, { unchecked: panel.card.dataset.state !== "unchecked" }),
+    uncheck: () =>
+      write(session, `fields/${panel.name}/unchecked`, { unchecked: panel.card.dataset.state !== "unchecked" }),
   };
 }
 

@@ -8,7 +8,8 @@ const ECHO_MS = 70;
 // Looking for a typed value through the whole document waits for a pause in the typing.
 const LOOK_UP_MS = 450;
 const EXAMPLES = { date: "31 Dec 2024", text: "The text as printed", percent: "0.45", per_share: "2.15 or (0.40)" };
-const CONFLICT = "This document was changed elsewhere, so your edit was not saved. The value above stands. Save again to replace it.";
+const CONFLICT =
+  "This document was changed elsewhere, so your edit was not saved. The value above stands. Save again to replace it.";
 
 export class Editor extends EventTarget {
   /** Where the draft stands on the page, once that is known. */
@@ -23,7 +24,9 @@ export class Editor extends EventTarget {
     super();
     Object.assign(this, { panel, drafts, session });
     this.form = document.getElementById("editor");
-    [this.typed, this.note, this.echo, this.error] = ["typed", "note", "echo", "editor-error"].map((id) => document.getElementById(id));
+    [this.typed, this.note, this.echo, this.error] = ["typed", "note", "echo", "editor-error"].map((id) =>
+      document.getElementById(id),
+    );
     this.typed.addEventListener("input", () => this.#typedMore());
     this.note.addEventListener("input", () => this.#keep({ ...this.draft, note: this.note.value }));
     this.form.addEventListener("submit", (event) => {
@@ -54,7 +57,9 @@ export class Editor extends EventTarget {
   startTyping() {
     const { text, shown, type } = this.panel.card.dataset;
     // 12.345 could be read as thousands, so it gains a nought.
-    const start = ["text", "date"].includes(type) ? shown : shown.replace(/\.\d{3}(?!\d)/, (decimals) => `${decimals}0`);
+    const start = ["text", "date"].includes(type)
+      ? shown
+      : shown.replace(/\.\d{3}(?!\d)/, (decimals) => `${decimals}0`);
     if (this.draft?.kind !== "typed") this.propose({ kind: "typed", text: text === undefined ? "" : start });
     this.typed.focus();
     this.typed.select();
@@ -79,7 +84,9 @@ export class Editor extends EventTarget {
     this.#saving.add(draft);
     this.#load();
     this.panel.focus();
-    this.session.send(`fields/${name}/save`, { draft: JSON.stringify(draft) }, (answer) => this.#answered(name, draft, answer));
+    this.session.send(`fields/${name}/save`, { draft: JSON.stringify(draft) }, (answer) =>
+      this.#answered(name, draft, answer),
+    );
   }
 
   #answered(name, draft, answer) {
@@ -89,7 +96,8 @@ export class Editor extends EventTarget {
       return;
     }
     this.#errors.set(name, answer.body.stale ? CONFLICT : answer.refusal);
-    if (![409, 422].includes(answer.status) && !answer.calledOff) showBanner(`${answer.refusal} Your edit is kept in this browser.`);
+    if (![409, 422].includes(answer.status) && !answer.calledOff)
+      showBanner(`${answer.refusal} Your edit is kept in this browser.`);
     // Back to the field, unless another one is being edited by now.
     if (!answer.calledOff && !this.draft) this.panel.select(this.panel.cardOf(name));
     if (name !== this.panel.name) return this.#place();
@@ -144,15 +152,21 @@ export class Editor extends EventTarget {
     if (!draft || draft.kind === "note" || !this.panel.editable) return;
     if (draft.kind === "typed" && !draft.text.trim()) return this.echo.replaceChildren();
     // The delay also spares the request for a draft that is saved at once.
-    this.#timers = draft.kind === "typed"
-      ? [setTimeout(() => this.#showEcho(draft, { quick: "" }), ECHO_MS), setTimeout(() => this.#showEcho(draft), LOOK_UP_MS)]
-      : [setTimeout(() => this.#showEcho(draft))];
+    this.#timers =
+      draft.kind === "typed"
+        ? [
+            setTimeout(() => this.#showEcho(draft, { quick: "" }), ECHO_MS),
+            setTimeout(() => this.#showEcho(draft), LOOK_UP_MS),
+          ]
+        : [setTimeout(() => this.#showEcho(draft))];
   }
 
   async #showEcho(draft, options = {}) {
     const asked = ++this.#asked;
     const { name } = this.panel;
-    const answer = await request(`${this.session.url}/fields/${name}/preview`, { fields: { draft: JSON.stringify(draft), ...options } });
+    const answer = await request(`${this.session.url}/fields/${name}/preview`, {
+      fields: { draft: JSON.stringify(draft), ...options },
+    });
     if (asked !== this.#asked) return;
     this.echo.innerHTML = answer.body.echo ?? "";
     // Half-typed text is not yet a mistake, so its refusal waits for the pause.

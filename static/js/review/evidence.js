@@ -2,7 +2,7 @@
 
 import { Picker } from "../viewer/picker.js";
 import { tell } from "./news.js";
-import { marksOf } from "./panel.js";
+import { isNumeric, marksOf } from "./panel.js";
 
 export class Evidence {
   #shown = "";
@@ -13,7 +13,7 @@ export class Evidence {
     panel.addEventListener("select", () => this.reveal());
     new Picker(viewer, {
       enabled: () => panel.editable && Boolean(panel.card),
-      wantsFigures: () => !["text", "date"].includes(panel.card.dataset.type),
+      wantsFigures: () => isNumeric(panel.card),
       describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
       onPick: (pick) => this.#picked(pick),
       onHint: tell,
@@ -44,8 +44,14 @@ export class Evidence {
     // While a save is under way, the highlight stays on the value being saved.
     if (panel.card?.classList.contains("saving")) return;
     const marks = this.#marks();
-    const others = panel.cards.filter((card) => card !== panel.card).flatMap(marksOf).filter(({ kind }) => kind === "figure");
-    viewer.draw("others", others.map((mark) => ({ ...mark, kind: "other" })));
+    const others = panel.cards
+      .filter((card) => card !== panel.card && isNumeric(card))
+      .flatMap(marksOf)
+      .filter(({ kind }) => kind === "figure");
+    viewer.draw(
+      "others",
+      others.map((mark) => ({ ...mark, kind: "other" })),
+    );
     viewer.draw("evidence", marks);
     const shown = JSON.stringify([panel.name, marks[0]]);
     const stayPut = editor.draft && (editor.draft.kind === "picked" || !editor.marks?.length);

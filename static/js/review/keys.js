@@ -3,14 +3,48 @@
 import { tell } from "./news.js";
 
 const KEYS = {
-  ArrowDown: ["next"], j: ["next"], ArrowUp: ["previous"], k: ["previous"], n: ["nextFlag"],
-  Enter: ["confirm"], Escape: ["cancel"], e: ["edit"], F2: ["edit"], c: ["note"], v: ["uncheck"],
-  s: ["scale", false], S: ["scale", true], f: ["flip"], x: ["blank"], t: ["sameFix"],
-  1: ["choose", 1], 2: ["choose", 2], 3: ["choose", 3], 4: ["choose", 4],
-  a: ["approve"], u: ["undo"], X: ["reject"], q: ["escalate"], i: ["identify"], h: ["history"], ">": ["skip"], "?": ["help"],
-  "/": ["find"], g: ["goToPage"], b: ["showEvidence"], r: ["rotate"], "[": ["statement", -1], "]": ["statement", 1],
-  "+": ["zoomIn"], "=": ["zoomIn"], "-": ["zoomOut"], 0: ["zoomFit"],
-  ArrowLeft: ["turnPage", -1], ArrowRight: ["turnPage", 1], PageUp: ["scroll", -1], PageDown: ["scroll", 1],
+  ArrowDown: ["next"],
+  j: ["next"],
+  ArrowUp: ["previous"],
+  k: ["previous"],
+  n: ["nextFlag"],
+  Enter: ["confirm"],
+  Escape: ["cancel"],
+  e: ["edit"],
+  F2: ["edit"],
+  c: ["note"],
+  v: ["uncheck"],
+  s: ["scale", false],
+  S: ["scale", true],
+  f: ["flip"],
+  x: ["blank"],
+  t: ["sameFix"],
+  1: ["choose", 1],
+  2: ["choose", 2],
+  3: ["choose", 3],
+  4: ["choose", 4],
+  a: ["approve"],
+  u: ["undo"],
+  X: ["reject"],
+  q: ["escalate"],
+  i: ["identify"],
+  h: ["history"],
+  ">": ["skip"],
+  "?": ["help"],
+  "/": ["find"],
+  g: ["goToPage"],
+  b: ["showEvidence"],
+  r: ["rotate"],
+  "[": ["statement", -1],
+  "]": ["statement", 1],
+  "+": ["zoomIn"],
+  "=": ["zoomIn"],
+  "-": ["zoomOut"],
+  0: ["zoomFit"],
+  ArrowLeft: ["turnPage", -1],
+  ArrowRight: ["turnPage", 1],
+  PageUp: ["scroll", -1],
+  PageDown: ["scroll", 1],
 };
 const WITH_CONTROL = { Enter: ["approve"], z: ["undo"], f: ["find"] };
 // Holding a key down may move about, but never accepts or approves what nobody has seen.
@@ -23,7 +57,10 @@ const SWITCH = "letter-keys-off";
 export function wireKeys(run) {
   const letters = document.getElementById("letter-keys");
   letters.checked = !document.cookie.includes(`${SWITCH}=true`);
-  letters.addEventListener("change", () => (document.cookie = `${SWITCH}=${!letters.checked}; path=/; max-age=31536000; samesite=lax`));
+  letters.addEventListener(
+    "change",
+    () => (document.cookie = `${SWITCH}=${!letters.checked}; path=/; max-age=31536000; samesite=lax`),
+  );
   let strayAt = -Infinity;
 
   function pressed(event) {
@@ -56,7 +93,9 @@ function belongsToBrowser(event) {
   const { key, target } = event;
   if (key === "Escape") return Boolean(document.querySelector("details.menu[open]"));
   if (key.startsWith("Arrow")) return target.id === "pages";
-  return (key === "Enter" || key === " ") && !hasControl(event) && target.matches("a, summary, button:not(.field-line)");
+  return (
+    (key === "Enter" || key === " ") && !hasControl(event) && target.matches("a, summary, button:not(.field-line)")
+  );
 }
 
 function commandFor(event) {

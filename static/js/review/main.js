@@ -46,7 +46,10 @@ function showSaving() {
 
 /** One at a time, so that the page being looked at is never kept waiting. */
 async function preload() {
-  const load = (src) => Object.assign(new Image(), { fetchPriority: "low", src }).decode().catch(() => {});
+  const load = (src) =>
+    Object.assign(new Image(), { fetchPriority: "low", src })
+      .decode()
+      .catch(() => {});
   for (const image of desk.evidence.imageUrls) await load(image);
   if (!panel.editable) return;
   const { body } = await request(`${session.url}/upcoming`);

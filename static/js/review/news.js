@@ -1,6 +1,8 @@
 // One line over the foot of the pages, for what has just happened.
 
-const line = document.getElementById("toasts").appendChild(Object.assign(document.createElement("div"), { id: "news", hidden: true }));
+const line = document
+  .getElementById("toasts")
+  .appendChild(Object.assign(document.createElement("div"), { id: "news", hidden: true }));
 const SHORTEST_MS = 2000;
 const READING_MS_PER_CHARACTER = 55;
 let timer;

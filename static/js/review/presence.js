@@ -27,7 +27,9 @@ export function holdClaim({ session, panel }) {
 
   for (const sign of ["keydown", "pointermove", "wheel"]) document.addEventListener(sign, stirred, { passive: true });
   document.addEventListener("click", (event) => {
-    const leaves = event.target.closest("a[href]:not([download], [href^='#'])") && !(event.ctrlKey || event.metaKey || event.shiftKey);
+    const leaves =
+      event.target.closest("a[href]:not([download], [href^='#'])") &&
+      !(event.ctrlKey || event.metaKey || event.shiftKey);
     if (leaves && panel.editable) request(`${session.url}/release`, { fields: {}, keepalive: true });
   });
   setInterval(renew, RENEW_MS);
@@ -43,7 +45,8 @@ export function watchForChanges({ session, panel }) {
     if (!document.hidden && !session.pending && !session.leaving) {
       const { ok, body } = await request(`${session.url}/version`);
       if (ok && body.touched && panel.editable) return;
-      if (ok && !session.pending && !session.leaving && body.version > panel.version) await showChanges(session, panel, body.touched);
+      if (ok && !session.pending && !session.leaving && body.version > panel.version)
+        await showChanges(session, panel, body.touched);
     }
     if (panel.element.dataset.status === "in_review") setTimeout(look, wait, Math.min(wait * 1.2, SLOWEST_LOOK_MS));
   }
@@ -55,6 +58,9 @@ async function showChanges(session, panel, byPerson) {
   await session.refresh();
   const changed = panel.cards.filter(({ dataset }) => before.get(dataset.name) !== dataset.shown);
   if (byPerson || !changed.length) return;
-  tell(`Read again with what was just learned. Changed: ${changed.map(({ dataset }) => dataset.label).join(", ")}.`, "memory");
+  tell(
+    `Read again with what was just learned. Changed: ${changed.map(({ dataset }) => dataset.label).join(", ")}.`,
+    "memory",
+  );
   if (!panel.element.querySelector(".editing")) panel.select(changed[0]);
 }

@@ -5,7 +5,12 @@ import { request } from "../http.js";
 import { hideBanner } from "../notices.js";
 import { tell } from "./news.js";
 
-const CALLED_OFF = { ok: false, calledOff: true, body: {}, refusal: "This was not sent, because the step before it failed or the values changed. Check it and try again." };
+const CALLED_OFF = {
+  ok: false,
+  calledOff: true,
+  body: {},
+  refusal: "This was not sent, because the step before it failed or the values changed. Check it and try again.",
+};
 
 export class Session extends EventTarget {
   pending = 0;
@@ -32,7 +37,9 @@ export class Session extends EventTarget {
     this.#last = this.#last.then(async () => {
       // Keys pressed ahead of a failure were meant for a document that is not the one now shown.
       const calledOff = this.leaving || failures !== this.#failures;
-      const answer = calledOff ? CALLED_OFF : await request(`${this.url}/${route}`, { fields: { ...fields, version: this.panel.version } });
+      const answer = calledOff
+        ? CALLED_OFF
+        : await request(`${this.url}/${route}`, { fields: { ...fields, version: this.panel.version } });
       if (!answer.ok && !calledOff) this.#failures += 1;
       onAnswer(answer);
       this.#follow(answer);

@@ -27,7 +27,8 @@ export function pageAt(frames, y) {
 /** A box's pixels in the column, once its page is turned. */
 export function inColumn(frame, box) {
   let [left, top, right, bottom] = box;
-  for (let turned = 0; turned < frame.turn; turned += 90) [left, top, right, bottom] = [1 - bottom, left, 1 - top, right];
+  for (let turned = 0; turned < frame.turn; turned += 90)
+    [left, top, right, bottom] = [1 - bottom, left, 1 - top, right];
   return {
     left: frame.left + left * frame.width,
     right: frame.left + right * frame.width,

@@ -45,7 +45,8 @@ export class Picker {
 
   async #figureAt({ page, x, y }) {
     const near = (await this.#figuresOn(page)).figures.filter(
-      ({ box: [left, top, right, bottom] }) => x > left - SLACK && x < right + SLACK && y > top - SLACK && y < bottom + SLACK,
+      ({ box: [left, top, right, bottom] }) =>
+        x > left - SLACK && x < right + SLACK && y > top - SLACK && y < bottom + SLACK,
     );
     const outside = ({ box: [left, top, right, bottom] }) => Math.max(left - x, x - right, top - y, y - bottom);
     return near.sort((one, other) => outside(one) - outside(other))[0];
@@ -63,8 +64,17 @@ export class Picker {
   #drag(event) {
     const press = this.#press;
     const point = pointOf(event);
-    if (!point || (!press.box && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < DRAG_PIXELS)) return;
-    press.box = [Math.min(press.x, point.x), Math.min(press.y, point.y), Math.max(press.x, point.x), Math.max(press.y, point.y)];
+    if (
+      !point ||
+      (!press.box && Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < DRAG_PIXELS)
+    )
+      return;
+    press.box = [
+      Math.min(press.x, point.x),
+      Math.min(press.y, point.y),
+      Math.max(press.x, point.x),
+      Math.max(press.y, point.y),
+    ];
     this.#outline(null);
     this.viewer.draw("drag", [{ page: press.page, box: press.box, kind: "drag" }]);
   }
@@ -77,7 +87,8 @@ export class Picker {
       request(`${this.viewer.pagesUrl}${page}/read`, { fields: {} });
       return this.onHint("This page is a picture. Its text is being recognised, so try again in a few seconds.");
     }
-    if (!press.box && !this.wantsFigures()) return this.onHint("This field is not a number. Drag a box round its text, or choose another field.");
+    if (!press.box && !this.wantsFigures())
+      return this.onHint("This field is not a number. Drag a box round its text, or choose another field.");
     const box = press.box ?? (await this.#figureAt(press))?.box;
     if (box) this.onPick({ page, box, adding: event.shiftKey });
   }
@@ -114,5 +125,9 @@ export class Picker {
 function pointOf({ target, offsetX, offsetY }) {
   if (!target.matches(".paper")) return null;
   const within = (share) => Math.min(Math.max(share, 0), 1);
-  return { page: Number(target.dataset.page), x: within(offsetX / target.offsetWidth), y: within(offsetY / target.offsetHeight) };
+  return {
+    page: Number(target.dataset.page),
+    x: within(offsetX / target.offsetWidth),
+    y: within(offsetY / target.offsetHeight),
+  };
 }

@@ -28,7 +28,12 @@ export class Sheet {
 
   place({ left, top, width, height, turn }) {
     const [across, down] = turn % 180 ? [height, width] : [width, height];
-    Object.assign(this.element.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+    Object.assign(this.element.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      width: `${width}px`,
+      height: `${height}px`,
+    });
     Object.assign(this.paper.style, {
       left: `${(width - across) / 2}px`,
       top: `${(height - down) / 2}px`,

@@ -29,7 +29,9 @@ export class Toolbar {
   }
 
   stepStatement(step) {
-    const pages = this.statements.map((button) => Number(button.dataset.argument)).sort((one, other) => step * (one - other));
+    const pages = this.statements
+      .map((button) => Number(button.dataset.argument))
+      .sort((one, other) => step * (one - other));
     const page = pages.find((candidate) => step * (candidate - this.viewer.page) > 0) ?? pages[0];
     if (page) this.viewer.goTo(page);
   }
@@ -76,14 +78,22 @@ export class Toolbar {
     const answer = query && (await request(`${this.searchBox.dataset.url}?${new URLSearchParams({ q: query })}`));
     if (query !== this.#query) return;
     this.#found = answer.body?.found ?? [];
-    this.#show(Math.max(0, this.#found.findIndex(({ page }) => page >= this.viewer.page)));
+    this.#show(
+      Math.max(
+        0,
+        this.#found.findIndex(({ page }) => page >= this.viewer.page),
+      ),
+    );
     if (query && !answer.ok) [this.#query, this.tally.textContent] = ["", "Failed"];
   }
 
   #show(index) {
     const found = this.#found;
     this.#at = found.length ? (index + found.length) % found.length : 0;
-    this.viewer.draw("search", found.map((spot, at) => ({ ...spot, kind: at === this.#at ? "match-current" : "match" })));
+    this.viewer.draw(
+      "search",
+      found.map((spot, at) => ({ ...spot, kind: at === this.#at ? "match-current" : "match" })),
+    );
     if (found.length) this.viewer.reveal([found[this.#at]]);
     const tally = found.length ? `${this.#at + 1}/${found.length}` : "None";
     this.tally.textContent = this.#query ? tally : "";

@@ -49,20 +49,31 @@ export class Viewer extends EventTarget {
     const frame = this.#frames[main.page - 1];
     const { scrollTop, scrollLeft, clientHeight, clientWidth } = this.scroller;
     const boxes = [main, ...context].filter(({ page }) => page === main.page).map(({ box }) => inColumn(frame, box));
-    const [top, bottom] = span(boxes.map((box) => [box.top, box.bottom]), clientHeight - 2 * MARGIN);
-    const [left, right] = span(boxes.map((box) => [box.left, box.right]), clientWidth - MARGIN);
+    const [top, bottom] = span(
+      boxes.map((box) => [box.top, box.bottom]),
+      clientHeight - 2 * MARGIN,
+    );
+    const [left, right] = span(
+      boxes.map((box) => [box.left, box.right]),
+      clientWidth - MARGIN,
+    );
     if (top < scrollTop + MARGIN / 2 || bottom > scrollTop + clientHeight - MARGIN / 2) {
       const centred = (top + bottom - clientHeight) / 2;
       this.scroller.scrollTop = Math.max(centred, Math.min(frame.top - 8, top - MARGIN));
     }
-    if (left < scrollLeft || right > scrollLeft + clientWidth) this.scroller.scrollLeft = (left + right - clientWidth) / 2;
+    if (left < scrollLeft || right > scrollLeft + clientWidth)
+      this.scroller.scrollLeft = (left + right - clientWidth) / 2;
     this.#showNearbyPages({ atOnce: true });
   }
 
   /** Replace one layer's marks. */
   draw(layer, marks) {
     this.#layers.set(layer, marks);
-    for (const [number, sheet] of this.#sheets) sheet.draw(layer, marks.filter(({ page }) => page === number));
+    for (const [number, sheet] of this.#sheets)
+      sheet.draw(
+        layer,
+        marks.filter(({ page }) => page === number),
+      );
   }
 
   /** Zoom in (1) or out (-1), or go back to fitting the width (0). */
@@ -148,7 +159,11 @@ export class Viewer extends EventTarget {
   #mount(number) {
     const sheet = new Sheet(number);
     sheet.place(this.#frames[number - 1]);
-    for (const [layer, marks] of this.#layers) sheet.draw(layer, marks.filter(({ page }) => page === number));
+    for (const [layer, marks] of this.#layers)
+      sheet.draw(
+        layer,
+        marks.filter(({ page }) => page === number),
+      );
     this.column.append(sheet.element);
     this.#sheets.set(number, sheet);
     return sheet;
