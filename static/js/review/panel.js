@@ -97,3 +97,7 @@ export function isFlagged(card) {
 export function marksOf(card) {
   return card ? JSON.parse(card.dataset.marks) : [];
 }
+
+export function isNumeric(card) {
+  return !["text", "date"].includes(card.dataset.type);
+}
