@@ -111,7 +111,8 @@ def _runs(scope: Scope, _: dict[str, Any]) -> Hits:
 def _by_fact(rows: Callable[[Scope], QuerySet[Any]], key: str) -> Callable[[Scope, dict[str, Any]], Hits]:
     def find(scope: Scope, details: dict[str, Any]) -> Hits:
         chosen = rows(scope).filter(matching(fact=details.get("fact")))
-        return chosen.values_list(key).annotate(names=ArrayAgg("fact__field", distinct=True)).order_by(key)
+        hits: Hits = chosen.values_list(key).annotate(names=ArrayAgg("fact__field", distinct=True))
+        return hits.order_by(key)
 
     return find
 

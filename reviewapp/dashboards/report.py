@@ -147,7 +147,7 @@ def out_of(rate: Rate) -> str:
 def measure(number: float | Decimal | None, url: str = "", *, places: int = 1, prefix: str = "") -> Cell:
     if number is None:
         return Cell(NOTHING, None)
-    return Cell(f"{prefix}{number:,.{places if number else 0}f}", round(number, places), url)
+    return Cell(f"{prefix}{number:,.{places if number else 0}f}", round(float(number), places), url)
 
 
 def duration(seconds: float | None, url: str = "") -> Cell:

@@ -8,7 +8,7 @@ from reviewapp.documents.originals import open_source
 
 
 def read_unaided(document_id: str) -> None:
-    waiting = Baseline.objects.filter(document=document_id, unaided__isnull=True)
+    waiting = Baseline.objects.filter(pk=document_id, unaided__isnull=True)
     baseline = waiting.select_related("document").first()
     if baseline is None:
         return

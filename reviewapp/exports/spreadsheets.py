@@ -98,6 +98,6 @@ def _xlsx_number(sheet: Any, number: Decimal) -> Any:
     whole, _, decimals = f"{number:f}".partition(".")
     if len((whole + decimals).strip("-0")) > EXACT_DIGITS:
         return f"{number:f}"
-    cell = WriteOnlyCell(sheet, number)
+    cell = WriteOnlyCell(sheet, float(number))
     cell.number_format = f"#,##0.{'0' * len(decimals)}" if decimals else "#,##0"
     return cell

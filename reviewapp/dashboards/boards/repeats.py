@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, F, Max, Q
 
 from memory.models import Cause, Fact, FactStatus, Issuer, Miss
 from memory.scopes import competing_kinds
@@ -142,6 +142,10 @@ def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter
 
 
 def _worst(scope: Scope) -> Panel:
+    errors = _most_repeated(scope)
+    theirs = Q(issuer__in=[error.issuer for error in errors if error.issuer]) | Q(issuer=None)
+    live = Fact.objects.filter(theirs, field__in={error.field.name for error in errors}, status__in=_REMEDIES)
+    facts = list(live.only("issuer", "field", "kind", "status").order_by("pk"))
     rows = [
         [
             words(error.issuer.name, address("desk:issuer", error.issuer.pk)) if error.issuer else words("Unknown"),
@@ -152,9 +156,9 @@ def _worst(scope: Scope) -> Panel:
             ),
             Cell(day(error.latest), error.latest),
             words(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
-            _fix(error, scope),
+            _fix(error, facts, scope),
         ]
-        for error in _most_repeated(scope)
+        for error in errors
     ]
     return Panel(
         "Most repeated errors",
@@ -187,12 +191,16 @@ def _most_repeated(scope: Scope) -> list[_Error]:
     ]
 
 
-def _fix(error: _Error, scope: Scope) -> Cell:
-    covering = Fact.objects.filter(Q(issuer=error.issuer) | Q(issuer=None), field=error.field.name)
-    facts = covering.filter(kind__in=competing_kinds(error.cause), status__in=_REMEDIES).only("status", "issuer")
-    if fact := min(facts, key=lambda fact: (not fact.issuer_id, list(_REMEDIES).index(fact.status)), default=None):
+def _fix(error: _Error, facts: Sequence[Fact], scope: Scope) -> Cell:
+    issuer_id, kinds = error.issuer.pk if error.issuer else None, competing_kinds(error.cause)
+    covering = (
+        fact
+        for fact in facts
+        if fact.issuer_id in (issuer_id, None) and fact.field == error.field.name and fact.kind in kinds
+    )
+    if fact := min(covering, key=lambda fact: (not fact.issuer_id, list(_REMEDIES).index(fact.status)), default=None):
         return words(_REMEDIES[fact.status], address("governance:fact", fact.pk))
-    subject = {"issuer": error.issuer and error.issuer.pk, "field": error.field.name}
+    subject = {"issuer": issuer_id, "field": error.field.name}
     if scope.may_decide_facts:
         return words("Write a fact", address("governance:write", **subject))
     return words("No fact: see the episodes", address("governance:episodes", **subject))
@@ -218,7 +226,7 @@ def _splits(scope: Scope) -> list[Panel]:
 
 def _by_issuer(scope: Scope) -> list[list[Cell]]:
     known = scope.mistakes().exclude(issuer=None).values("issuer").annotate(**_BOTH)
-    top = list(known.order_by("-repeats", "-corrections", "issuer")[:MOST_SHOWN])
+    top = list(known.order_by(F("repeats").desc(), F("corrections").desc(), "issuer")[:MOST_SHOWN])
     issuers = Issuer.objects.in_bulk([row["issuer"] for row in top])
     return [_split(issuers[row["issuer"]].name, row, scope.narrowed(issuer=issuers[row["issuer"]])) for row in top]
 

@@ -123,7 +123,7 @@ def _pace(scope: Scope, counts: Sequence[Counter[str]]) -> list[Stat]:
     ]
 
 
-def _escapes(scope: Scope, reviewers: Sequence[Mapping[str, int]]) -> list[Stat]:
+def _escapes(scope: Scope, reviewers: Sequence[Mapping[str, Any]]) -> list[Stat]:
     rate = Rate(total(reviewers, "values_escaped"), total(reviewers, "values_rechecked"))
     interval = " to ".join(map(percentage, rate.interval or ()))
     return [
