@@ -16,6 +16,9 @@ ANNUAL, QUARTERLY, FUND, OTHER = "annual_report", "quarterly_report", "fund_pros
 # A form may follow a glossy wrap of many pages.
 _WRAP_PAGES = 60
 _OPENING_PAGES = 5
+_LONGEST_HEADING = 14
+_LONGEST_RELEASE = 70
+_SHORTEST_WITHOUT_STATEMENTS = 8
 _FORM = re.compile(r"\bF ?(?i:o ?r ?m)\s+(\d{1,2}\s?[-–—‑]?\s?[A-Z]|[SFN]-\d+A?)(?:T|SB|405)?\b")
 _FORM_TYPES = {"10k": ANNUAL, "20f": ANNUAL, "40f": ANNUAL, "10q": QUARTERLY}
 # These wrap some other document, which decides the type.
@@ -58,30 +61,40 @@ def _form_cover(document: Document) -> tuple[int, str | None]:
 def _type_of_report(document: Document) -> tuple[str, str | None]:
     pages = [document.text(number) for number in range(1, min(document.page_count, _OPENING_PAGES) + 1)]
     pages = [text for text in pages if text.strip()]
+    reading = Reading(document, ANNUAL)
     if not pages:
-        return _type_of_statements(Reading(document, ANNUAL)), None
+        return _type_of_statements(reading), None
     first_line = next(line.strip() for line in pages[0].splitlines() if line.strip())[:120]
     named = _named_type(pages[0], "document.annual", "document.interim")
-    if named is None and (mentions("document.release", pages[0]) or mentions("document.other", pages[0][:600])):
+    if _is_announcement(document, pages[0], named):
         return OTHER, first_line
-    reading = Reading(document, ANNUAL)
-    kinds = {lead.kind for lead in reading.leads if lead.kind in MAIN_KINDS and (lead.title or named)}
-    if not kinds:
-        return named if named and document.page_count > 8 else (OTHER, first_line)
-    periods = ("document.annual_period", "document.interim_period")
+    if not any(lead.kind in MAIN_KINDS and (lead.titled or named) for lead in reading.leads):
+        return named if named and document.page_count > _SHORTEST_WITHOUT_STATEMENTS else (OTHER, first_line)
     later = (_named_type(text, "document.annual", "document.interim") for text in pages[1:3])
-    named = named or _named_type(pages[0], *periods) or next(filter(None, later), None)
-    return named or (_type_of_statements(reading), first_line)
+    named = named or _named_type(pages[0], "document.annual_period", "document.interim_period")
+    return named or next(filter(None, later), None) or (_type_of_statements(reading), first_line)
+
+
+def _is_announcement(document: Document, first_page: str, named: tuple[str, str] | None) -> bool:
+    """A press release prints statements too. An interim report that is issued as one still calls itself a report."""
+    if document.page_count > _LONGEST_RELEASE:
+        return named is None and mentions("document.other", first_page[:600])
+    if named and not (mentions("document.headline", first_page) and mentions("document.results", named[1])):
+        return False
+    if any(mentions(f"document.{key}", first_page) for key in ("release", "headline", "other")):
+        return True
+    text = " ".join(document.text(number) for number in range(1, document.page_count + 1))
+    return mentions("document.unaudited_measures", text) and not mentions("document.notes", text)
 
 
 def _named_type(text: str, annual: str, interim: str) -> tuple[str, str] | None:
     """The first heading that calls the document annual or interim. A sentence that mentions a report is no heading."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     for index, line in enumerate(lines):
+        # Letter-spaced capitals are not counted as words.
+        is_sentence = sum(len(word) > 1 for word in line.split()) > _LONGEST_HEADING
         heading = " ".join(lines[index : index + 3]) if len(line) < 30 else line
-        if (len(line.split()) > 14 and len(line) > 2.5 * len(line.split())) or line[0].islower():
-            continue
-        for doc_type, key in ((QUARTERLY, interim), (ANNUAL, annual)):
+        for doc_type, key in () if is_sentence else ((QUARTERLY, interim), (ANNUAL, annual)):
             found = squashed_pattern(key).search(squashed(heading))
             if found and found.start() < len(squashed(line)) and not mentions("document.reference", heading):
                 return doc_type, (line if found.end() <= len(squashed(line)) else heading)[:120]

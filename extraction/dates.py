@@ -86,6 +86,8 @@ def parse_period(text: str, *, day_first: bool = True) -> Period:
     if dates:
         last = max(printed.day for printed in dates)
         return Period(last.year, last.month, last.day, months, number)
+    if short := _month_and_short_year().search(folded):
+        return Period(_full_year(short["year"]), _month(short["month"]), int(short["day"] or 0) or None, months, number)
     month, day = days[-1] if days else (None, None)
     return Period(_last_year(folded), month, day, months, number)
 
@@ -101,7 +103,8 @@ def months_in(text: str) -> int | None:
         return int(counted["count"]) or None
     lengths = [months for months in (9, 6, 3) if word_pattern(f"period.months_{months}").search(words)]
     if lengths:
-        return lengths[0]
+        # A "cumulative quarter" is the year to date.
+        return None if lengths == [3] and has_word("period.cumulative", text) and "month" not in words else lengths[0]
     return 12 if has_word("period.months_12", text) and not has_word("period.to_date", text) else None
 
 
@@ -189,6 +192,13 @@ def _worded_dates() -> tuple[re.Pattern[str], ...]:
 def _month_and_day() -> re.Pattern[str]:
     before = rf"(?:{_DAY}[\s.-]*(?:(?:of|de)\s+)?)?"
     return re.compile(rf"{before}{_month_names()}(?(day)|(?:[\s.]*(?P<late_day>[0-3]?\d)(?!\d))?)")
+
+
+@cache
+def _month_and_short_year() -> re.Pattern[str]:
+    """ "Mar-24", "Mar '24" and "30 June 24"."""
+    year = r"(?(day)\s['’]?|(?:-|\s?['’]))(?P<year>\d\d)(?!\d|.*\d{4})"
+    return re.compile(rf"(?:{_DAY}\s)?{_month_names()}{year}")
 
 
 @cache

@@ -173,6 +173,12 @@ def _aligned(part: Table, table: Table) -> Iterator[Row]:
     mapping = _column_map(part, table)
     # A balance sheet's second half often has its heading among the columns' own.
     heading = [spot.text for spot in part.caption[-3:] if has_word("total_liabilities.side", spot.text)][-1:]
+    # Figures per share may come in a block of their own, whose columns are headed "cents".
+    unit = [column.heading for column in part.columns[:1] if has_word("scale.hundredths", column.heading)]
+    per_share = [
+        spot.text for spot in part.caption[-4:] if has_word("eps_diluted.per_share", spot.text) and len(spot.text) < 120
+    ]
+    heading += [text for text in per_share[-1:] if not has_word("scale.excepting", text)]
     for row in part.rows:
         cells = tuple(replace(cell, column=mapping[cell.column]) for cell in row.cells)
-        yield replace(row, cells=cells, section=row.section or tuple(heading))
+        yield replace(row, cells=cells, section=(*unit, *(row.section or heading)))

@@ -4,19 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 
 from extraction.geometry import Spot
+from extraction.numbers import CURRENCY_SIGN
 from extraction.pages import Document
 from extraction.tables.model import Column, Table
 from extraction.tables.reader import lines_on
 from extraction.values import Evidence, Value
-from extraction.vocabulary.lookup import data_file
+from extraction.vocabulary.lookup import data_file, has_word
 from extraction.vocabulary.text import spaced
 
 _DECLARATION = re.compile(
     r"(?:(?:presented|expressed|stated|reported|prepared) in|(?:presentation|reporting) currency(?: \w+){0,5} is)"
     r"(?: \S+){1,6}"
 )
+_SIGN = re.compile(rf"{CURRENCY_SIGN}(?![a-z])|\b[A-Z]{{3}}\b")
 _PAGES_AFTER_STATEMENTS = 10
 _OPENING_PAGES = 4
 
@@ -29,20 +32,27 @@ def currency_named_in(text: str) -> str | None:
 
 
 def read_currency(document: Document, statements: Sequence[tuple[Table, Column | None]]) -> Value:
-    spots = [spot for table, column in statements for spot in _unit_spots(table, column)]
-    spots += [
-        phrase.spot(page)
-        for page in _pages(statements)
-        for line in lines_on(document.page(page))
-        for phrase in line.phrases
-    ]
-    for spot in spots:
+    """The statements' headings and scale notes decide; then the signs beside their figures; then the notes."""
+    last_page = max(_pages(statements), default=0)
+    headings = [spot for table, column in statements for spot in _unit_spots(table, column)]
+    for spot in chain(headings, _signs(document, _pages(statements))):
         if code := currency_named_in(spot.text):
             return Value(code, evidence=Evidence(spot), confidence=0.99)
         for sign, codes in _shared_signs():
             if sign.search(spaced(spot.text)):
-                return _resolved(document, spot, codes, max(_pages(statements)))
-    return _declared(document, max(_pages(statements), default=0))
+                return _resolved(document, spot, codes, last_page)
+    return _declared(document, last_page)
+
+
+def _signs(document: Document, pages: Sequence[int]) -> Iterator[Spot]:
+    """Each currency sign or code on the pages, the commonest first. A name such as "Sterling" could be anybody's."""
+    found: dict[str, list[Spot]] = {}
+    for page in pages:
+        for token in (token for line in lines_on(document.page(page)) for token in line.tokens):
+            if sign := _SIGN.search(token.text):
+                found.setdefault(sign[0], []).append(token.spot(page))
+    for spots in sorted(found.values(), key=len, reverse=True):
+        yield spots[0]
 
 
 def _pages(statements: Sequence[tuple[Table, Column | None]]) -> list[int]:
@@ -54,7 +64,7 @@ def _unit_spots(table: Table, column: Column | None) -> Iterator[Spot]:
         yield column.header
     if table.scale_note:
         yield table.scale_note.spot
-    yield from (spot for spot in reversed(table.caption) if len(spot.text) < 90)
+    yield from (spot for spot in reversed(table.caption) if len(spot.text) < 120 and has_word("scale.in", spot.text))
 
 
 def _resolved(document: Document, sign: Spot, codes: Sequence[str], last_page: int) -> Value:

@@ -6,7 +6,13 @@ from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.statements import balance, cash_flow, income, net_income, per_share
-from extraction.statements.misgivings import STATEMENT_NAMES, about_column, about_statement
+from extraction.statements.misgivings import (
+    STATEMENT_NAMES,
+    about_column,
+    about_scan,
+    about_statement,
+    without_statement,
+)
 from extraction.statements.picks import Pick
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, StatementKind, Table
@@ -79,7 +85,7 @@ def read_field(reading: Reading, name: str) -> Value:
         return reading.currency_value
     kind = FINDERS[name].kind
     if not (contenders := reading.contenders(kind)):
-        return Value(doubts=(f"No {STATEMENT_NAMES[kind]} was found.",), confidence=0.4)
+        return without_statement(reading.document, kind)
     best = contenders[0]
     value = read_from(reading, best.table, name)
     for doubt in about_statement(reading, best):
@@ -108,6 +114,8 @@ def read_from(reading: Reading, table: Table, name: str) -> Value:
     beside = [other for other in beside if other.text not in (None, value.text)]
     if doubt := about_column(table, column, tied=bool(beside)):
         value = value.doubted(doubt)
+    if doubt := about_scan(reading.document, table, picks[0].row, column):
+        value = value.doubted(doubt, confidence=0.85)
     return _with_runners_up(value, beside + rivals)
 
 

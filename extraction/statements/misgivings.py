@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import islice
 
+from extraction.pages import Document, TextSource
 from extraction.statements.assemble import Candidate, standing_of
 from extraction.statements.columns import TIED, UNDATED, is_parent_only
 from extraction.statements.locate import MAIN_KINDS
+from extraction.statements.picks import Figures
 from extraction.statements.reading import Reading
-from extraction.tables.model import Column, StatementKind, Table
+from extraction.statements.sums import sums_in
+from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.values import Value
 
 STATEMENT_NAMES = {
     StatementKind.INCOME: "income statement",
     StatementKind.BALANCE: "balance sheet",
     StatementKind.CASH_FLOW: "cash flow statement",
 }
+_PAGES_TRIED = 10
 _SAME_DAY = timedelta(days=7)
 
 
@@ -41,6 +47,27 @@ def about_column(table: Table, column: Column, *, tied: bool) -> str | None:
     if not column.year and len(table.columns) > 1:
         return UNDATED
     return TIED if tied else None
+
+
+def about_scan(document: Document, table: Table, row: Row, column: Column) -> str | None:
+    """OCR can be sure of a wrong digit, so only arithmetic vouches for a scanned figure."""
+    cell = row.cell(column)
+    if cell is None or document.page(cell.spot.page).source is not TextSource.OCR:
+        return None
+    figures = Figures(table, column)
+    own = figures.index_of(row)
+    adds_up = any(own == found.total or own in dict(found.terms) for found in sums_in(figures.amounts))
+    if adds_up or figures.amounts.count(figures.amounts[own]) > 1:
+        return None
+    return "This was read from a scan, and no total on the page confirms it."
+
+
+def without_statement(document: Document, kind: StatementKind) -> Value:
+    """ "Not reported" is a different thing from "could not be read"."""
+    textless = (number for number in range(1, document.page_count + 1) if not document.text(number).strip())
+    unread = next((n for n in islice(textless, _PAGES_TRIED) if document.page(n).source is TextSource.UNREADABLE), None)
+    reason = f"No {STATEMENT_NAMES[kind]} was found" + (f", and page {unread} could not be read." if unread else ".")
+    return Value(unreadable=unread is not None, doubts=(reason,), confidence=0.4)
 
 
 def _about_length(reading: Reading, table: Table, column: Column) -> str | None:

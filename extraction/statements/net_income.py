@@ -21,12 +21,16 @@ def net_income_rows(table: Table, column: Column) -> list[Pick]:
     ]
     best = _net_of_minority(figures, owners, totals, minority) if minority else _all_the_owners(figures, owners, totals)
     continuing = [i for i in body if i not in minority and mentions("net_income.continuing", figures.rows[i].text)]
+    after_tax = [
+        i for i in range(1, len(figures.rows)) if i - 1 in body and mentions("signature.tax", figures.rows[i - 1].text)
+    ]
     shared = any(figures.amounts[index] for index in minority)
     return [
         *best,
         *figures.picks(owners, _SEVERAL),
         *figures.picks(totals[::-1], _WITH_MINORITY if shared else None),
         *figures.picks(continuing[::-1], "“{}” may leave out discontinued operations."),
+        *figures.picks(after_tax[:1] if not totals else (), "No row is called net income; “{}” follows the tax."),
     ]
 
 

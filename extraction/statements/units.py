@@ -73,6 +73,8 @@ def scale_of(
                 return Scale(own.scale_of(field_type), own.spot)
     notes = [note for note in (column.scale_note, table.scale_note) if note]
     if field_type == FieldType.COUNT:
+        if column.scale_note is None and has_word("scale.number", column.heading):
+            return Scale(ONE, column.header, stated=False)
         notes.sort(key=lambda note: not note.count_stated)
     if notes:
         stated = field_type == FieldType.MONEY or notes[0].count_stated
@@ -85,7 +87,7 @@ def scale_of(
 def _per_share(row: Row, column: Column, cell: Cell) -> Scale:
     if cell.unit in ("p", "c"):
         return Scale(_HUNDREDTH, cell.spot)
-    if any(has_word("scale.hundredths", text) for text in (row.text, *row.section[-2:])):
+    if any(has_word("scale.hundredths", text) for text in (row.text, *row.section[-3:])):
         return Scale(_HUNDREDTH, row.label or cell.spot)
     if has_word("scale.hundredths", column.heading):
         return Scale(_HUNDREDTH, column.header)

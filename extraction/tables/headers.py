@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import pairwise
 
-from extraction.dates import Period, find_dates, parse_period, years_earlier
+from extraction.dates import Period, parse_period, years_earlier
 from extraction.tables.blocks import Band
 from extraction.tables.lines import Line, Token, joined
 from extraction.tables.model import Column, ScaleNote
 from extraction.tables.scales import scale_note_in, whole_units_note
+from extraction.tables.spans import ENDS_IN_YEAR, lists_years, pieces_of, spans_of
 from extraction.tables.titles import kind_of_title
 from extraction.vocabulary.lookup import has_word, is_a
 
-_YEAR = re.compile(r"(?:19|20)\d\d\W*$")
 _MOST_LINES = 12
+_FURTHEST_NOTE_HEADING = 70
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,8 @@ def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
         ]
         if (titles and not headings) or (found and _is_prose(line, bands)):
             break
-        if found and before[found[-1]].whole.top - line.whole.bottom > 2.2 * line.whole.height:
+        dated = any(ENDS_IN_YEAR.search(token.text) for lower in found for token in before[lower].tokens)
+        if found and before[found[-1]].whole.top - line.whole.bottom > (2.2 if dated else 5) * line.whole.height:
             break
         if headings:
             found.append(index)
@@ -47,26 +48,24 @@ def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
 
 
 def is_note_band(band: Band, lines: Sequence[Line]) -> bool:
-    """Whether the word "Note" stands over the band."""
-    return any(
-        band.distance(token) < 1.5 * token.height
-        and is_a("header.note", token.text)
-        and len(run) <= 4 + 4 * (token is run[0])
-        for line in lines
-        for run in line.runs
-        for token in run
-    )
+    """Whether, of the columns' headings, "Note" is the one that stands nearest the band."""
+    runs = [run for line in lines for run in line.runs]
+    notes = [token for run in runs for token in (run[0], run[-1]) if len(run) < 9 and is_a("header.note", token.text)]
+    nearest = min((band.distance(token) for token in notes), default=_FURTHEST_NOTE_HEADING)
+    years = (run[-1] for run in runs if len(run) < 5 and ENDS_IN_YEAR.search(run[-1].text))
+    return nearest < 12 or (nearest < _FURTHEST_NOTE_HEADING and all(band.distance(year) > nearest for year in years))
 
 
 def headings_over(lines: Sequence[Line], bands: Sequence[Band]) -> list[list[Heading]]:
     """For each band, its headings from the top down."""
     headings: list[list[Heading]] = [[] for _ in bands]
-    for line in lines:
+    for line in reversed(lines):
         phrases = [phrase for phrase in _over_figures(line, bands) if not is_a("header.note", phrase.text)]
-        for phrase, indexes in _spans(phrases, bands):
+        below = [" ".join(heading.token.text for heading in own) for own in headings]
+        for phrase, indexes in spans_of(phrases, bands, below):
             nearest = min(indexes, key=lambda index: bands[index].reach(phrase))
             for index in indexes:
-                headings[index].append(Heading(phrase, index == nearest or bands[index].distance(phrase) == 0))
+                headings[index].insert(0, Heading(phrase, index == nearest or bands[index].distance(phrase) == 0))
     return headings
 
 
@@ -104,8 +103,8 @@ def reads_day_first(lines: Sequence[Line]) -> bool:
 
 def _period(headings: Sequence[Heading], day_first: bool) -> Period:
     """The nearest headings speak first: one further up may be about every column."""
-    own = [heading.token.text for heading in headings if heading.direct and not _lists_years(heading.token.text)]
-    every = [heading.token.text for heading in headings if not _lists_years(heading.token.text)]
+    own = [heading.token.text for heading in headings if heading.direct and not lists_years(heading.token.text)]
+    every = [heading.token.text for heading in headings if not lists_years(heading.token.text)]
     near, far = (parse_period(" ".join(texts), day_first=day_first) for texts in (own, every))
     if near.month and not near.day:
         near = Period(near.year, far.month, far.day, near.months, near.quarter)
@@ -121,10 +120,6 @@ def _applicable(caption: Period, own: Period) -> Period:
     return Period(months=caption.months) if own.quarter else caption
 
 
-def _lists_years(text: str) -> bool:
-    return re.search(r"\d{4},? (?:and|und|et|en|y|&) .*\d{4}", text, re.I) is not None
-
-
 def _scale(headings: Sequence[Heading], page: int) -> ScaleNote | None:
     spots = [heading.token.spot(page) for heading in reversed(headings)]
     pairs = [joined([upper.token, lower.token]).spot(page) for upper, lower in pairwise(headings)]
@@ -133,7 +128,7 @@ def _scale(headings: Sequence[Heading], page: int) -> ScaleNote | None:
 
 
 def _over_figures(line: Line, bands: Sequence[Band]) -> list[Token]:
-    phrases = [piece for run in line.runs for piece in _pieces(run, bands)]
+    phrases = [piece for run in line.runs for piece in pieces_of(run, bands)]
     return [phrase for phrase in phrases if _is_over_figures(phrase, bands)]
 
 
@@ -142,7 +137,11 @@ def _is_over_figures(phrase: Token, bands: Sequence[Band]) -> bool:
         band.room - 8 <= phrase.centre <= band.right + phrase.height and phrase.left < band.right for band in bands
     )
     # "Years ended December 31, 2022" may run out to the left of its column.
-    if _YEAR.search(phrase.text) and len(phrase.text) < 45 and abs(phrase.right - bands[0].right) < phrase.height:
+    if (
+        ENDS_IN_YEAR.search(phrase.text)
+        and len(phrase.text) < 45
+        and abs(phrase.right - bands[0].right) < phrase.height
+    ):
         return True
     beyond = 0 < phrase.centre - bands[-1].right < 4 * phrase.height
     return (inside or beyond) and phrase.left > bands[0].room - max(70, 0.2 * (bands[-1].right - bands[0].room))
@@ -153,75 +152,3 @@ def _is_prose(line: Line, bands: Sequence[Band]) -> bool:
         len(phrase.text) > 75 and phrase.left < bands[0].left - 110 and phrase.right > bands[0].right
         for phrase in line.phrases
     )
-
-
-def _pieces(run: Sequence[Token], bands: Sequence[Band]) -> list[Token]:
-    """Split headings that are set so close that they read as one phrase."""
-    whole = joined(run)
-    covered = [band for band in bands if band.distance(whole) == 0]
-    if len(covered) < 2 or len(run) < 2 or _lists_years(whole.text):
-        return [whole]
-    cuts = [index for index in range(1, len(run)) if run[index].text == run[0].text]
-    if not cuts and _is_range(whole.text):
-        return [whole]
-    if not cuts and sum(_YEAR.search(token.text) is not None for token in run) > 1:
-        cuts = [index + 1 for index, token in enumerate(run[:-1]) if _YEAR.search(token.text)]
-    if not cuts and parse_period(whole.text) == Period():
-        ends = [i + 1 for i, token in enumerate(run) if any(abs(token.right - b.right) < 3.5 for b in covered)]
-        cuts = ends[:-1] if len(ends) == len(covered) and ends[-1] == len(run) else []
-    if not cuts:
-        cuts = [index for index in range(1, len(run)) if run[index].text == run[-1].text and index < len(run) - 1]
-        cuts = [index + 1 for index in cuts] if len(run) > 3 else []
-    return [joined(run[start:end]) for start, end in pairwise([0, *cuts, len(run)])]
-
-
-def _is_range(text: str) -> bool:
-    dates = find_dates(text)
-    return len(dates) == 2 and dates[1].start - dates[0].end > 1
-
-
-def _spans(phrases: Sequence[Token], bands: Sequence[Band]) -> list[tuple[Token, Sequence[int]]]:
-    """The columns that each of a line's headings is about."""
-    if len(phrases) == len(bands):
-        return [(phrase, [index]) for index, phrase in enumerate(phrases)]
-    if len(phrases) > len(bands) or not any(map(_can_span, phrases)):
-        return [(phrase, _under(phrase, bands)) for phrase in phrases]
-    spans = []
-    for phrase, group in zip(phrases, _partition(phrases, bands), strict=True):
-        narrow = has_word("header.one_column", phrase.text) and not _can_span(phrase)
-        spans.append((phrase, _under(phrase, bands) if narrow else group))
-    return spans
-
-
-def _can_span(phrase: Token) -> bool:
-    text = phrase.text
-    return parse_period(text) != Period() or not has_word("header.one_column", text)
-
-
-def _under(phrase: Token, bands: Sequence[Band]) -> list[int]:
-    inside = [index for index, band in enumerate(bands) if phrase.left <= band.centre <= phrase.right]
-    return inside or [min(range(len(bands)), key=lambda index: bands[index].reach(phrase))]
-
-
-def _partition(phrases: Sequence[Token], bands: Sequence[Band]) -> tuple[range, ...]:
-    """Share the columns out in order, so that the headings sit as nearly centred, or flush, as they can."""
-
-    @cache
-    def best(alignment: str, phrase: int, start: int) -> tuple[float, tuple[range, ...]]:
-        remaining = len(phrases) - phrase - 1
-        options = []
-        for end in range(start + 1, len(bands) - remaining + 1) if remaining else [len(bands)]:
-            cost, groups = best(alignment, phrase + 1, end) if remaining else (0.0, ())
-            offset = _offset(phrases[phrase], bands[start], bands[end - 1], alignment)
-            options.append((cost + offset, (range(start, end), *groups)))
-        return min(options, key=lambda option: option[0])
-
-    return min(
-        (best(alignment, 0, 0) for alignment in ("centre", "room", "right", "left")), key=lambda option: option[0]
-    )[1]
-
-
-def _offset(phrase: Token, first: Band, last: Band, alignment: str) -> float:
-    if alignment in ("centre", "room"):
-        return abs(phrase.centre - ((first.left if alignment == "centre" else first.room) + last.right) / 2)
-    return 4 + abs(phrase.right - last.right if alignment == "right" else phrase.left - first.left)

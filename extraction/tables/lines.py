@@ -164,25 +164,13 @@ def _set_off(left: Token, right: Token) -> bool:
 
 
 def _tokens(word: Word, page: Page) -> list[Token]:
-    """The word, or what is left of it without the dots that lead the eye to a figure."""
-    if word.text == ".":
-        return []
-    if not _LEADERS.search(word.text):
-        return [_upright(word.text, word.box, word, page)]
-    tokens = []
-    for piece in re.finditer(r"[^\0]+", _LEADERS.sub(lambda dots: "\0" * len(dots[0]), word.text)):
-        box = word.box
-        if word.turn == 0:
-            # Dots are about half as wide as letters, so the pieces are measured from the nearer end.
-            width = min(len(piece[0]) * 0.5 * (box.bottom - box.top) * page.height / page.width, box.right - box.left)
-            left = box.left if piece.start() == 0 else box.right - width
-            box = Box(left, box.top, left + width, box.bottom)
-        tokens.append(_upright(piece[0], box, word, page))
-    return tokens
+    """The word without any rule or dots that lead the eye to a figure."""
+    text = _LEADERS.sub("", word.text)
+    return [_upright(text, word, page)] if text not in ("", ".") else []
 
 
-def _upright(text: str, box: Box, word: Word, page: Page) -> Token:
-    width, height = page.width, page.height
+def _upright(text: str, word: Word, page: Page) -> Token:
+    box, width, height = word.box, page.width, page.height
     left, top, right, bottom = box.left * width, box.top * height, box.right * width, box.bottom * height
     for _ in range(word.turn // 90):
         left, top, right, bottom = height - bottom, left, height - top, right

@@ -90,6 +90,19 @@ def _labels_beside(lines: Sequence[Line], x: float, start: float) -> int:
         return 0
     if sum(len(label.text) for label in labels) < 14 * len(labels):
         return 0
+    # Tall column headings look like labels too, but the figures under them have none of their own.
+    bare = sum(
+        sum(p.left >= x and p.is_number for p in line.phrases) > 1
+        for line, first in zip(lines, firsts, strict=True)
+        if first and first.is_number
+    )
+    labelled = sum(
+        any(figure.left > x for figure in line.figures)
+        for line, first in zip(lines, firsts, strict=True)
+        if first in labels
+    )
+    if bare > max(2, labelled):
+        return 0
     wordy = sum(any(_is_label(phrase) for phrase in left) for left in lefts)
     level = sum(bool(left and first and first in labels) for left, first in zip(lefts, firsts, strict=True))
     # Half a spread may be all charts; a table's left-hand figures stand in a few columns only.

@@ -1,26 +1,23 @@
 """The tables on a page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby, pairwise
-from statistics import median
+from itertools import pairwise
 
 from extraction.dates import Period, parse_period
 from extraction.geometry import Spot
 from extraction.pages import Document, Page
-from extraction.tables.blocks import Band, Block, bands_of, blocks_of, has_figures, measure_room
+from extraction.tables.bands import value_bands, with_inner_columns_joined
+from extraction.tables.blocks import Band, Block, blocks_of, has_figures
 from extraction.tables.cells import entries_of, number_style
 from extraction.tables.headers import (
     column_from,
-    header_lines,
     headings_over,
-    is_note_band,
     reads_day_first,
     with_fiscal_years,
 )
-from extraction.tables.lines import Line, Token, at_usual_size, joined, lines_of, upright_tokens
+from extraction.tables.lines import Line, at_usual_size, joined, lines_of, upright_tokens
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.panels import Panel, panels_of
 from extraction.tables.rows import rows_from
@@ -29,7 +26,6 @@ from extraction.tables.titles import kind_of_title
 from extraction.vocabulary.lookup import has_word
 
 _CAPTION_LINES = 8
-_NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?(?: ?\(\w\))?|\W")
 
 
 def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
@@ -70,7 +66,7 @@ def decimal_mark_on(page: Page) -> str:
 @lru_cache(maxsize=64)
 def _tables(page: Page) -> tuple[Table, ...]:
     panels = _panels(page)
-    layouts = [(block, *_layout(block)) for panel in panels for block in blocks_of(panel)]
+    layouts = [(block, *value_bands(block)) for panel in panels for block in blocks_of(panel)]
     lines = [line for panel in panels for line in panel.lines]
     tables = [_table(block, bands, header, lines, page.number) for block, bands, header in layouts if bands]
     if any(table.scale_note is None for table in tables):
@@ -79,53 +75,14 @@ def _tables(page: Page) -> tuple[Table, ...]:
     return tuple(table for table in tables if table.rows)
 
 
-def _layout(block: Block) -> tuple[list[Band], range]:
-    """The bands that hold values, and the lines that head them."""
-    bands = bands_of(block.body)
-    rows = sum(map(has_figures, block.body))
-    first_words = (next((token for token in line.tokens if token.is_wordy), None) for line in block.body)
-    labels_start = median([word.left for word in first_words if word] or [0.0])
-    nearby = block.before[-_CAPTION_LINES:]
-    bands = [
-        band
-        for band in bands
-        if not (_looks_like_notes(band) and (is_note_band(band, nearby) or band.right < labels_start))
-    ]
-    if not bands:
-        return [], range(0)
-    measure_room(bands, labels_start)
-    lines = header_lines(block.before, bands[1:] if len(bands) > 2 and _looks_like_notes(bands[0]) else bands)
-    header = [block.before[index] for index in lines]
-
-    def is_headed(band: Band) -> bool:
-        return any(
-            (band.distance(phrase) < 6 or band.reach(phrase) == 0) and len(phrase.text) < 45
-            for line in header
-            for phrase in line.phrases
-        )
-
-    fullest = max(len(band.figures) for band in bands)
-    stray = [band for band in bands if rows > 4 and len(band.figures) <= fullest / 8 and not is_headed(band)]
-    first = next(band for band in bands if band not in stray)
-    unheaded_notes = len(bands) > 1 and _looks_like_notes(first) and not is_headed(first)
-    if unheaded_notes and len(first.figures) < 0.8 * fullest and (header or len(bands) > 2):
-        stray.append(first)
-    bands = [band for band in bands if band not in stray]
-    measure_room(bands, labels_start)
-    return bands, header_lines(block.before, bands) if bands else range(0)
-
-
-def _looks_like_notes(band: Band) -> bool:
-    return sum(_NOTE_REFERENCE.fullmatch(figure.text) is not None for figure in band.figures) >= 0.75 * len(
-        band.figures
-    )
-
-
 def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line], page: int) -> Table:
     headed = [block.before[index] for index in header]
     opening = _opening_lines(block, header)
     above = block.before[: len(block.before) - len(opening)][-_CAPTION_LINES - len(header) :]
-    title, kind = _title(above, page)
+    title, kind = _statement_title(above, page) or (
+        _heading([line for line in above if line not in headed], page),
+        None,
+    )
     own = {heading.token for headings in headings_over(headed, bands) for heading in headings}
     caption = tuple(phrase.spot(page) for line in above for phrase in line.phrases if phrase not in own)
     if title:
@@ -136,7 +93,7 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
         for index, headings in enumerate(headings_over(headed, bands))
     ]
     columns = with_fiscal_years(columns, period)
-    bands, columns = _with_inner_columns_joined(bands, columns)
+    bands, columns = with_inner_columns_joined(bands, columns)
     style = number_style([figure for band in bands for figure in band.figures], lines)
     entries = entries_of([*opening, *block.body], block.after[:2], bands, style, page)
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
@@ -157,8 +114,8 @@ def _opening_lines(block: Block, header: range) -> Sequence[Line]:
     return opening
 
 
-def _title(above: Sequence[Line], page: int) -> tuple[Spot | None, StatementKind | None]:
-    """The nearest statement title, which may take two lines; else the nearest line that reads as a heading."""
+def _statement_title(above: Sequence[Line], page: int) -> tuple[Spot, StatementKind] | None:
+    """The nearest statement title, which may take two lines."""
     for index in range(len(above) - 1, -1, -1):
         upper = [line.phrases[0] for line in above[max(index - 1, 0) : index]]
         for phrase in (*above[index].phrases, above[index].whole):
@@ -166,9 +123,21 @@ def _title(above: Sequence[Line], page: int) -> tuple[Spot | None, StatementKind
             for candidate in (*wrapped, phrase):
                 if kind := kind_of_title(candidate.text):
                     return candidate.spot(page), kind
+    return None
+
+
+def _heading(above: Sequence[Line], page: int) -> Spot | None:
+    """The nearest line that reads as a heading."""
     headings = (line.whole for line in reversed(above) if len(line.phrases) <= 2 and line.whole.is_wordy)
-    heading = next((line for line in headings if line.bold and len(line.text) < 80 and line.text[0] != "("), None)
-    return (heading.spot(page) if heading else None), None
+    heading = next(
+        (
+            line
+            for line in headings
+            if (line.bold or line.text.isupper()) and len(line.text) < 80 and line.text[0] != "("
+        ),
+        None,
+    )
+    return heading.spot(page) if heading else None
 
 
 def _runs_on(upper: str, lower: str) -> bool:
@@ -191,33 +160,6 @@ def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
         if title is None and len(spot.text) > 60:
             break
     return period
-
-
-def _with_inner_columns_joined(bands: list[Band], columns: list[Column]) -> tuple[list[Band], list[Column]]:
-    """Some accounts list items in an inner column and their sums in an outer one, under one year."""
-    groups = [list(group) for _, group in groupby(columns, key=lambda column: _unitless(column.heading))]
-    if len(groups) == len(columns) or not all(column.year for column in columns):
-        return bands, columns
-    group_of = {column.index: number for number, group in enumerate(groups) for column in group}
-    band_of = {figure: index for index, band in enumerate(bands) for figure in band.figures}
-    rows = [line.tokens for line in lines_of(band_of) if all(token in band_of for token in line.tokens)]
-    if sum(len(row) <= len(groups) for row in rows) < 0.75 * len(rows):
-        return bands, columns
-    figures: list[list[Token]] = [[] for _ in groups]
-    for row in rows:
-        # Right to left, so that an item wins over the sum that shares its line.
-        places = {n if len(row) == len(groups) else group_of[band_of[f]]: f for n, f in reversed(list(enumerate(row)))}
-        for number, figure in places.items():
-            figures[number].append(figure)
-    wide = [
-        Band(bands[group[0].index].left, bands[group[-1].index].right, own)
-        for group, own in zip(groups, figures, strict=True)
-    ]
-    return wide, [replace(group[-1], index=number) for number, group in enumerate(groups)]
-
-
-def _unitless(heading: str) -> list[str]:
-    return [word for word in heading.split() if len(word) > 3 and "000" not in word]
 
 
 def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Sequence[Spot]) -> ScaleNote | None:

@@ -95,6 +95,8 @@ def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) 
         return True
     if line.text[0].islower() and not is_a("row.subordinate", line.text):
         return not (last.cells and line.text.endswith(":"))
+    if line.text.isupper() and previous.text.isupper() and not last.cells and _is_connector(line.text.split()[0]):
+        return True
     if last.cells:
         return line.text.startswith("(") and line.text.endswith(")") and not (following and not following.label)
     first_word = (line.right - line.left) * len(line.text.split()[0]) / len(line.text)
@@ -117,12 +119,11 @@ def _opens_list(entry: Entry, following: Entry | None) -> bool:
 
 
 def _ends_mid_phrase(text: str) -> bool:
-    if is_a("row.attribution", text):
-        return False
-    last_word = spaced(text).rpartition(" ")[2]
-    return text.endswith((",", "/")) or (
-        text[-1].isalpha() and bool(word_pattern("row.connector").fullmatch(last_word))
-    )
+    return not is_a("row.attribution", text) and (text.endswith((",", "/")) or _is_connector(text.split()[-1]))
+
+
+def _is_connector(word: str) -> bool:
+    return (word[-1].isalpha() or word == "&") and word_pattern("row.connector").fullmatch(spaced(word)) is not None
 
 
 def _open(sections: list[_Section], heading: Entry, margin: float) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from extraction.tables.model import StatementKind
-from extraction.vocabulary.lookup import alternatives, squashed_pattern
+from extraction.vocabulary.lookup import alternatives, has_word, squashed_pattern
 from extraction.vocabulary.text import fold, label_key, squashed
 
 _LONGEST_TITLE = 150
@@ -16,6 +16,8 @@ def kind_of_title(text: str) -> StatementKind | None:
     """The statement that the text names, if it is a title and not a sentence that mentions one."""
     if len(text) > _LONGEST_TITLE or text.rstrip().endswith((";", ",")):
         return None
+    if text[:1].islower() and (text.endswith(".") or not has_word("entity.group", text)):
+        return None  # the end of a sentence, or of a column's heading
     key = label_key(text)
     match = _stems().search(key) and _title().fullmatch(key)
     return next(kind for kind in StatementKind if match[kind]) if match else None
@@ -31,7 +33,7 @@ def titles_in(text: str) -> list[tuple[StatementKind, str]]:
         halves = lines[upper : upper + 2]
         if max(map(len, halves)) < 45 and halves[0][-1].isalpha() and halves[1][0].isalpha():
             texts.append(" ".join(halves))
-    return [(kind, text) for text in texts if text[0] == text[0].upper() and (kind := kind_of_title(text))]
+    return [(kind, text) for text in texts if (kind := kind_of_title(text))]
 
 
 def titles_run_into(text: str) -> Iterator[tuple[StatementKind, str]]:

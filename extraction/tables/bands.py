@@ -1,0 +1,87 @@
+"""Decide which of a table's bands of figures are columns of values."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from statistics import median
+
+from extraction.tables.blocks import Band, Block, bands_of, has_figures, measure_room
+from extraction.tables.headers import header_lines, is_note_band
+from extraction.tables.lines import Line, Token, lines_of
+from extraction.tables.model import Column
+
+_NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?(?: ?\(\w\))?|\W")
+_HEADING_LINES = 8
+
+
+def value_bands(block: Block) -> tuple[list[Band], range]:
+    """The bands that are neither note references nor strays, and which lines of `block.before` head them."""
+    rows = [line for line in block.body if has_figures(line)]
+    first_words = (next((token for token in line.tokens if token.is_wordy), None) for line in block.body)
+    labels_start = median([word.left for word in first_words if word] or [0.0])
+    bands = [band for band in bands_of(block.body) if not _is_marginal(band, block, labels_start)]
+    fullest = max((len(band.figures) for band in bands), default=0)
+    bands = [band for band in bands if len(band.figures) > fullest / 3 or not _is_among_labels(band, rows)]
+    if not bands:
+        return [], range(0)
+    measure_room(bands, labels_start)
+    over_values = header_lines(block.before, bands[1:] if len(bands) > 2 and _looks_like_notes(bands[0]) else bands)
+    header = [block.before[index] for index in over_values]
+    if len(rows) > 4:
+        bands = [band for band in bands if len(band.figures) > fullest / 8 or _is_headed(band, header)]
+    first = bands[0]
+    if len(bands) > (1 if header else 2) and len(first.figures) < 0.8 * fullest:
+        bands = bands[1:] if _looks_like_notes(first) and not _is_headed(first, header) else bands
+    measure_room(bands, labels_start)
+    return bands, header_lines(block.before, bands)
+
+
+def _is_marginal(band: Band, block: Block, labels_start: float) -> bool:
+    """Note references under their heading, or the rows' own numbers."""
+    return _looks_like_notes(band) and (band.right < labels_start or is_note_band(band, block.before[-_HEADING_LINES:]))
+
+
+def _is_among_labels(band: Band, rows: Sequence[Line]) -> bool:
+    return (
+        sum(phrase.left < band.centre < phrase.right and phrase.is_wordy for line in rows for phrase in line.phrases)
+        > 1
+    )
+
+
+def _looks_like_notes(band: Band) -> bool:
+    return sum(_NOTE_REFERENCE.fullmatch(figure.text) is not None for figure in band.figures) >= 0.75 * len(
+        band.figures
+    )
+
+
+def _is_headed(band: Band, header: Sequence[Line]) -> bool:
+    phrases = (phrase for line in header for phrase in line.phrases if len(phrase.text) < 45)
+    return any(band.distance(phrase) < 6 or band.reach(phrase) == 0 for phrase in phrases)
+
+
+def with_inner_columns_joined(bands: list[Band], columns: list[Column]) -> tuple[list[Band], list[Column]]:
+    """Some accounts list items in an inner column and their sums in an outer one, under one year."""
+    groups = [list(group) for _, group in groupby(columns, key=lambda column: _unitless(column.heading))]
+    if len(groups) == len(columns) or not all(column.year for column in columns):
+        return bands, columns
+    group_of = {column.index: number for number, group in enumerate(groups) for column in group}
+    band_of = {figure: index for index, band in enumerate(bands) for figure in band.figures}
+    rows = [line.tokens for line in lines_of(band_of) if all(token in band_of for token in line.tokens)]
+    if sum(len(row) <= len(groups) for row in rows) < 0.75 * len(rows):
+        return bands, columns
+    figures: list[list[Token]] = [[] for _ in groups]
+    for row in rows:
+        # Right to left, so that an item wins over the sum that shares its line.
+        places = {n if len(row) == len(groups) else group_of[band_of[f]]: f for n, f in reversed(list(enumerate(row)))}
+        for number, figure in places.items():
+            figures[number].append(figure)
+    wide = [
+        Band(bands[group[0].index].left, bands[group[-1].index].right, own)
+        for group, own in zip(groups, figures, strict=True)
+    ]
+    return wide, [replace(group[-1], index=number) for number, group in enumerate(groups)]
+
+
+def _unitless(heading: str) -> list[str]:
+    return [word for word in heading.split() if len(word) > 3 and "000" not in word]
