@@ -2,8 +2,8 @@
 
     python -m benchmarks.scans PDFS LABELS [--only REGEX] [--count 10] [--keep FOLDER] [--misses]
 
-LABELS is as for benchmarks.accuracy. Each issuer's last report is a candidate, and COUNT of those are taken at even
-steps through the list. A report takes a minute or two.
+LABELS is as for benchmarks.accuracy. The COUNT shortest reports are taken, one an issuer. Each
+takes about a minute of CPU time.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+import pypdfium2 as pdfium
 
 from benchmarks.accuracy import Label, Scored, describe, report, score
 from benchmarks.scanner import scan
@@ -21,14 +22,14 @@ from extraction.pdf.document import open_document
 
 
 def chosen(labels: Sequence[Label], pdfs: Path, cache: Path, count: int) -> list[Label]:
-    latest = {label.issuer or label.file: label for label in labels if label.doc_type.endswith("_report")}
-    reports = [
-        label
-        for label in latest.values()
-        if not open_document(pdfs / label.file, cache_dir=cache / Path(label.file).stem).needs_ocr
-    ]
-    count = min(count, len(reports))
-    return [reports[step * len(reports) // count] for step in range(count)]
+    reports = [label for label in labels if label.doc_type.endswith("_report")]
+    shortest: dict[str, Label] = {}
+    for label in sorted(reports, key=lambda label: len(pdfium.PdfDocument(pdfs / label.file))):
+        issuer = label.issuer or label.file
+        if issuer not in shortest and len(shortest) < count:
+            document = open_document(pdfs / label.file, cache_dir=cache / Path(label.file).stem)
+            shortest |= {} if document.needs_ocr else {issuer: label}
+    return list(shortest.values())
 
 
 def run(labels: Sequence[Label], pdfs: Path, folder: Path, *, misses: bool) -> None:
