@@ -31,11 +31,12 @@ def read_prospectus_date(prose: Prose) -> Value:
         return with_runners_up(missing("No date was found on the cover."), (_value(prose, each) for each in revisions))
     named = Counter(dated.day for dated in originals if prose.leads_to("fund_cue.dated", dated.span.start))
     # A browser prints the day's date in figures at the top of the page; a cover spells its month out.
-    best = max(originals, key=lambda dated: (dated.day in named, any(map(str.isalpha, prose.text(dated.span)))))
+    worded = [dated for dated in originals if any(map(str.isalpha, prose.text(dated.span)))] or originals
+    best = max((*worded, *originals), key=lambda dated: dated.day in named)
     value = with_runners_up(_value(prose, best), (_value(prose, dated) for dated in (*revisions, *originals)))
     if later := [dated.day for dated in revisions if dated.day > best.day]:
         return value.doubted(f"The prospectus was revised or supplemented on {later[0]}; this is its original date.")
-    if len(named) > 1 or (not named and len({dated.day for dated in originals}) > 1):
+    if len(named) > 1 or (not named and len({dated.day for dated in originals}) > 1) or best.day != worded[0].day:
         return value.doubted("The cover gives more than one date.")
     return value
 

@@ -1,10 +1,11 @@
 """The first fund's fee table and cost example in a US prospectus."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from extraction.funds.cells import Printed
+from extraction.funds.cells import Cell, Printed
 from extraction.funds.entries import Entry, entries_on
 from extraction.funds.findings import NOT_REPORTED, found, missing, value_of, with_runners_up
 from extraction.funds.forms import fee_pages, pages_from
@@ -25,7 +26,7 @@ _KINDS = (
     "waiver",
 )
 _HIGHEST_RATE = 60
-_SECTION_PAGES = 3
+_SECTION_PAGES = 4
 _TRIES = 4
 # Form N-1A's example invests this much at this return.
 _INVESTED, _RETURN = Decimal(10_000), Decimal("0.05")
@@ -48,6 +49,12 @@ class FeeTable:
         return list(
             after[: next((i for i, e in enumerate(after) if i > closed and e.kind == "management"), len(after))]
         )
+
+    def cells(self) -> Iterator[tuple[int, Cell]]:
+        """Every figure, labelled or not, from the table's page on, with its page."""
+        for sheet in self.sheets:
+            if sheet.page.number >= self.start.page:
+                yield from ((sheet.page.number, cell) for phrase in sheet.phrases for cell in phrase.cells)
 
     def row(self, *kinds: str) -> Entry | None:
         # A transposed table's headings begin on different lines, so their order says nothing.
@@ -115,8 +122,7 @@ def _net(table: FeeTable, gross: Value) -> Value:
         # Some tables repeat the total's label under the waiver.
         entry = next((row for row in table.own[table.own.index(waiver) :][:2] if row.kind == "gross"), None)
     if entry is None:
-        waives = waiver is not None and waiver.first.amount > 0
-        return missing("The table shows a waiver, but no total after it was found.") if waives else NOT_REPORTED
+        return _unlabelled_net(table, gross, waiver) if waiver and waiver.first.amount else NOT_REPORTED
     net = value_of(entry)
     if entry.first.printed is not Printed.PERCENT and gross.amount:
         return with_runners_up(missing("The total after waivers is blank for the first share class."), net.runners_up)
@@ -126,6 +132,22 @@ def _net(table: FeeTable, gross: Value) -> Value:
         if all(abs(difference - amount) > _ROUNDING for amount in (sum(waived), *waived)):
             return net.doubted("The total less the waiver does not come to this figure.")
     return net
+
+
+def _unlabelled_net(table: FeeTable, gross: Value, waiver: Entry) -> Value:
+    """The label may be an unknown one, or be cut in two by the end of a page."""
+    wanted, place = (gross.amount or 0) - waiver.first.amount, (waiver.page, waiver.first.token.top)
+    for page, cell in table.cells():
+        if (
+            cell.is_rate
+            and cell.bare
+            and cell.amount == wanted
+            and (page, cell.token.top) >= place
+            and cell != waiver.first
+        ):
+            value = found(plain(cell.amount), cell.token.spot(page))
+            return value.doubted("This is the total less the waiver, but its label was not recognised.", confidence=0.8)
+    return missing("The table shows a waiver, but no total after it was found.")
 
 
 def _sales_charge(table: FeeTable) -> Value:
@@ -155,11 +177,8 @@ def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) ->
     if labelled and _agrees(labelled[0].amount, expected):
         return with_runners_up(labelled[0], labelled[1:])
     fitting = [
-        found(plain(cell.amount), cell.token.spot(sheet.page.number))
-        for sheet in table.sheets
-        for line in sheet.lines
-        if sheet.page.number >= table.start.page
-        for cell in (cell for phrase in line for cell in phrase.cells)
+        found(plain(cell.amount), cell.token.spot(page))
+        for page, cell in table.cells()
         if cell.printed is Printed.AMOUNT and _agrees(cell.amount, expected)
     ]
     if labelled:

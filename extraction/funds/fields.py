@@ -14,7 +14,7 @@ from extraction.funds.titles import read_key_name, read_prospectus_name
 from extraction.pages import Document, TextSource
 from extraction.values import Value
 
-_SUMMARY_PAGES = 3
+_SUMMARY_PAGES = 4
 
 
 def read_fund_fields(document: Document) -> dict[str, Value]:

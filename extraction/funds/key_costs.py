@@ -25,9 +25,13 @@ def read_key_costs(document: Document, prose: Prose) -> dict[str, Value]:
         or _in_sentence(prose, "fund_cue.of_amount_paid_in")
         or _waived(prose)
         or _nearby(sheets, "entry")
+        or _after_name(prose, "entry")
     )
     ongoing = (
-        _in_table(entries, "ongoing") or _in_sentence(prose, "fund_cue.of_value_per_year") or _nearby(sheets, "ongoing")
+        _in_table(entries, "ongoing")
+        or _in_sentence(prose, "fund_cue.of_value_per_year")
+        or _nearby(sheets, "ongoing")
+        or _after_name(prose, "ongoing")
     )
     return {
         "max_sales_charge": entry_charge or missing("The entry charge was not found."),
@@ -72,6 +76,14 @@ def _nearby(sheets: list[Sheet], kind: str) -> Value | None:
                 page = sheet.page.number
                 value = found(plain(cell.amount), cell.token.spot(page), label.whole.spot(page))
                 return value.doubted("The figure stands in a description near its label, not in a cell of its own.")
+    return None
+
+
+def _after_name(prose: Prose, kind: str) -> Value | None:
+    for cue in prose.find(f"fund_row.{kind}"):
+        rates = (percentage_at(prose, index, cue) for index in prose.sentence_after(cue.stop, longest=12))
+        if rate := next(filter(None, rates), None):
+            return rate.doubted("The figure stands in a sentence, not in the table of charges.")
     return None
 
 

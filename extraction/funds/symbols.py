@@ -67,20 +67,34 @@ def _tickers(prose: Prose, name: str) -> list[tuple[int, str]]:
         if not is_a("fund_name.not_a_ticker", match[0]) and match[0] not in name.upper().split()
     ]
     mutual = [(index, symbol) for index, symbol in capitals if len(symbol) == 5 and symbol.endswith("X")]
-    traded = [(index, symbol) for index, symbol in capitals if _is_announced(prose, index, name)]
-    return (traded or mutual) if "etf" in spaced(name).split() else (mutual or traded)
+    is_traded = "etf" in spaced(name).split()
+    if mutual and not is_traded:
+        return mutual
+    signs = {index: _signs_of_ticker(prose, index, name) for index, _ in capitals}
+    # A fund that is sold only inside insurance contracts has no ticker, and its cover many abbreviations.
+    needed = max(1 if is_traded else 3, *signs.values(), 0)
+    return [(index, symbol) for index, symbol in capitals if signs[index] >= min(needed, 3)] or mutual
 
 
-def _is_announced(prose: Prose, index: int, name: str) -> bool:
-    text = prose.words[index].text
-    if '"' in text or "“" in text:  # A defined term, unless it is called a symbol.
-        return prose.leads_to("fund_cue.key_ticker", index, reach=1) is not None
-    before = prose.text(prose.clipped(index - 3, index))
-    if before.isupper() and text.isalpha() and not prose.leads_to("fund_cue.ticker", index):  # A heading in capitals.
-        return False
-    cued = any(prose.find("fund_cue.ticker", prose.clipped(index - _CUE_REACH, index + 4)))
-    after_name = any(word in spaced(before).split() for word in ("etf", "shares", *spaced(name).split()[-1:]))
-    return cued or after_name
+def _signs_of_ticker(prose: Prose, index: int, name: str) -> int:
+    word, before = prose.words[index], prose.text(prose.clipped(index - 3, index))
+    announced = prose.leads_to("fund_cue.ticker", index) or any(prose.find("fund_cue.ticker", range(index, index + 1)))
+    if announced:
+        return 3
+    if '"' in word.text or "“" in word.text:  # A defined term.
+        return 0
+    apart = not any(
+        _adjoins(word.box, prose.words[each].box) for each in prose.clipped(index - 1, index + 2) if each != index
+    )
+    if before.isupper() and word.text.isalpha() and not apart:  # A heading in capitals.
+        return 0
+    near_cue = any(prose.find("fund_cue.ticker", prose.clipped(index - _CUE_REACH, index + 4)))
+    after_name = any(last in spaced(before).split() for last in ("etf", "shares", *spaced(name).split()[-1:]))
+    return near_cue + after_name + 2 * apart + word.text.startswith("(")
+
+
+def _adjoins(one: Box, other: Box) -> bool:
+    return other.top < one.centre[1] < other.bottom and max(other.left - one.right, one.left - other.right) < 0.015
 
 
 def _first_class(table: FeeTable) -> str | None:

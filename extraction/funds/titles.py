@@ -63,6 +63,8 @@ def read_key_name(document: Document, prose: Prose) -> Value:
     code = next(
         (phrase for phrase in top if any(_CODE.fullmatch(t.text) or "ISIN" in t.text for t in phrase.tokens)), None
     )
+    # What stands above the prescribed notice is more likely a logo.
+    notice = next((phrase.line for phrase in top if mentions("fund_document.key_notice", phrase.whole.text)), 0)
     candidates = []
     for previous, phrase in zip([None, *top], top, strict=False):
         tokens, labelled = _after_product_label(_with_wrapped_line(sheet, phrase, body), previous)
@@ -71,6 +73,7 @@ def read_key_name(document: Document, prose: Prose) -> Value:
             score = 3 * labelled + 3 * min(1.0, tokens[0].height / body - 1) + 1.5 * tokens[0].bold
             score += min(2, text.count(squashed(joined(tokens).text)) - 1) * 0.5 * (len(tokens) > 1)
             score += 1.5 * bool(code and 0 <= code.line - phrase.line <= 1) - 0.05 * phrase.line
+            score -= 2 * (phrase.line < notice)
             candidates.append(_Candidate(tuple(tokens), 1, score))
     return _without_share_class(_best(candidates))
 

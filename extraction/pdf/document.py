@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Self, TypeVar
@@ -25,7 +26,7 @@ from extraction.pdf.messages import (
     SkimScan,
     Unlock,
 )
-from extraction.pdf.readers import OCR_READERS
+from extraction.pdf.readers import OCR_READERS, READERS
 from extraction.pdf.recognition import Recognition
 from extraction.pdf.search import folded, matches_on
 
@@ -41,12 +42,16 @@ _UNLOCKED = "unlocked.pdf"
 class PdfDocument:
     """Implements `extraction.pages.Document`. Pages count from 1; any other number is an IndexError."""
 
-    def __init__(self, texts: list[PageText], connection: Connection, cache: Cache, progress: Progress) -> None:
+    def __init__(
+        self, texts: list[PageText], connection: Connection, cache: Cache, progress: Progress, *, read_ahead: bool
+    ) -> None:
         self._texts = texts
         self._connection = connection
         self._cache = cache
         self._progress = progress
         self._pages: dict[int, Page] = {}
+        self._helper = ThreadPoolExecutor(1) if read_ahead else None
+        self._ahead: dict[int, Future[Page]] = {}
         self._without_text = [number for number, page in enumerate(texts, 1) if page.layer.needs_ocr]
         self._recognition = Recognition(cache, self._without_text)
 
@@ -54,6 +59,10 @@ class PdfDocument:
         return self
 
     def __exit__(self, *error: object) -> None:
+        if self._helper:
+            self._helper.shutdown(wait=False, cancel_futures=True)
+        self._helper = None
+        self._ahead.clear()
         self._pages.clear()
 
     @property
@@ -76,7 +85,7 @@ class PdfDocument:
         if entry.layer.needs_ocr and not entry.text:
             return Page(number, entry.width, entry.height, (), TextSource.UNREADABLE)
         if (page := self._pages.get(number) or self._cache.load(f"words-{number}", Page)) is None:
-            page = self._connection.ask(ReadWords(number), Page)
+            page = self._read_words(number)
             self._cache.store(f"words-{number}", page)
         self._pages[number] = page
         return replace(page, source=TextSource.UNREADABLE) if entry.layer.needs_ocr else page
@@ -144,6 +153,19 @@ class PdfDocument:
         """Takes in another machine's `ocr_results` for the same file."""
         self._recognition.adopt(results)
 
+    def _read_words(self, number: int) -> Page:
+        """Statements follow each other, so a second reader starts on the next page while this one is put to use."""
+        following = number + 1
+        if (
+            self._helper
+            and 2 < following <= self.page_count
+            and following not in self._pages.keys() | self._ahead.keys()
+        ):
+            self._ahead[following] = self._helper.submit(self._connection.ask, ReadWords(following), Page)
+        if started := self._ahead.pop(number, None):
+            return started.result()
+        return self._connection.ask(ReadWords(number), Page)
+
     def _is_picture(self, number: int) -> bool:
         return self._entry(number).layer is Layer.MISSING
 
@@ -193,7 +215,9 @@ def open_document(
     cache = Cache(cache_dir)
     progress = progress or (lambda stage, done, total: None)
     connection = _connect(path, cache, limits, password)
-    if (texts := cache.load("text", list[PageText])) is None:
-        texts = _read_text(connection, limits, progress)
-        cache.store("text", texts)
-    return PdfDocument(texts, connection, cache, progress)
+    if texts := cache.load("text", list[PageText]):
+        return PdfDocument(texts, connection, cache, progress, read_ahead=False)
+    texts = _read_text(connection, limits, progress)
+    cache.store("text", texts)
+    # A file that is new is about to have its statements read.
+    return PdfDocument(texts, connection, cache, progress, read_ahead=READERS.side_by_side > 1)

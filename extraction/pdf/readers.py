@@ -38,7 +38,7 @@ class _ReaderDiedError(Exception):
 class Reader:
     def __init__(self, idle_seconds: float) -> None:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        # In a session of its own, the reader is not hit by the Ctrl-C that asks its parent to finish and stop.
+        # In a group of its own, the reader is not hit by the Ctrl-C that asks its parent to finish and stop.
         self.process = subprocess.Popen(
             [sys.executable, "-m", "extraction.pdf.child", str(os.getpid()), str(idle_seconds)],
             stdin=subprocess.PIPE,
@@ -46,7 +46,7 @@ class Reader:
             bufsize=0,
             cwd=Path(extraction.__file__).parent.parent,
             env=environment | {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"},
-            start_new_session=True,
+            process_group=0,
         )
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout

@@ -94,6 +94,8 @@ def test_a_kiid_is_read_in_each_language(tmp_path, language):
         (["Ausgabeaufschlag", "keiner"], "0"),
         (["Ausgabeauf- und Rücknahmeabschläge", "3,75 % (z. Zt. 2,50 %)<br/>0,00 %"], "3.75"),
         (["Ausgabeaufschlag: bis zu 4%", ""], "4"),
+        (["Ausgabeaufschlag", "Tranche A: 2,50 %"], "2.5"),
+        (["Der Ausgabeaufschlag beträgt höchstens 4,25 % des Anteilwerts.", ""], "4.25"),
         (["Ausgabeaufschlag (max.)", "0,125%"], "0.125"),
     ],
 )
@@ -127,6 +129,11 @@ def test_the_name_stops_before_its_umbrella_and_share_class(tmp_path, name):
 def test_an_isin_must_pass_its_check_digit(tmp_path, printed, isin):
     value = Read(tmp_path, kiid("German", isin=printed)).values["isin"]
     assert (value.text, value.needs_attention) == (isin, isin is None)
+
+
+def test_a_logo_is_not_the_funds_name(tmp_path):
+    story = [heading("Larkspur Capital", 20), *kiid("German", name=heading("Larkspur Europa Plus", 9))]
+    assert Read(tmp_path, story).values["fund_name"].text == "Larkspur Europa Plus"
 
 
 def kid(entry, valign):

@@ -179,9 +179,31 @@ def test_a_net_total_that_does_not_follow_from_the_waiver_is_flagged(tmp_path):
     assert "net_expense_ratio" in Read(tmp_path, cover() + costs(with_row(5, "Fee waiver", "(0.36)%"))).flagged
 
 
-def test_a_waiver_without_a_recognised_net_total_is_a_flagged_blank(tmp_path):
-    net = Read(tmp_path, cover() + costs(with_row(6, "What you pay"))).values["net_expense_ratio"]
-    assert (net.text, net.needs_attention) == (None, True)
+@pytest.mark.parametrize(("printed", "text"), [("1.10%", "1.1"), ("see note", None)])
+def test_a_net_total_under_an_unknown_label_is_found_by_arithmetic_and_flagged(tmp_path, printed, text):
+    net = Read(tmp_path, cover() + costs(with_row(6, "What you pay", printed))).values["net_expense_ratio"]
+    assert (net.text, net.needs_attention) == (text, True)
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        [heading("LKSB", 24), heading("Larkspur Short Bond ETF", 18)],
+        [heading("Larkspur Short Bond ETF (LKSB)", 18)],
+        [heading("Larkspur Short Bond ETF", 18), text("Principal U.S. Listing Exchange: NYSE Arca, Inc. Ticker: LKSB")],
+        [heading("Larkspur Short Bond ETF", 18), text("Shares are listed on Cboe BZX under the symbol “LKSB”.")],
+    ],
+)
+def test_an_exchange_traded_funds_ticker_is_told_from_other_abbreviations(tmp_path, front):
+    story = cover()
+    story[1:3] = front
+    story.append(text("The fund tracks the CRSP Bond Index (the “CBI”) and holds TIPS and MBS (ABS)."))
+    assert Read(tmp_path, story + costs()).values["ticker"].text == "LKSB"
+
+
+def test_a_fund_without_a_ticker_is_given_none(tmp_path):
+    story = cover("Larkspur Growth Portfolio", tickers="Class 1 Shares (VIT) of an insurance trust")
+    assert Read(tmp_path, story + costs()).values["ticker"].text is None
 
 
 def test_a_revised_prospectus_keeps_its_original_date_and_offers_the_later(tmp_path):

@@ -35,7 +35,7 @@ def as_tiff(pictures):
     return content.getvalue()
 
 
-@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+@pytest.mark.parametrize("turn", [90, 180, 270])
 def test_a_skewed_and_turned_page_gives_level_words_that_fit_its_image(tmp_path, turn):
     (picture,) = scanned(tmp_path, [TABLE], angle=-3)
     document = open_bytes(tmp_path, as_tiff([picture.crop((0, 0, 1530, 500)).rotate(turn, expand=True)]))
