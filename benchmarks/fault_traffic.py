@@ -12,7 +12,7 @@ from typing import Any
 
 import httpx
 
-from tests.filings import write_filing
+from tests.filings import FIGURES, write_filing
 from tests.instances import Instance, wait_for
 
 YEARS = (2021, 2022, 2023)
@@ -62,7 +62,8 @@ class Reviewer:
         path = self.folder / f"{number}-{year}.pdf"
         name = f"{PLACES[number % len(PLACES)]} {TRADES[number % len(TRADES)]} {number + 1} Corp"
         figures = {"revenue": 80_000 + 100 * number + year, "capital_expenditure": 2000 + number + year}
-        write_filing(path, issuer=name, period_end=date(year, 12, 31), figures=figures)
+        labels = {"inventory": f"{TRADES[number % len(TRADES)]} deposits at {PLACES[number % len(PLACES)]} Bank"}
+        write_filing(path, issuer=name, period_end=date(year, 12, 31), figures=figures, labels=labels)
         content = path.read_bytes()
         document_id = self.call("POST", "/documents", files={"file": content}).json()["id"]
         self.acknowledged.uploads[document_id] = hashlib.sha256(content).hexdigest()
@@ -72,10 +73,11 @@ class Reviewer:
         document = self.when_read(document_id)
         if document["status"] == "failed":
             return
-        # Memory can learn the first of these. The second is printed nowhere, so every filing needs a correction.
+        # A lesson for every issuer, a lesson for this one, and a value printed nowhere, which is never learned.
         wanted = {
             "capital_expenditure": f"-{document['fields']['capital_expenditure']['value'].lstrip('-')}",
-            "cash": str(MILLION + int(hashlib.sha256(document_id.encode()).hexdigest()[:5], 16)),
+            "cash": str(FIGURES["inventory"] * MILLION),
+            "total_equity": str(MILLION + int(hashlib.sha256(document_id.encode()).hexdigest()[:5], 16)),
         }
         for name, value in wanted.items():
             while (document := self.when_read(document_id))["fields"][name]["value"] != value:
@@ -145,5 +147,8 @@ def _lost_reviews(instance: Instance, acknowledged: Acknowledged) -> Iterator[st
 def _faults_in_memory(instance: Instance) -> Iterator[str]:
     twins = "SELECT min(sentence) FROM memory_fact GROUP BY issuer_id, doc_type, field, key HAVING count(*) > 1"
     yield from (f"A fact is duplicated: {sentence}" for (sentence,) in instance.query(twins))
-    overcounted = "SELECT sentence FROM memory_fact WHERE support > (SELECT count(*) FROM documents_review)"
+    overcounted = (
+        "SELECT sentence FROM memory_fact f WHERE support > (SELECT count(*) FROM documents_document d "
+        "WHERE d.status = 'approved' AND d.issuer_id = coalesce(f.issuer_id, d.issuer_id))"
+    )
     yield from (f"A fact counts a document twice: {sentence}" for (sentence,) in instance.query(overcounted))

@@ -21,6 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from benchmarks.fault_traffic import Acknowledged, Reviewer, losses
 from tests.instances import Instance, is_alive, wait_for
@@ -50,11 +51,16 @@ class Command:
         self.process = self.launch()
 
 
+def log_lines(instance: Instance, *, holding: str) -> list[dict[str, Any]]:
+    whole_lines = instance.output().split("\n")[:-1]
+    return [json.loads(line) for line in whole_lines if f'"{holding}":' in line]
+
+
 def kill_child(instance: Instance, chance: random.Random, *names: str) -> None:
     """Kill one process under a supervisor, found by the line that the supervisor logged on starting it."""
 
     def alive() -> list[int]:
-        lines = [json.loads(line) for line in instance.output().split("\n")[:-1] if '"part_pid"' in line]
+        lines = log_lines(instance, holding="part_pid")
         ours = {process.pid for process in instance.processes if process.poll() is None}
         started = [line["part_pid"] for line in lines if line["part"] in names and line["pid"] in ours]
         return [pid for pid in started[-8:] if is_alive(pid)]
@@ -125,7 +131,12 @@ def counts(instance: Instance) -> dict[str, int]:
         "documents visibly failed": "SELECT count(*) FROM documents_document WHERE status = 'failed'",
         "facts learned": "SELECT count(*) FROM memory_fact",
     }
-    return {name: int(instance.query(sql)[0][0]) for name, sql in queries.items()}
+    raised = Counter(
+        f"attempts at {line['job']} that raised {line['traceback'].splitlines()[-1][:100]}"
+        for line in log_lines(instance, holding="traceback")
+        if "job" in line
+    )
+    return {name: int(instance.query(sql)[0][0]) for name, sql in queries.items()} | raised
 
 
 def main() -> None:
@@ -138,7 +149,7 @@ def main() -> None:
     print(f"Killed: {', '.join(f'{name} {times} times' for name, times in sorted(report.kills.items()))}")
     print(f"Acknowledged: {', '.join(f'{len(each)} {name}' for name, each in vars(report.acknowledged).items())}")
     for name, count in report.counts.items():
-        print(f"{name.capitalize()}: {count}")
+        print(f"{name[0].upper()}{name[1:]}: {count}")
     print("\n".join(report.losses) or "Nothing was lost or doubled.")
     sys.exit(bool(report.losses))
 
