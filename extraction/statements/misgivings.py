@@ -46,7 +46,8 @@ def about_statement(reading: Reading, candidate: Candidate) -> Iterator[str]:
 def about_column(table: Table, column: Column, *, tied: bool) -> str | None:
     if not column.year and len(table.columns) > 1:
         return UNDATED
-    return TIED if tied else None
+    headings = [other.heading for other in table.columns if other.year and not other.variance]
+    return TIED if tied or len(set(headings)) < len(headings) else None
 
 
 def about_scan(document: Document, table: Table, row: Row, column: Column) -> str | None:

@@ -143,7 +143,7 @@ def _is_over_figures(phrase: Token, bands: Sequence[Band]) -> bool:
         and abs(phrase.right - bands[0].right) < phrase.height
     ):
         return True
-    beyond = 0 < phrase.centre - bands[-1].right < 4 * phrase.height
+    beyond = 0 < phrase.centre - bands[-1].right < max(4 * phrase.height, 0.6 * (bands[-1].right - bands[-1].room))
     return (inside or beyond) and phrase.left > bands[0].room - max(70, 0.2 * (bands[-1].right - bands[0].room))
 
 

@@ -21,11 +21,12 @@ from extraction.tables.lines import Line, at_usual_size, joined, lines_of, uprig
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.panels import Panel, panels_of
 from extraction.tables.rows import rows_from
-from extraction.tables.scales import first_scale_note, whole_units_note
+from extraction.tables.scales import first_scale_note, scale_note_in, whole_units_note
 from extraction.tables.titles import kind_of_title
 from extraction.vocabulary.lookup import has_word
 
 _CAPTION_LINES = 8
+_FOOTER = 0.85
 
 
 def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
@@ -70,8 +71,8 @@ def _tables(page: Page) -> tuple[Table, ...]:
     lines = [line for panel in panels for line in panel.lines]
     tables = [_table(block, bands, header, lines, page.number) for block, bands, header in layouts if bands]
     if any(table.scale_note is None for table in tables):
-        note = _page_note(lines, page.number)
-        tables = [table if table.scale_note else replace(table, scale_note=note) for table in tables]
+        notes = _page_notes(lines, page.number)
+        tables = [_with_page_note(table, notes, tables[index + 1 :]) for index, table in enumerate(tables)]
     return tuple(table for table in tables if table.rows)
 
 
@@ -181,8 +182,15 @@ def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Seq
     return next(filter(None, notes), None)
 
 
-def _page_note(lines: Sequence[Line], page: int) -> ScaleNote | None:
-    """A note in the page's header or footer, or over another table, unless the page has notes that disagree."""
+def _page_notes(lines: Sequence[Line], page: int) -> list[ScaleNote]:
     spots = [phrase.spot(page) for line in lines if not has_figures(line) for phrase in line.phrases]
-    notes = [note for spot in spots if len(spot.text) > 3 and (note := first_scale_note([spot], in_prose=True))]
-    return notes[0] if len({note.money for note in notes}) == 1 else None
+    return [note for spot in spots if len(spot.text) > 3 and (note := scale_note_in(spot, in_prose=True))]
+
+
+def _with_page_note(table: Table, notes: Sequence[ScaleNote], later: Sequence[Table]) -> Table:
+    """A note in the page's header or footer, or over an earlier table, holds unless the page's notes disagree."""
+    if table.scale_note or len({note.money for note in notes}) != 1:
+        return table
+    headings = [spot.box for other in later for spot in (*other.caption, *(c.header for c in other.columns)) if spot]
+    free = (note for note in notes if note.spot.box.top > _FOOTER or not any(map(note.spot.box.hits, headings)))
+    return replace(table, scale_note=next(free, None))

@@ -95,7 +95,7 @@ def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) 
         return True
     if line.text[0].islower() and not is_a("row.subordinate", line.text):
         return not (last.cells and line.text.endswith(":"))
-    if line.text.isupper() and previous.text.isupper() and not last.cells and _is_connector(line.text.split()[0]):
+    if line.text.isupper() and previous.text.isupper() and _is_connector(line.text.split()[0]):
         return True
     if last.cells:
         return line.text.startswith("(") and line.text.endswith(")") and not (following and not following.label)

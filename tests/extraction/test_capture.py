@@ -1,0 +1,109 @@
+from decimal import Decimal
+
+import pytest
+
+from extraction.capture import capture, figures_on
+from extraction.fields import FieldType
+from extraction.geometry import Box, enclosing
+from extraction.statements.reading import Reading
+from tests.filings import Sheet, opened, write_filing
+
+PROSE = [
+    "The backlog was $4.2 billion, up 12%, on 31 March 2024.",
+    "Signed 03/04/2024 by Grey & Partners",
+    "It cost £3m.",
+]
+NOTE = Sheet(
+    "Note 9. Earnings per share",
+    ["2023", "2024"],
+    [
+        "Numerator:",
+        (" Net income", "7,740", "8,600"),
+        "Denominator:",
+        (" Options", "", "12"),
+        (" Shares", "3,990", "4,000"),
+    ],
+)
+OTHER_BLOCK = Sheet(
+    "Note 10. Leases", ["2024", "2025"], [("Rent", "31", "33"), ("Parking", "4", "5")], ["(in thousands)"]
+)
+
+
+@pytest.fixture(scope="module")
+def document(tmp_path_factory):
+    path = write_filing(tmp_path_factory.mktemp("capture") / "f.pdf", extra_pages=[PROSE, [NOTE], [NOTE, OTHER_BLOCK]])
+    with opened(path) as document:
+        yield document
+
+
+def click(document, page, *texts, field_type=FieldType.MONEY):
+    boxes = [
+        next(figure.spot.box for figure in figures_on(document, page) if figure.spot.text == text) for text in texts
+    ]
+    return capture(document, page=page, boxes=boxes, field_type=field_type)
+
+
+def drag(document, page, *words, field_type):
+    box = enclosing(word.box for word in document.page(page).words if word.text in words)
+    return capture(document, page=page, boxes=[box], field_type=field_type)
+
+
+def test_a_click_takes_the_table_s_scale_for_the_field_s_type(document):
+    money, each = click(document, 2, "12,900"), click(document, 2, "2.15", field_type=FieldType.PER_SHARE)
+
+    assert (money.text, money.evidence.row.text, each.text) == ("12900000000", "Operating income", "2.15")
+
+
+def test_several_clicks_are_summed_and_each_counts_once(document):
+    total = click(document, 3, "5,120", "50,330", "5,120")
+
+    assert (total.text, [spot.text for spot in total.evidence.addends]) == ("55450000000", ["50,330"])
+
+
+@pytest.mark.parametrize(
+    ("text", "field_type", "value"),
+    [("$4.2", "money", "4200000000"), ("12%,", "percent", "12"), ("£3m.", "money", "3000000")],
+)
+def test_a_number_in_a_sentence_takes_the_unit_that_follows_it(document, text, field_type, value):
+    assert click(document, 5, text, field_type=FieldType(field_type)).text == value
+
+
+def test_a_table_without_a_scale_note_borrows_the_statements_and_says_so(document):
+    income = click(document, 6, "8,600")
+
+    assert (income.text, income.needs_attention) == ("8600000000", True)
+
+
+def test_a_box_takes_text_or_a_date(document):
+    assert drag(document, 5, "Grey", "Partners", field_type=FieldType.TEXT).text == "Grey & Partners"
+    assert drag(document, 5, "31", "2024.", field_type=FieldType.DATE).text == "2024-03-31"
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"), [("03/04/2024", "day first or month first"), ("Grey", "not one complete date")]
+)
+def test_a_box_without_one_plain_date_is_refused(document, word, cause):
+    with pytest.raises(ValueError, match=cause):
+        drag(document, 5, word, field_type=FieldType.DATE)
+
+
+@pytest.mark.parametrize("field_type", [FieldType.MONEY, FieldType.TEXT])
+def test_pointing_at_nothing_is_refused(document, field_type):
+    with pytest.raises(ValueError, match="at that place"):
+        capture(document, page=5, boxes=[Box(0.9, 0.9, 0.95, 0.95)], field_type=field_type)
+
+
+def test_a_page_of_notes_gives_each_block_with_its_sections_blanks_and_current_column(document):
+    reading = Reading(document, "annual_report")
+    shares, leases = reading.tables_on(7)
+    column = reading.current_column(shares)
+
+    assert (shares.title.text, column.heading, reading.current_column(leases).heading) == (NOTE.title, "2024", "2024")
+    assert [(row.section, row.cell(column).number) for row in shares.rows] == [
+        (("Numerator:",), 8600),
+        (("Denominator:",), 12),
+        (("Denominator:",), 4000),
+    ]
+    assert reading.value_at(shares, shares.rows[1], shares.columns[0], FieldType.COUNT).text is None
+    assert reading.value_at(shares, shares.rows[2], column, FieldType.COUNT).amount == Decimal(4 * 10**9)
+    assert reading.value_at(shares, shares.rows[0], column, FieldType.MONEY).amount == Decimal(8600 * 10**6)
