@@ -130,7 +130,7 @@ class _Importer:
         )
 
     def _episode(self, record: EpisodeRecord, filing: Filing) -> Episode:
-        is_correction = record.intent == Intent.CORRECTION
+        is_correction = Intent(record.intent) == Intent.CORRECTION
         return Episode(
             source=_imported_key(record.source, record.at.timestamp()),
             collection=self._collection,

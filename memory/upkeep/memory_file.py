@@ -1,6 +1,7 @@
 """The file in which memory travels. Later versions of Errata must go on reading every version of it."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from datetime import datetime
@@ -100,7 +101,7 @@ def read_memory_file(content: bytes) -> MemoryFile:
     parsed = _parsed(content)
     if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
         raise MemoryFileError(f"This is not an export of Errata's memory: it does not name the format “{FORMAT}”.")
-    if str(version := parsed.get("version")) not in (str(VERSION), str(float(VERSION))):
+    if str(version := parsed.get("version")) != str(VERSION):
         raise MemoryFileError(f"This Errata reads version {VERSION} of the format, and the file's is {version!s:.20}.")
     try:
         memory = msgspec.convert(parsed, MemoryFile, strict=False)
@@ -114,7 +115,7 @@ def _parsed(content: bytes) -> object:
     if not content.strip():
         raise MemoryFileError("The file is empty.")
     try:
-        parsed: object = json.loads(content)
+        parsed: object = json.loads(content, parse_float=_number, parse_constant=_number)
         if _ESCAPED_NUL.search(msgspec.json.encode(parsed)):
             raise MemoryFileError("The file holds a NUL character, which no export of Errata's memory does.")
     except UnicodeError as error:
@@ -127,6 +128,14 @@ def _parsed(content: bytes) -> object:
     except (RecursionError, ValueError) as error:
         raise MemoryFileError("The file is nested too deeply, or holds an absurdly long number.") from error
     return parsed
+
+
+def _number(text: str) -> float:
+    """Some tools write 2 as 2.0, and some write NaN, which the database cannot hold."""
+    number = float(text)
+    if not math.isfinite(number):
+        raise MemoryFileError(f"The file has “{text:.20}” where a number belongs.")
+    return int(number) if number.is_integer() else number
 
 
 def _check(memory: MemoryFile) -> None:

@@ -1,12 +1,13 @@
 """Everything that a person needs in order to decide about one fact, in words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.template.defaultfilters import pluralize
 
 from memory.backtest import Backtest, Outcome, Trial
 from memory.decisions import ALLOWED
+from memory.identity import DOC_TYPE
 from memory.models import Fact, FactStatus, Policy
 from reviewapp.desk.templatetags.display import day, percent
 from reviewapp.governance.blindness import blind_documents, visible_trials
@@ -71,7 +72,7 @@ def cards_of(facts: Iterable[Fact], *, exhibits: int) -> list[Card]:
     names, policy, blind = Names(), Policy.current(), blind_documents()
     cards = []
     for fact in facts:
-        trials = trials_of(Backtest.from_json(fact.backtest), names.field_type(fact.field), blind)
+        trials = trials_of(Backtest.from_json(fact.backtest), fact.field, names, blind)
         against = exhibits_against(fact, trials.shown, blind, limit=exhibits // 2)
         cards.append(
             Card(
@@ -87,9 +88,11 @@ def cards_of(facts: Iterable[Fact], *, exhibits: int) -> list[Card]:
     return cards
 
 
-def trials_of(backtest: Backtest, field_type: str, blind: set[str]) -> Trials:
+def trials_of(backtest: Backtest, field: str, names: Names, blind: set[str]) -> Trials:
     shown = sorted(visible_trials(backtest, blind), key=lambda trial: _WORST_FIRST.index(trial.outcome))
-    return Trials(backtest, shown, field_type)
+    if field == DOC_TYPE.name:
+        shown = [_with_type_labels(trial, names) for trial in shown]
+    return Trials(backtest, shown, names.field_type(field))
 
 
 def decisions_for(*statuses: str) -> list[Decision]:
@@ -97,6 +100,13 @@ def decisions_for(*statuses: str) -> list[Decision]:
         return status in ALLOWED[name] and _NOT_OFFERED.get(FactStatus(status)) != name
 
     return [each for each in DECISIONS.values() if any(offered(each.name, status) for status in statuses)]
+
+
+def _with_type_labels(trial: Trial, names: Names) -> Trial:
+    approved, without, with_lesson = (
+        names.types.get(name or "", name) for name in (trial.approved, trial.without, trial.with_lesson)
+    )
+    return replace(trial, approved=approved, without=without, with_lesson=with_lesson)
 
 
 def _standing(fact: Fact, backtest: Backtest, policy: Policy) -> str:

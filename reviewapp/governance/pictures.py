@@ -91,7 +91,7 @@ def _strips(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach:
     # Type has sharp edges along a line, which shading and horizontal rules lack.
     grey = pixels[:, :, 1].astype(int)
     edges = numpy.abs(numpy.diff(grey, axis=1, prepend=grey[:, :1])) > _SHARP
-    bands = _bands(marks, near, edges[:, left:right].any(axis=1))
+    bands = _bands(marks, near, numpy.asarray(edges[:, left:right].any(axis=1)))
     inked = numpy.concatenate([edges[top:bottom] for top, bottom in bands]).any(axis=0)
     in_a_word = numpy.convolve(inked, numpy.ones(_GUTTER), "same")[:width] > 0
     left, right = _widened(left, right, in_a_word, width // 8)

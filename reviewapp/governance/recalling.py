@@ -15,7 +15,7 @@ from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents import decisions
 from reviewapp.documents.locking import changing, lock
-from reviewapp.documents.models import Document, FieldState, FieldValue, Status
+from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
 from reviewapp.documents.requeue import queue_for_reading
 from reviewapp.errors import ConflictError
 from reviewapp.governance.deciding import decide
@@ -38,7 +38,8 @@ def values_in_force(fact: Fact) -> QuerySet[FieldValue]:
 
 def with_rereadings(fact: Fact, rows: list[FieldValue]) -> list[tuple[FieldValue, Rereading | None]]:
     reread = Rereading.objects.filter(recall__fact=fact, document__in=[row.document_id for row in rows])
-    by_document = {each.document_id: each for each in reread}
+    # That a value had been corrected would tell a second reviewer about the first review.
+    by_document = {each.document_id: each for each in reread.exclude(document__stage=Stage.SECOND)}
     return [(row, by_document.get(row.document_id)) for row in rows]
 
 

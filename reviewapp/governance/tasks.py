@@ -2,6 +2,7 @@ import logging
 from datetime import timedelta
 
 from memory.embeddings import EmbedderUnavailableError
+from memory.models import Episode, Fact
 from memory.store import Subject
 from memory.upkeep import archive, reindex
 from reviewapp.governance import recalling, transfer
@@ -17,6 +18,8 @@ periodic("archive-episodes", every=timedelta(days=1))(archive.archive_old_episod
 
 @periodic("reindex-memory", every=timedelta(days=91), lease=timedelta(hours=3))
 def reindex_memory() -> None:
+    if not (Episode.objects.exists() or Fact.objects.exists()):
+        return
     for subject in Subject:
         _reembed_next(subject, after=0, everything=True)
     reindex.rebuild_indexes()

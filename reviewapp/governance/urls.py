@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from reviewapp.governance.views import episodes, facts, fields, inbox, pictures, recall, runs, search, settings, writing
 
@@ -16,7 +16,7 @@ fact_patterns = [
     path("recall", recall.order, name="recall"),
 ]
 
-memory_patterns = [
+memory_patterns: list[URLPattern | URLResolver] = [
     path("facts/new", writing.write, name="write"),
     path("facts/decide", inbox.decide_many, name="decide_many"),
     path("facts/<int:fact_id>", facts.fact, name="fact"),

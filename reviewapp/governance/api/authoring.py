@@ -105,7 +105,7 @@ class RecallOut(Schema):
     started_at: datetime
     finished_at: datetime | None
     error: str
-    effects: dict[Effect, int]
+    effects: dict[str, int]
 
     @classmethod
     def of(cls, recall: Recall) -> Self:
@@ -156,7 +156,7 @@ def roll_back_fact(request: HttpRequest, id: int, body: RollBackIn) -> FactOut:
 @router.put("/facts/{id}/exceptions/{issuer_id}", response=FactOut)
 def add_exception(request: HttpRequest, id: int, issuer_id: int, body: ReasonIn | None = None) -> FactOut:
     """Stop using a wide fact for one issuer."""
-    return _set_exception(request, get_fact(id), issuer_id, True, body and body.reason)
+    return _set_exception(request, get_fact(id), issuer_id, True, body.reason if body else None)
 
 
 @router.delete("/facts/{id}/exceptions/{issuer_id}", response=FactOut)

@@ -43,7 +43,9 @@ class MemoryQuery(Paging):
 
 class ReasonIn(Schema):
     reason: str | None = None
-    version: int | None = Field(None, description="The version that you read. If the fact has changed since: 409.")
+    version: int | None = Field(
+        default=None, description="The version that you read. If the fact has changed since: 409."
+    )
 
 
 class CountsOut(Schema):

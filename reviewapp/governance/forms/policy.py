@@ -13,7 +13,7 @@ class PercentField(forms.DecimalField):
     """A share of one, shown and typed as a percentage."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"min_value": 0, "max_value": 100, "decimal_places": 2})
+        super().__init__(min_value=0, max_value=100, decimal_places=2, **options)
 
     def prepare_value(self, value: Any) -> Any:
         return f"{Decimal(str(value)).scaleb(2):f}" if isinstance(value, float) else value

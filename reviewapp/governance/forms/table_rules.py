@@ -67,7 +67,7 @@ class RowForm(_InATable[kinds.RowLesson]):
         return self.shown_place(first.place) | {
             "labels": "\n".join(dict.fromkeys(map(_line_of, lesson.sightings))),
             "header": first.column.header if first.column else "",
-            "scale": spelt(first.scale and first.scale.scale),
+            "scale": spelt(first.scale.scale if first.scale else None),
             "negated": first.negated,
         }
 

@@ -76,7 +76,7 @@ def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     context = frame_of(shown) | {
         "version": then,
         "scope": names.scope(then.issuer_name, then.doc_type),
-        "trials": trials_of(Backtest.from_json(then.backtest), names.field_type(shown.field), blind_documents()),
+        "trials": trials_of(Backtest.from_json(then.backtest), shown.field, names, blind_documents()),
         "since": differences(then, shown.versions.latest("number"), names),
         "page": Paginator(episodes, _PAGE_SIZE).get_page(request.GET.get("page")),
     }

@@ -85,12 +85,13 @@ def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
 
 
 def _tried_out(draft: drafting.Draft, fact: Fact | None) -> dict[str, object]:
-    trials = trials_of(drafting.try_out(draft, in_place_of=fact), draft.field.type, blind_documents())
+    names = Names()
+    trials = trials_of(drafting.try_out(draft, in_place_of=fact), draft.field.name, names, blind_documents())
     issuer = Issuer.objects.filter(pk=draft.scope.issuer_id or 0).first()
     return {
         "trials": trials,
         "exhibits": exhibits_of_backtest(trials.shown, limit=_EXHIBITS),
-        "scope": Names().scope(str(issuer or ""), draft.scope.doc_type),
+        "scope": names.scope(str(issuer or ""), draft.scope.doc_type),
     }
 
 

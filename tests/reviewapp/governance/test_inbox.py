@@ -15,7 +15,7 @@ from reviewapp.audit.models import Event
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.decisions import reopen
 from tests.documents import Api, type_in
-from tests.reviewapp.governance.teaching import CAPEX, NEGATIVE, PRINTED, words_of
+from tests.reviewapp.governance.teaching import CAPEX, PRINTED, words_of
 
 INBOX = "/inbox"
 
@@ -138,8 +138,15 @@ def test_nothing_of_a_first_review_shows_during_the_second(team, admin, browsing
     backtest_page = reverse("governance:version", args=[fact.pk, fact.versions.get(action="expired").number])
     assert document.file_name in words_of(browsing.get(backtest_page))
 
-    assert team.approve(document, NEGATIVE).stage == "second"
+    type_in(document, CAPEX, "-1", team.user)
+    Api(admin).ok("POST", f"/facts/{fact.pk}/values/check")
+    team.run_jobs()
+    values_page = reverse("governance:values", args=[fact.pk])
+    assert "already corrected" in words_of(browsing.get(values_page))
 
+    assert team.approve(document).stage == "second"
+
+    assert "corrected" not in words_of(browsing.get(values_page))
     assert browsing.get(episode_page).status_code == 404
     assert Api(admin).call("GET", f"/episodes/{draft.pk}").status_code == 404
     lists = [f"/memory/episodes?runs=yes&status={status}" for status in ("draft", "withdrawn", "")]

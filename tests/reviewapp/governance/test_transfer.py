@@ -95,6 +95,13 @@ def test_a_file_saved_by_a_windows_editor_reads_the_same(encoding):
     assert read_memory_file(f"{text}\r\n".encode(encoding)) == read_memory_file(text.encode())
 
 
+def test_whole_numbers_may_be_written_with_a_point():
+    def saved(one):
+        return file_of(SIGN | {"rule": {"kind": "column", "position": one}}, version=one).encode()
+
+    assert repr(read_memory_file(saved(1.0))) == repr(read_memory_file(saved(1)))
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -103,6 +110,7 @@ def test_a_file_saved_by_a_windows_editor_reads_the_same(encoding):
         (file_of(SIGN).encode("cp1252"), "save it as UTF-8"),
         (b"[" * 10**5, "nested too deeply"),
         (b"[]", "not an export"),
+        (file_of(SIGN | {"confidence": float("nan")}).encode(), "“NaN” where a number belongs"),
         (file_of(version=2).encode(), "the file's is 2"),
         (file_of(SIGN, SIGN | {"rule": {"kind": "formula", "terms": []}}).encode(), "Fact 2 in the file"),
         (file_of({key: SIGN[key] for key in SIGN.keys() - {"issuer"}}).encode(), "`issuer`"),

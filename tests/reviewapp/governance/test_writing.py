@@ -8,7 +8,7 @@ from extraction.lessons import kinds
 from extraction.tables.model import StatementKind
 from memory.models import Fact
 from reviewapp.governance.forms.facts import RULE_FORMS
-from tests.documents import Api, values
+from tests.documents import Api, approve, values
 from tests.reviewapp.governance.teaching import CAPEX, NEGATIVE, capex_of, words_of
 
 WRITE = "/memory/facts/new"
@@ -79,7 +79,13 @@ def test_a_fact_written_by_hand_reads_the_next_filing(inbox, browsing, field, ru
 def test_a_title_written_by_hand_decides_the_type(inbox, browsing):
     title = inbox.ready(form="8-K").classification["title"]
     saved(browsing, WRITE, {"kind": "identity", "rule-printed": title, "rule-doc_type": "quarterly_report"})
-    assert inbox.ready(form="8-K").doc_type_id == "quarterly_report"
+    document = inbox.ready(form="8-K")
+    assert document.doc_type_id == "quarterly_report"
+    approve(document, inbox.user)
+    inbox.run_jobs()
+    edit = reverse("governance:edit", args=[Fact.objects.get().pk])
+    form = {"rule-printed": title, "rule-doc_type": "annual_report", "step": "test"}
+    assert "Other Annual report Quarterly report" in words_of(browsing.post(edit, form))
 
 
 def test_nothing_is_saved_before_its_own_backtest_has_been_seen(team, browsing):
