@@ -19,7 +19,7 @@ MOST_BOXES = 12
 _WIDEST_GAP, _GUTTER, _BORDER, _MARK_MARGIN = 24, 15, 10, 3
 # The least step in brightness, of 255, at the edge of a letter.
 _SHARP = 70
-# How far a picture reaches to either side, as a share of the page: past a row, and round a value whose label is unknown.
+# How far a picture reaches to either side, as a share of the page: past a row, and round a value with no known label.
 _REACH_OF_A_ROW, _REACH_OF_A_LINE = 0.01, 0.8
 _MARKER, _OUTLINE, _SEAM = "#fff0a8", "#a86a00", "#dde1e8"
 

@@ -44,7 +44,7 @@ class MemoryQuery(Paging):
 class ReasonIn(Schema):
     reason: str | None = None
     version: int | None = Field(
-        default=None, description="The version that you read. If the fact has changed since: 409."
+        default=None, description="The version that you read. An older one gets 409."
     )
 
 

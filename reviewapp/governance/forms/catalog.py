@@ -70,14 +70,14 @@ def name_for(label: str, known: Mapping[str, str]) -> str:
 
 def with_names(expression: str, fields: Sequence[FieldSpec]) -> str:
     """A check may be written with the fields' labels."""
-    return _reworded(expression, {field.label.lower(): field.name for field in fields})
+    return reworded(expression, {field.label.lower(): field.name for field in fields})
 
 
 def with_labels(expression: str, fields: Sequence[FieldSpec]) -> str:
-    return _reworded(expression, {field.name: field.label for field in fields})
+    return reworded(expression, {field.name: field.label for field in fields})
 
 
-def _reworded(expression: str, words: Mapping[str, str]) -> str:
+def reworded(expression: str, words: Mapping[str, str]) -> str:
     if not words:
         return expression
     longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))

@@ -13,6 +13,7 @@ from memory.embeddings import EmbedderUnavailableError
 from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary
 from reviewapp.accounts.permissions import Permission, requires
 from reviewapp.governance.cards import decisions_for
+from reviewapp.governance.forms.catalog import reworded
 from reviewapp.governance.lookup import Filters, find_episodes, find_facts
 from reviewapp.governance.names import Names
 from reviewapp.governance.views.replies import whole_number
@@ -21,6 +22,7 @@ from reviewapp.text import storable
 _PAGE_SIZE = 50
 _CLOSEST = 10
 _LONGEST_QUERY = 300
+_OTHER_STATES = ((EpisodeStatus.DRAFT, "Draft"), (EpisodeStatus.WITHDRAWN, "Withdrawn or imported"))
 
 
 @requires(Permission.READ)
@@ -40,7 +42,9 @@ def episodes(request: HttpRequest) -> HttpResponse:
     found = find_episodes(filters)
     # There is a run for every approved document, and they would bury the corrections.
     context = _searched(request, found if request.GET.get("runs") else found.exclude(intent=Intent.RUN), filters)
-    context |= {"statuses": EpisodeStatus.choices[::2], "summaries": _summaries(context["query"], filters)}
+    labels = context["names"].fields
+    summaries = [(each, reworded(each.text, labels)) for each in _summaries(context["query"], filters)]
+    context |= {"statuses": _OTHER_STATES, "summaries": summaries}
     return render(request, "governance/search/episodes.html", context)
 
 

@@ -11,6 +11,7 @@ from PIL import Image
 
 from memory.decisions import expire_overdue
 from memory.models import Episode, Fact, Policy
+from memory.playbooks.lookup import playbooks_awaiting_decision
 from reviewapp.audit.models import Event
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.decisions import reopen
@@ -29,7 +30,6 @@ def test_a_card_says_all_that_a_decision_needs_and_pictures_its_evidence(team, b
     fact = team.teach()
     response = browsing.get(INBOX)
     for phrase in (
-        "Inbox 1 waiting",
         fact.sentence,
         "Example Corp · Annual report",
         "its confidence is not above 90%",
@@ -38,6 +38,7 @@ def test_a_card_says_all_that_a_decision_needs_and_pictures_its_evidence(team, b
         "changed 4,260,000,000 to −4,260,000,000: “Outflows are negative in our books.”",
     ):
         assert phrase in words_of(response)
+    assert f"Inbox {1 + playbooks_awaiting_decision().count()} waiting" in words_of(response)
     pictures = re.findall(r'<img class="crop" src="([^"]+)"', response.content.decode())
     assert len(pictures) == 2
     picture = Image.open(io.BytesIO(browsing.get(unescape(pictures[0])).content)).convert("RGB")

@@ -36,8 +36,8 @@ def test_words_are_still_searched_without_an_embedding_model(admin, browsing):
     assert Api(admin).call("GET", "/facts?by=meaning&q=negative").status_code == 409
 
 
-def test_the_real_model_finds_a_fact_that_shares_no_word_with_the_query(admin, monkeypatch):
-    monkeypatch.setattr(embeddings, "_chosen", [])
+def test_the_real_model_finds_a_fact_that_shares_no_word_with_the_query(admin, settings):
+    embeddings.use_embedder(embeddings.LocalEmbedder("Xenova/all-MiniLM-L6-v2", settings.ERRATA_HOME / "models"))
     write(admin, "total_equity", kind="absent")
     wanted = write(admin, "revenue", kind="row", sightings=[{"label": "Net sales"}])
     try:

@@ -38,7 +38,9 @@ def test_an_archived_episode_still_teaches_counts_as_evidence_and_is_found(team,
         assert capex_of(second) == (NEGATIVE, True)
         team.approve(second)
         assert Fact.objects.get().support == 2
-        assert "Archived" in words_of(client_for(admin).get("/memory/episodes", {"q": "our books"}))
+        shown = words_of(client_for(admin).get("/memory/episodes", {"q": "our books", "issuer": second.issuer_id}))
+        assert "Archived" in shown
+        assert "Capital expenditure (wrong sign ×1)" in shown
 
 
 def test_withdrawing_an_archived_episode_rebuilds_the_summary(team, admin):
