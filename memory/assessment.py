@@ -11,9 +11,9 @@ from memory.shelf import Shelf
 
 def evidence_for(fact: Fact) -> QuerySet[Finding]:
     """The findings that bear the fact out, as opposed to the rivals and earlier rules that it merely governs."""
-    standing = fact.findings.filter(standing=True, refuted_by=None)
+    standing = fact.findings.filter(standing=True)
     merges_issuers = fact.issuer_id is None and not fact.authored
-    return standing if merges_issuers else standing.filter(key=fact.key)
+    return standing.filter(refuted_by=None) if merges_issuers else standing.filter(key=fact.key)
 
 
 def assess(fact: Fact, shelf: Shelf | None = None) -> Backtest:

@@ -9,7 +9,7 @@ from extraction.values import Value
 from memory.advice import scope_of
 from memory.assessment import assess, evidence_for, weigh
 from memory.issuers import find_issuer
-from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding
+from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Policy
 from memory.models.facts import IN_USE, RETIRED, SILENCED
 from memory.scopes import Scope
 from memory.shelf import Case, Shelf, value_from_json
@@ -79,7 +79,9 @@ def retract(filing: Filing, field: str, shelf: Shelf) -> None:
         assess(fact, shelf)
         if fact.status == FactStatus.SUSPENDED and not _is_discredited(fact):
             before = fact.versions.exclude(status=FactStatus.SUSPENDED).last()
-            fact.status, fact.expires_at = (before.status, before.expires_at) if before else (FactStatus.PENDING, None)
+            resumes = before and not (before.status == FactStatus.ACTIVE and Policy.current().frozen)
+            fact.status = before.status if before and resumes else FactStatus.PENDING
+            fact.expires_at = before.expires_at if before and resumes else None
         commit(fact, Action.REINSTATED, reason=f"The correction in {filing} that contradicted it was withdrawn.")
 
 

@@ -58,7 +58,11 @@ def _findings_of(episode: Episode, filing: Filing, shelf: Shelf) -> Iterator[Fin
 
 def _confirmed(episode: Episode, case: Case, spec: FieldSpec, value: Value) -> list[Finding]:
     unaided = case.unaided(spec.name)
-    if same_text(unaided.text, value.text) or _silenced_since(value, spec):
+    if _silenced_since(value, spec):
+        return []
+    if value.text is None and unaided.text is None:
+        return [_finding(episode, case.filing, spec, each, 0, None) for each in _absences(value, spec)]
+    if same_text(unaided.text, value.text):
         return []
     figures = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
     pointer = Pointer(figures[0].page, tuple(each.box for each in figures)) if figures else Pointer()
@@ -67,6 +71,16 @@ def _confirmed(episode: Episode, case: Case, spec: FieldSpec, value: Value) -> l
     if findings and findings[0].kind == Kind.ROW:
         findings[0].key = _renamed_from(value, findings[0]) or findings[0].key
     return findings
+
+
+def _absences(value: Value, spec: FieldSpec) -> list[Lesson]:
+    """A blank shows nothing to diagnose, so it bears out the very lesson that left it blank."""
+    episodes = [pk for influence in value.influences for pk in influence.episode_ids]
+    sources: list[Fact | Finding] = [
+        *Fact.objects.filter(pk__in=[each.fact_id for each in value.influences], kind=Kind.ABSENT),
+        *Finding.objects.filter(episode__in=episodes, field=spec.name, kind=Kind.ABSENT)[:1],
+    ]
+    return [each.lesson for each in sources[:1]]
 
 
 def _silenced_since(value: Value, spec: FieldSpec) -> bool:

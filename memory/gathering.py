@@ -52,6 +52,8 @@ def facts_for(request: Request) -> list[Item]:
     items = []
     for fact in facts.defer("embedding"):
         unused = why_unused(fact) or ("This issuer is an exception to the fact." if fact.excepted else None)
+        if fact.authored and fact.doc_type not in ("", request.doc_type):
+            unused = "A person gave the fact to another type of document."
         collection = fact.collection
         unused = unused or _why_filtered(
             request, collection.name if collection else "", not collection or collection.enabled

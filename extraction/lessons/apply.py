@@ -15,6 +15,7 @@ from extraction.values import ApprovedFiling, Origin, Value
 
 SUGGESTED = "Memory suggests this from earlier corrections; no active fact vouches for it yet."
 CARRIED_OVER = "Memory suggests this from another type of report."
+NOT_FOUND = "Nothing here is like what other filings printed for this field. It may not be reported."
 _SUGGESTION_CONFIDENCE = 0.8
 _FACT_CONFIDENCE = 0.98
 _RUNNERS_UP = 3
@@ -136,6 +137,9 @@ def _despite(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> V
 
 
 def _unfound(unaided: Value, advice: Sequence[Advice]) -> Value:
+    if unaided.text is None and not (unaided.confidence or unaided.unreadable) and advice:
+        # The field has no built-in reading, whose reasons would be worth keeping.
+        unaided = replace(unaided, doubts=(NOT_FOUND,))
     missed = next((each for each in advice if each.reach == Reach.ISSUER and each.rule["kind"] != Kind.ABSENT), None)
     return unaided.doubted(f"Not found as memory expects: {missed.influence.sentence}") if missed else unaided
 

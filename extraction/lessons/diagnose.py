@@ -87,6 +87,9 @@ def _proved(
     for lessons in islice(hypotheses, _TRIED):
         advice = [Advice(spec.name, kinds.lesson_to_json(each), Influence("", suggestion=False)) for each in lessons]
         value = advise(view, spec, unaided, advice)
+        if spec.type.is_numeric and view.history and not same_text(value.text, corrected):
+            # The reviewer may be changing what the field means, and then earlier approvals lead astray.
+            value = advise(view.without_history(), spec, unaided, advice)
         if value.influences and same_text(value.text, corrected):
             proved.setdefault(tuple(map(lesson_key, lessons)), Explanation.of(lessons, value.evidence))
         if len(proved) == _RIVALS:

@@ -1,13 +1,14 @@
 """Making one lesson out of several: an issuer's wordings over the years, or many issuers' wordings of one thing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.lessons import kinds
 from extraction.lessons.keys import anchor_key, lesson_key, sighting_key
 from extraction.lessons.view import row_name
 from extraction.lessons.wording import label_key, likeness_in_context
+from extraction.tables.model import StatementKind
 
 _OWN_WORDINGS = 5
 _SHARED_WORDINGS = 24
@@ -23,6 +24,15 @@ class Consensus:
     behind: tuple[int, ...]
     # Whether it is the known lesson, perhaps with more wordings, and not a rival to it.
     continues: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Wording:
+    issuer: int
+    row: kinds.Sighting
+    positions: list[int]
+    # How many issuers agree with it, its own included.
+    backing: int = 1
 
 
 def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
@@ -81,52 +91,66 @@ def _shared_anchors(taught: Sequence[tuple[int, kinds.Lesson]], groups: Sequence
 
 
 def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Consensus | None:
-    """Of each issuer's rival rows, the one that most other issuers agree with."""
-    seen: dict[int, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
     rows = [lesson.sightings[0] for _, lesson in taught if isinstance(lesson, kinds.RowLesson)]
+    issuers: dict[int, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index, (issuer, _) in enumerate(taught):
-        if len(seen) < 2 * _SHARED_WORDINGS or issuer in seen:
-            seen[issuer][sighting_key(rows[index])].append(index)
-    chosen = []
-    for issuer, rivals in seen.items():
-        others = [[rows[group[0]] for group in theirs.values()] for other, theirs in seen.items() if other != issuer]
-        backing = {
-            group[0]: sum(any(_agree(rows[group[0]], row) for row in theirs) for theirs in others)
-            for group in rivals.values()
-        }
-        best = max(backing, key=lambda index: (backing[index] + 1 >= needed, rows[index].place.is_primary))
-        kept = [best, *(i for i in backing if i != best and backing[i] + 1 >= needed and _agree(rows[i], rows[best]))]
-        chosen += [(backing[index] + 1, rivals[sighting_key(rows[index])]) for index in kept]
-    chosen.sort(key=lambda pair: -pair[0])
-    if chosen[0][0] < needed:
-        return None
-    # A wording that no other issuer shares is worth a guess for a field that only memory can fill; for a built-in
+        if len(issuers) < 2 * _SHARED_WORDINGS or issuer in issuers:
+            issuers[issuer][sighting_key(rows[index])].append(index)
+    by_issuer = {
+        issuer: [_Wording(issuer, rows[same[0]], same) for same in own.values()] for issuer, own in issuers.items()
+    }
+    chosen = [each for own in by_issuer.values() for each in _best_backed(own, by_issuer, needed)]
+    chosen.sort(key=lambda each: -each.backing)
+    # A wording that no other issuer shares is worth a guess for a field that only memory can fill. For a built-in
     # field it is one issuer's quirk.
-    usable = [
-        (count >= needed, group) for count, group in chosen if count >= needed or rows[group[0]].instead_of is None
+    usable = [each for each in chosen if each.backing >= needed or each.row.instead_of is None]
+    behind = [each for each in usable if each.backing >= needed] or _in_one_statement(usable, needed)
+    if not behind:
+        return None
+    effects = {each.row.effect for each in behind} - {0}
+    effect = effects.pop() if len(effects) == 1 else 0
+    sightings = _distinct([_for_others(each.row, effect, tentative=each.backing < needed) for each in usable])
+    positions = tuple(index for each in behind for index in each.positions)
+    return Consensus(kinds.RowLesson(sightings[:_SHARED_WORDINGS]), positions, continues=True)
+
+
+def _best_backed(own: Sequence[_Wording], by_issuer: Mapping[int, Sequence[_Wording]], needed: int) -> list[_Wording]:
+    """Of one issuer's rival rows, the one that other issuers agree with, and its other spellings."""
+    backed = [
+        replace(
+            each,
+            backing=sum(
+                any(_agree(each.row, other.row) for other in theirs) or theirs is own for theirs in by_issuer.values()
+            ),
+        )
+        for each in own
     ]
-    sightings = _distinct([_for_others(rows[group[0]], tentative=not shared) for shared, group in usable])
-    behind = tuple(index for shared, group in usable if shared for index in group)
-    return Consensus(kinds.RowLesson(sightings[:_SHARED_WORDINGS]), behind, continues=True)
+    best = max(backed, key=lambda each: (each.backing >= needed, each.row.place.is_primary))
+    return [each for each in backed if each is best or (each.backing >= needed and _agree(each.row, best.row))]
+
+
+def _in_one_statement(wordings: Sequence[_Wording], needed: int) -> list[_Wording]:
+    """Issuers that share no word may still agree on where the figure stands."""
+    for statement in StatementKind:
+        there = [each for each in wordings if each.row.place == kinds.Place(statement)]
+        if len({each.issuer for each in there}) >= needed:
+            return there
+    return []
 
 
 def _agree(one: kinds.Sighting, other: kinds.Sighting) -> bool:
-    if one.place.is_primary and other.place.is_primary and one.place.statement != other.place.statement:
+    both_primary = one.place.is_primary and other.place.is_primary
+    if (both_primary and one.place != other.place) or one.per_share_figures != other.per_share_figures:
         return False
     names = row_name(one.label, one.section), row_name(other.label, other.section)
     alike = likeness_in_context(*names, " ".join(one.section), " ".join(other.section), None)
-    untaught = one.instead_of is None and one.place.is_primary and other.place.is_primary
-    return (
-        all(names)
-        and alike >= (_AGREE_UNTAUGHT if untaught else _AGREE)
-        and one.per_share_figures == other.per_share_figures
-    )
+    return all(names) and alike >= (_AGREE_UNTAUGHT if both_primary and one.instead_of is None else _AGREE)
 
 
-def _for_others(sighting: kinds.Sighting, *, tentative: bool) -> kinds.Sighting:
-    """Without what is true only of the issuer that taught it."""
+def _for_others(sighting: kinds.Sighting, usual_effect: int, *, tentative: bool) -> kinds.Sighting:
+    """Without what is true only of the issuer that taught it, and with what its own statement did not show."""
     scale = sighting.scale if sighting.scale and sighting.scale.phrase else None
-    return replace(sighting, scale=scale, tentative=tentative)
+    return replace(sighting, scale=scale, effect=sighting.effect or usual_effect, tentative=tentative)
 
 
 def _distinct(sightings: Sequence[kinds.Sighting]) -> tuple[kinds.Sighting, ...]:

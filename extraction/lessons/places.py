@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from extraction.dates import parse_period
 from extraction.lessons.kinds import Place
 from extraction.lessons.view import Grid, View
 from extraction.lessons.wording import label_key, letters, likeness, relative_years, stems
@@ -25,25 +26,25 @@ def place_of(view: View, grid: Grid, label: str) -> Place:
     landmarks = tuple(names[int(index * step)] for index in range(min(len(names), _LANDMARKS)))
     title = next(iter(_titles(view, grid)), "")
     place = Place(table.kind, title, landmarks or (label,), round(table.pages[0] / view.document.page_count, 3))
-    twins = _twins(_fitted(view, place, label))
+    twins = _twins(_fitted(view, place, label, _PAGES_TO_LAY_OUT))
     return Place(place.statement, title, place.landmarks, place.depth, twins.index(grid) if grid in twins else 0)
 
 
-def tables_for(view: View, place: Place, label: str) -> list[tuple[Grid, float]]:
+def tables_for(view: View, place: Place, label: str, *, pages: int = _PAGES_TO_LAY_OUT) -> list[tuple[Grid, float]]:
     """The tables that may be this place, each with its fit: about 1 for the same table."""
     if place.is_primary:
         found = view.primaries(place.statement)
         if not found and place.statement == StatementKind.COMPREHENSIVE_INCOME:
             found = view.primaries(StatementKind.INCOME)
         return [(grid, 1.0) for grid in found]
-    fitted = _fitted(view, place, label)
+    fitted = _fitted(view, place, label, pages)
     twins = _twins(fitted)
     meant = twins[min(place.occurrence, len(twins) - 1)] if twins else None
     return [(grid, fit if grid is meant else fit - _TWIN_BONUS) for grid, fit in fitted]
 
 
-def _fitted(view: View, place: Place, label: str) -> list[tuple[Grid, float]]:
-    pages = sorted(_likely_pages(view, place, label))
+def _fitted(view: View, place: Place, label: str, most_pages: int) -> list[tuple[Grid, float]]:
+    pages = sorted(_likely_pages(view, place, label)[:most_pages])
     grids = dict.fromkeys(grid for page in pages for grid in view.grids_on(page))
     return [(grid, _fit(view, grid, place)) for grid in grids]
 
@@ -75,8 +76,14 @@ def _titles(view: View, grid: Grid) -> list[str]:
     table = grid.table
     note = table.scale_note.spot.text if table.scale_note else ""
     lines = [spot.text for spot in (*filter(None, [table.title]), *reversed(table.caption))]
-    worded = [text for text in lines if len(letters(text)) > 3 and (text != note or len(text) > 45)]
+    worded = [text for text in lines if _is_a_name(text) and (text != note or len(text) > 45)]
     return [relative_years(text, view.year)[:_TITLE_LENGTH] for text in worded]
+
+
+def _is_a_name(text: str) -> bool:
+    """Neither the tail of a sentence nor a heading that only gives the period."""
+    only_a_period = parse_period(text).month is not None and len(stems(text)) <= 3
+    return len(letters(text)) > 3 and not text[0].islower() and not only_a_period
 
 
 def _likely_pages(view: View, place: Place, label: str) -> list[int]:
@@ -84,12 +91,12 @@ def _likely_pages(view: View, place: Place, label: str) -> list[int]:
     clues = {letters(text): 1.0 for text in (*place.landmarks, place.title)} | {letters(label): 2.0}
     for text, weight in ((" ".join((*place.landmarks, place.title)), 0.15), (label, 0.5)):
         clues = dict.fromkeys(stems(text), weight) | clues
-    pages = view.page_letters
+    pages = view.tabular_letters
     scores: dict[int, float] = {}
     for clue, weight in clues.items():
         having = [number for number, text in pages.items() if clue and clue in text]
         for number in having:
             scores[number] = scores.get(number, 0.0) + weight * math.log(1 + len(pages) / len(having))
     best = max(scores.values(), default=0.0)
-    ranked = sorted(scores, key=lambda number: abs(number / len(pages) - place.depth) - scores[number])
-    return [number for number in ranked if scores[number] > best / 2][:_PAGES_TO_LAY_OUT]
+    ranked = sorted(scores, key=lambda number: abs(number / view.document.page_count - place.depth) - scores[number])
+    return [number for number in ranked if scores[number] > best / 2]

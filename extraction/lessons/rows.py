@@ -21,6 +21,7 @@ from extraction.values import ApprovedFiling
 _ALIKE = 0.5
 _SAME_TABLE = 0.6
 _NOTES_SEARCHED = 4
+_PAGES_FOR_ANOTHERS_NOTE = 2
 _PAGES_BY_FIGURE = 6
 _RUNNERS_UP = 2
 _STALE = timedelta(days=45)
@@ -133,7 +134,8 @@ class RowSearch:
         return self._ties[key]
 
     def _in_place(self, sighting: Sighting) -> Iterator[Match]:
-        for grid, fit in tables_for(self.view, sighting.place, sighting.label):
+        how_far = {} if self.own else {"pages": _PAGES_FOR_ANOTHERS_NOTE}
+        for grid, fit in tables_for(self.view, sighting.place, sighting.label, **how_far):
             for match in self.matches_in(sighting, grid, fit):
                 yield replace(match, fit=fit - 0.5) if self._is_stale(match) else match
 

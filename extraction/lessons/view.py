@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -19,6 +20,7 @@ from extraction.values import ApprovedFiling
 
 _LABEL_LENGTH = 200
 _PER_SHARE_BELOW = 1000
+_ENDS_IN_FIGURE = re.compile(r"[\d)%—–-] ?\r?$", re.M)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WORD_FOLLOWS = re.compile(r"[,.]? [a-z]{2}")
 
@@ -103,6 +105,17 @@ class View:
     @cached_property
     def page_letters(self) -> dict[int, str]:
         return {number: letters(self.document.text(number)) for number in range(1, self.document.page_count + 1)}
+
+    @cached_property
+    def tabular_letters(self) -> dict[int, str]:
+        """Only the pages on which some lines end in a figure, as a table's do."""
+        texts = ((number, self.document.text(number)) for number in range(1, self.document.page_count + 1))
+        return {number: letters(text) for number, text in texts if len(_ENDS_IN_FIGURE.findall(text)) > 1}
+
+    def without_history(self) -> "View":
+        twin = copy(self)
+        twin.history = []
+        return twin
 
     def grid(self, table: Table) -> Grid:
         if id(table) not in self._grids:

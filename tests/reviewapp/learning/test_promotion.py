@@ -161,6 +161,24 @@ def test_a_wide_fact_gets_exceptions_until_they_rival_its_support(team):
     assert fact.status == "suspended"
 
 
+def test_a_guess_corrected_to_blank_teaches_that_the_issuer_does_not_report_it(taxed):
+    for issuer in (ALDER, BIRCH):
+        taxed.teach_tax(2020, issuer=issuer)
+    look_alike = {"tax": "Income taxes of associates"}
+    for year in (2018, 2019, 2020):
+        taxed.finish(taxed.receive(year, CEDAR, labels=look_alike), tax=None)
+    assert (own_fact("tax").kind, own_fact("tax").status) == ("absent", "active")
+    value = proposed(taxed.receive(2021, CEDAR, labels=look_alike), "tax")
+    assert (value.text, value.needs_attention) == (None, False)
+
+
+def test_a_team_can_change_the_sign_of_a_taught_field_despite_its_history(taxed):
+    taxed.teach_tax(2018)
+    taxed.finish(taxed.receive(2019), tax=amount("tax", 2019, -MILLION))
+    assert Episode.objects.filter(intent="correction").latest("pk").cause == "sign"
+    assert row(taxed.receive(2020), "tax").text == amount("tax", 2020, -MILLION)
+
+
 def test_an_annual_lesson_carries_over_to_a_quarterly_report_as_a_suggestion(taxed):
     taxed.teach_tax(2018, 2019, 2020)
     value = proposed(taxed.receive(2021, form="10-Q"), "tax")
