@@ -11,6 +11,7 @@ from extraction.geometry import Spot
 from extraction.lessons import kinds
 from extraction.lessons.anchoring import find_anchors
 from extraction.lessons.apply import advise
+from extraction.lessons.bridges import bridge_between
 from extraction.lessons.columns import learn_column
 from extraction.lessons.execute import position_of, source_of
 from extraction.lessons.explanation import NOWHERE, Diagnosis, Explanation, Pointer
@@ -138,8 +139,10 @@ def _rows(
     same_row = was and was.grid is not position.grid and label_key(was.name) == label_key(position.name)
     if same_row and not sighting.column and not sighting.scale and sighting.negated == unaided.negated:
         yield [kinds.PlaceLesson(sighting.place)]
-    is_built_in = spec.name in FINDERS or unaided.confidence >= 0.9
-    yield [kinds.RowLesson((replace(sighting, instead_of=source_of(view, unaided) if is_built_in else None),))]
+    if spec.name in FINDERS or unaided.confidence:
+        bridge = bridge_between(was, position) if was else ""
+        sighting = replace(sighting, instead_of=source_of(view, unaided), bridge=bridge)
+    yield [kinds.RowLesson((sighting,))]
 
 
 def _clicked_sum(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> Iterator[Sequence[Lesson]]:

@@ -7,6 +7,7 @@ from extraction.fields import FieldSpec
 from extraction.lessons import kinds
 from extraction.lessons.anchoring import words_before
 from extraction.lessons.anchors import apply_anchor
+from extraction.lessons.bridges import across
 from extraction.lessons.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.formulas import apply_formula
 from extraction.lessons.outcome import Outcome, without_doubts
@@ -81,11 +82,26 @@ def _row(view: View, spec: FieldSpec, lesson: kinds.RowLesson, reach: Reach, una
     same_error = [each for each in lesson.sightings if _errs_alike(each.instead_of, source)]
     sightings = lesson.sightings if reach == Reach.ISSUER else same_error
     outcome = RowSearch(view, spec, own=reach.is_own).find(sightings) if sightings else None
+    if reach != Reach.ISSUER and (bridged := _bridged(view, spec, lesson, unaided)):
+        return outcome if outcome and outcome.value.text == bridged.value.text else bridged
     if not outcome or outcome.sure or not conditional:
         return outcome
     if reach.is_own:
         return outcome if outcome.tied or same_error or not _is_confident(unaided) else None
     return outcome if source or unaided.doubts else None
+
+
+def _bridged(view: View, spec: FieldSpec, lesson: kinds.RowLesson, unaided: Value) -> Outcome | None:
+    bridges = dict.fromkeys(each.bridge for each in lesson.sightings if each.bridge)
+    built_in = position_of(view, unaided) if bridges else None
+    for bridge in bridges:
+        if built_in and (there := across(bridge, built_in)):
+            value = with_negation(
+                view.reading.value_at(there.table, there.row, there.column, spec.type), unaided.negated
+            )
+            doubt = f"“{there.name}” was taken because it differs from “{built_in.name}” by a row like “{bridge}”."
+            return Outcome(value.doubted(doubt), sure=False)
+    return None
 
 
 def _errs_alike(instead_of: str | None, source: str) -> bool:

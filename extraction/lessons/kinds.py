@@ -111,6 +111,8 @@ class Sighting:
     # The row that built-in knowledge took instead, or "" if it took none. Another issuer's built-in value is
     # overruled only where it errs in the same way. None sets no such condition.
     instead_of: str | None = None
+    # The row whose figure is the difference between that one and this.
+    bridge: str = ""
     # Only one issuer is known to word it so, and a match elsewhere is a guess.
     tentative: bool = False
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from extraction.lessons import kinds
+from extraction.lessons.bridges import same_bridge
 from extraction.lessons.keys import anchor_key, lesson_key, sighting_key
 from extraction.lessons.view import row_name
 from extraction.lessons.wording import label_key, likeness_in_context
@@ -142,6 +143,8 @@ def _agree(one: kinds.Sighting, other: kinds.Sighting) -> bool:
     both_primary = one.place.is_primary and other.place.is_primary
     if (both_primary and one.place != other.place) or one.per_share_figures != other.per_share_figures:
         return False
+    if same_bridge(one.bridge, other.bridge):
+        return True
     names = row_name(one.label, one.section), row_name(other.label, other.section)
     alike = likeness_in_context(*names, " ".join(one.section), " ".join(other.section), None)
     return all(names) and alike >= (_AGREE_UNTAUGHT if both_primary and one.instead_of is None else _AGREE)

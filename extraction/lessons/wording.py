@@ -96,6 +96,10 @@ def may_be_negative(label: str) -> bool:
     return bool(terms(label) & _SIGNED)
 
 
+def share_a_qualifier(one: str, other: str) -> bool:
+    return bool((terms(one) & terms(other) & _QUALIFIERS) - {_CATCH_ALL})
+
+
 def is_catch_all(label: str) -> bool:
     """Such as "Other, net"."""
     return terms(label) - _COMMON == {_CATCH_ALL}

@@ -4,10 +4,11 @@ import django.contrib.postgres.indexes
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import memory.models.facts
 import pgvector.django.vector
 from django.conf import settings
 from django.db import migrations, models
+
+import memory.models.facts
 
 
 class Migration(migrations.Migration):
