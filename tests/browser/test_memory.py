@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -39,7 +40,7 @@ def test_each_step_of_a_facts_life_changes_the_next_extraction(page, team, sign_
     assert capex_of(team.next_filing()) == (NEGATIVE, True)
 
     page.goto("/")
-    follow(page, "Inbox 1 waiting")
+    follow(page, re.compile(r"Inbox \d waiting"))
     card = page.get_by_role("article", name=fact.sentence)
     expect(card).to_contain_text("Pending")
     expect(card.get_by_role("img").first).not_to_have_js_property("naturalWidth", 0)
@@ -48,7 +49,9 @@ def test_each_step_of_a_facts_life_changes_the_next_extraction(page, team, sign_
     card.get_by_label("Reason").press("Enter")
     press(page, "Approve")
     told(page, "Approved")
-    expect(page.get_by_role("heading", name="Nothing waits for a decision")).to_be_visible()
+    expect(card).to_be_hidden()
+    follow(page, "Suspended")
+    expect(page.get_by_role("heading", name="No fact is suspended")).to_be_visible()
     assert_accessible(page)
     assert capex_of(team.next_filing()) == (NEGATIVE, False)
 
