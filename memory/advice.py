@@ -1,6 +1,5 @@
-"""Turning facts and findings into advice, as far as their state allows."""
+"""Turning facts into advice, as far as their state allows."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.brief import Advice
@@ -8,8 +7,6 @@ from extraction.values import Influence
 from memory.models import Fact, FactStatus, Finding
 from memory.models.facts import IN_USE, SILENCED
 from memory.scopes import Scope
-
-_ONE_EPISODE = 0.6
 
 
 def scope_of(item: Fact | Finding) -> Scope:
@@ -21,13 +18,6 @@ def advice_from_fact(fact: Fact, doc_type: str) -> Advice:
     trusted = fact.status == FactStatus.ACTIVE and not fact.is_overdue and not reach.is_carried
     influence = Influence(fact.sentence, suggestion=not trusted, fact_id=fact.pk, fact_version=fact.version)
     return Advice(fact.field, fact.rule, influence, reach, fact.confidence)
-
-
-def advice_from_findings(findings: Sequence[Finding], doc_type: str) -> Advice:
-    """The findings teach one lesson, and come newest first."""
-    newest = findings[0]
-    influence = Influence(newest.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in findings))
-    return Advice(newest.field, newest.rule, influence, scope_of(newest).reach_to(doc_type), _ONE_EPISODE)
 
 
 def prefixed(advice: Advice, prefix: str) -> Advice:

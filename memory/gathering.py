@@ -4,16 +4,19 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, Window
-from django.db.models.functions import RowNumber
+import msgspec
+from django.db.models import Exists, F, OuterRef, Q, TextField, Window
+from django.db.models.functions import Cast, RowNumber
 
 from extraction.brief import Advice, Omission
 from extraction.lessons.kinds import LOCATING
-from memory.advice import advice_from_fact, advice_from_findings, why_unused
+from extraction.values import Influence
+from memory.advice import advice_from_fact, why_unused
 from memory.models import Contradiction, Fact, Finding, IssuerSummary
 from memory.models.facts import RETIRED, SILENCED
-from memory.scopes import kindred_types
+from memory.scopes import Scope, kindred_types
 
 _FINDINGS_A_FIELD = 30
 
@@ -44,6 +47,23 @@ class Item:
         return Omission(self.advice.influence.sentence, reason, self.advice.influence.fact_id)
 
 
+class _Found(NamedTuple):
+    """A finding. Hundreds are read for a brief, which leaves no time to make a model of each or decode its rule."""
+
+    pk: int
+    episode_id: int
+    field: str
+    doc_type: str
+    kind: str
+    key: str
+    rank: int
+    seen_at: datetime
+    sentence: str
+    rule_json: str
+    collection: str | None
+    enabled: bool | None
+
+
 def facts_for(request: Request) -> list[Item]:
     issuers = Q(issuer=None) | Q(issuer=request.issuer_id)
     excepted = Contradiction.objects.filter(fact=OuterRef("pk"), issuer_id=request.issuer_id or 0, is_open=True)
@@ -65,37 +85,50 @@ def facts_for(request: Request) -> list[Item]:
 def episodes_for(request: Request) -> list[Item]:
     if not request.issuer_id:
         return []
-    own = Finding.objects.filter(issuer=request.issuer_id, field__in=request.fields, standing=True, refuted_by=None)
-    newest = Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"])
-    findings = list(
-        own.filter(doc_type__in=kindred_types(request.doc_type))
-        .annotate(age=newest, collection=F("episode__collection__name"), enabled=F("episode__collection__enabled"))
-        .filter(age__lte=_FINDINGS_A_FIELD)
-        .defer("evidence")
-        .order_by("-seen_at", "rank")
-    )
-    governors = _governors(findings)
+    findings, governors = _newest_findings(request), _governors(request.issuer_id)
     taught: dict[tuple[int, str], set[str]] = defaultdict(set)
     for finding in findings:
         taught[finding.episode_id, finding.field].add(finding.key)
-    lessons: dict[tuple[str, str, str, str | None], list[Finding]] = defaultdict(list)
+    lessons: dict[tuple[str, str, str, str | None], list[_Found]] = defaultdict(list)
     for finding in findings:
         unused = _why_filtered(request, finding.collection or "", finding.enabled is not False)
         unused = unused or _why_governed(finding, governors[finding.pk], taught[finding.episode_id, finding.field])
         lessons[finding.field, finding.doc_type, finding.key, unused].append(finding)
-    return [
-        Item(advice_from_findings(same, request.doc_type), key, same[0].seen_at, len(same), same[0].rank, unused)
-        for (_, _, key, unused), same in lessons.items()
-    ]
+    return [_item(same, request, unused) for (*_, unused), same in lessons.items()]
+
+
+def _newest_findings(request: Request) -> list[_Found]:
+    own = Finding.objects.filter(issuer=request.issuer_id, field__in=request.fields, standing=True, refuted_by=None)
+    rows = (
+        own.filter(doc_type__in=kindred_types(request.doc_type))
+        .annotate(
+            age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
+            rule_json=Cast("rule", TextField()),
+            collection=F("episode__collection__name"),
+            enabled=F("episode__collection__enabled"),
+        )
+        .filter(age__lte=_FINDINGS_A_FIELD)
+        .order_by("-seen_at", "rank")
+    )
+    return [_Found(*row) for row in rows.values_list(*_Found._fields)]
+
+
+def _item(same: Sequence[_Found], request: Request, unused: str | None) -> Item:
+    """The findings teach one lesson, and come newest first."""
+    newest = same[0]
+    influence = Influence(newest.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
+    reach = Scope(request.issuer_id, newest.doc_type).reach_to(request.doc_type)
+    advice = Advice(newest.field, msgspec.json.decode(newest.rule_json), influence, reach)
+    return Item(advice, newest.key, newest.seen_at, len(same), newest.rank, unused)
 
 
 def summary_for(request: Request) -> str:
     return IssuerSummary.objects.filter(issuer=request.issuer_id).values_list("text", flat=True).first() or ""
 
 
-def _governors(findings: Sequence[Finding]) -> dict[int, list[Fact]]:
-    links = Fact.findings.through.objects.filter(finding__in=[each.pk for each in findings])
-    pairs = list(links.values_list("finding", "fact")) if findings else []
+def _governors(issuer_id: int) -> dict[int, list[Fact]]:
+    links = Fact.findings.through.objects.filter(finding__issuer=issuer_id, finding__standing=True)
+    pairs = list(links.values_list("finding", "fact"))
     facts = Fact.objects.only("status", "issuer", "authored", "key", "backtest").in_bulk({pk for _, pk in pairs})
     governors = defaultdict(list)
     for finding_id, fact_id in pairs:
@@ -103,7 +136,7 @@ def _governors(findings: Sequence[Finding]) -> dict[int, list[Fact]]:
     return governors
 
 
-def _why_governed(finding: Finding, facts: Sequence[Fact], taught_together: Collection[str]) -> str | None:
+def _why_governed(finding: _Found, facts: Sequence[Fact], taught_together: Collection[str]) -> str | None:
     """A lesson's state governs its episodes, so that nothing gets round a decision."""
     for fact in facts:
         if fact.status in SILENCED:

@@ -4,17 +4,16 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TypeVar
+from functools import lru_cache
 
-from django.db import connection
 from django.utils import timezone
 
 from extraction.brief import Advice, Brief, Omission
 from extraction.lessons.kinds import LOCATING
 from extraction.playbook import Plan
 from memory import hooks
+from memory.concurrency import start_query
 from memory.gathering import Item, Request, episodes_for, facts_for, summary_for
 from memory.models import Policy
 from memory.playbooks.lookup import already_says, for_brief, plan_for
@@ -22,7 +21,6 @@ from memory.similarity import similarities
 
 __all__ = ["Request", "count_tokens", "recall"]
 
-Result = TypeVar("Result")
 _SUGGESTIONS_A_FIELD = 8
 _HALF_LIFE_DAYS = 365
 _TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -58,31 +56,17 @@ def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) ->
     return Brief(advice, "\n".join(lines), spent, tuple(dict.fromkeys(left_out)), for_brief(plan))
 
 
+@lru_cache(maxsize=4096)
 def count_tokens(text: str) -> int:
     """An estimate that errs high and needs no tokenizer: a token for every mark, and for every five bytes of a word."""
     return sum(math.ceil(len(piece.encode()) / 5) for piece in _TOKEN.findall(text)) + 1
 
 
 def _gather(request: Request) -> tuple[list[Item], str, Plan]:
-    if connection.in_atomic_block:
-        # Other connections could not see what this transaction has written.
-        return facts_for(request) + episodes_for(request), *_summary_and_plan(request)
-    with ThreadPoolExecutor(2) as pool:
-        facts = pool.submit(_on_own_connection, facts_for, request)
-        summary = pool.submit(_on_own_connection, _summary_and_plan, request)
-        episodes = episodes_for(request)
-        return facts.result() + episodes, *summary.result()
-
-
-def _summary_and_plan(request: Request) -> tuple[str, Plan]:
-    return summary_for(request), plan_for(request.doc_type, request.issuer_id)
-
-
-def _on_own_connection(query: Callable[[Request], Result], request: Request) -> Result:
-    try:
-        return query(request)
-    finally:
-        connection.close()
+    facts = start_query(lambda: facts_for(request))
+    summary_and_plan = start_query(lambda: (summary_for(request), plan_for(request.doc_type, request.issuer_id)))
+    episodes = episodes_for(request)
+    return facts.result() + episodes, *summary_and_plan.result()
 
 
 def _precedence(item: Item) -> tuple[object, ...]:

@@ -1,12 +1,13 @@
 """Keeping vectors up to date, and asking what is like what."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import QuerySet
 
 from extraction.values import Influence
-from memory.embeddings import EmbedderUnavailableError, current_embedder
+from memory.embeddings import Embedder, EmbedderUnavailableError, current_embedder
 from memory.models import Episode, EpisodeStatus, Fact, IssuerSummary
 from memory.rendering import as_text
 from memory.store import MODELS, Subject, current_store
@@ -39,13 +40,13 @@ def nearest(subject: Subject, words: str, *, among: Collection[int], limit: int 
     embedder = current_embedder()
     if not embedder:
         raise EmbedderUnavailableError("No embedding model is in use.")
-    return current_store().nearest(subject, embedder.embed([words])[0], model=embedder.name, among=among, limit=limit)
+    return current_store().nearest(subject, _vector(embedder, words), model=embedder.name, among=among, limit=limit)
 
 
 def similarities(words: str, influences: Sequence[Influence]) -> dict[object, float]:
-    """How like the words each piece of memory is. Empty when there are no vectors to go by."""
+    """How like the words each fact, or each lesson's newest episode, is. Empty when there are no vectors."""
     facts = {each.fact_id for each in influences if each.fact_id}
-    episodes = {pk for each in influences for pk in each.episode_ids}
+    episodes = {pk for each in influences for pk in each.episode_ids[:1]}
     if not words:
         return {}
     try:
@@ -57,6 +58,12 @@ def similarities(words: str, influences: Sequence[Influence]) -> dict[object, fl
         each: max([by_fact.get(each.fact_id or 0, 0.0), *(by_episode.get(pk, 0.0) for pk in each.episode_ids)])
         for each in influences
     }
+
+
+@lru_cache(maxsize=256)
+def _vector(embedder: Embedder, words: str) -> list[float]:
+    """Most documents of one type ask the same question."""
+    return embedder.embed([words])[0]
 
 
 def _words(item: Episode | Fact | IssuerSummary) -> str:

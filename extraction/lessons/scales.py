@@ -17,10 +17,8 @@ from extraction.values import Value
 _PHRASE_LENGTH = 140
 # Looser than the built-in vocabulary can afford to be: the scale is already known, and only its wording is sought.
 _HINTS = {
-    Decimal(
-        10**3
-    ): r"(?i:thous|three (?:digits|zeros)|tausend|mill?iers|miles|duizend|tusen|\btsd|\btkr|\bk\b)|(?<![\d,.])(?:1[,. ]?)?000s?\b"
-    r"|\b[TKk][A-Z]{3}\b|[$€£][kK]\b|\b[kKT][$€£]",
+    Decimal(10**3): r"(?i:thous|three (?:digits|zeros)|tausend|mill?iers|miles|duizend|tusen|\btsd|\btkr|\bk\b)"
+    r"|(?<![\d,.])(?:1[,. ]?)?000s?\b|\b[TKk][A-Z]{3}\b|[$€£][kK]\b|\b[kKT][$€£]",
     Decimal(10**5): r"(?i:lakh|\blacs?\b)",
     Decimal(10**6): r"(?i:milli?on|miljo|\bmio|\bmln|\bmkr|\bm[mn]?\b)|\bM[A-Z]{3}\b|\b[A-Z]{3}m\b",
     Decimal(10**7): r"(?i:crore|\bcr\b)",

@@ -60,9 +60,8 @@ def test_an_issuers_three_episodes_are_all_found_among_fifty_thousand(issuer):
             columns = [field.column for field in model._meta.concrete_fields]
             copied = ", ".join(({"id": "n"} | changed).get(column, column) for column in columns)
             table = model._meta.db_table
-            cursor.execute(
-                f"INSERT INTO {table} ({', '.join(columns)}) SELECT {copied} FROM {table}, generate_series(-50000, -1) n"
-            )
+            copies = f"SELECT {copied} FROM {table}, generate_series(-50000, -1) n"
+            cursor.execute(f"INSERT INTO {table} ({', '.join(columns)}) {copies}")
     own = {found(issuer, name, THOUSANDS, days_ago=900).episode_id for name in ("revenue", "cash", "tax")}
     brief = recall(Request(ANNUAL, ["revenue", "cash", "tax"], issuer.pk))
     assert {pk for advice in brief.advice for pk in advice.influence.episode_ids} == own

@@ -47,7 +47,7 @@ class Classroom(ExitStack):
         return diagnose(view, spec, text, shown=unaided, unaided=unaided, pointer=pointer)
 
     def read(self, pages, field, taught, history=(), reach=Reach.ISSUER):
-        """As if the best explanation were an active fact, and its rivals episodes. `taught` may be a list of lessons."""
+        """As if the best explanation were an active fact, and its rivals episodes. `taught` may list lessons."""
         rivals = [taught] if isinstance(taught, list) else [each.lessons for each in taught.explanations]
         advice = [
             Advice(field, lesson_to_json(lesson), _influence(rank), reach)
