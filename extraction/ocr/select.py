@@ -15,6 +15,7 @@ _SKIM_BATCH = 24
 _MOST_SKIMMED = 600
 _NEIGHBOURHOOD = 6
 _PAGES_A_KIND = 2
+_ROUNDS = 2
 _MOST_UNTITLED = 6
 _MOST_FUND_PAGES = 10
 _ROWS_OF_A_TABLE = 5
@@ -76,31 +77,39 @@ def _read_summary(document: PdfDocument) -> None:
 
 
 def _read_statements(document: PdfDocument) -> None:
-    titles = _skimmed_titles(document)
-    chosen = sorted({page for kind in MAIN_KINDS for page in _best_pages(document, titles, kind)})
-    tables = [page for page in range(1, document.page_count + 1) if _has_table(document, page)]
-    untitled = [page for page in tables if page not in titles]
-    document.ocr([*chosen, *(page + 1 for page in chosen if page + 1 in untitled)])
-    found = {lead.kind for lead in find_leads(document)}
-    if not found.issuperset(MAIN_KINDS):
-        # A title was not among the headings that were skimmed. Its statement is a long table, near the others.
-        document.ocr(_likeliest(document, untitled, chosen)[: _MOST_UNTITLED // max(1, len(found))])
-
-
-def _skimmed_titles(document: PdfDocument) -> Titles:
-    """Stops once it has passed a whole set of consolidated statements."""
+    """Stops skimming once a whole set of consolidated statements has been read."""
     pages = range(1, min(document.page_count, _MOST_SKIMMED) + 1)
     titles: Titles = {}
     for start in range(0, len(pages), _SKIM_BATCH):
         batch = pages[start : start + _SKIM_BATCH]
         document.skim(batch)
         titles |= {page: kinds for page in batch if _has_table(document, page) and (kinds := _kinds(document, page))}
-        of_group = {
-            page: kinds for page, kinds in titles.items() if _standing(document, page) > 0 and page < batch[-1] - 1
-        }
-        if any(_kinds_near(of_group, page).issuperset(MAIN_KINDS) for page in of_group):
-            break
-    return titles
+        passed = {page: kinds for page, kinds in titles.items() if page < batch[-1] - 1}
+        of_group = {page: kinds for page, kinds in passed.items() if _standing(document, page) > 0}
+        has_set = any(_kinds_near(of_group, page).issuperset(MAIN_KINDS) for page in of_group)
+        if has_set and _read_titled(document, titles):
+            return
+    if not any(_read_titled(document, titles) for _ in range(_ROUNDS)):
+        _read_untitled(document, titles)
+
+
+def _read_titled(document: PdfDocument, titles: Titles) -> bool:
+    """Whether all the statements are now found. Pages that only named one are struck from `titles`."""
+    chosen = {page for kind in MAIN_KINDS for page in _best_pages(document, titles, kind)}
+    runs_on = {page + 1 for page in chosen if page + 1 not in titles and _has_table(document, page + 1)}
+    document.ocr(chosen | runs_on)
+    leads = [lead for lead in find_leads(document) if lead.titled]
+    for page in chosen - {lead.page for lead in leads}:
+        del titles[page]
+    return {lead.kind for lead in leads}.issuperset(MAIN_KINDS)
+
+
+def _read_untitled(document: PdfDocument, titles: Titles) -> None:
+    """A title may not have been among the headings that were skimmed. Its statement is a table near the others."""
+    tables = [page for page in range(1, document.page_count + 1) if page not in titles and _has_table(document, page)]
+    leads = [lead for lead in find_leads(document) if lead.page in titles]
+    count = _MOST_UNTITLED // max(1, len({lead.kind for lead in leads}))
+    document.ocr(_likeliest(document, tables, [lead.page for lead in leads])[:count])
 
 
 def _kinds(document: PdfDocument, page: int) -> set[StatementKind]:

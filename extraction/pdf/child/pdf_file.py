@@ -17,6 +17,7 @@ from extraction.pdf.child.characters import UNKNOWN, cleaned, with_ligatures
 from extraction.pdf.child.glyphs import glyphs_of
 from extraction.pdf.child.layers import layer_of
 from extraction.pdf.child.legibility import is_garbled
+from extraction.pdf.child.line_breaks import with_line_breaks
 from extraction.pdf.child.pixels import pixel_window
 from extraction.pdf.child.visibility import visible
 from extraction.pdf.child.words import Run, box_of, runs_of, text_of, words_of
@@ -56,6 +57,8 @@ class PdfFile:
             if layer is Layer.GARBLED:
                 text = self._ungarbled(page, number)
                 layer = Layer.SOUND if text else layer
+            else:
+                text = with_line_breaks(text, text_page)
             return PageText(width, height, with_ligatures(cleaned(text)), layer)
 
     def words(self, number: int) -> Page:

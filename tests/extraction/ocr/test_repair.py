@@ -43,7 +43,8 @@ def test_a_guess_is_marked_uncertain(read, meant):
 
 def test_separators_follow_the_page_and_stay_when_it_gives_no_clue():
     points = [line.replace(",", ".") for line in COMMAS]
-    assert [word.text for word in repair("Umsatz 18,000 2.15", points)] == ["Umsatz", "18.000", "2,15"]
+    assert [word.text for word in repair("Umsatz 7,34 18,000", points)] == ["Umsatz", "7,34", "18.000"]
+    assert [word.text for word in repair("Aktie 2.15", points)] == ["Aktie", "2,15"]
     assert [word.text for word in repair("Umsatz 18,000 17.500", [])] == ["Umsatz", "18,000", "17.500"]
 
 

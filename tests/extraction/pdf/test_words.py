@@ -84,6 +84,13 @@ def test_leaders_belong_to_neither_label_nor_figure(tmp_path, leader):
     assert texts(open_bytes(tmp_path, pdf_bytes(f"Cash{leader}1,200.50"))) == ["Cash", "1,200.50"]
 
 
+def test_rows_stay_lines_of_their_own_in_a_huge_font_that_is_scaled_down(tmp_path):
+    rows = [f"Row number {number} of the balance sheet 1,234 5,678" for number in range(10)]
+    shown = " ".join(f"1 0 0 1 0 {-350 * index} Tm ({row}) Tj" for index, row in enumerate(rows))
+    content = assembled(stream(f"0.0125 0 0 0.0125 72 700 cm BT /F 352 Tf {shown} ET".encode()), HELVETICA % b"")
+    assert open_bytes(tmp_path, content).text(1).splitlines() == rows
+
+
 def test_letter_spaced_text_is_read_as_words(tmp_path):
     document = open_bytes(
         tmp_path, pdf_bytes(lambda canvas: canvas.drawString(72, 700, "BALANCE SHEET 2024", charSpace=4))
