@@ -90,9 +90,7 @@ def _merit(table: Table, interim: bool) -> float:
 
 def _completed(document: Document, start: Table, kind: StatementKind) -> tuple[Table, tuple[Table, ...]]:
     table, parts = replace(start, kind=kind), [start]
-    for part in _following(document, start):
-        if _is_complete(table):
-            break
+    for part in () if _is_complete(table) else _following(document, start):
         if not _belongs(part, table):
             if part.kind or len(part.rows) > _FEWEST_ROWS + 1:
                 break
@@ -120,6 +118,9 @@ def _is_complete(table: Table) -> bool:
     labels = [row.text for row in table.rows]
     if table.kind == StatementKind.BALANCE:
         closed = any(is_a("total_assets.opposite", label) for label in labels[-4:])
+        # Unlabelled grand totals show themselves by being equal.
+        amounts = [row.cells[-1].number for row in table.rows]
+        closed = closed or (amounts[-1] == max(amounts) and amounts.count(amounts[-1]) == 2 and not labels[-1])
         return closed and mentions("signature.assets", _words(table))
     if table.kind == StatementKind.CASH_FLOW:
         return _share(table.kind, table) == 1
@@ -129,18 +130,29 @@ def _is_complete(table: Table) -> bool:
 
 
 def _belongs(part: Table, table: Table) -> bool:
-    if part.kind and table.kind and not _is_titled_as(part, table.kind):
-        single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
-        if not (single and part.kind == StatementKind.COMPREHENSIVE_INCOME):
-            return False
-    if part.kind and (part.rows[0].text == table.rows[0].text or (standing_of(part) < 0) != (standing_of(table) < 0)):
-        return False
-    if part.kind is None and any(is_a("page.commentary", spot.text) for spot in part.caption):
-        return False
-    if part.kind is None and part.pages != table.pages[-1:] and table.kind == StatementKind.INCOME:
-        if _share(table.kind, table) >= 0.75 and not mentions("signature.per_share", _words(part)):
-            return False
-    return bool(_column_map(part, table))
+    """Whether a later table continues the statement."""
+    continues = _has_same_title(part, table) if part.kind else not _is_something_else(part, table)
+    return continues and bool(_column_map(part, table))
+
+
+def _has_same_title(part: Table, table: Table) -> bool:
+    """A title that is repeated over the same first row, or for another entity, starts another statement."""
+    single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
+    same_kind = part.kind == table.kind or (single and part.kind == StatementKind.COMPREHENSIVE_INCOME)
+    same_entity = (standing_of(part) < 0) == (standing_of(table) < 0)
+    return same_kind and same_entity and part.rows[0].text != table.rows[0].text
+
+
+def _is_something_else(part: Table, table: Table) -> bool:
+    if any(is_a("page.commentary", spot.text) for spot in part.caption):
+        return True
+    shares = {kind: _share(kind, part) for kind in SIGNATURES}
+    if table.kind in shares and shares[table.kind] < 0.3 and max(shares.values()) >= 0.75:
+        return True
+    # An income statement that reaches its bottom line goes on overleaf only for the owners' share and figures per share.
+    overleaf = part.pages != table.pages[-1:] and table.kind == StatementKind.INCOME
+    wanted = mentions("signature.per_share", _words(part)) or mentions("net_income.attribution", _words(part))
+    return overleaf and _share(StatementKind.INCOME, table) >= 0.75 and not wanted
 
 
 def standing_of(table: Table) -> float:
@@ -155,7 +167,7 @@ def _column_map(part: Table, table: Table) -> dict[int, int]:
     if len(part.columns) == len(table.columns):
         agree = all(_same_period(a, b) for a, b in zip(part.columns, table.columns, strict=True))
         return {column.index: column.index for column in part.columns} if agree else {}
-    mapping = {}
+    mapping: dict[int, int] = {}
     for column in part.columns:
         twins = [own for own in table.columns if column.year and _same_period(column, own) and not own.variance]
         twins = [own for own in twins if has_word("entity.whole", own.heading)] or twins

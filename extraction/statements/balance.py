@@ -84,13 +84,11 @@ def equity_totals(table: Table, column: Column) -> list[Pick]:
 
 def _whole_equity(figures: Figures, totals: list[int]) -> list[Pick]:
     """ "Net assets" is the same figure, but the row that is called equity is better evidence."""
-    own = [index for index in totals if not is_a("total_equity.net_assets", figures.rows[index].text)]
-    if own and figures.amounts[own[-1]] != figures.amounts[totals[-1]]:
-        return figures.picks(totals[-1:], _SEVERAL_TOTALS)
-    best = [index for index in own if not figures.is_bare_total(index)] or own or totals
-    return figures.picks(
-        best[-1:], _SEVERAL_TOTALS if own and figures.amounts[best[-1]] != figures.amounts[own[-1]] else None
-    )
+    named = [index for index in totals if not figures.is_bare_total(index)]
+    equity = [index for index in totals if not is_a("total_equity.net_assets", figures.rows[index].text)]
+    best = [index for index in equity if index in named] or equity or totals
+    several = len({figures.amounts[index] for index in (*named, *totals[-1:])}) > 1
+    return figures.picks(best[-1:], _SEVERAL_TOTALS if several else None)
 
 
 def _without_minority(figures: Figures, totals: list[int], minority: list[int]) -> list[Pick]:

@@ -1,5 +1,6 @@
 """The rows of the income statement that hold revenue and operating income."""
 
+from extraction.statements.net_income import bottom_lines
 from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.statements.sums import sums_in
@@ -103,15 +104,16 @@ def operating_income_rows(table: Table, column: Column) -> list[Pick]:
 def unknown_subtotals(table: Table, column: Column) -> list[Pick]:
     """Running totals between revenue and pre-tax income that have no name we know."""
     figures = Figures(table, column)
-    below_revenue = range(_top_block(figures).stop, _pre_tax_row(figures))
+    below_revenue = range(_top_block(figures).stop, _pre_tax_row(figures) + 1)
     running = [found.total for found in sums_in(figures.amounts) if found.start == 0 and found.total in below_revenue]
     unknown = [i for i in running if not has_word("operating_income.other_subtotal", figures.rows[i].text)]
     return figures.picks(unknown[::-1], "No row is called operating income, but “{}” may be it.")
 
 
 def _pre_tax_row(figures: Figures) -> int:
-    pre_tax = (index for index, row in enumerate(figures.rows) if mentions("net_income.pre_tax", row.text))
-    return next(pre_tax, len(figures.rows) - 1)
+    """The last row that could be an operating subtotal."""
+    above = range(bottom_lines(figures))
+    return next((index for index in above if mentions("net_income.pre_tax", figures.rows[index].text)), above.stop - 1)
 
 
 def _is_operating_profit(figures: Figures, index: int) -> bool:

@@ -29,7 +29,8 @@ _FORM_IDENTIFIERS = {
     "ein": re.compile(r"(?<![\d-])(\d\d[-–‑]\d{7})(?![\d-])"),
     "file_number": re.compile(r"(?<![\d-])((?:00[01]|333|[01])[-–‑]\d{3,6})(?![\d-])"),
     "ticker": re.compile(
-        r"(?i:common|ordinary)\s+(?i:stock|shares)[^\n]{0,70}?\s([A-Z]{1,5}(?:\.[A-Z])?)\s+(?i:the\s+)?(?i:new york|nasdaq|nyse)"
+        r"(?i:common|ordinary)\s+(?i:stock|shares)[^\n]{0,70}?\s"
+        r"([A-Z]{1,5}(?:\.[A-Z])?)\s+(?i:the\s+)?(?i:new york|nasdaq|nyse)"
     ),
 }
 

@@ -34,6 +34,11 @@ def net_income_rows(table: Table, column: Column) -> list[Pick]:
     ]
 
 
+def bottom_lines(figures: Figures) -> int:
+    """Where net income first appears. Any "before tax" further down is about comprehensive income."""
+    return next((index for index in figures.labelled("net_income.plain") if index > 1), len(figures.rows))
+
+
 def is_minority(text: str) -> bool:
     return mentions("minority.any", text) and not mentions("minority.excluded", text)
 
@@ -67,7 +72,8 @@ def _net_of_minority(figures: Figures, owners: list[int], totals: list[int], min
 def _below_tax(figures: Figures) -> list[int]:
     """The rows below pre-tax income, without those about comprehensive income or single shares."""
     rows = figures.rows
-    start = next((index + 1 for index, row in enumerate(rows) if mentions("net_income.pre_tax", row.text)), 0)
+    bottom = bottom_lines(figures)
+    start = next((index + 1 for index in range(bottom) if mentions("net_income.pre_tax", rows[index].text)), 0)
     body = []
     comprehensive = False
     for index in range(start, len(rows)):

@@ -1,5 +1,6 @@
 """One cell as a value, scaled by the nearest note: its row's, its section's, its column's or its table's."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -14,6 +15,8 @@ from extraction.values import Comparative, Evidence, Value, plain
 from extraction.vocabulary.lookup import has_word
 
 ONE = Decimal(1)
+# "Shares of 25 cents each" does not give the unit of the figures.
+_PAR_VALUE = re.compile(r"(?<![\d.,])\d{1,3}(?:\.\d+)?\s?(?:cents?|pence|p|sen)\b", re.I)
 _HUNDREDTH = Decimal("0.01")
 NO_SCALE = "No note such as “in thousands” was found for this table, so the figure is taken as printed."
 BORROWED_SCALE = "This table has no scale note, so the scale of the primary statements is assumed."
@@ -66,12 +69,10 @@ def scale_of(
         return _per_share(row, column, cell)
     if field_type not in (FieldType.MONEY, FieldType.COUNT):
         return Scale(ONE)
-    place = row.label or cell.spot
-    for text in (row.text, *reversed(row.section)):
-        if own := scale_note_in(Spot(place.page, place.box, text), in_prose=len(text) > 70 or "(" not in text):
-            if field_type == FieldType.COUNT or not has_word("scale.shares", text):
-                return Scale(own.scale_of(field_type), own.spot)
-    notes = [note for note in (column.scale_note, table.scale_note) if note]
+    if own := _row_note(row, cell, field_type):
+        return Scale(own.scale_of(field_type), own.spot)
+    # A bare "$" over a column names the currency, and leaves a caption's "in thousands" standing.
+    notes = sorted(filter(None, (column.scale_note, table.scale_note)), key=lambda note: note.money == 1)
     if field_type == FieldType.COUNT:
         if column.scale_note is None and has_word("scale.number", column.heading):
             return Scale(ONE, column.header, stated=False)
@@ -84,10 +85,20 @@ def scale_of(
     return Scale(ONE, None, NO_SCALE, stated=False)
 
 
+def _row_note(row: Row, cell: Cell, field_type: FieldType) -> ScaleNote | None:
+    """A scale in the row's label or one of its headings. One that is about shares says nothing about money."""
+    place = row.label or cell.spot
+    for text in (row.text, *reversed(row.section)):
+        note = scale_note_in(Spot(place.page, place.box, text), in_prose=len(text) > 70 or "(" not in text)
+        if note and (field_type == FieldType.COUNT or not has_word("scale.shares", text)):
+            return note
+    return None
+
+
 def _per_share(row: Row, column: Column, cell: Cell) -> Scale:
     if cell.unit in ("p", "c"):
         return Scale(_HUNDREDTH, cell.spot)
-    if any(has_word("scale.hundredths", text) for text in (row.text, *row.section[-3:])):
+    if any(has_word("scale.hundredths", _PAR_VALUE.sub("", text)) for text in (row.text, *row.section[-3:])):
         return Scale(_HUNDREDTH, row.label or cell.spot)
     if has_word("scale.hundredths", column.heading):
         return Scale(_HUNDREDTH, column.header)

@@ -154,11 +154,16 @@ def _is_near(spot: Spot, title: Spot, caption: Sequence[Spot]) -> bool:
 
 
 def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
+    """A date in a running head may be the day of printing, so one above the title must say what ends on it."""
     period = Period()
     for spot in reversed(caption):
-        if title is None or spot.box.bottom > title.box.top or len(spot.text) < 60:
-            period = period.completed_by(replace(parse_period(spot.text), quarter=None))
-        if title is None and len(spot.text) > 60:
+        own = replace(parse_period(spot.text), quarter=None)
+        if title and spot.box.bottom > title.box.top:
+            period = period.completed_by(own)
+        elif len(spot.text) < 70:
+            trusted = own.year is None or has_word("period.ending", spot.text)
+            period = period.completed_by(own if trusted else Period(months=own.months))
+        elif title is None:
             break
     return period
 

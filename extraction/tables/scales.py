@@ -70,6 +70,8 @@ def _is_unit(text: str, match: re.Match[str], in_prose: bool) -> bool:
         return False
     if match["zeros"] and (number or re.match(r" \d{3}\b", after)) and not _money().search(match[0]):
         return bool(number and len(number[1]) == 4)
+    if match["prefix"] and re.match(r" (?!(?:19|20)\d\d\b)\d", after):
+        return False  # "Class B $0.01 par value"
     if not in_prose:
         return True
     introduced = _introduction().search(before) is not None

@@ -55,7 +55,7 @@ def data_file(name: str) -> dict[str, Any]:
 
 @cache
 def _entries() -> dict[str, list[str]]:
-    entries = defaultdict(list)
+    entries: dict[str, list[str]] = defaultdict(list)
     for path in sorted(_FOLDER.glob("*/*.toml")):
         language = data_file(f"{path.parent.name}/{path.stem}")
         terms = language.get("terms", {})

@@ -115,7 +115,8 @@ def test_a_thousandfold_jump_is_a_scale_alarm(read):
     history = [ApprovedFiling("annual_report", date(2021, 12, 31), {"revenue": "80000000", "cash": "900000000"})]
 
     assert failures(read(), history=history) == {
-        "revenue_scale": "The revenue is about 1,080 times larger than the last approved one, 80,000,000. Is the scale right?"
+        "revenue_scale": "The revenue is about 1,080 times larger than the last approved one, 80,000,000. "
+        "Is the scale right?"
     }
 
 

@@ -361,3 +361,22 @@ def test_an_admin_s_type_gets_built_in_fields_and_flagged_blanks_for_its_own(tmp
         None,
         True,
     )
+
+
+def test_a_bare_currency_over_a_column_leaves_the_caption_s_scale_standing(read_pages):
+    assert read_pages(statement(("Revenue", "610", "500"), columns=["2024\n$", "2023\n$"]))["revenue"].text == "610000"
+
+
+@pytest.mark.parametrize("label", ["Diluted earnings per share (c)", "Diluted earnings per share of 25 cents each"])
+def test_a_footnote_letter_or_a_par_value_is_not_a_unit(read_filing, label):
+    assert read_filing(labels={"eps_diluted": label})["eps_diluted"].text == "2.15"
+
+
+def test_a_date_in_a_running_head_is_not_the_period_s_end(read_pages):
+    page = ["Printed 15 March 2025", statement(("Revenue", "610", "500"))]
+
+    assert read_pages(["For the year ended 30 June 2024"], page)["period_end"].text == "2024-06-30"
+
+
+def test_an_issuer_s_name_is_not_its_currency(read_filing):
+    assert read_filing(scale_note="Sterling Bancorp", footer="(in millions)")["currency"].text == "USD"
