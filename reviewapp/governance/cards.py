@@ -143,12 +143,14 @@ def _points(fact: Fact, backtest: Backtest) -> list[Point]:
     documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
     points = [
         Point(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
-        Point(f"Reviewers overruled it {overruled} time{pluralize(overruled)}.", False)
+        Point(f"Reviewers overruled it {'once' if overruled == 1 else f'{overruled} times'}.", False)
         if overruled
         else Point("No reviewer has overruled it.", True),
     ]
     if backtest.broken:
         return [*points, Point(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)]
+    if fact.status == FactStatus.SUSPENDED:
+        return [*points, Point("Its backtest may predate that.", False)]
     if backtest.fixed or backtest.unchanged:
         return [*points, Point("It breaks no approved value.", True)]
     return [*points, Point("There was no approved document to test it on.", False)]

@@ -43,9 +43,7 @@ class MemoryQuery(Paging):
 
 class ReasonIn(Schema):
     reason: str | None = None
-    version: int | None = Field(
-        default=None, description="The version that you read. An older one gets 409."
-    )
+    version: int | None = Field(default=None, description="The version that you read. An older one gets 409.")
 
 
 class CountsOut(Schema):

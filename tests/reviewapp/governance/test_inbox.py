@@ -57,7 +57,8 @@ def test_a_suspended_fact_shows_the_correction_against_it(team, browsing):
     team.teach(filings=3)
     team.approve(team.next_filing(), PRINTED)
     shown = words_of(browsing.get(f"{INBOX}?show=suspended"))
-    assert "A reviewer overruled it" in shown
+    assert "Reviewers overruled it once" in shown
+    assert "breaks no approved value" not in shown
     assert re.search("Against example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000", shown)
 
 
