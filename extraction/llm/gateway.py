@@ -46,13 +46,15 @@ class Gateway:
             if fault is None:
                 self.protocol = protocol
                 return call
+            if call.seconds >= seconds:
+                raise self._error(OutOfTimeError, call, fault)
             if fault.remedy is Remedy.SIMPLER_PROTOCOL and not self.settings.protocol and protocol.simpler:
                 protocol, pause = protocol.simpler, 0.0
             else:
                 failures += 1
                 pause = self._pause_before_retry(call, fault, failures)
             if pause + call.seconds >= seconds:
-                raise self._error(OutOfTimeError if fault.retry_after is None else ModelError, call, fault)
+                raise self._error(ModelError, call, fault)
             room = min(room * 4, _MOST_REPLY_TOKENS) if fault.remedy is Remedy.MORE_ROOM else room
             time.sleep(pause)
 
@@ -115,8 +117,7 @@ def _unusable(choice: Any) -> Fault | None:
     reasons = {choice.finish_reason, str(native).lower()}
     if reasons & {"length", "max_tokens"}:
         return Fault("The model's reply was cut off.", Remedy.MORE_ROOM)
-    extras = getattr(choice.message, "provider_specific_fields", None) or {}
-    if reasons & {"content_filter", "refusal"} or extras.get("refusal"):
+    if reasons & {"content_filter", "refusal"} or getattr(choice.message, "refusal", None):
         return Fault("The model declined to answer.", Remedy.NONE)
     if not (choice.message.tool_calls or (choice.message.content or "").strip()):
         return Fault("The model sent an empty reply.", Remedy.ASK_AGAIN)

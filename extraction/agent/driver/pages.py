@@ -74,8 +74,7 @@ class PageIndex:
         if spec.name in ("period_end", "currency"):
             return tuple(dict.fromkeys((1, *statements[:1])))
         naming = [page for page in statements if spec.type.is_numeric and _terms(spec.label) <= self._pages[page]]
-        found = self.search(spec.label, _PAGES_A_FIELD, context=spec.description)
-        return tuple(dict.fromkeys((*naming[:1], *found)))[:_PAGES_A_FIELD] or (1,)
+        return tuple(naming[:1] or self.search(spec.label, _PAGES_A_FIELD, context=spec.description) or [1])
 
     @cached_property
     def _statement_pages(self) -> Sequence[int]:
