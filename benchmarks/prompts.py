@@ -59,7 +59,8 @@ def report(runs: Sequence[Run]) -> Iterator[str]:
         sentences += _correct(runs, range(len(sentences), size), draw)
         ours = [subject.ours(_brief(subject.run)) for subject in subjects]
         stuffed, usual = bare + _count("\n".join(sentences)), mean(ours)
-        yield f"{size:12,}{usual:9,.0f}{max(ours):9,}{usual - without_brief:8,.0f}{stuffed:10,.0f}{stuffed / usual:8.1f}"
+        brief = usual - without_brief
+        yield f"{size:12,}{usual:9,.0f}{max(ours):9,}{brief:8,.0f}{stuffed:10,.0f}{stuffed / usual:8.1f}"
 
 
 def _subject(run: Run) -> Subject:

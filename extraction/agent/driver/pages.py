@@ -89,4 +89,4 @@ class PageIndex:
 
 def _terms(text: str) -> set[str]:
     """Cut short, so that a plural finds its singular in any of the languages."""
-    return {word.rstrip("s")[:_STEM] for word in spaced(text).split() if len(word) > 2}
+    return {word[:3] + word[3:].rstrip("es")[: _STEM - 3] for word in spaced(text).split() if len(word) > 2}
