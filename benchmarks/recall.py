@@ -2,7 +2,7 @@
 
     python -m benchmarks.recall [--episodes 1000000] [--facts 50000] [--keep FOLDER]
 
-It fills a database of its own with made-up rows, in about 2 GB. A tenth of the episodes belong to a few busy issuers,
+It fills a database of its own with made-up rows, in about 3 GB. A tenth of the episodes belong to a few busy issuers,
 and issuers are drawn in proportion to their episodes.
 """
 
