@@ -118,6 +118,8 @@ def _applies(fact: Fact, filing: Filing) -> bool:
 def _sample(fact: Fact, size: int) -> list[Filing]:
     """Up to half from the documents behind the fact, and the rest from the newest, spread over issuers."""
     approved = Filing.objects.filter(scope_of(fact).filings(), approved_at__isnull=False).order_by("-approved_at")
+    # Most of the pool is passed over, and these are most of a row's bulk.
+    approved = approved.defer("unaided", "field_specs")
     behind: list[Filing] = []
     if fact.pk:
         if not fact.issuer_id:

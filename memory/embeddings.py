@@ -1,7 +1,7 @@
 """Text as vectors. Nothing but ranking and search depends on them, so memory works when the model cannot be had."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -15,7 +15,7 @@ class EmbedderUnavailableError(Exception):
     """The model could not be fetched or reached; the message says why."""
 
 
-class Embedder(Protocol):
+class Embedder(Hashable, Protocol):
     @property
     def name(self) -> str:
         """Stored beside each vector, since vectors from two models cannot be compared."""

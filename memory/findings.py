@@ -9,7 +9,7 @@ from extraction.fields import FieldSpec
 from extraction.lessons.diagnose import diagnose
 from extraction.lessons.explanation import Explanation, Pointer
 from extraction.lessons.keys import lesson_key, lesson_subject
-from extraction.lessons.kinds import GuidanceLesson, IdentityLesson, Kind, Lesson, RowLesson, lesson_to_json
+from extraction.lessons.kinds import GuidanceLesson, IdentityLesson, Kind, Lesson, lesson_to_json
 from extraction.lessons.sentences import describe
 from extraction.lessons.wording import same_text
 from extraction.values import Evidence, Value
@@ -95,12 +95,10 @@ def _silenced_since(value: Value, spec: FieldSpec) -> bool:
 
 def _renamed_from(value: Value, finding: Finding) -> str | None:
     """The key of the issuer's row lesson that led here, so that a new wording adds to it and is not a rival."""
-    lesson = finding.lesson
-    assert isinstance(lesson, RowLesson)
     same_scope = {"issuer": finding.issuer_id, "doc_type": finding.doc_type, "field": finding.field, "kind": Kind.ROW}
     for influence in value.influences:
         sources: list[Fact | Finding] = [
-            *Fact.objects.filter(pk=influence.fact_id, authored=False, **same_scope),
+            *Fact.objects.filter(pk=influence.fact_id or 0, authored=False, **same_scope),
             *Finding.objects.filter(episode__in=influence.episode_ids, sentence=influence.sentence, **same_scope)[:1],
         ]
         if sources and finding.issuer_id:

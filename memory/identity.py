@@ -42,7 +42,7 @@ def identify(printed: Classification) -> Classification:
         # Former names would become aliases of that issuer, out of reach of a decision on the lesson.
         known = replace(known, issuer=lesson.issuer, former_names=(), identifiers={})
     issuer = find_issuer(known.issuer) if known.issuer else None
-    if lesson := _recall(DOC_TYPE, printed.title, Q(issuer=None) | Q(issuer=issuer), issuer_id=issuer and issuer.pk):
+    if lesson := _recall(DOC_TYPE, printed.title, Q(issuer=None) | Q(issuer=issuer), issuer.pk if issuer else None):
         known = replace(known, doc_type=lesson.doc_type)
     return known
 
@@ -59,7 +59,8 @@ def _recall(field: FieldSpec, printed: str | None, scope: Q, issuer_id: int | No
     newest = findings.exclude(episode__collection__enabled=False).order_by("-seen_at")[:1]
     own, wide = [fact for fact in usable if fact.issuer_id], [fact for fact in usable if not fact.issuer_id]
     sources: list[Fact | Finding] = [*own, *newest, *wide]
-    return next((each.lesson for each in sources if isinstance(each.lesson, IdentityLesson)), None)  # type: ignore[misc]
+    lesson = sources[0].lesson if sources else None
+    return lesson if isinstance(lesson, IdentityLesson) else None
 
 
 def _excepts(fact: Fact, issuer_id: int | None) -> bool:

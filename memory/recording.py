@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import msgspec
+from django.db import transaction
 from django.utils import timezone
 
 from extraction.fields import FieldSpec
@@ -17,7 +18,7 @@ from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent,
 from memory.shelf import value_to_json
 from memory.summaries import rebuild_summary
 
-_UNDIAGNOSED = {"diagnosed_at": None, "explanations": [], "sentence": "", "cause": ""}
+_UNDIAGNOSED: dict[str, object] = {"diagnosed_at": None, "explanations": [], "sentence": "", "cause": ""}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,31 +56,16 @@ class Change:
     reviewer: str = ""
 
 
-def remember(document: DocumentInfo) -> Filing:
-    """Bring memory's record of a document up to date. Its drafts follow it to another issuer or type."""
-    filing, _ = Filing.objects.select_for_update(no_key=True).get_or_create(
-        key=document.key, defaults={"issuer_id": document.issuer_id, "doc_type": document.doc_type}
-    )
-    if (filing.issuer_id, filing.doc_type) != (document.issuer_id, document.doc_type):
-        filing.issuer_id, filing.doc_type, filing.unaided = document.issuer_id, document.doc_type, None
-        filing.episodes.update(issuer_id=document.issuer_id, doc_type=document.doc_type, **_UNDIAGNOSED)
-    filing.title, filing.period_end = document.title, document.period_end
-    filing.field_specs = msgspec.to_builtins(document.fields)
-    filing.printed_name, filing.printed_title = document.cover.name, document.cover.title
-    filing.name_subject, filing.title_subject = map(printed_subject, (document.cover.name, document.cover.title))
-    filing.classified_as = document.cover.doc_type
-    filing.save()
-    return filing
-
-
+@transaction.atomic
 def record_correction(document: DocumentInfo, change: Change) -> Episode:
     """A draft, which teaches nothing until its document is approved."""
-    return _record(remember(document), change, document.steps)
+    return _record(_remember(document), change, document.steps)
 
 
+@transaction.atomic
 def record_identity(document: DocumentInfo, *, reviewer: str = "") -> None:
     """A person has changed the document's issuer or type."""
-    filing = remember(document)
+    filing = _remember(document)
     episode = _episode(filing, f"identity:{filing.key}", Intent.IDENTITY)
     episode.reviewer, episode.diagnosed_at = reviewer, None
     _save(episode, EpisodeStatus.DRAFT)
@@ -89,11 +75,12 @@ def undo_correction(source: str) -> None:
     Episode.objects.filter(source=source).update(status=EpisodeStatus.WITHDRAWN, outcome="undone")
 
 
+@transaction.atomic
 def admit(
     document: DocumentInfo, *, proposed: Mapping[str, Value], changes: Sequence[Change], reviewer: str = ""
 ) -> Filing:
     """The document is approved. `proposed` holds only the fields that were checked; `memory.learning` does the rest."""
-    filing = remember(document)
+    filing = _remember(document)
     # A field may have been taken off the type while the document was in review.
     proposed = {name: value for name, value in proposed.items() if name in filing.specs}
     counted = [each for each in changes if each.field in proposed]
@@ -119,9 +106,10 @@ def admit(
     return filing
 
 
+@transaction.atomic
 def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
     """The document is rejected or reopened. Its evidence stops counting now; `memory.learning` reweighs the facts."""
-    filing = remember(document)
+    filing = _remember(document)
     filing.approved_at, filing.approved = None, {}
     filing.save()
     outcome = "rejected" if rejected else "reopened"
@@ -135,6 +123,23 @@ def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
         rebuild_summary(filing.issuer_id)
     for listener in hooks.on_review_end:
         listener(filing, outcome)
+    return filing
+
+
+def _remember(document: DocumentInfo) -> Filing:
+    """Bring memory's record of a document up to date. Its drafts follow it to another issuer or type."""
+    filing, _ = Filing.objects.select_for_update(no_key=True).get_or_create(
+        key=document.key, defaults={"issuer_id": document.issuer_id, "doc_type": document.doc_type}
+    )
+    if (filing.issuer_id, filing.doc_type) != (document.issuer_id, document.doc_type):
+        filing.issuer_id, filing.doc_type, filing.unaided = document.issuer_id, document.doc_type, None
+        filing.episodes.update(issuer_id=document.issuer_id, doc_type=document.doc_type, **_UNDIAGNOSED)
+    filing.title, filing.period_end = document.title, document.period_end
+    filing.field_specs = msgspec.to_builtins(document.fields)
+    filing.printed_name, filing.printed_title = document.cover.name, document.cover.title
+    filing.name_subject, filing.title_subject = map(printed_subject, (document.cover.name, document.cover.title))
+    filing.classified_as = document.cover.doc_type
+    filing.save()
     return filing
 
 

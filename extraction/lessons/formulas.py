@@ -57,7 +57,7 @@ def find_formulas(view: View, spec: FieldSpec, grid: Grid, amount: Decimal) -> l
     found: list[Terms] = []
     nearby = 0
     for family in _families(list(amounts)):
-        sums = [(terms, sum(sign * amounts[index] for index, sign in terms)) for terms in family]
+        sums = [(terms, sum((sign * amounts[index] for index, sign in terms), Decimal(0))) for terms in family]
         nearby += len({total for _, total in sums if 0 < abs(abs(total) - abs(amount)) <= _NEARBY * abs(amount)})
         if nearby * step > _MOST_CHANCE * 2 * _NEARBY * abs(amount):
             break

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_args
 
 import msgspec
 
@@ -199,7 +199,7 @@ Lesson = (
     | IdentityLesson
     | GuidanceLesson
 )
-_CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in Lesson.__args__}  # type: ignore[attr-defined]
+_CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in get_args(Lesson)}
 
 # The kinds that say where a value is. They compete with each other, while the rest adjust what was found.
 LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR})

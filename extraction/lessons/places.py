@@ -12,7 +12,7 @@ from extraction.tables.model import StatementKind
 _LANDMARKS = 10
 _TITLE_LENGTH = 120
 # Laying a page out costs far more than searching its text.
-_PAGES_TO_LAY_OUT = 5
+PAGES_TO_LAY_OUT = 5
 _ALIKE = 0.02
 _TWIN_BONUS = 0.12
 
@@ -26,11 +26,11 @@ def place_of(view: View, grid: Grid, label: str) -> Place:
     landmarks = tuple(names[int(index * step)] for index in range(min(len(names), _LANDMARKS)))
     title = next(iter(_titles(view, grid)), "")
     place = Place(table.kind, title, landmarks or (label,), round(table.pages[0] / view.document.page_count, 3))
-    twins = _twins(_fitted(view, place, label, _PAGES_TO_LAY_OUT))
+    twins = _twins(_fitted(view, place, label, PAGES_TO_LAY_OUT))
     return Place(place.statement, title, place.landmarks, place.depth, twins.index(grid) if grid in twins else 0)
 
 
-def tables_for(view: View, place: Place, label: str, *, pages: int = _PAGES_TO_LAY_OUT) -> list[tuple[Grid, float]]:
+def tables_for(view: View, place: Place, label: str, *, pages: int = PAGES_TO_LAY_OUT) -> list[tuple[Grid, float]]:
     """The tables that may be this place, each with its fit: about 1 for the same table."""
     if place.is_primary:
         found = view.primaries(place.statement)

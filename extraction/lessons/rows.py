@@ -9,7 +9,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.kinds import Place, Sighting
 from extraction.lessons.outcome import Outcome
-from extraction.lessons.places import tables_for
+from extraction.lessons.places import PAGES_TO_LAY_OUT, tables_for
 from extraction.lessons.resemblance import Resemblance, between_neighbours, resemblance, shares_words
 from extraction.lessons.scales import apply_scale, scaled_by_tie
 from extraction.lessons.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
@@ -134,8 +134,8 @@ class RowSearch:
         return self._ties[key]
 
     def _in_place(self, sighting: Sighting) -> Iterator[Match]:
-        how_far = {} if self.own else {"pages": _PAGES_FOR_ANOTHERS_NOTE}
-        for grid, fit in tables_for(self.view, sighting.place, sighting.label, **how_far):
+        pages = PAGES_TO_LAY_OUT if self.own else _PAGES_FOR_ANOTHERS_NOTE
+        for grid, fit in tables_for(self.view, sighting.place, sighting.label, pages=pages):
             for match in self.matches_in(sighting, grid, fit):
                 yield replace(match, fit=fit - 0.5) if self._is_stale(match) else match
 

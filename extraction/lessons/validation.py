@@ -56,7 +56,7 @@ def _row_fault(sightings: tuple[kinds.Sighting, ...]) -> str | None:
     for each in sightings:
         if not (label_key(each.label) or each.section or each.above):
             return "Give the row's label or, for an unlabelled total, its section."
-        if fault := next(filter(None, map(_fault, filter(None, (each.column, each.scale)))), None):
+        if fault := (each.column and _fault(each.column)) or (each.scale and _fault(each.scale)):
             return fault
     return None
 

@@ -79,7 +79,7 @@ class Position:
 
     def type_for(self, spec: FieldSpec, amount: Decimal) -> FieldType:
         """An amount per share takes no scale, even in a field that was set up as plain money."""
-        unscaled = self.grid.is_per_share(self.index) and abs(amount) <= abs(self.number or 0)
+        unscaled = self.grid.is_per_share(self.index) and abs(amount) <= abs(self.number or Decimal(0))
         return FieldType.PER_SHARE if unscaled and spec.type == FieldType.MONEY else spec.type
 
 

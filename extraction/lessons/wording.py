@@ -130,7 +130,9 @@ def likeness_in_context(
     headings = terms(one_heading), terms(other_heading)
     whole = _overlap(terms(one), terms(other), *headings, weights)
     cores = _without_asides(one), _without_asides(other)
-    return whole if cores == (one, other) else max(whole, 0.85 * _overlap(*map(terms, cores), *headings, weights))
+    if cores == (one, other):
+        return whole
+    return max(whole, 0.85 * _overlap(terms(cores[0]), terms(cores[1]), *headings, weights))
 
 
 def opposed(mine: frozenset[str], theirs: frozenset[str]) -> bool:
