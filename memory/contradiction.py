@@ -1,6 +1,9 @@
 """What happens to a lesson when a reviewer's value says that it is wrong, and when that value is itself withdrawn."""
 
-from django.db.models import Q
+from typing import Any
+
+from django.db.models import BigIntegerField, F, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import IdentityLesson, Kind
@@ -36,7 +39,7 @@ def confront(episode: Episode, case: Case, spec: FieldSpec) -> None:
 def refute(case: Case, spec: FieldSpec, shown: Value) -> None:
     """Strike out the issuer's earlier explanations that do not give this document's approved value."""
     filing = case.filing
-    earlier = Finding.objects.filter(issuer=filing.issuer_id or 0, doc_type=filing.doc_type, field=spec.name)
+    earlier = Finding.objects.filter(issuer=filing.issuer_id, doc_type=filing.doc_type, field=spec.name)
     earlier = earlier.filter(standing=True, refuted_by=None).exclude(filing=filing).order_by("-seen_at")
     offered = {(pk, each.sentence) for each in shown.influences for pk in each.episode_ids}
     verdicts: dict[str, Verdict] = {}
@@ -105,9 +108,15 @@ def _contradict(fact: Fact, episode: Episode, filing: Filing) -> None:
 
 def _is_discredited(fact: Fact) -> bool:
     """An issuer's fact by one contradiction; a wider one when as many issuers contradict it as stand behind it."""
-    against = set(fact.contradictions.filter(is_open=True, episode__isnull=False).values_list("issuer", flat=True))
+    against = _issuers(fact.contradictions.filter(is_open=True, episode__isnull=False), "issuer", "episode__filing")
     if fact.issuer_id:
         return bool(against)
-    behind = set(evidence_for(fact).values_list("issuer", flat=True).distinct())
-    behind |= set(fact.uses.filter(kept=True).values_list("filing__issuer", flat=True).distinct())
+    behind = _issuers(evidence_for(fact), "issuer", "filing")
+    behind |= _issuers(fact.uses.filter(kept=True), "filing__issuer", "filing")
     return len(against) >= max(len(behind - against), 2)
+
+
+def _issuers(rows: QuerySet[Any], issuer: str, filing: str) -> set[int]:
+    """A document whose issuer is unknown counts as an issuer of its own."""
+    who = Coalesce(issuer, -F(filing), output_field=BigIntegerField())
+    return set(rows.annotate(who=who).values_list("who", flat=True).distinct())

@@ -10,13 +10,13 @@ import msgspec
 from django.db.models import Exists, F, OuterRef, Q, TextField, Window
 from django.db.models.functions import Cast, RowNumber
 
-from extraction.brief import Advice, Omission
+from extraction.brief import Advice, Omission, Reach
 from extraction.lessons.kinds import LOCATING
 from extraction.values import Influence
 from memory.advice import advice_from_fact, why_unused
 from memory.models import Contradiction, Fact, Finding, IssuerSummary
 from memory.models.facts import RETIRED, SILENCED
-from memory.scopes import Scope, kindred_types
+from memory.scopes import kindred_types
 
 _FINDINGS_A_FIELD = 30
 
@@ -83,8 +83,7 @@ def facts_for(request: Request) -> list[Item]:
 
 
 def episodes_for(request: Request) -> list[Item]:
-    if not request.issuer_id:
-        return []
+    """Documents whose issuer is unknown learn from one another, as if they had the same."""
     findings, governors = _newest_findings(request), _governors(request.issuer_id)
     taught: dict[tuple[int, str], set[str]] = defaultdict(set)
     for finding in findings:
@@ -117,7 +116,7 @@ def _item(same: Sequence[_Found], request: Request, unused: str | None) -> Item:
     """The findings teach one lesson, and come newest first."""
     newest = same[0]
     influence = Influence(newest.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
-    reach = Scope(request.issuer_id, newest.doc_type).reach_to(request.doc_type)
+    reach = Reach.ISSUER if newest.doc_type == request.doc_type else Reach.ISSUER_OTHER_TYPE
     advice = Advice(newest.field, msgspec.json.decode(newest.rule_json), influence, reach)
     return Item(advice, newest.key, newest.seen_at, len(same), newest.rank, unused)
 
@@ -126,7 +125,7 @@ def summary_for(request: Request) -> str:
     return IssuerSummary.objects.filter(issuer=request.issuer_id).values_list("text", flat=True).first() or ""
 
 
-def _governors(issuer_id: int) -> dict[int, list[Fact]]:
+def _governors(issuer_id: int | None) -> dict[int, list[Fact]]:
     links = Fact.findings.through.objects.filter(finding__issuer=issuer_id, finding__standing=True)
     pairs = list(links.values_list("finding", "fact"))
     facts = Fact.objects.only("status", "issuer", "authored", "key", "backtest").in_bulk({pk for _, pk in pairs})

@@ -42,7 +42,9 @@ def identify(printed: Classification) -> Classification:
         # Former names would become aliases of that issuer, out of reach of a decision on the lesson.
         known = replace(known, issuer=lesson.issuer, former_names=(), identifiers={})
     issuer = find_issuer(known.issuer) if known.issuer else None
-    if lesson := _recall(DOC_TYPE, printed.title, Q(issuer=None) | Q(issuer=issuer), issuer.pk if issuer else None):
+    # A cover that names nobody could be any issuer's.
+    scope = Q(issuer=None) | Q(issuer=issuer) if known.issuer else Q()
+    if lesson := _recall(DOC_TYPE, printed.title, scope, issuer.pk if issuer else None):
         known = replace(known, doc_type=lesson.doc_type)
     return known
 

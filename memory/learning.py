@@ -83,7 +83,8 @@ def _learn(filing: Filing, shelf: Shelf) -> None:
                 refute(case, field, value_from_json(shown[name]))
                 if name in corrections:
                     confront(corrections[name], case, field)
+            doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
             if taught[name] and filing.issuer_id:
-                doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
                 promote(Scope(filing.issuer_id, doc_type), field, shelf)
+            if taught[name]:
                 widen(doc_type, field, taught[name], shelf)

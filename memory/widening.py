@@ -19,7 +19,7 @@ def widen(doc_type: str, field: FieldSpec, places: set[tuple[str, str]], shelf: 
     scope = Scope(doc_type=doc_type)
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
-        if finding.issuer_id and (finding.kind, finding.subject) in places:
+        if (finding.kind, finding.subject) in places:
             groups[finding.kind, finding.subject].append(finding)
     for (kind, subject), findings in groups.items():
         _widen_group(live_fact(scope, field.name, kind, subject), findings, scope, field, shelf)
@@ -30,11 +30,13 @@ def _widen_group(fact: Fact | None, findings: list[Finding], scope: Scope, field
         spent = set(fact.findings.values_list("pk", flat=True))
         findings = [each for each in findings if each.pk not in spent]
     elif fact:
-        excepted = set(fact.contradictions.filter(is_open=True).values_list("issuer", flat=True))
+        excepted = set(fact.contradictions.filter(is_open=True).values_list("issuer", flat=True)) - {None}
         findings = [each for each in findings if each.issuer_id not in excepted]
     needed = Policy.current().issuers_to_widen
     known: Lesson | None = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
-    agreed = consensus([(each.issuer_id or 0, each.lesson) for each in findings], needed=needed, known=known)
+    # A document whose issuer is unknown counts as an issuer of its own.
+    taught = [(each.issuer_id or -each.filing_id, each.lesson) for each in findings]
+    agreed = consensus(taught, needed=needed, known=known)
     if not agreed:
         return
     evidence, key = [findings[index] for index in agreed.behind], lesson_key(agreed.lesson)

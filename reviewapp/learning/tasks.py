@@ -8,7 +8,6 @@ from django.utils import timezone
 from memory import decisions, merging, promotion
 from memory.diagnosis import NO_RULE
 from memory.embeddings import EmbedderUnavailableError
-from memory.identity import ISSUER
 from memory.learning import learn_from
 from memory.models import Cause, Episode, Filing, Intent, Miss
 from memory.similarity import embed_missing
@@ -37,8 +36,10 @@ def learn(document_id: str) -> None:
         # Even with nothing corrected, an approval gives the issuer's waiting filings new comparatives to go by.
         if filing.issuer_id and (changed or filing.approved_at):
             refresh_waiting(issuer_id=filing.issuer_id)
-        # The filings that a lesson about a name concerns are waiting under some other issuer.
-        if filing.findings.filter(field=ISSUER.name, episode__intent=Intent.IDENTITY).exists():
+        elif changed:
+            refresh_scope(doc_type=filing.doc_type)
+        # The filings that an identity lesson concerns are waiting under some other issuer or type.
+        if filing.findings.filter(episode__intent=Intent.IDENTITY).exists():
             refresh_scope()
         if filing.approved_at:
             enqueue("embed")

@@ -139,3 +139,15 @@ def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(
         "payable": "2024-11-02",
         "rate": "1.1",
     }
+
+
+def test_documents_that_name_no_issuer_learn_from_one_another(team):
+    doc_type = editing.add_type(name="notice", label="Dividend notice", user=team.admin)
+    editing.add_field(doc_type, name="agent", label="Agent", field_type=FieldType.TEXT, user=team.admin)
+    first = team.receive_pages(notice("", "Quay Street", date(2024, 3, 14), "0.45"))
+    identity.identify_as(first.pk, user=team.reviewer, doc_type="notice")
+    team.finish(team.settled(first), agent="Quay Street")
+
+    second = team.finish(team.receive_pages(notice("", "Harbour Road", date(2024, 9, 2), "0.50")))
+    assert (second.issuer, second.doc_type_id, row(second, "agent").text) == (None, "notice", "Harbour Road")
+    assert Fact.objects.get(field="agent").scope == "doc_type"
