@@ -1,6 +1,6 @@
 """A document's history, as people would tell it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -28,7 +28,7 @@ def timeline_of(document: Document) -> list[Event]:
     events = [
         *_corrections(document),
         *_questions(document),
-        *(event for review in reviews for event in _decisions(review, fields)),
+        *(event for review in reviews for event in _decisions(review, fields, _approval(review, reviews))),
     ]
     if document.stage == Stage.SECOND and reviews:
         handed_on = reviews[-1].finished_at
@@ -58,7 +58,15 @@ def _questions(document: Document) -> Iterator[Event]:
             yield Event(question.answered_at, question.answered_by, "Answered", question.answer, "warn")
 
 
-def _decisions(review: Review, fields: Mapping[str, Field]) -> Iterator[Event]:
+def _approval(review: Review, reviews: Sequence[Review]) -> str:
+    if review.stage == Stage.SETTLEMENT:
+        return "Settled and approved"
+    following = next((later.stage for later in reviews if later.pk > review.pk), None)
+    twice = Stage.SECOND in (review.stage, following)
+    return f"Approved in {review.get_stage_display().lower()}" if twice else "Approved"
+
+
+def _decisions(review: Review, fields: Mapping[str, Field], approval: str) -> Iterator[Event]:
     if review.outcome == Outcome.REJECTED:
         yield Event(review.finished_at, review.user, "Rejected", review.reason, "danger")
         return
@@ -67,10 +75,7 @@ def _decisions(review: Review, fields: Mapping[str, Field]) -> Iterator[Event]:
         for name, value in review.values.items()
         if name in fields
     )
-    text = {Stage.SECOND: "Approved in second review", Stage.SETTLEMENT: "Settled and approved"}.get(
-        Stage(review.stage)
-    )
     remark = f"Override: {review.reason}" if review.reason else ""
-    yield Event(review.finished_at, review.user, text or "Approved", remark, "ok", tuple(sorted(values)))
+    yield Event(review.finished_at, review.user, approval, remark, "ok", tuple(sorted(values)))
     if review.reopened_at:
         yield Event(review.reopened_at, review.reopened_by, "Reopened", review.reopened_because, "warn")

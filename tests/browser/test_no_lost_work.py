@@ -102,4 +102,4 @@ def test_leaving_by_a_link_frees_the_document(filed, open_screen):
 
     expect(screen.page.locator(".documents")).to_be_visible()
     screen.page.reload()
-    expect(screen.page.locator(".documents")).not_to_contain_text("is reviewing")
+    expect(screen.page.locator(".documents")).not_to_contain_text("reviewing")

@@ -55,7 +55,8 @@ def fields(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @never_cache
 def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """Asked often by an open page, because a new lesson re-extracts a document that nobody has touched."""
-    return JsonResponse(get_object_or_404(Document.objects.values("version", "touched"), pk=document_id))
+    shown = get_object_or_404(Document.objects.only("version", "touched"), pk=document_id)
+    return JsonResponse({"version": shown.version, "touched": shown.touched})
 
 
 @requires(Permission.READ)

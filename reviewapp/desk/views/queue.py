@@ -32,7 +32,7 @@ MOST_AT_ONCE = 2000
 class ChangeForm(forms.Form):
     change = forms.ChoiceField(choices=[(name, name) for name in ("assignee", "priority", "due_on")])
     assignee = forms.ModelChoiceField(User.objects.all(), required=False)
-    priority = forms.TypedChoiceField(coerce=int, choices=Priority.choices, required=False, empty_value=Priority.NORMAL)
+    priority = forms.TypedChoiceField(coerce=int, choices=Priority.choices, required=False, empty_value=None)
     due_on = forms.DateField(required=False, label="Due date")
     everything = forms.BooleanField(required=False)
 
@@ -121,7 +121,7 @@ def _apply(ids: list[UUID], chosen: dict[str, Any], user: User) -> tuple[int, st
         assignee = chosen["assignee"]
         return claims.assign(ids, assignee=assignee, user=user), f"assigned to {assignee or 'nobody'}"
     if chosen["change"] == "priority":
-        priority = Priority(chosen["priority"])
+        priority = Priority(chosen["priority"] or Priority.NORMAL)
         return claims.set_priority(ids, priority=priority, user=user), f"set to {priority.label.lower()} priority"
     due_on = chosen["due_on"]
     return claims.set_due_date(ids, due_on=due_on, user=user), f"due on {day(due_on)}" if due_on else "no longer due"

@@ -20,7 +20,7 @@ MOST_WATCHED = 60
 class UploadForm(forms.Form):
     # An empty file is taken in, so that it fails with the same plain reason as through any other door.
     file = forms.FileField(allow_empty_file=True)
-    priority = forms.TypedChoiceField(coerce=int, choices=Priority.choices, required=False, empty_value=Priority.NORMAL)
+    priority = forms.TypedChoiceField(coerce=int, choices=Priority.choices, required=False, empty_value=None)
     due_on = forms.DateField(required=False, label="Due date")
 
 
@@ -33,7 +33,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"refusal": refusal}, status=422)
     pairs = zip(request.POST.getlist("expected_field"), request.POST.getlist("expected_value"), strict=False)
     options = uploads.UploadOptions(
-        priority=Priority(form.cleaned_data["priority"]),
+        priority=Priority(form.cleaned_data["priority"] or Priority.NORMAL),
         due_on=form.cleaned_data["due_on"],
         expected={name: typed for name, typed in pairs if typed.strip()},
     )

@@ -3,6 +3,7 @@
 
 import { request } from "../http.js";
 import { showBanner } from "../notices.js";
+import { isNumeric } from "./panel.js";
 
 const ECHO_MS = 70;
 // Looking for a typed value through the whole document waits for a pause in the typing.
@@ -55,11 +56,9 @@ export class Editor extends EventTarget {
   }
 
   startTyping() {
-    const { text, shown, type } = this.panel.card.dataset;
+    const { text, shown } = this.panel.card.dataset;
     // 12.345 could be read as thousands, so it gains a nought.
-    const start = ["text", "date"].includes(type)
-      ? shown
-      : shown.replace(/\.\d{3}(?!\d)/, (decimals) => `${decimals}0`);
+    const start = isNumeric(this.panel.card) ? shown.replace(/\.\d{3}(?!\d)/, "$&0") : shown;
     if (this.draft?.kind !== "typed") this.propose({ kind: "typed", text: text === undefined ? "" : start });
     this.typed.focus();
     this.typed.select();

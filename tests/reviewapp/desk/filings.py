@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from extraction.capture import figures_on
@@ -47,3 +49,9 @@ def post(client, document, route, *arguments, **fields):
 
 def save(client, document, name, *, route="save", **draft):
     return post(client, document, route, name, draft=json.dumps(draft))
+
+
+def queries_for(client, path):
+    with CaptureQueriesContext(connection) as queries:
+        assert client.get(path).status_code == 200
+    return len(queries)

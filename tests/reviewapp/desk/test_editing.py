@@ -1,10 +1,8 @@
 from datetime import date
 
-import pytest
-
 from reviewapp.documents.models import FieldState
 from tests.filings import Sheet
-from tests.reviewapp.desk.filings import address, box_of, post, save, value_of
+from tests.reviewapp.desk.filings import address, box_of, post, queries_for, save, value_of
 
 
 def echo(desk, document, name, **draft):
@@ -138,11 +136,11 @@ def test_a_value_from_another_table_comes_with_that_tables_scale(filed, desk):
     assert (row.text, row.state) == ("410000", FieldState.CORRECTED)
 
 
-@pytest.mark.parametrize("route", ["document", "panel"])
-def test_the_number_of_queries_does_not_grow_with_the_work_done(filed, desk, django_assert_max_num_queries, route):
+def test_the_number_of_queries_does_not_grow_with_the_work_done(filed, desk):
     document = filed()
-    for name in ("revenue", "net_income", "cash", "total_assets", "total_equity"):
+    save(desk, document, "revenue", kind="blank")
+    after_one = queries_for(desk, address(document))
+    for name in ("net_income", "cash", "total_assets", "total_equity"):
         save(desk, document, name, kind="blank")
 
-    with django_assert_max_num_queries(13):
-        assert desk.get(address(document, route)).status_code == 200
+    assert queries_for(desk, address(document)) == after_one

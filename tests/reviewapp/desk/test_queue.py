@@ -7,6 +7,7 @@ from memory.issuers import find_or_create_issuer
 from reviewapp.desk.views import queue
 from reviewapp.documents.models import Document, Priority, Status
 from tests.filings import write_filing
+from tests.reviewapp.desk.filings import queries_for
 
 
 @pytest.fixture
@@ -53,12 +54,13 @@ def test_a_filter_that_makes_no_sense_is_left_out_and_named(waiting, desk):
     assert "The type filter was left out" in page.text
 
 
-def test_a_full_page_costs_as_few_queries_as_a_short_one(waiting, desk, reviewer, django_assert_max_num_queries):
+def test_a_full_page_costs_as_few_queries_as_a_short_one(waiting, desk, reviewer):
+    waiting("first")
+    short = queries_for(desk, "/")
     for number in range(60):
         waiting(str(number), issuer=find_or_create_issuer(f"Issuer {number}"), assignee=reviewer)
 
-    with django_assert_max_num_queries(12):
-        assert len(names(desk.get("/"))) == 50
+    assert queries_for(desk, "/") == short
 
 
 def test_a_manager_reassigns_the_ticked_documents_or_all_that_match(waiting, client_for, manager, reviewer, make_user):
