@@ -1,9 +1,11 @@
 """The rows of the balance sheet that hold total assets, total liabilities, the parent's equity and cash."""
 
+from decimal import Decimal
+
 from extraction.statements.net_income import is_minority
 from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import UNUSUAL, Figures, Pick
-from extraction.statements.sums import agree, summed_from
+from extraction.statements.sums import agree, summed_from, sums_in
 from extraction.tables.model import Column, Table
 from extraction.vocabulary.lookup import has_word, is_a, mentions
 
@@ -13,7 +15,14 @@ _SEVERAL_TOTALS = "The balance sheet prints several totals of equity."
 
 def total_assets_rows(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
-    return figures.picks(_total_assets(figures))
+    largest = max(figures.amounts, default=0)
+    sums = [
+        found.total
+        for found in sums_in(figures.amounts)
+        if found.start == 0 and figures.amounts[found.total] == largest
+    ]
+    unknown = [i for i in sums if figures.rows[i].label and not has_word("total_assets.part", figures.rows[i].text)]
+    return figures.picks(_total_assets(figures)) or figures.picks(unknown, UNUSUAL)
 
 
 def _total_assets(figures: Figures) -> list[int]:
@@ -42,15 +51,30 @@ def total_liabilities_rows(table: Table, column: Column) -> list[Pick]:
     exact = [index for index in figures.labelled("total_liabilities.exact") if [figures.amounts[index]] != assets]
     if exact or not assets:
         return figures.picks(exact)
-    rests = [assets[0] - figures.amounts[index] for index in _equity_totals(figures)]
-    fitting = [i for i, amount in enumerate(figures.amounts) if any(agree(abs(amount), rest) for rest in rests)]
+    fitting = _assets_less_equity(figures, assets[0])
     bare = [i for i in fitting if figures.is_bare_total(i) or is_a("total_liabilities.heading", figures.rows[i].text)]
     if bare and has_word("total_liabilities.one_term", " ".join(figures.rows[bare[-1]].section[-1:])):
         # The sum of the current liabilities is the total only by the accident of there being no others.
         bare = [index for index in bare if figures.sums_rows_above(index - 1)]
-    unusual = [i for i in fitting if figures.sums_rows_above(i) and figures.rows[i].label and _is_claim(figures, i)]
-    unusual = [index for index in unusual if not has_word("total_liabilities.one_term", figures.rows[index].text)]
-    return figures.picks(bare[-1:]) or figures.picks([i for i in unusual if i not in _equity_totals(figures)], UNUSUAL)
+    unknown = [
+        i for i in fitting if figures.rows[i].label and not has_word("total_liabilities.one_term", figures.rows[i].text)
+    ]
+    return figures.picks(bare[-1:]) or figures.picks(unknown[-1:], UNUSUAL)
+
+
+def _assets_less_equity(figures: Figures, assets: Decimal) -> list[int]:
+    equity = _equity_totals(figures)
+    redeemable = sum(
+        amount
+        for row, amount in zip(figures.rows, figures.amounts, strict=True)
+        if mentions("minority.temporary", row.text) and amount != assets
+    )
+    rests = {assets - figures.amounts[index] - between for index in equity for between in (0, redeemable)}
+    return [
+        i
+        for i, amount in enumerate(figures.amounts)
+        if i not in equity and any(agree(abs(amount), rest) for rest in rests)
+    ]
 
 
 def total_equity_rows(table: Table, column: Column) -> list[Pick]:

@@ -15,9 +15,11 @@ def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:
     continuing = [index for index in partial if mentions("net_income.continuing", figures.rows[index].text)]
     discontinued = any(figures.amounts[index] for index in partial if index not in continuing)
     loose = figures.labelled("operating_cash_flow.loose", operating)[::-1]
+    below = figures.rows[best[0] + 1 : operating.stop][:2] if best and best[0] else []
+    interim_total = any(has_word("operating_cash_flow.paid", row.text) for row in below)
     closes_section = bool(loose) and loose[0] == operating[-1]
     return [
-        *figures.picks(best),
+        *figures.picks(best, "Interest or tax paid is printed below “{}”." if interim_total else None),
         *figures.picks(continuing, "“{}” leaves out discontinued operations." if discontinued else None),
         *figures.picks(loose, None if closes_section else "“{}” may be before interest and tax."),
         *figures.picks(net + plain, "The statement prints several operating subtotals."),

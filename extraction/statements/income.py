@@ -22,8 +22,8 @@ def revenue_rows(table: Table, column: Column) -> list[Pick]:
         headed = bool(figures.rows[best[0]].section) and _speaks_of_revenue(figures.rows[best[0]].section[-1])
         return figures.picks(wider + best if headed else best + wider, _WITH_AND_WITHOUT)
     # A bank's revenue comes below its interest expense.
-    best = best or wider or figures.labelled("revenue.total")[:1] or figures.labelled("revenue.plain")[:1]
-    gross = [
+    best = best or figures.labelled("revenue.total")[:1] or figures.labelled("revenue.plain")[:1]
+    gross = wider or [
         index for index in figures.labelled("revenue.with_other_income") if not _is_operating_profit(figures, index)
     ]
     parts = [index for index in top if index not in best and has_word("revenue.component", figures.rows[index].text)]
@@ -106,6 +106,19 @@ def unknown_subtotals(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
     below_revenue = range(_top_block(figures).stop, _pre_tax_row(figures) + 1)
     running = [found.total for found in sums_in(figures.amounts) if found.start == 0 and found.total in below_revenue]
+    # Where signs are left out the arithmetic shows nothing, but the subtotal still stands just above the interest.
+    financial = (
+        i
+        for i in below_revenue
+        if has_word("operating_income.financial", " ".join((*figures.rows[i].section[-1:], figures.rows[i].text)))
+    )
+    above = next(financial, 0) - 1
+    if (
+        above in below_revenue
+        and figures.rows[above].label
+        and not has_word("operating_income.item", figures.rows[above].text)
+    ):
+        running.append(above)
     unknown = [i for i in running if not has_word("operating_income.other_subtotal", figures.rows[i].text)]
     return figures.picks(unknown[::-1], "No row is called operating income, but “{}” may be it.")
 

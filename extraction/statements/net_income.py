@@ -7,6 +7,7 @@ from extraction.tables.model import Column, Row, Table
 from extraction.vocabulary.lookup import has_word, is_a, mentions
 
 _SEVERAL = "The statement prints net income in several ways."
+_AFTER_PREFERRED = "“{}” may be after preferred dividends."
 _WITH_MINORITY = "This may include the minority's share: no row gives the parent's share alone."
 
 
@@ -46,7 +47,12 @@ def is_minority(text: str) -> bool:
 def _all_the_owners(figures: Figures, owners: list[int], totals: list[int]) -> list[Pick]:
     """With no minority, the last total stands, unless the statement names the owners' share before any dividend."""
     if owners and (not totals or not _after_preferred(figures, totals[0], owners[0])):
-        return figures.picks(owners[:1])
+        # With no total above it, income "to common shareholders" may be after preferred dividends.
+        apart = not totals and not figures.sums_rows_above(owners[0])
+        return figures.picks(
+            owners[:1],
+            _AFTER_PREFERRED if apart and has_word("net_income.common", figures.rows[owners[0]].text) else None,
+        )
     above_owners = [index for index in totals if not owners or index < owners[0]] or totals
     several = len({figures.amounts[index] for index in above_owners}) > 1
     discontinued = any(mentions("net_income.discontinued", f"{row.section} {row.text}") for row in figures.rows)

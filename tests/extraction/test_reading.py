@@ -10,7 +10,9 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from extraction.capture import capture, figures_on
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box
+from extraction.pages import Page, TextSource
 from extraction.run import extract
+from extraction.statements.finders import FINDERS, read_field
 from extraction.statements.reading import Reading
 from extraction.tables.reader import tables_on
 from tests.filings import REPORT_FIELDS, Filing, Sheet, opened, write_filing, write_pages
@@ -340,9 +342,7 @@ def test_a_figure_that_is_not_printed_is_a_quiet_blank(read_filing):
     ] * 2
 
 
-@pytest.mark.parametrize(
-    "name", ["operating_income", "capital_expenditure", "total_equity", "cash", "operating_cash_flow"]
-)
+@pytest.mark.parametrize("name", FINDERS)
 def test_a_row_under_a_name_that_we_do_not_know_is_flagged(read_filing, name):
     assert read_filing(labels={name: "Surplus from sailings"})[name].needs_attention
 
@@ -380,3 +380,21 @@ def test_a_date_in_a_running_head_is_not_the_period_s_end(read_pages):
 
 def test_an_issuer_s_name_is_not_its_currency(read_filing):
     assert read_filing(scale_note="Sterling Bancorp", footer="(in millions)")["currency"].text == "USD"
+
+
+def test_a_filing_whose_pages_cannot_be_read_is_not_said_to_omit_its_figures():
+    class Unread:
+        page_count = 2
+
+        def text(self, number):
+            return ""
+
+        def page(self, number):
+            return Page(number, 612, 792, (), TextSource.UNREADABLE)
+
+    revenue = read_field(Reading(Unread(), "annual_report"), "revenue")
+
+    assert (revenue.unreadable, revenue.doubts) == (
+        True,
+        ("No income statement was found, and page 1 could not be read.",),
+    )
