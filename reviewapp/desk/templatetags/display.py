@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from decimal import Decimal, InvalidOperation
+from functools import cache
 
 from django import template
 from django.templatetags.static import static
@@ -112,6 +113,7 @@ def _relative(moment: datetime) -> str:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> str:
     """One of the symbols in static/img/icons.svg. It is decoration: put the meaning in text beside it."""
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("img/icons.svg"), name)
