@@ -2,7 +2,7 @@
 
     python -m benchmarks.scale [--documents N] [--requests N]
 
-It needs about 6 GB of temporary space. It exits with 1 if a 95th percentile is over its budget.
+It needs about 5 GB of temporary space. It exits with 1 if a 95th percentile is over its budget.
 """
 
 import argparse

@@ -102,7 +102,8 @@ def _stats(scope: Scope, counts: Mapping[str, int]) -> list[Stat]:
             without_memory,
             f"{out_of(unaided)} values right",
             "The same for a second reading of the same documents, made in the background with no brief and no earlier "
-            "filings. Where memory shaped nothing, the first reading serves as both.",
+            "filings. Where memory shaped nothing, the first reading serves as both. A model is not asked again, "
+            "so memory gets the credit for a value that the model might also have found.",
             "%",
         ),
         Stat(
