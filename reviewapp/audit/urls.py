@@ -7,5 +7,4 @@ urlpatterns = [
     path("", views.log, name="log"),
     path("lineage/<uuid:document_id>/<slug:name>/", views.lineage, name="lineage"),
     path("lineage/<uuid:document_id>/<slug:name>.json", views.download_lineage, name="lineage_download"),
-    path("lineage/<uuid:document_id>/<slug:name>.webp", views.evidence_picture, name="lineage_picture"),
 ]

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django import forms
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
@@ -13,9 +13,8 @@ from reviewapp.audit.lineage import LoggedEvent, lineage_of
 from reviewapp.audit.reading import EventFilter, find_events
 from reviewapp.audit.verification import head
 from reviewapp.audit.wording import describe
-from reviewapp.documents.lookup import get_document, get_field_value
-from reviewapp.documents.originals import open_source
-from reviewapp.documents.pictures import marked_evidence
+from reviewapp.documents.lookup import get_document
+from reviewapp.governance.pictures import picture_of
 
 _KINDS = ("document", "value", "fact", "playbook", "issuer", "field", "type", "check", "user", "token", "webhook")
 
@@ -46,8 +45,12 @@ def log(request: HttpRequest) -> HttpResponse:
 @requires(Permission.READ)
 def lineage(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     found = lineage_of(get_document(document_id), name)
-    lines = describe(found.events, only_field=found.field)
-    return render(request, "audit/lineage.html", {"lineage": found, "lines": lines})
+    context = {
+        "lineage": found,
+        "lines": describe(found.events, only_field=found.field),
+        "picture": picture_of(document_id, found.value.evidence),
+    }
+    return render(request, "audit/lineage.html", context)
 
 
 @requires(Permission.READ)
@@ -55,13 +58,3 @@ def download_lineage(request: HttpRequest, document_id: UUID, name: str) -> Http
     found = lineage_of(get_document(document_id), name)
     disposition = content_disposition_header(True, f"lineage-{found.sha256[:12]}-{found.field}.json")
     return HttpResponse(found.as_json(), "application/json", headers={"Content-Disposition": disposition})
-
-
-@requires(Permission.READ)
-def evidence_picture(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
-    document = get_document(document_id)
-    evidence = get_field_value(document, name).current.evidence
-    if evidence is None:
-        raise Http404
-    with open_source(document) as source:
-        return HttpResponse(marked_evidence(source, evidence), "image/webp")

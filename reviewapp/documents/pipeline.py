@@ -109,8 +109,8 @@ def _begin(document_id: str) -> Document | None:
     if document.status == Status.QUEUED:
         document.status = Status.EXTRACTING
         document.version += 1
-    document.reading += 1
-    document.save(update_fields=["status", "version", "reading"])
+    document.reading, document.brief_outdated = document.reading + 1, False
+    document.save(update_fields=["status", "version", "reading", "brief_outdated"])
     return document
 
 
@@ -136,6 +136,8 @@ def _finish(read: Document, result: _Result) -> None:
     checkpoints.discard(document.pk)
     if not _wants_reading(document):
         return
+    if document.brief_outdated:
+        enqueue("extract", key=str(document.pk), document_id=str(document.pk))
     was_waiting, changed = document.is_busy, _take_over(document, read, result.extraction)
     usage = count_usage(document.pk) if settings.ERRATA_LLM_MODEL else Usage()
     if not (was_waiting or changed):

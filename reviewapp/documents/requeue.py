@@ -44,12 +44,11 @@ def refresh_waiting(*, issuer_id: int | None = None, doc_type: str | None = None
         waiting &= Q(issuer=issuer_id)
     if doc_type is not None:
         waiting &= Q(doc_type=doc_type)
-    # One that is being read has no issuer yet, and may have been briefed just too early.
-    documents = Document.objects.filter(waiting | Q(status=Status.EXTRACTING))
-    for pk, status in documents.values_list("pk", "status").iterator():
+    # One that is being read has no issuer yet. Marked first, it is caught either here or by the query below.
+    Document.objects.filter(status=Status.EXTRACTING).update(brief_outdated=True)
+    for pk in Document.objects.filter(waiting).values_list("pk", flat=True).iterator():
         # A wide lesson can touch the whole queue, which must not hold up new uploads.
-        urgent = issuer_id is not None or status == Status.EXTRACTING
-        enqueue("extract" if urgent else "refresh", key=str(pk), document_id=str(pk))
+        enqueue("refresh" if issuer_id is None else "extract", key=str(pk), document_id=str(pk))
 
 
 def request_page_reading(document: Document, page: int) -> None:

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 ("progress_done", models.PositiveIntegerField(default=0)),
                 ("progress_total", models.PositiveIntegerField(default=0)),
                 ("reading", models.PositiveIntegerField(default=0)),
+                ("brief_outdated", models.BooleanField(default=False)),
                 ("ready_at", models.DateTimeField(null=True)),
                 ("doc_type_chosen", models.BooleanField(default=False)),
                 ("issuer_chosen", models.BooleanField(default=False)),
@@ -415,6 +416,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="document",
             index=models.Index(fields=["issuer", "status", "-period_end"], name="document_history"),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(condition=models.Q(("escalated", True)), fields=["status"], name="document_escalated"),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(
+                condition=models.Q(("stage", "settlement")), fields=["status"], name="document_disputed"
+            ),
         ),
         migrations.AddIndex(
             model_name="document",

@@ -65,6 +65,8 @@ class Document(models.Model):
     progress_total = models.PositiveIntegerField(default=0)
     # Rises whenever a reading starts or is called off, so that only the latest one may write its result.
     reading = models.PositiveIntegerField(default=0)
+    # Memory changed while it was being read, so it is read once more.
+    brief_outdated = models.BooleanField(default=False)
     ready_at = models.DateTimeField(null=True)
 
     doc_type = models.ForeignKey(DocumentType, models.PROTECT, null=True, related_name="documents")
@@ -105,6 +107,8 @@ class Document(models.Model):
         indexes = [
             models.Index(F("status"), *QUEUE_ORDER, name="document_queue"),
             models.Index(fields=["issuer", "status", "-period_end"], name="document_history"),
+            models.Index(fields=["status"], condition=Q(escalated=True), name="document_escalated"),
+            models.Index(fields=["status"], condition=Q(stage=Stage.SETTLEMENT), name="document_disputed"),
             GinIndex(OpClass(Upper("file_name"), name="gin_trgm_ops"), name="document_file_name_trigrams"),
         ]
         constraints = [

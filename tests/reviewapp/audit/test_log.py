@@ -127,7 +127,6 @@ def test_a_values_lineage_gives_its_file_place_and_people(document, manager, cli
         ("value.corrected", "reviewer"),
         ("document.approved", "reviewer"),
     ]
-    assert client_for(manager).get(f"/audit/lineage/{document.pk}/cash.webp")["Content-Type"] == "image/webp"
 
 
 def test_a_lineage_names_the_fact_version_that_shaped_the_value(inbox, reviewer, client_for):

@@ -127,6 +127,19 @@ def test_a_correction_made_while_a_refresh_is_reading_stands(inbox, reviewer, mo
     assert values(document)["revenue"] == "73500000000"
 
 
+def test_a_lesson_that_arrives_during_a_reading_has_the_document_read_once_more(inbox, monkeypatch):
+    run_agent, readings = pipeline.run_agent, []
+
+    def lesson_arrives_during_the_first(*arguments, **options):
+        if not readings:
+            requeue.refresh_waiting(doc_type="annual_report")
+        readings.append(run_agent(*arguments, **options))
+        return readings[-1]
+
+    monkeypatch.setattr(pipeline, "run_agent", lesson_arrives_during_the_first)
+    assert (inbox.ready().status, len(readings)) == (Status.IN_REVIEW, 2)
+
+
 def test_retyping_gives_the_new_types_fields(inbox, reviewer):
     document = inbox.ready(form="8-K")
     assert (document.doc_type_id, values(document)) == ("other", {})
