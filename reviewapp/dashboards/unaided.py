@@ -1,5 +1,7 @@
 """Reading a document a second time, with no memory, to measure what memory adds."""
 
+from uuid import UUID
+
 from extraction.run import extract
 from extraction.values import Origin
 from reviewapp.catalog.lookup import fields_of
@@ -8,7 +10,7 @@ from reviewapp.documents.originals import open_source
 
 
 def read_unaided(document_id: str) -> None:
-    waiting = Baseline.objects.filter(pk=document_id, unaided__isnull=True)
+    waiting = Baseline.objects.filter(document=UUID(document_id), unaided__isnull=True)
     baseline = waiting.select_related("document").first()
     if baseline is None:
         return
