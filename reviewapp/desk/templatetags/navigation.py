@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django import template
 from django.conf import settings
 from django.template import Context
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 register = template.Library()
 
@@ -47,8 +47,8 @@ class Navigation:
 def navigation(context: Context) -> Navigation:
     """What this user may open. The current link is the one whose address shares most with this page's."""
     can, path = context.get("can") or {}, getattr(context.get("request"), "path", "")
-    addresses = {route: _address(route) for route, _, permission in SECTIONS + SETTINGS if can.get(permission)}
-    starts = [url for url in addresses.values() if url and path.startswith(url)]
+    addresses = {route: reverse(route) for route, _, permission in SECTIONS + SETTINGS if can.get(permission)}
+    starts = [url for url in addresses.values() if path.startswith(url)]
     current = max(starts, key=len, default=None)
     if current == "/" and path != "/" and not path.startswith("/documents/"):
         current = None
@@ -57,13 +57,6 @@ def navigation(context: Context) -> Navigation:
         for group in (SECTIONS, SETTINGS)
     )
     return Navigation(sections, admin)
-
-
-def _address(route: str) -> str | None:
-    try:
-        return reverse(route)
-    except NoReverseMatch:
-        return None
 
 
 @register.simple_tag

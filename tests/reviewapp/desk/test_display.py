@@ -33,3 +33,10 @@ def test_large_amounts_and_scales_have_short_names():
 def test_times_are_told_from_now():
     assert ">5 min ago<" in ago(timezone.now() - timedelta(minutes=5))
     assert ">in 3 days<" in ago(timezone.now() + timedelta(days=3))
+
+
+def test_navigation_offers_each_role_its_own_sections_and_marks_the_current_one(client_for, reviewer, admin):
+    plain, full = (client_for(user).get("/issuers").text for user in (reviewer, admin))
+
+    assert '<a href="/issuers" aria-current="page">' in plain
+    assert ('href="/users"' in plain, 'href="/users"' in full) == (False, True)
