@@ -47,6 +47,7 @@ class Engine:
         # that wide, and one doubtful digit matters, so the model's output is decoded here.
         self._recognise = recogniser.session
         self._alphabet: list[str] = recogniser.postprocess_op.character
+        self._is_letter = np.array([text.isalpha() for text in self._alphabet])
         self._western = np.array([index for index, text in enumerate(self._alphabet) if text < _FIRST_IDEOGRAPH])
 
     def find_lines(self, page: Pixels, shrink: float) -> list[Rect]:
@@ -67,7 +68,7 @@ class Engine:
         batch = np.repeat(stretched[None, None], 3, axis=1)
         chances: NDArray[np.float32] = self._recognise(batch)[0]
         # A speck splits a letter's chance among its accented twins, and "nothing" would then win with less than half.
-        chances[chances[:, 0] < 0.5, 0] = 0
+        chances[(chances[:, 0] < 0.5) & self._is_letter[chances[:, 1:].argmax(axis=1) + 1], 0] = 0
         characters = self._decoded(chances, chances.argmax(axis=1), width)
         if squeeze < _STRETCH and len(characters) > max(8, _CROWDED * len(chances)):
             return self.read(line, squeeze=_STRETCH)  # Narrow type: the model had too few steps for every letter.

@@ -17,7 +17,7 @@ _HEADINGS_BUDGET = 260
 _TOP_ROWS = 6
 _PROBE_WIDTH = 22
 _PROBES = 3
-_CONVINCING = 0.93
+_PLAUSIBLE, _CONVINCING = 0.75, 0.93
 _FEWEST_ROWS_OF_FIGURES = 5
 
 
@@ -41,8 +41,10 @@ def upright_outline(page: Pixels, scale: float) -> Outline:
         outline = _outline(turned, turn, letters_of(turned, scale) if turn else letters)
         if (legibility := _legibility(outline)) >= _CONVINCING or not letters.mask.any():
             return outline
-        tried.append((legibility + 0.1 * (turn == 0), outline))
-    return max(tried, key=lambda attempt: attempt[0])[1]
+        tried.append((legibility, outline))
+    legibility, best = max(tried, key=lambda attempt: attempt[0])
+    # On a page that is mostly a photograph, nothing reads well, and what reads best is chance.
+    return best if legibility >= _PLAUSIBLE else next(outline for _, outline in tried if outline.turn == 0)
 
 
 def skim(page: Pixels, scale: float) -> Skim:
@@ -81,7 +83,7 @@ def _legibility(outline: Outline) -> float:
         readings.append(engine().read(_picture(outline, start), squeeze=0.8))
         if len(readings[-1]) >= 15 and mean_confidence(readings[-1]) > 0.97:
             return 1.0
-    return sum(mean_confidence(reading) for reading in readings if len(reading) > 2) / max(1, len(readings))
+    return sum(mean_confidence(reading) for reading in readings if len(reading) > 3) / max(1, len(readings))
 
 
 def _has_figures(row: list[Rect], outline: Outline) -> bool:

@@ -35,7 +35,7 @@ class Scanned:
 
 def read_line(page: Pixels, line: Rect) -> list[list[Scanned]]:
     """The line's phrases. The detector runs neighbouring cells together, so each is cut out and read alone."""
-    line = line.grown(0.1 * line.height, 0)
+    line = line.grown(0.18 * line.height, 0)
     ink = _ink(line.of(page))
     marks = _own_marks(ink)
     if not marks:
@@ -63,6 +63,8 @@ def _own_marks(ink: Pixels) -> list[Rect]:
         for mark in marks_in(ink)
         if mark.bottom > 0.25 * height
         and mark.top < 0.8 * height
+        and not (mark.bottom == height and mark.top > 0.62 * height)
+        and not (mark.top == 0 and mark.bottom < 0.4 * height)
         and mark.width * mark.height > 2
         and not (mark.height == height and mark.width < 0.15 * height)
     )
@@ -91,7 +93,6 @@ def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capit
     baseline = _baseline(ink, around(bodies))
     marks = _without_specks(marks, around(bodies), baseline, capital)
     extent = around(marks)
-    tallest = baseline - float(np.percentile([mark.top for mark in bodies], 15))
     top, bottom = min(extent.top, baseline - capital) - 0.25 * capital, baseline + 0.45 * capital
     window = Rect(line.left + extent.left, round(line.top + top), line.left + extent.right, round(line.top + bottom))
     window = window.grown(0.4 * capital, 0)
@@ -102,10 +103,15 @@ def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capit
         characters = max(characters, engine().read(tight.of(page), squeeze=1.25), key=_least_sure)
     if mean_confidence(characters) < _LEAST_CONFIDENCE:
         return []
-    has_tall = sum(c.text.isupper() or c.text.isdigit() or c.text in "bdfhkli" for c in characters) >= 0.15 * len(
-        characters
-    )
-    em, stroke = tallest / (_CAPITAL if has_tall else _SMALL_LETTER), _stroke(extent.of(ink))
+    em, stroke = _em(characters, bodies, baseline), _stroke(extent.of(line.of(page)), extent.of(ink))
+    # The model sometimes passes over a minus sign. A 4 begins with much the same stroke.
+    first, start = characters[0], line.left + marks[0].left - window.left
+    if (
+        first.text in "12356789"
+        and first.x - start > 0.5 * capital
+        and _opens_with_bar(ink, marks[0], baseline, capital)
+    ):
+        characters = [Character("-", start, _SURE), *characters]
     blots = [around(group) for group in _parted(marks, 0)]
     return [
         Scanned(
@@ -133,15 +139,38 @@ def _without_specks(marks: list[Rect], body: Rect, baseline: float, capital: flo
     return list(filter(belongs, marks))
 
 
+def _em(characters: list[Character], bodies: list[Rect], baseline: float) -> float:
+    """The type's size, from the height of its tall letters if it has any."""
+    tall = sum(each.text.isupper() or each.text.isdigit() or each.text in "bdfhkl" for each in characters)
+    heights = sorted((baseline - mark.top for mark in bodies), reverse=True)
+    if not tall:
+        return median(heights) / _SMALL_LETTER
+    return median(heights[: min(tall, len(heights) // 2 + 1)]) / _CAPITAL
+
+
 def _baseline(ink: Pixels, extent: Rect) -> float:
-    """The last row that is well filled; only tails and commas reach lower."""
+    """The last row that is well filled, short of the next line's tops. Only tails and commas reach lower."""
     filled = extent.of(ink).sum(axis=1)
-    return extent.top + int(np.flatnonzero(filled >= 0.55 * median(filled[filled > 0]))[-1]) + 1.0
+    usual = median(filled[filled > 0])
+    bare = np.flatnonzero(filled < 0.25 * usual)
+    own = filled[: min(bare[bare > 0.6 * extent.height], default=extent.height)]
+    return extent.top + 1.0 + float(max(np.flatnonzero(own >= 0.55 * usual), default=len(own) - 1))
 
 
-def _stroke(ink: Pixels) -> float:
+def _stroke(picture: Pixels, ink: Pixels) -> float:
+    """Darkness over outline, which blur and a shaded row change less than they change the count of dark pixels."""
+    ground = float(np.median(picture[ink == 0])) if not ink.all() else 255.0
+    darkness = np.abs(picture - ground)[cv2.dilate(ink, np.ones((3, 3), np.uint8)) > 0].sum() / max(
+        ground, 255 - ground
+    )
     edges = np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1))
-    return 2 * int(ink.sum()) / max(1, int(edges))
+    return 2 * float(darkness) / max(1, int(edges))
+
+
+def _opens_with_bar(ink: Pixels, first: Rect, baseline: float, capital: float) -> bool:
+    """Whether a thin stroke at half height comes first, which may touch what follows it."""
+    rows = first.top + np.flatnonzero(first._replace(right=first.left + round(0.28 * capital)).of(ink).any(axis=1))
+    return 0 < len(rows) < 0.3 * capital <= first.width and 0.25 < (baseline - float(rows.mean())) / capital < 0.65
 
 
 def _least_sure(word: list[Character]) -> float:

@@ -73,8 +73,10 @@ def _with_separator(row: Row, separator: str) -> Row:
     """A blurred comma looks like a point. The page's other figures say which it must be."""
     decimal_mark = "." if separator == "," else ","
     figures = [word.text for word in row if _FIGURE.fullmatch(word.text)]
-    # 1.125 could be a price, though not in a row that also holds larger amounts.
+    # 1.125 is a price beside 0.98 and an amount beside 12,400. Among its like, it is more often an amount.
     of_prices = all(re.fullmatch(rf"\D*\d[{decimal_mark}]\d+\D*", figure) for figure in figures)
+    if of_prices and not all(map(_GROUPED.search, figures)):
+        return row
     # Beside amounts, 7,34 is a pair of note numbers.
     has_amounts = any(map(_GROUPED.search, figures))
     repaired_row = []
@@ -82,7 +84,7 @@ def _with_separator(row: Row, separator: str) -> Row:
         if _FIGURE.fullmatch(word.text):
             text = word.text if has_amounts else _FRACTION.sub(rf"\1{decimal_mark}\2", word.text)
             grouped = _GROUPED.sub(lambda figure: figure[0].replace(decimal_mark, separator), text)
-            word = _rewritten(word, text if of_prices else grouped, unsure=of_prices and grouped != text)
+            word = _rewritten(word, grouped, unsure=of_prices and grouped != text)
         repaired_row.append(word)
     return repaired_row
 

@@ -23,6 +23,7 @@ def repair(line, page=COMMAS):
         ("Tax S 2,710 S 2,439", "Tax $ 2,710 $ 2,439"),
         ("Tax 2.710 12.439.100", "Tax 2,710 12,439,100"),
         ("Diluted 2,15 0.125", "Diluted 2.15 0.125"),
+        ("Dividend 1.125 0.98", "Dividend 1.125 0.98"),
         ("Note .2016 57,097_ (④)", "Note 2016 57,097 (4)"),
         ("Oil IO 10-K S-1 31.12.2024", "Oil IO 10-K S-1 31.12.2024"),
     ],
@@ -34,7 +35,7 @@ def test_misread_figures_are_put_right_without_a_doubt(read, meant):
 
 
 @pytest.mark.parametrize(
-    ("read", "meant"), [("Tax 2,710|", "2,7101"), ("Tax 2,710)", "(2,710)"), ("Dividend 1.125", "1.125")]
+    ("read", "meant"), [("Tax 2,710|", "2,7101"), ("Tax 2,710)", "(2,710)"), ("Equity 2.835", "2,835")]
 )
 def test_a_guess_is_marked_uncertain(read, meant):
     word = repair(read)[-1]
