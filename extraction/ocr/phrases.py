@@ -1,7 +1,7 @@
 """From a line that the detector found to words with exact edges, which the models do not give."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -104,14 +104,9 @@ def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capit
     if mean_confidence(characters) < _LEAST_CONFIDENCE:
         return []
     em, stroke = _em(characters, bodies, baseline), _stroke(extent.of(line.of(page)), extent.of(ink))
-    # The model sometimes passes over a minus sign. A 4 begins with much the same stroke.
-    first, start = characters[0], line.left + marks[0].left - window.left
-    if (
-        first.text in "12356789"
-        and first.x - start > 0.5 * capital
-        and _opens_with_bar(ink, marks[0], baseline, capital)
-    ):
-        characters = [Character("-", start, _SURE), *characters]
+    # The model takes a short minus sign for a point, but a point lies on the baseline.
+    if characters[0].text in ".·" and _is_raised_bar(marks[0], baseline, capital):
+        characters[0] = replace(characters[0], text="-")
     blots = [around(group) for group in _parted(marks, 0)]
     return [
         Scanned(
@@ -167,10 +162,8 @@ def _stroke(picture: Pixels, ink: Pixels) -> float:
     return 2 * float(darkness) / max(1, int(edges))
 
 
-def _opens_with_bar(ink: Pixels, first: Rect, baseline: float, capital: float) -> bool:
-    """Whether a thin stroke at half height comes first, which may touch what follows it."""
-    rows = first.top + np.flatnonzero(first._replace(right=first.left + round(0.28 * capital)).of(ink).any(axis=1))
-    return 0 < len(rows) < 0.3 * capital <= first.width and 0.25 < (baseline - float(rows.mean())) / capital < 0.65
+def _is_raised_bar(mark: Rect, baseline: float, capital: float) -> bool:
+    return mark.width > 1.2 * mark.height and 0.22 < (baseline - mark.middle) / capital < 0.65
 
 
 def _least_sure(word: list[Character]) -> float:

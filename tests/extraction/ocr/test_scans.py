@@ -11,7 +11,7 @@ from extraction.run import extract
 from tests.extraction.pdf.drawing import inked_box, open_bytes
 from tests.filings import REPORT_FIELDS, Filing, Sheet, opened, write_pages
 
-TABLE = Sheet("Balance sheet", ["2024", "2023"], [("Cash at bank", "9,350", "—"), ("Total assets", "64,800", "(7)")])
+TABLE = Sheet("Balance sheet", ["2024", "2023"], [("Cash at bank", "-7,350", "—"), ("Total assets", "64,800", "(7)")])
 PROSE = ["The directors have pleasure in presenting their report."]
 NOTE = Sheet(
     "Segments", ["2024", "2023"], [(region, "1,200", "1,100") for region in ("North", "South", "East", "West", "Other")]
@@ -41,7 +41,7 @@ def test_a_skewed_and_turned_page_gives_level_words_that_fit_its_image(tmp_path,
     document = open_bytes(tmp_path, as_tiff([picture.crop((0, 0, 1530, 500)).rotate(turn, expand=True)]))
     document.ocr([1])
     page = document.page(1)
-    assert document.text(1) == "Balance sheet\n2024 2023\nCash at bank 9,350 —\nTotal assets 64,800 (7)"
+    assert document.text(1) == "Balance sheet\n2024 2023\nCash at bank -7,350 —\nTotal assets 64,800 (7)"
     assert (page.source, {word.turn for word in page.words}, document.unreadable_pages()) == (
         TextSource.OCR,
         {turn},
