@@ -149,7 +149,7 @@ def _is_something_else(part: Table, table: Table) -> bool:
     shares = {kind: _share(kind, part) for kind in SIGNATURES}
     if table.kind in shares and shares[table.kind] < 0.3 and max(shares.values()) >= 0.75:
         return True
-    # An income statement that reaches its bottom line goes on overleaf only for the owners' share and figures per share.
+    # Past its bottom line, an income statement goes on overleaf only for the owners' share and figures per share.
     overleaf = part.pages != table.pages[-1:] and table.kind == StatementKind.INCOME
     wanted = mentions("signature.per_share", _words(part)) or mentions("net_income.attribution", _words(part))
     return overleaf and _share(StatementKind.INCOME, table) >= 0.75 and not wanted
