@@ -82,19 +82,20 @@ class Gateway:
             return call, fault_of(error)
         call = replace(call, usage=call.usage + usage_of(response, self.settings.model, request.content))
         choice = response.choices[0] if response.choices else None
-        if fault := _unusable(choice):
-            return replace(call, arguments=_said(choice)), fault
-        try:
-            tool, arguments = _tool_call(choice, request)
-        except ValueError as error:
-            return replace(call, arguments=_said(choice)), self._malformed(choice, protocol, error)
-        return replace(call, tool=one_line(tool, 64), arguments=arguments), None
+        if (fault := _unusable(choice)) is None:
+            try:
+                tool, arguments = _tool_call(choice, request)
+                return replace(call, tool=one_line(tool, 64), arguments=arguments), None
+            except ValueError as error:
+                fault = Fault("The model's reply was not the JSON that was asked for.", Remedy.ASK_AGAIN, str(error))
+        if fault.remedy is not Remedy.NONE and self._ignored_tools(choice, protocol):
+            fault = replace(fault, remedy=Remedy.SIMPLER_PROTOCOL)
+        return replace(call, arguments=_said(choice)), fault
 
-    def _malformed(self, choice: Any, protocol: Protocol, error: ValueError) -> Fault:
-        """Some servers take tools without complaint, and never show them to the model."""
-        ignored_tools = protocol is Protocol.TOOLS and not choice.message.tool_calls and not self.settings.protocol
-        remedy = Remedy.SIMPLER_PROTOCOL if ignored_tools else Remedy.ASK_AGAIN
-        return Fault("The model's reply was not the JSON that was asked for.", remedy, str(error))
+    def _ignored_tools(self, choice: Any, protocol: Protocol) -> bool:
+        """Some servers take tools without complaint and never show them to the model, which then answers in prose."""
+        in_prose = choice is not None and bool(_said(choice)) and not choice.message.tool_calls
+        return in_prose and protocol is Protocol.TOOLS and not self.settings.protocol
 
     def _address(self) -> dict[str, Any]:
         settings = self.settings

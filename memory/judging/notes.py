@@ -2,6 +2,7 @@
 
 import msgspec
 from django.db import transaction
+from django.db.models import Q
 
 from extraction.lessons.explanation import Explanation
 from extraction.lessons.kinds import Kind
@@ -10,8 +11,11 @@ from extraction.llm.messages import Model
 from extraction.llm.notes import lesson_in_note
 from extraction.llm.untrusted import gives_orders
 from memory.diagnosis import explanations_of
-from memory.models import Episode, EpisodeStatus, Filing, Intent
+from memory.models import Episode, EpisodeStatus, Filing, Finding, Intent
+from memory.models.facts import SILENCED
 from memory.shelf import Case, Shelf, value_from_json
+
+_FROM_NOTE = {"lesson_from": "the reviewer's note"}
 
 
 def noted_corrections(filing: Filing) -> list[Episode]:
@@ -24,6 +28,22 @@ def read_note(episode: Episode, model: Model) -> bool:
     with Shelf() as shelf:
         case = shelf.case(episode.filing)
         return case is not None and episode.field in case.filing.specs and _read(episode, case, model)
+
+
+def count_suggestions_that_stood(filing: Filing) -> None:
+    """Diagnosis may never arrive at a note's lesson by itself, so a later document's support is recorded here."""
+    run = filing.episodes.filter(intent=Intent.RUN, status=EpisodeStatus.ADMITTED).defer("embedding").first()
+    stated = Finding.objects.filter(episode__metadata__contains=_FROM_NOTE, rank=0, standing=True, refuted_by=None)
+    for name, stored in (run.produced or {}).items() if run else ():
+        value = value_from_json(stored)
+        episodes = [pk for influence in value.influences for pk in influence.episode_ids]
+        used = Q(episode__in=episodes) | Q(facts__in=[each.fact_id for each in value.influences if each.fact_id])
+        sources = stated.filter(used, field=name, sentence__in=[each.sentence for each in value.influences])
+        if source := sources.exclude(facts__status__in=SILENCED).first():
+            lesson = {part: getattr(source, part) for part in ("kind", "subject", "rule", "sentence")}
+            here = {"filing": filing, "issuer_id": filing.issuer_id, "doc_type": filing.doc_type, "standing": True}
+            seen = {"evidence": stored["evidence"], "seen_at": filing.approved_at}
+            Finding.objects.update_or_create(episode=run, field=name, key=source.key, defaults=lesson | here | seen)
 
 
 def _read(episode: Episode, case: Case, model: Model) -> bool:
@@ -42,7 +62,7 @@ def _read(episode: Episode, case: Case, model: Model) -> bool:
             explanations=msgspec.to_builtins([first, *(each for each in known if each is not first)]),
             cause=episode.cause if known else first.lessons[0].kind.value,
             sentence=describe_all(first.lessons, spec.label),
-            metadata=episode.metadata | {"lesson_from": "the reviewer's note"},
+            metadata=episode.metadata | _FROM_NOTE,
             embedding=None,
             embedding_model="",
         )

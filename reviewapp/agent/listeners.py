@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from memory.judging.notes import noted_corrections
+from memory.judging.notes import count_suggestions_that_stood, noted_corrections
 from memory.judging.verdicts import wants_verdict
 from memory.models import FactVersion, Filing
 from reviewapp.jobs.queue import enqueue
@@ -15,5 +15,6 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
 
 def review_ended(filing: Filing, outcome: str) -> None:
     if settings.ERRATA_LLM_MODEL and settings.ERRATA_MEMORY and outcome == "approved":
+        count_suggestions_that_stood(filing)
         for episode in noted_corrections(filing):
             enqueue("read-note", key=str(episode.pk), episode_id=episode.pk)

@@ -6,12 +6,15 @@ from functools import cached_property
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from extraction.agent.notation import write_step
+from extraction.agent.tools import ACTIVITIES, THOROUGH_OCR
+from extraction.playbook import Instruction
+from extraction.statements.finders import STATEMENT_NAMES
+from extraction.tables.model import StatementKind
 from memory.playbooks.backtest import Rehearsal
-from memory.playbooks.lookup import inherited_plan, playbooks_awaiting_decision
+from memory.playbooks.lookup import plan_for, playbooks_awaiting_decision
 from memory.playbooks.models import Playbook, PlaybookVersion
 from reviewapp.governance.names import Names
-from reviewapp.playbooks.comparing import Line, compare
+from reviewapp.playbooks.comparing import Line, differences
 from reviewapp.playbooks.editing import backtest_of
 
 _CARDS_AT_ONCE = 10
@@ -37,22 +40,33 @@ class Card:
 
     @cached_property
     def lines(self) -> list[Line]:
-        playbook = self.version.playbook
-        inherited = inherited_plan(playbook)
-        lines = compare(inherited.under(playbook.content), inherited.under(self.version.content))
-        return [line for line in lines if line.section == "Steps"]
+        before, after = ([_in_words(step) for step in steps] for steps in (self._steps_now, self.version.content.steps))
+        return list(differences("Steps in words", before, after))
 
     @property
     def sentence(self) -> str:
-        steps = {step.tool: step for step in self.version.content.steps}
-        removed = [line.text.split()[0] for line in self.lines if line.change == "removed"]
-        skipped = [tool for tool in removed if tool not in steps and tool != "find_pages"]
-        parts = [
-            "ocr" in steps and write_step(steps["ocr"]) != "ocr" and "Read the picture pages by OCR as well.",
-            "go_to_headings" in steps and "Go straight to the statements by their headings.",
-            skipped and f"Skip {' and '.join(skipped)}, which did not help.",
-        ]
-        return " ".join(part for part in parts if isinstance(part, str)) or "Take these steps."
+        steps = self.version.content.steps
+        kept = {step.tool for step in steps} | {"find_pages", "go_to_headings"}
+        skipped = [ACTIVITIES[step.tool].lower() for step in self._steps_now if step.tool not in kept]
+        parts = {
+            "Read the picture pages by OCR as well.": THOROUGH_OCR in steps,
+            "Go straight to the statements by their headings.": any(step.tool == "go_to_headings" for step in steps),
+            f"Skip {' and '.join(skipped)}, which did not help.": bool(skipped),
+        }
+        return " ".join(text for text, applies in parts.items() if applies) or "Take these steps."
+
+    @cached_property
+    def _steps_now(self) -> tuple[Instruction, ...]:
+        return plan_for(self.version.playbook.doc_type, self.version.playbook.issuer_id).steps
+
+
+def _in_words(step: Instruction) -> str:
+    if step == THOROUGH_OCR:
+        return "Reading every picture page"
+    if step.tool == "read_statement":
+        return f"Reading the {STATEMENT_NAMES[StatementKind(step.parameters['kind'])]}"
+    headings = ", ".join(f"“{text}”" for text in step.parameters.values()) if step.tool == "go_to_headings" else ""
+    return f"{ACTIVITIES[step.tool]} under {headings}" if headings else ACTIVITIES[step.tool]
 
 
 def waiting_cards() -> list[Card]:

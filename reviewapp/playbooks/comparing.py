@@ -37,7 +37,7 @@ def plan_at(playbook: Playbook, number: int) -> Plan:
 
 def compare(before: Plan, after: Plan) -> list[Line]:
     old, new = _sections(before), _sections(after)
-    return [line for section in old for line in _differences(section, old[section], new[section])]
+    return [line for section in old for line in differences(section, old[section], new[section])]
 
 
 def settings_of(plan: Plan) -> dict[str, str]:
@@ -58,7 +58,7 @@ def _sections(plan: Plan) -> dict[str, list[str]]:
     }
 
 
-def _differences(section: str, old: list[str], new: list[str]) -> Iterator[Line]:
+def differences(section: str, old: list[str], new: list[str]) -> Iterator[Line]:
     for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         yield from (Line(section, "same" if kind == "equal" else "removed", text) for text in old[start:end])
         if kind != "equal":

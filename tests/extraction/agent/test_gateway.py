@@ -154,7 +154,7 @@ def test_too_long_a_request_is_told_apart(model):
 
 
 def test_a_cut_off_reply_gets_more_room_and_its_tokens_still_count(model):
-    model.will(says("{", "length"), GOOD)
+    model.will(calls("answer", "{", "length"), GOOD)
     call = model.gateway().ask(REQUEST, seconds=60)
     assert [sent.body["max_tokens"] for sent in model.requests] == [1024, 4096]
     assert call.usage.tokens == 1080
@@ -176,8 +176,9 @@ def test_a_model_without_tools_or_schemas_is_asked_in_words_from_then_on(model):
     ]
 
 
-def test_a_model_that_ignores_its_tools_is_given_a_schema(model):
-    model.will(says("The figure is twelve."), says(IN_WORDS))
+@pytest.mark.parametrize("finish", ["stop", "length"])
+def test_a_model_that_ignores_its_tools_is_given_a_schema(model, finish):
+    model.will(says("The figure is twelve.", finish), says(IN_WORDS))
     asker = model.gateway()
     assert asker.ask(REQUEST, seconds=60).tool == "answer"
     assert (asker.protocol, len(model.requests)) == (Protocol.SCHEMA, 2)

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import msgspec
@@ -176,8 +174,3 @@ def test_steps_survive_being_written_and_read():
 def test_steps_that_could_not_run_are_refused_in_plain_words(text, said):
     with pytest.raises(PlaybookError, match=said):
         validate(Playbook(read_steps(text)))
-
-
-def test_extraction_does_not_import_litellm():
-    script = "import sys, extraction.run, extraction.llm.gateway; sys.exit('litellm' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -1,0 +1,1 @@
+from tests.reviewapp.learning.conftest import team  # noqa: F401
