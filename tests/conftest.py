@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
+from memory.concurrency import release_connections
 from reviewapp.accounts.models import Role, User
 from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import SOON
@@ -31,6 +32,8 @@ def django_db_setup(django_db_setup, django_db_blocker):
         cursor.execute("SELECT tgrelid::regclass FROM pg_trigger WHERE tgname = 'refuse_truncate'")
         for (table,) in cursor.fetchall():
             cursor.execute(f"ALTER TABLE {table} DISABLE TRIGGER refuse_truncate")
+    yield
+    release_connections()
 
 
 @pytest.fixture

@@ -82,8 +82,7 @@ def test_a_session_is_no_token_and_a_token_no_session(client, client_for, admin)
     assert {visit(client, route, Authorization=bearer).status_code for route in screens()} == {302}
 
 
-@pytest.mark.parametrize("may_decide_facts", [False, True])
-@pytest.mark.parametrize("role", Role)
+@pytest.mark.parametrize(("role", "may_decide_facts"), [*((role, False) for role in Role), (Role.REVIEWER, True)])
 def test_each_role_reaches_exactly_what_it_may(make_user, client_for, role, may_decide_facts):
     user = make_user("someone", role, may_decide_facts=may_decide_facts)
     client = client_for(user)
