@@ -15,10 +15,12 @@ from extraction.lessons.scales import apply_scale, scaled_by_tie
 from extraction.lessons.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
 from extraction.lessons.ties import Tie, approved_amounts, is_at_odds, tie_of
 from extraction.lessons.view import Grid, Position, View, row_name
+from extraction.lessons.wording import share_a_subject
 from extraction.statements.columns import TIED
 from extraction.values import ApprovedFiling
 
 _ALIKE = 0.5
+_MUCH_ALIKE = 0.65
 _SAME_TABLE = 0.6
 _NOTES_SEARCHED = 4
 _PAGES_FOR_ANOTHERS_NOTE = 2
@@ -163,13 +165,14 @@ class RowSearch:
             return self.own or not match.likeness.decoy
         if match.likeness.decoy or match.fit < 0.2:
             return False
-        if match.fit < _SAME_TABLE and name < 0.65:
+        if match.fit < _SAME_TABLE and name < _MUCH_ALIKE:
             return False
-        return (
-            name >= _ALIKE
-            or (context >= 0.7 and (name >= 0.3 or match.tie is not None))
-            or (self.own and context > 0.95)
-        )
+        if self.own:
+            return name >= _ALIKE or context > 0.95 or (context >= 0.7 and (name >= 0.3 or match.tie is not None))
+        # Another issuer's neighbours prove little, and this one may simply not report the figure.
+        if not share_a_subject(row_name(match.sighting.label, match.sighting.section), match.position.name):
+            return match.is_exact
+        return name >= (0.85 if match.sighting.tentative else _ALIKE if context < 0.7 else 0.4)
 
     def _is_stale(self, match: Match) -> bool:
         """A note often repeats its table for the year before."""

@@ -41,6 +41,7 @@ _COMMON = frozenset(map(_stem, _DATA["common"].split()))
 _QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
 _BEFORE_A_NAME = _stem(_DATA["before_a_name"])
 _CATCH_ALL = _stem(_DATA["catch_all"])
+_REVERSING = frozenset(map(_stem, _DATA["reversing"].split()))
 _SIGNED = frozenset(map(_stem, _DATA["signed"].split()))
 _PROFIT = frozenset(map(_stem, _DATA["profit"].split()))
 _MODIFIERS = [(_stem(modifier), _stem(word)) for modifier, word in _DATA["modifiers"]]
@@ -86,6 +87,8 @@ def terms(label: str) -> frozenset[str]:
     """A label's meaningful words, with synonyms made one."""
     stemmed = [_stem(word) for word in _words(label) if word not in _FILLERS and len(word) > 1]
     meant = [_SYNONYMS.get(stem, stem) for stem in stemmed]
+    # "Other receivables" are another thing than receivables; "receivables and other" are much the same.
+    meant[1:] = [term for term in meant[1:] if term != _CATCH_ALL or _COMMON.issuperset(meant[: meant.index(term)])]
     if _BEFORE_A_NAME in meant:
         owner = meant.index(_BEFORE_A_NAME) + 1
         meant[owner:] = [term for term in meant[owner:] if term in _OPPOSITES or term in _QUALIFIERS]
@@ -98,6 +101,12 @@ def may_be_negative(label: str) -> bool:
 
 def share_a_qualifier(one: str, other: str) -> bool:
     return bool((terms(one) & terms(other) & _QUALIFIERS) - {_CATCH_ALL})
+
+
+def share_a_subject(one: str, other: str) -> bool:
+    """More than words that any label might have, unless neither has any others."""
+    mine, theirs = terms(one) - _COMMON, terms(other) - _COMMON
+    return bool(mine & theirs) or not (mine or theirs)
 
 
 def is_catch_all(label: str) -> bool:
@@ -160,7 +169,7 @@ def _overlap(
     forward, backward = _covered(mine, theirs, all_theirs, weights), _covered(theirs, mine, all_mine, weights)
     # A long label that has all of a short one's words is a fair guess, however much it adds.
     score = max(0.97 * 2 * forward * backward / (forward + backward), 0.55 * forward if mine - _COMMON else 0.0)
-    if opposed(mine, theirs):
+    if opposed(mine, theirs) or ((mine ^ theirs) & _REVERSING):
         score *= 0.4
     if ((mine - all_theirs) | (theirs - all_mine)) & _QUALIFIERS:
         score *= 0.7
