@@ -49,13 +49,18 @@ def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
         for other in sighting.look_alikes
     )
     unlike_figures = sighting.value_sign and sighting.per_share_figures != grid.is_per_share(index)
-    if unlike_figures and not (exact and sighting.section and in_section == 1):
+    if unlike_figures and not (exact and _is_unmistakable(sighting, grid, index, in_section)):
         score, exact = score * 0.3, False
     elif not exact and any(
         opposed(terms(f"{wanted} {each}"), terms(f"{name} {own_heading}")) for each in ("", heading)
     ):
         score *= 0.85
     return Resemblance(score, (2 * in_section + beside) / 4, exact, decoy)
+
+
+def _is_unmistakable(sighting: Sighting, grid: Grid, index: int, in_section: float) -> bool:
+    """Whatever its figures look like: it has the very same heading, or a label too long to be two things."""
+    return in_section == 1 and (bool(sighting.section) or len(terms(grid.names[index])) > 2)
 
 
 def _is_repeated(sighting: Sighting, grid: Grid, index: int) -> bool:

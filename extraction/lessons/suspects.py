@@ -79,7 +79,7 @@ def _stretch(view: View, spec: FieldSpec, position: Position, cell: Cell, amount
     reading, table, column = view.reading, position.table, position.column
     current = reading.current_columns(table)
     scale = reading.scale_at(table, position.row, column, cell, position.type_for(spec, amount))
-    cost = 0.3 * ((cell.number < 0) != (amount < 0)) + 0.3 * (not position.row.label) + 4.0 * column.variance
+    cost = 0.08 * ((cell.number < 0) != (amount < 0)) + 0.3 * (not position.row.label) + 4.0 * column.variance
     if abs(cell.number * scale.factor) != abs(amount):
         cost += 3.5 if scale.stated else 2.0
     if column not in current:

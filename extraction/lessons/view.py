@@ -12,7 +12,7 @@ from functools import cached_property
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
-from extraction.lessons.wording import label_key, letters, relative_years, terms
+from extraction.lessons.wording import label_key, letters, names_amount_per_share, relative_years, terms
 from extraction.statements.locate import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, Row, StatementKind, Table
@@ -50,7 +50,10 @@ class Grid:
         return self.names[index] if 0 <= index < len(self.names) else ""
 
     def is_per_share(self, index: int) -> bool:
-        numbers = [cell.number for cell in self.table.rows[index].cells if cell.number]
+        cells = self.table.rows[index].cells
+        if any(cell.unit in ("p", "c") for cell in cells) or names_amount_per_share(self.names[index]):
+            return True
+        numbers = [cell.number for cell in cells if cell.number]
         return bool(numbers) and all(n.as_tuple().exponent == -2 and abs(n) < _PER_SHARE_BELOW for n in numbers)
 
 

@@ -42,6 +42,7 @@ _QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
 _BEFORE_A_NAME = _stem(_DATA["before_a_name"])
 _CATCH_ALL = _stem(_DATA["catch_all"])
 _REVERSING = frozenset(map(_stem, _DATA["reversing"].split()))
+_COUNTING = frozenset(_DATA["counting"].split())
 _SIGNED = frozenset(map(_stem, _DATA["signed"].split()))
 _PROFIT = frozenset(map(_stem, _DATA["profit"].split()))
 _MODIFIERS = [(_stem(modifier), _stem(word)) for modifier, word in _DATA["modifiers"]]
@@ -107,6 +108,12 @@ def share_a_subject(one: str, other: str) -> bool:
     """More than words that any label might have, unless neither has any others."""
     mine, theirs = terms(one) - _COMMON, terms(other) - _COMMON
     return bool(mine & theirs) or not (mine or theirs)
+
+
+def names_amount_per_share(label: str) -> bool:
+    """True of "Diluted earnings per share", and not of "Shares used for earnings per share"."""
+    words = _words(label)
+    return _DATA["per"] in words and _COUNTING.isdisjoint(words)
 
 
 def is_catch_all(label: str) -> bool:
