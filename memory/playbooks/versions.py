@@ -85,7 +85,8 @@ def decide(version: PlaybookVersion, *, approved: bool, actor: Actor, reason: st
         version.refresh_from_db()
         if version.status != VersionStatus.PENDING:
             raise PlaybookConflictError(f"Version {version.number} is {version.status}, so it needs no decision.")
-        version.decided_by_id, version.decision_reason, version.overruled = actor and actor.pk, reason, not approved
+        version.decided_by_id = actor.pk if actor else None
+        version.decision_reason, version.overruled = reason, not approved
         set_status(version, VersionStatus.ACTIVE if approved else VersionStatus.REJECTED)
         announce(Event("approved" if approved else "rejected", version, actor, reason))
     return version

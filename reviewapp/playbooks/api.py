@@ -191,7 +191,7 @@ def _content(body: PlaybookIn) -> procedure.Playbook:
         finished([Instruction(step.tool, step.parameters) for step in body.steps]),
         procedure=body.procedure,
         escalate_below=body.escalate_below,
-        model=ModelPlan(**body.model.model_dump() | {"tools": tuple(body.model.tools)}) if body.model else None,
+        model=msgspec.convert(body.model.model_dump(), ModelPlan) if body.model else None,
     )
 
 

@@ -20,7 +20,7 @@ from reviewapp.playbooks.editing import backtest_of
 _CARDS_AT_ONCE = 10
 
 
-def address(playbook: Playbook, route: str = "show", **query: object) -> str:
+def address(playbook: Playbook, route: str = "show", **query: int) -> str:
     query = ({"issuer": playbook.issuer_id} if playbook.issuer_id else {}) | query
     return reverse(f"playbooks:{route}", args=[playbook.doc_type]) + (f"?{urlencode(query)}" if query else "")
 

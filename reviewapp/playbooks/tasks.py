@@ -1,4 +1,5 @@
 from contextlib import suppress
+from uuid import UUID
 
 import msgspec
 
@@ -16,7 +17,7 @@ from reviewapp.jobs.registry import job
 @job("learn-playbook", queue="background", counts_as_pending=False)
 def learn_playbook(*, document_id: str) -> None:
     filing = Filing.objects.filter(key=document_id).first()
-    run = Run.objects.filter(document=document_id).select_related("document").defer("brief").order_by("pk").last()
+    run = Run.objects.filter(document=UUID(document_id)).select_related("document").defer("brief").order_by("pk").last()
     if not (filing and run):
         return
     if filing.approved_at:

@@ -11,7 +11,7 @@ from extraction.agent.notation import write_step
 from extraction.agent.tools import TOOLS
 from memory.issuers import find_issuer
 from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
-from memory.playbooks.models import Playbook
+from memory.playbooks.models import Playbook, PlaybookVersion
 from memory.playbooks.versions import number_in_force
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.catalog.models import OTHER, DocumentType
@@ -58,7 +58,11 @@ def by_id(request: HttpRequest, playbook_id: int) -> HttpResponse:
 def show(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
     plan, frame = plan_for(doc_type, playbook.issuer_id), _frame(playbook)
-    history = playbook.versions.select_related("actor", "decided_by").order_by("-number") if playbook.pk else []
+    history = (
+        PlaybookVersion.objects.filter(playbook=playbook.pk or 0)
+        .select_related("actor", "decided_by")
+        .order_by("-number")
+    )
     context = {
         "plan": plan,
         "steps": [(write_step(step), TOOLS[step.tool].description) for step in plan.steps],
