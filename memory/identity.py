@@ -38,25 +38,31 @@ def identity_lessons(filing: Filing) -> list[IdentityLesson]:
 
 def identify(printed: Classification) -> Classification:
     known = printed
-    if lesson := _recall(ISSUER, printed.issuer, Q()):
+    if lesson := _recall(ISSUER, printed.issuer):
         # Former names would become aliases of that issuer, out of reach of a decision on the lesson.
         known = replace(known, issuer=lesson.issuer, former_names=(), identifiers={})
     issuer = find_issuer(known.issuer) if known.issuer else None
     # A cover that names nobody could be any issuer's.
-    scope = Q(issuer=None) | Q(issuer=issuer) if known.issuer else Q()
-    if lesson := _recall(DOC_TYPE, printed.title, scope, issuer.pk if issuer else None):
+    if lesson := _recall(DOC_TYPE, printed.title, anyones=not known.issuer, issuer_id=issuer.pk if issuer else None):
         known = replace(known, doc_type=lesson.doc_type)
     return known
 
 
-def _recall(field: FieldSpec, printed: str | None, scope: Q, issuer_id: int | None = None) -> IdentityLesson | None:
+def _recall(
+    field: FieldSpec, printed: str | None, *, anyones: bool = True, issuer_id: int | None = None
+) -> IdentityLesson | None:
     subject = printed_subject(printed or "")
     if not subject:
         return None
-    about = Q(scope, field=field.name, kind=Kind.IDENTITY, subject=subject)
-    facts = Fact.objects.filter(about).exclude(status__in=RETIRED).exclude(collection__enabled=False)
+    about = Q(field=field.name, kind=Kind.IDENTITY, subject=subject)
+    # A fact with no issuer holds for all of them, but a single episode never does.
+    its_own = Q() if anyones else Q(issuer__in=[issuer_id] if issuer_id else [])
+    in_scope = Q() if anyones else its_own | Q(issuer=None)
+    facts = Fact.objects.filter(about, in_scope).exclude(status__in=RETIRED).exclude(collection__enabled=False)
     usable = [fact for fact in facts if not why_unused(fact) and not _excepts(fact, issuer_id)]
-    findings = Finding.objects.filter(about, standing=True, refuted_by=None).exclude(facts__status__in=SILENCED)
+    findings = Finding.objects.filter(about, its_own, standing=True, refuted_by=None).exclude(
+        facts__status__in=SILENCED
+    )
     findings = findings.exclude(facts__issuer__isnull=False).exclude(facts__authored=True)
     newest = findings.exclude(episode__collection__enabled=False).order_by("-seen_at")[:1]
     own, wide = [fact for fact in usable if fact.issuer_id], [fact for fact in usable if not fact.issuer_id]

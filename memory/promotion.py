@@ -144,12 +144,13 @@ def _route(fact: Fact, *, lost_support: bool = False) -> None:
         # Nobody turned the lesson down, so its documents may teach it again if they are approved again.
         fact.findings.clear()
         set_status(fact, FactStatus.DECAYED)
-    elif fact.status == FactStatus.SUSPENDED:
+    elif fact.status in (FactStatus.SUSPENDED, FactStatus.EXPIRED) or (
+        fact.status == FactStatus.ACTIVE and fact.vouched_for
+    ):
+        # A person has decided, or is about to.
         return
     elif fact.support < policy.documents_to_propose:
         set_status(fact, FactStatus.CANDIDATE)
-    elif fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING) or (
-        fact.status == FactStatus.ACTIVE and lost_support and not fact.vouched_for
-    ):
+    elif fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING) or lost_support:
         earned = earned_status(fact.confidence, broken=fact.backtest["broken"], policy=policy)
         set_status(fact, held_for_judge(fact, earned))

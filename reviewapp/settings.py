@@ -108,6 +108,7 @@ INSTALLED_APPS = [
     "reviewapp.notices",
     "reviewapp.intake",
     "reviewapp.demo",
+    *env.names("ERRATA_EXTRA_APPS"),
     # These come last, so that our commands take the place of theirs.
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -41,6 +41,7 @@ class Step:
 class NoticeKind(StrEnum):
     MODEL_FAILED = "model_failed"
     QUESTION = "question"
+    MEMORY = "memory"
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,7 +57,7 @@ def read_issuer(request: HttpRequest, id: int) -> IssuerOut:
     return IssuerOut.of(get_object_or_404(Issuer, pk=id))
 
 
-@router.patch("/issuers/{id}", auth=Token(Permission.ADMINISTER), response=IssuerOut)
+@router.patch("/issuers/{id}", auth=Token(Permission.REVIEW), response=IssuerOut)
 def rename_issuer(request: HttpRequest, id: int, body: NameIn) -> IssuerOut:
     """The old name stays as an alias."""
     issuer = get_object_or_404(Issuer, pk=id)

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from ninja import Field, Schema
 
+from extraction.checks.result import CheckResult
 from extraction.fields import FieldSpec
 from extraction.geometry import Spot
 from extraction.values import plain
@@ -59,8 +60,8 @@ class ValueOut(Schema):
     memory: list[InfluenceOut]
 
     @classmethod
-    def of(cls, row: FieldValue, failures: Iterable[str]) -> Self:
-        value = row.current
+    def of(cls, document: Document, field: FieldSpec, row: FieldValue, failed: Iterable[CheckResult]) -> Self:
+        value, failures = row.current, (check.message for check in failed if field.name in check.fields)
         figure = value.evidence.figure if value.evidence else None
         spots = {part: getattr(value.evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
         return cls(
@@ -77,7 +78,7 @@ class ValueOut(Schema):
             note=row.note,
             origin=value.origin,
             scale=plain(value.scale),
-            currency=value.currency,
+            currency=document.currency_of(value, field.type),
             evidence={part: SpotOut.of(spot) for part, spot in spots.items() if spot},
             memory=[InfluenceOut.model_validate(influence) for influence in value.influences],
         )
@@ -144,7 +145,7 @@ class DocumentOut(Schema):
             assignee=username(document.assignee),
             claimed_by=username(document.holder),
             fields={
-                field.name: ValueOut.of(row, (check.message for check in failed if field.name in check.fields))
+                field.name: ValueOut.of(document, field, row, failed)
                 for field, row in values_in_order(document, fields)
             },
             checks=[CheckOut.model_validate(check) for check in document.check_results],

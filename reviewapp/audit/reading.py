@@ -8,7 +8,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from reviewapp.audit.models import Event
-from reviewapp.documents.models import Document, Stage, Status
+from reviewapp.documents.models import Document, Stage
 from reviewapp.text import storable
 
 
@@ -33,7 +33,7 @@ def find_events(wanted: EventFilter) -> QuerySet[Event]:
         "at__gte": wanted.since and _start_of(wanted.since),
         "at__lte": wanted.until and _start_of(wanted.until) + timedelta(days=1, microseconds=-1),
     }
-    blind = Document.objects.filter(status=Status.IN_REVIEW, stage=Stage.SECOND).values(key=Cast("pk", CharField()))
+    blind = Document.objects.filter(stage=Stage.SECOND).values(key=Cast("pk", CharField()))
     return (
         Event.objects.filter(**{name: value for name, value in conditions.items() if value})
         .exclude(subject_type="document", subject_id__in=blind)

@@ -20,6 +20,7 @@ from reviewapp.catalog.models import (
     SecondReview,
     TypeField,
 )
+from reviewapp.documents.proposals import add_blank_values
 from reviewapp.errors import ConflictError, InvalidInputError
 from reviewapp.jobs.queue import enqueue
 from reviewapp.text import optional_text, required_text
@@ -66,6 +67,7 @@ def add_field(
     _, created = TypeField.objects.get_or_create(doc_type=doc_type, field=field, defaults={"position": last + 1})
     if created:
         record(user, "field.added", field, doc_type=doc_type.name, label=field.label, type=field.type)
+        add_blank_values(doc_type.name, field.name)
         _follow(doc_type.name)
     return field
 

@@ -1,15 +1,16 @@
 """Keeping a document's checks and summary figures in step with its values."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from datetime import date
 
 import msgspec
 from django.conf import settings
 
-from extraction.checks.rules import parse_rule
+from extraction.checks.rules import Rule, parse_rule
 from extraction.checks.run import run_checks
 from extraction.checks.witnesses import Witnesses
-from extraction.values import ApprovedFiling
+from extraction.values import ApprovedFiling, Value
 from reviewapp.catalog.models import CheckRule
 from reviewapp.documents.history import approved_filings
 from reviewapp.documents.models import Document, FieldValue
@@ -26,17 +27,24 @@ def recheck(document: Document, rows: Collection[FieldValue]) -> None:
     values = {row.field_id: row.current for row in rows}
     period = next((values[name].text for name in _PERIOD_FIELDS if name in values), None)
     document.period_end = date.fromisoformat(period) if period else None
-    rules = CheckRule.objects.filter(doc_type=str(document.doc_type_id))
+    document.currency = (values.get("currency", Value()).text or "")[:3]
     results = run_checks(
         values,
         doc_type=str(document.doc_type_id),
         witnesses=msgspec.convert(document.witnesses or {}, Witnesses),
         history=remembered_filings(document),
         expected=document.expected,
-        rules=[parse_rule(rule.expression, values.keys()) for rule in rules],
+        rules=list(_rules_for(str(document.doc_type_id), values.keys())),
     )
     document.checks = msgspec.to_builtins(results)
     count_flags(document, rows)
+
+
+def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[Rule]:
+    for rule in CheckRule.objects.filter(doc_type=doc_type):
+        # It was sound when it was added, so it can only name a field that has not reached this document yet.
+        with suppress(ValueError):
+            yield parse_rule(rule.expression, names)
 
 
 def count_flags(document: Document, rows: Collection[FieldValue]) -> None:

@@ -95,6 +95,12 @@ def withdraw_corrections(corrections: Iterable[Correction], state: CorrectionSta
         hooks.correction_undone(correction)
 
 
+def reinstate(correction: Correction) -> None:
+    correction.state = CorrectionState.STANDING
+    correction.save(update_fields=["state"])
+    hooks.correction_saved(correction)
+
+
 @contextmanager
 def _editing(
     document_id: UUID | str, names: Sequence[str], user: User, version: int | None
@@ -123,8 +129,7 @@ def _enter(document: Document, row: FieldValue, entry: Entry, user: User) -> Non
         row.state, row.corrected_json = FieldState.ACCEPTED, None
         record(user, "value.accepted", document, field=row.field_id, was=was, value=row.text, note=note)
         return
-    proposed = row.proposed
-    value = replace(value, currency=value.currency or proposed.currency)
+    value = replace(value, currency=value.currency or row.proposed.currency)
     row.state, row.corrected_json = FieldState.CORRECTED, msgspec.to_builtins(value)
     correction = Correction.objects.create(
         document=document,
@@ -151,10 +156,7 @@ def _restore(document: Document, row: FieldValue, snapshot: _Snapshot, user: Use
         return
     withdraw_corrections([standing] if standing else [], CorrectionState.UNDONE)
     if snapshot.correction_id is not None:
-        earlier = Correction.objects.get(pk=snapshot.correction_id)
-        earlier.state = CorrectionState.STANDING
-        earlier.save(update_fields=["state"])
-        hooks.correction_saved(earlier)
+        reinstate(Correction.objects.get(pk=snapshot.correction_id))
 
 
 def _snapshot(row: FieldValue, correction_id: int | None) -> _Snapshot:

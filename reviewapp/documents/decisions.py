@@ -13,6 +13,7 @@ from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.locking import changing, drop_claim, reviewing
 from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import Document, FieldState, FieldValue, Outcome, Review, Stage, Status
+from reviewapp.documents.proposals import store_proposals
 from reviewapp.documents.requeue import queue_for_reading
 from reviewapp.errors import ConflictError, InvalidInputError
 from reviewapp.learning import hooks
@@ -46,6 +47,8 @@ def approve(
         objections = objections_to(document, rows)
         if objections and not reason:
             raise OverrideNeededError(f"{' '.join(objections)} To approve anyway, give a reason.")
+        if document.stage != Stage.FIRST and not second_review.has_anything_to_compare(document, rows):
+            document.stage = Stage.FIRST
         review = _end_stage(document, rows, user, Outcome.APPROVED, reason if objections or reviewed_elsewhere else "")
         (_approve_for_good if reviewed_elsewhere else _advance)(document, rows, review)
     return document
@@ -90,7 +93,8 @@ def reopen(
             standing.filter(field__in=reread).update(state=FieldState.UNTOUCHED, unchecked=False)
             queue_for_reading(document)
         else:
-            count_flags(document, list(document.field_values.all()))
+            # Its type may have gained or lost fields since.
+            store_proposals(document, {})
     return document
 
 

@@ -14,7 +14,7 @@ from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.dashboards import hooks as figures
 from reviewapp.documents.locking import reviewing
-from reviewapp.documents.models import Document, Stage, Status
+from reviewapp.documents.models import Document, Status
 from reviewapp.documents.requeue import queue_for_reading, refresh_waiting
 from reviewapp.errors import ConflictError, InvalidInputError
 from reviewapp.learning import hooks
@@ -40,10 +40,6 @@ def identify_as(
             document.issuer, document.issuer_chosen = issuers.find_or_create_issuer(storable(issuer)), True
         if (document.doc_type_id, document.issuer) == (old_type, old_issuer):
             return document
-        if document.doc_type_id != old_type:
-            # An earlier review was of other fields, so there is nothing left to compare with.
-            document.stage, document.first_reviewer = Stage.FIRST, None
-            document.field_values.update(disputed=False)
         if document.status != Status.FAILED:
             queue_for_reading(document)
         document.save()
@@ -89,7 +85,10 @@ def merge_issuers(*, source: Issuer, target: Issuer, user: User) -> None:
     """`target` takes over the names, documents and memory of `source`, which then ceases to exist."""
     if source == target:
         raise InvalidInputError("An issuer cannot be merged with itself.")
-    if len(Issuer.objects.filter(pk__in=[source.pk, target.pk]).select_for_update().order_by("pk")) < 2:
+    # Documents before issuers, the order in which a reviewer's save takes them.
+    both = [source.pk, target.pk]
+    list(Document.objects.filter(issuer__in=both).select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    if len(Issuer.objects.filter(pk__in=both).select_for_update(no_key=True).order_by("pk")) < 2:
         raise ConflictError("One of the two issuers has just been merged into another.")
     issuers.move_names(source=source, target=target)
     source.documents.update(issuer=target, version=F("version") + 1)

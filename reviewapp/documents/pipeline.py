@@ -1,7 +1,7 @@
 """From a stored file to values that are ready for review: read, classify, recall, extract, check, one write."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from extraction.agent.state import Notice, NoticeKind
 from extraction.agent.stepper import Progress
 from extraction.agent.tools import THOROUGH_OCR, pages_for_thorough_ocr
 from extraction.brief import Brief
@@ -79,12 +80,13 @@ def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model
             raise _OcrNeededError
         read_scan(source)
         keep_ocr(document, source)
-        _identify(document, source)
+        notices = _identify(document, source)
         brief = hooks.brief_for(document, source)
         plan = plan_of(brief, str(document.doc_type_id))
         if not may_ocr and THOROUGH_OCR in (*plan.steps, *plan.fallback) and pages_for_thorough_ocr(source):
             raise _OcrNeededError
         extraction, seconds_before = run_agent(document, source, brief, model=model, progress=progress)
+    extraction = replace(extraction, notices=(*notices, *extraction.notices))
     return _Result(brief, extraction, seconds_before + time.monotonic() - started)
 
 
@@ -118,7 +120,8 @@ def _wants_reading(document: Document) -> bool:
     return document.is_busy or (document.status == Status.IN_REVIEW and not document.touched)
 
 
-def _identify(document: Document, source: PdfDocument) -> None:
+def _identify(document: Document, source: PdfDocument) -> list[Notice]:
+    """Returns what the reviewer should know of memory's part in it."""
     printed = classify(source)
     document.classification, document.page_count = msgspec.to_builtins(printed), source.page_count
     known = hooks.identify(source, printed)
@@ -126,6 +129,15 @@ def _identify(document: Document, source: PdfDocument) -> None:
         document.doc_type_id = known.doc_type if DocumentType.objects.filter(pk=known.doc_type).exists() else OTHER
     if not document.issuer_chosen:
         document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
+    changed = {
+        "type": not document.doc_type_chosen and document.doc_type_id == known.doc_type != printed.doc_type,
+        "issuer": not document.issuer_chosen and known.issuer != printed.issuer,
+    }
+    return [
+        Notice(NoticeKind.MEMORY, f"The {what} comes from an earlier correction, not from the cover. Please check it.")
+        for what, by_memory in changed.items()
+        if by_memory
+    ]
 
 
 @transaction.atomic

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from extraction.values import Value
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import count_flags, recheck
-from reviewapp.documents.corrections import withdraw_corrections
+from reviewapp.documents.corrections import reinstate, withdraw_corrections
 from reviewapp.documents.lookup import NOT_YET_READ
-from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue
+from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue, Status
 
 _KEY = ("id", "document", "field")
 
@@ -18,7 +18,7 @@ def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
     existing = {row.field_id: row for row in document.field_values.all()}
     gone = existing.keys() - set(names)
     if gone:
-        withdraw_corrections(document.corrections.standing().filter(field__in=gone), CorrectionState.UNDONE)
+        withdraw_corrections(document.corrections.standing().filter(field__in=gone), CorrectionState.SHELVED)
         document.field_values.filter(field__in=gone).delete()
     rows = [existing.get(name) or FieldValue(document=document, field_id=name) for name in names]
     open_rows = [row for row in rows if row.state == FieldState.UNTOUCHED and not (row.unchecked or row.disputed)]
@@ -28,6 +28,8 @@ def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
         value = values.get(row.field_id) or current or NOT_YET_READ
         changed |= value != current
         row.propose(value)
+    if existing.keys() != set(names) and document.touched:
+        _bring_back_corrections(document, {row.field_id: row for row in rows if not row.pk})
     if changed:
         # They describe values that are no longer there to go back to.
         document.edits.all().delete()
@@ -40,3 +42,21 @@ def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
     FieldValue.objects.bulk_update([row for row in open_rows if row.pk], columns)
     FieldValue.objects.bulk_create([row for row in open_rows if not row.pk])
     return changed
+
+
+def add_blank_values(doc_type: str, name: str) -> None:
+    """Lets reviewers fill a new field at once, before their documents have been read for it."""
+    waiting = Document.objects.filter(doc_type=doc_type, status=Status.IN_REVIEW).values_list("pk", flat=True)
+    rows = [FieldValue(document_id=document_id, field_id=name) for document_id in waiting]
+    for row in rows:
+        row.propose(NOT_YET_READ)
+    FieldValue.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
+
+
+def _bring_back_corrections(document: Document, returned: Mapping[str, FieldValue]) -> None:
+    shelved = document.corrections.filter(state=CorrectionState.SHELVED, stage=document.stage, field__in=list(returned))
+    for correction in shelved:
+        row = returned[correction.field_id]
+        row.corrected_json, row.text, row.note = correction.value_json, correction.value.text, correction.note
+        row.state, row.changed_by_id, row.changed_at = FieldState.CORRECTED, correction.user_id, correction.created_at
+        reinstate(correction)

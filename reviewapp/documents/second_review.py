@@ -47,6 +47,12 @@ def latest_review(document: Document, stage: Stage) -> Review:
     return document.reviews.filter(stage=stage, outcome=Outcome.APPROVED).select_related("user").latest("id")
 
 
+def has_anything_to_compare(document: Document, rows: Collection[FieldValue]) -> bool:
+    """Not once the document has been given a type that shares no field with the one first reviewed."""
+    first, names = latest_review(document, Stage.FIRST).values_json.keys(), {row.field_id for row in rows}
+    return bool(first & names) or first == names
+
+
 def differences(review: Review, rows: Collection[FieldValue]) -> list[FieldValue]:
     theirs = review.values
     return [row for row in rows if row.field_id in theirs and theirs[row.field_id].text != row.text]

@@ -111,7 +111,7 @@ def _record(document: Document, row: FieldValue, value: Value) -> Record:
         label=row.field.label,
         type=FieldType(row.field.type),
         value=value.text,
-        currency=value.currency,
+        currency=document.currency_of(value, FieldType(row.field.type)),
         unchecked=row.unchecked,
         unreadable=value.unreadable,
         corrected=row.state == FieldState.CORRECTED,

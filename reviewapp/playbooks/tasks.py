@@ -13,8 +13,8 @@ from reviewapp.documents.originals import open_source
 from reviewapp.jobs.registry import job
 
 
-# Nobody waits for a shortcut, so it is learned at low priority, apart from the lessons that fix values.
-@job("learn-playbook", queue="background", counts_as_pending=False)
+# A shortcut can wait, so it is learned at low priority, apart from the lessons that fix values.
+@job("learn-playbook", queue="background")
 def learn_playbook(*, document_id: str) -> None:
     filing = Filing.objects.filter(key=document_id).first()
     run = Run.objects.filter(document=UUID(document_id)).select_related("document").defer("brief").order_by("pk").last()

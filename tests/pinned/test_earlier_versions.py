@@ -1,4 +1,3 @@
-import csv
 from pathlib import Path
 
 import pytest
@@ -6,6 +5,7 @@ from django.core.management import call_command
 
 from memory.models import Fact
 from tests.instances import Instance
+from tests.pinned.make import approved_values
 
 FOLDER = Path(__file__).parent
 
@@ -21,9 +21,8 @@ def test_a_stored_instance_opens_with_its_audit_chain_and_values(file):
     with Instance() as instance:
         instance.run("restore", file)
         assert "All intact" in instance.run("verify").stdout
-        instance.run("export", "values.csv")
-        with (instance.folder / "values.csv").open(encoding="utf-8-sig") as values:
-            assert any(row["field"] == "revenue" and row["value"] for row in csv.DictReader(values))
+        values = FOLDER / f"{file.stem.replace('instance', 'values')}.txt"
+        assert approved_values(instance) == values.read_text(encoding="utf-8")
 
 
 @pinned("memory-*.json")

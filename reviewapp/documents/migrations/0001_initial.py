@@ -1,9 +1,10 @@
+import uuid
+
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
-import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -58,6 +59,7 @@ class Migration(migrations.Migration):
                 ("issuer_chosen", models.BooleanField(default=False)),
                 ("classification", models.JSONField(null=True)),
                 ("period_end", models.DateField(null=True)),
+                ("currency", models.CharField(blank=True, max_length=3)),
                 ("expected", models.JSONField(default=dict)),
                 ("witnesses", models.JSONField(null=True)),
                 ("checks", models.JSONField(default=list)),
@@ -178,6 +180,7 @@ class Migration(migrations.Migration):
                             ("replaced", "Replaced"),
                             ("undone", "Undone"),
                             ("set_aside", "Set aside"),
+                            ("shelved", "Shelved"),
                         ],
                         default="standing",
                         max_length=10,
@@ -424,7 +427,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="document",
             index=models.Index(
-                condition=models.Q(("stage", "settlement")), fields=["status"], name="document_disputed"
+                condition=models.Q(("stage", "first"), _negated=True), fields=["status"], name="document_later_stage"
             ),
         ),
         migrations.AddIndex(

@@ -10,6 +10,8 @@ from django.db.models.functions import Upper
 from django.utils import timezone
 
 from extraction.checks.result import CheckResult
+from extraction.fields import FieldType
+from extraction.values import Value
 from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType
@@ -76,12 +78,14 @@ class Document(models.Model):
     issuer_chosen = models.BooleanField(default=False)
     # The `Classification` that the file's content gave, before memory or a person had a say.
     classification = models.JSONField(null=True)
+    # Copies of two of its values, as they stand now.
     period_end = models.DateField(null=True)
+    currency = models.CharField(max_length=3, blank=True)
 
     expected = models.JSONField(default=dict)
     witnesses = models.JSONField(null=True)
     checks = models.JSONField(default=list)
-    # What the last reading has to tell the reviewer, each as `kind` and `text`: a model's failure, or its question.
+    # What the last reading has to tell the reviewer, each as `kind` and `text`.
     notices = models.JSONField(default=list)
     # Flagged values that nobody has dealt with yet.
     open_flags = models.PositiveSmallIntegerField(default=0)
@@ -108,7 +112,7 @@ class Document(models.Model):
             models.Index(F("status"), *QUEUE_ORDER, name="document_queue"),
             models.Index(fields=["issuer", "status", "-period_end"], name="document_history"),
             models.Index(fields=["status"], condition=Q(escalated=True), name="document_escalated"),
-            models.Index(fields=["status"], condition=Q(stage=Stage.SETTLEMENT), name="document_disputed"),
+            models.Index(fields=["status"], condition=~Q(stage=Stage.FIRST), name="document_later_stage"),
             GinIndex(OpClass(Upper("file_name"), name="gin_trgm_ops"), name="document_file_name_trigrams"),
         ]
         constraints = [
@@ -134,6 +138,11 @@ class Document(models.Model):
     def holder(self) -> User | None:
         """Whoever has a claim that has not lapsed."""
         return self.claimed_by if self.is_claimed else None
+
+    def currency_of(self, value: Value, field_type: FieldType) -> str | None:
+        """A value keeps the currency that it was read with, which a reviewer may since have corrected."""
+        is_amount = value.text is not None and field_type in (FieldType.MONEY, FieldType.PER_SHARE)
+        return (self.currency or value.currency) if is_amount else None
 
     @property
     def check_results(self) -> list[CheckResult]:

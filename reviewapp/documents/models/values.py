@@ -64,12 +64,13 @@ class FieldValue(models.Model):
         return self.disputed or (self.flagged and self.state == FieldState.UNTOUCHED and not self.unchecked)
 
     def propose(self, value: Value) -> None:
+        """For a row that is untouched, though it may carry a note."""
         self.proposed_json = msgspec.to_builtins(value)
         self.proposed_text = value.text
         self.flagged = value.needs_attention
         self.fact_ids = sorted({influence.fact_id for influence in value.influences if influence.fact_id})
         self.shaped_by_memory = bool(value.influences)
-        self.reset()
+        self.text = value.text
 
     def reset(self) -> None:
         """Back to the proposal, as if nobody had seen it."""
@@ -85,6 +86,8 @@ class CorrectionState(models.TextChoices):
     UNDONE = "undone", "Undone"
     # Made in a first review, and kept out of sight so that the second is blind.
     SET_ASIDE = "set_aside", "Set aside"
+    # Its field left the document, and brings it back if it returns.
+    SHELVED = "shelved", "Shelved"
 
 
 class CorrectionManager(models.Manager["Correction"]):

@@ -5,6 +5,7 @@ from reviewapp.catalog import editing
 from reviewapp.catalog.built_in import install_built_in_types
 from reviewapp.catalog.lookup import document_type_named, fields_of
 from reviewapp.catalog.models import Field
+from reviewapp.documents import decisions
 from reviewapp.documents.lookup import get_document
 from reviewapp.errors import ConflictError, InvalidInputError
 from tests.documents import approve, row, type_in, values
@@ -39,6 +40,19 @@ def test_a_new_field_reaches_documents_under_review_and_spares_their_corrections
 
     assert row(document, "stock").needs_attention
     assert values(document)["revenue"] == "1"
+
+
+def test_a_new_field_and_its_check_apply_at_once_and_to_a_reopened_document(inbox, annual, admin):
+    reopened, waiting = inbox.ready(), inbox.ready()
+    approve(reopened, admin)
+    add(annual, admin)
+    editing.add_rule(annual, "stock <= total_assets", user=admin)
+    decisions.reopen(reopened.pk, user=admin, reason="To add the stock.")
+
+    for document in (reopened, waiting):
+        assert [check.fields for check in type_in(document, "stock", "99bn", admin).failed_checks] == [
+            ("stock", "total_assets")
+        ]
 
 
 def test_a_removed_field_stays_on_approved_documents_and_is_not_installed_again(inbox, annual, admin):

@@ -2,13 +2,13 @@ from decimal import Decimal
 
 import pytest
 
-from reviewapp.documents import corrections, decisions, requeue
+from reviewapp.documents import corrections, decisions, identity, requeue
 from reviewapp.documents.entries import NOWHERE_WARNING, clicked_entry, typed_entry
 from reviewapp.documents.locking import StaleVersionError
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import FieldState, Status
 from reviewapp.errors import ConflictError, InvalidInputError
-from tests.documents import approve, row, type_in, values
+from tests.documents import Api, approve, row, type_in, values
 
 
 @pytest.fixture
@@ -88,6 +88,29 @@ def test_a_note_is_stored_whatever_characters_it_holds(document, reviewer):
     type_in(document, "revenue", "1", reviewer)
     corrections.set_note(document.pk, "revenue", "see\0 the <b>footer</b> \ud800", user=reviewer)
     assert document.corrections.standing().get().note == "see the <b>footer</b> ?"
+
+
+def test_a_corrected_currency_is_that_of_every_amount(document, reviewer):
+    type_in(document, "currency", "cad", reviewer)
+    approve(document, reviewer)
+    fields = Api(reviewer).ok("GET", f"/documents/{document.pk}")["fields"]
+    exported = b"".join(Api(reviewer).call("GET", "/exports/values.csv?field=revenue"))
+    assert (fields["revenue"]["currency"], b",86400000000,CAD," in exported) == ("CAD", True)
+
+
+def test_a_mistaken_change_of_type_loses_no_correction(inbox, document, reviewer):
+    type_in(document, "revenue", "1", reviewer, note="Mine.")
+    for doc_type in ("other", "annual_report"):
+        identity.identify_as(document.pk, user=reviewer, doc_type=doc_type)
+        inbox.run_jobs()
+    assert (values(document)["revenue"], row(document, "revenue").note, standing(document)) == ("1", "Mine.", ["1"])
+
+
+def test_a_note_on_an_uncorrected_value_outlasts_another_reading(inbox, document, reviewer):
+    corrections.set_note(document.pk, "cash", "Ask about this.", user=reviewer)
+    identity.identify_as(document.pk, user=reviewer, issuer="Another Name Ltd")
+    inbox.run_jobs()
+    assert row(document, "cash").note == "Ask about this."
 
 
 def test_a_clean_filing_is_approved_without_a_reason(document, reviewer):

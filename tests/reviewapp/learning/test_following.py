@@ -98,6 +98,7 @@ def test_a_corrected_issuer_teaches_what_the_printed_name_means(team):
     team.finish(team.settled(document))
     team.finish(later := team.receive(2020, "Shell Holdco LLC"))
     assert later.issuer.name == ALDER
+    assert "The issuer comes from an earlier correction" in later.notices[0]["text"]
 
     facts.reject(Fact.objects.get(kind="identity"), actor=team.admin)
     assert team.receive(2021, "Shell Holdco LLC").issuer.name == "Shell Holdco LLC"
@@ -139,6 +140,21 @@ def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(
         "payable": "2024-11-02",
         "rate": "1.1",
     }
+
+
+def test_one_retyped_document_with_no_issuer_retypes_no_issuers_filings(team):
+    editing.add_type(name="notice", label="Dividend notice", user=team.admin)
+    first = team.receive_pages(notice("", "Quay Street", date(2024, 3, 14), "0.45"))
+    identity.identify_as(first.pk, user=team.reviewer, doc_type="notice")
+    team.finish(team.settled(first))
+    assert team.receive_pages(notice(CEDAR, "Quay Street", date(2024, 9, 2), "0.50")).doc_type_id == "other"
+
+
+def test_reopening_one_document_does_not_undo_an_admins_approval(taxed):
+    first, _ = taxed.teach_tax(2019, 2020)
+    facts.approve(own_fact("tax"), actor=taxed.admin)
+    reopen(taxed, first)
+    assert (own_fact("tax").status, own_fact("tax").support) == ("active", 1)
 
 
 def test_documents_that_name_no_issuer_learn_from_one_another(team):
