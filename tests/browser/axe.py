@@ -11,7 +11,7 @@ def violations(page, within, **options):
 
 
 def assert_accessible(page, within=None):
-    """The page, or the part that a selector names, breaks no WCAG AA rule that axe knows, and keeps its contrast in the dark."""
+    """The page, or the part that a selector names, passes axe at WCAG AA, and keeps its contrast in the dark."""
     assert violations(page, within, runOnly=WCAG_AA) == []
     page.emulate_media(color_scheme="dark")
     assert violations(page, within, runOnly=["color-contrast"]) == []
