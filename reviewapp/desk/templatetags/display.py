@@ -10,6 +10,7 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
 from extraction.fields import FieldType
+from extraction.lessons.sentences import SCALE_NAMES
 from extraction.values import plain
 
 register = template.Library()
@@ -17,15 +18,6 @@ register = template.Library()
 MINUS = "−"
 NOTHING = "–"
 SHORT_SCALES = ((10**12, "tn"), (10**9, "bn"), (10**6, "m"), (10**3, "k"))
-SCALE_NAMES = {
-    Decimal("0.01"): "hundredths",
-    Decimal(1): "units",
-    Decimal(10**3): "thousands",
-    Decimal(10**5): "lakhs",
-    Decimal(10**6): "millions",
-    Decimal(10**7): "crores",
-    Decimal(10**9): "billions",
-}
 Number = Decimal | int | float | str
 
 

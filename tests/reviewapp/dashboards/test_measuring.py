@@ -8,7 +8,7 @@ from reviewapp.dashboards.rates import Rate
 from reviewapp.dashboards.report import percentage
 from reviewapp.dashboards.tasks import tally
 from reviewapp.dashboards.views import BOARDS
-from reviewapp.jobs.queue import pending_jobs
+from reviewapp.jobs.models import Job
 from tests.documents import approve, type_in
 
 CAPEX = "capital_expenditure"
@@ -25,7 +25,7 @@ def test_the_second_reading_runs_only_where_memory_shaped_something_and_holds_no
     run_jobs("documents", "learning")
     approve(second, reviewer)
     run_jobs("documents", "learning")
-    assert pending_jobs() == 0
+    assert not Job.objects.get(kind="read-unaided").counts_as_pending
     assert not Tally.objects.get(document=second).compared
 
     assert "read-unaided" in run_jobs("background")

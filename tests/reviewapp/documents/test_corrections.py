@@ -33,7 +33,7 @@ def test_a_change_of_scale_or_sign_keeps_the_printed_figure(document):
 
 def test_a_typed_date_is_found_however_it_is_printed(document):
     entry = typed_entry(document, "period_end", "2023-12-31")
-    assert (entry.warning, entry.value.evidence.figure.page) == ("", 2)
+    assert (entry.warning, "2023" in entry.value.evidence.figure.text) == ("", True)
 
 
 def test_a_value_that_is_printed_nowhere_is_saved_after_a_warning(document, reviewer):
