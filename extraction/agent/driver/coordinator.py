@@ -1,6 +1,5 @@
 """Decides which fields a model gets, gives each group of them to a worker, and has the results judged."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,7 +19,7 @@ from extraction.llm.messages import Model, ModelError, digest
 from extraction.playbook import Instruction, ModelFields, ModelPlan, Plan
 from extraction.values import Origin
 
-_FIELDS_A_WORKER = 4
+_FIELDS_A_WORKER = 6
 _PAGES_A_WORKER = 3
 
 
@@ -40,20 +39,19 @@ def fields_for_model(memory: WorkingMemory, plan: ModelPlan) -> list[str]:
 
 
 def groups_of(fields: Sequence[FieldSpec], index: PageIndex) -> list[Group]:
-    """Fields that are likeliest to be on the same page share a worker."""
-    pages = {spec: index.pages_for(spec) for spec in fields}
-    by_page: dict[int, list[FieldSpec]] = defaultdict(list)
+    """Fields that need the same page share a worker while it has room, so that few pages are sent twice."""
+    groups: list[Group] = []
     for spec in fields:
-        by_page[pages[spec][0]].append(spec)
-    batches = [
-        specs[start : start + _FIELDS_A_WORKER]
-        for specs in by_page.values()
-        for start in range(0, len(specs), _FIELDS_A_WORKER)
-    ]
-    return [
-        Group(tuple(batch), tuple(dict.fromkeys(page for spec in batch for page in pages[spec]))[:_PAGES_A_WORKER])
-        for batch in batches
-    ]
+        pages = index.pages_for(spec)[:_PAGES_A_WORKER]
+        for position, group in enumerate(groups):
+            together = tuple(dict.fromkeys((*group.pages, *pages)))
+            shares_a_page = len(together) < len(group.pages) + len(pages)
+            if shares_a_page and len(together) <= _PAGES_A_WORKER and len(group.fields) < _FIELDS_A_WORKER:
+                groups[position] = Group((*group.fields, spec), together)
+                break
+        else:
+            groups.append(Group((spec,), pages))
+    return groups
 
 
 def consult(stepper: Stepper, plan: Plan, model: Model, earlier: Mapping[str, Answer]) -> None:
