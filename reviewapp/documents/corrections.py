@@ -20,6 +20,8 @@ from reviewapp.errors import ConflictError
 from reviewapp.learning import hooks
 from reviewapp.text import optional_text
 
+_EDITED = ["corrected_json", "text", "state", "unchecked", "disputed", "note", "changed_by", "changed_at"]
+
 
 @dataclass(frozen=True, slots=True)
 class _Snapshot:
@@ -110,7 +112,8 @@ def _editing(
         if unknown := [name for name in names if name not in every]:
             raise no_such_field(unknown[0])
         rows = {name: every[name] for name in names}
-        standing = dict(document.corrections.standing().values_list("field", "pk"))
+        any_corrected = any(row.state == FieldState.CORRECTED for row in rows.values())
+        standing = dict(document.corrections.standing().values_list("field", "pk")) if any_corrected else {}
         before = {name: _snapshot(row, standing.get(name)) for name, row in rows.items()}
         Edit.objects.create(document=document, before=msgspec.to_builtins(before))
         yield document, rows
@@ -123,7 +126,8 @@ def _editing(
 def _enter(document: Document, row: FieldValue, entry: Entry, user: User) -> None:
     note = row.note if entry.note is None else optional_text(entry.note, what="note")
     value, was = as_reviewed(entry.value), row.text
-    withdraw_corrections(document.corrections.standing().filter(field=row.field_id), CorrectionState.REPLACED)
+    if row.state == FieldState.CORRECTED:
+        withdraw_corrections(document.corrections.standing().filter(field=row.field_id), CorrectionState.REPLACED)
     row.text, row.note, row.unchecked, row.disputed = value.text, note, False, False
     if value.text == row.proposed_text:
         row.state, row.corrected_json = FieldState.ACCEPTED, None
@@ -165,4 +169,4 @@ def _snapshot(row: FieldValue, correction_id: int | None) -> _Snapshot:
 
 def _save(row: FieldValue, user: User) -> None:
     row.changed_by, row.changed_at = user, timezone.now()
-    row.save()
+    row.save(update_fields=_EDITED)

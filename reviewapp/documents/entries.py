@@ -112,6 +112,6 @@ def _require_place(document: Document, page: int | None, boxes: Sequence[Box]) -
 
 def _likely_pages(document: Document, row: FieldValue, pointed_at: int | None) -> list[int]:
     """Where the reviewer pointed, then where this field was read, then where the others were."""
-    values = [row.proposed, *(other.current for other in document.field_values.order_by("id"))]
-    pages = [pointed_at, *(value.evidence.figure.page for value in values if value.evidence)]
-    return list(dict.fromkeys(filter(None, pages)))
+    own = row.proposed.evidence
+    others = document.field_values.order_by("id").values_list("proposed_json__evidence__figure__page", flat=True)
+    return list(dict.fromkeys(filter(None, (pointed_at, own.figure.page if own else None, *others))))

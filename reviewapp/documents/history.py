@@ -1,12 +1,18 @@
 """What was approved on an issuer's other filings."""
 
-from django.db.models import F
+from django.db.models import F, JSONField
+from django.db.models.expressions import RawSQL
 
 from extraction.values import ApprovedFiling
-from reviewapp.documents.models import Document, FieldValue, Status
+from reviewapp.documents.models import Document, Status
 
 # Two years of quarters, so that last year's same quarter is always among them.
 _FILINGS = 10
+# Every save reads the history, so it comes in one query and one row a filing.
+_CHECKED_VALUES = """
+    SELECT jsonb_object_agg(field_id, text) FROM documents_fieldvalue
+    WHERE document_id = documents_document.id AND NOT unchecked
+"""
 
 
 def approved_filings(document: Document) -> list[ApprovedFiling]:
@@ -17,14 +23,8 @@ def approved_filings(document: Document) -> list[ApprovedFiling]:
     if document.period_end:
         others = others.filter(period_end__lt=document.period_end)
     latest = others.order_by(F("period_end").desc(nulls_last=True), "-decided_at")[:_FILINGS]
-    filings = {
-        pk: ApprovedFiling(doc_type, period_end, {})
-        for pk, doc_type, period_end in latest.values_list("pk", "doc_type", "period_end")
-    }
-    checked = FieldValue.objects.filter(document__in=list(filings), unchecked=False)
-    for document_id, name, text in checked.values_list("document", "field", "text"):
-        filings[document_id].values[name] = text
-    return list(filings.values())
+    rows = latest.values_list("doc_type", "period_end", RawSQL(_CHECKED_VALUES, (), JSONField()))
+    return [ApprovedFiling(doc_type, period_end, values or {}) for doc_type, period_end, values in rows]
 
 
 def previous_filing(document: Document) -> ApprovedFiling | None:

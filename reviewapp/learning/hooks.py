@@ -1,5 +1,7 @@
 """What the review workflow tells memory, and asks of it. Slow work is only queued here."""
 
+from datetime import timedelta
+
 from django.conf import settings
 
 from extraction.brief import Brief
@@ -15,6 +17,9 @@ from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.records import change_of, document_info, source_of
+
+# Diagnosis would otherwise compete for a processor with the reply to the save that caused it.
+_AFTER_THE_REPLY = timedelta(milliseconds=150)
 
 
 def identify(source: Source, classification: Classification) -> Classification:
@@ -39,7 +44,7 @@ def step_finished(document: Document, tool: str) -> None:
 
 def correction_saved(correction: Correction) -> None:
     recording.record_correction(document_info(correction.document), change_of(correction))
-    _learn_from(correction.document)
+    _learn_from(correction.document, delay=_AFTER_THE_REPLY)
 
 
 def correction_undone(correction: Correction) -> None:
@@ -71,5 +76,5 @@ def issuers_merged(*, source: Issuer, target: Issuer, user: User) -> None:
     enqueue("pool-evidence", key=str(target.pk), issuer_id=target.pk)
 
 
-def _learn_from(document: Document) -> None:
-    enqueue("learn", key=str(document.pk), document_id=str(document.pk))
+def _learn_from(document: Document, *, delay: timedelta | None = None) -> None:
+    enqueue("learn", key=str(document.pk), delay=delay, document_id=str(document.pk))
