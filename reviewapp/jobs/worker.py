@@ -27,9 +27,9 @@ from reviewapp.jobs.registry import kinds
 
 log = logging.getLogger(__name__)
 
-# Scans and upkeep get the processor only when text PDFs, learning and the screens leave it free.
+# People at the screens come before any job, and text PDFs and learning before scans and upkeep.
 PATIENT_QUEUES = ("scans", "background")
-NICENESS = 10
+NICENESS, PATIENT_NICENESS = 10, 19
 PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -58,7 +58,6 @@ class Worker:
         ).start()
 
     def _on_ready(self) -> None:
-        os.nice(NICENESS if self.queue in PATIENT_QUEUES else 0)
         presence.attend(self.queue, on_lost=lambda: _leave("it lost the database"))
 
     def drain(self) -> None:
@@ -116,6 +115,7 @@ def preload() -> None:
 
 
 def run_worker(queue: str) -> None:
+    os.nice(PATIENT_NICENESS if queue in PATIENT_QUEUES else NICENESS)
     worker = Worker(queue)
     signal.signal(signal.SIGTERM, worker.stop)
     connection.ensure_connection()

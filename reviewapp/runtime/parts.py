@@ -2,6 +2,7 @@
 
 import functools
 import socket
+import sys
 import time
 from collections.abc import Iterable
 
@@ -17,6 +18,8 @@ from reviewapp.runtime.supervisor import Child
 
 # The web process of a killed instance takes a moment to notice, and to let go of the port.
 WAIT_FOR_PORT_SECONDS = 4
+# After each query a request waits this long for any thread that is computing, and a save makes dozens of queries.
+THREAD_TURN_SECONDS = 0.0005
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -45,6 +48,7 @@ def web(listener: socket.socket) -> Child:
 def _run_web(listener: socket.socket) -> None:
     from reviewapp.asgi import application
 
+    sys.setswitchinterval(THREAD_TURN_SECONDS)
     warm_up()
     config = uvicorn.Config(
         application,

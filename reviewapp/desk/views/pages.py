@@ -12,21 +12,14 @@ from django.views.decorators.http import require_GET, require_POST
 from extraction.capture import Figure, figures_on
 from extraction.errors import UnreadableFileError
 from extraction.pdf.document import PdfDocument
-from extraction.statements.reading import Reading
-from extraction.tables.model import StatementKind
 from reviewapp.accounts.permissions import Permission, requires
+from reviewapp.desk.outline import statement_pages
 from reviewapp.documents.models import Document
 from reviewapp.documents.originals import open_source
 from reviewapp.documents.requeue import request_page_reading
 
 _DAY_SECONDS = 24 * 3600
 _LONGEST_QUERY = 200
-_STATEMENT_NAMES = {
-    StatementKind.INCOME: "Income",
-    StatementKind.BALANCE: "Balance sheet",
-    StatementKind.CASH_FLOW: "Cash flow",
-    StatementKind.EQUITY: "Equity",
-}
 
 
 @requires(Permission.READ)
@@ -70,10 +63,7 @@ def search(request: HttpRequest, document_id: UUID) -> HttpResponse:
 def outline(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = _document(document_id)
     with _opened(document) as source:
-        reading = Reading(source, str(document.doc_type_id))
-        statements = [
-            (table.pages[0], name) for kind, name in _STATEMENT_NAMES.items() if (table := reading.primary(kind))
-        ]
+        statements = statement_pages(document, source)
     return render(request, "desk/review/outline.html", {"statements": statements})
 
 
