@@ -3,6 +3,7 @@
 import django.contrib.postgres.indexes
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 import pgvector.django.vector
 from django.conf import settings
@@ -594,6 +595,21 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="episode",
             index=models.Index(fields=["created_at"], name="episode_by_age"),
+        ),
+        migrations.AddIndex(
+            model_name="episode",
+            index=django.contrib.postgres.indexes.GinIndex(
+                django.contrib.postgres.indexes.OpClass(
+                    django.db.models.functions.text.Upper("sentence"), name="gin_trgm_ops"
+                ),
+                django.contrib.postgres.indexes.OpClass(
+                    django.db.models.functions.text.Upper("note"), name="gin_trgm_ops"
+                ),
+                django.contrib.postgres.indexes.OpClass(
+                    django.db.models.functions.text.Upper("field"), name="gin_trgm_ops"
+                ),
+                name="episode_trigrams",
+            ),
         ),
         migrations.AddIndex(
             model_name="episode",

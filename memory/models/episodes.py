@@ -1,6 +1,8 @@
 """What happened in review, and the lessons that each document bore out."""
 
+from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
+from django.db.models.functions import Upper
 from django.utils import timezone
 from pgvector.django import VectorField
 
@@ -90,6 +92,10 @@ class Episode(models.Model):
         indexes = [
             models.Index(fields=["issuer", "-created_at"], name="episode_by_issuer"),
             models.Index(fields=["created_at"], name="episode_by_age"),
+            GinIndex(
+                *(OpClass(Upper(text), name="gin_trgm_ops") for text in ("sentence", "note", "field")),
+                name="episode_trigrams",
+            ),
             models.Index(
                 fields=["id"],
                 name="episode_to_embed",

@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from extraction.fields import FieldSpec, FieldType
 from reviewapp.catalog.models import LABEL_LENGTH, NAME_LENGTH, SecondReview
+from reviewapp.governance.names import reworded
 from reviewapp.text import MAX_NOTE_LENGTH
 
 VALUE_TYPES = {
@@ -75,11 +76,3 @@ def with_names(expression: str, fields: Sequence[FieldSpec]) -> str:
 
 def with_labels(expression: str, fields: Sequence[FieldSpec]) -> str:
     return reworded(expression, {field.name: field.label for field in fields})
-
-
-def reworded(expression: str, words: Mapping[str, str]) -> str:
-    if not words:
-        return expression
-    longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
-    return pattern.sub(lambda match: words.get(match[0].lower(), match[0]), " ".join(expression.split()))

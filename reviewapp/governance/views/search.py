@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,9 +12,9 @@ from memory.embeddings import EmbedderUnavailableError
 from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary
 from reviewapp.accounts.permissions import Permission, requires
 from reviewapp.governance.cards import decisions_for
-from reviewapp.governance.forms.catalog import reworded
 from reviewapp.governance.lookup import Filters, find_episodes, find_facts
-from reviewapp.governance.names import Names
+from reviewapp.governance.names import Names, reworded
+from reviewapp.governance.views.paging import UncountedPage
 from reviewapp.governance.views.replies import whole_number
 from reviewapp.text import storable
 
@@ -57,7 +56,7 @@ def _filters(request: HttpRequest) -> Filters:
 def _searched(request: HttpRequest, items: QuerySet[Any], filters: Filters) -> dict[str, Any]:
     """What has the words is paged. What is only close in meaning follows the first page."""
     query = storable(request.GET.get("q", ""))[:_LONGEST_QUERY].strip()
-    page = Paginator(search.by_words(items, query), _PAGE_SIZE).get_page(request.GET.get("page"))
+    page = UncountedPage(search.by_words(items, query), _PAGE_SIZE, request.GET.get("page"))
     closest, has_model = [], True
     if query and not page.has_other_pages():
         try:

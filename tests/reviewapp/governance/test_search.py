@@ -1,7 +1,7 @@
 import pytest
 
 from memory import embeddings, search
-from memory.models import Fact
+from memory.models import Fact, Filing
 from memory.similarity import embed_missing
 from tests.documents import Api
 from tests.reviewapp.governance.teaching import CAPEX, words_of
@@ -17,6 +17,21 @@ def test_every_word_must_appear_in_the_text_or_the_issuers_name(team, browsing):
         assert len(browsing.get("/memory", {"q": query}).context["page"]) == found, query
     assert fact.sentence in words_of(browsing.get("/memory/episodes", {"q": "our books"}))
     assert "No fact matches" in words_of(browsing.get("/memory", {"issuer": fact.issuer_id + 1}))
+
+
+@pytest.mark.parametrize("most_listed", [0, 10])
+def test_episodes_are_found_by_their_documents_title_a_page_at_a_time(team, browsing, monkeypatch, most_listed):
+    monkeypatch.setattr(search, "_MOST_LISTED", most_listed)
+    monkeypatch.setattr("reviewapp.governance.views.search._PAGE_SIZE", 1)
+    team.teach()
+    Filing.objects.update(title="Zebra.pdf")
+
+    pages = [
+        browsing.get("/memory/episodes", {"q": "zebra example", "runs": "yes", "page": n}).context["page"]
+        for n in (1, 2, "9" * 18)
+    ]
+
+    assert [(len(page), page.has_next) for page in pages] == [(1, True), (1, False), (0, False)]
 
 
 def test_what_is_only_close_in_meaning_follows_the_exact_matches(admin, browsing, run_jobs):
