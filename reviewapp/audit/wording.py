@@ -1,17 +1,54 @@
 """Events as people read them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from django.urls import reverse
+from django.utils.text import capfirst
 
 from reviewapp.audit.lineage import LoggedEvent
-from reviewapp.documents.models import Document
+from reviewapp.audit.subjects import Subject, subjects_of
+from reviewapp.desk.templatetags.display import field_value, percent
+from reviewapp.documents.models import Priority
+from reviewapp.governance.names import Names
 
-_ROUTES = {"document": "desk:document", "fact": "governance:fact", "playbook": "playbooks:playbook"}
-_FIRST = ("username", "field", "was", "value")
-_BULKY = {"run", "sha256"}
+# Any other action reads well enough as its own words.
+_ACTIONS = {
+    "document.ready": "Document read",
+    "document.refreshed": "Document read again",
+    "document.reread": "Value withdrawn",
+    "document.identified": "Issuer or type corrected",
+    "document.first_reviewed": "First review finished",
+    "document.disputed": "Second review differed",
+    "document.amended": "Document approved again",
+    "document.escalated": "Question asked",
+    "document.answered": "Question answered",
+    "value.noted": "Note written",
+    "value.undone": "Change undone",
+    "value.unchecked": "Value marked",
+    "fact.awaiting_decision": "Fact sent to the inbox",
+    "fact.excepted": "Exception made",
+    "policy.changed": "Memory settings changed",
+    "user.password_changed": "Password changed",
+}
+_LABELS = {
+    "doc_type": "type",
+    "type": "type of value",
+    "is_active": "active",
+    "single_sign_on": "single sign-on",
+    "second_review_percent": "sampled share (%)",
+    "override_reason": "approved despite objections, because",
+    "sentence": "",
+    "field": "",
+}
+_FIRST = ("field", "value", "sentence", "version", "status")
+# The download has these. On the page they would bury what changed.
+_LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id"}
+_SHARES = {"confidence", "pending_from", "active_above", "escalate_below"}
+# Where an event keeps what a detail was before it.
+_EARLIER = {"value": "was", "name": "was", "doc_type": "was_doc_type", "issuer": "was_issuer"}
+_WHEN_NULL = {"assignee": "nobody", "due_on": "no date"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,57 +56,84 @@ class Line:
     at: datetime
     actor: str | None
     what: str
-    subject: str
-    url: str | None
+    subject: Subject
+    # Pairs of a label, which may be empty, and its text.
     details: list[tuple[str, str]]
     digest: str | None
 
 
 def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) -> list[Line]:
-    events = list(events)
-    documents = Document.objects.filter(pk__in=[e.subject_id for e in events if e.subject_type == "document"])
-    names = {str(pk): name for pk, name in documents.values_list("pk", "file_name")}
+    events, names = list(events), Names()
+    subjects = subjects_of([(event.subject_type, event.subject_id) for event in events])
     return [
         Line(
             at=event.at,
             actor=event.actor,
-            what=_words(event.action).capitalize(),
-            subject=names.get(event.subject_id) or f"{event.subject_type} {event.subject_id}",
-            url=reverse(route, args=[event.subject_id]) if (route := _ROUTES.get(event.subject_type)) else None,
-            details=list(_details(event.details, only_field)),
+            what=_ACTIONS.get(event.action) or capfirst(_words(event.action)),
+            subject=subject,
+            details=list(_details(_relevant(event.details, subject, only_field), names, only_field)),
             digest=event.digest,
         )
-        for event in events
+        for event, subject in zip(events, subjects, strict=True)
     ]
 
 
-def _details(details: Mapping[str, object], only_field: str | None) -> Iterator[tuple[str, str]]:
+def _relevant(details: Mapping[str, Any], subject: Subject, only_field: str | None) -> dict[str, Any]:
+    """Without what the rest of the line already says."""
+    repeated = {"field"} if only_field or "sentence" in details else set()
+    repeated |= {name for name in ("name", "label") if details.get(name) == subject.name and "was" not in details}
+    kept = {name: each for name, each in details.items() if name not in _LEFT_OUT | repeated}
+    if only_field in details.get("values", ()):
+        kept["value"] = details["values"][only_field]
+    return kept
+
+
+def _details(details: Mapping[str, Any], names: Names, only_field: str | None) -> Iterator[tuple[str, str]]:
+    field_type = names.field_type(only_field or details.get("field", ""))
     # The database keeps no order of its own.
-    for name in sorted(details, key=lambda name: (_FIRST.index(name) if name in _FIRST else len(_FIRST), name)):
-        content = details[name]
-        if name in _BULKY or content in ("", []) or (name == "field" and only_field):
-            continue
-        if name == "values" and isinstance(content, dict):
-            if only_field in content:
-                yield "value", _text(content[only_field])
-            elif not only_field:
-                yield "values", str(len(content))
-        else:
-            yield _words(name), _text(content)
+    for name, stages in sorted(_changes(details), key=lambda each: (_rank(each[0]), each[0])):
+        if len(stages) > 1 or name in ("value", *_WHEN_NULL) or stages[0] not in (None, "", []):
+            texts = (field_value(each, field_type) if name == "value" else _text(name, each, names) for each in stages)
+            yield _LABELS.get(name, _words(name)), " → ".join(dict.fromkeys(texts))
+
+
+def _changes(details: Mapping[str, Any]) -> Iterator[tuple[str, Sequence[Any]]]:
+    """Each detail with its content, after its earlier content if the event has that."""
+    for name, content in details.items():
+        if name == "changes":
+            yield from content.items()
+        elif isinstance(content, dict) and content.keys() == {"from", "to"}:
+            yield name, (content["from"], content["to"])
+        elif _EARLIER.get(name) in details:
+            yield name, (details[_EARLIER[name]], content)
+        elif name not in _EARLIER.values():
+            yield name, (content,)
+
+
+def _rank(name: str) -> int:
+    return _FIRST.index(name) if name in _FIRST else len(_FIRST) + name.endswith("reason")
 
 
 def _words(name: str) -> str:
     return name.replace(".", " ").replace("_", " ")
 
 
-def _text(content: object) -> str:
-    match content:
-        case None:
-            return "none"
-        case bool():
+def _text(name: str, content: object, names: Names) -> str:
+    match name, content:
+        case _, None | "":
+            return _WHEN_NULL.get(name, "none")
+        case _, bool():
             return "yes" if content else "no"
-        case list():
-            return ", ".join(map(_text, content))
-        case dict():
-            return ", ".join(f"{_words(name)} {_text(each)}" for name, each in content.items())
+        case _, list() as items:
+            return ", ".join(_text(name, each, names) for each in items)
+        case _, dict() as parts:
+            return ", ".join(f"{_words(key)} {_text('', each, names)}" for key, each in parts.items())
+        case "field" | "fields" | "unchecked", str() as field:
+            return names.fields.get(field, field)
+        case "doc_type", str() as doc_type:
+            return names.types.get(doc_type, doc_type)
+        case "priority", int() as priority:
+            return Priority(priority).label.lower()
+        case _, int() | float() as share if name in _SHARES:
+            return percent(share)
     return str(content)

@@ -65,9 +65,17 @@ def _unknown(what: str) -> dict[str, str]:
     return {"invalid_choice": f"There is no {what} “%(value)s”."}
 
 
-class SelectionForm(forms.Form):
+class DaysForm(forms.Form):
     since = _day_field("From")
     until = _day_field("To")
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("until", "The last day is before the first.")
+
+
+class SelectionForm(DaysForm):
     doc_type = forms.ModelChoiceField(
         DocumentType.objects.all(),
         label="Type",
@@ -89,11 +97,6 @@ class SelectionForm(forms.Form):
         if name and issuer is None:
             raise forms.ValidationError(f"No issuer is called “{name}”.")
         return issuer
-
-    def clean(self) -> None:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
-        if since and until and since > until:
-            self.add_error("until", "The last day is before the first.")
 
     def selection(self) -> Selection:
         """Raises `InvalidInputError`, which names each filter that is wrong."""
