@@ -11,7 +11,7 @@ from reviewapp.exports.records import Record
 from reviewapp.exports.spreadsheets import Cell
 
 
-def _typed(text: str | None, field_type: FieldType) -> Cell:
+def typed(text: str | None, field_type: FieldType) -> Cell:
     if text is None or field_type == FieldType.TEXT:
         return text
     # A field's type may have changed since the value was stored.
@@ -38,12 +38,12 @@ COLUMNS: dict[str, Callable[[Record], Cell]] = {
     "doc_type": lambda record: record.doc_type,
     "period_end": lambda record: record.period_end,
     "field": lambda record: record.field,
-    "value": lambda record: _typed(record.value, record.type),
+    "value": lambda record: typed(record.value, record.type),
     "currency": lambda record: record.currency,
     "unchecked": lambda record: record.unchecked,
     "unreadable": lambda record: record.unreadable,
     "corrected": lambda record: record.corrected,
-    "proposed": lambda record: _typed(record.proposed, record.type),
+    "proposed": lambda record: typed(record.proposed, record.type),
     "note": lambda record: record.note,
     "page": lambda record: record.evidence.figure.page if record.evidence else None,
     "box": lambda record: "; ".join(" ".join(f"{edge:.4f}" for edge in spot.box) for spot in _terms(record)),

@@ -9,13 +9,15 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from reviewapp.errors import TooLargeError
+from reviewapp.exports.by_document import ByDocument
 from reviewapp.exports.columns import COLUMNS, cells
 from reviewapp.exports.records import Record, approved_values, records
 from reviewapp.exports.selection import Selection
-from reviewapp.exports.spreadsheets import csv_pieces, xlsx_pieces
+from reviewapp.exports.spreadsheets import Cell, Sheet, csv_pieces, xlsx_pieces
 
 # Nothing is sent until a workbook is whole, and a longer silence would outlast many a proxy's patience.
 MOST_XLSX_VALUES = 50_000
+ROWS_OF_A_SHEET = 1_048_576
 
 
 class Format(StrEnum):
@@ -31,21 +33,43 @@ CONTENT_TYPES = {
 }
 
 
-def export(selection: Selection, kind: Format) -> Iterator[bytes]:
+def export(selection: Selection, kind: Format, *, over_http: bool = True) -> Iterator[bytes]:
     """Refuses at once, if at all; the values are read as the bytes are taken."""
     if kind == Format.JSON:
         return _json_pieces(records(selection))
-    if kind == Format.XLSX and approved_values(selection)[MOST_XLSX_VALUES:].exists():
-        raise TooLargeError(
-            f"An XLSX export holds at most {MOST_XLSX_VALUES:,} values. Narrow the filters, or choose CSV or JSON."
-        )
-    write = xlsx_pieces if kind == Format.XLSX else csv_pieces
-    return write(list(COLUMNS), map(cells, records(selection)))
+    if kind == Format.CSV:
+        return csv_pieces(list(COLUMNS), map(cells, records(selection)))
+    if refusal := too_many_for_xlsx(selection, over_http=over_http):
+        raise TooLargeError(refusal)
+    return xlsx_pieces(_sheets(selection))
+
+
+def too_many_for_xlsx(selection: Selection, *, over_http: bool = True) -> str | None:
+    most = MOST_XLSX_VALUES if over_http else ROWS_OF_A_SHEET - 1
+    if not approved_values(selection)[most:].exists():
+        return None
+    other_way = " The command “errata export” writes up to a million." if over_http else ""
+    return (
+        f"There are too many values for Excel's format, which is limited to {most:,} here. "
+        f"Narrow the filters, or choose CSV or JSON, which have no limit.{other_way}"
+    )
 
 
 def download(pieces: Iterable[bytes], name: str, kind: Format) -> StreamingHttpResponse:
     disposition = content_disposition_header(True, f"errata-{name}-{timezone.localdate()}.{kind}")
     return StreamingHttpResponse(pieces, CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
+
+
+def _sheets(selection: Selection) -> Iterator[Sheet]:
+    by_document = ByDocument()
+
+    def rows() -> Iterator[list[Cell]]:
+        for record in records(selection):
+            by_document.add(record)
+            yield cells(record)
+
+    yield Sheet("Values", list(COLUMNS), rows())
+    yield by_document.sheet()
 
 
 def _json_pieces(items: Iterable[Record]) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ import io
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain
@@ -25,6 +26,13 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 # Identifiers that a spreadsheet would read as numbers and spoil: 0000123456, 5493001234567890, 12345E10.
 _IDENTIFIER = re.compile(r"(0\d+|\d{12,}|\d+[eE]\d+)\Z")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    title: str
+    header: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
 
 
 def csv_pieces(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
@@ -54,10 +62,18 @@ def _csv_text(cell: Cell) -> str:
     return f"{Decimal(str(cell)):f}"
 
 
-def xlsx_pieces(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+def xlsx_pieces(sheets: Iterable[Sheet]) -> Iterator[bytes]:
     """A workbook is a ZIP, so it is built on disk before its first byte can be sent."""
     workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Values")
+    for sheet in sheets:
+        _fill(workbook.create_sheet(sheet.title), sheet.header, sheet.rows)
+    with tempfile.TemporaryFile() as file:
+        workbook.save(file)
+        file.seek(0)
+        yield from iter(lambda: file.read(PIECE_BYTES), b"")
+
+
+def _fill(sheet: Any, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     sheet.freeze_panes = "A2"
     for number in range(1, len(header) + 1):
         sheet.column_dimensions[get_column_letter(number)].width = 21
@@ -70,10 +86,6 @@ def xlsx_pieces(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterat
         sheet.append([_xlsx_cell(sheet, cell) for cell in row])
         written += 1
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{written}"
-    with tempfile.TemporaryFile() as file:
-        workbook.save(file)
-        file.seek(0)
-        yield from iter(lambda: file.read(PIECE_BYTES), b"")
 
 
 def _xlsx_cell(sheet: Any, content: Cell) -> Any:

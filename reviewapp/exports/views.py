@@ -6,8 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
 from reviewapp.accounts.permissions import Permission, requires
-from reviewapp.errors import TooLargeError
-from reviewapp.exports.formats import Format, download, export
+from reviewapp.exports.formats import Format, download, export, too_many_for_xlsx
 from reviewapp.exports.records import approved_documents, first_records
 from reviewapp.exports.selection import SelectionForm
 
@@ -22,12 +21,13 @@ def form(request: HttpRequest) -> HttpResponseBase:
     context: dict[str, object] = {"filters": filters}
     if not filters.is_valid():
         return render(request, "exports/form.html", context, status=422)
-    selection, status = filters.selection(), 200
-    if (kind := request.GET.get("format")) in list(Format):
-        try:
-            return download(export(selection, Format(kind)), "values", Format(kind))
-        except TooLargeError as refusal:
-            context["refusal"], status = str(refusal), refusal.status
-    context["documents"] = approved_documents(selection).count()
-    context["preview"] = first_records(selection, PREVIEW_ROWS)
-    return render(request, "exports/form.html", context, status=status)
+    selection, kind = filters.selection(), request.GET.get("format")
+    too_many = too_many_for_xlsx(selection)
+    if kind in list(Format) and not (kind == Format.XLSX and too_many):
+        return download(export(selection, Format(kind)), "values", Format(kind))
+    context |= {
+        "documents": approved_documents(selection).count(),
+        "preview": first_records(selection, PREVIEW_ROWS),
+        "too_many_for_xlsx": too_many,
+    }
+    return render(request, "exports/form.html", context, status=413 if kind == Format.XLSX else 200)

@@ -20,7 +20,7 @@ from reviewapp.documents.models import Document
 from reviewapp.exports import formats
 from reviewapp.exports.records import records
 from reviewapp.exports.selection import Selection
-from reviewapp.exports.spreadsheets import csv_pieces, xlsx_pieces
+from reviewapp.exports.spreadsheets import Sheet, csv_pieces, xlsx_pieces
 from tests.documents import Api, approve, type_in
 
 
@@ -174,14 +174,33 @@ def test_batches_neither_skip_nor_repeat_documents_approved_at_one_moment(inbox,
     assert exported == sorted(document.pk for document in documents)
 
 
-def test_a_workbook_past_its_limit_is_refused_at_once(inbox, reviewer, client_for, monkeypatch):
+def test_a_workbook_past_its_limit_is_refused_at_once(inbox, reviewer, client_for, monkeypatch, tmp_path):
     approve(inbox.ready(), reviewer)
     monkeypatch.setattr(formats, "MOST_XLSX_VALUES", 12)
     assert client_for(reviewer).get("/exports/?format=xlsx").streaming
     monkeypatch.setattr(formats, "MOST_XLSX_VALUES", 11)
     refusal = client_for(reviewer).get("/exports/?format=xlsx")
     assert refusal.status_code == 413
-    assert "at most 11 values" in refusal.text
+    assert "limited to 11" in client_for(reviewer).get("/exports/").text
+    assert "limited to 11" in Api(reviewer).get("/api/v1/exports/values.xlsx").json()["detail"]
+    call_command("export", tmp_path / "values.xlsx")
+    assert len(xlsx_rows((tmp_path / "values.xlsx").read_bytes())) == 12
+
+
+def test_a_workbooks_second_sheet_has_a_row_for_each_document(inbox, reviewer, fetch):
+    approve(inbox.ready(name="a.pdf", issuer="Acme Corp"), reviewer, unchecked=["revenue", "cash"])
+    approve(inbox.ready(name="b.pdf", issuer="Birch Inc.", figures={"revenue": 91250}), reviewer)
+
+    def sheet(**filters):
+        return list(load_workbook(io.BytesIO(fetch("xlsx", **filters)))["By document"].values)
+
+    assert sheet(field="revenue") == [
+        ("Issuer", "Period end", "Type", "Currency", "Revenue", "Unchecked or unreadable", "File"),
+        ("Acme Corp", datetime(2024, 12, 31), "annual_report", "USD", 86_400_000_000, "Revenue", "a.pdf"),
+        ("Birch Inc.", datetime(2024, 12, 31), "annual_report", "USD", 91_250_000_000, None, "b.pdf"),
+    ]
+    header, acme, _ = sheet()
+    assert (len(header), acme[-2]) == (16, "Revenue, Cash")
 
 
 def test_the_command_writes_a_file_or_standard_output(inbox, reviewer, tmp_path, capsysbinary):
@@ -208,7 +227,7 @@ def test_csv_defuses_text_that_a_spreadsheet_would_act_on(text):
 def test_a_workbook_keeps_what_a_spreadsheet_cannot_hold_as_text():
     row = [Decimal("12345678901234567.89"), Decimal("9e15"), "#N/A", "a\x07b\ufffe", date(1850, 1, 2)]
 
-    (cells,) = xlsx_rows(b"".join(xlsx_pieces(list("abcde"), [row])))
+    (cells,) = xlsx_rows(b"".join(xlsx_pieces([Sheet("Values", list("abcde"), [row])])))
 
     assert [(cell.value, cell.data_type) for cell in cells.values()] == [
         ("12345678901234567.89", "s"),

@@ -30,7 +30,7 @@ class Command(InstanceCommand):
         if file is None and kind == Format.XLSX and sys.stdout.isatty():
             raise CommandError("Name a file for the workbook, as in `errata export values.xlsx`.")
         try:
-            pieces = export(select({name: options[name] for name in SelectionForm.base_fields}), kind)
+            pieces = export(select({name: options[name] for name in SelectionForm.base_fields}), kind, over_http=False)
         except RefusedError as refusal:
             raise CommandError(str(refusal)) from None
         if file is None:

@@ -1,0 +1,41 @@
+"""A workbook's second sheet: a row for each document and a column for each field, as people compare them."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from reviewapp.exports.columns import typed
+from reviewapp.exports.records import Record
+from reviewapp.exports.spreadsheets import Cell, Sheet
+
+# No field's name starts with "@". Period and currency are there even when the export is of another field.
+_LEADING = {"@issuer": "Issuer", "period_end": "Period end", "@type": "Type", "currency": "Currency"}
+_TRAILING = {"@unchecked": "Unchecked or unreadable", "@file": "File"}
+
+
+class ByDocument:
+    """It is filled as the first sheet is written, so that the two hold the same values."""
+
+    def __init__(self) -> None:
+        self._titles = dict(_LEADING)
+        self._rows: dict[UUID, dict[str, Cell]] = {}
+
+    def add(self, record: Record) -> None:
+        row = self._rows.setdefault(
+            record.document_id,
+            {
+                "@issuer": record.issuer,
+                "period_end": record.period_end,
+                "@type": record.doc_type,
+                "@file": record.file_name,
+            },
+        )
+        self._titles.setdefault(record.field, record.label)
+        row["currency"] = row.get("currency") or record.currency
+        row[record.field] = typed(record.value, record.type)
+        if record.unchecked or record.unreadable:
+            row["@unchecked"] = f"{row['@unchecked']}, {record.label}" if "@unchecked" in row else record.label
+
+    def sheet(self) -> Sheet:
+        titles = self._titles | _TRAILING
+        rows: Iterator[list[Cell]] = ([row.get(name) for name in titles] for row in self._rows.values())
+        return Sheet("By document", list(titles.values()), rows)
