@@ -3,10 +3,11 @@
 import re
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q, QuerySet
 
 from extraction.checks.rules import parse_rule
 from extraction.fields import FieldType
+from memory.models import Fact
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import fields_of
@@ -20,6 +21,7 @@ from reviewapp.catalog.models import (
     SecondReview,
     TypeField,
 )
+from reviewapp.documents.models import Correction, FieldValue, Status
 from reviewapp.documents.proposals import add_blank_values
 from reviewapp.errors import ConflictError, InvalidInputError
 from reviewapp.jobs.queue import enqueue
@@ -43,9 +45,9 @@ def update_type(doc_type: DocumentType, *, label: str, second_review: str, perce
         raise InvalidInputError(f"Second review is one of {', '.join(SecondReview.values)}.")
     if not 1 <= percent <= 100:
         raise InvalidInputError("The sampled share is from 1 to 100 percent.")
-    doc_type.label, doc_type.second_review, doc_type.second_review_percent = _label(label), second_review, percent
-    doc_type.save()
-    record(user, "type.changed", doc_type, label=doc_type.label, second_review=second_review, percent=percent)
+    if (label := _label(label)) != doc_type.label:
+        _require_free(label, DocumentType.objects.exclude(pk=doc_type.pk), "document type")
+    _change(doc_type, "type.changed", user, label=label, second_review=second_review, second_review_percent=percent)
 
 
 @transaction.atomic
@@ -60,9 +62,14 @@ def add_field(
         "type": field_type,
         "description": optional_text(description, what="description"),
     }
-    field, _ = Field.objects.get_or_create(name=_valid_name(name), defaults=details)
+    field, is_new = Field.objects.get_or_create(name=_valid_name(name), defaults=details)
+    if not is_new and (field.type != field_type or description) and _was_abandoned(field):
+        field, _ = Field.objects.update_or_create(name=name, defaults=details)
     if field.type != field_type:
-        raise ConflictError(f"The field “{name}” already exists, with the type {field.type}.")
+        raise ConflictError(
+            f"The field “{field}” already exists, with the type {field.get_type_display()}. "
+            "Choose that type of value, or another name."
+        )
     last = doc_type.placements.aggregate(last=Max("position", default=-1))["last"]
     _, created = TypeField.objects.get_or_create(doc_type=doc_type, field=field, defaults={"position": last + 1})
     if created:
@@ -74,9 +81,9 @@ def add_field(
 
 @transaction.atomic
 def update_field(field: Field, *, label: str, description: str, user: User) -> None:
-    field.label, field.description = _label(label), optional_text(description, what="description")
-    field.save()
-    record(user, "field.changed", field, label=field.label, description=field.description)
+    if (label := _label(label)) != field.label:
+        _require_free(label, Field.objects.exclude(pk=field.pk).exclude(placements=None), "field")
+    _change(field, "field.changed", user, label=label, description=optional_text(description, what="description"))
 
 
 @transaction.atomic
@@ -112,6 +119,28 @@ def remove_rule(rule: CheckRule, *, user: User) -> None:
     record(user, "check.removed", rule.doc_type, expression=rule.expression)
     _follow(rule.doc_type_id)
     rule.delete()
+
+
+def _change(subject: Field | DocumentType, action: str, user: User, **values: object) -> None:
+    changes = {name: [getattr(subject, name), new] for name, new in values.items() if getattr(subject, name) != new}
+    if changes:
+        for name in changes:
+            setattr(subject, name, values[name])
+        subject.save(update_fields=list(changes))
+        record(user, action, subject, changes=changes)
+
+
+def _was_abandoned(field: Field) -> bool:
+    """Removed from every type before anyone gave it a value, as when it was added with the wrong type of value."""
+    kept = FieldValue.objects.filter(~Q(text=None) | Q(document__status=Status.APPROVED), field=field)
+    traces = (field.placements, kept, Correction.objects.filter(field=field), Fact.objects.filter(field=field.name))
+    return not any(each.exists() for each in traces)
+
+
+def _require_free(label: str, others: QuerySet[Field] | QuerySet[DocumentType], what: str) -> None:
+    """People, and the checks that they write, tell them apart by label."""
+    if others.filter(label__iexact=label).exists():
+        raise ConflictError(f"Another {what} is already called “{label}”.")
 
 
 def _follow(doc_type: str) -> None:

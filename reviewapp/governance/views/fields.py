@@ -75,7 +75,7 @@ def add_field(request: HttpRequest, name: str) -> HttpResponse:
             description=given["description"],
             user=signed_in(request),
         )
-        if field_name in known:
+        if field.placements.count() > 1:
             return f"“{field}” is added. Another type has it too, and they share its name and description."
         return f"“{field}” is added. Enter its value on a document or two, and Errata learns where to find it."
 

@@ -26,6 +26,26 @@ def test_one_name_on_two_types_is_one_field(annual, admin):
         add(annual, admin, field_type=FieldType.TEXT)
 
 
+def test_a_field_of_the_wrong_type_can_be_added_again_until_it_has_had_a_value(inbox, annual, admin):
+    document = inbox.ready()
+    editing.remove_field(annual, add(annual, admin), user=admin)
+    again = add(annual, admin, field_type=FieldType.TEXT)
+    type_in(document, "stock", "Plenty", admin)
+    assert values(document)["stock"] == "Plenty"
+
+    editing.remove_field(annual, again, user=admin)
+    inbox.run_jobs()
+    with pytest.raises(ConflictError, match="with the type text"):
+        add(annual, admin)
+
+
+def test_renaming_cannot_give_two_fields_or_types_one_label(annual, admin):
+    with pytest.raises(ConflictError, match="Another field is already called"):
+        editing.update_field(Field.objects.get(name="cash"), label="revenue", description="", user=admin)
+    with pytest.raises(ConflictError, match="Another document type is already called"):
+        editing.update_type(annual, label="Other", second_review="off", percent=10, user=admin)
+
+
 @pytest.mark.parametrize("name", ["", "Two words", "9lives", "x" * 61, "stock\n"])
 def test_a_name_that_could_not_stand_in_an_address_is_refused(annual, admin, name):
     with pytest.raises(InvalidInputError, match="starts with a letter"):
