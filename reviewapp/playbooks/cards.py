@@ -8,14 +8,13 @@ from django.utils.http import urlencode
 
 from extraction.agent.tools import ACTIVITIES, THOROUGH_OCR
 from extraction.playbook import Instruction
-from extraction.statements.finders import STATEMENT_NAMES
-from extraction.tables.model import StatementKind
 from memory.playbooks.backtest import Rehearsal
 from memory.playbooks.lookup import plan_for, playbooks_awaiting_decision
 from memory.playbooks.models import Playbook, PlaybookVersion
 from reviewapp.governance.names import Names
 from reviewapp.playbooks.comparing import Line, differences
 from reviewapp.playbooks.editing import backtest_of
+from reviewapp.playbooks.wording import step_in_words
 
 _CARDS_AT_ONCE = 10
 
@@ -40,8 +39,10 @@ class Card:
 
     @cached_property
     def lines(self) -> list[Line]:
-        before, after = ([_in_words(step) for step in steps] for steps in (self._steps_now, self.version.content.steps))
-        return list(differences("Steps in words", before, after))
+        before, after = (
+            [step_in_words(step) for step in steps] for steps in (self._steps_now, self.version.content.steps)
+        )
+        return list(differences("Steps", before, after))
 
     @property
     def sentence(self) -> str:
@@ -58,15 +59,6 @@ class Card:
     @cached_property
     def _steps_now(self) -> tuple[Instruction, ...]:
         return plan_for(self.version.playbook.doc_type, self.version.playbook.issuer_id).steps
-
-
-def _in_words(step: Instruction) -> str:
-    if step == THOROUGH_OCR:
-        return "Reading every picture page"
-    if step.tool == "read_statement":
-        return f"Reading the {STATEMENT_NAMES[StatementKind(step.parameters['kind'])]}"
-    headings = ", ".join(f"“{text}”" for text in step.parameters.values()) if step.tool == "go_to_headings" else ""
-    return f"{ACTIVITIES[step.tool]} under {headings}" if headings else ACTIVITIES[step.tool]
 
 
 def waiting_cards() -> list[Card]:

@@ -1,15 +1,16 @@
 """Two playbooks, line by line."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
 from extraction.agent.notation import write_step
-from extraction.playbook import ModelFields, Plan
+from extraction.playbook import Instruction, ModelFields, Plan
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook
 from reviewapp.errors import NotFoundError
+from reviewapp.playbooks.wording import model_tool_in_words
 
 MODEL_FIELDS = {
     ModelFields.DOUBTFUL: "Fields that are missing or in doubt",
@@ -35,24 +36,25 @@ def plan_at(playbook: Playbook, number: int) -> Plan:
     raise NotFoundError(f"The playbook has no version {number}.")
 
 
-def compare(before: Plan, after: Plan) -> list[Line]:
-    old, new = _sections(before), _sections(after)
+def compare(before: Plan, after: Plan, *, spell: Callable[[Instruction], str] = write_step) -> list[Line]:
+    old, new = _sections(before, spell), _sections(after, spell)
     return [line for section in old for line in differences(section, old[section], new[section])]
 
 
 def settings_of(plan: Plan) -> dict[str, str]:
     model = plan.model
+    caps = f"{model.max_tokens:,} tokens and {model.max_seconds:,} seconds"
     return {
         "Escalates below": f"{plan.escalate_below * 100:g}% confidence" if plan.escalate_below else "Only on a doubt",
         "The model takes": MODEL_FIELDS[model.fields],
-        "The model's tools": ", ".join(model.tools) or "None",
-        "The model's caps": f"{model.max_steps} steps a worker, {model.max_tokens:,} tokens, {model.max_seconds:,} s",
+        "The model's tools": ", ".join(map(model_tool_in_words, model.tools)).capitalize() or "None",
+        "The model's limits": f"{model.max_steps} steps for each group of fields; {caps} for a document",
     }
 
 
-def _sections(plan: Plan) -> dict[str, list[str]]:
+def _sections(plan: Plan, spell: Callable[[Instruction], str]) -> dict[str, list[str]]:
     return {
-        "Steps": [write_step(step) for step in plan.steps],
+        "Steps": [spell(step) for step in plan.steps],
         "Procedure": plan.procedure.splitlines(),
         **{name: [text] for name, text in settings_of(plan).items()},
     }

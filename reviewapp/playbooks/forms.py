@@ -6,6 +6,7 @@ from extraction.agent.driver.toolbox import MODEL_TOOLS
 from extraction.agent.notation import CAPS, MOST_PROCEDURE, PlaybookError, read_steps, validate, write_steps
 from extraction.playbook import Instruction, ModelFields, ModelPlan, Plan, Playbook
 from reviewapp.playbooks.comparing import MODEL_FIELDS
+from reviewapp.playbooks.wording import model_tool_in_words
 from reviewapp.text import MAX_NOTE_LENGTH
 
 
@@ -36,12 +37,12 @@ class PlaybookForm(forms.Form):
     tools = forms.MultipleChoiceField(
         label="The model's tools",
         required=False,
-        choices={name: name for name in MODEL_TOOLS},
+        choices={name: model_tool_in_words(name) for name in MODEL_TOOLS},
         widget=forms.CheckboxSelectMultiple,
     )
-    max_steps = _cap("max_steps", "Steps a worker")
-    max_tokens = _cap("max_tokens", "Tokens a run")
-    max_seconds = _cap("max_seconds", "Seconds a run")
+    max_steps = _cap("max_steps", "Steps for a group of fields")
+    max_tokens = _cap("max_tokens", "Tokens for a document")
+    max_seconds = _cap("max_seconds", "Seconds for a document")
     reason = forms.CharField(label="Why? (optional)", required=False, max_length=MAX_NOTE_LENGTH)
 
     def clean_steps(self) -> tuple[Instruction, ...]:

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from extraction.agent.notation import write_step
 from extraction.agent.tools import TOOLS
 from memory.issuers import find_issuer
 from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
@@ -21,6 +20,7 @@ from reviewapp.governance.views.replies import go_back, seen_version, telling_re
 from reviewapp.playbooks import comparing, editing
 from reviewapp.playbooks.cards import Card, address, scope_of
 from reviewapp.playbooks.forms import PlaybookForm, filled_in
+from reviewapp.playbooks.wording import step_in_words
 from reviewapp.text import storable
 
 _PAGE_SIZE = 25
@@ -65,7 +65,7 @@ def show(request: HttpRequest, doc_type: str) -> HttpResponse:
     )
     context = {
         "plan": plan,
-        "steps": [(write_step(step), TOOLS[step.tool].description) for step in plan.steps],
+        "steps": [(step_in_words(step), TOOLS[step.tool].description) for step in plan.steps],
         "settings": comparing.settings_of(plan),
         "model": settings.ERRATA_LLM_MODEL,
         "card": Card(waiting, scope_of(playbook, Names())) if (waiting := playbook.pending) else None,
@@ -77,7 +77,7 @@ def show(request: HttpRequest, doc_type: str) -> HttpResponse:
 @requires(Permission.ADMINISTER)
 @require_GET
 def add_override(request: HttpRequest, doc_type: str) -> HttpResponse:
-    playbook, name = editing.find_playbook(doc_type, None), storable(request.GET.get("name", ""))
+    playbook, name = editing.find_playbook(doc_type, None), storable(request.GET.get("issuer", ""))
     if issuer := find_issuer(name):
         return redirect(address(playbook_of(doc_type, issuer.pk), "edit"))
     messages.error(request, f"No issuer is called “{name[:100]}”.")
@@ -112,7 +112,7 @@ def compare(request: HttpRequest, doc_type: str) -> HttpResponse:
     new = number_in_force(playbook) if new is None else new
     old = whole_number(request.GET.get("from"))
     old = max(new - 1, 0) if old is None else old
-    lines = comparing.compare(comparing.plan_at(playbook, old), comparing.plan_at(playbook, new))
+    lines = comparing.compare(comparing.plan_at(playbook, old), comparing.plan_at(playbook, new), spell=step_in_words)
     history = list(playbook.versions.order_by("-number")) if playbook.pk else []
     context = {
         "sides": [("from", "From", old), ("to", "To", new)],

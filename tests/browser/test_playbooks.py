@@ -56,7 +56,7 @@ def test_an_admin_approves_edits_compares_and_rolls_back_a_playbook(
     assert_accessible(page)
 
     page.get_by_role("link", name="Compare versions").click()
-    expect(page.locator("ins")).to_have_text(["Added: reconcile", "Added: Use the audited column."])
+    expect(page.locator("ins")).to_have_text(["Added: Comparing candidates", "Added: Use the audited column."])
     assert_accessible(page)
     page.go_back()
     page.get_by_role("button", name="Roll back").click()

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 
 from extraction.agent.state import Step
-from extraction.agent.tools import ACTIVITIES
+from extraction.agent.tools import ACTIVITIES, ASK_MODEL
 from extraction.brief import Brief, Reach
 from extraction.run import plan_of
 from memory.models import Policy
@@ -16,10 +16,11 @@ from memory.playbooks.models import PlaybookVersion
 from reviewapp.accounts.permissions import Permission, requires
 from reviewapp.agent.models import Transcript
 from reviewapp.documents.models import Document, Run
-from reviewapp.governance.names import Names
+from reviewapp.governance.names import Names, reworded
 from reviewapp.governance.views.replies import whole_number
 
 _MOST_RUNS = 20
+_NAMING_FIELDS = ("reconcile", "apply_memory", ASK_MODEL)
 _REACHES = {
     Reach.ISSUER: "This issuer",
     Reach.ISSUER_OTHER_TYPE: "This issuer's other reports",
@@ -46,8 +47,9 @@ def run(request: HttpRequest, document_id: UUID) -> HttpResponse:
 def _contents(shown: Run) -> dict[str, object]:
     brief, steps = msgspec.convert(shown.brief, Brief), msgspec.convert(shown.trace, list[Step])
     plan = plan_of(brief, str(shown.document.doc_type_id))
+    names = Names()
     return {
-        "names": Names(),
+        "names": names,
         "procedure": plan.procedure,
         "playbooks": PlaybookVersion.objects.filter(pk__in=plan.version_ids).select_related("playbook"),
         "calls": Transcript.calls_of(shown),
@@ -55,6 +57,12 @@ def _contents(shown: Run) -> dict[str, object]:
         "advice": sorted(brief.advice, key=lambda each: each.field),
         "reaches": _REACHES,
         "budget": Policy.current().token_budget,
-        "steps": [(ACTIVITIES.get(step.tool, step.tool), step) for step in steps],
+        "steps": [(ACTIVITIES.get(step.tool, step.tool), _summary(step, names), step) for step in steps],
         "longest": max((step.seconds for step in steps), default=0) or 1,
     }
+
+
+def _summary(step: Step, names: Names) -> str:
+    """Some steps name fields as the API does."""
+    summary = f"{step.parameters['fields']}: {step.summary}" if "fields" in step.parameters else step.summary
+    return reworded(summary, names.fields) if step.tool in _NAMING_FIELDS else summary

@@ -1,0 +1,28 @@
+"""Steps and tools in words. Only the editor and the API use the notation."""
+
+from extraction.agent.tools import ACTIVITIES, THOROUGH_OCR
+from extraction.playbook import Instruction
+from extraction.statements.finders import STATEMENT_NAMES
+from extraction.tables.model import StatementKind
+
+_MODEL_TOOLS = {
+    "find_pages": "Search the pages",
+    "read_page": "Read a page",
+    "read_tables": "Read a page's tables",
+    "ocr": "Read a scanned page",
+    "compute": "Add up figures",
+}
+
+
+def step_in_words(step: Instruction) -> str:
+    if step == THOROUGH_OCR:
+        return "Reading every picture page"
+    if step.tool == "read_statement":
+        return f"Reading the {STATEMENT_NAMES[StatementKind(step.parameters['kind'])]}"
+    if step.tool == "go_to_headings":
+        return f"{ACTIVITIES[step.tool]} under " + ", ".join(f"“{text}”" for text in step.parameters.values())
+    return ACTIVITIES.get(step.tool, step.tool)
+
+
+def model_tool_in_words(name: str) -> str:
+    return _MODEL_TOOLS.get(name, name)
