@@ -1,5 +1,6 @@
 // Files dropped anywhere on the page, or chosen in the dialog: each is sent by itself and followed until it is read.
 
+import { arrivalsOf } from "./dropped.js";
 import { csrfToken, failureMessage, parseHtml, request } from "./http.js";
 
 const AT_ONCE = 2;
@@ -15,19 +16,21 @@ let sending = 0;
 const fromTemplate = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 const inState = (state) => [...receipts.querySelectorAll(`[data-state="${state}"]`)];
 
-function add(files) {
+function add(arrivals) {
   if (!dialog.open) dialog.showModal();
-  for (const file of files) {
-    const row = fromTemplate("sending-template");
-    const body = new FormData(form);
-    row.firstElementChild.textContent = file.name;
-    body.set("file", file);
-    receipts.append(row);
+  const limit = Number(dialog.dataset.limitMb);
+  for (const { name, file, refusal } of arrivals) {
+    const row = receipts.appendChild(fromTemplate("sending-template"));
+    row.firstElementChild.textContent = name ?? file.name;
     receipts.hidden = false;
-    const limit = Number(dialog.dataset.limitMb);
-    if (file.size > limit * 2 ** 20)
+    if (refusal) refuse(row, refusal);
+    else if (file.size > limit * 2 ** 20)
       refuse(row, `The file is larger than the limit of ${limit.toLocaleString("en")} MB.`);
-    else waiting.push({ row, body });
+    else {
+      const body = new FormData(form);
+      body.set("file", file);
+      waiting.push({ row, body });
+    }
   }
   sendNext();
 }
@@ -85,16 +88,6 @@ async function watch() {
   setTimeout(watch, WATCH_MS);
 }
 
-async function filesIn(entry) {
-  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
-  const reader = entry.createReader();
-  const files = [];
-  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;) {
-    for (const inner of batch) if (!inner.name.startsWith(".")) files.push(...(await filesIn(inner)));
-  }
-  return files;
-}
-
 document.addEventListener("dragover", (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
@@ -109,13 +102,10 @@ document.addEventListener("drop", async (event) => {
   const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
   if (!items.length) return;
   event.preventDefault();
-  const found = items.map((item) =>
-    item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile(),
-  );
-  add((await Promise.all(found)).flat());
+  add(await arrivalsOf(items));
 });
 form.querySelector("[type=file]").addEventListener("change", ({ target }) => {
-  add([...target.files]);
+  add([...target.files].map((file) => ({ file })));
   target.value = "";
 });
 form.addEventListener("submit", (event) => event.preventDefault());

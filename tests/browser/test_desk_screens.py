@@ -58,6 +58,27 @@ def test_uploads_are_followed_until_they_are_read(page, sign_in, reviewer, run_j
     assert_accessible(page)
 
 
+def test_a_dropped_folder_sends_its_documents_and_names_what_it_leaves_out(page, sign_in, reviewer, tmp_path):
+    folder, empty = tmp_path / "filings", tmp_path / "empty"
+    for each in (folder / "2024", empty):
+        each.mkdir(parents=True)
+    write_filing(folder / "2024" / "Annual.PDF")
+    for name in ("Thumbs.db", ".DS_Store", "~$notes.xlsx", "notes.xlsx"):
+        (folder / name).write_text(name)
+    sign_in(page, reviewer)
+    page.goto("/")
+
+    devtools = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(folder), str(empty)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 400, "data": dragged})
+
+    rows = ["Annual.PDF Waiting to be read", "notes.xlsxLeft out", "emptyThe folder holds no files"]
+    expect(page.locator("#receipts li")).to_contain_text(rows)
+    expect(page.locator("#upload-tally")).to_have_text("1 being read · 2 not read")
+    assert Document.objects.get().file_name == "Annual.PDF"
+
+
 def test_the_review_screen_and_its_dialogs_are_accessible(filed, open_screen):
     screen = open_screen(filed(scale_note=""))
     screen.select("revenue")
