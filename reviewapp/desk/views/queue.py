@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -18,6 +17,7 @@ from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.catalog.models import Field
+from reviewapp.desk.forms import ChangeForm
 from reviewapp.desk.templatetags.display import day
 from reviewapp.desk.worklists import FilterForm, Worklist, reviewers, tabs_of, worklists_for
 from reviewapp.documents import claims
@@ -27,14 +27,6 @@ from reviewapp.errors import InvalidInputError, RefusedError
 
 PAGE_SIZE = 50
 MOST_AT_ONCE = 2000
-
-
-class ChangeForm(forms.Form):
-    change = forms.ChoiceField(choices=[(name, name) for name in ("assignee", "priority", "due_on")])
-    assignee = forms.ModelChoiceField(User.objects.all(), required=False)
-    priority = forms.TypedChoiceField(coerce=int, choices=Priority.choices, required=False, empty_value=None)
-    due_on = forms.DateField(required=False, label="Due date")
-    everything = forms.BooleanField(required=False)
 
 
 @requires(Permission.READ)
@@ -70,12 +62,10 @@ def queue(request: HttpRequest) -> HttpResponse:
 @require_POST
 def change_many(request: HttpRequest) -> HttpResponse:
     """The address carries the queue's filters, which say what "everything" is and where to go back to."""
-    form = ChangeForm(request.POST)
     try:
-        if not form.is_valid():
-            raise InvalidInputError(" ".join(f"{field.label}: {error}" for field in form for error in field.errors))
-        ids = _matching(request) if form.cleaned_data["everything"] else _ticked(request)
-        changed, outcome = _apply(ids, form.cleaned_data, signed_in(request))
+        chosen = ChangeForm(request.POST).chosen()
+        ids = _matching(request) if chosen["everything"] else _ticked(request)
+        changed, outcome = _apply(ids, chosen, signed_in(request))
     except RefusedError as refusal:
         messages.error(request, str(refusal))
     else:
@@ -121,7 +111,7 @@ def _apply(ids: list[UUID], chosen: dict[str, Any], user: User) -> tuple[int, st
         assignee = chosen["assignee"]
         return claims.assign(ids, assignee=assignee, user=user), f"assigned to {assignee or 'nobody'}"
     if chosen["change"] == "priority":
-        priority = Priority(chosen["priority"] or Priority.NORMAL)
+        priority = chosen["priority"]
         return claims.set_priority(ids, priority=priority, user=user), f"set to {priority.label.lower()} priority"
     due_on = chosen["due_on"]
     return claims.set_due_date(ids, due_on=due_on, user=user), f"due on {day(due_on)}" if due_on else "no longer due"

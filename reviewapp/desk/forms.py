@@ -1,0 +1,35 @@
+"""What the queue's dialogs and bars send."""
+
+from typing import Any
+
+from django import forms
+
+from reviewapp.accounts.models import User
+from reviewapp.documents.models import Priority
+from reviewapp.errors import InvalidInputError
+
+
+class _SchedulingForm(forms.Form):
+    priority = forms.TypedChoiceField(
+        coerce=lambda choice: Priority(int(choice)),
+        choices=Priority.choices,
+        required=False,
+        empty_value=Priority.NORMAL,
+    )
+    due_on = forms.DateField(required=False, label="Due date")
+
+    def chosen(self) -> dict[str, Any]:
+        if not self.is_valid():
+            raise InvalidInputError(" ".join(f"{field.label}: {error}" for field in self for error in field.errors))
+        return self.cleaned_data
+
+
+class UploadForm(_SchedulingForm):
+    # An empty file is taken in, so that it fails with the same plain reason as through any other door.
+    file = forms.FileField(allow_empty_file=True)
+
+
+class ChangeForm(_SchedulingForm):
+    change = forms.ChoiceField(choices=[(name, name) for name in ("assignee", "priority", "due_on")])
+    assignee = forms.ModelChoiceField(User.objects.all(), required=False)
+    everything = forms.BooleanField(required=False)
