@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 import msgspec
 
 from extraction.fields import FieldSpec
+from extraction.lessons.apply import SUGGESTED
 from extraction.values import ApprovedFiling, Value
 from reviewapp.desk.choices import Choice
 from reviewapp.desk.lessons import Lesson
@@ -50,7 +51,10 @@ class Card:
 
     @property
     def doubts(self) -> Sequence[str]:
-        return () if self.row.state == FieldState.CORRECTED else self.value.doubts
+        """That memory only suggests the value is said beside its lesson instead."""
+        if self.row.state == FieldState.CORRECTED:
+            return ()
+        return [doubt for doubt in self.value.doubts if doubt != SUGGESTED]
 
     @property
     def scales(self) -> tuple[Decimal, ...]:
