@@ -5,13 +5,15 @@ Each kind names its result outright ("negative", not "flip"), so one that is sen
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import reduce
+from typing import Annotated
 
 import msgspec
 
 from extraction.geometry import Box
 from extraction.values import Value, plain
 from reviewapp.desk.choices import choices_for, opinions_on
-from reviewapp.desk.restating import rescaled, scales_for, signed
+from reviewapp.desk.restating import added, rescaled, scales_for, signed
 from reviewapp.documents import entries
 from reviewapp.documents.entries import Entry
 from reviewapp.documents.models import Document, FieldValue
@@ -19,6 +21,7 @@ from reviewapp.errors import ConflictError, InvalidInputError
 
 # A typed number this many times smaller than the value it replaces was probably copied without its table's scale.
 _UNSCALED_RATIO = 30
+_MOST_TERMS = 50
 
 
 class _Draft(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
@@ -30,9 +33,15 @@ class Typed(_Draft, frozen=True):
     in_table_scale: bool = False
 
 
-class Picked(_Draft, frozen=True):
+class Pick(msgspec.Struct, frozen=True):
     page: int
-    boxes: tuple[Box, ...]
+    box: Box
+
+
+class Picked(_Draft, frozen=True):
+    """Several numbers are summed."""
+
+    picks: Annotated[tuple[Pick, ...], msgspec.Meta(min_length=1, max_length=_MOST_TERMS)]
 
 
 class Chosen(_Draft, frozen=True):
@@ -81,7 +90,7 @@ def entry_for(document: Document, row: FieldValue, draft: Draft) -> Entry:
             reading = table_reading(row, draft.text) if draft.in_table_scale else None
             entry = entries.typed_entry(document, name, reading.text if reading else draft.text, literal=bool(reading))
         case Picked():
-            entry = entries.clicked_entry(document, name, page=draft.page, boxes=draft.boxes)
+            entry = _picked_entry(document, row, draft)
         case _:
             entry = entries.chosen_entry(name, _derived(document, row, draft))
     return replace(entry, note=draft.note)
@@ -96,6 +105,19 @@ def table_reading(row: FieldValue, typed: str) -> TableReading | None:
     if not amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
         return None
     return TableReading(plain(amount * current.scale), current.scale)
+
+
+def _picked_entry(document: Document, row: FieldValue, draft: Picked) -> Entry:
+    """A sum may follow its statement on to another page. It then points at the page of its first term."""
+    by_page: dict[int, list[Box]] = {}
+    for pick in draft.picks:
+        by_page.setdefault(pick.page, []).append(pick.box)
+    if len(by_page) > 1 and not row.field.spec.type.is_numeric:
+        raise InvalidInputError(f"{row.field.label} is not a number, so its text must come from one page.")
+    first, *others = (
+        entries.clicked_entry(document, row.field_id, page=page, boxes=boxes) for page, boxes in by_page.items()
+    )
+    return replace(first, value=reduce(added, (other.value for other in others), first.value))
 
 
 def _derived(document: Document, row: FieldValue, draft: Draft) -> Value:

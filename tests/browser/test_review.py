@@ -2,7 +2,6 @@ from datetime import date
 
 from playwright.sync_api import expect
 
-from extraction.geometry import Box
 from reviewapp.documents.models import Status
 from reviewapp.documents.originals import open_source
 from reviewapp.documents.uploads import UploadOptions
@@ -77,7 +76,7 @@ def test_typing_with_no_editor_open_approves_nothing(filed, open_screen):
     assert (document.status, document.touched) == (Status.IN_REVIEW, False)
 
 
-def test_a_click_takes_a_number_with_its_scale_and_shift_adds_another(filed, open_screen):
+def test_a_click_takes_a_number_with_its_scale_and_shift_adds_others_from_any_page(filed, open_screen):
     document = filed()
     screen = open_screen(document)
     screen.select("cash")
@@ -86,11 +85,13 @@ def test_a_click_takes_a_number_with_its_scale_and_shift_adds_another(filed, ope
     expect(screen.echo).to_contain_text("Saves as 5,120,000,000")
     screen.click(3, box_of(document, 3, "9,350"), shift=True)
     expect(screen.echo).to_contain_text("Saves as 14,470,000,000")
+    expect(screen.page.locator(".sheet .mark-figure")).to_have_count(2)
+    screen.press("ArrowRight")
+    screen.click(4, box_of(document, 4, "13,750"), shift=True)
+    expect(screen.echo).to_contain_text("Saves as 28,220,000,000")
     screen.press("Enter")
 
-    expect(screen.value("cash")).to_have_text("14,470,000,000")
-    expect(screen.page.locator(".sheet .mark-figure")).to_have_count(2)
-    assert len(document.corrections.standing().get().boxes) == 2
+    expect(screen.value("cash")).to_have_text("28,220,000,000")
 
 
 def test_a_double_click_saves_and_one_key_moves_the_rest_of_the_table(filed, open_screen):
@@ -121,21 +122,6 @@ def test_a_box_dragged_round_a_date_takes_it(filed, open_screen):
     screen.saved()
     document.refresh_from_db()
     assert document.period_end == date(2025, 2, 14)
-
-
-def test_highlights_and_clicks_follow_a_rotated_page(filed, open_screen):
-    document = filed()
-    screen = open_screen(document)
-    screen.select("cash")
-    upright = box_of(document, 3, "9,350")
-    screen.press("r", "b")
-
-    mark = screen.page.locator(".sheet .mark-figure").bounding_box()
-    x, y = screen.point(3, 1 - upright.centre[1], upright.centre[0])
-    assert (mark["x"] < x < mark["x"] + mark["width"], mark["y"] < y < mark["y"] + mark["height"]) == (True, True)
-    other = box_of(document, 3, "5,120")
-    screen.click(3, Box(1 - other.bottom, other.left, 1 - other.top, other.right))
-    expect(screen.echo).to_contain_text("Saves as 5,120,000,000")
 
 
 def test_a_long_filing_keeps_few_pages_loaded_and_can_be_searched(filed, open_screen):

@@ -13,6 +13,7 @@ export class Evidence {
     panel.addEventListener("select", () => this.reveal());
     new Picker(viewer, {
       enabled: () => panel.editable && Boolean(panel.card),
+      purpose: () => String([panel.name, editor.typed.value]),
       wantsFigures: () => isNumeric(panel.card),
       describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
       onPick: (pick) => this.#picked(pick),
@@ -35,7 +36,7 @@ export class Evidence {
   #marks() {
     const { draft, marks } = this.editor;
     if (marks?.length) return marks;
-    if (draft?.kind === "picked") return draft.boxes.map((box) => ({ page: draft.page, box, kind: "figure" }));
+    if (draft?.kind === "picked") return draft.picks.map((pick) => ({ ...pick, kind: "figure" }));
     return marksOf(this.panel.card);
   }
 
@@ -61,10 +62,10 @@ export class Evidence {
 
   #picked({ page, box, adding }) {
     const { draft } = this.editor;
-    const terms = adding && draft?.kind === "picked" && draft.page === page ? draft.boxes : [];
-    const without = terms.filter((term) => String(term) !== String(box));
-    const boxes = without.length < terms.length ? without : [...terms, box];
-    if (boxes.length) this.editor.propose({ kind: "picked", page, boxes });
+    const terms = adding && draft?.kind === "picked" ? draft.picks : [];
+    const without = terms.filter((term) => term.page !== page || String(term.box) !== String(box));
+    const picks = without.length < terms.length ? without : [...terms, { page, box }];
+    if (picks.length) this.editor.propose({ kind: "picked", picks });
     else this.editor.cancel();
     this.panel.focus();
   }

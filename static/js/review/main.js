@@ -1,6 +1,5 @@
 // Puts the review screen together.
 
-import { request } from "../http.js";
 import { Toolbar } from "../viewer/toolbar.js";
 import { Viewer } from "../viewer/viewer.js";
 import { documentCommands, fieldCommands, pageCommands, readingCommands } from "./commands.js";
@@ -12,6 +11,7 @@ import { wireKeys } from "./keys.js";
 import { tell } from "./news.js";
 import { Panel } from "./panel.js";
 import { holdClaim, watchForChanges } from "./presence.js";
+import { Preloader } from "./preloader.js";
 import { Session } from "./session.js";
 
 const root = document.getElementById("desk");
@@ -26,6 +26,7 @@ if (pages) {
   desk.viewer = new Viewer(pages, JSON.parse(document.getElementById("page-sizes").textContent));
   desk.toolbar = new Toolbar(document.getElementById("toolbar"), desk.viewer, { onLeave: () => panel.focus() });
   desk.evidence = new Evidence(desk);
+  desk.preloader = new Preloader(desk);
 }
 const reading = { ...readingCommands(desk), ...(pages && pageCommands(desk)) };
 const onField = fieldCommands(desk);
@@ -42,19 +43,6 @@ function showSaving() {
   const unsaved = editor.unsaved.length;
   const saved = "touched" in panel.element.dataset ? "Saved" : "";
   if (line) line.textContent = unsaved ? `${unsaved} unsaved` : session.pending ? "Saving" : saved;
-}
-
-/** One at a time, so that the page being looked at is never kept waiting. */
-async function preload() {
-  const load = (src) =>
-    Object.assign(new Image(), { fetchPriority: "low", src })
-      .decode()
-      .catch(() => {});
-  for (const image of desk.evidence.imageUrls) await load(image);
-  if (!panel.editable) return;
-  const { body } = await request(`${session.url}/upcoming`);
-  for (const image of body.images ?? []) await load(image + desk.viewer.imageQuery);
-  if (body.outline) await request(body.outline);
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -77,7 +65,7 @@ const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");
 panel.select(panel.cardOf(unsaved ?? asked) ?? panel.nextFlagged() ?? panel.cards[0]);
 if (unsaved) tell("Your unsaved edits are back. Save or cancel each one.", "warn");
-if (desk.mayReview) holdClaim(desk);
+desk.preloader?.fetchEvidence();
+if (desk.mayReview) holdClaim(desk, () => desk.preloader?.fetchUpcoming());
 watchForChanges(desk);
-if (pages) preload();
 root.dataset.ready = "";

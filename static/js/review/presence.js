@@ -9,7 +9,7 @@ const IDLE_MS = 4 * 60_000;
 const FIRST_LOOK_MS = 500;
 const SLOWEST_LOOK_MS = 8000;
 
-export function holdClaim({ session, panel }) {
+export function holdClaim({ session, panel }, onHeld) {
   let activeAt = Date.now();
   let renewedAt = 0;
 
@@ -17,6 +17,7 @@ export function holdClaim({ session, panel }) {
     if (session.leaving || panel.element.dataset.status !== "in_review" || Date.now() - activeAt > IDLE_MS) return;
     renewedAt = Date.now();
     const { ok, status } = await request(`${session.url}/claim`, { fields: {} });
+    if (ok) onHeld();
     if (!session.leaving && (ok ? !panel.editable : status === 409 && panel.editable)) session.refresh();
   }
 

@@ -1,21 +1,22 @@
 // Taking values off the page: a click on a number, or a box dragged round text.
 
-import { request } from "../http.js";
+import { Figures } from "./figures.js";
 
 const DRAG_PIXELS = 6;
-const SLACK = 0.004;
 const SETTLE_MS = 250;
-const ASK_AGAIN_MS = 2000;
 
 export class Picker {
-  #figures = new Map();
   #press = null;
   #hovered = null;
   #picking = null;
 
-  /** `onPick({page, box, adding})` hears of each pick, `onConfirm()` of a double click, and `onHint(text)` of a miss. */
-  constructor(viewer, { enabled, wantsFigures, describe, onPick, onConfirm, onHint }) {
-    Object.assign(this, { viewer, enabled, wantsFigures, describe, onPick, onConfirm, onHint });
+  /**
+   * `onPick({page, box, adding})` hears of each pick, `onConfirm()` of a double click, and `onHint(text)` of a miss.
+   * A pick that had to wait for its page is dropped if `purpose()` has changed meanwhile.
+   */
+  constructor(viewer, { enabled, purpose, wantsFigures, describe, onPick, onConfirm, onHint }) {
+    Object.assign(this, { viewer, enabled, purpose, wantsFigures, describe, onPick, onConfirm, onHint });
+    this.figures = new Figures(viewer.pagesUrl);
     this.tip = document.getElementById("figure-tip");
     const { column } = viewer;
     column.addEventListener("pointerdown", (event) => this.#down(event));
@@ -28,28 +29,8 @@ export class Picker {
     viewer.addEventListener("move", () => {
       this.#outline(null);
       clearTimeout(settling);
-      if (enabled()) settling = setTimeout(() => this.#figuresOn(viewer.page), SETTLE_MS);
+      if (enabled()) settling = setTimeout(() => this.figures.on(viewer.page), SETTLE_MS);
     });
-  }
-
-  #figuresOn(page) {
-    if (!this.#figures.has(page)) this.#figures.set(page, this.#fetchFigures(page));
-    return this.#figures.get(page);
-  }
-
-  async #fetchFigures(page) {
-    const { ok, body } = await request(`${this.viewer.pagesUrl}${page}/figures`);
-    if (!ok || body.unread) setTimeout(() => this.#figures.delete(page), ASK_AGAIN_MS);
-    return ok ? body : { figures: [] };
-  }
-
-  async #figureAt({ page, x, y }) {
-    const near = (await this.#figuresOn(page)).figures.filter(
-      ({ box: [left, top, right, bottom] }) =>
-        x > left - SLACK && x < right + SLACK && y > top - SLACK && y < bottom + SLACK,
-    );
-    const outside = ({ box: [left, top, right, bottom] }) => Math.max(left - x, x - right, top - y, y - bottom);
-    return near.sort((one, other) => outside(one) - outside(other))[0];
   }
 
   #down(event) {
@@ -82,15 +63,18 @@ export class Picker {
   async #up(event) {
     const press = this.#endPress();
     if (!press) return;
-    const { page } = press;
-    if ((await this.#figuresOn(page)).unread) {
-      request(`${this.viewer.pagesUrl}${page}/read`, { fields: {} });
-      return this.onHint("This page is a picture. Its text is being recognised, so try again in a few seconds.");
-    }
     if (!press.box && !this.wantsFigures())
       return this.onHint("This field is not a number. Drag a box round its text, or choose another field.");
-    const box = press.box ?? (await this.#figureAt(press))?.box;
-    if (box) this.onPick({ page, box, adding: event.shiftKey });
+    const { page } = press;
+    const purpose = this.purpose();
+    let { unread, refusal } = await this.figures.on(page);
+    if (unread) {
+      ({ refusal } = await this.figures.recognise(page, () => this.onHint(`Reading the text of page ${page}…`)));
+      this.onHint(`Page ${page} has been read.`);
+    }
+    if (refusal) return this.onHint(refusal, "warn");
+    const box = press.box ?? (await this.figures.at(press))?.box;
+    if (box && purpose === this.purpose()) this.onPick({ page, box, adding: event.shiftKey });
   }
 
   #endPress() {
@@ -103,12 +87,12 @@ export class Picker {
   async #confirm(event) {
     const point = pointOf(event);
     await this.#picking;
-    if (point && !event.shiftKey && this.enabled() && (await this.#figureAt(point))) this.onConfirm();
+    if (point && !event.shiftKey && this.enabled() && (await this.figures.at(point))) this.onConfirm();
   }
 
   async #hover(event) {
     const point = this.enabled() && this.wantsFigures() ? pointOf(event) : null;
-    this.#outline(point && (await this.#figureAt(point)), point?.page);
+    this.#outline(point && (await this.figures.at(point)), point?.page);
   }
 
   #outline(figure, page) {

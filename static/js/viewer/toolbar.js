@@ -51,8 +51,11 @@ export class Toolbar {
     for (const button of this.statements) button.setAttribute("aria-pressed", Number(button.dataset.argument) === page);
   }
 
-  #pageKey({ key }) {
+  #pageKey(event) {
+    const { key } = event;
     if (key !== "Enter" && key !== "Escape") return;
+    // Or the same Enter would press whatever is focused next.
+    event.preventDefault();
     const page = Number.parseInt(this.pageBox.value, 10);
     this.onLeave();
     if (key === "Enter" && page) this.viewer.goTo(page);

@@ -9,6 +9,10 @@ def echo(desk, document, name, **draft):
     return save(desk, document, name, route="preview", **draft).json()["echo"]
 
 
+def pick(document, page, printed):
+    return {"page": page, "box": box_of(document, page, printed)}
+
+
 def test_typed_values_are_echoed_as_they_would_be_saved_and_nothing_is_written(filed, desk):
     document = filed()
     version = document.version
@@ -49,13 +53,21 @@ def test_an_edit_that_is_sent_twice_does_no_more_than_once(filed, desk):
 
 def test_edits_that_make_no_sense_are_refused_in_words(filed, desk):
     document = filed()
+    two_pages = [pick(document, 2, "77,760"), pick(document, 3, "5,120")]
     for name, draft, status, words in [
         ("revenue", {"kind": "typed", "text": "12abc"}, 422, "is not a number"),
         ("revenue", {"kind": "scaled", "scale": "7"}, 422, "cannot have that scale"),
         ("revenue", {"kind": "scaled", "scale": "sNaN"}, 422, "cannot have that scale"),
         ("currency", {"kind": "signed", "negative": True}, 422, "has no sign"),
-        ("revenue", {"kind": "picked", "page": 99, "boxes": [[0, 0, 1, 1]]}, 422, "no page 99"),
-        ("revenue", {"kind": "picked", "page": 2, "boxes": [[0, 0.9, 0.01, 0.91]]}, 422, "no number at that place"),
+        ("revenue", {"kind": "picked", "picks": [{"page": 99, "box": [0, 0, 1, 1]}]}, 422, "no page 99"),
+        (
+            "revenue",
+            {"kind": "picked", "picks": [{"page": 2, "box": [0, 0.9, 0.01, 0.91]}]},
+            422,
+            "no number at that place",
+        ),
+        ("revenue", {"kind": "picked", "picks": []}, 422, "cannot be understood"),
+        ("currency", {"kind": "picked", "picks": two_pages}, 422, "from one page"),
         ("revenue", {"kind": "chosen", "text": "5"}, 409, "no longer among the choices"),
         ("revenue", {"kind": "guess"}, 422, "cannot be understood"),
         ("nothing", {"kind": "blank"}, 404, "no field"),
@@ -92,7 +104,7 @@ def test_a_scale_fix_spreads_to_its_own_table_and_is_undone_in_one_step(filed, d
 
 def test_a_column_fix_keeps_each_fields_sign_convention(filed, desk):
     document = filed()
-    save(desk, document, "operating_cash_flow", kind="picked", page=4, boxes=[box_of(document, 4, "12,375")])
+    save(desk, document, "operating_cash_flow", kind="picked", picks=[pick(document, 4, "12,375")])
 
     post(desk, document, "same_fix", "operating_cash_flow")
 
@@ -101,7 +113,7 @@ def test_a_column_fix_keeps_each_fields_sign_convention(filed, desk):
 
 def test_taking_another_row_offers_no_fix_for_the_table(filed, desk):
     document = filed()
-    answer = save(desk, document, "cash", kind="picked", page=3, boxes=[box_of(document, 3, "5,120")])
+    answer = save(desk, document, "cash", kind="picked", picks=[pick(document, 3, "5,120")])
 
     assert "same-fix" not in answer.json()["panel"]
     assert post(desk, document, "same_fix", "cash").status_code == 409
@@ -130,10 +142,22 @@ def test_a_value_from_another_table_comes_with_that_tables_scale(filed, desk):
     note = Sheet("Segments", ["2024", "2023"], [("North", "410", "390"), ("South", "75", "60")], ["(in thousands)"])
     document = filed(extra_pages=[note])
 
-    save(desk, document, "revenue", kind="picked", page=5, boxes=[box_of(document, 5, "410")])
+    save(desk, document, "revenue", kind="picked", picks=[pick(document, 5, "410")])
 
     row = document.field_values.get(field="revenue")
     assert (row.text, row.state) == ("410000", FieldState.CORRECTED)
+
+
+def test_a_sum_takes_terms_from_several_pages_each_in_its_own_scale(filed, desk):
+    note = Sheet("Deposits", ["2024", "2023"], [("North", "410", "390"), ("South", "75", "60")], ["(in thousands)"])
+    document = filed(extra_pages=[note])
+    picks = [pick(document, 3, "9,350"), pick(document, 5, "410"), pick(document, 3, "5,120")]
+
+    save(desk, document, "cash", kind="picked", picks=picks)
+
+    value = document.field_values.get(field="cash").current
+    assert value.text == "14470410000"
+    assert [(spot.page, spot.text) for spot in value.evidence.addends] == [(3, "5,120"), (5, "410")]
 
 
 def test_the_number_of_queries_does_not_grow_with_the_work_done(filed, desk):
