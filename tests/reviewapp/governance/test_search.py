@@ -28,7 +28,7 @@ def test_episodes_are_found_by_their_documents_title_a_page_at_a_time(team, brow
 
     pages = [
         browsing.get("/memory/episodes", {"q": "zebra example", "runs": "yes", "page": n}).context["page"]
-        for n in (1, 2, "9" * 18)
+        for n in (1, 3, "9" * 18)
     ]
 
     assert [(len(page), page.has_next) for page in pages] == [(1, True), (1, False), (0, False)]
