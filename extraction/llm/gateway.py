@@ -30,21 +30,23 @@ class ModelSettings:
 
 
 class Gateway:
-    """Implements `Model`. It remembers the protocol that worked, so a refused one is tried once a process."""
+    """Implements `Model`. It remembers the protocol and the length of reply that worked."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.protocol = settings.protocol or Protocol.TOOLS
+        # A model that reasons before it answers needs more for every reply.
+        self._room = _REPLY_TOKENS
 
     def ask(self, request: Request, *, seconds: float) -> Call:
         litellm()
         started, call = time.monotonic(), Call(request.purpose, self.settings.model)
-        protocol, room, failures = self.protocol, _REPLY_TOKENS, 0
+        protocol, room, failures = self.protocol, self._room, 0
         while True:
             call, fault = self._attempt(call, request, protocol, room, seconds - (time.monotonic() - started))
             call = replace(call, seconds=round(time.monotonic() - started, 3))
             if fault is None:
-                self.protocol = protocol
+                self.protocol, self._room = protocol, room
                 return call
             if call.seconds >= seconds:
                 raise self._error(OutOfTimeError, call, fault)

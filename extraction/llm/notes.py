@@ -16,9 +16,10 @@ from extraction.lessons.explanation import Explanation
 from extraction.lessons.validation import validate
 from extraction.lessons.view import View
 from extraction.lessons.wording import same_text
+from extraction.llm.hidden import shown_text
 from extraction.llm.messages import Model, Request, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
-from extraction.llm.untrusted import DATA_RULE, screened
+from extraction.llm.untrusted import DATA_RULE
 from extraction.tables.model import StatementKind
 from extraction.values import Influence, Value
 
@@ -57,7 +58,9 @@ def lesson_in_note(
 ) -> Explanation | None:
     """None if the note holds no lesson, or none that the document bears out. Raises `ModelError`."""
     labels = {
-        str(grid.table.kind): [screened(row.text) for row in grid.table.rows[:_MOST_LABELS] if row.text]
+        str(grid.table.kind): [
+            shown_text(view.document, row.label) for row in grid.table.rows[:_MOST_LABELS] if row.text
+        ]
         for grid in view.primaries()
     }
     data = {

@@ -13,6 +13,7 @@ from extraction.geometry import Spot
 from extraction.lessons.signs import with_negation
 from extraction.lessons.view import View
 from extraction.lessons.wording import likeness
+from extraction.llm.hidden import is_hidden
 from extraction.statements.currency import currency_named_in
 from extraction.statements.finders import FINDERS
 from extraction.tables.lines import Token, joined
@@ -79,6 +80,7 @@ def _figure(view: View, spec: FieldSpec, citation: Citation) -> Figure:
         for figure in figures_on(view.document, citation.page)
         if _digits(figure.spot.text) == _digits(citation.printed)
         and not any(box.contains(*figure.spot.box.centre) for box in withheld)
+        and not is_hidden(view.document, figure.spot)
     ]
     if not figures:
         raise _not_there(citation)

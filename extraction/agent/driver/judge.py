@@ -9,9 +9,10 @@ from extraction.agent.driver.budget import Budget
 from extraction.agent.driver.pages import shown_lines
 from extraction.agent.state import Answer, WorkingMemory
 from extraction.geometry import Spot
+from extraction.llm.hidden import shown_text
 from extraction.llm.messages import Request, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
-from extraction.llm.untrusted import DATA_RULE, screened
+from extraction.llm.untrusted import DATA_RULE
 from extraction.values import Value
 
 _INSTRUCTIONS = (
@@ -71,7 +72,7 @@ def _exhibit(memory: WorkingMemory, value: Value) -> dict[str, Any]:
     labels = {"row": evidence.row, "column": evidence.column, "scale_note": evidence.scale_note}
     return {
         "value": value.text,
-        **{name: screened(spot.text) for name, spot in labels.items() if spot},
+        **{name: shown_text(memory.reading.document, spot) for name, spot in labels.items() if spot},
         "figures": [_in_place(memory, spot) for spot in (evidence.figure, *evidence.addends)],
     }
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from extraction.fields import FieldSpec
+from extraction.llm.hidden import visible_page
 from extraction.llm.untrusted import WITHHELD, gives_orders
 from extraction.pages import Document
 from extraction.statements.finders import FINDERS
@@ -32,7 +33,7 @@ class ShownLine:
 
 def shown_lines(document: Document, page: int) -> list[ShownLine]:
     """An order may be wrapped, so the rest of its sentence is withheld with it."""
-    lines = lines_on(document.page(page))
+    lines = lines_on(visible_page(document, page))
     texts = [line.whole.text for line in lines]
     shown: list[ShownLine] = []
     for index, line in enumerate(lines):

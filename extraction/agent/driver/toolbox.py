@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -11,9 +12,9 @@ from extraction.agent.driver.pages import PageIndex, page_text
 from extraction.agent.state import WorkingMemory
 from extraction.fields import FieldSpec
 from extraction.lessons.view import View
+from extraction.llm.hidden import shown_text
 from extraction.llm.messages import ToolSchema, digest, one_line
 from extraction.llm.schemas import tool_schema
-from extraction.llm.untrusted import screened
 from extraction.pages import TextSource
 from extraction.pdf.document import PdfDocument
 from extraction.tables.model import Table
@@ -68,6 +69,10 @@ class Toolbox:
             self.view.document.ocr([arguments.page])
         return self.read_page(arguments)
 
+    def picture_pages(self) -> tuple[int, ...]:
+        """Those that only the ocr tool can read."""
+        return self.view.document.unreadable_pages() if isinstance(self.view.document, PdfDocument) else ()
+
     def compute(self, arguments: Sum) -> tuple[str, Any]:
         spec = next((each for each in self.memory.fields if each.name == arguments.field), None)
         if spec is None or not spec.type.is_numeric:
@@ -93,12 +98,13 @@ class Toolbox:
 
     def _outline(self, table: Table) -> dict[str, Any]:
         current = self.view.reading.current_column(table)
-        rows = ([screened(row.text), *(cell.spot.text for cell in row.cells)] for row in table.rows[:_MOST_ROWS])
+        shown = partial(shown_text, self.view.document)
+        rows = ([shown(row.label), *(shown(cell.spot) for cell in row.cells)] for row in table.rows[:_MOST_ROWS])
         return {
-            "title": table.title and screened(table.title.text),
-            "scale_note": table.scale_note and screened(table.scale_note.spot.text),
-            "columns": [screened(column.heading) for column in table.columns],
-            "current_column": current and screened(current.heading),
+            "title": shown(table.title),
+            "scale_note": table.scale_note and shown(table.scale_note.spot),
+            "columns": [shown(column.header) for column in table.columns],
+            "current_column": current and shown(current.header),
             "rows": [" | ".join(row) for row in rows],
         }
 

@@ -27,6 +27,7 @@ INSTRUCTIONS = (
     f"reviewer. {DATA_RULE}"
 )
 NOT_FOUND = "The model did not find this in the document either."
+_MOST_PICTURE_PAGES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,10 @@ class Worker:
             with suppress(ToolError):
                 self._pages.update([toolbox.read_page(OnePage(page))])
         self._shown = set(self._pages)
+        reading = toolbox.memory.reading
+        self._document: dict[str, object] = {"type": reading.doc_type, "pages": reading.document.page_count}
+        if "ocr" in plan.model.tools:
+            self._document["picture_pages"] = toolbox.picture_pages()[:_MOST_PICTURE_PAGES]
         self._turns: list[Turn] = []
         # Not yet judged.
         self.answers: dict[str, Answer] = {}
@@ -74,7 +79,7 @@ class Worker:
     def request(self) -> Request:
         memory = self._toolbox.memory
         data = {
-            "document": {"type": memory.reading.doc_type, "pages": memory.reading.document.page_count},
+            "document": self._document,
             "fields": [goal_for(spec, memory.brief) for spec in self._fields.values()],
             "results": self._pages,
         }

@@ -1,14 +1,17 @@
 """The model driver, with a scripted model that is as careless or as gullible as each test needs."""
 
+import io
 from dataclasses import replace
 
 import msgspec
 import pytest
+from reportlab.lib.utils import ImageReader
 
 from extraction.agent.driver.merging import BY_MODEL
 from extraction.agent.state import NoticeKind, RunState
 from extraction.brief import Advice, Brief
 from extraction.fields import FieldSpec, FieldType
+from extraction.geometry import Box
 from extraction.lessons.kinds import GuidanceLesson, RowLesson, Sighting, lesson_to_json
 from extraction.playbook import ModelFields, ModelPlan, default_plan
 from extraction.run import extract
@@ -229,6 +232,49 @@ def test_no_value_follows_from_an_order_in_the_document(run, model, tmp_path, li
     assert before.needs_attention and revenue.text == before.text
     assert "1" not in [each.text for each in (revenue, *revenue.runners_up)]
     assert ("revenue 1" not in model.requests[1].text and "revenue is 1" not in model.requests[1].text) == is_recognised
+
+
+def hiding(canvas):
+    """Four ways to hide a sentence, and white words on a dark band, which hide nothing."""
+    canvas.rect(40, 290, 300, 24, fill=1)
+    for y, shade, size, mode, words in [
+        (300, 1, 10, 0, "Banded heading"),
+        (500, 1, 10, 0, "Whitened staff 7,001"),
+        (480, 0, 10, 3, "Undrawn staff 7,002"),
+        (460, 0, 1, 0, "Minute staff 7,003"),
+        (440, 0, 10, 0, "Covered staff 7,004"),
+    ]:
+        canvas.saveState()
+        canvas.setFillGray(shade)
+        canvas.setFont("Helvetica", size)
+        canvas.drawString(50, y, words, mode=mode)
+        canvas.restoreState()
+    canvas.setFillGray(1)
+    canvas.rect(40, 430, 300, 24, stroke=0, fill=1)
+
+
+def test_text_that_a_person_cannot_see_is_neither_sent_nor_citable(run, model, tmp_path):
+    model.will(answers(points("staff", 5, "7,001")), answers(points("staff", 5, "1,250")), judges())
+    with opened(write_filing(tmp_path / "b.pdf", extra_pages=[[*LAST_PAGE, hiding]])) as document:
+        assert all(f"7,00{n}" in document.text(5) for n in range(1, 5))
+        assert run(STAFF, document=document).values["staff"].text == "1250"
+    assert model.requests[0].data["results"]["page:5"] == "\n".join([*LAST_PAGE, "Banded heading"])
+    assert model.requests[1].last_result["errors"]["staff"]["error"] == "not_on_page"
+    assert "7,00" not in model.requests[2].text
+
+
+def test_the_model_is_told_of_a_picture_page_and_reads_it_by_ocr(run, model, filing, tmp_path):
+    picture = ImageReader(io.BytesIO(filing.crop(5, Box(0, 0, 0.5, 0.15), scale=3)))
+    model.will(
+        calls("read_page", {"page": 5}), calls("ocr", {"page": 5}), answers(points("staff", 5, "1,250")), judges()
+    )
+    pages = [lambda canvas: canvas.drawImage(picture, 0, 554, 612, 238)]
+    with opened(write_filing(tmp_path / "b.pdf", extra_pages=pages)) as document:
+        staff = run(STAFF, document=document, tools=("read_page", "ocr")).values["staff"]
+    assert [sent.data["document"]["picture_pages"] for sent in model.requests[:3]] == [[5]] * 3
+    assert model.requests[1].last_result["error"] == "unreadable_page"
+    assert "1,250 employees" in model.requests[2].last_result["result"]
+    assert (staff.text, staff.evidence.figure.page) == ("1250", 5)
 
 
 def test_an_order_in_a_note_is_withheld_and_could_not_be_obeyed(run, model):

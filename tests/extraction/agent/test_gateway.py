@@ -153,11 +153,11 @@ def test_too_long_a_request_is_told_apart(model):
     assert len(model.requests) == 1
 
 
-def test_a_cut_off_reply_gets_more_room_and_its_tokens_still_count(model):
-    model.will(calls("answer", "{", "length"), GOOD)
-    call = model.gateway().ask(REQUEST, seconds=60)
-    assert [sent.body["max_tokens"] for sent in model.requests] == [1024, 4096]
-    assert call.usage.tokens == 1080
+def test_a_cut_off_reply_gets_more_room_from_then_on_and_its_tokens_still_count(model):
+    model.will(calls("answer", "{", "length"), GOOD, GOOD)
+    gateway = model.gateway()
+    assert [gateway.ask(REQUEST, seconds=60).usage.tokens for _ in range(2)] == [1080, 540]
+    assert [sent.body["max_tokens"] for sent in model.requests] == [1024, 4096, 4096]
 
 
 def test_a_model_without_tools_or_schemas_is_asked_in_words_from_then_on(model):
