@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-from reviewapp.__main__ import main
+from reviewapp.runtime.command_line import main
 
 if __name__ == "__main__":
     main()

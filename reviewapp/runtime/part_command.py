@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from reviewapp.jobs import broker
-from reviewapp.runtime import parts
+from reviewapp.runtime import parts, storage
 from reviewapp.runtime.command import InstanceCommand
 from reviewapp.runtime.supervisor import Child, Supervisor
 
@@ -15,5 +15,6 @@ class PartCommand(InstanceCommand):
     def supervise(self, children: Sequence[Child]) -> None:
         if broker.is_embedded() and not settings.ERRATA_EMBEDDED_DATABASE:
             raise CommandError("Separate parts on your own database need a broker that they share: ERRATA_BROKER_URL.")
+        storage.require_reachable()
         broker.prepare()
         Supervisor(children).run(watch=parts.revive_embedded_server)

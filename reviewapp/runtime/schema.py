@@ -4,24 +4,17 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 
-def connect() -> None:
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise CommandError(f"Cannot connect to the database: {str(error).strip()}") from None
-
-
 def is_current() -> bool:
-    connect()
     executor = MigrationExecutor(connection)
     loader = executor.loader
     if unknown := sorted(loader.applied_migrations.keys() - loader.disk_migrations.keys()):
         raise CommandError(
-            f"This database was written by a newer Errata (it has the migration {'.'.join(unknown[0])}). Upgrade first."
+            f"This database has the migration {'.'.join(unknown[0])}, from a newer Errata or from an app that is "
+            "missing from ERRATA_EXTRA_APPS. Upgrade first, or add the app."
         )
     return not executor.migration_plan(loader.graph.leaf_nodes())
 

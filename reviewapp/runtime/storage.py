@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import FileSystemStorage, default_storage
 
 
 class DurableStorage(FileSystemStorage):
@@ -31,6 +31,11 @@ class DurableStorage(FileSystemStorage):
             Path(draft).unlink(missing_ok=True)
         _sync_folder(target.parent)
         return name
+
+
+def require_reachable() -> None:
+    """Raises at start-up what a wrong bucket or key would otherwise raise at the first upload."""
+    default_storage.listdir("")
 
 
 def _sync_folder(folder: Path) -> None:

@@ -27,7 +27,6 @@ TRIGGER_MODES = {"O": "", "A": "ALWAYS", "R": "REPLICA"}
 
 
 def restore(content: zipfile.ZipFile, manifest: Manifest) -> None:
-    schema.connect()
     _refuse_if_used()
     _create_schema(manifest)
     for name in manifest.files:

@@ -77,6 +77,8 @@ def test_neither_command_overwrites_anything(backup, tmp_path):
         call_command("backup", backup)
     with pytest.raises(CommandError, match="could not be written: No such file"):
         call_command("backup", tmp_path / "absent" / "backup.zip")
+    with pytest.raises(CommandError, match="There is no folder"):
+        call_command("backup", tmp_path / "absent")
     assert every_row() == rows
 
 

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import get_commands
 
 from reviewapp.accounts.roles import Role
 from reviewapp.runtime import environment, folders
@@ -24,6 +25,19 @@ def test_a_bad_setting_stops_any_command_with_one_line(tmp_path):
     done = errata(tmp_path, "serve", ERRATA_MAX_PAGES="lots")
     assert done.returncode == 1
     assert done.stderr == "errata: ERRATA_MAX_PAGES must be a whole number, 1 or more, not 'lots'.\n"
+
+
+def test_the_help_page_lists_every_command_and_needs_no_instance(tmp_path):
+    listed = set(re.findall(r"^  ([\w-]+)  ", errata(tmp_path, "--help").stdout, re.M))
+    ours = {name for name, app in get_commands().items() if app.startswith("reviewapp.")}
+    assert listed - {"migrate"} == ours - {"createsuperuser"}
+    assert re.fullmatch(r"Errata \d+\.\d+\.\d+\n", errata(tmp_path, "--version").stdout)
+    assert not (tmp_path / "data").exists()
+
+
+def test_a_database_that_cannot_be_reached_is_named_without_a_traceback(tmp_path):
+    done = errata(tmp_path, "migrate", DATABASE_URL=f"postgresql:///errata?host={tmp_path}")
+    assert done.stderr.startswith("errata: The database cannot be used: ") and done.returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from extraction.llm.gateway import Gateway
 from extraction.llm.messages import ModelError, Request, to_json
 from extraction.llm.protocols import Protocol
 from extraction.llm.schemas import read_arguments, tool_schema
 from reviewapp.agent.consulting import model_settings
+from reviewapp.runtime.command import ErrataCommand
 
 _TOTAL = "4,217"
 _TABLE = ["Item | 2024 | 2023", "Tools | 3,105 | 2,950", "Parts | 1,112 | 1,010", f"Total | {_TOTAL} | 3,960"]
@@ -36,9 +37,8 @@ class Printed:
     printed: str
 
 
-class Command(BaseCommand):
+class Command(ErrataCommand):
     help = "Put one made-up question to the configured model, and say what is wrong. No document is sent."
-    requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.ERRATA_LLM_MODEL:

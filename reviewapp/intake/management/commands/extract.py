@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from extraction.checks.run import run_checks
 from extraction.classify import classify
@@ -19,6 +19,7 @@ from extraction.values import Value
 from reviewapp.catalog.built_in import built_in_types
 from reviewapp.desk.templatetags.display import field_value
 from reviewapp.documents.originals import configured_limits
+from reviewapp.runtime.command import ErrataCommand
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +30,11 @@ class _Result:
     values: Mapping[str, Value]
 
 
-class Command(BaseCommand):
+class Command(ErrataCommand):
     help = "Print one file's values, by built-in knowledge alone. Needs no database, and stores nothing."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="a PDF, or a scan as PNG, JPEG or TIFF")
         parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON instead of a table")
         parser.add_argument("--type", dest="doc_type", choices=built_in_types(), help="default: told from the content")
         parser.add_argument("--password", help="for a PDF that has one")

@@ -17,7 +17,7 @@ class Command(InstanceCommand):
     help = "Preview, or with --apply import, a CSV or XLSX of approved values for uploaded documents."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="with a row for each document, or for each value")
         parser.add_argument("--apply", action="store_true", help="import it: all of it, or nothing")
         parser.add_argument("--user", default="admin", help="the admin in whose name it is done (default: admin)")
 
@@ -33,7 +33,9 @@ class Command(InstanceCommand):
                 self.stdout.write("This was a preview. Add --apply to import it.")
                 return
             history.confirm(sheet, user=admin)
-        except (OSError, RefusedError) as error:
+        except OSError as error:
+            raise CommandError(f"{file}: {error.strerror}.") from error
+        except RefusedError as error:
             raise CommandError(str(error)) from error
         # No worker may be running. If one is, whichever comes second finds the work done.
         history.run_import(sheet.pk)

@@ -23,11 +23,13 @@ class Command(InstanceCommand):
     help = "Queue PDFs, scans and ZIPs for extraction, from files or folders. The files are left where they are."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder to search")
         parser.add_argument("--watch", action="store_true", help="keep taking in new files, until stopped")
-        parser.add_argument("--every", type=_seconds, default=5.0, metavar="SECONDS", help="how often to look")
-        parser.add_argument("--priority", choices=_PRIORITIES, default="normal")
-        parser.add_argument("--due", type=date.fromisoformat, metavar="YYYY-MM-DD")
+        parser.add_argument(
+            "--every", type=_seconds, default=5.0, metavar="SECONDS", help="how often to look; default: 5"
+        )
+        parser.add_argument("--priority", choices=_PRIORITIES, default="normal", help="default: %(default)s")
+        parser.add_argument("--due", type=_day, metavar="YYYY-MM-DD", help="when the reviews are due")
 
     def handle(
         self, *, paths: list[Path], watch: bool, every: float, priority: str, due: date | None, **_: Any
@@ -76,6 +78,14 @@ class Command(InstanceCommand):
 
 
 def _seconds(text: str) -> float:
-    if not 0 < (seconds := float(text)) <= 86_400:
-        raise ArgumentTypeError("must be above 0, and at most a day")
-    return seconds
+    with suppress(ValueError):
+        if 0 < float(text) <= 86_400:
+            return float(text)
+    raise ArgumentTypeError("must be a number of seconds above 0, and at most a day")
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError("must be a date such as 2025-12-31") from None

@@ -2,18 +2,18 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from reviewapp.runtime.backup.archive import BackupError, open_archive, verified_manifest
 from reviewapp.runtime.backup.restore import restore
+from reviewapp.runtime.command import ErrataCommand
 
 
-class Command(BaseCommand):
+class Command(ErrataCommand):
     help = "Check a backup against its hashes, and restore it into an empty instance."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("backup", type=Path)
+        parser.add_argument("backup", type=Path, help="a file that `errata backup` wrote")
         parser.add_argument("--check", action="store_true", help="only check the backup")
 
     def handle(self, *, backup: Path, check: bool, **_: Any) -> None:

@@ -7,19 +7,19 @@ from argparse import ArgumentParser
 from typing import IO, Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import CommandError, call_command
 
 from reviewapp.accounts import users
 from reviewapp.accounts.models import Role, User
 from reviewapp.jobs import broker
 from reviewapp.jobs.registry import QUEUES
-from reviewapp.runtime import health, parts, schema
+from reviewapp.runtime import health, parts, schema, storage
+from reviewapp.runtime.command import ErrataCommand
 from reviewapp.runtime.supervisor import Child, Supervisor
 
 
-class Command(BaseCommand):
+class Command(ErrataCommand):
     help = "Run a whole instance on this machine: database, workers, beat and web."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
@@ -29,6 +29,7 @@ class Command(BaseCommand):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with self._sole_server() as lock, parts.listen("127.0.0.1", port) as listener:
             self._say(f"Starting Errata, with its data in {settings.ERRATA_DATA_DIR} ...")
+            storage.require_reachable()
             broker.prepare()
             schema.migrate(report=self._say)
             password = self._create_admin()

@@ -10,7 +10,14 @@ class Command(PartCommand):
     help = "Run only workers."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--queues", nargs="+", choices=QUEUES, default=QUEUES, help="default: all")
+        parser.add_argument(
+            "--queues",
+            nargs="+",
+            choices=QUEUES,
+            default=QUEUES,
+            metavar="QUEUE",
+            help="any of %(choices)s; default: all",
+        )
 
     def handle(self, *, queues: list[str], **_: Any) -> None:
         self.supervise(parts.workers(queues))
