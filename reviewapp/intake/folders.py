@@ -7,20 +7,25 @@ from pathlib import Path
 
 SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".zip"})
 
-_Stamp = tuple[int, int]
+_Stamp = tuple[int, int, int]
 
 
 def files_under(paths: Sequence[Path]) -> Iterator[Path]:
-    """A file named outright is taken whatever it is called. In folders, hidden and unrelated files are passed over."""
+    """A file named outright is taken whatever it is called. In folders, hidden and unrelated files are passed over.
+
+    A folder that cannot be listed is given as a file would be, so that whoever opens it can say what is wrong.
+    """
     for path in paths:
         if not path.is_dir():
             yield path
             continue
-        for folder, subfolders, names in os.walk(path):
+        closed: list[OSError] = []
+        for folder, subfolders, names in os.walk(path, onerror=closed.append):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             for name in sorted(names):
                 if not name.startswith((".", "~$")) and Path(name).suffix.lower() in SUFFIXES:
                     yield Path(folder, name)
+        yield from (Path(error.filename) for error in closed)
 
 
 class Watcher:
@@ -37,7 +42,7 @@ class Watcher:
         for path in files_under(self._paths):
             with suppress(OSError):  # gone since it was listed
                 status = path.stat()
-                stamps[path] = (status.st_size, status.st_mtime_ns)
+                stamps[path] = (status.st_size, status.st_mtime_ns, status.st_mode)
         ready = [path for path, stamp in stamps.items() if stamp == self._seen.get(path) != self._taken.get(path)]
         self._taken = {path: stamp for path, stamp in self._taken.items() if path in stamps}
         self._taken |= {path: stamps[path] for path in ready}

@@ -3,14 +3,16 @@
 import csv
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
+from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from charset_normalizer import from_bytes
 from openpyxl import load_workbook
+from openpyxl.cell.read_only import ReadOnlyCell
 
 from extraction.pdf.limits import MEGABYTE, megabytes
 from reviewapp.errors import InvalidInputError, TooLargeError
@@ -32,7 +34,12 @@ class Percentage:
     shown: Decimal
 
 
-Cell = str | Decimal | Percentage | date
+@dataclass(frozen=True, slots=True)
+class Uncalculated:
+    """A formula that was saved without its result."""
+
+
+Cell = str | Decimal | Percentage | Uncalculated | date
 # Numbered as a spreadsheet program shows them. Blank rows are left out, and a blank cell is "".
 Grid = list[tuple[int, list[Cell]]]
 
@@ -72,14 +79,26 @@ def _sheets(content: bytes) -> Iterator[tuple[str, Grid]]:
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
             raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}.")
-        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible":
-                # Some programs write a wrong size, which would cut the sheet short.
-                sheet.reset_dimensions()
-                rows = sheet.iter_rows()
-                yield sheet.title, _grid([_typed(c.value, c.number_format) for c in row[:_MAX_COLUMNS]] for row in rows)
+        books = [load_workbook(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False)]
+        for results, formulas in zip(*(book.worksheets for book in books), strict=True):
+            if results.sheet_state == "visible":
+                rows = zip(_rows(results), _rows(formulas), strict=True)
+                yield results.title, _grid(list(map(_cell, *row)) for row in rows)
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError):
         raise InvalidInputError("The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV.") from None
+
+
+def _rows(sheet: Any) -> Iterator[Sequence[ReadOnlyCell]]:
+    # Some programs write a wrong size, which would cut the sheet short.
+    sheet.reset_dimensions()
+    return (row[:_MAX_COLUMNS] for row in sheet.iter_rows())
+
+
+def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> Cell:
+    """A program that writes formulas need not calculate them. Such a cell must not pass for a blank."""
+    if formula.data_type == "f" and result.value is None and result.data_type == "n":
+        return Uncalculated()
+    return _typed(result.value, result.number_format)
 
 
 def _typed(value: object, number_format: str | None) -> Cell:

@@ -9,10 +9,11 @@ from decimal import Decimal
 from extraction.fields import FieldSpec, FieldType
 from extraction.typed import NotUnderstoodError, decimal_mark_shown, understand
 from extraction.values import plain
-from reviewapp.intake.sheets import Cell, Percentage
+from reviewapp.intake.sheets import Cell, Percentage, Uncalculated
 
 _NOT_REPORTED = frozenset({"", "not reported", "n/a", "n.a.", "na", "null"})
 _DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[-/]([0-9]{1,2})[-/][0-9]{4}")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/?[AV]|[A-Z/0]+[!?]|#+)")
 _SCIENTIFIC = re.compile(r"-?[0-9](?:[.,](?P<decimals>[0-9]{1,20}))?E(?P<power>[-+]?[0-9]{1,2})", re.IGNORECASE)
 
 
@@ -38,6 +39,10 @@ class Spelling:
     def read(self, cell: Cell, field: FieldSpec) -> str | None:
         """The text of a `Value`. Raises `NotUnderstoodError`."""
         match cell:
+            case Uncalculated():
+                raise NotUnderstoodError(
+                    "the formula has no result. Open the file in a spreadsheet program and save it."
+                )
             case Percentage() if field.type is FieldType.PERCENT:
                 return understand(plain(cell.shown), field, decimal_mark=".")
             case Percentage():
@@ -48,6 +53,8 @@ class Spelling:
                 raise NotUnderstoodError(f"the cell holds the date {cell}. A spreadsheet may have converted a number.")
             case date():
                 return cell.isoformat()
+        if _SPREADSHEET_ERROR.fullmatch(cell):
+            raise NotUnderstoodError(f"the cell holds the spreadsheet error {cell}.")
         if cell.casefold() in _NOT_REPORTED:
             return None
         if field.type.is_numeric and (scientific := _SCIENTIFIC.fullmatch(cell)):
