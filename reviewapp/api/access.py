@@ -8,13 +8,13 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import Throttled
 from ninja.security import HttpBearer
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.permissions import Permission, demand
-from reviewapp.accounts.tokens import user_for
+from reviewapp.accounts.tokens import bearer_of, user_for
 from reviewapp.errors import NotAllowedError
 
 REQUESTS_A_SECOND = 100
@@ -42,13 +42,20 @@ def caller(request: HttpRequest) -> User:
     return demand(getattr(request, "auth", None), Permission.READ)
 
 
+def token_needed() -> HttpResponse:
+    detail = "Send a valid token, as `Authorization: Bearer TOKEN`."
+    return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
+
+
 def signed_in_or_token(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """The API's description is for people in a browser and for programs alike."""
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.user.is_authenticated or Token()(request):
+        if request.user.is_authenticated or bearer_of(request):
             return view(request, *args, **kwargs)
+        if "text/html" not in request.headers.get("Accept", ""):
+            return token_needed()
         return redirect_to_login(request.get_full_path())
 
     return guarded

@@ -11,8 +11,9 @@ from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import Paged, Paging
 from reviewapp.catalog import editing
-from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.lookup import document_type_named, fields_of
 from reviewapp.catalog.models import DocumentType, Field, SecondReview
+from reviewapp.errors import InvalidInputError, NotFoundError
 from reviewapp.text import storable
 
 router = Router(tags=["Document types"], auth=Token(Permission.ADMINISTER))
@@ -78,6 +79,11 @@ class TypeOut(TypeIn):
 def list_types(request: HttpRequest, paging: Query[Paging]) -> Paged[TypeOut]:
     types = DocumentType.objects.all()
     return Paged(items=[TypeOut.of(doc_type) for doc_type in paging.of(types)], count=types.count())
+
+
+@router.get("/document-types/{type}", auth=Token(), response=TypeOut)
+def read_type(request: HttpRequest, type: str) -> TypeOut:
+    return TypeOut.of(_type(type))
 
 
 @router.post("/document-types", response=TypeOut)
@@ -146,7 +152,10 @@ def remove_check(request: HttpRequest, type: str, id: int) -> TypeOut:
 
 
 def _type(name: str) -> DocumentType:
-    return get_object_or_404(DocumentType, name=storable(name))
+    try:
+        return document_type_named(name)
+    except InvalidInputError as error:
+        raise NotFoundError(str(error)) from None
 
 
 def _field(doc_type: DocumentType, name: str) -> Field:

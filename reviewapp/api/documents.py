@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
 import msgspec
 from django.http import HttpRequest, StreamingHttpResponse
@@ -13,19 +14,21 @@ from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import MAX_ID, Paged, Paging
 from reviewapp.api.progress import progress_stream
-from reviewapp.api.shapes import DocumentOut, Versioned
+from reviewapp.api.shapes import DocumentOut, PriorityName, Versioned, priority_named
 from reviewapp.documents import identity, requeue, uploads
 from reviewapp.documents.lookup import get_document
-from reviewapp.documents.models import Priority, Stage, Status
+from reviewapp.documents.models import Stage, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
 from reviewapp.errors import InvalidInputError
 
 router = Router(tags=["Documents"])
 
+_ONLY = "True lists only these; false lists all."
+
 
 class ReceiptOut(Schema):
     name: str
-    id: str | None
+    id: UUID | None
     is_new: bool
     refusal: str | None
 
@@ -35,7 +38,7 @@ class UploadedOut(DocumentOut):
 
 
 class UploadIn(Schema):
-    priority: Priority = Priority.NORMAL
+    priority: PriorityName = "normal"
     due_on: date | None = None
     expected: str = Field("{}", description='Values to compare with, as a JSON object: {"revenue": "86400000"}.')
 
@@ -45,10 +48,12 @@ class DocumentQuery(Paging):
     doc_type: str | None = None
     issuer_id: int | None = Field(None, ge=0, le=MAX_ID)
     assignee_id: int | None = Field(None, ge=0, le=MAX_ID)
+    unassigned: bool = Field(False, description=_ONLY)
     stage: Stage | None = None
-    escalated: bool = False
-    flagged: bool = False
-    overdue: bool = False
+    priority: PriorityName | None = None
+    escalated: bool = Field(False, description=_ONLY)
+    flagged: bool = Field(False, description=_ONLY)
+    overdue: bool = Field(False, description=_ONLY)
     uploaded_from: date | None = None
     uploaded_to: date | None = None
     q: str = Field("", max_length=300, description="Part of the file's name, or of any of the issuer's names.")
@@ -77,13 +82,13 @@ class RunOut(Schema):
 @router.post("/documents", auth=Token(Permission.UPLOAD), response=UploadedOut)
 def upload_document(request: HttpRequest, file: File[UploadedFile], options: Form[UploadIn]) -> UploadedOut:
     """The same bytes again give the same document. For a ZIP, the answer is its first document."""
-    chosen = uploads.UploadOptions(options.priority, options.due_on, _expected(options.expected))
+    chosen = uploads.UploadOptions(priority_named(options.priority), options.due_on, _expected(options.expected))
     receipts = uploads.upload(file, name=file.name or "", user=caller(request), options=chosen)
     answer = UploadedOut.of(uploads.first_document(receipts))
     answer.files = [
         ReceiptOut(
             name=receipt.name,
-            id=str(receipt.document.pk) if receipt.document else None,
+            id=receipt.document.pk if receipt.document else None,
             is_new=receipt.is_new,
             refusal=receipt.refusal or None,
         )
@@ -95,8 +100,9 @@ def upload_document(request: HttpRequest, file: File[UploadedFile], options: For
 @router.get("/documents", response=Paged[DocumentOut])
 def list_documents(request: HttpRequest, query: Query[DocumentQuery]) -> Paged[DocumentOut]:
     """Newest first; with `status=in_review` alone, in the order they should be reviewed."""
-    conditions = query.model_dump(exclude={"status", "q", "limit", "offset"})
-    found = find_documents(DocumentFilter(statuses=query.status, text=query.q, **conditions))
+    conditions = query.model_dump(exclude={"status", "priority", "q", "limit", "offset"})
+    priority = priority_named(query.priority) if query.priority else None
+    found = find_documents(DocumentFilter(statuses=query.status, priority=priority, text=query.q, **conditions))
     page = query.of(found.select_related("issuer", "assignee", "claimed_by").prefetch_related("field_values"))
     return Paged(items=DocumentOut.of_all(page), count=found.count())
 
@@ -122,7 +128,7 @@ def retry_document(request: HttpRequest, id: str, body: RetryIn | None = None) -
 
 @router.get("/documents/{id}/runs", response=Paged[RunOut])
 def list_runs(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[RunOut]:
-    """Each extraction of the document, latest first, with its brief and trace."""
+    """Each extraction, latest first. The keys within `brief` and `trace` may change between releases."""
     runs = get_document(id).runs.order_by("-id")
     return Paged(items=[RunOut.model_validate(run) for run in paging.of(runs)], count=runs.count())
 

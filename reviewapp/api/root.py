@@ -8,7 +8,7 @@ from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationEr
 
 from extraction.errors import UnreadableFileError
 from reviewapp.api import catalog, documents, issuers, pages, review, work
-from reviewapp.api.access import REQUESTS_A_SECOND, Token, signed_in_or_token
+from reviewapp.api.access import REQUESTS_A_SECOND, Token, signed_in_or_token, token_needed
 from reviewapp.errors import RefusedError
 from reviewapp.jobs.queue import pending_jobs
 from reviewapp.text import storable
@@ -46,9 +46,7 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
         case RefusedError():
             return refusal(request, error.status, str(error))
         case AuthenticationError():
-            response = refusal(request, 401, "Send a valid token, as “Authorization: Bearer TOKEN”.")
-            response["WWW-Authenticate"] = "Bearer"
-            return response
+            return token_needed()
         case Throttled():
             response = refusal(request, 429, f"A token may make {REQUESTS_A_SECOND} requests a second.")
             response["Retry-After"] = "1"
@@ -56,7 +54,7 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
         case ValidationError():
             return refusal(request, 422, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors))
         case Http404():
-            return refusal(request, 404, "There is no such thing.")
+            return refusal(request, 404, f"There is nothing at {request.path[:200]}.")
         case UnreadableFileError():
             return refusal(request, 409, str(error))
         case RequestDataTooBig():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from ninja import Field, Schema
@@ -14,10 +14,15 @@ from extraction.values import plain
 from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.lookup import values_in_order
-from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
+from reviewapp.documents.models import Document, FieldState, FieldValue, Priority, Stage, Status
 
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Edges = Annotated[list[Fraction], Field(min_length=4, max_length=4)]
+PriorityName = Literal["low", "normal", "high", "urgent"]
+
+
+def priority_named(name: PriorityName) -> Priority:
+    return Priority[name.upper()]
 
 
 class Versioned(Schema):
@@ -107,12 +112,12 @@ class DocumentOut(Schema):
     issuer_id: int | None
     file_name: str
     sha256: str
-    pages: int | None
+    page_count: int | None
     uploaded_at: datetime
     decided_at: datetime | None
     stage: Stage
     escalated: bool
-    priority: int
+    priority: PriorityName
     due_on: date | None
     assignee: str | None
     claimed_by: str | None
@@ -135,12 +140,12 @@ class DocumentOut(Schema):
             issuer_id=document.issuer_id,
             file_name=document.file_name,
             sha256=document.sha256,
-            pages=document.page_count,
+            page_count=document.page_count,
             uploaded_at=document.uploaded_at,
             decided_at=document.decided_at,
             stage=Stage(document.stage),
             escalated=document.escalated,
-            priority=document.priority,
+            priority=Priority(document.priority).name.lower(),
             due_on=document.due_on,
             assignee=username(document.assignee),
             claimed_by=username(document.holder),

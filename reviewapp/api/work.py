@@ -11,10 +11,9 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import Paged, Paging
-from reviewapp.api.shapes import DocumentOut, Versioned, username
+from reviewapp.api.shapes import DocumentOut, PriorityName, Versioned, priority_named, username
 from reviewapp.documents import claims, escalation
 from reviewapp.documents.lookup import get_document
-from reviewapp.documents.models import Priority
 from reviewapp.documents.second_review import visible_questions
 from reviewapp.errors import InvalidInputError, NotFoundError
 from reviewapp.text import storable
@@ -27,7 +26,7 @@ class AssignmentIn(Schema):
 
     documents: list[UUID] = Field(min_length=1, max_length=1000)
     assignee: str | None = Field(None, description="A user's name, or null for nobody.")
-    priority: Priority = Priority.NORMAL
+    priority: PriorityName = "normal"
     due_on: date | None = None
 
 
@@ -67,7 +66,7 @@ def assign_documents(request: HttpRequest, body: AssignmentIn) -> ChangedOut:
         if "assignee" in sent:
             changed = claims.assign(body.documents, assignee=_user_named(body.assignee), user=user)
         if "priority" in sent:
-            changed = claims.set_priority(body.documents, priority=body.priority, user=user)
+            changed = claims.set_priority(body.documents, priority=priority_named(body.priority), user=user)
         if "due_on" in sent:
             changed = claims.set_due_date(body.documents, due_on=body.due_on, user=user)
     return ChangedOut(changed=changed)

@@ -4,11 +4,12 @@ from uuid import UUID
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import File, Router, Schema
+from ninja import File, Query, Router, Schema
 from ninja.files import UploadedFile
 
 from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller
+from reviewapp.api.paging import Paged, Paging
 from reviewapp.intake import history
 from reviewapp.intake.models import HistoryImport, ImportState
 
@@ -36,7 +37,7 @@ class PreviewOut(ImportOut):
     documents: list[PlannedOut]
 
 
-@router.post("/imports", response=PreviewOut)
+@router.post("/history-imports", response=PreviewOut)
 def preview_import(request: HttpRequest, file: File[UploadedFile]) -> PreviewOut:
     """Reads a CSV or XLSX of approved values, and says what importing it would do. No document changes."""
     sheet, plan = history.preview(file, name=file.name or "", user=caller(request))
@@ -58,13 +59,20 @@ def preview_import(request: HttpRequest, file: File[UploadedFile]) -> PreviewOut
     )
 
 
-@router.post("/imports/{id}/confirm", response=ImportOut)
+@router.post("/history-imports/{id}/confirm", response=ImportOut)
 def confirm_import(request: HttpRequest, id: int) -> HistoryImport:
     """Imports all of it or nothing, in the background."""
     history.confirm(get_object_or_404(HistoryImport, pk=id), user=caller(request))
     return HistoryImport.objects.get(pk=id)
 
 
-@router.get("/imports/{id}", response=ImportOut)
+@router.get("/history-imports", response=Paged[ImportOut])
+def list_imports(request: HttpRequest, paging: Query[Paging]) -> Paged[ImportOut]:
+    """Newest first."""
+    sheets = HistoryImport.objects.defer("content")
+    return Paged(items=[ImportOut.model_validate(each) for each in paging.of(sheets)], count=sheets.count())
+
+
+@router.get("/history-imports/{id}", response=ImportOut)
 def read_import(request: HttpRequest, id: int) -> HistoryImport:
     return get_object_or_404(HistoryImport.objects.defer("content"), pk=id)

@@ -23,6 +23,13 @@ class WebhookIn(Schema):
     is_active: bool = True
 
 
+class WebhookChangeIn(Schema):
+    url: str | None = None
+    topics: list[Topic] | None = None
+    allow_internal: bool | None = None
+    is_active: bool | None = None
+
+
 class WebhookOut(WebhookIn):
     id: int
     secret: str
@@ -37,6 +44,7 @@ class AttemptOut(Schema):
 class DeliveryOut(Schema):
     id: UUID
     message_id: str = Field(description="Sent as the `webhook-id` header.")
+    created_at: datetime
     state: DeliveryState
     body: str
     next_attempt_at: datetime | None
@@ -58,10 +66,19 @@ def add_webhook(request: HttpRequest, body: WebhookIn) -> Endpoint:
     return endpoints.save_endpoint(Endpoint(), user=caller(request), **body.model_dump(mode="json"))
 
 
-@router.put("/webhooks/{id}", response=WebhookOut)
-def change_webhook(request: HttpRequest, id: int, body: WebhookIn) -> Endpoint:
+@router.get("/webhooks/{id}", response=WebhookOut)
+def read_webhook(request: HttpRequest, id: int) -> Endpoint:
+    return get_object_or_404(Endpoint, pk=id)
+
+
+@router.patch("/webhooks/{id}", response=WebhookOut)
+def change_webhook(request: HttpRequest, id: int, body: WebhookChangeIn) -> Endpoint:
+    """Only the keys that are sent change."""
     endpoint = get_object_or_404(Endpoint, pk=id)
-    return endpoints.save_endpoint(endpoint, user=caller(request), **body.model_dump(mode="json"))
+    wanted = WebhookIn.model_validate(endpoint).model_dump(mode="json") | body.model_dump(
+        mode="json", exclude_none=True
+    )
+    return endpoints.save_endpoint(endpoint, user=caller(request), **wanted)
 
 
 @router.delete("/webhooks/{id}", response={204: None})

@@ -4,15 +4,14 @@ from django.conf import settings
 from django.core.mail import send_mass_mail
 from django.template.loader import render_to_string
 
-from memory.models import Fact
-from memory.models.facts import AWAITING_DECISION
 from reviewapp.accounts.models import Role, User
+from reviewapp.governance.waiting import awaiting_decision
 
 _LISTED = 25
 
 
 def send_digest() -> None:
-    waiting = Fact.objects.filter(status__in=AWAITING_DECISION).select_related("issuer").order_by("updated_at")
+    waiting = awaiting_decision().select_related("issuer").order_by("updated_at")
     if not settings.ERRATA_EMAIL or not (count := waiting.count()):
         return
     subject = f"Errata: {count:,} {'fact awaits' if count == 1 else 'facts await'} a decision"

@@ -7,7 +7,6 @@ from django.urls import reverse
 from slack_sdk import WebClient
 from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
 
-from memory.models import Fact
 from reviewapp.audit.models import Event
 from reviewapp.documents.models import Document
 from reviewapp.notices.models import SlackNotice, SlackThread, Topic
@@ -58,5 +57,6 @@ def _about_document(event: Event) -> tuple[str, str]:
 
 
 def _about_fact(event: Event) -> tuple[str, str]:
-    fact = Fact.objects.get(pk=event.subject_id)
-    return f"A fact awaits a decision: {fact.sentence}", reverse("governance:fact", args=[fact.pk])
+    scope = f" about {issuer}" if (issuer := event.details["issuer"]) else ""
+    sentence = f"A fact{scope} awaits a decision: {event.details['sentence']}"
+    return sentence, reverse("governance:fact", args=[event.subject_id])

@@ -10,6 +10,7 @@ from django.http.response import HttpResponseBase
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from reviewapp.accounts.tokens import bearer_of
+from reviewapp.api.access import token_needed
 from reviewapp.runtime import health, metrics
 from reviewapp.runtime.middleware import View
 
@@ -25,7 +26,7 @@ def _health(*, needs_worker: bool) -> HttpResponse:
 
 def _metrics(request: HttpRequest) -> HttpResponse:
     if bearer_of(request) is None:
-        return JsonResponse({"detail": "Send an API token."}, status=401, headers={"WWW-Authenticate": "Bearer"})
+        return token_needed()
     return HttpResponse(metrics.exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -71,7 +71,7 @@ def test_every_route_declares_a_permission():
 
 def test_nobody_gets_past_the_login(client, db):
     for route in [*screens(), Route("GET", "/api/v1/docs", None), Route("GET", "/api/v1/openapi.json", None)]:
-        assert visit(client, route).get("Location", "").startswith("/login?next="), route
+        assert visit(client, route, Accept="text/html").get("Location", "").startswith("/login?next="), route
     for route in operations():
         assert visit(client, route).status_code == 401, route
 

@@ -127,7 +127,15 @@ def test_lists_are_filtered_and_paged(api, inbox):
 def test_the_description_is_served_to_people_and_to_programs_only(api, client_for, manager):
     assert "/api/v1/documents/{id}/approve" in api.ok("GET", "/openapi.json")["paths"]
     assert b"https://" not in client_for(manager).get("/api/v1/docs").content
-    assert Client().get("/api/v1/openapi.json").status_code == 302
+    assert Client().get("/api/v1/openapi.json").status_code == 401
+    assert Client().get("/api/v1/docs", headers={"Accept": "text/html"}).status_code == 302
+
+
+def test_a_priority_goes_by_its_name(api, inbox, path):
+    uploaded = api.post("/api/v1/documents", {"file": io.BytesIO(inbox.pdf()), "priority": "urgent"}).json()
+    assert (uploaded["priority"], api.ok("GET", path)["priority"]) == ("urgent", "normal")
+    api.ok("POST", "/queue/assign", {"documents": [uploaded["id"]], "priority": "low"})
+    assert [each["id"] for each in api.ok("GET", "/documents?priority=low")["items"]] == [uploaded["id"]]
 
 
 def test_progress_streams_from_a_real_server_until_the_document_is_ready(instance, inbox):

@@ -115,6 +115,17 @@ elsewhere.pdf,5
     assert [problem[: len(start)] for problem, start in zip(problems, expected, strict=True)] == expected
 
 
+def test_a_formula_with_no_result_is_a_problem_and_not_a_blank(filings):
+    book = Workbook()
+    book.active.append(["file", "field", "value"])
+    book.active.append(["café 2023.pdf", "revenue", "=86400*1000"])
+    book.active.append(["café 2023.pdf", "currency", "#N/A"])
+    book.save(content := io.BytesIO())
+    uncalculated, failed = plan_import(content.getvalue()).problems
+    assert "row 2, Revenue: the formula has no result" in uncalculated
+    assert "row 3, Currency: the cell holds the spreadsheet error #N/A" in failed
+
+
 def test_other_cells_settle_a_number_or_date_that_could_be_read_two_ways(filings):
     sheet = "file;cash;period_end\ncafé 2023.pdf;18.000;03/04/2023\ncafé 2024.pdf;2.345,60;31/12/2024\n"
     assert plan_import(sheet.encode()).documents[0].values == {"cash": "18000", "period_end": "2023-04-03"}
@@ -140,15 +151,18 @@ def test_a_file_that_is_no_sheet_of_values_is_refused_with_its_cause(db, content
 def test_a_preview_changes_nothing_and_the_import_warms_memory(inbox, filings, admin):
     DocumentType.objects.update(second_review=SecondReview.ALWAYS)
     api = Api(admin)
-    preview = api.send_file("/imports", b"file,revenue,colour\ncaf\xe9 2023,86.4m,red\ncaf\xe9 2024,91.25m\n").json()
+    preview = api.send_file(
+        "/history-imports", b"file,revenue,colour\ncaf\xe9 2023,86.4m,red\ncaf\xe9 2024,91.25m\n"
+    ).json()
     assert (preview["ignored_columns"], statuses()) == (["colour"], {Status.IN_REVIEW})
     assert preview["documents"][0]["corrections"] == {"revenue": "86400000"}
 
-    api.ok("POST", f"/imports/{preview['id']}/confirm")
-    assert api.call("POST", f"/imports/{preview['id']}/confirm").status_code == 409
+    api.ok("POST", f"/history-imports/{preview['id']}/confirm")
+    assert api.call("POST", f"/history-imports/{preview['id']}/confirm").status_code == 409
     inbox.run_jobs()
 
-    assert (api.ok("GET", f"/imports/{preview['id']}")["state"], statuses()) == ("done", {Status.APPROVED})
+    assert api.ok("GET", "/history-imports")["items"] == [api.ok("GET", f"/history-imports/{preview['id']}")]
+    assert (api.ok("GET", f"/history-imports/{preview['id']}")["state"], statuses()) == ("done", {Status.APPROVED})
     assert (row(filings[0], "revenue").unchecked, row(filings[0], "cash").unchecked) == (False, True)
     assert values(filing(inbox, 2025, 97300))["revenue"] == "97300000"
 

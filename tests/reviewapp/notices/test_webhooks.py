@@ -152,6 +152,13 @@ def test_an_address_that_cannot_be_used_is_refused_when_it_is_entered(admin, url
     assert (response.status_code, cause in response.json()["detail"]) == (422, True)
 
 
+def test_changing_a_webhook_keeps_what_is_not_sent(admin, receiver):
+    api = Api(admin)
+    hook = api.ok("POST", "/webhooks", {"url": receiver.url, "allow_internal": True, "topics": [Topic.FAILED]})
+    api.ok("PATCH", f"/webhooks/{hook['id']}", {"is_active": False})
+    assert api.ok("GET", f"/webhooks/{hook['id']}") == hook | {"is_active": False}
+
+
 def test_only_delivered_messages_are_pruned(delivery, admin):
     attempt(delivery, 200)
     record(None, Topic.READY, admin)
