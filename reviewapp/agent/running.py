@@ -27,6 +27,8 @@ def run_agent(
     inputs = digest((doc_type, fields, brief, history, settings.ERRATA_LLM_MODEL))
     resume = checkpoints.load(document.pk, inputs)
     seconds_before = sum(step.seconds for step in resume.trace) if resume else 0.0
+    if resume is None:
+        hooks.run_started(document, brief)
 
     def after_step(step: Step, state: RunState) -> None:
         keep_ocr(document, source)

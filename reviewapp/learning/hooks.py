@@ -27,14 +27,16 @@ def identify(source: Source, classification: Classification) -> Classification:
 
 
 def brief_for(document: Document, source: Source) -> Brief:
-    brief = Brief()
-    if settings.ERRATA_MEMORY and (fields := fields_of(document.doc_type_id)):
-        title = (document.classification or {}).get("title") or ""
-        about = f"{title} {' '.join(field.label for field in fields)}"
-        brief = recall(Request(str(document.doc_type_id), [field.name for field in fields], document.issuer_id, about))
+    if not (settings.ERRATA_MEMORY and (fields := fields_of(document.doc_type_id))):
+        return Brief()
+    title = (document.classification or {}).get("title") or ""
+    about = f"{title} {' '.join(field.label for field in fields)}"
+    return recall(Request(str(document.doc_type_id), [field.name for field in fields], document.issuer_id, about))
+
+
+def run_started(document: Document, brief: Brief) -> None:
     for listener in hooks.on_run_start:
         listener(str(document.pk), brief)
-    return brief
 
 
 def step_finished(document: Document, tool: str) -> None:

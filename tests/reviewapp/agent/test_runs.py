@@ -42,10 +42,14 @@ def test_only_the_model_queue_waits_for_the_model(taxed, inbox, model, run_jobs)
     assert not Checkpoint.objects.exists()
 
 
-def test_each_step_is_announced_as_it_ends_and_only_once(taxed, model):
-    model.otherwise, seen = knows(TAX), []
-    with hooks.after_step.using(lambda key, tool: seen.append((tool, len(model.requests)))):
+def test_the_run_and_each_step_are_announced_only_once(taxed, model):
+    model.otherwise, started, seen = knows(TAX), [], []
+    with (
+        hooks.on_run_start.using(lambda key, brief: started.append(key)),
+        hooks.after_step.using(lambda key, tool: seen.append((tool, len(model.requests)))),
+    ):
         document = taxed.receive(2024)
+    assert started == [str(document.pk)]
     assert [tool for tool, _ in seen] == [step["tool"] for step in document.runs.get().trace]
     assert [requests for _, requests in seen] == [0] * 9 + [2, 2]
 
@@ -65,6 +69,26 @@ def test_a_run_killed_between_two_calls_pays_for_neither_again(taxed, inbox, mod
         kinds()["extract-with-model"].handler(document_id=str(document.pk))
     run_jobs()
     assert (values(document)["tax"], len(model.requests), document.runs.get().tokens) == ("2710000000", 2, 1080)
+
+
+def test_a_run_killed_between_two_groups_of_fields_goes_on_with_the_second(taxed, inbox, model, run_jobs):
+    taxed.add_field("inventories")
+    model.otherwise, seen = knows(points("tax", 2, "2,710"), points("inventories", 3, "5,120")), []
+    document = inbox.upload(inbox.pdf())
+    run_jobs("documents")
+
+    def die_after_the_first(key, tool):
+        seen.append(tool)
+        if len(seen) == 1:
+            raise Killed
+
+    with hooks.after_step.using(die_after_the_first):
+        with pytest.raises(Killed):
+            kinds()["extract-with-model"].handler(document_id=str(document.pk))
+        run_jobs("model")
+    assert seen == ["ask_model", "ask_model", "check"]
+    assert (values(document)["tax"], values(document)["inventories"]) == ("2710000000", "5120000000")
+    assert (len(model.requests), document.runs.get().tokens) == (4, 2160)
 
 
 def test_a_killed_run_resumes_after_its_last_step_without_a_model(inbox):
