@@ -36,7 +36,7 @@ class ApprovalIn(Versioned):
     unchecked: list[str] | None = Field(None, description="Fields that the reviewer could not verify.")
 
 
-class ReasonIn(Versioned):
+class DocumentReasonIn(Versioned):
     reason: str
 
 
@@ -98,12 +98,12 @@ def approve_document(request: HttpRequest, id: str, body: ApprovalIn | None = No
 
 
 @router.post("/documents/{id}/reject", response=DocumentOut)
-def reject_document(request: HttpRequest, id: str, body: ReasonIn) -> DocumentOut:
+def reject_document(request: HttpRequest, id: str, body: DocumentReasonIn) -> DocumentOut:
     return DocumentOut.of(decisions.reject(id, user=caller(request), reason=body.reason, version=body.version))
 
 
 @router.post("/documents/{id}/reopen", response=DocumentOut)
-def reopen_document(request: HttpRequest, id: str, body: ReasonIn) -> DocumentOut:
+def reopen_document(request: HttpRequest, id: str, body: DocumentReasonIn) -> DocumentOut:
     """The approval stays on record. What the document taught is withdrawn until it is approved again."""
     return DocumentOut.of(decisions.reopen(id, user=caller(request), reason=body.reason, version=body.version))
 

@@ -16,7 +16,7 @@ from reviewapp.intake.models import HistoryImport, ImportState
 router = Router(tags=["History imports"], auth=Token(Permission.ADMINISTER))
 
 
-class ImportOut(Schema):
+class HistoryImportOut(Schema):
     id: int
     file_name: str
     state: ImportState
@@ -30,15 +30,15 @@ class PlannedOut(Schema):
     unchecked: list[str]
 
 
-class PreviewOut(ImportOut):
+class HistoryPreviewOut(HistoryImportOut):
     problems: list[str]
     ignored_columns: list[str]
     already_approved: int
     documents: list[PlannedOut]
 
 
-@router.post("/history-imports", response=PreviewOut)
-def preview_import(request: HttpRequest, file: File[UploadedFile]) -> PreviewOut:
+@router.post("/history-imports", response=HistoryPreviewOut)
+def preview_history_import(request: HttpRequest, file: File[UploadedFile]) -> HistoryPreviewOut:
     """Reads a CSV or XLSX of approved values, and says what importing it would do. No document changes."""
     sheet, plan = history.preview(file, name=file.name or "", user=caller(request))
     documents = [
@@ -50,8 +50,8 @@ def preview_import(request: HttpRequest, file: File[UploadedFile]) -> PreviewOut
         )
         for planned in plan.documents
     ]
-    return PreviewOut(
-        **ImportOut.model_validate(sheet).model_dump(),
+    return HistoryPreviewOut(
+        **HistoryImportOut.model_validate(sheet).model_dump(),
         problems=plan.problems,
         ignored_columns=plan.ignored_columns,
         already_approved=plan.already_approved,
@@ -59,20 +59,20 @@ def preview_import(request: HttpRequest, file: File[UploadedFile]) -> PreviewOut
     )
 
 
-@router.post("/history-imports/{id}/confirm", response=ImportOut)
-def confirm_import(request: HttpRequest, id: int) -> HistoryImport:
+@router.post("/history-imports/{id}/confirm", response=HistoryImportOut)
+def confirm_history_import(request: HttpRequest, id: int) -> HistoryImport:
     """Imports all of it or nothing, in the background."""
     history.confirm(get_object_or_404(HistoryImport, pk=id), user=caller(request))
     return HistoryImport.objects.get(pk=id)
 
 
-@router.get("/history-imports", response=Paged[ImportOut])
-def list_imports(request: HttpRequest, paging: Query[Paging]) -> Paged[ImportOut]:
+@router.get("/history-imports", response=Paged[HistoryImportOut])
+def list_history_imports(request: HttpRequest, paging: Query[Paging]) -> Paged[HistoryImportOut]:
     """Newest first."""
     sheets = HistoryImport.objects.defer("content")
-    return Paged(items=[ImportOut.model_validate(each) for each in paging.of(sheets)], count=sheets.count())
+    return Paged(items=[HistoryImportOut.model_validate(each) for each in paging.of(sheets)], count=sheets.count())
 
 
-@router.get("/history-imports/{id}", response=ImportOut)
-def read_import(request: HttpRequest, id: int) -> HistoryImport:
+@router.get("/history-imports/{id}", response=HistoryImportOut)
+def read_history_import(request: HttpRequest, id: int) -> HistoryImport:
     return get_object_or_404(HistoryImport.objects.defer("content"), pk=id)

@@ -21,6 +21,12 @@ class Refusals(MiddlewareMixin):
         title = {403: "Not allowed", 404: "Not found"}.get(exception.status, "That could not be done")
         return _answer(request, exception.status, title, str(exception))
 
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code == 405 and request.path_info.startswith(API_PREFIX):
+            detail = f"This address takes only {response['Allow']}."
+            return JsonResponse({"detail": detail}, status=405, headers={"Allow": response["Allow"]})
+        return response
+
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):

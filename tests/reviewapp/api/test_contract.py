@@ -1,11 +1,13 @@
 import csv
 import io
 import uuid
+from collections import Counter
 
 import pytest
 import time_machine
 from django.test import Client
 from django.utils import timezone
+from ninja import Schema
 
 from reviewapp.api.access import REQUESTS_A_SECOND
 from tests.documents import Api
@@ -68,7 +70,11 @@ def test_an_issuer_is_found_by_any_spelling_and_never_renamed(api, path):
     [
         ("PUT", "/fields/revenue", {"value": "1", "version": 1}, 409, "has changed"),
         ("PUT", "/fields/revenue", {"value": "NaN"}, 422, "not a number"),
-        ("PUT", "/fields/revenue", {}, 422, "value"),
+        ("PUT", "/fields/revenue", {}, 422, "`value` is missing"),
+        ("PUT", "/fields/revenue", {"value": "1", "page": 1, "box": [0, 0, 2, 1]}, 422, "box: Input should be less"),
+        ("POST", "/approve?unchecked=cash", None, 422, "no parameter `unchecked`"),
+        ("GET", "/runs?page=2", None, 422, "takes limit, offset"),
+        ("DELETE", "", None, 405, "GET"),
         ("PUT", "/fields/revenue", {"value": "1", "page": 9}, 422, "no page 9"),
         ("PUT", "/fields/revenue", {"value": "1", "page": 1, "box": [1, 1, 0, 0]}, 422, "left, top"),
         ("PUT", "/fields/turnover", {"value": "1"}, 404, "no field"),
@@ -129,6 +135,20 @@ def test_the_description_is_served_to_people_and_to_programs_only(api, client_fo
     assert b"https://" not in client_for(manager).get("/api/v1/docs").content
     assert Client().get("/api/v1/openapi.json").status_code == 401
     assert Client().get("/api/v1/docs", headers={"Accept": "text/html"}).status_code == 302
+
+
+def test_the_description_gives_each_operation_and_each_shape_a_name_of_its_own(api):
+    operations = [each for path in api.ok("GET", "/openapi.json")["paths"].values() for each in path.values()]
+    shapes = {(each.__module__, each.__name__) for each in subclasses(Schema)}
+    names = [
+        *(each["operationId"] for each in operations),
+        *(name for module, name in shapes if module.startswith("reviewapp.")),
+    ]
+    assert [name for name, count in Counter(names).items() if count > 1] == []
+
+
+def subclasses(kind):
+    return [each for child in kind.__subclasses__() for each in (child, *subclasses(child))]
 
 
 def test_a_priority_goes_by_its_name(api, inbox, path):
