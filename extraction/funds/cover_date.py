@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from extraction.dates import find_dates
@@ -33,7 +33,9 @@ def read_prospectus_date(prose: Prose) -> Value:
     # A browser prints the day's date in figures at the top of the page; a cover spells its month out.
     worded = [dated for dated in originals if any(map(str.isalpha, prose.text(dated.span)))] or originals
     best = max((*worded, *originals), key=lambda dated: dated.day in named)
-    value = with_runners_up(_value(prose, best), (_value(prose, dated) for dated in (*revisions, *originals)))
+    # A US prospectus puts the month first; a browser's date may not.
+    own = replace(best, ambiguous=best.ambiguous and best.day not in named)
+    value = with_runners_up(_value(prose, own), (_value(prose, dated) for dated in (*revisions, *originals)))
     if later := [dated.day for dated in revisions if dated.day > best.day]:
         return value.doubted(f"The prospectus was revised or supplemented on {later[0]}; this is its original date.")
     if len(named) > 1 or (not named and len({dated.day for dated in originals}) > 1) or best.day != worded[0].day:

@@ -69,7 +69,9 @@ def _company(prose: Prose, start: int) -> str:
     for index in span:
         text = prose.words[index].text
         if index > start and word_pattern("fund_site.legal_form").fullmatch(spaced(text)):
-            name = prose.text(range(start, index + 1)).rstrip(",;:)")
+            # "S.à" is a legal form, and so is "S.à r.l."
+            longer = word_pattern("fund_site.legal_form").fullmatch(spaced(prose.text(prose.clipped(index, index + 2))))
+            name = prose.text(prose.clipped(start, index + (2 if longer else 1))).rstrip(",;:)")
             return name if name.count(".") > 1 else name.rstrip(".")
         if not (_is_capitalised(text) or text in "&-–" or is_a("fund_site.article", text)) or re.search(
             r"[a-z]{4}[.:]$", text

@@ -72,7 +72,7 @@ def _tickers(prose: Prose, name: str) -> list[tuple[int, str]]:
         return mutual
     signs = {index: _signs_of_ticker(prose, index, name) for index, _ in capitals}
     # A fund that is sold only inside insurance contracts has no ticker, and its cover many abbreviations.
-    needed = max(1 if is_traded else 3, *signs.values(), 0)
+    needed = max(1 if is_traded else 2 if any(prose.find("fund_cue.listed")) else 3, *signs.values(), 0)
     return [(index, symbol) for index, symbol in capitals if signs[index] >= min(needed, 3)] or mutual
 
 

@@ -97,12 +97,13 @@ def _prospectus_candidates(sheet: Sheet, text: str) -> Iterator[_Candidate]:
     for phrase in sheet.phrases:
         stack = _stack(sheet, phrase)
         for lines in range(1, len(stack) + 1):
-            tokens = _name_within([token for each in stack[:lines] for token in each.tokens])
-            if not tokens or tokens[0] not in phrase.tokens or tokens[-1] not in stack[lines - 1].tokens:
+            tokens = _name_within(_before_slash([token for each in stack[:lines] for token in each.tokens]))
+            last_line = [token.box for token in stack[lines - 1].tokens]
+            if not tokens or tokens[0] not in phrase.tokens or tokens[-1].box not in last_line:
                 continue
             name = joined(tokens).text
             size = max(token.height for token in tokens) / body
-            even = min(token.height for token in tokens if token.text.isalpha()) / body > 0.8 * size
+            even = all(token.height / body > 0.8 * size for token in tokens if token.text.isalpha())
             repeats = text.count(squashed(name)) - 1
             score = min(size, 3.0) + 0.3 * tokens[0].bold + 0.4 * min(repeats, 2) + 1.5 * (sheet.page.number == 1)
             score += 1.5 * _ends_with("fund_name.ending", name)
@@ -131,6 +132,15 @@ def _stack(sheet: Sheet, phrase: Phrase) -> list[Phrase]:
             break
         stack.append(under)
     return stack
+
+
+def _before_slash(tokens: list[Token]) -> list[Token]:
+    """A class or a ticker may follow the name with only a slash between: "Income Fund/LKINX"."""
+    for index, token in enumerate(tokens):
+        last, slash, _ = token.text.partition("/")
+        if slash and _ends_with("fund_name.ending", last):
+            return [*tokens[:index], replace(token, text=last)]
+    return tokens
 
 
 def _name_within(tokens: list[Token]) -> list[Token]:

@@ -110,6 +110,7 @@ def test_an_entry_charge_is_the_highest_that_may_be_asked(tmp_path, row, charge)
         text("<b>Larkspur Europa Plus (der „Fonds“)</b>", 9),
         text("Larkspur Europa Plus - Anteilsklasse R", 12),
         text("Larkspur Europa Plus (A)", 12),
+        text("Larkspur Europa Plus, I Class Accumulation Shares", 12),
         text("Larkspur Europa Plus", 8),
     ],
 )

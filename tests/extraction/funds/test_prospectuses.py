@@ -241,6 +241,7 @@ def test_the_ticker_is_that_of_the_fee_tables_first_class(tmp_path, tickers):
         ([heading("Larkspur ETF Trust", 18), heading("Larkspur Gold Miners ETF", 14)], "Larkspur Gold Miners ETF"),
         ([heading("Larkspur UltraShort Gold", 20)], "Larkspur UltraShort Gold"),
         ([heading("Larkspur Government Cash Reserves", 20)], "Larkspur Government Cash Reserves"),
+        ([heading("Larkspur® Contrafund®/LKGAX", 20)], "Larkspur Contrafund"),
     ],
 )
 def test_the_funds_name_is_told_from_the_covers_other_headings(tmp_path, front, name):
