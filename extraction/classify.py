@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 
 from extraction.funds.recognise import recognise
 from extraction.pages import Document
-from extraction.statements.issuer import former_names_of, identifiers_in, issuer_named_in, registrant_on
+from extraction.statements.issuer import (
+    former_names_of,
+    identifiers_in,
+    issuer_named_in,
+    listed_on_cover,
+    registrant_on,
+)
 from extraction.statements.locate import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import StatementKind
@@ -42,7 +48,8 @@ def classify(document: Document) -> Classification:
         doc_type, title = _type_of_report(document)
     else:
         doc_type, title = _FORM_TYPES.get(squashed(form), OTHER), f"Form {form.upper()}"
-    issuer = (registrant_on(document, cover) if form else None) or issuer_named_in(document)
+    on_cover = registrant_on(document, cover) if form else listed_on_cover(document) if doc_type == OTHER else None
+    issuer = on_cover or issuer_named_in(document)
     former = former_names_of(document, issuer, cover) if issuer else ()
     return Classification(doc_type, issuer, former, identifiers_in(document, cover, is_form=form is not None), title)
 
@@ -80,6 +87,8 @@ def _is_announcement(document: Document, first_page: str, named: tuple[str, str]
     if document.page_count > _LONGEST_RELEASE:
         return named is None and mentions("document.other", first_page[:600])
     if named and not (mentions("document.headline", first_page) and mentions("document.results", named[1])):
+        return False
+    if mentions("document.statutory", first_page):
         return False
     if any(mentions(f"document.{key}", first_page) for key in ("release", "headline", "other")):
         return True

@@ -15,7 +15,11 @@ _NUMERIC = re.compile(rf"(?<![\d.,/])(\d\d?)([./-]) ?(\d\d?)\2 ?({_YEAR}|\d\d)(?
 _YEAR_FIRST = re.compile(rf"(?<!\d)({_YEAR})([./-])(\d\d?)\2(\d\d?)(?!\d)")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.,/])([0-3]?\d)[./]([01]?\d)(?:\.|(?![\d/,]))(?!\d)")
 _YEARS = re.compile(rf"(?<![\d,])({_YEAR})(?:\s?[/–-]\s?({_YEAR}|\d\d)(?![\d./-]))?(?!\d)")
-_SHORT_YEAR = re.compile(r"\b(?:fy|[qh][1-4]|[1-4]q|[369]m)\s?['’/-]?(\d\d)\b")
+# Nordic reports number their months: "4-6/2023".
+_NUMBERED_MONTHS = re.compile(
+    rf"(?<![\w./–-])(?:(0?1|0?4|0?7|10) ?[–-] ?(?=\d\d?[/ ]))?(0?[369]|12)(?(1)[/ ]|/){_YEAR}"
+)
+_SHORT_YEAR = re.compile(r"\b(?:fy|[qh][1-4]|[1-4][qh]|[369]m)\s?['’/-]?(\d\d)\b")
 _QUARTER = re.compile(r"\b(?:[qt] ([1-4])|(?<!q )([1-4]) [qt])\b")
 
 
@@ -82,7 +86,7 @@ def parse_period(text: str, *, day_first: bool = True) -> Period:
     days = _days_of_year(folded, dates)
     stated = months_in(text)
     # In "Q3 FY24" the year only says which quarter.
-    months = (None if number and stated == 12 else stated) or _span(days, dates) or (3 if number else None)
+    months = (None if number and stated == 12 else stated) or _span(days, dates) or _up_to_quarter(text, number)
     if dates:
         last = max(printed.day for printed in dates)
         return Period(last.year, last.month, last.day, months, number)
@@ -115,6 +119,12 @@ def years_earlier(day: date, years: int) -> date:
     return date(day.year - years, day.month, last if at_month_end else min(day.day, last))
 
 
+def _up_to_quarter(text: str, number: int | None) -> int | None:
+    if has_word("period.four_quarters", text):
+        return 12
+    return number and (3 * number if has_word("period.cumulative", text) else 3)
+
+
 def _span(days: list[tuple[int, int | None]], dates: list[PrintedDate]) -> int | None:
     """The months from the first to the second day of "1 April to 30 June"."""
     if len(dates) == 2:
@@ -133,6 +143,8 @@ def _days_of_year(folded: str, dates: list[PrintedDate]) -> list[tuple[int, int 
     for match in _month_and_day().finditer(folded):
         day = int(match["day"] or match["late_day"] or 0)
         days.append((_month(match["month"]), day if 0 < day <= 31 else None))
+    if not days and not dates and (numbered := _NUMBERED_MONTHS.search(folded)):
+        return [(int(month), None) for month in numbered.groups() if month]
     if not days:
         numeric = [(int(match[2]), int(match[1])) for match in _DAY_AND_MONTH.finditer(folded)]
         days = [(month, day) for month, day in numeric if 0 < month <= 12 and day in (1, 28, 29, 30, 31)]

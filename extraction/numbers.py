@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"（": "(", "）": ")"})
-CURRENCY_SIGN = r"(?:(?:US|AU?|CA?|HK|NZ|S|R|NT)?\$|[£€¥￥₹₩₦₱₺₪฿]|Rs\.?)"
+CURRENCY_SIGN = r"(?:(?:US|AU?|CA?|HK|NZ|S|R|NT)?\$|[£€¥￥₹₩₦₱₺₪฿]|Rs\.?|RMB?)"
 _NUMBER = re.compile(
     rf"{CURRENCY_SIGN}?\s*(?P<open>\()?\s*(?P<minus>-)?\+?\s*{CURRENCY_SIGN}?\s*(?P<late_minus>-)?"
     r"(?P<digits>\d(?:[\d.,'\s]*\d)?|\.\d+)\s*(?P<unit>[%pc¢])?\s*(?P<close>\))?\s*"
@@ -17,6 +17,7 @@ _NUMBER = re.compile(
 )
 _NIL = re.compile(rf"{CURRENCY_SIGN}?\s*(?:-{{1,3}}|[Nn]il)\s*[%pc¢]?")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d{2})+_\d{3}")
+_IN_CENTS = re.compile(r"(?:HK|US)?(.*[\d)]) ?(?:cents?|pence|sen|fen)")
 _STRAY_SPACE = re.compile(r" ?([.,']) ?")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
@@ -72,7 +73,8 @@ def decimal_mark_shown_by(texts: Iterable[str]) -> str | None:
 
 
 def _cleaned(text: str) -> str:
-    return " ".join(text.translate(_SIGNS).split())
+    text = " ".join(text.translate(_SIGNS).split())
+    return f"{cents[1]}c" if (cents := _IN_CENTS.fullmatch(text)) else text
 
 
 def _own_mark(digits: str) -> str:

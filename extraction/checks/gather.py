@@ -99,7 +99,7 @@ def _footings(field: str, source: _Source) -> Iterator[Footing]:
 def _footing(field: str, source: _Source, current: Figures, figures: Figures, found: Sum) -> Footing | None:
     total = figures.rows[found.total]
     first = figures.rows[found.start]
-    if not total.cell(source.column) or not first.cell(source.column):
+    if not all(any(own is row for own in current.rows) for row in (total, first)):
         return None
     if current.index_of(total) - current.index_of(first) != found.total - found.start:
         return None  # a row is blank in one of the two columns

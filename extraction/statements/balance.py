@@ -15,7 +15,7 @@ _SEVERAL_TOTALS = "The balance sheet prints several totals of equity."
 
 def total_assets_rows(table: Table, column: Column) -> list[Pick]:
     figures = Figures(table, column)
-    largest = max(figures.amounts, default=0)
+    largest = _grand_total(figures)
     sums = [
         found.total
         for found in sums_in(figures.amounts)
@@ -28,7 +28,7 @@ def total_assets_rows(table: Table, column: Column) -> list[Pick]:
 def _total_assets(figures: Figures) -> list[int]:
     if exact := figures.labelled("total_assets.exact"):
         return exact
-    largest = max(figures.amounts, default=0)
+    largest = _grand_total(figures)
     grand = [index for index, amount in enumerate(figures.amounts) if amount == largest and index]
     unnamed = [i for i in grand if figures.is_bare_total(i) or is_a("total_assets.heading", figures.rows[i].text)]
     unnamed = [index for index in unnamed if not _is_claim(figures, index - 1)]
@@ -36,6 +36,16 @@ def _total_assets(figures: Figures) -> list[int]:
         return unnamed[:1]
     # With no twin on the other side, it must add fixed and current assets, not just the current ones.
     return [i for i in unnamed if figures.sums_rows_above(i - 1) and summed_from(figures.amounts, i) == 0]
+
+
+def _grand_total(figures: Figures) -> Decimal:
+    """The largest amount, unless two unlabelled totals show that it is gross plant or retained earnings."""
+    last = len(figures.rows) - 1
+    for index in range(1, last - 1) if last > 0 and figures.is_bare_total(last) else ():
+        twin = figures.is_bare_total(index) and figures.amounts[index] == figures.amounts[last]
+        if twin and mentions("signature.liabilities", " ".join(figures.rows[index + 1].section)):
+            return figures.amounts[last]
+    return max(figures.amounts, default=Decimal(0))
 
 
 def _is_claim(figures: Figures, index: int) -> bool:
@@ -57,7 +67,11 @@ def total_liabilities_rows(table: Table, column: Column) -> list[Pick]:
         # The sum of the current liabilities is the total only by the accident of there being no others.
         bare = [index for index in bare if figures.sums_rows_above(index - 1)]
     unknown = [
-        i for i in fitting if figures.rows[i].label and not has_word("total_liabilities.one_term", figures.rows[i].text)
+        index
+        for index in fitting
+        if figures.rows[index].label
+        and figures.sums_rows_above(index)
+        and not has_word("total_liabilities.one_term", figures.rows[index].text)
     ]
     return figures.picks(bare[-1:]) or figures.picks(unknown[-1:], UNUSUAL)
 
@@ -91,7 +105,7 @@ def total_equity_rows(table: Table, column: Column) -> list[Pick]:
 
 
 def _sums_under_equity(figures: Figures) -> list[int]:
-    """A total that is level with the next heading seems to bear that heading's name."""
+    """Whatever it is called, the sum of the rows under the heading."""
     under = [i for i, row in enumerate(figures.rows) if row.section and is_a("total_equity.heading", row.section[-1])]
     if any(is_minority(figures.rows[index].text) for index in under):
         return []
@@ -132,7 +146,7 @@ def _without_minority(figures: Figures, totals: list[int], minority: list[int]) 
 
 def _equity_totals(figures: Figures) -> list[int]:
     """Every row that totals equity, with or without the minority's share."""
-    grand = max(figures.amounts, default=0)
+    grand = _grand_total(figures)
     totals: list[int] = []
     for index, row in enumerate(figures.rows):
         closing = figures.amounts[index] == grand and (
@@ -166,7 +180,7 @@ def _minority_rows(figures: Figures, totals: list[int]) -> list[int]:
         and index not in totals
         and not mentions("minority.temporary", row.text)
         and not is_a("total_assets.opposite", row.text)
-        and any(abs(index - total) <= 4 for total in totals)
+        and (is_a("minority.alone", row.text) or any(abs(index - total) <= 4 for total in totals))
     ]
 
 

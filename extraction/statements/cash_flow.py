@@ -1,8 +1,9 @@
 """The rows of the cash flow statement that hold operating cash flow and capital expenditure."""
 
-from extraction.statements.picks import Figures, Pick
+from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.tables.model import Column, Table
-from extraction.vocabulary.lookup import has_word, is_a, mentions
+from extraction.vocabulary.lookup import has_word, is_a, mentions, word_pattern
+from extraction.vocabulary.text import spaced
 
 
 def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:
@@ -18,9 +19,13 @@ def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:
     below = figures.rows[best[0] + 1 : operating.stop][:2] if best and best[0] else []
     interim_total = any(has_word("operating_cash_flow.paid", row.text) for row in below)
     closes_section = bool(loose) and loose[0] == operating[-1]
+    last = [
+        i for i in operating[-1:] if has_word("operating_cash_flow.hint", figures.rows[i].text) and i not in partial
+    ]
     return [
         *figures.picks(best, "Interest or tax paid is printed below “{}”." if interim_total else None),
         *figures.picks(continuing, "“{}” leaves out discontinued operations." if discontinued else None),
+        *figures.picks(last, UNUSUAL),
         *figures.picks(loose, None if closes_section else "“{}” may be before interest and tax."),
         *figures.picks(net + plain, "The statement prints several operating subtotals."),
     ]
@@ -49,13 +54,15 @@ def capital_expenditure_rows(table: Table, column: Column) -> list[Pick]:
     elif best and has_word("capital_expenditure.mixed", figures.rows[best[0]].text):
         doubt = "“{}” holds more than property, plant and equipment."
     loose = figures.labelled("capital_expenditure.loose", rows)
-    return [*figures.picks(best, doubt), *figures.picks(loose, "“{}” is not a usual name for this figure.")]
+    return [*figures.picks(best, doubt), *figures.picks(loose, UNUSUAL)]
 
 
 def _is_excluded(label: str) -> bool:
     """What follows "net of" or stands in brackets only qualifies the label."""
     main = label.partition("(")[0].partition(" net of")[0].partition(" including")[0].partition(" excluding")[0]
-    return has_word("capital_expenditure.excluded", main)
+    rest, others = word_pattern("capital_expenditure.mixed").subn("", spaced(main))
+    only_others = others > 0 and not has_word("capital_expenditure.hint", rest)
+    return only_others or has_word("capital_expenditure.excluded", main)
 
 
 def _is_spending(section: tuple[str, ...]) -> bool:

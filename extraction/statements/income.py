@@ -1,5 +1,7 @@
 """The rows of the income statement that hold revenue and operating income."""
 
+from itertools import pairwise
+
 from extraction.statements.net_income import bottom_lines
 from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import UNUSUAL, Figures, Pick
@@ -16,7 +18,10 @@ def revenue_rows(table: Table, column: Column) -> list[Pick]:
     top = _top_block(figures)
     named = sorted({*figures.labelled("revenue.total", top), *figures.labelled("revenue.plain", top)})
     wider = [i for i in figures.labelled("revenue.with_other_income", top) if _speaks_of_revenue(figures.rows[i].text)]
-    best = _top_line(figures, top, named)
+    padded = [index for index in top if _only_adds_other_income(figures, index, named)]
+    best = [index for index in _top_line(figures, top, named) if index not in padded]
+    # An unlabelled sum is worth a second look only where a heading calls it revenue.
+    wider += [i for i in padded if i in named or _speaks_of_revenue(" ".join(figures.rows[i].section[-1:]))]
     if best and wider and not has_word("row.total", figures.rows[best[0]].text):
         # Where one heading covers both, the statement itself treats their sum as its top line.
         headed = bool(figures.rows[best[0]].section) and _speaks_of_revenue(figures.rows[best[0]].section[-1])
@@ -29,12 +34,42 @@ def revenue_rows(table: Table, column: Column) -> list[Pick]:
     parts = [index for index in top if index not in best and has_word("revenue.component", figures.rows[index].text)]
     lone = bool(best) and best[0] == min(named, default=None) and not has_word("row.total", figures.rows[best[0]].text)
     lone = lone and not figures.sums_rows_above(best[0]) and any(index > best[0] for index in parts)
+    lone = lone or (bool(best) and _is_one_division_s(figures, best[0]))
     return [
         *figures.picks(best, "More revenue is printed below “{}”, and no total." if lone else None),
         *figures.picks(gross, _MORE_THAN_REVENUE),
         *figures.picks([*named, *figures.labelled("revenue.loose", top)], UNUSUAL),
-        *figures.picks(top[:1] if not best else (), "No row is called revenue; “{}” is the statement's first."),
+        *figures.picks(
+            top[:1] if not best and _may_open_with_revenue(figures) else (),
+            "No row is called revenue; “{}” is the statement's first.",
+        ),
     ]
+
+
+def _is_one_division_s(figures: Figures, index: int) -> bool:
+    """A builder with a mortgage arm gives each its own section, from revenue down."""
+    section = figures.rows[index].section
+    if not section or not section[-1].endswith(":") or _speaks_of_revenue(section[-1]):
+        return False
+    later = figures.rows[index : _pre_tax_row(figures)]
+    openings = (row for above, row in pairwise(later) if row.section and row.section != above.section)
+    texts = (f"{row.section[-1]} {row.text}" for row in openings)
+    return any(has_word("revenue.earned", text) and not has_word("revenue.cost", text) for text in texts)
+
+
+def _may_open_with_revenue(figures: Figures) -> bool:
+    """A company with no revenue starts from its costs, and a lender from one kind of interest."""
+    opening = " ".join(text for row in figures.rows[:1] for text in (*row.section[-1:], row.text))
+    return not has_word("revenue.cost", opening) and not figures.labelled("revenue.lender")
+
+
+def _only_adds_other_income(figures: Figures, index: int, named: list[int]) -> bool:
+    above = [earlier for earlier in named if earlier < index]
+    if not above or not (figures.is_bare_total(index) or index in named):
+        return False
+    between = range(above[-1] + 1, index)
+    other = figures.labelled("revenue.other_income", between)
+    return bool(other) and figures.sums_rows_above(index) and (index not in named or len(other) == len(between))
 
 
 def _top_line(figures: Figures, top: range, named: list[int]) -> list[int]:
@@ -75,12 +110,10 @@ def _is_recharged(figures: Figures, index: int) -> bool:
 
 
 def _sums_revenue(figures: Figures, index: int, named: list[int]) -> bool:
-    """An unlabelled total is revenue, unless it only adds other income to a line that is already called revenue."""
     if not figures.is_bare_total(index) or not figures.sums_rows_above(index):
         return False
-    if above := [earlier for earlier in named if earlier < index]:
-        return not figures.labelled("revenue.other_income", range(above[-1] + 1, index))
-    return any(_speaks_of_revenue(text) for row in figures.rows[: index + 1] for text in (*row.section, row.text))
+    texts = (text for row in figures.rows[: index + 1] for text in (*row.section, row.text))
+    return any(earlier < index for earlier in named) or any(map(_speaks_of_revenue, texts))
 
 
 def _speaks_of_revenue(text: str) -> bool:
@@ -94,8 +127,11 @@ def operating_income_rows(table: Table, column: Column) -> list[Pick]:
     exact = [index for index in exact if index > 0]
     best = (figures.labelled("operating_income.preferred", exact) or exact)[::-1]
     several = len({figures.amounts[index] for index in best}) > 1
+    doubt = "The statement has several operating subtotals." if several else None
+    if best and _is_one_division_s(figures, best[0]):
+        doubt = "“{}” seems to be one division's only."
     return [
-        *figures.picks(best, "The statement has several operating subtotals." if several else None),
+        *figures.picks(best, doubt),
         *figures.picks(figures.labelled("operating_income.loose", above_tax)[::-1], UNUSUAL),
         *figures.picks(exact, UNUSUAL),
     ]

@@ -17,6 +17,9 @@ _COVER_FURNITURE = re.compile(
     r"commission|file (?:no|num)|transition|^\W*or\W*$|\d-\d{3}|incorporat\w+ or|address|charter", re.I
 )
 _JOINING_WORDS = frozenset({"and", "&", "of", "de", "du", "des", "der", "van", "für", "y", "la"})
+_LISTING = re.compile(r"\s\((?:NYSE|NASDAQ|TSX|LSE|ASX)[\w ]{0,14}:", re.I)
+_ASIDES = re.compile(r"(?:\s*\([^()]*\))+$")
+_DASHES = re.compile(r"--|[–—]")
 _IDENTIFIERS = {
     "lei": re.compile(r"\bLEI\b\D{0,25}?\b([A-Z0-9]{18}\d\d)\b"),
     "cin": re.compile(r"\b([LU]\d{5}[A-Z]{2}\d{4}[A-Z]{3}\d{6})\b"),
@@ -54,6 +57,15 @@ def registrant_on(document: Document, cover: int) -> str | None:
     return next(below, None)
 
 
+def listed_on_cover(document: Document) -> str | None:
+    """A press release gives its issuer's name, legal form or none, just before "(NYSE: …)"."""
+    before, *listings = _LISTING.split(_DASHES.sub(" | ", document.text(1)), maxsplit=1)
+    words = _ASIDES.sub("", before).split()
+    if not listings or not words or not _is_capitalised(words[-1]):
+        return None
+    return " ".join(words[_start(words, len(words) - 1) :]).rstrip(",")
+
+
 def issuer_named_in(document: Document) -> str | None:
     """The company that the cover names, or that the most pages do, as running heads and signatures will."""
     step = max(document.page_count // _SAMPLED_PAGES, 1)
@@ -67,7 +79,7 @@ def issuer_named_in(document: Document) -> str | None:
         for rank, name in enumerate(names):
             weight = (8 if number == 1 and rank == 0 else 3 if number <= 2 else 1) / (1 + len(names) // 6)
             votes[_stem(name)] += weight
-            spellings[_stem(name)][name] += 1000 if _has_legal_form(name) else 1
+            spellings[_stem(name)][name] += _rank_of_spelling(name)
     legal = [stem for stem in votes if any(map(_has_legal_form, spellings[stem]))]
     best = max(votes, key=lambda stem: votes[stem] * (2 if stem in legal else 1), default=None)
     return spellings[best].most_common(1)[0][0] if best else None
@@ -102,42 +114,53 @@ def identifiers_in(document: Document, cover: int, *, is_form: bool) -> dict[str
 def _names_in(text: str) -> Iterator[str]:
     """Runs of capitalised words that end in a legal form, or in a word such as "Group"."""
     for line in text.splitlines():
-        if not _ending().search(spaced(line)):
-            continue
-        words = line.split()
-        for end, word in enumerate(words):
-            if (
-                word in ("AB", "PT")
-                and end + 1 < len(words)
-                and words[end + 1][0].isupper()
-                and not _start(words, end) < end
-            ):
-                yield f"{word} {words[end + 1].strip('.,;:()’')}"
-            elif _is_ending(word) and not (end + 1 < len(words) and _is_ending(words[end + 1])):
-                name = " ".join(words[_start(words, end) : end + 1]).lstrip('(“"‘').rstrip(',;:)”"')
-                name = name.removesuffix(".") if len(word) > 6 else name
-                if len(_stem(name)) > 1:
-                    yield name
+        words = _DASHES.sub(" | ", line).split() if _ending().search(spaced(line)) else []
+        for index in (index for index, word in enumerate(words) if _is_ending(word)):
+            start, end = _start(words, index), _end(words, index)
+            name = " ".join(words[start : end + 1]).lstrip('(“"‘').rstrip(',;:)”"’')
+            name = name.removesuffix(".") if len(words[end]) > 6 else name
+            goes_on = any(map(_is_ending, words[index + 1 : end + 2]))
+            if not goes_on and len(_stem(name)) > 1 and not _is_tail(words, start):
+                yield name
 
 
 def _is_ending(word: str) -> bool:
-    return (word[0].isupper() or word.lower().startswith(("plc", "p.l.c"))) and _ending().fullmatch(
-        spaced(word)
-    ) is not None
+    capitalised = word[0].isupper() or word.lower().startswith(("plc", "p.l.c"))
+    return capitalised and _ending().fullmatch(spaced(word)) is not None
+
+
+def _is_capitalised(word: str) -> bool:
+    """A name may also start with a digit, or have its capital further in."""
+    return re.match(r"\d+[A-Za-z]+$|[a-z]{1,5}[A-Z]", word) is not None or word.lstrip('(“"‘')[:1].isupper()
+
+
+def _end(words: list[str], ending: int) -> int:
+    """The name follows in "AB Volta" and in "Bank of Ruritania"."""
+    following = words[ending + 1 : ending + 3]
+    if words[ending] == "AB" and following and following[0][0].isupper() and _start(words, ending) == ending:
+        return ending + 1
+    placed = words[ending].lower() == "bank" and len(following) == 2 and following[0].lower() == "of"
+    return ending + 2 if placed and following[1][0].isupper() else ending
+
+
+def _is_tail(words: list[str], start: int) -> bool:
+    """Whether the name is only the end of another, as "India Limited" is of a stock exchange's."""
+    return start > 1 and words[start - 1] in _JOINING_WORDS and words[start - 2].lower().startswith("exchange")
 
 
 def _start(words: list[str], end: int) -> int:
     start = end
     while start > 0 and end - start < _MOST_WORDS:
         word = words[start - 1]
-        capitalised = word.lstrip('(“"‘')[:1].isupper() or re.fullmatch(r"\d+[A-Za-z]+", word)
-        closes_clause = word[-1] in ":;)|" or (
-            word[-1] in ".," and start < end and not _is_ending(word) and len(word) > 4
-        )
-        if closes_clause or has_word("issuer.not_a_name", word) or not (capitalised or word in _JOINING_WORDS):
+        # "Widget (UK) Limited"
+        country = start == end and re.fullmatch(r"\([A-Z][\w.]+\)", word) is not None
+        ends_sentence = word[-1] in ".," and start < end and not _is_ending(word) and len(word) > 4
+        if ends_sentence or (word[-1] in ":;)|" and not country) or has_word("issuer.not_a_name", word):
+            break
+        if not _is_capitalised(word) and word not in _JOINING_WORDS:
             break
         start -= 1
-        if word[0] in '(“"‘':
+        if word[0] in '(“"‘' and not country:
             break
     while start < end and words[start].lower() in _JOINING_WORDS | {"the", "for", "to", "in"}:
         start += 1
@@ -146,6 +169,11 @@ def _start(words: list[str], end: int) -> int:
 
 def _stem(name: str) -> str:
     return squashed(_ending().sub("", spaced(name)))
+
+
+def _rank_of_spelling(name: str) -> int:
+    """Of three spellings, "Acme Group plc" is the issuer's, "Acme Limited" a subsidiary's, "Acme Group" short."""
+    return 1000 * (1 + 3 * has_word("issuer.collective", name)) if _has_legal_form(name) else 1
 
 
 def _has_legal_form(name: str) -> bool:

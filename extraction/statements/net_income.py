@@ -16,16 +16,19 @@ def net_income_rows(table: Table, column: Column) -> list[Pick]:
     body = _below_tax(figures)
     whole = [index for index in body if not _is_partial(figures.rows[index])]
     totals = sorted({*figures.labelled("net_income.plain", whole), *figures.labelled("net_income.including", whole)})
-    minority = [index for index in body if index not in totals and is_minority(figures.rows[index].text)]
+    minority = [index for index in body if index not in totals and _is_minority_s(figures.rows[index])]
     owners = [
         index for index in whole if index not in minority + totals and _is_owners(figures, index, totals, minority)
     ]
     best = _net_of_minority(figures, owners, totals, minority) if minority else _all_the_owners(figures, owners, totals)
+    # A minority that shares in comprehensive income shares in net income too.
+    shared = any(amount and is_minority(row.text) for row, amount in zip(figures.rows, figures.amounts, strict=True))
+    if shared and not minority and not owners:
+        best = []
     continuing = [i for i in body if i not in minority and mentions("net_income.continuing", figures.rows[i].text)]
     after_tax = [
         i for i in range(1, len(figures.rows)) if i - 1 in body and mentions("signature.tax", figures.rows[i - 1].text)
     ]
-    shared = any(figures.amounts[index] for index in minority)
     return [
         *best,
         *figures.picks(owners, _SEVERAL),
@@ -65,10 +68,12 @@ def _net_of_minority(figures: Figures, owners: list[int], totals: list[int], min
         doubt = "This is after dividends on a subsidiary's preferred shares, which count as a minority's share."
     if footed := [index for index in owners if _is_less_minority(figures, index, totals, minority)]:
         return figures.picks(footed[:1], doubt)
+    if owners and totals:
+        between = figures.rows[totals[0] + 1 : owners[0]]
+        preferred = any(has_word("net_income.preferred_dividend", row.text) for row in between)
+        doubt = _AFTER_PREFERRED if preferred else "This and the minority's share do not add up to the total."
     if owners:
-        return figures.picks(
-            owners[:1], "This and the minority's share do not add up to the total." if totals else doubt
-        )
+        return figures.picks(owners[:1], doubt)
     # Some statements deduct the minority's share on the way down, and call what is left net income.
     after = [index for index in totals if index > minority[-1]]
     deducted = [index for index in after if _is_less_minority(figures, index, totals, minority)]
@@ -89,7 +94,9 @@ def _below_tax(figures: Figures) -> list[int]:
             pass  # "Profit and total comprehensive income" is net income too
         elif mentions("net_income.comprehensive", row.text):
             comprehensive = True
-        elif mentions("signature.bottom_line", row.text) and mentions("net_income.attribution", row.text):
+        elif is_a("net_income.profit_heading", row.text) or (
+            mentions("signature.bottom_line", row.text) and mentions("net_income.attribution", row.text)
+        ):
             comprehensive = False
         elif mentions("net_income.comprehensive", heading):
             comprehensive = True
@@ -98,6 +105,12 @@ def _below_tax(figures: Figures) -> list[int]:
         if not comprehensive and not is_per_share(row):
             body.append(index)
     return body
+
+
+def _is_minority_s(row: Row) -> bool:
+    """Its share may be split, under its name, into continuing and discontinued operations."""
+    split = row.label is None or _is_partial(row)
+    return is_minority(row.text) or (split and any(is_a("minority.alone", heading) for heading in row.section[-1:]))
 
 
 def _is_partial(row: Row) -> bool:

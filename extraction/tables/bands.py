@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 from extraction.tables.blocks import Band, Block, bands_of, has_figures, measure_room
@@ -32,7 +32,8 @@ def value_bands(block: Block) -> tuple[list[Band], range]:
         bands = [band for band in bands if len(band.figures) > fullest / 8 or _is_headed(band, header)]
     first = bands[0]
     if len(bands) > (1 if header else 2) and len(first.figures) < 0.8 * fullest:
-        bands = bands[1:] if _looks_like_notes(first) and not _is_headed(first, header) else bands
+        is_notes = _looks_like_notes(first) and (not _is_headed(first, header) or _counts_up(first))
+        bands = bands[1:] if is_notes else bands
     measure_room(bands, labels_start)
     return bands, header_lines(block.before, bands)
 
@@ -53,6 +54,14 @@ def _looks_like_notes(band: Band) -> bool:
     return sum(_NOTE_REFERENCE.fullmatch(figure.text) is not None for figure in band.figures) >= 0.75 * len(
         band.figures
     )
+
+
+def _counts_up(band: Band) -> bool:
+    """Notes are numbered in the order of the rows, which shows under a heading in any language."""
+    figures = sorted(band.figures, key=lambda figure: figure.top)
+    numbers = [int(match[0]) for figure in figures if (match := re.match(r"\d+", figure.text))]
+    steps = [0 < later - earlier <= 3 for earlier, later in pairwise(numbers)]
+    return len(steps) >= 3 and sum(steps) >= 0.6 * len(steps)
 
 
 def _is_headed(band: Band, header: Sequence[Line]) -> bool:

@@ -18,6 +18,7 @@ _SIGN_ALONE = re.compile(CURRENCY_SIGN)
 _OPEN_GROUP = re.compile(r"\D{0,4}\d{1,3}(?:\s\d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
 _WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")
+_HUNDREDTHS = frozenset({"cent", "cents", "pence", "sen", "fen"})
 # Words further apart than this many line heights belong to different cells.
 _CELL_GAP = 0.75
 _USUAL_HEIGHT = 9.0
@@ -197,6 +198,8 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
     last = before[-1]
     if len(last.text) == 1 and last.text.isupper() and token.text.isupper() and token.height < 0.9 * last.height:
         return "" if token.left - last.right < 0.4 * last.height else None  # small capitals
+    if token.text in _HUNDREDTHS and token.left - last.right < _CELL_GAP * token.height:
+        return " " if parse_number(f"{last.text} {token.text}") else None
     if last.text[-1].isalpha() or (token.text[0].isalpha() and token.text not in ("p", "c")):
         return None
     gap = (token.left - last.right) / max(token.height, 1)

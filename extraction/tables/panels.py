@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from extraction.tables.lines import Line, Token, lines_of
 from extraction.vocabulary.lookup import has_word
 
 _NARROWEST_PANEL = 90
+_NARROWEST_FOLD = 12
 _MAX_DEPTH = 5
 
 
@@ -30,7 +32,9 @@ def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0)
     """In reading order."""
     if not lines:
         return []
-    gutter = max(_gutters(lines), key=_worth, default=None) if depth < _MAX_DEPTH else None
+    gutter = _fold(lines) if depth == 0 else None
+    if gutter is None and depth < _MAX_DEPTH:
+        gutter = max(_gutters(lines), key=_worth, default=None)
     if gutter is None:
         return [Panel(lines, above)]
     before, after = lines[: gutter.first], lines[gutter.last + 1 :]
@@ -44,6 +48,25 @@ def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0)
         *panels_of(right, heading, depth + 1),
         *panels_of(after, (), depth + 1),
     ]
+
+
+def _fold(lines: Sequence[Line]) -> _Gutter | None:
+    """The middle of a spread with a table on each half, however short or unevenly set."""
+    phrases = sorted((phrase for line in lines for phrase in line.phrases), key=lambda phrase: phrase.left)
+    reached = list(accumulate((phrase.right for phrase in phrases), max))
+    start, width = phrases[0].left, reached[-1] - phrases[0].left
+    gaps = [(phrase.left - edge, phrase.left - 1) for edge, phrase in zip(reached, phrases[1:], strict=False)]
+    for gap, x in sorted(gaps, reverse=True)[:8]:
+        if gap > _NARROWEST_FOLD and 0.4 < (x - start) / width < 0.62:
+            left = sum(_is_row([phrase for phrase in line.phrases if phrase.left < x]) for line in lines)
+            right = sum(_is_row([phrase for phrase in line.phrases if phrase.left > x]) for line in lines)
+            if min(left, right) >= 3:
+                return _Gutter(x, 0, len(lines) - 1, right)
+    return None
+
+
+def _is_row(phrases: Sequence[Token]) -> bool:
+    return len(phrases) > 1 and phrases[-1].is_number and any(map(_is_label, phrases[:-1]))
 
 
 def _worth(gutter: _Gutter) -> tuple[int, int]:

@@ -178,13 +178,18 @@ def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Seq
     in_columns = [column.scale_note for column in columns if column.scale_note]
     notes = (
         first_scale_note(wrapped[::-1], in_prose=True),
-        first_scale_note(spot for spot in nearest_first if len(spot.text) < 60),
+        first_scale_note(spot for spot in nearest_first if len(spot.text) < 60 and not _ends_sentence(spot.text)),
         first_scale_note(nearest_first, in_prose=True),
         *in_columns,
         first_scale_note(opening, in_prose=True),
         *map(whole_units_note, nearest_first),
     )
     return next(filter(None, notes), None)
+
+
+def _ends_sentence(text: str) -> bool:
+    """A paragraph's last line may be short, and start with the "billion" of an amount on the line before."""
+    return text[0].islower() and text.endswith(".")
 
 
 def _page_notes(lines: Sequence[Line], page: int) -> list[ScaleNote]:

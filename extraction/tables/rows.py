@@ -83,7 +83,8 @@ def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) 
         return entry.middle - line.middle < (1.0 if line.text.endswith(":") else 1.7) * line.height
     line = entry.label[0]
     if not last.label:
-        return line.middle - last.middle < 0.8 * line.height
+        # In a tight table, the next section's heading may start almost level with an unlabelled total.
+        return line.middle - last.middle < 0.8 * line.height and not is_a("row.section_name", line.text)
     previous = last.label[-1]
     if line.top - previous.bottom > 0.8 * line.height or previous.text.endswith(":"):
         return False

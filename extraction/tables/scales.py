@@ -17,14 +17,19 @@ _WORDS = {
     "crore": 10**7,
     "million": 10**6,
     "lakh": 10**5,
+    "ten_thousand": 10**4,
     "thousand": 10**3,
+    "hundred": 10**2,
 }
+# Capitals tell Malaysia's ringgit from "Rm", millions of rand.
+_RINGGIT = re.compile(r"\bRM\b")
 _LETTERS = {"k": 10**3, "t": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "cr": 10**7}
 
 
 def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
     """`in_prose` asks for more than a bare "millions", which a sentence could use for anything."""
-    text = word_pattern("scale.per_share").sub("each", spaced(spot.text))
+    text = word_pattern("scale.per_share").sub("each", spaced(_RINGGIT.sub("MYR", spot.text)))
+    in_prose = in_prose and not _opens_bracket(spot.text)
     mentions = [match for match in _mention().finditer(text) if _is_unit(text, match, in_prose)]
     if not mentions:
         return None
@@ -62,6 +67,12 @@ def first_scale_note(spots: Iterable[Spot], *, in_prose: bool = False) -> ScaleN
     return next(filter(None, (scale_note_in(spot, in_prose=in_prose) for spot in spots)), None)
 
 
+def _opens_bracket(text: str) -> bool:
+    """Whether the scale opens an aside, as in "For the year (millions of Canadian dollars)"."""
+    asides = [spaced(aside) for aside in text.split("(")[1:]]
+    return any(_mention().match(aside) for aside in asides)
+
+
 def _is_unit(text: str, match: re.Match[str], in_prose: bool) -> bool:
     """Tell a unit from an amount such as "$5 million"."""
     before, after = text[: match.start()], text[match.end() :]
@@ -72,10 +83,9 @@ def _is_unit(text: str, match: re.Match[str], in_prose: bool) -> bool:
         return bool(number and len(number[1]) == 4)
     if match["prefix"] and re.match(r" (?!(?:19|20)\d\d\b)\d", after):
         return False  # "Class B $0.01 par value"
-    if not in_prose:
+    if not in_prose or _introduction().search(before) or _qualification().match(after):
         return True
-    introduced = _introduction().search(before) is not None
-    return introduced or _money().search(f"{' '.join(before.split()[-1:])} {match[0]}") is not None
+    return _money().search(f"{' '.join(before.split()[-1:])} {match[0]}") is not None
 
 
 def _size(match: re.Match[str]) -> Decimal:
@@ -94,6 +104,12 @@ def _currency() -> str:
 
 
 @cache
+def _currency_name() -> str:
+    names = (name for names in data_file("currencies")["names"].values() for name in names)
+    return f"(?:{_currency()}|{'|'.join(names)})"
+
+
+@cache
 def _money() -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{_currency()}|{alternatives('scale.amounts')})(?!\S)")
 
@@ -102,9 +118,10 @@ def _money() -> re.Pattern[str]:
 def _mention() -> re.Pattern[str]:
     words = "|".join(f"(?P<{name}>{alternatives(f'scale.{name}')})" for name in _WORDS)
     currency = _currency()
-    zeros = rf"(?:(?:x|{currency}|in) (?:{currency} )?1 |1 (?=000 {currency}))?(?P<zeros>000(?: 000)?)(?: ?s)?"
+    zeros = rf"(?:(?:x|{currency}|in) (?:{currency} )?1 ?|1 ?(?=000 {currency}))?(?P<zeros>000(?: 000)?)(?: ?s)?"
     letters = rf"{currency} ?(?P<suffix>mm|mn|bn|cr|[kmb])|(?P<prefix>mm|bn|[ktmb]) ?{currency}"
-    return re.compile(rf"(?<!\S)(?:(?:{currency})?(?:{words})|{zeros}|{letters})(?!\S)")
+    lookalike = alternatives("scale.lookalike")
+    return re.compile(rf"(?<!\S)(?!{lookalike}(?!\S))(?:(?:{currency})?(?:{words})|{zeros}|{letters})(?!\S)")
 
 
 @cache
@@ -114,11 +131,16 @@ def _of_shares() -> re.Pattern[str]:
 
 @cache
 def _introduction() -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S){alternatives('scale.in')} $")
+    return re.compile(rf"(?<!\S){alternatives('scale.in')} (?:{_currency_name()} )?$")
+
+
+@cache
+def _qualification() -> re.Pattern[str]:
+    """What follows "millions" in a note, and hardly ever in a sentence."""
+    return re.compile(rf"(?: (?:of|de|d|van) {_currency_name()})? {alternatives('scale.excepting')}(?!\S)")
 
 
 @cache
 def _whole_units() -> re.Pattern[str]:
     lead = rf"(?:(?:{alternatives('scale.amounts')}|{alternatives('scale.in')}|{alternatives('scale.whole')}) )*"
-    names = "|".join(name for names in data_file("currencies")["names"].values() for name in names)
-    return re.compile(rf"{lead}(?:{_currency()}|{names})(?: s)?(?: {alternatives('scale.excepting')} .*)?")
+    return re.compile(rf"{lead}{_currency_name()}(?: s)?(?: {alternatives('scale.excepting')} .*)?")

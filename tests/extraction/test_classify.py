@@ -87,6 +87,20 @@ def test_an_announcement_is_other_even_with_full_statements(classified, opening)
         ),
         (["Halbjahresfinanzbericht 2024 der Eichenwerk AG"], "quarterly_report", "Eichenwerk AG"),
         (["Harbour Lights Limited", "Audited by KPMG LLP"], "annual_report", "Harbour Lights Limited"),
+        (
+            ["Financial statements of Kiln (UK) Limited", "We read the IASB's press releases."],
+            "annual_report",
+            "Kiln (UK) Limited",
+        ),
+        (
+            ["To the National Stock Exchange of India Limited", "For Indus Looms Limited"],
+            "annual_report",
+            "Indus Looms Limited",
+        ),
+        (["Commercial Bank of Ruritania PLC"], "annual_report", "Commercial Bank of Ruritania PLC"),
+        (["Bank of Ruritania"], "annual_report", "Bank of Ruritania"),
+        (["easyGlide plc"], "annual_report", "easyGlide plc"),
+        (["AKRON, Ohio--(BUSINESS WIRE)-- Balm & Bandage (“Balm”) (NYSE: BNB) said"], "other", "Balm & Bandage"),
     ],
 )
 def test_a_report_is_typed_by_its_title_or_else_by_its_columns(classified, cover, doc_type, issuer):

@@ -270,6 +270,49 @@ def test_the_two_halves_of_a_spread_are_read_apart(read_pages):
     assert [values[name].text for name in ("revenue", "total_assets")] == ["86400000000", "64800000000"]
 
 
+def test_a_short_table_on_the_facing_page_keeps_to_its_half(read_pages):
+    rows = [("Net income", "8,600", "7,700"), ("Translation", "40", "30"), ("Comprehensive income", "8,640", "7,730")]
+
+    def spread(canvas):
+        Filing().income_statement().draw(canvas, left=40, right=560)
+        Sheet("Comprehensive Income", YEARS, rows).draw(canvas, left=660, right=1180, top=715)
+
+    values = read_pages(spread, size=(1224, 792))
+
+    assert [values[name].text for name in ("revenue", "net_income")] == ["86400000000", "8600000000"]
+    assert values["revenue"].evidence.row.text == "Total revenue"
+
+
+def test_an_unlabelled_total_does_not_take_the_heading_just_below_it(read_pages):
+    rows = [("Total assets", "900", "800"), "Equity", ("Share capital", "100", "100"), ("Reserves", "250", "200")]
+
+    def tight(canvas):
+        y = Sheet("Balance Sheet", YEARS, [*rows, ("", "350", "300")], THOUSANDS).draw(canvas)
+        canvas.drawString(50, y + 7.5, "Liabilities")
+        Sheet(rows=[("Borrowings", "550", "500"), ("Total equity and liabilities", "900", "800")]).draw(
+            canvas, top=y + 22
+        )
+
+    equity = read_pages(tight)["total_equity"]
+
+    assert (equity.text, equity.evidence.row, equity.doubts) == ("350000", None, ())
+
+
+def test_the_end_of_a_sentence_above_a_table_is_not_its_scale(read_pages):
+    captions = [
+        "billion as of December 31, 2024.",
+        "The results of all of our operations were as follows (in millions of dollars):",
+    ]
+
+    assert read_pages(statement(("Revenue", "610", "500"), captions=captions))["revenue"].text == "610000000"
+
+
+def test_a_percentage_in_one_year_s_column_leaves_the_other_year_s_sums_alone(read_pages):
+    rows = [("Products", "5%", "400"), ("Services", "10", "100"), ("Total revenue", "610", "500")]
+
+    assert read_pages(statement(*rows))["revenue"].text == "610000"
+
+
 def test_labels_may_stand_right_of_their_figures(read_pages):
     def mirrored(canvas):
         canvas.setFont("Helvetica", 9)

@@ -3,7 +3,7 @@
 In a page of styles/*.toml, the first line is the title. Then ">" starts a caption, "^" the headings that span
 columns, "#" the columns' own headings (";" breaks a line) and "!" a footer. A row is `label | figure`, and may have
 `| note` after it. `cells` says what each column prints: c the figure, n the note, and a digit that multiple of it.
-A page with no "#" is prose.
+A page with no "#" is prose. single_statements.toml has one statement an entry, and names the values to expect.
 """
 
 import re
@@ -18,11 +18,13 @@ from extraction.classify import classify
 from extraction.run import extract
 from tests.filings import REPORT_FIELDS, Sheet, opened, write_pages
 
-STYLES = {
-    name: style
-    for path in sorted((Path(__file__).parent / "styles").glob("*.toml"))
-    for name, style in tomllib.loads(path.read_text(encoding="utf-8")).items()
-}
+
+def styles_in(name):
+    return tomllib.loads((Path(__file__).parent / "styles" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+STYLES = styles_in("united_states") | styles_in("elsewhere")
+STATEMENTS = styles_in("single_statements")
 
 
 def in_house_style(figure, times, marks):
@@ -99,6 +101,17 @@ def test_a_filing_in_this_style_is_read_rightly(name, tmp_path):
     assert wrong == {}
     assert sorted(flagged) == sorted(style.get("flagged", [])), flagged
     assert [check.message for check in checks if not check.passed] == []
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
+def test_a_statement_in_this_style_is_read_rightly(name, tmp_path):
+    style = STATEMENTS[name]
+    with opened(write_pages(tmp_path / "statement.pdf", pages_of(style))) as document:
+        values = extract(document, doc_type=style.get("type", "annual_report"), fields=REPORT_FIELDS).values
+
+    found = {field: values[field].text or "-" for field in style["values"]}
+    assert {field: text for field, text in found.items() if not same(text, style["values"][field])} == {}
+    assert [field for field in found if values[field].doubts] == style.get("flagged", [])
 
 
 def same(found, wanted):

@@ -26,6 +26,10 @@ def spot(text):
                 "RM'000",
             ],
         ),
+        (10**3, ["RMB'000", "Amounts in NOK 1000", "ThUS$"]),
+        (10**4, ["RMB ten thousand", "RMB’0,000"]),
+        (10**2, ["(Rs. in '00)", "Amount in Rs. hundreds"]),
+        (10**6, ["RMB’Million", "RM million", "KShs Mn", "N'm"]),
         (10**5, ["(₹ in Lakhs)", "Rs. in lacs"]),
         (
             10**6,
@@ -44,7 +48,7 @@ def spot(text):
                 "Rm",
             ],
         ),
-        (10**7, ["(in ₹ crore)", "Rs. Cr"]),
+        (10**7, ["(in ₹ crore)", "Rs. Cr", "₹ in Crs."]),
         (10**9, ["€bn", "in Mrd. EUR", "Billions of yen", "en miles de millones de pesos"]),
     ],
 )
@@ -75,6 +79,23 @@ def test_share_counts_have_their_own_scale(text, money, count):
 )
 def test_an_amount_in_a_sentence_is_not_a_scale_note(text):
     assert scale_note_in(spot(text), in_prose=True) is None
+
+
+@pytest.mark.parametrize("text", ["RMB", "RM", "Kshs", "RPM Coatings Inc.", "Mrs Smith", "Own brand"])
+def test_a_word_that_spells_a_currency_and_a_letter_is_not_a_scale_note(text):
+    assert scale_note_in(spot(text)) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "For the year ended December 31 (millions of Canadian dollars)",
+        "Unaudited, millions of Canadian dollars, except per share amounts",
+        "All amounts in Saudi Riyals millions unless otherwise stated",
+    ],
+)
+def test_a_long_note_is_told_from_a_sentence(text):
+    assert scale_note_in(spot(text), in_prose=True).money == 10**6
 
 
 def test_a_currency_alone_means_whole_units():
