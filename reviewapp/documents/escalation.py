@@ -5,6 +5,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
+from reviewapp.accounts.permissions import Permission
 from reviewapp.audit.log import record
 from reviewapp.documents.locking import changing, drop_claim, reviewing
 from reviewapp.documents.models import Document, Question, Status
@@ -24,7 +25,7 @@ def escalate(document_id: UUID | str, *, user: User, question: str, version: int
 
 
 def answer(document_id: UUID | str, *, user: User, text: str) -> Document:
-    """Answers the open questions, and hands the document back to whoever asked last."""
+    """Answers the open questions, and hands the document back to whoever asked last, if they still review."""
     text = required_text(text, what="answer")
     with changing(document_id, statuses=(Status.IN_REVIEW,), version=None) as document:
         unanswered = document.questions.filter(answered_at=None)
@@ -32,7 +33,9 @@ def answer(document_id: UUID | str, *, user: User, text: str) -> Document:
         if latest is None:
             raise ConflictError("This document has no open question.")
         unanswered.update(answered_by=user, answered_at=timezone.now(), answer=text)
-        document.escalated, document.assignee_id = False, latest.asked_by_id
+        asker = latest.asked_by
+        document.escalated = False
+        document.assignee = asker if asker.is_active and asker.can(Permission.REVIEW) else None
         if document.claimed_by_id == user.pk:
             drop_claim(document)
         record(user, "document.answered", document, answer=text)

@@ -67,7 +67,7 @@ def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @action
 def answer(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = escalation.answer(document_id, user=signed_in(request), text=request.POST.get("answer", ""))
-    messages.success(request, f"Answered. {document_title(document)} is back with {document.assignee}.")
+    messages.success(request, f"Answered. {document_title(document)} is back with {document.assignee or 'the team'}.")
     return go_to(None)
 
 

@@ -132,6 +132,15 @@ def test_a_question_goes_to_the_admins_and_the_answer_comes_back(reviewer, admin
     assert (claims.take_next(reviewer), document.questions.get().answer) == (document, "Group.")
 
 
+@pytest.mark.parametrize("change", [{"is_active": False}, {"role": "manager"}])
+def test_an_answer_for_someone_who_no_longer_reviews_goes_back_to_everyone(reviewer, admin, change):
+    document = waiting("one")
+    escalation.escalate(document.pk, user=reviewer, question="Group or company?")
+    type(reviewer).objects.filter(pk=reviewer.pk).update(**change)
+    escalation.answer(document.pk, user=admin, text="Group.")
+    assert claims.take_next(admin) == document
+
+
 @pytest.mark.parametrize(("text", "found"), [("societe gen", 1), ("Q3_", 1), ("%", 0), ("\0harbour", 0)])
 def test_search_matches_issuers_and_file_names_as_plain_text(inbox, text, found):
     inbox.ready("q3_report.pdf", issuer="Société Générique S.A.")
