@@ -86,8 +86,9 @@ def chosen_entry(name: str, value: Value, *, note: str | None = None) -> Entry:
     """For a value that is already whole, such as a runner-up or the other reviewer's."""
     if value.evidence is None:
         return Entry(name, value, note=note)
-    spots = (value.evidence.figure, *value.evidence.addends)
-    return Entry(name, value, spots[0].page, tuple(spot.box for spot in spots), note)
+    figure = value.evidence.figure
+    boxes = tuple(spot.box for spot in (figure, *value.evidence.addends) if spot.page == figure.page)
+    return Entry(name, value, figure.page, boxes, note)
 
 
 def as_reviewed(value: Value) -> Value:
