@@ -102,6 +102,15 @@ class PdfDocument:
         """Part of the page as WebP. The box may reach past the page's edges."""
         return self._connection.ask(Render(number, scale, Box(*box), self._is_picture(number)), bytes)
 
+    def derived(self, number: int, name: str, record: type[T], work_out: Callable[[], T]) -> T:
+        """What `work_out` makes of a page, cached with the page unless OCR has yet to read it."""
+        if number in self.unreadable_pages():
+            return work_out()
+        if (result := self._cache.load(f"{name}-{number}", record)) is None:
+            result = work_out()
+            self._cache.store(f"{name}-{number}", result)
+        return result
+
     def search(self, query: str) -> list[Spot]:
         """The first 200 matches, in page order."""
         spots: list[Spot] = []

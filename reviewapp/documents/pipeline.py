@@ -30,6 +30,7 @@ from reviewapp.dashboards import hooks as figures
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Run, Status
 from reviewapp.documents.originals import keep_ocr, open_source
+from reviewapp.documents.overlays import prepare_overlays
 from reviewapp.documents.proposals import store_proposals
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning import hooks
@@ -86,6 +87,7 @@ def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model
         if not may_ocr and THOROUGH_OCR in (*plan.steps, *plan.fallback) and pages_for_thorough_ocr(source):
             raise _OcrNeededError
         extraction, seconds_before = run_agent(document, source, brief, model=model, progress=progress)
+        prepare_overlays(source, extraction.values.values())
     extraction = replace(extraction, notices=(*notices, *extraction.notices))
     return _Result(brief, extraction, seconds_before + time.monotonic() - started)
 

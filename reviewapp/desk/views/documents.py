@@ -1,7 +1,6 @@
 """A document's page: the review screen, or what stands in the way of one."""
 
 from collections.abc import Sequence
-from statistics import mode
 from uuid import UUID
 
 from django.contrib import messages
@@ -24,6 +23,7 @@ from reviewapp.documents import decisions, requeue
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import open_source
+from reviewapp.documents.overlays import turn_of
 from reviewapp.errors import RefusedError
 
 
@@ -107,7 +107,7 @@ def _pages(shown: Document, cards: Sequence[Card]) -> dict[str, object]:
     cited = {card.value.evidence.figure.page for card in cards if card.value.evidence}
     try:
         with open_source(shown) as source:
-            turns = {number: mode([word.turn for word in source.page(number).words] or [0]) for number in cited}
+            turns = {number: turn_of(source, number) for number in cited}
             sizes = enumerate(source.sizes(), 1)
             return {"sizes": [(round(width), round(height), turns.get(number, 0)) for number, (width, height) in sizes]}
     except UnreadableFileError as error:

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
+import msgspec
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_GET, require_POST
 
-from extraction.capture import Figure, figures_on
 from extraction.errors import UnreadableFileError
 from extraction.pdf.document import PdfDocument
 from reviewapp.accounts.permissions import Permission, requires
 from reviewapp.desk.outline import statement_pages
 from reviewapp.documents.models import Document
 from reviewapp.documents.originals import open_source
+from reviewapp.documents.overlays import targets_on
 from reviewapp.documents.requeue import request_page_reading
 
 _DAY_SECONDS = 24 * 3600
@@ -26,15 +27,15 @@ _LONGEST_QUERY = 200
 @require_GET
 @cache_control(private=True, max_age=_DAY_SECONDS, immutable=True)
 def image(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
-    with _opened(_document(document_id), number) as source:
+    with _opened(_stored_file(document_id), number) as source:
         return HttpResponse(source.image(number, scale=4 if "sharp" in request.GET else 2), content_type="image/webp")
 
 
 @requires(Permission.READ)
 @require_GET
 def figures(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
-    with _opened(_document(document_id), number) as source:
-        found = [{"box": figure.spot.box, "context": _context(figure)} for figure in figures_on(source, number)]
+    with _opened(_stored_file(document_id), number) as source:
+        found = msgspec.to_builtins(targets_on(source, number))
         return JsonResponse({"figures": found, "unread": number in source.unreadable_pages()})
 
 
@@ -42,7 +43,7 @@ def figures(request: HttpRequest, document_id: UUID, number: int) -> HttpRespons
 @require_POST
 def read(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
     """Starts text recognition on a scanned page that extraction passed over."""
-    document = _document(document_id)
+    document = _stored_file(document_id)
     with _opened(document, number) as source:
         if number in source.unreadable_pages():
             request_page_reading(document, number)
@@ -52,7 +53,7 @@ def read(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
 @requires(Permission.READ)
 @require_GET
 def search(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    with _opened(_document(document_id)) as source:
+    with _opened(_stored_file(document_id)) as source:
         spots = source.search(request.GET.get("q", "")[:_LONGEST_QUERY])
     return JsonResponse({"found": [{"page": spot.page, "box": spot.box} for spot in spots]})
 
@@ -61,7 +62,7 @@ def search(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @require_GET
 @cache_control(private=True, max_age=600)
 def outline(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    document = _document(document_id)
+    document = _stored_file(document_id)
     with _opened(document) as source:
         statements = statement_pages(document, source)
     return render(request, "desk/review/outline.html", {"statements": statements})
@@ -70,15 +71,16 @@ def outline(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @requires(Permission.READ)
 @require_GET
 def original(request: HttpRequest, document_id: UUID) -> FileResponse:
-    document = _document(document_id)
+    document = _stored_file(document_id)
     try:
         return FileResponse(document.file.open("rb"), as_attachment=True, filename=document.file_name)
     except FileNotFoundError as error:
         raise Http404("The stored file is missing.") from error
 
 
-def _document(document_id: UUID) -> Document:
-    return get_object_or_404(Document.objects.defer("witnesses", "classification", "checks"), pk=document_id)
+def _stored_file(document_id: UUID) -> Document:
+    stored = Document.objects.only("sha256", "file", "file_name", "password", "page_count", "ocr_pages", "doc_type")
+    return get_object_or_404(stored, pk=document_id)
 
 
 @contextmanager
@@ -90,7 +92,3 @@ def _opened(document: Document, page: int = 1) -> Iterator[PdfDocument]:
             yield source
     except (UnreadableFileError, FileNotFoundError) as error:
         raise Http404("That page cannot be read.") from error
-
-
-def _context(figure: Figure) -> str:
-    return " · ".join(spot.text for spot in (figure.row, figure.column) if spot)

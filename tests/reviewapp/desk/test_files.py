@@ -2,6 +2,7 @@ import io
 
 from reportlab.pdfgen.canvas import Canvas
 
+from extraction.pdf.document import PdfDocument
 from reviewapp.documents.models import Status
 from tests.reviewapp.desk.filings import address
 
@@ -43,6 +44,14 @@ def test_only_a_failed_file_can_be_dismissed(filed, desk):
 
     assert "not failed" in desk.post(address(document, "dismiss"), follow=True).text
     assert not document.reviews.exists()
+
+
+def test_the_web_process_lays_out_no_page_that_extraction_cited(filed, desk, monkeypatch):
+    document = filed()
+    monkeypatch.delattr(PdfDocument, "page")
+
+    assert desk.get(address(document)).context["sizes"]
+    assert desk.get(address(document, "figures", 3)).json()["figures"]
 
 
 def test_the_viewer_is_given_statements_figures_and_matches(filed, desk):
