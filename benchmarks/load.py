@@ -4,7 +4,8 @@
 
 Each reviewer makes the requests that the review screen makes: the document, its page images and figures, the polls,
 two typed corrections, approve and next. One correction is printed nowhere, which makes a save search the whole file.
-The ingest is large enough to keep the document workers busy throughout. Everything runs on loopback.
+Enough documents wait that nobody idles, and the ingest is large enough to keep the document workers busy throughout.
+Everything runs on loopback.
 """
 
 import argparse
@@ -22,7 +23,7 @@ from typing import Any
 
 import httpx
 
-from tests.instances import Instance, wait_for
+from tests.instances import Instance
 
 THINKING_SECONDS = (4.0, 12.0)
 PAGES_LOOKED_AT = 3
@@ -111,9 +112,10 @@ def run(sources: list[Path], reviewers: int, seconds: float) -> Log:
         def count(status: str) -> int:
             return int(admin.get("/documents", params={"status": status, "limit": 1}).json()["count"])
 
-        instance.run("ingest", copies(sources, instance.folder / "waiting", reviewers))
+        instance.run("ingest", copies(sources, instance.folder / "waiting", 2 * reviewers))
         team = [Reviewer(instance, admin, number, log) for number in range(reviewers)]
-        wait_for(lambda: not count("queued"), "the first documents", seconds=1200)
+        while count("queued"):
+            time.sleep(1)
         instance.launch("ingest", copies(sources, instance.folder / "arriving", int(3 * seconds)))
         with ThreadPoolExecutor(reviewers) as pool:
             until = time.monotonic() + seconds

@@ -34,7 +34,7 @@ ERRATA_MAX_ZIP_FILES = env.whole_number("ERRATA_MAX_ZIP_FILES", 500)
 ERRATA_READ_SECONDS = env.whole_number("ERRATA_READ_SECONDS", 600)
 ERRATA_READ_MEMORY_MB = env.whole_number("ERRATA_READ_MEMORY_MB", 2048)
 ERRATA_LLM_MODEL = env.text("ERRATA_LLM_MODEL")
-ERRATA_LLM_API_BASE = env.text("ERRATA_LLM_API_BASE")
+ERRATA_LLM_API_BASE = env.url("ERRATA_LLM_API_BASE")
 ERRATA_LLM_API_KEY = env.secret("ERRATA_LLM_API_KEY")
 ERRATA_LLM_PROTOCOL = env.choice("ERRATA_LLM_PROTOCOL", ("auto", "tools", "schema", "prompt"), "auto")
 ERRATA_LLM_TIMEOUT = env.whole_number("ERRATA_LLM_TIMEOUT", 60)
@@ -53,7 +53,8 @@ DATABASES: dict[str, dict[str, Any]] = {
     "default": {**(_own_database or _embedded), "ENGINE": "reviewapp.runtime.postgres"}
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-ERRATA_WEB_CONNECTIONS = env.whole_number("ERRATA_WEB_CONNECTIONS", 20)
+ERRATA_WEB_WORKERS = env.whole_number("ERRATA_WEB_WORKERS", 4)
+ERRATA_WEB_CONNECTIONS = env.whole_number("ERRATA_WEB_CONNECTIONS", 10)
 ERRATA_BROKER_URL = env.url("ERRATA_BROKER_URL", schemes=("redis", "rediss"), is_secret=True)
 ERRATA_WORKERS = {
     "documents": env.whole_number("ERRATA_DOCUMENT_WORKERS", min(os.cpu_count() or 1, 4)),
@@ -80,6 +81,8 @@ _in_bucket = {
         "max_memory_size": 8 * 2**20,
     },
 }
+if not env.text("ERRATA_S3_BUCKET") and any(env.text(name) for name in os.environ if name.startswith("ERRATA_S3_")):
+    raise ImproperlyConfigured("The ERRATA_S3_* variables need ERRATA_S3_BUCKET.")
 STORAGES = {
     "default": _in_bucket if env.text("ERRATA_S3_BUCKET") else _in_folder,
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -155,9 +158,16 @@ TEMPLATES = [
         },
     }
 ]
-STATIC_URL = "/static/"
+_in_process = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _in_process},
+    "template_fragments": {"BACKEND": _in_process, "LOCATION": "fragments", "OPTIONS": {"MAX_ENTRIES": 5000}},
+}
+# The address changes with the files, so a browser need not ask about thirty of them for each document.
+STATIC_URL = f"/static/{folders.fingerprint(ASSET_DIR / 'static')}/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 7 * 24 * 3600
 TIME_ZONE = env.time_zone("ERRATA_TIME_ZONE")
 USE_I18N = False
 DATA_UPLOAD_MAX_NUMBER_FILES = ERRATA_MAX_ZIP_FILES
@@ -214,6 +224,8 @@ if not (ERRATA_PASSWORD_LOGIN or ERRATA_OIDC_ISSUER):
 
 ERRATA_SLACK_TOKEN = env.secret("ERRATA_SLACK_TOKEN")
 ERRATA_SLACK_CHANNEL = env.text("ERRATA_SLACK_CHANNEL")
+if bool(ERRATA_SLACK_TOKEN) != bool(ERRATA_SLACK_CHANNEL):
+    raise ImproperlyConfigured("ERRATA_SLACK_TOKEN and ERRATA_SLACK_CHANNEL must be set together.")
 ERRATA_SLACK_API_URL = (env.url("ERRATA_SLACK_API_URL") or "https://slack.com/api").rstrip("/") + "/"
 _mail_url = env.url("ERRATA_EMAIL_URL", schemes=("smtp", "smtp+tls", "smtp+ssl"), is_secret=True)
 ERRATA_EMAIL = bool(_mail_url)

@@ -36,7 +36,7 @@ class _ReaderDiedError(Exception):
 
 
 class Reader:
-    def __init__(self, idle_seconds: float) -> None:
+    def __init__(self, idle_seconds: float, niceness: int) -> None:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         # In a group of its own, the reader is not hit by the Ctrl-C that asks its parent to finish and stop.
         self.process = subprocess.Popen(
@@ -48,6 +48,7 @@ class Reader:
             env=environment | {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"},
             process_group=0,
         )
+        os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + niceness)
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
         self.last_path = ""
@@ -87,6 +88,8 @@ class ReaderPool:
     def __init__(self, *, size: int, keep_below: int, idle_seconds: float = math.inf) -> None:
         self._idle_seconds = idle_seconds
         self._size = size
+        # How far below this process's priority its readers run.
+        self.niceness = 0
         self.side_by_side = min(size, 2, _CORES)
         self._keep_below = keep_below
         self._reset()
@@ -98,9 +101,10 @@ class ReaderPool:
         self._lock = threading.Lock()
         self._idle: list[Reader] = []
 
-    def warm_up(self) -> None:
+    def warm_up(self, count: int) -> None:
+        """Starts readers without waiting for them."""
         with self._lock:
-            self._idle += [Reader(self._idle_seconds) for _ in range(self.side_by_side - len(self._idle))]
+            self._idle += [self._start() for _ in range(count - len(self._idle))]
 
     def close(self) -> None:
         with self._lock:
@@ -114,9 +118,7 @@ class ReaderPool:
     def ask(self, request: Request, answer: type[T]) -> T:
         """Call it while holding a `turn`. Raises TimeoutError, or one of `extraction.errors`."""
         # A reader can die through no fault of this file (an earlier file, the system), so a fresh one tries again.
-        reply = self._attempt(self._take(request.source.path), request) or self._attempt(
-            Reader(self._idle_seconds), request
-        )
+        reply = self._attempt(self._take(request.source.path), request) or self._attempt(self._start(), request)
         if reply is None:
             raise UnreadableFileError("The file is damaged: it crashed the reader, twice.")
         if reply.error:
@@ -131,7 +133,10 @@ class ReaderPool:
                 if reader.process.poll() is None:
                     return reader
                 reader.stop()
-        return Reader(self._idle_seconds)
+        return self._start()
+
+    def _start(self) -> Reader:
+        return Reader(self._idle_seconds, self.niceness)
 
     def _attempt(self, reader: Reader, request: Request) -> Reply | None:
         try:
@@ -162,8 +167,3 @@ def _raise_if_limit(status: int, limits: Limits) -> None:
 READERS = ReaderPool(size=min(4, max(2, _CORES)), keep_below=300 * MEGABYTE)
 # These hold the OCR models, so they leave when there is no more to do.
 OCR_READERS = ReaderPool(size=2, keep_below=900 * MEGABYTE, idle_seconds=60)
-
-
-def warm_up() -> None:
-    """Starts readers without waiting for them. Call it when a web or worker process starts."""
-    READERS.warm_up()

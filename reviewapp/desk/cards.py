@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 
 import msgspec
+from django.db.models import Model
 
 from extraction.fields import FieldSpec
 from extraction.lessons.apply import SUGGESTED
@@ -65,6 +66,11 @@ class Card:
         return self.field.type.is_numeric and bool(self.value.amount)
 
     @property
+    def fingerprint(self) -> bytes:
+        """Differs whenever anything on the card does, so that a save need not draw the other cards again."""
+        return msgspec.msgpack.encode(self, enc_hook=_columns)
+
+    @property
     def marks_json(self) -> str:
         return msgspec.json.encode(self.marks).decode()
 
@@ -76,6 +82,10 @@ class Card:
         if self.field.type.is_numeric and noughts.startswith(",") and shown.endswith(noughts):
             return shown.removesuffix(noughts), noughts
         return shown, ""
+
+
+def _columns(record: Model) -> list[object]:
+    return [getattr(record, column.attname) for column in record._meta.fields]
 
 
 def earlier_value(field: FieldSpec, value: Value, previous: ApprovedFiling | None) -> Earlier | None:

@@ -49,7 +49,7 @@ class Panel:
 
 
 def load_document(document_id: UUID) -> Document:
-    documents = Document.objects.select_related("doc_type", "issuer", "claimed_by", "assignee")
+    documents = Document.objects.select_related("doc_type", "issuer")
     return get_object_or_404(documents.defer("witnesses", "classification"), pk=document_id)
 
 

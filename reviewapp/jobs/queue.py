@@ -19,7 +19,7 @@ def enqueue(kind: str, /, *, key: str = "", delay: timedelta | None = None, **ar
     declared = kinds()[kind]
     delay = delay or timedelta()
     due_at = timezone.now() + delay
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         # The lock keeps the twin from starting before our transaction's changes are there for it to see. A twin that
         # another transaction holds is passed over: running twice is harmless, whereas waiting could deadlock.
         twins = Job.objects.filter(kind=kind, key=key, state=JobState.WAITING)

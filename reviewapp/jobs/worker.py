@@ -18,7 +18,7 @@ from typing import NoReturn
 from django.conf import settings
 from django.db import connection
 
-from extraction.pdf.readers import warm_up
+from extraction.pdf.readers import READERS
 from reviewapp.celery import app
 from reviewapp.jobs import attempts, presence, tallies
 from reviewapp.jobs.announcements import WORK_TASK
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 # People at the screens come before any job, and text PDFs and learning before scans and upkeep.
 PATIENT_QUEUES = ("scans", "background")
-NICENESS, PATIENT_NICENESS = 10, 19
+NICENESS, PATIENT_NICENESS = 14, 19
 PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -40,7 +40,7 @@ class Worker:
 
     def run(self) -> None:
         if self.queue == "documents":
-            warm_up()
+            READERS.warm_up(READERS.side_by_side)
 
         def work() -> None:
             self.drain()

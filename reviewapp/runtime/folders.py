@@ -43,6 +43,12 @@ def prepare_data_dir(data_dir: Path, *private_folders: Path) -> None:
         ) from None
 
 
+def fingerprint(folder: Path) -> str:
+    """Changes when the content of any file in the folder does."""
+    contents = (file.read_bytes() for file in sorted(folder.rglob("*")) if file.is_file())
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:8]
+
+
 def stored_secret(file: Path) -> str:
     """The secret in this file, which the first of any racing processes generates."""
     try:

@@ -1,25 +1,26 @@
-"""Prometheus metrics. Requests are counted by each web process; the rest is read from the database at each scrape."""
+"""Prometheus metrics. Requests are counted by the web processes; the rest is read from the database at each scrape."""
 
+import os
 from collections.abc import Iterator
 from http import HTTPMethod
 
 from django.db.models import Count, Min
 from django.utils import timezone
-from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from reviewapp.jobs import presence
 from reviewapp.jobs.models import Job, JobState, Tally
 from reviewapp.jobs.registry import QUEUES
 
-REGISTRY = CollectorRegistry()
 REQUESTS = Histogram(
     "errata_request_seconds",
     "Time taken to answer a request.",
     ["method", "route", "status"],
     buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10),
-    registry=REGISTRY,
+    registry=None,
 )
 
 
@@ -28,7 +29,11 @@ def count_request(method: str | None, route: str, status: int, seconds: float) -
 
 
 def exposition() -> bytes:
-    return generate_latest(REGISTRY)
+    registry = CollectorRegistry()
+    registry.register(InstanceCollector())
+    # Processes that share a port also share a folder of counts, since any one of them may get the scrape.
+    registry.register(MultiProcessCollector(None) if "PROMETHEUS_MULTIPROC_DIR" in os.environ else REQUESTS)
+    return generate_latest(registry)
 
 
 class InstanceCollector(Collector):
@@ -63,7 +68,3 @@ def _attempts() -> Iterator[Metric]:
         for tally in tallies:
             counter.add_metric([tally.kind], getattr(tally, column))
         yield counter
-
-
-REGISTRY.register(InstanceCollector())
-ProcessCollector(registry=REGISTRY)

@@ -1,25 +1,31 @@
 """The processes that make up an instance: web, workers and beat."""
 
 import functools
+import gc
+import os
+import shutil
 import socket
-import sys
 import time
 from collections.abc import Iterable
+from pathlib import Path
 
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
-from django.urls import get_resolver
+from django.template.loader import get_template
+from django.urls import get_resolver, reverse
 
-from extraction.pdf.readers import warm_up
+from extraction.pdf.readers import READERS
 from reviewapp.jobs.beat import run_beat
 from reviewapp.jobs.worker import preload, run_worker
 from reviewapp.runtime.supervisor import Child
 
 # The web process of a killed instance takes a moment to notice, and to let go of the port.
 WAIT_FOR_PORT_SECONDS = 4
-# After each query a request waits this long for any thread that is computing, and a save makes dozens of queries.
-THREAD_TURN_SECONDS = 0.0005
+# Drawing pages gives way to saves, and comes before any job.
+READER_NICENESS = 5
+# At the default, a request is interrupted dozens of times to look for garbage among objects that it still needs.
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -40,16 +46,35 @@ def listen(host: str, port: int) -> socket.socket:
             return listener
 
 
-def web(listener: socket.socket) -> Child:
-    get_resolver().check()  # imports every view before the fork
-    return Child("web", functools.partial(_run_web, listener))
+def web(listener: socket.socket) -> list[Child]:
+    """Several processes even on a small machine, because a process's requests wait for each other's Python."""
+    _share_metrics(settings.ERRATA_DATA_DIR / "metrics" / str(listener.getsockname()[1]))
+    _preload_screens()
+    return [Child("web", functools.partial(_run_web, listener)) for _ in range(settings.ERRATA_WEB_WORKERS)]
+
+
+def _share_metrics(folder: Path) -> None:
+    """The library reads this variable when it is imported, which happens after the fork."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(folder)
+
+
+def _preload_screens() -> None:
+    """Otherwise each process would do this for itself, while someone waits."""
+    get_resolver().check()
+    reverse("desk:queue")
+    templates = settings.ASSET_DIR / "templates"
+    for path in templates.rglob("*.html"):
+        get_template(path.relative_to(templates).as_posix())
 
 
 def _run_web(listener: socket.socket) -> None:
     from reviewapp.asgi import application
 
-    sys.setswitchinterval(THREAD_TURN_SECONDS)
-    warm_up()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    READERS.niceness = READER_NICENESS
+    READERS.warm_up(1)
     config = uvicorn.Config(
         application,
         lifespan="off",

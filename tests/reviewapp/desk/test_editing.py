@@ -168,3 +168,13 @@ def test_the_number_of_queries_does_not_grow_with_the_work_done(filed, desk):
         save(desk, document, name, kind="blank")
 
     assert queries_for(desk, address(document)) == after_one
+
+
+def test_a_card_that_was_drawn_before_shows_a_check_that_another_field_broke(filed, desk):
+    def assets_card(panel):
+        return panel.partition('id="field-total_assets"')[2].partition("</li>")[0]
+
+    document = filed()
+    assert "fails a check" not in assets_card(desk.get(address(document)).text)
+    saved = save(desk, document, "total_liabilities", kind="typed", text="1,234,567")
+    assert "fails a check" in assets_card(saved.json()["panel"])

@@ -27,6 +27,14 @@ def test_a_bad_setting_stops_any_command_with_one_line(tmp_path):
     assert done.stderr == "errata: ERRATA_MAX_PAGES must be a whole number, 1 or more, not 'lots'.\n"
 
 
+@pytest.mark.parametrize(
+    ("given", "missing"), [("ERRATA_SLACK_TOKEN", "ERRATA_SLACK_CHANNEL"), ("ERRATA_S3_REGION", "ERRATA_S3_BUCKET")]
+)
+def test_half_of_a_configuration_is_refused(tmp_path, given, missing):
+    done = errata(tmp_path, "serve", **{given: "some"})
+    assert done.returncode == 1 and missing in done.stderr
+
+
 def test_the_help_page_lists_every_command_and_needs_no_instance(tmp_path):
     listed = set(re.findall(r"^  ([\w-]+)  ", errata(tmp_path, "--help").stdout, re.M))
     ours = {name for name, app in get_commands().items() if app.startswith("reviewapp.")}

@@ -34,7 +34,7 @@ class Command(ErrataCommand):
             schema.migrate(report=self._say)
             password = self._create_admin()
             self._say("Starting the workers, beat and the web app ...")
-            children = [parts.web(listener), *parts.workers(QUEUES), parts.beat()]
+            children = [*parts.web(listener), *parts.workers(QUEUES), parts.beat()]
             self.check()
             greeter = Child("start-up", lambda: self._greet(listener, password, demo=demo), once=True)
             Supervisor([*children, greeter], not_inherited=[lock]).run(watch=parts.revive_embedded_server)

@@ -21,4 +21,4 @@ class Command(PartCommand):
         if not settings.ERRATA_EMBEDDED_DATABASE and not environment.secret("ERRATA_SECRET_KEY"):
             log.warning("ERRATA_SECRET_KEY is not set, so logins work only with this data folder's web processes.")
         with parts.listen(host, port) as listener:
-            self.supervise([parts.web(listener)])
+            self.supervise(parts.web(listener))
