@@ -12,12 +12,12 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.permissions import Permission
 from reviewapp.audit.log import record
 from reviewapp.documents.locking import drop_claim, lock, note_activity, require_status, require_turn
-from reviewapp.documents.models import Document, Priority, Stage, Status
+from reviewapp.documents.models import UNDECIDED, Document, Priority, Stage, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
 from reviewapp.errors import InvalidInputError
+from reviewapp.jobs.queue import enqueue
 
 _CLAIM_FIELDS = ["claimed_by", "claimed_until", "last_active_at", "active_seconds"]
-_OPEN = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
 
 
 @transaction.atomic
@@ -69,16 +69,19 @@ def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User) -
 
 @transaction.atomic
 def set_priority(document_ids: Iterable[UUID], *, priority: Priority, user: User) -> int:
-    return _reschedule(document_ids, user, priority=priority)
+    documents = _locked_open(document_ids)
+    for document in documents:
+        if document.status == Status.QUEUED and priority > max(document.priority, Priority.NORMAL):
+            enqueue("extract", key=str(document.pk), ahead=True, document_id=str(document.pk))
+    return _reschedule(documents, user, priority=priority)
 
 
 @transaction.atomic
 def set_due_date(document_ids: Iterable[UUID], *, due_on: date | None, user: User) -> int:
-    return _reschedule(document_ids, user, due_on=due_on)
+    return _reschedule(_locked_open(document_ids), user, due_on=due_on)
 
 
-def _reschedule(document_ids: Iterable[UUID], user: User, **change: object) -> int:
-    documents = _locked_open(document_ids)
+def _reschedule(documents: list[Document], user: User, **change: object) -> int:
     for document in documents:
         record(user, "document.rescheduled", document, **change)
     return Document.objects.filter(pk__in=[document.pk for document in documents]).update(**change)
@@ -86,7 +89,7 @@ def _reschedule(document_ids: Iterable[UUID], user: User, **change: object) -> i
 
 def _locked_open(document_ids: Iterable[UUID]) -> list[Document]:
     # Locking in a fixed order keeps two bulk changes from deadlocking.
-    chosen = Document.objects.filter(pk__in=list(document_ids), status__in=_OPEN)
+    chosen = Document.objects.filter(pk__in=list(document_ids), status__in=UNDECIDED)
     return list(chosen.select_for_update(no_key=True).order_by("pk"))
 
 

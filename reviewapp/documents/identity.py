@@ -14,13 +14,11 @@ from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.dashboards import hooks as figures
 from reviewapp.documents.locking import reviewing
-from reviewapp.documents.models import Document, Status
+from reviewapp.documents.models import UNDECIDED, Document, Status
 from reviewapp.documents.requeue import queue_for_reading, refresh_waiting
 from reviewapp.errors import ConflictError, InvalidInputError
 from reviewapp.learning import hooks
 from reviewapp.text import storable
-
-_UNDECIDED = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
 
 
 def identify_as(
@@ -32,7 +30,7 @@ def identify_as(
     version: int | None = None,
 ) -> Document:
     """A change of either has the document read again, with that issuer's lessons. People's values stand."""
-    with _name_errors(), reviewing(document_id, user=user, version=version, statuses=_UNDECIDED) as document:
+    with _name_errors(), reviewing(document_id, user=user, version=version, statuses=UNDECIDED) as document:
         old_type, old_issuer = document.doc_type_id, document.issuer
         if doc_type is not None:
             document.doc_type, document.doc_type_chosen = document_type_named(doc_type), True

@@ -21,7 +21,8 @@ def queue_for_reading(document: Document) -> None:
     document.status, document.error, document.needs_password = Status.QUEUED, "", False
     document.progress_step, document.progress_done, document.progress_total = "", 0, 0
     document.reading += 1
-    enqueue("extract", key=str(document.pk), document_id=str(document.pk))
+    # Somebody is waiting at the screen, which a bulk ingest must not hold up.
+    enqueue("extract", key=str(document.pk), ahead=True, document_id=str(document.pk))
 
 
 def retry(document_id: UUID | str, *, user: User, password: str | None = None) -> Document:

@@ -98,7 +98,8 @@ def _admit(path: Path, name: str, user: User | None, options: UploadOptions, exp
                 expected=expected,
             )
             record(user, "document.uploaded", document, name=name, sha256=sha256)
-            enqueue("extract", key=str(document.pk), document_id=str(document.pk))
+            pressing = options.priority > Priority.NORMAL
+            enqueue("extract", key=str(document.pk), ahead=pressing, document_id=str(document.pk))
     except IntegrityError:  # the same bytes came in on another request
         return Receipt(name, Document.objects.get(sha256=sha256))
     return Receipt(name, document, is_new=True)

@@ -4,16 +4,12 @@ from django.db.models import QuerySet
 
 from memory.backtest import Backtest, Trial
 from memory.models import Episode, Filing
-from reviewapp.documents.models import Document, Stage, Status
-
-_UNDECIDED = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
+from reviewapp.documents.models import UNDECIDED, Document, Stage
 
 
 def blind_documents() -> set[str]:
     """As memory's keys for them."""
-    return set(
-        map(str, Document.objects.filter(stage=Stage.SECOND, status__in=_UNDECIDED).values_list("pk", flat=True))
-    )
+    return set(map(str, Document.objects.filter(stage=Stage.SECOND, status__in=UNDECIDED).values_list("pk", flat=True)))
 
 
 def visible_episodes() -> QuerySet[Episode]:

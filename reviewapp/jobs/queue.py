@@ -1,9 +1,9 @@
 """Pending work is a row, written in the caller's transaction. A Celery message only announces it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Min, Q
 from django.utils import timezone
 
 from reviewapp.jobs.announcements import announce
@@ -14,11 +14,16 @@ from reviewapp.jobs.registry import kinds
 SOON = timedelta(minutes=1)
 
 
-def enqueue(kind: str, /, *, key: str = "", delay: timedelta | None = None, **arguments: object) -> None:
-    """Queue a job. One of the same kind and key that is still waiting absorbs it, and takes its arguments."""
+def enqueue(
+    kind: str, /, *, key: str = "", delay: timedelta | None = None, ahead: bool = False, **arguments: object
+) -> None:
+    """Queue a job, last or else `ahead` of all others.
+
+    One of the same kind and key that is still waiting absorbs it, and takes its arguments.
+    """
     declared = kinds()[kind]
     delay = delay or timedelta()
-    due_at = timezone.now() + delay
+    due_at = _before_all_others(declared.queue) if ahead else timezone.now() + delay
     with transaction.atomic(savepoint=False):
         # The lock keeps the twin from starting before our transaction's changes are there for it to see. A twin that
         # another transaction holds is passed over: running twice is harmless, whereas waiting could deadlock.
@@ -35,6 +40,12 @@ def enqueue(kind: str, /, *, key: str = "", delay: timedelta | None = None, **ar
                 due_at=due_at,
             )
         transaction.on_commit(lambda: announce(declared.queue, delay))
+
+
+def _before_all_others(queue: str) -> datetime:
+    now = timezone.now()
+    first = Job.objects.filter(queue=queue, state=JobState.WAITING).aggregate(at=Min("due_at", default=now))["at"]
+    return min(now, first) - timedelta(microseconds=1)
 
 
 def pending_jobs() -> int:

@@ -26,6 +26,9 @@ class Status(models.TextChoices):
     FAILED = "failed", "Failed"
 
 
+UNDECIDED = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
+
+
 class Stage(models.TextChoices):
     """Whose turn it is while a document is in review."""
 

@@ -10,12 +10,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.values import Value
-from reviewapp.documents import claims, corrections, escalation, locking
+from reviewapp.documents import claims, corrections, escalation, identity, locking
 from reviewapp.documents.entries import Entry
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Priority, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
+from reviewapp.documents.uploads import UploadOptions
 from reviewapp.errors import ConflictError, InvalidInputError
+from reviewapp.jobs import attempts
 from tests.documents import approve, type_in, values
 
 
@@ -121,6 +123,17 @@ def test_reassigning_ends_the_old_claim_and_passes_over_finished_documents(revie
     assert (claims.take_next(reviewer), claims.take_next(admin)) == (None, held)
     with pytest.raises(InvalidInputError, match="cannot review"):
         claims.assign([held.pk], assignee=manager, user=manager)
+
+
+def test_a_backlog_holds_up_neither_a_pressing_file_nor_a_reviewer_who_waits(inbox, reviewer, admin):
+    mistyped = inbox.ready()
+    first, raised, last = (inbox.upload(inbox.pdf()) for _ in range(3))
+    urgent = inbox.upload(inbox.pdf(), options=UploadOptions(priority=Priority.URGENT))
+    claims.set_priority([raised.pk], priority=Priority.HIGH, user=admin)
+    identity.identify_as(mistyped.pk, user=reviewer, doc_type="quarterly_report")
+
+    order = attempts.startable().filter(kind="extract").values_list("key", flat=True)
+    assert list(order) == [str(document.pk) for document in (mistyped, raised, urgent, first, last)]
 
 
 def test_a_question_goes_to_the_admins_and_the_answer_comes_back(reviewer, admin):
