@@ -64,7 +64,7 @@ def main() -> None:
         # With no worker, the server cannot call the webhook addresses that the fuzzer makes up.
         instance.stop()
         instance.launch("web", "--port", instance.port)
-        wait_for(lambda: _answers(instance), "the web process")
+        wait_for(lambda: instance.is_healthy("/healthz/web"), "the web process")
         # These go last because they can end the fuzzer's own access.
         passed += [
             fuzz(instance, options, "--include-path-regex", f"/{part}") for part in ("webhooks", "(users|tokens)")
@@ -72,13 +72,6 @@ def main() -> None:
         if not all(passed):
             print(instance.output()[-20_000:])
     sys.exit(not all(passed))
-
-
-def _answers(instance: Instance) -> bool:
-    try:
-        return instance.http.get("/healthz/web").is_success
-    except httpx.TransportError:
-        return False
 
 
 if __name__ == "__main__":

@@ -39,15 +39,12 @@ class Log:
 class Reviewer:
     def __init__(self, instance: Instance, admin: httpx.Client, number: int, log: Log) -> None:
         self.admin, self.log, self.chance = admin, log, random.Random(number)
-        self.browser = httpx.Client(base_url=instance.url, trust_env=False, timeout=60)
         account = admin.post("/users", json={"username": f"reviewer{number}", "role": "reviewer"}).json()
-        self.browser.get("/login")
-        self.ask("sign in", "/login", {"username": account["user"]["username"], "password": account["password"]})
+        self.browser = instance.browser(account["user"]["username"], account["password"])
 
     def ask(self, what: str, path: str, form: dict[str, object] | None = None) -> httpx.Response:
-        headers = {"X-CSRFToken": next((c.value or "" for c in self.browser.cookies.jar if "csrf" in c.name), "")}
         started = time.perf_counter()
-        response = self.browser.request("GET" if form is None else "POST", path, data=form, headers=headers)
+        response = self.browser.request("GET" if form is None else "POST", path, data=form)
         self.log.milliseconds[what].append(1000 * (time.perf_counter() - started))
         # A new lesson may refresh a document just before its first save. The screen then sends that save again.
         if response.is_error and not (response.status_code == 409 and response.json().get("stale")):

@@ -32,16 +32,6 @@ class Trial:
     requests: list[Request]
 
 
-def signed_in(instance: Instance) -> httpx.Client:
-    password = re.search(r"with the password (\S+)", instance.output())[1]
-    client = httpx.Client(base_url=instance.url, trust_env=False, timeout=60)
-    client.get("/login")
-    form = {"username": "admin", "password": password, "csrfmiddlewaretoken": client.cookies["csrftoken"]}
-    assert client.post("/login", data=form).status_code == 302
-    client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
-    return client
-
-
 def waiting_documents(instance: Instance, count: int) -> list[tuple[str, int, str]]:
     """Id, version and total assets. Each gets the page cache that reading it would have left."""
     rows = instance.query(
@@ -130,7 +120,14 @@ def main() -> int:
     with Instance() as instance:
         grow(instance, options.documents)
         print(f"{'milliseconds':32}{'median':>8}{'p95':>8}{'most':>8}{'budget':>8}")
-        kept = [run(trial) for trial in trials(instance, signed_in(instance), options.requests)]
+        kept = [
+            run(trial)
+            for trial in trials(
+                instance,
+                instance.browser("admin", re.search(r"with the password (\S+)", instance.output())[1]),
+                options.requests,
+            )
+        ]
     return 0 if all(kept) else 1
 
 

@@ -101,9 +101,9 @@ class Instance:
         assert self.server.poll() is None, self.output()
         return self
 
-    def is_healthy(self):
+    def is_healthy(self, probe="/healthz"):
         with suppress(httpx.TransportError):
-            return self.http.get("/healthz").status_code == 200
+            return self.http.get(probe).status_code == 200
         return False
 
     def stop(self, how=signal.SIGTERM):
@@ -116,10 +116,18 @@ class Instance:
     def output(self):
         return (self.folder / "output.log").read_text()
 
-    def sign_in(self, username, password):
-        """Leaves `http` signed in, if the password is right."""
-        token = self.http.get("/login").cookies["csrftoken"]
-        return self.http.post("/login", data={"username": username, "password": password, "csrfmiddlewaretoken": token})
+    def sign_in(self, username, password, client=None):
+        """Leaves the client, or else `http`, signed in if the password is right."""
+        client = client or self.http
+        token = client.get("/login").cookies["csrftoken"]
+        return client.post("/login", data={"username": username, "password": password, "csrfmiddlewaretoken": token})
+
+    def browser(self, username, password):
+        """An httpx client of its own, signed in and able to post."""
+        client = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
+        assert self.sign_in(username, password, client).status_code == 302
+        client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+        return client
 
     def api(self, username="admin"):
         """An httpx client for /api/v1, with a new token."""
