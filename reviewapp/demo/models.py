@@ -1,6 +1,6 @@
 from django.db import models
 
-from reviewapp.documents.models import Document
+from reviewapp.documents.models import Document, Status
 
 
 class Demo(models.Model):
@@ -18,3 +18,7 @@ class Demo(models.Model):
 
     def __str__(self) -> str:
         return f"Demo of {self.started_at:%Y-%m-%d}"
+
+    @property
+    def next_in_story(self) -> Document | None:
+        return next((each for each in (self.first, self.second) if each.status != Status.APPROVED), None)
