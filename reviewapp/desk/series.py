@@ -66,5 +66,7 @@ def _series(doc_type: DocumentType, documents: list[Document]) -> Series:
     values: dict[str, dict[object, FieldValue]] = defaultdict(dict)
     for value in FieldValue.objects.filter(document__in=documents).defer("proposed_json", "corrected_json"):
         values[value.field_id][value.document_id] = value
-    lines = [Line(field, [values[field.name].get(each.pk) for each in documents]) for field in fields_of(doc_type.pk)]
+    # The period heads each column already.
+    fields = [field for field in fields_of(doc_type.pk) if field.name != "period_end"]
+    lines = [Line(field, [values[field.name].get(each.pk) for each in documents]) for field in fields]
     return Series(doc_type, documents, lines)

@@ -37,7 +37,7 @@ def compact(number: Number | None) -> str:
     exact = Decimal(str(number))
     for size, suffix in SHORT_SCALES:
         if abs(exact) >= size:
-            return amount(f"{exact / size:.2f}") + suffix
+            return f"{exact / size:,.2f}{suffix}".replace("-", MINUS)
     return amount(exact)
 
 
