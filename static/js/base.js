@@ -1,9 +1,8 @@
 // Behaviour that any page can ask for with a data attribute. The stylesheets' headers list them.
 
+import { writeCookie } from "./cookies.js";
 import { csrfToken, failureMessage } from "./http.js";
 import { hideBanner, showBanner } from "./notices.js";
-
-const YEAR_SECONDS = 365 * 24 * 3600;
 
 function switchTheme() {
   const root = document.documentElement;
@@ -11,7 +10,7 @@ function switchTheme() {
   const current = ["light", "dark"].includes(root.dataset.theme) ? root.dataset.theme : system;
   const wanted = current === "dark" ? "light" : "dark";
   root.dataset.theme = wanted === system ? "system" : wanted;
-  document.cookie = `theme=${root.dataset.theme}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;
+  writeCookie("theme", root.dataset.theme);
   document.dispatchEvent(new CustomEvent("themechange"));
 }
 

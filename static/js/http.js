@@ -1,11 +1,12 @@
 // What every request to the server has in common, whether htmx or a module sends it.
 
+import { readCookie } from "./cookies.js";
+
 const TIMEOUT_MS = 30_000;
 
 /** Signing in rotates the token, perhaps in another tab, so the cookie is read afresh each time. */
 export function csrfToken() {
-  const cookie = document.cookie.split("; ").find((pair) => pair.startsWith(`${document.body.dataset.csrfCookie}=`));
-  return cookie?.split("=")[1] ?? "";
+  return readCookie(document.body.dataset.csrfCookie);
 }
 
 /** Why a request failed, in the reader's words. Status 0 means that no answer came. */

@@ -2,7 +2,12 @@
 
 const banner = document.getElementById("banner");
 const toasts = document.getElementById("toasts");
+const SHORTEST_MS = 2500;
 const READING_MS_PER_CHARACTER = 60;
+
+export function timeToRead(text) {
+  return SHORTEST_MS + text.trim().length * READING_MS_PER_CHARACTER;
+}
 
 export function showBanner(text) {
   banner.querySelector("div").textContent = text;
@@ -16,7 +21,7 @@ export function hideBanner() {
 /** Good news leaves by itself once it could have been read. Warnings stay until dismissed. */
 function expireToasts() {
   for (const toast of toasts.querySelectorAll(".ok, .info")) {
-    setTimeout(() => toast.remove(), 3000 + toast.textContent.trim().length * READING_MS_PER_CHARACTER);
+    setTimeout(() => toast.remove(), timeToRead(toast.textContent));
   }
 }
 

@@ -1,5 +1,7 @@
 // The queue's keys and selection. The list refreshes itself, except while rows are ticked.
 
+import { letterKeys } from "./cookies.js";
+
 const ticked = () => document.querySelectorAll("input[name=documents]:checked").length;
 
 function moveFocus(by) {
@@ -13,8 +15,8 @@ document.addEventListener("keydown", (event) => {
   const typing = target.matches("input:not([type=checkbox]), select, textarea");
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   if (typing && !(key === "ArrowDown" && target.type === "search")) return;
-  if (key.length === 1 && document.cookie.includes("letter-keys-off=true")) return;
-  const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[key];
+  if (key.length === 1 && !letterKeys.on) return;
+  const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[key.length === 1 ? key.toLowerCase() : key];
   const control = [...document.querySelectorAll("[data-key]")].find(({ dataset }) => dataset.key === key.toLowerCase());
   if (!step && !control) return;
   event.preventDefault();

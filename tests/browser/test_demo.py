@@ -21,6 +21,7 @@ def test_a_newcomer_who_follows_the_hint_sees_the_next_filing_come_out_right(pag
     page.get_by_role("link", name="Quillfeather's earlier report").click()
     screen = Screen(page).wait()
     expect(screen.value("revenue")).to_have_text(earlier.removesuffix(",000"))
+    expect(page.locator("#demo-hint")).to_contain_text("for the next scale")
     screen.press("s", "Enter")
     screen.saved()
     expect(screen.value("revenue")).to_have_text(earlier)
@@ -28,8 +29,10 @@ def test_a_newcomer_who_follows_the_hint_sees_the_next_filing_come_out_right(pag
     expect(screen.value("net_income")).to_contain_text(",000")
     screen.press("a")
     page.wait_for_url(f"**/{demo.second_id}*")
+    expect(page.locator("#news")).to_contain_text("being read again")
     run_jobs()
     expect(screen.value("revenue")).to_have_text(later)
+    expect(page.locator("#news")).to_contain_text("Changed: Revenue")
     expect(screen.card("revenue")).to_contain_text("printed in thousands")
 
     page.goto("/")

@@ -94,6 +94,24 @@ def test_a_click_takes_a_number_with_its_scale_and_shift_adds_others_from_any_pa
     expect(screen.value("cash")).to_have_text("28,220,000,000")
 
 
+def test_a_clicked_number_can_be_rescaled_or_retyped_and_an_idle_editor_is_dropped(filed, open_screen):
+    document = filed()
+    screen = open_screen(document)
+    screen.select("cash")
+
+    screen.click(3, box_of(document, 3, "5,120"))
+    expect(screen.echo).to_contain_text("Saves as 5,120,000,000")
+    screen.press("Shift+S")
+    expect(screen.echo.locator(".echo-value strong")).to_have_text("5,120,000")
+    screen.press("e")
+    expect(screen.page.locator("#typed")).to_have_value("5,120,000")
+    screen.press("Enter", "j", "e")
+    screen.select("revenue")
+
+    screen.saved()
+    assert value_of(document, "cash") == "5120000"
+
+
 def test_a_double_click_saves_and_one_key_moves_the_rest_of_the_table(filed, open_screen):
     document = filed()
     screen = open_screen(document)
@@ -151,7 +169,12 @@ def test_a_failed_check_needs_a_reason_to_approve(filed, open_screen):
     screen = open_screen(document)
     expect(screen.selected.locator(".remark.danger")).to_contain_text("80,000,000,000")
 
-    screen.press("Enter", "a")
+    screen.press("Enter")
+    screen.saved()
+    screen.select("cash")
+    screen.press("n")
+    expect(screen.selected).to_have_id("field-revenue")
+    screen.press("a")
     expect(screen.page.locator("#objection-list")).to_contain_text("A check fails")
     screen.page.keyboard.type("The feed is out of date")
     screen.press("Enter")

@@ -17,6 +17,7 @@ from reviewapp.catalog.models import DocumentType
 from reviewapp.desk.cards import Card
 from reviewapp.desk.lessons import lessons_of
 from reviewapp.desk.panel import load_document, panel_of
+from reviewapp.desk.rereading import is_due_for_rereading
 from reviewapp.desk.timeline import timeline_of
 from reviewapp.desk.views.replies import panel_reply
 from reviewapp.documents import decisions, requeue
@@ -55,8 +56,9 @@ def fields(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @never_cache
 def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """Asked often by an open page, because a new lesson re-extracts a document that nobody has touched."""
-    shown = get_object_or_404(Document.objects.only("version", "touched"), pk=document_id)
-    return JsonResponse({"version": shown.version, "touched": shown.touched})
+    shown = get_object_or_404(Document.objects.only("version", "touched", "status", "issuer"), pk=document_id)
+    rereading = "rereading" in request.GET and is_due_for_rereading(shown)
+    return JsonResponse({"version": shown.version, "touched": shown.touched, "rereading": rereading})
 
 
 @requires(Permission.READ)

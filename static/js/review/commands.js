@@ -28,7 +28,16 @@ export function fieldCommands({ panel, editor, session }) {
     else if (!wasOpen) panel.step(1);
   }
 
-  function scale(backwards) {
+  /** A scale or a sign applies to the saved value, so a new one is saved first. False if that went wrong. */
+  async function savedFirst() {
+    const { name } = panel;
+    if (editor.draft && editor.draft.kind !== "note") editor.save();
+    return (await session.settled()) && name === panel.name;
+  }
+
+  async function scale(backwards) {
+    const isNewValue = editor.draft && !["note", "scaled"].includes(editor.draft.kind);
+    if (isNewValue && !(await savedFirst())) return;
     const options = button("scale")?.dataset;
     if (!options) return tell(`${label()} has no scale to change.`);
     const scales = options.scales.trim().split(" ");
@@ -43,10 +52,7 @@ export function fieldCommands({ panel, editor, session }) {
   }
 
   async function flip() {
-    const { name } = panel;
-    if (editor.draft && editor.draft.kind !== "note") editor.save();
-    // The sign to ask for depends on the value that the last save left.
-    if (!(await session.settled()) || name !== panel.name) return;
+    if (!(await savedFirst())) return;
     if (!button("flip")) return tell(`${label()} has no sign to flip.`);
     saveAtOnce({ kind: "signed", negative: !panel.card.dataset.text.startsWith("-") });
   }
@@ -84,7 +90,7 @@ export function documentCommands({ panel, editor, session }) {
     const objections = document.getElementById("objections").content.cloneNode(true);
     if (!objections.childElementCount) return write(session, "approve");
     // Whoever thinks better of it lands on what needs a look.
-    if (panel.card && !isFlagged(panel.card)) panel.select(panel.nextFlagged());
+    if (panel.card && !isFlagged(panel.card)) panel.select(panel.nextObjection());
     document.getElementById("objection-list").replaceChildren(objections);
     openDialog("approve");
   }
@@ -103,7 +109,7 @@ export function readingCommands({ panel, editor, session, mayReview }) {
   return {
     next: () => panel.step(1),
     previous: () => panel.step(-1),
-    nextFlag: () => (panel.nextFlagged() ? panel.select(panel.nextFlagged()) : tell("No flagged values are left.")),
+    nextFlag: () => (panel.nextObjection() ? panel.select(panel.nextObjection()) : tell("No flagged values are left.")),
     cancel: () => (editor.draft ? editor.cancel() : panel.focus()),
     skip: () => mayReview && write(session, "skip"),
     ...Object.fromEntries(["help", "history", "reopen", "answer"].map((name) => [name, () => openDialog(name)])),

@@ -20,6 +20,7 @@ export class Editor extends EventTarget {
   #timers = [];
   #asked = 0;
   #caret = null;
+  #opened = null;
 
   constructor({ panel, drafts, session }) {
     super();
@@ -34,7 +35,10 @@ export class Editor extends EventTarget {
       event.preventDefault();
       this.save();
     });
-    panel.addEventListener("select", () => this.#load());
+    panel.addEventListener("select", () => {
+      this.#dropUnchanged();
+      this.#load();
+    });
     panel.addEventListener("leaving", () => this.#rememberCaret());
     panel.addEventListener("drawn", () => this.#returnToField());
   }
@@ -55,17 +59,18 @@ export class Editor extends EventTarget {
     this.#load();
   }
 
+  /** Starts from the draft's value, if there is one, so that a number misread in a scan can be taken and mended. */
   startTyping() {
-    const { text, shown } = this.panel.card.dataset;
+    const { text, shown } = this.echo.querySelector("[data-shown]")?.dataset ?? this.panel.card.dataset;
     // 12.345 could be read as thousands, so it gains a nought.
     const start = isNumeric(this.panel.card) ? shown.replace(/\.\d{3}(?!\d)/, "$&0") : shown;
-    if (this.draft?.kind !== "typed") this.propose({ kind: "typed", text: text === undefined ? "" : start });
+    if (this.draft?.kind !== "typed") this.#open({ kind: "typed", text: text === undefined ? "" : start });
     this.typed.focus();
     this.typed.select();
   }
 
   startNote() {
-    if (!this.draft) this.propose({ kind: "note", note: this.panel.card.dataset.note });
+    if (!this.draft) this.#open({ kind: "note", note: this.panel.card.dataset.note });
     this.note.focus();
   }
 
@@ -86,6 +91,18 @@ export class Editor extends EventTarget {
     this.session.send(`fields/${name}/save`, { draft: JSON.stringify(draft) }, (answer) =>
       this.#answered(name, draft, answer),
     );
+  }
+
+  #open(draft) {
+    const isFirst = !this.draft;
+    this.propose(draft);
+    this.#opened = isFirst ? { name: this.panel.name, draft: this.draft } : null;
+  }
+
+  /** An editor that was opened and left without a change holds nothing worth keeping. */
+  #dropUnchanged() {
+    const { name, draft } = this.#opened ?? {};
+    if (draft && name !== this.panel.name && this.drafts.get(name) === draft) this.drafts.set(name, null);
   }
 
   #answered(name, draft, answer) {

@@ -27,6 +27,12 @@ export class Evidence {
     if (marks.length) this.viewer.reveal(marks);
   }
 
+  /** For a first field that has no place on the pages: the other figures are a better start than the cover. */
+  revealAny() {
+    const marks = [this.panel.card, ...this.panel.cards.filter(isNumeric)].map(marksOf).find(({ length }) => length);
+    if (marks) this.viewer.reveal(marks);
+  }
+
   /** The pictures of every field's page, flagged ones first. */
   get imageUrls() {
     const cards = this.panel.cards.sort((one, other) => ("flagged" in other.dataset) - ("flagged" in one.dataset));

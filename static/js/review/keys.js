@@ -1,5 +1,6 @@
 // Which key asks for which command. templates/desk/review/keys.html tells the reader the same.
 
+import { letterKeys } from "../cookies.js";
 import { tell } from "./news.js";
 
 const KEYS = {
@@ -51,16 +52,12 @@ const WITH_CONTROL = { Enter: ["approve"], z: ["undo"], f: ["find"] };
 const REPEATABLE = new Set(["next", "previous", "turnPage", "scroll", "zoomIn", "zoomOut"]);
 // After a key that means nothing, the reader is probably typing a value with no editor open.
 const STRAY_MS = 600;
-const SWITCH = "letter-keys-off";
 
 /** `run(name, argument)` returns false when the command had nothing to act on. */
 export function wireKeys(run) {
   const letters = document.getElementById("letter-keys");
-  letters.checked = !document.cookie.includes(`${SWITCH}=true`);
-  letters.addEventListener(
-    "change",
-    () => (document.cookie = `${SWITCH}=${!letters.checked}; path=/; max-age=31536000; samesite=lax`),
-  );
+  letters.checked = letterKeys.on;
+  letters.addEventListener("change", () => (letterKeys.on = letters.checked));
   let strayAt = -Infinity;
 
   function pressed(event) {

@@ -41,7 +41,7 @@ function run(name, argument) {
 function showSaving() {
   const line = document.getElementById("saving");
   const unsaved = editor.unsaved.length;
-  const saved = "touched" in panel.element.dataset ? "Saved" : "";
+  const saved = "edited" in panel.element.dataset ? "Saved" : "";
   if (line) line.textContent = unsaved ? `${unsaved} unsaved` : session.pending ? "Saving" : saved;
 }
 
@@ -63,8 +63,9 @@ wireDialogs(desk);
 
 const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");
-panel.select(panel.cardOf(unsaved ?? asked) ?? panel.nextFlagged() ?? panel.cards[0]);
+panel.select(panel.cardOf(unsaved ?? asked) ?? panel.nextObjection() ?? panel.cards[0]);
 if (unsaved) tell("Your unsaved edits are back. Save or cancel each one.", "warn");
+else desk.evidence?.revealAny();
 desk.preloader?.fetchEvidence();
 if (desk.mayReview) holdClaim(desk, () => desk.preloader?.fetchUpcoming());
 watchForChanges(desk);

@@ -44,11 +44,13 @@ export class Panel extends EventTarget {
     this.select(this.cards[this.cards.indexOf(this.card) + by]);
   }
 
-  /** The first field after the selected one that still wants a look, going round the end of the list. */
   nextFlagged() {
-    const { cards } = this;
-    const after = cards.indexOf(this.card) + 1;
-    return [...cards.slice(after), ...cards.slice(0, after)].find(isFlagged);
+    return this.#following().find(isFlagged);
+  }
+
+  /** Once no flag is left, what still stands in the way of approval is a failed check. */
+  nextObjection() {
+    return this.nextFlagged() ?? this.#following().find(failsCheck);
   }
 
   focus() {
@@ -78,6 +80,13 @@ export class Panel extends EventTarget {
     this.redraw(this.#html);
   }
 
+  /** The fields after the selected one, going round the end of the list. */
+  #following() {
+    const { cards } = this;
+    const after = cards.indexOf(this.card) + 1;
+    return [...cards.slice(after), ...cards.slice(0, after)];
+  }
+
   #expand() {
     for (const card of this.cards) {
       const selected = card.dataset.name === this.name;
@@ -92,6 +101,10 @@ export class Panel extends EventTarget {
 
 export function isFlagged(card) {
   return ["flagged", "disputed"].includes(card.dataset.state);
+}
+
+function failsCheck(card) {
+  return "fails" in card.dataset;
 }
 
 export function marksOf(card) {

@@ -1,13 +1,14 @@
 // While a document is open: holding its claim, and noticing when it changes elsewhere.
 
 import { request } from "../http.js";
-import { tell } from "./news.js";
+import { retract, tell } from "./news.js";
 
 const RENEW_MS = 30_000;
 // Someone who has walked away stops renewing, so their claim lapses.
 const IDLE_MS = 4 * 60_000;
 const FIRST_LOOK_MS = 500;
 const SLOWEST_LOOK_MS = 8000;
+const REREADING = "One moment: this is being read again with what the issuer's last approval taught.";
 
 export function holdClaim({ session, panel }, onHeld) {
   let activeAt = Date.now();
@@ -42,14 +43,21 @@ export function holdClaim({ session, panel }, onHeld) {
  * Another person's changes are not taken in behind the reviewer's back: the next save reports the conflict.
  */
 export function watchForChanges({ session, panel }) {
+  const busy = () => session.pending || session.leaving;
+  // Only a document that has just been opened can be expected to change.
+  let rereading = true;
+
   async function look(wait) {
-    if (!document.hidden && !session.pending && !session.leaving) {
-      const { ok, body } = await request(`${session.url}/version`);
+    if (!document.hidden && !busy()) {
+      const { ok, body } = await request(`${session.url}/version${rereading ? "?rereading" : ""}`);
+      rereading = Boolean(body.rereading);
+      if (rereading) tell(REREADING, "memory");
+      else retract(REREADING);
       if (ok && body.touched && panel.editable) return;
-      if (ok && !session.pending && !session.leaving && body.version > panel.version)
-        await showChanges(session, panel, body.touched);
+      if (ok && !busy() && body.version > panel.version) await showChanges(session, panel, body.touched);
     }
-    if (panel.element.dataset.status === "in_review") setTimeout(look, wait, Math.min(wait * 1.2, SLOWEST_LOOK_MS));
+    const longest = rereading ? 2 * FIRST_LOOK_MS : SLOWEST_LOOK_MS;
+    if (panel.element.dataset.status === "in_review") setTimeout(look, wait, Math.min(wait * 1.2, longest));
   }
   setTimeout(look, FIRST_LOOK_MS, FIRST_LOOK_MS);
 }
