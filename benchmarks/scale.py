@@ -120,14 +120,8 @@ def main() -> int:
     with Instance() as instance:
         grow(instance, options.documents)
         print(f"{'milliseconds':32}{'median':>8}{'p95':>8}{'most':>8}{'budget':>8}")
-        kept = [
-            run(trial)
-            for trial in trials(
-                instance,
-                instance.browser("admin", re.search(r"with the password (\S+)", instance.output())[1]),
-                options.requests,
-            )
-        ]
+        browser = instance.browser("admin", re.search(r"with the password (\S+)", instance.output())[1])
+        kept = [run(trial) for trial in trials(instance, browser, options.requests)]
     return 0 if all(kept) else 1
 
 
