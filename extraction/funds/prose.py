@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from extraction.geometry import Spot, enclosing
+from extraction.geometry import Box, Spot, enclosing
 from extraction.pages import Document, Word
 from extraction.vocabulary.lookup import word_pattern
 from extraction.vocabulary.text import spaced
@@ -21,6 +22,8 @@ class Prose:
         forms = [f"{form} " if (form := spaced(word.text)) else "" for word in self.words]
         self._ends = list(accumulate(map(len, forms)))
         self._text = "".join(forms)
+        turns = Counter((number, word.turn) for number, word in placed)
+        self._turns = dict(sorted(turns, key=turns.__getitem__))
 
     def find(self, key: str, within: range | None = None) -> Iterator[range]:
         """The words of each occurrence of a vocabulary entry."""
@@ -47,6 +50,15 @@ class Prose:
 
     def text(self, span: range) -> str:
         return " ".join(self.words[index].text for index in span)
+
+    def upright(self, page: int, box: Box) -> Box:
+        """Where the box would be if a page that is shown on its side were turned to be read."""
+        for _ in range(self._turns.get(page, 0) // 90):
+            box = Box(1 - box.bottom, box.left, 1 - box.top, box.right)
+        return box
+
+    def box(self, index: int) -> Box:
+        return self.upright(self.pages[index], self.words[index].box)
 
     def spot(self, span: range) -> Spot:
         page = self.pages[span.start]

@@ -21,7 +21,7 @@ _CUE_REACH = 8
 
 
 def read_isin(prose: Prose) -> Value:
-    values = sorted(_isins(prose), key=_reading_order)
+    values = sorted(_isins(prose), key=lambda value: _reading_order(prose, value))
     if values:
         return with_runners_up(values[0], values[1:])
     named = any("ISIN" in word.text for word in prose.words)
@@ -45,7 +45,9 @@ def read_ticker(document: Document, prose: Prose, name: Value, table: FeeTable |
         cued = any(prose.find("fund_cue.key_ticker"))
         return missing("A ticker is mentioned, but none was found.") if cued else NOT_REPORTED
     values = {index: found(symbol, prose.spot(range(index, index + 1))) for index, symbol in tickers}
-    ordered = sorted(values, key=lambda index: (_precedes(values[index], name), _reading_order(values[index])))
+    ordered = sorted(
+        values, key=lambda index: (_precedes(prose, values[index], name), _reading_order(prose, values[index]))
+    )
     share_class = _first_class(table) if table else None
     classes = _classes(document, prose, sorted(values))
     own = [index for index in ordered if share_class and f" {share_class} " in f" {classes[index]} "]
@@ -84,7 +86,7 @@ def _signs_of_ticker(prose: Prose, index: int, name: str) -> int:
     if '"' in word.text or "“" in word.text:  # A defined term.
         return 0
     apart = not any(
-        _adjoins(word.box, prose.words[each].box) for each in prose.clipped(index - 1, index + 2) if each != index
+        _adjoins(prose.box(index), prose.box(each)) for each in prose.clipped(index - 1, index + 2) if each != index
     )
     if before.isupper() and word.text.isalpha() and not apart:  # A heading in capitals.
         return 0
@@ -126,10 +128,8 @@ def _classes(document: Document, prose: Prose, indexes: list[int]) -> dict[int, 
 
 
 def _on_line(prose: Prose, index: int, span: range) -> str:
-    box = prose.words[index].box
-    return spaced(
-        " ".join(prose.words[each].text for each in span if box.top < prose.words[each].box.centre[1] < box.bottom)
-    )
+    box = prose.box(index)
+    return spaced(" ".join(prose.words[each].text for each in span if box.top < prose.box(each).centre[1] < box.bottom))
 
 
 def _over(sheet: Sheet, box: Box) -> str:
@@ -137,18 +137,20 @@ def _over(sheet: Sheet, box: Box) -> str:
     return spaced(" ".join(phrase.whole.text for token in tokens for phrase in sheet.above(token, lines=1)))
 
 
-def _precedes(value: Value, name: Value) -> bool:
+def _precedes(prose: Prose, value: Value, name: Value) -> bool:
     """On a cover that lists several funds, the tickers above this one's name are the others'."""
     if not (value.evidence and name.evidence):
         return False
     ticker, title = value.evidence.figure, name.evidence.figure
-    return (ticker.page, ticker.box.bottom) < (title.page, title.box.top)
+    ticker_box, title_box = prose.upright(ticker.page, ticker.box), prose.upright(title.page, title.box)
+    return (ticker.page, ticker_box.bottom) < (title.page, title_box.top)
 
 
-def _reading_order(value: Value) -> tuple[int, int, float]:
+def _reading_order(prose: Prose, value: Value) -> tuple[int, int, float]:
     assert value.evidence
     spot = value.evidence.figure
-    return spot.page, round(spot.box.centre[1] * 100), spot.box.left
+    box = prose.upright(spot.page, spot.box)
+    return spot.page, round(box.centre[1] * 100), box.left
 
 
 def _isins(prose: Prose) -> Iterator[Value]:

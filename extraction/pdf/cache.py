@@ -10,7 +10,7 @@ import msgspec
 T = TypeVar("T")
 
 # Raise this when the same file would now be read differently.
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 
 class Cache:

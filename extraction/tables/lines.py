@@ -12,6 +12,7 @@ from statistics import median
 from extraction.geometry import Box, Spot, enclosing
 from extraction.numbers import CURRENCY_SIGN, is_nil, parse_number
 from extraction.pages import Page, Word
+from extraction.vocabulary.lookup import is_a
 
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
 _SIGN_ALONE = re.compile(CURRENCY_SIGN)
@@ -22,6 +23,7 @@ _HUNDREDTHS = frozenset({"cent", "cents", "pence", "sen", "fen"})
 # Words further apart than this many line heights belong to different cells.
 _CELL_GAP = 0.75
 _USUAL_HEIGHT = 9.0
+_SMALLEST_WATERMARK = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,10 +119,8 @@ def upright_tokens(page: Page) -> list[list[Token]]:
     numbers = Counter(word.turn for word in page.words if word.text[-1:].isdigit())
     turns = Counter(word.turn for word in page.words)
     wanted = [turn for rank, (turn, _) in enumerate(turns.most_common()) if rank == 0 or numbers[turn] >= 6]
-    directions = [
-        [token for word in page.words if word.turn == turn and not word.raised for token in _tokens(word, page)]
-        for turn in wanted
-    ]
+    words = [word for word in page.words if not word.raised and not _is_watermark(word)]
+    directions = [[token for word in words if word.turn == turn for token in _tokens(word, page)] for turn in wanted]
     return [tokens for tokens in directions if tokens]
 
 
@@ -162,6 +162,10 @@ def _is_long_number(token: Token) -> bool:
 
 def _set_off(left: Token, right: Token) -> bool:
     return right.left - left.right > 0.45 * right.height
+
+
+def _is_watermark(word: Word) -> bool:
+    return word.size >= _SMALLEST_WATERMARK and is_a("page.watermark", word.text)
 
 
 def _tokens(word: Word, page: Page) -> list[Token]:

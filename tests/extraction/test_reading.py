@@ -35,8 +35,8 @@ def read_filing(tmp_path):
 
 @pytest.fixture
 def read_pages(tmp_path):
-    def read(*pages, doc_type="annual_report", size=(612, 792)):
-        return values_in(write_pages(tmp_path / "pages.pdf", pages, size), doc_type)
+    def read(*pages, doc_type="annual_report", size=(612, 792), name="pages"):
+        return values_in(write_pages(tmp_path / f"{name}.pdf", pages, size), doc_type)
 
     return read
 
@@ -311,6 +311,20 @@ def test_a_percentage_in_one_year_s_column_leaves_the_other_year_s_sums_alone(re
     rows = [("Products", "5%", "400"), ("Services", "10", "100"), ("Total revenue", "610", "500")]
 
     assert read_pages(statement(*rows))["revenue"].text == "610000"
+
+
+@pytest.mark.parametrize(("angle", "mark"), [(40, "COPY 2025"), (-30, "25 of 300"), (0, "DRAFT")])
+def test_a_watermark_changes_no_value(read_pages, angle, mark):
+    def stamp(canvas):
+        canvas.translate(330, 650)
+        canvas.rotate(angle)
+        canvas.setFont("Helvetica-Bold", 60)
+        canvas.setFillGray(0.8)
+        canvas.drawCentredString(60, -20, mark)
+
+    sheet = Filing().income_statement()
+
+    assert read_pages([sheet, stamp]) == read_pages(sheet, name="clean")
 
 
 def test_labels_may_stand_right_of_their_figures(read_pages):

@@ -15,6 +15,8 @@ from extraction.pdf.child.characters import UNKNOWN, cleaned
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-,]bd|-sb", re.IGNORECASE)
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _NEARLY_WHITE = 245
+# In degrees. A searchable scan's text may follow its page's skew, which is less.
+_STEEPEST_LINE = 15
 
 
 class Style(NamedTuple):
@@ -24,6 +26,7 @@ class Style(NamedTuple):
     # Unpainted, transparent or white: only the rendered page can tell whether anything shows there.
     faint: bool = False
     painted: bool = True
+    diagonal: bool = False
 
 
 class Glyph(NamedTuple):
@@ -47,6 +50,10 @@ def upright(x: float, y: float, turn: int) -> tuple[float, float]:
 def turn_of(x: float, y: float) -> int:
     """The turn that makes text running in this direction (y pointing down) read from left to right."""
     return round(-math.degrees(math.atan2(y, x)) / 90) % 4 * 90
+
+
+def is_diagonal(x: float, y: float) -> bool:
+    return _STEEPEST_LINE < math.degrees(math.atan2(y, x)) % 90 < 90 - _STEEPEST_LINE
 
 
 def crop_corner(crop: tuple[float, float, float, float], rotation: int) -> tuple[float, float]:
@@ -128,7 +135,8 @@ class _StyleReader:
         painted = mode not in _UNPAINTED and alpha > 0
         white = min(shades) >= _NEARLY_WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL
         bold = self._is_bold(index, _address_of_font(text_object)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-        return Style(round(size, 2), bold, (turn - self._rotation) % 360, white or not painted, painted)
+        diagonal = is_diagonal(self._matrix.a, self._matrix.b)
+        return Style(round(size, 2), bold, (turn - self._rotation) % 360, white or not painted, painted, diagonal)
 
     def _size_and_turn(self, index: int, rect: Any) -> tuple[float, int]:
         matrix = self._matrix

@@ -1,7 +1,9 @@
 """A PDF, as PDFium reads it."""
 
 import io
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 _DAMAGED_WORD = re.compile(rf"\w{UNKNOWN}+\w|{UNKNOWN}[.,]{UNKNOWN}|{UNKNOWN}[a-z]{{2}}")
 # After this many garbled pages in a row that pdfplumber could not read either, it is not asked about the rest.
 _SECOND_READING_TRIES = 2
+_DIRECTION_PROBES = 9
 
 
 class PdfFile:
@@ -51,7 +54,7 @@ class PdfFile:
     def text(self, number: int) -> PageText:
         with self._page(number) as page:
             width, height = page.get_size()
-            text_page = page.get_textpage()
+            text_page = _text_page(page)
             text = text_page.get_text_range()
             layer = layer_of(page, text_page, text)
             if layer is Layer.GARBLED:
@@ -64,7 +67,7 @@ class PdfFile:
     def words(self, number: int) -> Page:
         with self._page(number) as page:
             width, height = page.get_size()
-            text_page = page.get_textpage()
+            text_page = _text_page(page)
             runs = runs_of(glyphs_of(page, text_page))
             if layer_of(page, text_page, text_page.get_text_range()) is Layer.GARBLED:
                 runs = self._second_reading(page, number)
@@ -116,6 +119,23 @@ class PdfFile:
                 yield page
         except pdfium.PdfiumError:
             raise UnreadableFileError(f"The PDF is damaged: page {number} cannot be read.") from None
+
+
+def _text_page(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
+    """PDFium orders text as it is displayed, so a page that is shown on its side is read as if it were upright."""
+    text_page, shown = page.get_textpage(), page.get_rotation()
+    if not shown:
+        return text_page
+    count = text_page.count_chars()
+    angles = (raw.FPDFText_GetCharAngle(text_page.raw, i) for i in range(0, count, count // _DIRECTION_PROBES + 1))
+    turns = Counter(round(-math.degrees(angle) / 90) % 4 * 90 for angle in angles)
+    upright = max(turns, key=turns.__getitem__, default=shown)
+    if upright == shown:
+        return text_page
+    page.set_rotation(upright)
+    text_page = page.get_textpage()
+    page.set_rotation(shown)
+    return text_page
 
 
 def _damage(runs: list[Run]) -> int:

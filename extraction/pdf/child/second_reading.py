@@ -11,7 +11,7 @@ from typing import Any
 import pdfplumber
 
 from extraction.pdf.child.characters import UNKNOWN, cleaned
-from extraction.pdf.child.glyphs import Glyph, Style, crop_corner, is_bold, turn_of, upright
+from extraction.pdf.child.glyphs import Glyph, Style, crop_corner, is_bold, is_diagonal, turn_of, upright
 from extraction.pdf.messages import Source
 
 Rectangle = tuple[float, float, float, float]
@@ -69,5 +69,5 @@ def _glyph(character: dict[str, Any], text: str, left: float, top: float, after_
     turn = turn_of(a, -b)
     start, baseline = upright(x - left, top - y, turn)
     size = character["width"] if turn % 180 else character["height"]
-    style = Style(round(size, 2), is_bold(str(character["fontname"])), turn)
+    style = Style(round(size, 2), is_bold(str(character["fontname"])), turn, diagonal=is_diagonal(a, b))
     return Glyph(text, start, start + character["adv"] * math.hypot(a, b), baseline, style, after_space)

@@ -38,7 +38,9 @@ class Run(NamedTuple):
 
 
 def runs_of(glyphs: Iterable[Glyph]) -> list[Run]:
-    runs = _printed_once(run for group in _groups(glyphs) for run in _without_leaders(group))
+    # The letters of a watermark would fall one by one into the rows that it crosses.
+    groups = _groups(glyph for glyph in glyphs if not glyph.style.diagonal)
+    runs = _printed_once(run for group in groups for run in _without_leaders(group))
     # Leaders are also set as spaced dots. A single one may be a decimal point that stands apart, so it stays.
     stretches = (list(stretch) for _, stretch in groupby(runs, key=lambda run: not run.text.strip(_DOTS)))
     kept = [run for stretch in stretches if len(stretch) == 1 or stretch[0].text.strip(_DOTS) for run in stretch]

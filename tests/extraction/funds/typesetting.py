@@ -7,6 +7,7 @@ from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph, 
 from extraction.funds.fields import read_fund_fields
 from extraction.funds.recognise import recognise
 from extraction.pdf.document import open_document
+from tests.extraction.pdf.drawing import reboxed
 
 EXAMPLE = (
     "This example helps you compare the cost of investing in the fund with that of other funds. "
@@ -66,8 +67,10 @@ def typeset(path, story, *, columns=1):
 
 
 class Read:
-    def __init__(self, folder, story, **layout):
+    def __init__(self, folder, story, *, rotation=0, **layout):
         path = typeset(folder / "fund.pdf", story, **layout)
+        if rotation:
+            path.write_bytes(reboxed(path.read_bytes(), media=(0, 0, *letter), crop=(0, 0, *letter), rotation=rotation))
         self.document = open_document(path, cache_dir=folder / "cache")
         self.identity = recognise(self.document)
         self.values = read_fund_fields(self.document)

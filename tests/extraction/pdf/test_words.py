@@ -48,6 +48,21 @@ def test_two_long_figures_four_points_apart_are_two_words(tmp_path, size):
     assert texts(open_bytes(tmp_path, pdf_bytes(draw))) == ["1,234,567", "7,654,321"]
 
 
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("angle", [0, 90])
+def test_turning_a_page_leaves_its_text_in_reading_order(tmp_path, angle, rotation):
+    def draw(canvas):
+        canvas.translate(300, 300)
+        canvas.rotate(angle)
+        for index, line in enumerate(["First line", "Second, longer line", "Third"]):
+            canvas.drawString(-20 * index, -14 * index, line)
+
+    whole = (0, 0, 612, 792)
+    document = open_bytes(tmp_path, reboxed(pdf_bytes(draw), media=whole, crop=whole, rotation=rotation))
+
+    assert document.text(1).split() == texts(document) == ["First", "line", "Second,", "longer", "line", "Third"]
+
+
 def test_a_figure_drawn_a_digit_at_a_time_is_one_word(tmp_path):
     def draw(canvas):
         for index, digit in enumerate("1,100,000"):
