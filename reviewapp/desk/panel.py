@@ -34,10 +34,6 @@ class Panel:
     can_undo: bool
 
     @property
-    def corrected(self) -> int:
-        return sum(card.row.state == FieldState.CORRECTED for card in self.cards)
-
-    @property
     def last_corrected(self) -> str | None:
         """The field whose lesson stays in sight when the reviewer moves on."""
         corrections = [card.lesson.correction for card in self.cards if card.lesson]

@@ -65,7 +65,10 @@ def test_a_click_on_a_scanned_page_has_it_read_and_then_takes_the_number(filed, 
     document = filed(extra_pages=[lambda canvas: canvas.drawImage(ImageReader(picture), 0, 0, 612, 792)])
     screen = open_screen(document)
     screen.select("cash")
-    screen.press("g", "5", "Enter")
+    screen.press("/")
+    screen.page.keyboard.type("deposits")
+    expect(screen.page.locator("#news")).to_contain_text("not searched: 1 of 5")
+    screen.press("Escape", "g", "5", "Enter")
 
     screen.click(5, spot.box)
     expect(screen.page.locator("#news")).to_have_text("Reading the text of page 5…")

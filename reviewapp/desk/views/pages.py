@@ -55,7 +55,8 @@ def read(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
 def search(request: HttpRequest, document_id: UUID) -> HttpResponse:
     with _opened(_stored_file(document_id)) as source:
         spots = source.search(request.GET.get("q", "")[:_LONGEST_QUERY])
-    return JsonResponse({"found": [{"page": spot.page, "box": spot.box} for spot in spots]})
+        unread = len(source.unreadable_pages())
+    return JsonResponse({"found": [{"page": spot.page, "box": spot.box} for spot in spots], "unread": unread})
 
 
 @requires(Permission.READ)

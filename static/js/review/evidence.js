@@ -61,7 +61,10 @@ export class Evidence {
     );
     viewer.draw("evidence", marks);
     const shown = JSON.stringify([panel.name, marks[0]]);
-    const stayPut = editor.draft && (editor.draft.kind === "picked" || !editor.marks?.length);
+    // Whoever is hunting for a value that has no evidence yet keeps their place.
+    const stayPut = editor.draft
+      ? editor.draft.kind === "picked" || !editor.marks?.length
+      : marks[0]?.kind === "nearby";
     if (shown !== this.#shown && !stayPut) this.reveal();
     this.#shown = shown;
   }

@@ -24,7 +24,8 @@ const desk = { panel, session, drafts, editor, mayReview: "mayReview" in root.da
 const pages = document.getElementById("pages");
 if (pages) {
   desk.viewer = new Viewer(pages, JSON.parse(document.getElementById("page-sizes").textContent));
-  desk.toolbar = new Toolbar(document.getElementById("toolbar"), desk.viewer, { onLeave: () => panel.focus() });
+  const listeners = { onLeave: () => panel.focus(), onHint: tell };
+  desk.toolbar = new Toolbar(document.getElementById("toolbar"), desk.viewer, listeners);
   desk.evidence = new Evidence(desk);
   desk.preloader = new Preloader(desk);
 }

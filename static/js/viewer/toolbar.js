@@ -10,9 +10,9 @@ export class Toolbar {
   #at = 0;
   #query = "";
 
-  /** `onLeave()` is called when the reader is done with one of the text boxes. */
-  constructor(root, viewer, { onLeave }) {
-    Object.assign(this, { root, viewer, onLeave });
+  /** `onLeave()` is called when the reader is done with one of the text boxes, and `onHint(text)` with news. */
+  constructor(root, viewer, { onLeave, onHint }) {
+    Object.assign(this, { root, viewer, onLeave, onHint });
     this.pageBox = root.querySelector("#page-number");
     this.searchBox = root.querySelector("#find");
     this.tally = root.querySelector("#find-tally");
@@ -87,7 +87,18 @@ export class Toolbar {
         this.#found.findIndex(({ page }) => page >= this.viewer.page),
       ),
     );
-    if (query && !answer.ok) [this.#query, this.tally.textContent] = ["", "Failed"];
+    if (query) this.#explain(answer);
+  }
+
+  #explain({ ok, refusal, body: { unread } }) {
+    if (!ok) {
+      [this.#query, this.tally.textContent] = ["", "Failed"];
+      return this.onHint(refusal, "warn");
+    }
+    // A few picture pages are worth a mention only when nothing was found.
+    const pages = this.viewer.sizes.length;
+    if (unread && (!this.#found.length || 2 * unread > pages))
+      this.onHint(`Pages that are unread pictures were not searched: ${unread} of ${pages}.`);
   }
 
   #show(index) {
