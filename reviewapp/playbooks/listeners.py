@@ -34,5 +34,5 @@ def playbook_changed(event: Event) -> None:
     # A shortcut gives the same values sooner, which is no reason to read waiting documents again.
     is_shortcut = version.source in (Source.LEARNED, Source.RETIRED) and THOROUGH_OCR not in content.steps
     if version.status == VersionStatus.ACTIVE and not is_shortcut:
-        scope = {"issuer_id": playbook.issuer_id, "doc_type": playbook.doc_type}
-        enqueue("apply-lessons", key=f"{playbook.issuer_id}:{playbook.doc_type}", delay=None, **scope)
+        issuer_id, doc_type = playbook.issuer_id, playbook.doc_type
+        enqueue("apply-lessons", key=f"{issuer_id}:{doc_type}", issuer_id=issuer_id, doc_type=doc_type)

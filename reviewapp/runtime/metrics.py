@@ -32,7 +32,10 @@ def exposition() -> bytes:
     registry = CollectorRegistry()
     registry.register(InstanceCollector())
     # Processes that share a port also share a folder of counts, since any one of them may get the scrape.
-    registry.register(MultiProcessCollector(None) if "PROMETHEUS_MULTIPROC_DIR" in os.environ else REQUESTS)
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REQUESTS)
     return generate_latest(registry)
 
 
