@@ -33,7 +33,8 @@ class EditUserForm(UserForm):
     is_active = forms.BooleanField(
         label="Active",
         required=False,
-        help_text="An inactive user cannot sign in or use a token. Their past work keeps their name.",
+        help_text="An inactive user cannot sign in or use a token, and their documents go back to everyone. "
+        "Their past work keeps their name.",
     )
 
     def __init__(self, user: User, data: Any = None) -> None:

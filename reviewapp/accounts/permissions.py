@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import iscoroutinefunction
 from typing import Any, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
@@ -41,15 +40,11 @@ def requires(permission: Permission) -> Callable[[View], View]:
     """Guard a view. Put it outermost, so that a refusal comes before any other answer."""
 
     def guard(view: View) -> View:
-        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        @wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             demand(request.user, permission)
             return view(request, *args, **kwargs)
 
-        async def checked_async(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-            demand(await request.auser(), permission)
-            return await view(request, *args, **kwargs)
-
-        guarded = wraps(view)(checked_async if iscoroutinefunction(view) else checked)
         vars(guarded)["required_permission"] = permission
         return cast(View, guarded)
 

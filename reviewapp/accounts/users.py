@@ -7,7 +7,10 @@ from django.utils.crypto import get_random_string
 
 from reviewapp.accounts import throttle, tokens
 from reviewapp.accounts.models import Role, User
+from reviewapp.accounts.roles import Permission
 from reviewapp.audit.log import record
+from reviewapp.documents import claims
+from reviewapp.documents.models import Document
 from reviewapp.errors import ConflictError
 
 PROFILE = ("name", "email", "role", "may_decide_facts", "is_active")
@@ -55,6 +58,8 @@ def update(user: User, *, actor: User | None, **values: object) -> None:
     user.clean_fields()
     user.save(update_fields=list(changes))
     record(actor, "user.changed", user, username=user.username, changes=changes)
+    if not user.can(Permission.REVIEW):
+        _free_documents(user, actor)
 
 
 @transaction.atomic
@@ -83,3 +88,10 @@ def shut_out(user: User) -> None:
     for token in user.tokens.filter(revoked_at=None):
         tokens.revoke(token, actor=None)
     record(None, "user.shut_out", user, username=user.username)
+    _free_documents(user, None)
+
+
+def _free_documents(user: User, actor: User | None) -> None:
+    """Nobody else is offered a document that is assigned to them."""
+    theirs = Document.objects.filter(assignee=user).values_list("pk", flat=True)
+    claims.assign(list(theirs), assignee=None, user=actor)

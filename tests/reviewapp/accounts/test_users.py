@@ -9,6 +9,8 @@ from reviewapp.accounts import tokens, users
 from reviewapp.accounts.models import Role, User
 from reviewapp.accounts.permissions import Permission
 from reviewapp.audit.models import Event
+from reviewapp.documents import claims
+from reviewapp.documents.lookup import get_document
 from reviewapp.errors import ConflictError
 
 
@@ -111,3 +113,15 @@ def test_the_api_manages_users_and_tokens(client, admin):
     assert [each["label"] for each in call("get", "/tokens", issued["token"]).json()["items"]] == ["nightly"]
     assert call("delete", f"/tokens/{issued['id']}", boss).json()["revoked_at"]
     assert call("get", "/me", issued["token"]).status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("change", "kept"), [({"is_active": False}, False), ({"role": "manager"}, False), ({"name": "Ann"}, True)]
+)
+def test_documents_stay_assigned_only_to_someone_who_can_review(inbox, admin, reviewer, change, kept):
+    document = inbox.ready()
+    claims.assign([document.pk], assignee=reviewer, user=admin)
+
+    users.update(reviewer, actor=admin, **change)
+
+    assert get_document(document.pk).assignee == (reviewer if kept else None)
