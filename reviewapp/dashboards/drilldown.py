@@ -20,6 +20,7 @@ from reviewapp.dashboards.scope import APPROVED, Scope
 from reviewapp.documents.models import Document
 from reviewapp.exports.selection import matching
 
+_TIMES = {"after": "From", "before": "Before"}
 _NAMES = ArrayField(TextField())
 _NO_NAMES = Value([], output_field=_NAMES)
 # Pairs of a document's id and the names of the fields that were counted.
@@ -33,13 +34,17 @@ class DetailsForm(forms.Form):
     miss = forms.ChoiceField(choices=Miss.choices, required=False)
     age = forms.ChoiceField(choices=[(key, label) for key, label, *_ in team.AGES], required=False)
     fact = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
+    after = forms.DateTimeField(required=False)
+    before = forms.DateTimeField(required=False)
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value}
 
     def labels(self) -> list[str]:
         choices = {**dict(Cause.choices), **dict(Miss.choices), **{key: label for key, label, *_ in team.AGES}}
-        return [choices.get(value, f"Fact {value}") for value in self.given().values()]
+        given = self.given()
+        times = [f"{word} {given.pop(name):%H:%M}" for name, word in _TIMES.items() if name in given]
+        return [*(choices.get(value, f"Fact {value}") for value in given.values()), *times]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,11 @@
 """Cutting a span of days into as many calendar periods as a chart can show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from itertools import groupby
 
-from django.utils import dateformat
+from django.utils import dateformat, timezone
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,9 @@ class Period:
     label: str
     first: date
     last: date
+    # Only for part of a day. The first has no start and the last no end, so that together they hold all of it.
+    after: datetime | None = None
+    before: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,8 @@ _UNITS = (
     _Unit("Week", 120, lambda day: day - timedelta(days=day.weekday()), "j M"),
     _Unit("Month", 1100, lambda day: day.replace(day=1), "M Y"),
 )
+_PARTS_OF_A_DAY = {1: "Minute", 5: "5 minutes", 15: "Quarter-hour", 60: "Hour"}
+_MOST_PARTS = 16
 
 
 def periods_between(first: date, last: date) -> list[Period]:
@@ -39,3 +44,16 @@ def periods_between(first: date, last: date) -> list[Period]:
     unit = next((unit for unit in _UNITS if len(days) <= unit.longest_span), _YEAR)
     runs = (list(run) for _, run in groupby(days, unit.start_of))
     return [Period(unit.name, dateformat.format(run[0], unit.label_format), run[0], run[-1]) for run in runs]
+
+
+def parts_of(day: date, moments: Collection[datetime]) -> list[Period]:
+    """The stretches of a day in which something happened, so that even a first sitting shows a trend."""
+    local = [timezone.localtime(moment).replace(second=0, microsecond=0) for moment in moments]
+    starts = {size: {each.replace(minute=each.minute // size * size) for each in local} for size in _PARTS_OF_A_DAY}
+    size = next((size for size in starts if len(starts[size]) <= _MOST_PARTS), max(starts))
+    ordered = sorted(starts[size])
+    edges = [None, *ordered[1:], None]
+    return [
+        Period(_PARTS_OF_A_DAY[size], f"{start:%H:%M}", day, day, after, before)
+        for start, after, before in zip(ordered, edges, edges[1:], strict=False)
+    ]

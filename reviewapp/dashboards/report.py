@@ -117,7 +117,7 @@ def words(text: str, url: str = "") -> Cell:
 
 
 def when(period: Period) -> Cell:
-    return Cell(period.label, period.first)
+    return Cell(period.label, f"{period.first} {period.label}" if period.after or period.before else period.first)
 
 
 def count(number: int, url: str = "") -> Cell:

@@ -74,7 +74,7 @@ def documents(request: HttpRequest, name: str) -> HttpResponseBase:
     context = {"figure": figure, "board": BOARDS[figure.board], "filters": filters, "details": details}
     if not filters.is_valid():
         return render(request, "dashboards/documents.html", context, status=422)
-    scope = Scope(filters.selection())
+    scope = Scope(filters.selection(), after=details.cleaned_data["after"], before=details.cleaned_data["before"])
     hits = figure.find(scope, details.given())
     if "csv" in request.GET:
         return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, scope)), name, Format.CSV)

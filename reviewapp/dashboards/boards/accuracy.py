@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from django.conf import settings
 from django.db.models import Count
 
 from reviewapp.catalog.models import Field
@@ -77,8 +78,8 @@ def _cells(scope: Scope, counts: Mapping[str, int]) -> Sequence[Cell]:
     aided, unaided = _rates(counts)
     return (
         count(counts["checked"], scope.link("compared")),
-        share(aided, scope.link("wrong")),
-        share(unaided, scope.link("wrong-unaided")),
+        share(aided, scope.link("wrong" if aided.part < aided.whole else "compared")),
+        share(unaided, scope.link("wrong-unaided" if unaided.part < unaided.whole else "compared")),
         count(counts["avoided"], scope.link("avoided")),
         count(counts["harmed"], scope.link("harmed")),
     )
@@ -101,9 +102,9 @@ def _stats(scope: Scope, counts: Mapping[str, int]) -> list[Stat]:
             "Without memory",
             without_memory,
             f"{out_of(unaided)} values right",
-            "The same for a second reading of the same documents, made in the background with no brief and no earlier "
-            "filings. Where memory shaped nothing, the first reading serves as both. A model is not asked again, "
-            "so memory gets the credit for a value that the model might also have found.",
+            "The same for a second reading of the same documents, made in the background with no lessons and no "
+            "earlier filings. Where memory shaped nothing, the first reading serves as both. A model is not asked "
+            "again, so memory gets the credit for a value that the model might also have found.",
             "%",
         ),
         Stat(
@@ -130,13 +131,17 @@ def _by_field(scope: Scope) -> list[list[Cell]]:
                 counts[name][array] += documents
     chosen = scope.selection.field
     fields = [field for field in ([chosen] if chosen else Field.objects.order_by("label")) if field.name in counts]
-    fields.sort(key=lambda field: _rates(counts[field.name])[0].share or 0)
+    fields.sort(key=lambda field: (_rates(counts[field.name])[0].share or 0, -counts[field.name]["checked"]))
     return [[words(field.label), *_cells(scope.narrowed(field=field), counts[field.name])] for field in fields]
 
 
 def _caveat(scope: Scope) -> str:
     missing = scope.tallies().filter(APPROVED, compared=False).count()
-    if not missing:
-        return ""
     documents = "1 approved document is" if missing == 1 else f"{missing:,} approved documents are"
-    return f"{documents} left out of this page, because the reading without memory has not finished."
+    caveats = {
+        f"{documents} left out of this page, because the reading without memory has not finished.": missing,
+        "The reading without memory does not ask the model, so it can overstate what memory adds.": (
+            settings.ERRATA_LLM_MODEL
+        ),
+    }
+    return " ".join(text for text, applies in caveats.items() if applies)

@@ -121,7 +121,7 @@ def _by_state(scope: Scope, states: Mapping[str, int]) -> Panel:
 
 
 def _described(fact: Fact) -> Sequence[Cell]:
-    reach = fact.issuer.name if fact.issuer else "All issuers"
+    reach = fact.issuer.name if fact.issuer else "Every issuer"
     return words(fact.sentence, address("governance:fact", fact.pk)), words(reach)
 
 

@@ -87,7 +87,7 @@ def _stats(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str
             "%",
         ),
         Stat(
-            f"In the latest {periods[-1].unit.lower() if periods else 'period'}",
+            f"The latest {periods[-1].unit.lower() if periods else 'period'}",
             share(latest, scope.within(periods[-1]).link("repeats") if periods else ""),
             f"{out_of(latest)} values checked",
             "The same rate for the chart's last point, whose period may not be over.",
@@ -126,7 +126,7 @@ def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter
     return Panel(
         "Repeated-error rate over time",
         "Corrections that someone had made before, or that an active fact should have prevented, as a share of the "
-        "values checked. By day of approval.",
+        "values checked. By time of approval.",
         [
             period_column(periods),
             Column("Values checked"),
@@ -199,7 +199,9 @@ def _fix(error: _Error, facts: Sequence[Fact], scope: Scope) -> Cell:
         if fact.issuer_id in (issuer_id, None) and fact.field == error.field.name and fact.kind in kinds
     )
     if fact := min(covering, key=lambda fact: (not fact.issuer_id, list(_REMEDIES).index(fact.status)), default=None):
-        return words(_REMEDIES[fact.status], address("governance:fact", fact.pk))
+        is_mended = fact.status == FactStatus.ACTIVE and not error.misses[Miss.FACT_WRONG]
+        remedy = "An active fact now covers it" if is_mended else _REMEDIES[fact.status]
+        return words(remedy, address("governance:fact", fact.pk))
     subject = {"issuer": issuer_id, "field": error.field.name}
     if scope.may_decide_facts:
         return words("Write a fact", address("governance:write", **subject))
@@ -214,13 +216,15 @@ def _splits(scope: Scope) -> list[Panel]:
     names = [
         _split(fields[key].label, counts, scope.narrowed(field=fields[key])) for key, counts in _summed(groups, "field")
     ]
+    splits = (
+        ("By cause", "What Errata had got wrong.", "Cause", causes),
+        ("By field", "Which value was corrected.", "Field", names),
+        ("By issuer", f"The top {MOST_SHOWN}.", "Issuer", _by_issuer(scope)),
+        ("Why memory missed it", "The reasons are defined below.", "Reason", misses),
+    )
     return [
-        Panel("By cause", "What diagnosis found.", [label_column("Cause"), *_SPLIT_COLUMNS], causes),
-        Panel("By field", "Which value was corrected.", [label_column("Field"), *_SPLIT_COLUMNS], names),
-        Panel("By issuer", f"The top {MOST_SHOWN}.", [label_column("Issuer"), *_SPLIT_COLUMNS], _by_issuer(scope)),
-        Panel(
-            "Why memory missed it", "The reasons are defined below.", [label_column("Reason"), *_SPLIT_COLUMNS], misses
-        ),
+        Panel(title, definition, [label_column(column), *_SPLIT_COLUMNS], rows, empty="No value was corrected.")
+        for title, definition, column, rows in splits
     ]
 
 

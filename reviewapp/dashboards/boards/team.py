@@ -32,7 +32,8 @@ from reviewapp.dashboards.report import (
     when,
     words,
 )
-from reviewapp.dashboards.scope import APPROVED, Percentile, Scope, by_period, total
+from reviewapp.dashboards.scope import APPROVED, Percentile, Scope, address, by_period, total
+from reviewapp.desk.worklists import NOBODY
 
 # A key for links, a label, and the least and greatest age in days.
 AGES = (
@@ -75,9 +76,8 @@ def build(scope: Scope) -> Report:
     )
     reviewers = list(scope.tallies().values("reviewer").annotate(**_reviewer_figures(scope)))
     stats = [_waiting(scope, queue, now), *_pace(scope, counts), *_escapes(scope, reviewers)]
-    return Report(
-        stats, [_queue_age(scope, queue), *_over_time(scope, periods, counts), _by_reviewer(scope, reviewers)]
-    )
+    panels = [_queue_age(scope, queue), _workload(scope, now), *_over_time(scope, periods, counts)]
+    return Report(stats, [*panels, _by_reviewer(scope, reviewers)])
 
 
 def _reviewer_figures(scope: Scope) -> dict[str, Aggregate]:
@@ -130,10 +130,10 @@ def _escapes(scope: Scope, reviewers: Sequence[Mapping[str, Any]]) -> list[Stat]
         Stat(
             "Escaped first review",
             share(rate, scope.link("escaped")),
-            f"{out_of(rate)}; 95%: {interval}" if rate.whole else "unknown without second reviews",
+            f"{out_of(rate)}; likely {interval}" if rate.whole else "unknown without second reviews",
             "Of the values that had a blind second review, the share that the first reviewer had approved wrongly. The "
-            "Wilson interval treats values as independent; errors come in clusters, so the true range is somewhat "
-            "wider. An admin turns on second review for each document type.",
+            "likely range is a 95% Wilson interval. It treats values as independent; errors come in clusters, so the "
+            "true range is somewhat wider. An admin turns on second review for each document type.",
             "%",
         ),
         Stat(
@@ -154,6 +154,41 @@ def _queue_age(scope: Scope, queue: Mapping[str, int]) -> Panel:
         [label_column("Age"), Column("Documents")],
         rows if any(queue[key] for key, *_ in AGES) else [],
         Chart("bar", ("Documents",), ("accent",)),
+        empty="No document is waiting.",
+    )
+
+
+def _workload(scope: Scope, now: datetime) -> Panel:
+    chosen = scope.selection
+    shares = (
+        scope.waiting()
+        .values_list("assignee", "assignee__username")
+        .annotate(
+            waiting=Count("*"),
+            overdue=Count("pk", filter=Q(due_on__lt=timezone.localdate(now))),
+            oldest=Min("uploaded_at"),
+        )
+    )
+    rows = []
+    for pk, username, waiting, overdue, oldest in shares.order_by("-waiting", "assignee__username"):
+        theirs = {
+            "assignee": pk or NOBODY,
+            "doc_type": chosen.doc_type and chosen.doc_type.name,
+            "issuer": chosen.issuer and chosen.issuer.pk,
+        }
+        rows.append(
+            [
+                words(username or "Unassigned"),
+                count(waiting, address("desk:queue", **theirs)),
+                count(overdue, address("desk:queue", **theirs, overdue="on")),
+                duration(max((now - oldest).total_seconds(), 0)),
+            ]
+        )
+    return Panel(
+        "Workload",
+        "Documents in review now. Each figure opens the queue, where they can be reassigned.",
+        [label_column("Assignee"), Column("Waiting"), Column("Overdue"), Column("Oldest", "seconds")],
+        rows,
         empty="No document is waiting.",
     )
 
@@ -188,6 +223,7 @@ def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter
             [period_column(periods), *_ESCAPE_COLUMNS],
             escapes if total(counts, "rechecked") else [],
             Chart("line", ("Upper bound", "Escape rate"), ("plain", "accent")),
+            wide=True,
             empty="No document has had a second review. An admin can turn it on for a sample of each type.",
         ),
     ]

@@ -64,7 +64,7 @@ def named(name):
 def test_repeated_errors_are_counted_by_month(table, headlines):
     figures = headlines("repeats")
     assert figures["Repeated-error rate"] == (percent(2, 83), "2 of 83 values checked")
-    assert figures["In the latest month"] == (percent(1, 36), "1 of 36 values checked")
+    assert figures["The latest month"] == (percent(1, 36), "1 of 36 values checked")
     assert figures["Corrections"] == (4, "2 for the first time")
     assert figures["Corrections that were repeats"] == (50, "2 of 4 corrections")
     assert table("repeats", "repeated-error-rate-over-time") == [
@@ -137,7 +137,7 @@ def test_the_teams_pace_and_its_escaped_errors(table, headlines):
     assert figures["Waiting now"] == (1, "the oldest for 4.1 days")
     assert figures["Throughput"] == (8, "7 approved, 1 rejected")
     assert figures["Handling time"] == (40, "median of 7 documents")
-    assert figures["Escaped first review"] == (percent(1, 12), "1 of 12; 95%: 1.5% to 35.4%")
+    assert figures["Escaped first review"] == (percent(1, 12), "1 of 12; likely 1.5% to 35.4%")
     assert figures["Reopened"] == (1, "1 value changed afterwards")
     assert [row[1] for row in table("team", "queue-age")] == ["0", "0", "1", "0", "0"]
     assert [row[1:] for row in table("team", "throughput") if row[1] != "0"] == [["2", "0"], ["2", "1"], ["3", "0"]]
@@ -147,6 +147,18 @@ def test_the_teams_pace_and_its_escaped_errors(table, headlines):
         ["bob", "4", "60.0", "0", "0", "1"],
     ]
     assert headlines("team", reviewer="bob")["Escaped first review"] == (None, "unknown without second reviews")
+
+
+def test_the_workload_leads_to_each_assignees_part_of_the_queue(history, client, table):
+    late = history.inbox.ready()
+    Document.objects.filter(pk=late.pk).update(assignee=history.ann, due_on=TODAY.date().replace(day=1))
+
+    assert [row[:3] for row in table("team", "workload")] == [["ann", "1", "1"], ["Unassigned", "1", "0"]]
+    (workload,) = (
+        panel for panel in client.get("/dashboards/team").context["report"].panels if panel.slug == "workload"
+    )
+    listed = [list(client.get(cell.url).context["page"]) for row in workload.rows for cell in row if cell.url]
+    assert listed == [[late.pk], [late.pk], [named("birch-5").pk]]
 
 
 def test_memorys_health(table, headlines):

@@ -1,9 +1,10 @@
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
+import time_machine
 
 from reviewapp.dashboards.models import Baseline, Mistake, Tally
-from reviewapp.dashboards.periods import periods_between
+from reviewapp.dashboards.periods import parts_of, periods_between
 from reviewapp.dashboards.rates import Rate
 from reviewapp.dashboards.report import percentage
 from reviewapp.dashboards.tasks import tally
@@ -42,6 +43,42 @@ def test_a_tally_that_comes_before_the_diagnosis_is_completed_after_it(inbox, re
     run_jobs()
 
     assert Mistake.objects.get().cause == "row"
+
+
+def test_a_single_day_is_charted_by_its_time_and_each_point_opens_its_documents(inbox, reviewer, client_for, settings):
+    settings.TIME_ZONE = "Asia/Kolkata"
+    documents = [inbox.ready(labels=ODD, period_end=date(year, 12, 31)) for year in (2020, 2022, 2024)]
+    type_in(documents[1], CAPEX, "4260m", reviewer)
+    for document, minute in zip(documents, (1, 7, 7), strict=True):
+        with time_machine.travel(datetime(2025, 3, 2, 9, minute, 30, tzinfo=UTC).timestamp()):
+            approve(document, reviewer)
+        tally(str(document.pk))
+    client = client_for(reviewer)
+
+    rows = client.get("/dashboards/").context["report"].panels[0].rows
+
+    assert [(row[0].raw, row[1].raw, row[4].raw) for row in rows] == [
+        ("2025-03-02 14:31", 12, 0),
+        ("2025-03-02 14:37", 24, 1),
+    ]
+    behind = [
+        {line.document for line in client.get(cell.url).context["lines"]}
+        for cell in (rows[0][1], rows[1][1], rows[1][4])
+    ]
+    assert behind == [{documents[0]}, set(documents[1:]), {documents[1]}]
+    assert [client.get(f"/dashboards/{name}").status_code for name in BOARDS] == [200] * len(BOARDS)
+
+
+def test_a_busy_day_is_cut_into_coarser_parts():
+    moments = [datetime(2025, 3, 2, 9, minute, tzinfo=UTC) for minute in range(3, 40)]
+    parts = parts_of(date(2025, 3, 2), moments)
+    assert (parts[0].unit, parts[0].label, len(parts), parts[0].after, parts[-1].before) == (
+        "5 minutes",
+        "09:00",
+        8,
+        None,
+        None,
+    )
 
 
 @pytest.mark.parametrize("name", BOARDS)
