@@ -1,13 +1,14 @@
 """Where one value came from: file, place, memory, people and times."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
 import msgspec
 from django.db.models import Q
 
+from extraction.fields import FieldType
 from extraction.values import Influence, Value
 from memory.models import FactVersion
 from reviewapp.audit.models import Event
@@ -55,11 +56,13 @@ class Lineage:
     sha256: str
     issuer: str | None
     doc_type: str | None
+    period_end: date | None
     status: str
     field: str
     label: str
     type: str
     value: Value
+    currency: str | None
     unchecked: bool
     note: str
     # What extraction proposed, when a person put something else in its place.
@@ -83,11 +86,13 @@ def lineage_of(document: Document, name: str) -> Lineage:
         sha256=document.sha256,
         issuer=document.issuer.name if document.issuer else None,
         doc_type=document.doc_type_id,
+        period_end=document.period_end,
         status=document.status,
         field=row.field_id,
         label=row.field.label,
         type=row.field.type,
         value=row.current,
+        currency=document.currency_of(row.current, FieldType(row.field.type)),
         unchecked=row.unchecked,
         note=row.note,
         replaced=row.proposed if row.corrected_json else None,

@@ -41,7 +41,7 @@ _KINDS = {
     "documenttype": _Kind(DocumentType, "label"),
     "collection": _Kind(Collection, "name"),
 }
-_NOUNS = {"policy": "Memory", "endpoint": "Webhook {}", "historyimport": "Import {}"}
+_NOUNS = {"policy": "Memory", "documenttype": "Type {}", "endpoint": "Webhook {}", "historyimport": "Import {}"}
 
 
 def subjects_of(keys: Sequence[tuple[str, str]]) -> list[Subject]:

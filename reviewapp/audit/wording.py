@@ -38,14 +38,17 @@ _LABELS = {
     "is_active": "active",
     "single_sign_on": "single sign-on",
     "second_review_percent": "sampled share (%)",
-    "override_reason": "approved despite objections, because",
-    "sentence": "",
+    "override_reason": "overrode its flags:",
+    "sentence": "rule",
     "field": "",
+    "error": "",
+    "question": "",
+    "answer": "",
 }
-_FIRST = ("field", "value", "sentence", "version", "status")
+_FIRST = ("field", "value", "version", "issuer", "doc_type", "sentence")
 # The download has these. On the page they would bury what changed.
-_LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id"}
-_SHARES = {"confidence", "pending_from", "active_above", "escalate_below"}
+_LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id", "status", "confidence"}
+_SHARES = {"pending_from", "active_above", "escalate_below"}
 # Where an event keeps what a detail was before it.
 _EARLIER = {"value": "was", "name": "was", "doc_type": "was_doc_type", "issuer": "was_issuer"}
 _WHEN_NULL = {"assignee": "nobody", "due_on": "no date"}
@@ -71,15 +74,16 @@ def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) ->
             actor=event.actor,
             what=_ACTIONS.get(event.action) or capfirst(_words(event.action)),
             subject=subject,
-            details=list(_details(_relevant(event.details, subject, only_field), names, only_field)),
+            details=list(_details(_relevant(event, subject, only_field), names, only_field)),
             digest=event.digest,
         )
         for event, subject in zip(events, subjects, strict=True)
     ]
 
 
-def _relevant(details: Mapping[str, Any], subject: Subject, only_field: str | None) -> dict[str, Any]:
-    """Without what the rest of the line already says."""
+def _relevant(event: LoggedEvent, subject: Subject, only_field: str | None) -> dict[str, Any]:
+    """Without what the rest of the line already says, or the line before it."""
+    details = {"version": event.details["version"]} if event.action == "fact.awaiting_decision" else event.details
     repeated = {"field"} if only_field or "sentence" in details else set()
     repeated |= {name for name in ("name", "label") if details.get(name) == subject.name and "was" not in details}
     kept = {name: each for name, each in details.items() if name not in _LEFT_OUT | repeated}

@@ -154,6 +154,7 @@ def test_a_values_lineage_gives_its_file_place_and_people(document, manager, cli
 
     assert lineage == Api(manager).ok("GET", f"/documents/{document.pk}/fields/cash/lineage")
     assert (lineage["sha256"], lineage["replaced"]["text"]) == (document.sha256, "9350000000")
+    assert (lineage["currency"], lineage["period_end"]) == ("USD", "2024-12-31")
     assert lineage["value"]["evidence"]["figure"]["text"] == "5,120"
     assert [(event["action"], event["actor"]) for event in lineage["events"]] == [
         ("document.uploaded", "reviewer"),
