@@ -104,6 +104,15 @@ def change_type(request: HttpRequest, type: str, body: TypeChangeIn) -> TypeOut:
     return TypeOut.of(doc_type)
 
 
+@router.delete("/document-types/{type}", response=TypeOut)
+def remove_type(request: HttpRequest, type: str) -> TypeOut:
+    """Only a type that an admin added, and that no document, fact or playbook refers to."""
+    doc_type = _type(type)
+    removed = TypeOut.of(doc_type)
+    editing.remove_type(doc_type, user=caller(request))
+    return removed
+
+
 @router.post("/document-types/{type}/fields", response=FieldOut)
 def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
     """One name on two types is one field."""

@@ -7,9 +7,12 @@ from django.db.models import Max, Q, QuerySet
 
 from extraction.checks.rules import parse_rule
 from extraction.fields import FieldType
-from memory.models import Fact
+from extraction.lessons.kinds import Kind
+from memory.models import Fact, Finding
+from memory.playbooks.models import Playbook
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
+from reviewapp.catalog.built_in import built_in_types
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import (
     LABEL_LENGTH,
@@ -48,6 +51,28 @@ def update_type(doc_type: DocumentType, *, label: str, second_review: str, perce
     if (label := _label(label)) != doc_type.label:
         _require_free(label, DocumentType.objects.exclude(pk=doc_type.pk), "document type")
     _change(doc_type, "type.changed", user, label=label, second_review=second_review, second_review_percent=percent)
+
+
+def is_removable(doc_type: DocumentType) -> bool:
+    """Only an admin's own type, and only while nothing refers to it."""
+    name = doc_type.name
+    about_it = Q(doc_type=name) | Q(kind=Kind.IDENTITY, rule__doc_type=name)
+    traces = (
+        doc_type.documents,
+        Fact.objects.filter(about_it),
+        Playbook.objects.filter(doc_type=name),
+        Finding.objects.filter(kind=Kind.IDENTITY, rule__doc_type=name),
+    )
+    return name not in built_in_types() and not any(each.exists() for each in traces)
+
+
+@transaction.atomic
+def remove_type(doc_type: DocumentType, *, user: User) -> None:
+    # The lock waits for a document that is being given this type.
+    if not is_removable(DocumentType.objects.select_for_update().get(pk=doc_type.pk)):
+        raise ConflictError(f"“{doc_type}” is built in, or has documents, facts or a playbook, so it stays.")
+    record(user, "type.removed", doc_type, label=doc_type.label)
+    doc_type.delete()
 
 
 @transaction.atomic

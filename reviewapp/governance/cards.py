@@ -12,6 +12,7 @@ from memory.models import Fact, FactStatus, Policy
 from reviewapp.desk.templatetags.display import day, percent
 from reviewapp.governance.blindness import blind_documents, visible_trials
 from reviewapp.governance.exhibits import Exhibit, exhibits_against, exhibits_for
+from reviewapp.governance.lookup import titles_of
 from reviewapp.governance.names import Names
 
 _WORST_FIRST = (Outcome.BROKEN, Outcome.FIXED, Outcome.UNCHANGED)
@@ -29,7 +30,7 @@ DECISIONS = {
     each.name: each
     for each in (
         Decision("approve", "approved", "Use it without flagging its values, until it expires."),
-        Decision("reconfirm", "reconfirmed", "It still holds: start its time to live again."),
+        Decision("reconfirm", "reconfirmed", "It still holds: keep it active for another term."),
         Decision("expire", "expired", "Send it to the inbox now, with a fresh backtest."),
         Decision("decay", "decayed", "It was right once, but no longer: stop using it."),
         Decision("reject", "rejected", "It is wrong: stop using it and the corrections behind it."),
@@ -89,7 +90,10 @@ def cards_of(facts: Iterable[Fact], *, exhibits: int) -> list[Card]:
 
 
 def trials_of(backtest: Backtest, field: str, names: Names, blind: set[str]) -> Trials:
-    shown = sorted(visible_trials(backtest, blind), key=lambda trial: _WORST_FIRST.index(trial.outcome))
+    trials = visible_trials(backtest, blind)
+    titles = titles_of(trial.document for trial in trials)
+    shown = [replace(trial, title=titles.get(trial.document, trial.title)) for trial in trials]
+    shown.sort(key=lambda trial: (_WORST_FIRST.index(trial.outcome), trial.title))
     if field == DOC_TYPE.name:
         shown = [_with_type_labels(trial, names) for trial in shown]
     return Trials(backtest, shown, names.field_type(field))
@@ -143,14 +147,16 @@ def _points(fact: Fact, backtest: Backtest) -> list[Point]:
     documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
     points = [
         Point(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
-        Point(f"Reviewers overruled it {'once' if overruled == 1 else f'{overruled} times'}.", False)
+        Point(
+            "A reviewer overruled it once." if overruled == 1 else f"Reviewers overruled it {overruled} times.", False
+        )
         if overruled
         else Point("No reviewer has overruled it.", True),
     ]
     if backtest.broken:
         return [*points, Point(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)]
     if fact.status == FactStatus.SUSPENDED:
-        return [*points, Point("Its backtest may predate that.", False)]
+        return [*points, Point("Its backtest may be older than that.", False)]
     if backtest.fixed or backtest.unchanged:
         return [*points, Point("It breaks no approved value.", True)]
     return [*points, Point("There was no approved document to test it on.", False)]

@@ -11,7 +11,7 @@ from memory.assessment import evidence_for
 from memory.backtest import Outcome, Trial
 from memory.models import Episode, Fact, Finding, Intent
 from memory.shelf import value_from_json
-from reviewapp.governance.lookup import document_id
+from reviewapp.governance.lookup import document_id, titles_of
 from reviewapp.governance.pictures import Picture, picture_of
 
 # Exhibits are chosen from this many of the newest findings.
@@ -50,7 +50,15 @@ def exhibits_against(fact: Fact, trials: Sequence[Trial], blind: set[str], *, li
     episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
     shown = {episode.filing.key for episode in episodes}
     broken = [trial for trial in trials if trial.outcome == Outcome.BROKEN and trial.document not in shown]
-    return [*(_from_review(each, None, against=True) for each in episodes), *map(_from_backtest, broken)][:limit]
+    reviews = [_from_review(each, _best_explained(each), against=True) for each in episodes]
+    return [*reviews, *map(_from_backtest, broken)][:limit]
+
+
+def _best_explained(episode: Episode) -> Evidence | None:
+    """Where diagnosis found the reviewer's value, which they may only have typed."""
+    stored = episode.findings.order_by("rank").values_list("evidence", flat=True).first()
+    evidence: Evidence | None = msgspec.convert(stored, Evidence | None)
+    return evidence
 
 
 def _one_a_document(findings: Sequence[Finding]) -> list[Finding]:
@@ -69,7 +77,8 @@ def _from_review(episode: Episode, evidence: Evidence | None, *, against: bool =
         # A value that is not reported has no place of its own, so show what was mistaken for it.
         evidence = value_from_json(episode.corrected).evidence or value_from_json(episode.produced).evidence
     filing = episode.filing
-    return Exhibit(filing.key, filing.title, picture_of(document_id(filing.key), evidence), against, episode=episode)
+    title = titles_of([filing.key]).get(filing.key, filing.title)
+    return Exhibit(filing.key, title, picture_of(document_id(filing.key), evidence), against, episode=episode)
 
 
 def _from_backtest(trial: Trial) -> Exhibit:

@@ -1,11 +1,14 @@
 """Finding facts and episodes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
 from memory.models import Episode, EpisodeStatus, Fact
+from reviewapp.desk.templatetags.documents import document_title
+from reviewapp.documents.models import Document
 from reviewapp.errors import NotFoundError
 from reviewapp.governance.blindness import visible_episodes
 
@@ -51,3 +54,10 @@ def document_id(key: str) -> UUID | None:
         return UUID(key)
     except ValueError:
         return None
+
+
+def titles_of(keys: Iterable[str]) -> dict[str, str]:
+    """By memory's key. Memory knows only the file's name, which often says nothing."""
+    documents = Document.objects.filter(pk__in=[document_id(key) for key in keys], issuer__isnull=False)
+    named = documents.select_related("issuer").only("file_name", "period_end", "issuer__name")
+    return {str(document.pk): f"{document_title(document)} · {document.file_name}" for document in named}

@@ -34,6 +34,20 @@ class Picture:
     description: str
 
 
+@dataclass(frozen=True, slots=True)
+class _Cut:
+    """The ranges of rows, and the columns, that are taken from a page's pixels."""
+
+    bands: list[tuple[int, int]]
+    columns: NDArray[numpy.int_]
+
+    def holds(self, box: Box, size: tuple[int, int]) -> bool:
+        width, height = size
+        middle = (box.top + box.bottom) / 2 * height
+        across = self.columns[0] - _GUTTER <= box.left * width and box.right * width <= self.columns[-1] + _GUTTER
+        return bool(across) and any(top <= middle <= bottom for top, bottom in self.bands)
+
+
 def picture_of(document_id: UUID | None, evidence: Evidence | None) -> Picture | None:
     if document_id is None or evidence is None:
         return None
@@ -58,9 +72,9 @@ def draw(page_image: bytes, marks: Sequence[Box], near: Sequence[Box], note: Box
     page = Image.open(BytesIO(page_image)).convert("RGB")
     _mark(page, marks)
     pixels = numpy.asarray(page)
-    strips = _strips(pixels, marks, near, reach=_REACH_OF_A_ROW if near else _REACH_OF_A_LINE)
-    if note:
-        strips = _strips(pixels, [], [note], reach=0) + strips
+    cut = _cut(pixels, marks, near, reach=_REACH_OF_A_ROW if near else _REACH_OF_A_LINE)
+    cuts = [_cut(pixels, [], [note], reach=0), cut] if note and not cut.holds(note, page.size) else [cut]
+    strips = [pixels[top:bottom, each.columns] for each in cuts for top, bottom in each.bands]
     width = max(strip.shape[1] for strip in strips) + 2 * _BORDER
     picture = Image.new("RGB", (width, sum(len(strip) + _BORDER for strip in strips) + _BORDER), "white")
     top = _BORDER
@@ -83,7 +97,7 @@ def _mark(page: Image.Image, marks: Sequence[Box]) -> None:
         ImageDraw.Draw(page).rounded_rectangle((left, top, right, bottom), radius=3, outline=_OUTLINE, width=2)
 
 
-def _strips(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach: float) -> list[Pixels]:
+def _cut(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach: float) -> _Cut:
     """Whole lines and whole words, with the columns of all strips still above one another."""
     width = pixels.shape[1]
     around = enclosing([*marks, *near])
@@ -92,12 +106,14 @@ def _strips(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach:
     grey = pixels[:, :, 1].astype(int)
     edges = numpy.abs(numpy.diff(grey, axis=1, prepend=grey[:, :1])) > _SHARP
     bands = _bands(marks, near, numpy.asarray(edges[:, left:right].any(axis=1)))
-    inked = numpy.concatenate([edges[top:bottom] for top, bottom in bands]).any(axis=0)
-    in_a_word = numpy.convolve(inked, numpy.ones(_GUTTER), "same")[:width] > 0
-    left, right = _widened(left, right, in_a_word, width // 8)
+    # A heading may bridge every gap nearby, and then the figures at least must not be cut through.
+    for lines in (bands[-1:], bands):
+        inked = numpy.concatenate([edges[top:bottom] for top, bottom in lines]).any(axis=0)
+        in_a_word = numpy.convolve(inked, numpy.ones(_GUTTER), "same")[:width] > 0
+        left, right = _widened(left, right, in_a_word, width // 8)
     columns = numpy.arange(left, right)
     since_ink = columns - numpy.maximum.accumulate(numpy.where(in_a_word[left:right], columns, left))
-    return [pixels[top:bottom, columns[since_ink < _WIDEST_GAP]] for top, bottom in bands]
+    return _Cut(bands, columns[since_ink < _WIDEST_GAP])
 
 
 def _bands(marks: Sequence[Box], near: Sequence[Box], inked: Flags) -> list[tuple[int, int]]:

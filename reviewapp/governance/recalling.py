@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from extraction.lessons.wording import same_text
 from memory.backtest import other_active_facts, replay
-from memory.models import Fact, Filing
+from memory.models import Fact, FactStatus, Filing
 from memory.models.facts import RETIRED
 from memory.shelf import Shelf
 from reviewapp.accounts.models import User
@@ -34,6 +34,13 @@ def shaped_values(fact: Fact) -> QuerySet[FieldValue]:
 def values_in_force(fact: Fact) -> QuerySet[FieldValue]:
     """A rejected document's values are never used, and one that is being read gets new ones."""
     return shaped_values(fact).filter(document__status__in=(Status.IN_REVIEW, Status.APPROVED))
+
+
+def left_behind(fact: Fact) -> int:
+    """Rejecting a fact leaves the approved values that it gave as they are, until it is recalled."""
+    if fact.status != FactStatus.REJECTED or Recall.objects.filter(fact=fact, ordered_by__isnull=False).exists():
+        return 0
+    return shaped_values(fact).filter(document__status=Status.APPROVED).exclude(state=FieldState.CORRECTED).count()
 
 
 def with_rereadings(fact: Fact, rows: list[FieldValue]) -> list[tuple[FieldValue, Rereading | None]]:

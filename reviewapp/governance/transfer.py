@@ -20,6 +20,7 @@ from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import DocumentType, Field
 from reviewapp.errors import InvalidInputError, TooLargeError
+from reviewapp.exports import formats
 from reviewapp.governance.models import Import
 from reviewapp.jobs.queue import enqueue
 from reviewapp.text import optional_text, storable
@@ -35,9 +36,7 @@ def exported(*, user: User | None, with_episodes: bool) -> Iterator[bytes]:
 
 
 def download(*, user: User, with_episodes: bool) -> StreamingHttpResponse:
-    disposition = f'attachment; filename="errata-memory-{timezone.localdate()}.json"'
-    pieces = exported(user=user, with_episodes=with_episodes)
-    return StreamingHttpResponse(pieces, content_type="application/json", headers={"Content-Disposition": disposition})
+    return formats.download(exported(user=user, with_episodes=with_episodes), "memory", formats.Format.JSON)
 
 
 def _require_size(size: int) -> None:

@@ -35,6 +35,7 @@ memory_patterns: list[URLPattern | URLResolver] = [
 
 type_patterns = [
     path("change", fields.change_type, name="change_type"),
+    path("remove", fields.remove_type, name="remove_type"),
     path("fields", fields.add_field, name="add_field"),
     path("fields/<slug:field_name>", fields.change_field, name="change_field"),
     path("fields/<slug:field_name>/remove", fields.remove_field, name="remove_field"),

@@ -43,9 +43,10 @@ def compare(before: Plan, after: Plan, *, spell: Callable[[Instruction], str] = 
 
 def settings_of(plan: Plan) -> dict[str, str]:
     model = plan.model
+    threshold = f", or below {plan.escalate_below * 100:g}% confidence" if plan.escalate_below else ""
     caps = f"{model.max_tokens:,} tokens and {model.max_seconds:,} seconds"
     return {
-        "Escalates below": f"{plan.escalate_below * 100:g}% confidence" if plan.escalate_below else "Only on a doubt",
+        "Escalates": f"Values in doubt{threshold}",
         "The model takes": MODEL_FIELDS[model.fields],
         "The model's tools": ", ".join(map(model_tool_in_words, model.tools)).capitalize() or "None",
         "The model's limits": f"{model.max_steps} steps for each group of fields; {caps} for a document",

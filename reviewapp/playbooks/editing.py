@@ -15,7 +15,8 @@ from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType
 from reviewapp.errors import ConflictError, InvalidInputError, NotFoundError
 from reviewapp.governance.blindness import blind_documents
-from reviewapp.text import optional_text, storable
+from reviewapp.governance.deciding import stated
+from reviewapp.text import storable
 
 
 def find_playbook(doc_type: str, issuer_id: int | None) -> Playbook:
@@ -34,33 +35,33 @@ def find_version(version_id: int) -> PlaybookVersion:
 
 def preview(playbook: Playbook, content: procedure.Playbook) -> Rehearsal:
     with _refusals():
-        return unblinding_nothing(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
+        return _without_blind_documents(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
 
 
 def edit(
     playbook: Playbook, content: procedure.Playbook, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
     with _refusals():
-        return versions.edit(playbook, _tidy(content), actor=user, reason=_reason(reason), seen_version=version)
+        return versions.edit(playbook, _tidy(content), actor=user, reason=stated(reason), seen_version=version)
 
 
 def roll_back(
     playbook: Playbook, number: int, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
     with _refusals():
-        return versions.roll_back(playbook, number, actor=user, reason=_reason(reason), seen_version=version)
+        return versions.roll_back(playbook, number, actor=user, reason=stated(reason), seen_version=version)
 
 
 def decide(version_id: int, *, approved: bool, user: User, reason: str | None) -> PlaybookVersion:
     with _refusals():
-        return versions.decide(find_version(version_id), approved=approved, actor=user, reason=_reason(reason))
+        return versions.decide(find_version(version_id), approved=approved, actor=user, reason=stated(reason))
 
 
 def backtest_of(version: PlaybookVersion) -> Rehearsal:
-    return unblinding_nothing(Rehearsal.from_json(version.backtest))
+    return _without_blind_documents(Rehearsal.from_json(version.backtest))
 
 
-def unblinding_nothing(rehearsal: Rehearsal) -> Rehearsal:
+def _without_blind_documents(rehearsal: Rehearsal) -> Rehearsal:
     """A backtest quotes approved values, and their document may now be in a blind second review."""
     blind = blind_documents() if rehearsal.changes else set()
     return replace(rehearsal, changes=tuple(each for each in rehearsal.changes if each.trial.document not in blind))
@@ -68,10 +69,6 @@ def unblinding_nothing(rehearsal: Rehearsal) -> Rehearsal:
 
 def _tidy(content: procedure.Playbook) -> procedure.Playbook:
     return replace(content, procedure="\n".join(storable(content.procedure).strip().splitlines()))
-
-
-def _reason(text: str | None) -> str:
-    return optional_text(text, what="reason")
 
 
 @contextmanager

@@ -8,13 +8,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from extraction.agent.tools import TOOLS
-from memory.issuers import find_issuer
 from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion
 from memory.playbooks.versions import number_in_force
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.catalog.models import OTHER, DocumentType
 from reviewapp.errors import InvalidInputError, RefusedError
+from reviewapp.governance.drafting import issuer_named
 from reviewapp.governance.names import Names
 from reviewapp.governance.views.replies import go_back, seen_version, telling_refusals, whole_number
 from reviewapp.playbooks import comparing, editing
@@ -77,10 +77,10 @@ def show(request: HttpRequest, doc_type: str) -> HttpResponse:
 @requires(Permission.ADMINISTER)
 @require_GET
 def add_override(request: HttpRequest, doc_type: str) -> HttpResponse:
-    playbook, name = editing.find_playbook(doc_type, None), storable(request.GET.get("issuer", ""))
-    if issuer := find_issuer(name):
+    playbook = editing.find_playbook(doc_type, None)
+    with telling_refusals(request):
+        issuer = issuer_named(request.GET.get("issuer", ""))
         return redirect(address(playbook_of(doc_type, issuer.pk), "edit"))
-    messages.error(request, f"No issuer is called “{name[:100]}”.")
     return redirect(address(playbook))
 
 

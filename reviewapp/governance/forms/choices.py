@@ -8,4 +8,4 @@ def type_choices(blank: str) -> list[tuple[str, str]]:
 
 
 def field_choices(blank: str) -> list[tuple[str, str]]:
-    return [("", blank), *Field.objects.order_by("label").values_list("name", "label")]
+    return [("", blank), *Field.objects.exclude(placements=None).order_by("label").values_list("name", "label")]

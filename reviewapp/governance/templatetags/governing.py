@@ -14,6 +14,7 @@ register = template.Library()
 register.filter("action", action_of)
 
 _TONES = {"active": "ok", "admitted": "ok", "pending": "memory", "expired": "warn", "suspended": "danger"}
+_STATES = {"admitted": "Approved", "draft": "Not yet approved"}
 
 
 @register.filter
@@ -24,7 +25,7 @@ def tone(status: str) -> str:
 @register.filter
 def badge(status: str) -> str:
     """Of a fact or an episode."""
-    return format_html('<span class="badge {}">{}</span>', tone(status), status.capitalize())
+    return format_html('<span class="badge {}">{}</span>', tone(status), _STATES.get(status, status.capitalize()))
 
 
 @register.filter

@@ -17,7 +17,7 @@ from reviewapp.governance.cards import cards_of, trials_of
 from reviewapp.governance.forms.facts import ScopeForm
 from reviewapp.governance.history import differences
 from reviewapp.governance.names import Names
-from reviewapp.governance.recalling import shaped_values
+from reviewapp.governance.recalling import left_behind, shaped_values
 from reviewapp.governance.views.replies import fact_or_404, seen_version, telling_refusals
 
 _EXHIBITS = 4
@@ -47,6 +47,7 @@ def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
     context = frame_of(shown) | {
         "card": cards_of([shown], exhibits=_EXHIBITS)[0],
         "page": Paginator(episodes.order_by("-created_at", "-pk"), _PAGE_SIZE).get_page(request.GET.get("page")),
+        "left_behind": left_behind(shown),
         "exceptions": Issuer.objects.filter(pk__in=excepted).order_by("name"),
         "issuer_input": ScopeForm()["issuer"].as_widget(attrs={"placeholder": "Issuer", "required": True}),
     }

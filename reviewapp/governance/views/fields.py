@@ -59,6 +59,16 @@ def change_type(request: HttpRequest, name: str) -> HttpResponse:
 
 @requires(Permission.ADMINISTER)
 @require_POST
+def remove_type(request: HttpRequest, name: str) -> HttpResponse:
+    doc_type = _type(name)
+    with telling_refusals(request):
+        editing.remove_type(doc_type, user=signed_in(request))
+        messages.success(request, f"“{doc_type}” is removed.")
+    return redirect("governance:fields")
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
 def add_field(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), catalog.NewFieldForm(request.POST, prefix="new-field")
 
@@ -160,6 +170,7 @@ def _page(request: HttpRequest, doc_type: DocumentType, refused: forms.Form | No
         ),
         "doc_type": doc_type,
         "takes_fields": doc_type.name != OTHER,
+        "is_removable": editing.is_removable(doc_type),
         "value_types": catalog.VALUE_TYPES,
         "fields": [
             (

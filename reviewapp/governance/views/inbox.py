@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
@@ -18,6 +18,7 @@ from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.errors import InvalidInputError
 from reviewapp.governance import deciding
 from reviewapp.governance.cards import DECISIONS, cards_of, decisions_for
+from reviewapp.governance.recalling import left_behind
 from reviewapp.governance.views.replies import go_back, seen_version, telling_refusals, whole_number
 from reviewapp.governance.waiting import SOON, awaiting_decision, expiring_soon
 
@@ -65,6 +66,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
         "page": page,
         "cards": cards_of(page, exhibits=_EXHIBITS),
         "decisions": decisions_for(*{fact.status for fact in page}),
+        "all_decisions": DECISIONS.values(),
         "harmless": min(tab.harmless.count(), deciding.MOST_AT_ONCE),
         "policy": Policy.current(),
         "soon": SOON.days,
@@ -81,6 +83,8 @@ def decide(request: HttpRequest, fact_id: int) -> HttpResponse:
             fact_id, decision, user=signed_in(request), reason=request.POST.get("reason"), version=seen_version(request)
         )
         messages.success(request, f"{DECISIONS[decision].done.capitalize()}: {fact.sentence}")
+        if left_behind(fact):
+            return redirect("governance:fact", fact_id)
     return go_back(request, reverse("governance:fact", args=[fact_id]))
 
 

@@ -21,7 +21,7 @@ from reviewapp.text import storable
 _PAGE_SIZE = 50
 _CLOSEST = 10
 _LONGEST_QUERY = 300
-_OTHER_STATES = ((EpisodeStatus.DRAFT, "Draft"), (EpisodeStatus.WITHDRAWN, "Withdrawn or imported"))
+_OTHER_STATES = ((EpisodeStatus.DRAFT, "Not yet approved"), (EpisodeStatus.WITHDRAWN, "Withdrawn or imported"))
 
 
 @requires(Permission.READ)

@@ -4,7 +4,7 @@ from django.urls import reverse
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import DocumentType
 from reviewapp.governance.forms.catalog import name_for
-from tests.documents import type_in, values
+from tests.documents import Api, type_in, values
 from tests.reviewapp.governance.teaching import words_of
 
 
@@ -70,3 +70,15 @@ def test_a_faulty_check_is_shown_again_with_its_cause(browsing):
     refused = post(browsing, "add_check", "annual_report", prefix="check", expression="Cash < goodwill")
     assert "“goodwill” is not a numeric field" in words_of(refused)
     assert b'value="Cash &lt; goodwill"' in refused.content
+
+
+def test_a_type_can_be_removed_only_while_nothing_refers_to_it(inbox, admin, browsing):
+    for label in ("Typo", "Memo", "Letter"):
+        post(browsing, "add_type", prefix="new-type", label=label)
+    Api(admin).ok("PATCH", f"/documents/{inbox.ready().pk}", {"doc_type": "memo"})
+    Api(admin).ok("POST", "/facts", {"rule": {"kind": "identity", "printed": "Dear shareholder", "doc_type": "letter"}})
+
+    assert "“Typo” is removed" in words_of(post(browsing, "remove_type", "typo"))
+    for name in ("memo", "letter", "fund_prospectus"):
+        assert Api(admin).call("DELETE", f"/document-types/{name}").status_code == 409
+    assert "Type removed" in words_of(browsing.get("/audit/"))

@@ -57,9 +57,17 @@ def test_a_suspended_fact_shows_the_correction_against_it(team, browsing):
     team.teach(filings=3)
     team.approve(team.next_filing(), PRINTED)
     shown = words_of(browsing.get(f"{INBOX}?show=suspended"))
-    assert "Reviewers overruled it once" in shown
+    assert "A reviewer overruled it once" in shown
     assert "breaks no approved value" not in shown
-    assert re.search("Against example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000", shown)
+    assert re.search(
+        "Against Example Corp, 31 Dec 2018 · example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000", shown
+    )
+
+
+def test_rejecting_a_fact_leads_to_the_approved_values_that_it_gave(team, browsing):
+    fact = team.teach(filings=4)
+    answer = browsing.post(f"/memory/facts/{fact.pk}/decide", {"decision": "reject", "next": INBOX}, follow=True)
+    assert "2 approved values still rest on this fact" in words_of(answer)
 
 
 def test_reviewers_and_managers_read_but_do_not_decide(admin, client_for, reviewer, manager):

@@ -88,7 +88,7 @@ def test_an_edit_is_versioned_compared_applied_to_waiting_documents_and_rolled_b
     added = [
         line["text"] for line in api.ok("GET", f"{PATH}/compare?old=0&new=1")["items"] if line["change"] == "added"
     ]
-    assert added == ["Use the audited column.", "100% confidence"]
+    assert added == ["Use the audited column.", "Values in doubt, or below 100% confidence"]
     api.ok("POST", f"{PATH}/roll-back", {"to": 0, "version": 1})
     assert (team.settled(waiting).open_flags, api.ok("GET", PATH)["version"]) == (0, 2)
     assert audited() == ["playbook.edited", "playbook.rolled_back"]

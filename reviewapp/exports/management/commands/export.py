@@ -1,12 +1,12 @@
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
 
 from reviewapp.errors import RefusedError
+from reviewapp.exports.files import replace_file
 from reviewapp.exports.formats import Format, export
 from reviewapp.exports.selection import SelectionForm, select
 from reviewapp.runtime.command import InstanceCommand
@@ -37,7 +37,7 @@ class Command(InstanceCommand):
             sys.stdout.buffer.writelines(pieces)
             return
         try:
-            _replace(file, pieces)
+            replace_file(file, pieces)
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
         self.stdout.write(f"Wrote {file}")
@@ -48,14 +48,3 @@ def _format(named: str | None, file: Path | None) -> Format:
         return Format(named or (file.suffix[1:].lower() if file else "csv"))
     except ValueError:
         raise CommandError("The file's name must end in .csv, .xlsx or .json, unless --format is given.") from None
-
-
-def _replace(file: Path, pieces: Iterable[bytes]) -> None:
-    """Whoever watches for the file never sees half of it, and a failure leaves the last export in place."""
-    draft = file.parent / f".{file.name}.part"
-    try:
-        with draft.open("wb") as output:
-            output.writelines(pieces)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

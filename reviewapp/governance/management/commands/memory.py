@@ -9,6 +9,7 @@ from memory.embeddings import EmbedderUnavailableError
 from memory.store import Subject
 from memory.upkeep import archive, reindex
 from reviewapp.errors import RefusedError
+from reviewapp.exports.files import replace_file
 from reviewapp.governance import transfer
 from reviewapp.runtime.command import InstanceCommand
 
@@ -43,14 +44,7 @@ class Command(InstanceCommand):
             raise CommandError(f"{options.get('file')}: {error.strerror}.") from error
 
     def _export(self, path: Path, *, with_episodes: bool) -> None:
-        # An export that fails halfway must not replace a good one.
-        partial = path.parent / f"{path.name}.partial"
-        try:
-            with partial.open("wb") as file:
-                file.writelines(transfer.exported(user=None, with_episodes=with_episodes))
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        replace_file(path, transfer.exported(user=None, with_episodes=with_episodes))
         self.stdout.write(f"Memory was written to {path}.")
 
     def _import(self, path: Path, collection: str | None) -> None:
