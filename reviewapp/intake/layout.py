@@ -60,7 +60,8 @@ def read_sheet(content: bytes, fields: Mapping[str, FieldSpec]) -> Sheet:
         if start is not None:
             found = True
             sheet.lines += _lines(grid[start:], f"Sheet “{name}”, row" if name else "Row", fields, sheet)
-            if not name:
+            # An export's second sheet repeats the first, without saying which values nobody checked.
+            if not name or _is_export(grid[start][1]):
                 break
     if not found:
         raise InvalidInputError(
@@ -79,6 +80,10 @@ def _is_header(cells: list[Cell], fields: Mapping[str, FieldSpec]) -> bool:
     return names_documents and (roles >= {"field", "value"} or bool(headings & fields.keys()))
 
 
+def _is_export(header: list[Cell]) -> bool:
+    return {_ROLE_OF.get(heading_key(cell)) for cell in header} >= {"sha256", "field", "value", "unchecked"}
+
+
 def _lines(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: Sheet) -> Iterator[Line]:
     header_number, header = grid[0]
     headings = [heading_key(cell) for cell in header]
@@ -89,8 +94,10 @@ def _lines(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: Shee
         )
     roles = {_ROLE_OF[heading]: index for index, heading in reversed(list(enumerate(headings))) if heading in _ROLE_OF}
     one_value_a_row = roles.keys() >= {"field", "value"}
-    if not one_value_a_row:
-        sheet.ignored_columns += [str(cell) for cell in header if cell != "" and heading_key(cell) not in used]
+    # Errata's own export has many more columns, which need no warning. Another sheet's may give a unit.
+    if not _is_export(header):
+        read = _ROLE_OF if one_value_a_row else used
+        sheet.ignored_columns += [str(cell) for cell in header if cell != "" and heading_key(cell) not in read]
     width = max(index for index, heading in enumerate(headings) if heading) + 1
     for number, cells in grid[1:]:
         if [heading_key(cell) for cell in cells[:width]] == headings[:width]:

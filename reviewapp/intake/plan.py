@@ -105,7 +105,8 @@ class _Planner:
         names = tuple(line.keys.get(role, "") for role in _NAMING_ROLES)
         if names not in self._named:
             self._named[names] = self._documents_named(*names)
-        called = next(str(name) for name in names if name)[:120]
+        *exact, issuer, period = names
+        called = next((str(name) for name in exact if name), f"{issuer}, {period}")[:120]
         if len(self._named[names]) > 1:
             raise _RowError(f"more than one uploaded document fits “{called}”. Add a sha256 column.")
         if not self._named[names]:

@@ -55,7 +55,7 @@ class Spelling:
                 return cell.isoformat()
         if _SPREADSHEET_ERROR.fullmatch(cell):
             raise NotUnderstoodError(f"the cell holds the spreadsheet error {cell}.")
-        if cell.casefold() in _NOT_REPORTED:
+        if " ".join(cell.casefold().split()) in _NOT_REPORTED:
             return None
         if field.type.is_numeric and (scientific := _SCIENTIFIC.fullmatch(cell)):
             if int(scientific["power"]) > len(scientific["decimals"] or ""):

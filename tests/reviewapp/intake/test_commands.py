@@ -1,11 +1,12 @@
 import io
 import json
+import os
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from reviewapp.documents.models import Document, Priority
-from reviewapp.intake.folders import Watcher
+from reviewapp.intake.folders import Watcher, files_under
 from tests.filings import write_filing
 from tests.instances import wait_for
 
@@ -32,11 +33,21 @@ def test_ingest_queues_a_folders_documents_once(inbox, feed):
     assert set(Document.objects.values_list("file_name", "priority")) == {("a.PDF", 1), ("b.pdf", Priority.HIGH)}
 
 
-def test_ingest_goes_on_past_a_refused_file_and_then_fails(inbox, feed):
+def test_ingest_goes_on_past_a_refused_file_and_then_fails(inbox, feed, capsys):
     (feed / "a.zip").write_bytes(b"PK\x03\x04 cut off")
     (feed / "b.pdf").write_bytes(inbox.pdf())
     with pytest.raises(CommandError, match="1 queued, 0 known, 1 refused"):
-        run("ingest", feed)
+        call_command("ingest", feed)
+    assert capsys.readouterr().err.startswith(f"{feed / 'a.zip'}: ")
+
+
+def test_a_folder_that_cannot_be_listed_is_not_taken_for_empty(feed, monkeypatch):
+    def refuse(folder):
+        raise PermissionError(13, "Permission denied", folder)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refuse)
+        assert list(files_under([feed])) == [feed]
 
 
 def test_a_watched_file_is_taken_once_it_has_stopped_growing(feed):

@@ -60,6 +60,7 @@ SAVED_AS = {
     "clean": CLEAN.encode(),
     "with a byte-order mark and Windows line ends": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
     "with a typographic minus and an exponent": CLEAN.replace("-0.4", "−0.4").replace("2.15", "2.15E+00").encode(),
+    "with a no-break space": CLEAN.replace("not reported", "not\xa0reported").encode(),
     "as Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "by a German spreadsheet": GERMAN.encode("cp1252"),
     "by an American spreadsheet": AMERICAN.encode("cp1252"),
@@ -113,6 +114,11 @@ elsewhere.pdf,5
     ]
     problems = plan_import(sheet.encode()).problems
     assert [problem[: len(start)] for problem, start in zip(problems, expected, strict=True)] == expected
+
+
+def test_a_column_that_is_not_read_is_named_in_either_layout(filings):
+    for sheet in ("file,revenue,Unit\ncafé 2023,1,k\n", "file,field,value,Unit\ncafé 2023,revenue,1,k\n"):
+        assert plan_import(sheet.encode()).ignored_columns == ["Unit"]
 
 
 def test_a_formula_with_no_result_is_a_problem_and_not_a_blank(filings):
@@ -200,6 +206,12 @@ def test_the_command_imports_only_with_apply_and_not_over_a_reviewer(filings, ad
 def test_an_export_can_be_imported(inbox, admin, suffix):
     document = inbox.ready(figures={"eps_diluted": "2.125", "operating_cash_flow": -7215})
     type_in(document, "cash", None, admin)
-    approve(document, admin)
-    plan = plan_import(b"".join(Api(admin).call("GET", f"/exports/values.{suffix}")))
-    assert (plan.problems, plan.already_approved) == ([], 1)
+    approve(document, admin, unchecked=["revenue"])
+    exported = b"".join(Api(admin).call("GET", f"/exports/values.{suffix}"))
+    plan = plan_import(exported)
+    assert (plan.problems, plan.ignored_columns, plan.already_approved) == ([], [], 1)
+
+    decisions.reopen(document.pk, user=admin, reason="To import it again.")
+    claims.release(document.pk, user=admin)
+    (planned,) = plan_import(exported).documents
+    assert (planned.changes, "revenue" in planned.values, len(planned.values)) == ([], False, 11)

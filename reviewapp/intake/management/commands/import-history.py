@@ -48,7 +48,7 @@ class Command(InstanceCommand):
         if plan.problems:
             raise CommandError("\n".join(["Nothing can be imported until these are fixed:", *plan.problems]))
         for column in plan.ignored_columns:
-            self.stderr.write(f"The column “{column}” is not a field, and is ignored.")
+            self.stderr.write(f"The column “{column}” is ignored.")
         for planned in plan.documents:
             self.stdout.write(f"{planned.document}: {len(planned.values)} given, {len(planned.unchecked)} unchecked")
             for row, text in sorted(planned.changes, key=lambda change: change[0].pk):

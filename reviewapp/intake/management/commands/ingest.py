@@ -12,7 +12,7 @@ from django.db import OperationalError, connection
 from tqdm import tqdm
 
 from reviewapp.documents.models import Priority
-from reviewapp.documents.uploads import Receipt, UploadOptions, upload
+from reviewapp.documents.uploads import Receipt, UploadOptions, display_name, upload
 from reviewapp.intake.folders import Watcher, files_under
 from reviewapp.runtime.command import InstanceCommand
 
@@ -66,12 +66,13 @@ class Command(InstanceCommand):
             with path.open("rb") as content:
                 receipts = upload(content, name=path.name, user=None, options=self._options)
         except OSError as error:
-            receipts = [Receipt(path.name, refusal=f"{error.strerror}.")]
+            receipts = [Receipt(display_name(path.name), refusal=f"{error.strerror}.")]
         for receipt in receipts:
             self._counts["refused" if receipt.refusal else "queued" if receipt.is_new else "known"] += 1
             if receipt.refusal:
                 with tqdm.external_write_mode():
-                    self.stderr.write(f"{receipt.name}: {receipt.refusal}")
+                    member = "" if receipt.name == display_name(path.name) else f", {receipt.name}"
+                    self.stderr.write(f"{path}{member}: {receipt.refusal}")
             elif aloud and receipt.is_new:
                 self.stdout.write(f"Queued {receipt.name}.")
                 self.stdout.flush()
