@@ -11,6 +11,16 @@ from reviewapp.documents.models import Document
 from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Delivery, Endpoint, SlackNotice, Topic
 
+# Receivers rely on these, so they are named here: the audit log is free to record more.
+_APPROVAL = ("values", "unchecked", "override_reason")
+_DETAILS = {
+    Topic.READY: ("values",),
+    Topic.APPROVED: _APPROVAL,
+    Topic.AMENDED: _APPROVAL,
+    Topic.FAILED: ("error",),
+    Topic.AWAITING_DECISION: ("status", "version", "sentence", "field", "issuer", "doc_type", "confidence"),
+}
+
 
 def post(event: Event, subject: models.Model) -> None:
     """Runs in the event's transaction, so a message exists exactly when the change does."""
@@ -28,7 +38,7 @@ def schedule(delivery: Delivery, delay: timedelta | None = None) -> None:
 
 
 def _body(event: Event, subject: models.Model) -> str:
-    data = {"id": subject.pk, **event.details}
+    data = {"id": subject.pk, **{name: event.details.get(name) for name in _DETAILS[Topic(event.action)]}}
     if isinstance(subject, Document):
         data |= {
             "file_name": subject.file_name,

@@ -56,6 +56,9 @@ def test_a_receiver_gets_each_event_signed(inbox, admin, receiver):
     assert [message["type"] for message in messages] == [Topic.FAILED, Topic.READY, Topic.APPROVED, Topic.AMENDED]
     assert [message["data"]["values"]["revenue"] for message in messages[2:]] == ["86400000000", "1"]
     assert messages[-1]["data"]["issuer"] == "Société Générique"
+    shared, approval = {"id", "file_name", "sha256", "doc_type", "issuer"}, {"values", "unchecked", "override_reason"}
+    assert [set(message["data"]) ^ shared for message in messages] == [{"error"}, {"values"}, approval, approval]
+    assert "not a PDF" in messages[0]["data"]["error"]
     log = Api(admin).ok("GET", f"/webhooks/{hook['id']}/deliveries?state=delivered")
     assert [[each["status_code"] for each in item["attempts"]] for item in log["items"]] == [[200]] * 4
 
@@ -70,7 +73,8 @@ def test_a_fact_that_awaits_a_decision_is_announced(inbox, admin, receiver):
 
     (fact,) = Api(admin).ok("GET", "/facts?status=pending")["items"]
     ((_, headers, body),) = receiver.requests
-    assert Webhook(Endpoint.objects.get().secret).verify(body, headers)["data"]["id"] == fact["id"]
+    data = Webhook(Endpoint.objects.get().secret).verify(body, headers)["data"]
+    assert (data["id"], data["sentence"], None in data.values()) == (fact["id"], fact["sentence"], False)
 
 
 def test_a_change_that_is_rolled_back_sends_nothing(delivery, admin):
