@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, cast
 from uuid import UUID
 
 from ninja import Field, Schema
@@ -145,7 +145,7 @@ class DocumentOut(Schema):
             decided_at=document.decided_at,
             stage=Stage(document.stage),
             escalated=document.escalated,
-            priority=Priority(document.priority).name.lower(),
+            priority=cast(PriorityName, Priority(document.priority).name.lower()),
             due_on=document.due_on,
             assignee=username(document.assignee),
             claimed_by=username(document.holder),

@@ -52,7 +52,10 @@ class Account:
         folder.mkdir(mode=0o700, exist_ok=True)
         found = folder.lstat()
         if not stat.S_ISDIR(found.st_mode) or found.st_uid not in (self.uid, os.geteuid()):
-            raise ImproperlyConfigured(f"{folder} is a link or belongs to another account, so it will not be used.")
+            raise ImproperlyConfigured(
+                f"{folder} is a link or belongs to another account, so it will not be used. "
+                "Run errata as the account that runs the instance."
+            )
         if is_root():
             os.chown(folder, self.uid, self.gid)
         folder.chmod(0o700)
