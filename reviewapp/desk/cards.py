@@ -2,33 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 
 import msgspec
 from django.db.models import Model
 
 from extraction.fields import FieldSpec
 from extraction.lessons.apply import SUGGESTED
-from extraction.values import ApprovedFiling, Value
+from extraction.values import Value
 from reviewapp.desk.choices import Choice
+from reviewapp.desk.earlier import Earlier
 from reviewapp.desk.lessons import Lesson
 from reviewapp.desk.marks import Mark
 from reviewapp.desk.restating import scales_for
 from reviewapp.desk.same_fix import SameFix
 from reviewapp.desk.templatetags.display import amount, field_value
 from reviewapp.documents.models import FieldState, FieldValue
-
-
-@dataclass(frozen=True, slots=True)
-class Earlier:
-    """An earlier period's value: approved on the issuer's last filing, or else printed beside this one."""
-
-    text: str | None
-    period_end: date | None
-    approved: bool
-    # As a share of the earlier value.
-    change: Decimal | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,22 +75,3 @@ class Card:
 
 def _columns(record: Model) -> list[object]:
     return [getattr(record, column.attname) for column in record._meta.fields]
-
-
-def earlier_value(field: FieldSpec, value: Value, previous: ApprovedFiling | None) -> Earlier | None:
-    if previous and field.name in previous.values:
-        text = previous.values[field.name]
-        return Earlier(text, previous.period_end, True, change(field, text, value.text))
-    if value.comparatives:
-        printed = max(value.comparatives, key=lambda each: (each.months == value.months, each.period_end or date.min))
-        return Earlier(str(printed.amount), printed.period_end, False, change(field, str(printed.amount), value.text))
-    return None
-
-
-def change(field: FieldSpec, before: str | None, after: str | None) -> Decimal | None:
-    if not field.type.is_numeric or before is None or after is None:
-        return None
-    try:
-        return (Decimal(after) - Decimal(before)) / abs(Decimal(before))
-    except (InvalidOperation, ZeroDivisionError):
-        return None

@@ -8,13 +8,13 @@ from django.shortcuts import get_object_or_404
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.permissions import Permission
-from reviewapp.desk.cards import Card, earlier_value
+from reviewapp.desk.cards import Card
 from reviewapp.desk.choices import choices_for, opinions_on
+from reviewapp.desk.earlier import earlier_value, last_approved
 from reviewapp.desk.lessons import lessons_of
 from reviewapp.desk.marks import place_of
 from reviewapp.desk.same_fix import same_fix_for
 from reviewapp.documents.decisions import objections_to
-from reviewapp.documents.history import previous_filing
 from reviewapp.documents.locking import require_turn
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
 from reviewapp.documents.second_review import visible_questions, visible_reviews
@@ -75,11 +75,11 @@ def panel_of(document: Document, user: User) -> Panel:
 
 
 def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) -> list[Card]:
-    previous, opinions, failed = previous_filing(document), opinions_on(document), document.failed_checks
+    values = {row.field_id: row.current for row in rows}
+    previous, opinions, failed = last_approved(document, values), opinions_on(document), document.failed_checks
     corrected = any(row.state == FieldState.CORRECTED for row in rows)
     standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
     lessons = {lesson.correction.field_id: lesson for lesson in lessons_of(standing)}
-    values = {row.field_id: row.current for row in rows}
     cards = []
     for row in rows:
         field, value = row.field.spec, values[row.field_id]

@@ -11,7 +11,7 @@ from extraction.fields import FieldSpec
 from memory.models import Issuer
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import DocumentType
-from reviewapp.desk.cards import change
+from reviewapp.desk.earlier import FUND_NAME, change, fund_key
 from reviewapp.documents.models import Document, FieldValue, Status
 
 MOST_PERIODS = 12
@@ -50,6 +50,12 @@ class Series:
     # Latest period first.
     documents: Sequence[Document]
     lines: Sequence[Line]
+
+    @property
+    def comparable(self) -> int:
+        """How many of the documents can be set against each other: none, when they are of several funds."""
+        names = (value for line in self.lines if line.field.name == FUND_NAME for value in line.values)
+        return len(self.documents) if len({fund_key(name.text) for name in names if name}) < 2 else 0
 
 
 def series_of(issuer: Issuer) -> list[Series]:

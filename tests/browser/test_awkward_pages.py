@@ -23,19 +23,7 @@ def assert_highlighted(screen, page_number, box):
     return mark
 
 
-def test_highlights_and_clicks_follow_a_page_that_the_reviewer_rotates(filed, open_screen):
-    document = filed()
-    screen = open_screen(document)
-    screen.select("cash")
-
-    screen.press("r", "b")
-
-    assert_highlighted(screen, 3, turned(box_of(document, 3, "9,350"), 90))
-    screen.click(3, turned(box_of(document, 3, "5,120"), 90))
-    expect(screen.echo).to_contain_text("Saves as 5,120,000,000")
-
-
-def test_a_statement_printed_sideways_is_shown_upright(filed, open_screen, tmp_path):
+def test_a_statement_printed_sideways_is_shown_upright_and_can_be_turned_further(filed, open_screen, tmp_path):
     def sideways(canvas):
         canvas.translate(792, 0)
         canvas.rotate(90)
@@ -51,7 +39,10 @@ def test_a_statement_printed_sideways_is_shown_upright(filed, open_screen, tmp_p
     mark = assert_highlighted(screen, 2, revenue)
     assert mark["width"] > mark["height"]
     assert revenue.top < below.top
-    screen.click(2, below)
+
+    screen.press("r", "b")
+    assert_highlighted(screen, 2, turned(revenue, 90))
+    screen.click(2, turned(below, 90))
     expect(screen.echo).to_contain_text("Saves as 12,900,000,000")
 
 

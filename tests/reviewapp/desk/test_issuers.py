@@ -3,7 +3,8 @@ from decimal import Decimal
 
 from memory.issuers import find_issuer, find_or_create_issuer
 from memory.models import Issuer
-from tests.reviewapp.desk.filings import post, save
+from reviewapp.demo.prospectus import prospectus
+from tests.reviewapp.desk.filings import address, post, save
 
 
 def test_an_issuers_page_shows_approved_values_over_time_and_what_was_learned(filed, desk, run_jobs):
@@ -21,8 +22,21 @@ def test_an_issuers_page_shows_approved_values_over_time_and_what_was_learned(fi
     revenue = next(line for line in series.lines if line.field.name == "revenue")
     assert [value.text for value in revenue.values] == ["86400000000", "80000000000", "83200000000"]
     assert (revenue.change, revenue.trend) == (Decimal("0.08"), "0.0,8.0 32.0,16.0 64.0,0.0")
+    assert ">Change<" in page.text
     [episode] = page.context["episodes"]
     assert "negative" in episode.sentence
+
+
+def test_a_fund_is_compared_with_itself_and_never_with_another_of_its_family(filed, desk):
+    own, other, latest = (filed(prospectus(year).content) for year in (2022, 2023, 2024))
+    save(desk, other, "fund_name", kind="typed", text="Another Fund")
+    for document in (own, other):
+        post(desk, document, "approve", reason="As printed")
+
+    cards = {card.field.name: card for card in desk.get(address(latest)).context["panel"].cards}
+
+    assert cards["portfolio_turnover"].earlier.period_end == own.period_end
+    assert ">Change<" not in desk.get(f"/issuers/{latest.issuer_id}").text
 
 
 def test_aliases_are_added_searched_and_removed(desk):
