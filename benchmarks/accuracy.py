@@ -115,14 +115,16 @@ def describe(scored: Scored) -> str:
     return f"{scored.label.file} {scored.name}: {scored.value.text}{place} {verdict}. {' '.join(scored.objections)}"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def parser_for(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pdfs", type=Path)
     parser.add_argument("labels", type=Path)
     parser.add_argument("--only", default="", help="keep the files whose GROUP/FILE matches this regular expression")
-    parser.add_argument("--cache", type=Path, help="keep page layouts here between runs")
     parser.add_argument("--misses", action="store_true", help="list every wrong or flagged value")
-    options = parser.parse_args()
+    return parser
+
+
+def chosen_labels(parser: argparse.ArgumentParser, options: argparse.Namespace) -> list[Label]:
     try:
         labels = msgspec.json.Decoder(Label).decode_lines(options.labels.read_text(encoding="utf-8-sig"))
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
@@ -132,6 +134,14 @@ def main() -> None:
         parser.error(f"{options.pdfs} lacks {len(missing)} of the labelled files, such as {missing[0]}")
     if not labels:
         parser.error("no labelled file matches --only")
+    return labels
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument("--cache", type=Path, help="keep page layouts here between runs")
+    options = parser.parse_args()
+    labels = chosen_labels(parser, options)
     typed, values = [], []
     with tempfile.TemporaryDirectory() as temporary:
         for label in labels:

@@ -6,17 +6,14 @@ LABELS is as for benchmarks.accuracy. The COUNT shortest reports are taken, one 
 takes about a minute of CPU time.
 """
 
-import argparse
-import re
 import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 import pypdfium2 as pdfium
 
-from benchmarks.accuracy import Label, Scored, describe, report, score
+from benchmarks.accuracy import Label, Scored, chosen_labels, describe, parser_for, report, score
 from benchmarks.scanner import scan
 from extraction.pdf.document import open_document
 
@@ -49,7 +46,7 @@ def run(labels: Sequence[Label], pdfs: Path, folder: Path, *, misses: bool) -> N
             flush=True,
         )
         for each in scored:
-            if misses and not each.right:
+            if misses and (each.objections or not each.right):
                 print(f"  {describe(each)}", flush=True)
         typed.append(doc_type == label.doc_type)
         values += scored
@@ -57,16 +54,11 @@ def run(labels: Sequence[Label], pdfs: Path, folder: Path, *, misses: bool) -> N
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pdfs", type=Path)
-    parser.add_argument("labels", type=Path)
-    parser.add_argument("--only", default="", help="keep the files whose GROUP/FILE matches this regular expression")
+    parser = parser_for(__doc__)
     parser.add_argument("--count", type=int, default=10)
     parser.add_argument("--keep", type=Path, help="keep the scans, and what OCR read of them, here between runs")
-    parser.add_argument("--misses", action="store_true", help="list every wrong value")
     options = parser.parse_args()
-    labels = msgspec.json.Decoder(Label).decode_lines(options.labels.read_text(encoding="utf-8-sig"))
-    labels = [label for label in labels if re.search(options.only, f"{label.group}/{label.file}")]
+    labels = chosen_labels(parser, options)
     with tempfile.TemporaryDirectory() as temporary:
         folder = options.keep or Path(temporary)
         if not (reports := chosen(labels, options.pdfs, folder / "originals", options.count)):

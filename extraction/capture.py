@@ -1,5 +1,6 @@
 """Turn what a reviewer points at on a page into a value."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -71,7 +72,7 @@ def _in_words(line: Line, decimal_mark: str, page: int) -> Iterator[Figure]:
     for token, following in zip(line.tokens, (*line.tokens[1:], None), strict=True):
         text = token.text.rstrip(".,;:")
         text = text.strip("()") if text.count("(") != text.count(")") else text
-        digits = text.rstrip("bkmn")
+        digits = re.sub(r"(?<=\d)[bkmn]+$", "", text)
         number = parse_number(digits, decimal_mark)
         if number is None or not any(character.isdigit() for character in text):
             continue

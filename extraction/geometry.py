@@ -24,6 +24,13 @@ class Box(NamedTuple):
         """Whether the boxes mark the same thing: one holds the other's centre."""
         return self.contains(*other.centre) or other.contains(*self.centre)
 
+    def turned(self, degrees: int) -> "Box":
+        """Where the box is once the page has been turned clockwise by a multiple of 90 degrees."""
+        box = self
+        for _ in range(degrees // 90 % 4):
+            box = Box(1 - box.bottom, box.left, 1 - box.top, box.right)
+        return box
+
 
 WHOLE_PAGE = Box(0, 0, 1, 1)
 

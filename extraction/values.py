@@ -1,12 +1,16 @@
 """An extracted value, with everything a person needs to check it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
 from extraction.geometry import Spot
+
+_MOST_RUNNERS_UP = 4
+_RUNNER_UP = 0.3
 
 
 class Origin(StrEnum):
@@ -83,6 +87,14 @@ class Value:
     def doubted(self, reason: str, *, confidence: float = 0.6) -> "Value":
         doubts = self.doubts if reason in self.doubts else (*self.doubts, reason)
         return replace(self, doubts=doubts, confidence=min(self.confidence, confidence))
+
+    def with_runners_up(self, others: Iterable["Value"]) -> "Value":
+        """Adds those that say something new, in order."""
+        distinct: dict[str | None, Value] = {}
+        for other in (*self.runners_up, *others):
+            if other.text != self.text:
+                distinct.setdefault(other.text, replace(other, confidence=_RUNNER_UP, doubts=(), runners_up=()))
+        return replace(self, runners_up=tuple(distinct.values())[:_MOST_RUNNERS_UP])
 
 
 def plain(amount: Decimal) -> str:

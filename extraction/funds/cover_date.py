@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from extraction.dates import find_dates
-from extraction.funds.findings import found, missing, with_runners_up
+from extraction.funds.findings import found, missing
 from extraction.funds.prose import Prose
 from extraction.values import Value
 
@@ -28,14 +28,14 @@ def read_prospectus_date(prose: Prose) -> Value:
     revisions = [dated for dated in dates if prose.leads_to("fund_cue.revised", dated.span.start)]
     originals = [dated for dated in dates if dated not in revisions]
     if not originals:
-        return with_runners_up(missing("No date was found on the cover."), (_value(prose, each) for each in revisions))
+        return missing("No date was found on the cover.").with_runners_up(_value(prose, each) for each in revisions)
     named = Counter(dated.day for dated in originals if prose.leads_to("fund_cue.dated", dated.span.start))
     # A browser prints the day's date in figures at the top of the page; a cover spells its month out.
     worded = [dated for dated in originals if any(map(str.isalpha, prose.text(dated.span)))] or originals
     best = max((*worded, *originals), key=lambda dated: dated.day in named)
     # A US prospectus puts the month first; a browser's date may not.
     own = replace(best, ambiguous=best.ambiguous and best.day not in named)
-    value = with_runners_up(_value(prose, own), (_value(prose, dated) for dated in (*revisions, *originals)))
+    value = _value(prose, own).with_runners_up(_value(prose, dated) for dated in (*revisions, *originals))
     if later := [dated.day for dated in revisions if dated.day > best.day]:
         return value.doubted(f"The prospectus was revised or supplemented on {later[0]}; this is its original date.")
     if len(named) > 1 or (not named and len({dated.day for dated in originals}) > 1) or best.day != worded[0].day:
@@ -53,7 +53,7 @@ def read_key_date(prose: Prose) -> Value:
     best = max([dated for _, dated in cued] or dates, key=lambda dated: dated.day)
     cue = next((cue for cue, dated in cued if dated is best), None)
     value = found(best.day.isoformat(), prose.spot(best.span), prose.spot(cue) if cue else None)
-    value = with_runners_up(value, (_value(prose, dated) for dated in reversed(dates)))
+    value = value.with_runners_up(_value(prose, dated) for dated in reversed(dates))
     if cue is None:
         return value.doubted("Nothing says that this is the document's date; it is the latest one printed.")
     return value

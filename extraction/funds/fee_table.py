@@ -7,7 +7,7 @@ from functools import cached_property
 
 from extraction.funds.cells import Cell, Printed
 from extraction.funds.entries import Entry, entries_on
-from extraction.funds.findings import NOT_REPORTED, found, missing, value_of, with_runners_up
+from extraction.funds.findings import NOT_REPORTED, found, missing, value_of
 from extraction.funds.forms import fee_pages, pages_from
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, Sheet
 from extraction.pages import Document
@@ -125,7 +125,7 @@ def _net(table: FeeTable, gross: Value) -> Value:
         return _unlabelled_net(table, gross, waiver) if waiver and waiver.first.amount else NOT_REPORTED
     net = value_of(entry)
     if entry.first.printed is not Printed.PERCENT and gross.amount:
-        return with_runners_up(missing("The total after waivers is blank for the first share class."), net.runners_up)
+        return missing("The total after waivers is blank for the first share class.").with_runners_up(net.runners_up)
     waived = [row.first.amount for row in table.own if row.kind == "waiver"]
     if gross.amount is not None and waived:
         difference = abs(gross.amount - entry.first.amount)
@@ -157,7 +157,7 @@ def _sales_charge(table: FeeTable) -> Value:
         return _rate(entry, "sales charge")
     if entry := next((e for e in near if e.kind == "no_shareholder_fees" and e.first.printed is Printed.NONE), None):
         blank = missing("The table says that there are no shareholder fees, but has no row for a sales charge.")
-        return with_runners_up(blank, [value_of(entry)])
+        return blank.with_runners_up([value_of(entry)])
     text = " ".join(phrase.whole.text for sheet in table.sheets[:2] for phrase in sheet.phrases)
     return (
         missing("A sales charge is named, but its figure was not found.")
@@ -175,7 +175,7 @@ def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) ->
         return labelled[0] if labelled else missing("The cost example was not found.")
     expected = _first_year_cost(expenses / 100, (load or Decimal(0)) / 100)
     if labelled and _agrees(labelled[0].amount, expected):
-        return with_runners_up(labelled[0], labelled[1:])
+        return labelled[0].with_runners_up(labelled[1:])
     fitting = [
         found(plain(cell.amount), cell.token.spot(page))
         for page, cell in table.cells()
@@ -183,7 +183,7 @@ def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) ->
     ]
     if labelled:
         reason = f"The first share class's fees would come to about ${expected:,.0f} in a year."
-        return with_runners_up(with_runners_up(labelled[0].doubted(reason), fitting), labelled[1:])
+        return labelled[0].doubted(reason).with_runners_up(fitting).with_runners_up(labelled[1:])
     if fitting:
         return fitting[0].doubted(
             "This figure fits the fees, but no one-year heading was found for it.", confidence=0.8

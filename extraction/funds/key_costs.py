@@ -2,7 +2,7 @@
 
 from extraction.funds.cells import Cell, Printed, figure_of
 from extraction.funds.entries import Entry, entries_on
-from extraction.funds.findings import NOT_REPORTED, found, missing, value_of, with_runners_up
+from extraction.funds.findings import NOT_REPORTED, found, missing, value_of
 from extraction.funds.forms import key_pages
 from extraction.funds.percentages import percentage_at
 from extraction.funds.phrases import Phrase, Sheet
@@ -46,7 +46,7 @@ def _in_table(entries: list[Entry], kind: str) -> Value | None:
         return None
     # A figure under a label is more often the next row's than a column's.
     best, *others = sorted(fitting, key=lambda entry: entry.transposed)
-    value = with_runners_up(value_of(best), map(value_of, others))
+    value = value_of(best).with_runners_up(map(value_of, others))
     if best.first.printed is Printed.INAPPLICABLE:
         return value.doubted("The table says that this does not apply.")
     if any(other.first.amount != best.first.amount and not other.transposed for other in others):

@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.funds.findings import NOT_REPORTED, found, missing, with_runners_up
+from extraction.funds.findings import NOT_REPORTED, found, missing
 from extraction.funds.prose import Prose
 from extraction.numbers import parse_number
 from extraction.values import Value, plain
@@ -27,7 +27,7 @@ def read_turnover(prose: Prose) -> Value:
     stated = [(cue, value) for cue in cues if (value := _stated_after(prose, cue))]
     if stated:
         (first_cue, first), *later = stated
-        value = with_runners_up(first, (other for _, other in later))
+        value = first.with_runners_up(other for _, other in later)
         if any(other.text != first.text and cue.start - first_cue.start < 120 for cue, other in later):
             return value.doubted("The paragraph gives more than one turnover rate.")
         return value

@@ -53,9 +53,7 @@ class Prose:
 
     def upright(self, page: int, box: Box) -> Box:
         """Where the box would be if a page that is shown on its side were turned to be read."""
-        for _ in range(self._turns.get(page, 0) // 90):
-            box = Box(1 - box.bottom, box.left, 1 - box.top, box.right)
-        return box
+        return box.turned(self._turns.get(page, 0))
 
     def box(self, index: int) -> Box:
         return self.upright(self.pages[index], self.words[index].box)

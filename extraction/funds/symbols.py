@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from extraction.funds.fee_table import FeeTable
-from extraction.funds.findings import NOT_REPORTED, found, missing, with_runners_up
+from extraction.funds.findings import NOT_REPORTED, found, missing
 from extraction.funds.phrases import Sheet
 from extraction.funds.prose import Prose
 from extraction.geometry import Box
@@ -23,7 +23,7 @@ _CUE_REACH = 8
 def read_isin(prose: Prose) -> Value:
     values = sorted(_isins(prose), key=lambda value: _reading_order(prose, value))
     if values:
-        return with_runners_up(values[0], values[1:])
+        return values[0].with_runners_up(values[1:])
     named = any("ISIN" in word.text for word in prose.words)
     return missing("An ISIN is mentioned, but none with a valid check digit was found.") if named else NOT_REPORTED
 
@@ -52,7 +52,7 @@ def read_ticker(document: Document, prose: Prose, name: Value, table: FeeTable |
     classes = _classes(document, prose, sorted(values))
     own = [index for index in ordered if share_class and f" {share_class} " in f" {classes[index]} "]
     best = (own or ordered)[0]
-    value = with_runners_up(values[best], (values[index] for index in ordered))
+    value = values[best].with_runners_up(values[index] for index in ordered)
     if value.text != values[ordered[0]].text:
         return value.doubted(
             "The cover lists another share class first; this is the fee table's first.", confidence=0.8

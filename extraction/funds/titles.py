@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from extraction.dates import find_dates
-from extraction.funds.findings import found, missing, with_runners_up
+from extraction.funds.findings import found, missing
 from extraction.funds.phrases import Phrase, Sheet
 from extraction.funds.prose import Prose
 from extraction.pages import Document
@@ -85,7 +85,7 @@ def _best(candidates: list[_Candidate]) -> Value:
     # A cover in capitals does not say how the name is written.
     same = (each.text for each in (best, *others) if squashed(each.text) == squashed(best.text))
     value = replace(best.value, text=next((text for text in same if not text.isupper()), best.text))
-    value = with_runners_up(value, (other.value for other in others if squashed(other.text) != squashed(best.text)))
+    value = value.with_runners_up(other.value for other in others if squashed(other.text) != squashed(best.text))
     rivals = (other for other in others if squashed(other.text).removeprefix("the") not in squashed(best.text))
     if any(best.score - rival.score < _CLEAR_LEAD for rival in rivals):
         return value.doubted("Another heading on the cover could be the fund's name.")
@@ -243,7 +243,7 @@ def _could_name_a_fund(tokens: Sequence[Token]) -> bool:
 def _without_share_class(value: Value) -> Value:
     if not (value.text and value.evidence and (name := _CLASS_SUFFIX.sub("", value.text)) != value.text):
         return value
-    shorter = with_runners_up(found(name, value.evidence.figure), [value, *value.runners_up])
+    shorter = found(name, value.evidence.figure).with_runners_up([value, *value.runners_up])
     return shorter.doubted(
         "The heading goes on with what looks like a share class, which was left out.", confidence=0.75
     )

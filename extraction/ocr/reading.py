@@ -117,9 +117,7 @@ def _word(scanned: Scanned, outline: Outline, em: float, stroke: float, scale: f
     # Type is wider than its ink, and the gaps between words are judged as if they were type's.
     before, after = (size * (_BEARING_OF_1 if end == "1" else _BEARING) for end in (scanned.text[0], scanned.text[-1]))
     left, right = max(0, scanned.left - before), min(width, scanned.right + after)
-    box = Box(left / width, max(0, top / height), right / width, min(1, bottom / height))
-    for _ in range(outline.turn // 90):
-        box = Box(box.top, 1 - box.right, box.bottom, 1 - box.left)
+    box = Box(left / width, max(0, top / height), right / width, min(1, bottom / height)).turned(-outline.turn)
     return Word(
         cleaned(scanned.text),
         Box(*(round(float(side), 5) for side in box)),

@@ -17,13 +17,17 @@ def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:
     discontinued = any(figures.amounts[index] for index in partial if index not in continuing)
     loose = figures.labelled("operating_cash_flow.loose", operating)[::-1]
     below = figures.rows[best[0] + 1 : operating.stop][:2] if best and best[0] else []
-    interim_total = any(has_word("operating_cash_flow.paid", row.text) for row in below)
+    doubt = None
+    if any(has_word("operating_cash_flow.paid", row.text) for row in below):
+        doubt = "Interest or tax paid is printed below “{}”."
+    elif best and discontinued and max(partial) > best[0] and not continuing:
+        doubt = "Discontinued operations are printed below “{}”, which may leave them out."
     closes_section = bool(loose) and loose[0] == operating[-1]
     last = [
         i for i in operating[-1:] if has_word("operating_cash_flow.hint", figures.rows[i].text) and i not in partial
     ]
     return [
-        *figures.picks(best, "Interest or tax paid is printed below “{}”." if interim_total else None),
+        *figures.picks(best, doubt),
         *figures.picks(continuing, "“{}” leaves out discontinued operations." if discontinued else None),
         *figures.picks(last, UNUSUAL),
         *figures.picks(loose, None if closes_section else "“{}” may be before interest and tax."),

@@ -23,7 +23,6 @@ from extraction.vocabulary.lookup import has_word, is_a
 __all__ = ["FINDERS", "REPORT_FIELDS", "STATEMENT_NAMES", "read_field", "read_from"]
 
 _INCOME, _BALANCE, _CASH_FLOW = StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW
-_MOST_RUNNERS_UP = 3
 _CLOSE_RIVAL = 1.0
 # Where earnings per share are usually given in pence, cents or the like.
 _QUOTED_IN_HUNDREDTHS = frozenset({"GBP", "AUD", "NZD", "ZAR", "MYR", "SGD", "NGN", "KWD"})
@@ -93,7 +92,7 @@ def read_field(reading: Reading, name: str) -> Value:
     for rival in contenders[1:2]:
         other = read_from(reading, rival.table, name)
         if other.text not in (None, value.text) and other.months == value.months:
-            value = _with_runners_up(value, [*value.runners_up, other])
+            value = value.with_runners_up([other])
             if best.score - rival.score < _CLOSE_RIVAL:
                 doubt = f"Another {STATEMENT_NAMES[kind]}, on page {rival.table.pages[0]}, gives a different figure."
                 value = value.doubted(doubt, confidence=0.8)
@@ -116,7 +115,7 @@ def read_from(reading: Reading, table: Table, name: str) -> Value:
         value = value.doubted(doubt)
     if doubt := about_scan(reading.document, table, picks[0].row, column):
         value = value.doubted(doubt, confidence=0.85)
-    return _with_runners_up(value, beside + rivals)
+    return value.with_runners_up(beside + rivals)
 
 
 def _value(reading: Reading, table: Table, pick: Pick, column: Column, finder: Finder) -> Value:
@@ -147,21 +146,11 @@ def _negated(value: Value) -> Value:
     )
 
 
-def _with_runners_up(value: Value, rivals: list[Value]) -> Value:
-    distinct: dict[str | None, Value] = {}
-    for rival in rivals:
-        if rival.text != value.text:
-            distinct.setdefault(
-                rival.text, replace(rival, confidence=min(rival.confidence, 0.3), doubts=(), runners_up=())
-            )
-    return replace(value, runners_up=tuple(distinct.values())[:_MOST_RUNNERS_UP])
-
-
 def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Value:
     statement = STATEMENT_NAMES[finder.kind]
     if finder.near_misses and (picks := finder.near_misses(table, column)):
         blank = Value(doubts=(picks[0].doubt or "",), confidence=0.7)
-        return _with_runners_up(blank, [_value(reading, table, pick, column, finder) for pick in picks])
+        return blank.with_runners_up([_value(reading, table, pick, column, finder) for pick in picks])
     if near := next(_hints(table, finder), None):
         return Value(doubts=(f"The {statement} does not seem to print this, but see “{near}”.",), confidence=0.6)
     if finder.field_type == FieldType.PER_SHARE and has_word(

@@ -87,7 +87,9 @@ def _below_tax(figures: Figures) -> list[int]:
     start = next((index + 1 for index in range(bottom) if mentions("net_income.pre_tax", rows[index].text)), 0)
     body = []
     comprehensive = False
-    for index in range(start, len(rows)):
+    # Older statements go on to take off dividends, and call the rest retained profit.
+    retained = {index + 1 for index in figures.labelled("net_income.distribution") if index > bottom}
+    for index in (index for index in range(start, len(rows)) if index not in retained):
         row = rows[index]
         heading = row.section[-1] if row.section else ""
         if is_a("net_income.plain", row.text) and not comprehensive:
