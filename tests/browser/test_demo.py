@@ -29,6 +29,7 @@ def test_a_newcomer_who_follows_the_hint_sees_the_next_filing_come_out_right(pag
     expect(screen.value("net_income")).to_contain_text(",000")
     screen.press("a")
     page.wait_for_url(f"**/{demo.second_id}*")
+    expect(page.locator("#toasts")).to_contain_text("learning from your corrections")
     expect(page.locator("#news")).to_contain_text("being read again")
     run_jobs()
     expect(screen.value("revenue")).to_have_text(later)

@@ -80,6 +80,7 @@ def _news_of_approval(document: Document) -> str:
     lessons = lessons_of(list(document.corrections.standing().order_by("id")))
     rules = [lesson.sentence for lesson in lessons if lesson.is_rule]
     if not rules:
-        return f"Approved {title}."
+        pending = any(lesson.sentence is None for lesson in lessons)
+        return f"Approved {title}.{' Memory is learning from your corrections.' if pending else ''}"
     others = f" (and {len(rules) - 1} more lesson{pluralize(len(rules) - 1)})" if len(rules) > 1 else ""
     return f"Approved {title}. Learned: {rules[0]}{others}"

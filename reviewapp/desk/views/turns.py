@@ -12,7 +12,7 @@ from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.desk.panel import rows_of
 from reviewapp.desk.views.replies import action, address_of, go_to
 from reviewapp.documents import claims
-from reviewapp.documents.models import Document
+from reviewapp.documents.models import Document, Status
 
 _SKIPPED = "skipped_documents"
 _MOST_SKIPPED = 200
@@ -30,7 +30,10 @@ def take_next(request: HttpRequest) -> HttpResponse:
     request.session.pop(_SKIPPED, None)
     document = claims.take_next(signed_in(request))
     if document is None:
-        messages.info(request, "Nothing is waiting for you: whatever is left is with someone else.")
+        others = Document.objects.filter(status=Status.IN_REVIEW).exists()
+        messages.info(
+            request, "What is left is for someone else to review." if others else "Nothing is ready for review."
+        )
     return redirect(address_of(document))
 
 

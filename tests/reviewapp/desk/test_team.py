@@ -89,6 +89,14 @@ def test_skipping_goes_through_the_queue_once(filed, desk):
     assert desk.post("/documents/next").url == address(first)
 
 
+def test_review_next_says_why_it_opens_nothing(filed, desk, make_user, client_for):
+    assert "Nothing is ready" in desk.post("/documents/next", follow=True).text
+
+    post(client_for(make_user("colleague")), filed(), "claim")
+
+    assert "for someone else" in desk.post("/documents/next", follow=True).text
+
+
 def test_correcting_type_and_issuer_reads_the_document_again(filed, desk, run_jobs):
     document = filed()
     post(desk, document, "identify", doc_type="other", issuer="Someone Else plc")
