@@ -43,6 +43,8 @@ class Trial:
     without: str | None
     with_lesson: str | None
     figure: Spot | None = None
+    # Other active facts already give this value, without a flag.
+    covered: bool = False
 
     @property
     def outcome(self) -> Outcome:
@@ -63,6 +65,10 @@ class Backtest:
         counts = Counter(trial.outcome for trial in trials)
         fixed, broken, unchanged = (counts[outcome] for outcome in Outcome)
         return cls(fixed, broken, unchanged, tuple(trials), timezone.now())
+
+    @property
+    def adds_nothing(self) -> bool:
+        return bool(self.trials) and all(trial.covered for trial in self.trials)
 
     @classmethod
     def from_json(cls, stored: Any) -> Self:
@@ -102,7 +108,9 @@ def replay(fact: Fact, filing: Filing, others: Sequence[Fact], shelf: Shelf) -> 
     without = advise(case.view, spec, unaided, context)
     with_lesson = advise(case.view, spec, unaided, [_as_active(fact, filing), *context])
     figure = with_lesson.evidence.figure if with_lesson.evidence else None
-    return Trial(filing.key, filing.title, filing.approved.get(fact.field), without.text, with_lesson.text, figure)
+    covered = bool(without.influences) and not without.doubts and same_text(without.text, with_lesson.text)
+    approved = filing.approved.get(fact.field)
+    return Trial(filing.key, filing.title, approved, without.text, with_lesson.text, figure, covered)
 
 
 def _as_active(fact: Fact, filing: Filing) -> Advice:

@@ -21,7 +21,7 @@ from memory.versions import Action, commit, set_status
 _RECENT_FINDINGS = 40
 
 
-def confront(episode: Episode, case: Case, spec: FieldSpec) -> None:
+def confront(episode: Episode, case: Case, spec: FieldSpec, shelf: Shelf) -> None:
     """Run the facts about a corrected field on the document. Call it under the field's lock."""
     filing, shown = case.filing, value_from_json(episode.produced)
     offered = {each.fact_id for each in shown.influences}
@@ -33,7 +33,7 @@ def confront(episode: Episode, case: Case, spec: FieldSpec) -> None:
             verdict = _verdict(fact, case, spec, shown)
             blamed_guess = fact.pk in offered and (fact.issuer_id or not teaches_wording)
             if verdict == Verdict.WRONG or (verdict == Verdict.WRONG_GUESS and blamed_guess):
-                _contradict(fact, episode, filing)
+                _contradict(fact, episode, filing, shelf)
 
 
 def refute(case: Case, spec: FieldSpec, shown: Value) -> None:
@@ -93,16 +93,17 @@ def _verdict(item: Fact | Finding, case: Case, spec: FieldSpec, shown: Value) ->
     return judge(case.view, spec, item.lesson, reach, approved, shown=shown, unaided=case.unaided(spec.name))
 
 
-def _contradict(fact: Fact, episode: Episode, filing: Filing) -> None:
+def _contradict(fact: Fact, episode: Episode, filing: Filing, shelf: Shelf | None = None) -> None:
     _, is_new = Contradiction.objects.get_or_create(fact=fact, episode=episode, defaults={"issuer": filing.issuer})
     if not is_new:
         return
-    weigh(fact)
     reason = f"A reviewer corrected it in {filing}."
     if _is_discredited(fact):
+        assess(fact, shelf)
         set_status(fact, FactStatus.SUSPENDED)
         commit(fact, Action.SUSPENDED, reason=reason if fact.issuer_id else f"{reason} Exceptions rival its support.")
     else:
+        weigh(fact)
         commit(fact, Action.EXCEPTED, reason=reason)
 
 

@@ -82,7 +82,7 @@ def _learn(filing: Filing, shelf: Shelf) -> None:
             if name in shown and (case := shelf.case(filing)):
                 refute(case, field, value_from_json(shown[name]))
                 if name in corrections:
-                    confront(corrections[name], case, field)
+                    confront(corrections[name], case, field, shelf)
             doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
             if taught[name] and filing.issuer_id:
                 promote(Scope(filing.issuer_id, doc_type), field, shelf)

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
+
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.merging import merged, wordings
 from memory.assessment import assess, evidence_for, weigh
+from memory.backtest import Backtest
 from memory.confidence import earned_status
 from memory.judging.verdicts import held_for_judge
 from memory.models import Fact, FactStatus, Finding, Policy
@@ -16,6 +19,7 @@ from memory.shelf import Shelf
 from memory.versions import Action, changing, commit, set_lesson, set_status
 
 _RECENT_FINDINGS = 200
+_WAITING = (FactStatus.CANDIDATE, FactStatus.PENDING)
 
 
 def promote(scope: Scope, field: FieldSpec, shelf: Shelf) -> None:
@@ -83,11 +87,20 @@ def reassess(fact: Fact, shelf: Shelf, reason: str, *, reworded: Lesson | None =
 
 def rejudge_waiting() -> None:
     """Hold pending facts and candidates to the thresholds again, after those have changed or a freeze has ended."""
-    waiting = Fact.objects.filter(status__in=[FactStatus.CANDIDATE, FactStatus.PENDING], authored=False)
-    for fact in waiting.defer("embedding").order_by("pk"):
+    _rejudge(Fact.objects.filter(status__in=_WAITING), "The settings of memory have changed.")
+
+
+def rejudge_under_wider_fact(field: str) -> None:
+    """A wide fact has become active, which may leave nothing to decide about the issuers' own."""
+    pending = Fact.objects.filter(field=field, status=FactStatus.PENDING, issuer__isnull=False)
+    _rejudge(pending, "A wider fact has become active.")
+
+
+def _rejudge(facts: QuerySet[Fact], reason: str) -> None:
+    for fact in facts.filter(authored=False).defer("embedding").order_by("pk"):
         with Shelf() as shelf, changing(fact):
-            if fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING):
-                reassess(fact, shelf, "The settings of memory have changed.")
+            if fact.status in _WAITING:
+                reassess(fact, shelf, reason)
 
 
 def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], shelf: Shelf) -> None:
@@ -151,6 +164,8 @@ def _route(fact: Fact, *, lost_support: bool = False) -> None:
         return
     elif fact.support < policy.documents_to_propose:
         set_status(fact, FactStatus.CANDIDATE)
-    elif fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING) or lost_support:
+    elif fact.status in _WAITING or lost_support:
         earned = earned_status(fact.confidence, broken=fact.backtest["broken"], policy=policy)
-        set_status(fact, held_for_judge(fact, earned))
+        # Nobody is asked to decide again, issuer by issuer, what a wider fact has settled.
+        is_settled = earned == FactStatus.PENDING and fact.issuer_id and Backtest.from_json(fact.backtest).adds_nothing
+        set_status(fact, FactStatus.CANDIDATE if is_settled else held_for_judge(fact, earned))

@@ -5,34 +5,35 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extraction.fields import FieldSpec, FieldType
+from extraction.lessons.contexts import Context
 from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.lessons.outcome import Outcome
-from extraction.lessons.prose import Prose, context_key, prose_of
+from extraction.lessons.prose import ABBREVIATION, Prose
 from extraction.lessons.view import View
 from extraction.lessons.wording import alphanumerics, same_text
-from extraction.values import Evidence, Value, plain
+from extraction.values import Evidence, Value, as_amount, plain
 
-_PAGES_TO_LAY_OUT = 6
-# Fewer letters than this on one side say too little about where a value is.
-_TELLING_LETTERS = 7
+_PAGES_TO_LAY_OUT = 5
 _EXTRA_WORDS = 8
-_ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|Jr|Sr)|\.\w)\.$")
+# Shares of a sentence's subject: enough to be sure, to guess with the very words beside the value, and without them.
+_SAME_SUBJECT, _RELATED, _ALIKE = 0.7, 0.3, 0.5
+_AS_PROMISING = 0.1
+_ORDERS_APART = 2
 
 
-def apply_anchor(view: View, spec: FieldSpec, lesson: AnchorLesson, unaided: Value) -> Outcome | None:
+def apply_anchor(view: View, spec: FieldSpec, lesson: AnchorLesson, unaided: Value, *, own: bool) -> Outcome | None:
     if lesson.means:
         printed = unaided.evidence.figure.text if unaided.evidence else ""
         fits = currency_marks(printed) == currency_marks(lesson.printed)
         return Outcome(replace(unaided, text=lesson.means, doubts=(), runners_up=())) if fits else None
-    found = [outcome for anchor in lesson.anchors for outcome in _outcomes(view, spec, anchor)]
-    found.sort(key=lambda outcome: (outcome.sure, outcome.score), reverse=True)
+    found = sorted(_search(view, spec, lesson.anchors), key=lambda each: (each.sure, each.score), reverse=True)
     if not found:
         return None
     best = found[0]
     rival = next((each for each in found if not same_text(each.value.text, best.value.text)), None)
     if not best.sure:
         best = replace(best, value=best.value.doubted("The words around it are not quite those that memory expects."))
-    elif rival and rival.sure and rival.score == best.score:
+    elif rival and rival.sure and (not own or best.score - rival.score < _AS_PROMISING / 10):
         best = replace(best, value=best.value.doubted("The same words lead to another value too."), sure=False)
     return replace(best, value=replace(best.value, runners_up=(rival.value,) if rival else ()))
 
@@ -42,39 +43,81 @@ def currency_marks(printed: str) -> str:
     return "".join(sorted(set(re.findall(r"[A-Z]{0,2}[$£€¥₹]|\b[A-Z]{3}\b|\bRs\b|\bkr\b", printed))))
 
 
-def _outcomes(view: View, spec: FieldSpec, anchor: Anchor) -> Iterator[Outcome]:
-    before, after = _keys(anchor.before.split()[::-1], backwards=True), _keys(anchor.after.split(), backwards=False)
-    for rank, page in enumerate(_pages(view, anchor, before, after)):
-        prose = prose_of(view.document.page(page))
-        for index, item in enumerate(prose.items):
-            behind = max((len(key) for key in before if prose.preceded_by(index, key)), default=0)
-            # Text has no shape of its own, so with no label before it only the start of a line says where it begins.
-            recognisable = spec.type != FieldType.TEXT or (anchor.starts_line and item.starts_phrase)
-            if not (behind or (after and recognisable)) or not (read := _read(prose, index, spec, anchor, after)):
-                continue
-            value, end = read
-            ahead = max((len(key) for key in after if prose.followed_by(end, key)), default=0)
-            if behind or ahead:
-                whole = behind >= len(before[min(2, len(before) - 1)]) if before else ahead == len(after[-1])
-                # Of equals, the nearest page wins, and on one page the first.
-                score = (behind + ahead / 2 + 2 * (item.starts_phrase == anchor.starts_line)) / 100 - rank / 1000
-                yield Outcome(value, sure=whole, score=score)
+def _search(view: View, spec: FieldSpec, anchors: Sequence[Anchor]) -> list[Outcome]:
+    """The most promising pages first, and no worse ones once the value is sure."""
+    contexts = {context: context.pages() for context in (Context(view, anchor) for anchor in anchors)}
+    promise: dict[int, float] = {}
+    for pages in contexts.values():
+        promise |= {page: max(score, promise.get(page, 0.0)) for page, score in pages.items()}
+    found: list[Outcome] = []
+    enough = _RELATED
+    for page in sorted(promise, key=lambda page: (-promise[page], page))[:_PAGES_TO_LAY_OUT]:
+        if promise[page] < enough:
+            break
+        for context, pages in contexts.items():
+            if pages.get(page, 0.0) >= _RELATED:
+                match = _by_stacked_label if context.stacked else _by_neighbours
+                distance = 0.2 * context.distance(page)
+                found += [replace(each, score=each.score - distance) for each in match(view.prose(page), spec, context)]
+        if any(each.sure for each in found):
+            enough = max(enough, promise[page] - _AS_PROMISING)
+    return found
 
 
-def _keys(words: Sequence[str], *, backwards: bool) -> list[str]:
-    """Ever longer stretches of the context, from the shortest that tells anything. A short label counts whole."""
-    stretches = [" ".join(words[:count][:: -1 if backwards else 1]) for count in range(1, len(words) + 1)]
-    keys = list(dict.fromkeys(map(context_key, stretches)))
-    telling = [key for key in keys if len(key.replace("#", "")) >= _TELLING_LETTERS]
-    return telling or [key for key in keys[-1:] if key.strip("#")]
+def _by_stacked_label(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[Outcome]:
+    anchor = context.anchor
+    for start, phrase in prose.phrases.items():
+        index = prose.stacked(start, below=not anchor.caption) if context.is_stacked_label(phrase.text) else None
+        if index is not None and (read := _read(prose, index, spec, anchor, ())):
+            yield Outcome(
+                read[0], sure=not anchor.tentative and _has_shape(prose, index, read[1], spec, anchor), score=2
+            )
 
 
-def _pages(view: View, anchor: Anchor, before: Sequence[str], after: Sequence[str]) -> list[int]:
-    clues = [max(key.split("#"), key=len) for key in (*before, *after)]
-    counts = {number: sum(clue in text for clue in clues) for number, text in view.page_letters.items()}
-    near = [number for number in counts if counts[number] or (number == anchor.page and clues)]
-    best = sorted(near, key=lambda number: (number != anchor.page, -counts[number], abs(number - anchor.page)))
-    return sorted(best[:_PAGES_TO_LAY_OUT], key=lambda number: abs(number - anchor.page))
+def _by_neighbours(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[Outcome]:
+    anchor, before, after = context.anchor, context.before, context.after
+    for index in _starts(prose, spec, context):
+        if not (read := _read(prose, index, spec, anchor, after)):
+            continue
+        value, end = read
+        behind = [key for key in before if prose.preceded_by(index, key)]
+        ahead = [key for key in after if prose.followed_by(end, key)]
+        if spec.type == FieldType.TEXT and not (behind or ahead):
+            continue
+        whole = len(behind) >= min(3, len(before)) if before else bool(ahead) and ahead == after
+        share, shaped = context.share_around(prose, index, end), _has_shape(prose, index, end, spec, anchor)
+        is_plausible = shaped and _has_size(value, anchor) and share >= (_RELATED if behind or ahead else _ALIKE)
+        if is_plausible or (whole and share >= _RELATED):
+            beside = (len("".join(behind[-1:])) + len("".join(ahead[-1:])) / 2) / 50
+            placed = 0.04 * (prose.items[index].starts_phrase == anchor.starts_line)
+            sure = whole and shaped and share >= _SAME_SUBJECT and not anchor.tentative
+            yield Outcome(value, sure, score=share + beside + placed)
+
+
+def _starts(prose: Prose, spec: FieldSpec, context: Context) -> list[int]:
+    labelled = [index for key in context.before[:1] for index in prose.indices_after(key)]
+    if spec.type != FieldType.TEXT:
+        return sorted({*labelled, *prose.figures})
+    # Text has no form of its own, so with no label before it only its place in a line says where it begins.
+    opening = context.anchor.opening.split()
+    lines = (
+        start + len(opening) for start in prose.phrases if prose.words(start, start + len(opening)).split() == opening
+    )
+    return sorted({*labelled, *(index for index in lines if context.after and index < len(prose.items))})
+
+
+def _has_size(value: Value, anchor: Anchor) -> bool:
+    amount = as_amount(value.text)
+    return anchor.magnitude is None or not amount or abs(amount.adjusted() - anchor.magnitude) <= _ORDERS_APART
+
+
+def _has_shape(prose: Prose, start: int, end: int, spec: FieldSpec, anchor: Anchor) -> bool:
+    is_none = spec.type.is_numeric and not any(map(str.isdigit, prose.words(start, end)))
+    if not anchor.shape or is_none:
+        return True
+    return (
+        anchor.shape == prose.shape(start, end, numeric=spec.type.is_numeric) and end - start <= 2 * anchor.length + 2
+    )
 
 
 def _read(prose: Prose, index: int, spec: FieldSpec, anchor: Anchor, after: Sequence[str]) -> tuple[Value, int] | None:
@@ -86,7 +129,7 @@ def _read(prose: Prose, index: int, spec: FieldSpec, anchor: Anchor, after: Sequ
         day, end = prose.date_at(index, day_first=anchor.day_first) or (None, end)
         text = day.isoformat() if day else ""
     elif number := prose.number_at(index):
-        scale = number[1] or scale
+        scale, end = (number[1], end + 1) if number[1] else (scale, end)
         text = plain(number[0] * scale * (-1 if anchor.negated else 1))
     else:
         return None
@@ -114,7 +157,7 @@ def _end_of_text(prose: Prose, start: int, anchor: Anchor, after: Sequence[str])
 def tidied(text: str) -> str:
     """Without the punctuation of the sentence around it."""
     text = text.strip(' ,;:“”"')
-    if not _ABBREVIATION.search(text):
+    if not ABBREVIATION.search(text):
         text = text.rstrip(".").rstrip('”"')
     if text.count(")") > text.count("(") or (text.startswith("(") and text.endswith(")")):
         text = text.removesuffix(")")

@@ -16,6 +16,7 @@ from extraction.values import ApprovedFiling, Origin, Value
 SUGGESTED = "Memory suggests this from earlier corrections; no active fact vouches for it yet."
 CARRIED_OVER = "Memory suggests this from another type of report."
 NOT_FOUND = "Nothing here is like what other filings printed for this field. It may not be reported."
+BLANK_AGAIN = "Not found, and this issuer's last filing did not report it either."
 _SUGGESTION_CONFIDENCE = 0.8
 _FACT_CONFIDENCE = 0.98
 _RUNNERS_UP = 3
@@ -99,7 +100,7 @@ def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advic
             return _credited(Outcome(Value(confidence=_FACT_CONFIDENCE)), source), source.reach
     if unaided.text is not None and absences:
         return _despite(absences, unaided), Reach.OTHER_TYPE
-    return _unfound(unaided, advice), Reach.OTHER_TYPE
+    return _unfound(view, spec, unaided, advice), Reach.OTHER_TYPE
 
 
 def _against_rivals(
@@ -136,10 +137,11 @@ def _despite(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> V
     return value.doubted("Earlier filings of this issuer did not report this, but this one seems to.") if own else value
 
 
-def _unfound(unaided: Value, advice: Sequence[Advice]) -> Value:
+def _unfound(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
     if unaided.text is None and not (unaided.confidence or unaided.unreadable) and advice:
         # The field has no built-in reading, whose reasons would be worth keeping.
-        unaided = replace(unaided, doubts=(NOT_FOUND,))
+        last = next((each.values for each in view.history if each.doc_type == view.reading.doc_type), {})
+        unaided = replace(unaided, doubts=(BLANK_AGAIN if last.get(spec.name, "") is None else NOT_FOUND,))
     missed = next((each for each in advice if each.reach == Reach.ISSUER and each.rule["kind"] != Kind.ABSENT), None)
     return unaided.doubted(f"Not found as memory expects: {missed.influence.sentence}") if missed else unaided
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from extraction.brief import Advice
 from extraction.fields import FieldSpec, FieldType
@@ -74,10 +74,14 @@ def _families(
     suspects = find_suspects(view, spec, amount, pointer, like=source_of(view, shown))
     if pointer.page and not any(_is_pointed_at(each, pointer) for each in suspects):
         yield anchored(pointed=True)
-    yield (lessons for position in suspects for lessons in _rows(view, spec, position, amount, unaided))
-    if spec.type != FieldType.PERCENT or pointer.page:
-        grids = dict.fromkeys(view.grids_on(pointer.page) if pointer.page else view.primaries())
-        yield ([formula] for grid in grids for formula in find_formulas(view, spec, grid, amount))
+    rows = (lessons for position in suspects for lessons in _rows(view, spec, position, amount, unaided))
+    sums = _sums(view, spec, amount, pointer, unaided)
+    if suspects:
+        # A total that only the commentary prints is often a sum of the statements' rows, which other issuers have too.
+        is_aside = not pointer.boxes and not any(view.is_primary(each.grid) for each in suspects)
+        in_words = _in_words(view, spec, corrected, suspects[0])
+        yield chain(islice(rows, 1), islice(sums, int(is_aside)), in_words, rows)
+    yield sums
     yield anchored(pointed=False)
 
 
@@ -143,6 +147,23 @@ def _rows(
         bridge = bridge_between(was, position) if was else ""
         sighting = replace(sighting, instead_of=source_of(view, unaided), bridge=bridge)
     yield [kinds.RowLesson((sighting,))]
+
+
+def _sums(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer, unaided: Value) -> Iterator[Sequence[Lesson]]:
+    """On the page that the reviewer gave; else in the table that the field was read from, or any statement."""
+    was = position_of(view, unaided)
+    grids = view.grids_on(pointer.page) if pointer.page else [was.grid] if was else view.primaries()
+    if spec.type != FieldType.PERCENT or pointer.page:
+        for grid in dict.fromkeys(grids):
+            yield from ([formula] for formula in find_formulas(view, spec, grid, amount))
+
+
+def _in_words(view: View, spec: FieldSpec, corrected: str, position: Position) -> Iterator[Sequence[Lesson]]:
+    """A table without periods is often laid out anew in the next filing, so the words by the cell are kept too."""
+    cell = position.row.cell(position.column)
+    if cell and not position.table.kind and not any(column.year for column in position.table.columns):
+        here = Pointer(cell.spot.page, (cell.spot.box,))
+        yield from ([kinds.AnchorLesson((each,))] for each in find_anchors(view, spec, corrected, here)[:1])
 
 
 def _clicked_sum(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> Iterator[Sequence[Lesson]]:

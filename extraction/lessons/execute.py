@@ -30,7 +30,7 @@ _SAME_ROW = 0.8
 def locate(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, unaided: Value) -> Outcome | None:
     """None if the lesson finds nothing here."""
     if isinstance(lesson, kinds.AnchorLesson):
-        outcome = apply_anchor(view, spec, lesson, unaided)
+        outcome = apply_anchor(view, spec, lesson, unaided, own=reach.is_own)
     elif not spec.type.is_numeric:
         return None
     elif isinstance(lesson, kinds.RowLesson):
@@ -39,6 +39,8 @@ def locate(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, unai
         outcome = _place(view, spec, lesson, reach, unaided)
     elif isinstance(lesson, kinds.FormulaLesson):
         outcome = apply_formula(view, spec, lesson, own=reach.is_own)
+        if outcome and _builds_on(outcome.value, unaided):
+            return outcome
     else:
         return None
     # A guess is worth offering only where there is nothing better.
@@ -88,7 +90,9 @@ def _row(view: View, spec: FieldSpec, lesson: kinds.RowLesson, reach: Reach, una
         return outcome
     if reach.is_own:
         return outcome if outcome.tied or same_error or not _is_confident(unaided) else None
-    return outcome if source or unaided.doubts else None
+    # Without the row that parts the team's figure from the built-in one, the two are the same here.
+    has_no_bridge = source and all(each.bridge for each in sightings) and _is_confident(unaided)
+    return outcome if (source or unaided.doubts) and not has_no_bridge else None
 
 
 def _bridged(view: View, spec: FieldSpec, lesson: kinds.RowLesson, unaided: Value) -> Outcome | None:
@@ -106,6 +110,12 @@ def _bridged(view: View, spec: FieldSpec, lesson: kinds.RowLesson, unaided: Valu
 
 def _errs_alike(instead_of: str | None, source: str) -> bool:
     return instead_of is None or (likeness(instead_of, source) >= _SAME_ERROR if source else not instead_of)
+
+
+def _builds_on(total: Value, unaided: Value) -> bool:
+    """Where the built-in figure is only one term of the team's sum, even a guess at the rest is nearer the mark."""
+    terms = (total.evidence.figure, *total.evidence.addends) if total.evidence else ()
+    return unaided.evidence is not None and unaided.evidence.figure in terms
 
 
 def _is_confident(value: Value) -> bool:

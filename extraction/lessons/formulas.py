@@ -10,7 +10,7 @@ from extraction.lessons.kinds import FormulaLesson, Sighting
 from extraction.lessons.outcome import Outcome
 from extraction.lessons.rows import Match, RowSearch
 from extraction.lessons.sightings import sighting_of
-from extraction.lessons.view import Grid, Position, View
+from extraction.lessons.view import Grid, Position, View, significant_digits
 from extraction.lessons.wording import label_key
 from extraction.values import Comparative, Value, plain
 
@@ -19,6 +19,8 @@ _LONGEST_RUN = 12
 # Enough rows can be made to add up to anything. A sum counts only if chance would give one less often than this.
 _MOST_CHANCE = Decimal("0.1")
 _NEARBY = Decimal("0.1")
+# A round figure is likelier an estimate or a slip than a sum.
+_FEWEST_DIGITS = 3
 
 
 def apply_formula(view: View, spec: FieldSpec, lesson: FormulaLesson, *, own: bool) -> Outcome | None:
@@ -47,7 +49,7 @@ def formula_of(view: View, spec: FieldSpec, terms: Sequence[tuple[Position, Deci
 def find_formulas(view: View, spec: FieldSpec, grid: Grid, amount: Decimal) -> list[FormulaLesson]:
     """The simplest sums of the table's current column that give the amount."""
     column = view.reading.current_column(grid.table)
-    if not column or not amount:
+    if not column or len(significant_digits(amount)) < _FEWEST_DIGITS:
         return []
     read = {
         i: view.reading.value_at(grid.table, row, column, spec.type).amount for i, row in enumerate(grid.table.rows)

@@ -48,7 +48,8 @@ def sighting_key(sighting: kinds.Sighting) -> tuple[object, ...]:
 
 def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
     words = anchor.before.split()[-_ANCHOR_WORDS:] or ["", *anchor.after.split()[:_ANCHOR_WORDS]]
-    return tuple(map(label_key, words)), str(anchor.scale.normalize()), anchor.negated
+    stacked = name_letters(anchor.caption or anchor.heading)
+    return stacked or tuple(map(label_key, words)), str(anchor.scale.normalize()), anchor.negated
 
 
 def _essence(lesson: kinds.Lesson) -> object:

@@ -1,6 +1,6 @@
 """The ten kinds of lesson. Each says how to read a value, never what the value was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any, ClassVar, get_args
@@ -157,6 +157,22 @@ class Anchor:
     day_first: bool = False
     scale: Decimal = Decimal(1)
     negated: bool = False
+    # Its own sentence on either side, which says what it is the value of.
+    opening: str = ""
+    closing: str = ""
+    # On a form or in a table, the words right under or over it. With either, its neighbours on the line do not count.
+    caption: str = ""
+    heading: str = ""
+    # What it looked like, as `prose.Prose.shape` puts it. Empty sets no condition.
+    shape: str = ""
+    # A number's power of ten. A guess must come near it.
+    magnitude: int | None = None
+    # Only one issuer is known to word it so, and a match elsewhere is a guess.
+    tentative: bool = False
+
+    def following(self, words: str) -> "Anchor":
+        """A value that is read in the same way, but stands after other words."""
+        return replace(self, before=words, after="", opening="", closing="", caption="", heading="", tentative=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,13 @@
 """Making one lesson out of several: an issuer's wordings over the years, or many issuers' wordings of one thing."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from extraction.lessons import kinds
 from extraction.lessons.bridges import same_bridge
+from extraction.lessons.contexts import subject_of
 from extraction.lessons.keys import anchor_key, lesson_key, sighting_key
 from extraction.lessons.view import row_name
 from extraction.lessons.wording import label_key, likeness_in_context
@@ -16,6 +18,7 @@ _SHARED_WORDINGS = 24
 _AGREE = 0.45
 # Two rows of one statement that reviewers chose for a field with no built-in meaning need little else in common.
 _AGREE_UNTAUGHT = 0.25
+_AGREE_IN_PROSE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,12 @@ def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
 def wordings(lesson: kinds.Lesson) -> object:
     """Differs between two forms of a lesson exactly when one would find something that the other would not."""
     rows = lesson.sightings if isinstance(lesson, kinds.RowLesson) else ()
-    return lesson_key(lesson), sorted(repr(sighting_key(each)) for each in rows if each.tentative)
+    anchors = lesson.anchors if isinstance(lesson, kinds.AnchorLesson) else ()
+    guesses = [
+        *(sighting_key(each) for each in rows if each.tentative),
+        *(anchor_key(a) for a in anchors if a.tentative),
+    ]
+    return lesson_key(lesson), sorted(map(repr, guesses))
 
 
 def consensus(
@@ -56,18 +64,29 @@ def consensus(
         return None
     if isinstance(taught[0][1], kinds.RowLesson):
         return _shared_rows(taught, needed)
+    if isinstance(taught[0][1], kinds.AnchorLesson):
+        return _shared_anchors(taught, needed)
     groups: dict[str, list[int]] = defaultdict(list)
+    models = {lesson_key(known): known} if known else {}
     for index, (_, lesson) in enumerate(taught):
         if _can_widen(lesson):
-            groups[lesson_key(lesson)].append(index)
+            key = next((key for key, model in models.items() if _same_sum(lesson, model)), lesson_key(lesson))
+            models.setdefault(key, lesson)
+            groups[key].append(index)
     issuers = {key: len({taught[index][0] for index in group}) for key, group in groups.items()}
     agreed = sorted((key for key in groups if issuers[key] >= needed), key=lambda key: -issuers[key])
     if not agreed:
         return None
-    if isinstance(taught[0][1], kinds.AnchorLesson):
-        return _shared_anchors(taught, [groups[key] for key in agreed])
     key = lesson_key(known) if known and lesson_key(known) in agreed else agreed[0]
-    return Consensus(taught[groups[key][0]][1], tuple(groups[key]), known is not None and lesson_key(known) == key)
+    return Consensus(models[key], tuple(groups[key]), known is not None and lesson_key(known) == key)
+
+
+def _same_sum(one: kinds.Lesson, other: kinds.Lesson) -> bool:
+    """Issuers word the terms in their own ways."""
+    if not (isinstance(one, kinds.FormulaLesson) and isinstance(other, kinds.FormulaLesson)):
+        return False
+    pairs = zip(one.terms, other.terms, strict=False)
+    return len(one.terms) == len(other.terms) and all(a.negated == b.negated and _agree(a, b) for a, b in pairs)
 
 
 def _can_widen(lesson: kinds.Lesson) -> bool:
@@ -77,18 +96,36 @@ def _can_widen(lesson: kinds.Lesson) -> bool:
             return bool(mistaken)
         case kinds.ColumnLesson(header):
             return bool(label_key(header))
-        case kinds.AnchorLesson():
-            return not lesson.means
         case kinds.IdentityLesson():
             return not lesson.issuer
     return True
 
 
-def _shared_anchors(taught: Sequence[tuple[int, kinds.Lesson]], groups: Sequence[Sequence[int]]) -> Consensus:
-    lessons = [taught[group[0]][1] for group in groups]
-    anchors = {anchor_key(a): a for each in lessons if isinstance(each, kinds.AnchorLesson) for a in each.anchors}
-    behind = tuple(index for group in groups for index in group)
-    return Consensus(kinds.AnchorLesson(tuple(anchors.values())[:_SHARED_WORDINGS]), behind, continues=True)
+def _shared_anchors(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Consensus | None:
+    """Each issuer's latest wordings. One that too few others resemble is kept for guessing."""
+    positions: dict[tuple[int, object], list[int]] = defaultdict(list)
+    anchors: dict[tuple[int, object], kinds.Anchor] = {}
+    for index, (issuer, lesson) in enumerate(taught):
+        for anchor in lesson.anchors if isinstance(lesson, kinds.AnchorLesson) else ():
+            anchors.setdefault((issuer, anchor_key(anchor)), anchor)
+            positions[issuer, anchor_key(anchor)].append(index)
+    recent = dict(islice(anchors.items(), 4 * _SHARED_WORDINGS))
+    backing = {
+        key: len({key[0], *(issuer for (issuer, _), other in recent.items() if _anchors_agree(anchor, other))})
+        for key, anchor in recent.items()
+    }
+    behind = tuple(index for key in recent if backing[key] >= needed for index in positions[key])
+    if not behind:
+        return None
+    distinct: dict[object, kinds.Anchor] = {}
+    for key in sorted(recent, key=lambda key: -backing[key]):
+        distinct.setdefault(key[1], replace(recent[key], tentative=backing[key] < needed))
+    return Consensus(kinds.AnchorLesson(tuple(distinct.values())[:_SHARED_WORDINGS]), behind, continues=True)
+
+
+def _anchors_agree(one: kinds.Anchor, other: kinds.Anchor) -> bool:
+    mine, theirs = subject_of(one), subject_of(other)
+    return anchor_key(one) == anchor_key(other) or len(mine & theirs) > _AGREE_IN_PROSE * len(mine | theirs)
 
 
 def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Consensus | None:
@@ -101,7 +138,9 @@ def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Con
         issuer: [_Wording(issuer, rows[same[0]], same) for same in own.values()] for issuer, own in issuers.items()
     }
     chosen = [each for own in by_issuer.values() for each in _best_backed(own, by_issuer, needed)]
-    chosen.sort(key=lambda each: -each.backing)
+    # The commonest wording leads, since the fact's sentence is about the first.
+    users = Counter(sighting_key(each.row) for each in chosen)
+    chosen.sort(key=lambda each: (each.backing < needed, -users[sighting_key(each.row)], -each.backing))
     # A wording that no other issuer shares is worth a guess for a field that only memory can fill. For a built-in
     # field it is one issuer's quirk.
     usable = [each for each in chosen if each.backing >= needed or each.row.instead_of is None]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from extraction.dates import parse_period
 from extraction.lessons.kinds import Place
 from extraction.lessons.view import Grid, View
-from extraction.lessons.wording import label_key, letters, likeness, relative_years, stems
+from extraction.lessons.wording import is_running_head, label_key, letters, likeness, relative_years, stems
 from extraction.tables.model import StatementKind
 
 _LANDMARKS = 10
@@ -83,7 +83,7 @@ def _titles(view: View, grid: Grid) -> list[str]:
 def _is_a_name(text: str) -> bool:
     """Neither the tail of a sentence nor a heading that only gives the period."""
     only_a_period = parse_period(text).month is not None and len(stems(text)) <= 3
-    return len(letters(text)) > 3 and not text[0].islower() and not only_a_period
+    return len(letters(text)) > 3 and not text[0].islower() and not only_a_period and not is_running_head(text)
 
 
 def _likely_pages(view: View, place: Place, label: str) -> list[int]:

@@ -46,6 +46,7 @@ def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
     exact = same_label and score == 1 and _is_settled(sighting, grid, index, in_section, beside)
     decoy = not same_label and any(
         likeness_in_context(other, name, "", own_heading, grid.weights) > max(score, 0.5) + 0.05
+        or _adds_the_same_words(wanted, other, name)
         for other in sighting.look_alikes
     )
     unlike_figures = sighting.value_sign and sighting.per_share_figures != grid.is_per_share(index)
@@ -56,6 +57,11 @@ def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
     ):
         score *= 0.85
     return Resemblance(score, (2 * in_section + beside) / 4, exact, decoy)
+
+
+def _adds_the_same_words(wanted: str, look_alike: str, name: str) -> bool:
+    """Whatever its heading says, "Total liabilities and owners' equity" is not "Total equity"."""
+    return len(terms(wanted)) > 1 and terms(wanted) < terms(look_alike) <= terms(name)
 
 
 def _is_unmistakable(sighting: Sighting, grid: Grid, index: int, in_section: float) -> bool:

@@ -170,7 +170,8 @@ class RowSearch:
         if self.own:
             return name >= _ALIKE or context > 0.95 or (context >= 0.7 and (name >= 0.3 or match.tie is not None))
         # Another issuer's neighbours prove little, and this one may simply not report the figure.
-        if not share_a_subject(row_name(match.sighting.label, match.sighting.section), match.position.name):
+        wanted = row_name(match.sighting.label, match.sighting.section)
+        if not match.position.number or not share_a_subject(wanted, match.position.name):
             return match.is_exact
         return name >= (0.85 if match.sighting.tentative else _ALIKE if context < 0.7 else 0.4)
 
@@ -203,8 +204,8 @@ class RowSearch:
             yield f"“{position.name}” was taken for “{wanted}”: its comparative is last period's approved value."
         elif not match.is_exact:
             yield f"“{position.name}” was taken as the nearest thing to “{wanted}”."
-        elif match.sighting.tentative and not match.tied:
-            yield f"Only one other issuer is known to call this “{position.name}”."
+        elif match.sighting.tentative:
+            yield f"Only one issuer is known to call this “{position.name}”."
         if not match.column_is_sure:
             yield UNSURE_COLUMN
         elif not match.sighting.column and not match.tie and self._columns_disagree(position):

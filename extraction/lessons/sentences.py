@@ -53,7 +53,7 @@ def describe_all(lessons: Sequence[kinds.Lesson], field_label: str) -> str:
     predicates = _listed(map(_predicate, lessons), "and")
     for mark, words in _YEARS.items():
         predicates = predicates.replace(mark, words)
-    return f"{field_label} {predicates}."
+    return f"{field_label} {predicates}" + ("" if predicates.endswith(".”") else ".")
 
 
 def scale_name(scale: Decimal) -> str:
@@ -94,7 +94,11 @@ def _rows(sightings: Sequence[kinds.Sighting]) -> str:
         parts.append(f"in {_column(first.column)}")
     if first.scale:
         parts.append(_scale(first.scale))
-    if first.negated:
+    signs = {each.value_sign for each in sightings}
+    if len({each.negated for each in sightings}) > 1:
+        usual = {1: "as a positive figure", -1: "as a negative figure"}.get(signs.pop() if len(signs) == 1 else 0)
+        parts.append(f"normally {usual}" if usual else "with its sign made to agree between filings")
+    elif first.negated:
         parts.append("with its printed sign reversed")
     return ", ".join(parts) + (f" (also worded {_listed(others, 'or')})" if others else "")
 
@@ -132,7 +136,7 @@ def _column(lesson: kinds.ColumnLesson) -> str:
 
 def _scale(lesson: kinds.ScaleLesson) -> str:
     if lesson.phrase:
-        return f"in {scale_name(lesson.scale)}, as “{lesson.phrase}” says"
+        return f"in {scale_name(lesson.scale)}, going by the words “{lesson.phrase}”"
     if lesson.misread is None:
         return f"in {scale_name(lesson.scale)} when its table names no scale"
     return f"in {scale_name(lesson.scale)} although the table is in {scale_name(lesson.misread)}"
@@ -141,11 +145,18 @@ def _scale(lesson: kinds.ScaleLesson) -> str:
 def _anchors(lesson: kinds.AnchorLesson) -> str:
     if lesson.means:
         return f"is {lesson.means} where the page prints " + (f"“{lesson.printed}”" if lesson.printed else "none")
-    places = [f"follows “{each.before}”" if each.before else f"comes before “{each.after}”" for each in lesson.anchors]
-    scale = lesson.anchors[0].scale
-    return _listed(list(dict.fromkeys(places))[:_WORDINGS_SHOWN], "or") + (
-        f", in {scale_name(scale)}" if scale != 1 else ""
-    )
+    places, scale = list(dict.fromkeys(map(_anchor, lesson.anchors))), lesson.anchors[0].scale
+    if len(places) > _WORDINGS_SHOWN:
+        places[_WORDINGS_SHOWN - 1 :] = [f"is worded in {len(places) - _WORDINGS_SHOWN + 1} other ways"]
+    return _listed(places, "or") + (f", in {scale_name(scale)}" if scale != 1 else "")
+
+
+def _anchor(anchor: kinds.Anchor) -> str:
+    if anchor.caption or anchor.heading:
+        return f"stands over “{anchor.caption}”" if anchor.caption else f"stands under “{anchor.heading}”"
+    if anchor.before and label_key(anchor.closing):
+        return f"fills the gap in “{anchor.before} … {' '.join(anchor.closing.split()[:4])}”"
+    return f"follows “{anchor.before}”" if anchor.before else f"comes before “{anchor.after}”"
 
 
 def _identity(lesson: kinds.IdentityLesson) -> str:

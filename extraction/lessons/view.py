@@ -12,6 +12,7 @@ from functools import cached_property
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
+from extraction.lessons.prose import Prose
 from extraction.lessons.wording import label_key, letters, names_amount_per_share, relative_years, terms
 from extraction.statements.locate import MAIN_KINDS
 from extraction.statements.reading import Reading
@@ -93,6 +94,8 @@ class View:
         self._history = history
         self._grids: dict[int, Grid] = {}
         self._pages: dict[int, list[Grid]] = {}
+        self._prose: dict[int, Prose] = {}
+        self._having: dict[str, list[int]] = {}
 
     @cached_property
     def year(self) -> int | None:
@@ -114,6 +117,17 @@ class View:
         """Only the pages on which some lines end in a figure, as a table's do."""
         texts = ((number, self.document.text(number)) for number in range(1, self.document.page_count + 1))
         return {number: letters(text) for number, text in texts if len(_ENDS_IN_FIGURE.findall(text)) > 1}
+
+    def pages_having(self, clue: str) -> list[int]:
+        """`clue` is letters alone."""
+        if clue not in self._having:
+            self._having[clue] = [number for number, text in self.page_letters.items() if clue in text]
+        return self._having[clue]
+
+    def prose(self, page: int) -> Prose:
+        if page not in self._prose:
+            self._prose[page] = Prose(self.document.page(page))
+        return self._prose[page]
 
     def without_history(self) -> "View":
         twin = copy(self)

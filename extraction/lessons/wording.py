@@ -35,6 +35,7 @@ def _stem(word: str) -> str:
 
 _DATA = tomllib.loads(files(__package__).joinpath("wording.toml").read_text(encoding="utf-8"))
 _FILLERS = frozenset(_DATA["fillers"].split())
+_CONNECTIVES = frozenset(_stem(word).removesuffix("y") for word in _DATA["connectives"].split())
 _MONTHS = frozenset(_DATA["months"].split())
 _SYNONYMS = {_stem(word): _stem(line.split()[0]) for line in _DATA["synonyms"] for word in line.split()}
 _COMMON = frozenset(map(_stem, _DATA["common"].split()))
@@ -83,6 +84,10 @@ def stems(label: str) -> frozenset[str]:
     return frozenset(_stem(word).removesuffix("y") for word in _words(label) if word not in _FILLERS and len(word) > 2)
 
 
+def topic_stems(sentence: str) -> frozenset[str]:
+    return stems(sentence) - _CONNECTIVES
+
+
 @lru_cache(maxsize=20_000)
 def terms(label: str) -> frozenset[str]:
     """A label's meaningful words, with synonyms made one."""
@@ -119,6 +124,10 @@ def names_amount_per_share(label: str) -> bool:
 def is_catch_all(label: str) -> bool:
     """Such as "Other, net"."""
     return terms(label) - _COMMON == {_CATCH_ALL}
+
+
+def is_running_head(text: str) -> bool:
+    return " ".join(_words(text)) in _DATA["running_heads"]
 
 
 def is_profit(label: str) -> bool:

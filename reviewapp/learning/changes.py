@@ -27,6 +27,8 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
     if not unchanged or version.status == FactStatus.CANDIDATE:
         for each in filter(None, (version, previous)):
             refresh_scope(each.issuer_pk, each.doc_type)
+    if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
+        enqueue("rejudge-field", key=version.fact.field, field=version.fact.field)
     enqueue("embed")
 
 

@@ -12,11 +12,6 @@ from reviewapp.learning.records import source_of
 MEMORY_OFF = "Memory is switched off, so nothing is learned."
 
 
-def learned_from(correction: Correction) -> str | None:
-    """One sentence; None while diagnosis is still running."""
-    return learned_from_all([correction]).get(correction.pk)
-
-
 def learned_from_all(corrections: Iterable[Correction]) -> dict[int, str]:
     """By correction, leaving out those that are still being diagnosed."""
     keys = {source_of(correction): correction.pk for correction in corrections}

@@ -63,6 +63,12 @@ def rejudge_facts() -> None:
         promotion.rejudge_waiting()
 
 
+@job("rejudge-field", queue="learning", lease=timedelta(hours=1))
+def rejudge_field(field: str) -> None:
+    if settings.ERRATA_MEMORY:
+        promotion.rejudge_under_wider_fact(field)
+
+
 @periodic("expire-facts", every=timedelta(minutes=15))
 def expire_facts() -> None:
     decisions.expire_overdue()

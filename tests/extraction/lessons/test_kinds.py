@@ -100,36 +100,9 @@ def test_formula(room, clicked):
     assert (value.text, len(value.evidence.addends)) == (str(43110 * MILLION), 1)
 
 
-@pytest.mark.parametrize("typo", [86_401 * MILLION, 864_000 * MILLION, 8_640_012_345, 7])
+@pytest.mark.parametrize("typo", [86_401 * MILLION, 864_000 * MILLION, 8_640_012_345, 7, (9350 + 5120) * MILLION])
 def test_a_typo_teaches_nothing(room, typo):
     assert room.correct(report(), "revenue", typo).explanations == ()
-
-
-@pytest.mark.parametrize(
-    ("field", "line", "first", "second"),
-    [
-        ("text", "Auditor: {}", ("Stone & Partners LLP",) * 2, ("Marsh Audit",) * 2),
-        ("text", "The shares trade under the symbol {} on the exchange.", ("“EXC”", "EXC"), ("“EXCO”", "EXCO")),
-        ("text", "It was signed by {}, who chairs the board.", ("Ann Lee",) * 2, ("Jo van der Berg",) * 2),
-        ("date", "The meeting is on {} at noon.", ("May 14, 2024", "2024-05-14"), ("2 June 2025", "2025-06-02")),
-        ("date", "Record date: {}", ("03/04/2024", "2024-04-03"), ("05/06/2025", "2025-06-05")),
-        ("count", "We had about {} employees at year end.", ("9,300", "9300"), ("10,450", "10450")),
-        (
-            "money",
-            "Our order backlog was {} at year end.",
-            ("$950 million", "950000000"),
-            ("$1.2 billion", "1200000000"),
-        ),
-        ("percent", "The turnover rate was {} of the portfolio.", ("45%", "45"), ("112%", "112")),
-    ],
-)
-def test_anchor(room, field, line, first, second):
-    taught = room.correct([["Notice", line.format(first[0]), "Other matters follow."]], field, first[1])
-    assert taught.cause == "anchor"
-    value = room.read(
-        [["Foreword"], ["Notice", "A new paragraph.", line.format(second[0]), "Nothing else."]], field, taught
-    )
-    assert (value.text, value.evidence.figure.page) == (second[1], 2)
 
 
 def test_an_ambiguous_currency_sign_is_learned_but_another_sign_is_not_overruled(room):

@@ -4,6 +4,7 @@ import pytest
 
 from extraction.brief import Reach
 from extraction.lessons.explanation import Pointer
+from extraction.lessons.merging import consensus
 from extraction.lessons.sentences import describe_all
 from extraction.lessons.wording import likeness
 from tests.extraction.lessons.teaching import MILLION, approved, report
@@ -166,6 +167,35 @@ def test_another_issuers_quirk_leaves_a_built_in_value_alone_unless_it_errs_alik
     quirk = room.correct(report(labels={"cash": "Cash at bank", "inventory": "Funds on call"}), "cash", 5120 * MILLION)
     elsewhere = report(labels={"cash": "Liquid funds", "plant": "Funds on call"})
     assert not room.read(elsewhere, "cash", quirk, reach=Reach.DOC_TYPE).influences
+
+
+def test_a_row_that_issuers_print_with_different_signs_is_not_described_as_reversed(room):
+    plain, bracketed = (room.correct(report(printed={"tax": tax}), "money", TAX) for tax in ("2,710", "(2,710)"))
+    shared = consensus([(1, bracketed.explanations[0].lessons[0]), (2, plain.explanations[0].lessons[0])], needed=2)
+    assert describe_all([shared.lesson], "Tax").endswith("in the income statement, normally as a positive figure.")
+
+
+def test_a_teams_total_is_not_guessed_at_an_issuer_that_has_nothing_to_add(room):
+    def balance(*equity):
+        pages = report()
+        top = [("Cash and cash equivalents", "9,350", "8,100"), ("Total assets", "64,800", "60,100")]
+        rows = [*top, "Liabilities and shareholders' equity:", ("  Total liabilities", "41,300", "40,000"), *equity]
+        pages[2] = Sheet("Consolidated Balance Sheets", ["2023", "2022"], rows, ["(in millions)"])
+        return pages
+
+    with_minorities = balance(
+        ("  Total shareholders' equity", "23,063", "19,700"),
+        ("  Noncontrolling interests", "437", "400"),
+        ("  Total equity", "23,500", "20,100"),
+        ("  Total liabilities and equity", "64,800", "60,100"),
+    )
+    without = balance(
+        ("  Total shareholders' equity", "23,500", "20,100"),
+        ("  Total liabilities and shareholders' equity", "64,800", "60,100"),
+    )
+    taught = room.correct(with_minorities, "total_equity", 23500 * MILLION)
+    value = room.read(without, "total_equity", taught, reach=Reach.DOC_TYPE)
+    assert (value.text, value.doubts) == (str(23500 * MILLION), ())
 
 
 @pytest.mark.parametrize(

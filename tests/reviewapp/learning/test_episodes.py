@@ -3,11 +3,15 @@ from memory.learning import learn_from
 from memory.models import Episode, Fact, FactVersion, Finding, Use
 from reviewapp.documents import corrections, decisions
 from reviewapp.documents.entries import typed_entry
-from reviewapp.learning.sentences import MEMORY_OFF, learned_from
+from reviewapp.learning.sentences import MEMORY_OFF, learned_from_all
 from tests.documents import row, type_in
 from tests.reviewapp.learning.team import ISSUERS, THOUSAND, amount, own_fact, proposed
 
 FOOTER = "Sums tally to the nearest K"
+
+
+def learned_from(correction):
+    return learned_from_all([correction]).get(correction.pk)
 
 
 def test_one_correction_is_explained_and_puts_the_next_filing_right_as_a_suggestion(team):
@@ -16,7 +20,7 @@ def test_one_correction_is_explained_and_puts_the_next_filing_right_as_a_suggest
     correction = first.corrections.get()
     assert learned_from(correction) is None
     team.settled()
-    assert learned_from(correction) == f"Revenue is printed in thousands, as “{FOOTER}” says."
+    assert learned_from(correction) == f"Revenue is printed in thousands, going by the words “{FOOTER}”."
     episode = Episode.objects.get(intent="correction")
     assert (episode.status, episode.cause, episode.miss) == ("draft", "scale", "no_lesson")
 

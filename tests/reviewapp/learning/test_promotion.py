@@ -119,6 +119,17 @@ def test_a_teams_own_definitions_overrule_the_built_in_ones_for_new_issuers_too(
     assert row(team.receive(2020, ELDER), "net_income").text == amount("net_income", 2020)
 
 
+def test_a_sum_that_two_issuers_word_differently_reaches_a_third(team):
+    def cash_and_stock(issuer, label):
+        return team.receive(2020, issuer, labels={"inventory": label})
+
+    total = str((figures(2020)["cash"] + figures(2020)["inventory"]) * MILLION)
+    team.finish(cash_and_stock(ALDER, "Short-term investments"), cash=total)
+    team.finish(cash_and_stock(BIRCH, "Investments in short-term securities"), cash=total)
+    value = proposed(cash_and_stock(CEDAR, "Marketable short-term securities"), "cash")
+    assert (value.text, value.needs_attention) == (total, True)
+
+
 def test_a_widened_row_is_a_flagged_guess_at_a_new_wording_and_then_learns_it(taxed):
     for issuer in (ALDER, BIRCH):
         taxed.teach_tax(2020, issuer=issuer)
@@ -128,12 +139,19 @@ def test_a_widened_row_is_a_flagged_guess_at_a_new_wording_and_then_learns_it(ta
     assert not proposed(taxed.receive(2020, DAMSON, labels={"tax": "Income tax expense"}), "tax").needs_attention
 
 
+def test_an_issuers_fact_leaves_the_inbox_when_a_wider_one_says_the_same(taxed):
+    taxed.teach_tax(2019, 2020)
+    taxed.teach_tax(2020, issuer=BIRCH)
+    assert (own_fact("tax").status, wide_fact("tax").status) == ("candidate", "active")
+    assert not proposed(taxed.receive(2021), "tax").needs_attention
+
+
 def test_an_issuers_fact_is_suspended_by_one_contradiction_and_new_corrections_revise_it(taxed):
     taxed.teach_tax(2015, 2016, 2017)
     fact = own_fact("tax")
     taxed.finish(taxed.receive(2018), tax=amount("inventory", 2018))
     fact.refresh_from_db()
-    assert fact.status == "suspended"
+    assert (fact.status, len(fact.backtest["trials"])) == ("suspended", 4)
     assert Episode.objects.filter(intent="correction").latest("pk").miss == "fact_wrong"
 
     after = taxed.receive(2019)

@@ -1,0 +1,101 @@
+"""What an anchor looks for in one filing, and the pages on which to look."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from extraction.lessons.keys import name_letters
+from extraction.lessons.kinds import Anchor
+from extraction.lessons.prose import Prose, context_key
+from extraction.lessons.view import View
+from extraction.lessons.wording import label_key, letters, topic_stems
+
+OPENING_WORDS, CLOSING_WORDS = 12, 7
+# Fewer letters than this on one side say too little about where a value is.
+_TELLING_LETTERS = 7
+_LETTERS_AROUND = 90
+_RARE_WORDS = 3
+_SAME_CAPTION = 12
+
+
+class Context:
+    """The very words beside the value say where it is. The rarer words of its sentence say what it is."""
+
+    def __init__(self, view: View, anchor: Anchor) -> None:
+        self.view, self.anchor = view, anchor
+        self.stacked = anchor.caption or anchor.heading
+        self.before = _keys(anchor.before.split()[::-1], backwards=True)
+        self.after = _keys(anchor.after.split(), backwards=False)
+        pages = view.document.page_count
+        self._subjects = [
+            {stem: math.log(1 + pages / max(len(view.pages_having(stem)), 1)) ** 2 for stem in sorted(subject)}
+            for subject in _subjects(anchor)
+        ]
+
+    def share_around(self, prose: Prose, start: int, end: int) -> float:
+        """How much of what the sentence was about is said here too, from 0 to 1."""
+        if _sentence_stems(self.anchor):
+            words = f"{prose.opening(start, OPENING_WORDS + 4)} {prose.closing(end, CLOSING_WORDS + 4)}"
+        else:
+            words = prose.words(start - len(self.anchor.before.split()) - 1, end + len(self.anchor.after.split()) + 1)
+        return self._share_in(letters(words))
+
+    def distance(self, page: int) -> float:
+        """Issuers put a thing at much the same depth, and ten pages mean more at the front than at the back."""
+        return abs(math.log((page + 2) / (self.anchor.page + 2)))
+
+    def is_stacked_label(self, text: str) -> bool:
+        """A long caption may wrap at another word."""
+        wanted, found = name_letters(self.stacked), name_letters(text)
+        short, long = sorted((wanted, found), key=len)
+        return wanted == found or (len(short) >= _SAME_CAPTION and long.startswith(short))
+
+    def pages(self) -> dict[int, float]:
+        """Each page's promise, judged from its text alone, because laying it out costs far more."""
+        view = self.view
+        promise: dict[int, float] = {}
+        for stem in self._rarest():
+            for page in view.pages_having(stem):
+                text = view.page_letters[page]
+                for match in re.finditer(stem, text):
+                    around = text[max(match.start() - _LETTERS_AROUND, 0) : match.end() + _LETTERS_AROUND]
+                    promise[page] = max(promise.get(page, 0.0), self._share_in(around))
+        keys = [label_key(self.stacked)] if self.stacked else [*self.before, *self.after]
+        for key in keys:
+            for page in view.pages_having(max(key.split("#"), key=len)):
+                promise[page] = promise.get(page, 0.0) + 0.5 / len(keys)
+        return {page: score + 0.4 / (1 + 3 * self.distance(page)) for page, score in promise.items()}
+
+    def _rarest(self) -> Iterator[str]:
+        for weights in self._subjects:
+            yield from sorted(filter(self.view.pages_having, weights), key=weights.__getitem__)[-_RARE_WORDS:]
+
+    def _share_in(self, text: str) -> float:
+        shares = (
+            sum(weight for stem, weight in weights.items() if stem in text) / sum(weights.values())
+            for weights in self._subjects
+        )
+        return max(shares, default=1.0)
+
+
+def subject_of(anchor: Anchor) -> frozenset[str]:
+    """The stems of the words that say what the value is."""
+    return frozenset().union(*_subjects(anchor))
+
+
+def _subjects(anchor: Anchor) -> list[frozenset[str]]:
+    """A value with no sentence of its own, such as a signature, goes by what precedes it or else by what follows."""
+    own = topic_stems(anchor.caption or anchor.heading) or _sentence_stems(anchor)
+    return [own] if own else [each for each in (topic_stems(anchor.before), topic_stems(anchor.after)) if each]
+
+
+def _sentence_stems(anchor: Anchor) -> frozenset[str]:
+    return topic_stems(f"{anchor.opening} {anchor.closing}")
+
+
+def _keys(words: Sequence[str], *, backwards: bool) -> list[str]:
+    """Ever longer stretches of the context, from the shortest that tells anything. A short label counts whole."""
+    stretches = [" ".join(words[:count][:: -1 if backwards else 1]) for count in range(1, len(words) + 1)]
+    keys = list(dict.fromkeys(map(context_key, stretches)))
+    telling = [key for key in keys if len(key.replace("#", "")) >= _TELLING_LETTERS]
+    return telling or [key for key in keys[-1:] if key.strip("#")]

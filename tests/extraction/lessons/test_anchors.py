@@ -1,0 +1,91 @@
+"""Values in sentences, on forms and under headings."""
+
+import pytest
+
+from extraction.brief import Reach
+from extraction.lessons.explanation import Pointer
+from extraction.lessons.merging import consensus
+from extraction.lessons.sentences import describe
+from tests.filings import Sheet
+
+
+@pytest.mark.parametrize(
+    ("field", "line", "first", "second"),
+    [
+        ("text", "Auditor: {}", ("Stone & Partners LLP",) * 2, ("Marsh Audit",) * 2),
+        ("text", "The shares trade under the symbol {} on the exchange.", ("“EXC”", "EXC"), ("“EXCO”", "EXCO")),
+        ("text", "It was signed by {}, who chairs the board.", ("Ann Lee",) * 2, ("Jo van der Berg",) * 2),
+        ("date", "The meeting is on {} at noon.", ("May 14, 2024", "2024-05-14"), ("2 June 2025", "2025-06-02")),
+        ("date", "Record date: {}", ("03/04/2024", "2024-04-03"), ("05/06/2025", "2025-06-05")),
+        ("count", "We had about {} employees at year end.", ("9,300", "9300"), ("10,450", "10450")),
+        (
+            "money",
+            "Our order backlog was {} at year end.",
+            ("$950 million", "950000000"),
+            ("$1.2 billion", "1200000000"),
+        ),
+        ("percent", "The turnover rate was {} of the portfolio.", ("45%", "45"), ("112%", "112")),
+    ],
+)
+def test_a_value_is_found_again_by_the_words_around_it(room, field, line, first, second):
+    taught = room.correct([["Notice", line.format(first[0]), "Other matters follow."]], field, first[1])
+    assert taught.cause == "anchor"
+    value = room.read(
+        [["Foreword"], ["Notice", "A new paragraph.", line.format(second[0]), "Nothing else."]], field, taught
+    )
+    assert (value.text, value.evidence.figure.page) == (second[1], 2)
+
+
+def holders(room, line, count):
+    return room.correct([["Market information", line.format(f"{count:,}")]], "count", count).explanations[0].lessons[0]
+
+
+def test_the_same_words_before_another_subject_are_not_trusted(room):
+    taught = holders(room, "As of May 3, 2024, there were {} holders of record.", 2315)
+    assert "there were … holders of record" in describe(taught, "Holders")
+    cover = ["As of May 2, 2025, there were 4,339 shares outstanding."]
+    assert room.read([cover], "count", [taught], reach=Reach.DOC_TYPE).text is None
+    value = room.read([cover, ["As of May 2, 2025, there were 2,290 holders of record."]], "count", [taught])
+    assert (value.text, value.doubts) == ("2290", ())
+
+
+def test_two_issuers_sentences_give_a_flagged_guess_at_a_thirds(room):
+    taught = [
+        holders(room, "At January 31 there were {} shareholders of record.", 76596),
+        holders(room, "On October 18 we had {} registered shareholders of record.", 8829),
+    ]
+    shared = consensus(list(enumerate(taught)), needed=2).lesson
+    third = [["Our 12 plants employ 4,100 people.", "The register lists about 3,720 shareholders of record today."]]
+    value = room.read(third, "count", [shared], reach=Reach.DOC_TYPE)
+    assert (value.text, value.needs_attention) == ("3720", True)
+
+
+def test_a_value_on_a_form_is_known_by_the_caption_under_it(room):
+    def cover(*entries):
+        rows = [("", *row) for row in zip(*entries, strict=True)]
+        return [Sheet("Annual report", rows=rows, column_width=220)]
+
+    state, number = "(State of incorporation)", "(Employer number)"
+    taught = room.correct(cover(("Delaware", state), ("41-0417775", number)), "text", "Delaware")
+    value = room.read(cover(("80-0429876", number), ("New York", state)), "text", taught, reach=Reach.DOC_TYPE)
+    assert (value.text, value.doubts) == ("New York", ())
+
+
+def test_a_figure_under_a_heading_is_found_when_its_row_is_named_anew(room):
+    def example(*row):
+        return [Sheet("Example", ["1 Year", "3 Years", "5 Years"], [row])]
+
+    taught = room.correct(example("Investor Shares", "$28", "$87", "$152"), "money", 87, Pointer(1))
+    assert room.read(example("", "$136", "$425", "$734"), "money", taught).text == "425"
+
+
+def test_a_dash_before_a_figure_in_a_sentence_is_no_minus_sign(room):
+    taught = room.correct([["Common stock, par value 178,551 shares in issue"]], "count", 178551)
+    assert room.read([["Common stock, par value —180,751 shares in issue"]], "count", taught).text == "180751"
+
+
+def test_a_typed_zero_teaches_nothing_where_any_none_would_do(room):
+    fees = [["Purchase fee None", "Redemption fee None"]]
+    assert room.correct(fees, "percent", 0, Pointer(1)).explanations == ()
+    clicked = room.correct(fees, "percent", 0, lambda pdf: Pointer(1, (pdf.search("None")[1].box,)))
+    assert room.read([["Purchase fee None", "Redemption fee 0.25%"]], "percent", clicked).text == "0.25"
