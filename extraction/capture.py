@@ -19,6 +19,8 @@ from extraction.tables.scales import scale_note_in
 from extraction.values import Evidence, Value, plain
 from extraction.vocabulary.lookup import has_word
 
+_ENCLOSED = re.compile(r"[(“\"]+([^()“”\"]+)[)”\"]+\.?")
+
 
 @dataclass(frozen=True, slots=True)
 class Figure:
@@ -102,6 +104,13 @@ def _number(document: Document, page: int, box: Box, field_type: FieldType) -> V
     raise ValueError("There is no number at that place on the page.")
 
 
+def _without_punctuation(text: str) -> str:
+    """A box takes whole words, and with them the brackets and commas of the sentence. A point may be the name's own."""
+    bare = text.rstrip(",;:")
+    enclosed = _ENCLOSED.fullmatch(bare)
+    return (enclosed[1].rstrip(",") if enclosed else bare) or text
+
+
 def _words(document: Document, page: int, boxes: Sequence[Box], field_type: FieldType) -> Value:
     lines = lines_on(document.page(page))
     tokens = [token for line in lines for token in line.tokens if any(token.box.hits(box) for box in boxes)]
@@ -109,7 +118,7 @@ def _words(document: Document, page: int, boxes: Sequence[Box], field_type: Fiel
         raise ValueError("There is no text at that place on the page.")
     spot = joined(tokens).spot(page)
     if field_type == FieldType.TEXT:
-        return Value(spot.text, evidence=Evidence(spot), confidence=1.0)
+        return Value(_without_punctuation(spot.text), evidence=Evidence(spot), confidence=1.0)
     dates = find_dates(spot.text)
     if len({printed.day for printed in dates}) != 1:
         raise ValueError(f"“{spot.text[:80]}” is not one complete date. Drag a box round the day, month and year.")

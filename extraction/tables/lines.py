@@ -15,7 +15,8 @@ from extraction.pages import Page, Word
 from extraction.vocabulary.lookup import is_a
 
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
-_SIGN_ALONE = re.compile(CURRENCY_SIGN)
+# A designer may point at a figure with an arrow, which OCR reads as ">".
+_SIGN_ALONE = re.compile(rf"{CURRENCY_SIGN}|[>›»►▶]")
 _OPEN_GROUP = re.compile(r"\D{0,4}\d{1,3}(?:\s\d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
 _WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")

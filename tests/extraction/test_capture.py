@@ -12,6 +12,7 @@ PROSE = [
     "The backlog was $4.2 billion, up 12%, on 31 March 2024.",
     "Signed 03/04/2024 by Grey & Partners",
     "It cost £3m.",
+    "Listed as (GRP), and known as Grey, Inc.",
 ]
 NOTE = Sheet(
     "Note 9. Earnings per share",
@@ -77,6 +78,8 @@ def test_a_table_without_a_scale_note_borrows_the_statements_and_says_so(documen
 def test_a_box_takes_text_or_a_date(document):
     assert drag(document, 5, "Grey", "Partners", field_type=FieldType.TEXT).text == "Grey & Partners"
     assert drag(document, 5, "31", "2024.", field_type=FieldType.DATE).text == "2024-03-31"
+    assert drag(document, 5, "(GRP),", field_type=FieldType.TEXT).text == "GRP"
+    assert drag(document, 5, "Grey,", "Inc.", field_type=FieldType.TEXT).text == "Grey, Inc."
 
 
 @pytest.mark.parametrize(

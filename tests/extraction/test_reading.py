@@ -327,6 +327,10 @@ def test_a_watermark_changes_no_value(read_pages, angle, mark):
     assert read_pages([sheet, stamp]) == read_pages(sheet, name="clean")
 
 
+def test_an_arrow_before_a_figure_leaves_it_a_figure(read_pages):
+    assert read_pages(statement(("Revenue", "> 610", "> 500")))["revenue"].text == "610000"
+
+
 def test_labels_may_stand_right_of_their_figures(read_pages):
     def mirrored(canvas):
         canvas.setFont("Helvetica", 9)
