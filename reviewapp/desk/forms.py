@@ -10,13 +10,11 @@ from reviewapp.errors import InvalidInputError
 
 
 class _SchedulingForm(forms.Form):
-    priority = forms.TypedChoiceField(
-        coerce=lambda choice: Priority(int(choice)),
-        choices=Priority.choices,
-        required=False,
-        empty_value=Priority.NORMAL,
-    )
+    priority = forms.ChoiceField(choices=Priority.choices, required=False)
     due_on = forms.DateField(required=False, label="Due date")
+
+    def clean_priority(self) -> Priority:
+        return Priority(int(self.cleaned_data["priority"] or Priority.NORMAL))
 
     def chosen(self) -> dict[str, Any]:
         if not self.is_valid():

@@ -42,7 +42,7 @@ export class Figures {
   async #recognise(page, onWait) {
     const { refusal } = await request(`${this.pagesUrl}${page}/read`, { fields: {} });
     if (refusal) return { refusal };
-    for (const deadline = Date.now() + LONGEST_RECOGNITION_MS; Date.now() < deadline; ) {
+    for (const deadline = Date.now() + LONGEST_RECOGNITION_MS; Date.now() < deadline;) {
       onWait();
       await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_MS));
       const answer = await this.on(page);
