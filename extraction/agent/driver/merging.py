@@ -11,7 +11,6 @@ from extraction.values import Origin, Value
 BY_MODEL = "The model found this. Check it against the page."
 _OTHER_PERIOD = "It is printed under another period than the one that the document reports on."
 _CONFIDENCE = 0.7
-_MOST_RUNNERS_UP = 3
 
 
 def merged(memory: WorkingMemory, spec: FieldSpec, answer: Answer) -> Value:
@@ -28,9 +27,8 @@ def merged(memory: WorkingMemory, spec: FieldSpec, answer: Answer) -> Value:
         return _beside(current, found, "The model reads this differently from what reviewers have taught.")
     if not _failures(memory, spec.name, found) <= _failures(memory, spec.name, current):
         return _beside(current, found, "The model offered another value, which fails a check.")
-    return replace(
-        found, influences=current.influences, runners_up=_runners_up(current, *current.runners_up, but=found)
-    )
+    displaced = (each for each in (current, *current.runners_up) if each.text is not None)
+    return replace(found, influences=current.influences).with_runners_up(displaced)
 
 
 def is_taught(value: Value) -> bool:
@@ -40,17 +38,7 @@ def is_taught(value: Value) -> bool:
 
 def _beside(current: Value, found: Value, reason: str) -> Value:
     doubts = tuple(doubt for doubt in current.doubts if doubt != NOT_TAUGHT)
-    return replace(current, doubts=doubts, runners_up=_runners_up(found, *current.runners_up, but=current)).doubted(
-        reason
-    )
-
-
-def _runners_up(*rivals: Value, but: Value) -> tuple[Value, ...]:
-    distinct: dict[str | None, Value] = {}
-    for rival in rivals:
-        if rival.text not in (None, but.text):
-            distinct.setdefault(rival.text, replace(rival, runners_up=(), doubts=(), confidence=0.3))
-    return tuple(distinct.values())[:_MOST_RUNNERS_UP]
+    return replace(current, doubts=doubts, runners_up=()).with_runners_up((found, *current.runners_up)).doubted(reason)
 
 
 def _failures(memory: WorkingMemory, name: str, value: Value) -> set[str]:
