@@ -1,8 +1,10 @@
 """Strict readers for environment variables: a bad value stops start-up with the variable's name."""
 
+import ipaddress
 import os
 import zoneinfo
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -47,6 +49,25 @@ def whole_number(name: str, default: int, *, least: int = 1) -> int:
 
 def names(name: str) -> list[str]:
     return [part.strip() for part in text(name).split(",") if part.strip()]
+
+
+def networks(name: str) -> list[str]:
+    for each in names(name):
+        try:
+            ipaddress.ip_network(each)
+        except ValueError:
+            raise ImproperlyConfigured(
+                f"{name} must list addresses or networks, such as 10.0.0.8 or 10.0.0.0/24, not {each!r}."
+            ) from None
+    return names(name)
+
+
+def apps(name: str) -> list[str]:
+    """Only the top package is looked for: importing any more of it would need the settings."""
+    for each in names(name):
+        if not (package := each.partition(".")[0]) or find_spec(package) is None:
+            raise ImproperlyConfigured(f"{name} must list apps that are installed or on PYTHONPATH, not {each!r}.")
+    return names(name)
 
 
 def folder(name: str, default: Path) -> Path:
