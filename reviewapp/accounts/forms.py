@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.validators import UnicodeUsernameValidator
 
 from reviewapp.accounts.models import Role, User
 
@@ -19,12 +20,16 @@ class UserForm(forms.Form):
     may_decide_facts = forms.BooleanField(
         label="May decide facts",
         required=False,
-        help_text="Lets a reviewer approve, edit and expire what Errata has learned. Admins always may.",
+        help_text="Lets a reviewer approve, edit and expire what Errata has learned. Admins always may, managers never.",
     )
 
 
 class NewUserForm(UserForm):
-    username = forms.CharField(max_length=150, widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}))
+    username = forms.CharField(
+        max_length=150,
+        validators=[UnicodeUsernameValidator(message="A username has no spaces: only letters, digits and @ . + - _")],
+        widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}),
+    )
 
     field_order = ["username"]
 

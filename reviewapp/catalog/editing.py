@@ -92,7 +92,7 @@ def add_field(
         field, _ = Field.objects.update_or_create(name=name, defaults=details)
     if field.type != field_type:
         raise ConflictError(
-            f"The field “{field}” already exists, with the type {field.get_type_display()}. "
+            f"The field “{field}” already exists, with the type “{field.get_type_display()}”. "
             "Choose that type of value, or another name."
         )
     last = doc_type.placements.aggregate(last=Max("position", default=-1))["last"]

@@ -1,7 +1,7 @@
 """The documents for and against a fact, each with a picture of the place that matters."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -33,8 +33,10 @@ class Exhibit:
 
 def exhibits_for(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
     """A fact that no correction taught, such as one written by hand, shows what its backtest read."""
-    findings = evidence_for(fact).exclude(filing__key__in=blind).select_related("episode__filing", "episode__issuer")
-    chosen = _one_a_document(list(findings.defer(*_BULKY).order_by("-seen_at", "rank")[:_POOL]))[:limit]
+    newest = evidence_for(fact).exclude(filing__key__in=blind).order_by("-seen_at", "rank")
+    keys = _one_a_document(newest.values_list("pk", "filing", "issuer")[:_POOL])[:limit]
+    loaded = Finding.objects.select_related("episode__filing").defer(*_BULKY).in_bulk(keys)
+    chosen = [loaded[key] for key in keys if key in loaded]
     if chosen:
         return [_from_review(each.episode, msgspec.convert(each.evidence, Evidence | None)) for each in chosen]
     return exhibits_of_backtest([trial for trial in trials if trial.outcome != Outcome.BROKEN], limit=limit)
@@ -46,7 +48,7 @@ def exhibits_of_backtest(trials: Sequence[Trial], *, limit: int) -> list[Exhibit
 
 def exhibits_against(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
     overruled = fact.contradictions.filter(is_open=True, episode__status="admitted")
-    overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing", "episode__issuer")
+    overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing")
     episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
     shown = {episode.filing.key for episode in episodes}
     broken = [trial for trial in trials if trial.outcome == Outcome.BROKEN and trial.document not in shown]
@@ -61,15 +63,15 @@ def _best_explained(episode: Episode) -> Evidence | None:
     return evidence
 
 
-def _one_a_document(findings: Sequence[Finding]) -> list[Finding]:
-    """Each issuer's newest document comes before any issuer's second."""
+def _one_a_document(findings: Iterable[tuple[int, int, int | None]]) -> list[int]:
+    """The keys of findings. Each issuer's newest document comes before any issuer's second."""
     turns: Counter[int | None] = Counter()
-    ranked: dict[int, tuple[int, Finding]] = {}
-    for finding in findings:
-        if finding.filing_id not in ranked:
-            turns[finding.issuer_id] += 1
-            ranked[finding.filing_id] = (turns[finding.issuer_id], finding)
-    return [finding for _, finding in sorted(ranked.values(), key=lambda each: each[0])]
+    ranked: dict[int, tuple[int, int]] = {}
+    for key, filing_id, issuer_id in findings:
+        if filing_id not in ranked:
+            turns[issuer_id] += 1
+            ranked[filing_id] = (turns[issuer_id], key)
+    return [key for _, key in sorted(ranked.values(), key=lambda each: each[0])]
 
 
 def _from_review(episode: Episode, evidence: Evidence | None, *, against: bool = False) -> Exhibit:

@@ -99,7 +99,7 @@ def _mark(page: Image.Image, marks: Sequence[Box]) -> None:
 
 def _cut(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach: float) -> _Cut:
     """Whole lines and whole words, with the columns of all strips still above one another."""
-    width = pixels.shape[1]
+    height, width = pixels.shape[:2]
     around = enclosing([*marks, *near])
     left, right = min(int(max(around.left - reach, 0) * width), width - 1), int((around.right + reach) * width) + 1
     # Type has sharp edges along a line, which shading and horizontal rules lack.
@@ -107,7 +107,8 @@ def _cut(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach: fl
     edges = numpy.abs(numpy.diff(grey, axis=1, prepend=grey[:, :1])) > _SHARP
     bands = _bands(marks, near, numpy.asarray(edges[:, left:right].any(axis=1)))
     # A heading may bridge every gap nearby, and then the figures at least must not be cut through.
-    for lines in (bands[-1:], bands):
+    marked = [(int(box.top * height), int(box.bottom * height) + 1) for box in marks]
+    for lines in filter(None, (marked, bands)):
         inked = numpy.concatenate([edges[top:bottom] for top, bottom in lines]).any(axis=0)
         in_a_word = numpy.convolve(inked, numpy.ones(_GUTTER), "same")[:width] > 0
         left, right = _widened(left, right, in_a_word, width // 8)

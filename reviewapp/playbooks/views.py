@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from extraction.agent.tools import TOOLS
 from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
-from memory.playbooks.models import Playbook, PlaybookVersion
+from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
 from memory.playbooks.versions import number_in_force
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.catalog.models import OTHER, DocumentType
@@ -31,6 +31,10 @@ _PAGE_SIZE = 25
 def overview(request: HttpRequest) -> HttpResponse:
     words, names = storable(request.GET.get("q", "")).strip(), Names()
     overrides = Playbook.objects.filter(issuer__name__icontains=words).select_related("issuer")
+    if not words:
+        # One whose only proposal was withdrawn overrides nothing.
+        live = PlaybookVersion.objects.filter(status__in=(VersionStatus.ACTIVE, VersionStatus.PENDING))
+        overrides = overrides.filter(pk__in=live.values("playbook"))
     page = Paginator(overrides.order_by("issuer__name", "doc_type"), _PAGE_SIZE).get_page(request.GET.get("page"))
     types = [playbook_of(each.pk) for each in DocumentType.objects.exclude(pk=OTHER).order_by("label")]
     rows = [

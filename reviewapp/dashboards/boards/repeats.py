@@ -28,7 +28,7 @@ from reviewapp.dashboards.report import (
     when,
     words,
 )
-from reviewapp.dashboards.scope import Scope, address, by_period, total
+from reviewapp.dashboards.scope import APPROVED, Scope, address, by_period, total
 from reviewapp.desk.templatetags.display import day
 
 MOST_SHOWN = 15
@@ -63,7 +63,7 @@ class _Error:
 
 
 def build(scope: Scope) -> Report:
-    periods = scope.periods(scope.tallies())
+    periods = scope.periods(scope.tallies().filter(APPROVED))
     counts = by_period(scope.tallies(), periods, checked=scope.values_in("checked"))
     corrections = by_period(scope.mistakes(), periods, **_BOTH)
     for each, more in zip(counts, corrections, strict=True):

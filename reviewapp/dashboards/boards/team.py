@@ -204,7 +204,7 @@ def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter
     return [
         Panel(
             "Throughput",
-            "Documents by the day of their decision.",
+            "Documents by the time of their decision.",
             [period_column(periods), Column("Approved"), Column("Rejected")],
             throughput,
             Chart("stacked", ("Approved", "Rejected"), ("accent", "plain")),

@@ -46,6 +46,9 @@ class FieldForm(forms.Form):
 
 class NewFieldForm(FieldForm):
     field_order = ["label", "type"]
+    label = forms.CharField(
+        label="Name", max_length=LABEL_LENGTH, help_text="The name of another type's field brings that field here too."
+    )
     type = forms.ChoiceField(label="Type of value", choices=list(VALUE_TYPES.items()))
 
 

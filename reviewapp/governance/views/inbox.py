@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -57,11 +57,16 @@ def inbox(request: HttpRequest) -> HttpResponse:
     tabs = _tabs()
     tab = tabs.get(request.GET.get("show", ""), tabs[""])
     facts = tab.facts.select_related("issuer", "collection").defer("embedding")
-    page = Paginator(facts, PAGE_SIZE).get_page(request.GET.get("page"))
+    counts = dict(awaiting_decision().values_list("status").annotate(Count("pk")))
+    counts |= {"": sum(counts.values()), "soon": expiring_soon().count()}
+    paginator = Paginator(facts, PAGE_SIZE)
+    paginator.count = counts.get(tab.name, 0)
+    page = paginator.get_page(request.GET.get("page"))
     playbooks = dict.fromkeys(("", FactStatus.PENDING), playbooks_awaiting_decision().count())
     context = {
-        "tabs": [(each, each.facts.count() + playbooks.get(each.name, 0)) for each in tabs.values()],
+        "tabs": [(each, counts.get(each.name, 0) + playbooks.get(each.name, 0)) for each in tabs.values()],
         "playbooks_waiting": playbooks.get(tab.name, 0),
+        "facts_waiting": counts[""] + playbooks[""],
         "tab": tab,
         "page": page,
         "cards": cards_of(page, exhibits=_EXHIBITS),

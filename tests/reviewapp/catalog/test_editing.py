@@ -22,7 +22,7 @@ def add(doc_type, user, name="stock", field_type=FieldType.MONEY):
 
 def test_one_name_on_two_types_is_one_field(annual, admin):
     assert add(annual, admin) == add(document_type_named("quarterly_report"), admin)
-    with pytest.raises(ConflictError, match="with the type money"):
+    with pytest.raises(ConflictError, match="with the type “money”"):
         add(annual, admin, field_type=FieldType.TEXT)
 
 
@@ -35,7 +35,7 @@ def test_a_field_of_the_wrong_type_can_be_added_again_until_it_has_had_a_value(i
 
     editing.remove_field(annual, again, user=admin)
     inbox.run_jobs()
-    with pytest.raises(ConflictError, match="with the type text"):
+    with pytest.raises(ConflictError, match="with the type “text”"):
         add(annual, admin)
 
 

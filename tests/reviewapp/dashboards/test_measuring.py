@@ -9,6 +9,7 @@ from reviewapp.dashboards.rates import Rate
 from reviewapp.dashboards.report import percentage
 from reviewapp.dashboards.tasks import tally
 from reviewapp.dashboards.views import BOARDS
+from reviewapp.documents import decisions
 from reviewapp.jobs.models import Job
 from tests.documents import approve, type_in
 
@@ -53,6 +54,8 @@ def test_a_single_day_is_charted_by_its_time_and_each_point_opens_its_documents(
         with time_machine.travel(datetime(2025, 3, 2, 9, minute, 30, tzinfo=UTC).timestamp()):
             approve(document, reviewer)
         tally(str(document.pk))
+    with time_machine.travel(datetime(2025, 3, 2, 9, 20, tzinfo=UTC).timestamp()):
+        tally(str(decisions.reject(inbox.ready().pk, user=reviewer, reason="A draft").pk))
     client = client_for(reviewer)
 
     rows = client.get("/dashboards/").context["report"].panels[0].rows
