@@ -20,7 +20,7 @@ class UserForm(forms.Form):
     may_decide_facts = forms.BooleanField(
         label="May decide facts",
         required=False,
-        help_text="Lets a reviewer approve, edit and expire what Errata has learned. Admins always may, managers never.",
+        help_text="Lets a reviewer approve, edit and expire what was learned. Admins always may, managers never.",
     )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlencode
 
 from django.db.models import Aggregate, Count, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
@@ -101,7 +101,7 @@ class Scope:
         chosen = self.selection
         doc_type = chosen.doc_type and chosen.doc_type.name
         if in_time := matching(moment__gte=self.after, moment__lt=self.before):
-            rows = rows.alias(moment=_MOMENTS[rows.model]).filter(in_time)
+            rows = cast("QuerySet[Row]", rows.alias(moment=_MOMENTS[rows.model]).filter(in_time))
         return rows.filter(
             matching(day__gte=chosen.since, day__lte=chosen.until, doc_type=doc_type, issuer=chosen.issuer)
         )
