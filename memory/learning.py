@@ -27,6 +27,13 @@ def learn_from(key: str, *, promoting: bool = True) -> bool:
     filing = Filing.objects.select_related("issuer").filter(key=key).first()
     if not filing:
         return False
+    changed = _take_effect(filing, promoting=promoting)
+    # What was worked out for an issuer that has meanwhile been merged into another was not written.
+    has_moved = Filing.objects.filter(pk=filing.pk).exclude(issuer=filing.issuer_id).exists()
+    return learn_from(key, promoting=promoting) if has_moved else changed
+
+
+def _take_effect(filing: Filing, *, promoting: bool) -> bool:
     with Shelf() as shelf:
         diagnose_filing(filing, shelf)
         if not promoting:

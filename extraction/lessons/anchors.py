@@ -35,7 +35,7 @@ def apply_anchor(view: View, spec: FieldSpec, lesson: AnchorLesson, unaided: Val
         best = replace(best, value=best.value.doubted("The words around it are not quite those that memory expects."))
     elif rival and rival.sure and (not own or best.score - rival.score < _AS_PROMISING / 10):
         best = replace(best, value=best.value.doubted("The same words lead to another value too."), sure=False)
-    return replace(best, value=replace(best.value, runners_up=(rival.value,) if rival else ()))
+    return replace(best, value=best.value.with_runners_up([rival.value] if rival else []))
 
 
 def currency_marks(printed: str) -> str:

@@ -19,7 +19,6 @@ NOT_FOUND = "Nothing here is like what other filings printed for this field. It 
 BLANK_AGAIN = "Not found, and this issuer's last filing did not report it either."
 _SUGGESTION_CONFIDENCE = 0.8
 _FACT_CONFIDENCE = 0.98
-_RUNNERS_UP = 3
 
 
 def apply_brief(
@@ -69,10 +68,9 @@ def _shaped(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice
     if value is unaided or not value.influences:
         return value
     rivals = [unaided, *value.runners_up, *unaided.runners_up] if reach < Reach.OTHER_TYPE else [unaided]
-    distinct = {each.text: each for each in rivals if each.text not in (None, value.text)}
-    runners_up = [replace(each, runners_up=(), doubts=(), confidence=0.3) for each in distinct.values()]
     confidence = min(value.confidence, _SUGGESTION_CONFIDENCE) if value.doubts else _FACT_CONFIDENCE
-    return replace(value, origin=Origin.MEMORY, confidence=confidence, runners_up=tuple(runners_up[:_RUNNERS_UP]))
+    value = replace(value, origin=Origin.MEMORY, confidence=confidence, runners_up=())
+    return value.with_runners_up(each for each in rivals if each.text is not None)
 
 
 def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> tuple[Value, Reach]:

@@ -70,7 +70,7 @@ class RowSearch:
         outcome = self.outcome(ranked[0])
         others = [(match, self.outcome(match).value) for match in ranked[1 : 1 + _RUNNERS_UP]]
         others = [(match, value) for match, value in others if value.text != outcome.value.text]
-        value = replace(outcome.value, runners_up=tuple(replace(v, confidence=0.3, doubts=()) for _, v in others))
+        value = outcome.value.with_runners_up(value for _, value in others)
         for rival, _ in others:
             if rival.tied and not ranked[0].tie:
                 doubt = f"Last period's approved value is now printed in another row, “{rival.position.name}”."

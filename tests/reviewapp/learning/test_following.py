@@ -6,11 +6,12 @@ from django.utils import timezone
 
 from extraction.fields import FieldType
 from memory import decisions as facts
+from memory import learning
 from memory.models import Episode, Fact, Finding, Issuer, IssuerSummary
 from memory.summaries import rebuild_summary
 from reviewapp.catalog import editing
 from reviewapp.documents import decisions, identity
-from tests.documents import row, type_in
+from tests.documents import approve, row, type_in
 from tests.reviewapp.learning.team import ISSUERS, amount, own_fact, proposed
 
 ALDER, BIRCH, CEDAR = ISSUERS[:3]
@@ -90,6 +91,22 @@ def test_merged_issuers_pool_their_evidence_and_keep_one_fact(taxed):
     identity.merge_issuers(source=third.issuer, target=kept.issuer, user=taxed.admin)
     taxed.settled()
     assert Fact.objects.filter(issuer=kept.issuer).exclude(status="decayed").count() == 1
+
+
+def test_a_lesson_is_not_lost_when_its_issuer_is_merged_while_it_is_being_learned(taxed, monkeypatch):
+    (kept,) = taxed.teach_tax(2017, issuer=ALDER)
+    absorbed = taxed.receive(2018, BIRCH)
+    type_in(absorbed, "tax", amount("tax", 2018), taxed.reviewer)
+    approve(absorbed, taxed.reviewer)
+
+    def merge_first(filing, shelf):
+        monkeypatch.undo()
+        identity.merge_issuers(source=absorbed.issuer, target=kept.issuer, user=taxed.admin)
+        learning.diagnose_filing(filing, shelf)
+
+    monkeypatch.setattr(learning, "diagnose_filing", merge_first)
+    learning.learn_from(str(absorbed.pk))
+    assert (own_fact("tax").issuer, own_fact("tax").support) == (kept.issuer, 2)
 
 
 def test_a_corrected_issuer_teaches_what_the_printed_name_means(team):
