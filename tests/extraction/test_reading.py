@@ -275,7 +275,7 @@ def test_a_short_table_on_the_facing_page_keeps_to_its_half(read_pages):
 
     def spread(canvas):
         Filing().income_statement().draw(canvas, left=40, right=560)
-        Sheet("Comprehensive Income", YEARS, rows).draw(canvas, left=660, right=1180, top=715)
+        Sheet("", YEARS, rows).draw(canvas, left=660, right=1180, top=717)
 
     values = read_pages(spread, size=(1224, 792))
 

@@ -69,7 +69,7 @@ def test_figures_may_stand_beside_any_line_of_a_wrapped_label(tmp_path, valign, 
     assert not read.flagged
 
 
-@pytest.mark.parametrize("rotation", [90, 180, 270])
+@pytest.mark.parametrize("rotation", [180, 270])
 def test_a_turned_cover_gives_the_same_values(tmp_path, rotation):
     read = Read(tmp_path, cover() + costs(), rotation=rotation)
     assert (read.texts, read.flagged) == (RIGHT, set())

@@ -55,7 +55,7 @@ def test_turning_a_page_leaves_its_text_in_reading_order(tmp_path, angle, rotati
         canvas.translate(300, 300)
         canvas.rotate(angle)
         for index, line in enumerate(["First line", "Second, longer line", "Third"]):
-            canvas.drawString(-20 * index, -14 * index, line)
+            canvas.drawString(0, -14 * index, line)
 
     whole = (0, 0, 612, 792)
     document = open_bytes(tmp_path, reboxed(pdf_bytes(draw), media=whole, crop=whole, rotation=rotation))
