@@ -103,13 +103,15 @@ def test_a_clicked_number_can_be_rescaled_or_retyped_and_an_idle_editor_is_dropp
     expect(screen.echo).to_contain_text("Saves as 5,120,000,000")
     screen.press("Shift+S")
     expect(screen.echo.locator(".echo-value strong")).to_have_text("5,120,000")
+    screen.echo.get_by_role("button", name="units").click()
+    expect(screen.echo.locator(".echo-value strong")).to_have_text("5,120")
     screen.press("e")
-    expect(screen.page.locator("#typed")).to_have_value("5,120,000")
+    expect(screen.page.locator("#typed")).to_have_value("5,120")
     screen.press("Enter", "j", "e")
     screen.select("revenue")
 
     screen.saved()
-    assert value_of(document, "cash") == "5120000"
+    assert value_of(document, "cash") == "5120"
 
 
 def test_a_double_click_saves_and_one_key_moves_the_rest_of_the_table(filed, open_screen):

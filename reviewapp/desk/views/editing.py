@@ -8,9 +8,10 @@ from django.template.loader import render_to_string
 
 from extraction.values import Value
 from reviewapp.accounts.permissions import Permission, requires, signed_in
-from reviewapp.desk.drafts import Note, Typed, entry_for, read_draft, table_reading
+from reviewapp.desk.drafts import Note, Scaled, Typed, entry_for, read_draft, table_reading
 from reviewapp.desk.marks import marks_of
 from reviewapp.desk.panel import load_document, rows_of
+from reviewapp.desk.restating import scales_for
 from reviewapp.desk.same_fix import entries_of, same_fix_for
 from reviewapp.desk.views.replies import action, panel_reply, version_of
 from reviewapp.documents import corrections
@@ -30,7 +31,9 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     else:
         entry = entry_for(document, row, draft)
     reading = table_reading(row, draft.text) if isinstance(draft, Typed) and not draft.in_table_scale else None
-    echo = render_to_string("desk/review/echo.html", {"entry": entry, "field": row.field, "table_reading": reading})
+    scales = scales_for(row.field.spec.type, row.current) if isinstance(draft, Scaled) else ()
+    context = {"entry": entry, "field": row.field, "table_reading": reading, "scales": scales}
+    echo = render_to_string("desk/review/echo.html", context)
     return JsonResponse({"echo": echo, "marks": msgspec.to_builtins(marks_of(entry.value))})
 
 

@@ -70,6 +70,7 @@ export function fieldCommands({ panel, editor, session }) {
     choose,
     flip,
     sameFix,
+    chooseScale: (scale) => editor.propose({ kind: "scaled", scale }),
     edit: () => editor.startTyping(),
     note: () => editor.startNote(),
     blank: () => saveAtOnce({ kind: "blank" }),
