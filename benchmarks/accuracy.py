@@ -68,14 +68,14 @@ class Scored:
 
 
 def score(label: Label, pdfs: Path, cache: Path) -> tuple[str | None, list[Scored]]:
-    """The type that the file was given, and its values. A file of the wrong type gets every value wrong."""
+    """The type that the file was given, and its values. It is read as that type, right or wrong."""
     # The built-in readers know their fields by name, so the type given here is never consulted.
     fields = [FieldSpec(name, name, FieldType.MONEY) for name in label.fields]
     try:
         with open_document(pdfs / label.file, cache_dir=cache / Path(label.file).stem) as document:
             read_scan(document)
             doc_type = classify(document).doc_type
-            extraction = extract(document, doc_type=label.doc_type, fields=fields)
+            extraction = extract(document, doc_type=doc_type, fields=fields)
     except UnreadableFileError as error:
         return None, [Scored(label, name, Value(), (str(error),)) for name in label.fields]
     values = {name: value for name, value in extraction.values.items() if NOT_TAUGHT not in value.doubts}

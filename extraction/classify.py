@@ -112,7 +112,9 @@ def _named_type(text: str, annual: str, interim: str) -> tuple[str, str] | None:
 
 def _type_of_statements(reading: Reading) -> str:
     """With no title to go by, the length of the income statement's periods decides."""
-    income = reading.primary(StatementKind.INCOME)
-    if income is None:
+    tables = [candidate.table for candidate in reading.contenders(StatementKind.INCOME)]
+    if not tables:
         return ANNUAL if reading.primary(StatementKind.BALANCE) else OTHER
-    return QUARTERLY if any(column.months and column.months < 11 for column in income.columns) else ANNUAL
+    # A fourth quarter's report gives the quarter and the year on neighbouring pages.
+    columns = (column for table in tables if abs(table.pages[0] - tables[0].pages[0]) <= 1 for column in table.columns)
+    return QUARTERLY if any(column.months and column.months < 11 for column in columns) else ANNUAL

@@ -116,3 +116,10 @@ def test_a_file_without_statements_is_other_and_nobody_s(classified, page):
     found = classified(page)
 
     assert (found.doc_type, found.issuer) == ("other", None)
+
+
+def test_an_untitled_report_that_gives_the_quarter_beside_the_year_is_quarterly(classified):
+    assert (
+        classified(["Harbour Lights"], Filing(form="10-Q").income_statement(), *STATEMENTS).doc_type
+        == "quarterly_report"
+    )
