@@ -36,7 +36,7 @@ def find_anchors(view: View, spec: FieldSpec, text: str, pointer: Pointer) -> li
         for start, end, how in found:
             anchor = _anchor(prose, spec, start, end, how)
             if context_key(anchor.before + anchor.after).strip("#"):
-                beside_label = anchor.starts_line and _on_same_line(prose, start)
+                beside_label = anchor.starts_line and _on_same_line(prose, start) and bool(letters(anchor.before))
                 labelled = anchor.before.endswith(":") or beside_label or bool(anchor.caption)
                 rank = (not pointer.hits(prose.spot(start, end)), page != pointer.page, not labelled, page, start)
                 ranked.append((rank, anchor))

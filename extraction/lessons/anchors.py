@@ -108,13 +108,15 @@ def _starts(prose: Prose, spec: FieldSpec, context: Context) -> list[int]:
 
 def _has_size(value: Value, anchor: Anchor) -> bool:
     amount = as_amount(value.text)
-    return anchor.magnitude is None or not amount or abs(amount.adjusted() - anchor.magnitude) <= _ORDERS_APART
+    return anchor.magnitude is None or amount is None or abs(amount.adjusted() - anchor.magnitude) <= _ORDERS_APART
 
 
 def _has_shape(prose: Prose, start: int, end: int, spec: FieldSpec, anchor: Anchor) -> bool:
     is_none = spec.type.is_numeric and not any(map(str.isdigit, prose.words(start, end)))
     if not anchor.shape or is_none:
         return True
+    if spec.type == FieldType.TEXT and anchor.starts_line and not prose.items[start].starts_phrase:
+        return prose.words(start - 1, start).endswith(":")
     return (
         anchor.shape == prose.shape(start, end, numeric=spec.type.is_numeric) and end - start <= 2 * anchor.length + 2
     )

@@ -23,13 +23,14 @@ from extraction.lessons.scales import learn_scale
 from extraction.lessons.sightings import sighting_of
 from extraction.lessons.signs import with_negation
 from extraction.lessons.suspects import find_suspects, scale_between
-from extraction.lessons.view import Position, View, sign_of
+from extraction.lessons.view import Position, View, sign_of, significant_digits
 from extraction.lessons.wording import label_key, same_text
 from extraction.statements.finders import FINDERS
 from extraction.values import Influence, Value
 
 _RIVALS = 4
 _TRIED = 8
+_SHORT = 3
 _MOST_SIGNED_TERMS = 6
 
 
@@ -76,11 +77,16 @@ def _families(
         yield anchored(pointed=True)
     rows = (lessons for position in suspects for lessons in _rows(view, spec, position, amount, unaided))
     sums = _sums(view, spec, amount, pointer, unaided)
-    if suspects:
-        # A total that only the commentary prints is often a sum of the statements' rows, which other issuers have too.
-        is_aside = not pointer.boxes and not any(view.is_primary(each.grid) for each in suspects)
-        in_words = _in_words(view, spec, corrected, suspects[0])
-        yield chain(islice(rows, 1), islice(sums, int(is_aside)), in_words, rows)
+    leading: Iterable[Sequence[Lesson]] = ()
+    rivals: Iterable[Sequence[Lesson]] = ()
+    if not pointer.boxes and not any(view.is_primary(each.grid) for each in suspects):
+        # Outside the statements, a typed figure may as well be a sum of their rows, or stand in a sentence. A short one
+        # meets some row or sum by chance, so for that the sentence comes first.
+        sentence = _in_a_sentence(view, spec, corrected, pointer)
+        is_short = len(significant_digits(amount)) <= _SHORT
+        leading, rivals = sentence if is_short else (), chain(islice(sums, 1), sentence)
+    in_words = (lessons for each in suspects[:1] for lessons in _in_words(view, spec, corrected, each))
+    yield chain(leading, islice(rows, 1), rivals, in_words, rows if suspects else sums)
     yield sums
     yield anchored(pointed=False)
 
@@ -156,6 +162,12 @@ def _sums(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer, unaide
     if spec.type != FieldType.PERCENT or pointer.page:
         for grid in dict.fromkeys(grids):
             yield from ([formula] for formula in find_formulas(view, spec, grid, amount))
+
+
+def _in_a_sentence(view: View, spec: FieldSpec, corrected: str, pointer: Pointer) -> Iterator[Sequence[Lesson]]:
+    anchors = (each for each in find_anchors(view, spec, corrected, pointer) if pointer.page in (None, each.page))
+    worded = (each for each in anchors if label_key(each.opening) and label_key(each.closing) and not each.starts_line)
+    yield from ([kinds.AnchorLesson((each,))] for each in islice(worded, 1))
 
 
 def _in_words(view: View, spec: FieldSpec, corrected: str, position: Position) -> Iterator[Sequence[Lesson]]:

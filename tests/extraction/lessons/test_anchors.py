@@ -6,6 +6,7 @@ from extraction.brief import Reach
 from extraction.lessons.explanation import Pointer
 from extraction.lessons.merging import consensus
 from extraction.lessons.sentences import describe
+from tests.extraction.lessons.teaching import MILLION, report
 from tests.filings import Sheet
 
 
@@ -89,3 +90,20 @@ def test_a_typed_zero_teaches_nothing_where_any_none_would_do(room):
     assert room.correct(fees, "percent", 0, Pointer(1)).explanations == ()
     clicked = room.correct(fees, "percent", 0, lambda pdf: Pointer(1, (pdf.search("None")[1].box,)))
     assert room.read([["Purchase fee None", "Redemption fee 0.25%"]], "percent", clicked).text == "0.25"
+
+
+def test_a_short_figure_in_a_sentence_is_not_put_down_to_a_row_that_happens_to_equal_it(room):
+    def pages(year, advertising, rent):
+        leases = Sheet(
+            "Leases", [str(year), str(year - 1)], [("Rent", rent, "380"), ("Fees", "12", "11")], ["(in millions)"]
+        )
+        return report(year, extra_pages=[leases, [f"Advertising costs totaled ${advertising} million in the year."]])
+
+    taught = room.correct(pages(2023, "396", "396"), "money", 396 * MILLION)
+    assert room.read(pages(2024, "348", "410"), "money", taught).text == str(348 * MILLION)
+
+
+def test_words_that_headed_a_name_are_not_trusted_inside_a_sentence(room):
+    taught = room.correct([["Investment Adviser", "Quay Street Partners"]], "text", "Quay Street Partners")
+    value = room.read([["The fund's investment adviser is Harbour Capital"]], "text", taught, reach=Reach.DOC_TYPE)
+    assert value.needs_attention
