@@ -126,6 +126,8 @@ def _standing(fact: Fact, backtest: Backtest, policy: Policy) -> str:
     if fact.status == FactStatus.SUSPENDED:
         who = "A reviewer overruled it" if fact.issuer_id else "Reviewers overruled it for as many issuers as it suits"
         return f"{who}, so it is not used until someone decides."
+    if fact.status == FactStatus.CANDIDATE and fact.issuer_id and backtest.adds_nothing:
+        return "A wider active fact already gives the same values, so there is nothing to decide."
     if fact.status == FactStatus.CANDIDATE:
         suggests = fact.issuer_id and not backtest.broken
         return f"Too little speaks for it so far. {_AS_SUGGESTION if suggests else 'It is not used.'}"
@@ -145,18 +147,13 @@ def _why_pending(fact: Fact, backtest: Backtest, policy: Policy) -> str:
 def _points(fact: Fact, backtest: Backtest) -> list[Point]:
     overruled = fact.contradictions.filter(is_open=True, episode__isnull=False).count()
     documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
+    against = {0: "No reviewer has overruled it.", 1: "A reviewer overruled it once."}
     points = [
         Point(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
-        Point(
-            "A reviewer overruled it once." if overruled == 1 else f"Reviewers overruled it {overruled} times.", False
-        )
-        if overruled
-        else Point("No reviewer has overruled it.", True),
+        Point(against.get(overruled, f"Reviewers overruled it {overruled} times."), not overruled),
     ]
     if backtest.broken:
         return [*points, Point(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)]
-    if fact.status == FactStatus.SUSPENDED:
-        return [*points, Point("Its backtest may be older than that.", False)]
     if backtest.fixed or backtest.unchanged:
         return [*points, Point("It breaks no approved value.", True)]
     return [*points, Point("There was no approved document to test it on.", False)]

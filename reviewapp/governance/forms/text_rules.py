@@ -35,8 +35,8 @@ class AnchorForm(RuleForm[kinds.AnchorLesson]):
         known, lines = self.base.anchors if self.base else (), lines_of(given["before"])
         kept = [each for each in known if " ".join(each.before.split()) in ("", *lines)]
         new = [line for line in dict.fromkeys(lines) if all(" ".join(each.before.split()) != line for each in known)]
-        model = replace(known[0], after="") if known else kinds.Anchor("")
-        anchors = [*kept, *(replace(model, before=line) for line in new)]
+        model = known[0] if known else kinds.Anchor("")
+        anchors = [*kept, *map(model.following, new)]
         if self.touched("day_first"):
             anchors = [replace(each, day_first=given["day_first"]) for each in anchors]
         return kinds.AnchorLesson(tuple(anchors), given["printed"], given["means"])

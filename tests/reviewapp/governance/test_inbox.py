@@ -58,7 +58,7 @@ def test_a_suspended_fact_shows_the_correction_against_it(team, browsing):
     team.approve(team.next_filing(), PRINTED)
     shown = words_of(browsing.get(f"{INBOX}?show=suspended"))
     assert "A reviewer overruled it once" in shown
-    assert "breaks no approved value" not in shown
+    assert "It breaks 1 approved value" in shown
     assert re.search(
         "Against Example Corp, 31 Dec 2018 · example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000", shown
     )
