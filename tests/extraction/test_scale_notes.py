@@ -98,6 +98,10 @@ def test_a_long_note_is_told_from_a_sentence(text):
     assert scale_note_in(spot(text), in_prose=True).money == 10**6
 
 
+def test_the_sum_that_a_cost_example_invests_is_not_a_scale_note():
+    assert scale_note_in(spot("Expenses on a $10,000 investment")) is None
+
+
 def test_a_currency_alone_means_whole_units():
     assert whole_units_note(spot("(Expressed in Canadian dollars)")).money == 1
     assert whole_units_note(spot("in myriads of dollars")) is None
