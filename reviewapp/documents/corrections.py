@@ -130,7 +130,9 @@ def _enter(document: Document, row: FieldValue, entry: Entry, user: User) -> Non
         withdraw_corrections(document.corrections.standing().filter(field=row.field_id), CorrectionState.REPLACED)
     row.text, row.note, row.unchecked, row.disputed = value.text, note, False, False
     if value.text == row.proposed_text:
-        row.state, row.corrected_json = FieldState.ACCEPTED, None
+        row.state = FieldState.ACCEPTED
+        # A person could read the page that Errata could not, and found the value not reported.
+        row.corrected_json = msgspec.to_builtins(value) if row.proposed.unreadable else None
         record(user, "value.accepted", document, field=row.field_id, was=was, value=row.text, note=note)
         return
     value = replace(value, currency=value.currency or row.proposed.currency)

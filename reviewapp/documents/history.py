@@ -25,8 +25,3 @@ def approved_filings(document: Document) -> list[ApprovedFiling]:
     latest = others.order_by(F("period_end").desc(nulls_last=True), "-decided_at")[:_FILINGS]
     rows = latest.values_list("doc_type", "period_end", RawSQL(_CHECKED_VALUES, (), JSONField()))
     return [ApprovedFiling(doc_type, period_end, values or {}) for doc_type, period_end, values in rows]
-
-
-def previous_filing(document: Document) -> ApprovedFiling | None:
-    """The issuer's last approved filing of the same type."""
-    return next((filing for filing in approved_filings(document) if filing.doc_type == document.doc_type_id), None)

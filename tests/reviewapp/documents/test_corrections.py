@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from extraction.values import Value
 from reviewapp.documents import corrections, decisions, identity, requeue
 from reviewapp.documents.entries import NOWHERE_WARNING, clicked_entry, typed_entry
 from reviewapp.documents.locking import StaleVersionError
@@ -159,3 +160,14 @@ def test_a_rejected_document_can_be_retried_and_keeps_its_corrections(inbox, doc
     requeue.retry(document.pk, user=reviewer)
     inbox.run_jobs()
     assert (get_document(document.pk).status, values(document)["revenue"]) == (Status.IN_REVIEW, "1")
+
+
+def test_a_blank_from_an_unreadable_page_can_be_declared_not_reported(document, reviewer):
+    cash = row(document, "cash")
+    cash.propose(Value(unreadable=True))
+    cash.save()
+
+    type_in(document, "cash", None, reviewer)
+    assert not row(document, "cash").current.unreadable and not document.corrections.exists()
+    corrections.undo(document.pk, user=reviewer)
+    assert row(document, "cash").current.unreadable
