@@ -111,7 +111,7 @@ INSTALLED_APPS = [
     "reviewapp.notices",
     "reviewapp.intake",
     "reviewapp.demo",
-    *env.names("ERRATA_EXTRA_APPS"),
+    *env.apps("ERRATA_EXTRA_APPS"),
     # These come last, so that our commands take the place of theirs.
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -192,7 +192,7 @@ SESSION_COOKIE_AGE = env.whole_number("ERRATA_SESSION_HOURS", 12) * 3600
 SESSION_COOKIE_NAME = f"errata_{hashlib.sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"
 
 ERRATA_PUBLIC_URL = env.origin("ERRATA_PUBLIC_URL")
-ERRATA_TRUSTED_PROXIES = env.names("ERRATA_TRUSTED_PROXIES") or ["127.0.0.1", "::1"]
+ERRATA_TRUSTED_PROXIES = env.networks("ERRATA_TRUSTED_PROXIES") or ["127.0.0.1", "::1"]
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.names("ERRATA_ALLOWED_HOSTS")]
 if ERRATA_PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(ERRATA_PUBLIC_URL).netloc)[0])
