@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 
 # People at the screens come before any job, and text PDFs and learning before scans and upkeep.
 PATIENT_QUEUES = ("scans", "background")
-NICENESS, PATIENT_NICENESS = 14, 19
+NICENESS, PATIENT_NICENESS = 17, 19
 PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -115,11 +116,18 @@ def preload() -> None:
 
 
 def run_worker(queue: str) -> None:
-    os.nice(PATIENT_NICENESS if queue in PATIENT_QUEUES else NICENESS)
+    _give_way(patient=queue in PATIENT_QUEUES)
     worker = Worker(queue)
     signal.signal(signal.SIGTERM, worker.stop)
     connection.ensure_connection()
     worker.run()
+
+
+def _give_way(*, patient: bool) -> None:
+    os.nice(PATIENT_NICENESS if patient else NICENESS)
+    if patient and sys.platform == "linux":
+        with suppress(OSError):  # some sandboxes know only one scheduling class
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _peak_megabytes() -> int:
