@@ -23,6 +23,7 @@ _WORDS = {
 }
 # Capitals tell Malaysia's ringgit from "Rm", millions of rand.
 _RINGGIT = re.compile(r"\bRM\b")
+_RUNS_ON = re.compile(r"(?:000|million),? [a-z]+ \w")
 _LETTERS = {"k": 10**3, "t": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "cr": 10**7}
 
 
@@ -31,6 +32,8 @@ def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
     text = word_pattern("scale.per_share").sub("each", spaced(_RINGGIT.sub("MYR", spot.text)))
     in_prose = in_prose and not _opens_bracket(spot.text)
     mentions = [match for match in _mention().finditer(text) if _is_unit(text, match, in_prose)]
+    if _RUNS_ON.search(spot.text):
+        mentions = [match for match in mentions if not _is_round_sum(text, match)]
     if not mentions:
         return None
     money = count = None
@@ -86,6 +89,14 @@ def _is_unit(text: str, match: re.Match[str], in_prose: bool) -> bool:
     if not in_prose or _introduction().search(before) or _qualification().match(after):
         return True
     return _money().search(f"{' '.join(before.split()[-1:])} {match[0]}") is not None
+
+
+def _is_round_sum(text: str, match: re.Match[str]) -> bool:
+    """In a sentence that runs on, "$1,000" is a sum. It is a unit after "in", or before "unless stated"."""
+    before, after = text[: match.start()], text[match.end() :]
+    spelt_as_sum = re.search(rf"(?<!\S){_currency()} 1(?:00)? (?:000|million)", f"{before[-4:]}{match[0]}")
+    introduced = match[0].startswith(("in ", "x ")) or _introduction().search(before)
+    return bool(spelt_as_sum and not introduced and not _qualification().match(after))
 
 
 def _size(match: re.Match[str]) -> Decimal:

@@ -98,8 +98,21 @@ def test_a_long_note_is_told_from_a_sentence(text):
     assert scale_note_in(spot(text), in_prose=True).money == 10**6
 
 
-def test_the_sum_that_a_cost_example_invests_is_not_a_scale_note():
-    assert scale_note_in(spot("Expenses on a $10,000 investment")) is None
+@pytest.mark.parametrize(
+    ("text", "scale"),
+    [
+        ("Expenses on a $10,000 investment", None),
+        ("Purchases of $1,000,000 or more", None),
+        ("The minimum is $1,000 to open an account", None),
+        ("deals as small as $100 million in value", None),
+        ("Amounts in NOK 1,000 for the group", 10**3),
+        ("USD 1,000 unless otherwise stated", 10**3),
+        ("x € 1.000 voor resultaatbestemming 2023", 10**3),
+        ("EUR 1,000 Year ended 31 December", 10**3),
+    ],
+)
+def test_a_round_sum_is_told_from_a_unit_that_is_spelt_alike(text, scale):
+    assert ((note := scale_note_in(spot(text))) and note.money) == scale
 
 
 def test_a_currency_alone_means_whole_units():
