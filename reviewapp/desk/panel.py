@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from uuid import UUID
-
-from django.shortcuts import get_object_or_404
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.permissions import Permission
@@ -42,11 +39,6 @@ class Panel:
     @property
     def disputed(self) -> int:
         return sum(card.row.disputed for card in self.cards)
-
-
-def load_document(document_id: UUID) -> Document:
-    documents = Document.objects.select_related("doc_type", "issuer")
-    return get_object_or_404(documents.defer("witnesses", "classification"), pk=document_id)
 
 
 def rows_of(document: Document) -> list[FieldValue]:

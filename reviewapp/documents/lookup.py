@@ -14,7 +14,8 @@ NOT_YET_READ = Value(doubts=("This field was added after the document was read."
 
 
 def get_document(document_id: UUID | str) -> Document:
-    return one_of(Document.objects.select_related("issuer", "doc_type", "claimed_by", "assignee"), document_id)
+    documents = Document.objects.select_related("issuer", "doc_type").defer("witnesses", "classification")
+    return one_of(documents, document_id)
 
 
 def values_in_order(document: Document, fields: list[FieldSpec] | None = None) -> list[tuple[FieldSpec, FieldValue]]:

@@ -16,12 +16,13 @@ from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.catalog.models import DocumentType
 from reviewapp.desk.cards import Card
 from reviewapp.desk.lessons import lessons_of
-from reviewapp.desk.panel import load_document, panel_of
+from reviewapp.desk.panel import panel_of
 from reviewapp.desk.rereading import is_due_for_rereading
 from reviewapp.desk.timeline import timeline_of
 from reviewapp.desk.views.replies import panel_reply
 from reviewapp.documents import decisions, requeue
 from reviewapp.documents.locking import require_status
+from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import open_source
 from reviewapp.documents.overlays import turn_of
@@ -32,7 +33,7 @@ from reviewapp.errors import RefusedError
 @require_GET
 @never_cache
 def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    shown = load_document(document_id)
+    shown = get_document(document_id)
     if request.headers.get("HX-Trigger") == "reading":
         return (
             render(request, "desk/reading.html", {"document": shown}) if shown.is_busy else HttpResponseClientRefresh()
@@ -64,7 +65,7 @@ def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @requires(Permission.READ)
 @require_GET
 def history(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    shown = load_document(document_id)
+    shown = get_document(document_id)
     return render(request, "desk/review/history.html", {"document": shown, "events": timeline_of(shown)})
 
 
@@ -93,7 +94,7 @@ def retry(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @require_POST
 def dismiss(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """Rejects a failed document, for the reason that it failed."""
-    failed = load_document(document_id)
+    failed = get_document(document_id)
     try:
         require_status(failed, (Status.FAILED,))
         decisions.reject(document_id, user=signed_in(request), reason=failed.error, version=failed.version)

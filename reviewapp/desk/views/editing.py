@@ -10,13 +10,13 @@ from extraction.values import Value
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.desk.drafts import Note, Scaled, Typed, entry_for, read_draft, table_reading
 from reviewapp.desk.marks import marks_of
-from reviewapp.desk.panel import load_document, rows_of
+from reviewapp.desk.panel import rows_of
 from reviewapp.desk.restating import scales_for
 from reviewapp.desk.same_fix import entries_of, same_fix_for
 from reviewapp.desk.views.replies import action, panel_reply, version_of
 from reviewapp.documents import corrections
 from reviewapp.documents.entries import Entry, understand_for
-from reviewapp.documents.lookup import get_field_value
+from reviewapp.documents.lookup import get_document, get_field_value
 from reviewapp.errors import ConflictError
 
 
@@ -24,7 +24,7 @@ from reviewapp.errors import ConflictError
 @action
 def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     """Echoes what a draft would save. With `quick`, typed text is not looked for in the document."""
-    document = load_document(document_id)
+    document = get_document(document_id)
     row, draft = get_field_value(document, name), read_draft(request.POST.get("draft", ""))
     if isinstance(draft, Typed) and not draft.in_table_scale and "quick" in request.POST:
         entry = Entry(name, Value(understand_for(row.field.spec, draft.text, literal=False)))
@@ -44,7 +44,7 @@ def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     if isinstance(draft, Note):
         corrections.set_note(document_id, name, draft.note or "", user=user, version=version)
     else:
-        document = load_document(document_id)
+        document = get_document(document_id)
         corrections.correct(
             document_id, [entry_for(document, get_field_value(document, name), draft)], user=user, version=version
         )
@@ -71,7 +71,7 @@ def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
 @requires(Permission.REVIEW)
 @action
 def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
-    document = load_document(document_id)
+    document = get_document(document_id)
     fix = same_fix_for(get_field_value(document, name), rows_of(document))
     entries = entries_of(fix, document) if fix else []
     if fix is None or not entries:

@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.permissions import signed_in
-from reviewapp.desk.panel import load_document, panel_of
+from reviewapp.desk.panel import panel_of
 from reviewapp.documents.locking import StaleVersionError
+from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document
 from reviewapp.errors import ConflictError, InvalidInputError, RefusedError
 
@@ -20,7 +21,7 @@ STALE = "This document changed while you had it open, so that was not done. It n
 
 
 def panel_reply(request: HttpRequest, document_id: UUID, *, status: int = 200, **extra: object) -> JsonResponse:
-    panel = panel_of(load_document(document_id), signed_in(request))
+    panel = panel_of(get_document(document_id), signed_in(request))
     html = render_to_string("desk/review/panel.html", {"panel": panel, "document": panel.document}, request)
     return JsonResponse({"panel": html, **extra}, status=status)
 
