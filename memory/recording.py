@@ -56,7 +56,7 @@ class Change:
     reviewer: str = ""
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def record_correction(document: DocumentInfo, change: Change) -> Episode:
     """A draft, which teaches nothing until its document is approved."""
     return _record(_remember(document), change, document.steps)

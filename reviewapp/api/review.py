@@ -111,7 +111,7 @@ def reopen_document(request: HttpRequest, id: str, body: DocumentReasonIn) -> Do
 @router.get("/documents/{id}/reviews", auth=Token(), response=Paged[ReviewOut])
 def list_reviews(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[ReviewOut]:
     """Oldest first. Empty while a blind second review is under way."""
-    reviews = visible_reviews(get_document(id))
+    reviews = visible_reviews(get_document(id)).select_related("user", "reopened_by")
     items = [
         ReviewOut(
             user=review.user.get_username(),

@@ -96,7 +96,7 @@ def answer_question(request: HttpRequest, id: str, body: AnswerIn) -> DocumentOu
 
 @router.get("/documents/{id}/questions", auth=Token(), response=Paged[QuestionOut])
 def list_questions(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[QuestionOut]:
-    questions = visible_questions(get_document(id))
+    questions = visible_questions(get_document(id)).select_related("asked_by", "answered_by")
     items = [
         QuestionOut(
             question=question.text,

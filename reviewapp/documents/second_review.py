@@ -34,12 +34,12 @@ def start_second_review(document: Document, rows: Collection[FieldValue], first:
 
 
 def visible_reviews(document: Document) -> QuerySet[Review]:
-    reviews = document.reviews.select_related("user", "reopened_by").order_by("id")
+    reviews = document.reviews.order_by("id")
     return reviews.none() if document.stage == Stage.SECOND else reviews
 
 
 def visible_questions(document: Document) -> QuerySet[Question]:
-    questions = document.questions.select_related("asked_by", "answered_by")
+    questions = document.questions.all()
     return questions.filter(stage=Stage.SECOND) if document.stage == Stage.SECOND else questions
 
 

@@ -30,7 +30,6 @@ log = logging.getLogger(__name__)
 
 # People at the screens come before any job, and text PDFs and learning before scans and upkeep.
 PATIENT_QUEUES = ("scans", "background")
-NICENESS, PATIENT_NICENESS = 17, 19
 PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -124,7 +123,8 @@ def run_worker(queue: str) -> None:
 
 
 def _give_way(*, patient: bool) -> None:
-    os.nice(PATIENT_NICENESS if patient else NICENESS)
+    """Linux has a class below the lowest niceness. Elsewhere, niceness must tell the two ranks apart."""
+    os.nice(19 if patient or sys.platform == "linux" else 15)
     if patient and sys.platform == "linux":
         with suppress(OSError):  # some sandboxes know only one scheduling class
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

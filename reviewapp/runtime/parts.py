@@ -23,7 +23,7 @@ from reviewapp.runtime.supervisor import Child
 # The web process of a killed instance takes a moment to notice, and to let go of the port.
 WAIT_FOR_PORT_SECONDS = 4
 # Drawing pages gives way to saves, and comes before any job.
-READER_NICENESS = 5
+READER_NICENESS = 7
 # At the default, a request is interrupted dozens of times to look for garbage among objects that it still needs.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
