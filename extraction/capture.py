@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import reduce
 
 from extraction.dates import find_dates
 from extraction.fields import FieldType
@@ -54,12 +55,15 @@ def capture(document: Document, *, page: int, boxes: Sequence[Box], field_type: 
     terms = {
         value.evidence.figure: value for box in boxes if (value := _number(document, page, box, field_type)).evidence
     }
-    first, *others = terms.values()
-    if not others or first.evidence is None:
-        return first
-    total = sum((value.amount or Decimal(0) for value in terms.values()), Decimal(0))
-    evidence = replace(first.evidence, addends=tuple(terms)[1:])
-    return replace(first, text=plain(total), evidence=evidence, comparatives=())
+    return reduce(added, terms.values())
+
+
+def added(value: Value, other: Value) -> Value:
+    if not (value.evidence and other.evidence):
+        raise ValueError("Only figures that are printed can be added.")
+    addends = (*value.evidence.addends, other.evidence.figure, *other.evidence.addends)
+    total = (value.amount or Decimal(0)) + (other.amount or Decimal(0))
+    return replace(value, text=plain(total), evidence=replace(value.evidence, addends=addends), comparatives=())
 
 
 def _cells(document: Document, page: int) -> Iterator[tuple[Table, Row, Column, Cell]]:

@@ -10,10 +10,11 @@ from typing import Annotated
 
 import msgspec
 
+from extraction.capture import added
 from extraction.geometry import Box
 from extraction.values import Value, plain
 from reviewapp.desk.choices import choices_for, opinions_on
-from reviewapp.desk.restating import added, rescaled, scales_for, signed
+from reviewapp.desk.restating import rescaled, scales_for, signed
 from reviewapp.documents import entries
 from reviewapp.documents.entries import Entry
 from reviewapp.documents.models import Document, FieldValue

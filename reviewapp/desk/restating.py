@@ -1,4 +1,4 @@
-"""The same printed figures, read with another scale or sign, or added up."""
+"""The same printed figures, read with another scale or sign."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -36,14 +36,6 @@ def signed(value: Value, *, negative: bool) -> Value:
 
 def flipped(value: Value) -> Value:
     return replace(_multiplied(value, Decimal(-1)), negated=not value.negated)
-
-
-def added(value: Value, other: Value) -> Value:
-    if not (value.evidence and other.evidence):
-        raise ValueError("Only figures that are printed can be added.")
-    addends = (*value.evidence.addends, other.evidence.figure, *other.evidence.addends)
-    total = Decimal(str(value.text)) + Decimal(str(other.text))
-    return replace(value, text=plain(total), evidence=replace(value.evidence, addends=addends), comparatives=())
 
 
 def _multiplied(value: Value, factor: Decimal) -> Value:
