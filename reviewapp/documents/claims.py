@@ -56,7 +56,7 @@ def peek_next(user: User, *, skipping: Iterable[UUID] = ()) -> Document | None:
 @transaction.atomic
 def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User | None) -> int:
     """Hands open documents to a reviewer, or back to everyone. Anyone else's claim ends; their work is kept."""
-    if assignee and not (assignee.is_active and assignee.can(Permission.REVIEW)):
+    if assignee and not assignee.can(Permission.REVIEW):
         raise InvalidInputError(f"{assignee} cannot review documents.")
     documents = _locked_open(document_ids)
     for document in documents:

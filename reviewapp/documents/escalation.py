@@ -35,7 +35,7 @@ def answer(document_id: UUID | str, *, user: User, text: str) -> Document:
         unanswered.update(answered_by=user, answered_at=timezone.now(), answer=text)
         asker = latest.asked_by
         document.escalated = False
-        document.assignee = asker if asker.is_active and asker.can(Permission.REVIEW) else None
+        document.assignee = asker if asker.can(Permission.REVIEW) else None
         if document.claimed_by_id == user.pk:
             drop_claim(document)
         record(user, "document.answered", document, answer=text)
