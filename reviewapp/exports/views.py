@@ -1,11 +1,14 @@
 """The export screen."""
 
+from contextlib import suppress
+
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
 from reviewapp.accounts.permissions import Permission, requires
+from reviewapp.errors import TooLargeError
 from reviewapp.exports.formats import Format, download, export, too_many_for_xlsx
 from reviewapp.exports.records import approved_documents, first_records
 from reviewapp.exports.selection import SelectionForm
@@ -22,12 +25,12 @@ def form(request: HttpRequest) -> HttpResponseBase:
     if not filters.is_valid():
         return render(request, "exports/form.html", context, status=422)
     selection, kind = filters.selection(), request.GET.get("format")
-    too_many = too_many_for_xlsx(selection)
-    if kind in list(Format) and not (kind == Format.XLSX and too_many):
-        return download(export(selection, Format(kind)), "values", Format(kind))
+    if kind in list(Format):
+        with suppress(TooLargeError):  # the preview says why
+            return download(export(selection, Format(kind)), "values", Format(kind))
     context |= {
         "documents": approved_documents(selection).count(),
         "preview": first_records(selection, PREVIEW_ROWS),
-        "too_many_for_xlsx": too_many,
+        "too_many_for_xlsx": too_many_for_xlsx(selection),
     }
     return render(request, "exports/form.html", context, status=413 if kind == Format.XLSX else 200)
