@@ -10,7 +10,7 @@ from django.utils import timezone
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import Place, RowLesson, Sighting, lesson_to_json
 from extraction.tables.model import StatementKind
-from memory.backtest import Backtest, Trial
+from memory.facts.backtest import Backtest, Trial
 from memory.models import Episode, Fact, Filing, Finding, Issuer, IssuerSummary
 from reviewapp.catalog.lookup import fields_of
 

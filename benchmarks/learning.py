@@ -36,8 +36,8 @@ from extraction.statements.reading import Reading  # noqa: E402
 from extraction.tables import reader  # noqa: E402
 from extraction.values import Value  # noqa: E402
 from memory import recording, shelf  # noqa: E402
-from memory.diagnosis import diagnose_filing  # noqa: E402
-from memory.findings import record_findings  # noqa: E402
+from memory.episodes.diagnosis import diagnose_filing  # noqa: E402
+from memory.episodes.findings import record_findings  # noqa: E402
 from memory.learning import learn_from  # noqa: E402
 from memory.models import Episode, Fact, Filing, Finding, Issuer  # noqa: E402
 

@@ -18,7 +18,7 @@ from extraction.errors import UnreadableFileError
 from extraction.pdf.document import PdfDocument, open_document
 from extraction.run import Extraction, extract
 from memory import shelf
-from memory.issuers import find_or_create_issuer
+from memory.issuers.registry import find_or_create_issuer
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
 from memory.playbooks.lookup import for_brief, plan_for

@@ -6,17 +6,17 @@ from django.db.models import Q
 from django.utils import timezone
 
 from extraction.lessons.kinds import Kind
-from memory.contradiction import confront, confront_identity, refute, retract
-from memory.diagnosis import diagnose_filing
-from memory.findings import record_findings
-from memory.identity import IDENTITY_FIELDS
+from memory.episodes.diagnosis import diagnose_filing
+from memory.episodes.findings import record_findings
+from memory.episodes.identity import IDENTITY_FIELDS
+from memory.facts.contradictions import confront, confront_identity, refute, retract
+from memory.facts.promotion import promote, reassess
+from memory.facts.versions import field_lock
+from memory.facts.widening import widen
 from memory.models import Contradiction, EpisodeStatus, Fact, Filing, Intent
 from memory.models.facts import RETIRED
-from memory.promotion import promote, reassess
 from memory.scopes import Scope
 from memory.shelf import Shelf, value_from_json
-from memory.versions import field_lock
-from memory.widening import widen
 
 
 def learn_from(key: str, *, promoting: bool = True) -> bool:

@@ -13,8 +13,8 @@ from extraction.brief import Advice, Brief, Omission
 from extraction.lessons.kinds import LOCATING
 from extraction.playbook import Plan
 from memory import hooks
-from memory.concurrency import start_query
-from memory.gathering import Item, Request, episodes_for, facts_for, summary_for
+from memory.brief.concurrency import start_query
+from memory.brief.queries import Item, Request, episodes_for, facts_for, summary_for
 from memory.models import Policy
 from memory.playbooks.lookup import already_says, for_brief, plan_for
 from memory.similarity import similarities

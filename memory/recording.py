@@ -14,9 +14,9 @@ from extraction.lessons.keys import printed_subject
 from extraction.lessons.wording import same_text
 from extraction.values import Origin, Value
 from memory import hooks
+from memory.episodes.summaries import rebuild_summary
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
 from memory.shelf import value_to_json
-from memory.summaries import rebuild_summary
 
 _UNDIAGNOSED: dict[str, object] = {"diagnosed_at": None, "explanations": [], "sentence": "", "cause": ""}
 

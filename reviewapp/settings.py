@@ -93,7 +93,7 @@ STORAGES = {
 INSTALLED_APPS = [
     "memory",
     "memory.playbooks",
-    "memory.judging",
+    "memory.facts.judging",
     "reviewapp.runtime",
     "reviewapp.jobs",
     "reviewapp.accounts",

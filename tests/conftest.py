@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
-from memory.concurrency import release_connections
+from memory.brief.concurrency import release_connections
 from reviewapp.accounts.models import Role, User
 from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import SOON

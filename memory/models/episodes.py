@@ -149,7 +149,7 @@ class Finding(models.Model):
 
 
 class IssuerSummary(models.Model):
-    """An issuer's archived episodes in a few lines. `memory.summaries.rebuild_summary` writes it."""
+    """An issuer's archived episodes in a few lines. `memory.episodes.summaries.rebuild_summary` writes it."""
 
     issuer = models.OneToOneField(Issuer, models.CASCADE, related_name="summary")
     text = models.TextField()

@@ -47,7 +47,7 @@ class FactState(models.Model):
     confidence = models.FloatField(default=0)
     # Distinct approved documents that bear it out.
     support = models.PositiveIntegerField(default=0)
-    # A `memory.backtest.Backtest` as JSON.
+    # A `memory.facts.backtest.Backtest` as JSON.
     backtest = models.JSONField(default=no_backtest)
     expires_at = models.DateTimeField(null=True)
 
@@ -60,7 +60,7 @@ class FactState(models.Model):
 
 
 class Fact(FactState):
-    """The current state. Change it only through `memory.versions.commit`, which keeps the history."""
+    """The current state. Change it only through `memory.facts.versions.commit`, which keeps the history."""
 
     collection = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="facts")
     issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="facts", db_index=False)
@@ -111,7 +111,7 @@ class FactVersion(FactState):
 
     fact = models.ForeignKey(Fact, models.PROTECT, related_name="versions", db_index=False)
     number = models.PositiveIntegerField()
-    # A `memory.versions.Action`.
+    # A `memory.facts.versions.Action`.
     action = models.CharField(max_length=30)
     # Null when Errata made the change itself.
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

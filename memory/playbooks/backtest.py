@@ -12,7 +12,7 @@ from extraction.agent.tools import FALL_BACK, THOROUGH_OCR
 from extraction.brief import Brief
 from extraction.playbook import Instruction, Plan
 from extraction.run import Extraction, extract
-from memory.backtest import Outcome, Trial
+from memory.facts.backtest import Outcome, Trial
 from memory.models import Filing, Policy
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook

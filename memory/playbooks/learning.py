@@ -8,7 +8,7 @@ import msgspec
 from extraction.agent.shortcuts import Experience, shortcut
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.playbook import Instruction
-from memory.confidence import confidence, earned_status
+from memory.facts.confidence import confidence, earned_status
 from memory.models import FactStatus, Filing, Policy
 from memory.playbooks import versions
 from memory.playbooks.backtest import Rehearsal, backtest_playbook

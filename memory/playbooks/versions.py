@@ -9,12 +9,12 @@ import msgspec
 
 from extraction import playbook as procedure
 from extraction.agent.notation import validate
+from memory.facts.versions import Actor, field_lock
 from memory.hooks import Hook
 from memory.models import Issuer
 from memory.playbooks.backtest import backtest_playbook
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook, PlaybookVersion, Source, VersionStatus
-from memory.versions import Actor, field_lock
 
 
 class PlaybookConflictError(Exception):

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from memory.episodes.summaries import rebuild_summary
 from memory.models import Episode, EpisodeStatus, Policy
-from memory.summaries import rebuild_summary
 
 
 def archive_old_episodes() -> int:

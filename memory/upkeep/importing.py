@@ -11,15 +11,15 @@ from django.db import transaction
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import IdentityLesson, Lesson, LessonError, lesson_from_json
-from memory.authoring import adopt
-from memory.decisions import set_exception
-from memory.identity import identity_field
-from memory.issuers import find_issuer, find_or_create_issuer, issuer_of_filing
+from memory.episodes.identity import identity_field
+from memory.facts.authoring import adopt
+from memory.facts.decisions import set_exception
+from memory.facts.versions import Actor
+from memory.issuers.registry import find_issuer, find_or_create_issuer, issuer_of_filing
 from memory.models import Cause, Collection, Episode, EpisodeStatus, Fact, Filing, Intent, Issuer
 from memory.models.facts import SILENCED
 from memory.scopes import Scope
 from memory.upkeep.memory_file import EpisodeRecord, FactRecord, MemoryFile
-from memory.versions import Actor
 
 IMPORTED = "imported"
 _BATCH = 1000

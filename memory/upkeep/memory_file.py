@@ -12,7 +12,7 @@ import msgspec
 from extraction.fields import FieldType
 from extraction.lessons.kinds import LessonError, lesson_from_json
 from extraction.lessons.validation import validate
-from memory.issuer_names import name_key
+from memory.issuers.names import name_key
 from memory.models.issuers import NAME_LENGTH
 
 FORMAT = "errata-memory"

@@ -2,8 +2,8 @@
 
 from django.conf import settings
 
-from memory.judging.notes import count_suggestions_that_stood, noted_corrections
-from memory.judging.verdicts import wants_verdict
+from memory.episodes.notes import count_suggestions_that_stood, noted_corrections
+from memory.facts.judging.verdicts import wants_verdict
 from memory.models import FactVersion, Filing
 from reviewapp.jobs.queue import enqueue
 

@@ -4,7 +4,8 @@ from uuid import UUID
 from django.conf import settings
 
 from extraction.llm.messages import ModelError
-from memory.judging import facts, notes
+from memory.episodes import notes
+from memory.facts import judge
 from memory.models import Episode, EpisodeStatus, Fact
 from reviewapp.agent.consulting import Remembering, gateway
 from reviewapp.jobs.queue import enqueue
@@ -13,7 +14,7 @@ from reviewapp.jobs.registry import job
 
 @job("judge-fact", queue="model")
 def judge_fact(*, fact_id: int) -> None:
-    facts.judge_fact(Fact.objects.get(pk=fact_id), gateway())
+    judge.judge_fact(Fact.objects.get(pk=fact_id), gateway())
 
 
 @job("read-note", queue="model")

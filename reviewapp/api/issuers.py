@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
-from memory.issuer_names import name_key
+from memory.issuers.names import name_key
 from memory.models import Issuer, IssuerName
 from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller

@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from extraction.fields import FieldType
-from memory import decisions as fact_decisions
+from memory.facts import decisions as fact_decisions
 from memory.models import Fact, FactStatus
 from reviewapp.catalog import editing
 from reviewapp.catalog.models import DocumentType, SecondReview

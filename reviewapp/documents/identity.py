@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import F
 
-from memory import issuers
+from memory.issuers import registry
 from memory.models import Issuer, IssuerName
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
@@ -35,7 +35,7 @@ def identify_as(
         if doc_type is not None:
             document.doc_type, document.doc_type_chosen = document_type_named(doc_type), True
         if issuer is not None:
-            document.issuer, document.issuer_chosen = issuers.find_or_create_issuer(storable(issuer)), True
+            document.issuer, document.issuer_chosen = registry.find_or_create_issuer(storable(issuer)), True
         if (document.doc_type_id, document.issuer) == (old_type, old_issuer):
             return document
         if document.status != Status.FAILED:
@@ -52,21 +52,21 @@ def identify_as(
             was_issuer=old_issuer.name if old_issuer else None,
         )
         if old_issuer and old_issuer != document.issuer:
-            issuers.delete_if_unused(old_issuer)
+            registry.delete_if_unused(old_issuer)
     return document
 
 
 @transaction.atomic
 def add_alias(issuer: Issuer, name: str, *, user: User) -> None:
     with _name_errors():
-        alias = issuers.add_alias(issuer, storable(name))
+        alias = registry.add_alias(issuer, storable(name))
     record(user, "issuer.alias_added", issuer, alias=alias.name)
 
 
 @transaction.atomic
 def remove_alias(alias: IssuerName, *, user: User) -> None:
     with _name_errors():
-        issuers.remove_alias(alias)
+        registry.remove_alias(alias)
     record(user, "issuer.alias_removed", alias.issuer, alias=alias.name)
 
 
@@ -74,7 +74,7 @@ def remove_alias(alias: IssuerName, *, user: User) -> None:
 def rename_issuer(issuer: Issuer, name: str, *, user: User) -> None:
     was = issuer.name
     with _name_errors():
-        issuers.rename_issuer(issuer, storable(name))
+        registry.rename_issuer(issuer, storable(name))
     record(user, "issuer.renamed", issuer, was=was, name=issuer.name)
 
 
@@ -88,7 +88,7 @@ def merge_issuers(*, source: Issuer, target: Issuer, user: User) -> None:
     list(Document.objects.filter(issuer__in=both).select_for_update(no_key=True).order_by("pk").values_list("pk"))
     if len(Issuer.objects.filter(pk__in=both).select_for_update(no_key=True).order_by("pk")) < 2:
         raise ConflictError("One of the two issuers has just been merged into another.")
-    issuers.move_names(source=source, target=target)
+    registry.move_names(source=source, target=target)
     source.documents.update(issuer=target, version=F("version") + 1)
     hooks.issuers_merged(source=source, target=target, user=user)
     figures.issuers_merged(target)
@@ -101,5 +101,5 @@ def merge_issuers(*, source: Issuer, target: Issuer, user: User) -> None:
 def _name_errors() -> Iterator[None]:
     try:
         yield
-    except issuers.IssuerNameError as error:
+    except registry.IssuerNameError as error:
         raise InvalidInputError(str(error)) from error

@@ -20,7 +20,7 @@ from extraction.llm.messages import Model, Usage
 from extraction.ocr.select import read_scan, wants_ocr
 from extraction.pdf.document import PdfDocument
 from extraction.run import Extraction, plan_of
-from memory.issuers import issuer_of_filing
+from memory.issuers.registry import issuer_of_filing
 from reviewapp.agent import checkpoints
 from reviewapp.agent.consulting import Elsewhere, ModelNeededError, count_usage
 from reviewapp.agent.running import keep_transcript, run_agent

@@ -7,7 +7,7 @@ from datetime import date
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from memory.issuer_names import name_key
+from memory.issuers.names import name_key
 from memory.models import IssuerName
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.models.document import QUEUE_ORDER

@@ -10,7 +10,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.issuers import find_issuer
+from memory.issuers.registry import find_issuer
 from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType, Field

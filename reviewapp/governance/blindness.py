@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from memory.backtest import Backtest, Trial
+from memory.facts.backtest import Backtest, Trial
 from memory.models import Episode, Filing
 from reviewapp.documents.models import UNDECIDED, Document, Stage
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from django.template.defaultfilters import pluralize
 
-from memory.backtest import Backtest, Outcome, Trial
-from memory.decisions import ALLOWED
-from memory.identity import DOC_TYPE
+from memory.episodes.identity import DOC_TYPE
+from memory.facts.backtest import Backtest, Outcome, Trial
+from memory.facts.decisions import ALLOWED
 from memory.models import Fact, FactStatus, Policy
 from reviewapp.desk.templatetags.display import day, percent
 from reviewapp.governance.blindness import blind_documents, visible_trials

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from memory.decisions import DECISIONS
+from memory.facts.decisions import DECISIONS
 from memory.models import Fact
 from reviewapp.accounts.models import User
 from reviewapp.errors import InvalidInputError, RefusedError

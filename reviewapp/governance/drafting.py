@@ -9,13 +9,13 @@ from extraction.fields import FieldSpec
 from extraction.lessons.kinds import IdentityLesson, Lesson
 from extraction.lessons.sentences import describe
 from extraction.lessons.validation import validate
-from memory import authoring, decisions
-from memory.backtest import Backtest, backtest_fact
-from memory.identity import identity_field
-from memory.issuers import find_issuer
+from memory.episodes.identity import identity_field
+from memory.facts import authoring, decisions
+from memory.facts.backtest import Backtest, backtest_fact
+from memory.facts.versions import set_lesson
+from memory.issuers.registry import find_issuer
 from memory.models import Fact, Issuer
 from memory.scopes import Scope
-from memory.versions import set_lesson
 from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import msgspec
 
 from extraction.values import Evidence
-from memory.assessment import evidence_for
-from memory.backtest import Outcome, Trial
+from memory.facts.assessment import evidence_for
+from memory.facts.backtest import Outcome, Trial
 from memory.models import Episode, Fact, Finding, Intent
 from memory.shelf import value_from_json
 from reviewapp.governance.lookup import document_id, titles_of

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from memory.models import Collection, Policy
-from memory.policy import change_policy
+from memory.upkeep.policy import change_policy
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.jobs.queue import enqueue

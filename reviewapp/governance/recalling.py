@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.lessons.wording import same_text
-from memory.backtest import other_active_facts, replay
+from memory.facts.backtest import other_active_facts, replay
 from memory.models import Fact, FactStatus, Filing
 from memory.models.facts import RETIRED
 from memory.shelf import Shelf

@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.typed import NotUnderstoodError
-from memory.issuers import find_issuer
+from memory.issuers.registry import find_issuer
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
 from reviewapp.documents.uploads import display_name

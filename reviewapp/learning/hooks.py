@@ -7,11 +7,12 @@ from django.conf import settings
 from extraction.brief import Brief
 from extraction.classify import Classification
 from extraction.pages import Document as Source
-from memory import hooks, identity, recording
-from memory.merging import merge_memory
+from memory import hooks, recording
+from memory.episodes import identity
 from memory.models import Issuer
 from memory.playbooks.versions import merge_playbooks
 from memory.recall import Request, recall
+from memory.upkeep.merging import merge_memory
 from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.models import Correction, Document, Status

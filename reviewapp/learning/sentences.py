@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.conf import settings
 
-from memory.diagnosis import NO_RULE
+from memory.episodes.diagnosis import NO_RULE
 from memory.models import Episode
 from reviewapp.documents.models import Correction
 from reviewapp.learning.records import source_of

@@ -5,12 +5,13 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from memory import decisions, merging, promotion
-from memory.diagnosis import NO_RULE
 from memory.embeddings import EmbedderUnavailableError
+from memory.episodes.diagnosis import NO_RULE
+from memory.facts import decisions, promotion
 from memory.learning import learn_from
 from memory.models import Cause, Episode, Filing, Intent, Miss
 from memory.similarity import embed_missing
+from memory.upkeep import merging
 from reviewapp.documents.requeue import refresh_waiting
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job, periodic

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.issuers import (
+from memory.issuers.registry import (
     IssuerNameError,
     add_alias,
     find_issuer,

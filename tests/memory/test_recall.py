@@ -11,15 +11,16 @@ from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import RowLesson, ScaleLesson, Sighting, SignLesson, SignRule, lesson_to_json
 from extraction.lessons.sentences import describe
 from extraction.values import Value
-from memory import authoring, embeddings, hooks, recording
+from memory import embeddings, hooks, recording
 from memory.advice import prefixed
+from memory.facts import authoring
 from memory.models import Collection, Episode, Fact, Filing, Finding, Issuer
-from memory.policy import change_policy
 from memory.recall import Request, count_tokens, recall
 from memory.rendering import as_text, as_xml
 from memory.scopes import Scope
 from memory.similarity import embed_missing, nearest
 from memory.store import Subject
+from memory.upkeep.policy import change_policy
 
 ANNUAL = "annual_report"
 THOUSANDS = ScaleLesson(Decimal(1000))

@@ -1,6 +1,6 @@
 from django import template
 
-from memory.judging.verdicts import verdict_on, wants_verdict
+from memory.facts.judging.verdicts import verdict_on, wants_verdict
 
 register = template.Library()
 register.filter(verdict_on)

@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
-from memory.issuer_names import name_key
-from memory.issuers import find_issuer
+from memory.issuers.names import name_key
+from memory.issuers.registry import find_issuer
 from memory.models import Episode, Fact, Issuer, IssuerName
 from memory.models.episodes import EpisodeStatus, Intent
 from memory.models.facts import RETIRED

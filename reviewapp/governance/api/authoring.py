@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Schema
 
 from extraction.lessons.kinds import Lesson, lesson_from_json
-from memory.backtest import Backtest, Outcome
+from memory.facts.backtest import Backtest, Outcome
 from memory.models import Fact, FactVersion, Issuer
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import MAX_ID, Paged, Paging

@@ -5,7 +5,7 @@ from typing import Literal
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
-from memory.decisions import DECISIONS
+from memory.facts.decisions import DECISIONS
 from memory.models import FactStatus
 from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Form, ModelSchema, Query, Router, Schema, UploadedFile
 
 from memory.models import Collection, Policy
-from memory.policy import SETTINGS
+from memory.upkeep.policy import SETTINGS
 from reviewapp.accounts.permissions import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import Paged, Paging

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from memory.models import Policy
-from memory.policy import SETTINGS
+from memory.upkeep.policy import SETTINGS
 
 
 class PercentField(forms.DecimalField):

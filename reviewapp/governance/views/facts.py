@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
-from memory.assessment import evidence_for
-from memory.backtest import Backtest
+from memory.facts.assessment import evidence_for
+from memory.facts.backtest import Backtest
 from memory.models import Fact, Issuer
 from memory.models.facts import RETIRED
 from reviewapp.accounts.permissions import Permission, requires, signed_in

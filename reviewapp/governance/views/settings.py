@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
-from memory.confidence import confidence
 from memory.embeddings import current_embedder
+from memory.facts.confidence import confidence
 from memory.models import Collection, FactStatus, IssuerSummary, Policy
 from reviewapp.accounts.permissions import Permission, requires, signed_in
 from reviewapp.errors import InvalidInputError

@@ -1,7 +1,7 @@
 from datetime import date
 from decimal import Decimal
 
-from memory.issuers import find_issuer, find_or_create_issuer
+from memory.issuers.registry import find_issuer, find_or_create_issuer
 from memory.models import Issuer
 from reviewapp.demo.prospectus import prospectus
 from tests.reviewapp.desk.filings import address, post, save

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from memory.issuers import find_or_create_issuer
+from memory.issuers.registry import find_or_create_issuer
 from reviewapp.desk.views import queue
 from reviewapp.documents.models import Document, Priority, Status
 from tests.filings import write_filing

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from openpyxl import load_workbook
 
 from extraction.fields import FieldType
-from memory.issuers import add_alias
+from memory.issuers.registry import add_alias
 from memory.models import Fact
 from reviewapp.catalog.editing import add_field
 from reviewapp.catalog.models import DocumentType

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
-from memory.decisions import expire_overdue
+from memory.facts.decisions import expire_overdue
 from memory.models import Episode, Fact, Policy
 from memory.playbooks.lookup import playbooks_awaiting_decision
 from reviewapp.audit.models import Event

@@ -1,4 +1,4 @@
-from memory.diagnosis import NO_RULE
+from memory.episodes.diagnosis import NO_RULE
 from memory.learning import learn_from
 from memory.models import Episode, Fact, FactVersion, Finding, Use
 from reviewapp.documents import corrections, decisions

@@ -5,10 +5,10 @@ from datetime import date
 from django.utils import timezone
 
 from extraction.fields import FieldType
-from memory import decisions as facts
 from memory import learning
+from memory.episodes.summaries import rebuild_summary
+from memory.facts import decisions as facts
 from memory.models import Episode, Fact, Finding, Issuer, IssuerSummary
-from memory.summaries import rebuild_summary
 from reviewapp.catalog import editing
 from reviewapp.documents import decisions, identity
 from tests.documents import approve, row, type_in

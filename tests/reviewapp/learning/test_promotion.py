@@ -3,11 +3,11 @@ import threading
 import pytest
 from django.db import connection
 
-from memory import decisions
-from memory.confidence import confidence
+from memory.facts import decisions
+from memory.facts.confidence import confidence
 from memory.learning import learn_from
 from memory.models import Episode, Fact
-from memory.policy import change_policy
+from memory.upkeep.policy import change_policy
 from reviewapp.audit.models import Event
 from reviewapp.jobs.queue import enqueue
 from tests.documents import approve, row, type_in

@@ -6,8 +6,8 @@ from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Lesson
 from extraction.lessons.merging import consensus
+from memory.facts.promotion import live_fact, propose, reassess, usable_findings
 from memory.models import Fact, FactStatus, Finding, Policy
-from memory.promotion import live_fact, propose, reassess, usable_findings
 from memory.scopes import Scope
 from memory.shelf import Shelf
 

@@ -13,8 +13,8 @@ from extraction.lessons.kinds import GuidanceLesson, IdentityLesson, Kind, Lesso
 from extraction.lessons.sentences import describe
 from extraction.lessons.wording import same_text
 from extraction.values import Evidence, Value
-from memory.diagnosis import explanations_of
-from memory.identity import identity_field, identity_lessons
+from memory.episodes.diagnosis import explanations_of
+from memory.episodes.identity import identity_field, identity_lessons
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent
 from memory.models.facts import SILENCED
 from memory.shelf import Case, Shelf, value_from_json

@@ -10,14 +10,14 @@ from extraction.llm.messages import Model, ModelError, Request, one_line, to_jso
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE, screened
 from extraction.values import Evidence
-from memory.assessment import evidence_for
-from memory.backtest import Backtest
-from memory.judging.models import Verdict
-from memory.judging.verdicts import wants_verdict
+from memory.facts.assessment import evidence_for
+from memory.facts.backtest import Backtest
+from memory.facts.judging.models import Verdict
+from memory.facts.judging.verdicts import wants_verdict
+from memory.facts.promotion import reassess
+from memory.facts.versions import changing
 from memory.models import Fact, FactStatus, Finding
-from memory.promotion import reassess
 from memory.shelf import Shelf
-from memory.versions import changing
 
 _INSTRUCTIONS = (
     "A program has drawn a rule for reading financial documents from reviewers' corrections. Score from 0 to 1 how "

@@ -8,15 +8,15 @@ from django.db.models import QuerySet
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.merging import merged, wordings
-from memory.assessment import assess, evidence_for, weigh
-from memory.backtest import Backtest
-from memory.confidence import earned_status
-from memory.judging.verdicts import held_for_judge
+from memory.facts.assessment import assess, evidence_for, weigh
+from memory.facts.backtest import Backtest
+from memory.facts.confidence import earned_status
+from memory.facts.judging.verdicts import held_for_judge
+from memory.facts.versions import Action, changing, commit, set_lesson, set_status
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.models.facts import RETIRED, SILENCED
 from memory.scopes import Scope
 from memory.shelf import Shelf
-from memory.versions import Action, changing, commit, set_lesson, set_status
 
 _RECENT_FINDINGS = 200
 _WAITING = (FactStatus.CANDIDATE, FactStatus.PENDING)

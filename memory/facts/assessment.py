@@ -2,9 +2,9 @@
 
 from django.db.models import QuerySet
 
-from memory.backtest import Backtest, backtest_fact
-from memory.confidence import confidence
-from memory.judging.verdicts import capped
+from memory.facts.backtest import Backtest, backtest_fact
+from memory.facts.confidence import confidence
+from memory.facts.judging.verdicts import capped
 from memory.models import Fact, Finding
 from memory.shelf import Shelf
 

@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from memory.judging.models import Verdict
+from memory.facts.judging.models import Verdict
 from memory.models import Fact, FactStatus
 
 

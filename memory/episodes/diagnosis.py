@@ -8,7 +8,7 @@ from extraction.lessons.diagnose import diagnose
 from extraction.lessons.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe_all
 from extraction.values import Value
-from memory.identity import identity_lessons
+from memory.episodes.identity import identity_lessons
 from memory.models import Cause, Episode, EpisodeStatus, Fact, FactStatus, FactVersion, Filing, Intent, Miss
 from memory.scopes import Scope, competing_kinds
 from memory.shelf import Shelf, value_from_json

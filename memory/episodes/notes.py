@@ -10,7 +10,7 @@ from extraction.lessons.sentences import describe_all
 from extraction.llm.messages import Model
 from extraction.llm.notes import lesson_in_note
 from extraction.llm.untrusted import gives_orders
-from memory.diagnosis import explanations_of
+from memory.episodes.diagnosis import explanations_of
 from memory.models import Episode, EpisodeStatus, Filing, Finding, Intent
 from memory.models.facts import SILENCED
 from memory.shelf import Case, Shelf, value_from_json

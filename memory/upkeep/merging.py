@@ -1,13 +1,13 @@
 """When two issuers turn out to be one."""
 
-from memory.identity import IDENTITY_FIELDS
+from memory.episodes.identity import IDENTITY_FIELDS
+from memory.episodes.summaries import rebuild_summary
+from memory.facts.promotion import promote
+from memory.facts.versions import Action, Actor, commit, field_lock, set_status
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary
 from memory.models.facts import RETIRED
-from memory.promotion import promote
 from memory.scopes import Scope
 from memory.shelf import Shelf
-from memory.summaries import rebuild_summary
-from memory.versions import Action, Actor, commit, field_lock, set_status
 
 # Of two facts for one place, the one in the earlier state here is kept.
 _PREFERENCE = [FactStatus.ACTIVE, FactStatus.EXPIRED, FactStatus.PENDING, FactStatus.CANDIDATE, FactStatus.SUSPENDED]

@@ -3,13 +3,13 @@
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import Lesson
 from extraction.lessons.validation import validate
-from memory.assessment import assess
-from memory.backtest import Backtest, backtest_fact
 from memory.errors import FactConflictError
+from memory.facts.assessment import assess
+from memory.facts.backtest import Backtest, backtest_fact
+from memory.facts.versions import Action, Actor, changing, commit, field_lock, set_lesson, set_status
 from memory.models import Collection, Fact, FactStatus, Finding, Issuer
 from memory.models.facts import IN_USE, RETIRED
 from memory.scopes import Scope, competing_kinds
-from memory.versions import Action, Actor, changing, commit, field_lock, set_lesson, set_status
 
 
 def preview(lesson: Lesson, *, field: FieldSpec, scope: Scope) -> Backtest:

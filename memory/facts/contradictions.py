@@ -10,13 +10,13 @@ from extraction.lessons.kinds import IdentityLesson, Kind
 from extraction.lessons.verdict import Verdict, judge
 from extraction.values import Value
 from memory.advice import scope_of
-from memory.assessment import assess, evidence_for, weigh
-from memory.issuers import find_issuer
+from memory.facts.assessment import assess, evidence_for, weigh
+from memory.facts.versions import Action, commit, set_status
+from memory.issuers.registry import find_issuer
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Policy
 from memory.models.facts import IN_USE, RETIRED, SILENCED
 from memory.scopes import Scope
 from memory.shelf import Case, Shelf, value_from_json
-from memory.versions import Action, commit, set_status
 
 _RECENT_FINDINGS = 40
 

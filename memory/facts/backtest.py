@@ -18,7 +18,7 @@ from extraction.lessons.apply import advise
 from extraction.lessons.kinds import IdentityLesson
 from extraction.lessons.wording import same_text
 from memory.advice import advice_from_fact, scope_of
-from memory.issuers import find_issuer
+from memory.issuers.registry import find_issuer
 from memory.models import Fact, FactStatus, Filing, Policy
 from memory.scopes import Scope
 from memory.shelf import Shelf

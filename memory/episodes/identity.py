@@ -9,7 +9,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.kinds import IdentityLesson, Kind
 from memory.advice import why_unused
-from memory.issuers import find_issuer
+from memory.issuers.registry import find_issuer
 from memory.models import Fact, Filing, Finding
 from memory.models.facts import RETIRED, SILENCED
 

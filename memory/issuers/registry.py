@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from django.db import IntegrityError, transaction
 
-from memory.issuer_names import name_key
+from memory.issuers.names import name_key
 from memory.models.issuers import NAME_LENGTH, Issuer, IssuerIdentifier, IssuerName
 
 # A ticker passes from one company to the next, and a fund family has many.

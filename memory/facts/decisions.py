@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from memory.assessment import assess, weigh
 from memory.errors import FactConflictError
+from memory.facts.assessment import assess, weigh
+from memory.facts.versions import Action, Actor, changing, commit, set_status
 from memory.models import Fact, FactStatus, Issuer
 from memory.models.facts import RETIRED
 from memory.shelf import Shelf
-from memory.versions import Action, Actor, changing, commit, set_status
 
 _LIVE = frozenset(FactStatus) - frozenset(RETIRED)
 # The states from which each decision can be made.

@@ -1,0 +1,1 @@
+"""Who a filing is from: issuers and their names."""
