@@ -16,20 +16,9 @@ from extraction.values import Influence
 from memory.advice import advice_from_fact, why_unused
 from memory.models import Contradiction, Fact, Finding, IssuerSummary
 from memory.models.facts import RETIRED, SILENCED
-from memory.scopes import kindred_types
+from memory.scopes import Scope, kindred_types
 
 _FINDINGS_A_FIELD = 30
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    doc_type: str
-    fields: Sequence[str]
-    issuer_id: int | None = None
-    # Words about the document, such as its title, to rank by when not everything fits in the budget.
-    about: str = ""
-    # Only these collections, by name, with "" for what the team itself taught. None means all that are switched on.
-    collections: Collection[str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,42 +53,42 @@ class _Found(NamedTuple):
     enabled: bool | None
 
 
-def facts_for(request: Request) -> list[Item]:
-    issuers = Q(issuer=None) | Q(issuer=request.issuer_id)
-    excepted = Contradiction.objects.filter(fact=OuterRef("pk"), issuer_id=request.issuer_id or 0, is_open=True)
-    facts = Fact.objects.filter(issuers, field__in=request.fields, doc_type__in=["", *kindred_types(request.doc_type)])
+def facts_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[Item]:
+    issuers = Q(issuer=None) | Q(issuer=scope.issuer_id)
+    excepted = Contradiction.objects.filter(fact=OuterRef("pk"), issuer_id=scope.issuer_id or 0, is_open=True)
+    facts = Fact.objects.filter(issuers, field__in=fields, doc_type__in=["", *kindred_types(scope.doc_type)])
     facts = facts.exclude(status__in=RETIRED).annotate(excepted=Exists(excepted)).select_related("collection")
     items = []
     for fact in facts.defer("embedding"):
         unused = why_unused(fact) or ("This issuer is an exception to the fact." if fact.excepted else None)
-        if fact.authored and fact.doc_type not in ("", request.doc_type):
+        if fact.authored and fact.doc_type not in ("", scope.doc_type):
             unused = "A person gave the fact to another type of document."
         collection = fact.collection
         unused = unused or _why_filtered(
-            request, collection.name if collection else "", not collection or collection.enabled
+            collections, collection.name if collection else "", not collection or collection.enabled
         )
-        items.append(Item(advice_from_fact(fact, request.doc_type), fact.key, fact.updated_at, fact.support, 0, unused))
+        items.append(Item(advice_from_fact(fact, scope.doc_type), fact.key, fact.updated_at, fact.support, 0, unused))
     return items
 
 
-def episodes_for(request: Request) -> list[Item]:
+def episodes_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[Item]:
     """Documents whose issuer is unknown learn from one another, as if they had the same."""
-    findings, governors = _newest_findings(request), _governors(request.issuer_id)
+    findings, governors = _newest_findings(scope, fields), _governors(scope.issuer_id)
     taught: dict[tuple[int, str], set[str]] = defaultdict(set)
     for finding in findings:
         taught[finding.episode_id, finding.field].add(finding.key)
     lessons: dict[tuple[str, str, str, str | None], list[_Found]] = defaultdict(list)
     for finding in findings:
-        unused = _why_filtered(request, finding.collection or "", finding.enabled is not False)
+        unused = _why_filtered(collections, finding.collection or "", finding.enabled is not False)
         unused = unused or _why_governed(finding, governors[finding.pk], taught[finding.episode_id, finding.field])
         lessons[finding.field, finding.doc_type, finding.key, unused].append(finding)
-    return [_item(same, request, unused) for (*_, unused), same in lessons.items()]
+    return [_item(same, scope, unused) for (*_, unused), same in lessons.items()]
 
 
-def _newest_findings(request: Request) -> list[_Found]:
-    own = Finding.objects.filter(issuer=request.issuer_id, field__in=request.fields, standing=True, refuted_by=None)
+def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_Found]:
+    own = Finding.objects.filter(issuer=scope.issuer_id, field__in=fields, standing=True, refuted_by=None)
     rows = (
-        own.filter(doc_type__in=kindred_types(request.doc_type))
+        own.filter(doc_type__in=kindred_types(scope.doc_type))
         .annotate(
             age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
             rule_json=Cast("rule", TextField()),
@@ -112,17 +101,17 @@ def _newest_findings(request: Request) -> list[_Found]:
     return [_Found(*row) for row in rows.values_list(*_Found._fields)]
 
 
-def _item(same: Sequence[_Found], request: Request, unused: str | None) -> Item:
+def _item(same: Sequence[_Found], scope: Scope, unused: str | None) -> Item:
     """The findings teach one lesson, and come newest first."""
     newest = same[0]
     influence = Influence(newest.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
-    reach = Reach.ISSUER if newest.doc_type == request.doc_type else Reach.ISSUER_OTHER_TYPE
+    reach = Reach.ISSUER if newest.doc_type == scope.doc_type else Reach.ISSUER_OTHER_TYPE
     advice = Advice(newest.field, msgspec.json.decode(newest.rule_json), influence, reach)
     return Item(advice, newest.key, newest.seen_at, len(same), newest.rank, unused)
 
 
-def summary_for(request: Request) -> str:
-    return IssuerSummary.objects.filter(issuer=request.issuer_id).values_list("text", flat=True).first() or ""
+def summary_for(issuer_id: int | None) -> str:
+    return IssuerSummary.objects.filter(issuer=issuer_id).values_list("text", flat=True).first() or ""
 
 
 def _governors(issuer_id: int | None) -> dict[int, list[Fact]]:
@@ -147,9 +136,9 @@ def _why_governed(finding: _Found, facts: Sequence[Fact], taught_together: Colle
     return None
 
 
-def _why_filtered(request: Request, collection: str, enabled: bool) -> str | None:
+def _why_filtered(collections: Collection[str] | None, collection: str, enabled: bool) -> str | None:
     if not enabled:
         return f"The collection “{collection}” is switched off."
-    if request.collections is not None and collection not in request.collections:
+    if collections is not None and collection not in collections:
         return "Its collection was not asked for."
     return None

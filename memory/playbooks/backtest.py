@@ -12,11 +12,11 @@ from extraction.agent.tools import FALL_BACK, THOROUGH_OCR
 from extraction.brief import Brief
 from extraction.playbook import Instruction, Plan
 from extraction.run import Extraction, extract
+from memory.brief.selection import select_advice
 from memory.facts.backtest import Outcome, Trial
 from memory.models import Filing, Policy
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook
-from memory.recall import Request, recall
 from memory.scopes import Scope
 from memory.shelf import Case, Shelf
 
@@ -58,7 +58,8 @@ def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Rehear
     for filing in approved.order_by("-approved_at")[: Policy.current().backtest_documents]:
         with Shelf() as shelf:
             if filing.specs and (case := shelf.case(filing)):
-                brief = recall(Request(filing.doc_type, list(filing.specs), filing.issuer_id))
+                items, _ = select_advice(Scope(filing.issuer_id, filing.doc_type), list(filing.specs))
+                brief = Brief(tuple(item.advice for item in items))
                 before = _replay(case, brief, plans[0])
                 runs.append((before, before if plans[0].steps == plans[1].steps else _replay(case, brief, plans[1])))
                 trials += _trials(filing, *runs[-1])

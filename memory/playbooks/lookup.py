@@ -6,10 +6,7 @@ from typing import Any
 import msgspec
 from django.db.models import F, Q, QuerySet
 
-from extraction.brief import Advice
-from extraction.lessons.kinds import Kind
 from extraction.playbook import Plan, default_plan
-from extraction.vocabulary.text import spaced
 from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
 
 
@@ -25,13 +22,6 @@ def plan_for(doc_type: str, issuer_id: int | None = None) -> Plan:
 
 def for_brief(plan: Plan) -> dict[str, Any] | None:
     return msgspec.to_builtins(plan) if plan.version_ids else None
-
-
-def already_says(plan: Plan, advice: Advice) -> bool:
-    """Whether the advice is a note that the procedure repeats, so that the brief's text can do without it."""
-    if not plan.procedure or advice.rule["kind"] != Kind.GUIDANCE:
-        return False
-    return f" {spaced(advice.rule['text'])} " in f" {spaced(plan.procedure)} "
 
 
 def inherited_plan(playbook: Playbook) -> Plan:

@@ -8,7 +8,7 @@ from extraction.brief import Brief
 from extraction.classify import Classification
 from extraction.pages import Document as Source
 from memory import hooks, recording
-from memory.episodes import identity
+from memory.brief.cover import apply_identity_lessons
 from memory.models import Issuer
 from memory.playbooks.versions import merge_playbooks
 from memory.recall import Request, recall
@@ -24,7 +24,7 @@ _AFTER_THE_REPLY = timedelta(milliseconds=150)
 
 
 def identify(source: Source, classification: Classification) -> Classification:
-    return identity.identify(classification) if settings.ERRATA_MEMORY else classification
+    return apply_identity_lessons(classification) if settings.ERRATA_MEMORY else classification
 
 
 def brief_for(document: Document, source: Source) -> Brief:

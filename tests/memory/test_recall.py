@@ -13,9 +13,10 @@ from extraction.lessons.sentences import describe
 from extraction.values import Value
 from memory import embeddings, hooks, recording
 from memory.advice import prefixed
+from memory.brief.text import count_tokens
 from memory.facts import authoring
 from memory.models import Collection, Episode, Fact, Filing, Finding, Issuer
-from memory.recall import Request, count_tokens, recall
+from memory.recall import Request, recall
 from memory.rendering import as_text, as_xml
 from memory.scopes import Scope
 from memory.similarity import embed_missing, nearest

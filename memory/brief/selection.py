@@ -1,0 +1,67 @@
+"""Choosing the advice for one run: rank facts and findings, and drop duplicates and whatever may not be used."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+
+from extraction.brief import Advice, Omission
+from extraction.lessons.kinds import LOCATING
+from memory import hooks
+from memory.brief.concurrency import start_query
+from memory.brief.queries import Item, episodes_for, facts_for
+from memory.scopes import Scope
+
+_SUGGESTIONS_A_FIELD = 8
+
+
+def select_advice(
+    scope: Scope,
+    fields: Sequence[str],
+    *,
+    collections: Collection[str] | None = None,
+    only: Callable[[Advice], bool] | None = None,
+) -> tuple[list[Item], list[Omission]]:
+    """The items to use, best first, and those left out."""
+    facts = start_query(lambda: facts_for(scope, fields, collections))
+    episodes = episodes_for(scope, fields, collections)
+    sifted = list(_sifted(sorted(facts.result() + episodes, key=_precedence), only))
+    return [item for item, reason in sifted if not reason], [item.omitted(reason) for item, reason in sifted if reason]
+
+
+def _precedence(item: Item) -> tuple[object, ...]:
+    """The narrower first; then facts before episodes, the issuer's latest word, and the best of its rivals."""
+    influence = item.advice.influence
+    recency = -item.seen_at.timestamp()
+    return item.advice.reach, influence.suggestion, influence.fact_id is None, recency, -item.support, item.rank
+
+
+def _sifted(items: Sequence[Item], only: Callable[[Advice], bool] | None) -> Iterator[tuple[Item, str | None]]:
+    trusted = {(each.advice.field, each.key) for each in items if not (each.unused or each.advice.influence.suggestion)}
+    seen: set[tuple[str, str, bool]] = set()
+    suggestions: Counter[str] = Counter()
+    for item in items:
+        advice = item.advice
+        # A wide row lesson is matched more strictly than an issuer's own, so it does not stand in for it.
+        is_own_locator = advice.rule["kind"] in LOCATING and advice.reach.is_own
+        outranked = advice.influence.suggestion and not is_own_locator and (advice.field, item.key) in trusted
+        is_episode = advice.influence.fact_id is None
+        if item.unused:
+            yield item, item.unused
+        elif only and not only(advice):
+            yield item, "The caller's filter left it out."
+        elif outranked or (advice.field, item.key, is_own_locator) in seen:
+            yield item, "Another item says the same."
+        elif is_episode and suggestions[advice.field] >= _SUGGESTIONS_A_FIELD:
+            yield item, "The field has newer suggestions."
+        elif hooked := _through_hooks(advice):
+            seen.add((advice.field, item.key, is_own_locator))
+            suggestions[advice.field] += is_episode
+            yield replace(item, advice=hooked), None
+        else:
+            yield item, "A recall hook cancelled it."
+
+
+def _through_hooks(advice: Advice | None) -> Advice | None:
+    for hook in hooks.on_recall:
+        advice = hook(advice) if advice else None
+    return advice
