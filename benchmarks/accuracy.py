@@ -25,8 +25,8 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import open_document
 from extraction.run import NOT_TAUGHT, extract
+from extraction.text.folding import squashed
 from extraction.values import Value, as_amount
-from extraction.vocabulary.text import squashed
 
 BANDS = (0.0, 0.5, 0.7, 0.9, 0.95, 0.98, 1.0)
 

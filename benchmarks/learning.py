@@ -30,7 +30,7 @@ from django.db import connection, transaction  # noqa: E402
 
 from extraction.classify import ANNUAL, classify  # noqa: E402
 from extraction.fields import FieldSpec, FieldType  # noqa: E402
-from extraction.lessons.view import View  # noqa: E402
+from extraction.lessons.filing_index import View  # noqa: E402
 from extraction.pdf.document import PdfDocument, open_document  # noqa: E402
 from extraction.statements.reading import Reading  # noqa: E402
 from extraction.tables import reader  # noqa: E402

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import reduce
 
-from extraction.dates import find_dates
 from extraction.fields import FieldType
 from extraction.geometry import Box, Spot
-from extraction.numbers import parse_number
+from extraction.layout.lines import Line, joined
 from extraction.pages import Document
 from extraction.statements.reading import Reading
 from extraction.statements.units import cell_value, scale_of
-from extraction.tables.lines import Line, joined
 from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
 from extraction.tables.reader import decimal_mark_on, lines_on, tables_on
-from extraction.tables.scales import scale_note_in
+from extraction.tables.scale_notes import scale_note_in
+from extraction.text.dates import find_dates
+from extraction.text.numbers import parse_number
+from extraction.text.vocabulary import has_word
 from extraction.values import Evidence, Value, plain
-from extraction.vocabulary.lookup import has_word
 
 _ENCLOSED = re.compile(r"[(“\"]+([^()“”\"]+)[)”\"]+\.?")
 

@@ -15,8 +15,8 @@ from extraction.statements.issuer import (
 from extraction.statements.locate import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import StatementKind
-from extraction.vocabulary.lookup import mentions, squashed_pattern
-from extraction.vocabulary.text import squashed
+from extraction.text.folding import squashed
+from extraction.text.vocabulary import mentions, squashed_pattern
 
 ANNUAL, QUARTERLY, FUND, OTHER = "annual_report", "quarterly_report", "fund_prospectus", "other"
 # A form may follow a glossy wrap of many pages.

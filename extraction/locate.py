@@ -8,13 +8,13 @@ from decimal import Decimal
 from itertools import chain, islice
 
 from extraction.capture import capture, figures_on
-from extraction.dates import find_dates
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, Spot
 from extraction.pdf.document import PdfDocument
 from extraction.tables.reader import tables_on
+from extraction.text.dates import find_dates
+from extraction.text.folding import fold
 from extraction.values import Comparative, Evidence, Value
-from extraction.vocabulary.text import fold
 
 _AMOUNT_SCALES = frozenset(Decimal(10) ** power for power in (0, 3, 5, 6, 7, 8, 9))
 _SCALES = {

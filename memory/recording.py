@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.fields import FieldSpec
-from extraction.lessons.explanation import NOWHERE, Pointer
 from extraction.lessons.keys import printed_subject
-from extraction.lessons.wording import same_text
+from extraction.lessons.learn.explanation import NOWHERE, Pointer
+from extraction.text.likeness import same_text
 from extraction.values import Origin, Value
 from memory import hooks
 from memory.episodes.summaries import rebuild_summary

@@ -10,7 +10,7 @@ from typing import Any, Self
 import msgspec
 
 from extraction.errors import UnreadableFileError
-from extraction.lessons.view import View
+from extraction.lessons.filing_index import View
 from extraction.pages import Document
 from extraction.run import extract
 from extraction.statements.reading import Reading

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
 
-from extraction.dates import years_earlier
 from extraction.fields import FieldSpec, FieldType
 from extraction.pdf.document import open_document
 from extraction.statements.finders import FINDERS
+from extraction.text.dates import years_earlier
 
 REPORT_FIELDS = (
     FieldSpec("period_end", "Period end", FieldType.DATE),

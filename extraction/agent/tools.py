@@ -9,7 +9,7 @@ from extraction.agent.state import Outcome, StepFailedError, WorkingMemory
 from extraction.agent.troubles import doubts_left
 from extraction.checks.gather import gather_witnesses
 from extraction.funds.fields import read_fund_fields
-from extraction.lessons.apply import apply_brief
+from extraction.lessons.apply_brief import apply_brief
 from extraction.ocr.select import read_scan
 from extraction.pages import Document
 from extraction.pdf.document import PdfDocument

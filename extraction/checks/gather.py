@@ -13,8 +13,8 @@ from extraction.statements.picks import Figures
 from extraction.statements.reading import Reading
 from extraction.statements.sums import Sum, agree, sums_in
 from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.text.vocabulary import has_word, is_a, mentions
 from extraction.values import Value
-from extraction.vocabulary.lookup import has_word, is_a, mentions
 
 _MOST_ADJUSTMENTS = 5
 

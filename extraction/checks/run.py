@@ -8,8 +8,8 @@ from extraction.checks.history import comparatives_tie, scale_holds
 from extraction.checks.result import CheckResult, in_words, shown
 from extraction.checks.rules import Rule
 from extraction.checks.witnesses import Witnesses
+from extraction.text.folding import squashed
 from extraction.values import ApprovedFiling, Value, as_amount
-from extraction.vocabulary.text import squashed
 
 __all__ = ["CheckResult", "run_checks"]
 

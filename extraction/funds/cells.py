@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 
-from extraction.numbers import is_nil, parse_number
-from extraction.tables.lines import Token, joined
-from extraction.vocabulary.lookup import is_a
+from extraction.layout.lines import Token, joined
+from extraction.text.numbers import is_nil, parse_number
+from extraction.text.vocabulary import is_a
 
 _CURRENCY = r"(?:US)?[$€£]|EUR|USD|GBP|CHF|SEK|NOK|DKK|JPY|[Ee]uros?"
 _SIGN = re.compile(rf"{_CURRENCY}|[%()*†‡:]+")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from extraction.dates import find_dates
 from extraction.funds.findings import found, missing
 from extraction.funds.prose import Prose
+from extraction.text.dates import find_dates
 from extraction.values import Value
 
 _YEAR = re.compile(r"(?:19|20)\d\d|\d[./]\d\d\b")

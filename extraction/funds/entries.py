@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from extraction.funds.cells import Cell
 from extraction.funds.phrases import Phrase, Sheet
 from extraction.geometry import Spot
-from extraction.tables.lines import joined
-from extraction.vocabulary.lookup import is_a, squashed_pattern, word_pattern
-from extraction.vocabulary.text import spaced, squashed
+from extraction.layout.lines import joined
+from extraction.text.folding import spaced, squashed
+from extraction.text.vocabulary import is_a, squashed_pattern, word_pattern
 
 _LONGEST_LABEL = 220
 _LEADING = 1.0  # The widest gap between two lines of one label, in line heights.

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from extraction.funds.prose import Prose
-from extraction.vocabulary.lookup import alternatives, is_a, word_pattern
-from extraction.vocabulary.text import spaced, squashed
+from extraction.text.folding import spaced, squashed
+from extraction.text.vocabulary import alternatives, is_a, word_pattern
 
 _SITE = re.compile(
     r"(?<![a-z0-9-])((?:[a-z0-9-]+\.)+?)((?:co\.uk|co\.at|com|net|org|at|de|ch|li|lu|fr|es|nl|be|ie|it|eu|uk|us)\b)(?!\.[a-z])",

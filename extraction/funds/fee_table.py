@@ -11,8 +11,8 @@ from extraction.funds.findings import NOT_REPORTED, found, missing, value_of
 from extraction.funds.forms import fee_pages, pages_from
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, Sheet
 from extraction.pages import Document
+from extraction.text.vocabulary import mentions
 from extraction.values import Value, plain
-from extraction.vocabulary.lookup import mentions
 
 _KINDS = (
     "net",

@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 from extraction.pages import Document
-from extraction.vocabulary.lookup import mentions, squashed_pattern
-from extraction.vocabulary.text import squashed
+from extraction.text.folding import squashed
+from extraction.text.vocabulary import mentions, squashed_pattern
 
 # A statutory prospectus opens with its first fund's summary, after at most a few supplements and a table of contents.
 FRONT_PAGES = 25

@@ -7,10 +7,10 @@ from extraction.funds.forms import key_pages
 from extraction.funds.percentages import percentage_at
 from extraction.funds.phrases import Phrase, Sheet
 from extraction.funds.prose import Prose
+from extraction.layout.lines import Token
 from extraction.pages import Document
-from extraction.tables.lines import Token
+from extraction.text.vocabulary import is_a, mentions
 from extraction.values import Value, plain
-from extraction.vocabulary.lookup import is_a, mentions
 
 _KINDS = ("entry", "ongoing", "total_costs", "other")
 _HIGHEST_RATE = 15

@@ -4,7 +4,7 @@ import re
 
 from extraction.funds.findings import NOT_REPORTED, found, missing
 from extraction.funds.prose import Prose
-from extraction.numbers import parse_number
+from extraction.text.numbers import parse_number
 from extraction.values import Value, plain
 
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d[\d.,]*|\.\d+) ?%")

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from extraction.funds.cells import Cell, cells_of, is_sign
+from extraction.layout.lines import Token, joined, lines_of, upright_tokens
 from extraction.pages import Page
-from extraction.tables.lines import Token, joined, lines_of, upright_tokens
 
 # Gaps that part phrases, in line heights. Column headings can stand nearly as close as words do.
 USUAL_GAP, TIGHT_GAP = 0.75, 0.42

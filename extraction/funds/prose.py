@@ -8,8 +8,8 @@ from itertools import accumulate
 
 from extraction.geometry import Box, Spot, enclosing
 from extraction.pages import Document, Word
-from extraction.vocabulary.lookup import word_pattern
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
+from extraction.text.vocabulary import word_pattern
 
 
 class Prose:

@@ -10,9 +10,9 @@ from extraction.funds.phrases import Sheet
 from extraction.funds.prose import Prose
 from extraction.geometry import Box
 from extraction.pages import Document
+from extraction.text.folding import spaced
+from extraction.text.vocabulary import is_a
 from extraction.values import Value
-from extraction.vocabulary.lookup import is_a
-from extraction.vocabulary.text import spaced
 
 _CAPITALS = re.compile(r"(?<![A-Za-z0-9.&])[A-Z]{2,5}(?![A-Za-z0-9&-])")
 _ISIN = re.compile(r"(?:(?<=ISIN)|(?<![A-Z0-9]))[A-Z]{2}[A-Z0-9]{9}[0-9OIl](?![A-Z0-9])")

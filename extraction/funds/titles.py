@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from extraction.dates import find_dates
 from extraction.funds.findings import found, missing
 from extraction.funds.phrases import Phrase, Sheet
 from extraction.funds.prose import Prose
+from extraction.layout.lines import Token, joined
 from extraction.pages import Document
-from extraction.tables.lines import Token, joined
+from extraction.text.dates import find_dates
+from extraction.text.folding import spaced, squashed
+from extraction.text.vocabulary import is_a, mentions, word_pattern
 from extraction.values import Value
-from extraction.vocabulary.lookup import is_a, mentions, word_pattern
-from extraction.vocabulary.text import spaced, squashed
 
 _LONGEST_NAME = 16
 _MARKS = re.compile(r"[®™℠*†]|\((?:R|TM|SM)\)|(?<=[a-z])(?:SM|TM)\b")

@@ -4,7 +4,7 @@ import hashlib
 from typing import assert_never
 
 from extraction.lessons import kinds
-from extraction.lessons.wording import label_key
+from extraction.text.likeness import label_key
 
 _ANCHOR_WORDS = 3
 

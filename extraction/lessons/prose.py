@@ -9,12 +9,12 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from extraction.dates import find_dates
 from extraction.geometry import Box, Spot, enclosing
-from extraction.lessons.wording import label_key
-from extraction.numbers import CURRENCY_SIGN, decimal_mark_shown_by, parse_number
 from extraction.pages import Page
 from extraction.tables.reader import lines_on
+from extraction.text.dates import find_dates
+from extraction.text.likeness import label_key
+from extraction.text.numbers import CURRENCY_SIGN, decimal_mark_shown_by, parse_number
 
 # A label may be glued to its value by a colon or a dash, and a long dash in a sentence is no minus sign.
 _GLUED_LABEL = re.compile(r"(?<=[^\W\d][:–—])(?=[\w$£€])|(?<=^—)(?=[\d$£€])")

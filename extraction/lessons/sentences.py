@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import assert_never
 
 from extraction.lessons import kinds
-from extraction.lessons.wording import label_key
 from extraction.tables.model import StatementKind
+from extraction.text.likeness import label_key
 
 _WORDINGS_SHOWN = 3
 _STATEMENTS = {

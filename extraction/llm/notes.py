@@ -11,16 +11,16 @@ import msgspec
 from extraction.brief import Advice
 from extraction.fields import FieldSpec
 from extraction.lessons import kinds
-from extraction.lessons.apply import advise
-from extraction.lessons.explanation import Explanation
+from extraction.lessons.apply_brief import advise
+from extraction.lessons.filing_index import View
+from extraction.lessons.learn.explanation import Explanation
 from extraction.lessons.validation import validate
-from extraction.lessons.view import View
-from extraction.lessons.wording import same_text
 from extraction.llm.hidden import shown_text
 from extraction.llm.messages import Model, Request, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.tables.model import StatementKind
+from extraction.text.likeness import same_text
 from extraction.values import Influence, Value
 
 _INSTRUCTIONS = (

@@ -7,7 +7,7 @@ from extraction.funds.forms import Form, fee_pages, form_of, key_pages, pages_fr
 from extraction.pdf.document import PdfDocument
 from extraction.statements.locate import MAIN_KINDS, find_leads, standing, titled_kinds
 from extraction.tables.model import StatementKind
-from extraction.vocabulary.lookup import mentions
+from extraction.text.vocabulary import mentions
 
 _SHORT_FILE = 4
 _BARE_COVER = 400

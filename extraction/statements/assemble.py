@@ -8,7 +8,7 @@ from extraction.statements.columns import current_columns, is_parent_only, lengt
 from extraction.statements.locate import SIGNATURES, Lead, signature_share, standing
 from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.tables.reader import tables_on
-from extraction.vocabulary.lookup import has_word, is_a, mentions
+from extraction.text.vocabulary import has_word, is_a, mentions
 
 _MOST_PAGES = 3
 _FEWEST_ROWS = 3

@@ -7,7 +7,7 @@ from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.statements.sums import agree, summed_from, sums_in
 from extraction.tables.model import Column, Table
-from extraction.vocabulary.lookup import has_word, is_a, mentions
+from extraction.text.vocabulary import has_word, is_a, mentions
 
 _EQUITY_LABELS = ("parent", "owners", "total", "named", "net_assets")
 _SEVERAL_TOTALS = "The balance sheet prints several totals of equity."

@@ -2,8 +2,8 @@
 
 from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.tables.model import Column, Table
-from extraction.vocabulary.lookup import has_word, is_a, mentions, word_pattern
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
+from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern
 
 
 def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:

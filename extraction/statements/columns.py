@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from extraction.statements.currency import currency_named_in
 from extraction.tables.model import Column, StatementKind, Table
-from extraction.vocabulary.lookup import has_word
+from extraction.text.vocabulary import has_word
 
 _SAME_PERIOD = timedelta(days=10)
 UNDATED = "The columns' headings could not be read, so the first column was taken."

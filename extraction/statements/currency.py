@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from extraction.geometry import Spot
-from extraction.numbers import CURRENCY_SIGN
 from extraction.pages import Document
 from extraction.tables.model import Column, Table
 from extraction.tables.reader import lines_on
+from extraction.text.folding import spaced
+from extraction.text.numbers import CURRENCY_SIGN
+from extraction.text.vocabulary import data_file, has_word
 from extraction.values import Evidence, Value
-from extraction.vocabulary.lookup import data_file, has_word
-from extraction.vocabulary.text import spaced
 
 _DECLARATION = re.compile(
     r"(?:(?:presented|expressed|stated|reported|prepared) in|(?:presentation|reporting) currency(?: \w+){0,5} is)"

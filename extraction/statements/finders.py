@@ -16,9 +16,9 @@ from extraction.statements.misgivings import (
 from extraction.statements.picks import Pick
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, StatementKind, Table
-from extraction.tables.scales import names_currency
+from extraction.tables.scale_notes import names_currency
+from extraction.text.vocabulary import has_word, is_a
 from extraction.values import Value, plain
-from extraction.vocabulary.lookup import has_word, is_a
 
 __all__ = ["FINDERS", "REPORT_FIELDS", "STATEMENT_NAMES", "read_field", "read_from"]
 

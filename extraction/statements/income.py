@@ -7,7 +7,7 @@ from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.statements.sums import sums_in
 from extraction.tables.model import Column, Table
-from extraction.vocabulary.lookup import has_word, is_a, mentions
+from extraction.text.vocabulary import has_word, is_a, mentions
 
 _WITH_AND_WITHOUT = "The statement prints revenue both with and without other income."
 _MORE_THAN_REVENUE = "No row is called revenue, and “{}” may hold more than that."

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
+from extraction.layout.lines import lines_of, upright_tokens
 from extraction.pages import Document
-from extraction.tables.lines import lines_of, upright_tokens
-from extraction.vocabulary.lookup import alternatives, has_word, word_pattern
-from extraction.vocabulary.text import spaced, squashed
+from extraction.text.folding import spaced, squashed
+from extraction.text.vocabulary import alternatives, has_word, word_pattern
 
 _SAMPLED_PAGES = 40
 _MOST_WORDS = 7

@@ -7,8 +7,8 @@ from functools import lru_cache
 from extraction.pages import Document
 from extraction.tables.model import StatementKind
 from extraction.tables.titles import titles_in, titles_run_into
-from extraction.vocabulary.lookup import has_word, is_a, mentions, squashed_pattern, word_pattern
-from extraction.vocabulary.text import spaced, squashed
+from extraction.text.folding import spaced, squashed
+from extraction.text.vocabulary import has_word, is_a, mentions, squashed_pattern, word_pattern
 
 MAIN_KINDS = (StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW)
 SIGNATURES = {

@@ -4,7 +4,7 @@ from extraction.statements.per_share import is_per_share
 from extraction.statements.picks import Figures, Pick
 from extraction.statements.sums import agree
 from extraction.tables.model import Column, Row, Table
-from extraction.vocabulary.lookup import has_word, is_a, mentions
+from extraction.text.vocabulary import has_word, is_a, mentions
 
 _SEVERAL = "The statement prints net income in several ways."
 _AFTER_PREFERRED = "“{}” may be after preferred dividends."

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from extraction.statements.picks import Figures, Pick
 from extraction.tables.model import Column, Row, Table
-from extraction.vocabulary.lookup import has_word, is_a, mentions, word_pattern
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
+from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern
 
 _LARGEST = 10**6
 _HAS_DECIMALS = re.compile(r"[.,](?:\d\d?|\d{4})(?!\d)")

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from extraction.dates import find_dates
 from extraction.geometry import Spot
+from extraction.layout.lines import joined
 from extraction.pages import Document
-from extraction.tables.lines import joined
 from extraction.tables.model import Column, Table
 from extraction.tables.reader import lines_on
+from extraction.text.dates import find_dates
+from extraction.text.folding import fold, spaced
+from extraction.text.vocabulary import alternatives
 from extraction.values import Evidence, Value
-from extraction.vocabulary.lookup import alternatives
-from extraction.vocabulary.text import fold, spaced
 
 _COVER_PAGES = 3
 _SEC_PERIOD = re.compile(r"for\s+the\s+(?:fiscal\s+year|quarterly\s+period|quarter|year)\s+ended", re.I)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from extraction.statements.sums import summed_from
 from extraction.tables.model import Column, Row, Table
-from extraction.vocabulary.lookup import is_a
+from extraction.text.vocabulary import is_a
 
 UNUSUAL = "“{}” is not a usual name for this figure."
 

@@ -5,7 +5,6 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
-from extraction.dates import years_earlier
 from extraction.fields import FieldType
 from extraction.pages import Document
 from extraction.statements.assemble import Candidate, candidates_at
@@ -18,6 +17,7 @@ from extraction.statements.period import read_period_end
 from extraction.statements.units import Scale, cell_value, scale_of
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
 from extraction.tables.reader import tables_on
+from extraction.text.dates import years_earlier
 from extraction.values import Value
 
 # Laying a page out can add about this much to its score, so pages further behind the best cannot win.

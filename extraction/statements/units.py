@@ -10,9 +10,9 @@ from extraction.fields import FieldType
 from extraction.geometry import Spot
 from extraction.statements.columns import comparative_columns
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
-from extraction.tables.scales import scale_note_in
+from extraction.tables.scale_notes import scale_note_in
+from extraction.text.vocabulary import has_word
 from extraction.values import Comparative, Evidence, Value, plain
-from extraction.vocabulary.lookup import has_word
 
 ONE = Decimal(1)
 # "Shares of 25 cents each" does not give the unit of the figures.

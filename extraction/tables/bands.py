@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median
 
+from extraction.layout.lines import Line, Token, lines_of
 from extraction.tables.blocks import Band, Block, bands_of, has_figures, measure_room
 from extraction.tables.headers import header_lines, is_note_band
-from extraction.tables.lines import Line, Token, lines_of
 from extraction.tables.model import Column
 
 _NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?(?: ?\(\w\))?|\W")

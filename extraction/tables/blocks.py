@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from extraction.dates import parse_period
-from extraction.numbers import is_nil
-from extraction.tables.lines import Line, Token
-from extraction.tables.panels import Panel
+from extraction.layout.lines import Line, Token
+from extraction.layout.panels import Panel
 from extraction.tables.titles import kind_of_title
+from extraction.text.dates import parse_period
+from extraction.text.numbers import is_nil
 
 _HEADING_FIGURE = re.compile(r"\(?(?:19[89]\d|20[0-6]\d)\)?(?:\*+|\(\w\))?|\D{0,4}000\)?")
 _PAGE_NUMBER = re.compile(r"\d{1,3}")

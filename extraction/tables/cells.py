@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from extraction.numbers import decimal_mark_shown_by, is_nil, parse_number
+from extraction.layout.lines import Line, Token, joined
 from extraction.tables.blocks import Band
-from extraction.tables.lines import Line, Token, joined
 from extraction.tables.model import Cell
 from extraction.tables.rows import Entry
-from extraction.vocabulary.lookup import word_pattern
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
+from extraction.text.numbers import decimal_mark_shown_by, is_nil, parse_number
+from extraction.text.vocabulary import word_pattern
 
 _BULLET = re.compile(r"^(?:[-–—•·▪*]\s*)+")
 

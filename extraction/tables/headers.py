@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from extraction.dates import Period, parse_period, years_earlier
+from extraction.layout.lines import Line, Token, joined
 from extraction.tables.blocks import Band
-from extraction.tables.lines import Line, Token, joined
 from extraction.tables.model import Column, ScaleNote
-from extraction.tables.scales import scale_note_in, whole_units_note
+from extraction.tables.scale_notes import scale_note_in, whole_units_note
 from extraction.tables.spans import ENDS_IN_YEAR, lists_years, pieces_of, spans_of
 from extraction.tables.titles import kind_of_title
-from extraction.vocabulary.lookup import has_word, is_a
+from extraction.text.dates import Period, parse_period, years_earlier
+from extraction.text.vocabulary import has_word, is_a
 
 _MOST_LINES = 12
 _FURTHEST_NOTE_HEADING = 70

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
-from extraction.dates import Period, parse_period
 from extraction.geometry import Spot
+from extraction.layout.lines import Line, at_usual_size, joined, lines_of, upright_tokens
+from extraction.layout.panels import Panel, panels_of
 from extraction.pages import Document, Page
 from extraction.tables.bands import value_bands, with_inner_columns_joined
 from extraction.tables.blocks import Band, Block, blocks_of, has_figures
@@ -17,13 +18,12 @@ from extraction.tables.headers import (
     reads_day_first,
     with_fiscal_years,
 )
-from extraction.tables.lines import Line, at_usual_size, joined, lines_of, upright_tokens
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
-from extraction.tables.panels import Panel, panels_of
 from extraction.tables.rows import rows_from
-from extraction.tables.scales import first_scale_note, scale_note_in, whole_units_note
+from extraction.tables.scale_notes import first_scale_note, scale_note_in, whole_units_note
 from extraction.tables.titles import kind_of_title
-from extraction.vocabulary.lookup import has_word
+from extraction.text.dates import Period, parse_period
+from extraction.text.vocabulary import has_word
 
 _CAPTION_LINES = 8
 _FOOTER = 0.85

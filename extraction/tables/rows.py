@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from extraction.tables.lines import Token, joined
+from extraction.layout.lines import Token, joined
 from extraction.tables.model import Cell, Row
-from extraction.vocabulary.lookup import has_word, is_a, word_pattern
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
+from extraction.text.vocabulary import has_word, is_a, word_pattern
 
 _INDENT = 3.0
 _CENTRED = 90.0

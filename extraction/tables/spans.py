@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from extraction.dates import Period, find_dates, parse_period
+from extraction.layout.lines import Token, joined
 from extraction.tables.blocks import Band
-from extraction.tables.lines import Token, joined
-from extraction.tables.scales import names_currency, scale_note_in
-from extraction.vocabulary.lookup import has_word
+from extraction.tables.scale_notes import names_currency, scale_note_in
+from extraction.text.dates import Period, find_dates, parse_period
+from extraction.text.vocabulary import has_word
 
 ENDS_IN_YEAR = re.compile(r"(?:19|20)\d\d\W*$")
 

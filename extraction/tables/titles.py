@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from extraction.tables.model import StatementKind
-from extraction.vocabulary.lookup import alternatives, has_word, squashed_pattern
-from extraction.vocabulary.text import fold, label_key, squashed
+from extraction.text.folding import fold, label_key, squashed
+from extraction.text.vocabulary import alternatives, has_word, squashed_pattern
 
 _LONGEST_TITLE = 150
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from extraction.brief import Advice, Omission
 from extraction.lessons.kinds import Kind
 from extraction.playbook import Plan
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
 from memory.brief.queries import Item
 from memory.models import Policy
 from memory.similarity import similarities

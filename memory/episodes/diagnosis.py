@@ -4,8 +4,8 @@ import msgspec
 from django.db.models import Q
 from django.utils import timezone
 
-from extraction.lessons.diagnose import diagnose
-from extraction.lessons.explanation import Explanation, Pointer
+from extraction.lessons.learn.diagnose import diagnose
+from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe_all
 from extraction.values import Value
 from memory.episodes.identity import identity_lessons

@@ -6,12 +6,12 @@ import msgspec
 from django.db import transaction
 
 from extraction.fields import FieldSpec
-from extraction.lessons.diagnose import diagnose
-from extraction.lessons.explanation import Explanation, Pointer
 from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import GuidanceLesson, IdentityLesson, Kind, Lesson, lesson_to_json
+from extraction.lessons.learn.diagnose import diagnose
+from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe
-from extraction.lessons.wording import same_text
+from extraction.text.likeness import same_text
 from extraction.values import Evidence, Value
 from memory.episodes.diagnosis import explanations_of
 from memory.episodes.identity import identity_field, identity_lessons

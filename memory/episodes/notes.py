@@ -4,8 +4,8 @@ import msgspec
 from django.db import transaction
 from django.db.models import Q
 
-from extraction.lessons.explanation import Explanation
 from extraction.lessons.kinds import Kind
+from extraction.lessons.learn.explanation import Explanation
 from extraction.lessons.sentences import describe_all
 from extraction.llm.messages import Model
 from extraction.llm.notes import lesson_in_note

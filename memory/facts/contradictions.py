@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import IdentityLesson, Kind
-from extraction.lessons.verdict import Verdict, judge
+from extraction.lessons.learn.blame import Verdict, judge
 from extraction.values import Value
 from memory.advice import scope_of
 from memory.facts.assessment import assess, evidence_for, weigh

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
-from extraction.lessons.merging import merged, wordings
+from extraction.lessons.learn.merging import merged, wordings
 from memory.facts.assessment import assess, evidence_for, weigh
 from memory.facts.backtest import Backtest
 from memory.facts.confidence import earned_status

@@ -5,7 +5,7 @@ from collections import defaultdict
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Lesson
-from extraction.lessons.merging import consensus
+from extraction.lessons.learn.merging import consensus
 from memory.facts.promotion import live_fact, propose, reassess, usable_findings
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.scopes import Scope

@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import Model
 
 from extraction.fields import FieldSpec
-from extraction.lessons.apply import SUGGESTED
+from extraction.lessons.apply_brief import SUGGESTED
 from extraction.values import Value
 from reviewapp.desk.choices import Choice
 from reviewapp.desk.earlier import Earlier

@@ -8,7 +8,7 @@ from extraction.errors import UnreadableFileError
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
 from extraction.locate import locate, restated
-from extraction.typed import NotUnderstoodError, understand
+from extraction.text.typed import NotUnderstoodError, understand
 from extraction.values import Origin, Value
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_field_value

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.lessons.wording import same_text
+from extraction.text.likeness import same_text
 from memory.facts.backtest import other_active_facts, replay
 from memory.models import Fact, FactStatus, Filing
 from memory.models.facts import RETIRED

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from extraction.fields import FieldSpec
-from extraction.vocabulary.text import fold
+from extraction.text.folding import fold
 from reviewapp.errors import InvalidInputError
 from reviewapp.intake.sheets import Cell, Grid, grids_in
 

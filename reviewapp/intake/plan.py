@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.typed import NotUnderstoodError
+from extraction.text.typed import NotUnderstoodError
 from memory.issuers.registry import find_issuer
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status

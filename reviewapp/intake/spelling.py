@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.typed import NotUnderstoodError, decimal_mark_shown, understand
+from extraction.text.typed import NotUnderstoodError, decimal_mark_shown, understand
 from extraction.values import plain
 from reviewapp.intake.sheets import Cell, Percentage, Uncalculated
 

@@ -1,7 +1,7 @@
 """Documents and corrections, in the terms that memory understands."""
 
 from extraction.errors import UnreadableFileError
-from extraction.lessons.explanation import Pointer
+from extraction.lessons.learn.explanation import Pointer
 from extraction.pdf.document import PdfDocument
 from memory.recording import Change, Cover, DocumentInfo
 from reviewapp.catalog.lookup import fields_of

@@ -5,7 +5,7 @@ from babel.dates import format_date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.dates import find_dates, parse_date, parse_period, years_earlier
+from extraction.text.dates import find_dates, parse_date, parse_period, years_earlier
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 days = st.dates(date(1990, 1, 1), date(2060, 12, 31))

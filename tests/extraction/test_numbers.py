@@ -5,7 +5,7 @@ from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.numbers import decimal_mark_shown_by, parse_number
+from extraction.text.numbers import decimal_mark_shown_by, parse_number
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 DECIMAL_MARKS = {"en_US": ".", "en_IN": ".", "de_CH": ".", "de_DE": ",", "fr_FR": ",", "nl_NL": ",", "sv_SE": ","}

@@ -1,7 +1,7 @@
 import pytest
 
 from extraction.geometry import Box, Spot
-from extraction.tables.scales import scale_note_in, whole_units_note
+from extraction.tables.scale_notes import scale_note_in, whole_units_note
 
 
 def spot(text):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.typed import NotUnderstoodError, understand
+from extraction.text.typed import NotUnderstoodError, understand
 
 MONEY, PER_SHARE, COUNT, PERCENT, DATE, TEXT = (FieldSpec("any", "Any", kind) for kind in FieldType)
 CURRENCY = FieldSpec("currency", "Currency", FieldType.TEXT)

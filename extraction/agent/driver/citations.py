@@ -10,15 +10,15 @@ from extraction.agent.driver.pages import shown_lines
 from extraction.capture import Figure, capture, figures_on
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
-from extraction.lessons.signs import with_negation
-from extraction.lessons.view import View
-from extraction.lessons.wording import likeness
+from extraction.layout.lines import Token, joined
+from extraction.lessons.filing_index import View
+from extraction.lessons.find.signs import with_negation
 from extraction.llm.hidden import is_hidden
 from extraction.statements.currency import currency_named_in
 from extraction.statements.finders import FINDERS
-from extraction.tables.lines import Token, joined
+from extraction.text.folding import squashed
+from extraction.text.likeness import likeness
 from extraction.values import Evidence, Value, plain
-from extraction.vocabulary.text import squashed
 
 Sign = Literal["as_printed", "positive", "negative"]
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from extraction.fields import FieldSpec
+from extraction.layout.lines import Line
 from extraction.llm.hidden import visible_page
 from extraction.llm.untrusted import WITHHELD, gives_orders
 from extraction.pages import Document
 from extraction.statements.finders import FINDERS
 from extraction.statements.reading import Reading
-from extraction.tables.lines import Line
 from extraction.tables.reader import lines_on
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
 
 _MOST_CHARACTERS = 7000
 _PAGES_A_FIELD = 2

@@ -6,10 +6,10 @@ from itertools import count
 
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.diagnose import diagnose
-from extraction.lessons.explanation import NOWHERE
+from extraction.lessons.filing_index import View
 from extraction.lessons.kinds import lesson_to_json
-from extraction.lessons.view import View
+from extraction.lessons.learn.diagnose import diagnose
+from extraction.lessons.learn.explanation import NOWHERE
 from extraction.run import extract
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Influence

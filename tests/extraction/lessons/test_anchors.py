@@ -3,8 +3,8 @@
 import pytest
 
 from extraction.brief import Reach
-from extraction.lessons.explanation import Pointer
-from extraction.lessons.merging import consensus
+from extraction.lessons.learn.explanation import Pointer
+from extraction.lessons.learn.merging import consensus
 from extraction.lessons.sentences import describe
 from tests.extraction.lessons.teaching import MILLION, report
 from tests.filings import Sheet

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from extraction.lessons import kinds
-from extraction.lessons.explanation import Pointer
+from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.sentences import describe
 from extraction.lessons.validation import validate
 from extraction.tables.model import StatementKind

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from extraction.brief import Reach
-from extraction.lessons.explanation import Pointer
-from extraction.lessons.merging import consensus
+from extraction.lessons.learn.explanation import Pointer
+from extraction.lessons.learn.merging import consensus
 from extraction.lessons.sentences import describe_all
-from extraction.lessons.wording import likeness
+from extraction.text.likeness import likeness
 from tests.extraction.lessons.teaching import MILLION, approved, report
 from tests.filings import Sheet
 

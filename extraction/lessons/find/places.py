@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from extraction.dates import parse_period
+from extraction.lessons.filing_index import Grid, View
 from extraction.lessons.kinds import Place
-from extraction.lessons.view import Grid, View
-from extraction.lessons.wording import is_running_head, label_key, letters, likeness, relative_years, stems
 from extraction.tables.model import StatementKind
+from extraction.text.dates import parse_period
+from extraction.text.likeness import is_running_head, label_key, letters, likeness, relative_years, stems
 
 _LANDMARKS = 10
 _TITLE_LENGTH = 120

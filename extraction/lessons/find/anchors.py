@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.contexts import Context
+from extraction.lessons.filing_index import View
+from extraction.lessons.find.anchor_context import Context
+from extraction.lessons.find.result import Outcome
 from extraction.lessons.kinds import Anchor, AnchorLesson
-from extraction.lessons.outcome import Outcome
 from extraction.lessons.prose import ABBREVIATION, Prose
-from extraction.lessons.view import View
-from extraction.lessons.wording import alphanumerics, same_text
+from extraction.text.likeness import alphanumerics, same_text
 from extraction.values import Evidence, Value, as_amount, plain
 
 _PAGES_TO_LAY_OUT = 5

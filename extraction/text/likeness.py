@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from rapidfuzz import fuzz
 
-from extraction.vocabulary.text import fold, squashed
+from extraction.text.folding import fold, squashed
 
 _STEM_LENGTH = 8
 # Labels this alike, letter by letter, differ only by a slip of the typist or of OCR.

@@ -9,23 +9,23 @@ from extraction.brief import Advice
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.lessons import kinds
-from extraction.lessons.anchoring import find_anchors
-from extraction.lessons.apply import advise
-from extraction.lessons.bridges import bridge_between
-from extraction.lessons.columns import learn_column
-from extraction.lessons.execute import position_of, source_of
-from extraction.lessons.explanation import NOWHERE, Diagnosis, Explanation, Pointer
-from extraction.lessons.formulas import find_formulas, formula_of
+from extraction.lessons.apply_brief import advise
+from extraction.lessons.apply_lesson import position_of, source_of
+from extraction.lessons.filing_index import Position, View, sign_of, significant_digits
+from extraction.lessons.find.columns import learn_column
+from extraction.lessons.find.formulas import find_formulas, formula_of
+from extraction.lessons.find.reconciling_rows import bridge_between
+from extraction.lessons.find.result import scales_of
+from extraction.lessons.find.row_description import sighting_of
+from extraction.lessons.find.scales import learn_scale
+from extraction.lessons.find.signs import with_negation
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Kind, Lesson
-from extraction.lessons.outcome import scales_of
-from extraction.lessons.scales import learn_scale
-from extraction.lessons.sightings import sighting_of
-from extraction.lessons.signs import with_negation
-from extraction.lessons.suspects import find_suspects, scale_between
-from extraction.lessons.view import Position, View, sign_of, significant_digits
-from extraction.lessons.wording import label_key, same_text
+from extraction.lessons.learn.anchors import find_anchors
+from extraction.lessons.learn.candidate_cells import find_suspects, scale_between
+from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
 from extraction.statements.finders import FINDERS
+from extraction.text.likeness import label_key, same_text
 from extraction.values import Influence, Value
 
 _RIVALS = 4

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.explanation import Pointer
-from extraction.lessons.outcome import scales_of
-from extraction.lessons.ties import approved_amounts, tie_of
-from extraction.lessons.view import Grid, Position, View, significant_digits
-from extraction.lessons.wording import is_catch_all, likeness
+from extraction.lessons.filing_index import Grid, Position, View, significant_digits
+from extraction.lessons.find.prior_period import approved_amounts, tie_of
+from extraction.lessons.find.result import scales_of
+from extraction.lessons.learn.explanation import Pointer
 from extraction.tables.model import Cell, StatementKind
+from extraction.text.likeness import is_catch_all, likeness
 
 _PAGES_TO_LAY_OUT = 10
 _TELLING_DIGITS = 3

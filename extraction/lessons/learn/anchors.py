@@ -6,16 +6,16 @@ from datetime import date
 from decimal import Decimal
 from itertools import islice
 
-from extraction.dates import find_dates
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
-from extraction.lessons.contexts import CLOSING_WORDS, OPENING_WORDS
-from extraction.lessons.explanation import Pointer
+from extraction.lessons.filing_index import View, significant_digits
+from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
+from extraction.lessons.find.result import scales_of
 from extraction.lessons.kinds import Anchor
-from extraction.lessons.outcome import scales_of
+from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.prose import Prose, context_key
-from extraction.lessons.view import View, significant_digits
-from extraction.lessons.wording import alphanumerics, letters, stems
+from extraction.text.dates import find_dates
+from extraction.text.likeness import alphanumerics, letters, stems
 
 _PAGES_TO_LAY_OUT = 6
 _WORDS_BEFORE, _WORDS_AFTER = 6, 4

@@ -7,8 +7,8 @@ from functools import cache
 
 from extraction.geometry import Spot
 from extraction.tables.model import ScaleNote
-from extraction.vocabulary.lookup import alternatives, data_file, word_pattern
-from extraction.vocabulary.text import spaced
+from extraction.text.folding import spaced
+from extraction.text.vocabulary import alternatives, data_file, word_pattern
 
 _ONE = Decimal(1)
 _WORDS = {

@@ -10,9 +10,9 @@ from operator import attrgetter
 from statistics import median
 
 from extraction.geometry import Box, Spot, enclosing
-from extraction.numbers import CURRENCY_SIGN, is_nil, parse_number
 from extraction.pages import Page, Word
-from extraction.vocabulary.lookup import is_a
+from extraction.text.numbers import CURRENCY_SIGN, is_nil, parse_number
+from extraction.text.vocabulary import is_a
 
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
 # A designer may point at a figure with an arrow, which OCR reads as ">".

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from extraction.lessons import kinds
-from extraction.lessons.bridges import same_bridge
-from extraction.lessons.contexts import subject_of
+from extraction.lessons.filing_index import row_name
+from extraction.lessons.find.anchor_context import subject_of
+from extraction.lessons.find.reconciling_rows import same_bridge
 from extraction.lessons.keys import anchor_key, lesson_key, sighting_key
-from extraction.lessons.view import row_name
-from extraction.lessons.wording import label_key, likeness_in_context
 from extraction.tables.model import StatementKind
+from extraction.text.likeness import label_key, likeness_in_context
 
 _OWN_WORDINGS = 5
 _SHARED_WORDINGS = 24

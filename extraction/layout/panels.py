@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from extraction.tables.lines import Line, Token, lines_of
-from extraction.vocabulary.lookup import has_word
+from extraction.layout.lines import Line, Token, lines_of
+from extraction.text.vocabulary import has_word
 
 _NARROWEST_PANEL = 90
 _NARROWEST_FOLD = 12

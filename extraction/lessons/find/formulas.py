@@ -6,12 +6,12 @@ from decimal import Decimal
 from itertools import combinations, pairwise, permutations
 
 from extraction.fields import FieldSpec
+from extraction.lessons.filing_index import Grid, Position, View, significant_digits
+from extraction.lessons.find.result import Outcome
+from extraction.lessons.find.row_description import sighting_of
+from extraction.lessons.find.rows import Match, RowSearch
 from extraction.lessons.kinds import FormulaLesson, Sighting
-from extraction.lessons.outcome import Outcome
-from extraction.lessons.rows import Match, RowSearch
-from extraction.lessons.sightings import sighting_of
-from extraction.lessons.view import Grid, Position, View, significant_digits
-from extraction.lessons.wording import label_key
+from extraction.text.likeness import label_key
 from extraction.values import Comparative, Value, plain
 
 Terms = tuple[tuple[int, int], ...]

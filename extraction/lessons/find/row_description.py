@@ -3,13 +3,13 @@
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.columns import learn_column
+from extraction.lessons.filing_index import Position, View, sign_of
+from extraction.lessons.find.columns import learn_column
+from extraction.lessons.find.places import place_of
+from extraction.lessons.find.scales import learn_scale
+from extraction.lessons.find.signs import effect_on_profit
 from extraction.lessons.kinds import Sighting
-from extraction.lessons.places import place_of
-from extraction.lessons.scales import learn_scale
-from extraction.lessons.signs import effect_on_profit
-from extraction.lessons.view import Position, View, sign_of
-from extraction.lessons.wording import likeness
+from extraction.text.likeness import likeness
 
 _LOOK_ALIKES = 8
 

@@ -7,8 +7,8 @@ from decimal import Decimal, localcontext
 
 from babel.numbers import is_currency
 
-from extraction.dates import parse_date
 from extraction.fields import FieldSpec, FieldType
+from extraction.text.dates import parse_date
 from extraction.values import plain
 
 MAX_TEXT_LENGTH = 1000

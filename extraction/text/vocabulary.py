@@ -12,9 +12,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from extraction.vocabulary.text import label_key, spaced, squashed
+from extraction.text.folding import label_key, spaced, squashed
 
-_FOLDER = Path(__file__).parent
+_FOLDER = Path(__file__).parent.parent / "vocabulary"
 _TERM = re.compile(r"<([a-z_]+)>")
 _squashed = lru_cache(maxsize=4096)(squashed)
 

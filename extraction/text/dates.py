@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, lru_cache
 
-from extraction.vocabulary.lookup import alternatives, has_word, word_pattern
-from extraction.vocabulary.text import fold, spaced
+from extraction.text.folding import fold, spaced
+from extraction.text.vocabulary import alternatives, has_word, word_pattern
 
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"(?<![\d])(?P<day>[0-3]?\d)(?:\s?(?:st|nd|rd|th|er|o))?"

@@ -5,8 +5,8 @@ That holds however an issuer words the total, which a label cannot promise.
 
 from dataclasses import replace
 
-from extraction.lessons.view import Position
-from extraction.lessons.wording import likeness, share_a_qualifier
+from extraction.lessons.filing_index import Position
+from extraction.text.likeness import likeness, share_a_qualifier
 
 _ALIKE = 0.6
 

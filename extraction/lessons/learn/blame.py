@@ -5,10 +5,10 @@ from enum import Enum, auto
 
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
-from extraction.lessons.execute import ADJUSTING, adjust, locate, position_of, rules_out
+from extraction.lessons.apply_lesson import ADJUSTING, adjust, locate, position_of, rules_out
+from extraction.lessons.filing_index import View, sign_of, significant_digits
 from extraction.lessons.kinds import AbsentLesson, Kind, Lesson
-from extraction.lessons.view import View, sign_of, significant_digits
-from extraction.lessons.wording import same_text
+from extraction.text.likeness import same_text
 from extraction.values import Value
 
 

@@ -5,20 +5,20 @@ from dataclasses import replace
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons import kinds
-from extraction.lessons.anchoring import words_before
-from extraction.lessons.anchors import apply_anchor
-from extraction.lessons.bridges import across
-from extraction.lessons.columns import UNSURE_COLUMN, choose_column
-from extraction.lessons.formulas import apply_formula
-from extraction.lessons.outcome import Outcome, without_doubts
-from extraction.lessons.rows import RowSearch
-from extraction.lessons.scales import apply_scale
-from extraction.lessons.sightings import sighting_of
-from extraction.lessons.signs import apply_sign, with_negation
-from extraction.lessons.ties import Tie, approved_amounts, tie_of
-from extraction.lessons.view import Position, View
-from extraction.lessons.wording import likeness
+from extraction.lessons.filing_index import Position, View
+from extraction.lessons.find.anchors import apply_anchor
+from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
+from extraction.lessons.find.formulas import apply_formula
+from extraction.lessons.find.prior_period import Tie, approved_amounts, tie_of
+from extraction.lessons.find.reconciling_rows import across
+from extraction.lessons.find.result import Outcome, without_doubts
+from extraction.lessons.find.row_description import sighting_of
+from extraction.lessons.find.rows import RowSearch
+from extraction.lessons.find.scales import apply_scale
+from extraction.lessons.find.signs import apply_sign, with_negation
+from extraction.lessons.learn.anchors import words_before
 from extraction.statements.columns import TIED, UNDATED
+from extraction.text.likeness import likeness
 from extraction.values import Value
 
 # The order in which lessons adjust a value that has been found.

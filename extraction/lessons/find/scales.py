@@ -4,14 +4,14 @@ import re
 from decimal import Decimal
 
 from extraction.geometry import Spot
+from extraction.lessons.filing_index import View
+from extraction.lessons.find.prior_period import Tie
+from extraction.lessons.find.result import Outcome, rescaled, scale_settled
 from extraction.lessons.kinds import ScaleLesson
-from extraction.lessons.outcome import Outcome, rescaled, scale_settled
 from extraction.lessons.sentences import scale_name
-from extraction.lessons.ties import Tie
-from extraction.lessons.view import View
-from extraction.lessons.wording import alphanumerics
 from extraction.statements.units import BORROWED_SCALE
 from extraction.tables.reader import lines_on
+from extraction.text.likeness import alphanumerics
 from extraction.values import Value
 
 _PHRASE_LENGTH = 140

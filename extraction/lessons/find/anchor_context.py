@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
+from extraction.lessons.filing_index import View
 from extraction.lessons.keys import name_letters
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.prose import Prose, context_key
-from extraction.lessons.view import View
-from extraction.lessons.wording import label_key, letters, topic_stems
+from extraction.text.likeness import label_key, letters, topic_stems
 
 OPENING_WORDS, CLOSING_WORDS = 12, 7
 # Fewer letters than this on one side say too little about where a value is.

@@ -1,9 +1,9 @@
 """Column lessons. A column is known by its header and its period; its position only breaks a tie."""
 
+from extraction.lessons.filing_index import Position, View
 from extraction.lessons.kinds import ColumnLesson
-from extraction.lessons.view import Position, View
-from extraction.lessons.wording import label_key, likeness, relative_years
 from extraction.tables.model import Column, Table
+from extraction.text.likeness import label_key, likeness, relative_years
 
 UNSURE_COLUMN = "No column is headed quite as the one that memory expects, so the nearest was taken."
 _QUARTER = 3

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.outcome import scales_of
-from extraction.lessons.view import Position, View, significant_digits
+from extraction.lessons.filing_index import Position, View, significant_digits
+from extraction.lessons.find.result import scales_of
 from extraction.tables.model import Column
 from extraction.values import ApprovedFiling, Value
 

@@ -13,10 +13,10 @@ from functools import cached_property
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.lessons.prose import Prose
-from extraction.lessons.wording import label_key, letters, names_amount_per_share, relative_years, terms
 from extraction.statements.locate import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.text.likeness import label_key, letters, names_amount_per_share, relative_years, terms
 from extraction.values import ApprovedFiling
 
 _LABEL_LENGTH = 200

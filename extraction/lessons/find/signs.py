@@ -4,12 +4,12 @@ from decimal import Decimal
 from itertools import product
 from operator import mul
 
+from extraction.lessons.filing_index import Position, sign_of
+from extraction.lessons.find.prior_period import Tie
+from extraction.lessons.find.result import Outcome, negated
 from extraction.lessons.kinds import Sighting, SignLesson, SignRule
-from extraction.lessons.outcome import Outcome, negated
-from extraction.lessons.ties import Tie
-from extraction.lessons.view import Position, sign_of
-from extraction.lessons.wording import is_profit, may_be_negative
 from extraction.tables.model import StatementKind
+from extraction.text.likeness import is_profit, may_be_negative
 from extraction.values import Value
 
 CONVENTION_CHANGED = "This filing seems to print the figure with the opposite sign to earlier ones."

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
-from extraction.lessons.execute import ADJUSTING, adjust, locate, rules_out
+from extraction.lessons.apply_lesson import ADJUSTING, adjust, locate, rules_out
+from extraction.lessons.filing_index import View
+from extraction.lessons.find.result import Outcome
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, RowLesson
-from extraction.lessons.outcome import Outcome
-from extraction.lessons.view import View
-from extraction.lessons.wording import same_text
 from extraction.statements.reading import Reading
+from extraction.text.likeness import same_text
 from extraction.values import ApprovedFiling, Origin, Value
 
 SUGGESTED = "Memory suggests this from earlier corrections; no active fact vouches for it yet."

@@ -6,17 +6,17 @@ from datetime import timedelta
 from decimal import Decimal
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.columns import UNSURE_COLUMN, choose_column
+from extraction.lessons.filing_index import Grid, Position, View, row_name
+from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
+from extraction.lessons.find.places import PAGES_TO_LAY_OUT, tables_for
+from extraction.lessons.find.prior_period import Tie, approved_amounts, is_at_odds, tie_of
+from extraction.lessons.find.resemblance import Resemblance, between_neighbours, resemblance, shares_words
+from extraction.lessons.find.result import Outcome
+from extraction.lessons.find.scales import apply_scale, scaled_by_tie
+from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
 from extraction.lessons.kinds import Place, Sighting
-from extraction.lessons.outcome import Outcome
-from extraction.lessons.places import PAGES_TO_LAY_OUT, tables_for
-from extraction.lessons.resemblance import Resemblance, between_neighbours, resemblance, shares_words
-from extraction.lessons.scales import apply_scale, scaled_by_tie
-from extraction.lessons.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
-from extraction.lessons.ties import Tie, approved_amounts, is_at_odds, tie_of
-from extraction.lessons.view import Grid, Position, View, row_name
-from extraction.lessons.wording import share_a_subject
 from extraction.statements.columns import TIED
+from extraction.text.likeness import share_a_subject
 from extraction.values import ApprovedFiling
 
 _ALIKE = 0.5

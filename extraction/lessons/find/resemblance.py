@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from extraction.lessons.filing_index import Grid, row_name
 from extraction.lessons.kinds import Sighting
-from extraction.lessons.view import Grid, row_name
-from extraction.lessons.wording import alphanumerics, label_key, likeness, likeness_in_context, opposed, terms
+from extraction.text.likeness import alphanumerics, label_key, likeness, likeness_in_context, opposed, terms
 
 _SAME_SECTION = 0.75
 

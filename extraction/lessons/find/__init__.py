@@ -1,0 +1,1 @@
+"""Describing a row, column, table, scale, sign or passage, and finding it again in another filing."""

@@ -1,0 +1,1 @@
+"""Working out lessons from corrections, and merging those that agree."""

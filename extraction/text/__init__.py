@@ -1,0 +1,1 @@
+"""Numbers, scales, dates and labels as text: how each is read, and when two are the same."""
