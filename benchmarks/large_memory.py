@@ -8,7 +8,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from extraction.fields import FieldSpec
-from extraction.lessons.kinds import Place, RowLesson, Sighting, lesson_to_json
+from extraction.lessons.kinds import Place, RowDescription, RowLesson, lesson_to_json
 from extraction.tables.model import StatementKind
 from memory.facts.backtest import Backtest, Trial
 from memory.models import Episode, Fact, Filing, Finding, Issuer, IssuerSummary
@@ -19,7 +19,9 @@ _FACTS_AN_ISSUER, _EPISODES_A_FILING, _EPISODES_A_BUSY_ISSUER, _WORDINGS = 5, 5,
 # The share of episodes that are young enough to have a vector.
 _UNARCHIVED = 0.05
 _VECTOR = [(index % 7 - 3) / 39 for index in range(384)]
-_SIGHTING = Sighting("Net sales", Place(StatementKind.INCOME), ("Revenues",), "Services", "Cost of sales", ("Other",))
+_SIGHTING = RowDescription(
+    "Net sales", Place(StatementKind.INCOME), ("Revenues",), "Services", "Cost of sales", ("Other",)
+)
 _RULE = lesson_to_json(RowLesson((_SIGHTING,)))
 
 

@@ -30,7 +30,7 @@ from django.db import connection, transaction  # noqa: E402
 
 from extraction.classify import ANNUAL, classify  # noqa: E402
 from extraction.fields import FieldSpec, FieldType  # noqa: E402
-from extraction.lessons.filing_index import View  # noqa: E402
+from extraction.lessons.filing_index import FilingIndex  # noqa: E402
 from extraction.pdf.document import PdfDocument, open_document  # noqa: E402
 from extraction.statements.reading import Reading  # noqa: E402
 from extraction.tables import reader  # noqa: E402
@@ -61,12 +61,12 @@ class Folder:
         for index in range(len(self.paths)):
             with self.open(f":{index}") as document:
                 if classify(document).doc_type == ANNUAL:
-                    values = _rows(View(Reading(document, ANNUAL)))
+                    values = _rows(FilingIndex(Reading(document, ANNUAL)))
                     if len(values) == len(ROWS):
                         yield index, values
 
 
-def _rows(view: View) -> dict[str, Value]:
+def _rows(view: FilingIndex) -> dict[str, Value]:
     values = {}
     for table in (grid.table for grid in reversed(view.primaries())):
         column = view.reading.current_column(table)

@@ -12,7 +12,7 @@ from extraction.agent.driver.worker import Worker
 from extraction.agent.state import RunState, WorkingMemory
 from extraction.brief import Brief
 from extraction.lessons.keys import lesson_key, lesson_subject
-from extraction.lessons.kinds import GuidanceLesson, Lesson, RowLesson, Sighting, lesson_to_json
+from extraction.lessons.kinds import GuidanceLesson, Lesson, RowDescription, RowLesson, lesson_to_json
 from extraction.lessons.sentences import describe
 from extraction.llm import messages
 from extraction.llm.library import litellm
@@ -82,7 +82,7 @@ def _correct(runs: Sequence[Run], numbers: range, draw: random.Random) -> list[s
         assert evidence is not None
         row = (evidence.row or evidence.figure).text
         note = GuidanceLesson(f"Take “{row}” on page {evidence.figure.page}, as agreed in query {number}.")
-        lesson: Lesson = RowLesson((Sighting(row),)) if number % _ONE_NOTE_IN else note
+        lesson: Lesson = RowLesson((RowDescription(row),)) if number % _ONE_NOTE_IN else note
         sentence = describe(lesson, filing.specs[name].label)
         about = {"filing": filing, "issuer": filing.issuer, "doc_type": filing.doc_type, "field": name}
         episodes.append(Episode(source=str(number), intent=Intent.CORRECTION, status=EpisodeStatus.ADMITTED, **about))

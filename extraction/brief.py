@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from extraction.lessons.kinds import Lesson, lesson_from_json
 from extraction.values import Influence
 
 
@@ -36,10 +35,6 @@ class Advice:
     influence: Influence
     reach: Reach = Reach.ISSUER
     confidence: float = 0.6
-
-    @property
-    def lesson(self) -> Lesson:
-        return lesson_from_json(self.rule)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from typing import Any, Self
 import msgspec
 
 from extraction.errors import UnreadableFileError
-from extraction.lessons.filing_index import View
+from extraction.lessons.filing_index import FilingIndex
 from extraction.pages import Document
 from extraction.run import extract
 from extraction.statements.reading import Reading
@@ -48,8 +48,8 @@ class Case:
         return tuple(ApprovedFiling(*row) for row in rows)
 
     @cached_property
-    def view(self) -> View:
-        return View(Reading(self.document, self.filing.doc_type), self.history)
+    def view(self) -> FilingIndex:
+        return FilingIndex(Reading(self.document, self.filing.doc_type), self.history)
 
     def unaided(self, field: str) -> Value:
         filing = self.filing

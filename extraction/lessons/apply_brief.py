@@ -6,9 +6,9 @@ from dataclasses import replace
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, locate, rules_out
-from extraction.lessons.filing_index import View
-from extraction.lessons.find.result import Outcome
-from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, RowLesson
+from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.find.result import LessonResult
+from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, RowLesson, lesson_from_json
 from extraction.statements.reading import Reading
 from extraction.text.likeness import same_text
 from extraction.values import ApprovedFiling, Origin, Value
@@ -28,7 +28,7 @@ def apply_brief(
     brief: Brief,
     history: Sequence[ApprovedFiling] = (),
 ) -> dict[str, Value]:
-    view = View(reading, history)
+    view = FilingIndex(reading, history)
     shaped = dict(values)
     for spec in fields:
         if advice := [each for each in brief.advice if each.field == spec.name]:
@@ -36,7 +36,7 @@ def apply_brief(
     return shaped
 
 
-def advise(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
+def advise(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
     """`unaided` is the value as read with no memory. The narrower advice wins, and among equals the earlier."""
     ordered = sorted(advice, key=lambda each: each.reach)
     value = _shaped(view, spec, unaided, ordered)
@@ -57,12 +57,12 @@ def advise(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]
     return value
 
 
-def _shaped(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
+def _shaped(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
     value, reach = _located(view, spec, unaided, [each for each in advice if each.rule["kind"] in LOCATING])
     for kind in ADJUSTING:
         for each in advice:
             applies = each.rule["kind"] == kind and each.reach <= reach
-            if applies and (outcome := adjust(view, spec, each.lesson, each.reach, value)):
+            if applies and (outcome := adjust(view, spec, lesson_from_json(each.rule), each.reach, value)):
                 value = _credited(outcome, each)
                 break
     if value is unaided or not value.influences:
@@ -73,12 +73,12 @@ def _shaped(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice
     return value.with_runners_up(each for each in rivals if each.text is not None)
 
 
-def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> tuple[Value, Reach]:
+def _located(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> tuple[Value, Reach]:
     """The value, and the reach of the lesson that found it: a wider lesson may not then adjust it."""
-    found: list[tuple[Outcome, Advice]] = []
+    found: list[tuple[LessonResult, Advice]] = []
     absences: list[tuple[AbsentLesson, Advice]] = []
     for each in advice:
-        lesson = each.lesson
+        lesson = lesson_from_json(each.rule)
         if isinstance(lesson, AbsentLesson):
             absences += [] if found else [(lesson, each)]
         elif outcome := locate(view, spec, lesson, each.reach, unaided):
@@ -95,18 +95,18 @@ def _located(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advic
     for absent, source in absences:
         blank = unaided.text is None and not unaided.unreadable and source.reach.is_own
         if blank or (unaided.text is not None and rules_out(view, absent, unaided)):
-            return _credited(Outcome(Value(confidence=_FACT_CONFIDENCE)), source), source.reach
+            return _credited(LessonResult(Value(confidence=_FACT_CONFIDENCE)), source), source.reach
     if unaided.text is not None and absences:
         return _despite(absences, unaided), Reach.OTHER_TYPE
     return _unfound(view, spec, unaided, advice), Reach.OTHER_TYPE
 
 
 def _against_rivals(
-    view: View, spec: FieldSpec, unaided: Value, outcome: Outcome, source: Advice, advice: Sequence[Advice]
-) -> Outcome:
+    view: FilingIndex, spec: FieldSpec, unaided: Value, outcome: LessonResult, source: Advice, advice: Sequence[Advice]
+) -> LessonResult:
     """Two rows that have always printed the same figure may part. Only a reviewer can say which was meant."""
     for each in advice:
-        lesson = each.lesson
+        lesson = lesson_from_json(each.rule)
         is_rival = each is not source and each.reach == source.reach == Reach.ISSUER and each.influence.episode_ids
         if is_rival and isinstance(lesson, RowLesson) and lesson.sightings[0].place.is_primary:
             rival = locate(view, spec, lesson, each.reach, unaided)
@@ -117,7 +117,7 @@ def _against_rivals(
     return outcome
 
 
-def _merit(outcome: Outcome, advice: Advice) -> tuple[int, int, float]:
+def _merit(outcome: LessonResult, advice: Advice) -> tuple[int, int, float]:
     """Among sure outcomes the score is not compared, so that the order of the brief decides."""
     own = advice.reach.is_own
     grades = (
@@ -135,7 +135,7 @@ def _despite(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> V
     return value.doubted("Earlier filings of this issuer did not report this, but this one seems to.") if own else value
 
 
-def _unfound(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
+def _unfound(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
     if unaided.text is None and not (unaided.confidence or unaided.unreadable) and advice:
         # The field has no built-in reading, whose reasons would be worth keeping.
         last = next((each.values for each in view.history if each.doc_type == view.reading.doc_type), {})
@@ -144,7 +144,7 @@ def _unfound(view: View, spec: FieldSpec, unaided: Value, advice: Sequence[Advic
     return unaided.doubted(f"Not found as memory expects: {missed.influence.sentence}") if missed else unaided
 
 
-def _credited(outcome: Outcome, advice: Advice) -> Value:
+def _credited(outcome: LessonResult, advice: Advice) -> Value:
     """A fact's guess is a suggestion too: if the reviewer lets it stand, that is new evidence."""
     influence = replace(advice.influence, suggestion=advice.influence.suggestion or not outcome.sure)
     value = replace(outcome.value, influences=(*outcome.value.influences, influence))

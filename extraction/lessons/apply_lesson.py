@@ -5,14 +5,14 @@ from dataclasses import replace
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons import kinds
-from extraction.lessons.filing_index import Position, View
+from extraction.lessons.filing_index import FilingIndex, Position
 from extraction.lessons.find.anchors import apply_anchor
 from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.find.formulas import apply_formula
-from extraction.lessons.find.prior_period import Tie, approved_amounts, tie_of
+from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, prior_period_match
 from extraction.lessons.find.reconciling_rows import across
-from extraction.lessons.find.result import Outcome, without_doubts
-from extraction.lessons.find.row_description import sighting_of
+from extraction.lessons.find.result import LessonResult, without_doubts
+from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import RowSearch
 from extraction.lessons.find.scales import apply_scale
 from extraction.lessons.find.signs import apply_sign, with_negation
@@ -27,7 +27,9 @@ _SAME_ERROR = 0.45
 _SAME_ROW = 0.8
 
 
-def locate(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, unaided: Value) -> Outcome | None:
+def locate(
+    view: FilingIndex, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, unaided: Value
+) -> LessonResult | None:
     """None if the lesson finds nothing here."""
     if isinstance(lesson, kinds.AnchorLesson):
         outcome = apply_anchor(view, spec, lesson, unaided, own=reach.is_own)
@@ -47,7 +49,7 @@ def locate(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, unai
     return outcome if outcome and (outcome.sure or outcome.tied or not _is_confident(unaided)) else None
 
 
-def adjust(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, value: Value) -> Outcome | None:
+def adjust(view: FilingIndex, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, value: Value) -> LessonResult | None:
     """None if the lesson does not bear on this value."""
     if not spec.type.is_numeric or value.text is None or not value.evidence:
         return None
@@ -60,15 +62,15 @@ def adjust(view: View, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, valu
     return None
 
 
-def rules_out(view: View, lesson: kinds.AbsentLesson, value: Value) -> bool:
+def rules_out(view: FilingIndex, lesson: kinds.AbsentLesson, value: Value) -> bool:
     return not lesson.mistaken or likeness(lesson.mistaken, source_of(view, value)) >= _SAME_ROW
 
 
-def position_of(view: View, value: Value) -> Position | None:
+def position_of(view: FilingIndex, value: Value) -> Position | None:
     return view.position_of(value.evidence.figure) if value.evidence and not value.evidence.addends else None
 
 
-def source_of(view: View, value: Value) -> str:
+def source_of(view: FilingIndex, value: Value) -> str:
     """The row that a value was read from or, outside a table, the words before it."""
     if not value.evidence or value.text is None:
         return ""
@@ -77,7 +79,9 @@ def source_of(view: View, value: Value) -> str:
     return value.evidence.row.text if value.evidence.row else words_before(view, value.evidence.figure)
 
 
-def _row(view: View, spec: FieldSpec, lesson: kinds.RowLesson, reach: Reach, unaided: Value) -> Outcome | None:
+def _row(
+    view: FilingIndex, spec: FieldSpec, lesson: kinds.RowLesson, reach: Reach, unaided: Value
+) -> LessonResult | None:
     """Built-in knowledge is overruled by another issuer's lesson, or by a guess, only where it errs in the same way."""
     conditional = any(each.instead_of is not None for each in lesson.sightings)
     source = source_of(view, unaided) if conditional else ""
@@ -95,7 +99,7 @@ def _row(view: View, spec: FieldSpec, lesson: kinds.RowLesson, reach: Reach, una
     return outcome if (source or unaided.doubts) and not has_no_bridge else None
 
 
-def _bridged(view: View, spec: FieldSpec, lesson: kinds.RowLesson, unaided: Value) -> Outcome | None:
+def _bridged(view: FilingIndex, spec: FieldSpec, lesson: kinds.RowLesson, unaided: Value) -> LessonResult | None:
     bridges = dict.fromkeys(each.bridge for each in lesson.sightings if each.bridge)
     built_in = position_of(view, unaided) if bridges else None
     for bridge in bridges:
@@ -104,7 +108,7 @@ def _bridged(view: View, spec: FieldSpec, lesson: kinds.RowLesson, unaided: Valu
                 view.reading.value_at(there.table, there.row, there.column, spec.type), unaided.negated
             )
             doubt = f"“{there.name}” was taken because it differs from “{built_in.name}” by a row like “{bridge}”."
-            return Outcome(value.doubted(doubt), sure=False)
+            return LessonResult(value.doubted(doubt), sure=False)
     return None
 
 
@@ -122,17 +126,21 @@ def _is_confident(value: Value) -> bool:
     return not value.doubts and value.confidence > 0
 
 
-def _place(view: View, spec: FieldSpec, lesson: kinds.PlaceLesson, reach: Reach, unaided: Value) -> Outcome | None:
+def _place(
+    view: FilingIndex, spec: FieldSpec, lesson: kinds.PlaceLesson, reach: Reach, unaided: Value
+) -> LessonResult | None:
     position = position_of(view, unaided)
     if position and unaided.amount is not None:
-        there = replace(sighting_of(view, spec, position, unaided.amount), place=lesson.place, column=None, scale=None)
+        there = replace(describe_row(view, spec, position, unaided.amount), place=lesson.place, column=None, scale=None)
     else:
-        there = kinds.Sighting(spec.label, lesson.place)
+        there = kinds.RowDescription(spec.label, lesson.place)
     ranked = (search := RowSearch(view, spec, own=False)).ranked([there])
     return search.outcome(ranked[0]) if ranked and (reach.is_own or ranked[0].is_exact) else None
 
 
-def _column(view: View, spec: FieldSpec, lesson: kinds.ColumnLesson, reach: Reach, value: Value) -> Outcome | None:
+def _column(
+    view: FilingIndex, spec: FieldSpec, lesson: kinds.ColumnLesson, reach: Reach, value: Value
+) -> LessonResult | None:
     position = position_of(view, value)
     chosen = choose_column(view, position.table, lesson) if position else None
     if not position or not chosen or not (chosen[1] or reach == Reach.ISSUER):
@@ -143,11 +151,11 @@ def _column(view: View, spec: FieldSpec, lesson: kinds.ColumnLesson, reach: Reac
         return None
     doubts = dict.fromkeys((*without_doubts(value, TIED, UNDATED).doubts, *moved.doubts))
     moved = replace(with_negation(moved, value.negated), doubts=tuple(doubts), influences=value.influences)
-    return Outcome(moved if sure else moved.doubted(UNSURE_COLUMN), sure)
+    return LessonResult(moved if sure else moved.doubted(UNSURE_COLUMN), sure)
 
 
-def _tie(view: View, spec: FieldSpec, value: Value, reach: Reach) -> Tie | None:
+def _tie(view: FilingIndex, spec: FieldSpec, value: Value, reach: Reach) -> PriorPeriodMatch | None:
     """Only for the issuer's own lessons: a team's new rule must not be undone by values approved before it."""
     approved = approved_amounts(view, spec) if reach.is_own else []
     position = position_of(view, value) if approved else None
-    return tie_of(position, spec, approved) if position else None
+    return prior_period_match(position, spec, approved) if position else None

@@ -87,7 +87,7 @@ class Position:
         return FieldType.PER_SHARE if unscaled and spec.type == FieldType.MONEY else spec.type
 
 
-class View:
+class FilingIndex:
     def __init__(self, reading: Reading, history: Sequence[ApprovedFiling] = ()) -> None:
         self.reading = reading
         self.document = reading.document
@@ -129,7 +129,7 @@ class View:
             self._prose[page] = Prose(self.document.page(page))
         return self._prose[page]
 
-    def without_history(self) -> "View":
+    def without_history(self) -> "FilingIndex":
         twin = copy(self)
         twin.history = []
         return twin

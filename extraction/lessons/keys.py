@@ -32,7 +32,7 @@ def name_letters(text: str) -> str:
     return "".join(word for word in words if not (len(word) == 4 and word.isdigit() and word[:2] in ("19", "20")))
 
 
-def sighting_key(sighting: kinds.Sighting) -> tuple[object, ...]:
+def row_key(sighting: kinds.RowDescription) -> tuple[object, ...]:
     label = label_key(sighting.label)
     needs_section = not label or any(label_key(other) == label for other in sighting.look_alikes)
     return (
@@ -55,9 +55,9 @@ def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
 def _essence(lesson: kinds.Lesson) -> object:
     match lesson:
         case kinds.RowLesson(sightings):
-            return sorted({repr(sighting_key(each)) for each in sightings})
+            return sorted({repr(row_key(each)) for each in sightings})
         case kinds.FormulaLesson(terms):
-            return sorted(repr(sighting_key(each)) for each in terms)
+            return sorted(repr(row_key(each)) for each in terms)
         case kinds.PlaceLesson(place):
             return str(place.statement or ""), label_key(place.title), place.occurrence
         case kinds.ColumnLesson():

@@ -88,7 +88,7 @@ class SignLesson:
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class RowDescription:
     """A row as one filing printed it. An empty label is an unlabelled total; years are written as [year-1]."""
 
     label: str
@@ -122,7 +122,7 @@ class RowLesson:
     """One row, in every wording that it is known by, the most trusted first."""
 
     kind: ClassVar[Kind] = Kind.ROW
-    sightings: tuple[Sighting, ...]
+    sightings: tuple[RowDescription, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +138,7 @@ class FormulaLesson:
     """The sum of these rows; a negated term is subtracted."""
 
     kind: ClassVar[Kind] = Kind.FORMULA
-    terms: tuple[Sighting, ...]
+    terms: tuple[RowDescription, ...]
 
 
 @dataclass(frozen=True, slots=True)

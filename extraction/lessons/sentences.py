@@ -84,7 +84,7 @@ def _predicate(lesson: kinds.Lesson) -> str:
             assert_never(lesson)
 
 
-def _rows(sightings: Sequence[kinds.Sighting]) -> str:
+def _rows(sightings: Sequence[kinds.RowDescription]) -> str:
     first = sightings[0]
     others = list(dict.fromkeys(f"“{each.label}”" for each in sightings[1:] if each.label not in ("", first.label)))
     if len(others) > _WORDINGS_SHOWN:
@@ -103,7 +103,7 @@ def _rows(sightings: Sequence[kinds.Sighting]) -> str:
     return ", ".join(parts) + (f" (also worded {_listed(others, 'or')})" if others else "")
 
 
-def _row(sighting: kinds.Sighting) -> str:
+def _row(sighting: kinds.RowDescription) -> str:
     section = sighting.section[-1].rstrip(": ") if sighting.section else ""
     if not sighting.label:
         return f"the unlabelled total of “{section}”" if section else f"the unlabelled total below “{sighting.above}”"
@@ -112,7 +112,7 @@ def _row(sighting: kinds.Sighting) -> str:
     return f"the row “{sighting.label}”" + (f" under “{section}”" if section and repeated else "")
 
 
-def _formula(terms: Sequence[kinds.Sighting]) -> str:
+def _formula(terms: Sequence[kinds.RowDescription]) -> str:
     words = [
         f"{'minus' if term.negated else 'plus'} {f'“{term.label}”' if term.label else _row(term)}" for term in terms
     ]

@@ -52,7 +52,7 @@ def _fault(lesson: kinds.Lesson) -> str | None:
     return None
 
 
-def _row_fault(sightings: tuple[kinds.Sighting, ...]) -> str | None:
+def _row_fault(sightings: tuple[kinds.RowDescription, ...]) -> str | None:
     for each in sightings:
         if not (label_key(each.label) or each.section or each.above):
             return "Give the row's label or, for an unlabelled total, its section."

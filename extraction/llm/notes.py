@@ -12,7 +12,7 @@ from extraction.brief import Advice
 from extraction.fields import FieldSpec
 from extraction.lessons import kinds
 from extraction.lessons.apply_brief import advise
-from extraction.lessons.filing_index import View
+from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.learn.explanation import Explanation
 from extraction.lessons.validation import validate
 from extraction.llm.hidden import shown_text
@@ -54,7 +54,7 @@ _TOOL = tool_schema("propose_lesson", "Give the lesson's kind, and only what tha
 
 
 def lesson_in_note(
-    model: Model, view: View, spec: FieldSpec, note: str, *, corrected: str | None, unaided: Value
+    model: Model, view: FilingIndex, spec: FieldSpec, note: str, *, corrected: str | None, unaided: Value
 ) -> Explanation | None:
     """None if the note holds no lesson, or none that the document bears out. Raises `ModelError`."""
     labels = {
@@ -83,7 +83,7 @@ def _draft_in(arguments: str) -> Draft:
 
 def _lessons(draft: Draft, unaided: Value) -> Iterator[kinds.Lesson]:
     place = kinds.Place(None if draft.statement == "any" else StatementKind(draft.statement))
-    rows = tuple(kinds.Sighting(one_line(term.label), place, negated=term.subtract) for term in draft.rows)
+    rows = tuple(kinds.RowDescription(one_line(term.label), place, negated=term.subtract) for term in draft.rows)
     match draft.kind:
         case "row":
             yield kinds.RowLesson(rows[:1])
@@ -104,7 +104,7 @@ def _lessons(draft: Draft, unaided: Value) -> Iterator[kinds.Lesson]:
 
 
 def _proved(
-    view: View, spec: FieldSpec, lesson: kinds.Lesson, corrected: str | None, unaided: Value
+    view: FilingIndex, spec: FieldSpec, lesson: kinds.Lesson, corrected: str | None, unaided: Value
 ) -> Explanation | None:
     try:
         validate(lesson, spec.type)

@@ -6,8 +6,8 @@ from django.db.models import BigIntegerField, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from extraction.fields import FieldSpec
-from extraction.lessons.kinds import IdentityLesson, Kind
-from extraction.lessons.learn.blame import Verdict, judge
+from extraction.lessons.kinds import IdentityLesson, Kind, lesson_from_json
+from extraction.lessons.learn.blame import Blame, blame_for
 from extraction.values import Value
 from memory.advice import scope_of
 from memory.facts.assessment import assess, evidence_for, weigh
@@ -32,7 +32,7 @@ def confront(episode: Episode, case: Case, spec: FieldSpec, shelf: Shelf) -> Non
         if fact.status in IN_USE or fact.issuer_id:
             verdict = _verdict(fact, case, spec, shown)
             blamed_guess = fact.pk in offered and (fact.issuer_id or not teaches_wording)
-            if verdict == Verdict.WRONG or (verdict == Verdict.WRONG_GUESS and blamed_guess):
+            if verdict == Blame.WRONG or (verdict == Blame.WRONG_GUESS and blamed_guess):
                 _contradict(fact, episode, filing, shelf)
 
 
@@ -42,12 +42,12 @@ def refute(case: Case, spec: FieldSpec, shown: Value) -> None:
     earlier = Finding.objects.filter(issuer=filing.issuer_id, doc_type=filing.doc_type, field=spec.name)
     earlier = earlier.filter(standing=True, refuted_by=None).exclude(filing=filing).order_by("-seen_at")
     offered = {(pk, each.sentence) for each in shown.influences for pk in each.episode_ids}
-    verdicts: dict[str, Verdict] = {}
+    verdicts: dict[str, Blame] = {}
     wrong = []
     for finding in earlier[:_RECENT_FINDINGS]:
         verdict = verdicts[finding.key] = verdicts.get(finding.key) or _verdict(finding, case, spec, shown)
         was_offered = (finding.episode_id, finding.sentence) in offered
-        if verdict == Verdict.WRONG or (verdict == Verdict.WRONG_GUESS and was_offered):
+        if verdict == Blame.WRONG or (verdict == Blame.WRONG_GUESS and was_offered):
             wrong.append(finding.pk)
     Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
 
@@ -56,7 +56,7 @@ def confront_identity(episode: Episode, filing: Filing, field: str) -> None:
     about = Q(kind=Kind.IDENTITY, field=field, subject__in=[filing.name_subject, filing.title_subject])
 
     def is_wrong(item: Fact | Finding) -> bool:
-        lesson = item.lesson
+        lesson = lesson_from_json(item.rule)
         assert isinstance(lesson, IdentityLesson)
         if lesson.issuer:
             return item.subject == filing.name_subject and find_issuer(lesson.issuer) != filing.issuer
@@ -88,9 +88,11 @@ def retract(filing: Filing, field: str, shelf: Shelf) -> None:
         commit(fact, Action.REINSTATED, reason=f"The correction in {filing} that contradicted it was withdrawn.")
 
 
-def _verdict(item: Fact | Finding, case: Case, spec: FieldSpec, shown: Value) -> Verdict:
+def _verdict(item: Fact | Finding, case: Case, spec: FieldSpec, shown: Value) -> Blame:
     reach, approved = scope_of(item).reach_to(case.filing.doc_type), case.filing.approved.get(spec.name)
-    return judge(case.view, spec, item.lesson, reach, approved, shown=shown, unaided=case.unaided(spec.name))
+    return blame_for(
+        case.view, spec, lesson_from_json(item.rule), reach, approved, shown=shown, unaided=case.unaided(spec.name)
+    )
 
 
 def _contradict(fact: Fact, episode: Episode, filing: Filing, shelf: Shelf | None = None) -> None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import RowLesson, ScaleLesson, Sighting, SignLesson, SignRule, lesson_to_json
+from extraction.lessons.kinds import RowDescription, RowLesson, ScaleLesson, SignLesson, SignRule, lesson_to_json
 from extraction.lessons.sentences import describe
 from extraction.values import Value
 from memory import embeddings, hooks, recording
@@ -48,7 +48,7 @@ def found(issuer, field, lesson, days_ago=0):
 
 
 def row(label):
-    return RowLesson((Sighting(label),))
+    return RowLesson((RowDescription(label),))
 
 
 def fields_in(brief):

@@ -11,7 +11,7 @@ from extraction.capture import Figure, capture, figures_on
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.layout.lines import Token, joined
-from extraction.lessons.filing_index import View
+from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.signs import with_negation
 from extraction.llm.hidden import is_hidden
 from extraction.statements.currency import currency_named_in
@@ -39,12 +39,12 @@ class Citation:
     sign: Sign = "as_printed"
 
 
-def require_page(view: View, page: int) -> None:
+def require_page(view: FilingIndex, page: int) -> None:
     if not 1 <= page <= view.document.page_count:
         raise ToolError("no_such_page", f"The pages run from 1 to {view.document.page_count}.")
 
 
-def cited_value(view: View, spec: FieldSpec, citation: Citation) -> Value:
+def cited_value(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
     require_page(view, citation.page)
     if not spec.type.is_numeric:
         return _words(view, spec, citation)
@@ -73,7 +73,7 @@ def summed(terms: Sequence[Value]) -> Value:
     return replace(first, text=plain(total), evidence=evidence, comparatives=(), doubts=doubts)
 
 
-def _figure(view: View, spec: FieldSpec, citation: Citation) -> Figure:
+def _figure(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Figure:
     withheld = [each.line.whole.box for each in shown_lines(view.document, citation.page) if each.withheld]
     figures = [
         figure
@@ -97,7 +97,7 @@ def _digits(text: str) -> str:
     return re.sub(r"[^\d.,]", "", text).strip(".,") or text.strip()
 
 
-def _words(view: View, spec: FieldSpec, citation: Citation) -> Value:
+def _words(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
     tokens = [
         token for each in shown_lines(view.document, citation.page) if not each.withheld for token in each.line.tokens
     ]

@@ -11,7 +11,7 @@ from extraction.agent.driver.citations import Citation, ToolError, cited_value, 
 from extraction.agent.driver.pages import PageIndex, page_text
 from extraction.agent.state import WorkingMemory
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import View
+from extraction.lessons.filing_index import FilingIndex
 from extraction.llm.hidden import shown_text
 from extraction.llm.messages import ToolSchema, digest, one_line
 from extraction.llm.schemas import tool_schema
@@ -45,7 +45,7 @@ class Toolbox:
 
     def __init__(self, memory: WorkingMemory) -> None:
         self.memory = memory
-        self.view = View(memory.reading, memory.history)
+        self.view = FilingIndex(memory.reading, memory.history)
         self.index = PageIndex(memory.reading)
 
     def find_pages(self, arguments: Search) -> tuple[str, Any]:

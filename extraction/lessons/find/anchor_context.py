@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from extraction.lessons.filing_index import View
+from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.keys import name_letters
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.prose import Prose, context_key
@@ -21,7 +21,7 @@ _SAME_CAPTION = 12
 class Context:
     """The very words beside the value say where it is. The rarer words of its sentence say what it is."""
 
-    def __init__(self, view: View, anchor: Anchor) -> None:
+    def __init__(self, view: FilingIndex, anchor: Anchor) -> None:
         self.view, self.anchor = view, anchor
         self.stacked = anchor.caption or anchor.heading
         self.before = _keys(anchor.before.split()[::-1], backwards=True)

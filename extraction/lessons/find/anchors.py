@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.filing_index import View
+from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import Context
-from extraction.lessons.find.result import Outcome
+from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.lessons.prose import ABBREVIATION, Prose
 from extraction.text.likeness import alphanumerics, same_text
@@ -21,11 +21,13 @@ _AS_PROMISING = 0.1
 _ORDERS_APART = 2
 
 
-def apply_anchor(view: View, spec: FieldSpec, lesson: AnchorLesson, unaided: Value, *, own: bool) -> Outcome | None:
+def apply_anchor(
+    view: FilingIndex, spec: FieldSpec, lesson: AnchorLesson, unaided: Value, *, own: bool
+) -> LessonResult | None:
     if lesson.means:
         printed = unaided.evidence.figure.text if unaided.evidence else ""
         fits = currency_marks(printed) == currency_marks(lesson.printed)
-        return Outcome(replace(unaided, text=lesson.means, doubts=(), runners_up=())) if fits else None
+        return LessonResult(replace(unaided, text=lesson.means, doubts=(), runners_up=())) if fits else None
     found = sorted(_search(view, spec, lesson.anchors), key=lambda each: (each.sure, each.score), reverse=True)
     if not found:
         return None
@@ -43,13 +45,13 @@ def currency_marks(printed: str) -> str:
     return "".join(sorted(set(re.findall(r"[A-Z]{0,2}[$£€¥₹]|\b[A-Z]{3}\b|\bRs\b|\bkr\b", printed))))
 
 
-def _search(view: View, spec: FieldSpec, anchors: Sequence[Anchor]) -> list[Outcome]:
+def _search(view: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> list[LessonResult]:
     """The most promising pages first, and no worse ones once the value is sure."""
     contexts = {context: context.pages() for context in (Context(view, anchor) for anchor in anchors)}
     promise: dict[int, float] = {}
     for pages in contexts.values():
         promise |= {page: max(score, promise.get(page, 0.0)) for page, score in pages.items()}
-    found: list[Outcome] = []
+    found: list[LessonResult] = []
     enough = _RELATED
     for page in sorted(promise, key=lambda page: (-promise[page], page))[:_PAGES_TO_LAY_OUT]:
         if promise[page] < enough:
@@ -64,17 +66,17 @@ def _search(view: View, spec: FieldSpec, anchors: Sequence[Anchor]) -> list[Outc
     return found
 
 
-def _by_stacked_label(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[Outcome]:
+def _by_stacked_label(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
     anchor = context.anchor
     for start, phrase in prose.phrases.items():
         index = prose.stacked(start, below=not anchor.caption) if context.is_stacked_label(phrase.text) else None
         if index is not None and (read := _read(prose, index, spec, anchor, ())):
-            yield Outcome(
+            yield LessonResult(
                 read[0], sure=not anchor.tentative and _has_shape(prose, index, read[1], spec, anchor), score=2
             )
 
 
-def _by_neighbours(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[Outcome]:
+def _by_neighbours(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
     anchor, before, after = context.anchor, context.before, context.after
     for index in _starts(prose, spec, context):
         if not (read := _read(prose, index, spec, anchor, after)):
@@ -91,7 +93,7 @@ def _by_neighbours(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[
             beside = (len("".join(behind[-1:])) + len("".join(ahead[-1:])) / 2) / 50
             placed = 0.04 * (prose.items[index].starts_phrase == anchor.starts_line)
             sure = whole and shaped and share >= _SAME_SUBJECT and not anchor.tentative
-            yield Outcome(value, sure, score=share + beside + placed)
+            yield LessonResult(value, sure, score=share + beside + placed)
 
 
 def _starts(prose: Prose, spec: FieldSpec, context: Context) -> list[int]:

@@ -1,6 +1,6 @@
 """Column lessons. A column is known by its header and its period; its position only breaks a tie."""
 
-from extraction.lessons.filing_index import Position, View
+from extraction.lessons.filing_index import FilingIndex, Position
 from extraction.lessons.kinds import ColumnLesson
 from extraction.tables.model import Column, Table
 from extraction.text.likeness import label_key, likeness, relative_years
@@ -9,7 +9,7 @@ UNSURE_COLUMN = "No column is headed quite as the one that memory expects, so th
 _QUARTER = 3
 
 
-def learn_column(view: View, position: Position) -> ColumnLesson:
+def learn_column(view: FilingIndex, position: Position) -> ColumnLesson:
     table, column = position.table, position.column
     return ColumnLesson(
         header=relative_years(column.heading, view.year)[:200],
@@ -20,7 +20,7 @@ def learn_column(view: View, position: Position) -> ColumnLesson:
     )
 
 
-def choose_column(view: View, table: Table, lesson: ColumnLesson) -> tuple[Column, bool] | None:
+def choose_column(view: FilingIndex, table: Table, lesson: ColumnLesson) -> tuple[Column, bool] | None:
     """The column, and whether it is surely the one meant."""
     columns = list(table.columns)
     if lesson.years_back is not None:
@@ -48,6 +48,6 @@ def _fit(wanted: str, heading: str) -> float:
     return max(whole, 0.99) if label_key(wanted) in label_key(heading) and whole < 1 else whole
 
 
-def _years_back(view: View, table: Table, column: Column) -> int | None:
+def _years_back(view: FilingIndex, table: Table, column: Column) -> int | None:
     current = view.reading.current_column(table)
     return current.year - column.year if current and current.year and column.year else None

@@ -6,11 +6,11 @@ from decimal import Decimal
 from itertools import combinations, pairwise, permutations
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import Grid, Position, View, significant_digits
-from extraction.lessons.find.result import Outcome
-from extraction.lessons.find.row_description import sighting_of
+from extraction.lessons.filing_index import FilingIndex, Grid, Position, significant_digits
+from extraction.lessons.find.result import LessonResult
+from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import Match, RowSearch
-from extraction.lessons.kinds import FormulaLesson, Sighting
+from extraction.lessons.kinds import FormulaLesson, RowDescription
 from extraction.text.likeness import label_key
 from extraction.values import Comparative, Value, plain
 
@@ -23,7 +23,7 @@ _NEARBY = Decimal("0.1")
 _FEWEST_DIGITS = 3
 
 
-def apply_formula(view: View, spec: FieldSpec, lesson: FormulaLesson, *, own: bool) -> Outcome | None:
+def apply_formula(view: FilingIndex, spec: FieldSpec, lesson: FormulaLesson, *, own: bool) -> LessonResult | None:
     search = RowSearch(view, spec, own=own, use_history=False)
     matches: list[Match] = []
     for term in lesson.terms:
@@ -38,15 +38,15 @@ def apply_formula(view: View, spec: FieldSpec, lesson: FormulaLesson, *, own: bo
     for position in inserted:
         added = view.reading.value_at(position.table, position.row, position.column, spec.type)
         values.append(added.doubted(f"“{position.name}” is new among the rows of the sum, and was added in."))
-    return Outcome(_sum(values), sure=all(each.sure for each in outcomes) and not inserted, score=1.0)
+    return LessonResult(_sum(values), sure=all(each.sure for each in outcomes) and not inserted, score=1.0)
 
 
-def formula_of(view: View, spec: FieldSpec, terms: Sequence[tuple[Position, Decimal]]) -> FormulaLesson:
+def formula_of(view: FilingIndex, spec: FieldSpec, terms: Sequence[tuple[Position, Decimal]]) -> FormulaLesson:
     """Each term is a cell and what it adds to the sum. The terms keep their printed signs, whatever those become."""
-    return FormulaLesson(tuple(replace(sighting_of(view, spec, *term), value_sign=0, effect=0) for term in terms))
+    return FormulaLesson(tuple(replace(describe_row(view, spec, *term), value_sign=0, effect=0) for term in terms))
 
 
-def find_formulas(view: View, spec: FieldSpec, grid: Grid, amount: Decimal) -> list[FormulaLesson]:
+def find_formulas(view: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal) -> list[FormulaLesson]:
     """The simplest sums of the table's current column that give the amount."""
     column = view.reading.current_column(grid.table)
     if not column or len(significant_digits(amount)) < _FEWEST_DIGITS:
@@ -101,7 +101,7 @@ def _inserted(matches: Sequence[Match]) -> Iterator[Position]:
             yield from (position for position in between if position.number)
 
 
-def _were_neighbours(upper: Sighting, lower: Sighting) -> bool:
+def _were_neighbours(upper: RowDescription, lower: RowDescription) -> bool:
     return label_key(upper.below) == label_key(lower.label) and not upper.negated and not lower.negated
 
 

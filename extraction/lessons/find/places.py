@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from extraction.lessons.filing_index import Grid, View
+from extraction.lessons.filing_index import FilingIndex, Grid
 from extraction.lessons.kinds import Place
 from extraction.tables.model import StatementKind
 from extraction.text.dates import parse_period
@@ -17,7 +17,7 @@ _ALIKE = 0.02
 _TWIN_BONUS = 0.12
 
 
-def place_of(view: View, grid: Grid, label: str) -> Place:
+def place_of(view: FilingIndex, grid: Grid, label: str) -> Place:
     table = grid.table
     if view.is_primary(grid):
         return Place(table.kind)
@@ -30,7 +30,9 @@ def place_of(view: View, grid: Grid, label: str) -> Place:
     return Place(place.statement, title, place.landmarks, place.depth, twins.index(grid) if grid in twins else 0)
 
 
-def tables_for(view: View, place: Place, label: str, *, pages: int = PAGES_TO_LAY_OUT) -> list[tuple[Grid, float]]:
+def tables_for(
+    view: FilingIndex, place: Place, label: str, *, pages: int = PAGES_TO_LAY_OUT
+) -> list[tuple[Grid, float]]:
     """The tables that may be this place, each with its fit: about 1 for the same table."""
     if place.is_primary:
         found = view.primaries(place.statement)
@@ -43,7 +45,7 @@ def tables_for(view: View, place: Place, label: str, *, pages: int = PAGES_TO_LA
     return [(grid, fit if grid is meant else fit - _TWIN_BONUS) for grid, fit in fitted]
 
 
-def _fitted(view: View, place: Place, label: str, most_pages: int) -> list[tuple[Grid, float]]:
+def _fitted(view: FilingIndex, place: Place, label: str, most_pages: int) -> list[tuple[Grid, float]]:
     pages = sorted(_likely_pages(view, place, label)[:most_pages])
     grids = dict.fromkeys(grid for page in pages for grid in view.grids_on(page))
     return [(grid, _fit(view, grid, place)) for grid in grids]
@@ -55,7 +57,7 @@ def _twins(fitted: Sequence[tuple[Grid, float]]) -> list[Grid]:
     return [grid for grid, fit in fitted if best - fit <= _ALIKE]
 
 
-def _fit(view: View, grid: Grid, place: Place) -> float:
+def _fit(view: FilingIndex, grid: Grid, place: Place) -> float:
     titled = max((_title_fit(place.title, title) for title in _titles(view, grid)), default=0.0)
     if not place.landmarks:
         return titled
@@ -71,7 +73,7 @@ def _title_fit(wanted: str, title: str) -> float:
     return max(likeness(wanted, title), 0.9 if label_key(wanted) and label_key(wanted) in label_key(title) else 0.0)
 
 
-def _titles(view: View, grid: Grid) -> list[str]:
+def _titles(view: FilingIndex, grid: Grid) -> list[str]:
     """The table's title, then the lines above it, the nearest first."""
     table = grid.table
     note = table.scale_note.spot.text if table.scale_note else ""
@@ -86,7 +88,7 @@ def _is_a_name(text: str) -> bool:
     return len(letters(text)) > 3 and not text[0].islower() and not only_a_period and not is_running_head(text)
 
 
-def _likely_pages(view: View, place: Place, label: str) -> list[int]:
+def _likely_pages(view: FilingIndex, place: Place, label: str) -> list[int]:
     """By whole labels, and by their words in case they have been reworded. Rare ones count most."""
     clues = {letters(text): 1.0 for text in (*place.landmarks, place.title)} | {letters(label): 2.0}
     for text, weight in ((" ".join((*place.landmarks, place.title)), 0.15), (label, 0.5)):

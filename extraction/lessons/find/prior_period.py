@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import Position, View, significant_digits
+from extraction.lessons.filing_index import FilingIndex, Position, significant_digits
 from extraction.lessons.find.result import scales_of
 from extraction.tables.model import Column
 from extraction.values import ApprovedFiling, Value
@@ -16,7 +16,7 @@ _TELLING_DIGITS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
+class PriorPeriodMatch:
     """The scale and sign that turn the printed comparative into the approved value."""
 
     scale: Decimal
@@ -24,12 +24,14 @@ class Tie:
     telling: bool
 
 
-def approved_amounts(view: View, spec: FieldSpec) -> list[tuple[ApprovedFiling, Decimal]]:
+def approved_amounts(view: FilingIndex, spec: FieldSpec) -> list[tuple[ApprovedFiling, Decimal]]:
     amounts = [(filing, filing.values.get(spec.name)) for filing in view.history]
     return [(filing, Decimal(text)) for filing, text in amounts if text and text != "0"]
 
 
-def tie_of(position: Position, spec: FieldSpec, approved: list[tuple[ApprovedFiling, Decimal]]) -> Tie | None:
+def prior_period_match(
+    position: Position, spec: FieldSpec, approved: list[tuple[ApprovedFiling, Decimal]]
+) -> PriorPeriodMatch | None:
     columns = [each for each in position.table.columns if each.index != position.column.index and not each.variance]
     for filing, amount in approved:
         for column in columns:
@@ -39,7 +41,7 @@ def tie_of(position: Position, spec: FieldSpec, approved: list[tuple[ApprovedFil
             for scale in scales_of(spec.type):
                 if _rounds_to(abs(cell.number), scale, abs(amount)):
                     digits = min(len(cell.number.as_tuple().digits), len(significant_digits(amount)) + 1)
-                    return Tie(scale, (cell.number < 0) != (amount < 0), digits >= _TELLING_DIGITS)
+                    return PriorPeriodMatch(scale, (cell.number < 0) != (amount < 0), digits >= _TELLING_DIGITS)
     return None
 
 

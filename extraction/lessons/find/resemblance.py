@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from extraction.lessons.filing_index import Grid, row_name
-from extraction.lessons.kinds import Sighting
+from extraction.lessons.kinds import RowDescription
 from extraction.text.likeness import alphanumerics, label_key, likeness, likeness_in_context, opposed, terms
 
 _SAME_SECTION = 0.75
@@ -21,18 +21,18 @@ class Resemblance:
     decoy: bool
 
 
-def shares_words(sighting: Sighting, grid: Grid, index: int) -> bool:
+def shares_words(sighting: RowDescription, grid: Grid, index: int) -> bool:
     """A quick test that most rows fail."""
     wanted = row_name(sighting.label, sighting.section)
     return likeness(wanted, grid.names[index]) > 0
 
 
-def between_neighbours(sighting: Sighting, grid: Grid, index: int) -> bool:
+def between_neighbours(sighting: RowDescription, grid: Grid, index: int) -> bool:
     around = (grid.neighbour(index - 1), grid.neighbour(index + 1))
     return all(likeness(*pair) > 0.5 for pair in zip((sighting.above, sighting.below), around, strict=True))
 
 
-def resemblance(sighting: Sighting, grid: Grid, index: int) -> Resemblance:
+def resemblance(sighting: RowDescription, grid: Grid, index: int) -> Resemblance:
     wanted, name = row_name(sighting.label, sighting.section), grid.names[index]
     heading, section = " ".join(sighting.section[-2:]), grid.sections[index]
     own_heading = " ".join(section[-2:])
@@ -64,17 +64,17 @@ def _adds_the_same_words(wanted: str, look_alike: str, name: str) -> bool:
     return len(terms(wanted)) > 1 and terms(wanted) < terms(look_alike) <= terms(name)
 
 
-def _is_unmistakable(sighting: Sighting, grid: Grid, index: int, in_section: float) -> bool:
+def _is_unmistakable(sighting: RowDescription, grid: Grid, index: int, in_section: float) -> bool:
     """Whatever its figures look like: it has the very same heading, or a label too long to be two things."""
     return in_section == 1 and (bool(sighting.section) or len(terms(grid.names[index])) > 2)
 
 
-def _is_repeated(sighting: Sighting, grid: Grid, index: int) -> bool:
+def _is_repeated(sighting: RowDescription, grid: Grid, index: int) -> bool:
     key = grid.keys[index]
     return grid.keys.count(key) > 1 or any(label_key(other) == key for other in sighting.look_alikes)
 
 
-def _is_settled(sighting: Sighting, grid: Grid, index: int, in_section: float, beside: float) -> bool:
+def _is_settled(sighting: RowDescription, grid: Grid, index: int, in_section: float, beside: float) -> bool:
     """A label that is printed twice is told from its twin by its figures, its section or its neighbours."""
     if not _is_repeated(sighting, grid, index):
         heading = grid.sections[index][-1:]

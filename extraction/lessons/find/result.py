@@ -17,7 +17,7 @@ _SCALES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class LessonResult:
     value: Value
     # The page says just what the lesson expects. Anything less is a guess, and the value says why in its doubts.
     sure: bool = True

@@ -3,18 +3,18 @@
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import Position, View, sign_of
+from extraction.lessons.filing_index import FilingIndex, Position, sign_of
 from extraction.lessons.find.columns import learn_column
 from extraction.lessons.find.places import place_of
 from extraction.lessons.find.scales import learn_scale
 from extraction.lessons.find.signs import effect_on_profit
-from extraction.lessons.kinds import Sighting
+from extraction.lessons.kinds import RowDescription
 from extraction.text.likeness import likeness
 
 _LOOK_ALIKES = 8
 
 
-def sighting_of(view: View, spec: FieldSpec, position: Position, amount: Decimal) -> Sighting:
+def describe_row(view: FilingIndex, spec: FieldSpec, position: Position, amount: Decimal) -> RowDescription:
     """`amount` is what the cell should be read as, which gives its scale and sign."""
     grid, index, number = position.grid, position.index, position.number or Decimal(0)
     field_type = position.type_for(spec, amount)
@@ -25,7 +25,7 @@ def sighting_of(view: View, spec: FieldSpec, position: Position, amount: Decimal
     by_default = current[:1] == [position.column] and (len(current) == 1 or not position.column.heading)
     others = [(likeness(position.name, name), name) for other, name in enumerate(grid.names) if other != index]
     look_alikes = dict.fromkeys(name for score, name in sorted(others, key=lambda pair: -pair[0]) if score > 0.1)
-    return Sighting(
+    return RowDescription(
         label=grid.labels[index],
         place=place_of(view, grid, position.name),
         section=grid.sections[index][-2:],

@@ -6,15 +6,15 @@ from datetime import timedelta
 from decimal import Decimal
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.filing_index import Grid, Position, View, row_name
+from extraction.lessons.filing_index import FilingIndex, Grid, Position, row_name
 from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.find.places import PAGES_TO_LAY_OUT, tables_for
-from extraction.lessons.find.prior_period import Tie, approved_amounts, is_at_odds, tie_of
+from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_at_odds, prior_period_match
 from extraction.lessons.find.resemblance import Resemblance, between_neighbours, resemblance, shares_words
-from extraction.lessons.find.result import Outcome
+from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.scales import apply_scale, scaled_by_tie
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
-from extraction.lessons.kinds import Place, Sighting
+from extraction.lessons.kinds import Place, RowDescription
 from extraction.statements.columns import TIED
 from extraction.text.likeness import share_a_subject
 from extraction.values import ApprovedFiling
@@ -31,12 +31,12 @@ _STALE = timedelta(days=45)
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    sighting: Sighting
+    sighting: RowDescription
     position: Position
     likeness: Resemblance
     fit: float
     column_is_sure: bool
-    tie: Tie | None
+    tie: PriorPeriodMatch | None
 
     @property
     def tied(self) -> bool:
@@ -58,12 +58,12 @@ class Match:
 class RowSearch:
     """`own` says that the lesson is this issuer's, so that its surroundings and its scale can be trusted."""
 
-    def __init__(self, view: View, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
+    def __init__(self, view: FilingIndex, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
         self.view, self.spec, self.own = view, spec, own
         self.approved: list[tuple[ApprovedFiling, Decimal]] = approved_amounts(view, spec) if use_history else []
-        self._ties: dict[tuple[Grid, int, int], Tie | None] = {}
+        self._ties: dict[tuple[Grid, int, int], PriorPeriodMatch | None] = {}
 
-    def find(self, sightings: Sequence[Sighting]) -> Outcome | None:
+    def find(self, sightings: Sequence[RowDescription]) -> LessonResult | None:
         ranked = self.ranked(sightings)
         if not ranked:
             return None
@@ -81,7 +81,7 @@ class RowSearch:
             return replace(outcome, value=value.doubted(doubt), sure=False)
         return replace(outcome, value=value)
 
-    def ranked(self, sightings: Sequence[Sighting]) -> list[Match]:
+    def ranked(self, sightings: Sequence[RowDescription]) -> list[Match]:
         """The rows that could be meant, best first. Notes are laid out only when the statements do not settle it."""
         matches = self._plausible(self._in_place(each) for each in sightings if each.place.is_primary)
         notes = [each for each in sightings if not each.place.is_primary][:_NOTES_SEARCHED]
@@ -93,7 +93,7 @@ class RowSearch:
             matches += [each for each in self._elsewhere(sightings[0]) if each.tied or not matches]
         return self._best_first(matches, sightings)
 
-    def outcome(self, match: Match) -> Outcome:
+    def outcome(self, match: Match) -> LessonResult:
         position, sighting = match.position, match.sighting
         per_share = sighting.per_share_figures and self.spec.type == FieldType.MONEY
         field_type = FieldType.PER_SHARE if per_share else self.spec.type
@@ -110,9 +110,9 @@ class RowSearch:
         for doubt in doubts:
             value = value.doubted(doubt, confidence=0.85 if match.tied else 0.6)
         at_odds = not match.tie and is_at_odds(value, self.view.reading.doc_type, self.approved)
-        return Outcome(value, not doubts, match.tied, at_odds, match.score)
+        return LessonResult(value, not doubts, match.tied, at_odds, match.score)
 
-    def matches_in(self, sighting: Sighting, grid: Grid, fit: float) -> Iterator[Match]:
+    def matches_in(self, sighting: RowDescription, grid: Grid, fit: float) -> Iterator[Match]:
         chosen = choose_column(self.view, grid.table, sighting.column) if sighting.column else None
         current = self.view.reading.current_columns(grid.table)
         if not chosen and not current:
@@ -129,19 +129,19 @@ class RowSearch:
                 ):
                     yield Match(sighting, position, resemblance(sighting, grid, index), fit, is_sure, tie)
 
-    def _tie_of(self, position: Position) -> Tie | None:
+    def _tie_of(self, position: Position) -> PriorPeriodMatch | None:
         key = (position.grid, position.index, position.column.index)
         if key not in self._ties:
-            self._ties[key] = tie_of(position, self.spec, self.approved) if self.approved else None
+            self._ties[key] = prior_period_match(position, self.spec, self.approved) if self.approved else None
         return self._ties[key]
 
-    def _in_place(self, sighting: Sighting) -> Iterator[Match]:
+    def _in_place(self, sighting: RowDescription) -> Iterator[Match]:
         pages = PAGES_TO_LAY_OUT if self.own else _PAGES_FOR_ANOTHERS_NOTE
         for grid, fit in tables_for(self.view, sighting.place, sighting.label, pages=pages):
             for match in self.matches_in(sighting, grid, fit):
                 yield replace(match, fit=fit - 0.5) if self._is_stale(match) else match
 
-    def _elsewhere(self, sighting: Sighting) -> list[Match]:
+    def _elsewhere(self, sighting: RowDescription) -> list[Match]:
         """The row has left its table: look in the statements, and wherever last period's figure is printed."""
         grids = self.view.primaries()
         for _, amount in self.approved[:1]:
@@ -183,7 +183,7 @@ class RowSearch:
         column = position.column
         return end - column.period_end > _STALE if column.period_end else end.year - (column.year or end.year) > 1
 
-    def _best_first(self, matches: Sequence[Match], sightings: Sequence[Sighting]) -> list[Match]:
+    def _best_first(self, matches: Sequence[Match], sightings: Sequence[RowDescription]) -> list[Match]:
         """One match a row. Among issuers' wordings, a row that resembles many beats one that resembles a single one."""
         by_row: dict[tuple[Grid, int], list[Match]] = {}
         for match in matches:

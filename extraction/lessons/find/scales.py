@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 
 from extraction.geometry import Spot
-from extraction.lessons.filing_index import View
-from extraction.lessons.find.prior_period import Tie
-from extraction.lessons.find.result import Outcome, rescaled, scale_settled
+from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.find.prior_period import PriorPeriodMatch
+from extraction.lessons.find.result import LessonResult, rescaled, scale_settled
 from extraction.lessons.kinds import ScaleLesson
 from extraction.lessons.sentences import scale_name
 from extraction.statements.units import BORROWED_SCALE
@@ -27,7 +27,7 @@ _HINTS = {
 _NAMES_UNITS = re.compile(r"amounts|figures|sums|stated|expressed|presented|rounded|omitted|units?\b", re.I)
 
 
-def learn_scale(view: View, value: Value, scale: Decimal) -> ScaleLesson:
+def learn_scale(view: FilingIndex, value: Value, scale: Decimal) -> ScaleLesson:
     """`value` is the figure as it was read, and `scale` is what it should have had."""
     assert value.evidence
     phrases = [spot for spot in _phrases(view, value.evidence.figure.page) if len(spot.text) <= _PHRASE_LENGTH]
@@ -36,27 +36,29 @@ def learn_scale(view: View, value: Value, scale: Decimal) -> ScaleLesson:
     return ScaleLesson(scale, _noted_scale(value), hinting[0] if hinting else "")
 
 
-def apply_scale(view: View, lesson: ScaleLesson, value: Value, tie: Tie | None, *, own: bool) -> Outcome | None:
+def apply_scale(
+    view: FilingIndex, lesson: ScaleLesson, value: Value, tie: PriorPeriodMatch | None, *, own: bool
+) -> LessonResult | None:
     """None where the lesson has nothing to say. Another issuer's lesson says nothing unless it fits exactly."""
     if not value.evidence:
         return None
     noted, note = _noted_scale(value), _find(view, lesson.phrase, value.evidence.figure.page)
     if noted == lesson.scale:
-        return Outcome(scale_settled(value))
+        return LessonResult(scale_settled(value))
     taught = rescaled(value, lesson.scale, note)
     if noted == lesson.misread and (note or not lesson.phrase):
-        return _checked_by(tie, Outcome(taught))
+        return _checked_by(tie, LessonResult(taught))
     if not own:
         return None
     expected = scale_name(lesson.scale)
     if noted is None or (noted == lesson.misread and tie and tie.scale == lesson.scale):
         doubt = f"Earlier filings were in {expected}, but the words that said so are not on this page."
-        return _checked_by(tie, Outcome(taught.doubted(doubt), sure=False))
+        return _checked_by(tie, LessonResult(taught.doubted(doubt), sure=False))
     doubt = f"The page says {scale_name(noted)}, where earlier filings were in {expected}. The page was followed."
-    return Outcome(value.doubted(doubt), sure=False)
+    return LessonResult(value.doubted(doubt), sure=False)
 
 
-def scaled_by_tie(value: Value, tie: Tie | None) -> Value:
+def scaled_by_tie(value: Value, tie: PriorPeriodMatch | None) -> Value:
     """The scale at which the comparative equals what was approved, which settles a doubt or raises one."""
     if not tie or not tie.telling:
         return value
@@ -66,9 +68,9 @@ def scaled_by_tie(value: Value, tie: Tie | None) -> Value:
     return rescaled(value, tie.scale, None).doubted(doubt)
 
 
-def _checked_by(tie: Tie | None, outcome: Outcome) -> Outcome:
+def _checked_by(tie: PriorPeriodMatch | None, outcome: LessonResult) -> LessonResult:
     value = scaled_by_tie(outcome.value, tie)
-    return Outcome(value, sure=outcome.sure and value.scale == outcome.value.scale)
+    return LessonResult(value, sure=outcome.sure and value.scale == outcome.value.scale)
 
 
 def _noted_scale(value: Value) -> Decimal | None:
@@ -78,7 +80,7 @@ def _noted_scale(value: Value) -> Decimal | None:
     return value.scale if value.scale != 1 or (value.evidence and value.evidence.scale_note) else None
 
 
-def _find(view: View, phrase: str, page: int) -> Spot | None:
+def _find(view: FilingIndex, phrase: str, page: int) -> Spot | None:
     """Years and page numbers in the same line may have moved on."""
     wanted = _steady(phrase)
     return next((spot for spot in _phrases(view, page) if wanted in _steady(spot.text)), None) if wanted else None
@@ -88,6 +90,6 @@ def _steady(text: str) -> str:
     return alphanumerics(re.sub(r"\b(?:(?:19|20)\d\d|[1-9]\d?\d?)\b", "", text)) or "".join(text.split())
 
 
-def _phrases(view: View, page: int) -> list[Spot]:
+def _phrases(view: FilingIndex, page: int) -> list[Spot]:
     lines = lines_on(view.document.page(page))
     return [phrase.spot(page) for line in lines for phrase in line.phrases if not phrase.is_number]

@@ -5,9 +5,9 @@ from itertools import product
 from operator import mul
 
 from extraction.lessons.filing_index import Position, sign_of
-from extraction.lessons.find.prior_period import Tie
-from extraction.lessons.find.result import Outcome, negated
-from extraction.lessons.kinds import Sighting, SignLesson, SignRule
+from extraction.lessons.find.prior_period import PriorPeriodMatch
+from extraction.lessons.find.result import LessonResult, negated
+from extraction.lessons.kinds import RowDescription, SignLesson, SignRule
 from extraction.tables.model import StatementKind
 from extraction.text.likeness import is_profit, may_be_negative
 from extraction.values import Value
@@ -36,7 +36,7 @@ def effect_on_profit(position: Position) -> int:
     return 0
 
 
-def negation(sighting: Sighting, position: Position, tie: Tie | None) -> tuple[bool, bool]:
+def negation(sighting: RowDescription, position: Position, tie: PriorPeriodMatch | None) -> tuple[bool, bool]:
     """Whether to reverse the printed sign, and whether that is well founded.
 
     Last period's approved value decides; else the statement's arithmetic; else what is usual for the row.
@@ -71,7 +71,7 @@ def _ways_to_reach(total: Decimal, rows: list[Decimal]) -> list[tuple[int, ...]]
     return [signs for signs in product((1, -1), repeat=len(steps)) if first + sum(map(mul, signs, steps)) == total]
 
 
-def apply_sign(lesson: SignLesson, value: Value, tie: Tie | None = None) -> Outcome:
+def apply_sign(lesson: SignLesson, value: Value, tie: PriorPeriodMatch | None = None) -> LessonResult:
     printed = sign_of(value.amount) * (-1 if value.negated else 1)
     wanted = {
         SignRule.NEGATIVE: printed > 0,
@@ -81,8 +81,8 @@ def apply_sign(lesson: SignLesson, value: Value, tie: Tie | None = None) -> Outc
     }[lesson.rule]
     follows_print = lesson.rule in (SignRule.REVERSED, SignRule.AS_PRINTED)
     if follows_print and tie and lesson.printed_sign == -printed and tie.negated != wanted:
-        return Outcome(with_negation(value, tie.negated).doubted(CONVENTION_CHANGED), sure=False)
-    return Outcome(with_negation(value, wanted))
+        return LessonResult(with_negation(value, tie.negated).doubted(CONVENTION_CHANGED), sure=False)
+    return LessonResult(with_negation(value, wanted))
 
 
 def with_negation(value: Value, wanted: bool) -> Value:

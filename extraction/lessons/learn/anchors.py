@@ -8,7 +8,7 @@ from itertools import islice
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
-from extraction.lessons.filing_index import View, significant_digits
+from extraction.lessons.filing_index import FilingIndex, significant_digits
 from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
 from extraction.lessons.find.result import scales_of
 from extraction.lessons.kinds import Anchor
@@ -23,7 +23,7 @@ _TELLING_DIGITS = 3
 _SHORTEST_CAPTION = 5
 
 
-def find_anchors(view: View, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
+def find_anchors(view: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
     """Best first: where the reviewer pointed, then after a label, then early in the document."""
     ranked = []
     for page in _pages(view, spec, text, pointer):
@@ -46,13 +46,13 @@ def find_anchors(view: View, spec: FieldSpec, text: str, pointer: Pointer) -> li
     return [anchor for _, anchor in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def words_before(view: View, figure: Spot) -> str:
+def words_before(view: FilingIndex, figure: Spot) -> str:
     prose = view.prose(figure.page)
     start = next((index for index, item in enumerate(prose.items) if figure.box.contains(*item.box.centre)), None)
     return "" if start is None else _before(prose, start)
 
 
-def _pages(view: View, spec: FieldSpec, text: str, pointer: Pointer) -> Iterator[int]:
+def _pages(view: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> Iterator[int]:
     if pointer.page:
         yield pointer.page
     if spec.type == FieldType.TEXT:
@@ -65,7 +65,7 @@ def _pages(view: View, spec: FieldSpec, text: str, pointer: Pointer) -> Iterator
     yield from islice((number for number in found if number != pointer.page), _PAGES_TO_LAY_OUT)
 
 
-def _prints_date(view: View, page: int, text: str) -> bool:
+def _prints_date(view: FilingIndex, page: int, text: str) -> bool:
     content, day = view.document.text(page), date.fromisoformat(text)
     if f"{day:%y}" not in content:
         return False

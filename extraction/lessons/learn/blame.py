@@ -6,26 +6,33 @@ from enum import Enum, auto
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, locate, position_of, rules_out
-from extraction.lessons.filing_index import View, sign_of, significant_digits
+from extraction.lessons.filing_index import FilingIndex, sign_of, significant_digits
 from extraction.lessons.kinds import AbsentLesson, Kind, Lesson
 from extraction.text.likeness import same_text
 from extraction.values import Value
 
 
-class Verdict(Enum):
+class Blame(Enum):
     NOT_WRONG = auto()
     # It found nothing that it knew, and the nearest thing was not the answer.
     WRONG_GUESS = auto()
     WRONG = auto()
 
 
-def judge(
-    view: View, spec: FieldSpec, lesson: Lesson, reach: Reach, approved: str | None, *, shown: Value, unaided: Value
-) -> Verdict:
+def blame_for(
+    view: FilingIndex,
+    spec: FieldSpec,
+    lesson: Lesson,
+    reach: Reach,
+    approved: str | None,
+    *,
+    shown: Value,
+    unaided: Value,
+) -> Blame:
     """A lesson answers only for its own part: a wrong row is no fault of the scale."""
     if isinstance(lesson, AbsentLesson):
         silenced = rules_out(view, lesson, unaided) if unaided.text is not None else reach.is_own
-        return Verdict.WRONG if approved is not None and silenced else Verdict.NOT_WRONG
+        return Blame.WRONG if approved is not None and silenced else Blame.NOT_WRONG
     if lesson.kind in ADJUSTING:
         outcome = adjust(view, spec, lesson, reach, shown)
         wrong = outcome is not None and approved is not None and _is_to_blame(view, lesson, outcome.value, approved)
@@ -33,11 +40,11 @@ def judge(
         outcome = locate(view, spec, lesson, reach, unaided)
         wrong = outcome is not None and not same_text(outcome.value.text, approved)
     if not outcome or not wrong:
-        return Verdict.NOT_WRONG
-    return Verdict.WRONG if outcome.sure else Verdict.WRONG_GUESS
+        return Blame.NOT_WRONG
+    return Blame.WRONG if outcome.sure else Blame.WRONG_GUESS
 
 
-def _is_to_blame(view: View, lesson: Lesson, value: Value, approved: str) -> bool:
+def _is_to_blame(view: FilingIndex, lesson: Lesson, value: Value, approved: str) -> bool:
     right, given = Decimal(approved), value.amount or Decimal(0)
     same_figure = significant_digits(right) == significant_digits(given)
     if lesson.kind == Kind.SIGN:

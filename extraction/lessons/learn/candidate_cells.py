@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import Grid, Position, View, significant_digits
-from extraction.lessons.find.prior_period import approved_amounts, tie_of
+from extraction.lessons.filing_index import FilingIndex, Grid, Position, significant_digits
+from extraction.lessons.find.prior_period import approved_amounts, prior_period_match
 from extraction.lessons.find.result import scales_of
 from extraction.lessons.learn.explanation import Pointer
 from extraction.tables.model import Cell, StatementKind
@@ -27,7 +27,9 @@ _KIND_COSTS = {
 }
 
 
-def find_suspects(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer, *, like: str = "") -> list[Position]:
+def candidate_cells(
+    view: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer, *, like: str = ""
+) -> list[Position]:
     """The likeliest first. `like` is a label that the right row may resemble."""
     grids = dict.fromkeys([*(view.grids_on(pointer.page) if pointer.page else []), *view.primaries()])
     costs = [each for grid in grids for each in _costs(view, spec, grid, amount, pointer, like)]
@@ -41,13 +43,13 @@ def find_suspects(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer
     return [position for cost, position in costs if cost <= costs[0][0] + _WORTH_KEEPING]
 
 
-def scale_between(view: View, number: Decimal, amount: Decimal, spec: FieldSpec) -> Decimal | None:
+def scale_between(view: FilingIndex, number: Decimal, amount: Decimal, spec: FieldSpec) -> Decimal | None:
     """The scale at which a printed number is the amount, sign apart. Away from rupees, a crore is a slipped zero."""
     scale = next((scale for scale in scales_of(spec.type) if abs(number * scale) == abs(amount)), None)
     return None if scale in _LAKH_AND_CRORE and view.reading.currency not in _COUNTED_IN_LAKHS else scale
 
 
-def _pages(view: View, amount: Decimal) -> list[int]:
+def _pages(view: FilingIndex, amount: Decimal) -> list[int]:
     """The notes, which follow the statements, change less from year to year than the commentary before them."""
     statements = min((grid.table.pages[0] for grid in view.primaries()), default=1)
     pages = view.pages_printing(amount, in_tables=True) or view.pages_printing(amount)
@@ -55,7 +57,7 @@ def _pages(view: View, amount: Decimal) -> list[int]:
 
 
 def _costs(
-    view: View, spec: FieldSpec, grid: Grid, amount: Decimal, pointer: Pointer, like: str
+    view: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal, pointer: Pointer, like: str
 ) -> Iterator[tuple[float, Position]]:
     columns = {column.index: column for column in grid.table.columns}
     for index, row in enumerate(grid.table.rows):
@@ -74,7 +76,7 @@ def _costs(
                     )
 
 
-def _stretch(view: View, spec: FieldSpec, position: Position, cell: Cell, amount: Decimal) -> float:
+def _stretch(view: FilingIndex, spec: FieldSpec, position: Position, cell: Cell, amount: Decimal) -> float:
     """How far reading the cell as the amount departs from reading it plainly."""
     reading, table, column = view.reading, position.table, position.column
     current = reading.current_columns(table)
@@ -89,7 +91,7 @@ def _stretch(view: View, spec: FieldSpec, position: Position, cell: Cell, amount
     return cost + 0.4 * (column.year is None) + 0.2 * (current[:1] != [column])
 
 
-def _remoteness(view: View, position: Position, cell: Cell, pointer: Pointer) -> float:
+def _remoteness(view: FilingIndex, position: Position, cell: Cell, pointer: Pointer) -> float:
     table = position.table
     cost = _KIND_COSTS[table.kind] if table.kind and view.is_primary(position.grid) else 1.5
     if not view.is_primary(position.grid) and any(table.pages[0] < grid.table.pages[0] for grid in view.primaries()):
@@ -99,8 +101,8 @@ def _remoteness(view: View, position: Position, cell: Cell, pointer: Pointer) ->
     return cost + (2.5 if pointer.page and cell.spot.page != pointer.page else 0.0)
 
 
-def _appeal(view: View, spec: FieldSpec, position: Position, like: str) -> float:
+def _appeal(view: FilingIndex, spec: FieldSpec, position: Position, like: str) -> float:
     """For a row named like the field, or whose comparative is last period's approved value; against a catch-all."""
     named = max(likeness(each, position.name) for each in (spec.label, like) if each) if position.name else 0.0
-    tied = tie_of(position, spec, approved_amounts(view, spec)) is not None
+    tied = prior_period_match(position, spec, approved_amounts(view, spec)) is not None
     return 0.8 * named + 1.0 * tied - 1.7 * is_catch_all(position.name)

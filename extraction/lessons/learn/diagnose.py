@@ -11,18 +11,18 @@ from extraction.geometry import Spot
 from extraction.lessons import kinds
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.apply_lesson import position_of, source_of
-from extraction.lessons.filing_index import Position, View, sign_of, significant_digits
+from extraction.lessons.filing_index import FilingIndex, Position, sign_of, significant_digits
 from extraction.lessons.find.columns import learn_column
 from extraction.lessons.find.formulas import find_formulas, formula_of
 from extraction.lessons.find.reconciling_rows import bridge_between
 from extraction.lessons.find.result import scales_of
-from extraction.lessons.find.row_description import sighting_of
+from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.scales import learn_scale
 from extraction.lessons.find.signs import with_negation
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Kind, Lesson
 from extraction.lessons.learn.anchors import find_anchors
-from extraction.lessons.learn.candidate_cells import find_suspects, scale_between
+from extraction.lessons.learn.candidate_cells import candidate_cells, scale_between
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
 from extraction.statements.finders import FINDERS
 from extraction.text.likeness import label_key, same_text
@@ -35,7 +35,13 @@ _MOST_SIGNED_TERMS = 6
 
 
 def diagnose(
-    view: View, spec: FieldSpec, corrected: str | None, *, shown: Value, unaided: Value, pointer: Pointer = NOWHERE
+    view: FilingIndex,
+    spec: FieldSpec,
+    corrected: str | None,
+    *,
+    shown: Value,
+    unaided: Value,
+    pointer: Pointer = NOWHERE,
 ) -> Diagnosis:
     """The lessons start from `unaided`, so that they hold without the rest of memory. The cause is about `shown`."""
     if corrected is None:
@@ -50,7 +56,7 @@ def diagnose(
 
 
 def _families(
-    view: View, spec: FieldSpec, corrected: str, shown: Value, unaided: Value, pointer: Pointer
+    view: FilingIndex, spec: FieldSpec, corrected: str, shown: Value, unaided: Value, pointer: Pointer
 ) -> Iterator[Iterable[Sequence[Lesson]]]:
     """Kinds of explanation, the simplest first. A later one is tried only if the earlier explain nothing."""
 
@@ -72,7 +78,7 @@ def _families(
         if not pointer.boxes or pointer.hits(unaided.evidence.figure):
             yield _rescalings(view, spec, amount, unaided, [])
         yield _other_columns(view, spec, amount, unaided, pointer)
-    suspects = find_suspects(view, spec, amount, pointer, like=source_of(view, shown))
+    suspects = candidate_cells(view, spec, amount, pointer, like=source_of(view, shown))
     if pointer.page and not any(_is_pointed_at(each, pointer) for each in suspects):
         yield anchored(pointed=True)
     rows = (lessons for position in suspects for lessons in _rows(view, spec, position, amount, unaided))
@@ -92,7 +98,7 @@ def _families(
 
 
 def _proved(
-    view: View, spec: FieldSpec, corrected: str, unaided: Value, hypotheses: Iterable[Sequence[Lesson]]
+    view: FilingIndex, spec: FieldSpec, corrected: str, unaided: Value, hypotheses: Iterable[Sequence[Lesson]]
 ) -> tuple[Explanation, ...]:
     proved: dict[tuple[str, ...], Explanation] = {}
     for lessons in islice(hypotheses, _TRIED):
@@ -109,7 +115,7 @@ def _proved(
 
 
 def _other_columns(
-    view: View, spec: FieldSpec, amount: Decimal, unaided: Value, pointer: Pointer
+    view: FilingIndex, spec: FieldSpec, amount: Decimal, unaided: Value, pointer: Pointer
 ) -> Iterator[Sequence[Lesson]]:
     """The row was right, and the column was not. A later period is likelier than an earlier one."""
     position = position_of(view, unaided)
@@ -123,7 +129,7 @@ def _other_columns(
 
 
 def _rescalings(
-    view: View, spec: FieldSpec, amount: Decimal, read: Value, so_far: list[Lesson]
+    view: FilingIndex, spec: FieldSpec, amount: Decimal, read: Value, so_far: list[Lesson]
 ) -> Iterator[Sequence[Lesson]]:
     scale = scale_between(view, read.amount / read.scale, amount, spec) if read.amount else None
     if not scale:
@@ -142,9 +148,9 @@ def _rescalings(
 
 
 def _rows(
-    view: View, spec: FieldSpec, position: Position, amount: Decimal, unaided: Value
+    view: FilingIndex, spec: FieldSpec, position: Position, amount: Decimal, unaided: Value
 ) -> Iterator[Sequence[Lesson]]:
-    sighting = sighting_of(view, spec, position, amount)
+    sighting = describe_row(view, spec, position, amount)
     was = position_of(view, unaided)
     same_row = was and was.grid is not position.grid and label_key(was.name) == label_key(position.name)
     if same_row and not sighting.column and not sighting.scale and sighting.negated == unaided.negated:
@@ -155,7 +161,9 @@ def _rows(
     yield [kinds.RowLesson((sighting,))]
 
 
-def _sums(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer, unaided: Value) -> Iterator[Sequence[Lesson]]:
+def _sums(
+    view: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer, unaided: Value
+) -> Iterator[Sequence[Lesson]]:
     """On the page that the reviewer gave; else in the table that the field was read from, or any statement."""
     was = position_of(view, unaided)
     grids = view.grids_on(pointer.page) if pointer.page else [was.grid] if was else view.primaries()
@@ -164,13 +172,13 @@ def _sums(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer, unaide
             yield from ([formula] for formula in find_formulas(view, spec, grid, amount))
 
 
-def _in_a_sentence(view: View, spec: FieldSpec, corrected: str, pointer: Pointer) -> Iterator[Sequence[Lesson]]:
+def _in_a_sentence(view: FilingIndex, spec: FieldSpec, corrected: str, pointer: Pointer) -> Iterator[Sequence[Lesson]]:
     anchors = (each for each in find_anchors(view, spec, corrected, pointer) if pointer.page in (None, each.page))
     worded = (each for each in anchors if label_key(each.opening) and label_key(each.closing) and not each.starts_line)
     yield from ([kinds.AnchorLesson((each,))] for each in islice(worded, 1))
 
 
-def _in_words(view: View, spec: FieldSpec, corrected: str, position: Position) -> Iterator[Sequence[Lesson]]:
+def _in_words(view: FilingIndex, spec: FieldSpec, corrected: str, position: Position) -> Iterator[Sequence[Lesson]]:
     """A table without periods is often laid out anew in the next filing, so the words by the cell are kept too."""
     cell = position.row.cell(position.column)
     if cell and not position.table.kind and not any(column.year for column in position.table.columns):
@@ -178,7 +186,7 @@ def _in_words(view: View, spec: FieldSpec, corrected: str, position: Position) -
         yield from ([kinds.AnchorLesson((each,))] for each in find_anchors(view, spec, corrected, here)[:1])
 
 
-def _clicked_sum(view: View, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> Iterator[Sequence[Lesson]]:
+def _clicked_sum(view: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> Iterator[Sequence[Lesson]]:
     found = [view.position_of(Spot(pointer.page or 1, box, "")) for box in pointer.boxes]
     positions = sorted((each for each in found if each), key=lambda each: each.index)
     if len(positions) < len(found):
@@ -197,7 +205,7 @@ def _is_pointed_at(position: Position, pointer: Pointer) -> bool:
     return cell is not None and (pointer.hits(cell.spot) if pointer.boxes else cell.spot.page == pointer.page)
 
 
-def _cause(view: View, spec: FieldSpec, explanation: Explanation, shown: Value, corrected: str) -> Kind:
+def _cause(view: FilingIndex, spec: FieldSpec, explanation: Explanation, shown: Value, corrected: str) -> Kind:
     """Memory may already have had the row right, so the error is not always of the lesson's kind."""
     kind = explanation.lessons[0].kind
     if not (spec.type.is_numeric and shown.evidence and shown.amount and explanation.evidence):

@@ -9,7 +9,7 @@ from extraction.lessons import kinds
 from extraction.lessons.filing_index import row_name
 from extraction.lessons.find.anchor_context import subject_of
 from extraction.lessons.find.reconciling_rows import same_bridge
-from extraction.lessons.keys import anchor_key, lesson_key, sighting_key
+from extraction.lessons.keys import anchor_key, lesson_key, row_key
 from extraction.tables.model import StatementKind
 from extraction.text.likeness import label_key, likeness_in_context
 
@@ -33,7 +33,7 @@ class Consensus:
 @dataclass(frozen=True, slots=True)
 class _Wording:
     issuer: int
-    row: kinds.Sighting
+    row: kinds.RowDescription
     positions: list[int]
     # How many issuers agree with it, its own included.
     backing: int = 1
@@ -50,7 +50,7 @@ def wordings(lesson: kinds.Lesson) -> object:
     rows = lesson.sightings if isinstance(lesson, kinds.RowLesson) else ()
     anchors = lesson.anchors if isinstance(lesson, kinds.AnchorLesson) else ()
     guesses = [
-        *(sighting_key(each) for each in rows if each.tentative),
+        *(row_key(each) for each in rows if each.tentative),
         *(anchor_key(a) for a in anchors if a.tentative),
     ]
     return lesson_key(lesson), sorted(map(repr, guesses))
@@ -133,14 +133,14 @@ def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Con
     issuers: dict[int, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index, (issuer, _) in enumerate(taught):
         if len(issuers) < 2 * _SHARED_WORDINGS or issuer in issuers:
-            issuers[issuer][sighting_key(rows[index])].append(index)
+            issuers[issuer][row_key(rows[index])].append(index)
     by_issuer = {
         issuer: [_Wording(issuer, rows[same[0]], same) for same in own.values()] for issuer, own in issuers.items()
     }
     chosen = [each for own in by_issuer.values() for each in _best_backed(own, by_issuer, needed)]
     # The commonest wording leads, since the fact's sentence is about the first.
-    users = Counter(sighting_key(each.row) for each in chosen)
-    chosen.sort(key=lambda each: (each.backing < needed, -users[sighting_key(each.row)], -each.backing))
+    users = Counter(row_key(each.row) for each in chosen)
+    chosen.sort(key=lambda each: (each.backing < needed, -users[row_key(each.row)], -each.backing))
     # A wording that no other issuer shares is worth a guess for a field that only memory can fill. For a built-in
     # field it is one issuer's quirk.
     usable = [each for each in chosen if each.backing >= needed or each.row.instead_of is None]
@@ -178,7 +178,7 @@ def _in_one_statement(wordings: Sequence[_Wording], needed: int) -> list[_Wordin
     return []
 
 
-def _agree(one: kinds.Sighting, other: kinds.Sighting) -> bool:
+def _agree(one: kinds.RowDescription, other: kinds.RowDescription) -> bool:
     both_primary = one.place.is_primary and other.place.is_primary
     if (both_primary and one.place != other.place) or one.per_share_figures != other.per_share_figures:
         return False
@@ -189,14 +189,14 @@ def _agree(one: kinds.Sighting, other: kinds.Sighting) -> bool:
     return all(names) and alike >= (_AGREE_UNTAUGHT if both_primary and one.instead_of is None else _AGREE)
 
 
-def _for_others(sighting: kinds.Sighting, usual_effect: int, *, tentative: bool) -> kinds.Sighting:
+def _for_others(sighting: kinds.RowDescription, usual_effect: int, *, tentative: bool) -> kinds.RowDescription:
     """Without what is true only of the issuer that taught it, and with what its own statement did not show."""
     scale = sighting.scale if sighting.scale and sighting.scale.phrase else None
     return replace(sighting, scale=scale, effect=sighting.effect or usual_effect, tentative=tentative)
 
 
-def _distinct(sightings: Sequence[kinds.Sighting]) -> tuple[kinds.Sighting, ...]:
-    first: dict[object, kinds.Sighting] = {}
+def _distinct(sightings: Sequence[kinds.RowDescription]) -> tuple[kinds.RowDescription, ...]:
+    first: dict[object, kinds.RowDescription] = {}
     for each in sightings:
-        first.setdefault(sighting_key(each), each)
+        first.setdefault(row_key(each), each)
     return tuple(first.values())

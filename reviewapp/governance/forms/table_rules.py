@@ -35,7 +35,7 @@ class _InATable(RuleForm[Taught]):
             return kinds.Place(self.cleaned_data["statement"], self.cleaned_data["title"])
         return present
 
-    def sighting(self, line: str, known: tuple[kinds.Sighting, ...]) -> kinds.Sighting:
+    def sighting(self, line: str, known: tuple[kinds.RowDescription, ...]) -> kinds.RowDescription:
         """A wording that the rule already knows keeps what was learned about it."""
         if same := next((each for each in known if _line_of(each) == line), None):
             return replace(same, place=self.place(same.place))
@@ -43,12 +43,14 @@ class _InATable(RuleForm[Taught]):
         if total := _UNLABELLED.fullmatch(line):
             closes_section = total[1].lower() == "of"
             return (
-                kinds.Sighting("", place, (total[2],)) if closes_section else kinds.Sighting("", place, above=total[2])
+                kinds.RowDescription("", place, (total[2],))
+                if closes_section
+                else kinds.RowDescription("", place, above=total[2])
             )
-        return kinds.Sighting(line, place)
+        return kinds.RowDescription(line, place)
 
 
-def _line_of(sighting: kinds.Sighting) -> str:
+def _line_of(sighting: kinds.RowDescription) -> str:
     total = f"(total of {sighting.section[-1]})" if sighting.section else f"(total below {sighting.above})"
     return " ".join((sighting.label or total).split())
 

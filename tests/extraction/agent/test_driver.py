@@ -12,7 +12,7 @@ from extraction.agent.state import NoticeKind, RunState
 from extraction.brief import Advice, Brief
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box
-from extraction.lessons.kinds import GuidanceLesson, RowLesson, Sighting, lesson_to_json
+from extraction.lessons.kinds import GuidanceLesson, RowDescription, RowLesson, lesson_to_json
 from extraction.playbook import ModelFields, ModelPlan, default_plan
 from extraction.run import extract
 from extraction.values import Influence, Origin
@@ -207,7 +207,7 @@ def test_a_value_that_fails_a_check_does_not_replace_one_that_passes(run, model)
 
 
 def test_what_reviewers_taught_outranks_the_model(run, model):
-    brief = brief_of(tax=RowLesson((Sighting("Provision for income taxes"),)))
+    brief = brief_of(tax=RowLesson((RowDescription("Provision for income taxes"),)))
     run(TAX, brief=brief)
     assert model.requests == []
     model.otherwise = knows(points("tax", 2, "12,900"))

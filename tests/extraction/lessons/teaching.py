@@ -6,7 +6,7 @@ from itertools import count
 
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.filing_index import View
+from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.kinds import lesson_to_json
 from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.explanation import NOWHERE
@@ -41,7 +41,7 @@ class Classroom(ExitStack):
         """`pointer` may be a function of the opened document."""
         document, spec = self.open(pages), FIELDS[field]
         unaided = extract(document, doc_type="annual_report", fields=[spec]).values[field]
-        view = View(Reading(document, "annual_report"))
+        view = FilingIndex(Reading(document, "annual_report"))
         pointer = pointer(document) if callable(pointer) else pointer
         text = None if text is None else str(text)
         return diagnose(view, spec, text, shown=unaided, unaided=unaided, pointer=pointer)

@@ -115,9 +115,11 @@ def test_an_ambiguous_currency_sign_is_learned_but_another_sign_is_not_overruled
     ("lesson", "field", "expected"),
     [
         (kinds.ColumnLesson(position=2), "revenue", 77760),
-        (kinds.RowLesson((kinds.Sighting("dividends paid", negated=True),)), "money", 2150),
+        (kinds.RowLesson((kinds.RowDescription("dividends paid", negated=True),)), "money", 2150),
         (
-            kinds.FormulaLesson((kinds.Sighting("Total assets"), kinds.Sighting("Inventories", negated=True))),
+            kinds.FormulaLesson(
+                (kinds.RowDescription("Total assets"), kinds.RowDescription("Inventories", negated=True))
+            ),
             "money",
             59680,
         ),
@@ -133,7 +135,7 @@ def test_a_lesson_written_by_hand_needs_only_what_a_person_would_say(room, lesso
     "lesson",
     [
         kinds.RowLesson(
-            (kinds.Sighting("Sales", scale=kinds.ScaleLesson(Decimal(1000)), column=kinds.ColumnLesson()),)
+            (kinds.RowDescription("Sales", scale=kinds.ScaleLesson(Decimal(1000)), column=kinds.ColumnLesson()),)
         ),
         kinds.PlaceLesson(kinds.Place(StatementKind.BALANCE, "Company")),
         kinds.AbsentLesson(),

@@ -13,8 +13,10 @@ from tests.reviewapp.governance.teaching import CAPEX, NEGATIVE, capex_of, words
 
 WRITE = "/memory/facts/new"
 NOTE = kinds.Place(StatementKind.INCOME, "Segments", ("Europe", "Asia"), depth=0.7, occurrence=1)
-SALES = kinds.Sighting("Net sales", NOTE, ("Revenues",), above="Other", effect=1, scale=kinds.ScaleLesson(Decimal(50)))
-TOTAL = kinds.Sighting("", NOTE, ("Costs:",), negated=True)
+SALES = kinds.RowDescription(
+    "Net sales", NOTE, ("Revenues",), above="Other", effect=1, scale=kinds.ScaleLesson(Decimal(50))
+)
+TOTAL = kinds.RowDescription("", NOTE, ("Costs:",), negated=True)
 LEARNED = [
     kinds.RowLesson((SALES, TOTAL)),
     kinds.FormulaLesson((SALES, TOTAL)),
@@ -52,9 +54,9 @@ def test_an_untouched_form_gives_back_the_very_lesson(lesson):
 
 def test_an_edit_keeps_what_was_learned_about_the_wordings_that_stay():
     edited = submitted(LEARNED[0], labels="Net sales\nTurnover")
-    assert edited.sightings == (SALES, kinds.Sighting("Turnover", NOTE, scale=SALES.scale))
+    assert edited.sightings == (SALES, kinds.RowDescription("Turnover", NOTE, scale=SALES.scale))
     edited = submitted(LEARNED[1], terms="minus Net sales\n(total of Costs:)\n- (total below Other)")
-    below = kinds.Sighting("", NOTE, above="Other", negated=True)
+    below = kinds.RowDescription("", NOTE, above="Other", negated=True)
     assert edited.terms == (replace(SALES, negated=True), replace(TOTAL, negated=False), below)
 
 

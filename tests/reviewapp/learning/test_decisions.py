@@ -7,7 +7,7 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.kinds import LessonError, RowLesson, ScaleLesson, Sighting
+from extraction.lessons.kinds import LessonError, RowDescription, RowLesson, ScaleLesson
 from memory.errors import FactConflictError, InvalidSettingError
 from memory.facts import authoring, decisions
 from memory.models import Episode, Fact, FactVersion
@@ -20,8 +20,8 @@ from tests.reviewapp.learning.team import ISSUERS, amount, own_fact, proposed, w
 
 ALDER, BIRCH, CEDAR = ISSUERS[:3]
 TAX = FieldSpec("tax", "Tax", FieldType.MONEY)
-TAX_ROW = RowLesson((Sighting("Provision for income taxes"),))
-STOCK_ROW = RowLesson((Sighting("Inventories"),))
+TAX_ROW = RowLesson((RowDescription("Provision for income taxes"),))
+STOCK_ROW = RowLesson((RowDescription("Inventories"),))
 
 
 def state(document):
@@ -157,7 +157,7 @@ def test_the_database_refuses_to_change_a_version(admin):
         FactVersion.objects.update(sentence="Something else")
 
 
-@pytest.mark.parametrize("lesson", [RowLesson(()), RowLesson((Sighting(" "),)), ScaleLesson(Decimal(0))])
+@pytest.mark.parametrize("lesson", [RowLesson(()), RowLesson((RowDescription(" "),)), ScaleLesson(Decimal(0))])
 def test_a_lesson_that_could_never_run_is_refused(admin, lesson):
     with pytest.raises(LessonError):
         authoring.write(lesson, field=TAX, scope=Scope(), actor=admin)
