@@ -1,1 +1,1 @@
-"""Reading scans. `select` runs in the caller's process; everything else runs in the reader process."""
+"""Which pages of a scan to read. The engine that reads them is in `extraction.pdf.child.ocr`."""

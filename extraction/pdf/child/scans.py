@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from extraction.geometry import Box
-from extraction.ocr.straighten import SKEW_SCALE, skew_of, straightened
+from extraction.pdf.child.ocr.straighten import SKEW_SCALE, skew_of, straightened
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
 from extraction.pdf.child.pixels import pixel_window
@@ -28,14 +28,14 @@ def show(file: PdfFile | PictureFile, number: int, scale: float, box: Box) -> Im
 
 
 def skim(file: PdfFile | PictureFile, number: int) -> Skim:
-    from extraction.ocr import outline
+    from extraction.pdf.child.ocr import outline
 
     _give_way()
     return outline.skim(np.asarray(straightened(_grey(file, number, _SKIM_SCALE), _skew(file, number))), _SKIM_SCALE)
 
 
 def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> Recognised:
-    from extraction.ocr import reading
+    from extraction.pdf.child.ocr import reading
 
     _give_way()
     page = straightened(_grey(file, number, _READING_SCALE), _skew(file, number) if straighten else 0)

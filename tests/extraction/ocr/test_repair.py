@@ -1,8 +1,8 @@
 import pytest
 
 from extraction.geometry import Box
-from extraction.ocr.repair import repaired, respelled
 from extraction.pages import Word
+from extraction.pdf.child.ocr.repair import repaired, respelled
 
 COMMAS = ["Revenue 86,400 77,760", "Costs 73,500 66,150", "Assets 64,800 58,320", "Cash 9,350 8,415"]
 

@@ -8,8 +8,8 @@ from statistics import median
 import cv2
 import numpy as np
 
-from extraction.ocr.engine import Character, engine, mean_confidence
-from extraction.ocr.ink import Pixels, Rect, around, marks_in
+from extraction.pdf.child.ocr.engine import Character, engine, mean_confidence
+from extraction.pdf.child.ocr.ink import Pixels, Rect, around, marks_in
 
 # In heights of a capital letter.
 _CELL_GAP = 1.3

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rapidocr.ch_ppocr_det import TextDetector
 from rapidocr.ch_ppocr_rec import TextRecognizer
 
-from extraction.ocr.ink import Pixels, Rect
+from extraction.pdf.child.ocr.ink import Pixels, Rect
 
 _LINE_HEIGHT = 48
 _DETECTION_SIDE = 2240

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from extraction.ocr.engine import engine, mean_confidence
-from extraction.ocr.ink import Letters, Pixels, Rect, joined_across, letters_of, marks_in, rows_of
-from extraction.ocr.repair import respelled
+from extraction.pdf.child.ocr.engine import engine, mean_confidence
+from extraction.pdf.child.ocr.ink import Letters, Pixels, Rect, joined_across, letters_of, marks_in, rows_of
+from extraction.pdf.child.ocr.repair import respelled
 from extraction.pdf.messages import Skim
 
 # Lengths are in letter heights, of which an average character is about 0.75 wide.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from extraction.ocr.ink import letters_of
+from extraction.pdf.child.ocr.ink import letters_of
 
 SKEW_SCALE = 1.4
 _WIDEST_ANGLE = 12

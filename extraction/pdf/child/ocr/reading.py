@@ -3,13 +3,13 @@
 from statistics import median
 
 from extraction.geometry import Box
-from extraction.ocr.engine import engine
-from extraction.ocr.ink import Pixels, Rect, ink_of, joined_across, marks_in, rows_of
-from extraction.ocr.outline import Outline, upright_outline
-from extraction.ocr.phrases import Scanned, read_line
-from extraction.ocr.repair import repaired
 from extraction.pages import Page, TextSource, Word
 from extraction.pdf.child.characters import cleaned
+from extraction.pdf.child.ocr.engine import engine
+from extraction.pdf.child.ocr.ink import Pixels, Rect, ink_of, joined_across, marks_in, rows_of
+from extraction.pdf.child.ocr.outline import Outline, upright_outline
+from extraction.pdf.child.ocr.phrases import Scanned, read_line
+from extraction.pdf.child.ocr.repair import repaired
 from extraction.pdf.messages import Recognised
 
 _DETECTION_SCALE = 1.75

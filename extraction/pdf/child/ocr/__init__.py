@@ -1,0 +1,1 @@
+"""The OCR engine: from the picture of a page to its words."""
