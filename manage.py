@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-from reviewapp.runtime.command_line import main
+from reviewapp.cli.main import main
 
 if __name__ == "__main__":
     main()

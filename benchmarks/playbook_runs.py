@@ -22,9 +22,9 @@ from memory.issuers.registry import find_or_create_issuer
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
 from memory.playbooks.lookup import for_brief, plan_for
-from reviewapp.agent.consulting import Unavailable
+from reviewapp.agent.model_calls import Unavailable
+from reviewapp.base import schema
 from reviewapp.catalog.lookup import fields_of
-from reviewapp.runtime import schema
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def measure(*, episodes: int, facts: int, briefs: int) -> bool:
     from memory.embeddings import current_embedder
     from memory.models import Episode, Fact
     from memory.recall import Request, recall
-    from reviewapp.runtime import schema
+    from reviewapp.base import schema
 
     schema.require_current()
     if embedder := current_embedder():

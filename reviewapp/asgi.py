@@ -6,8 +6,8 @@ import django
 from django.conf import settings
 from django.db import connections
 
-from reviewapp.runtime.body_limit import BodyLimit
-from reviewapp.runtime.handler import OneThreadHandler
+from reviewapp.web.body_limit import BodyLimit
+from reviewapp.web.handler import OneThreadHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
 django.setup(set_prefix=False)

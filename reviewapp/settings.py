@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
-from reviewapp.runtime import environment as env
-from reviewapp.runtime import folders
+from reviewapp.base import environment as env
+from reviewapp.base import folders
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -50,7 +50,7 @@ ERRATA_POSTGRES_USER = env.text("ERRATA_POSTGRES_USER", "nobody")
 ERRATA_POSTGRES_OPTIONS = {"jit": "off", "shared_buffers": "256MB", "work_mem": "16MB", "random_page_cost": "1.1"}
 _embedded = {"NAME": "errata", "USER": "errata", "HOST": str(folders.socket_dir(ERRATA_DATA_DIR)), "PORT": 5432}
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": {**(_own_database or _embedded), "ENGINE": "reviewapp.runtime.postgres"}
+    "default": {**(_own_database or _embedded), "ENGINE": "reviewapp.base.postgres"}
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ERRATA_WEB_WORKERS = env.whole_number("ERRATA_WEB_WORKERS", 4)
@@ -68,7 +68,7 @@ ERRATA_WORKER_MEMORY_MB = env.whole_number("ERRATA_WORKER_MEMORY_MB", 1500)
 
 # Originals
 
-_in_folder = {"BACKEND": "reviewapp.runtime.storage.DurableStorage"}
+_in_folder = {"BACKEND": "reviewapp.base.storage.DurableStorage"}
 _in_bucket = {
     "BACKEND": "storages.backends.s3.S3Storage",
     "OPTIONS": {
@@ -94,23 +94,21 @@ INSTALLED_APPS = [
     "memory",
     "memory.playbooks",
     "memory.facts.judging",
-    "reviewapp.runtime",
     "reviewapp.jobs",
     "reviewapp.accounts",
-    "reviewapp.audit",
     "reviewapp.catalog",
     "reviewapp.documents",
-    "reviewapp.api",
+    "reviewapp.audit",
+    "reviewapp.notices",
     "reviewapp.learning",
     "reviewapp.agent",
-    "reviewapp.playbooks",
-    "reviewapp.desk",
-    "reviewapp.governance",
-    "reviewapp.dashboards",
-    "reviewapp.exports",
-    "reviewapp.notices",
-    "reviewapp.intake",
+    "reviewapp.tallies",
+    "reviewapp.workflow",
+    "reviewapp.memory_admin",
+    "reviewapp.history_import",
     "reviewapp.demo",
+    "reviewapp.screens",
+    "reviewapp.cli",
     *env.apps("ERRATA_EXTRA_APPS"),
     # These come last, so that our commands take the place of theirs.
     "django.contrib.auth",
@@ -124,22 +122,22 @@ INSTALLED_APPS = [
     "ninja",
 ]
 MIDDLEWARE = [
-    "reviewapp.runtime.probes.answer_probes",
-    "reviewapp.runtime.middleware.observe",
-    "reviewapp.runtime.middleware.stream_in_pieces",
+    "reviewapp.web.probes.answer_probes",
+    "reviewapp.web.middleware.observe",
+    "reviewapp.web.middleware.stream_in_pieces",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "reviewapp.runtime.middleware.content_security_policy",
+    "reviewapp.web.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "reviewapp.accounts.middleware.LoginRequired",
-    "reviewapp.runtime.middleware.keep_private",
+    "reviewapp.web.login_required.LoginRequired",
+    "reviewapp.web.middleware.keep_private",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "reviewapp.runtime.error_pages.Refusals",
+    "reviewapp.web.error_pages.Refusals",
 ]
 ROOT_URLCONF = "reviewapp.urls"
 TEMPLATES = [
@@ -152,9 +150,10 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "reviewapp.accounts.permissions.context",
-                "reviewapp.governance.waiting.context",
-            ]
+                "reviewapp.web.permissions.context",
+                "reviewapp.memory_admin.waiting.context",
+            ],
+            "libraries": {"display": "reviewapp.web.display"},
         },
     }
 ]
@@ -186,7 +185,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "/"
-CSRF_FAILURE_VIEW = "reviewapp.runtime.error_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "reviewapp.web.error_pages.csrf_failure"
 SESSION_COOKIE_AGE = env.whole_number("ERRATA_SESSION_HOURS", 12) * 3600
 # Browsers share cookies between ports, so instances side by side would otherwise sign each other out.
 SESSION_COOKIE_NAME = f"errata_{hashlib.sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"

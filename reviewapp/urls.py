@@ -2,18 +2,21 @@ from django.urls import include, path
 
 urlpatterns = [
     path("api/v1/", include("reviewapp.api.urls")),
-    path("audit/", include("reviewapp.audit.urls")),
-    path("playbooks/", include("reviewapp.playbooks.urls")),
-    path("notices/", include("reviewapp.notices.urls")),
-    path("imports/", include("reviewapp.intake.urls")),
-    path("dashboards/", include("reviewapp.dashboards.urls")),
-    path("exports/", include("reviewapp.exports.urls")),
-    path("", include("reviewapp.accounts.urls")),
-    path("", include("reviewapp.governance.urls")),
-    path("", include("reviewapp.desk.urls")),
+    path("audit/", include("reviewapp.screens.audit.urls")),
+    path("playbooks/", include("reviewapp.screens.playbooks.urls")),
+    path("notices/", include("reviewapp.screens.webhooks.urls")),
+    path("imports/", include("reviewapp.screens.history_import.urls")),
+    path("dashboards/", include("reviewapp.screens.dashboards.urls")),
+    path("exports/", include("reviewapp.screens.exports.urls")),
+    path("", include("reviewapp.screens.accounts.urls")),
+    path("", include("reviewapp.screens.memory.urls")),
+    path("", include("reviewapp.screens.catalog.urls")),
+    path("", include("reviewapp.screens.queue.urls")),
+    path("", include("reviewapp.screens.review.urls")),
+    path("", include("reviewapp.screens.issuers.urls")),
 ]
 
-handler400 = "reviewapp.runtime.error_pages.bad_request"
-handler403 = "reviewapp.runtime.error_pages.forbidden"
-handler404 = "reviewapp.runtime.error_pages.not_found"
-handler500 = "reviewapp.runtime.error_pages.server_error"
+handler400 = "reviewapp.web.error_pages.bad_request"
+handler403 = "reviewapp.web.error_pages.forbidden"
+handler404 = "reviewapp.web.error_pages.not_found"
+handler500 = "reviewapp.web.error_pages.server_error"

@@ -9,12 +9,16 @@ from django.test import Client
 from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
+from memory import embeddings
 from memory.brief.concurrency import release_connections
-from reviewapp.accounts.models import Role, User
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
 from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import SOON
 from reviewapp.jobs.registry import QUEUES, kinds
+from tests.documents import Inbox
 from tests.instances import Instance
+from tests.team import Team, WordEmbedder
 
 PASSWORD = "a long test password"
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -70,6 +74,12 @@ def client_for(db):
 
 
 @pytest.fixture
+def browsing(client_for, admin):
+    """A client in which the admin is signed in."""
+    return client_for(admin)
+
+
+@pytest.fixture
 def run_jobs(db):
     """Runs due jobs, and those they queue, in this process. Returns their kinds; a handler's error fails the test."""
 
@@ -84,6 +94,28 @@ def run_jobs(db):
         return done
 
     return run
+
+
+@pytest.fixture
+def inbox(tmp_path, reviewer, run_jobs):
+    return Inbox(tmp_path, reviewer, run_jobs)
+
+
+@pytest.fixture
+def team(inbox, admin):
+    return Team(inbox, admin)
+
+
+@pytest.fixture
+def taxed(team):
+    """A team with a field that only memory can fill."""
+    team.add_field("tax")
+    return team
+
+
+@pytest.fixture
+def word_embedder(monkeypatch):
+    monkeypatch.setattr(embeddings, "_chosen", [WordEmbedder()])
 
 
 @pytest.fixture(scope="session")

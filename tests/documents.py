@@ -6,11 +6,11 @@ from itertools import count
 
 from django.test import Client
 
-from reviewapp.accounts import tokens
-from reviewapp.documents import corrections, decisions
-from reviewapp.documents.entries import typed_entry
+from reviewapp.administration import tokens
 from reviewapp.documents.lookup import get_document
-from reviewapp.documents.uploads import first_document, upload
+from reviewapp.workflow import corrections, decisions
+from reviewapp.workflow.entries import typed_entry
+from reviewapp.workflow.uploads import first_document, upload
 from tests.filings import write_filing
 
 

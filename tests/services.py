@@ -13,7 +13,8 @@ import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from reviewapp.runtime import conda_forge, environment, folders
+from reviewapp.base import environment, folders
+from reviewapp.base.postgres import conda_forge
 from tests.instances import free_port, wait_for
 
 S3_KEYS = {"AWS_ACCESS_KEY_ID": "errata", "AWS_SECRET_ACCESS_KEY": "a-test-secret"}

@@ -1,0 +1,1 @@
+"""Users, their roles, and limits on guessing passwords."""

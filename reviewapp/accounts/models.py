@@ -7,8 +7,6 @@ from django.db.models.functions import Lower
 
 from reviewapp.accounts.roles import GRANTS, Permission, Role
 
-__all__ = ["ApiToken", "Role", "User"]
-
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":

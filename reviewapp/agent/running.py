@@ -10,13 +10,13 @@ from extraction.llm.messages import Model, digest
 from extraction.pdf.document import PdfDocument
 from extraction.run import Extraction, extract
 from reviewapp.agent import checkpoints
-from reviewapp.agent.consulting import Remembering, earlier_answers, keep_answers
+from reviewapp.agent.model_calls import Remembering, earlier_answers, keep_answers
 from reviewapp.agent.models import Transcript
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.models import Document, Run
 from reviewapp.documents.originals import keep_ocr
-from reviewapp.learning import hooks
+from reviewapp.learning import review_events
 
 
 def run_agent(
@@ -28,12 +28,12 @@ def run_agent(
     resume = checkpoints.load(document.pk, inputs)
     seconds_before = sum(step.seconds for step in resume.trace) if resume else 0.0
     if resume is None:
-        hooks.run_started(document, brief)
+        review_events.run_started(document, brief)
 
     def after_step(step: Step, state: RunState) -> None:
         keep_ocr(document, source)
         checkpoints.save(document.pk, inputs, state)
-        hooks.step_finished(document, step.tool)
+        review_events.step_finished(document, step.tool)
 
     extraction = extract(
         source,

@@ -7,7 +7,7 @@ from extraction.llm.messages import ModelError
 from memory.episodes import notes
 from memory.facts import judge
 from memory.models import Episode, EpisodeStatus, Fact
-from reviewapp.agent.consulting import Remembering, gateway
+from reviewapp.agent.model_calls import Remembering, gateway
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job
 

@@ -8,14 +8,15 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from ninja.errors import Throttled
 from ninja.security import HttpBearer
 
 from reviewapp.accounts.models import User
-from reviewapp.accounts.permissions import Permission, demand
-from reviewapp.accounts.tokens import bearer_of, user_for
-from reviewapp.errors import NotAllowedError
+from reviewapp.accounts.roles import Permission
+from reviewapp.administration.tokens import bearer_of, user_for
+from reviewapp.base.errors import NotAllowedError
+from reviewapp.web.permissions import demand, token_needed
 
 REQUESTS_A_SECOND = 100
 
@@ -40,11 +41,6 @@ class Token(HttpBearer):
 
 def caller(request: HttpRequest) -> User:
     return demand(getattr(request, "auth", None), Permission.READ)
-
-
-def token_needed() -> HttpResponse:
-    detail = "Send a valid token, as `Authorization: Bearer TOKEN`."
-    return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
 
 
 def signed_in_or_token(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

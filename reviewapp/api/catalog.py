@@ -7,14 +7,14 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
 
 from extraction.fields import FieldType
-from reviewapp.accounts.permissions import Permission
+from reviewapp.accounts.roles import Permission
+from reviewapp.administration import catalog
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import Paged, Paging
-from reviewapp.catalog import editing
+from reviewapp.base.errors import InvalidInputError, NotFoundError
+from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named, fields_of
 from reviewapp.catalog.models import DocumentType, Field, SecondReview
-from reviewapp.errors import InvalidInputError, NotFoundError
-from reviewapp.text import storable
 
 router = Router(tags=["Document types"], auth=Token(Permission.ADMINISTER))
 
@@ -88,13 +88,13 @@ def read_type(request: HttpRequest, type: str) -> TypeOut:
 
 @router.post("/document-types", response=TypeOut)
 def add_type(request: HttpRequest, body: TypeIn) -> TypeOut:
-    return TypeOut.of(editing.add_type(name=body.name, label=body.label, user=caller(request)))
+    return TypeOut.of(catalog.add_type(name=body.name, label=body.label, user=caller(request)))
 
 
 @router.patch("/document-types/{type}", response=TypeOut)
 def change_type(request: HttpRequest, type: str, body: TypeChangeIn) -> TypeOut:
     doc_type = _type(type)
-    editing.update_type(
+    catalog.update_type(
         doc_type,
         label=doc_type.label if body.label is None else body.label,
         second_review=body.second_review or doc_type.second_review,
@@ -109,14 +109,14 @@ def remove_type(request: HttpRequest, type: str) -> TypeOut:
     """Only a type that an admin added, and that no document, fact or playbook refers to."""
     doc_type = _type(type)
     removed = TypeOut.of(doc_type)
-    editing.remove_type(doc_type, user=caller(request))
+    catalog.remove_type(doc_type, user=caller(request))
     return removed
 
 
 @router.post("/document-types/{type}/fields", response=FieldOut)
 def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
     """One name on two types is one field."""
-    field = editing.add_field(
+    field = catalog.add_field(
         _type(type),
         name=body.name,
         label=body.label,
@@ -131,7 +131,7 @@ def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
 def change_field(request: HttpRequest, type: str, name: str, body: FieldChangeIn) -> FieldOut:
     """The change shows on every type that has the field."""
     field = _field(_type(type), name)
-    editing.update_field(
+    catalog.update_field(
         field,
         label=field.label if body.label is None else body.label,
         description=field.description if body.description is None else body.description,
@@ -143,20 +143,20 @@ def change_field(request: HttpRequest, type: str, name: str, body: FieldChangeIn
 @router.delete("/document-types/{type}/fields/{name}", response=TypeOut)
 def remove_field(request: HttpRequest, type: str, name: str) -> TypeOut:
     doc_type = _type(type)
-    editing.remove_field(doc_type, _field(doc_type, name), user=caller(request))
+    catalog.remove_field(doc_type, _field(doc_type, name), user=caller(request))
     return TypeOut.of(doc_type)
 
 
 @router.post("/document-types/{type}/checks", response=RuleOut)
 def add_check(request: HttpRequest, type: str, body: RuleIn) -> RuleOut:
     """A comparison between fields, such as `cash <= total_assets`."""
-    return RuleOut.model_validate(editing.add_rule(_type(type), body.expression, user=caller(request)))
+    return RuleOut.model_validate(catalog.add_rule(_type(type), body.expression, user=caller(request)))
 
 
 @router.delete("/document-types/{type}/checks/{id}", response=TypeOut)
 def remove_check(request: HttpRequest, type: str, id: int) -> TypeOut:
     doc_type = _type(type)
-    editing.remove_rule(get_object_or_404(doc_type.rules, pk=id), user=caller(request))
+    catalog.remove_rule(get_object_or_404(doc_type.rules, pk=id), user=caller(request))
     return TypeOut.of(doc_type)
 
 

@@ -7,19 +7,21 @@ from uuid import UUID
 
 import msgspec
 from django.http import HttpRequest, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Query, Router, Schema
 from ninja.files import UploadedFile
 
-from reviewapp.accounts.permissions import Permission
+from reviewapp.accounts.roles import Permission
+from reviewapp.agent.models import Transcript
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import MAX_ID, Paged, Paging
 from reviewapp.api.progress import progress_stream
-from reviewapp.api.shapes import DocumentOut, PriorityName, Versioned, priority_named
-from reviewapp.documents import identity, requeue, uploads
+from reviewapp.api.schemas import DocumentOut, PriorityName, Versioned, priority_named
+from reviewapp.base.errors import InvalidInputError
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Stage, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
-from reviewapp.errors import InvalidInputError
+from reviewapp.workflow import decisions, identity, uploads
 
 router = Router(tags=["Documents"])
 
@@ -123,7 +125,7 @@ def identify_document(request: HttpRequest, id: str, body: IdentityIn) -> Docume
 @router.post("/documents/{id}/retry", auth=Token(Permission.UPLOAD), response=DocumentOut)
 def retry_document(request: HttpRequest, id: str, body: RetryIn | None = None) -> DocumentOut:
     """Queues a failed or rejected document again."""
-    return DocumentOut.of(requeue.retry(id, user=caller(request), password=body.password if body else None))
+    return DocumentOut.of(decisions.retry(id, user=caller(request), password=body.password if body else None))
 
 
 @router.get("/documents/{id}/runs", response=Paged[RunOut])
@@ -146,3 +148,12 @@ def _expected(text: str) -> dict[str, str]:
         return {name: str(value) for name, value in msgspec.convert(values, dict[str, str | int]).items()}
     except (msgspec.MsgspecError, UnicodeError):
         raise InvalidInputError("expected must be a JSON object of field names and values.") from None
+
+
+@router.get("/documents/{id}/runs/{run_id}/calls", response=Paged[dict[str, Any]])
+def list_calls(request: HttpRequest, id: str, run_id: int, paging: Query[Paging]) -> Paged[dict[str, Any]]:
+    """Each call with the messages that were `sent`, the reply's `tool` and `arguments`, its `usage` and `seconds`."""
+    calls = Transcript.calls_of(get_object_or_404(get_document(id).runs, pk=run_id))
+    return Paged(
+        items=msgspec.json.decode(msgspec.json.encode(calls[paging.offset :][: paging.limit])), count=len(calls)
+    )

@@ -8,10 +8,10 @@ from ninja import Field, Query, Router, Schema
 
 from memory.issuers.names import name_key
 from memory.models import Issuer, IssuerName
-from reviewapp.accounts.permissions import Permission
+from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import MAX_ID, Paged, Paging
-from reviewapp.documents import identity
+from reviewapp.workflow import identity
 
 router = Router(tags=["Issuers"])
 

@@ -4,13 +4,13 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
 from extraction.pages import TextSource
-from reviewapp.accounts.permissions import Permission
+from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token
 from reviewapp.api.paging import Paged
-from reviewapp.api.shapes import SpotOut
+from reviewapp.api.schemas import SpotOut
 from reviewapp.documents.lookup import get_document, require_page
 from reviewapp.documents.originals import open_source
-from reviewapp.documents.requeue import request_page_reading
+from reviewapp.documents.reading_queue import request_page_reading
 
 router = Router(tags=["Pages"])
 

@@ -6,14 +6,14 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from extraction.geometry import Box
-from reviewapp.accounts.permissions import Permission
+from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.paging import Paged, Paging
-from reviewapp.api.shapes import DocumentOut, Edges, Versioned
-from reviewapp.documents import corrections, decisions
-from reviewapp.documents.entries import clicked_entry, typed_entry
+from reviewapp.api.schemas import DocumentOut, Edges, Versioned
 from reviewapp.documents.lookup import get_document
-from reviewapp.documents.second_review import visible_reviews
+from reviewapp.workflow import corrections, decisions
+from reviewapp.workflow.entries import clicked_entry, typed_entry
+from reviewapp.workflow.second_review import visible_reviews
 
 router = Router(tags=["Review"], auth=Token(Permission.REVIEW))
 

@@ -11,12 +11,27 @@ from ninja import Schema
 from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
 
 from extraction.errors import UnreadableFileError
-from reviewapp.api import catalog, documents, issuers, pages, review, work
-from reviewapp.api.access import REQUESTS_A_SECOND, Token, signed_in_or_token, token_needed
+from reviewapp.api import (
+    audit,
+    catalog,
+    documents,
+    exports,
+    history_imports,
+    issuers,
+    memory,
+    pages,
+    playbooks,
+    queue,
+    review,
+    users,
+    webhooks,
+)
+from reviewapp.api.access import REQUESTS_A_SECOND, Token, signed_in_or_token
 from reviewapp.api.description import DescribedAPI
-from reviewapp.errors import InvalidInputError, RefusedError
+from reviewapp.base.errors import InvalidInputError, RefusedError
+from reviewapp.base.text import storable
 from reviewapp.jobs.queue import pending_jobs
-from reviewapp.text import storable
+from reviewapp.web.permissions import token_needed
 
 api = DescribedAPI(
     title="Errata",
@@ -26,10 +41,11 @@ api = DescribedAPI(
     auth=Token(),
     docs_decorator=signed_in_or_token,
 )
-for module in (documents, review, work, pages, issuers, catalog):
+for module in (
+    *(documents, review, queue, pages, issuers, catalog, memory),
+    *(exports, users, audit, webhooks, history_imports, playbooks),
+):
     api.add_router("", module.router)
-for app in ("governance", "exports", "accounts", "audit", "notices", "intake", "playbooks", "agent"):
-    api.add_router("", f"reviewapp.{app}.api.router")
 
 
 class StatusOut(Schema):

@@ -1,0 +1,1 @@
+"""The audit log: writing, searching and verifying it, and each value's lineage."""

@@ -12,10 +12,10 @@ from extraction.fields import FieldType
 from extraction.values import Influence, Value
 from memory.models import FactVersion
 from reviewapp.audit.models import Event
-from reviewapp.audit.reading import EventFilter, find_events
+from reviewapp.audit.search import EventFilter, find_events
+from reviewapp.base.errors import ConflictError
 from reviewapp.documents.lookup import get_field_value
 from reviewapp.documents.models import Document, Stage
-from reviewapp.errors import ConflictError
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,17 +4,14 @@ from django.db import models
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.models import Event
-from reviewapp.notices import outbox
 
 
 def record(actor: User | None, action: str, subject: models.Model, /, **details: object) -> Event:
     """Call inside the transaction that makes the change, so that both or neither are kept."""
-    event = Event.objects.create(
+    return Event.objects.create(
         actor=actor.get_username() if actor else "",
         action=action,
         subject_type=subject._meta.model_name or "",
         subject_id=str(subject.pk),
         details=details,
     )
-    outbox.post(event, subject)
-    return event

@@ -1,9 +1,9 @@
 """Reading the catalog."""
 
 from extraction.fields import FieldSpec
+from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType, TypeField
-from reviewapp.errors import InvalidInputError
-from reviewapp.text import storable
 
 
 def fields_of(doc_type: str | None) -> list[FieldSpec]:

@@ -1,0 +1,1 @@
+"""Made-up filings, and a made-up team that has worked through them."""

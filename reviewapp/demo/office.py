@@ -9,18 +9,20 @@ import time_machine
 from django.conf import settings
 from django.utils import timezone
 
-from reviewapp.accounts.models import Role, User
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
 from reviewapp.audit.log import record
 from reviewapp.demo.reports import Filing
 from reviewapp.demo.story import send
-from reviewapp.documents import claims, corrections, decisions
-from reviewapp.documents.entries import typed_entry
+from reviewapp.documents import claims
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document
-from reviewapp.documents.uploads import UploadOptions
 from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import SOON
 from reviewapp.jobs.registry import kinds
+from reviewapp.workflow import corrections, decisions
+from reviewapp.workflow.entries import typed_entry
+from reviewapp.workflow.uploads import UploadOptions
 
 REVIEWERS = ("demo-reviewer-1", "demo-reviewer-2", "demo-reviewer-3")
 ADMIN, MANAGER = "demo-admin", "demo-manager"

@@ -10,13 +10,14 @@ from django.utils import timezone
 from extraction.fields import FieldType
 from memory.facts import decisions as fact_decisions
 from memory.models import Fact, FactStatus
-from reviewapp.catalog import editing
+from reviewapp.administration import catalog
 from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.demo.office import ADMIN, MANAGER, REVIEWERS, Office, staff
 from reviewapp.demo.reports import Company, Filing
-from reviewapp.documents import claims, decisions, escalation
+from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Priority, Stage
-from reviewapp.documents.uploads import UploadOptions
+from reviewapp.workflow import assignments, decisions, escalation
+from reviewapp.workflow.uploads import UploadOptions
 
 TAUGHT_TYPE = "quarterly_report"
 
@@ -52,7 +53,7 @@ def rejected(office: Office, filing: Filing, turn: int) -> None:
 def waiting(office: Office, filing: Filing, *, due_in: int, assignee: str = "") -> None:
     document = office.receive(filing, UploadOptions(Priority.NORMAL, timezone.localdate() + timedelta(days=due_in)))
     if assignee:
-        claims.assign([document.pk], assignee=staff(assignee), user=staff(MANAGER))
+        assignments.assign([document.pk], assignee=staff(assignee), user=staff(MANAGER))
 
 
 def asked_about(office: Office, filing: Filing, question: str) -> None:
@@ -66,7 +67,7 @@ def cut_off(office: Office, filing: Filing) -> None:
 
 
 def field_added(office: Office) -> None:
-    editing.add_field(
+    catalog.add_field(
         DocumentType.objects.get(name=TAUGHT_TYPE),
         name="research_and_development",
         label="Research and development",
@@ -104,7 +105,7 @@ def _second_review(document: Document) -> Iterator[None]:
 
     def set_to(policy: str) -> None:
         percent = doc_type.second_review_percent
-        editing.update_type(doc_type, label=doc_type.label, second_review=policy, percent=percent, user=staff(ADMIN))
+        catalog.update_type(doc_type, label=doc_type.label, second_review=policy, percent=percent, user=staff(ADMIN))
 
     set_to(SecondReview.ALWAYS)
     yield

@@ -7,12 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
+from reviewapp.base.errors import ConflictError
 from reviewapp.demo.companies import QUILLFEATHER
 from reviewapp.demo.models import Demo
 from reviewapp.demo.reports import Filing, report
 from reviewapp.documents.models import Document, Priority
-from reviewapp.documents.uploads import UploadOptions, first_document, upload
-from reviewapp.errors import ConflictError
+from reviewapp.workflow.uploads import UploadOptions, first_document, upload
 
 
 def story_filings(year: int) -> list[Filing]:

@@ -12,7 +12,7 @@ from extraction.checks.run import run_checks
 from extraction.checks.witnesses import Witnesses
 from extraction.values import ApprovedFiling, Value
 from reviewapp.catalog.models import CheckRule
-from reviewapp.documents.history import approved_filings
+from reviewapp.documents.issuer_history import approved_filings
 from reviewapp.documents.models import Document, FieldValue
 
 _PERIOD_FIELDS = ("period_end", "prospectus_date")

@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
-from reviewapp.accounts.permissions import Permission
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import ConflictError, NotAllowedError, NotFoundError
 from reviewapp.documents.models import Document, Stage, Status
-from reviewapp.errors import ConflictError, NotAllowedError, NotFoundError
 
 CLAIM_LENGTH = timedelta(minutes=5)
 # A longer silence is a break, not handling time.

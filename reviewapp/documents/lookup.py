@@ -4,11 +4,11 @@ from uuid import UUID
 
 from extraction.fields import FieldSpec
 from extraction.values import Value
+from reviewapp.base.errors import ConflictError, NotFoundError
+from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.locking import one_of
 from reviewapp.documents.models import Document, FieldValue
-from reviewapp.errors import ConflictError, NotFoundError
-from reviewapp.text import storable
 
 NOT_YET_READ = Value(doubts=("This field was added after the document was read.",))
 

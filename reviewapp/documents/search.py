@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from memory.issuers.names import name_key
 from memory.models import IssuerName
+from reviewapp.base.text import storable
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
-from reviewapp.text import storable
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""Approved values as CSV, XLSX or JSON."""

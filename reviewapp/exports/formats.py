@@ -4,11 +4,8 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 import msgspec
-from django.http import StreamingHttpResponse
-from django.utils import timezone
-from django.utils.http import content_disposition_header
 
-from reviewapp.errors import TooLargeError
+from reviewapp.base.errors import TooLargeError
 from reviewapp.exports.by_document import ByDocument
 from reviewapp.exports.columns import COLUMNS, cells
 from reviewapp.exports.records import Record, approved_values, records
@@ -24,13 +21,6 @@ class Format(StrEnum):
     CSV = "csv"
     XLSX = "xlsx"
     JSON = "json"
-
-
-CONTENT_TYPES = {
-    Format.CSV: "text/csv; charset=utf-8",
-    Format.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    Format.JSON: "application/json",
-}
 
 
 def export(selection: Selection, kind: Format, *, over_http: bool = True) -> Iterator[bytes]:
@@ -53,11 +43,6 @@ def too_many_for_xlsx(selection: Selection, *, over_http: bool = True) -> str | 
         f"There are too many values for Excel's format, which is limited to {most:,} here. "
         f"Narrow the filters, or choose CSV or JSON, which have no limit.{other_way}"
     )
-
-
-def download(pieces: Iterable[bytes], name: str, kind: Format) -> StreamingHttpResponse:
-    disposition = content_disposition_header(True, f"errata-{name}-{timezone.localdate()}.{kind}")
-    return StreamingHttpResponse(pieces, CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
 
 
 def _sheets(selection: Selection) -> Iterator[Sheet]:

@@ -13,9 +13,9 @@ from django.utils import timezone
 from memory.issuers.registry import find_issuer
 from memory.models import Issuer
 from reviewapp.accounts.models import User
+from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType, Field
-from reviewapp.errors import InvalidInputError
-from reviewapp.text import storable
 
 FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(2199, 12, 31)
 

@@ -1,0 +1,1 @@
+"""Background work: jobs kept as rows in PostgreSQL, and the Celery workers that run them."""

@@ -38,7 +38,7 @@ class Announcer(threading.Thread):
 
     def _send(self, job_queue: str) -> Exception | None:
         # Most commands queue nothing, and need not pay for importing Celery.
-        from reviewapp.celery import app
+        from reviewapp.jobs.celery_app import app
 
         try:
             if self._connection is None:

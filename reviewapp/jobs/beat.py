@@ -6,7 +6,7 @@ from typing import Any
 from celery.beat import ScheduleEntry, Scheduler, Service
 from django.db import InterfaceError, OperationalError, connection
 
-from reviewapp.celery import app
+from reviewapp.jobs.celery_app import app
 from reviewapp.jobs.sweep import queue_periodic_jobs, sweep
 
 log = logging.getLogger(__name__)

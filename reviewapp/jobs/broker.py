@@ -5,8 +5,8 @@ PGMQ's client drops connection options such as `sslmode`, so it is never pointed
 
 from django.conf import settings
 
+from reviewapp.base.folders import socket_dir
 from reviewapp.jobs.registry import QUEUES
-from reviewapp.runtime.folders import socket_dir
 
 TIMEOUT_SECONDS = 3
 
@@ -42,7 +42,7 @@ def prepare() -> None:
         return
     from pgmq.install import get_embedded_install_sql
 
-    from reviewapp.runtime.postgres.cluster import embedded
+    from reviewapp.base.postgres.cluster import embedded
 
     embedded().join()
     with embedded().connect() as connection, connection.transaction():

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
-from reviewapp.jobs import attempts, presence, tallies
+from reviewapp.jobs import attempts, presence, totals
 from reviewapp.jobs.announcements import announce
 from reviewapp.jobs.models import Job, JobState, Schedule
 from reviewapp.jobs.queue import enqueue
@@ -30,7 +30,7 @@ def sweep() -> None:
 
 def _recover(job: Job, reason: str) -> None:
     if attempts.fail(job, reason):
-        tallies.count(job.kind, failed=True)
+        totals.count(job.kind, failed=True)
 
 
 def _wake(idle: Counter[str]) -> None:

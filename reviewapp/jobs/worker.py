@@ -20,9 +20,9 @@ from django.conf import settings
 from django.db import connection
 
 from extraction.pdf.readers import READERS
-from reviewapp.celery import app
-from reviewapp.jobs import attempts, presence, tallies
+from reviewapp.jobs import attempts, presence, totals
 from reviewapp.jobs.announcements import WORK_TASK
+from reviewapp.jobs.celery_app import app
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.registry import kinds
 
@@ -81,7 +81,7 @@ class Worker:
             log.error("Attempt %d at %s failed", job.attempts, job, exc_info=error, extra=facts)
             attempts.fail(job, f"It hit an internal error ({type(error).__name__}). The server's log has the details.")
         attempts.release(job)
-        tallies.count(job.kind, failed=error is not None, seconds=seconds)
+        totals.count(job.kind, failed=error is not None, seconds=seconds)
 
     def _call_handler(self, job: Job) -> Exception | None:
         kind = kinds()[job.kind]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from extraction.lessons.kinds import LessonError
 from memory.errors import FactConflictError, InvalidSettingError
-from reviewapp.errors import ConflictError, InvalidInputError
+from reviewapp.base.errors import ConflictError, InvalidInputError
 
 
 @contextmanager

@@ -12,10 +12,11 @@ from memory.learning import learn_from
 from memory.models import Cause, Episode, Filing, Intent, Miss
 from memory.similarity import embed_missing
 from memory.upkeep import merging
-from reviewapp.documents.requeue import refresh_waiting
+from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job, periodic
-from reviewapp.learning.changes import refresh_scope
+from reviewapp.learning import playbooks
+from reviewapp.learning.fact_changes import refresh_scope
 
 logger = logging.getLogger(__name__)
 _EMBEDDED_AT_A_TIME = 256
@@ -83,3 +84,7 @@ def embed() -> None:
             enqueue("embed")
     except EmbedderUnavailableError as error:
         logger.warning("%s Recall by scope is unaffected.", error)
+
+
+# A playbook only saves time, so it is learned at low priority, apart from the lessons that fix values.
+job("learn-playbook", queue="background")(playbooks.learn_playbook)

@@ -12,10 +12,10 @@ from django.utils import timezone
 from standardwebhooks import Webhook
 
 from reviewapp.audit.log import record
+from reviewapp.base.text import storable
 from reviewapp.notices import destinations
 from reviewapp.notices.models import Attempt, Delivery, DeliveryState
 from reviewapp.notices.outbox import schedule
-from reviewapp.text import storable
 
 # About three days in all.
 RETRY_PAUSES = (

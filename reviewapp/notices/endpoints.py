@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
-from reviewapp.errors import ConflictError, InvalidInputError
+from reviewapp.base.errors import ConflictError, InvalidInputError
+from reviewapp.base.text import required_text
 from reviewapp.notices.destinations import DestinationError, parse_destination
 from reviewapp.notices.models import Delivery, DeliveryState, Endpoint
 from reviewapp.notices.outbox import schedule
-from reviewapp.text import required_text
 
 LOG_KEPT_FOR = timedelta(days=30)
 

@@ -6,6 +6,8 @@ import msgspec
 from django.conf import settings
 from django.db import models
 
+from reviewapp.accounts.models import User
+from reviewapp.audit.log import record
 from reviewapp.audit.models import Event
 from reviewapp.documents.models import Document
 from reviewapp.jobs.queue import enqueue
@@ -22,10 +24,9 @@ _DETAILS = {
 }
 
 
-def post(event: Event, subject: models.Model) -> None:
-    """Runs in the event's transaction, so a message exists exactly when the change does."""
-    if event.action not in Topic.values:
-        return
+def record_and_notify(actor: User | None, topic: Topic, subject: models.Model, /, **details: object) -> None:
+    """Logs an event and queues its messages in the caller's transaction, so they exist exactly when the change does."""
+    event = record(actor, topic.value, subject, **details)
     for endpoint in Endpoint.objects.filter(is_active=True, topics__contains=[event.action]):
         schedule(Delivery.objects.create(endpoint=endpoint, event=event, body=_body(event, subject)))
     if settings.ERRATA_SLACK_TOKEN and settings.ERRATA_SLACK_CHANNEL:

@@ -53,10 +53,10 @@ def _about_document(event: Event) -> tuple[str, str]:
         Topic.AMENDED: f"{name} was reopened, and approved again by {event.actor}.",
         Topic.FAILED: f"{name} could not be read. {event.details.get('error')}",
     }
-    return sentences[event.action], reverse("desk:document", args=[document.pk])
+    return sentences[event.action], reverse("review:document", args=[document.pk])
 
 
 def _about_fact(event: Event) -> tuple[str, str]:
     scope = f" about {issuer}" if (issuer := event.details["issuer"]) else ""
     sentence = f"A fact{scope} awaits a decision: {event.details['sentence']}"
-    return sentence, reverse("governance:fact", args=[event.subject_id])
+    return sentence, reverse("memory:fact", args=[event.subject_id])

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job, periodic
-from reviewapp.notices import delivery, digest, endpoints, slack
+from reviewapp.notices import delivery, endpoints, slack
 from reviewapp.notices.models import SlackNotice
 
 
@@ -21,11 +21,6 @@ def post_to_slack() -> None:
 def catch_up_on_slack() -> None:
     if SlackNotice.objects.exists():
         enqueue("post-to-slack")
-
-
-@periodic("send-digest", every=timedelta(days=1), queue="notices")
-def send_digest() -> None:
-    digest.send_digest()
 
 
 @periodic("prune-deliveries", every=timedelta(days=1))

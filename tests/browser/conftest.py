@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screen import Screen
-from tests.reviewapp.desk.filings import filed  # noqa: F401
+from tests.reviewapp.screens.filings import filed  # noqa: F401
 
 expect.set_options(timeout=20_000)
 

@@ -6,7 +6,7 @@ from reportlab.lib.utils import ImageReader
 from extraction.geometry import Box
 from tests.extraction.ocr.test_scans import scanned
 from tests.filings import Filing, Sheet, opened, write_pages
-from tests.reviewapp.desk.filings import box_of
+from tests.reviewapp.screens.filings import box_of
 
 
 def turned(box, degrees):

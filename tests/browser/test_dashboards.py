@@ -3,9 +3,9 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from reviewapp.dashboards.views import BOARDS
+from reviewapp.screens.dashboards.views import BOARDS
 from tests.browser.axe import assert_accessible
-from tests.reviewapp.dashboards.history import History
+from tests.reviewapp.screens.dashboards.counted_by_hand import History
 
 
 @pytest.fixture

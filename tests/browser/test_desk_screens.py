@@ -5,10 +5,10 @@ from datetime import date
 from playwright.sync_api import expect
 
 from reviewapp.catalog.models import DocumentType, SecondReview
-from reviewapp.documents import corrections, decisions
-from reviewapp.documents.entries import typed_entry
 from reviewapp.documents.models import Document, Priority
-from reviewapp.documents.uploads import UploadOptions
+from reviewapp.workflow import corrections, decisions
+from reviewapp.workflow.entries import typed_entry
+from reviewapp.workflow.uploads import UploadOptions
 from tests.browser.axe import assert_accessible
 from tests.filings import write_filing
 

@@ -7,19 +7,16 @@ import time_machine
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from memory import embeddings
 from memory.models import Episode, Fact
 from reviewapp.jobs.queue import enqueue
 from tests.browser.axe import assert_accessible
-from tests.documents import Inbox
-from tests.reviewapp.governance.teaching import CAPEX, NEGATIVE, PRINTED, Team, WordEmbedder, capex_of
+from tests.team import CAPEX, NEGATIVE, PRINTED, capex_of
 
 
 @pytest.fixture
-def team(page, sign_in, admin, reviewer, run_jobs, tmp_path, monkeypatch):
-    monkeypatch.setattr(embeddings, "_chosen", [WordEmbedder()])
-    sign_in(page, admin)
-    return Team(Inbox(tmp_path, reviewer, run_jobs))
+def team(page, sign_in, team, word_embedder):
+    sign_in(page, team.admin)
+    return team
 
 
 def press(page, name):
@@ -36,7 +33,7 @@ def told(page, words):
 
 
 def test_each_step_of_a_facts_life_changes_the_next_extraction(page, team, sign_in, admin):
-    fact = team.teach()
+    fact = team.teach_negative_capex()
     assert capex_of(team.next_filing()) == (NEGATIVE, True)
 
     page.goto("/")
@@ -86,7 +83,7 @@ def test_each_step_of_a_facts_life_changes_the_next_extraction(page, team, sign_
 
 
 def test_a_fact_is_written_after_its_backtest_and_then_recalled(page, team):
-    team.approve(team.next_filing(), NEGATIVE)
+    team.finish(team.next_filing(), capital_expenditure=NEGATIVE)
     for address in ("/memory/episodes", f"/memory/episodes/{Episode.objects.get(field=CAPEX).pk}"):
         page.goto(address)
         assert_accessible(page)
@@ -106,7 +103,7 @@ def test_a_fact_is_written_after_its_backtest_and_then_recalled(page, team):
     told(page, "The fact is active")
     assert_accessible(page)
 
-    document = team.approve(team.next_filing())
+    document = team.finish(team.next_filing())
     follow(page, "Values it shaped")
     press(page, "See which would change")
     expect(page.get_by_text("Reading each value again")).to_be_visible()

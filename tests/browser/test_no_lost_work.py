@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from reviewapp.documents.models import Document
 from tests.browser.screen import Screen
 from tests.conftest import PASSWORD
-from tests.reviewapp.desk.filings import value_of
+from tests.reviewapp.screens.filings import value_of
 
 
 def test_the_second_of_two_tabs_sees_the_conflict_and_keeps_its_text(filed, open_screen):

@@ -3,9 +3,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.axe import assert_accessible
-from tests.documents import Inbox
-from tests.reviewapp.learning.team import Team, figures
 from tests.scripted_model import MODEL, ScriptedModel, calls, knows, points
+from tests.team import figures
 
 
 @pytest.fixture
@@ -15,10 +14,7 @@ def model(settings):
         yield running
 
 
-def test_an_admin_approves_edits_compares_and_rolls_back_a_playbook(
-    page, sign_in, admin, reviewer, run_jobs, tmp_path, model
-):
-    team = Team(Inbox(tmp_path, reviewer, run_jobs), reviewer, admin, run_jobs)
+def test_an_admin_approves_edits_compares_and_rolls_back_a_playbook(page, sign_in, admin, team, model):
     team.add_field("tax")
     finds = knows(points("tax", 2, f"{figures(2020)['tax']:,}"))
     score = calls("score_rule", {"reasoning": "Both filings print the charge in this row.", "score": 0.8})
@@ -26,7 +22,7 @@ def test_an_admin_approves_edits_compares_and_rolls_back_a_playbook(
     first, _ = (team.finish(team.receive(year)) for year in (2020, 2021))
     sign_in(page, admin)
 
-    page.goto(reverse("governance:run", args=[first.pk]))
+    page.goto(reverse("memory:run", args=[first.pk]))
     page.get_by_text("Find tax").click()
     expect(page.locator(".call[open]")).to_contain_text("Provision for income taxes")
     assert_accessible(page)

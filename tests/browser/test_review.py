@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from reviewapp.documents.models import Status
 from reviewapp.documents.originals import open_source
-from reviewapp.documents.uploads import UploadOptions
-from tests.reviewapp.desk.filings import box_of, value_of
+from reviewapp.workflow.uploads import UploadOptions
+from tests.reviewapp.screens.filings import box_of, value_of
 
 
 def test_a_clean_filing_takes_one_key_a_flagged_field_plus_one(filed, open_screen):

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.reviewapp.learning.conftest import taxed, team  # noqa: F401
 from tests.scripted_model import KEY, MODEL, ScriptedModel
 
 

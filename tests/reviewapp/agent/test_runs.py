@@ -11,14 +11,14 @@ from django.db import connection
 from extraction.llm.gateway import Gateway
 from memory import hooks
 from reviewapp.agent.models import Checkpoint
-from reviewapp.dashboards.models import Baseline
-from reviewapp.documents import pipeline
 from reviewapp.documents.lookup import get_document
-from reviewapp.documents.requeue import refresh_waiting
+from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.jobs.registry import kinds
+from reviewapp.tallies.models import Baseline
+from reviewapp.workflow import pipeline
 from tests.documents import Api, row, type_in, values
-from tests.reviewapp.learning.team import amount, figures
 from tests.scripted_model import answers, calls, fails, knows, points
+from tests.team import amount, figures
 
 TAX = points("tax", 2, f"{figures(2024)['tax']:,}")
 

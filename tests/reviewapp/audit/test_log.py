@@ -10,13 +10,13 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
-from reviewapp.accounts import users
-from reviewapp.audit import verification, views
+from reviewapp.administration import catalog, users
+from reviewapp.audit import verification
 from reviewapp.audit.log import record
 from reviewapp.audit.models import Event, Link
-from reviewapp.catalog import editing
 from reviewapp.catalog.models import Field
-from reviewapp.governance.policy import set_policy
+from reviewapp.memory_admin.policy import set_policy
+from reviewapp.screens.audit import views
 from tests.documents import Api, approve, type_in
 
 
@@ -125,7 +125,7 @@ def test_the_log_is_filtered_and_shows_peoples_text_as_text(document, manager, c
 def test_the_log_names_things_as_the_screens_do(document, admin, reviewer, manager, client_for):
     users.update(reviewer, actor=admin, role="manager")
     set_policy({"active_above": 0.95}, user=admin)
-    editing.update_field(Field.objects.get(name="cash"), label="Liquid funds", description="", user=admin)
+    catalog.update_field(Field.objects.get(name="cash"), label="Liquid funds", description="", user=admin)
 
     lines = {line.what: line for line in client_for(manager).get("/audit/").context["lines"]}
 

@@ -8,15 +8,16 @@ from django.db.models import Count
 from memory.models import Fact
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType
-from reviewapp.dashboards.models import Mistake, Tally
-from reviewapp.demo import history
+from reviewapp.demo import past_months
 from reviewapp.demo.models import Demo
 from reviewapp.demo.prospectus import prospectus
 from reviewapp.demo.story import story_filings
 from reviewapp.demo.typeset import MADE_UP
-from reviewapp.documents import claims, decisions
+from reviewapp.documents import claims
 from reviewapp.documents.models import Document
-from reviewapp.governance.waiting import expiring_soon
+from reviewapp.memory_admin.waiting import expiring_soon
+from reviewapp.tallies.models import Mistake, Tally
+from reviewapp.workflow import decisions
 from tests.documents import type_in, values
 
 IN_THOUSANDS = {"revenue", "operating_income", "net_income"}
@@ -73,14 +74,14 @@ def test_an_interrupted_history_carries_on_where_it_stopped(db, monkeypatch, set
     played = []
 
     def script(year):
-        return [history.Scene(days, lambda office, days=days: play(days)) for days in (300, 200, 100)]
+        return [past_months.Scene(days, lambda office, days=days: play(days)) for days in (300, 200, 100)]
 
     def play(days):
         played.append(days)
         if played == [300, 200]:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(history, "_script", script)
+    monkeypatch.setattr(past_months, "_script", script)
     with pytest.raises(KeyboardInterrupt):
         demo()
     assert settings.ERRATA_MEMORY

@@ -13,14 +13,14 @@ from openpyxl import load_workbook
 from extraction.fields import FieldType
 from memory.issuers.registry import add_alias
 from memory.models import Fact
-from reviewapp.catalog.editing import add_field
+from reviewapp.administration.catalog import add_field
 from reviewapp.catalog.models import DocumentType
-from reviewapp.documents import decisions
 from reviewapp.documents.models import Document
 from reviewapp.exports import formats
 from reviewapp.exports.records import records
 from reviewapp.exports.selection import Selection
 from reviewapp.exports.spreadsheets import Sheet, csv_pieces, xlsx_pieces
+from reviewapp.workflow import decisions
 from tests.documents import Api, approve, type_in
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import django
 
+from reviewapp.cli.main import main
 from reviewapp.jobs.registry import QUEUES, job
-from reviewapp.runtime.command_line import main
 
 FOLDER = Path(os.environ["ERRATA_DATA_DIR"])
 

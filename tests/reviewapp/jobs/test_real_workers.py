@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from reviewapp.base.postgres.account import Account
 from reviewapp.jobs.registry import QUEUES
-from reviewapp.runtime.postgres.account import Account
 from tests.instances import ROOT, Instance, is_alive, wait_for
 
 COMMAND = [sys.executable, "-m", "tests.reviewapp.jobs.errata_with_trial_jobs"]

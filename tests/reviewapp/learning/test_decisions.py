@@ -16,7 +16,7 @@ from memory.upkeep.policy import change_policy
 from reviewapp.audit.models import Event
 from reviewapp.jobs.queue import enqueue
 from tests.documents import row
-from tests.reviewapp.learning.team import ISSUERS, amount, own_fact, proposed, wide_fact
+from tests.team import ISSUERS, amount, own_fact, proposed, wide_fact
 
 ALDER, BIRCH, CEDAR = ISSUERS[:3]
 TAX = FieldSpec("tax", "Tax", FieldType.MONEY)

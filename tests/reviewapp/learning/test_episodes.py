@@ -1,11 +1,11 @@
 from memory.episodes.diagnosis import NO_RULE
 from memory.learning import learn_from
 from memory.models import Episode, Fact, FactVersion, Finding, Use
-from reviewapp.documents import corrections, decisions
-from reviewapp.documents.entries import typed_entry
 from reviewapp.learning.sentences import MEMORY_OFF, learned_from_all
+from reviewapp.workflow import corrections, decisions
+from reviewapp.workflow.entries import typed_entry
 from tests.documents import row, type_in
-from tests.reviewapp.learning.team import ISSUERS, THOUSAND, amount, own_fact, proposed
+from tests.team import ISSUERS, THOUSAND, amount, own_fact, proposed
 
 FOOTER = "Sums tally to the nearest K"
 

@@ -9,10 +9,10 @@ from memory import learning
 from memory.episodes.summaries import rebuild_summary
 from memory.facts import decisions as facts
 from memory.models import Episode, Fact, Finding, Issuer, IssuerSummary
-from reviewapp.catalog import editing
-from reviewapp.documents import decisions, identity
+from reviewapp.administration import catalog
+from reviewapp.workflow import decisions, identity
 from tests.documents import approve, row, type_in
-from tests.reviewapp.learning.team import ISSUERS, amount, own_fact, proposed
+from tests.team import ISSUERS, amount, own_fact, proposed
 
 ALDER, BIRCH, CEDAR = ISSUERS[:3]
 
@@ -142,9 +142,9 @@ def notice(issuer, agent, day, number):
 
 
 def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(team):
-    doc_type = editing.add_type(name="notice", label="Dividend notice", user=team.admin)
+    doc_type = catalog.add_type(name="notice", label="Dividend notice", user=team.admin)
     for name, field_type in {"agent": FieldType.TEXT, "payable": FieldType.DATE, "rate": FieldType.PER_SHARE}.items():
-        editing.add_field(doc_type, name=name, label=name, field_type=field_type, user=team.admin)
+        catalog.add_field(doc_type, name=name, label=name, field_type=field_type, user=team.admin)
     for issuer in (ALDER, BIRCH):
         document = team.receive_pages(notice(issuer, "First Harbour Bank", date(2024, 3, 14), "0.45"))
         identity.identify_as(document.pk, user=team.reviewer, doc_type="notice", issuer=issuer)
@@ -160,7 +160,7 @@ def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(
 
 
 def test_one_retyped_document_with_no_issuer_retypes_no_issuers_filings(team):
-    editing.add_type(name="notice", label="Dividend notice", user=team.admin)
+    catalog.add_type(name="notice", label="Dividend notice", user=team.admin)
     first = team.receive_pages(notice("", "Quay Street", date(2024, 3, 14), "0.45"))
     identity.identify_as(first.pk, user=team.reviewer, doc_type="notice")
     team.finish(team.settled(first))
@@ -175,8 +175,8 @@ def test_reopening_one_document_does_not_undo_an_admins_approval(taxed):
 
 
 def test_documents_that_name_no_issuer_learn_from_one_another(team):
-    doc_type = editing.add_type(name="notice", label="Dividend notice", user=team.admin)
-    editing.add_field(doc_type, name="agent", label="Agent", field_type=FieldType.TEXT, user=team.admin)
+    doc_type = catalog.add_type(name="notice", label="Dividend notice", user=team.admin)
+    catalog.add_field(doc_type, name="agent", label="Agent", field_type=FieldType.TEXT, user=team.admin)
     first = team.receive_pages(notice("", "Quay Street", date(2024, 3, 14), "0.45"))
     identity.identify_as(first.pk, user=team.reviewer, doc_type="notice")
     team.finish(team.settled(first), agent="Quay Street")

@@ -11,7 +11,7 @@ from memory.upkeep.policy import change_policy
 from reviewapp.audit.models import Event
 from reviewapp.jobs.queue import enqueue
 from tests.documents import approve, row, type_in
-from tests.reviewapp.learning.team import ISSUERS, MILLION, THOUSAND, amount, figures, own_fact, proposed, wide_fact
+from tests.team import ISSUERS, MILLION, THOUSAND, amount, figures, own_fact, proposed, wide_fact
 
 ALDER, BIRCH, CEDAR, DAMSON, ELDER = ISSUERS
 

@@ -6,7 +6,7 @@ from aiosmtpd.controller import Controller
 from slack_sdk.errors import SlackApiError
 
 from memory.models import Fact
-from reviewapp.notices.digest import send_digest
+from reviewapp.memory_admin.email_digest import send_digest
 from reviewapp.notices.models import SlackNotice
 from reviewapp.notices.slack import post_waiting_notices
 from tests.documents import approve

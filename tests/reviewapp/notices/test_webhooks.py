@@ -7,12 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 from standardwebhooks import Webhook
 
-from reviewapp.audit.log import record
-from reviewapp.documents import decisions
 from reviewapp.jobs.models import Job
 from reviewapp.notices import destinations, endpoints
 from reviewapp.notices.delivery import deliver
 from reviewapp.notices.models import Delivery, DeliveryState, Endpoint, Topic
+from reviewapp.notices.outbox import record_and_notify
+from reviewapp.workflow import decisions
 from tests.documents import Api, approve, type_in
 
 # Like every address here but the receiver's, it is only ever handed to a fake transport.
@@ -24,7 +24,7 @@ INTERNAL = ["127.0.0.1", "10.0.0.8", "169.254.0.9", "100.64.0.1", "::1", "fd00::
 def delivery(admin, monkeypatch):
     monkeypatch.setattr(destinations, "resolve", lambda host: [PUBLIC])
     Endpoint.objects.create(url="https://hooks.example.com/errata", topics=Topic.values)
-    record(None, Topic.FAILED, admin, error="Cut off.")
+    record_and_notify(None, Topic.FAILED, admin, error="Cut off.")
     return Delivery.objects.get()
 
 
@@ -79,7 +79,7 @@ def test_a_fact_that_awaits_a_decision_is_announced(inbox, admin, receiver):
 
 def test_a_change_that_is_rolled_back_sends_nothing(delivery, admin):
     with transaction.atomic():
-        record(None, Topic.READY, admin)
+        record_and_notify(None, Topic.READY, admin)
         transaction.set_rollback(True)
     assert list(Delivery.objects.all()) == [delivery]
 
@@ -165,7 +165,7 @@ def test_changing_a_webhook_keeps_what_is_not_sent(admin, receiver):
 
 def test_only_delivered_messages_are_pruned(delivery, admin):
     attempt(delivery, 200)
-    record(None, Topic.READY, admin)
+    record_and_notify(None, Topic.READY, admin)
     with time_machine.travel(timezone.now() + timedelta(days=31)):
         endpoints.prune_log()
     assert [each.event.action for each in Delivery.objects.all()] == [Topic.READY]

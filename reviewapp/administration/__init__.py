@@ -1,0 +1,1 @@
+"""What admins change: users, API tokens, document types and fields."""

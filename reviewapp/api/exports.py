@@ -1,0 +1,43 @@
+"""Exports for programs."""
+
+from datetime import date
+
+from django.http import HttpRequest, StreamingHttpResponse
+from ninja import Field, Query, Router, Schema
+
+from reviewapp.exports.formats import Format, export
+from reviewapp.exports.selection import select
+from reviewapp.web.downloads import download
+
+router = Router(tags=["Exports"])
+
+
+class ExportQuery(Schema):
+    since: date | None = Field(None, description="Approved on this day or later.")
+    until: date | None = Field(None, description="Approved on this day or earlier.")
+    doc_type: str = ""
+    issuer: str = Field("", description="A name, an alias or a former name.")
+    field: str = ""
+    reviewer: str = Field("", description="The username of anyone who approved the document, at any stage.")
+
+
+@router.get("/exports/values.csv", response={200: None})
+def export_csv(request: HttpRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
+    """Approved values, a row each, with their evidence and the fact versions behind them."""
+    return _values(query, Format.CSV)
+
+
+@router.get("/exports/values.xlsx", response={200: None})
+def export_xlsx(request: HttpRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
+    """The same rows in a workbook, with numbers, dates and text typed as such."""
+    return _values(query, Format.XLSX)
+
+
+@router.get("/exports/values.json", response={200: None})
+def export_json(request: HttpRequest, query: Query[ExportQuery]) -> StreamingHttpResponse:
+    """The same values, exactly as stored and with every box of evidence. The list is not paged."""
+    return _values(query, Format.JSON)
+
+
+def _values(query: ExportQuery, kind: Format) -> StreamingHttpResponse:
+    return download(export(select(query.model_dump()), kind), "values", kind)

@@ -1,0 +1,10 @@
+"""Memory's part of the API."""
+
+from ninja import Router
+
+from reviewapp.api.memory import authoring, episodes, policy
+
+router = Router()
+# Operations on one path must share a router, so `authoring` adds to that of `facts`.
+for module in (authoring, episodes, policy):
+    router.add_router("", module.router)

@@ -1,0 +1,226 @@
+"""One fact in depth: its versions, changing it by hand, and recalling the values that it shaped."""
+
+from datetime import datetime
+from typing import Any, Self
+from uuid import UUID
+
+import msgspec
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Schema
+
+from extraction.lessons.kinds import Lesson, lesson_from_json
+from memory.facts.backtest import Backtest, Outcome
+from memory.models import Fact, FactVersion, Issuer
+from reviewapp.api.access import Token, caller
+from reviewapp.api.memory.facts import router
+from reviewapp.api.memory.schemas import CountsOut, FactOut, ReasonIn, StateOut
+from reviewapp.api.paging import MAX_ID, Paged, Paging
+from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.text import storable
+from reviewapp.learning.refusals import memory_refusals
+from reviewapp.memory_admin import fact_editing, fact_recall
+from reviewapp.memory_admin.lookup import get_fact
+from reviewapp.memory_admin.models import Effect, Recall
+from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
+
+
+class TrialOut(Schema):
+    document: str
+    approved: str | None
+    without: str | None
+    with_lesson: str | None
+    outcome: Outcome
+
+
+class BacktestOut(CountsOut):
+    trials: list[TrialOut]
+
+    @classmethod
+    def of(cls, backtest: Backtest) -> Self:
+        trials = [TrialOut.model_validate(each) for each in visible_trials(backtest, blind_documents())]
+        return cls(fixed=backtest.fixed, broken=backtest.broken, unchanged=backtest.unchanged, trials=trials)
+
+
+class VersionOut(StateOut):
+    number: int
+    action: str
+    by: str | None = Field(description="Null when Errata made the change itself.")
+    reason: str
+    exceptions: list[str]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, version: FactVersion) -> Self:
+        named = {
+            "issuer_id": version.issuer_pk,
+            "issuer": version.issuer_name or None,
+            "doc_type": version.doc_type or None,
+            "by": version.actor.get_username() if version.actor else None,
+        }
+        return cls.model_validate({name: getattr(version, name) for name in cls.model_fields.keys() - named} | named)
+
+
+class FactDetailOut(FactOut):
+    backtest: BacktestOut
+    versions: list[VersionOut]
+
+
+class ScopeIn(Schema):
+    issuer_id: int | None = Field(None, ge=0, le=MAX_ID, description="Null for every issuer.")
+    doc_type: str | None = Field(None, description="Null for every type.")
+
+
+class FactIn(ScopeIn):
+    field: str = Field("", description="Not needed for an identity rule.")
+    rule: dict[str, Any] = Field(examples=[{"kind": "row", "sightings": [{"label": "Total net sales"}]}])
+    reason: str | None = None
+
+
+class FactChangeIn(ReasonIn):
+    rule: dict[str, Any] | None = None
+    scope: ScopeIn | None = None
+
+
+class FactPreviewOut(Schema):
+    sentence: str
+    backtest: BacktestOut
+
+
+class RollBackIn(ReasonIn):
+    to: int = Field(ge=1, le=10**9, description="The number of the earlier version.")
+
+
+class ShapedOut(Schema):
+    document: UUID
+    status: str
+    proposed: str | None
+    value: str | None
+    # From the latest check or recall.
+    effect: Effect | None
+    without: str | None
+
+
+class RecallOut(Schema):
+    started_at: datetime
+    finished_at: datetime | None
+    error: str
+    effects: dict[str, int]
+
+    @classmethod
+    def of(cls, recall: Recall) -> Self:
+        return cls(
+            started_at=recall.started_at, finished_at=recall.finished_at, error=recall.error, effects=recall.effects()
+        )
+
+
+@router.post("/facts", response=FactOut)
+def write_fact(request: HttpRequest, body: FactIn) -> FactOut:
+    """It is active at once."""
+    return FactOut.of(fact_editing.write(_draft(body), user=caller(request), reason=body.reason))
+
+
+@router.post("/facts/backtest", response=FactPreviewOut)
+def try_fact(request: HttpRequest, body: FactIn) -> FactPreviewOut:
+    """What writing this fact would do to approved documents. Nothing is saved."""
+    draft = _draft(body)
+    return FactPreviewOut(sentence=draft.sentence, backtest=BacktestOut.of(fact_editing.try_out(draft)))
+
+
+@router.get("/facts/{id}", auth=Token(), response=FactDetailOut)
+def read_fact(request: HttpRequest, id: int) -> FactDetailOut:
+    fact = get_fact(id)
+    details = {
+        "backtest": BacktestOut.of(Backtest.from_json(fact.backtest)),
+        "versions": [VersionOut.of(version) for version in fact.versions.select_related("actor")],
+    }
+    return FactDetailOut.model_validate(FactOut.of(fact).model_dump() | details)
+
+
+@router.patch("/facts/{id}", response=FactOut)
+def change_fact(request: HttpRequest, id: int, body: FactChangeIn) -> FactOut:
+    """Edit its rule, narrow or widen its scope, or both."""
+    fact = get_fact(id)
+    scope = body.scope or ScopeIn(issuer_id=fact.issuer_id, doc_type=fact.doc_type)
+    draft = _scoped(_lesson(fact.rule if body.rule is None else body.rule), fact.field, scope)
+    return FactOut.of(fact_editing.change(fact, draft, user=caller(request), reason=body.reason, version=body.version))
+
+
+@router.post("/facts/{id}/roll-back", response=FactOut)
+def roll_back_fact(request: HttpRequest, id: int, body: RollBackIn) -> FactOut:
+    """A new version with an earlier one's rule, scope and state."""
+    fact = fact_editing.roll_back(get_fact(id), body.to, user=caller(request), reason=body.reason, version=body.version)
+    return FactOut.of(fact)
+
+
+@router.put("/facts/{id}/exceptions/{issuer_id}", response=FactOut)
+def add_exception(request: HttpRequest, id: int, issuer_id: int, body: ReasonIn | None = None) -> FactOut:
+    """Stop using a wide fact for one issuer."""
+    return _set_exception(request, get_fact(id), issuer_id, True, body.reason if body else None)
+
+
+@router.delete("/facts/{id}/exceptions/{issuer_id}", response=FactOut)
+def lift_exception(request: HttpRequest, id: int, issuer_id: int) -> FactOut:
+    return _set_exception(request, get_fact(id), issuer_id, False, None)
+
+
+@router.get("/facts/{id}/values", auth=Token(), response=Paged[ShapedOut])
+def list_shaped_values(request: HttpRequest, id: int, paging: Query[Paging]) -> Paged[ShapedOut]:
+    fact = get_fact(id)
+    shaped = fact_recall.shaped_values(fact).select_related("document").order_by("pk")
+    items = [
+        ShapedOut(
+            document=row.document_id,
+            status=row.document.status,
+            proposed=row.proposed_text,
+            value=row.text,
+            effect=Effect(reread.effect) if reread else None,
+            without=reread.without if reread else None,
+        )
+        for row, reread in fact_recall.with_rereadings(fact, list(paging.of(shaped)))
+    ]
+    return Paged(items=items, count=shaped.count())
+
+
+@router.post("/facts/{id}/values/check", response=RecallOut)
+def check_shaped_values(request: HttpRequest, id: int) -> RecallOut:
+    """Starts reading each value again without the fact. It changes nothing."""
+    return RecallOut.of(fact_recall.start_check(get_fact(id)))
+
+
+@router.post("/facts/{id}/recall", response=RecallOut)
+def recall_fact(request: HttpRequest, id: int, body: ReasonIn) -> RecallOut:
+    """Rejects the fact, and reopens each document whose value differs without it. Needs a reason."""
+    return RecallOut.of(
+        fact_recall.order_recall(get_fact(id), user=caller(request), reason=body.reason, version=body.version)
+    )
+
+
+@router.get("/facts/{id}/recall", auth=Token(), response=RecallOut)
+def read_recall(request: HttpRequest, id: int) -> RecallOut:
+    """How the latest check or recall stands."""
+    return RecallOut.of(get_object_or_404(Recall, fact=get_fact(id)))
+
+
+def _lesson(rule: dict[str, Any]) -> Lesson:
+    with memory_refusals():
+        try:
+            return lesson_from_json(msgspec.json.decode(msgspec.json.encode(rule)))
+        except (UnicodeError, msgspec.MsgspecError, RecursionError) as error:
+            raise InvalidInputError("The rule holds text that is not Unicode, or a number out of range.") from error
+
+
+def _draft(body: FactIn) -> fact_editing.FactDraft:
+    return _scoped(_lesson(body.rule), body.field, body)
+
+
+def _scoped(lesson: Lesson, field: str, scope: ScopeIn) -> fact_editing.FactDraft:
+    issuer = None if scope.issuer_id is None else Issuer.objects.filter(pk=scope.issuer_id).first()
+    if scope.issuer_id is not None and issuer is None:
+        raise InvalidInputError(f"There is no issuer {scope.issuer_id}.")
+    return fact_editing.draft(lesson, field=field, issuer=issuer, doc_type=storable(scope.doc_type or ""))
+
+
+def _set_exception(request: HttpRequest, fact: Fact, issuer_id: int, excepted: bool, reason: str | None) -> FactOut:
+    issuer = get_object_or_404(Issuer, pk=issuer_id)
+    return FactOut.of(fact_editing.set_exception(fact, issuer, excepted=excepted, user=caller(request), reason=reason))

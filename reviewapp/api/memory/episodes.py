@@ -1,0 +1,71 @@
+"""What happened in review, and what it taught."""
+
+from datetime import datetime
+from typing import Self
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from memory.models import Episode, EpisodeStatus, Intent
+from reviewapp.api.memory.schemas import MemoryQuery
+from reviewapp.api.paging import MAX_ID, Paged
+from reviewapp.memory_admin.lookup import document_id, find_episodes
+from reviewapp.memory_admin.second_review_filter import visible_episodes
+
+router = Router(tags=["Episodes"])
+
+
+class EpisodeQuery(MemoryQuery):
+    status: EpisodeStatus = EpisodeStatus.ADMITTED
+    intent: Intent | None = None
+    fact_id: int | None = Field(None, ge=0, le=MAX_ID, description="Only the episodes that this fact governs.")
+
+
+class EpisodeOut(Schema):
+    id: int
+    intent: Intent
+    status: EpisodeStatus
+    outcome: str
+    document: UUID | None
+    issuer_id: int | None
+    issuer: str | None
+    doc_type: str
+    field: str
+    produced: str | None
+    corrected: str | None
+    cause: str
+    sentence: str
+    note: str
+    reviewer: str
+    created_at: datetime
+    archived_at: datetime | None
+
+    @classmethod
+    def of(cls, episode: Episode) -> Self:
+        is_correction = episode.intent == Intent.CORRECTION
+        named = {
+            "document": document_id(episode.filing.key),
+            "issuer": episode.issuer.name if episode.issuer else None,
+            "produced": (episode.produced or {}).get("text") if is_correction else None,
+            "corrected": (episode.corrected or {}).get("text") if is_correction else None,
+        }
+        return cls.model_validate({name: getattr(episode, name) for name in cls.model_fields.keys() - named} | named)
+
+
+@router.get("/episodes", response=Paged[EpisodeOut])
+def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Paged[EpisodeOut]:
+    """The newest first. Those of a document in blind second review are left out."""
+    found = find_episodes(query.filters(query.status))
+    if query.intent:
+        found = found.filter(intent=query.intent)
+    if query.fact_id is not None:
+        found = found.filter(pk__in=Episode.objects.filter(findings__facts=query.fact_id))
+    episodes, count = query.search(found)
+    return Paged(items=[EpisodeOut.of(episode) for episode in episodes], count=count)
+
+
+@router.get("/episodes/{id}", response=EpisodeOut)
+def read_episode(request: HttpRequest, id: int) -> EpisodeOut:
+    return EpisodeOut.of(get_object_or_404(visible_episodes(), pk=id))

@@ -1,0 +1,84 @@
+"""Facts as the API shows them."""
+
+from datetime import datetime
+from typing import Any, Literal, Self
+
+from django.db.models import QuerySet
+from ninja import Field, Schema
+
+from extraction.lessons.kinds import Kind
+from memory import search
+from memory.embeddings import EmbedderUnavailableError
+from memory.models import Fact, FactStatus
+from reviewapp.api.paging import MAX_ID, Paging
+from reviewapp.base.errors import ConflictError
+from reviewapp.base.text import storable
+from reviewapp.memory_admin.lookup import Filters
+
+_MOST_BY_MEANING = 100
+
+
+class MemoryQuery(Paging):
+    q: str = Field("", max_length=300, description="Words that must all appear or, with `by=meaning`, a description.")
+    by: Literal["words", "meaning"] = "words"
+    field: str = Field("", max_length=100)
+    doc_type: str = Field("", max_length=100)
+    issuer_id: int | None = Field(None, ge=0, le=MAX_ID)
+    collection_id: int | None = Field(None, ge=0, le=MAX_ID)
+
+    def filters(self, status: str | None) -> Filters:
+        return Filters(status or "", storable(self.field), storable(self.doc_type), self.issuer_id, self.collection_id)
+
+    def search(self, items: QuerySet[search.Item]) -> tuple[list[search.Item], int]:
+        """One page, and how many there are in all."""
+        if self.by == "words":
+            found = search.by_words(items, storable(self.q))
+            return list(self.of(found)), found.count()
+        try:
+            closest = search.by_meaning(items, storable(self.q), limit=_MOST_BY_MEANING)
+        except EmbedderUnavailableError as error:
+            raise ConflictError(f"{error} Search by words instead.") from error
+        return closest[self.offset : self.offset + self.limit], len(closest)
+
+
+class ReasonIn(Schema):
+    reason: str | None = None
+    version: int | None = Field(default=None, description="The version that you read. An older one gets 409.")
+
+
+class CountsOut(Schema):
+    fixed: int
+    broken: int
+    unchanged: int
+
+
+class StateOut(Schema):
+    status: FactStatus
+    sentence: str
+    rule: dict[str, Any]
+    issuer_id: int | None
+    issuer: str | None
+    doc_type: str | None
+    confidence: float
+    support: int
+    backtest: CountsOut
+    expires_at: datetime | None
+
+
+class FactOut(StateOut):
+    id: int
+    version: int
+    field: str
+    kind: Kind
+    scope: Literal["issuer", "doc_type", "everywhere"]
+    collection: str | None
+    updated_at: datetime
+
+    @classmethod
+    def of(cls, fact: Fact) -> Self:
+        named = {
+            "issuer": fact.issuer.name if fact.issuer else None,
+            "collection": fact.collection.name if fact.collection else None,
+            "doc_type": fact.doc_type or None,
+        }
+        return cls.model_validate({name: getattr(fact, name) for name in FactOut.model_fields} | named)

@@ -1,0 +1,102 @@
+"""Webhooks and their delivery log, for programs."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema
+
+from reviewapp.accounts.roles import Permission
+from reviewapp.api.access import Token, caller
+from reviewapp.api.paging import Paged, Paging
+from reviewapp.notices import endpoints
+from reviewapp.notices.models import Delivery, DeliveryState, Endpoint, Topic
+
+router = Router(tags=["Webhooks"], auth=Token(Permission.ADMINISTER))
+
+
+class WebhookIn(Schema):
+    url: str
+    topics: list[Topic] = list(Topic)
+    allow_internal: bool = False
+    is_active: bool = True
+
+
+class WebhookChangeIn(Schema):
+    url: str | None = None
+    topics: list[Topic] | None = None
+    allow_internal: bool | None = None
+    is_active: bool | None = None
+
+
+class WebhookOut(WebhookIn):
+    id: int
+    secret: str
+
+
+class AttemptOut(Schema):
+    at: datetime
+    status_code: int | None
+    error: str
+
+
+class DeliveryOut(Schema):
+    id: UUID
+    message_id: str = Field(description="Sent as the `webhook-id` header.")
+    created_at: datetime
+    state: DeliveryState
+    body: str
+    next_attempt_at: datetime | None
+    attempts: list[AttemptOut]
+
+
+class DeliveryQuery(Paging):
+    state: DeliveryState | None = None
+
+
+@router.get("/webhooks", response=Paged[WebhookOut])
+def list_webhooks(request: HttpRequest, paging: Query[Paging]) -> Paged[WebhookOut]:
+    every = Endpoint.objects.all()
+    return Paged(items=[WebhookOut.model_validate(each) for each in paging.of(every)], count=every.count())
+
+
+@router.post("/webhooks", response=WebhookOut)
+def add_webhook(request: HttpRequest, body: WebhookIn) -> Endpoint:
+    return endpoints.save_endpoint(Endpoint(), user=caller(request), **body.model_dump(mode="json"))
+
+
+@router.get("/webhooks/{id}", response=WebhookOut)
+def read_webhook(request: HttpRequest, id: int) -> Endpoint:
+    return get_object_or_404(Endpoint, pk=id)
+
+
+@router.patch("/webhooks/{id}", response=WebhookOut)
+def change_webhook(request: HttpRequest, id: int, body: WebhookChangeIn) -> Endpoint:
+    """Only the keys that are sent change."""
+    endpoint = get_object_or_404(Endpoint, pk=id)
+    wanted = WebhookIn.model_validate(endpoint).model_dump(mode="json") | body.model_dump(
+        mode="json", exclude_none=True
+    )
+    return endpoints.save_endpoint(endpoint, user=caller(request), **wanted)
+
+
+@router.delete("/webhooks/{id}", response={204: None})
+def remove_webhook(request: HttpRequest, id: int) -> None:
+    endpoints.remove_endpoint(get_object_or_404(Endpoint, pk=id), user=caller(request))
+
+
+@router.get("/webhooks/{id}/deliveries", response=Paged[DeliveryOut])
+def list_deliveries(request: HttpRequest, id: int, query: Query[DeliveryQuery]) -> Paged[DeliveryOut]:
+    """Newest first."""
+    deliveries = get_object_or_404(Endpoint, pk=id).deliveries.prefetch_related("attempts")
+    if query.state:
+        deliveries = deliveries.filter(state=query.state)
+    return Paged(items=[DeliveryOut.model_validate(each) for each in query.of(deliveries)], count=deliveries.count())
+
+
+@router.post("/webhooks/{id}/deliveries/{delivery_id}/redeliver", response=DeliveryOut)
+def redeliver_message(request: HttpRequest, id: int, delivery_id: UUID) -> Delivery:
+    delivery = get_object_or_404(Delivery, endpoint__pk=id, pk=delivery_id)
+    endpoints.redeliver(delivery.endpoint, [delivery], user=caller(request))
+    return delivery

@@ -1,0 +1,1 @@
+"""Saving a whole instance to one file, and restoring it."""

@@ -1,0 +1,1 @@
+"""What everything else stands on: refusals, safe text, the environment, folders, storage and PostgreSQL."""

@@ -1,0 +1,11 @@
+from typing import Any
+
+from reviewapp.cli.process_command import PartCommand
+from reviewapp.server import processes
+
+
+class Command(PartCommand):
+    help = "Run only beat, which recovers lost work and queues periodic jobs."
+
+    def handle(self, **_: Any) -> None:
+        self.supervise([processes.beat()])

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from reviewapp.administration import users
+from reviewapp.base.errors import RefusedError
+from reviewapp.cli.command import InstanceCommand
+from reviewapp.cli.users import active_user
+
+
+class Command(InstanceCommand):
+    help = "Give a user a new random password, print it, and end their sessions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *, name: str, **_: Any) -> None:
+        try:
+            self.stdout.write(users.reset_password(active_user(name), actor=None))
+        except RefusedError as refusal:
+            raise CommandError(refusal) from None

@@ -1,0 +1,55 @@
+"""What a value is compared with, and how much it has changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal, InvalidOperation
+
+from extraction.fields import FieldSpec
+from extraction.values import ApprovedFiling, Value
+from reviewapp.documents.issuer_history import approved_filings
+from reviewapp.documents.models import Document
+
+# A fund family is one issuer, but one fund's fees say nothing of another's.
+FUND_NAME = "fund_name"
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """An earlier period's value: approved on the issuer's last filing, or else printed beside this one."""
+
+    text: str | None
+    period_end: date | None
+    approved: bool
+    # As a share of the earlier value.
+    change: Decimal | None
+
+
+def last_approved(document: Document, values: Mapping[str, Value]) -> ApprovedFiling | None:
+    """The issuer's last approved filing of the same type and, where there is one, the same fund."""
+    fund = fund_key(values[FUND_NAME].text if FUND_NAME in values else None)
+    same_type = (filing for filing in approved_filings(document) if filing.doc_type == document.doc_type_id)
+    return next((filing for filing in same_type if fund_key(filing.values.get(FUND_NAME)) == fund), None)
+
+
+def fund_key(name: str | None) -> str:
+    return "".join(filter(str.isalnum, name or "")).casefold()
+
+
+def earlier_value(field: FieldSpec, value: Value, previous: ApprovedFiling | None) -> Earlier | None:
+    if previous and field.name in previous.values:
+        text = previous.values[field.name]
+        return Earlier(text, previous.period_end, True, change(field, text, value.text))
+    if value.comparatives:
+        printed = max(value.comparatives, key=lambda each: (each.months == value.months, each.period_end or date.min))
+        return Earlier(str(printed.amount), printed.period_end, False, change(field, str(printed.amount), value.text))
+    return None
+
+
+def change(field: FieldSpec, before: str | None, after: str | None) -> Decimal | None:
+    if not field.type.is_numeric or before is None or after is None:
+        return None
+    try:
+        return (Decimal(after) - Decimal(before)) / abs(Decimal(before))
+    except (InvalidOperation, ZeroDivisionError):
+        return None

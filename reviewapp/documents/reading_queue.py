@@ -1,0 +1,47 @@
+"""Sending documents to be read again."""
+
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
+
+from reviewapp.documents.models import Document, Status
+from reviewapp.jobs.models import Job, JobState
+from reviewapp.jobs.queue import enqueue
+
+
+def queue_for_reading(document: Document) -> None:
+    """Changes a locked document in place, for the caller to save. A reading that is under way is called off."""
+    document.status, document.error, document.needs_password = Status.QUEUED, "", False
+    document.progress_step, document.progress_done, document.progress_total = "", 0, 0
+    document.reading += 1
+    # Somebody is waiting at the screen, which a bulk ingest must not hold up.
+    enqueue("extract", key=str(document.pk), ahead=True, document_id=str(document.pk))
+
+
+def refresh_waiting(*, issuer_id: int | None = None, doc_type: str | None = None) -> None:
+    """Re-extracts the untouched documents in a lesson's scope. They stay in review meanwhile."""
+    waiting = Q(status=Status.IN_REVIEW, touched=False)
+    if issuer_id is not None:
+        waiting &= Q(issuer=issuer_id)
+    if doc_type is not None:
+        waiting &= Q(doc_type=doc_type)
+    # One that is being read has no issuer yet. Marked first, it is caught either here or by the query below.
+    Document.objects.filter(status=Status.EXTRACTING).update(brief_outdated=True)
+    for pk in Document.objects.filter(waiting).values_list("pk", flat=True).iterator():
+        # A wide lesson can touch the whole queue, which must not hold up new uploads.
+        enqueue("refresh" if issuer_id is None else "extract", key=str(pk), document_id=str(pk))
+
+
+def request_page_reading(document: Document, page: int) -> None:
+    """Has OCR read a scanned page that extraction passed over, so that its figures can be clicked."""
+    enqueue("read-page", key=f"{document.pk}:{page}", document_id=str(document.pk), page=page)
+
+
+def is_due_for_rereading(document: Document) -> bool:
+    """True from an approval until the issuer's untouched documents have been read with what it taught."""
+    if document.touched or document.status != Status.IN_REVIEW or document.issuer_id is None:
+        return False
+    approved = Document.objects.filter(issuer=document.issuer_id, status=Status.APPROVED)
+    learning = Q(kind="learn", key__in=approved.values(key=Cast("pk", TextField())))
+    return (
+        Job.objects.filter(learning | Q(kind="extract", key=str(document.pk))).exclude(state=JobState.FAILED).exists()
+    )

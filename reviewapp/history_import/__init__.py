@@ -1,0 +1,1 @@
+"""Importing a spreadsheet of values that were approved elsewhere."""

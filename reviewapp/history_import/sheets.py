@@ -1,0 +1,126 @@
+"""A CSV or XLSX file as rows of cells."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+from charset_normalizer import from_bytes
+from openpyxl import load_workbook
+from openpyxl.cell.read_only import ReadOnlyCell
+
+from extraction.pdf.limits import MEGABYTE, megabytes
+from reviewapp.base.errors import InvalidInputError, TooLargeError
+from reviewapp.base.text import storable
+
+MAX_BYTES = 20 * MEGABYTE
+MAX_ROWS = 100_000
+_MAX_COLUMNS = 500
+_MAX_UNPACKED_BYTES = 10 * MAX_BYTES
+_DELIMITERS = ",;\t|"
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class Percentage:
+    """A cell formatted as a percentage, which holds a hundredth of what it shows."""
+
+    shown: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Uncalculated:
+    """A formula that was saved without its result."""
+
+
+Cell = str | Decimal | Percentage | Uncalculated | date
+# Numbered as a spreadsheet program shows them. Blank rows are left out, and a blank cell is "".
+Grid = list[tuple[int, list[Cell]]]
+
+
+def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
+    """A workbook's visible sheets by name; or, with no name, a text file as each delimiter would split it."""
+    if len(content) > MAX_BYTES:
+        raise TooLargeError(f"The file is larger than the limit of {megabytes(MAX_BYTES)}.")
+    if not content.strip():
+        raise InvalidInputError("The file is empty.")
+    if content.startswith(_OLD_EXCEL):
+        raise InvalidInputError("The file is an old .xls workbook, or has a password. Save it as XLSX or CSV.")
+    yield from _sheets(content) if content.startswith(b"PK\x03\x04") else _splittings(content)
+
+
+def _splittings(content: bytes) -> Iterator[tuple[str, Grid]]:
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    # The library ranks by how much a text looks like prose, which a table of figures never does.
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if decoded is None:
+        raise InvalidInputError("The file is neither CSV nor XLSX.")
+    text = storable(str(decoded))
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        try:
+            yield "", _grid([_unguarded(cell.strip()) for cell in row] for row in reader)
+        except csv.Error:
+            raise InvalidInputError(f"Row {reader.line_num}: a quotation mark above it is never closed.") from None
+
+
+def _unguarded(text: str) -> str:
+    """Without what people and exports add to keep a spreadsheet program from converting text."""
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
+
+
+def _sheets(content: bytes) -> Iterator[tuple[str, Grid]]:
+    try:
+        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
+            raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}.")
+        books = [load_workbook(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False)]
+        for results, formulas in zip(*(book.worksheets for book in books), strict=True):
+            if results.sheet_state == "visible":
+                rows = zip(_rows(results), _rows(formulas), strict=True)
+                yield results.title, _grid(list(map(_cell, *row)) for row in rows)
+    except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError):
+        raise InvalidInputError("The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV.") from None
+
+
+def _rows(sheet: Any) -> Iterator[Sequence[ReadOnlyCell]]:
+    # Some programs write a wrong size, which would cut the sheet short.
+    sheet.reset_dimensions()
+    return (row[:_MAX_COLUMNS] for row in sheet.iter_rows())
+
+
+def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> Cell:
+    """A program that writes formulas need not calculate them. Such a cell must not pass for a blank."""
+    if formula.data_type == "f" and result.value is None and result.data_type == "n":
+        return Uncalculated()
+    return _typed(result.value, result.number_format)
+
+
+def _typed(value: object, number_format: str | None) -> Cell:
+    match value:
+        case None:
+            return ""
+        case datetime():
+            return value.date()
+        case date():
+            return value
+        case int() | float() if not isinstance(value, bool):
+            # A spreadsheet keeps 15 digits; any more are the noise of binary fractions.
+            number = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.15g}")
+            return Percentage(number * 100) if (number_format or "").endswith(("0%", "#%")) else number
+    return storable(str(value)).strip()
+
+
+def _grid(rows: Iterator[list[Cell]]) -> Grid:
+    grid: Grid = []
+    for number, cells in enumerate(rows, 1):
+        if any(cell != "" for cell in cells):
+            grid.append((number, cells))
+        if len(grid) > MAX_ROWS:
+            raise TooLargeError(f"The file has more than the limit of {MAX_ROWS:,} rows.")
+    return grid

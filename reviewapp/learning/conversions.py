@@ -1,0 +1,50 @@
+"""Documents and corrections, in the terms that memory understands."""
+
+from extraction.errors import UnreadableFileError
+from extraction.lessons.learn.explanation import Pointer
+from extraction.pdf.document import PdfDocument
+from memory.recording import Change, Cover, DocumentInfo
+from reviewapp.base.text import storable
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.models import OTHER
+from reviewapp.documents.models import Correction, Document
+from reviewapp.documents.originals import open_source
+
+
+def document_info(document: Document) -> DocumentInfo:
+    printed = document.classification or {}
+    trace = document.runs.order_by("-id").values_list("trace", flat=True).first() or []
+    return DocumentInfo(
+        key=str(document.pk),
+        title=document.file_name,
+        issuer_id=document.issuer_id,
+        doc_type=document.doc_type_id or OTHER,
+        fields=fields_of(document.doc_type_id),
+        period_end=document.period_end,
+        cover=Cover(*(storable(printed.get(name) or "") for name in ("issuer", "title", "doc_type"))),
+        steps=[step["tool"] for step in trace],
+    )
+
+
+def source_of(correction: Correction) -> str:
+    """The `Episode.source` of a correction's episode."""
+    return f"correction:{correction.pk}"
+
+
+def change_of(correction: Correction) -> Change:
+    return Change(
+        source=source_of(correction),
+        field=correction.field_id,
+        produced=correction.proposed,
+        corrected=correction.value,
+        pointer=Pointer(correction.page, correction.boxes),
+        note=correction.note,
+        reviewer=correction.user.get_username(),
+    )
+
+
+def open_by_key(key: str) -> PdfDocument:
+    document = Document.objects.filter(pk=key).first()
+    if not document:
+        raise UnreadableFileError("The document is no longer stored.")
+    return open_source(document)

@@ -1,0 +1,40 @@
+"""What follows every change to a fact, whoever or whatever made it."""
+
+from memory.models import FactStatus, FactVersion
+from memory.models.facts import AWAITING_DECISION
+from memory.scopes import kindred_types
+from reviewapp.audit.log import record
+from reviewapp.jobs.queue import enqueue
+from reviewapp.notices.models import Topic
+from reviewapp.notices.outbox import record_and_notify
+
+_BEARS_ON_EXTRACTION = ("status", "rule", "issuer_pk", "doc_type", "exceptions")
+
+
+def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
+    details = {
+        "version": version.number,
+        "status": version.status,
+        "field": version.fact.field,
+        "sentence": version.sentence,
+        "issuer": version.issuer_name or None,
+        "doc_type": version.doc_type or None,
+        "confidence": version.confidence,
+        "reason": version.reason,
+    }
+    record(version.actor, f"fact.{version.action}", version.fact, **details)
+    if version.status in AWAITING_DECISION and (not previous or previous.status != version.status):
+        record_and_notify(version.actor, Topic.AWAITING_DECISION, version.fact, **details)
+    unchanged = previous and all(getattr(version, name) == getattr(previous, name) for name in _BEARS_ON_EXTRACTION)
+    if not unchanged or version.status == FactStatus.CANDIDATE:
+        for each in filter(None, (version, previous)):
+            refresh_scope(each.issuer_pk, each.doc_type)
+    if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
+        enqueue("rejudge-field", key=version.fact.field, field=version.fact.field)
+    enqueue("embed")
+
+
+def refresh_scope(issuer_id: int | None = None, doc_type: str = "") -> None:
+    """Have the waiting documents that a change in this scope may affect read again."""
+    for kindred in [None] if issuer_id or not doc_type else kindred_types(doc_type):
+        enqueue("apply-lessons", key=f"{issuer_id}:{kindred}", issuer_id=issuer_id, doc_type=kindred)

@@ -1,0 +1,73 @@
+"""Learning playbooks from approved runs, and what follows a change to one."""
+
+from contextlib import suppress
+from uuid import UUID
+
+import msgspec
+from django.conf import settings
+
+from extraction.agent.notation import write_step
+from extraction.agent.shortcuts import Experience, experience_of
+from extraction.agent.state import Step
+from extraction.agent.tools import THOROUGH_OCR
+from memory.models import Filing
+from memory.playbooks.learning import learn_playbooks, observe
+from memory.playbooks.models import Source, VersionStatus
+from memory.playbooks.versions import Event, PlaybookConflictError
+from reviewapp.accounts.models import User
+from reviewapp.audit.log import record
+from reviewapp.documents.models import Document, Run
+from reviewapp.documents.originals import open_source
+from reviewapp.jobs.queue import enqueue
+
+
+def review_ended(filing: Filing, outcome: str) -> None:
+    if settings.ERRATA_MEMORY and filing.field_specs and outcome != "rejected":
+        enqueue("learn-playbook", key=filing.key, document_id=filing.key)
+
+
+def playbook_changed(event: Event) -> None:
+    version, playbook, content = event.version, event.version.playbook, event.version.content
+    record(
+        event.actor if isinstance(event.actor, User) else None,
+        f"playbook.{event.action}",
+        playbook,
+        version=version.number,
+        status=version.status,
+        doc_type=playbook.doc_type,
+        issuer=playbook.issuer.name if playbook.issuer else None,
+        steps=[write_step(step) for step in content.steps],
+        **{name: each for name, each in version.content_json.items() if name not in ("steps", "learned") and each},
+        reason=event.reason,
+    )
+    # A shortcut gives the same values sooner, which is no reason to read waiting documents again.
+    is_shortcut = version.source in (Source.LEARNED, Source.RETIRED) and THOROUGH_OCR not in content.steps
+    if version.status == VersionStatus.ACTIVE and not is_shortcut:
+        issuer_id, doc_type = playbook.issuer_id, playbook.doc_type
+        enqueue("apply-lessons", key=f"{issuer_id}:{doc_type}", issuer_id=issuer_id, doc_type=doc_type)
+
+
+def learn_playbook(*, document_id: str) -> None:
+    filing = Filing.objects.filter(key=document_id).first()
+    run = Run.objects.filter(document=UUID(document_id)).select_related("document").defer("brief").order_by("pk").last()
+    if not (filing and run):
+        return
+    if filing.approved_at:
+        observe(filing, _experience(run))
+    # If a person has just changed the playbook, the next approval starts from what they made of it.
+    with suppress(PlaybookConflictError):
+        learn_playbooks(filing.doc_type, filing.issuer_id)
+
+
+def _experience(run: Run) -> Experience:
+    values = (row.current for row in run.document.field_values.filter(unchecked=False))
+    pages = {value.evidence.figure.page for value in values if value.evidence}
+    return experience_of(msgspec.convert(run.trace, list[Step]), pages_used=pages, scanned=_scanned(run.document))
+
+
+def _scanned(document: Document) -> tuple[int, ...]:
+    """The picture pages of a text file that OCR has read. A scan has too many for a playbook to read them all."""
+    if not document.ocr_pages:
+        return ()
+    with open_source(document) as source:
+        return () if source.needs_ocr else source.recognised_pages()

@@ -1,0 +1,1 @@
+"""What people do to memory: deciding, editing and recalling facts, playbooks, settings, export and import."""

@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+
+
+class MemoryAdminConfig(AppConfig):
+    name = "reviewapp.memory_admin"
+    # Tables and migrations are stored under this name.
+    label = "governance"

@@ -1,0 +1,116 @@
+"""Writing and changing facts by hand, and trying the result on approved documents first."""
+
+from copy import copy
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from extraction.fields import FieldSpec
+from extraction.lessons.kinds import IdentityLesson, Lesson
+from extraction.lessons.sentences import describe
+from extraction.lessons.validation import validate
+from memory.episodes.identity import identity_field
+from memory.facts import authoring, decisions
+from memory.facts.backtest import Backtest, backtest_fact
+from memory.facts.versions import set_lesson
+from memory.issuers.registry import find_issuer
+from memory.models import Fact, Issuer
+from memory.scopes import Scope
+from reviewapp.accounts.models import User
+from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.text import storable
+from reviewapp.catalog.lookup import document_type_named
+from reviewapp.catalog.models import Field
+from reviewapp.learning.refusals import memory_refusals
+from reviewapp.memory_admin.fact_decisions import stated
+
+
+@dataclass(frozen=True, slots=True)
+class FactDraft:
+    lesson: Lesson
+    field: FieldSpec
+    scope: Scope
+
+    @property
+    def sentence(self) -> str:
+        return describe(self.lesson, self.field.label)
+
+
+def draft(lesson: Lesson, *, field: str, issuer: Issuer | None, doc_type: str = "") -> FactDraft:
+    """Refuses a rule that could never run on that field, or never meet a document in that scope."""
+    with memory_refusals():
+        validate(lesson)
+        if isinstance(lesson, IdentityLesson):
+            return _identity_draft(lesson, issuer)
+        spec = _field_of(field, doc_type)
+        validate(lesson, spec.type)
+    return FactDraft(lesson, spec, Scope(issuer.pk if issuer else None, doc_type))
+
+
+def issuer_named(name: str) -> Issuer:
+    if issuer := find_issuer(storable(name)):
+        return issuer
+    raise InvalidInputError(f"No issuer is called “{storable(name)[:80]}”.")
+
+
+def try_out(proposal: FactDraft, *, in_place_of: Fact | None = None) -> Backtest:
+    """Saves nothing."""
+    if in_place_of is None:
+        return authoring.preview(proposal.lesson, field=proposal.field, scope=proposal.scope)
+    changed = copy(in_place_of)
+    changed.issuer_id, changed.doc_type = proposal.scope.issuer_id, proposal.scope.doc_type
+    set_lesson(changed, proposal.lesson)
+    return backtest_fact(changed)
+
+
+def write(proposal: FactDraft, *, user: User, reason: str | None) -> Fact:
+    with memory_refusals():
+        return authoring.write(
+            proposal.lesson, field=proposal.field, scope=proposal.scope, actor=user, reason=stated(reason)
+        )
+
+
+@transaction.atomic
+def change(fact: Fact, proposal: FactDraft, *, user: User, reason: str | None, version: int | None) -> Fact:
+    """A new rule and a new scope are a version each; both are kept, or neither."""
+    if proposal.field.name != fact.field:
+        raise InvalidInputError("A fact stays with its field. Write a new fact instead.")
+    new_rule, new_scope = proposal.lesson != fact.lesson, proposal.scope != Scope(fact.issuer_id, fact.doc_type)
+    if not (new_rule or new_scope):
+        raise InvalidInputError("Neither the rule nor its scope differs from the present version.")
+    with memory_refusals():
+        if new_rule:
+            version = authoring.edit(
+                fact, proposal.lesson, actor=user, reason=stated(reason), seen_version=version
+            ).version
+        if new_scope:
+            authoring.rescope(fact, proposal.scope, actor=user, reason=stated(reason), seen_version=version)
+    return fact
+
+
+def roll_back(fact: Fact, number: int, *, user: User, reason: str | None, version: int | None) -> Fact:
+    with memory_refusals():
+        return authoring.roll_back(fact, number, actor=user, reason=stated(reason), seen_version=version)
+
+
+def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, user: User, reason: str | None) -> Fact:
+    with memory_refusals():
+        return decisions.set_exception(fact, issuer, excepted=excepted, actor=user, reason=stated(reason))
+
+
+def _identity_draft(lesson: IdentityLesson, issuer: Issuer | None) -> FactDraft:
+    """It is applied before a document's type is known, so it is never scoped by type."""
+    if lesson.issuer:
+        issuer = issuer_named(lesson.issuer)
+    else:
+        document_type_named(lesson.doc_type)
+    return FactDraft(lesson, identity_field(lesson), Scope(issuer.pk if issuer else None))
+
+
+def _field_of(name: str, doc_type: str) -> FieldSpec:
+    field = Field.objects.filter(name=storable(name)).first()
+    if field is None:
+        raise InvalidInputError(f"There is no field “{storable(name)[:80]}”." if name else "Choose a field.")
+    if doc_type and not (wanted := document_type_named(doc_type)).placements.filter(field=field).exists():
+        raise InvalidInputError(f"The type “{wanted}” has no field “{field}”.")
+    return field.spec

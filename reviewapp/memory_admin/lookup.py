@@ -1,0 +1,53 @@
+"""Finding facts and episodes."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from memory.models import Episode, EpisodeStatus, Fact
+from reviewapp.base.errors import NotFoundError
+from reviewapp.memory_admin.second_review_filter import visible_episodes
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Empty means any."""
+
+    status: str = ""
+    field: str = ""
+    doc_type: str = ""
+    issuer_id: int | None = None
+    collection_id: int | None = None
+
+    def as_q(self) -> Q:
+        wanted = {name: getattr(self, name) for name in self.__slots__}
+        return Q(**{name: value for name, value in wanted.items() if value not in ("", None)})
+
+
+def all_facts() -> QuerySet[Fact]:
+    return Fact.objects.select_related("issuer", "collection").defer("embedding")
+
+
+def get_fact(fact_id: int) -> Fact:
+    if fact := all_facts().filter(pk=fact_id).first():
+        return fact
+    raise NotFoundError("There is no such fact.")
+
+
+def find_facts(filters: Filters) -> QuerySet[Fact]:
+    return all_facts().filter(filters.as_q())
+
+
+def find_episodes(filters: Filters) -> QuerySet[Episode]:
+    """Admitted ones, unless another status is asked for. The newest come first."""
+    found = visible_episodes().filter(filters.as_q(), status=filters.status or EpisodeStatus.ADMITTED)
+    return found.select_related("issuer", "filing").defer("filing__unaided").order_by("-created_at", "-pk")
+
+
+def document_id(key: str) -> UUID | None:
+    """The document behind memory's key for it. An imported episode's document is not here."""
+    try:
+        return UUID(key)
+    except ValueError:
+        return None

@@ -1,0 +1,81 @@
+"""Finding and changing playbooks, for the screens and the API alike."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from extraction import playbook as procedure
+from extraction.agent.notation import PlaybookError
+from memory.models import Issuer
+from memory.playbooks import versions
+from memory.playbooks.backtest import Rehearsal, backtest_playbook
+from memory.playbooks.lookup import playbook_of
+from memory.playbooks.models import Playbook, PlaybookVersion
+from reviewapp.accounts.models import User
+from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError
+from reviewapp.base.text import storable
+from reviewapp.catalog.models import DocumentType
+from reviewapp.memory_admin.fact_decisions import stated
+from reviewapp.memory_admin.second_review_filter import blind_documents
+
+
+def find_playbook(doc_type: str, issuer_id: int | None) -> Playbook:
+    if not DocumentType.objects.filter(pk=storable(doc_type)).exists():
+        raise NotFoundError("There is no such document type.")
+    if issuer_id is not None and not Issuer.objects.filter(pk=issuer_id).exists():
+        raise NotFoundError("There is no such issuer.")
+    return playbook_of(doc_type, issuer_id)
+
+
+def find_version(version_id: int) -> PlaybookVersion:
+    if version := PlaybookVersion.objects.select_related("playbook").filter(pk=version_id).first():
+        return version
+    raise NotFoundError("There is no such version of a playbook.")
+
+
+def preview(playbook: Playbook, content: procedure.Playbook) -> Rehearsal:
+    with _refusals():
+        return _without_blind_documents(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
+
+
+def edit(
+    playbook: Playbook, content: procedure.Playbook, *, user: User, reason: str | None, version: int | None
+) -> PlaybookVersion:
+    with _refusals():
+        return versions.edit(playbook, _tidy(content), actor=user, reason=stated(reason), seen_version=version)
+
+
+def roll_back(
+    playbook: Playbook, number: int, *, user: User, reason: str | None, version: int | None
+) -> PlaybookVersion:
+    with _refusals():
+        return versions.roll_back(playbook, number, actor=user, reason=stated(reason), seen_version=version)
+
+
+def decide(version_id: int, *, approved: bool, user: User, reason: str | None) -> PlaybookVersion:
+    with _refusals():
+        return versions.decide(find_version(version_id), approved=approved, actor=user, reason=stated(reason))
+
+
+def backtest_of(version: PlaybookVersion) -> Rehearsal:
+    return _without_blind_documents(Rehearsal.from_json(version.backtest))
+
+
+def _without_blind_documents(rehearsal: Rehearsal) -> Rehearsal:
+    """A backtest quotes approved values, and their document may now be in a blind second review."""
+    blind = blind_documents() if rehearsal.changes else set()
+    return replace(rehearsal, changes=tuple(each for each in rehearsal.changes if each.trial.document not in blind))
+
+
+def _tidy(content: procedure.Playbook) -> procedure.Playbook:
+    return replace(content, procedure="\n".join(storable(content.procedure).strip().splitlines()))
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except versions.PlaybookConflictError as error:
+        raise ConflictError(str(error)) from error
+    except PlaybookError as error:
+        raise InvalidInputError(str(error)) from error

@@ -1,0 +1,50 @@
+import logging
+from datetime import timedelta
+
+from memory.embeddings import EmbedderUnavailableError
+from memory.models import Episode, Fact
+from memory.store import Subject
+from memory.upkeep import archive, reindex
+from reviewapp.jobs.queue import enqueue
+from reviewapp.jobs.registry import job, periodic
+from reviewapp.memory_admin import email_digest, fact_recall, transfer
+
+logger = logging.getLogger(__name__)
+
+job("advance-recall", queue="learning", on_give_up=fact_recall.give_up)(fact_recall.advance)
+job("import-memory", queue="background", lease=timedelta(hours=2), on_give_up=transfer.give_up)(transfer.finish_import)
+periodic("archive-episodes", every=timedelta(days=1))(archive.archive_old_episodes)
+
+
+@periodic("reindex-memory", every=timedelta(days=91), lease=timedelta(hours=3))
+def reindex_memory() -> None:
+    if not (Episode.objects.exists() or Fact.objects.exists()):
+        return
+    for subject in Subject:
+        _reembed_next(subject, after=0, everything=True)
+    reindex.rebuild_indexes()
+
+
+@periodic("follow-embedding-model", every=timedelta(minutes=30))
+def follow_embedding_model() -> None:
+    for subject in Subject:
+        if reindex.outdated(subject).exists():
+            _reembed_next(subject, after=0, everything=False)
+
+
+@job("reembed", queue="background", counts_as_pending=False)
+def reembed(subject: str, after: int, everything: bool) -> None:
+    try:
+        keys = reindex.reembed_batch(Subject(subject), after=after, everything=everything)
+    except EmbedderUnavailableError as error:
+        logger.warning("Memory keeps its present vectors: %s", error)
+        return
+    if keys:
+        _reembed_next(Subject(subject), after=keys[-1], everything=everything)
+
+
+def _reembed_next(subject: Subject, *, after: int, everything: bool) -> None:
+    enqueue("reembed", key=f"{subject}:{everything}", subject=subject.value, after=after, everything=everything)
+
+
+periodic("send-digest", every=timedelta(days=1), queue="notices")(email_digest.send_digest)

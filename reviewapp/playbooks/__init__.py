@@ -1,1 +1,0 @@
-"""Playbooks in the browser and the API, and the job that learns them."""

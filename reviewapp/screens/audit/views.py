@@ -1,0 +1,115 @@
+"""The audit log's page, and a value's lineage."""
+
+import json
+from collections.abc import Iterator
+from uuid import UUID
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from reviewapp.accounts.roles import Permission
+from reviewapp.audit.lineage import LoggedEvent, lineage_of
+from reviewapp.audit.models import Event
+from reviewapp.audit.search import EventFilter, find_events
+from reviewapp.audit.verification import head
+from reviewapp.documents.lookup import get_document
+from reviewapp.exports.formats import Format
+from reviewapp.exports.selection import DaysForm
+from reviewapp.exports.spreadsheets import Cell, csv_pieces
+from reviewapp.screens.audit.subjects import subjects_of
+from reviewapp.screens.audit.wording import describe
+from reviewapp.web.downloads import download
+from reviewapp.web.evidence_pictures import picture_of
+from reviewapp.web.paging import UncountedPage
+from reviewapp.web.permissions import requires
+
+PAGE_SIZE, DOWNLOAD_BATCH = 100, 1000
+_KINDS = {
+    "": "Everything",
+    "document": "Documents",
+    "value": "Values",
+    "issuer": "Issuers",
+    "fact": "Facts",
+    "playbook": "Playbooks",
+    "policy": "Memory settings",
+    "collection": "Collections",
+    "memory": "Memory exports and imports",
+    "history": "Imports of history",
+    "type": "Document types",
+    "field": "Fields",
+    "check": "Checks",
+    "user": "Users",
+    "token": "Tokens",
+    "webhook": "Webhooks",
+}
+_COLUMNS = ("id", "at", "actor", "action", "subject_type", "subject_id", "subject", "details", "digest")
+
+
+class FilterForm(DaysForm):
+    action = forms.ChoiceField(label="Changes to", required=False, choices=_KINDS)
+    actor = forms.CharField(label="By", required=False, widget=forms.TextInput({"placeholder": "Anyone"}))
+    subject_type = forms.CharField(required=False, widget=forms.HiddenInput)
+    subject_id = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+@requires(Permission.AUDIT)
+def log(request: HttpRequest) -> HttpResponseBase:
+    form = FilterForm(request.GET)
+    if not form.is_valid():
+        return render(request, "audit/log.html", {"form": form}, status=422)
+    wanted = EventFilter(**form.cleaned_data)
+    if "csv" in request.GET:
+        return download(csv_pieces(_COLUMNS, _rows(find_events(wanted))), "audit", Format.CSV)
+    page = UncountedPage(find_events(wanted), PAGE_SIZE, request.GET.get("page"))
+    context = {
+        "form": form,
+        "page": page,
+        "lines": describe(map(LoggedEvent.of, page)),
+        "subject": subjects_of([(wanted.subject_type, wanted.subject_id)])[0] if wanted.subject_id else None,
+        "head": head(),
+    }
+    return render(request, "audit/log.html", context)
+
+
+@requires(Permission.READ)
+def lineage(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    found = lineage_of(get_document(document_id), name)
+    context = {
+        "lineage": found,
+        "lines": describe(found.events, only_field=found.field),
+        "picture": picture_of(document_id, found.value.evidence),
+    }
+    return render(request, "audit/lineage.html", context)
+
+
+@requires(Permission.READ)
+def download_lineage(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    found = lineage_of(get_document(document_id), name)
+    disposition = content_disposition_header(True, f"lineage-{found.sha256[:12]}-{found.field}.json")
+    return HttpResponse(found.as_json(), "application/json", headers={"Content-Disposition": disposition})
+
+
+def _rows(newest_first: QuerySet[Event]) -> Iterator[list[Cell]]:
+    """Each batch is a query of its own, so a slow download holds no cursor open."""
+    remaining = newest_first
+    while batch := [LoggedEvent.of(event) for event in remaining[:DOWNLOAD_BATCH]]:
+        subjects = subjects_of([(event.subject_type, event.subject_id) for event in batch])
+        for event, subject in zip(batch, subjects, strict=True):
+            at, details = timezone.localtime(event.at), json.dumps(event.details, ensure_ascii=False)
+            yield [
+                event.id,
+                at,
+                event.actor,
+                event.action,
+                subject.type,
+                subject.id,
+                subject.name,
+                details,
+                event.digest,
+            ]
+        remaining = newest_first.filter(pk__lt=batch[-1].id)

@@ -1,0 +1,143 @@
+"""Events as people read them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.utils.text import capfirst
+
+from reviewapp.audit.lineage import LoggedEvent
+from reviewapp.documents.models import Priority
+from reviewapp.screens.audit.subjects import Subject, subjects_of
+from reviewapp.web.display import field_value, percent
+from reviewapp.web.labels import Names
+
+# Any other action reads well enough as its own words.
+_ACTIONS = {
+    "document.ready": "Document read",
+    "document.refreshed": "Document read again",
+    "document.reread": "Value withdrawn",
+    "document.identified": "Issuer or type corrected",
+    "document.first_reviewed": "First review finished",
+    "document.disputed": "Second review differed",
+    "document.amended": "Document approved again",
+    "document.escalated": "Question asked",
+    "document.answered": "Question answered",
+    "value.noted": "Note written",
+    "value.undone": "Change undone",
+    "value.unchecked": "Value marked",
+    "fact.awaiting_decision": "Fact sent to the inbox",
+    "fact.excepted": "Exception made",
+    "policy.changed": "Memory settings changed",
+    "user.password_changed": "Password changed",
+}
+_LABELS = {
+    "doc_type": "type",
+    "type": "type of value",
+    "is_active": "active",
+    "single_sign_on": "single sign-on",
+    "second_review_percent": "sampled share (%)",
+    "override_reason": "overrode its flags:",
+    "sentence": "rule",
+    "field": "",
+    "error": "",
+    "question": "",
+    "answer": "",
+}
+_FIRST = ("field", "value", "version", "issuer", "doc_type", "sentence")
+# The download has these. On the page they would bury what changed.
+_LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id", "status", "confidence"}
+_SHARES = {"pending_from", "active_above", "escalate_below"}
+# Where an event keeps what a detail was before it.
+_EARLIER = {"value": "was", "name": "was", "doc_type": "was_doc_type", "issuer": "was_issuer"}
+_WHEN_NULL = {"assignee": "nobody", "due_on": "no date"}
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    at: datetime
+    actor: str | None
+    what: str
+    subject: Subject
+    # Pairs of a label, which may be empty, and its text.
+    details: list[tuple[str, str]]
+    digest: str | None
+
+
+def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) -> list[Line]:
+    events, names = list(events), Names()
+    subjects = subjects_of([(event.subject_type, event.subject_id) for event in events])
+    return [
+        Line(
+            at=event.at,
+            actor=event.actor,
+            what=_ACTIONS.get(event.action) or capfirst(_words(event.action)),
+            subject=subject,
+            details=list(_details(_relevant(event, subject, only_field), names, only_field)),
+            digest=event.digest,
+        )
+        for event, subject in zip(events, subjects, strict=True)
+    ]
+
+
+def _relevant(event: LoggedEvent, subject: Subject, only_field: str | None) -> dict[str, Any]:
+    """Without what the rest of the line already says, or the line before it."""
+    details = {"version": event.details["version"]} if event.action == "fact.awaiting_decision" else event.details
+    repeated = {"field"} if only_field or "sentence" in details else set()
+    repeated |= {name for name in ("name", "label") if details.get(name) == subject.name and "was" not in details}
+    kept = {name: each for name, each in details.items() if name not in _LEFT_OUT | repeated}
+    if only_field in details.get("values", ()):
+        kept["value"] = details["values"][only_field]
+    return kept
+
+
+def _details(details: Mapping[str, Any], names: Names, only_field: str | None) -> Iterator[tuple[str, str]]:
+    field_type = names.field_type(only_field or details.get("field", ""))
+    # The database keeps no order of its own.
+    for name, stages in sorted(_changes(details), key=lambda each: (_rank(each[0]), each[0])):
+        if len(stages) > 1 or name in ("value", *_WHEN_NULL) or stages[0] not in (None, "", []):
+            texts = (field_value(each, field_type) if name == "value" else _text(name, each, names) for each in stages)
+            yield _LABELS.get(name, _words(name)), " → ".join(dict.fromkeys(texts))
+
+
+def _changes(details: Mapping[str, Any]) -> Iterator[tuple[str, Sequence[Any]]]:
+    """Each detail with its content, after its earlier content if the event has that."""
+    for name, content in details.items():
+        if name == "changes":
+            yield from content.items()
+        elif isinstance(content, dict) and content.keys() == {"from", "to"}:
+            yield name, (content["from"], content["to"])
+        elif _EARLIER.get(name) in details:
+            yield name, (details[_EARLIER[name]], content)
+        elif name not in _EARLIER.values():
+            yield name, (content,)
+
+
+def _rank(name: str) -> int:
+    return _FIRST.index(name) if name in _FIRST else len(_FIRST) + name.endswith("reason")
+
+
+def _words(name: str) -> str:
+    return name.replace(".", " ").replace("_", " ")
+
+
+def _text(name: str, content: object, names: Names) -> str:
+    match name, content:
+        case _, None | "":
+            return _WHEN_NULL.get(name, "none")
+        case _, bool():
+            return "yes" if content else "no"
+        case _, list() as items:
+            return ", ".join(_text(name, each, names) for each in items)
+        case _, dict() as parts:
+            return ", ".join(f"{_words(key)} {_text('', each, names)}" for key, each in parts.items())
+        case "field" | "fields" | "unchecked", str() as field:
+            return names.fields.get(field, field)
+        case "doc_type", str() as doc_type:
+            return names.types.get(doc_type, doc_type)
+        case "priority", int() as priority:
+            return Priority(priority).label.lower()
+        case _, int() | float() as share if name in _SHARES:
+            return percent(share)
+    return str(content)

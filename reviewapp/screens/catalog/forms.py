@@ -1,0 +1,81 @@
+"""Document types, fields and checks, as an admin names them."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from django import forms
+from django.utils.text import slugify
+
+from extraction.fields import FieldSpec, FieldType
+from reviewapp.base.text import MAX_NOTE_LENGTH
+from reviewapp.catalog.models import LABEL_LENGTH, NAME_LENGTH, SecondReview
+from reviewapp.web.labels import reworded
+
+VALUE_TYPES = {
+    FieldType.MONEY: "Amount of money",
+    FieldType.PER_SHARE: "Amount per share",
+    FieldType.COUNT: "Count",
+    FieldType.PERCENT: "Percentage",
+    FieldType.DATE: "Date",
+    FieldType.TEXT: "Text",
+}
+
+
+class NewTypeForm(forms.Form):
+    label = forms.CharField(label="Name", max_length=LABEL_LENGTH, help_text="Such as Earnings release.")
+
+
+class TypeForm(forms.Form):
+    label = forms.CharField(label="Name", max_length=LABEL_LENGTH)
+    second_review = forms.ChoiceField(
+        choices=SecondReview.choices,
+        help_text="Someone else reviews the document blind, and an admin settles differences.",
+    )
+    percent = forms.IntegerField(label="Sampled share (%)", min_value=1, max_value=100)
+
+
+class FieldForm(forms.Form):
+    label = forms.CharField(label="Name", max_length=LABEL_LENGTH)
+    description = forms.CharField(
+        required=False,
+        max_length=MAX_NOTE_LENGTH,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Optional. Your team's definition, for reviewers and for a model if one is set up.",
+    )
+
+
+class NewFieldForm(FieldForm):
+    field_order = ["label", "type"]
+    label = forms.CharField(
+        label="Name", max_length=LABEL_LENGTH, help_text="The name of another type's field brings that field here too."
+    )
+    type = forms.ChoiceField(label="Type of value", choices=list(VALUE_TYPES.items()))
+
+
+class CheckForm(forms.Form):
+    expression = forms.CharField(
+        label="Check",
+        max_length=1000,
+        help_text="Compare fields and numbers with <, <=, =, >= or >, using + − * / and abs(), as in "
+        "Cash <= Total assets.",
+    )
+
+
+def name_for(label: str, known: Mapping[str, str]) -> str:
+    """What exports and the API call it. `known` gives the labels in use, by name; the same label is the same thing."""
+    for name, in_use in known.items():
+        if label.casefold() in (name, in_use.casefold()):
+            return name
+    stem = re.sub(r"[-_]+", "_", slugify(label.replace("&", " and ").replace("/", " ")))
+    stem = (stem if stem[:1].isalpha() else f"item_{stem}")[: NAME_LENGTH - 5].strip("_")
+    numbered = (stem if number == 1 else f"{stem}_{number}" for number in range(1, len(known) + 2))
+    return next(name for name in numbered if name not in known)
+
+
+def with_names(expression: str, fields: Sequence[FieldSpec]) -> str:
+    """A check may be written with the fields' labels."""
+    return reworded(expression, {field.label.lower(): field.name for field in fields})
+
+
+def with_labels(expression: str, fields: Sequence[FieldSpec]) -> str:
+    return reworded(expression, {field.name: field.label for field in fields})

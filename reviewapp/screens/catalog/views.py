@@ -1,0 +1,190 @@
+"""Document types, their fields and their checks."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from django.contrib import messages
+from django.db.models import Case, Count, When
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_POST
+
+from extraction.fields import FieldType
+from memory.models import Fact
+from memory.models.facts import IN_USE
+from reviewapp.accounts.roles import Permission
+from reviewapp.administration import catalog
+from reviewapp.base.errors import ConflictError, RefusedError
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.models import OTHER, DocumentType, Field
+from reviewapp.screens.catalog import forms
+from reviewapp.web.form_handling import telling_refusals
+from reviewapp.web.labels import Names
+from reviewapp.web.permissions import requires, signed_in
+
+
+@requires(Permission.ADMINISTER)
+@require_GET
+def fields(request: HttpRequest, name: str | None = None) -> HttpResponse:
+    return _page(request, _type(name) if name else DocumentType.objects.earliest("label"))
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def add_type(request: HttpRequest) -> HttpResponse:
+    form = forms.NewTypeForm(request.POST, prefix="new-type")
+    if form.is_valid():
+        label = form.cleaned_data["label"]
+        try:
+            added = catalog.add_type(name=forms.name_for(label, Names().types), label=label, user=signed_in(request))
+        except ConflictError:
+            form.add_error("label", "There is already a document type of that name.")
+        else:
+            messages.success(request, f"“{added}” is added. Now give it its fields.")
+            return redirect("catalog:type", added.name)
+    return _page(request, DocumentType.objects.earliest("label"), form)
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def change_type(request: HttpRequest, name: str) -> HttpResponse:
+    doc_type, form = _type(name), forms.TypeForm(request.POST, prefix="type")
+
+    def save() -> str:
+        catalog.update_type(doc_type, **form.cleaned_data, user=signed_in(request))
+        return "Saved."
+
+    return _submit(request, doc_type, form, save)
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def remove_type(request: HttpRequest, name: str) -> HttpResponse:
+    doc_type = _type(name)
+    with telling_refusals(request):
+        catalog.remove_type(doc_type, user=signed_in(request))
+        messages.success(request, f"“{doc_type}” is removed.")
+    return redirect("catalog:fields")
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def add_field(request: HttpRequest, name: str) -> HttpResponse:
+    doc_type, form = _type(name), forms.NewFieldForm(request.POST, prefix="new-field")
+
+    def save() -> str:
+        given, known = form.cleaned_data, dict(Field.objects.values_list("name", "label"))
+        field_name = forms.name_for(given["label"], known)
+        if doc_type.placements.filter(field=field_name).exists():
+            raise ConflictError(f"This type already has the field “{known[field_name]}”.")
+        field = catalog.add_field(
+            doc_type,
+            name=field_name,
+            label=given["label"],
+            field_type=FieldType(given["type"]),
+            description=given["description"],
+            user=signed_in(request),
+        )
+        if field.placements.count() > 1:
+            return f"“{field}” is added. Another type has it too, and they share its name and description."
+        return f"“{field}” is added. Enter its value on a document or two, and Errata learns where to find it."
+
+    return _submit(request, doc_type, form, save)
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def change_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
+    doc_type, form = _type(name), forms.FieldForm(request.POST, prefix=f"field-{field_name}")
+    field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
+
+    def save() -> str:
+        catalog.update_field(field, **form.cleaned_data, user=signed_in(request))
+        return "Saved."
+
+    return _submit(request, doc_type, form, save)
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
+    doc_type = _type(name)
+    field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
+    with telling_refusals(request):
+        catalog.remove_field(doc_type, field, user=signed_in(request))
+        messages.success(request, f"“{field}” is removed from this type. Approved documents keep their values.")
+    return redirect("catalog:type", name)
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def add_check(request: HttpRequest, name: str) -> HttpResponse:
+    doc_type, form = _type(name), forms.CheckForm(request.POST, prefix="check")
+
+    def save() -> str:
+        expression = forms.with_names(form.cleaned_data["expression"], fields_of(name))
+        catalog.add_rule(doc_type, expression, user=signed_in(request))
+        return "The check is added."
+
+    return _submit(request, doc_type, form, save)
+
+
+@requires(Permission.ADMINISTER)
+@require_POST
+def remove_check(request: HttpRequest, name: str, check_id: int) -> HttpResponse:
+    catalog.remove_rule(get_object_or_404(_type(name).rules, pk=check_id), user=signed_in(request))
+    messages.success(request, "The check is removed.")
+    return redirect("catalog:type", name)
+
+
+def _type(name: str) -> DocumentType:
+    return get_object_or_404(DocumentType, name=name)
+
+
+def _submit(request: HttpRequest, doc_type: DocumentType, form: Form, save: Callable[[], str]) -> HttpResponse:
+    if form.is_valid():
+        try:
+            messages.success(request, save())
+            return redirect("catalog:type", doc_type.name)
+        except RefusedError as refusal:
+            form.add_error(None, str(refusal))
+    return _page(request, doc_type, form)
+
+
+def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = None) -> HttpResponse:
+    """A refused form is shown again as it was typed, in place of its blank twin."""
+
+    def form(blank: Form) -> Form:
+        return refused if refused is not None and refused.prefix == blank.prefix else blank
+
+    specs = fields_of(doc_type.name)
+    learned = dict(Fact.objects.filter(status__in=IN_USE).values_list("field").annotate(Count("pk")))
+    details = {
+        "label": doc_type.label,
+        "second_review": doc_type.second_review,
+        "percent": doc_type.second_review_percent,
+    }
+    context = {
+        "types": DocumentType.objects.annotate(field_count=Count("placements")).order_by(
+            Case(When(name=OTHER, then=1), default=0), "label"
+        ),
+        "doc_type": doc_type,
+        "takes_fields": doc_type.name != OTHER,
+        "is_removable": catalog.is_removable(doc_type),
+        "value_types": forms.VALUE_TYPES,
+        "fields": [
+            (
+                spec,
+                learned.get(spec.name, 0),
+                form(forms.FieldForm(initial=asdict(spec), prefix=f"field-{spec.name}")),
+            )
+            for spec in specs
+        ],
+        "checks": [(rule, forms.with_labels(rule.expression, specs)) for rule in doc_type.rules.all()],
+        "type_form": form(forms.TypeForm(initial=details, prefix="type")),
+        "new_type_form": form(forms.NewTypeForm(prefix="new-type")),
+        "new_field_form": form(forms.NewFieldForm(prefix="new-field")),
+        "check_form": form(forms.CheckForm(prefix="check")),
+    }
+    return render(request, "catalog/fields.html", context, status=200 if refused is None else 422)

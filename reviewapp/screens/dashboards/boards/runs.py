@@ -1,0 +1,129 @@
+"""What one extraction takes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Avg, Count, Q, Sum
+
+from reviewapp.screens.dashboards.report import (
+    Cell,
+    Chart,
+    Column,
+    Panel,
+    Report,
+    Stat,
+    count,
+    duration,
+    measure,
+    period_column,
+    several,
+    when,
+)
+from reviewapp.screens.dashboards.selected_rows import Percentile, Scope, by_period
+
+_FIGURES = {
+    "runs": Count("*"),
+    "mean_steps": Avg("steps"),
+    "median": Percentile("seconds", share=0.5),
+    "slow": Percentile("seconds", share=0.95),
+    "mean_tokens": Avg("tokens"),
+    "mean_cost": Avg("cost"),
+}
+_COLUMNS = (
+    Column("Runs"),
+    Column("Steps", "mean"),
+    Column("Median", "seconds"),
+    Column("95th percentile", "seconds"),
+    Column("Tokens", "mean"),
+    Column("Cost", "mean, USD"),
+)
+
+
+def build(scope: Scope) -> Report:
+    periods = scope.periods(scope.runs())
+    overall = scope.runs().aggregate(
+        **_FIGURES,
+        with_model=Count("pk", filter=Q(tokens__gt=0)),
+        unpriced=Count("pk", filter=Q(cost=None)),
+        spent=Sum("cost", default=0),
+    )
+    columns = [period_column(periods), *_COLUMNS]
+    rows = [
+        [when(period), *_cells(scope.within(period), each)]
+        for period, each in zip(periods, by_period(scope.runs(), periods, **_FIGURES), strict=True)
+    ]
+    model_rows, no_model = rows if overall["with_model"] else [], "No run called a model."
+    panels = [
+        Panel("Steps per run", "The mean number of tools run.", columns, rows, Chart("line", ("Steps",), ("accent",))),
+        Panel(
+            "Seconds per run",
+            "From opening the file to having its values, without the wait in the queue.",
+            columns,
+            rows,
+            Chart("line", ("95th percentile", "Median"), ("plain", "accent")),
+        ),
+        Panel(
+            "Tokens per run",
+            "Sent to the model and received from it.",
+            columns,
+            model_rows,
+            Chart("bar", ("Tokens",), ("accent",)),
+            empty=no_model,
+        ),
+        Panel(
+            "Cost per run",
+            "In US dollars, at the model's list price.",
+            columns,
+            model_rows,
+            Chart("bar", ("Cost",), ("accent",)),
+            empty=no_model,
+        ),
+    ]
+    return Report(_stats(scope, overall), panels)
+
+
+def _cells(scope: Scope, figures: Mapping[str, Any]) -> list[Cell]:
+    link = scope.link("runs")
+    known: Mapping[str, Any] = figures if figures["runs"] else dict.fromkeys(_FIGURES)
+    return [
+        count(figures["runs"], link),
+        measure(known["mean_steps"], link),
+        duration(known["median"], link),
+        duration(known["slow"], link),
+        measure(known["mean_tokens"], link, places=0),
+        measure(known["mean_cost"], link, places=4, prefix="$"),
+    ]
+
+
+def _stats(scope: Scope, figures: Mapping[str, Any]) -> list[Stat]:
+    runs, steps, median, slow, tokens, cost = _cells(scope, figures)
+    unpriced = f"; price unknown for {several(figures['unpriced'], 'run')}" if figures["unpriced"] else ""
+    return [
+        Stat(
+            "Steps per run",
+            steps,
+            f"mean of {several(figures['runs'], 'run')}",
+            "A run is one finished extraction, counted on the day it ended. A waiting document that a new lesson "
+            "changes has another. The background readings without memory are not counted.",
+        ),
+        Stat(
+            "Seconds per run",
+            median,
+            f"median; 95% within {slow.text}",
+            "Time from opening the file to having its values.",
+            "seconds",
+        ),
+        Stat(
+            "Tokens per run",
+            tokens,
+            f"{figures['with_model']:,} of {runs.text} runs called a model",
+            "The mean over all runs, including those that needed no model.",
+        ),
+        Stat(
+            "Cost per run",
+            cost,
+            f"${figures['spent']:,.2f} in all{unpriced}",
+            "The mean over the runs whose price is known. A run with no model costs nothing.",
+            "USD",
+        ),
+    ]

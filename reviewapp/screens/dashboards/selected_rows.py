@@ -1,0 +1,129 @@
+"""The rows that a dashboard's filters select, ways to count them, and links that keep the filters."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from typing import Any, TypeVar, cast
+from urllib.parse import urlencode
+
+from django.db.models import Aggregate, Count, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
+from django.db.models.functions import Coalesce, TruncMinute
+from django.urls import reverse
+
+from reviewapp.documents.models import Document, Status
+from reviewapp.exports.selection import Selection, matching
+from reviewapp.screens.dashboards.periods import Period, parts_of, periods_between
+from reviewapp.tallies.models import Counted, Mistake, RunTally, Standing, Tally
+
+APPROVED = Q(standing=Standing.APPROVED)
+# The time of day, which only the charts of a single day need. A reopened document has no time of decision.
+_MOMENTS: dict[type[Counted], Func | F] = {
+    Tally: Coalesce("document__decided_at", "document__uploaded_at"),
+    Mistake: F("tally__document__decided_at"),
+    RunTally: F("run__finished_at"),
+}
+Row = TypeVar("Row", bound=Counted)
+
+
+class Percentile(Aggregate):
+    template = "percentile_cont(%(share)s) WITHIN GROUP (ORDER BY %(expressions)s)"
+    output_field = FloatField()
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    selection: Selection
+    may_decide_facts: bool = False
+    after: datetime | None = None
+    before: datetime | None = None
+
+    def tallies(self) -> QuerySet[Tally]:
+        return self._selected(Tally.objects.filter(matching(reviewer=self.selection.reviewer)))
+
+    def mistakes(self) -> QuerySet[Mistake]:
+        field, reviewer = self.selection.field, self.selection.reviewer
+        return self._selected(Mistake.objects.filter(matching(field=field and field.name, reviewer=reviewer)))
+
+    def runs(self) -> QuerySet[RunTally]:
+        reviewer = self.selection.reviewer
+        theirs = Tally.objects.filter(reviewer=reviewer).values("pk") if reviewer else None
+        return self._selected(RunTally.objects.filter(matching(document__in=theirs)))
+
+    def waiting(self) -> QuerySet[Document]:
+        chosen = self.selection
+        wanted = matching(doc_type=chosen.doc_type, issuer=chosen.issuer, assignee=chosen.reviewer)
+        return Document.objects.filter(wanted, status=Status.IN_REVIEW)
+
+    def values_in(self, column: str, only: Q | None = None) -> Aggregate:
+        """How many values one of a tally's arrays names; with a field chosen, how often it names that one."""
+        if self.selection.field:
+            return Count("pk", filter=self.naming(column) & (only or Q()))
+        return Sum(Func(column, function="cardinality", output_field=IntegerField()), filter=only, default=0)
+
+    def naming(self, column: str) -> Q:
+        field = self.selection.field
+        return Q(**{f"{column}__contains": [field.name]}) if field else ~Q(**{column: []})
+
+    def periods(self, rows: QuerySet[Tally] | QuerySet[RunTally]) -> list[Period]:
+        """From the first day that has a row to the last."""
+        span = rows.aggregate(first=Min("day"), last=Max("day"))
+        if span["first"] is None:
+            return []
+        if span["first"] == span["last"]:
+            minutes = rows.values_list(TruncMinute(_MOMENTS[rows.model]), flat=True).distinct()
+            if len(parts := parts_of(span["first"], list(minutes))) > 1:
+                return parts
+        return periods_between(span["first"], span["last"])
+
+    def within(self, period: Period) -> "Scope":
+        return replace(self.narrowed(since=period.first, until=period.last), after=period.after, before=period.before)
+
+    def narrowed(self, **filters: Any) -> "Scope":
+        return replace(self, selection=replace(self.selection, **filters))
+
+    def link(self, figure: str, **details: object) -> str:
+        """To the documents behind a figure of `drilldown.FIGURES`."""
+        chosen = self.selection
+        filters = {
+            "since": chosen.since,
+            "until": chosen.until,
+            "doc_type": chosen.doc_type and chosen.doc_type.name,
+            "issuer": chosen.issuer and chosen.issuer.name,
+            "field": chosen.field and chosen.field.name,
+            "reviewer": chosen.reviewer and chosen.reviewer.username,
+            "after": self.after and self.after.isoformat(),
+            "before": self.before and self.before.isoformat(),
+        }
+        return address("dashboards:documents", figure, **filters, **details)
+
+    def _selected(self, rows: QuerySet[Row]) -> QuerySet[Row]:
+        chosen = self.selection
+        doc_type = chosen.doc_type and chosen.doc_type.name
+        if in_time := matching(moment__gte=self.after, moment__lt=self.before):
+            rows = cast("QuerySet[Row]", rows.alias(moment=_MOMENTS[rows.model]).filter(in_time))
+        return rows.filter(
+            matching(day__gte=chosen.since, day__lte=chosen.until, doc_type=doc_type, issuer=chosen.issuer)
+        )
+
+
+def address(route: str, *arguments: object, **query: object) -> str:
+    given = urlencode({name: value for name, value in query.items() if value})
+    return reverse(route, args=arguments) + (f"?{given}" if given else "")
+
+
+def by_period(rows: QuerySet[Any], periods: Sequence[Period], **aggregates: Aggregate) -> list[Counter[str]]:
+    """The aggregates for each period, in order. In a period with no rows they are all 0."""
+    if not periods:
+        return []
+    when = _MOMENTS[rows.model] if periods[0].before else F("day")
+    starts = Value([period.after or period.first for period in periods[1:]] or [date.max])
+    numbered = rows.values(number=Func(when, starts, function="width_bucket", output_field=IntegerField()))
+    # An aggregate may not share its name with a column.
+    grouped = numbered.annotate(**{f"_{name}": aggregate for name, aggregate in aggregates.items()})
+    found = {row["number"]: Counter({name: row[f"_{name}"] for name in aggregates}) for row in grouped}
+    return [found.get(number, Counter()) for number in range(len(periods))]
+
+
+def total(counts: Sequence[Mapping[str, int]], name: str) -> int:
+    return sum(each[name] for each in counts)

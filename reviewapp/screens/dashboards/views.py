@@ -1,0 +1,119 @@
+"""The dashboards, their downloads, and the documents behind their figures."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from reviewapp.accounts.roles import Permission
+from reviewapp.exports.formats import Format
+from reviewapp.exports.selection import SelectionForm
+from reviewapp.exports.spreadsheets import Cell, csv_pieces
+from reviewapp.screens.dashboards.boards import accuracy, health, repeats, runs, team
+from reviewapp.screens.dashboards.charts import draw
+from reviewapp.screens.dashboards.drilldown import FIGURES, DetailsForm, Hits, lines_of
+from reviewapp.screens.dashboards.rates import ENOUGH
+from reviewapp.screens.dashboards.report import Report
+from reviewapp.screens.dashboards.selected_rows import Scope
+from reviewapp.web.downloads import download
+from reviewapp.web.permissions import requires, signed_in
+
+PAGE_SIZE, DOWNLOAD_BATCH = 50, 500
+_DOCUMENT_COLUMNS = ("document_id", "issuer", "doc_type", "period_end", "file_name", "status", "uploaded_at")
+_REVIEW_COLUMNS = ("decided_on", "first_reviewer", "handling_seconds", "field", "cause", "why_missed", "repeated")
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    title: str
+    build: Callable[[Scope], Report]
+    # Filters that mean nothing here.
+    without: tuple[str, ...] = ()
+
+
+BOARDS = {
+    "repeats": Board("Repeated errors", repeats.build),
+    "accuracy": Board("Accuracy", accuracy.build),
+    "team": Board("Team", team.build),
+    "memory": Board("Memory", health.build, without=("reviewer",)),
+    "runs": Board("Runs", runs.build, without=("field",)),
+}
+
+
+@requires(Permission.READ)
+@require_GET
+def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
+    if name not in BOARDS:
+        raise Http404
+    filters = SelectionForm(request.GET)
+    context = {"boards": BOARDS, "name": name, "board": BOARDS[name], "filters": filters, "enough": ENOUGH}
+    context["spans"] = [
+        (f"Last {days} days", str(timezone.localdate() - timedelta(days - 1))) for days in (30, 90, 365)
+    ]
+    if not filters.is_valid():
+        return render(request, "dashboards/board.html", context, status=422)
+    report = BOARDS[name].build(Scope(filters.selection(), signed_in(request).can(Permission.DECIDE_FACTS)))
+    if "csv" in request.GET:
+        return _download_panel(report, name, request.GET["csv"])
+    panels = [(panel, draw(panel, panel.chart) if panel.chart and panel.rows else None) for panel in report.panels]
+    return render(request, "dashboards/board.html", context | {"report": report, "panels": panels})
+
+
+@requires(Permission.READ)
+@require_GET
+def documents(request: HttpRequest, name: str) -> HttpResponseBase:
+    filters, details = SelectionForm(request.GET), DetailsForm(request.GET)
+    if name not in FIGURES or not details.is_valid():
+        raise Http404
+    figure = FIGURES[name]
+    context = {"figure": figure, "board": BOARDS[figure.board], "filters": filters, "details": details}
+    if not filters.is_valid():
+        return render(request, "dashboards/documents.html", context, status=422)
+    scope = Scope(filters.selection(), after=details.cleaned_data["after"], before=details.cleaned_data["before"])
+    hits = figure.find(scope, details.given())
+    if "csv" in request.GET:
+        return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, scope)), name, Format.CSV)
+    page = Paginator(hits, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "dashboards/documents.html", context | {"page": page, "lines": lines_of(list(page), scope)})
+
+
+def _download_panel(report: Report, name: str, slug: str) -> HttpResponseBase:
+    for panel in (report.summary, *report.panels):
+        if panel.slug == slug:
+            rows = ([cell.raw for cell in row] for row in panel.rows)
+            return download(csv_pieces([each.heading for each in panel.columns], rows), f"{name}-{slug}", Format.CSV)
+    raise Http404
+
+
+def _rows(hits: Hits, scope: Scope) -> Iterator[list[Cell]]:
+    """One for each value that was counted or, where the figure counts documents, for each of those."""
+    remaining = iter(hits)
+    while batch := list(islice(remaining, DOWNLOAD_BATCH)):
+        for line in lines_of(batch, scope):
+            document, tally = line.document, line.tally
+            shared: list[Cell] = [
+                str(document.pk),
+                document.issuer.name if document.issuer else None,
+                document.doc_type_id,
+                document.period_end,
+                document.file_name,
+                document.status,
+                document.uploaded_at.replace(microsecond=0),
+                *((tally.day, tally.reviewer.username, tally.desk_seconds) if tally else [None] * 3),
+            ]
+            for value in line.values:
+                mistake = value.mistake
+                yield [
+                    *shared,
+                    value.field.name,
+                    *((mistake.cause, mistake.miss, mistake.repeated) if mistake else [None] * 3),
+                ]
+            if not line.values:
+                yield [*shared, *[None] * 4]

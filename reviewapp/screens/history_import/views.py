@@ -1,0 +1,47 @@
+"""The screens for importing approved values."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRefresh
+
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import RefusedError
+from reviewapp.history_import import importing
+from reviewapp.history_import.models import HistoryImport, ImportState
+from reviewapp.history_import.plan import plan_import
+from reviewapp.web.permissions import requires, signed_in
+
+
+@requires(Permission.ADMINISTER)
+def imports(request: HttpRequest) -> HttpResponse:
+    error = ""
+    if request.method == "POST":
+        error = "Choose a file."
+        if file := request.FILES.get("file"):
+            try:
+                sheet, _ = importing.preview(file, name=file.name or "", user=signed_in(request))
+                return redirect("history_import:import", sheet.pk)
+            except RefusedError as refusal:
+                error = str(refusal)
+    earlier = HistoryImport.objects.defer("content").select_related("user")[:20]
+    return render(request, "history_import/imports.html", {"error": error, "earlier": earlier})
+
+
+@requires(Permission.ADMINISTER)
+def one_import(request: HttpRequest, import_id: int) -> HttpResponse:
+    sheet = get_object_or_404(HistoryImport, pk=import_id)
+    if request.method == "POST":
+        try:
+            importing.confirm(sheet, user=signed_in(request))
+        except RefusedError as refusal:
+            messages.error(request, str(refusal))
+        return redirect("history_import:import", sheet.pk)
+    if "HX-Request" in request.headers:
+        return HttpResponse(status=204) if sheet.state == ImportState.IMPORTING else HttpResponseClientRefresh()
+    context: dict[str, object] = {"sheet": sheet}
+    if sheet.state in (ImportState.PREVIEW, ImportState.FAILED):
+        plan = plan_import(bytes(sheet.content))
+        context |= {"plan": plan, "page": Paginator(plan.documents, 50).get_page(request.GET.get("page"))}
+    return render(request, "history_import/import.html", context)

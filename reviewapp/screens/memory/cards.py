@@ -1,0 +1,158 @@
+"""Everything that a person needs in order to decide about one fact, in words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from django.template.defaultfilters import pluralize
+
+from memory.episodes.identity import DOC_TYPE
+from memory.facts.backtest import Backtest, Outcome, Trial
+from memory.facts.decisions import ALLOWED
+from memory.models import Fact, FactStatus, Policy
+from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
+from reviewapp.screens.memory.evidence import Exhibit, exhibits_against, exhibits_for, titles_of
+from reviewapp.web.display import day, percent
+from reviewapp.web.labels import Names
+
+_WORST_FIRST = (Outcome.BROKEN, Outcome.FIXED, Outcome.UNCHANGED)
+_AS_SUGGESTION = "Meanwhile its values are flagged as suggestions."
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    name: str
+    done: str
+    effect: str
+
+
+DECISIONS = {
+    each.name: each
+    for each in (
+        Decision("approve", "approved", "Use it without flagging its values, until it expires."),
+        Decision("reconfirm", "reconfirmed", "It still holds: keep it active for another term."),
+        Decision("expire", "expired", "Send it to the inbox now, with a fresh backtest."),
+        Decision("decay", "decayed", "It was right once, but no longer: stop using it."),
+        Decision("reject", "rejected", "It is wrong: stop using it and the corrections behind it."),
+    )
+}
+# What is allowed but beside the point would only crowd the card.
+_NOT_OFFERED = {FactStatus.CANDIDATE: "decay", FactStatus.PENDING: "decay", FactStatus.EXPIRED: "reject"}
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """One of the reasons for a fact's confidence."""
+
+    text: str
+    in_favour: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Trials:
+    """A backtest as the screens show it."""
+
+    counts: Backtest
+    shown: list[Trial]
+    field_type: str
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    fact: Fact
+    scope: str
+    standing: str
+    points: list[Point]
+    trials: Trials
+    exhibits: list[Exhibit]
+    decisions: list[Decision]
+
+
+def cards_of(facts: Iterable[Fact], *, exhibits: int) -> list[Card]:
+    """`exhibits` is the most to show on a card. Those against the fact come first, and take up to half."""
+    names, policy, blind = Names(), Policy.current(), blind_documents()
+    cards = []
+    for fact in facts:
+        trials = trials_of(Backtest.from_json(fact.backtest), fact.field, names, blind)
+        against = exhibits_against(fact, trials.shown, blind, limit=exhibits // 2)
+        cards.append(
+            Card(
+                fact=fact,
+                scope=names.scope(str(fact.issuer or ""), fact.doc_type),
+                standing=_standing(fact, trials.counts, policy),
+                points=_points(fact, trials.counts),
+                trials=trials,
+                exhibits=against + exhibits_for(fact, trials.shown, blind, limit=exhibits - len(against)),
+                decisions=decisions_for(fact.status),
+            )
+        )
+    return cards
+
+
+def trials_of(backtest: Backtest, field: str, names: Names, blind: set[str]) -> Trials:
+    trials = visible_trials(backtest, blind)
+    titles = titles_of(trial.document for trial in trials)
+    shown = [replace(trial, title=titles.get(trial.document, trial.title)) for trial in trials]
+    shown.sort(key=lambda trial: (_WORST_FIRST.index(trial.outcome), trial.title))
+    if field == DOC_TYPE.name:
+        shown = [_with_type_labels(trial, names) for trial in shown]
+    return Trials(backtest, shown, names.field_type(field))
+
+
+def decisions_for(*statuses: str) -> list[Decision]:
+    def offered(name: str, status: str) -> bool:
+        return status in ALLOWED[name] and _NOT_OFFERED.get(FactStatus(status)) != name
+
+    return [each for each in DECISIONS.values() if any(offered(each.name, status) for status in statuses)]
+
+
+def _with_type_labels(trial: Trial, names: Names) -> Trial:
+    approved, without, with_lesson = (
+        names.types.get(name or "", name) for name in (trial.approved, trial.without, trial.with_lesson)
+    )
+    return replace(trial, approved=approved, without=without, with_lesson=with_lesson)
+
+
+def _standing(fact: Fact, backtest: Backtest, policy: Policy) -> str:
+    """Why the fact is in its state, and what that does to extraction."""
+    if fact.collection and not fact.collection.enabled:
+        return f"It is not used, because its collection “{fact.collection}” is switched off."
+    if fact.status == FactStatus.EXPIRED or fact.is_overdue:
+        return f"It expired on {day(fact.expires_at)}. {_AS_SUGGESTION}"
+    if fact.status == FactStatus.ACTIVE:
+        return f"It is used, without a flag, until {day(fact.expires_at)}."
+    if fact.status == FactStatus.PENDING:
+        return f"{_why_pending(fact, backtest, policy)} {_AS_SUGGESTION}"
+    if fact.status == FactStatus.SUSPENDED:
+        who = "A reviewer overruled it" if fact.issuer_id else "Reviewers overruled it for as many issuers as it suits"
+        return f"{who}, so it is not used until someone decides."
+    if fact.status == FactStatus.CANDIDATE and fact.issuer_id and backtest.adds_nothing:
+        return "A wider active fact already gives the same values, so there is nothing to decide."
+    if fact.status == FactStatus.CANDIDATE:
+        suggests = fact.issuer_id and not backtest.broken
+        return f"Too little speaks for it so far. {_AS_SUGGESTION if suggests else 'It is not used.'}"
+    return "It is not used. Only new corrections, or a roll-back, can bring it back."
+
+
+def _why_pending(fact: Fact, backtest: Backtest, policy: Policy) -> str:
+    if backtest.broken:
+        return "It waits because it would change values that were approved."
+    if fact.authored:
+        return "It waits because it was imported." if fact.collection else "It was changed by hand and is not approved."
+    if fact.confidence <= policy.active_above:
+        return f"It waits because its confidence is not above {percent(policy.active_above)}."
+    return "It waits because memory is frozen." if policy.frozen else "It waits for a person's approval."
+
+
+def _points(fact: Fact, backtest: Backtest) -> list[Point]:
+    overruled = fact.contradictions.filter(is_open=True, episode__isnull=False).count()
+    documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
+    against = {0: "No reviewer has overruled it.", 1: "A reviewer overruled it once."}
+    points = [
+        Point(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
+        Point(against.get(overruled, f"Reviewers overruled it {overruled} times."), not overruled),
+    ]
+    if backtest.broken:
+        return [*points, Point(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)]
+    if backtest.fixed or backtest.unchanged:
+        return [*points, Point("It breaks no approved value.", True)]
+    return [*points, Point("There was no approved document to test it on.", False)]

@@ -1,0 +1,97 @@
+"""The documents for and against a fact, each with a picture of the place that matters."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from extraction.values import Evidence
+from memory.facts.assessment import evidence_for
+from memory.facts.backtest import Outcome, Trial
+from memory.models import Episode, Fact, Finding, Intent
+from memory.shelf import value_from_json
+from reviewapp.documents.models import Document
+from reviewapp.memory_admin.lookup import document_id
+from reviewapp.web.display import document_title
+from reviewapp.web.evidence_pictures import Picture, picture_of
+
+# Exhibits are chosen from this many of the newest findings.
+_POOL = 60
+_BULKY = ("episode__embedding", "episode__explanations", "episode__filing__unaided", "episode__filing__field_specs")
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """From a review if it has an episode, and otherwise from a backtest."""
+
+    document: str
+    title: str
+    picture: Picture | None
+    against: bool = False
+    episode: Episode | None = None
+    trial: Trial | None = None
+
+
+def exhibits_for(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
+    """A fact that no correction taught, such as one written by hand, shows what its backtest read."""
+    newest = evidence_for(fact).exclude(filing__key__in=blind).order_by("-seen_at", "rank")
+    keys = _one_a_document(newest.values_list("pk", "filing", "issuer")[:_POOL])[:limit]
+    loaded = Finding.objects.select_related("episode__filing").defer(*_BULKY).in_bulk(keys)
+    chosen = [loaded[key] for key in keys if key in loaded]
+    if chosen:
+        return [_from_review(each.episode, msgspec.convert(each.evidence, Evidence | None)) for each in chosen]
+    return exhibits_of_backtest([trial for trial in trials if trial.outcome != Outcome.BROKEN], limit=limit)
+
+
+def exhibits_of_backtest(trials: Sequence[Trial], *, limit: int) -> list[Exhibit]:
+    return [_from_backtest(trial) for trial in trials if trial.figure][:limit]
+
+
+def exhibits_against(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
+    overruled = fact.contradictions.filter(is_open=True, episode__status="admitted")
+    overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing")
+    episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
+    shown = {episode.filing.key for episode in episodes}
+    broken = [trial for trial in trials if trial.outcome == Outcome.BROKEN and trial.document not in shown]
+    reviews = [_from_review(each, _best_explained(each), against=True) for each in episodes]
+    return [*reviews, *map(_from_backtest, broken)][:limit]
+
+
+def _best_explained(episode: Episode) -> Evidence | None:
+    """Where diagnosis found the reviewer's value, which they may only have typed."""
+    stored = episode.findings.order_by("rank").values_list("evidence", flat=True).first()
+    evidence: Evidence | None = msgspec.convert(stored, Evidence | None)
+    return evidence
+
+
+def _one_a_document(findings: Iterable[tuple[int, int, int | None]]) -> list[int]:
+    """The keys of findings. Each issuer's newest document comes before any issuer's second."""
+    turns: Counter[int | None] = Counter()
+    ranked: dict[int, tuple[int, int]] = {}
+    for key, filing_id, issuer_id in findings:
+        if filing_id not in ranked:
+            turns[issuer_id] += 1
+            ranked[filing_id] = (turns[issuer_id], key)
+    return [key for _, key in sorted(ranked.values(), key=lambda each: each[0])]
+
+
+def _from_review(episode: Episode, evidence: Evidence | None, *, against: bool = False) -> Exhibit:
+    if evidence is None and episode.intent == Intent.CORRECTION:
+        # A value that is not reported has no place of its own, so show what was mistaken for it.
+        evidence = value_from_json(episode.corrected).evidence or value_from_json(episode.produced).evidence
+    filing = episode.filing
+    title = titles_of([filing.key]).get(filing.key, filing.title)
+    return Exhibit(filing.key, title, picture_of(document_id(filing.key), evidence), against, episode=episode)
+
+
+def _from_backtest(trial: Trial) -> Exhibit:
+    picture = picture_of(document_id(trial.document), Evidence(trial.figure) if trial.figure else None)
+    return Exhibit(trial.document, trial.title, picture, trial.outcome == Outcome.BROKEN, trial=trial)
+
+
+def titles_of(keys: Iterable[str]) -> dict[str, str]:
+    """By memory's key. Memory knows only the file's name, which often says nothing."""
+    documents = Document.objects.filter(pk__in=[document_id(key) for key in keys], issuer__isnull=False)
+    named = documents.select_related("issuer").only("file_name", "period_end", "issuer__name")
+    return {str(document.pk): f"{document_title(document)} · {document.file_name}" for document in named}

@@ -1,0 +1,68 @@
+"""What a fact is about, and where it holds."""
+
+from typing import Any
+
+from django import forms
+from django.urls import reverse_lazy
+
+from extraction.lessons.kinds import Kind
+from memory.models import Issuer
+from memory.models.issuers import NAME_LENGTH
+from reviewapp.base.errors import InvalidInputError
+from reviewapp.memory_admin.fact_editing import issuer_named
+from reviewapp.screens.memory.forms import table_rules, text_rules
+from reviewapp.screens.memory.forms.choices import field_choices, type_choices
+from reviewapp.screens.memory.forms.rule_form import RuleForm
+
+RULE_FORMS: dict[str, tuple[str, type[RuleForm[Any]]]] = {
+    Kind.ROW: ("Which row to read", table_rules.RowForm),
+    Kind.FORMULA: ("Which rows to add up", table_rules.FormulaForm),
+    Kind.PLACE: ("Which table to read", table_rules.PlaceForm),
+    Kind.COLUMN: ("Which column to read", table_rules.ColumnForm),
+    Kind.SCALE: ("What scale the figures are in", table_rules.ScaleForm),
+    Kind.SIGN: ("Which sign to record", table_rules.SignForm),
+    Kind.ABSENT: ("That it is not reported", text_rules.AbsentForm),
+    Kind.ANCHOR: ("Which words the value follows", text_rules.AnchorForm),
+    Kind.IDENTITY: ("What a name or title on the cover means", text_rules.IdentityForm),
+    Kind.GUIDANCE: ("A note for reviewers", text_rules.GuidanceForm),
+}
+# The page must hold the <datalist> that these fill.
+SUGGESTING_ISSUERS = {
+    "list": "issuer-names",
+    "autocomplete": "off",
+    "hx-get": reverse_lazy("issuers:issuer_names"),
+    "hx-trigger": "input changed delay:200ms, focus once",
+    "hx-target": "#issuer-names",
+}
+
+
+class SubjectForm(forms.Form):
+    kind = forms.ChoiceField(
+        label="The fact says",
+        choices=[(kind, label) for kind, (label, _) in RULE_FORMS.items()],
+        widget=forms.Select(
+            {
+                "hx-post": reverse_lazy("memory:write"),
+                "hx-target": "#draft",
+                "hx-select": "#draft",
+                "hx-swap": "outerHTML",
+            }
+        ),
+    )
+    field = forms.ChoiceField(choices=lambda: field_choices("Choose a field"))
+
+
+class ScopeForm(forms.Form):
+    issuer = forms.CharField(
+        required=False,
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput(SUGGESTING_ISSUERS | {"placeholder": "Every issuer"}),
+    )
+    doc_type = forms.ChoiceField(label="Document type", required=False, choices=lambda: type_choices("Every type"))
+
+    def clean_issuer(self) -> Issuer | None:
+        name = self.cleaned_data["issuer"]
+        try:
+            return issuer_named(name) if name else None
+        except InvalidInputError as error:
+            raise forms.ValidationError(f"{error} Choose one of the names offered.") from error

@@ -1,0 +1,51 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from reviewapp.screens.memory.views import (
+    episodes,
+    fact_recall,
+    facts,
+    inbox,
+    pictures,
+    runs,
+    search,
+    settings,
+    writing,
+)
+
+app_name = "memory"
+
+fact_patterns = [
+    path("decide", inbox.decide, name="decide"),
+    path("edit", writing.edit, name="edit"),
+    path("exceptions", facts.set_exception, name="set_exception"),
+    path("versions", facts.versions, name="versions"),
+    path("versions/<int:number>", facts.version, name="version"),
+    path("versions/<int:number>/roll-back", facts.roll_back, name="roll_back"),
+    path("values", fact_recall.values, name="values"),
+    path("values/check", fact_recall.check, name="check_values"),
+    path("recall", fact_recall.order, name="recall"),
+]
+
+memory_patterns: list[URLPattern | URLResolver] = [
+    path("facts/new", writing.write, name="write"),
+    path("facts/decide", inbox.decide_many, name="decide_many"),
+    path("facts/<int:fact_id>", facts.fact, name="fact"),
+    path("facts/<int:fact_id>/", include(fact_patterns)),
+    path("episodes", search.episodes, name="episodes"),
+    path("episodes/<int:episode_id>", episodes.episode, name="episode"),
+    path("runs/<uuid:document_id>", runs.run, name="run"),
+    path("pictures/<uuid:document_id>/<int:number>.webp", pictures.picture, name="picture"),
+    path("settings", settings.settings, name="settings"),
+    path("settings/thresholds", settings.change_thresholds, name="change_thresholds"),
+    path("settings/freeze", settings.freeze, name="freeze"),
+    path("collections/<int:collection_id>/switch", settings.switch, name="switch_collection"),
+    path("export", settings.export, name="export"),
+    path("import", settings.start_import, name="import"),
+]
+
+
+urlpatterns = [
+    path("inbox", inbox.inbox, name="inbox"),
+    path("memory", search.facts, name="search"),
+    path("memory/", include(memory_patterns)),
+]

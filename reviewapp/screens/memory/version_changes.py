@@ -1,0 +1,62 @@
+"""A fact's versions, and how one differs from another."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from memory.models import FactVersion
+from reviewapp.web.display import day, percent
+from reviewapp.web.labels import Names
+
+_ACTIONS = {"excepted": "Exception made", "written": "Written by hand", "reassessed": "Weighed again"}
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Words that only the old text has, that only the new one has, or that both share."""
+
+    removed: str = ""
+    added: str = ""
+    kept: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A rule differs phrase by phrase, and anything else as a whole."""
+
+    label: str
+    before: str = ""
+    after: str = ""
+    phrases: Sequence[Phrase] = ()
+
+
+def action_of(version: FactVersion) -> str:
+    return _ACTIONS.get(version.action, version.action.replace("_", " ").capitalize())
+
+
+def differences(old: FactVersion, new: FactVersion, names: Names) -> list[Difference]:
+    aspects: dict[str, Callable[[FactVersion], str]] = {
+        "State": lambda each: each.get_status_display(),
+        "Applies to": lambda each: names.scope(each.issuer_name, each.doc_type),
+        "Except for": lambda each: ", ".join(each.exceptions) or "nobody",
+        "Confidence": lambda each: percent(each.confidence),
+        "Documents": lambda each: str(each.support),
+        "Backtest": lambda each: "{fixed} fixed, {broken} broken, {unchanged} unchanged".format_map(each.backtest),
+        "Expires": lambda each: day(each.expires_at) if each.expires_at else "not set",
+    }
+    changed = [(label, say(old), say(new)) for label, say in aspects.items()]
+    return _rule_difference(old, new) + [
+        Difference(label, before, after) for label, before, after in changed if before != after
+    ]
+
+
+def _rule_difference(old: FactVersion, new: FactVersion) -> list[Difference]:
+    if old.sentence == new.sentence:
+        details = Phrase(kept="It reads the same, but the details by which it finds the value differ.")
+        return [] if old.rule == new.rule else [Difference("Rule", phrases=[details])]
+    before, after = old.sentence.split(), new.sentence.split()
+    phrases = [
+        Phrase(kept=" ".join(before[a:b])) if tag == "equal" else Phrase(" ".join(before[a:b]), " ".join(after[c:d]))
+        for tag, a, b, c, d in SequenceMatcher(a=before, b=after, autojunk=False).get_opcodes()
+    ]
+    return [Difference("Rule", phrases=phrases)]

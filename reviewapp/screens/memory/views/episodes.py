@@ -1,0 +1,50 @@
+"""One episode: what happened, what it taught, and what came of that."""
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_GET
+
+from memory.models import Episode, Intent
+from memory.shelf import value_from_json
+from reviewapp.accounts.roles import Permission
+from reviewapp.documents.models import FieldValue
+from reviewapp.memory_admin.lookup import all_facts, document_id
+from reviewapp.memory_admin.second_review_filter import visible_episodes
+from reviewapp.web.evidence_pictures import picture_of
+from reviewapp.web.labels import Names
+from reviewapp.web.permissions import requires
+
+_MOST_VALUES = 50
+
+
+@requires(Permission.READ)
+@require_GET
+def episode(request: HttpRequest, episode_id: int) -> HttpResponse:
+    shown = get_object_or_404(visible_episodes().select_related("filing", "issuer", "collection"), pk=episode_id)
+    names, document = Names(), document_id(shown.filing.key)
+    context = {
+        "episode": shown,
+        "names": names,
+        "field_type": names.field_type(shown.field),
+        "document_id": document,
+        "metadata": sorted(shown.metadata.items()),
+        "findings": shown.findings.select_related("refuted_by").order_by("field", "rank", "pk"),
+        "facts": all_facts().filter(pk__in=shown.findings.values("facts")).order_by("pk"),
+        "contradicted": all_facts().filter(contradictions__episode=shown).order_by("pk"),
+        "suggested": _values_suggested_by(shown),
+    }
+    if shown.intent == Intent.CORRECTION:
+        values = {
+            "Errata read": value_from_json(shown.produced),
+            "The reviewer entered": value_from_json(shown.corrected),
+        }
+        context["readings"] = [(who, value, picture_of(document, value.evidence)) for who, value in values.items()]
+    return render(request, "memory/episode.html", context)
+
+
+def _values_suggested_by(episode: Episode) -> list[FieldValue]:
+    """An episode is only ever suggested to its own issuer."""
+    cites = Q(proposed_json__influences__contains=[{"episode_ids": [episode.pk]}])
+    values = FieldValue.objects.filter(cites, document__issuer=episode.issuer_id or 0, shaped_by_memory=True)
+    return list(values.select_related("document", "field").order_by("-pk")[:_MOST_VALUES])

@@ -1,0 +1,118 @@
+"""One fact: its evidence, its exceptions and its versions."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_GET, require_POST
+
+from memory.facts.assessment import evidence_for
+from memory.facts.backtest import Backtest
+from memory.models import Fact, Issuer
+from memory.models.facts import RETIRED
+from reviewapp.accounts.roles import Permission
+from reviewapp.memory_admin import fact_editing
+from reviewapp.memory_admin.fact_recall import left_behind, shaped_values
+from reviewapp.memory_admin.lookup import all_facts
+from reviewapp.memory_admin.second_review_filter import blind_documents, visible_episodes
+from reviewapp.screens.memory.cards import cards_of, trials_of
+from reviewapp.screens.memory.forms.facts import ScopeForm
+from reviewapp.screens.memory.version_changes import differences
+from reviewapp.web.form_handling import seen_version, telling_refusals
+from reviewapp.web.labels import Names
+from reviewapp.web.permissions import requires, signed_in
+
+_EXHIBITS = 4
+_PAGE_SIZE = 25
+
+
+def frame_of(fact: Fact) -> dict[str, object]:
+    """What the heading and tabs of every page about a fact need."""
+    names = Names()
+    return {
+        "fact": fact,
+        "names": names,
+        "field_type": names.field_type(fact.field),
+        "is_live": fact.status not in RETIRED,
+        "shaped_count": shaped_values(fact).count(),
+    }
+
+
+@requires(Permission.READ)
+@require_GET
+def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
+    shown = fact_or_404(fact_id)
+    episodes = (
+        visible_episodes().filter(pk__in=evidence_for(shown).values("episode")).select_related("filing", "issuer")
+    )
+    excepted = shown.contradictions.filter(is_open=True).values("issuer")
+    context = frame_of(shown) | {
+        "card": cards_of([shown], exhibits=_EXHIBITS)[0],
+        "page": Paginator(episodes.order_by("-created_at", "-pk"), _PAGE_SIZE).get_page(request.GET.get("page")),
+        "left_behind": left_behind(shown),
+        "exceptions": Issuer.objects.filter(pk__in=excepted).order_by("name"),
+        "issuer_input": ScopeForm()["issuer"].as_widget(attrs={"placeholder": "Issuer", "required": True}),
+    }
+    return render(request, "memory/fact/overview.html", context)
+
+
+@requires(Permission.READ)
+@require_GET
+def versions(request: HttpRequest, fact_id: int) -> HttpResponse:
+    shown, names = fact_or_404(fact_id), Names()
+    newest_first = shown.versions.select_related("actor").order_by("-number")
+    page = Paginator(newest_first, _PAGE_SIZE).get_page(request.GET.get("page"))
+    before = {each.number + 1: each for each in shown.versions.filter(number__in=[each.number - 1 for each in page])}
+    entries = [(each, differences(before[each.number], each, names) if each.number in before else []) for each in page]
+    return render(request, "memory/fact/versions.html", frame_of(shown) | {"page": page, "entries": entries})
+
+
+@requires(Permission.READ)
+@require_GET
+def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
+    shown, names = fact_or_404(fact_id), Names()
+    then = get_object_or_404(shown.versions.select_related("actor"), number=number)
+    taught = shown.findings.filter(seen_at__lte=then.created_at).values("episode")
+    episodes = (
+        visible_episodes().filter(pk__in=taught).select_related("filing", "issuer").order_by("-created_at", "-pk")
+    )
+    context = frame_of(shown) | {
+        "version": then,
+        "scope": names.scope(then.issuer_name, then.doc_type),
+        "trials": trials_of(Backtest.from_json(then.backtest), shown.field, names, blind_documents()),
+        "since": differences(then, shown.versions.latest("number"), names),
+        "page": Paginator(episodes, _PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+    return render(request, "memory/fact/version.html", context)
+
+
+@requires(Permission.DECIDE_FACTS)
+@require_POST
+def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
+    with telling_refusals(request):
+        changed = fact_editing.roll_back(
+            fact_or_404(fact_id),
+            number,
+            user=signed_in(request),
+            reason=request.POST.get("reason"),
+            version=seen_version(request),
+        )
+        messages.success(request, f"Rolled back. Version {changed.version} says what version {number} did.")
+    return redirect("memory:versions", fact_id)
+
+
+@requires(Permission.DECIDE_FACTS)
+@require_POST
+def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
+    excepted = "lift" not in request.POST
+    with telling_refusals(request):
+        issuer = fact_editing.issuer_named(request.POST.get("issuer", ""))
+        fact_editing.set_exception(
+            fact_or_404(fact_id), issuer, excepted=excepted, user=signed_in(request), reason=request.POST.get("reason")
+        )
+        messages.success(request, f"The fact {'no longer' if excepted else 'again'} applies to {issuer}.")
+    return redirect("memory:fact", fact_id)
+
+
+def fact_or_404(fact_id: int) -> Fact:
+    return get_object_or_404(all_facts(), pk=fact_id)

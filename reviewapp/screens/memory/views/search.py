@@ -1,0 +1,88 @@
+"""Searching facts and episodes."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_GET
+
+from memory import search
+from memory.embeddings import EmbedderUnavailableError
+from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.text import storable
+from reviewapp.memory_admin.lookup import Filters, find_episodes, find_facts
+from reviewapp.screens.memory.cards import decisions_for
+from reviewapp.web.form_handling import whole_number
+from reviewapp.web.labels import Names, reworded
+from reviewapp.web.paging import UncountedPage
+from reviewapp.web.permissions import requires
+
+_PAGE_SIZE = 50
+_CLOSEST = 10
+_LONGEST_QUERY = 300
+_OTHER_STATES = ((EpisodeStatus.DRAFT, "Not yet approved"), (EpisodeStatus.WITHDRAWN, "Withdrawn or imported"))
+
+
+@requires(Permission.READ)
+@require_GET
+def facts(request: HttpRequest) -> HttpResponse:
+    filters = _filters(request)
+    context = _searched(request, find_facts(filters).order_by("-updated_at", "-pk"), filters)
+    shown = {fact.status for fact in (*context["page"], *context["closest"])}
+    context |= {"statuses": FactStatus.choices, "decisions": decisions_for(*shown)}
+    return render(request, "memory/search/facts.html", context)
+
+
+@requires(Permission.READ)
+@require_GET
+def episodes(request: HttpRequest) -> HttpResponse:
+    filters = _filters(request)
+    found = find_episodes(filters)
+    # There is a run for every approved document, and they would bury the corrections.
+    context = _searched(request, found if request.GET.get("runs") else found.exclude(intent=Intent.RUN), filters)
+    labels = context["names"].fields
+    summaries = [(each, reworded(each.text, labels)) for each in _summaries(context["query"], filters)]
+    context |= {"statuses": _OTHER_STATES, "summaries": summaries}
+    return render(request, "memory/search/episodes.html", context)
+
+
+def _filters(request: HttpRequest) -> Filters:
+    status, field, doc_type = (storable(request.GET.get(name, "")) for name in ("status", "field", "doc_type"))
+    issuer, collection = (whole_number(request.GET.get(name)) for name in ("issuer", "collection"))
+    return Filters(status, field, doc_type, issuer, collection)
+
+
+def _searched(request: HttpRequest, items: QuerySet[Any], filters: Filters) -> dict[str, Any]:
+    """What has the words is paged. What is only close in meaning follows the first page."""
+    query = storable(request.GET.get("q", ""))[:_LONGEST_QUERY].strip()
+    page = UncountedPage(search.by_words(items, query), _PAGE_SIZE, request.GET.get("page"))
+    closest, has_model = [], True
+    if query and not page.has_other_pages():
+        try:
+            closest = search.by_meaning(items.exclude(pk__in=[each.pk for each in page]), query, limit=_CLOSEST)
+        except EmbedderUnavailableError:
+            has_model = False
+    return {
+        "query": query,
+        "page": page,
+        "closest": closest,
+        "has_model": has_model,
+        "filters": filters,
+        "is_filtered": bool(query) or filters != Filters(),
+        "names": Names(),
+        "issuer": Issuer.objects.filter(pk=filters.issuer_id or 0).first(),
+        "collection": Collection.objects.filter(pk=filters.collection_id or 0).first(),
+    }
+
+
+def _summaries(query: str, filters: Filters) -> list[IssuerSummary]:
+    """An archived episode has no vector, so its issuer's summary answers for it."""
+    summaries = IssuerSummary.objects.select_related("issuer").defer("embedding")
+    if filters.issuer_id:
+        return list(summaries.filter(issuer=filters.issuer_id))
+    try:
+        return search.by_meaning(summaries, query, limit=3)
+    except EmbedderUnavailableError:
+        return []

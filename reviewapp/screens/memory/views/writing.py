@@ -1,0 +1,108 @@
+"""Writing or changing a fact. It is saved only once its author has seen the backtest of that very rule and scope."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from extraction.lessons.kinds import Kind
+from memory.models import Fact, Issuer
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import RefusedError
+from reviewapp.memory_admin import fact_editing
+from reviewapp.memory_admin.second_review_filter import blind_documents
+from reviewapp.screens.memory.cards import trials_of
+from reviewapp.screens.memory.evidence import exhibits_of_backtest
+from reviewapp.screens.memory.forms.facts import RULE_FORMS, ScopeForm, SubjectForm
+from reviewapp.screens.memory.forms.rule_form import RuleForm
+from reviewapp.screens.memory.views.facts import fact_or_404
+from reviewapp.web.form_handling import seen_version, whole_number
+from reviewapp.web.labels import Names
+from reviewapp.web.permissions import requires, signed_in
+
+_EXHIBITS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class _Forms:
+    rule: RuleForm[Any]
+    scope: ScopeForm
+    # An existing fact keeps its field and kind.
+    subject: SubjectForm | None = None
+    fact: Fact | None = None
+
+    def draft(self) -> fact_editing.FactDraft | None:
+        if not all(form.is_valid() for form in (self.rule, self.scope, self.subject) if form is not None):
+            return None
+        field = self.fact.field if self.fact else self.subject.cleaned_data.get("field", "") if self.subject else ""
+        return fact_editing.draft(self.rule.lesson(), field=field, **self.scope.cleaned_data)
+
+
+@requires(Permission.DECIDE_FACTS)
+@require_http_methods(["GET", "POST"])
+def write(request: HttpRequest) -> HttpResponse:
+    given = request.POST.dict() if request.method == "POST" else _linked(request)
+    kind = given["kind"] if given.get("kind") in RULE_FORMS else Kind.ROW
+    # Choosing another kind posts the form too, and must keep what is typed without finding fault with it.
+    data = request.POST if "step" in request.POST else None
+    forms = _Forms(RULE_FORMS[kind][1](data), ScopeForm(data, initial=given), SubjectForm(data, initial=given))
+    if kind == Kind.IDENTITY and forms.subject is not None:
+        del forms.subject.fields["field"], forms.scope.fields["doc_type"]
+    return _respond(request, forms)
+
+
+@requires(Permission.DECIDE_FACTS)
+@require_http_methods(["GET", "POST"])
+def edit(request: HttpRequest, fact_id: int) -> HttpResponse:
+    fact, data = fact_or_404(fact_id), request.POST or None
+    scope = ScopeForm(data, initial={"issuer": str(fact.issuer or ""), "doc_type": fact.doc_type})
+    if fact.kind == Kind.IDENTITY:
+        del scope.fields["doc_type"]
+    return _respond(request, _Forms(RULE_FORMS[fact.kind][1](data, base=fact.lesson), scope, fact=fact))
+
+
+def _linked(request: HttpRequest) -> dict[str, Any]:
+    """Other screens link here with what they know, and give the issuer by its key."""
+    issuer = Issuer.objects.filter(pk=whole_number(request.GET.get("issuer")) or 0).first()
+    return request.GET.dict() | {"issuer": str(issuer or "")}
+
+
+def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
+    context: dict[str, object] = {"forms": forms, "fact": forms.fact, "reason": request.POST.get("reason", "")}
+    context["version"] = seen_version(request) or (forms.fact and forms.fact.version)
+    try:
+        if draft := forms.draft():
+            tried = hashlib.sha256(repr(draft).encode()).hexdigest()
+            context |= {"draft": draft, "tried": tried}
+            if request.POST.get("step") == "save" and request.POST.get("tried") == tried:
+                return _save(request, draft, forms.fact)
+            context |= _tried_out(draft, forms.fact) | {"was_changed": request.POST.get("step") == "save"}
+    except RefusedError as refusal:
+        context |= {"refusal": str(refusal), "draft": None}
+    return render(request, "memory/write.html", context)
+
+
+def _tried_out(draft: fact_editing.FactDraft, fact: Fact | None) -> dict[str, object]:
+    names = Names()
+    trials = trials_of(fact_editing.try_out(draft, in_place_of=fact), draft.field.name, names, blind_documents())
+    issuer = Issuer.objects.filter(pk=draft.scope.issuer_id or 0).first()
+    return {
+        "trials": trials,
+        "exhibits": exhibits_of_backtest(trials.shown, limit=_EXHIBITS),
+        "scope": names.scope(str(issuer or ""), draft.scope.doc_type),
+    }
+
+
+def _save(request: HttpRequest, draft: fact_editing.FactDraft, fact: Fact | None) -> HttpResponse:
+    user, reason = signed_in(request), request.POST.get("reason")
+    if fact:
+        fact_editing.change(fact, draft, user=user, reason=reason, version=seen_version(request))
+        messages.success(request, f"Saved as version {fact.version}.")
+    else:
+        fact = fact_editing.write(draft, user=user, reason=reason)
+        messages.success(request, "The fact is active.")
+    return redirect("memory:fact", fact.pk)

@@ -1,0 +1,113 @@
+"""The list of documents, and changes to many at once."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.vary import vary_on_headers
+
+from memory.models import Issuer
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import InvalidInputError, RefusedError
+from reviewapp.catalog.models import Field
+from reviewapp.documents.models import Priority
+from reviewapp.documents.search import find_documents
+from reviewapp.screens.queue.forms import ChangeForm
+from reviewapp.screens.queue.worklists import FilterForm, Worklist, reviewers, tabs_of, worklists_for
+from reviewapp.web.display import day
+from reviewapp.web.document_lists import PAGE_SIZE, listed
+from reviewapp.web.permissions import requires, signed_in
+from reviewapp.workflow import assignments
+
+MOST_AT_ONCE = 2000
+
+
+@requires(Permission.READ)
+@require_GET
+@never_cache
+@vary_on_headers("HX-Request")
+def queue(request: HttpRequest) -> HttpResponse:
+    worklists, people = worklists_for(signed_in(request)), reviewers()
+    worklist, form = _chosen(request, worklists), FilterForm(request.GET, people)
+    wanted, tabs = form.narrow(worklist.wanted), tabs_of(worklists)
+    counts = {tab.worklist.key: tab.count for tab in tabs}
+    paginator = Paginator(find_documents(wanted).values_list("pk", flat=True), PAGE_SIZE)
+    if wanted == worklist.wanted:
+        paginator.count = counts[worklist.key]
+    page = paginator.get_page(request.GET.get("page"))
+    context = {
+        "worklist": worklist,
+        "tabs": [tab for tab in tabs if tab.count or not tab.worklist.occasional or tab.worklist is worklist],
+        "counts": counts,
+        "form": form,
+        "filtered": wanted != worklist.wanted,
+        "issuer": Issuer.objects.filter(pk=wanted.issuer_id).first() if wanted.issuer_id else None,
+        "page": page,
+        "documents": listed(list(page)),
+        "people": people,
+        "priorities": Priority.choices[::-1],
+        "fields": Field.objects.order_by("label"),
+    }
+    return render(request, "queue/screen.html", context)
+
+
+@requires(Permission.ASSIGN)
+@require_POST
+def change_many(request: HttpRequest) -> HttpResponse:
+    """The address carries the queue's filters, which say what "everything" is and where to go back to."""
+    try:
+        chosen = ChangeForm(request.POST).chosen()
+        ids = _matching(request) if chosen["everything"] else _ticked(request)
+        changed, outcome = _apply(ids, chosen, signed_in(request))
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+    else:
+        left = f" {len(ids) - changed:,} already decided stayed as they were." if changed < len(ids) else ""
+        messages.success(request, f"{changed:,} document{pluralize(changed)} {outcome}.{left}")
+    return redirect(f"{reverse('queue:queue')}?{request.GET.urlencode()}")
+
+
+def _chosen(request: HttpRequest, worklists: list[Worklist]) -> Worklist:
+    return next((each for each in worklists if each.key == request.GET.get("list")), worklists[0])
+
+
+def _matching(request: HttpRequest) -> list[UUID]:
+    form = FilterForm(request.GET, reviewers())
+    wanted = form.narrow(_chosen(request, worklists_for(signed_in(request))).wanted)
+    if form.errors:
+        raise InvalidInputError("One of the filters is no longer valid, so nothing was changed.")
+    ids = list(find_documents(wanted).values_list("pk", flat=True)[: MOST_AT_ONCE + 1])
+    if len(ids) > MOST_AT_ONCE:
+        raise InvalidInputError(f"At most {MOST_AT_ONCE:,} documents can be changed at once. Narrow the filters.")
+    return ids
+
+
+def _ticked(request: HttpRequest) -> list[UUID]:
+    try:
+        ids = [UUID(each) for each in dict.fromkeys(request.POST.getlist("documents"))]
+    except ValueError:
+        ids = []
+    if not ids:
+        raise InvalidInputError("Tick the documents to change first.")
+    return ids
+
+
+def _apply(ids: list[UUID], chosen: dict[str, Any], user: User) -> tuple[int, str]:
+    if chosen["change"] == "assignee":
+        assignee = chosen["assignee"]
+        return assignments.assign(ids, assignee=assignee, user=user), f"assigned to {assignee or 'nobody'}"
+    if chosen["change"] == "priority":
+        priority = chosen["priority"]
+        return assignments.set_priority(ids, priority=priority, user=user), f"set to {priority.label.lower()} priority"
+    due_on = chosen["due_on"]
+    return assignments.set_due_date(
+        ids, due_on=due_on, user=user
+    ), f"due on {day(due_on)}" if due_on else "no longer due"

@@ -1,0 +1,133 @@
+"""The queue's tabs, and the filters that narrow them."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django import forms
+from django.db.models import Count
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Role
+from reviewapp.catalog.models import DocumentType
+from reviewapp.documents.models import Document, Priority, Stage, Status
+from reviewapp.documents.search import DocumentFilter, find_documents
+from reviewapp.web.document_lists import NOBODY
+
+_IN_REVIEW = DocumentFilter(statuses=[Status.IN_REVIEW])
+
+
+@dataclass(frozen=True, slots=True)
+class Worklist:
+    key: str
+    label: str
+    wanted: DocumentFilter
+    empty_text: str
+    tone: str = ""
+    # Most teams never have any, so the tab shows only while it does.
+    occasional: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tab:
+    worklist: Worklist
+    count: int
+
+
+def worklists_for(user: User) -> list[Worklist]:
+    """The first is the default."""
+    return [
+        Worklist("review", "To review", _IN_REVIEW, "Documents wait here once they have been read."),
+        Worklist(
+            "mine",
+            "Assigned to me",
+            replace(_IN_REVIEW, assignee_id=user.pk),
+            "Documents that are assigned to you, or return to you with an answer, wait here.",
+            "info",
+            occasional=True,
+        ),
+        Worklist(
+            "questions",
+            "Questions",
+            replace(_IN_REVIEW, escalated=True),
+            "Documents that a reviewer asked about wait here for an admin.",
+            "warn",
+            occasional=True,
+        ),
+        Worklist(
+            "disagreements",
+            "Disagreements",
+            replace(_IN_REVIEW, stage=Stage.SETTLEMENT),
+            "Documents whose two reviews differ wait here for an admin.",
+            "warn",
+            occasional=True,
+        ),
+        Worklist(
+            "reading",
+            "Being read",
+            DocumentFilter(statuses=[Status.QUEUED, Status.EXTRACTING]),
+            "Every upload has been read.",
+            "info",
+            occasional=True,
+        ),
+        Worklist("failed", "Failed", _having(Status.FAILED), "Files that cannot be read are listed here.", "danger"),
+        Worklist("approved", "Approved", _having(Status.APPROVED), "Approved documents are listed here."),
+        Worklist("rejected", "Rejected", _having(Status.REJECTED), "Rejected documents are listed here."),
+        Worklist("all", "All", DocumentFilter(), "Every uploaded document is listed here."),
+    ]
+
+
+def tabs_of(worklists: list[Worklist]) -> list[Tab]:
+    by_status = dict(Document.objects.values_list("status").annotate(count=Count("*")).order_by())
+
+    def count(wanted: DocumentFilter) -> int:
+        total: int = sum(by_status.get(status, 0) for status in wanted.statuses or Status.values)
+        narrowed = wanted != DocumentFilter(statuses=wanted.statuses)
+        return find_documents(wanted).count() if narrowed and total else total
+
+    return [Tab(worklist, count(worklist.wanted)) for worklist in worklists]
+
+
+def reviewers() -> list[User]:
+    return list(User.objects.filter(is_active=True, role__in=[Role.REVIEWER, Role.ADMIN]))
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(required=False, max_length=200)
+    doc_type = forms.ChoiceField(required=False, label="Type")
+    assignee = forms.ChoiceField(required=False)
+    priority = forms.TypedChoiceField(
+        required=False, coerce=int, empty_value=None, choices=[("", "Any priority"), *reversed(Priority.choices)]
+    )
+    issuer = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
+    flagged = forms.BooleanField(required=False)
+    overdue = forms.BooleanField(required=False)
+
+    def __init__(self, data: Any, people: list[User]) -> None:
+        super().__init__(data)
+        self._offer("doc_type", [("", "Any type"), *DocumentType.objects.values_list("name", "label")])
+        named = [(str(person.pk), person.get_username()) for person in people]
+        self._offer("assignee", [("", "Any assignee"), (NOBODY, "Unassigned"), *named])
+
+    def narrow(self, wanted: DocumentFilter) -> DocumentFilter:
+        """A filter that is not valid is left out, and the page says so."""
+        self.is_valid()
+        chosen = self.cleaned_data
+        assignee = chosen.get("assignee") or ""
+        return replace(
+            wanted,
+            text=chosen.get("q", ""),
+            doc_type=chosen.get("doc_type") or None,
+            issuer_id=chosen.get("issuer"),
+            assignee_id=wanted.assignee_id or (int(assignee) if assignee.isdigit() else None),
+            unassigned=assignee == NOBODY,
+            priority=chosen.get("priority"),
+            flagged=chosen.get("flagged", False),
+            overdue=chosen.get("overdue", False),
+        )
+
+    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        self.fields[name] = forms.ChoiceField(required=False, label=self.fields[name].label, choices=choices)
+
+
+def _having(status: Status) -> DocumentFilter:
+    return DocumentFilter(statuses=[status])

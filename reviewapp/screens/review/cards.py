@@ -1,0 +1,77 @@
+"""Everything that the review screen says about one field."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import msgspec
+from django.db.models import Model
+
+from extraction.fields import FieldSpec
+from extraction.lessons.apply_brief import SUGGESTED
+from extraction.values import Value
+from reviewapp.documents.earlier_values import Earlier
+from reviewapp.documents.models import FieldState, FieldValue
+from reviewapp.screens.review.choices import Choice
+from reviewapp.screens.review.lessons import Lesson
+from reviewapp.screens.review.marks import Mark
+from reviewapp.web.display import amount, field_value
+from reviewapp.workflow.same_fix import SameFix
+from reviewapp.workflow.scale_and_sign import scales_for
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    row: FieldValue
+    field: FieldSpec
+    value: Value
+    marks: Sequence[Mark]
+    failed_checks: Sequence[str]
+    earlier: Earlier | None
+    choices: Sequence[Choice]
+    lesson: Lesson | None
+    same_fix: SameFix | None
+
+    @property
+    def state(self) -> str:
+        row = self.row
+        if row.needs_attention:
+            return "disputed" if row.disputed else "flagged"
+        return "unchecked" if row.unchecked else row.state
+
+    @property
+    def doubts(self) -> Sequence[str]:
+        """That memory only suggests the value is said beside its lesson instead."""
+        if self.row.state == FieldState.CORRECTED:
+            return ()
+        return [doubt for doubt in self.value.doubts if doubt != SUGGESTED]
+
+    @property
+    def scales(self) -> tuple[Decimal, ...]:
+        return scales_for(self.field.type, self.value)
+
+    @property
+    def has_sign(self) -> bool:
+        return self.field.type.is_numeric and bool(self.value.amount)
+
+    @property
+    def fingerprint(self) -> bytes:
+        """Differs whenever anything on the card does, so that a save need not draw the other cards again."""
+        return msgspec.msgpack.encode(self, enc_hook=_columns)
+
+    @property
+    def marks_json(self) -> str:
+        return msgspec.json.encode(self.marks).decode()
+
+    @property
+    def digits(self) -> tuple[str, str]:
+        """The value as shown, split before the noughts that its scale added, so that the printed digits stand out."""
+        shown = field_value(self.value.text, self.field.type)
+        noughts = amount(self.value.scale).removeprefix("1")
+        if self.field.type.is_numeric and noughts.startswith(",") and shown.endswith(noughts):
+            return shown.removesuffix(noughts), noughts
+        return shown, ""
+
+
+def _columns(record: Model) -> list[object]:
+    return [getattr(record, column.attname) for column in record._meta.fields]

@@ -1,0 +1,99 @@
+"""The fields' side of the review screen, gathered in a fixed number of queries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import RefusedError
+from reviewapp.documents.earlier_values import earlier_value, last_approved
+from reviewapp.documents.locking import require_turn
+from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
+from reviewapp.screens.review.cards import Card
+from reviewapp.screens.review.choices import choices_for, opinions_on
+from reviewapp.screens.review.lessons import lessons_of
+from reviewapp.screens.review.marks import place_of
+from reviewapp.workflow.decisions import objections_to
+from reviewapp.workflow.same_fix import same_fix_for
+from reviewapp.workflow.second_review import visible_questions, visible_reviews
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    document: Document
+    cards: Sequence[Card]
+    editable: bool
+    # Why a reviewer cannot work on this document just now.
+    obstacle: str
+    objections: Sequence[str]
+    question: Question | None
+    last_review: Review | None
+    can_undo: bool
+
+    @property
+    def last_corrected(self) -> str | None:
+        """The field whose lesson stays in sight when the reviewer moves on."""
+        corrections = [card.lesson.correction for card in self.cards if card.lesson]
+        return max(corrections, key=lambda correction: correction.pk).field_id if corrections else None
+
+    @property
+    def disputed(self) -> int:
+        return sum(card.row.disputed for card in self.cards)
+
+
+def rows_of(document: Document) -> list[FieldValue]:
+    """In the order of the document type's fields."""
+    rows = document.field_values.filter(field__placements__doc_type=document.doc_type_id)
+    return list(rows.select_related("field", "changed_by").order_by("field__placements__position", "id"))
+
+
+def panel_of(document: Document, user: User) -> Panel:
+    in_review = document.status == Status.IN_REVIEW
+    may_review = in_review and user.can(Permission.REVIEW)
+    obstacle = _obstacle(document, user) if may_review else ""
+    editable = may_review and not obstacle
+    rows = rows_of(document)
+    worked_on = document.touched or not in_review
+    return Panel(
+        document=document,
+        cards=_cards(document, rows, editable=editable),
+        editable=editable,
+        obstacle=obstacle,
+        objections=objections_to(document, rows),
+        question=visible_questions(document).last() if in_review else None,
+        last_review=visible_reviews(document).defer("values_json").last() if worked_on else None,
+        can_undo=editable and worked_on and document.edits.exists(),
+    )
+
+
+def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) -> list[Card]:
+    values = {row.field_id: row.current for row in rows}
+    previous, opinions, failed = last_approved(document, values), opinions_on(document), document.failed_checks
+    corrected = any(row.state == FieldState.CORRECTED for row in rows)
+    standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
+    lessons = {lesson.correction.field_id: lesson for lesson in lessons_of(standing)}
+    cards = []
+    for row in rows:
+        field, value = row.field.spec, values[row.field_id]
+        cards.append(
+            Card(
+                row=row,
+                field=field,
+                value=value,
+                marks=place_of(row, values),
+                failed_checks=[check.message for check in failed if field.name in check.fields],
+                earlier=earlier_value(field, value, previous),
+                choices=choices_for(row, opinions) if editable or row.disputed else (),
+                lesson=lessons.get(field.name),
+                same_fix=same_fix_for(row, rows) if editable else None,
+            )
+        )
+    return cards
+
+
+def _obstacle(document: Document, user: User) -> str:
+    try:
+        require_turn(document, user)
+    except RefusedError as refusal:
+        return str(refusal)
+    return ""

@@ -1,0 +1,81 @@
+"""A document's history, as people would tell it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from reviewapp.accounts.models import User
+from reviewapp.catalog.models import Field
+from reviewapp.documents.models import CorrectionState, Document, Outcome, Review, Stage
+from reviewapp.web.display import field_value
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    at: datetime
+    user: User | None
+    text: str
+    remark: str = ""
+    tone: str = ""
+    # Label and value, for an approval.
+    values: tuple[tuple[str, str], ...] = ()
+
+
+def timeline_of(document: Document) -> list[Event]:
+    """Newest first. During a second review, all that came before it is withheld, so that it stays blind."""
+    reviews = list(document.reviews.select_related("user", "reopened_by").order_by("id"))
+    fields = Field.objects.in_bulk()
+    events = [
+        *_corrections(document),
+        *_questions(document),
+        *(event for review in reviews for event in _decisions(review, fields, _approval(review, reviews))),
+    ]
+    if document.stage == Stage.SECOND and reviews:
+        handed_on = reviews[-1].finished_at
+        events = [event for event in events if event.at > handed_on]
+        events.append(Event(handed_on, None, "First review finished. It stays hidden until the second is done."))
+    events.append(Event(document.uploaded_at, document.uploaded_by, f"Uploaded {document.file_name}"))
+    if document.ready_at:
+        events.append(Event(document.ready_at, None, "Read and ready for review"))
+    # One reopening marks each of the approvals that it undoes.
+    return sorted(dict.fromkeys(events), key=lambda event: event.at, reverse=True)
+
+
+def _corrections(document: Document) -> Iterator[Event]:
+    for correction in document.corrections.select_related("user", "field"):
+        field = correction.field
+        was, now = (field_value(value.text, field.type) for value in (correction.proposed, correction.value))
+        fate = "" if correction.state == CorrectionState.STANDING else f" ({correction.get_state_display().lower()})"
+        yield Event(
+            correction.created_at, correction.user, f"{field.label}: {was} → {now}{fate}", correction.note, "info"
+        )
+
+
+def _questions(document: Document) -> Iterator[Event]:
+    for question in document.questions.select_related("asked_by", "answered_by"):
+        yield Event(question.asked_at, question.asked_by, "Asked an admin", question.text, "warn")
+        if question.answered_at:
+            yield Event(question.answered_at, question.answered_by, "Answered", question.answer, "warn")
+
+
+def _approval(review: Review, reviews: Sequence[Review]) -> str:
+    if review.stage == Stage.SETTLEMENT:
+        return "Settled and approved"
+    following = next((later.stage for later in reviews if later.pk > review.pk), None)
+    twice = Stage.SECOND in (review.stage, following)
+    return f"Approved in {review.get_stage_display().lower()}" if twice else "Approved"
+
+
+def _decisions(review: Review, fields: Mapping[str, Field], approval: str) -> Iterator[Event]:
+    if review.outcome == Outcome.REJECTED:
+        yield Event(review.finished_at, review.user, "Rejected", review.reason, "danger")
+        return
+    values = tuple(
+        (fields[name].label, field_value(value.text, fields[name].type) + " (unchecked)" * (name in review.unchecked))
+        for name, value in review.values.items()
+        if name in fields
+    )
+    remark = f"Override: {review.reason}" if review.reason else ""
+    yield Event(review.finished_at, review.user, approval, remark, "ok", tuple(sorted(values)))
+    if review.reopened_at:
+        yield Event(review.reopened_at, review.reopened_by, "Reopened", review.reopened_because, "warn")

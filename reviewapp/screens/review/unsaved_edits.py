@@ -1,0 +1,142 @@
+"""An edit as the browser holds it until it is saved.
+
+Each kind names its result outright ("negative", not "flip"), so one that is sent twice does no more than once.
+"""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import reduce
+from typing import Annotated
+
+import msgspec
+
+from extraction.capture import added
+from extraction.geometry import Box
+from extraction.values import Value, plain
+from reviewapp.base.errors import ConflictError, InvalidInputError
+from reviewapp.documents.models import Document, FieldValue
+from reviewapp.screens.review.choices import choices_for, opinions_on
+from reviewapp.workflow import entries
+from reviewapp.workflow.entries import EnteredValue
+from reviewapp.workflow.scale_and_sign import rescaled, scales_for, signed
+
+# A typed number this many times smaller than the value it replaces was probably copied without its table's scale.
+_UNSCALED_RATIO = 30
+_MOST_TERMS = 50
+
+
+class _Edit(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
+    note: str | None = None
+
+
+class Typed(_Edit, frozen=True):
+    text: str
+    in_table_scale: bool = False
+
+
+class Pick(msgspec.Struct, frozen=True):
+    page: int
+    box: Box
+
+
+class Picked(_Edit, frozen=True):
+    """Several numbers are summed."""
+
+    picks: Annotated[tuple[Pick, ...], msgspec.Meta(min_length=1, max_length=_MOST_TERMS)]
+
+
+class Chosen(_Edit, frozen=True):
+    text: str | None
+
+
+class Scaled(_Edit, frozen=True):
+    scale: Decimal
+
+
+class Signed(_Edit, frozen=True):
+    negative: bool
+
+
+class Blank(_Edit, frozen=True):
+    """Not reported."""
+
+
+class Note(_Edit, frozen=True):
+    """The value stays as it is."""
+
+
+UnsavedEdit = Typed | Picked | Chosen | Scaled | Signed | Blank | Note
+
+
+@dataclass(frozen=True, slots=True)
+class TableReading:
+    """What a typed number comes to in the scale of the table that the field was read from."""
+
+    text: str
+    scale: Decimal
+
+
+def read_edit(encoded: str) -> UnsavedEdit:
+    try:
+        draft: UnsavedEdit = msgspec.json.decode(encoded, type=UnsavedEdit)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InvalidInputError(f"This edit cannot be understood: {error}") from error
+    return draft
+
+
+def entry_for(document: Document, row: FieldValue, draft: UnsavedEdit) -> EnteredValue:
+    name = row.field_id
+    match draft:
+        case Typed():
+            reading = table_reading(row, draft.text) if draft.in_table_scale else None
+            entry = entries.typed_entry(document, name, reading.text if reading else draft.text, literal=bool(reading))
+        case Picked():
+            entry = _picked_entry(document, row, draft)
+        case _:
+            entry = entries.chosen_entry(name, _derived(document, row, draft))
+    return replace(entry, note=draft.note)
+
+
+def table_reading(row: FieldValue, typed: str) -> TableReading | None:
+    """None unless the number looks copied from a table that is printed in thousands or more."""
+    current = row.current
+    if current.scale <= 1 or not current.amount or any(character.isalpha() for character in typed):
+        return None
+    amount = Decimal(entries.understand_for(row.field.spec, typed, literal=False))
+    if not amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
+        return None
+    return TableReading(plain(amount * current.scale), current.scale)
+
+
+def _picked_entry(document: Document, row: FieldValue, draft: Picked) -> EnteredValue:
+    """A sum may follow its statement on to another page. It then points at the page of its first term."""
+    by_page: dict[int, list[Box]] = {}
+    for pick in draft.picks:
+        by_page.setdefault(pick.page, []).append(pick.box)
+    if len(by_page) > 1 and not row.field.spec.type.is_numeric:
+        raise InvalidInputError(f"{row.field.label} is not a number, so its text must come from one page.")
+    first, *others = (
+        entries.clicked_entry(document, row.field_id, page=page, boxes=boxes) for page, boxes in by_page.items()
+    )
+    return replace(first, value=reduce(added, (other.value for other in others), first.value))
+
+
+def _derived(document: Document, row: FieldValue, draft: UnsavedEdit) -> Value:
+    field, current = row.field.spec, row.current
+    match draft:
+        case Blank():
+            return Value()
+        case Chosen():
+            values = [*(choice.value for choice in choices_for(row, opinions_on(document))), current]
+            if chosen := next((value for value in values if value.text == draft.text), None):
+                return chosen
+            raise ConflictError(f"{field.label}: that value is no longer among the choices.")
+        case Scaled():
+            if not draft.scale.is_finite() or draft.scale not in scales_for(field.type, current):
+                raise InvalidInputError(f"{field.label} cannot have that scale.")
+            return rescaled(current, draft.scale)
+        case Signed():
+            if not field.type.is_numeric:
+                raise InvalidInputError(f"{field.label} is not a number, so it has no sign.")
+            return signed(current, negative=draft.negative)
+    return current

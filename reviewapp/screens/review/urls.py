@@ -1,0 +1,43 @@
+from django.urls import include, path
+
+from reviewapp.screens.review.views import claims, decisions, documents, editing, pages
+
+app_name = "review"
+
+document_patterns = [
+    path("panel", documents.fields, name="panel"),
+    path("version", documents.version, name="version"),
+    path("history", documents.history, name="history"),
+    path("retry", documents.retry, name="retry"),
+    path("dismiss", documents.dismiss, name="dismiss"),
+    path("corrections/<int:correction_id>/lesson", documents.lesson, name="lesson"),
+    path("original", pages.original, name="original"),
+    path("outline", pages.outline, name="outline"),
+    path("search", pages.search, name="search"),
+    path("pages/<int:number>.webp", pages.image, name="image"),
+    path("pages/<int:number>/figures", pages.figures, name="figures"),
+    path("pages/<int:number>/read", pages.read, name="read_page"),
+    path("fields/<slug:name>/preview", editing.preview, name="preview"),
+    path("fields/<slug:name>/save", editing.save, name="save"),
+    path("fields/<slug:name>/accept", editing.accept, name="accept"),
+    path("fields/<slug:name>/unchecked", editing.mark_unchecked, name="unchecked"),
+    path("fields/<slug:name>/same-fix", editing.apply_same_fix, name="same_fix"),
+    path("undo", editing.undo, name="undo"),
+    path("approve", decisions.approve, name="approve"),
+    path("reject", decisions.reject, name="reject"),
+    path("reopen", decisions.reopen, name="reopen"),
+    path("identify", decisions.identify, name="identify"),
+    path("escalate", decisions.escalate, name="escalate"),
+    path("answer", decisions.answer, name="answer"),
+    path("claim", claims.claim, name="claim"),
+    path("release", claims.release, name="release"),
+    path("skip", claims.skip, name="skip"),
+    path("upcoming", claims.upcoming, name="upcoming"),
+]
+
+
+urlpatterns = [
+    path("documents/next", claims.take_next, name="next"),
+    path("documents/<uuid:document_id>", documents.document, name="document"),
+    path("documents/<uuid:document_id>/", include(document_patterns)),
+]

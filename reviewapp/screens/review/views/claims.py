@@ -1,0 +1,80 @@
+"""Whose document is whose: claims, and going on to the next."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_POST
+
+from reviewapp.accounts.roles import Permission
+from reviewapp.documents import claims
+from reviewapp.documents.models import Document, Status
+from reviewapp.screens.review.panel import rows_of
+from reviewapp.screens.review.views.replies import action, address_of, go_to
+from reviewapp.web.permissions import requires, signed_in
+
+_SKIPPED = "skipped_documents"
+_MOST_SKIPPED = 200
+_MOST_PRELOADED = 6
+
+
+def next_after(request: HttpRequest, document: Document) -> Document | None:
+    return claims.take_next(signed_in(request), skipping=[document.pk, *_skipped(request)])
+
+
+@requires(Permission.REVIEW)
+@require_POST
+def take_next(request: HttpRequest) -> HttpResponse:
+    """Starting from the queue gives skipped documents another turn."""
+    request.session.pop(_SKIPPED, None)
+    document = claims.take_next(signed_in(request))
+    if document is None:
+        others = Document.objects.filter(status=Status.IN_REVIEW).exists()
+        messages.info(
+            request, "What is left is for someone else to review." if others else "Nothing is ready for review."
+        )
+    return redirect(address_of(document))
+
+
+@requires(Permission.REVIEW)
+@action
+def skip(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    user = signed_in(request)
+    claims.release(document_id, user=user)
+    request.session[_SKIPPED] = [*request.session.get(_SKIPPED, []), str(document_id)][-_MOST_SKIPPED:]
+    following = claims.take_next(user, skipping=_skipped(request))
+    if following is None:
+        messages.info(request, "That was the last document waiting for you.")
+    return go_to(following)
+
+
+@requires(Permission.REVIEW)
+@action
+def claim(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    return JsonResponse({"version": claims.claim(document_id, user=signed_in(request)).version})
+
+
+@requires(Permission.REVIEW)
+@action
+def release(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    claims.release(document_id, user=signed_in(request))
+    return JsonResponse({})
+
+
+@requires(Permission.REVIEW)
+@require_GET
+def upcoming(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    """What the browser can fetch now, so that the next document opens at once."""
+    following = claims.peek_next(signed_in(request), skipping=[document_id, *_skipped(request)])
+    if following is None:
+        return JsonResponse({"images": []})
+    rows = sorted(rows_of(following), key=lambda row: not row.needs_attention)
+    pages = dict.fromkeys(evidence.figure.page for row in rows if (evidence := row.current.evidence)) or [1]
+    images = [reverse("review:image", args=[following.pk, page]) for page in pages]
+    return JsonResponse({"images": images[:_MOST_PRELOADED], "outline": reverse("review:outline", args=[following.pk])})
+
+
+def _skipped(request: HttpRequest) -> list[UUID]:
+    return [UUID(each) for each in request.session.get(_SKIPPED, [])]

@@ -1,0 +1,122 @@
+"""A document's page: the review screen, or what stands in the way of one."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from extraction.errors import UnreadableFileError
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import RefusedError
+from reviewapp.catalog.models import DocumentType
+from reviewapp.documents.locking import require_status
+from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Document, Status
+from reviewapp.documents.originals import open_source
+from reviewapp.documents.overlays import turn_of
+from reviewapp.documents.reading_queue import is_due_for_rereading
+from reviewapp.screens.review.cards import Card
+from reviewapp.screens.review.lessons import lessons_of
+from reviewapp.screens.review.panel import panel_of
+from reviewapp.screens.review.timeline import timeline_of
+from reviewapp.screens.review.views.replies import panel_reply
+from reviewapp.web.permissions import requires, signed_in
+from reviewapp.workflow import decisions
+
+
+@requires(Permission.READ)
+@require_GET
+@never_cache
+def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    shown = get_document(document_id)
+    if request.headers.get("HX-Trigger") == "reading":
+        return (
+            render(request, "review/reading.html", {"document": shown})
+            if shown.is_busy
+            else HttpResponseClientRefresh()
+        )
+    if shown.is_busy or shown.status == Status.FAILED or not shown.page_count:
+        return render(request, "review/unread.html", {"document": shown})
+    panel = panel_of(shown, signed_in(request))
+    context = {"document": shown, "panel": panel, "doc_types": DocumentType.objects.all()}
+    return render(request, "review/screen.html", context | _pages(shown, panel.cards))
+
+
+@requires(Permission.READ)
+@require_GET
+@never_cache
+def fields(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    return panel_reply(request, document_id)
+
+
+@requires(Permission.READ)
+@require_GET
+@never_cache
+def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    """Asked often by an open page, because a new lesson re-extracts a document that nobody has touched."""
+    shown = get_object_or_404(Document.objects.only("version", "touched", "status", "issuer"), pk=document_id)
+    rereading = "rereading" in request.GET and is_due_for_rereading(shown)
+    return JsonResponse({"version": shown.version, "touched": shown.touched, "rereading": rereading})
+
+
+@requires(Permission.READ)
+@require_GET
+def history(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    shown = get_document(document_id)
+    return render(request, "review/history.html", {"document": shown, "events": timeline_of(shown)})
+
+
+@requires(Permission.READ)
+@require_GET
+def lesson(request: HttpRequest, document_id: UUID, correction_id: int) -> HttpResponse:
+    """A correction that no longer stands says nothing, which also keeps a second review blind."""
+    shown = get_object_or_404(Document.objects.only("status"), pk=document_id)
+    lessons = lessons_of(list(shown.corrections.standing().filter(pk=correction_id)))
+    if not lessons:
+        return HttpResponse()
+    return render(request, "review/lesson.html", {"document": shown, "lesson": lessons[0]})
+
+
+@requires(Permission.REVIEW)
+@require_POST
+def retry(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    try:
+        decisions.retry(document_id, user=signed_in(request), password=request.POST.get("password"))
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+    return redirect("review:document", document_id)
+
+
+@requires(Permission.REVIEW)
+@require_POST
+def dismiss(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    """Rejects a failed document, for the reason that it failed."""
+    failed = get_document(document_id)
+    try:
+        require_status(failed, (Status.FAILED,))
+        decisions.reject(document_id, user=signed_in(request), reason=failed.error, version=failed.version)
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+        return redirect("review:document", document_id)
+    messages.success(request, f"Moved {failed.file_name} to the rejected documents.")
+    return redirect(reverse("queue:queue", query={"list": "failed"}))
+
+
+def _pages(shown: Document, cards: Sequence[Card]) -> dict[str, object]:
+    """Every page's size. Those with evidence also say how far they must turn to read upright."""
+    cited = {card.value.evidence.figure.page for card in cards if card.value.evidence}
+    try:
+        with open_source(shown) as source:
+            turns = {number: turn_of(source, number) for number in cited}
+            sizes = enumerate(source.sizes(), 1)
+            return {"sizes": [(round(width), round(height), turns.get(number, 0)) for number, (width, height) in sizes]}
+    except UnreadableFileError as error:
+        return {"unreadable": str(error)}
+    except FileNotFoundError:
+        return {"unreadable": "The stored file is missing. An admin can restore it from a backup."}

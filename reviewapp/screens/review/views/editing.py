@@ -1,0 +1,92 @@
+"""Changing one document's values."""
+
+from uuid import UUID
+
+import msgspec
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from extraction.values import Value
+from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import ConflictError
+from reviewapp.documents.lookup import get_document, get_field_value
+from reviewapp.screens.review.marks import marks_of
+from reviewapp.screens.review.panel import rows_of
+from reviewapp.screens.review.unsaved_edits import Note, Scaled, Typed, entry_for, read_edit, table_reading
+from reviewapp.screens.review.views.replies import action, panel_reply, version_of
+from reviewapp.web.permissions import requires, signed_in
+from reviewapp.workflow import corrections
+from reviewapp.workflow.entries import EnteredValue, understand_for
+from reviewapp.workflow.same_fix import entries_of, same_fix_for
+from reviewapp.workflow.scale_and_sign import scales_for
+
+
+@requires(Permission.REVIEW)
+@action
+def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    """Echoes what a draft would save. With `quick`, typed text is not looked for in the document."""
+    document = get_document(document_id)
+    row, draft = get_field_value(document, name), read_edit(request.POST.get("draft", ""))
+    if isinstance(draft, Typed) and not draft.in_table_scale and "quick" in request.POST:
+        entry = EnteredValue(name, Value(understand_for(row.field.spec, draft.text, literal=False)))
+    else:
+        entry = entry_for(document, row, draft)
+    reading = table_reading(row, draft.text) if isinstance(draft, Typed) and not draft.in_table_scale else None
+    scales = scales_for(row.field.spec.type, row.current) if isinstance(draft, Scaled) else ()
+    context = {"entry": entry, "field": row.field, "table_reading": reading, "scales": scales}
+    echo = render_to_string("review/echo.html", context)
+    return JsonResponse({"echo": echo, "marks": msgspec.to_builtins(marks_of(entry.value))})
+
+
+@requires(Permission.REVIEW)
+@action
+def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    user, version, draft = signed_in(request), version_of(request), read_edit(request.POST.get("draft", ""))
+    if isinstance(draft, Note):
+        corrections.set_note(document_id, name, draft.note or "", user=user, version=version)
+    else:
+        document = get_document(document_id)
+        corrections.correct(
+            document_id, [entry_for(document, get_field_value(document, name), draft)], user=user, version=version
+        )
+    return panel_reply(request, document_id)
+
+
+@requires(Permission.REVIEW)
+@action
+def accept(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    corrections.accept(document_id, [name], user=signed_in(request), version=version_of(request))
+    return panel_reply(request, document_id)
+
+
+@requires(Permission.REVIEW)
+@action
+def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    unchecked = request.POST.get("unchecked") == "true"
+    corrections.mark_unchecked(
+        document_id, name, unchecked=unchecked, user=signed_in(request), version=version_of(request)
+    )
+    return panel_reply(request, document_id)
+
+
+@requires(Permission.REVIEW)
+@action
+def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    document = get_document(document_id)
+    fix = same_fix_for(get_field_value(document, name), rows_of(document))
+    entries = entries_of(fix, document) if fix else []
+    if fix is None or not entries:
+        raise ConflictError("No other value of that table can take the same fix.")
+    corrections.correct(document_id, entries, user=signed_in(request), version=version_of(request))
+    done = {entry.field for entry in entries}
+    news = f"Fixed {', '.join(row.field.label for row in fix.rows if row.field_id in done)}."
+    if left := [row.field.label for row in fix.rows if row.field_id not in done]:
+        news += f" That column has no figure for {', '.join(left)}."
+    return panel_reply(request, document_id, news=news)
+
+
+@requires(Permission.REVIEW)
+@action
+def undo(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    _, names = corrections.undo(document_id, user=signed_in(request), version=version_of(request))
+    return panel_reply(request, document_id, select=next(iter(names), None), news="Undone.")

@@ -1,0 +1,59 @@
+"""How the review screen's script is answered: a new panel, a place to go, or a refusal in words."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from reviewapp.base.errors import ConflictError, InvalidInputError, RefusedError
+from reviewapp.documents.locking import StaleVersionError
+from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Document
+from reviewapp.screens.review.panel import panel_of
+from reviewapp.web.permissions import signed_in
+
+STALE = "This document changed while you had it open, so that was not done. It now shows the latest values."
+
+
+def panel_reply(request: HttpRequest, document_id: UUID, *, status: int = 200, **extra: object) -> JsonResponse:
+    panel = panel_of(get_document(document_id), signed_in(request))
+    html = render_to_string("review/panel.html", {"panel": panel, "document": panel.document}, request)
+    return JsonResponse({"panel": html, **extra}, status=status)
+
+
+def go_to(document: Document | None) -> JsonResponse:
+    """To a document's page, or else to the queue."""
+    return JsonResponse({"location": address_of(document)})
+
+
+def address_of(document: Document | None) -> str:
+    return reverse("review:document", args=[document.pk]) if document else reverse("queue:queue")
+
+
+def version_of(request: HttpRequest) -> int:
+    try:
+        return int(request.POST["version"])
+    except (KeyError, ValueError):
+        raise InvalidInputError("The document's version is missing. Reload the page.") from None
+
+
+def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A POST on one document. A conflict is answered with the document as it now stands."""
+
+    @require_POST
+    @wraps(view)
+    def answered(request: HttpRequest, document_id: UUID, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, document_id, **arguments)
+        except ConflictError as conflict:
+            stale = isinstance(conflict, StaleVersionError)
+            return panel_reply(request, document_id, status=409, refusal=STALE if stale else str(conflict), stale=stale)
+        except RefusedError as refusal:
+            return JsonResponse({"refusal": str(refusal)}, status=refusal.status)
+
+    return answered

@@ -1,0 +1,43 @@
+"""How memory looks on screen."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from reviewapp.memory_admin.lookup import document_id
+from reviewapp.screens.memory.version_changes import action_of
+
+register = template.Library()
+register.filter("action", action_of)
+
+_TONES = {"active": "ok", "admitted": "ok", "pending": "memory", "expired": "warn", "suspended": "danger"}
+_STATES = {"admitted": "Approved", "draft": "Not yet approved"}
+
+
+@register.filter
+def tone(status: str) -> str:
+    return _TONES.get(status, "")
+
+
+@register.filter
+def badge(status: str) -> str:
+    """Of a fact or an episode."""
+    return format_html('<span class="badge {}">{}</span>', tone(status), _STATES.get(status, status.capitalize()))
+
+
+@register.filter
+def named(name: str, labels: Mapping[str, str]) -> str:
+    return labels.get(name, name)
+
+
+@register.simple_tag
+def document_link(key: object, title: str, field: str = "") -> str:
+    """Opens the document on that field. An imported episode's document is named without a link."""
+    found = document_id(str(key))
+    if found is None:
+        return format_html("<span>{}</span>", title)
+    query = f"?{urlencode({'field': field})}" if field else ""
+    return format_html('<a href="{}{}">{}</a>', reverse("review:document", args=[found]), query, title or "Document")

@@ -1,0 +1,1 @@
+"""Running an instance: its web, worker and beat processes, and their supervisor."""

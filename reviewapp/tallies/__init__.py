@@ -1,0 +1,1 @@
+"""The figures that dashboards count, kept up to date as documents are read and decided."""

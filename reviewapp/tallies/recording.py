@@ -1,0 +1,51 @@
+"""What the review workflow tells the dashboards, inside its own transactions."""
+
+from django.utils import timezone
+
+from memory.models import Issuer
+from reviewapp.documents.models import Document, Outcome, Run
+from reviewapp.jobs.queue import enqueue
+from reviewapp.tallies.mistakes import mark_repeats
+from reviewapp.tallies.models import Baseline, Mistake, RunTally, Tally
+
+
+def run_finished(run: Run) -> None:
+    document = run.document
+    RunTally.objects.create(
+        run=run,
+        document=document,
+        day=timezone.localdate(run.finished_at),
+        doc_type=str(document.doc_type_id),
+        issuer_id=document.issuer_id,
+        steps=run.steps,
+        seconds=run.seconds,
+        tokens=run.tokens,
+        cost=run.cost,
+    )
+    # Reading a reopened document again must not flatter its first pass.
+    if not document.reviews.filter(outcome=Outcome.APPROVED).exists():
+        _keep_baseline(document, run)
+
+
+def document_decided(document: Document) -> None:
+    """On a final approval, a rejection or a reopening."""
+    # A person may have corrected the issuer since the document was read.
+    RunTally.objects.filter(document=document).update(issuer=document.issuer_id)
+    enqueue("tally", key=str(document.pk), document_id=str(document.pk))
+
+
+def issuers_merged(target: Issuer) -> None:
+    """Once the other issuer's documents have moved to it."""
+    Tally.objects.filter(document__issuer=target).update(issuer=target)
+    Mistake.objects.filter(tally__document__issuer=target).update(issuer=target)
+    RunTally.objects.filter(document__issuer=target).update(issuer=target)
+    mark_repeats(target.pk)
+
+
+def _keep_baseline(document: Document, run: Run) -> None:
+    rows = list(document.field_values.values_list("field", "proposed_text", "shaped_by_memory"))
+    offered = {name: text for name, text, _ in rows}
+    shaped = any(by_memory for *_, by_memory in rows) or run.brief.get("playbook") is not None
+    Baseline(document=document, run=run, offered=offered, unaided=None if shaped else offered).save()
+    if shaped:
+        enqueue("read-unaided", key=str(document.pk), document_id=str(document.pk))

@@ -1,0 +1,90 @@
+"""Working out one document's figures from the record of its review. Doing so again changes nothing."""
+
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
+
+from django.db import transaction
+from django.utils import timezone
+
+from reviewapp.documents.locking import lock
+from reviewapp.documents.models import Document, Outcome, Review, Stage, Status
+from reviewapp.tallies.mistakes import mark_repeats, mistakes_in
+from reviewapp.tallies.models import Baseline, Mistake, Standing, Tally
+
+Texts = Mapping[str, str | None]
+
+
+@transaction.atomic
+def tally_document(document_id: str) -> bool:
+    """False while the cause of one of its corrections is still being diagnosed."""
+    document = lock(document_id)
+    reviews = list(document.reviews.order_by("id"))
+    standing = _standing(document, reviews)
+    earlier = Tally.objects.filter(document=document)
+    issuers = {document.issuer_id, *earlier.values_list("issuer", flat=True)}
+    earlier.delete()
+    mistakes = []
+    if standing:
+        tally = _tally(document, reviews, standing)
+        tally.save(force_insert=True)
+        mistakes = Mistake.objects.bulk_create(mistakes_in(document, tally))
+    for issuer_id in sorted(filter(None, issuers)):
+        mark_repeats(issuer_id)
+    return all(mistake.cause for mistake in mistakes)
+
+
+def _standing(document: Document, reviews: Sequence[Review]) -> Standing | None:
+    if document.status in (Status.APPROVED, Status.REJECTED):
+        return Standing(document.status)
+    return Standing.REOPENED if any(review.reopened_at for review in reviews) else None
+
+
+def _tally(document: Document, reviews: Sequence[Review], standing: Standing) -> Tally:
+    approvals = [review for review in reviews if review.outcome == Outcome.APPROVED]
+    overturned = [review for review in reviews if review.reopened_at]
+    decided_at = document.decided_at or reviews[-1].finished_at
+    tally = Tally(
+        document=document,
+        day=timezone.localdate(decided_at),
+        doc_type=document.doc_type_id or "",
+        issuer_id=document.issuer_id,
+        reviewer_id=(approvals or reviews)[0].user_id,
+        standing=standing,
+        desk_seconds=sum(review.seconds for review in reviews) or None,
+        reopened=bool(overturned),
+    )
+    _count_escapes(tally, approvals)
+    if standing == Standing.APPROVED:
+        rows = document.field_values.filter(unchecked=False).order_by("field")
+        approved = dict(rows.values_list("field", "text"))
+        _count_accuracy(tally, approved, dict(rows.values_list("field", "proposed_text")))
+        if overturned:
+            first_approval = [review for review in overturned if review.reopened_at == overturned[0].reopened_at][-1]
+            earlier = {name: value.text for name, value in first_approval.values.items()}
+            tally.amended = _differing(approved, approved | earlier)
+    return tally
+
+
+def _count_accuracy(tally: Tally, approved: Texts, proposed: Texts) -> None:
+    baseline = Baseline.objects.filter(document=tally.document_id).first()
+    offered = {**proposed, **(baseline.offered if baseline else {})}
+    tally.checked, tally.wrong = list(approved), _differing(approved, offered)
+    if baseline and baseline.unaided is not None:
+        wrong_unaided = _differing(approved, offered | baseline.unaided)
+        tally.compared = True
+        tally.avoided = [name for name in wrong_unaided if name not in tally.wrong]
+        tally.harmed = [name for name in tally.wrong if name not in wrong_unaided]
+
+
+def _count_escapes(tally: Tally, approvals: Sequence[Review]) -> None:
+    """Of the first review only: after a reopening, the reviewers already know where to look."""
+    if not approvals or approvals[0].rechecked is None:
+        return
+    first, *later = approvals
+    *_, last = first, *takewhile(lambda review: review.stage != Stage.FIRST, later)
+    tally.rechecked = sorted(first.values_json.keys() - {*first.unchecked, *last.unchecked})
+    tally.escaped = sorted(first.escaped)
+
+
+def _differing(approved: Texts, other: Texts) -> list[str]:
+    return [name for name, text in approved.items() if other[name] != text]

@@ -1,0 +1,1 @@
+"""What screens and the API share: permissions, middleware, error pages, display and downloads."""

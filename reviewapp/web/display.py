@@ -1,0 +1,119 @@
+"""How values, times and icons look on every screen."""
+
+from datetime import date, datetime
+from decimal import Decimal, InvalidOperation
+from functools import cache
+
+from django import template
+from django.templatetags.static import static
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+
+from extraction.fields import FieldType
+from extraction.lessons.sentences import SCALE_NAMES
+from extraction.values import plain
+from reviewapp.documents.models import Document
+
+register = template.Library()
+
+MINUS = "−"
+NOTHING = "–"
+SHORT_SCALES = ((10**12, "tn"), (10**9, "bn"), (10**6, "m"), (10**3, "k"))
+Number = Decimal | int | float | str
+
+
+@register.filter
+def amount(number: Number | None) -> str:
+    """Every digit, grouped: −7,215,000."""
+    if number is None or number == "":
+        return NOTHING
+    return f"{Decimal(plain(Decimal(str(number)))):,f}".replace("-", MINUS)
+
+
+@register.filter
+def compact(number: Number | None) -> str:
+    """Rounded for a glance: 280.52bn."""
+    if number is None or number == "":
+        return NOTHING
+    exact = Decimal(str(number))
+    for size, suffix in SHORT_SCALES:
+        if abs(exact) >= size:
+            return f"{exact / size:,.2f}{suffix}".replace("-", MINUS)
+    return amount(exact)
+
+
+@register.filter
+def percent(share: Number | None, places: int = 0) -> str:
+    """A share of one: 0.934 is 93%."""
+    if share is None or share == "":
+        return NOTHING
+    return f"{Decimal(str(share)) * 100:,.{places}f}%".replace("-", MINUS)
+
+
+@register.filter
+def field_value(text: str | None, field_type: str) -> str:
+    """A value's stored text as people read it."""
+    if text is None:
+        return "Not reported"
+    try:
+        if field_type == FieldType.DATE:
+            return day(date.fromisoformat(text))
+        if field_type == FieldType.TEXT:
+            return text
+        # Cents come in pairs: 4.50, never 4.5.
+        pad = "0" if text[-2:-1] == "." and field_type != FieldType.COUNT else ""
+        return amount(text) + pad + ("%" if field_type == FieldType.PERCENT else "")
+    except (InvalidOperation, ValueError):
+        # The field's type was changed after this value was stored.
+        return text
+
+
+@register.filter
+def scale_name(scale: Number) -> str:
+    return SCALE_NAMES.get(Decimal(str(scale)), f"× {amount(scale)}")
+
+
+@register.filter
+def day(moment: date | None) -> str:
+    if not moment:
+        return NOTHING
+    return dateformat.format(timezone.localtime(moment) if isinstance(moment, datetime) else moment, "j M Y")
+
+
+@register.filter
+def ago(moment: datetime | None) -> str:
+    """A time element such as "5 min ago" or "in 3 days", with the exact time as its tooltip."""
+    if not moment:
+        return NOTHING
+    exact = dateformat.format(timezone.localtime(moment), "j M Y, H:i T")
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, _relative(moment))
+
+
+def _relative(moment: datetime) -> str:
+    seconds = (timezone.now() - moment).total_seconds()
+    minutes = round(abs(seconds) / 60)
+    if minutes < 1:
+        return "just now"
+    if minutes < 60:
+        span = f"{minutes} min"
+    elif minutes < 48 * 60:
+        span = f"{round(minutes / 60)} h"
+    elif minutes <= 90 * 24 * 60:
+        span = f"{round(minutes / (24 * 60))} days"
+    else:
+        return day(moment)
+    return f"{span} ago" if seconds > 0 else f"in {span}"
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> str:
+    """One of the symbols in static/img/icons.svg. It is decoration: put the meaning in text beside it."""
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("img/icons.svg"), name)
+
+
+@register.filter
+def document_title(document: Document) -> str:
+    if document.issuer is None:
+        return document.file_name
+    return f"{document.issuer.name}, {day(document.period_end)}" if document.period_end else document.issuer.name

@@ -1,0 +1,16 @@
+"""What the screens that list documents share."""
+
+from uuid import UUID
+
+from reviewapp.documents.models import Document
+
+PAGE_SIZE = 50
+# The value of the queue's `assignee` filter that selects unassigned documents.
+NOBODY = "nobody"
+
+
+def listed(ids: list[UUID]) -> list[Document]:
+    """Rows are fetched apart from the search, so that a deep page joins only the documents that it shows."""
+    related = Document.objects.select_related("issuer", "doc_type", "assignee", "claimed_by", "decided_by")
+    found = related.defer("witnesses", "classification", "expected").in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]

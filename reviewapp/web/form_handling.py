@@ -1,0 +1,33 @@
+"""How these screens read a form's small parts, and report what came of it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from reviewapp.base.errors import RefusedError
+
+
+@contextmanager
+def telling_refusals(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+
+
+def go_back(request: HttpRequest, fallback: str) -> HttpResponse:
+    wanted = request.POST.get("next", "")
+    is_ours = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
+    return redirect(wanted if is_ours else fallback)
+
+
+def whole_number(text: str | None) -> int | None:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
+def seen_version(request: HttpRequest) -> int | None:
+    return whole_number(request.POST.get("version"))

@@ -1,0 +1,1 @@
+"""What happens to a document: upload, reading, corrections, decisions and second review."""

@@ -1,0 +1,56 @@
+"""Assigning and scheduling documents. Like claims, these leave the version alone, so they never spoil an open form."""
+
+from collections.abc import Iterable
+from datetime import date
+from uuid import UUID
+
+from django.db import transaction
+
+from reviewapp.accounts.models import User
+from reviewapp.accounts.roles import Permission
+from reviewapp.audit.log import record
+from reviewapp.base.errors import InvalidInputError
+from reviewapp.documents.claims import CLAIM_FIELDS
+from reviewapp.documents.locking import drop_claim
+from reviewapp.documents.models import UNDECIDED, Document, Priority, Status
+from reviewapp.jobs.queue import enqueue
+
+
+@transaction.atomic
+def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User | None) -> int:
+    """Hands open documents to a reviewer, or back to everyone. Anyone else's claim ends; their work is kept."""
+    if assignee and not assignee.can(Permission.REVIEW):
+        raise InvalidInputError(f"{assignee} cannot review documents.")
+    documents = _locked_open(document_ids)
+    for document in documents:
+        document.assignee = assignee
+        if assignee and document.claimed_by_id != assignee.pk:
+            drop_claim(document)
+        record(user, "document.assigned", document, assignee=assignee.get_username() if assignee else None)
+    return Document.objects.bulk_update(documents, ["assignee", *CLAIM_FIELDS], batch_size=500)
+
+
+@transaction.atomic
+def set_priority(document_ids: Iterable[UUID], *, priority: Priority, user: User) -> int:
+    documents = _locked_open(document_ids)
+    for document in documents:
+        if document.status == Status.QUEUED and priority > max(document.priority, Priority.NORMAL):
+            enqueue("extract", key=str(document.pk), ahead=True, document_id=str(document.pk))
+    return _reschedule(documents, user, priority=priority)
+
+
+@transaction.atomic
+def set_due_date(document_ids: Iterable[UUID], *, due_on: date | None, user: User) -> int:
+    return _reschedule(_locked_open(document_ids), user, due_on=due_on)
+
+
+def _reschedule(documents: list[Document], user: User, **change: object) -> int:
+    for document in documents:
+        record(user, "document.rescheduled", document, **change)
+    return Document.objects.filter(pk__in=[document.pk for document in documents]).update(**change)
+
+
+def _locked_open(document_ids: Iterable[UUID]) -> list[Document]:
+    # Locking in a fixed order keeps two bulk changes from deadlocking.
+    chosen = Document.objects.filter(pk__in=list(document_ids), status__in=UNDECIDED)
+    return list(chosen.select_for_update(no_key=True).order_by("pk"))

@@ -1,0 +1,176 @@
+"""Correcting, accepting and undoing. Each function is one transaction, one version and one step of undo."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.utils import timezone
+
+from reviewapp.accounts.models import User
+from reviewapp.audit.log import record
+from reviewapp.base.errors import ConflictError
+from reviewapp.base.text import optional_text
+from reviewapp.documents.checking import recheck
+from reviewapp.documents.locking import reviewing
+from reviewapp.documents.lookup import no_such_field
+from reviewapp.documents.models import Correction, CorrectionState, Document, Edit, FieldState, FieldValue
+from reviewapp.learning import review_events
+from reviewapp.workflow.entries import EnteredValue, as_reviewed
+
+_EDITED = ["corrected_json", "text", "state", "unchecked", "disputed", "note", "changed_by", "changed_at"]
+
+
+@dataclass(frozen=True, slots=True)
+class _Snapshot:
+    corrected_json: Any
+    text: str | None
+    state: str
+    unchecked: bool
+    disputed: bool
+    note: str
+    correction_id: int | None
+
+
+def correct(
+    document_id: UUID | str, entries: Sequence[EnteredValue], *, user: User, version: int | None = None
+) -> Document:
+    """An entry that equals the proposal accepts it, and is no correction."""
+    with _editing(document_id, [entry.field for entry in entries], user, version) as (document, rows):
+        for entry in entries:
+            _enter(document, rows[entry.field], entry, user)
+    return document
+
+
+def accept(document_id: UUID | str, names: Sequence[str], *, user: User, version: int | None = None) -> Document:
+    """The reviewer has looked at these values and lets them stand."""
+    with _editing(document_id, names, user, version) as (document, rows):
+        for row in rows.values():
+            row.unchecked = row.disputed = False
+            if row.state == FieldState.UNTOUCHED:
+                row.state = FieldState.ACCEPTED
+            record(user, "value.accepted", document, field=row.field_id, value=row.text)
+    return document
+
+
+def mark_unchecked(
+    document_id: UUID | str, name: str, *, unchecked: bool, user: User, version: int | None = None
+) -> Document:
+    with _editing(document_id, [name], user, version) as (document, rows):
+        rows[name].unchecked = unchecked
+        rows[name].disputed &= not unchecked
+        record(user, "value.unchecked", document, field=name, unchecked=unchecked)
+    return document
+
+
+def set_note(document_id: UUID | str, name: str, note: str, *, user: User, version: int | None = None) -> Document:
+    """A corrected field's note is part of what it teaches, so the correction is made again with it."""
+    note = optional_text(note, what="note")
+    with _editing(document_id, [name], user, version) as (document, rows):
+        if standing := document.corrections.standing().filter(field=name).first():
+            _enter(document, rows[name], EnteredValue(name, standing.value, standing.page, standing.boxes, note), user)
+        else:
+            rows[name].note = note
+            record(user, "value.noted", document, field=name, note=note)
+    return document
+
+
+def undo(document_id: UUID | str, *, user: User, version: int | None = None) -> tuple[Document, list[str]]:
+    """Takes back the last action of this review. Also returns the fields that it had changed."""
+    with reviewing(document_id, user=user, version=version) as document:
+        edit = document.edits.order_by("id").last()
+        if edit is None:
+            raise ConflictError("There is nothing to undo.")
+        rows = {row.field_id: row for row in document.field_values.all()}
+        snapshots = msgspec.convert(edit.before, dict[str, _Snapshot])
+        for name in snapshots.keys() & rows.keys():
+            _restore(document, rows[name], snapshots[name], user)
+        edit.delete()
+        recheck(document, rows.values())
+    return document, list(snapshots)
+
+
+def withdraw_corrections(corrections: Iterable[Correction], state: CorrectionState) -> None:
+    for correction in corrections:
+        correction.state = state
+        correction.save(update_fields=["state"])
+        review_events.correction_undone(correction)
+
+
+def reinstate(correction: Correction) -> None:
+    correction.state = CorrectionState.STANDING
+    correction.save(update_fields=["state"])
+    review_events.correction_saved(correction)
+
+
+@contextmanager
+def _editing(
+    document_id: UUID | str, names: Sequence[str], user: User, version: int | None
+) -> Iterator[tuple[Document, dict[str, FieldValue]]]:
+    with reviewing(document_id, user=user, version=version) as document:
+        every = {row.field_id: row for row in document.field_values.all()}
+        if unknown := [name for name in names if name not in every]:
+            raise no_such_field(unknown[0])
+        rows = {name: every[name] for name in names}
+        any_corrected = any(row.state == FieldState.CORRECTED for row in rows.values())
+        standing = dict(document.corrections.standing().values_list("field", "pk")) if any_corrected else {}
+        before = {name: _snapshot(row, standing.get(name)) for name, row in rows.items()}
+        Edit.objects.create(document=document, before=msgspec.to_builtins(before))
+        yield document, rows
+        for row in rows.values():
+            _save(row, user)
+        document.touched = True
+        recheck(document, every.values())
+
+
+def _enter(document: Document, row: FieldValue, entry: EnteredValue, user: User) -> None:
+    note = row.note if entry.note is None else optional_text(entry.note, what="note")
+    value, was = as_reviewed(entry.value), row.text
+    if row.state == FieldState.CORRECTED:
+        withdraw_corrections(document.corrections.standing().filter(field=row.field_id), CorrectionState.REPLACED)
+    row.text, row.note, row.unchecked, row.disputed = value.text, note, False, False
+    if value.text == row.proposed_text:
+        row.state = FieldState.ACCEPTED
+        # A person could read the page that Errata could not, and found the value not reported.
+        row.corrected_json = msgspec.to_builtins(value) if row.proposed.unreadable else None
+        record(user, "value.accepted", document, field=row.field_id, was=was, value=row.text, note=note)
+        return
+    value = replace(value, currency=value.currency or row.proposed.currency)
+    row.state, row.corrected_json = FieldState.CORRECTED, msgspec.to_builtins(value)
+    correction = Correction.objects.create(
+        document=document,
+        field_id=row.field_id,
+        user=user,
+        stage=document.stage,
+        proposed_json=row.proposed_json,
+        value_json=row.corrected_json,
+        page=entry.page,
+        boxes_json=[list(box) for box in entry.boxes],
+        note=note,
+    )
+    review_events.correction_saved(correction)
+    record(user, "value.corrected", document, field=row.field_id, was=was, value=row.text, note=note)
+
+
+def _restore(document: Document, row: FieldValue, snapshot: _Snapshot, user: User) -> None:
+    record(user, "value.undone", document, field=row.field_id, was=row.text, value=snapshot.text)
+    row.corrected_json, row.text, row.state = snapshot.corrected_json, snapshot.text, snapshot.state
+    row.unchecked, row.disputed, row.note = snapshot.unchecked, snapshot.disputed, snapshot.note
+    _save(row, user)
+    standing = document.corrections.standing().filter(field=row.field_id).first()
+    if (standing.pk if standing else None) == snapshot.correction_id:
+        return
+    withdraw_corrections([standing] if standing else [], CorrectionState.UNDONE)
+    if snapshot.correction_id is not None:
+        reinstate(Correction.objects.get(pk=snapshot.correction_id))
+
+
+def _snapshot(row: FieldValue, correction_id: int | None) -> _Snapshot:
+    return _Snapshot(row.corrected_json, row.text, row.state, row.unchecked, row.disputed, row.note, correction_id)
+
+
+def _save(row: FieldValue, user: User) -> None:
+    row.changed_by, row.changed_at = user, timezone.now()
+    row.save(update_fields=_EDITED)

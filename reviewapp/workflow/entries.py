@@ -1,0 +1,120 @@
+"""Turning what a reviewer typed or clicked into a value with evidence. Nothing here writes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from extraction.capture import capture
+from extraction.errors import UnreadableFileError
+from extraction.fields import FieldSpec
+from extraction.geometry import Box
+from extraction.locate import locate, restated
+from extraction.text.typed import NotUnderstoodError, understand
+from extraction.values import Origin, Value
+from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.text import storable
+from reviewapp.documents.locking import require_status
+from reviewapp.documents.lookup import get_field_value
+from reviewapp.documents.models import Document, FieldValue, Status
+from reviewapp.documents.originals import open_source
+
+NOWHERE_WARNING = "This value is not printed anywhere in the document. Check it for a typo."
+
+
+@dataclass(frozen=True, slots=True)
+class EnteredValue:
+    """A reviewer's value for one field. `page` and `boxes` are where they pointed, if they did."""
+
+    field: str
+    value: Value
+    page: int | None = None
+    boxes: tuple[Box, ...] = ()
+    note: str | None = None
+    warning: str = ""
+
+
+def understand_for(field: FieldSpec, typed: str, *, literal: bool) -> str:
+    try:
+        return understand(storable(typed), field, literal=literal)
+    except NotUnderstoodError as error:
+        raise InvalidInputError(f"{field.label}: {error}") from error
+
+
+def typed_entry(
+    document: Document,
+    name: str,
+    typed: str | None,
+    *,
+    page: int | None = None,
+    box: Box | None = None,
+    note: str | None = None,
+    literal: bool = False,
+) -> EnteredValue:
+    """None is "not reported". With `literal`, a plain decimal such as 18.000 is never ambiguous."""
+    row = _row(document, name)
+    _require_place(document, page, [box] if box else [])
+    entry = EnteredValue(name, Value(), page, (box,) if box else (), note)
+    if typed is None:
+        return entry
+    field = row.field.spec
+    text = understand_for(field, typed, literal=literal)
+    if known := restated(text, field.type, [row.current, row.proposed, *row.proposed.runners_up], page, box):
+        return replace(entry, value=known)
+    try:
+        with open_source(document) as source:
+            found = locate(source, text, field, first_pages=_likely_pages(document, row, page), box=box)
+    except UnreadableFileError:
+        found = None
+    return replace(entry, value=found or Value(text), warning="" if found else NOWHERE_WARNING)
+
+
+def clicked_entry(
+    document: Document, name: str, *, page: int, boxes: Sequence[Box], note: str | None = None
+) -> EnteredValue:
+    """One box takes that figure with its table's scale; several are summed."""
+    field = _row(document, name).field.spec
+    _require_place(document, page, boxes)
+    try:
+        with open_source(document) as source:
+            value = capture(source, page=page, boxes=boxes, field_type=field.type)
+    except (UnreadableFileError, ValueError) as error:
+        raise InvalidInputError(str(error)) from error
+    if value.text is None:
+        raise InvalidInputError(f"{field.label}: there is nothing to take at that spot.")
+    value = replace(value, text=understand_for(field, value.text, literal=True))
+    return EnteredValue(name, value, page, tuple(boxes), note)
+
+
+def chosen_entry(name: str, value: Value, *, note: str | None = None) -> EnteredValue:
+    """For a value that is already whole, such as a runner-up or the other reviewer's."""
+    if value.evidence is None:
+        return EnteredValue(name, value, note=note)
+    figure = value.evidence.figure
+    boxes = tuple(spot.box for spot in (figure, *value.evidence.addends) if spot.page == figure.page)
+    return EnteredValue(name, value, figure.page, boxes, note)
+
+
+def as_reviewed(value: Value) -> Value:
+    return replace(
+        value, origin=Origin.REVIEWER, confidence=1, doubts=(), influences=(), runners_up=(), unreadable=False
+    )
+
+
+def _row(document: Document, name: str) -> FieldValue:
+    require_status(document, (Status.IN_REVIEW,))
+    return get_field_value(document, name)
+
+
+def _require_place(document: Document, page: int | None, boxes: Sequence[Box]) -> None:
+    if boxes and page is None:
+        raise InvalidInputError("A box needs its page.")
+    if page is not None and not 1 <= page <= (document.page_count or 0):
+        raise InvalidInputError(f"There is no page {page}: the document has {document.page_count}.")
+    if not all(0 <= box.left <= box.right <= 1 and 0 <= box.top <= box.bottom <= 1 for box in boxes):
+        raise InvalidInputError("A box is left, top, right and bottom, as fractions of the page from 0 to 1.")
+
+
+def _likely_pages(document: Document, row: FieldValue, pointed_at: int | None) -> list[int]:
+    """Where the reviewer pointed, then where this field was read, then where the others were."""
+    own = row.proposed.evidence
+    others = document.field_values.order_by("id").values_list("proposed_json__evidence__figure__page", flat=True)
+    return list(dict.fromkeys(filter(None, (pointed_at, own.figure.page if own else None, *others))))

@@ -1,0 +1,220 @@
+"""From a stored file to values that are ready for review: read, classify, recall, extract, check, one write."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from extraction.agent.state import Notice, NoticeKind
+from extraction.agent.stepper import Progress
+from extraction.agent.tools import THOROUGH_OCR, pages_for_thorough_ocr
+from extraction.brief import Brief
+from extraction.classify import classify
+from extraction.errors import PasswordNeededError, UnreadableFileError
+from extraction.llm.messages import Model, Usage
+from extraction.ocr.select import read_scan, wants_ocr
+from extraction.pdf.document import PdfDocument
+from extraction.run import Extraction, plan_of
+from memory.issuers.registry import issuer_of_filing
+from reviewapp.agent import checkpoints
+from reviewapp.agent.model_calls import Elsewhere, ModelNeededError, count_usage
+from reviewapp.agent.running import keep_transcript, run_agent
+from reviewapp.audit.log import record
+from reviewapp.base.text import storable
+from reviewapp.catalog.models import OTHER, DocumentType
+from reviewapp.documents.locking import lock
+from reviewapp.documents.models import Document, Run, Status
+from reviewapp.documents.originals import keep_ocr, open_source
+from reviewapp.documents.overlays import prepare_overlays
+from reviewapp.jobs.queue import enqueue
+from reviewapp.learning import review_events
+from reviewapp.notices.models import Topic
+from reviewapp.notices.outbox import record_and_notify
+from reviewapp.tallies import recording as tallies
+from reviewapp.workflow.proposals import store_proposals
+
+_PROGRESS_INTERVAL = 0.3
+_ELSEWHERE = Elsewhere()
+
+
+class _OcrNeededError(Exception):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    brief: Brief
+    extraction: Extraction
+    seconds: float
+
+
+def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _ELSEWHERE) -> None:
+    """Reads a queued document, or refreshes an untouched one in review. Anything else is left alone.
+
+    A run that needs OCR or a model, and has not been allowed it here, is passed to the queue that waits for that.
+    """
+    document = _begin(document_id)
+    if document is None:
+        return
+    progress = _Progress(document)
+    try:
+        result = _read(document, progress, may_ocr=may_ocr, model=model)
+    except _OcrNeededError:
+        progress("Waiting for text recognition", 0, 0)
+        enqueue("extract-scan", key=document_id, document_id=document_id)
+    except ModelNeededError:
+        progress("Waiting for the model", 0, 0)
+        enqueue("extract-with-model", key=document_id, document_id=document_id)
+    except UnreadableFileError as error:
+        fail(document_id, str(error), needs_password=isinstance(error, PasswordNeededError), reading=document.reading)
+    else:
+        _finish(document, result)
+
+
+def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model) -> _Result:
+    started = time.monotonic()
+    with open_source(document, progress=progress) as source:
+        if not may_ocr and wants_ocr(source):
+            raise _OcrNeededError
+        read_scan(source)
+        keep_ocr(document, source)
+        notices = _identify(document, source)
+        brief = review_events.brief_for(document, source)
+        plan = plan_of(brief, str(document.doc_type_id))
+        if not may_ocr and THOROUGH_OCR in (*plan.steps, *plan.fallback) and pages_for_thorough_ocr(source):
+            raise _OcrNeededError
+        extraction, seconds_before = run_agent(document, source, brief, model=model, progress=progress)
+        prepare_overlays(source, extraction.values.values())
+    extraction = replace(extraction, notices=(*notices, *extraction.notices))
+    return _Result(brief, extraction, seconds_before + time.monotonic() - started)
+
+
+@transaction.atomic
+def fail(document_id: str, reason: str, *, needs_password: bool = False, reading: int | None = None) -> None:
+    """A document that is already in review keeps the values it has."""
+    document = lock(document_id)
+    if document.is_busy and reading in (None, document.reading):
+        document.status, document.error, document.needs_password = Status.FAILED, storable(reason), needs_password
+        document.version += 1
+        document.save()
+        checkpoints.discard(document.pk)
+        record_and_notify(None, Topic.FAILED, document, error=document.error)
+
+
+@transaction.atomic
+def _begin(document_id: str) -> Document | None:
+    document = lock(document_id)
+    if not _wants_reading(document):
+        checkpoints.discard(document.pk)
+        return None
+    if document.status == Status.QUEUED:
+        document.status = Status.EXTRACTING
+        document.version += 1
+    document.reading, document.brief_outdated = document.reading + 1, False
+    document.save(update_fields=["status", "version", "reading", "brief_outdated"])
+    return document
+
+
+def _wants_reading(document: Document) -> bool:
+    return document.is_busy or (document.status == Status.IN_REVIEW and not document.touched)
+
+
+def _identify(document: Document, source: PdfDocument) -> list[Notice]:
+    """Returns what the reviewer should know of memory's part in it."""
+    printed = classify(source)
+    document.classification, document.page_count = msgspec.to_builtins(printed), source.page_count
+    known = review_events.identify(source, printed)
+    if not document.doc_type_chosen:
+        document.doc_type_id = known.doc_type if DocumentType.objects.filter(pk=known.doc_type).exists() else OTHER
+    if not document.issuer_chosen:
+        document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
+    changed = {
+        "type": not document.doc_type_chosen and document.doc_type_id == known.doc_type != printed.doc_type,
+        "issuer": not document.issuer_chosen and known.issuer != printed.issuer,
+    }
+    return [
+        Notice(NoticeKind.MEMORY, f"The {what} comes from an earlier correction, not from the cover. Please check it.")
+        for what, by_memory in changed.items()
+        if by_memory
+    ]
+
+
+@transaction.atomic
+def _finish(read: Document, result: _Result) -> None:
+    document = lock(read.pk)
+    if document.reading != read.reading:
+        return
+    checkpoints.discard(document.pk)
+    if not _wants_reading(document):
+        return
+    if document.brief_outdated:
+        enqueue("extract", key=str(document.pk), document_id=str(document.pk))
+    was_waiting, changed = document.is_busy, _take_over(document, read, result.extraction)
+    usage = count_usage(document.pk) if settings.ERRATA_LLM_MODEL else Usage()
+    if not (was_waiting or changed):
+        # The version stays, so a reviewer who has it open is not disturbed.
+        if usage.tokens:
+            _record_run(document, result, usage)
+        return
+    document.status, document.ready_at = Status.IN_REVIEW, document.ready_at or timezone.now()
+    document.progress_step, document.progress_done, document.progress_total = "", 0, 0
+    document.version += 1
+    document.save()
+    run = _record_run(document, result, usage).pk
+    values = {name: value.text for name, value in result.extraction.values.items()}
+    if was_waiting:
+        record_and_notify(None, Topic.READY, document, run=run, values=values)
+    else:
+        record(None, "document.refreshed", document, run=run, values=values)
+
+
+def _take_over(document: Document, read: Document, extraction: Extraction) -> bool:
+    """Gives the locked document what the reading found. Returns whether a reviewer would see any difference."""
+
+    def shown() -> object:
+        return _as_json((document.doc_type_id, document.issuer_id, document.checks, document.notices))
+
+    before = shown()
+    document.doc_type_id, document.issuer_id = read.doc_type_id, read.issuer_id
+    document.classification, document.page_count = read.classification, read.page_count
+    document.witnesses, document.notices = _as_json(extraction.witnesses), _as_json(extraction.notices)
+    return store_proposals(document, extraction.values) or shown() != before
+
+
+def _record_run(document: Document, result: _Result, usage: Usage) -> Run:
+    run = Run.objects.create(
+        document=document,
+        seconds=result.seconds,
+        steps=len(result.extraction.trace),
+        tokens=usage.tokens,
+        cost=usage.cost,
+        brief=_as_json(result.brief),
+        trace=_as_json(result.extraction.trace),
+    )
+    keep_transcript(run, result.extraction)
+    tallies.run_finished(run)
+    return run
+
+
+def _as_json(content: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(content))
+
+
+class _Progress:
+    """Shows a reading's progress on its document, without a write for every page."""
+
+    def __init__(self, document: Document) -> None:
+        self._row: QuerySet[Document] = Document.objects.filter(
+            pk=document.pk, reading=document.reading, status=Status.EXTRACTING
+        )
+        self._step, self._written_at = "", 0.0
+
+    def __call__(self, step: str, done: int, total: int) -> None:
+        if step != self._step or time.monotonic() - self._written_at >= _PROGRESS_INTERVAL:
+            self._row.update(progress_step=step[:200], progress_done=done, progress_total=total)
+            self._step, self._written_at = step, time.monotonic()

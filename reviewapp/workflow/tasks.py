@@ -1,0 +1,79 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+
+from extraction.agent.notation import CAPS
+from reviewapp.agent.model_calls import Unavailable, gateway
+from reviewapp.documents.locking import lock
+from reviewapp.documents.models import Document, Status
+from reviewapp.documents.originals import keep_ocr, open_source
+from reviewapp.documents.reading_queue import refresh_waiting
+from reviewapp.jobs.queue import enqueue
+from reviewapp.jobs.registry import job
+from reviewapp.workflow import pipeline
+from reviewapp.workflow.proposals import store_proposals
+
+# The reader stops itself at its limit, with a better message than a lapsed lease could give.
+_LEASE = timedelta(seconds=settings.ERRATA_READ_SECONDS) + timedelta(minutes=5)
+_LONGEST_CONSULTATION = timedelta(seconds=CAPS["max_seconds"][1])
+
+
+def _give_up(reason: str, *, document_id: str) -> None:
+    pipeline.fail(document_id, f"Errata could not read this file, after several tries. {reason}")
+
+
+@job("extract", queue="documents", lease=_LEASE, on_give_up=_give_up)
+def extract(*, document_id: str) -> None:
+    pipeline.read_document(document_id)
+
+
+@job("extract-scan", queue="scans", lease=_LEASE, on_give_up=_give_up)
+def extract_scan(*, document_id: str) -> None:
+    pipeline.read_document(document_id, may_ocr=True)
+
+
+@job("refresh", queue="background", lease=_LEASE, on_give_up=_give_up)
+def refresh(*, document_id: str) -> None:
+    pipeline.read_document(document_id)
+
+
+def _do_without_model(reason: str, *, document_id: str) -> None:
+    enqueue("extract-without-model", key=document_id, document_id=document_id, reason=reason)
+
+
+@job("extract-with-model", queue="model", lease=_LEASE + _LONGEST_CONSULTATION, on_give_up=_do_without_model)
+def extract_with_model(*, document_id: str) -> None:
+    pipeline.read_document(document_id, may_ocr=True, model=gateway())
+
+
+def _give_up_anyway(last_reason: str, /, *, document_id: str, reason: str) -> None:
+    _give_up(last_reason, document_id=document_id)
+
+
+@job("extract-without-model", queue="documents", lease=_LEASE, on_give_up=_give_up_anyway)
+def extract_without_model(*, document_id: str, reason: str) -> None:
+    pipeline.read_document(document_id, may_ocr=True, model=Unavailable(f"The model could not be asked. {reason}"))
+
+
+@job("read-page", queue="scans")
+def read_page(*, document_id: str, page: int) -> None:
+    document = Document.objects.get(pk=document_id)
+    with open_source(document) as source:
+        source.ocr([page])
+        keep_ocr(document, source)
+
+
+@job("follow-catalog", queue="background", lease=timedelta(hours=1))
+def follow_catalog(*, doc_type: str) -> None:
+    """Brings documents in review into line with their type's fields and checks."""
+    waiting = Document.objects.filter(doc_type=doc_type, status=Status.IN_REVIEW)
+    for document_id in list(waiting.values_list("pk", flat=True)):
+        with transaction.atomic():
+            document = lock(document_id)
+            if document.status == Status.IN_REVIEW:
+                failing = document.failed_checks
+                if store_proposals(document, {}) or document.failed_checks != failing:
+                    document.version += 1
+                document.save()
+    refresh_waiting(doc_type=doc_type)

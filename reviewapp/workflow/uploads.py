@@ -1,0 +1,117 @@
+"""Taking files in."""
+
+import hashlib
+import tempfile
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from django.db import IntegrityError, transaction
+
+from extraction.errors import LimitExceededError
+from extraction.pdf.intake import Refusal, unpack
+from extraction.pdf.limits import MEGABYTE
+from reviewapp.accounts.models import User
+from reviewapp.audit.log import record
+from reviewapp.base.errors import InvalidInputError, TooLargeError
+from reviewapp.base.text import storable
+from reviewapp.catalog.models import Field
+from reviewapp.documents.models import Document, Priority
+from reviewapp.documents.originals import configured_limits, store_original
+from reviewapp.jobs.queue import enqueue
+from reviewapp.workflow.entries import understand_for
+
+
+@dataclass(frozen=True, slots=True)
+class UploadOptions:
+    priority: Priority = Priority.NORMAL
+    due_on: date | None = None
+    # By field name, as a person would type them.
+    expected: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """What became of one file: a document, new or already known, or a refusal."""
+
+    name: str
+    document: Document | None = None
+    is_new: bool = False
+    refusal: str = ""
+    too_large: bool = False
+
+
+def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadOptions | None = None) -> list[Receipt]:
+    """One receipt for the file, or one for each file in a ZIP."""
+    options = options or UploadOptions()
+    expected = _understood(options.expected)
+    name = display_name(name)
+    with tempfile.TemporaryDirectory(prefix="errata-upload-") as folder:
+        received = Path(folder) / "upload"
+        try:
+            _copy_within_limit(content, received)
+            return [
+                Receipt(display_name(item.name), refusal=item.reason)
+                if isinstance(item, Refusal)
+                else _admit(item.path, display_name(item.name), user, options, expected)
+                for item in unpack(received, name, limits=configured_limits(), into=Path(folder))
+            ]
+        except LimitExceededError as error:
+            return [Receipt(name, refusal=str(error), too_large=True)]
+
+
+def first_document(receipts: list[Receipt]) -> Document:
+    """Raises the first refusal when nothing was taken in."""
+    for receipt in receipts:
+        if receipt.document:
+            return receipt.document
+    raise (TooLargeError if receipts[0].too_large else InvalidInputError)(receipts[0].refusal)
+
+
+def _copy_within_limit(content: IO[bytes], target: Path) -> None:
+    limits = configured_limits()
+    with target.open("wb") as copy:
+        while chunk := content.read(MEGABYTE):
+            copy.write(chunk)
+            limits.check_size(copy.tell())
+
+
+def _admit(path: Path, name: str, user: User | None, options: UploadOptions, expected: dict[str, str]) -> Receipt:
+    with path.open("rb") as content:
+        sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+    if known := Document.objects.filter(sha256=sha256).first():
+        return Receipt(name, known)
+    stored = store_original(path, sha256)
+    try:
+        with transaction.atomic():
+            document = Document.objects.create(
+                sha256=sha256,
+                file=stored,
+                file_name=name,
+                size=path.stat().st_size,
+                uploaded_by=user,
+                priority=options.priority,
+                due_on=options.due_on,
+                expected=expected,
+            )
+            record(user, "document.uploaded", document, name=name, sha256=sha256)
+            pressing = options.priority > Priority.NORMAL
+            enqueue("extract", key=str(document.pk), ahead=pressing, document_id=str(document.pk))
+    except IntegrityError:  # the same bytes came in on another request
+        return Receipt(name, Document.objects.get(sha256=sha256))
+    return Receipt(name, document, is_new=True)
+
+
+def _understood(expected: Mapping[str, str]) -> dict[str, str]:
+    fields = Field.objects.in_bulk([storable(name) for name in expected]) if expected else {}
+    if unknown := sorted(expected.keys() - fields.keys()):
+        raise InvalidInputError(f"There is no field “{storable(unknown[0])[:80]}” to expect a value for.")
+    return {name: understand_for(fields[name].spec, typed, literal=True) for name, typed in expected.items()}
+
+
+def display_name(name: str) -> str:
+    # The Windows flavour splits on both kinds of slash.
+    return PureWindowsPath(" ".join(unicodedata.normalize("NFC", storable(name)).split())).name[-255:] or "unnamed"

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.reviewapp.desk.filings import filed  # noqa: F401
-
-
-@pytest.fixture
-def desk(client_for, reviewer):
-    return client_for(reviewer)

@@ -1,1 +1,0 @@
-from tests.reviewapp.learning.conftest import team  # noqa: F401

@@ -1,0 +1,84 @@
+import pytest
+from django.urls import reverse
+
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.models import DocumentType
+from reviewapp.screens.catalog.forms import name_for
+from tests.documents import Api, type_in, values
+from tests.team import words_of
+
+
+def post(client, route, *arguments, prefix=None, **form):
+    data = {f"{prefix}-{name}": value for name, value in form.items()}
+    return client.post(reverse(f"catalog:{route}", args=arguments), data, follow=True)
+
+
+def test_a_field_with_only_a_name_and_a_type_is_learned_from_a_correction(team, browsing):
+    post(browsing, "add_field", "annual_report", prefix="new-field", label="Stock on hand", type="money")
+    first = team.next_filing()
+    type_in(first, "stock_on_hand", "5120000000", team.reviewer)
+    team.finish(first)
+    assert values(team.next_filing(figures={"inventory": 6001}))["stock_on_hand"] == "6001000000"
+
+
+def test_a_new_type_shares_a_field_that_another_type_has(browsing):
+    post(browsing, "add_type", prefix="new-type", label="Earnings release")
+    post(browsing, "add_field", "earnings_release", prefix="new-field", label="diluted eps", type="per_share")
+    assert [field.name for field in fields_of("earnings_release")] == ["eps_diluted"]
+    again = post(browsing, "add_field", "earnings_release", prefix="new-field", label="Diluted EPS", type="per_share")
+    assert "already has the field" in words_of(again)
+    assert "already a document type" in words_of(
+        post(browsing, "add_type", prefix="new-type", label="earnings release")
+    )
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("R&D expense", "r_and_d_expense"),
+        ("Net income (%)", "net_income_2"),
+        ("12b-1 fee", "item_12b_1_fee"),
+        ("Résultat", "resultat"),
+        ("売上高", "item"),
+        ("x" * 120, "x" * 55),
+    ],
+)
+def test_any_label_gets_a_name_of_its_own(label, name):
+    assert name_for(label, {"net_income": "Net income"}) == name
+
+
+def test_labels_descriptions_and_second_review_can_be_changed(browsing):
+    post(browsing, "change_field", "annual_report", "cash", prefix="field-cash", label="Liquid", description="At bank.")
+    post(browsing, "change_type", "annual_report", prefix="type", label="10-K", second_review="sample", percent=25)
+    cash = next(field for field in fields_of("quarterly_report") if field.name == "cash")
+    assert (cash.label, cash.description) == ("Liquid", "At bank.")
+    changed = DocumentType.objects.get(name="annual_report")
+    assert (changed.label, changed.second_review, changed.second_review_percent) == ("10-K", "sample", 25)
+
+
+def test_a_check_is_written_with_labels_and_holds_its_fields(inbox, browsing):
+    page = post(browsing, "add_check", "annual_report", prefix="check", expression="cash ≥ Operating Cash Flow")
+    assert "Cash ≥ Operating cash flow" in words_of(page)
+    assert [check.fields for check in inbox.ready().failed_checks] == [("cash", "operating_cash_flow")]
+    assert "Remove the check first" in words_of(post(browsing, "remove_field", "annual_report", "cash"))
+    post(browsing, "remove_check", "annual_report", page.context["checks"][0][0].pk)
+    post(browsing, "remove_field", "annual_report", "cash")
+    assert "cash" not in [field.name for field in fields_of("annual_report")]
+
+
+def test_a_faulty_check_is_shown_again_with_its_cause(browsing):
+    refused = post(browsing, "add_check", "annual_report", prefix="check", expression="Cash < goodwill")
+    assert "“goodwill” is not a numeric field" in words_of(refused)
+    assert b'value="Cash &lt; goodwill"' in refused.content
+
+
+def test_a_type_can_be_removed_only_while_nothing_refers_to_it(inbox, admin, browsing):
+    for label in ("Typo", "Memo", "Letter"):
+        post(browsing, "add_type", prefix="new-type", label=label)
+    Api(admin).ok("PATCH", f"/documents/{inbox.ready().pk}", {"doc_type": "memo"})
+    Api(admin).ok("POST", "/facts", {"rule": {"kind": "identity", "printed": "Dear shareholder", "doc_type": "letter"}})
+
+    assert "“Typo” is removed" in words_of(post(browsing, "remove_type", "typo"))
+    for name in ("memo", "letter", "fund_prospectus"):
+        assert Api(admin).call("DELETE", f"/document-types/{name}").status_code == 409
+    assert "Type removed" in words_of(browsing.get("/audit/"))

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.reviewapp.screens.filings import filed  # noqa: F401
+
+
+@pytest.fixture
+def desk(client_for, reviewer):
+    return client_for(reviewer)

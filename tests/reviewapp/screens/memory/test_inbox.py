@@ -1,0 +1,166 @@
+import io
+import re
+from datetime import timedelta
+from html import unescape
+
+import pytest
+import time_machine
+from django.urls import reverse
+from django.utils import timezone
+from PIL import Image
+
+from memory.facts.decisions import expire_overdue
+from memory.models import Episode, Fact, Policy
+from memory.playbooks.lookup import playbooks_awaiting_decision
+from reviewapp.audit.models import Event
+from reviewapp.catalog.models import DocumentType
+from reviewapp.workflow.decisions import reopen
+from tests.documents import Api, type_in
+from tests.team import CAPEX, PRINTED, words_of
+
+pytestmark = pytest.mark.usefixtures("word_embedder")
+
+INBOX = "/inbox"
+
+
+def written(admin, field):
+    body = {"field": field, "rule": {"kind": "sign", "rule": "as_printed"}}
+    return Fact.objects.get(pk=Api(admin).ok("POST", "/facts", body)["id"])
+
+
+def test_a_card_says_all_that_a_decision_needs_and_pictures_its_evidence(team, browsing):
+    fact = team.teach_negative_capex()
+    response = browsing.get(INBOX)
+    for phrase in (
+        fact.sentence,
+        "Example Corp · Annual report",
+        "its confidence is not above 90%",
+        "84%",
+        "2 approved documents bear it out",
+        "changed 4,260,000,000 to −4,260,000,000: “Outflows are negative in our books.”",
+    ):
+        assert phrase in words_of(response)
+    assert f"Inbox {1 + playbooks_awaiting_decision().count()} waiting" in words_of(response)
+    pictures = re.findall(r'<img class="crop" src="([^"]+)"', response.content.decode())
+    assert len(pictures) == 2
+    picture = Image.open(io.BytesIO(browsing.get(unescape(pictures[0])).content)).convert("RGB")
+    assert picture.height < 300
+    assert any(red > 240 and green > 225 and blue < 190 for _, (red, green, blue) in picture.getcolors(10**6))
+
+
+@pytest.mark.parametrize("query", ["", "mark=1,2", "mark=nan,0,1,1", "mark=0.9,0,0.1,1", "mark=0,0,1,1&near=x"])
+def test_a_picture_of_no_place_is_not_found(team, browsing, query):
+    address = reverse("memory:picture", args=[team.next_filing().pk, 1])
+    assert browsing.get(f"{address}?{query}").status_code == 404
+    assert browsing.get(f"{address}?mark=1,1,1,1").status_code == 200
+
+
+def test_a_suspended_fact_shows_the_correction_against_it(team, browsing):
+    team.teach_negative_capex(filings=3)
+    team.finish(team.next_filing(), capital_expenditure=PRINTED)
+    shown = words_of(browsing.get(f"{INBOX}?show=suspended"))
+    assert "A reviewer overruled it once" in shown
+    assert "It breaks 1 approved value" in shown
+    assert re.search(
+        "Against Example Corp, 31 Dec 2018 · example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000", shown
+    )
+
+
+def test_rejecting_a_fact_leads_to_the_approved_values_that_it_gave(team, browsing):
+    fact = team.teach_negative_capex(filings=4)
+    answer = browsing.post(f"/memory/facts/{fact.pk}/decide", {"decision": "reject", "next": INBOX}, follow=True)
+    assert "2 approved values still rest on this fact" in words_of(answer)
+
+
+def test_reviewers_and_managers_read_but_do_not_decide(admin, client_for, reviewer, manager):
+    fact = written(admin, CAPEX)
+    for client in map(client_for, (reviewer, manager)):
+        page = client.get(reverse("memory:fact", args=[fact.pk]))
+        assert fact.sentence in words_of(page)
+        assert b'name="decision"' not in page.content
+        assert client.post(reverse("memory:decide", args=[fact.pk]), {"decision": "reject"}).status_code == 403
+
+
+def test_a_bulk_decision_keeps_who_and_why_and_passes_over_what_has_changed(admin, browsing):
+    seen, changed = written(admin, CAPEX), written(admin, "cash")
+    Api(admin).ok("POST", f"/facts/{changed.pk}/reconfirm")
+    form = {"facts": [f"{seen.pk}:1", f"{changed.pk}:1"], "decision": "decay", "reason": "Tidying up."}
+    told = words_of(browsing.post(reverse("memory:decide_many"), form, follow=True))
+    assert "1 fact decayed" in told
+    assert f"1 fact was passed over. Fact {changed.pk}: This fact has changed" in told
+    last = seen.versions.last()
+    assert (last.status, last.actor, last.reason) == ("decayed", admin, "Tidying up.")
+    assert Fact.objects.get(pk=changed.pk).status == "active"
+
+
+def test_facts_show_as_expiring_soon_and_those_that_break_nothing_are_reconfirmed_at_once(team, admin, client_for):
+    team.finish(team.next_filing())
+    harmless, breaking = written(admin, "cash"), written(admin, CAPEX)
+    assert breaking.backtest["broken"] == 1
+
+    def shown(tab):
+        return harmless.sentence in words_of(client_for(admin).get(f"{INBOX}?show={tab}"))
+
+    assert not shown("soon")
+    with time_machine.travel(timezone.now() + timedelta(days=80)):
+        assert (shown("soon"), shown("")) == (True, False)
+    with time_machine.travel(timezone.now() + timedelta(days=91)):
+        expire_overdue()
+        assert (shown("soon"), shown("")) == (False, True)
+        client_for(admin).post(reverse("memory:decide_many"), {"all_harmless": ""})
+    assert dict(Fact.objects.values_list("field", "status")) == {"cash": "active", CAPEX: "expired"}
+
+
+def test_a_decision_never_sends_the_browser_to_another_site(admin, browsing):
+    fact = written(admin, CAPEX)
+    form = {"decision": "reconfirm", "next": "//elsewhere.example/"}
+    assert browsing.post(reverse("memory:decide", args=[fact.pk]), form).url == f"/memory/facts/{fact.pk}"
+
+
+def test_a_frozen_memory_holds_a_sure_fact_until_it_is_thawed(team, browsing):
+    browsing.post(reverse("memory:freeze"), {"frozen": "yes"})
+    fact = team.teach_negative_capex(filings=3)
+    assert fact.status == "pending"
+    assert "It waits because memory is frozen." in words_of(browsing.get(INBOX))
+    browsing.post(reverse("memory:freeze"), {"frozen": "no"})
+    team.run_jobs()
+    assert Fact.objects.get(pk=fact.pk).status == "active"
+    assert Event.objects.filter(action="policy.changed", actor="admin").count() == 2
+
+
+def test_thresholds_are_typed_as_percentages(browsing):
+    form = {field.name: field.value() for field in browsing.get(reverse("memory:settings")).context["form"]}
+    assert form["active_above"] == "90"
+    refused = browsing.post(reverse("memory:change_thresholds"), form | {"active_above": "50"})
+    assert "cannot be above the confidence for active" in words_of(refused)
+    browsing.post(reverse("memory:change_thresholds"), form | {"active_above": "82.5"})
+    assert (Policy.current().active_above, Policy.current().pending_from) == (0.825, 0.6)
+
+
+def test_nothing_of_a_first_review_shows_during_the_second(team, admin, browsing):
+    fact = team.teach_negative_capex()
+    document = team.finish(team.next_filing())
+    DocumentType.objects.update(second_review="always")
+    Api(admin).ok("POST", f"/facts/{fact.pk}/expire")
+    reopen(document.pk, user=admin, reason="Look again.")
+    type_in(document, "cash", "5120000000", team.reviewer, note="A telling note.")
+    draft = Episode.objects.get(field="cash")
+    episode_page = reverse("memory:episode", args=[draft.pk])
+    assert "A telling note." in words_of(browsing.get(episode_page))
+    backtest_page = reverse("memory:version", args=[fact.pk, fact.versions.get(action="expired").number])
+    assert document.file_name in words_of(browsing.get(backtest_page))
+
+    type_in(document, CAPEX, "-1", team.reviewer)
+    Api(admin).ok("POST", f"/facts/{fact.pk}/values/check")
+    team.run_jobs()
+    values_page = reverse("memory:values", args=[fact.pk])
+    assert "already corrected" in words_of(browsing.get(values_page))
+
+    assert team.finish(document).stage == "second"
+
+    assert "corrected" not in words_of(browsing.get(values_page))
+    assert browsing.get(episode_page).status_code == 404
+    assert Api(admin).call("GET", f"/episodes/{draft.pk}").status_code == 404
+    lists = [f"/memory/episodes?runs=yes&status={status}" for status in ("draft", "withdrawn", "")]
+    for address in (*lists, INBOX, backtest_page, reverse("memory:fact", args=[fact.pk])):
+        assert document.file_name not in words_of(browsing.get(address))

@@ -1,0 +1,115 @@
+from datetime import date
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from memory.issuers.registry import find_or_create_issuer
+from reviewapp.documents.models import Document, Priority, Status
+from reviewapp.screens.queue import views
+from tests.filings import write_filing
+from tests.reviewapp.screens.filings import queries_for
+
+
+@pytest.fixture
+def waiting(db):
+    def make(name, **fields):
+        known = {"status": Status.IN_REVIEW, "doc_type_id": "annual_report"}
+        return Document.objects.create(sha256=name, file_name=name, size=1, **known | fields)
+
+    return make
+
+
+def names(response):
+    return [document.file_name for document in response.context["documents"]]
+
+
+def test_the_queue_is_in_working_order_and_each_filter_narrows_it(waiting, desk, reviewer):
+    waiting("plain", issuer=find_or_create_issuer("Société Générale SA"))
+    waiting("late", due_on=date(2020, 1, 1), assignee=reviewer)
+    waiting("urgent", priority=Priority.URGENT, open_flags=2, doc_type_id="quarterly_report")
+    waiting("done", status=Status.APPROVED)
+
+    assert names(desk.get("/")) == ["urgent", "late", "plain"]
+    for query, expected in {
+        "q=societe": ["plain"],
+        "doc_type=quarterly_report": ["urgent"],
+        f"assignee={reviewer.pk}": ["late"],
+        "assignee=nobody": ["urgent", "plain"],
+        "priority=0": ["late", "plain"],
+        "flagged=on": ["urgent"],
+        "overdue=on": ["late"],
+        "list=mine": ["late"],
+        "list=approved": ["done"],
+        "list=all&q=DON": ["done"],
+    }.items():
+        assert names(desk.get(f"/?{query}")) == expected, query
+
+
+def test_a_filter_that_makes_no_sense_is_left_out_and_named(waiting, desk):
+    waiting("plain")
+
+    page = desk.get("/", {"doc_type": "gone", "issuer": "9" * 30, "q": "\0", "page": "x", "list": "?"})
+
+    assert names(page) == ["plain"]
+    assert "The type filter was left out" in page.text
+
+
+def test_a_full_page_costs_as_few_queries_as_a_short_one(waiting, desk, reviewer):
+    waiting("first")
+    short = queries_for(desk, "/")
+    for number in range(60):
+        waiting(str(number), issuer=find_or_create_issuer(f"Issuer {number}"), assignee=reviewer)
+
+    assert queries_for(desk, "/") == short
+
+
+def test_a_manager_reassigns_the_ticked_documents_or_all_that_match(waiting, client_for, manager, reviewer, make_user):
+    ticked, done = waiting("ticked"), waiting("done", status=Status.APPROVED)
+    waiting("left")
+    assigner, colleague = client_for(manager), make_user("colleague")
+
+    fields = {"change": "assignee", "assignee": reviewer.pk, "documents": [ticked.pk, done.pk]}
+    assert (
+        "1 document assigned to reviewer. 1 already decided"
+        in assigner.post("/documents/change", fields, follow=True).text
+    )
+    everything = {"change": "assignee", "assignee": colleague.pk, "everything": "on"}
+    assigner.post(f"/documents/change?assignee={reviewer.pk}", everything)
+
+    assert dict(Document.objects.values_list("file_name", "assignee")) == {
+        "ticked": colleague.pk,
+        "done": None,
+        "left": None,
+    }
+
+
+def test_a_bulk_change_that_cannot_be_meant_changes_nothing(waiting, client_for, manager, desk, monkeypatch):
+    waiting("one"), waiting("two")
+    change = {"change": "priority", "priority": Priority.HIGH, "everything": "on"}
+    assigner = client_for(manager)
+
+    assert desk.post("/documents/change", change).status_code == 403
+    assert "no longer valid" in assigner.post("/documents/change?doc_type=gone", change, follow=True).text
+    assert "Tick the documents" in assigner.post("/documents/change", change | {"everything": ""}, follow=True).text
+    monkeypatch.setattr(views, "MOST_AT_ONCE", 1)
+    assert "At most 1 documents" in assigner.post("/documents/change", change, follow=True).text
+    assert not Document.objects.exclude(priority=Priority.NORMAL).exists()
+
+
+def test_an_upload_carries_its_options_and_a_repeat_is_named(desk, tmp_path):
+    content = write_filing(tmp_path / "a.pdf").read_bytes()
+    options = {
+        "priority": 2,
+        "due_on": "2030-01-31",
+        "expected_field": ["revenue", "cash"],
+        "expected_value": ["1.2bn", ""],
+    }
+
+    def send(**fields):
+        return desk.post("/documents/upload", {"file": SimpleUploadedFile("<b>.pdf", content), **fields})
+
+    assert "is not a number" in send(expected_field="revenue", expected_value="lots").json()["refusal"]
+    assert "&lt;b&gt;.pdf" in send(**options).json()["rows"]
+    assert "Already uploaded" in send().json()["rows"]
+    document = Document.objects.get()
+    assert (document.priority, document.due_on, document.expected) == (2, date(2030, 1, 31), {"revenue": "1200000000"})
