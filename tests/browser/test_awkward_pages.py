@@ -3,16 +3,9 @@
 from playwright.sync_api import expect
 from reportlab.lib.utils import ImageReader
 
-from extraction.geometry import Box
-from tests.extraction.ocr.test_scans import scanned
+from tests.extraction.pdf.drawing import scanned
 from tests.filings import Filing, Sheet, opened, write_pages
 from tests.reviewapp.screens.filings import box_of
-
-
-def turned(box, degrees):
-    for _ in range(degrees // 90):
-        box = Box(1 - box.bottom, box.left, 1 - box.top, box.right)
-    return box
 
 
 def assert_highlighted(screen, page_number, box):
@@ -35,14 +28,14 @@ def test_a_statement_printed_sideways_is_shown_upright_and_can_be_turned_further
 
     screen.select("revenue")
 
-    revenue, below = (turned(box_of(document, 2, printed), 90) for printed in ("86,400", "12,900"))
+    revenue, below = (box_of(document, 2, printed).turned(90) for printed in ("86,400", "12,900"))
     mark = assert_highlighted(screen, 2, revenue)
     assert mark["width"] > mark["height"]
     assert revenue.top < below.top
 
     screen.press("r", "b")
-    assert_highlighted(screen, 2, turned(revenue, 90))
-    screen.click(2, turned(below, 90))
+    assert_highlighted(screen, 2, revenue.turned(90))
+    screen.click(2, below.turned(90))
     expect(screen.echo).to_contain_text("Saves as 12,900,000,000")
 
 

@@ -1,14 +1,14 @@
 import io
 
 import pytest
-from PIL import Image, ImageFilter
+from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from extraction.classify import classify
 from extraction.ocr.select import read_scan, wants_ocr
 from extraction.pages import TextSource
 from extraction.run import extract
-from tests.extraction.pdf.drawing import inked_box, open_bytes
+from tests.extraction.pdf.drawing import inked_box, open_bytes, scanned
 from tests.filings import REPORT_FIELDS, Filing, Sheet, opened, write_pages
 
 TABLE = Sheet("Balance sheet", ["2024", "2023"], [("Cash at bank", "-7,350", "—"), ("Total assets", "64,800", "(7)")])
@@ -16,17 +16,6 @@ PROSE = ["The directors have pleasure in presenting their report."]
 NOTE = Sheet(
     "Segments", ["2024", "2023"], [(region, "1,200", "1,100") for region in ("North", "South", "East", "West", "Other")]
 )
-
-
-def scanned(folder, pages, *, angle=1.5):
-    with opened(write_pages(folder / "typed.pdf", pages)) as typed:
-        pictures = [
-            Image.open(io.BytesIO(typed.image(number + 1, scale=2.5))).convert("L") for number in range(len(pages))
-        ]
-    return [
-        each.rotate(angle, Image.Resampling.BILINEAR, fillcolor=255).filter(ImageFilter.GaussianBlur(0.7))
-        for each in pictures
-    ]
 
 
 def as_tiff(pictures):

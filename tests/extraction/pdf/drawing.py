@@ -1,12 +1,18 @@
 """Small PDFs for the reader's tests."""
 
 import io
+from pathlib import Path
 
 import pypdfium2 as pdfium
-from PIL import Image, ImageOps
+import reportlab
+from PIL import Image, ImageFilter, ImageOps
+from reportlab.pdfbase.ttfonts import TTFontFile
 from reportlab.pdfgen.canvas import Canvas
 
 from extraction.pdf.document import open_document
+from tests.filings import opened, write_pages
+
+HELVETICA = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica%b>>"
 
 
 def pdf_bytes(*pages, **options):
@@ -41,6 +47,34 @@ def assembled(*objects):
 
 def stream(data, entries=b""):
     return b"<</Length %d%b>>\nstream\n%b\nendstream" % (len(data), entries, data)
+
+
+def in_glyph_numbers(line, *, font_has_map=True):
+    """A page that gives its text as glyph numbers. Only the embedded font's own map says which letters they are."""
+    path = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
+    font = TTFontFile(str(path))
+    glyphs = "".join(f"{font.charToGlyph[ord(character)]:04x}" for character in line).encode()
+    widths = " ".join(f"{font.charToGlyph[ord(c)]} [{font.charWidths[ord(c)]:.0f}]" for c in sorted(set(line))).encode()
+    return assembled(
+        stream(b"BT /F 10 Tf 150 600 Td <%b> Tj ET" % glyphs),
+        b"<</Type/Font/Subtype/Type0/BaseFont/Vera/Encoding/Identity-H/DescendantFonts[6 0 R]>>",
+        b"<</Type/Font/Subtype/CIDFontType2/BaseFont/Vera/CIDToGIDMap/Identity/FontDescriptor 7 0 R/W[%b]"
+        b"/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>" % widths,
+        b"<</Type/FontDescriptor/FontName/Vera/Flags 4/FontBBox[0 -200 1000 900]/FontFile2 8 0 R>>",
+        stream(path.read_bytes() if font_has_map else path.read_bytes().replace(b"cmap", b"cmaq", 1)),
+    )
+
+
+def scanned(folder, pages, *, angle=1.5):
+    """A skewed and blurred picture of each page. The pages themselves are left in `folder` as typed.pdf."""
+    with opened(write_pages(folder / "typed.pdf", pages)) as typed:
+        pictures = [
+            Image.open(io.BytesIO(typed.image(number + 1, scale=2.5))).convert("L") for number in range(len(pages))
+        ]
+    return [
+        each.rotate(angle, Image.Resampling.BILINEAR, fillcolor=255).filter(ImageFilter.GaussianBlur(0.7))
+        for each in pictures
+    ]
 
 
 def reboxed(content, *, media, crop, rotation):

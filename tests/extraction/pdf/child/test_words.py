@@ -1,16 +1,20 @@
-from pathlib import Path
-
 import pytest
-import reportlab
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
-from reportlab.pdfbase.ttfonts import TTFontFile
 
 from extraction.pages import TextSource
-from tests.extraction.pdf.drawing import assembled, inked_box, open_bytes, pdf_bytes, reboxed, stream, texts
-
-HELVETICA = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica%b>>"
+from tests.extraction.pdf.drawing import (
+    HELVETICA,
+    assembled,
+    in_glyph_numbers,
+    inked_box,
+    open_bytes,
+    pdf_bytes,
+    reboxed,
+    stream,
+    texts,
+)
 
 
 def width(text, size=10):
@@ -185,18 +189,8 @@ def test_a_searchable_scan_keeps_its_unpainted_text(tmp_path):
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_a_font_that_only_its_own_character_map_explains_is_read_without_ocr(tmp_path, rotation):
-    path = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
-    font, line = TTFontFile(str(path)), "Total assets at the end of the year were 64,800"
-    glyphs = "".join(f"{font.charToGlyph[ord(character)]:04x}" for character in line).encode()
-    widths = " ".join(f"{font.charToGlyph[ord(c)]} [{font.charWidths[ord(c)]:.0f}]" for c in sorted(set(line))).encode()
-    content = assembled(
-        stream(b"BT /F 10 Tf 150 600 Td <%b> Tj ET" % glyphs),
-        b"<</Type/Font/Subtype/Type0/BaseFont/Vera/Encoding/Identity-H/DescendantFonts[6 0 R]>>",
-        b"<</Type/Font/Subtype/CIDFontType2/BaseFont/Vera/CIDToGIDMap/Identity/FontDescriptor 7 0 R/W[%b]"
-        b"/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>" % widths,
-        b"<</Type/FontDescriptor/FontName/Vera/Flags 4/FontBBox[0 -200 1000 900]/FontFile2 8 0 R>>",
-        stream(path.read_bytes()),
-    )
+    line = "Total assets at the end of the year were 64,800"
+    content = in_glyph_numbers(line)
     document = open_bytes(
         tmp_path, reboxed(content, media=(20, 35, 600, 780), crop=(90, 120, 570, 700), rotation=rotation)
     )
