@@ -2,20 +2,23 @@
 
 from datetime import date
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from ninja import Query, Router
+from ninja import Query, Router, Schema
+from ninja.pagination import paginate
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token
-from reviewapp.api.paging import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging
 from reviewapp.audit.lineage import LoggedEvent, lineage_of
+from reviewapp.audit.models import Event
 from reviewapp.audit.search import EventFilter, find_events
 from reviewapp.documents.lookup import get_document
 
 router = Router(tags=["Audit"])
 
 
-class EventQuery(Paging):
+class EventQuery(Schema):
     actor: str = ""
     action: str = ""
     subject_type: str = ""
@@ -25,10 +28,10 @@ class EventQuery(Paging):
 
 
 @router.get("/audit/events", auth=Token(Permission.AUDIT), response=Paged[LoggedEvent])
-def list_events(request: HttpRequest, query: Query[EventQuery]) -> Paged[LoggedEvent]:
+@paginate(Paging, each=LoggedEvent.of)
+def list_events(request: HttpRequest, query: Query[EventQuery]) -> QuerySet[Event]:
     """Newest first. `action` may be a first part: `value` finds `value.corrected`."""
-    events = find_events(EventFilter(**query.model_dump(exclude={"limit", "offset"})))
-    return Paged(items=[LoggedEvent.of(event) for event in query.of(events)], count=events.count())
+    return find_events(EventFilter(**query.model_dump()))
 
 
 @router.get("/documents/{id}/fields/{name}/lineage", response={200: None})

@@ -2,15 +2,17 @@
 
 from typing import Self
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Query, Router, Schema
+from ninja import Router, Schema
+from ninja.pagination import paginate
 
 from extraction.fields import FieldType
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging
 from reviewapp.base.errors import InvalidInputError, NotFoundError
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named, fields_of
@@ -76,9 +78,9 @@ class TypeOut(TypeIn):
 
 
 @router.get("/document-types", auth=Token(), response=Paged[TypeOut])
-def list_types(request: HttpRequest, paging: Query[Paging]) -> Paged[TypeOut]:
-    types = DocumentType.objects.all()
-    return Paged(items=[TypeOut.of(doc_type) for doc_type in paging.of(types)], count=types.count())
+@paginate(Paging, each=TypeOut.of)
+def list_types(request: HttpRequest) -> QuerySet[DocumentType]:
+    return DocumentType.objects.all()
 
 
 @router.get("/document-types/{type}", auth=Token(), response=TypeOut)

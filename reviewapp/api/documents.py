@@ -6,20 +6,22 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Query, Router, Schema
 from ninja.files import UploadedFile
+from ninja.pagination import paginate
 
+from extraction.llm.messages import Call
 from reviewapp.accounts.roles import Permission
 from reviewapp.agent.models import Transcript
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import MAX_ID, Paged, Paging
 from reviewapp.api.progress import progress_stream
-from reviewapp.api.schemas import DocumentOut, PriorityName, Versioned, priority_named
+from reviewapp.api.schemas import MAX_ID, DocumentOut, Paged, Paging, PriorityName, Versioned, priority_named
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.documents.lookup import get_document
-from reviewapp.documents.models import Stage, Status
+from reviewapp.documents.models import Document, Run, Stage, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
 from reviewapp.workflow import decisions, identity, uploads
 
@@ -45,7 +47,7 @@ class UploadIn(Schema):
     expected: str = Field("{}", description='Values to compare with, as a JSON object: {"revenue": "86400000"}.')
 
 
-class DocumentQuery(Paging):
+class DocumentQuery(Schema):
     status: list[Status] = []
     doc_type: str | None = None
     issuer_id: int | None = Field(None, ge=0, le=MAX_ID)
@@ -100,13 +102,13 @@ def upload_document(request: HttpRequest, file: File[UploadedFile], options: For
 
 
 @router.get("/documents", response=Paged[DocumentOut])
-def list_documents(request: HttpRequest, query: Query[DocumentQuery]) -> Paged[DocumentOut]:
+@paginate(Paging, page=DocumentOut.of_all)
+def list_documents(request: HttpRequest, query: Query[DocumentQuery]) -> QuerySet[Document]:
     """Newest first; with `status=in_review` alone, in the order they should be reviewed."""
-    conditions = query.model_dump(exclude={"status", "priority", "q", "limit", "offset"})
+    conditions = query.model_dump(exclude={"status", "priority", "q"})
     priority = priority_named(query.priority) if query.priority else None
     found = find_documents(DocumentFilter(statuses=query.status, priority=priority, text=query.q, **conditions))
-    page = query.of(found.select_related("issuer", "assignee", "claimed_by").prefetch_related("field_values"))
-    return Paged(items=DocumentOut.of_all(page), count=found.count())
+    return found.select_related("issuer", "assignee", "claimed_by").prefetch_related("field_values")
 
 
 @router.get("/documents/{id}", response=DocumentOut)
@@ -129,10 +131,10 @@ def retry_document(request: HttpRequest, id: str, body: RetryIn | None = None) -
 
 
 @router.get("/documents/{id}/runs", response=Paged[RunOut])
-def list_runs(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[RunOut]:
+@paginate(Paging)
+def list_runs(request: HttpRequest, id: str) -> QuerySet[Run]:
     """Each extraction, latest first. The keys within `brief` and `trace` may change between releases."""
-    runs = get_document(id).runs.order_by("-id")
-    return Paged(items=[RunOut.model_validate(run) for run in paging.of(runs)], count=runs.count())
+    return get_document(id).runs.order_by("-id")
 
 
 @router.get("/documents/{id}/events", response={200: None})
@@ -151,9 +153,7 @@ def _expected(text: str) -> dict[str, str]:
 
 
 @router.get("/documents/{id}/runs/{run_id}/calls", response=Paged[dict[str, Any]])
-def list_calls(request: HttpRequest, id: str, run_id: int, paging: Query[Paging]) -> Paged[dict[str, Any]]:
+@paginate(Paging, each=lambda call: msgspec.json.decode(msgspec.json.encode(call)))
+def list_calls(request: HttpRequest, id: str, run_id: int) -> list[Call]:
     """Each call with the messages that were `sent`, the reply's `tool` and `arguments`, its `usage` and `seconds`."""
-    calls = Transcript.calls_of(get_object_or_404(get_document(id).runs, pk=run_id))
-    return Paged(
-        items=msgspec.json.decode(msgspec.json.encode(calls[paging.offset :][: paging.limit])), count=len(calls)
-    )
+    return Transcript.calls_of(get_object_or_404(get_document(id).runs, pk=run_id))

@@ -2,14 +2,16 @@
 
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import File, Query, Router, Schema
+from ninja import File, Router, Schema
 from ninja.files import UploadedFile
+from ninja.pagination import paginate
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging
 from reviewapp.history_import import importing
 from reviewapp.history_import.models import HistoryImport, ImportState
 
@@ -67,10 +69,10 @@ def confirm_history_import(request: HttpRequest, id: int) -> HistoryImport:
 
 
 @router.get("/history-imports", response=Paged[HistoryImportOut])
-def list_history_imports(request: HttpRequest, paging: Query[Paging]) -> Paged[HistoryImportOut]:
+@paginate(Paging)
+def list_history_imports(request: HttpRequest) -> QuerySet[HistoryImport]:
     """Newest first."""
-    sheets = HistoryImport.objects.defer("content")
-    return Paged(items=[HistoryImportOut.model_validate(each) for each in paging.of(sheets)], count=sheets.count())
+    return HistoryImport.objects.defer("content")
 
 
 @router.get("/history-imports/{id}", response=HistoryImportOut)

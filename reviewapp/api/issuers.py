@@ -2,15 +2,17 @@
 
 from typing import Self
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
+from ninja.pagination import paginate
 
 from memory.issuers.names import name_key
 from memory.models import Issuer, IssuerName
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import MAX_ID, Paged, Paging
+from reviewapp.api.schemas import MAX_ID, Paged, Paging
 from reviewapp.workflow import identity
 
 router = Router(tags=["Issuers"])
@@ -33,7 +35,7 @@ class IssuerOut(Schema):
         return cls(id=issuer.pk, name=issuer.name, aliases=aliases)
 
 
-class IssuerQuery(Paging):
+class IssuerQuery(Schema):
     q: str = Field("", max_length=300, description="Part of any of the issuer's names.")
 
 
@@ -46,10 +48,10 @@ class MergeIn(Schema):
 
 
 @router.get("/issuers", response=Paged[IssuerOut])
-def list_issuers(request: HttpRequest, query: Query[IssuerQuery]) -> Paged[IssuerOut]:
+@paginate(Paging, each=IssuerOut.of)
+def list_issuers(request: HttpRequest, query: Query[IssuerQuery]) -> QuerySet[Issuer]:
     named = IssuerName.objects.filter(stem__contains=name_key(query.q).stem).values("issuer")
-    found = Issuer.objects.filter(pk__in=named).order_by("name", "pk")
-    return Paged(items=[IssuerOut.of(each) for each in query.of(found.prefetch_related("names"))], count=found.count())
+    return Issuer.objects.filter(pk__in=named).order_by("name", "pk").prefetch_related("names")
 
 
 @router.get("/issuers/{id}", response=IssuerOut)

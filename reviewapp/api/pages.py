@@ -6,8 +6,7 @@ from ninja import Field, Query, Router, Schema
 from extraction.pages import TextSource
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token
-from reviewapp.api.paging import Paged
-from reviewapp.api.schemas import SpotOut
+from reviewapp.api.schemas import Paged, SpotOut
 from reviewapp.documents.lookup import get_document, require_page
 from reviewapp.documents.originals import open_source
 from reviewapp.documents.reading_queue import request_page_reading

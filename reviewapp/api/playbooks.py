@@ -8,6 +8,7 @@ import msgspec
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
+from ninja.pagination import paginate
 
 from extraction import playbook as procedure
 from extraction.agent.notation import finished
@@ -17,8 +18,7 @@ from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
 from memory.playbooks.versions import number_in_force
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import MAX_ID, Paged, Paging
-from reviewapp.api.schemas import username
+from reviewapp.api.schemas import MAX_ID, Paged, Paging, username
 from reviewapp.base.text import storable
 from reviewapp.memory_admin import playbook_editing
 from reviewapp.web import playbook_comparison
@@ -76,7 +76,7 @@ class PlaybookComparison(PlaybookScope):
     new: int = Field(ge=0, le=2**31 - 1)
 
 
-class PlaybookVersionQuery(Paging, PlaybookScope):
+class PlaybookVersionQuery(PlaybookScope):
     status: VersionStatus | None = None
     doc_type: str | None = None
 
@@ -169,10 +169,10 @@ def compare_playbooks(request: HttpRequest, type: str, query: Query[PlaybookComp
 
 
 @router.get("/playbook-versions", response=Paged[PlaybookVersionOut])
-def list_playbook_versions(request: HttpRequest, query: Query[PlaybookVersionQuery]) -> Paged[PlaybookVersionOut]:
+@paginate(Paging, each=PlaybookVersionOut.of)
+def list_playbook_versions(request: HttpRequest, query: Query[PlaybookVersionQuery]) -> QuerySet[PlaybookVersion]:
     """The newest first. Those that wait in the inbox have the status `pending`."""
-    found = _versions(query).select_related("playbook", "actor", "decided_by").order_by("-pk")
-    return Paged(items=[PlaybookVersionOut.of(each) for each in query.of(found)], count=found.count())
+    return _versions(query).select_related("playbook", "actor", "decided_by").order_by("-pk")
 
 
 @router.post("/playbook-versions/{id}/approve", auth=_DECIDER, response=PlaybookVersionOut)

@@ -1,21 +1,24 @@
 """Sharing out the work: claims, assignments and questions."""
 
 from datetime import date, datetime
+from typing import Self
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import Paged, Paging
-from reviewapp.api.schemas import DocumentOut, PriorityName, Versioned, priority_named, username
+from reviewapp.api.schemas import DocumentOut, Paged, Paging, PriorityName, Versioned, priority_named, username
 from reviewapp.base.errors import InvalidInputError, NotFoundError
 from reviewapp.base.text import storable
 from reviewapp.documents import claims
 from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Question
 from reviewapp.workflow import assignments, escalation
 from reviewapp.workflow.second_review import visible_questions
 
@@ -49,6 +52,16 @@ class QuestionOut(Schema):
     asked_at: datetime
     answer: str | None
     answered_by: str | None
+
+    @classmethod
+    def of(cls, question: Question) -> Self:
+        return cls(
+            question=question.text,
+            asked_by=question.asked_by.get_username(),
+            asked_at=question.asked_at,
+            answer=question.answer or None,
+            answered_by=username(question.answered_by),
+        )
 
 
 @router.post("/queue/next", response=DocumentOut)
@@ -96,19 +109,9 @@ def answer_question(request: HttpRequest, id: str, body: AnswerIn) -> DocumentOu
 
 
 @router.get("/documents/{id}/questions", auth=Token(), response=Paged[QuestionOut])
-def list_questions(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[QuestionOut]:
-    questions = visible_questions(get_document(id)).select_related("asked_by", "answered_by")
-    items = [
-        QuestionOut(
-            question=question.text,
-            asked_by=question.asked_by.get_username(),
-            asked_at=question.asked_at,
-            answer=question.answer or None,
-            answered_by=username(question.answered_by),
-        )
-        for question in paging.of(questions)
-    ]
-    return Paged(items=items, count=questions.count())
+@paginate(Paging, each=QuestionOut.of)
+def list_questions(request: HttpRequest, id: str) -> QuerySet[Question]:
+    return visible_questions(get_document(id)).select_related("asked_by", "answered_by")
 
 
 def _user_named(name: str | None) -> User | None:

@@ -2,15 +2,17 @@
 
 from datetime import datetime
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Router, Schema
+from ninja.pagination import paginate
 
 from extraction.geometry import Box
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import Paged, Paging
-from reviewapp.api.schemas import DocumentOut, Edges, Versioned
+from reviewapp.api.schemas import DocumentOut, Edges, Paged, Paging, Versioned
 from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Review
 from reviewapp.workflow import corrections, decisions
 from reviewapp.workflow.entries import clicked_entry, typed_entry
 from reviewapp.workflow.second_review import visible_reviews
@@ -50,6 +52,14 @@ class ReviewOut(Schema):
     unchecked: list[str]
     reopened_at: datetime | None
     reopened_because: str
+
+    @staticmethod
+    def resolve_user(review: Review) -> str:
+        return review.user.get_username()
+
+    @staticmethod
+    def resolve_values(review: Review) -> dict[str, str | None]:
+        return {name: value.text for name, value in review.values.items()}
 
 
 @router.put("/documents/{id}/fields/{name}", response=DocumentOut)
@@ -109,21 +119,7 @@ def reopen_document(request: HttpRequest, id: str, body: DocumentReasonIn) -> Do
 
 
 @router.get("/documents/{id}/reviews", auth=Token(), response=Paged[ReviewOut])
-def list_reviews(request: HttpRequest, id: str, paging: Query[Paging]) -> Paged[ReviewOut]:
+@paginate(Paging)
+def list_reviews(request: HttpRequest, id: str) -> QuerySet[Review]:
     """Oldest first. Empty while a blind second review is under way."""
-    reviews = visible_reviews(get_document(id)).select_related("user", "reopened_by")
-    items = [
-        ReviewOut(
-            user=review.user.get_username(),
-            stage=review.stage,
-            outcome=review.outcome,
-            reason=review.reason,
-            finished_at=review.finished_at,
-            values={name: value.text for name, value in review.values.items()},
-            unchecked=review.unchecked,
-            reopened_at=review.reopened_at,
-            reopened_because=review.reopened_because,
-        )
-        for review in paging.of(reviews)
-    ]
-    return Paged(items=items, count=reviews.count())
+    return visible_reviews(get_document(id)).select_related("user")

@@ -1,11 +1,12 @@
-"""A document as the API shows it."""
+"""What several topics of the API share: lists, and a document as the API shows it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime
-from typing import Annotated, Literal, Self, cast
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast
 from uuid import UUID
 
 from ninja import Field, Schema
+from ninja.pagination import LimitOffsetPagination
 
 from extraction.checks.result import CheckResult
 from extraction.fields import FieldSpec
@@ -19,6 +20,33 @@ from reviewapp.documents.models import Document, FieldState, FieldValue, Priorit
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Edges = Annotated[list[Fraction], Field(min_length=4, max_length=4)]
 PriorityName = Literal["low", "normal", "high", "urgent"]
+Item = TypeVar("Item")
+MAX_ID = 2**63 - 1
+
+
+class Paged(Schema, Generic[Item]):
+    items: list[Item]
+    count: int
+
+
+class Paging(LimitOffsetPagination):
+    """For `@paginate`. `each` converts a row of the page to its schema; `page` converts them all at once."""
+
+    class Input(LimitOffsetPagination.Input):
+        limit: int = Field(100, ge=1, le=1000)
+        # PostgreSQL refuses an offset beyond 64 bits.
+        offset: int = Field(0, ge=0, le=10**9)
+
+    # Operations declare `Paged[...]` themselves, because generated clients know the lists by those names.
+    Output = None  # type: ignore[assignment]
+
+    def __init__(self, each: Callable[[Any], object] | None = None, page: Callable[[Any], object] = list) -> None:
+        super().__init__(max_limit=1000)
+        self._convert = (lambda rows: [each(row) for row in rows]) if each else page
+
+    def paginate_queryset(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        found = super().paginate_queryset(*args, **kwargs)
+        return {**found, "items": self._convert(found["items"])}
 
 
 def priority_named(name: PriorityName) -> Priority:

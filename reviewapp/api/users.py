@@ -4,15 +4,17 @@ from datetime import datetime
 from typing import Self
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
+from ninja.pagination import paginate
 
 from reviewapp.accounts.models import ApiToken, User
 from reviewapp.accounts.roles import Permission, Role
 from reviewapp.administration import tokens, users
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 
@@ -41,7 +43,7 @@ class PasswordOut(Schema):
     password: str = Field(description="Shown only this once.")
 
 
-class UserQuery(Paging):
+class UserQuery(Schema):
     q: str = Field("", max_length=300, description="Part of a username, name or e-mail address.")
     role: Role | None = None
 
@@ -87,9 +89,9 @@ def read_caller(request: HttpRequest) -> UserOut:
 
 
 @router.get("/users", auth=Token(Permission.ASSIGN), response=Paged[UserOut])
-def list_users(request: HttpRequest, query: Query[UserQuery]) -> Paged[UserOut]:
-    found = users.matching(storable(query.q)).filter(role__in=[query.role] if query.role else Role.values)
-    return Paged(items=[UserOut.of(each) for each in query.of(found)], count=found.count())
+@paginate(Paging, each=UserOut.of)
+def list_users(request: HttpRequest, query: Query[UserQuery]) -> QuerySet[User]:
+    return users.matching(storable(query.q)).filter(role__in=[query.role] if query.role else Role.values)
 
 
 @router.post("/users", auth=admins, response=PasswordOut)
@@ -128,10 +130,10 @@ def issue_token(request: HttpRequest, id: int, body: NewTokenIn) -> NewTokenOut:
 
 
 @router.get("/tokens", response=Paged[TokenOut])
-def list_tokens(request: HttpRequest, query: Query[Paging]) -> Paged[TokenOut]:
+@paginate(Paging)
+def list_tokens(request: HttpRequest) -> QuerySet[ApiToken]:
     """Your own tokens; for an admin, everybody's."""
-    found = tokens.managed_by(caller(request))
-    return Paged(items=[TokenOut.from_orm(each) for each in query.of(found)], count=found.count())
+    return tokens.managed_by(caller(request))
 
 
 @router.delete("/tokens/{id}", response=TokenOut)

@@ -3,13 +3,15 @@
 from datetime import datetime
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
+from ninja.pagination import paginate
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging
 from reviewapp.notices import endpoints
 from reviewapp.notices.models import Delivery, DeliveryState, Endpoint, Topic
 
@@ -51,14 +53,14 @@ class DeliveryOut(Schema):
     attempts: list[AttemptOut]
 
 
-class DeliveryQuery(Paging):
+class DeliveryQuery(Schema):
     state: DeliveryState | None = None
 
 
 @router.get("/webhooks", response=Paged[WebhookOut])
-def list_webhooks(request: HttpRequest, paging: Query[Paging]) -> Paged[WebhookOut]:
-    every = Endpoint.objects.all()
-    return Paged(items=[WebhookOut.model_validate(each) for each in paging.of(every)], count=every.count())
+@paginate(Paging)
+def list_webhooks(request: HttpRequest) -> QuerySet[Endpoint]:
+    return Endpoint.objects.all()
 
 
 @router.post("/webhooks", response=WebhookOut)
@@ -87,12 +89,11 @@ def remove_webhook(request: HttpRequest, id: int) -> None:
 
 
 @router.get("/webhooks/{id}/deliveries", response=Paged[DeliveryOut])
-def list_deliveries(request: HttpRequest, id: int, query: Query[DeliveryQuery]) -> Paged[DeliveryOut]:
+@paginate(Paging)
+def list_deliveries(request: HttpRequest, id: int, query: Query[DeliveryQuery]) -> QuerySet[Delivery]:
     """Newest first."""
     deliveries = get_object_or_404(Endpoint, pk=id).deliveries.prefetch_related("attempts")
-    if query.state:
-        deliveries = deliveries.filter(state=query.state)
-    return Paged(items=[DeliveryOut.model_validate(each) for each in query.of(deliveries)], count=deliveries.count())
+    return deliveries.filter(state=query.state) if query.state else deliveries
 
 
 @router.post("/webhooks/{id}/deliveries/{delivery_id}/redeliver", response=DeliveryOut)

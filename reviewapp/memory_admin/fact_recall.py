@@ -43,11 +43,9 @@ def left_behind(fact: Fact) -> int:
     return shaped_values(fact).filter(document__status=Status.APPROVED).exclude(state=FieldState.CORRECTED).count()
 
 
-def with_rereadings(fact: Fact, rows: list[FieldValue]) -> list[tuple[FieldValue, Rereading | None]]:
-    reread = Rereading.objects.filter(recall__fact=fact, document__in=[row.document_id for row in rows])
-    # That a value had been corrected would tell a second reviewer about the first review.
-    by_document = {each.document_id: each for each in reread.exclude(document__stage=Stage.SECOND)}
-    return [(row, by_document.get(row.document_id)) for row in rows]
+def visible_rereadings(fact: Fact) -> QuerySet[Rereading]:
+    """Not those of documents in blind second review: they would show that the first reviewer corrected a value."""
+    return Rereading.objects.filter(recall__fact=fact).exclude(document__stage=Stage.SECOND)
 
 
 @transaction.atomic

@@ -1,13 +1,16 @@
 """One fact in depth: its versions, changing it by hand, and recalling the values that it shaped."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
 import msgspec
+from django.db.models import F, OuterRef, Subquery
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Schema
+from ninja import Field, Schema
+from ninja.pagination import paginate
 
 from extraction.lessons.kinds import Lesson, lesson_from_json
 from memory.facts.backtest import Backtest, Outcome
@@ -15,7 +18,7 @@ from memory.models import Fact, FactVersion, Issuer
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.facts import router
 from reviewapp.api.memory.schemas import CountsOut, FactOut, ReasonIn, StateOut
-from reviewapp.api.paging import MAX_ID, Paged, Paging
+from reviewapp.api.schemas import MAX_ID, Paged, Paging
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.learning.refusals import memory_refusals
@@ -165,21 +168,13 @@ def lift_exception(request: HttpRequest, id: int, issuer_id: int) -> FactOut:
 
 
 @router.get("/facts/{id}/values", auth=Token(), response=Paged[ShapedOut])
-def list_shaped_values(request: HttpRequest, id: int, paging: Query[Paging]) -> Paged[ShapedOut]:
+@paginate(Paging)
+def list_shaped_values(request: HttpRequest, id: int) -> Iterable[object]:
     fact = get_fact(id)
-    shaped = fact_recall.shaped_values(fact).select_related("document").order_by("pk")
-    items = [
-        ShapedOut(
-            document=row.document_id,
-            status=row.document.status,
-            proposed=row.proposed_text,
-            value=row.text,
-            effect=Effect(reread.effect) if reread else None,
-            without=reread.without if reread else None,
-        )
-        for row, reread in fact_recall.with_rereadings(fact, list(paging.of(shaped)))
-    ]
-    return Paged(items=items, count=shaped.count())
+    rereading = fact_recall.visible_rereadings(fact).filter(document=OuterRef("document"))
+    shown = {"status": F("document__status"), "proposed": F("proposed_text"), "value": F("text")}
+    reread = {name: Subquery(rereading.values(name)) for name in ("effect", "without")}
+    return fact_recall.shaped_values(fact).order_by("pk").values("document", **shown, **reread)
 
 
 @router.post("/facts/{id}/values/check", response=RecallOut)

@@ -1,5 +1,6 @@
 """What happened in review, and what it taught."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Self
 from uuid import UUID
@@ -7,10 +8,11 @@ from uuid import UUID
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
+from ninja.pagination import paginate
 
 from memory.models import Episode, EpisodeStatus, Intent
 from reviewapp.api.memory.schemas import MemoryQuery
-from reviewapp.api.paging import MAX_ID, Paged
+from reviewapp.api.schemas import MAX_ID, Paged, Paging
 from reviewapp.memory_admin.lookup import document_id, find_episodes
 from reviewapp.memory_admin.second_review_filter import visible_episodes
 
@@ -55,15 +57,15 @@ class EpisodeOut(Schema):
 
 
 @router.get("/episodes", response=Paged[EpisodeOut])
-def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Paged[EpisodeOut]:
+@paginate(Paging, each=EpisodeOut.of)
+def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Iterable[Episode]:
     """The newest first. Those of a document in blind second review are left out."""
     found = find_episodes(query.filters(query.status))
     if query.intent:
         found = found.filter(intent=query.intent)
     if query.fact_id is not None:
         found = found.filter(pk__in=Episode.objects.filter(findings__facts=query.fact_id))
-    episodes, count = query.search(found)
-    return Paged(items=[EpisodeOut.of(episode) for episode in episodes], count=count)
+    return query.search(found)
 
 
 @router.get("/episodes/{id}", response=EpisodeOut)

@@ -1,16 +1,18 @@
 """Listing facts and deciding about them."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
+from ninja.pagination import paginate
 
 from memory.facts.decisions import DECISIONS
-from memory.models import FactStatus
+from memory.models import Fact, FactStatus
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.schemas import FactOut, MemoryQuery, ReasonIn
-from reviewapp.api.paging import Paged
+from reviewapp.api.schemas import Paged, Paging
 from reviewapp.memory_admin import fact_decisions
 from reviewapp.memory_admin.lookup import find_facts
 
@@ -33,9 +35,9 @@ class DecisionsOut(Schema):
 
 
 @router.get("/facts", auth=Token(), response=Paged[FactOut])
-def list_facts(request: HttpRequest, query: Query[FactQuery]) -> Paged[FactOut]:
-    facts, count = query.search(find_facts(query.filters(query.status)).order_by("pk"))
-    return Paged(items=[FactOut.of(fact) for fact in facts], count=count)
+@paginate(Paging, each=FactOut.of)
+def list_facts(request: HttpRequest, query: Query[FactQuery]) -> Iterable[Fact]:
+    return query.search(find_facts(query.filters(query.status)).order_by("pk"))
 
 
 @router.post("/facts/decisions", response=DecisionsOut)

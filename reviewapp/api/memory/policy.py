@@ -2,15 +2,17 @@
 
 from datetime import datetime
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import File, Form, ModelSchema, Query, Router, Schema, UploadedFile
+from ninja import File, Form, ModelSchema, Router, Schema, UploadedFile
+from ninja.pagination import paginate
 
 from memory.models import Collection, Policy
 from memory.upkeep.policy import SETTINGS
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.paging import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging
 from reviewapp.exports.formats import Format
 from reviewapp.memory_admin import transfer
 from reviewapp.memory_admin.models import Import
@@ -65,9 +67,9 @@ def change_policy(request: HttpRequest, body: PolicyIn) -> Policy:
 
 
 @router.get("/memory/collections", auth=Token(), response=Paged[CollectionOut])
-def list_collections(request: HttpRequest, paging: Query[Paging]) -> Paged[CollectionOut]:
-    every = Collection.objects.order_by("name")
-    return Paged(items=[CollectionOut.model_validate(each) for each in paging.of(every)], count=every.count())
+@paginate(Paging)
+def list_collections(request: HttpRequest) -> QuerySet[Collection]:
+    return Collection.objects.order_by("name")
 
 
 @router.patch("/memory/collections/{id}", response=CollectionOut)

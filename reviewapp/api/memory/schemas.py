@@ -1,5 +1,6 @@
 """Facts as the API shows them."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -10,7 +11,7 @@ from extraction.lessons.kinds import Kind
 from memory import search
 from memory.embeddings import EmbedderUnavailableError
 from memory.models import Fact, FactStatus
-from reviewapp.api.paging import MAX_ID, Paging
+from reviewapp.api.schemas import MAX_ID
 from reviewapp.base.errors import ConflictError
 from reviewapp.base.text import storable
 from reviewapp.memory_admin.lookup import Filters
@@ -18,7 +19,7 @@ from reviewapp.memory_admin.lookup import Filters
 _MOST_BY_MEANING = 100
 
 
-class MemoryQuery(Paging):
+class MemoryQuery(Schema):
     q: str = Field("", max_length=300, description="Words that must all appear or, with `by=meaning`, a description.")
     by: Literal["words", "meaning"] = "words"
     field: str = Field("", max_length=100)
@@ -29,16 +30,13 @@ class MemoryQuery(Paging):
     def filters(self, status: str | None) -> Filters:
         return Filters(status or "", storable(self.field), storable(self.doc_type), self.issuer_id, self.collection_id)
 
-    def search(self, items: QuerySet[search.Item]) -> tuple[list[search.Item], int]:
-        """One page, and how many there are in all."""
+    def search(self, items: QuerySet[search.Item]) -> Iterable[search.Item]:
         if self.by == "words":
-            found = search.by_words(items, storable(self.q))
-            return list(self.of(found)), found.count()
+            return search.by_words(items, storable(self.q))
         try:
-            closest = search.by_meaning(items, storable(self.q), limit=_MOST_BY_MEANING)
+            return search.by_meaning(items, storable(self.q), limit=_MOST_BY_MEANING)
         except EmbedderUnavailableError as error:
             raise ConflictError(f"{error} Search by words instead.") from error
-        return closest[self.offset : self.offset + self.limit], len(closest)
 
 
 class ReasonIn(Schema):

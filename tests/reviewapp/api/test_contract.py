@@ -165,3 +165,17 @@ def test_progress_streams_from_a_real_server_until_the_document_is_ready(instanc
             lines = [line for line in events.iter_lines() if line]
     assert events.headers["Content-Type"] == "text/event-stream"
     assert (lines[-2], '"status": "in_review"' in lines[-1]) == ("event: done", True)
+
+
+def test_every_list_is_paged_alike(api, path):
+    api.ok("POST", f"{path}/escalate", {"question": "Which column?"})
+    api.ok("POST", f"{path}/answer", {"answer": "The first."})
+    api.ok("POST", f"{path}/approve")
+    lists = ["/documents", "/document-types", "/issuers", "/users", "/tokens", "/audit/events"]
+    for address in [*lists, f"{path}/runs", f"{path}/reviews", f"{path}/questions"]:
+        whole = api.ok("GET", address)
+        assert whole["count"] == len(whole["items"]) > 0
+        assert api.ok("GET", f"{address}?limit=1&offset={whole['count'] - 1}") == whole | {"items": whole["items"][-1:]}
+        assert {api.call("GET", f"{address}?{each}").status_code for each in ("limit=1001", f"offset={2**63}")} == {422}
+    (review,), (question,) = (api.ok("GET", f"{path}/{name}")["items"] for name in ("reviews", "questions"))
+    assert (review["user"], review["values"]["revenue"], question["answer"]) == ("admin", "86400000000", "The first.")

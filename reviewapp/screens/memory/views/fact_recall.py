@@ -34,8 +34,9 @@ def values(request: HttpRequest, fact_id: int) -> HttpResponse:
     if version := whole_number(request.GET.get("version")):
         shaped = shaped.filter(proposed_json__influences__contains=[{"fact_id": fact.pk, "fact_version": version}])
     values_page = Paginator(shaped, _PAGE_SIZE).get_page(request.GET.get("page"))
-    reread = fact_recall.with_rereadings(fact, list(values_page))
-    rows = [(row, _version_behind(row, fact.pk), rereading) for row, rereading in reread]
+    rereadings = fact_recall.visible_rereadings(fact).filter(document__in=[row.document_id for row in values_page])
+    reread = {each.document_id: each for each in rereadings}
+    rows = [(row, _version_behind(row, fact.pk), reread.get(row.document_id)) for row in values_page]
     context |= {"page": values_page, "rows": rows, "only_version": version}
     return render(request, "memory/fact/values.html", context)
 
