@@ -17,25 +17,33 @@ _LONGEST_BRAND = 4
 _LONGEST_COMPANY = 9
 
 
-def website_in(text: str) -> str | None:
-    """The site that the text names most: a family's funds, trusts and advisers have many names, but one site."""
+def website_in(text: str, fund_name: str | None) -> str | None:
+    """The family's site: one that is named after the fund, or else the one that the text names most.
+
+    A family's funds, trusts and advisers have many names, but one site. A service provider's may be printed more often.
+    """
     sites = Counter(
         f"{name}.{ending.lower()}"
         for host, ending in _SITE.findall(text)
         if len(name := host.lower().split(".")[-2]) > 1 and not is_a("fund_site.shared", name) and name != "www"
     )
-    return next((site for site, _ in sites.most_common(1)), None)
+    return max(sites, key=lambda site: (bool(_name_in_site(site, fund_name, "")), sites[site]), default=None)
 
 
 def family_named_by(website: str | None, fund_name: str | None, text: str) -> str | None:
     """The printed words that the site's name spells or abbreviates, or else the fund's brand."""
-    if website:
-        whole = squashed(website.partition(".")[0])
-        short = re.sub(f"(?<=..){alternatives('fund_site.suffix')}+$", "", whole)
-        for stem in dict.fromkeys((short, whole)):
-            if name := _spelled(stem, f"{fund_name or ''}\n{text}") or _abbreviated(stem, fund_name or ""):
-                return name
+    if website and (name := _name_in_site(website, fund_name, text)):
+        return name
     return _brand(fund_name) if fund_name else None
+
+
+def _name_in_site(website: str, fund_name: str | None, text: str) -> str | None:
+    whole = squashed(website.partition(".")[0])
+    short = re.sub(f"(?<=..){alternatives('fund_site.suffix')}+$", "", whole)
+    for stem in dict.fromkeys((short, whole)):
+        if name := _spelled(stem, f"{fund_name or ''}\n{text}") or _abbreviated(stem, fund_name or ""):
+            return name
+    return None
 
 
 def manager_in(prose: Prose) -> str | None:

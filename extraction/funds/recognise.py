@@ -26,13 +26,15 @@ def recognise(document: Document) -> FundDocument | None:
     if form is Form.KEY_INFORMATION:
         pages = key_pages(document)
         prose, text = Prose(document, pages), "\n".join(map(document.text, pages))
-        name, website = read_key_name(document, prose).text, website_in(text)
+        name = read_key_name(document, prose).text
+        website = website_in(text, name)
         family = manager_in(prose) or family_named_by(website, name, text)
     else:
         pages = range(1, next(iter(fee_pages(document)), 1) + 1)
         # A statutory prospectus gives its address on the back cover.
         last = document.page_count
         text = "\n".join(map(document.text, dict.fromkeys((*pages, max(1, last - 1), last))))
-        name, website = read_prospectus_name(document, pages).text, website_in(text)
+        name = read_prospectus_name(document, pages).text
+        website = website_in(text, name)
         family = family_named_by(website, name, text)
     return FundDocument(f"{name}: {form.lower()}" if name else form.value, family, website)

@@ -97,7 +97,7 @@ def _prospectus_candidates(sheet: Sheet, text: str) -> Iterator[_Candidate]:
     for phrase in sheet.phrases:
         stack = _stack(sheet, phrase)
         for lines in range(1, len(stack) + 1):
-            tokens = _name_within(_before_slash([token for each in stack[:lines] for token in each.tokens]))
+            tokens = _name_within(_before_separator([token for each in stack[:lines] for token in each.tokens]))
             last_line = [token.box for token in stack[lines - 1].tokens]
             if not tokens or tokens[0] not in phrase.tokens or tokens[-1].box not in last_line:
                 continue
@@ -134,11 +134,11 @@ def _stack(sheet: Sheet, phrase: Phrase) -> list[Phrase]:
     return stack
 
 
-def _before_slash(tokens: list[Token]) -> list[Token]:
-    """A class or a ticker may follow the name with only a slash between: "Income Fund/LKINX"."""
+def _before_separator(tokens: list[Token]) -> list[Token]:
+    """Cuts off what a slash, bar or dash joins to the name's last word, as in "Income Fund—Class A"."""
     for index, token in enumerate(tokens):
-        last, slash, _ = token.text.partition("/")
-        if slash and _ends_with("fund_name.ending", last):
+        last, *joined_on = re.split("[/|–—]", token.text)
+        if joined_on and _ends_with("fund_name.ending", last):
             return [*tokens[:index], replace(token, text=last)]
     return tokens
 
@@ -157,8 +157,9 @@ def _name_within(tokens: list[Token]) -> list[Token]:
             end for end in range(2, min(len(tokens), _LONGEST_NAME) + 1) if _ends_with(key, joined(tokens[:end]).text)
         ]
         if ends:
-            # "Fund, Inc." and "Fund of America" go on from "Fund", but "Fund ETF Shares" does not.
-            end = max(end for end in ends if end == ends[0] or (end <= ends[0] + 2 and tokens[end - 1].text != "ETF"))
+            # A name may go on from its first ending ("Fund, Inc."), but a word before "Shares" names a share class.
+            classes = [index for index, token in enumerate(tokens) if spaced(token.text).startswith("shares")]
+            end = max(end for end in ends if end == ends[0] or (end <= ends[0] + 2 and end not in classes))
             end += end < len(tokens) and is_a("fund_name.holder", tokens[end].text)
             name, rest = tokens[:end], tokens[end:]
             is_prose = sum(token.text.islower() for token in rest) > 2 or name[-1].text.endswith(

@@ -248,6 +248,9 @@ def test_the_ticker_is_that_of_the_fee_tables_first_class(tmp_path, tickers):
         ([heading("Larkspur UltraShort Gold", 20)], "Larkspur UltraShort Gold"),
         ([heading("Larkspur Government Cash Reserves", 20)], "Larkspur Government Cash Reserves"),
         ([heading("Larkspur® Contrafund®/LKGAX", 20)], "Larkspur Contrafund"),
+        ([heading("Larkspur Growth Fund—Class A", 20)], "Larkspur Growth Fund"),
+        ([heading("Larkspur Bond Index Fund ETF Shares", 20)], "Larkspur Bond Index Fund"),
+        ([heading("Larkspur Portfolio Bond ETF", 20)], "Larkspur Portfolio Bond ETF"),
     ],
 )
 def test_the_funds_name_is_told_from_the_covers_other_headings(tmp_path, front, name):
@@ -322,6 +325,15 @@ def test_the_family_is_the_brand_that_its_website_spells(tmp_path, name, site, f
     story = cover(name)
     story[3] = text(NOTICE.format("March 1, 2024", site))
     assert Read(tmp_path, story + costs()).identity.family == family
+
+
+@pytest.mark.parametrize(
+    ("name", "provider"),
+    [("Larkspur Growth Fund", "teaselbank.com"), ("Quill Harbor Value Fund", "quickprospectus.com")],
+)
+def test_a_service_provider_s_site_is_not_the_family_s_however_often_it_is_named(tmp_path, name, provider):
+    mentions = text(f"Ask for a copy at www.{provider}, or read it at www.{provider}.")
+    assert Read(tmp_path, [*cover(name), mentions, *costs()]).identity.website == "larkspurfunds.com"
 
 
 def test_a_fund_under_another_brand_belongs_to_the_family_whose_site_it_names(tmp_path):
