@@ -1,19 +1,15 @@
-from pathlib import Path
+import json
 
-import pytest
 from django.core.management import call_command
 
+from extraction.fields import FieldType
+from extraction.lessons.keys import lesson_key
+from extraction.lessons.kinds import lesson_from_json
 from memory.models import Fact
+from reviewapp.administration import catalog
+from reviewapp.catalog.models import DocumentType
 from tests.instances import Instance
-from tests.pinned.make import approved_values
-
-FOLDER = Path(__file__).parent
-
-
-def pinned(pattern):
-    files = sorted(FOLDER.glob(pattern))
-    assert files, "run `python -m tests.pinned.make`"
-    return pytest.mark.parametrize("file", files, ids=lambda file: file.name)
+from tests.pinned.make import FOLDER, approved_values, pinned
 
 
 @pinned("instance-*.zip")
@@ -26,6 +22,15 @@ def test_a_stored_instance_opens_with_its_audit_chain_and_values(file):
 
 
 @pinned("memory-*.json")
-def test_a_memory_export_arrives_as_pending_facts(file, transactional_db):
+def test_every_fact_of_a_memory_export_arrives_pending_unless_it_was_suspended(file, transactional_db, admin, capsys):
+    quarterly = DocumentType.objects.get(name="quarterly_report")
+    catalog.add_field(quarterly, name="research_and_development", label="R&D", field_type=FieldType.MONEY, user=admin)
     call_command("memory", "import", file)
-    assert set(Fact.objects.values_list("status", flat=True)) == {"pending"}
+
+    exported = json.loads(file.read_bytes())["facts"]
+    wanted = {(each["issuer"], each["field"], lesson_from_json(each["rule"])): each["status"] for each in exported}
+    facts = {(fact.issuer and fact.issuer.name, fact.field, fact.lesson): fact for fact in Fact.objects.all()}
+    assert [wanted[each] for each in wanted.keys() - facts.keys()] == ["suspended"]
+    assert "Left out 1: it was suspended where it came from." in capsys.readouterr().out
+    assert len(facts) == len(exported) - 1
+    assert all((fact.status, fact.key) == ("pending", lesson_key(fact.lesson)) for fact in facts.values())

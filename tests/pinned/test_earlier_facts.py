@@ -1,0 +1,140 @@
+"""The facts of each release still fill values and gather evidence.
+
+Facts and findings are matched by a stored hash of their lesson. If a change to label comparison fails these tests, add
+a migration that works the keys out again.
+"""
+
+from contextlib import contextmanager
+from functools import cache
+
+import pytest
+import time_machine
+from django.core.management import call_command
+from django.test import override_settings
+
+from extraction.lessons.keys import lesson_key, lesson_subject
+from extraction.lessons.kinds import Kind
+from memory.facts import authoring
+from memory.facts.assessment import evidence_for
+from memory.models import Fact, Finding
+from reviewapp.accounts.models import User
+from reviewapp.demo import companies
+from reviewapp.demo.reports import Company, report
+from tests.documents import Inbox, values
+from tests.instances import Instance
+from tests.pinned import lessons
+from tests.pinned.make import pinned
+from tests.team import Team, proposed
+
+ISSUERS = (lessons.NOTES, lessons.QUIRKS, lessons.COLUMNS, lessons.SHELL)
+NEXT_YEAR = lessons.YEARS[-1] + 1
+COMPANIES = {each.name: each for each in vars(companies).values() if isinstance(each, Company)}
+
+
+@pytest.fixture(scope="module")
+def upgrade(tmp_path_factory):
+    """Restores a release's backup in a real instance, which migrates it, and backs that up again."""
+
+    @cache
+    def upgraded(file):
+        backup = tmp_path_factory.mktemp("upgraded") / file.name
+        with Instance() as instance:
+            instance.run("restore", file)
+            instance.run("backup", backup)
+        return backup
+
+    return upgraded
+
+
+@pytest.fixture
+def team(file, upgrade, db, tmp_path, run_jobs):
+    """A team on the upgraded instance, on the day that it was pinned, before its facts expire."""
+    call_command("restore", upgrade(file))
+    reviewer, admin = (User.objects.filter(role=role).earliest("pk") for role in ("reviewer", "admin"))
+    with time_machine.travel(Fact.objects.latest("updated_at").updated_at):
+        yield Team(Inbox(tmp_path, reviewer, run_jobs), admin)
+
+
+def issuers_facts():
+    return list(Fact.objects.filter(issuer__isnull=False).exclude(status="suspended").order_by("pk"))
+
+
+def roll_back_to_first_version(team):
+    for fact in issuers_facts():
+        if fact.version > 1:
+            authoring.roll_back(fact, 1, actor=team.admin)
+
+
+def documents_behind(fact):
+    return evidence_for(fact).values("filing").distinct().count()
+
+
+def assert_filled_by_their_facts(document, wanted):
+    for fact in issuers_facts():
+        if fact.issuer == document.issuer and fact.kind != Kind.IDENTITY:
+            value = proposed(document, fact.field)
+            assert value.text == wanted[fact.field], fact
+            # An active fact about every issuer comes before the issuer's own, if that waits for a decision.
+            wider = Fact.objects.filter(issuer=None, field=fact.field) if fact.status != "active" else ()
+            assert {each.fact_id for each in value.influences} & {each.pk for each in (fact, *wider)}, fact
+
+
+@contextmanager
+def each_fact_gains_a_document():
+    """The same facts have one more document behind them, and none has gained a twin."""
+    before = {fact: (documents_behind(fact), fact.support) for fact in issuers_facts()}
+    assert all(documents for documents, _ in before.values())
+    yield
+    for fact, (documents, support) in before.items():
+        assert Fact.objects.get(issuer=fact.issuer, field=fact.field) == fact
+        fact.refresh_from_db()
+        assert documents_behind(fact) == documents + 1, fact
+        assert fact.support > support, fact
+
+
+def without_memory():
+    """The reviewer must then correct each value, which gives findings whose keys are worked out afresh."""
+    return override_settings(ERRATA_MEMORY=False)
+
+
+@pinned("instance-*.zip")
+@pytest.mark.parametrize("rolled_back", [False, True])
+def test_the_demos_facts_fill_a_new_filing_and_gather_evidence(file, team, rolled_back):
+    if rolled_back:
+        roll_back_to_first_version(team)
+    next_quarter = 4 * Fact.objects.latest("updated_at").updated_at.year
+    with each_fact_gains_a_document():
+        for name in sorted({fact.issuer.name for fact in issuers_facts()}):
+            first, second = (report(COMPANIES[name], next_quarter + later) for later in (0, 1))
+            assert_filled_by_their_facts(team.settled(team.inbox.upload(first.content)), first.truth)
+            with without_memory():
+                document = team.settled(team.inbox.upload(second.content))
+            team.finish(document, **{field: second.truth[field] for field in values(document)})
+
+
+@pinned("lessons-*.zip")
+@pytest.mark.parametrize("rolled_back", [False, True])
+def test_facts_of_every_kind_fill_a_new_filing_and_gather_evidence(file, team, rolled_back):
+    assert set(Fact.objects.values_list("kind", flat=True)) == set(Kind)
+    if rolled_back:
+        roll_back_to_first_version(team)
+    else:
+        # A person's edit has parted it from its findings.
+        authoring.roll_back(Fact.objects.get(field="class_six"), 2, actor=team.admin)
+    with each_fact_gains_a_document():
+        for issuer in ISSUERS:
+            pages, wanted = lessons.filing(issuer, NEXT_YEAR)
+            document = team.receive_pages(pages)
+            assert (document.issuer.name == issuer) == (issuer != lessons.SHELL)
+            assert_filled_by_their_facts(document, wanted)
+            with without_memory():
+                document = team.receive_pages(lessons.filing(issuer, NEXT_YEAR + 1)[0])
+            lessons.review(team, document, issuer, NEXT_YEAR + 1)
+
+
+@pinned("lessons-*.zip")
+def test_each_stored_key_is_the_one_that_its_lesson_has_today(file, team):
+    """Except for the row that was renamed, whose findings and fact keep the key of its first name."""
+    for stored in [*Finding.objects.all(), *Fact.objects.all()]:
+        first = Finding.objects.filter(field=stored.field).earliest("pk") if stored.field == "research" else stored
+        assert (stored.key, stored.subject) == (lesson_key(first.lesson), lesson_subject(stored.lesson)), stored
