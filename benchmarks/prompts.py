@@ -15,7 +15,7 @@ from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import GuidanceLesson, Lesson, RowDescription, RowLesson, lesson_to_json
 from extraction.lessons.sentences import describe
 from extraction.llm import messages
-from extraction.llm.library import litellm
+from extraction.llm.litellm_adapter import litellm
 from extraction.llm.protocols import Protocol, payload, transcript
 from extraction.playbook import ModelPlan, default_plan
 from extraction.statements.reading import Reading

@@ -10,10 +10,10 @@ from extraction.agent import fallback
 from extraction.agent.driver.coordinator import consult, fields_for_model
 from extraction.agent.headings import GuidedReading
 from extraction.agent.state import NOT_TAUGHT, Answer, Notice, RunState, Stage, Step, StepFailedError, WorkingMemory
-from extraction.agent.stepper import AfterStep, Progress, Stepper
+from extraction.agent.step_runner import AfterStep, Progress, Stepper
 from extraction.agent.tools import FALL_BACK, KEEP_OWN
 from extraction.brief import Brief
-from extraction.checks.witnesses import Witnesses
+from extraction.checks.supporting_figures import Witnesses
 from extraction.fields import FieldSpec
 from extraction.llm.messages import Call, Model
 from extraction.pages import Document

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from extraction.agent.headings import GuidedReading
 from extraction.agent.state import NOT_TAUGHT, Attempt, Outcome, Stage, WorkingMemory
-from extraction.checks.witnesses import Witnesses
+from extraction.checks.supporting_figures import Witnesses
 from extraction.fields import FieldSpec
 from extraction.statements.reading import Reading
 from extraction.values import Value

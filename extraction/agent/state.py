@@ -7,7 +7,7 @@ from typing import Any
 
 from extraction.brief import Brief
 from extraction.checks.run import CheckResult, run_checks
-from extraction.checks.witnesses import Witnesses
+from extraction.checks.supporting_figures import Witnesses
 from extraction.fields import FieldSpec
 from extraction.llm.messages import Call
 from extraction.statements.reading import Reading

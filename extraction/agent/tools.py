@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from extraction.agent.confidence import calibrated, reconciled
 from extraction.agent.headings import GuidedReading, around, pages_headed
+from extraction.agent.open_fields import doubts_left
 from extraction.agent.state import Outcome, StepFailedError, WorkingMemory
-from extraction.agent.troubles import doubts_left
 from extraction.checks.gather import gather_witnesses
 from extraction.funds.fields import read_fund_fields
 from extraction.lessons.apply_brief import apply_brief

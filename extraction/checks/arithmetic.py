@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from extraction.checks.result import CheckResult, in_words, shown
-from extraction.checks.witnesses import Witnesses
+from extraction.checks.supporting_figures import Witnesses
 
 Amounts = Mapping[str, Decimal]
 # Convertibles, participating securities and rounded share counts all move EPS away from income over shares.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from extraction.checks.witnesses import YARDSTICKS, Footing, Witnesses
+from extraction.checks.supporting_figures import YARDSTICKS, Footing, Witnesses
 from extraction.fields import FieldType
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from extraction.checks import arithmetic
-from extraction.checks.history import comparatives_tie, scale_holds
+from extraction.checks.admin_rules import Rule
+from extraction.checks.earlier_filings import comparatives_tie, scale_holds
 from extraction.checks.result import CheckResult, in_words, shown
-from extraction.checks.rules import Rule
-from extraction.checks.witnesses import Witnesses
+from extraction.checks.supporting_figures import Witnesses
 from extraction.text.folding import squashed
 from extraction.values import ApprovedFiling, Value, as_amount
 

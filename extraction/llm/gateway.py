@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from extraction.llm.library import Fault, Remedy, fault_of, litellm, usage_of
+from extraction.llm.litellm_adapter import Fault, Remedy, fault_of, litellm, usage_of
 from extraction.llm.messages import Call, ModelError, OutOfTimeError, Request, TooLargeError, one_line
 from extraction.llm.protocols import Protocol, as_json, call_in_text, payload, transcript
 

@@ -15,7 +15,7 @@ from extraction.lessons.apply_brief import advise
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.learn.explanation import Explanation
 from extraction.lessons.validation import validate
-from extraction.llm.hidden import shown_text
+from extraction.llm.hidden_text import shown_text
 from extraction.llm.messages import Model, Request, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE

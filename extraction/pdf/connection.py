@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from extraction.errors import LimitExceededError
-from extraction.pdf.kinds import identify
+from extraction.pdf.file_format import identify
 from extraction.pdf.limits import Limits
 from extraction.pdf.messages import Request, Source, Task
 from extraction.pdf.readers import READERS, ReaderPool

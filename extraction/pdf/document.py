@@ -26,8 +26,8 @@ from extraction.pdf.messages import (
     SkimScan,
     Unlock,
 )
+from extraction.pdf.ocr_cache import Recognition
 from extraction.pdf.readers import OCR_READERS, READERS
-from extraction.pdf.recognition import Recognition
 from extraction.pdf.search import folded, matches_on
 
 T = TypeVar("T")

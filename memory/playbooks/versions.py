@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from extraction import playbook as procedure
-from extraction.agent.notation import validate
+from extraction.agent.playbook_syntax import validate
 from memory.facts.versions import Actor, field_lock
 from memory.hooks import Hook
 from memory.models import Issuer

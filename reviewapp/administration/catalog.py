@@ -5,7 +5,7 @@ import re
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
-from extraction.checks.rules import parse_rule
+from extraction.checks.admin_rules import parse_rule
 from extraction.fields import FieldType
 from extraction.lessons.kinds import Kind
 from memory.models import Fact, Finding

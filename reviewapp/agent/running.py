@@ -4,7 +4,7 @@ import msgspec
 from django.conf import settings
 
 from extraction.agent.state import RunState, Step
-from extraction.agent.stepper import Progress
+from extraction.agent.step_runner import Progress
 from extraction.brief import Brief
 from extraction.llm.messages import Model, digest
 from extraction.pdf.document import PdfDocument

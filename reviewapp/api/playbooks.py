@@ -11,7 +11,7 @@ from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
 
 from extraction import playbook as procedure
-from extraction.agent.notation import finished
+from extraction.agent.playbook_syntax import finished
 from extraction.playbook import Instruction, ModelFields, ModelPlan
 from memory.playbooks.lookup import plan_for
 from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus

@@ -7,9 +7,9 @@ from datetime import date
 import msgspec
 from django.conf import settings
 
-from extraction.checks.rules import Rule, parse_rule
+from extraction.checks.admin_rules import Rule, parse_rule
 from extraction.checks.run import run_checks
-from extraction.checks.witnesses import Witnesses
+from extraction.checks.supporting_figures import Witnesses
 from extraction.values import ApprovedFiling, Value
 from reviewapp.catalog.models import CheckRule
 from reviewapp.documents.issuer_history import approved_filings

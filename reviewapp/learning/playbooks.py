@@ -6,7 +6,7 @@ from uuid import UUID
 import msgspec
 from django.conf import settings
 
-from extraction.agent.notation import write_step
+from extraction.agent.playbook_syntax import write_step
 from extraction.agent.shortcuts import Experience, experience_of
 from extraction.agent.state import Step
 from extraction.agent.tools import THOROUGH_OCR

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from extraction import playbook as procedure
-from extraction.agent.notation import PlaybookError
+from extraction.agent.playbook_syntax import PlaybookError
 from memory.models import Issuer
 from memory.playbooks import versions
 from memory.playbooks.backtest import Rehearsal, backtest_playbook

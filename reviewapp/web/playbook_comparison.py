@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from extraction.agent.notation import write_step
+from extraction.agent.playbook_syntax import write_step
 from extraction.playbook import Instruction, ModelFields, Plan
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.agent.state import Notice, NoticeKind
-from extraction.agent.stepper import Progress
+from extraction.agent.step_runner import Progress
 from extraction.agent.tools import THOROUGH_OCR, pages_for_thorough_ocr
 from extraction.brief import Brief
 from extraction.classify import classify

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 
-from extraction.agent.notation import CAPS
+from extraction.agent.playbook_syntax import CAPS
 from reviewapp.agent.model_calls import Unavailable, gateway
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Status

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from extraction.agent.driver.pages import shown_lines
+from extraction.agent.driver.page_text import shown_lines
 from extraction.capture import Figure, capture, figures_on
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.layout.lines import Token, joined
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.signs import with_negation
-from extraction.llm.hidden import is_hidden
+from extraction.llm.hidden_text import is_hidden
 from extraction.statements.currency import currency_named_in
 from extraction.statements.finders import FINDERS
 from extraction.text.folding import squashed

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from extraction.agent.driver.briefing import goal_for
+from extraction.agent.driver.apply_answer import is_taught, merged
 from extraction.agent.driver.budget import Budget, CapError
+from extraction.agent.driver.field_goal import goal_for
 from extraction.agent.driver.judge import judge
-from extraction.agent.driver.merging import is_taught, merged
-from extraction.agent.driver.pages import PageIndex
+from extraction.agent.driver.page_text import PageIndex
 from extraction.agent.driver.toolbox import Toolbox
 from extraction.agent.driver.worker import Worker, question_about
 from extraction.agent.state import Answer, Notice, NoticeKind, Outcome, WorkingMemory
-from extraction.agent.stepper import Stepper
+from extraction.agent.step_runner import Stepper
 from extraction.agent.tools import ASK_MODEL
 from extraction.fields import FieldSpec
 from extraction.llm.messages import Model, ModelError, digest

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from extraction.agent.driver.briefing import goal_for, with_procedure
 from extraction.agent.driver.budget import Budget
-from extraction.agent.driver.pages import shown_lines
+from extraction.agent.driver.field_goal import goal_for, with_procedure
+from extraction.agent.driver.page_text import shown_lines
 from extraction.agent.state import Answer, WorkingMemory
 from extraction.geometry import Spot
-from extraction.llm.hidden import shown_text
+from extraction.llm.hidden_text import shown_text
 from extraction.llm.messages import Request, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 import msgspec
 
 from extraction.agent.driver.citations import Citation, ToolError, cited_value, require_page, summed
-from extraction.agent.driver.pages import PageIndex, page_text
+from extraction.agent.driver.page_text import PageIndex, page_text
 from extraction.agent.state import WorkingMemory
 from extraction.fields import FieldSpec
 from extraction.lessons.filing_index import FilingIndex
-from extraction.llm.hidden import shown_text
+from extraction.llm.hidden_text import shown_text
 from extraction.llm.messages import ToolSchema, digest, one_line
 from extraction.llm.schemas import tool_schema
 from extraction.pages import TextSource

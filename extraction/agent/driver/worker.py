@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from extraction.agent.driver.briefing import goal_for, with_procedure
 from extraction.agent.driver.budget import Budget, CapError
 from extraction.agent.driver.citations import Citation, Sign, ToolError, cited_value, signed
+from extraction.agent.driver.field_goal import goal_for, with_procedure
 from extraction.agent.driver.toolbox import MODEL_TOOLS, OnePage, Toolbox, schema_of
 from extraction.agent.state import Answer
 from extraction.fields import FieldSpec

@@ -8,9 +8,9 @@ import msgspec
 from PIL import Image
 
 from extraction.errors import UnreadableFileError
-from extraction.pdf.child.guard import Guard, resident_bytes
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
+from extraction.pdf.child.watchdog import Guard, resident_bytes
 from extraction.pdf.messages import (
     LENGTH,
     OUT_OF_MEMORY_STATUS,

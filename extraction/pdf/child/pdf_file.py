@@ -16,17 +16,17 @@ from extraction.errors import PasswordNeededError, UnreadableFileError
 from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page, TextSource
 from extraction.pdf.child.characters import UNKNOWN, cleaned, with_ligatures
+from extraction.pdf.child.garbled_text import is_garbled
 from extraction.pdf.child.glyphs import glyphs_of
-from extraction.pdf.child.layers import layer_of
-from extraction.pdf.child.legibility import is_garbled
 from extraction.pdf.child.line_breaks import with_line_breaks
 from extraction.pdf.child.pixels import pixel_window
+from extraction.pdf.child.text_layer import layer_of
 from extraction.pdf.child.visibility import visible
 from extraction.pdf.child.words import Run, box_of, runs_of, text_of, words_of
 from extraction.pdf.messages import Layer, PageText, Source
 
 if TYPE_CHECKING:
-    from extraction.pdf.child.second_reading import SecondReader
+    from extraction.pdf.child.pdfplumber_reader import SecondReader
 
 _DAMAGED_WORD = re.compile(rf"\w{UNKNOWN}+\w|{UNKNOWN}[.,]{UNKNOWN}|{UNKNOWN}[a-z]{{2}}")
 # After this many garbled pages in a row that pdfplumber could not read either, it is not asked about the rest.
@@ -107,7 +107,7 @@ class PdfFile:
 
     def _second_reading(self, page: pdfium.PdfPage, number: int) -> list[Run]:
         # Importing pdfplumber takes longer than reading a whole filing, and few files need it.
-        from extraction.pdf.child.second_reading import SecondReader
+        from extraction.pdf.child.pdfplumber_reader import SecondReader
 
         self._second_reader = self._second_reader or SecondReader(self._source)
         return runs_of(self._second_reader.glyphs(number, page.get_bbox(), page.get_rotation()))

@@ -28,18 +28,18 @@ def show(file: PdfFile | PictureFile, number: int, scale: float, box: Box) -> Im
 
 
 def skim(file: PdfFile | PictureFile, number: int) -> Skim:
-    from extraction.pdf.child.ocr import outline
+    from extraction.pdf.child.ocr import skimming
 
     _give_way()
-    return outline.skim(np.asarray(straightened(_grey(file, number, _SKIM_SCALE), _skew(file, number))), _SKIM_SCALE)
+    return skimming.skim(np.asarray(straightened(_grey(file, number, _SKIM_SCALE), _skew(file, number))), _SKIM_SCALE)
 
 
 def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> Recognised:
-    from extraction.pdf.child.ocr import reading
+    from extraction.pdf.child.ocr import full_page
 
     _give_way()
     page = straightened(_grey(file, number, _READING_SCALE), _skew(file, number) if straighten else 0)
-    return reading.recognise(np.asarray(page), _READING_SCALE, number, file.size(number))
+    return full_page.recognise(np.asarray(page), _READING_SCALE, number, file.size(number))
 
 
 def _skew(file: PdfFile | PictureFile, number: int) -> float:

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from reportlab.lib.utils import ImageReader
 
-from extraction.agent.driver.merging import BY_MODEL
+from extraction.agent.driver.apply_answer import BY_MODEL
 from extraction.agent.state import NoticeKind, RunState
 from extraction.brief import Advice, Brief
 from extraction.fields import FieldSpec, FieldType

@@ -3,11 +3,11 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from extraction.agent.notation import PlaybookError, read_steps, validate, write_steps
+from extraction.agent.open_fields import BUILT_IN_FIELDS
+from extraction.agent.playbook_syntax import PlaybookError, read_steps, validate, write_steps
 from extraction.agent.shortcuts import experience_of, shortcut
 from extraction.agent.state import RunState
 from extraction.agent.tools import THOROUGH_OCR
-from extraction.agent.troubles import BUILT_IN_FIELDS
 from extraction.brief import Advice, Brief
 from extraction.funds.fields import read_fund_fields
 from extraction.lessons.kinds import Place, PlaceLesson, lesson_to_json

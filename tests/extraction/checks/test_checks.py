@@ -5,9 +5,9 @@ from decimal import Decimal
 import msgspec
 import pytest
 
-from extraction.checks.rules import parse_rule
+from extraction.checks.admin_rules import parse_rule
 from extraction.checks.run import run_checks
-from extraction.checks.witnesses import Witnesses
+from extraction.checks.supporting_figures import Witnesses
 from extraction.run import extract
 from extraction.values import ApprovedFiling, Value, plain
 from tests.filings import REPORT_FIELDS, Filing, opened, write_pages

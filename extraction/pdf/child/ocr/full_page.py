@@ -7,9 +7,9 @@ from extraction.pages import Page, TextSource, Word
 from extraction.pdf.child.characters import cleaned
 from extraction.pdf.child.ocr.engine import engine
 from extraction.pdf.child.ocr.ink import Pixels, Rect, ink_of, joined_across, marks_in, rows_of
-from extraction.pdf.child.ocr.outline import Outline, upright_outline
-from extraction.pdf.child.ocr.phrases import Scanned, read_line
+from extraction.pdf.child.ocr.line_words import Scanned, read_line
 from extraction.pdf.child.ocr.repair import repaired
+from extraction.pdf.child.ocr.skimming import Outline, upright_outline
 from extraction.pdf.messages import Recognised
 
 _DETECTION_SCALE = 1.75

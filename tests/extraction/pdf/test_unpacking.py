@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from extraction.pdf.intake import Refusal, Upload, unpack
 from extraction.pdf.limits import MEGABYTE, Limits
+from extraction.pdf.unpacking import Refusal, Upload, unpack
 from tests.extraction.pdf.drawing import pdf_bytes
 
 PDF = pdf_bytes("A filing")

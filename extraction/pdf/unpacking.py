@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from extraction.errors import LimitExceededError, UnreadableFileError
-from extraction.pdf.kinds import identify
+from extraction.pdf.file_format import identify
 from extraction.pdf.limits import DEFAULT_LIMITS, MEGABYTE, Limits, megabytes
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")

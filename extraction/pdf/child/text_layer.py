@@ -5,7 +5,7 @@ from itertools import islice
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extraction.pdf.child.legibility import is_garbled
+from extraction.pdf.child.garbled_text import is_garbled
 from extraction.pdf.messages import Layer
 
 # A scan may carry this much real text: a page number, a signing service's stamp, a registry's header.

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from extraction.fields import FieldSpec
 from extraction.layout.lines import Line
-from extraction.llm.hidden import visible_page
+from extraction.llm.hidden_text import visible_page
 from extraction.llm.untrusted import WITHHELD, gives_orders
 from extraction.pages import Document
 from extraction.statements.finders import FINDERS
