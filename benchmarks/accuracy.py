@@ -18,13 +18,14 @@ from pathlib import Path
 
 import msgspec
 
+from extraction.agent.state import NOT_TAUGHT
 from extraction.checks.run import run_checks
 from extraction.classify import classify
 from extraction.errors import UnreadableFileError
 from extraction.fields import FieldSpec, FieldType
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import open_document
-from extraction.run import NOT_TAUGHT, extract
+from extraction.run import extract
 from extraction.text.folding import squashed
 from extraction.values import Value, as_amount
 
@@ -79,7 +80,7 @@ def score(label: Label, pdfs: Path, cache: Path) -> tuple[str | None, list[Score
     except UnreadableFileError as error:
         return None, [Scored(label, name, Value(), (str(error),)) for name in label.fields]
     values = {name: value for name, value in extraction.values.items() if NOT_TAUGHT not in value.doubts}
-    failed = [c for c in run_checks(values, doc_type=doc_type, witnesses=extraction.witnesses) if not c.passed]
+    failed = [c for c in run_checks(values, doc_type=doc_type, supporting=extraction.witnesses) if not c.passed]
     if doc_type != label.doc_type and (doc_type in ("other", "fund_prospectus") or label.doc_type == "fund_prospectus"):
         return doc_type, [Scored(label, name, Value(), (f"Typed as {doc_type}.",)) for name in values]
     return doc_type, [

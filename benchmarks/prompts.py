@@ -16,7 +16,7 @@ from extraction.lessons.kinds import GuidanceLesson, Lesson, RowDescription, Row
 from extraction.lessons.sentences import describe
 from extraction.llm import messages
 from extraction.llm.litellm_adapter import litellm
-from extraction.llm.protocols import Protocol, payload, transcript
+from extraction.llm.protocols import CallProtocol, payload, transcript
 from extraction.playbook import ModelPlan, default_plan
 from extraction.statements.reading import Reading
 from memory.models import Episode, EpisodeStatus, Finding, Intent
@@ -97,7 +97,7 @@ def _correct(runs: Sequence[Run], numbers: range, draw: random.Random) -> list[s
 
 
 def _tokens(request: messages.Request) -> int:
-    return sum(_count(message.text) for message in transcript(payload(request, Protocol.TOOLS)))
+    return sum(_count(message.text) for message in transcript(payload(request, CallProtocol.TOOLS)))
 
 
 def _count(text: str) -> int:

@@ -7,21 +7,28 @@ from types import MappingProxyType
 import msgspec
 
 from extraction.agent import fallback
-from extraction.agent.driver.coordinator import consult, fields_for_model
+from extraction.agent.driver.coordinator import ask_model, fields_for_model
 from extraction.agent.headings import GuidedReading
-from extraction.agent.state import NOT_TAUGHT, Answer, Notice, RunState, Stage, Step, StepFailedError, WorkingMemory
-from extraction.agent.step_runner import AfterStep, Progress, Stepper
+from extraction.agent.state import (
+    ModelAnswer,
+    RunRemark,
+    RunState,
+    Stage,
+    Step,
+    StepFailedError,
+    WorkingMemory,
+)
+from extraction.agent.step_runner import AfterStep, StepRunner
 from extraction.agent.tools import FALL_BACK, KEEP_OWN
 from extraction.brief import Brief
-from extraction.checks.supporting_figures import Witnesses
+from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import FieldSpec
 from extraction.llm.messages import Call, Model
 from extraction.pages import Document
+from extraction.pdf.document import Progress
 from extraction.playbook import Instruction, Plan, default_plan
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
-
-__all__ = ["NOT_TAUGHT", "Extraction", "extract", "plan_of"]
 
 _NO_BRIEF = Brief()
 
@@ -29,11 +36,11 @@ _NO_BRIEF = Brief()
 @dataclass(frozen=True, slots=True)
 class Extraction:
     values: dict[str, Value]
-    witnesses: Witnesses
+    witnesses: SupportingFigures
     trace: tuple[Step, ...]
     calls: tuple[Call, ...] = ()
-    notices: tuple[Notice, ...] = ()
-    answers: dict[str, Answer] = field(default_factory=dict)
+    notices: tuple[RunRemark, ...] = ()
+    answers: dict[str, ModelAnswer] = field(default_factory=dict)
 
 
 def extract(
@@ -47,23 +54,23 @@ def extract(
     after_step: AfterStep | None = None,
     resume: RunState | None = None,
     model: Model | None = None,
-    answers: Mapping[str, Answer] = MappingProxyType({}),
+    answers: Mapping[str, ModelAnswer] = MappingProxyType({}),
 ) -> Extraction:
     """Every field gets a value. One that no tool knows is blank and flagged.
 
     `resume` is a state that `after_step` was given in a run with the same arguments. No model is called unless one
     is passed, and it is not asked what `answers`, from an earlier extraction of this document, already say.
     """
-    state = resume or RunState(values=fallback.unread(fields))
+    state = resume or RunState(values=fallback.blank_values(fields))
     reading = GuidedReading(document, doc_type, state.window) if state.window else Reading(document, doc_type)
-    stepper = Stepper(WorkingMemory(reading, fields, brief, history, state), progress, after_step)
+    stepper = StepRunner(WorkingMemory(reading, fields, brief, history, state), progress, after_step)
     plan = plan_of(brief, doc_type)
     if fields and state.stage != Stage.MODEL:
         _follow(stepper, plan)
         _escalate(state, plan.escalate_below)
         state.stage, state.for_model = Stage.MODEL, fields_for_model(stepper.memory, plan.model) if model else []
     if model and state.for_model:
-        consult(stepper, plan, model, answers)
+        ask_model(stepper, plan, model, answers)
     return Extraction(
         state.values, state.witnesses, tuple(state.trace), tuple(state.calls), tuple(state.notices), state.answers
     )
@@ -73,7 +80,7 @@ def plan_of(brief: Brief, doc_type: str) -> Plan:
     return msgspec.convert(brief.playbook, Plan) if brief.playbook else default_plan(doc_type)
 
 
-def _follow(stepper: Stepper, plan: Plan) -> None:
+def _follow(stepper: StepRunner, plan: Plan) -> None:
     memory, state = stepper.memory, stepper.memory.state
 
     def fall_back(stage: Stage, reasons: Sequence[str], *, worth_keeping: bool = False) -> None:
@@ -82,7 +89,7 @@ def _follow(stepper: Stepper, plan: Plan) -> None:
     if state.stage == Stage.PLAYBOOK:
         try:
             stepper.follow(plan.steps)
-            if plan.fallback and (reasons := fallback.troubles(memory)):
+            if plan.fallback and (reasons := fallback.open_problems(memory)):
                 fall_back(Stage.FALLBACK, reasons, worth_keeping=not plan.learned)
         except StepFailedError as failure:
             fall_back(Stage.FALLBACK, [str(failure)])

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from extraction.checks.gather import gather_witnesses
-from extraction.checks.run import CheckResult, run_checks
+from extraction.checks.gather import gather_supporting
+from extraction.checks.result import CheckResult
+from extraction.checks.run import run_checks
 from extraction.statements.reading import Reading
 from extraction.values import Value
 
@@ -38,7 +39,7 @@ def calibrated(value: Value, checks: Sequence[CheckResult]) -> float:
 
 
 def _checks(reading: Reading, values: Mapping[str, Value]) -> tuple[CheckResult, ...]:
-    return run_checks(values, doc_type=reading.doc_type, witnesses=gather_witnesses(reading, values))
+    return run_checks(values, doc_type=reading.doc_type, supporting=gather_supporting(reading, values))
 
 
 def _names(checks: Sequence[CheckResult], *, passed: bool) -> set[str]:

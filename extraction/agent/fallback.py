@@ -3,35 +3,40 @@
 from collections.abc import Sequence
 
 from extraction.agent.headings import GuidedReading
-from extraction.agent.state import NOT_TAUGHT, Attempt, Outcome, Stage, WorkingMemory
-from extraction.checks.supporting_figures import Witnesses
+from extraction.agent.state import NOT_TAUGHT, PlaybookAttempt, Stage, StepResult, WorkingMemory
+from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import FieldSpec
 from extraction.statements.reading import Reading
 from extraction.values import Value
 
 
-def unread(fields: Sequence[FieldSpec]) -> dict[str, Value]:
+def blank_values(fields: Sequence[FieldSpec]) -> dict[str, Value]:
     return {spec.name: Value(doubts=(NOT_TAUGHT,)) for spec in fields}
 
 
-def troubles(memory: WorkingMemory) -> list[str]:
+def open_problems(memory: WorkingMemory) -> list[str]:
     """What the latest check left open."""
     return next(list(step.result) for step in reversed(memory.state.trace) if step.tool == "check")
 
 
-def start_again(memory: WorkingMemory, stage: Stage, reasons: Sequence[str], worth_keeping: bool) -> Outcome:
+def start_again(memory: WorkingMemory, stage: Stage, reasons: Sequence[str], worth_keeping: bool) -> StepResult:
     state = memory.state
     if worth_keeping:
-        state.set_aside = Attempt(state.values, state.witnesses, len(reasons))
+        state.set_aside = PlaybookAttempt(state.values, state.witnesses, len(reasons))
     if isinstance(memory.reading, GuidedReading):
         memory.reading = Reading(memory.reading.document, memory.reading.doc_type)
-    state.stage, state.values, state.witnesses, state.window = stage, unread(memory.fields), Witnesses(), []
-    return Outcome(f"{reasons[0]} Starting again with the default steps.")
+    state.stage, state.values, state.witnesses, state.window = (
+        stage,
+        blank_values(memory.fields),
+        SupportingFigures(),
+        [],
+    )
+    return StepResult(f"{reasons[0]} Starting again with the default steps.")
 
 
-def keep_the_better(memory: WorkingMemory, own: Attempt) -> Outcome:
+def keep_the_better(memory: WorkingMemory, own: PlaybookAttempt) -> StepResult:
     """Steps that a person chose stand if they left less in doubt than the default ones."""
-    if own.troubles >= len(troubles(memory)):
-        return Outcome("The playbook's own steps did no better, so the default ones' values stand.", helped=False)
+    if own.troubles >= len(open_problems(memory)):
+        return StepResult("The playbook's own steps did no better, so the default ones' values stand.", helped=False)
     memory.state.values, memory.state.witnesses = own.values, own.witnesses
-    return Outcome("The default steps did worse, so the playbook's own values stand.")
+    return StepResult("The default steps did worse, so the playbook's own values stand.")

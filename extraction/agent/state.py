@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 from extraction.brief import Brief
-from extraction.checks.run import CheckResult, run_checks
-from extraction.checks.supporting_figures import Witnesses
+from extraction.checks.result import CheckResult
+from extraction.checks.run import run_checks
+from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import FieldSpec
 from extraction.llm.messages import Call
 from extraction.statements.reading import Reading
@@ -17,7 +18,7 @@ NOT_TAUGHT = "Nothing has been learned about this field yet. Enter it once to te
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class StepResult:
     summary: str
     # Plain data, kept in working memory under the step's key.
     result: Any = None
@@ -38,22 +39,22 @@ class Step:
     helped: bool = True
 
 
-class NoticeKind(StrEnum):
+class RemarkKind(StrEnum):
     MODEL_FAILED = "model_failed"
     QUESTION = "question"
     MEMORY = "memory"
 
 
 @dataclass(frozen=True, slots=True)
-class Notice:
+class RunRemark:
     """Something about the run as a whole that the reviewer should know."""
 
-    kind: NoticeKind
+    kind: RemarkKind
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ModelAnswer:
     """What came of putting one field to the model: a value, or else a remark or a question for the reviewer."""
 
     value: Value | None = None
@@ -62,11 +63,11 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class PlaybookAttempt:
     """What a playbook had come to when the run fell back from it."""
 
     values: dict[str, Value]
-    witnesses: Witnesses
+    witnesses: SupportingFigures
     troubles: int
 
 
@@ -84,17 +85,17 @@ class RunState:
 
     stage: Stage = Stage.PLAYBOOK
     values: dict[str, Value] = field(default_factory=dict)
-    witnesses: Witnesses = field(default_factory=Witnesses)
+    witnesses: SupportingFigures = field(default_factory=SupportingFigures)
     results: dict[str, Any] = field(default_factory=dict)
     trace: list[Step] = field(default_factory=list)
     # The pages to which a playbook's headings have confined the search for statements.
     window: list[int] = field(default_factory=list)
-    set_aside: Attempt | None = None
+    set_aside: PlaybookAttempt | None = None
     for_model: list[str] = field(default_factory=list)
     # By a digest of all that the model is told about a field, so that a later run can use them.
-    answers: dict[str, Answer] = field(default_factory=dict)
+    answers: dict[str, ModelAnswer] = field(default_factory=dict)
     calls: list[Call] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
+    notices: list[RunRemark] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -108,8 +109,8 @@ class WorkingMemory:
     def wanted(self, names: Sequence[str]) -> list[str]:
         return [spec.name for spec in self.fields if spec.name in names]
 
-    def checks(self, values: Mapping[str, Value], witnesses: Witnesses) -> tuple[CheckResult, ...]:
-        return run_checks(values, doc_type=self.reading.doc_type, witnesses=witnesses, history=self.history)
+    def checks(self, values: Mapping[str, Value], supporting: SupportingFigures) -> tuple[CheckResult, ...]:
+        return run_checks(values, doc_type=self.reading.doc_type, supporting=supporting, history=self.history)
 
     def failed_checks(self) -> list[CheckResult]:
         return [check for check in self.checks(self.state.values, self.state.witnesses) if not check.passed]

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from extraction.agent.state import Outcome, RunState, Stage, Step, StepFailedError, WorkingMemory
+from extraction.agent.state import RunState, Stage, Step, StepFailedError, StepResult, WorkingMemory
 from extraction.agent.tools import ACTIVITIES, TOOLS
+from extraction.pdf.document import Progress
 from extraction.playbook import Instruction
 
-Progress = Callable[[str, int, int], None]
 AfterStep = Callable[[Step, RunState], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Stepper:
+class StepRunner:
     memory: WorkingMemory
     progress: Progress | None = None
     after_step: AfterStep | None = None
@@ -24,7 +24,7 @@ class Stepper:
             run = partial(TOOLS[instruction.tool].run, self.memory, **instruction.parameters)
             self.take(instruction, run, done, len(steps))
 
-    def take(self, instruction: Instruction, run: Callable[[], Outcome], done: int = 0, total: int = 0) -> None:
+    def take(self, instruction: Instruction, run: Callable[[], StepResult], done: int = 0, total: int = 0) -> None:
         """Does nothing if an earlier attempt at this run took the step."""
         state = self.memory.state
         key = ":".join([instruction.tool, *map(str, instruction.parameters.values())])
@@ -38,7 +38,7 @@ class Stepper:
             outcome = run()
         except StepFailedError as failure:
             # No checkpoint: the step that deals with the failure leaves one.
-            state.trace.append(_step(instruction, key, Outcome(str(failure), helped=False), started))
+            state.trace.append(_step(instruction, key, StepResult(str(failure), helped=False), started))
             raise
         state.results[key] = outcome.result
         state.trace.append(_step(instruction, key, outcome, started))
@@ -46,6 +46,6 @@ class Stepper:
             self.after_step(state.trace[-1], state)
 
 
-def _step(instruction: Instruction, key: str, outcome: Outcome, started: float) -> Step:
+def _step(instruction: Instruction, key: str, outcome: StepResult, started: float) -> Step:
     seconds = round(time.perf_counter() - started, 4)
     return Step(instruction.tool, instruction.parameters, key, outcome.summary, seconds, outcome.result, outcome.helped)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from extraction.agent.confidence import calibrated, reconciled
 from extraction.agent.headings import GuidedReading, around, pages_headed
 from extraction.agent.open_fields import doubts_left
-from extraction.agent.state import Outcome, StepFailedError, WorkingMemory
-from extraction.checks.gather import gather_witnesses
+from extraction.agent.state import StepFailedError, StepResult, WorkingMemory
+from extraction.checks.gather import gather_supporting
 from extraction.funds.fields import read_fund_fields
 from extraction.lessons.apply_brief import apply_brief
 from extraction.ocr.select import read_scan
@@ -28,7 +28,7 @@ class Tool:
     # What the reviewer sees while it runs.
     activity: str
     description: str
-    run: Callable[..., Outcome]
+    run: Callable[..., StepResult]
     # The values that each parameter may take; none listed means any text.
     parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     needs_a_parameter: bool = False
@@ -41,27 +41,27 @@ def pages_for_thorough_ocr(document: Document) -> tuple[int, ...]:
     return document.unreadable_pages()[: max(_MOST_OCR_PAGES - len(document.recognised_pages()), 0)]
 
 
-def _ocr(memory: WorkingMemory, *, pages: str = "statements") -> Outcome:
+def _ocr(memory: WorkingMemory, *, pages: str = "statements") -> StepResult:
     document = memory.reading.document
     if not isinstance(document, PdfDocument):
-        return Outcome("No page needed OCR.", [], helped=False)
+        return StepResult("No page needed OCR.", [], helped=False)
     read_scan(document)
     if pages == "all":
         document.ocr(pages_for_thorough_ocr(document))
     read, unread = document.recognised_pages(), document.unreadable_pages()
     if read:
-        return Outcome(f"Read {_pages(read)} by OCR, and left {len(unread)} unread.", list(read))
+        return StepResult(f"Read {_pages(read)} by OCR, and left {len(unread)} unread.", list(read))
     summary = f"No text on {_pages(unread)}, and no need of OCR." if unread else "No page needed OCR."
-    return Outcome(summary, [], helped=False)
+    return StepResult(summary, [], helped=False)
 
 
-def _find_pages(memory: WorkingMemory) -> Outcome:
+def _find_pages(memory: WorkingMemory) -> StepResult:
     found = {kind: [lead.page for lead in memory.reading.leads if lead.kind == kind][:3] for kind in MAIN_KINDS}
     said = "; ".join(f"{STATEMENT_NAMES[kind]}, {_pages(pages)}" for kind, pages in found.items())
-    return Outcome(f"Likeliest: {said}.", {str(kind): pages for kind, pages in found.items()})
+    return StepResult(f"Likeliest: {said}.", {str(kind): pages for kind, pages in found.items()})
 
 
-def _go_to_headings(memory: WorkingMemory, **headings: str) -> Outcome:
+def _go_to_headings(memory: WorkingMemory, **headings: str) -> StepResult:
     document = memory.reading.document
     headed = pages_headed(document, headings.values(), range(1, document.page_count + 1))
     memory.state.window = around(document, (page for pages in headed.values() for page in pages))
@@ -73,63 +73,63 @@ def _go_to_headings(memory: WorkingMemory, **headings: str) -> Outcome:
             raise StepFailedError(f"The {STATEMENT_NAMES[StatementKind(kind)]} is not under “{heading}”.")
         found[kind] = table.pages[0]
     weighed = f"{len(memory.state.window)} of {document.page_count} pages"
-    return Outcome(f"Found the headings on {_pages(sorted(set(found.values())))}, weighing {weighed}.", found)
+    return StepResult(f"Found the headings on {_pages(sorted(set(found.values())))}, weighing {weighed}.", found)
 
 
-def _read_statement(memory: WorkingMemory, *, kind: str) -> Outcome:
+def _read_statement(memory: WorkingMemory, *, kind: str) -> StepResult:
     name = STATEMENT_NAMES[StatementKind(kind)]
     table = memory.reading.primary(StatementKind(kind))
     if table is None:
-        return Outcome(f"Found no {name}.")
+        return StepResult(f"Found no {name}.")
     column = memory.reading.current_column(table)
     heading = f"the column “{column.heading}”" if column and column.heading else "no column with a heading"
     note = f"the scale “{table.scale_note.spot.text}”" if table.scale_note else "no scale note"
     result = {"pages": list(table.pages), "title": table.title and table.title.text, "column": column and column.index}
-    return Outcome(f"Read the {name} on {_pages(table.pages)}: {len(table.rows)} rows, {heading}, {note}.", result)
+    return StepResult(f"Read the {name} on {_pages(table.pages)}: {len(table.rows)} rows, {heading}, {note}.", result)
 
 
-def _read_report_fields(memory: WorkingMemory) -> Outcome:
+def _read_report_fields(memory: WorkingMemory) -> StepResult:
     names = memory.wanted(REPORT_FIELDS)
     memory.state.values |= {name: read_field(memory.reading, name) for name in names}
     return _filled(memory, names)
 
 
-def _read_fund_fields(memory: WorkingMemory) -> Outcome:
+def _read_fund_fields(memory: WorkingMemory) -> StepResult:
     found = read_fund_fields(memory.reading.document)
     names = memory.wanted(tuple(found))
     memory.state.values |= {name: found[name] for name in names}
     return _filled(memory, names)
 
 
-def _reconcile(memory: WorkingMemory) -> Outcome:
+def _reconcile(memory: WorkingMemory) -> StepResult:
     chosen = reconciled(memory.reading, memory.state.values)
     memory.state.values |= chosen
     summary = f"Took the runner-up for {', '.join(chosen)}." if chosen else "No runner-up fits the checks better."
-    return Outcome(summary, list(chosen), helped=bool(chosen))
+    return StepResult(summary, list(chosen), helped=bool(chosen))
 
 
-def _apply_memory(memory: WorkingMemory) -> Outcome:
+def _apply_memory(memory: WorkingMemory) -> StepResult:
     state = memory.state
     state.values = apply_brief(memory.reading, memory.fields, state.values, memory.brief, memory.history)
     shaped = [name for name, value in state.values.items() if value.influences]
-    return Outcome(f"Memory shaped {', '.join(shaped)}." if shaped else "Memory shaped no value.", shaped)
+    return StepResult(f"Memory shaped {', '.join(shaped)}." if shaped else "Memory shaped no value.", shaped)
 
 
-def _check(memory: WorkingMemory) -> Outcome:
+def _check(memory: WorkingMemory) -> StepResult:
     """Its result lists, in sentences, what other steps might mend."""
     state = memory.state
-    state.witnesses = gather_witnesses(memory.reading, state.values)
+    state.witnesses = gather_supporting(memory.reading, state.values)
     checks = memory.checks(state.values, state.witnesses)
     for name, value in state.values.items():
         own = [check for check in checks if name in check.fields]
         state.values[name] = replace(value, confidence=calibrated(value, own))
     failed = [check.message for check in checks if not check.passed]
-    return Outcome(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", [*failed, *doubts_left(memory)])
+    return StepResult(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", [*failed, *doubts_left(memory)])
 
 
-def _filled(memory: WorkingMemory, names: Sequence[str]) -> Outcome:
+def _filled(memory: WorkingMemory, names: Sequence[str]) -> StepResult:
     filled = [name for name in names if memory.state.values[name].text is not None]
-    return Outcome(f"Found {len(filled)} of {len(names)} values.", filled, helped=bool(names))
+    return StepResult(f"Found {len(filled)} of {len(names)} values.", filled, helped=bool(names))
 
 
 def _pages(numbers: Sequence[int]) -> str:

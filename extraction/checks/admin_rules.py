@@ -30,7 +30,7 @@ _HOW = "Compare fields and numbers with <, <=, =, !=, >= or >, using + - * / and
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class AdminRule:
     text: str
     fields: tuple[str, ...]
     comparison: ast.Compare
@@ -50,7 +50,7 @@ class Rule:
         return CheckResult(f"rule: {self.text}", passed, message, self.fields)
 
 
-def parse_rule(text: str, field_names: Collection[str]) -> Rule:
+def parse_rule(text: str, field_names: Collection[str]) -> AdminRule:
     """Raises ValueError, with a message for the person who wrote the rule."""
     text = " ".join(text.split())
     if len(text) > _LONGEST_RULE:
@@ -72,7 +72,7 @@ def parse_rule(text: str, field_names: Collection[str]) -> Rule:
         )
     if not fields:
         raise ValueError(f"The rule names no field. {_HOW}")
-    return Rule(text, fields, comparison)
+    return AdminRule(text, fields, comparison)
 
 
 def _fields(node: ast.expr) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from extraction.checks.result import CheckResult, in_words, shown
-from extraction.checks.supporting_figures import Witnesses
+from extraction.checks.supporting_figures import SupportingFigures
 
 Amounts = Mapping[str, Decimal]
 # Convertibles, participating securities and rounded share counts all move EPS away from income over shares.
@@ -12,8 +12,8 @@ _EPS_TOLERANCE = Decimal("0.12")
 _ROUNDED_TERMS = 3
 
 
-def subtotals_foot(amounts: Amounts, witnesses: Witnesses) -> Iterator[CheckResult]:
-    for footing in witnesses.footings:
+def subtotals_foot(amounts: Amounts, supporting: SupportingFigures) -> Iterator[CheckResult]:
+    for footing in supporting.footings:
         if (amount := amounts.get(footing.field)) is None:
             continue
         mended = footing.read - footing.difference if footing.is_total else footing.read + footing.difference
@@ -25,19 +25,19 @@ def subtotals_foot(amounts: Amounts, witnesses: Witnesses) -> Iterator[CheckResu
             yield CheckResult(name, False, message, fields)
 
 
-def balance_sheet_balances(amounts: Amounts, witnesses: Witnesses) -> Iterator[CheckResult]:
+def balance_sheet_balances(amounts: Amounts, supporting: SupportingFigures) -> Iterator[CheckResult]:
     assets, liabilities, equity = (amounts.get(f"total_{name}") for name in ("assets", "liabilities", "equity"))
     if assets is None:
         return
-    slack = _ROUNDED_TERMS * witnesses.precision
-    if (claims := witnesses.liabilities_and_equity) is not None:
+    slack = _ROUNDED_TERMS * supporting.precision
+    if (claims := supporting.liabilities_and_equity) is not None:
         passed = abs(assets - claims) <= slack
         differ = f"Total assets are {shown(assets)}, but liabilities and equity total {shown(claims)}."
         message = "Total assets equal the total of liabilities and equity." if passed else differ
         yield CheckResult("assets_equal_claims", passed, message, ("total_assets",))
     if liabilities is not None and equity is not None:
         gap = assets - abs(liabilities) - equity
-        passed = any(abs(gap - other) <= slack for other in _combinations(witnesses.other_claims))
+        passed = any(abs(gap - other) <= slack for other in _combinations(supporting.other_claims))
         differ = f"The balance sheet does not balance: assets less liabilities and equity leave {shown(gap)}."
         fields = ("total_assets", "total_liabilities", "total_equity")
         yield CheckResult("balance", passed, "The balance sheet balances." if passed else differ, fields)
@@ -45,14 +45,14 @@ def balance_sheet_balances(amounts: Amounts, witnesses: Witnesses) -> Iterator[C
         yield CheckResult("cash_within_assets", False, "Cash is more than total assets.", ("cash", "total_assets"))
 
 
-def eps_fits(amounts: Amounts, witnesses: Witnesses) -> Iterator[CheckResult]:
+def eps_fits(amounts: Amounts, supporting: SupportingFigures) -> Iterator[CheckResult]:
     income, eps = amounts.get("net_income"), amounts.get("eps_diluted")
-    counts = [count for count in witnesses.share_counts if count > 0]
+    counts = [count for count in supporting.share_counts if count > 0]
     if income is None or eps is None or not counts:
         return
-    incomes = [income + other for other in _combinations(witnesses.income_adjustments)]
+    incomes = [income + other for other in _combinations(supporting.income_adjustments)]
     passed = any(
-        abs(amount / count - eps) <= abs(eps) * _EPS_TOLERANCE + Decimal("0.005") + witnesses.precision / count
+        abs(amount / count - eps) <= abs(eps) * _EPS_TOLERANCE + Decimal("0.005") + supporting.precision / count
         for amount in incomes
         for count in (*counts, *(first + second for first in counts for second in counts if first != second))
     )
@@ -62,12 +62,12 @@ def eps_fits(amounts: Amounts, witnesses: Witnesses) -> Iterator[CheckResult]:
     yield CheckResult("eps_fits", passed, message, ("eps_diluted", "net_income"))
 
 
-def net_income_agrees(amounts: Amounts, witnesses: Witnesses) -> Iterator[CheckResult]:
-    income, other = amounts.get("net_income"), witnesses.cash_flow_income
+def net_income_agrees(amounts: Amounts, supporting: SupportingFigures) -> Iterator[CheckResult]:
+    income, other = amounts.get("net_income"), supporting.cash_flow_income
     if income is None or other is None:
         return
-    slack = 2 * witnesses.precision
-    passed = any(abs(income + change - other) <= slack for change in _combinations(witnesses.income_adjustments))
+    slack = 2 * supporting.precision
+    passed = any(abs(income + change - other) <= slack for change in _combinations(supporting.income_adjustments))
     differ = f"Net income is {shown(income)}, but the cash flow statement starts from {shown(other)}."
     message = "Net income agrees with the cash flow statement." if passed else differ
     yield CheckResult("net_income_agrees", passed, message, ("net_income",))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from extraction.checks.supporting_figures import YARDSTICKS, Footing, Witnesses
+from extraction.checks.supporting_figures import SCALE_FIELDS, Footing, SupportingFigures
 from extraction.fields import FieldType
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows
@@ -34,17 +34,17 @@ class _Source:
         return self.reading.value_at(self.table, row, self.column, field_type).amount or Decimal(0)
 
 
-def gather_witnesses(reading: Reading, values: Mapping[str, Value]) -> Witnesses:
+def gather_supporting(reading: Reading, values: Mapping[str, Value]) -> SupportingFigures:
     sources = {
         name: source
         for name in FINDERS
         if name in values and (source := _source(reading, values[name], FINDERS[name].kind))
     }
     if not sources:
-        return Witnesses()
+        return SupportingFigures()
     money = [name for name in sources if FINDERS[name].field_type == FieldType.MONEY]
-    assets, income, cash_flow = (sources.get(name) for name in YARDSTICKS)
-    return Witnesses(
+    assets, income, cash_flow = (sources.get(name) for name in SCALE_FIELDS)
+    return SupportingFigures(
         footings=tuple(footing for name in money for footing in _footings(name, sources[name])),
         pages=tuple(sorted({page for source in sources.values() for page in source.table.pages})),
         precision=max((_precision(sources[name]) for name in money), default=Decimal(1)),
@@ -52,7 +52,7 @@ def gather_witnesses(reading: Reading, values: Mapping[str, Value]) -> Witnesses
         other_claims=_other_claims(assets) if assets else (),
         cash_flow_income=_opening_income(cash_flow, income) if cash_flow and income else None,
         income_adjustments=_income_adjustments(income) if income else (),
-        yardsticks={name: sources[name].amount(sources[name].row) for name in YARDSTICKS if name in sources},
+        yardsticks={name: sources[name].amount(sources[name].row) for name in SCALE_FIELDS if name in sources},
         share_counts=_share_counts(income) if income else (),
     )
 

@@ -4,34 +4,32 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from extraction.checks import arithmetic
-from extraction.checks.admin_rules import Rule
+from extraction.checks.admin_rules import AdminRule
 from extraction.checks.earlier_filings import comparatives_tie, scale_holds
 from extraction.checks.result import CheckResult, in_words, shown
-from extraction.checks.supporting_figures import Witnesses
+from extraction.checks.supporting_figures import SupportingFigures
 from extraction.text.folding import squashed
 from extraction.values import ApprovedFiling, Value, as_amount
-
-__all__ = ["CheckResult", "run_checks"]
 
 
 def run_checks(
     values: Mapping[str, Value],
     *,
     doc_type: str,
-    witnesses: Witnesses,
+    supporting: SupportingFigures,
     history: Sequence[ApprovedFiling] = (),
     expected: Mapping[str, str | None] = MappingProxyType({}),
-    rules: Sequence[Rule] = (),
+    rules: Sequence[AdminRule] = (),
 ) -> tuple[CheckResult, ...]:
     """A check whose fields are blank is left out: it has neither passed nor failed."""
     amounts = {name: amount for name, value in values.items() if (amount := as_amount(value.text)) is not None}
-    on_statements = {name: amount for name, amount in amounts.items() if _is_from(values[name], witnesses.pages)}
-    witnesses = witnesses.rescaled_to(on_statements)
+    on_statements = {name: amount for name, amount in amounts.items() if _is_from(values[name], supporting.pages)}
+    supporting = supporting.rescaled_to(on_statements)
     return (
-        *arithmetic.subtotals_foot(on_statements, witnesses),
-        *arithmetic.balance_sheet_balances(on_statements, witnesses),
-        *arithmetic.eps_fits(on_statements, witnesses),
-        *arithmetic.net_income_agrees(on_statements, witnesses),
+        *arithmetic.subtotals_foot(on_statements, supporting),
+        *arithmetic.balance_sheet_balances(on_statements, supporting),
+        *arithmetic.eps_fits(on_statements, supporting),
+        *arithmetic.net_income_agrees(on_statements, supporting),
         *arithmetic.net_expenses_within_gross(amounts),
         *comparatives_tie(values, doc_type, history),
         *scale_holds(values, doc_type, history),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-YARDSTICKS = ("total_assets", "net_income", "operating_cash_flow")
+SCALE_FIELDS = ("total_assets", "net_income", "operating_cash_flow")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Footing:
 
 
 @dataclass(frozen=True, slots=True)
-class Witnesses:
+class SupportingFigures:
     footings: tuple[Footing, ...] = ()
     # The pages of the statements. A value taken from elsewhere is not held to their figures.
     pages: tuple[int, ...] = ()
@@ -36,9 +36,9 @@ class Witnesses:
     # One field of each statement, in the scale in which that statement's witnesses were read.
     yardsticks: dict[str, Decimal] = field(default_factory=dict)
 
-    def rescaled_to(self, amounts: Mapping[str, Decimal]) -> "Witnesses":
+    def rescaled_to(self, amounts: Mapping[str, Decimal]) -> "SupportingFigures":
         """When a reviewer or a lesson changes a statement's scale, its other figures change with it."""
-        balance, income, cash_flow = (self._factor(name, amounts) for name in YARDSTICKS)
+        balance, income, cash_flow = (self._factor(name, amounts) for name in SCALE_FIELDS)
         claims, opening = self.liabilities_and_equity, self.cash_flow_income
         return replace(
             self,

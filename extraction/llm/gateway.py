@@ -8,7 +8,7 @@ from typing import Any
 
 from extraction.llm.litellm_adapter import Fault, Remedy, fault_of, litellm, usage_of
 from extraction.llm.messages import Call, ModelError, OutOfTimeError, Request, TooLargeError, one_line
-from extraction.llm.protocols import Protocol, as_json, call_in_text, payload, transcript
+from extraction.llm.protocols import CallProtocol, as_json, call_in_text, payload, transcript
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ class ModelSettings:
     api_base: str = ""
     api_key: str = field(default="", repr=False)
     # None finds the best that the model supports.
-    protocol: Protocol | None = None
+    protocol: CallProtocol | None = None
     timeout: float = 60
     attempts: int = 3
 
@@ -34,7 +34,7 @@ class Gateway:
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
-        self.protocol = settings.protocol or Protocol.TOOLS
+        self.protocol = settings.protocol or CallProtocol.TOOLS
         # A model that reasons before it answers needs more for every reply.
         self._room = _REPLY_TOKENS
 
@@ -73,7 +73,7 @@ class Gateway:
         return backoff if fault.remedy is Remedy.WAIT else 0.0
 
     def _attempt(
-        self, call: Call, request: Request, protocol: Protocol, room: int, seconds: float
+        self, call: Call, request: Request, protocol: CallProtocol, room: int, seconds: float
     ) -> tuple[Call, Fault | None]:
         sent = payload(request, protocol)
         call = replace(call, sent=transcript(sent), requests=call.requests + 1, arguments="")
@@ -94,10 +94,10 @@ class Gateway:
             fault = replace(fault, remedy=Remedy.SIMPLER_PROTOCOL)
         return replace(call, arguments=_said(choice)), fault
 
-    def _ignored_tools(self, choice: Any, protocol: Protocol) -> bool:
+    def _ignored_tools(self, choice: Any, protocol: CallProtocol) -> bool:
         """Some servers take tools without complaint and never show them to the model, which then answers in prose."""
         in_prose = choice is not None and bool(_said(choice)) and not choice.message.tool_calls
-        return in_prose and protocol is Protocol.TOOLS and not self.settings.protocol
+        return in_prose and protocol is CallProtocol.TOOLS and not self.settings.protocol
 
     def _address(self) -> dict[str, Any]:
         settings = self.settings

@@ -17,7 +17,7 @@ class ToolSchema:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class ToolExchange:
     """A tool that the model called, and what it was told in return. Both texts are JSON."""
 
     tool: str
@@ -34,7 +34,7 @@ class Request:
     instructions: str
     data: str
     tools: tuple[ToolSchema, ...]
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[ToolExchange, ...] = ()
     # Raises ValueError if the arguments of a reply will not do, which makes it a malformed one.
     check: Callable[[str], object] | None = None
 

@@ -14,19 +14,19 @@ _THINKING = re.compile(r"<think>.*?</think>", re.S)
 _DEEPEST = 40
 
 
-class Protocol(StrEnum):
+class CallProtocol(StrEnum):
     TOOLS = "tools"
     SCHEMA = "schema"
     PROMPT = "prompt"
 
     @property
-    def simpler(self) -> "Protocol | None":
-        return {Protocol.TOOLS: Protocol.SCHEMA, Protocol.SCHEMA: Protocol.PROMPT}.get(self)
+    def simpler(self) -> "CallProtocol | None":
+        return {CallProtocol.TOOLS: CallProtocol.SCHEMA, CallProtocol.SCHEMA: CallProtocol.PROMPT}.get(self)
 
 
-def payload(request: Request, protocol: Protocol) -> dict[str, Any]:
+def payload(request: Request, protocol: CallProtocol) -> dict[str, Any]:
     """The arguments of a chat completion that say what is asked."""
-    if protocol is Protocol.TOOLS:
+    if protocol is CallProtocol.TOOLS:
         tools = [{"type": "function", "function": msgspec.to_builtins(tool)} for tool in request.tools]
         return {"messages": _native_messages(request), "tools": tools, "tool_choice": "required"}
     messages = [
@@ -36,7 +36,7 @@ def payload(request: Request, protocol: Protocol) -> dict[str, Any]:
     for turn in request.turns:
         call = f'{{"tool":{to_json(turn.tool)},"arguments":{turn.arguments}}}'
         messages += [{"role": "assistant", "content": call}, {"role": "user", "content": turn.result}]
-    return {"messages": messages} | ({"response_format": _format(request)} if protocol is Protocol.SCHEMA else {})
+    return {"messages": messages} | ({"response_format": _format(request)} if protocol is CallProtocol.SCHEMA else {})
 
 
 def transcript(sent: dict[str, Any]) -> tuple[Message, ...]:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from extraction.errors import LimitExceededError
 from extraction.pdf.file_format import identify
 from extraction.pdf.limits import Limits
-from extraction.pdf.messages import Request, Source, Task
+from extraction.pdf.messages import ReaderRequest, Source, Task
 from extraction.pdf.readers import READERS, ReaderPool
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Connection:
             threads.shutdown(wait=False, cancel_futures=True)
 
     def _ask(self, task: Task, answer: type[T], pool: ReaderPool, *, share: float) -> T:
-        request = Request(self.source, replace(self._limits, seconds=self._seconds_left), task)
+        request = ReaderRequest(self.source, replace(self._limits, seconds=self._seconds_left), task)
         try:
             with pool.turn():  # Waiting behind other files is not this file's time.
                 started = time.monotonic()

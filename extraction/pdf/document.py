@@ -14,19 +14,19 @@ from extraction.pdf.connection import Connection
 from extraction.pdf.limits import DEFAULT_LIMITS, Limits
 from extraction.pdf.messages import (
     CountPages,
-    Kind,
-    Layer,
+    FileFormat,
+    OcrPage,
     PageText,
     ReadScan,
     ReadText,
     ReadWords,
-    Recognised,
     Render,
     Skim,
     SkimScan,
+    TextLayer,
     Unlock,
 )
-from extraction.pdf.ocr_cache import Recognition
+from extraction.pdf.ocr_cache import OcrCache
 from extraction.pdf.readers import OCR_READERS, READERS
 from extraction.pdf.search import folded, matches_on
 
@@ -53,7 +53,7 @@ class PdfDocument:
         self._helper = ThreadPoolExecutor(1) if read_ahead else None
         self._ahead: dict[int, Future[Page]] = {}
         self._without_text = [number for number, page in enumerate(texts, 1) if page.layer.needs_ocr]
-        self._recognition = Recognition(cache, self._without_text)
+        self._recognition = OcrCache(cache, self._without_text)
 
     def __enter__(self) -> Self:
         return self
@@ -130,7 +130,7 @@ class PdfDocument:
     @property
     def needs_ocr(self) -> bool:
         """True of a scan, however much of it has been read, and not of a report with a few picture pages."""
-        return 2 * len(self._without_text) >= sum(page.layer is not Layer.BLANK for page in self._texts) > 0
+        return 2 * len(self._without_text) >= sum(page.layer is not TextLayer.BLANK for page in self._texts) > 0
 
     def skim(self, numbers: Iterable[int]) -> None:
         """A cheap look at those of the pages that are unreadable. It feeds `text` the headings over their tables."""
@@ -149,7 +149,7 @@ class PdfDocument:
         """A careful reading of those of the pages that are unreadable. It feeds `text` and `page`."""
         pages = sorted(set(numbers).intersection(self.unreadable_pages()))
         tasks = [ReadScan(number, self._is_picture(number)) for number in pages]
-        readings = self._connection.ask_each(tasks, Recognised, pool=OCR_READERS)
+        readings = self._connection.ask_each(tasks, OcrPage, pool=OCR_READERS)
         for done, number in enumerate(pages):
             self._progress("Recognising text", done, len(pages))
             self._recognition.keep_reading(number, next(readings))
@@ -176,7 +176,7 @@ class PdfDocument:
         return self._connection.ask(ReadWords(number), Page)
 
     def _is_picture(self, number: int) -> bool:
-        return self._entry(number).layer is Layer.MISSING
+        return self._entry(number).layer is TextLayer.MISSING
 
     def _entry(self, number: int) -> PageText:
         if not 1 <= number <= self.page_count:
@@ -189,7 +189,7 @@ def _connect(path: Path, cache: Cache, limits: Limits, password: str | None) -> 
     unlocked = cache.path(_UNLOCKED)
     if password and not unlocked.exists():
         locked = Connection(path, limits, password)
-        if locked.source.kind is Kind.PDF:
+        if locked.source.kind is FileFormat.PDF:
             cache.write(_UNLOCKED, locked.ask(Unlock(), bytes))
     return Connection(unlocked if unlocked.exists() else path, limits)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from extraction.errors import UnreadableFileError
 from extraction.pdf.limits import Limits
-from extraction.pdf.messages import Kind
+from extraction.pdf.messages import FileFormat
 
 _HEAD_BYTES = 1024
 _PICTURE_SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")
@@ -23,7 +23,7 @@ _CONTENT = re.compile(rb"\d\s+\d+\s+obj\b|endobj|\A\s*xref\s|\A\s*\d+\s+0(\s+(ob
 _WHOLE_POINTER = re.compile(rb"startxref\s+\d+\s")
 
 
-def identify(path: Path, limits: Limits) -> Kind:
+def identify(path: Path, limits: Limits) -> FileFormat:
     """Refuses, without starting a reader, a file that is empty, too large, of another format or cut off."""
     size = path.stat().st_size
     if not size:
@@ -32,7 +32,7 @@ def identify(path: Path, limits: Limits) -> Kind:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         head = content[:_HEAD_BYTES]
         if head.startswith(_PICTURE_SIGNATURES):
-            return Kind.PICTURE
+            return FileFormat.PICTURE
         if b"%PDF-" not in head or head.startswith(b"PK"):
             what = next((f"It looks like {name}. " for pattern, name in _OTHER_FORMATS if re.match(pattern, head)), "")
             raise UnreadableFileError(f"The file is not a PDF. {what}Upload a PDF, or a scan as PNG, JPEG or TIFF.")
@@ -40,7 +40,7 @@ def identify(path: Path, limits: Limits) -> Kind:
             raise UnreadableFileError(
                 "The PDF is cut off: its end is missing, as after an interrupted download. Get a complete copy."
             )
-    return Kind.PDF
+    return FileFormat.PDF
 
 
 def _is_cut_off(content: mmap.mmap) -> bool:

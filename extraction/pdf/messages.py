@@ -14,12 +14,12 @@ LENGTH = struct.Struct("<I")
 OUT_OF_MEMORY_STATUS = 86
 
 
-class Kind(StrEnum):
+class FileFormat(StrEnum):
     PDF = "pdf"
     PICTURE = "picture"
 
 
-class Layer(IntEnum):
+class TextLayer(IntEnum):
     """The state of a page's own text."""
 
     SOUND = 0
@@ -29,14 +29,14 @@ class Layer(IntEnum):
 
     @property
     def needs_ocr(self) -> bool:
-        return self in (Layer.MISSING, Layer.GARBLED)
+        return self in (TextLayer.MISSING, TextLayer.GARBLED)
 
 
 class PageText(msgspec.Struct, frozen=True, array_like=True):
     width: float
     height: float
     text: str
-    layer: Layer
+    layer: TextLayer
 
 
 class Skim(msgspec.Struct, frozen=True):
@@ -44,14 +44,14 @@ class Skim(msgspec.Struct, frozen=True):
     rows_of_figures: int
 
 
-class Recognised(msgspec.Struct, frozen=True):
+class OcrPage(msgspec.Struct, frozen=True):
     page: Page
     text: str
 
 
 class Source(msgspec.Struct, frozen=True):
     path: str
-    kind: Kind
+    kind: FileFormat
     # Changes when the file does, so that a reader knows whether the file it holds open is still this one.
     stamp: str
     password: str | None = None
@@ -94,13 +94,13 @@ class Unlock(msgspec.Struct, frozen=True, tag=True):
 Task = CountPages | ReadText | ReadWords | Render | SkimScan | ReadScan | Unlock
 
 
-class Request(msgspec.Struct, frozen=True):
+class ReaderRequest(msgspec.Struct, frozen=True):
     source: Source
     limits: Limits
     task: Task
 
 
-class Reply(msgspec.Struct, frozen=True):
+class ReaderReply(msgspec.Struct, frozen=True):
     """A result, or the name and message of an error in `extraction.errors`."""
 
     result: msgspec.Raw = msgspec.Raw(msgspec.msgpack.encode(None))
@@ -109,6 +109,6 @@ class Reply(msgspec.Struct, frozen=True):
     resident_bytes: int = 0
 
 
-def framed(message: Request | Reply) -> bytes:
+def framed(message: ReaderRequest | ReaderReply) -> bytes:
     body = msgspec.msgpack.encode(message)
     return LENGTH.pack(len(body)) + body

@@ -3,22 +3,22 @@
 import msgspec
 
 from extraction.pdf.cache import Cache
-from extraction.pdf.messages import Recognised, Skim
+from extraction.pdf.messages import OcrPage, Skim
 
 
 class _Results(msgspec.Struct):
     skims: dict[int, Skim]
-    readings: dict[int, Recognised]
+    readings: dict[int, OcrPage]
 
 
-class Recognition:
+class OcrCache:
     """Each page has its own cache entry, so a run that was killed loses one page at most."""
 
     def __init__(self, cache: Cache, pages: list[int]) -> None:
         self._cache = cache
         names = cache.names() if pages else set()
         skims = {page: cache.load(f"skim-{page}", Skim) for page in pages if f"skim-{page}" in names}
-        readings = {page: cache.load(f"ocr-{page}", Recognised) for page in pages if f"ocr-{page}" in names}
+        readings = {page: cache.load(f"ocr-{page}", OcrPage) for page in pages if f"ocr-{page}" in names}
         self.skims = {page: skim for page, skim in skims.items() if skim}
         self.readings = {page: reading for page, reading in readings.items() if reading}
 
@@ -26,7 +26,7 @@ class Recognition:
         self._cache.store(f"skim-{page}", skim)
         self.skims[page] = skim
 
-    def keep_reading(self, page: int, reading: Recognised) -> None:
+    def keep_reading(self, page: int, reading: OcrPage) -> None:
         self._cache.store(f"ocr-{page}", reading)
         self.readings[page] = reading
 

@@ -21,7 +21,7 @@ import msgspec
 import extraction
 from extraction.errors import LimitExceededError, PasswordNeededError, UnreadableFileError
 from extraction.pdf.limits import MEGABYTE, Limits, megabytes
-from extraction.pdf.messages import LENGTH, OUT_OF_MEMORY_STATUS, Reply, Request, framed
+from extraction.pdf.messages import LENGTH, OUT_OF_MEMORY_STATUS, ReaderReply, ReaderRequest, framed
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class Reader:
         self._requests, self._replies = self.process.stdin, self.process.stdout
         self.last_path = ""
 
-    def exchange(self, request: Request) -> Reply:
+    def exchange(self, request: ReaderRequest) -> ReaderReply:
         deadline = time.monotonic() + request.limits.seconds
         self.last_path = request.source.path
         try:
@@ -61,7 +61,7 @@ class Reader:
         except BrokenPipeError:
             raise _ReaderDiedError from None
         (length,) = LENGTH.unpack(self._receive(LENGTH.size, deadline))
-        return msgspec.msgpack.decode(self._receive(length, deadline), type=Reply)
+        return msgspec.msgpack.decode(self._receive(length, deadline), type=ReaderReply)
 
     def _receive(self, size: int, deadline: float) -> bytearray:
         received = bytearray()
@@ -115,7 +115,7 @@ class ReaderPool:
     def turn(self) -> threading.BoundedSemaphore:
         return self._slots
 
-    def ask(self, request: Request, answer: type[T]) -> T:
+    def ask(self, request: ReaderRequest, answer: type[T]) -> T:
         """Call it while holding a `turn`. Raises TimeoutError, or one of `extraction.errors`."""
         # A reader can die through no fault of this file (an earlier file, the system), so a fresh one tries again.
         reply = self._attempt(self._take(request.source.path), request) or self._attempt(self._start(), request)
@@ -138,7 +138,7 @@ class ReaderPool:
     def _start(self) -> Reader:
         return Reader(self._idle_seconds, self.niceness)
 
-    def _attempt(self, reader: Reader, request: Request) -> Reply | None:
+    def _attempt(self, reader: Reader, request: ReaderRequest) -> ReaderReply | None:
         try:
             reply = reader.exchange(request)
         except _ReaderDiedError:

@@ -8,10 +8,10 @@ from uuid import UUID
 import msgspec
 from django.conf import settings
 
-from extraction.agent.state import Answer
+from extraction.agent.state import ModelAnswer
 from extraction.llm.gateway import Gateway, ModelSettings
 from extraction.llm.messages import Call, Model, ModelError, Request, Usage, digest
-from extraction.llm.protocols import Protocol
+from extraction.llm.protocols import CallProtocol
 from reviewapp.agent.models import KeptAnswer, Reply
 
 _gateway_for = cache(Gateway)
@@ -26,7 +26,7 @@ def model_settings() -> ModelSettings:
         model=settings.ERRATA_LLM_MODEL,
         api_base=settings.ERRATA_LLM_API_BASE,
         api_key=settings.ERRATA_LLM_API_KEY,
-        protocol=None if settings.ERRATA_LLM_PROTOCOL == "auto" else Protocol(settings.ERRATA_LLM_PROTOCOL),
+        protocol=None if settings.ERRATA_LLM_PROTOCOL == "auto" else CallProtocol(settings.ERRATA_LLM_PROTOCOL),
         timeout=settings.ERRATA_LLM_TIMEOUT,
         attempts=settings.ERRATA_LLM_ATTEMPTS,
     )
@@ -82,12 +82,12 @@ class Remembering:
         )
 
 
-def earlier_answers(document_id: UUID) -> dict[str, Answer]:
+def earlier_answers(document_id: UUID) -> dict[str, ModelAnswer]:
     kept = KeptAnswer.objects.filter(document=document_id, model=settings.ERRATA_LLM_MODEL)
-    return {each.topic: msgspec.json.decode(each.answer, type=Answer) for each in kept}
+    return {each.topic: msgspec.json.decode(each.answer, type=ModelAnswer) for each in kept}
 
 
-def keep_answers(document_id: UUID, answers: Mapping[str, Answer]) -> None:
+def keep_answers(document_id: UUID, answers: Mapping[str, ModelAnswer]) -> None:
     rows = [
         KeptAnswer(
             document_id=document_id, model=settings.ERRATA_LLM_MODEL, topic=topic, answer=msgspec.json.encode(each)

@@ -4,10 +4,9 @@ import msgspec
 from django.conf import settings
 
 from extraction.agent.state import RunState, Step
-from extraction.agent.step_runner import Progress
 from extraction.brief import Brief
 from extraction.llm.messages import Model, digest
-from extraction.pdf.document import PdfDocument
+from extraction.pdf.document import PdfDocument, Progress
 from extraction.run import Extraction, extract
 from reviewapp.agent import checkpoints
 from reviewapp.agent.model_calls import Remembering, earlier_answers, keep_answers

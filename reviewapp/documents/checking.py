@@ -7,9 +7,9 @@ from datetime import date
 import msgspec
 from django.conf import settings
 
-from extraction.checks.admin_rules import Rule, parse_rule
+from extraction.checks.admin_rules import AdminRule, parse_rule
 from extraction.checks.run import run_checks
-from extraction.checks.supporting_figures import Witnesses
+from extraction.checks.supporting_figures import SupportingFigures
 from extraction.values import ApprovedFiling, Value
 from reviewapp.catalog.models import CheckRule
 from reviewapp.documents.issuer_history import approved_filings
@@ -31,7 +31,7 @@ def recheck(document: Document, rows: Collection[FieldValue]) -> None:
     results = run_checks(
         values,
         doc_type=str(document.doc_type_id),
-        witnesses=msgspec.convert(document.witnesses or {}, Witnesses),
+        supporting=msgspec.convert(document.witnesses or {}, SupportingFigures),
         history=remembered_filings(document),
         expected=document.expected,
         rules=list(_rules_for(str(document.doc_type_id), values.keys())),
@@ -40,7 +40,7 @@ def recheck(document: Document, rows: Collection[FieldValue]) -> None:
     count_flags(document, rows)
 
 
-def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[Rule]:
+def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[AdminRule]:
     for rule in CheckRule.objects.filter(doc_type=doc_type):
         # It was sound when it was added, so it can only name a field that has not reached this document yet.
         with suppress(ValueError):

@@ -10,15 +10,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.agent.state import Notice, NoticeKind
-from extraction.agent.step_runner import Progress
+from extraction.agent.state import RemarkKind, RunRemark
 from extraction.agent.tools import THOROUGH_OCR, pages_for_thorough_ocr
 from extraction.brief import Brief
 from extraction.classify import classify
 from extraction.errors import PasswordNeededError, UnreadableFileError
 from extraction.llm.messages import Model, Usage
 from extraction.ocr.select import read_scan, wants_ocr
-from extraction.pdf.document import PdfDocument
+from extraction.pdf.document import PdfDocument, Progress
 from extraction.run import Extraction, plan_of
 from memory.issuers.registry import issuer_of_filing
 from reviewapp.agent import checkpoints
@@ -124,7 +123,7 @@ def _wants_reading(document: Document) -> bool:
     return document.is_busy or (document.status == Status.IN_REVIEW and not document.touched)
 
 
-def _identify(document: Document, source: PdfDocument) -> list[Notice]:
+def _identify(document: Document, source: PdfDocument) -> list[RunRemark]:
     """Returns what the reviewer should know of memory's part in it."""
     printed = classify(source)
     document.classification, document.page_count = msgspec.to_builtins(printed), source.page_count
@@ -138,7 +137,9 @@ def _identify(document: Document, source: PdfDocument) -> list[Notice]:
         "issuer": not document.issuer_chosen and known.issuer != printed.issuer,
     }
     return [
-        Notice(NoticeKind.MEMORY, f"The {what} comes from an earlier correction, not from the cover. Please check it.")
+        RunRemark(
+            RemarkKind.MEMORY, f"The {what} comes from an earlier correction, not from the cover. Please check it."
+        )
         for what, by_memory in changed.items()
         if by_memory
     ]

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from extraction.agent.state import NOT_TAUGHT, Answer, WorkingMemory
-from extraction.checks.gather import gather_witnesses
+from extraction.agent.state import NOT_TAUGHT, ModelAnswer, WorkingMemory
+from extraction.checks.gather import gather_supporting
 from extraction.fields import FieldSpec
 from extraction.text.likeness import same_text
 from extraction.values import Origin, Value
@@ -13,7 +13,7 @@ _OTHER_PERIOD = "It is printed under another period than the one that the docume
 _CONFIDENCE = 0.7
 
 
-def merged(memory: WorkingMemory, spec: FieldSpec, answer: Answer) -> Value:
+def value_after(memory: WorkingMemory, spec: FieldSpec, answer: ModelAnswer) -> Value:
     current, found = memory.state.values[spec.name], answer.value
     if found is None:
         said = answer.question or answer.remark
@@ -43,4 +43,4 @@ def _beside(current: Value, found: Value, reason: str) -> Value:
 
 def _failures(memory: WorkingMemory, name: str, value: Value) -> set[str]:
     values = memory.state.values | {name: value}
-    return {each.name for each in memory.checks(values, gather_witnesses(memory.reading, values)) if not each.passed}
+    return {each.name for each in memory.checks(values, gather_supporting(memory.reading, values)) if not each.passed}

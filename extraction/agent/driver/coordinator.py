@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from extraction.agent.driver.apply_answer import is_taught, merged
+from extraction.agent.driver.apply_answer import is_taught, value_after
 from extraction.agent.driver.budget import Budget, CapError
 from extraction.agent.driver.field_goal import goal_for
 from extraction.agent.driver.judge import judge
 from extraction.agent.driver.page_text import PageIndex
 from extraction.agent.driver.toolbox import Toolbox
 from extraction.agent.driver.worker import Worker, question_about
-from extraction.agent.state import Answer, Notice, NoticeKind, Outcome, WorkingMemory
-from extraction.agent.step_runner import Stepper
+from extraction.agent.state import ModelAnswer, RemarkKind, RunRemark, StepResult, WorkingMemory
+from extraction.agent.step_runner import StepRunner
 from extraction.agent.tools import ASK_MODEL
 from extraction.fields import FieldSpec
 from extraction.llm.messages import Model, ModelError, digest
@@ -24,7 +24,7 @@ _PAGES_A_WORKER = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class FieldGroup:
     fields: tuple[FieldSpec, ...]
     pages: tuple[int, ...]
 
@@ -38,23 +38,23 @@ def fields_for_model(memory: WorkingMemory, plan: ModelPlan) -> list[str]:
     return [name for name, value in values.items() if (value.doubts or name in failing) and not is_taught(value)]
 
 
-def groups_of(fields: Sequence[FieldSpec], index: PageIndex) -> list[Group]:
+def groups_of(fields: Sequence[FieldSpec], index: PageIndex) -> list[FieldGroup]:
     """Fields that need the same page share a worker while it has room, so that few pages are sent twice."""
-    groups: list[Group] = []
+    groups: list[FieldGroup] = []
     for spec in fields:
         pages = index.pages_for(spec)[:_PAGES_A_WORKER]
         for position, group in enumerate(groups):
             together = tuple(dict.fromkeys((*group.pages, *pages)))
             shares_a_page = len(together) < len(group.pages) + len(pages)
             if shares_a_page and len(together) <= _PAGES_A_WORKER and len(group.fields) < _FIELDS_A_WORKER:
-                groups[position] = Group((*group.fields, spec), together)
+                groups[position] = FieldGroup((*group.fields, spec), together)
                 break
         else:
-            groups.append(Group((spec,), pages))
+            groups.append(FieldGroup((spec,), pages))
     return groups
 
 
-def consult(stepper: Stepper, plan: Plan, model: Model, earlier: Mapping[str, Answer]) -> None:
+def ask_model(stepper: StepRunner, plan: Plan, model: Model, earlier: Mapping[str, ModelAnswer]) -> None:
     """Each group is one step, so a run that is killed goes on from the group that it had reached."""
     memory = stepper.memory
     coordinator = _Coordinator(memory, plan, model, earlier)
@@ -68,12 +68,12 @@ def consult(stepper: Stepper, plan: Plan, model: Model, earlier: Mapping[str, An
 
 
 class _Coordinator:
-    def __init__(self, memory: WorkingMemory, plan: Plan, model: Model, earlier: Mapping[str, Answer]) -> None:
+    def __init__(self, memory: WorkingMemory, plan: Plan, model: Model, earlier: Mapping[str, ModelAnswer]) -> None:
         self.toolbox = Toolbox(memory)
         self._memory, self._plan, self._earlier = memory, plan, earlier
         self._budget = Budget(model, plan.model, memory.state)
 
-    def settle(self, group: Group) -> Outcome:
+    def settle(self, group: FieldGroup) -> StepResult:
         state, calls_before = self._memory.state, len(self._memory.state.calls)
         topics = {spec.name: self._topic(spec) for spec in group.fields}
         answers = {name: self._earlier[topic] for name, topic in topics.items() if topic in self._earlier}
@@ -84,17 +84,17 @@ class _Coordinator:
             except ModelError as error:
                 failure = str(error)
                 text = f"{error} Values that the model would have checked are as the built-in reader found them."
-                state.notices.append(Notice(NoticeKind.MODEL_FAILED, text))
+                state.notices.append(RunRemark(RemarkKind.MODEL_FAILED, text))
         for spec in group.fields:
             if answer := answers.get(spec.name):
                 state.answers[topics[spec.name]] = answer
-                state.values[spec.name] = merged(self._memory, spec, answer)
-                state.notices += [Notice(NoticeKind.QUESTION, answer.question)] if answer.question else []
+                state.values[spec.name] = value_after(self._memory, spec, answer)
+                state.notices += [RunRemark(RemarkKind.QUESTION, answer.question)] if answer.question else []
         taken = [name for name in topics if state.values[name].origin == Origin.MODEL]
         summary = _summary(taken, answers, len(state.calls) - calls_before, reused)
-        return Outcome(f"{failure} {summary}".strip(), taken, helped=bool(taken))
+        return StepResult(f"{failure} {summary}".strip(), taken, helped=bool(taken))
 
-    def _ask(self, fields: Sequence[FieldSpec], pages: Sequence[int]) -> dict[str, Answer]:
+    def _ask(self, fields: Sequence[FieldSpec], pages: Sequence[int]) -> dict[str, ModelAnswer]:
         worker, cap = Worker(self.toolbox, self._plan, fields, pages), None
         try:
             worker.work(self._budget)
@@ -106,12 +106,14 @@ class _Coordinator:
                 answers |= judge(self._memory, found, self._plan.procedure, self._budget)
             except CapError as error:
                 cap = error
-        escalated = {spec.name: Answer(question=f"The model reached {cap}. {question_about(spec)}") for spec in fields}
+        escalated = {
+            spec.name: ModelAnswer(question=f"The model reached {cap}. {question_about(spec)}") for spec in fields
+        }
         return escalated | answers
 
     def _has_failed(self) -> bool:
         """One failure stands for the run, so that the retries are bounded for it and not only for each group."""
-        return any(notice.kind == NoticeKind.MODEL_FAILED for notice in self._memory.state.notices)
+        return any(notice.kind == RemarkKind.MODEL_FAILED for notice in self._memory.state.notices)
 
     def _topic(self, spec: FieldSpec) -> str:
         memory, plan = self._memory, self._plan
@@ -119,7 +121,7 @@ class _Coordinator:
         return digest((*told, plan.procedure, plan.model))
 
 
-def _summary(taken: Sequence[str], answers: Mapping[str, Answer], calls: int, reused: int) -> str:
+def _summary(taken: Sequence[str], answers: Mapping[str, ModelAnswer], calls: int, reused: int) -> str:
     parts = [f"Took the model's value for {', '.join(taken)}." if taken else "The model changed no value."]
     if asked := [name for name, answer in answers.items() if answer.question]:
         parts.append(f"Escalated {', '.join(asked)}.")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from extraction.agent.driver.budget import Budget
 from extraction.agent.driver.field_goal import goal_for, with_procedure
 from extraction.agent.driver.page_text import shown_lines
-from extraction.agent.state import Answer, WorkingMemory
+from extraction.agent.state import ModelAnswer, WorkingMemory
 from extraction.geometry import Spot
 from extraction.llm.hidden_text import shown_text
 from extraction.llm.messages import Request, one_line, to_json
@@ -38,7 +38,7 @@ class Verdicts:
 _TOOL = tool_schema("judge_values", "Give a verdict on every field.", Verdicts)
 
 
-def judge(memory: WorkingMemory, values: Mapping[str, Value], procedure: str, budget: Budget) -> dict[str, Answer]:
+def judge(memory: WorkingMemory, values: Mapping[str, Value], procedure: str, budget: Budget) -> dict[str, ModelAnswer]:
     def verdicts_in(arguments: str) -> dict[str, Verdict]:
         verdicts = {each.field: each for each in read_arguments(arguments, Verdicts).verdicts}
         if missing := values.keys() - verdicts.keys():
@@ -57,11 +57,11 @@ def judge(memory: WorkingMemory, values: Mapping[str, Value], procedure: str, bu
     return {name: _judged(value, verdicts[name]) for name, value in values.items()}
 
 
-def _judged(value: Value, verdict: Verdict) -> Answer:
+def _judged(value: Value, verdict: Verdict) -> ModelAnswer:
     reason = one_line(verdict.reason)
     if verdict.verdict == "wrong":
-        return Answer(remark=f"The model found a value, and rejected it on a second look: {reason}")
-    return Answer(
+        return ModelAnswer(remark=f"The model found a value, and rejected it on a second look: {reason}")
+    return ModelAnswer(
         value.doubted(f"On a second look the model was unsure: {reason}") if verdict.verdict == "unsure" else value
     )
 

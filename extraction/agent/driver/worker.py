@@ -11,9 +11,9 @@ from extraction.agent.driver.budget import Budget, CapError
 from extraction.agent.driver.citations import Citation, Sign, ToolError, cited_value, signed
 from extraction.agent.driver.field_goal import goal_for, with_procedure
 from extraction.agent.driver.toolbox import MODEL_TOOLS, OnePage, Toolbox, schema_of
-from extraction.agent.state import Answer
+from extraction.agent.state import ModelAnswer
 from extraction.fields import FieldSpec
-from extraction.llm.messages import Request, Turn, one_line, to_json
+from extraction.llm.messages import Request, ToolExchange, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.playbook import Plan
@@ -31,7 +31,7 @@ _MOST_PICTURE_PAGES = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Pointing:
+class FieldReply:
     field: str
     status: Literal["found", "not_reported", "unsure"]
     page: int = 0
@@ -43,11 +43,11 @@ class Pointing:
 
 
 @dataclass(frozen=True, slots=True)
-class Pointings:
-    answers: Annotated[list[Pointing], msgspec.Meta(min_length=1, max_length=12)]
+class FieldReplies:
+    answers: Annotated[list[FieldReply], msgspec.Meta(min_length=1, max_length=12)]
 
 
-ANSWER = tool_schema("answer", "Answer for each field, with page, printed and row, or a computed key.", Pointings)
+ANSWER = tool_schema("answer", "Answer for each field, with page, printed and row, or a computed key.", FieldReplies)
 
 
 class Worker:
@@ -63,15 +63,17 @@ class Worker:
         self._document: dict[str, object] = {"type": reading.doc_type, "pages": reading.document.page_count}
         if "ocr" in plan.model.tools:
             self._document["picture_pages"] = toolbox.picture_pages()[:_MOST_PICTURE_PAGES]
-        self._turns: list[Turn] = []
+        self._turns: list[ToolExchange] = []
         # Not yet judged.
-        self.answers: dict[str, Answer] = {}
+        self.answers: dict[str, ModelAnswer] = {}
 
     def work(self, budget: Budget) -> None:
         """Until every field is answered. Raises `CapError` or `ModelError`."""
         for _ in range(self._plan.model.max_steps):
             call = budget.ask(self.request())
-            self._turns.append(Turn(call.tool, call.arguments, to_json(self._result(call.tool, call.arguments))))
+            self._turns.append(
+                ToolExchange(call.tool, call.arguments, to_json(self._result(call.tool, call.arguments)))
+            )
             if not self._open():
                 return
         raise CapError(f"its limit of {self._plan.model.max_steps} steps")
@@ -97,7 +99,7 @@ class Worker:
     def _result(self, tool: str, arguments: str) -> dict[str, Any]:
         try:
             if tool == ANSWER.name:
-                return self._answer(_read(arguments, Pointings))
+                return self._answer(_read(arguments, FieldReplies))
             if tool not in self._plan.model.tools:
                 raise ToolError("unknown_tool", f"The tools are {', '.join((*self._plan.model.tools, ANSWER.name))}.")
             key, result = MODEL_TOOLS[tool].run(self._toolbox, _read(arguments, MODEL_TOOLS[tool].arguments))
@@ -108,7 +110,7 @@ class Worker:
         self._shown.add(key)
         return {"key": key, "result": result}
 
-    def _answer(self, pointings: Pointings) -> dict[str, Any]:
+    def _answer(self, pointings: FieldReplies) -> dict[str, Any]:
         errors = {}
         for pointing in pointings.answers:
             try:
@@ -117,14 +119,14 @@ class Worker:
                 errors[one_line(pointing.field, 100)] = _error(error)
         return {"errors": errors, "still_to_answer": self._open()}
 
-    def _resolved(self, pointing: Pointing) -> Answer:
+    def _resolved(self, pointing: FieldReply) -> ModelAnswer:
         spec = self._fields.get(pointing.field)
         if spec is None:
             raise ToolError("bad_arguments", f"Your fields are {', '.join(self._fields)}.")
         if pointing.status == "not_reported":
-            return Answer(remark=NOT_FOUND)
+            return ModelAnswer(remark=NOT_FOUND)
         if pointing.status == "unsure":
-            return Answer(question=f"The model asks: {one_line(pointing.question) or question_about(spec)}")
+            return ModelAnswer(question=f"The model asks: {one_line(pointing.question) or question_about(spec)}")
         if pointing.key.startswith("sum:") or (pointing.key and not pointing.printed):
             value = self._toolbox.computed(spec, pointing.key)
         elif pointing.printed.strip():
@@ -135,7 +137,7 @@ class Worker:
             raise ToolError("bad_arguments", "Give page and printed, or a computed key.")
         finder = FINDERS.get(spec.name)
         sign = "positive" if finder and finder.always_positive and pointing.sign == "as_printed" else pointing.sign
-        return Answer(signed(value, sign) if spec.type.is_numeric else value)
+        return ModelAnswer(signed(value, sign) if spec.type.is_numeric else value)
 
 
 def question_about(spec: FieldSpec) -> str:

@@ -10,18 +10,18 @@ from PIL import Image
 from extraction.errors import UnreadableFileError
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
-from extraction.pdf.child.watchdog import Guard, resident_bytes
+from extraction.pdf.child.watchdog import Watchdog, resident_bytes
 from extraction.pdf.messages import (
     LENGTH,
     OUT_OF_MEMORY_STATUS,
     CountPages,
-    Kind,
+    FileFormat,
+    ReaderReply,
+    ReaderRequest,
     ReadScan,
     ReadText,
     ReadWords,
     Render,
-    Reply,
-    Request,
     SkimScan,
     Source,
     Task,
@@ -38,20 +38,20 @@ class Responder:
     def __init__(self) -> None:
         self._held: tuple[Source, OpenFile] | None = None
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: ReaderRequest) -> ReaderReply:
         try:
             result = _perform(self._open(request.source), request.task)
         except UnreadableFileError as error:
-            return Reply(error=type(error).__name__, message=str(error), resident_bytes=resident_bytes())
+            return ReaderReply(error=type(error).__name__, message=str(error), resident_bytes=resident_bytes())
         except MemoryError:
             os._exit(OUT_OF_MEMORY_STATUS)
-        return Reply(msgspec.Raw(msgspec.msgpack.encode(result)), resident_bytes=resident_bytes())
+        return ReaderReply(msgspec.Raw(msgspec.msgpack.encode(result)), resident_bytes=resident_bytes())
 
     def _open(self, source: Source) -> OpenFile:
         if self._held and self._held[0] != source:
             self._held[1].close()
             self._held = None
-        self._held = self._held or (source, PdfFile(source) if source.kind is Kind.PDF else PictureFile(source))
+        self._held = self._held or (source, PdfFile(source) if source.kind is FileFormat.PDF else PictureFile(source))
         return self._held[1]
 
 
@@ -90,13 +90,13 @@ def _webp(picture: Image.Image, *, lossless: bool, quality: int) -> bytes:
 
 
 def main() -> None:
-    guard = Guard(parent=int(sys.argv[1]), idle_seconds=float(sys.argv[2]))
+    guard = Watchdog(parent=int(sys.argv[1]), idle_seconds=float(sys.argv[2]))
     # Whatever a library prints must not land among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     responder = Responder()
     while header := sys.stdin.buffer.read(LENGTH.size):
-        request = msgspec.msgpack.decode(sys.stdin.buffer.read(*LENGTH.unpack(header)), type=Request)
+        request = msgspec.msgpack.decode(sys.stdin.buffer.read(*LENGTH.unpack(header)), type=ReaderRequest)
         guard.begin(request.limits)
         reply = responder.answer(request)
         guard.end()

@@ -23,10 +23,10 @@ from extraction.pdf.child.pixels import pixel_window
 from extraction.pdf.child.text_layer import layer_of
 from extraction.pdf.child.visibility import visible
 from extraction.pdf.child.words import Run, box_of, runs_of, text_of, words_of
-from extraction.pdf.messages import Layer, PageText, Source
+from extraction.pdf.messages import PageText, Source, TextLayer
 
 if TYPE_CHECKING:
-    from extraction.pdf.child.pdfplumber_reader import SecondReader
+    from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
 
 _DAMAGED_WORD = re.compile(rf"\w{UNKNOWN}+\w|{UNKNOWN}[.,]{UNKNOWN}|{UNKNOWN}[a-z]{{2}}")
 # After this many garbled pages in a row that pdfplumber could not read either, it is not asked about the rest.
@@ -42,7 +42,7 @@ class PdfFile:
             raise _refusal(error.err_code, source) from None
         self._pdf.init_forms()
         self._source = source
-        self._second_reader: SecondReader | None = None
+        self._second_reader: PdfplumberReader | None = None
         self._vain_readings = 0
         self.page_count = len(self._pdf)
 
@@ -57,9 +57,9 @@ class PdfFile:
             text_page = _text_page(page)
             text = text_page.get_text_range()
             layer = layer_of(page, text_page, text)
-            if layer is Layer.GARBLED:
+            if layer is TextLayer.GARBLED:
                 text = self._ungarbled(page, number)
-                layer = Layer.SOUND if text else layer
+                layer = TextLayer.SOUND if text else layer
             else:
                 text = with_line_breaks(text, text_page)
             return PageText(width, height, with_ligatures(cleaned(text)), layer)
@@ -69,7 +69,7 @@ class PdfFile:
             width, height = page.get_size()
             text_page = _text_page(page)
             runs = runs_of(glyphs_of(page, text_page))
-            if layer_of(page, text_page, text_page.get_text_range()) is Layer.GARBLED:
+            if layer_of(page, text_page, text_page.get_text_range()) is TextLayer.GARBLED:
                 runs = self._second_reading(page, number)
             elif damage := _damage(runs):
                 second = self._second_reading(page, number)
@@ -107,9 +107,9 @@ class PdfFile:
 
     def _second_reading(self, page: pdfium.PdfPage, number: int) -> list[Run]:
         # Importing pdfplumber takes longer than reading a whole filing, and few files need it.
-        from extraction.pdf.child.pdfplumber_reader import SecondReader
+        from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
 
-        self._second_reader = self._second_reader or SecondReader(self._source)
+        self._second_reader = self._second_reader or PdfplumberReader(self._source)
         return runs_of(self._second_reader.glyphs(number, page.get_bbox(), page.get_rotation()))
 
     @contextmanager

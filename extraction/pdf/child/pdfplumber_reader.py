@@ -19,7 +19,7 @@ Rectangle = tuple[float, float, float, float]
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 
 
-class SecondReader:
+class PdfplumberReader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._pdf: pdfplumber.pdf.PDF | None = None

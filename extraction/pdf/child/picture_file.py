@@ -11,7 +11,7 @@ from extraction.errors import LimitExceededError, UnreadableFileError
 from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page, TextSource
 from extraction.pdf.child.pixels import pixel_window
-from extraction.pdf.messages import Layer, PageText, Source
+from extraction.pdf.messages import PageText, Source, TextLayer
 
 # A3 at 600 dpi is 70 million. Pillow warns above its limit and refuses at twice that.
 MAX_MEGAPIXELS = 120
@@ -38,7 +38,7 @@ class PictureFile:
         self._stream.close()
 
     def text(self, number: int) -> PageText:
-        return PageText(*self.size(number), "", Layer.MISSING)
+        return PageText(*self.size(number), "", TextLayer.MISSING)
 
     def words(self, number: int) -> Page:
         return Page(number, *self.size(number), (), TextSource.UNREADABLE)

@@ -14,7 +14,7 @@ from extraction.pdf.child.ocr.straighten import SKEW_SCALE, skew_of, straightene
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
 from extraction.pdf.child.pixels import pixel_window
-from extraction.pdf.messages import Recognised, Skim
+from extraction.pdf.messages import OcrPage, Skim
 
 _SKIM_SCALE = 2.0
 _READING_SCALE = 3.0
@@ -34,7 +34,7 @@ def skim(file: PdfFile | PictureFile, number: int) -> Skim:
     return skimming.skim(np.asarray(straightened(_grey(file, number, _SKIM_SCALE), _skew(file, number))), _SKIM_SCALE)
 
 
-def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> Recognised:
+def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> OcrPage:
     from extraction.pdf.child.ocr import full_page
 
     _give_way()

@@ -6,7 +6,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extraction.pdf.child.garbled_text import is_garbled
-from extraction.pdf.messages import Layer
+from extraction.pdf.messages import TextLayer
 
 # A scan may carry this much real text: a page number, a signing service's stamp, a registry's header.
 _STAMP_CHARACTERS = 250
@@ -17,12 +17,12 @@ _OBJECTS_LOOKED_AT = 5000
 _PROBES = 9
 
 
-def layer_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str) -> Layer:
+def layer_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str) -> TextLayer:
     if is_garbled(text, unmapped=_is_unmapped(text_page)):
-        return Layer.GARBLED
+        return TextLayer.GARBLED
     if len(text) < _STAMP_CHARACTERS and _may_show_writing(page):
-        return Layer.MISSING
-    return Layer.SOUND if text.strip() else Layer.BLANK
+        return TextLayer.MISSING
+    return TextLayer.SOUND if text.strip() else TextLayer.BLANK
 
 
 def _is_unmapped(text_page: pdfium.PdfTextPage) -> bool:

@@ -19,7 +19,7 @@ def resident_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # macOS: the peak, in bytes
 
 
-class Guard:
+class Watchdog:
     """Watches from a thread, which keeps running during a call into PDFium because ctypes releases the GIL.
 
     Linux's parent-death signal would not do: it fires when the thread that started the reader ends.

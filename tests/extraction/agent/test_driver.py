@@ -8,7 +8,7 @@ import pytest
 from reportlab.lib.utils import ImageReader
 
 from extraction.agent.driver.apply_answer import BY_MODEL
-from extraction.agent.state import NoticeKind, RunState
+from extraction.agent.state import RemarkKind, RunState
 from extraction.brief import Advice, Brief
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box
@@ -163,7 +163,7 @@ def test_at_a_cap_the_reviewer_gets_a_question_and_no_value(run, model, caps, re
     model.otherwise = reply
     extraction = run(TAX, **caps)
     (notice,) = extraction.notices
-    assert notice.kind == NoticeKind.QUESTION and said in notice.text and "“Income taxes”" in notice.text
+    assert notice.kind == RemarkKind.QUESTION and said in notice.text and "“Income taxes”" in notice.text
     assert extraction.values["tax"].text is None and notice.text in extraction.values["tax"].doubts
     assert len(model.requests) == requests
 
@@ -184,7 +184,7 @@ def test_a_value_that_was_never_judged_is_not_offered(run, model):
     model.will(answers(TAX_ROW), calls("judge_values", {"verdicts": []}))
     extraction = run(TAX)
     assert extraction.values["tax"].text is None
-    assert [notice.kind for notice in extraction.notices] == [NoticeKind.MODEL_FAILED]
+    assert [notice.kind for notice in extraction.notices] == [RemarkKind.MODEL_FAILED]
 
 
 def test_last_years_column_is_pointed_out(run, model):

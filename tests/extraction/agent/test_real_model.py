@@ -10,7 +10,7 @@ import pytest
 from extraction.capture import figures_on
 from extraction.fields import FieldSpec, FieldType
 from extraction.llm.gateway import Gateway, ModelSettings
-from extraction.llm.protocols import Protocol
+from extraction.llm.protocols import CallProtocol
 from extraction.run import extract
 from tests.filings import REPORT_FIELDS, opened, write_filing
 
@@ -19,7 +19,7 @@ FIELDS = (*REPORT_FIELDS, FieldSpec("tax", "Income taxes", FieldType.MONEY, "The
 
 
 @pytest.mark.skipif(not ADDRESS, reason="needs a llama.cpp server at ERRATA_TEST_LLM_API_BASE")
-@pytest.mark.parametrize("protocol", [None, Protocol.SCHEMA], ids=["auto", "schema"])
+@pytest.mark.parametrize("protocol", [None, CallProtocol.SCHEMA], ids=["auto", "schema"])
 def test_a_real_model_yields_a_printed_figure_or_a_flagged_blank(tmp_path, protocol):
     model = Gateway(ModelSettings("openai/small", ADDRESS, protocol=protocol, timeout=120))
     with opened(write_filing(tmp_path / "a.pdf")) as document:

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from extraction.llm import gateway
-from extraction.llm.messages import ModelError, OutOfTimeError, Request, TooLargeError, Turn
-from extraction.llm.protocols import Protocol
+from extraction.llm.messages import ModelError, OutOfTimeError, Request, TooLargeError, ToolExchange
+from extraction.llm.protocols import CallProtocol
 from extraction.llm.schemas import read_arguments, tool_schema
 from tests.instances import free_port
 from tests.scripted_model import KEY, Reply, calls, completion, fails, says
@@ -165,7 +165,7 @@ def test_a_model_without_tools_or_schemas_is_asked_in_words_from_then_on(model):
     model.otherwise = says(f"<think>{{hm}}</think>Here you are:\n```json\n{IN_WORDS}\n```")
     asker = model.gateway()
     assert asker.ask(REQUEST, seconds=60).arguments == '{"printed":"12"}'
-    asker.ask(replace(REQUEST, turns=(Turn("answer", "{}", '{"error":"bad_arguments"}'),)), seconds=60)
+    asker.ask(replace(REQUEST, turns=(ToolExchange("answer", "{}", '{"error":"bad_arguments"}'),)), seconds=60)
     used = [sorted({"tools", "response_format"} & sent.body.keys()) for sent in model.requests]
     assert used == [["tools"], ["response_format"], [], []]
     assert [message["role"] for message in model.requests[-1].body["messages"]] == [
@@ -181,10 +181,10 @@ def test_a_model_that_ignores_its_tools_is_given_a_schema(model, finish):
     model.will(says("The figure is twelve.", finish), says(IN_WORDS))
     asker = model.gateway()
     assert asker.ask(REQUEST, seconds=60).tool == "answer"
-    assert (asker.protocol, len(model.requests)) == (Protocol.SCHEMA, 2)
+    assert (asker.protocol, len(model.requests)) == (CallProtocol.SCHEMA, 2)
 
 
 def test_a_chosen_protocol_is_kept_to(model):
     model.otherwise = fails(400, "tools are not supported")
-    assert "does not support" in str(failure(model, protocol=Protocol.TOOLS))
+    assert "does not support" in str(failure(model, protocol=CallProtocol.TOOLS))
     assert len(model.requests) == 1

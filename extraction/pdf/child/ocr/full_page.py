@@ -7,10 +7,10 @@ from extraction.pages import Page, TextSource, Word
 from extraction.pdf.child.characters import cleaned
 from extraction.pdf.child.ocr.engine import engine
 from extraction.pdf.child.ocr.ink import Pixels, Rect, ink_of, joined_across, marks_in, rows_of
-from extraction.pdf.child.ocr.line_words import Scanned, read_line
+from extraction.pdf.child.ocr.line_words import ScannedWord, read_line
 from extraction.pdf.child.ocr.repair import repaired
 from extraction.pdf.child.ocr.skimming import Outline, upright_outline
-from extraction.pdf.messages import Recognised
+from extraction.pdf.messages import OcrPage
 
 _DETECTION_SCALE = 1.75
 _ASCENT, _DESCENT = 0.8, 0.2
@@ -20,16 +20,16 @@ _BEARING, _BEARING_OF_1 = 0.03, 0.13
 _BOLD = 1.22
 _SPECKS = ".·`"
 
-Phrase = list[Scanned]
+Phrase = list[ScannedWord]
 
 
-def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, float]) -> Recognised:
+def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, float]) -> OcrPage:
     """`picture` is the displayed page, straightened and grey; `scale` is its pixels to a point of ordinary paper."""
     outline = upright_outline(picture, scale)
     lines = _apart(engine().find_lines(outline.page, _DETECTION_SCALE / scale))
     phrases = [phrase for line in lines for phrase in read_line(outline.page, line)]
     if not phrases:
-        return Recognised(Page(number, *size, (), TextSource.OCR), "")
+        return OcrPage(Page(number, *size, (), TextSource.OCR), "")
     em = median(word.em for phrase in phrases for word in phrase)
     phrases += _overlooked(outline, phrases, em)
     phrases += _dashes(outline, phrases, em, scale)
@@ -41,7 +41,7 @@ def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, flo
     pixels_a_point = picture.shape[1] / size[0]
     words = repaired([[_word(scanned, outline, em, stroke, pixels_a_point) for scanned in row] for row in rows])
     text = "\n".join(" ".join(word.text for word in row) for row in words)
-    return Recognised(Page(number, *size, tuple(word for row in words for word in row), TextSource.OCR), text)
+    return OcrPage(Page(number, *size, tuple(word for row in words for word in row), TextSource.OCR), text)
 
 
 def _apart(lines: list[Rect]) -> list[Rect]:
@@ -69,7 +69,7 @@ def _extent(phrase: Phrase, em: float) -> Rect:
     return Rect(phrase[0].left, round(baseline - _ASCENT * size), phrase[-1].right, round(baseline + _DESCENT * size))
 
 
-def _size(word: Scanned, em: float) -> float:
+def _size(word: ScannedWord, em: float) -> float:
     # Brackets and a lone figure's neighbours make short words measure large.
     widest = _SAME_SIZE[1] * (1.2 if word.text[0] in "($" else 1)
     return em if _SAME_SIZE[0] * em <= word.em <= widest * em else word.em
@@ -106,11 +106,11 @@ def _dashes(outline: Outline, phrases: list[Phrase], em: float, scale: float) ->
             )
             if label := next(beside, None):
                 text = "—" if mark.width > 0.7 * em else "-"
-                dashes.append([Scanned(text, mark.left, mark.right, label.baseline, em, label.stroke, 0.9)])
+                dashes.append([ScannedWord(text, mark.left, mark.right, label.baseline, em, label.stroke, 0.9)])
     return dashes
 
 
-def _word(scanned: Scanned, outline: Outline, em: float, stroke: float, scale: float) -> Word:
+def _word(scanned: ScannedWord, outline: Outline, em: float, stroke: float, scale: float) -> Word:
     height, width = outline.page.shape
     size = _size(scanned, em)
     top, bottom = scanned.baseline - _ASCENT * size, scanned.baseline + _DESCENT * size

@@ -21,7 +21,7 @@ _CAPITAL, _SMALL_LETTER = 0.7, 0.5  # in ems
 
 
 @dataclass(frozen=True, slots=True)
-class Scanned:
+class ScannedWord:
     """A word, in pixels on the upright page. `stroke` is the width of its pen."""
 
     text: str
@@ -33,7 +33,7 @@ class Scanned:
     confidence: float
 
 
-def read_line(page: Pixels, line: Rect) -> list[list[Scanned]]:
+def read_line(page: Pixels, line: Rect) -> list[list[ScannedWord]]:
     """The line's phrases. The detector runs neighbouring cells together, so each is cut out and read alone."""
     line = line.grown(0.18 * line.height, 0)
     ink = _ink(line.of(page))
@@ -86,7 +86,7 @@ def _parted(marks: list[Rect], gap: float) -> list[list[Rect]]:
     return groups
 
 
-def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capital: float) -> list[Scanned]:
+def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capital: float) -> list[ScannedWord]:
     bodies = [mark for mark in marks if mark.height >= 0.45 * capital]
     if not bodies:
         return []  # A speck, or a dash, which is found later by its shape.
@@ -109,7 +109,7 @@ def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capit
         characters[0] = replace(characters[0], text="-")
     blots = [around(group) for group in _parted(marks, 0)]
     return [
-        Scanned(
+        ScannedWord(
             "".join(c.text for c in word),
             line.left + left,
             line.left + right,

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from extraction.llm.gateway import Gateway
 from extraction.llm.messages import ModelError, Request, to_json
-from extraction.llm.protocols import Protocol
+from extraction.llm.protocols import CallProtocol
 from extraction.llm.schemas import read_arguments, tool_schema
 from reviewapp.agent.model_calls import model_settings
 from reviewapp.cli.command import ErrataCommand
@@ -15,9 +15,9 @@ from reviewapp.cli.command import ErrataCommand
 _TOTAL = "4,217"
 _TABLE = ["Item | 2024 | 2023", "Tools | 3,105 | 2,950", "Parts | 1,112 | 1,010", f"Total | {_TOTAL} | 3,960"]
 _PROTOCOLS = {
-    Protocol.TOOLS: "native tool calls",
-    Protocol.SCHEMA: "a JSON schema, without tool calls",
-    Protocol.PROMPT: "plain JSON, without tool calls or a schema",
+    CallProtocol.TOOLS: "native tool calls",
+    CallProtocol.SCHEMA: "a JSON schema, without tool calls",
+    CallProtocol.PROMPT: "plain JSON, without tool calls or a schema",
 }
 # By words of the failure, what to look at.
 _ADVICE = {
