@@ -27,7 +27,7 @@ from reviewapp.api import (
     webhooks,
 )
 from reviewapp.api.access import REQUESTS_A_SECOND, Token, signed_in_or_token
-from reviewapp.api.description import DescribedAPI
+from reviewapp.api.openapi import DescribedAPI
 from reviewapp.base.errors import InvalidInputError, RefusedError
 from reviewapp.base.text import storable
 from reviewapp.jobs.queue import pending_jobs

@@ -2,7 +2,7 @@
 
 import { writeCookie } from "./cookies.js";
 import { csrfToken, failureMessage } from "./http.js";
-import { hideBanner, showBanner } from "./notices.js";
+import { hideBanner, showBanner } from "./messages.js";
 
 function switchTheme() {
   const root = document.documentElement;

@@ -1,6 +1,6 @@
 // Files dropped anywhere on the page, or chosen in the dialog: each is sent by itself and followed until it is read.
 
-import { arrivalsOf } from "./dropped.js";
+import { arrivalsOf } from "./dropped-files.js";
 import { csrfToken, failureMessage, parseHtml, request } from "./http.js";
 
 const AT_ONCE = 2;

@@ -2,9 +2,9 @@
 
 from ninja import Router
 
-from reviewapp.api.memory import authoring, episodes, policy
+from reviewapp.api.memory import episodes, fact_editing, policy
 
 router = Router()
 # Operations on one path must share a router, so `authoring` adds to that of `facts`.
-for module in (authoring, episodes, policy):
+for module in (fact_editing, episodes, policy):
     router.add_router("", module.router)

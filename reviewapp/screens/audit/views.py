@@ -21,8 +21,8 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.exports.formats import Format
 from reviewapp.exports.selection import DaysForm
 from reviewapp.exports.spreadsheets import Cell, csv_pieces
+from reviewapp.screens.audit.event_wording import describe
 from reviewapp.screens.audit.subjects import subjects_of
-from reviewapp.screens.audit.wording import describe
 from reviewapp.web.downloads import download
 from reviewapp.web.evidence_pictures import picture_of
 from reviewapp.web.paging import UncountedPage

@@ -15,7 +15,7 @@ from memory.models import Cause, Miss
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document
 from reviewapp.exports.selection import matching
-from reviewapp.screens.dashboards.boards import health, team
+from reviewapp.screens.dashboards.boards import memory_health, team
 from reviewapp.screens.dashboards.report import duration
 from reviewapp.screens.dashboards.selected_rows import APPROVED, Scope
 from reviewapp.tallies.models import Mistake, Standing, Tally
@@ -142,13 +142,13 @@ FIGURES = {
     "rechecked": Figure("Given a second review", "team", _naming("rechecked", Q(), listed=False)),
     "escaped": Figure("Errors that escaped first review", "team", _naming("escaped", Q())),
     "reopened": Figure("Reopened after approval", "team", _reopened),
-    "shaped": Figure("Shaped by a fact", "memory", _by_fact(health.uses, "filing__key")),
+    "shaped": Figure("Shaped by a fact", "memory", _by_fact(memory_health.uses, "filing__key")),
     "overruled": Figure(
         "Overruled by a reviewer",
         "memory",
-        _by_fact(lambda scope: health.uses(scope).filter(kept=False), "filing__key"),
+        _by_fact(lambda scope: memory_health.uses(scope).filter(kept=False), "filing__key"),
     ),
-    "contradicted": Figure("Contradictions", "memory", _by_fact(health.contradictions, "episode__filing__key")),
+    "contradicted": Figure("Contradictions", "memory", _by_fact(memory_health.contradictions, "episode__filing__key")),
     "runs": Figure("Extracted, slowest first", "runs", _runs),
 }
 

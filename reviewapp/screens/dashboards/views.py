@@ -16,7 +16,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.exports.formats import Format
 from reviewapp.exports.selection import SelectionForm
 from reviewapp.exports.spreadsheets import Cell, csv_pieces
-from reviewapp.screens.dashboards.boards import accuracy, health, repeats, runs, team
+from reviewapp.screens.dashboards.boards import accuracy, memory_health, repeats, runs, team
 from reviewapp.screens.dashboards.charts import draw
 from reviewapp.screens.dashboards.drilldown import FIGURES, DetailsForm, Hits, lines_of
 from reviewapp.screens.dashboards.rates import ENOUGH
@@ -42,7 +42,7 @@ BOARDS = {
     "repeats": Board("Repeated errors", repeats.build),
     "accuracy": Board("Accuracy", accuracy.build),
     "team": Board("Team", team.build),
-    "memory": Board("Memory", health.build, without=("reviewer",)),
+    "memory": Board("Memory", memory_health.build, without=("reviewer",)),
     "runs": Board("Runs", runs.build, without=("field",)),
 }
 
@@ -75,13 +75,13 @@ def documents(request: HttpRequest, name: str) -> HttpResponseBase:
     figure = FIGURES[name]
     context = {"figure": figure, "board": BOARDS[figure.board], "filters": filters, "details": details}
     if not filters.is_valid():
-        return render(request, "dashboards/documents.html", context, status=422)
+        return render(request, "dashboards/drilldown.html", context, status=422)
     scope = Scope(filters.selection(), after=details.cleaned_data["after"], before=details.cleaned_data["before"])
     hits = figure.find(scope, details.given())
     if "csv" in request.GET:
         return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, scope)), name, Format.CSV)
     page = Paginator(hits, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "dashboards/documents.html", context | {"page": page, "lines": lines_of(list(page), scope)})
+    return render(request, "dashboards/drilldown.html", context | {"page": page, "lines": lines_of(list(page), scope)})
 
 
 def _download_panel(report: Report, name: str, slug: str) -> HttpResponseBase:

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from reviewapp.screens.memory.views import (
     episodes,
+    fact_editing,
     fact_recall,
     facts,
     inbox,
@@ -9,14 +10,13 @@ from reviewapp.screens.memory.views import (
     runs,
     search,
     settings,
-    writing,
 )
 
 app_name = "memory"
 
 fact_patterns = [
     path("decide", inbox.decide, name="decide"),
-    path("edit", writing.edit, name="edit"),
+    path("edit", fact_editing.edit, name="edit"),
     path("exceptions", facts.set_exception, name="set_exception"),
     path("versions", facts.versions, name="versions"),
     path("versions/<int:number>", facts.version, name="version"),
@@ -27,7 +27,7 @@ fact_patterns = [
 ]
 
 memory_patterns: list[URLPattern | URLResolver] = [
-    path("facts/new", writing.write, name="write"),
+    path("facts/new", fact_editing.write, name="write"),
     path("facts/decide", inbox.decide_many, name="decide_many"),
     path("facts/<int:fact_id>", facts.fact, name="fact"),
     path("facts/<int:fact_id>/", include(fact_patterns)),

@@ -13,7 +13,7 @@ from extraction.values import Value
 from reviewapp.documents.earlier_values import Earlier
 from reviewapp.documents.models import FieldState, FieldValue
 from reviewapp.screens.review.choices import Choice
-from reviewapp.screens.review.lessons import Lesson
+from reviewapp.screens.review.learned import Lesson
 from reviewapp.screens.review.marks import Mark
 from reviewapp.web.display import amount, field_value
 from reviewapp.workflow.same_fix import SameFix

@@ -11,7 +11,7 @@ from reviewapp.documents.locking import require_turn
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
 from reviewapp.screens.review.cards import Card
 from reviewapp.screens.review.choices import choices_for, opinions_on
-from reviewapp.screens.review.lessons import lessons_of
+from reviewapp.screens.review.learned import lessons_of
 from reviewapp.screens.review.marks import place_of
 from reviewapp.workflow.decisions import objections_to
 from reviewapp.workflow.same_fix import same_fix_for

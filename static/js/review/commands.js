@@ -1,8 +1,8 @@
 // Everything that a key or a button can ask for, by name.
 
-import { showBanner } from "../notices.js";
+import { showBanner } from "../messages.js";
 import { openDialog } from "./dialogs.js";
-import { tell } from "./news.js";
+import { tell } from "./status-line.js";
 import { isFlagged } from "./panel.js";
 
 export function fieldCommands({ panel, editor, session }) {

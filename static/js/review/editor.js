@@ -2,7 +2,7 @@
 // It sends "change" whenever a draft or its echo changes.
 
 import { request } from "../http.js";
-import { showBanner } from "../notices.js";
+import { showBanner } from "../messages.js";
 import { isNumeric } from "./panel.js";
 
 const ECHO_MS = 70;

@@ -1,7 +1,7 @@
 // Keeps the pages in step with the fields: highlights for the selected one, and picks into its draft.
 
 import { Picker } from "../viewer/picker.js";
-import { tell } from "./news.js";
+import { tell } from "./status-line.js";
 import { isNumeric, marksOf } from "./panel.js";
 
 export class Evidence {

@@ -1,7 +1,7 @@
 // Which key asks for which command. templates/desk/review/keys.html tells the reader the same.
 
 import { letterKeys } from "../cookies.js";
-import { tell } from "./news.js";
+import { tell } from "./status-line.js";
 
 const KEYS = {
   ArrowDown: ["next"],

@@ -4,15 +4,15 @@ import { Toolbar } from "../viewer/toolbar.js";
 import { Viewer } from "../viewer/viewer.js";
 import { documentCommands, fieldCommands, pageCommands, readingCommands } from "./commands.js";
 import { wireDialogs } from "./dialogs.js";
-import { Drafts } from "./drafts.js";
+import { Drafts } from "./unsaved-edits.js";
 import { Editor } from "./editor.js";
 import { Evidence } from "./evidence.js";
 import { wireKeys } from "./keys.js";
-import { tell } from "./news.js";
+import { tell } from "./status-line.js";
 import { Panel } from "./panel.js";
 import { holdClaim, watchForChanges } from "./presence.js";
 import { Preloader } from "./preloader.js";
-import { Session } from "./session.js";
+import { Session } from "./document-client.js";
 
 const root = document.getElementById("desk");
 const panel = new Panel();

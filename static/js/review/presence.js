@@ -1,7 +1,7 @@
 // While a document is open: holding its claim, and noticing when it changes elsewhere.
 
 import { request } from "../http.js";
-import { retract, tell } from "./news.js";
+import { retract, tell } from "./status-line.js";
 
 const RENEW_MS = 30_000;
 // Someone who has walked away stops renewing, so their claim lapses.

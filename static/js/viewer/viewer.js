@@ -2,7 +2,7 @@
 // A mark is {page, box, kind}. The viewer sends "move" whenever the page in view or the zoom may have changed.
 
 import { arrange, inColumn, pageAt, span } from "./layout.js";
-import { imageQuery, Sheet } from "./sheet.js";
+import { imageQuery, Sheet } from "./page-view.js";
 
 const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
 const MARGIN = 36;

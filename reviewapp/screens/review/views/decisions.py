@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import Document, Stage, Status
-from reviewapp.screens.review.lessons import lessons_of
+from reviewapp.screens.review.learned import lessons_of
 from reviewapp.screens.review.views.claims import next_after
 from reviewapp.screens.review.views.replies import action, go_to, version_of
 from reviewapp.web.display import document_title

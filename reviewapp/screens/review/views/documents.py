@@ -22,7 +22,7 @@ from reviewapp.documents.originals import open_source
 from reviewapp.documents.overlays import turn_of
 from reviewapp.documents.reading_queue import is_due_for_rereading
 from reviewapp.screens.review.cards import Card
-from reviewapp.screens.review.lessons import lessons_of
+from reviewapp.screens.review.learned import lessons_of
 from reviewapp.screens.review.panel import panel_of
 from reviewapp.screens.review.timeline import timeline_of
 from reviewapp.screens.review.views.replies import panel_reply
@@ -37,7 +37,7 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     shown = get_document(document_id)
     if request.headers.get("HX-Trigger") == "reading":
         return (
-            render(request, "review/reading.html", {"document": shown})
+            render(request, "review/progress.html", {"document": shown})
             if shown.is_busy
             else HttpResponseClientRefresh()
         )

@@ -34,7 +34,7 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     reading = table_reading(row, draft.text) if isinstance(draft, Typed) and not draft.in_table_scale else None
     scales = scales_for(row.field.spec.type, row.current) if isinstance(draft, Scaled) else ()
     context = {"entry": entry, "field": row.field, "table_reading": reading, "scales": scales}
-    echo = render_to_string("review/echo.html", context)
+    echo = render_to_string("review/edit_preview.html", context)
     return JsonResponse({"echo": echo, "marks": msgspec.to_builtins(marks_of(entry.value))})
 
 

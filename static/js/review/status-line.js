@@ -1,6 +1,6 @@
 // One line over the foot of the pages, for what has just happened.
 
-import { timeToRead } from "../notices.js";
+import { timeToRead } from "../messages.js";
 
 const line = document
   .getElementById("toasts")

@@ -2,8 +2,8 @@
 // typist never waits and never conflicts with themselves.
 
 import { request } from "../http.js";
-import { hideBanner } from "../notices.js";
-import { tell } from "./news.js";
+import { hideBanner } from "../messages.js";
+import { tell } from "./status-line.js";
 
 const CALLED_OFF = {
   ok: false,

@@ -83,7 +83,7 @@ def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
             context |= _tried_out(draft, forms.fact) | {"was_changed": request.POST.get("step") == "save"}
     except RefusedError as refusal:
         context |= {"refusal": str(refusal), "draft": None}
-    return render(request, "memory/write.html", context)
+    return render(request, "memory/fact/edit.html", context)
 
 
 def _tried_out(draft: fact_editing.FactDraft, fact: Fact | None) -> dict[str, object]:
