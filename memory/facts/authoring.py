@@ -6,6 +6,7 @@ from extraction.lessons.validation import validate
 from memory.errors import FactConflictError
 from memory.facts.assessment import assess
 from memory.facts.backtest import Backtest, backtest_fact
+from memory.facts.keys import fact_key
 from memory.facts.versions import Action, Actor, changing, commit, field_lock, set_lesson, set_status
 from memory.models import Collection, Fact, FactStatus, Finding, Issuer
 from memory.models.facts import IN_USE, RETIRED
@@ -76,7 +77,10 @@ def roll_back(fact: Fact, number: int, *, actor: Actor, reason: str = "", seen_v
             if not fact.issuer_id:
                 raise FactConflictError(f"Version {number} was for {earlier.issuer_name}, which has since been merged.")
             issuer_id = fact.issuer_id
-        set_lesson(fact, earlier.lesson, key=earlier.key)
+        # The version's own key may be of an earlier release's making.
+        own = Finding.objects.filter(issuer__in=[issuer_id], doc_type=earlier.doc_type, field=fact.field)
+        taught = [(each.key, each.lesson) for each in own.only("key", "rule").order_by("-standing", "rank")]
+        set_lesson(fact, earlier.lesson, key=fact_key(earlier.lesson, taught))
         _move(fact, Scope(issuer_id, earlier.doc_type))
         set_status(fact, FactStatus(earlier.status), renew=True)
         return _save_change(fact, Action.ROLLED_BACK, actor, f"Back to version {number}. {reason}".strip())
