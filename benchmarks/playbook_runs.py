@@ -22,7 +22,7 @@ from memory.issuers.registry import find_or_create_issuer
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
 from memory.playbooks.lookup import for_brief, plan_for
-from reviewapp.agent.model_calls import Unavailable
+from reviewapp.agent.model_calls import UnavailableModel
 from reviewapp.base import schema
 from reviewapp.catalog.lookup import fields_of
 
@@ -90,7 +90,7 @@ def _read(filing: Filing, open_file: Callable[[str], PdfDocument]) -> Run:
     playbook = for_brief(plan_for(doc_type, filing.issuer_id))
     with open_file(filing.key) as document:
         # The stand-in records that a call was wanted, and leaves every value as it is.
-        default = extract(document, doc_type=doc_type, fields=fields, model=Unavailable("None is called here."))
+        default = extract(document, doc_type=doc_type, fields=fields, model=UnavailableModel("None is called here."))
         states = [RunState()]
         learned = None
         if playbook:

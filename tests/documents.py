@@ -9,7 +9,7 @@ from django.test import Client
 from reviewapp.administration import tokens
 from reviewapp.documents.lookup import get_document
 from reviewapp.workflow import corrections, decisions
-from reviewapp.workflow.entries import typed_entry
+from reviewapp.workflow.entered_values import typed_value
 from reviewapp.workflow.uploads import first_document, upload
 from tests.filings import write_filing
 
@@ -43,7 +43,7 @@ def row(document, name):
 
 
 def type_in(document, name, typed, user, version=None, **entry):
-    entry = typed_entry(get_document(document.pk), name, typed, **entry)
+    entry = typed_value(get_document(document.pk), name, typed, **entry)
     return corrections.correct(document.pk, [entry], user=user, version=version)
 
 

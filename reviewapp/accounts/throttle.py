@@ -24,7 +24,7 @@ def address_of(request: HttpRequest) -> str:
 
 
 @transaction.atomic
-def admit(username: str, address: str) -> str | None:
+def count_attempt(username: str, address: str) -> str | None:
     """Count an attempt before its password is checked. If there have been too many, say how long to wait instead."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext('login attempts'))")
@@ -39,7 +39,7 @@ def admit(username: str, address: str) -> str | None:
     return None
 
 
-def forgive(username: str, address: str | None = None) -> None:
+def clear_attempts(username: str, address: str | None = None) -> None:
     attempts = LoginAttempt.objects.filter(username=username.lower())
     (attempts if address is None else attempts.filter(address=address)).delete()
 

@@ -23,7 +23,7 @@ def user_for(claims: Mapping[str, Any]) -> User:
     role = role_for(claims)
     if role is None:
         if user is not None:
-            users.shut_out(user)
+            users.end_access(user)
         raise NotAllowedError("You are in none of the groups that may use Errata. Ask an admin for access.")
     profile = {"name": _text(claims, "name")[:150], "email": _email(claims), "role": role}
     if user is None:

@@ -76,12 +76,12 @@ def reset_password(user: User, *, actor: User | None) -> str:
         raise ConflictError(f"{user} uses single sign-on, and has no password here.")
     password = random_password()
     set_password(user, password, actor=actor)
-    throttle.forgive(user.username)
+    throttle.clear_attempts(user.username)
     return password
 
 
 @transaction.atomic
-def shut_out(user: User) -> None:
+def end_access(user: User) -> None:
     """End the sessions and tokens of someone whom the sign-in provider no longer admits."""
     # A session is tied to the stored password, and each unusable password is a different one.
     user.set_unusable_password()

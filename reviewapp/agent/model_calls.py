@@ -37,7 +37,7 @@ def gateway() -> Gateway:
 
 
 @dataclass(frozen=True, slots=True)
-class Elsewhere:
+class DeferredModel:
     """Stands in for the model on the queues that must not wait for it."""
 
     def ask(self, request: Request, *, seconds: float) -> Call:
@@ -45,7 +45,7 @@ class Elsewhere:
 
 
 @dataclass(frozen=True, slots=True)
-class Unavailable:
+class UnavailableModel:
     """Stands in for the model once the job that waits for it has been given up."""
 
     reason: str
@@ -55,7 +55,7 @@ class Unavailable:
 
 
 @dataclass(frozen=True, slots=True)
-class Remembering:
+class CachedModel:
     """Implements `Model` for one document, passing on only the requests that have not been answered before."""
 
     document_id: UUID

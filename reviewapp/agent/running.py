@@ -9,7 +9,7 @@ from extraction.llm.messages import Model, digest
 from extraction.pdf.document import PdfDocument, Progress
 from extraction.run import Extraction, extract
 from reviewapp.agent import checkpoints
-from reviewapp.agent.model_calls import Remembering, earlier_answers, keep_answers
+from reviewapp.agent.model_calls import CachedModel, earlier_answers, keep_answers
 from reviewapp.agent.models import Transcript
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import remembered_filings
@@ -43,7 +43,7 @@ def run_agent(
         progress=progress,
         after_step=after_step,
         resume=resume,
-        model=Remembering(document.pk, model) if settings.ERRATA_LLM_MODEL else None,
+        model=CachedModel(document.pk, model) if settings.ERRATA_LLM_MODEL else None,
         answers=earlier_answers(document.pk) if settings.ERRATA_LLM_MODEL else {},
     )
     keep_answers(document.pk, extraction.answers)

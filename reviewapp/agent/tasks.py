@@ -7,7 +7,7 @@ from extraction.llm.messages import ModelError
 from memory.episodes import notes
 from memory.facts import judge
 from memory.models import Episode, EpisodeStatus, Fact
-from reviewapp.agent.model_calls import Remembering, gateway
+from reviewapp.agent.model_calls import CachedModel, gateway
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job
 
@@ -27,7 +27,7 @@ def read_note(*, episode_id: int) -> None:
         return
     document_id = episode.filing.key
     try:
-        if notes.read_note(episode, Remembering(UUID(document_id), gateway(), in_a_run=False)):
+        if notes.read_note(episode, CachedModel(UUID(document_id), gateway(), in_a_run=False)):
             enqueue("learn", key=document_id, document_id=document_id)
     except ModelError:
         # The gateway has logged why. The note stays what it is without a model: guidance for the next reviewer.

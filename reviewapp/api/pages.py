@@ -8,7 +8,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token
 from reviewapp.api.schemas import Paged, SpotOut
 from reviewapp.documents.lookup import get_document, require_page
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 from reviewapp.documents.reading_queue import request_page_reading
 
 router = Router(tags=["Pages"])
@@ -34,7 +34,7 @@ class SearchQuery(Schema):
 def read_page(request: HttpRequest, id: str, n: int) -> PageOut:
     document = get_document(id)
     require_page(document, n)
-    with open_source(document) as source:
+    with open_original(document) as source:
         page = source.page(n)
     words = [WordOut(text=word.text, box=list(word.box)) for word in page.words]
     return PageOut(width=page.width, height=page.height, source=page.source, words=words)
@@ -45,7 +45,7 @@ def read_page_image(request: HttpRequest, id: str, n: int) -> HttpResponse:
     """The page as WebP."""
     document = get_document(id)
     require_page(document, n)
-    with open_source(document) as source:
+    with open_original(document) as source:
         return HttpResponse(source.image(n), content_type="image/webp")
 
 
@@ -63,7 +63,7 @@ def search_pages(request: HttpRequest, id: str, query: Query[SearchQuery]) -> Pa
     """The first 200 places that print the text."""
     document = get_document(id)
     require_page(document, 1)
-    with open_source(document) as source:
+    with open_original(document) as source:
         spots = [SpotOut.of(spot) for spot in source.search(query.q)]
     return Paged(items=spots, count=len(spots))
 

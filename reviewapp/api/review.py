@@ -14,7 +14,7 @@ from reviewapp.api.schemas import DocumentOut, Edges, Paged, Paging, Versioned
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Review
 from reviewapp.workflow import corrections, decisions
-from reviewapp.workflow.entries import clicked_entry, typed_entry
+from reviewapp.workflow.entered_values import clicked_value, typed_value
 from reviewapp.workflow.second_review import visible_reviews
 
 router = Router(tags=["Review"], auth=Token(Permission.REVIEW))
@@ -66,7 +66,7 @@ class ReviewOut(Schema):
 def set_value(request: HttpRequest, id: str, name: str, body: ValueIn) -> DocumentOut:
     """Changes that field only. A value that is nowhere in the PDF is saved, with a `warning`."""
     box = Box(*body.box) if body.box else None
-    entry = typed_entry(get_document(id), name, body.value, page=body.page, box=box, note=body.note, literal=True)
+    entry = typed_value(get_document(id), name, body.value, page=body.page, box=box, note=body.note, literal=True)
     answer = DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
     answer.warning = entry.warning or None
     return answer
@@ -76,7 +76,7 @@ def set_value(request: HttpRequest, id: str, name: str, body: ValueIn) -> Docume
 def capture_value(request: HttpRequest, id: str, name: str, body: CaptureIn) -> DocumentOut:
     """Takes what is printed in a box, with its table's scale. Several boxes are summed."""
     boxes = [Box(*box) for box in body.boxes]
-    entry = clicked_entry(get_document(id), name, page=body.page, boxes=boxes, note=body.note)
+    entry = clicked_value(get_document(id), name, page=body.page, boxes=boxes, note=body.note)
     return DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
 
 

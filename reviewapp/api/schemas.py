@@ -182,7 +182,7 @@ class DocumentOut(Schema):
                 for field, row in values_in_order(document, fields)
             },
             checks=[CheckOut.model_validate(check) for check in document.check_results],
-            notices=document.notices,
+            notices=document.remarks,
         )
 
     @classmethod

@@ -37,13 +37,13 @@ SEQUENCES = "SELECT sequencename, last_value FROM pg_sequences WHERE schemaname 
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SavedBackup:
     manifest: Manifest
     # Documents whose original was already missing or altered in storage.
     damaged: tuple[str, ...]
 
 
-def save(target: Path) -> Outcome:
+def save(target: Path) -> SavedBackup:
     """The file appears only once it is whole, has been read back, and is on the disk."""
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as scratch:
         draft = Path(scratch) / target.name
@@ -57,7 +57,7 @@ def save(target: Path) -> Outcome:
     return outcome
 
 
-def _fill(content: zipfile.ZipFile) -> Outcome:
+def _fill(content: zipfile.ZipFile) -> SavedBackup:
     with transaction.atomic(durable=True), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         made_at = timezone.now()
@@ -78,7 +78,7 @@ def _fill(content: zipfile.ZipFile) -> Outcome:
     manifest = Manifest(archive.FORMAT, made_at, migrations, tables, sequences, files, hashes)
     content.writestr(archive.MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     damaged = tuple(str(pk) for pk, name, sha256 in originals if hashes.get(archive.file_member(name)) != sha256)
-    return Outcome(manifest, damaged)
+    return SavedBackup(manifest, damaged)
 
 
 def all_tables() -> list[Table]:

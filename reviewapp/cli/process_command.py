@@ -10,7 +10,7 @@ from reviewapp.server import processes
 from reviewapp.server.supervisor import Child, Supervisor
 
 
-class PartCommand(InstanceCommand):
+class ProcessCommand(InstanceCommand):
     """Runs one part of an instance whose other parts are other commands, perhaps on other machines."""
 
     def supervise(self, children: Sequence[Child]) -> None:

@@ -13,9 +13,9 @@ from django.db import transaction
 from reviewapp.demo import scenes
 from reviewapp.demo.companies import FENWHISTLE, GREYSPINDLE, MARROWGATE, OBBLEBY, PELLUMBRA, TINDLEWICK, WRENHAVEN
 from reviewapp.demo.models import Demo
-from reviewapp.demo.office import REVIEWERS, Office, office_at
 from reviewapp.demo.prospectus import prospectus
-from reviewapp.demo.reports import Company, Filing, report
+from reviewapp.demo.reports import Company, DemoFiling, report
+from reviewapp.demo.team import REVIEWERS, DemoTeam, team_at
 
 ROUNDS = 8
 _FIRST_ROUND, _DAYS_A_ROUND, _DAYS_A_FILING = 232, 30, 3
@@ -23,7 +23,7 @@ _MEMORY_ON = _FIRST_ROUND - 2 * _DAYS_A_ROUND
 # Each company's first round. A lesson needs three filings to become active and then lives for 90 days, so the late
 # starters end with a fact that is about to expire and one that is still pending.
 _JOINING = ((FENWHISTLE, 3), (MARROWGATE, 0), (TINDLEWICK, 0), (OBBLEBY, 0), (GREYSPINDLE, 0), (PELLUMBRA, 6))
-_Play = Callable[[Office], None]
+_Play = Callable[[DemoTeam], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +46,8 @@ def _play_next(script: list[Scene]) -> bool:
         return False
     scene = script[demo.scenes_played]
     moment = demo.started_at - timedelta(days=scene.days_ago)
-    with office_at(moment, seed=demo.scenes_played, memory=scene.days_ago <= _MEMORY_ON) as office:
-        scene.play(office)
+    with team_at(moment, seed=demo.scenes_played, memory=scene.days_ago <= _MEMORY_ON) as team:
+        scene.play(team)
     demo.scenes_played += 1
     demo.save()
     return True
@@ -86,7 +86,7 @@ def _other_types(year: int) -> Iterator[Scene]:
 
 
 def _last_days(year: int, quarter: int) -> Iterator[Scene]:
-    def latest(company: Company) -> Filing:
+    def latest(company: Company) -> DemoFiling:
         return report(company, quarter)
 
     question = "Do we count the refits in “Hulls laid down and refitted” as capital expenditure?"

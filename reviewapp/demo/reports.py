@@ -9,8 +9,8 @@ from django.utils import dateformat
 from django.utils.text import slugify
 
 from extraction.values import plain
-from reviewapp.demo.books import Amounts, Books, last_day, year_start
-from reviewapp.demo.typeset import Grid, Line, Page, Text, typeset
+from reviewapp.demo.financials import Amounts, Financials, last_day, year_start
+from reviewapp.demo.typeset import Grid, GridRow, Page, Text, typeset
 
 # A row's key and its usual label. No key makes a heading; "=" marks a total, and "-" an amount printed as an outflow.
 _INCOME = (
@@ -71,7 +71,7 @@ _SEE_NOTES = Text("See the accompanying notes.", "footnote")
 
 
 @dataclass(frozen=True, slots=True)
-class Filing:
+class DemoFiling:
     file_name: str
     content: bytes
     truth: Mapping[str, str | None]
@@ -91,18 +91,18 @@ class Company:
     second_capital_row: str = ""
 
 
-def report(company: Company, quarter: int) -> Filing:
+def report(company: Company, quarter: int) -> DemoFiling:
     """The report for a year's last quarter is its annual report."""
-    books, start, end, is_annual = (
-        Books(company.name, company.size),
+    financials, start, end, is_annual = (
+        Financials(company.name, company.size),
         year_start(quarter),
         last_day(quarter),
         quarter % 4 == 3,
     )
     first = start if is_annual else quarter
-    income = [books.flows(first - back, quarter - back) for back in (0, 4)]
-    cash = [books.flows(start - back, quarter - back) for back in (0, 4)]
-    balances = [books.balances(quarter), books.balances(start - 1)]
+    income = [financials.flows(first - back, quarter - back) for back in (0, 4)]
+    cash = [financials.flows(start - back, quarter - back) for back in (0, 4)]
+    balances = [financials.balances(quarter), financials.balances(start - 1)]
     cover = [
         Text(company.name, "name"),
         Text(f"Annual Report {end.year}" if is_annual else "Quarterly Report", "title"),
@@ -110,18 +110,20 @@ def report(company: Company, quarter: int) -> Filing:
     ]
     pages = [
         _letter(company, *income),
-        _income_statement(company, income, books.shares, _ended(first, quarter), end),
+        _income_statement(company, income, financials.shares, _ended(first, quarter), end),
         _balance_sheet(company, balances, (end, last_day(start - 1))),
         _cash_flows(company, cash, _ended(start, quarter), end),
         _notes(company),
     ]
     name = f"demo-{slugify(company.name.split()[0])}-{end.year}{'' if is_annual else f'-q{quarter % 4 + 1}'}.pdf"
-    return Filing(
-        name, typeset(cover, pages, colour=company.colour), _truth(income[0], balances[0], cash[0], books, end)
+    return DemoFiling(
+        name, typeset(cover, pages, colour=company.colour), _truth(income[0], balances[0], cash[0], financials, end)
     )
 
 
-def _truth(income: Amounts, balances: Amounts, cash: Amounts, books: Books, end: date) -> dict[str, str | None]:
+def _truth(
+    income: Amounts, balances: Amounts, cash: Amounts, financials: Financials, end: date
+) -> dict[str, str | None]:
     thousands = {
         **{name: income[name] for name in ("revenue", "operating_income", "net_income")},
         **{name: balances[name] for name in ("total_assets", "total_liabilities", "total_equity", "cash")},
@@ -132,14 +134,14 @@ def _truth(income: Amounts, balances: Amounts, cash: Amounts, books: Books, end:
     return {
         "period_end": end.isoformat(),
         "currency": "USD",
-        "eps_diluted": plain(_per_share(income, books.shares)),
+        "eps_diluted": plain(_per_share(income, financials.shares)),
         **{name: str(amount * 1000) for name, amount in thousands.items()},
     }
 
 
 def _income_statement(company: Company, years: Sequence[Amounts], shares: int, spanning: str, end: date) -> Page:
     lines = _lines(_INCOME, years, company.wording)
-    lines.append(Line("Earnings per share, basic and diluted", [f"$ {_per_share(each, shares)}" for each in years]))
+    lines.append(GridRow("Earnings per share, basic and diluted", [f"$ {_per_share(each, shares)}" for each in years]))
     grid = Grid([str(end.year), str(end.year - 1)], lines, spanning)
     title = Text("Consolidated Statements of Income", "title")
     if company.scale_footer:
@@ -173,14 +175,14 @@ def _unit(company: Company) -> tuple[Text, int]:
 
 def _lines(
     layout: Sequence[tuple[str, str]], columns: Sequence[Amounts], wording: Mapping[str, str], unit: int = 1
-) -> list[Line]:
-    lines: list[Line] = []
+) -> list[GridRow]:
+    lines: list[GridRow] = []
     for marked, label in layout:
         key, sign = marked.lstrip("=-"), -1 if marked.startswith("-") else 1
         figures = [_printed(sign * unit * column[key]) for column in columns] if key else []
         if not any(line.figures for line in lines):
             figures = [f"$ {figure}" for figure in figures]
-        lines.append(Line(wording.get(key, label), figures, total=marked.startswith("=")))
+        lines.append(GridRow(wording.get(key, label), figures, total=marked.startswith("=")))
     return lines
 
 

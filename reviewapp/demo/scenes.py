@@ -1,4 +1,4 @@
-"""Things that happen in the demo's office. Each takes the `Office` first."""
+"""Things that happen to the demo's team. Each takes the `DemoTeam` first."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +12,8 @@ from memory.facts import decisions as fact_decisions
 from memory.models import Fact, FactStatus
 from reviewapp.administration import catalog
 from reviewapp.catalog.models import DocumentType, SecondReview
-from reviewapp.demo.office import ADMIN, MANAGER, REVIEWERS, Office, staff
-from reviewapp.demo.reports import Company, Filing
+from reviewapp.demo.reports import Company, DemoFiling
+from reviewapp.demo.team import ADMIN, MANAGER, REVIEWERS, DemoTeam, staff
 from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Priority, Stage
 from reviewapp.workflow import assignments, decisions, escalation
@@ -22,51 +22,51 @@ from reviewapp.workflow.uploads import UploadOptions
 TAUGHT_TYPE = "quarterly_report"
 
 
-def reviewed(office: Office, filing: Filing, turn: int) -> None:
-    office.review(office.receive(filing), filing.truth, _reviewer(turn))
+def reviewed(team: DemoTeam, filing: DemoFiling, turn: int) -> None:
+    team.review(team.receive(filing), filing.truth, _reviewer(turn))
 
 
-def reviewed_twice(office: Office, filing: Filing, turn: int, *, slip: str = "", settled: bool = True) -> None:
+def reviewed_twice(team: DemoTeam, filing: DemoFiling, turn: int, *, slip: str = "", settled: bool = True) -> None:
     """The first reviewer mistypes the field `slip`, if one is named."""
-    document = office.receive(filing)
+    document = team.receive(filing)
     with _second_review(document):
-        office.review(document, _mistyped(filing, slip), _reviewer(turn))
-    document = office.review(document, filing.truth, _reviewer(turn + 1))
+        team.review(document, _mistyped(filing, slip), _reviewer(turn))
+    document = team.review(document, filing.truth, _reviewer(turn + 1))
     if document.stage == Stage.SETTLEMENT and settled:
-        office.review(document, filing.truth, ADMIN)
+        team.review(document, filing.truth, ADMIN)
 
 
-def reopened(office: Office, filing: Filing, turn: int, *, slip: str) -> None:
-    document = office.review(office.receive(filing), _mistyped(filing, slip), _reviewer(turn))
-    office.pass_time(86_400, 2 * 86_400)
+def reopened(team: DemoTeam, filing: DemoFiling, turn: int, *, slip: str) -> None:
+    document = team.review(team.receive(filing), _mistyped(filing, slip), _reviewer(turn))
+    team.pass_time(86_400, 2 * 86_400)
     decisions.reopen(document.pk, user=staff(ADMIN), reason="A downstream report shows a mistyped digit.")
-    office.review(document, filing.truth, _reviewer(turn + 1))
+    team.review(document, filing.truth, _reviewer(turn + 1))
 
 
-def rejected(office: Office, filing: Filing, turn: int) -> None:
-    document, user = office.receive(filing), staff(_reviewer(turn))
+def rejected(team: DemoTeam, filing: DemoFiling, turn: int) -> None:
+    document, user = team.receive(filing), staff(_reviewer(turn))
     claims.claim(document.pk, user=user)
-    office.pass_time(15, 30)
+    team.pass_time(15, 30)
     decisions.reject(document.pk, user=user, reason="This period is older than we keep.")
 
 
-def waiting(office: Office, filing: Filing, *, due_in: int, assignee: str = "") -> None:
-    document = office.receive(filing, UploadOptions(Priority.NORMAL, timezone.localdate() + timedelta(days=due_in)))
+def waiting(team: DemoTeam, filing: DemoFiling, *, due_in: int, assignee: str = "") -> None:
+    document = team.receive(filing, UploadOptions(Priority.NORMAL, timezone.localdate() + timedelta(days=due_in)))
     if assignee:
         assignments.assign([document.pk], assignee=staff(assignee), user=staff(MANAGER))
 
 
-def asked_about(office: Office, filing: Filing, question: str) -> None:
-    document = office.receive(filing)
-    office.pass_time(3600, 7200)
+def asked_about(team: DemoTeam, filing: DemoFiling, question: str) -> None:
+    document = team.receive(filing)
+    team.pass_time(3600, 7200)
     escalation.escalate(document.pk, user=staff(REVIEWERS[1]), question=question)
 
 
-def cut_off(office: Office, filing: Filing) -> None:
-    office.receive(replace(filing, content=filing.content[: len(filing.content) // 2]))
+def cut_off(team: DemoTeam, filing: DemoFiling) -> None:
+    team.receive(replace(filing, content=filing.content[: len(filing.content) // 2]))
 
 
-def field_added(office: Office) -> None:
+def field_added(team: DemoTeam) -> None:
     catalog.add_field(
         DocumentType.objects.get(name=TAUGHT_TYPE),
         name="research_and_development",
@@ -76,11 +76,11 @@ def field_added(office: Office) -> None:
     )
 
 
-def facts_expire(office: Office) -> None:
+def facts_expire(team: DemoTeam) -> None:
     fact_decisions.expire_overdue()
 
 
-def facts_reconfirmed(office: Office, *, but_for: Company) -> None:
+def facts_reconfirmed(team: DemoTeam, *, but_for: Company) -> None:
     expired = Fact.objects.filter(status=FactStatus.EXPIRED).exclude(issuer__name=but_for.name)
     fact_decisions.decide_all(
         "reconfirm", expired, actor=staff(ADMIN), reason="The latest filings still read this way."
@@ -91,7 +91,7 @@ def _reviewer(turn: int) -> str:
     return REVIEWERS[turn % len(REVIEWERS)]
 
 
-def _mistyped(filing: Filing, name: str) -> dict[str, str | None]:
+def _mistyped(filing: DemoFiling, name: str) -> dict[str, str | None]:
     """With the field's second digit one key off."""
     digits = filing.truth.get(name)
     return {**filing.truth, **({name: f"{digits[0]}{(int(digits[1]) + 1) % 10}{digits[2:]}"} if digits else {})}

@@ -10,12 +10,12 @@ from reviewapp.accounts.models import User
 from reviewapp.base.errors import ConflictError
 from reviewapp.demo.companies import QUILLFEATHER
 from reviewapp.demo.models import Demo
-from reviewapp.demo.reports import Filing, report
+from reviewapp.demo.reports import DemoFiling, report
 from reviewapp.documents.models import Document, Priority
 from reviewapp.workflow.uploads import UploadOptions, first_document, upload
 
 
-def story_filings(year: int) -> list[Filing]:
+def story_filings(year: int) -> list[DemoFiling]:
     """The two latest annual reports, as of that year."""
     return [report(QUILLFEATHER, 4 * (year - back) + 3) for back in (2, 1)]
 
@@ -37,5 +37,5 @@ def begin() -> Demo:
     return Demo.objects.create(started_at=timezone.now(), first=first, second=second)
 
 
-def send(filing: Filing, user: User | None, options: UploadOptions | None = None) -> Document:
+def send(filing: DemoFiling, user: User | None, options: UploadOptions | None = None) -> Document:
     return first_document(upload(io.BytesIO(filing.content), name=filing.file_name, user=user, options=options))

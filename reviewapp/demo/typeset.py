@@ -27,7 +27,7 @@ class Text:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class GridRow:
     """With no figures, it is a section's heading."""
 
     label: str
@@ -38,7 +38,7 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Grid:
     headers: Sequence[str]
-    lines: Sequence[Line]
+    lines: Sequence[GridRow]
     # Stands over all of the headers.
     spanning: str = ""
 
@@ -54,8 +54,8 @@ def typeset(cover: Sequence[Text], pages: Sequence[Page], *, colour: str) -> byt
     def flowable(block: Text | Grid) -> Any:
         return _table(block, accent) if isinstance(block, Grid) else Paragraph(escape(block.words), styles[block.style])
 
-    def furnish(canvas: Any, document: Any) -> None:
-        _furnish(canvas, document.page, owner, accent)
+    def decorate_page(canvas: Any, document: Any) -> None:
+        _header_and_footer(canvas, document.page, owner, accent)
 
     rule = HRFlowable(width=70, thickness=3, color=accent, hAlign="LEFT", spaceAfter=22)
     story = [Spacer(0, 170), rule, *map(flowable, cover)]
@@ -64,7 +64,7 @@ def typeset(cover: Sequence[Text], pages: Sequence[Page], *, colour: str) -> byt
     file = io.BytesIO()
     margins = {"leftMargin": _MARGIN, "rightMargin": _MARGIN, "topMargin": 76, "bottomMargin": 60}
     document = SimpleDocTemplate(file, pagesize=letter, invariant=True, title=owner, author="Errata demo", **margins)
-    document.build(story, onFirstPage=furnish, onLaterPages=furnish)
+    document.build(story, onFirstPage=decorate_page, onLaterPages=decorate_page)
     return file.getvalue()
 
 
@@ -83,7 +83,7 @@ def _styles(accent: Any) -> dict[TextStyle, Any]:
     }
 
 
-def _furnish(canvas: Any, number: int, owner: str, accent: Any) -> None:
+def _header_and_footer(canvas: Any, number: int, owner: str, accent: Any) -> None:
     width, height = letter
     canvas.saveState()
     canvas.setFillColor(accent)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
-from reviewapp.documents.locking import drop_claim, lock, note_activity, require_status, require_turn
+from reviewapp.documents.locking import drop_claim, lock, note_activity, require_may_review, require_status
 from reviewapp.documents.models import Document, Stage, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
 
@@ -21,7 +21,7 @@ def claim(document_id: UUID | str, *, user: User) -> Document:
     """Takes or renews a claim. An open page calls this every half minute."""
     document = lock(document_id)
     require_status(document, (Status.IN_REVIEW,))
-    require_turn(document, user)
+    require_may_review(document, user)
     return _claimed(document, user)
 
 

@@ -55,7 +55,7 @@ def reviewing(
     document_id: UUID | str, *, user: User, version: int | None, statuses: tuple[Status, ...] = (Status.IN_REVIEW,)
 ) -> Iterator[Document]:
     with changing(document_id, statuses=statuses, version=version) as document:
-        require_turn(document, user)
+        require_may_review(document, user)
         note_activity(document, user)
         yield document
 
@@ -66,7 +66,7 @@ def require_status(document: Document, statuses: tuple[Status, ...]) -> None:
         raise ConflictError(f"The document is {document.get_status_display().lower()}, not {allowed}.")
 
 
-def require_turn(document: Document, user: User) -> None:
+def require_may_review(document: Document, user: User) -> None:
     if document.is_claimed and document.claimed_by_id != user.pk:
         raise ConflictError(f"{document.claimed_by} is reviewing this document.")
     if document.stage == Stage.SECOND and document.first_reviewer_id == user.pk:

@@ -31,7 +31,7 @@ def store_original(path: Path, sha256: str) -> str:
         return default_storage.save(f"originals/{sha256[:2]}/{sha256}", File(content))
 
 
-def open_source(document: Document, *, progress: Callable[[str, int, int], None] | None = None) -> PdfDocument:
+def open_original(document: Document, *, progress: Callable[[str, int, int], None] | None = None) -> PdfDocument:
     """The document's pages, for use in a `with` block."""
     cache_dir = Path(settings.ERRATA_CACHE_DIR) / "pages" / document.sha256[:2] / document.sha256
     source = open_document(

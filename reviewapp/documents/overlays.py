@@ -22,7 +22,7 @@ def targets_on(source: PdfDocument, page: int) -> list[Target]:
     return source.derived(page, "targets", list[Target], lambda: list(map(_target, figures_on(source, page))))
 
 
-def turn_of(source: PdfDocument, page: int) -> int:
+def rotation_of(source: PdfDocument, page: int) -> int:
     """How far the page must turn, in degrees, for most of it to read upright."""
     return source.derived(page, "turn", int, lambda: mode([word.turn for word in source.page(page).words] or [0]))
 
@@ -31,7 +31,7 @@ def prepare_overlays(source: PdfDocument, values: Iterable[Value]) -> None:
     """Nearly free for the worker that has just laid these pages out."""
     for page in {value.evidence.figure.page for value in values if value.evidence}:
         targets_on(source, page)
-        turn_of(source, page)
+        rotation_of(source, page)
 
 
 def _target(figure: Figure) -> Target:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from reviewapp.exports.columns import typed
-from reviewapp.exports.records import Record
+from reviewapp.exports.records import ExportedValue
 from reviewapp.exports.spreadsheets import Cell, Sheet
 
 # No field's name starts with "@". Period and currency are there even when the export is of another field.
@@ -19,7 +19,7 @@ class ByDocument:
         self._titles = dict(_LEADING)
         self._rows: dict[UUID, dict[str, Cell]] = {}
 
-    def add(self, record: Record) -> None:
+    def add(self, record: ExportedValue) -> None:
         row = self._rows.setdefault(
             record.document_id,
             {

@@ -7,7 +7,7 @@ from decimal import Decimal, InvalidOperation
 
 from extraction.fields import FieldType
 from extraction.geometry import Spot
-from reviewapp.exports.records import Record
+from reviewapp.exports.records import ExportedValue
 from reviewapp.exports.spreadsheets import Cell
 
 
@@ -20,19 +20,19 @@ def typed(text: str | None, field_type: FieldType) -> Cell:
     return text
 
 
-def _terms(record: Record) -> tuple[Spot, ...]:
+def _terms(record: ExportedValue) -> tuple[Spot, ...]:
     return (record.evidence.figure, *record.evidence.addends) if record.evidence else ()
 
 
-def _printed(part: str) -> Callable[[Record], Cell]:
+def _printed(part: str) -> Callable[[ExportedValue], Cell]:
     return lambda record: spot.text if (spot := getattr(record.evidence, part, None)) else None
 
 
-def _fact_versions(record: Record) -> str:
+def _fact_versions(record: ExportedValue) -> str:
     return "; ".join(f"fact {each.fact_id} v{each.fact_version}" for each in record.memory if each.fact_id)
 
 
-COLUMNS: dict[str, Callable[[Record], Cell]] = {
+COLUMNS: dict[str, Callable[[ExportedValue], Cell]] = {
     "document_id": lambda record: str(record.document_id),
     "issuer": lambda record: record.issuer,
     "doc_type": lambda record: record.doc_type,
@@ -62,5 +62,5 @@ COLUMNS: dict[str, Callable[[Record], Cell]] = {
 }
 
 
-def cells(record: Record) -> list[Cell]:
+def cells(record: ExportedValue) -> list[Cell]:
     return [cell_of(record) for cell_of in COLUMNS.values()]

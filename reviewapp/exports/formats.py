@@ -8,7 +8,7 @@ import msgspec
 from reviewapp.base.errors import TooLargeError
 from reviewapp.exports.by_document import ByDocument
 from reviewapp.exports.columns import COLUMNS, cells
-from reviewapp.exports.records import Record, approved_values, records
+from reviewapp.exports.records import ExportedValue, approved_values, records
 from reviewapp.exports.selection import Selection
 from reviewapp.exports.spreadsheets import Cell, Sheet, csv_pieces, xlsx_pieces
 
@@ -57,7 +57,7 @@ def _sheets(selection: Selection) -> Iterator[Sheet]:
     yield by_document.sheet()
 
 
-def _json_pieces(items: Iterable[Record]) -> Iterator[bytes]:
+def _json_pieces(items: Iterable[ExportedValue]) -> Iterator[bytes]:
     yield b'{"items": ['
     count = 0
     for count, item in enumerate(items, 1):

@@ -14,14 +14,14 @@ from django.utils import timezone
 from extraction.fields import FieldType
 from extraction.values import Evidence, Influence, Value, plain
 from reviewapp.catalog.lookup import fields_of
-from reviewapp.documents.models import Document, FieldState, FieldValue, Outcome, Review, Status
+from reviewapp.documents.models import Document, FieldState, FieldValue, Review, ReviewOutcome, Status
 from reviewapp.exports.selection import Selection, matching
 
 DOCUMENTS_AT_A_TIME = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Record:
+class ExportedValue:
     """One approved value. Its attributes are the keys of the JSON export."""
 
     document_id: UUID
@@ -52,7 +52,7 @@ def approved_documents(selection: Selection) -> QuerySet[Document]:
     wanted = matching(doc_type=selection.doc_type, issuer=selection.issuer) & selection.during("decided_at")
     documents = Document.objects.filter(wanted, status=Status.APPROVED)
     if selection.reviewer:
-        theirs = Review.objects.filter(document=OuterRef("pk"), user=selection.reviewer, outcome=Outcome.APPROVED)
+        theirs = Review.objects.filter(document=OuterRef("pk"), user=selection.reviewer, outcome=ReviewOutcome.APPROVED)
         documents = documents.filter(Exists(theirs))
     if selection.field:
         documents = documents.filter(Exists(FieldValue.objects.filter(document=OuterRef("pk"), field=selection.field)))
@@ -63,11 +63,11 @@ def approved_values(selection: Selection) -> QuerySet[FieldValue]:
     return FieldValue.objects.filter(matching(field=selection.field), document__in=approved_documents(selection))
 
 
-def first_records(selection: Selection, count: int) -> list[Record]:
+def first_records(selection: Selection, count: int) -> list[ExportedValue]:
     return list(islice(records(selection, batch_size=count), count))
 
 
-def records(selection: Selection, *, batch_size: int = DOCUMENTS_AT_A_TIME) -> Iterator[Record]:
+def records(selection: Selection, *, batch_size: int = DOCUMENTS_AT_A_TIME) -> Iterator[ExportedValue]:
     """In order of approval, and within a document as the review screen lists them."""
     positions = cache(lambda doc_type: {spec.name: place for place, spec in enumerate(fields_of(doc_type))})
     for documents in _batches(selection, batch_size):
@@ -101,8 +101,8 @@ def _batches(selection: Selection, size: int) -> Iterator[list[Document]]:
         )
 
 
-def _record(document: Document, row: FieldValue, value: Value) -> Record:
-    return Record(
+def _record(document: Document, row: FieldValue, value: Value) -> ExportedValue:
+    return ExportedValue(
         document_id=document.pk,
         issuer=document.issuer.name if document.issuer else None,
         doc_type=str(document.doc_type_id),

@@ -9,7 +9,7 @@ from decimal import Decimal
 from extraction.fields import FieldSpec, FieldType
 from extraction.text.typed import NotUnderstoodError, decimal_mark_shown, understand
 from extraction.values import plain
-from reviewapp.history_import.sheets import Cell, Percentage, Uncalculated
+from reviewapp.history_import.sheets import Percentage, SheetCell, Uncalculated
 
 _NOT_REPORTED = frozenset({"", "not reported", "n/a", "n.a.", "na", "null"})
 _DAY_AND_MONTH = re.compile(r"([0-9]{1,2})[-/]([0-9]{1,2})[-/][0-9]{4}")
@@ -18,14 +18,14 @@ _SCIENTIFIC = re.compile(r"-?[0-9](?:[.,](?P<decimals>[0-9]{1,20}))?E(?P<power>[
 
 
 @dataclass(frozen=True, slots=True)
-class Spelling:
+class CellFormats:
     """Either is None when the sheet gives no clue, or clues both ways."""
 
     decimal_mark: str | None
     day_first: bool | None
 
     @classmethod
-    def of(cls, cells: Iterable[tuple[FieldType, Cell]]) -> "Spelling":
+    def of(cls, cells: Iterable[tuple[FieldType, SheetCell]]) -> "CellFormats":
         marks, orders = set(), set()
         for field_type, cell in cells:
             if not isinstance(cell, str):
@@ -36,7 +36,7 @@ class Spelling:
                 orders |= {day_first for day_first, day in ((True, parts[1]), (False, parts[2])) if int(day) > 12}
         return cls(marks.pop() if len(marks) == 1 else None, orders.pop() if len(orders) == 1 else None)
 
-    def read(self, cell: Cell, field: FieldSpec) -> str | None:
+    def read(self, cell: SheetCell, field: FieldSpec) -> str | None:
         """The text of a `Value`. Raises `NotUnderstoodError`."""
         match cell:
             case Uncalculated():

@@ -12,15 +12,15 @@ from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError, RefusedError
 from reviewapp.documents.locking import lock
 from reviewapp.history_import.models import HistoryImport, ImportState
-from reviewapp.history_import.plan import Plan, PlannedDocument, plan_import
+from reviewapp.history_import.plan import ImportPlan, PlannedDocument, plan_import
 from reviewapp.history_import.sheets import MAX_BYTES
 from reviewapp.jobs.queue import enqueue
 from reviewapp.workflow import corrections, decisions
-from reviewapp.workflow.entries import EnteredValue, typed_entry
+from reviewapp.workflow.entered_values import EnteredValue, typed_value
 from reviewapp.workflow.uploads import display_name
 
 
-def preview(file: IO[bytes], *, name: str, user: User) -> tuple[HistoryImport, Plan]:
+def preview(file: IO[bytes], *, name: str, user: User) -> tuple[HistoryImport, ImportPlan]:
     """Raises when the file cannot be read at all. Problems with its rows are in the plan."""
     content = file.read(MAX_BYTES + 1)
     plan = plan_import(content)
@@ -62,17 +62,17 @@ def forget_old_previews() -> None:
     stale.filter(state__in=[ImportState.PREVIEW, ImportState.FAILED]).delete()
 
 
-def _require_sound(plan: Plan) -> None:
+def _require_sound(plan: ImportPlan) -> None:
     if plan.problems:
         more = f" There are {len(plan.problems):,} problems in all." if len(plan.problems) > 1 else ""
         raise InvalidInputError(plan.problems[0] + more)
 
 
 def _entries(planned: PlannedDocument) -> list[EnteredValue]:
-    return [typed_entry(planned.document, name, text, literal=True) for name, text in planned.values.items()]
+    return [typed_value(planned.document, name, text, literal=True) for name, text in planned.values.items()]
 
 
-def _write(sheet: HistoryImport, plan: Plan, entries: list[list[EnteredValue]]) -> None:
+def _write(sheet: HistoryImport, plan: ImportPlan, entries: list[list[EnteredValue]]) -> None:
     running = HistoryImport.objects.filter(pk=sheet.pk, state=ImportState.IMPORTING)
     outcome = f"Documents approved: {len(plan.documents):,}. Values corrected: {plan.corrections:,}."
     if not running.update(state=ImportState.DONE, outcome=outcome):

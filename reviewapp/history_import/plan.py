@@ -13,9 +13,9 @@ from extraction.text.typed import NotUnderstoodError
 from memory.issuers.registry import find_issuer
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
-from reviewapp.history_import.cell_formats import Spelling
-from reviewapp.history_import.rows import Line, fields_by_heading, heading_key, read_sheet
-from reviewapp.history_import.sheets import Cell
+from reviewapp.history_import.cell_formats import CellFormats
+from reviewapp.history_import.rows import SheetRow, fields_by_heading, heading_key, read_sheet
+from reviewapp.history_import.sheets import SheetCell
 from reviewapp.workflow.uploads import display_name
 
 _PERIOD = FieldSpec("period_end", "Period end", FieldType.DATE)
@@ -44,7 +44,7 @@ class PlannedDocument:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class ImportPlan:
     """Any problem stops the whole import."""
 
     documents: list[PlannedDocument]
@@ -57,32 +57,32 @@ class Plan:
         return sum(len(planned.changes) for planned in self.documents)
 
 
-def plan_import(content: bytes) -> Plan:
+def plan_import(content: bytes) -> ImportPlan:
     fields = fields_by_heading(each.spec for each in Field.objects.all())
     sheet = read_sheet(content, fields)
-    planner = _Planner(fields, _spelling(sheet.lines, fields))
+    planner = _Planner(fields, _formats(sheet.lines, fields))
     for line in sheet.lines:
         planner.take(line)
     named = [planned for planned in planner.planned.values() if planned.values]
     waiting = [planned for planned in named if planned.document.status == Status.IN_REVIEW]
     waiting.sort(key=lambda planned: (planned.document.period_end or date.max, planned.document.file_name))
-    return Plan(waiting, len(named) - len(waiting), planner.problems, sheet.ignored_columns)
+    return ImportPlan(waiting, len(named) - len(waiting), planner.problems, sheet.ignored_columns)
 
 
-def _spelling(lines: list[Line], fields: Mapping[str, FieldSpec]) -> Spelling:
+def _formats(lines: list[SheetRow], fields: Mapping[str, FieldSpec]) -> CellFormats:
     cells = [(fields.get(heading_key(name)), cell) for line in lines for name, cell in line.values]
     periods = [(FieldType.DATE, line.keys["period"]) for line in lines if "period" in line.keys]
-    return Spelling.of([*((spec.type, cell) for spec, cell in cells if spec), *periods])
+    return CellFormats.of([*((spec.type, cell) for spec, cell in cells if spec), *periods])
 
 
 class _Planner:
-    def __init__(self, fields: Mapping[str, FieldSpec], spelling: Spelling) -> None:
-        self._fields, self._spelling = fields, spelling
-        self._named: dict[tuple[Cell, ...], list[Document]] = {}
+    def __init__(self, fields: Mapping[str, FieldSpec], formats: CellFormats) -> None:
+        self._fields, self._formats = fields, formats
+        self._named: dict[tuple[SheetCell, ...], list[Document]] = {}
         self.planned: dict[UUID, PlannedDocument] = {}
         self.problems: list[str] = []
 
-    def take(self, line: Line) -> None:
+    def take(self, line: SheetRow) -> None:
         if heading_key(line.keys.get("unchecked", "")) in _YES:
             return
         try:
@@ -97,11 +97,11 @@ class _Planner:
             try:
                 if spec is None:
                     raise _RowError("there is no such field.")
-                _add(planned, spec.name, self._spelling.read(cell, spec))
+                _add(planned, spec.name, self._formats.read(cell, spec))
             except (_RowError, NotUnderstoodError) as error:
                 self.problems.append(f"{line.place}, {spec.label if spec else f'“{name[:80]}”'}: {error}")
 
-    def _planned_for(self, line: Line) -> PlannedDocument:
+    def _planned_for(self, line: SheetRow) -> PlannedDocument:
         names = tuple(line.keys.get(role, "") for role in _NAMING_ROLES)
         if names not in self._named:
             self._named[names] = self._documents_named(*names)
@@ -121,7 +121,9 @@ class _Planner:
             self.planned[document.pk] = PlannedDocument(document, rows)
         return self.planned[document.pk]
 
-    def _documents_named(self, sha256: Cell, key: Cell, file: Cell, issuer: Cell, period: Cell) -> list[Document]:
+    def _documents_named(
+        self, sha256: SheetCell, key: SheetCell, file: SheetCell, issuer: SheetCell, period: SheetCell
+    ) -> list[Document]:
         """By the most exact of the row's names. An id is of use only on the instance that gave it."""
         documents = Document.objects.select_related("issuer")
         if sha256:
@@ -132,7 +134,7 @@ class _Planner:
         if file or key:
             name = display_name(str(file or key))
             return list(documents.filter(Q(file_name__iexact=name) | Q(file_name__iexact=f"{name}.pdf"))[:2])
-        if issuer and (day := self._spelling.read(period, _PERIOD)):
+        if issuer and (day := self._formats.read(period, _PERIOD)):
             known = find_issuer(str(issuer))
             filings = documents.filter(period_end=day).exclude(status=Status.REJECTED)
             return list(filings.filter(issuer=known)[:2]) if known else []

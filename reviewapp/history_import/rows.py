@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from extraction.fields import FieldSpec
 from extraction.text.folding import fold
 from reviewapp.base.errors import InvalidInputError
-from reviewapp.history_import.sheets import Cell, Grid, grids_in
+from reviewapp.history_import.sheets import Grid, SheetCell, grids_in
 
 _ROLES = {
     "sha256": ("sha256", "filesha256", "filehash", "hash"),
@@ -27,23 +27,23 @@ _ROWS_ABOVE_HEADER = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class SheetRow:
     """One row. `keys` are its cells by role; `values` pairs a field, as the sheet names it, with its cell."""
 
     place: str
-    keys: Mapping[str, Cell]
-    values: tuple[tuple[str, Cell], ...]
+    keys: Mapping[str, SheetCell]
+    values: tuple[tuple[str, SheetCell], ...]
     # Cells past the header's last column, which a stray delimiter has pushed there.
     overflows: bool
 
 
 @dataclass(slots=True)
-class Sheet:
-    lines: list[Line] = field(default_factory=list)
+class ParsedSheet:
+    lines: list[SheetRow] = field(default_factory=list)
     ignored_columns: list[str] = field(default_factory=list)
 
 
-def heading_key(text: Cell) -> str:
+def heading_key(text: SheetCell) -> str:
     return re.sub(r"[\W_]+", "", fold(str(text)))
 
 
@@ -53,8 +53,8 @@ def fields_by_heading(fields: Iterable[FieldSpec]) -> dict[str, FieldSpec]:
     return {heading_key(each.label): each for each in fields} | {heading_key(each.name): each for each in fields}
 
 
-def read_sheet(content: bytes, fields: Mapping[str, FieldSpec]) -> Sheet:
-    sheet, found = Sheet(), False
+def read_sheet(content: bytes, fields: Mapping[str, FieldSpec]) -> ParsedSheet:
+    sheet, found = ParsedSheet(), False
     for name, grid in grids_in(content):
         start = next((i for i, (_, cells) in enumerate(grid[:_ROWS_ABOVE_HEADER]) if _is_header(cells, fields)), None)
         if start is not None:
@@ -73,18 +73,18 @@ def read_sheet(content: bytes, fields: Mapping[str, FieldSpec]) -> Sheet:
     return sheet
 
 
-def _is_header(cells: list[Cell], fields: Mapping[str, FieldSpec]) -> bool:
+def _is_header(cells: list[SheetCell], fields: Mapping[str, FieldSpec]) -> bool:
     headings = {heading_key(cell) for cell in cells}
     roles = {_ROLE_OF.get(heading) for heading in headings}
     names_documents = bool(roles & {"sha256", "document", "file"}) or roles >= {"issuer", "period"}
     return names_documents and (roles >= {"field", "value"} or bool(headings & fields.keys()))
 
 
-def _is_export(header: list[Cell]) -> bool:
+def _is_export(header: list[SheetCell]) -> bool:
     return {_ROLE_OF.get(heading_key(cell)) for cell in header} >= {"sha256", "field", "value", "unchecked"}
 
 
-def _lines(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: Sheet) -> Iterator[Line]:
+def _lines(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: ParsedSheet) -> Iterator[SheetRow]:
     header_number, header = grid[0]
     headings = [heading_key(cell) for cell in header]
     used = [heading for heading in headings if heading in _ROLE_OF or heading in fields]
@@ -110,4 +110,4 @@ def _lines(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: Shee
             values = [
                 (name, cell) for name, cell in zip(headings, cells, strict=False) if name in fields and cell != ""
             ]
-        yield Line(f"{prefix} {number}", keys, tuple(values), any(cell != "" for cell in cells[width:]))
+        yield SheetRow(f"{prefix} {number}", keys, tuple(values), any(cell != "" for cell in cells[width:]))

@@ -39,9 +39,9 @@ class Uncalculated:
     """A formula that was saved without its result."""
 
 
-Cell = str | Decimal | Percentage | Uncalculated | date
+SheetCell = str | Decimal | Percentage | Uncalculated | date
 # Numbered as a spreadsheet program shows them. Blank rows are left out, and a blank cell is "".
-Grid = list[tuple[int, list[Cell]]]
+Grid = list[tuple[int, list[SheetCell]]]
 
 
 def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
@@ -94,14 +94,14 @@ def _rows(sheet: Any) -> Iterator[Sequence[ReadOnlyCell]]:
     return (row[:_MAX_COLUMNS] for row in sheet.iter_rows())
 
 
-def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> Cell:
+def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> SheetCell:
     """A program that writes formulas need not calculate them. Such a cell must not pass for a blank."""
     if formula.data_type == "f" and result.value is None and result.data_type == "n":
         return Uncalculated()
     return _typed(result.value, result.number_format)
 
 
-def _typed(value: object, number_format: str | None) -> Cell:
+def _typed(value: object, number_format: str | None) -> SheetCell:
     match value:
         case None:
             return ""
@@ -116,7 +116,7 @@ def _typed(value: object, number_format: str | None) -> Cell:
     return storable(str(value)).strip()
 
 
-def _grid(rows: Iterator[list[Cell]]) -> Grid:
+def _grid(rows: Iterator[list[SheetCell]]) -> Grid:
     grid: Grid = []
     for number, cells in enumerate(rows, 1):
         if any(cell != "" for cell in cells):

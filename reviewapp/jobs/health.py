@@ -3,7 +3,7 @@ from django.db import Error, connection
 from reviewapp.jobs import presence
 
 
-def obstacle(*, needs_worker: bool = True) -> str | None:
+def why_unready(*, needs_worker: bool = True) -> str | None:
     """Why documents cannot be processed now, if they cannot."""
     try:
         workers = presence.workers()

@@ -11,7 +11,7 @@ from django.db import connection
 PREFIX = "errata worker "
 
 
-def attend(queue: str, *, on_lost: Callable[[], None]) -> None:
+def register_worker(queue: str, *, on_lost: Callable[[], None]) -> None:
     """Count as a worker of this queue until the process ends. `on_lost` is called if the database goes away."""
     line = psycopg.connect(**{**connection.get_connection_params(), "application_name": PREFIX + queue})
 

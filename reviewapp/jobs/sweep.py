@@ -30,7 +30,7 @@ def sweep() -> None:
 
 def _recover(job: Job, reason: str) -> None:
     if attempts.fail(job, reason):
-        totals.count(job.kind, failed=True)
+        totals.add_attempt(job.kind, failed=True)
 
 
 def _wake(idle: Counter[str]) -> None:

@@ -5,7 +5,7 @@ from django.db.models import F
 from reviewapp.jobs.models import Tally
 
 
-def count(kind: str, *, failed: bool, seconds: float = 0) -> None:
+def add_attempt(kind: str, *, failed: bool, seconds: float = 0) -> None:
     row = Tally.objects.filter(kind=kind)
     change = {"attempts": F("attempts") + 1, "failures": F("failures") + int(failed), "seconds": F("seconds") + seconds}
     if not row.update(**change):

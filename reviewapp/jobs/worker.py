@@ -58,7 +58,7 @@ class Worker:
         ).start()
 
     def _on_ready(self) -> None:
-        presence.attend(self.queue, on_lost=lambda: _leave("it lost the database"))
+        presence.register_worker(self.queue, on_lost=lambda: _leave("it lost the database"))
 
     def drain(self) -> None:
         try:
@@ -81,7 +81,7 @@ class Worker:
             log.error("Attempt %d at %s failed", job.attempts, job, exc_info=error, extra=facts)
             attempts.fail(job, f"It hit an internal error ({type(error).__name__}). The server's log has the details.")
         attempts.release(job)
-        totals.count(job.kind, failed=error is not None, seconds=seconds)
+        totals.add_attempt(job.kind, failed=error is not None, seconds=seconds)
 
     def _call_handler(self, job: Job) -> Exception | None:
         kind = kinds()[job.kind]

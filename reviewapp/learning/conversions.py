@@ -8,7 +8,7 @@ from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER
 from reviewapp.documents.models import Correction, Document
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 
 
 def document_info(document: Document) -> DocumentInfo:
@@ -47,4 +47,4 @@ def open_by_key(key: str) -> PdfDocument:
     document = Document.objects.filter(pk=key).first()
     if not document:
         raise UnreadableFileError("The document is no longer stored.")
-    return open_source(document)
+    return open_original(document)

@@ -17,7 +17,7 @@ from memory.playbooks.versions import Event, PlaybookConflictError
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.documents.models import Document, Run
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 from reviewapp.jobs.queue import enqueue
 
 
@@ -69,5 +69,5 @@ def _scanned(document: Document) -> tuple[int, ...]:
     """The picture pages of a text file that OCR has read. A scan has too many for a playbook to read them all."""
     if not document.ocr_pages:
         return ()
-    with open_source(document) as source:
+    with open_original(document) as source:
         return () if source.needs_ocr else source.recognised_pages()

@@ -25,7 +25,7 @@ def decide(fact_id: int, decision: str, *, user: User, reason: str | None = None
     """With `version`, a fact that has changed since the person read it is refused."""
     _require_known(decision)
     with memory_refusals():
-        return DECISIONS[decision](get_fact(fact_id), actor=user, reason=stated(reason), seen_version=version)
+        return DECISIONS[decision](get_fact(fact_id), actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
 def decide_many(versions: Mapping[int, int | None], decision: str, *, user: User, reason: str | None = None) -> Decided:
@@ -33,7 +33,7 @@ def decide_many(versions: Mapping[int, int | None], decision: str, *, user: User
     _require_known(decision)
     if not 1 <= len(versions) <= MOST_AT_ONCE:
         raise InvalidInputError(f"Choose from 1 to {MOST_AT_ONCE} facts.")
-    reason, decided, refused = stated(reason), [], {}
+    reason, decided, refused = tidy_reason(reason), [], {}
     for fact_id, version in versions.items():
         try:
             decided.append(decide(fact_id, decision, user=user, reason=reason, version=version).pk)
@@ -42,7 +42,7 @@ def decide_many(versions: Mapping[int, int | None], decision: str, *, user: User
     return Decided(tuple(decided), refused)
 
 
-def stated(reason: str | None) -> str:
+def tidy_reason(reason: str | None) -> str:
     return optional_text(reason, what="reason")
 
 

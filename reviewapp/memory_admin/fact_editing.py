@@ -22,7 +22,7 @@ from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field
 from reviewapp.learning.refusals import memory_refusals
-from reviewapp.memory_admin.fact_decisions import stated
+from reviewapp.memory_admin.fact_decisions import tidy_reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ def issuer_named(name: str) -> Issuer:
     raise InvalidInputError(f"No issuer is called “{storable(name)[:80]}”.")
 
 
-def try_out(proposal: FactDraft, *, in_place_of: Fact | None = None) -> Backtest:
+def backtest_draft(proposal: FactDraft, *, in_place_of: Fact | None = None) -> Backtest:
     """Saves nothing."""
     if in_place_of is None:
         return authoring.preview(proposal.lesson, field=proposal.field, scope=proposal.scope)
@@ -66,7 +66,7 @@ def try_out(proposal: FactDraft, *, in_place_of: Fact | None = None) -> Backtest
 def write(proposal: FactDraft, *, user: User, reason: str | None) -> Fact:
     with memory_refusals():
         return authoring.write(
-            proposal.lesson, field=proposal.field, scope=proposal.scope, actor=user, reason=stated(reason)
+            proposal.lesson, field=proposal.field, scope=proposal.scope, actor=user, reason=tidy_reason(reason)
         )
 
 
@@ -81,21 +81,21 @@ def change(fact: Fact, proposal: FactDraft, *, user: User, reason: str | None, v
     with memory_refusals():
         if new_rule:
             version = authoring.edit(
-                fact, proposal.lesson, actor=user, reason=stated(reason), seen_version=version
+                fact, proposal.lesson, actor=user, reason=tidy_reason(reason), seen_version=version
             ).version
         if new_scope:
-            authoring.rescope(fact, proposal.scope, actor=user, reason=stated(reason), seen_version=version)
+            authoring.rescope(fact, proposal.scope, actor=user, reason=tidy_reason(reason), seen_version=version)
     return fact
 
 
 def roll_back(fact: Fact, number: int, *, user: User, reason: str | None, version: int | None) -> Fact:
     with memory_refusals():
-        return authoring.roll_back(fact, number, actor=user, reason=stated(reason), seen_version=version)
+        return authoring.roll_back(fact, number, actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
 def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, user: User, reason: str | None) -> Fact:
     with memory_refusals():
-        return decisions.set_exception(fact, issuer, excepted=excepted, actor=user, reason=stated(reason))
+        return decisions.set_exception(fact, issuer, excepted=excepted, actor=user, reason=tidy_reason(reason))
 
 
 def _identity_draft(lesson: IdentityLesson, issuer: Issuer | None) -> FactDraft:

@@ -36,7 +36,7 @@ def values_in_force(fact: Fact) -> QuerySet[FieldValue]:
     return shaped_values(fact).filter(document__status__in=(Status.IN_REVIEW, Status.APPROVED))
 
 
-def left_behind(fact: Fact) -> int:
+def count_unrecalled(fact: Fact) -> int:
     """Rejecting a fact leaves the approved values that it gave as they are, until it is recalled."""
     if fact.status != FactStatus.REJECTED or Recall.objects.filter(fact=fact, ordered_by__isnull=False).exists():
         return 0

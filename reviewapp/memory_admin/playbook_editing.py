@@ -15,7 +15,7 @@ from reviewapp.accounts.models import User
 from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType
-from reviewapp.memory_admin.fact_decisions import stated
+from reviewapp.memory_admin.fact_decisions import tidy_reason
 from reviewapp.memory_admin.second_review_filter import blind_documents
 
 
@@ -42,19 +42,19 @@ def edit(
     playbook: Playbook, content: procedure.Playbook, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
     with _refusals():
-        return versions.edit(playbook, _tidy(content), actor=user, reason=stated(reason), seen_version=version)
+        return versions.edit(playbook, _tidy(content), actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
 def roll_back(
     playbook: Playbook, number: int, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
     with _refusals():
-        return versions.roll_back(playbook, number, actor=user, reason=stated(reason), seen_version=version)
+        return versions.roll_back(playbook, number, actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
 def decide(version_id: int, *, approved: bool, user: User, reason: str | None) -> PlaybookVersion:
     with _refusals():
-        return versions.decide(find_version(version_id), approved=approved, actor=user, reason=stated(reason))
+        return versions.decide(find_version(version_id), approved=approved, actor=user, reason=tidy_reason(reason))
 
 
 def backtest_of(version: PlaybookVersion) -> Rehearsal:

@@ -5,7 +5,7 @@ from uuid import UUID
 from extraction.run import extract
 from extraction.values import Origin
 from reviewapp.catalog.lookup import fields_of
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 from reviewapp.tallies.models import Baseline
 
 
@@ -15,7 +15,7 @@ def read_unaided(document_id: str) -> None:
     if baseline is None:
         return
     doc_type = str(baseline.document.doc_type_id)
-    with open_source(baseline.document) as source:
+    with open_original(baseline.document) as source:
         extraction = extract(source, doc_type=doc_type, fields=fields_of(doc_type))
     unaided = {name: value.text for name, value in extraction.values.items()}
     # The model is not asked again: what it found in the run, it would have found without memory.

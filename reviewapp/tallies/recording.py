@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from memory.models import Issuer
-from reviewapp.documents.models import Document, Outcome, Run
+from reviewapp.documents.models import Document, ReviewOutcome, Run
 from reviewapp.jobs.queue import enqueue
 from reviewapp.tallies.mistakes import mark_repeats
 from reviewapp.tallies.models import Baseline, Mistake, RunTally, Tally
@@ -23,7 +23,7 @@ def run_finished(run: Run) -> None:
         cost=run.cost,
     )
     # Reading a reopened document again must not flatter its first pass.
-    if not document.reviews.filter(outcome=Outcome.APPROVED).exists():
+    if not document.reviews.filter(outcome=ReviewOutcome.APPROVED).exists():
         _keep_baseline(document, run)
 
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewapp.documents.locking import lock
-from reviewapp.documents.models import Document, Outcome, Review, Stage, Status
+from reviewapp.documents.models import Document, Review, ReviewOutcome, Stage, Status
 from reviewapp.tallies.mistakes import mark_repeats, mistakes_in
 from reviewapp.tallies.models import Baseline, Mistake, Standing, Tally
 
@@ -40,7 +40,7 @@ def _standing(document: Document, reviews: Sequence[Review]) -> Standing | None:
 
 
 def _tally(document: Document, reviews: Sequence[Review], standing: Standing) -> Tally:
-    approvals = [review for review in reviews if review.outcome == Outcome.APPROVED]
+    approvals = [review for review in reviews if review.outcome == ReviewOutcome.APPROVED]
     overturned = [review for review in reviews if review.reopened_at]
     decided_at = document.decided_at or reviews[-1].finished_at
     tally = Tally(

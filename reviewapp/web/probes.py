@@ -17,8 +17,8 @@ from reviewapp.web.permissions import token_needed
 
 
 def _health(*, needs_worker: bool) -> HttpResponse:
-    if obstacle := health.obstacle(needs_worker=needs_worker):
-        response = JsonResponse({"status": "unavailable", "detail": obstacle}, status=503)
+    if reason := health.why_unready(needs_worker=needs_worker):
+        response = JsonResponse({"status": "unavailable", "detail": reason}, status=503)
         # Normal while starting, and the caller keeps its own log.
         vars(response)["_has_been_logged"] = True
         return response

@@ -18,7 +18,7 @@ from reviewapp.documents.locking import reviewing
 from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import Correction, CorrectionState, Document, Edit, FieldState, FieldValue
 from reviewapp.learning import review_events
-from reviewapp.workflow.entries import EnteredValue, as_reviewed
+from reviewapp.workflow.entered_values import EnteredValue, as_reviewed
 
 _EDITED = ["corrected_json", "text", "state", "unchecked", "disputed", "note", "changed_by", "changed_at"]
 

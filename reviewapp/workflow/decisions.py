@@ -12,7 +12,7 @@ from reviewapp.base.text import optional_text, required_text, storable
 from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.locking import changing, drop_claim, reviewing
 from reviewapp.documents.lookup import no_such_field
-from reviewapp.documents.models import Document, FieldState, FieldValue, Outcome, Review, Stage, Status
+from reviewapp.documents.models import Document, FieldState, FieldValue, Review, ReviewOutcome, Stage, Status
 from reviewapp.documents.reading_queue import queue_for_reading
 from reviewapp.learning import review_events
 from reviewapp.notices.models import Topic
@@ -53,7 +53,9 @@ def approve(
             raise OverrideNeededError(f"{' '.join(objections)} To approve anyway, give a reason.")
         if document.stage != Stage.FIRST and not second_review.has_anything_to_compare(document, rows):
             document.stage = Stage.FIRST
-        review = _end_stage(document, rows, user, Outcome.APPROVED, reason if objections or reviewed_elsewhere else "")
+        review = _end_stage(
+            document, rows, user, ReviewOutcome.APPROVED, reason if objections or reviewed_elsewhere else ""
+        )
         (_approve_for_good if reviewed_elsewhere else _advance)(document, rows, review)
     return document
 
@@ -69,7 +71,7 @@ def objections_to(document: Document, rows: Collection[FieldValue]) -> list[str]
 def reject(document_id: UUID | str, *, user: User, reason: str, version: int | None = None) -> Document:
     reason = required_text(reason, what="reason for rejecting")
     with reviewing(document_id, user=user, version=version, statuses=(Status.IN_REVIEW, Status.FAILED)) as document:
-        _end_stage(document, list(document.field_values.all()), user, Outcome.REJECTED, reason)
+        _end_stage(document, list(document.field_values.all()), user, ReviewOutcome.REJECTED, reason)
         _decide(document, Status.REJECTED, user)
         review_events.document_withdrawn(document)
         record(user, "document.rejected", document, reason=reason)
@@ -82,7 +84,7 @@ def reopen(
     """Fields named in `reread` are extracted again, unless a person had corrected them."""
     reason = required_text(reason, what="reason for reopening")
     with changing(document_id, statuses=(Status.APPROVED,), version=version) as document:
-        document.reviews.filter(outcome=Outcome.APPROVED, reopened_at=None).update(
+        document.reviews.filter(outcome=ReviewOutcome.APPROVED, reopened_at=None).update(
             reopened_at=timezone.now(), reopened_by=user, reopened_because=reason
         )
         document.status, document.decided_by, document.decided_at = Status.IN_REVIEW, None, None
@@ -111,7 +113,9 @@ def _mark_unchecked(rows: Collection[FieldValue], names: Collection[str]) -> Non
             row.save(update_fields=["unchecked", "disputed"])
 
 
-def _end_stage(document: Document, rows: Collection[FieldValue], user: User, outcome: Outcome, reason: str) -> Review:
+def _end_stage(
+    document: Document, rows: Collection[FieldValue], user: User, outcome: ReviewOutcome, reason: str
+) -> Review:
     review = Review.objects.create(
         document=document,
         user=user,

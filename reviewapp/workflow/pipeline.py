@@ -21,14 +21,14 @@ from extraction.pdf.document import PdfDocument, Progress
 from extraction.run import Extraction, plan_of
 from memory.issuers.registry import issuer_of_filing
 from reviewapp.agent import checkpoints
-from reviewapp.agent.model_calls import Elsewhere, ModelNeededError, count_usage
+from reviewapp.agent.model_calls import DeferredModel, ModelNeededError, count_usage
 from reviewapp.agent.running import keep_transcript, run_agent
 from reviewapp.audit.log import record
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import OTHER, DocumentType
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Run, Status
-from reviewapp.documents.originals import keep_ocr, open_source
+from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.overlays import prepare_overlays
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning import review_events
@@ -38,7 +38,7 @@ from reviewapp.tallies import recording as tallies
 from reviewapp.workflow.proposals import store_proposals
 
 _PROGRESS_INTERVAL = 0.3
-_ELSEWHERE = Elsewhere()
+_ELSEWHERE = DeferredModel()
 
 
 class _OcrNeededError(Exception):
@@ -77,7 +77,7 @@ def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _EL
 
 def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model) -> _Result:
     started = time.monotonic()
-    with open_source(document, progress=progress) as source:
+    with open_original(document, progress=progress) as source:
         if not may_ocr and wants_ocr(source):
             raise _OcrNeededError
         read_scan(source)
@@ -178,12 +178,12 @@ def _take_over(document: Document, read: Document, extraction: Extraction) -> bo
     """Gives the locked document what the reading found. Returns whether a reviewer would see any difference."""
 
     def shown() -> object:
-        return _as_json((document.doc_type_id, document.issuer_id, document.checks, document.notices))
+        return _as_json((document.doc_type_id, document.issuer_id, document.checks, document.remarks))
 
     before = shown()
     document.doc_type_id, document.issuer_id = read.doc_type_id, read.issuer_id
     document.classification, document.page_count = read.classification, read.page_count
-    document.witnesses, document.notices = _as_json(extraction.witnesses), _as_json(extraction.notices)
+    document.witnesses, document.remarks = _as_json(extraction.witnesses), _as_json(extraction.notices)
     return store_proposals(document, extraction.values) or shown() != before
 
 

@@ -7,8 +7,8 @@ from extraction.capture import figures_on
 from extraction.geometry import Box, Spot
 from extraction.values import Evidence
 from reviewapp.documents.models import Document, FieldState, FieldValue
-from reviewapp.documents.originals import open_source
-from reviewapp.workflow.entries import EnteredValue, chosen_entry, clicked_entry
+from reviewapp.documents.originals import open_original
+from reviewapp.workflow.entered_values import EnteredValue, chosen_value, clicked_value
 from reviewapp.workflow.scale_and_sign import flipped, rescaled
 
 
@@ -43,11 +43,11 @@ def same_fix_for(model: FieldValue, rows: Collection[FieldValue]) -> SameFix | N
     return fix if fix.rows else None
 
 
-def entries_of(fix: SameFix, document: Document) -> list[EnteredValue]:
+def fixed_values(fix: SameFix, document: Document) -> list[EnteredValue]:
     """A row that has no figure in the new column is left out."""
     if fix.column is None:
         scale = fix.model.current.scale
-        return [chosen_entry(row.field_id, rescaled(row.current, scale)) for row in fix.rows]
+        return [chosen_value(row.field_id, rescaled(row.current, scale)) for row in fix.rows]
     return [entry for row in fix.rows if (entry := _moved(document, row, fix.column))]
 
 
@@ -57,14 +57,14 @@ def _moved(document: Document, row: FieldValue, column: Spot) -> EnteredValue | 
         return None
     terms = (value.evidence.figure, *value.evidence.addends)
     page = terms[0].page
-    with open_source(document) as source:
+    with open_original(document) as source:
         under = [figure.spot for figure in figures_on(source, page) if _same_place(figure.column, column)]
     boxes: list[Box] = [spot.box for term in terms for spot in under if _in_line(term, spot)]
     if len(boxes) != len(terms):
         return None
-    moved = rescaled(clicked_entry(document, row.field_id, page=page, boxes=boxes).value, value.scale)
+    moved = rescaled(clicked_value(document, row.field_id, page=page, boxes=boxes).value, value.scale)
     # Whatever convention turned the old figure's sign holds for its neighbour too.
-    return chosen_entry(row.field_id, flipped(moved) if moved.negated != value.negated else moved)
+    return chosen_value(row.field_id, flipped(moved) if moved.negated != value.negated else moved)
 
 
 def _in_column_of(row: FieldValue, other: Evidence) -> bool:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from reviewapp.catalog.models import SecondReview
 from reviewapp.documents.checking import recheck
-from reviewapp.documents.models import CorrectionState, Document, FieldValue, Outcome, Question, Review, Stage
+from reviewapp.documents.models import CorrectionState, Document, FieldValue, Question, Review, ReviewOutcome, Stage
 from reviewapp.workflow.corrections import withdraw_corrections
 
 
@@ -44,7 +44,7 @@ def visible_questions(document: Document) -> QuerySet[Question]:
 
 
 def latest_review(document: Document, stage: Stage) -> Review:
-    return document.reviews.filter(stage=stage, outcome=Outcome.APPROVED).select_related("user").latest("id")
+    return document.reviews.filter(stage=stage, outcome=ReviewOutcome.APPROVED).select_related("user").latest("id")
 
 
 def has_anything_to_compare(document: Document, rows: Collection[FieldValue]) -> bool:

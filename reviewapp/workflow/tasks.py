@@ -4,10 +4,10 @@ from django.conf import settings
 from django.db import transaction
 
 from extraction.agent.playbook_syntax import CAPS
-from reviewapp.agent.model_calls import Unavailable, gateway
+from reviewapp.agent.model_calls import UnavailableModel, gateway
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Status
-from reviewapp.documents.originals import keep_ocr, open_source
+from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job
@@ -53,13 +53,13 @@ def _give_up_anyway(last_reason: str, /, *, document_id: str, reason: str) -> No
 
 @job("extract-without-model", queue="documents", lease=_LEASE, on_give_up=_give_up_anyway)
 def extract_without_model(*, document_id: str, reason: str) -> None:
-    pipeline.read_document(document_id, may_ocr=True, model=Unavailable(f"The model could not be asked. {reason}"))
+    pipeline.read_document(document_id, may_ocr=True, model=UnavailableModel(f"The model could not be asked. {reason}"))
 
 
 @job("read-page", queue="scans")
 def read_page(*, document_id: str, page: int) -> None:
     document = Document.objects.get(pk=document_id)
-    with open_source(document) as source:
+    with open_original(document) as source:
         source.ocr([page])
         keep_ocr(document, source)
 

@@ -22,7 +22,7 @@ from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, Priority
 from reviewapp.documents.originals import configured_limits, store_original
 from reviewapp.jobs.queue import enqueue
-from reviewapp.workflow.entries import understand_for
+from reviewapp.workflow.entered_values import understand_for
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents.models import Document, Priority
 from reviewapp.workflow import corrections, decisions
-from reviewapp.workflow.entries import typed_entry
+from reviewapp.workflow.entered_values import typed_value
 from reviewapp.workflow.uploads import UploadOptions
 from tests.browser.axe import assert_accessible
 from tests.filings import write_filing
@@ -102,7 +102,7 @@ def test_an_admin_settles_a_disagreement_and_the_issuers_pages_show_the_result(
 ):
     DocumentType.objects.update(second_review=SecondReview.ALWAYS)
     document = filed()
-    corrections.correct(document.pk, [typed_entry(document, "currency", "CAD")], user=reviewer)
+    corrections.correct(document.pk, [typed_value(document, "currency", "CAD")], user=reviewer)
     for user in (reviewer, make_user("second")):
         decisions.approve(document.pk, user=user)
     screen = open_screen(document, admin)

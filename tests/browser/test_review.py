@@ -3,7 +3,7 @@ from datetime import date
 from playwright.sync_api import expect
 
 from reviewapp.documents.models import Status
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 from reviewapp.workflow.uploads import UploadOptions
 from tests.reviewapp.screens.filings import box_of, value_of
 
@@ -129,7 +129,7 @@ def test_a_double_click_saves_and_one_key_moves_the_rest_of_the_table(filed, ope
 
 def test_a_box_dragged_round_a_date_takes_it(filed, open_screen):
     document = filed(cover_lines=["Signed on 14 February 2025 in Dover"])
-    with open_source(document) as source:
+    with open_original(document) as source:
         [spot] = source.search("14 February 2025")
     screen = open_screen(document)
     screen.select("period_end")

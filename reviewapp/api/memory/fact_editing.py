@@ -127,7 +127,7 @@ def write_fact(request: HttpRequest, body: FactIn) -> FactOut:
 def try_fact(request: HttpRequest, body: FactIn) -> FactPreviewOut:
     """What writing this fact would do to approved documents. Nothing is saved."""
     draft = _draft(body)
-    return FactPreviewOut(sentence=draft.sentence, backtest=BacktestOut.of(fact_editing.try_out(draft)))
+    return FactPreviewOut(sentence=draft.sentence, backtest=BacktestOut.of(fact_editing.backtest_draft(draft)))
 
 
 @router.get("/facts/{id}", auth=Token(), response=FactDetailOut)

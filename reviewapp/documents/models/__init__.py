@@ -1,5 +1,5 @@
 from reviewapp.documents.models.document import UNDECIDED, Document, Priority, Run, Stage, Status
-from reviewapp.documents.models.review import Outcome, Question, Review
+from reviewapp.documents.models.review import Question, Review, ReviewOutcome
 from reviewapp.documents.models.values import Correction, CorrectionState, Edit, FieldState, FieldValue
 
 __all__ = [
@@ -10,10 +10,10 @@ __all__ = [
     "Edit",
     "FieldState",
     "FieldValue",
-    "Outcome",
     "Priority",
     "Question",
     "Review",
+    "ReviewOutcome",
     "Run",
     "Stage",
     "Status",

@@ -89,7 +89,7 @@ class Document(models.Model):
     witnesses = models.JSONField(null=True)
     checks = models.JSONField(default=list)
     # What the last reading has to tell the reviewer, each as `kind` and `text`.
-    notices = models.JSONField(default=list)
+    remarks = models.JSONField(default=list, db_column="notices")
     # Flagged values that nobody has dealt with yet.
     open_flags = models.PositiveSmallIntegerField(default=0)
 

@@ -10,7 +10,7 @@ from reviewapp.accounts.models import User
 from reviewapp.documents.models.document import Document, Stage
 
 
-class Outcome(models.TextChoices):
+class ReviewOutcome(models.TextChoices):
     APPROVED = "approved", "Approved"
     REJECTED = "rejected", "Rejected"
 
@@ -21,7 +21,7 @@ class Review(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="reviews")
     user = models.ForeignKey(User, models.PROTECT, related_name="reviews")
     stage = models.CharField(max_length=12, choices=Stage)
-    outcome = models.CharField(max_length=10, choices=Outcome)
+    outcome = models.CharField(max_length=10, choices=ReviewOutcome)
     # Why it was rejected, or why a failed check or an open flag was overridden.
     reason = models.TextField(blank=True)
     values_json = models.JSONField(default=dict)

@@ -7,7 +7,7 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import RefusedError
 from reviewapp.documents.earlier_values import earlier_value, last_approved
-from reviewapp.documents.locking import require_turn
+from reviewapp.documents.locking import require_may_review
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
 from reviewapp.screens.review.cards import Card
 from reviewapp.screens.review.choices import choices_for, opinions_on
@@ -93,7 +93,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
 
 def _obstacle(document: Document, user: User) -> str:
     try:
-        require_turn(document, user)
+        require_may_review(document, user)
     except RefusedError as refusal:
         return str(refusal)
     return ""

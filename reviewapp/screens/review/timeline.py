@@ -6,7 +6,7 @@ from datetime import datetime
 
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import Field
-from reviewapp.documents.models import CorrectionState, Document, Outcome, Review, Stage
+from reviewapp.documents.models import CorrectionState, Document, Review, ReviewOutcome, Stage
 from reviewapp.web.display import field_value
 
 
@@ -67,7 +67,7 @@ def _approval(review: Review, reviews: Sequence[Review]) -> str:
 
 
 def _decisions(review: Review, fields: Mapping[str, Field], approval: str) -> Iterator[Event]:
-    if review.outcome == Outcome.REJECTED:
+    if review.outcome == ReviewOutcome.REJECTED:
         yield Event(review.finished_at, review.user, "Rejected", review.reason, "danger")
         return
     values = tuple(

@@ -16,8 +16,8 @@ from extraction.values import Value, plain
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.models import Document, FieldValue
 from reviewapp.screens.review.choices import choices_for, opinions_on
-from reviewapp.workflow import entries
-from reviewapp.workflow.entries import EnteredValue
+from reviewapp.workflow import entered_values
+from reviewapp.workflow.entered_values import EnteredValue
 from reviewapp.workflow.scale_and_sign import rescaled, scales_for, signed
 
 # A typed number this many times smaller than the value it replaces was probably copied without its table's scale.
@@ -89,11 +89,13 @@ def entry_for(document: Document, row: FieldValue, draft: UnsavedEdit) -> Entere
     match draft:
         case Typed():
             reading = table_reading(row, draft.text) if draft.in_table_scale else None
-            entry = entries.typed_entry(document, name, reading.text if reading else draft.text, literal=bool(reading))
+            entry = entered_values.typed_value(
+                document, name, reading.text if reading else draft.text, literal=bool(reading)
+            )
         case Picked():
             entry = _picked_entry(document, row, draft)
         case _:
-            entry = entries.chosen_entry(name, _derived(document, row, draft))
+            entry = entered_values.chosen_value(name, _derived(document, row, draft))
     return replace(entry, note=draft.note)
 
 
@@ -102,7 +104,7 @@ def table_reading(row: FieldValue, typed: str) -> TableReading | None:
     current = row.current
     if current.scale <= 1 or not current.amount or any(character.isalpha() for character in typed):
         return None
-    amount = Decimal(entries.understand_for(row.field.spec, typed, literal=False))
+    amount = Decimal(entered_values.understand_for(row.field.spec, typed, literal=False))
     if not amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
         return None
     return TableReading(plain(amount * current.scale), current.scale)
@@ -116,7 +118,7 @@ def _picked_entry(document: Document, row: FieldValue, draft: Picked) -> Entered
     if len(by_page) > 1 and not row.field.spec.type.is_numeric:
         raise InvalidInputError(f"{row.field.label} is not a number, so its text must come from one page.")
     first, *others = (
-        entries.clicked_entry(document, row.field_id, page=page, boxes=boxes) for page, boxes in by_page.items()
+        entered_values.clicked_value(document, row.field_id, page=page, boxes=boxes) for page, boxes in by_page.items()
     )
     return replace(first, value=reduce(added, (other.value for other in others), first.value))
 

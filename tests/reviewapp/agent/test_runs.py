@@ -159,10 +159,10 @@ def test_trouble_reaches_review_with_built_in_values_and_a_notice(
 
 def test_a_notice_goes_once_the_model_is_back(taxed, model):
     document = taxed.receive(2024)
-    assert document.notices
+    assert document.remarks
     model.otherwise = knows(TAX)
     refresh_waiting()
-    assert (taxed.settled(document).notices, values(document)["tax"]) == ([], amount("tax", 2024))
+    assert (taxed.settled(document).remarks, values(document)["tax"]) == ([], amount("tax", 2024))
 
 
 def test_a_model_job_that_is_given_up_still_brings_the_document_to_review(taxed, inbox, model, run_jobs):
@@ -171,7 +171,7 @@ def test_a_model_job_that_is_given_up_still_brings_the_document_to_review(taxed,
     kinds()["extract-with-model"].on_give_up("It took longer than its time limit.", document_id=str(document.pk))
     run_jobs("documents")
     document = get_document(document.pk)
-    assert document.status == "in_review" and "time limit" in document.notices[0]["text"]
+    assert document.status == "in_review" and "time limit" in document.remarks[0]["text"]
 
 
 def test_no_transaction_is_open_during_any_call(transactional_db, taxed, model, monkeypatch):

@@ -3,7 +3,7 @@ from memory.learning import learn_from
 from memory.models import Episode, Fact, FactVersion, Finding, Use
 from reviewapp.learning.sentences import MEMORY_OFF, learned_from_all
 from reviewapp.workflow import corrections, decisions
-from reviewapp.workflow.entries import typed_entry
+from reviewapp.workflow.entered_values import typed_value
 from tests.documents import row, type_in
 from tests.team import ISSUERS, THOUSAND, amount, own_fact, proposed
 
@@ -59,7 +59,7 @@ def test_a_printed_scale_beats_one_taught_three_times_and_the_conflict_is_flagge
 
 def test_a_number_that_is_nowhere_in_the_file_is_saved_with_a_warning_and_teaches_no_rule(team):
     document = team.receive(2020)
-    entry = typed_entry(document, "revenue", "77123456789")
+    entry = typed_value(document, "revenue", "77123456789")
     corrections.correct(document.pk, [entry], user=team.reviewer)
     team.finish(document)
     assert entry.warning

@@ -115,7 +115,7 @@ def test_a_corrected_issuer_teaches_what_the_printed_name_means(team):
     team.finish(team.settled(document))
     team.finish(later := team.receive(2020, "Shell Holdco LLC"))
     assert later.issuer.name == ALDER
-    assert "The issuer comes from an earlier correction" in later.notices[0]["text"]
+    assert "The issuer comes from an earlier correction" in later.remarks[0]["text"]
 
     facts.reject(Fact.objects.get(kind="identity"), actor=team.admin)
     assert team.receive(2021, "Shell Holdco LLC").issuer.name == "Shell Holdco LLC"

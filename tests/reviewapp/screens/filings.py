@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from extraction.capture import figures_on
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 from tests.documents import Inbox
 
 
@@ -37,7 +37,7 @@ def value_of(document, name):
 
 
 def box_of(document, page, printed):
-    with open_source(document) as source:
+    with open_original(document) as source:
         return next(figure.spot.box for figure in figures_on(source, page) if figure.spot.text.strip("$") == printed)
 
 

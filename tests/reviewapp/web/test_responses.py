@@ -86,8 +86,8 @@ def test_metrics_need_a_token_and_cover_requests_queues_and_attempts(client, man
     assert client.get("/metrics").status_code == 401
     client.get(f"/users/{manager.pk}")
     enqueue("accounts.tidy")
-    totals.count("example", failed=True, seconds=2)
-    totals.count("example", failed=False, seconds=1)
+    totals.add_attempt("example", failed=True, seconds=2)
+    totals.add_attempt("example", failed=False, seconds=1)
     text = client.get("/metrics", headers={"Authorization": f"Bearer {tokens.issue(manager)}"}).text
     assert 'errata_request_seconds_count{method="GET",route="/users/<int:pk>",status="302"}' in text
     assert 'errata_jobs{queue="background",state="waiting"} 1.0' in text

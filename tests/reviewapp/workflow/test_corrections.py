@@ -8,7 +8,7 @@ from reviewapp.documents.locking import StaleVersionError
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import FieldState, Status
 from reviewapp.workflow import corrections, decisions, identity
-from reviewapp.workflow.entries import NOWHERE_WARNING, clicked_entry, typed_entry
+from reviewapp.workflow.entered_values import NOWHERE_WARNING, clicked_value, typed_value
 from tests.documents import Api, approve, row, type_in, values
 
 
@@ -22,30 +22,30 @@ def standing(document):
 
 
 def test_a_typed_value_is_found_on_the_page_with_its_row(document):
-    entry = typed_entry(document, "cash", "5,120m")
+    entry = typed_value(document, "cash", "5,120m")
     assert (entry.value.text, entry.value.evidence.row.text, entry.warning) == ("5120000000", "Inventories", "")
 
 
 def test_a_change_of_scale_or_sign_keeps_the_printed_figure(document):
-    value = typed_entry(document, "revenue", "(86.4m)").value
+    value = typed_value(document, "revenue", "(86.4m)").value
     assert value.evidence.figure == row(document, "revenue").proposed.evidence.figure
     assert (value.scale, value.negated, value.evidence.scale_note) == (Decimal(1000), True, None)
 
 
 def test_a_typed_date_is_found_however_it_is_printed(document):
-    entry = typed_entry(document, "period_end", "2023-12-31")
+    entry = typed_value(document, "period_end", "2023-12-31")
     assert (entry.warning, "2023" in entry.value.evidence.figure.text) == ("", True)
 
 
 def test_a_value_that_is_printed_nowhere_is_saved_after_a_warning(document, reviewer):
-    entry = typed_entry(document, "revenue", "86,401m")
+    entry = typed_value(document, "revenue", "86,401m")
     corrections.correct(document.pk, [entry], user=reviewer)
     assert (entry.warning, values(document)["revenue"]) == (NOWHERE_WARNING, "86401000000")
 
 
 def test_clicked_figures_are_scaled_and_summed(document):
     boxes = [row(document, name).proposed.evidence.figure.box for name in ("cash", "total_liabilities")]
-    assert clicked_entry(document, "cash", page=3, boxes=boxes).value.text == "50650000000"
+    assert clicked_value(document, "cash", page=3, boxes=boxes).value.text == "50650000000"
 
 
 def test_a_value_that_is_not_understood_changes_nothing(document, reviewer):

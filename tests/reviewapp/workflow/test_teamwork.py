@@ -17,7 +17,7 @@ from reviewapp.documents.models import Document, Priority, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
 from reviewapp.jobs import attempts
 from reviewapp.workflow import assignments, corrections, escalation, identity
-from reviewapp.workflow.entries import EnteredValue
+from reviewapp.workflow.entered_values import EnteredValue
 from reviewapp.workflow.uploads import UploadOptions
 from tests.documents import approve, type_in, values
 
@@ -60,7 +60,7 @@ def test_of_two_simultaneous_saves_the_row_lock_lets_one_through(inbox, reviewer
         with suppress(threading.BrokenBarrierError):
             both_have_read.wait(0.5 if locks else 30)
 
-    monkeypatch.setattr(locking, "require_turn", pause)
+    monkeypatch.setattr(locking, "require_may_review", pause)
     if not locks:
         monkeypatch.setattr(QuerySet, "select_for_update", lambda rows, **_: rows)
 

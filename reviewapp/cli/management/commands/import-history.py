@@ -10,7 +10,7 @@ from reviewapp.cli.command import InstanceCommand
 from reviewapp.cli.users import active_user
 from reviewapp.history_import import importing
 from reviewapp.history_import.models import ImportState
-from reviewapp.history_import.plan import Plan
+from reviewapp.history_import.plan import ImportPlan
 
 
 class Command(InstanceCommand):
@@ -44,7 +44,7 @@ class Command(InstanceCommand):
             raise CommandError(sheet.outcome)
         self.stdout.write(sheet.outcome)
 
-    def _show(self, plan: Plan) -> None:
+    def _show(self, plan: ImportPlan) -> None:
         if plan.problems:
             raise CommandError("\n".join(["Nothing can be imported until these are fixed:", *plan.problems]))
         for column in plan.ignored_columns:

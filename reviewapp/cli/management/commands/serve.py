@@ -59,7 +59,7 @@ class Command(ErrataCommand):
         return password
 
     def _greet(self, listener: socket.socket, password: str | None, *, demo: bool) -> None:
-        while health.obstacle():
+        while health.why_unready():
             time.sleep(0.1)
         demo = demo and self._load_demo(story_only=True)
         address = settings.ERRATA_PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -5,13 +5,13 @@ from typing import Any
 from django.conf import settings
 
 from reviewapp.base import environment
-from reviewapp.cli.process_command import PartCommand
+from reviewapp.cli.process_command import ProcessCommand
 from reviewapp.server import processes
 
 log = logging.getLogger(__name__)
 
 
-class Command(PartCommand):
+class Command(ProcessCommand):
     help = "Run only the web app."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from reviewapp.cli.process_command import PartCommand
+from reviewapp.cli.process_command import ProcessCommand
 from reviewapp.jobs.registry import QUEUES
 from reviewapp.server import processes
 
 
-class Command(PartCommand):
+class Command(ProcessCommand):
     help = "Run only workers."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

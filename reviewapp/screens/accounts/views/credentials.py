@@ -24,11 +24,11 @@ def change_password(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" or user.sso_subject:
         return render(request, "accounts/password.html", {"form": PasswordForm(user)})
     address = throttle.address_of(request)
-    if refusal := throttle.admit(user.username, address):
+    if refusal := throttle.count_attempt(user.username, address):
         return render(request, "accounts/password.html", {"form": PasswordForm(user), "refusal": refusal}, status=429)
     form = PasswordForm(user, request.POST)
     if not form.has_error("old_password"):
-        throttle.forgive(user.username, address)
+        throttle.clear_attempts(user.username, address)
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form}, status=422)
     users.set_password(user, form.cleaned_data["new_password1"], actor=user)

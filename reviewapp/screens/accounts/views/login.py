@@ -18,10 +18,10 @@ class LoginForm(AuthenticationForm):
         if self.errors or self.request is None:
             return self.cleaned_data
         username, address = self.cleaned_data["username"], throttle.address_of(self.request)
-        if refusal := throttle.admit(username, address):
+        if refusal := throttle.count_attempt(username, address):
             raise ValidationError(refusal, code="throttled")
         cleaned = super().clean()
-        throttle.forgive(username, address)
+        throttle.clear_attempts(username, address)
         return cleaned
 
 

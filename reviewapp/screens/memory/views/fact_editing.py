@@ -88,7 +88,7 @@ def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
 
 def _tried_out(draft: fact_editing.FactDraft, fact: Fact | None) -> dict[str, object]:
     names = Names()
-    trials = trials_of(fact_editing.try_out(draft, in_place_of=fact), draft.field.name, names, blind_documents())
+    trials = trials_of(fact_editing.backtest_draft(draft, in_place_of=fact), draft.field.name, names, blind_documents())
     issuer = Issuer.objects.filter(pk=draft.scope.issuer_id or 0).first()
     return {
         "trials": trials,

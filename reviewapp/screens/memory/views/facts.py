@@ -12,7 +12,7 @@ from memory.models import Fact, Issuer
 from memory.models.facts import RETIRED
 from reviewapp.accounts.roles import Permission
 from reviewapp.memory_admin import fact_editing
-from reviewapp.memory_admin.fact_recall import left_behind, shaped_values
+from reviewapp.memory_admin.fact_recall import count_unrecalled, shaped_values
 from reviewapp.memory_admin.lookup import all_facts
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_episodes
 from reviewapp.screens.memory.cards import cards_of, trials_of
@@ -49,7 +49,7 @@ def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
     context = frame_of(shown) | {
         "card": cards_of([shown], exhibits=_EXHIBITS)[0],
         "page": Paginator(episodes.order_by("-created_at", "-pk"), _PAGE_SIZE).get_page(request.GET.get("page")),
-        "left_behind": left_behind(shown),
+        "left_behind": count_unrecalled(shown),
         "exceptions": Issuer.objects.filter(pk__in=excepted).order_by("name"),
         "issuer_input": ScopeForm()["issuer"].as_widget(attrs={"placeholder": "Issuer", "required": True}),
     }

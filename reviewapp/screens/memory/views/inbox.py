@@ -17,7 +17,7 @@ from memory.playbooks.lookup import playbooks_awaiting_decision
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.memory_admin import fact_decisions
-from reviewapp.memory_admin.fact_recall import left_behind
+from reviewapp.memory_admin.fact_recall import count_unrecalled
 from reviewapp.memory_admin.waiting import SOON, awaiting_decision, expiring_soon
 from reviewapp.screens.memory.cards import DECISIONS, cards_of, decisions_for
 from reviewapp.web.form_handling import go_back, seen_version, telling_refusals, whole_number
@@ -89,7 +89,7 @@ def decide(request: HttpRequest, fact_id: int) -> HttpResponse:
             fact_id, decision, user=signed_in(request), reason=request.POST.get("reason"), version=seen_version(request)
         )
         messages.success(request, f"{DECISIONS[decision].done.capitalize()}: {fact.sentence}")
-        if left_behind(fact):
+        if count_unrecalled(fact):
             return redirect("memory:fact", fact_id)
     return go_back(request, reverse("memory:fact", args=[fact_id]))
 

@@ -11,7 +11,7 @@ from extraction.errors import UnreadableFileError
 from extraction.geometry import Box
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import Document
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 from reviewapp.web.evidence_pictures import MOST_BOXES, draw
 from reviewapp.web.permissions import requires
 
@@ -29,7 +29,7 @@ def picture(request: HttpRequest, document_id: UUID, number: int) -> HttpRespons
     if not marks:
         raise Http404
     try:
-        with open_source(document) as source:
+        with open_original(document) as source:
             return HttpResponse(draw(source.image(number), marks, near, *notes[:1]), content_type="image/webp")
     except (UnreadableFileError, IndexError, OSError) as error:
         raise Http404 from error

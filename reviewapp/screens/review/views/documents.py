@@ -18,8 +18,8 @@ from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Status
-from reviewapp.documents.originals import open_source
-from reviewapp.documents.overlays import turn_of
+from reviewapp.documents.originals import open_original
+from reviewapp.documents.overlays import rotation_of
 from reviewapp.documents.reading_queue import is_due_for_rereading
 from reviewapp.screens.review.cards import Card
 from reviewapp.screens.review.learned import lessons_of
@@ -112,8 +112,8 @@ def _pages(shown: Document, cards: Sequence[Card]) -> dict[str, object]:
     """Every page's size. Those with evidence also say how far they must turn to read upright."""
     cited = {card.value.evidence.figure.page for card in cards if card.value.evidence}
     try:
-        with open_source(shown) as source:
-            turns = {number: turn_of(source, number) for number in cited}
+        with open_original(shown) as source:
+            turns = {number: rotation_of(source, number) for number in cited}
             sizes = enumerate(source.sizes(), 1)
             return {"sizes": [(round(width), round(height), turns.get(number, 0)) for number, (width, height) in sizes]}
     except UnreadableFileError as error:

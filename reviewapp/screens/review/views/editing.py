@@ -16,8 +16,8 @@ from reviewapp.screens.review.unsaved_edits import Note, Scaled, Typed, entry_fo
 from reviewapp.screens.review.views.replies import action, panel_reply, version_of
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import corrections
-from reviewapp.workflow.entries import EnteredValue, understand_for
-from reviewapp.workflow.same_fix import entries_of, same_fix_for
+from reviewapp.workflow.entered_values import EnteredValue, understand_for
+from reviewapp.workflow.same_fix import fixed_values, same_fix_for
 from reviewapp.workflow.scale_and_sign import scales_for
 
 
@@ -74,7 +74,7 @@ def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
 def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     document = get_document(document_id)
     fix = same_fix_for(get_field_value(document, name), rows_of(document))
-    entries = entries_of(fix, document) if fix else []
+    entries = fixed_values(fix, document) if fix else []
     if fix is None or not entries:
         raise ConflictError("No other value of that table can take the same fix.")
     corrections.correct(document_id, entries, user=signed_in(request), version=version_of(request))

@@ -14,7 +14,7 @@ from extraction.errors import UnreadableFileError
 from extraction.pdf.document import PdfDocument
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import Document
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 from reviewapp.documents.overlays import targets_on
 from reviewapp.documents.reading_queue import request_page_reading
 from reviewapp.screens.review.outline import statement_pages
@@ -90,7 +90,7 @@ def _opened(document: Document, page: int = 1) -> Iterator[PdfDocument]:
     if not 1 <= page <= (document.page_count or 0):
         raise Http404("There is no such page.")
     try:
-        with open_source(document) as source:
+        with open_original(document) as source:
             yield source
     except (UnreadableFileError, FileNotFoundError) as error:
         raise Http404("That page cannot be read.") from error

@@ -29,8 +29,8 @@ def test_five_wrong_passwords_block_that_name_from_that_address_for_a_while(clie
 
 
 def test_spreading_guesses_over_names_or_addresses_is_limited_too(db):
-    by_name = [throttle.admit("reviewer", f"127.0.1.{n}") for n in range(51)]
-    by_address = [throttle.admit(f"user{n}", "127.0.0.2") for n in range(101)]
+    by_name = [throttle.count_attempt("reviewer", f"127.0.1.{n}") for n in range(51)]
+    by_address = [throttle.count_attempt(f"user{n}", "127.0.0.2") for n in range(101)]
     for answers in (by_name, by_address):
         assert not any(answers[:-1])
         assert "Too many" in answers[-1]

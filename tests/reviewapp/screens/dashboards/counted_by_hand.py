@@ -19,7 +19,7 @@ import time_machine
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.catalog.models import DocumentType, SecondReview
-from reviewapp.demo.office import run_due_jobs
+from reviewapp.demo.team import run_due_jobs
 from reviewapp.documents import claims
 from reviewapp.jobs.registry import QUEUES
 from reviewapp.workflow import decisions

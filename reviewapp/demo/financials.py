@@ -19,7 +19,7 @@ def year_start(quarter: int) -> int:
     return quarter - quarter % 4
 
 
-class Books:
+class Financials:
     def __init__(self, name: str, size: int) -> None:
         """`size` is about a quarter's revenue."""
         self._name, self._size = name, size

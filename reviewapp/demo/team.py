@@ -12,7 +12,7 @@ from django.utils import timezone
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.audit.log import record
-from reviewapp.demo.reports import Filing
+from reviewapp.demo.reports import DemoFiling
 from reviewapp.demo.story import send
 from reviewapp.documents import claims
 from reviewapp.documents.lookup import get_document
@@ -21,7 +21,7 @@ from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import SOON
 from reviewapp.jobs.registry import kinds
 from reviewapp.workflow import corrections, decisions
-from reviewapp.workflow.entries import typed_entry
+from reviewapp.workflow.entered_values import typed_value
 from reviewapp.workflow.uploads import UploadOptions
 
 REVIEWERS = ("demo-reviewer-1", "demo-reviewer-2", "demo-reviewer-3")
@@ -38,13 +38,13 @@ def staff(username: str) -> User:
     return user
 
 
-class Office:
+class DemoTeam:
     """Use one inside a transaction. No worker can then see its jobs, which must run here, by this clock."""
 
     def __init__(self, clock: time_machine.Traveller, chance: Random) -> None:
         self._clock, self._chance = clock, chance
 
-    def receive(self, filing: Filing, options: UploadOptions | None = None) -> Document:
+    def receive(self, filing: DemoFiling, options: UploadOptions | None = None) -> Document:
         document = send(filing, staff(REVIEWERS[0]), options)
         run_due_jobs()
         return get_document(document.pk)
@@ -64,7 +64,7 @@ class Office:
         for row in document.field_values.order_by("id"):
             if row.text != wanted[row.field_id]:
                 self.pass_time(20, 45)
-                entry = typed_entry(document, row.field_id, wanted[row.field_id], literal=True)
+                entry = typed_value(document, row.field_id, wanted[row.field_id], literal=True)
                 corrections.correct(document.pk, [entry], user=user)
             elif row.needs_attention:
                 self.pass_time(3, 9)
@@ -83,12 +83,12 @@ def run_due_jobs(queues: Sequence[str] = ("documents", "scans", "learning")) -> 
 
 
 @contextmanager
-def office_at(moment: datetime, *, seed: int, memory: bool) -> Iterator[Office]:
+def team_at(moment: datetime, *, seed: int, memory: bool) -> Iterator[DemoTeam]:
     configured = settings.ERRATA_MEMORY
     settings.ERRATA_MEMORY = configured and memory
     try:
         with time_machine.travel(moment.timestamp()) as clock:
-            yield Office(clock, Random(seed))
+            yield DemoTeam(clock, Random(seed))
             run_due_jobs()
     finally:
         settings.ERRATA_MEMORY = configured

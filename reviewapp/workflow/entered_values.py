@@ -15,7 +15,7 @@ from reviewapp.base.text import storable
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_field_value
 from reviewapp.documents.models import Document, FieldValue, Status
-from reviewapp.documents.originals import open_source
+from reviewapp.documents.originals import open_original
 
 NOWHERE_WARNING = "This value is not printed anywhere in the document. Check it for a typo."
 
@@ -39,7 +39,7 @@ def understand_for(field: FieldSpec, typed: str, *, literal: bool) -> str:
         raise InvalidInputError(f"{field.label}: {error}") from error
 
 
-def typed_entry(
+def typed_value(
     document: Document,
     name: str,
     typed: str | None,
@@ -60,21 +60,21 @@ def typed_entry(
     if known := restated(text, field.type, [row.current, row.proposed, *row.proposed.runners_up], page, box):
         return replace(entry, value=known)
     try:
-        with open_source(document) as source:
+        with open_original(document) as source:
             found = locate(source, text, field, first_pages=_likely_pages(document, row, page), box=box)
     except UnreadableFileError:
         found = None
     return replace(entry, value=found or Value(text), warning="" if found else NOWHERE_WARNING)
 
 
-def clicked_entry(
+def clicked_value(
     document: Document, name: str, *, page: int, boxes: Sequence[Box], note: str | None = None
 ) -> EnteredValue:
     """One box takes that figure with its table's scale; several are summed."""
     field = _row(document, name).field.spec
     _require_place(document, page, boxes)
     try:
-        with open_source(document) as source:
+        with open_original(document) as source:
             value = capture(source, page=page, boxes=boxes, field_type=field.type)
     except (UnreadableFileError, ValueError) as error:
         raise InvalidInputError(str(error)) from error
@@ -84,7 +84,7 @@ def clicked_entry(
     return EnteredValue(name, value, page, tuple(boxes), note)
 
 
-def chosen_entry(name: str, value: Value, *, note: str | None = None) -> EnteredValue:
+def chosen_value(name: str, value: Value, *, note: str | None = None) -> EnteredValue:
     """For a value that is already whole, such as a runner-up or the other reviewer's."""
     if value.evidence is None:
         return EnteredValue(name, value, note=note)
