@@ -12,7 +12,7 @@ from memory.models import Fact, Finding
 from memory.playbooks.models import Playbook
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
-from reviewapp.base.errors import ConflictError, InvalidInputError
+from reviewapp.base.errors import ConflictError, InvalidInputError, reraise
 from reviewapp.base.text import optional_text, required_text
 from reviewapp.catalog.built_in import built_in_types
 from reviewapp.catalog.lookup import fields_of
@@ -128,10 +128,8 @@ def remove_field(doc_type: DocumentType, field: Field, *, user: User) -> None:
 @transaction.atomic
 def add_rule(doc_type: DocumentType, expression: str, *, user: User) -> CheckRule:
     expression = " ".join(required_text(expression, what="check", limit=300).split())
-    try:
+    with reraise(ValueError):
         parse_rule(expression, [field.name for field in fields_of(doc_type.name) if field.type.is_numeric])
-    except ValueError as error:
-        raise InvalidInputError(str(error)) from error
     rule, created = CheckRule.objects.get_or_create(doc_type=doc_type, expression=expression)
     if created:
         record(user, "check.added", doc_type, expression=expression)
@@ -169,7 +167,7 @@ def _require_free(label: str, others: QuerySet[Field] | QuerySet[DocumentType], 
 
 
 def _follow(doc_type: str) -> None:
-    enqueue("follow-catalog", key=doc_type, doc_type=doc_type)
+    enqueue("follow-catalog", doc_type=doc_type)
 
 
 def _valid_name(name: str) -> str:

@@ -8,6 +8,7 @@ from extraction.brief import Brief
 from extraction.llm.messages import Model, digest
 from extraction.pdf.document import PdfDocument, Progress
 from extraction.run import Extraction, extract
+from memory import hooks
 from reviewapp.agent import checkpoints
 from reviewapp.agent.model_calls import CachedModel, earlier_answers, keep_answers
 from reviewapp.agent.models import Transcript
@@ -15,7 +16,6 @@ from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.models import Document, Run
 from reviewapp.documents.originals import keep_ocr
-from reviewapp.learning import review_events
 
 
 def run_agent(
@@ -27,12 +27,14 @@ def run_agent(
     resume = checkpoints.load(document.pk, inputs)
     seconds_before = sum(step.seconds for step in resume.trace) if resume else 0.0
     if resume is None:
-        review_events.run_started(document, brief)
+        for listener in hooks.on_run_start:
+            listener(str(document.pk), brief)
 
     def after_step(step: Step, state: RunState) -> None:
         keep_ocr(document, source)
         checkpoints.save(document.pk, inputs, state)
-        review_events.step_finished(document, step.tool)
+        for listener in hooks.after_step:
+            listener(str(document.pk), step.tool)
 
     extraction = extract(
         source,

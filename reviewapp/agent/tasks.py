@@ -23,12 +23,12 @@ def read_note(*, episode_id: int) -> None:
     if not (episode and settings.ERRATA_LLM_MODEL):
         return
     if not episode.diagnosed_at:
-        enqueue("read-note", key=str(episode_id), delay=timedelta(seconds=1), episode_id=episode_id)
+        enqueue("read-note", delay=timedelta(seconds=1), episode_id=episode_id)
         return
     document_id = episode.filing.key
     try:
         if notes.read_note(episode, CachedModel(UUID(document_id), gateway(), in_a_run=False)):
-            enqueue("learn", key=document_id, document_id=document_id)
+            enqueue("learn", document_id=document_id)
     except ModelError:
         # The gateway has logged why. The note stays what it is without a model: guidance for the next reviewer.
         return

@@ -1,5 +1,8 @@
 """Why a request is turned down. Each message is meant for the person who made it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class RefusedError(Exception):
     """Nothing was changed. `status` is the HTTP status that reports it."""
@@ -27,3 +30,12 @@ class TooLargeError(RefusedError):
 
 class InvalidInputError(RefusedError):
     status = 422
+
+
+@contextmanager
+def reraise(*errors: type[Exception], as_refusal: type[RefusedError] = InvalidInputError) -> Iterator[None]:
+    """Turns these errors, whose messages must be fit for a person, into a refusal."""
+    try:
+        yield
+    except errors as error:
+        raise as_refusal(str(error)) from error

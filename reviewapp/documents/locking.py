@@ -1,8 +1,14 @@
-"""The one way to change a document: under its row lock, checked against its state, its version and its claim."""
+"""The one way to change a document: lock its row, change it, and save it as its next version.
+
+People's changes go through `changing` or `reviewing`, which also check the status, the version and the claim. Jobs call
+`lock` and `save_next_version` themselves, because they may find nothing to change. Claims, assignments and a reading's
+progress are not part of a version.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import NewType
 from uuid import UUID
 
 from django.db import transaction
@@ -15,17 +21,30 @@ from reviewapp.base.errors import ConflictError, NotAllowedError, NotFoundError
 from reviewapp.documents.models import Document, Stage, Status
 
 CLAIM_LENGTH = timedelta(minutes=5)
-# A longer silence is a break, not handling time.
+# A longer gap between a reviewer's actions is a break, and does not count as handling time.
 LONGEST_PAUSE = timedelta(minutes=2)
+
+# Only `lock` and `lock_all` give one, so the type checker proves that a version never rises without the lock.
+LockedDocument = NewType("LockedDocument", Document)
 
 
 class StaleVersionError(ConflictError):
     """The document changed after the writer last saw it."""
 
 
-def lock(document_id: UUID | str) -> Document:
-    # The weaker lock lets others insert rows that refer to the document meanwhile.
-    return one_of(Document.objects.select_for_update(no_key=True), document_id)
+def lock(document_id: UUID | str) -> LockedDocument:
+    # `no_key` is the weaker lock, which lets others insert rows that refer to the document meanwhile.
+    return LockedDocument(one_of(Document.objects.select_for_update(no_key=True), document_id))
+
+
+def lock_all(documents: QuerySet[Document]) -> list[LockedDocument]:
+    """Locks in a fixed order, so that two bulk changes cannot deadlock."""
+    return [LockedDocument(each) for each in documents.select_for_update(no_key=True).order_by("pk")]
+
+
+def save_next_version(document: LockedDocument) -> None:
+    document.version += 1
+    document.save()
 
 
 def one_of(documents: QuerySet[Document], document_id: UUID | str) -> Document:
@@ -37,7 +56,7 @@ def one_of(documents: QuerySet[Document], document_id: UUID | str) -> Document:
 
 @contextmanager
 def changing(document_id: UUID | str, *, statuses: tuple[Status, ...], version: int | None) -> Iterator[Document]:
-    """Saves the document afterwards, as its next version."""
+    """Locks the document and checks it. After the block, saves it as its next version."""
     with transaction.atomic():
         document = lock(document_id)
         if version is not None and version != document.version:
@@ -46,8 +65,7 @@ def changing(document_id: UUID | str, *, statuses: tuple[Status, ...], version: 
             )
         require_status(document, statuses)
         yield document
-        document.version += 1
-        document.save()
+        save_next_version(document)
 
 
 @contextmanager
@@ -67,6 +85,7 @@ def require_status(document: Document, statuses: tuple[Status, ...]) -> None:
 
 
 def require_may_review(document: Document, user: User) -> None:
+    """Refuses if the claim is someone else's, or if this stage of review is not for this user."""
     if document.is_claimed and document.claimed_by_id != user.pk:
         raise ConflictError(f"{document.claimed_by} is reviewing this document.")
     if document.stage == Stage.SECOND and document.first_reviewer_id == user.pk:
@@ -76,7 +95,7 @@ def require_may_review(document: Document, user: User) -> None:
 
 
 def note_activity(document: Document, user: User) -> None:
-    """Counts time at the desk, and renews the user's claim if they have one."""
+    """Adds to the document's handling time, and renews the user's claim if they have one."""
     now = timezone.now()
     if document.last_active_at and timedelta() < now - document.last_active_at <= LONGEST_PAUSE:
         document.active_seconds += (now - document.last_active_at).total_seconds()

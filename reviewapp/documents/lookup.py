@@ -1,4 +1,4 @@
-"""Reading one document."""
+"""Looking up one document, its values and its pages."""
 
 from uuid import UUID
 
@@ -22,7 +22,7 @@ def values_in_order(document: Document, fields: list[FieldSpec] | None = None) -
     """Every field of the document's type. One that it has no value for yet gets an unsaved, flagged blank."""
     rows = {row.field_id: row for row in document.field_values.all()}
     fields = fields_of(document.doc_type_id) if fields is None else fields
-    return [(field, rows.get(field.name) or _blank(document, field)) for field in fields]
+    return [(field, rows.get(field.name) or blank_value(document, field.name)) for field in fields]
 
 
 def get_field_value(document: Document, name: str) -> FieldValue:
@@ -42,8 +42,9 @@ def require_page(document: Document, number: int) -> None:
         raise NotFoundError(f"There is no page {number}: the document has {document.page_count}.")
 
 
-def _blank(document: Document, field: FieldSpec) -> FieldValue:
-    row = FieldValue(document=document, field_id=field.name)
+def blank_value(document: Document, name: str) -> FieldValue:
+    """An unsaved row for a field that was added after the document was read."""
+    row = FieldValue(document=document, field_id=name)
     row.propose(NOT_YET_READ)
     row.unchecked = document.decided_at is not None
     return row

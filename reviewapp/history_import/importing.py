@@ -34,7 +34,7 @@ def confirm(sheet: HistoryImport, *, user: User) -> None:
     unconfirmed = HistoryImport.objects.filter(pk=sheet.pk, state__in=[ImportState.PREVIEW, ImportState.FAILED])
     if not unconfirmed.update(state=ImportState.IMPORTING, user=user, outcome=""):
         raise ConflictError("This import has already been confirmed.")
-    enqueue("import-history", key=str(sheet.pk), import_id=sheet.pk)
+    enqueue("import-history", import_id=sheet.pk)
 
 
 def run_import(import_id: int) -> None:

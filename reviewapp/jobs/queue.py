@@ -10,26 +10,28 @@ from reviewapp.jobs.announcements import announce
 from reviewapp.jobs.models import Job, JobState
 from reviewapp.jobs.registry import kinds
 
-# Work that is only pausing, before a retry or to gather more changes, is still pending to whoever waits for it.
+# A job that is due within this time counts as pending: it is only pausing, before a retry or to gather more changes.
 SOON = timedelta(minutes=1)
 
 
 def enqueue(
-    kind: str, /, *, key: str = "", delay: timedelta | None = None, ahead: bool = False, **arguments: object
+    kind: str, /, *, key: str | None = None, delay: timedelta | None = None, ahead: bool = False, **arguments: object
 ) -> None:
     """Queue a job, last or else `ahead` of all others.
 
-    One of the same kind and key that is still waiting absorbs it, and takes its arguments.
+    If a job of the same kind and key is still waiting, that job takes these arguments and no other is added.
+    The key is made of the arguments, unless one is given.
     """
     declared = kinds()[kind]
+    key = ":".join(map(str, arguments.values())) if key is None else key
     delay = delay or timedelta()
     due_at = _before_all_others(declared.queue) if ahead else timezone.now() + delay
     with transaction.atomic(savepoint=False):
-        # The lock keeps the twin from starting before our transaction's changes are there for it to see. A twin that
-        # another transaction holds is passed over: running twice is harmless, whereas waiting could deadlock.
-        twins = Job.objects.filter(kind=kind, key=key, state=JobState.WAITING)
-        if twin := twins.select_for_update(skip_locked=True).first():
-            Job.objects.filter(pk=twin.pk).update(arguments=arguments, due_at=min(twin.due_at, due_at), attempts=0)
+        # The lock keeps the waiting job from starting before this transaction commits. If another transaction has
+        # locked it, a second job is added: running twice is harmless, whereas waiting could deadlock.
+        waiting = Job.objects.filter(kind=kind, key=key, state=JobState.WAITING)
+        if same := waiting.select_for_update(skip_locked=True).first():
+            Job.objects.filter(pk=same.pk).update(arguments=arguments, due_at=min(same.due_at, due_at), attempts=0)
         else:
             Job.objects.create(
                 kind=kind,

@@ -12,6 +12,7 @@ class LearningConfig(AppConfig):
         from reviewapp.learning.fact_changes import fact_changed
 
         shelf.open_documents_with(open_by_key)
+        # Memory changes facts and playbooks in transactions of its own, and must not import this package. Only a
+        # callback can write the audit event in the same transaction as the change.
         hooks.on_fact_change(fact_changed)
-        hooks.on_review_end(playbooks.review_ended)
         on_playbook_change(playbooks.playbook_changed)

@@ -1,5 +1,6 @@
 """What follows every change to a fact, whoever or whatever made it."""
 
+from memory.facts.judging.verdicts import wants_verdict
 from memory.models import FactStatus, FactVersion
 from memory.models.facts import AWAITING_DECISION
 from memory.scopes import kindred_types
@@ -8,10 +9,11 @@ from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 
-_BEARS_ON_EXTRACTION = ("status", "rule", "issuer_pk", "doc_type", "exceptions")
+_AFFECT_EXTRACTION = ("status", "rule", "issuer_pk", "doc_type", "exceptions")
 
 
 def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
+    """Logs the new version in the transaction that made it, and queues the work that it calls for."""
     details = {
         "version": version.number,
         "status": version.status,
@@ -25,16 +27,18 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
     record(version.actor, f"fact.{version.action}", version.fact, **details)
     if version.status in AWAITING_DECISION and (not previous or previous.status != version.status):
         record_and_notify(version.actor, Topic.AWAITING_DECISION, version.fact, **details)
-    unchanged = previous and all(getattr(version, name) == getattr(previous, name) for name in _BEARS_ON_EXTRACTION)
+    unchanged = previous and all(getattr(version, name) == getattr(previous, name) for name in _AFFECT_EXTRACTION)
     if not unchanged or version.status == FactStatus.CANDIDATE:
         for each in filter(None, (version, previous)):
             refresh_scope(each.issuer_pk, each.doc_type)
     if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
-        enqueue("rejudge-field", key=version.fact.field, field=version.fact.field)
+        enqueue("rejudge-field", field=version.fact.field)
     enqueue("embed")
+    if wants_verdict(version.fact):
+        enqueue("judge-fact", fact_id=version.fact_id)
 
 
 def refresh_scope(issuer_id: int | None = None, doc_type: str = "") -> None:
     """Have the waiting documents that a change in this scope may affect read again."""
     for kindred in [None] if issuer_id or not doc_type else kindred_types(doc_type):
-        enqueue("apply-lessons", key=f"{issuer_id}:{kindred}", issuer_id=issuer_id, doc_type=kindred)
+        enqueue("apply-lessons", issuer_id=issuer_id, doc_type=kindred)

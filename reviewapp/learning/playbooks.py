@@ -4,7 +4,6 @@ from contextlib import suppress
 from uuid import UUID
 
 import msgspec
-from django.conf import settings
 
 from extraction.agent.playbook_syntax import write_step
 from extraction.agent.shortcuts import Experience, experience_of
@@ -19,11 +18,6 @@ from reviewapp.audit.log import record
 from reviewapp.documents.models import Document, Run
 from reviewapp.documents.originals import open_original
 from reviewapp.jobs.queue import enqueue
-
-
-def review_ended(filing: Filing, outcome: str) -> None:
-    if settings.ERRATA_MEMORY and filing.field_specs and outcome != "rejected":
-        enqueue("learn-playbook", key=filing.key, document_id=filing.key)
 
 
 def playbook_changed(event: Event) -> None:
@@ -44,7 +38,7 @@ def playbook_changed(event: Event) -> None:
     is_shortcut = version.source in (Source.LEARNED, Source.RETIRED) and THOROUGH_OCR not in content.steps
     if version.status == VersionStatus.ACTIVE and not is_shortcut:
         issuer_id, doc_type = playbook.issuer_id, playbook.doc_type
-        enqueue("apply-lessons", key=f"{issuer_id}:{doc_type}", issuer_id=issuer_id, doc_type=doc_type)
+        enqueue("apply-lessons", issuer_id=issuer_id, doc_type=doc_type)
 
 
 def learn_playbook(*, document_id: str) -> None:

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from extraction.agent.playbook_syntax import PlaybookError
 from extraction.lessons.kinds import LessonError
 from memory.errors import FactConflictError, InvalidSettingError
-from reviewapp.base.errors import ConflictError, InvalidInputError
+from memory.issuers.registry import IssuerNameError
+from memory.playbooks.versions import PlaybookConflictError
+from reviewapp.base.errors import ConflictError, reraise
 
 
 @contextmanager
 def memory_refusals() -> Iterator[None]:
-    try:
+    """For a `with` block, or as a decorator."""
+    with (
+        reraise(FactConflictError, PlaybookConflictError, as_refusal=ConflictError),
+        reraise(LessonError, PlaybookError, InvalidSettingError, IssuerNameError),
+    ):
         yield
-    except FactConflictError as error:
-        raise ConflictError(str(error)) from error
-    except (LessonError, InvalidSettingError) as error:
-        raise InvalidInputError(str(error)) from error

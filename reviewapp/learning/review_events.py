@@ -1,48 +1,21 @@
-"""What the review workflow tells memory, and asks of it. Slow work is only queued here."""
+"""What the review workflow tells memory, in the transaction of each change. Slow work is only queued here."""
 
 from datetime import timedelta
 
 from django.conf import settings
 
-from extraction.brief import Brief
-from extraction.classify import Classification
-from extraction.pages import Document as Source
-from memory import hooks, recording
-from memory.brief.cover import apply_identity_lessons
-from memory.models import Issuer
+from memory import recording
+from memory.episodes.notes import count_suggestions_that_stood, noted_corrections
+from memory.models import Filing, Issuer
 from memory.playbooks.versions import merge_playbooks
-from memory.recall import Request, recall
 from memory.upkeep.merging import merge_memory
 from reviewapp.accounts.models import User
-from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.conversions import change_of, document_info, source_of
 
-# Diagnosis would otherwise compete for a processor with the reply to the save that caused it.
+# Diagnosis starts this long after a save, so that it does not compete for a processor with the save's response.
 _AFTER_THE_REPLY = timedelta(milliseconds=150)
-
-
-def identify(source: Source, classification: Classification) -> Classification:
-    return apply_identity_lessons(classification) if settings.ERRATA_MEMORY else classification
-
-
-def brief_for(document: Document, source: Source) -> Brief:
-    if not (settings.ERRATA_MEMORY and (fields := fields_of(document.doc_type_id))):
-        return Brief()
-    title = (document.classification or {}).get("title") or ""
-    about = f"{title} {' '.join(field.label for field in fields)}"
-    return recall(Request(str(document.doc_type_id), [field.name for field in fields], document.issuer_id, about))
-
-
-def run_started(document: Document, brief: Brief) -> None:
-    for listener in hooks.on_run_start:
-        listener(str(document.pk), brief)
-
-
-def step_finished(document: Document, tool: str) -> None:
-    for listener in hooks.after_step:
-        listener(str(document.pk), tool)
 
 
 def correction_saved(correction: Correction) -> None:
@@ -59,25 +32,38 @@ def identity_corrected(document: Document, user: User) -> None:
 
 
 def document_approved(document: Document) -> None:
-    recording.admit(
+    filing = recording.admit(
         document_info(document),
         proposed={row.field_id: row.proposed for row in document.field_values.filter(unchecked=False)},
         changes=[change_of(each) for each in document.corrections.standing().select_related("user")],
         reviewer=document.decided_by.get_username() if document.decided_by else "",
     )
+    if settings.ERRATA_LLM_MODEL and settings.ERRATA_MEMORY:
+        count_suggestions_that_stood(filing)
+        for episode in noted_corrections(filing):
+            enqueue("read-note", episode_id=episode.pk)
+    _learn_playbook_from(filing)
     _learn_from(document)
 
 
 def document_withdrawn(document: Document) -> None:
-    recording.withdraw(document_info(document), rejected=document.status == Status.REJECTED)
+    rejected = document.status == Status.REJECTED
+    filing = recording.withdraw(document_info(document), rejected=rejected)
+    if not rejected:
+        _learn_playbook_from(filing)
     _learn_from(document)
 
 
 def issuers_merged(*, source: Issuer, target: Issuer, user: User) -> None:
     merge_memory(source=source, target=target, actor=user)
     merge_playbooks(source=source, target=target, actor=user)
-    enqueue("pool-evidence", key=str(target.pk), issuer_id=target.pk)
+    enqueue("pool-evidence", issuer_id=target.pk)
 
 
 def _learn_from(document: Document, *, delay: timedelta | None = None) -> None:
-    enqueue("learn", key=str(document.pk), delay=delay, document_id=str(document.pk))
+    enqueue("learn", delay=delay, document_id=str(document.pk))
+
+
+def _learn_playbook_from(filing: Filing) -> None:
+    if settings.ERRATA_MEMORY and filing.field_specs:
+        enqueue("learn-playbook", document_id=filing.key)

@@ -96,7 +96,7 @@ def _start(fact: Fact, user: User | None, reason: str) -> Recall:
 
 
 def _enqueue(recall: Recall) -> None:
-    enqueue("advance-recall", key=str(recall.pk), recall_id=recall.pk)
+    enqueue("advance-recall", recall_id=recall.pk)
 
 
 @transaction.atomic

@@ -1,20 +1,18 @@
 """Finding and changing playbooks, for the screens and the API alike."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from extraction import playbook as procedure
-from extraction.agent.playbook_syntax import PlaybookError
 from memory.models import Issuer
 from memory.playbooks import versions
 from memory.playbooks.backtest import Rehearsal, backtest_playbook
 from memory.playbooks.lookup import playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion
 from reviewapp.accounts.models import User
-from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError
+from reviewapp.base.errors import NotFoundError
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType
+from reviewapp.learning.refusals import memory_refusals
 from reviewapp.memory_admin.fact_decisions import tidy_reason
 from reviewapp.memory_admin.second_review_filter import blind_documents
 
@@ -34,26 +32,26 @@ def find_version(version_id: int) -> PlaybookVersion:
 
 
 def preview(playbook: Playbook, content: procedure.Playbook) -> Rehearsal:
-    with _refusals():
+    with memory_refusals():
         return _without_blind_documents(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
 
 
 def edit(
     playbook: Playbook, content: procedure.Playbook, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
-    with _refusals():
+    with memory_refusals():
         return versions.edit(playbook, _tidy(content), actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
 def roll_back(
     playbook: Playbook, number: int, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
-    with _refusals():
+    with memory_refusals():
         return versions.roll_back(playbook, number, actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
 def decide(version_id: int, *, approved: bool, user: User, reason: str | None) -> PlaybookVersion:
-    with _refusals():
+    with memory_refusals():
         return versions.decide(find_version(version_id), approved=approved, actor=user, reason=tidy_reason(reason))
 
 
@@ -69,13 +67,3 @@ def _without_blind_documents(rehearsal: Rehearsal) -> Rehearsal:
 
 def _tidy(content: procedure.Playbook) -> procedure.Playbook:
     return replace(content, procedure="\n".join(storable(content.procedure).strip().splitlines()))
-
-
-@contextmanager
-def _refusals() -> Iterator[None]:
-    try:
-        yield
-    except versions.PlaybookConflictError as error:
-        raise ConflictError(str(error)) from error
-    except PlaybookError as error:
-        raise InvalidInputError(str(error)) from error

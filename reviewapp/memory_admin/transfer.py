@@ -59,7 +59,7 @@ def accept_import(file: "File[bytes]", *, collection: str | None, user: User | N
 def start_import(file: "File[bytes]", *, collection: str | None, user: User) -> Import:
     """Each fact is backtested on arrival, which takes too long for a request."""
     accepted = accept_import(file, collection=collection, user=user)
-    enqueue("import-memory", key=str(accepted.pk), import_id=accepted.pk)
+    enqueue("import-memory", import_id=accepted.pk)
     return accepted
 
 

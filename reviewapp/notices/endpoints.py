@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
-from reviewapp.base.errors import ConflictError, InvalidInputError
+from reviewapp.base.errors import ConflictError, InvalidInputError, reraise
 from reviewapp.base.text import required_text
 from reviewapp.notices.destinations import DestinationError, parse_destination
 from reviewapp.notices.models import Delivery, DeliveryState, Endpoint
@@ -22,10 +22,8 @@ def save_endpoint(
     endpoint: Endpoint, *, url: str, topics: Sequence[str], allow_internal: bool, is_active: bool, user: User
 ) -> Endpoint:
     url = required_text(url, what="address", limit=500)
-    try:
+    with reraise(DestinationError):
         host = parse_destination(url, allow_internal=allow_internal).host
-    except DestinationError as error:
-        raise InvalidInputError(str(error)) from error
     if not topics:
         raise InvalidInputError("Choose at least one event.")
     action = "webhook.changed" if endpoint.pk else "webhook.added"

@@ -35,7 +35,7 @@ def record_and_notify(actor: User | None, topic: Topic, subject: models.Model, /
 
 
 def schedule(delivery: Delivery, delay: timedelta | None = None) -> None:
-    enqueue("deliver-webhook", key=str(delivery.pk), delay=delay, delivery_id=str(delivery.pk))
+    enqueue("deliver-webhook", delay=delay, delivery_id=str(delivery.pk))
 
 
 def _body(event: Event, subject: models.Model) -> str:

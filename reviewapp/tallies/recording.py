@@ -31,7 +31,7 @@ def document_decided(document: Document) -> None:
     """On a final approval, a rejection or a reopening."""
     # A person may have corrected the issuer since the document was read.
     RunTally.objects.filter(document=document).update(issuer=document.issuer_id)
-    enqueue("tally", key=str(document.pk), document_id=str(document.pk))
+    enqueue("tally", document_id=str(document.pk))
 
 
 def issuers_merged(target: Issuer) -> None:
@@ -48,4 +48,4 @@ def _keep_baseline(document: Document, run: Run) -> None:
     shaped = any(by_memory for *_, by_memory in rows) or run.brief.get("playbook") is not None
     Baseline(document=document, run=run, offered=offered, unaided=None if shaped else offered).save()
     if shaped:
-        enqueue("read-unaided", key=str(document.pk), document_id=str(document.pk))
+        enqueue("read-unaided", document_id=str(document.pk))

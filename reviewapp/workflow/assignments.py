@@ -11,9 +11,9 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.audit.log import record
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.documents.claims import CLAIM_FIELDS
-from reviewapp.documents.locking import drop_claim
+from reviewapp.documents.locking import LockedDocument, drop_claim, lock_all
 from reviewapp.documents.models import UNDECIDED, Document, Priority, Status
-from reviewapp.jobs.queue import enqueue
+from reviewapp.documents.reading_queue import enqueue_reading
 
 
 @transaction.atomic
@@ -21,7 +21,7 @@ def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User | 
     """Hands open documents to a reviewer, or back to everyone. Anyone else's claim ends; their work is kept."""
     if assignee and not assignee.can(Permission.REVIEW):
         raise InvalidInputError(f"{assignee} cannot review documents.")
-    documents = _locked_open(document_ids)
+    documents = _lock_undecided(document_ids)
     for document in documents:
         document.assignee = assignee
         if assignee and document.claimed_by_id != assignee.pk:
@@ -32,25 +32,23 @@ def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User | 
 
 @transaction.atomic
 def set_priority(document_ids: Iterable[UUID], *, priority: Priority, user: User) -> int:
-    documents = _locked_open(document_ids)
+    documents = _lock_undecided(document_ids)
     for document in documents:
         if document.status == Status.QUEUED and priority > max(document.priority, Priority.NORMAL):
-            enqueue("extract", key=str(document.pk), ahead=True, document_id=str(document.pk))
+            enqueue_reading(document.pk, ahead=True)
     return _reschedule(documents, user, priority=priority)
 
 
 @transaction.atomic
 def set_due_date(document_ids: Iterable[UUID], *, due_on: date | None, user: User) -> int:
-    return _reschedule(_locked_open(document_ids), user, due_on=due_on)
+    return _reschedule(_lock_undecided(document_ids), user, due_on=due_on)
 
 
-def _reschedule(documents: list[Document], user: User, **change: object) -> int:
+def _reschedule(documents: list[LockedDocument], user: User, **change: object) -> int:
     for document in documents:
         record(user, "document.rescheduled", document, **change)
     return Document.objects.filter(pk__in=[document.pk for document in documents]).update(**change)
 
 
-def _locked_open(document_ids: Iterable[UUID]) -> list[Document]:
-    # Locking in a fixed order keeps two bulk changes from deadlocking.
-    chosen = Document.objects.filter(pk__in=list(document_ids), status__in=UNDECIDED)
-    return list(chosen.select_for_update(no_key=True).order_by("pk"))
+def _lock_undecided(document_ids: Iterable[UUID]) -> list[LockedDocument]:
+    return lock_all(Document.objects.filter(pk__in=list(document_ids), status__in=UNDECIDED))

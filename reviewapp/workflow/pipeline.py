@@ -26,19 +26,20 @@ from reviewapp.agent.running import keep_transcript, run_agent
 from reviewapp.audit.log import record
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import OTHER, DocumentType
-from reviewapp.documents.locking import lock
+from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.models import Document, Run, Status
 from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.overlays import prepare_overlays
+from reviewapp.documents.reading_queue import enqueue_reading
 from reviewapp.jobs.queue import enqueue
-from reviewapp.learning import review_events
+from reviewapp.learning import briefing
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow.proposals import store_proposals
 
-_PROGRESS_INTERVAL = 0.3
-_ELSEWHERE = DeferredModel()
+_PROGRESS_SECONDS = 0.3
+_DEFERRED = DeferredModel()
 
 
 class _OcrNeededError(Exception):
@@ -52,7 +53,7 @@ class _Result:
     seconds: float
 
 
-def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _ELSEWHERE) -> None:
+def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _DEFERRED) -> None:
     """Reads a queued document, or refreshes an untouched one in review. Anything else is left alone.
 
     A run that needs OCR or a model, and has not been allowed it here, is passed to the queue that waits for that.
@@ -65,10 +66,10 @@ def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _EL
         result = _read(document, progress, may_ocr=may_ocr, model=model)
     except _OcrNeededError:
         progress("Waiting for text recognition", 0, 0)
-        enqueue("extract-scan", key=document_id, document_id=document_id)
+        enqueue("extract-scan", document_id=document_id)
     except ModelNeededError:
         progress("Waiting for the model", 0, 0)
-        enqueue("extract-with-model", key=document_id, document_id=document_id)
+        enqueue("extract-with-model", document_id=document_id)
     except UnreadableFileError as error:
         fail(document_id, str(error), needs_password=isinstance(error, PasswordNeededError), reading=document.reading)
     else:
@@ -82,40 +83,41 @@ def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model
             raise _OcrNeededError
         read_scan(source)
         keep_ocr(document, source)
-        notices = _identify(document, source)
-        brief = review_events.brief_for(document, source)
+        remarks = _identify(document, source)
+        brief = briefing.brief_for(document)
         plan = plan_of(brief, str(document.doc_type_id))
         if not may_ocr and THOROUGH_OCR in (*plan.steps, *plan.fallback) and pages_for_thorough_ocr(source):
             raise _OcrNeededError
         extraction, seconds_before = run_agent(document, source, brief, model=model, progress=progress)
         prepare_overlays(source, extraction.values.values())
-    extraction = replace(extraction, notices=(*notices, *extraction.notices))
+    extraction = replace(extraction, notices=(*remarks, *extraction.notices))
     return _Result(brief, extraction, seconds_before + time.monotonic() - started)
 
 
 @transaction.atomic
 def fail(document_id: str, reason: str, *, needs_password: bool = False, reading: int | None = None) -> None:
-    """A document that is already in review keeps the values it has."""
+    """Marks a document as unreadable. One that is already in review keeps its status and its values."""
     document = lock(document_id)
     if document.is_busy and reading in (None, document.reading):
         document.status, document.error, document.needs_password = Status.FAILED, storable(reason), needs_password
-        document.version += 1
-        document.save()
+        save_next_version(document)
         checkpoints.discard(document.pk)
         record_and_notify(None, Topic.FAILED, document, error=document.error)
 
 
 @transaction.atomic
 def _begin(document_id: str) -> Document | None:
+    """Takes the next reading number, after which no earlier reading may write its result."""
     document = lock(document_id)
     if not _wants_reading(document):
         checkpoints.discard(document.pk)
         return None
+    document.reading, document.brief_outdated = document.reading + 1, False
     if document.status == Status.QUEUED:
         document.status = Status.EXTRACTING
-        document.version += 1
-    document.reading, document.brief_outdated = document.reading + 1, False
-    document.save(update_fields=["status", "version", "reading", "brief_outdated"])
+        save_next_version(document)
+    else:
+        document.save(update_fields=["reading", "brief_outdated"])
     return document
 
 
@@ -124,10 +126,10 @@ def _wants_reading(document: Document) -> bool:
 
 
 def _identify(document: Document, source: PdfDocument) -> list[RunRemark]:
-    """Returns what the reviewer should know of memory's part in it."""
+    """Sets the document's type and issuer. Returns a remark for each that memory changed."""
     printed = classify(source)
     document.classification, document.page_count = msgspec.to_builtins(printed), source.page_count
-    known = review_events.identify(source, printed)
+    known = briefing.identify(printed)
     if not document.doc_type_chosen:
         document.doc_type_id = known.doc_type if DocumentType.objects.filter(pk=known.doc_type).exists() else OTHER
     if not document.issuer_chosen:
@@ -154,18 +156,17 @@ def _finish(read: Document, result: _Result) -> None:
     if not _wants_reading(document):
         return
     if document.brief_outdated:
-        enqueue("extract", key=str(document.pk), document_id=str(document.pk))
-    was_waiting, changed = document.is_busy, _take_over(document, read, result.extraction)
+        enqueue_reading(document.pk)
+    was_waiting, changed = document.is_busy, _apply_reading(document, read, result.extraction)
     usage = count_usage(document.pk) if settings.ERRATA_LLM_MODEL else Usage()
     if not (was_waiting or changed):
-        # The version stays, so a reviewer who has it open is not disturbed.
+        # Nothing differs. The version stays, so that a reviewer who has the document open is not disturbed.
         if usage.tokens:
             _record_run(document, result, usage)
         return
     document.status, document.ready_at = Status.IN_REVIEW, document.ready_at or timezone.now()
     document.progress_step, document.progress_done, document.progress_total = "", 0, 0
-    document.version += 1
-    document.save()
+    save_next_version(document)
     run = _record_run(document, result, usage).pk
     values = {name: value.text for name, value in result.extraction.values.items()}
     if was_waiting:
@@ -174,7 +175,7 @@ def _finish(read: Document, result: _Result) -> None:
         record(None, "document.refreshed", document, run=run, values=values)
 
 
-def _take_over(document: Document, read: Document, extraction: Extraction) -> bool:
+def _apply_reading(document: Document, read: Document, extraction: Extraction) -> bool:
     """Gives the locked document what the reading found. Returns whether a reviewer would see any difference."""
 
     def shown() -> object:
@@ -216,6 +217,6 @@ class _Progress:
         self._step, self._written_at = "", 0.0
 
     def __call__(self, step: str, done: int, total: int) -> None:
-        if step != self._step or time.monotonic() - self._written_at >= _PROGRESS_INTERVAL:
+        if step != self._step or time.monotonic() - self._written_at >= _PROGRESS_SECONDS:
             self._row.update(progress_step=step[:200], progress_done=done, progress_total=total)
             self._step, self._written_at = step, time.monotonic()

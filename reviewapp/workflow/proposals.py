@@ -1,11 +1,12 @@
-"""Writing what extraction proposes, round whatever people have already decided."""
+"""Storing the values that extraction proposes, in the fields that nobody has touched."""
 
 from collections.abc import Mapping
 
 from extraction.values import Value
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import count_flags, recheck
-from reviewapp.documents.lookup import NOT_YET_READ
+from reviewapp.documents.locking import lock_all
+from reviewapp.documents.lookup import NOT_YET_READ, blank_value
 from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue, Status
 from reviewapp.workflow.corrections import reinstate, withdraw_corrections
 
@@ -31,7 +32,7 @@ def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
     if existing.keys() != set(names) and document.touched:
         _bring_back_corrections(document, {row.field_id: row for row in rows if not row.pk})
     if changed:
-        # They describe values that are no longer there to go back to.
+        # The undo steps hold earlier proposals, which have now been replaced.
         document.edits.all().delete()
     recheck(document, rows)
     failing = {name for check in document.failed_checks for name in check.fields}
@@ -46,11 +47,11 @@ def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
 
 def add_blank_values(doc_type: str, name: str) -> None:
     """Lets reviewers fill a new field at once, before their documents have been read for it."""
-    waiting = Document.objects.filter(doc_type=doc_type, status=Status.IN_REVIEW).values_list("pk", flat=True)
-    rows = [FieldValue(document_id=document_id, field_id=name) for document_id in waiting]
-    for row in rows:
-        row.propose(NOT_YET_READ)
-    FieldValue.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
+    # Without the lock, a document that is being approved would gain a value that its approval does not cover.
+    waiting = lock_all(Document.objects.filter(doc_type=doc_type, status=Status.IN_REVIEW).only("decided_at"))
+    FieldValue.objects.bulk_create(
+        [blank_value(each, name) for each in waiting], batch_size=1000, ignore_conflicts=True
+    )
 
 
 def _bring_back_corrections(document: Document, returned: Mapping[str, FieldValue]) -> None:

@@ -1,3 +1,5 @@
+"""The jobs that read documents."""
+
 from datetime import timedelta
 
 from django.conf import settings
@@ -5,7 +7,7 @@ from django.db import transaction
 
 from extraction.agent.playbook_syntax import CAPS
 from reviewapp.agent.model_calls import UnavailableModel, gateway
-from reviewapp.documents.locking import lock
+from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.reading_queue import refresh_waiting
@@ -14,15 +16,16 @@ from reviewapp.jobs.registry import job
 from reviewapp.workflow import pipeline
 from reviewapp.workflow.proposals import store_proposals
 
-# The reader stops itself at its limit, with a better message than a lapsed lease could give.
+# Longer than the PDF reader's own time limit, whose message says more than that of an expired lease.
 _LEASE = timedelta(seconds=settings.ERRATA_READ_SECONDS) + timedelta(minutes=5)
-_LONGEST_CONSULTATION = timedelta(seconds=CAPS["max_seconds"][1])
+_LONGEST_MODEL_TIME = timedelta(seconds=CAPS["max_seconds"][1])
 
 
-def _give_up(reason: str, *, document_id: str) -> None:
+def _give_up(reason: str, /, *, document_id: str, **_: str) -> None:
     pipeline.fail(document_id, f"Errata could not read this file, after several tries. {reason}")
 
 
+@job("refresh", queue="background", lease=_LEASE, on_give_up=_give_up)
 @job("extract", queue="documents", lease=_LEASE, on_give_up=_give_up)
 def extract(*, document_id: str) -> None:
     pipeline.read_document(document_id)
@@ -33,25 +36,16 @@ def extract_scan(*, document_id: str) -> None:
     pipeline.read_document(document_id, may_ocr=True)
 
 
-@job("refresh", queue="background", lease=_LEASE, on_give_up=_give_up)
-def refresh(*, document_id: str) -> None:
-    pipeline.read_document(document_id)
-
-
-def _do_without_model(reason: str, *, document_id: str) -> None:
+def _go_on_without_model(reason: str, *, document_id: str) -> None:
     enqueue("extract-without-model", key=document_id, document_id=document_id, reason=reason)
 
 
-@job("extract-with-model", queue="model", lease=_LEASE + _LONGEST_CONSULTATION, on_give_up=_do_without_model)
+@job("extract-with-model", queue="model", lease=_LEASE + _LONGEST_MODEL_TIME, on_give_up=_go_on_without_model)
 def extract_with_model(*, document_id: str) -> None:
     pipeline.read_document(document_id, may_ocr=True, model=gateway())
 
 
-def _give_up_anyway(last_reason: str, /, *, document_id: str, reason: str) -> None:
-    _give_up(last_reason, document_id=document_id)
-
-
-@job("extract-without-model", queue="documents", lease=_LEASE, on_give_up=_give_up_anyway)
+@job("extract-without-model", queue="documents", lease=_LEASE, on_give_up=_give_up)
 def extract_without_model(*, document_id: str, reason: str) -> None:
     pipeline.read_document(document_id, may_ocr=True, model=UnavailableModel(f"The model could not be asked. {reason}"))
 
@@ -74,6 +68,7 @@ def follow_catalog(*, doc_type: str) -> None:
             if document.status == Status.IN_REVIEW:
                 failing = document.failed_checks
                 if store_proposals(document, {}) or document.failed_checks != failing:
-                    document.version += 1
-                document.save()
+                    save_next_version(document)
+                else:
+                    document.save()
     refresh_waiting(doc_type=doc_type)

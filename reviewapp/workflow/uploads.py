@@ -21,7 +21,7 @@ from reviewapp.base.text import storable
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, Priority
 from reviewapp.documents.originals import configured_limits, store_original
-from reviewapp.jobs.queue import enqueue
+from reviewapp.documents.reading_queue import enqueue_reading
 from reviewapp.workflow.entered_values import understand_for
 
 
@@ -98,8 +98,7 @@ def _admit(path: Path, name: str, user: User | None, options: UploadOptions, exp
                 expected=expected,
             )
             record(user, "document.uploaded", document, name=name, sha256=sha256)
-            pressing = options.priority > Priority.NORMAL
-            enqueue("extract", key=str(document.pk), ahead=pressing, document_id=str(document.pk))
+            enqueue_reading(document.pk, ahead=options.priority > Priority.NORMAL)
     except IntegrityError:  # the same bytes came in on another request
         return Receipt(name, Document.objects.get(sha256=sha256))
     return Receipt(name, document, is_new=True)

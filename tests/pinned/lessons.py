@@ -8,8 +8,6 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from reviewapp.demo.office import run_due_jobs
-
 from extraction.fields import FieldType
 from extraction.lessons.kinds import GuidanceLesson
 from memory.facts import authoring
@@ -17,6 +15,7 @@ from memory.models import Fact
 from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
+from reviewapp.demo.team import run_due_jobs
 from reviewapp.workflow import identity
 from tests.documents import Inbox, type_in
 from tests.filings import REPORT_FIELDS, Filing, Sheet

@@ -64,6 +64,12 @@ def test_a_waiting_job_absorbs_its_twin_and_takes_the_newer_arguments(run_jobs, 
     assert calls == [{"n": 2}, {"n": 3}]
 
 
+def test_without_a_key_jobs_are_told_apart_by_their_arguments():
+    for n in (1, 2, 1):
+        enqueue("note", n=n, page=7)
+    assert sorted(Job.objects.values_list("key", flat=True)) == ["1:7", "2:7"]
+
+
 def test_a_running_job_absorbs_nothing_and_its_twin_waits_for_it():
     enqueue("note", key="a")
     running = claim()

@@ -1,0 +1,22 @@
+"""What memory tells a reading: the document's type and issuer, and its brief."""
+
+from django.conf import settings
+
+from extraction.brief import Brief
+from extraction.classify import Classification
+from memory.brief.cover import apply_identity_lessons
+from memory.recall import Request, recall
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.documents.models import Document
+
+
+def identify(classification: Classification) -> Classification:
+    return apply_identity_lessons(classification) if settings.ERRATA_MEMORY else classification
+
+
+def brief_for(document: Document) -> Brief:
+    if not (settings.ERRATA_MEMORY and (fields := fields_of(document.doc_type_id))):
+        return Brief()
+    title = (document.classification or {}).get("title") or ""
+    about = f"{title} {' '.join(field.label for field in fields)}"
+    return recall(Request(str(document.doc_type_id), [field.name for field in fields], document.issuer_id, about))
