@@ -37,14 +37,14 @@ class Subject:
     def ours(self, brief: Brief) -> int:
         memory = self.toolbox.memory
         memory.brief, plan = brief, default_plan(memory.reading.doc_type)
-        groups = groups_of(memory.fields, self.toolbox.index)
+        groups = groups_of(memory.fields, self.toolbox.page_search)
         return sum(_tokens(Worker(self.toolbox, plan, group.fields, group.pages).request()) for group in groups)
 
     def stuffed(self) -> int:
         """Without the corrections: every field, the same pages once each, and every tool."""
         memory = self.toolbox.memory
         memory.brief, plan = Brief(), replace(default_plan(""), model=ModelPlan(tools=tuple(MODEL_TOOLS)))
-        pages = [page for group in groups_of(memory.fields, self.toolbox.index) for page in group.pages]
+        pages = [page for group in groups_of(memory.fields, self.toolbox.page_search) for page in group.pages]
         return _tokens(Worker(self.toolbox, plan, memory.fields, pages).request())
 
 

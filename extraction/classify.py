@@ -19,8 +19,8 @@ from extraction.text.folding import squashed
 from extraction.text.vocabulary import mentions, squashed_pattern
 
 ANNUAL, QUARTERLY, FUND, OTHER = "annual_report", "quarterly_report", "fund_prospectus", "other"
-# A form may follow a glossy wrap of many pages.
-_WRAP_PAGES = 60
+# How far to look for a form's cover, which may follow a glossy report of many pages.
+_PAGES_BEFORE_FORM = 60
 _OPENING_PAGES = 5
 _LONGEST_HEADING = 14
 _LONGEST_RELEASE = 70
@@ -28,7 +28,7 @@ _SHORTEST_WITHOUT_STATEMENTS = 8
 _FORM = re.compile(r"\bF ?(?i:o ?r ?m)\s+(\d{1,2}\s?[-–—‑]?\s?[A-Z]|[SFN]-\d+A?)(?:T|SB|405)?\b")
 _FORM_TYPES = {"10k": ANNUAL, "20f": ANNUAL, "40f": ANNUAL, "10q": QUARTERLY}
 # These wrap some other document, which decides the type.
-_ENVELOPES = frozenset({"6k", "n1a"})
+_WRAPPER_FORMS = frozenset({"6k", "n1a"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Classification:
 
 def classify(document: Document) -> Classification:
     cover, form = _form_cover(document)
-    if form is None or squashed(form) in _ENVELOPES:
+    if form is None or squashed(form) in _WRAPPER_FORMS:
         if fund := recognise(document):
             return Classification(FUND, fund.family, (), {"website": fund.website} if fund.website else {}, fund.title)
         doc_type, title = _type_of_report(document)
@@ -56,7 +56,7 @@ def classify(document: Document) -> Classification:
 
 def _form_cover(document: Document) -> tuple[int, str | None]:
     """The cover page of a filing with the US Securities and Exchange Commission, and its form."""
-    for number in range(1, min(document.page_count, _WRAP_PAGES) + 1):
+    for number in range(1, min(document.page_count, _PAGES_BEFORE_FORM) + 1):
         text = document.text(number)
         if "registrant" in text.lower() and ("20549" in text or "charter" in text.lower()):
             form = _FORM.search(text)
@@ -83,7 +83,7 @@ def _type_of_report(document: Document) -> tuple[str, str | None]:
 
 
 def _is_announcement(document: Document, first_page: str, named: tuple[str, str] | None) -> bool:
-    """A press release prints statements too. An interim report that is issued as one still calls itself a report."""
+    """Whether it is a press release. Those print statements too, but do not call themselves a report."""
     if document.page_count > _LONGEST_RELEASE:
         return named is None and mentions("document.other", first_page[:600])
     if named and not (mentions("document.headline", first_page) and mentions("document.results", named[1])):

@@ -33,7 +33,7 @@ class Playbook:
     """Whatever is left empty is inherited: an issuer's from its type's, and a type's from the built-in one."""
 
     steps: tuple[Instruction, ...] = ()
-    # The steps are a shortcut that memory found, rather than a person's choice.
+    # True if the steps are a shortcut that memory found, rather than a person's choice.
     learned: bool = False
     procedure: str = ""
     # A value with less confidence is put to the model, if there is one, and flagged for the reviewer.
@@ -43,7 +43,7 @@ class Playbook:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """The playbooks that bear on one document, laid over each other."""
+    """What one run follows: the built-in playbook, overridden by the type's and then by the issuer's."""
 
     steps: tuple[Instruction, ...]
     # What to do when the steps fail. Empty for the built-in ones.
@@ -73,7 +73,7 @@ class Plan:
         return self.fallback if self.learned else self.steps
 
 
-# Every playbook ends so: none can get round memory or the checks.
+# The last steps of every playbook, so that none can skip memory or the checks.
 FINISH = (Instruction("apply_memory"), Instruction("check"))
 _REPORT = (
     Instruction("ocr"),
@@ -86,7 +86,7 @@ _REPORT = (
     *FINISH,
 )
 _FUND = (Instruction("ocr"), Instruction("read_fund_fields"), *FINISH)
-# An admin's own type may share fields with any built-in one.
+# For an admin's own type, which may share fields with any built-in one.
 _ANY = (Instruction("ocr"), Instruction("read_report_fields"), Instruction("read_fund_fields"), *FINISH)
 
 

@@ -36,6 +36,7 @@ _NO_BRIEF = Brief()
 @dataclass(frozen=True, slots=True)
 class Extraction:
     values: dict[str, Value]
+    # The other printed figures that the checks need, so that they can run again without the PDF.
     witnesses: SupportingFigures
     trace: tuple[Step, ...]
     calls: tuple[Call, ...] = ()
@@ -63,14 +64,14 @@ def extract(
     """
     state = resume or RunState(values=fallback.blank_values(fields))
     reading = GuidedReading(document, doc_type, state.window) if state.window else Reading(document, doc_type)
-    stepper = StepRunner(WorkingMemory(reading, fields, brief, history, state), progress, after_step)
+    runner = StepRunner(WorkingMemory(reading, fields, brief, history, state), progress, after_step)
     plan = plan_of(brief, doc_type)
     if fields and state.stage != Stage.MODEL:
-        _follow(stepper, plan)
-        _escalate(state, plan.escalate_below)
-        state.stage, state.for_model = Stage.MODEL, fields_for_model(stepper.memory, plan.model) if model else []
+        _follow_playbook(runner, plan)
+        _flag_unsure_values(state, plan.escalate_below)
+        state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model) if model else []
     if model and state.for_model:
-        ask_model(stepper, plan, model, answers)
+        ask_model(runner, plan, model, answers)
     return Extraction(
         state.values, state.witnesses, tuple(state.trace), tuple(state.calls), tuple(state.notices), state.answers
     )
@@ -80,31 +81,32 @@ def plan_of(brief: Brief, doc_type: str) -> Plan:
     return msgspec.convert(brief.playbook, Plan) if brief.playbook else default_plan(doc_type)
 
 
-def _follow(stepper: StepRunner, plan: Plan) -> None:
-    memory, state = stepper.memory, stepper.memory.state
+def _follow_playbook(runner: StepRunner, plan: Plan) -> None:
+    """The plan's steps; if they fail or leave a doubt, its fallback; and if that fails, the built-in steps."""
+    memory, state = runner.memory, runner.memory.state
 
     def fall_back(stage: Stage, reasons: Sequence[str], *, worth_keeping: bool = False) -> None:
-        stepper.take(Instruction(FALL_BACK), lambda: fallback.start_again(memory, stage, reasons, worth_keeping))
+        runner.take(Instruction(FALL_BACK), lambda: fallback.start_again(memory, stage, reasons, worth_keeping))
 
     if state.stage == Stage.PLAYBOOK:
         try:
-            stepper.follow(plan.steps)
+            runner.follow(plan.steps)
             if plan.fallback and (reasons := fallback.open_problems(memory)):
                 fall_back(Stage.FALLBACK, reasons, worth_keeping=not plan.learned)
         except StepFailedError as failure:
             fall_back(Stage.FALLBACK, [str(failure)])
     if state.stage == Stage.FALLBACK:
         try:
-            stepper.follow(plan.fallback)
+            runner.follow(plan.fallback)
         except StepFailedError as failure:
             fall_back(Stage.LAST_RESORT, [str(failure)])
     if state.stage == Stage.LAST_RESORT:
-        stepper.follow(default_plan(memory.reading.doc_type).steps)
+        runner.follow(default_plan(memory.reading.doc_type).steps)
     if own := state.set_aside:
-        stepper.take(Instruction(KEEP_OWN), lambda: fallback.keep_the_better(memory, own))
+        runner.take(Instruction(KEEP_OWN), lambda: fallback.keep_the_better(memory, own))
 
 
-def _escalate(state: RunState, threshold: float) -> None:
+def _flag_unsure_values(state: RunState, threshold: float) -> None:
     for name, value in state.values.items():
         if value.confidence < threshold and not value.doubts:
             reason = f"The playbook asks for a second look at anything less than {threshold:.0%} sure."

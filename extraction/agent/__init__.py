@@ -1,1 +1,1 @@
-"""The tools that a playbook runs, and the working memory that they share."""
+"""The tools that a playbook runs, the working memory that they share, and in `driver` the optional model."""

@@ -9,8 +9,8 @@ from extraction.checks.run import run_checks
 from extraction.statements.reading import Reading
 from extraction.values import Value
 
-_CORROBORATED = 0.99
-_CONTRADICTED = 0.6
+_CHECKS_PASSED = 0.99
+_CHECK_FAILED = 0.6
 
 
 def reconciled(reading: Reading, values: Mapping[str, Value]) -> dict[str, Value]:
@@ -19,23 +19,23 @@ def reconciled(reading: Reading, values: Mapping[str, Value]) -> dict[str, Value
     checks = _checks(reading, values)
     for name, value in values.items():
         failed = [check for check in checks if not check.passed and name in check.fields]
-        for rival in value.runners_up if failed else ():
-            after = _checks(reading, {**values, **chosen, name: rival})
-            mended = [check for check in failed if check.name in _names(after, passed=True)]
-            if mended and _names(after, passed=False) < _names(checks, passed=False):
-                others = (replace(value, runners_up=(), doubts=()), *(v for v in value.runners_up if v is not rival))
-                reason = f"Chosen over {value.text}, which fails a check: {mended[0].message}"
-                chosen[name] = replace(rival, confidence=0.8, doubts=(reason,), runners_up=others)
+        for other in value.runners_up if failed else ():
+            after = _checks(reading, {**values, **chosen, name: other})
+            fixed = [check for check in failed if check.name in _names(after, passed=True)]
+            if fixed and _names(after, passed=False) < _names(checks, passed=False):
+                others = (replace(value, runners_up=(), doubts=()), *(v for v in value.runners_up if v is not other))
+                reason = f"Chosen over {value.text}, which fails a check: {fixed[0].message}"
+                chosen[name] = replace(other, confidence=0.8, doubts=(reason,), runners_up=others)
                 checks = after
                 break
     return chosen
 
 
 def calibrated(value: Value, checks: Sequence[CheckResult]) -> float:
-    """`checks` are those that involve the value."""
+    """The value's confidence, raised or lowered by `checks`, which are those that involve it."""
     if not all(check.passed for check in checks):
-        return min(value.confidence, _CONTRADICTED)
-    return max(value.confidence, _CORROBORATED) if checks and not value.doubts else value.confidence
+        return min(value.confidence, _CHECK_FAILED)
+    return max(value.confidence, _CHECKS_PASSED) if checks and not value.doubts else value.confidence
 
 
 def _checks(reading: Reading, values: Mapping[str, Value]) -> tuple[CheckResult, ...]:

@@ -15,7 +15,7 @@ def blank_values(fields: Sequence[FieldSpec]) -> dict[str, Value]:
 
 
 def open_problems(memory: WorkingMemory) -> list[str]:
-    """What the latest check left open."""
+    """The failed checks and doubts that the latest `check` step listed."""
     return next(list(step.result) for step in reversed(memory.state.trace) if step.tool == "check")
 
 
@@ -35,8 +35,8 @@ def start_again(memory: WorkingMemory, stage: Stage, reasons: Sequence[str], wor
 
 
 def keep_the_better(memory: WorkingMemory, own: PlaybookAttempt) -> StepResult:
-    """Steps that a person chose stand if they left less in doubt than the default ones."""
-    if own.troubles >= len(open_problems(memory)):
+    """Restores the values of a person's own playbook, if it left less in doubt than the default steps did."""
+    if own.problem_count >= len(open_problems(memory)):
         return StepResult("The playbook's own steps did no better, so the default ones' values stand.", helped=False)
     memory.state.values, memory.state.witnesses = own.values, own.witnesses
     return StepResult("The default steps did worse, so the playbook's own values stand.")

@@ -1,4 +1,4 @@
-"""Going straight to the statements by their headings, instead of weighing every page."""
+"""Going straight to the statements by their headings, instead of scoring every page."""
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
@@ -8,16 +8,16 @@ from extraction.statements.locate import find_leads
 from extraction.statements.reading import Reading
 from extraction.tables.model import Table
 
-# The other primary statements, and a statement's later pages, are this near.
+# The other primary statements, and a statement's later pages, are within this many pages of a heading.
 _NEIGHBOURHOOD = 3
 
 
 def pages_headed(document: Document, headings: Iterable[str], among: Iterable[int]) -> dict[str, list[int]]:
     """For each heading, the pages on which a line starts with it. Case and spaces do not count."""
-    starts = {heading: f"\n{_tight(heading)}" for heading in headings}
+    starts = {heading: f"\n{_without_spaces(heading)}" for heading in headings}
     found: dict[str, list[int]] = {heading: [] for heading in starts}
     for number in among:
-        text = f"\n{_tight(document.text(number))}"
+        text = f"\n{_without_spaces(document.text(number))}"
         for heading, start in starts.items():
             if start in text:
                 found[heading].append(number)
@@ -29,12 +29,12 @@ def around(document: Document, pages: Iterable[int]) -> list[int]:
     return sorted(page for page in near if 1 <= page <= document.page_count)
 
 
-def _tight(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return text.lower().replace(" ", "").replace("\xa0", "").replace("\r", "\n")
 
 
 class GuidedReading(Reading):
-    """Takes the primary statements from a few pages. The rest are weighed only if a lesson asks for another table."""
+    """Takes the primary statements from a few pages. The rest are searched only if a lesson asks for another table."""
 
     def __init__(self, document: Document, doc_type: str, window: Collection[int]) -> None:
         super().__init__(document, doc_type)
@@ -44,18 +44,18 @@ class GuidedReading(Reading):
 
     @cached_property
     def statements(self) -> tuple[Table, ...]:
-        self._widen()
+        self._search_other_pages()
         return super().statements
 
     def tables_on(self, page: int) -> tuple[Table, ...]:
         if page not in self._window:
-            self._widen()
+            self._search_other_pages()
         return super().tables_on(page)
 
-    def _widen(self) -> None:
+    def _search_other_pages(self) -> None:
         if self._is_narrow:
             self._is_narrow = False
-            # Settled first, so that the wider search cannot change what has been read.
+            # Choose the primary statements first, so that the wider search cannot change them.
             for kind in {lead.kind for lead in self.leads}:
                 self.primary(kind)
             beyond = [lead for lead in find_leads(self.document) if lead.page not in self._window]

@@ -1,4 +1,4 @@
-"""Which values a playbook has left open, in the sense that other steps might have done better."""
+"""The fields that a playbook has left in doubt, where other steps might do better."""
 
 from extraction.agent.state import NOT_TAUGHT, WorkingMemory
 from extraction.fields import FieldSpec
@@ -17,7 +17,7 @@ def doubts_left(memory: WorkingMemory) -> list[str]:
 
 
 def _is_open(spec: FieldSpec, value: Value) -> bool:
-    """No step could read a field that nobody has taught, and a suggestion of memory's is always flagged."""
+    """Two doubts do not count, as no step could remove them: an untaught field, and a suggestion from memory."""
     if NOT_TAUGHT in value.doubts:
         return spec.name in BUILT_IN_FIELDS
     return bool(value.doubts) and not any(influence.suggestion for influence in value.influences)

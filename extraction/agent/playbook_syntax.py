@@ -1,4 +1,4 @@
-"""A playbook as people read and write it, and what makes one fit to run."""
+"""Reading and writing a playbook's steps as text, and checking that a playbook can run."""
 
 import shlex
 from collections.abc import Iterable, Sequence

@@ -1,29 +1,31 @@
 """What a finished run shows about its playbook, and the shorter steps that it would have allowed."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+import msgspec
 
 from extraction.agent.state import Stage, Step
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.playbook import Instruction
 from extraction.statements.locate import standing
 
-# If one of these is wanted after all, a value is left in doubt or a check fails, and the run falls back.
+# Steps that a shortcut may drop. If one was needed after all, a doubt or a failed check makes the run fall back.
 _OPTIONAL = ("ocr", "reconcile", "read_report_fields", "read_fund_fields")
 _LONGEST_HEADING = 120
 
 
-@dataclass(frozen=True, slots=True)
-class Experience:
+class Experience(msgspec.Struct, frozen=True):
+    """What one approved run needed. Memory stores it as JSON."""
+
     # The tools without which the run would have come out differently.
     helped: tuple[str, ...] = ()
     # By kind of statement, the heading that it stood under.
-    headings: dict[str, str] = field(default_factory=dict)
+    headings: dict[str, str] = msgspec.field(default_factory=dict)
     # An approved value is on a picture page that ordinary OCR passes over.
     needed_thorough_ocr: bool = False
     # It ended with a doubt or a failed check, so a shortcut would have fallen back.
-    troubled: bool = False
+    ended_in_doubt: bool = msgspec.field(default=False, name="troubled")
 
 
 def experience_of(trace: Sequence[Step], *, pages_used: Collection[int], scanned: Collection[int]) -> Experience:
@@ -37,12 +39,12 @@ def experience_of(trace: Sequence[Step], *, pages_used: Collection[int], scanned
         helped=tuple(sorted({step.tool for step in trace if step.helped})),
         headings=headings if all(headings.values()) else {},
         needed_thorough_ocr=any(page in scanned and page not in ordinary for page in pages_used),
-        troubled=not checks or bool(checks[-1].result),
+        ended_in_doubt=not checks or bool(checks[-1].result),
     )
 
 
 def shortcut(full: Sequence[Instruction], experience: Experience) -> tuple[Instruction, ...]:
-    """`full` itself, unless other steps would gain something real."""
+    """The steps that would have been enough for that run, or `full` if they would gain nothing."""
     rest = [step for step in full if step.tool != "ocr"]
     if experience.needed_thorough_ocr:
         return (THOROUGH_OCR, *rest)
@@ -50,11 +52,11 @@ def shortcut(full: Sequence[Instruction], experience: Experience) -> tuple[Instr
     if headings := experience.headings:
         steps = [Instruction("go_to_headings", headings) if step.tool == "find_pages" else step for step in steps]
     # On a file with text the ocr step costs nothing, so losing it alone is not worth a version.
-    return tuple(full if experience.troubled or steps == rest else steps)
+    return tuple(full if experience.ended_in_doubt or steps == rest else steps)
 
 
 def _heading(statement: Mapping[str, Any] | None, pages_used: Collection[int]) -> str:
-    """Only a title that names the group's statements: next year, a plain one may head the parent company's."""
+    """The statement's title, if it names the group. A plain title may head the parent's statement next year."""
     if not (statement and statement["title"] and set(statement["pages"]) & set(pages_used)):
         return ""
     title = " ".join(statement["title"].split()).lower()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+import msgspec
+
 from extraction.brief import Brief
 from extraction.checks.result import CheckResult
 from extraction.checks.run import run_checks
@@ -21,7 +23,7 @@ NOT_TAUGHT = "Nothing has been learned about this field yet. Enter it once to te
 class StepResult:
     summary: str
     # Plain data, kept in working memory under the step's key.
-    result: Any = None
+    data: Any = None
     # False if the run would have come out the same without the step.
     helped: bool = True
 
@@ -62,13 +64,12 @@ class ModelAnswer:
     question: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class PlaybookAttempt:
-    """What a playbook had come to when the run fell back from it."""
+class PlaybookAttempt(msgspec.Struct, frozen=True):
+    """What a playbook had found when the run fell back from it, kept in case the fallback does worse."""
 
     values: dict[str, Value]
     witnesses: SupportingFigures
-    troubles: int
+    problem_count: int = msgspec.field(name="troubles")
 
 
 class Stage(StrEnum):
@@ -91,8 +92,9 @@ class RunState:
     # The pages to which a playbook's headings have confined the search for statements.
     window: list[int] = field(default_factory=list)
     set_aside: PlaybookAttempt | None = None
+    # The fields that the model is to be asked about.
     for_model: list[str] = field(default_factory=list)
-    # By a digest of all that the model is told about a field, so that a later run can use them.
+    # Keyed by a digest of all that the model is told about a field, so that a later run can reuse them.
     answers: dict[str, ModelAnswer] = field(default_factory=dict)
     calls: list[Call] = field(default_factory=list)
     notices: list[RunRemark] = field(default_factory=list)

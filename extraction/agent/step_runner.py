@@ -35,17 +35,17 @@ class StepRunner:
             self.progress(ACTIVITIES[instruction.tool], done, total)
         started = time.perf_counter()
         try:
-            outcome = run()
+            result = run()
         except StepFailedError as failure:
             # No checkpoint: the step that deals with the failure leaves one.
             state.trace.append(_step(instruction, key, StepResult(str(failure), helped=False), started))
             raise
-        state.results[key] = outcome.result
-        state.trace.append(_step(instruction, key, outcome, started))
+        state.results[key] = result.data
+        state.trace.append(_step(instruction, key, result, started))
         if self.after_step:
             self.after_step(state.trace[-1], state)
 
 
-def _step(instruction: Instruction, key: str, outcome: StepResult, started: float) -> Step:
+def _step(instruction: Instruction, key: str, result: StepResult, started: float) -> Step:
     seconds = round(time.perf_counter() - started, 4)
-    return Step(instruction.tool, instruction.parameters, key, outcome.summary, seconds, outcome.result, outcome.helped)
+    return Step(instruction.tool, instruction.parameters, key, result.summary, seconds, result.data, result.helped)

@@ -19,7 +19,7 @@ from extraction.statements.locate import MAIN_KINDS
 from extraction.tables.model import StatementKind
 
 THOROUGH_OCR = Instruction("ocr", {"pages": "all"})
-# OCR takes seconds a page.
+# The most pages that a thorough OCR reads, since each takes seconds.
 _MOST_OCR_PAGES = 12
 
 
@@ -116,7 +116,7 @@ def _apply_memory(memory: WorkingMemory) -> StepResult:
 
 
 def _check(memory: WorkingMemory) -> StepResult:
-    """Its result lists, in sentences, what other steps might mend."""
+    """Its result lists the failed checks and the open fields, in sentences. Any of them makes a run fall back."""
     state = memory.state
     state.witnesses = gather_supporting(memory.reading, state.values)
     checks = memory.checks(state.values, state.witnesses)

@@ -1,1 +1,1 @@
-"""Checks on a filing's values. Only `gather` needs the filing itself."""
+"""Checks on a filing's values. Only `gather` needs the PDF."""

@@ -59,7 +59,7 @@ def parse_rule(text: str, field_names: Collection[str]) -> AdminRule:
     if re.search(r"\d,\d", source):
         raise ValueError("Write numbers without separators, and decimals with a point: 1500000 or 0.5.")
     try:
-        # The prefix lets a field be called "yield" or "class".
+        # Names get the prefix "f_", so that a field may be called "yield" or "class".
         comparison = ast.parse(re.sub(r"\b(?!abs\s*\()(?=[a-z_])", "f_", source), mode="eval").body
     except (SyntaxError, ValueError):
         raise ValueError(f"The rule cannot be read. {_HOW}") from None

@@ -7,7 +7,7 @@ from extraction.checks.result import CheckResult, in_words, shown
 from extraction.checks.supporting_figures import SupportingFigures
 
 Amounts = Mapping[str, Decimal]
-# Convertibles, participating securities and rounded share counts all move EPS away from income over shares.
+# How far EPS may be from income over shares. Convertibles, participating securities and rounding all move it.
 _EPS_TOLERANCE = Decimal("0.12")
 _ROUNDED_TERMS = 3
 
@@ -16,9 +16,10 @@ def subtotals_foot(amounts: Amounts, supporting: SupportingFigures) -> Iterator[
     for footing in supporting.footings:
         if (amount := amounts.get(footing.field)) is None:
             continue
-        mended = footing.read - footing.difference if footing.is_total else footing.read + footing.difference
+        # What the field would have to be for the rows to add up.
+        needed = footing.read - footing.difference if footing.is_total else footing.read + footing.difference
         name, fields = f"{footing.field}_foots", (footing.field,)
-        if abs(amount) == abs(mended):
+        if abs(amount) == abs(needed):
             yield CheckResult(name, True, f"The rows add up to “{footing.label}”.", fields)
         elif abs(amount) == abs(footing.read):
             message = f"The rows do not add up to “{footing.label}”: they are {shown(abs(footing.difference))} out."
@@ -29,15 +30,15 @@ def balance_sheet_balances(amounts: Amounts, supporting: SupportingFigures) -> I
     assets, liabilities, equity = (amounts.get(f"total_{name}") for name in ("assets", "liabilities", "equity"))
     if assets is None:
         return
-    slack = _ROUNDED_TERMS * supporting.precision
+    tolerance = _ROUNDED_TERMS * supporting.precision
     if (claims := supporting.liabilities_and_equity) is not None:
-        passed = abs(assets - claims) <= slack
+        passed = abs(assets - claims) <= tolerance
         differ = f"Total assets are {shown(assets)}, but liabilities and equity total {shown(claims)}."
         message = "Total assets equal the total of liabilities and equity." if passed else differ
         yield CheckResult("assets_equal_claims", passed, message, ("total_assets",))
     if liabilities is not None and equity is not None:
         gap = assets - abs(liabilities) - equity
-        passed = any(abs(gap - other) <= slack for other in _combinations(supporting.other_claims))
+        passed = any(abs(gap - other) <= tolerance for other in _combinations(supporting.other_claims))
         differ = f"The balance sheet does not balance: assets less liabilities and equity leave {shown(gap)}."
         fields = ("total_assets", "total_liabilities", "total_equity")
         yield CheckResult("balance", passed, "The balance sheet balances." if passed else differ, fields)
@@ -66,8 +67,8 @@ def net_income_agrees(amounts: Amounts, supporting: SupportingFigures) -> Iterat
     income, other = amounts.get("net_income"), supporting.cash_flow_income
     if income is None or other is None:
         return
-    slack = 2 * supporting.precision
-    passed = any(abs(income + change - other) <= slack for change in _combinations(supporting.income_adjustments))
+    tolerance = 2 * supporting.precision
+    passed = any(abs(income + change - other) <= tolerance for change in _combinations(supporting.income_adjustments))
     differ = f"Net income is {shown(income)}, but the cash flow statement starts from {shown(other)}."
     message = "Net income agrees with the cash flow statement." if passed else differ
     yield CheckResult("net_income_agrees", passed, message, ("net_income",))

@@ -1,4 +1,4 @@
-"""Collect the witnesses from the statements that the values were read from."""
+"""Collect the supporting figures from the statements that the values were read from."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ def gather_supporting(reading: Reading, values: Mapping[str, Value]) -> Supporti
 
 
 def _tables_near(reading: Reading, kind: StatementKind, page: int) -> Iterator[Table]:
-    """The primary statement first: it is laid out already, and nearly always the one."""
+    """The tables that may hold a figure. The primary statement is first: it is laid out already, and likeliest."""
     if statement := reading.primary(kind):
         yield statement
     yield from reading.tables_on(page)
@@ -83,7 +83,7 @@ def _precision(source: _Source) -> Decimal:
 
 
 def _footings(field: str, source: _Source) -> Iterator[Footing]:
-    """A sum that holds in the current column passes. One that holds only in another column fails."""
+    """The subtotal that the row belongs to. If it does not add up in this column, another column can reveal it."""
     current = source.figures
     for column in (source.column, *(other for other in source.table.columns if other != source.column)):
         figures = Figures(source.table, column)

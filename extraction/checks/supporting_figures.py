@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+# One field of each statement. A change in its scale is taken as a change in the whole statement's.
 SCALE_FIELDS = ("total_assets", "net_income", "operating_cash_flow")
 
 
@@ -21,10 +22,12 @@ class Footing:
 
 @dataclass(frozen=True, slots=True)
 class SupportingFigures:
+    """Stored with each document as JSON, under these field names."""
+
     footings: tuple[Footing, ...] = ()
-    # The pages of the statements. A value taken from elsewhere is not held to their figures.
+    # The pages of the statements. A value taken from elsewhere is not checked against their figures.
     pages: tuple[int, ...] = ()
-    # The last printed digit's worth, which bounds the rounding.
+    # What one unit of the last printed digit is worth, which bounds rounding errors.
     precision: Decimal = Decimal(1)
     liabilities_and_equity: Decimal | None = None
     # What stands between liabilities and the parent's equity: minorities, redeemable shares, hybrid capital.
@@ -33,7 +36,7 @@ class SupportingFigures:
     # What definitions of net income differ by: minorities, discontinued operations, preferred dividends.
     income_adjustments: tuple[Decimal, ...] = ()
     share_counts: tuple[Decimal, ...] = ()
-    # One field of each statement, in the scale in which that statement's witnesses were read.
+    # The amounts of `SCALE_FIELDS` when these figures were read.
     yardsticks: dict[str, Decimal] = field(default_factory=dict)
 
     def rescaled_to(self, amounts: Mapping[str, Decimal]) -> "SupportingFigures":

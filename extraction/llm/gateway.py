@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from extraction.llm.litellm_adapter import Fault, Remedy, fault_of, litellm, usage_of
+from extraction.llm.litellm_adapter import EMPTY_REPLY, Fault, Remedy, fault_of, litellm, usage_of
 from extraction.llm.messages import Call, ModelError, OutOfTimeError, Request, TooLargeError, one_line
 from extraction.llm.protocols import CallProtocol, as_json, call_in_text, payload, transcript
 
@@ -35,18 +35,18 @@ class Gateway:
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.protocol = settings.protocol or CallProtocol.TOOLS
-        # A model that reasons before it answers needs more for every reply.
-        self._room = _REPLY_TOKENS
+        # Raised for good once a reply is cut off, because a model that reasons aloud always needs more.
+        self._max_tokens = _REPLY_TOKENS
 
     def ask(self, request: Request, *, seconds: float) -> Call:
         litellm()
         started, call = time.monotonic(), Call(request.purpose, self.settings.model)
-        protocol, room, failures = self.protocol, self._room, 0
+        protocol, max_tokens, failures = self.protocol, self._max_tokens, 0
         while True:
-            call, fault = self._attempt(call, request, protocol, room, seconds - (time.monotonic() - started))
+            call, fault = self._attempt(call, request, protocol, max_tokens, seconds - (time.monotonic() - started))
             call = replace(call, seconds=round(time.monotonic() - started, 3))
             if fault is None:
-                self.protocol, self._room = protocol, room
+                self.protocol, self._max_tokens = protocol, max_tokens
                 return call
             if call.seconds >= seconds:
                 raise self._error(OutOfTimeError, call, fault)
@@ -57,7 +57,7 @@ class Gateway:
                 pause = self._pause_before_retry(call, fault, failures)
             if pause + call.seconds >= seconds:
                 raise self._error(ModelError, call, fault)
-            room = min(room * 4, _MOST_REPLY_TOKENS) if fault.remedy is Remedy.MORE_ROOM else room
+            max_tokens = min(max_tokens * 4, _MOST_REPLY_TOKENS) if fault.remedy is Remedy.LONGER_REPLY else max_tokens
             time.sleep(pause)
 
     def _pause_before_retry(self, call: Call, fault: Fault, failures: int) -> float:
@@ -73,14 +73,14 @@ class Gateway:
         return backoff if fault.remedy is Remedy.WAIT else 0.0
 
     def _attempt(
-        self, call: Call, request: Request, protocol: CallProtocol, room: int, seconds: float
+        self, call: Call, request: Request, protocol: CallProtocol, max_tokens: int, seconds: float
     ) -> tuple[Call, Fault | None]:
         sent = payload(request, protocol)
         call = replace(call, sent=transcript(sent), requests=call.requests + 1, arguments="")
         timeout = max(min(self.settings.timeout, seconds), 0.1)
         try:
-            response = litellm().completion(**self._address(), **sent, max_tokens=room, timeout=timeout)
-        except Exception as error:  # Its errors have no base class in common.
+            response = litellm().completion(**self._address(), **sent, max_tokens=max_tokens, timeout=timeout)
+        except Exception as error:  # litellm's errors have no base class in common.
             return call, fault_of(error)
         call = replace(call, usage=call.usage + usage_of(response, self.settings.model, request.content))
         choice = response.choices[0] if response.choices else None
@@ -102,9 +102,9 @@ class Gateway:
     def _address(self) -> dict[str, Any]:
         settings = self.settings
         # A local server needs no key, but the client insists on one, and would otherwise send it OPENAI_API_KEY.
-        stand_in = "none" if settings.api_base and settings.model.startswith("openai/") else None
+        dummy_key = "none" if settings.api_base and settings.model.startswith("openai/") else None
         address = {"model": settings.model, "api_base": settings.api_base or None}
-        return address | {"api_key": settings.api_key or stand_in, "num_retries": 0, "max_retries": 0}
+        return address | {"api_key": settings.api_key or dummy_key, "num_retries": 0, "max_retries": 0}
 
     def _error(self, kind: type[ModelError], call: Call, fault: Fault) -> ModelError:
         key = self.settings.api_key
@@ -115,15 +115,15 @@ class Gateway:
 
 def _unusable(choice: Any) -> Fault | None:
     if choice is None:
-        return Fault("The model sent an empty reply.", Remedy.ASK_AGAIN)
+        return EMPTY_REPLY
     native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
     reasons = {choice.finish_reason, str(native).lower()}
     if reasons & {"length", "max_tokens"}:
-        return Fault("The model's reply was cut off.", Remedy.MORE_ROOM)
+        return Fault("The model's reply was cut off.", Remedy.LONGER_REPLY)
     if reasons & {"content_filter", "refusal"} or getattr(choice.message, "refusal", None):
         return Fault("The model declined to answer.", Remedy.NONE)
     if not (choice.message.tool_calls or (choice.message.content or "").strip()):
-        return Fault("The model sent an empty reply.", Remedy.ASK_AGAIN)
+        return EMPTY_REPLY
     return None
 
 

@@ -33,7 +33,7 @@ def visible_page(document: Document, number: int) -> Page:
 
 
 def is_hidden(document: Document, spot: Spot) -> bool:
-    """Whether any of its words is."""
+    """Whether any of the spot's words is hidden."""
     return any(
         word.text in spot.text and spot.box.contains(*word.box.centre) for word in hidden_words(document, spot.page)
     )
@@ -47,7 +47,7 @@ def shown_text(document: Document, spot: Spot | None) -> str:
 @lru_cache(maxsize=32)
 def _unseen(page: Page, image: bytes) -> frozenset[Word]:
     picture = Image.open(io.BytesIO(image)).convert("L")
-    # A comma or a rule leaves no ink in the middle of its line, and says nothing.
+    # Punctuation is never counted as hidden: a comma or an underline leaves no ink in the middle of its line.
     spelled = (word for word in page.words if any(map(str.isalnum, word.text)))
     return frozenset(word for word in spelled if _points(word, page) < _LEAST_POINTS or not _is_inked(word, picture))
 

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
@@ -28,7 +28,7 @@ _ABOUT_KEY = re.compile(r"api.?key|credentials", re.I)
 class Remedy(Enum):
     WAIT = auto()
     ASK_AGAIN = auto()
-    MORE_ROOM = auto()
+    LONGER_REPLY = auto()
     SIMPLER_PROTOCOL = auto()
     SEND_LESS = auto()
     NONE = auto()
@@ -42,9 +42,12 @@ class Fault:
     retry_after: float | None = None
 
 
+EMPTY_REPLY = Fault("The model sent an empty reply.", Remedy.ASK_AGAIN)
+
+
 @functools.cache
 def litellm() -> Any:
-    """The import takes seconds and hundreds of megabytes, and by default reads a .env file and fetches prices."""
+    """Imports it on first use, since that takes seconds, and stops it reading a .env file or fetching prices."""
     os.environ["LITELLM_MODE"] = "PRODUCTION"
     os.environ.update({f"LITELLM_LOCAL_{name}": "True" for name in _FETCHED_AT_IMPORT})
     import litellm as library
@@ -76,12 +79,12 @@ def fault_of(error: Exception) -> Fault:
     if re.search("connection ?(?:error|refused)", detail, re.I) and "choices" not in detail:
         return Fault("The model's server could not be reached.", Remedy.WAIT, detail)
     if "choices" in detail:
-        return Fault("The model sent an empty reply.", Remedy.ASK_AGAIN, detail)
+        return replace(EMPTY_REPLY, detail=detail)
     return Fault(f"The model's server failed ({status or 'no status'}).", Remedy.WAIT, detail, _retry_after(error))
 
 
 def usage_of(response: Any, model: str, sent: str) -> Usage:
-    """A server that counts no tokens must not thereby escape the cap on them."""
+    """Tokens are estimated where the server counts none, so that the cap on them still holds."""
     counted = getattr(response, "usage", None)
     prompt = getattr(counted, "prompt_tokens", 0) or estimate_tokens(sent)
     try:
@@ -93,7 +96,7 @@ def usage_of(response: Any, model: str, sent: str) -> Usage:
 
 
 def _is_about_protocol(status: int | None, detail: str) -> bool:
-    """Local servers report a missing feature as their own failure."""
+    """Whether the error says that tools or schemas are not supported. Local servers say so with status 500."""
     lacking = re.search("support|requires|not implemented", detail, re.I)
     return bool(_ABOUT_PROTOCOL.search(detail) and (status in (400, 404, 422) or lacking))
 

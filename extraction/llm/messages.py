@@ -35,7 +35,7 @@ class Request:
     data: str
     tools: tuple[ToolSchema, ...]
     turns: tuple[ToolExchange, ...] = ()
-    # Raises ValueError if the arguments of a reply will not do, which makes it a malformed one.
+    # Raises ValueError if the arguments of a reply are unusable. The gateway then asks again.
     check: Callable[[str], object] | None = None
 
     @property
@@ -78,7 +78,7 @@ class Call:
     seconds: float = 0.0
     requests: int = 0
     error: str = ""
-    # An earlier run paid for it.
+    # True if the reply was kept from an earlier run, and so cost this one nothing.
     reused: bool = False
 
 

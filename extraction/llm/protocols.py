@@ -1,4 +1,4 @@
-"""Three ways to have a model call a tool, for those that can, those that only follow a schema, and the rest."""
+"""Three ways to have a model call a tool: natively, through a JSON schema, or by asking for JSON in the prompt."""
 
 import json
 import re

@@ -38,7 +38,7 @@ def _lacks_statements(document: PdfDocument) -> bool:
     found = {lead.kind for lead in find_leads(document) if lead.titled}
     if found >= {StatementKind.INCOME, StatementKind.BALANCE}:
         return False
-    # The contents or the auditor's report still name them.
+    # Where the statements are pictures, the contents or the auditor's report still names them.
     return any(mentions("title.balance", document.text(number)) for number in range(1, document.page_count + 1))
 
 
@@ -66,7 +66,7 @@ def _read_cover(document: PdfDocument) -> None:
 
 
 def _read_summary(document: PdfDocument) -> None:
-    """Form N-1A puts the fees first and the turnover rate last."""
+    """Reads from the front as far as the turnover rate, which Form N-1A puts after the fees."""
     for first in range(1, _MOST_FUND_PAGES, 2):
         pages = pages_from(document, first, 2)
         document.ocr(pages)
@@ -105,7 +105,7 @@ def _read_titled(document: PdfDocument, titles: Titles) -> bool:
 
 
 def _read_untitled(document: PdfDocument, titles: Titles) -> None:
-    """A title may not have been among the headings that were skimmed. Its statement is a table near the others."""
+    """Reads the tables near the statements found so far, in case skimming missed a title."""
     tables = [page for page in range(1, document.page_count + 1) if page not in titles and _has_table(document, page)]
     leads = [lead for lead in find_leads(document) if lead.page in titles]
     count = _MOST_UNTITLED // max(1, len({lead.kind for lead in leads}))
@@ -113,13 +113,13 @@ def _read_untitled(document: PdfDocument, titles: Titles) -> None:
 
 
 def _kinds(document: PdfDocument, page: int) -> set[StatementKind]:
-    """A page that names three statements is a table of contents."""
+    """The statements that the page has titles of; none if it has all three, as a table of contents does."""
     kinds = titled_kinds(document.text(page))
     return set() if kinds.issuperset(MAIN_KINDS) else kinds
 
 
 def _best_pages(document: PdfDocument, titles: Titles, kind: StatementKind) -> list[int]:
-    """The primary statements follow each other; a summary or an extract stands alone."""
+    """Prefers pages near the other statements' titles, since a summary or an extract stands alone."""
     pages = [page for page, kinds in titles.items() if kind in kinds]
     if kind is StatementKind.INCOME:
         combined = (page for page, kinds in titles.items() if StatementKind.COMPREHENSIVE_INCOME in kinds)

@@ -1,4 +1,4 @@
-"""One file's line to the readers, and the time that it has left."""
+"""Sends one file's requests to the reader processes, and counts their time against the file's limit."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ class Connection:
 
     def ask_each(self, tasks: Sequence[Task], answer: type[T], *, pool: ReaderPool = READERS) -> Iterator[T]:
         """Answers in order, from as many readers at once as the pool lends to one file."""
-        width = min(len(tasks), pool.side_by_side)
+        width = min(len(tasks), pool.readers_per_file)
         if width <= 1:
             yield from (self.ask(task, answer, pool=pool) for task in tasks)
             return
@@ -48,7 +48,7 @@ class Connection:
     def _ask(self, task: Task, answer: type[T], pool: ReaderPool, *, share: float) -> T:
         request = ReaderRequest(self.source, replace(self._limits, seconds=self._seconds_left), task)
         try:
-            with pool.turn():  # Waiting behind other files is not this file's time.
+            with pool.slots:  # Waiting behind other files does not count against this one's limit.
                 started = time.monotonic()
                 result = pool.ask(request, answer)
         except TimeoutError:

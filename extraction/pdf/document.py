@@ -50,18 +50,18 @@ class PdfDocument:
         self._cache = cache
         self._progress = progress
         self._pages: dict[int, Page] = {}
-        self._helper = ThreadPoolExecutor(1) if read_ahead else None
+        self._read_ahead_thread = ThreadPoolExecutor(1) if read_ahead else None
         self._ahead: dict[int, Future[Page]] = {}
         self._without_text = [number for number, page in enumerate(texts, 1) if page.layer.needs_ocr]
-        self._recognition = OcrCache(cache, self._without_text)
+        self._ocr = OcrCache(cache, self._without_text)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._helper:
-            self._helper.shutdown(wait=False, cancel_futures=True)
-        self._helper = None
+        if self._read_ahead_thread:
+            self._read_ahead_thread.shutdown(wait=False, cancel_futures=True)
+        self._read_ahead_thread = None
         self._ahead.clear()
         self._pages.clear()
 
@@ -73,22 +73,22 @@ class PdfDocument:
         return tuple((page.width, page.height) for page in self._texts)
 
     def text(self, number: int) -> str:
-        if reading := self._recognition.readings.get(number):
+        if reading := self._ocr.readings.get(number):
             return reading.text
-        skim = self._recognition.skims.get(number)
-        return skim.headings if skim and skim.headings else self._entry(number).text
+        skim = self._ocr.skims.get(number)
+        return skim.headings if skim and skim.headings else self._page_text(number).text
 
     def page(self, number: int) -> Page:
-        if reading := self._recognition.readings.get(number):
+        if reading := self._ocr.readings.get(number):
             return reading.page
-        entry = self._entry(number)
-        if entry.layer.needs_ocr and not entry.text:
-            return Page(number, entry.width, entry.height, (), TextSource.UNREADABLE)
+        page_text = self._page_text(number)
+        if page_text.layer.needs_ocr and not page_text.text:
+            return Page(number, page_text.width, page_text.height, (), TextSource.UNREADABLE)
         if (page := self._pages.get(number) or self._cache.load(f"words-{number}", Page)) is None:
             page = self._read_words(number)
             self._cache.store(f"words-{number}", page)
         self._pages[number] = page
-        return replace(page, source=TextSource.UNREADABLE) if entry.layer.needs_ocr else page
+        return replace(page, source=TextSource.UNREADABLE) if page_text.layer.needs_ocr else page
 
     def image(self, number: int, *, scale: float = 2.0) -> bytes:
         """The page as WebP, at `scale` pixels a point unless that would be too many."""
@@ -121,11 +121,11 @@ class PdfDocument:
         return spots[:_MAX_MATCHES]
 
     def unreadable_pages(self) -> tuple[int, ...]:
-        """Those with no text or garbled text that OCR has not read yet."""
-        return tuple(number for number in self._without_text if number not in self._recognition.readings)
+        """The pages with no text, or garbled text, that OCR has not read yet."""
+        return tuple(number for number in self._without_text if number not in self._ocr.readings)
 
     def recognised_pages(self) -> tuple[int, ...]:
-        return tuple(sorted(self._recognition.readings))
+        return tuple(sorted(self._ocr.readings))
 
     @property
     def needs_ocr(self) -> bool:
@@ -134,15 +134,15 @@ class PdfDocument:
 
     def skim(self, numbers: Iterable[int]) -> None:
         """A cheap look at those of the pages that are unreadable. It feeds `text` the headings over their tables."""
-        pages = sorted(set(numbers).intersection(self.unreadable_pages()) - self._recognition.skims.keys())
+        pages = sorted(set(numbers).intersection(self.unreadable_pages()) - self._ocr.skims.keys())
         skims = self._connection.ask_each([SkimScan(number) for number in pages], Skim, pool=OCR_READERS)
         for number, skim in zip(pages, skims, strict=True):
-            self._recognition.keep_skim(number, skim)
+            self._ocr.keep_skim(number, skim)
             self._progress("Looking through the scan", number, self.page_count)
 
     def rows_of_figures(self, number: int) -> int:
         """How many lines of a table `skim` saw on the page."""
-        skim = self._recognition.skims.get(number)
+        skim = self._ocr.skims.get(number)
         return skim.rows_of_figures if skim else 0
 
     def ocr(self, numbers: Iterable[int]) -> None:
@@ -152,40 +152,37 @@ class PdfDocument:
         readings = self._connection.ask_each(tasks, OcrPage, pool=OCR_READERS)
         for done, number in enumerate(pages):
             self._progress("Recognising text", done, len(pages))
-            self._recognition.keep_reading(number, next(readings))
+            self._ocr.keep_reading(number, next(readings))
 
     def ocr_results(self) -> bytes | None:
         """Everything that OCR has read, as JSON, to keep somewhere safer than a cache."""
-        return self._recognition.export()
+        return self._ocr.export()
 
     def adopt_ocr(self, results: bytes) -> None:
         """Takes in another machine's `ocr_results` for the same file."""
-        self._recognition.adopt(results)
+        self._ocr.adopt(results)
 
     def _read_words(self, number: int) -> Page:
-        """Statements follow each other, so a second reader starts on the next page while this one is put to use."""
+        """Also starts a second reader on the next page, because statements follow each other."""
         following = number + 1
-        if (
-            self._helper
-            and 2 < following <= self.page_count
-            and following not in self._pages.keys() | self._ahead.keys()
-        ):
-            self._ahead[following] = self._helper.submit(self._connection.ask, ReadWords(following), Page)
+        is_new = following not in self._pages and following not in self._ahead
+        if self._read_ahead_thread and is_new and 2 < following <= self.page_count:
+            self._ahead[following] = self._read_ahead_thread.submit(self._connection.ask, ReadWords(following), Page)
         if started := self._ahead.pop(number, None):
             return started.result()
         return self._connection.ask(ReadWords(number), Page)
 
     def _is_picture(self, number: int) -> bool:
-        return self._entry(number).layer is TextLayer.MISSING
+        return self._page_text(number).layer is TextLayer.MISSING
 
-    def _entry(self, number: int) -> PageText:
+    def _page_text(self, number: int) -> PageText:
         if not 1 <= number <= self.page_count:
             raise IndexError(f"There is no page {number}: the file has {self.page_count}.")
         return self._texts[number - 1]
 
 
 def _connect(path: Path, cache: Cache, limits: Limits, password: str | None) -> Connection:
-    """Page images are wanted long after the upload. An unlocked copy spares anybody keeping the password."""
+    """Caches an unlocked copy of a protected file, so that pages can be drawn later without the password."""
     unlocked = cache.path(_UNLOCKED)
     if password and not unlocked.exists():
         locked = Connection(path, limits, password)
@@ -228,5 +225,5 @@ def open_document(
         return PdfDocument(texts, connection, cache, progress, read_ahead=False)
     texts = _read_text(connection, limits, progress)
     cache.store("text", texts)
-    # A file that is new is about to have its statements read.
-    return PdfDocument(texts, connection, cache, progress, read_ahead=READERS.side_by_side > 1)
+    # Read ahead only in a new file, whose statements are about to be read.
+    return PdfDocument(texts, connection, cache, progress, read_ahead=READERS.readers_per_file > 1)

@@ -44,7 +44,7 @@ def identify(path: Path, limits: Limits) -> FileFormat:
 
 
 def _is_cut_off(content: mmap.mmap) -> bool:
-    """PDFium would rebuild what is left and say nothing of the pages, or the later revision, that are gone.
+    """Whether the file's end is missing. PDFium would open what is left, and say nothing of the lost pages.
 
     A linearized file has an end marker after its first page too, and an updated one after each revision. So the last
     marker counts only if no more of a PDF follows it. Other trailing bytes are harmless.

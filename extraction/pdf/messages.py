@@ -40,6 +40,8 @@ class PageText(msgspec.Struct, frozen=True, array_like=True):
 
 
 class Skim(msgspec.Struct, frozen=True):
+    """What a cheap look at a scanned page found."""
+
     headings: str
     rows_of_figures: int
 

@@ -1,4 +1,4 @@
-"""What OCR has read of one file so far."""
+"""What OCR has read of one file so far, kept in the file's cache."""
 
 import msgspec
 

@@ -1,4 +1,4 @@
-"""Warm reader processes, lent to one thread at a time.
+"""Long-lived reader processes, lent to one thread at a time.
 
 PDFium is not thread-safe, and a file can crash it, hang it or make it swallow memory. None of that may reach the
 web or worker process.
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _ERRORS = {error.__name__: error for error in (UnreadableFileError, PasswordNeededError, LimitExceededError)}
-# The reader gets none of the application's secrets.
+# The only variables that a reader inherits, so that it gets none of the application's secrets.
 _INHERITED = ("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH")
 
 
@@ -90,14 +90,14 @@ class ReaderPool:
         self._size = size
         # How far below this process's priority its readers run.
         self.niceness = 0
-        self.side_by_side = min(size, 2, _CORES)
+        self.readers_per_file = min(size, 2, _CORES)
         self._keep_below = keep_below
         self._reset()
         os.register_at_fork(after_in_child=self._reset)
         atexit.register(self.close)
 
     def _reset(self) -> None:
-        self._slots = threading.BoundedSemaphore(self._size)
+        self.slots = threading.BoundedSemaphore(self._size)
         self._lock = threading.Lock()
         self._idle: list[Reader] = []
 
@@ -112,11 +112,8 @@ class ReaderPool:
         for reader in idle:
             reader.stop()
 
-    def turn(self) -> threading.BoundedSemaphore:
-        return self._slots
-
     def ask(self, request: ReaderRequest, answer: type[T]) -> T:
-        """Call it while holding a `turn`. Raises TimeoutError, or one of `extraction.errors`."""
+        """Call it while holding one of `slots`. Raises TimeoutError, or one of `extraction.errors`."""
         # A reader can die through no fault of this file (an earlier file, the system), so a fresh one tries again.
         reply = self._attempt(self._take(request.source.path), request) or self._attempt(self._start(), request)
         if reply is None:
@@ -165,5 +162,5 @@ def _raise_if_limit(status: int, limits: Limits) -> None:
 
 
 READERS = ReaderPool(size=min(4, max(2, _CORES)), keep_below=300 * MEGABYTE)
-# These hold the OCR models, so they leave when there is no more to do.
+# These exit after a minute without work, because the OCR models take much memory.
 OCR_READERS = ReaderPool(size=2, keep_below=900 * MEGABYTE, idle_seconds=60)

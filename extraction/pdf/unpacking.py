@@ -15,7 +15,7 @@ from extraction.pdf.limits import DEFAULT_LIMITS, MEGABYTE, Limits, megabytes
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OFFICE_ENTRIES = {"[Content_Types].xml", "mimetype"}
 _JUNK_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
-# PDFs and scans are compressed already, so an honest ZIP of them hardly grows when unpacked.
+# How many times the size limit a ZIP may unpack to. PDFs and scans are compressed already, so they hardly grow.
 _MAX_GROWTH = 10
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 

@@ -61,7 +61,7 @@ def _experiences(playbook: Playbook) -> list[Experience]:
     experiences = [msgspec.convert(each.experience, Experience) for each in stored]
     if playbook.issuer_id:
         return experiences
-    return [Experience(helped=(*each.helped, "reconcile"), troubled=each.troubled) for each in experiences]
+    return [Experience(helped=(*each.helped, "reconcile"), ended_in_doubt=each.ended_in_doubt) for each in experiences]
 
 
 def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) -> None:

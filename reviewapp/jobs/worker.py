@@ -40,7 +40,7 @@ class Worker:
 
     def run(self) -> None:
         if self.queue == "documents":
-            READERS.warm_up(READERS.side_by_side)
+            READERS.warm_up(READERS.readers_per_file)
 
         def work() -> None:
             self.drain()

@@ -1,1 +1,1 @@
-"""The model driver: a coordinator, its workers, their tools, and the guards round them."""
+"""Asking a language model about doubtful fields. The coordinator gives groups of fields to workers."""

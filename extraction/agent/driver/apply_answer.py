@@ -24,19 +24,19 @@ def value_after(memory: WorkingMemory, spec: FieldSpec, answer: ModelAnswer) -> 
     if spec.type.is_numeric and memory.reading.period_end and found.period_end not in (None, memory.reading.period_end):
         found = found.doubted(_OTHER_PERIOD)
     if is_taught(current):
-        return _beside(current, found, "The model reads this differently from what reviewers have taught.")
+        return _as_runner_up(current, found, "The model reads this differently from what reviewers have taught.")
     if not _failures(memory, spec.name, found) <= _failures(memory, spec.name, current):
-        return _beside(current, found, "The model offered another value, which fails a check.")
+        return _as_runner_up(current, found, "The model offered another value, which fails a check.")
     displaced = (each for each in (current, *current.runners_up) if each.text is not None)
     return replace(found, influences=current.influences).with_runners_up(displaced)
 
 
 def is_taught(value: Value) -> bool:
-    """A lesson gave it, and a reviewer's word outranks a model's. Mere guidance leaves a value's origin alone."""
+    """Whether a lesson gave the value, in which case the model may not replace it. Guidance alone does not count."""
     return value.origin == Origin.MEMORY
 
 
-def _beside(current: Value, found: Value, reason: str) -> Value:
+def _as_runner_up(current: Value, found: Value, reason: str) -> Value:
     doubts = tuple(doubt for doubt in current.doubts if doubt != NOT_TAUGHT)
     return replace(current, doubts=doubts, runners_up=()).with_runners_up((found, *current.runners_up)).doubted(reason)
 

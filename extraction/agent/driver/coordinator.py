@@ -8,7 +8,7 @@ from extraction.agent.driver.apply_answer import is_taught, value_after
 from extraction.agent.driver.budget import Budget, CapError
 from extraction.agent.driver.field_goal import goal_for
 from extraction.agent.driver.judge import judge
-from extraction.agent.driver.page_text import PageIndex
+from extraction.agent.driver.page_search import PageSearch
 from extraction.agent.driver.toolbox import Toolbox
 from extraction.agent.driver.worker import Worker, question_about
 from extraction.agent.state import ModelAnswer, RemarkKind, RunRemark, StepResult, WorkingMemory
@@ -30,7 +30,7 @@ class FieldGroup:
 
 
 def fields_for_model(memory: WorkingMemory, plan: ModelPlan) -> list[str]:
-    """A blank with no doubt is a figure that the document does not print, and is not missing."""
+    """By default, those that are flagged or fail a check. An unflagged blank means "not reported", and stands."""
     if plan.fields != ModelFields.DOUBTFUL:
         return [spec.name for spec in memory.fields if plan.fields == ModelFields.ALL]
     failing = {name for check in memory.failed_checks() for name in check.fields}
@@ -38,11 +38,11 @@ def fields_for_model(memory: WorkingMemory, plan: ModelPlan) -> list[str]:
     return [name for name, value in values.items() if (value.doubts or name in failing) and not is_taught(value)]
 
 
-def groups_of(fields: Sequence[FieldSpec], index: PageIndex) -> list[FieldGroup]:
+def groups_of(fields: Sequence[FieldSpec], search: PageSearch) -> list[FieldGroup]:
     """Fields that need the same page share a worker while it has room, so that few pages are sent twice."""
     groups: list[FieldGroup] = []
     for spec in fields:
-        pages = index.pages_for(spec)[:_PAGES_A_WORKER]
+        pages = search.pages_for(spec)[:_PAGES_A_WORKER]
         for position, group in enumerate(groups):
             together = tuple(dict.fromkeys((*group.pages, *pages)))
             shares_a_page = len(together) < len(group.pages) + len(pages)
@@ -54,17 +54,17 @@ def groups_of(fields: Sequence[FieldSpec], index: PageIndex) -> list[FieldGroup]
     return groups
 
 
-def ask_model(stepper: StepRunner, plan: Plan, model: Model, earlier: Mapping[str, ModelAnswer]) -> None:
+def ask_model(runner: StepRunner, plan: Plan, model: Model, earlier: Mapping[str, ModelAnswer]) -> None:
     """Each group is one step, so a run that is killed goes on from the group that it had reached."""
-    memory = stepper.memory
+    memory = runner.memory
     coordinator = _Coordinator(memory, plan, model, earlier)
     fields = [spec for spec in memory.fields if spec.name in memory.state.for_model]
-    groups = groups_of(fields, coordinator.toolbox.index)
+    groups = groups_of(fields, coordinator.toolbox.page_search)
     for done, group in enumerate(groups):
         instruction = Instruction(ASK_MODEL, {"fields": ", ".join(spec.name for spec in group.fields)})
-        stepper.take(instruction, partial(coordinator.settle, group), done, len(groups))
+        runner.take(instruction, partial(coordinator.answer_group, group), done, len(groups))
     if any(value.origin == Origin.MODEL for value in memory.state.values.values()):
-        stepper.follow([Instruction("check")])
+        runner.follow([Instruction("check")])
 
 
 class _Coordinator:
@@ -73,10 +73,10 @@ class _Coordinator:
         self._memory, self._plan, self._earlier = memory, plan, earlier
         self._budget = Budget(model, plan.model, memory.state)
 
-    def settle(self, group: FieldGroup) -> StepResult:
+    def answer_group(self, group: FieldGroup) -> StepResult:
         state, calls_before = self._memory.state, len(self._memory.state.calls)
-        topics = {spec.name: self._topic(spec) for spec in group.fields}
-        answers = {name: self._earlier[topic] for name, topic in topics.items() if topic in self._earlier}
+        keys = {spec.name: self._answer_key(spec) for spec in group.fields}
+        answers = {name: self._earlier[key] for name, key in keys.items() if key in self._earlier}
         reused, failure = len(answers), ""
         if new := [spec for spec in group.fields if spec.name not in answers]:
             try:
@@ -87,10 +87,10 @@ class _Coordinator:
                 state.notices.append(RunRemark(RemarkKind.MODEL_FAILED, text))
         for spec in group.fields:
             if answer := answers.get(spec.name):
-                state.answers[topics[spec.name]] = answer
+                state.answers[keys[spec.name]] = answer
                 state.values[spec.name] = value_after(self._memory, spec, answer)
                 state.notices += [RunRemark(RemarkKind.QUESTION, answer.question)] if answer.question else []
-        taken = [name for name in topics if state.values[name].origin == Origin.MODEL]
+        taken = [name for name in keys if state.values[name].origin == Origin.MODEL]
         summary = _summary(taken, answers, len(state.calls) - calls_before, reused)
         return StepResult(f"{failure} {summary}".strip(), taken, helped=bool(taken))
 
@@ -112,12 +112,12 @@ class _Coordinator:
         return escalated | answers
 
     def _has_failed(self) -> bool:
-        """One failure stands for the run, so that the retries are bounded for it and not only for each group."""
+        """After one failure no later group asks the model, or each would wait through its own retries."""
         return any(notice.kind == RemarkKind.MODEL_FAILED for notice in self._memory.state.notices)
 
-    def _topic(self, spec: FieldSpec) -> str:
+    def _answer_key(self, spec: FieldSpec) -> str:
         memory, plan = self._memory, self._plan
-        told = (goal_for(spec, memory.brief), memory.reading.doc_type, self.toolbox.index.pages_for(spec))
+        told = (goal_for(spec, memory.brief), memory.reading.doc_type, self.toolbox.page_search.pages_for(spec))
         return digest((*told, plan.procedure, plan.model))
 
 

@@ -17,7 +17,7 @@ class Goal:
 
 
 def goal_for(spec: FieldSpec, brief: Brief) -> Goal:
-    """A lesson that the budget kept out of the brief's text stays out of the prompt."""
+    """The notes are the field's lessons, without those that the token budget kept out of the brief's text."""
     own = (advice.influence.sentence for advice in brief.advice if advice.field == spec.name)
     notes = dict.fromkeys(screened(sentence) for sentence in own if sentence in brief.text)
     return Goal(spec.name, spec.label, spec.type, spec.description, tuple(notes))

@@ -1,4 +1,4 @@
-"""A second call, with none of the worker's conversation, that holds each value to its field's definition."""
+"""A second call, with none of the worker's conversation, that checks each value against its field's definition."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -45,12 +45,12 @@ def judge(memory: WorkingMemory, values: Mapping[str, Value], procedure: str, bu
             raise ValueError(f"There is no verdict on {', '.join(sorted(missing))}.")
         return verdicts
 
-    claims = [
-        {"goal": goal_for(spec, memory.brief), **_exhibit(memory, values[spec.name])}
+    offered = [
+        {"goal": goal_for(spec, memory.brief), **_evidence_of(memory, values[spec.name])}
         for spec in memory.fields
         if spec.name in values
     ]
-    data = {"document": {"type": memory.reading.doc_type, "period_end": memory.reading.period_end}, "claims": claims}
+    data = {"document": {"type": memory.reading.doc_type, "period_end": memory.reading.period_end}, "claims": offered}
     instructions = with_procedure(_INSTRUCTIONS, procedure)
     call = budget.ask(Request(f"Judge {', '.join(values)}", instructions, to_json(data), (_TOOL,), check=verdicts_in))
     verdicts = verdicts_in(call.arguments)
@@ -66,18 +66,18 @@ def _judged(value: Value, verdict: Verdict) -> ModelAnswer:
     )
 
 
-def _exhibit(memory: WorkingMemory, value: Value) -> dict[str, Any]:
+def _evidence_of(memory: WorkingMemory, value: Value) -> dict[str, Any]:
     evidence = value.evidence
     assert evidence is not None
     labels = {"row": evidence.row, "column": evidence.column, "scale_note": evidence.scale_note}
     return {
         "value": value.text,
         **{name: shown_text(memory.reading.document, spot) for name, spot in labels.items() if spot},
-        "figures": [_in_place(memory, spot) for spot in (evidence.figure, *evidence.addends)],
+        "figures": [_with_nearby_lines(memory, spot) for spot in (evidence.figure, *evidence.addends)],
     }
 
 
-def _in_place(memory: WorkingMemory, spot: Spot) -> dict[str, Any]:
+def _with_nearby_lines(memory: WorkingMemory, spot: Spot) -> dict[str, Any]:
     lines = shown_lines(memory.reading.document, spot.page)
     at = next((index for index, each in enumerate(lines) if each.line.whole.box.hits(spot.box)), 0)
     near = lines[max(at - _LINES_AROUND, 0) : at + _LINES_AROUND + 1]

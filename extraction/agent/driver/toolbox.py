@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import msgspec
 
 from extraction.agent.driver.citations import Citation, ToolError, cited_value, require_page, summed
-from extraction.agent.driver.page_text import PageIndex, page_text
+from extraction.agent.driver.page_search import PageSearch
+from extraction.agent.driver.page_text import page_text
 from extraction.agent.state import WorkingMemory
 from extraction.fields import FieldSpec
 from extraction.lessons.filing_index import FilingIndex
@@ -45,33 +46,33 @@ class Toolbox:
 
     def __init__(self, memory: WorkingMemory) -> None:
         self.memory = memory
-        self.view = FilingIndex(memory.reading, memory.history)
-        self.index = PageIndex(memory.reading)
+        self.filing = FilingIndex(memory.reading, memory.history)
+        self.page_search = PageSearch(memory.reading)
 
     def find_pages(self, arguments: Search) -> tuple[str, Any]:
         words = one_line(arguments.words, 100).lower()
-        return self._stored(f"find_pages:{words}", lambda: self.index.search(words, _MOST_MATCHES))
+        return self._stored(f"find_pages:{words}", lambda: self.page_search.search(words, _MOST_MATCHES))
 
     def read_page(self, arguments: OnePage) -> tuple[str, Any]:
         self._require_text(arguments.page)
-        return self._stored(f"page:{arguments.page}", lambda: page_text(self.view.document, arguments.page))
+        return self._stored(f"page:{arguments.page}", lambda: page_text(self.filing.document, arguments.page))
 
     def read_tables(self, arguments: OnePage) -> tuple[str, Any]:
         self._require_text(arguments.page)
-        tables = self.view.reading.tables_on
+        tables = self.filing.reading.tables_on
         return self._stored(
             f"tables:{arguments.page}", lambda: [self._outline(each) for each in tables(arguments.page)]
         )
 
     def ocr(self, arguments: OnePage) -> tuple[str, Any]:
-        require_page(self.view, arguments.page)
-        if isinstance(self.view.document, PdfDocument):
-            self.view.document.ocr([arguments.page])
+        require_page(self.filing, arguments.page)
+        if isinstance(self.filing.document, PdfDocument):
+            self.filing.document.ocr([arguments.page])
         return self.read_page(arguments)
 
     def picture_pages(self) -> tuple[int, ...]:
         """Those that only the ocr tool can read."""
-        return self.view.document.unreadable_pages() if isinstance(self.view.document, PdfDocument) else ()
+        return self.filing.document.unreadable_pages() if isinstance(self.filing.document, PdfDocument) else ()
 
     def compute(self, arguments: Sum) -> tuple[str, Any]:
         spec = next((each for each in self.memory.fields if each.name == arguments.field), None)
@@ -79,7 +80,7 @@ class Toolbox:
             raise ToolError("bad_arguments", "Name one of your numeric fields.")
         key, total = self._stored(
             f"sum:{spec.name}:{digest(arguments.terms)[:6]}",
-            lambda: msgspec.to_builtins(summed([cited_value(self.view, spec, term) for term in arguments.terms])),
+            lambda: msgspec.to_builtins(summed([cited_value(self.filing, spec, term) for term in arguments.terms])),
         )
         return key, total["text"]
 
@@ -92,13 +93,13 @@ class Toolbox:
         return key, self.memory.fetch(key, fetch)
 
     def _require_text(self, page: int) -> None:
-        require_page(self.view, page)
-        if self.view.document.page(page).source is TextSource.UNREADABLE:
+        require_page(self.filing, page)
+        if self.filing.document.page(page).source is TextSource.UNREADABLE:
             raise ToolError("unreadable_page", f"Page {page} is a picture that OCR has not read.")
 
     def _outline(self, table: Table) -> dict[str, Any]:
-        current = self.view.reading.current_column(table)
-        shown = partial(shown_text, self.view.document)
+        current = self.filing.reading.current_column(table)
+        shown = partial(shown_text, self.filing.document)
         rows = ([shown(row.label), *(shown(cell.spot) for cell in row.cells)] for row in table.rows[:_MOST_ROWS])
         return {
             "title": shown(table.title),

@@ -63,7 +63,7 @@ class Worker:
         self._document: dict[str, object] = {"type": reading.doc_type, "pages": reading.document.page_count}
         if "ocr" in plan.model.tools:
             self._document["picture_pages"] = toolbox.picture_pages()[:_MOST_PICTURE_PAGES]
-        self._turns: list[ToolExchange] = []
+        self._exchanges: list[ToolExchange] = []
         # Not yet judged.
         self.answers: dict[str, ModelAnswer] = {}
 
@@ -71,7 +71,7 @@ class Worker:
         """Until every field is answered. Raises `CapError` or `ModelError`."""
         for _ in range(self._plan.model.max_steps):
             call = budget.ask(self.request())
-            self._turns.append(
+            self._exchanges.append(
                 ToolExchange(call.tool, call.arguments, to_json(self._result(call.tool, call.arguments)))
             )
             if not self._open():
@@ -90,7 +90,7 @@ class Worker:
             with_procedure(INSTRUCTIONS, self._plan.procedure),
             to_json(data),
             (*map(schema_of, dict.fromkeys(self._plan.model.tools)), ANSWER),
-            tuple(self._turns),
+            tuple(self._exchanges),
         )
 
     def _open(self) -> list[str]:
@@ -110,33 +110,31 @@ class Worker:
         self._shown.add(key)
         return {"key": key, "result": result}
 
-    def _answer(self, pointings: FieldReplies) -> dict[str, Any]:
+    def _answer(self, replies: FieldReplies) -> dict[str, Any]:
         errors = {}
-        for pointing in pointings.answers:
+        for reply in replies.answers:
             try:
-                self.answers[pointing.field] = self._resolved(pointing)
+                self.answers[reply.field] = self._resolved(reply)
             except ToolError as error:
-                errors[one_line(pointing.field, 100)] = _error(error)
+                errors[one_line(reply.field, 100)] = _error(error)
         return {"errors": errors, "still_to_answer": self._open()}
 
-    def _resolved(self, pointing: FieldReply) -> ModelAnswer:
-        spec = self._fields.get(pointing.field)
+    def _resolved(self, reply: FieldReply) -> ModelAnswer:
+        spec = self._fields.get(reply.field)
         if spec is None:
             raise ToolError("bad_arguments", f"Your fields are {', '.join(self._fields)}.")
-        if pointing.status == "not_reported":
+        if reply.status == "not_reported":
             return ModelAnswer(remark=NOT_FOUND)
-        if pointing.status == "unsure":
-            return ModelAnswer(question=f"The model asks: {one_line(pointing.question) or question_about(spec)}")
-        if pointing.key.startswith("sum:") or (pointing.key and not pointing.printed):
-            value = self._toolbox.computed(spec, pointing.key)
-        elif pointing.printed.strip():
-            value = cited_value(
-                self._toolbox.view, spec, Citation(pointing.page, pointing.printed.strip(), pointing.row)
-            )
+        if reply.status == "unsure":
+            return ModelAnswer(question=f"The model asks: {one_line(reply.question) or question_about(spec)}")
+        if reply.key.startswith("sum:") or (reply.key and not reply.printed):
+            value = self._toolbox.computed(spec, reply.key)
+        elif reply.printed.strip():
+            value = cited_value(self._toolbox.filing, spec, Citation(reply.page, reply.printed.strip(), reply.row))
         else:
             raise ToolError("bad_arguments", "Give page and printed, or a computed key.")
         finder = FINDERS.get(spec.name)
-        sign = "positive" if finder and finder.always_positive and pointing.sign == "as_printed" else pointing.sign
+        sign = "positive" if finder and finder.always_positive and reply.sign == "as_printed" else reply.sign
         return ModelAnswer(signed(value, sign) if spec.type.is_numeric else value)
 
 

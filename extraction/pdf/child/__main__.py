@@ -90,16 +90,16 @@ def _webp(picture: Image.Image, *, lossless: bool, quality: int) -> bytes:
 
 
 def main() -> None:
-    guard = Watchdog(parent=int(sys.argv[1]), idle_seconds=float(sys.argv[2]))
+    watchdog = Watchdog(parent=int(sys.argv[1]), idle_seconds=float(sys.argv[2]))
     # Whatever a library prints must not land among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     responder = Responder()
     while header := sys.stdin.buffer.read(LENGTH.size):
         request = msgspec.msgpack.decode(sys.stdin.buffer.read(*LENGTH.unpack(header)), type=ReaderRequest)
-        guard.begin(request.limits)
+        watchdog.begin(request.limits)
         reply = responder.answer(request)
-        guard.end()
+        watchdog.end()
         replies.write(framed(reply))
         replies.flush()
 

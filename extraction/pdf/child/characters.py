@@ -1,4 +1,4 @@
-"""One spelling for what looks the same in print, and nothing that a database would refuse."""
+"""Cleans text: characters that look alike get one spelling, and those that a database would refuse are replaced."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ def cleaned(text: str) -> str:
     return _ODD.sub(lambda match: _REPLACEMENTS.get(match[0], UNKNOWN), text.replace("\r\n", "\n").replace("\xa0", " "))
 
 
-# A font often fails to say what its ligatures mean. These are the words of a filing that cannot do without them.
+# Fonts often give no meaning for their ligatures. These restore them in key words, such as "profit" and "flows".
 _LOST_LIGATURES = (
     (
         re.compile(

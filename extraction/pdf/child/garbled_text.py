@@ -1,4 +1,4 @@
-"""Whether a page's text says what the page shows."""
+"""Whether a page's own text is garbled, so that only OCR can read it."""
 
 import re
 
@@ -23,7 +23,7 @@ def is_garbled(text: str, *, unmapped: bool) -> bool:
     sample = text[middle : middle + _SAMPLE]
     if _is_gibberish(sample, unmapped=unmapped):
         return True
-    # Dot leaders and rules are often glyphs of unknown meaning, and say nothing of the words beside them.
+    # Test again without repeated characters: dot leaders and rules are often glyphs of unknown meaning.
     return _is_noise(sample) and _is_noise(_REPEATS.sub(" ", sample))
 
 

@@ -15,7 +15,7 @@ from extraction.pdf.child.characters import UNKNOWN, cleaned
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-,]bd|-sb", re.IGNORECASE)
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _NEARLY_WHITE = 245
-# In degrees. A searchable scan's text may follow its page's skew, which is less.
+# Text at more degrees than this counts as diagonal. A searchable scan's text follows its skew, which is less.
 _STEEPEST_LINE = 15
 
 
@@ -145,7 +145,7 @@ class _StyleReader:
         turn = turn_of(a * nominal, -b * nominal)
         size = abs(nominal * (a * matrix.d - b * matrix.c)) / (math.hypot(a, b) or 1)
         height = rect.right - rect.left if turn % 180 else rect.top - rect.bottom
-        # A Type 3 font keeps its scale in a matrix of its own.
+        # Take the box's height where the size is far too small: a Type 3 font keeps its scale in a matrix of its own.
         return (height if height > 3 * size else size), turn
 
     def _is_bold(self, index: int, font: int) -> bool:

@@ -39,11 +39,11 @@ class PdfFile:
         try:
             self._pdf = pdfium.PdfDocument(source.path, password=source.password)
         except pdfium.PdfiumError as error:
-            raise _refusal(error.err_code, source) from None
+            raise _opening_error(error.err_code, source) from None
         self._pdf.init_forms()
         self._source = source
         self._second_reader: PdfplumberReader | None = None
-        self._vain_readings = 0
+        self._failed_second_readings = 0
         self.page_count = len(self._pdf)
 
     def close(self) -> None:
@@ -71,9 +71,9 @@ class PdfFile:
             runs = runs_of(glyphs_of(page, text_page))
             if layer_of(page, text_page, text_page.get_text_range()) is TextLayer.GARBLED:
                 runs = self._second_reading(page, number)
-            elif damage := _damage(runs):
+            elif damage := _damaged_words(runs):
                 second = self._second_reading(page, number)
-                runs = second if len(second) >= 0.9 * len(runs) and _damage(second) < damage else runs
+                runs = second if len(second) >= 0.9 * len(runs) and _damaged_words(second) < damage else runs
             placed = [(run, box) for run in runs if (box := box_of(run, width, height))]
             placed = visible(placed, _rendered(page, 1, WHOLE_PAGE, grey=True)) if placed else placed
         # Unpainted text over a scan was put there by some other OCR program.
@@ -95,14 +95,14 @@ class PdfFile:
         return copy.getvalue()
 
     def _ungarbled(self, page: pdfium.PdfPage, number: int) -> str:
-        if self._vain_readings >= _SECOND_READING_TRIES:
+        if self._failed_second_readings >= _SECOND_READING_TRIES:
             return ""
         text = text_of(self._second_reading(page, number))
-        # A reading that names few of the glyphs is clean only because the rest were dropped.
+        # Reject a reading of only a few of the glyphs, which looks clean because the rest were dropped.
         if len(text) < 0.6 * page.get_textpage().count_chars() or is_garbled(text, unmapped=True):
-            self._vain_readings += 1
+            self._failed_second_readings += 1
             return ""
-        self._vain_readings = 0
+        self._failed_second_readings = 0
         return text
 
     def _second_reading(self, page: pdfium.PdfPage, number: int) -> list[Run]:
@@ -138,7 +138,7 @@ def _text_page(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
     return text_page
 
 
-def _damage(runs: list[Run]) -> int:
+def _damaged_words(runs: list[Run]) -> int:
     return sum(UNKNOWN in run.text and bool(_DAMAGED_WORD.search(run.text)) for run in runs)
 
 
@@ -155,7 +155,7 @@ def _rendered(page: pdfium.PdfPage, scale: float, box: Box, *, grey: bool) -> Im
         return picture
 
 
-def _refusal(code: int | None, source: Source) -> UnreadableFileError:
+def _opening_error(code: int | None, source: Source) -> UnreadableFileError:
     if code == raw.FPDF_ERR_PASSWORD and source.password:
         return PasswordNeededError("The password is wrong. Enter the PDF's password to read it.")
     if code == raw.FPDF_ERR_PASSWORD:

@@ -17,7 +17,7 @@ from extraction.pdf.messages import PageText, Source, TextLayer
 MAX_MEGAPIXELS = 120
 Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 1_000_000
 warnings.simplefilter("error", Image.DecompressionBombWarning)
-# Pillow only warns of a TIFF whose list of pages runs past the end of the file.
+# Make an error of Pillow's warning about a TIFF whose list of pages runs past the end of the file.
 warnings.filterwarnings("error", message="Corrupt EXIF data|Truncated File Read", module="PIL.TiffImagePlugin")
 
 _A4_HEIGHT = 842
@@ -26,11 +26,11 @@ _PAPER_HEIGHTS = (500, 1300)
 
 class PictureFile:
     def __init__(self, source: Source) -> None:
-        # Given a path, Pillow maps an uncompressed TIFF into memory, and scrambles one that has an orientation.
+        # Pillow is given a stream. Given a path, it maps a TIFF into memory, and scrambles one with an orientation.
         self._stream = Path(source.path).open("rb")  # noqa: SIM115
         with _plain_errors():
             self._file = Image.open(self._stream, formats=("PNG", "JPEG", "TIFF"))
-            # A JPEG's further frames are previews, and a PNG's an animation.
+            # Only a TIFF's frames are pages. A JPEG's further frames are previews, and a PNG's an animation.
             self.page_count: int = getattr(self._file, "n_frames", 1) if self._file.format == "TIFF" else 1
         self._last: tuple[int, Image.Image, tuple[float, float]] | None = None
 
@@ -56,14 +56,14 @@ class PictureFile:
             with _plain_errors():
                 self._file.seek(number - 1)
                 self._file.load()
-                frame = _on_paper(ImageOps.exif_transpose(self._file))
+                frame = _opaque(ImageOps.exif_transpose(self._file))
             across, down = (float(dots) for dots in self._file.info.get("dpi", (0, 0)))
             turned = frame.size != self._file.size
             self._last = number, frame, _points(frame.size, *((down, across) if turned else (across, down)))
         return self._last[1:]
 
 
-def _on_paper(frame: Image.Image) -> Image.Image:
+def _opaque(frame: Image.Image) -> Image.Image:
     if frame.mode.startswith("I"):  # Converting sixteen bits would clip them, leaving a white page.
         return frame.convert("I").point(lambda shade: shade / 257).convert("L")
     if frame.has_transparency_data:
@@ -72,7 +72,7 @@ def _on_paper(frame: Image.Image) -> Image.Image:
 
 
 def _points(pixels: tuple[int, int], across: float, down: float) -> tuple[float, float]:
-    """A fax has oblong pixels, and a camera's resolution means nothing: its picture is taken to be about A4."""
+    """The size in points. A fax has oblong pixels; a picture with no believable resolution is taken as A4."""
     known = across > 0 and down > 0
     width, height = (pixels[0] * 72 / across, pixels[1] * 72 / down) if known else pixels
     is_paper = known and across != 72 and _PAPER_HEIGHTS[0] <= max(width, height) <= _PAPER_HEIGHTS[1]

@@ -30,14 +30,14 @@ def show(file: PdfFile | PictureFile, number: int, scale: float, box: Box) -> Im
 def skim(file: PdfFile | PictureFile, number: int) -> Skim:
     from extraction.pdf.child.ocr import skimming
 
-    _give_way()
+    _lower_priority()
     return skimming.skim(np.asarray(straightened(_grey(file, number, _SKIM_SCALE), _skew(file, number))), _SKIM_SCALE)
 
 
 def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> OcrPage:
     from extraction.pdf.child.ocr import full_page
 
-    _give_way()
+    _lower_priority()
     page = straightened(_grey(file, number, _READING_SCALE), _skew(file, number) if straighten else 0)
     return full_page.recognise(np.asarray(page), _READING_SCALE, number, file.size(number))
 
@@ -53,6 +53,6 @@ def _grey(file: PdfFile | PictureFile, number: int, scale: float) -> Image.Image
 
 
 @cache
-def _give_way() -> None:
-    """Text files and page images come first."""
+def _lower_priority() -> None:
+    """OCR runs at a lower priority than reading text and drawing pages."""
     os.nice(max(0, 5 - os.nice(0)))

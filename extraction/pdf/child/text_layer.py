@@ -11,7 +11,7 @@ from extraction.pdf.messages import TextLayer
 # A scan may carry this much real text: a page number, a signing service's stamp, a registry's header.
 _STAMP_CHARACTERS = 250
 _PICTURE_SHARE = 0.2
-# Text drawn as outlines takes some twenty segments a letter.
+# This many path segments may be text drawn as outlines, which takes some twenty a letter.
 _OUTLINE_SEGMENTS = 2000
 _OBJECTS_LOOKED_AT = 5000
 _PROBES = 9

@@ -17,7 +17,7 @@ def visible(placed: list[tuple[Run, Box]], picture: Image.Image) -> list[tuple[R
     """`picture` is the rendered page, in grey."""
     shades = picture.tobytes()
     inked = [index for index, (run, _) in enumerate(placed) if not run.style.faint]
-    # Where not one word shows, the cause is more likely a font that this machine cannot draw.
+    # If no word shows at all, keep them all: the likelier cause is a font that this machine cannot draw.
     shown = {index for index in inked if _marks_page(placed[index][1], picture, shades)} or set(inked)
     printed = [placed[index][1] for index in shown]
     return [

@@ -39,7 +39,8 @@ class Watchdog:
         _set_soft_limit(
             resource.RLIMIT_CPU, math.ceil(time.process_time() + max(1, limits.seconds) * (os.cpu_count() or 1))
         )
-        # Only a backstop: libraries reserve far more than they touch, and a failed allocation looks like any crash.
+        # A loose limit, behind the check of resident memory: libraries reserve far more than they use,
+        # and a failed allocation looks like any other crash.
         _set_soft_limit(resource.RLIMIT_DATA, 2 * max(limits.memory_bytes, DEFAULT_LIMITS.memory_bytes))
         self._working.set()
 

@@ -20,10 +20,10 @@ _LETTER_SPACING = 0.6
 _BACKSTEP = 0.6
 _SAME_BASELINE = 0.18
 _OVERPRINT = 0.1
-_ASCENT, _DESCENT = 0.8, 0.2
+ASCENT, DESCENT = 0.8, 0.2
 
 _LEADER = re.compile(rf"[.·…_]{{3,}}|…+|\.{{2,}}$|{UNKNOWN}{{5,}}")
-_OVERPRINT_MEMORY = 40
+_GLYPHS_COMPARED = 40
 _DOTS = ".·"
 
 
@@ -38,7 +38,7 @@ class Run(NamedTuple):
 
 
 def runs_of(glyphs: Iterable[Glyph]) -> list[Run]:
-    # The letters of a watermark would fall one by one into the rows that it crosses.
+    # Drop diagonal text, or a watermark's letters would fall one by one into the rows that it crosses.
     groups = _groups(glyph for glyph in glyphs if not glyph.style.diagonal)
     runs = _printed_once(run for group in groups for run in _without_leaders(group))
     # Leaders are also set as spaced dots. A single one may be a decimal point that stands apart, so it stays.
@@ -65,8 +65,8 @@ def text_of(runs: list[Run]) -> str:
 def box_of(run: Run, width: float, height: float) -> Box | None:
     """None for a word outside the crop."""
     back = -run.style.turn % 360
-    x0, y0 = upright(run.start, run.baseline - _ASCENT * run.style.size, back)
-    x1, y1 = upright(run.end, run.baseline + _DESCENT * run.style.size, back)
+    x0, y0 = upright(run.start, run.baseline - ASCENT * run.style.size, back)
+    x1, y1 = upright(run.end, run.baseline + DESCENT * run.style.size, back)
     if not (0 <= (x0 + x1) / 2 <= width and 0 <= (y0 + y1) / 2 <= height):
         return None
     return Box(
@@ -95,11 +95,11 @@ def _groups(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
 def _repeats(glyph: Glyph, group: list[Glyph]) -> bool:
     # The letters of a ligature share one box, within one text object.
     in_ligature = glyph.style is group[-1].style and glyph.start == group[-1].start and glyph.text.isalpha()
-    return not in_ligature and any(_overprints(glyph, earlier) for earlier in group[-_OVERPRINT_MEMORY:])
+    return not in_ligature and any(_overprints(glyph, earlier) for earlier in group[-_GLYPHS_COMPARED:])
 
 
 def _overprints(one: Glyph | Run, earlier: Glyph | Run) -> bool:
-    """Fake bold and shadows draw text again, almost on top of itself."""
+    """Whether it is the same text drawn again almost on top of itself, as for fake bold or a shadow."""
     reach = _OVERPRINT * one.style.size
     return (
         one.text == earlier.text
@@ -134,7 +134,7 @@ def _continues(last: Glyph, glyph: Glyph) -> bool:
 
 
 def _without_leaders(group: list[Glyph]) -> Iterator[Run]:
-    """Dots that lead the eye from a label to its figure belong to neither."""
+    """Splits at, and drops, the dots that lead the eye from a label to its figure."""
     letters = "".join([glyph.text[0] for glyph in group])
     edges = [0, *[edge for leader in _LEADER.finditer(letters) for edge in leader.span()], len(group)]
     for first, last in zip(edges[::2], edges[1::2], strict=True):

@@ -5,7 +5,7 @@ import pytest
 
 from extraction.agent.open_fields import BUILT_IN_FIELDS
 from extraction.agent.playbook_syntax import PlaybookError, read_steps, validate, write_steps
-from extraction.agent.shortcuts import experience_of, shortcut
+from extraction.agent.shortcuts import Experience, experience_of, shortcut
 from extraction.agent.state import RunState
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.brief import Advice, Brief
@@ -118,6 +118,13 @@ def test_a_run_resumed_anywhere_in_two_fallbacks_ends_the_same(filing):
         for stored in saved:
             resumed = read(document, *playbooks, resume=msgspec.json.decode(stored, type=RunState))
             assert (resumed.values, tools(resumed)) == (whole.values, tools(whole))
+
+
+def test_records_that_the_first_release_stored_keep_their_meaning():
+    checkpoint = {"set_aside": {"values": {}, "witnesses": {"yardsticks": {"net_income": "5"}}, "troubles": 2}}
+    attempt = msgspec.convert(checkpoint, RunState).set_aside
+    assert (attempt.problem_count, attempt.witnesses.yardsticks) == (2, {"net_income": 5})
+    assert msgspec.convert({"troubled": True}, Experience).ended_in_doubt
 
 
 def test_a_playbook_says_how_sure_a_value_must_be(filing):

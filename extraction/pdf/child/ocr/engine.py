@@ -36,7 +36,7 @@ def mean_confidence(characters: list[Character]) -> float:
 
 
 class Engine:
-    """One thread each: two readers on two pages get more done than two threads on one."""
+    """Each model uses one thread: two readers on two pages get more done than two threads on one."""
 
     def __init__(self) -> None:
         self._detector = TextDetector(
@@ -59,7 +59,7 @@ class Engine:
         return [Rect(*(round(side / shrink) for side in (*each.min(axis=0), *each.max(axis=0)))) for each in corners]
 
     def read(self, line: Pixels, *, squeeze: float = 1.0) -> list[Character]:
-        """Time is proportional to width, and a line that is squeezed a little reads nearly as well."""
+        """`squeeze` scales the line's width. Time is proportional to it, and a narrower line reads nearly as well."""
         height, width = line.shape
         resized_width = max(16, round(width * squeeze * _LINE_HEIGHT / height))
         resized = cv2.resize(line, (resized_width, _LINE_HEIGHT), interpolation=cv2.INTER_CUBIC)
@@ -67,12 +67,12 @@ class Engine:
         stretched = (resized.astype(np.float32) - darkest) * 2 / max(_FAINTEST_INK, lightest - darkest) - 1
         batch = np.repeat(stretched[None, None], 3, axis=1)
         chances: NDArray[np.float32] = self._recognise(batch)[0]
-        # A speck splits a letter's chance among its accented twins, and "nothing" would then win with less than half.
+        # Prefer a letter to a weak "no character": a speck splits the letter's chance among its accented forms.
         chances[(chances[:, 0] < 0.5) & self._is_letter[chances[:, 1:].argmax(axis=1) + 1], 0] = 0
         characters = self._decoded(chances, chances.argmax(axis=1), width)
         if squeeze < _STRETCH and len(characters) > max(8, _CROWDED * len(chances)):
             return self.read(line, squeeze=_STRETCH)  # Narrow type: the model had too few steps for every letter.
-        # The model knows Chinese too, and would see it in a dash or a smudge.
+        # Decode again without Chinese if only a few such characters appear: the model sees them in dashes and smudges.
         if 0 < sum(character.text >= _FIRST_IDEOGRAPH for character in characters) <= max(1, len(characters) / 4):
             return self._decoded(chances, self._western[chances[:, self._western].argmax(axis=1)], width)
         return characters

@@ -6,16 +6,17 @@ from extraction.geometry import Box
 from extraction.pages import Page, TextSource, Word
 from extraction.pdf.child.characters import cleaned
 from extraction.pdf.child.ocr.engine import engine
-from extraction.pdf.child.ocr.ink import Pixels, Rect, ink_of, joined_across, marks_in, rows_of
+from extraction.pdf.child.ocr.ink import Pixels, Rect, around, ink_of, joined_across, marks_in, rows_of
 from extraction.pdf.child.ocr.line_words import ScannedWord, read_line
 from extraction.pdf.child.ocr.repair import repaired
 from extraction.pdf.child.ocr.skimming import Outline, upright_outline
+from extraction.pdf.child.words import ASCENT, DESCENT
 from extraction.pdf.messages import OcrPage
 
 _DETECTION_SCALE = 1.75
-_ASCENT, _DESCENT = 0.8, 0.2
 # Measured sizes this close to the page's usual one are that size.
 _SAME_SIZE = (0.8, 1.22)
+# The space that type leaves beside a character's ink, in ems.
 _BEARING, _BEARING_OF_1 = 0.03, 0.13
 _BOLD = 1.22
 _SPECKS = ".·`"
@@ -26,7 +27,7 @@ Phrase = list[ScannedWord]
 def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, float]) -> OcrPage:
     """`picture` is the displayed page, straightened and grey; `scale` is its pixels to a point of ordinary paper."""
     outline = upright_outline(picture, scale)
-    lines = _apart(engine().find_lines(outline.page, _DETECTION_SCALE / scale))
+    lines = _merged_lines(engine().find_lines(outline.page, _DETECTION_SCALE / scale))
     phrases = [phrase for line in lines for phrase in read_line(outline.page, line)]
     if not phrases:
         return OcrPage(Page(number, *size, (), TextSource.OCR), "")
@@ -44,20 +45,15 @@ def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, flo
     return OcrPage(Page(number, *size, tuple(word for row in words for word in row), TextSource.OCR), text)
 
 
-def _apart(lines: list[Rect]) -> list[Rect]:
+def _merged_lines(lines: list[Rect]) -> list[Rect]:
     """Boxes that overlap along a line are made one, or the characters that they share would be read twice."""
     merged: list[Rect] = []
     for line in sorted(lines):
         for index, other in enumerate(merged):
             level = abs(line.middle - other.middle) < 0.3 * min(line.height, other.height)
-            if (
-                level
-                and line.left < other.right + 0.2 * line.height
-                and line.height < 1.6 * other.height < 2.6 * line.height
-            ):
-                merged[index] = Rect(
-                    other.left, min(line.top, other.top), max(line.right, other.right), max(line.bottom, other.bottom)
-                )
+            same_size = line.height < 1.6 * other.height < 2.6 * line.height
+            if level and same_size and line.left < other.right + 0.2 * line.height:
+                merged[index] = around([other, line])
                 break
         else:
             merged.append(line)
@@ -66,7 +62,7 @@ def _apart(lines: list[Rect]) -> list[Rect]:
 
 def _extent(phrase: Phrase, em: float) -> Rect:
     size, baseline = _size(phrase[0], em), phrase[0].baseline
-    return Rect(phrase[0].left, round(baseline - _ASCENT * size), phrase[-1].right, round(baseline + _DESCENT * size))
+    return Rect(phrase[0].left, round(baseline - ASCENT * size), phrase[-1].right, round(baseline + DESCENT * size))
 
 
 def _size(word: ScannedWord, em: float) -> float:
@@ -83,7 +79,7 @@ def _unread(mask: Pixels, phrases: list[Phrase], em: float) -> Pixels:
 
 
 def _overlooked(outline: Outline, phrases: list[Phrase], em: float) -> list[Phrase]:
-    """The detector often misses a digit that stands alone."""
+    """Reads the marks that the detector missed, which are often digits that stand alone."""
     marks = marks_in(joined_across(_unread(outline.letters.mask, phrases, em), 0.6 * em))
     baselines = [phrase[0].baseline for phrase in phrases]
     on_a_line = [
@@ -97,7 +93,7 @@ def _overlooked(outline: Outline, phrases: list[Phrase], em: float) -> list[Phra
 
 
 def _dashes(outline: Outline, phrases: list[Phrase], em: float, scale: float) -> list[Phrase]:
-    """A dash for nil is too slight for the detector, but plain from its shape and its height on the line."""
+    """Finds dashes for nil by their shape and their height on the line. They are too slight for the detector."""
     dashes = []
     for mark in marks_in(_unread(ink_of(outline.page, scale), phrases, em)):
         if 0.24 * em < mark.width < 1.3 * em and mark.height < min(0.3 * em, 0.75 * mark.width):
@@ -113,8 +109,8 @@ def _dashes(outline: Outline, phrases: list[Phrase], em: float, scale: float) ->
 def _word(scanned: ScannedWord, outline: Outline, em: float, stroke: float, scale: float) -> Word:
     height, width = outline.page.shape
     size = _size(scanned, em)
-    top, bottom = scanned.baseline - _ASCENT * size, scanned.baseline + _DESCENT * size
-    # Type is wider than its ink, and the gaps between words are judged as if they were type's.
+    top, bottom = scanned.baseline - ASCENT * size, scanned.baseline + DESCENT * size
+    # Widen the ink to the type's box, so that the gaps between words measure as they do in a text layer.
     before, after = (size * (_BEARING_OF_1 if end == "1" else _BEARING) for end in (scanned.text[0], scanned.text[-1]))
     left, right = max(0, scanned.left - before), min(width, scanned.right + after)
     box = Box(left / width, max(0, top / height), right / width, min(1, bottom / height)).turned(-outline.turn)

@@ -60,7 +60,7 @@ def ink_of(grey: Pixels, scale: float) -> Pixels:
     paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
     evened = cv2.divide(grey, paper, scale=255)
     level, _ = cv2.threshold(evened, 0, 1, cv2.THRESH_OTSU)
-    # On an empty page, Otsu's method would part the paper's grain in two.
+    # The threshold has a ceiling, or on an empty page Otsu's method would take the paper's grain for ink.
     return (evened < min(level + 8, 205)).astype(np.uint8)
 
 
@@ -72,9 +72,8 @@ def _dark_on_light(grey: Pixels, scale: float) -> Pixels:
     )
     if not dark.any():
         return grey
-    return np.where(cv2.resize(dark, grey.shape[::-1], interpolation=cv2.INTER_NEAREST), 255 - grey, grey).astype(
-        np.uint8
-    )
+    panels = cv2.resize(dark, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return np.where(panels, 255 - grey, grey).astype(np.uint8)
 
 
 def letters_of(grey: Pixels, scale: float) -> Letters:

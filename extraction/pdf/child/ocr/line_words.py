@@ -43,12 +43,12 @@ def read_line(page: Pixels, line: Rect) -> list[list[ScannedWord]]:
     capital = float(
         np.percentile([mark.height for mark in marks if mark.height > 0.3 * line.height] or [line.height // 2], 80)
     )
-    groups = _parted(_without_leaders(marks, capital), _CELL_GAP * capital)
+    groups = _split_at_gaps(_without_leaders(marks, capital), _CELL_GAP * capital)
     return [words for group in groups if (words := _read_phrase(page, line, ink, group, capital))]
 
 
 def _ink(picture: Pixels) -> Pixels:
-    """Whichever shade is the rarer, since headings may be white on a dark band."""
+    """Takes the rarer shade for the ink, since headings may be white on a dark band."""
     dark = cv2.threshold(picture, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1].astype(np.uint8)
     ink = dark if dark.mean() <= 0.55 else 1 - dark
     rule = np.ones((1, 2 * picture.shape[0] + 1), np.uint8)
@@ -75,7 +75,7 @@ def _without_leaders(marks: list[Rect], capital: float) -> list[Rect]:
     return [mark for run in runs if run[0].height >= 0.35 * capital or len(run) < _LEAST_LEADER_DOTS for mark in run]
 
 
-def _parted(marks: list[Rect], gap: float) -> list[list[Rect]]:
+def _split_at_gaps(marks: list[Rect], gap: float) -> list[list[Rect]]:
     groups: list[list[Rect]] = []
     edge = -gap - 1
     for mark in marks:
@@ -98,7 +98,7 @@ def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capit
     window = window.grown(0.4 * capital, 0)
     characters = engine().read(window.of(page))
     if extent.width < _WIDEST_CELL * capital and _least_sure(characters) < _SURE:
-        # A cell is cheap to read again, wider and with less around it, which parts digits that touch.
+        # Read a doubtful cell again, stretched and with less margin, which separates digits that touch.
         tight = window._replace(top=line.top + extent.top, bottom=line.top + extent.bottom).grown(0, 0.15 * capital)
         characters = max(characters, engine().read(tight.of(page), squeeze=1.25), key=_least_sure)
     if mean_confidence(characters) < _LEAST_CONFIDENCE:
@@ -107,7 +107,7 @@ def _read_phrase(page: Pixels, line: Rect, ink: Pixels, marks: list[Rect], capit
     # The model takes a short minus sign for a point, but a point lies on the baseline.
     if characters[0].text in ".·" and _is_raised_bar(marks[0], baseline, capital):
         characters[0] = replace(characters[0], text="-")
-    blots = [around(group) for group in _parted(marks, 0)]
+    blots = [around(group) for group in _split_at_gaps(marks, 0)]
     return [
         ScannedWord(
             "".join(c.text for c in word),
@@ -153,11 +153,10 @@ def _baseline(ink: Pixels, extent: Rect) -> float:
 
 
 def _stroke(picture: Pixels, ink: Pixels) -> float:
-    """Darkness over outline, which blur and a shaded row change less than they change the count of dark pixels."""
+    """The pen's width, as total darkness over the length of the ink's edges. Blur and shading hardly change that."""
     ground = float(np.median(picture[ink == 0])) if not ink.all() else 255.0
-    darkness = np.abs(picture - ground)[cv2.dilate(ink, np.ones((3, 3), np.uint8)) > 0].sum() / max(
-        ground, 255 - ground
-    )
+    near_ink = cv2.dilate(ink, np.ones((3, 3), np.uint8)) > 0
+    darkness = np.abs(picture - ground)[near_ink].sum() / max(ground, 255 - ground)
     edges = np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1))
     return 2 * float(darkness) / max(1, int(edges))
 
@@ -167,10 +166,8 @@ def _is_raised_bar(mark: Rect, baseline: float, capital: float) -> bool:
 
 
 def _least_sure(word: list[Character]) -> float:
-    """Points and commas are left to the repair of separators, which knows more, and any apostrophe will do."""
-    return min(
-        (character.confidence for character in word if character.text not in ".,'’"), default=0.0 if not word else 1.0
-    )
+    """The lowest confidence of its characters. Separators do not count, because `repair` decides them."""
+    return min((each.confidence for each in word if each.text not in ".,'’"), default=1.0 if word else 0.0)
 
 
 def _words(

@@ -21,7 +21,7 @@ _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[.,]\d{3})+(?![\d.,])")
 _FRACTION = re.compile(r"(?<![\d.,])(\d{1,3})[.,](\d\d)(?![\d.,])")
 _CONFUSIONS = (("m", "rn"), ("rn", "m"), ("1", "l"), ("I", "l"), ("l", "i"), ("0", "o"), ("c", "e"), ("li", "h"))
 # How many grouped figures, and what share of them, show a page's separator.
-_FEWEST_WITNESSES, _CLEAR_MAJORITY = 6, 0.65
+_FEWEST_GROUPED, _CLEAR_MAJORITY = 6, 0.65
 # Below `Word.is_uncertain`'s threshold, so that a person looks at a guess.
 _GUESSED = 0.7
 _CELL_GAP = 0.015  # of the page's width
@@ -35,7 +35,7 @@ def repaired(rows: Sequence[Row]) -> list[Row]:
     figures = " ".join(word.text for row in rows for word in row if _FIGURE.fullmatch(word.text))
     marks = Counter(re.findall("[.,]", "".join(_GROUPED.findall(figures))))
     for separator, count in marks.most_common(1):
-        if count >= max(_FEWEST_WITNESSES, _CLEAR_MAJORITY * marks.total()):
+        if count >= max(_FEWEST_GROUPED, _CLEAR_MAJORITY * marks.total()):
             return [_with_separator(row, separator) for row in rows]
     return list(rows)
 
@@ -52,7 +52,7 @@ def _with_digits(word: Word) -> Word:
 
 
 def _with_brackets(row: Row) -> Row:
-    """A figure that closes a bracket which nothing opened is negative."""
+    """Restores the opening bracket of a figure that closes one which nothing opened."""
     depths = accumulate(word.text.count("(") - word.text.count(")") for word in row)
     lost = next((index for index, depth in enumerate(depths) if depth < 0), None)
     if not lost or not _FIGURE.fullmatch(row[lost].text) or row[lost].box.left - row[lost - 1].box.right < _CELL_GAP:
@@ -61,7 +61,7 @@ def _with_brackets(row: Row) -> Row:
 
 
 def _with_dollars(row: Row) -> Row:
-    """A dollar sign's stroke is the first thing that blur takes."""
+    """Reads an S before a figure as $, since blur soon erases the sign's stroke."""
     figure_follows = [bool(_FIGURE.fullmatch(word.text)) or word.text in "-—" for word in row[1:]]
     return [
         replace(word, text="$") if index and word.text in ("S", "s") and before_figure else word
@@ -70,7 +70,7 @@ def _with_dollars(row: Row) -> Row:
 
 
 def _with_separator(row: Row, separator: str) -> Row:
-    """A blurred comma looks like a point. The page's other figures say which it must be."""
+    """Gives figures the page's usual thousands separator, since a blurred comma looks like a point."""
     decimal_mark = "." if separator == "," else ","
     figures = [word.text for word in row if _FIGURE.fullmatch(word.text)]
     # 1.125 is a price beside 0.98 and an amount beside 12,400. Among its like, it is more often an amount.

@@ -43,12 +43,12 @@ def upright_outline(page: Pixels, scale: float) -> Outline:
             return outline
         tried.append((legibility, outline))
     legibility, best = max(tried, key=lambda attempt: attempt[0])
-    # On a page that is mostly a photograph, nothing reads well, and what reads best is chance.
+    # Leave the page unturned if nothing reads well, as on a photograph, where the best score is chance.
     return best if legibility >= _PLAUSIBLE else next(outline for _, outline in tried if outline.turn == 0)
 
 
 def skim(page: Pixels, scale: float) -> Skim:
-    """Only a page with a table can hold a statement, so no other page's headings are read."""
+    """Counts the rows of figures. Headings are read only on a page with a table, which may be a statement."""
     outline = upright_outline(page, scale)
     figures = [_has_figures(row, outline) for row in outline.rows]
     if sum(figures) < _FEWEST_ROWS_OF_FIGURES:
@@ -63,7 +63,7 @@ def skim(page: Pixels, scale: float) -> Skim:
 
 
 def _runs_down(letters: Letters, scale: float) -> bool:
-    """Letters stand closer along a line than across lines, so closing small gaps leaves fewer marks that way."""
+    """Whether the lines are vertical. Closing small gaps leaves fewer marks along the lines than across them."""
     across, down = (
         len(marks_in(joined_across(np.ascontiguousarray(mask), 3.5 * scale))) for mask in (letters.mask, letters.mask.T)
     )
@@ -87,7 +87,7 @@ def _legibility(outline: Outline) -> float:
 
 
 def _has_figures(row: list[Rect], outline: Outline) -> bool:
-    """Short phrases that stand apart, to the right of something."""
+    """Whether the row has a short phrase well to the right of its first one."""
     height = outline.letters.height
     return any(
         0.9 * height < rect.width < _WIDEST_FIGURE * height and rect.left - row[0].left > 12 * height
