@@ -10,7 +10,7 @@ from django.utils import timezone
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import Place, RowDescription, RowLesson, lesson_to_json
 from extraction.tables.model import StatementKind
-from memory.facts.backtest import Backtest, Trial
+from memory.facts.backtest import Backtest, BacktestValue
 from memory.models import Episode, Fact, Filing, Finding, Issuer, IssuerSummary
 from reviewapp.catalog.lookup import fields_of
 
@@ -85,7 +85,7 @@ def _fill_episodes(count: int, issuers: int, names: list[str]) -> None:
 
 
 def _fill_facts(count: int, names: list[str]) -> None:
-    trials = [Trial(f"document {each}", "annual-report.pdf", "86400", "1200", "86400") for each in range(6)]
+    trials = [BacktestValue(f"document {each}", "annual-report.pdf", "86400", "1200", "86400") for each in range(6)]
     fact = Fact(doc_type=DOC_TYPE, kind="row", rule=_RULE, confidence=0.936, support=3, version=1, embedding=_VECTOR)
     fact.backtest, fact.embedding_model = Backtest.of(trials).to_json(), settings.ERRATA_EMBEDDING_MODEL
     field = _one_of(names, "n")

@@ -124,7 +124,7 @@ def measure(folder: Folder, files: int, sizes: list[int]) -> bool:
     taught = list(islice(folder.teachable(), files))
     originals = [approve(f"original:{index}", values) for index, values in taught]
     for filing in originals:
-        with shelf.Shelf() as opened:
+        with shelf.OpenFilings() as opened:
             diagnose_filing(filing, opened)
             record_findings(filing, opened)
     slowest = 0.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 from extraction.brief import Advice
 from extraction.values import Influence
 from memory.models import Fact, FactStatus, Finding
-from memory.models.facts import IN_USE, SILENCED
+from memory.models.facts import BLOCKED, IN_USE
 from memory.scopes import Scope
 
 
@@ -29,7 +29,7 @@ def why_unused(fact: Fact) -> str | None:
     """Why the fact's state keeps it out of a brief; None if it does not."""
     if fact.status in IN_USE:
         return None
-    if fact.status in SILENCED:
+    if fact.status in BLOCKED:
         return f"The fact is {fact.status}."
     if fact.backtest["broken"]:
         return "The candidate breaks approved values."

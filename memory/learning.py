@@ -9,14 +9,20 @@ from extraction.lessons.kinds import Kind
 from memory.episodes.diagnosis import diagnose_filing
 from memory.episodes.findings import record_findings
 from memory.episodes.identity import IDENTITY_FIELDS
-from memory.facts.contradictions import confront, confront_identity, refute, retract
+from memory.facts.contradictions import (
+    mark_findings_wrong,
+    record_contradictions,
+    record_identity_contradictions,
+    withdraw_contradictions,
+)
 from memory.facts.promotion import promote, reassess
 from memory.facts.versions import field_lock
 from memory.facts.widening import widen
 from memory.models import Contradiction, EpisodeStatus, Fact, Filing, Intent
 from memory.models.facts import RETIRED
+from memory.models.values import value_from_json
 from memory.scopes import Scope
-from memory.shelf import Shelf, value_from_json
+from memory.shelf import OpenFilings
 
 
 def learn_from(key: str, *, promoting: bool = True) -> bool:
@@ -34,20 +40,20 @@ def learn_from(key: str, *, promoting: bool = True) -> bool:
 
 
 def _take_effect(filing: Filing, *, promoting: bool) -> bool:
-    with Shelf() as shelf:
-        diagnose_filing(filing, shelf)
+    with OpenFilings() as files:
+        diagnose_filing(filing, files)
         if not promoting:
             return False
         if filing.approved_at:
             # Before the findings are rewritten, since they say which facts leaned on an earlier approval.
             leaning = _leaning_on(filing)
-            if not record_findings(filing, shelf):
+            if not record_findings(filing, files):
                 return False
-            _reweigh(filing, leaning, shelf)
-            _learn(filing, shelf)
+            _reweigh(filing, leaning, files)
+            _learn(filing, files)
             filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())
             return filing.episodes.exclude(intent=Intent.RUN).exists() or filing.findings.exists()
-        _reweigh(filing, _leaning_on(filing), shelf)
+        _reweigh(filing, _leaning_on(filing), files)
         return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
 
 
@@ -63,15 +69,15 @@ def _leaning_on(filing: Filing) -> dict[str, set[int]]:
     return facts
 
 
-def _reweigh(filing: Filing, facts: dict[str, set[int]], shelf: Shelf) -> None:
+def _reweigh(filing: Filing, facts: dict[str, set[int]], files: OpenFilings) -> None:
     for field, keys in facts.items():
         with field_lock(field):
-            retract(filing, field, shelf)
+            withdraw_contradictions(filing, field, files)
             for fact in Fact.objects.filter(pk__in=keys).exclude(status__in=RETIRED):
-                reassess(fact, shelf, f"The approval of {filing} was withdrawn.")
+                reassess(fact, files, f"The approval of {filing} was withdrawn.")
 
 
-def _learn(filing: Filing, shelf: Shelf) -> None:
+def _learn(filing: Filing, files: OpenFilings) -> None:
     admitted = list(filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding"))
     corrections = {episode.field: episode for episode in admitted if episode.intent == Intent.CORRECTION}
     identity = next((episode for episode in admitted if episode.intent == Intent.IDENTITY), None)
@@ -85,13 +91,13 @@ def _learn(filing: Filing, shelf: Shelf) -> None:
         field = IDENTITY_FIELDS.get(name) or filing.specs[name]
         with field_lock(name):
             if identity and name in IDENTITY_FIELDS:
-                confront_identity(identity, filing, name)
-            if name in shown and (case := shelf.case(filing)):
-                refute(case, field, value_from_json(shown[name]))
+                record_identity_contradictions(identity, filing, name)
+            if name in shown and (opened := files.get(filing)):
+                mark_findings_wrong(opened, field, value_from_json(shown[name]))
                 if name in corrections:
-                    confront(corrections[name], case, field, shelf)
+                    record_contradictions(corrections[name], opened, field, files)
             doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
             if taught[name] and filing.issuer_id:
-                promote(Scope(filing.issuer_id, doc_type), field, shelf)
+                promote(Scope(filing.issuer_id, doc_type), field, files)
             if taught[name]:
-                widen(doc_type, field, taught[name], shelf)
+                widen(doc_type, field, taught[name], files)

@@ -16,7 +16,7 @@ from extraction.values import Origin, Value
 from memory import hooks
 from memory.episodes.summaries import rebuild_summary
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
-from memory.shelf import value_to_json
+from memory.models.values import value_to_json
 
 _UNDIAGNOSED: dict[str, object] = {"diagnosed_at": None, "explanations": [], "sentence": "", "cause": ""}
 

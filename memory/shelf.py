@@ -3,11 +3,8 @@
 import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
-
-import msgspec
+from typing import Self
 
 from extraction.errors import UnreadableFileError
 from extraction.lessons.filing_index import FilingIndex
@@ -16,6 +13,7 @@ from extraction.run import extract
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
 from memory.models import Filing
+from memory.models.values import value_from_json, value_to_json
 
 Opener = Callable[[str], AbstractContextManager[Document]]
 logger = logging.getLogger(__name__)
@@ -29,7 +27,7 @@ def open_documents_with(opener: Opener) -> None:
     _openers[:] = [opener]
 
 
-class Case:
+class OpenFiling:
     """One document, with what a lesson needs in order to run on it."""
 
     def __init__(self, filing: Filing, document: Document) -> None:
@@ -48,10 +46,10 @@ class Case:
         return tuple(ApprovedFiling(*row) for row in rows)
 
     @cached_property
-    def view(self) -> FilingIndex:
+    def index(self) -> FilingIndex:
         return FilingIndex(Reading(self.document, self.filing.doc_type), self.history)
 
-    def unaided(self, field: str) -> Value:
+    def baseline(self, field: str) -> Value:
         filing = self.filing
         if field not in (filing.unaided or {}):
             specs = list(filing.specs.values())
@@ -61,12 +59,12 @@ class Case:
         return value_from_json(filing.unaided.get(field))
 
 
-class Shelf:
+class OpenFilings:
     """Keeps each document open for the length of a `with` block, so that many backtests read it once."""
 
     def __init__(self) -> None:
         self._stack = ExitStack()
-        self._cases: dict[int, Case | None] = {}
+        self._opened: dict[int, OpenFiling | None] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -74,20 +72,12 @@ class Shelf:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def case(self, filing: Filing) -> Case | None:
+    def get(self, filing: Filing) -> OpenFiling | None:
         """None if the file can no longer be read: one lost file must not stop learning from the rest."""
-        if filing.pk not in self._cases:
+        if filing.pk not in self._opened:
             try:
-                self._cases[filing.pk] = Case(filing, self._stack.enter_context(_openers[0](filing.key)))
+                self._opened[filing.pk] = OpenFiling(filing, self._stack.enter_context(_openers[0](filing.key)))
             except (UnreadableFileError, OSError) as error:
                 logger.warning("Memory cannot open %s: %s", filing, error)
-                self._cases[filing.pk] = None
-        return self._cases[filing.pk]
-
-
-def value_to_json(value: Value) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(replace(value, runners_up=())))
-
-
-def value_from_json(stored: Any) -> Value:
-    return msgspec.convert(stored or {}, Value)
+                self._opened[filing.pk] = None
+        return self._opened[filing.pk]

@@ -12,7 +12,7 @@ from memory.advice import why_unused
 from memory.episodes.identity import DOC_TYPE, ISSUER
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, Finding
-from memory.models.facts import RETIRED, SILENCED
+from memory.models.facts import BLOCKED, RETIRED
 
 
 def apply_identity_lessons(printed: Classification) -> Classification:
@@ -39,9 +39,7 @@ def _recall(
     in_scope = Q() if anyones else its_own | Q(issuer=None)
     facts = Fact.objects.filter(about, in_scope).exclude(status__in=RETIRED).exclude(collection__enabled=False)
     usable = [fact for fact in facts if not why_unused(fact) and not _excepts(fact, issuer_id)]
-    findings = Finding.objects.filter(about, its_own, standing=True, refuted_by=None).exclude(
-        facts__status__in=SILENCED
-    )
+    findings = Finding.objects.filter(about, its_own, standing=True, refuted_by=None).exclude(facts__status__in=BLOCKED)
     findings = findings.exclude(facts__issuer__isnull=False).exclude(facts__authored=True)
     newest = findings.exclude(episode__collection__enabled=False).order_by("-seen_at")[:1]
     own, wide = [fact for fact in usable if fact.issuer_id], [fact for fact in usable if not fact.issuer_id]

@@ -15,14 +15,14 @@ from extraction.lessons.kinds import LOCATING
 from extraction.values import Influence
 from memory.advice import advice_from_fact, why_unused
 from memory.models import Contradiction, Fact, Finding, IssuerSummary
-from memory.models.facts import RETIRED, SILENCED
+from memory.models.facts import BLOCKED, RETIRED
 from memory.scopes import Scope, kindred_types
 
 _FINDINGS_A_FIELD = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class BriefItem:
     """Advice with what ranks it, or with the reason that it cannot be used."""
 
     advice: Advice
@@ -53,7 +53,7 @@ class _Found(NamedTuple):
     enabled: bool | None
 
 
-def facts_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[Item]:
+def facts_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[BriefItem]:
     issuers = Q(issuer=None) | Q(issuer=scope.issuer_id)
     excepted = Contradiction.objects.filter(fact=OuterRef("pk"), issuer_id=scope.issuer_id or 0, is_open=True)
     facts = Fact.objects.filter(issuers, field__in=fields, doc_type__in=["", *kindred_types(scope.doc_type)])
@@ -67,11 +67,13 @@ def facts_for(scope: Scope, fields: Sequence[str], collections: Collection[str] 
         unused = unused or _why_filtered(
             collections, collection.name if collection else "", not collection or collection.enabled
         )
-        items.append(Item(advice_from_fact(fact, scope.doc_type), fact.key, fact.updated_at, fact.support, 0, unused))
+        items.append(
+            BriefItem(advice_from_fact(fact, scope.doc_type), fact.key, fact.updated_at, fact.support, 0, unused)
+        )
     return items
 
 
-def episodes_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[Item]:
+def episodes_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[BriefItem]:
     """Documents whose issuer is unknown learn from one another, as if they had the same."""
     findings, governors = _newest_findings(scope, fields), _governors(scope.issuer_id)
     taught: dict[tuple[int, str], set[str]] = defaultdict(set)
@@ -101,13 +103,13 @@ def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_Found]:
     return [_Found(*row) for row in rows.values_list(*_Found._fields)]
 
 
-def _item(same: Sequence[_Found], scope: Scope, unused: str | None) -> Item:
+def _item(same: Sequence[_Found], scope: Scope, unused: str | None) -> BriefItem:
     """The findings teach one lesson, and come newest first."""
     newest = same[0]
     influence = Influence(newest.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
     reach = Reach.ISSUER if newest.doc_type == scope.doc_type else Reach.ISSUER_OTHER_TYPE
     advice = Advice(newest.field, msgspec.json.decode(newest.rule_json), influence, reach)
-    return Item(advice, newest.key, newest.seen_at, len(same), newest.rank, unused)
+    return BriefItem(advice, newest.key, newest.seen_at, len(same), newest.rank, unused)
 
 
 def summary_for(issuer_id: int | None) -> str:
@@ -127,7 +129,7 @@ def _governors(issuer_id: int | None) -> dict[int, list[Fact]]:
 def _why_governed(finding: _Found, facts: Sequence[Fact], taught_together: Collection[str]) -> str | None:
     """A lesson's state governs its episodes, so that nothing gets round a decision."""
     for fact in facts:
-        if fact.status in SILENCED:
+        if fact.status in BLOCKED:
             return f"Its lesson is fact {fact.pk}, which is {fact.status}."
         # Where the same value was also printed is worth knowing if the fact's own row goes missing.
         is_fallback = finding.kind in LOCATING and fact.key != finding.key and fact.key in taught_together

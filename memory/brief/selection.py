@@ -8,7 +8,7 @@ from extraction.brief import Advice, Omission
 from extraction.lessons.kinds import LOCATING
 from memory import hooks
 from memory.brief.concurrency import start_query
-from memory.brief.queries import Item, episodes_for, facts_for
+from memory.brief.queries import BriefItem, episodes_for, facts_for
 from memory.scopes import Scope
 
 _SUGGESTIONS_A_FIELD = 8
@@ -20,7 +20,7 @@ def select_advice(
     *,
     collections: Collection[str] | None = None,
     only: Callable[[Advice], bool] | None = None,
-) -> tuple[list[Item], list[Omission]]:
+) -> tuple[list[BriefItem], list[Omission]]:
     """The items to use, best first, and those left out."""
     facts = start_query(lambda: facts_for(scope, fields, collections))
     episodes = episodes_for(scope, fields, collections)
@@ -28,14 +28,16 @@ def select_advice(
     return [item for item, reason in sifted if not reason], [item.omitted(reason) for item, reason in sifted if reason]
 
 
-def _precedence(item: Item) -> tuple[object, ...]:
+def _precedence(item: BriefItem) -> tuple[object, ...]:
     """The narrower first; then facts before episodes, the issuer's latest word, and the best of its rivals."""
     influence = item.advice.influence
     recency = -item.seen_at.timestamp()
     return item.advice.reach, influence.suggestion, influence.fact_id is None, recency, -item.support, item.rank
 
 
-def _sifted(items: Sequence[Item], only: Callable[[Advice], bool] | None) -> Iterator[tuple[Item, str | None]]:
+def _sifted(
+    items: Sequence[BriefItem], only: Callable[[Advice], bool] | None
+) -> Iterator[tuple[BriefItem, str | None]]:
     trusted = {(each.advice.field, each.key) for each in items if not (each.unused or each.advice.influence.suggestion)}
     seen: set[tuple[str, str, bool]] = set()
     suggestions: Counter[str] = Counter()

@@ -11,7 +11,7 @@ from extraction.brief import Advice, Omission
 from extraction.lessons.kinds import Kind
 from extraction.playbook import Plan
 from extraction.text.folding import spaced
-from memory.brief.queries import Item
+from memory.brief.queries import BriefItem
 from memory.models import Policy
 from memory.similarity import similarities
 
@@ -19,7 +19,7 @@ _HALF_LIFE_DAYS = 365
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
-def write_text(items: Sequence[Item], *, summary: str, plan: Plan, about: str) -> tuple[str, int, list[Omission]]:
+def write_text(items: Sequence[BriefItem], *, summary: str, plan: Plan, about: str) -> tuple[str, int, list[Omission]]:
     """The text, its tokens, and what it leaves out. If not all fits, items that are like `about` are preferred."""
     budget = Policy.current().token_budget
     overflows = sum(count_tokens(_line(item)) for item in items) > budget
@@ -54,7 +54,7 @@ def _already_says(plan: Plan, advice: Advice) -> bool:
     return f" {spaced(advice.rule['text'])} " in f" {spaced(plan.procedure)} "
 
 
-def _worth(item: Item, similar: Mapping[object, float]) -> float:
+def _worth(item: BriefItem, similar: Mapping[object, float]) -> float:
     """A place in the text goes by scope, confidence, recency and similarity; a rival explanation comes last."""
     advice = item.advice
     recency = 0.5 ** (max((timezone.now() - item.seen_at).days, 0) / _HALF_LIFE_DAYS)
@@ -62,6 +62,6 @@ def _worth(item: Item, similar: Mapping[object, float]) -> float:
     return float(worth / (1 + item.rank))
 
 
-def _line(item: Item) -> str:
+def _line(item: BriefItem) -> str:
     influence = item.advice.influence
     return f"- {'Suggestion' if influence.suggestion else 'Fact'}: {influence.sentence}"

@@ -10,8 +10,9 @@ from extraction.lessons.sentences import describe_all
 from extraction.values import Value
 from memory.episodes.identity import identity_lessons
 from memory.models import Cause, Episode, EpisodeStatus, Fact, FactStatus, FactVersion, Filing, Intent, Miss
+from memory.models.values import value_from_json
 from memory.scopes import Scope, competing_kinds
-from memory.shelf import Shelf, value_from_json
+from memory.shelf import OpenFilings
 
 NO_RULE = "Nothing printed in the document explains this value, so it teaches no rule."
 _MISSES = {
@@ -24,13 +25,13 @@ _MISSES = {
 }
 
 
-def diagnose_filing(filing: Filing, shelf: Shelf) -> None:
+def diagnose_filing(filing: Filing, files: OpenFilings) -> None:
     waiting = filing.episodes.filter(diagnosed_at=None).exclude(status=EpisodeStatus.WITHDRAWN)
     for episode in waiting.exclude(intent=Intent.RUN).order_by("id"):
         if episode.intent == Intent.IDENTITY:
             _diagnose_identity(episode, filing)
         else:
-            _diagnose_correction(episode, filing, shelf)
+            _diagnose_correction(episode, filing, files)
         # Only these columns, and only if it still has this type and issuer: the review goes on meanwhile.
         Episode.objects.filter(pk=episode.pk, issuer=filing.issuer_id, doc_type=filing.doc_type).update(
             diagnosed_at=timezone.now(),
@@ -42,16 +43,16 @@ def explanations_of(episode: Episode) -> list[Explanation]:
     return msgspec.convert(episode.explanations, list[Explanation])
 
 
-def _diagnose_correction(episode: Episode, filing: Filing, shelf: Shelf) -> None:
-    produced, spec, case = value_from_json(episode.produced), filing.specs.get(episode.field), shelf.case(filing)
+def _diagnose_correction(episode: Episode, filing: Filing, files: OpenFilings) -> None:
+    produced, spec, opened = (value_from_json(episode.produced), filing.specs.get(episode.field), files.get(filing))
     episode.cause, episode.explanations, episode.sentence = Cause.UNEXPLAINED, [], NO_RULE
-    if spec and case:
+    if spec and opened:
         found = diagnose(
-            case.view,
+            opened.index,
             spec,
             value_from_json(episode.corrected).text,
             shown=produced,
-            unaided=case.unaided(spec.name),
+            unaided=opened.baseline(spec.name),
             pointer=msgspec.convert(episode.pointer, Pointer),
         )
         if found.cause:

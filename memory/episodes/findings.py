@@ -16,16 +16,17 @@ from extraction.values import Evidence, Value
 from memory.episodes.diagnosis import explanations_of
 from memory.episodes.identity import identity_field, identity_lessons
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent
-from memory.models.facts import SILENCED
-from memory.shelf import Case, Shelf, value_from_json
+from memory.models.facts import BLOCKED
+from memory.models.values import value_from_json
+from memory.shelf import OpenFiling, OpenFilings
 
 _REWRITTEN = ["issuer", "doc_type", "rule", "sentence", "rank", "evidence", "standing", "seen_at"]
 
 
-def record_findings(filing: Filing, shelf: Shelf) -> bool:
+def record_findings(filing: Filing, files: OpenFilings) -> bool:
     """False if the document was reopened meanwhile, in which case nothing is written."""
     admitted = list(filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding"))
-    findings = [finding for episode in admitted for finding in _findings_of(episode, filing, shelf)]
+    findings = [finding for episode in admitted for finding in _findings_of(episode, filing, files)]
     findings += _identity_findings(admitted, filing)
     distinct = {(each.episode_id, each.field, each.key): each for each in reversed(findings)}
     with transaction.atomic():
@@ -44,30 +45,30 @@ def record_findings(filing: Filing, shelf: Shelf) -> bool:
     return True
 
 
-def _findings_of(episode: Episode, filing: Filing, shelf: Shelf) -> Iterator[Finding]:
+def _findings_of(episode: Episode, filing: Filing, files: OpenFilings) -> Iterator[Finding]:
     if episode.intent == Intent.CORRECTION and (spec := filing.specs.get(episode.field)):
         explanations = explanations_of(episode)
         if not explanations and episode.note:
             explanations = [Explanation.of([GuidanceLesson(episode.note)])]
         yield from _rivals(episode, filing, spec, explanations)
-    elif episode.intent == Intent.RUN and episode.produced and (case := shelf.case(filing)):
+    elif episode.intent == Intent.RUN and episode.produced and (opened := files.get(filing)):
         for name, stored in episode.produced.items():
             if spec := filing.specs.get(name):
-                yield from _confirmed(episode, case, spec, value_from_json(stored))
+                yield from _confirmed(episode, opened, spec, value_from_json(stored))
 
 
-def _confirmed(episode: Episode, case: Case, spec: FieldSpec, value: Value) -> list[Finding]:
-    unaided = case.unaided(spec.name)
+def _confirmed(episode: Episode, opened: OpenFiling, spec: FieldSpec, value: Value) -> list[Finding]:
+    unaided = opened.baseline(spec.name)
     if _silenced_since(value, spec):
         return []
     if value.text is None and unaided.text is None:
-        return [_finding(episode, case.filing, spec, each, 0, None) for each in _absences(value, spec)]
+        return [_finding(episode, opened.filing, spec, each, 0, None) for each in _absences(value, spec)]
     if same_text(unaided.text, value.text):
         return []
     figures = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
     pointer = Pointer(figures[0].page, tuple(each.box for each in figures)) if figures else Pointer()
-    found = diagnose(case.view, spec, value.text, shown=unaided, unaided=unaided, pointer=pointer)
-    findings = list(_rivals(episode, case.filing, spec, found.explanations))
+    found = diagnose(opened.index, spec, value.text, shown=unaided, unaided=unaided, pointer=pointer)
+    findings = list(_rivals(episode, opened.filing, spec, found.explanations))
     if findings and findings[0].kind == Kind.ROW:
         findings[0].key = _renamed_from(value, findings[0]) or findings[0].key
     return findings
@@ -85,7 +86,7 @@ def _absences(value: Value, spec: FieldSpec) -> list[Lesson]:
 
 def _silenced_since(value: Value, spec: FieldSpec) -> bool:
     """A suggestion made before its lesson was turned down must not bring the lesson back."""
-    silenced = Fact.objects.filter(field=spec.name, status__in=SILENCED)
+    silenced = Fact.objects.filter(field=spec.name, status__in=BLOCKED)
     episodes = [pk for influence in value.influences for pk in influence.episode_ids]
     return (
         silenced.filter(pk__in=[each.fact_id for each in value.influences]).exists()

@@ -12,8 +12,9 @@ from extraction.llm.notes import lesson_in_note
 from extraction.llm.untrusted import gives_orders
 from memory.episodes.diagnosis import explanations_of
 from memory.models import Episode, EpisodeStatus, Filing, Finding, Intent
-from memory.models.facts import SILENCED
-from memory.shelf import Case, Shelf, value_from_json
+from memory.models.facts import BLOCKED
+from memory.models.values import value_from_json
+from memory.shelf import OpenFiling, OpenFilings
 
 _FROM_NOTE = {"lesson_from": "the reviewer's note"}
 
@@ -25,9 +26,9 @@ def noted_corrections(filing: Filing) -> list[Episode]:
 
 def read_note(episode: Episode, model: Model) -> bool:
     """Call it after diagnosis, outside any transaction. Returns whether the episode now teaches something else."""
-    with Shelf() as shelf:
-        case = shelf.case(episode.filing)
-        return case is not None and episode.field in case.filing.specs and _read(episode, case, model)
+    with OpenFilings() as files:
+        opened = files.get(episode.filing)
+        return opened is not None and episode.field in opened.filing.specs and _read(episode, opened, model)
 
 
 def count_suggestions_that_stood(filing: Filing) -> None:
@@ -39,16 +40,18 @@ def count_suggestions_that_stood(filing: Filing) -> None:
         episodes = [pk for influence in value.influences for pk in influence.episode_ids]
         used = Q(episode__in=episodes) | Q(facts__in=[each.fact_id for each in value.influences if each.fact_id])
         sources = stated.filter(used, field=name, sentence__in=[each.sentence for each in value.influences])
-        if source := sources.exclude(facts__status__in=SILENCED).first():
+        if source := sources.exclude(facts__status__in=BLOCKED).first():
             lesson = {part: getattr(source, part) for part in ("kind", "subject", "rule", "sentence")}
             here = {"filing": filing, "issuer_id": filing.issuer_id, "doc_type": filing.doc_type, "standing": True}
             seen = {"evidence": stored["evidence"], "seen_at": filing.approved_at}
             Finding.objects.update_or_create(episode=run, field=name, key=source.key, defaults=lesson | here | seen)
 
 
-def _read(episode: Episode, case: Case, model: Model) -> bool:
-    spec, corrected = case.filing.specs[episode.field], value_from_json(episode.corrected).text
-    stated = lesson_in_note(model, case.view, spec, episode.note, corrected=corrected, unaided=case.unaided(spec.name))
+def _read(episode: Episode, opened: OpenFiling, model: Model) -> bool:
+    spec, corrected = opened.filing.specs[episode.field], value_from_json(episode.corrected).text
+    stated = lesson_in_note(
+        model, opened.index, spec, episode.note, corrected=corrected, unaided=opened.baseline(spec.name)
+    )
     if stated is None:
         return False
     known = explanations_of(episode)

@@ -4,9 +4,9 @@ from django.db.models import QuerySet
 
 from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.confidence import confidence
-from memory.facts.judging.verdicts import capped
+from memory.facts.judging.verdicts import capped_by_judge
 from memory.models import Fact, Finding
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 
 
 def evidence_for(fact: Fact) -> QuerySet[Finding]:
@@ -16,19 +16,19 @@ def evidence_for(fact: Fact) -> QuerySet[Finding]:
     return standing.filter(refuted_by=None) if merges_issuers else standing.filter(key=fact.key)
 
 
-def assess(fact: Fact, shelf: Shelf | None = None) -> Backtest:
+def assess(fact: Fact, files: OpenFilings | None = None) -> Backtest:
     """Run a fresh backtest and recompute support and confidence, in place and unsaved."""
-    backtest = backtest_fact(fact, shelf)
+    backtest = backtest_fact(fact, files)
     fact.backtest = backtest.to_json()
-    weigh(fact)
+    update_confidence(fact)
     return backtest
 
 
-def weigh(fact: Fact) -> None:
+def update_confidence(fact: Fact) -> None:
     """Recompute support and confidence from the last backtest, in place and unsaved."""
     fixed, broken = fact.backtest["fixed"], fact.backtest["broken"]
     documents = evidence_for(fact).values("filing").distinct().count() if fact.pk else 0
     against = fact.contradictions.filter(is_open=True, episode__isnull=False).count() if fact.pk else 0
     fact.support = max(documents, fixed) if fact.authored else documents
     earned = confidence(support=fact.support, contradictions=against, fixed=fixed, broken=broken)
-    fact.confidence = capped(fact, earned)
+    fact.confidence = capped_by_judge(fact, earned)

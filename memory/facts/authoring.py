@@ -7,7 +7,7 @@ from memory.errors import FactConflictError
 from memory.facts.assessment import assess
 from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.keys import fact_key
-from memory.facts.versions import Action, Actor, changing, commit, field_lock, set_lesson, set_status
+from memory.facts.versions import Action, Actor, changing, field_lock, save_version, set_lesson, set_status
 from memory.models import Collection, Fact, FactStatus, Finding, Issuer
 from memory.models.facts import IN_USE, RETIRED
 from memory.scopes import Scope, competing_kinds
@@ -26,7 +26,7 @@ def write(lesson: Lesson, *, field: FieldSpec, scope: Scope, actor: Actor, reaso
         fact.vouched_for = True
         set_status(fact, FactStatus.ACTIVE)
         assess(fact)
-        commit(fact, Action.WRITTEN, actor=actor, reason=reason)
+        save_version(fact, Action.WRITTEN, actor=actor, reason=reason)
         _govern_findings(fact)
     return fact
 
@@ -41,7 +41,7 @@ def adopt(
         _take_place(fact, actor)
         set_status(fact, FactStatus.PENDING)
         assess(fact)
-        commit(fact, Action.IMPORTED, actor=actor, reason=reason)
+        save_version(fact, Action.IMPORTED, actor=actor, reason=reason)
     return fact
 
 
@@ -112,7 +112,7 @@ def _save_change(fact: Fact, action: Action, actor: Actor, reason: str) -> Fact:
     fact.authored, fact.vouched_for = True, fact.status == FactStatus.ACTIVE
     _govern_findings(fact)
     assess(fact)
-    commit(fact, action, actor=actor, reason=reason)
+    save_version(fact, action, actor=actor, reason=reason)
     return fact
 
 
@@ -133,7 +133,7 @@ def _take_place(fact: Fact, actor: Actor) -> None:
             )
         holder.findings.clear()
         set_status(holder, FactStatus.DECAYED)
-        commit(holder, Action.DECAYED, actor=actor, reason=f"Replaced by: {fact.sentence}")
+        save_version(holder, Action.DECAYED, actor=actor, reason=f"Replaced by: {fact.sentence}")
 
 
 def _govern_findings(fact: Fact) -> None:

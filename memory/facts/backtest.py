@@ -21,20 +21,20 @@ from memory.advice import advice_from_fact, scope_of
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, FactStatus, Filing, Policy
 from memory.scopes import Scope
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 
 # How many of the newest documents a sample is drawn from, as a multiple of its size. This bounds the query too.
 _POOL = 10
 
 
-class Outcome(StrEnum):
+class BacktestOutcome(StrEnum):
     FIXED = "fixed"
     BROKEN = "broken"
     UNCHANGED = "unchanged"
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class BacktestValue:
     """One approved value, as extraction reads it without the lesson and with it."""
 
     document: str
@@ -47,9 +47,11 @@ class Trial:
     covered: bool = False
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> BacktestOutcome:
         before, after = same_text(self.without, self.approved), same_text(self.with_lesson, self.approved)
-        return Outcome.UNCHANGED if before == after else Outcome.FIXED if after else Outcome.BROKEN
+        return (
+            BacktestOutcome.UNCHANGED if before == after else BacktestOutcome.FIXED if after else BacktestOutcome.BROKEN
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +59,13 @@ class Backtest:
     fixed: int = 0
     broken: int = 0
     unchanged: int = 0
-    trials: tuple[Trial, ...] = ()
+    trials: tuple[BacktestValue, ...] = ()
     ran_at: datetime | None = None
 
     @classmethod
-    def of(cls, trials: Sequence[Trial]) -> Self:
+    def of(cls, trials: Sequence[BacktestValue]) -> Self:
         counts = Counter(trial.outcome for trial in trials)
-        fixed, broken, unchanged = (counts[outcome] for outcome in Outcome)
+        fixed, broken, unchanged = (counts[outcome] for outcome in BacktestOutcome)
         return cls(fixed, broken, unchanged, tuple(trials), timezone.now())
 
     @property
@@ -78,7 +80,7 @@ class Backtest:
         return msgspec.json.decode(msgspec.json.encode(self))
 
 
-def backtest_fact(fact: Fact, shelf: Shelf | None = None) -> Backtest:
+def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:
     """The fact need not be saved. Both runs have the other active facts, and neither has any suggestion."""
     size = Policy.current().backtest_documents
     lesson = fact.lesson
@@ -86,8 +88,8 @@ def backtest_fact(fact: Fact, shelf: Shelf | None = None) -> Backtest:
         return Backtest.of(list(_identity_trials(fact, lesson, size)))
     sample = _sample(fact, size)
     others = other_active_facts(fact, sample)
-    with nullcontext(shelf) if shelf else Shelf() as opened:
-        trials = [replay(fact, filing, others, opened) for filing in sample]
+    with nullcontext(files) if files else OpenFilings() as opened:
+        trials = [backtest_value(fact, filing, others, opened) for filing in sample]
     return Backtest.of([trial for trial in trials if trial])
 
 
@@ -99,18 +101,18 @@ def other_active_facts(fact: Fact, filings: Sequence[Filing]) -> list[Fact]:
     return list(others.defer("embedding", "backtest").prefetch_related("contradictions"))
 
 
-def replay(fact: Fact, filing: Filing, others: Sequence[Fact], shelf: Shelf) -> Trial | None:
-    case, spec = shelf.case(filing), filing.specs.get(fact.field)
-    if not case or not spec:
+def backtest_value(fact: Fact, filing: Filing, others: Sequence[Fact], files: OpenFilings) -> BacktestValue | None:
+    opened, spec = files.get(filing), filing.specs.get(fact.field)
+    if not opened or not spec:
         return None
     context = [_as_active(other, filing) for other in others if _applies(other, filing)]
-    unaided = case.unaided(fact.field)
-    without = advise(case.view, spec, unaided, context)
-    with_lesson = advise(case.view, spec, unaided, [_as_active(fact, filing), *context])
+    unaided = opened.baseline(fact.field)
+    without = advise(opened.index, spec, unaided, context)
+    with_lesson = advise(opened.index, spec, unaided, [_as_active(fact, filing), *context])
     figure = with_lesson.evidence.figure if with_lesson.evidence else None
     covered = bool(without.influences) and not without.doubts and same_text(without.text, with_lesson.text)
     approved = filing.approved.get(fact.field)
-    return Trial(filing.key, filing.title, approved, without.text, with_lesson.text, figure, covered)
+    return BacktestValue(filing.key, filing.title, approved, without.text, with_lesson.text, figure, covered)
 
 
 def _as_active(fact: Fact, filing: Filing) -> Advice:
@@ -150,12 +152,12 @@ def _spread(filings: list[Filing], field: str, *, first: int = 0) -> list[Filing
     return [filing for *_, filing in sorted(ranked, key=lambda each: each[:2])]
 
 
-def _identity_trials(fact: Fact, lesson: IdentityLesson, size: int) -> Iterator[Trial]:
+def _identity_trials(fact: Fact, lesson: IdentityLesson, size: int) -> Iterator[BacktestValue]:
     approved = Filing.objects.filter(approved_at__isnull=False).select_related("issuer").order_by("-approved_at")
     if lesson.doc_type:
         for filing in approved.filter(scope_of(fact).filings(), title_subject=fact.subject)[:size]:
-            yield Trial(filing.key, filing.title, filing.doc_type, filing.classified_as, lesson.doc_type)
+            yield BacktestValue(filing.key, filing.title, filing.doc_type, filing.classified_as, lesson.doc_type)
         return
     as_printed, meant = find_issuer(lesson.printed) or lesson.printed, find_issuer(lesson.issuer) or lesson.issuer
     for filing in approved.filter(name_subject=fact.subject)[:size]:
-        yield Trial(filing.key, filing.title, str(filing.issuer or ""), str(as_printed), str(meant))
+        yield BacktestValue(filing.key, filing.title, str(filing.issuer or ""), str(as_printed), str(meant))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from memory.errors import FactConflictError
-from memory.facts.assessment import assess, weigh
-from memory.facts.versions import Action, Actor, changing, commit, set_status
+from memory.facts.assessment import assess, update_confidence
+from memory.facts.versions import Action, Actor, changing, save_version, set_status
 from memory.models import Fact, FactStatus, Issuer
 from memory.models.facts import RETIRED
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 
 _LIVE = frozenset(FactStatus) - frozenset(RETIRED)
 # The states from which each decision can be made.
@@ -28,7 +28,7 @@ def approve(fact: Fact, *, actor: Actor, reason: str = "", seen_version: int | N
         _require(fact, "approve")
         if fact.issuer_id:
             fact.contradictions.update(is_open=False)
-            weigh(fact)
+            update_confidence(fact)
         return _confirm(fact, Action.APPROVED, actor, reason)
 
 
@@ -44,7 +44,7 @@ def reject(fact: Fact, *, actor: Actor, reason: str = "", seen_version: int | No
     with changing(fact, seen_version=seen_version):
         _require(fact, "reject")
         set_status(fact, FactStatus.REJECTED)
-        commit(fact, Action.REJECTED, actor=actor, reason=reason)
+        save_version(fact, Action.REJECTED, actor=actor, reason=reason)
         return fact
 
 
@@ -53,7 +53,7 @@ def decay(fact: Fact, *, actor: Actor, reason: str = "", seen_version: int | Non
     with changing(fact, seen_version=seen_version):
         _require(fact, "decay")
         set_status(fact, FactStatus.DECAYED)
-        commit(fact, Action.DECAYED, actor=actor, reason=reason)
+        save_version(fact, Action.DECAYED, actor=actor, reason=reason)
         return fact
 
 
@@ -102,7 +102,7 @@ def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, actor: Actor, r
         else:
             existing.update(is_open=False)
         assess(fact)
-        commit(fact, Action.EXCEPTED if excepted else Action.REINSTATED, actor=actor, reason=reason)
+        save_version(fact, Action.EXCEPTED if excepted else Action.REINSTATED, actor=actor, reason=reason)
         return fact
 
 
@@ -111,25 +111,25 @@ def expire_overdue() -> int:
     overdue = Fact.objects.filter(status=FactStatus.ACTIVE, expires_at__lte=timezone.now())
     count = 0
     for issuer_id in list(overdue.order_by().values_list("issuer", flat=True).distinct()):
-        with Shelf() as shelf:
+        with OpenFilings() as files:
             for fact in overdue.filter(issuer=issuer_id):
                 with changing(fact):
                     if fact.is_overdue:
-                        _expire(fact, shelf, None, "Its time to live ran out.")
+                        _expire(fact, files, None, "Its time to live ran out.")
                         count += 1
     return count
 
 
-def _expire(fact: Fact, shelf: Shelf | None, actor: Actor, reason: str) -> None:
-    assess(fact, shelf)
+def _expire(fact: Fact, files: OpenFilings | None, actor: Actor, reason: str) -> None:
+    assess(fact, files)
     set_status(fact, FactStatus.EXPIRED)
-    commit(fact, Action.EXPIRED, actor=actor, reason=reason)
+    save_version(fact, Action.EXPIRED, actor=actor, reason=reason)
 
 
 def _confirm(fact: Fact, action: Action, actor: Actor, reason: str) -> Fact:
     set_status(fact, FactStatus.ACTIVE, renew=True)
     fact.vouched_for = True
-    commit(fact, action, actor=actor, reason=reason)
+    save_version(fact, action, actor=actor, reason=reason)
     return fact
 
 

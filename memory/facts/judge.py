@@ -17,7 +17,7 @@ from memory.facts.judging.verdicts import wants_verdict
 from memory.facts.promotion import reassess
 from memory.facts.versions import changing
 from memory.models import Fact, FactStatus, Finding
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 
 _INSTRUCTIONS = (
     "A program has drawn a rule for reading financial documents from reviewers' corrections. Score from 0 to 1 how "
@@ -50,13 +50,13 @@ def judge_fact(fact: Fact, model: Model) -> None:
     except ModelError as error:
         call, reasoning = error.call, str(error)
     said = {"score": score, "reasoning": reasoning, "model": call.model, "tokens": call.usage.tokens}
-    with Shelf() as shelf, changing(fact):
+    with OpenFilings() as files, changing(fact):
         # A failure must not lift the cap that an earlier score has set.
         if score is not None or not fact.verdicts.filter(key=key, score__isnull=False).update(support=support):
             defaults = said | {"support": support, "judged_at": timezone.now()}
             Verdict.objects.update_or_create(fact=fact, key=key, defaults=defaults)
         if score is not None and fact.key == key and fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING):
-            reassess(fact, shelf, f"The judge scored it {score:.2f}: {reasoning}")
+            reassess(fact, files, f"The judge scored it {score:.2f}: {reasoning}")
 
 
 def _score_in(arguments: str) -> Score:

@@ -8,27 +8,27 @@ from django.db.models import QuerySet
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.learn.merging import merged, wordings
-from memory.facts.assessment import assess, evidence_for, weigh
+from memory.facts.assessment import assess, evidence_for, update_confidence
 from memory.facts.backtest import Backtest
 from memory.facts.confidence import earned_status
 from memory.facts.judging.verdicts import held_for_judge
-from memory.facts.versions import Action, changing, commit, set_lesson, set_status
+from memory.facts.versions import Action, changing, save_version, set_lesson, set_status
 from memory.models import Fact, FactStatus, Finding, Policy
-from memory.models.facts import RETIRED, SILENCED
+from memory.models.facts import BLOCKED, RETIRED
 from memory.scopes import Scope
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 
 _RECENT_FINDINGS = 200
 _WAITING = (FactStatus.CANDIDATE, FactStatus.PENDING)
 
 
-def promote(scope: Scope, field: FieldSpec, shelf: Shelf) -> None:
+def promote(scope: Scope, field: FieldSpec, files: OpenFilings) -> None:
     """Bring one issuer's facts about a field in line with its findings. Call it under the field's lock."""
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
         groups["locating" if finding.kind in LOCATING else finding.kind, finding.subject].append(finding)
     for findings in groups.values():
-        _promote_group(scope, field, findings, shelf)
+        _promote_group(scope, field, findings, files)
 
 
 def usable_findings(scope: Scope, field: str, limit: int) -> list[Finding]:
@@ -53,7 +53,7 @@ def propose(
     *,
     scope: Scope,
     field: FieldSpec,
-    shelf: Shelf,
+    files: OpenFilings,
 ) -> None:
     """A new fact, or a new rule for one that had gone wrong. Either must earn its state afresh."""
     fact = fact or Fact(issuer_id=scope.issuer_id, doc_type=scope.doc_type, field=field.name)
@@ -65,32 +65,34 @@ def propose(
     if scope.issuer_id:
         fact.contradictions.update(is_open=False)
     fact.findings.add(*findings)
-    assess(fact, shelf)
+    assess(fact, files)
     _route(fact)
-    commit(fact, action, reason=f"{fact.support} approved documents bear it out.")
+    save_version(fact, action, reason=f"{fact.support} approved documents bear it out.")
 
 
-def reassess(fact: Fact, shelf: Shelf, reason: str, *, reworded: Lesson | None = None, key: str | None = None) -> None:
+def reassess(
+    fact: Fact, files: OpenFilings, reason: str, *, reworded: Lesson | None = None, key: str | None = None
+) -> None:
     """Weigh the fact again, and make a version if anything has changed. A new wording must break nothing new."""
     before = (fact.status, fact.rule, fact.support, fact.confidence)
-    if reworded and _may_reword(fact) and _reword(fact, reworded, key or fact.key, shelf):
+    if reworded and _may_reword(fact) and _reword(fact, reworded, key or fact.key, files):
         reason = "It has learned another wording."
     elif fact.status == FactStatus.ACTIVE and fact.support <= evidence_for(fact).values("filing").distinct().count():
         # More evidence for a rule that is already trusted cannot change its state, so the backtest is spared.
-        weigh(fact)
+        update_confidence(fact)
     else:
-        assess(fact, shelf)
+        assess(fact, files)
     _route(fact, lost_support=fact.support < before[2])
     if before != (fact.status, fact.rule, fact.support, fact.confidence):
-        commit(fact, Action.REASSESSED if fact.rule == before[1] else Action.REVISED, reason=reason)
+        save_version(fact, Action.REASSESSED if fact.rule == before[1] else Action.REVISED, reason=reason)
 
 
-def rejudge_waiting() -> None:
+def reassess_waiting() -> None:
     """Hold pending facts and candidates to the thresholds again, after those have changed or a freeze has ended."""
     _rejudge(Fact.objects.filter(status__in=_WAITING), "The settings of memory have changed.")
 
 
-def rejudge_under_wider_fact(field: str) -> None:
+def reassess_under_wider_fact(field: str) -> None:
     """A wide fact has become active, which may leave nothing to decide about the issuers' own."""
     pending = Fact.objects.filter(field=field, status=FactStatus.PENDING, issuer__isnull=False)
     _rejudge(pending, "A wider fact has become active.")
@@ -98,12 +100,12 @@ def rejudge_under_wider_fact(field: str) -> None:
 
 def _rejudge(facts: QuerySet[Fact], reason: str) -> None:
     for fact in facts.filter(authored=False).defer("embedding").order_by("pk"):
-        with Shelf() as shelf, changing(fact):
+        with OpenFilings() as files, changing(fact):
             if fact.status in _WAITING:
-                reassess(fact, shelf, reason)
+                reassess(fact, files, reason)
 
 
-def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], shelf: Shelf) -> None:
+def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:
     """The findings are rivals for one place. The issuer's latest word chooses among them."""
     by_key: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
@@ -112,20 +114,20 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], shel
     facts = {kind: live_fact(scope, field.name, kind, latest[0].subject) for kind in {each.kind for each in latest}}
     for finding in latest:
         fact = facts[finding.kind]
-        if fact and fact.key == finding.key and fact.status not in SILENCED:
+        if fact and fact.key == finding.key and fact.status not in BLOCKED:
             fact.findings.add(*findings)
             lesson = merged([each.lesson for each in by_key[fact.key]])
-            reassess(fact, shelf, "Another document bears it out.", reworded=lesson)
+            reassess(fact, files, "Another document bears it out.", reworded=lesson)
             return
     best = max(latest, key=lambda each: (_documents(by_key[each.key]), -each.rank))
     fact, evidence = facts[best.kind], by_key[best.key]
     if fact and fact.key == best.key:
         spent = set(fact.findings.values_list("pk", flat=True))
         evidence = [each for each in evidence if each.pk not in spent]
-    laid_down = fact and fact.authored and fact.status not in SILENCED
+    laid_down = fact and fact.authored and fact.status not in BLOCKED
     if _documents(evidence) >= Policy.current().documents_to_propose and not laid_down:
         lesson = merged([each.lesson for each in evidence])
-        propose(fact, lesson, best.key, findings, scope=scope, field=field, shelf=shelf)
+        propose(fact, lesson, best.key, findings, scope=scope, field=field, files=files)
 
 
 def _documents(findings: Sequence[Finding]) -> int:
@@ -136,12 +138,12 @@ def _may_reword(fact: Fact) -> bool:
     return not fact.authored and not (fact.status == FactStatus.ACTIVE and Policy.current().frozen)
 
 
-def _reword(fact: Fact, lesson: Lesson, key: str, shelf: Shelf) -> bool:
+def _reword(fact: Fact, lesson: Lesson, key: str, files: OpenFilings) -> bool:
     if wordings(lesson) == wordings(fact.lesson):
         return False
     kept = {name: getattr(fact, name) for name in ("rule", "sentence", "key", "backtest", "support", "confidence")}
     set_lesson(fact, lesson, key=key)
-    if assess(fact, shelf).broken <= kept["backtest"]["broken"]:
+    if assess(fact, files).broken <= kept["backtest"]["broken"]:
         return True
     for name, value in kept.items():
         setattr(fact, name, value)

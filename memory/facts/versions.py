@@ -79,7 +79,7 @@ def set_status(fact: Fact, status: FactStatus, *, renew: bool = False) -> None:
     fact.status = status
 
 
-def commit(fact: Fact, action: Action, *, actor: Actor = None, reason: str = "") -> FactVersion:
+def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str = "") -> FactVersion:
     """Save the fact as a new version. Call it under `field_lock`."""
     previous = fact.versions.last() if fact.pk else None
     fact.version += 1

@@ -9,12 +9,12 @@ from extraction.lessons.learn.merging import consensus
 from memory.facts.promotion import live_fact, propose, reassess, usable_findings
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.scopes import Scope
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 
 _RECENT_FINDINGS = 400
 
 
-def widen(doc_type: str, field: FieldSpec, places: set[tuple[str, str]], shelf: Shelf) -> None:
+def widen(doc_type: str, field: FieldSpec, places: set[tuple[str, str]], files: OpenFilings) -> None:
     """`places` are the kinds and subjects that have new evidence. Call it under the field's lock."""
     scope = Scope(doc_type=doc_type)
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
@@ -22,10 +22,12 @@ def widen(doc_type: str, field: FieldSpec, places: set[tuple[str, str]], shelf: 
         if (finding.kind, finding.subject) in places:
             groups[finding.kind, finding.subject].append(finding)
     for (kind, subject), findings in groups.items():
-        _widen_group(live_fact(scope, field.name, kind, subject), findings, scope, field, shelf)
+        _widen_group(live_fact(scope, field.name, kind, subject), findings, scope, field, files)
 
 
-def _widen_group(fact: Fact | None, findings: list[Finding], scope: Scope, field: FieldSpec, shelf: Shelf) -> None:
+def _widen_group(
+    fact: Fact | None, findings: list[Finding], scope: Scope, field: FieldSpec, files: OpenFilings
+) -> None:
     if fact and fact.status == FactStatus.SUSPENDED:
         spent = set(fact.findings.values_list("pk", flat=True))
         findings = [each for each in findings if each.pk not in spent]
@@ -43,9 +45,9 @@ def _widen_group(fact: Fact | None, findings: list[Finding], scope: Scope, field
     if fact and known and agreed.continues:
         if not fact.authored:
             fact.findings.add(*evidence)
-            reassess(fact, shelf, "Another issuer bears it out.", reworded=agreed.lesson, key=key)
+            reassess(fact, files, "Another issuer bears it out.", reworded=agreed.lesson, key=key)
     elif not fact or fact.status in (FactStatus.CANDIDATE, FactStatus.SUSPENDED):
         if fact:
             fact.findings.clear()
             fact.contradictions.filter(issuer__in={each.issuer_id for each in evidence}).update(is_open=False)
-        propose(fact, agreed.lesson, key, evidence, scope=scope, field=field, shelf=shelf)
+        propose(fact, agreed.lesson, key, evidence, scope=scope, field=field, files=files)

@@ -25,7 +25,7 @@ class FactStatus(models.TextChoices):
 IN_USE = (FactStatus.ACTIVE, FactStatus.PENDING, FactStatus.EXPIRED)
 AWAITING_DECISION = (FactStatus.PENDING, FactStatus.EXPIRED, FactStatus.SUSPENDED)
 RETIRED = (FactStatus.REJECTED, FactStatus.DECAYED)
-SILENCED = (FactStatus.SUSPENDED, *RETIRED)
+BLOCKED = (FactStatus.SUSPENDED, *RETIRED)
 
 
 def no_backtest() -> dict[str, object]:
@@ -60,7 +60,7 @@ class FactState(models.Model):
 
 
 class Fact(FactState):
-    """The current state. Change it only through `memory.facts.versions.commit`, which keeps the history."""
+    """The current state. Change it only through `memory.facts.versions.save_version`, which keeps the history."""
 
     collection = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="facts")
     issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="facts", db_index=False)

@@ -13,22 +13,22 @@ from extraction.brief import Brief
 from extraction.playbook import Instruction, Plan
 from extraction.run import Extraction, extract
 from memory.brief.selection import select_advice
-from memory.facts.backtest import Outcome, Trial
+from memory.facts.backtest import BacktestOutcome, BacktestValue
 from memory.models import Filing, Policy
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook
 from memory.scopes import Scope
-from memory.shelf import Case, Shelf
+from memory.shelf import OpenFiling, OpenFilings
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class FieldBacktest:
     field: str
-    trial: Trial
+    trial: BacktestValue
 
 
 @dataclass(frozen=True, slots=True)
-class Rehearsal:
+class PlaybookBacktest:
     """Values are counted as for a fact. Steps are totals over the documents."""
 
     documents: int = 0
@@ -38,7 +38,7 @@ class Rehearsal:
     steps_without: int = 0
     steps_with: int = 0
     fell_back: int = 0
-    changes: tuple[Change, ...] = ()
+    changes: tuple[FieldBacktest, ...] = ()
 
     @classmethod
     def from_json(cls, stored: Any) -> Self:
@@ -48,32 +48,32 @@ class Rehearsal:
         return msgspec.to_builtins(self)
 
 
-def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Rehearsal:
+def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> PlaybookBacktest:
     """The content in place of what the playbook says now. Both runs have the same lessons."""
     inherited = inherited_plan(playbook)
     plans = inherited.under(playbook.content), inherited.under(content)
     approved = Filing.objects.filter(Scope(playbook.issuer_id, playbook.doc_type).filings(), approved_at__isnull=False)
     runs: list[tuple[Extraction, Extraction]] = []
-    trials: list[Change] = []
+    trials: list[FieldBacktest] = []
     for filing in approved.order_by("-approved_at")[: Policy.current().backtest_documents]:
-        with Shelf() as shelf:
-            if filing.specs and (case := shelf.case(filing)):
+        with OpenFilings() as files:
+            if filing.specs and (opened := files.get(filing)):
                 items, _ = select_advice(Scope(filing.issuer_id, filing.doc_type), list(filing.specs))
                 brief = Brief(tuple(item.advice for item in items))
-                before = _replay(case, brief, plans[0])
-                runs.append((before, before if plans[0].steps == plans[1].steps else _replay(case, brief, plans[1])))
+                before = _replay(opened, brief, plans[0])
+                runs.append((before, before if plans[0].steps == plans[1].steps else _replay(opened, brief, plans[1])))
                 trials += _trials(filing, *runs[-1])
-    return _rehearsal(runs, trials)
+    return _totals(runs, trials)
 
 
-def _replay(case: Case, brief: Brief, plan: Plan) -> Extraction:
+def _replay(opened: OpenFiling, brief: Brief, plan: Plan) -> Extraction:
     plan = replace(plan, steps=_without_new_ocr(plan.steps), fallback=_without_new_ocr(plan.fallback))
     return extract(
-        case.document,
-        doc_type=case.filing.doc_type,
-        fields=list(case.filing.specs.values()),
+        opened.document,
+        doc_type=opened.filing.doc_type,
+        fields=list(opened.filing.specs.values()),
         brief=replace(brief, playbook=msgspec.to_builtins(plan)),
-        history=case.history,
+        history=opened.history,
     )
 
 
@@ -81,26 +81,28 @@ def _without_new_ocr(steps: Iterable[Instruction]) -> tuple[Instruction, ...]:
     return tuple(Instruction(step.tool) if step == THOROUGH_OCR else step for step in steps)
 
 
-def _trials(filing: Filing, before: Extraction, after: Extraction) -> list[Change]:
+def _trials(filing: Filing, before: Extraction, after: Extraction) -> list[FieldBacktest]:
     return [
-        Change(
+        FieldBacktest(
             spec.label,
-            Trial(filing.key, filing.title, filing.approved[name], before.values[name].text, after.values[name].text),
+            BacktestValue(
+                filing.key, filing.title, filing.approved[name], before.values[name].text, after.values[name].text
+            ),
         )
         for name, spec in filing.specs.items()
         if name in filing.approved
     ]
 
 
-def _rehearsal(runs: Sequence[tuple[Extraction, Extraction]], trials: Sequence[Change]) -> Rehearsal:
+def _totals(runs: Sequence[tuple[Extraction, Extraction]], trials: Sequence[FieldBacktest]) -> PlaybookBacktest:
     counts = Counter(each.trial.outcome for each in trials)
-    return Rehearsal(
+    return PlaybookBacktest(
         documents=len(runs),
-        fixed=counts[Outcome.FIXED],
-        broken=counts[Outcome.BROKEN],
-        unchanged=counts[Outcome.UNCHANGED],
+        fixed=counts[BacktestOutcome.FIXED],
+        broken=counts[BacktestOutcome.BROKEN],
+        unchanged=counts[BacktestOutcome.UNCHANGED],
         steps_without=sum(len(before.trace) for before, _ in runs),
         steps_with=sum(len(after.trace) for _, after in runs),
         fell_back=sum(any(step.tool == FALL_BACK for step in after.trace) for _, after in runs),
-        changes=tuple(each for each in trials if each.trial.outcome != Outcome.UNCHANGED),
+        changes=tuple(each for each in trials if each.trial.outcome != BacktestOutcome.UNCHANGED),
     )

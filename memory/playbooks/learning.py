@@ -11,7 +11,7 @@ from extraction.playbook import Instruction
 from memory.facts.confidence import confidence, earned_status
 from memory.models import FactStatus, Filing, Policy
 from memory.playbooks import versions
-from memory.playbooks.backtest import Rehearsal, backtest_playbook
+from memory.playbooks.backtest import PlaybookBacktest, backtest_playbook
 from memory.playbooks.lookup import inherited_plan, playbook_of
 from memory.playbooks.models import Observation, Playbook, Source, VersionStatus
 from memory.scopes import Scope
@@ -70,15 +70,17 @@ def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) 
     content, waiting = replace(playbook.content, steps=steps, learned=True), playbook.pending
     waiting = waiting if waiting and waiting.content == content else None
     is_tested = waiting is not None and waiting.support == support
-    rehearsal = Rehearsal.from_json(waiting.backtest) if waiting and is_tested else backtest_playbook(playbook, content)
-    sureness = confidence(support=support, contradictions=0, fixed=rehearsal.fixed, broken=rehearsal.broken)
-    earned = earned_status(sureness, broken=rehearsal.broken, policy=Policy.current())
-    details = {"support": support, "confidence": sureness, "backtest": rehearsal.to_json()}
+    backtest = (
+        PlaybookBacktest.from_json(waiting.backtest) if waiting and is_tested else backtest_playbook(playbook, content)
+    )
+    sureness = confidence(support=support, contradictions=0, fixed=backtest.fixed, broken=backtest.broken)
+    earned = earned_status(sureness, broken=backtest.broken, policy=Policy.current())
+    details = {"support": support, "confidence": sureness, "backtest": backtest.to_json()}
     reason = f"{support} approved documents bear it out."
     with versions.changing(playbook, seen_version=seen_version):
         if waiting and waiting != playbook.pending:
             return
-        if earned == FactStatus.CANDIDATE or not _is_gain(rehearsal, steps):
+        if earned == FactStatus.CANDIDATE or not _is_gain(backtest, steps):
             if waiting:
                 versions.withdraw(waiting, "A fresh backtest no longer shows a gain.")
         elif not waiting:
@@ -88,11 +90,13 @@ def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) 
             waiting.refresh_from_db()
             versions.set_status(waiting, VersionStatus(earned.value))
             versions.announce(
-                versions.Event("activated" if earned == FactStatus.ACTIVE else "reassessed", waiting, reason=reason)
+                versions.PlaybookEvent(
+                    "activated" if earned == FactStatus.ACTIVE else "reassessed", waiting, reason=reason
+                )
             )
 
 
-def _is_gain(rehearsal: Rehearsal, steps: Steps) -> bool:
+def _is_gain(backtest: PlaybookBacktest, steps: Steps) -> bool:
     """Steps are learned to save work, which is never worth one wrong value."""
-    saves = THOROUGH_OCR in steps or rehearsal.steps_with < rehearsal.steps_without
-    return bool(rehearsal.documents and saves and not rehearsal.broken)
+    saves = THOROUGH_OCR in steps or backtest.steps_with < backtest.steps_without
+    return bool(backtest.documents and saves and not backtest.broken)

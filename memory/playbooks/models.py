@@ -72,7 +72,7 @@ class PlaybookVersion(models.Model):
     # For a learned version: the documents, or for a type the issuers, that bear it out.
     support = models.PositiveIntegerField(default=0)
     confidence = models.FloatField(null=True)
-    # A `memory.playbooks.backtest.Rehearsal` as JSON.
+    # A `memory.playbooks.backtest.PlaybookBacktest` as JSON.
     backtest = models.JSONField(default=dict)
 
     class Meta:

@@ -22,14 +22,14 @@ class PlaybookConflictError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class PlaybookEvent:
     action: str
     version: PlaybookVersion
     actor: Actor = None
     reason: str = ""
 
 
-on_playbook_change: Hook[Callable[[Event], None]] = Hook()
+on_playbook_change: Hook[Callable[[PlaybookEvent], None]] = Hook()
 
 
 @contextmanager
@@ -88,7 +88,7 @@ def decide(version: PlaybookVersion, *, approved: bool, actor: Actor, reason: st
         version.decided_by_id = actor.pk if actor else None
         version.decision_reason, version.overruled = reason, not approved
         set_status(version, VersionStatus.ACTIVE if approved else VersionStatus.REJECTED)
-        announce(Event("approved" if approved else "rejected", version, actor, reason))
+        announce(PlaybookEvent("approved" if approved else "rejected", version, actor, reason))
     return version
 
 
@@ -106,7 +106,9 @@ def add_version(playbook: Playbook, content: procedure.Playbook, status: str, **
     )
     set_status(version, status)
     announce(
-        Event("proposed" if status == VersionStatus.PENDING else version.source, version, version.actor, version.reason)
+        PlaybookEvent(
+            "proposed" if status == VersionStatus.PENDING else version.source, version, version.actor, version.reason
+        )
     )
     return version
 
@@ -121,7 +123,7 @@ def set_status(version: PlaybookVersion, status: str) -> None:
 def withdraw(version: PlaybookVersion, reason: str) -> None:
     version.decision_reason = reason
     set_status(version, VersionStatus.WITHDRAWN)
-    announce(Event("withdrawn", version, reason=reason))
+    announce(PlaybookEvent("withdrawn", version, reason=reason))
 
 
 def retire_shortcut(playbook: Playbook, reason: str) -> None:
@@ -139,15 +141,17 @@ def merge_playbooks(*, source: Issuer, target: Issuer, actor: Actor) -> None:
         with changing(playbook):
             latest = playbook.active or playbook.versions.latest("number")
             if target.playbooks.filter(doc_type=playbook.doc_type).exists():
-                announce(Event("dropped", latest, actor, f"{source} was merged into {target}, which has its own."))
+                announce(
+                    PlaybookEvent("dropped", latest, actor, f"{source} was merged into {target}, which has its own.")
+                )
                 playbook.delete()
             else:
                 playbook.issuer = target
                 playbook.save()
-                announce(Event("moved", latest, actor, f"{source} was merged into {target}."))
+                announce(PlaybookEvent("moved", latest, actor, f"{source} was merged into {target}."))
 
 
-def announce(event: Event) -> None:
+def announce(event: PlaybookEvent) -> None:
     for listener in on_playbook_change:
         listener(event)
 

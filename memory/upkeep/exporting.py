@@ -54,7 +54,7 @@ def _facts(field_types: Mapping[str, FieldType]) -> Iterator[records.FactRecord]
             rule=fact.rule,
             issuer=fact.issuer.name if fact.issuer else None,
             doc_type=fact.doc_type or None,
-            status=cast(records.Standing, fact.status),
+            status=cast(records.ExportedStatus, fact.status),
             field_type=field_types.get(fact.field),
             sentence=fact.sentence,
             exceptions=tuple(sorted({str(each.issuer) for each in fact.contradictions.all()})),

@@ -17,7 +17,7 @@ from memory.facts.decisions import set_exception
 from memory.facts.versions import Actor
 from memory.issuers.registry import find_issuer, find_or_create_issuer, issuer_of_filing
 from memory.models import Cause, Collection, Episode, EpisodeStatus, Fact, Filing, Intent, Issuer
-from memory.models.facts import SILENCED
+from memory.models.facts import BLOCKED
 from memory.scopes import Scope
 from memory.upkeep.memory_file import EpisodeRecord, FactRecord, MemoryFile
 
@@ -111,8 +111,8 @@ class _Importer:
         key = lesson_key(lesson)
         same = {fact.status for fact in in_place.only("rule", "status") if lesson_key(fact.lesson) == key}
         if same:
-            raise _SkippedError("it has been turned down here" if same <= set(SILENCED) else "it is already known here")
-        if in_place.filter(collection=self._collection).exclude(status__in=SILENCED).exists():
+            raise _SkippedError("it has been turned down here" if same <= set(BLOCKED) else "it is already known here")
+        if in_place.filter(collection=self._collection).exclude(status__in=BLOCKED).exists():
             raise _SkippedError("the collection already has a fact for that field, kind and scope")
 
     def _find_or_create_issuer(self, name: str) -> Issuer:
@@ -150,7 +150,7 @@ class _Importer:
 
 def _require_in_use(record: FactRecord) -> None:
     """Arriving as pending must not give a lesson an effect that it was denied where it came from."""
-    if record.status in SILENCED:
+    if record.status in BLOCKED:
         raise _SkippedError(f"it was {record.status} where it came from")
     if record.status == "candidate" and (record.backtest.broken or not record.issuer):
         raise _SkippedError("it was a candidate that was not in use where it came from")

@@ -24,7 +24,7 @@ IssuerName = Annotated[str, msgspec.Meta(max_length=NAME_LENGTH)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 # "suggestion" is a lesson that episodes teach, but that has not become a fact.
-Standing = Literal["suggestion", "candidate", "pending", "active", "suspended", "expired", "rejected", "decayed"]
+ExportedStatus = Literal["suggestion", "candidate", "pending", "active", "suspended", "expired", "rejected", "decayed"]
 
 
 class MemoryFileError(ValueError):
@@ -62,7 +62,7 @@ class FactRecord:
     # Both must be given, since a misspelt key would otherwise widen the fact to everybody.
     issuer: IssuerName | None
     doc_type: Name | None
-    status: Standing
+    status: ExportedStatus
     field_type: FieldType | None = None
     sentence: str = ""
     exceptions: tuple[IssuerName, ...] = ()

@@ -3,11 +3,11 @@
 from memory.episodes.identity import IDENTITY_FIELDS
 from memory.episodes.summaries import rebuild_summary
 from memory.facts.promotion import promote
-from memory.facts.versions import Action, Actor, commit, field_lock, set_status
+from memory.facts.versions import Action, Actor, field_lock, save_version, set_status
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary
 from memory.models.facts import RETIRED
 from memory.scopes import Scope
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 
 # Of two facts for one place, the one in the earlier state here is kept.
 _PREFERENCE = [FactStatus.ACTIVE, FactStatus.EXPIRED, FactStatus.PENDING, FactStatus.CANDIDATE, FactStatus.SUSPENDED]
@@ -25,14 +25,14 @@ def merge_memory(*, source: Issuer, target: Issuer, actor: Actor) -> None:
     rebuild_summary(target.pk)
 
 
-def pool_evidence(issuer_id: int) -> None:
+def promote_merged_findings(issuer_id: int) -> None:
     """One document from each of the two may now make a fact together."""
     findings = Finding.objects.filter(issuer=issuer_id, standing=True)
-    with Shelf() as shelf:
+    with OpenFilings() as files:
         for finding in findings.order_by("field", "doc_type", "-seen_at").distinct("field", "doc_type"):
             field = IDENTITY_FIELDS.get(finding.field) or finding.filing.specs[finding.field]
             with field_lock(field.name):
-                promote(Scope(issuer_id, finding.doc_type), field, shelf)
+                promote(Scope(issuer_id, finding.doc_type), field, files)
 
 
 def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:
@@ -47,7 +47,7 @@ def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:
         kept.findings.add(*lost.findings.all())
         lost.findings.clear()
         set_status(lost, FactStatus.DECAYED)
-        commit(lost, Action.DECAYED, actor=actor, reason=f"{reason} Fact {kept.pk} takes its place.")
+        save_version(lost, Action.DECAYED, actor=actor, reason=f"{reason} Fact {kept.pk} takes its place.")
         if lost is fact:
             return
-    commit(fact, Action.MOVED, actor=actor, reason=reason)
+    save_version(fact, Action.MOVED, actor=actor, reason=reason)

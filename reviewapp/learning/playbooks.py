@@ -12,7 +12,7 @@ from extraction.agent.tools import THOROUGH_OCR
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
 from memory.playbooks.models import Source, VersionStatus
-from memory.playbooks.versions import Event, PlaybookConflictError
+from memory.playbooks.versions import PlaybookConflictError, PlaybookEvent
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.documents.models import Document, Run
@@ -20,7 +20,7 @@ from reviewapp.documents.originals import open_original
 from reviewapp.jobs.queue import enqueue
 
 
-def playbook_changed(event: Event) -> None:
+def playbook_changed(event: PlaybookEvent) -> None:
     version, playbook, content = event.version, event.version.playbook, event.version.content
     record(
         event.actor if isinstance(event.actor, User) else None,

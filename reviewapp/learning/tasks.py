@@ -56,19 +56,19 @@ def apply_lessons(issuer_id: int | None, doc_type: str | None) -> None:
 @job("pool-evidence", queue="learning")
 def pool_evidence(issuer_id: int) -> None:
     if settings.ERRATA_MEMORY:
-        merging.pool_evidence(issuer_id)
+        merging.promote_merged_findings(issuer_id)
 
 
 @job("rejudge-facts", queue="learning", lease=timedelta(hours=1))
 def rejudge_facts() -> None:
     if settings.ERRATA_MEMORY:
-        promotion.rejudge_waiting()
+        promotion.reassess_waiting()
 
 
 @job("rejudge-field", queue="learning", lease=timedelta(hours=1))
 def rejudge_field(field: str) -> None:
     if settings.ERRATA_MEMORY:
-        promotion.rejudge_under_wider_fact(field)
+        promotion.reassess_under_wider_fact(field)
 
 
 @periodic("expire-facts", every=timedelta(minutes=15))

@@ -6,10 +6,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.text.likeness import same_text
-from memory.facts.backtest import other_active_facts, replay
+from memory.facts.backtest import backtest_value, other_active_facts
 from memory.models import Fact, FactStatus, Filing
 from memory.models.facts import RETIRED
-from memory.shelf import Shelf
+from memory.shelf import OpenFilings
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError
@@ -110,8 +110,8 @@ def _reread(recall: Recall, row: FieldValue) -> Rereading:
     rereading = Rereading(recall=recall, document=row.document, shaped=row.proposed_text, effect=Effect.CORRECTED)
     if row.state != FieldState.CORRECTED:
         filing = _filing_of(row.document)
-        with Shelf() as shelf:
-            trial = replay(recall.fact, filing, other_active_facts(recall.fact, [filing]), shelf)
+        with OpenFilings() as files:
+            trial = backtest_value(recall.fact, filing, other_active_facts(recall.fact, [filing]), files)
         rereading.effect = Effect.UNREADABLE
         if trial:
             rereading.without = trial.without

@@ -5,7 +5,7 @@ from dataclasses import replace
 from extraction import playbook as procedure
 from memory.models import Issuer
 from memory.playbooks import versions
-from memory.playbooks.backtest import Rehearsal, backtest_playbook
+from memory.playbooks.backtest import PlaybookBacktest, backtest_playbook
 from memory.playbooks.lookup import playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion
 from reviewapp.accounts.models import User
@@ -31,7 +31,7 @@ def find_version(version_id: int) -> PlaybookVersion:
     raise NotFoundError("There is no such version of a playbook.")
 
 
-def preview(playbook: Playbook, content: procedure.Playbook) -> Rehearsal:
+def preview(playbook: Playbook, content: procedure.Playbook) -> PlaybookBacktest:
     with memory_refusals():
         return _without_blind_documents(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
 
@@ -55,14 +55,14 @@ def decide(version_id: int, *, approved: bool, user: User, reason: str | None) -
         return versions.decide(find_version(version_id), approved=approved, actor=user, reason=tidy_reason(reason))
 
 
-def backtest_of(version: PlaybookVersion) -> Rehearsal:
-    return _without_blind_documents(Rehearsal.from_json(version.backtest))
+def backtest_of(version: PlaybookVersion) -> PlaybookBacktest:
+    return _without_blind_documents(PlaybookBacktest.from_json(version.backtest))
 
 
-def _without_blind_documents(rehearsal: Rehearsal) -> Rehearsal:
+def _without_blind_documents(backtest: PlaybookBacktest) -> PlaybookBacktest:
     """A backtest quotes approved values, and their document may now be in a blind second review."""
-    blind = blind_documents() if rehearsal.changes else set()
-    return replace(rehearsal, changes=tuple(each for each in rehearsal.changes if each.trial.document not in blind))
+    blind = blind_documents() if backtest.changes else set()
+    return replace(backtest, changes=tuple(each for each in backtest.changes if each.trial.document not in blind))
 
 
 def _tidy(content: procedure.Playbook) -> procedure.Playbook:

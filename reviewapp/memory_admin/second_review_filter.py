@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from memory.facts.backtest import Backtest, Trial
+from memory.facts.backtest import Backtest, BacktestValue
 from memory.models import Episode, Filing
 from reviewapp.documents.models import UNDECIDED, Document, Stage
 
@@ -16,6 +16,6 @@ def visible_episodes() -> QuerySet[Episode]:
     return Episode.objects.exclude(filing__in=Filing.objects.filter(key__in=blind_documents())).defer("embedding")
 
 
-def visible_trials(backtest: Backtest, blind: set[str]) -> list[Trial]:
+def visible_trials(backtest: Backtest, blind: set[str]) -> list[BacktestValue]:
     """A stored backtest quotes approved values, and their document may since have been reopened."""
     return [trial for trial in backtest.trials if trial.document not in blind]

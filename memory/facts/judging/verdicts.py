@@ -10,7 +10,7 @@ def verdict_on(fact: Fact) -> Verdict | None:
     return Verdict.objects.filter(fact=fact, key=fact.key).first() if fact.pk else None
 
 
-def capped(fact: Fact, confidence: float) -> float:
+def capped_by_judge(fact: Fact, confidence: float) -> float:
     """The judge can only lower it."""
     score = _score(fact)
     return confidence if score is None else min(confidence, score)

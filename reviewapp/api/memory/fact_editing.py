@@ -13,7 +13,7 @@ from ninja import Field, Schema
 from ninja.pagination import paginate
 
 from extraction.lessons.kinds import Lesson, lesson_from_json
-from memory.facts.backtest import Backtest, Outcome
+from memory.facts.backtest import Backtest, BacktestOutcome
 from memory.models import Fact, FactVersion, Issuer
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.facts import router
@@ -33,7 +33,7 @@ class TrialOut(Schema):
     approved: str | None
     without: str | None
     with_lesson: str | None
-    outcome: Outcome
+    outcome: BacktestOutcome
 
 
 class BacktestOut(CountsOut):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.template.defaultfilters import pluralize
 
 from memory.episodes.identity import DOC_TYPE
-from memory.facts.backtest import Backtest, Outcome, Trial
+from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
 from memory.facts.decisions import ALLOWED
 from memory.models import Fact, FactStatus, Policy
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
@@ -14,7 +14,7 @@ from reviewapp.screens.memory.evidence import Exhibit, exhibits_against, exhibit
 from reviewapp.web.display import day, percent
 from reviewapp.web.labels import Names
 
-_WORST_FIRST = (Outcome.BROKEN, Outcome.FIXED, Outcome.UNCHANGED)
+_WORST_FIRST = (BacktestOutcome.BROKEN, BacktestOutcome.FIXED, BacktestOutcome.UNCHANGED)
 _AS_SUGGESTION = "Meanwhile its values are flagged as suggestions."
 
 
@@ -52,7 +52,7 @@ class Trials:
     """A backtest as the screens show it."""
 
     counts: Backtest
-    shown: list[Trial]
+    shown: list[BacktestValue]
     field_type: str
 
 
@@ -105,7 +105,7 @@ def decisions_for(*statuses: str) -> list[Decision]:
     return [each for each in DECISIONS.values() if any(offered(each.name, status) for status in statuses)]
 
 
-def _with_type_labels(trial: Trial, names: Names) -> Trial:
+def _with_type_labels(trial: BacktestValue, names: Names) -> BacktestValue:
     approved, without, with_lesson = (
         names.types.get(name or "", name) for name in (trial.approved, trial.without, trial.with_lesson)
     )

@@ -8,9 +8,9 @@ import msgspec
 
 from extraction.values import Evidence
 from memory.facts.assessment import evidence_for
-from memory.facts.backtest import Outcome, Trial
+from memory.facts.backtest import BacktestOutcome, BacktestValue
 from memory.models import Episode, Fact, Finding, Intent
-from memory.shelf import value_from_json
+from memory.models.values import value_from_json
 from reviewapp.documents.models import Document
 from reviewapp.memory_admin.lookup import document_id
 from reviewapp.web.display import document_title
@@ -30,10 +30,10 @@ class Exhibit:
     picture: Picture | None
     against: bool = False
     episode: Episode | None = None
-    trial: Trial | None = None
+    trial: BacktestValue | None = None
 
 
-def exhibits_for(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
+def exhibits_for(fact: Fact, trials: Sequence[BacktestValue], blind: set[str], *, limit: int) -> list[Exhibit]:
     """A fact that no correction taught, such as one written by hand, shows what its backtest read."""
     newest = evidence_for(fact).exclude(filing__key__in=blind).order_by("-seen_at", "rank")
     keys = _one_a_document(newest.values_list("pk", "filing", "issuer")[:_POOL])[:limit]
@@ -41,19 +41,19 @@ def exhibits_for(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit:
     chosen = [loaded[key] for key in keys if key in loaded]
     if chosen:
         return [_from_review(each.episode, msgspec.convert(each.evidence, Evidence | None)) for each in chosen]
-    return exhibits_of_backtest([trial for trial in trials if trial.outcome != Outcome.BROKEN], limit=limit)
+    return exhibits_of_backtest([trial for trial in trials if trial.outcome != BacktestOutcome.BROKEN], limit=limit)
 
 
-def exhibits_of_backtest(trials: Sequence[Trial], *, limit: int) -> list[Exhibit]:
+def exhibits_of_backtest(trials: Sequence[BacktestValue], *, limit: int) -> list[Exhibit]:
     return [_from_backtest(trial) for trial in trials if trial.figure][:limit]
 
 
-def exhibits_against(fact: Fact, trials: Sequence[Trial], blind: set[str], *, limit: int) -> list[Exhibit]:
+def exhibits_against(fact: Fact, trials: Sequence[BacktestValue], blind: set[str], *, limit: int) -> list[Exhibit]:
     overruled = fact.contradictions.filter(is_open=True, episode__status="admitted")
     overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing")
     episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
     shown = {episode.filing.key for episode in episodes}
-    broken = [trial for trial in trials if trial.outcome == Outcome.BROKEN and trial.document not in shown]
+    broken = [trial for trial in trials if trial.outcome == BacktestOutcome.BROKEN and trial.document not in shown]
     reviews = [_from_review(each, _best_explained(each), against=True) for each in episodes]
     return [*reviews, *map(_from_backtest, broken)][:limit]
 
@@ -85,9 +85,9 @@ def _from_review(episode: Episode, evidence: Evidence | None, *, against: bool =
     return Exhibit(filing.key, title, picture_of(document_id(filing.key), evidence), against, episode=episode)
 
 
-def _from_backtest(trial: Trial) -> Exhibit:
+def _from_backtest(trial: BacktestValue) -> Exhibit:
     picture = picture_of(document_id(trial.document), Evidence(trial.figure) if trial.figure else None)
-    return Exhibit(trial.document, trial.title, picture, trial.outcome == Outcome.BROKEN, trial=trial)
+    return Exhibit(trial.document, trial.title, picture, trial.outcome == BacktestOutcome.BROKEN, trial=trial)
 
 
 def titles_of(keys: Iterable[str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from django.utils.http import urlencode
 
 from extraction.agent.tools import ACTIVITIES, THOROUGH_OCR
 from extraction.playbook import Instruction
-from memory.playbooks.backtest import Rehearsal
+from memory.playbooks.backtest import PlaybookBacktest
 from memory.playbooks.lookup import plan_for, playbooks_awaiting_decision
 from memory.playbooks.models import Playbook, PlaybookVersion
 from reviewapp.memory_admin.playbook_editing import backtest_of
@@ -34,7 +34,7 @@ class Card:
     scope: str
 
     @cached_property
-    def backtest(self) -> Rehearsal:
+    def backtest(self) -> PlaybookBacktest:
         return backtest_of(self.version)
 
     @cached_property

@@ -12,7 +12,7 @@ from extraction.lessons.kinds import IdentityLesson, RowDescription, RowLesson, 
 from memory.facts import authoring
 from memory.facts.assessment import evidence_for
 from memory.facts.judging.models import Verdict
-from memory.facts.versions import Action, commit, set_lesson
+from memory.facts.versions import Action, save_version, set_lesson
 from memory.models import Episode, Fact, FactVersion, Filing, Finding, Issuer
 from memory.upkeep import rekeying
 
@@ -66,7 +66,7 @@ def approve(*lessons, intent="correction", key=None):
 def learn(lesson, findings, status="active"):
     fact = Fact(issuer=findings[0].issuer, doc_type=ANNUAL, field="capital", field_label="Capital", status=status)
     set_lesson(fact, lesson, key=findings[0].key)
-    commit(fact, Action.PROPOSED)
+    save_version(fact, Action.PROPOSED)
     fact.findings.add(*findings)
     return fact
 

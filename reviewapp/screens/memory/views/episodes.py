@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET
 
 from memory.models import Episode, Intent
-from memory.shelf import value_from_json
+from memory.models.values import value_from_json
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import FieldValue
 from reviewapp.memory_admin.lookup import all_facts, document_id
