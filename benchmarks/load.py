@@ -71,7 +71,7 @@ class Reviewer:
             self.ask("page figures", f"{path}/pages/{page}/figures")
             self.think(path)
         for name, text in self.corrections(fields).items():
-            self.write("save", path, f"fields/{name}/save", draft=json.dumps({"kind": "typed", "text": text}))
+            self.write("save", path, f"fields/{name}/save", edit=json.dumps({"kind": "typed", "text": text}))
             self.think(path)
         return str(self.write("approve", path, "approve", reason="Checked.").get("location", "/"))
 

@@ -55,7 +55,7 @@ def trials(instance: Instance, client: httpx.Client, count: int) -> Iterator[Tri
 
     def save(pk: str, version: int, text: str) -> Request:
         # A figure that is printed, though not on offer: it is looked for on the pages.
-        form = {"version": version, "draft": json.dumps({"kind": "typed", "text": text})}
+        form = {"version": version, "edit": json.dumps({"kind": "typed", "text": text})}
         return lambda: client.post(f"/documents/{pk}/fields/cash/save", data=form)
 
     waiting = waiting_documents(instance, count)

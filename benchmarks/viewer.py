@@ -21,16 +21,16 @@ SCROLL = """async ([frames, pixels]) => {
     const scroller = document.getElementById("pages");
     const step = pixels ?? scroller.scrollHeight / frames;
     const gaps = [];
-    let sheets = 0;
+    let pages = 0;
     scroller.scrollTop = 0;
     for (let last = await new Promise(requestAnimationFrame); gaps.length < frames; ) {
         scroller.scrollTop += step;
         const now = await new Promise(requestAnimationFrame);
         gaps.push(now - last);
         last = now;
-        sheets = Math.max(sheets, scroller.querySelectorAll(".sheet").length);
+        pages = Math.max(pages, scroller.querySelectorAll(".page-view").length);
     }
-    return { gaps, sheets };
+    return { gaps, pages };
 }"""
 
 
@@ -56,7 +56,7 @@ def measure(page: Page, name: str, pixels: int | None) -> None:
     print(
         f"{name}: a frame every {statistics.median(gaps):.1f} ms (p95 {statistics.quantiles(gaps, n=20)[-1]:.1f}), "
         f"{1000 * metrics['TaskDuration'] / FRAMES:.1f} ms of the page's CPU a frame, "
-        f"at most {result['sheets']} pages loaded"
+        f"at most {result['pages']} pages loaded"
     )
 
 
@@ -75,7 +75,7 @@ def main() -> None:
         page.get_by_label("Username").fill("reader")
         page.get_by_label("Password").fill(password)
         page.keyboard.press("Enter")
-        page.wait_for_selector(".sheet[data-state=loaded]")
+        page.wait_for_selector(".page-view[data-state=loaded]")
         measure(page, "At reading speed", READING_PIXELS_A_FRAME)
         measure(page, "End to end", None)
 

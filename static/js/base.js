@@ -11,14 +11,13 @@ function switchTheme() {
   const wanted = current === "dark" ? "light" : "dark";
   root.dataset.theme = wanted === system ? "system" : wanted;
   writeCookie("theme", root.dataset.theme);
-  document.dispatchEvent(new CustomEvent("themechange"));
 }
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu === except;
 }
 
-function openArrivedDialogs() {
+function openMarkedDialogs() {
   for (const dialog of document.querySelectorAll("dialog[data-open]")) {
     delete dialog.dataset.open;
     dialog.showModal();
@@ -53,5 +52,5 @@ for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.successful) hideBanner();
 });
-document.addEventListener("htmx:afterSettle", openArrivedDialogs);
-openArrivedDialogs();
+document.addEventListener("htmx:afterSettle", openMarkedDialogs);
+openMarkedDialogs();

@@ -1,22 +1,22 @@
-// What was dropped on the page, with folders opened. An arrival is {file}, or {name, refusal} when there is none to send.
+// What was dropped on the page, with folders opened. Each is {file}, or {name, refusal} when it cannot be sent.
 
 // What systems and editors leave in folders, which nobody means to upload.
-const LITTER = /^(\.|~\$|(thumbs\.db|desktop\.ini|__macosx)$)/i;
+const SYSTEM_FILES = /^(\.|~\$|(thumbs\.db|desktop\.ini|__macosx)$)/i;
 // A folder's other files are named and not sent, or each would have to be dismissed from the failed documents.
 const WORTH_SENDING = /^[^.]*$|\.(pdf|png|jpe?g|tiff?|zip)$/i;
 
 /** The items must be read before the drop event ends, so nothing may be awaited ahead of this call. */
-export async function arrivalsOf(items) {
-  const arrivals = items.map((item) => {
+export async function droppedFiles(items) {
+  const files = items.map((item) => {
     const entry = item.webkitGetAsEntry();
     return entry?.isDirectory ? inFolder(entry) : { file: item.getAsFile() };
   });
-  return (await Promise.all(arrivals)).flat();
+  return (await Promise.all(files)).flat();
 }
 
 async function inFolder(folder) {
-  const arrivals = await under(folder);
-  return arrivals.length ? arrivals : [{ name: folder.name, refusal: "The folder holds no files." }];
+  const files = await under(folder);
+  return files.length ? files : [{ name: folder.name, refusal: "The folder holds no files." }];
 }
 
 async function under(entry) {
@@ -35,5 +35,7 @@ async function entriesOf(folder) {
   const nextBatch = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
   const entries = [];
   for (let batch = await nextBatch(); batch.length; batch = await nextBatch()) entries.push(...batch);
-  return entries.filter(({ name }) => !LITTER.test(name)).sort((one, other) => one.name.localeCompare(other.name));
+  return entries
+    .filter(({ name }) => !SYSTEM_FILES.test(name))
+    .sort((one, other) => one.name.localeCompare(other.name));
 }

@@ -1,6 +1,6 @@
 // Files dropped anywhere on the page, or chosen in the dialog: each is sent by itself and followed until it is read.
 
-import { arrivalsOf } from "./dropped-files.js";
+import { droppedFiles } from "./dropped-files.js";
 import { csrfToken, failureMessage, parseHtml, request } from "./http.js";
 
 const AT_ONCE = 2;
@@ -16,10 +16,10 @@ let sending = 0;
 const fromTemplate = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 const inState = (state) => [...receipts.querySelectorAll(`[data-state="${state}"]`)];
 
-function add(arrivals) {
+function add(files) {
   if (!dialog.open) dialog.showModal();
   const limit = Number(dialog.dataset.limitMb);
-  for (const { name, file, refusal } of arrivals) {
+  for (const { name, file, refusal } of files) {
     const row = receipts.appendChild(fromTemplate("sending-template"));
     row.firstElementChild.textContent = name ?? file.name;
     receipts.hidden = false;
@@ -37,7 +37,7 @@ function add(arrivals) {
 
 function sendNext() {
   while (sending < AT_ONCE && waiting.length) send(waiting.shift());
-  showTally();
+  showCounts();
 }
 
 // Not fetch, which cannot tell how much has been sent.
@@ -63,27 +63,27 @@ function send({ row, body }) {
 }
 
 function refuse(row, reason) {
-  const outcome = row.querySelector(".outcome");
-  outcome.dataset.state = "refused";
-  outcome.classList.add("text-danger");
-  outcome.textContent = reason;
+  const status = row.querySelector(".upload-status");
+  status.dataset.state = "refused";
+  status.classList.add("text-danger");
+  status.textContent = reason;
 }
 
-function showTally() {
+function showCounts() {
   const words = { sending: "to send", reading: "being read", ready: "ready", refused: "not read" };
   const parts = Object.entries(words).filter(([state]) => inState(state).length);
-  document.getElementById("upload-tally").textContent = parts
+  document.getElementById("upload-counts").textContent = parts
     .map(([state, word]) => `${inState(state).length} ${word}`)
     .join(" · ");
 }
 
 async function watch() {
-  const outcomes = inState("reading").slice(0, MOST_WATCHED);
-  if (dialog.open && outcomes.length) {
-    const query = new URLSearchParams(outcomes.map(({ dataset }) => ["id", dataset.document]));
+  const statuses = inState("reading").slice(0, MOST_WATCHED);
+  if (dialog.open && statuses.length) {
+    const query = new URLSearchParams(statuses.map(({ dataset }) => ["id", dataset.document]));
     const { ok, body } = await request(`${dialog.dataset.progressUrl}?${query}`);
-    for (const outcome of ok ? outcomes : []) outcome.replaceWith(parseHtml(body.outcomes[outcome.dataset.document]));
-    showTally();
+    for (const status of ok ? statuses : []) status.replaceWith(parseHtml(body.statuses[status.dataset.document]));
+    showCounts();
   }
   setTimeout(watch, WATCH_MS);
 }
@@ -102,7 +102,7 @@ document.addEventListener("drop", async (event) => {
   const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
   if (!items.length) return;
   event.preventDefault();
-  add(await arrivalsOf(items));
+  add(await droppedFiles(items));
 });
 form.querySelector("[type=file]").addEventListener("change", ({ target }) => {
   add([...target.files].map((file) => ({ file })));

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 class Screen:
     def __init__(self, page):
         self.page = page
-        self.echo = page.locator("#echo")
+        self.preview = page.locator("#preview")
         self.selected = page.locator(".field-card.selected")
 
     def open(self, document):
@@ -14,7 +14,7 @@ class Screen:
         return self.wait()
 
     def wait(self):
-        self.page.wait_for_selector("#desk[data-ready]")
+        self.page.wait_for_selector("#review-screen[data-ready]")
         return self
 
     def card(self, name):
@@ -40,7 +40,7 @@ class Screen:
 
     def point(self, page_number, x, y):
         """Where a fraction of an upright page is on screen."""
-        frame = self.page.locator(f".sheet[data-page='{page_number}']").bounding_box()
+        frame = self.page.locator(f".page-view[data-page='{page_number}']").bounding_box()
         return frame["x"] + x * frame["width"], frame["y"] + y * frame["height"]
 
     def click(self, page_number, box, *, shift=False, count=1):

@@ -9,7 +9,7 @@ from tests.reviewapp.screens.filings import box_of
 
 
 def assert_highlighted(screen, page_number, box):
-    mark = screen.page.locator(".sheet .mark-figure").bounding_box()
+    mark = screen.page.locator(".page-view .mark-figure").bounding_box()
     x, y = screen.point(page_number, *box.centre)
     assert mark["x"] < x < mark["x"] + mark["width"]
     assert mark["y"] < y < mark["y"] + mark["height"]
@@ -36,7 +36,7 @@ def test_a_statement_printed_sideways_is_shown_upright_and_can_be_turned_further
     screen.press("r", "b")
     assert_highlighted(screen, 2, revenue.turned(90))
     screen.click(2, below.turned(90))
-    expect(screen.echo).to_contain_text("Saves as 12,900,000,000")
+    expect(screen.preview).to_contain_text("Saves as 12,900,000,000")
 
 
 def test_a_click_on_a_scanned_page_has_it_read_and_then_takes_the_number(filed, open_screen, run_jobs, tmp_path):
@@ -51,11 +51,11 @@ def test_a_click_on_a_scanned_page_has_it_read_and_then_takes_the_number(filed, 
     screen.select("cash")
     screen.press("/")
     screen.page.keyboard.type("deposits")
-    expect(screen.page.locator("#news")).to_contain_text("not searched: 1 of 5")
+    expect(screen.page.locator("#status-line")).to_contain_text("not searched: 1 of 5")
     screen.press("Escape", "g", "5", "Enter")
 
     screen.click(5, spot.box)
-    expect(screen.page.locator("#news")).to_have_text("Reading the text of page 5…")
+    expect(screen.page.locator("#status-line")).to_have_text("Reading the text of page 5…")
     run_jobs("scans")
 
-    expect(screen.echo).to_contain_text("Saves as 4,107,000")
+    expect(screen.preview).to_contain_text("Saves as 4,107,000")

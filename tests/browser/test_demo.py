@@ -30,10 +30,10 @@ def test_a_newcomer_who_follows_the_hint_sees_the_next_filing_come_out_right(pag
     screen.press("a")
     page.wait_for_url(f"**/{demo.second_id}*")
     expect(page.locator("#toasts")).to_contain_text("learning from your corrections")
-    expect(page.locator("#news")).to_contain_text("being read again")
+    expect(page.locator("#status-line")).to_contain_text("being read again")
     run_jobs()
     expect(screen.value("revenue")).to_have_text(later)
-    expect(page.locator("#news")).to_contain_text("Changed: Revenue")
+    expect(page.locator("#status-line")).to_contain_text("Changed: Revenue")
     expect(screen.card("revenue")).to_contain_text("printed in thousands")
 
     page.goto("/")

@@ -43,7 +43,7 @@ def test_edits_made_offline_show_as_unsaved_and_come_back_after_a_reload(filed, 
     screen.page.context.set_offline(False)
     screen.page.reload()
     screen.wait().press("a")
-    expect(screen.page.locator("#news")).to_contain_text("Revenue has an unsaved edit")
+    expect(screen.page.locator("#status-line")).to_contain_text("Revenue has an unsaved edit")
     expect(screen.page.locator("#typed")).to_have_value("87bn")
     expect(screen.card("cash").get_by_text("Unsaved")).to_be_visible()
     screen.press("Enter")
@@ -83,7 +83,7 @@ def test_a_closed_browser_holds_its_claim_until_it_lapses_and_the_work_is_kept(f
     screen = open_screen(document, make_user("colleague"))
     expect(screen.page.locator(".panel-notices")).to_contain_text("reviewer is reviewing this document")
     screen.press("x")
-    expect(screen.page.locator("#news")).to_contain_text("read-only")
+    expect(screen.page.locator("#status-line")).to_contain_text("read-only")
 
     Document.objects.update(claimed_until=timezone.now())
     screen.page.goto("/")

@@ -1,4 +1,4 @@
-"""Each of the desk's screens does its job in a browser, and is accessible in each of its states."""
+"""The queue, uploads, the review screen's dialogs and the issuers' pages work in a browser, and are accessible."""
 
 from datetime import date
 
@@ -46,11 +46,11 @@ def test_uploads_are_followed_until_they_are_read(page, sign_in, reviewer, run_j
     page.get_by_role("button", name="Add an expected value").click()
 
     page.locator("[type=file]").set_input_files([write_filing(tmp_path / "good.pdf"), tmp_path / "cut.pdf"])
-    expect(page.locator("#upload-tally")).to_contain_text("being read")
+    expect(page.locator("#upload-counts")).to_contain_text("being read")
     expect(page.locator("[data-state=sending]")).to_have_count(0)
     run_jobs()
 
-    expect(page.locator("#upload-tally")).to_have_text("1 ready · 1 not read")
+    expect(page.locator("#upload-counts")).to_have_text("1 ready · 1 not read")
     assert Document.objects.get(file_name="good.pdf").priority == Priority.HIGH
     assert_accessible(page)
     page.locator("#receipts").get_by_role("link", name="Open").click()
@@ -75,7 +75,7 @@ def test_a_dropped_folder_sends_its_documents_and_names_what_it_leaves_out(page,
 
     rows = ["Annual.PDF Waiting to be read", "notes.xlsxLeft out", "emptyThe folder holds no files"]
     expect(page.locator("#receipts li")).to_contain_text(rows)
-    expect(page.locator("#upload-tally")).to_have_text("1 being read · 2 not read")
+    expect(page.locator("#upload-counts")).to_have_text("1 being read · 2 not read")
     assert Document.objects.get().file_name == "Annual.PDF"
 
 
@@ -86,7 +86,7 @@ def test_the_review_screen_and_its_dialogs_are_accessible(filed, open_screen):
     screen.saved()
     assert_accessible(screen.page)
     screen.type_value("cash", "12")
-    expect(screen.echo).to_contain_text("Saves as")
+    expect(screen.preview).to_contain_text("Saves as")
     assert_accessible(screen.page, ".selected")
     screen.press("Escape")
 

@@ -29,8 +29,8 @@ def test_every_correction_can_be_made_and_undone_by_keyboard(filed, open_screen)
 
     screen.press("j", "j", "e")
     screen.page.keyboard.type("1.2bn")
-    expect(screen.echo).to_contain_text("Saves as 1,200,000,000")
-    expect(screen.echo).to_contain_text("not printed anywhere")
+    expect(screen.preview).to_contain_text("Saves as 1,200,000,000")
+    expect(screen.preview).to_contain_text("not printed anywhere")
     assert value_of(document, "revenue") == "86400000000"
     # Nothing waits for an answer here: keys pressed ahead must all count.
     screen.press("Enter", "j", "x", "j", "s", "s", "s", "s", "s", "Enter", "j", "v", "j", "f")
@@ -46,7 +46,7 @@ def test_every_correction_can_be_made_and_undone_by_keyboard(filed, open_screen)
     expect(screen.value("operating_income")).to_have_text("12,900,000,000")
     expect(screen.selected).to_have_id("field-operating_income")
     screen.press("k", "1")
-    expect(screen.echo).to_contain_text("Saves as 86,400,000,000")
+    expect(screen.preview).to_contain_text("Saves as 86,400,000,000")
     screen.press("Enter")
     expect(screen.card("revenue")).to_have_attribute("data-state", "accepted")
     assert not document.corrections.standing().exists()
@@ -71,7 +71,7 @@ def test_typing_with_no_editor_open_approves_nothing(filed, open_screen):
 
     screen.page.keyboard.type("March tax")
 
-    expect(screen.page.locator("#news")).to_contain_text("press E first")
+    expect(screen.page.locator("#status-line")).to_contain_text("press E first")
     document.refresh_from_db()
     assert (document.status, document.touched) == (Status.IN_REVIEW, False)
 
@@ -82,13 +82,13 @@ def test_a_click_takes_a_number_with_its_scale_and_shift_adds_others_from_any_pa
     screen.select("cash")
 
     screen.click(3, box_of(document, 3, "5,120"))
-    expect(screen.echo).to_contain_text("Saves as 5,120,000,000")
+    expect(screen.preview).to_contain_text("Saves as 5,120,000,000")
     screen.click(3, box_of(document, 3, "9,350"), shift=True)
-    expect(screen.echo).to_contain_text("Saves as 14,470,000,000")
-    expect(screen.page.locator(".sheet .mark-figure")).to_have_count(2)
+    expect(screen.preview).to_contain_text("Saves as 14,470,000,000")
+    expect(screen.page.locator(".page-view .mark-figure")).to_have_count(2)
     screen.press("ArrowRight")
     screen.click(4, box_of(document, 4, "13,750"), shift=True)
-    expect(screen.echo).to_contain_text("Saves as 28,220,000,000")
+    expect(screen.preview).to_contain_text("Saves as 28,220,000,000")
     screen.press("Enter")
 
     expect(screen.value("cash")).to_have_text("28,220,000,000")
@@ -100,11 +100,11 @@ def test_a_clicked_number_can_be_rescaled_or_retyped_and_an_idle_editor_is_dropp
     screen.select("cash")
 
     screen.click(3, box_of(document, 3, "5,120"))
-    expect(screen.echo).to_contain_text("Saves as 5,120,000,000")
+    expect(screen.preview).to_contain_text("Saves as 5,120,000,000")
     screen.press("Shift+S")
-    expect(screen.echo.locator(".echo-value strong")).to_have_text("5,120,000")
-    screen.echo.get_by_role("button", name="units").click()
-    expect(screen.echo.locator(".echo-value strong")).to_have_text("5,120")
+    expect(screen.preview.locator(".preview-value strong")).to_have_text("5,120,000")
+    screen.preview.get_by_role("button", name="units").click()
+    expect(screen.preview.locator(".preview-value strong")).to_have_text("5,120")
     screen.press("e")
     expect(screen.page.locator("#typed")).to_have_value("5,120")
     screen.press("Enter", "j", "e")
@@ -136,7 +136,7 @@ def test_a_box_dragged_round_a_date_takes_it(filed, open_screen):
     screen.press("g", "1", "Enter")
 
     screen.drag(1, spot.box)
-    expect(screen.echo).to_contain_text("Saves as 14 Feb 2025")
+    expect(screen.preview).to_contain_text("Saves as 14 Feb 2025")
     screen.press("Enter")
 
     screen.saved()
@@ -151,18 +151,18 @@ def test_a_long_filing_keeps_few_pages_loaded_and_can_be_searched(filed, open_sc
 
     screen.press("/")
     page.keyboard.type("lighthouse")
-    expect(page.locator(".sheet[data-page='485'] .mark-match-current")).to_be_in_viewport()
-    expect(page.locator("#find-tally")).to_have_text("1/1")
-    assert page.locator(".sheet").count() <= 5
+    expect(page.locator(".page-view[data-page='485'] .mark-match-current")).to_be_in_viewport()
+    expect(page.locator("#find-count")).to_have_text("1/1")
+    assert page.locator(".page-view").count() <= 5
 
     screen.press("Escape")
     page.get_by_role("button", name="Balance sheet").click()
     expect(number).to_have_value("3")
     screen.press("]")
     expect(number).to_have_value("4")
-    width = page.locator(".sheet[data-page='4']").bounding_box()["width"]
+    width = page.locator(".page-view[data-page='4']").bounding_box()["width"]
     screen.press("+", "+")
-    assert abs(page.locator(".sheet[data-page='4']").bounding_box()["width"] - 1.5 * width) < 2
+    assert abs(page.locator(".page-view[data-page='4']").bounding_box()["width"] - 1.5 * width) < 2
     expect(number).to_have_value("4")
 
 

@@ -47,15 +47,15 @@ def test_one_correction_makes_the_issuers_next_filing_right(newcomer, tmp_path):
     cut_off.write_bytes(first.read_bytes()[:900])
 
     drop(page, cut_off, first)
-    expect(page.locator("#upload-tally")).to_have_text("1 ready · 1 not read", timeout=60_000)
+    expect(page.locator("#upload-counts")).to_have_text("1 ready · 1 not read", timeout=60_000)
     expect(page.locator("#receipts li", has_text="cut-off.pdf")).to_contain_text(re.compile("cut (off|short)"))
     page.locator("#receipts").get_by_role("link", name="Review").click()
 
     screen.wait().select("revenue")
     expect(screen.value("revenue")).to_have_text("86,400")
-    expect(page.locator(".sheet[data-page='2'][data-state=loaded] .mark-figure")).to_be_in_viewport()
+    expect(page.locator(".page-view[data-page='2'][data-state=loaded] .mark-figure")).to_be_in_viewport()
     screen.press("s")
-    expect(screen.echo).to_contain_text("Saves as 86,400,000")
+    expect(screen.preview).to_contain_text("Saves as 86,400,000")
     screen.press("c")
     page.keyboard.type("They report in thousands")
     screen.press("Enter")

@@ -75,7 +75,7 @@ def _point(label: Cell, column: Column, cell: Cell) -> dict[str, Any]:
     point = {
         "value": None if cell.raw is None else float(str(cell.raw)),
         "tooltip": f"{label.text} · {column.title}: {cell.text}{basis}",
-        "node": {"data-thin": "true"} if cell.thin else {},
+        "node": {"data-few-cases": "true"} if cell.thin else {},
     }
     # The keyboard reaches the same links in the table.
     return point | ({"xlink": {"href": cell.url, "tabindex": "-1"}} if cell.url else {})

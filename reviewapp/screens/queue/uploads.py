@@ -39,5 +39,5 @@ def progress(request: HttpRequest) -> HttpResponse:
         ids = [UUID(each) for each in request.GET.getlist("id")[:MOST_WATCHED]]
     except ValueError:
         return JsonResponse({"refusal": "That is not a document's identifier."}, status=422)
-    outcomes = {str(each.pk): render_to_string("queue/upload_status.html", {"document": each}) for each in listed(ids)}
-    return JsonResponse({"outcomes": outcomes})
+    statuses = {str(each.pk): render_to_string("queue/upload_status.html", {"document": each}) for each in listed(ids)}
+    return JsonResponse({"statuses": statuses})

@@ -65,11 +65,11 @@ class Card:
 
     @property
     def digits(self) -> tuple[str, str]:
-        """The value as shown, split before the noughts that its scale added, so that the printed digits stand out."""
+        """The value as shown, split before the zeros that its scale added, so that the printed digits stand out."""
         shown = field_value(self.value.text, self.field.type)
-        noughts = amount(self.value.scale).removeprefix("1")
-        if self.field.type.is_numeric and noughts.startswith(",") and shown.endswith(noughts):
-            return shown.removesuffix(noughts), noughts
+        zeros = amount(self.value.scale).removeprefix("1")
+        if self.field.type.is_numeric and zeros.startswith(",") and shown.endswith(zeros):
+            return shown.removesuffix(zeros), zeros
         return shown, ""
 
 

@@ -78,25 +78,25 @@ class TableReading:
 
 def read_edit(encoded: str) -> UnsavedEdit:
     try:
-        draft: UnsavedEdit = msgspec.json.decode(encoded, type=UnsavedEdit)
+        edit: UnsavedEdit = msgspec.json.decode(encoded, type=UnsavedEdit)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InvalidInputError(f"This edit cannot be understood: {error}") from error
-    return draft
+    return edit
 
 
-def entry_for(document: Document, row: FieldValue, draft: UnsavedEdit) -> EnteredValue:
+def entry_for(document: Document, row: FieldValue, edit: UnsavedEdit) -> EnteredValue:
     name = row.field_id
-    match draft:
+    match edit:
         case Typed():
-            reading = table_reading(row, draft.text) if draft.in_table_scale else None
+            reading = table_reading(row, edit.text) if edit.in_table_scale else None
             entry = entered_values.typed_value(
-                document, name, reading.text if reading else draft.text, literal=bool(reading)
+                document, name, reading.text if reading else edit.text, literal=bool(reading)
             )
         case Picked():
-            entry = _picked_entry(document, row, draft)
+            entry = _picked_entry(document, row, edit)
         case _:
-            entry = entered_values.chosen_value(name, _derived(document, row, draft))
-    return replace(entry, note=draft.note)
+            entry = entered_values.chosen_value(name, _derived(document, row, edit))
+    return replace(entry, note=edit.note)
 
 
 def table_reading(row: FieldValue, typed: str) -> TableReading | None:
@@ -110,10 +110,10 @@ def table_reading(row: FieldValue, typed: str) -> TableReading | None:
     return TableReading(plain(amount * current.scale), current.scale)
 
 
-def _picked_entry(document: Document, row: FieldValue, draft: Picked) -> EnteredValue:
+def _picked_entry(document: Document, row: FieldValue, edit: Picked) -> EnteredValue:
     """A sum may follow its statement on to another page. It then points at the page of its first term."""
     by_page: dict[int, list[Box]] = {}
-    for pick in draft.picks:
+    for pick in edit.picks:
         by_page.setdefault(pick.page, []).append(pick.box)
     if len(by_page) > 1 and not row.field.spec.type.is_numeric:
         raise InvalidInputError(f"{row.field.label} is not a number, so its text must come from one page.")
@@ -123,22 +123,22 @@ def _picked_entry(document: Document, row: FieldValue, draft: Picked) -> Entered
     return replace(first, value=reduce(added, (other.value for other in others), first.value))
 
 
-def _derived(document: Document, row: FieldValue, draft: UnsavedEdit) -> Value:
+def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
     field, current = row.field.spec, row.current
-    match draft:
+    match edit:
         case Blank():
             return Value()
         case Chosen():
             values = [*(choice.value for choice in choices_for(row, opinions_on(document))), current]
-            if chosen := next((value for value in values if value.text == draft.text), None):
+            if chosen := next((value for value in values if value.text == edit.text), None):
                 return chosen
             raise ConflictError(f"{field.label}: that value is no longer among the choices.")
         case Scaled():
-            if not draft.scale.is_finite() or draft.scale not in scales_for(field.type, current):
+            if not edit.scale.is_finite() or edit.scale not in scales_for(field.type, current):
                 raise InvalidInputError(f"{field.label} cannot have that scale.")
-            return rescaled(current, draft.scale)
+            return rescaled(current, edit.scale)
         case Signed():
             if not field.type.is_numeric:
                 raise InvalidInputError(f"{field.label} is not a number, so it has no sign.")
-            return signed(current, negative=draft.negative)
+            return signed(current, negative=edit.negative)
     return current

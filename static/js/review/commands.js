@@ -2,27 +2,27 @@
 
 import { showBanner } from "../messages.js";
 import { openDialog } from "./dialogs.js";
-import { tell } from "./status-line.js";
+import { showStatus } from "./status-line.js";
 import { isFlagged } from "./panel.js";
 
-export function fieldCommands({ panel, editor, session }) {
+export function fieldCommands({ panel, editor, client }) {
   const button = (command) => panel.card.querySelector(`[data-command="${command}"]`);
   const label = () => panel.card.dataset.label;
 
-  function saveAtOnce(draft) {
-    editor.propose(draft);
+  function saveAtOnce(edit) {
+    editor.propose(edit);
     editor.save();
   }
 
   function confirm() {
-    if (editor.draft) return editor.save();
+    if (editor.edit) return editor.save();
     const { card, name } = panel;
     const wasOpen = isFlagged(card);
     if (!["accepted", "corrected", "unchecked"].includes(card.dataset.state)) {
       card.dataset.state = "accepted";
-      if (!card.classList.contains("saving")) write(session, `fields/${name}/accept`);
+      if (!card.classList.contains("saving")) write(client, `fields/${name}/accept`);
     }
-    // Flags lead from one to the next. Whoever checks the unflagged values too goes straight down the list.
+    // From a flagged field, go to the next flagged one. From any other, go to the next in the list.
     const next = (wasOpen || "flagged" in card.dataset) && panel.nextFlagged();
     if (next) panel.select(next);
     else if (!wasOpen) panel.step(1);
@@ -31,17 +31,17 @@ export function fieldCommands({ panel, editor, session }) {
   /** A scale or a sign applies to the saved value, so a new one is saved first. False if that went wrong. */
   async function savedFirst() {
     const { name } = panel;
-    if (editor.draft && editor.draft.kind !== "note") editor.save();
-    return (await session.settled()) && name === panel.name;
+    if (editor.edit && editor.edit.kind !== "note") editor.save();
+    return (await client.settled()) && name === panel.name;
   }
 
   async function scale(backwards) {
-    const isNewValue = editor.draft && !["note", "scaled"].includes(editor.draft.kind);
+    const isNewValue = editor.edit && !["note", "scaled"].includes(editor.edit.kind);
     if (isNewValue && !(await savedFirst())) return;
     const options = button("scale")?.dataset;
-    if (!options) return tell(`${label()} has no scale to change.`);
+    if (!options) return showStatus(`${label()} has no scale to change.`);
     const scales = options.scales.trim().split(" ");
-    const at = scales.indexOf(editor.draft?.scale ?? options.scale);
+    const at = scales.indexOf(editor.edit?.scale ?? options.scale);
     editor.propose({ kind: "scaled", scale: scales.at((at + (backwards ? -1 : 1)) % scales.length) });
   }
 
@@ -53,15 +53,15 @@ export function fieldCommands({ panel, editor, session }) {
 
   async function flip() {
     if (!(await savedFirst())) return;
-    if (!button("flip")) return tell(`${label()} has no sign to flip.`);
+    if (!button("flip")) return showStatus(`${label()} has no sign to flip.`);
     saveAtOnce({ kind: "signed", negative: !panel.card.dataset.text.startsWith("-") });
   }
 
   async function sameFix(name) {
-    if (!(await session.settled())) return;
+    if (!(await client.settled())) return;
     const offer = button("sameFix") ?? panel.element.querySelector(".same-fix");
-    if (offer) write(session, `fields/${name ?? offer.dataset.argument}/same-fix`);
-    else tell("After you correct a scale or a column, this applies it to the table's other values.");
+    if (offer) write(client, `fields/${name ?? offer.dataset.argument}/same-fix`);
+    else showStatus("After you correct a scale or a column, this applies it to the table's other values.");
   }
 
   return {
@@ -74,23 +74,23 @@ export function fieldCommands({ panel, editor, session }) {
     edit: () => editor.startTyping(),
     note: () => editor.startNote(),
     blank: () => saveAtOnce({ kind: "blank" }),
-    saveScaled: () => editor.save(editor.draft?.kind === "typed" ? { in_table_scale: true } : {}),
+    saveScaled: () => editor.save(editor.edit?.kind === "typed" ? { in_table_scale: true } : {}),
     uncheck: () =>
-      write(session, `fields/${panel.name}/unchecked`, { unchecked: panel.card.dataset.state !== "unchecked" }),
+      write(client, `fields/${panel.name}/unchecked`, { unchecked: panel.card.dataset.state !== "unchecked" }),
   };
 }
 
-export function documentCommands({ panel, editor, session }) {
+export function documentCommands({ panel, editor, client }) {
   async function approve() {
-    if (!(await session.settled()) || session.leaving || !panel.editable) return;
+    if (!(await client.settled()) || client.leaving || !panel.editable) return;
     const [unsaved] = editor.unsaved;
     if (unsaved) {
       panel.select(panel.cardOf(unsaved));
-      return tell(`${panel.card.dataset.label} has an unsaved edit. Save or cancel it, then approve.`, "warn");
+      return showStatus(`${panel.card.dataset.label} has an unsaved edit. Save or cancel it, then approve.`, "warn");
     }
     const objections = document.getElementById("objections").content.cloneNode(true);
-    if (!objections.childElementCount) return write(session, "approve");
-    // Whoever thinks better of it lands on what needs a look.
+    if (!objections.childElementCount) return write(client, "approve");
+    // Select the first objection now, so that it is in view if the reviewer cancels the dialog.
     if (panel.card && !isFlagged(panel.card)) panel.select(panel.nextObjection());
     document.getElementById("objection-list").replaceChildren(objections);
     openDialog("approve");
@@ -98,7 +98,7 @@ export function documentCommands({ panel, editor, session }) {
 
   return {
     approve,
-    undo: () => (editor.draft ? editor.cancel() : write(session, "undo")),
+    undo: () => (editor.edit ? editor.cancel() : write(client, "undo")),
     reject: () => openDialog("reject"),
     escalate: () => openDialog("escalate"),
     identify: () => openDialog("identify"),
@@ -106,13 +106,14 @@ export function documentCommands({ panel, editor, session }) {
 }
 
 /** These change no value, so they also work on a document that is read-only. */
-export function readingCommands({ panel, editor, session, mayReview }) {
+export function readingCommands({ panel, editor, client, mayReview }) {
   return {
     next: () => panel.step(1),
     previous: () => panel.step(-1),
-    nextFlag: () => (panel.nextObjection() ? panel.select(panel.nextObjection()) : tell("No flagged values are left.")),
-    cancel: () => (editor.draft ? editor.cancel() : panel.focus()),
-    skip: () => mayReview && write(session, "skip"),
+    nextFlag: () =>
+      panel.nextObjection() ? panel.select(panel.nextObjection()) : showStatus("No flagged values are left."),
+    cancel: () => (editor.edit ? editor.cancel() : panel.focus()),
+    skip: () => mayReview && write(client, "skip"),
     ...Object.fromEntries(["help", "history", "reopen", "answer"].map((name) => [name, () => openDialog(name)])),
   };
 }
@@ -133,11 +134,11 @@ export function pageCommands({ viewer, toolbar, evidence }) {
   };
 }
 
-async function write(session, route, fields) {
-  const answer = await session.send(route, fields);
+async function write(client, route, fields) {
+  const answer = await client.send(route, fields);
   if (answer.ok) return;
-  if ([409, 422].includes(answer.status)) tell(answer.refusal, "warn");
-  else if (!answer.calledOff) showBanner(answer.refusal);
-  // Whatever was shown in advance of the answer is taken back.
-  if (!answer.body.panel) session.panel.revert();
+  if ([409, 422].includes(answer.status)) showStatus(answer.refusal, "warn");
+  else if (!answer.cancelled) showBanner(answer.refusal);
+  // Redraw the last panel, to undo what was shown before the answer came.
+  if (!answer.body.panel) client.panel.revert();
 }

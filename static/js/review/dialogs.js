@@ -7,16 +7,16 @@ export function openDialog(name) {
   dialog.dispatchEvent(new Event("opened"));
 }
 
-export function wireDialogs({ session, panel, drafts }) {
+export function wireDialogs({ client, panel, edits }) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => panel.focus());
   for (const form of document.querySelectorAll("form[data-route]")) {
     const button = form.querySelector(".primary");
-    const forget = keepText(form, drafts);
+    const forget = keepText(form, edits);
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       if (button.disabled) return;
       button.disabled = true;
-      const answer = await session.send(form.dataset.route, Object.fromEntries(new FormData(form)));
+      const answer = await client.send(form.dataset.route, Object.fromEntries(new FormData(form)));
       form.querySelector(".error").textContent = answer.refusal;
       button.disabled = answer.ok;
       if (answer.ok) forget();
@@ -30,12 +30,12 @@ export function wireDialogs({ session, panel, drafts }) {
 }
 
 /** A reason or a question outlives a reload, as an edit does. Returns a function that forgets it. */
-function keepText(form, drafts) {
+function keepText(form, edits) {
   const box = form.querySelector("textarea");
   const key = `${form.dataset.route} dialog`;
   if (box) {
-    box.value = drafts.get(key) ?? "";
-    box.addEventListener("input", () => drafts.set(key, box.value));
+    box.value = edits.get(key) ?? "";
+    box.addEventListener("input", () => edits.set(key, box.value));
   }
-  return () => drafts.set(key, null);
+  return () => edits.set(key, null);
 }

@@ -3,16 +3,16 @@
 
 import { request } from "../http.js";
 import { hideBanner } from "../messages.js";
-import { tell } from "./status-line.js";
+import { showStatus } from "./status-line.js";
 
-const CALLED_OFF = {
+const CANCELLED = {
   ok: false,
-  calledOff: true,
+  cancelled: true,
   body: {},
   refusal: "This was not sent, because the step before it failed or the values changed. Check it and try again.",
 };
 
-export class Session extends EventTarget {
+export class DocumentClient extends EventTarget {
   pending = 0;
   leaving = false;
   #last = Promise.resolve();
@@ -35,12 +35,12 @@ export class Session extends EventTarget {
     const failures = this.#failures;
     this.#count(1);
     this.#last = this.#last.then(async () => {
-      // Keys pressed ahead of a failure were meant for a document that is not the one now shown.
-      const calledOff = this.leaving || failures !== this.#failures;
-      const answer = calledOff
-        ? CALLED_OFF
+      // Cancel a write that was queued before a failure: it was meant for values that are no longer shown.
+      const cancelled = this.leaving || failures !== this.#failures;
+      const answer = cancelled
+        ? CANCELLED
         : await request(`${this.url}/${route}`, { fields: { ...fields, version: this.panel.version } });
-      if (!answer.ok && !calledOff) this.#failures += 1;
+      if (!answer.ok && !cancelled) this.#failures += 1;
       onAnswer(answer);
       this.#follow(answer);
       this.#count(-1);
@@ -49,7 +49,7 @@ export class Session extends EventTarget {
     return this.#last;
   }
 
-  /** Redraws the panel as the document now stands. Keys pressed meanwhile were meant for the old values. */
+  /** Redraws the panel as the document now stands. If it changed, writes queued meanwhile are cancelled. */
   refresh() {
     this.#last = this.#last.then(async () => {
       const { version } = this.panel;
@@ -67,7 +67,7 @@ export class Session extends EventTarget {
     }
     if (body.panel) this.panel.redraw(body.panel);
     if (body.select) this.panel.select(this.panel.cardOf(body.select));
-    if (body.news) tell(body.news);
+    if (body.message) showStatus(body.message);
   }
 
   #count(change) {

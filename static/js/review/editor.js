@@ -1,11 +1,11 @@
-// The selected field's draft: showing it, echoing what it would save, and saving it.
-// It sends "change" whenever a draft or its echo changes.
+// The selected field's edit: showing it, previewing what it would save, and saving it.
+// It sends "change" whenever an edit or its preview changes.
 
 import { request } from "../http.js";
 import { showBanner } from "../messages.js";
 import { isNumeric } from "./panel.js";
 
-const ECHO_MS = 70;
+const PREVIEW_MS = 70;
 // Looking for a typed value through the whole document waits for a pause in the typing.
 const LOOK_UP_MS = 450;
 const EXAMPLES = { date: "31 Dec 2024", text: "The text as printed", percent: "0.45", per_share: "2.15 or (0.40)" };
@@ -13,7 +13,7 @@ const CONFLICT =
   "This document was changed elsewhere, so your edit was not saved. The value above stands. Save again to replace it.";
 
 export class Editor extends EventTarget {
-  /** Where the draft stands on the page, once that is known. */
+  /** Where the edit stands on the page, once that is known. */
   marks = null;
   #saving = new Set();
   #errors = new Map();
@@ -22,15 +22,15 @@ export class Editor extends EventTarget {
   #caret = null;
   #opened = null;
 
-  constructor({ panel, drafts, session }) {
+  constructor({ panel, edits, client }) {
     super();
-    Object.assign(this, { panel, drafts, session });
+    Object.assign(this, { panel, edits, client });
     this.form = document.getElementById("editor");
-    [this.typed, this.note, this.echo, this.error] = ["typed", "note", "echo", "editor-error"].map((id) =>
+    [this.typed, this.note, this.preview, this.error] = ["typed", "note", "preview", "editor-error"].map((id) =>
       document.getElementById(id),
     );
     this.typed.addEventListener("input", () => this.#typedMore());
-    this.note.addEventListener("input", () => this.#keep({ ...this.draft, note: this.note.value }));
+    this.note.addEventListener("input", () => this.#keep({ ...this.edit, note: this.note.value }));
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.save();
@@ -43,34 +43,34 @@ export class Editor extends EventTarget {
     panel.addEventListener("drawn", () => this.#returnToField());
   }
 
-  /** A draft that is on its way to the server is no longer being edited. */
-  get draft() {
-    const draft = this.drafts.get(this.panel.name);
-    return this.#saving.has(draft) ? undefined : draft;
+  /** An edit that is on its way to the server is no longer being edited. */
+  get edit() {
+    const edit = this.edits.get(this.panel.name);
+    return this.#saving.has(edit) ? undefined : edit;
   }
 
   get unsaved() {
-    return this.drafts.names.filter((name) => this.panel.cardOf(name) && !this.#saving.has(this.drafts.get(name)));
+    return this.edits.names.filter((name) => this.panel.cardOf(name) && !this.#saving.has(this.edits.get(name)));
   }
 
-  /** Makes this the field's draft, keeping any note, and shows what it would save. */
-  propose(draft) {
-    this.#keep({ note: this.draft?.note, ...draft });
+  /** Makes this the field's edit, keeping any note, and shows what it would save. */
+  propose(edit) {
+    this.#keep({ note: this.edit?.note, ...edit });
     this.#load();
   }
 
-  /** Starts from the draft's value, if there is one, so that a number misread in a scan can be taken and mended. */
+  /** Starts from the edit's value, if there is one, so that a number misread in a scan can be clicked and then corrected. */
   startTyping() {
-    const { text, shown } = this.echo.querySelector("[data-shown]")?.dataset ?? this.panel.card.dataset;
-    // 12.345 could be read as thousands, so it gains a nought.
+    const { text, shown } = this.preview.querySelector("[data-shown]")?.dataset ?? this.panel.card.dataset;
+    // Add a zero to 12.345, or the point could be read as a thousands separator.
     const start = isNumeric(this.panel.card) ? shown.replace(/\.\d{3}(?!\d)/, "$&0") : shown;
-    if (this.draft?.kind !== "typed") this.#open({ kind: "typed", text: text === undefined ? "" : start });
+    if (this.edit?.kind !== "typed") this.#open({ kind: "typed", text: text === undefined ? "" : start });
     this.typed.focus();
     this.typed.select();
   }
 
   startNote() {
-    if (!this.draft) this.#open({ kind: "note", note: this.panel.card.dataset.note });
+    if (!this.edit) this.#open({ kind: "note", note: this.panel.card.dataset.note });
     this.note.focus();
   }
 
@@ -81,110 +81,110 @@ export class Editor extends EventTarget {
   }
 
   save(changes = {}) {
-    if (!this.draft || !this.panel.editable) return;
+    if (!this.edit || !this.panel.editable) return;
     const { name } = this.panel;
-    const draft = { ...this.draft, ...changes };
-    this.#keep(draft);
-    this.#saving.add(draft);
+    const edit = { ...this.edit, ...changes };
+    this.#keep(edit);
+    this.#saving.add(edit);
     this.#load();
     this.panel.focus();
-    this.session.send(`fields/${name}/save`, { draft: JSON.stringify(draft) }, (answer) =>
-      this.#answered(name, draft, answer),
+    this.client.send(`fields/${name}/save`, { edit: JSON.stringify(edit) }, (answer) =>
+      this.#answered(name, edit, answer),
     );
   }
 
-  #open(draft) {
-    const isFirst = !this.draft;
-    this.propose(draft);
-    this.#opened = isFirst ? { name: this.panel.name, draft: this.draft } : null;
+  #open(edit) {
+    const isFirst = !this.edit;
+    this.propose(edit);
+    this.#opened = isFirst ? { name: this.panel.name, edit: this.edit } : null;
   }
 
-  /** An editor that was opened and left without a change holds nothing worth keeping. */
+  /** Forgets an edit that was opened and left without a change. */
   #dropUnchanged() {
-    const { name, draft } = this.#opened ?? {};
-    if (draft && name !== this.panel.name && this.drafts.get(name) === draft) this.drafts.set(name, null);
+    const { name, edit } = this.#opened ?? {};
+    if (edit && name !== this.panel.name && this.edits.get(name) === edit) this.edits.set(name, null);
   }
 
-  #answered(name, draft, answer) {
-    this.#saving.delete(draft);
+  #answered(name, edit, answer) {
+    this.#saving.delete(edit);
     if (answer.ok) {
-      if (this.drafts.get(name) === draft) this.drafts.set(name, null);
+      if (this.edits.get(name) === edit) this.edits.set(name, null);
       return;
     }
     this.#errors.set(name, answer.body.stale ? CONFLICT : answer.refusal);
-    if (![409, 422].includes(answer.status) && !answer.calledOff)
+    if (![409, 422].includes(answer.status) && !answer.cancelled)
       showBanner(`${answer.refusal} Your edit is kept in this browser.`);
     // Back to the field, unless another one is being edited by now.
-    if (!answer.calledOff && !this.draft) this.panel.select(this.panel.cardOf(name));
+    if (!answer.cancelled && !this.edit) this.panel.select(this.panel.cardOf(name));
     if (name !== this.panel.name) return this.#place();
     this.#load();
-    if (draft.kind === "typed") this.typed.focus();
+    if (edit.kind === "typed") this.typed.focus();
   }
 
-  #keep(draft) {
-    this.drafts.set(this.panel.name, draft);
+  #keep(edit) {
+    this.edits.set(this.panel.name, edit);
     this.#errors.delete(this.panel.name);
   }
 
   #typedMore() {
-    this.#keep({ kind: "typed", text: this.typed.value, note: this.draft?.note });
-    this.#askForEcho();
+    this.#keep({ kind: "typed", text: this.typed.value, note: this.edit?.note });
+    this.#askForPreview();
   }
 
   #load() {
-    const { draft } = this;
+    const { edit } = this;
     const { label, type, note } = this.panel.card.dataset;
-    this.typed.hidden = draft?.kind !== "typed";
-    this.typed.value = draft?.kind === "typed" ? draft.text : "";
+    this.typed.hidden = edit?.kind !== "typed";
+    this.typed.value = edit?.kind === "typed" ? edit.text : "";
     this.typed.placeholder = EXAMPLES[type] ?? "1,234.5 or (12) or 1.2bn";
     this.typed.setAttribute("aria-label", `New value of ${label}`);
-    this.note.value = draft?.note ?? note;
-    this.echo.replaceChildren();
+    this.note.value = edit?.note ?? note;
+    this.preview.replaceChildren();
     this.marks = null;
     this.#place();
-    this.#askForEcho();
+    this.#askForPreview();
   }
 
   #place() {
     const { card } = this.panel;
     const slot = card?.querySelector(".editor-slot");
     if (slot && this.form.parentElement !== slot) slot.append(this.form);
-    this.form.hidden = !this.draft;
+    this.form.hidden = !this.edit;
     this.form.querySelector(".primary").disabled = !this.panel.editable;
     for (const each of this.panel.cards) {
-      const draft = this.drafts.get(each.dataset.name);
-      each.querySelector(".unsaved").hidden = !draft || this.#saving.has(draft);
+      const edit = this.edits.get(each.dataset.name);
+      each.querySelector(".unsaved").hidden = !edit || this.#saving.has(edit);
       each.classList.toggle("editing", each === card && !this.form.hidden);
-      each.classList.toggle("saving", this.#saving.has(draft));
+      each.classList.toggle("saving", this.#saving.has(edit));
     }
     this.dispatchEvent(new Event("change"));
   }
 
-  #askForEcho() {
-    const { draft } = this;
+  #askForPreview() {
+    const { edit } = this;
     this.#timers.forEach(clearTimeout);
     this.#asked += 1;
     this.#showError(this.#errors.get(this.panel.name));
-    if (!draft || draft.kind === "note" || !this.panel.editable) return;
-    if (draft.kind === "typed" && !draft.text.trim()) return this.echo.replaceChildren();
-    // The delay also spares the request for a draft that is saved at once.
+    if (!edit || edit.kind === "note" || !this.panel.editable) return;
+    if (edit.kind === "typed" && !edit.text.trim()) return this.preview.replaceChildren();
+    // The delay also spares the request for an edit that is saved at once.
     this.#timers =
-      draft.kind === "typed"
+      edit.kind === "typed"
         ? [
-            setTimeout(() => this.#showEcho(draft, { quick: "" }), ECHO_MS),
-            setTimeout(() => this.#showEcho(draft), LOOK_UP_MS),
+            setTimeout(() => this.#showPreview(edit, { quick: "" }), PREVIEW_MS),
+            setTimeout(() => this.#showPreview(edit), LOOK_UP_MS),
           ]
-        : [setTimeout(() => this.#showEcho(draft))];
+        : [setTimeout(() => this.#showPreview(edit))];
   }
 
-  async #showEcho(draft, options = {}) {
+  async #showPreview(edit, options = {}) {
     const asked = ++this.#asked;
     const { name } = this.panel;
-    const answer = await request(`${this.session.url}/fields/${name}/preview`, {
-      fields: { draft: JSON.stringify(draft), ...options },
+    const answer = await request(`${this.client.url}/fields/${name}/preview`, {
+      fields: { edit: JSON.stringify(edit), ...options },
     });
     if (asked !== this.#asked) return;
-    this.echo.innerHTML = answer.body.echo ?? "";
+    this.preview.innerHTML = answer.body.preview ?? "";
     // Half-typed text is not yet a mistake, so its refusal waits for the pause.
     this.#showError(this.#errors.get(name) ?? ("quick" in options ? "" : answer.refusal));
     this.marks = answer.body.marks ?? null;

@@ -1,7 +1,7 @@
-// Keeps the pages in step with the fields: highlights for the selected one, and picks into its draft.
+// Keeps the pages in step with the fields: highlights for the selected one, and picks into its edit.
 
 import { Picker } from "../viewer/picker.js";
-import { tell } from "./status-line.js";
+import { showStatus } from "./status-line.js";
 import { isNumeric, marksOf } from "./panel.js";
 
 export class Evidence {
@@ -17,8 +17,8 @@ export class Evidence {
       wantsFigures: () => isNumeric(panel.card),
       describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
       onPick: (pick) => this.#picked(pick),
-      onHint: tell,
-      onConfirm: () => editor.draft?.kind === "picked" && editor.save(),
+      onHint: showStatus,
+      onConfirm: () => editor.edit?.kind === "picked" && editor.save(),
     });
   }
 
@@ -27,7 +27,7 @@ export class Evidence {
     if (marks.length) this.viewer.reveal(marks);
   }
 
-  /** For a first field that has no place on the pages: the other figures are a better start than the cover. */
+  /** Scrolls to the selected field or, if it has no place on the pages, to the first figure that has. */
   revealAny() {
     const marks = [this.panel.card, ...this.panel.cards.filter(isNumeric)].map(marksOf).find(({ length }) => length);
     if (marks) this.viewer.reveal(marks);
@@ -40,9 +40,9 @@ export class Evidence {
   }
 
   #marks() {
-    const { draft, marks } = this.editor;
+    const { edit, marks } = this.editor;
     if (marks?.length) return marks;
-    if (draft?.kind === "picked") return draft.picks.map((pick) => ({ ...pick, kind: "figure" }));
+    if (edit?.kind === "picked") return edit.picks.map((pick) => ({ ...pick, kind: "figure" }));
     return marksOf(this.panel.card);
   }
 
@@ -61,17 +61,15 @@ export class Evidence {
     );
     viewer.draw("evidence", marks);
     const shown = JSON.stringify([panel.name, marks[0]]);
-    // Whoever is hunting for a value that has no evidence yet keeps their place.
-    const stayPut = editor.draft
-      ? editor.draft.kind === "picked" || !editor.marks?.length
-      : marks[0]?.kind === "nearby";
+    // Do not scroll while the reviewer is searching the pages for a value that has no evidence yet.
+    const stayPut = editor.edit ? editor.edit.kind === "picked" || !editor.marks?.length : marks[0]?.kind === "nearby";
     if (shown !== this.#shown && !stayPut) this.reveal();
     this.#shown = shown;
   }
 
   #picked({ page, box, adding }) {
-    const { draft } = this.editor;
-    const terms = adding && draft?.kind === "picked" ? draft.picks : [];
+    const { edit } = this.editor;
+    const terms = adding && edit?.kind === "picked" ? edit.picks : [];
     const without = terms.filter((term) => term.page !== page || String(term.box) !== String(box));
     const picks = without.length < terms.length ? without : [...terms, { page, box }];
     if (picks.length) this.editor.propose({ kind: "picked", picks });

@@ -1,7 +1,7 @@
-// Which key asks for which command. templates/desk/review/keys.html tells the reader the same.
+// Which key asks for which command. templates/review/keys.html lists the same keys for the reviewer.
 
 import { letterKeys } from "../cookies.js";
-import { tell } from "./status-line.js";
+import { showStatus } from "./status-line.js";
 
 const KEYS = {
   ArrowDown: ["next"],
@@ -48,9 +48,10 @@ const KEYS = {
   PageDown: ["scroll", 1],
 };
 const WITH_CONTROL = { Enter: ["approve"], z: ["undo"], f: ["find"] };
-// Holding a key down may move about, but never accepts or approves what nobody has seen.
+// Only these repeat while a key is held down, so that nothing is accepted or approved unseen.
 const REPEATABLE = new Set(["next", "previous", "turnPage", "scroll", "zoomIn", "zoomOut"]);
-// After a key that means nothing, the reader is probably typing a value with no editor open.
+// Letters are ignored for this long after one that is no command,
+// because the reviewer is probably typing a value with no editor open.
 const STRAY_MS = 600;
 
 /** `run(name, argument)` returns false when the command had nothing to act on. */
@@ -71,7 +72,7 @@ export function wireKeys(run) {
     if (command && event.repeat && !REPEATABLE.has(command[0])) return;
     if ((!stray && command && run(...command) !== false) || !isCharacter) return;
     strayAt = event.timeStamp;
-    tell("To type a value, press E first. Press ? for all the keys.");
+    showStatus("To type a value, press E first. Press ? for all the keys.");
   }
 
   // Captured, so that an open menu is still open when Escape gets here.

@@ -2,40 +2,41 @@
 
 import { Toolbar } from "../viewer/toolbar.js";
 import { Viewer } from "../viewer/viewer.js";
+import { holdClaim } from "./claim.js";
 import { documentCommands, fieldCommands, pageCommands, readingCommands } from "./commands.js";
 import { wireDialogs } from "./dialogs.js";
-import { Drafts } from "./unsaved-edits.js";
+import { DocumentClient } from "./document-client.js";
 import { Editor } from "./editor.js";
 import { Evidence } from "./evidence.js";
 import { wireKeys } from "./keys.js";
-import { tell } from "./status-line.js";
 import { Panel } from "./panel.js";
-import { holdClaim, watchForChanges } from "./presence.js";
 import { Preloader } from "./preloader.js";
-import { Session } from "./document-client.js";
+import { showStatus } from "./status-line.js";
+import { UnsavedEdits } from "./unsaved-edits.js";
+import { watchForChanges } from "./watch-changes.js";
 
-const root = document.getElementById("desk");
+const root = document.getElementById("review-screen");
 const panel = new Panel();
-const session = new Session(root.dataset.url, panel);
-const drafts = new Drafts(root.dataset.draftsKey);
-const editor = new Editor({ panel, session, drafts });
-const desk = { panel, session, drafts, editor, mayReview: "mayReview" in root.dataset };
+const client = new DocumentClient(root.dataset.url, panel);
+const edits = new UnsavedEdits(root.dataset.storageKey);
+const editor = new Editor({ panel, client, edits });
+const review = { panel, client, edits, editor, mayReview: "mayReview" in root.dataset };
 
 const pages = document.getElementById("pages");
 if (pages) {
-  desk.viewer = new Viewer(pages, JSON.parse(document.getElementById("page-sizes").textContent));
-  const listeners = { onLeave: () => panel.focus(), onHint: tell };
-  desk.toolbar = new Toolbar(document.getElementById("toolbar"), desk.viewer, listeners);
-  desk.evidence = new Evidence(desk);
-  desk.preloader = new Preloader(desk);
+  review.viewer = new Viewer(pages, JSON.parse(document.getElementById("page-sizes").textContent));
+  const listeners = { onLeave: () => panel.focus(), onHint: showStatus };
+  review.toolbar = new Toolbar(document.getElementById("toolbar"), review.viewer, listeners);
+  review.evidence = new Evidence(review);
+  review.preloader = new Preloader(review);
 }
-const reading = { ...readingCommands(desk), ...(pages && pageCommands(desk)) };
-const onField = fieldCommands(desk);
-const onDocument = documentCommands(desk);
+const reading = { ...readingCommands(review), ...(pages && pageCommands(review)) };
+const onField = fieldCommands(review);
+const onDocument = documentCommands(review);
 
 function run(name, argument) {
   if (reading[name]) return reading[name](argument);
-  if (!panel.editable) return tell("This document is read-only.");
+  if (!panel.editable) return showStatus("This document is read-only.");
   return onDocument[name] ? onDocument[name](argument) : panel.card && onField[name]?.(argument);
 }
 
@@ -43,7 +44,7 @@ function showSaving() {
   const line = document.getElementById("saving");
   const unsaved = editor.unsaved.length;
   const saved = "edited" in panel.element.dataset ? "Saved" : "";
-  if (line) line.textContent = unsaved ? `${unsaved} unsaved` : session.pending ? "Saving" : saved;
+  if (line) line.textContent = unsaved ? `${unsaved} unsaved` : client.pending ? "Saving" : saved;
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -54,20 +55,20 @@ document.addEventListener("click", ({ target }) => {
   if (!button.closest("#toolbar") || !button.matches(":focus-visible")) panel.focus();
   run(button.dataset.command, button.dataset.argument);
 });
-session.addEventListener("busy", showSaving);
+client.addEventListener("busy", showSaving);
 editor.addEventListener("change", showSaving);
 addEventListener("beforeunload", (event) => {
-  if (session.pending && !session.leaving) event.preventDefault();
+  if (client.pending && !client.leaving) event.preventDefault();
 });
 wireKeys(run);
-wireDialogs(desk);
+wireDialogs(review);
 
 const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");
 panel.select(panel.cardOf(unsaved ?? asked) ?? panel.nextObjection() ?? panel.cards[0]);
-if (unsaved) tell("Your unsaved edits are back. Save or cancel each one.", "warn");
-else desk.evidence?.revealAny();
-desk.preloader?.fetchEvidence();
-if (desk.mayReview) holdClaim(desk, () => desk.preloader?.fetchUpcoming());
-watchForChanges(desk);
+if (unsaved) showStatus("Your unsaved edits are back. Save or cancel each one.", "warn");
+else review.evidence?.revealAny();
+review.preloader?.fetchEvidence();
+if (review.mayReview) holdClaim(review, () => review.preloader?.fetchUpcoming());
+watchForChanges(review);
 root.dataset.ready = "";

@@ -6,18 +6,18 @@ export class Preloader {
   #fetched = new Set();
   #last = Promise.resolve();
 
-  constructor({ session, viewer, evidence }) {
-    Object.assign(this, { session, viewer, evidence });
+  constructor({ client, viewer, evidence }) {
+    Object.assign(this, { client, viewer, evidence });
   }
 
   fetchEvidence() {
     this.#last = this.#last.then(() => this.#fetchEach(this.evidence.imageUrls));
   }
 
-  /** Worth repeating: in a team, the document that was next a minute ago has gone to someone else. */
+  /** Fetches the next document's pages. Call it repeatedly: someone else may have claimed that document since. */
   fetchUpcoming() {
     this.#last = this.#last.then(async () => {
-      const { images = [], outline } = (await request(`${this.session.url}/upcoming`)).body;
+      const { images = [], outline } = (await request(`${this.client.url}/upcoming`)).body;
       await this.#fetchEach(images.map((image) => image + this.viewer.imageQuery));
       if (outline) await request(outline);
     });

@@ -4,18 +4,18 @@ import { timeToRead } from "../messages.js";
 
 const line = document
   .getElementById("toasts")
-  .appendChild(Object.assign(document.createElement("div"), { id: "news", hidden: true }));
+  .appendChild(Object.assign(document.createElement("div"), { id: "status-line", hidden: true }));
 let timer;
 
-export function tell(text, tone = "") {
+export function showStatus(text, tone = "") {
   line.hidden = false;
-  line.className = `news notice ${tone}`;
-  // A screen reader would say the same words again.
+  line.className = `status-line notice ${tone}`;
+  // Unchanged text is left alone, or a screen reader would say it again.
   if (line.textContent !== text) line.textContent = text;
   clearTimeout(timer);
   timer = setTimeout(() => (line.hidden = true), timeToRead(text));
 }
 
-export function retract(text) {
+export function hideStatus(text) {
   if (line.textContent === text) line.hidden = true;
 }

@@ -1,7 +1,7 @@
 // Edits that the server has not confirmed yet, by field. They are kept in the browser, so a reload or a sign-in loses none.
-// reviewapp/desk/drafts.py lists their kinds.
+// reviewapp/screens/review/unsaved_edits.py lists their kinds.
 
-export class Drafts {
+export class UnsavedEdits {
   #byField;
 
   constructor(key) {
@@ -17,10 +17,10 @@ export class Drafts {
     return [...this.#byField.keys()];
   }
 
-  /** Null removes the field's draft. Other fields' stored drafts, which may be another tab's, are left alone. */
-  set(name, draft) {
-    const stored = { ...this.#stored(), [name]: draft };
-    if (draft) this.#byField.set(name, draft);
+  /** Null removes the field's edit. Other fields' stored edits, which may be another tab's, are left alone. */
+  set(name, edit) {
+    const stored = { ...this.#stored(), [name]: edit };
+    if (edit) this.#byField.set(name, edit);
     else {
       this.#byField.delete(name);
       delete stored[name];
@@ -29,7 +29,7 @@ export class Drafts {
       if (Object.keys(stored).length) localStorage.setItem(this.key, JSON.stringify(stored));
       else localStorage.removeItem(this.key);
     } catch {
-      // With storage full or switched off, a draft lasts as long as the page.
+      // With storage full or switched off, an edit lasts as long as the page.
     }
   }
 

@@ -2,7 +2,7 @@
 
 import { request } from "../http.js";
 
-// As a share of the page.
+// How far outside a figure a click may land, as a share of the page.
 const SLACK = 0.004;
 const ASK_AGAIN_MS = 1000;
 const LONGEST_RECOGNITION_MS = 90_000;

@@ -4,13 +4,13 @@ const GAP = 12;
 const WIDEST_PIXELS_PER_POINT = 1.9;
 
 /** Each page fits the width by itself, so one landscape page does not shrink the others. */
-export function arrange(sizes, turns, available, zoom) {
+export function arrange(sizes, rotations, available, zoom) {
   let top = GAP;
   const frames = sizes.map(([across, down], index) => {
-    const turn = turns[index];
-    const [width, height] = turn % 180 ? [down, across] : [across, down];
+    const rotation = rotations[index];
+    const [width, height] = rotation % 180 ? [down, across] : [across, down];
     const scale = zoom * Math.min((available - 2 * GAP) / width, WIDEST_PIXELS_PER_POINT);
-    const frame = { top, turn, scale, width: Math.round(width * scale), height: Math.round(height * scale) };
+    const frame = { top, rotation, scale, width: Math.round(width * scale), height: Math.round(height * scale) };
     top += frame.height + GAP;
     return frame;
   });
@@ -27,7 +27,7 @@ export function pageAt(frames, y) {
 /** A box's pixels in the column, once its page is turned. */
 export function inColumn(frame, box) {
   let [left, top, right, bottom] = box;
-  for (let turned = 0; turned < frame.turn; turned += 90)
+  for (let turned = 0; turned < frame.rotation; turned += 90)
     [left, top, right, bottom] = [1 - bottom, left, 1 - top, right];
   return {
     left: frame.left + left * frame.width,

@@ -1,6 +1,6 @@
 // One page on screen: its picture, and layers of marks above it.
 
-// A page that is only scrolled past is never asked for, since the server may have to render it.
+// The wait before a picture is requested, so that the server renders no page that is only scrolled past.
 const SETTLE_MS = 90;
 const RETRY_MS = 3000;
 const SHARP_ABOVE_PIXELS_PER_POINT = 2.3;
@@ -9,12 +9,12 @@ export function imageQuery(frame) {
   return frame.scale * devicePixelRatio > SHARP_ABOVE_PIXELS_PER_POINT ? "?sharp" : "";
 }
 
-export class Sheet {
+export class PageView {
   #timer;
   #layers = new Map();
 
   constructor(number) {
-    this.element = document.getElementById("sheet-template").content.firstElementChild.cloneNode(true);
+    this.element = document.getElementById("page-view-template").content.firstElementChild.cloneNode(true);
     this.paper = this.element.querySelector(".paper");
     this.image = this.element.querySelector("img");
     this.element.dataset.page = this.paper.dataset.page = number;
@@ -26,8 +26,8 @@ export class Sheet {
     });
   }
 
-  place({ left, top, width, height, turn }) {
-    const [across, down] = turn % 180 ? [height, width] : [width, height];
+  place({ left, top, width, height, rotation }) {
+    const [across, down] = rotation % 180 ? [height, width] : [width, height];
     Object.assign(this.element.style, {
       left: `${left}px`,
       top: `${top}px`,
@@ -39,7 +39,7 @@ export class Sheet {
       top: `${(height - down) / 2}px`,
       width: `${across}px`,
       height: `${down}px`,
-      rotate: `${turn}deg`,
+      rotate: `${rotation}deg`,
     });
   }
 

@@ -10,12 +10,12 @@ export class Toolbar {
   #at = 0;
   #query = "";
 
-  /** `onLeave()` is called when the reader is done with one of the text boxes, and `onHint(text)` with news. */
+  /** `onLeave()` is called when the reader is done with one of the text boxes, and `onHint(text)` with a message. */
   constructor(root, viewer, { onLeave, onHint }) {
     Object.assign(this, { root, viewer, onLeave, onHint });
     this.pageBox = root.querySelector("#page-number");
     this.searchBox = root.querySelector("#find");
-    this.tally = root.querySelector("#find-tally");
+    this.matchCount = root.querySelector("#find-count");
     this.#loadOutline();
     viewer.addEventListener("move", () => this.#showPosition());
     this.pageBox.addEventListener("focus", () => this.pageBox.select());
@@ -54,7 +54,7 @@ export class Toolbar {
   #pageKey(event) {
     const { key } = event;
     if (key !== "Enter" && key !== "Escape") return;
-    // Or the same Enter would press whatever is focused next.
+    // Without this, the same Enter would also press whatever is focused next.
     event.preventDefault();
     const page = Number.parseInt(this.pageBox.value, 10);
     this.onLeave();
@@ -77,7 +77,7 @@ export class Toolbar {
     const query = this.searchBox.value.trim();
     if (query === this.#query) return;
     this.#query = query;
-    if (query) this.tally.textContent = "…";
+    if (query) this.matchCount.textContent = "…";
     const answer = query && (await request(`${this.searchBox.dataset.url}?${new URLSearchParams({ q: query })}`));
     if (query !== this.#query) return;
     this.#found = answer.body?.found ?? [];
@@ -92,7 +92,7 @@ export class Toolbar {
 
   #explain({ ok, refusal, body: { unread } }) {
     if (!ok) {
-      [this.#query, this.tally.textContent] = ["", "Failed"];
+      [this.#query, this.matchCount.textContent] = ["", "Failed"];
       return this.onHint(refusal, "warn");
     }
     // A few picture pages are worth a mention only when nothing was found.
@@ -109,7 +109,7 @@ export class Toolbar {
       found.map((spot, at) => ({ ...spot, kind: at === this.#at ? "match-current" : "match" })),
     );
     if (found.length) this.viewer.reveal([found[this.#at]]);
-    const tally = found.length ? `${this.#at + 1}/${found.length}` : "None";
-    this.tally.textContent = this.#query ? tally : "";
+    const count = found.length ? `${this.#at + 1}/${found.length}` : "None";
+    this.matchCount.textContent = this.#query ? count : "";
   }
 }

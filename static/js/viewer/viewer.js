@@ -2,12 +2,12 @@
 // A mark is {page, box, kind}. The viewer sends "move" whenever the page in view or the zoom may have changed.
 
 import { arrange, inColumn, pageAt, span } from "./layout.js";
-import { imageQuery, Sheet } from "./page-view.js";
+import { imageQuery, PageView } from "./page-view.js";
 
 const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
 const MARGIN = 36;
 const PINCH_STEP = 25;
-// In pixels a point. A spread that fits the width is too small to read.
+// In pixels a point. A page below TOO_SMALL, such as a double page that fits the width, is zoomed to LEGIBLE.
 const TOO_SMALL = 0.9;
 const LEGIBLE = 1.3;
 
@@ -15,18 +15,18 @@ export class Viewer extends EventTarget {
   zoom = 1;
   #zoomChosen = false;
   #pinched = 0;
-  #sheets = new Map();
+  #pageViews = new Map();
   #layers = new Map();
   #frames = [];
 
-  /** `sizes` holds each page's width and height in points, and the clockwise turn to start with. */
+  /** `sizes` holds each page's width and height in points, and the clockwise rotation to start with. */
   constructor(scroller, sizes) {
     super();
     this.scroller = scroller;
     this.column = scroller.firstElementChild;
     this.pagesUrl = scroller.dataset.pagesUrl;
     this.sizes = sizes;
-    this.turns = sizes.map(([, , turn]) => turn);
+    this.rotations = sizes.map(([, , rotation]) => rotation);
     this.#arrange();
     scroller.addEventListener("scroll", () => this.#showNearbyPages(), { passive: true });
     scroller.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
@@ -69,8 +69,8 @@ export class Viewer extends EventTarget {
   /** Replace one layer's marks. */
   draw(layer, marks) {
     this.#layers.set(layer, marks);
-    for (const [number, sheet] of this.#sheets)
-      sheet.draw(
+    for (const [number, pageView] of this.#pageViews)
+      pageView.draw(
         layer,
         marks.filter(({ page }) => page === number),
       );
@@ -85,7 +85,7 @@ export class Viewer extends EventTarget {
 
   rotate() {
     const page = this.page;
-    this.turns[page - 1] = (this.turns[page - 1] + 90) % 360;
+    this.rotations[page - 1] = (this.rotations[page - 1] + 90) % 360;
     this.#arrange();
     this.goTo(page);
   }
@@ -118,10 +118,10 @@ export class Viewer extends EventTarget {
   }
 
   #arrange() {
-    const { frames, width, height } = arrange(this.sizes, this.turns, this.scroller.clientWidth, this.zoom);
+    const { frames, width, height } = arrange(this.sizes, this.rotations, this.scroller.clientWidth, this.zoom);
     this.#frames = frames;
     Object.assign(this.column.style, { width: `${width}px`, height: `${height}px` });
-    for (const [number, sheet] of this.#sheets) sheet.place(frames[number - 1]);
+    for (const [number, pageView] of this.#pageViews) pageView.place(frames[number - 1]);
   }
 
   /** Lay the pages out again, keeping the point at the middle of the window where it is. */
@@ -144,28 +144,28 @@ export class Viewer extends EventTarget {
     const [first, firstSeen, lastSeen, last] = [-1, 0, 1, 2].map((screens) =>
       pageAt(this.#frames, scrollTop + screens * clientHeight),
     );
-    for (const [number, sheet] of this.#sheets) {
+    for (const [number, pageView] of this.#pageViews) {
       if (number >= first && number <= last) continue;
-      sheet.remove();
-      this.#sheets.delete(number);
+      pageView.remove();
+      this.#pageViews.delete(number);
     }
     for (let number = first; number <= last; number++) {
-      const sheet = this.#sheets.get(number) ?? this.#mount(number);
-      sheet.load(this.imageUrl(number), { atOnce: atOnce && number >= firstSeen && number <= lastSeen });
+      const pageView = this.#pageViews.get(number) ?? this.#mount(number);
+      pageView.load(this.imageUrl(number), { atOnce: atOnce && number >= firstSeen && number <= lastSeen });
     }
     this.dispatchEvent(new Event("move"));
   }
 
   #mount(number) {
-    const sheet = new Sheet(number);
-    sheet.place(this.#frames[number - 1]);
+    const pageView = new PageView(number);
+    pageView.place(this.#frames[number - 1]);
     for (const [layer, marks] of this.#layers)
-      sheet.draw(
+      pageView.draw(
         layer,
         marks.filter(({ page }) => page === number),
       );
-    this.column.append(sheet.element);
-    this.#sheets.set(number, sheet);
-    return sheet;
+    this.column.append(pageView.element);
+    this.#pageViews.set(number, pageView);
+    return pageView;
   }
 }

@@ -4,5 +4,5 @@ from tests.reviewapp.screens.filings import filed  # noqa: F401
 
 
 @pytest.fixture
-def desk(client_for, reviewer):
+def as_reviewer(client_for, reviewer):
     return client_for(reviewer)

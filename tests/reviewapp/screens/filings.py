@@ -47,8 +47,8 @@ def post(client, document, route, *arguments, **fields):
     return client.post(address(document, route, *arguments), {"version": document.version, **fields})
 
 
-def save(client, document, name, *, route="save", **draft):
-    return post(client, document, route, name, draft=json.dumps(draft))
+def save(client, document, name, *, route="save", **edit):
+    return post(client, document, route, name, edit=json.dumps(edit))
 
 
 def queries_for(client, path):

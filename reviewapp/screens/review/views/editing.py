@@ -24,30 +24,30 @@ from reviewapp.workflow.scale_and_sign import scales_for
 @requires(Permission.REVIEW)
 @action
 def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
-    """Echoes what a draft would save. With `quick`, typed text is not looked for in the document."""
+    """Shows what an edit would save. With `quick`, typed text is not looked for in the document."""
     document = get_document(document_id)
-    row, draft = get_field_value(document, name), read_edit(request.POST.get("draft", ""))
-    if isinstance(draft, Typed) and not draft.in_table_scale and "quick" in request.POST:
-        entry = EnteredValue(name, Value(understand_for(row.field.spec, draft.text, literal=False)))
+    row, edit = get_field_value(document, name), read_edit(request.POST.get("edit", ""))
+    if isinstance(edit, Typed) and not edit.in_table_scale and "quick" in request.POST:
+        entry = EnteredValue(name, Value(understand_for(row.field.spec, edit.text, literal=False)))
     else:
-        entry = entry_for(document, row, draft)
-    reading = table_reading(row, draft.text) if isinstance(draft, Typed) and not draft.in_table_scale else None
-    scales = scales_for(row.field.spec.type, row.current) if isinstance(draft, Scaled) else ()
+        entry = entry_for(document, row, edit)
+    reading = table_reading(row, edit.text) if isinstance(edit, Typed) and not edit.in_table_scale else None
+    scales = scales_for(row.field.spec.type, row.current) if isinstance(edit, Scaled) else ()
     context = {"entry": entry, "field": row.field, "table_reading": reading, "scales": scales}
-    echo = render_to_string("review/edit_preview.html", context)
-    return JsonResponse({"echo": echo, "marks": msgspec.to_builtins(marks_of(entry.value))})
+    html = render_to_string("review/edit_preview.html", context)
+    return JsonResponse({"preview": html, "marks": msgspec.to_builtins(marks_of(entry.value))})
 
 
 @requires(Permission.REVIEW)
 @action
 def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
-    user, version, draft = signed_in(request), version_of(request), read_edit(request.POST.get("draft", ""))
-    if isinstance(draft, Note):
-        corrections.set_note(document_id, name, draft.note or "", user=user, version=version)
+    user, version, edit = signed_in(request), version_of(request), read_edit(request.POST.get("edit", ""))
+    if isinstance(edit, Note):
+        corrections.set_note(document_id, name, edit.note or "", user=user, version=version)
     else:
         document = get_document(document_id)
         corrections.correct(
-            document_id, [entry_for(document, get_field_value(document, name), draft)], user=user, version=version
+            document_id, [entry_for(document, get_field_value(document, name), edit)], user=user, version=version
         )
     return panel_reply(request, document_id)
 
@@ -79,14 +79,14 @@ def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
         raise ConflictError("No other value of that table can take the same fix.")
     corrections.correct(document_id, entries, user=signed_in(request), version=version_of(request))
     done = {entry.field for entry in entries}
-    news = f"Fixed {', '.join(row.field.label for row in fix.rows if row.field_id in done)}."
+    message = f"Fixed {', '.join(row.field.label for row in fix.rows if row.field_id in done)}."
     if left := [row.field.label for row in fix.rows if row.field_id not in done]:
-        news += f" That column has no figure for {', '.join(left)}."
-    return panel_reply(request, document_id, news=news)
+        message += f" That column has no figure for {', '.join(left)}."
+    return panel_reply(request, document_id, message=message)
 
 
 @requires(Permission.REVIEW)
 @action
 def undo(request: HttpRequest, document_id: UUID) -> HttpResponse:
     _, names = corrections.undo(document_id, user=signed_in(request), version=version_of(request))
-    return panel_reply(request, document_id, select=next(iter(names), None), news="Undone.")
+    return panel_reply(request, document_id, select=next(iter(names), None), message="Undone.")

@@ -23,13 +23,13 @@ def names(response):
     return [document.file_name for document in response.context["documents"]]
 
 
-def test_the_queue_is_in_working_order_and_each_filter_narrows_it(waiting, desk, reviewer):
+def test_the_queue_is_in_working_order_and_each_filter_narrows_it(waiting, as_reviewer, reviewer):
     waiting("plain", issuer=find_or_create_issuer("Société Générale SA"))
     waiting("late", due_on=date(2020, 1, 1), assignee=reviewer)
     waiting("urgent", priority=Priority.URGENT, open_flags=2, doc_type_id="quarterly_report")
     waiting("done", status=Status.APPROVED)
 
-    assert names(desk.get("/")) == ["urgent", "late", "plain"]
+    assert names(as_reviewer.get("/")) == ["urgent", "late", "plain"]
     for query, expected in {
         "q=societe": ["plain"],
         "doc_type=quarterly_report": ["urgent"],
@@ -42,25 +42,25 @@ def test_the_queue_is_in_working_order_and_each_filter_narrows_it(waiting, desk,
         "list=approved": ["done"],
         "list=all&q=DON": ["done"],
     }.items():
-        assert names(desk.get(f"/?{query}")) == expected, query
+        assert names(as_reviewer.get(f"/?{query}")) == expected, query
 
 
-def test_a_filter_that_makes_no_sense_is_left_out_and_named(waiting, desk):
+def test_a_filter_that_makes_no_sense_is_left_out_and_named(waiting, as_reviewer):
     waiting("plain")
 
-    page = desk.get("/", {"doc_type": "gone", "issuer": "9" * 30, "q": "\0", "page": "x", "list": "?"})
+    page = as_reviewer.get("/", {"doc_type": "gone", "issuer": "9" * 30, "q": "\0", "page": "x", "list": "?"})
 
     assert names(page) == ["plain"]
     assert "The type filter was left out" in page.text
 
 
-def test_a_full_page_costs_as_few_queries_as_a_short_one(waiting, desk, reviewer):
+def test_a_full_page_costs_as_few_queries_as_a_short_one(waiting, as_reviewer, reviewer):
     waiting("first")
-    short = queries_for(desk, "/")
+    short = queries_for(as_reviewer, "/")
     for number in range(60):
         waiting(str(number), issuer=find_or_create_issuer(f"Issuer {number}"), assignee=reviewer)
 
-    assert queries_for(desk, "/") == short
+    assert queries_for(as_reviewer, "/") == short
 
 
 def test_a_manager_reassigns_the_ticked_documents_or_all_that_match(waiting, client_for, manager, reviewer, make_user):
@@ -83,12 +83,12 @@ def test_a_manager_reassigns_the_ticked_documents_or_all_that_match(waiting, cli
     }
 
 
-def test_a_bulk_change_that_cannot_be_meant_changes_nothing(waiting, client_for, manager, desk, monkeypatch):
+def test_a_bulk_change_that_cannot_be_meant_changes_nothing(waiting, client_for, manager, as_reviewer, monkeypatch):
     waiting("one"), waiting("two")
     change = {"change": "priority", "priority": Priority.HIGH, "everything": "on"}
     assigner = client_for(manager)
 
-    assert desk.post("/documents/change", change).status_code == 403
+    assert as_reviewer.post("/documents/change", change).status_code == 403
     assert "no longer valid" in assigner.post("/documents/change?doc_type=gone", change, follow=True).text
     assert "Tick the documents" in assigner.post("/documents/change", change | {"everything": ""}, follow=True).text
     monkeypatch.setattr(views, "MOST_AT_ONCE", 1)
@@ -96,7 +96,7 @@ def test_a_bulk_change_that_cannot_be_meant_changes_nothing(waiting, client_for,
     assert not Document.objects.exclude(priority=Priority.NORMAL).exists()
 
 
-def test_an_upload_carries_its_options_and_a_repeat_is_named(desk, tmp_path):
+def test_an_upload_carries_its_options_and_a_repeat_is_named(as_reviewer, tmp_path):
     content = write_filing(tmp_path / "a.pdf").read_bytes()
     options = {
         "priority": 2,
@@ -106,7 +106,7 @@ def test_an_upload_carries_its_options_and_a_repeat_is_named(desk, tmp_path):
     }
 
     def send(**fields):
-        return desk.post("/documents/upload", {"file": SimpleUploadedFile("<b>.pdf", content), **fields})
+        return as_reviewer.post("/documents/upload", {"file": SimpleUploadedFile("<b>.pdf", content), **fields})
 
     assert "is not a number" in send(expected_field="revenue", expected_value="lots").json()["refusal"]
     assert "&lt;b&gt;.pdf" in send(**options).json()["rows"]

@@ -6,11 +6,11 @@ from tests.reviewapp.screens.filings import address, post, save, value_of
 
 
 @pytest.fixture
-def reviewed_once(filed, desk):
+def reviewed_once(filed, as_reviewer):
     DocumentType.objects.update(second_review=SecondReview.ALWAYS)
     document = filed()
-    save(desk, document, "revenue", kind="typed", text="77760m", note="A telling note")
-    post(desk, document, "approve", reason="A telling reason")
+    save(as_reviewer, document, "revenue", kind="typed", text="77760m", note="A telling note")
+    post(as_reviewer, document, "approve", reason="A telling reason")
     return document
 
 
@@ -27,12 +27,12 @@ def test_nothing_of_the_first_review_reaches_the_second(reviewed_once, make_user
     assert 'data-text="77760000000"' not in shown
 
 
-def test_the_first_reviewer_cannot_be_the_second(reviewed_once, desk):
-    screen = desk.get(address(reviewed_once))
+def test_the_first_reviewer_cannot_be_the_second(reviewed_once, as_reviewer):
+    screen = as_reviewer.get(address(reviewed_once))
 
     assert not screen.context["panel"].editable
     assert "must be someone else" in screen.text
-    assert post(desk, reviewed_once, "accept", "revenue").status_code == 403
+    assert post(as_reviewer, reviewed_once, "accept", "revenue").status_code == 403
 
 
 def test_an_admin_settles_a_disagreement_by_choosing_a_side(reviewed_once, make_user, client_for, admin):
@@ -53,59 +53,59 @@ def test_an_admin_settles_a_disagreement_by_choosing_a_side(reviewed_once, make_
     assert value_of(reviewed_once, "revenue") == "77760000000"
 
 
-def test_a_question_goes_to_the_admins_and_returns_with_its_answer(filed, desk, client_for, admin):
+def test_a_question_goes_to_the_admins_and_returns_with_its_answer(filed, as_reviewer, client_for, admin):
     document = filed()
-    post(desk, document, "escalate", question="Gross or net?")
+    post(as_reviewer, document, "escalate", question="Gross or net?")
     answerer = client_for(admin)
     assert list(answerer.get("/?list=questions").context["documents"]) == [document]
-    assert post(desk, document, "answer", answer="Myself").status_code == 403
+    assert post(as_reviewer, document, "answer", answer="Myself").status_code == 403
 
     post(answerer, document, "answer", answer="Always net")
 
-    assert list(desk.get("/?list=mine").context["documents"]) == [document]
-    assert "Always net" in desk.get(address(document)).text
+    assert list(as_reviewer.get("/?list=mine").context["documents"]) == [document]
+    assert "Always net" in as_reviewer.get(address(document)).text
 
 
-def test_reopening_needs_a_reason_and_keeps_the_approval_on_record(filed, desk):
+def test_reopening_needs_a_reason_and_keeps_the_approval_on_record(filed, as_reviewer):
     document = filed()
-    post(desk, document, "approve")
-    assert post(desk, document, "reopen", reason=" ").status_code == 422
+    post(as_reviewer, document, "approve")
+    assert post(as_reviewer, document, "reopen", reason=" ").status_code == 422
 
-    post(desk, document, "reopen", reason="Restated since")
-    save(desk, document, "revenue", kind="blank")
+    post(as_reviewer, document, "reopen", reason="Restated since")
+    save(as_reviewer, document, "revenue", kind="blank")
 
-    assert "Restated since" in desk.get(address(document)).text
-    events = desk.get(address(document, "history")).context["events"]
+    assert "Restated since" in as_reviewer.get(address(document)).text
+    events = as_reviewer.get(address(document, "history")).context["events"]
     assert [event.text for event in events[:3]] == ["Revenue: 86,400,000,000 → Not reported", "Reopened", "Approved"]
     assert ("Revenue", "86,400,000,000") in events[2].values
 
 
-def test_skipping_goes_through_the_queue_once(filed, desk):
+def test_skipping_goes_through_the_queue_once(filed, as_reviewer):
     first, second = filed(), filed(issuer="Second Ltd")
-    assert desk.post("/documents/next").url == address(first)
+    assert as_reviewer.post("/documents/next").url == address(first)
 
-    assert post(desk, first, "skip").json()["location"] == address(second)
-    assert post(desk, second, "skip").json()["location"] == "/"
-    assert desk.post("/documents/next").url == address(first)
+    assert post(as_reviewer, first, "skip").json()["location"] == address(second)
+    assert post(as_reviewer, second, "skip").json()["location"] == "/"
+    assert as_reviewer.post("/documents/next").url == address(first)
 
 
-def test_review_next_says_why_it_opens_nothing(filed, desk, make_user, client_for):
-    assert "Nothing is ready" in desk.post("/documents/next", follow=True).text
+def test_review_next_says_why_it_opens_nothing(filed, as_reviewer, make_user, client_for):
+    assert "Nothing is ready" in as_reviewer.post("/documents/next", follow=True).text
 
     post(client_for(make_user("colleague")), filed(), "claim")
 
-    assert "for someone else" in desk.post("/documents/next", follow=True).text
+    assert "for someone else" in as_reviewer.post("/documents/next", follow=True).text
 
 
-def test_correcting_type_and_issuer_reads_the_document_again(filed, desk, run_jobs):
+def test_correcting_type_and_issuer_reads_the_document_again(filed, as_reviewer, run_jobs):
     document = filed()
-    post(desk, document, "identify", doc_type="other", issuer="Someone Else plc")
-    assert "Waiting to be read" in desk.get(address(document)).text
+    post(as_reviewer, document, "identify", doc_type="other", issuer="Someone Else plc")
+    assert "Waiting to be read" in as_reviewer.get(address(document)).text
 
     run_jobs()
 
-    assert desk.get(address(document), headers={"HX-Trigger": "reading"})["HX-Refresh"] == "true"
-    screen = desk.get(address(document)).text
+    assert as_reviewer.get(address(document), headers={"HX-Trigger": "reading"})["HX-Refresh"] == "true"
+    screen = as_reviewer.get(address(document)).text
     assert "Someone Else plc" in screen
     assert "No values to check" in screen
 

@@ -15,15 +15,15 @@ def test_a_heading_over_two_years_is_lit_only_above_the_figure():
     assert column.box.left > last_year.right
 
 
-def test_a_blank_field_leads_to_the_statement_that_would_print_it(filed, desk):
-    cards = desk.get(address(filed(labels={"capital_expenditure": None}))).context["panel"].cards
+def test_a_blank_field_leads_to_the_statement_that_would_print_it(filed, as_reviewer):
+    cards = as_reviewer.get(address(filed(labels={"capital_expenditure": None}))).context["panel"].cards
 
     [blank] = [card for card in cards if card.value.text is None]
 
     assert [(mark.page, mark.kind) for mark in blank.marks] == [(4, "nearby")]
 
 
-def test_the_printed_digits_are_told_from_the_noughts_of_the_scale(filed, desk):
-    digits = {card.field.name: card.digits for card in desk.get(address(filed())).context["panel"].cards}
+def test_the_printed_digits_are_told_from_the_zeros_of_the_scale(filed, as_reviewer):
+    digits = {card.field.name: card.digits for card in as_reviewer.get(address(filed())).context["panel"].cards}
 
     assert (digits["revenue"], digits["eps_diluted"]) == (("86,400", ",000,000"), ("2.15", ""))

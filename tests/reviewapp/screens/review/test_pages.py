@@ -15,66 +15,68 @@ def locked_pdf(password):
     return content.getvalue()
 
 
-def test_a_locked_file_asks_for_its_password_until_it_gets_the_right_one(filed, desk, run_jobs):
+def test_a_locked_file_asks_for_its_password_until_it_gets_the_right_one(filed, as_reviewer, run_jobs):
     document = filed(locked_pdf("sesame"))
 
     for password, expected in [("wrong", Status.FAILED), ("sesame", Status.IN_REVIEW)]:
-        assert 'type="password"' in desk.get(address(document)).text
-        desk.post(address(document, "retry"), {"password": password})
+        assert 'type="password"' in as_reviewer.get(address(document)).text
+        as_reviewer.post(address(document, "retry"), {"password": password})
         run_jobs()
         document.refresh_from_db()
         assert document.status == expected
-    assert desk.get(address(document, "image", 1)).status_code == 200
+    assert as_reviewer.get(address(document, "image", 1)).status_code == 200
 
 
-def test_a_failed_file_shows_its_reason_and_can_be_dismissed(filed, desk):
+def test_a_failed_file_shows_its_reason_and_can_be_dismissed(filed, as_reviewer):
     document = filed(b"%PDF-1.7\nand no more")
-    assert document.error in desk.get("/?list=failed").text
-    assert document.error in desk.get(address(document)).text
-    assert desk.get(address(document, "image", 1)).status_code == 404
+    assert document.error in as_reviewer.get("/?list=failed").text
+    assert document.error in as_reviewer.get(address(document)).text
+    assert as_reviewer.get(address(document, "image", 1)).status_code == 404
 
-    desk.post(address(document, "dismiss"))
+    as_reviewer.post(address(document, "dismiss"))
 
     assert document.reviews.get().reason == document.error
-    assert "This file was rejected" in desk.get(address(document)).text
+    assert "This file was rejected" in as_reviewer.get(address(document)).text
 
 
-def test_only_a_failed_file_can_be_dismissed(filed, desk):
+def test_only_a_failed_file_can_be_dismissed(filed, as_reviewer):
     document = filed()
 
-    assert "not failed" in desk.post(address(document, "dismiss"), follow=True).text
+    assert "not failed" in as_reviewer.post(address(document, "dismiss"), follow=True).text
     assert not document.reviews.exists()
 
 
-def test_the_web_process_lays_out_no_page_that_extraction_cited(filed, desk, monkeypatch):
+def test_the_web_process_lays_out_no_page_that_extraction_cited(filed, as_reviewer, monkeypatch):
     document = filed()
     monkeypatch.delattr(PdfDocument, "page")
 
-    assert desk.get(address(document)).context["sizes"]
-    assert desk.get(address(document, "figures", 3)).json()["figures"]
+    assert as_reviewer.get(address(document)).context["sizes"]
+    assert as_reviewer.get(address(document, "figures", 3)).json()["figures"]
 
 
-def test_the_viewer_is_given_statements_figures_and_matches(filed, desk):
+def test_the_viewer_is_given_statements_figures_and_matches(filed, as_reviewer):
     document = filed()
 
-    assert desk.get(address(document, "outline")).context["statements"] == [
+    assert as_reviewer.get(address(document, "outline")).context["statements"] == [
         (2, "Income"),
         (3, "Balance sheet"),
         (4, "Cash flow"),
     ]
-    contexts = [figure["context"] for figure in desk.get(address(document, "figures", 3)).json()["figures"]]
+    contexts = [figure["context"] for figure in as_reviewer.get(address(document, "figures", 3)).json()["figures"]]
     assert "Inventories · December 31, 2023" in contexts
-    assert [spot["page"] for spot in desk.get(address(document, "search"), {"q": "NET INCOME"}).json()["found"]] == [
+    assert [
+        spot["page"] for spot in as_reviewer.get(address(document, "search"), {"q": "NET INCOME"}).json()["found"]
+    ] == [
         2,
         4,
     ]
-    assert {desk.get(address(document, "image", number)).status_code for number in (0, 5)} == {404}
+    assert {as_reviewer.get(address(document, "image", number)).status_code for number in (0, 5)} == {404}
 
 
-def test_the_original_downloads_as_it_was_uploaded(filed, desk):
+def test_the_original_downloads_as_it_was_uploaded(filed, as_reviewer):
     content = locked_pdf("sesame")
 
-    download = desk.get(address(filed(content), "original"))
+    download = as_reviewer.get(address(filed(content), "original"))
 
     assert b"".join(download.streaming_content) == content
     assert download["Content-Disposition"] == 'attachment; filename="filing.pdf"'
