@@ -31,6 +31,12 @@ def amount(number: Number | None) -> str:
 
 
 @register.filter
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: "1 document", "1,200 documents"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@register.filter
 def compact(number: Number | None) -> str:
     """Rounded for a glance: 280.52bn."""
     if number is None or number == "":

@@ -8,7 +8,8 @@ import pygal
 from django.utils.safestring import SafeString
 from pygal.style import Style
 
-from reviewapp.screens.dashboards.report import Cell, Chart, Column, Panel, spell_duration
+from reviewapp.screens.dashboards.cells import ReportCell, duration_in_words
+from reviewapp.screens.dashboards.report import Chart, Column, ReportPanel
 
 _KINDS = {"line": pygal.Line, "bar": pygal.Bar, "stacked": pygal.StackedBar}
 # In pixels, as shown on a screen 1366 wide.
@@ -16,7 +17,7 @@ _WIDE, _NARROW, _HEIGHT, _LABEL_WIDTH = 1280, 620, 230, 75
 _STYLE = Style(label_font_size=11, major_label_font_size=11)
 
 
-def draw(panel: Panel, chart: Chart) -> SafeString:
+def draw(panel: ReportPanel, chart: Chart) -> SafeString:
     plotted = [(place, column) for place, column in enumerate(panel.columns) if column.title in chart.series]
     graph = _graph(panel, chart, plotted[0][1])
     heights = []
@@ -25,15 +26,15 @@ def draw(panel: Panel, chart: Chart) -> SafeString:
         graph.add(column.title, points)
         heights += [point["value"] for point in points if point["value"] is not None]
     if len(set(heights) | ({0} if chart.from_zero else set())) < 2:
-        # A flat line needs to be told its scale.
+        # Set the range by hand, because pygal cannot scale an axis to a single value.
         level = max(heights, default=0)
         graph.range = (max(level - 4, 0), level or 4)
-    graph.add_xml_filter(_bare)
+    graph.add_xml_filter(_strip_unused)
     # pygal builds an element tree, which escapes all text as it is written.
     return SafeString(graph.render(is_unicode=True))
 
 
-def _graph(panel: Panel, chart: Chart, measured: Column) -> Any:
+def _graph(panel: ReportPanel, chart: Chart, measured: Column) -> Any:
     width = _WIDE if panel.wide else _NARROW
     labels = [row[0].text for row in panel.rows]
     return _KINDS[chart.kind](
@@ -66,22 +67,22 @@ def _graph(panel: Panel, chart: Chart, measured: Column) -> Any:
 
 def _tick(height: float, unit: str) -> str:
     if unit == "seconds":
-        return f"{height:,g} s" if height < 300 else spell_duration(height)
+        return f"{height:,g} s" if height < 300 else duration_in_words(height)
     return f"{height:,.8g}%" if unit == "%" else f"{height:,.8g}"
 
 
-def _point(label: Cell, column: Column, cell: Cell) -> dict[str, Any]:
-    basis = f" ({cell.basis}{', too few to lean on' if cell.thin else ''})" if cell.basis else ""
+def _point(label: ReportCell, column: Column, cell: ReportCell) -> dict[str, Any]:
+    basis = f" ({cell.basis}{', too few to lean on' if cell.few_cases else ''})" if cell.basis else ""
     point = {
         "value": None if cell.raw is None else float(str(cell.raw)),
         "tooltip": f"{label.text} · {column.title}: {cell.text}{basis}",
-        "node": {"data-few-cases": "true"} if cell.thin else {},
+        "node": {"data-few-cases": "true"} if cell.few_cases else {},
     }
     # The keyboard reaches the same links in the table.
     return point | ({"xlink": {"href": cell.url, "tabindex": "-1"}} if cell.url else {})
 
 
-def _bare(root: Element) -> Element:
+def _strip_unused(root: Element) -> Element:
     """Drops what the content policy forbids, and what only pygal's own script would use."""
     for parent in list(root.iter()):
         for child in list(parent):

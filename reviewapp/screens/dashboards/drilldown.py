@@ -15,9 +15,9 @@ from memory.models import Cause, Miss
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document
 from reviewapp.exports.selection import matching
+from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.boards import memory_health, team
-from reviewapp.screens.dashboards.report import duration
-from reviewapp.screens.dashboards.selected_rows import APPROVED, Scope
+from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows
 from reviewapp.tallies.models import Mistake, Standing, Tally
 
 _TIMES = {"after": "From", "before": "Before"}
@@ -25,6 +25,7 @@ _NAMES = ArrayField(TextField())
 _NO_NAMES = Value([], output_field=_NAMES)
 # Pairs of a document's id and the names of the fields that were counted.
 Hits = QuerySet[Any, tuple[Any, ...]]
+Finder = Callable[[SelectedRows, dict[str, Any]], Hits]
 
 
 class DetailsForm(forms.Form):
@@ -48,10 +49,10 @@ class DetailsForm(forms.Form):
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class Drilldown:
     title: str
     board: str
-    find: Callable[[Scope, dict[str, Any]], Hits]
+    find: Finder
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,61 +62,69 @@ class CountedValue:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class CountedDocument:
     document: Document
     tally: Tally | None
     values: Sequence[CountedValue]
 
     @property
     def handling(self) -> str:
-        return duration(self.tally.desk_seconds if self.tally else None).text
+        return cells.duration(self.tally.desk_seconds if self.tally else None).text
 
 
-def _corrections(only: Q) -> Callable[[Scope, dict[str, Any]], Hits]:
-    def find(scope: Scope, details: dict[str, Any]) -> Hits:
-        mistakes = scope.mistakes().filter(only, matching(cause=details.get("cause"), miss=details.get("miss")))
+def _corrections(only: Q) -> Finder:
+    def find(selected: SelectedRows, details: dict[str, Any]) -> Hits:
+        mistakes = selected.mistakes().filter(only, matching(cause=details.get("cause"), miss=details.get("miss")))
         return mistakes.values_list("tally").annotate(names=ArrayAgg("field")).order_by("-day", "tally")
 
     return find
 
 
-def _documents(only: Q, order: str = "-day") -> Callable[[Scope, dict[str, Any]], Hits]:
-    return lambda scope, _: scope.tallies().filter(only).order_by(order, "pk").values_list("pk", _NO_NAMES)
+def _documents(only: Q, order: str = "-day") -> Finder:
+    return lambda selected, _: selected.tallies().filter(only).order_by(order, "pk").values_list("pk", _NO_NAMES)
 
 
-def _naming(column: str, only: Q, *, listed: bool = True) -> Callable[[Scope, dict[str, Any]], Hits]:
-    def find(scope: Scope, _: dict[str, Any]) -> Hits:
-        tallies = scope.tallies().filter(only, scope.naming(column)).order_by("-day", "pk")
+def _with_fields_in(column: str, only: Q, *, listed: bool = True) -> Finder:
+    def find(selected: SelectedRows, _: dict[str, Any]) -> Hits:
+        tallies = selected.tallies().filter(only, selected.has_field_in(column)).order_by("-day", "pk")
         return tallies.values_list("pk", column if listed else _NO_NAMES)
 
     return find
 
 
-def _wrong_unaided(scope: Scope, _: dict[str, Any]) -> Hits:
+def _wrong_in_baseline(selected: SelectedRows, _: dict[str, Any]) -> Hits:
+    """The values that were wrong without memory: `wrong` less `harmed`, plus `avoided`."""
     both = "ARRAY(SELECT unnest(%(expressions)s))"
     either_way = Func(F("wrong"), F("harmed"), template=both, arg_joiner=") EXCEPT SELECT unnest(", output_field=_NAMES)
     names = Func(either_way, F("avoided"), function="array_cat", output_field=_NAMES)
-    tallies = scope.tallies().filter(scope.naming("wrong") | scope.naming("avoided"), compared=True)
-    return tallies.annotate(names=names).filter(scope.naming("names")).order_by("-day", "pk").values_list("pk", "names")
+    tallies = selected.tallies().filter(
+        selected.has_field_in("wrong") | selected.has_field_in("avoided"), compared=True
+    )
+    return (
+        tallies.annotate(names=names)
+        .filter(selected.has_field_in("names"))
+        .order_by("-day", "pk")
+        .values_list("pk", "names")
+    )
 
 
-def _reopened(scope: Scope, _: dict[str, Any]) -> Hits:
-    return scope.tallies().filter(reopened=True).order_by("-day", "pk").values_list("pk", "amended")
+def _reopened(selected: SelectedRows, _: dict[str, Any]) -> Hits:
+    return selected.tallies().filter(reopened=True).order_by("-day", "pk").values_list("pk", "amended")
 
 
-def _waiting(scope: Scope, details: dict[str, Any]) -> Hits:
+def _waiting(selected: SelectedRows, details: dict[str, Any]) -> Hits:
     of_age = team.aged(details["age"], timezone.now()) if "age" in details else Q()
-    return scope.waiting().filter(of_age).order_by("uploaded_at", "pk").values_list("pk", _NO_NAMES)
+    return selected.waiting().filter(of_age).order_by("uploaded_at", "pk").values_list("pk", _NO_NAMES)
 
 
-def _runs(scope: Scope, _: dict[str, Any]) -> Hits:
-    slowest_first = scope.runs().values("document").alias(longest=Max("seconds")).order_by("-longest", "document")
+def _runs(selected: SelectedRows, _: dict[str, Any]) -> Hits:
+    slowest_first = selected.runs().values("document").alias(longest=Max("seconds")).order_by("-longest", "document")
     return slowest_first.values_list("document", _NO_NAMES)
 
 
-def _by_fact(rows: Callable[[Scope], QuerySet[Any]], key: str) -> Callable[[Scope, dict[str, Any]], Hits]:
-    def find(scope: Scope, details: dict[str, Any]) -> Hits:
-        chosen = rows(scope).filter(matching(fact=details.get("fact")))
+def _by_fact(rows: Callable[[SelectedRows], QuerySet[Any]], key: str) -> Finder:
+    def find(selected: SelectedRows, details: dict[str, Any]) -> Hits:
+        chosen = rows(selected).filter(matching(fact=details.get("fact")))
         hits: Hits = chosen.values_list(key).annotate(names=ArrayAgg("fact__field", distinct=True))
         return hits.order_by(key)
 
@@ -123,44 +132,48 @@ def _by_fact(rows: Callable[[Scope], QuerySet[Any]], key: str) -> Callable[[Scop
 
 
 _COMPARED, _REJECTED = Q(compared=True), Q(standing=Standing.REJECTED)
-FIGURES = {
-    "checked": Figure("Documents with checked values", "repeats", _naming("checked", Q(), listed=False)),
-    "corrections": Figure("Corrections", "repeats", _corrections(Q())),
-    "repeats": Figure("Repeated errors", "repeats", _corrections(Q(repeated=True))),
-    "first-time": Figure("First-time corrections", "repeats", _corrections(Q(repeated=False))),
-    "compared": Figure("Read with and without memory", "accuracy", _naming("checked", _COMPARED, listed=False)),
-    "wrong": Figure("Wrong at first pass", "accuracy", _naming("wrong", _COMPARED)),
-    "wrong-unaided": Figure("Wrong without memory", "accuracy", _wrong_unaided),
-    "avoided": Figure("Corrections avoided", "accuracy", _naming("avoided", Q())),
-    "harmed": Figure("Made wrong by memory", "accuracy", _naming("harmed", Q())),
-    "waiting": Figure("Waiting now, oldest first", "team", _waiting),
-    "reviewed": Figure("Reviewed", "team", _documents(Q())),
-    "decided": Figure("Approved or rejected", "team", _documents(APPROVED | _REJECTED)),
-    "approved": Figure("Approved", "team", _documents(APPROVED)),
-    "rejected": Figure("Rejected", "team", _documents(_REJECTED)),
-    "timed": Figure("Handling time, longest first", "team", _documents(~Q(desk_seconds=None), "-desk_seconds")),
-    "rechecked": Figure("Given a second review", "team", _naming("rechecked", Q(), listed=False)),
-    "escaped": Figure("Errors that escaped first review", "team", _naming("escaped", Q())),
-    "reopened": Figure("Reopened after approval", "team", _reopened),
-    "shaped": Figure("Shaped by a fact", "memory", _by_fact(memory_health.uses, "filing__key")),
-    "overruled": Figure(
+DRILLDOWNS = {
+    "checked": Drilldown("Documents with checked values", "repeats", _with_fields_in("checked", Q(), listed=False)),
+    "corrections": Drilldown("Corrections", "repeats", _corrections(Q())),
+    "repeats": Drilldown("Repeated errors", "repeats", _corrections(Q(repeated=True))),
+    "first-time": Drilldown("First-time corrections", "repeats", _corrections(Q(repeated=False))),
+    "compared": Drilldown(
+        "Read with and without memory", "accuracy", _with_fields_in("checked", _COMPARED, listed=False)
+    ),
+    "wrong": Drilldown("Wrong at first pass", "accuracy", _with_fields_in("wrong", _COMPARED)),
+    "wrong-unaided": Drilldown("Wrong without memory", "accuracy", _wrong_in_baseline),
+    "avoided": Drilldown("Corrections avoided", "accuracy", _with_fields_in("avoided", Q())),
+    "harmed": Drilldown("Made wrong by memory", "accuracy", _with_fields_in("harmed", Q())),
+    "waiting": Drilldown("Waiting now, oldest first", "team", _waiting),
+    "reviewed": Drilldown("Reviewed", "team", _documents(Q())),
+    "decided": Drilldown("Approved or rejected", "team", _documents(APPROVED | _REJECTED)),
+    "approved": Drilldown("Approved", "team", _documents(APPROVED)),
+    "rejected": Drilldown("Rejected", "team", _documents(_REJECTED)),
+    "timed": Drilldown("Handling time, longest first", "team", _documents(~Q(desk_seconds=None), "-desk_seconds")),
+    "rechecked": Drilldown("Given a second review", "team", _with_fields_in("rechecked", Q(), listed=False)),
+    "escaped": Drilldown("Errors that escaped first review", "team", _with_fields_in("escaped", Q())),
+    "reopened": Drilldown("Reopened after approval", "team", _reopened),
+    "shaped": Drilldown("Shaped by a fact", "memory", _by_fact(memory_health.uses, "filing__key")),
+    "overruled": Drilldown(
         "Overruled by a reviewer",
         "memory",
-        _by_fact(lambda scope: memory_health.uses(scope).filter(kept=False), "filing__key"),
+        _by_fact(lambda selected: memory_health.uses(selected).filter(kept=False), "filing__key"),
     ),
-    "contradicted": Figure("Contradictions", "memory", _by_fact(memory_health.contradictions, "episode__filing__key")),
-    "runs": Figure("Extracted, slowest first", "runs", _runs),
+    "contradicted": Drilldown(
+        "Contradictions", "memory", _by_fact(memory_health.contradictions, "episode__filing__key")
+    ),
+    "runs": Drilldown("Extracted, slowest first", "runs", _runs),
 }
 
 
-def lines_of(hits: Sequence[tuple[Any, ...]], scope: Scope) -> list[Line]:
+def counted_documents(hits: Sequence[tuple[Any, ...]], selected: SelectedRows) -> list[CountedDocument]:
     named = {UUID(str(pk)): set(names) for pk, names in hits}
     wanted = Document.objects.select_related("issuer", "doc_type").defer("classification", "witnesses", "checks")
     documents, tallies = wanted.in_bulk(named), Tally.objects.select_related("reviewer").in_bulk(named)
     mistakes = {(each.tally_id, each.field): each for each in Mistake.objects.filter(tally__in=named)}
-    fields = [scope.selection.field] if scope.selection.field else list(Field.objects.order_by("label"))
+    fields = [selected.selection.field] if selected.selection.field else list(Field.objects.order_by("label"))
     return [
-        Line(
+        CountedDocument(
             documents[pk],
             tallies.get(pk),
             [CountedValue(field, mistakes.get((pk, field.name))) for field in fields if field.name in names],

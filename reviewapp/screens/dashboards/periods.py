@@ -46,8 +46,8 @@ def periods_between(first: date, last: date) -> list[Period]:
     return [Period(unit.name, dateformat.format(run[0], unit.label_format), run[0], run[-1]) for run in runs]
 
 
-def parts_of(day: date, moments: Collection[datetime]) -> list[Period]:
-    """The stretches of a day in which something happened, so that even a first sitting shows a trend."""
+def periods_within_day(day: date, moments: Collection[datetime]) -> list[Period]:
+    """The parts of a day in which something happened, so that one day's work already shows a trend."""
     local = [timezone.localtime(moment).replace(second=0, microsecond=0) for moment in moments]
     starts = {size: {each.replace(minute=each.minute // size * size) for each in local} for size in _PARTS_OF_A_DAY}
     size = next((size for size in starts if len(starts[size]) <= _MOST_PARTS), max(starts))

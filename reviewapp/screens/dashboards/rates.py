@@ -1,11 +1,11 @@
-"""Shares that know how much they rest on."""
+"""A rate, with the counts behind it and its confidence interval."""
 
 from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
-# Below this many cases, a single one moves a rate by more than three points.
-ENOUGH = 30
+# A rate of fewer cases is marked as uncertain, because one more case would move it by over three points.
+ENOUGH_CASES = 30
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -19,8 +19,12 @@ class Rate:
         return self.part / self.whole if self.whole else None
 
     @property
-    def is_thin(self) -> bool:
-        return 0 < self.whole < ENOUGH
+    def basis(self) -> str:
+        return f"{self.part:,} of {self.whole:,}"
+
+    @property
+    def has_few_cases(self) -> bool:
+        return 0 < self.whole < ENOUGH_CASES
 
     @property
     def interval(self) -> tuple[float, float] | None:

@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, TypeVar, cast
-from urllib.parse import urlencode
 
 from django.db.models import Aggregate, Count, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, TruncMinute
-from django.urls import reverse
 
 from reviewapp.documents.models import Document, Status
 from reviewapp.exports.selection import Selection, matching
-from reviewapp.screens.dashboards.periods import Period, parts_of, periods_between
+from reviewapp.screens.dashboards.periods import Period, periods_between, periods_within_day
 from reviewapp.tallies.models import Counted, Mistake, RunTally, Standing, Tally
+from reviewapp.web.links import url_for
 
 APPROVED = Q(standing=Standing.APPROVED)
 # The time of day, which only the charts of a single day need. A reopened document has no time of decision.
@@ -32,18 +31,29 @@ class Percentile(Aggregate):
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class SelectedRows:
     selection: Selection
     may_decide_facts: bool = False
     after: datetime | None = None
     before: datetime | None = None
 
+    @property
+    def doc_type_name(self) -> str | None:
+        return self.selection.doc_type.name if self.selection.doc_type else None
+
+    @property
+    def field_name(self) -> str | None:
+        return self.selection.field.name if self.selection.field else None
+
+    @property
+    def issuer_id(self) -> int | None:
+        return self.selection.issuer.pk if self.selection.issuer else None
+
     def tallies(self) -> QuerySet[Tally]:
         return self._selected(Tally.objects.filter(matching(reviewer=self.selection.reviewer)))
 
     def mistakes(self) -> QuerySet[Mistake]:
-        field, reviewer = self.selection.field, self.selection.reviewer
-        return self._selected(Mistake.objects.filter(matching(field=field and field.name, reviewer=reviewer)))
+        return self._selected(Mistake.objects.filter(matching(field=self.field_name, reviewer=self.selection.reviewer)))
 
     def runs(self) -> QuerySet[RunTally]:
         reviewer = self.selection.reviewer
@@ -55,15 +65,15 @@ class Scope:
         wanted = matching(doc_type=chosen.doc_type, issuer=chosen.issuer, assignee=chosen.reviewer)
         return Document.objects.filter(wanted, status=Status.IN_REVIEW)
 
-    def values_in(self, column: str, only: Q | None = None) -> Aggregate:
+    def count_values(self, column: str) -> Aggregate:
         """How many values one of a tally's arrays names; with a field chosen, how often it names that one."""
         if self.selection.field:
-            return Count("pk", filter=self.naming(column) & (only or Q()))
-        return Sum(Func(column, function="cardinality", output_field=IntegerField()), filter=only, default=0)
+            return Count("pk", filter=self.has_field_in(column))
+        return Sum(Func(column, function="cardinality", output_field=IntegerField()), default=0)
 
-    def naming(self, column: str) -> Q:
-        field = self.selection.field
-        return Q(**{f"{column}__contains": [field.name]}) if field else ~Q(**{column: []})
+    def has_field_in(self, column: str) -> Q:
+        """Tallies whose array in that column names the chosen field or, with none chosen, any field."""
+        return Q(**{f"{column}__contains": [self.field_name]}) if self.field_name else ~Q(**{column: []})
 
     def periods(self, rows: QuerySet[Tally] | QuerySet[RunTally]) -> list[Period]:
         """From the first day that has a row to the last."""
@@ -72,44 +82,38 @@ class Scope:
             return []
         if span["first"] == span["last"]:
             minutes = rows.values_list(TruncMinute(_MOMENTS[rows.model]), flat=True).distinct()
-            if len(parts := parts_of(span["first"], list(minutes))) > 1:
+            if len(parts := periods_within_day(span["first"], list(minutes))) > 1:
                 return parts
         return periods_between(span["first"], span["last"])
 
-    def within(self, period: Period) -> "Scope":
+    def within(self, period: Period) -> "SelectedRows":
         return replace(self.narrowed(since=period.first, until=period.last), after=period.after, before=period.before)
 
-    def narrowed(self, **filters: Any) -> "Scope":
+    def narrowed(self, **filters: Any) -> "SelectedRows":
         return replace(self, selection=replace(self.selection, **filters))
 
     def link(self, figure: str, **details: object) -> str:
-        """To the documents behind a figure of `drilldown.FIGURES`."""
+        """To the documents behind a figure of `drilldown.DRILLDOWNS`."""
         chosen = self.selection
         filters = {
             "since": chosen.since,
             "until": chosen.until,
-            "doc_type": chosen.doc_type and chosen.doc_type.name,
+            "doc_type": self.doc_type_name,
             "issuer": chosen.issuer and chosen.issuer.name,
-            "field": chosen.field and chosen.field.name,
+            "field": self.field_name,
             "reviewer": chosen.reviewer and chosen.reviewer.username,
             "after": self.after and self.after.isoformat(),
             "before": self.before and self.before.isoformat(),
         }
-        return address("dashboards:documents", figure, **filters, **details)
+        return url_for("dashboards:documents", figure, **filters, **details)
 
     def _selected(self, rows: QuerySet[Row]) -> QuerySet[Row]:
         chosen = self.selection
-        doc_type = chosen.doc_type and chosen.doc_type.name
         if in_time := matching(moment__gte=self.after, moment__lt=self.before):
             rows = cast("QuerySet[Row]", rows.alias(moment=_MOMENTS[rows.model]).filter(in_time))
         return rows.filter(
-            matching(day__gte=chosen.since, day__lte=chosen.until, doc_type=doc_type, issuer=chosen.issuer)
+            matching(day__gte=chosen.since, day__lte=chosen.until, doc_type=self.doc_type_name, issuer=chosen.issuer)
         )
-
-
-def address(route: str, *arguments: object, **query: object) -> str:
-    given = urlencode({name: value for name, value in query.items() if value})
-    return reverse(route, args=arguments) + (f"?{given}" if given else "")
 
 
 def by_period(rows: QuerySet[Any], periods: Sequence[Period], **aggregates: Aggregate) -> list[Counter[str]]:

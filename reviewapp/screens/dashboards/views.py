@@ -18,10 +18,10 @@ from reviewapp.exports.selection import SelectionForm
 from reviewapp.exports.spreadsheets import Cell, csv_pieces
 from reviewapp.screens.dashboards.boards import accuracy, memory_health, repeats, runs, team
 from reviewapp.screens.dashboards.charts import draw
-from reviewapp.screens.dashboards.drilldown import FIGURES, DetailsForm, Hits, lines_of
-from reviewapp.screens.dashboards.rates import ENOUGH
+from reviewapp.screens.dashboards.drilldown import DRILLDOWNS, DetailsForm, Hits, counted_documents
+from reviewapp.screens.dashboards.rates import ENOUGH_CASES
 from reviewapp.screens.dashboards.report import Report
-from reviewapp.screens.dashboards.selected_rows import Scope
+from reviewapp.screens.dashboards.selected_rows import SelectedRows
 from reviewapp.web.downloads import download
 from reviewapp.web.permissions import requires, signed_in
 
@@ -33,17 +33,17 @@ _REVIEW_COLUMNS = ("decided_on", "first_reviewer", "handling_seconds", "field", 
 @dataclass(frozen=True, slots=True)
 class Board:
     title: str
-    build: Callable[[Scope], Report]
-    # Filters that mean nothing here.
-    without: tuple[str, ...] = ()
+    build: Callable[[SelectedRows], Report]
+    # Filters that do not apply to this board, and are not shown.
+    hidden_filters: tuple[str, ...] = ()
 
 
 BOARDS = {
     "repeats": Board("Repeated errors", repeats.build),
     "accuracy": Board("Accuracy", accuracy.build),
     "team": Board("Team", team.build),
-    "memory": Board("Memory", memory_health.build, without=("reviewer",)),
-    "runs": Board("Runs", runs.build, without=("field",)),
+    "memory": Board("Memory", memory_health.build, hidden_filters=("reviewer",)),
+    "runs": Board("Runs", runs.build, hidden_filters=("field",)),
 }
 
 
@@ -53,13 +53,13 @@ def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
     if name not in BOARDS:
         raise Http404
     filters = SelectionForm(request.GET)
-    context = {"boards": BOARDS, "name": name, "board": BOARDS[name], "filters": filters, "enough": ENOUGH}
+    context = {"boards": BOARDS, "name": name, "board": BOARDS[name], "filters": filters, "enough": ENOUGH_CASES}
     context["spans"] = [
         (f"Last {days} days", str(timezone.localdate() - timedelta(days - 1))) for days in (30, 90, 365)
     ]
     if not filters.is_valid():
         return render(request, "dashboards/board.html", context, status=422)
-    report = BOARDS[name].build(Scope(filters.selection(), signed_in(request).can(Permission.DECIDE_FACTS)))
+    report = BOARDS[name].build(SelectedRows(filters.selection(), signed_in(request).can(Permission.DECIDE_FACTS)))
     if "csv" in request.GET:
         return _download_panel(report, name, request.GET["csv"])
     panels = [(panel, draw(panel, panel.chart) if panel.chart and panel.rows else None) for panel in report.panels]
@@ -70,18 +70,24 @@ def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
 @require_GET
 def documents(request: HttpRequest, name: str) -> HttpResponseBase:
     filters, details = SelectionForm(request.GET), DetailsForm(request.GET)
-    if name not in FIGURES or not details.is_valid():
+    if name not in DRILLDOWNS or not details.is_valid():
         raise Http404
-    figure = FIGURES[name]
-    context = {"figure": figure, "board": BOARDS[figure.board], "filters": filters, "details": details}
+    drilldown = DRILLDOWNS[name]
+    context = {"drilldown": drilldown, "board": BOARDS[drilldown.board], "filters": filters, "details": details}
     if not filters.is_valid():
         return render(request, "dashboards/drilldown.html", context, status=422)
-    scope = Scope(filters.selection(), after=details.cleaned_data["after"], before=details.cleaned_data["before"])
-    hits = figure.find(scope, details.given())
+    selected = SelectedRows(
+        filters.selection(), after=details.cleaned_data["after"], before=details.cleaned_data["before"]
+    )
+    hits = drilldown.find(selected, details.given())
     if "csv" in request.GET:
-        return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, scope)), name, Format.CSV)
+        return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, selected)), name, Format.CSV)
     page = Paginator(hits, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "dashboards/drilldown.html", context | {"page": page, "lines": lines_of(list(page), scope)})
+    return render(
+        request,
+        "dashboards/drilldown.html",
+        context | {"page": page, "documents": counted_documents(list(page), selected)},
+    )
 
 
 def _download_panel(report: Report, name: str, slug: str) -> HttpResponseBase:
@@ -92,12 +98,12 @@ def _download_panel(report: Report, name: str, slug: str) -> HttpResponseBase:
     raise Http404
 
 
-def _rows(hits: Hits, scope: Scope) -> Iterator[list[Cell]]:
+def _rows(hits: Hits, selected: SelectedRows) -> Iterator[list[Cell]]:
     """One for each value that was counted or, where the figure counts documents, for each of those."""
     remaining = iter(hits)
     while batch := list(islice(remaining, DOWNLOAD_BATCH)):
-        for line in lines_of(batch, scope):
-            document, tally = line.document, line.tally
+        for counted in counted_documents(batch, selected):
+            document, tally = counted.document, counted.tally
             shared: list[Cell] = [
                 str(document.pk),
                 document.issuer.name if document.issuer else None,
@@ -108,12 +114,12 @@ def _rows(hits: Hits, scope: Scope) -> Iterator[list[Cell]]:
                 document.uploaded_at.replace(microsecond=0),
                 *((tally.day, tally.reviewer.username, tally.desk_seconds) if tally else [None] * 3),
             ]
-            for value in line.values:
+            for value in counted.values:
                 mistake = value.mistake
                 yield [
                     *shared,
                     value.field.name,
                     *((mistake.cause, mistake.miss, mistake.repeated) if mistake else [None] * 3),
                 ]
-            if not line.values:
+            if not counted.values:
                 yield [*shared, *[None] * 4]

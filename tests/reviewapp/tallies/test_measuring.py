@@ -4,9 +4,9 @@ import pytest
 import time_machine
 
 from reviewapp.jobs.models import Job
-from reviewapp.screens.dashboards.periods import parts_of, periods_between
+from reviewapp.screens.dashboards.cells import percentage
+from reviewapp.screens.dashboards.periods import periods_between, periods_within_day
 from reviewapp.screens.dashboards.rates import Rate
-from reviewapp.screens.dashboards.report import percentage
 from reviewapp.screens.dashboards.views import BOARDS
 from reviewapp.tallies.models import Baseline, Mistake, Tally
 from reviewapp.tallies.tasks import tally
@@ -65,7 +65,7 @@ def test_a_single_day_is_charted_by_its_time_and_each_point_opens_its_documents(
         ("2025-03-02 14:37", 24, 1),
     ]
     behind = [
-        {line.document for line in client.get(cell.url).context["lines"]}
+        {row.document for row in client.get(cell.url).context["documents"]}
         for cell in (rows[0][1], rows[1][1], rows[1][4])
     ]
     assert behind == [{documents[0]}, set(documents[1:]), {documents[1]}]
@@ -74,7 +74,7 @@ def test_a_single_day_is_charted_by_its_time_and_each_point_opens_its_documents(
 
 def test_a_busy_day_is_cut_into_coarser_parts():
     moments = [datetime(2025, 3, 2, 9, minute, tzinfo=UTC) for minute in range(3, 40)]
-    parts = parts_of(date(2025, 3, 2), moments)
+    parts = periods_within_day(date(2025, 3, 2), moments)
     assert (parts[0].unit, parts[0].label, len(parts), parts[0].after, parts[-1].before) == (
         "5 minutes",
         "09:00",

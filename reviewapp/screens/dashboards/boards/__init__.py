@@ -1,1 +1,1 @@
-"""One module a dashboard. Each has `build`, which turns a `Scope` into a `Report`."""
+"""One module a dashboard. Each has `build`, which turns `SelectedRows` into a `Report`."""

@@ -1,4 +1,4 @@
-"""How much is right before anyone touches it, and how much of that is memory's doing."""
+"""How much is right before anyone touches it, with memory and without it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,23 +7,11 @@ from django.conf import settings
 from django.db.models import Count
 
 from reviewapp.catalog.models import Field
+from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.rates import Rate
-from reviewapp.screens.dashboards.report import (
-    Cell,
-    Chart,
-    Column,
-    Panel,
-    Report,
-    Stat,
-    count,
-    label_column,
-    out_of,
-    period_column,
-    share,
-    when,
-    words,
-)
-from reviewapp.screens.dashboards.selected_rows import APPROVED, Scope, by_period, total
+from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
+from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows, by_period, total
 
 _ARRAYS = ("checked", "wrong", "avoided", "harmed")
 _COLUMNS = (
@@ -35,38 +23,39 @@ _COLUMNS = (
 )
 
 
-def build(scope: Scope) -> Report:
-    compared = scope.tallies().filter(compared=True)
-    periods = scope.periods(compared)
-    counts = by_period(compared, periods, **{name: scope.values_in(name) for name in _ARRAYS})
+def build(selected: SelectedRows) -> Report:
+    compared = selected.tallies().filter(compared=True)
+    periods = selected.periods(compared)
+    counts = by_period(compared, periods, **{name: selected.count_values(name) for name in _ARRAYS})
     over_time = [
-        [when(period), *_cells(scope.within(period), each)] for period, each in zip(periods, counts, strict=True)
+        [cells.period_name(period), *_cells(selected.within(period), each)]
+        for period, each in zip(periods, counts, strict=True)
     ]
     columns = [period_column(periods), *_COLUMNS]
     panels = [
-        Panel(
+        ReportPanel(
             "First-pass accuracy over time",
             "Values offered just as they were later approved. The scale does not start at zero.",
             columns,
             over_time,
             Chart("line", ("Without memory", "With memory"), ("plain", "memory"), from_zero=False),
         ),
-        Panel(
+        ReportPanel(
             "Corrections avoided over time",
             "Values that were right only with memory, beside those that were right only without it.",
             columns,
             over_time,
             Chart("bar", ("Corrections avoided", "Made wrong"), ("memory", "danger")),
         ),
-        Panel(
+        ReportPanel(
             "Accuracy by field",
             "The least accurate first.",
             [label_column("Field"), *_COLUMNS],
-            _by_field(scope),
+            _by_field(selected),
             wide=True,
         ),
     ]
-    return Report(_stats(scope, {name: total(counts, name) for name in _ARRAYS}), panels, _caveat(scope))
+    return Report(_stats(selected, {name: total(counts, name) for name in _ARRAYS}), panels, _caveat(selected))
 
 
 def _rates(counts: Mapping[str, int]) -> tuple[Rate, Rate]:
@@ -74,25 +63,25 @@ def _rates(counts: Mapping[str, int]) -> tuple[Rate, Rate]:
     return Rate(right, counts["checked"]), Rate(right - counts["avoided"] + counts["harmed"], counts["checked"])
 
 
-def _cells(scope: Scope, counts: Mapping[str, int]) -> Sequence[Cell]:
-    aided, unaided = _rates(counts)
+def _cells(selected: SelectedRows, counts: Mapping[str, int]) -> Sequence[ReportCell]:
+    with_memory, baseline = _rates(counts)
     return (
-        count(counts["checked"], scope.link("compared")),
-        share(aided, scope.link("wrong" if aided.part < aided.whole else "compared")),
-        share(unaided, scope.link("wrong-unaided" if unaided.part < unaided.whole else "compared")),
-        count(counts["avoided"], scope.link("avoided")),
-        count(counts["harmed"], scope.link("harmed")),
+        cells.count(counts["checked"], selected.link("compared")),
+        cells.share(with_memory, selected.link("wrong" if with_memory.part < with_memory.whole else "compared")),
+        cells.share(baseline, selected.link("wrong-unaided" if baseline.part < baseline.whole else "compared")),
+        cells.count(counts["avoided"], selected.link("avoided")),
+        cells.count(counts["harmed"], selected.link("harmed")),
     )
 
 
-def _stats(scope: Scope, counts: Mapping[str, int]) -> list[Stat]:
-    aided, unaided = _rates(counts)
-    _, with_memory, without_memory, avoided, harmed = _cells(scope, counts)
+def _stats(selected: SelectedRows, counts: Mapping[str, int]) -> list[Stat]:
+    with_memory, baseline = _rates(counts)
+    _, accuracy, baseline_accuracy, avoided, harmed = _cells(selected, counts)
     return [
         Stat(
             "First-pass accuracy",
-            with_memory,
-            f"{out_of(aided)} values right",
+            accuracy,
+            f"{with_memory.basis} values right",
             "Of the values checked on approved documents, the share that the first reviewer was offered just as they "
             "were approved. A blank that was approved as “not reported” is right. An error that every reviewer "
             "overlooked counts as right too: the Team dashboard estimates those.",
@@ -100,8 +89,8 @@ def _stats(scope: Scope, counts: Mapping[str, int]) -> list[Stat]:
         ),
         Stat(
             "Without memory",
-            without_memory,
-            f"{out_of(unaided)} values right",
+            baseline_accuracy,
+            f"{baseline.basis} values right",
             "The same for a second reading of the same documents, made in the background with no lessons and no "
             "earlier filings. Where memory shaped nothing, the first reading serves as both. A model is not asked "
             "again, so memory gets the credit for a value that the model might also have found.",
@@ -122,21 +111,21 @@ def _stats(scope: Scope, counts: Mapping[str, int]) -> list[Stat]:
     ]
 
 
-def _by_field(scope: Scope) -> list[list[Cell]]:
+def _by_field(selected: SelectedRows) -> list[list[ReportCell]]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     # Most documents have just the same arrays, so grouping by them is far quicker than unnesting them.
-    for *arrays, documents in scope.tallies().filter(compared=True).values_list(*_ARRAYS).annotate(Count("pk")):
+    for *arrays, documents in selected.tallies().filter(compared=True).values_list(*_ARRAYS).annotate(Count("pk")):
         for array, names in zip(_ARRAYS, arrays, strict=True):
             for name in names:
                 counts[name][array] += documents
-    chosen = scope.selection.field
+    chosen = selected.selection.field
     fields = [field for field in ([chosen] if chosen else Field.objects.order_by("label")) if field.name in counts]
     fields.sort(key=lambda field: (_rates(counts[field.name])[0].share or 0, -counts[field.name]["checked"]))
-    return [[words(field.label), *_cells(scope.narrowed(field=field), counts[field.name])] for field in fields]
+    return [[cells.text(field.label), *_cells(selected.narrowed(field=field), counts[field.name])] for field in fields]
 
 
-def _caveat(scope: Scope) -> str:
-    missing = scope.tallies().filter(APPROVED, compared=False).count()
+def _caveat(selected: SelectedRows) -> str:
+    missing = selected.tallies().filter(APPROVED, compared=False).count()
     documents = "1 approved document is" if missing == 1 else f"{missing:,} approved documents are"
     caveats = {
         f"{documents} left out of this page, because the reading without memory has not finished.": missing,

@@ -10,107 +10,87 @@ from memory.models import Contradiction, Fact, FactStatus, Use
 from memory.models.facts import AWAITING_DECISION
 from reviewapp.exports.selection import matching
 from reviewapp.memory_admin.waiting import SOON, expiring_soon
+from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.rates import Rate
-from reviewapp.screens.dashboards.report import (
-    Cell,
-    Chart,
-    Column,
-    Panel,
-    Report,
-    Stat,
-    count,
-    label_column,
-    out_of,
-    share,
-    words,
-)
-from reviewapp.screens.dashboards.selected_rows import Scope, address
+from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column
+from reviewapp.screens.dashboards.selected_rows import SelectedRows
 from reviewapp.web.display import day
+from reviewapp.web.links import url_for
 
 MOST_SHOWN = 10
 _FACT_COLUMNS = (label_column("Fact"), label_column("For"))
 
 
-def uses(scope: Scope) -> QuerySet[Use]:
-    chosen = scope.selection
+def uses(selected: SelectedRows) -> QuerySet[Use]:
     wanted = matching(
-        filing__issuer=chosen.issuer,
-        filing__doc_type=chosen.doc_type and chosen.doc_type.name,
-        fact__field=chosen.field and chosen.field.name,
+        filing__issuer=selected.issuer_id, filing__doc_type=selected.doc_type_name, fact__field=selected.field_name
     )
-    return Use.objects.filter(wanted, chosen.during("filing__approved_at"))
+    return Use.objects.filter(wanted, selected.selection.during("filing__approved_at"))
 
 
-def contradictions(scope: Scope) -> QuerySet[Contradiction]:
-    chosen = scope.selection
+def contradictions(selected: SelectedRows) -> QuerySet[Contradiction]:
     wanted = matching(
-        issuer=chosen.issuer,
-        episode__doc_type=chosen.doc_type and chosen.doc_type.name,
-        fact__field=chosen.field and chosen.field.name,
+        issuer=selected.issuer_id, episode__doc_type=selected.doc_type_name, fact__field=selected.field_name
     )
-    return Contradiction.objects.filter(wanted, chosen.during("created_at")).exclude(episode=None)
+    return Contradiction.objects.filter(wanted, selected.selection.during("created_at")).exclude(episode=None)
 
 
-def build(scope: Scope) -> Report:
-    states = Counter(dict(_facts(scope).values_list("status").annotate(Count("pk"))))
-    expiring = expiring_soon().filter(matching(**_filters(scope)))
-    panels = [_by_state(scope, states), _expiring(expiring), _most_used(scope), _most_contradicted(scope)]
-    return Report(_stats(scope, states, expiring.count()), panels)
+def build(selected: SelectedRows) -> Report:
+    states = Counter(dict(_facts(selected).values_list("status").annotate(Count("pk"))))
+    expiring = expiring_soon().filter(matching(**_filters(selected)))
+    panels = [_by_state(selected, states), _expiring(expiring), _most_used(selected), _most_contradicted(selected)]
+    return Report(_stats(selected, states, expiring.count()), panels)
 
 
-def _filters(scope: Scope) -> dict[str, object]:
-    chosen = scope.selection
-    return {
-        "issuer": chosen.issuer and chosen.issuer.pk,
-        "doc_type": chosen.doc_type and chosen.doc_type.name,
-        "field": chosen.field and chosen.field.name,
-    }
+def _filters(selected: SelectedRows) -> dict[str, object]:
+    return {"issuer": selected.issuer_id, "doc_type": selected.doc_type_name, "field": selected.field_name}
 
 
-def _facts(scope: Scope) -> QuerySet[Fact]:
-    return Fact.objects.filter(matching(**_filters(scope))).exclude(collection__enabled=False)
+def _facts(selected: SelectedRows) -> QuerySet[Fact]:
+    return Fact.objects.filter(matching(**_filters(selected))).exclude(collection__enabled=False)
 
 
-def _search(scope: Scope, status: str) -> str:
-    return address("memory:search", status=status, **_filters(scope))
+def _search(selected: SelectedRows, status: str) -> str:
+    return url_for("memory:search", status=status, **_filters(selected))
 
 
-def _stats(scope: Scope, states: Mapping[str, int], expiring: int) -> list[Stat]:
-    kept = Rate(**uses(scope).aggregate(part=Count("pk", filter=Q(kept=True)), whole=Count("*")))
+def _stats(selected: SelectedRows, states: Mapping[str, int], expiring: int) -> list[Stat]:
+    kept = Rate(**uses(selected).aggregate(part=Count("pk", filter=Q(kept=True)), whole=Count("*")))
     return [
         Stat(
             "Active facts",
-            count(states[FactStatus.ACTIVE], _search(scope, FactStatus.ACTIVE)),
+            cells.count(states[FactStatus.ACTIVE], _search(selected, FactStatus.ACTIVE)),
             f"of {sum(states.values()):,} in all",
             "Facts that fill values without a flag. States are as of now, so the dates do not apply; a type or an "
             "issuer selects the facts that are scoped to it. Collections that are switched off are left out.",
         ),
         Stat(
             "Awaiting a decision",
-            count(sum(states[status] for status in AWAITING_DECISION), address("memory:inbox")),
+            cells.count(sum(states[status] for status in AWAITING_DECISION), url_for("memory:inbox")),
             ", ".join(f"{states[status]:,} {status.value}" for status in AWAITING_DECISION),
             "Facts in the admins' inbox. Until they are decided, pending and expired facts only suggest values, and "
             "suspended ones do nothing.",
         ),
         Stat(
             "Expiring soon",
-            count(expiring, address("memory:inbox", show="soon")),
+            cells.count(expiring, url_for("memory:inbox", show="soon")),
             f"within {SOON.days} days",
             "Active facts that will soon need reconfirming.",
         ),
         Stat(
             "Uses that stood",
-            share(kept, scope.link("overruled")),
-            f"{out_of(kept)} uses",
+            cells.share(kept, selected.link("overruled")),
+            f"{kept.basis} uses",
             "A use is one fact shaping one value of an approved document. It stood if the reviewer left the value.",
             "%",
         ),
     ]
 
 
-def _by_state(scope: Scope, states: Mapping[str, int]) -> Panel:
-    rows = [[words(status.label), count(states[status], _search(scope, status))] for status in FactStatus]
-    return Panel(
+def _by_state(selected: SelectedRows, states: Mapping[str, int]) -> ReportPanel:
+    rows = [[cells.text(status.label), cells.count(states[status], _search(selected, status))] for status in FactStatus]
+    return ReportPanel(
         "Facts by state",
         "As of now.",
         [label_column("State"), Column("Facts")],
@@ -120,39 +100,42 @@ def _by_state(scope: Scope, states: Mapping[str, int]) -> Panel:
     )
 
 
-def _described(fact: Fact) -> Sequence[Cell]:
+def _fact_cells(fact: Fact) -> Sequence[ReportCell]:
     reach = fact.issuer.name if fact.issuer else "Every issuer"
-    return words(fact.sentence, address("memory:fact", fact.pk)), words(reach)
+    return cells.text(fact.sentence, url_for("memory:fact", fact.pk)), cells.text(reach)
 
 
-def _loaded(facts: QuerySet[Fact]) -> QuerySet[Fact]:
+def _for_listing(facts: QuerySet[Fact]) -> QuerySet[Fact]:
     return facts.select_related("issuer").only("sentence", "status", "expires_at", "issuer__name")
 
 
-def _expiring(facts: QuerySet[Fact]) -> Panel:
-    soonest = _loaded(facts).order_by("expires_at", "pk")[:MOST_SHOWN]
-    return Panel(
+def _expiring(facts: QuerySet[Fact]) -> ReportPanel:
+    soonest = _for_listing(facts).order_by("expires_at", "pk")[:MOST_SHOWN]
+    return ReportPanel(
         "Expiring soon",
         f"The first {MOST_SHOWN} of the active facts that run out within {SOON.days} days.",
         [*_FACT_COLUMNS, Column("Expires")],
-        [[*_described(fact), Cell(day(fact.expires_at), timezone.localdate(fact.expires_at))] for fact in soonest],
+        [
+            [*_fact_cells(fact), ReportCell(day(fact.expires_at), timezone.localdate(fact.expires_at))]
+            for fact in soonest
+        ],
         empty=f"No active fact expires within {SOON.days} days.",
     )
 
 
-def _most_used(scope: Scope) -> Panel:
-    counted = uses(scope).values_list("fact").annotate(times=Count("*"), overruled=Count("pk", filter=Q(kept=False)))
+def _most_used(selected: SelectedRows) -> ReportPanel:
+    counted = uses(selected).values_list("fact").annotate(times=Count("*"), overruled=Count("pk", filter=Q(kept=False)))
     top = list(counted.order_by("-times", "fact")[:MOST_SHOWN])
-    facts = _loaded(Fact.objects.all()).in_bulk([pk for pk, *_ in top])
-    return Panel(
+    facts = _for_listing(Fact.objects.all()).in_bulk([pk for pk, *_ in top])
+    return ReportPanel(
         "Most used",
         "Facts by the number of approved values that they shaped.",
         [*_FACT_COLUMNS, Column("Uses"), Column("Overruled")],
         [
             [
-                *_described(facts[pk]),
-                count(times, scope.link("shaped", fact=pk)),
-                count(overruled, scope.link("overruled", fact=pk)),
+                *_fact_cells(facts[pk]),
+                cells.count(times, selected.link("shaped", fact=pk)),
+                cells.count(overruled, selected.link("overruled", fact=pk)),
             ]
             for pk, times, overruled in top
         ],
@@ -161,19 +144,19 @@ def _most_used(scope: Scope) -> Panel:
     )
 
 
-def _most_contradicted(scope: Scope) -> Panel:
-    counted = contradictions(scope).values_list("fact").annotate(times=Count("*"))
+def _most_contradicted(selected: SelectedRows) -> ReportPanel:
+    counted = contradictions(selected).values_list("fact").annotate(times=Count("*"))
     top = list(counted.order_by("-times", "fact")[:MOST_SHOWN])
-    facts = _loaded(Fact.objects.all()).in_bulk([pk for pk, _ in top])
-    return Panel(
+    facts = _for_listing(Fact.objects.all()).in_bulk([pk for pk, _ in top])
+    return ReportPanel(
         "Most contradicted",
         "Facts by the number of corrections that went against them.",
         [*_FACT_COLUMNS, label_column("State"), Column("Times")],
         [
             [
-                *_described(facts[pk]),
-                words(facts[pk].get_status_display()),
-                count(times, scope.link("contradicted", fact=pk)),
+                *_fact_cells(facts[pk]),
+                cells.text(facts[pk].get_status_display()),
+                cells.count(times, selected.link("contradicted", fact=pk)),
             ]
             for pk, times in top
         ],

@@ -11,31 +11,20 @@ from django.db.models import Count, F, Max, Q
 from memory.models import Cause, Fact, FactStatus, Issuer, Miss
 from memory.scopes import competing_kinds
 from reviewapp.catalog.models import Field
+from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.periods import Period
 from reviewapp.screens.dashboards.rates import Rate
-from reviewapp.screens.dashboards.report import (
-    Cell,
-    Chart,
-    Column,
-    Panel,
-    Report,
-    Stat,
-    count,
-    label_column,
-    out_of,
-    period_column,
-    share,
-    when,
-    words,
-)
-from reviewapp.screens.dashboards.selected_rows import APPROVED, Scope, address, by_period, total
+from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
+from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows, by_period, total
 from reviewapp.web.display import day
+from reviewapp.web.links import url_for
 
 MOST_SHOWN = 15
 UNDIAGNOSED = "Being diagnosed"
 _REPEATED = Q(repeated=True)
-_BOTH = {"corrections": Count("*"), "repeats": Count("pk", filter=_REPEATED)}
-_SPLIT_COLUMNS = (Column("Corrections"), Column("Repeats"))
+_COUNTS = {"corrections": Count("*"), "repeats": Count("pk", filter=_REPEATED)}
+_BREAKDOWN_COLUMNS = (Column("Corrections"), Column("Repeats"))
 _REASONS = {
     Miss.NO_LESSON.label: "Memory had nothing to say about it, or was switched off.",
     Miss.FACT_PENDING.label: "A fact about it was a candidate, pending or suspended, and so awaited a decision.",
@@ -53,7 +42,7 @@ _REMEDIES: dict[str, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class _Error:
+class _RepeatedError:
     issuer: Issuer | None
     field: Field
     cause: str
@@ -62,25 +51,25 @@ class _Error:
     misses: dict[Miss, int]
 
 
-def build(scope: Scope) -> Report:
-    periods = scope.periods(scope.tallies().filter(APPROVED))
-    counts = by_period(scope.tallies(), periods, checked=scope.values_in("checked"))
-    corrections = by_period(scope.mistakes(), periods, **_BOTH)
+def build(selected: SelectedRows) -> Report:
+    periods = selected.periods(selected.tallies().filter(APPROVED))
+    counts = by_period(selected.tallies(), periods, checked=selected.count_values("checked"))
+    corrections = by_period(selected.mistakes(), periods, **_COUNTS)
     for each, more in zip(counts, corrections, strict=True):
         each.update(more)
-    panels = [_over_time(scope, periods, counts), _worst(scope), *_splits(scope)]
-    return Report(_stats(scope, periods, counts), panels, terms=_REASONS)
+    panels = [_over_time(selected, periods, counts), _most_repeated_panel(selected), *_breakdowns(selected)]
+    return Report(_stats(selected, periods, counts), panels, terms=_REASONS)
 
 
-def _stats(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> list[Stat]:
+def _stats(selected: SelectedRows, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> list[Stat]:
     repeats, corrections = total(counts, "repeats"), total(counts, "corrections")
     overall, among = Rate(repeats, total(counts, "checked")), Rate(repeats, corrections)
     latest = Rate(total(counts[-1:], "repeats"), total(counts[-1:], "checked"))
     return [
         Stat(
             "Repeated-error rate",
-            share(overall, scope.link("repeats")),
-            f"{out_of(overall)} values checked",
+            cells.share(overall, selected.link("repeats")),
+            f"{overall.basis} values checked",
             "Repeated errors as a share of the values checked on approved documents. A correction is a repeated error "
             "if the same field had already been corrected for the same cause on another of that issuer's approved "
             "documents, or if an active fact should have prevented it. Values marked as unchecked count nowhere.",
@@ -88,42 +77,42 @@ def _stats(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str
         ),
         Stat(
             f"The latest {periods[-1].unit.lower() if periods else 'period'}",
-            share(latest, scope.within(periods[-1]).link("repeats") if periods else ""),
-            f"{out_of(latest)} values checked",
+            cells.share(latest, selected.within(periods[-1]).link("repeats") if periods else ""),
+            f"{latest.basis} values checked",
             "The same rate for the chart's last point, whose period may not be over.",
             "%",
         ),
         Stat(
             "Corrections",
-            count(corrections, scope.link("corrections")),
+            cells.count(corrections, selected.link("corrections")),
             f"{corrections - repeats:,} for the first time",
             "Values that a reviewer changed, on documents that stand approved. One that was undone does not count.",
         ),
         Stat(
             "Corrections that were repeats",
-            share(among, scope.link("repeats")),
-            f"{out_of(among)} corrections",
+            cells.share(among, selected.link("repeats")),
+            f"{among.basis} corrections",
             "Repeated errors as a share of all corrections.",
             "%",
         ),
     ]
 
 
-def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> Panel:
+def _over_time(selected: SelectedRows, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> ReportPanel:
     rows = []
     for period, each in zip(periods, counts, strict=True):
-        link, new = scope.within(period).link, each["corrections"] - each["repeats"]
+        link, new = selected.within(period).link, each["corrections"] - each["repeats"]
         rows.append(
             [
-                when(period),
-                count(each["checked"], link("checked")),
-                count(each["repeats"], link("repeats")),
-                share(Rate(each["repeats"], each["checked"]), link("repeats")),
-                count(new, link("first-time")),
-                share(Rate(new, each["checked"]), link("first-time")),
+                cells.period_name(period),
+                cells.count(each["checked"], link("checked")),
+                cells.count(each["repeats"], link("repeats")),
+                cells.share(Rate(each["repeats"], each["checked"]), link("repeats")),
+                cells.count(new, link("first-time")),
+                cells.share(Rate(new, each["checked"]), link("first-time")),
             ]
         )
-    return Panel(
+    return ReportPanel(
         "Repeated-error rate over time",
         "Corrections that someone had made before, or that an active fact should have prevented, as a share of the "
         "values checked. By time of approval.",
@@ -141,26 +130,29 @@ def _over_time(scope: Scope, periods: Sequence[Period], counts: Sequence[Counter
     )
 
 
-def _worst(scope: Scope) -> Panel:
-    errors = _most_repeated(scope)
+def _most_repeated_panel(selected: SelectedRows) -> ReportPanel:
+    errors = _most_repeated(selected)
     theirs = Q(issuer__in=[error.issuer for error in errors if error.issuer]) | Q(issuer=None)
     live = Fact.objects.filter(theirs, field__in={error.field.name for error in errors}, status__in=_REMEDIES)
     facts = list(live.only("issuer", "field", "kind", "status").order_by("pk"))
     rows = [
         [
-            words(error.issuer.name, address("issuers:issuer", error.issuer.pk)) if error.issuer else words("Unknown"),
-            words(error.field.label),
-            words(cause_label(error.cause)),
-            count(
-                error.times, scope.narrowed(issuer=error.issuer, field=error.field).link("repeats", cause=error.cause)
+            cells.text(error.issuer.name, url_for("issuers:issuer", error.issuer.pk))
+            if error.issuer
+            else cells.text("Unknown"),
+            cells.text(error.field.label),
+            cells.text(_cause_label(error.cause)),
+            cells.count(
+                error.times,
+                selected.narrowed(issuer=error.issuer, field=error.field).link("repeats", cause=error.cause),
             ),
-            Cell(day(error.latest), error.latest),
-            words(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
-            _fix(error, facts, scope),
+            ReportCell(day(error.latest), error.latest),
+            cells.text(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
+            _fix(error, facts, selected),
         ]
         for error in errors
     ]
-    return Panel(
+    return ReportPanel(
         "Most repeated errors",
         f"The top {MOST_SHOWN}. The reason is memory's state when the correction was made; the fix is as of now.",
         [
@@ -174,9 +166,9 @@ def _worst(scope: Scope) -> Panel:
     )
 
 
-def _most_repeated(scope: Scope) -> list[_Error]:
+def _most_repeated(selected: SelectedRows) -> list[_RepeatedError]:
     groups = list(
-        scope.mistakes()
+        selected.mistakes()
         .filter(_REPEATED)
         .values_list("issuer", "field", "cause")
         .annotate(
@@ -186,12 +178,12 @@ def _most_repeated(scope: Scope) -> list[_Error]:
     )
     issuers, fields = Issuer.objects.in_bulk({group[0] for group in groups} - {None}), Field.objects.in_bulk()
     return [
-        _Error(issuers.get(issuer_id), fields[name], cause, times, latest, dict(zip(Miss, misses, strict=True)))
+        _RepeatedError(issuers.get(issuer_id), fields[name], cause, times, latest, dict(zip(Miss, misses, strict=True)))
         for issuer_id, name, cause, times, latest, *misses in groups
     ]
 
 
-def _fix(error: _Error, facts: Sequence[Fact], scope: Scope) -> Cell:
+def _fix(error: _RepeatedError, facts: Sequence[Fact], selected: SelectedRows) -> ReportCell:
     issuer_id, kinds = error.issuer.pk if error.issuer else None, competing_kinds(error.cause)
     covering = (
         fact
@@ -199,57 +191,65 @@ def _fix(error: _Error, facts: Sequence[Fact], scope: Scope) -> Cell:
         if fact.issuer_id in (issuer_id, None) and fact.field == error.field.name and fact.kind in kinds
     )
     if fact := min(covering, key=lambda fact: (not fact.issuer_id, list(_REMEDIES).index(fact.status)), default=None):
-        is_mended = fact.status == FactStatus.ACTIVE and not error.misses[Miss.FACT_WRONG]
-        remedy = "An active fact now covers it" if is_mended else _REMEDIES[fact.status]
-        return words(remedy, address("memory:fact", fact.pk))
+        is_covered = fact.status == FactStatus.ACTIVE and not error.misses[Miss.FACT_WRONG]
+        remedy = "An active fact now covers it" if is_covered else _REMEDIES[fact.status]
+        return cells.text(remedy, url_for("memory:fact", fact.pk))
     subject = {"issuer": issuer_id, "field": error.field.name}
-    if scope.may_decide_facts:
-        return words("Write a fact", address("memory:write", **subject))
-    return words("No fact: see the episodes", address("memory:episodes", **subject))
+    if selected.may_decide_facts:
+        return cells.text("Write a fact", url_for("memory:write", **subject))
+    return cells.text("No fact: see the episodes", url_for("memory:episodes", **subject))
 
 
-def _splits(scope: Scope) -> list[Panel]:
-    groups = list(scope.mistakes().values("field", "cause", "miss").annotate(**_BOTH))
+def _breakdowns(selected: SelectedRows) -> list[ReportPanel]:
+    groups = list(selected.mistakes().values("field", "cause", "miss").annotate(**_COUNTS))
     fields = Field.objects.in_bulk()
-    causes = [_split(cause_label(key), counts, scope, cause=key) for key, counts in _summed(groups, "cause")]
-    misses = [_split(miss_label(key), counts, scope, miss=key) for key, counts in _summed(groups, "miss")]
-    names = [
-        _split(fields[key].label, counts, scope.narrowed(field=fields[key])) for key, counts in _summed(groups, "field")
+    causes = [
+        _breakdown_row(_cause_label(key), counts, selected, cause=key) for key, counts in _summed(groups, "cause")
     ]
-    splits = (
+    misses = [_breakdown_row(_miss_label(key), counts, selected, miss=key) for key, counts in _summed(groups, "miss")]
+    names = [
+        _breakdown_row(fields[key].label, counts, selected.narrowed(field=fields[key]))
+        for key, counts in _summed(groups, "field")
+    ]
+    breakdowns = (
         ("By cause", "What Errata had got wrong.", "Cause", causes),
         ("By field", "Which value was corrected.", "Field", names),
-        ("By issuer", f"The top {MOST_SHOWN}.", "Issuer", _by_issuer(scope)),
+        ("By issuer", f"The top {MOST_SHOWN}.", "Issuer", _by_issuer(selected)),
         ("Why memory missed it", "The reasons are defined below.", "Reason", misses),
     )
     return [
-        Panel(title, definition, [label_column(column), *_SPLIT_COLUMNS], rows, empty="No value was corrected.")
-        for title, definition, column, rows in splits
+        ReportPanel(
+            title, definition, [label_column(column), *_BREAKDOWN_COLUMNS], rows, empty="No value was corrected."
+        )
+        for title, definition, column, rows in breakdowns
     ]
 
 
-def _by_issuer(scope: Scope) -> list[list[Cell]]:
-    known = scope.mistakes().exclude(issuer=None).values("issuer").annotate(**_BOTH)
+def _by_issuer(selected: SelectedRows) -> list[list[ReportCell]]:
+    known = selected.mistakes().exclude(issuer=None).values("issuer").annotate(**_COUNTS)
     top = list(known.order_by(F("repeats").desc(), F("corrections").desc(), "issuer")[:MOST_SHOWN])
     issuers = Issuer.objects.in_bulk([row["issuer"] for row in top])
-    return [_split(issuers[row["issuer"]].name, row, scope.narrowed(issuer=issuers[row["issuer"]])) for row in top]
+    return [
+        _breakdown_row(issuers[row["issuer"]].name, row, selected.narrowed(issuer=issuers[row["issuer"]]))
+        for row in top
+    ]
 
 
 def _summed(groups: Sequence[Mapping[str, Any]], part: str) -> list[tuple[str, Counter[str]]]:
     """The most repeated first."""
     sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for group in groups:
-        sums[group[part]].update({name: group[name] for name in _BOTH})
+        sums[group[part]].update({name: group[name] for name in _COUNTS})
     return sorted(sums.items(), key=lambda item: (-item[1]["repeats"], -item[1]["corrections"], item[0]))
 
 
-def _split(label: str, counts: Mapping[str, Any], scope: Scope, **details: str) -> list[Cell]:
-    return [words(label), *(count(counts[name], scope.link(name, **details)) for name in _BOTH)]
+def _breakdown_row(label: str, counts: Mapping[str, Any], selected: SelectedRows, **details: str) -> list[ReportCell]:
+    return [cells.text(label), *(cells.count(counts[name], selected.link(name, **details)) for name in _COUNTS)]
 
 
-def cause_label(cause: str) -> str:
+def _cause_label(cause: str) -> str:
     return Cause(cause).label if cause else UNDIAGNOSED
 
 
-def miss_label(miss: str) -> str:
+def _miss_label(miss: str) -> str:
     return Miss(miss).label if miss else UNDIAGNOSED

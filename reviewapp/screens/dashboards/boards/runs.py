@@ -5,21 +5,11 @@ from typing import Any
 
 from django.db.models import Avg, Count, Q, Sum
 
-from reviewapp.screens.dashboards.report import (
-    Cell,
-    Chart,
-    Column,
-    Panel,
-    Report,
-    Stat,
-    count,
-    duration,
-    measure,
-    period_column,
-    several,
-    when,
-)
-from reviewapp.screens.dashboards.selected_rows import Percentile, Scope, by_period
+from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.cells import ReportCell
+from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, period_column
+from reviewapp.screens.dashboards.selected_rows import Percentile, SelectedRows, by_period
+from reviewapp.web.display import counted
 
 _FIGURES = {
     "runs": Count("*"),
@@ -39,9 +29,9 @@ _COLUMNS = (
 )
 
 
-def build(scope: Scope) -> Report:
-    periods = scope.periods(scope.runs())
-    overall = scope.runs().aggregate(
+def build(selected: SelectedRows) -> Report:
+    periods = selected.periods(selected.runs())
+    overall = selected.runs().aggregate(
         **_FIGURES,
         with_model=Count("pk", filter=Q(tokens__gt=0)),
         unpriced=Count("pk", filter=Q(cost=None)),
@@ -49,20 +39,22 @@ def build(scope: Scope) -> Report:
     )
     columns = [period_column(periods), *_COLUMNS]
     rows = [
-        [when(period), *_cells(scope.within(period), each)]
-        for period, each in zip(periods, by_period(scope.runs(), periods, **_FIGURES), strict=True)
+        [cells.period_name(period), *_cells(selected.within(period), each)]
+        for period, each in zip(periods, by_period(selected.runs(), periods, **_FIGURES), strict=True)
     ]
     model_rows, no_model = rows if overall["with_model"] else [], "No run called a model."
     panels = [
-        Panel("Steps per run", "The mean number of tools run.", columns, rows, Chart("line", ("Steps",), ("accent",))),
-        Panel(
+        ReportPanel(
+            "Steps per run", "The mean number of tools run.", columns, rows, Chart("line", ("Steps",), ("accent",))
+        ),
+        ReportPanel(
             "Seconds per run",
             "From opening the file to having its values, without the wait in the queue.",
             columns,
             rows,
             Chart("line", ("95th percentile", "Median"), ("plain", "accent")),
         ),
-        Panel(
+        ReportPanel(
             "Tokens per run",
             "Sent to the model and received from it.",
             columns,
@@ -70,7 +62,7 @@ def build(scope: Scope) -> Report:
             Chart("bar", ("Tokens",), ("accent",)),
             empty=no_model,
         ),
-        Panel(
+        ReportPanel(
             "Cost per run",
             "In US dollars, at the model's list price.",
             columns,
@@ -79,30 +71,30 @@ def build(scope: Scope) -> Report:
             empty=no_model,
         ),
     ]
-    return Report(_stats(scope, overall), panels)
+    return Report(_stats(selected, overall), panels)
 
 
-def _cells(scope: Scope, figures: Mapping[str, Any]) -> list[Cell]:
-    link = scope.link("runs")
+def _cells(selected: SelectedRows, figures: Mapping[str, Any]) -> list[ReportCell]:
+    link = selected.link("runs")
     known: Mapping[str, Any] = figures if figures["runs"] else dict.fromkeys(_FIGURES)
     return [
-        count(figures["runs"], link),
-        measure(known["mean_steps"], link),
-        duration(known["median"], link),
-        duration(known["slow"], link),
-        measure(known["mean_tokens"], link, places=0),
-        measure(known["mean_cost"], link, places=4, prefix="$"),
+        cells.count(figures["runs"], link),
+        cells.number(known["mean_steps"], link),
+        cells.duration(known["median"], link),
+        cells.duration(known["slow"], link),
+        cells.number(known["mean_tokens"], link, places=0),
+        cells.number(known["mean_cost"], link, places=4, prefix="$"),
     ]
 
 
-def _stats(scope: Scope, figures: Mapping[str, Any]) -> list[Stat]:
-    runs, steps, median, slow, tokens, cost = _cells(scope, figures)
-    unpriced = f"; price unknown for {several(figures['unpriced'], 'run')}" if figures["unpriced"] else ""
+def _stats(selected: SelectedRows, figures: Mapping[str, Any]) -> list[Stat]:
+    runs, steps, median, slow, tokens, cost = _cells(selected, figures)
+    unpriced = f"; price unknown for {counted(figures['unpriced'], 'run')}" if figures["unpriced"] else ""
     return [
         Stat(
             "Steps per run",
             steps,
-            f"mean of {several(figures['runs'], 'run')}",
+            f"mean of {counted(figures['runs'], 'run')}",
             "A run is one finished extraction, counted on the day it ended. A waiting document that a new lesson "
             "changes has another. The background readings without memory are not counted.",
         ),

@@ -12,7 +12,7 @@ from django.db import transaction
 
 from memory.models import Fact, Issuer
 from reviewapp.documents.models import Document, Run
-from reviewapp.screens.dashboards.drilldown import FIGURES
+from reviewapp.screens.dashboards.drilldown import DRILLDOWNS
 from reviewapp.screens.dashboards.views import BOARDS
 from reviewapp.tallies.models import Baseline, RunTally, Tally
 from reviewapp.tallies.tallying import tally_document
@@ -215,7 +215,7 @@ def test_each_figure_lists_the_documents_and_values_that_it_counted(table):
         rows = table(f"documents/{figure}", **filters)
         return " ".join(sorted(f"{row[4]}:{row[10]}".rstrip(":") for row in rows))
 
-    assert {figure: listed(figure) for figure in FIGURES} == BEHIND
+    assert {figure: listed(figure) for figure in DRILLDOWNS} == BEHIND
     assert listed("repeats", cause="row") == listed("repeats", miss="no_lesson") == f"acme-2:{CAPEX}"
     assert listed("wrong-unaided", field="revenue") == "birch-4:revenue"
     assert (listed("waiting", age="week"), listed("waiting", age="today")) == ("birch-5", "")
@@ -227,7 +227,7 @@ def test_every_link_on_every_dashboard_opens(client):
     # One of each kind: many differ only in their dates or field.
     kinds = {re.sub(r"=[^&]*", "", link): link for link in sorted(links)}
 
-    assert {link.partition("?")[0].rpartition("/")[2] for link in kinds} >= FIGURES.keys()
+    assert {link.partition("?")[0].rpartition("/")[2] for link in kinds} >= DRILLDOWNS.keys()
     assert [link for link in kinds.values() if client.get(link).status_code != 200] == []
 
 
