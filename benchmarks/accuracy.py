@@ -26,7 +26,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import open_document
 from extraction.run import extract
-from extraction.text.folding import squashed
+from extraction.text.equality import same_text
 from extraction.values import Value, as_amount
 
 BANDS = (0.0, 0.5, 0.7, 0.9, 0.95, 0.98, 1.0)
@@ -60,7 +60,7 @@ class Scored:
             return found == wanted
         if as_amount(wanted) is not None:
             return as_amount(found) == as_amount(wanted)
-        return squashed(re.sub("[®™℠]", "", found)) == squashed(re.sub("[®™℠]", "", wanted))
+        return same_text(found, wanted)
 
     @property
     def counts(self) -> bool:
@@ -80,7 +80,9 @@ def score(label: Label, pdfs: Path, cache: Path) -> tuple[str | None, list[Score
     except UnreadableFileError as error:
         return None, [Scored(label, name, Value(), (str(error),)) for name in label.fields]
     values = {name: value for name, value in extraction.values.items() if NOT_TAUGHT not in value.doubts}
-    failed = [c for c in run_checks(values, doc_type=doc_type, supporting=extraction.witnesses) if not c.passed]
+    failed = [
+        c for c in run_checks(values, fields=fields, doc_type=doc_type, supporting=extraction.witnesses) if not c.passed
+    ]
     if doc_type != label.doc_type and (doc_type in ("other", "fund_prospectus") or label.doc_type == "fund_prospectus"):
         return doc_type, [Scored(label, name, Value(), (f"Typed as {doc_type}.",)) for name in values]
     return doc_type, [

@@ -1,26 +1,22 @@
 """Turn what a reviewer points at on a page into a value."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
-from functools import reduce
 
-from extraction.fields import FieldType
+from extraction.field_types import UNKNOWN, Conventions
+from extraction.fields import FieldSpec
 from extraction.geometry import Box, Spot
-from extraction.layout.lines import Line, joined
+from extraction.layout.page import decimal_mark_on, lines_on
+from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.statements.reading import Reading
 from extraction.statements.units import cell_value, scale_of
-from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
-from extraction.tables.reader import decimal_mark_on, lines_on, tables_on
-from extraction.tables.scale_notes import scale_note_in
-from extraction.text.dates import find_dates
-from extraction.text.numbers import parse_number
-from extraction.text.vocabulary import has_word
-from extraction.values import Evidence, Value, plain
-
-_ENCLOSED = re.compile(r"[(“\"]+([^()“”\"]+)[)”\"]+\.?")
+from extraction.tables.model import Cell, Column, Row, Table
+from extraction.tables.reader import tables_on
+from extraction.text.numbers import number_in_sentence
+from extraction.text.scales import ONE
+from extraction.values import Evidence, Value, total
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,39 +27,48 @@ class Figure:
     number: Decimal
     row: Spot | None = None
     column: Spot | None = None
-    scale_note: ScaleNote | None = None
 
 
 def figures_on(document: Document, page: int) -> tuple[Figure, ...]:
+    """Every number that can be clicked."""
     in_tables = [
-        Figure(cell.spot, cell.number, row.label, column.header, column.scale_note or table.scale_note)
-        for table, row, column, cell in _cells(document, page)
+        Figure(cell.spot, cell.number, row.label, column.header) for _, row, column, cell in _cells(document, page)
     ]
     taken = {figure.spot.box for figure in in_tables}
-    layout = document.page(page)
-    mark = decimal_mark_on(layout)
-    others = (figure for line in lines_on(layout) for figure in _in_words(line, mark, page))
-    return (*in_tables, *(figure for figure in others if figure.spot.box not in taken))
+    words, texts, mark = _sentences(document, page)
+    others = (
+        Figure(words.spot(range(index, index + 1)), found[0].amount)
+        for index, word in enumerate(words.words)
+        if word.box not in taken and (found := number_in_sentence(texts, index, mark))
+    )
+    return (*in_tables, *others)
 
 
-def capture(document: Document, *, page: int, boxes: Sequence[Box], field_type: FieldType) -> Value:
+def capture(document: Document, *, page: int, boxes: Sequence[Box], field: FieldSpec) -> Value:
     """The number at a box, the sum of several, or the text or date inside them. Raises ValueError in plain words."""
     if not boxes:
         raise ValueError("Point at something on the page.")
-    if not field_type.is_numeric:
-        return _words(document, page, boxes, field_type)
-    terms = {
-        value.evidence.figure: value for box in boxes if (value := _number(document, page, box, field_type)).evidence
-    }
-    return reduce(added, terms.values())
+    if field.type.is_numeric:
+        terms = {value.evidence: value for value in (_number(document, page, box, field) for box in boxes)}
+        return total(list(terms.values()))
+    words = RunningText.of_lines(page, lines_on(document.page(page))).words
+    inside = RunningText([word for word in words if any(word.box.hits(box) for box in boxes)])
+    if not inside.words:
+        raise ValueError("There is no text at that place on the page.")
+    return value_of_words(inside, field)
 
 
-def added(value: Value, other: Value) -> Value:
-    if not (value.evidence and other.evidence):
-        raise ValueError("Only figures that are printed can be added.")
-    addends = (*value.evidence.addends, other.evidence.figure, *other.evidence.addends)
-    total = (value.amount or Decimal(0)) + (other.amount or Decimal(0))
-    return replace(value, text=plain(total), evidence=replace(value.evidence, addends=addends), comparatives=())
+def value_of_words(words: RunningText, field: FieldSpec) -> Value:
+    """The one text or date that these words print. Raises ValueError in plain words."""
+    spot, handler = words.spot(range(len(words.words))), field.handler
+    starts = range(len(words.words) if handler.has_own_form else 1)
+    found = {printed.text: printed for index in starts if (printed := handler.read(words.texts, index, UNKNOWN))}
+    if len(found) != 1:
+        raise ValueError(f"“{spot.text[:80]}” is not {handler.wanted}")
+    (printed,) = found.values()
+    if printed.ambiguous:
+        raise ValueError(f"“{spot.text[:80]}” could be day first or month first. Type the date with its month's name.")
+    return Value(printed.text, evidence=Evidence(spot), confidence=1.0)
 
 
 def _cells(document: Document, page: int) -> Iterator[tuple[Table, Row, Column, Cell]]:
@@ -73,59 +78,25 @@ def _cells(document: Document, page: int) -> Iterator[tuple[Table, Row, Column, 
                 yield table, row, table.columns[cell.column], cell
 
 
-def _in_words(line: Line, decimal_mark: str, page: int) -> Iterator[Figure]:
-    """The numbers of a sentence, each with the "million" or "cents" that follows it."""
-    for token, following in zip(line.tokens, (*line.tokens[1:], None), strict=True):
-        text = token.text.rstrip(".,;:")
-        text = text.strip("()") if text.count("(") != text.count(")") else text
-        digits = re.sub(r"(?<=\d)[bkmn]+$", "", text)
-        number = parse_number(digits, decimal_mark)
-        if number is None or not any(character.isdigit() for character in text):
-            continue
-        unit = (
-            Spot(page, token.box, f"${text[len(digits) :]}") if digits != text else following and following.spot(page)
-        )
-        note = scale_note_in(unit) if unit and not any(character.isdigit() for character in unit.text) else None
-        if number.unit in ("p", "c") or (unit and has_word("scale.hundredths", unit.text)):
-            note = ScaleNote(token.spot(page), Decimal("0.01"), Decimal(1), Decimal("0.01"))
-        yield Figure(token.spot(page), number.amount, scale_note=note)
+def _sentences(document: Document, page: int) -> tuple[RunningText, list[str], str]:
+    """The page's words, their texts without a bracket that opens an aside, and the page's decimal mark."""
+    layout = document.page(page)
+    words = RunningText.of_lines(page, lines_on(layout))
+    return words, [text if ")" in text else text.lstrip("(") for text in words.texts], decimal_mark_on(layout)
 
 
-def _number(document: Document, page: int, box: Box, field_type: FieldType) -> Value:
+def _number(document: Document, page: int, box: Box, field: FieldSpec) -> Value:
     for table, row, column, cell in _cells(document, page):
         if cell.spot.box.hits(box):
-            scale = scale_of(table, row, column, cell, field_type, None)
+            scale = scale_of(table, row, column, cell, field.type, None)
             if scale.stated:
                 return cell_value(table, row, column, cell, scale)
-            # Only the rest of the filing can tell, which takes longer.
-            return Reading(document, "").value_at(table, row, column, field_type)
-    for figure in figures_on(document, page):
-        if figure.spot.box.hits(box):
-            note = figure.scale_note
-            factor = note.scale_of(field_type) if note else Decimal(1)
-            evidence = Evidence(figure.spot, scale_note=note.spot if note else None)
-            return Value(plain(figure.number * factor), evidence=evidence, scale=factor, confidence=1.0)
-    raise ValueError("There is no number at that place on the page.")
-
-
-def _without_punctuation(text: str) -> str:
-    """A box takes whole words, and with them the brackets and commas of the sentence. A point may be the name's own."""
-    bare = text.rstrip(",;:")
-    enclosed = _ENCLOSED.fullmatch(bare)
-    return (enclosed[1].rstrip(",") if enclosed else bare) or text
-
-
-def _words(document: Document, page: int, boxes: Sequence[Box], field_type: FieldType) -> Value:
-    lines = lines_on(document.page(page))
-    tokens = [token for line in lines for token in line.tokens if any(token.box.hits(box) for box in boxes)]
-    if not tokens:
-        raise ValueError("There is no text at that place on the page.")
-    spot = joined(tokens).spot(page)
-    if field_type == FieldType.TEXT:
-        return Value(_without_punctuation(spot.text), evidence=Evidence(spot), confidence=1.0)
-    dates = find_dates(spot.text)
-    if len({printed.day for printed in dates}) != 1:
-        raise ValueError(f"“{spot.text[:80]}” is not one complete date. Drag a box round the day, month and year.")
-    if dates[0].ambiguous:
-        raise ValueError(f"“{spot.text[:80]}” could be day first or month first. Type the date with its month's name.")
-    return Value(dates[0].day.isoformat(), evidence=Evidence(spot), confidence=1.0)
+            # The table does not state the scale, so the whole filing is read to find it. That takes longer.
+            return Reading(document, "").value_at(table, row, column, field.type)
+    words, texts, mark = _sentences(document, page)
+    for index in (index for index, word in enumerate(words.words) if word.box.hits(box)):
+        if (printed := field.handler.read(texts, index, Conventions(mark))) and printed.number:
+            named, figure = printed.number.scale, words.spot(range(index, index + 1))
+            note = words.spot(range(min(index + 1, printed.end - 1), printed.end)) if named else None
+            return Value(printed.text, evidence=Evidence(figure, scale_note=note), scale=named or ONE, confidence=1.0)
+    raise ValueError("There is no number for this field at that place on the page.")

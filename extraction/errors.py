@@ -11,3 +11,7 @@ class PasswordNeededError(UnreadableFileError):
 
 class LimitExceededError(UnreadableFileError):
     """The file is past a limit on size, pages, time or memory, which the message names."""
+
+
+class NotUnderstoodError(ValueError):
+    """Some text is no value of its field's type. The message names the cause."""

@@ -2,9 +2,17 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+
+from extraction import field_types
+
+CURRENCY_FIELD = "currency"
+_CURRENCY = field_types.Currency()
 
 
 class FieldType(StrEnum):
+    """Each member names a class in `field_types`: "per_share" is `PerShare`."""
+
     MONEY = "money"
     PER_SHARE = "per_share"
     COUNT = "count"
@@ -12,9 +20,14 @@ class FieldType(StrEnum):
     DATE = "date"
     TEXT = "text"
 
+    @cached_property
+    def handler(self) -> field_types.TypeHandler:
+        handler: field_types.TypeHandler = getattr(field_types, self.title().replace("_", ""))()
+        return handler
+
     @property
     def is_numeric(self) -> bool:
-        return self not in (FieldType.DATE, FieldType.TEXT)
+        return self.handler.is_numeric
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +36,8 @@ class FieldSpec:
     label: str
     type: FieldType
     description: str = ""
+
+    @property
+    def handler(self) -> field_types.TypeHandler:
+        """The object that handles this field's values. To the API, the currency is a text field."""
+        return _CURRENCY if (self.name, self.type) == (CURRENCY_FIELD, FieldType.TEXT) else self.type.handler

@@ -1,127 +1,122 @@
-"""Finding where a typed value is printed, quickly enough to answer while the reviewer waits."""
+"""Finding where a known value is printed: for a typed correction, for a lesson, and for a model's citation."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import chain, islice
 
-from extraction.capture import capture, figures_on
+from extraction.capture import Figure, capture, figures_on
+from extraction.field_types import Conventions, Printed, TypeHandler
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, Spot
-from extraction.pdf.document import PdfDocument
+from extraction.layout.page import lines_on
+from extraction.layout.running_text import RunningText
+from extraction.pages import Document
 from extraction.tables.reader import tables_on
-from extraction.text.dates import find_dates
-from extraction.text.folding import fold
-from extraction.values import Comparative, Evidence, Value
+from extraction.text.numbers import TELLING_DIGITS, significant_digits
+from extraction.values import Evidence, Value, plain
 
-_AMOUNT_SCALES = frozenset(Decimal(10) ** power for power in (0, 3, 5, 6, 7, 8, 9))
-_SCALES = {
-    FieldType.MONEY: _AMOUNT_SCALES,
-    FieldType.COUNT: _AMOUNT_SCALES,
-    FieldType.PER_SHARE: frozenset({Decimal(1), Decimal("0.01")}),
-    FieldType.PERCENT: frozenset({Decimal(1)}),
-}
 # Laying out a page costs far more than searching its text.
 _PAGES_TO_LAY_OUT = 8
-# At some scale or other, a shorter number is on almost any page.
-_TELLING_DIGITS = 3
 
 
-def restated(
-    text: str, field_type: FieldType, known: Iterable[Value], page: int | None = None, box: Box | None = None
+def locate(
+    document: Document, text: str, field: FieldSpec, *, first_pages: Sequence[int] = (), box: Box | None = None
+) -> Value | None:
+    """The value with its evidence, or None if nothing printed gives it. A box lies on the first of `first_pages`."""
+    if box and (pointed := _at_box(document, text, field, first_pages[0], box)):
+        return pointed
+    if field.type is FieldType.DATE and (heading := _date_over_column(document, text, first_pages)):
+        return heading
+    if amount := field.handler.amount(text):
+        return _amount_in(document, amount, field, pages_printing(document, field.handler, text, first_pages))
+    if amount is None:
+        for page in islice(pages_printing(document, field.handler, text, first_pages), _PAGES_TO_LAY_OUT):
+            for words in (
+                RunningText.as_written(document, [page]),
+                RunningText.of_lines(page, lines_on(document.page(page))),
+            ):
+                for span in spans_of(words, field.handler, text):
+                    return Value(text, evidence=Evidence(words.spot(span)))
+    # Zero is often printed as a dash, and a currency as its sign, so it is no fault that they are not found.
+    return Value(text) if amount is not None or field.handler.is_code else None
+
+
+def matching_known_value(
+    text: str, field: FieldSpec, known: Iterable[Value], page: int | None = None, box: Box | None = None
 ) -> Value | None:
     """The first known value whose printed figure gives `text`, if need be at another scale or sign."""
     placed = [value for value in known if value.evidence and _is_at(value.evidence.figure, page, box)]
     same = (value for value in placed if value.text == text)
-    rescaled = (_rescaled(value, text, field_type) for value in placed if field_type.is_numeric)
+    rescaled = (_rescaled(value, Decimal(text), field) for value in placed if field.type.is_numeric)
     return next(filter(None, chain(same, rescaled)), None)
 
 
-def locate(
-    document: PdfDocument, text: str, field: FieldSpec, *, first_pages: Sequence[int] = (), box: Box | None = None
-) -> Value | None:
-    """None when nothing printed gives the value. A box lies on the first of `first_pages`."""
-    if box and (pointed := _at_box(document, text, field.type, first_pages[0], box)):
-        return pointed
-    pages = list(dict.fromkeys((*first_pages, *range(1, document.page_count + 1))))
-    if field.type is FieldType.DATE:
-        day = date.fromisoformat(text)
-        return _date_over_column(document, day, first_pages) or _date_in(document, day, pages)
-    if field.type is FieldType.TEXT:
-        # A currency is usually printed as a sign, not as its code.
-        return _words_in(document, text, text, pages) or (Value(text) if field.name == "currency" else None)
-    # So is zero, as a dash or a word.
-    return _amount_in(document, text, field.type, pages) if Decimal(text) else Value(text)
+def pages_printing(document: Document, handler: TypeHandler, text: str, first: Sequence[int] = ()) -> Iterator[int]:
+    """The pages whose plain text may hold the value, starting with those in `first`."""
+    pages = dict.fromkeys((*first, *range(1, document.page_count + 1)))
+    return (page for page in pages if handler.may_be_in(document.text(page), text))
+
+
+def spans_of(words: RunningText, handler: TypeHandler, text: str) -> Iterator[range]:
+    """The words of each printing of a text or a date."""
+    if not handler.has_own_form:
+        return words.spelling(text)
+    found = (printings(words, handler, Conventions(day_first=order)) for order in (False, True))
+    return iter(dict.fromkeys(range(start, each.end) for start, each in chain(*found) if each.text == text))
+
+
+def printings(words: RunningText, handler: TypeHandler, conventions: Conventions) -> Iterator[tuple[int, Printed]]:
+    """Every number, or every date, with the index of its first word."""
+    found = ((index, handler.read(words.texts, index, conventions)) for index in range(len(words.texts)))
+    return ((index, printed) for index, printed in found if printed)
+
+
+def figures_printing(document: Document, page: int, amount: Decimal) -> Iterator[Figure]:
+    """The page's figures that are the amount at some scale and sign."""
+    digits = significant_digits(amount)
+    return (figure for figure in figures_on(document, page) if significant_digits(figure.number) == digits)
 
 
 def _is_at(figure: Spot, page: int | None, box: Box | None) -> bool:
     return page in (None, figure.page) and (box is None or box.hits(figure.box))
 
 
-def _rescaled(value: Value, text: str, field_type: FieldType) -> Value | None:
-    if not value.amount or not value.evidence:
+def _rescaled(value: Value, amount: Decimal, field: FieldSpec) -> Value | None:
+    scale = Decimal(plain(abs(amount / value.amount) * value.scale)) if value.amount else None
+    if scale not in (*field.handler.scales, value.scale):
         return None
-    factor = Decimal(text) / value.amount
-    scale = abs(factor) * value.scale
-    if scale not in _SCALES[field_type]:
-        return None
-    return replace(
-        value,
-        text=text,
-        scale=Decimal(f"{scale.normalize():f}"),
-        negated=value.negated != (factor < 0),
-        evidence=value.evidence if scale == value.scale else replace(value.evidence, scale_note=None),
-        comparatives=tuple(Comparative(c.period_end, c.months, c.amount * factor) for c in value.comparatives),
-    )
+    return value.with_scale(scale).with_sign(negative=amount < 0)
 
 
-def _at_box(document: PdfDocument, text: str, field_type: FieldType, page: int, box: Box) -> Value | None:
+def _at_box(document: Document, text: str, field: FieldSpec, page: int, box: Box) -> Value | None:
     try:
-        return restated(text, field_type, [capture(document, page=page, boxes=[box], field_type=field_type)])
+        return matching_known_value(text, field, [capture(document, page=page, boxes=[box], field=field)])
     except ValueError:
         return None
 
 
-def _amount_in(document: PdfDocument, text: str, field_type: FieldType, pages: Sequence[int]) -> Value | None:
-    digits = re.sub(r"\D", "", text).strip("0")
-    spread = re.compile(r"[\s,.'’]{0,2}".join(digits) + r"(?![,.'’]?[1-9])")
+def _amount_in(document: Document, amount: Decimal, field: FieldSpec, pages: Iterable[int]) -> Value | None:
+    """A figure that gives the amount at the scale that the page states, or else a long one at another scale."""
     at_another_scale = None
-    for page in islice((page for page in pages if spread.search(document.text(page))), _PAGES_TO_LAY_OUT):
-        for value in _figures_with(document, page, digits, field_type):
-            found = restated(text, field_type, [value])
+    for page in islice(pages, _PAGES_TO_LAY_OUT):
+        for figure in figures_printing(document, page, amount):
+            try:
+                value = capture(document, page=page, boxes=[figure.spot.box], field=field)
+            except ValueError:  # such as "5 million" for a percentage
+                continue
+            found = _rescaled(value, amount, field)
             if found and found.scale == value.scale:
                 return found
-            if len(digits) >= _TELLING_DIGITS:
+            if len(significant_digits(amount)) >= TELLING_DIGITS:
                 at_another_scale = at_another_scale or found
     return at_another_scale
 
 
-def _figures_with(document: PdfDocument, page: int, digits: str, field_type: FieldType) -> Iterator[Value]:
-    for figure in figures_on(document, page):
-        if re.sub(r"\D", "", f"{figure.number:f}").strip("0") == digits:
-            yield capture(document, page=page, boxes=[figure.spot.box], field_type=field_type)
-
-
-def _date_over_column(document: PdfDocument, day: date, pages: Sequence[int]) -> Value | None:
-    """A heading stacks its date over several lines, which the page's plain text keeps apart."""
+def _date_over_column(document: Document, text: str, pages: Sequence[int]) -> Value | None:
+    """A column's heading stacks its date over several lines, which the page's plain text keeps apart."""
     columns = (column for page in pages for table in tables_on(document, page) for column in table.columns)
-    header = next((column.header for column in columns if column.period_end == day and column.header), None)
-    return Value(day.isoformat(), evidence=Evidence(header)) if header else None
-
-
-def _date_in(document: PdfDocument, day: date, pages: Sequence[int]) -> Value | None:
-    likely = (page for page in pages if f"{day:%y}" in document.text(page))
-    for page in islice(likely, 4 * _PAGES_TO_LAY_OUT):
-        content = document.text(page)
-        for printed in (*find_dates(content), *find_dates(content, day_first=False)):
-            if printed.day == day:
-                words = fold(content)[printed.start : printed.end]
-                return _words_in(document, words, day.isoformat(), pages) or Value(day.isoformat())
-    return None
-
-
-def _words_in(document: PdfDocument, words: str, text: str, pages: Sequence[int]) -> Value | None:
-    spots = document.search(words)
-    return Value(text, evidence=Evidence(min(spots, key=lambda spot: pages.index(spot.page)))) if spots else None
+    header = next(
+        (each.header for each in columns if each.period_end == date.fromisoformat(text) and each.header), None
+    )
+    return Value(text, evidence=Evidence(header)) if header else None

@@ -1,7 +1,7 @@
 """An extracted value, with everything a person needs to check it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -88,6 +88,29 @@ class Value:
         doubts = self.doubts if reason in self.doubts else (*self.doubts, reason)
         return replace(self, doubts=doubts, confidence=min(self.confidence, confidence))
 
+    def without_doubts(self, *settled: str) -> "Value":
+        return replace(self, doubts=tuple(doubt for doubt in self.doubts if doubt not in settled))
+
+    def with_negation(self, negated: bool) -> "Value":
+        """With its printed sign reversed, or as printed."""
+        return self if negated == self.negated else replace(self._times(Decimal(-1)), negated=negated)
+
+    def with_sign(self, *, negative: bool) -> "Value":
+        return self.with_negation(not self.negated) if self.amount and (self.amount < 0) != negative else self
+
+    def with_scale(self, scale: Decimal, note: Spot | None = None) -> "Value":
+        """The same printed figure at another scale. `note` is the evidence for that scale, and replaces the old."""
+        if scale == self.scale and not note:
+            return self
+        evidence = self.evidence and replace(self.evidence, scale_note=note)
+        return replace(self._times(scale / self.scale), scale=scale, evidence=evidence)
+
+    def _times(self, factor: Decimal) -> "Value":
+        if self.amount is None:
+            return self
+        comparatives = tuple(replace(each, amount=each.amount * factor) for each in self.comparatives)
+        return replace(self, text=plain(self.amount * factor), comparatives=comparatives)
+
     def with_runners_up(self, others: Iterable["Value"]) -> "Value":
         """Adds those that say something new, in order."""
         distinct: dict[str | None, Value] = {}
@@ -95,6 +118,22 @@ class Value:
             if other.text != self.text:
                 distinct.setdefault(other.text, replace(other, confidence=_RUNNER_UP, doubts=(), runners_up=()))
         return replace(self, runners_up=tuple(distinct.values())[:_MOST_RUNNERS_UP])
+
+
+def total(terms: Sequence[Value]) -> Value:
+    """The sum of printed figures. It has the doubts of them all, and a comparative for each period that all have."""
+    first = terms[0]
+    figures = [spot for term in terms if term.evidence for spot in (term.evidence.figure, *term.evidence.addends)]
+    periods = [{(each.period_end, each.months): each.amount for each in term.comparatives} for term in terms]
+    shared = [period for period in periods[0] if all(period in each for each in periods)]
+    return replace(
+        first,
+        text=plain(sum((term.amount or Decimal(0) for term in terms), Decimal(0))),
+        evidence=first.evidence and replace(first.evidence, addends=tuple(figures[1:])),
+        comparatives=tuple(Comparative(*key, sum((each[key] for each in periods), Decimal(0))) for key in shared),
+        doubts=tuple(dict.fromkeys(doubt for term in terms for doubt in term.doubts)),
+        confidence=min(term.confidence for term in terms),
+    )
 
 
 def plain(amount: Decimal) -> str:
@@ -105,9 +144,14 @@ def plain(amount: Decimal) -> str:
     return "0" if text == "-0" else text
 
 
+def grouped(amount: Decimal) -> str:
+    """Every digit, in threes: -7,215,000."""
+    return f"{Decimal(plain(amount)):,f}"
+
+
 def as_amount(text: str | None) -> Decimal | None:
     """The amount, if a value's text is one, whatever the field's type."""
-    return Decimal(text) if text and re.fullmatch(r"-?\d+(?:\.\d+)?", text) else None
+    return Decimal(text) if text and re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", text) else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.learn.explanation import NOWHERE, Pointer
-from extraction.text.likeness import same_text
+from extraction.text.equality import same_text
 from extraction.values import Origin, Value
 from memory import hooks
 from memory.episodes.summaries import rebuild_summary

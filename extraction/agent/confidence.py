@@ -6,6 +6,8 @@ from dataclasses import replace
 from extraction.checks.gather import gather_supporting
 from extraction.checks.result import CheckResult
 from extraction.checks.run import run_checks
+from extraction.fields import FieldSpec
+from extraction.statements.finders import FINDERS
 from extraction.statements.reading import Reading
 from extraction.values import Value
 
@@ -39,7 +41,8 @@ def calibrated(value: Value, checks: Sequence[CheckResult]) -> float:
 
 
 def _checks(reading: Reading, values: Mapping[str, Value]) -> tuple[CheckResult, ...]:
-    return run_checks(values, doc_type=reading.doc_type, supporting=gather_supporting(reading, values))
+    fields = [FieldSpec(name, name, finder.field_type) for name, finder in FINDERS.items()]
+    return run_checks(values, fields=fields, doc_type=reading.doc_type, supporting=gather_supporting(reading, values))
 
 
 def _names(checks: Sequence[CheckResult], *, passed: bool) -> set[str]:

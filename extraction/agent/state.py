@@ -112,7 +112,9 @@ class WorkingMemory:
         return [spec.name for spec in self.fields if spec.name in names]
 
     def checks(self, values: Mapping[str, Value], supporting: SupportingFigures) -> tuple[CheckResult, ...]:
-        return run_checks(values, doc_type=self.reading.doc_type, supporting=supporting, history=self.history)
+        return run_checks(
+            values, fields=self.fields, doc_type=self.reading.doc_type, supporting=supporting, history=self.history
+        )
 
     def failed_checks(self) -> list[CheckResult]:
         return [check for check in self.checks(self.state.values, self.state.witnesses) if not check.passed]

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from itertools import pairwise
 
-from extraction.checks.result import CheckResult, shown
+from extraction.checks.result import CheckResult
+from extraction.values import grouped
 
 _LONGEST_RULE = 300
 _SYMBOLS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "÷": "/"})
@@ -45,7 +46,7 @@ class AdminRule:
             return None
         steps = zip(self.comparison.ops, pairwise(sides), strict=True)
         passed = all(_COMPARISONS[type(relation)](*pair) for relation, pair in steps)
-        found = ", ".join(f"{field} is {shown(amounts[field])}" for field in self.fields)
+        found = ", ".join(f"{field} is {grouped(amounts[field])}" for field in self.fields)
         message = f"The rule “{self.text}” holds." if passed else f"The rule “{self.text}” does not hold: {found}."
         return CheckResult(f"rule: {self.text}", passed, message, self.fields)
 

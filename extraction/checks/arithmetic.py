@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from extraction.checks.result import CheckResult, in_words, shown
+from extraction.checks.result import CheckResult, in_words
 from extraction.checks.supporting_figures import SupportingFigures
+from extraction.values import grouped
 
 Amounts = Mapping[str, Decimal]
 # How far EPS may be from income over shares. Convertibles, participating securities and rounding all move it.
@@ -22,7 +23,7 @@ def subtotals_foot(amounts: Amounts, supporting: SupportingFigures) -> Iterator[
         if abs(amount) == abs(needed):
             yield CheckResult(name, True, f"The rows add up to “{footing.label}”.", fields)
         elif abs(amount) == abs(footing.read):
-            message = f"The rows do not add up to “{footing.label}”: they are {shown(abs(footing.difference))} out."
+            message = f"The rows do not add up to “{footing.label}”: they are {grouped(abs(footing.difference))} out."
             yield CheckResult(name, False, message, fields)
 
 
@@ -33,13 +34,13 @@ def balance_sheet_balances(amounts: Amounts, supporting: SupportingFigures) -> I
     tolerance = _ROUNDED_TERMS * supporting.precision
     if (claims := supporting.liabilities_and_equity) is not None:
         passed = abs(assets - claims) <= tolerance
-        differ = f"Total assets are {shown(assets)}, but liabilities and equity total {shown(claims)}."
+        differ = f"Total assets are {grouped(assets)}, but liabilities and equity total {grouped(claims)}."
         message = "Total assets equal the total of liabilities and equity." if passed else differ
         yield CheckResult("assets_equal_claims", passed, message, ("total_assets",))
     if liabilities is not None and equity is not None:
         gap = assets - abs(liabilities) - equity
         passed = any(abs(gap - other) <= tolerance for other in _combinations(supporting.other_claims))
-        differ = f"The balance sheet does not balance: assets less liabilities and equity leave {shown(gap)}."
+        differ = f"The balance sheet does not balance: assets less liabilities and equity leave {grouped(gap)}."
         fields = ("total_assets", "total_liabilities", "total_equity")
         yield CheckResult("balance", passed, "The balance sheet balances." if passed else differ, fields)
     if (cash := amounts.get("cash")) is not None and cash > assets:
@@ -57,8 +58,8 @@ def eps_fits(amounts: Amounts, supporting: SupportingFigures) -> Iterator[CheckR
         for amount in incomes
         for count in (*counts, *(first + second for first in counts for second in counts if first != second))
     )
-    implied = shown(round(income / max(counts), 2))
-    differ = f"Diluted EPS is {shown(eps)}, but net income over the printed number of shares is about {implied}."
+    implied = grouped(round(income / max(counts), 2))
+    differ = f"Diluted EPS is {grouped(eps)}, but net income over the printed number of shares is about {implied}."
     message = "Diluted EPS fits net income and the number of shares." if passed else differ
     yield CheckResult("eps_fits", passed, message, ("eps_diluted", "net_income"))
 
@@ -69,7 +70,7 @@ def net_income_agrees(amounts: Amounts, supporting: SupportingFigures) -> Iterat
         return
     tolerance = 2 * supporting.precision
     passed = any(abs(income + change - other) <= tolerance for change in _combinations(supporting.income_adjustments))
-    differ = f"Net income is {shown(income)}, but the cash flow statement starts from {shown(other)}."
+    differ = f"Net income is {grouped(income)}, but the cash flow statement starts from {grouped(other)}."
     message = "Net income agrees with the cash flow statement." if passed else differ
     yield CheckResult("net_income_agrees", passed, message, ("net_income",))
 
@@ -79,7 +80,7 @@ def net_expenses_within_gross(amounts: Amounts) -> Iterator[CheckResult]:
     net, gross = (amounts.get(field) for field in fields)
     if net is not None and gross is not None:
         relation = "does not exceed" if net <= gross else "exceeds"
-        message = f"The {in_words(fields[0])}, {shown(net)}%, {relation} the total, {shown(gross)}%."
+        message = f"The {in_words(fields[0])}, {grouped(net)}%, {relation} the total, {grouped(gross)}%."
         yield CheckResult("net_within_gross", net <= gross, message, fields)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 
-from extraction.checks.result import CheckResult, in_words, shown
-from extraction.values import ApprovedFiling, Comparative, Value, as_amount
+from extraction.checks.result import CheckResult, in_words
+from extraction.field_types import TypeHandler
+from extraction.values import ApprovedFiling, Comparative, Value, as_amount, grouped, plain
 
 _SAME_DAY = timedelta(days=7)
-_SCALE_JUMP = 400
 _BALANCES = frozenset({"total_assets", "total_liabilities", "total_equity", "cash"})
 
 
@@ -30,30 +30,30 @@ def comparatives_tie(
                 yield CheckResult(name, True, f"The comparative {in_words(field)} is as approved before.", (field,))
             else:
                 message = (
-                    f"This filing prints {shown(printed)} for {in_words(field)} at {earlier.period_end}, "
-                    f"but {shown(approved)} was approved. Restated?"
+                    f"This filing prints {grouped(printed)} for {in_words(field)} at {earlier.period_end}, "
+                    f"but {grouped(approved)} was approved. Restated?"
                 )
                 yield CheckResult(name, False, message, (field,))
 
 
-def scale_holds(values: Mapping[str, Value], doc_type: str, history: Sequence[ApprovedFiling]) -> Iterator[CheckResult]:
-    """A value about a thousand times the last one, or a thousandth of it, has usually lost its scale note."""
+def scale_holds(
+    values: Mapping[str, Value], handlers: Mapping[str, TypeHandler], doc_type: str, history: Sequence[ApprovedFiling]
+) -> Iterator[CheckResult]:
+    """Each value's type checks it against the last approved one, unless its comparative is that very figure."""
     period_end = next((value.period_end for value in values.values() if value.period_end), None) or date.max
     nearest_first = sorted(history, key=lambda filing: abs(period_end - (filing.period_end or date.min)))
-    for field, value in values.items():
-        amount = as_amount(value.text)
-        approved = (as_amount(filing.values.get(field)) for filing in nearest_first if filing.doc_type == doc_type)
-        last = next(filter(None, approved), None)
-        if not amount or not last or any(abs(earlier.amount) == abs(last) for earlier in value.comparatives):
+    for field, handler in handlers.items():
+        value = values[field]
+        approved = (filing.values.get(field) for filing in nearest_first if filing.doc_type == doc_type)
+        last = next((text for text in approved if text and text != "0"), None)
+        if (
+            not value.text
+            or not last
+            or any(plain(abs(each.amount)) == last.lstrip("-") for each in value.comparatives)
+        ):
             continue
-        times = max(abs(amount / last), abs(last / amount))
-        if times >= _SCALE_JUMP:
-            direction = "larger" if abs(amount) > abs(last) else "smaller"
-            message = (
-                f"The {in_words(field)} is about {shown(round(times, 0))} times {direction} than the last "
-                f"approved one, {shown(last)}. Is the scale right?"
-            )
-            yield CheckResult(f"{field}_scale", False, message, (field,))
+        if complaint := handler.check(value.text, last):
+            yield CheckResult(f"{field}_scale", False, f"The {in_words(field)} {complaint}", (field,))
 
 
 def _reports(filing: ApprovedFiling, earlier: Comparative, doc_type: str, field: str) -> bool:

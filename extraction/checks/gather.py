@@ -13,6 +13,7 @@ from extraction.statements.picks import Figures
 from extraction.statements.reading import Reading
 from extraction.statements.sums import Sum, agree, sums_in
 from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.text.numbers import Unit
 from extraction.text.vocabulary import has_word, is_a, mentions
 from extraction.values import Value
 
@@ -71,7 +72,7 @@ def _source(reading: Reading, value: Value, kind: StatementKind) -> _Source | No
     for table in _tables_near(reading, kind, figure.page):
         for row in table.rows:
             for cell in row.cells:
-                if cell.spot == figure and cell.unit != "%":
+                if cell.spot == figure and cell.unit != Unit.PERCENT:
                     return _Source(reading, table, row, table.columns[cell.column])
     return None
 

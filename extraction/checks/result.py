@@ -1,9 +1,6 @@
 """What a check reports."""
 
 from dataclasses import dataclass
-from decimal import Decimal
-
-from extraction.values import plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,10 +9,6 @@ class CheckResult:
     passed: bool
     message: str
     fields: tuple[str, ...]
-
-
-def shown(amount: Decimal) -> str:
-    return f"{Decimal(plain(amount)):,f}"
 
 
 def in_words(field: str) -> str:

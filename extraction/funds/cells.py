@@ -7,15 +7,13 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from extraction.layout.lines import Token, joined
-from extraction.text.numbers import is_nil, parse_number
+from extraction.text.numbers import Unit, is_nil, number_or_none, read_number
 from extraction.text.vocabulary import is_a
 
-_CURRENCY = r"(?:US)?[$€£]|EUR|USD|GBP|CHF|SEK|NOK|DKK|JPY|[Ee]uros?"
-_SIGN = re.compile(rf"{_CURRENCY}|[%()*†‡:]+")
-_FIGURE = re.compile(
-    rf"(?P<currency>{_CURRENCY})?[(\-–−+]*\$?(?P<digits>\d(?:[\d.,' ]*\d)?|\.\d+)\)?"
-    rf"(?P<percent> ?%)?\)?(?P<late_currency>{_CURRENCY})?(?:[*†‡#^]|\(\w\)|(?<=[%)])[\da-eA-E]|[,;./])*"
-)
+_SIGN = re.compile(r"(?:US)?[$€£]|EUR|USD|GBP|CHF|SEK|NOK|DKK|JPY|[Ee]uros?|[%()*†‡:]+")
+# What a fee table puts after a figure: footnote marks, raised or not, and punctuation.
+_TRAILING = re.compile(r"(?:[*†‡#^]|(?<=.)\(\w\)|(?<=[%)])[\da-eA-E]|[,;./])+$")
+_HAS_DECIMALS = re.compile(r"[.,]\d\d?$|^0?[.,]\d+$")
 
 
 class Printed(Enum):
@@ -40,21 +38,20 @@ class Cell:
 
 
 def is_sign(token: Token) -> bool:
+    """A currency, a per cent sign or a bracket that stands apart from its figure."""
     return _SIGN.fullmatch(token.text) is not None
 
 
-def figure_of(token: Token, *, percent: bool = False) -> Cell | None:
+def figure_of(token: Token) -> Cell | None:
     """A number with decimals is a rate even with no sign beside it, which some tables keep in a column of its own."""
-    if not (match := _FIGURE.fullmatch(token.text)):
+    text = _TRAILING.sub("", token.text)
+    number = number_or_none(text)
+    if not number or number.scale or number.has(Unit.SHARES):
         return None
-    digits = match["digits"]
-    is_money = bool(match["currency"] or match["late_currency"]) or "$" in token.text
-    has_decimals = re.search(r"[.,]\d\d?$|^0?[.,]\d+$", digits) is not None
-    is_rate = not is_money and (percent or bool(match["percent"]) or has_decimals)
+    is_rate = not number.has(Unit.CURRENCY) and (number.has(Unit.PERCENT) or bool(_HAS_DECIMALS.search(number.digits)))
     # No fee runs to thousands of per cent, and no cost is given in thousandths.
-    mark = "," if ("," in digits) == is_rate else "."
-    number = parse_number(digits, mark)
-    return Cell(token, Printed.PERCENT if is_rate else Printed.AMOUNT, number.amount) if number else None
+    amount = read_number(text, "," if ("," in number.digits) == is_rate else ".").amount
+    return Cell(token, Printed.PERCENT if is_rate else Printed.AMOUNT, abs(amount))
 
 
 def cells_of(tokens: Sequence[Token]) -> list[Cell]:

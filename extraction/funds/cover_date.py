@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from extraction.funds.findings import found, missing
-from extraction.funds.prose import Prose
+from extraction.layout.running_text import RunningText
 from extraction.text.dates import find_dates
 from extraction.values import Value
 
@@ -22,7 +22,7 @@ class _Dated:
     ambiguous: bool
 
 
-def read_prospectus_date(prose: Prose) -> Value:
+def read_prospectus_date(prose: RunningText) -> Value:
     """The original date, where the cover also gives a revision's."""
     dates = [dated for dated in _dates(prose, day_first=False) if not _is_incidental(prose, dated)]
     revisions = [dated for dated in dates if prose.leads_to("fund_cue.revised", dated.span.start)]
@@ -43,7 +43,7 @@ def read_prospectus_date(prose: Prose) -> Value:
     return value
 
 
-def read_key_date(prose: Prose) -> Value:
+def read_key_date(prose: RunningText) -> Value:
     """A KIID closes with its date, and a KID gives it under the product's name."""
     dates = list(_dates(prose, day_first=True))
     if not dates:
@@ -59,17 +59,17 @@ def read_key_date(prose: Prose) -> Value:
     return value
 
 
-def _is_incidental(prose: Prose, dated: _Dated) -> bool:
+def _is_incidental(prose: RunningText, dated: _Dated) -> bool:
     start = dated.span.start
     return bool(prose.leads_to("fund_cue.not_the_date", start)) and not prose.leads_to("fund_cue.revised", start)
 
 
-def _value(prose: Prose, dated: _Dated) -> Value:
+def _value(prose: RunningText, dated: _Dated) -> Value:
     value = found(dated.day.isoformat(), prose.spot(dated.span))
     return value.doubted("The day and the month could be the other way round.") if dated.ambiguous else value
 
 
-def _dates(prose: Prose, *, day_first: bool) -> Iterator[_Dated]:
+def _dates(prose: RunningText, *, day_first: bool) -> Iterator[_Dated]:
     """Each date, as the fewest words that end with its year."""
     floor = 0
     for index, word in enumerate(prose.words):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.funds.cells import Cell
-from extraction.funds.phrases import Phrase, Sheet
+from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.geometry import Spot
 from extraction.layout.lines import joined
 from extraction.text.folding import spaced, squashed
@@ -22,7 +22,7 @@ class Entry:
     """`kind` names an entry of the vocabulary's `fund_row`. `cells` holds a figure for each share class."""
 
     kind: str
-    sheet: Sheet
+    sheet: FundPage
     label: Spot
     cells: tuple[Cell, ...]
     transposed: bool
@@ -36,7 +36,7 @@ class Entry:
         return self.label.page
 
 
-def entries_on(sheet: Sheet, kinds: Sequence[str]) -> list[Entry]:
+def entries_on(sheet: FundPage, kinds: Sequence[str]) -> list[Entry]:
     """From the top down. The first of `kinds` that fits a label names it, and a figure has one label."""
     entries: list[Entry] = []
     taken: set[Cell] = set()
@@ -47,9 +47,9 @@ def entries_on(sheet: Sheet, kinds: Sequence[str]) -> list[Entry]:
     return entries
 
 
-def _entry_from(sheet: Sheet, start: Phrase, kinds: Sequence[str]) -> Entry | None:
+def _entry_from(sheet: FundPage, start: FundPhrase, kinds: Sequence[str]) -> Entry | None:
     label = [start]
-    while not (cells := sheet.beside(label[-1])):
+    while not (cells := sheet.cells_beside(label[-1])):
         under = sheet.below(label[-1])
         if under and under.cells and under.cells[0].bare:
             return _entry(sheet, label, _column_under(sheet, label[-1], under), kinds, transposed=True)
@@ -68,29 +68,31 @@ def _entry_from(sheet: Sheet, start: Phrase, kinds: Sequence[str]) -> Entry | No
     return next(filter(None, attempts), None)
 
 
-def _runs_on(sheet: Sheet, label: list[Phrase], under: Phrase, cells: list[Cell], kinds: Sequence[str]) -> bool:
+def _runs_on(
+    sheet: FundPage, label: list[FundPhrase], under: FundPhrase, cells: list[Cell], kinds: Sequence[str]
+) -> bool:
     if under.cells or not _follows(label[-1], under) or len(_text(label)) > _LONGEST_LABEL:
         return False
-    if sheet.beside(under) not in ([], cells) or under.whole.right > cells[0].token.left:
+    if sheet.cells_beside(under) not in ([], cells) or under.whole.right > cells[0].token.left:
         return False
     if under.whole.text[0].islower() or _UNFINISHED.search(_text(label)):
         return True
     return not _opens_row(under) and _kind_of(under.whole.text, kinds) is None
 
 
-def _opens_row(phrase: Phrase) -> bool:
+def _opens_row(phrase: FundPhrase) -> bool:
     return (
         phrase.whole.text[0].isupper() and word_pattern("fund_row.opening").match(spaced(phrase.whole.text)) is not None
     )
 
 
-def _follows(upper: Phrase, lower: Phrase) -> bool:
+def _follows(upper: FundPhrase, lower: FundPhrase) -> bool:
     return lower.whole.top - upper.whole.bottom < _LEADING * upper.whole.height
 
 
-def _column_under(sheet: Sheet, heading: Phrase, top: Phrase) -> list[Cell]:
+def _column_under(sheet: FundPage, heading: FundPhrase, top: FundPhrase) -> list[Cell]:
     cells: list[Cell] = []
-    under: Phrase | None = top
+    under: FundPhrase | None = top
     while under and under.cells:
         # Figures that stand close together are one phrase.
         cells.append(next((cell for cell in under.cells if heading.overlap(cell.token) > 0), under.cells[0]))
@@ -99,7 +101,7 @@ def _column_under(sheet: Sheet, heading: Phrase, top: Phrase) -> list[Cell]:
 
 
 def _entry(
-    sheet: Sheet, label: list[Phrase], cells: list[Cell], kinds: Sequence[str], *, transposed: bool
+    sheet: FundPage, label: list[FundPhrase], cells: list[Cell], kinds: Sequence[str], *, transposed: bool
 ) -> Entry | None:
     if not (kind := _kind_of(_text(label), kinds)):
         return None
@@ -116,5 +118,5 @@ def _kind_of(label: str, kinds: Sequence[str]) -> str | None:
     return None
 
 
-def _text(label: list[Phrase]) -> str:
+def _text(label: list[FundPhrase]) -> str:
     return " ".join(phrase.whole.text for phrase in label)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from extraction.funds.prose import Prose
+from extraction.layout.running_text import RunningText
 from extraction.text.folding import spaced, squashed
 from extraction.text.vocabulary import alternatives, is_a, word_pattern
 
@@ -46,7 +46,7 @@ def _name_in_site(website: str, fund_name: str | None, text: str) -> str | None:
     return None
 
 
-def manager_in(prose: Prose) -> str | None:
+def manager_in(prose: RunningText) -> str | None:
     """The company that a key information document calls its manager, or holds liable."""
     votes: Counter[str] = Counter()
     for cue in prose.find("fund_cue.manager_before"):
@@ -64,14 +64,14 @@ def manager_in(prose: Prose) -> str | None:
     return max(votes, key=lambda name: (votes[name], len(name)), default=None)
 
 
-def _opens_name(prose: Prose, index: int) -> bool:
+def _opens_name(prose: RunningText, index: int) -> bool:
     text = prose.words[index].text
     before = prose.words[index - 1].text if index else "."
     starts_afresh = not _is_capitalised(before) or before[-1] in ".:" or is_a("fund_site.article", before)
     return _is_capitalised(text) and starts_afresh and not is_a("fund_site.article", text)
 
 
-def _company(prose: Prose, start: int) -> str:
+def _company(prose: RunningText, start: int) -> str:
     """Capitalised words up to a legal form; nothing if they end without one."""
     span = prose.clipped(start, start + _LONGEST_COMPANY)
     for index in span:

@@ -9,7 +9,7 @@ from extraction.funds.cells import Cell, Printed
 from extraction.funds.entries import Entry, entries_on
 from extraction.funds.findings import NOT_REPORTED, found, missing, value_of
 from extraction.funds.forms import fee_pages, pages_from
-from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, Sheet
+from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
 from extraction.pages import Document
 from extraction.text.vocabulary import mentions
 from extraction.values import Value, plain
@@ -39,7 +39,7 @@ class FeeTable:
 
     start: Entry
     entries: tuple[Entry, ...]
-    sheets: tuple[Sheet, ...]
+    sheets: tuple[FundPage, ...]
 
     @cached_property
     def own(self) -> list[Entry]:
@@ -92,7 +92,9 @@ def read_fees(table: FeeTable | None) -> dict[str, Value]:
 
 
 def _table_from(document: Document, page: int, gap: float) -> FeeTable | None:
-    sheets = tuple(Sheet(document.page(number), gap) for number in pages_from(document, page - 1, _SECTION_PAGES + 1))
+    sheets = tuple(
+        FundPage(document.page(number), gap) for number in pages_from(document, page - 1, _SECTION_PAGES + 1)
+    )
     entries = tuple(entry for sheet in sheets for entry in entries_on(sheet, _KINDS) if _fits(entry))
     start = next((entry for entry in entries if entry.kind in ("management", "gross") and entry.page >= page), None)
     return FeeTable(start, entries, sheets) if start else None

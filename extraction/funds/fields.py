@@ -8,9 +8,9 @@ from extraction.funds.findings import NOT_REPORTED
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages, pages_from
 from extraction.funds.key_costs import read_key_costs
 from extraction.funds.percentages import read_turnover
-from extraction.funds.prose import Prose
 from extraction.funds.symbols import read_isin, read_key_ticker, read_ticker
 from extraction.funds.titles import read_key_name, read_prospectus_name
+from extraction.layout.running_text import RunningText
 from extraction.pages import Document, TextSource
 from extraction.values import Value
 
@@ -27,7 +27,7 @@ def read_fund_fields(document: Document) -> dict[str, Value]:
 
 
 def _key_document(document: Document) -> dict[str, Value]:
-    prose = Prose(document, key_pages(document))
+    prose = RunningText.as_written(document, key_pages(document))
     return {
         "fund_name": read_key_name(document, prose),
         "prospectus_date": read_key_date(prose),
@@ -42,16 +42,18 @@ def _prospectus(document: Document) -> dict[str, Value]:
     table = find_fee_table(document)
     fee_page = table.start.page if table else next(iter(fee_pages(document)), 1)
     front = range(1, fee_page + 1)
-    cover = Prose(document, front)
+    cover = RunningText.as_written(document, front)
     name = read_prospectus_name(document, front)
     # Supplements may be bound in front of the cover.
     cover_page = name.evidence.figure.page if name.evidence else 1
     return {
         "fund_name": name,
-        "prospectus_date": read_prospectus_date(Prose(document, range(1, cover_page + 1))),
+        "prospectus_date": read_prospectus_date(RunningText.as_written(document, range(1, cover_page + 1))),
         "ticker": read_ticker(document, cover, name, table),
         "isin": read_isin(cover),
-        "portfolio_turnover": read_turnover(Prose(document, pages_from(document, fee_page, _SUMMARY_PAGES))),
+        "portfolio_turnover": read_turnover(
+            RunningText.as_written(document, pages_from(document, fee_page, _SUMMARY_PAGES))
+        ),
         **read_fees(table),
     }
 

@@ -5,9 +5,9 @@ from extraction.funds.entries import Entry, entries_on
 from extraction.funds.findings import NOT_REPORTED, found, missing, value_of
 from extraction.funds.forms import key_pages
 from extraction.funds.percentages import percentage_at
-from extraction.funds.phrases import Phrase, Sheet
-from extraction.funds.prose import Prose
+from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token
+from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.text.vocabulary import is_a, mentions
 from extraction.values import Value, plain
@@ -16,9 +16,9 @@ _KINDS = ("entry", "ongoing", "total_costs", "other")
 _HIGHEST_RATE = 15
 
 
-def read_key_costs(document: Document, prose: Prose) -> dict[str, Value]:
+def read_key_costs(document: Document, prose: RunningText) -> dict[str, Value]:
     pages = [number for number in key_pages(document) if mentions("fund_document.key_costs", document.text(number))]
-    sheets = [Sheet(document.page(number)) for number in pages]
+    sheets = [FundPage(document.page(number)) for number in pages]
     entries = [entry for sheet in sheets for entry in entries_on(sheet, _KINDS)]
     entry_charge = (
         _in_table(entries, "entry")
@@ -58,17 +58,17 @@ def _is_charge(cell: Cell) -> bool:
     return cell.is_rate and cell.amount <= _HIGHEST_RATE
 
 
-def _in_sentence(prose: Prose, key: str) -> Value | None:
+def _in_sentence(prose: RunningText, key: str) -> Value | None:
     """The regulation prescribes the sentence. Transaction costs share it, but come later."""
     values = (percentage_at(prose, cue.start, cue) for cue in prose.find(key))
     return next(filter(None, values), None)
 
 
-def _waived(prose: Prose) -> Value | None:
+def _waived(prose: RunningText) -> Value | None:
     return next((found("0", prose.spot(cue)) for cue in prose.find("fund_cue.no_entry_charge")), None)
 
 
-def _nearby(sheets: list[Sheet], kind: str) -> Value | None:
+def _nearby(sheets: list[FundPage], kind: str) -> Value | None:
     """The closest percentage to the right of the label, which may be anywhere in a paragraph that describes it."""
     for sheet in sheets:
         for label in sheet.phrases:
@@ -79,7 +79,7 @@ def _nearby(sheets: list[Sheet], kind: str) -> Value | None:
     return None
 
 
-def _after_name(prose: Prose, kind: str) -> Value | None:
+def _after_name(prose: RunningText, kind: str) -> Value | None:
     for cue in prose.find(f"fund_row.{kind}"):
         rates = (percentage_at(prose, index, cue) for index in prose.sentence_after(cue.stop, longest=12))
         if rate := next(filter(None, rates), None):
@@ -87,13 +87,13 @@ def _after_name(prose: Prose, kind: str) -> Value | None:
     return None
 
 
-def _opens_label(sheet: Sheet, phrase: Phrase, kind: str) -> bool:
+def _opens_label(sheet: FundPage, phrase: FundPhrase, kind: str) -> bool:
     under = sheet.below(phrase)
     texts = (phrase.whole.text, f"{phrase.whole.text} {under.whole.text if under else ''}")
     return any(is_a(f"fund_row.{kind}", text) for text in texts)
 
 
-def _closest_rate(sheet: Sheet, label: Token) -> Cell | None:
+def _closest_rate(sheet: FundPage, label: Token) -> Cell | None:
     tokens = (token for phrase in sheet.phrases for token in phrase.tokens if "%" in token.text)
     near = (
         token for token in tokens if token.left > label.left and abs(token.middle - label.middle) < 3 * label.height
@@ -102,7 +102,7 @@ def _closest_rate(sheet: Sheet, label: Token) -> Cell | None:
     return min(cells, key=lambda cell: abs(cell.token.middle - label.middle), default=None)
 
 
-def _cost_after_a_year(entries: list[Entry], sheets: list[Sheet]) -> Value:
+def _cost_after_a_year(entries: list[Entry], sheets: list[FundPage]) -> Value:
     """A KID's first column is an exit after one year. A KIID has no example."""
     entry = next((entry for entry in entries if entry.kind == "total_costs" and not entry.first.is_rate), None)
     if entry is None:

@@ -3,25 +3,24 @@
 import re
 
 from extraction.funds.findings import NOT_REPORTED, found, missing
-from extraction.funds.prose import Prose
-from extraction.text.numbers import parse_number
+from extraction.layout.running_text import RunningText
+from extraction.text.numbers import number_or_none
 from extraction.values import Value, plain
 
-_PERCENTAGE = re.compile(r"(?<![\d.,])(\d[\d.,]*|\.\d+) ?%")
 _LONGEST_SENTENCE = 45
 
 
-def percentage_at(prose: Prose, index: int, cue: range, *, decimal_mark: str = ",") -> Value | None:
+def percentage_at(prose: RunningText, index: int, cue: range, *, decimal_mark: str = ",") -> Value | None:
     """The word at `index` holds the per cent sign, with or without its number."""
     if "%" not in prose.words[index].text:
         return None
     span = prose.clipped(index - prose.words[index].text.startswith("%"), index + 1)
-    match = _PERCENTAGE.search(prose.text(span))
-    number = parse_number(match[1], "." if "." in match[1] else decimal_mark) if match else None
+    match = re.search(r"[\d.,]*\d ?%", prose.text(span))
+    number = number_or_none(match[0].lstrip(","), "." if "." in match[0] else decimal_mark) if match else None
     return found(plain(number.amount), prose.spot(span), prose.spot(cue)) if number else None
 
 
-def read_turnover(prose: Prose) -> Value:
+def read_turnover(prose: RunningText) -> Value:
     """The rate that "was", and not one that the text supposes or warns of."""
     cues = list(prose.find("fund_cue.turnover"))
     stated = [(cue, value) for cue in cues if (value := _stated_after(prose, cue))]
@@ -40,7 +39,7 @@ def read_turnover(prose: Prose) -> Value:
     return NOT_REPORTED if is_new else missing("Portfolio turnover is mentioned, but no rate was found.")
 
 
-def _stated_after(prose: Prose, cue: range) -> Value | None:
+def _stated_after(prose: RunningText, cue: range) -> Value | None:
     sentence = prose.sentence_after(cue.stop - 1, longest=_LONGEST_SENTENCE)
     for verb in prose.find("fund_cue.turnover_was", sentence):
         # A page's footer and the next one's header may come between.

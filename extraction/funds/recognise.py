@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from extraction.funds.family import family_named_by, manager_in, website_in
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
-from extraction.funds.prose import Prose
 from extraction.funds.titles import read_key_name, read_prospectus_name
+from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 
 
@@ -25,7 +25,7 @@ def recognise(document: Document) -> FundDocument | None:
         return None
     if form is Form.KEY_INFORMATION:
         pages = key_pages(document)
-        prose, text = Prose(document, pages), "\n".join(map(document.text, pages))
+        prose, text = RunningText.as_written(document, pages), "\n".join(map(document.text, pages))
         name = read_key_name(document, prose).text
         website = website_in(text, name)
         family = manager_in(prose) or family_named_by(website, name, text)

@@ -6,9 +6,9 @@ from itertools import pairwise, takewhile
 
 from extraction.funds.fee_table import FeeTable
 from extraction.funds.findings import NOT_REPORTED, found, missing
-from extraction.funds.phrases import Sheet
-from extraction.funds.prose import Prose
+from extraction.funds.phrases import FundPage
 from extraction.geometry import Box
+from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.text.folding import spaced
 from extraction.text.vocabulary import is_a
@@ -20,7 +20,7 @@ _MISREAD_DIGITS = str.maketrans("OIl", "011")
 _CUE_REACH = 8
 
 
-def read_isin(prose: Prose) -> Value:
+def read_isin(prose: RunningText) -> Value:
     values = sorted(_isins(prose), key=lambda value: _reading_order(prose, value))
     if values:
         return values[0].with_runners_up(values[1:])
@@ -28,17 +28,17 @@ def read_isin(prose: Prose) -> Value:
     return missing("An ISIN is mentioned, but none with a valid check digit was found.") if named else NOT_REPORTED
 
 
-def read_key_ticker(prose: Prose) -> Value:
+def read_key_ticker(prose: RunningText) -> Value:
     for cue in prose.find("fund_cue.key_ticker"):
         span = prose.clipped(cue.stop, cue.stop + 1)
-        if prose.pages[cue.start] == 1 and (match := re.match(r"[A-Z][A-Z0-9]{1,5}\b", prose.text(span))):
+        if prose.words[cue.start].page == 1 and (match := re.match(r"[A-Z][A-Z0-9]{1,5}\b", prose.text(span))):
             return found(match[0], prose.spot(span), prose.spot(cue)).doubted(
                 "This may be an index's ticker, not the fund's."
             )
     return NOT_REPORTED
 
 
-def read_ticker(document: Document, prose: Prose, name: Value, table: FeeTable | None) -> Value:
+def read_ticker(document: Document, prose: RunningText, name: Value, table: FeeTable | None) -> Value:
     """The ticker of the fee table's first class, which is nearly always the first after the fund's name."""
     tickers = _tickers(prose, name.text or "")
     if not tickers:
@@ -60,7 +60,7 @@ def read_ticker(document: Document, prose: Prose, name: Value, table: FeeTable |
     return value
 
 
-def _tickers(prose: Prose, name: str) -> list[tuple[int, str]]:
+def _tickers(prose: RunningText, name: str) -> list[tuple[int, str]]:
     """A mutual fund's is five letters ending in X. An exchange-traded fund's looks like any abbreviation."""
     capitals = [
         (index, match[0])
@@ -78,7 +78,7 @@ def _tickers(prose: Prose, name: str) -> list[tuple[int, str]]:
     return [(index, symbol) for index, symbol in capitals if signs[index] >= min(needed, 3)] or mutual
 
 
-def _signs_of_ticker(prose: Prose, index: int, name: str) -> int:
+def _signs_of_ticker(prose: RunningText, index: int, name: str) -> int:
     word, before = prose.words[index], prose.text(prose.clipped(index - 3, index))
     announced = prose.leads_to("fund_cue.ticker", index) or any(prose.find("fund_cue.ticker", range(index, index + 1)))
     if announced:
@@ -109,7 +109,7 @@ def _first_class(table: FeeTable) -> str | None:
     return " ".join(word for word in words if not is_a("fund_name.class_word", word)) or None
 
 
-def _classes(document: Document, prose: Prose, indexes: list[int]) -> dict[int, str]:
+def _classes(document: Document, prose: RunningText, indexes: list[int]) -> dict[int, str]:
     """The words that name each ticker's class. A cover puts them all before, all after or all above their tickers."""
     bounds = [-1, *indexes, len(prose.words)]
     before = {
@@ -123,21 +123,21 @@ def _classes(document: Document, prose: Prose, indexes: list[int]) -> dict[int, 
     for classes in (before, after):
         if " " in classes[indexes[0]]:
             return classes
-    sheets = {page: Sheet(document.page(page)) for page in {prose.pages[index] for index in indexes}}
-    return {index: _over(sheets[prose.pages[index]], prose.words[index].box) for index in indexes}
+    sheets = {page: FundPage(document.page(page)) for page in {prose.words[index].page for index in indexes}}
+    return {index: _over(sheets[prose.words[index].page], prose.words[index].box) for index in indexes}
 
 
-def _on_line(prose: Prose, index: int, span: range) -> str:
+def _on_line(prose: RunningText, index: int, span: range) -> str:
     box = prose.box(index)
     return spaced(" ".join(prose.words[each].text for each in span if box.top < prose.box(each).centre[1] < box.bottom))
 
 
-def _over(sheet: Sheet, box: Box) -> str:
+def _over(sheet: FundPage, box: Box) -> str:
     tokens = (token for phrase in sheet.phrases for token in phrase.tokens if token.box == box)
     return spaced(" ".join(phrase.whole.text for token in tokens for phrase in sheet.above(token, lines=1)))
 
 
-def _precedes(prose: Prose, value: Value, name: Value) -> bool:
+def _precedes(prose: RunningText, value: Value, name: Value) -> bool:
     """On a cover that lists several funds, the tickers above this one's name are the others'."""
     if not (value.evidence and name.evidence):
         return False
@@ -146,14 +146,14 @@ def _precedes(prose: Prose, value: Value, name: Value) -> bool:
     return (ticker.page, ticker_box.bottom) < (title.page, title_box.top)
 
 
-def _reading_order(prose: Prose, value: Value) -> tuple[int, int, float]:
+def _reading_order(prose: RunningText, value: Value) -> tuple[int, int, float]:
     assert value.evidence
     spot = value.evidence.figure
     box = prose.upright(spot.page, spot.box)
     return spot.page, round(box.centre[1] * 100), box.left
 
 
-def _isins(prose: Prose) -> Iterator[Value]:
+def _isins(prose: RunningText) -> Iterator[Value]:
     for index, word in enumerate(prose.words):
         # An ISIN is sometimes set in groups: "FR 0010 135 103".
         spaced_out = index > 0 and "ISIN" in prose.words[index - 1].text and len(word.text) < 12

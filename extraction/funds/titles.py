@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from extraction.funds.findings import found, missing
-from extraction.funds.phrases import Phrase, Sheet
-from extraction.funds.prose import Prose
+from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token, joined
+from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.text.dates import find_dates
 from extraction.text.folding import spaced, squashed
@@ -41,7 +41,7 @@ class _Candidate:
 
 def read_prospectus_name(document: Document, pages: range) -> Value:
     """`pages` end at the first fee table. Where the cover lists several funds, that table's own heading decides."""
-    sheets = [Sheet(document.page(number)) for number in pages]
+    sheets = [FundPage(document.page(number)) for number in pages]
     text = squashed(" ".join(document.text(number) for number in pages))
     candidates = [candidate for sheet in sheets for candidate in _prospectus_candidates(sheet, text)]
     if not candidates:
@@ -54,8 +54,8 @@ def read_prospectus_name(document: Document, pages: range) -> Value:
     return _best(ranked)
 
 
-def read_key_name(document: Document, prose: Prose) -> Value:
-    sheet = Sheet(document.page(1))
+def read_key_name(document: Document, prose: RunningText) -> Value:
+    sheet = FundPage(document.page(1))
     stop = next((p.line for p in sheet.phrases if p.line > 3 and is_a("fund_cue.key_objective", p.whole.text)), 25)
     top = [phrase for phrase in sheet.phrases if phrase.line < stop]
     text = squashed(prose.text(prose.clipped(0, len(prose.words))))
@@ -92,7 +92,7 @@ def _best(candidates: list[_Candidate]) -> Value:
     return value
 
 
-def _prospectus_candidates(sheet: Sheet, text: str) -> Iterator[_Candidate]:
+def _prospectus_candidates(sheet: FundPage, text: str) -> Iterator[_Candidate]:
     body = _body_height(sheet)
     for phrase in sheet.phrases:
         stack = _stack(sheet, phrase)
@@ -114,13 +114,13 @@ def _prospectus_candidates(sheet: Sheet, text: str) -> Iterator[_Candidate]:
                 break
 
 
-def _largest_title(cover: Sheet) -> Value:
+def _largest_title(cover: FundPage) -> Value:
     titles = (phrase for phrase in cover.phrases if len(phrase.tokens) > 1 and _is_title(phrase.tokens))
     value = _best([_Candidate(phrase.tokens, cover.page.number, phrase.whole.height) for phrase in titles])
     return value.doubted("No heading ends as a fund's name does; this is the cover's largest.") if value.text else value
 
 
-def _stack(sheet: Sheet, phrase: Phrase) -> list[Phrase]:
+def _stack(sheet: FundPage, phrase: FundPhrase) -> list[FundPhrase]:
     stack = [phrase]
     while (
         len(stack) < 4
@@ -186,7 +186,7 @@ def _is_title(tokens: Sequence[Token]) -> bool:
     return not word_pattern("fund_name.not_a_name").fullmatch(spaced(text))
 
 
-def _heading_of_summary(sheets: list[Sheet], candidates: list[_Candidate]) -> _Candidate | None:
+def _heading_of_summary(sheets: list[FundPage], candidates: list[_Candidate]) -> _Candidate | None:
     """The name just above the last "Investment objective" before the fee table."""
     for sheet in reversed(sheets):
         for phrase in sheet.phrases:
@@ -202,12 +202,12 @@ def _same_fund(name: str, heading: str) -> bool:
     return squashed(heading) in squashed(name)
 
 
-def _body_height(sheet: Sheet) -> float:
+def _body_height(sheet: FundPage) -> float:
     heights = [token.height for phrase in sheet.phrases for token in phrase.tokens]
     return min(median(heights), 11) if heights else 10
 
 
-def _with_wrapped_line(sheet: Sheet, phrase: Phrase, body: float) -> list[Token]:
+def _with_wrapped_line(sheet: FundPage, phrase: FundPhrase, body: float) -> list[Token]:
     under, first = sheet.below(phrase), phrase.tokens[0]
     if under and first.height > 1.25 * body and abs(under.whole.height - first.height) < 0.05 * first.height:
         wraps = phrase.whole.right - phrase.whole.left > 0.55 * sheet.page.width or phrase.whole.text[-1] in "-–"
@@ -216,7 +216,7 @@ def _with_wrapped_line(sheet: Sheet, phrase: Phrase, body: float) -> list[Token]
     return list(phrase.tokens)
 
 
-def _after_product_label(tokens: list[Token], previous: Phrase | None) -> tuple[list[Token], bool]:
+def _after_product_label(tokens: list[Token], previous: FundPhrase | None) -> tuple[list[Token], bool]:
     """A KID names its product after a label, or under a heading."""
     for count in range(1, min(5, len(tokens))):
         if ":" in tokens[count - 1].text and is_a("fund_cue.product", joined(tokens[:count]).text):

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import attrgetter
 from statistics import median
 
 from extraction.geometry import Box, Spot, enclosing
 from extraction.pages import Page, Word
-from extraction.text.numbers import CURRENCY_SIGN, is_nil, parse_number
-from extraction.text.vocabulary import is_a
+from extraction.text.currencies import CURRENCY_SIGN
+from extraction.text.numbers import cell_number, is_nil
+from extraction.text.vocabulary import is_a, whole_pattern
 
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
 # A designer may point at a figure with an arrow, which OCR reads as ">".
@@ -20,7 +21,6 @@ _SIGN_ALONE = re.compile(rf"{CURRENCY_SIGN}|[>›»►▶]")
 _OPEN_GROUP = re.compile(r"\D{0,4}\d{1,3}(?:\s\d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
 _WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")
-_HUNDREDTHS = frozenset({"cent", "cents", "pence", "sen", "fen"})
 # Words further apart than this many line heights belong to different cells.
 _CELL_GAP = 0.75
 _USUAL_HEIGHT = 9.0
@@ -54,7 +54,7 @@ class Token:
 
     @property
     def is_number(self) -> bool:
-        return parse_number(self.text) is not None
+        return cell_number(self.text) is not None
 
     @property
     def is_wordy(self) -> bool:
@@ -75,6 +75,16 @@ def joined(tokens: Sequence[Token], separator: str = " ") -> Token:
     return Token(separator.join(texts), *edges, enclosing(boxes), bold[0], any(uncertain))
 
 
+def split_at_gaps(tokens: Sequence[Token], gap: float) -> list[list[Token]]:
+    """`gap` is in line heights."""
+    runs = [[tokens[0]]]
+    for last, token in pairwise(tokens):
+        if token.left - last.right > gap * min(token.height, last.height):
+            runs.append([])
+        runs[-1].append(token)
+    return runs
+
+
 @dataclass(frozen=True)
 class Line:
     tokens: tuple[Token, ...]
@@ -86,13 +96,7 @@ class Line:
     @cached_property
     def runs(self) -> list[list[Token]]:
         """The tokens, split at every gap that is wider than the space between words."""
-        runs = [[self.tokens[0]]]
-        for token in self.tokens[1:]:
-            last = runs[-1][-1]
-            if token.left - last.right > _CELL_GAP * min(token.height, last.height):
-                runs.append([])
-            runs[-1].append(token)
-        return runs
+        return split_at_gaps(self.tokens, _CELL_GAP)
 
     @cached_property
     def phrases(self) -> list[Token]:
@@ -203,13 +207,13 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
     last = before[-1]
     if len(last.text) == 1 and last.text.isupper() and token.text.isupper() and token.height < 0.9 * last.height:
         return "" if token.left - last.right < 0.4 * last.height else None  # small capitals
-    if token.text in _HUNDREDTHS and token.left - last.right < _CELL_GAP * token.height:
-        return " " if parse_number(f"{last.text} {token.text}") else None
+    if not last.text[-1].isalpha() and _is_cents(token) and token.left - last.right < _CELL_GAP * token.height:
+        return " " if cell_number(f"{last.text} {token.text}") else None
     if last.text[-1].isalpha() or (token.text[0].isalpha() and token.text not in ("p", "c")):
         return None
     gap = (token.left - last.right) / max(token.height, 1)
     if token.text in (")", "%", ")%", "%)", "p", "c", "¢", ")p") and gap < 1.2 and last.is_number:
-        return "" if parse_number(last.text + token.text) else None
+        return "" if cell_number(last.text + token.text) else None
     if last.text in ("(", "$(", "△", "▲") and gap < 4 and token.text[0].isdigit():
         return ""
     if gap > 0.62:
@@ -223,7 +227,11 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
     split_at_mark = token.text[0] in ",.'’" and last.text[-1].isdigit()
     split_at_mark |= last.text[-1] in ",." and _NEXT_GROUP.fullmatch(token.text) is not None
     touching = gap < 0.12 and last.text[-1].isdigit()
-    return "" if (split_at_mark or touching) and parse_number(last.text + token.text) else None
+    return "" if (split_at_mark or touching) and cell_number(last.text + token.text) else None
+
+
+def _is_cents(token: Token) -> bool:
+    return len(token.text) > 2 and whole_pattern("scale.hundredths").fullmatch(token.text) is not None
 
 
 def _is_monospaced(last: Token, token: Token) -> bool:

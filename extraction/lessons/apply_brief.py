@@ -10,7 +10,6 @@ from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, RowLesson, lesson_from_json
 from extraction.statements.reading import Reading
-from extraction.text.likeness import same_text
 from extraction.values import ApprovedFiling, Origin, Value
 
 SUGGESTED = "Memory suggests this from earlier corrections; no active fact vouches for it yet."
@@ -45,7 +44,7 @@ def advise(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[
         # A suggestion that only repeats what is already trusted is no reason to trouble the reviewer.
         vouched = _shaped(view, spec, unaided, trusted)
         if (
-            same_text(vouched.text, value.text)
+            spec.handler.same(vouched.text, value.text)
             and not vouched.doubts
             and set(value.doubts) <= {SUGGESTED, CARRIED_OVER}
         ):

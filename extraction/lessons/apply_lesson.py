@@ -11,12 +11,11 @@ from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.find.formulas import apply_formula
 from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, prior_period_match
 from extraction.lessons.find.reconciling_rows import across
-from extraction.lessons.find.result import LessonResult, without_doubts
+from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import RowSearch
 from extraction.lessons.find.scales import apply_scale
-from extraction.lessons.find.signs import apply_sign, with_negation
-from extraction.lessons.learn.anchors import words_before
+from extraction.lessons.find.signs import apply_sign
 from extraction.statements.columns import TIED, UNDATED
 from extraction.text.likeness import likeness
 from extraction.values import Value
@@ -76,7 +75,11 @@ def source_of(view: FilingIndex, value: Value) -> str:
         return ""
     if position := view.position_of(value.evidence.figure):
         return position.name or f"Total below {position.grid.neighbour(position.index - 1)}"
-    return value.evidence.row.text if value.evidence.row else words_before(view, value.evidence.figure)
+    if value.evidence.row:
+        return value.evidence.row.text
+    figure, text = value.evidence.figure, view.anchor_text(value.evidence.figure.page)
+    starts = (index for index, word in enumerate(text.words) if figure.box.contains(*word.box.centre))
+    return next(map(text.label_before, starts), "")
 
 
 def _row(
@@ -104,8 +107,8 @@ def _bridged(view: FilingIndex, spec: FieldSpec, lesson: kinds.RowLesson, unaide
     built_in = position_of(view, unaided) if bridges else None
     for bridge in bridges:
         if built_in and (there := across(bridge, built_in)):
-            value = with_negation(
-                view.reading.value_at(there.table, there.row, there.column, spec.type), unaided.negated
+            value = view.reading.value_at(there.table, there.row, there.column, spec.type).with_negation(
+                unaided.negated
             )
             doubt = f"“{there.name}” was taken because it differs from “{built_in.name}” by a row like “{bridge}”."
             return LessonResult(value.doubted(doubt), sure=False)
@@ -149,8 +152,8 @@ def _column(
     moved = view.reading.value_at(position.table, position.row, column, spec.type)
     if moved.text is None:
         return None
-    doubts = dict.fromkeys((*without_doubts(value, TIED, UNDATED).doubts, *moved.doubts))
-    moved = replace(with_negation(moved, value.negated), doubts=tuple(doubts), influences=value.influences)
+    doubts = dict.fromkeys((*value.without_doubts(TIED, UNDATED).doubts, *moved.doubts))
+    moved = replace(moved.with_negation(value.negated), doubts=tuple(doubts), influences=value.influences)
     return LessonResult(moved if sure else moved.doubted(UNSURE_COLUMN), sure)
 
 

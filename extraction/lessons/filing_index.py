@@ -12,11 +12,12 @@ from functools import cached_property
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
-from extraction.lessons.prose import Prose
+from extraction.lessons.anchor_text import AnchorText
 from extraction.statements.locate import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.text.likeness import label_key, letters, names_amount_per_share, relative_years, terms
+from extraction.text.numbers import Unit, digits_in
 from extraction.values import ApprovedFiling
 
 _LABEL_LENGTH = 200
@@ -52,7 +53,7 @@ class Grid:
 
     def is_per_share(self, index: int) -> bool:
         cells = self.table.rows[index].cells
-        if any(cell.unit in ("p", "c") for cell in cells) or names_amount_per_share(self.names[index]):
+        if any(cell.unit == Unit.CENTS for cell in cells) or names_amount_per_share(self.names[index]):
             return True
         numbers = [cell.number for cell in cells if cell.number]
         return bool(numbers) and all(n.as_tuple().exponent == -2 and abs(n) < _PER_SHARE_BELOW for n in numbers)
@@ -94,7 +95,7 @@ class FilingIndex:
         self._history = history
         self._grids: dict[int, Grid] = {}
         self._pages: dict[int, list[Grid]] = {}
-        self._prose: dict[int, Prose] = {}
+        self._texts: dict[int, AnchorText] = {}
         self._having: dict[str, list[int]] = {}
 
     @cached_property
@@ -124,10 +125,10 @@ class FilingIndex:
             self._having[clue] = [number for number, text in self.page_letters.items() if clue in text]
         return self._having[clue]
 
-    def prose(self, page: int) -> Prose:
-        if page not in self._prose:
-            self._prose[page] = Prose(self.document.page(page))
-        return self._prose[page]
+    def anchor_text(self, page: int) -> AnchorText:
+        if page not in self._texts:
+            self._texts[page] = AnchorText.of(self.document.page(page))
+        return self._texts[page]
 
     def without_history(self) -> "FilingIndex":
         twin = copy(self)
@@ -161,28 +162,15 @@ class FilingIndex:
 
     def pages_printing(self, amount: Decimal, *, in_tables: bool = False) -> list[int]:
         """Pages whose text has the amount's digits, at any scale and however they are grouped."""
-        digits = r"[ ,.'’]{0,2}".join(significant_digits(amount) or "0")
-        pattern = re.compile(rf"{digits}(?:[,.'’]?0)*(?![,.'’]?\d)")
         return [
             number
             for number in range(1, self.document.page_count + 1)
-            if any(
-                _starts_number(match) and (not in_tables or _looks_like_a_cell(match))
-                for match in pattern.finditer(self.document.text(number))
-            )
+            if any(not in_tables or _looks_like_a_cell(each) for each in digits_in(self.document.text(number), amount))
         ]
-
-
-def significant_digits(amount: Decimal) -> str:
-    return "".join(map(str, amount.as_tuple().digits)).strip("0")
 
 
 def sign_of(amount: Decimal | None) -> int:
     return 0 if not amount else 1 if amount > 0 else -1
-
-
-def _starts_number(match: re.Match[str]) -> bool:
-    return not re.search(r"[1-9][,.'’]?0*$", match.string[max(match.start() - 4, 0) : match.start()])
 
 
 def _looks_like_a_cell(match: re.Match[str]) -> bool:

@@ -1,12 +1,12 @@
 """Each lesson as one sentence that a reviewer or an admin can judge."""
 
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 from typing import assert_never
 
 from extraction.lessons import kinds
 from extraction.tables.model import StatementKind
 from extraction.text.likeness import label_key
+from extraction.text.scales import scale_name
 
 _WORDINGS_SHOWN = 3
 _STATEMENTS = {
@@ -15,15 +15,6 @@ _STATEMENTS = {
     StatementKind.BALANCE: "balance sheet",
     StatementKind.CASH_FLOW: "cash flow statement",
     StatementKind.EQUITY: "statement of changes in equity",
-}
-SCALE_NAMES = {
-    Decimal("0.01"): "hundredths",
-    Decimal(1): "units",
-    Decimal(10**3): "thousands",
-    Decimal(10**5): "lakhs",
-    Decimal(10**6): "millions",
-    Decimal(10**7): "crores",
-    Decimal(10**9): "billions",
 }
 _YEARS = {
     "[year+1]": "[next year]",
@@ -54,10 +45,6 @@ def describe_all(lessons: Sequence[kinds.Lesson], field_label: str) -> str:
     for mark, words in _YEARS.items():
         predicates = predicates.replace(mark, words)
     return f"{field_label} {predicates}" + ("" if predicates.endswith(".”") else ".")
-
-
-def scale_name(scale: Decimal) -> str:
-    return SCALE_NAMES.get(scale) or f"units of {scale:,f}"
 
 
 def _predicate(lesson: kinds.Lesson) -> str:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
 from itertools import product
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 
@@ -20,7 +19,7 @@ from extraction.llm.messages import Model, Request, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.tables.model import StatementKind
-from extraction.text.likeness import same_text
+from extraction.text.scales import AMOUNT_SCALES, scale_name
 from extraction.values import Influence, Value
 
 _INSTRUCTIONS = (
@@ -29,7 +28,11 @@ _INSTRUCTIONS = (
     "absent (not reported) or anchor (the value follows these words). Copy row labels exactly from those listed. "
     f"A lesson never holds the value itself. If none fits, answer none. {DATA_RULE}"
 )
-_SCALES = {"units": 1, "thousands": 10**3, "lakhs": 10**5, "millions": 10**6, "crores": 10**7, "billions": 10**9}
+_SCALES = {scale_name(scale): scale for scale in AMOUNT_SCALES}
+if TYPE_CHECKING:
+    _ScaleName = str
+else:
+    _ScaleName = Literal[tuple(_SCALES)]
 _MOST_LABELS = 70
 _SECONDS = 300
 
@@ -45,7 +48,7 @@ class Draft:
     kind: Literal["none", "row", "formula", "scale", "sign", "absent", "anchor"]
     rows: Annotated[list[Term], msgspec.Meta(max_length=12)] = field(default_factory=list)
     statement: Literal["any", "income", "balance", "cash_flow"] = "any"
-    scale: Literal["units", "thousands", "lakhs", "millions", "crores", "billions"] = "units"
+    scale: _ScaleName = "units"
     sign: Literal["positive", "negative", "reversed", "as_printed"] = "as_printed"
     words_before: str = ""
 
@@ -91,16 +94,14 @@ def _lessons(draft: Draft, unaided: Value) -> Iterator[kinds.Lesson]:
             yield kinds.FormulaLesson(rows)
         case "scale":
             noted = unaided.evidence is not None and unaided.evidence.scale_note is not None
-            yield kinds.ScaleLesson(Decimal(_SCALES[draft.scale]), unaided.scale if noted else None)
+            yield kinds.ScaleLesson(_SCALES[draft.scale], unaided.scale if noted else None)
         case "sign":
             yield kinds.SignLesson(kinds.SignRule(draft.sign))
         case "absent":
             yield kinds.AbsentLesson(unaided.evidence.row.text if unaided.evidence and unaided.evidence.row else "")
         case "anchor":
             for scale, negated in product(_SCALES.values(), (False, True)):
-                yield kinds.AnchorLesson(
-                    (kinds.Anchor(one_line(draft.words_before), scale=Decimal(scale), negated=negated),)
-                )
+                yield kinds.AnchorLesson((kinds.Anchor(one_line(draft.words_before), scale=scale, negated=negated),))
 
 
 def _proved(
@@ -111,4 +112,8 @@ def _proved(
     except kinds.LessonError:
         return None
     value = advise(view, spec, unaided, [Advice(spec.name, kinds.lesson_to_json(lesson), Influence("", False))])
-    return Explanation.of([lesson], value.evidence) if value.influences and same_text(value.text, corrected) else None
+    return (
+        Explanation.of([lesson], value.evidence)
+        if value.influences and spec.handler.same(value.text, corrected)
+        else None
+    )

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
-from extraction.statements.currency import currency_named_in
 from extraction.tables.model import Column, StatementKind, Table
+from extraction.text.currencies import currency_named_in
 from extraction.text.vocabulary import has_word
 
 _SAME_PERIOD = timedelta(days=10)

@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 from extraction.geometry import Spot
+from extraction.layout.page import lines_on
 from extraction.pages import Document
 from extraction.tables.model import Column, Table
-from extraction.tables.reader import lines_on
+from extraction.text.currencies import CURRENCY_SIGN, currency_named_in, currency_names
 from extraction.text.folding import spaced
-from extraction.text.numbers import CURRENCY_SIGN
 from extraction.text.vocabulary import data_file, has_word
 from extraction.values import Evidence, Value
 
@@ -22,13 +22,6 @@ _DECLARATION = re.compile(
 _SIGN = re.compile(rf"{CURRENCY_SIGN}(?![a-z])|\b[A-Z]{{3}}\b")
 _PAGES_AFTER_STATEMENTS = 10
 _OPENING_PAGES = 4
-
-
-@lru_cache(maxsize=1024)
-def currency_named_in(text: str) -> str | None:
-    """The first currency that the text names beyond doubt."""
-    match = _names().search(spaced(text))
-    return match.lastgroup if match else None
 
 
 def read_currency(document: Document, statements: Sequence[tuple[Table, Column | None]]) -> Value:
@@ -77,7 +70,7 @@ def _resolved(document: Document, sign: Spot, codes: Sequence[str], last_page: i
     declared = Counter(currency_named_in(match[0]) for match in _DECLARATION.finditer(text))
     if stated := [code for code, _ in declared.most_common() if code in codes]:
         return Value(stated[0], evidence=evidence, confidence=0.97)
-    named = Counter(match.lastgroup for match in _names().finditer(text))
+    named = Counter(match.lastgroup for match in currency_names().finditer(text))
     clues = {code: len(_place(code).findall(text)) + named[code] for code in codes}
     best, *others = sorted(codes, key=lambda code: -clues[code])
     value = Value(best, evidence=evidence, confidence=0.93)
@@ -102,16 +95,6 @@ def _telling_pages(document: Document, last_page: int) -> list[int]:
     """The opening pages, the statements and first notes, and the back cover."""
     pages = {*range(1, _OPENING_PAGES + 1), *range(last_page - 5, last_page + _PAGES_AFTER_STATEMENTS + 1)}
     return sorted(number for number in pages | {document.page_count} if 1 <= number <= document.page_count)
-
-
-@cache
-def _names() -> re.Pattern[str]:
-    currencies = data_file("currencies")
-    groups = []
-    for code, names in currencies["names"].items():
-        spellings = [] if code in currencies["also_words"] else [rf"[kmt]?{code.lower()}(?:[km]|mn|bn)?"]
-        groups.append(f"(?P<{code}>{'|'.join([*spellings, *names])})")
-    return re.compile(rf"(?<!\S)(?:{'|'.join(groups)})(?!\S)")
 
 
 @cache

@@ -1,7 +1,7 @@
 """The built-in fields of a financial report, and how each is read from its statement."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from extraction.fields import FieldType
@@ -18,7 +18,7 @@ from extraction.statements.reading import Reading
 from extraction.tables.model import Column, StatementKind, Table
 from extraction.tables.scale_notes import names_currency
 from extraction.text.vocabulary import has_word, is_a
-from extraction.values import Value, plain
+from extraction.values import Value
 
 __all__ = ["FINDERS", "REPORT_FIELDS", "STATEMENT_NAMES", "read_field", "read_from"]
 
@@ -122,9 +122,9 @@ def _value(reading: Reading, table: Table, pick: Pick, column: Column, finder: F
     value = reading.value_at(table, pick.row, column, finder.field_type)
     amount, label = value.amount or Decimal(0), pick.row.text
     if finder.always_positive and amount < 0:
-        value = _negated(value)
+        value = value.with_sign(negative=False)
     elif amount > 0 and is_a("net_income.loss_only", label) and not has_word("net_income.profit", label):
-        value = _negated(value).doubted(
+        value = value.with_sign(negative=True).doubted(
             f"“{label}” is printed without a sign, and is taken as negative.", confidence=0.85
         )
     if finder.field_type == FieldType.PER_SHARE and _may_be_hundredths(value, pick):
@@ -137,13 +137,6 @@ def _may_be_hundredths(value: Value, pick: Pick) -> bool:
         return False
     printed = " ".join((*pick.row.section[-1:], pick.row.text, value.evidence.figure.text))
     return not names_currency(printed)
-
-
-def _negated(value: Value) -> Value:
-    comparatives = tuple(replace(earlier, amount=-earlier.amount) for earlier in value.comparatives)
-    return replace(
-        value, text=plain(-(value.amount or Decimal(0))), negated=not value.negated, comparatives=comparatives
-    )
 
 
 def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Value:

@@ -7,9 +7,9 @@ from datetime import date
 
 from extraction.geometry import Spot
 from extraction.layout.lines import joined
+from extraction.layout.page import lines_on
 from extraction.pages import Document
 from extraction.tables.model import Column, Table
-from extraction.tables.reader import lines_on
 from extraction.text.dates import find_dates
 from extraction.text.folding import fold, spaced
 from extraction.text.vocabulary import alternatives

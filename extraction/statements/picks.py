@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from extraction.statements.sums import summed_from
 from extraction.tables.model import Column, Row, Table
+from extraction.text.numbers import Unit
 from extraction.text.vocabulary import is_a
 
 UNUSUAL = "“{}” is not a usual name for this figure."
@@ -23,8 +24,8 @@ class Figures:
 
     def __init__(self, table: Table, column: Column) -> None:
         cells = [(row, row.cell(column)) for row in table.rows]
-        self.rows = [row for row, cell in cells if cell and cell.unit != "%"]
-        self.amounts = [cell.number for _, cell in cells if cell and cell.unit != "%"]
+        self.rows = [row for row, cell in cells if cell and cell.unit != Unit.PERCENT]
+        self.amounts = [cell.number for _, cell in cells if cell and cell.unit != Unit.PERCENT]
 
     def labelled(self, key: str, among: Iterable[int] | None = None) -> list[int]:
         indexes = range(len(self.rows)) if among is None else among

@@ -100,13 +100,13 @@ class Reading:
             return Value()
         scale = self.scale_at(table, row, column, cell, field_type)
         value = cell_value(table, row, column, cell, scale, lambda other: self._end_of(other, table))
-        return replace(value, currency=self.currency) if field_type in (FieldType.MONEY, FieldType.PER_SHARE) else value
+        return replace(value, currency=self.currency) if field_type.handler.has_currency else value
 
     def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> Scale:
         scale = scale_of(table, row, column, cell, field_type, None if table.scale_note else self._usual_scale)
         if field_type == FieldType.COUNT and (shares := self._implied_shares):
             # Notes seldom say plainly how share counts are scaled, but income over earnings per share shows it.
-            for factor in (Decimal(1), Decimal(10**3), Decimal(10**5), Decimal(10**6), Decimal(10**7)):
+            for factor in field_type.handler.scales:
                 if shares * Decimal("0.7") < abs(cell.number) * factor < shares * Decimal("1.4"):
                     return replace(scale, factor=factor, doubt=None)
         return scale

@@ -11,13 +11,13 @@ from extraction.geometry import Spot
 from extraction.statements.columns import comparative_columns
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
 from extraction.tables.scale_notes import scale_note_in
+from extraction.text.numbers import Unit
+from extraction.text.scales import HUNDREDTH, ONE
 from extraction.text.vocabulary import has_word
 from extraction.values import Comparative, Evidence, Value, plain
 
-ONE = Decimal(1)
 # "Shares of 25 cents each" does not give the unit of the figures.
 _PAR_VALUE = re.compile(r"(?<![\d.,])\d{1,3}(?:\.\d+)?\s?(?:cents?|pence|p|sen)\b", re.I)
-_HUNDREDTH = Decimal("0.01")
 NO_SCALE = "No note such as “in thousands” was found for this table, so the figure is taken as printed."
 BORROWED_SCALE = "This table has no scale note, so the scale of the primary statements is assumed."
 
@@ -96,10 +96,10 @@ def _row_note(row: Row, cell: Cell, field_type: FieldType) -> ScaleNote | None:
 
 
 def _per_share(row: Row, column: Column, cell: Cell) -> Scale:
-    if cell.unit in ("p", "c"):
-        return Scale(_HUNDREDTH, cell.spot)
+    if cell.unit == Unit.CENTS:
+        return Scale(HUNDREDTH, cell.spot)
     if any(has_word("scale.hundredths", _PAR_VALUE.sub("", text)) for text in (row.text, *row.section[-3:])):
-        return Scale(_HUNDREDTH, row.label or cell.spot)
+        return Scale(HUNDREDTH, row.label or cell.spot)
     if has_word("scale.hundredths", column.heading):
-        return Scale(_HUNDREDTH, column.header)
+        return Scale(HUNDREDTH, column.header)
     return Scale(ONE)

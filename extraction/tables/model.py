@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from extraction.fields import FieldType
 from extraction.geometry import Spot
+from extraction.text.numbers import Unit
 
 
 class StatementKind(StrEnum):
@@ -61,8 +62,8 @@ class Cell:
     column: int
     number: Decimal
     spot: Spot
-    # "%", "p" or "c", when printed with the number.
-    unit: str = ""
+    # Per cent or cents, when printed with the number.
+    unit: Unit | None = None
     # True of "18.000" when nothing on the page shows whether the point marks decimals or thousands.
     ambiguous: bool = False
     # True when OCR was unsure of the digits.

@@ -6,12 +6,13 @@ from functools import lru_cache
 from itertools import pairwise
 
 from extraction.geometry import Spot
-from extraction.layout.lines import Line, at_usual_size, joined, lines_of, upright_tokens
-from extraction.layout.panels import Panel, panels_of
+from extraction.layout.lines import Line, joined
+from extraction.layout.number_style import number_style
+from extraction.layout.page import panels_on
 from extraction.pages import Document, Page
 from extraction.tables.bands import value_bands, with_inner_columns_joined
 from extraction.tables.blocks import Band, Block, blocks_of, has_figures
-from extraction.tables.cells import entries_of, number_style
+from extraction.tables.cells import entries_of
 from extraction.tables.headers import (
     column_from,
     headings_over,
@@ -48,25 +49,9 @@ def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
     return tables
 
 
-def lines_on(page: Page) -> tuple[Line, ...]:
-    """The page's lines in reading order, a panel at a time."""
-    return tuple(line for panel in _panels(page) for line in panel.lines)
-
-
-@lru_cache(maxsize=32)
-def _panels(page: Page) -> list[Panel]:
-    return [panel for tokens in upright_tokens(page) for panel in panels_of(lines_of(at_usual_size(tokens)))]
-
-
-def decimal_mark_on(page: Page) -> str:
-    """For the numbers outside the page's tables."""
-    lines = lines_on(page)
-    return number_style([token for line in lines for token in line.tokens if token.is_number], lines).decimal_mark
-
-
 @lru_cache(maxsize=64)
 def _tables(page: Page) -> tuple[Table, ...]:
-    panels = _panels(page)
+    panels = panels_on(page)
     layouts = [(block, *value_bands(block)) for panel in panels for block in blocks_of(panel)]
     lines = [line for panel in panels for line in panel.lines]
     tables = [_table(block, bands, header, lines, page.number) for block, bands, header in layouts if bands]

@@ -2,36 +2,25 @@
 
 import re
 from collections.abc import Iterable
-from decimal import Decimal
 from functools import cache
 
 from extraction.geometry import Spot
 from extraction.tables.model import ScaleNote
+from extraction.text.currencies import unit_pattern
 from extraction.text.folding import spaced
+from extraction.text.scales import ONE, factor_of, scale_mentions
 from extraction.text.vocabulary import alternatives, data_file, word_pattern
 
-_ONE = Decimal(1)
-_WORDS = {
-    "hundred_million": 10**8,
-    "billion": 10**9,
-    "crore": 10**7,
-    "million": 10**6,
-    "lakh": 10**5,
-    "ten_thousand": 10**4,
-    "thousand": 10**3,
-    "hundred": 10**2,
-}
 # Capitals tell Malaysia's ringgit from "Rm", millions of rand.
 _RINGGIT = re.compile(r"\bRM\b")
 _RUNS_ON = re.compile(r"(?:000|million),? [a-z]+ \w")
-_LETTERS = {"k": 10**3, "t": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "cr": 10**7}
 
 
 def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
     """`in_prose` asks for more than a bare "millions", which a sentence could use for anything."""
     text = word_pattern("scale.per_share").sub("each", spaced(_RINGGIT.sub("MYR", spot.text)))
     in_prose = in_prose and not _opens_bracket(spot.text)
-    mentions = [match for match in _mention().finditer(text) if _is_unit(text, match, in_prose)]
+    mentions = [match for match in scale_mentions().finditer(text) if _is_unit(text, match, in_prose)]
     if _RUNS_ON.search(spot.text):
         mentions = [match for match in mentions if not _is_round_sum(text, match)]
     if not mentions:
@@ -44,22 +33,22 @@ def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
         subject = clause[excepted.end() :] if excepted else clause
         counted = _of_shares().match(text, match.end())
         if counted or word_pattern("scale.shares").search(subject):
-            count = count or _size(match)
+            count = count or factor_of(match)
             if not excepted and not counted and _money().search(subject):
-                money = money or _size(match)
+                money = money or factor_of(match)
         elif not excepted or money is None:
-            money = money or _size(match)
+            money = money or factor_of(match)
         start = counted.end() if counted else match.end()
     rest = text[start:]
     if count is None and word_pattern("scale.excepting").search(text) and word_pattern("scale.shares").search(rest):
-        count = _ONE
-    money = money or count or _ONE
+        count = ONE
+    money = money or count or ONE
     return ScaleNote(spot, money, count or money, count_stated=count is not None)
 
 
 def whole_units_note(spot: Spot) -> ScaleNote | None:
     """A currency alone, such as "£" or "(in euros)", says that nothing is scaled."""
-    return ScaleNote(spot, _ONE, _ONE) if _whole_units().fullmatch(spaced(spot.text)) else None
+    return ScaleNote(spot, ONE, ONE) if _whole_units().fullmatch(spaced(spot.text)) else None
 
 
 def names_currency(text: str) -> bool:
@@ -73,7 +62,7 @@ def first_scale_note(spots: Iterable[Spot], *, in_prose: bool = False) -> ScaleN
 def _opens_bracket(text: str) -> bool:
     """Whether the scale opens an aside, as in "For the year (millions of Canadian dollars)"."""
     asides = [spaced(aside) for aside in text.split("(")[1:]]
-    return any(_mention().match(aside) for aside in asides)
+    return any(scale_mentions().match(aside) for aside in asides)
 
 
 def _is_unit(text: str, match: re.Match[str], in_prose: bool) -> bool:
@@ -94,45 +83,20 @@ def _is_unit(text: str, match: re.Match[str], in_prose: bool) -> bool:
 def _is_round_sum(text: str, match: re.Match[str]) -> bool:
     """In a sentence that runs on, "$1,000" is a sum. It is a unit after "in", or before "unless stated"."""
     before, after = text[: match.start()], text[match.end() :]
-    spelt_as_sum = re.search(rf"(?<!\S){_currency()} 1(?:00)? (?:000|million)", f"{before[-4:]}{match[0]}")
+    spelt_as_sum = re.search(rf"(?<!\S){unit_pattern()} 1(?:00)? (?:000|million)", f"{before[-4:]}{match[0]}")
     introduced = match[0].startswith(("in ", "x ")) or _introduction().search(before)
     return bool(spelt_as_sum and not introduced and not _qualification().match(after))
-
-
-def _size(match: re.Match[str]) -> Decimal:
-    if zeros := match["zeros"]:
-        return Decimal(1000) ** zeros.count("000")
-    if letter := match["suffix"] or match["prefix"]:
-        return Decimal(_LETTERS[letter])
-    return Decimal(next(size for name, size in _WORDS.items() if match[name]))
-
-
-@cache
-def _currency() -> str:
-    currencies = data_file("currencies")
-    codes = [code.lower() for code in currencies["names"] if code not in currencies["also_words"]]
-    return "(?:" + "|".join([*codes, *currencies["units"]]) + ")"
 
 
 @cache
 def _currency_name() -> str:
     names = (name for names in data_file("currencies")["names"].values() for name in names)
-    return f"(?:{_currency()}|{'|'.join(names)})"
+    return f"(?:{unit_pattern()}|{'|'.join(names)})"
 
 
 @cache
 def _money() -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S)(?:{_currency()}|{alternatives('scale.amounts')})(?!\S)")
-
-
-@cache
-def _mention() -> re.Pattern[str]:
-    words = "|".join(f"(?P<{name}>{alternatives(f'scale.{name}')})" for name in _WORDS)
-    currency = _currency()
-    zeros = rf"(?:(?:x|{currency}|in) (?:{currency} )?1 ?|1 ?(?=000 {currency}))?(?P<zeros>000(?: 000)?)(?: ?s)?"
-    letters = rf"{currency} ?(?P<suffix>mm|mn|bn|cr|[kmb])|(?P<prefix>mm|bn|[ktmb]) ?{currency}"
-    lookalike = alternatives("scale.lookalike")
-    return re.compile(rf"(?<!\S)(?!{lookalike}(?!\S))(?:(?:{currency})?(?:{words})|{zeros}|{letters})(?!\S)")
+    return re.compile(rf"(?<!\S)(?:{unit_pattern()}|{alternatives('scale.amounts')})(?!\S)")
 
 
 @cache

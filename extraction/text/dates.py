@@ -1,18 +1,22 @@
-"""Dates and reporting periods as filings print them."""
+"""The one grammar of dates and reporting periods, printed or typed."""
 
 import calendar
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, lru_cache
 
+from extraction.errors import NotUnderstoodError
 from extraction.text.folding import fold, spaced
 from extraction.text.vocabulary import alternatives, has_word, word_pattern
 
 _YEAR = r"(?:19|20)\d\d"
+# A date in digits may be a bond's maturity, a century away.
+_FAR_YEAR = r"(?:19|2[01])\d\d"
 _DAY = r"(?<![\d])(?P<day>[0-3]?\d)(?:\s?(?:st|nd|rd|th|er|o))?"
-_NUMERIC = re.compile(rf"(?<![\d.,/])(\d\d?)([./-]) ?(\d\d?)\2 ?({_YEAR}|\d\d)(?![\d/]|[.,]\d)")
-_YEAR_FIRST = re.compile(rf"(?<!\d)({_YEAR})([./-])(\d\d?)\2(\d\d?)(?!\d)")
+_NUMERIC = re.compile(rf"(?<![\d.,/])(\d\d?)([./-]) ?(\d\d?)\2 ?({_FAR_YEAR}|\d\d)(?![\d/]|[.,]\d)")
+_YEAR_FIRST = re.compile(rf"(?<!\d)({_FAR_YEAR})([./-])(\d\d?)\2(\d\d?)(?!\d)")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.,/])([0-3]?\d)[./]([01]?\d)(?:\.|(?![\d/,]))(?!\d)")
 _YEARS = re.compile(rf"(?<![\d,])({_YEAR})(?:\s?[/–-]\s?({_YEAR}|\d\d)(?![\d./-]))?(?!\d)")
 # Nordic reports number their months: "4-6/2023".
@@ -20,6 +24,8 @@ _NUMBERED_MONTHS = re.compile(
     rf"(?<![\w./–-])(?:(0?1|0?4|0?7|10) ?[–-] ?(?=\d\d?[/ ]))?(0?[369]|12)(?(1)[/ ]|/){_YEAR}"
 )
 _SHORT_YEAR = re.compile(r"\b(?:fy|[qh][1-4]|[1-4][qh]|[369]m)\s?['’/-]?(\d\d)\b")
+_TYPED_IN_DIGITS = re.compile(r"([0-9]{1,4}) ?([-/. ]) ?([0-9]{1,2}) ?\2 ?([0-9]{1,4})\.?(?:[T ]00:00(?::00)?)?")
+_LONGEST_DATE = 5
 _QUARTER = re.compile(r"\b(?:[qt] ([1-4])|(?<!q )([1-4]) [qt])\b")
 
 
@@ -71,10 +77,41 @@ def find_dates(text: str, *, day_first: bool = True) -> list[PrintedDate]:
     return dates
 
 
-def parse_date(text: str, *, day_first: bool = True) -> date | None:
-    """The one date that the text prints, if it prints exactly one."""
-    days = {printed.day for printed in find_dates(text, day_first=day_first)}
-    return days.pop() if len(days) == 1 else None
+def date_in_sentence(words: Sequence[str], index: int, *, day_first: bool) -> tuple[PrintedDate, int] | None:
+    """The date that starts at this word, and the index after its last word."""
+    if not any(map(str.isdigit, "".join(words[index : index + 2]))):
+        return None
+    for end in range(index + 1, min(index + _LONGEST_DATE, len(words)) + 1):
+        if dates := find_dates(" ".join(words[index:end]).lstrip('([“"'), day_first=day_first):
+            return (dates[0], end) if dates[0].start < len(words[index].lstrip('([“"')) else None
+    return None
+
+
+def typed_date(typed: str, day_first: bool | None) -> date:
+    """Stricter than `find_dates`: the text must be one whole date that has one meaning. Raises `NotUnderstoodError`."""
+    text = re.sub(r"^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", typed)
+    if in_digits := _TYPED_IN_DIGITS.fullmatch(text):
+        first, mark, middle, last = in_digits.groups()
+        if not re.fullmatch(_FAR_YEAR, max(first, last, key=len)):
+            raise NotUnderstoodError(f"“{typed}” needs a year of four digits, between 1900 and 2199.")
+        text = mark.replace(" ", "/").join((first, middle, last))
+    orders = (True, False) if day_first is None else (day_first,)
+    is_whole = in_digits or len(re.findall("[0-9]+", text)) == 2
+    days = sorted({printed.day for order in orders for printed in find_dates(text, day_first=order) if is_whole})
+    if len(days) > 1:
+        choices = " or ".join(f"{day.day} {day:%b %Y}" for day in days)
+        raise NotUnderstoodError(f"“{typed}” could be {choices}. Name the month.")
+    if days:
+        return days[0]
+    if in_digits:
+        raise NotUnderstoodError(f"there is no such day as “{typed}”.")
+    raise NotUnderstoodError(f"“{typed}” is not a whole, real date. Type one such as 31 Dec 2024 or 2024-12-31.")
+
+
+def day_first_shown_by(typed: str) -> bool | None:
+    """Whether the writer puts the day first, if this date gives it away, as 31/12/2024 does."""
+    parts = _NUMERIC.match(typed)
+    return int(parts[1]) > 12 if parts and parts[2] != "." and (int(parts[1]) > 12) != (int(parts[3]) > 12) else None
 
 
 @lru_cache(maxsize=2048)

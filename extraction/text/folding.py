@@ -15,10 +15,11 @@ _NOTE_REFERENCE = re.compile(r"(?:[,\s—–-]+(?:see )?notes?\s+[\dA-Z][\d.,\s]
 
 
 def fold(text: str) -> str:
-    """Lower case, without accents or ligatures."""
+    """Lower case, without accents, ligatures or trade marks."""
     if text.isascii():
         return text.lower().replace("&", " and ")
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().replace("&", " and ")
+    text = unicodedata.normalize("NFKD", text.replace("™", "").replace("℠", ""))
+    text = _ACCENTS.sub("", text).casefold().replace("&", " and ")
     return _OTHER_LETTER.sub(lambda letter: _LETTERS[letter[0]], text)
 
 

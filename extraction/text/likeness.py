@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from rapidfuzz import fuzz
 
-from extraction.text.folding import fold, squashed
+from extraction.text.folding import fold
 
 _STEM_LENGTH = 8
 # Labels this alike, letter by letter, differ only by a slip of the typist or of OCR.
@@ -19,8 +19,6 @@ _REFERENCE = re.compile(r"\((?:[a-z]|\d{1,2}|(?:see )?notes? [^)]*)\)")
 _NEGATION = re.compile(r"\bnon[\s\-‐–]+(?=\w)")
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
-_DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
-_TRADE_MARK = re.compile("[®™℠]")
 
 
 def _stem(word: str) -> str:
@@ -201,14 +199,3 @@ def _covered(
         total += weight
         found += weight * (1.0 if term in label else 0.9 if term in with_heading else 0.0)
     return found / total
-
-
-def same_text(one: str | None, other: str | None) -> bool:
-    """Whether two values' texts agree. Words may differ in case and punctuation; numbers must be equal."""
-    if one is None or other is None or _DECIMAL.fullmatch(one) or _DECIMAL.fullmatch(other):
-        return one == other
-    return alphanumerics(one) == alphanumerics(other)
-
-
-def alphanumerics(text: str) -> str:
-    return squashed(_TRADE_MARK.sub("", text))

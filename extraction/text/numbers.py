@@ -1,57 +1,152 @@
-"""Numbers as filings print them."""
+"""The one grammar of numbers, for a table's cell, a figure in a sentence and what a person types."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import Enum, auto
 from functools import lru_cache
 
+from extraction.errors import NotUnderstoodError
+from extraction.text.currencies import CURRENCY_SIGN, is_currency_word
+from extraction.text.folding import spaced
+from extraction.text.scales import HUNDREDTH, scale_named
+from extraction.text.vocabulary import whole_pattern
+
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"（": "(", "）": ")"})
-CURRENCY_SIGN = r"(?:(?:US|AU?|CA?|HK|NZ|S|R|NT)?\$|[£€¥￥₹₩₦₱₺₪฿]|Rs\.?|RMB?)"
-_NUMBER = re.compile(
-    rf"{CURRENCY_SIGN}?\s*(?P<open>\()?\s*(?P<minus>-)?\+?\s*{CURRENCY_SIGN}?\s*(?P<late_minus>-)?"
-    r"(?P<digits>\d(?:[\d.,'\s]*\d)?|\.\d+)\s*(?P<unit>[%pc¢])?\s*(?P<close>\))?\s*"
-    r"(?P<late_unit>[%pc¢])?(?P<trailing_minus>-)?\s*[€$]?(?:\s*[*†‡]+|\s*\([a-z1-9]\))?",
-    re.ASCII,
+_DIGITS = r"(?:[0-9](?:[0-9.,' ]*[0-9])?|(?<![^\W\d])[.,][0-9]+)"
+_FOOTNOTE = r"(?: ?[*†‡]+| ?\([a-z1-9]\))?"
+_NUMBER = re.compile(rf"(?P<before>[^0-9]*?)(?P<digits>{_DIGITS})(?P<after>[^0-9]*?){_FOOTNOTE}")
+_WORD = re.compile(rf"{CURRENCY_SIGN}(?![^\W\d])|[^\W\d_]+|[^-+().\s]", re.IGNORECASE)
+# What may stand round the digits of a table's cell. Anything more is a label, or part of a sentence.
+_CELL = re.compile(
+    rf"(?:{CURRENCY_SIGN}|(?:HK|US)(?=.*[a-z]{{3}}$))? ?\(? ?-?\+? ?{CURRENCY_SIGN}? ?-?(?!,){_DIGITS}"
+    rf" ?(?:[%pc¢](?![a-z]))? ?\)? ?(?:(?P<word>[a-z]{{3,}})|[%pc¢]?-? ?[€$]?{_FOOTNOTE})"
 )
 _NIL = re.compile(rf"{CURRENCY_SIGN}?\s*(?:-{{1,3}}|[Nn]il)\s*[%pc¢]?")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d{2})+_\d{3}")
-_IN_CENTS = re.compile(r"(?:HK|US)?(.*[\d)]) ?(?:cents?|pence|sen|fen)")
 _STRAY_SPACE = re.compile(r" ?([.,']) ?")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+# In a sentence these are names, not amounts: "4th", "3M".
+_NAME = re.compile(r"\d+(?:th|[A-Z])")
+_LONGEST_SCALE = 3
+# A number with fewer significant digits is printed on almost any page, at some scale or other.
+TELLING_DIGITS = 3
+
+
+class Unit(Enum):
+    """What a word or sign beside the digits says."""
+
+    CURRENCY = auto()
+    SCALE = auto()
+    CENTS = auto()
+    PERCENT = auto()
+    SHARES = auto()
+
+
+# Vocabulary entries, with what their words multiply the digits by.
+_UNIT_WORDS = (
+    ("scale.hundredths", Unit.CENTS, HUNDREDTH),
+    ("unit.cents", Unit.CENTS, HUNDREDTH),
+    ("unit.percent", Unit.PERCENT, None),
+    ("unit.basis_points", Unit.PERCENT, HUNDREDTH),
+    ("scale.shares", Unit.SHARES, None),
+)
 
 
 @dataclass(frozen=True, slots=True)
 class PrintedNumber:
-    """`amount` is signed and not scaled. `unit` is "%", "p", "c" or empty."""
+    """`amount` is signed and not scaled. `scale` is what its own words, such as "bn" or "p", multiply it by."""
 
     amount: Decimal
-    unit: str = ""
-    # True of "18.000" and "18,000", which mean different numbers in different countries.
-    depends_on_mark: bool = False
+    digits: str = ""
+    scale: Decimal | None = None
+    units: tuple[tuple[Unit, str], ...] = ()
+    # The signs and brackets round it, with "_" for the digits: "(_)" or "-_".
+    signs: str = "_"
+
+    def has(self, unit: Unit) -> bool:
+        return any(unit is own for own, _ in self.units)
+
+    @property
+    def unit(self) -> Unit | None:
+        """Per cent or cents, if it is printed with either."""
+        return next((unit for unit, _ in self.units if unit in (Unit.PERCENT, Unit.CENTS)), None)
+
+    @property
+    def depends_on_mark(self) -> bool:
+        """True of "18.000" and "18,000", which mean different numbers in different countries."""
+        return _EITHER_WAY.fullmatch(self.digits) is not None
+
+    @property
+    def shown_mark(self) -> str | None:
+        """The writer's decimal mark, if this number gives it away."""
+        return _own_mark(self.digits) if re.search("[.,]", self.digits) and not self.depends_on_mark else None
 
 
-@lru_cache(maxsize=8192)
-def parse_number(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
-    """The number that the whole text prints, if any. A dash is zero.
+def read_number(text: str, decimal_mark: str = ".") -> PrintedNumber:
+    """The number that the whole text prints, such as "(1.2bn)" or "4,5 Mio. €". Raises `NotUnderstoodError`.
 
     `decimal_mark` settles only the spellings that could be read either way.
     """
+    if not (parts := _NUMBER.fullmatch(_cleaned(text))):
+        raise NotUnderstoodError(f"“{text}” is not a number. Type one such as 1,234.5, (12) or 1.2bn.")
+    units = [*_units(text, parts["before"], leading=True), *_units(text, parts["after"], leading=False)]
+    scales = [scale for _, _, scale in units if scale]
+    if len(scales) > 1:
+        raise NotUnderstoodError(f"“{text}” has more than one unit.")
+    digits = _STRAY_SPACE.sub(r"\1", parts["digits"])
+    amount = _amount(digits, decimal_mark if _EITHER_WAY.fullmatch(digits) else _own_mark(digits))
+    signs = re.sub(r"[^-+()_]", "", f"{parts['before']}_{parts['after']}")
+    negative = amount and ("(" in signs or "-" in signs)
+    return PrintedNumber(
+        amount.copy_negate() if negative else amount,
+        digits,
+        scales[0] if scales else None,
+        tuple((unit, word) for unit, word, _ in units),
+        signs,
+    )
+
+
+def number_or_none(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
+    try:
+        return read_number(text, decimal_mark) if any(map(str.isdigit, text)) else None
+    except NotUnderstoodError:
+        return None
+
+
+@lru_cache(maxsize=8192)
+def cell_number(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
+    """The number, if the text could be a table's cell. A dash is zero."""
     text = _cleaned(text)
     if _NIL.fullmatch(text):
         return PrintedNumber(Decimal(0))
-    match = _NUMBER.fullmatch(text)
-    if not match or (match["close"] and not match["open"]):
+    cell = _CELL.fullmatch(text)
+    if not cell or (cell["word"] and not whole_pattern("scale.hundredths").fullmatch(cell["word"])):
         return None
-    digits = _STRAY_SPACE.sub(r"\1", match["digits"])
-    either_way = _EITHER_WAY.fullmatch(digits) is not None
-    amount = _amount(digits, decimal_mark if either_way else _own_mark(digits))
-    if amount is None:
-        return None
-    negative = match["open"] or match["minus"] or match["late_minus"] or match["trailing_minus"]
-    unit = (match["unit"] or match["late_unit"] or "").replace("¢", "c")
-    return PrintedNumber(amount.copy_negate() if negative and amount else amount, unit, either_way)
+    number = number_or_none(text, decimal_mark)
+    return number if number and ("(" in number.signs or ")" not in number.signs) else None
+
+
+def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> tuple[PrintedNumber, int] | None:
+    """The number at this word, with the scale that the words beside it name, and the index after its last word."""
+    word = words[index].rstrip(".,;:")
+    word = word.removesuffix(")") if "(" not in word else word
+    number = number_or_none(word, decimal_mark) if not _NAME.fullmatch(word) else None
+    if not number or number.scale:
+        return (number, index + 1) if number else None
+    before = words[index - 1].lstrip("(") if index else ""
+    # "5 m" may be metres, but "$5 m" is money.
+    is_money = number.has(Unit.CURRENCY) or (bool(before) and is_currency_word(before))
+    for end in range(min(index + 1 + _LONGEST_SCALE, len(words)), index + 1, -1) if words[index] == word else ():
+        after = spaced(" ".join(words[index + 1 : end]))
+        is_unit = scale_named(after, or_abbreviated=is_money) or whole_pattern("scale.hundredths").fullmatch(after)
+        if is_unit and spaced(words[end - 1]) and (scaled := number_or_none(f"{word} {after}", decimal_mark)):
+            return scaled, end
+    # The scale may come first, joined to its currency: "TEUR 450".
+    leads = before[-1:].isalpha() and before[1:].isupper() and is_currency_word(before[1:]) and scale_named(before)
+    return (leads and number_or_none(f"{before} {word}", decimal_mark)) or number, index + 1
 
 
 def is_nil(text: str) -> bool:
@@ -59,22 +154,58 @@ def is_nil(text: str) -> bool:
 
 
 def decimal_mark_shown_by(texts: Iterable[str]) -> str | None:
-    """The decimal mark that most of the numbers which can be read only one way show."""
+    """The decimal mark of most of the numbers that can be read only one way."""
     votes: Counter[str] = Counter()
-    for text in texts:
-        match = _NUMBER.fullmatch(_cleaned(text))
-        if not match or parse_number(text) is None:
-            continue
-        digits = _STRAY_SPACE.sub(r"\1", match["digits"])
-        if not _EITHER_WAY.fullmatch(digits) and ("." in digits or "," in digits):
+    for number in map(cell_number, texts):
+        if number and number.shown_mark:
             # "1,234.5" is surer than "3.1", which may be a note's number.
-            votes[_own_mark(digits)] += 3 if len(digits) > 6 else 1
+            votes[number.shown_mark] += 3 if len(number.digits) > 6 else 1
     return None if votes["."] == votes[","] else max(votes, key=lambda mark: votes[mark])
 
 
+def significant_digits(amount: Decimal) -> str:
+    """The digits that stay the same at any scale: "45" for 4.5 and for 4,500."""
+    return "".join(map(str, amount.as_tuple().digits)).strip("0")
+
+
+def digits_in(page_text: str, amount: Decimal) -> Iterator[re.Match[str]]:
+    """Each number in a page's plain text that has the amount's significant digits, however they are grouped."""
+    digits = r"[\s,.'’]{0,2}".join(significant_digits(amount) or "0")
+    for match in re.finditer(rf"{digits}(?:[,.'’]?0)*(?![,.'’]?\d)", page_text):
+        if not re.search(r"[1-9][,.'’]?0*$", page_text[max(match.start() - 4, 0) : match.start()]):
+            yield match
+
+
 def _cleaned(text: str) -> str:
-    text = " ".join(text.translate(_SIGNS).split())
-    return f"{cents[1]}c" if (cents := _IN_CENTS.fullmatch(text)) else text
+    return " ".join(text.translate(_SIGNS).split())
+
+
+def _units(text: str, side: str, *, leading: bool) -> list[tuple[Unit, str, Decimal | None]]:
+    """What the words on one side of the digits say. Before the digits, only a currency or a scale may stand."""
+    words = _WORD.findall(side)
+    units: list[tuple[Unit, str, Decimal | None]] = []
+    while words:
+        phrases = (" ".join(words[:count]) for count in range(len(words), 0, -1))
+        found = next(filter(None, (_unit(phrase, leading=leading) for phrase in phrases)), None)
+        if not found:
+            raise NotUnderstoodError(f"“{text}” is not a number: “{words[0]}” has no meaning in this field.")
+        units.append(found)
+        words = words[len(found[1].split()) :]
+    return units
+
+
+@lru_cache(maxsize=1024)
+def _unit(phrase: str, *, leading: bool) -> tuple[Unit, str, Decimal | None] | None:
+    text = spaced(phrase)
+    if len(text.split()) < len(phrase.split()):  # it holds punctuation
+        return (Unit.CURRENCY, phrase, None) if " " not in phrase and is_currency_word(phrase) else None
+    for entry, unit, scale in () if leading else _UNIT_WORDS:
+        if whole_pattern(entry).fullmatch(text):
+            return unit, phrase, scale
+    if " " not in phrase and is_currency_word(phrase):
+        return Unit.CURRENCY, phrase, None
+    scale = scale_named(phrase, or_abbreviated=not leading)
+    return (Unit.SCALE, phrase, scale) if scale else None
 
 
 def _own_mark(digits: str) -> str:
@@ -85,9 +216,9 @@ def _own_mark(digits: str) -> str:
     return last
 
 
-def _amount(digits: str, mark: str) -> Decimal | None:
+def _amount(digits: str, mark: str) -> Decimal:
     whole, _, fraction = digits.partition(mark)
     groups = re.sub(r"\D", "_", whole or "0")
     if not _GROUPED.fullmatch(groups) or (fraction and not fraction.isdigit()):
-        return None
+        raise NotUnderstoodError(f"the digits of “{digits}” are not grouped in thousands, so one may be missing.")
     return Decimal(groups.replace("_", "") + (f".{fraction}" if fraction else ""))

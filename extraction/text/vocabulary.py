@@ -44,8 +44,22 @@ def word_pattern(key: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S){alternatives(key)}(?!\S)")
 
 
+@cache
+def whole_pattern(key: str) -> re.Pattern[str]:
+    """For `fullmatch` on spaced text."""
+    return re.compile(alternatives(key))
+
+
 def alternatives(key: str) -> str:
-    return "(?:" + "|".join(_entries()[key]) + ")"
+    return f"(?:{'|'.join(phrases(key))})"
+
+
+def has_entry(key: str) -> bool:
+    return key in _entries()
+
+
+def phrases(key: str) -> list[str]:
+    return _entries()[key]
 
 
 @cache

@@ -11,7 +11,7 @@ from extraction.lessons.kinds import GuidanceLesson, IdentityLesson, Kind, Lesso
 from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe
-from extraction.text.likeness import same_text
+from extraction.text.equality import same_text
 from extraction.values import Evidence, Value
 from memory.episodes.diagnosis import explanations_of
 from memory.episodes.identity import identity_field, identity_lessons

@@ -16,7 +16,7 @@ from extraction.brief import Advice
 from extraction.geometry import Spot
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.kinds import IdentityLesson
-from extraction.text.likeness import same_text
+from extraction.text.equality import same_text
 from memory.advice import advice_from_fact, scope_of
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, FactStatus, Filing, Policy

@@ -10,7 +10,9 @@ from django.conf import settings
 from extraction.checks.admin_rules import AdminRule, parse_rule
 from extraction.checks.run import run_checks
 from extraction.checks.supporting_figures import SupportingFigures
+from extraction.fields import CURRENCY_FIELD
 from extraction.values import ApprovedFiling, Value
+from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import CheckRule
 from reviewapp.documents.issuer_history import approved_filings
 from reviewapp.documents.models import Document, FieldValue
@@ -27,9 +29,10 @@ def recheck(document: Document, rows: Collection[FieldValue]) -> None:
     values = {row.field_id: row.current for row in rows}
     period = next((values[name].text for name in _PERIOD_FIELDS if name in values), None)
     document.period_end = date.fromisoformat(period) if period else None
-    document.currency = (values.get("currency", Value()).text or "")[:3]
+    document.currency = (values.get(CURRENCY_FIELD, Value()).text or "")[:3]
     results = run_checks(
         values,
+        fields=fields_of(document.doc_type_id),
         doc_type=str(document.doc_type_id),
         supporting=msgspec.convert(document.witnesses or {}, SupportingFigures),
         history=remembered_filings(document),

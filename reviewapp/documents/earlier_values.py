@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 
 from extraction.fields import FieldSpec
+from extraction.text.equality import same_text
 from extraction.values import ApprovedFiling, Value
 from reviewapp.documents.issuer_history import approved_filings
 from reviewapp.documents.models import Document
@@ -27,13 +28,9 @@ class Earlier:
 
 def last_approved(document: Document, values: Mapping[str, Value]) -> ApprovedFiling | None:
     """The issuer's last approved filing of the same type and, where there is one, the same fund."""
-    fund = fund_key(values[FUND_NAME].text if FUND_NAME in values else None)
+    fund = values[FUND_NAME].text if FUND_NAME in values else None
     same_type = (filing for filing in approved_filings(document) if filing.doc_type == document.doc_type_id)
-    return next((filing for filing in same_type if fund_key(filing.values.get(FUND_NAME)) == fund), None)
-
-
-def fund_key(name: str | None) -> str:
-    return "".join(filter(str.isalnum, name or "")).casefold()
+    return next((filing for filing in same_type if same_text(filing.values.get(FUND_NAME), fund)), None)
 
 
 def earlier_value(field: FieldSpec, value: Value, previous: ApprovedFiling | None) -> Earlier | None:

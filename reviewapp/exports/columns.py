@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date
 from decimal import Decimal, InvalidOperation
 
 from extraction.fields import FieldType
@@ -12,11 +11,11 @@ from reviewapp.exports.spreadsheets import Cell
 
 
 def typed(text: str | None, field_type: FieldType) -> Cell:
-    if text is None or field_type == FieldType.TEXT:
-        return text
+    if text is None:
+        return None
     # A field's type may have changed since the value was stored.
     with suppress(InvalidOperation, ValueError):
-        return date.fromisoformat(text) if field_type == FieldType.DATE else Decimal(text)
+        return field_type.handler.as_python(text)
     return text
 
 

@@ -8,12 +8,13 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from extraction.errors import NotUnderstoodError
+from extraction.field_types import Conventions
 from extraction.fields import FieldSpec, FieldType
-from extraction.text.typed import NotUnderstoodError
 from memory.issuers.registry import find_issuer
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
-from reviewapp.history_import.cell_formats import CellFormats
+from reviewapp.history_import.cell_formats import conventions_of, read_cell
 from reviewapp.history_import.rows import SheetRow, fields_by_heading, heading_key, read_sheet
 from reviewapp.history_import.sheets import SheetCell
 from reviewapp.workflow.uploads import display_name
@@ -60,7 +61,7 @@ class ImportPlan:
 def plan_import(content: bytes) -> ImportPlan:
     fields = fields_by_heading(each.spec for each in Field.objects.all())
     sheet = read_sheet(content, fields)
-    planner = _Planner(fields, _formats(sheet.lines, fields))
+    planner = _Planner(fields, _conventions(sheet.lines, fields))
     for line in sheet.lines:
         planner.take(line)
     named = [planned for planned in planner.planned.values() if planned.values]
@@ -69,15 +70,15 @@ def plan_import(content: bytes) -> ImportPlan:
     return ImportPlan(waiting, len(named) - len(waiting), planner.problems, sheet.ignored_columns)
 
 
-def _formats(lines: list[SheetRow], fields: Mapping[str, FieldSpec]) -> CellFormats:
+def _conventions(lines: list[SheetRow], fields: Mapping[str, FieldSpec]) -> Conventions:
     cells = [(fields.get(heading_key(name)), cell) for line in lines for name, cell in line.values]
-    periods = [(FieldType.DATE, line.keys["period"]) for line in lines if "period" in line.keys]
-    return CellFormats.of([*((spec.type, cell) for spec, cell in cells if spec), *periods])
+    periods = [(_PERIOD, line.keys["period"]) for line in lines if "period" in line.keys]
+    return conventions_of([*((spec, cell) for spec, cell in cells if spec), *periods])
 
 
 class _Planner:
-    def __init__(self, fields: Mapping[str, FieldSpec], formats: CellFormats) -> None:
-        self._fields, self._formats = fields, formats
+    def __init__(self, fields: Mapping[str, FieldSpec], conventions: Conventions) -> None:
+        self._fields, self._conventions = fields, conventions
         self._named: dict[tuple[SheetCell, ...], list[Document]] = {}
         self.planned: dict[UUID, PlannedDocument] = {}
         self.problems: list[str] = []
@@ -97,7 +98,7 @@ class _Planner:
             try:
                 if spec is None:
                     raise _RowError("there is no such field.")
-                _add(planned, spec.name, self._formats.read(cell, spec))
+                _add(planned, spec.name, read_cell(cell, spec, self._conventions))
             except (_RowError, NotUnderstoodError) as error:
                 self.problems.append(f"{line.place}, {spec.label if spec else f'“{name[:80]}”'}: {error}")
 
@@ -134,7 +135,7 @@ class _Planner:
         if file or key:
             name = display_name(str(file or key))
             return list(documents.filter(Q(file_name__iexact=name) | Q(file_name__iexact=f"{name}.pdf"))[:2])
-        if issuer and (day := self._formats.read(period, _PERIOD)):
+        if issuer and (day := read_cell(period, _PERIOD, self._conventions)):
             known = find_issuer(str(issuer))
             filings = documents.filter(period_end=day).exclude(status=Status.REJECTED)
             return list(filings.filter(issuer=known)[:2]) if known else []

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.text.likeness import same_text
+from extraction.text.equality import same_text
 from memory.facts.backtest import backtest_value, other_active_facts
 from memory.models import Fact, FactStatus, Filing
 from memory.models.facts import RETIRED

@@ -10,8 +10,8 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
 from extraction.fields import FieldType
-from extraction.lessons.sentences import SCALE_NAMES
-from extraction.values import plain
+from extraction.text import scales
+from extraction.values import grouped
 from reviewapp.documents.models import Document
 
 register = template.Library()
@@ -27,7 +27,7 @@ def amount(number: Number | None) -> str:
     """Every digit, grouped: −7,215,000."""
     if number is None or number == "":
         return NOTHING
-    return f"{Decimal(plain(Decimal(str(number)))):,f}".replace("-", MINUS)
+    return grouped(Decimal(str(number))).replace("-", MINUS)
 
 
 @register.filter
@@ -62,13 +62,7 @@ def field_value(text: str | None, field_type: str) -> str:
     if text is None:
         return "Not reported"
     try:
-        if field_type == FieldType.DATE:
-            return day(date.fromisoformat(text))
-        if field_type == FieldType.TEXT:
-            return text
-        # Cents come in pairs: 4.50, never 4.5.
-        pad = "0" if text[-2:-1] == "." and field_type != FieldType.COUNT else ""
-        return amount(text) + pad + ("%" if field_type == FieldType.PERCENT else "")
+        return FieldType(field_type).handler.show(text)
     except (InvalidOperation, ValueError):
         # The field's type was changed after this value was stored.
         return text
@@ -76,7 +70,7 @@ def field_value(text: str | None, field_type: str) -> str:
 
 @register.filter
 def scale_name(scale: Number) -> str:
-    return SCALE_NAMES.get(Decimal(str(scale)), f"× {amount(scale)}")
+    return scales.scale_name(Decimal(str(scale)))
 
 
 @register.filter

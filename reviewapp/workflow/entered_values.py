@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from extraction.capture import capture
-from extraction.errors import UnreadableFileError
+from extraction.errors import NotUnderstoodError, UnreadableFileError
+from extraction.field_types import Conventions
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
-from extraction.locate import locate, restated
-from extraction.text.typed import NotUnderstoodError, understand
+from extraction.locate import locate, matching_known_value
 from extraction.values import Origin, Value
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
@@ -34,7 +34,7 @@ class EnteredValue:
 
 def understand_for(field: FieldSpec, typed: str, *, literal: bool) -> str:
     try:
-        return understand(storable(typed), field, literal=literal)
+        return field.handler.parse(storable(typed), Conventions(literal=literal))
     except NotUnderstoodError as error:
         raise InvalidInputError(f"{field.label}: {error}") from error
 
@@ -57,7 +57,7 @@ def typed_value(
         return entry
     field = row.field.spec
     text = understand_for(field, typed, literal=literal)
-    if known := restated(text, field.type, [row.current, row.proposed, *row.proposed.runners_up], page, box):
+    if known := matching_known_value(text, field, [row.current, row.proposed, *row.proposed.runners_up], page, box):
         return replace(entry, value=known)
     try:
         with open_original(document) as source:
@@ -75,7 +75,7 @@ def clicked_value(
     _require_place(document, page, boxes)
     try:
         with open_original(document) as source:
-            value = capture(source, page=page, boxes=boxes, field_type=field.type)
+            value = capture(source, page=page, boxes=boxes, field=field)
     except (UnreadableFileError, ValueError) as error:
         raise InvalidInputError(str(error)) from error
     if value.text is None:

@@ -9,7 +9,6 @@ from extraction.values import Evidence
 from reviewapp.documents.models import Document, FieldState, FieldValue
 from reviewapp.documents.originals import open_original
 from reviewapp.workflow.entered_values import EnteredValue, chosen_value, clicked_value
-from reviewapp.workflow.scale_and_sign import flipped, rescaled
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +46,7 @@ def fixed_values(fix: SameFix, document: Document) -> list[EnteredValue]:
     """A row that has no figure in the new column is left out."""
     if fix.column is None:
         scale = fix.model.current.scale
-        return [chosen_value(row.field_id, rescaled(row.current, scale)) for row in fix.rows]
+        return [chosen_value(row.field_id, row.current.with_scale(scale)) for row in fix.rows]
     return [entry for row in fix.rows if (entry := _moved(document, row, fix.column))]
 
 
@@ -62,9 +61,9 @@ def _moved(document: Document, row: FieldValue, column: Spot) -> EnteredValue | 
     boxes: list[Box] = [spot.box for term in terms for spot in under if _in_line(term, spot)]
     if len(boxes) != len(terms):
         return None
-    moved = rescaled(clicked_value(document, row.field_id, page=page, boxes=boxes).value, value.scale)
+    moved = clicked_value(document, row.field_id, page=page, boxes=boxes).value.with_scale(value.scale)
     # Whatever convention turned the old figure's sign holds for its neighbour too.
-    return chosen_value(row.field_id, flipped(moved) if moved.negated != value.negated else moved)
+    return chosen_value(row.field_id, moved.with_negation(value.negated))
 
 
 def _in_column_of(row: FieldValue, other: Evidence) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from django.conf import settings
 from django.db.models import QuerySet
 
+from extraction.text.equality import same_text
 from reviewapp.catalog.models import SecondReview
 from reviewapp.documents.checking import recheck
 from reviewapp.documents.models import CorrectionState, Document, FieldValue, Question, Review, ReviewOutcome, Stage
@@ -55,7 +56,7 @@ def has_anything_to_compare(document: Document, rows: Collection[FieldValue]) ->
 
 def differences(review: Review, rows: Collection[FieldValue]) -> list[FieldValue]:
     theirs = review.values
-    return [row for row in rows if row.field_id in theirs and theirs[row.field_id].text != row.text]
+    return [row for row in rows if row.field_id in theirs and not same_text(theirs[row.field_id].text, row.text)]
 
 
 def score_first_review(first: Review, rows: Collection[FieldValue]) -> None:

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from extraction.capture import capture, figures_on
-from extraction.fields import FieldType
+from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, enclosing
 from extraction.statements.reading import Reading
 from tests.filings import Sheet, opened, write_filing
@@ -41,12 +41,12 @@ def click(document, page, *texts, field_type=FieldType.MONEY):
     boxes = [
         next(figure.spot.box for figure in figures_on(document, page) if figure.spot.text == text) for text in texts
     ]
-    return capture(document, page=page, boxes=boxes, field_type=field_type)
+    return capture(document, page=page, boxes=boxes, field=FieldSpec("any", "Any", field_type))
 
 
 def drag(document, page, *words, field_type):
     box = enclosing(word.box for word in document.page(page).words if word.text in words)
-    return capture(document, page=page, boxes=[box], field_type=field_type)
+    return capture(document, page=page, boxes=[box], field=FieldSpec("any", "Any", field_type))
 
 
 def test_a_click_takes_the_table_s_scale_for_the_field_s_type(document):
@@ -93,7 +93,7 @@ def test_a_box_without_one_plain_date_is_refused(document, word, cause):
 @pytest.mark.parametrize("field_type", [FieldType.MONEY, FieldType.TEXT])
 def test_pointing_at_nothing_is_refused(document, field_type):
     with pytest.raises(ValueError, match="at that place"):
-        capture(document, page=5, boxes=[Box(0.9, 0.9, 0.95, 0.95)], field_type=field_type)
+        capture(document, page=5, boxes=[Box(0.9, 0.9, 0.95, 0.95)], field=FieldSpec("any", "Any", field_type))
 
 
 def test_a_page_of_notes_gives_each_block_with_its_sections_blanks_and_current_column(document):

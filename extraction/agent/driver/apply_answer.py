@@ -5,7 +5,7 @@ from dataclasses import replace
 from extraction.agent.state import NOT_TAUGHT, ModelAnswer, WorkingMemory
 from extraction.checks.gather import gather_supporting
 from extraction.fields import FieldSpec
-from extraction.text.likeness import same_text
+from extraction.text.equality import same_text
 from extraction.values import Origin, Value
 
 BY_MODEL = "The model found this. Check it against the page."

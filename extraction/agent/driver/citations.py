@@ -1,24 +1,21 @@
 """From what a model points at to a value. The model supplies no figure: each is read from the page."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
 from extraction.agent.driver.page_text import shown_lines
-from extraction.capture import Figure, capture, figures_on
-from extraction.fields import FieldSpec, FieldType
-from extraction.geometry import Spot
-from extraction.layout.lines import Token, joined
+from extraction.capture import Figure, capture, value_of_words
+from extraction.fields import FieldSpec
+from extraction.layout.running_text import RunningText
 from extraction.lessons.filing_index import FilingIndex
-from extraction.lessons.find.signs import with_negation
 from extraction.llm.hidden_text import is_hidden
-from extraction.statements.currency import currency_named_in
+from extraction.locate import figures_printing
 from extraction.statements.finders import FINDERS
-from extraction.text.folding import squashed
 from extraction.text.likeness import likeness
-from extraction.values import Evidence, Value, plain
+from extraction.text.numbers import cell_number, number_or_none
+from extraction.values import Value, total
 
 Sign = Literal["as_printed", "positive", "negative"]
 
@@ -52,33 +49,27 @@ def cited_value(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Value
     if position := view.position_of(figure.spot):
         value = view.reading.value_at(position.table, position.row, position.column, spec.type)
     else:
-        value = capture(view.document, page=citation.page, boxes=[figure.spot.box], field_type=spec.type)
+        value = capture(view.document, page=citation.page, boxes=[figure.spot.box], field=spec)
     return signed(value, citation.sign)
 
 
 def signed(value: Value, sign: Sign) -> Value:
-    amount = value.amount or 0
-    is_opposite = (sign == "positive" and amount < 0) or (sign == "negative" and amount > 0)
-    return with_negation(value, not value.negated) if is_opposite else value
+    return value if sign == "as_printed" else value.with_sign(negative=sign == "negative")
 
 
 def summed(terms: Sequence[Value]) -> Value:
-    figures = [term.evidence.figure for term in terms if term.evidence]
-    first = terms[0]
-    if first.evidence is None or len(set(figures)) < len(terms):
+    if len({term.evidence.figure for term in terms if term.evidence}) < len(terms):
         raise ToolError("bad_arguments", "Each term must be a different printed figure.")
-    total = sum((term.amount or Decimal(0) for term in terms), Decimal(0))
-    evidence = replace(first.evidence, addends=tuple(figures[1:]))
-    doubts = tuple(dict.fromkeys(doubt for term in terms for doubt in term.doubts))
-    return replace(first, text=plain(total), evidence=evidence, comparatives=(), doubts=doubts)
+    return total(terms)
 
 
 def _figure(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Figure:
     withheld = [each.line.whole.box for each in shown_lines(view.document, citation.page) if each.withheld]
     figures = [
         figure
-        for figure in figures_on(view.document, citation.page)
-        if _digits(figure.spot.text) == _digits(citation.printed)
+        for amount in _amounts_spelt(citation.printed)
+        for figure in figures_printing(view.document, citation.page, amount)
+        if abs(figure.number) == amount
         and not any(box.contains(*figure.spot.box.centre) for box in withheld)
         and not is_hidden(view.document, figure.spot)
     ]
@@ -92,47 +83,21 @@ def _figure(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Figure:
     return max(figures, key=lambda figure: likeness(figure.row.text, citation.row) if figure.row else 0.0)
 
 
-def _digits(text: str) -> str:
-    """Without signs, brackets and spaces. A dash, which has no digits, is itself."""
-    return re.sub(r"[^\d.,]", "", text).strip(".,") or text.strip()
+def _amounts_spelt(printed: str) -> list[Decimal]:
+    """Without sign or scale. "1.234" spells two, since the page decides which mark is the decimal one."""
+    numbers = (cell_number(printed, mark) or number_or_none(printed, mark) for mark in ".,")
+    return list(dict.fromkeys(abs(number.amount) for number in numbers if number))
 
 
 def _words(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
-    tokens = [
-        token for each in shown_lines(view.document, citation.page) if not each.withheld for token in each.line.tokens
-    ]
-    run = next(_runs_spelling(tokens, squashed(citation.printed)), None)
-    if run is None:
+    shown = (each.line for each in shown_lines(view.document, citation.page) if not each.withheld)
+    text = RunningText.of_lines(citation.page, shown)
+    if (span := next(text.spelling(citation.printed), None)) is None:
         raise _not_there(citation)
-    spot = joined(run).spot(citation.page)
-    if spec.type == FieldType.DATE:
-        try:
-            return capture(view.document, page=spot.page, boxes=[token.box for token in run], field_type=spec.type)
-        except ValueError:
-            raise ToolError("not_a_date", "Cite one complete date whose day and month cannot be confused.") from None
-    return Value(_currency(spot) if spec.name == "currency" else _trimmed(spot, citation), evidence=Evidence(spot))
-
-
-def _runs_spelling(tokens: Sequence[Token], wanted: str) -> Iterator[Sequence[Token]]:
-    """Whole words, in reading order, whatever the case and punctuation."""
-    pieces = [squashed(token.text) for token in tokens]
-    for start in (index for index, piece in enumerate(pieces) if piece and wanted.startswith(piece)):
-        spelled, end = "", start
-        while end < len(pieces) and len(spelled) < len(wanted):
-            spelled, end = spelled + pieces[end], end + 1
-        if spelled == wanted:
-            yield tokens[start:end]
-
-
-def _trimmed(spot: Spot, citation: Citation) -> str:
-    """The page's own words, less any punctuation round them that the model did not cite."""
-    return spot.text.strip("".join(set('.,;:()“”"') - {citation.printed[0], citation.printed[-1]}))
-
-
-def _currency(spot: Spot) -> str:
-    if code := currency_named_in(spot.text):
-        return code
-    raise ToolError("not_a_currency", "Cite a currency's code or its full name.")
+    try:
+        return value_of_words(RunningText(text.words[span.start : span.stop]), spec)
+    except ValueError:
+        raise ToolError("not_a_value", f"Cite exactly one whole, unambiguous value of {spec.name}.") from None
 
 
 def _not_there(citation: Citation) -> ToolError:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from extraction.layout.lines import Line
+from extraction.layout.page import lines_on
 from extraction.llm.hidden_text import visible_page
 from extraction.llm.untrusted import WITHHELD, gives_orders
 from extraction.pages import Document
-from extraction.tables.reader import lines_on
 
 _MOST_CHARACTERS = 7000
 

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
+from extraction.lessons.anchor_text import AnchorText, context_key
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.keys import name_letters
 from extraction.lessons.kinds import Anchor
-from extraction.lessons.prose import Prose, context_key
 from extraction.text.likeness import label_key, letters, topic_stems
 
 OPENING_WORDS, CLOSING_WORDS = 12, 7
@@ -32,12 +32,12 @@ class Context:
             for subject in _subjects(anchor)
         ]
 
-    def share_around(self, prose: Prose, start: int, end: int) -> float:
+    def share_around(self, text: AnchorText, start: int, end: int) -> float:
         """How much of what the sentence was about is said here too, from 0 to 1."""
         if _sentence_stems(self.anchor):
-            words = f"{prose.opening(start, OPENING_WORDS + 4)} {prose.closing(end, CLOSING_WORDS + 4)}"
+            words = f"{text.opening(start, OPENING_WORDS + 4)} {text.closing(end, CLOSING_WORDS + 4)}"
         else:
-            words = prose.words(start - len(self.anchor.before.split()) - 1, end + len(self.anchor.after.split()) + 1)
+            words = text.between(start - len(self.anchor.before.split()) - 1, end + len(self.anchor.after.split()) + 1)
         return self._share_in(letters(words))
 
     def distance(self, page: int) -> float:

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from extraction.fields import FieldSpec, FieldType
+from extraction.fields import FieldSpec
+from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import Context
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import Anchor, AnchorLesson
-from extraction.lessons.prose import ABBREVIATION, Prose
-from extraction.text.likeness import alphanumerics, same_text
-from extraction.values import Evidence, Value, as_amount, plain
+from extraction.locate import printings
+from extraction.text.folding import squashed
+from extraction.text.scales import ONE, scale_named
+from extraction.values import Evidence, Value, plain
 
 _PAGES_TO_LAY_OUT = 5
 _EXTRA_WORDS = 8
@@ -32,7 +34,7 @@ def apply_anchor(
     if not found:
         return None
     best = found[0]
-    rival = next((each for each in found if not same_text(each.value.text, best.value.text)), None)
+    rival = next((each for each in found if not spec.handler.same(each.value.text, best.value.text)), None)
     if not best.sure:
         best = replace(best, value=best.value.doubted("The words around it are not quite those that memory expects."))
     elif rival and rival.sure and (not own or best.score - rival.score < _AS_PROMISING / 10):
@@ -60,92 +62,97 @@ def _search(view: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> li
             if pages.get(page, 0.0) >= _RELATED:
                 match = _by_stacked_label if context.stacked else _by_neighbours
                 distance = 0.2 * context.distance(page)
-                found += [replace(each, score=each.score - distance) for each in match(view.prose(page), spec, context)]
+                found += [
+                    replace(each, score=each.score - distance) for each in match(view.anchor_text(page), spec, context)
+                ]
         if any(each.sure for each in found):
             enough = max(enough, promise[page] - _AS_PROMISING)
     return found
 
 
-def _by_stacked_label(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
+def _by_stacked_label(words: AnchorText, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
     anchor = context.anchor
-    for start, phrase in prose.phrases.items():
-        index = prose.stacked(start, below=not anchor.caption) if context.is_stacked_label(phrase.text) else None
-        if index is not None and (read := _read(prose, index, spec, anchor, ())):
+    for start, phrase in words.phrases.items():
+        index = words.stacked(start, below=not anchor.caption) if context.is_stacked_label(phrase.whole.text) else None
+        if index is not None and (read := read_at(words, index, spec, anchor, ())):
             yield LessonResult(
-                read[0], sure=not anchor.tentative and _has_shape(prose, index, read[1], spec, anchor), score=2
+                read[0], sure=not anchor.tentative and _has_shape(words, index, read[1], spec, anchor), score=2
             )
 
 
-def _by_neighbours(prose: Prose, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
+def _by_neighbours(words: AnchorText, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
     anchor, before, after = context.anchor, context.before, context.after
-    for index in _starts(prose, spec, context):
-        if not (read := _read(prose, index, spec, anchor, after)):
+    for index in _starts(words, spec, context):
+        if not (read := read_at(words, index, spec, anchor, after)):
             continue
         value, end = read
-        behind = [key for key in before if prose.preceded_by(index, key)]
-        ahead = [key for key in after if prose.followed_by(end, key)]
-        if spec.type == FieldType.TEXT and not (behind or ahead):
+        behind = [key for key in before if words.preceded_by(index, key)]
+        ahead = [key for key in after if words.followed_by(end, key)]
+        if not spec.handler.has_own_form and not (behind or ahead):
             continue
         whole = len(behind) >= min(3, len(before)) if before else bool(ahead) and ahead == after
-        share, shaped = context.share_around(prose, index, end), _has_shape(prose, index, end, spec, anchor)
-        is_plausible = shaped and _has_size(value, anchor) and share >= (_RELATED if behind or ahead else _ALIKE)
+        share, shaped = context.share_around(words, index, end), _has_shape(words, index, end, spec, anchor)
+        shaped = shaped and _has_size(value, spec, anchor)
+        is_plausible = shaped and share >= (_RELATED if behind or ahead else _ALIKE)
         if is_plausible or (whole and share >= _RELATED):
             beside = (len("".join(behind[-1:])) + len("".join(ahead[-1:])) / 2) / 50
-            placed = 0.04 * (prose.items[index].starts_phrase == anchor.starts_line)
+            placed = 0.04 * (words.words[index].starts_phrase == anchor.starts_line)
             sure = whole and shaped and share >= _SAME_SUBJECT and not anchor.tentative
             yield LessonResult(value, sure, score=share + beside + placed)
 
 
-def _starts(prose: Prose, spec: FieldSpec, context: Context) -> list[int]:
-    labelled = [index for key in context.before[:1] for index in prose.indices_after(key)]
-    if spec.type != FieldType.TEXT:
-        return sorted({*labelled, *prose.figures})
+def _starts(words: AnchorText, spec: FieldSpec, context: Context) -> list[int]:
+    labelled = [index for key in context.before[:1] for index in words.indices_after(key)]
+    if spec.handler.has_own_form:
+        conventions = words.conventions(day_first=context.anchor.day_first)
+        return sorted({*labelled, *(index for index, _ in printings(words, spec.handler, conventions))})
     # Text has no form of its own, so with no label before it only its place in a line says where it begins.
     opening = context.anchor.opening.split()
     lines = (
-        start + len(opening) for start in prose.phrases if prose.words(start, start + len(opening)).split() == opening
+        start + len(opening) for start in words.phrases if words.between(start, start + len(opening)).split() == opening
     )
-    return sorted({*labelled, *(index for index in lines if context.after and index < len(prose.items))})
+    return sorted({*labelled, *(index for index in lines if context.after and index < len(words.words))})
 
 
-def _has_size(value: Value, anchor: Anchor) -> bool:
-    amount = as_amount(value.text)
-    return anchor.magnitude is None or amount is None or abs(amount.adjusted() - anchor.magnitude) <= _ORDERS_APART
+def _has_size(value: Value, spec: FieldSpec, anchor: Anchor) -> bool:
+    amount = spec.handler.amount(value.text)
+    return anchor.magnitude is None or not amount or abs(amount.adjusted() - anchor.magnitude) <= _ORDERS_APART
 
 
-def _has_shape(prose: Prose, start: int, end: int, spec: FieldSpec, anchor: Anchor) -> bool:
-    is_none = spec.type.is_numeric and not any(map(str.isdigit, prose.words(start, end)))
+def _has_shape(words: AnchorText, start: int, end: int, spec: FieldSpec, anchor: Anchor) -> bool:
+    is_none = spec.type.is_numeric and not any(map(str.isdigit, words.between(start, end)))
     if not anchor.shape or is_none:
         return True
-    if spec.type == FieldType.TEXT and anchor.starts_line and not prose.items[start].starts_phrase:
-        return prose.words(start - 1, start).endswith(":")
+    if not spec.handler.has_own_form and anchor.starts_line and not words.words[start].starts_phrase:
+        return words.between(start - 1, start).endswith(":")
     return (
-        anchor.shape == prose.shape(start, end, numeric=spec.type.is_numeric) and end - start <= 2 * anchor.length + 2
+        anchor.shape == words.shape(start, end, numeric=spec.type.is_numeric) and end - start <= 2 * anchor.length + 2
     )
 
 
-def _read(prose: Prose, index: int, spec: FieldSpec, anchor: Anchor, after: Sequence[str]) -> tuple[Value, int] | None:
-    scale, end = anchor.scale, index + 1
-    if spec.type == FieldType.TEXT:
-        end = _end_of_text(prose, index, anchor, after)
-        text = tidied(prose.words(index, end)) if alphanumerics(prose.items[index].text) else ""
-    elif spec.type == FieldType.DATE:
-        day, end = prose.date_at(index, day_first=anchor.day_first) or (None, end)
-        text = day.isoformat() if day else ""
-    elif number := prose.number_at(index):
-        scale, end = (number[1], end + 1) if number[1] else (scale, end)
-        text = plain(number[0] * scale * (-1 if anchor.negated else 1))
-    else:
+def read_at(
+    words: AnchorText, index: int, spec: FieldSpec, anchor: Anchor, after: Sequence[str]
+) -> tuple[Value, int] | None:
+    """The value that starts at this word, read as the anchor says, and the index after its last word."""
+    texts = words.texts if spec.handler.has_own_form else words.texts[: _end_of_text(words, index, anchor, after)]
+    printed = spec.handler.read(texts, index, words.conventions(day_first=anchor.day_first))
+    if not printed or not squashed(texts[index]):
         return None
-    evidence = Evidence(prose.spot(index, end))
-    return (Value(text, evidence=evidence, scale=scale, negated=anchor.negated, confidence=0.9), end) if text else None
+    value, end = Value(printed.text, confidence=0.9), printed.end
+    if number := printed.number:
+        # A word such as "million" gives the scale, unless the anchor was taught on the digits before that word.
+        named = number.scale or ONE
+        is_named = named > 1 and named != scale_named(anchor.after.partition(" ")[0], or_abbreviated=True)
+        value = replace(value, text=plain(number.amount)).with_scale(named if is_named else anchor.scale)
+        value, end = value.with_negation(anchor.negated), end if is_named else index + 1
+    return replace(value, evidence=Evidence(words.spot(range(index, end)))), end
 
 
-def _end_of_text(prose: Prose, start: int, anchor: Anchor, after: Sequence[str]) -> int:
+def _end_of_text(words: AnchorText, start: int, anchor: Anchor, after: Sequence[str]) -> int:
     """Where the words that followed it begin; else at the end of its line, clause or usual length."""
-    items = prose.items
+    items = words.words
     ends = range(start + 1, min(start + 2 * anchor.length + _EXTRA_WORDS, len(items)) + 1)
-    followed = next((end for end in ends if after and prose.followed_by(end, after[0])), None)
+    followed = next((end for end in ends if after and words.followed_by(end, after[0])), None)
     line_end = next((end for end in ends if items[end - 1].ends_phrase), ends[-1])
     if anchor.ends_line and anchor.lines == 1:
         return min(followed or line_end, line_end)
@@ -156,13 +163,3 @@ def _end_of_text(prose: Prose, start: int, anchor: Anchor, after: Sequence[str])
         return max(end for end in ends if items[end - 1].line <= last_line)
     clause_end = next((end for end in ends if items[end - 1].text[-1] in ".;)"), line_end)
     return start + 1 if anchor.length == 1 else min(clause_end, line_end)
-
-
-def tidied(text: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    text = text.strip(' ,;:“”"')
-    if not ABBREVIATION.search(text):
-        text = text.rstrip(".").rstrip('”"')
-    if text.count(")") > text.count("(") or (text.startswith("(") and text.endswith(")")):
-        text = text.removesuffix(")")
-    return text.removeprefix("(") if text.count("(") > text.count(")") else text

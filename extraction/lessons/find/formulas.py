@@ -6,21 +6,20 @@ from decimal import Decimal
 from itertools import combinations, pairwise, permutations
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import FilingIndex, Grid, Position, significant_digits
+from extraction.lessons.filing_index import FilingIndex, Grid, Position
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import Match, RowSearch
 from extraction.lessons.kinds import FormulaLesson, RowDescription
 from extraction.text.likeness import label_key
-from extraction.values import Comparative, Value, plain
+from extraction.text.numbers import TELLING_DIGITS, significant_digits
+from extraction.values import total
 
 Terms = tuple[tuple[int, int], ...]
 _LONGEST_RUN = 12
 # Enough rows can be made to add up to anything. A sum counts only if chance would give one less often than this.
 _MOST_CHANCE = Decimal("0.1")
 _NEARBY = Decimal("0.1")
-# A round figure is likelier an estimate or a slip than a sum.
-_FEWEST_DIGITS = 3
 
 
 def apply_formula(view: FilingIndex, spec: FieldSpec, lesson: FormulaLesson, *, own: bool) -> LessonResult | None:
@@ -38,7 +37,7 @@ def apply_formula(view: FilingIndex, spec: FieldSpec, lesson: FormulaLesson, *, 
     for position in inserted:
         added = view.reading.value_at(position.table, position.row, position.column, spec.type)
         values.append(added.doubted(f"“{position.name}” is new among the rows of the sum, and was added in."))
-    return LessonResult(_sum(values), sure=all(each.sure for each in outcomes) and not inserted, score=1.0)
+    return LessonResult(total(values), sure=all(each.sure for each in outcomes) and not inserted, score=1.0)
 
 
 def formula_of(view: FilingIndex, spec: FieldSpec, terms: Sequence[tuple[Position, Decimal]]) -> FormulaLesson:
@@ -49,7 +48,9 @@ def formula_of(view: FilingIndex, spec: FieldSpec, terms: Sequence[tuple[Positio
 def find_formulas(view: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal) -> list[FormulaLesson]:
     """The simplest sums of the table's current column that give the amount."""
     column = view.reading.current_column(grid.table)
-    if not column or len(significant_digits(amount)) < _FEWEST_DIGITS:
+    if (
+        not column or len(significant_digits(amount)) < TELLING_DIGITS
+    ):  # a round figure is likelier an estimate or a slip
         return []
     read = {
         i: view.reading.value_at(grid.table, row, column, spec.type).amount for i, row in enumerate(grid.table.rows)
@@ -60,11 +61,11 @@ def find_formulas(view: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decima
     nearby = 0
     for family in _families(list(amounts)):
         sums = [(terms, sum((sign * amounts[index] for index, sign in terms), Decimal(0))) for terms in family]
-        nearby += len({total for _, total in sums if 0 < abs(abs(total) - abs(amount)) <= _NEARBY * abs(amount)})
+        nearby += len({each for _, each in sums if 0 < abs(abs(each) - abs(amount)) <= _NEARBY * abs(amount)})
         if nearby * step > _MOST_CHANCE * 2 * _NEARBY * abs(amount):
             break
-        found += [terms for terms, total in sums if total == amount]
-        found += [tuple((i, -1) for i, _ in terms) for terms, total in sums if total == -amount and terms[1][1] > 0]
+        found += [terms for terms, each in sums if each == amount]
+        found += [tuple((i, -1) for i, _ in terms) for terms, each in sums if each == -amount and terms[1][1] > 0]
         if len(found) > 1:
             break
     return [
@@ -103,18 +104,3 @@ def _inserted(matches: Sequence[Match]) -> Iterator[Position]:
 
 def _were_neighbours(upper: RowDescription, lower: RowDescription) -> bool:
     return label_key(upper.below) == label_key(lower.label) and not upper.negated and not lower.negated
-
-
-def _sum(values: Sequence[Value]) -> Value:
-    first = values[0]
-    assert first.evidence
-    periods = [{(each.period_end, each.months): each.amount for each in value.comparatives} for value in values]
-    shared = [period for period in periods[0] if all(period in each for each in periods)]
-    return replace(
-        first,
-        text=plain(sum((value.amount or Decimal(0) for value in values), Decimal(0))),
-        evidence=replace(first.evidence, addends=tuple(v.evidence.figure for v in values[1:] if v.evidence)),
-        comparatives=tuple(Comparative(*p, sum((each[p] for each in periods), Decimal(0))) for p in shared),
-        doubts=tuple(dict.fromkeys(doubt for value in values for doubt in value.doubts)),
-        confidence=min(value.confidence for value in values),
-    )

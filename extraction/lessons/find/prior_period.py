@@ -5,14 +5,12 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import FilingIndex, Position, significant_digits
-from extraction.lessons.find.result import scales_of
+from extraction.lessons.filing_index import FilingIndex, Position
 from extraction.tables.model import Column
+from extraction.text.numbers import TELLING_DIGITS, significant_digits
 from extraction.values import ApprovedFiling, Value
 
 _SAME_PERIOD = timedelta(days=15)
-# With fewer digits, some other row would too often have the same figure.
-_TELLING_DIGITS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +36,10 @@ def prior_period_match(
             cell = position.row.cell(column)
             if not cell or not cell.number or not _may_be_of(column, position.column, filing.period_end):
                 continue
-            for scale in scales_of(spec.type):
+            for scale in spec.handler.scales:
                 if _rounds_to(abs(cell.number), scale, abs(amount)):
                     digits = min(len(cell.number.as_tuple().digits), len(significant_digits(amount)) + 1)
-                    return PriorPeriodMatch(scale, (cell.number < 0) != (amount < 0), digits >= _TELLING_DIGITS)
+                    return PriorPeriodMatch(scale, (cell.number < 0) != (amount < 0), digits >= TELLING_DIGITS)
     return None
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from extraction.lessons.filing_index import Grid, row_name
 from extraction.lessons.kinds import RowDescription
-from extraction.text.likeness import alphanumerics, label_key, likeness, likeness_in_context, opposed, terms
+from extraction.text.folding import squashed
+from extraction.text.likeness import label_key, likeness, likeness_in_context, opposed, terms
 
 _SAME_SECTION = 0.75
 
@@ -80,9 +81,9 @@ def _is_settled(sighting: RowDescription, grid: Grid, index: int, in_section: fl
         heading = grid.sections[index][-1:]
         return not (sighting.section and heading and opposed(terms(sighting.section[-1]), terms(heading[0])))
     twins = [other for other, key in enumerate(grid.keys) if key == grid.keys[index] and other != index]
-    spelling = alphanumerics(sighting.label)
-    spellings = [alphanumerics(label) for label in (*sighting.look_alikes, *(grid.labels[other] for other in twins))]
-    if spelling not in spellings and spelling == alphanumerics(grid.labels[index]):
+    spelling = squashed(sighting.label)
+    spellings = [squashed(label) for label in (*sighting.look_alikes, *(grid.labels[other] for other in twins))]
+    if spelling not in spellings and spelling == squashed(grid.labels[index]):
         return True
     if in_section < _SAME_SECTION and beside < 2:
         return False

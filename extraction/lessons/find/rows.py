@@ -13,7 +13,7 @@ from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amou
 from extraction.lessons.find.resemblance import Resemblance, between_neighbours, resemblance, shares_words
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.scales import apply_scale, scaled_by_tie
-from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation, with_negation
+from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
 from extraction.lessons.kinds import Place, RowDescription
 from extraction.statements.columns import TIED
 from extraction.text.likeness import share_a_subject
@@ -101,7 +101,7 @@ class RowSearch:
         scaled = sighting.scale and apply_scale(self.view, sighting.scale, value, match.tie, own=self.own)
         value = scaled.value if scaled else scaled_by_tie(value, match.tie)
         reverse, founded = negation(sighting, position, match.tie)
-        value = with_negation(value, reverse)
+        value = value.with_negation(reverse)
         if self.own and reverse != sighting.negated:
             value = value.doubted(CONVENTION_CHANGED)
         elif not founded:

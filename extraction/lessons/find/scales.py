@@ -4,35 +4,26 @@ import re
 from decimal import Decimal
 
 from extraction.geometry import Spot
+from extraction.layout.page import lines_on
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.prior_period import PriorPeriodMatch
-from extraction.lessons.find.result import LessonResult, rescaled, scale_settled
+from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import ScaleLesson
-from extraction.lessons.sentences import scale_name
-from extraction.statements.units import BORROWED_SCALE
-from extraction.tables.reader import lines_on
-from extraction.text.likeness import alphanumerics
+from extraction.statements.units import BORROWED_SCALE, NO_SCALE
+from extraction.text.folding import squashed
+from extraction.text.scales import hints_at, scale_name
+from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
 _PHRASE_LENGTH = 140
-# Looser than the built-in vocabulary can afford to be: the scale is already known, and only its wording is sought.
-_HINTS = {
-    Decimal(10**3): r"(?i:thous|three (?:digits|zeros)|tausend|mill?iers|miles|duizend|tusen|\btsd|\btkr|\bk\b)"
-    r"|(?<![\d,.])(?:1[,. ]?)?000s?\b|\b[TKk][A-Z]{3}\b|[$€£][kK]\b|\b[kKT][$€£]",
-    Decimal(10**5): r"(?i:lakh|\blacs?\b)",
-    Decimal(10**6): r"(?i:milli?on|miljo|\bmio|\bmln|\bmkr|\bm[mn]?\b)|\bM[A-Z]{3}\b|\b[A-Z]{3}m\b",
-    Decimal(10**7): r"(?i:crore|\bcr\b)",
-    Decimal(10**9): r"(?i:billion|milliard|miljard|\bmrd|\bbn\b)",
-}
-_NAMES_UNITS = re.compile(r"amounts|figures|sums|stated|expressed|presented|rounded|omitted|units?\b", re.I)
 
 
 def learn_scale(view: FilingIndex, value: Value, scale: Decimal) -> ScaleLesson:
     """`value` is the figure as it was read, and `scale` is what it should have had."""
     assert value.evidence
     phrases = [spot for spot in _phrases(view, value.evidence.figure.page) if len(spot.text) <= _PHRASE_LENGTH]
-    hinting = [spot.text for spot in phrases if scale in _HINTS and re.search(_HINTS[scale], spot.text)]
-    hinting.sort(key=lambda text: (not _NAMES_UNITS.search(text), len(text)))
+    hinting = [spot.text for spot in phrases if hints_at(scale, spot.text)]
+    hinting.sort(key=lambda text: (not has_word("scale.announcing", text), len(text)))
     return ScaleLesson(scale, _noted_scale(value), hinting[0] if hinting else "")
 
 
@@ -44,8 +35,8 @@ def apply_scale(
         return None
     noted, note = _noted_scale(value), _find(view, lesson.phrase, value.evidence.figure.page)
     if noted == lesson.scale:
-        return LessonResult(scale_settled(value))
-    taught = rescaled(value, lesson.scale, note)
+        return LessonResult(_settled(value))
+    taught = _settled(value.with_scale(lesson.scale, note))
     if noted == lesson.misread and (note or not lesson.phrase):
         return _checked_by(tie, LessonResult(taught))
     if not own:
@@ -63,14 +54,18 @@ def scaled_by_tie(value: Value, tie: PriorPeriodMatch | None) -> Value:
     if not tie or not tie.telling:
         return value
     if tie.scale == value.scale:
-        return scale_settled(value)
+        return _settled(value)
     doubt = f"Read in {scale_name(tie.scale)}, because only then does the comparative match its approved value."
-    return rescaled(value, tie.scale, None).doubted(doubt)
+    return _settled(value.with_scale(tie.scale)).doubted(doubt)
 
 
 def _checked_by(tie: PriorPeriodMatch | None, outcome: LessonResult) -> LessonResult:
     value = scaled_by_tie(outcome.value, tie)
     return LessonResult(value, sure=outcome.sure and value.scale == outcome.value.scale)
+
+
+def _settled(value: Value) -> Value:
+    return value.without_doubts(NO_SCALE, BORROWED_SCALE)
 
 
 def _noted_scale(value: Value) -> Decimal | None:
@@ -87,7 +82,7 @@ def _find(view: FilingIndex, phrase: str, page: int) -> Spot | None:
 
 
 def _steady(text: str) -> str:
-    return alphanumerics(re.sub(r"\b(?:(?:19|20)\d\d|[1-9]\d?\d?)\b", "", text)) or "".join(text.split())
+    return squashed(re.sub(r"\b(?:(?:19|20)\d\d|[1-9]\d?\d?)\b", "", text)) or "".join(text.split())
 
 
 def _phrases(view: FilingIndex, page: int) -> list[Spot]:

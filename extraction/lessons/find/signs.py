@@ -6,7 +6,7 @@ from operator import mul
 
 from extraction.lessons.filing_index import Position, sign_of
 from extraction.lessons.find.prior_period import PriorPeriodMatch
-from extraction.lessons.find.result import LessonResult, negated
+from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import RowDescription, SignLesson, SignRule
 from extraction.tables.model import StatementKind
 from extraction.text.likeness import is_profit, may_be_negative
@@ -81,9 +81,5 @@ def apply_sign(lesson: SignLesson, value: Value, tie: PriorPeriodMatch | None = 
     }[lesson.rule]
     follows_print = lesson.rule in (SignRule.REVERSED, SignRule.AS_PRINTED)
     if follows_print and tie and lesson.printed_sign == -printed and tie.negated != wanted:
-        return LessonResult(with_negation(value, tie.negated).doubted(CONVENTION_CHANGED), sure=False)
-    return LessonResult(with_negation(value, wanted))
-
-
-def with_negation(value: Value, wanted: bool) -> Value:
-    return value if value.negated == wanted else negated(value)
+        return LessonResult(value.with_negation(tie.negated).doubted(CONVENTION_CHANGED), sure=False)
+    return LessonResult(value.with_negation(wanted))

@@ -1,162 +1,119 @@
-"""Finding a corrected value in running text, and the words that would find it again."""
+"""Finding a corrected value in running text, and describing it by the words that would find it again."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 from itertools import islice
 
-from extraction.fields import FieldSpec, FieldType
-from extraction.geometry import Spot
-from extraction.lessons.filing_index import FilingIndex, significant_digits
+from extraction.fields import FieldSpec
+from extraction.lessons.anchor_text import AnchorText, context_key
+from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
-from extraction.lessons.find.result import scales_of
+from extraction.lessons.find.anchors import read_at
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.learn.explanation import Pointer
-from extraction.lessons.prose import Prose, context_key
-from extraction.text.dates import find_dates
-from extraction.text.likeness import alphanumerics, letters, stems
+from extraction.locate import pages_printing, printings, spans_of
+from extraction.text.likeness import letters, stems
+from extraction.text.numbers import TELLING_DIGITS, PrintedNumber, significant_digits
+from extraction.text.scales import ONE
 
 _PAGES_TO_LAY_OUT = 6
-_WORDS_BEFORE, _WORDS_AFTER = 6, 4
-_TELLING_DIGITS = 3
+_WORDS_AFTER = 4
 _SHORTEST_CAPTION = 5
 
 
-def find_anchors(view: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
+def find_anchors(index: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
     """Best first: where the reviewer pointed, then after a label, then early in the document."""
     ranked = []
-    for page in _pages(view, spec, text, pointer):
-        prose = view.prose(page)
-        found = list(_occurrences(prose, spec, text, pointed=page == pointer.page))
+    others = (page for page in pages_printing(index.document, spec.handler, text) if page != pointer.page)
+    for page in (*filter(None, [pointer.page]), *islice(others, _PAGES_TO_LAY_OUT)):
+        words = index.anchor_text(page)
+        found = list(_occurrences(words, spec, text, pointed=page == pointer.page))
         if text == "0" and len(found) > 1:
             # Any "None" on the page would do, so only a click or the field's own name can choose.
-            clicked = [each for each in found if pointer.hits(prose.spot(*each[:2]))]
-            found = clicked or [each for each in found if stems(spec.label) & stems(_before(prose, each[0]))]
-        for start, end, how in found:
-            anchor = _anchor(prose, spec, start, end, how)
-            if context_key(anchor.before + anchor.after).strip("#"):
-                beside_label = anchor.starts_line and _on_same_line(prose, start) and bool(letters(anchor.before))
-                labelled = anchor.before.endswith(":") or beside_label or bool(anchor.caption)
-                rank = (not pointer.hits(prose.spot(start, end)), page != pointer.page, not labelled, page, start)
-                ranked.append((rank, anchor))
+            clicked = [each for each in found if pointer.hits(words.spot(each[0]))]
+            found = clicked or [each for each in found if stems(spec.label) & stems(words.label_before(each[0].start))]
+        for span, how in found:
+            for anchor, labelled in _anchors(words, spec, span, how):
+                if context_key(anchor.before + anchor.after).strip("#"):
+                    missed = not pointer.hits(words.spot(span))
+                    ranked.append(((missed, page != pointer.page, not labelled, page, span.start), anchor))
         if any(not rank[0] for rank, _ in ranked) and spec.type.is_numeric:
             # A figure that was clicked needs no rivals, while a name or a date is often safer to read elsewhere.
             break
     return [anchor for _, anchor in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def words_before(view: FilingIndex, figure: Spot) -> str:
-    prose = view.prose(figure.page)
-    start = next((index for index, item in enumerate(prose.items) if figure.box.contains(*item.box.centre)), None)
-    return "" if start is None else _before(prose, start)
-
-
-def _pages(view: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> Iterator[int]:
-    if pointer.page:
-        yield pointer.page
-    if spec.type == FieldType.TEXT:
-        numbers = view.pages_having(letters(text))
-        found = (number for number in numbers if alphanumerics(text) in alphanumerics(view.document.text(number)))
-    elif spec.type == FieldType.DATE:
-        found = (number for number in range(1, view.document.page_count + 1) if _prints_date(view, number, text))
-    else:
-        found = (number for number in view.pages_printing(Decimal(text)))
-    yield from islice((number for number in found if number != pointer.page), _PAGES_TO_LAY_OUT)
-
-
-def _prints_date(view: FilingIndex, page: int, text: str) -> bool:
-    content, day = view.document.text(page), date.fromisoformat(text)
-    if f"{day:%y}" not in content:
-        return False
-    return any(each.day == day for order in (True, False) for each in find_dates(content, day_first=order))
-
-
-def _occurrences(prose: Prose, spec: FieldSpec, text: str, *, pointed: bool) -> Iterator[tuple[int, int, Anchor]]:
-    """Where the value starts and ends, and how it must be read."""
-    blank, wanted = Anchor(""), alphanumerics(text)
-    for index in range(len(prose.items)):
-        if spec.type == FieldType.TEXT:
-            if end := _end_of(prose, index, wanted):
-                yield index, end, blank
-        elif spec.type == FieldType.DATE:
+def _occurrences(words: AnchorText, spec: FieldSpec, text: str, *, pointed: bool) -> Iterator[tuple[range, Anchor]]:
+    """The words of each printing of the value, and how they must be read."""
+    handler = spec.handler
+    if (amount := handler.amount(text)) is None:
+        for span in spans_of(words, handler, text):
             for day_first in (False, True):
-                if (read := prose.date_at(index, day_first=day_first)) and read[0].isoformat() == text:
-                    yield index, read[1], replace(blank, day_first=day_first)
+                printed = handler.read(words.texts[: span.stop], span.start, words.conventions(day_first=day_first))
+                if printed and handler.same(printed.text, text):
+                    yield span, Anchor("", day_first=day_first)
                     break
-        elif (number := prose.number_at(index)) and (how := _reading(*number, Decimal(text), spec, pointed=pointed)):
-            magnitude = Decimal(text).adjusted() if number[0] else None
-            yield index, index + 1 + bool(number[1]), replace(how, magnitude=magnitude)
+        return
+    for start, printed in printings(words, handler, words.conventions()):
+        how = printed.number and _scale_and_sign(printed.number, amount, spec, pointed=pointed)
+        if how and (read := read_at(words, start, spec, how, ())):
+            yield range(start, read[1]), replace(how, magnitude=amount.adjusted() if amount else None)
 
 
-def _reading(
-    number: Decimal, scale: Decimal | None, amount: Decimal, spec: FieldSpec, *, pointed: bool
-) -> Anchor | None:
-    """A short number is on every page at some scale or other, so it counts only as printed."""
+def _scale_and_sign(number: PrintedNumber, amount: Decimal, spec: FieldSpec, *, pointed: bool) -> Anchor | None:
+    """How to read the number as the amount. Another scale or sign than the printed one needs a pointer to the page."""
     if not amount:
-        return Anchor("") if pointed and not number else None
-    may_rescale = pointed and len(significant_digits(amount)) >= _TELLING_DIGITS
-    for each in [scale] if scale else scales_of(spec.type) if may_rescale else [Decimal(1)]:
-        if abs(number * each) == abs(amount) and (pointed or number * each == amount):
-            return Anchor("", scale=Decimal(1) if scale else each, negated=number * each != amount)
+        return Anchor("") if pointed and not number.amount else None
+    named = number.scale or ONE
+    may_rescale = pointed and named <= 1 and len(significant_digits(amount)) >= TELLING_DIGITS
+    # A team may record "12.5p" as 0.125 or as 12.5, so cents are a scale that the anchor itself holds.
+    for scale in (named, *(spec.handler.scales if may_rescale else [ONE] if named < 1 else [])):
+        if abs(number.amount * scale) == abs(amount) and (pointed or number.amount * scale == amount):
+            return Anchor("", scale=ONE if named > 1 else scale, negated=number.amount * scale != amount)
     return None
 
 
-def _end_of(prose: Prose, start: int, wanted: str) -> int | None:
-    seen = ""
-    for end in range(start, len(prose.items)):
-        seen += alphanumerics(prose.items[end].text)
-        if not seen or not wanted.startswith(seen):
-            break
-        if seen == wanted:
-            return end + 1
-    return None
-
-
-def _anchor(prose: Prose, spec: FieldSpec, start: int, end: int, how: Anchor) -> Anchor:
-    first, last = prose.items[start], prose.items[end - 1]
-    before = _before(prose, start)
-    caption, heading = _stacked_labels(prose, start, before) if first.starts_phrase and last.ends_phrase else ("", "")
-    return replace(
+def _anchors(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Iterator[tuple[Anchor, bool]]:
+    """Each way to find the words again, and whether it goes by a label, which is steadier than a sentence."""
+    start, end = span.start, span.stop
+    first, last = words.words[start], words.words[end - 1]
+    numeric = spec.type.is_numeric
+    anchor = replace(
         how,
-        before=before,
-        after=prose.words(end, end + _WORDS_AFTER),
-        opening=prose.opening(start, OPENING_WORDS),
-        closing=prose.closing(end, CLOSING_WORDS),
-        caption=caption,
-        heading=heading,
-        shape="" if spec.type == FieldType.DATE else prose.shape(start, end, numeric=spec.type.is_numeric),
-        page=prose.page,
+        before=words.label_before(start),
+        after=words.between(end, end + _WORDS_AFTER),
+        opening=words.opening(start, OPENING_WORDS),
+        closing=words.closing(end, CLOSING_WORDS),
+        shape=words.shape(start, end, numeric=numeric) if numeric or not spec.handler.has_own_form else "",
+        page=words.page.number,
         length=end - start,
         lines=last.line - first.line + 1,
         starts_line=first.starts_phrase,
         ends_line=last.ends_phrase,
     )
+    beside = words.on_same_line(start) and bool(letters(anchor.before))
+    if anchor.before.endswith(":") and words.on_same_line(start):
+        yield anchor, True
+        return
+    caption, heading = _labels_under_and_over(words, start) if anchor.starts_line and anchor.ends_line else ("", "")
+    after_words = words.on_same_line(start) and bool(letters(words.texts[start - 1]))
+    if caption and not anchor.before.endswith(":"):
+        yield replace(anchor, caption=caption), True
+    elif heading and numeric and not after_words and not anchor.before.endswith(":"):
+        yield replace(anchor, heading=heading), beside
+    elif heading and heading != anchor.before and not numeric:
+        # The value may go by the words beside it or by those over it. A colon decides, or else later documents do.
+        by_heading = replace(anchor, heading=heading), heading.endswith(":")
+        by_neighbours = anchor, (beside or anchor.before.endswith(":")) and not heading.endswith(":")
+        yield from (by_neighbours, by_heading)
+    else:
+        yield anchor, anchor.before.endswith(":") or (anchor.starts_line and beside)
 
 
-def _stacked_labels(prose: Prose, start: int, before: str) -> tuple[str, str]:
-    """A form's caption in brackets under the value, or else the heading over a value that has no label beside it."""
-    below, above = (prose.stacked(start, below=side) for side in (True, False))
-    caption, heading = ("" if each is None else prose.phrases[each].text for each in (below, above))
-    if before.endswith(":"):
-        return "", ""
-    if caption.startswith("(") and len(letters(caption)) > _SHORTEST_CAPTION:
-        return caption, ""
-    among_figures = not letters(prose.words(start - 1, start)) or not _on_same_line(prose, start)
-    is_heading = letters(heading) and len(heading.split()) <= _WORDS_AFTER
-    return "", heading if among_figures and is_heading and prose.number_at(start) else ""
-
-
-def _before(prose: Prose, start: int) -> str:
-    """A label on the value's own line stands alone; a sentence runs back over the line break."""
-    window = prose.items[max(start - _WORDS_BEFORE, 0) : start]
-    if not window:
-        return ""
-    nearest = [item for item in window if item.line == window[-1].line]
-    opens = max((at for at, item in enumerate(nearest) if item.starts_phrase and letters(item.text)), default=0)
-    is_label = window[-1].text.endswith(":") or prose.items[start].starts_phrase
-    return " ".join(item.text for item in (nearest[opens:] if is_label or len(nearest) >= 3 else window))
-
-
-def _on_same_line(prose: Prose, start: int) -> bool:
-    return start > 0 and prose.items[start - 1].line == prose.items[start].line
+def _labels_under_and_over(words: AnchorText, start: int) -> tuple[str, str]:
+    """A form's caption in brackets under the phrase, and a short heading over it. Either may be empty."""
+    below, above = (words.stacked(start, below=side) for side in (True, False))
+    caption, heading = ("" if each is None else words.phrases[each].whole.text for each in (below, above))
+    is_caption = caption.startswith("(") and len(letters(caption)) > _SHORTEST_CAPTION
+    return caption if is_caption else "", heading if letters(heading) and len(heading.split()) <= _WORDS_AFTER else ""

@@ -6,9 +6,9 @@ from enum import Enum, auto
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, locate, position_of, rules_out
-from extraction.lessons.filing_index import FilingIndex, sign_of, significant_digits
+from extraction.lessons.filing_index import FilingIndex, sign_of
 from extraction.lessons.kinds import AbsentLesson, Kind, Lesson
-from extraction.text.likeness import same_text
+from extraction.text.numbers import significant_digits
 from extraction.values import Value
 
 
@@ -38,7 +38,7 @@ def blame_for(
         wrong = outcome is not None and approved is not None and _is_to_blame(view, lesson, outcome.value, approved)
     else:
         outcome = locate(view, spec, lesson, reach, unaided)
-        wrong = outcome is not None and not same_text(outcome.value.text, approved)
+        wrong = outcome is not None and not spec.handler.same(outcome.value.text, approved)
     if not outcome or not wrong:
         return Blame.NOT_WRONG
     return Blame.WRONG if outcome.sure else Blame.WRONG_GUESS

@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import FilingIndex, Grid, Position, significant_digits
+from extraction.lessons.filing_index import FilingIndex, Grid, Position
 from extraction.lessons.find.prior_period import approved_amounts, prior_period_match
-from extraction.lessons.find.result import scales_of
 from extraction.lessons.learn.explanation import Pointer
 from extraction.tables.model import Cell, StatementKind
 from extraction.text.likeness import is_catch_all, likeness
+from extraction.text.numbers import TELLING_DIGITS, significant_digits
+from extraction.text.scales import is_used_with
 
 _PAGES_TO_LAY_OUT = 10
-_TELLING_DIGITS = 3
 # A rival that needs this much more explaining than the best is not worth keeping.
 _WORTH_KEEPING = 4.0
 _SIMPLE = 1.0
-_LAKH_AND_CRORE = (Decimal(10**5), Decimal(10**7))
-_COUNTED_IN_LAKHS = (None, "INR", "PKR", "LKR", "NPR", "BDT")
 _KIND_COSTS = {
     StatementKind.INCOME: 0.0,
     StatementKind.BALANCE: 0.05,
@@ -33,7 +31,7 @@ def candidate_cells(
     """The likeliest first. `like` is a label that the right row may resemble."""
     grids = dict.fromkeys([*(view.grids_on(pointer.page) if pointer.page else []), *view.primaries()])
     costs = [each for grid in grids for each in _costs(view, spec, grid, amount, pointer, like)]
-    telling = len(significant_digits(amount)) > _TELLING_DIGITS or pointer.page is not None
+    telling = len(significant_digits(amount)) > TELLING_DIGITS or pointer.page is not None
     if amount and not (telling and any(cost < _SIMPLE + 1.5 * bool(pointer.page) for cost, _ in costs)):
         more = dict.fromkeys(grid for page in _pages(view, amount) for grid in view.grids_on(page) if grid not in grids)
         costs += [each for grid in more for each in _costs(view, spec, grid, amount, pointer, like)]
@@ -43,10 +41,16 @@ def candidate_cells(
     return [position for cost, position in costs if cost <= costs[0][0] + _WORTH_KEEPING]
 
 
-def scale_between(view: FilingIndex, number: Decimal, amount: Decimal, spec: FieldSpec) -> Decimal | None:
-    """The scale at which a printed number is the amount, sign apart. Away from rupees, a crore is a slipped zero."""
-    scale = next((scale for scale in scales_of(spec.type) if abs(number * scale) == abs(amount)), None)
-    return None if scale in _LAKH_AND_CRORE and view.reading.currency not in _COUNTED_IN_LAKHS else scale
+def scale_between(
+    view: FilingIndex, number: Decimal, amount: Decimal, spec: FieldSpec, stated: Decimal | None = None
+) -> Decimal | None:
+    """The scale at which a printed number is the amount, sign apart. `stated` is one that its table names.
+
+    A scale that the filing's country does not use is left out, since the reviewer has more likely mistyped a zero.
+    """
+    likely = (scale for scale in spec.handler.scales if abs(number * scale) == abs(amount))
+    likely = (scale for scale in likely if is_used_with(scale, view.reading.currency))
+    return stated if stated and abs(number * stated) == abs(amount) else next(likely, None)
 
 
 def _pages(view: FilingIndex, amount: Decimal) -> list[int]:
@@ -60,16 +64,17 @@ def _costs(
     view: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal, pointer: Pointer, like: str
 ) -> Iterator[tuple[float, Position]]:
     columns = {column.index: column for column in grid.table.columns}
+    stated = grid.table.scale_note.scale_of(spec.type) if grid.table.scale_note else None
     for index, row in enumerate(grid.table.rows):
         for cell in row.cells:
-            if scale_between(view, cell.number, amount, spec):
+            if scale_between(view, cell.number, amount, spec, stated):
                 position = Position(grid, index, columns[cell.column])
                 stretch = _stretch(view, spec, position, cell, amount)
                 # Unless the reviewer pointed, a short number counts only where it reads plainly.
                 digits = (
                     len(significant_digits(amount)) + (cell.spot.page == pointer.page) + 9 * pointer.hits(cell.spot)
                 )
-                if stretch < 2 or digits >= _TELLING_DIGITS + (stretch > 3):
+                if stretch < 2 or digits >= TELLING_DIGITS + (stretch > 3):
                     yield (
                         stretch + _remoteness(view, position, cell, pointer) - _appeal(view, spec, position, like),
                         position,

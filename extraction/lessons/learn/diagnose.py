@@ -11,21 +11,20 @@ from extraction.geometry import Spot
 from extraction.lessons import kinds
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.apply_lesson import position_of, source_of
-from extraction.lessons.filing_index import FilingIndex, Position, sign_of, significant_digits
+from extraction.lessons.filing_index import FilingIndex, Position, sign_of
 from extraction.lessons.find.columns import learn_column
 from extraction.lessons.find.formulas import find_formulas, formula_of
 from extraction.lessons.find.reconciling_rows import bridge_between
-from extraction.lessons.find.result import scales_of
 from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.scales import learn_scale
-from extraction.lessons.find.signs import with_negation
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Kind, Lesson
 from extraction.lessons.learn.anchors import find_anchors
 from extraction.lessons.learn.candidate_cells import candidate_cells, scale_between
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
 from extraction.statements.finders import FINDERS
-from extraction.text.likeness import label_key, same_text
+from extraction.text.likeness import label_key
+from extraction.text.numbers import significant_digits
 from extraction.values import Influence, Value
 
 _RIVALS = 4
@@ -65,7 +64,7 @@ def _families(
         return ([kinds.AnchorLesson((each,))] for each in anchors if not pointed or each.page == pointer.page)
 
     if not spec.type.is_numeric:
-        if spec.name == "currency" and spec.type == FieldType.TEXT:
+        if spec.handler.is_code:
             yield [
                 [kinds.AnchorLesson(printed=unaided.evidence.figure.text if unaided.evidence else "", means=corrected)]
             ]
@@ -104,10 +103,10 @@ def _proved(
     for lessons in islice(hypotheses, _TRIED):
         advice = [Advice(spec.name, kinds.lesson_to_json(each), Influence("", suggestion=False)) for each in lessons]
         value = advise(view, spec, unaided, advice)
-        if spec.type.is_numeric and view.history and not same_text(value.text, corrected):
+        if spec.type.is_numeric and view.history and not spec.handler.same(value.text, corrected):
             # The reviewer may be changing what the field means, and then earlier approvals lead astray.
             value = advise(view.without_history(), spec, unaided, advice)
-        if value.influences and same_text(value.text, corrected):
+        if value.influences and spec.handler.same(value.text, corrected):
             proved.setdefault(tuple(map(lesson_key, lessons)), Explanation.of(lessons, value.evidence))
         if len(proved) == _RIVALS:
             break
@@ -124,14 +123,14 @@ def _other_columns(
     for column in sorted(position.table.columns, key=lambda each: -(each.year or 0)):
         there = replace(position, column=column)
         if column != position.column and there.number and (not pointer.page or _is_pointed_at(there, pointer)):
-            moved = with_negation(view.reading.value_at(there.table, there.row, column, spec.type), unaided.negated)
+            moved = view.reading.value_at(there.table, there.row, column, spec.type).with_negation(unaided.negated)
             yield from _rescalings(view, spec, amount, moved, [learn_column(view, there)])
 
 
 def _rescalings(
     view: FilingIndex, spec: FieldSpec, amount: Decimal, read: Value, so_far: list[Lesson]
 ) -> Iterator[Sequence[Lesson]]:
-    scale = scale_between(view, read.amount / read.scale, amount, spec) if read.amount else None
+    scale = scale_between(view, read.amount / read.scale, amount, spec, read.scale) if read.amount else None
     if not scale:
         return
     lessons = so_far + ([learn_scale(view, read, scale)] if scale != read.scale else [])
@@ -193,7 +192,7 @@ def _clicked_sum(view: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: P
         return
     numbers = [each.number or Decimal(0) for each in positions]
     free = product((1, -1), repeat=len(numbers)) if len(numbers) <= _MOST_SIGNED_TERMS else [(1,) * len(numbers)]
-    for signs, scale in product(free, scales_of(spec.type)):
+    for signs, scale in product(free, spec.handler.scales):
         terms = [sign * number * scale for sign, number in zip(signs, numbers, strict=True)]
         if sum(terms) == amount:
             yield [formula_of(view, spec, list(zip(positions, terms, strict=True)))]

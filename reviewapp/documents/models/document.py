@@ -144,7 +144,7 @@ class Document(models.Model):
 
     def currency_of(self, value: Value, field_type: FieldType) -> str | None:
         """A value keeps the currency that it was read with, which a reviewer may since have corrected."""
-        is_amount = value.text is not None and field_type in (FieldType.MONEY, FieldType.PER_SHARE)
+        is_amount = value.text is not None and FieldType(field_type).handler.has_currency
         return (self.currency or value.currency) if is_amount else None
 
     @property

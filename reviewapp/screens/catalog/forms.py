@@ -11,14 +11,7 @@ from reviewapp.base.text import MAX_NOTE_LENGTH
 from reviewapp.catalog.models import LABEL_LENGTH, NAME_LENGTH, SecondReview
 from reviewapp.web.labels import reworded
 
-VALUE_TYPES = {
-    FieldType.MONEY: "Amount of money",
-    FieldType.PER_SHARE: "Amount per share",
-    FieldType.COUNT: "Count",
-    FieldType.PERCENT: "Percentage",
-    FieldType.DATE: "Date",
-    FieldType.TEXT: "Text",
-}
+VALUE_TYPES = {field_type: field_type.handler.label for field_type in FieldType}
 
 
 class NewTypeForm(forms.Form):

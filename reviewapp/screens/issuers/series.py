@@ -8,10 +8,11 @@ from decimal import Decimal
 from django.db.models import F
 
 from extraction.fields import FieldSpec
+from extraction.text.equality import text_key
 from memory.models import Issuer
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import DocumentType
-from reviewapp.documents.earlier_values import FUND_NAME, change, fund_key
+from reviewapp.documents.earlier_values import FUND_NAME, change
 from reviewapp.documents.models import Document, FieldValue, Status
 
 MOST_PERIODS = 12
@@ -55,7 +56,7 @@ class Series:
     def comparable(self) -> int:
         """How many of the documents can be set against each other: none, when they are of several funds."""
         names = (value for line in self.lines if line.field.name == FUND_NAME for value in line.values)
-        return len(self.documents) if len({fund_key(name.text) for name in names if name}) < 2 else 0
+        return len(self.documents) if len({text_key(name.text or "") for name in names if name}) < 2 else 0
 
 
 def series_of(issuer: Issuer) -> list[Series]:

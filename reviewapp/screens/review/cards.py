@@ -17,7 +17,6 @@ from reviewapp.screens.review.learned import Lesson
 from reviewapp.screens.review.marks import Mark
 from reviewapp.web.display import amount, field_value
 from reviewapp.workflow.same_fix import SameFix
-from reviewapp.workflow.scale_and_sign import scales_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +47,7 @@ class Card:
 
     @property
     def scales(self) -> tuple[Decimal, ...]:
-        return scales_for(self.field.type, self.value)
+        return self.field.handler.scales_for(self.value)
 
     @property
     def has_sign(self) -> bool:

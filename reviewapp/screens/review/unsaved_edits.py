@@ -5,20 +5,17 @@ Each kind names its result outright ("negative", not "flip"), so one that is sen
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import reduce
 from typing import Annotated
 
 import msgspec
 
-from extraction.capture import added
 from extraction.geometry import Box
-from extraction.values import Value, plain
+from extraction.values import Value, plain, total
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.models import Document, FieldValue
 from reviewapp.screens.review.choices import choices_for, opinions_on
 from reviewapp.workflow import entered_values
 from reviewapp.workflow.entered_values import EnteredValue
-from reviewapp.workflow.scale_and_sign import rescaled, scales_for, signed
 
 # A typed number this many times smaller than the value it replaces was probably copied without its table's scale.
 _UNSCALED_RATIO = 30
@@ -120,7 +117,7 @@ def _picked_entry(document: Document, row: FieldValue, edit: Picked) -> EnteredV
     first, *others = (
         entered_values.clicked_value(document, row.field_id, page=page, boxes=boxes) for page, boxes in by_page.items()
     )
-    return replace(first, value=reduce(added, (other.value for other in others), first.value))
+    return replace(first, value=total([each.value for each in (first, *others)]))
 
 
 def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
@@ -134,11 +131,11 @@ def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
                 return chosen
             raise ConflictError(f"{field.label}: that value is no longer among the choices.")
         case Scaled():
-            if not edit.scale.is_finite() or edit.scale not in scales_for(field.type, current):
+            if not edit.scale.is_finite() or edit.scale not in field.handler.scales_for(current):
                 raise InvalidInputError(f"{field.label} cannot have that scale.")
-            return rescaled(current, edit.scale)
+            return current.with_scale(edit.scale)
         case Signed():
             if not field.type.is_numeric:
                 raise InvalidInputError(f"{field.label} is not a number, so it has no sign.")
-            return signed(current, negative=edit.negative)
+            return current.with_sign(negative=edit.negative)
     return current

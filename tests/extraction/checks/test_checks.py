@@ -8,6 +8,7 @@ import pytest
 from extraction.checks.admin_rules import parse_rule
 from extraction.checks.run import run_checks
 from extraction.checks.supporting_figures import SupportingFigures
+from extraction.fields import FieldSpec, FieldType
 from extraction.run import extract
 from extraction.values import ApprovedFiling, Value, plain
 from tests.filings import REPORT_FIELDS, Filing, opened, write_pages
@@ -28,14 +29,16 @@ def read(tmp_path):
 def failures(extraction, corrections=None, **options):
     values = extraction.values | {name: Value(text) for name, text in (corrections or {}).items()}
     stored = msgspec.convert(msgspec.to_builtins(extraction.witnesses), SupportingFigures)
-    checks = run_checks(values, doc_type="annual_report", supporting=stored, **options)
+    checks = run_checks(values, fields=REPORT_FIELDS, doc_type="annual_report", supporting=stored, **options)
     return {check.name: check.message for check in checks if not check.passed}
 
 
 def test_a_sound_filing_passes_every_kind_of_check_and_is_trusted_more_for_it(read):
     extraction = read(figures=MINORITIES)
 
-    checks = run_checks(extraction.values, doc_type="annual_report", supporting=extraction.witnesses)
+    checks = run_checks(
+        extraction.values, fields=REPORT_FIELDS, doc_type="annual_report", supporting=extraction.witnesses
+    )
 
     assert all(check.passed for check in checks)
     assert {"total_assets_foots", "assets_equal_claims", "balance", "eps_fits", "net_income_agrees"} <= {
@@ -130,7 +133,12 @@ def test_differences_from_an_upload_s_expected_values_fail(read):
 def test_net_expenses_may_not_exceed_gross(net, passed):
     values = {"total_expense_ratio": Value("0.5"), "net_expense_ratio": Value(net)}
 
-    (check,) = run_checks(values, doc_type="fund_prospectus", supporting=SupportingFigures())
+    (check,) = run_checks(
+        values,
+        fields=[FieldSpec(name, name, FieldType.PERCENT) for name in values],
+        doc_type="fund_prospectus",
+        supporting=SupportingFigures(),
+    )
 
     assert check.passed == passed
 

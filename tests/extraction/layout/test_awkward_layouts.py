@@ -6,7 +6,7 @@ from PIL import ImageOps
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from extraction.capture import capture, figures_on
-from extraction.fields import FieldType
+from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box
 from extraction.tables.reader import tables_on
 from tests.extraction.reports import REST, THOUSANDS, TITLE, YEARS, statement, values_in
@@ -34,7 +34,7 @@ def test_a_number_in_pieces_is_one_value_and_one_click(tmp_path, printed, amount
     with opened(path) as document:
         first, second, *_ = figures_on(document, 1)
         x, y = first.spot.box.left + 0.002, first.spot.box.centre[1]
-        clicked = capture(document, page=1, boxes=[Box(x, y, x, y)], field_type=FieldType.MONEY)
+        clicked = capture(document, page=1, boxes=[Box(x, y, x, y)], field=FieldSpec("any", "Any", FieldType.MONEY))
 
     assert (values_in(path)["revenue"].text, clicked.text, second.number) == (amount, amount, 500)
 

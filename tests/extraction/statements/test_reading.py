@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from extraction.capture import capture
-from extraction.fields import FieldType
+from extraction.fields import FieldSpec, FieldType
 from extraction.pages import Page, TextSource
 from extraction.statements.finders import FINDERS, read_field
 from extraction.statements.reading import Reading
@@ -59,7 +59,9 @@ def test_a_statement_that_runs_on_to_an_untitled_page_keeps_its_scale_and_column
     path = write_pages(tmp_path / "f.pdf", [whole, rest])
     equity = values_in(path)["total_equity"]
     with opened(path) as document:
-        clicked = capture(document, page=2, boxes=[equity.evidence.figure.box], field_type=FieldType.MONEY)
+        clicked = capture(
+            document, page=2, boxes=[equity.evidence.figure.box], field=FieldSpec("any", "Any", FieldType.MONEY)
+        )
 
     assert (equity.text, equity.evidence.figure.page, equity.doubts) == ("23500000000", 2, ())
     assert (clicked.text, clicked.period_end) == ("23500000000", date(2024, 12, 31))

@@ -87,7 +87,9 @@ def test_a_filing_in_this_style_is_read_rightly(name, tmp_path):
     with opened(write_pages(tmp_path / "filing.pdf", pages_of(style))) as document:
         classification = classify(document)
         extraction = extract(document, doc_type=classification.doc_type, fields=REPORT_FIELDS)
-    checks = run_checks(extraction.values, doc_type=classification.doc_type, supporting=extraction.witnesses)
+    checks = run_checks(
+        extraction.values, fields=REPORT_FIELDS, doc_type=classification.doc_type, supporting=extraction.witnesses
+    )
 
     found = [value.text or "-" for value in extraction.values.values()]
     names = list(extraction.values)

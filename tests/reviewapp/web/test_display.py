@@ -27,7 +27,7 @@ def test_a_value_is_shown_exactly(text, field_type, shown):
 
 def test_large_amounts_and_scales_have_short_names():
     assert [compact(each) for each in ("280522000000", "-1500", "999")] == ["280.52bn", "−1.50k", "999"]
-    assert [scale_name(each) for each in (Decimal("1E+6"), "100")] == ["millions", "× 100"]
+    assert [scale_name(each) for each in (Decimal("1E+6"), "100")] == ["millions", "hundreds"]
 
 
 def test_times_are_told_from_now():

@@ -60,7 +60,7 @@ def _read(source: PdfDocument, doc_type: str | None) -> _Result:
     fields = built_in_types()[doc_type].fields
     extraction = extract(source, doc_type=doc_type, fields=fields)
     values = dict(extraction.values)
-    for check in run_checks(values, doc_type=doc_type, supporting=extraction.witnesses):
+    for check in run_checks(values, fields=fields, doc_type=doc_type, supporting=extraction.witnesses):
         values |= {name: values[name].doubted(check.message) for name in check.fields if not check.passed}
     return _Result(doc_type, printed.issuer, fields, values)
 

@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 from django import forms
 
 from extraction.lessons import kinds
-from extraction.lessons.sentences import SCALE_NAMES
 from extraction.lessons.validation import MAX_TEXT
+from extraction.text.scales import SCALE_NAMES
 from extraction.values import plain
 
 Taught = TypeVar("Taught", bound=kinds.Lesson)

@@ -18,7 +18,6 @@ from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import corrections
 from reviewapp.workflow.entered_values import EnteredValue, understand_for
 from reviewapp.workflow.same_fix import fixed_values, same_fix_for
-from reviewapp.workflow.scale_and_sign import scales_for
 
 
 @requires(Permission.REVIEW)
@@ -32,8 +31,8 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     else:
         entry = entry_for(document, row, edit)
     reading = table_reading(row, edit.text) if isinstance(edit, Typed) and not edit.in_table_scale else None
-    scales = scales_for(row.field.spec.type, row.current) if isinstance(edit, Scaled) else ()
-    context = {"entry": entry, "field": row.field, "table_reading": reading, "scales": scales}
+    scales = row.field.spec.handler.scales_for(row.current) if isinstance(edit, Scaled) else ()
+    context = {"entry": entry, "field": row.field.spec, "table_reading": reading, "scales": scales}
     html = render_to_string("review/edit_preview.html", context)
     return JsonResponse({"preview": html, "marks": msgspec.to_builtins(marks_of(entry.value))})
 

@@ -5,7 +5,7 @@ from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.text.numbers import decimal_mark_shown_by, parse_number
+from extraction.text.numbers import Unit, cell_number, decimal_mark_shown_by
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 DECIMAL_MARKS = {"en_US": ".", "en_IN": ".", "de_CH": ".", "de_DE": ",", "fr_FR": ",", "nl_NL": ",", "sv_SE": ","}
@@ -23,14 +23,14 @@ def spelt(amount, locale):
 def test_any_amount_is_read_back_from_any_country_s_spelling(amount, locale, form):
     printed = form.format(spelt(amount, locale))
 
-    assert parse_number(printed, DECIMAL_MARKS[locale]).amount == (amount if form == "{}" else -amount)
+    assert cell_number(printed, DECIMAL_MARKS[locale]).amount == (amount if form == "{}" else -amount)
 
 
 @seeded
 @given(amounts, st.sampled_from(sorted(DECIMAL_MARKS)))
 def test_a_spelling_either_has_one_reading_or_says_that_it_has_two(amount, locale):
     printed = spelt(amount, locale)
-    with_point, with_comma = parse_number(printed, "."), parse_number(printed, ",")
+    with_point, with_comma = cell_number(printed, "."), cell_number(printed, ",")
 
     assert with_point.depends_on_mark == (with_point.amount != with_comma.amount)
 
@@ -38,7 +38,7 @@ def test_a_spelling_either_has_one_reading_or_says_that_it_has_two(amount, local
 @seeded
 @given(st.text("0123456789.,'()-−$%e ²٣", max_size=12))
 def test_any_text_gives_a_finite_number_or_none(text):
-    number = parse_number(text)
+    number = cell_number(text)
 
     assert number is None or number.amount.is_finite()
 
@@ -46,16 +46,16 @@ def test_any_text_gives_a_finite_number_or_none(text):
 @pytest.mark.parametrize(
     ("printed", "amount", "unit"),
     [
-        ("—", "0", ""),
-        ("Nil", "0", ""),
-        ("(12.5)p", "-12.5", "p"),
-        ("4.1 %", "4.1", "%"),
-        (".75", "0.75", ""),
-        ("△1,200", "-1200", ""),
+        ("—", "0", None),
+        ("Nil", "0", None),
+        ("(12.5)p", "-12.5", Unit.CENTS),
+        ("4.1 %", "4.1", Unit.PERCENT),
+        (".75", "0.75", None),
+        ("△1,200", "-1200", None),
     ],
 )
 def test_dashes_units_and_other_signs(printed, amount, unit):
-    number = parse_number(printed)
+    number = cell_number(printed)
 
     assert (number.amount, number.unit) == (Decimal(amount), unit)
 
@@ -64,7 +64,7 @@ def test_dashes_units_and_other_signs(printed, amount, unit):
     "printed", ["", "12abc", "NaN", "1e9", "31.12.2023", "12/16", "1,23,45", "5,16,34", "12)", "1 2"]
 )
 def test_dates_and_lists_of_notes_are_not_numbers(printed):
-    assert parse_number(printed) is None
+    assert cell_number(printed) is None
 
 
 def test_only_numbers_with_one_reading_show_the_decimal_mark():

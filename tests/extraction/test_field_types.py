@@ -8,11 +8,16 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from extraction.errors import NotUnderstoodError
+from extraction.field_types import LITERAL
 from extraction.fields import FieldSpec, FieldType
-from extraction.text.typed import NotUnderstoodError, understand
 
 MONEY, PER_SHARE, COUNT, PERCENT, DATE, TEXT = (FieldSpec("any", "Any", kind) for kind in FieldType)
 CURRENCY = FieldSpec("currency", "Currency", FieldType.TEXT)
+
+
+def understand(typed, field):
+    return field.handler.parse(typed)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +80,7 @@ def test_a_value_is_understood_as_the_person_meant_it(field, typed, meant):
         (DATE, "31/12/24", "four digits"),
         (DATE, "December 2024", "not a whole"),
         (DATE, "yesterday", "not a whole"),
+        (DATE, "1 May 2023 and 1 May 2024", "not a whole"),
         (DATE, "0024-12-31", "year"),
         (MONEY, "12abc", "“abc” has no meaning"),
         (MONEY, "NaN", "not a number"),
@@ -102,7 +108,7 @@ def test_a_value_that_is_unclear_is_refused_with_its_cause(field, typed, cause):
 
 
 def test_a_plain_decimal_from_a_program_is_taken_literally():
-    assert understand("18.000", MONEY, literal=True) == "18"
+    assert MONEY.handler.parse("18.000", LITERAL) == "18"
 
 
 @given(
@@ -125,7 +131,7 @@ def test_whatever_is_understood_is_understood_again_unchanged(typed, field):
     with suppress(NotUnderstoodError):
         once = understand(typed, field)
         try:
-            again = understand(once, field, literal=True)
+            again = field.handler.parse(once, LITERAL)
         except NotUnderstoodError:
             again = None
         assert again == once

@@ -1,0 +1,264 @@
+"""What each type of field means: how its values are typed, read from a page, shown, compared and checked.
+
+A value is stored as text in one spelling. To add a type, write its class here and name it in `fields.FieldType`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal, localcontext
+from typing import ClassVar
+
+from babel.numbers import is_currency
+
+from extraction.errors import NotUnderstoodError
+from extraction.text.currencies import currency_named_in
+from extraction.text.dates import date_in_sentence, day_first_shown_by, find_dates, typed_date
+from extraction.text.equality import same_text, without_punctuation
+from extraction.text.folding import spaced, squashed
+from extraction.text.numbers import PrintedNumber, Unit, digits_in, number_in_sentence, number_or_none, read_number
+from extraction.text.scales import AMOUNT_SCALES, HUNDREDTH, ONE
+from extraction.text.vocabulary import whole_pattern
+from extraction.values import Value, as_amount, grouped, plain
+
+# Together they stay within the 28 digits that Decimal computes exactly.
+_MAX_WHOLE_DIGITS, _MAX_DECIMALS = 20, 8
+# A value this many times the last approved one, or this much smaller, has probably lost or gained a scale.
+_SCALE_JUMP = 400
+_CLEAR_SIGNS = ("_", "+_", "-_", "_-", "(_)")
+
+
+@dataclass(frozen=True, slots=True)
+class Conventions:
+    """How a writer spells numbers and dates. Each settles only what could be read either way; None is unknown."""
+
+    decimal_mark: str | None = None
+    day_first: bool | None = None
+    # For a program's input: a plain decimal, such as 18.000, is exactly that.
+    literal: bool = False
+
+
+UNKNOWN, LITERAL = Conventions(), Conventions(literal=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Printed:
+    """A value read from a page's words. `end` is the index after its last word."""
+
+    text: str
+    end: int
+    # For a number: the number as printed, before any scale.
+    number: PrintedNumber | None = None
+    # For a date: whether the day and the month could be the other way round.
+    ambiguous: bool = False
+
+
+class TypeHandler:
+    """What it does by default is right for text. Each type changes what differs for it."""
+
+    label: ClassVar[str]
+    # Ends the message "... is not", for words on a page that hold no such value.
+    wanted: ClassVar[str] = "any text."
+    longest: ClassVar[int] = 1000
+    is_numeric: ClassVar[bool] = False
+    # Whether a value shows by its own form where it ends, as a number and a date do.
+    has_own_form: ClassVar[bool] = False
+    has_currency: ClassVar[bool] = False
+    # Whether values run to thousands and more. In a type whose values do not, a typed "1.234" has decimals.
+    is_large: ClassVar[bool] = False
+    # Whether a value stands for printed text without being that text, as "USD" stands for "$".
+    is_code: ClassVar[bool] = False
+    # The scales in which a value may be printed, commonest first.
+    scales: ClassVar[tuple[Decimal, ...]] = (ONE,)
+
+    def parse(self, typed: str, conventions: Conventions = UNKNOWN) -> str:
+        """The stored text for what a person typed. What could mean two things raises `NotUnderstoodError`."""
+        text = " ".join(typed.split())
+        if not text:
+            raise NotUnderstoodError("nothing was typed. If the document does not print it, mark it as not reported.")
+        if len(text) > self.longest:
+            raise NotUnderstoodError(f"{len(text):,} characters are too many for this field.")
+        return self._parse(text, conventions)
+
+    def _parse(self, text: str, conventions: Conventions) -> str:
+        return unicodedata.normalize("NFC", text)
+
+    def scales_for(self, value: Value) -> tuple[Decimal, ...]:
+        """The scales that a reviewer can choose among for this value. There are none if the type has only one."""
+        return tuple(dict.fromkeys((*self.scales, value.scale))) if value.text and len(self.scales) > 1 else ()
+
+    def conventions_shown(self, typed: str) -> Conventions:
+        """What one typed value gives away about its writer's conventions."""
+        return UNKNOWN
+
+    def read(self, words: Sequence[str], index: int, conventions: Conventions) -> Printed | None:
+        """The value that starts at this word. A type without a form of its own takes all the remaining words."""
+        text = without_punctuation(" ".join(words[index:]))
+        return Printed(text, len(words)) if text else None
+
+    def may_be_in(self, page_text: str, text: str) -> bool:
+        """A quick test of a page's plain text, which saves laying out most pages."""
+        return squashed(text) in squashed(page_text)
+
+    def show(self, text: str) -> str:
+        return text
+
+    def as_python(self, text: str) -> str | Decimal | date:
+        """The value for a spreadsheet's cell."""
+        return text
+
+    def same(self, one: str | None, other: str | None) -> bool:
+        return same_text(one, other)
+
+    def amount(self, text: str | None) -> Decimal | None:
+        """The number to calculate with. Text is never one, even if it is all digits."""
+        return None
+
+    def check(self, text: str, last_approved: str) -> str | None:
+        """What is suspect about a value beside the issuer's last one, as the end of a sentence about it."""
+        return None
+
+
+class Text(TypeHandler):
+    label = "Text"
+
+
+class Currency(Text):
+    is_code, wanted = True, "one currency. Point at its code or its name, or type the code."
+
+    def _parse(self, text: str, conventions: Conventions) -> str:
+        code = text.upper() if is_currency(text.upper()) else currency_named_in(text)
+        if not code:
+            raise NotUnderstoodError(f"“{text[:20]}” is not a three-letter currency code, such as USD or EUR.")
+        return code
+
+    def read(self, words: Sequence[str], index: int, conventions: Conventions) -> Printed | None:
+        text = without_punctuation(" ".join(words[index:]))
+        code = text if is_currency(text) else currency_named_in(text)
+        return Printed(code, len(words)) if code else None
+
+
+class Date(TypeHandler):
+    label, longest, has_own_form = "Date", 60, True
+    wanted = "one complete date. Drag a box round the day, month and year."
+
+    def _parse(self, text: str, conventions: Conventions) -> str:
+        return typed_date(unicodedata.normalize("NFKC", text), conventions.day_first).isoformat()
+
+    def conventions_shown(self, typed: str) -> Conventions:
+        return Conventions(day_first=day_first_shown_by(typed))
+
+    def read(self, words: Sequence[str], index: int, conventions: Conventions) -> Printed | None:
+        found = date_in_sentence(words, index, day_first=bool(conventions.day_first))
+        return found and Printed(found[0].day.isoformat(), found[1], ambiguous=found[0].ambiguous)
+
+    def may_be_in(self, page_text: str, text: str) -> bool:
+        dates = (each for order in (True, False) for each in find_dates(page_text, day_first=order))
+        return text[2:4] in page_text and any(each.day.isoformat() == text for each in dates)
+
+    def show(self, text: str) -> str:
+        day = self.as_python(text)
+        return f"{day.day} {day:%b %Y}"
+
+    def as_python(self, text: str) -> date:
+        return date.fromisoformat(text)
+
+
+class Number(TypeHandler):
+    longest, is_numeric, has_own_form = 60, True, True
+    # What the words beside its digits may say.
+    units: ClassVar[frozenset[Unit]]
+
+    def _parse(self, text: str, conventions: Conventions) -> str:
+        with localcontext(prec=2 * self.longest):
+            amount = as_amount(text) if conventions.literal else None
+            stored = plain(self._typed_amount(text, conventions.decimal_mark) if amount is None else amount)
+        whole, _, decimals = stored.lstrip("-").partition(".")
+        if len(whole) > _MAX_WHOLE_DIGITS or len(decimals) > _MAX_DECIMALS:
+            raise NotUnderstoodError(
+                f"“{text}” has more than {_MAX_WHOLE_DIGITS} digits before the point or {_MAX_DECIMALS} after it."
+            )
+        return stored
+
+    def _typed_amount(self, text: str, decimal_mark: str | None) -> Decimal:
+        if footnote := next((mark for mark in text if unicodedata.category(mark) == "No"), None):
+            raise NotUnderstoodError(f"“{text}” holds “{footnote}”, which is not a digit.")
+        number = read_number(unicodedata.normalize("NFKC", text), decimal_mark or ".")
+        if stray := next((word for unit, word in number.units if unit not in self.units), None):
+            raise NotUnderstoodError(f"“{text}” is not a number: “{stray}” has no meaning in this field.")
+        if number.signs not in _CLEAR_SIGNS:
+            raise NotUnderstoodError(f"the sign of “{text}” is unclear. Use one minus or one pair of brackets.")
+        if number.depends_on_mark and not decimal_mark:
+            is_clear = (not self.is_large or number.has(Unit.SCALE)) if "." in number.digits else self.is_large
+            if not is_clear:
+                thousands, fraction = re.sub("[.,]", "", number.digits), number.digits.replace(",", ".")
+                raise NotUnderstoodError(f"“{number.digits}” could mean two things. Type {thousands} or {fraction}0.")
+        return number.amount * (number.scale or ONE)
+
+    def conventions_shown(self, typed: str) -> Conventions:
+        number = number_or_none(typed)
+        return Conventions(decimal_mark=number.shown_mark if number else None)
+
+    def read(self, words: Sequence[str], index: int, conventions: Conventions) -> Printed | None:
+        if whole_pattern("unit.none").fullmatch(spaced(words[index])):
+            return Printed("0", index + 1, PrintedNumber(Decimal(0)))
+        if not (found := number_in_sentence(words, index, conventions.decimal_mark or ".")):
+            return None
+        number, end = found
+        # "5 million" is no percentage, and "12 cents" no count.
+        fits = not number.scale or any(unit in self.units - {Unit.CURRENCY} for unit, _ in number.units)
+        return Printed(plain(number.amount * (number.scale or ONE)), end, number) if fits else None
+
+    def may_be_in(self, page_text: str, text: str) -> bool:
+        return any(digits_in(page_text, Decimal(text)))
+
+    def show(self, text: str) -> str:
+        # Cents come in pairs: 4.50, never 4.5.
+        return grouped(self.as_python(text)).replace("-", "−") + "0" * (text[-2:-1] == ".")
+
+    def as_python(self, text: str) -> Decimal:
+        return Decimal(text)
+
+    def same(self, one: str | None, other: str | None) -> bool:
+        return one == other or (self.amount(one) is not None and self.amount(one) == self.amount(other))
+
+    def amount(self, text: str | None) -> Decimal | None:
+        return as_amount(text)
+
+    def check(self, text: str, last_approved: str) -> str | None:
+        amount, last = self.amount(text), self.amount(last_approved)
+        if not amount or not last or (times := max(abs(amount / last), abs(last / amount))) < _SCALE_JUMP:
+            return None
+        direction = "larger" if abs(amount) > abs(last) else "smaller"
+        return (
+            f"is about {grouped(round(times, 0))} times {direction} than the last approved one, {grouped(last)}. "
+            "Is the scale right?"
+        )
+
+
+class Money(Number):
+    label, has_currency, is_large, scales = "Amount of money", True, True, AMOUNT_SCALES
+    units = frozenset({Unit.CURRENCY, Unit.SCALE, Unit.CENTS})
+
+
+class PerShare(Number):
+    label, has_currency, scales = "Amount per share", True, (ONE, HUNDREDTH)
+    units = frozenset({Unit.CURRENCY, Unit.CENTS})
+
+
+class Count(Number):
+    label, is_large, scales = "Count", True, AMOUNT_SCALES
+    units = frozenset({Unit.SCALE, Unit.SHARES})
+
+    def show(self, text: str) -> str:
+        return grouped(self.as_python(text)).replace("-", "−")
+
+
+class Percent(Number):
+    label = "Percentage"
+    units = frozenset({Unit.PERCENT})
+
+    def show(self, text: str) -> str:
+        return f"{super().show(text)}%"

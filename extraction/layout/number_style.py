@@ -1,0 +1,39 @@
+"""Deciding whether a point or a comma marks the decimals of a table or a page."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extraction.layout.lines import Line, Token
+from extraction.text.folding import spaced
+from extraction.text.numbers import cell_number, decimal_mark_shown_by
+from extraction.text.vocabulary import word_pattern
+
+
+@dataclass(frozen=True, slots=True)
+class NumberStyle:
+    decimal_mark: str
+    certain: bool
+
+
+def number_style(figures: Sequence[Token], lines: Sequence[Line]) -> NumberStyle:
+    """Decide what "18.000" means in a table: by its other numbers, else the page's, else the page's language."""
+    texts = [figure.text for figure in figures]
+    either_way = [text for text in texts if (number := cell_number(text)) and number.depends_on_mark]
+    if not either_way:
+        return NumberStyle(".", certain=True)
+    on_page = [token.text for line in lines for token in line.tokens if token.text[-1:] in "0123456789)"]
+    if mark := decimal_mark_shown_by(texts) or decimal_mark_shown_by(t for t in on_page if "." in t and "," in t):
+        return NumberStyle(mark, certain=True)
+    points, commas = sum("." in text for text in either_way), sum("," in text for text in either_way)
+    if any(re.search(r"\d[ '’]\d{3}", text) for text in texts):
+        return NumberStyle("," if commas > points else ".", certain=True)
+    if commas >= points:
+        return NumberStyle(".", certain=True)
+    words = spaced(" ".join(line.whole.text for line in lines))
+    continental = len(word_pattern("language.decimal_comma").findall(words))
+    shown = decimal_mark_shown_by(on_page)
+    if shown == "," or continental > len(word_pattern("language.decimal_point").findall(words)):
+        return NumberStyle(",", certain=shown == "," or points >= 5)
+    whole_numbers = any(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", text) for text in texts)
+    return NumberStyle("," if points >= 5 and whole_numbers else ".", certain=False)

@@ -1,0 +1,117 @@
+"""The one model of a page: its lines and phrases, and what stands beside, under and over each phrase."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Generic, TypeVar
+
+from extraction.layout.lines import Line, Token, at_usual_size, joined, lines_of, upright_tokens
+from extraction.layout.number_style import number_style
+from extraction.layout.panels import Panel, panels_of
+from extraction.pages import Page
+
+_LINES_BELOW = 15
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Phrase:
+    """A line, or the part of one between wide gaps. Only phrases written in one `direction` can be neighbours."""
+
+    tokens: tuple[Token, ...]
+    whole: Token
+    line: int
+    direction: int
+
+    @property
+    def is_figure(self) -> bool:
+        return self.whole.is_number
+
+    def overlap(self, other: Token) -> float:
+        """How wide a strip the two share. It is negative if there is a gap between them."""
+        return min(self.whole.right, other.right) - max(self.whole.left, other.left)
+
+
+P = TypeVar("P", bound=Phrase)
+
+
+class PageLayout(Generic[P]):
+    """`lines` are in reading order, and each phrase's `line` is its index among them."""
+
+    def __init__(self, page: Page, lines: Sequence[Sequence[P]]) -> None:
+        self.page = page
+        self.lines = lines
+        self.phrases = [phrase for line in lines for phrase in line]
+
+    def beside(self, label: P) -> list[list[P]]:
+        """The phrases to the right, a line at a time, the most level first. A line may be half its height off."""
+        edge, middle = label.whole.right - 1, label.whole.middle
+        rows = [[each for each in line if each.whole.left >= edge and each is not label] for line in self._near(label)]
+        level = [row for row in rows if row and abs(row[0].whole.middle - middle) < 0.8 * label.whole.height]
+        return sorted(level, key=lambda row: abs(row[0].whole.middle - middle))
+
+    def below(self, upper: P) -> P | None:
+        """The nearest phrase under this one. A figure may be aligned a little to the side of its heading."""
+        height = upper.whole.height
+        for line in self._near(upper, 1, _LINES_BELOW):
+            under = [phrase for phrase in line if phrase.overlap(upper.whole) > 0]
+            if not under and len(line) > 2:
+                under = [phrase for phrase in line if phrase.is_figure and phrase.overlap(upper.whole) > -height]
+            if under and under[0].whole.middle - upper.whole.middle > 0.5 * height:
+                return under[0]
+        return None
+
+    def above(self, token: Token, *, lines: int, direction: int = 0) -> list[P]:
+        """The phrases over a token in so many lines, nearest first."""
+        higher = [
+            line for line in self._top_down if line[0].direction == direction and line[0].whole.middle < token.top
+        ]
+        return [
+            phrase for line in reversed(higher[-lines:]) for phrase in line if phrase.overlap(token) > -token.height / 2
+        ]
+
+    def _near(self, phrase: P, first: int = -2, last: int = 2) -> list[Sequence[P]]:
+        """The lines from `first` to `last`, counted down the page from the phrase's own."""
+        own = self._ranks[phrase.line]
+        lines = self._top_down[max(own + first, 0) : own + last + 1]
+        return [line for line in lines if line[0].direction == phrase.direction]
+
+    @cached_property
+    def _top_down(self) -> list[Sequence[P]]:
+        """Reading order takes panels that stand side by side one after the other, and this order does not."""
+        return sorted(filter(None, self.lines), key=lambda line: (line[0].direction, line[0].whole.middle))
+
+    @cached_property
+    def _ranks(self) -> dict[int, int]:
+        return {line[0].line: rank for rank, line in enumerate(self._top_down)}
+
+
+def layout_of(page: Page) -> PageLayout[Phrase]:
+    lines = [(direction, line) for direction, own in enumerate(_panels(page)) for each in own for line in each.lines]
+    return PageLayout(
+        page,
+        [
+            [Phrase(tuple(run), joined(run), number, direction) for run in line.runs]
+            for number, (direction, line) in enumerate(lines)
+        ],
+    )
+
+
+def panels_on(page: Page) -> list[Panel]:
+    return [panel for panels in _panels(page) for panel in panels]
+
+
+def lines_on(page: Page) -> tuple[Line, ...]:
+    """The page's lines in reading order, a panel at a time."""
+    return tuple(line for panel in panels_on(page) for line in panel.lines)
+
+
+def decimal_mark_on(page: Page) -> str:
+    """For the numbers outside the page's tables."""
+    lines = lines_on(page)
+    return number_style([token for line in lines for token in line.tokens if token.is_number], lines).decimal_mark
+
+
+@lru_cache(maxsize=32)
+def _panels(page: Page) -> list[list[Panel]]:
+    """One list for each direction of writing."""
+    return [panels_of(lines_of(at_usual_size(tokens))) for tokens in upright_tokens(page)]

@@ -1,0 +1,148 @@
+"""A page's running text as anchor lessons need it: the words round a value, its sentence, and the label over it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Self
+
+from extraction.field_types import Conventions, Date
+from extraction.layout.page import PageLayout, Phrase, decimal_mark_on, layout_of, lines_on
+from extraction.layout.running_text import RunningText
+from extraction.pages import Page
+from extraction.text.currencies import CURRENCY_SIGN
+from extraction.text.equality import ABBREVIATION
+from extraction.text.likeness import label_key, letters
+
+_CURRENCY = re.compile(CURRENCY_SIGN)
+_SENTENCE_END = re.compile(r"[.!?][”\")]?$")
+# How many line heights may lie between a value and its caption or heading.
+_STACKED_WITHIN = 1.6
+_LONGEST_HEADING = 4
+_LABEL_WORDS = 6
+
+
+def context_key(text: str) -> str:
+    """Letters, with a mark for each word that has digits: the figures around a value change along with it."""
+    return "".join("#" if any(map(str.isdigit, word)) else label_key(word) for word in text.split())
+
+
+class AnchorText(RunningText):
+    """Its methods take a span as `start` and `end`."""
+
+    page: Page
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        text = cls.of_lines(page.number, lines_on(page))
+        text.page = page
+        return text
+
+    def between(self, start: int, end: int) -> str:
+        return self.text(range(start, end))
+
+    def conventions(self, *, day_first: bool = False) -> Conventions:
+        return Conventions(self._decimal_mark, day_first)
+
+    def preceded_by(self, index: int, key: str) -> bool:
+        stream, offsets = self._keys
+        return stream.endswith(key, 0, offsets[index])
+
+    def followed_by(self, end: int, key: str) -> bool:
+        stream, offsets = self._keys
+        return stream.startswith(key, offsets[end])
+
+    def indices_after(self, key: str) -> Iterator[int]:
+        stream, offsets = self._keys
+        for match in re.finditer(re.escape(key), stream):
+            yield from range(
+                bisect_left(offsets, match.end()), min(bisect_right(offsets, match.end()), len(self.words))
+            )
+
+    @cached_property
+    def phrases(self) -> dict[int, Phrase]:
+        """By the index of their first word."""
+        starts = (index for index, word in enumerate(self.words) if word.starts_phrase)
+        return dict(zip(starts, self._layout.phrases, strict=True))
+
+    def stacked(self, index: int, *, below: bool) -> int | None:
+        """Where the phrase starts that is right under, or right over, the one that starts at this word."""
+        own = self.phrases[index]
+        over = self._layout.above(own.whole, lines=4, direction=own.direction)
+        other = self._layout.below(own) if below else next((each for each in over if each.overlap(own.whole) > 0), None)
+        if other is None:
+            return None
+        gap = other.whole.top - own.whole.bottom if below else own.whole.top - other.whole.bottom
+        starts = (start for start, phrase in self.phrases.items() if phrase is other)
+        return next(starts) if gap < _STACKED_WITHIN * own.whole.height else None
+
+    def on_same_line(self, start: int) -> bool:
+        """Whether another word comes before this one on its line."""
+        return start > 0 and self.words[start - 1].line == self.words[start].line
+
+    def label_before(self, start: int) -> str:
+        """The few words before this one: a label on its own line, or a sentence that may run over a line break."""
+        window = self.words[max(start - _LABEL_WORDS, 0) : start]
+        if not window:
+            return ""
+        nearest = [word for word in window if word.line == window[-1].line]
+        opens = max((at for at, word in enumerate(nearest) if word.starts_phrase and letters(word.text)), default=0)
+        is_label = window[-1].text.endswith(":") or self.words[start].starts_phrase
+        return " ".join(word.text for word in (nearest[opens:] if is_label or len(nearest) >= 3 else window))
+
+    def opening(self, start: int, most: int) -> str:
+        """The words of this one's sentence that come before it."""
+        first = start
+        while first > max(start - most, 0) and not self._breaks_after(first - 1, may_be_label=first == start):
+            first -= 1
+        return self.between(first, start)
+
+    def closing(self, end: int, most: int) -> str:
+        """The rest of the sentence, from this word on."""
+        last = end
+        while last < min(end + most, len(self.words)) and not self._breaks_after(last - 1):
+            last += 1
+        return self.between(end, last)
+
+    def shape(self, start: int, end: int, *, numeric: bool) -> str:
+        """What the words look like: enough to tell a name from a reference number, or a count from a sum of money."""
+        text = self.between(start, end)
+        if not numeric:
+            return "digits" if sum(map(str.isdigit, text)) > sum(map(str.isalpha, text)) else "words"
+        if "%" in text or self.between(end, end + 1).startswith("%"):
+            return "percentage"
+        if _CURRENCY.match(text.lstrip("(")) or _CURRENCY.fullmatch(self.between(start - 1, start)):
+            return "money"
+        if re.fullmatch(r"(?:19|20)\d\d\W{0,2}", text):
+            return "year"
+        dates = (
+            Date().read(self.texts, index, Conventions(day_first=True)) for index in self.clipped(start - 1, start + 1)
+        )
+        return "day" if any(date and date.end > start for date in dates) else "number"
+
+    def _breaks_after(self, index: int, *, may_be_label: bool = False) -> bool:
+        """Whether the sentence ends here: at a full stop, or where the next phrase does not carry this one on.
+
+        With `may_be_label`, a gap within the line does not end it, since a label often stands apart from its value.
+        """
+        word, following = self.words[index], self.words[index + 1]
+        if _SENTENCE_END.search(word.text) and not ABBREVIATION.search(word.text):
+            return True
+        is_long = index >= _LONGEST_HEADING and self.words[index - _LONGEST_HEADING].line == word.line
+        runs_on = following.text[0].islower() or word.text.endswith((",", ":")) or (is_long and word.text.islower())
+        return word.ends_phrase and not runs_on and not (may_be_label and word.line == following.line)
+
+    @cached_property
+    def _keys(self) -> tuple[str, list[int]]:
+        """The whole page as one `context_key`, and where in it each word starts."""
+        keys = [context_key(text) for text in self.texts]
+        return "".join(keys), [0, *accumulate(map(len, keys))]
+
+    @cached_property
+    def _layout(self) -> PageLayout[Phrase]:
+        return layout_of(self.page)
+
+    @cached_property
+    def _decimal_mark(self) -> str:
+        return decimal_mark_on(self.page)
