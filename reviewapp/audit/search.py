@@ -1,13 +1,13 @@
 """Finding events in the audit log."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date
 
 from django.db.models import CharField, QuerySet
 from django.db.models.functions import Cast
-from django.utils import timezone
 
 from reviewapp.audit.models import Event
+from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
 from reviewapp.documents.models import Document, Stage
 
@@ -25,22 +25,16 @@ class EventFilter:
 
 def find_events(wanted: EventFilter) -> QuerySet[Event]:
     """Newest first. A document's events are held back while its blind second review is under way."""
-    conditions = {
-        "actor__iexact": storable(wanted.actor),
-        "action__startswith": storable(wanted.action),
-        "subject_type": storable(wanted.subject_type),
-        "subject_id": storable(wanted.subject_id),
-        "at__gte": wanted.since and _start_of(wanted.since),
-        "at__lte": wanted.until and _start_of(wanted.until) + timedelta(days=1, microseconds=-1),
-    }
+    conditions = matching(
+        actor__iexact=storable(wanted.actor),
+        action__startswith=storable(wanted.action),
+        subject_type=storable(wanted.subject_type),
+        subject_id=storable(wanted.subject_id),
+    )
     blind = Document.objects.filter(stage=Stage.SECOND).values(key=Cast("pk", CharField()))
     return (
-        Event.objects.filter(**{name: value for name, value in conditions.items() if value})
+        Event.objects.filter(conditions, on_days("at", wanted.since, wanted.until))
         .exclude(subject_type="document", subject_id__in=blind)
         .select_related("link")
         .order_by("-id")
     )
-
-
-def _start_of(day: date) -> datetime:
-    return datetime.combine(day, time.min, timezone.get_current_timezone())

@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Iterator
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.core.files.storage import default_storage
 from django.db.models import CharField, OuterRef, Subquery, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
 from reviewapp.audit.models import Event, Link
+from reviewapp.base.storage import stored_sha256
 from reviewapp.documents.models import Document, Status
 
 # Spelled out here, so that verifying trusts no function stored in the database.
@@ -61,13 +61,8 @@ def value_faults() -> Iterator[str]:
 
 def file_faults() -> Iterator[str]:
     for pk, file_name, stored, sha256 in Document.objects.values_list("pk", "file_name", "file", "sha256").iterator():
-        digest = hashlib.sha256()
         try:
-            with default_storage.open(stored) as content:
-                for chunk in content.chunks():
-                    digest.update(chunk)
+            if stored_sha256(stored) != sha256:
+                yield f"The file of {file_name} ({pk}) has been altered."
         except OSError:
             yield f"The file of {file_name} ({pk}) is missing or cannot be read."
-            continue
-        if digest.hexdigest() != sha256:
-            yield f"The file of {file_name} ({pk}) has been altered."

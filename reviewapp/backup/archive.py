@@ -10,12 +10,15 @@ from pathlib import Path
 
 import msgspec
 
+from reviewapp.base.errors import RefusedError
+from reviewapp.base.storage import sha256_of
+
 FORMAT = 1
 MANIFEST = "manifest.json"
 CHUNK_BYTES = 2**20
 
 
-class BackupError(Exception):
+class BackupError(RefusedError):
     """Says what is wrong, in words for the operator."""
 
 
@@ -57,13 +60,6 @@ def read_member(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
     with archive.open(member) as source:
         while chunk := source.read(CHUNK_BYTES):
             yield chunk
-
-
-def sha256_of(chunks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.hexdigest()
 
 
 def open_archive(path: Path) -> zipfile.ZipFile:

@@ -17,6 +17,7 @@ from reviewapp.backup.archive import BackupError, Manifest, Table
 from reviewapp.backup.save import all_tables, columns_of
 from reviewapp.base import schema
 from reviewapp.base.schema import create_extensions
+from reviewapp.base.storage import stored_sha256
 
 SIGNS_OF_USE = ("accounts_user", "documents_document")
 TRIGGERS = """
@@ -65,9 +66,8 @@ def _restore_file(content: zipfile.ZipFile, name: str, sha256: str) -> None:
     with tempfile.TemporaryFile() as unpacked, content.open(archive.file_member(name)) as member:
         shutil.copyfileobj(member, unpacked)
         default_storage.save(name, File(unpacked))
-    with default_storage.open(name) as stored:
-        if archive.sha256_of(stored.chunks()) != sha256:
-            raise BackupError(f"The storage did not keep {name} as it was written.")
+    if stored_sha256(name) != sha256:
+        raise BackupError(f"The storage did not keep {name} as it was written.")
 
 
 @transaction.atomic

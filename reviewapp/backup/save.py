@@ -49,12 +49,12 @@ def save(target: Path) -> SavedBackup:
         draft = Path(scratch) / target.name
         draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as content:
-            outcome = _fill(content)
+            saved = _fill(content)
         with draft.open("rb") as file, zipfile.ZipFile(file) as written:
             os.fsync(file.fileno())
             archive.verified_manifest(written)
         draft.replace(target)
-    return outcome
+    return saved
 
 
 def _fill(content: zipfile.ZipFile) -> SavedBackup:

@@ -1,17 +1,19 @@
+"""Files that are either whole and on the disk, or absent, even after a crash."""
+
+import hashlib
 import os
-import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.utils.encoding import force_bytes
 
 
 class DurableStorage(FileSystemStorage):
-    """A folder in which a file is either whole and on the disk, or absent, even after a crash.
-
-    Like a bucket, it replaces a file of the same name: originals are named by their hash.
-    """
+    """A folder that, like a bucket, replaces a file of the same name: originals are named by their hash."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_overwrite=True, **options)
@@ -19,18 +21,28 @@ class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: "File[Any]") -> str:
         target = Path(self.path(name))
         target.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".", suffix=".partial")
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                for chunk in content.chunks():
-                    file.write(chunk.encode() if isinstance(chunk, str) else chunk)
-                file.flush()
-                os.fsync(file.fileno())
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        replace_file(target, map(force_bytes, content.chunks()), mode=0o600)
         _sync_folder(target.parent)
         return name
+
+
+def replace_file(file: Path, pieces: Iterable[bytes], *, mode: int = 0o666) -> None:
+    """Nobody ever sees half of the file, and a failure leaves any earlier one in place."""
+    draft = file.with_name(f".{uuid4().hex}.partial")
+    try:
+        draft.touch(mode)
+        with draft.open("wb") as output:
+            output.writelines(pieces)
+            output.flush()
+            os.fsync(output.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def stored_sha256(name: str) -> str:
+    with default_storage.open(name) as stored:
+        return sha256_of(stored.chunks())
 
 
 def require_reachable() -> None:
@@ -44,3 +56,10 @@ def _sync_folder(folder: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def sha256_of(chunks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.hexdigest()

@@ -6,10 +6,11 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from reviewapp.base import schema
+from reviewapp.base.errors import RefusedError
 
 
 class ErrataCommand(BaseCommand):
-    """Its help lists only its own options, and it reports a refusal as the rest of `errata` does."""
+    """A command whose help lists only its own options, and which prints a refusal as `errata: ...`."""
 
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
@@ -19,14 +20,20 @@ class ErrataCommand(BaseCommand):
 
     def run_from_argv(self, argv: list[str]) -> None:
         try:
-            # With that option, Django leaves the error to us.
+            # With --traceback, Django raises the error instead of printing it in its own format.
             super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
         except CommandError as error:
             sys.exit(f"errata: {error}")
 
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except RefusedError as refusal:
+            raise CommandError(str(refusal)) from refusal
+
 
 class InstanceCommand(ErrataCommand):
-    """A command that needs the instance's tables, and so works on a data folder that has never been served."""
+    """A command that needs the instance's tables. On a new data folder, it creates them first."""
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         schema.require_current()

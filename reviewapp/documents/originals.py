@@ -1,7 +1,5 @@
 """Uploaded files, kept exactly as they came."""
 
-import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from django.core.files.storage import default_storage
 
 from extraction.pdf.document import PdfDocument, open_document
 from extraction.pdf.limits import MEGABYTE, Limits
+from reviewapp.base.storage import replace_file
 from reviewapp.documents.models import Document
 
 
@@ -70,7 +69,6 @@ def _path_in_storage(name: str) -> Path | None:
 def _fetched(name: str, copy: Path) -> Path:
     if not copy.exists():
         copy.parent.mkdir(parents=True, exist_ok=True)
-        with default_storage.open(name) as stored, tempfile.NamedTemporaryFile(dir=copy.parent, delete=False) as part:
-            shutil.copyfileobj(stored, part)
-        Path(part.name).replace(copy)
+        with default_storage.open(name) as stored:
+            replace_file(copy, stored.chunks(), mode=0o600)
     return copy

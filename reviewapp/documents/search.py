@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from memory.issuers.names import name_key
 from memory.models import IssuerName
+from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
@@ -34,28 +35,26 @@ class DocumentFilter:
 
 def find_documents(wanted: DocumentFilter) -> QuerySet[Document]:
     """Documents in review come in the order they should be worked; any other selection, newest first."""
-    conditions = {
-        "status__in": list(wanted.statuses) or None,
-        "doc_type": storable(wanted.doc_type) if wanted.doc_type else None,
-        "issuer": wanted.issuer_id,
-        "assignee": wanted.assignee_id,
-        "assignee__isnull": wanted.unassigned or None,
-        "stage": wanted.stage or None,
-        "escalated": wanted.escalated or None,
-        "open_flags__gt": 0 if wanted.flagged else None,
-        "due_on__lt": timezone.localdate() if wanted.overdue else None,
-        "priority": wanted.priority,
-        "uploaded_at__date__gte": wanted.uploaded_from,
-        "uploaded_at__date__lte": wanted.uploaded_to,
-    }
-    documents = Document.objects.filter(**{name: value for name, value in conditions.items() if value is not None})
+    conditions = matching(
+        status__in=list(wanted.statuses) or None,
+        doc_type=storable(wanted.doc_type or ""),
+        issuer=wanted.issuer_id,
+        assignee=wanted.assignee_id,
+        assignee__isnull=wanted.unassigned or None,
+        stage=wanted.stage,
+        escalated=wanted.escalated or None,
+        open_flags__gt=0 if wanted.flagged else None,
+        due_on__lt=timezone.localdate() if wanted.overdue else None,
+        priority=wanted.priority,
+    )
+    documents = Document.objects.filter(conditions, on_days("uploaded_at", wanted.uploaded_from, wanted.uploaded_to))
     if text := storable(wanted.text).strip():
-        documents = documents.filter(_matching(text))
+        documents = documents.filter(_named(text))
     in_review = list(wanted.statuses) == [Status.IN_REVIEW]
     return documents.order_by(*QUEUE_ORDER) if in_review else documents.order_by("-uploaded_at")
 
 
-def _matching(text: str) -> Q:
+def _named(text: str) -> Q:
     match = Q(file_name__icontains=text)
     if stem := name_key(text).stem:
         # A list, not a subquery: only then can PostgreSQL use an index on each side of the OR.

@@ -13,9 +13,10 @@ from django.utils import timezone
 
 from extraction.fields import FieldType
 from extraction.values import Evidence, Influence, Value, plain
+from reviewapp.base.queries import matching, on_days
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.models import Document, FieldState, FieldValue, Review, ReviewOutcome, Status
-from reviewapp.exports.selection import Selection, matching
+from reviewapp.exports.selection import Selection
 
 DOCUMENTS_AT_A_TIME = 200
 
@@ -49,8 +50,8 @@ class ExportedValue:
 
 
 def approved_documents(selection: Selection) -> QuerySet[Document]:
-    wanted = matching(doc_type=selection.doc_type, issuer=selection.issuer) & selection.during("decided_at")
-    documents = Document.objects.filter(wanted, status=Status.APPROVED)
+    wanted = matching(doc_type=selection.doc_type, issuer=selection.issuer, status=Status.APPROVED)
+    documents = Document.objects.filter(wanted, on_days("decided_at", selection.since, selection.until))
     if selection.reviewer:
         theirs = Review.objects.filter(document=OuterRef("pk"), user=selection.reviewer, outcome=ReviewOutcome.APPROVED)
         documents = documents.filter(Exists(theirs))

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Q
-from django.utils import timezone
 
 from memory.issuers.registry import find_issuer
 from memory.models import Issuer
@@ -30,24 +28,6 @@ class Selection:
     issuer: Issuer | None = None
     field: Field | None = None
     reviewer: User | None = None
-
-    def during(self, column: str) -> Q:
-        """The dates as a condition on a column of moments, in a form that can use its index."""
-        return matching(
-            **{
-                f"{column}__gte": self.since and _midnight(self.since),
-                f"{column}__lt": self.until and _midnight(self.until + timedelta(days=1)),
-            }
-        )
-
-
-def matching(**conditions: object) -> Q:
-    """The conditions that are not None."""
-    return Q(**{name: value for name, value in conditions.items() if value is not None})
-
-
-def _midnight(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day, time()))
 
 
 def _day_field(label: str) -> forms.DateField:

@@ -56,9 +56,7 @@ def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
 
 
 def _splittings(content: bytes) -> Iterator[tuple[str, Grid]]:
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    # The library ranks by how much a text looks like prose, which a table of figures never does.
-    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    decoded = from_bytes(content, cp_isolation=_ENCODINGS).best()
     if decoded is None:
         raise InvalidInputError("The file is neither CSV nor XLSX.")
     text = storable(str(decoded))

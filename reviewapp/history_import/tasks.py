@@ -1,14 +1,7 @@
 from datetime import timedelta
 
-from reviewapp.history_import import importing
+from reviewapp.history_import.importing import fail_import, forget_old_previews, run_import
 from reviewapp.jobs.registry import job, periodic
 
-
-@job("import-history", queue="background", lease=timedelta(hours=2), on_give_up=importing.fail_import)
-def import_history(*, import_id: int) -> None:
-    importing.run_import(import_id)
-
-
-@periodic("forget-import-previews", every=timedelta(days=1))
-def forget_import_previews() -> None:
-    importing.forget_old_previews()
+job("import-history", queue="background", lease=timedelta(hours=2), on_give_up=fail_import)(run_import)
+periodic("forget-import-previews", every=timedelta(days=1))(forget_old_previews)

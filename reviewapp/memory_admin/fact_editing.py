@@ -63,11 +63,11 @@ def backtest_draft(proposal: FactDraft, *, in_place_of: Fact | None = None) -> B
     return backtest_fact(changed)
 
 
+@memory_refusals()
 def write(proposal: FactDraft, *, user: User, reason: str | None) -> Fact:
-    with memory_refusals():
-        return authoring.write(
-            proposal.lesson, field=proposal.field, scope=proposal.scope, actor=user, reason=tidy_reason(reason)
-        )
+    return authoring.write(
+        proposal.lesson, field=proposal.field, scope=proposal.scope, actor=user, reason=tidy_reason(reason)
+    )
 
 
 @transaction.atomic
@@ -88,14 +88,14 @@ def change(fact: Fact, proposal: FactDraft, *, user: User, reason: str | None, v
     return fact
 
 
+@memory_refusals()
 def roll_back(fact: Fact, number: int, *, user: User, reason: str | None, version: int | None) -> Fact:
-    with memory_refusals():
-        return authoring.roll_back(fact, number, actor=user, reason=tidy_reason(reason), seen_version=version)
+    return authoring.roll_back(fact, number, actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
+@memory_refusals()
 def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, user: User, reason: str | None) -> Fact:
-    with memory_refusals():
-        return decisions.set_exception(fact, issuer, excepted=excepted, actor=user, reason=tidy_reason(reason))
+    return decisions.set_exception(fact, issuer, excepted=excepted, actor=user, reason=tidy_reason(reason))
 
 
 def _identity_draft(lesson: IdentityLesson, issuer: Issuer | None) -> FactDraft:

@@ -1,12 +1,13 @@
 """Finding facts and episodes."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from memory.models import Episode, EpisodeStatus, Fact
 from reviewapp.base.errors import NotFoundError
+from reviewapp.base.queries import matching
 from reviewapp.memory_admin.second_review_filter import visible_episodes
 
 
@@ -20,10 +21,6 @@ class Filters:
     issuer_id: int | None = None
     collection_id: int | None = None
 
-    def as_q(self) -> Q:
-        wanted = {name: getattr(self, name) for name in self.__slots__}
-        return Q(**{name: value for name, value in wanted.items() if value not in ("", None)})
-
 
 def all_facts() -> QuerySet[Fact]:
     return Fact.objects.select_related("issuer", "collection").defer("embedding")
@@ -36,12 +33,12 @@ def get_fact(fact_id: int) -> Fact:
 
 
 def find_facts(filters: Filters) -> QuerySet[Fact]:
-    return all_facts().filter(filters.as_q())
+    return all_facts().filter(matching(**asdict(filters)))
 
 
 def find_episodes(filters: Filters) -> QuerySet[Episode]:
     """Admitted ones, unless another status is asked for. The newest come first."""
-    found = visible_episodes().filter(filters.as_q(), status=filters.status or EpisodeStatus.ADMITTED)
+    found = visible_episodes().filter(matching(**asdict(filters)), status=filters.status or EpisodeStatus.ADMITTED)
     return found.select_related("issuer", "filing").defer("filing__unaided").order_by("-created_at", "-pk")
 
 

@@ -31,28 +31,28 @@ def find_version(version_id: int) -> PlaybookVersion:
     raise NotFoundError("There is no such version of a playbook.")
 
 
+@memory_refusals()
 def preview(playbook: Playbook, content: procedure.Playbook) -> PlaybookBacktest:
-    with memory_refusals():
-        return _without_blind_documents(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
+    return _without_blind_documents(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
 
 
+@memory_refusals()
 def edit(
     playbook: Playbook, content: procedure.Playbook, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
-    with memory_refusals():
-        return versions.edit(playbook, _tidy(content), actor=user, reason=tidy_reason(reason), seen_version=version)
+    return versions.edit(playbook, _tidy(content), actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
+@memory_refusals()
 def roll_back(
     playbook: Playbook, number: int, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
-    with memory_refusals():
-        return versions.roll_back(playbook, number, actor=user, reason=tidy_reason(reason), seen_version=version)
+    return versions.roll_back(playbook, number, actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
+@memory_refusals()
 def decide(version_id: int, *, approved: bool, user: User, reason: str | None) -> PlaybookVersion:
-    with memory_refusals():
-        return versions.decide(find_version(version_id), approved=approved, actor=user, reason=tidy_reason(reason))
+    return versions.decide(find_version(version_id), approved=approved, actor=user, reason=tidy_reason(reason))
 
 
 def backtest_of(version: PlaybookVersion) -> PlaybookBacktest:

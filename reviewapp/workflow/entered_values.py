@@ -10,7 +10,7 @@ from extraction.fields import FieldSpec
 from extraction.geometry import Box
 from extraction.locate import locate, matching_known_value
 from extraction.values import Origin, Value
-from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.errors import InvalidInputError, reraise
 from reviewapp.base.text import storable
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_field_value
@@ -73,11 +73,8 @@ def clicked_value(
     """One box takes that figure with its table's scale; several are summed."""
     field = _row(document, name).field.spec
     _require_place(document, page, boxes)
-    try:
-        with open_original(document) as source:
-            value = capture(source, page=page, boxes=boxes, field=field)
-    except (UnreadableFileError, ValueError) as error:
-        raise InvalidInputError(str(error)) from error
+    with reraise(UnreadableFileError, ValueError), open_original(document) as source:
+        value = capture(source, page=page, boxes=boxes, field=field)
     if value.text is None:
         raise InvalidInputError(f"{field.label}: there is nothing to take at that spot.")
     value = replace(value, text=understand_for(field, value.text, literal=True))

@@ -12,9 +12,9 @@ from django.db.models import F, Func, Max, Q, QuerySet, TextField, Value
 from django.utils import timezone
 
 from memory.models import Cause, Miss
+from reviewapp.base.queries import matching
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document
-from reviewapp.exports.selection import matching
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.boards import memory_health, team
 from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows

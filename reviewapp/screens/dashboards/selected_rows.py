@@ -9,8 +9,9 @@ from typing import Any, TypeVar, cast
 from django.db.models import Aggregate, Count, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, TruncMinute
 
+from reviewapp.base.queries import matching
 from reviewapp.documents.models import Document, Status
-from reviewapp.exports.selection import Selection, matching
+from reviewapp.exports.selection import Selection
 from reviewapp.screens.dashboards.periods import Period, periods_between, periods_within_day
 from reviewapp.tallies.models import Counted, Mistake, RunTally, Standing, Tally
 from reviewapp.web.links import url_for

@@ -7,7 +7,6 @@ from django.core.management import CommandError
 from django.db import connection
 from django.utils import timezone
 
-from reviewapp.backup.archive import BackupError
 from reviewapp.backup.save import save
 from reviewapp.cli.command import ErrataCommand
 
@@ -32,15 +31,13 @@ class Command(ErrataCommand):
             place = settings.ERRATA_DATA_DIR if settings.ERRATA_EMBEDDED_DATABASE else "DATABASE_URL"
             raise CommandError(f"There is no instance to back up in {place}.")
         try:
-            outcome = save(target)
+            saved = save(target)
         except OSError as error:
             raise CommandError(f"{target} could not be written: {error.strerror}.") from None
-        except BackupError as error:
-            raise CommandError(error) from None
         size = target.stat().st_size / 2**20
-        self.stdout.write(f"Wrote {target}: the database and {len(outcome.manifest.files)} files, {size:.1f} MB.")
-        if outcome.damaged:
+        self.stdout.write(f"Wrote {target}: the database and {len(saved.manifest.files)} files, {size:.1f} MB.")
+        if saved.damaged:
             raise CommandError(
-                f"The originals of these documents are missing or altered in storage: {', '.join(outcome.damaged)}. "
+                f"The originals of these documents are missing or altered in storage: {', '.join(saved.damaged)}. "
                 "Keep your earlier backups."
             )

@@ -1,10 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
 from reviewapp.administration import users
-from reviewapp.base.errors import RefusedError
 from reviewapp.cli.command import InstanceCommand
 from reviewapp.cli.users import active_user
 
@@ -16,7 +13,4 @@ class Command(InstanceCommand):
         parser.add_argument("name")
 
     def handle(self, *, name: str, **_: Any) -> None:
-        try:
-            self.stdout.write(users.reset_password(active_user(name), actor=None))
-        except RefusedError as refusal:
-            raise CommandError(refusal) from None
+        self.stdout.write(users.reset_password(active_user(name), actor=None))

@@ -1,9 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
-from reviewapp.base.errors import RefusedError
 from reviewapp.cli.command import InstanceCommand
 from reviewapp.demo.past_months import play_history
 from reviewapp.demo.story import begin
@@ -24,10 +21,7 @@ class Command(InstanceCommand):
         parser.add_argument("--story-only", action="store_true", help="only the two filings that a newcomer starts on")
 
     def handle(self, *, story_only: bool, **_: Any) -> None:
-        try:
-            demo = begin()
-        except RefusedError as refusal:
-            raise CommandError(str(refusal)) from None
+        demo = begin()
         if story_only:
             if demo.first.status != Status.APPROVED:
                 self.stdout.write(WAY_IN)

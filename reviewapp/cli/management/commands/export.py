@@ -5,9 +5,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from reviewapp.base.errors import RefusedError
+from reviewapp.base.storage import replace_file
 from reviewapp.cli.command import InstanceCommand
-from reviewapp.exports.files import replace_file
 from reviewapp.exports.formats import Format, export
 from reviewapp.exports.selection import SelectionForm, select
 
@@ -29,10 +28,7 @@ class Command(InstanceCommand):
         kind = _format(options["format"], file)
         if file is None and kind == Format.XLSX and sys.stdout.isatty():
             raise CommandError("Name a file for the workbook, as in `errata export values.xlsx`.")
-        try:
-            pieces = export(select({name: options[name] for name in SelectionForm.base_fields}), kind, over_http=False)
-        except RefusedError as refusal:
-            raise CommandError(str(refusal)) from None
+        pieces = export(select({name: options[name] for name in SelectionForm.base_fields}), kind, over_http=False)
         if file is None:
             sys.stdout.buffer.writelines(pieces)
             return

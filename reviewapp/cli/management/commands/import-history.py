@@ -5,7 +5,6 @@ from typing import Any
 from django.core.management import CommandError
 
 from reviewapp.accounts.roles import Permission
-from reviewapp.base.errors import RefusedError
 from reviewapp.cli.command import InstanceCommand
 from reviewapp.cli.users import active_user
 from reviewapp.history_import import importing
@@ -35,8 +34,6 @@ class Command(InstanceCommand):
             importing.confirm(sheet, user=admin)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        except RefusedError as error:
-            raise CommandError(str(error)) from error
         # No worker may be running. If one is, whichever comes second finds the work done.
         importing.run_import(sheet.pk)
         sheet.refresh_from_db()

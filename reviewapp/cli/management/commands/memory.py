@@ -8,9 +8,8 @@ from django.core.management import CommandError
 from memory.embeddings import EmbedderUnavailableError
 from memory.store import Subject
 from memory.upkeep import archive, reindex
-from reviewapp.base.errors import RefusedError
+from reviewapp.base.storage import replace_file
 from reviewapp.cli.command import InstanceCommand
-from reviewapp.exports.files import replace_file
 from reviewapp.memory_admin import transfer
 
 
@@ -38,7 +37,7 @@ class Command(InstanceCommand):
                 self.stdout.write(f"Episodes archived: {archive.archive_old_episodes()}.")
             else:
                 self._reindex()
-        except (RefusedError, EmbedderUnavailableError) as error:
+        except EmbedderUnavailableError as error:
             raise CommandError(str(error)) from error
         except OSError as error:
             raise CommandError(f"{options.get('file')}: {error.strerror}.") from error

@@ -2,9 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError
-
-from reviewapp.backup.archive import BackupError, open_archive, verified_manifest
+from reviewapp.backup.archive import open_archive, verified_manifest
 from reviewapp.backup.restore import restore
 from reviewapp.cli.command import ErrataCommand
 
@@ -17,12 +15,9 @@ class Command(ErrataCommand):
         parser.add_argument("--check", action="store_true", help="only check the backup")
 
     def handle(self, *, backup: Path, check: bool, **_: Any) -> None:
-        try:
-            with open_archive(backup) as content:
-                manifest = verified_manifest(content)
-                self.stdout.write(f"The backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC is intact.")
-                if not check:
-                    restore(content, manifest)
-                    self.stdout.write(f"Restored the database and {len(manifest.files)} files.")
-        except BackupError as error:
-            raise CommandError(error) from None
+        with open_archive(backup) as content:
+            manifest = verified_manifest(content)
+            self.stdout.write(f"The backup of {manifest.made_at:%Y-%m-%d %H:%M} UTC is intact.")
+            if not check:
+                restore(content, manifest)
+                self.stdout.write(f"Restored the database and {len(manifest.files)} files.")

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from memory.models import Contradiction, Fact, FactStatus, Use
 from memory.models.facts import AWAITING_DECISION
-from reviewapp.exports.selection import matching
+from reviewapp.base.queries import matching, on_days
 from reviewapp.memory_admin.waiting import SOON, expiring_soon
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
@@ -26,14 +26,18 @@ def uses(selected: SelectedRows) -> QuerySet[Use]:
     wanted = matching(
         filing__issuer=selected.issuer_id, filing__doc_type=selected.doc_type_name, fact__field=selected.field_name
     )
-    return Use.objects.filter(wanted, selected.selection.during("filing__approved_at"))
+    return Use.objects.filter(
+        wanted, on_days("filing__approved_at", selected.selection.since, selected.selection.until)
+    )
 
 
 def contradictions(selected: SelectedRows) -> QuerySet[Contradiction]:
     wanted = matching(
         issuer=selected.issuer_id, episode__doc_type=selected.doc_type_name, fact__field=selected.field_name
     )
-    return Contradiction.objects.filter(wanted, selected.selection.during("created_at")).exclude(episode=None)
+    return Contradiction.objects.filter(
+        wanted, on_days("created_at", selected.selection.since, selected.selection.until)
+    ).exclude(episode=None)
 
 
 def build(selected: SelectedRows) -> Report:
