@@ -58,7 +58,9 @@ def test_a_job_whose_worker_is_killed_midway_has_one_result(server):
 def test_a_job_delivered_twice_runs_once(server):
     trial = Trial(server, "twice", "wait")
     trial.worker()
-    script = "from reviewapp.celery import app; [app.send_task('errata.work', queue='documents') for _ in range(3)]"
+    script = (
+        "from reviewapp.jobs.celery_app import app; [app.send_task('errata.work', queue='documents') for _ in range(3)]"
+    )
     server.run("shell", "--no-imports", "-c", script)
     with server.database("postgres") as broker:
         wait_for(lambda: not broker.execute("SELECT FROM pgmq.q_documents").rowcount, "the idle worker to take them")
