@@ -27,7 +27,7 @@ from extraction.classify import classify
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import open_document
 from extraction.run import extract
-from extraction.statements.locate import find_leads
+from extraction.statements.candidate_pages import find_leads
 from tests.filings import REPORT_FIELDS, write_filing
 from tests.instances import Instance
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from extraction.funds.recognise import recognise
 from extraction.pages import Document
+from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.issuer import (
     former_names_of,
     identifiers_in,
@@ -12,7 +13,6 @@ from extraction.statements.issuer import (
     listed_on_cover,
     registrant_on,
 )
-from extraction.statements.locate import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import StatementKind
 from extraction.text.folding import squashed

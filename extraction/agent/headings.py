@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from extraction.pages import Document, Page
-from extraction.statements.locate import find_leads
+from extraction.statements.candidate_pages import find_leads
 from extraction.statements.reading import Reading
 from extraction.tables.model import Table
 

@@ -8,7 +8,7 @@ import msgspec
 from extraction.agent.state import Stage, Step
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.playbook import Instruction
-from extraction.statements.locate import standing
+from extraction.statements.candidate_pages import standing
 
 # Steps that a shortcut may drop. If one was needed after all, a doubt or a failed check makes the run fall back.
 _OPTIONAL = ("ocr", "reconcile", "read_report_fields", "read_fund_fields")

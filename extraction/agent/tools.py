@@ -14,8 +14,8 @@ from extraction.ocr.select import read_scan
 from extraction.pages import Document
 from extraction.pdf.document import PdfDocument
 from extraction.playbook import Instruction
+from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_field
-from extraction.statements.locate import MAIN_KINDS
 from extraction.tables.model import StatementKind
 
 THOROUGH_OCR = Instruction("ocr", {"pages": "all"})

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from extraction.checks.supporting_figures import SCALE_FIELDS, Footing, SupportingFigures
 from extraction.fields import FieldType
+from extraction.statements.candidate_rows import Figures
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows
 from extraction.statements.per_share import is_share_count
-from extraction.statements.picks import Figures
 from extraction.statements.reading import Reading
 from extraction.statements.sums import Sum, agree, sums_in
 from extraction.tables.model import Column, Row, StatementKind, Table

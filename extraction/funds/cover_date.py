@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from extraction.funds.findings import found, missing
+from extraction.funds.found_values import found, missing
 from extraction.layout.running_text import RunningText
 from extraction.text.dates import find_dates
 from extraction.values import Value

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from extraction.funds.cells import Cell, Printed
 from extraction.funds.entries import Entry, entries_on
-from extraction.funds.findings import NOT_REPORTED, found, missing, value_of
 from extraction.funds.forms import fee_pages, pages_from
+from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
 from extraction.pages import Document
 from extraction.text.vocabulary import mentions

@@ -2,8 +2,8 @@
 
 from extraction.funds.cells import Cell, Printed, figure_of
 from extraction.funds.entries import Entry, entries_on
-from extraction.funds.findings import NOT_REPORTED, found, missing, value_of
 from extraction.funds.forms import key_pages
+from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
 from extraction.funds.percentages import percentage_at
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token

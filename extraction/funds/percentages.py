@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.funds.findings import NOT_REPORTED, found, missing
+from extraction.funds.found_values import NOT_REPORTED, found, missing
 from extraction.layout.running_text import RunningText
 from extraction.text.numbers import number_or_none
 from extraction.values import Value, plain

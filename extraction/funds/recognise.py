@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from extraction.funds.family import family_named_by, manager_in, website_in
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
-from extraction.funds.titles import read_key_name, read_prospectus_name
+from extraction.funds.fund_name import read_key_name, read_prospectus_name
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 

@@ -13,7 +13,7 @@ from functools import cached_property
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.lessons.anchor_text import AnchorText
-from extraction.statements.locate import MAIN_KINDS
+from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.text.likeness import label_key, letters, names_amount_per_share, relative_years, terms

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages, pages_from
 from extraction.pdf.document import PdfDocument
-from extraction.statements.locate import MAIN_KINDS, find_leads, standing, titled_kinds
+from extraction.statements.candidate_pages import MAIN_KINDS, find_leads, standing, titled_kinds
 from extraction.tables.model import StatementKind
 from extraction.text.vocabulary import mentions
 

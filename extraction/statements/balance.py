@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
+from extraction.statements.candidate_rows import UNUSUAL, Figures, Pick
 from extraction.statements.net_income import is_minority
 from extraction.statements.per_share import is_per_share
-from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.statements.sums import agree, summed_from, sums_in
 from extraction.tables.model import Column, Table
 from extraction.text.vocabulary import has_word, is_a, mentions

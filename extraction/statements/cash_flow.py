@@ -1,6 +1,6 @@
 """The rows of the cash flow statement that hold operating cash flow and capital expenditure."""
 
-from extraction.statements.picks import UNUSUAL, Figures, Pick
+from extraction.statements.candidate_rows import UNUSUAL, Figures, Pick
 from extraction.tables.model import Column, Table
 from extraction.text.folding import spaced
 from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern

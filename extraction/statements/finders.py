@@ -6,14 +6,8 @@ from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.statements import balance, cash_flow, income, net_income, per_share
-from extraction.statements.misgivings import (
-    STATEMENT_NAMES,
-    about_column,
-    about_scan,
-    about_statement,
-    without_statement,
-)
-from extraction.statements.picks import Pick
+from extraction.statements.candidate_rows import Pick
+from extraction.statements.doubts import STATEMENT_NAMES, about_column, about_scan, about_statement, without_statement
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, StatementKind, Table
 from extraction.tables.scale_notes import names_currency

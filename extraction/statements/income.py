@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from extraction.statements.candidate_rows import UNUSUAL, Figures, Pick
 from extraction.statements.net_income import bottom_lines
 from extraction.statements.per_share import is_per_share
-from extraction.statements.picks import UNUSUAL, Figures, Pick
 from extraction.statements.sums import sums_in
 from extraction.tables.model import Column, Table
 from extraction.text.vocabulary import has_word, is_a, mentions

@@ -1,7 +1,7 @@
 """The row of the income statement that holds the parent's net income."""
 
+from extraction.statements.candidate_rows import Figures, Pick
 from extraction.statements.per_share import is_per_share
-from extraction.statements.picks import Figures, Pick
 from extraction.statements.sums import agree
 from extraction.tables.model import Column, Row, Table
 from extraction.text.vocabulary import has_word, is_a, mentions

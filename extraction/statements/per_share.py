@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from extraction.statements.picks import Figures, Pick
+from extraction.statements.candidate_rows import Figures, Pick
 from extraction.tables.model import Column, Row, Table
 from extraction.text.folding import spaced
 from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern

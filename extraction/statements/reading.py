@@ -7,10 +7,10 @@ from functools import cached_property
 
 from extraction.fields import FieldType
 from extraction.pages import Document
-from extraction.statements.assemble import Candidate, candidates_at
+from extraction.statements.candidate_pages import MAIN_KINDS, Lead, find_leads
+from extraction.statements.candidate_tables import Candidate, candidates_at
 from extraction.statements.columns import current_columns
 from extraction.statements.currency import read_currency
-from extraction.statements.locate import MAIN_KINDS, Lead, find_leads
 from extraction.statements.net_income import net_income_rows
 from extraction.statements.per_share import per_share_rows
 from extraction.statements.period import read_period_end

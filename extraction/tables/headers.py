@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from extraction.layout.lines import Line, Token, joined
 from extraction.tables.blocks import Band
+from extraction.tables.heading_spans import ENDS_IN_YEAR, lists_years, pieces_of, spans_of
 from extraction.tables.model import Column, ScaleNote
 from extraction.tables.scale_notes import scale_note_in, whole_units_note
-from extraction.tables.spans import ENDS_IN_YEAR, lists_years, pieces_of, spans_of
 from extraction.tables.titles import kind_of_title
 from extraction.text.dates import Period, parse_period, years_earlier
 from extraction.text.vocabulary import has_word, is_a

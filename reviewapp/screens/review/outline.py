@@ -1,7 +1,7 @@
 """Where a document's statements begin, for the viewer to jump to."""
 
 from extraction.pdf.document import PdfDocument
-from extraction.statements.locate import MAIN_KINDS, titled_kinds
+from extraction.statements.candidate_pages import MAIN_KINDS, titled_kinds
 from extraction.statements.reading import Reading
 from extraction.tables.model import StatementKind
 from reviewapp.documents.models import Document

@@ -13,7 +13,7 @@ from extraction.funds.fields import read_fund_fields
 from extraction.lessons.kinds import Place, PlaceLesson, lesson_to_json
 from extraction.playbook import Instruction, ModelPlan, Playbook, default_plan
 from extraction.run import extract
-from extraction.statements import locate
+from extraction.statements import candidate_pages
 from extraction.tables.model import StatementKind
 from extraction.values import Influence
 from tests.filings import REPORT_FIELDS, Filing, opened, write_pages
@@ -52,8 +52,10 @@ def learned(filing):
 
 
 def test_a_shortcut_gives_the_same_values_in_fewer_steps_and_weighs_fewer_pages(filing, learned, monkeypatch):
-    weighed, weigh = set(), locate._titled_leads
-    monkeypatch.setattr(locate, "_titled_leads", lambda page, text: (text and weighed.add(page)) or weigh(page, text))
+    weighed, weigh = set(), candidate_pages._titled_leads
+    monkeypatch.setattr(
+        candidate_pages, "_titled_leads", lambda page, text: (text and weighed.add(page)) or weigh(page, text)
+    )
     with filing(figures={"revenue": 91000}) as document:
         short = read(document, learned)
         assert weighed == set(range(1, 8))

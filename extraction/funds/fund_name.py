@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from extraction.funds.findings import found, missing
+from extraction.funds.found_values import found, missing
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token, joined
 from extraction.layout.running_text import RunningText

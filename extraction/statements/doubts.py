@@ -5,10 +5,10 @@ from datetime import timedelta
 from itertools import islice
 
 from extraction.pages import Document, TextSource
-from extraction.statements.assemble import Candidate, standing_of
+from extraction.statements.candidate_pages import MAIN_KINDS
+from extraction.statements.candidate_rows import Figures
+from extraction.statements.candidate_tables import Candidate, standing_of
 from extraction.statements.columns import TIED, UNDATED, is_parent_only
-from extraction.statements.locate import MAIN_KINDS
-from extraction.statements.picks import Figures
 from extraction.statements.reading import Reading
 from extraction.statements.sums import sums_in
 from extraction.tables.model import Column, Row, StatementKind, Table

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from extraction.pages import Document
+from extraction.statements.candidate_pages import SIGNATURES, Lead, signature_share, standing
 from extraction.statements.columns import current_columns, is_parent_only, length_of
-from extraction.statements.locate import SIGNATURES, Lead, signature_share, standing
 from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.tables.reader import tables_on
 from extraction.text.vocabulary import has_word, is_a, mentions

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from extraction.funds.fee_table import FeeTable
-from extraction.funds.findings import NOT_REPORTED, found, missing
+from extraction.funds.found_values import NOT_REPORTED, found, missing
 from extraction.funds.phrases import FundPage
 from extraction.geometry import Box
 from extraction.layout.running_text import RunningText
