@@ -75,7 +75,7 @@ def _type_of_report(document: Document) -> tuple[str, str | None]:
     named = _named_type(pages[0], "document.annual", "document.interim")
     if _is_announcement(document, pages[0], named):
         return OTHER, first_line
-    if not any(lead.kind in MAIN_KINDS and (lead.titled or named) for lead in reading.leads):
+    if not any(lead.kind in MAIN_KINDS and (lead.titled or named) for lead in reading.candidate_pages):
         return named if named and document.page_count > _SHORTEST_WITHOUT_STATEMENTS else (OTHER, first_line)
     later = (_named_type(text, "document.annual", "document.interim") for text in pages[1:3])
     named = named or _named_type(pages[0], "document.annual_period", "document.interim_period")
@@ -112,7 +112,7 @@ def _named_type(text: str, annual: str, interim: str) -> tuple[str, str] | None:
 
 def _type_of_statements(reading: Reading) -> str:
     """With no title to go by, the length of the income statement's periods decides."""
-    tables = [candidate.table for candidate in reading.contenders(StatementKind.INCOME)]
+    tables = [candidate.table for candidate in reading.candidate_tables(StatementKind.INCOME)]
     if not tables:
         return ANNUAL if reading.primary(StatementKind.BALANCE) else OTHER
     # A fourth quarter's report gives the quarter and the year on neighbouring pages.

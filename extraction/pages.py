@@ -58,3 +58,8 @@ class Document(Protocol):
 
         An unreadable page still has the few sound words that it may carry, such as a heading over a picture.
         """
+
+
+def pages_from(document: Document, first: int, count: int) -> range:
+    """The numbers of `count` pages, without those that the document does not have."""
+    return range(max(1, first), min(document.page_count + 1, first + count))

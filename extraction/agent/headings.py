@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from extraction.pages import Document, Page
-from extraction.statements.candidate_pages import find_leads
+from extraction.statements.candidate_pages import find_candidate_pages
 from extraction.statements.reading import Reading
 from extraction.tables.model import Table
 
@@ -40,7 +40,7 @@ class GuidedReading(Reading):
         super().__init__(document, doc_type)
         self._window = frozenset(window)
         self._is_narrow = True
-        self.leads = find_leads(_Window(document, self._window))
+        self.candidate_pages = find_candidate_pages(_Window(document, self._window))
 
     @cached_property
     def statements(self) -> tuple[Table, ...]:
@@ -56,10 +56,12 @@ class GuidedReading(Reading):
         if self._is_narrow:
             self._is_narrow = False
             # Choose the primary statements first, so that the wider search cannot change them.
-            for kind in {lead.kind for lead in self.leads}:
+            for kind in {lead.kind for lead in self.candidate_pages}:
                 self.primary(kind)
-            beyond = [lead for lead in find_leads(self.document) if lead.page not in self._window]
-            self.leads = tuple(sorted((*self.leads, *beyond), key=lambda lead: (-lead.score, lead.page)))
+            beyond = [lead for lead in find_candidate_pages(self.document) if lead.page not in self._window]
+            self.candidate_pages = tuple(
+                sorted((*self.candidate_pages, *beyond), key=lambda lead: (-lead.score, lead.page))
+            )
 
 
 class _Window:

@@ -8,7 +8,7 @@ import msgspec
 from extraction.agent.state import Stage, Step
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.playbook import Instruction
-from extraction.statements.candidate_pages import standing
+from extraction.statements.candidate_pages import title_score
 
 # Steps that a shortcut may drop. If one was needed after all, a doubt or a failed check makes the run fall back.
 _OPTIONAL = ("ocr", "reconcile", "read_report_fields", "read_fund_fields")
@@ -60,5 +60,5 @@ def _heading(statement: Mapping[str, Any] | None, pages_used: Collection[int]) -
     if not (statement and statement["title"] and set(statement["pages"]) & set(pages_used)):
         return ""
     title = " ".join(statement["title"].split()).lower()
-    fit = standing(title) > 0 and title.isprintable() and len(title) <= _LONGEST_HEADING
+    fit = title_score(title) > 0 and title.isprintable() and len(title) <= _LONGEST_HEADING
     return title if fit and not any(each.isdigit() for each in title) else ""

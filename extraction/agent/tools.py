@@ -15,8 +15,8 @@ from extraction.pages import Document
 from extraction.pdf.document import PdfDocument
 from extraction.playbook import Instruction
 from extraction.statements.candidate_pages import MAIN_KINDS
-from extraction.statements.finders import REPORT_FIELDS, STATEMENT_NAMES, read_field
-from extraction.tables.model import StatementKind
+from extraction.statements.finders import REPORT_FIELDS, read_field
+from extraction.tables.model import STATEMENT_NAMES, StatementKind
 
 THOROUGH_OCR = Instruction("ocr", {"pages": "all"})
 # The most pages that a thorough OCR reads, since each takes seconds.
@@ -56,7 +56,9 @@ def _ocr(memory: WorkingMemory, *, pages: str = "statements") -> StepResult:
 
 
 def _find_pages(memory: WorkingMemory) -> StepResult:
-    found = {kind: [lead.page for lead in memory.reading.leads if lead.kind == kind][:3] for kind in MAIN_KINDS}
+    found = {
+        kind: [lead.page for lead in memory.reading.candidate_pages if lead.kind == kind][:3] for kind in MAIN_KINDS
+    }
     said = "; ".join(f"{STATEMENT_NAMES[kind]}, {_pages(pages)}" for kind, pages in found.items())
     return StepResult(f"Likeliest: {said}.", {str(kind): pages for kind, pages in found.items()})
 

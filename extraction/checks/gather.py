@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from extraction.checks.supporting_figures import SCALE_FIELDS, Footing, SupportingFigures
 from extraction.fields import FieldType
-from extraction.statements.candidate_rows import Figures
+from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows
 from extraction.statements.per_share import is_share_count
@@ -28,8 +28,8 @@ class _Source:
     column: Column
 
     @property
-    def figures(self) -> Figures:
-        return Figures(self.table, self.column)
+    def figures(self) -> ColumnFigures:
+        return ColumnFigures(self.table, self.column)
 
     def amount(self, row: Row, field_type: FieldType = FieldType.MONEY) -> Decimal:
         return self.reading.value_at(self.table, row, self.column, field_type).amount or Decimal(0)
@@ -87,7 +87,7 @@ def _footings(field: str, source: _Source) -> Iterator[Footing]:
     """The subtotal that the row belongs to. If it does not add up in this column, another column can reveal it."""
     current = source.figures
     for column in (source.column, *(other for other in source.table.columns if other != source.column)):
-        figures = Figures(source.table, column)
+        figures = ColumnFigures(source.table, column)
         if column.variance or not any(row is source.row for row in figures.rows):
             continue
         own = figures.index_of(source.row)
@@ -97,7 +97,7 @@ def _footings(field: str, source: _Source) -> Iterator[Footing]:
             return
 
 
-def _footing(field: str, source: _Source, current: Figures, figures: Figures, found: Sum) -> Footing | None:
+def _footing(field: str, source: _Source, current: ColumnFigures, figures: ColumnFigures, found: Sum) -> Footing | None:
     total = figures.rows[found.total]
     first = figures.rows[found.start]
     if not all(any(own is row for own in current.rows) for row in (total, first)):

@@ -24,7 +24,7 @@ class Printed(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class FeeCell:
     """`amount` has no sign, since waivers are printed with and without one. `bare` is false if words follow."""
 
     token: Token
@@ -42,7 +42,7 @@ def is_sign(token: Token) -> bool:
     return _SIGN.fullmatch(token.text) is not None
 
 
-def figure_of(token: Token) -> Cell | None:
+def figure_of(token: Token) -> FeeCell | None:
     """A number with decimals is a rate even with no sign beside it, which some tables keep in a column of its own."""
     text = _TRAILING.sub("", token.text)
     number = number_or_none(text)
@@ -51,10 +51,10 @@ def figure_of(token: Token) -> Cell | None:
     is_rate = not number.has(Unit.CURRENCY) and (number.has(Unit.PERCENT) or bool(_HAS_DECIMALS.search(number.digits)))
     # No fee runs to thousands of per cent, and no cost is given in thousandths.
     amount = read_number(text, "," if ("," in number.digits) == is_rate else ".").amount
-    return Cell(token, Printed.PERCENT if is_rate else Printed.AMOUNT, abs(amount))
+    return FeeCell(token, Printed.PERCENT if is_rate else Printed.AMOUNT, abs(amount))
 
 
-def cells_of(tokens: Sequence[Token]) -> list[Cell]:
+def cells_of(tokens: Sequence[Token]) -> list[FeeCell]:
     """The cells that a phrase opens with, if it opens with any: "up to 5.00% of the amount", "None", "$ 571"."""
     rest = [token for token in tokens if not is_sign(token)]
     while len(rest) > 1 and is_a("fund_cell.qualifier", rest[0].text):
@@ -69,14 +69,14 @@ def cells_of(tokens: Sequence[Token]) -> list[Cell]:
     if whole := _word_cell(rest):
         return [whole]
     if cells and "%" in cells[0].token.text:
-        return [Cell(cells[0].token, cells[0].printed, cells[0].amount, bare=False)]
+        return [FeeCell(cells[0].token, cells[0].printed, cells[0].amount, bare=False)]
     return []
 
 
-def _word_cell(tokens: Sequence[Token]) -> Cell | None:
+def _word_cell(tokens: Sequence[Token]) -> FeeCell | None:
     token = joined(tokens)
     if len(token.text) > 30:
         return None
     if is_nil(token.text) or is_a("fund_cell.none", token.text):
-        return Cell(token, Printed.NONE)
-    return Cell(token, Printed.INAPPLICABLE) if is_a("fund_cell.inapplicable", token.text) else None
+        return FeeCell(token, Printed.NONE)
+    return FeeCell(token, Printed.INAPPLICABLE) if is_a("fund_cell.inapplicable", token.text) else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from extraction.funds.cells import Cell
+from extraction.funds.cells import FeeCell
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.geometry import Spot
 from extraction.layout.lines import joined
@@ -18,17 +18,17 @@ _OPEN_ASIDE = re.compile(r"\([^)]*$")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FeeRow:
     """`kind` names an entry of the vocabulary's `fund_row`. `cells` holds a figure for each share class."""
 
     kind: str
     sheet: FundPage
     label: Spot
-    cells: tuple[Cell, ...]
+    cells: tuple[FeeCell, ...]
     transposed: bool
 
     @property
-    def first(self) -> Cell:
+    def first(self) -> FeeCell:
         return self.cells[0]
 
     @property
@@ -36,10 +36,10 @@ class Entry:
         return self.label.page
 
 
-def entries_on(sheet: FundPage, kinds: Sequence[str]) -> list[Entry]:
+def entries_on(sheet: FundPage, kinds: Sequence[str]) -> list[FeeRow]:
     """From the top down. The first of `kinds` that fits a label names it, and a figure has one label."""
-    entries: list[Entry] = []
-    taken: set[Cell] = set()
+    entries: list[FeeRow] = []
+    taken: set[FeeCell] = set()
     for phrase in sheet.phrases:
         if not phrase.cells and (entry := _entry_from(sheet, phrase, kinds)) and entry.first not in taken:
             taken.add(entry.first)
@@ -47,7 +47,7 @@ def entries_on(sheet: FundPage, kinds: Sequence[str]) -> list[Entry]:
     return entries
 
 
-def _entry_from(sheet: FundPage, start: FundPhrase, kinds: Sequence[str]) -> Entry | None:
+def _entry_from(sheet: FundPage, start: FundPhrase, kinds: Sequence[str]) -> FeeRow | None:
     label = [start]
     while not (cells := sheet.cells_beside(label[-1])):
         under = sheet.below(label[-1])
@@ -69,7 +69,7 @@ def _entry_from(sheet: FundPage, start: FundPhrase, kinds: Sequence[str]) -> Ent
 
 
 def _runs_on(
-    sheet: FundPage, label: list[FundPhrase], under: FundPhrase, cells: list[Cell], kinds: Sequence[str]
+    sheet: FundPage, label: list[FundPhrase], under: FundPhrase, cells: list[FeeCell], kinds: Sequence[str]
 ) -> bool:
     if under.cells or not _follows(label[-1], under) or len(_text(label)) > _LONGEST_LABEL:
         return False
@@ -90,8 +90,8 @@ def _follows(upper: FundPhrase, lower: FundPhrase) -> bool:
     return lower.whole.top - upper.whole.bottom < _LEADING * upper.whole.height
 
 
-def _column_under(sheet: FundPage, heading: FundPhrase, top: FundPhrase) -> list[Cell]:
-    cells: list[Cell] = []
+def _column_under(sheet: FundPage, heading: FundPhrase, top: FundPhrase) -> list[FeeCell]:
+    cells: list[FeeCell] = []
     under: FundPhrase | None = top
     while under and under.cells:
         # Figures that stand close together are one phrase.
@@ -101,11 +101,11 @@ def _column_under(sheet: FundPage, heading: FundPhrase, top: FundPhrase) -> list
 
 
 def _entry(
-    sheet: FundPage, label: list[FundPhrase], cells: list[Cell], kinds: Sequence[str], *, transposed: bool
-) -> Entry | None:
+    sheet: FundPage, label: list[FundPhrase], cells: list[FeeCell], kinds: Sequence[str], *, transposed: bool
+) -> FeeRow | None:
     if not (kind := _kind_of(_text(label), kinds)):
         return None
-    return Entry(
+    return FeeRow(
         kind, sheet, joined([phrase.whole for phrase in label]).spot(sheet.page.number), tuple(cells), transposed
     )
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from extraction.funds.cells import Cell, Printed
-from extraction.funds.entries import Entry, entries_on
-from extraction.funds.forms import fee_pages, pages_from
+from extraction.funds.cells import FeeCell, Printed
+from extraction.funds.entries import FeeRow, entries_on
+from extraction.funds.forms import fee_pages
 from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.text.vocabulary import mentions
 from extraction.values import Value, plain
 
@@ -37,12 +37,12 @@ _ROUNDING = Decimal("0.011")
 class FeeTable:
     """`entries` run from the page before `start`, the management fee or total that opens the first fund's table."""
 
-    start: Entry
-    entries: tuple[Entry, ...]
+    start: FeeRow
+    entries: tuple[FeeRow, ...]
     sheets: tuple[FundPage, ...]
 
     @cached_property
-    def own(self) -> list[Entry]:
+    def own(self) -> list[FeeRow]:
         """Up to the next table's management fee, which is another fund's or another group of classes'."""
         after = self.entries[self.entries.index(self.start) :]
         closed = next((index for index, entry in enumerate(after) if entry.kind == "gross"), len(after))
@@ -50,13 +50,13 @@ class FeeTable:
             after[: next((i for i, e in enumerate(after) if i > closed and e.kind == "management"), len(after))]
         )
 
-    def cells(self) -> Iterator[tuple[int, Cell]]:
+    def cells(self) -> Iterator[tuple[int, FeeCell]]:
         """Every figure, labelled or not, from the table's page on, with its page."""
         for sheet in self.sheets:
             if sheet.page.number >= self.start.page:
                 yield from ((sheet.page.number, cell) for phrase in sheet.phrases for cell in phrase.cells)
 
-    def row(self, *kinds: str) -> Entry | None:
+    def row(self, *kinds: str) -> FeeRow | None:
         # A transposed table's headings begin on different lines, so their order says nothing.
         peers = [entry for entry in self.entries if entry.transposed and entry.page == self.start.page]
         rows = [*peers, *self.own] if self.start.transposed else self.own
@@ -100,14 +100,14 @@ def _table_from(document: Document, page: int, gap: float) -> FeeTable | None:
     return FeeTable(start, entries, sheets) if start else None
 
 
-def _fits(entry: Entry) -> bool:
+def _fits(entry: FeeRow) -> bool:
     cell = entry.first
     if entry.kind == "first_year":
         return cell.printed is Printed.AMOUNT
     return cell.bare and cell.is_rate and cell.amount < _HIGHEST_RATE
 
 
-def _rate(entry: Entry | None, what: str) -> Value:
+def _rate(entry: FeeRow | None, what: str) -> Value:
     if entry is None:
         return missing(f"The fee table's {what} was not found.")
     value = value_of(entry)
@@ -136,7 +136,7 @@ def _net(table: FeeTable, gross: Value) -> Value:
     return net
 
 
-def _unlabelled_net(table: FeeTable, gross: Value, waiver: Entry) -> Value:
+def _unlabelled_net(table: FeeTable, gross: Value, waiver: FeeRow) -> Value:
     """The label may be an unknown one, or be cut in two by the end of a page."""
     wanted, place = (gross.amount or 0) - waiver.first.amount, (waiver.page, waiver.first.token.top)
     for page, cell in table.cells():

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.text.folding import squashed
 from extraction.text.vocabulary import mentions, squashed_pattern
 
@@ -46,10 +46,6 @@ def key_pages(document: Document) -> range:
     pages = pages_from(document, 1, _KEY_DOCUMENT_PAGES)
     openings = (number for number in pages[2:] if document.text(number)[:200] == document.text(1)[:200])
     return range(1, next(openings, pages.stop))
-
-
-def pages_from(document: Document, first: int, count: int) -> range:
-    return range(max(1, first), min(document.page_count + 1, first + count))
 
 
 def _has_key_wording(text: str) -> bool:

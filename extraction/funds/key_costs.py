@@ -1,7 +1,7 @@
 """The charges of a KIID, and the costs of a PRIIPs KID."""
 
-from extraction.funds.cells import Cell, Printed, figure_of
-from extraction.funds.entries import Entry, entries_on
+from extraction.funds.cells import FeeCell, Printed, figure_of
+from extraction.funds.entries import FeeRow, entries_on
 from extraction.funds.forms import key_pages
 from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
 from extraction.funds.percentages import percentage_at
@@ -40,7 +40,7 @@ def read_key_costs(document: Document, prose: RunningText) -> dict[str, Value]:
     }
 
 
-def _in_table(entries: list[Entry], kind: str) -> Value | None:
+def _in_table(entries: list[FeeRow], kind: str) -> Value | None:
     fitting = [entry for entry in entries if entry.kind == kind and _is_charge(entry.first)]
     if not fitting:
         return None
@@ -54,7 +54,7 @@ def _in_table(entries: list[Entry], kind: str) -> Value | None:
     return value
 
 
-def _is_charge(cell: Cell) -> bool:
+def _is_charge(cell: FeeCell) -> bool:
     return cell.is_rate and cell.amount <= _HIGHEST_RATE
 
 
@@ -93,7 +93,7 @@ def _opens_label(sheet: FundPage, phrase: FundPhrase, kind: str) -> bool:
     return any(is_a(f"fund_row.{kind}", text) for text in texts)
 
 
-def _closest_rate(sheet: FundPage, label: Token) -> Cell | None:
+def _closest_rate(sheet: FundPage, label: Token) -> FeeCell | None:
     tokens = (token for phrase in sheet.phrases for token in phrase.tokens if "%" in token.text)
     near = (
         token for token in tokens if token.left > label.left and abs(token.middle - label.middle) < 3 * label.height
@@ -102,7 +102,7 @@ def _closest_rate(sheet: FundPage, label: Token) -> Cell | None:
     return min(cells, key=lambda cell: abs(cell.token.middle - label.middle), default=None)
 
 
-def _cost_after_a_year(entries: list[Entry], sheets: list[FundPage]) -> Value:
+def _cost_after_a_year(entries: list[FeeRow], sheets: list[FundPage]) -> Value:
     """A KID's first column is an exit after one year. A KIID has no example."""
     entry = next((entry for entry in entries if entry.kind == "total_costs" and not entry.first.is_rate), None)
     if entry is None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from extraction.funds.cells import Cell, cells_of, is_sign
+from extraction.funds.cells import FeeCell, cells_of, is_sign
 from extraction.layout.lines import Token, joined, lines_of, split_at_gaps, upright_tokens
 from extraction.layout.page import PageLayout, Phrase
 from extraction.pages import Page
@@ -18,7 +18,7 @@ _MARK = re.compile(r"(?:\(?[\da-e]\)?,?)+|\W+")
 class FundPhrase(Phrase):
     """Either words, or `cells`."""
 
-    cells: tuple[Cell, ...]
+    cells: tuple[FeeCell, ...]
 
     @property
     def is_figure(self) -> bool:
@@ -39,7 +39,7 @@ class FundPage(PageLayout[FundPhrase]):
         lines = lines_of(next(iter(upright_tokens(page)), []))
         super().__init__(page, [list(_phrases(line.tokens, index, gap)) for index, line in enumerate(lines)])
 
-    def cells_beside(self, label: FundPhrase) -> list[Cell]:
+    def cells_beside(self, label: FundPhrase) -> list[FeeCell]:
         """The cells to the right of a label, up to the next words."""
         rows = self.beside(label)
         wall = min((p.whole.left for row in rows for p in row if not p.cells and not p.is_mark), default=float("inf"))

@@ -16,7 +16,7 @@ from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import RowSearch
 from extraction.lessons.find.scales import apply_scale
 from extraction.lessons.find.signs import apply_sign
-from extraction.statements.columns import TIED, UNDATED
+from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN
 from extraction.text.likeness import likeness
 from extraction.values import Value
 
@@ -152,7 +152,7 @@ def _column(
     moved = view.reading.value_at(position.table, position.row, column, spec.type)
     if moved.text is None:
         return None
-    doubts = dict.fromkeys((*value.without_doubts(TIED, UNDATED).doubts, *moved.doubts))
+    doubts = dict.fromkeys((*value.without_doubts(AMBIGUOUS_COLUMN, UNDATED_COLUMN).doubts, *moved.doubts))
     moved = replace(moved.with_negation(value.negated), doubts=tuple(doubts), influences=value.influences)
     return LessonResult(moved if sure else moved.doubted(UNSURE_COLUMN), sure)
 

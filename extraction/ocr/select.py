@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from weakref import WeakKeyDictionary
 
-from extraction.funds.forms import Form, fee_pages, form_of, key_pages, pages_from
+from extraction.funds.forms import Form, fee_pages, form_of, key_pages
+from extraction.pages import pages_from
 from extraction.pdf.document import PdfDocument
-from extraction.statements.candidate_pages import MAIN_KINDS, find_leads, standing, titled_kinds
+from extraction.statements.candidate_pages import MAIN_KINDS, find_candidate_pages, title_score, titled_kinds
 from extraction.tables.model import StatementKind
 from extraction.text.vocabulary import mentions
 
@@ -35,7 +36,7 @@ def wants_ocr(document: PdfDocument) -> bool:
 
 
 def _lacks_statements(document: PdfDocument) -> bool:
-    found = {lead.kind for lead in find_leads(document) if lead.titled}
+    found = {lead.kind for lead in find_candidate_pages(document) if lead.titled}
     if found >= {StatementKind.INCOME, StatementKind.BALANCE}:
         return False
     # Where the statements are pictures, the contents or the auditor's report still names them.
@@ -98,7 +99,7 @@ def _read_titled(document: PdfDocument, titles: Titles) -> bool:
     chosen = {page for kind in MAIN_KINDS for page in _best_pages(document, titles, kind)}
     runs_on = {page + 1 for page in chosen if page + 1 not in titles and _has_table(document, page + 1)}
     document.ocr(chosen | runs_on)
-    leads = [lead for lead in find_leads(document) if lead.titled]
+    leads = [lead for lead in find_candidate_pages(document) if lead.titled]
     for page in chosen - {lead.page for lead in leads}:
         del titles[page]
     return {lead.kind for lead in leads}.issuperset(MAIN_KINDS)
@@ -107,7 +108,7 @@ def _read_titled(document: PdfDocument, titles: Titles) -> bool:
 def _read_untitled(document: PdfDocument, titles: Titles) -> None:
     """Reads the tables near the statements found so far, in case skimming missed a title."""
     tables = [page for page in range(1, document.page_count + 1) if page not in titles and _has_table(document, page)]
-    leads = [lead for lead in find_leads(document) if lead.page in titles]
+    leads = [lead for lead in find_candidate_pages(document) if lead.page in titles]
     count = _MOST_UNTITLED // max(1, len({lead.kind for lead in leads}))
     document.ocr(_likeliest(document, tables, [lead.page for lead in leads])[:count])
 
@@ -132,7 +133,7 @@ def _best_pages(document: PdfDocument, titles: Titles, kind: StatementKind) -> l
 
 
 def _standing(document: PdfDocument, page: int) -> float:
-    return max((standing(line) for line in document.text(page).splitlines() if titled_kinds(line)), default=0.0)
+    return max((title_score(line) for line in document.text(page).splitlines() if titled_kinds(line)), default=0.0)
 
 
 def _kinds_near(titles: Titles, page: int) -> set[StatementKind]:

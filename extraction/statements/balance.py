@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from extraction.statements.candidate_rows import UNUSUAL, Figures, Pick
+from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.statements.net_income import is_minority
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import agree, summed_from, sums_in
@@ -13,8 +13,8 @@ _EQUITY_LABELS = ("parent", "owners", "total", "named", "net_assets")
 _SEVERAL_TOTALS = "The balance sheet prints several totals of equity."
 
 
-def total_assets_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def total_assets_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     largest = _grand_total(figures)
     sums = [
         found.total
@@ -22,10 +22,10 @@ def total_assets_rows(table: Table, column: Column) -> list[Pick]:
         if found.start == 0 and figures.amounts[found.total] == largest
     ]
     unknown = [i for i in sums if figures.rows[i].label and not has_word("total_assets.part", figures.rows[i].text)]
-    return figures.picks(_total_assets(figures)) or figures.picks(unknown, UNUSUAL)
+    return figures.picks(_total_assets(figures)) or figures.picks(unknown, UNUSUAL_LABEL)
 
 
-def _total_assets(figures: Figures) -> list[int]:
+def _total_assets(figures: ColumnFigures) -> list[int]:
     if exact := figures.labelled("total_assets.exact"):
         return exact
     largest = _grand_total(figures)
@@ -38,7 +38,7 @@ def _total_assets(figures: Figures) -> list[int]:
     return [i for i in unnamed if figures.sums_rows_above(i - 1) and summed_from(figures.amounts, i) == 0]
 
 
-def _grand_total(figures: Figures) -> Decimal:
+def _grand_total(figures: ColumnFigures) -> Decimal:
     """The largest amount, unless two unlabelled totals show that it is gross plant or retained earnings."""
     last = len(figures.rows) - 1
     for index in range(1, last - 1) if last > 0 and figures.is_bare_total(last) else ():
@@ -48,14 +48,14 @@ def _grand_total(figures: Figures) -> Decimal:
     return max(figures.amounts, default=Decimal(0))
 
 
-def _is_claim(figures: Figures, index: int) -> bool:
+def _is_claim(figures: ColumnFigures, index: int) -> bool:
     row = figures.rows[index]
     texts = [text for text in (row.text, *row.section[-1:]) if not has_word("total_assets.side", text)]
     return any(has_word("total_liabilities.side", text) for text in texts)
 
 
-def total_liabilities_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def total_liabilities_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     assets = [figures.amounts[index] for index in _total_assets(figures)[:1]]
     # Some languages call the whole right-hand side, equity included, "total liabilities".
     exact = [index for index in figures.labelled("total_liabilities.exact") if [figures.amounts[index]] != assets]
@@ -73,10 +73,10 @@ def total_liabilities_rows(table: Table, column: Column) -> list[Pick]:
         and figures.sums_rows_above(index)
         and not has_word("total_liabilities.one_term", figures.rows[index].text)
     ]
-    return figures.picks(bare[-1:]) or figures.picks(unknown[-1:], UNUSUAL)
+    return figures.picks(bare[-1:]) or figures.picks(unknown[-1:], UNUSUAL_LABEL)
 
 
-def _assets_less_equity(figures: Figures, assets: Decimal) -> list[int]:
+def _assets_less_equity(figures: ColumnFigures, assets: Decimal) -> list[int]:
     equity = _equity_totals(figures)
     redeemable = sum(
         amount
@@ -91,8 +91,8 @@ def _assets_less_equity(figures: Figures, assets: Decimal) -> list[int]:
     ]
 
 
-def total_equity_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def total_equity_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     totals = _equity_totals(figures)
     minority = _minority_rows(figures, totals)
     parent = [i for i in figures.labelled("total_equity.parent", totals) if not is_minority(figures.rows[i].text)]
@@ -100,11 +100,11 @@ def total_equity_rows(table: Table, column: Column) -> list[Pick]:
         _without_minority(figures, totals, minority) if minority else _whole_equity(figures, totals)
     )
     if not totals:
-        return figures.picks(_sums_under_equity(figures), UNUSUAL)
+        return figures.picks(_sums_under_equity(figures), UNUSUAL_LABEL)
     return [*best, *figures.picks(totals[::-1], _SEVERAL_TOTALS)] if best else []
 
 
-def _sums_under_equity(figures: Figures) -> list[int]:
+def _sums_under_equity(figures: ColumnFigures) -> list[int]:
     """Whatever it is called, the sum of the rows under the heading."""
     under = [i for i, row in enumerate(figures.rows) if row.section and is_a("total_equity.heading", row.section[-1])]
     if any(is_minority(figures.rows[index].text) for index in under):
@@ -113,14 +113,14 @@ def _sums_under_equity(figures: Figures) -> list[int]:
     return [index for index in reversed(sums) if figures.amounts[index] != max(figures.amounts)]
 
 
-def equity_totals(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def equity_totals(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     return figures.picks(
         _equity_totals(figures)[::-1], "No row gives the parent's equity alone: “{}” seems to hold more or less."
     )
 
 
-def _whole_equity(figures: Figures, totals: list[int]) -> list[Pick]:
+def _whole_equity(figures: ColumnFigures, totals: list[int]) -> list[CandidateRow]:
     """ "Net assets" is the same figure, but the row that is called equity is better evidence."""
     named = [index for index in totals if not figures.is_bare_total(index)]
     equity = [index for index in totals if not is_a("total_equity.net_assets", figures.rows[index].text)]
@@ -129,7 +129,7 @@ def _whole_equity(figures: Figures, totals: list[int]) -> list[Pick]:
     return figures.picks(best[-1:], _SEVERAL_TOTALS if several else None)
 
 
-def _without_minority(figures: Figures, totals: list[int], minority: list[int]) -> list[Pick]:
+def _without_minority(figures: ColumnFigures, totals: list[int], minority: list[int]) -> list[CandidateRow]:
     amounts = figures.amounts
     shares = {*(amounts[index] for index in minority), sum(amounts[index] for index in minority)} - {0}
     if not shares:
@@ -144,7 +144,7 @@ def _without_minority(figures: Figures, totals: list[int], minority: list[int]) 
     return figures.picks(above or figures.labelled("total_equity.owners", below)[-1:])
 
 
-def _equity_totals(figures: Figures) -> list[int]:
+def _equity_totals(figures: ColumnFigures) -> list[int]:
     """Every row that totals equity, with or without the minority's share."""
     grand = _grand_total(figures)
     totals: list[int] = []
@@ -159,7 +159,7 @@ def _equity_totals(figures: Figures) -> list[int]:
     return totals
 
 
-def _is_equity_total(figures: Figures, index: int) -> bool:
+def _is_equity_total(figures: ColumnFigures, index: int) -> bool:
     row = figures.rows[index]
     if figures.is_bare_total(index):
         heading = row.section[-1] if row.section else ""
@@ -171,7 +171,7 @@ def _is_equity_total(figures: Figures, index: int) -> bool:
     return any(is_a(f"total_equity.{name}", row.text) for name in _EQUITY_LABELS)
 
 
-def _minority_rows(figures: Figures, totals: list[int]) -> list[int]:
+def _minority_rows(figures: ColumnFigures, totals: list[int]) -> list[int]:
     """The minority's share of equity. What it may redeem stands outside equity."""
     return [
         index
@@ -184,8 +184,8 @@ def _minority_rows(figures: Figures, totals: list[int]) -> list[int]:
     ]
 
 
-def cash_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def cash_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     exact, usual = figures.labelled("cash.exact"), figures.labelled("cash.usual")
     headed = [index for index, row in enumerate(figures.rows) if row.section and is_a("cash.exact", row.section[-1])]
     sums = [index for index in headed if figures.is_bare_total(index) and figures.sums_rows_above(index)]

@@ -25,7 +25,7 @@ _NEIGHBOURHOOD = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class CandidatePage:
     """A page that may hold a statement. A likelier page scores higher."""
 
     page: int
@@ -46,7 +46,7 @@ def titled_kinds(text: str) -> set[StatementKind]:
     return set(_titles(text))
 
 
-def find_leads(document: Document) -> tuple[Lead, ...]:
+def find_candidate_pages(document: Document) -> tuple[CandidatePage, ...]:
     """Best first. Pages without a title are considered only for a statement that no page names convincingly."""
     texts = {number: document.text(number) for number in range(1, document.page_count + 1)}
     leads = [lead for number, text in texts.items() for lead in _titled_leads(number, text)]
@@ -65,7 +65,7 @@ def signature_share(kind: StatementKind, text: str) -> float:
     return sum(found) / len(found)
 
 
-def standing(title: str) -> float:
+def title_score(title: str) -> float:
     """How much a title's wording speaks for, or against, its being the group's own full statement."""
     # The issuer's name may stand first, and may hold "Group" or "Bank"; a scale note may follow, and hold "data".
     own = word_pattern("entity.name_ending").split(spaced(title))[-1] or title
@@ -79,12 +79,12 @@ def _lines(text: str) -> list[str]:
 
 
 def _titles(text: str) -> dict[StatementKind, str]:
-    titles = dict(sorted(titles_in(text), key=lambda title: standing(title[1])))
+    titles = dict(sorted(titles_in(text), key=lambda title: title_score(title[1])))
     return titles or dict(titles_run_into(" ".join(text[:_HEAD].split())))
 
 
 @lru_cache(maxsize=2048)
-def _titled_leads(number: int, text: str) -> tuple[Lead, ...]:
+def _titled_leads(number: int, text: str) -> tuple[CandidatePage, ...]:
     figures = len(_FIGURES.findall(text))
     titles = _titles(text) if figures >= _FEWEST_FIGURES else {}
     if not titles:
@@ -105,18 +105,20 @@ def _titled_leads(number: int, text: str) -> tuple[Lead, ...]:
         second_best = 0.5 * (kind == StatementKind.INCOME and title is comprehensive)
         if share >= 0.3:
             leads.append(
-                Lead(number, kind, 2 + 4 * share + standing(title) + setting - second_best, 4 * (1 - share), title)
+                CandidatePage(
+                    number, kind, 2 + 4 * share + title_score(title) + setting - second_best, 4 * (1 - share), title
+                )
             )
     return tuple(leads)
 
 
-def _untitled_lead(number: int, text: str, kind: StatementKind) -> Lead | None:
+def _untitled_lead(number: int, text: str, kind: StatementKind) -> CandidatePage | None:
     density = len(_FIGURES.findall(text)) / (text.count(" ") + text.count("\n") + 1)
     share = signature_share(kind, text) if density > 0.06 else 0
-    return Lead(number, kind, 3 * share + min(4 * density, 1), 3 * (1 - share)) if share >= 0.75 else None
+    return CandidatePage(number, kind, 3 * share + min(4 * density, 1), 3 * (1 - share)) if share >= 0.75 else None
 
 
-def _company_kept(lead: Lead, leads: list[Lead]) -> float:
+def _company_kept(lead: CandidatePage, leads: list[CandidatePage]) -> float:
     """The primary statements follow each other; a summary or an extract stands alone."""
     near = {
         other.kind

@@ -8,18 +8,18 @@ from extraction.tables.model import Column, Row, Table
 from extraction.text.numbers import Unit
 from extraction.text.vocabulary import is_a
 
-UNUSUAL = "“{}” is not a usual name for this figure."
+UNUSUAL_LABEL = "“{}” is not a usual name for this figure."
 
 
 @dataclass(frozen=True, slots=True)
-class Pick:
+class CandidateRow:
     """A row that may hold a field. Finders list theirs best first."""
 
     row: Row
     doubt: str | None = None
 
 
-class Figures:
+class ColumnFigures:
     """A statement's rows that have an amount in one column."""
 
     def __init__(self, table: Table, column: Column) -> None:
@@ -35,10 +35,10 @@ class Figures:
         row = self.rows[index]
         return row.label is None or is_a("row.bare_total", row.text)
 
-    def picks(self, indexes: Iterable[int], doubt: str | None = None) -> list[Pick]:
+    def picks(self, indexes: Iterable[int], doubt: str | None = None) -> list[CandidateRow]:
         """`doubt` may quote the row's label as {}."""
         rows = [self.rows[index] for index in indexes]
-        return [Pick(row, doubt and doubt.format(row.text or "the unlabelled total")) for row in rows]
+        return [CandidateRow(row, doubt and doubt.format(row.text or "the unlabelled total")) for row in rows]
 
     def index_of(self, row: Row) -> int:
         return next(index for index, own in enumerate(self.rows) if own is row)

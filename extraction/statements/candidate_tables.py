@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from extraction.pages import Document
-from extraction.statements.candidate_pages import SIGNATURES, Lead, signature_share, standing
+from extraction.statements.candidate_pages import SIGNATURES, CandidatePage, signature_share, title_score
 from extraction.statements.columns import current_columns, is_parent_only, length_of
 from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.tables.reader import tables_on
@@ -15,14 +15,14 @@ _FEWEST_ROWS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class CandidateTable:
     table: Table
     score: float
     parts: tuple[Table, ...]
     titled: bool
 
 
-def candidates_at(document: Document, lead: Lead, *, interim: bool) -> list[Candidate]:
+def candidates_at(document: Document, lead: CandidatePage, *, interim: bool) -> list[CandidateTable]:
     """The statements of the lead's kind that start on its page."""
     tables = tables_on(document, lead.page)
     starts = [table for table in tables if _is_titled_as(table, lead.kind)]
@@ -32,16 +32,16 @@ def candidates_at(document: Document, lead: Lead, *, interim: bool) -> list[Cand
         starts = sorted(untitled, key=lambda table: -_share(lead.kind, table))[:1]
         starts = [table for table in starts if _share(lead.kind, table) >= 0.5 or _opens(lead.kind, table)]
         penalty = 1.0 if lead.title else 0.0
-    found: list[Candidate] = []
+    found: list[CandidateTable] = []
     for start in starts:
         if not any(start in candidate.parts for candidate in found):
             table, parts = _completed(document, start, lead.kind)
             if len(table.rows) >= _FEWEST_ROWS:
                 retitled = (
-                    standing_of(start) - standing(lead.title or "") + 2 * (lead.title is None) if start.kind else 0
+                    caption_score(start) - title_score(lead.title or "") + 2 * (lead.title is None) if start.kind else 0
                 )
                 found.append(
-                    Candidate(
+                    CandidateTable(
                         table,
                         lead.score + lead.shortfall - penalty + retitled + _merit(table, interim),
                         parts,
@@ -80,7 +80,7 @@ def _merit(table: Table, interim: bool) -> float:
         return merit - 1.5
     if is_parent_only(columns[0]):
         merit -= 2
-    elif has_word("entity.group", columns[0].heading) and standing_of(table) == 0:
+    elif has_word("entity.group", columns[0].heading) and caption_score(table) == 0:
         merit += 1.5
     if table.kind != StatementKind.BALANCE:
         quarter_wanted = interim and table.kind == StatementKind.INCOME
@@ -139,7 +139,7 @@ def _has_same_title(part: Table, table: Table) -> bool:
     """A title that is repeated over the same first row, or for another entity, starts another statement."""
     single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
     same_kind = part.kind == table.kind or (single and part.kind == StatementKind.COMPREHENSIVE_INCOME)
-    same_entity = (standing_of(part) < 0) == (standing_of(table) < 0)
+    same_entity = (caption_score(part) < 0) == (caption_score(table) < 0)
     return same_kind and same_entity and part.rows[0].text != table.rows[0].text
 
 
@@ -155,10 +155,10 @@ def _is_something_else(part: Table, table: Table) -> bool:
     return overleaf and _share(StatementKind.INCOME, table) >= 0.75 and not wanted
 
 
-def standing_of(table: Table) -> float:
+def caption_score(table: Table) -> float:
     """The title speaks first; a short line beside it, such as "Parent company", may say whose statement it is."""
-    own = standing(table.title.text) if table.title else 0.0
-    beside = [standing(spot.text) for spot in table.caption if is_a("entity.alone", spot.text)]
+    own = title_score(table.title.text) if table.title else 0.0
+    beside = [title_score(spot.text) for spot in table.caption if is_a("entity.alone", spot.text)]
     return own if own < 0 or len(beside) != 1 else beside[0] if not own or beside[0] < 0 else own
 
 

@@ -1,13 +1,13 @@
 """The rows of the cash flow statement that hold operating cash flow and capital expenditure."""
 
-from extraction.statements.candidate_rows import UNUSUAL, Figures, Pick
+from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.tables.model import Column, Table
 from extraction.text.folding import spaced
 from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern
 
 
-def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def operating_cash_flow_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     operating = range(_investing_start(figures))
     net, plain = (figures.labelled(f"operating_cash_flow.{name}", operating) for name in ("net", "plain"))
     partial = figures.labelled("operating_cash_flow.partial")
@@ -29,14 +29,14 @@ def operating_cash_flow_rows(table: Table, column: Column) -> list[Pick]:
     return [
         *figures.picks(best, doubt),
         *figures.picks(continuing, "“{}” leaves out discontinued operations." if discontinued else None),
-        *figures.picks(last, UNUSUAL),
+        *figures.picks(last, UNUSUAL_LABEL),
         *figures.picks(loose, None if closes_section else "“{}” may be before interest and tax."),
         *figures.picks(net + plain, "The statement prints several operating subtotals."),
     ]
 
 
-def capital_expenditure_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def capital_expenditure_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     start = _investing_start(figures)
     rows = [
         index
@@ -58,7 +58,7 @@ def capital_expenditure_rows(table: Table, column: Column) -> list[Pick]:
     elif best and has_word("capital_expenditure.mixed", figures.rows[best[0]].text):
         doubt = "“{}” holds more than property, plant and equipment."
     loose = figures.labelled("capital_expenditure.loose", rows)
-    return [*figures.picks(best, doubt), *figures.picks(loose, UNUSUAL)]
+    return [*figures.picks(best, doubt), *figures.picks(loose, UNUSUAL_LABEL)]
 
 
 def _is_excluded(label: str) -> bool:
@@ -73,7 +73,7 @@ def _is_spending(section: tuple[str, ...]) -> bool:
     return bool(section) and has_word("capital_expenditure.spending", section[-1]) and not _is_excluded(section[-1])
 
 
-def _investing_start(figures: Figures) -> int:
+def _investing_start(figures: ColumnFigures) -> int:
     """The first row under the heading of investing activities or, without one, after the operating total."""
     for index, row in enumerate(figures.rows):
         if index and any(_heads("investing", heading) for heading in row.section):
@@ -82,7 +82,7 @@ def _investing_start(figures: Figures) -> int:
     return totals[-1] + 1 if totals else len(figures.rows)
 
 
-def _financing_start(figures: Figures, start: int) -> int:
+def _financing_start(figures: ColumnFigures, start: int) -> int:
     later = range(start + 1, len(figures.rows))
     return next(
         (i for i in later if any(_heads("financing", text) for text in figures.rows[i].section)), len(figures.rows)

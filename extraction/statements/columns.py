@@ -8,8 +8,8 @@ from extraction.text.currencies import currency_named_in
 from extraction.text.vocabulary import has_word
 
 _SAME_PERIOD = timedelta(days=10)
-UNDATED = "The columns' headings could not be read, so the first column was taken."
-TIED = "Several columns fit the current period, and their headings do not tell them apart."
+UNDATED_COLUMN = "The columns' headings could not be read, so the first column was taken."
+AMBIGUOUS_COLUMN = "Several columns fit the current period, and their headings do not tell them apart."
 
 
 def current_columns(table: Table, *, interim: bool, period_end: date | None = None) -> list[Column]:

@@ -6,24 +6,19 @@ from itertools import islice
 
 from extraction.pages import Document, TextSource
 from extraction.statements.candidate_pages import MAIN_KINDS
-from extraction.statements.candidate_rows import Figures
-from extraction.statements.candidate_tables import Candidate, standing_of
-from extraction.statements.columns import TIED, UNDATED, is_parent_only
+from extraction.statements.candidate_rows import ColumnFigures
+from extraction.statements.candidate_tables import CandidateTable, caption_score
+from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN, is_parent_only
 from extraction.statements.reading import Reading
 from extraction.statements.sums import sums_in
-from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind, Table
 from extraction.values import Value
 
-STATEMENT_NAMES = {
-    StatementKind.INCOME: "income statement",
-    StatementKind.BALANCE: "balance sheet",
-    StatementKind.CASH_FLOW: "cash flow statement",
-}
 _PAGES_TRIED = 10
 _SAME_DAY = timedelta(days=7)
 
 
-def about_statement(reading: Reading, candidate: Candidate) -> Iterator[str]:
+def statement_doubts(reading: Reading, candidate: CandidateTable) -> Iterator[str]:
     table = candidate.table
     column = reading.current_column(table)
     if table.kind is None or column is None:
@@ -32,7 +27,7 @@ def about_statement(reading: Reading, candidate: Candidate) -> Iterator[str]:
     others = [other for kind in MAIN_KINDS if kind != table.kind and (other := reading.primary(kind))]
     if not candidate.titled:
         yield f"No title says that this table is the {name}."
-    if (standing_of(table) < 0 or is_parent_only(column)) and any(standing_of(other) > 0 for other in others):
+    if (caption_score(table) < 0 or is_parent_only(column)) and any(caption_score(other) > 0 for other in others):
         yield f"This may be the parent's own {name}, or a summary, and not the group's."
     if column.period_end and reading.period_end and abs(column.period_end - reading.period_end) > _SAME_DAY:
         yield f"This {name} is for {column.period_end}, but the filing's period ends on {reading.period_end}."
@@ -43,19 +38,19 @@ def about_statement(reading: Reading, candidate: Candidate) -> Iterator[str]:
         yield doubt
 
 
-def about_column(table: Table, column: Column, *, tied: bool) -> str | None:
+def column_doubt(table: Table, column: Column, *, tied: bool) -> str | None:
     if not column.year and len(table.columns) > 1:
-        return UNDATED
+        return UNDATED_COLUMN
     headings = [other.heading for other in table.columns if other.year and not other.variance]
-    return TIED if tied or len(set(headings)) < len(headings) else None
+    return AMBIGUOUS_COLUMN if tied or len(set(headings)) < len(headings) else None
 
 
-def about_scan(document: Document, table: Table, row: Row, column: Column) -> str | None:
+def scan_doubt(document: Document, table: Table, row: Row, column: Column) -> str | None:
     """OCR can be sure of a wrong digit, so only arithmetic vouches for a scanned figure."""
     cell = row.cell(column)
     if cell is None or document.page(cell.spot.page).source is not TextSource.OCR:
         return None
-    figures = Figures(table, column)
+    figures = ColumnFigures(table, column)
     own = figures.index_of(row)
     adds_up = any(own == found.total or own in dict(found.terms) for found in sums_in(figures.amounts))
     if adds_up or figures.amounts.count(figures.amounts[own]) > 1:

@@ -6,21 +6,19 @@ from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.statements import balance, cash_flow, income, net_income, per_share
-from extraction.statements.candidate_rows import Pick
-from extraction.statements.doubts import STATEMENT_NAMES, about_column, about_scan, about_statement, without_statement
+from extraction.statements.candidate_rows import CandidateRow
+from extraction.statements.doubts import column_doubt, scan_doubt, statement_doubts, without_statement
 from extraction.statements.reading import Reading
-from extraction.tables.model import Column, StatementKind, Table
+from extraction.tables.model import STATEMENT_NAMES, Column, StatementKind, Table
 from extraction.tables.scale_notes import names_currency
 from extraction.text.vocabulary import has_word, is_a
 from extraction.values import Value
-
-__all__ = ["FINDERS", "REPORT_FIELDS", "STATEMENT_NAMES", "read_field", "read_from"]
 
 _INCOME, _BALANCE, _CASH_FLOW = StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW
 _CLOSE_RIVAL = 1.0
 # Where earnings per share are usually given in pence, cents or the like.
 _QUOTED_IN_HUNDREDTHS = frozenset({"GBP", "AUD", "NZD", "ZAR", "MYR", "SGD", "NGN", "KWD"})
-_RowFinder = Callable[[Table, Column], list[Pick]]
+_RowFinder = Callable[[Table, Column], list[CandidateRow]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,11 +75,11 @@ def read_field(reading: Reading, name: str) -> Value:
     if name == "currency":
         return reading.currency_value
     kind = FINDERS[name].kind
-    if not (contenders := reading.contenders(kind)):
+    if not (contenders := reading.candidate_tables(kind)):
         return without_statement(reading.document, kind)
     best = contenders[0]
     value = read_from(reading, best.table, name)
-    for doubt in about_statement(reading, best):
+    for doubt in statement_doubts(reading, best):
         value = value.doubted(doubt, confidence=0.75)
     for rival in contenders[1:2]:
         other = read_from(reading, rival.table, name)
@@ -105,14 +103,14 @@ def read_from(reading: Reading, table: Table, name: str) -> Value:
     value, *rivals = (_value(reading, table, pick, column, finder) for pick in picks)
     beside = [_value(reading, table, picks[0], other, finder) for other in equals]
     beside = [other for other in beside if other.text not in (None, value.text)]
-    if doubt := about_column(table, column, tied=bool(beside)):
+    if doubt := column_doubt(table, column, tied=bool(beside)):
         value = value.doubted(doubt)
-    if doubt := about_scan(reading.document, table, picks[0].row, column):
+    if doubt := scan_doubt(reading.document, table, picks[0].row, column):
         value = value.doubted(doubt, confidence=0.85)
     return value.with_runners_up(beside + rivals)
 
 
-def _value(reading: Reading, table: Table, pick: Pick, column: Column, finder: Finder) -> Value:
+def _value(reading: Reading, table: Table, pick: CandidateRow, column: Column, finder: Finder) -> Value:
     value = reading.value_at(table, pick.row, column, finder.field_type)
     amount, label = value.amount or Decimal(0), pick.row.text
     if finder.always_positive and amount < 0:
@@ -126,7 +124,7 @@ def _value(reading: Reading, table: Table, pick: Pick, column: Column, finder: F
     return value.doubted(pick.doubt, confidence=0.7) if pick.doubt else value
 
 
-def _may_be_hundredths(value: Value, pick: Pick) -> bool:
+def _may_be_hundredths(value: Value, pick: CandidateRow) -> bool:
     if value.scale != 1 or value.currency not in _QUOTED_IN_HUNDREDTHS or value.evidence is None:
         return False
     printed = " ".join((*pick.row.section[-1:], pick.row.text, value.evidence.figure.text))

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from extraction.statements.candidate_rows import UNUSUAL, Figures, Pick
+from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.statements.net_income import bottom_lines
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import sums_in
@@ -13,8 +13,8 @@ _WITH_AND_WITHOUT = "The statement prints revenue both with and without other in
 _MORE_THAN_REVENUE = "No row is called revenue, and “{}” may hold more than that."
 
 
-def revenue_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def revenue_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     top = _top_block(figures)
     named = sorted({*figures.labelled("revenue.total", top), *figures.labelled("revenue.plain", top)})
     wider = [i for i in figures.labelled("revenue.with_other_income", top) if _speaks_of_revenue(figures.rows[i].text)]
@@ -38,7 +38,7 @@ def revenue_rows(table: Table, column: Column) -> list[Pick]:
     return [
         *figures.picks(best, "More revenue is printed below “{}”, and no total." if lone else None),
         *figures.picks(gross, _MORE_THAN_REVENUE),
-        *figures.picks([*named, *figures.labelled("revenue.loose", top)], UNUSUAL),
+        *figures.picks([*named, *figures.labelled("revenue.loose", top)], UNUSUAL_LABEL),
         *figures.picks(
             top[:1] if not best and _may_open_with_revenue(figures) else (),
             "No row is called revenue; “{}” is the statement's first.",
@@ -46,7 +46,7 @@ def revenue_rows(table: Table, column: Column) -> list[Pick]:
     ]
 
 
-def _is_one_division_s(figures: Figures, index: int) -> bool:
+def _is_one_division_s(figures: ColumnFigures, index: int) -> bool:
     """A builder with a mortgage arm gives each its own section, from revenue down."""
     section = figures.rows[index].section
     if not section or not section[-1].endswith(":") or _speaks_of_revenue(section[-1]):
@@ -57,13 +57,13 @@ def _is_one_division_s(figures: Figures, index: int) -> bool:
     return any(has_word("revenue.earned", text) and not has_word("revenue.cost", text) for text in texts)
 
 
-def _may_open_with_revenue(figures: Figures) -> bool:
+def _may_open_with_revenue(figures: ColumnFigures) -> bool:
     """A company with no revenue starts from its costs, and a lender from one kind of interest."""
     opening = " ".join(text for row in figures.rows[:1] for text in (*row.section[-1:], row.text))
     return not has_word("revenue.cost", opening) and not figures.labelled("revenue.lender")
 
 
-def _only_adds_other_income(figures: Figures, index: int, named: list[int]) -> bool:
+def _only_adds_other_income(figures: ColumnFigures, index: int, named: list[int]) -> bool:
     above = [earlier for earlier in named if earlier < index]
     if not above or not (figures.is_bare_total(index) or index in named):
         return False
@@ -72,7 +72,7 @@ def _only_adds_other_income(figures: Figures, index: int, named: list[int]) -> b
     return bool(other) and figures.sums_rows_above(index) and (index not in named or len(other) == len(between))
 
 
-def _top_line(figures: Figures, top: range, named: list[int]) -> list[int]:
+def _top_line(figures: ColumnFigures, top: range, named: list[int]) -> list[int]:
     """The last total of revenue comes first: excise duty or allowances may separate a gross line from a net one."""
     totals = [
         index
@@ -87,7 +87,7 @@ def _top_line(figures: Figures, top: range, named: list[int]) -> list[int]:
     return sorted({*totals, *(index for index in top if _sums_revenue(figures, index, named))}, reverse=True)
 
 
-def _top_block(figures: Figures) -> range:
+def _top_block(figures: ColumnFigures) -> range:
     """The rows above the first cost."""
     for index, row in enumerate(figures.rows[1:], 1):
         heading = row.section[-1] if row.section else ""
@@ -99,7 +99,7 @@ def _top_block(figures: Figures) -> range:
     return range(len(figures.rows))
 
 
-def _is_recharged(figures: Figures, index: int) -> bool:
+def _is_recharged(figures: ColumnFigures, index: int) -> bool:
     """Whether a row such as "Reimbursed costs" is one of those that add up to revenue."""
     section = figures.rows[index].section
     if not section or not is_a("revenue.heading", section[-1]):
@@ -109,7 +109,7 @@ def _is_recharged(figures: Figures, index: int) -> bool:
     return any(figures.amounts[i] > figures.amounts[0] for i in sums)
 
 
-def _sums_revenue(figures: Figures, index: int, named: list[int]) -> bool:
+def _sums_revenue(figures: ColumnFigures, index: int, named: list[int]) -> bool:
     if not figures.is_bare_total(index) or not figures.sums_rows_above(index):
         return False
     texts = (text for row in figures.rows[: index + 1] for text in (*row.section, row.text))
@@ -120,8 +120,8 @@ def _speaks_of_revenue(text: str) -> bool:
     return mentions("signature.top_line", text) or has_word("revenue.word", text)
 
 
-def operating_income_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def operating_income_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     above_tax = [i for i in range(_pre_tax_row(figures) + 1) if not is_per_share(figures.rows[i])]
     exact = [i for i in figures.labelled("operating_income.exact", above_tax) if _is_operating_profit(figures, i)]
     exact = [index for index in exact if index > 0]
@@ -132,14 +132,14 @@ def operating_income_rows(table: Table, column: Column) -> list[Pick]:
         doubt = "“{}” seems to be one division's only."
     return [
         *figures.picks(best, doubt),
-        *figures.picks(figures.labelled("operating_income.loose", above_tax)[::-1], UNUSUAL),
-        *figures.picks(exact, UNUSUAL),
+        *figures.picks(figures.labelled("operating_income.loose", above_tax)[::-1], UNUSUAL_LABEL),
+        *figures.picks(exact, UNUSUAL_LABEL),
     ]
 
 
-def unknown_subtotals(table: Table, column: Column) -> list[Pick]:
+def unknown_subtotals(table: Table, column: Column) -> list[CandidateRow]:
     """Running totals between revenue and pre-tax income that have no name we know."""
-    figures = Figures(table, column)
+    figures = ColumnFigures(table, column)
     below_revenue = range(_top_block(figures).stop, _pre_tax_row(figures) + 1)
     running = [found.total for found in sums_in(figures.amounts) if found.start == 0 and found.total in below_revenue]
     # Where signs are left out the arithmetic shows nothing, but the subtotal still stands just above the interest.
@@ -159,13 +159,13 @@ def unknown_subtotals(table: Table, column: Column) -> list[Pick]:
     return figures.picks(unknown[::-1], "No row is called operating income, but “{}” may be it.")
 
 
-def _pre_tax_row(figures: Figures) -> int:
+def _pre_tax_row(figures: ColumnFigures) -> int:
     """The last row that could be an operating subtotal."""
     above = range(bottom_lines(figures))
     return next((index for index in above if mentions("net_income.pre_tax", figures.rows[index].text)), above.stop - 1)
 
 
-def _is_operating_profit(figures: Figures, index: int) -> bool:
+def _is_operating_profit(figures: ColumnFigures, index: int) -> bool:
     """Banks and brokers call their income before any running cost "operating income"."""
     text = figures.rows[index].text
     if not is_a("operating_income.exact", text):

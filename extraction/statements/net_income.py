@@ -1,6 +1,6 @@
 """The row of the income statement that holds the parent's net income."""
 
-from extraction.statements.candidate_rows import Figures, Pick
+from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import agree
 from extraction.tables.model import Column, Row, Table
@@ -11,8 +11,8 @@ _AFTER_PREFERRED = "“{}” may be after preferred dividends."
 _WITH_MINORITY = "This may include the minority's share: no row gives the parent's share alone."
 
 
-def net_income_rows(table: Table, column: Column) -> list[Pick]:
-    figures = Figures(table, column)
+def net_income_rows(table: Table, column: Column) -> list[CandidateRow]:
+    figures = ColumnFigures(table, column)
     body = _below_tax(figures)
     whole = [index for index in body if not _is_partial(figures.rows[index])]
     totals = sorted({*figures.labelled("net_income.plain", whole), *figures.labelled("net_income.including", whole)})
@@ -38,7 +38,7 @@ def net_income_rows(table: Table, column: Column) -> list[Pick]:
     ]
 
 
-def bottom_lines(figures: Figures) -> int:
+def bottom_lines(figures: ColumnFigures) -> int:
     """Where net income first appears. Any "before tax" further down is about comprehensive income."""
     return next((index for index in figures.labelled("net_income.plain") if index > 1), len(figures.rows))
 
@@ -47,7 +47,7 @@ def is_minority(text: str) -> bool:
     return mentions("minority.any", text) and not mentions("minority.excluded", text)
 
 
-def _all_the_owners(figures: Figures, owners: list[int], totals: list[int]) -> list[Pick]:
+def _all_the_owners(figures: ColumnFigures, owners: list[int], totals: list[int]) -> list[CandidateRow]:
     """With no minority, the last total stands, unless the statement names the owners' share before any dividend."""
     if owners and (not totals or not _after_preferred(figures, totals[0], owners[0])):
         # With no total above it, income "to common shareholders" may be after preferred dividends.
@@ -62,7 +62,9 @@ def _all_the_owners(figures: Figures, owners: list[int], totals: list[int]) -> l
     return figures.picks(above_owners[-1:], _SEVERAL if several and not discontinued else None)
 
 
-def _net_of_minority(figures: Figures, owners: list[int], totals: list[int], minority: list[int]) -> list[Pick]:
+def _net_of_minority(
+    figures: ColumnFigures, owners: list[int], totals: list[int], minority: list[int]
+) -> list[CandidateRow]:
     doubt = None
     if any(has_word("net_income.preferred_dividend", figures.rows[i].text) for i in minority if figures.amounts[i]):
         doubt = "This is after dividends on a subsidiary's preferred shares, which count as a minority's share."
@@ -80,7 +82,7 @@ def _net_of_minority(figures: Figures, owners: list[int], totals: list[int], min
     return figures.picks(deducted[:1] or (after[-1:] if after == totals else []), doubt)
 
 
-def _below_tax(figures: Figures) -> list[int]:
+def _below_tax(figures: ColumnFigures) -> list[int]:
     """The rows below pre-tax income, without those about comprehensive income or single shares."""
     rows = figures.rows
     bottom = bottom_lines(figures)
@@ -119,7 +121,7 @@ def _is_partial(row: Row) -> bool:
     return mentions("net_income.continuing", row.text) != mentions("net_income.discontinued", row.text)
 
 
-def _is_owners(figures: Figures, index: int, totals: list[int], minority: list[int]) -> bool:
+def _is_owners(figures: ColumnFigures, index: int, totals: list[int], minority: list[int]) -> bool:
     row = figures.rows[index]
     if has_word("net_income.preferred_dividend", row.text):
         return False
@@ -133,7 +135,7 @@ def _is_owners(figures: Figures, index: int, totals: list[int], minority: list[i
     )
 
 
-def _is_less_minority(figures: Figures, index: int, totals: list[int], minority: list[int]) -> bool:
+def _is_less_minority(figures: ColumnFigures, index: int, totals: list[int], minority: list[int]) -> bool:
     """Whether the row is an earlier total less the minority's share, however that is signed."""
     shares = [figures.amounts[row] for row in minority]
     amount = figures.amounts[index]
@@ -150,7 +152,7 @@ def _is_less_minority(figures: Figures, index: int, totals: list[int], minority:
     )
 
 
-def _after_preferred(figures: Figures, total: int, owners: int) -> bool:
+def _after_preferred(figures: ColumnFigures, total: int, owners: int) -> bool:
     """Income "available to common shareholders" comes after preferred dividends, which net income is before."""
     between = figures.rows[total + 1 : owners + 2]
     common = has_word("net_income.common", figures.rows[owners].text)

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from extraction.statements.candidate_rows import Figures, Pick
+from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
 from extraction.tables.model import Column, Row, Table
 from extraction.text.folding import spaced
 from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern
@@ -26,21 +26,21 @@ class _Scope(Enum):
 
 def per_share_rows(table: Table, column: Column) -> list[Row]:
     """Every figure of earnings per share, basic or diluted."""
-    figures = Figures(table, column)
+    figures = ColumnFigures(table, column)
     pairs = zip(figures.rows, figures.amounts, strict=True)
     return [row for row, amount in pairs if abs(amount) < _LARGEST and _is_earnings_per_share(row)]
 
 
-def eps_diluted_rows(table: Table, column: Column) -> list[Pick]:
+def eps_diluted_rows(table: Table, column: Column) -> list[CandidateRow]:
     rows = per_share_rows(table, column)
     diluted = [row for row in rows if _dilution(row) is _Dilution.DILUTED]
-    others = [Pick(row, "The statement prints several diluted figures per share.") for row in diluted]
+    others = [CandidateRow(row, "The statement prints several diluted figures per share.") for row in diluted]
     if whole := [row for row in diluted if _scope(row) is _Scope.TOTAL]:
         whole = [row for row in whole if _says_total(row)] or whole
         if len({cell.number for row in whole if (cell := row.cell(column))}) > 1:
             # One for each class of share, or one before and one after some special item.
-            return [Pick(row, others[0].doubt) for row in whole] + others
-        return [Pick(whole[-1]), *others]
+            return [CandidateRow(row, others[0].doubt) for row in whole] + others
+        return [CandidateRow(whole[-1]), *others]
     if diluted:
         parts = [row.cell(column) for row in table.rows if mentions("net_income.discontinued", row.text)]
         doubt = (
@@ -48,9 +48,9 @@ def eps_diluted_rows(table: Table, column: Column) -> list[Pick]:
             if any(c and c.number for c in parts)
             else None
         )
-        return [Pick(row, doubt) for row in diluted if _scope(row) is _Scope.CONTINUING]
+        return [CandidateRow(row, doubt) for row in diluted if _scope(row) is _Scope.CONTINUING]
     unstated = [row for row in rows if _dilution(row) is _Dilution.UNSTATED and _scope(row) is _Scope.TOTAL]
-    return [Pick(row, "The statement does not say whether this figure is diluted.") for row in unstated]
+    return [CandidateRow(row, "The statement does not say whether this figure is diluted.") for row in unstated]
 
 
 def is_per_share(row: Row) -> bool:

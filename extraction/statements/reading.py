@@ -7,8 +7,8 @@ from functools import cached_property
 
 from extraction.fields import FieldType
 from extraction.pages import Document
-from extraction.statements.candidate_pages import MAIN_KINDS, Lead, find_leads
-from extraction.statements.candidate_tables import Candidate, candidates_at
+from extraction.statements.candidate_pages import MAIN_KINDS, CandidatePage, find_candidate_pages
+from extraction.statements.candidate_tables import CandidateTable, candidates_at
 from extraction.statements.columns import current_columns
 from extraction.statements.currency import read_currency
 from extraction.statements.net_income import net_income_rows
@@ -30,12 +30,12 @@ class Reading:
         self.document = document
         self.doc_type = doc_type
         self._interim = doc_type == "quarterly_report"
-        self._candidates: dict[Lead, list[Candidate]] = {}
-        self._primary: dict[StatementKind, list[Candidate]] = {}
+        self._candidates: dict[CandidatePage, list[CandidateTable]] = {}
+        self._primary: dict[StatementKind, list[CandidateTable]] = {}
 
     @cached_property
-    def leads(self) -> tuple[Lead, ...]:
-        return find_leads(self.document)
+    def candidate_pages(self) -> tuple[CandidatePage, ...]:
+        return find_candidate_pages(self.document)
 
     @cached_property
     def statements(self) -> tuple[Table, ...]:
@@ -46,12 +46,12 @@ class Reading:
         return (*primary, *rest)
 
     def primary(self, kind: StatementKind) -> Table | None:
-        return next((candidate.table for candidate in self.contenders(kind)), None)
+        return next((candidate.table for candidate in self.candidate_tables(kind)), None)
 
-    def contenders(self, kind: StatementKind) -> list[Candidate]:
+    def candidate_tables(self, kind: StatementKind) -> list[CandidateTable]:
         """The statements of one kind that were near enough to be laid out, best first."""
         if kind not in self._primary:
-            found: list[Candidate] = []
+            found: list[CandidateTable] = []
             for lead in self._leads_of(kind):
                 nearness = self._nearness(lead)
                 if found and lead.score + lead.shortfall + nearness + _MOST_MERIT <= max(c.score for c in found):
@@ -62,7 +62,9 @@ class Reading:
 
     def tables_on(self, page: int) -> tuple[Table, ...]:
         """A statement that has a part on the page is given whole, with the rows of its other pages."""
-        leads = [lead for lead in self.leads if 0 <= page - lead.page < 3 and lead in self._leads_of(lead.kind)]
+        leads = [
+            lead for lead in self.candidate_pages if 0 <= page - lead.page < 3 and lead in self._leads_of(lead.kind)
+        ]
         wholes = _without_parts([candidate for lead in leads for candidate in self._candidates_at(lead)])
         wholes.sort(key=lambda whole: whole.table.kind not in MAIN_KINDS)
         tables = tables_on(self.document, page)
@@ -150,7 +152,7 @@ class Reading:
         named = [column.year for _, column in self._main_columns if column and column.year and not column.period_end]
         return named[0] if named else self.period_end.year if self.period_end else 0
 
-    def _nearness(self, lead: Lead) -> float:
+    def _nearness(self, lead: CandidatePage) -> float:
         """Of several sets of statements, as in a combined filing, take all from the income statement's set."""
         income = None if lead.kind == StatementKind.INCOME else self.primary(StatementKind.INCOME)
         if income is None:
@@ -158,16 +160,16 @@ class Reading:
         distance = max(income.pages[0] - lead.page, lead.page - income.pages[-1], 0)
         return max(0.0, 3.0 - 0.3 * distance)
 
-    def _leads_of(self, kind: StatementKind) -> list[Lead]:
-        return [lead for lead in self.leads if lead.kind == kind][:_MOST_LEADS]
+    def _leads_of(self, kind: StatementKind) -> list[CandidatePage]:
+        return [lead for lead in self.candidate_pages if lead.kind == kind][:_MOST_LEADS]
 
-    def _candidates_at(self, lead: Lead) -> list[Candidate]:
+    def _candidates_at(self, lead: CandidatePage) -> list[CandidateTable]:
         if lead not in self._candidates:
             self._candidates[lead] = candidates_at(self.document, lead, interim=self._interim)
         return self._candidates[lead]
 
 
-def _without_parts(candidates: list[Candidate]) -> list[Candidate]:
+def _without_parts(candidates: list[CandidateTable]) -> list[CandidateTable]:
     """Best first, and the earlier of near equals. A statement's second page is not another statement."""
     wholes = [
         candidate
@@ -178,7 +180,7 @@ def _without_parts(candidates: list[Candidate]) -> list[Candidate]:
     ]
     best = {kind: max((c.score for c in wholes if c.table.kind == kind), default=0.0) for kind in StatementKind}
 
-    def rank(candidate: Candidate) -> tuple[float, int]:
+    def rank(candidate: CandidateTable) -> tuple[float, int]:
         top = best[candidate.table.kind or StatementKind.INCOME]
         return -(top if top - candidate.score < 0.9 else candidate.score), candidate.table.pages[0]
 

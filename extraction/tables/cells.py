@@ -7,15 +7,15 @@ from extraction.layout.lines import Line, Token, joined
 from extraction.layout.number_style import NumberStyle
 from extraction.tables.blocks import Band
 from extraction.tables.model import Cell
-from extraction.tables.rows import Entry
+from extraction.tables.rows import DraftRow
 from extraction.text.numbers import cell_number, is_nil
 
 _BULLET = re.compile(r"^(?:[-–—•·▪*]\s*)+")
 
 
-def entries_of(
+def draft_rows(
     lines: Sequence[Line], after: Sequence[Line], bands: Sequence[Band], style: NumberStyle, page: int
-) -> list[Entry]:
+) -> list[DraftRow]:
     """`after` may hold the end of the last row's label."""
     columns = {figure: index for index, band in enumerate(bands) for figure in band.figures}
     entries = []
@@ -25,10 +25,10 @@ def entries_of(
         cells = tuple(_cell(index, figure, style, page) for index, figure in sorted(placed.items()))
         label = _label(line.without([*placed.values(), *line.figures]), bands, has_cells=bool(cells))
         if cells or label:
-            entries.append(Entry([label] if label else [], cells, line.whole.middle))
+            entries.append(DraftRow([label] if label else [], cells, line.whole.middle))
     for line in after:
         if label := _label(line, bands, has_cells=False):
-            entries.append(Entry([label], (), line.whole.middle))
+            entries.append(DraftRow([label], (), line.whole.middle))
     return entries
 
 

@@ -18,6 +18,13 @@ class StatementKind(StrEnum):
     EQUITY = "equity"
 
 
+STATEMENT_NAMES = {
+    StatementKind.INCOME: "income statement",
+    StatementKind.BALANCE: "balance sheet",
+    StatementKind.CASH_FLOW: "cash flow statement",
+}
+
+
 @dataclass(frozen=True, slots=True)
 class ScaleNote:
     spot: Spot

@@ -12,7 +12,7 @@ from extraction.layout.page import panels_on
 from extraction.pages import Document, Page
 from extraction.tables.bands import value_bands, with_inner_columns_joined
 from extraction.tables.blocks import Band, Block, blocks_of, has_figures
-from extraction.tables.cells import entries_of
+from extraction.tables.cells import draft_rows
 from extraction.tables.headers import (
     column_from,
     headings_over,
@@ -81,7 +81,7 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
     columns = with_fiscal_years(columns, period)
     bands, columns = with_inner_columns_joined(bands, columns)
     style = number_style([figure for band in bands for figure in band.figures], lines)
-    entries = entries_of([*opening, *block.body], block.after[:2], bands, style, page)
+    entries = draft_rows([*opening, *block.body], block.after[:2], bands, style, page)
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
     return Table((page,), title, kind, tuple(columns), rows_from(entries, page), note, caption)
 

@@ -14,7 +14,7 @@ _DEEPEST = 4
 
 
 @dataclass(slots=True)
-class Entry:
+class DraftRow:
     """A row or, with no cells, a heading. `label` has a token for each line that it takes."""
 
     label: list[Token]
@@ -34,7 +34,7 @@ class _Section:
     row_indents: list[float] = field(default_factory=list)
 
 
-def rows_from(entries: Sequence[Entry], page: int) -> tuple[Row, ...]:
+def rows_from(entries: Sequence[DraftRow], page: int) -> tuple[Row, ...]:
     labels = [line for entry in entries for line in entry.label]
     margin = min((line.left for line in labels), default=0.0)
     edge = max((line.right for entry in entries if entry.cells for line in entry.label), default=0.0)
@@ -62,8 +62,8 @@ def _is_table_note(text: str) -> bool:
     return has_word("scale.excepting", text) and has_word("scale.per_share", text)
 
 
-def _unwrapped(entries: Sequence[Entry], edge: float) -> list[Entry]:
-    merged: list[Entry] = []
+def _unwrapped(entries: Sequence[DraftRow], edge: float) -> list[DraftRow]:
+    merged: list[DraftRow] = []
     for index, entry in enumerate(entries):
         last = merged[-1] if merged else None
         following = entries[index + 1] if index + 1 < len(entries) else None
@@ -76,7 +76,7 @@ def _unwrapped(entries: Sequence[Entry], edge: float) -> list[Entry]:
     return merged
 
 
-def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) -> bool:
+def _continues(last: DraftRow, entry: DraftRow, following: DraftRow | None, edge: float) -> bool:
     if not entry.label:
         # Figures set a little lower than their label, or level with the middle of its two lines.
         line = last.label[-1]
@@ -106,7 +106,7 @@ def _continues(last: Entry, entry: Entry, following: Entry | None, edge: float) 
     return no_room and previous.bold == line.bold and not stands_alone
 
 
-def _opens_list(entry: Entry, following: Entry | None) -> bool:
+def _opens_list(entry: DraftRow, following: DraftRow | None) -> bool:
     """Rows such as "from continuing operations" and "from discontinued operations" both complete the line above."""
     if following is None or not (entry.cells and following.cells and following.label):
         return False
@@ -127,7 +127,7 @@ def _is_connector(word: str) -> bool:
     return (word[-1].isalpha() or word == "&") and word_pattern("row.connector").fullmatch(spaced(word)) is not None
 
 
-def _open(sections: list[_Section], heading: Entry, margin: float) -> None:
+def _open(sections: list[_Section], heading: DraftRow, margin: float) -> None:
     line = heading.label[0]
     centred = line.left > margin + _CENTRED
     if centred and sections and has_word("scale.unit_heading", line.text):
@@ -139,7 +139,7 @@ def _open(sections: list[_Section], heading: Entry, margin: float) -> None:
     sections.append(_Section(heading.text, indent, line.bold))
 
 
-def _gives_way(section: _Section, indent: float, heading: Entry) -> bool:
+def _gives_way(section: _Section, indent: float, heading: DraftRow) -> bool:
     """Whether a new heading ends the section, rather than opening another inside it."""
     if not section.row_indents:
         return False

@@ -2,8 +2,7 @@
 
 from extraction.agent.tools import ACTIVITIES, THOROUGH_OCR
 from extraction.playbook import Instruction
-from extraction.statements.finders import STATEMENT_NAMES
-from extraction.tables.model import StatementKind
+from extraction.tables.model import STATEMENT_NAMES, StatementKind
 
 _MODEL_TOOLS = {
     "find_pages": "Search the pages",

@@ -15,7 +15,7 @@ from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.scales import apply_scale, scaled_by_tie
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
 from extraction.lessons.kinds import Place, RowDescription
-from extraction.statements.columns import TIED
+from extraction.statements.columns import AMBIGUOUS_COLUMN
 from extraction.text.likeness import share_a_subject
 from extraction.values import ApprovedFiling
 
@@ -209,7 +209,7 @@ class RowSearch:
         if not match.column_is_sure:
             yield UNSURE_COLUMN
         elif not match.sighting.column and not match.tie and self._columns_disagree(position):
-            yield TIED
+            yield AMBIGUOUS_COLUMN
 
     def _columns_disagree(self, position: Position) -> bool:
         cells = (position.row.cell(column) for column in self.view.reading.current_columns(position.table))
