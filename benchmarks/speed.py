@@ -160,7 +160,7 @@ def run_long(instance: Instance, api: httpx.Client, source: Path, folder: Path) 
 
 def run_scan(instance: Instance, api: httpx.Client, source: Path, folder: Path) -> None:
     text = open_document(source, cache_dir=folder / source.stem)
-    middle = next((lead.page for lead in find_candidate_pages(text)), 1)
+    middle = next((page.number for page in find_candidate_pages(text)), 1)
     # The statements come last, so that the whole scan has to be looked through.
     last = min(text.page_count, max(SCAN_PAGES, middle + 6))
     pages = [1, *range(max(2, last - SCAN_PAGES + 2), last + 1)]

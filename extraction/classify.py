@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from extraction.funds.recognise import recognise
-from extraction.pages import Document
+from extraction.pages import Document, pages_from, printed_lines
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.issuer import (
     former_names_of,
@@ -56,7 +56,7 @@ def classify(document: Document) -> Classification:
 
 def _form_cover(document: Document) -> tuple[int, str | None]:
     """The cover page of a filing with the US Securities and Exchange Commission, and its form."""
-    for number in range(1, min(document.page_count, _PAGES_BEFORE_FORM) + 1):
+    for number in pages_from(document, 1, _PAGES_BEFORE_FORM):
         text = document.text(number)
         if "registrant" in text.lower() and ("20549" in text or "charter" in text.lower()):
             form = _FORM.search(text)
@@ -66,16 +66,16 @@ def _form_cover(document: Document) -> tuple[int, str | None]:
 
 
 def _type_of_report(document: Document) -> tuple[str, str | None]:
-    pages = [document.text(number) for number in range(1, min(document.page_count, _OPENING_PAGES) + 1)]
+    pages = [document.text(number) for number in pages_from(document, 1, _OPENING_PAGES)]
     pages = [text for text in pages if text.strip()]
     reading = Reading(document, ANNUAL)
     if not pages:
         return _type_of_statements(reading), None
-    first_line = next(line.strip() for line in pages[0].splitlines() if line.strip())[:120]
+    first_line = printed_lines(pages[0])[0][:120]
     named = _named_type(pages[0], "document.annual", "document.interim")
     if _is_announcement(document, pages[0], named):
         return OTHER, first_line
-    if not any(lead.kind in MAIN_KINDS and (lead.titled or named) for lead in reading.candidate_pages):
+    if not any(page.kind in MAIN_KINDS and (page.titled or named) for page in reading.candidate_pages):
         return named if named and document.page_count > _SHORTEST_WITHOUT_STATEMENTS else (OTHER, first_line)
     later = (_named_type(text, "document.annual", "document.interim") for text in pages[1:3])
     named = named or _named_type(pages[0], "document.annual_period", "document.interim_period")
@@ -98,7 +98,7 @@ def _is_announcement(document: Document, first_page: str, named: tuple[str, str]
 
 def _named_type(text: str, annual: str, interim: str) -> tuple[str, str] | None:
     """The first heading that calls the document annual or interim. A sentence that mentions a report is no heading."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = printed_lines(text)
     for index, line in enumerate(lines):
         # Letter-spaced capitals are not counted as words.
         is_sentence = sum(len(word) > 1 for word in line.split()) > _LONGEST_HEADING

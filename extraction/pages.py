@@ -63,3 +63,7 @@ class Document(Protocol):
 def pages_from(document: Document, first: int, count: int) -> range:
     """The numbers of `count` pages, without those that the document does not have."""
     return range(max(1, first), min(document.page_count + 1, first + count))
+
+
+def printed_lines(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.splitlines()) if line]

@@ -56,11 +56,11 @@ class GuidedReading(Reading):
         if self._is_narrow:
             self._is_narrow = False
             # Choose the primary statements first, so that the wider search cannot change them.
-            for kind in {lead.kind for lead in self.candidate_pages}:
+            for kind in {each.kind for each in self.candidate_pages}:
                 self.primary(kind)
-            beyond = [lead for lead in find_candidate_pages(self.document) if lead.page not in self._window]
+            beyond = [each for each in find_candidate_pages(self.document) if each.number not in self._window]
             self.candidate_pages = tuple(
-                sorted((*self.candidate_pages, *beyond), key=lambda lead: (-lead.score, lead.page))
+                sorted((*self.candidate_pages, *beyond), key=lambda each: (-each.score, each.number))
             )
 
 

@@ -2,14 +2,11 @@
 
 from extraction.agent.state import NOT_TAUGHT, WorkingMemory
 from extraction.fields import FieldSpec
+from extraction.funds.fields import FUND_FIELDS
 from extraction.statements.finders import REPORT_FIELDS
 from extraction.values import Value
 
-_FUND_FIELDS = (
-    *("fund_name", "prospectus_date", "ticker", "isin", "portfolio_turnover", "expense_example_1y"),
-    *("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge"),
-)
-BUILT_IN_FIELDS = frozenset((*REPORT_FIELDS, *_FUND_FIELDS))
+BUILT_IN_FIELDS = frozenset((*REPORT_FIELDS, *FUND_FIELDS))
 
 
 def doubts_left(memory: WorkingMemory) -> list[str]:

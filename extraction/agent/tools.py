@@ -57,7 +57,7 @@ def _ocr(memory: WorkingMemory, *, pages: str = "statements") -> StepResult:
 
 def _find_pages(memory: WorkingMemory) -> StepResult:
     found = {
-        kind: [lead.page for lead in memory.reading.candidate_pages if lead.kind == kind][:3] for kind in MAIN_KINDS
+        kind: [each.number for each in memory.reading.candidate_pages if each.kind == kind][:3] for kind in MAIN_KINDS
     }
     said = "; ".join(f"{STATEMENT_NAMES[kind]}, {_pages(pages)}" for kind, pages in found.items())
     return StepResult(f"Likeliest: {said}.", {str(kind): pages for kind, pages in found.items()})

@@ -91,7 +91,7 @@ def _footings(field: str, source: _Source) -> Iterator[Footing]:
         if column.variance or not any(row is source.row for row in figures.rows):
             continue
         own = figures.index_of(source.row)
-        sums = [found for found in sums_in(figures.amounts) if own == found.total or own in dict(found.terms)]
+        sums = [found for found in sums_in(figures.amounts) if found.involves(own)]
         if sums and (footing := _footing(field, source, current, figures, sums[0])):
             yield footing
             return
@@ -156,7 +156,7 @@ def _income_adjustments(income: _Source) -> tuple[Decimal, ...]:
         row for row in rows if not any(has_word("eps_diluted.per_share", text) for text in (row.text, *row.section))
     ]
     own = income.amount(income.row)
-    others = {abs(income.amount(pick.row) - own) for pick in net_income_rows(income.table, income.column)}
+    others = {abs(income.amount(found.row) - own) for found in net_income_rows(income.table, income.column)}
     return tuple(dict.fromkeys((*sorted(others - {0})[:2], *_distinct(income, rows))))[:_MOST_ADJUSTMENTS]
 
 

@@ -30,10 +30,10 @@ def read_prospectus_date(prose: RunningText) -> Value:
     if not originals:
         return missing("No date was found on the cover.").with_runners_up(_value(prose, each) for each in revisions)
     named = Counter(dated.day for dated in originals if prose.leads_to("fund_cue.dated", dated.span.start))
-    # A browser prints the day's date in figures at the top of the page; a cover spells its month out.
+    # Prefer a month in words: a date in figures may be the day on which a browser printed the page.
     worded = [dated for dated in originals if any(map(str.isalpha, prose.text(dated.span)))] or originals
     best = max((*worded, *originals), key=lambda dated: dated.day in named)
-    # A US prospectus puts the month first; a browser's date may not.
+    # A date that the prospectus calls its own is month first, as in the US. Only another can be ambiguous.
     own = replace(best, ambiguous=best.ambiguous and best.day not in named)
     value = _value(prose, own).with_runners_up(_value(prose, dated) for dated in (*revisions, *originals))
     if later := [dated.day for dated in revisions if dated.day > best.day]:
@@ -49,7 +49,7 @@ def read_key_date(prose: RunningText) -> Value:
     if not dates:
         return missing("No date was found.")
     cued = [(cue, dated) for dated in dates if (cue := prose.leads_to("fund_cue.key_dated", dated.span.start, reach=1))]
-    # Past performance and charges are also "as at" some day, but none later than the document's own.
+    # Take the latest: past performance and charges are also "as at" some day, but an earlier one.
     best = max([dated for _, dated in cued] or dates, key=lambda dated: dated.day)
     cue = next((cue for cue, dated in cued if dated is best), None)
     value = found(best.day.isoformat(), prose.spot(best.span), prose.spot(cue) if cue else None)

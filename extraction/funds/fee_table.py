@@ -8,12 +8,13 @@ from functools import cached_property
 from extraction.funds.cells import FeeCell, Printed
 from extraction.funds.entries import FeeRow, entries_on
 from extraction.funds.forms import fee_pages
-from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
+from extraction.funds.found_values import DOES_NOT_APPLY, NOT_REPORTED, found, missing, value_of
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
 from extraction.pages import Document, pages_from
 from extraction.text.vocabulary import mentions
 from extraction.values import Value, plain
 
+FEE_FIELDS = ("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge", "expense_example_1y")
 _KINDS = (
     "net",
     "gross",
@@ -57,7 +58,7 @@ class FeeTable:
                 yield from ((sheet.page.number, cell) for phrase in sheet.phrases for cell in phrase.cells)
 
     def row(self, *kinds: str) -> FeeRow | None:
-        # A transposed table's headings begin on different lines, so their order says nothing.
+        # In a transposed table, search the whole page: its headings begin on different lines, in no useful order.
         peers = [entry for entry in self.entries if entry.transposed and entry.page == self.start.page]
         rows = [*peers, *self.own] if self.start.transposed else self.own
         return next((entry for kind in kinds for entry in rows if entry.kind == kind), None)
@@ -78,9 +79,8 @@ def find_fee_table(document: Document) -> FeeTable | None:
 
 
 def read_fees(table: FeeTable | None) -> dict[str, Value]:
-    names = ("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge", "expense_example_1y")
     if table is None:
-        return dict.fromkeys(names, missing("No fee table was found."))
+        return dict.fromkeys(FEE_FIELDS, missing("No fee table was found."))
     management = _rate(table.row("management_total", "management"), "management fee")
     gross = _rate(table.row("gross"), "total of annual operating expenses")
     net, load = _net(table, gross), _sales_charge(table)
@@ -88,7 +88,7 @@ def read_fees(table: FeeTable | None) -> dict[str, Value]:
         reason = "The management fee is higher than the total expenses."
         management, gross = management.doubted(reason), gross.doubted(reason)
     expenses = gross.amount if net.amount is None else net.amount
-    return dict(zip(names, (management, gross, net, load, _example(table, expenses, load.amount)), strict=True))
+    return dict(zip(FEE_FIELDS, (management, gross, net, load, _example(table, expenses, load.amount)), strict=True))
 
 
 def _table_from(document: Document, page: int, gap: float) -> FeeTable | None:
@@ -110,12 +110,9 @@ def _fits(entry: FeeRow) -> bool:
 def _rate(entry: FeeRow | None, what: str) -> Value:
     if entry is None:
         return missing(f"The fee table's {what} was not found.")
-    value = value_of(entry)
-    return (
-        value.doubted("The table says that this does not apply.")
-        if entry.first.printed is Printed.INAPPLICABLE
-        else value
-    )
+    if entry.first.printed is Printed.INAPPLICABLE:
+        return value_of(entry).doubted(DOES_NOT_APPLY)
+    return value_of(entry)
 
 
 def _net(table: FeeTable, gross: Value) -> Value:
@@ -137,16 +134,11 @@ def _net(table: FeeTable, gross: Value) -> Value:
 
 
 def _unlabelled_net(table: FeeTable, gross: Value, waiver: FeeRow) -> Value:
-    """The label may be an unknown one, or be cut in two by the end of a page."""
+    """Finds the total after waivers by arithmetic, where its label is unknown or is cut by the end of a page."""
     wanted, place = (gross.amount or 0) - waiver.first.amount, (waiver.page, waiver.first.token.top)
     for page, cell in table.cells():
-        if (
-            cell.is_rate
-            and cell.bare
-            and cell.amount == wanted
-            and (page, cell.token.top) >= place
-            and cell != waiver.first
-        ):
+        is_below_waiver = (page, cell.token.top) >= place and cell != waiver.first
+        if is_below_waiver and cell.is_rate and cell.bare and cell.amount == wanted:
             value = found(plain(cell.amount), cell.token.spot(page))
             return value.doubted("This is the total less the waiver, but its label was not recognised.", confidence=0.8)
     return missing("The table shows a waiver, but no total after it was found.")
@@ -161,15 +153,13 @@ def _sales_charge(table: FeeTable) -> Value:
         blank = missing("The table says that there are no shareholder fees, but has no row for a sales charge.")
         return blank.with_runners_up([value_of(entry)])
     text = " ".join(phrase.whole.text for sheet in table.sheets[:2] for phrase in sheet.phrases)
-    return (
-        missing("A sales charge is named, but its figure was not found.")
-        if mentions("fund_cue.load", text)
-        else NOT_REPORTED
-    )
+    if mentions("fund_cue.load", text):
+        return missing("A sales charge is named, but its figure was not found.")
+    return NOT_REPORTED
 
 
 def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) -> Value:
-    """The example follows from the fees, so it proves them too."""
+    """The cost after one year, checked against what the fees would come to."""
     labelled = [
         value_of(entry) for entry in table.entries if entry.kind == "first_year" and entry.page >= table.start.page
     ]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from extraction.funds.cover_date import read_key_date, read_prospectus_date
-from extraction.funds.fee_table import find_fee_table, read_fees
+from extraction.funds.fee_table import FEE_FIELDS, find_fee_table, read_fees
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
 from extraction.funds.found_values import NOT_REPORTED
 from extraction.funds.fund_name import read_key_name, read_prospectus_name
@@ -14,6 +14,7 @@ from extraction.layout.running_text import RunningText
 from extraction.pages import Document, TextSource, pages_from
 from extraction.values import Value
 
+FUND_FIELDS = ("fund_name", "prospectus_date", "ticker", "isin", "portfolio_turnover", *FEE_FIELDS)
 _SUMMARY_PAGES = 4
 
 
@@ -23,7 +24,7 @@ def read_fund_fields(document: Document) -> dict[str, Value]:
     pages = key_pages(document) if is_key else pages_from(document, 1, _SUMMARY_PAGES)
     costs_found = values["total_expense_ratio"].text is not None
     unread = not costs_found and any(document.page(number).source is TextSource.UNREADABLE for number in pages)
-    return {name: _as_legible(document, value, unread=unread) for name, value in values.items()}
+    return {name: _with_scan_doubts(document, value, unread=unread) for name, value in values.items()}
 
 
 def _key_document(document: Document) -> dict[str, Value]:
@@ -58,7 +59,7 @@ def _prospectus(document: Document) -> dict[str, Value]:
     }
 
 
-def _as_legible(document: Document, value: Value, *, unread: bool) -> Value:
+def _with_scan_doubts(document: Document, value: Value, *, unread: bool) -> Value:
     if value.evidence is None:
         if unread:
             return replace(value, unreadable=True).doubted("A page that may print it could not be read.")

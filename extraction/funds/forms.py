@@ -7,7 +7,7 @@ from extraction.text.folding import squashed
 from extraction.text.vocabulary import mentions, squashed_pattern
 
 # A statutory prospectus opens with its first fund's summary, after at most a few supplements and a table of contents.
-FRONT_PAGES = 25
+_FRONT_PAGES = 25
 _COVER_PAGES = 4
 _KEY_DOCUMENT_PAGES = 4
 
@@ -21,10 +21,10 @@ def form_of(document: Document) -> Form | None:
     first = document.text(1)
     if mentions("fund_document.key_title", first) and _has_key_wording(first):
         return Form.KEY_INFORMATION
-    cover = " ".join(document.text(number) for number in range(1, min(document.page_count, _COVER_PAGES) + 1))
+    cover = " ".join(document.text(number) for number in pages_from(document, 1, _COVER_PAGES))
     if not mentions("fund_document.prospectus", cover):
         return None
-    # Until a scan has been read, only its cover can speak for it.
+    # Of a scan only the cover has been read so far, so its wording must decide.
     unread = not document.text(min(document.page_count, _COVER_PAGES)).strip()
     is_fund = bool(fee_pages(document)) or (unread and mentions("fund_document.cover", cover))
     return Form.PROSPECTUS if is_fund else None
@@ -32,10 +32,9 @@ def form_of(document: Document) -> Form | None:
 
 def fee_pages(document: Document) -> list[int]:
     """The front pages that head a fee table, with Form N-1A's cost example close behind."""
-    last = min(document.page_count, FRONT_PAGES)
     return [
         number
-        for number in range(1, last + 1)
+        for number in pages_from(document, 1, _FRONT_PAGES)
         if mentions("fund_document.fee_table", document.text(number))
         and any(mentions("fund_document.example", document.text(near)) for near in pages_from(document, number, 3))
     ]
@@ -49,6 +48,6 @@ def key_pages(document: Document) -> range:
 
 
 def _has_key_wording(text: str) -> bool:
-    """A fact sheet also names the document, but in its small print, and without the prescribed notice."""
+    """Whether it has the prescribed notice or heading. A fact sheet names the document too, but has neither."""
     headed = any(squashed_pattern("fund_document.key_title").match(squashed(line)) for line in text.splitlines())
     return mentions("fund_document.key_notice", text) or (headed and mentions("fund_document.key_wording", text))

@@ -8,6 +8,7 @@ from extraction.values import Evidence, Value, plain
 _SURE = 0.97
 
 NOT_REPORTED = Value(confidence=0.95)
+DOES_NOT_APPLY = "The table says that this does not apply."
 
 
 def found(text: str, figure: Spot, row: Spot | None = None, column: Spot | None = None) -> Value:

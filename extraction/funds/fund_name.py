@@ -25,7 +25,7 @@ _CLEAR_LEAD = 0.75
 
 
 @dataclass(frozen=True, slots=True)
-class _Candidate:
+class _CandidateName:
     tokens: tuple[Token, ...]
     page: int
     score: float
@@ -48,7 +48,7 @@ def read_prospectus_name(document: Document, pages: range) -> Value:
         return _largest_title(sheets[0])
     heading = _heading_of_summary(sheets, candidates)
     ranked = [
-        _Candidate(each.tokens, each.page, each.score + 3 * bool(heading and _same_fund(each.text, heading.text)))
+        _CandidateName(each.tokens, each.page, each.score + 3 * bool(heading and _same_fund(each.text, heading.text)))
         for each in candidates
     ]
     return _best(ranked)
@@ -63,7 +63,7 @@ def read_key_name(document: Document, prose: RunningText) -> Value:
     code = next(
         (phrase for phrase in top if any(_CODE.fullmatch(t.text) or "ISIN" in t.text for t in phrase.tokens)), None
     )
-    # What stands above the prescribed notice is more likely a logo.
+    # Text above the prescribed notice scores less, since it is more likely a logo.
     notice = next((phrase.line for phrase in top if mentions("fund_document.key_notice", phrase.whole.text)), 0)
     candidates = []
     for previous, phrase in zip([None, *top], top, strict=False):
@@ -74,15 +74,15 @@ def read_key_name(document: Document, prose: RunningText) -> Value:
             score += min(2, text.count(squashed(joined(tokens).text)) - 1) * 0.5 * (len(tokens) > 1)
             score += 1.5 * bool(code and 0 <= code.line - phrase.line <= 1) - 0.05 * phrase.line
             score -= 2 * (phrase.line < notice)
-            candidates.append(_Candidate(tuple(tokens), 1, score))
+            candidates.append(_CandidateName(tuple(tokens), 1, score))
     return _without_share_class(_best(candidates))
 
 
-def _best(candidates: list[_Candidate]) -> Value:
+def _best(candidates: list[_CandidateName]) -> Value:
     if not candidates:
         return missing("The fund's name was not found on the cover.")
     best, *others = sorted(candidates, key=lambda candidate: -candidate.score)
-    # A cover in capitals does not say how the name is written.
+    # Prefer a spelling that is not all in capitals.
     same = (each.text for each in (best, *others) if squashed(each.text) == squashed(best.text))
     value = replace(best.value, text=next((text for text in same if not text.isupper()), best.text))
     value = value.with_runners_up(other.value for other in others if squashed(other.text) != squashed(best.text))
@@ -92,7 +92,7 @@ def _best(candidates: list[_Candidate]) -> Value:
     return value
 
 
-def _prospectus_candidates(sheet: FundPage, text: str) -> Iterator[_Candidate]:
+def _prospectus_candidates(sheet: FundPage, text: str) -> Iterator[_CandidateName]:
     body = _body_height(sheet)
     for phrase in sheet.phrases:
         stack = _stack(sheet, phrase)
@@ -109,14 +109,14 @@ def _prospectus_candidates(sheet: FundPage, text: str) -> Iterator[_Candidate]:
             score += 1.5 * _ends_with("fund_name.ending", name)
             # Lines belong together if they are set alike, or if the text repeats them as one name.
             score += (lines > 1) * (1.0 if even or repeats else -1.0)
-            yield _Candidate(tuple(tokens), sheet.page.number, score)
+            yield _CandidateName(tuple(tokens), sheet.page.number, score)
             if _ends_with("fund_name.ending", name):
                 break
 
 
 def _largest_title(cover: FundPage) -> Value:
     titles = (phrase for phrase in cover.phrases if len(phrase.tokens) > 1 and _is_title(phrase.tokens))
-    value = _best([_Candidate(phrase.tokens, cover.page.number, phrase.whole.height) for phrase in titles])
+    value = _best([_CandidateName(phrase.tokens, cover.page.number, phrase.whole.height) for phrase in titles])
     return value.doubted("No heading ends as a fund's name does; this is the cover's largest.") if value.text else value
 
 
@@ -186,7 +186,7 @@ def _is_title(tokens: Sequence[Token]) -> bool:
     return not word_pattern("fund_name.not_a_name").fullmatch(spaced(text))
 
 
-def _heading_of_summary(sheets: list[FundPage], candidates: list[_Candidate]) -> _Candidate | None:
+def _heading_of_summary(sheets: list[FundPage], candidates: list[_CandidateName]) -> _CandidateName | None:
     """The name just above the last "Investment objective" before the fee table."""
     for sheet in reversed(sheets):
         for phrase in sheet.phrases:

@@ -3,7 +3,7 @@
 from extraction.funds.cells import FeeCell, Printed, figure_of
 from extraction.funds.entries import FeeRow, entries_on
 from extraction.funds.forms import key_pages
-from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
+from extraction.funds.found_values import DOES_NOT_APPLY, NOT_REPORTED, found, missing, value_of
 from extraction.funds.percentages import percentage_at
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token
@@ -44,11 +44,11 @@ def _in_table(entries: list[FeeRow], kind: str) -> Value | None:
     fitting = [entry for entry in entries if entry.kind == kind and _is_charge(entry.first)]
     if not fitting:
         return None
-    # A figure under a label is more often the next row's than a column's.
+    # Prefer a figure beside its label: one under it is more often the next row's than a column's.
     best, *others = sorted(fitting, key=lambda entry: entry.transposed)
     value = value_of(best).with_runners_up(map(value_of, others))
     if best.first.printed is Printed.INAPPLICABLE:
-        return value.doubted("The table says that this does not apply.")
+        return value.doubted(DOES_NOT_APPLY)
     if any(other.first.amount != best.first.amount and not other.transposed for other in others):
         return value.doubted("The document gives more than one such charge.")
     return value
@@ -59,7 +59,7 @@ def _is_charge(cell: FeeCell) -> bool:
 
 
 def _in_sentence(prose: RunningText, key: str) -> Value | None:
-    """The regulation prescribes the sentence. Transaction costs share it, but come later."""
+    """The first percentage in the sentence that the regulation prescribes. A later one is for transaction costs."""
     values = (percentage_at(prose, cue.start, cue) for cue in prose.find(key))
     return next(filter(None, values), None)
 

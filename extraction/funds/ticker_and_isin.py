@@ -61,7 +61,7 @@ def read_ticker(document: Document, prose: RunningText, name: Value, table: FeeT
 
 
 def _tickers(prose: RunningText, name: str) -> list[tuple[int, str]]:
-    """A mutual fund's is five letters ending in X. An exchange-traded fund's looks like any abbreviation."""
+    """Possible tickers, by word. A mutual fund's is five letters ending in X; an ETF's is like any abbreviation."""
     capitals = [
         (index, match[0])
         for index, word in enumerate(prose.words)
@@ -73,7 +73,7 @@ def _tickers(prose: RunningText, name: str) -> list[tuple[int, str]]:
     if mutual and not is_traded:
         return mutual
     signs = {index: _signs_of_ticker(prose, index, name) for index, _ in capitals}
-    # A fund that is sold only inside insurance contracts has no ticker, and its cover many abbreviations.
+    # Ask for more signs unless the fund is traded: one sold inside insurance contracts has no ticker at all.
     needed = max(1 if is_traded else 2 if any(prose.find("fund_cue.listed")) else 3, *signs.values(), 0)
     return [(index, symbol) for index, symbol in capitals if signs[index] >= min(needed, 3)] or mutual
 
@@ -161,11 +161,11 @@ def _isins(prose: RunningText) -> Iterator[Value]:
             span = prose.clipped(index, index + length)
             for printed in _ISIN.findall(prose.text(span).replace(" ", "")):
                 spellings = (printed[:2] + printed[2:].translate(_MISREAD_DIGITS), printed)
-                if isin := next(filter(_checks_out, spellings), None):
+                if isin := next(filter(_has_valid_check_digit, spellings), None):
                     yield found(isin, prose.spot(span))
 
 
-def _checks_out(isin: str) -> bool:
+def _has_valid_check_digit(isin: str) -> bool:
     """ISO 6166: letters become two digits each, and the whole passes the Luhn test."""
     digits = "".join(str(int(character, 36)) for character in isin)
     total = sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits)))

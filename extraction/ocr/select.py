@@ -36,7 +36,7 @@ def wants_ocr(document: PdfDocument) -> bool:
 
 
 def _lacks_statements(document: PdfDocument) -> bool:
-    found = {lead.kind for lead in find_candidate_pages(document) if lead.titled}
+    found = {each.kind for each in find_candidate_pages(document) if each.titled}
     if found >= {StatementKind.INCOME, StatementKind.BALANCE}:
         return False
     # Where the statements are pictures, the contents or the auditor's report still names them.
@@ -79,14 +79,14 @@ def _read_summary(document: PdfDocument) -> None:
 
 def _read_statements(document: PdfDocument) -> None:
     """Stops skimming once a whole set of consolidated statements has been read."""
-    pages = range(1, min(document.page_count, _MOST_SKIMMED) + 1)
+    pages = pages_from(document, 1, _MOST_SKIMMED)
     titles: Titles = {}
     for start in range(0, len(pages), _SKIM_BATCH):
         batch = pages[start : start + _SKIM_BATCH]
         document.skim(batch)
         titles |= {page: kinds for page in batch if _has_table(document, page) and (kinds := _kinds(document, page))}
         passed = {page: kinds for page, kinds in titles.items() if page < batch[-1] - 1}
-        of_group = {page: kinds for page, kinds in passed.items() if _standing(document, page) > 0}
+        of_group = {page: kinds for page, kinds in passed.items() if _title_score(document, page) > 0}
         has_set = any(_kinds_near(of_group, page).issuperset(MAIN_KINDS) for page in of_group)
         if has_set and _read_titled(document, titles):
             return
@@ -99,18 +99,18 @@ def _read_titled(document: PdfDocument, titles: Titles) -> bool:
     chosen = {page for kind in MAIN_KINDS for page in _best_pages(document, titles, kind)}
     runs_on = {page + 1 for page in chosen if page + 1 not in titles and _has_table(document, page + 1)}
     document.ocr(chosen | runs_on)
-    leads = [lead for lead in find_candidate_pages(document) if lead.titled]
-    for page in chosen - {lead.page for lead in leads}:
+    candidates = [each for each in find_candidate_pages(document) if each.titled]
+    for page in chosen - {each.number for each in candidates}:
         del titles[page]
-    return {lead.kind for lead in leads}.issuperset(MAIN_KINDS)
+    return {each.kind for each in candidates}.issuperset(MAIN_KINDS)
 
 
 def _read_untitled(document: PdfDocument, titles: Titles) -> None:
     """Reads the tables near the statements found so far, in case skimming missed a title."""
     tables = [page for page in range(1, document.page_count + 1) if page not in titles and _has_table(document, page)]
-    leads = [lead for lead in find_candidate_pages(document) if lead.page in titles]
-    count = _MOST_UNTITLED // max(1, len({lead.kind for lead in leads}))
-    document.ocr(_likeliest(document, tables, [lead.page for lead in leads])[:count])
+    candidates = [each for each in find_candidate_pages(document) if each.number in titles]
+    count = _MOST_UNTITLED // max(1, len({each.kind for each in candidates}))
+    document.ocr(_likeliest(document, tables, [each.number for each in candidates])[:count])
 
 
 def _kinds(document: PdfDocument, page: int) -> set[StatementKind]:
@@ -125,14 +125,14 @@ def _best_pages(document: PdfDocument, titles: Titles, kind: StatementKind) -> l
     if kind is StatementKind.INCOME:
         combined = (page for page, kinds in titles.items() if StatementKind.COMPREHENSIVE_INCOME in kinds)
         pages += [page for page in combined if kind not in _kinds_near(titles, page)]
-    scores = {page: len(_kinds_near(titles, page)) + _standing(document, page) for page in pages}
+    scores = {page: len(_kinds_near(titles, page)) + _title_score(document, page) for page in pages}
     ranked = sorted(scores, key=lambda page: (-scores[page], page))
     # A statement that runs on repeats its title.
     runs_on = [page for page in ranked if page - 1 in ranked[:_PAGES_A_KIND]]
     return [page for page in (*ranked[:_PAGES_A_KIND], *runs_on) if scores[page] >= scores[ranked[0]] - 1.5]
 
 
-def _standing(document: PdfDocument, page: int) -> float:
+def _title_score(document: PdfDocument, page: int) -> float:
     return max((title_score(line) for line in document.text(page).splitlines() if titled_kinds(line)), default=0.0)
 
 

@@ -16,13 +16,10 @@ _SEVERAL_TOTALS = "The balance sheet prints several totals of equity."
 def total_assets_rows(table: Table, column: Column) -> list[CandidateRow]:
     figures = ColumnFigures(table, column)
     largest = _grand_total(figures)
-    sums = [
-        found.total
-        for found in sums_in(figures.amounts)
-        if found.start == 0 and figures.amounts[found.total] == largest
-    ]
-    unknown = [i for i in sums if figures.rows[i].label and not has_word("total_assets.part", figures.rows[i].text)]
-    return figures.picks(_total_assets(figures)) or figures.picks(unknown, UNUSUAL_LABEL)
+    running = (found.total for found in sums_in(figures.amounts) if found.start == 0)
+    sums = [index for index in running if figures.amounts[index] == largest]
+    unknown = [i for i in sums if figures.rows[i].label and not has_word("total_assets.part", figures.labels[i])]
+    return figures.candidates(_total_assets(figures)) or figures.candidates(unknown, UNUSUAL_LABEL)
 
 
 def _total_assets(figures: ColumnFigures) -> list[int]:
@@ -30,25 +27,25 @@ def _total_assets(figures: ColumnFigures) -> list[int]:
         return exact
     largest = _grand_total(figures)
     grand = [index for index, amount in enumerate(figures.amounts) if amount == largest and index]
-    unnamed = [i for i in grand if figures.is_bare_total(i) or is_a("total_assets.heading", figures.rows[i].text)]
-    unnamed = [index for index in unnamed if not _is_claim(figures, index - 1)]
+    unnamed = [i for i in grand if figures.is_bare_total(i) or is_a("total_assets.heading", figures.labels[i])]
+    unnamed = [index for index in unnamed if not _is_on_liabilities_side(figures, index - 1)]
     if len(grand) > 1:
         return unnamed[:1]
-    # With no twin on the other side, it must add fixed and current assets, not just the current ones.
+    # With no equal total on the other side, accept only a sum of all the rows, not of the current assets alone.
     return [i for i in unnamed if figures.sums_rows_above(i - 1) and summed_from(figures.amounts, i) == 0]
 
 
 def _grand_total(figures: ColumnFigures) -> Decimal:
-    """The largest amount, unless two unlabelled totals show that it is gross plant or retained earnings."""
+    """The largest amount, or that of two equal unlabelled totals: gross plant or retained earnings may be larger."""
     last = len(figures.rows) - 1
     for index in range(1, last - 1) if last > 0 and figures.is_bare_total(last) else ():
-        twin = figures.is_bare_total(index) and figures.amounts[index] == figures.amounts[last]
-        if twin and mentions("signature.liabilities", " ".join(figures.rows[index + 1].section)):
+        is_equal = figures.is_bare_total(index) and figures.amounts[index] == figures.amounts[last]
+        if is_equal and mentions("signature.liabilities", " ".join(figures.rows[index + 1].section)):
             return figures.amounts[last]
     return max(figures.amounts, default=Decimal(0))
 
 
-def _is_claim(figures: ColumnFigures, index: int) -> bool:
+def _is_on_liabilities_side(figures: ColumnFigures, index: int) -> bool:
     row = figures.rows[index]
     texts = [text for text in (row.text, *row.section[-1:]) if not has_word("total_assets.side", text)]
     return any(has_word("total_liabilities.side", text) for text in texts)
@@ -60,54 +57,48 @@ def total_liabilities_rows(table: Table, column: Column) -> list[CandidateRow]:
     # Some languages call the whole right-hand side, equity included, "total liabilities".
     exact = [index for index in figures.labelled("total_liabilities.exact") if [figures.amounts[index]] != assets]
     if exact or not assets:
-        return figures.picks(exact)
+        return figures.candidates(exact)
     fitting = _assets_less_equity(figures, assets[0])
-    bare = [i for i in fitting if figures.is_bare_total(i) or is_a("total_liabilities.heading", figures.rows[i].text)]
-    if bare and has_word("total_liabilities.one_term", " ".join(figures.rows[bare[-1]].section[-1:])):
-        # The sum of the current liabilities is the total only by the accident of there being no others.
+    bare = [i for i in fitting if figures.is_bare_total(i) or is_a("total_liabilities.heading", figures.labels[i])]
+    if bare and has_word("total_liabilities.one_term", figures.rows[bare[-1]].heading):
+        # Under a heading such as "Current liabilities", accept only a sum of subtotals, not that heading's own sum.
         bare = [index for index in bare if figures.sums_rows_above(index - 1)]
     unknown = [
         index
         for index in fitting
         if figures.rows[index].label
         and figures.sums_rows_above(index)
-        and not has_word("total_liabilities.one_term", figures.rows[index].text)
+        and not has_word("total_liabilities.one_term", figures.labels[index])
     ]
-    return figures.picks(bare[-1:]) or figures.picks(unknown[-1:], UNUSUAL_LABEL)
+    return figures.candidates(bare[-1:]) or figures.candidates(unknown[-1:], UNUSUAL_LABEL)
 
 
 def _assets_less_equity(figures: ColumnFigures, assets: Decimal) -> list[int]:
     equity = _equity_totals(figures)
-    redeemable = sum(
-        amount
-        for row, amount in zip(figures.rows, figures.amounts, strict=True)
-        if mentions("minority.temporary", row.text) and amount != assets
-    )
+    temporary = figures.mentioning("minority.temporary", range(len(figures.rows)))
+    redeemable = sum(figures.amounts[index] for index in temporary if figures.amounts[index] != assets)
     rests = {assets - figures.amounts[index] - between for index in equity for between in (0, redeemable)}
-    return [
-        i
-        for i, amount in enumerate(figures.amounts)
-        if i not in equity and any(agree(abs(amount), rest) for rest in rests)
-    ]
+    others = (index for index in range(len(figures.rows)) if index not in equity)
+    return [index for index in others if any(agree(abs(figures.amounts[index]), rest) for rest in rests)]
 
 
 def total_equity_rows(table: Table, column: Column) -> list[CandidateRow]:
     figures = ColumnFigures(table, column)
     totals = _equity_totals(figures)
     minority = _minority_rows(figures, totals)
-    parent = [i for i in figures.labelled("total_equity.parent", totals) if not is_minority(figures.rows[i].text)]
-    best = figures.picks(parent[-1:]) or (
+    parent = [i for i in figures.labelled("total_equity.parent", totals) if not is_minority(figures.labels[i])]
+    best = figures.candidates(parent[-1:]) or (
         _without_minority(figures, totals, minority) if minority else _whole_equity(figures, totals)
     )
     if not totals:
-        return figures.picks(_sums_under_equity(figures), UNUSUAL_LABEL)
-    return [*best, *figures.picks(totals[::-1], _SEVERAL_TOTALS)] if best else []
+        return figures.candidates(_sums_under_equity(figures), UNUSUAL_LABEL)
+    return [*best, *figures.candidates(totals[::-1], _SEVERAL_TOTALS)] if best else []
 
 
 def _sums_under_equity(figures: ColumnFigures) -> list[int]:
     """Whatever it is called, the sum of the rows under the heading."""
-    under = [i for i, row in enumerate(figures.rows) if row.section and is_a("total_equity.heading", row.section[-1])]
-    if any(is_minority(figures.rows[index].text) for index in under):
+    under = [i for i, row in enumerate(figures.rows) if is_a("total_equity.heading", row.heading)]
+    if any(is_minority(figures.labels[index]) for index in under):
         return []
     sums = [index for index in under if summed_from(figures.amounts, index) == under[0]]
     return [index for index in reversed(sums) if figures.amounts[index] != max(figures.amounts)]
@@ -115,33 +106,33 @@ def _sums_under_equity(figures: ColumnFigures) -> list[int]:
 
 def equity_totals(table: Table, column: Column) -> list[CandidateRow]:
     figures = ColumnFigures(table, column)
-    return figures.picks(
+    return figures.candidates(
         _equity_totals(figures)[::-1], "No row gives the parent's equity alone: “{}” seems to hold more or less."
     )
 
 
 def _whole_equity(figures: ColumnFigures, totals: list[int]) -> list[CandidateRow]:
-    """ "Net assets" is the same figure, but the row that is called equity is better evidence."""
+    """With no minority, the last total. A row called equity is preferred to "Net assets", the same figure."""
     named = [index for index in totals if not figures.is_bare_total(index)]
-    equity = [index for index in totals if not is_a("total_equity.net_assets", figures.rows[index].text)]
+    equity = [index for index in totals if not is_a("total_equity.net_assets", figures.labels[index])]
     best = [index for index in equity if index in named] or equity or totals
-    several = len({figures.amounts[index] for index in (*named, *totals[-1:])}) > 1
-    return figures.picks(best[-1:], _SEVERAL_TOTALS if several else None)
+    several = figures.differ((*named, *totals[-1:]))
+    return figures.candidates(best[-1:], _SEVERAL_TOTALS if several else None)
 
 
 def _without_minority(figures: ColumnFigures, totals: list[int], minority: list[int]) -> list[CandidateRow]:
     amounts = figures.amounts
     shares = {*(amounts[index] for index in minority), sum(amounts[index] for index in minority)} - {0}
     if not shares:
-        return figures.picks([index for index in totals if index < minority[0]][-1:] or totals[-1:])
+        return figures.candidates([index for index in totals if index < minority[0]][-1:] or totals[-1:])
     for index in [*(total for total in reversed(totals) if total < minority[0]), minority[0] - 1]:
         wholes = [amounts[total] for total in totals if amounts[total] != amounts[index]]
         if any(agree(whole, amounts[index] + share) for whole in wholes for share in shares):
-            return figures.picks([index])
+            return figures.candidates([index])
     above = [index for index in totals if index == minority[0] - 1]
     # Older statements put the minority between liabilities and the shareholders' equity.
     below = [i for i in totals if i > minority[-1] and (summed_from(amounts, i) or 0) > minority[-1]]
-    return figures.picks(above or figures.labelled("total_equity.owners", below)[-1:])
+    return figures.candidates(above or figures.labelled("total_equity.owners", below)[-1:])
 
 
 def _equity_totals(figures: ColumnFigures) -> list[int]:
@@ -162,8 +153,7 @@ def _equity_totals(figures: ColumnFigures) -> list[int]:
 def _is_equity_total(figures: ColumnFigures, index: int) -> bool:
     row = figures.rows[index]
     if figures.is_bare_total(index):
-        heading = row.section[-1] if row.section else ""
-        return has_word("total_equity.heading", heading) and not is_a("total_assets.opposite", heading)
+        return has_word("total_equity.heading", row.heading) and not is_a("total_assets.opposite", row.heading)
     if is_a("total_assets.opposite", row.text) or is_a("total_equity.part", row.text):
         return False
     if mentions("minority.temporary", row.text) or (is_minority(row.text) and not is_a("total_equity.total", row.text)):
@@ -172,11 +162,11 @@ def _is_equity_total(figures: ColumnFigures, index: int) -> bool:
 
 
 def _minority_rows(figures: ColumnFigures, totals: list[int]) -> list[int]:
-    """The minority's share of equity. What it may redeem stands outside equity."""
+    """The rows of the minority's share of equity. Redeemable interests stand outside equity, and do not count."""
     return [
         index
         for index, row in enumerate(figures.rows)
-        if (is_minority(row.text) or (row.section and is_minority(row.section[-1]) and index + 1 not in totals[:1]))
+        if (is_minority(row.text) or (is_minority(row.heading) and index + 1 not in totals[:1]))
         and index not in totals
         and not mentions("minority.temporary", row.text)
         and not is_a("total_assets.opposite", row.text)
@@ -187,11 +177,11 @@ def _minority_rows(figures: ColumnFigures, totals: list[int]) -> list[int]:
 def cash_rows(table: Table, column: Column) -> list[CandidateRow]:
     figures = ColumnFigures(table, column)
     exact, usual = figures.labelled("cash.exact"), figures.labelled("cash.usual")
-    headed = [index for index, row in enumerate(figures.rows) if row.section and is_a("cash.exact", row.section[-1])]
+    headed = [index for index, row in enumerate(figures.rows) if is_a("cash.exact", row.heading)]
     sums = [index for index in headed if figures.is_bare_total(index) and figures.sums_rows_above(index)]
-    best = [index for index in exact if has_word("row.total", figures.rows[index].text)] or exact or sums[:1] or usual
-    several = len({figures.amounts[index] for index in best}) > 1
+    best = figures.with_word("row.total", exact) or exact or sums[:1] or usual
+    several = figures.differ(best)
     return [
-        *figures.picks(best, "The balance sheet prints cash in several rows." if several else None),
-        *figures.picks(usual + figures.labelled("cash.loose"), "“{}” may not be just cash and cash equivalents."),
+        *figures.candidates(best, "The balance sheet prints cash in several rows." if several else None),
+        *figures.candidates(usual + figures.labelled("cash.loose"), "“{}” may not be just cash and cash equivalents."),
     ]

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from extraction.pages import Document
+from extraction.pages import Document, printed_lines
 from extraction.tables.model import StatementKind
 from extraction.tables.titles import titles_in, titles_run_into
 from extraction.text.folding import spaced, squashed
 from extraction.text.vocabulary import has_word, is_a, mentions, squashed_pattern, word_pattern
 
 MAIN_KINDS = (StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW)
+# The rows that each statement nearly always has, as entries of the vocabulary's `signature`.
 SIGNATURES = {
     StatementKind.INCOME: ("top_line", "tax", "bottom_line", "per_share"),
     StatementKind.BALANCE: ("assets", "liabilities", "capital"),
@@ -20,7 +21,7 @@ SIGNATURES = {
 _FIGURES = re.compile(r"\d[)p]?[\s$£€]+[(−–—-]{0,2} ?[\d—–-]|\d\)?$", re.M)
 _FEWEST_FIGURES = 5
 _HEAD = 260
-_CONVINCING = 7.0
+_CONVINCING_SCORE = 7.0
 _NEIGHBOURHOOD = 6
 
 
@@ -28,7 +29,7 @@ _NEIGHBOURHOOD = 6
 class CandidatePage:
     """A page that may hold a statement. A likelier page scores higher."""
 
-    page: int
+    number: int
     kind: StatementKind
     score: float
     # The part of the score that the page's rows could still earn, if the statement runs on to another page.
@@ -49,17 +50,17 @@ def titled_kinds(text: str) -> set[StatementKind]:
 def find_candidate_pages(document: Document) -> tuple[CandidatePage, ...]:
     """Best first. Pages without a title are considered only for a statement that no page names convincingly."""
     texts = {number: document.text(number) for number in range(1, document.page_count + 1)}
-    leads = [lead for number, text in texts.items() for lead in _titled_leads(number, text)]
+    pages = [page for number, text in texts.items() for page in _titled_candidates(number, text)]
     for kind in MAIN_KINDS:
-        own = {lead.page: lead.score + _company_kept(lead, leads) for lead in leads if lead.kind == kind}
-        if max(own.values(), default=0) < _CONVINCING:
-            leads += filter(None, (_untitled_lead(n, text, kind) for n, text in texts.items() if n not in own))
-    ranked = [replace(lead, score=lead.score + _company_kept(lead, leads)) for lead in leads]
-    return tuple(sorted(ranked, key=lambda lead: (-lead.score, lead.page)))
+        own = {page.number: page.score + _neighbour_bonus(page, pages) for page in pages if page.kind == kind}
+        if max(own.values(), default=0) < _CONVINCING_SCORE:
+            pages += filter(None, (_untitled_candidate(n, text, kind) for n, text in texts.items() if n not in own))
+    ranked = [replace(page, score=page.score + _neighbour_bonus(page, pages)) for page in pages]
+    return tuple(sorted(ranked, key=lambda page: (-page.score, page.number)))
 
 
 def signature_share(kind: StatementKind, text: str) -> float:
-    """The share of the statement's telling rows that the text has."""
+    """The share of the statement's `SIGNATURES` that the text has."""
     letters = squashed(text)
     found = [squashed_pattern(f"signature.{name}").search(letters) is not None for name in SIGNATURES[kind]]
     return sum(found) / len(found)
@@ -67,15 +68,11 @@ def signature_share(kind: StatementKind, text: str) -> float:
 
 def title_score(title: str) -> float:
     """How much a title's wording speaks for, or against, its being the group's own full statement."""
-    # The issuer's name may stand first, and may hold "Group" or "Bank"; a scale note may follow, and hold "data".
+    # Ignore the issuer's name before it, which may hold "Group", and a bracket after it, which may hold "data".
     own = word_pattern("entity.name_ending").split(spaced(title))[-1] or title
     group, parent = has_word("entity.group", own), has_word("entity.parent", own)
-    decoy = has_word("entity.decoy", title.partition("(")[0])
-    return (1.5 if group else -2.0 if parent else 0.0) - 2.5 * decoy
-
-
-def _lines(text: str) -> list[str]:
-    return [line for line in map(str.strip, text.splitlines()) if line]
+    is_summary = has_word("entity.decoy", title.partition("(")[0])
+    return (1.5 if group else -2.0 if parent else 0.0) - 2.5 * is_summary
 
 
 def _titles(text: str) -> dict[StatementKind, str]:
@@ -84,7 +81,7 @@ def _titles(text: str) -> dict[StatementKind, str]:
 
 
 @lru_cache(maxsize=2048)
-def _titled_leads(number: int, text: str) -> tuple[CandidatePage, ...]:
+def _titled_candidates(number: int, text: str) -> tuple[CandidatePage, ...]:
     figures = len(_FIGURES.findall(text))
     titles = _titles(text) if figures >= _FEWEST_FIGURES else {}
     if not titles:
@@ -93,36 +90,38 @@ def _titled_leads(number: int, text: str) -> tuple[CandidatePage, ...]:
     if comprehensive and StatementKind.INCOME not in titles and mentions("signature.top_line", text):
         titles[StatementKind.INCOME] = comprehensive
     prose = max(len(text.split()) - 12 * figures, 0) / 200
-    setting = (
+    context = (
         mentions("page.statement_footer", text[:300] + text[-400:])
-        - 2.0 * any(is_a("page.commentary", line) and not line.endswith(".") for line in _lines(text)[:5])
+        - 2.0 * any(is_a("page.commentary", line) and not line.endswith(".") for line in printed_lines(text)[:5])
         - min(prose, 1.5)
         - 3.0 * (len(titles) > 3)
     )
-    leads = []
+    pages = []
     for kind, title in titles.items():
         share = signature_share(kind, text) if kind in SIGNATURES else 0.5
         second_best = 0.5 * (kind == StatementKind.INCOME and title is comprehensive)
         if share >= 0.3:
-            leads.append(
+            pages.append(
                 CandidatePage(
-                    number, kind, 2 + 4 * share + title_score(title) + setting - second_best, 4 * (1 - share), title
+                    number, kind, 2 + 4 * share + title_score(title) + context - second_best, 4 * (1 - share), title
                 )
             )
-    return tuple(leads)
+    return tuple(pages)
 
 
-def _untitled_lead(number: int, text: str, kind: StatementKind) -> CandidatePage | None:
+def _untitled_candidate(number: int, text: str, kind: StatementKind) -> CandidatePage | None:
     density = len(_FIGURES.findall(text)) / (text.count(" ") + text.count("\n") + 1)
     share = signature_share(kind, text) if density > 0.06 else 0
     return CandidatePage(number, kind, 3 * share + min(4 * density, 1), 3 * (1 - share)) if share >= 0.75 else None
 
 
-def _company_kept(lead: CandidatePage, leads: list[CandidatePage]) -> float:
-    """The primary statements follow each other; a summary or an extract stands alone."""
+def _neighbour_bonus(page: CandidatePage, pages: list[CandidatePage]) -> float:
+    """Points for each other kind of statement nearby, since a summary or an extract stands alone."""
     near = {
         other.kind
-        for other in leads
-        if other.kind != lead.kind and abs(other.page - lead.page) <= _NEIGHBOURHOOD and other.score >= lead.score - 2.5
+        for other in pages
+        if other.kind != page.kind
+        and abs(other.number - page.number) <= _NEIGHBOURHOOD
+        and other.score >= page.score - 2.5
     }
     return sum(1.0 if kind in MAIN_KINDS else 0.4 for kind in near)

@@ -1,4 +1,4 @@
-"""What the finders of rows share: a chosen row, and a column to choose from."""
+"""What every field's finder uses: the figures of one column, and the rows of it that may hold the field."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from extraction.statements.sums import summed_from
 from extraction.tables.model import Column, Row, Table
 from extraction.text.numbers import Unit
-from extraction.text.vocabulary import is_a
+from extraction.text.vocabulary import has_word, is_a, mentions
 
 UNUSUAL_LABEL = "“{}” is not a usual name for this figure."
 
@@ -20,22 +20,33 @@ class CandidateRow:
 
 
 class ColumnFigures:
-    """A statement's rows that have an amount in one column."""
+    """A statement's rows that have an amount in one column. Its methods name rows by their index here."""
 
     def __init__(self, table: Table, column: Column) -> None:
         cells = [(row, row.cell(column)) for row in table.rows]
         self.rows = [row for row, cell in cells if cell and cell.unit != Unit.PERCENT]
-        self.amounts = [cell.number for _, cell in cells if cell and cell.unit != Unit.PERCENT]
+        self.amounts = tuple(cell.number for _, cell in cells if cell and cell.unit != Unit.PERCENT)
+        self.labels = [row.text for row in self.rows]
 
     def labelled(self, key: str, among: Iterable[int] | None = None) -> list[int]:
+        """The rows whose whole label is a phrase of the vocabulary's entry."""
         indexes = range(len(self.rows)) if among is None else among
-        return [index for index in indexes if self.rows[index].label and is_a(key, self.rows[index].text)]
+        return [index for index in indexes if self.rows[index].label and is_a(key, self.labels[index])]
+
+    def with_word(self, key: str, among: Iterable[int]) -> list[int]:
+        return [index for index in among if has_word(key, self.labels[index])]
+
+    def mentioning(self, key: str, among: Iterable[int]) -> list[int]:
+        return [index for index in among if mentions(key, self.labels[index])]
+
+    def differ(self, indexes: Iterable[int]) -> bool:
+        return len({self.amounts[index] for index in indexes}) > 1
 
     def is_bare_total(self, index: int) -> bool:
         row = self.rows[index]
         return row.label is None or is_a("row.bare_total", row.text)
 
-    def picks(self, indexes: Iterable[int], doubt: str | None = None) -> list[CandidateRow]:
+    def candidates(self, indexes: Iterable[int], doubt: str | None = None) -> list[CandidateRow]:
         """`doubt` may quote the row's label as {}."""
         rows = [self.rows[index] for index in indexes]
         return [CandidateRow(row, doubt and doubt.format(row.text or "the unlabelled total")) for row in rows]

@@ -22,39 +22,36 @@ class CandidateTable:
     titled: bool
 
 
-def candidates_at(document: Document, lead: CandidatePage, *, interim: bool) -> list[CandidateTable]:
-    """The statements of the lead's kind that start on its page."""
-    tables = tables_on(document, lead.page)
-    starts = [table for table in tables if _is_titled_as(table, lead.kind)]
+def candidates_at(document: Document, page: CandidatePage, *, interim: bool) -> list[CandidateTable]:
+    """The statements that start on the page, and are of the kind that it is a candidate for."""
+    tables = tables_on(document, page.number)
+    starts = [table for table in tables if _is_titled_as(table, page.kind)]
     penalty = 0.0
-    if not starts and lead.kind in SIGNATURES:
+    if not starts and page.kind in SIGNATURES:
         untitled = [table for table in tables if table.kind is None and len(table.rows) > _FEWEST_ROWS]
-        starts = sorted(untitled, key=lambda table: -_share(lead.kind, table))[:1]
-        starts = [table for table in starts if _share(lead.kind, table) >= 0.5 or _opens(lead.kind, table)]
-        penalty = 1.0 if lead.title else 0.0
+        starts = sorted(untitled, key=lambda table: -_signatures(page.kind, table))[:1]
+        starts = [table for table in starts if _signatures(page.kind, table) >= 0.5 or _opens(page.kind, table)]
+        penalty = 1.0 if page.title else 0.0
     found: list[CandidateTable] = []
     for start in starts:
         if not any(start in candidate.parts for candidate in found):
-            table, parts = _completed(document, start, lead.kind)
+            table, parts = _completed(document, start, page.kind)
             if len(table.rows) >= _FEWEST_ROWS:
-                retitled = (
-                    caption_score(start) - title_score(lead.title or "") + 2 * (lead.title is None) if start.kind else 0
-                )
-                found.append(
-                    CandidateTable(
-                        table,
-                        lead.score + lead.shortfall - penalty + retitled + _merit(table, interim),
-                        parts,
-                        lead.titled or bool(start.kind),
-                    )
-                )
+                score = page.score + page.shortfall - penalty + _title_correction(page, start)
+                titled = page.titled or bool(start.kind)
+                found.append(CandidateTable(table, score + _layout_score(table, interim), parts, titled))
     return found
+
+
+def _title_correction(page: CandidatePage, table: Table) -> float:
+    """The page was scored by the title in its plain text. The table's own title, if it has one, replaces that."""
+    return caption_score(table) - title_score(page.title or "") + 2 * (page.title is None) if table.kind else 0
 
 
 def _is_titled_as(table: Table, kind: StatementKind) -> bool:
     """A single statement of comprehensive income that starts from revenue is the income statement too."""
     if kind == StatementKind.INCOME and table.kind == StatementKind.COMPREHENSIVE_INCOME:
-        return any(mentions("signature.top_line", row.text) for row in table.rows[:4]) or _share(kind, table) == 1
+        return any(mentions("signature.top_line", row.text) for row in table.rows[:4]) or _signatures(kind, table) == 1
     return table.kind == kind
 
 
@@ -66,26 +63,26 @@ def _words(table: Table) -> str:
     return " ".join(dict.fromkeys(text for row in table.rows for text in (*row.section, row.text)))
 
 
-def _share(kind: StatementKind, table: Table) -> float:
+def _signatures(kind: StatementKind, table: Table) -> float:
     return signature_share(kind, _words(table))
 
 
-def _merit(table: Table, interim: bool) -> float:
+def _layout_score(table: Table, interim: bool) -> float:
     """What only the layout shows: whether the statement is whole, dated, the group's, and of the right length."""
     if table.kind not in SIGNATURES:
         return 0.0
-    merit = 4 * (_share(table.kind, table) - 1) + min(len(table.rows), 16) / 8
+    score = 4 * (_signatures(table.kind, table) - 1) + min(len(table.rows), 16) / 8
     columns = current_columns(table, interim=interim)
     if not columns or not columns[0].year:
-        return merit - 1.5
+        return score - 1.5
     if is_parent_only(columns[0]):
-        merit -= 2
+        score -= 2
     elif has_word("entity.group", columns[0].heading) and caption_score(table) == 0:
-        merit += 1.5
+        score += 1.5
     if table.kind != StatementKind.BALANCE:
         quarter_wanted = interim and table.kind == StatementKind.INCOME
-        merit += 1.5 * ((length_of(columns[0]) <= 4) == quarter_wanted)
-    return merit
+        score += 1.5 * ((length_of(columns[0]) <= 4) == quarter_wanted)
+    return score
 
 
 def _completed(document: Document, start: Table, kind: StatementKind) -> tuple[Table, tuple[Table, ...]]:
@@ -118,12 +115,12 @@ def _is_complete(table: Table) -> bool:
     labels = [row.text for row in table.rows]
     if table.kind == StatementKind.BALANCE:
         closed = any(is_a("total_assets.opposite", label) for label in labels[-4:])
-        # Unlabelled grand totals show themselves by being equal.
+        # Unlabelled grand totals are recognised as the two largest amounts, which are equal.
         amounts = [row.cells[-1].number for row in table.rows]
         closed = closed or (amounts[-1] == max(amounts) and amounts.count(amounts[-1]) == 2 and not labels[-1])
         return closed and mentions("signature.assets", _words(table))
     if table.kind == StatementKind.CASH_FLOW:
-        return _share(table.kind, table) == 1
+        return _signatures(table.kind, table) == 1
     if table.kind == StatementKind.INCOME:
         return has_word("eps_diluted.diluted", _words(table))
     return True
@@ -146,17 +143,17 @@ def _has_same_title(part: Table, table: Table) -> bool:
 def _is_something_else(part: Table, table: Table) -> bool:
     if any(is_a("page.commentary", spot.text) for spot in part.caption):
         return True
-    shares = {kind: _share(kind, part) for kind in SIGNATURES}
+    shares = {kind: _signatures(kind, part) for kind in SIGNATURES}
     if table.kind in shares and shares[table.kind] < 0.3 and max(shares.values()) >= 0.75:
         return True
     # Past its bottom line, an income statement goes on overleaf only for the owners' share and figures per share.
     overleaf = part.pages != table.pages[-1:] and table.kind == StatementKind.INCOME
     wanted = mentions("signature.per_share", _words(part)) or mentions("net_income.attribution", _words(part))
-    return overleaf and _share(StatementKind.INCOME, table) >= 0.75 and not wanted
+    return overleaf and _signatures(StatementKind.INCOME, table) >= 0.75 and not wanted
 
 
 def caption_score(table: Table) -> float:
-    """The title speaks first; a short line beside it, such as "Parent company", may say whose statement it is."""
+    """`title_score` of the title, or of a short line beside it that says whose it is, such as "Parent company"."""
     own = title_score(table.title.text) if table.title else 0.0
     beside = [title_score(spot.text) for spot in table.caption if is_a("entity.alone", spot.text)]
     return own if own < 0 or len(beside) != 1 else beside[0] if not own or beside[0] < 0 else own
@@ -169,10 +166,10 @@ def _column_map(part: Table, table: Table) -> dict[int, int]:
         return {column.index: column.index for column in part.columns} if agree else {}
     mapping: dict[int, int] = {}
     for column in part.columns:
-        twins = [own for own in table.columns if column.year and _same_period(column, own) and not own.variance]
-        twins = [own for own in twins if has_word("entity.whole", own.heading)] or twins
-        if twins and twins[0].index not in mapping.values():
-            mapping[column.index] = twins[0].index
+        matches = [own for own in table.columns if column.year and _same_period(column, own) and not own.variance]
+        matches = [own for own in matches if has_word("entity.whole", own.heading)] or matches
+        if matches and matches[0].index not in mapping.values():
+            mapping[column.index] = matches[0].index
     return mapping if len(mapping) == len(part.columns) else {}
 
 
@@ -183,7 +180,7 @@ def _same_period(first: Column, second: Column) -> bool:
 
 def _aligned(part: Table, table: Table) -> Iterator[Row]:
     mapping = _column_map(part, table)
-    # A balance sheet's second half often has its heading among the columns' own.
+    # The heading of a balance sheet's second half, such as "Liabilities", is often in the part's caption.
     heading = [spot.text for spot in part.caption[-3:] if has_word("total_liabilities.side", spot.text)][-1:]
     # Figures per share may come in a block of their own, whose columns are headed "cents".
     unit = [column.heading for column in part.columns[:1] if has_word("scale.hundredths", column.heading)]

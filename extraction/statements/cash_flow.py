@@ -3,7 +3,7 @@
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.tables.model import Column, Table
 from extraction.text.folding import spaced
-from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern
+from extraction.text.vocabulary import has_word, is_a, word_pattern
 
 
 def operating_cash_flow_rows(table: Table, column: Column) -> list[CandidateRow]:
@@ -13,7 +13,7 @@ def operating_cash_flow_rows(table: Table, column: Column) -> list[CandidateRow]
     partial = figures.labelled("operating_cash_flow.partial")
     closing = [index for index in operating[-1:] if figures.is_bare_total(index) and len(operating) < len(figures.rows)]
     best = sorted(net + plain + closing)[-1:] or figures.labelled("operating_cash_flow.net")[:1]
-    continuing = [index for index in partial if mentions("net_income.continuing", figures.rows[index].text)]
+    continuing = figures.mentioning("net_income.continuing", partial)
     discontinued = any(figures.amounts[index] for index in partial if index not in continuing)
     loose = figures.labelled("operating_cash_flow.loose", operating)[::-1]
     below = figures.rows[best[0] + 1 : operating.stop][:2] if best and best[0] else []
@@ -23,54 +23,49 @@ def operating_cash_flow_rows(table: Table, column: Column) -> list[CandidateRow]
     elif best and discontinued and max(partial) > best[0] and not continuing:
         doubt = "Discontinued operations are printed below “{}”, which may leave them out."
     closes_section = bool(loose) and loose[0] == operating[-1]
-    last = [
-        i for i in operating[-1:] if has_word("operating_cash_flow.hint", figures.rows[i].text) and i not in partial
-    ]
+    last = [index for index in figures.with_word("operating_cash_flow.hint", operating[-1:]) if index not in partial]
     return [
-        *figures.picks(best, doubt),
-        *figures.picks(continuing, "“{}” leaves out discontinued operations." if discontinued else None),
-        *figures.picks(last, UNUSUAL_LABEL),
-        *figures.picks(loose, None if closes_section else "“{}” may be before interest and tax."),
-        *figures.picks(net + plain, "The statement prints several operating subtotals."),
+        *figures.candidates(best, doubt),
+        *figures.candidates(continuing, "“{}” leaves out discontinued operations." if discontinued else None),
+        *figures.candidates(last, UNUSUAL_LABEL),
+        *figures.candidates(loose, None if closes_section else "“{}” may be before interest and tax."),
+        *figures.candidates(net + plain, "The statement prints several operating subtotals."),
     ]
 
 
 def capital_expenditure_rows(table: Table, column: Column) -> list[CandidateRow]:
     figures = ColumnFigures(table, column)
     start = _investing_start(figures)
-    rows = [
-        index
-        for index in range(start if start < len(figures.rows) else 0, _financing_start(figures, start))
-        if not _is_excluded(figures.rows[index].text)
-    ]
+    investing = range(start if start < len(figures.rows) else 0, _financing_start(figures, start))
+    rows = [index for index in investing if not _is_excluded(figures.labels[index])]
     listed = [
         index
         for index in figures.labelled("capital_expenditure.item", rows)
-        if _is_spending(figures.rows[index].section)
+        if _is_spending(figures.rows[index].heading)
         or (figures.amounts[index] < 0 and not figures.rows[index].section[1:])
     ]
     exact = figures.labelled("capital_expenditure.exact", rows) or listed
-    totals = [index for index in exact if has_word("row.total", figures.rows[index].text)]
+    totals = figures.with_word("row.total", exact)
     best = totals or [index for index in exact if figures.amounts[index]] or exact
     doubt = None
     if len(best) > 1:
         doubt = "The statement prints spending on fixed assets in several rows."
-    elif best and has_word("capital_expenditure.mixed", figures.rows[best[0]].text):
+    elif best and has_word("capital_expenditure.mixed", figures.labels[best[0]]):
         doubt = "“{}” holds more than property, plant and equipment."
     loose = figures.labelled("capital_expenditure.loose", rows)
-    return [*figures.picks(best, doubt), *figures.picks(loose, UNUSUAL_LABEL)]
+    return [*figures.candidates(best, doubt), *figures.candidates(loose, UNUSUAL_LABEL)]
 
 
 def _is_excluded(label: str) -> bool:
-    """What follows "net of" or stands in brackets only qualifies the label."""
+    """Whether the row is about something other than fixed assets. What follows "net of" or a bracket is ignored."""
     main = label.partition("(")[0].partition(" net of")[0].partition(" including")[0].partition(" excluding")[0]
     rest, others = word_pattern("capital_expenditure.mixed").subn("", spaced(main))
     only_others = others > 0 and not has_word("capital_expenditure.hint", rest)
     return only_others or has_word("capital_expenditure.excluded", main)
 
 
-def _is_spending(section: tuple[str, ...]) -> bool:
-    return bool(section) and has_word("capital_expenditure.spending", section[-1]) and not _is_excluded(section[-1])
+def _is_spending(heading: str) -> bool:
+    return has_word("capital_expenditure.spending", heading) and not _is_excluded(heading)
 
 
 def _investing_start(figures: ColumnFigures) -> int:

@@ -33,7 +33,7 @@ def comparative_columns(table: Table, current: Column) -> list[Column]:
     for column in table.columns:
         if column.year and current.year and not column.variance and _order(column) < _order(current):
             same_length = table.kind == StatementKind.BALANCE or column.months in (current.months, None)
-            if same_length and _unit(column) == _unit(current):
+            if same_length and _currency(column) == _currency(current):
                 earlier.setdefault((column.year, column.period_end, column.quarter), []).append(column)
     words = set(current.heading.split())
     return [max(rivals, key=lambda column: len(words & set(column.heading.split()))) for rivals in earlier.values()]
@@ -92,16 +92,16 @@ def length_of(column: Column) -> float:
 
 
 def _in_main_currency(columns: list[Column], table: Table) -> list[Column]:
-    """A convenience translation is given for one period only."""
-    units = [_unit(column) for column in table.columns]
-    most = max((units.count(_unit(column)) for column in columns), default=0)
-    columns = [column for column in columns if units.count(_unit(column)) == most]
-    if len({_unit(column) for column in columns}) > 1:
-        return _preferring(columns, lambda column: _unit(column) != "USD")
+    """Keeps the currency that most columns have, since a convenience translation covers one period only."""
+    currencies = [_currency(column) for column in table.columns]
+    most = max((currencies.count(_currency(column)) for column in columns), default=0)
+    columns = [column for column in columns if currencies.count(_currency(column)) == most]
+    if len({_currency(column) for column in columns}) > 1:
+        return _preferring(columns, lambda column: _currency(column) != "USD")
     return columns
 
 
-def _unit(column: Column) -> str | None:
+def _currency(column: Column) -> str | None:
     return currency_named_in(column.heading)
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 
 from extraction.geometry import Spot
 from extraction.layout.page import lines_on
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.tables.model import Column, Table
 from extraction.text.currencies import CURRENCY_SIGN, currency_named_in, currency_names
 from extraction.text.folding import spaced
@@ -33,12 +33,12 @@ def read_currency(document: Document, statements: Sequence[tuple[Table, Column |
             return Value(code, evidence=Evidence(spot), confidence=0.99)
         for sign, codes in _shared_signs():
             if sign.search(spaced(spot.text)):
-                return _resolved(document, spot, codes, last_page)
+                return _resolve_shared_sign(document, spot, codes, last_page)
     return _declared(document, last_page)
 
 
 def _signs(document: Document, pages: Sequence[int]) -> Iterator[Spot]:
-    """Each currency sign or code on the pages, the commonest first. A name such as "Sterling" could be anybody's."""
+    """Each currency sign or code on the pages, the commonest first. Not names: "Sterling" may be a company."""
     found: dict[str, list[Spot]] = {}
     for page in pages:
         for token in (token for line in lines_on(document.page(page)) for token in line.tokens):
@@ -60,13 +60,13 @@ def _unit_spots(table: Table, column: Column | None) -> Iterator[Spot]:
     yield from (spot for spot in reversed(table.caption) if len(spot.text) < 120 and has_word("scale.in", spot.text))
 
 
-def _resolved(document: Document, sign: Spot, codes: Sequence[str], last_page: int) -> Value:
+def _resolve_shared_sign(document: Document, sign: Spot, codes: Sequence[str], last_page: int) -> Value:
     """Decide whose dollar, rupee or crown is meant: by what the filing declares, else by where the issuer is."""
     evidence = Evidence(sign)
-    cover = spaced(" ".join(document.text(number) for number in range(1, min(document.page_count, 2) + 1)))
+    cover = spaced(" ".join(document.text(number) for number in pages_from(document, 1, 2)))
     if "USD" in codes and re.search(r"\bform 10 [kq]\b", cover):
         return Value("USD", evidence=evidence, confidence=0.99)
-    text = " ".join(spaced(document.text(number)) for number in _telling_pages(document, last_page))
+    text = " ".join(spaced(document.text(number)) for number in _pages_to_search(document, last_page))
     declared = Counter(currency_named_in(match[0]) for match in _DECLARATION.finditer(text))
     if stated := [code for code, _ in declared.most_common() if code in codes]:
         return Value(stated[0], evidence=evidence, confidence=0.97)
@@ -82,7 +82,7 @@ def _resolved(document: Document, sign: Spot, codes: Sequence[str], last_page: i
 
 
 def _declared(document: Document, last_page: int) -> Value:
-    for number in _telling_pages(document, last_page):
+    for number in _pages_to_search(document, last_page):
         for match in _DECLARATION.finditer(spaced(document.text(number))):
             if code := currency_named_in(match[0]):
                 lines = (line.whole for line in lines_on(document.page(number)))
@@ -91,7 +91,7 @@ def _declared(document: Document, last_page: int) -> Value:
     return Value(doubts=("The statements name no currency.",), confidence=0.3)
 
 
-def _telling_pages(document: Document, last_page: int) -> list[int]:
+def _pages_to_search(document: Document, last_page: int) -> list[int]:
     """The opening pages, the statements and first notes, and the back cover."""
     pages = {*range(1, _OPENING_PAGES + 1), *range(last_page - 5, last_page + _PAGES_AFTER_STATEMENTS + 1)}
     return sorted(number for number in pages | {document.page_count} if 1 <= number <= document.page_count)

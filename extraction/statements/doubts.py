@@ -1,4 +1,4 @@
-"""Reasons to doubt every value of a statement, or of one of its columns."""
+"""Reasons to doubt a value because of its statement, its column or its scan."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -34,39 +34,39 @@ def statement_doubts(reading: Reading, candidate: CandidateTable) -> Iterator[st
     scales = {other.scale_note.money for other in others if other.scale_note}
     if table.scale_note and scales and table.scale_note.money not in scales:
         yield f"The {name} is not in the same units as the other statements."
-    if doubt := _about_length(reading, table, column):
+    if doubt := _length_doubt(reading, table, column):
         yield doubt
 
 
-def column_doubt(table: Table, column: Column, *, tied: bool) -> str | None:
+def column_doubt(table: Table, column: Column, *, ambiguous: bool) -> str | None:
     if not column.year and len(table.columns) > 1:
         return UNDATED_COLUMN
     headings = [other.heading for other in table.columns if other.year and not other.variance]
-    return AMBIGUOUS_COLUMN if tied or len(set(headings)) < len(headings) else None
+    return AMBIGUOUS_COLUMN if ambiguous or len(set(headings)) < len(headings) else None
 
 
 def scan_doubt(document: Document, table: Table, row: Row, column: Column) -> str | None:
-    """OCR can be sure of a wrong digit, so only arithmetic vouches for a scanned figure."""
+    """Doubts a scanned figure that no sum or repeat confirms, since OCR can be sure of a wrong digit."""
     cell = row.cell(column)
     if cell is None or document.page(cell.spot.page).source is not TextSource.OCR:
         return None
     figures = ColumnFigures(table, column)
     own = figures.index_of(row)
-    adds_up = any(own == found.total or own in dict(found.terms) for found in sums_in(figures.amounts))
+    adds_up = any(found.involves(own) for found in sums_in(figures.amounts))
     if adds_up or figures.amounts.count(figures.amounts[own]) > 1:
         return None
     return "This was read from a scan, and no total on the page confirms it."
 
 
 def without_statement(document: Document, kind: StatementKind) -> Value:
-    """ "Not reported" is a different thing from "could not be read"."""
+    """The flagged blank for a missing statement. It is `unreadable` if some page could not be read."""
     textless = (number for number in range(1, document.page_count + 1) if not document.text(number).strip())
     unread = next((n for n in islice(textless, _PAGES_TRIED) if document.page(n).source is TextSource.UNREADABLE), None)
     reason = f"No {STATEMENT_NAMES[kind]} was found" + (f", and page {unread} could not be read." if unread else ".")
     return Value(unreadable=unread is not None, doubts=(reason,), confidence=0.4)
 
 
-def _about_length(reading: Reading, table: Table, column: Column) -> str | None:
+def _length_doubt(reading: Reading, table: Table, column: Column) -> str | None:
     months = column.months
     if months is None or table.kind == StatementKind.BALANCE:
         return None

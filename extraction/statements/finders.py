@@ -23,15 +23,16 @@ _RowFinder = Callable[[Table, Column], list[CandidateRow]]
 
 @dataclass(frozen=True, slots=True)
 class Finder:
-    """A blank is flagged, unless the figure is `optional` or a row of the entry `excuse` shows why it is not there."""
+    """How to read one field. A blank is flagged, unless the figure is `optional` or `absent_if` explains it."""
 
     kind: StatementKind
     rows: _RowFinder
     field_type: FieldType = FieldType.MONEY
     always_positive: bool = False
     optional: bool = False
-    excuse: str | None = None
-    # The vocabulary entry of labels that make any blank suspect.
+    # The vocabulary entry of labels which show that this kind of statement does not print the figure.
+    absent_if: str | None = None
+    # The vocabulary entry of labels which suggest that it does, so that any blank is flagged.
     hint: str | None = None
     # Rows to offer beside a blank.
     near_misses: _RowFinder | None = None
@@ -50,7 +51,7 @@ FINDERS = {
     "eps_diluted": Finder(
         _INCOME, per_share.eps_diluted_rows, FieldType.PER_SHARE, optional=True, hint="eps_diluted.diluted"
     ),
-    "total_assets": Finder(_BALANCE, balance.total_assets_rows, always_positive=True, excuse="total_assets.netted"),
+    "total_assets": Finder(_BALANCE, balance.total_assets_rows, always_positive=True, absent_if="total_assets.netted"),
     "total_liabilities": Finder(
         _BALANCE, balance.total_liabilities_rows, always_positive=True, optional=True, hint="total_liabilities.hint"
     ),
@@ -61,7 +62,7 @@ FINDERS = {
         _CASH_FLOW,
         cash_flow.capital_expenditure_rows,
         always_positive=True,
-        excuse="capital_expenditure.financial_firm",
+        absent_if="capital_expenditure.financial_firm",
         hint="capital_expenditure.hint",
     ),
 }
@@ -75,13 +76,13 @@ def read_field(reading: Reading, name: str) -> Value:
     if name == "currency":
         return reading.currency_value
     kind = FINDERS[name].kind
-    if not (contenders := reading.candidate_tables(kind)):
+    if not (statements := reading.candidate_tables(kind)):
         return without_statement(reading.document, kind)
-    best = contenders[0]
+    best = statements[0]
     value = read_from(reading, best.table, name)
     for doubt in statement_doubts(reading, best):
         value = value.doubted(doubt, confidence=0.75)
-    for rival in contenders[1:2]:
+    for rival in statements[1:2]:
         other = read_from(reading, rival.table, name)
         if other.text not in (None, value.text) and other.months == value.months:
             value = value.with_runners_up([other])
@@ -98,53 +99,51 @@ def read_from(reading: Reading, table: Table, name: str) -> Value:
     if not columns:
         return Value(doubts=("No column of the statement is for the current period.",), confidence=0.3)
     column, *equals = columns
-    if not (picks := finder.rows(table, column)):
+    if not (rows := finder.rows(table, column)):
         return _blank(reading, table, column, finder)
-    value, *rivals = (_value(reading, table, pick, column, finder) for pick in picks)
-    beside = [_value(reading, table, picks[0], other, finder) for other in equals]
+    value, *rivals = (_value(reading, table, found, column, finder) for found in rows)
+    beside = [_value(reading, table, rows[0], other, finder) for other in equals]
     beside = [other for other in beside if other.text not in (None, value.text)]
-    if doubt := column_doubt(table, column, tied=bool(beside)):
+    if doubt := column_doubt(table, column, ambiguous=bool(beside)):
         value = value.doubted(doubt)
-    if doubt := scan_doubt(reading.document, table, picks[0].row, column):
+    if doubt := scan_doubt(reading.document, table, rows[0].row, column):
         value = value.doubted(doubt, confidence=0.85)
     return value.with_runners_up(beside + rivals)
 
 
-def _value(reading: Reading, table: Table, pick: CandidateRow, column: Column, finder: Finder) -> Value:
-    value = reading.value_at(table, pick.row, column, finder.field_type)
-    amount, label = value.amount or Decimal(0), pick.row.text
+def _value(reading: Reading, table: Table, found: CandidateRow, column: Column, finder: Finder) -> Value:
+    value = reading.value_at(table, found.row, column, finder.field_type)
+    amount, label = value.amount or Decimal(0), found.row.text
     if finder.always_positive and amount < 0:
         value = value.with_sign(negative=False)
     elif amount > 0 and is_a("net_income.loss_only", label) and not has_word("net_income.profit", label):
         value = value.with_sign(negative=True).doubted(
             f"“{label}” is printed without a sign, and is taken as negative.", confidence=0.85
         )
-    if finder.field_type == FieldType.PER_SHARE and _may_be_hundredths(value, pick):
+    if finder.field_type == FieldType.PER_SHARE and _may_be_hundredths(value, found):
         value = value.doubted("The statement does not say whether this is in whole units or in hundredths.")
-    return value.doubted(pick.doubt, confidence=0.7) if pick.doubt else value
+    return value.doubted(found.doubt, confidence=0.7) if found.doubt else value
 
 
-def _may_be_hundredths(value: Value, pick: CandidateRow) -> bool:
+def _may_be_hundredths(value: Value, found: CandidateRow) -> bool:
     if value.scale != 1 or value.currency not in _QUOTED_IN_HUNDREDTHS or value.evidence is None:
         return False
-    printed = " ".join((*pick.row.section[-1:], pick.row.text, value.evidence.figure.text))
+    printed = " ".join((*found.row.section[-1:], found.row.text, value.evidence.figure.text))
     return not names_currency(printed)
 
 
 def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Value:
     statement = STATEMENT_NAMES[finder.kind]
-    if finder.near_misses and (picks := finder.near_misses(table, column)):
-        blank = Value(doubts=(picks[0].doubt or "",), confidence=0.7)
-        return blank.with_runners_up([_value(reading, table, pick, column, finder) for pick in picks])
+    if finder.near_misses and (rows := finder.near_misses(table, column)):
+        blank = Value(doubts=(rows[0].doubt or "",), confidence=0.7)
+        return blank.with_runners_up([_value(reading, table, found, column, finder) for found in rows])
     if near := next(_hints(table, finder), None):
         return Value(doubts=(f"The {statement} does not seem to print this, but see “{near}”.",), confidence=0.6)
-    if finder.field_type == FieldType.PER_SHARE and has_word(
-        "eps_diluted.diluted", reading.document.text(table.pages[-1])
-    ):
-        return Value(
-            doubts=("The page speaks of dilution, but no diluted figure per share was found.",), confidence=0.5
-        )
-    if finder.optional or (finder.excuse and any(has_word(finder.excuse, row.text) for row in table.rows)):
+    last_page = reading.document.text(table.pages[-1])
+    if finder.field_type == FieldType.PER_SHARE and has_word("eps_diluted.diluted", last_page):
+        doubt = "The page speaks of dilution, but no diluted figure per share was found."
+        return Value(doubts=(doubt,), confidence=0.5)
+    if finder.optional or (finder.absent_if and any(has_word(finder.absent_if, row.text) for row in table.rows)):
         return Value(confidence=0.93)
     return Value(doubts=(f"No row of the {statement} was recognised as this figure.",), confidence=0.4)
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
-from extraction.statements.net_income import bottom_lines
+from extraction.statements.net_income import first_net_income_row
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import sums_in
 from extraction.tables.model import Column, Table
@@ -17,48 +17,48 @@ def revenue_rows(table: Table, column: Column) -> list[CandidateRow]:
     figures = ColumnFigures(table, column)
     top = _top_block(figures)
     named = sorted({*figures.labelled("revenue.total", top), *figures.labelled("revenue.plain", top)})
-    wider = [i for i in figures.labelled("revenue.with_other_income", top) if _speaks_of_revenue(figures.rows[i].text)]
-    padded = [index for index in top if _only_adds_other_income(figures, index, named)]
-    best = [index for index in _top_line(figures, top, named) if index not in padded]
+    wider = [i for i in figures.labelled("revenue.with_other_income", top) if _speaks_of_revenue(figures.labels[i])]
+    with_other = [index for index in top if _only_adds_other_income(figures, index, named)]
+    best = [index for index in _top_line(figures, top, named) if index not in with_other]
     # An unlabelled sum is worth a second look only where a heading calls it revenue.
-    wider += [i for i in padded if i in named or _speaks_of_revenue(" ".join(figures.rows[i].section[-1:]))]
-    if best and wider and not has_word("row.total", figures.rows[best[0]].text):
+    wider += [i for i in with_other if i in named or _speaks_of_revenue(figures.rows[i].heading)]
+    if best and wider and not has_word("row.total", figures.labels[best[0]]):
         # Where one heading covers both, the statement itself treats their sum as its top line.
-        headed = bool(figures.rows[best[0]].section) and _speaks_of_revenue(figures.rows[best[0]].section[-1])
-        return figures.picks(wider + best if headed else best + wider, _WITH_AND_WITHOUT)
-    # A bank's revenue comes below its interest expense.
+        headed = _speaks_of_revenue(figures.rows[best[0]].heading)
+        return figures.candidates(wider + best if headed else best + wider, _WITH_AND_WITHOUT)
+    # Look below the first cost too: a bank's revenue comes after its interest expense.
     best = best or figures.labelled("revenue.total")[:1] or figures.labelled("revenue.plain")[:1]
     gross = wider or [
         index for index in figures.labelled("revenue.with_other_income") if not _is_operating_profit(figures, index)
     ]
-    parts = [index for index in top if index not in best and has_word("revenue.component", figures.rows[index].text)]
-    lone = bool(best) and best[0] == min(named, default=None) and not has_word("row.total", figures.rows[best[0]].text)
-    lone = lone and not figures.sums_rows_above(best[0]) and any(index > best[0] for index in parts)
-    lone = lone or (bool(best) and _is_one_division_s(figures, best[0]))
+    parts = [index for index in top if index not in best and has_word("revenue.component", figures.labels[index])]
+    partial = bool(best) and best[0] == min(named, default=None) and not has_word("row.total", figures.labels[best[0]])
+    partial = partial and not figures.sums_rows_above(best[0]) and any(index > best[0] for index in parts)
+    partial = partial or (bool(best) and _is_in_a_division(figures, best[0]))
     return [
-        *figures.picks(best, "More revenue is printed below “{}”, and no total." if lone else None),
-        *figures.picks(gross, _MORE_THAN_REVENUE),
-        *figures.picks([*named, *figures.labelled("revenue.loose", top)], UNUSUAL_LABEL),
-        *figures.picks(
+        *figures.candidates(best, "More revenue is printed below “{}”, and no total." if partial else None),
+        *figures.candidates(gross, _MORE_THAN_REVENUE),
+        *figures.candidates([*named, *figures.labelled("revenue.loose", top)], UNUSUAL_LABEL),
+        *figures.candidates(
             top[:1] if not best and _may_open_with_revenue(figures) else (),
             "No row is called revenue; “{}” is the statement's first.",
         ),
     ]
 
 
-def _is_one_division_s(figures: ColumnFigures, index: int) -> bool:
-    """A builder with a mortgage arm gives each its own section, from revenue down."""
-    section = figures.rows[index].section
-    if not section or not section[-1].endswith(":") or _speaks_of_revenue(section[-1]):
+def _is_in_a_division(figures: ColumnFigures, index: int) -> bool:
+    """Whether the row is in one of several sections that each have revenue, such as a builder's and its lender's."""
+    heading = figures.rows[index].heading
+    if not heading.endswith(":") or _speaks_of_revenue(heading):
         return False
     later = figures.rows[index : _pre_tax_row(figures)]
     openings = (row for above, row in pairwise(later) if row.section and row.section != above.section)
-    texts = (f"{row.section[-1]} {row.text}" for row in openings)
+    texts = (f"{row.heading} {row.text}" for row in openings)
     return any(has_word("revenue.earned", text) and not has_word("revenue.cost", text) for text in texts)
 
 
 def _may_open_with_revenue(figures: ColumnFigures) -> bool:
-    """A company with no revenue starts from its costs, and a lender from one kind of interest."""
+    """False if the statement opens with costs, or is a lender's, which opens with one kind of interest."""
     opening = " ".join(text for row in figures.rows[:1] for text in (*row.section[-1:], row.text))
     return not has_word("revenue.cost", opening) and not figures.labelled("revenue.lender")
 
@@ -79,10 +79,7 @@ def _top_line(figures: ColumnFigures, top: range, named: list[int]) -> list[int]
         for index in named
         if index == named[0]
         or figures.sums_rows_above(index)
-        or (
-            is_a("revenue.total", figures.rows[index].text)
-            and not has_word("revenue.component", figures.rows[index].text)
-        )
+        or (is_a("revenue.total", figures.labels[index]) and not has_word("revenue.component", figures.labels[index]))
     ]
     return sorted({*totals, *(index for index in top if _sums_revenue(figures, index, named))}, reverse=True)
 
@@ -90,8 +87,7 @@ def _top_line(figures: ColumnFigures, top: range, named: list[int]) -> list[int]
 def _top_block(figures: ColumnFigures) -> range:
     """The rows above the first cost."""
     for index, row in enumerate(figures.rows[1:], 1):
-        heading = row.section[-1] if row.section else ""
-        if has_word("revenue.cost", heading) and not _speaks_of_revenue(heading):
+        if has_word("revenue.cost", row.heading) and not _speaks_of_revenue(row.heading):
             return range(index)
         is_revenue = any(is_a(f"revenue.{name}", row.text) for name in ("total", "plain", "with_other_income"))
         if has_word("revenue.cost", row.text) and not is_revenue and not _is_recharged(figures, index):
@@ -105,7 +101,7 @@ def _is_recharged(figures: ColumnFigures, index: int) -> bool:
     if not section or not is_a("revenue.heading", section[-1]):
         return False
     following = (i for i in range(index + 1, min(index + 4, len(figures.rows))) if figures.rows[i].section == section)
-    sums = (i for i in following if figures.is_bare_total(i) or is_a("revenue.total", figures.rows[i].text))
+    sums = (i for i in following if figures.is_bare_total(i) or is_a("revenue.total", figures.labels[i]))
     return any(figures.amounts[i] > figures.amounts[0] for i in sums)
 
 
@@ -126,14 +122,14 @@ def operating_income_rows(table: Table, column: Column) -> list[CandidateRow]:
     exact = [i for i in figures.labelled("operating_income.exact", above_tax) if _is_operating_profit(figures, i)]
     exact = [index for index in exact if index > 0]
     best = (figures.labelled("operating_income.preferred", exact) or exact)[::-1]
-    several = len({figures.amounts[index] for index in best}) > 1
+    several = figures.differ(best)
     doubt = "The statement has several operating subtotals." if several else None
-    if best and _is_one_division_s(figures, best[0]):
+    if best and _is_in_a_division(figures, best[0]):
         doubt = "“{}” seems to be one division's only."
     return [
-        *figures.picks(best, doubt),
-        *figures.picks(figures.labelled("operating_income.loose", above_tax)[::-1], UNUSUAL_LABEL),
-        *figures.picks(exact, UNUSUAL_LABEL),
+        *figures.candidates(best, doubt),
+        *figures.candidates(figures.labelled("operating_income.loose", above_tax)[::-1], UNUSUAL_LABEL),
+        *figures.candidates(exact, UNUSUAL_LABEL),
     ]
 
 
@@ -142,32 +138,24 @@ def unknown_subtotals(table: Table, column: Column) -> list[CandidateRow]:
     figures = ColumnFigures(table, column)
     below_revenue = range(_top_block(figures).stop, _pre_tax_row(figures) + 1)
     running = [found.total for found in sums_in(figures.amounts) if found.start == 0 and found.total in below_revenue]
-    # Where signs are left out the arithmetic shows nothing, but the subtotal still stands just above the interest.
-    financial = (
-        i
-        for i in below_revenue
-        if has_word("operating_income.financial", " ".join((*figures.rows[i].section[-1:], figures.rows[i].text)))
-    )
-    above = next(financial, 0) - 1
-    if (
-        above in below_revenue
-        and figures.rows[above].label
-        and not has_word("operating_income.item", figures.rows[above].text)
-    ):
+    # Also offer the row just above the interest, since a statement that prints no signs may reveal no sums.
+    texts = {index: f"{figures.rows[index].heading} {figures.labels[index]}" for index in below_revenue}
+    above = next((index for index in texts if has_word("operating_income.financial", texts[index])), 0) - 1
+    if above in texts and figures.rows[above].label and not has_word("operating_income.item", figures.labels[above]):
         running.append(above)
-    unknown = [i for i in running if not has_word("operating_income.other_subtotal", figures.rows[i].text)]
-    return figures.picks(unknown[::-1], "No row is called operating income, but “{}” may be it.")
+    unknown = [i for i in running if not has_word("operating_income.other_subtotal", figures.labels[i])]
+    return figures.candidates(unknown[::-1], "No row is called operating income, but “{}” may be it.")
 
 
 def _pre_tax_row(figures: ColumnFigures) -> int:
     """The last row that could be an operating subtotal."""
-    above = range(bottom_lines(figures))
-    return next((index for index in above if mentions("net_income.pre_tax", figures.rows[index].text)), above.stop - 1)
+    above = range(first_net_income_row(figures))
+    return next(iter(figures.mentioning("net_income.pre_tax", above)), above.stop - 1)
 
 
 def _is_operating_profit(figures: ColumnFigures, index: int) -> bool:
-    """Banks and brokers call their income before any running cost "operating income"."""
-    text = figures.rows[index].text
+    """False for the "operating income" of a bank or broker, which comes before its running costs."""
+    text = figures.labels[index]
     if not is_a("operating_income.exact", text):
         return False
     costs_follow = figures.labelled("operating_income.costs", range(index + 1, min(index + 10, len(figures.rows))))

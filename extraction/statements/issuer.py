@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from extraction.layout.lines import lines_of, upright_tokens
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.text.folding import spaced, squashed
-from extraction.text.vocabulary import alternatives, has_word, word_pattern
+from extraction.text.vocabulary import alternatives, has_word
 
 _SAMPLED_PAGES = 40
 _MOST_WORDS = 7
 _EXACT_NAME = re.compile(r"\(?\s*exact\s+names?\s+of\s+(?:each\s+)?(?:the\s+)?registrant", re.I)
-_COVER_FURNITURE = re.compile(
+_FORM_WORDING = re.compile(
     r"commission|file (?:no|num)|transition|^\W*or\W*$|\d-\d{3}|incorporat\w+ or|address|charter", re.I
 )
 _JOINING_WORDS = frozenset({"and", "&", "of", "de", "du", "des", "der", "van", "für", "y", "la"})
@@ -46,12 +46,8 @@ def registrant_on(document: Document, cover: int) -> str | None:
         return None
     if any(re.match(r"\(\s*exact", phrase.text, re.I) for phrase in lines[at].phrases):
         for line in reversed(lines[max(at - 2, 0) : at]):
-            names = [
-                p.text
-                for p in line.phrases
-                if re.search(r"[A-Za-z]{2}", p.text) and not _COVER_FURNITURE.search(p.text)
-            ]
-            if names:
+            texts = (phrase.text for phrase in line.phrases if re.search(r"[A-Za-z]{2}", phrase.text))
+            if names := [text for text in texts if not _FORM_WORDING.search(text)]:
                 return max(names, key=len).strip(" _*")
     below = (name for line in lines[at + 1 : at + 12] for phrase in line.phrases for name in _names_in(phrase.text))
     return next(below, None)
@@ -67,11 +63,9 @@ def listed_on_cover(document: Document) -> str | None:
 
 
 def issuer_named_in(document: Document) -> str | None:
-    """The company that the cover names, or that the most pages do, as running heads and signatures will."""
+    """The company that the cover names, or else the one that most pages name, as in running heads."""
     step = max(document.page_count // _SAMPLED_PAGES, 1)
-    numbers = sorted(
-        {*range(1, min(document.page_count, 6) + 1), *range(1, document.page_count + 1, step), document.page_count}
-    )
+    numbers = sorted({*pages_from(document, 1, 6), *range(1, document.page_count + 1, step), document.page_count})
     votes: dict[str, float] = defaultdict(float)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for number in numbers:
@@ -87,7 +81,7 @@ def issuer_named_in(document: Document) -> str | None:
 
 def former_names_of(document: Document, issuer: str, cover: int) -> tuple[str, ...]:
     """Only where the words before "formerly" are about the issuer: subsidiaries change their names too."""
-    text = " ".join(" ".join(document.text(n).split()) for n in range(cover, min(document.page_count, cover + 5) + 1))
+    text = " ".join(" ".join(document.text(n).split()) for n in pages_from(document, cover, 6))
     found = []
     for match in _formerly().finditer(text):
         subject = squashed(text[max(match.start() - 70, 0) : match.start()])
@@ -101,7 +95,7 @@ def former_names_of(document: Document, issuer: str, cover: int) -> tuple[str, .
 
 
 def identifiers_in(document: Document, cover: int, *, is_form: bool) -> dict[str, str]:
-    pages = [cover] if is_form else range(1, min(document.page_count, 2) + 1)
+    pages = [cover] if is_form else pages_from(document, 1, 2)
     text = "\n".join(document.text(number) for number in pages)
     patterns = _FORM_IDENTIFIERS if is_form else _IDENTIFIERS
     found = {scheme: match[1] for scheme, pattern in patterns.items() if (match := pattern.search(text))}
@@ -135,7 +129,7 @@ def _is_capitalised(word: str) -> bool:
 
 
 def _end(words: list[str], ending: int) -> int:
-    """The name follows in "AB Volta" and in "Bank of Ruritania"."""
+    """The name's last word: usually its ending, but later in "AB Volta" and in "Bank of Ruritania"."""
     following = words[ending + 1 : ending + 3]
     if words[ending] == "AB" and following and following[0][0].isupper() and _start(words, ending) == ending:
         return ending + 1
@@ -152,7 +146,7 @@ def _start(words: list[str], end: int) -> int:
     start = end
     while start > 0 and end - start < _MOST_WORDS:
         word = words[start - 1]
-        # "Widget (UK) Limited"
+        # A country in brackets is part of the name: "Widget (UK) Limited".
         country = start == end and re.fullmatch(r"\([A-Z][\w.]+\)", word) is not None
         ends_sentence = word[-1] in ".," and start < end and not _is_ending(word) and len(word) > 4
         if ends_sentence or (word[-1] in ":;)|" and not country) or has_word("issuer.not_a_name", word):
@@ -177,7 +171,7 @@ def _rank_of_spelling(name: str) -> int:
 
 
 def _has_legal_form(name: str) -> bool:
-    return word_pattern("issuer.legal_form").search(spaced(name)) is not None
+    return has_word("issuer.legal_form", name)
 
 
 @cache

@@ -18,7 +18,7 @@ class _Dilution(Enum):
     UNSTATED = auto()
 
 
-class _Scope(Enum):
+class _Operations(Enum):
     TOTAL = auto()
     CONTINUING = auto()
     DISCONTINUED = auto()
@@ -35,7 +35,7 @@ def eps_diluted_rows(table: Table, column: Column) -> list[CandidateRow]:
     rows = per_share_rows(table, column)
     diluted = [row for row in rows if _dilution(row) is _Dilution.DILUTED]
     others = [CandidateRow(row, "The statement prints several diluted figures per share.") for row in diluted]
-    if whole := [row for row in diluted if _scope(row) is _Scope.TOTAL]:
+    if whole := [row for row in diluted if _operations(row) is _Operations.TOTAL]:
         whole = [row for row in whole if _says_total(row)] or whole
         if len({cell.number for row in whole if (cell := row.cell(column))}) > 1:
             # One for each class of share, or one before and one after some special item.
@@ -43,13 +43,10 @@ def eps_diluted_rows(table: Table, column: Column) -> list[CandidateRow]:
         return [CandidateRow(whole[-1]), *others]
     if diluted:
         parts = [row.cell(column) for row in table.rows if mentions("net_income.discontinued", row.text)]
-        doubt = (
-            "This is for continuing operations only; no total is printed."
-            if any(c and c.number for c in parts)
-            else None
-        )
-        return [CandidateRow(row, doubt) for row in diluted if _scope(row) is _Scope.CONTINUING]
-    unstated = [row for row in rows if _dilution(row) is _Dilution.UNSTATED and _scope(row) is _Scope.TOTAL]
+        has_discontinued = any(cell and cell.number for cell in parts)
+        doubt = "This is for continuing operations only; no total is printed." if has_discontinued else None
+        return [CandidateRow(row, doubt) for row in diluted if _operations(row) is _Operations.CONTINUING]
+    unstated = [row for row in rows if _dilution(row) is _Dilution.UNSTATED and _operations(row) is _Operations.TOTAL]
     return [CandidateRow(row, "The statement does not say whether this figure is diluted.") for row in unstated]
 
 
@@ -58,7 +55,7 @@ def is_per_share(row: Row) -> bool:
 
 
 def is_share_count(row: Row) -> bool:
-    """Any number of shares, which the checks hold earnings per share against."""
+    """Any number of shares, against which earnings per share are checked."""
     counted = any(_is_quantity(text) and has_word("scale.shares", text) for text in (row.text, *row.section[-2:]))
     return counted and not _is_earnings_per_share(row) and not has_word("eps_diluted.not_earnings", row.text)
 
@@ -92,7 +89,7 @@ def _dilution(row: Row) -> _Dilution:
     return _Dilution.UNSTATED
 
 
-def _scope(row: Row) -> _Scope:
+def _operations(row: Row) -> _Operations:
     """The row's own label decides, else the nearest heading that is about figures per share."""
     nearest = () if has_word("eps_diluted.per_share", row.text) else row.section[-1:]
     headings = [
@@ -101,10 +98,10 @@ def _scope(row: Row) -> _Scope:
     for text in (row.text, *reversed(headings)):
         continuing, discontinued = mentions("net_income.continuing", text), mentions("net_income.discontinued", text)
         if continuing != discontinued:
-            return _Scope.CONTINUING if continuing else _Scope.DISCONTINUED
+            return _Operations.CONTINUING if continuing else _Operations.DISCONTINUED
         if continuing or has_word("row.total", text) or (text is row.text and is_a("net_income.attributed", text)):
             break
-    return _Scope.TOTAL
+    return _Operations.TOTAL
 
 
 def _says_total(row: Row) -> bool:

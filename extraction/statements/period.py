@@ -8,7 +8,7 @@ from datetime import date
 from extraction.geometry import Spot
 from extraction.layout.lines import joined
 from extraction.layout.page import lines_on
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.tables.model import Column, Table
 from extraction.text.dates import find_dates
 from extraction.text.folding import fold, spaced
@@ -30,14 +30,8 @@ def read_period_end(document: Document, statements: Sequence[tuple[Table, Column
         if rivals := [found for found in (*printed, *([cover] if cover else [])) if found[0] != day]:
             reason = f"The filing also gives {rivals[0][0].isoformat()} as the end of the period."
             doubts = () if votes[day] + (cover is not None and cover[0] == day) > 1 else (reason,)
-            runners_up = (_value(*rivals[0], 0.3),)
-            return Value(
-                value.text,
-                evidence=value.evidence,
-                confidence=0.6 if doubts else 0.93,
-                doubts=doubts,
-                runners_up=runners_up,
-            )
+            unsettled = Value(value.text, evidence=value.evidence, confidence=0.6 if doubts else 0.93, doubts=doubts)
+            return unsettled.with_runners_up([_value(*rivals[0], 0.3)])
         return value
     if cover:
         return _value(*cover, 0.97)
@@ -59,7 +53,7 @@ def _in_statement(table: Table, column: Column) -> tuple[date, Spot] | None:
 
 
 def _on_form_cover(document: Document) -> tuple[date, Spot] | None:
-    for number in range(1, min(document.page_count, _COVER_PAGES) + 1):
+    for number in pages_from(document, 1, _COVER_PAGES):
         text = document.text(number)
         if "commission" in text.lower() and (phrase := _SEC_PERIOD.search(text)):
             for printed in find_dates(text[phrase.end() : phrase.end() + 70])[:1]:

@@ -1,4 +1,4 @@
-"""One filing, read no further than is asked."""
+"""One filing's statements, period and currency, each found when it is first asked for."""
 
 from dataclasses import replace
 from datetime import date
@@ -21,8 +21,8 @@ from extraction.text.dates import years_earlier
 from extraction.values import Value
 
 # Laying a page out can add about this much to its score, so pages further behind the best cannot win.
-_MOST_MERIT = 3.5
-_MOST_LEADS = 8
+_MOST_LAYOUT_SCORE = 3.5
+_MOST_PAGES_A_KIND = 8
 
 
 class Reading:
@@ -41,7 +41,7 @@ class Reading:
     def statements(self) -> tuple[Table, ...]:
         """Every candidate, best first: the primary statements, then the parent's, summaries and the like."""
         primary = [table for kind in StatementKind if (table := self.primary(kind))]
-        found = [c for kind in StatementKind for lead in self._leads_of(kind) for c in self._candidates_at(lead)]
+        found = [c for kind in StatementKind for start in self._pages_for(kind) for c in self._candidates_at(start)]
         rest = [candidate.table for candidate in _without_parts(found) if candidate.table not in primary]
         return (*primary, *rest)
 
@@ -49,23 +49,23 @@ class Reading:
         return next((candidate.table for candidate in self.candidate_tables(kind)), None)
 
     def candidate_tables(self, kind: StatementKind) -> list[CandidateTable]:
-        """The statements of one kind that were near enough to be laid out, best first."""
+        """The statements of one kind whose pages scored well enough to be laid out, best first."""
         if kind not in self._primary:
             found: list[CandidateTable] = []
-            for lead in self._leads_of(kind):
-                nearness = self._nearness(lead)
-                if found and lead.score + lead.shortfall + nearness + _MOST_MERIT <= max(c.score for c in found):
-                    continue
-                found += [replace(c, score=c.score + nearness) for c in self._candidates_at(lead)]
+            for start in self._pages_for(kind):
+                nearness = self._nearness(start)
+                best_possible = start.score + start.shortfall + nearness + _MOST_LAYOUT_SCORE
+                if all(best_possible > other.score for other in found):
+                    found += [replace(c, score=c.score + nearness) for c in self._candidates_at(start)]
             self._primary[kind] = _without_parts(found)
         return self._primary[kind]
 
     def tables_on(self, page: int) -> tuple[Table, ...]:
         """A statement that has a part on the page is given whole, with the rows of its other pages."""
-        leads = [
-            lead for lead in self.candidate_pages if 0 <= page - lead.page < 3 and lead in self._leads_of(lead.kind)
+        nearby = [
+            each for each in self.candidate_pages if 0 <= page - each.number < 3 and each in self._pages_for(each.kind)
         ]
-        wholes = _without_parts([candidate for lead in leads for candidate in self._candidates_at(lead)])
+        wholes = _without_parts([candidate for start in nearby for candidate in self._candidates_at(start)])
         wholes.sort(key=lambda whole: whole.table.kind not in MAIN_KINDS)
         tables = tables_on(self.document, page)
         found = [next((whole.table for whole in wholes if table in whole.parts), table) for table in tables]
@@ -152,21 +152,21 @@ class Reading:
         named = [column.year for _, column in self._main_columns if column and column.year and not column.period_end]
         return named[0] if named else self.period_end.year if self.period_end else 0
 
-    def _nearness(self, lead: CandidatePage) -> float:
-        """Of several sets of statements, as in a combined filing, take all from the income statement's set."""
-        income = None if lead.kind == StatementKind.INCOME else self.primary(StatementKind.INCOME)
+    def _nearness(self, start: CandidatePage) -> float:
+        """Points for being near the income statement, so that in a combined filing all come from the same set."""
+        income = None if start.kind == StatementKind.INCOME else self.primary(StatementKind.INCOME)
         if income is None:
             return 0.0
-        distance = max(income.pages[0] - lead.page, lead.page - income.pages[-1], 0)
+        distance = max(income.pages[0] - start.number, start.number - income.pages[-1], 0)
         return max(0.0, 3.0 - 0.3 * distance)
 
-    def _leads_of(self, kind: StatementKind) -> list[CandidatePage]:
-        return [lead for lead in self.candidate_pages if lead.kind == kind][:_MOST_LEADS]
+    def _pages_for(self, kind: StatementKind) -> list[CandidatePage]:
+        return [start for start in self.candidate_pages if start.kind == kind][:_MOST_PAGES_A_KIND]
 
-    def _candidates_at(self, lead: CandidatePage) -> list[CandidateTable]:
-        if lead not in self._candidates:
-            self._candidates[lead] = candidates_at(self.document, lead, interim=self._interim)
-        return self._candidates[lead]
+    def _candidates_at(self, start: CandidatePage) -> list[CandidateTable]:
+        if start not in self._candidates:
+            self._candidates[start] = candidates_at(self.document, start, interim=self._interim)
+        return self._candidates[start]
 
 
 def _without_parts(candidates: list[CandidateTable]) -> list[CandidateTable]:

@@ -14,6 +14,9 @@ class Sum:
     terms: tuple[tuple[int, int], ...]
     start: int
 
+    def involves(self, row: int) -> bool:
+        return row == self.total or row in dict(self.terms)
+
 
 def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
     """Equal, but for the rounding of each printed term."""
@@ -26,18 +29,14 @@ def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
     return difference <= Decimal(1).scaleb(exponent) * min((terms + 1) // 2, 3)
 
 
-def sums_in(amounts: Sequence[Decimal]) -> tuple[Sum, ...]:
-    """Every row that is the sum of the rows just above it, top first."""
-    return _sums_in(tuple(amounts))
-
-
-def summed_from(amounts: Sequence[Decimal], index: int) -> int | None:
+def summed_from(amounts: tuple[Decimal, ...], index: int) -> int | None:
     """Where the rows that add up to this one start, if some do."""
     return next((found.start for found in sums_in(amounts) if found.total == index), None)
 
 
 @lru_cache(maxsize=128)
-def _sums_in(amounts: tuple[Decimal, ...]) -> tuple[Sum, ...]:
+def sums_in(amounts: tuple[Decimal, ...]) -> tuple[Sum, ...]:
+    """Every row that is the sum of the rows just above it, top first."""
     sums = []
     starts: dict[int, int] = {}
     open_rows: list[int] = []

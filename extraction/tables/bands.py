@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from extraction.layout.lines import Line, Token, lines_of
-from extraction.tables.blocks import Band, Block, bands_of, has_figures, measure_room
+from extraction.tables.blocks import Band, Block, bands_of, has_figures, measure_spaces
 from extraction.tables.headers import header_lines, is_note_band
 from extraction.tables.model import Column
 
@@ -20,12 +20,12 @@ def value_bands(block: Block) -> tuple[list[Band], range]:
     rows = [line for line in block.body if has_figures(line)]
     first_words = (next((token for token in line.tokens if token.is_wordy), None) for line in block.body)
     labels_start = median([word.left for word in first_words if word] or [0.0])
-    bands = [band for band in bands_of(block.body) if not _is_marginal(band, block, labels_start)]
+    bands = [band for band in bands_of(block.body) if not _is_reference_column(band, block, labels_start)]
     fullest = max((len(band.figures) for band in bands), default=0)
     bands = [band for band in bands if len(band.figures) > fullest / 3 or not _is_among_labels(band, rows)]
     if not bands:
         return [], range(0)
-    measure_room(bands, labels_start)
+    measure_spaces(bands, labels_start)
     over_values = header_lines(block.before, bands[1:] if len(bands) > 2 and _looks_like_notes(bands[0]) else bands)
     header = [block.before[index] for index in over_values]
     if len(rows) > 4:
@@ -34,30 +34,27 @@ def value_bands(block: Block) -> tuple[list[Band], range]:
     if len(bands) > (1 if header else 2) and len(first.figures) < 0.8 * fullest:
         is_notes = _looks_like_notes(first) and (not _is_headed(first, header) or _counts_up(first))
         bands = bands[1:] if is_notes else bands
-    measure_room(bands, labels_start)
+    measure_spaces(bands, labels_start)
     return bands, header_lines(block.before, bands)
 
 
-def _is_marginal(band: Band, block: Block, labels_start: float) -> bool:
+def _is_reference_column(band: Band, block: Block, labels_start: float) -> bool:
     """Note references under their heading, or the rows' own numbers."""
     return _looks_like_notes(band) and (band.right < labels_start or is_note_band(band, block.before[-_HEADING_LINES:]))
 
 
 def _is_among_labels(band: Band, rows: Sequence[Line]) -> bool:
-    return (
-        sum(phrase.left < band.centre < phrase.right and phrase.is_wordy for line in rows for phrase in line.phrases)
-        > 1
-    )
+    labels = (phrase for line in rows for phrase in line.phrases if phrase.is_wordy)
+    return sum(label.left < band.centre < label.right for label in labels) > 1
 
 
 def _looks_like_notes(band: Band) -> bool:
-    return sum(_NOTE_REFERENCE.fullmatch(figure.text) is not None for figure in band.figures) >= 0.75 * len(
-        band.figures
-    )
+    references = [figure for figure in band.figures if _NOTE_REFERENCE.fullmatch(figure.text)]
+    return len(references) >= 0.75 * len(band.figures)
 
 
 def _counts_up(band: Band) -> bool:
-    """Notes are numbered in the order of the rows, which shows under a heading in any language."""
+    """Whether the numbers rise in small steps, as note references do, whatever the language of their heading."""
     figures = sorted(band.figures, key=lambda figure: figure.top)
     numbers = [int(match[0]) for figure in figures if (match := re.match(r"\d+", figure.text))]
     steps = [0 < later - earlier <= 3 for earlier, later in pairwise(numbers)]
@@ -66,7 +63,7 @@ def _counts_up(band: Band) -> bool:
 
 def _is_headed(band: Band, header: Sequence[Line]) -> bool:
     phrases = (phrase for line in header for phrase in line.phrases if len(phrase.text) < 45)
-    return any(band.distance(phrase) < 6 or band.reach(phrase) == 0 for phrase in phrases)
+    return any(band.distance(phrase) < 6 or band.distance_to_space(phrase) == 0 for phrase in phrases)
 
 
 def with_inner_columns_joined(bands: list[Band], columns: list[Column]) -> tuple[list[Band], list[Column]]:

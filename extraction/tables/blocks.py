@@ -1,4 +1,4 @@
-"""Find the stretches of a panel that are tables, and the bands in which their figures stand."""
+"""Find the blocks of a panel's lines that are tables, and the vertical bands in which their figures stand."""
 
 import re
 from collections.abc import Sequence
@@ -33,15 +33,15 @@ class Band:
     right: float
     figures: list[Token]
     # Where the column's own space starts, over which its heading may be centred.
-    room: float = 0.0
+    space_left: float = 0.0
 
     @property
     def centre(self) -> float:
         return (self.left + self.right) / 2
 
-    def reach(self, token: Token) -> float:
+    def distance_to_space(self, token: Token) -> float:
         """How far the token's centre is from the column's own space."""
-        return max(self.room + token.height / 2 - token.centre, token.centre - self.right - token.height / 2, 0)
+        return max(self.space_left + token.height / 2 - token.centre, token.centre - self.right - token.height / 2, 0)
 
     def distance(self, token: Token) -> float:
         return max(self.left - token.right, token.left - self.right, 0)
@@ -100,13 +100,13 @@ def bands_of(body: Sequence[Line]) -> list[Band]:
     return sorted(bands, key=lambda band: band.left)
 
 
-def measure_room(bands: Sequence[Band], labels_start: float) -> None:
-    """A column reaches back to its neighbour or, beside the labels, as far as the others do."""
+def measure_spaces(bands: Sequence[Band], labels_start: float) -> None:
+    """Sets `space_left`: the right edge of the band before or, for the first, the usual width of a column away."""
     neighbours = {id(band): left for left, band in pairwise(bands) if not left.centre < labels_start < band.centre}
     pitches = [band.right - neighbours[id(band)].right for band in bands if id(band) in neighbours]
     for band in bands:
         width = median(pitches) if pitches else 6 * band.figures[0].height
-        band.room = neighbours[id(band)].right if id(band) in neighbours else min(band.right - width, band.left)
+        band.space_left = neighbours[id(band)].right if id(band) in neighbours else min(band.right - width, band.left)
 
 
 def _place(figure: Token, bands: list[Band]) -> None:

@@ -18,18 +18,18 @@ def draft_rows(
 ) -> list[DraftRow]:
     """`after` may hold the end of the last row's label."""
     columns = {figure: index for index, band in enumerate(bands) for figure in band.figures}
-    entries = []
+    drafts = []
     for line in lines:
         placed = {columns[figure]: figure for figure in line.figures if figure in columns}
         placed |= _touching_label(line, bands, placed)
         cells = tuple(_cell(index, figure, style, page) for index, figure in sorted(placed.items()))
         label = _label(line.without([*placed.values(), *line.figures]), bands, has_cells=bool(cells))
         if cells or label:
-            entries.append(DraftRow([label] if label else [], cells, line.whole.middle))
+            drafts.append(DraftRow([label] if label else [], cells, line.whole.middle))
     for line in after:
         if label := _label(line, bands, has_cells=False):
-            entries.append(DraftRow([label], (), line.whole.middle))
-    return entries
+            drafts.append(DraftRow([label], (), line.whole.middle))
+    return drafts
 
 
 def _touching_label(line: Line, bands: Sequence[Band], placed: dict[int, Token]) -> dict[int, Token]:

@@ -63,7 +63,7 @@ def headings_over(lines: Sequence[Line], bands: Sequence[Band]) -> list[list[Hea
         phrases = [phrase for phrase in _over_figures(line, bands) if not is_a("header.note", phrase.text)]
         below = [" ".join(heading.token.text for heading in own) for own in headings]
         for phrase, indexes in spans_of(phrases, bands, below):
-            nearest = min(indexes, key=lambda index: bands[index].reach(phrase))
+            nearest = min(indexes, key=lambda index: bands[index].distance_to_space(phrase))
             for index in indexes:
                 headings[index].insert(0, Heading(phrase, index == nearest or bands[index].distance(phrase) == 0))
     return headings
@@ -102,7 +102,7 @@ def reads_day_first(lines: Sequence[Line]) -> bool:
 
 
 def _period(headings: Sequence[Heading], day_first: bool) -> Period:
-    """The nearest headings speak first: one further up may be about every column."""
+    """The column's period. Its own headings come before those further up, which may be about every column."""
     own = [heading.token.text for heading in headings if heading.direct and not lists_years(heading.token.text)]
     every = [heading.token.text for heading in headings if not lists_years(heading.token.text)]
     near, far = (parse_period(" ".join(texts), day_first=day_first) for texts in (own, every))
@@ -116,7 +116,7 @@ def _period(headings: Sequence[Heading], day_first: bool) -> Period:
 
 
 def _applicable(caption: Period, own: Period) -> Period:
-    """The caption's last day is no help to a column for some other quarter."""
+    """What the caption adds to a column's period. A column that names its quarter takes only the length."""
     return Period(months=caption.months) if own.quarter else caption
 
 
@@ -134,17 +134,19 @@ def _over_figures(line: Line, bands: Sequence[Band]) -> list[Token]:
 
 def _is_over_figures(phrase: Token, bands: Sequence[Band]) -> bool:
     inside = any(
-        band.room - 8 <= phrase.centre <= band.right + phrase.height and phrase.left < band.right for band in bands
+        band.space_left - 8 <= phrase.centre <= band.right + phrase.height and phrase.left < band.right
+        for band in bands
     )
     # "Years ended December 31, 2022" may run out to the left of its column.
-    if (
-        ENDS_IN_YEAR.search(phrase.text)
-        and len(phrase.text) < 45
-        and abs(phrase.right - bands[0].right) < phrase.height
-    ):
+    is_flush = abs(phrase.right - bands[0].right) < phrase.height
+    if is_flush and ENDS_IN_YEAR.search(phrase.text) and len(phrase.text) < 45:
         return True
-    beyond = 0 < phrase.centre - bands[-1].right < max(4 * phrase.height, 0.6 * (bands[-1].right - bands[-1].room))
-    return (inside or beyond) and phrase.left > bands[0].room - max(70, 0.2 * (bands[-1].right - bands[0].room))
+    beyond = (
+        0 < phrase.centre - bands[-1].right < max(4 * phrase.height, 0.6 * (bands[-1].right - bands[-1].space_left))
+    )
+    return (inside or beyond) and phrase.left > bands[0].space_left - max(
+        70, 0.2 * (bands[-1].right - bands[0].space_left)
+    )
 
 
 def _is_prose(line: Line, bands: Sequence[Band]) -> bool:

@@ -79,7 +79,7 @@ def _can_span(phrase: Token, repeats: bool) -> bool:
 
 def _under(phrase: Token, bands: Sequence[Band]) -> list[int]:
     inside = [index for index, band in enumerate(bands) if phrase.left <= band.centre <= phrase.right]
-    return inside or [min(range(len(bands)), key=lambda index: bands[index].reach(phrase))]
+    return inside or [min(range(len(bands)), key=lambda index: bands[index].distance_to_space(phrase))]
 
 
 def _partition(phrases: Sequence[Token], bands: Sequence[Band], below: Sequence[str]) -> tuple[range, ...]:
@@ -92,16 +92,16 @@ def _partition(phrases: Sequence[Token], bands: Sequence[Band], below: Sequence[
         for end in range(start + 1, len(bands) - remaining + 1) if remaining else [len(bands)]:
             cost, groups = best(alignment, phrase + 1, end) if remaining else (0.0, ())
             offset = _offset(phrases[phrase], bands[start], bands[end - 1], alignment)
-            # A heading is there to tell columns apart, so those that share one should differ already.
+            # Penalise a group in which lower headings repeat: this heading should be what tells those columns apart.
             options.append((cost + offset + 60 * _repeats(below[start:end]), (range(start, end), *groups)))
         return min(options, key=lambda option: option[0])
 
     return min(
-        (best(alignment, 0, 0) for alignment in ("centre", "room", "right", "left")), key=lambda option: option[0]
+        (best(alignment, 0, 0) for alignment in ("centre", "space", "right", "left")), key=lambda option: option[0]
     )[1]
 
 
 def _offset(phrase: Token, first: Band, last: Band, alignment: str) -> float:
-    if alignment in ("centre", "room"):
-        return abs(phrase.centre - ((first.left if alignment == "centre" else first.room) + last.right) / 2)
+    if alignment in ("centre", "space"):
+        return abs(phrase.centre - ((first.left if alignment == "centre" else first.space_left) + last.right) / 2)
     return 4 + abs(phrase.right - last.right if alignment == "right" else phrase.left - first.left)

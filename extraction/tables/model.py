@@ -89,6 +89,11 @@ class Row:
     def text(self) -> str:
         return self.label.text if self.label else ""
 
+    @property
+    def heading(self) -> str:
+        """The nearest heading above the row."""
+        return self.section[-1] if self.section else ""
+
     def cell(self, column: Column) -> Cell | None:
         return next((cell for cell in self.cells if cell.column == column.index), None)
 

@@ -13,12 +13,7 @@ from extraction.pages import Document, Page
 from extraction.tables.bands import value_bands, with_inner_columns_joined
 from extraction.tables.blocks import Band, Block, blocks_of, has_figures
 from extraction.tables.cells import draft_rows
-from extraction.tables.headers import (
-    column_from,
-    headings_over,
-    reads_day_first,
-    with_fiscal_years,
-)
+from extraction.tables.headers import column_from, headings_over, reads_day_first, with_fiscal_years
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.rows import rows_from
 from extraction.tables.scale_notes import first_scale_note, scale_note_in, whole_units_note
@@ -65,25 +60,21 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
     headed = [block.before[index] for index in header]
     opening = _opening_lines(block, header)
     above = block.before[: len(block.before) - len(opening)][-_CAPTION_LINES - len(header) :]
-    title, kind = _statement_title(above, page) or (
-        _heading([line for line in above if line not in headed], page),
-        None,
-    )
-    own = {heading.token for headings in headings_over(headed, bands) for heading in headings}
+    others = [line for line in above if line not in headed]
+    title, kind = _statement_title(above, page) or (_heading(others, page), None)
+    headings = headings_over(headed, bands)
+    own = {heading.token for stack in headings for heading in stack}
     caption = tuple(phrase.spot(page) for line in above for phrase in line.phrases if phrase not in own)
     if title:
-        caption = tuple(spot for spot in caption if _is_near(spot, title, caption))
+        caption = tuple(spot for spot in caption if _is_in_caption(spot, title, caption))
     period, day_first = _caption_period(caption, title), reads_day_first(above)
-    columns = [
-        column_from(index, headings, period, page, day_first=day_first)
-        for index, headings in enumerate(headings_over(headed, bands))
-    ]
+    columns = [column_from(index, stack, period, page, day_first=day_first) for index, stack in enumerate(headings)]
     columns = with_fiscal_years(columns, period)
     bands, columns = with_inner_columns_joined(bands, columns)
     style = number_style([figure for band in bands for figure in band.figures], lines)
-    entries = draft_rows([*opening, *block.body], block.after[:2], bands, style, page)
+    drafts = draft_rows([*opening, *block.body], block.after[:2], bands, style, page)
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
-    return Table((page,), title, kind, tuple(columns), rows_from(entries, page), note, caption)
+    return Table((page,), title, kind, tuple(columns), rows_from(drafts, page), note, caption)
 
 
 def _opening_lines(block: Block, header: range) -> Sequence[Line]:
@@ -115,15 +106,8 @@ def _statement_title(above: Sequence[Line], page: int) -> tuple[Spot, StatementK
 def _heading(above: Sequence[Line], page: int) -> Spot | None:
     """The nearest line that reads as a heading."""
     headings = (line.whole for line in reversed(above) if len(line.phrases) <= 2 and line.whole.is_wordy)
-    heading = next(
-        (
-            line
-            for line in headings
-            if (line.bold or line.text.isupper()) and len(line.text) < 80 and line.text[0] != "("
-        ),
-        None,
-    )
-    return heading.spot(page) if heading else None
+    emphasised = (line for line in headings if line.bold or line.text.isupper())
+    return next((line.spot(page) for line in emphasised if len(line.text) < 80 and line.text[0] != "("), None)
 
 
 def _runs_on(upper: str, lower: str) -> bool:
@@ -133,8 +117,8 @@ def _runs_on(upper: str, lower: str) -> bool:
     return not kind_of_title(upper)
 
 
-def _is_near(spot: Spot, title: Spot, caption: Sequence[Spot]) -> bool:
-    """Prose above a table's title is about something else."""
+def _is_in_caption(spot: Spot, title: Spot, caption: Sequence[Spot]) -> bool:
+    """Whether a line belongs to the caption. A long line above the title is prose about something else."""
     return len(spot.text) < 90 or spot.box.top >= title.box.top or spot is caption[-1]
 
 
@@ -173,7 +157,7 @@ def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Seq
 
 
 def _ends_sentence(text: str) -> bool:
-    """A paragraph's last line may be short, and start with the "billion" of an amount on the line before."""
+    """Whether it is a paragraph's last line, whose "billion" may belong to an amount on the line before."""
     return text[0].islower() and text.endswith(".")
 
 

@@ -34,61 +34,61 @@ class _Section:
     row_indents: list[float] = field(default_factory=list)
 
 
-def rows_from(entries: Sequence[DraftRow], page: int) -> tuple[Row, ...]:
-    labels = [line for entry in entries for line in entry.label]
+def rows_from(drafts: Sequence[DraftRow], page: int) -> tuple[Row, ...]:
+    labels = [line for draft in drafts for line in draft.label]
     margin = min((line.left for line in labels), default=0.0)
-    edge = max((line.right for entry in entries if entry.cells for line in entry.label), default=0.0)
+    edge = max((line.right for draft in drafts if draft.cells for line in draft.label), default=0.0)
     sections: list[_Section] = []
     rows = []
-    for entry in _unwrapped(entries, edge):
-        if not entry.cells:
-            if not _is_table_note(entry.text):
-                _open(sections, entry, margin)
+    for draft in _unwrapped(drafts, edge):
+        if not draft.cells:
+            if not _is_table_note(draft.text):
+                _open_section(sections, draft, margin)
             continue
-        is_total = has_word("row.total", entry.text)
-        if entry.label:
-            _leave(sections, entry.label[0].left, is_total)
-        label = joined(entry.label).spot(page) if entry.label else None
-        rows.append(Row(label, tuple(section.text for section in sections[-_DEEPEST:]), entry.cells))
+        is_total = has_word("row.total", draft.text)
+        if draft.label:
+            _leave_sections(sections, draft.label[0].left, is_total)
+        label = joined(draft.label).spot(page) if draft.label else None
+        rows.append(Row(label, tuple(section.text for section in sections[-_DEEPEST:]), draft.cells))
         for section in sections:
-            section.row_indents.append(entry.label[0].left if entry.label else section.indent)
-        if is_total and sections and _closes(entry.text, sections[-1].text):
+            section.row_indents.append(draft.label[0].left if draft.label else section.indent)
+        if is_total and sections and _is_total_of(draft.text, sections[-1].text):
             sections.pop()
     return tuple(rows)
 
 
 def _is_table_note(text: str) -> bool:
-    """ "(in millions, except per share data)" heads no section, wherever it is printed."""
+    """Whether it is a note such as "(in millions, except per share data)", which heads no section."""
     return has_word("scale.excepting", text) and has_word("scale.per_share", text)
 
 
-def _unwrapped(entries: Sequence[DraftRow], edge: float) -> list[DraftRow]:
+def _unwrapped(drafts: Sequence[DraftRow], edge: float) -> list[DraftRow]:
     merged: list[DraftRow] = []
-    for index, entry in enumerate(entries):
+    for index, draft in enumerate(drafts):
         last = merged[-1] if merged else None
-        following = entries[index + 1] if index + 1 < len(entries) else None
-        if last and not (last.cells and entry.cells) and _continues(last, entry, following, edge):
-            last.label += entry.label
-            if entry.cells:
-                last.cells, last.middle = entry.cells, entry.middle
+        following = drafts[index + 1] if index + 1 < len(drafts) else None
+        if last and not (last.cells and draft.cells) and _continues(last, draft, following, edge):
+            last.label += draft.label
+            if draft.cells:
+                last.cells, last.middle = draft.cells, draft.middle
         else:
-            merged.append(entry)
+            merged.append(draft)
     return merged
 
 
-def _continues(last: DraftRow, entry: DraftRow, following: DraftRow | None, edge: float) -> bool:
-    if not entry.label:
+def _continues(last: DraftRow, draft: DraftRow, following: DraftRow | None, edge: float) -> bool:
+    if not draft.label:
         # Figures set a little lower than their label, or level with the middle of its two lines.
         line = last.label[-1]
-        return entry.middle - line.middle < (1.0 if line.text.endswith(":") else 1.7) * line.height
-    line = entry.label[0]
+        return draft.middle - line.middle < (1.0 if line.text.endswith(":") else 1.7) * line.height
+    line = draft.label[0]
     if not last.label:
         # In a tight table, the next section's heading may start almost level with an unlabelled total.
         return line.middle - last.middle < 0.8 * line.height and not is_a("row.section_name", line.text)
     previous = last.label[-1]
     if line.top - previous.bottom > 0.8 * line.height or previous.text.endswith(":"):
         return False
-    if _opens_list(entry, following):
+    if _opens_list(draft, following):
         return False
     if last.cells and abs(line.middle - last.middle) < 0.8 * line.height:
         return True
@@ -106,11 +106,11 @@ def _continues(last: DraftRow, entry: DraftRow, following: DraftRow | None, edge
     return no_room and previous.bold == line.bold and not stands_alone
 
 
-def _opens_list(entry: DraftRow, following: DraftRow | None) -> bool:
+def _opens_list(draft: DraftRow, following: DraftRow | None) -> bool:
     """Rows such as "from continuing operations" and "from discontinued operations" both complete the line above."""
-    if following is None or not (entry.cells and following.cells and following.label):
+    if following is None or not (draft.cells and following.cells and following.label):
         return False
-    first, second = entry.label[0], following.label[0]
+    first, second = draft.label[0], following.label[0]
     return (
         first.text[0].islower()
         and second.text[0].islower()
@@ -127,19 +127,19 @@ def _is_connector(word: str) -> bool:
     return (word[-1].isalpha() or word == "&") and word_pattern("row.connector").fullmatch(spaced(word)) is not None
 
 
-def _open(sections: list[_Section], heading: DraftRow, margin: float) -> None:
+def _open_section(sections: list[_Section], heading: DraftRow, margin: float) -> None:
     line = heading.label[0]
     centred = line.left > margin + _CENTRED
     if centred and sections and has_word("scale.unit_heading", line.text):
         sections[-1].text += f" {heading.text}"
         return
     indent = margin - 2 * _INDENT if centred else line.left
-    while sections and _gives_way(sections[-1], indent, heading):
+    while sections and _is_ended_by(sections[-1], indent, heading):
         sections.pop()
     sections.append(_Section(heading.text, indent, line.bold))
 
 
-def _gives_way(section: _Section, indent: float, heading: DraftRow) -> bool:
+def _is_ended_by(section: _Section, indent: float, heading: DraftRow) -> bool:
     """Whether a new heading ends the section, rather than opening another inside it."""
     if not section.row_indents:
         return False
@@ -149,7 +149,7 @@ def _gives_way(section: _Section, indent: float, heading: DraftRow) -> bool:
     return not (capitals or (section.bold and not heading.label[0].bold))
 
 
-def _leave(sections: list[_Section], indent: float, is_total: bool) -> None:
+def _leave_sections(sections: list[_Section], indent: float, is_total: bool) -> None:
     """A row that steps back out to a heading's own margin is no longer under it, unless it is its total."""
     while sections and sections[-1].row_indents:
         section = sections[-1]
@@ -159,7 +159,7 @@ def _leave(sections: list[_Section], indent: float, is_total: bool) -> None:
         sections.pop()
 
 
-def _closes(total: str, heading: str) -> bool:
+def _is_total_of(total: str, heading: str) -> bool:
     words = {word[:5] for word in spaced(heading).split() if len(word) > 3}
     own = {word[:5] for word in word_pattern("row.total").sub("", spaced(total)).split() if len(word) > 3}
     return not own or (bool(words) and words <= own)

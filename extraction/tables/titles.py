@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from extraction.pages import printed_lines
 from extraction.tables.model import StatementKind
-from extraction.text.folding import fold, label_key, squashed
-from extraction.text.vocabulary import alternatives, has_word, squashed_pattern
+from extraction.text.folding import fold, label_key
+from extraction.text.vocabulary import alternatives, has_word, mentions, squashed_pattern
 
 _LONGEST_TITLE = 150
 
@@ -19,17 +20,17 @@ def kind_of_title(text: str) -> StatementKind | None:
     if text[:1].islower() and (text.endswith(".") or not has_word("entity.group", text)):
         return None  # the end of a sentence, or of a column's heading
     key = label_key(text)
-    match = _stems().search(key) and _title().fullmatch(key)
+    match = squashed_pattern("title.stem").search(key) and _title().fullmatch(key)
     return next(kind for kind in StatementKind if match[kind]) if match else None
 
 
 def titles_in(text: str) -> list[tuple[StatementKind, str]]:
-    """The titles that take one or two whole lines of a page's text. Most lines are ruled out by a glance."""
-    lines = [line for line in map(str.strip, text.splitlines()) if line]
-    glance = fold("\n".join(lines)).replace(" ", "")
-    suspects = {glance.count("\n", 0, stem.start()) for stem in _stems().finditer(glance)}
-    texts = [lines[index] for index in sorted(suspects)]
-    for upper in sorted({index + step for index in suspects for step in (-1, 0)} & set(range(len(lines) - 1))):
+    """The titles that take one or two whole lines of a page's text. Only lines with a title's key word are tried."""
+    lines = printed_lines(text)
+    letters = fold("\n".join(lines)).replace(" ", "")
+    likely = {letters.count("\n", 0, stem.start()) for stem in squashed_pattern("title.stem").finditer(letters)}
+    texts = [lines[index] for index in sorted(likely)]
+    for upper in sorted({index + step for index in likely for step in (-1, 0)} & set(range(len(lines) - 1))):
         halves = lines[upper : upper + 2]
         if max(map(len, halves)) < 45 and halves[0][-1].isalpha() and halves[1][0].isalpha():
             texts.append(" ".join(halves))
@@ -38,21 +39,16 @@ def titles_in(text: str) -> list[tuple[StatementKind, str]]:
 
 def titles_run_into(text: str) -> Iterator[tuple[StatementKind, str]]:
     """A capitalised title among other words, for the top of a page whose text has lost its line breaks."""
-    if not _stems().search(squashed(text)):
+    if not mentions("title.stem", text):
         return
     words = text.split()
     for start, word in enumerate(words):
         if word[0].isupper() and not (start and words[start - 1].islower()):
             for end in range(min(start + 7, len(words)), start + 1, -1):
                 title = " ".join(words[start:end])
-                if words[end - 1][0].isupper() and _stems().search(squashed(title)) and (kind := kind_of_title(title)):
+                if words[end - 1][0].isupper() and mentions("title.stem", title) and (kind := kind_of_title(title)):
                     yield kind, title
                     return
-
-
-@cache
-def _stems() -> re.Pattern[str]:
-    return squashed_pattern("title.stem")
 
 
 @cache

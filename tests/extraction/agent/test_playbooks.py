@@ -52,9 +52,9 @@ def learned(filing):
 
 
 def test_a_shortcut_gives_the_same_values_in_fewer_steps_and_weighs_fewer_pages(filing, learned, monkeypatch):
-    weighed, weigh = set(), candidate_pages._titled_leads
+    weighed, weigh = set(), candidate_pages._titled_candidates
     monkeypatch.setattr(
-        candidate_pages, "_titled_leads", lambda page, text: (text and weighed.add(page)) or weigh(page, text)
+        candidate_pages, "_titled_candidates", lambda page, text: (text and weighed.add(page)) or weigh(page, text)
     )
     with filing(figures={"revenue": 91000}) as document:
         short = read(document, learned)
