@@ -11,7 +11,7 @@ from reviewapp.web.body_limit import BodyLimit
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
 application = BodyLimit(get_asgi_application(), megabytes=settings.ERRATA_MAX_FILE_MB)
 
-# Only here: a worker's locks belong to its session, so it must keep one connection.
+# Only the web processes use a pool. A worker's locks belong to its session, so it must keep one connection.
 connections.settings["default"]["OPTIONS"]["pool"] = {
     "min_size": min(2, settings.ERRATA_WEB_CONNECTIONS),
     "max_size": settings.ERRATA_WEB_CONNECTIONS,

@@ -46,7 +46,7 @@ _own_database = env.database("DATABASE_URL")
 ERRATA_EMBEDDED_DATABASE = not _own_database
 ERRATA_POSTGRES_BIN = env.folder("ERRATA_POSTGRES_BIN", Path()) if env.text("ERRATA_POSTGRES_BIN") else None
 ERRATA_POSTGRES_USER = env.text("ERRATA_POSTGRES_USER", "nobody")
-# Our queries are short, so compiling them costs more than it saves.
+# JIT is off because our queries are short, so compiling them costs more than it saves.
 ERRATA_POSTGRES_OPTIONS = {"jit": "off", "shared_buffers": "256MB", "work_mem": "16MB", "random_page_cost": "1.1"}
 _embedded = {"NAME": "errata", "USER": "errata", "HOST": str(folders.socket_dir(ERRATA_DATA_DIR)), "PORT": 5432}
 DATABASES: dict[str, dict[str, Any]] = {
@@ -162,7 +162,7 @@ CACHES = {
     "default": {"BACKEND": _in_process},
     "template_fragments": {"BACKEND": _in_process, "LOCATION": "fragments", "OPTIONS": {"MAX_ENTRIES": 5000}},
 }
-# The address changes with the files, so a browser need not ask about thirty of them for each document.
+# The address changes whenever a file does, so browsers can cache the files without asking about each again.
 STATIC_URL = f"/static/{folders.fingerprint(ASSET_DIR / 'static')}/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -187,7 +187,8 @@ LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "/"
 CSRF_FAILURE_VIEW = "reviewapp.web.error_pages.csrf_failure"
 SESSION_COOKIE_AGE = env.whole_number("ERRATA_SESSION_HOURS", 12) * 3600
-# Browsers share cookies between ports, so instances side by side would otherwise sign each other out.
+# Each instance names its cookie differently. Browsers share cookies between ports, so two instances on one machine
+# would otherwise sign each other out.
 SESSION_COOKIE_NAME = f"errata_{hashlib.sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"
 
 ERRATA_PUBLIC_URL = env.origin("ERRATA_PUBLIC_URL")

@@ -120,4 +120,4 @@ class S3(Service):
 
 if __name__ == "__main__":
     home = environment.folder("ERRATA_HOME", folders.default_home())
-    print(conda_forge.programs(home / "seaweedfs", ["seaweedfs"], notice="Downloading SeaweedFS ..."))
+    print(conda_forge.programs(home / "seaweedfs", ["seaweedfs"], message="Downloading SeaweedFS ..."))

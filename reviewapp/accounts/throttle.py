@@ -12,7 +12,8 @@ from django.utils import timezone
 from reviewapp.accounts.models import LoginAttempt
 
 WINDOW = timedelta(minutes=15)
-# The tight limit is for one name from one address, so a stranger cannot cheaply lock a user out, nor a user an office.
+# The lowest limit is for one name from one address. So a stranger cannot easily lock a user out, and one user cannot
+# lock out everyone who shares their address.
 PER_NAME_AND_ADDRESS = 5
 PER_NAME = 50
 PER_ADDRESS = 100

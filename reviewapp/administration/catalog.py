@@ -49,7 +49,7 @@ def update_type(doc_type: DocumentType, *, label: str, second_review: str, perce
     if not 1 <= percent <= 100:
         raise InvalidInputError("The sampled share is from 1 to 100 percent.")
     if (label := _label(label)) != doc_type.label:
-        _require_free(label, DocumentType.objects.exclude(pk=doc_type.pk), "document type")
+        _require_unique_label(label, DocumentType.objects.exclude(pk=doc_type.pk), "document type")
     _change(doc_type, "type.changed", user, label=label, second_review=second_review, second_review_percent=percent)
 
 
@@ -57,13 +57,13 @@ def is_removable(doc_type: DocumentType) -> bool:
     """Only an admin's own type, and only while nothing refers to it."""
     name = doc_type.name
     about_it = Q(doc_type=name) | Q(kind=Kind.IDENTITY, rule__doc_type=name)
-    traces = (
+    references = (
         doc_type.documents,
         Fact.objects.filter(about_it),
         Playbook.objects.filter(doc_type=name),
         Finding.objects.filter(kind=Kind.IDENTITY, rule__doc_type=name),
     )
-    return name not in built_in_types() and not any(each.exists() for each in traces)
+    return name not in built_in_types() and not any(each.exists() for each in references)
 
 
 @transaction.atomic
@@ -100,20 +100,20 @@ def add_field(
     if created:
         record(user, "field.added", field, doc_type=doc_type.name, label=field.label, type=field.type)
         add_blank_values(doc_type.name, field.name)
-        _follow(doc_type.name)
+        _update_documents(doc_type.name)
     return field
 
 
 @transaction.atomic
 def update_field(field: Field, *, label: str, description: str, user: User) -> None:
     if (label := _label(label)) != field.label:
-        _require_free(label, Field.objects.exclude(pk=field.pk).exclude(placements=None), "field")
+        _require_unique_label(label, Field.objects.exclude(pk=field.pk).exclude(placements=None), "field")
     _change(field, "field.changed", user, label=label, description=optional_text(description, what="description"))
 
 
 @transaction.atomic
 def remove_field(doc_type: DocumentType, field: Field, *, user: User) -> None:
-    """Approved documents keep their values for it."""
+    """Takes the field off this type. Approved documents keep their values for it."""
     remaining = [each.name for each in fields_of(doc_type.name) if each.name != field.name]
     for rule in doc_type.rules.all():
         try:
@@ -122,7 +122,7 @@ def remove_field(doc_type: DocumentType, field: Field, *, user: User) -> None:
             raise ConflictError(f"The check “{rule}” uses this field. Remove the check first.") from None
     doc_type.placements.filter(field=field).delete()
     record(user, "field.removed", field, doc_type=doc_type.name)
-    _follow(doc_type.name)
+    _update_documents(doc_type.name)
 
 
 @transaction.atomic
@@ -133,14 +133,14 @@ def add_rule(doc_type: DocumentType, expression: str, *, user: User) -> CheckRul
     rule, created = CheckRule.objects.get_or_create(doc_type=doc_type, expression=expression)
     if created:
         record(user, "check.added", doc_type, expression=expression)
-        _follow(doc_type.name)
+        _update_documents(doc_type.name)
     return rule
 
 
 @transaction.atomic
 def remove_rule(rule: CheckRule, *, user: User) -> None:
     record(user, "check.removed", rule.doc_type, expression=rule.expression)
-    _follow(rule.doc_type_id)
+    _update_documents(rule.doc_type_id)
     rule.delete()
 
 
@@ -156,17 +156,17 @@ def _change(subject: Field | DocumentType, action: str, user: User, **values: ob
 def _was_abandoned(field: Field) -> bool:
     """Removed from every type before anyone gave it a value, as when it was added with the wrong type of value."""
     kept = FieldValue.objects.filter(~Q(text=None) | Q(document__status=Status.APPROVED), field=field)
-    traces = (field.placements, kept, Correction.objects.filter(field=field), Fact.objects.filter(field=field.name))
-    return not any(each.exists() for each in traces)
+    references = (field.placements, kept, Correction.objects.filter(field=field), Fact.objects.filter(field=field.name))
+    return not any(each.exists() for each in references)
 
 
-def _require_free(label: str, others: QuerySet[Field] | QuerySet[DocumentType], what: str) -> None:
-    """People, and the checks that they write, tell them apart by label."""
+def _require_unique_label(label: str, others: QuerySet[Field] | QuerySet[DocumentType], what: str) -> None:
+    """Labels must be unique, because people use them to tell things apart and to write checks."""
     if others.filter(label__iexact=label).exists():
         raise ConflictError(f"Another {what} is already called “{label}”.")
 
 
-def _follow(doc_type: str) -> None:
+def _update_documents(doc_type: str) -> None:
     enqueue("follow-catalog", doc_type=doc_type)
 
 

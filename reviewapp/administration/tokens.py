@@ -13,7 +13,7 @@ from reviewapp.accounts.models import ApiToken, User
 from reviewapp.accounts.roles import Permission
 from reviewapp.audit.log import record
 
-# Recording every use would turn each read into a write.
+# The time of last use is updated at most this often, or each read would become a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
 
 

@@ -83,7 +83,7 @@ def reset_password(user: User, *, actor: User | None) -> str:
 @transaction.atomic
 def end_access(user: User) -> None:
     """End the sessions and tokens of someone whom the sign-in provider no longer admits."""
-    # A session is tied to the stored password, and each unusable password is a different one.
+    # This ends their sessions: a session is tied to the stored password, and each unusable password differs.
     user.set_unusable_password()
     user.save(update_fields=["password"])
     for token in user.tokens.filter(revoked_at=None):
@@ -93,6 +93,6 @@ def end_access(user: User) -> None:
 
 
 def _free_documents(user: User, actor: User | None) -> None:
-    """Nobody else is offered a document that is assigned to them."""
+    """Unassigns the user's documents, which would otherwise be offered to nobody."""
     theirs = Document.objects.filter(assignee=user).values_list("pk", flat=True)
     assignments.assign(list(theirs), assignee=None, user=actor)

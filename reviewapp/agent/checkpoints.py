@@ -8,7 +8,7 @@ from django.db import connection
 from extraction.agent.state import RunState
 from reviewapp.agent.models import Checkpoint
 
-# This runs after every step of every run, and building the statement through the ORM would triple its cost.
+# Raw SQL, because this runs after every step of every run, and the ORM would triple its cost.
 _SAVE = f"""
     INSERT INTO {Checkpoint._meta.db_table} (document_id, inputs, state) VALUES (%s, %s, %b)
     ON CONFLICT (document_id) DO UPDATE SET inputs = excluded.inputs, state = excluded.state

@@ -1,4 +1,4 @@
-"""The configured model, and the record that saves a document from putting the same question to it twice."""
+"""The configured model, and the stored replies that keep a document from asking it the same question twice."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ def gateway() -> Gateway:
 
 @dataclass(frozen=True, slots=True)
 class DeferredModel:
-    """Stands in for the model on the queues that must not wait for it."""
+    """Stands in for the model on queues that must not wait for it. A question moves the run to the model's queue."""
 
     def ask(self, request: Request, *, seconds: float) -> Call:
         raise ModelNeededError
@@ -60,7 +60,7 @@ class CachedModel:
 
     document_id: UUID
     model: Model
-    # False for calls that are no part of reading the document, and so of no run's cost.
+    # False for calls that are not part of reading the document. They count towards no run's cost.
     in_a_run: bool = True
 
     def ask(self, request: Request, *, seconds: float) -> Call:
@@ -98,7 +98,7 @@ def keep_answers(document_id: UUID, answers: Mapping[str, ModelAnswer]) -> None:
 
 
 def count_usage(document_id: UUID) -> Usage:
-    """What has been spent on the document since its last run, by attempts that were killed or overtaken too."""
+    """What the document has cost since its last run, including attempts that were killed or superseded."""
     replies = list(Reply.objects.filter(document=document_id, counted=False))
     Reply.objects.filter(pk__in=[each.pk for each in replies]).update(counted=True)
     return sum((_call_of(each).usage for each in replies), Usage())

@@ -8,7 +8,7 @@ from reviewapp.documents.models import Document, Run
 
 
 class Checkpoint(models.Model):
-    """A run's working memory after its last step. The table is unlogged: all that is dear is also kept elsewhere."""
+    """A run's working memory after its last step. The table is unlogged, since model replies and OCR are kept apart."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+", db_constraint=False)
     # A digest of what the run was given. Only a run that is given the same may resume it.
@@ -37,7 +37,7 @@ class Reply(models.Model):
 
 
 class KeptAnswer(models.Model):
-    """The model's judged answer for one field, which outlives a change in how the fields are grouped."""
+    """The model's checked answer for one field. Unlike a `Reply`, it is reused when fields are grouped differently."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
     model = models.CharField(max_length=300)

@@ -21,7 +21,7 @@ from reviewapp.documents.originals import keep_ocr
 def run_agent(
     document: Document, source: PdfDocument, brief: Brief, *, model: Model, progress: Progress
 ) -> tuple[Extraction, float]:
-    """Also gives the seconds that earlier attempts spent on steps. `model` is used only if one is configured."""
+    """Returns the result, and the seconds that earlier attempts spent. `model` is used only if one is configured."""
     doc_type, fields, history = str(document.doc_type_id), fields_of(document.doc_type_id), remembered_filings(document)
     inputs = digest((doc_type, fields, brief, history, settings.ERRATA_LLM_MODEL))
     resume = checkpoints.load(document.pk, inputs)

@@ -13,7 +13,7 @@ from memory.models import Issuer, IssuerName
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import MAX_ID, Paged, Paging
-from reviewapp.workflow import identity
+from reviewapp.workflow import issuers
 
 router = Router(tags=["Issuers"])
 
@@ -63,21 +63,21 @@ def read_issuer(request: HttpRequest, id: int) -> IssuerOut:
 def rename_issuer(request: HttpRequest, id: int, body: NameIn) -> IssuerOut:
     """The old name stays as an alias."""
     issuer = get_object_or_404(Issuer, pk=id)
-    identity.rename_issuer(issuer, body.name, user=caller(request))
+    issuers.rename_issuer(issuer, body.name, user=caller(request))
     return IssuerOut.of(issuer)
 
 
 @router.post("/issuers/{id}/aliases", auth=Token(Permission.REVIEW), response=IssuerOut)
 def add_alias(request: HttpRequest, id: int, body: NameIn) -> IssuerOut:
     issuer = get_object_or_404(Issuer, pk=id)
-    identity.add_alias(issuer, body.name, user=caller(request))
+    issuers.add_alias(issuer, body.name, user=caller(request))
     return IssuerOut.of(issuer)
 
 
 @router.delete("/issuers/{id}/aliases/{alias_id}", auth=Token(Permission.REVIEW), response=IssuerOut)
 def remove_alias(request: HttpRequest, id: int, alias_id: int) -> IssuerOut:
     issuer = get_object_or_404(Issuer, pk=id)
-    identity.remove_alias(get_object_or_404(issuer.names, pk=alias_id), user=caller(request))
+    issuers.remove_alias(get_object_or_404(issuer.names, pk=alias_id), user=caller(request))
     return IssuerOut.of(issuer)
 
 
@@ -85,5 +85,5 @@ def remove_alias(request: HttpRequest, id: int, alias_id: int) -> IssuerOut:
 def merge_issuer(request: HttpRequest, id: int, body: MergeIn) -> IssuerOut:
     """This issuer's names, documents and memory pass to the other, and it ceases to exist."""
     target = get_object_or_404(Issuer, pk=body.into)
-    identity.merge_issuers(source=get_object_or_404(Issuer, pk=id), target=target, user=caller(request))
+    issuers.merge_issuers(source=get_object_or_404(Issuer, pk=id), target=target, user=caller(request))
     return IssuerOut.of(target)

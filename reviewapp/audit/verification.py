@@ -12,7 +12,7 @@ from reviewapp.audit.models import Event, Link
 from reviewapp.base.storage import stored_sha256
 from reviewapp.documents.models import Document, Status
 
-# Spelled out here, so that verifying trusts no function stored in the database.
+# What an event's digest covers. It repeats the trigger's SQL, so that verifying trusts no stored function.
 _CONTENT = """jsonb_build_array(
     audit_event.id, (extract(epoch FROM at) * 1000000)::bigint, actor, action, subject_type, subject_id, details
 )::text"""

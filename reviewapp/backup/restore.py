@@ -19,7 +19,7 @@ from reviewapp.base import schema
 from reviewapp.base.schema import create_extensions
 from reviewapp.base.storage import stored_sha256
 
-SIGNS_OF_USE = ("accounts_user", "documents_document")
+MUST_BE_EMPTY = ("accounts_user", "documents_document")
 TRIGGERS = """
     SELECT relname, tgname, tgenabled FROM pg_trigger JOIN pg_class ON tgrelid = pg_class.oid
     WHERE relnamespace = current_schema()::regnamespace AND NOT tgisinternal AND tgenabled <> 'D'
@@ -39,7 +39,7 @@ def restore(content: zipfile.ZipFile, manifest: Manifest) -> None:
 
 def _refuse_if_used() -> None:
     for table in all_tables():
-        if table.name in SIGNS_OF_USE and _execute(sql.SQL("SELECT FROM {} LIMIT 1").format(_names([table]))):
+        if table.name in MUST_BE_EMPTY and _execute(sql.SQL("SELECT FROM {} LIMIT 1").format(_names([table]))):
             raise BackupError(
                 "This instance already has users or documents, and a restore never overwrites. "
                 "Set ERRATA_DATA_DIR to a new folder, or DATABASE_URL to an empty database."
@@ -89,7 +89,7 @@ def _load_rows(content: zipfile.ZipFile, manifest: Manifest) -> None:
 
 @contextmanager
 def _triggers_off() -> Iterator[None]:
-    """The audit log's triggers would refuse the emptying, and chain old entries anew. Foreign keys stay on."""
+    """The audit log's triggers would refuse TRUNCATE, and chain the restored events again. Foreign keys stay on."""
     with connection.cursor() as cursor:
         cursor.execute(TRIGGERS)
         triggers = [(sql.Identifier(table), sql.Identifier(name), mode) for table, name, mode in cursor.fetchall()]

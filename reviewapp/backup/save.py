@@ -22,9 +22,9 @@ from reviewapp.backup import archive
 from reviewapp.backup.archive import Manifest, Table
 from reviewapp.documents.models import Document
 
-# A copy of a session would be a way in for whoever holds the backup.
+# Sessions are left out, because whoever holds the backup could sign in with one.
 LEFT_OUT = ("django_session", "accounts_loginattempt")
-# Generated columns are computed again on the way in, and partitions are read through their parents.
+# Leaves out generated columns, which a restore computes again, and partitions, which are read through their parents.
 TABLES = """
     SELECT relname, array_agg(attname::text ORDER BY attnum)
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid

@@ -63,7 +63,7 @@ def networks(name: str) -> list[str]:
 
 
 def apps(name: str) -> list[str]:
-    """Only the top package is looked for: importing any more of it would need the settings."""
+    """Checks only each app's top package, because importing the rest would need the settings."""
     for each in names(name):
         if not (package := each.partition(".")[0]) or find_spec(package) is None:
             raise ImproperlyConfigured(f"{name} must list apps that are installed or on PYTHONPATH, not {each!r}.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-# A socket's whole path ends at about 100 bytes, and PostgreSQL gives commas, quotes and spaces a meaning.
+# A socket's path is limited to about 100 bytes, and PostgreSQL reads commas, quotes and spaces in it as syntax.
 FIT_FOR_SOCKET = re.compile(r"[\w/.-]{1,80}", re.ASCII)
 
 
@@ -18,23 +18,23 @@ def is_root() -> bool:
 
 
 def default_home() -> Path:
-    # PostgreSQL runs under another account when we are root, and that account cannot enter root's home.
+    # Not in root's home, which the account that runs PostgreSQL cannot enter.
     if is_root():
         return Path("/var/lib/errata")
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "errata"
 
 
-def make_passable(folder: Path) -> None:
+def make_enterable(folder: Path) -> None:
     """Create a folder and its missing parents so that the database's account can pass through, whatever the umask."""
     if not folder.is_dir():
-        make_passable(folder.parent)
+        make_enterable(folder.parent)
         folder.mkdir(exist_ok=True)
         folder.chmod(0o711)
 
 
 def prepare_data_dir(data_dir: Path, *private_folders: Path) -> None:
     try:
-        make_passable(data_dir)
+        make_enterable(data_dir)
         for folder in private_folders:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -53,7 +53,7 @@ def stored_secret(file: Path) -> str:
     """The secret in this file, which the first of any racing processes generates."""
     try:
         if not file.exists():
-            _publish_once(file, secrets.token_urlsafe(50))
+            _write_unless_present(file, secrets.token_urlsafe(50))
         return file.read_text().strip()
     except OSError as error:
         raise ImproperlyConfigured(
@@ -61,7 +61,7 @@ def stored_secret(file: Path) -> str:
         ) from None
 
 
-def _publish_once(file: Path, content: str) -> None:
+def _write_unless_present(file: Path, content: str) -> None:
     with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:
         draft.write(content)
         draft.flush()

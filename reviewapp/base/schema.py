@@ -36,7 +36,7 @@ def migrate(report: Callable[[str], None] = lambda _: None) -> None:
 
 
 def require_current() -> None:
-    """The embedded database is migrated without asking. When to migrate one's own is for its operator to decide."""
+    """Migrates the embedded database. An operator's own database is only checked: they decide when to migrate it."""
     if settings.ERRATA_EMBEDDED_DATABASE:
         migrate()
     elif not is_current():

@@ -1,4 +1,4 @@
-"""Reading the catalog."""
+"""Looking up document types and their fields."""
 
 from extraction.fields import FieldSpec
 from reviewapp.base.errors import InvalidInputError

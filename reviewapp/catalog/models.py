@@ -16,7 +16,7 @@ class SecondReview(models.TextChoices):
 
 
 class Field(models.Model):
-    """One name on two document types is one field."""
+    """A field can be on several document types: the same name is always the same field."""
 
     name = models.SlugField(primary_key=True, max_length=NAME_LENGTH)
     label = models.CharField(max_length=LABEL_LENGTH)

@@ -29,7 +29,7 @@ def files_under(paths: Sequence[Path]) -> Iterator[Path]:
 
 
 class Watcher:
-    """Looks rather than listens, because network shares send no events."""
+    """Polls the paths, because network shares send no file events."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = paths

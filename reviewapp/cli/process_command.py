@@ -11,7 +11,7 @@ from reviewapp.server.supervisor import Child, Supervisor
 
 
 class ProcessCommand(InstanceCommand):
-    """Runs one part of an instance whose other parts are other commands, perhaps on other machines."""
+    """Runs one kind of process. The instance's other processes are other commands, perhaps on other machines."""
 
     def supervise(self, children: Sequence[Child]) -> None:
         if broker.is_embedded() and not settings.ERRATA_EMBEDDED_DATABASE:

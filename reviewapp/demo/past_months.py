@@ -60,29 +60,29 @@ def _script(year: int) -> Iterator[Scene]:
         present = [company for company, joins in _JOINING if joins <= number]
         for place, company in enumerate(present):
             days_ago = _FIRST_ROUND - number * _DAYS_A_ROUND - place * _DAYS_A_FILING
-            yield Scene(days_ago, _visit(company, quarters[number], number, place))
+            yield Scene(days_ago, _filing_arrives(company, quarters[number], number, place))
     yield Scene(_MEMORY_ON - _DAYS_A_ROUND + 1, scenes.field_added)
     yield from _other_types(year)
     yield from _last_days(year, quarters[-1])
 
 
-def _visit(company: Company, quarter: int, number: int, place: int) -> _Play:
+def _filing_arrives(company: Company, quarter: int, number: int, place: int) -> _Play:
     if company is GREYSPINDLE and number == ROUNDS - 1:
         # Its fact reads one row, and now there are two.
         company = replace(company, second_capital_row="Furnace outlay")
-    filing, turn = report(company, quarter), number + place
+    filing, reviewer = report(company, quarter), number + place
     if company is MARROWGATE and number == 1:
-        return partial(scenes.reviewed_twice, filing=filing, turn=turn, slip="capital_expenditure")
+        return partial(scenes.reviewed_twice, filing=filing, reviewer=reviewer, mistyped="capital_expenditure")
     if company is TINDLEWICK and number == 0:
-        return partial(scenes.reopened, filing=filing, turn=turn, slip="operating_income")
-    return partial(scenes.reviewed_twice if turn % 5 == 4 else scenes.reviewed, filing=filing, turn=turn)
+        return partial(scenes.reopened, filing=filing, reviewer=reviewer, mistyped="operating_income")
+    return partial(scenes.reviewed_twice if reviewer % 5 == 4 else scenes.reviewed, filing=filing, reviewer=reviewer)
 
 
 def _other_types(year: int) -> Iterator[Scene]:
-    yield Scene(190, partial(scenes.rejected, filing=report(WRENHAVEN, 4 * (year - 9) + 3), turn=0))
+    yield Scene(190, partial(scenes.rejected, filing=report(WRENHAVEN, 4 * (year - 9) + 3), reviewer=0))
     for back, days_ago in ((3, 150), (2, 70)):
-        yield Scene(days_ago, partial(scenes.reviewed, filing=report(WRENHAVEN, 4 * (year - back) + 3), turn=back))
-    yield Scene(120, partial(scenes.reviewed, filing=prospectus(year - 2), turn=1))
+        yield Scene(days_ago, partial(scenes.reviewed, filing=report(WRENHAVEN, 4 * (year - back) + 3), reviewer=back))
+    yield Scene(120, partial(scenes.reviewed, filing=prospectus(year - 2), reviewer=1))
 
 
 def _last_days(year: int, quarter: int) -> Iterator[Scene]:
@@ -94,7 +94,7 @@ def _last_days(year: int, quarter: int) -> Iterator[Scene]:
     yield Scene(4.9, partial(scenes.facts_reconfirmed, but_for=OBBLEBY))
     yield Scene(4.5, partial(scenes.asked_about, filing=latest(MARROWGATE), question=question))
     annual = report(WRENHAVEN, 4 * year - 1)
-    yield Scene(2.5, partial(scenes.reviewed_twice, filing=annual, turn=2, slip="cash", settled=False))
+    yield Scene(2.5, partial(scenes.reviewed_twice, filing=annual, reviewer=2, mistyped="cash", settled=False))
     yield Scene(2, partial(scenes.waiting, filing=latest(OBBLEBY), due_in=7, assignee=REVIEWERS[0]))
     yield Scene(1.2, partial(scenes.waiting, filing=prospectus(year - 1), due_in=9))
     yield Scene(0.5, partial(scenes.waiting, filing=latest(TINDLEWICK), due_in=12))

@@ -22,29 +22,31 @@ from reviewapp.workflow.uploads import UploadOptions
 TAUGHT_TYPE = "quarterly_report"
 
 
-def reviewed(team: DemoTeam, filing: DemoFiling, turn: int) -> None:
-    team.review(team.receive(filing), filing.truth, _reviewer(turn))
+def reviewed(team: DemoTeam, filing: DemoFiling, reviewer: int) -> None:
+    team.review(team.receive(filing), filing.truth, _reviewer(reviewer))
 
 
-def reviewed_twice(team: DemoTeam, filing: DemoFiling, turn: int, *, slip: str = "", settled: bool = True) -> None:
-    """The first reviewer mistypes the field `slip`, if one is named."""
+def reviewed_twice(
+    team: DemoTeam, filing: DemoFiling, reviewer: int, *, mistyped: str = "", settled: bool = True
+) -> None:
+    """The first reviewer mistypes the field `mistyped`, if one is named."""
     document = team.receive(filing)
     with _second_review(document):
-        team.review(document, _mistyped(filing, slip), _reviewer(turn))
-    document = team.review(document, filing.truth, _reviewer(turn + 1))
+        team.review(document, _mistyped(filing, mistyped), _reviewer(reviewer))
+    document = team.review(document, filing.truth, _reviewer(reviewer + 1))
     if document.stage == Stage.SETTLEMENT and settled:
         team.review(document, filing.truth, ADMIN)
 
 
-def reopened(team: DemoTeam, filing: DemoFiling, turn: int, *, slip: str) -> None:
-    document = team.review(team.receive(filing), _mistyped(filing, slip), _reviewer(turn))
+def reopened(team: DemoTeam, filing: DemoFiling, reviewer: int, *, mistyped: str) -> None:
+    document = team.review(team.receive(filing), _mistyped(filing, mistyped), _reviewer(reviewer))
     team.pass_time(86_400, 2 * 86_400)
     decisions.reopen(document.pk, user=staff(ADMIN), reason="A downstream report shows a mistyped digit.")
-    team.review(document, filing.truth, _reviewer(turn + 1))
+    team.review(document, filing.truth, _reviewer(reviewer + 1))
 
 
-def rejected(team: DemoTeam, filing: DemoFiling, turn: int) -> None:
-    document, user = team.receive(filing), staff(_reviewer(turn))
+def rejected(team: DemoTeam, filing: DemoFiling, reviewer: int) -> None:
+    document, user = team.receive(filing), staff(_reviewer(reviewer))
     claims.claim(document.pk, user=user)
     team.pass_time(15, 30)
     decisions.reject(document.pk, user=user, reason="This period is older than we keep.")
@@ -87,8 +89,8 @@ def facts_reconfirmed(team: DemoTeam, *, but_for: Company) -> None:
     )
 
 
-def _reviewer(turn: int) -> str:
-    return REVIEWERS[turn % len(REVIEWERS)]
+def _reviewer(number: int) -> str:
+    return REVIEWERS[number % len(REVIEWERS)]
 
 
 def _mistyped(filing: DemoFiling, name: str) -> dict[str, str | None]:
@@ -99,7 +101,7 @@ def _mistyped(filing: DemoFiling, name: str) -> dict[str, str | None]:
 
 @contextmanager
 def _second_review(document: Document) -> Iterator[None]:
-    """A spot check. Left on, it would keep a newcomer who works alone from approving anything of that type."""
+    """Switches second review on for the block only. Left on, it would keep a lone newcomer from approving that type."""
     doc_type = DocumentType.objects.get(name=str(document.doc_type_id))
     before = doc_type.second_review
 

@@ -30,7 +30,7 @@ _ROLES = {**dict.fromkeys(REVIEWERS, Role.REVIEWER), ADMIN: Role.ADMIN, MANAGER:
 
 
 def staff(username: str) -> User:
-    """They have no password, so nobody can sign in as one until an admin gives them one."""
+    """Finds or creates a demo user. It has no password, so nobody can sign in as it until an admin sets one."""
     if user := User.objects.filter(username=username).first():
         return user
     user = User.objects.create_user(username, role=_ROLES[username])
@@ -39,7 +39,7 @@ def staff(username: str) -> User:
 
 
 class DemoTeam:
-    """Use one inside a transaction. No worker can then see its jobs, which must run here, by this clock."""
+    """Use it inside a transaction, which hides its jobs from the workers: they must run here, on the demo's clock."""
 
     def __init__(self, clock: time_machine.Traveller, chance: Random) -> None:
         self._clock, self._chance = clock, chance
@@ -75,7 +75,7 @@ class DemoTeam:
 
 
 def run_due_jobs(queues: Sequence[str] = ("documents", "scans", "learning")) -> None:
-    """Anyone else's jobs are not due by a clock that is set back, and background work is left to the workers."""
+    """Runs the demo's own jobs. Other jobs are not yet due on its clock, and background work is left to the workers."""
     while job := attempts.claim(queues, due_by=timezone.now() + SOON):
         kinds()[job.kind].handler(**job.arguments)
         attempts.finish(job)

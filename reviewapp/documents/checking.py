@@ -25,7 +25,7 @@ def remembered_filings(document: Document) -> list[ApprovedFiling]:
 
 
 def recheck(document: Document, rows: Collection[FieldValue]) -> None:
-    """Updates the document in place, for the caller to save."""
+    """Runs the checks again, and updates the document in place for the caller to save."""
     values = {row.field_id: row.current for row in rows}
     period = next((values[name].text for name in _PERIOD_FIELDS if name in values), None)
     document.period_end = date.fromisoformat(period) if period else None
@@ -45,7 +45,7 @@ def recheck(document: Document, rows: Collection[FieldValue]) -> None:
 
 def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[AdminRule]:
     for rule in CheckRule.objects.filter(doc_type=doc_type):
-        # It was sound when it was added, so it can only name a field that has not reached this document yet.
+        # A rule fails to parse only if it names a field that this document does not have yet. It is skipped.
         with suppress(ValueError):
             yield parse_rule(rule.expression, names)
 

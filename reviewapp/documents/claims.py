@@ -50,7 +50,7 @@ def peek_next(user: User, *, skipping: Iterable[UUID] = ()) -> Document | None:
 
 
 def _candidates(user: User, skipping: Iterable[UUID]) -> tuple[QuerySet[Document], ...]:
-    """The user's own documents first, then those assigned to nobody."""
+    """The documents that the user may take: those assigned to them, and then those assigned to nobody."""
     free = Q(claimed_until=None) | Q(claimed_until__lte=timezone.now()) | Q(claimed_by=user)
     waiting = (
         Document.objects.filter(free, status=Status.IN_REVIEW)

@@ -11,7 +11,7 @@ from extraction.values import ApprovedFiling, Value
 from reviewapp.documents.issuer_history import approved_filings
 from reviewapp.documents.models import Document
 
-# A fund family is one issuer, but one fund's fees say nothing of another's.
+# A fund family is one issuer, so a filing is compared only with earlier ones that have the same value here.
 FUND_NAME = "fund_name"
 
 

@@ -47,7 +47,7 @@ def open_original(document: Document, *, progress: Callable[[str, int, int], Non
 
 
 def keep_ocr(document: Document, source: PdfDocument) -> None:
-    """The cache belongs to one machine and is not backed up, and what OCR read is too dear to read again."""
+    """Copies what OCR read to storage. OCR is slow, and the cache is local to one machine and not backed up."""
     pages = len(source.recognised_pages())
     if pages > document.ocr_pages and (results := source.ocr_results()):
         default_storage.save(_ocr_name(document), ContentFile(results))

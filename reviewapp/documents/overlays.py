@@ -1,4 +1,4 @@
-"""What the viewer lays over a page's picture. Finding it is too slow to leave to the web process."""
+"""A page's clickable figures and its rotation, for the viewer. Workers cache them, to spare the web processes."""
 
 from collections.abc import Iterable
 from statistics import mode
@@ -28,7 +28,7 @@ def rotation_of(source: PdfDocument, page: int) -> int:
 
 
 def prepare_overlays(source: PdfDocument, values: Iterable[Value]) -> None:
-    """Nearly free for the worker that has just laid these pages out."""
+    """Caches the overlays of the pages that these values cite. That is quick just after extraction has read them."""
     for page in {value.evidence.figure.page for value in values if value.evidence}:
         targets_on(source, page)
         rotation_of(source, page)

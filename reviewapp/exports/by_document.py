@@ -7,7 +7,7 @@ from reviewapp.exports.columns import typed
 from reviewapp.exports.records import ExportedValue
 from reviewapp.exports.spreadsheets import Cell, Sheet
 
-# No field's name starts with "@". Period and currency are there even when the export is of another field.
+# Keys that start with "@" are not fields. Period and currency are shown even when only another field is exported.
 _LEADING = {"@issuer": "Issuer", "period_end": "Period end", "@type": "Type", "currency": "Currency"}
 _TRAILING = {"@unchecked": "Unchecked or unreadable", "@file": "File"}
 

@@ -12,7 +12,7 @@ from reviewapp.exports.records import ExportedValue, approved_values, records
 from reviewapp.exports.selection import Selection
 from reviewapp.exports.spreadsheets import Cell, Sheet, csv_pieces, xlsx_pieces
 
-# Nothing is sent until a workbook is whole, and a longer silence would outlast many a proxy's patience.
+# The limit over HTTP. Nothing is sent until a workbook is complete, and proxies drop a long silence.
 MOST_XLSX_VALUES = 50_000
 ROWS_OF_A_SHEET = 1_048_576
 

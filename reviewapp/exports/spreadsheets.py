@@ -20,7 +20,7 @@ from openpyxl.utils import get_column_letter
 Cell = str | Decimal | int | float | bool | date | None
 
 PIECE_BYTES = 64 * 1024
-# A spreadsheet keeps no more of a number than this.
+# A spreadsheet keeps only this many digits of a number. Longer numbers are written as text.
 EXACT_DIGITS = 15
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 # Identifiers that a spreadsheet would read as numbers and spoil: 0000123456, 5493001234567890, 12345E10.
@@ -36,7 +36,7 @@ class Sheet:
 
 
 def csv_pieces(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
-    # Without the mark, Excel reads UTF-8 as the local code page.
+    # Without a byte-order mark, Excel reads UTF-8 as the local code page.
     yield codecs.BOM_UTF8
     buffer = io.StringIO()
     writer = csv.writer(buffer)
@@ -94,7 +94,7 @@ def _xlsx_cell(sheet: Any, content: Cell) -> Any:
             return None
         case str():
             cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("", content))
-            # Otherwise a leading "=" makes a formula, and "#N/A" an error.
+            # Force text. Otherwise a leading "=" makes a formula, and "#N/A" an error.
             cell.data_type = "s"
             return cell
         case Decimal():

@@ -45,9 +45,9 @@ def run_import(import_id: int) -> None:
         plan = plan_import(bytes(sheet.content))
         _require_sound(plan)
         # Finding each value on its page is the slow part, so it is done before any lock is taken.
-        entries = [_entries(planned) for planned in plan.documents]
+        entered = [_entered_values(planned) for planned in plan.documents]
         with transaction.atomic():
-            _write(sheet, plan, entries)
+            _write(sheet, plan, entered)
     except RefusedError as error:
         fail_import(str(error), import_id=import_id)
 
@@ -68,21 +68,21 @@ def _require_sound(plan: ImportPlan) -> None:
         raise InvalidInputError(plan.problems[0] + more)
 
 
-def _entries(planned: PlannedDocument) -> list[EnteredValue]:
+def _entered_values(planned: PlannedDocument) -> list[EnteredValue]:
     return [typed_value(planned.document, name, text, literal=True) for name, text in planned.values.items()]
 
 
-def _write(sheet: HistoryImport, plan: ImportPlan, entries: list[list[EnteredValue]]) -> None:
+def _write(sheet: HistoryImport, plan: ImportPlan, entered: list[list[EnteredValue]]) -> None:
     running = HistoryImport.objects.filter(pk=sheet.pk, state=ImportState.IMPORTING)
     outcome = f"Documents approved: {len(plan.documents):,}. Values corrected: {plan.corrections:,}."
     if not running.update(state=ImportState.DONE, outcome=outcome):
         return
     for planned in sorted(plan.documents, key=lambda planned: planned.document.pk):
-        # A new lesson may have refreshed it meanwhile, which is harmless. A person's work must not be overwritten.
+        # Refuse if a person has changed it since the plan was made. A refresh by a new lesson is harmless.
         if (now := lock(planned.document.pk)).touched and now.version != planned.document.version:
             raise ConflictError(f"Somebody changed {now} during the import.")
-    for planned, its_entries in zip(plan.documents, entries, strict=True):
-        corrections.correct(planned.document.pk, its_entries, user=sheet.user)
+    for planned, its_values in zip(plan.documents, entered, strict=True):
+        corrections.correct(planned.document.pk, its_values, user=sheet.user)
         decisions.approve(
             planned.document.pk,
             user=sheet.user,

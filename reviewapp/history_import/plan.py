@@ -61,18 +61,18 @@ class ImportPlan:
 def plan_import(content: bytes) -> ImportPlan:
     fields = fields_by_heading(each.spec for each in Field.objects.all())
     sheet = read_sheet(content, fields)
-    planner = _Planner(fields, _conventions(sheet.lines, fields))
-    for line in sheet.lines:
-        planner.take(line)
+    planner = _Planner(fields, _conventions(sheet.rows, fields))
+    for sheet_row in sheet.rows:
+        planner.take(sheet_row)
     named = [planned for planned in planner.planned.values() if planned.values]
     waiting = [planned for planned in named if planned.document.status == Status.IN_REVIEW]
     waiting.sort(key=lambda planned: (planned.document.period_end or date.max, planned.document.file_name))
     return ImportPlan(waiting, len(named) - len(waiting), planner.problems, sheet.ignored_columns)
 
 
-def _conventions(lines: list[SheetRow], fields: Mapping[str, FieldSpec]) -> Conventions:
-    cells = [(fields.get(heading_key(name)), cell) for line in lines for name, cell in line.values]
-    periods = [(_PERIOD, line.keys["period"]) for line in lines if "period" in line.keys]
+def _conventions(sheet_rows: list[SheetRow], fields: Mapping[str, FieldSpec]) -> Conventions:
+    cells = [(fields.get(heading_key(name)), cell) for sheet_row in sheet_rows for name, cell in sheet_row.values]
+    periods = [(_PERIOD, sheet_row.keys["period"]) for sheet_row in sheet_rows if "period" in sheet_row.keys]
     return conventions_of([*((spec, cell) for spec, cell in cells if spec), *periods])
 
 
@@ -83,27 +83,27 @@ class _Planner:
         self.planned: dict[UUID, PlannedDocument] = {}
         self.problems: list[str] = []
 
-    def take(self, line: SheetRow) -> None:
-        if heading_key(line.keys.get("unchecked", "")) in _YES:
+    def take(self, sheet_row: SheetRow) -> None:
+        if heading_key(sheet_row.keys.get("unchecked", "")) in _YES:
             return
         try:
-            if line.overflows:
+            if sheet_row.overflows:
                 raise _RowError("it has more cells than the header. A value with a comma in it needs quotation marks.")
-            planned = self._planned_for(line)
+            planned = self._planned_for(sheet_row)
         except (_RowError, NotUnderstoodError) as error:
-            self.problems.append(f"{line.place}: {error}")
+            self.problems.append(f"{sheet_row.place}: {error}")
             return
-        for name, cell in line.values:
+        for name, cell in sheet_row.values:
             spec = self._fields.get(heading_key(name))
             try:
                 if spec is None:
                     raise _RowError("there is no such field.")
                 _add(planned, spec.name, read_cell(cell, spec, self._conventions))
             except (_RowError, NotUnderstoodError) as error:
-                self.problems.append(f"{line.place}, {spec.label if spec else f'“{name[:80]}”'}: {error}")
+                self.problems.append(f"{sheet_row.place}, {spec.label if spec else f'“{name[:80]}”'}: {error}")
 
-    def _planned_for(self, line: SheetRow) -> PlannedDocument:
-        names = tuple(line.keys.get(role, "") for role in _NAMING_ROLES)
+    def _planned_for(self, sheet_row: SheetRow) -> PlannedDocument:
+        names = tuple(sheet_row.keys.get(role, "") for role in _NAMING_ROLES)
         if names not in self._named:
             self._named[names] = self._documents_named(*names)
         *exact, issuer, period = names

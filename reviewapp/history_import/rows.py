@@ -39,7 +39,7 @@ class SheetRow:
 
 @dataclass(slots=True)
 class ParsedSheet:
-    lines: list[SheetRow] = field(default_factory=list)
+    rows: list[SheetRow] = field(default_factory=list)
     ignored_columns: list[str] = field(default_factory=list)
 
 
@@ -48,7 +48,7 @@ def heading_key(text: SheetCell) -> str:
 
 
 def fields_by_heading(fields: Iterable[FieldSpec]) -> dict[str, FieldSpec]:
-    """A field goes by its label or, before any label, by its name."""
+    """A heading may be a field's name or its label. The name wins."""
     fields = list(fields)
     return {heading_key(each.label): each for each in fields} | {heading_key(each.name): each for each in fields}
 
@@ -59,8 +59,9 @@ def read_sheet(content: bytes, fields: Mapping[str, FieldSpec]) -> ParsedSheet:
         start = next((i for i, (_, cells) in enumerate(grid[:_ROWS_ABOVE_HEADER]) if _is_header(cells, fields)), None)
         if start is not None:
             found = True
-            sheet.lines += _lines(grid[start:], f"Sheet “{name}”, row" if name else "Row", fields, sheet)
-            # An export's second sheet repeats the first, without saying which values nobody checked.
+            sheet.rows += _rows(grid[start:], f"Sheet “{name}”, row" if name else "Row", fields, sheet)
+            # Stop after the first delimiter that fits a text file, or after an export's first sheet. Its second repeats
+            # the first without saying which values are unchecked.
             if not name or _is_export(grid[start][1]):
                 break
     if not found:
@@ -68,7 +69,7 @@ def read_sheet(content: bytes, fields: Mapping[str, FieldSpec]) -> ParsedSheet:
             "No header row was found. It needs a column that names the document (file, sha256, or issuer and "
             "period_end), and either a column for each field or the two columns field and value."
         )
-    if not sheet.lines:
+    if not sheet.rows:
         raise InvalidInputError("There are no rows under the header.")
     return sheet
 
@@ -84,7 +85,7 @@ def _is_export(header: list[SheetCell]) -> bool:
     return {_ROLE_OF.get(heading_key(cell)) for cell in header} >= {"sha256", "field", "value", "unchecked"}
 
 
-def _lines(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: ParsedSheet) -> Iterator[SheetRow]:
+def _rows(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: ParsedSheet) -> Iterator[SheetRow]:
     header_number, header = grid[0]
     headings = [heading_key(cell) for cell in header]
     used = [heading for heading in headings if heading in _ROLE_OF or heading in fields]
@@ -94,7 +95,7 @@ def _lines(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: Pars
         )
     roles = {_ROLE_OF[heading]: index for index, heading in reversed(list(enumerate(headings))) if heading in _ROLE_OF}
     one_value_a_row = roles.keys() >= {"field", "value"}
-    # Errata's own export has many more columns, which need no warning. Another sheet's may give a unit.
+    # Warn of ignored columns, which may hold a unit. Those of Errata's own export need no warning.
     if not _is_export(header):
         read = _ROLE_OF if one_value_a_row else used
         sheet.ignored_columns += [str(cell) for cell in header if cell != "" and heading_key(cell) not in read]

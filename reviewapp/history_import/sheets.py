@@ -52,10 +52,10 @@ def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
         raise InvalidInputError("The file is empty.")
     if content.startswith(_OLD_EXCEL):
         raise InvalidInputError("The file is an old .xls workbook, or has a password. Save it as XLSX or CSV.")
-    yield from _sheets(content) if content.startswith(b"PK\x03\x04") else _splittings(content)
+    yield from _workbook_grids(content) if content.startswith(b"PK\x03\x04") else _csv_grids(content)
 
 
-def _splittings(content: bytes) -> Iterator[tuple[str, Grid]]:
+def _csv_grids(content: bytes) -> Iterator[tuple[str, Grid]]:
     decoded = from_bytes(content, cp_isolation=_ENCODINGS).best()
     if decoded is None:
         raise InvalidInputError("The file is neither CSV nor XLSX.")
@@ -63,17 +63,17 @@ def _splittings(content: bytes) -> Iterator[tuple[str, Grid]]:
     for delimiter in _DELIMITERS:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
         try:
-            yield "", _grid([_unguarded(cell.strip()) for cell in row] for row in reader)
+            yield "", _grid([_without_text_marker(cell.strip()) for cell in row] for row in reader)
         except csv.Error:
             raise InvalidInputError(f"Row {reader.line_num}: a quotation mark above it is never closed.") from None
 
 
-def _unguarded(text: str) -> str:
-    """Without what people and exports add to keep a spreadsheet program from converting text."""
+def _without_text_marker(text: str) -> str:
+    """Strips the `="..."` or apostrophe that keeps a spreadsheet program from converting text."""
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
 
 
-def _sheets(content: bytes) -> Iterator[tuple[str, Grid]]:
+def _workbook_grids(content: bytes) -> Iterator[tuple[str, Grid]]:
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
             raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}.")
@@ -93,7 +93,7 @@ def _rows(sheet: Any) -> Iterator[Sequence[ReadOnlyCell]]:
 
 
 def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> SheetCell:
-    """A program that writes formulas need not calculate them. Such a cell must not pass for a blank."""
+    """Tells a formula that was saved without its result from a blank cell."""
     if formula.data_type == "f" and result.value is None and result.data_type == "n":
         return Uncalculated()
     return _typed(result.value, result.number_format)

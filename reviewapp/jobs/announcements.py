@@ -12,7 +12,7 @@ from typing import Any
 log = logging.getLogger(__name__)
 
 WORK_TASK = "errata.work"
-# Anything later, and anything that is lost on the way, is left to the sweep.
+# A job with a longer delay is not announced. The sweep finds it, as it finds those whose message was lost.
 LONGEST_DELAY = timedelta(seconds=10)
 
 
@@ -30,7 +30,7 @@ class Announcer(threading.Thread):
     def run(self) -> None:
         while True:
             job_queue = self.backlog.get()
-            # The first try may only find that the broker has restarted since the last message.
+            # Two tries, because the first fails if the broker has restarted since the last message.
             error = self._send(job_queue) and self._send(job_queue)
             if error and not self._failing:
                 log.warning("The broker is not taking messages. Work waits in the database until it does: %s", error)

@@ -23,9 +23,9 @@ LONGEST_RETRY = timedelta(hours=1)
 
 
 def startable(due_by: datetime | None = None) -> QuerySet[Job]:
-    running_twin = Job.objects.filter(kind=OuterRef("kind"), key=OuterRef("key"), state=JobState.RUNNING)
+    same_running = Job.objects.filter(kind=OuterRef("kind"), key=OuterRef("key"), state=JobState.RUNNING)
     waiting = Job.objects.filter(state=JobState.WAITING, due_at__lte=due_by or timezone.now(), kind__in=list(kinds()))
-    return waiting.exclude(Exists(running_twin)).order_by("due_at", "pk")
+    return waiting.exclude(Exists(same_running)).order_by("due_at", "pk")
 
 
 def claim(queues: Iterable[str], due_by: datetime | None = None) -> Job | None:
@@ -41,7 +41,7 @@ def claim(queues: Iterable[str], due_by: datetime | None = None) -> Job | None:
                 _lock("pg_advisory_lock", job)
             return job
     except IntegrityError:
-        # Another worker started this job's twin at the same moment.
+        # Another worker started a job of the same kind and key at the same moment.
         return claim(queues, due_by)
 
 
@@ -88,7 +88,7 @@ def _report_giving_up(job: Job, on_give_up: Callable[..., object], reason: str) 
 
 
 def _this_attempt(job: Job) -> QuerySet[Job]:
-    """Matches nothing once the sweep has taken the job away, so a late worker changes nothing."""
+    """The job's row, unless the sweep has ended this attempt. A worker that finishes late thus changes nothing."""
     return Job.objects.filter(pk=job.pk, state=JobState.RUNNING, lease_ends_at=job.lease_ends_at)
 
 

@@ -49,7 +49,7 @@ def prepare() -> None:
         connection.execute("SELECT pg_advisory_xact_lock(hashtext('broker set-up'))")
         if not connection.execute("SELECT 1 FROM pg_namespace WHERE nspname = 'pgmq'").fetchone():
             connection.execute(get_embedded_install_sql().encode())
-            # A lost message costs nothing, so none needs to wait for the disk.
+            # Messages need not wait for the disk, because the sweep makes up for any that are lost.
             connection.execute("ALTER DATABASE postgres SET synchronous_commit = off")
         present = {name for (name,) in connection.execute("SELECT queue_name FROM pgmq.meta")}
         for queue in set(QUEUES) - present:

@@ -1,3 +1,5 @@
+"""Whether this instance can process documents."""
+
 from django.db import Error, connection
 
 from reviewapp.jobs import presence

@@ -1,3 +1,5 @@
+"""Jobs, when each periodic one was last queued, and running totals for each kind."""
+
 from django.db import models
 
 

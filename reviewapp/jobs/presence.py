@@ -13,11 +13,11 @@ PREFIX = "errata worker "
 
 def register_worker(queue: str, *, on_lost: Callable[[], None]) -> None:
     """Count as a worker of this queue until the process ends. `on_lost` is called if the database goes away."""
-    line = psycopg.connect(**{**connection.get_connection_params(), "application_name": PREFIX + queue})
+    idle = psycopg.connect(**{**connection.get_connection_params(), "application_name": PREFIX + queue})
 
     def watch() -> None:
-        # The server says nothing on an idle connection, except goodbye.
-        select.select([line], [], [])
+        # This returns only when the server closes the connection: it sends nothing else on an idle one.
+        select.select([idle], [], [])
         on_lost()
 
     threading.Thread(target=watch, name="presence", daemon=True).start()

@@ -1,4 +1,4 @@
-"""What makes work certain to happen, whatever became of its worker or its message. Any number may run at once."""
+"""Recovers jobs whose worker died or whose message was lost, and queues periodic jobs. Safe to run in parallel."""
 
 from collections import Counter
 
@@ -34,7 +34,7 @@ def _recover(job: Job, reason: str) -> None:
 
 
 def _wake(idle: Counter[str]) -> None:
-    """A busy worker goes on to the next job unasked, so messages are for idle ones only, and never pile up."""
+    """Announces due jobs to idle workers only. A busy one takes its next job unasked, so messages never pile up."""
     if idle:
         due = attempts.startable().filter(queue__in=list(idle)).order_by().values_list("queue").annotate(Count("pk"))
         for queue, jobs in due:

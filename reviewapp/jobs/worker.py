@@ -28,8 +28,8 @@ from reviewapp.jobs.registry import kinds
 
 log = logging.getLogger(__name__)
 
-# People at the screens come before any job, and text PDFs and learning before scans and upkeep.
-PATIENT_QUEUES = ("scans", "background")
+# Every job runs at a lower priority than the web processes. These queues also yield to the other queues.
+LOWEST_PRIORITY_QUEUES = ("scans", "background")
 PEAK_MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -58,34 +58,35 @@ class Worker:
         ).start()
 
     def _on_ready(self) -> None:
-        presence.register_worker(self.queue, on_lost=lambda: _leave("it lost the database"))
+        presence.register_worker(self.queue, on_lost=lambda: _restart("it lost the database"))
 
     def drain(self) -> None:
         try:
             while job := attempts.claim([self.queue]):
                 self._attempt(job)
                 if _peak_megabytes() > settings.ERRATA_WORKER_MEMORY_MB:
-                    _leave("it has grown past ERRATA_WORKER_MEMORY_MB")
+                    _restart("it has grown past ERRATA_WORKER_MEMORY_MB")
         except Exception as error:
-            _leave(f"it could not keep its records: {error}")
+            _restart(f"it could not keep its records: {error}")
 
     def _attempt(self, job: Job) -> None:
         began = time.monotonic()
         error = self._call_handler(job)
         seconds = time.monotonic() - began
-        facts = {"job": job.kind, "key": job.key, "attempt": job.attempts, "seconds": round(seconds, 3)}
+        details = {"job": job.kind, "key": job.key, "attempt": job.attempts, "seconds": round(seconds, 3)}
         if error is None:
             attempts.finish(job)
-            log.info("Finished %s in %.2f s", job, seconds, extra=facts)
+            log.info("Finished %s in %.2f s", job, seconds, extra=details)
         else:
-            log.error("Attempt %d at %s failed", job.attempts, job, exc_info=error, extra=facts)
+            log.error("Attempt %d at %s failed", job.attempts, job, exc_info=error, extra=details)
             attempts.fail(job, f"It hit an internal error ({type(error).__name__}). The server's log has the details.")
         attempts.release(job)
         totals.add_attempt(job.kind, failed=error is not None, seconds=seconds)
 
     def _call_handler(self, job: Job) -> Exception | None:
         kind = kinds()[job.kind]
-        # Unlike an exception, this cannot be swallowed, and it fires even inside a library's C code.
+        # Ends the process when the lease runs out. Unlike an exception, this cannot be caught, and it works inside a
+        # library's C code.
         faulthandler.dump_traceback_later(kind.lease.total_seconds(), exit=True)
         self.current = job
         try:
@@ -99,7 +100,7 @@ class Worker:
 
     def stop(self, *_: object) -> NoReturn:
         if self.current is not None:
-            # Another thread has a connection of its own; this one's may be in the middle of a statement.
+            # The job is handed back from a new thread, because this thread's connection may be in mid-statement.
             returning = threading.Thread(target=attempts.hand_back, args=[self.current], daemon=True)
             returning.start()
             returning.join(3)
@@ -115,17 +116,17 @@ def preload() -> None:
 
 
 def run_worker(queue: str) -> None:
-    _give_way(patient=queue in PATIENT_QUEUES)
+    _lower_priority(lowest=queue in LOWEST_PRIORITY_QUEUES)
     worker = Worker(queue)
     signal.signal(signal.SIGTERM, worker.stop)
     connection.ensure_connection()
     worker.run()
 
 
-def _give_way(*, patient: bool) -> None:
-    """Linux has a class below the lowest niceness. Elsewhere, niceness must tell the two ranks apart."""
-    os.nice(19 if patient or sys.platform == "linux" else 15)
-    if patient and sys.platform == "linux":
+def _lower_priority(*, lowest: bool) -> None:
+    """On Linux, the lowest priority is the idle scheduling class. Elsewhere, it is only a higher niceness."""
+    os.nice(19 if lowest or sys.platform == "linux" else 15)
+    if lowest and sys.platform == "linux":
         with suppress(OSError):  # some sandboxes know only one scheduling class
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
@@ -134,6 +135,6 @@ def _peak_megabytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * PEAK_MEMORY_UNIT // 2**20
 
 
-def _leave(reason: str) -> NoReturn:
+def _restart(reason: str) -> NoReturn:
     log.warning("A worker is restarting, because %s.", reason.strip())
     os._exit(0)

@@ -48,7 +48,7 @@ def learn_playbook(*, document_id: str) -> None:
         return
     if filing.approved_at:
         observe(filing, _experience(run))
-    # If a person has just changed the playbook, the next approval starts from what they made of it.
+    # A conflict means that a person has just changed the playbook. The next approval learns from their version.
     with suppress(PlaybookConflictError):
         learn_playbooks(filing.doc_type, filing.issuer_id)
 
@@ -60,7 +60,7 @@ def _experience(run: Run) -> Experience:
 
 
 def _scanned(document: Document) -> tuple[int, ...]:
-    """The picture pages of a text file that OCR has read. A scan has too many for a playbook to read them all."""
+    """The scanned pages that OCR read in a text PDF. None for a wholly scanned file, which has too many to read all."""
     if not document.ocr_pages:
         return ()
     with open_original(document) as source:

@@ -13,7 +13,7 @@ MEMORY_OFF = "Memory is switched off, so nothing is learned."
 
 
 def learned_from_all(corrections: Iterable[Correction]) -> dict[int, str]:
-    """By correction, leaving out those that are still being diagnosed."""
+    """What was learned, by the correction's id. Those that are still being diagnosed are left out."""
     keys = {source_of(correction): correction.pk for correction in corrections}
     if not settings.ERRATA_MEMORY:
         return dict.fromkeys(keys.values(), MEMORY_OFF)

@@ -23,7 +23,7 @@ _EMBEDDED_AT_A_TIME = 256
 
 
 def _give_up_diagnosis(reason: str, document_id: str) -> None:
-    """Nobody is left waiting for a sentence that will not come."""
+    """Marks the corrections as unexplained, so that the review screen stops waiting for their lessons."""
     waiting = Episode.objects.filter(filing__key=document_id, intent=Intent.CORRECTION, diagnosed_at=None)
     waiting.update(diagnosed_at=timezone.now(), cause=Cause.UNEXPLAINED, miss=Miss.NO_LESSON, sentence=NO_RULE)
 
@@ -40,7 +40,7 @@ def learn(document_id: str) -> None:
             refresh_waiting(issuer_id=filing.issuer_id)
         elif changed:
             refresh_scope(doc_type=filing.doc_type)
-        # The filings that an identity lesson concerns are waiting under some other issuer or type.
+        # An identity lesson concerns filings that now have some other issuer or type, so all are read again.
         if filing.findings.filter(episode__intent=Intent.IDENTITY).exists():
             refresh_scope()
         if filing.approved_at:

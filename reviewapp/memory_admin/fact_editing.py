@@ -1,4 +1,4 @@
-"""Writing and changing facts by hand, and trying the result on approved documents first."""
+"""Writing and changing facts by hand, and backtesting the result first."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ def issuer_named(name: str) -> Issuer:
 
 
 def backtest_draft(proposal: FactDraft, *, in_place_of: Fact | None = None) -> Backtest:
-    """Saves nothing."""
+    """Backtests the draft, as a new fact or in place of an existing one. Saves nothing."""
     if in_place_of is None:
         return authoring.preview(proposal.lesson, field=proposal.field, scope=proposal.scope)
     changed = copy(in_place_of)
@@ -99,7 +99,7 @@ def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, user: User, rea
 
 
 def _identity_draft(lesson: IdentityLesson, issuer: Issuer | None) -> FactDraft:
-    """It is applied before a document's type is known, so it is never scoped by type."""
+    """An identity fact is applied before a document's type is known, so it is never scoped by type."""
     if lesson.issuer:
         issuer = issuer_named(lesson.issuer)
     else:

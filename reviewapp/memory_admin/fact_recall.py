@@ -32,12 +32,12 @@ def shaped_values(fact: Fact) -> QuerySet[FieldValue]:
 
 
 def values_in_force(fact: Fact) -> QuerySet[FieldValue]:
-    """A rejected document's values are never used, and one that is being read gets new ones."""
+    """Those of documents in review or approved. Rejected ones are never used, and those being read get new values."""
     return shaped_values(fact).filter(document__status__in=(Status.IN_REVIEW, Status.APPROVED))
 
 
 def count_unrecalled(fact: Fact) -> int:
-    """Rejecting a fact leaves the approved values that it gave as they are, until it is recalled."""
+    """How many approved values still come from a rejected fact. Only a fact recall takes them back."""
     if fact.status != FactStatus.REJECTED or Recall.objects.filter(fact=fact, ordered_by__isnull=False).exists():
         return 0
     return shaped_values(fact).filter(document__status=Status.APPROVED).exclude(state=FieldState.CORRECTED).count()
@@ -50,7 +50,7 @@ def visible_rereadings(fact: Fact) -> QuerySet[Rereading]:
 
 @transaction.atomic
 def start_check(fact: Fact) -> Recall:
-    """Changes no value and no fact."""
+    """Starts reading the fact's values again without it. Changes no value and no fact."""
     return _start(fact, None, "")
 
 
@@ -65,7 +65,11 @@ def order_recall(fact: Fact, *, user: User, reason: str | None, version: int | N
 
 
 def advance(recall_id: int) -> None:
-    """One batch. Every value is read again before any is sent back, since reopening changes what the rest lean on."""
+    """Does one batch of work, and queues the next.
+
+    Every value is read again before any is sent back, because reopening a document changes the history that the others
+    are read with.
+    """
     recall = Recall.objects.select_related("fact", "ordered_by").filter(pk=recall_id, finished_at=None).first()
     if recall is None:
         return
@@ -120,7 +124,7 @@ def _reread(recall: Recall, row: FieldValue) -> Rereading:
 
 
 def _filing_of(document: Document) -> Filing:
-    """Memory keeps no record of a document that nobody has worked on yet."""
+    """Memory's record of the document, or an unsaved stand-in if it has not been approved."""
     return Filing.objects.filter(key=str(document.pk), approved_at__isnull=False).first() or Filing(
         key=str(document.pk),
         issuer_id=document.issuer_id,
@@ -146,7 +150,7 @@ def _send_back(rereading: Rereading, recall: Recall, user: User) -> None:
 
 
 def _read_again(row: FieldValue, user: User) -> None:
-    """Someone may have begun to review it, in which case nothing else would take the value back."""
+    """Takes the value back from a document in review. A refresh would skip the document if someone has touched it."""
     with changing(row.document_id, statuses=(Status.IN_REVIEW,), version=None) as document:
         FieldValue.objects.filter(pk=row.pk).update(state=FieldState.UNTOUCHED, unchecked=False)
         queue_for_reading(document)

@@ -13,7 +13,7 @@ from reviewapp.memory_admin.second_review_filter import visible_episodes
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Empty means any."""
+    """An empty filter matches everything."""
 
     status: str = ""
     field: str = ""

@@ -9,13 +9,13 @@ from reviewapp.documents.models import Document
 
 
 class Recall(models.Model):
-    """The latest look at what a fact's values are without it and, if ordered, the reopening of those that differ."""
+    """A fact's latest check or recall. Both read its values again without it; a recall reopens those that differ."""
 
     fact = models.OneToOneField(Fact, models.CASCADE, related_name="recall")
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
-    # Null while it is only a look.
+    # Null for a check.
     ordered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     reason = models.TextField(blank=True)
 

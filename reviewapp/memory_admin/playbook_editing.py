@@ -60,7 +60,7 @@ def backtest_of(version: PlaybookVersion) -> PlaybookBacktest:
 
 
 def _without_blind_documents(backtest: PlaybookBacktest) -> PlaybookBacktest:
-    """A backtest quotes approved values, and their document may now be in a blind second review."""
+    """Leaves out documents that are now in blind second review, because a backtest quotes their approved values."""
     blind = blind_documents() if backtest.changes else set()
     return replace(backtest, changes=tuple(each for each in backtest.changes if each.trial.document not in blind))
 

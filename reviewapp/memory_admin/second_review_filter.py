@@ -8,7 +8,7 @@ from reviewapp.documents.models import UNDECIDED, Document, Stage
 
 
 def blind_documents() -> set[str]:
-    """As memory's keys for them."""
+    """The documents in blind second review, by memory's keys for them."""
     return set(map(str, Document.objects.filter(stage=Stage.SECOND, status__in=UNDECIDED).values_list("pk", flat=True)))
 
 
@@ -17,5 +17,5 @@ def visible_episodes() -> QuerySet[Episode]:
 
 
 def visible_trials(backtest: Backtest, blind: set[str]) -> list[BacktestValue]:
-    """A stored backtest quotes approved values, and their document may since have been reopened."""
+    """Leaves out blind documents: a stored backtest quotes approved values, and they may have been reopened since."""
     return [trial for trial in backtest.trials if trial.document not in blind]

@@ -57,7 +57,7 @@ def accept_import(file: "File[bytes]", *, collection: str | None, user: User | N
 
 @transaction.atomic
 def start_import(file: "File[bytes]", *, collection: str | None, user: User) -> Import:
-    """Each fact is backtested on arrival, which takes too long for a request."""
+    """Leaves the import to a job, because backtesting each fact takes too long for a request."""
     accepted = accept_import(file, collection=collection, user=user)
     enqueue("import-memory", import_id=accepted.pk)
     return accepted

@@ -54,7 +54,7 @@ class Delivery(models.Model):
     event = models.ForeignKey(Event, models.PROTECT, related_name="+")
     body = models.TextField()
     state = models.CharField(max_length=10, choices=DeliveryState, default=DeliveryState.PENDING)
-    # Since it was last sent afresh; the place in the retry schedule.
+    # Failures since it was created or redelivered, which is its place in the retry schedule.
     failures = models.PositiveSmallIntegerField(default=0)
     next_attempt_at = models.DateTimeField(null=True, default=timezone.now)
     created_at = models.DateTimeField(default=timezone.now)

@@ -13,7 +13,7 @@ from reviewapp.documents.models import Document
 from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Delivery, Endpoint, SlackNotice, Topic
 
-# Receivers rely on these, so they are named here: the audit log is free to record more.
+# The details that each message carries. Receivers rely on these, while the audit log is free to record more.
 _APPROVAL = ("values", "unchecked", "override_reason")
 _DETAILS = {
     Topic.READY: ("values",),

@@ -13,7 +13,7 @@ from reviewapp.notices.models import SlackNotice, SlackThread, Topic
 
 
 def post_waiting_notices() -> None:
-    """In order, and stopping at the first that fails, so that a thread reads as things happened."""
+    """Posts them in order and stops at the first failure, so that a thread reads as things happened."""
     if not (settings.ERRATA_SLACK_TOKEN and settings.ERRATA_SLACK_CHANNEL):
         return
     client = WebClient(

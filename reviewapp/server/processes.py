@@ -20,11 +20,11 @@ from reviewapp.jobs.beat import run_beat
 from reviewapp.jobs.worker import preload, run_worker
 from reviewapp.server.supervisor import Child
 
-# The web process of a killed instance takes a moment to notice, and to let go of the port.
+# How long to wait for the port, which the web process of a killed instance takes a moment to release.
 WAIT_FOR_PORT_SECONDS = 4
-# Drawing pages gives way to saves, and comes before any job.
+# The processes that draw pages run at a lower priority than the web processes, and a higher one than jobs.
 READER_NICENESS = 7
-# At the default, a request is interrupted dozens of times to look for garbage among objects that it still needs.
+# Python's garbage collector runs less often than by default, which interrupts one request dozens of times.
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -41,27 +41,28 @@ def listen(host: str, port: int) -> socket.socket:
                 raise CommandError(f"Cannot listen: {error.strerror}. Choose another port with --port.") from None
             time.sleep(0.2)
         else:
-            # Connections inherit this. Without it, each answer on a kept connection waits 40 ms for an acknowledgement.
+            # Accepted connections inherit TCP_NODELAY. Without it, each answer on a kept-alive connection is delayed by
+            # 40 ms.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
 
 
 def web(listener: socket.socket) -> list[Child]:
-    """Several processes even on a small machine, because a process's requests wait for each other's Python."""
+    """There are several even on a small machine, because one process runs only one request's Python at a time."""
     _share_metrics(settings.ERRATA_DATA_DIR / "metrics" / str(listener.getsockname()[1]))
     _preload_screens()
     return [Child("web", functools.partial(_run_web, listener)) for _ in range(settings.ERRATA_WEB_WORKERS)]
 
 
 def _share_metrics(folder: Path) -> None:
-    """The library reads this variable when it is imported, which happens after the fork."""
+    """Gives the web processes one folder for their counts. prometheus_client reads the variable after the fork."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(folder)
 
 
 def _preload_screens() -> None:
-    """Otherwise each process would do this for itself, while someone waits."""
+    """Loads the URLs and templates before the fork, so that no process does it during its first request."""
     get_resolver().check()
     reverse("queue:queue")
     templates = settings.ASSET_DIR / "templates"

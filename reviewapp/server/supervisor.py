@@ -1,4 +1,4 @@
-"""Runs the parts of an instance as child processes, and restarts any that ends.
+"""Runs an instance's processes as children, and restarts any that ends.
 
 Children are forked from a parent that has imported everything. So they start in milliseconds and share most of their
 memory, and every queue can afford processes of its own.
@@ -46,7 +46,8 @@ class Supervisor:
         self.children = list(children)
         self.not_inherited = list(not_inherited)
         self.stopping = False
-        self._lifeline, self._lifeline_holder = os.pipe()
+        # Only the parent keeps the writing end open, so a child's read returns when the parent dies.
+        self._parent_pipe, self._parent_pipe_writer = os.pipe()
         self._wakeups, self._waker = os.pipe()
         os.set_blocking(self._waker, False)
 
@@ -79,18 +80,18 @@ class Supervisor:
             if child.pid is None and child.starts_at <= time.monotonic() and not self.stopping:
                 connections.close_all()
                 sys.stdout.flush()
-                # Until a child has handlers of its own, a signal would run ours in it, and be lost.
+                # Signals are blocked across the fork. Until the child has its own handlers, ours would swallow them.
                 signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
                 child.starts_at, child.pid = time.monotonic(), os.fork()
                 if child.pid == 0:
-                    self._become(child)
+                    self._run_as_child(child)
                 signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
                 log.info("Started %s", child.name, extra={"part": child.name, "part_pid": child.pid})
 
-    def _become(self, child: Child) -> NoReturn:
+    def _run_as_child(self, child: Child) -> NoReturn:
         status = 1
         try:
-            self._leave_parent()
+            self._detach_from_parent()
             child.run()
             status = 0
         except OperationalError as error:
@@ -102,21 +103,21 @@ class Supervisor:
                 sys.stdout.flush()
             os._exit(status)
 
-    def _leave_parent(self) -> None:
+    def _detach_from_parent(self) -> None:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
-        for descriptor in (self._lifeline_holder, self._wakeups, self._waker):
+        for descriptor in (self._parent_pipe_writer, self._wakeups, self._waker):
             os.close(descriptor)
         for resource in self.not_inherited:
             resource.close()
-        threading.Thread(target=self._end_with_parent, name="lifeline", daemon=True).start()
+        threading.Thread(target=self._end_with_parent, name="parent watch", daemon=True).start()
 
     def _end_with_parent(self) -> None:
-        os.read(self._lifeline, 1)
+        os.read(self._parent_pipe, 1)
         os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(GRACE_SECONDS)
         os._exit(1)

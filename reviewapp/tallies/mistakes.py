@@ -39,7 +39,7 @@ def _mistake(tally: Tally, correction: Correction, cause: str, miss: str) -> Mis
 @transaction.atomic
 def mark_repeats(issuer_id: int) -> None:
     """Goes over all of the issuer's mistakes, because an earlier one may have been approved late or withdrawn."""
-    # Of two documents that are tallied at once, the second must see the first.
+    # The issuer is locked, so that when two of its documents are tallied at once the second sees the first.
     Issuer.objects.select_for_update(no_key=True).filter(pk=issuer_id).first()
     seen, changed = set(), []
     for mistake in Mistake.objects.filter(issuer=issuer_id).order_by("corrected_at", "id"):

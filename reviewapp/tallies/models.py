@@ -29,7 +29,7 @@ class Standing(models.TextChoices):
 
 
 class Counted(models.Model):
-    """What the filters select by. Joining to the documents for it would double the time of a page."""
+    """The columns that dashboards filter by. They are copied, because joining the documents doubles a page's time."""
 
     day = models.DateField(db_index=True)
     doc_type = models.CharField(max_length=NAME_LENGTH)

@@ -22,20 +22,21 @@ def run_finished(run: Run) -> None:
         tokens=run.tokens,
         cost=run.cost,
     )
-    # Reading a reopened document again must not flatter its first pass.
+    # The baseline is kept from before the first approval, so that reading a reopened document again cannot improve its
+    # figures.
     if not document.reviews.filter(outcome=ReviewOutcome.APPROVED).exists():
         _keep_baseline(document, run)
 
 
 def document_decided(document: Document) -> None:
-    """On a final approval, a rejection or a reopening."""
+    """Called on a final approval, a rejection, a reopening or a retry."""
     # A person may have corrected the issuer since the document was read.
     RunTally.objects.filter(document=document).update(issuer=document.issuer_id)
     enqueue("tally", document_id=str(document.pk))
 
 
 def issuers_merged(target: Issuer) -> None:
-    """Once the other issuer's documents have moved to it."""
+    """Call it once the other issuer's documents have moved to `target`."""
     Tally.objects.filter(document__issuer=target).update(issuer=target)
     Mistake.objects.filter(tally__document__issuer=target).update(issuer=target)
     RunTally.objects.filter(document__issuer=target).update(issuer=target)

@@ -77,7 +77,7 @@ def _count_accuracy(tally: Tally, approved: Texts, proposed: Texts) -> None:
 
 
 def _count_escapes(tally: Tally, approvals: Sequence[Review]) -> None:
-    """Of the first review only: after a reopening, the reviewers already know where to look."""
+    """Counts the errors that escaped the first review. Reviews after a reopening do not count: they had a hint."""
     if not approvals or approvals[0].rechecked is None:
         return
     first, *later = approvals

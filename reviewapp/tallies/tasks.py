@@ -7,11 +7,11 @@ from reviewapp.jobs.registry import job
 from reviewapp.tallies.baseline import read_unaided
 from reviewapp.tallies.tallying import tally_document
 
-# From 2 seconds to about 9 hours.
+# How often a tally waits for diagnosis. The waits grow from 2 seconds to about 9 hours.
 MOST_WAITS = 8
 
 
-# On the learning queue it comes after the diagnosis that it needs.
+# It is on the learning queue, so that it runs after the diagnosis that it needs.
 @job("tally", queue="learning", counts_as_pending=False)
 def tally(document_id: str, waits: int = 0) -> None:
     if not tally_document(document_id) and waits < MOST_WAITS:

@@ -35,12 +35,12 @@ class _Snapshot:
 
 
 def correct(
-    document_id: UUID | str, entries: Sequence[EnteredValue], *, user: User, version: int | None = None
+    document_id: UUID | str, values: Sequence[EnteredValue], *, user: User, version: int | None = None
 ) -> Document:
-    """An entry that equals the proposal accepts it, and is no correction."""
-    with _editing(document_id, [entry.field for entry in entries], user, version) as (document, rows):
-        for entry in entries:
-            _enter(document, rows[entry.field], entry, user)
+    """A value that equals the proposed one accepts it, and is no correction."""
+    with _editing(document_id, [entered.field for entered in values], user, version) as (document, rows):
+        for entered in values:
+            _enter(document, rows[entered.field], entered, user)
     return document
 
 
@@ -125,15 +125,15 @@ def _editing(
         recheck(document, every.values())
 
 
-def _enter(document: Document, row: FieldValue, entry: EnteredValue, user: User) -> None:
-    note = row.note if entry.note is None else optional_text(entry.note, what="note")
-    value, was = as_reviewed(entry.value), row.text
+def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: User) -> None:
+    note = row.note if entered.note is None else optional_text(entered.note, what="note")
+    value, was = as_reviewed(entered.value), row.text
     if row.state == FieldState.CORRECTED:
         withdraw_corrections(document.corrections.standing().filter(field=row.field_id), CorrectionState.REPLACED)
     row.text, row.note, row.unchecked, row.disputed = value.text, note, False, False
     if value.text == row.proposed_text:
         row.state = FieldState.ACCEPTED
-        # A person could read the page that Errata could not, and found the value not reported.
+        # If Errata could not read the page, keep the person's value, which says that it is truly not reported.
         row.corrected_json = msgspec.to_builtins(value) if row.proposed.unreadable else None
         record(user, "value.accepted", document, field=row.field_id, was=was, value=row.text, note=note)
         return
@@ -146,8 +146,8 @@ def _enter(document: Document, row: FieldValue, entry: EnteredValue, user: User)
         stage=document.stage,
         proposed_json=row.proposed_json,
         value_json=row.corrected_json,
-        page=entry.page,
-        boxes_json=[list(box) for box in entry.boxes],
+        page=entered.page,
+        boxes_json=[list(box) for box in entered.boxes],
         note=note,
     )
     review_events.correction_saved(correction)

@@ -56,7 +56,7 @@ def approve(
         review = _end_stage(
             document, rows, user, ReviewOutcome.APPROVED, reason if objections or reviewed_elsewhere else ""
         )
-        (_approve_for_good if reviewed_elsewhere else _advance)(document, rows, review)
+        (_approve_finally if reviewed_elsewhere else _advance)(document, rows, review)
     return document
 
 
@@ -93,13 +93,13 @@ def reopen(
         tallies.document_decided(document)
         record(user, "document.reopened", document, reason=reason)
         if reread:
-            # Approval covered every value, flagged or not: only those named may move.
+            # Only the named fields may be read again. The rest are marked accepted, as the approval covered them.
             standing = document.field_values.exclude(state=FieldState.CORRECTED)
             standing.exclude(field__in=reread).update(state=FieldState.ACCEPTED)
             standing.filter(field__in=reread).update(state=FieldState.UNTOUCHED, unchecked=False)
             queue_for_reading(document)
         else:
-            # Its type may have gained or lost fields since.
+            # Bring its fields up to date: its type may have gained or lost some since the approval.
             store_proposals(document, {})
     return document
 
@@ -122,7 +122,7 @@ def _end_stage(
         stage=document.stage,
         outcome=outcome,
         reason=reason,
-        # The runners-up are most of a proposal's bulk, and no part of what was decided.
+        # The runners-up are left out: they are most of a value's size, and no part of the decision.
         values_json={row.field_id: (row.corrected_json or row.proposed_json) | {"runners_up": []} for row in rows},
         unchecked=[row.field_id for row in rows if row.unchecked],
         seconds=document.active_seconds,
@@ -145,7 +145,7 @@ def _advance(document: Document, rows: Collection[FieldValue], review: Review) -
             _hand_to_admins(document, rows, disputed, review)
             return
         second_review.score_first_review(first, rows)
-    _approve_for_good(document, rows, review)
+    _approve_finally(document, rows, review)
 
 
 def _hand_to_admins(
@@ -159,7 +159,7 @@ def _hand_to_admins(
     record(review.user, "document.disputed", document, fields=[row.field_id for row in disputed])
 
 
-def _approve_for_good(document: Document, rows: Collection[FieldValue], review: Review) -> None:
+def _approve_finally(document: Document, rows: Collection[FieldValue], review: Review) -> None:
     amended = document.reviews.exclude(reopened_at=None).exists()
     _decide(document, Status.APPROVED, review.user)
     review_events.document_approved(document)

@@ -52,19 +52,19 @@ def typed_value(
     """None is "not reported". With `literal`, a plain decimal such as 18.000 is never ambiguous."""
     row = _row(document, name)
     _require_place(document, page, [box] if box else [])
-    entry = EnteredValue(name, Value(), page, (box,) if box else (), note)
+    entered = EnteredValue(name, Value(), page, (box,) if box else (), note)
     if typed is None:
-        return entry
+        return entered
     field = row.field.spec
     text = understand_for(field, typed, literal=literal)
     if known := matching_known_value(text, field, [row.current, row.proposed, *row.proposed.runners_up], page, box):
-        return replace(entry, value=known)
+        return replace(entered, value=known)
     try:
         with open_original(document) as source:
             found = locate(source, text, field, first_pages=_likely_pages(document, row, page), box=box)
     except UnreadableFileError:
         found = None
-    return replace(entry, value=found or Value(text), warning="" if found else NOWHERE_WARNING)
+    return replace(entered, value=found or Value(text), warning="" if found else NOWHERE_WARNING)
 
 
 def clicked_value(

@@ -62,7 +62,7 @@ def _moved(document: Document, row: FieldValue, column: Spot) -> EnteredValue | 
     if len(boxes) != len(terms):
         return None
     moved = clicked_value(document, row.field_id, page=page, boxes=boxes).value.with_scale(value.scale)
-    # Whatever convention turned the old figure's sign holds for its neighbour too.
+    # If the old figure's sign was reversed, so is the new one's.
     return chosen_value(row.field_id, moved.with_negation(value.negated))
 
 

@@ -19,13 +19,13 @@ def needs_second_review(document: Document) -> bool:
         return False
     if doc_type.second_review == SecondReview.ALWAYS:
         return True
-    # Keyed with the secret, so nobody can tell in advance, and reopening does not throw the dice again.
+    # The draw is a hash of the file and the secret key, so nobody can predict it and reopening does not change it.
     draw = hashlib.sha256(f"{settings.SECRET_KEY}:{document.sha256}".encode()).digest()
     return int.from_bytes(draw[:8]) % 100 < doc_type.second_review_percent
 
 
 def start_second_review(document: Document, rows: Collection[FieldValue], first: Review) -> None:
-    """The first reviewer's work now lives only in their `Review`, and the desk shows the proposals again."""
+    """Resets the values to the proposed ones. The first reviewer's work is kept only in their `Review`."""
     withdraw_corrections(document.corrections.standing(), CorrectionState.SET_ASIDE)
     for row in rows:
         row.reset()
@@ -49,7 +49,7 @@ def latest_review(document: Document, stage: Stage) -> Review:
 
 
 def has_anything_to_compare(document: Document, rows: Collection[FieldValue]) -> bool:
-    """Not once the document has been given a type that shares no field with the one first reviewed."""
+    """False if the document now has a type that shares no field with the one that was first reviewed."""
     first, names = latest_review(document, Stage.FIRST).values_json.keys(), {row.field_id for row in rows}
     return bool(first & names) or first == names
 

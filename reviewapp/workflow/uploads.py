@@ -47,7 +47,7 @@ class Receipt:
 def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadOptions | None = None) -> list[Receipt]:
     """One receipt for the file, or one for each file in a ZIP."""
     options = options or UploadOptions()
-    expected = _understood(options.expected)
+    expected = _parse_expected(options.expected)
     name = display_name(name)
     with tempfile.TemporaryDirectory(prefix="errata-upload-") as folder:
         received = Path(folder) / "upload"
@@ -56,7 +56,7 @@ def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadO
             return [
                 Receipt(display_name(item.name), refusal=item.reason)
                 if isinstance(item, Refusal)
-                else _admit(item.path, display_name(item.name), user, options, expected)
+                else _store_and_queue(item.path, display_name(item.name), user, options, expected)
                 for item in unpack(received, name, limits=configured_limits(), into=Path(folder))
             ]
         except LimitExceededError as error:
@@ -79,7 +79,9 @@ def _copy_within_limit(content: IO[bytes], target: Path) -> None:
             limits.check_size(copy.tell())
 
 
-def _admit(path: Path, name: str, user: User | None, options: UploadOptions, expected: dict[str, str]) -> Receipt:
+def _store_and_queue(
+    path: Path, name: str, user: User | None, options: UploadOptions, expected: dict[str, str]
+) -> Receipt:
     with path.open("rb") as content:
         sha256 = hashlib.file_digest(content, "sha256").hexdigest()
     if known := Document.objects.filter(sha256=sha256).first():
@@ -104,7 +106,7 @@ def _admit(path: Path, name: str, user: User | None, options: UploadOptions, exp
     return Receipt(name, document, is_new=True)
 
 
-def _understood(expected: Mapping[str, str]) -> dict[str, str]:
+def _parse_expected(expected: Mapping[str, str]) -> dict[str, str]:
     fields = Field.objects.in_bulk([storable(name) for name in expected]) if expected else {}
     if unknown := sorted(expected.keys() - fields.keys()):
         raise InvalidInputError(f"There is no field “{storable(unknown[0])[:80]}” to expect a value for.")
@@ -112,5 +114,5 @@ def _understood(expected: Mapping[str, str]) -> dict[str, str]:
 
 
 def display_name(name: str) -> str:
-    # The Windows flavour splits on both kinds of slash.
+    # PureWindowsPath splits on both kinds of slash.
     return PureWindowsPath(" ".join(unicodedata.normalize("NFC", storable(name)).split())).name[-255:] or "unnamed"

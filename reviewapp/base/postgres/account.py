@@ -60,7 +60,7 @@ class Account:
             os.chown(folder, self.uid, self.gid)
         folder.chmod(0o700)
 
-    def require_way_to(self, path: Path, variable: str) -> None:
+    def require_access_to(self, path: Path, variable: str) -> None:
         for folder in reversed(path.parents):
             if is_root() and not self._may_enter(folder):
                 raise ImproperlyConfigured(

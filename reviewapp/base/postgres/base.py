@@ -24,7 +24,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         try:
             ConnectionPool.check_connection(connection)
         except psycopg.OperationalError:
-            # If one is dead, all are. The pool's own check would find them singly, with ever longer waits.
+            # One dead connection means that the server restarted, so all are replaced now. The pool itself would find
+            # them one by one, with ever longer waits.
             self.pool.putconn(connection)
             self.pool.check()
             return super().get_new_connection(conn_params)

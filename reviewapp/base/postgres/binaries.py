@@ -21,7 +21,7 @@ def program(name: str) -> Path:
 def _downloaded() -> Path:
     prefix = settings.ERRATA_HOME / f"postgresql-{MAJOR_VERSION}"
     try:
-        return conda_forge.programs(prefix, PACKAGES, notice="Downloading PostgreSQL and pgvector (40 MB, once) ...")
+        return conda_forge.programs(prefix, PACKAGES, message="Downloading PostgreSQL and pgvector (40 MB, once) ...")
     except Exception as error:  # rattler's errors share no base class
         raise ImproperlyConfigured(
             f"PostgreSQL could not be installed from conda-forge into {prefix}: {error}\n"

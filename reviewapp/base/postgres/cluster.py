@@ -42,24 +42,24 @@ class Cluster:
         self.files = data_dir / "postgres" / "data"
         self.log = data_dir / "logs" / "postgres.log"
         self.socket_dir = socket_dir(data_dir)
-        self._membership: IO[bytes] | None = None
+        self._shared_lock: IO[bytes] | None = None
         self._server: subprocess.Popen[bytes] | None = None
 
     def join(self) -> None:
         """Use the server until this process, and any that it forks, ends."""
-        if self._membership is not None:
+        if self._shared_lock is not None:
             return
-        with self._turn():
-            membership = self._lock_file("users.lock")
-            fcntl.flock(membership, fcntl.LOCK_SH)
-            atexit.register(self._leave, membership, os.getpid())
+        with self._start_stop_lock():
+            shared_lock = self._lock_file("users.lock")
+            fcntl.flock(shared_lock, fcntl.LOCK_SH)
+            atexit.register(self._leave, shared_lock, os.getpid())
             self._start_unless_running()
-            self._membership = membership
+            self._shared_lock = shared_lock
 
     def revive(self) -> None:
         """Start the server again if it has died."""
         if not self._is_alive():
-            with self._turn():
+            with self._start_stop_lock():
                 self._start_unless_running()
 
     def pid(self) -> int | None:
@@ -73,7 +73,7 @@ class Cluster:
             host=str(self.socket_dir), port=5432, user=SUPERUSER, dbname=database, autocommit=True, connect_timeout=10
         )
 
-    def _answers(self) -> bool:
+    def _accepts_connections(self) -> bool:
         try:
             self.connect().close()
         except psycopg.OperationalError:
@@ -81,19 +81,19 @@ class Cluster:
         return True
 
     def _is_alive(self) -> bool:
-        """After a crash, the number in the pid file may be a zombie's, or another program's."""
+        """Checks the command line too: after a crash, the number in the pid file may be another program's."""
         if not PROCESSES.is_dir():
-            return self._answers()
+            return self._accepts_connections()
         try:
             return bytes(self.files) in (PROCESSES / str(self.pid()) / "cmdline").read_bytes().split(b"\0")
         except OSError:
             return False
 
-    def _leave(self, membership: IO[bytes], joined_as: int) -> None:
+    def _leave(self, shared_lock: IO[bytes], joined_as: int) -> None:
         if os.getpid() != joined_as:
             return
-        with suppress(FileNotFoundError, BlockingIOError), self._turn(), membership:
-            fcntl.flock(membership, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with suppress(FileNotFoundError, BlockingIOError), self._start_stop_lock(), shared_lock:
+            fcntl.flock(shared_lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             self._stop()
 
     def _stop(self) -> None:
@@ -112,8 +112,8 @@ class Cluster:
     def _start_unless_running(self) -> None:
         account = Account.for_database()
         account.make_private(self.socket_dir)
-        if not self._answers():
-            self._open_the_way(account)
+        if not self._accepts_connections():
+            self._prepare_folders(account)
             if not self.files.exists():
                 self._create(account)
             self._start(account)
@@ -121,11 +121,11 @@ class Cluster:
             if not connection.execute("SELECT 1 FROM pg_database WHERE datname = 'errata'").fetchone():
                 connection.execute("CREATE DATABASE errata")
 
-    def _open_the_way(self, account: Account) -> None:
-        account.require_way_to(self.data_dir, "ERRATA_DATA_DIR")
-        account.require_way_to(program("postgres"), "ERRATA_HOME")
+    def _prepare_folders(self, account: Account) -> None:
+        account.require_access_to(self.data_dir, "ERRATA_DATA_DIR")
+        account.require_access_to(program("postgres"), "ERRATA_HOME")
         if is_root():
-            # The data folder is ours, and everything in it is private in its own right.
+            # Let PostgreSQL's account pass through the data folder. Everything in it has permissions of its own.
             self.data_dir.chmod(stat.S_IMODE(self.data_dir.stat().st_mode) | stat.S_IXOTH)
         account.make_private(self.files.parent)
         self.log.parent.mkdir(mode=0o700, exist_ok=True)
@@ -150,7 +150,7 @@ class Cluster:
         }
         arguments = [f"--{name}={value}" for name, value in options.items()]
         began = time.monotonic()
-        while not self._answers():
+        while not self._accepts_connections():
             waited = time.monotonic() - began
             if waited > RECOVERY_SECONDS:
                 raise self._failure("did not finish starting")
@@ -163,7 +163,10 @@ class Cluster:
             time.sleep(0.05 if waited < 1 else 0.25)
 
     def _clear_stale_locks(self) -> None:
-        """PostgreSQL believes any process with the old number. Its shared memory still keeps two servers apart."""
+        """Removes a dead server's lock files, which PostgreSQL would honour if any process had that number.
+
+        This cannot let two servers run at once: PostgreSQL also checks its shared memory.
+        """
         if PROCESSES.is_dir() and not self._is_alive():
             (self.files / "postmaster.pid").unlink(missing_ok=True)
             (self.socket_dir / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
@@ -173,7 +176,7 @@ class Cluster:
         return ImproperlyConfigured(f"PostgreSQL {what}. The end of {self.log}:\n{last_lines}")
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _start_stop_lock(self) -> Iterator[None]:
         with self._lock_file("start.lock") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from reviewapp.base.folders import make_passable
+from reviewapp.base.folders import make_enterable
 
 
-def programs(prefix: Path, packages: Sequence[str], *, notice: str) -> Path:
-    """The folder of these packages' programs. `notice` is shown only if they must be downloaded first."""
+def programs(prefix: Path, packages: Sequence[str], *, message: str) -> Path:
+    """The folder of these packages' programs. `message` is shown only if they must be downloaded first."""
     complete = prefix / ".complete"
     if not complete.exists():
-        make_passable(prefix.parent)
+        make_enterable(prefix.parent)
         with FileLock(prefix.with_suffix(".lock")):
             if not complete.exists():
-                print(notice, file=sys.stderr, flush=True)
+                print(message, file=sys.stderr, flush=True)
                 _install(prefix, packages)
                 complete.touch()
     return prefix / "bin"
@@ -28,7 +28,7 @@ def programs(prefix: Path, packages: Sequence[str], *, notice: str) -> Path:
 def _install(prefix: Path, packages: Sequence[str]) -> None:
     downloads = prefix.with_suffix(".download")
     shutil.rmtree(prefix, ignore_errors=True)
-    # Another account may have to run these programs.
+    # Readable by everyone, because another account may have to run these programs.
     umask = os.umask(0o022)
     try:
         asyncio.run(_solve_and_link(prefix, packages, downloads))

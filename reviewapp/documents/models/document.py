@@ -30,7 +30,7 @@ UNDECIDED = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
 
 
 class Stage(models.TextChoices):
-    """Whose turn it is while a document is in review."""
+    """Which review a document is in."""
 
     FIRST = "first", "First review"
     SECOND = "second", "Second review"
@@ -81,7 +81,7 @@ class Document(models.Model):
     issuer_chosen = models.BooleanField(default=False)
     # The `Classification` that the file's content gave, before memory or a person had a say.
     classification = models.JSONField(null=True)
-    # Copies of two of its values, as they stand now.
+    # Copies of these two fields' current values, for queries.
     period_end = models.DateField(null=True)
     currency = models.CharField(max_length=3, blank=True)
 
@@ -103,7 +103,7 @@ class Document(models.Model):
     claimed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="claimed_documents")
     claimed_until = models.DateTimeField(null=True)
     last_active_at = models.DateTimeField(null=True)
-    # Time at the desk in the current stage.
+    # Handling time in the current stage.
     active_seconds = models.FloatField(default=0)
     first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # Who approved or rejected it, and when.
@@ -143,7 +143,7 @@ class Document(models.Model):
         return self.claimed_by if self.is_claimed else None
 
     def currency_of(self, value: Value, field_type: FieldType) -> str | None:
-        """A value keeps the currency that it was read with, which a reviewer may since have corrected."""
+        """The document's currency, which a reviewer may have corrected, or else the one read with the value."""
         is_amount = value.text is not None and FieldType(field_type).handler.has_currency
         return (self.currency or value.currency) if is_amount else None
 

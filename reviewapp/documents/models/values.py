@@ -64,7 +64,7 @@ class FieldValue(models.Model):
         return self.disputed or (self.flagged and self.state == FieldState.UNTOUCHED and not self.unchecked)
 
     def propose(self, value: Value) -> None:
-        """For a row that is untouched, though it may carry a note."""
+        """Makes this the proposed value. Only for a row that is untouched, though it may carry a note."""
         self.proposed_json = msgspec.to_builtins(value)
         self.proposed_text = value.text
         self.flagged = value.needs_attention
@@ -81,12 +81,12 @@ class FieldValue(models.Model):
 
 class CorrectionState(models.TextChoices):
     STANDING = "standing", "Standing"
-    # A later entry took its place; undoing that one brings it back.
+    # A later correction took its place. Undoing that one brings it back.
     REPLACED = "replaced", "Replaced"
     UNDONE = "undone", "Undone"
     # Made in a first review, and kept out of sight so that the second is blind.
     SET_ASIDE = "set_aside", "Set aside"
-    # Its field left the document, and brings it back if it returns.
+    # Its field was removed from the document. It stands again if the field comes back.
     SHELVED = "shelved", "Shelved"
 
 
@@ -137,7 +137,7 @@ class Correction(models.Model):
 
 
 class Edit(models.Model):
-    """How some fields stood before one action at the desk, so that it can be undone until the review ends."""
+    """One step of undo: how some fields stood before a reviewer's action. It is kept until the review ends."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="edits")
     before = models.JSONField()

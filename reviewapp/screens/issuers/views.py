@@ -23,7 +23,7 @@ from reviewapp.documents.models import Status
 from reviewapp.screens.issuers.series import series_of
 from reviewapp.web.document_lists import PAGE_SIZE, listed
 from reviewapp.web.permissions import requires, signed_in
-from reviewapp.workflow import identity
+from reviewapp.workflow import issuers as issuer_changes
 
 _MOST_SHOWN = 12
 
@@ -74,7 +74,7 @@ def issuer(request: HttpRequest, issuer_id: int) -> HttpResponse:
 @require_POST
 def add_alias(request: HttpRequest, issuer_id: int) -> HttpResponse:
     with _telling(request, "Filings under that name will be matched to this issuer."):
-        identity.add_alias(
+        issuer_changes.add_alias(
             get_object_or_404(Issuer, pk=issuer_id), request.POST.get("name", ""), user=signed_in(request)
         )
     return redirect("issuers:issuer", issuer_id)
@@ -85,7 +85,7 @@ def add_alias(request: HttpRequest, issuer_id: int) -> HttpResponse:
 def remove_alias(request: HttpRequest, issuer_id: int, alias_id: int) -> HttpResponse:
     alias = get_object_or_404(IssuerName, pk=alias_id, issuer=issuer_id)
     with _telling(request, f"“{alias.name}” is no longer a name of this issuer."):
-        identity.remove_alias(alias, user=signed_in(request))
+        issuer_changes.remove_alias(alias, user=signed_in(request))
     return redirect("issuers:issuer", issuer_id)
 
 
@@ -94,7 +94,7 @@ def remove_alias(request: HttpRequest, issuer_id: int, alias_id: int) -> HttpRes
 def rename(request: HttpRequest, issuer_id: int) -> HttpResponse:
     renamed = get_object_or_404(Issuer, pk=issuer_id)
     with _telling(request, "Renamed. Filings under the old name still match."):
-        identity.rename_issuer(renamed, request.POST.get("name", ""), user=signed_in(request))
+        issuer_changes.rename_issuer(renamed, request.POST.get("name", ""), user=signed_in(request))
     return redirect("issuers:issuer", issuer_id)
 
 
@@ -106,7 +106,7 @@ def merge(request: HttpRequest, issuer_id: int) -> HttpResponse:
         target = find_issuer(name)
         if target is None:
             raise InvalidInputError(f"No issuer is called “{name[:80]}”. Choose one of the names offered.")
-        identity.merge_issuers(source=source, target=target, user=signed_in(request))
+        issuer_changes.merge_issuers(source=source, target=target, user=signed_in(request))
         issuer_id = target.pk
     return redirect("issuers:issuer", issuer_id)
 

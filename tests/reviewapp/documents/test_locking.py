@@ -9,7 +9,7 @@ from extraction.fields import FieldType
 from reviewapp.administration import catalog
 from reviewapp.audit.verification import value_faults
 from reviewapp.catalog.lookup import document_type_named
-from reviewapp.workflow import decisions, identity
+from reviewapp.workflow import decisions, issuers
 from tests.documents import approve, type_in, values
 from tests.instances import wait_for
 
@@ -47,7 +47,7 @@ def test_whatever_happens_to_a_document_its_version_rises_in_one_place_under_the
         type_in(document, "cash", "7", admin)
         catalog.add_field(annual, name="stock", label="Stock", field_type=FieldType.MONEY, user=admin)
         catalog.add_rule(annual, "cash >= total_assets", user=admin)
-        identity.merge_issuers(source=other.issuer, target=document.issuer, user=admin)
+        issuers.merge_issuers(source=other.issuer, target=document.issuer, user=admin)
         inbox.run_jobs()
         approve(document, admin)
         decisions.reopen(document.pk, user=admin, reason="To look again.")

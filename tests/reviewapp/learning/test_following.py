@@ -10,7 +10,7 @@ from memory.episodes.summaries import rebuild_summary
 from memory.facts import decisions as facts
 from memory.models import Episode, Fact, Finding, Issuer, IssuerSummary
 from reviewapp.administration import catalog
-from reviewapp.workflow import decisions, identity
+from reviewapp.workflow import decisions, identity, issuers
 from tests.documents import approve, row, type_in
 from tests.team import ISSUERS, amount, own_fact, proposed
 
@@ -83,12 +83,12 @@ def test_a_draft_follows_its_document_to_another_type(taxed):
 def test_merged_issuers_pool_their_evidence_and_keep_one_fact(taxed):
     (kept,) = taxed.teach_tax(2017, issuer=ALDER)
     (absorbed,) = taxed.teach_tax(2018, issuer=BIRCH)
-    identity.merge_issuers(source=absorbed.issuer, target=kept.issuer, user=taxed.admin)
+    issuers.merge_issuers(source=absorbed.issuer, target=kept.issuer, user=taxed.admin)
     taxed.settled()
     assert (own_fact("tax").issuer, own_fact("tax").support) == (kept.issuer, 2)
 
     third, _ = taxed.teach_tax(2019, 2020, issuer=CEDAR)
-    identity.merge_issuers(source=third.issuer, target=kept.issuer, user=taxed.admin)
+    issuers.merge_issuers(source=third.issuer, target=kept.issuer, user=taxed.admin)
     taxed.settled()
     assert Fact.objects.filter(issuer=kept.issuer).exclude(status="decayed").count() == 1
 
@@ -101,7 +101,7 @@ def test_a_lesson_is_not_lost_when_its_issuer_is_merged_while_it_is_being_learne
 
     def merge_first(filing, shelf):
         monkeypatch.undo()
-        identity.merge_issuers(source=absorbed.issuer, target=kept.issuer, user=taxed.admin)
+        issuers.merge_issuers(source=absorbed.issuer, target=kept.issuer, user=taxed.admin)
         learning.diagnose_filing(filing, shelf)
 
     monkeypatch.setattr(learning, "diagnose_filing", merge_first)

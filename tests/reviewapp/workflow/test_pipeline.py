@@ -11,7 +11,7 @@ from reviewapp.documents import reading_queue
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Status
 from reviewapp.jobs.registry import kinds
-from reviewapp.workflow import decisions, identity, pipeline
+from reviewapp.workflow import decisions, identity, issuers, pipeline
 from reviewapp.workflow.uploads import UploadOptions, upload
 from tests.documents import approve, row, type_in, values
 
@@ -176,7 +176,7 @@ def test_a_waiting_filing_comes_right_once_its_predecessor_is_corrected(inbox, r
 
 def test_merging_issuers_joins_their_documents_and_names(inbox, admin):
     old, new = inbox.ready(issuer="Oblong Inc."), inbox.ready(issuer="Cuboid Inc.")
-    identity.merge_issuers(source=old.issuer, target=new.issuer, user=admin)
+    issuers.merge_issuers(source=old.issuer, target=new.issuer, user=admin)
 
     assert get_document(old.pk).issuer == new.issuer
     assert inbox.ready(issuer="Oblong Inc.").issuer.name == "Cuboid Inc."

@@ -23,7 +23,7 @@ class Command(ErrataCommand):
         if target.is_dir():
             target /= f"errata-{timezone.now():%Y%m%d-%H%M%S}.zip"
         elif target.suffix.lower() != ".zip":
-            # It is not created, since it may be a share that is not mounted.
+            # The folder is not created, since it may be a share that is not mounted.
             raise CommandError(f"There is no folder {target}. Create it, or name a file that ends in .zip.")
         if target.exists():
             raise CommandError(f"{target} exists already, and a backup never overwrites.")

@@ -6,7 +6,7 @@ from reviewapp.demo.past_months import play_history
 from reviewapp.demo.story import begin
 from reviewapp.documents.models import Status
 
-WAY_IN = """
+INSTRUCTIONS = """
 The demo's issuers are all made up. To see Errata learn:
   1. Open the first filing in the queue. Its income statement is in thousands, and only an odd footer says so.
   2. On revenue, press S and Enter to change its scale, T to fix the table's other values, and A to approve.
@@ -24,7 +24,7 @@ class Command(InstanceCommand):
         demo = begin()
         if story_only:
             if demo.first.status != Status.APPROVED:
-                self.stdout.write(WAY_IN)
+                self.stdout.write(INSTRUCTIONS)
         else:
             play_history()
             self.stdout.write("The demo's history is complete.")

@@ -34,7 +34,7 @@ class Command(InstanceCommand):
             importing.confirm(sheet, user=admin)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        # No worker may be running. If one is, whichever comes second finds the work done.
+        # Run it here, in case no worker is running. If one is, whichever comes second finds the work done.
         importing.run_import(sheet.pk)
         sheet.refresh_from_db()
         if sheet.state != ImportState.DONE:

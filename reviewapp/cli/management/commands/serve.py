@@ -29,7 +29,7 @@ class Command(ErrataCommand):
 
     def handle(self, *, port: int, demo: bool, **_: Any) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with self._sole_server() as lock, processes.listen("127.0.0.1", port) as listener:
+        with self._lock_data_dir() as lock, processes.listen("127.0.0.1", port) as listener:
             self._say(f"Starting Errata, with its data in {settings.ERRATA_DATA_DIR} ...")
             storage.require_reachable()
             broker.prepare()
@@ -38,10 +38,10 @@ class Command(ErrataCommand):
             self._say("Starting the workers, beat and the web app ...")
             children = [*processes.web(listener), *processes.workers(QUEUES), processes.beat()]
             self.check()
-            greeter = Child("start-up", lambda: self._greet(listener, password, demo=demo), once=True)
-            Supervisor([*children, greeter], not_inherited=[lock]).run(watch=processes.revive_embedded_server)
+            start_up = Child("start-up", lambda: self._report_ready(listener, password, demo=demo), once=True)
+            Supervisor([*children, start_up], not_inherited=[lock]).run(watch=processes.revive_embedded_server)
 
-    def _sole_server(self) -> IO[bytes]:
+    def _lock_data_dir(self) -> IO[bytes]:
         lock = (settings.ERRATA_DATA_DIR / "serve.lock").open("ab")
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -58,7 +58,7 @@ class Command(ErrataCommand):
         self._say(f"Created the user admin, with the password {password}")
         return password
 
-    def _greet(self, listener: socket.socket, password: str | None, *, demo: bool) -> None:
+    def _report_ready(self, listener: socket.socket, password: str | None, *, demo: bool) -> None:
         while health.why_unready():
             time.sleep(0.1)
         demo = demo and self._load_demo(story_only=True)

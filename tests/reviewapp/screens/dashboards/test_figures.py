@@ -16,7 +16,7 @@ from reviewapp.screens.dashboards.drilldown import DRILLDOWNS
 from reviewapp.screens.dashboards.views import BOARDS
 from reviewapp.tallies.models import Baseline, RunTally, Tally
 from reviewapp.tallies.tallying import tally_document
-from reviewapp.workflow import decisions, identity
+from reviewapp.workflow import decisions, issuers
 from tests.documents import approve, type_in
 from tests.reviewapp.screens.dashboards.counted_by_hand import CAPEX, TODAY, History, run_jobs
 
@@ -254,7 +254,7 @@ def test_merging_issuers_finds_the_repeats_between_them(history, headlines):
     run_jobs()
     assert headlines("repeats", field="revenue")["Repeated-error rate"][1] == "0 of 8 values checked"
 
-    identity.merge_issuers(source=twin.issuer, target=Issuer.objects.get(name="Birch Inc."), user=history.admin)
+    issuers.merge_issuers(source=twin.issuer, target=Issuer.objects.get(name="Birch Inc."), user=history.admin)
 
     assert headlines("repeats", field="revenue")["Repeated-error rate"][1] == "1 of 8 values checked"
 

@@ -4,7 +4,7 @@ from memory.models import Issuer, Policy
 from memory.playbooks.lookup import plan_for
 from memory.playbooks.models import PlaybookVersion
 from reviewapp.audit.models import Event
-from reviewapp.workflow import decisions, identity
+from reviewapp.workflow import decisions, issuers
 from tests.documents import Api, row
 from tests.team import amount
 
@@ -75,7 +75,7 @@ def test_reopening_a_document_withdraws_the_proposal_that_rested_on_it(team, adm
 
 def test_an_override_follows_its_issuer_into_a_merger(team, admin):
     source, target = approve_years(team, 2020, 2021)[0].issuer, team.receive(2021, "Birch Inc").issuer
-    identity.merge_issuers(source=source, target=target, user=admin)
+    issuers.merge_issuers(source=source, target=target, user=admin)
     assert Issuer.objects.get().playbooks.get().pending and audited()[-1] == "playbook.moved"
 
 
