@@ -25,12 +25,8 @@ def start_again(memory: WorkingMemory, stage: Stage, reasons: Sequence[str], wor
         state.set_aside = PlaybookAttempt(state.values, state.witnesses, len(reasons))
     if isinstance(memory.reading, GuidedReading):
         memory.reading = Reading(memory.reading.document, memory.reading.doc_type)
-    state.stage, state.values, state.witnesses, state.window = (
-        stage,
-        blank_values(memory.fields),
-        SupportingFigures(),
-        [],
-    )
+    state.stage, state.window = stage, []
+    state.values, state.witnesses = blank_values(memory.fields), SupportingFigures()
     return StepResult(f"{reasons[0]} Starting again with the default steps.")
 
 

@@ -82,7 +82,7 @@ class Stage(StrEnum):
 
 @dataclass(slots=True)
 class RunState:
-    """Everything that the tools fill in, as plain data. A copy of it is a checkpoint."""
+    """Everything that the tools fill in. A checkpoint is a copy of it in JSON, under these field names."""
 
     stage: Stage = Stage.PLAYBOOK
     values: dict[str, Value] = field(default_factory=dict)

@@ -20,7 +20,7 @@ _LEAST_POINTS = 2
 _LEAST_CONTRAST = 24
 
 
-def hidden_words(document: Document, number: int) -> frozenset[Word]:
+def _hidden_words(document: Document, number: int) -> frozenset[Word]:
     page = document.page(number)
     if not isinstance(document, PdfDocument) or page.source is not TextSource.EMBEDDED:
         return frozenset()
@@ -28,14 +28,14 @@ def hidden_words(document: Document, number: int) -> frozenset[Word]:
 
 
 def visible_page(document: Document, number: int) -> Page:
-    page, hidden = document.page(number), hidden_words(document, number)
+    page, hidden = document.page(number), _hidden_words(document, number)
     return replace(page, words=tuple(word for word in page.words if word not in hidden)) if hidden else page
 
 
 def is_hidden(document: Document, spot: Spot) -> bool:
     """Whether any of the spot's words is hidden."""
     return any(
-        word.text in spot.text and spot.box.contains(*word.box.centre) for word in hidden_words(document, spot.page)
+        word.text in spot.text and spot.box.contains(*word.box.centre) for word in _hidden_words(document, spot.page)
     )
 
 

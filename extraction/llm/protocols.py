@@ -48,7 +48,7 @@ def transcript(sent: dict[str, Any]) -> tuple[Message, ...]:
 def call_in_text(text: str, request: Request) -> tuple[str, str]:
     """The tool and arguments of a reply in words, which may have a fence or a preamble. Raises ValueError."""
     text = _THINKING.sub("", text)
-    found = json_object(text[max(text.find("{"), 0) :])
+    found = _json_object(text[max(text.find("{"), 0) :])
     name = found.get("tool", found.get("name"))
     if isinstance(name, str):
         return name, as_json(found.get("arguments", found.get("parameters", {})))
@@ -57,7 +57,7 @@ def call_in_text(text: str, request: Request) -> tuple[str, str]:
     raise ValueError("The reply names no tool.")
 
 
-def json_object(text: str) -> dict[str, Any]:
+def _json_object(text: str) -> dict[str, Any]:
     """The object that the text starts with. Raises ValueError."""
     try:
         found, _ = json.JSONDecoder().raw_decode(text.strip())
@@ -70,7 +70,7 @@ def json_object(text: str) -> dict[str, Any]:
 
 def as_json(found: object) -> str:
     """Raises ValueError for what JSON cannot hold, such as half a surrogate pair."""
-    return to_json(json_object(found) if isinstance(found, str) else found)
+    return to_json(_json_object(found) if isinstance(found, str) else found)
 
 
 def _is_deeper(node: object, depth: int) -> bool:

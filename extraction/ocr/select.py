@@ -6,7 +6,13 @@ from weakref import WeakKeyDictionary
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
 from extraction.pages import pages_from
 from extraction.pdf.document import PdfDocument
-from extraction.statements.candidate_pages import MAIN_KINDS, find_candidate_pages, title_score, titled_kinds
+from extraction.statements.candidate_pages import (
+    MAIN_KINDS,
+    NEARBY_PAGES,
+    find_candidate_pages,
+    title_score,
+    titled_kinds,
+)
 from extraction.tables.model import StatementKind
 from extraction.text.vocabulary import mentions
 
@@ -14,7 +20,6 @@ _SHORT_FILE = 4
 _BARE_COVER = 400
 _SKIM_BATCH = 24
 _MOST_SKIMMED = 600
-_NEIGHBOURHOOD = 6
 _PAGES_A_KIND = 2
 _ROUNDS = 2
 _MOST_UNTITLED = 6
@@ -137,7 +142,7 @@ def _title_score(document: PdfDocument, page: int) -> float:
 
 
 def _kinds_near(titles: Titles, page: int) -> set[StatementKind]:
-    return {kind for other, kinds in titles.items() if abs(other - page) <= _NEIGHBOURHOOD for kind in kinds}
+    return {kind for other, kinds in titles.items() if abs(other - page) <= NEARBY_PAGES for kind in kinds}
 
 
 def _has_table(document: PdfDocument, page: int) -> bool:

@@ -22,7 +22,8 @@ _FIGURES = re.compile(r"\d[)p]?[\s$£€]+[(−–—-]{0,2} ?[\d—–-]|\d\)?$
 _FEWEST_FIGURES = 5
 _HEAD = 260
 _CONVINCING_SCORE = 7.0
-_NEIGHBOURHOOD = 6
+# The primary statements are within this many pages of each other.
+NEARBY_PAGES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +122,7 @@ def _neighbour_bonus(page: CandidatePage, pages: list[CandidatePage]) -> float:
         other.kind
         for other in pages
         if other.kind != page.kind
-        and abs(other.number - page.number) <= _NEIGHBOURHOOD
+        and abs(other.number - page.number) <= NEARBY_PAGES
         and other.score >= page.score - 2.5
     }
     return sum(1.0 if kind in MAIN_KINDS else 0.4 for kind in near)

@@ -79,11 +79,11 @@ def read_field(reading: Reading, name: str) -> Value:
     if not (statements := reading.candidate_tables(kind)):
         return without_statement(reading.document, kind)
     best = statements[0]
-    value = read_from(reading, best.table, name)
+    value = _read_from(reading, best.table, name)
     for doubt in statement_doubts(reading, best):
         value = value.doubted(doubt, confidence=0.75)
     for rival in statements[1:2]:
-        other = read_from(reading, rival.table, name)
+        other = _read_from(reading, rival.table, name)
         if other.text not in (None, value.text) and other.months == value.months:
             value = value.with_runners_up([other])
             if best.score - rival.score < _CLOSE_RIVAL:
@@ -92,7 +92,7 @@ def read_field(reading: Reading, name: str) -> Value:
     return value
 
 
-def read_from(reading: Reading, table: Table, name: str) -> Value:
+def _read_from(reading: Reading, table: Table, name: str) -> Value:
     """One of `FINDERS`, from a given statement."""
     finder = FINDERS[name]
     columns = reading.current_columns(table)
