@@ -64,8 +64,8 @@ class DemoTeam:
         for row in document.field_values.order_by("id"):
             if row.text != wanted[row.field_id]:
                 self.pass_time(20, 45)
-                entry = typed_value(document, row.field_id, wanted[row.field_id], literal=True)
-                corrections.correct(document.pk, [entry], user=user)
+                entered = typed_value(document, row.field_id, wanted[row.field_id], literal=True)
+                corrections.correct(document.pk, [entered], user=user)
             elif row.needs_attention:
                 self.pass_time(3, 9)
                 corrections.accept(document.pk, [row.field_id], user=user)

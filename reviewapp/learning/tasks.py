@@ -30,6 +30,7 @@ def _give_up_diagnosis(reason: str, document_id: str) -> None:
 
 @job("learn", queue="learning", on_give_up=_give_up_diagnosis)
 def learn(document_id: str) -> None:
+    """Learns from a document, and has the waiting documents that this may affect read again."""
     changed = learn_from(document_id, promoting=settings.ERRATA_MEMORY)
     filing = Filing.objects.filter(key=document_id).first()
     if not filing or not settings.ERRATA_MEMORY:
@@ -54,26 +55,21 @@ def apply_lessons(issuer_id: int | None, doc_type: str | None) -> None:
 
 
 @job("pool-evidence", queue="learning")
-def pool_evidence(issuer_id: int) -> None:
+def promote_merged_findings(issuer_id: int) -> None:
     if settings.ERRATA_MEMORY:
         merging.promote_merged_findings(issuer_id)
 
 
 @job("rejudge-facts", queue="learning", lease=timedelta(hours=1))
-def rejudge_facts() -> None:
+def reassess_facts() -> None:
     if settings.ERRATA_MEMORY:
         promotion.reassess_waiting()
 
 
 @job("rejudge-field", queue="learning", lease=timedelta(hours=1))
-def rejudge_field(field: str) -> None:
+def reassess_field(field: str) -> None:
     if settings.ERRATA_MEMORY:
         promotion.reassess_under_wider_fact(field)
-
-
-@periodic("expire-facts", every=timedelta(minutes=15))
-def expire_facts() -> None:
-    decisions.expire_overdue()
 
 
 @periodic("embed", every=timedelta(hours=1))
@@ -86,5 +82,6 @@ def embed() -> None:
         logger.warning("%s Recall by scope is unaffected.", error)
 
 
+periodic("expire-facts", every=timedelta(minutes=15))(decisions.expire_overdue)
 # A playbook only saves time, so it is learned at low priority, apart from the lessons that fix values.
 job("learn-playbook", queue="background")(playbooks.learn_playbook)

@@ -53,38 +53,38 @@ def issuer_named(name: str) -> Issuer:
     raise InvalidInputError(f"No issuer is called “{storable(name)[:80]}”.")
 
 
-def backtest_draft(proposal: FactDraft, *, in_place_of: Fact | None = None) -> Backtest:
+def backtest_draft(drafted: FactDraft, *, in_place_of: Fact | None = None) -> Backtest:
     """Backtests the draft, as a new fact or in place of an existing one. Saves nothing."""
     if in_place_of is None:
-        return authoring.preview(proposal.lesson, field=proposal.field, scope=proposal.scope)
+        return authoring.preview(drafted.lesson, field=drafted.field, scope=drafted.scope)
     changed = copy(in_place_of)
-    changed.issuer_id, changed.doc_type = proposal.scope.issuer_id, proposal.scope.doc_type
-    set_lesson(changed, proposal.lesson)
+    changed.issuer_id, changed.doc_type = drafted.scope.issuer_id, drafted.scope.doc_type
+    set_lesson(changed, drafted.lesson)
     return backtest_fact(changed)
 
 
 @memory_refusals()
-def write(proposal: FactDraft, *, user: User, reason: str | None) -> Fact:
+def write(drafted: FactDraft, *, user: User, reason: str | None) -> Fact:
     return authoring.write(
-        proposal.lesson, field=proposal.field, scope=proposal.scope, actor=user, reason=tidy_reason(reason)
+        drafted.lesson, field=drafted.field, scope=drafted.scope, actor=user, reason=tidy_reason(reason)
     )
 
 
 @transaction.atomic
-def change(fact: Fact, proposal: FactDraft, *, user: User, reason: str | None, version: int | None) -> Fact:
+def change(fact: Fact, drafted: FactDraft, *, user: User, reason: str | None, version: int | None) -> Fact:
     """A new rule and a new scope are a version each; both are kept, or neither."""
-    if proposal.field.name != fact.field:
+    if drafted.field.name != fact.field:
         raise InvalidInputError("A fact stays with its field. Write a new fact instead.")
-    new_rule, new_scope = proposal.lesson != fact.lesson, proposal.scope != Scope(fact.issuer_id, fact.doc_type)
+    new_rule, new_scope = drafted.lesson != fact.lesson, drafted.scope != Scope(fact.issuer_id, fact.doc_type)
     if not (new_rule or new_scope):
         raise InvalidInputError("Neither the rule nor its scope differs from the present version.")
     with memory_refusals():
         if new_rule:
             version = authoring.edit(
-                fact, proposal.lesson, actor=user, reason=tidy_reason(reason), seen_version=version
+                fact, drafted.lesson, actor=user, reason=tidy_reason(reason), seen_version=version
             ).version
         if new_scope:
-            authoring.rescope(fact, proposal.scope, actor=user, reason=tidy_reason(reason), seen_version=version)
+            authoring.rescope(fact, drafted.scope, actor=user, reason=tidy_reason(reason), seen_version=version)
     return fact
 
 

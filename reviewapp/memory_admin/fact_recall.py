@@ -82,7 +82,7 @@ def advance(recall_id: int) -> None:
     else:
         Recall.objects.filter(pk=recall_id).update(finished_at=timezone.now())
         return
-    _enqueue(recall)
+    enqueue("advance-recall", recall_id=recall.pk)
 
 
 def give_up(reason: str, recall_id: int) -> None:
@@ -95,12 +95,8 @@ def _start(fact: Fact, user: User | None, reason: str) -> Recall:
         raise ConflictError("A recall of this fact is already under way.")
     Recall.objects.filter(fact=fact).delete()
     recall = Recall.objects.create(fact=fact, ordered_by=user, reason=reason)
-    _enqueue(recall)
-    return recall
-
-
-def _enqueue(recall: Recall) -> None:
     enqueue("advance-recall", recall_id=recall.pk)
+    return recall
 
 
 @transaction.atomic

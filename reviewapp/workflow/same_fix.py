@@ -47,7 +47,7 @@ def fixed_values(fix: SameFix, document: Document) -> list[EnteredValue]:
     if fix.column is None:
         scale = fix.model.current.scale
         return [chosen_value(row.field_id, row.current.with_scale(scale)) for row in fix.rows]
-    return [entry for row in fix.rows if (entry := _moved(document, row, fix.column))]
+    return [moved for row in fix.rows if (moved := _moved(document, row, fix.column))]
 
 
 def _moved(document: Document, row: FieldValue, column: Spot) -> EnteredValue | None:

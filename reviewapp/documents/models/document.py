@@ -30,7 +30,7 @@ UNDECIDED = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
 
 
 class Stage(models.TextChoices):
-    """Which review a document is in."""
+    """Whose turn it is while a document is in review."""
 
     FIRST = "first", "First review"
     SECOND = "second", "Second review"
