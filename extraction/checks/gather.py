@@ -13,8 +13,9 @@ from extraction.statements.per_share import is_share_count
 from extraction.statements.reading import Reading
 from extraction.statements.sums import Sum, agree, sums_in
 from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.text.labels import is_a
 from extraction.text.numbers import Unit
-from extraction.text.vocabulary import has_word, is_a, mentions
+from extraction.text.vocabulary import has_word, mentions
 from extraction.values import Value
 
 _MOST_ADJUSTMENTS = 5

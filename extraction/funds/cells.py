@@ -7,8 +7,8 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from extraction.layout.lines import Token, joined
+from extraction.text.labels import is_a
 from extraction.text.numbers import Unit, is_nil, number_or_none, read_number
-from extraction.text.vocabulary import is_a
 
 _SIGN = re.compile(r"(?:US)?[$€£]|EUR|USD|GBP|CHF|SEK|NOK|DKK|JPY|[Ee]uros?|[%()*†‡:]+")
 # What a fee table puts after a figure: footnote marks, raised or not, and punctuation.

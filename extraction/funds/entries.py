@@ -9,7 +9,8 @@ from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.geometry import Spot
 from extraction.layout.lines import joined
 from extraction.text.folding import spaced, squashed
-from extraction.text.vocabulary import is_a, squashed_pattern, word_pattern
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import squashed_pattern, word_pattern
 
 _LONGEST_LABEL = 220
 _LEADING = 1.0  # The widest gap between two lines of one label, in line heights.

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from extraction.layout.running_text import RunningText
 from extraction.text.folding import spaced, squashed
-from extraction.text.vocabulary import alternatives, is_a, word_pattern
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import alternatives, word_pattern
 
 _SITE = re.compile(
     r"(?<![a-z0-9-])((?:[a-z0-9-]+\.)+?)((?:co\.uk|co\.at|com|net|org|at|de|ch|li|lu|fr|es|nl|be|ie|it|eu|uk|us)\b)(?!\.[a-z])",

@@ -12,7 +12,8 @@ from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.text.dates import find_dates
 from extraction.text.folding import spaced, squashed
-from extraction.text.vocabulary import is_a, mentions, word_pattern
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import mentions, word_pattern
 from extraction.values import Value
 
 _LONGEST_NAME = 16

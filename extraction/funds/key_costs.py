@@ -9,7 +9,8 @@ from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document
-from extraction.text.vocabulary import is_a, mentions
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import mentions
 from extraction.values import Value, plain
 
 _KINDS = ("entry", "ongoing", "total_costs", "other")

@@ -11,7 +11,7 @@ from extraction.geometry import Box
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.text.folding import spaced
-from extraction.text.vocabulary import is_a
+from extraction.text.labels import is_a
 from extraction.values import Value
 
 _CAPITALS = re.compile(r"(?<![A-Za-z0-9.&])[A-Z]{2,5}(?![A-Za-z0-9&-])")

@@ -12,8 +12,9 @@ from statistics import median
 from extraction.geometry import Box, Spot, enclosing
 from extraction.pages import Page, Word
 from extraction.text.currencies import CURRENCY_SIGN
+from extraction.text.labels import is_a
 from extraction.text.numbers import cell_number, is_nil
-from extraction.text.vocabulary import is_a, whole_pattern
+from extraction.text.vocabulary import whole_pattern
 
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
 # A designer may point at a figure with an arrow, which OCR reads as ">".

@@ -13,7 +13,7 @@ from extraction.layout.running_text import RunningText
 from extraction.pages import Page
 from extraction.text.currencies import CURRENCY_SIGN
 from extraction.text.equality import ABBREVIATION
-from extraction.text.likeness import label_key, letters
+from extraction.text.labels import context_key, letters
 
 _CURRENCY = re.compile(CURRENCY_SIGN)
 _SENTENCE_END = re.compile(r"[.!?][”\")]?$")
@@ -21,11 +21,6 @@ _SENTENCE_END = re.compile(r"[.!?][”\")]?$")
 _STACKED_WITHIN = 1.6
 _LONGEST_HEADING = 4
 _LABEL_WORDS = 6
-
-
-def context_key(text: str) -> str:
-    """Letters, with a mark for each word that has digits: the figures around a value change along with it."""
-    return "".join("#" if any(map(str.isdigit, word)) else label_key(word) for word in text.split())
 
 
 class AnchorText(RunningText):

@@ -16,7 +16,8 @@ from extraction.lessons.anchor_text import AnchorText
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, Row, StatementKind, Table
-from extraction.text.likeness import label_key, letters, names_amount_per_share, relative_years, terms
+from extraction.text.labels import label_key, letters, relative_years
+from extraction.text.likeness import names_amount_per_share, terms
 from extraction.text.numbers import Unit, digits_in
 from extraction.values import ApprovedFiling
 

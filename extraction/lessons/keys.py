@@ -4,7 +4,7 @@ import hashlib
 from typing import assert_never
 
 from extraction.lessons import kinds
-from extraction.text.likeness import label_key
+from extraction.text.labels import context_key, identifiers, label_key, without_period_number
 
 _ANCHOR_WORDS = 3
 
@@ -47,9 +47,9 @@ def row_key(sighting: kinds.RowDescription) -> tuple[object, ...]:
 
 
 def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
-    words = anchor.before.split()[-_ANCHOR_WORDS:] or ["", *anchor.after.split()[:_ANCHOR_WORDS]]
-    stacked = name_letters(anchor.caption or anchor.heading)
-    return stacked or tuple(map(label_key, words)), str(anchor.scale.normalize()), anchor.negated
+    before, after = " ".join(anchor.before.split()[-_ANCHOR_WORDS:]), " ".join(anchor.after.split()[:_ANCHOR_WORDS])
+    beside = context_key(before), "" if before else context_key(after), *sorted(identifiers(anchor.before or after))
+    return label_key(anchor.caption or anchor.heading) or beside, str(anchor.scale.normalize()), anchor.negated
 
 
 def _essence(lesson: kinds.Lesson) -> object:
@@ -61,7 +61,7 @@ def _essence(lesson: kinds.Lesson) -> object:
         case kinds.PlaceLesson(place):
             return str(place.statement or ""), label_key(place.title), place.occurrence
         case kinds.ColumnLesson():
-            return label_key(lesson.header) or lesson.position, lesson.months, lesson.years_back
+            return label_key(without_period_number(lesson.header)) or lesson.position, lesson.months, lesson.years_back
         case kinds.ScaleLesson(scale, misread, phrase):
             return str(scale.normalize()), misread and str(misread.normalize()), label_key(phrase)
         case kinds.SignLesson(rule):

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from extraction.lessons import kinds
 from extraction.tables.model import StatementKind
-from extraction.text.likeness import label_key
+from extraction.text.labels import label_key
 from extraction.text.scales import scale_name
 
 _WORDINGS_SHOWN = 3

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.lessons import kinds
-from extraction.text.likeness import label_key
+from extraction.text.labels import label_key
 
 MAX_TEXT = 4000
 _SMALLEST_SCALE, _LARGEST_SCALE = Decimal("0.0001"), Decimal(10**12)

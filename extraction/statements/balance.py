@@ -7,7 +7,8 @@ from extraction.statements.net_income import is_minority
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import agree, summed_from, sums_in
 from extraction.tables.model import Column, Table
-from extraction.text.vocabulary import has_word, is_a, mentions
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, mentions
 
 _EQUITY_LABELS = ("parent", "owners", "total", "named", "net_assets")
 _SEVERAL_TOTALS = "The balance sheet prints several totals of equity."

@@ -8,7 +8,8 @@ from extraction.pages import Document, printed_lines
 from extraction.tables.model import StatementKind
 from extraction.tables.titles import titles_in, titles_run_into
 from extraction.text.folding import spaced, squashed
-from extraction.text.vocabulary import has_word, is_a, mentions, squashed_pattern, word_pattern
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, mentions, squashed_pattern, word_pattern
 
 MAIN_KINDS = (StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW)
 # The rows that each statement nearly always has, as entries of the vocabulary's `signature`.

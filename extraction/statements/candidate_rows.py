@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from extraction.statements.sums import summed_from
 from extraction.tables.model import Column, Row, Table
+from extraction.text.labels import is_a
 from extraction.text.numbers import Unit
-from extraction.text.vocabulary import has_word, is_a, mentions
+from extraction.text.vocabulary import has_word, mentions
 
 UNUSUAL_LABEL = "“{}” is not a usual name for this figure."
 

@@ -8,7 +8,8 @@ from extraction.statements.candidate_pages import SIGNATURES, CandidatePage, sig
 from extraction.statements.columns import current_columns, is_parent_only, length_of
 from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.tables.reader import tables_on
-from extraction.text.vocabulary import has_word, is_a, mentions
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, mentions
 
 _MOST_PAGES = 3
 _FEWEST_ROWS = 3

@@ -3,7 +3,8 @@
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.tables.model import Column, Table
 from extraction.text.folding import spaced
-from extraction.text.vocabulary import has_word, is_a, word_pattern
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, word_pattern
 
 
 def operating_cash_flow_rows(table: Table, column: Column) -> list[CandidateRow]:

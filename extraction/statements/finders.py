@@ -11,7 +11,8 @@ from extraction.statements.doubts import column_doubt, scan_doubt, statement_dou
 from extraction.statements.reading import Reading
 from extraction.tables.model import STATEMENT_NAMES, Column, StatementKind, Table
 from extraction.tables.scale_notes import names_currency
-from extraction.text.vocabulary import has_word, is_a
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
 _INCOME, _BALANCE, _CASH_FLOW = StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW

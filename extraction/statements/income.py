@@ -7,7 +7,8 @@ from extraction.statements.net_income import first_net_income_row
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import sums_in
 from extraction.tables.model import Column, Table
-from extraction.text.vocabulary import has_word, is_a, mentions
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, mentions
 
 _WITH_AND_WITHOUT = "The statement prints revenue both with and without other income."
 _MORE_THAN_REVENUE = "No row is called revenue, and “{}” may hold more than that."

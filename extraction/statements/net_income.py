@@ -4,7 +4,8 @@ from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import agree
 from extraction.tables.model import Column, Row, Table
-from extraction.text.vocabulary import has_word, is_a, mentions
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, mentions
 
 _SEVERAL = "The statement prints net income in several ways."
 _AFTER_PREFERRED = "“{}” may be after preferred dividends."

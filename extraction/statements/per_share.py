@@ -6,7 +6,8 @@ from enum import Enum, auto
 from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
 from extraction.tables.model import Column, Row, Table
 from extraction.text.folding import spaced
-from extraction.text.vocabulary import has_word, is_a, mentions, word_pattern
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, mentions, word_pattern
 
 _LARGEST = 10**6
 _HAS_DECIMALS = re.compile(r"[.,](?:\d\d?|\d{4})(?!\d)")

@@ -12,7 +12,8 @@ from extraction.tables.model import Column, ScaleNote
 from extraction.tables.scale_notes import scale_note_in, whole_units_note
 from extraction.tables.titles import kind_of_title
 from extraction.text.dates import Period, parse_period, years_earlier
-from extraction.text.vocabulary import has_word, is_a
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word
 
 _MOST_LINES = 12
 _FURTHEST_NOTE_HEADING = 70

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from extraction.layout.lines import Token, joined
 from extraction.tables.model import Cell, Row
 from extraction.text.folding import spaced
-from extraction.text.vocabulary import has_word, is_a, word_pattern
+from extraction.text.labels import is_a
+from extraction.text.vocabulary import has_word, word_pattern
 
 _INDENT = 3.0
 _CENTRED = 90.0

@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 
 from extraction.pages import printed_lines
 from extraction.tables.model import StatementKind
-from extraction.text.folding import fold, label_key
+from extraction.text.folding import fold
+from extraction.text.labels import core_key
 from extraction.text.vocabulary import alternatives, has_word, mentions, squashed_pattern
 
 _LONGEST_TITLE = 150
@@ -19,7 +20,7 @@ def kind_of_title(text: str) -> StatementKind | None:
         return None
     if text[:1].islower() and (text.endswith(".") or not has_word("entity.group", text)):
         return None  # the end of a sentence, or of a column's heading
-    key = label_key(text)
+    key = core_key(text)
     match = squashed_pattern("title.stem").search(key) and _title().fullmatch(key)
     return next(kind for kind in StatementKind if match[kind]) if match else None
 

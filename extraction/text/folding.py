@@ -9,9 +9,6 @@ _OTHER_LETTER = re.compile(f"[{''.join(_LETTERS)}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[$£€¥₹₩₦₱₺₪฿¢%]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_ENUMERATOR = re.compile(r"^\s*(?:\(?(?:[ivx]{1,5}|[a-z]|\d{1,2}(?:\.\d{1,2})*)[.)]|[IVX]{1,5}\s|\d{1,2}\s)\s*", re.I)
-_NOTE_REFERENCE = re.compile(r"(?:[,\s—–-]+(?:see )?notes?\s+[\dA-Z][\d.,\s]*|(?<=[^\W\d]{3})[\s,\d.)*]+)$", re.I)
 
 
 def fold(text: str) -> str:
@@ -32,11 +29,3 @@ def spaced(text: str) -> str:
 def squashed(text: str) -> str:
     """Letters and digits only, because text layers split words and OCR joins them."""
     return _NOT_ALPHANUMERIC.sub("", fold(text))
-
-
-@lru_cache(maxsize=4096)
-def label_key(text: str) -> str:
-    """A label without its numbering, asides and note references: "IV. Profit (loss) 3)" is "profit"."""
-    text = _ENUMERATOR.sub("", text, count=1)
-    bare = _BRACKETED.sub(" ", _BRACKETED.sub(" ", text)).strip()
-    return squashed(_NOTE_REFERENCE.sub("", bare)) or squashed(text)

@@ -1,24 +1,28 @@
-"""Comparing labels by their words. Vectors are no use here: they put "Cost of revenue" next to "Total revenue"."""
+"""How alike two labels are that are not the same.
+
+It goes by their words. Vectors are no use here: they put "Cost of revenue" next to "Total revenue".
+"""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
-from importlib.resources import files
 
 from rapidfuzz import fuzz
 
-from extraction.text.folding import fold
+from extraction.text.labels import (
+    CONNECTIVES,
+    FILLERS,
+    YEAR_MARK,
+    identifiers,
+    label_key,
+    label_words,
+    name_different_ones,
+)
+from extraction.text.vocabulary import alternatives, phrases, whole_pattern, words_of
 
 _STEM_LENGTH = 8
 # Labels this alike, letter by letter, differ only by a slip of the typist or of OCR.
 _MISREAD_RATIO = 94
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_YEAR_MARK = re.compile(r"\[year([+-]\d)?\]")
-_REFERENCE = re.compile(r"\((?:[a-z]|\d{1,2}|(?:see )?notes? [^)]*)\)")
-_NEGATION = re.compile(r"\bnon[\s\-‐–]+(?=\w)")
-_WORD = re.compile(r"[^\W\d_]+")
-_NOT_A_LETTER = re.compile(r"[\W\d_]+")
 
 
 def _stem(word: str) -> str:
@@ -31,55 +35,32 @@ def _stem(word: str) -> str:
     return word[:_STEM_LENGTH]
 
 
-_DATA = tomllib.loads(files(__package__).joinpath("wording.toml").read_text(encoding="utf-8"))
-_FILLERS = frozenset(_DATA["fillers"].split())
-_CONNECTIVES = frozenset(_stem(word).removesuffix("y") for word in _DATA["connectives"].split())
-_MONTHS = frozenset(_DATA["months"].split())
-_SYNONYMS = {_stem(word): _stem(line.split()[0]) for line in _DATA["synonyms"] for word in line.split()}
-_COMMON = frozenset(map(_stem, _DATA["common"].split()))
-_QUALIFIERS = frozenset(map(_stem, _DATA["qualifiers"].split()))
-_BEFORE_A_NAME = _stem(_DATA["before_a_name"])
-_CATCH_ALL = _stem(_DATA["catch_all"])
-_REVERSING = frozenset(map(_stem, _DATA["reversing"].split()))
-_COUNTING = frozenset(_DATA["counting"].split())
-_SIGNED = frozenset(map(_stem, _DATA["signed"].split()))
-_PROFIT = frozenset(map(_stem, _DATA["profit"].split()))
-_MODIFIERS = [(_stem(modifier), _stem(word)) for modifier, word in _DATA["modifiers"]]
-_PAIRS = [(_stem(one), _stem(other)) for pair in _DATA["opposites"] for one, other in (pair, pair[::-1])]
+def _stems(key: str) -> frozenset[str]:
+    return frozenset(map(_stem, words_of(f"label.{key}")))
+
+
+def _groups(key: str) -> list[list[str]]:
+    return [[_stem(word) for word in phrase.split()] for phrase in phrases(f"label.{key}")]
+
+
+_CONNECTIVES = frozenset(_stem(word).removesuffix("y") for word in CONNECTIVES)
+_SYNONYMS = {word: group[0] for group in _groups("synonyms") for word in group}
+_COMMON, _QUALIFIERS, _REVERSING = _stems("common"), _stems("qualifiers"), _stems("reversing")
+_SIGNED, _PROFIT, _MODIFIERS = _stems("signed"), _stems("profit"), _groups("modifiers")
+_PER, _COUNTING = words_of("label.per"), words_of("label.counting")
+_PAIRS = [pair for one, other in _groups("opposites") for pair in ((one, other), (other, one))]
 _OPPOSITES = {word: [other for one, other in _PAIRS if one == word] for word, _ in _PAIRS}
-_ASIDE = re.compile(rf"\s*\([^()]*\)|\s*[,—–]\s*(?:{_DATA['asides']})\b.*", re.I)
-
-
-def letters(text: str) -> str:
-    """Letters alone, since filings break words with stray spaces and punctuate as they please."""
-    return _NOT_A_LETTER.sub("", fold(_YEAR_MARK.sub("", text)))
-
-
-def relative_years(text: str, year: int | None) -> str:
-    """Write recent years as [year] or [year-1], so that "Balance at 31 December 2024" still fits a year later."""
-
-    def relative(match: re.Match[str]) -> str:
-        offset = int(match[0]) - (year or 0)
-        return match[0] if not -3 <= offset <= 1 else f"[year{offset:+d}]" if offset else "[year]"
-
-    return _YEAR.sub(relative, " ".join(text.split()))
-
-
-@lru_cache(maxsize=20_000)
-def _words(label: str) -> tuple[str, ...]:
-    bare = _NEGATION.sub("non", _REFERENCE.sub(" ", fold(_YEAR_MARK.sub(" ", label))))
-    return tuple(word for word in _WORD.findall(bare) if word not in _MONTHS)
-
-
-@lru_cache(maxsize=20_000)
-def label_key(label: str) -> str:
-    """Equal for labels that differ only in case, spacing, punctuation, figures, months and note references."""
-    return "".join(_words(label)) + "".join(match[0] for match in _YEAR_MARK.finditer(label))
+_ASIDE = re.compile(rf"\s*\([^()]*\)|\s*[,—–]\s*{alternatives('label.asides')}\b.*", re.I)
+# What follows this word is mostly the issuer's name, which no other issuer shares.
+_BEFORE_A_NAME = _stem("attributable")
+_CATCH_ALL = "other"
 
 
 def stems(label: str) -> frozenset[str]:
     """The beginnings of a label's words, to look for in a page's text."""
-    return frozenset(_stem(word).removesuffix("y") for word in _words(label) if word not in _FILLERS and len(word) > 2)
+    return frozenset(
+        _stem(word).removesuffix("y") for word in label_words(label) if word not in FILLERS and word[2:].isalpha()
+    )
 
 
 def topic_stems(sentence: str) -> frozenset[str]:
@@ -89,14 +70,14 @@ def topic_stems(sentence: str) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def terms(label: str) -> frozenset[str]:
     """A label's meaningful words, with synonyms made one."""
-    stemmed = [_stem(word) for word in _words(label) if word not in _FILLERS and len(word) > 1]
+    stemmed = [_stem(word) for word in label_words(label) if word not in FILLERS and word[1:].isalpha()]
     meant = [_SYNONYMS.get(stem, stem) for stem in stemmed]
     # "Other receivables" are another thing than receivables; "receivables and other" are much the same.
     meant[1:] = [term for term in meant[1:] if term != _CATCH_ALL or _COMMON.issuperset(meant[: meant.index(term)])]
     if _BEFORE_A_NAME in meant:
         owner = meant.index(_BEFORE_A_NAME) + 1
         meant[owner:] = [term for term in meant[owner:] if term in _OPPOSITES or term in _QUALIFIERS]
-    return frozenset({*meant, *(match[0] for match in _YEAR_MARK.finditer(label))})
+    return frozenset({*meant, *identifiers(label), *YEAR_MARK.findall(label)})
 
 
 def may_be_negative(label: str) -> bool:
@@ -115,8 +96,8 @@ def share_a_subject(one: str, other: str) -> bool:
 
 def names_amount_per_share(label: str) -> bool:
     """True of "Diluted earnings per share", and not of "Shares used for earnings per share"."""
-    words = _words(label)
-    return _DATA["per"] in words and _COUNTING.isdisjoint(words)
+    words = label_words(label)
+    return not _PER.isdisjoint(words) and _COUNTING.isdisjoint(words)
 
 
 def is_catch_all(label: str) -> bool:
@@ -125,7 +106,7 @@ def is_catch_all(label: str) -> bool:
 
 
 def is_running_head(text: str) -> bool:
-    return " ".join(_words(text)) in _DATA["running_heads"]
+    return whole_pattern("label.running_heads").fullmatch(" ".join(label_words(text))) is not None
 
 
 def is_profit(label: str) -> bool:
@@ -144,6 +125,8 @@ def likeness_in_context(
     """A word that a label lacks may stand in its heading, as with "Diluted" under "Average shares"."""
     if label_key(one) == label_key(other):
         return 1.0
+    if name_different_ones(one, other):
+        return 0.0
     if fuzz.ratio(label_key(one), label_key(other), score_cutoff=_MISREAD_RATIO) and not opposed(
         terms(one), terms(other)
     ):

@@ -12,16 +12,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from extraction.text.folding import label_key, spaced, squashed
+from extraction.text.folding import spaced, squashed
 
 _FOLDER = Path(__file__).parent.parent / "vocabulary"
 _TERM = re.compile(r"<([a-z_]+)>")
 _squashed = lru_cache(maxsize=4096)(squashed)
-
-
-def is_a(key: str, label: str) -> bool:
-    """Whether the whole label, asides apart, is one of the entry's phrases."""
-    return squashed_pattern(key).fullmatch(label_key(label)) is not None
 
 
 def mentions(key: str, text: str) -> bool:
@@ -52,6 +47,11 @@ def whole_pattern(key: str) -> re.Pattern[str]:
 
 def alternatives(key: str) -> str:
     return f"(?:{'|'.join(phrases(key))})"
+
+
+def words_of(key: str) -> frozenset[str]:
+    """For an entry that holds plain words."""
+    return frozenset(word for phrase in phrases(key) for word in phrase.split())
 
 
 def has_entry(key: str) -> bool:

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from extraction.lessons.anchor_text import AnchorText, context_key
+from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
-from extraction.lessons.keys import name_letters
 from extraction.lessons.kinds import Anchor
-from extraction.text.likeness import label_key, letters, topic_stems
+from extraction.text.labels import context_key, label_key, letters, name_different_ones
+from extraction.text.likeness import topic_stems
 
 OPENING_WORDS, CLOSING_WORDS = 12, 7
 # Fewer letters than this on one side say too little about where a value is.
@@ -40,15 +40,23 @@ class Context:
             words = text.between(start - len(self.anchor.before.split()) - 1, end + len(self.anchor.after.split()) + 1)
         return self._share_in(letters(words))
 
+    def names_another(self, text: AnchorText, start: int, end: int) -> bool:
+        """Whether the sentence here is about, say, Tier 1, where the anchor's was about Tier 2."""
+        anchor = self.anchor
+        here = f"{text.opening(start, OPENING_WORDS)} … {text.closing(end, CLOSING_WORDS)}"
+        return name_different_ones(f"{anchor.opening} … {anchor.closing}", here)
+
     def distance(self, page: int) -> float:
         """Issuers put a thing at much the same depth, and ten pages mean more at the front than at the back."""
         return abs(math.log((page + 2) / (self.anchor.page + 2)))
 
     def is_stacked_label(self, text: str) -> bool:
         """A long caption may wrap at another word."""
-        wanted, found = name_letters(self.stacked), name_letters(text)
+        wanted, found = label_key(self.stacked), label_key(text)
         short, long = sorted((wanted, found), key=len)
-        return wanted == found or (len(short) >= _SAME_CAPTION and long.startswith(short))
+        return wanted == found or (
+            len(short) >= _SAME_CAPTION and long.startswith(short) and not name_different_ones(self.stacked, text)
+        )
 
     def pages(self) -> dict[int, float]:
         """Each page's promise, judged from its text alone, because laying it out costs far more."""
@@ -60,7 +68,7 @@ class Context:
                 for match in re.finditer(stem, text):
                     around = text[max(match.start() - _LETTERS_AROUND, 0) : match.end() + _LETTERS_AROUND]
                     promise[page] = max(promise.get(page, 0.0), self._share_in(around))
-        keys = [label_key(self.stacked)] if self.stacked else [*self.before, *self.after]
+        keys = [letters(self.stacked)] if self.stacked else [*self.before, *self.after]
         for key in keys:
             for page in view.pages_having(max(key.split("#"), key=len)):
                 promise[page] = promise.get(page, 0.0) + 0.5 / len(keys)

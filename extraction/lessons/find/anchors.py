@@ -97,8 +97,9 @@ def _by_neighbours(words: AnchorText, spec: FieldSpec, context: Context) -> Iter
         if is_plausible or (whole and share >= _RELATED):
             beside = (len("".join(behind[-1:])) + len("".join(ahead[-1:])) / 2) / 50
             placed = 0.04 * (words.words[index].starts_phrase == anchor.starts_line)
-            sure = whole and shaped and share >= _SAME_SUBJECT and not anchor.tentative
-            yield LessonResult(value, sure, score=share + beside + placed)
+            another = context.names_another(words, index, end)
+            sure = whole and shaped and share >= _SAME_SUBJECT and not (anchor.tentative or another)
+            yield LessonResult(value, sure, score=share + beside + placed - another)
 
 
 def _starts(words: AnchorText, spec: FieldSpec, context: Context) -> list[int]:

@@ -3,7 +3,8 @@
 from extraction.lessons.filing_index import FilingIndex, Position
 from extraction.lessons.kinds import ColumnLesson
 from extraction.tables.model import Column, Table
-from extraction.text.likeness import label_key, likeness, relative_years
+from extraction.text.labels import identifiers, label_key, relative_years, without_period_number
+from extraction.text.likeness import likeness
 
 UNSURE_COLUMN = "No column is headed quite as the one that memory expects, so the nearest was taken."
 _QUARTER = 3
@@ -44,8 +45,13 @@ def choose_column(view: FilingIndex, table: Table, lesson: ColumnLesson) -> tupl
 
 def _fit(wanted: str, heading: str) -> float:
     """A person may give only part of a heading, such as "Company"."""
+    wanted, heading = without_period_number(wanted), without_period_number(heading)
     whole = likeness(wanted, heading)
-    return max(whole, 0.99) if label_key(wanted) in label_key(heading) and whole < 1 else whole
+    return (
+        max(whole, 0.99)
+        if label_key(wanted) in label_key(heading) and whole < 1 and identifiers(wanted) <= identifiers(heading)
+        else whole
+    )
 
 
 def _years_back(view: FilingIndex, table: Table, column: Column) -> int | None:

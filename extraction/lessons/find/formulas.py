@@ -11,7 +11,7 @@ from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import Match, RowSearch
 from extraction.lessons.kinds import FormulaLesson, RowDescription
-from extraction.text.likeness import label_key
+from extraction.text.labels import label_key
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
 from extraction.values import total
 

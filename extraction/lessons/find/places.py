@@ -7,7 +7,8 @@ from extraction.lessons.filing_index import FilingIndex, Grid
 from extraction.lessons.kinds import Place
 from extraction.tables.model import StatementKind
 from extraction.text.dates import parse_period
-from extraction.text.likeness import is_running_head, label_key, letters, likeness, relative_years, stems
+from extraction.text.labels import label_key, letters, relative_years
+from extraction.text.likeness import is_running_head, likeness, stems
 
 _LANDMARKS = 10
 _TITLE_LENGTH = 120

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from extraction.lessons.filing_index import Grid, row_name
 from extraction.lessons.kinds import RowDescription
-from extraction.text.folding import squashed
-from extraction.text.likeness import label_key, likeness, likeness_in_context, opposed, terms
+from extraction.text.labels import label_key, spelling_key
+from extraction.text.likeness import likeness, likeness_in_context, opposed, terms
 
 _SAME_SECTION = 0.75
 
@@ -81,10 +81,12 @@ def _is_settled(sighting: RowDescription, grid: Grid, index: int, in_section: fl
         heading = grid.sections[index][-1:]
         return not (sighting.section and heading and opposed(terms(sighting.section[-1]), terms(heading[0])))
     twins = [other for other, key in enumerate(grid.keys) if key == grid.keys[index] and other != index]
-    spelling = squashed(sighting.label)
-    spellings = [squashed(label) for label in (*sighting.look_alikes, *(grid.labels[other] for other in twins))]
-    if spelling not in spellings and spelling == squashed(grid.labels[index]):
+    spelling = spelling_key(sighting.label)
+    found, not_meant = spelling_key(grid.labels[index]), [spelling_key(label) for label in sighting.look_alikes]
+    if found == spelling and spelling not in (*not_meant, *(spelling_key(grid.labels[other]) for other in twins)):
         return True
+    if found in not_meant and spelling not in not_meant:
+        return False  # "Plant 1" was beside "Plant 2" when that was taught, so the number is no note's
     if in_section < _SAME_SECTION and beside < 2:
         return False
     for other in twins:

@@ -6,14 +6,15 @@ from decimal import Decimal
 from itertools import islice
 
 from extraction.fields import FieldSpec
-from extraction.lessons.anchor_text import AnchorText, context_key
+from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
 from extraction.lessons.find.anchors import read_at
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.learn.explanation import Pointer
 from extraction.locate import pages_printing, printings, spans_of
-from extraction.text.likeness import letters, stems
+from extraction.text.labels import context_key, letters
+from extraction.text.likeness import stems
 from extraction.text.numbers import TELLING_DIGITS, PrintedNumber, significant_digits
 from extraction.text.scales import ONE
 

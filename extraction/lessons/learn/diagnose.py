@@ -23,7 +23,7 @@ from extraction.lessons.learn.anchors import find_anchors
 from extraction.lessons.learn.candidate_cells import candidate_cells, scale_between
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
 from extraction.statements.finders import FINDERS
-from extraction.text.likeness import label_key
+from extraction.text.labels import label_key
 from extraction.text.numbers import significant_digits
 from extraction.values import Influence, Value
 

@@ -11,7 +11,8 @@ from extraction.lessons.find.anchor_context import subject_of
 from extraction.lessons.find.reconciling_rows import same_bridge
 from extraction.lessons.keys import anchor_key, lesson_key, row_key
 from extraction.tables.model import StatementKind
-from extraction.text.likeness import label_key, likeness_in_context
+from extraction.text.labels import label_key
+from extraction.text.likeness import likeness_in_context
 
 _OWN_WORDINGS = 5
 _SHARED_WORDINGS = 24

@@ -185,3 +185,29 @@ def test_a_rule_says_nothing_about_blanks_or_a_zero_divisor(read):
 def test_a_bad_rule_is_refused_with_its_cause(rule, cause):
     with pytest.raises(ValueError, match=cause):
         parse_rule(rule, ["cash"])
+
+
+def test_a_text_of_digits_is_not_checked_as_an_amount():
+    def names(field_type):
+        checks = run_checks(
+            {"reference": Value("900123")},
+            fields=[FieldSpec("reference", "Reference", field_type)],
+            doc_type="order",
+            supporting=SupportingFigures(),
+            history=[ApprovedFiling("order", date(2023, 12, 31), {"reference": "1200"})],
+        )
+        return [check.name for check in checks]
+
+    assert (names(FieldType.TEXT), names(FieldType.COUNT)) == ([], ["reference_scale"])
+
+
+@pytest.mark.parametrize(("found", "passed"), [("AA+", False), ("aa-", True)])
+def test_an_expected_text_is_compared_with_its_signs(found, passed):
+    (check,) = run_checks(
+        {"rating": Value(found)},
+        fields=[FieldSpec("rating", "Rating", FieldType.TEXT)],
+        doc_type="order",
+        supporting=SupportingFigures(),
+        expected={"rating": "AA-"},
+    )
+    assert check.passed is passed

@@ -17,7 +17,7 @@ from tests.filings import REPORT_FIELDS, Filing, opened, write_pages
 
 MILLION = 10**6
 FIELDS = {field.name: field for field in REPORT_FIELDS} | {
-    name: FieldSpec(name, name, FieldType(name)) for name in ("money", "count", "percent", "date", "text")
+    name.value: FieldSpec(name.value, name.value, name) for name in FieldType
 }
 
 

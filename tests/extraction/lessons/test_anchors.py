@@ -3,6 +3,7 @@
 import pytest
 
 from extraction.brief import Reach
+from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.learn.merging import consensus
 from extraction.lessons.sentences import describe
@@ -107,3 +108,31 @@ def test_words_that_headed_a_name_are_not_trusted_inside_a_sentence(room):
     taught = room.correct([["Investment Adviser", "Quay Street Partners"]], "text", "Quay Street Partners")
     value = room.read([["The fund's investment adviser is Harbour Capital"]], "text", taught, reach=Reach.DOC_TYPE)
     assert value.needs_attention
+
+
+def test_a_sentence_about_another_tier_is_not_trusted(room):
+    sentence = "The bank's Tier {} capital ratio at the year end was {} under the rules.".format
+    taught = room.correct([[sentence(2, "3.4%")]], "percent", "3.4")
+    assert room.read([[sentence(1, "12.9%"), sentence(2, "3.1%")]], "percent", taught).text == "3.1"
+    assert room.read([[sentence(1, "12.9%")]], "percent", taught).needs_attention
+
+
+@pytest.mark.parametrize(
+    ("field", "first", "second"),
+    [
+        ("text", ("Marsh Audit",) * 2, ("Stone LLP",) * 2),
+        ("date", ("3 May 2024", "2024-05-03"), ("9 June 2025", "2025-06-09")),
+    ],
+)
+def test_a_text_or_date_is_found_under_its_label(room, field, first, second):
+    def form(*entries):
+        return [Sheet("Order", rows=[("", *row) for row in zip(*entries, strict=True)], column_width=150)]
+
+    taught = room.correct(form(("Buyer", "Ann Lee"), ("Checked", first[0]), ("Office", "Leeds")), field, first[1])
+    later = form(("Office", "York"), ("Buyer", "Jo Berg"), ("Checked", second[0]))
+    assert room.read(later, field, taught).text == second[1]
+
+
+def test_an_anchor_that_was_taught_on_the_digits_before_a_scale_word_keeps_its_own_scale(room):
+    in_millions = AnchorLesson((Anchor("Der Auftragsbestand betrug", after="Mio. € zum Jahresende."),))
+    assert room.read([["Der Auftragsbestand betrug 5,1 Mio. € zum Jahresende."]], "money", [in_millions]).text == "5.1"

@@ -209,3 +209,22 @@ def test_a_teams_total_is_not_guessed_at_an_issuer_that_has_nothing_to_add(room)
 )
 def test_wordings_are_compared_by_meaning(label, same, different):
     assert likeness(label, same) > 0.6 > likeness(label, different)
+
+
+def capital(year, *rows):
+    return [
+        Sheet("Regulatory capital", [str(year), str(year - 1)], [*rows, ("Buffers", "310", "290")], ["(in millions)"])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("one", "two"),
+    [("Tier 1 capital", "Tier 2 capital"), ("Class R5", "Class R6"), ("3 Years", "10 Years"), ("Plant 1", "Plant 2")],
+)
+def test_a_numbered_row_is_never_taken_unflagged_for_its_neighbour(room, one, two):
+    taught = room.correct(capital(2023, (one, "8,120", "7,900"), (two, "1,475", "1,300")), "money", 1475 * MILLION)
+    moved = room.read(capital(2024, (f"{two} (note 9)", "1,610", "1,475"), (one, "8,450", "8,120")), "money", taught)
+    assert (moved.amount, moved.doubts) == (1610 * MILLION, ())
+    gone = room.read(capital(2024, (one, "8,450", "8,120")), "money", taught)
+    assert gone.needs_attention
+    assert gone.text is None or one == "Plant 1"
