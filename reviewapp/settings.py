@@ -123,7 +123,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "reviewapp.web.probes.answer_probes",
-    "reviewapp.web.middleware.observe",
+    "reviewapp.web.middleware.log_and_time",
     "reviewapp.web.middleware.stream_in_pieces",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from memory.issuers.names import name_key
 from memory.models.issuers import NAME_LENGTH, Issuer, IssuerIdentifier, IssuerName
@@ -25,6 +26,19 @@ def find_issuer(name: str) -> Issuer | None:
             return known.issuer
     fitting = {known.issuer for known in same_stem if name_key(known.name).compatible_with(wanted)}
     return fitting.pop() if len(fitting) == 1 else None
+
+
+def search_issuers(text: str) -> QuerySet[Issuer]:
+    """Those with the text in any of their names, ignoring case and punctuation."""
+    if stem := name_key(text).stem:
+        return Issuer.objects.filter(pk__in=IssuerName.objects.filter(stem__contains=stem).values("issuer"))
+    return Issuer.objects.all()
+
+
+def aliases_of(issuer: Issuer) -> list[IssuerName]:
+    """Every name but the current one."""
+    current = name_key(issuer.name).key
+    return [each for each in issuer.names.all() if each.key != current]
 
 
 def find_or_create_issuer(name: str) -> Issuer:

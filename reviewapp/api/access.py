@@ -16,7 +16,7 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration.tokens import bearer_of, user_for
 from reviewapp.base.errors import NotAllowedError
-from reviewapp.web.permissions import demand, token_needed
+from reviewapp.web.permissions import require_permission, token_needed
 
 REQUESTS_A_SECOND = 100
 
@@ -34,17 +34,17 @@ class Token(HttpBearer):
             return None
         _count_request(token)
         try:
-            return demand(user, self.required_permission)
+            return require_permission(user, self.required_permission)
         except PermissionDenied as refusal:
             raise NotAllowedError(str(refusal)) from None
 
 
 def caller(request: HttpRequest) -> User:
-    return demand(getattr(request, "auth", None), Permission.READ)
+    return require_permission(getattr(request, "auth", None), Permission.READ)
 
 
 def signed_in_or_token(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """The API's description is for people in a browser and for programs alike."""
+    """Guards the API's description, which people read in a browser and programs fetch with a token."""
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -58,7 +58,7 @@ def signed_in_or_token(view: Callable[..., HttpResponse]) -> Callable[..., HttpR
 
 
 def _count_request(token: str) -> None:
-    # Ninja's own throttles keep one request's history on an object that all threads share.
+    # Counted in the cache, because Ninja's throttles keep a request's history on an object that all threads share.
     window = f"api-requests:{hash(token)}:{int(time.time())}"
     cache.add(window, 0, timeout=5)
     if cache.incr(window) > REQUESTS_A_SECOND:

@@ -12,7 +12,7 @@ from extraction.fields import FieldType
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
 from reviewapp.api.access import Token, caller
-from reviewapp.api.schemas import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging, RecordOut
 from reviewapp.base.errors import InvalidInputError, NotFoundError
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named, fields_of
@@ -59,7 +59,7 @@ class TypeChangeIn(Schema):
     second_review_percent: int | None = None
 
 
-class TypeOut(TypeIn):
+class TypeOut(TypeIn, RecordOut):
     second_review: SecondReview
     second_review_percent: int
     fields: list[FieldOut]
@@ -67,14 +67,7 @@ class TypeOut(TypeIn):
 
     @classmethod
     def of(cls, doc_type: DocumentType) -> Self:
-        return cls(
-            name=doc_type.name,
-            label=doc_type.label,
-            second_review=SecondReview(doc_type.second_review),
-            second_review_percent=doc_type.second_review_percent,
-            fields=[FieldOut.model_validate(field) for field in fields_of(doc_type.name)],
-            checks=[RuleOut.model_validate(rule) for rule in doc_type.rules.all()],
-        )
+        return cls.copy_of(doc_type, fields=fields_of(doc_type.name), checks=list(doc_type.rules.all()))
 
 
 @router.get("/document-types", auth=Token(), response=Paged[TypeOut])

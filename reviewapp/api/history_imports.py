@@ -11,14 +11,14 @@ from ninja.pagination import paginate
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.schemas import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging, RecordOut
 from reviewapp.history_import import importing
 from reviewapp.history_import.models import HistoryImport, ImportState
 
 router = Router(tags=["History imports"], auth=Token(Permission.ADMINISTER))
 
 
-class HistoryImportOut(Schema):
+class HistoryImportOut(RecordOut):
     id: int
     file_name: str
     state: ImportState
@@ -52,8 +52,8 @@ def preview_history_import(request: HttpRequest, file: File[UploadedFile]) -> Hi
         )
         for planned in plan.documents
     ]
-    return HistoryPreviewOut(
-        **HistoryImportOut.model_validate(sheet).model_dump(),
+    return HistoryPreviewOut.copy_of(
+        sheet,
         problems=plan.problems,
         ignored_columns=plan.ignored_columns,
         already_approved=plan.already_approved,

@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
 
-from memory.issuers.names import name_key
-from memory.models import Issuer, IssuerName
+from memory.issuers.registry import aliases_of, search_issuers
+from memory.models import Issuer
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import MAX_ID, Paged, Paging
@@ -30,8 +30,7 @@ class IssuerOut(Schema):
 
     @classmethod
     def of(cls, issuer: Issuer) -> Self:
-        current = name_key(issuer.name).key
-        aliases = [AliasOut(id=each.pk, name=each.name) for each in issuer.names.all() if each.key != current]
+        aliases = [AliasOut(id=each.pk, name=each.name) for each in aliases_of(issuer)]
         return cls(id=issuer.pk, name=issuer.name, aliases=aliases)
 
 
@@ -50,8 +49,7 @@ class MergeIn(Schema):
 @router.get("/issuers", response=Paged[IssuerOut])
 @paginate(Paging, each=IssuerOut.of)
 def list_issuers(request: HttpRequest, query: Query[IssuerQuery]) -> QuerySet[Issuer]:
-    named = IssuerName.objects.filter(stem__contains=name_key(query.q).stem).values("issuer")
-    return Issuer.objects.filter(pk__in=named).order_by("name", "pk").prefetch_related("names")
+    return search_issuers(query.q).order_by("name", "pk").prefetch_related("names")
 
 
 @router.get("/issuers/{id}", response=IssuerOut)

@@ -8,8 +8,10 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token
 from reviewapp.api.schemas import Paged, SpotOut
 from reviewapp.documents.lookup import get_document, require_page
+from reviewapp.documents.models import Document
 from reviewapp.documents.originals import open_original
 from reviewapp.documents.reading_queue import request_page_reading
+from reviewapp.web.downloads import original_file
 
 router = Router(tags=["Pages"])
 
@@ -32,9 +34,7 @@ class SearchQuery(Schema):
 
 @router.get("/documents/{id}/pages/{n}", response=PageOut)
 def read_page(request: HttpRequest, id: str, n: int) -> PageOut:
-    document = get_document(id)
-    require_page(document, n)
-    with open_original(document) as source:
+    with open_original(_document_with_page(id, n)) as source:
         page = source.page(n)
     words = [WordOut(text=word.text, box=list(word.box)) for word in page.words]
     return PageOut(width=page.width, height=page.height, source=page.source, words=words)
@@ -43,27 +43,21 @@ def read_page(request: HttpRequest, id: str, n: int) -> PageOut:
 @router.get("/documents/{id}/pages/{n}/image", response={200: None})
 def read_page_image(request: HttpRequest, id: str, n: int) -> HttpResponse:
     """The page as WebP."""
-    document = get_document(id)
-    require_page(document, n)
-    with open_original(document) as source:
+    with open_original(_document_with_page(id, n)) as source:
         return HttpResponse(source.image(n), content_type="image/webp")
 
 
 @router.post("/documents/{id}/pages/{n}/ocr", auth=Token(Permission.REVIEW), response={202: None})
 def recognise_page(request: HttpRequest, id: str, n: int) -> HttpResponse:
     """Queues OCR of a page whose `source` is `unreadable`."""
-    document = get_document(id)
-    require_page(document, n)
-    request_page_reading(document, n)
+    request_page_reading(_document_with_page(id, n), n)
     return HttpResponse(status=202)
 
 
 @router.get("/documents/{id}/search", response=Paged[SpotOut])
 def search_pages(request: HttpRequest, id: str, query: Query[SearchQuery]) -> Paged[SpotOut]:
     """The first 200 places that print the text."""
-    document = get_document(id)
-    require_page(document, 1)
-    with open_original(document) as source:
+    with open_original(_document_with_page(id, 1)) as source:
         spots = [SpotOut.of(spot) for spot in source.search(query.q)]
     return Paged(items=spots, count=len(spots))
 
@@ -71,10 +65,10 @@ def search_pages(request: HttpRequest, id: str, query: Query[SearchQuery]) -> Pa
 @router.get("/documents/{id}/file", response={200: None})
 def download_original(request: HttpRequest, id: str) -> FileResponse:
     """The file exactly as it was uploaded."""
-    document = get_document(id)
-    return FileResponse(
-        document.file.open("rb"),
-        as_attachment=True,
-        filename=document.file_name,
-        content_type="application/octet-stream",
-    )
+    return original_file(get_document(id), "application/octet-stream")
+
+
+def _document_with_page(document_id: str, number: int) -> Document:
+    document = get_document(document_id)
+    require_page(document, number)
+    return document

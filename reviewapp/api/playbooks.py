@@ -18,7 +18,7 @@ from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
 from memory.playbooks.versions import number_in_force
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.schemas import MAX_ID, Paged, Paging, username
+from reviewapp.api.schemas import MAX_ID, Paged, Paging, RecordOut, username
 from reviewapp.base.text import storable
 from reviewapp.memory_admin import playbook_editing
 from reviewapp.web import playbook_comparison
@@ -99,7 +99,7 @@ class PlaybookOut(Schema):
         )
 
 
-class PlaybookVersionOut(Schema):
+class PlaybookVersionOut(RecordOut):
     id: int
     doc_type: str
     issuer_id: int | None
@@ -117,9 +117,8 @@ class PlaybookVersionOut(Schema):
 
     @classmethod
     def of(cls, version: PlaybookVersion) -> Self:
-        plain = ("id", "number", "status", "source", "reason", "created_at", "support", "confidence")
-        return cls(
-            **{name: getattr(version, name) for name in plain},
+        return cls.copy_of(
+            version,
             doc_type=version.playbook.doc_type,
             issuer_id=version.playbook.issuer_id,
             actor=username(version.actor),
@@ -162,9 +161,7 @@ def roll_back_playbook(
 def compare_playbooks(request: HttpRequest, type: str, query: Query[PlaybookComparison]) -> Paged[dict[str, str]]:
     """Each line has a `section`, its `text`, and a `change`: same, removed or added."""
     playbook = playbook_editing.find_playbook(type, query.issuer_id)
-    lines = playbook_comparison.compare(
-        playbook_comparison.plan_at(playbook, query.old), playbook_comparison.plan_at(playbook, query.new)
-    )
+    lines = playbook_comparison.compare_versions(playbook, query.old, query.new)
     return Paged(items=[asdict(line) for line in lines], count=len(lines))
 
 

@@ -31,7 +31,7 @@ async def progress_stream(document_id: UUID) -> AsyncIterator[str]:
 def _current_event(document_id: UUID) -> tuple[str, bool]:
     document = Document.objects.get(pk=document_id)
     if not connection.in_atomic_block:
-        # Back to the pool between looks, or a few open streams would hold every connection.
+        # Return the connection to the pool between polls, or a few open streams would hold them all.
         connection.close()
     state = {
         "status": document.status,

@@ -1,16 +1,12 @@
-"""The API as a whole: its routers, and how refusals are answered."""
+"""The API as a whole: its routers, its status, and what applies to every operation."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
-from django.http import Http404, HttpRequest, HttpResponse
-from django.http.multipartparser import MultiPartParserError
+from django.http import HttpRequest
 from ninja import Schema
-from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
 
-from extraction.errors import UnreadableFileError
 from reviewapp.api import (
     audit,
     catalog,
@@ -26,12 +22,11 @@ from reviewapp.api import (
     users,
     webhooks,
 )
-from reviewapp.api.access import REQUESTS_A_SECOND, Token, signed_in_or_token
+from reviewapp.api.access import Token, signed_in_or_token
+from reviewapp.api.errors import HANDLED_ERRORS, error_response
 from reviewapp.api.openapi import DescribedAPI
-from reviewapp.base.errors import InvalidInputError, RefusedError
-from reviewapp.base.text import storable
+from reviewapp.base.errors import InvalidInputError
 from reviewapp.jobs.queue import pending_jobs
-from reviewapp.web.permissions import token_needed
 
 api = DescribedAPI(
     title="Errata",
@@ -59,7 +54,7 @@ def read_status(request: HttpRequest) -> StatusOut:
 
 
 def _refusing_unknown_parameters(operation: Callable[..., Any]) -> Callable[..., Any]:
-    """A misspelt filter would otherwise give everything, and look like an answer."""
+    """Refuses a query parameter that the operation does not take, or a misspelt filter would match everything."""
 
     @wraps(operation)
     def checked(request: HttpRequest, **arguments: Any) -> Any:
@@ -76,51 +71,5 @@ def _refusing_unknown_parameters(operation: Callable[..., Any]) -> Callable[...,
 api.add_decorator(_refusing_unknown_parameters)
 
 
-def _in_words(fault: dict[str, Any]) -> str:
-    source, *names = (part for part in fault["loc"] if isinstance(part, str))
-    name = names[-1] if names else source
-    if fault["type"] != "missing":
-        return f"{name}: {fault['msg']}."
-    if source == "file":
-        return f"`{name}` is missing. Send it as a file in multipart form data."
-    return "The request needs a JSON body." if name == "body" else f"`{name}` is missing."
-
-
-def _refusal(request: HttpRequest, status: int, detail: str) -> HttpResponse:
-    return api.create_response(request, {"detail": storable(detail)}, status=status)
-
-
-def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
-    match error:
-        case RefusedError():
-            return _refusal(request, error.status, str(error))
-        case AuthenticationError():
-            return token_needed()
-        case Throttled():
-            response = _refusal(request, 429, f"A token may make {REQUESTS_A_SECOND} requests a second.")
-            response["Retry-After"] = "1"
-            return response
-        case ValidationError():
-            return _refusal(request, 422, " ".join(map(_in_words, error.errors)))
-        case Http404():
-            return _refusal(request, 404, f"There is nothing at {request.path[:200]}.")
-        case UnreadableFileError():
-            return _refusal(request, 409, str(error))
-        case RequestDataTooBig():
-            return _refusal(request, 413, "The request's body is too large.")
-        case HttpError() if error.status_code != 400:
-            return _refusal(request, error.status_code, str(error))
-    return _refusal(request, 422, "The request's body is not valid JSON or form data.")
-
-
-for kind in (
-    RefusedError,
-    AuthenticationError,
-    HttpError,
-    ValidationError,
-    Http404,
-    UnreadableFileError,
-    SuspiciousOperation,
-    MultiPartParserError,
-):
-    api.add_exception_handler(kind, _refuse)
+for kind in HANDLED_ERRORS:
+    api.add_exception_handler(kind, error_response)

@@ -53,6 +53,13 @@ def priority_named(name: PriorityName) -> Priority:
     return Priority[name.upper()]
 
 
+class RecordOut(Schema):
+    @classmethod
+    def copy_of(cls, record: object, **given: object) -> Self:
+        """Each field that is not given takes the record's attribute of the same name."""
+        return cls.model_validate({name: getattr(record, name) for name in cls.model_fields.keys() - given} | given)
+
+
 class Versioned(Schema):
     version: int | None = Field(None, description="The version last seen. An older one gets 409.")
 

@@ -14,7 +14,7 @@ from reviewapp.accounts.models import ApiToken, User
 from reviewapp.accounts.roles import Permission, Role
 from reviewapp.administration import tokens, users
 from reviewapp.api.access import Token, caller
-from reviewapp.api.schemas import Paged, Paging
+from reviewapp.api.schemas import Paged, Paging, RecordOut
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 
@@ -22,7 +22,7 @@ router = Router(tags=["Users"])
 admins = Token(Permission.ADMINISTER)
 
 
-class UserOut(Schema):
+class UserOut(RecordOut):
     id: int
     username: str
     name: str
@@ -34,8 +34,7 @@ class UserOut(Schema):
 
     @classmethod
     def of(cls, user: User) -> Self:
-        profile = {name: getattr(user, name) for name in users.PROFILE}
-        return cls(id=user.pk, username=user.username, single_sign_on=bool(user.sso_subject), **profile)
+        return cls.copy_of(user, single_sign_on=bool(user.sso_subject))
 
 
 class PasswordOut(Schema):

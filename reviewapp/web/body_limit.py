@@ -1,4 +1,4 @@
-"""Django spools a request's whole body to disk before any view, or any login check, sees it. This bounds that."""
+"""Refuses a request body that is too large, because Django spools all of it to disk before any view or login check."""
 
 import json
 from collections.abc import Awaitable, Callable, Mapping
@@ -49,6 +49,6 @@ class BodyLimit:
 
 
 async def _discard_body(receive: Receive) -> None:
-    """Most clients read no answer until they have sent everything, and would report only a broken connection."""
+    """Reads the rest of the body, or most clients would report a broken connection and not the answer."""
     while (await receive()).get("more_body"):
         pass

@@ -9,8 +9,8 @@ PAGE_SIZE = 50
 NOBODY = "nobody"
 
 
-def listed(ids: list[UUID]) -> list[Document]:
-    """Rows are fetched apart from the search, so that a deep page joins only the documents that it shows."""
+def load_for_listing(ids: list[UUID]) -> list[Document]:
+    """In the order given. This is apart from the search, so that only the documents on one page are joined."""
     related = Document.objects.select_related("issuer", "doc_type", "assignee", "claimed_by", "decided_by")
     found = related.defer("witnesses", "classification", "expected").in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]

@@ -1,11 +1,13 @@
-"""Sending a file to the browser as it is written."""
+"""Responses that are saved as a file."""
 
 from collections.abc import Iterable
 
-from django.http import StreamingHttpResponse
+from django.http import FileResponse, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from reviewapp.base.errors import NotFoundError
+from reviewapp.documents.models import Document
 from reviewapp.exports.formats import Format
 
 CONTENT_TYPES = {
@@ -16,5 +18,15 @@ CONTENT_TYPES = {
 
 
 def download(pieces: Iterable[bytes], name: str, kind: Format) -> StreamingHttpResponse:
+    """Sends each piece as soon as it is written."""
     disposition = content_disposition_header(True, f"errata-{name}-{timezone.localdate()}.{kind}")
     return StreamingHttpResponse(pieces, CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
+
+
+def original_file(document: Document, content_type: str | None = None) -> FileResponse:
+    """By default, the content type follows the file's name."""
+    try:
+        content = document.file.open("rb")
+    except FileNotFoundError as error:
+        raise NotFoundError("The stored file is missing.") from error
+    return FileResponse(content, as_attachment=True, filename=document.file_name, content_type=content_type)

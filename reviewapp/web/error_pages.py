@@ -13,7 +13,7 @@ from reviewapp.web.login_required import API_PREFIX, ask_for_login
 
 
 class Refusals(MiddlewareMixin):
-    """A refusal that a view lets through is an answer, not a fault."""
+    """Shows a `RefusedError` that a view does not catch as an error page, and gives the API's 405s a `detail`."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, RefusedError):

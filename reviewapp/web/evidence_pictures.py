@@ -102,11 +102,11 @@ def _cut(pixels: Pixels, marks: Sequence[Box], near: Sequence[Box], *, reach: fl
     height, width = pixels.shape[:2]
     around = enclosing([*marks, *near])
     left, right = min(int(max(around.left - reach, 0) * width), width - 1), int((around.right + reach) * width) + 1
-    # Type has sharp edges along a line, which shading and horizontal rules lack.
+    # Find text by its sharp changes of brightness along a line, which shading and horizontal rules lack.
     grey = pixels[:, :, 1].astype(int)
     edges = numpy.abs(numpy.diff(grey, axis=1, prepend=grey[:, :1])) > _SHARP
     bands = _bands(marks, near, numpy.asarray(edges[:, left:right].any(axis=1)))
-    # A heading may bridge every gap nearby, and then the figures at least must not be cut through.
+    # Widen to whole words, first on the marked lines alone: a heading may leave no gap that all the lines share.
     marked = [(int(box.top * height), int(box.bottom * height) + 1) for box in marks]
     for lines in filter(None, (marked, bands)):
         inked = numpy.concatenate([edges[top:bottom] for top, bottom in lines]).any(axis=0)

@@ -1,9 +1,10 @@
-"""How these screens read a form's small parts, and report what came of it."""
+"""Reading small inputs from a request, and showing a refusal on the screen that follows."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -12,14 +13,23 @@ from reviewapp.base.errors import RefusedError
 
 
 @contextmanager
-def telling_refusals(request: HttpRequest) -> Iterator[None]:
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except RefusedError as refusal:
         messages.error(request, str(refusal))
 
 
+@contextmanager
+def refusal_as_form_error(form: BaseForm, field: str | None = None) -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as refusal:
+        form.add_error(field, str(refusal))
+
+
 def go_back(request: HttpRequest, fallback: str) -> HttpResponse:
+    """Redirects to the form's `next`, if that is a path on this site."""
     wanted = request.POST.get("next", "")
     is_ours = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
     return redirect(wanted if is_ours else fallback)

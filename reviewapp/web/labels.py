@@ -9,8 +9,8 @@ from memory.episodes.identity import DOC_TYPE, ISSUER
 from reviewapp.catalog.models import DocumentType, Field
 
 
-class Names:
-    """Reads the catalog once, for one page."""
+class Labels:
+    """The labels of types and fields, by name. Make one for each page: it reads the catalog only once."""
 
     @cached_property
     def types(self) -> dict[str, str]:
@@ -33,7 +33,7 @@ class Names:
         return f"{issuer or 'Every issuer'} · {self.types.get(doc_type, doc_type) or 'every document type'}"
 
 
-def reworded(text: str, words: Mapping[str, str]) -> str:
+def replace_words(text: str, words: Mapping[str, str]) -> str:
     """With each whole word or phrase that is a key of `words`, in any case, replaced."""
     if not words:
         return text

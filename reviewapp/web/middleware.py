@@ -53,15 +53,15 @@ def keep_private(get_response: View) -> View:
     return middleware
 
 
-def observe(get_response: View) -> View:
+def log_and_time(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         began = time.monotonic()
         response = get_response(request)
         seconds, status = time.monotonic() - began, response.status_code
         route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
         metrics.count_request(request.method, route, status, seconds)
-        facts = {"method": request.method, "route": route, "status": status, "seconds": round(seconds, 4)}
-        log.info("%s %s %d", request.method, request.path.encode("unicode_escape").decode(), status, extra=facts)
+        details = {"method": request.method, "route": route, "status": status, "seconds": round(seconds, 4)}
+        log.info("%s %s %d", request.method, request.path.encode("unicode_escape").decode(), status, extra=details)
         return response
 
     return middleware

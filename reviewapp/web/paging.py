@@ -1,9 +1,11 @@
-"""Pages of a list that is too long to count."""
+"""The page of a list that a request asks for with `?page=`."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from reviewapp.web.form_handling import whole_number
 
@@ -11,11 +13,21 @@ from reviewapp.web.form_handling import whole_number
 _LAST_PAGE = 10**9
 
 
-class UncountedPage:
-    """As much of Django's `Page` as the templates use. One extra row tells whether another page follows."""
+def page_of(
+    request: HttpRequest, items: QuerySet[Any] | list[Any], size: int, *, count: int | None = None
+) -> "Page[Any]":
+    """Give `count` if it is already known, to save a query."""
+    paginator = Paginator(items, size)
+    if count is not None:
+        paginator.count = count
+    return paginator.get_page(request.GET.get("page"))
 
-    def __init__(self, items: QuerySet[Any], size: int, number: str | None) -> None:
-        self.number = min(whole_number(number) or 1, _LAST_PAGE)
+
+class UncountedPage:
+    """Stands in for Django's `Page` where a list is too long to count. One extra row tells whether a page follows."""
+
+    def __init__(self, request: HttpRequest, items: QuerySet[Any], size: int) -> None:
+        self.number = min(whole_number(request.GET.get("page")) or 1, _LAST_PAGE)
         skipped = (self.number - 1) * size
         rows = list(items[skipped : skipped + size + 1])
         self._rows = rows[:size]

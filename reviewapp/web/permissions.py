@@ -23,7 +23,7 @@ REFUSALS = {
 }
 
 
-def demand(user: object, permission: Permission) -> User:
+def require_permission(user: object, permission: Permission) -> User:
     if not (isinstance(user, User) and user.can(permission)):
         raise PermissionDenied(REFUSALS[permission])
     return user
@@ -31,7 +31,7 @@ def demand(user: object, permission: Permission) -> User:
 
 def signed_in(request: HttpRequest) -> User:
     """`request.user`, known not to be anonymous."""
-    return demand(request.user, Permission.READ)
+    return require_permission(request.user, Permission.READ)
 
 
 def requires(permission: Permission) -> Callable[[View], View]:
@@ -40,7 +40,7 @@ def requires(permission: Permission) -> Callable[[View], View]:
     def guard(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-            demand(request.user, permission)
+            require_permission(request.user, permission)
             return view(request, *args, **kwargs)
 
         vars(guarded)["required_permission"] = permission

@@ -20,14 +20,14 @@ MODEL_FIELDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class DiffLine:
     section: str
     change: Literal["same", "removed", "added"]
     text: str
 
 
-def plan_at(playbook: Playbook, number: int) -> Plan:
-    """What a version comes to, with what it inherits today. Number 0 is the playbook before it said anything."""
+def _plan_at(playbook: Playbook, number: int) -> Plan:
+    """A version together with what it inherits today. Number 0 is only what it inherits."""
     inherited = inherited_plan(playbook)
     if number == 0:
         return inherited
@@ -36,8 +36,10 @@ def plan_at(playbook: Playbook, number: int) -> Plan:
     raise NotFoundError(f"The playbook has no version {number}.")
 
 
-def compare(before: Plan, after: Plan, *, spell: Callable[[Instruction], str] = write_step) -> list[Line]:
-    old, new = _sections(before, spell), _sections(after, spell)
+def compare_versions(
+    playbook: Playbook, before: int, after: int, *, spell: Callable[[Instruction], str] = write_step
+) -> list[DiffLine]:
+    old, new = (_sections(_plan_at(playbook, number), spell) for number in (before, after))
     return [line for section in old for line in differences(section, old[section], new[section])]
 
 
@@ -61,8 +63,8 @@ def _sections(plan: Plan, spell: Callable[[Instruction], str]) -> dict[str, list
     }
 
 
-def differences(section: str, old: list[str], new: list[str]) -> Iterator[Line]:
+def differences(section: str, old: list[str], new: list[str]) -> Iterator[DiffLine]:
     for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        yield from (Line(section, "same" if kind == "equal" else "removed", text) for text in old[start:end])
+        yield from (DiffLine(section, "same" if kind == "equal" else "removed", text) for text in old[start:end])
         if kind != "equal":
-            yield from (Line(section, "added", text) for text in new[new_start:new_end])
+            yield from (DiffLine(section, "added", text) for text in new[new_start:new_end])

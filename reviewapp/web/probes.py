@@ -19,7 +19,7 @@ from reviewapp.web.permissions import token_needed
 def _health(*, needs_worker: bool) -> HttpResponse:
     if reason := health.why_unready(needs_worker=needs_worker):
         response = JsonResponse({"status": "unavailable", "detail": reason}, status=503)
-        # Normal while starting, and the caller keeps its own log.
+        # Stop Django from logging this 503, which is normal while starting.
         vars(response)["_has_been_logged"] = True
         return response
     return JsonResponse({"status": "ok"})

@@ -2,9 +2,9 @@
 
 from ninja import Router
 
-from reviewapp.api.memory import episodes, fact_editing, policy
+from reviewapp.api.memory import episodes, fact_editing, fact_recall, policy
 
 router = Router()
-# Operations on one path must share a router, so `authoring` adds to that of `facts`.
-for module in (fact_editing, episodes, policy):
+# Operations on one path must share a router, so `fact_editing` adds to that of `facts`.
+for module in (fact_editing, fact_recall, episodes, policy):
     router.add_router("", module.router)

@@ -7,12 +7,12 @@ from uuid import UUID
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Router
 from ninja.pagination import paginate
 
 from memory.models import Episode, EpisodeStatus, Intent
 from reviewapp.api.memory.schemas import MemoryQuery
-from reviewapp.api.schemas import MAX_ID, Paged, Paging
+from reviewapp.api.schemas import MAX_ID, Paged, Paging, RecordOut
 from reviewapp.memory_admin.lookup import document_id, find_episodes
 from reviewapp.memory_admin.second_review_filter import visible_episodes
 
@@ -25,7 +25,7 @@ class EpisodeQuery(MemoryQuery):
     fact_id: int | None = Field(None, ge=0, le=MAX_ID, description="Only the episodes that this fact governs.")
 
 
-class EpisodeOut(Schema):
+class EpisodeOut(RecordOut):
     id: int
     intent: Intent
     status: EpisodeStatus
@@ -47,13 +47,13 @@ class EpisodeOut(Schema):
     @classmethod
     def of(cls, episode: Episode) -> Self:
         is_correction = episode.intent == Intent.CORRECTION
-        named = {
-            "document": document_id(episode.filing.key),
-            "issuer": episode.issuer.name if episode.issuer else None,
-            "produced": (episode.produced or {}).get("text") if is_correction else None,
-            "corrected": (episode.corrected or {}).get("text") if is_correction else None,
-        }
-        return cls.model_validate({name: getattr(episode, name) for name in cls.model_fields.keys() - named} | named)
+        return cls.copy_of(
+            episode,
+            document=document_id(episode.filing.key),
+            issuer=episode.issuer.name if episode.issuer else None,
+            produced=(episode.produced or {}).get("text") if is_correction else None,
+            corrected=(episode.corrected or {}).get("text") if is_correction else None,
+        )
 
 
 @router.get("/episodes", response=Paged[EpisodeOut])

@@ -1,16 +1,12 @@
-"""One fact in depth: its versions, changing it by hand, and recalling the values that it shaped."""
+"""One fact in depth: its versions, and writing or changing it by hand."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Self
-from uuid import UUID
 
 import msgspec
-from django.db.models import F, OuterRef, Subquery
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Schema
-from ninja.pagination import paginate
 
 from extraction.lessons.kinds import Lesson, lesson_from_json
 from memory.facts.backtest import Backtest, BacktestOutcome
@@ -18,13 +14,12 @@ from memory.models import Fact, FactVersion, Issuer
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.facts import router
 from reviewapp.api.memory.schemas import CountsOut, FactOut, ReasonIn, StateOut
-from reviewapp.api.schemas import MAX_ID, Paged, Paging
+from reviewapp.api.schemas import MAX_ID, username
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.learning.refusals import memory_refusals
-from reviewapp.memory_admin import fact_editing, fact_recall
+from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
-from reviewapp.memory_admin.models import Effect, Recall
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
 
 
@@ -55,13 +50,13 @@ class VersionOut(StateOut):
 
     @classmethod
     def of(cls, version: FactVersion) -> Self:
-        named = {
-            "issuer_id": version.issuer_pk,
-            "issuer": version.issuer_name or None,
-            "doc_type": version.doc_type or None,
-            "by": version.actor.get_username() if version.actor else None,
-        }
-        return cls.model_validate({name: getattr(version, name) for name in cls.model_fields.keys() - named} | named)
+        return cls.copy_of(
+            version,
+            issuer_id=version.issuer_pk,
+            issuer=version.issuer_name or None,
+            doc_type=version.doc_type or None,
+            by=username(version.actor),
+        )
 
 
 class FactDetailOut(FactOut):
@@ -94,29 +89,6 @@ class RollBackIn(ReasonIn):
     to: int = Field(ge=1, le=10**9, description="The number of the earlier version.")
 
 
-class ShapedOut(Schema):
-    document: UUID
-    status: str
-    proposed: str | None
-    value: str | None
-    # From the latest check or recall.
-    effect: Effect | None
-    without: str | None
-
-
-class RecallOut(Schema):
-    started_at: datetime
-    finished_at: datetime | None
-    error: str
-    effects: dict[str, int]
-
-    @classmethod
-    def of(cls, recall: Recall) -> Self:
-        return cls(
-            started_at=recall.started_at, finished_at=recall.finished_at, error=recall.error, effects=recall.effects()
-        )
-
-
 @router.post("/facts", response=FactOut)
 def write_fact(request: HttpRequest, body: FactIn) -> FactOut:
     """It is active at once."""
@@ -133,11 +105,8 @@ def try_fact(request: HttpRequest, body: FactIn) -> FactPreviewOut:
 @router.get("/facts/{id}", auth=Token(), response=FactDetailOut)
 def read_fact(request: HttpRequest, id: int) -> FactDetailOut:
     fact = get_fact(id)
-    details = {
-        "backtest": BacktestOut.of(Backtest.from_json(fact.backtest)),
-        "versions": [VersionOut.of(version) for version in fact.versions.select_related("actor")],
-    }
-    return FactDetailOut.model_validate(FactOut.of(fact).model_dump() | details)
+    versions = [VersionOut.of(version) for version in fact.versions.select_related("actor")]
+    return FactDetailOut.of(fact, backtest=BacktestOut.of(Backtest.from_json(fact.backtest)), versions=versions)
 
 
 @router.patch("/facts/{id}", response=FactOut)
@@ -165,36 +134,6 @@ def add_exception(request: HttpRequest, id: int, issuer_id: int, body: ReasonIn 
 @router.delete("/facts/{id}/exceptions/{issuer_id}", response=FactOut)
 def lift_exception(request: HttpRequest, id: int, issuer_id: int) -> FactOut:
     return _set_exception(request, get_fact(id), issuer_id, False, None)
-
-
-@router.get("/facts/{id}/values", auth=Token(), response=Paged[ShapedOut])
-@paginate(Paging)
-def list_shaped_values(request: HttpRequest, id: int) -> Iterable[object]:
-    fact = get_fact(id)
-    rereading = fact_recall.visible_rereadings(fact).filter(document=OuterRef("document"))
-    shown = {"status": F("document__status"), "proposed": F("proposed_text"), "value": F("text")}
-    reread = {name: Subquery(rereading.values(name)) for name in ("effect", "without")}
-    return fact_recall.shaped_values(fact).order_by("pk").values("document", **shown, **reread)
-
-
-@router.post("/facts/{id}/values/check", response=RecallOut)
-def check_shaped_values(request: HttpRequest, id: int) -> RecallOut:
-    """Starts reading each value again without the fact. It changes nothing."""
-    return RecallOut.of(fact_recall.start_check(get_fact(id)))
-
-
-@router.post("/facts/{id}/recall", response=RecallOut)
-def recall_fact(request: HttpRequest, id: int, body: ReasonIn) -> RecallOut:
-    """Rejects the fact, and reopens each document whose value differs without it. Needs a reason."""
-    return RecallOut.of(
-        fact_recall.order_recall(get_fact(id), user=caller(request), reason=body.reason, version=body.version)
-    )
-
-
-@router.get("/facts/{id}/recall", auth=Token(), response=RecallOut)
-def read_recall(request: HttpRequest, id: int) -> RecallOut:
-    """How the latest check or recall stands."""
-    return RecallOut.of(get_object_or_404(Recall, fact=get_fact(id)))
 
 
 def _lesson(rule: dict[str, Any]) -> Lesson:

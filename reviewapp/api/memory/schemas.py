@@ -11,7 +11,7 @@ from extraction.lessons.kinds import Kind
 from memory import search
 from memory.embeddings import EmbedderUnavailableError
 from memory.models import Fact, FactStatus
-from reviewapp.api.schemas import MAX_ID
+from reviewapp.api.schemas import MAX_ID, RecordOut
 from reviewapp.base.errors import ConflictError
 from reviewapp.base.text import storable
 from reviewapp.memory_admin.lookup import Filters
@@ -50,7 +50,7 @@ class CountsOut(Schema):
     unchanged: int
 
 
-class StateOut(Schema):
+class StateOut(RecordOut):
     status: FactStatus
     sentence: str
     rule: dict[str, Any]
@@ -73,10 +73,11 @@ class FactOut(StateOut):
     updated_at: datetime
 
     @classmethod
-    def of(cls, fact: Fact) -> Self:
-        named = {
-            "issuer": fact.issuer.name if fact.issuer else None,
-            "collection": fact.collection.name if fact.collection else None,
-            "doc_type": fact.doc_type or None,
-        }
-        return cls.model_validate({name: getattr(fact, name) for name in FactOut.model_fields} | named)
+    def of(cls, fact: Fact, **details: object) -> Self:
+        return cls.copy_of(
+            fact,
+            issuer=fact.issuer.name if fact.issuer else None,
+            collection=fact.collection.name if fact.collection else None,
+            doc_type=fact.doc_type or None,
+            **details,
+        )

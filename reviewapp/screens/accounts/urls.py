@@ -4,7 +4,7 @@ from django.urls import path
 
 from reviewapp.screens.accounts.views import credentials, login, single_sign_on, users
 
-# Signing out of a session that has already expired should lead to the login page, and no further.
+# Signing out needs no login, or an expired session would be asked to sign in only to be signed out.
 logout = login_not_required(LogoutView.as_view(next_page="accounts:login", http_method_names=["post"]))
 
 app_name = "accounts"

@@ -9,11 +9,11 @@ from django.utils.text import capfirst
 
 from reviewapp.audit.lineage import LoggedEvent
 from reviewapp.documents.models import Priority
-from reviewapp.screens.audit.subjects import Subject, subjects_of
+from reviewapp.screens.audit.subjects import EventSubject, subjects_of
 from reviewapp.web.display import field_value, percent
-from reviewapp.web.labels import Names
+from reviewapp.web.labels import Labels
 
-# Any other action reads well enough as its own words.
+# An action that is not listed is shown as its own words: "document.approved" as "Document approved".
 _ACTIONS = {
     "document.ready": "Document read",
     "document.refreshed": "Document read again",
@@ -46,7 +46,7 @@ _LABELS = {
     "answer": "",
 }
 _FIRST = ("field", "value", "version", "issuer", "doc_type", "sentence")
-# The download has these. On the page they would bury what changed.
+# Details that only the download has, because on the page they would hide what changed.
 _LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id", "status", "confidence"}
 _SHARES = {"pending_from", "active_above", "escalate_below"}
 # Where an event keeps what a detail was before it.
@@ -55,34 +55,34 @@ _WHEN_NULL = {"assignee": "nobody", "due_on": "no date"}
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class DescribedEvent:
     at: datetime
     actor: str | None
     what: str
-    subject: Subject
+    subject: EventSubject
     # Pairs of a label, which may be empty, and its text.
     details: list[tuple[str, str]]
     digest: str | None
 
 
-def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) -> list[Line]:
-    events, names = list(events), Names()
+def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) -> list[DescribedEvent]:
+    events, labels = list(events), Labels()
     subjects = subjects_of([(event.subject_type, event.subject_id) for event in events])
     return [
-        Line(
+        DescribedEvent(
             at=event.at,
             actor=event.actor,
             what=_ACTIONS.get(event.action) or capfirst(_words(event.action)),
             subject=subject,
-            details=list(_details(_relevant(event, subject, only_field), names, only_field)),
+            details=list(_details(_relevant(event, subject, only_field), labels, only_field)),
             digest=event.digest,
         )
         for event, subject in zip(events, subjects, strict=True)
     ]
 
 
-def _relevant(event: LoggedEvent, subject: Subject, only_field: str | None) -> dict[str, Any]:
-    """Without what the rest of the line already says, or the line before it."""
+def _relevant(event: LoggedEvent, subject: EventSubject, only_field: str | None) -> dict[str, Any]:
+    """The event's details, without those that its line or the line before it already shows."""
     details = {"version": event.details["version"]} if event.action == "fact.awaiting_decision" else event.details
     repeated = {"field"} if only_field or "sentence" in details else set()
     repeated |= {name for name in ("name", "label") if details.get(name) == subject.name and "was" not in details}
@@ -92,12 +92,12 @@ def _relevant(event: LoggedEvent, subject: Subject, only_field: str | None) -> d
     return kept
 
 
-def _details(details: Mapping[str, Any], names: Names, only_field: str | None) -> Iterator[tuple[str, str]]:
-    field_type = names.field_type(only_field or details.get("field", ""))
-    # The database keeps no order of its own.
+def _details(details: Mapping[str, Any], labels: Labels, only_field: str | None) -> Iterator[tuple[str, str]]:
+    field_type = labels.field_type(only_field or details.get("field", ""))
+    # Sorted, because PostgreSQL does not keep the order of JSON keys.
     for name, stages in sorted(_changes(details), key=lambda each: (_rank(each[0]), each[0])):
         if len(stages) > 1 or name in ("value", *_WHEN_NULL) or stages[0] not in (None, "", []):
-            texts = (field_value(each, field_type) if name == "value" else _text(name, each, names) for each in stages)
+            texts = (field_value(each, field_type) if name == "value" else _text(name, each, labels) for each in stages)
             yield _LABELS.get(name, _words(name)), " → ".join(dict.fromkeys(texts))
 
 
@@ -122,20 +122,20 @@ def _words(name: str) -> str:
     return name.replace(".", " ").replace("_", " ")
 
 
-def _text(name: str, content: object, names: Names) -> str:
+def _text(name: str, content: object, labels: Labels) -> str:
     match name, content:
         case _, None | "":
             return _WHEN_NULL.get(name, "none")
         case _, bool():
             return "yes" if content else "no"
         case _, list() as items:
-            return ", ".join(_text(name, each, names) for each in items)
+            return ", ".join(_text(name, each, labels) for each in items)
         case _, dict() as parts:
-            return ", ".join(f"{_words(key)} {_text('', each, names)}" for key, each in parts.items())
+            return ", ".join(f"{_words(key)} {_text('', each, labels)}" for key, each in parts.items())
         case "field" | "fields" | "unchecked", str() as field:
-            return names.fields.get(field, field)
+            return labels.fields.get(field, field)
         case "doc_type", str() as doc_type:
-            return names.types.get(doc_type, doc_type)
+            return labels.types.get(doc_type, doc_type)
         case "priority", int() as priority:
             return Priority(priority).label.lower()
         case _, int() | float() as share if name in _SHARES:

@@ -15,7 +15,7 @@ from reviewapp.documents.models import Document
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class EventSubject:
     type: str
     id: str
     name: str
@@ -23,45 +23,45 @@ class Subject:
 
 
 @dataclass(frozen=True, slots=True)
-class _Kind:
+class _SubjectKind:
     model: type[Model]
-    # The column that names one. Without it, its number does.
+    # The column that holds its name. By default it is named by its number.
     column: str = "pk"
     # A page that everyone who reads the log may open.
     route: str = ""
 
 
 _KINDS = {
-    "document": _Kind(Document, "file_name", "review:document"),
-    "issuer": _Kind(Issuer, "name", "issuers:issuer"),
-    "fact": _Kind(Fact, route="memory:fact"),
-    "playbook": _Kind(Playbook, route="playbooks:playbook"),
-    "user": _Kind(User, "username"),
-    "field": _Kind(Field, "label"),
-    "documenttype": _Kind(DocumentType, "label"),
-    "collection": _Kind(Collection, "name"),
+    "document": _SubjectKind(Document, "file_name", "review:document"),
+    "issuer": _SubjectKind(Issuer, "name", "issuers:issuer"),
+    "fact": _SubjectKind(Fact, route="memory:fact"),
+    "playbook": _SubjectKind(Playbook, route="playbooks:playbook"),
+    "user": _SubjectKind(User, "username"),
+    "field": _SubjectKind(Field, "label"),
+    "documenttype": _SubjectKind(DocumentType, "label"),
+    "collection": _SubjectKind(Collection, "name"),
 }
 _NOUNS = {"policy": "Memory", "documenttype": "Type {}", "endpoint": "Webhook {}", "historyimport": "Import {}"}
 
 
-def subjects_of(keys: Sequence[tuple[str, str]]) -> list[Subject]:
+def subjects_of(keys: Sequence[tuple[str, str]]) -> list[EventSubject]:
     """One for each pair of a type and an id. What is no longer there keeps its id, and has no page."""
     found = {
         (subject.type, subject.id): subject
         for subject_type in {subject_type for subject_type, _ in keys} & _KINDS.keys()
         for subject in _existing(subject_type, {pk for each, pk in keys if each == subject_type})
     }
-    return [found.get(key) or Subject(*key, _numbered(*key)) for key in keys]
+    return [found.get(key) or EventSubject(*key, _numbered(*key)) for key in keys]
 
 
-def _existing(subject_type: str, ids: set[str]) -> list[Subject]:
+def _existing(subject_type: str, ids: set[str]) -> list[EventSubject]:
     kind = _KINDS[subject_type]
     try:
         names = dict(kind.model._default_manager.filter(pk__in=ids).values_list("pk", kind.column))
     except (ValueError, ValidationError):  # An id from a filter, which none of this kind could have.
         return []
     return [
-        Subject(
+        EventSubject(
             subject_type,
             str(pk),
             _numbered(subject_type, pk) if kind.column == "pk" else name,

@@ -65,7 +65,7 @@ def log(request: HttpRequest) -> HttpResponseBase:
     wanted = EventFilter(**form.cleaned_data)
     if "csv" in request.GET:
         return download(csv_pieces(_COLUMNS, _rows(find_events(wanted))), "audit", Format.CSV)
-    page = UncountedPage(find_events(wanted), PAGE_SIZE, request.GET.get("page"))
+    page = UncountedPage(request, find_events(wanted), PAGE_SIZE)
     context = {
         "form": form,
         "page": page,

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from extraction.fields import FieldSpec, FieldType
 from reviewapp.base.text import MAX_NOTE_LENGTH
 from reviewapp.catalog.models import LABEL_LENGTH, NAME_LENGTH, SecondReview
-from reviewapp.web.labels import reworded
+from reviewapp.web.labels import replace_words
 
 VALUE_TYPES = {field_type: field_type.handler.label for field_type in FieldType}
 
@@ -55,7 +55,7 @@ class CheckForm(forms.Form):
 
 
 def name_for(label: str, known: Mapping[str, str]) -> str:
-    """What exports and the API call it. `known` gives the labels in use, by name; the same label is the same thing."""
+    """The name that exports and the API use for a label. `known` maps names to labels; a known label keeps its name."""
     for name, in_use in known.items():
         if label.casefold() in (name, in_use.casefold()):
             return name
@@ -67,8 +67,8 @@ def name_for(label: str, known: Mapping[str, str]) -> str:
 
 def with_names(expression: str, fields: Sequence[FieldSpec]) -> str:
     """A check may be written with the fields' labels."""
-    return reworded(expression, {field.label.lower(): field.name for field in fields})
+    return replace_words(expression, {field.label.lower(): field.name for field in fields})
 
 
 def with_labels(expression: str, fields: Sequence[FieldSpec]) -> str:
-    return reworded(expression, {field.name: field.label for field in fields})
+    return replace_words(expression, {field.name: field.label for field in fields})

@@ -15,12 +15,12 @@ from memory.models import Fact
 from memory.models.facts import IN_USE
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
-from reviewapp.base.errors import ConflictError, RefusedError
+from reviewapp.base.errors import ConflictError
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER, DocumentType, Field
 from reviewapp.screens.catalog import forms
-from reviewapp.web.form_handling import telling_refusals
-from reviewapp.web.labels import Names
+from reviewapp.web.form_handling import refusal_as_form_error, refusal_as_message
+from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires, signed_in
 
 
@@ -37,7 +37,7 @@ def add_type(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         label = form.cleaned_data["label"]
         try:
-            added = catalog.add_type(name=forms.name_for(label, Names().types), label=label, user=signed_in(request))
+            added = catalog.add_type(name=forms.name_for(label, Labels().types), label=label, user=signed_in(request))
         except ConflictError:
             form.add_error("label", "There is already a document type of that name.")
         else:
@@ -62,7 +62,7 @@ def change_type(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 def remove_type(request: HttpRequest, name: str) -> HttpResponse:
     doc_type = _type(name)
-    with telling_refusals(request):
+    with refusal_as_message(request):
         catalog.remove_type(doc_type, user=signed_in(request))
         messages.success(request, f"“{doc_type}” is removed.")
     return redirect("catalog:fields")
@@ -111,7 +111,7 @@ def change_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
 def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
     doc_type = _type(name)
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
-    with telling_refusals(request):
+    with refusal_as_message(request):
         catalog.remove_field(doc_type, field, user=signed_in(request))
         messages.success(request, f"“{field}” is removed from this type. Approved documents keep their values.")
     return redirect("catalog:type", name)
@@ -144,16 +144,14 @@ def _type(name: str) -> DocumentType:
 
 def _submit(request: HttpRequest, doc_type: DocumentType, form: Form, save: Callable[[], str]) -> HttpResponse:
     if form.is_valid():
-        try:
+        with refusal_as_form_error(form):
             messages.success(request, save())
             return redirect("catalog:type", doc_type.name)
-        except RefusedError as refusal:
-            form.add_error(None, str(refusal))
     return _page(request, doc_type, form)
 
 
 def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = None) -> HttpResponse:
-    """A refused form is shown again as it was typed, in place of its blank twin."""
+    """A refused form is shown again as it was typed, in place of the blank form with the same prefix."""
 
     def form(blank: Form) -> Form:
         return refused if refused is not None and refused.prefix == blank.prefix else blank

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -23,6 +22,7 @@ from reviewapp.screens.dashboards.rates import ENOUGH_CASES
 from reviewapp.screens.dashboards.report import Report
 from reviewapp.screens.dashboards.selected_rows import SelectedRows
 from reviewapp.web.downloads import download
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 
 PAGE_SIZE, DOWNLOAD_BATCH = 50, 500
@@ -82,7 +82,7 @@ def documents(request: HttpRequest, name: str) -> HttpResponseBase:
     hits = drilldown.find(selected, details.given())
     if "csv" in request.GET:
         return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, selected)), name, Format.CSV)
-    page = Paginator(hits, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, hits, PAGE_SIZE)
     return render(
         request,
         "dashboards/drilldown.html",

@@ -1,7 +1,5 @@
 """The screens for importing approved values."""
 
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
@@ -11,6 +9,8 @@ from reviewapp.base.errors import RefusedError
 from reviewapp.history_import import importing
 from reviewapp.history_import.models import HistoryImport, ImportState
 from reviewapp.history_import.plan import plan_import
+from reviewapp.web.form_handling import refusal_as_message
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 
 
@@ -33,15 +33,13 @@ def imports(request: HttpRequest) -> HttpResponse:
 def one_import(request: HttpRequest, import_id: int) -> HttpResponse:
     sheet = get_object_or_404(HistoryImport, pk=import_id)
     if request.method == "POST":
-        try:
+        with refusal_as_message(request):
             importing.confirm(sheet, user=signed_in(request))
-        except RefusedError as refusal:
-            messages.error(request, str(refusal))
         return redirect("history_import:import", sheet.pk)
     if "HX-Request" in request.headers:
         return HttpResponse(status=204) if sheet.state == ImportState.IMPORTING else HttpResponseClientRefresh()
     context: dict[str, object] = {"sheet": sheet}
     if sheet.state in (ImportState.PREVIEW, ImportState.FAILED):
         plan = plan_import(bytes(sheet.content))
-        context |= {"plan": plan, "page": Paginator(plan.documents, 50).get_page(request.GET.get("page"))}
+        context |= {"plan": plan, "page": page_of(request, plan.documents, 50)}
     return render(request, "history_import/import.html", context)

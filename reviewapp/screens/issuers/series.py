@@ -20,7 +20,7 @@ TREND_WIDTH, TREND_HEIGHT = 64, 16
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class FieldSeries:
     field: FieldSpec
     # One for each document; None where the field did not exist yet.
     values: Sequence[FieldValue | None]
@@ -50,7 +50,7 @@ class Series:
     doc_type: DocumentType
     # Latest period first.
     documents: Sequence[Document]
-    lines: Sequence[Line]
+    lines: Sequence[FieldSeries]
 
     @property
     def comparable(self) -> int:
@@ -73,7 +73,7 @@ def _series(doc_type: DocumentType, documents: list[Document]) -> Series:
     values: dict[str, dict[object, FieldValue]] = defaultdict(dict)
     for value in FieldValue.objects.filter(document__in=documents).defer("proposed_json", "corrected_json"):
         values[value.field_id][value.document_id] = value
-    # The period heads each column already.
+    # The period's end is left out, because it heads each column.
     fields = [field for field in fields_of(doc_type.pk) if field.name != "period_end"]
-    lines = [Line(field, [values[field.name].get(each.pk) for each in documents]) for field in fields]
+    lines = [FieldSeries(field, [values[field.name].get(each.pk) for each in documents]) for field in fields]
     return Series(doc_type, documents, lines)

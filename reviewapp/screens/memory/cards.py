@@ -10,16 +10,16 @@ from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
 from memory.facts.decisions import ALLOWED
 from memory.models import Fact, FactStatus, Policy
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
-from reviewapp.screens.memory.evidence import Exhibit, exhibits_against, exhibits_for, titles_of
+from reviewapp.screens.memory.evidence import EvidenceItem, evidence_against, evidence_in_favour, titles_of
 from reviewapp.web.display import day, percent
-from reviewapp.web.labels import Names
+from reviewapp.web.labels import Labels
 
 _WORST_FIRST = (BacktestOutcome.BROKEN, BacktestOutcome.FIXED, BacktestOutcome.UNCHANGED)
 _AS_SUGGESTION = "Meanwhile its values are flagged as suggestions."
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class DecisionButton:
     name: str
     done: str
     effect: str
@@ -28,19 +28,19 @@ class Decision:
 DECISIONS = {
     each.name: each
     for each in (
-        Decision("approve", "approved", "Use it without flagging its values, until it expires."),
-        Decision("reconfirm", "reconfirmed", "It still holds: keep it active for another term."),
-        Decision("expire", "expired", "Send it to the inbox now, with a fresh backtest."),
-        Decision("decay", "decayed", "It was right once, but no longer: stop using it."),
-        Decision("reject", "rejected", "It is wrong: stop using it and the corrections behind it."),
+        DecisionButton("approve", "approved", "Use it without flagging its values, until it expires."),
+        DecisionButton("reconfirm", "reconfirmed", "It still holds: keep it active for another term."),
+        DecisionButton("expire", "expired", "Send it to the inbox now, with a fresh backtest."),
+        DecisionButton("decay", "decayed", "It was right once, but no longer: stop using it."),
+        DecisionButton("reject", "rejected", "It is wrong: stop using it and the corrections behind it."),
     )
 }
-# What is allowed but beside the point would only crowd the card.
+# Decisions that a state allows but that get no button, because they are rarely what is wanted.
 _NOT_OFFERED = {FactStatus.CANDIDATE: "decay", FactStatus.PENDING: "decay", FactStatus.EXPIRED: "reject"}
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class ConfidenceReason:
     """One of the reasons for a fact's confidence."""
 
     text: str
@@ -48,71 +48,71 @@ class Point:
 
 
 @dataclass(frozen=True, slots=True)
-class Trials:
+class ShownBacktest:
     """A backtest as the screens show it."""
 
     counts: Backtest
-    shown: list[BacktestValue]
+    values: list[BacktestValue]
     field_type: str
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class FactCard:
     fact: Fact
     scope: str
-    standing: str
-    points: list[Point]
-    trials: Trials
-    exhibits: list[Exhibit]
-    decisions: list[Decision]
+    status_text: str
+    reasons: list[ConfidenceReason]
+    backtest: ShownBacktest
+    evidence: list[EvidenceItem]
+    decisions: list[DecisionButton]
 
 
-def cards_of(facts: Iterable[Fact], *, exhibits: int) -> list[Card]:
-    """`exhibits` is the most to show on a card. Those against the fact come first, and take up to half."""
-    names, policy, blind = Names(), Policy.current(), blind_documents()
+def cards_of(facts: Iterable[Fact], *, most_evidence: int) -> list[FactCard]:
+    """A card shows up to `most_evidence` documents. Those against the fact come first, and take up to half."""
+    labels, policy, blind = Labels(), Policy.current(), blind_documents()
     cards = []
     for fact in facts:
-        trials = trials_of(Backtest.from_json(fact.backtest), fact.field, names, blind)
-        against = exhibits_against(fact, trials.shown, blind, limit=exhibits // 2)
+        backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, labels, blind)
+        against = evidence_against(fact, backtest.values, blind, limit=most_evidence // 2)
         cards.append(
-            Card(
+            FactCard(
                 fact=fact,
-                scope=names.scope(str(fact.issuer or ""), fact.doc_type),
-                standing=_standing(fact, trials.counts, policy),
-                points=_points(fact, trials.counts),
-                trials=trials,
-                exhibits=against + exhibits_for(fact, trials.shown, blind, limit=exhibits - len(against)),
+                scope=labels.scope(str(fact.issuer or ""), fact.doc_type),
+                status_text=_explain_status(fact, backtest.counts, policy),
+                reasons=_confidence_reasons(fact, backtest.counts),
+                backtest=backtest,
+                evidence=against + evidence_in_favour(fact, backtest.values, blind, limit=most_evidence - len(against)),
                 decisions=decisions_for(fact.status),
             )
         )
     return cards
 
 
-def trials_of(backtest: Backtest, field: str, names: Names, blind: set[str]) -> Trials:
-    trials = visible_trials(backtest, blind)
-    titles = titles_of(trial.document for trial in trials)
-    shown = [replace(trial, title=titles.get(trial.document, trial.title)) for trial in trials]
-    shown.sort(key=lambda trial: (_WORST_FIRST.index(trial.outcome), trial.title))
+def shown_backtest(backtest: Backtest, field: str, labels: Labels, blind: set[str]) -> ShownBacktest:
+    visible = visible_trials(backtest, blind)
+    titles = titles_of(tested.document for tested in visible)
+    shown = [replace(tested, title=titles.get(tested.document, tested.title)) for tested in visible]
+    shown.sort(key=lambda tested: (_WORST_FIRST.index(tested.outcome), tested.title))
     if field == DOC_TYPE.name:
-        shown = [_with_type_labels(trial, names) for trial in shown]
-    return Trials(backtest, shown, names.field_type(field))
+        shown = [_with_type_labels(tested, labels) for tested in shown]
+    return ShownBacktest(backtest, shown, labels.field_type(field))
 
 
-def decisions_for(*statuses: str) -> list[Decision]:
+def decisions_for(*statuses: str) -> list[DecisionButton]:
     def offered(name: str, status: str) -> bool:
         return status in ALLOWED[name] and _NOT_OFFERED.get(FactStatus(status)) != name
 
     return [each for each in DECISIONS.values() if any(offered(each.name, status) for status in statuses)]
 
 
-def _with_type_labels(trial: BacktestValue, names: Names) -> BacktestValue:
+def _with_type_labels(tested: BacktestValue, labels: Labels) -> BacktestValue:
     approved, without, with_lesson = (
-        names.types.get(name or "", name) for name in (trial.approved, trial.without, trial.with_lesson)
+        labels.types.get(name or "", name) for name in (tested.approved, tested.without, tested.with_lesson)
     )
-    return replace(trial, approved=approved, without=without, with_lesson=with_lesson)
+    return replace(tested, approved=approved, without=without, with_lesson=with_lesson)
 
 
-def _standing(fact: Fact, backtest: Backtest, policy: Policy) -> str:
+def _explain_status(fact: Fact, backtest: Backtest, policy: Policy) -> str:
     """Why the fact is in its state, and what that does to extraction."""
     if fact.collection and not fact.collection.enabled:
         return f"It is not used, because its collection “{fact.collection}” is switched off."
@@ -143,16 +143,19 @@ def _why_pending(fact: Fact, backtest: Backtest, policy: Policy) -> str:
     return "It waits because memory is frozen." if policy.frozen else "It waits for a person's approval."
 
 
-def _points(fact: Fact, backtest: Backtest) -> list[Point]:
+def _confidence_reasons(fact: Fact, backtest: Backtest) -> list[ConfidenceReason]:
     overruled = fact.contradictions.filter(is_open=True, episode__isnull=False).count()
     documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
     against = {0: "No reviewer has overruled it.", 1: "A reviewer overruled it once."}
-    points = [
-        Point(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
-        Point(against.get(overruled, f"Reviewers overruled it {overruled} times."), not overruled),
+    reasons = [
+        ConfidenceReason(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
+        ConfidenceReason(against.get(overruled, f"Reviewers overruled it {overruled} times."), not overruled),
     ]
     if backtest.broken:
-        return [*points, Point(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)]
+        return [
+            *reasons,
+            ConfidenceReason(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False),
+        ]
     if backtest.fixed or backtest.unchanged:
-        return [*points, Point("It breaks no approved value.", True)]
-    return [*points, Point("There was no approved document to test it on.", False)]
+        return [*reasons, ConfidenceReason("It breaks no approved value.", True)]
+    return [*reasons, ConfidenceReason("There was no approved document to test it on.", False)]

@@ -16,13 +16,13 @@ from reviewapp.memory_admin.lookup import document_id
 from reviewapp.web.display import document_title
 from reviewapp.web.evidence_pictures import Picture, picture_of
 
-# Exhibits are chosen from this many of the newest findings.
-_POOL = 60
+# Evidence is chosen from this many of the newest findings.
+_NEWEST_FINDINGS = 60
 _BULKY = ("episode__embedding", "episode__explanations", "episode__filing__unaided", "episode__filing__field_specs")
 
 
 @dataclass(frozen=True, slots=True)
-class Exhibit:
+class EvidenceItem:
     """From a review if it has an episode, and otherwise from a backtest."""
 
     document: str
@@ -30,30 +30,38 @@ class Exhibit:
     picture: Picture | None
     against: bool = False
     episode: Episode | None = None
-    trial: BacktestValue | None = None
+    tested: BacktestValue | None = None
 
 
-def exhibits_for(fact: Fact, trials: Sequence[BacktestValue], blind: set[str], *, limit: int) -> list[Exhibit]:
-    """A fact that no correction taught, such as one written by hand, shows what its backtest read."""
+def evidence_in_favour(
+    fact: Fact, backtest: Sequence[BacktestValue], blind: set[str], *, limit: int
+) -> list[EvidenceItem]:
+    """From the fact's findings. A fact with none, such as one written by hand, shows what its backtest read."""
     newest = evidence_for(fact).exclude(filing__key__in=blind).order_by("-seen_at", "rank")
-    keys = _one_a_document(newest.values_list("pk", "filing", "issuer")[:_POOL])[:limit]
+    keys = _one_per_document(newest.values_list("pk", "filing", "issuer")[:_NEWEST_FINDINGS])[:limit]
     loaded = Finding.objects.select_related("episode__filing").defer(*_BULKY).in_bulk(keys)
     chosen = [loaded[key] for key in keys if key in loaded]
     if chosen:
         return [_from_review(each.episode, msgspec.convert(each.evidence, Evidence | None)) for each in chosen]
-    return exhibits_of_backtest([trial for trial in trials if trial.outcome != BacktestOutcome.BROKEN], limit=limit)
+    return evidence_from_backtest(
+        [tested for tested in backtest if tested.outcome != BacktestOutcome.BROKEN], limit=limit
+    )
 
 
-def exhibits_of_backtest(trials: Sequence[BacktestValue], *, limit: int) -> list[Exhibit]:
-    return [_from_backtest(trial) for trial in trials if trial.figure][:limit]
+def evidence_from_backtest(backtest: Sequence[BacktestValue], *, limit: int) -> list[EvidenceItem]:
+    return [_from_backtest(tested) for tested in backtest if tested.figure][:limit]
 
 
-def exhibits_against(fact: Fact, trials: Sequence[BacktestValue], blind: set[str], *, limit: int) -> list[Exhibit]:
+def evidence_against(
+    fact: Fact, backtest: Sequence[BacktestValue], blind: set[str], *, limit: int
+) -> list[EvidenceItem]:
     overruled = fact.contradictions.filter(is_open=True, episode__status="admitted")
     overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing")
     episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
     shown = {episode.filing.key for episode in episodes}
-    broken = [trial for trial in trials if trial.outcome == BacktestOutcome.BROKEN and trial.document not in shown]
+    broken = [
+        tested for tested in backtest if tested.outcome == BacktestOutcome.BROKEN and tested.document not in shown
+    ]
     reviews = [_from_review(each, _best_explained(each), against=True) for each in episodes]
     return [*reviews, *map(_from_backtest, broken)][:limit]
 
@@ -65,29 +73,29 @@ def _best_explained(episode: Episode) -> Evidence | None:
     return evidence
 
 
-def _one_a_document(findings: Iterable[tuple[int, int, int | None]]) -> list[int]:
-    """The keys of findings. Each issuer's newest document comes before any issuer's second."""
-    turns: Counter[int | None] = Counter()
+def _one_per_document(findings: Iterable[tuple[int, int, int | None]]) -> list[int]:
+    """The key of one finding for each document. Each issuer's newest document comes before any issuer's second."""
+    per_issuer: Counter[int | None] = Counter()
     ranked: dict[int, tuple[int, int]] = {}
     for key, filing_id, issuer_id in findings:
         if filing_id not in ranked:
-            turns[issuer_id] += 1
-            ranked[filing_id] = (turns[issuer_id], key)
+            per_issuer[issuer_id] += 1
+            ranked[filing_id] = (per_issuer[issuer_id], key)
     return [key for _, key in sorted(ranked.values(), key=lambda each: each[0])]
 
 
-def _from_review(episode: Episode, evidence: Evidence | None, *, against: bool = False) -> Exhibit:
+def _from_review(episode: Episode, evidence: Evidence | None, *, against: bool = False) -> EvidenceItem:
     if evidence is None and episode.intent == Intent.CORRECTION:
         # A value that is not reported has no place of its own, so show what was mistaken for it.
         evidence = value_from_json(episode.corrected).evidence or value_from_json(episode.produced).evidence
     filing = episode.filing
     title = titles_of([filing.key]).get(filing.key, filing.title)
-    return Exhibit(filing.key, title, picture_of(document_id(filing.key), evidence), against, episode=episode)
+    return EvidenceItem(filing.key, title, picture_of(document_id(filing.key), evidence), against, episode=episode)
 
 
-def _from_backtest(trial: BacktestValue) -> Exhibit:
-    picture = picture_of(document_id(trial.document), Evidence(trial.figure) if trial.figure else None)
-    return Exhibit(trial.document, trial.title, picture, trial.outcome == BacktestOutcome.BROKEN, trial=trial)
+def _from_backtest(tested: BacktestValue) -> EvidenceItem:
+    picture = picture_of(document_id(tested.document), Evidence(tested.figure) if tested.figure else None)
+    return EvidenceItem(tested.document, tested.title, picture, tested.outcome == BacktestOutcome.BROKEN, tested=tested)
 
 
 def titles_of(keys: Iterable[str]) -> dict[str, str]:

@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 
 from memory.models import FactVersion
 from reviewapp.web.display import day, percent
-from reviewapp.web.labels import Names
+from reviewapp.web.labels import Labels
 
-_ACTIONS = {"excepted": "Exception made", "written": "Written by hand", "reassessed": "Weighed again"}
+_ACTIONS = {"excepted": "Exception made", "written": "Written by hand", "reassessed": "Assessed again"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +34,10 @@ def action_of(version: FactVersion) -> str:
     return _ACTIONS.get(version.action, version.action.replace("_", " ").capitalize())
 
 
-def differences(old: FactVersion, new: FactVersion, names: Names) -> list[Difference]:
+def differences(old: FactVersion, new: FactVersion, labels: Labels) -> list[Difference]:
     aspects: dict[str, Callable[[FactVersion], str]] = {
         "State": lambda each: each.get_status_display(),
-        "Applies to": lambda each: names.scope(each.issuer_name, each.doc_type),
+        "Applies to": lambda each: labels.scope(each.issuer_name, each.doc_type),
         "Except for": lambda each: ", ".join(each.exceptions) or "nobody",
         "Confidence": lambda each: percent(each.confidence),
         "Documents": lambda each: str(each.support),

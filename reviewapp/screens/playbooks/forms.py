@@ -63,7 +63,7 @@ class PlaybookForm(forms.Form):
         return Playbook(given["steps"], procedure=given["procedure"], escalate_below=threshold, model=model)
 
 
-def filled_in(plan: Plan, own: Playbook, version: int) -> dict[str, Any]:
+def initial_values(plan: Plan, own: Playbook, version: int) -> dict[str, Any]:
     """A procedure is added to the inherited one, so only the playbook's own is edited."""
     return {
         "version": version,

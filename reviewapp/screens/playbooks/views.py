@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
@@ -12,16 +11,17 @@ from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
 from memory.playbooks.versions import number_in_force
 from reviewapp.accounts.roles import Permission
-from reviewapp.base.errors import InvalidInputError, RefusedError
+from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import OTHER, DocumentType
 from reviewapp.memory_admin import playbook_editing
 from reviewapp.memory_admin.fact_editing import issuer_named
-from reviewapp.screens.playbooks.cards import Card, address, scope_of
-from reviewapp.screens.playbooks.forms import PlaybookForm, filled_in
+from reviewapp.screens.playbooks.cards import PlaybookCard, playbook_url, scope_of
+from reviewapp.screens.playbooks.forms import PlaybookForm, initial_values
 from reviewapp.web import playbook_comparison
-from reviewapp.web.form_handling import go_back, seen_version, telling_refusals, whole_number
-from reviewapp.web.labels import Names
+from reviewapp.web.form_handling import go_back, refusal_as_form_error, refusal_as_message, seen_version, whole_number
+from reviewapp.web.labels import Labels
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.web.playbook_wording import step_in_words
 
@@ -31,16 +31,16 @@ _PAGE_SIZE = 25
 @requires(Permission.READ)
 @require_GET
 def overview(request: HttpRequest) -> HttpResponse:
-    words, names = storable(request.GET.get("q", "")).strip(), Names()
+    words, labels = storable(request.GET.get("q", "")).strip(), Labels()
     overrides = Playbook.objects.filter(issuer__name__icontains=words).select_related("issuer")
     if not words:
-        # One whose only proposal was withdrawn overrides nothing.
+        # Leave out a playbook with no active or pending version, since it overrides nothing.
         live = PlaybookVersion.objects.filter(status__in=(VersionStatus.ACTIVE, VersionStatus.PENDING))
         overrides = overrides.filter(pk__in=live.values("playbook"))
-    page = Paginator(overrides.order_by("issuer__name", "doc_type"), _PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, overrides.order_by("issuer__name", "doc_type"), _PAGE_SIZE)
     types = [playbook_of(each.pk) for each in DocumentType.objects.exclude(pk=OTHER).order_by("label")]
     rows = [
-        [(each, names.types.get(each.doc_type), plan_for(each.doc_type, each.issuer_id)) for each in group]
+        [(each, labels.types.get(each.doc_type), plan_for(each.doc_type, each.issuer_id)) for each in group]
         for group in (types, page)
     ]
     context = {
@@ -56,7 +56,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 @requires(Permission.READ)
 @require_GET
 def by_id(request: HttpRequest, playbook_id: int) -> HttpResponse:
-    return redirect(address(get_object_or_404(Playbook, pk=playbook_id)))
+    return redirect(playbook_url(get_object_or_404(Playbook, pk=playbook_id)))
 
 
 @requires(Permission.READ)
@@ -74,8 +74,8 @@ def show(request: HttpRequest, doc_type: str) -> HttpResponse:
         "steps": [(step_in_words(step), TOOLS[step.tool].description) for step in plan.steps],
         "settings": playbook_comparison.settings_of(plan),
         "model": settings.ERRATA_LLM_MODEL,
-        "card": Card(waiting, scope_of(playbook, Names())) if (waiting := playbook.pending) else None,
-        "page": Paginator(history, _PAGE_SIZE).get_page(request.GET.get("page")),
+        "card": PlaybookCard(waiting, scope_of(playbook, Labels())) if (waiting := playbook.pending) else None,
+        "page": page_of(request, history, _PAGE_SIZE),
     }
     return render(request, "playbooks/show.html", frame | context)
 
@@ -84,19 +84,19 @@ def show(request: HttpRequest, doc_type: str) -> HttpResponse:
 @require_GET
 def add_override(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = playbook_editing.find_playbook(doc_type, None)
-    with telling_refusals(request):
+    with refusal_as_message(request):
         issuer = issuer_named(request.GET.get("issuer", ""))
-        return redirect(address(playbook_of(doc_type, issuer.pk), "edit"))
-    return redirect(address(playbook))
+        return redirect(playbook_url(playbook_of(doc_type, issuer.pk), "edit"))
+    return redirect(playbook_url(playbook))
 
 
 @requires(Permission.ADMINISTER)
 @require_http_methods(["GET", "POST"])
 def edit(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
-    initial = filled_in(plan_for(doc_type, playbook.issuer_id), playbook.content, number_in_force(playbook))
+    initial = initial_values(plan_for(doc_type, playbook.issuer_id), playbook.content, number_in_force(playbook))
     form, backtest = PlaybookForm(request.POST or None, initial=initial), None
-    try:
+    with refusal_as_form_error(form):
         if form.is_valid() and "backtest" in request.POST:
             backtest = playbook_editing.preview(playbook, form.content)
         elif form.is_valid():
@@ -105,9 +105,7 @@ def edit(request: HttpRequest, doc_type: str) -> HttpResponse:
                 playbook, form.content, user=signed_in(request), reason=reason, version=version
             )
             messages.success(request, f"Version {saved.number} is in force.")
-            return redirect(address(playbook))
-    except RefusedError as refusal:
-        form.add_error(None, str(refusal))
+            return redirect(playbook_url(playbook))
     context = {"form": form, "backtest": backtest, "tools": TOOLS, "inherited": inherited_plan(playbook)}
     return render(request, "playbooks/edit.html", _frame(playbook) | context, status=422 if form.errors else 200)
 
@@ -120,9 +118,7 @@ def compare(request: HttpRequest, doc_type: str) -> HttpResponse:
     new = number_in_force(playbook) if new is None else new
     old = whole_number(request.GET.get("from"))
     old = max(new - 1, 0) if old is None else old
-    lines = playbook_comparison.compare(
-        playbook_comparison.plan_at(playbook, old), playbook_comparison.plan_at(playbook, new), spell=step_in_words
-    )
+    lines = playbook_comparison.compare_versions(playbook, old, new, spell=step_in_words)
     history = list(playbook.versions.order_by("-number")) if playbook.pk else []
     context = {
         "sides": [("from", "From", old), ("to", "To", new)],
@@ -141,35 +137,35 @@ def compare(request: HttpRequest, doc_type: str) -> HttpResponse:
 @require_POST
 def roll_back(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
-    with telling_refusals(request):
+    with refusal_as_message(request):
         if (number := whole_number(request.POST.get("to"))) is None:
             raise InvalidInputError("Choose the version to go back to.")
         reason, version = request.POST.get("reason"), seen_version(request)
         saved = playbook_editing.roll_back(playbook, number, user=signed_in(request), reason=reason, version=version)
         messages.success(request, f"Rolled back. Version {saved.number} is in force.")
-    return redirect(address(playbook))
+    return redirect(playbook_url(playbook))
 
 
 @requires(Permission.DECIDE_FACTS)
 @require_POST
 def decide(request: HttpRequest, version_id: int) -> HttpResponse:
     playbook, decision = playbook_editing.find_version(version_id).playbook, request.POST.get("decision")
-    with telling_refusals(request):
+    with refusal_as_message(request):
         if decision not in ("approve", "reject"):
             raise InvalidInputError("Approve it or reject it.")
         approved = decision == "approve"
         playbook_editing.decide(
             version_id, approved=approved, user=signed_in(request), reason=request.POST.get("reason")
         )
-        messages.success(request, f"{'Approved' if approved else 'Rejected'}: {scope_of(playbook, Names())}.")
-    return go_back(request, address(playbook))
+        messages.success(request, f"{'Approved' if approved else 'Rejected'}: {scope_of(playbook, Labels())}.")
+    return go_back(request, playbook_url(playbook))
 
 
 def _playbook(request: HttpRequest, doc_type: str) -> Playbook:
     issuer = request.GET.get("issuer")
-    # Nonsense must not be taken for the type's own playbook.
+    # An issuer that is not a number becomes 0, which is not found. None would give the type's own playbook.
     return playbook_editing.find_playbook(doc_type, (whole_number(issuer) or 0) if issuer else None)
 
 
 def _frame(playbook: Playbook) -> dict[str, object]:
-    return {"playbook": playbook, "scope": scope_of(playbook, Names()), "in_force": number_in_force(playbook)}
+    return {"playbook": playbook, "scope": scope_of(playbook, Labels()), "in_force": number_in_force(playbook)}

@@ -23,7 +23,7 @@ class _SchedulingForm(forms.Form):
 
 
 class UploadForm(_SchedulingForm):
-    # An empty file is taken in, so that it fails with the same plain reason as through any other door.
+    # An empty file is accepted here, so that it fails with the same reason as through the API or the command line.
     file = forms.FileField(allow_empty_file=True)
 
 

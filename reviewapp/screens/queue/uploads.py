@@ -10,7 +10,7 @@ from django.views.decorators.http import require_GET, require_POST
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import RefusedError
 from reviewapp.screens.queue.forms import UploadForm
-from reviewapp.web.document_lists import listed
+from reviewapp.web.document_lists import load_for_listing
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import uploads
 
@@ -39,5 +39,7 @@ def progress(request: HttpRequest) -> HttpResponse:
         ids = [UUID(each) for each in request.GET.getlist("id")[:MOST_WATCHED]]
     except ValueError:
         return JsonResponse({"refusal": "That is not a document's identifier."}, status=422)
-    statuses = {str(each.pk): render_to_string("queue/upload_status.html", {"document": each}) for each in listed(ids)}
+    statuses = {
+        str(each.pk): render_to_string("queue/upload_status.html", {"document": each}) for each in load_for_listing(ids)
+    }
     return JsonResponse({"statuses": statuses})

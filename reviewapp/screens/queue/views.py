@@ -4,10 +4,8 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -16,14 +14,16 @@ from django.views.decorators.vary import vary_on_headers
 from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
-from reviewapp.base.errors import InvalidInputError, RefusedError
+from reviewapp.base.errors import InvalidInputError
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Priority
 from reviewapp.documents.search import find_documents
 from reviewapp.screens.queue.forms import ChangeForm
 from reviewapp.screens.queue.worklists import FilterForm, Worklist, reviewers, tabs_of, worklists_for
-from reviewapp.web.display import day
-from reviewapp.web.document_lists import PAGE_SIZE, listed
+from reviewapp.web.display import counted, day
+from reviewapp.web.document_lists import PAGE_SIZE, load_for_listing
+from reviewapp.web.form_handling import refusal_as_message
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import assignments
 
@@ -39,19 +39,17 @@ def queue(request: HttpRequest) -> HttpResponse:
     worklist, form = _chosen(request, worklists), FilterForm(request.GET, people)
     wanted, tabs = form.narrow(worklist.wanted), tabs_of(worklists)
     counts = {tab.worklist.key: tab.count for tab in tabs}
-    paginator = Paginator(find_documents(wanted).values_list("pk", flat=True), PAGE_SIZE)
-    if wanted == worklist.wanted:
-        paginator.count = counts[worklist.key]
-    page = paginator.get_page(request.GET.get("page"))
+    count = counts[worklist.key] if wanted == worklist.wanted else None
+    page = page_of(request, find_documents(wanted).values_list("pk", flat=True), PAGE_SIZE, count=count)
     context = {
         "worklist": worklist,
-        "tabs": [tab for tab in tabs if tab.count or not tab.worklist.occasional or tab.worklist is worklist],
+        "tabs": [tab for tab in tabs if tab.count or not tab.worklist.hidden_when_empty or tab.worklist is worklist],
         "counts": counts,
         "form": form,
         "filtered": wanted != worklist.wanted,
         "issuer": Issuer.objects.filter(pk=wanted.issuer_id).first() if wanted.issuer_id else None,
         "page": page,
-        "documents": listed(list(page)),
+        "documents": load_for_listing(list(page)),
         "people": people,
         "priorities": Priority.choices[::-1],
         "fields": Field.objects.order_by("label"),
@@ -63,15 +61,12 @@ def queue(request: HttpRequest) -> HttpResponse:
 @require_POST
 def change_many(request: HttpRequest) -> HttpResponse:
     """The address carries the queue's filters, which say what "everything" is and where to go back to."""
-    try:
+    with refusal_as_message(request):
         chosen = ChangeForm(request.POST).chosen()
         ids = _matching(request) if chosen["everything"] else _ticked(request)
         changed, outcome = _apply(ids, chosen, signed_in(request))
-    except RefusedError as refusal:
-        messages.error(request, str(refusal))
-    else:
         left = f" {len(ids) - changed:,} already decided stayed as they were." if changed < len(ids) else ""
-        messages.success(request, f"{changed:,} document{pluralize(changed)} {outcome}.{left}")
+        messages.success(request, f"{counted(changed, 'document')} {outcome}.{left}")
     return redirect(f"{reverse('queue:queue')}?{request.GET.urlencode()}")
 
 
@@ -107,7 +102,5 @@ def _apply(ids: list[UUID], chosen: dict[str, Any], user: User) -> tuple[int, st
     if chosen["change"] == "priority":
         priority = chosen["priority"]
         return assignments.set_priority(ids, priority=priority, user=user), f"set to {priority.label.lower()} priority"
-    due_on = chosen["due_on"]
-    return assignments.set_due_date(
-        ids, due_on=due_on, user=user
-    ), f"due on {day(due_on)}" if due_on else "no longer due"
+    changed = assignments.set_due_date(ids, due_on=chosen["due_on"], user=user)
+    return changed, f"due on {day(chosen['due_on'])}" if chosen["due_on"] else "no longer due"

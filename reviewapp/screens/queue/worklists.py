@@ -23,12 +23,12 @@ class Worklist:
     wanted: DocumentFilter
     empty_text: str
     tone: str = ""
-    # Most teams never have any, so the tab shows only while it does.
-    occasional: bool = False
+    # For lists that most teams never fill.
+    hidden_when_empty: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Tab:
+class QueueTab:
     worklist: Worklist
     count: int
 
@@ -43,7 +43,7 @@ def worklists_for(user: User) -> list[Worklist]:
             replace(_IN_REVIEW, assignee_id=user.pk),
             "Documents that are assigned to you, or return to you with an answer, wait here.",
             "info",
-            occasional=True,
+            hidden_when_empty=True,
         ),
         Worklist(
             "questions",
@@ -51,7 +51,7 @@ def worklists_for(user: User) -> list[Worklist]:
             replace(_IN_REVIEW, escalated=True),
             "Documents that a reviewer asked about wait here for an admin.",
             "warn",
-            occasional=True,
+            hidden_when_empty=True,
         ),
         Worklist(
             "disagreements",
@@ -59,7 +59,7 @@ def worklists_for(user: User) -> list[Worklist]:
             replace(_IN_REVIEW, stage=Stage.SETTLEMENT),
             "Documents whose two reviews differ wait here for an admin.",
             "warn",
-            occasional=True,
+            hidden_when_empty=True,
         ),
         Worklist(
             "reading",
@@ -67,7 +67,7 @@ def worklists_for(user: User) -> list[Worklist]:
             DocumentFilter(statuses=[Status.QUEUED, Status.EXTRACTING]),
             "Every upload has been read.",
             "info",
-            occasional=True,
+            hidden_when_empty=True,
         ),
         Worklist("failed", "Failed", _having(Status.FAILED), "Files that cannot be read are listed here.", "danger"),
         Worklist("approved", "Approved", _having(Status.APPROVED), "Approved documents are listed here."),
@@ -76,7 +76,7 @@ def worklists_for(user: User) -> list[Worklist]:
     ]
 
 
-def tabs_of(worklists: list[Worklist]) -> list[Tab]:
+def tabs_of(worklists: list[Worklist]) -> list[QueueTab]:
     by_status = dict(Document.objects.values_list("status").annotate(count=Count("*")).order_by())
 
     def count(wanted: DocumentFilter) -> int:
@@ -84,7 +84,7 @@ def tabs_of(worklists: list[Worklist]) -> list[Tab]:
         narrowed = wanted != DocumentFilter(statuses=wanted.statuses)
         return find_documents(wanted).count() if narrowed and total else total
 
-    return [Tab(worklist, count(worklist.wanted)) for worklist in worklists]
+    return [QueueTab(worklist, count(worklist.wanted)) for worklist in worklists]
 
 
 def reviewers() -> list[User]:

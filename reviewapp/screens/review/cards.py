@@ -12,23 +12,23 @@ from extraction.lessons.apply_brief import SUGGESTED
 from extraction.values import Value
 from reviewapp.documents.earlier_values import Earlier
 from reviewapp.documents.models import FieldState, FieldValue
-from reviewapp.screens.review.choices import Choice
-from reviewapp.screens.review.learned import Lesson
+from reviewapp.screens.review.choices import ValueChoice
+from reviewapp.screens.review.learned import LearnedSentence
 from reviewapp.screens.review.marks import Mark
 from reviewapp.web.display import amount, field_value
 from reviewapp.workflow.same_fix import SameFix
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class FieldCard:
     row: FieldValue
     field: FieldSpec
     value: Value
     marks: Sequence[Mark]
     failed_checks: Sequence[str]
     earlier: Earlier | None
-    choices: Sequence[Choice]
-    lesson: Lesson | None
+    choices: Sequence[ValueChoice]
+    lesson: LearnedSentence | None
     same_fix: SameFix | None
 
     @property
@@ -40,7 +40,7 @@ class Card:
 
     @property
     def doubts(self) -> Sequence[str]:
-        """That memory only suggests the value is said beside its lesson instead."""
+        """Without the doubt that marks a suggestion, which the card shows beside the lesson instead."""
         if self.row.state == FieldState.CORRECTED:
             return ()
         return [doubt for doubt in self.value.doubts if doubt != SUGGESTED]

@@ -8,7 +8,7 @@ from reviewapp.learning.sentences import is_rule, learned_from_all
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class LearnedSentence:
     correction: Correction
     # None while diagnosis is still running.
     sentence: str | None
@@ -18,6 +18,6 @@ class Lesson:
         return self.sentence is not None and is_rule(self.sentence)
 
 
-def lessons_of(corrections: Sequence[Correction]) -> list[Lesson]:
+def learned_from(corrections: Sequence[Correction]) -> list[LearnedSentence]:
     sentences = learned_from_all(corrections)
-    return [Lesson(correction, sentences.get(correction.pk)) for correction in corrections]
+    return [LearnedSentence(correction, sentences.get(correction.pk)) for correction in corrections]

@@ -37,7 +37,7 @@ def marks_of(value: Value) -> list[Mark]:
     ]
 
 
-def place_of(row: FieldValue, values: Mapping[str, Value]) -> list[Mark]:
+def marks_for_field(row: FieldValue, values: Mapping[str, Value]) -> list[Mark]:
     """A value's own marks. One with no evidence gets an invisible mark, where a reviewer would look for it."""
     if marks := marks_of(values[row.field_id]):
         return marks
@@ -48,10 +48,10 @@ def place_of(row: FieldValue, values: Mapping[str, Value]) -> list[Mark]:
 
 
 def _above(heading: Box, figure: Box) -> Box:
-    """A heading that spans several columns is cut down to the figure's own, so that only one year is lit."""
+    """A heading that spans several columns is cut down to the figure's own, so that only one year is marked."""
     reach, line = max(figure.right - figure.left, _HALF_COLUMN), figure.bottom - figure.top
     left, right = max(heading.left, figure.centre[0] - reach), min(heading.right, figure.centre[0] + reach)
     if left >= right or right - left > _MOSTLY * (heading.right - heading.left):
         return heading
-    # What spans is the top line.
+    # Leave out the heading's top line, which is the part that spans the columns.
     return Box(left, max(heading.top, min(heading.top + 1.5 * line, heading.bottom - line)), right, heading.bottom)

@@ -16,7 +16,7 @@ _PAGES_AROUND = 3
 
 
 def statement_pages(document: Document, source: PdfDocument) -> list[tuple[int, str]]:
-    """Taken from the last run where it read them, since finding them again costs far more than any other request."""
+    """Each statement's first page, from the last run's trace where possible, because finding them again is slow."""
     trace = document.runs.order_by("-id").values_list("trace", flat=True).first() or []
     read = {step["parameters"]["kind"]: step["result"] for step in trace if step["tool"] == "read_statement"}
     pages = {kind: read[kind]["pages"][0] for kind in MAIN_KINDS if read.get(kind)}

@@ -9,22 +9,22 @@ from reviewapp.base.errors import RefusedError
 from reviewapp.documents.earlier_values import earlier_value, last_approved
 from reviewapp.documents.locking import require_may_review
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
-from reviewapp.screens.review.cards import Card
-from reviewapp.screens.review.choices import choices_for, opinions_on
-from reviewapp.screens.review.learned import lessons_of
-from reviewapp.screens.review.marks import place_of
+from reviewapp.screens.review.cards import FieldCard
+from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
+from reviewapp.screens.review.learned import learned_from
+from reviewapp.screens.review.marks import marks_for_field
 from reviewapp.workflow.decisions import objections_to
 from reviewapp.workflow.same_fix import same_fix_for
 from reviewapp.workflow.second_review import visible_questions, visible_reviews
 
 
 @dataclass(frozen=True, slots=True)
-class Panel:
+class FieldPanel:
     document: Document
-    cards: Sequence[Card]
+    cards: Sequence[FieldCard]
     editable: bool
     # Why a reviewer cannot work on this document just now.
-    obstacle: str
+    why_read_only: str
     objections: Sequence[str]
     question: Question | None
     last_review: Review | None
@@ -47,18 +47,18 @@ def rows_of(document: Document) -> list[FieldValue]:
     return list(rows.select_related("field", "changed_by").order_by("field__placements__position", "id"))
 
 
-def panel_of(document: Document, user: User) -> Panel:
+def panel_of(document: Document, user: User) -> FieldPanel:
     in_review = document.status == Status.IN_REVIEW
     may_review = in_review and user.can(Permission.REVIEW)
-    obstacle = _obstacle(document, user) if may_review else ""
-    editable = may_review and not obstacle
+    why_read_only = _why_read_only(document, user) if may_review else ""
+    editable = may_review and not why_read_only
     rows = rows_of(document)
     worked_on = document.touched or not in_review
-    return Panel(
+    return FieldPanel(
         document=document,
         cards=_cards(document, rows, editable=editable),
         editable=editable,
-        obstacle=obstacle,
+        why_read_only=why_read_only,
         objections=objections_to(document, rows),
         question=visible_questions(document).last() if in_review else None,
         last_review=visible_reviews(document).defer("values_json").last() if worked_on else None,
@@ -66,24 +66,24 @@ def panel_of(document: Document, user: User) -> Panel:
     )
 
 
-def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) -> list[Card]:
+def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) -> list[FieldCard]:
     values = {row.field_id: row.current for row in rows}
-    previous, opinions, failed = last_approved(document, values), opinions_on(document), document.failed_checks
+    previous, reviews, failed = last_approved(document, values), disagreeing_reviews(document), document.failed_checks
     corrected = any(row.state == FieldState.CORRECTED for row in rows)
     standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
-    lessons = {lesson.correction.field_id: lesson for lesson in lessons_of(standing)}
+    lessons = {lesson.correction.field_id: lesson for lesson in learned_from(standing)}
     cards = []
     for row in rows:
         field, value = row.field.spec, values[row.field_id]
         cards.append(
-            Card(
+            FieldCard(
                 row=row,
                 field=field,
                 value=value,
-                marks=place_of(row, values),
+                marks=marks_for_field(row, values),
                 failed_checks=[check.message for check in failed if field.name in check.fields],
                 earlier=earlier_value(field, value, previous),
-                choices=choices_for(row, opinions) if editable or row.disputed else (),
+                choices=choices_for(row, reviews) if editable or row.disputed else (),
                 lesson=lessons.get(field.name),
                 same_fix=same_fix_for(row, rows) if editable else None,
             )
@@ -91,7 +91,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
     return cards
 
 
-def _obstacle(document: Document, user: User) -> str:
+def _why_read_only(document: Document, user: User) -> str:
     try:
         require_may_review(document, user)
     except RefusedError as refusal:

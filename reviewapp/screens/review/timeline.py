@@ -1,4 +1,4 @@
-"""A document's history, as people would tell it."""
+"""The entries of a document's History dialog."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from reviewapp.web.display import field_value
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class TimelineEntry:
     at: datetime
     user: User | None
     text: str
@@ -21,7 +21,7 @@ class Event:
     values: tuple[tuple[str, str], ...] = ()
 
 
-def timeline_of(document: Document) -> list[Event]:
+def timeline_of(document: Document) -> list[TimelineEntry]:
     """Newest first. During a second review, all that came before it is withheld, so that it stays blind."""
     reviews = list(document.reviews.select_related("user", "reopened_by").order_by("id"))
     fields = Field.objects.in_bulk()
@@ -33,29 +33,31 @@ def timeline_of(document: Document) -> list[Event]:
     if document.stage == Stage.SECOND and reviews:
         handed_on = reviews[-1].finished_at
         events = [event for event in events if event.at > handed_on]
-        events.append(Event(handed_on, None, "First review finished. It stays hidden until the second is done."))
-    events.append(Event(document.uploaded_at, document.uploaded_by, f"Uploaded {document.file_name}"))
+        events.append(
+            TimelineEntry(handed_on, None, "First review finished. It stays hidden until the second is done.")
+        )
+    events.append(TimelineEntry(document.uploaded_at, document.uploaded_by, f"Uploaded {document.file_name}"))
     if document.ready_at:
-        events.append(Event(document.ready_at, None, "Read and ready for review"))
-    # One reopening marks each of the approvals that it undoes.
+        events.append(TimelineEntry(document.ready_at, None, "Read and ready for review"))
+    # Drop duplicates: one reopening is recorded on each of the approvals that it undoes.
     return sorted(dict.fromkeys(events), key=lambda event: event.at, reverse=True)
 
 
-def _corrections(document: Document) -> Iterator[Event]:
+def _corrections(document: Document) -> Iterator[TimelineEntry]:
     for correction in document.corrections.select_related("user", "field"):
         field = correction.field
         was, now = (field_value(value.text, field.type) for value in (correction.proposed, correction.value))
-        fate = "" if correction.state == CorrectionState.STANDING else f" ({correction.get_state_display().lower()})"
-        yield Event(
-            correction.created_at, correction.user, f"{field.label}: {was} → {now}{fate}", correction.note, "info"
+        state = "" if correction.state == CorrectionState.STANDING else f" ({correction.get_state_display().lower()})"
+        yield TimelineEntry(
+            correction.created_at, correction.user, f"{field.label}: {was} → {now}{state}", correction.note, "info"
         )
 
 
-def _questions(document: Document) -> Iterator[Event]:
+def _questions(document: Document) -> Iterator[TimelineEntry]:
     for question in document.questions.select_related("asked_by", "answered_by"):
-        yield Event(question.asked_at, question.asked_by, "Asked an admin", question.text, "warn")
+        yield TimelineEntry(question.asked_at, question.asked_by, "Asked an admin", question.text, "warn")
         if question.answered_at:
-            yield Event(question.answered_at, question.answered_by, "Answered", question.answer, "warn")
+            yield TimelineEntry(question.answered_at, question.answered_by, "Answered", question.answer, "warn")
 
 
 def _approval(review: Review, reviews: Sequence[Review]) -> str:
@@ -66,9 +68,9 @@ def _approval(review: Review, reviews: Sequence[Review]) -> str:
     return f"Approved in {review.get_stage_display().lower()}" if twice else "Approved"
 
 
-def _decisions(review: Review, fields: Mapping[str, Field], approval: str) -> Iterator[Event]:
+def _decisions(review: Review, fields: Mapping[str, Field], approval: str) -> Iterator[TimelineEntry]:
     if review.outcome == ReviewOutcome.REJECTED:
-        yield Event(review.finished_at, review.user, "Rejected", review.reason, "danger")
+        yield TimelineEntry(review.finished_at, review.user, "Rejected", review.reason, "danger")
         return
     values = tuple(
         (fields[name].label, field_value(value.text, fields[name].type) + " (unchecked)" * (name in review.unchecked))
@@ -76,6 +78,6 @@ def _decisions(review: Review, fields: Mapping[str, Field], approval: str) -> It
         if name in fields
     )
     remark = f"Override: {review.reason}" if review.reason else ""
-    yield Event(review.finished_at, review.user, approval, remark, "ok", tuple(sorted(values)))
+    yield TimelineEntry(review.finished_at, review.user, approval, remark, "ok", tuple(sorted(values)))
     if review.reopened_at:
-        yield Event(review.reopened_at, review.reopened_by, "Reopened", review.reopened_because, "warn")
+        yield TimelineEntry(review.reopened_at, review.reopened_by, "Reopened", review.reopened_because, "warn")

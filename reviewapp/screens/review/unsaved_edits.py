@@ -13,7 +13,7 @@ from extraction.geometry import Box
 from extraction.values import Value, plain, total
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.models import Document, FieldValue
-from reviewapp.screens.review.choices import choices_for, opinions_on
+from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
 from reviewapp.workflow import entered_values
 from reviewapp.workflow.entered_values import EnteredValue
 
@@ -126,7 +126,7 @@ def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
         case Blank():
             return Value()
         case Chosen():
-            values = [*(choice.value for choice in choices_for(row, opinions_on(document))), current]
+            values = [*(choice.value for choice in choices_for(row, disagreeing_reviews(document))), current]
             if chosen := next((value for value in values if value.text == edit.text), None):
                 return chosen
             raise ConflictError(f"{field.label}: that value is no longer among the choices.")

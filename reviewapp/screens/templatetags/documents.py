@@ -1,4 +1,4 @@
-"""How documents are named on screen."""
+"""Filters and tags for the queue and the review screen."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -25,7 +25,7 @@ def printed(value: Value) -> str:
 
 
 @register.filter
-def patience(since: datetime) -> int:
+def poll_delay_ms(since: datetime) -> int:
     """Milliseconds to wait before asking again about work that began then."""
     return min(max(int((timezone.now() - since).total_seconds() * 200), 400), 20_000)
 
@@ -53,7 +53,7 @@ def upload_limit_mb() -> int:
 @register.simple_tag
 @cache
 def review_modules() -> list[str]:
-    """Naming them all in the page spares the browser from finding them one import at a time."""
+    """The review screen's scripts, for preloading, so that the browser need not find them one import at a time."""
     root = Path(settings.STATICFILES_DIRS[0])
     return sorted(
         path.relative_to(root).as_posix() for name in ("review", "viewer") for path in root.glob(f"js/{name}/*.js")

@@ -1,17 +1,19 @@
 """How memory looks on screen."""
 
 from collections.abc import Mapping
-from urllib.parse import urlencode
 
 from django import template
-from django.urls import reverse
 from django.utils.html import format_html
 
+from memory.facts.judging.verdicts import verdict_on, wants_verdict
 from reviewapp.memory_admin.lookup import document_id
 from reviewapp.screens.memory.version_changes import action_of
+from reviewapp.web.links import url_for
 
 register = template.Library()
 register.filter("action", action_of)
+register.filter(verdict_on)
+register.filter(wants_verdict)
 
 _TONES = {"active": "ok", "admitted": "ok", "pending": "memory", "expired": "warn", "suspended": "danger"}
 _STATES = {"admitted": "Approved", "draft": "Not yet approved"}
@@ -39,5 +41,4 @@ def document_link(key: object, title: str, field: str = "") -> str:
     found = document_id(str(key))
     if found is None:
         return format_html("<span>{}</span>", title)
-    query = f"?{urlencode({'field': field})}" if field else ""
-    return format_html('<a href="{}{}">{}</a>', reverse("review:document", args=[found]), query, title or "Document")
+    return format_html('<a href="{}">{}</a>', url_for("review:document", found, field=field), title or "Document")

@@ -5,11 +5,11 @@ from reviewapp.catalog.models import Field
 from reviewapp.screens.playbooks import cards
 
 register = template.Library()
-register.simple_tag(cards.address, name="playbook_url")
+register.simple_tag(cards.playbook_url)
 register.simple_tag(cards.waiting_cards, name="waiting_playbooks")
 
 
 @register.simple_tag
 def type_of_field(label: str) -> str:
-    """A backtest names its fields as they were labelled then."""
+    """The type of the field with that label, since a playbook's backtest stores labels and not names."""
     return Field.objects.filter(label=label).values_list("type", flat=True).first() or FieldType.TEXT

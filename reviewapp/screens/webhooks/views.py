@@ -4,16 +4,17 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.roles import Permission
-from reviewapp.base.errors import RefusedError
 from reviewapp.notices import endpoints
 from reviewapp.notices.models import DeliveryState, Endpoint, Topic
+from reviewapp.web.display import counted
+from reviewapp.web.form_handling import refusal_as_form_error, refusal_as_message
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 
 
@@ -51,7 +52,7 @@ def webhook(request: HttpRequest, endpoint_id: int) -> HttpResponse:
     context = {
         "endpoint": endpoint,
         "form": form,
-        "page": Paginator(deliveries, 50).get_page(request.GET.get("page")),
+        "page": page_of(request, deliveries, 50),
         "failed": deliveries.filter(state=DeliveryState.FAILED).count(),
     }
     return render(request, "webhooks/webhook.html", context)
@@ -71,11 +72,9 @@ def redeliver(request: HttpRequest, endpoint_id: int, delivery_id: UUID | None =
     """One message, or all that have failed."""
     endpoint = get_object_or_404(Endpoint, pk=endpoint_id)
     chosen = endpoint.deliveries.filter(Q(pk=delivery_id) if delivery_id else Q(state=DeliveryState.FAILED))
-    try:
+    with refusal_as_message(request):
         count = endpoints.redeliver(endpoint, chosen, user=signed_in(request))
-        messages.success(request, f"Sending {count:,} {'message' if count == 1 else 'messages'} again.")
-    except RefusedError as error:
-        messages.error(request, str(error))
+        messages.success(request, f"Sending {counted(count, 'message')} again.")
     return redirect("webhooks:webhook", endpoint.pk)
 
 
@@ -85,12 +84,9 @@ def _form(request: HttpRequest, endpoint: Endpoint) -> EndpointForm:
 
 
 def _saved(request: HttpRequest, form: EndpointForm, endpoint: Endpoint) -> bool:
-    if not form.is_valid():
-        return False
-    try:
-        endpoints.save_endpoint(endpoint, user=signed_in(request), **form.cleaned_data)
-    except RefusedError as error:
-        form.add_error("url", str(error))
-        return False
-    messages.success(request, "The webhook was saved.")
-    return True
+    if form.is_valid():
+        with refusal_as_form_error(form, "url"):
+            endpoints.save_endpoint(endpoint, user=signed_in(request), **form.cleaned_data)
+            messages.success(request, "The webhook was saved.")
+            return True
+    return False

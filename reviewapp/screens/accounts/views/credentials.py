@@ -13,7 +13,7 @@ from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import tokens, users
 from reviewapp.screens.accounts.forms import PasswordForm, TokenForm
-from reviewapp.screens.accounts.views.shown_once import redirect_showing, render_showing
+from reviewapp.screens.accounts.views.shown_once import redirect_with_secret, render_with_secret
 from reviewapp.web.permissions import requires, signed_in
 
 
@@ -39,7 +39,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 @requires(Permission.READ)
 def own_tokens(request: HttpRequest) -> HttpResponse:
-    return render_showing(request, "accounts/tokens.html", {"person": request.user, "token_form": TokenForm()})
+    return render_with_secret(request, "accounts/tokens.html", {"person": request.user, "token_form": TokenForm()})
 
 
 @requires(Permission.ADMINISTER)
@@ -49,9 +49,9 @@ def issue_token(request: HttpRequest, pk: int) -> HttpResponse:
     form = TokenForm(request.POST)
     if not form.is_valid():
         messages.error(request, "Say what the token is for, in at most 100 characters.")
-        return redirect(_page_of(request, person))
+        return redirect(_tokens_url(request, person))
     token = tokens.issue(person, label=form.cleaned_data["label"], actor=signed_in(request))
-    return redirect_showing(request, _page_of(request, person), what=f"The new token of {person}", secret=token)
+    return redirect_with_secret(request, _tokens_url(request, person), what=f"The new token of {person}", secret=token)
 
 
 @requires(Permission.READ)
@@ -60,8 +60,8 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(tokens.managed_by(signed_in(request)), pk=pk)
     tokens.revoke(token, actor=signed_in(request))
     messages.success(request, f"The token {token.prefix}… no longer works.")
-    return redirect(_page_of(request, token.user))
+    return redirect(_tokens_url(request, token.user))
 
 
-def _page_of(request: HttpRequest, person: User) -> str:
+def _tokens_url(request: HttpRequest, person: User) -> str:
     return reverse("accounts:tokens") if person == request.user else reverse("accounts:user", args=[person.pk])

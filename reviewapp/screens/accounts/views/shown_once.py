@@ -12,14 +12,16 @@ COOKIE = "errata_shown_once"
 SECONDS = 60
 
 
-def redirect_showing(request: HttpRequest, path: str, *, what: str, secret: str) -> HttpResponse:
+def redirect_with_secret(request: HttpRequest, path: str, *, what: str, secret: str) -> HttpResponse:
     response = redirect(path)
     value = signing.dumps({"what": what, "secret": secret}, salt=_salt(request))
     response.set_cookie(COOKIE, value, SECONDS, path=path, secure=request.is_secure(), httponly=True, samesite="Strict")
     return response
 
 
-def render_showing(request: HttpRequest, template: str, context: dict[str, object], status: int = 200) -> HttpResponse:
+def render_with_secret(
+    request: HttpRequest, template: str, context: dict[str, object], status: int = 200
+) -> HttpResponse:
     try:
         shown_once = signing.loads(request.COOKIES.get(COOKIE, ""), salt=_salt(request), max_age=SECONDS)
     except signing.BadSignature:

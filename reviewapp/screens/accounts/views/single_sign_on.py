@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 DISCOVERY = "/.well-known/openid-configuration"
 RETURN_TO = "sso_return_to"
-# A provider that is not one, or is set up wrongly, surfaces as any of these.
+# What Authlib raises when the address is not an OpenID provider's, or the provider is set up wrongly.
 PROVIDER_ERRORS = (AuthlibBaseError, requests.RequestException, RuntimeError, KeyError, ValueError)
 
 
@@ -60,7 +60,7 @@ def callback(request: HttpRequest) -> HttpResponse:
 def _claims(provider: Any, request: HttpRequest) -> dict[str, Any]:
     token = provider.authorize_access_token(request)
     claims = dict(token["userinfo"])
-    # Some providers keep the ID token thin, and give groups only when asked.
+    # Ask for the user's details too, because some providers leave groups out of the ID token.
     if sso.groups_in(claims) is None and "userinfo_endpoint" in provider.load_server_metadata():
         return {**provider.userinfo(token=token), **claims}
     return claims
@@ -69,7 +69,7 @@ def _claims(provider: Any, request: HttpRequest) -> dict[str, Any]:
 def _provider() -> Any:
     if not settings.ERRATA_OIDC_ISSUER:
         raise Http404
-    # Most instances have no provider, and need not load the cryptography for one.
+    # Imported here, so that an instance with no provider does not load the cryptography libraries.
     from authlib.integrations.django_client import OAuth
 
     scopes = " ".join(dict.fromkeys(["openid", *settings.ERRATA_OIDC_SCOPES.replace(",", " ").split()]))

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
@@ -13,10 +12,11 @@ from django.views.decorators.http import require_POST
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import users
-from reviewapp.base.errors import RefusedError
 from reviewapp.base.text import storable
 from reviewapp.screens.accounts.forms import EditUserForm, NewUserForm, TokenForm
-from reviewapp.screens.accounts.views.shown_once import redirect_showing, render_showing
+from reviewapp.screens.accounts.views.shown_once import redirect_with_secret, render_with_secret
+from reviewapp.web.form_handling import refusal_as_form_error, refusal_as_message
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 
 
@@ -24,7 +24,7 @@ from reviewapp.web.permissions import requires, signed_in
 def list_users(request: HttpRequest) -> HttpResponse:
     query = storable(request.GET.get("q", "")).strip()
     found = users.matching(query).annotate(token_count=Count("tokens", filter=Q(tokens__revoked_at=None)))
-    page = Paginator(found.order_by("-is_active", Lower("username")), 100).get_page(request.GET.get("page"))
+    page = page_of(request, found.order_by("-is_active", Lower("username")), 100)
     return render(request, "accounts/users.html", {"page": page, "query": query})
 
 
@@ -45,16 +45,13 @@ def edit_user(request: HttpRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk)
     form = EditUserForm(person, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with refusal_as_form_error(form):
             users.update(person, actor=signed_in(request), **form.changes())
-        except RefusedError as refusal:
-            form.add_error(None, str(refusal))
-        else:
             messages.success(request, f"Saved {person}.")
             stepped_down = person == request.user and not person.can(Permission.ADMINISTER)
             return redirect("/" if stepped_down else "accounts:users")
     context = {"person": person, "form": form, "token_form": TokenForm()}
-    return render_showing(request, "accounts/user.html", context, status=422 if form.errors else 200)
+    return render_with_secret(request, "accounts/user.html", context, status=422 if form.errors else 200)
 
 
 @requires(Permission.ADMINISTER)
@@ -63,13 +60,11 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk)
     if person == request.user:
         return redirect("accounts:password")
-    try:
+    with refusal_as_message(request):
         return _show_password(request, person, users.reset_password(person, actor=signed_in(request)))
-    except RefusedError as refusal:
-        messages.error(request, str(refusal))
-        return redirect("accounts:user", pk)
+    return redirect("accounts:user", pk)
 
 
 def _show_password(request: HttpRequest, person: User, password: str) -> HttpResponse:
     page = reverse("accounts:user", args=[person.pk])
-    return redirect_showing(request, page, what=f"The password of {person}", secret=password)
+    return redirect_with_secret(request, page, what=f"The password of {person}", secret=password)

@@ -26,7 +26,7 @@ RULE_FORMS: dict[str, tuple[str, type[RuleForm[Any]]]] = {
     Kind.IDENTITY: ("What a name or title on the cover means", text_rules.IdentityForm),
     Kind.GUIDANCE: ("A note for reviewers", text_rules.GuidanceForm),
 }
-# The page must hold the <datalist> that these fill.
+# Attributes of an input that suggests issuers' names. The page must have a <datalist id="issuer-names">.
 SUGGESTING_ISSUERS = {
     "list": "issuer-names",
     "autocomplete": "off",

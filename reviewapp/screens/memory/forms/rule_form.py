@@ -10,7 +10,7 @@ from extraction.lessons.validation import MAX_TEXT
 from extraction.text.scales import SCALE_NAMES
 from extraction.values import plain
 
-Taught = TypeVar("Taught", bound=kinds.Lesson)
+LessonT = TypeVar("LessonT", bound=kinds.Lesson)
 
 
 def text_field(label: str, help_text: str = "", *, required: bool = False, rows: int = 0) -> forms.CharField:
@@ -26,7 +26,7 @@ def scale_field(label: str, blank: str = "", help_text: str = "") -> forms.Typed
     )
 
 
-def spelt(scale: Decimal | None) -> str:
+def scale_choice(scale: Decimal | None) -> str:
     return plain(scale) if scale else ""
 
 
@@ -34,11 +34,11 @@ def lines_of(text: str) -> list[str]:
     return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
 
 
-class RuleForm(forms.Form, Generic[Taught]):
+class RuleForm(forms.Form, Generic[LessonT]):
     prefix = "rule"
 
-    def __init__(self, data: Any = None, *, base: Taught | None = None) -> None:
-        super().__init__(data, initial=self.shown(base) if base else None)
+    def __init__(self, data: Any = None, *, base: LessonT | None = None) -> None:
+        super().__init__(data, initial=self.initial_from(base) if base else None)
         self.base = base
         for name, value in self.initial.items():
             field = self.fields[name]
@@ -46,20 +46,20 @@ class RuleForm(forms.Form, Generic[Taught]):
             if isinstance(field, forms.ChoiceField) and value and not field.valid_value(value):
                 field.choices = [*field.choices, (value, str(value))]  # type: ignore[misc]
 
-    def lesson(self) -> Taught:
+    def lesson(self) -> LessonT:
         """Once the form is valid."""
-        return self.base if self.base and not self.touched(*self.fields) else self.built(self.cleaned_data)
+        return self.base if self.base and not self.was_edited(*self.fields) else self.build(self.cleaned_data)
 
-    def touched(self, *names: str) -> bool:
-        """A browser sends line breaks of its own kind, which Django would count as a change."""
+    def was_edited(self, *names: str) -> bool:
+        """Compared line by line, because a browser sends CRLF, which Django would count as a change."""
         return not self.base or any(
             lines_of(str(self[name].data)) != lines_of(str(self[name].initial))
             for name in names
             if name in self.changed_data
         )
 
-    def shown(self, lesson: Taught) -> dict[str, Any]:
+    def initial_from(self, lesson: LessonT) -> dict[str, Any]:
         raise NotImplementedError
 
-    def built(self, given: dict[str, Any]) -> Taught:
+    def build(self, given: dict[str, Any]) -> LessonT:
         raise NotImplementedError

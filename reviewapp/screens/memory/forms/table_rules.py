@@ -8,7 +8,7 @@ from django import forms
 
 from extraction.lessons import kinds
 from extraction.tables.model import StatementKind
-from reviewapp.screens.memory.forms.rule_form import RuleForm, Taught, lines_of, scale_field, spelt, text_field
+from reviewapp.screens.memory.forms.rule_form import LessonT, RuleForm, lines_of, scale_choice, scale_field, text_field
 
 _UNLABELLED = re.compile(r"\(total (of|below) (.+)\)", re.IGNORECASE)
 _OPERATOR = re.compile(r"(?:(?P<minus>[-−–]|minus\b)|\+|plus\b)\s*", re.IGNORECASE)
@@ -23,19 +23,19 @@ _STATEMENTS = [
 ]
 
 
-class _InATable(RuleForm[Taught]):
+class _TableRuleForm(RuleForm[LessonT]):
     statement = forms.TypedChoiceField(choices=_STATEMENTS, coerce=StatementKind, empty_value=None, required=False)
     title = text_field("Or the table's title", "For a note, or for another table than the primary statement.")
 
-    def shown_place(self, place: kinds.Place) -> dict[str, Any]:
+    def initial_place(self, place: kinds.Place) -> dict[str, Any]:
         return {"statement": place.statement or "", "title": place.title}
 
     def place(self, present: kinds.Place) -> kinds.Place:
-        if self.touched("statement", "title"):
+        if self.was_edited("statement", "title"):
             return kinds.Place(self.cleaned_data["statement"], self.cleaned_data["title"])
         return present
 
-    def sighting(self, line: str, known: tuple[kinds.RowDescription, ...]) -> kinds.RowDescription:
+    def row_description(self, line: str, known: tuple[kinds.RowDescription, ...]) -> kinds.RowDescription:
         """A wording that the rule already knows keeps what was learned about it."""
         if same := next((each for each in known if _line_of(each) == line), None):
             return replace(same, place=self.place(same.place))
@@ -50,12 +50,12 @@ class _InATable(RuleForm[Taught]):
         return kinds.RowDescription(line, place)
 
 
-def _line_of(sighting: kinds.RowDescription) -> str:
-    total = f"(total of {sighting.section[-1]})" if sighting.section else f"(total below {sighting.above})"
-    return " ".join((sighting.label or total).split())
+def _line_of(row: kinds.RowDescription) -> str:
+    total = f"(total of {row.section[-1]})" if row.section else f"(total below {row.above})"
+    return " ".join((row.label or total).split())
 
 
-class RowForm(_InATable[kinds.RowLesson]):
+class RowForm(_TableRuleForm[kinds.RowLesson]):
     field_order = ["labels"]
     labels = text_field(
         "The row's label", f"As printed; other wordings go on further lines. {_TOTALS}", required=True, rows=3
@@ -64,43 +64,43 @@ class RowForm(_InATable[kinds.RowLesson]):
     scale = scale_field("Scale, where the page names none", "As found")
     negated = forms.BooleanField(label="Reverse the printed sign", required=False)
 
-    def shown(self, lesson: kinds.RowLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.RowLesson) -> dict[str, Any]:
         first = lesson.sightings[0]
-        return self.shown_place(first.place) | {
+        return self.initial_place(first.place) | {
             "labels": "\n".join(dict.fromkeys(map(_line_of, lesson.sightings))),
             "header": first.column.header if first.column else "",
-            "scale": spelt(first.scale.scale if first.scale else None),
+            "scale": scale_choice(first.scale.scale if first.scale else None),
             "negated": first.negated,
         }
 
-    def built(self, given: dict[str, Any]) -> kinds.RowLesson:
+    def build(self, given: dict[str, Any]) -> kinds.RowLesson:
         known = self.base.sightings if self.base else ()
         entered = {
             "header": ("column", kinds.ColumnLesson(given["header"]) if given["header"] else None),
             "scale": ("scale", kinds.ScaleLesson(given["scale"]) if given["scale"] else None),
             "negated": ("negated", given["negated"]),
         }
-        changes = dict(change for name, change in entered.items() if self.touched(name))
-        # A new wording is read as the form shows the first one.
+        changes = dict(change for name, change in entered.items() if self.was_edited(name))
+        # A new wording takes the column, scale and sign of the first one, which are what the form shows.
         shared = {name: getattr(known[0], name) for name, _ in entered.values()} if known else {}
-        sightings = []
+        rows = []
         for line in dict.fromkeys(lines_of(given["labels"])):
             same = [replace(each, place=self.place(each.place)) for each in known if _line_of(each) == line]
-            sightings += same or [replace(self.sighting(line, known), **shared)]
-        return kinds.RowLesson(tuple(replace(each, **changes) for each in sightings))
+            rows += same or [replace(self.row_description(line, known), **shared)]
+        return kinds.RowLesson(tuple(replace(each, **changes) for each in rows))
 
 
-class FormulaForm(_InATable[kinds.FormulaLesson]):
+class FormulaForm(_TableRuleForm[kinds.FormulaLesson]):
     field_order = ["terms"]
     terms = text_field(
         "The rows to add", f"One on each line. Start a line with − to subtract it. {_TOTALS}", required=True, rows=4
     )
 
-    def shown(self, lesson: kinds.FormulaLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.FormulaLesson) -> dict[str, Any]:
         lines = [f"{'−' if term.negated else '+'} {_line_of(term)}" for term in lesson.terms]
-        return self.shown_place(lesson.terms[0].place) | {"terms": "\n".join(lines)}
+        return self.initial_place(lesson.terms[0].place) | {"terms": "\n".join(lines)}
 
-    def built(self, given: dict[str, Any]) -> kinds.FormulaLesson:
+    def build(self, given: dict[str, Any]) -> kinds.FormulaLesson:
         unused, terms = list(self.base.terms if self.base else ()), []
         for line in lines_of(given["terms"]):
             operator = _OPERATOR.match(line)
@@ -109,16 +109,16 @@ class FormulaForm(_InATable[kinds.FormulaLesson]):
             same = next((each for each in unused if _line_of(each) == label), None)
             if same:
                 unused.remove(same)
-            term = self.sighting(label, (same,) if same else self.base.terms if self.base else ())
+            term = self.row_description(label, (same,) if same else self.base.terms if self.base else ())
             terms.append(replace(term, negated=bool(operator and operator["minus"])))
         return kinds.FormulaLesson(tuple(terms))
 
 
-class PlaceForm(_InATable[kinds.PlaceLesson]):
-    def shown(self, lesson: kinds.PlaceLesson) -> dict[str, Any]:
-        return self.shown_place(lesson.place)
+class PlaceForm(_TableRuleForm[kinds.PlaceLesson]):
+    def initial_from(self, lesson: kinds.PlaceLesson) -> dict[str, Any]:
+        return self.initial_place(lesson.place)
 
-    def built(self, given: dict[str, Any]) -> kinds.PlaceLesson:
+    def build(self, given: dict[str, Any]) -> kinds.PlaceLesson:
         return kinds.PlaceLesson(self.place(kinds.Place()))
 
 
@@ -129,10 +129,10 @@ class ColumnForm(RuleForm[kinds.ColumnLesson]):
     )
     months = forms.IntegerField(label="Months that it covers", min_value=1, max_value=24, required=False)
 
-    def shown(self, lesson: kinds.ColumnLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.ColumnLesson) -> dict[str, Any]:
         return {name: getattr(lesson, name) for name in self.base_fields}
 
-    def built(self, given: dict[str, Any]) -> kinds.ColumnLesson:
+    def build(self, given: dict[str, Any]) -> kinds.ColumnLesson:
         return replace(self.base or kinds.ColumnLesson(), **given)
 
 
@@ -143,10 +143,10 @@ class ScaleForm(RuleForm[kinds.ScaleLesson]):
     )
     phrase = text_field("Words on the page that give the scale", "Optional, such as TSEK.")
 
-    def shown(self, lesson: kinds.ScaleLesson) -> dict[str, Any]:
-        return {"scale": spelt(lesson.scale), "misread": spelt(lesson.misread), "phrase": lesson.phrase}
+    def initial_from(self, lesson: kinds.ScaleLesson) -> dict[str, Any]:
+        return {"scale": scale_choice(lesson.scale), "misread": scale_choice(lesson.misread), "phrase": lesson.phrase}
 
-    def built(self, given: dict[str, Any]) -> kinds.ScaleLesson:
+    def build(self, given: dict[str, Any]) -> kinds.ScaleLesson:
         return kinds.ScaleLesson(**given)
 
 
@@ -162,8 +162,8 @@ class SignForm(RuleForm[kinds.SignLesson]):
         ],
     )
 
-    def shown(self, lesson: kinds.SignLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.SignLesson) -> dict[str, Any]:
         return {"rule": lesson.rule}
 
-    def built(self, given: dict[str, Any]) -> kinds.SignLesson:
+    def build(self, given: dict[str, Any]) -> kinds.SignLesson:
         return kinds.SignLesson(kinds.SignRule(given["rule"]))

@@ -13,10 +13,10 @@ from reviewapp.screens.memory.forms.rule_form import RuleForm, lines_of, text_fi
 class AbsentForm(RuleForm[kinds.AbsentLesson]):
     mistaken = text_field("The row that is mistaken for it", "Leave it empty to blank the field whatever is found.")
 
-    def shown(self, lesson: kinds.AbsentLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.AbsentLesson) -> dict[str, Any]:
         return {"mistaken": lesson.mistaken}
 
-    def built(self, given: dict[str, Any]) -> kinds.AbsentLesson:
+    def build(self, given: dict[str, Any]) -> kinds.AbsentLesson:
         return kinds.AbsentLesson(**given)
 
 
@@ -26,18 +26,18 @@ class AnchorForm(RuleForm[kinds.AnchorLesson]):
     printed = text_field("Or, where the page prints", "For text that stands for a value, such as $ for CAD.")
     means = text_field("the value is")
 
-    def shown(self, lesson: kinds.AnchorLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.AnchorLesson) -> dict[str, Any]:
         before = "\n".join(dict.fromkeys(" ".join(each.before.split()) for each in lesson.anchors if each.before))
         day_first = any(each.day_first for each in lesson.anchors)
         return {"before": before, "day_first": day_first, "printed": lesson.printed, "means": lesson.means}
 
-    def built(self, given: dict[str, Any]) -> kinds.AnchorLesson:
+    def build(self, given: dict[str, Any]) -> kinds.AnchorLesson:
         known, lines = self.base.anchors if self.base else (), lines_of(given["before"])
         kept = [each for each in known if " ".join(each.before.split()) in ("", *lines)]
         new = [line for line in dict.fromkeys(lines) if all(" ".join(each.before.split()) != line for each in known)]
         model = known[0] if known else kinds.Anchor("")
         anchors = [*kept, *map(model.following, new)]
-        if self.touched("day_first"):
+        if self.was_edited("day_first"):
             anchors = [replace(each, day_first=given["day_first"]) for each in anchors]
         return kinds.AnchorLesson(tuple(anchors), given["printed"], given["means"])
 
@@ -47,10 +47,10 @@ class IdentityForm(RuleForm[kinds.IdentityLesson]):
     issuer = text_field("means this issuer")
     doc_type = forms.ChoiceField(label="or this document type", required=False, choices=lambda: type_choices("–"))
 
-    def shown(self, lesson: kinds.IdentityLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.IdentityLesson) -> dict[str, Any]:
         return {name: getattr(lesson, name) for name in self.base_fields}
 
-    def built(self, given: dict[str, Any]) -> kinds.IdentityLesson:
+    def build(self, given: dict[str, Any]) -> kinds.IdentityLesson:
         return kinds.IdentityLesson(**given)
 
 
@@ -62,8 +62,8 @@ class GuidanceForm(RuleForm[kinds.GuidanceLesson]):
         rows=3,
     )
 
-    def shown(self, lesson: kinds.GuidanceLesson) -> dict[str, Any]:
+    def initial_from(self, lesson: kinds.GuidanceLesson) -> dict[str, Any]:
         return {"text": lesson.text}
 
-    def built(self, given: dict[str, Any]) -> kinds.GuidanceLesson:
+    def build(self, given: dict[str, Any]) -> kinds.GuidanceLesson:
         return kinds.GuidanceLesson(**given)

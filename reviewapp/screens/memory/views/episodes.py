@@ -12,7 +12,7 @@ from reviewapp.documents.models import FieldValue
 from reviewapp.memory_admin.lookup import all_facts, document_id
 from reviewapp.memory_admin.second_review_filter import visible_episodes
 from reviewapp.web.evidence_pictures import picture_of
-from reviewapp.web.labels import Names
+from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires
 
 _MOST_VALUES = 50
@@ -22,11 +22,11 @@ _MOST_VALUES = 50
 @require_GET
 def episode(request: HttpRequest, episode_id: int) -> HttpResponse:
     shown = get_object_or_404(visible_episodes().select_related("filing", "issuer", "collection"), pk=episode_id)
-    names, document = Names(), document_id(shown.filing.key)
+    labels, document = Labels(), document_id(shown.filing.key)
     context = {
         "episode": shown,
-        "names": names,
-        "field_type": names.field_type(shown.field),
+        "labels": labels,
+        "field_type": labels.field_type(shown.field),
         "document_id": document,
         "metadata": sorted(shown.metadata.items()),
         "findings": shown.findings.select_related("refuted_by").order_by("field", "rank", "pk"),
@@ -44,7 +44,7 @@ def episode(request: HttpRequest, episode_id: int) -> HttpResponse:
 
 
 def _values_suggested_by(episode: Episode) -> list[FieldValue]:
-    """An episode is only ever suggested to its own issuer."""
+    """Only its own issuer's documents are searched, because an episode suggests nothing to any other."""
     cites = Q(proposed_json__influences__contains=[{"episode_ids": [episode.pk]}])
     values = FieldValue.objects.filter(cites, document__issuer=episode.issuer_id or 0, shaped_by_memory=True)
     return list(values.select_related("document", "field").order_by("-pk")[:_MOST_VALUES])

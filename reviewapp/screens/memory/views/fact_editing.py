@@ -14,17 +14,17 @@ from memory.models import Fact, Issuer
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import RefusedError
 from reviewapp.memory_admin import fact_editing
+from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents
-from reviewapp.screens.memory.cards import trials_of
-from reviewapp.screens.memory.evidence import exhibits_of_backtest
+from reviewapp.screens.memory.cards import shown_backtest
+from reviewapp.screens.memory.evidence import evidence_from_backtest
 from reviewapp.screens.memory.forms.facts import RULE_FORMS, ScopeForm, SubjectForm
 from reviewapp.screens.memory.forms.rule_form import RuleForm
-from reviewapp.screens.memory.views.facts import fact_or_404
 from reviewapp.web.form_handling import seen_version, whole_number
-from reviewapp.web.labels import Names
+from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires, signed_in
 
-_EXHIBITS = 2
+_MOST_EVIDENCE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ class _Forms:
 def write(request: HttpRequest) -> HttpResponse:
     given = request.POST.dict() if request.method == "POST" else _linked(request)
     kind = given["kind"] if given.get("kind") in RULE_FORMS else Kind.ROW
-    # Choosing another kind posts the form too, and must keep what is typed without finding fault with it.
+    # Choosing another kind posts with no `step`. The forms then stay unbound, to keep the input and show no errors.
     data = request.POST if "step" in request.POST else None
     forms = _Forms(RULE_FORMS[kind][1](data), ScopeForm(data, initial=given), SubjectForm(data, initial=given))
     if kind == Kind.IDENTITY and forms.subject is not None:
@@ -58,7 +58,7 @@ def write(request: HttpRequest) -> HttpResponse:
 @requires(Permission.DECIDE_FACTS)
 @require_http_methods(["GET", "POST"])
 def edit(request: HttpRequest, fact_id: int) -> HttpResponse:
-    fact, data = fact_or_404(fact_id), request.POST or None
+    fact, data = get_fact(fact_id), request.POST or None
     scope = ScopeForm(data, initial={"issuer": str(fact.issuer or ""), "doc_type": fact.doc_type})
     if fact.kind == Kind.IDENTITY:
         del scope.fields["doc_type"]
@@ -66,7 +66,7 @@ def edit(request: HttpRequest, fact_id: int) -> HttpResponse:
 
 
 def _linked(request: HttpRequest) -> dict[str, Any]:
-    """Other screens link here with what they know, and give the issuer by its key."""
+    """Initial values from the link of another screen, which gives the issuer by its key."""
     issuer = Issuer.objects.filter(pk=whole_number(request.GET.get("issuer")) or 0).first()
     return request.GET.dict() | {"issuer": str(issuer or "")}
 
@@ -80,20 +80,22 @@ def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
             context |= {"draft": draft, "tried": tried}
             if request.POST.get("step") == "save" and request.POST.get("tried") == tried:
                 return _save(request, draft, forms.fact)
-            context |= _tried_out(draft, forms.fact) | {"was_changed": request.POST.get("step") == "save"}
+            context |= _backtest_context(draft, forms.fact) | {"was_changed": request.POST.get("step") == "save"}
     except RefusedError as refusal:
         context |= {"refusal": str(refusal), "draft": None}
     return render(request, "memory/fact/edit.html", context)
 
 
-def _tried_out(draft: fact_editing.FactDraft, fact: Fact | None) -> dict[str, object]:
-    names = Names()
-    trials = trials_of(fact_editing.backtest_draft(draft, in_place_of=fact), draft.field.name, names, blind_documents())
+def _backtest_context(draft: fact_editing.FactDraft, fact: Fact | None) -> dict[str, object]:
+    labels = Labels()
+    backtest = shown_backtest(
+        fact_editing.backtest_draft(draft, in_place_of=fact), draft.field.name, labels, blind_documents()
+    )
     issuer = Issuer.objects.filter(pk=draft.scope.issuer_id or 0).first()
     return {
-        "trials": trials,
-        "exhibits": exhibits_of_backtest(trials.shown, limit=_EXHIBITS),
-        "scope": names.scope(str(issuer or ""), draft.scope.doc_type),
+        "backtest": backtest,
+        "evidence": evidence_from_backtest(backtest.values, limit=_MOST_EVIDENCE),
+        "scope": labels.scope(str(issuer or ""), draft.scope.doc_type),
     }
 
 

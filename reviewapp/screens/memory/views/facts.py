@@ -1,7 +1,6 @@
 """One fact: its evidence, its exceptions and its versions."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST
@@ -13,26 +12,27 @@ from memory.models.facts import RETIRED
 from reviewapp.accounts.roles import Permission
 from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.fact_recall import count_unrecalled, shaped_values
-from reviewapp.memory_admin.lookup import all_facts
+from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_episodes
-from reviewapp.screens.memory.cards import cards_of, trials_of
+from reviewapp.screens.memory.cards import cards_of, shown_backtest
 from reviewapp.screens.memory.forms.facts import ScopeForm
 from reviewapp.screens.memory.version_changes import differences
-from reviewapp.web.form_handling import seen_version, telling_refusals
-from reviewapp.web.labels import Names
+from reviewapp.web.form_handling import refusal_as_message, seen_version
+from reviewapp.web.labels import Labels
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 
-_EXHIBITS = 4
+_MOST_EVIDENCE = 4
 _PAGE_SIZE = 25
 
 
 def frame_of(fact: Fact) -> dict[str, object]:
     """What the heading and tabs of every page about a fact need."""
-    names = Names()
+    labels = Labels()
     return {
         "fact": fact,
-        "names": names,
-        "field_type": names.field_type(fact.field),
+        "labels": labels,
+        "field_type": labels.field_type(fact.field),
         "is_live": fact.status not in RETIRED,
         "shaped_count": shaped_values(fact).count(),
     }
@@ -41,15 +41,15 @@ def frame_of(fact: Fact) -> dict[str, object]:
 @requires(Permission.READ)
 @require_GET
 def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
-    shown = fact_or_404(fact_id)
+    shown = get_fact(fact_id)
     episodes = (
         visible_episodes().filter(pk__in=evidence_for(shown).values("episode")).select_related("filing", "issuer")
     )
     excepted = shown.contradictions.filter(is_open=True).values("issuer")
     context = frame_of(shown) | {
-        "card": cards_of([shown], exhibits=_EXHIBITS)[0],
-        "page": Paginator(episodes.order_by("-created_at", "-pk"), _PAGE_SIZE).get_page(request.GET.get("page")),
-        "left_behind": count_unrecalled(shown),
+        "card": cards_of([shown], most_evidence=_MOST_EVIDENCE)[0],
+        "page": page_of(request, episodes.order_by("-created_at", "-pk"), _PAGE_SIZE),
+        "unrecalled": count_unrecalled(shown),
         "exceptions": Issuer.objects.filter(pk__in=excepted).order_by("name"),
         "issuer_input": ScopeForm()["issuer"].as_widget(attrs={"placeholder": "Issuer", "required": True}),
     }
@@ -59,18 +59,18 @@ def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
 @requires(Permission.READ)
 @require_GET
 def versions(request: HttpRequest, fact_id: int) -> HttpResponse:
-    shown, names = fact_or_404(fact_id), Names()
+    shown, labels = get_fact(fact_id), Labels()
     newest_first = shown.versions.select_related("actor").order_by("-number")
-    page = Paginator(newest_first, _PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, newest_first, _PAGE_SIZE)
     before = {each.number + 1: each for each in shown.versions.filter(number__in=[each.number - 1 for each in page])}
-    entries = [(each, differences(before[each.number], each, names) if each.number in before else []) for each in page]
+    entries = [(each, differences(before[each.number], each, labels) if each.number in before else []) for each in page]
     return render(request, "memory/fact/versions.html", frame_of(shown) | {"page": page, "entries": entries})
 
 
 @requires(Permission.READ)
 @require_GET
 def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
-    shown, names = fact_or_404(fact_id), Names()
+    shown, labels = get_fact(fact_id), Labels()
     then = get_object_or_404(shown.versions.select_related("actor"), number=number)
     taught = shown.findings.filter(seen_at__lte=then.created_at).values("episode")
     episodes = (
@@ -78,10 +78,10 @@ def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     )
     context = frame_of(shown) | {
         "version": then,
-        "scope": names.scope(then.issuer_name, then.doc_type),
-        "trials": trials_of(Backtest.from_json(then.backtest), shown.field, names, blind_documents()),
-        "since": differences(then, shown.versions.latest("number"), names),
-        "page": Paginator(episodes, _PAGE_SIZE).get_page(request.GET.get("page")),
+        "scope": labels.scope(then.issuer_name, then.doc_type),
+        "backtest": shown_backtest(Backtest.from_json(then.backtest), shown.field, labels, blind_documents()),
+        "since": differences(then, shown.versions.latest("number"), labels),
+        "page": page_of(request, episodes, _PAGE_SIZE),
     }
     return render(request, "memory/fact/version.html", context)
 
@@ -89,9 +89,10 @@ def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
 @requires(Permission.DECIDE_FACTS)
 @require_POST
 def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
-    with telling_refusals(request):
+    shown = get_fact(fact_id)
+    with refusal_as_message(request):
         changed = fact_editing.roll_back(
-            fact_or_404(fact_id),
+            shown,
             number,
             user=signed_in(request),
             reason=request.POST.get("reason"),
@@ -105,14 +106,11 @@ def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
 @require_POST
 def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
     excepted = "lift" not in request.POST
-    with telling_refusals(request):
+    shown = get_fact(fact_id)
+    with refusal_as_message(request):
         issuer = fact_editing.issuer_named(request.POST.get("issuer", ""))
         fact_editing.set_exception(
-            fact_or_404(fact_id), issuer, excepted=excepted, user=signed_in(request), reason=request.POST.get("reason")
+            shown, issuer, excepted=excepted, user=signed_in(request), reason=request.POST.get("reason")
         )
         messages.success(request, f"The fact {'no longer' if excepted else 'again'} applies to {issuer}.")
     return redirect("memory:fact", fact_id)
-
-
-def fact_or_404(fact_id: int) -> Fact:
-    return get_object_or_404(all_facts(), pk=fact_id)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,34 +19,36 @@ from reviewapp.memory_admin import fact_decisions
 from reviewapp.memory_admin.fact_recall import count_unrecalled
 from reviewapp.memory_admin.waiting import SOON, awaiting_decision, expiring_soon
 from reviewapp.screens.memory.cards import DECISIONS, cards_of, decisions_for
-from reviewapp.web.form_handling import go_back, seen_version, telling_refusals, whole_number
+from reviewapp.web.display import counted
+from reviewapp.web.form_handling import go_back, refusal_as_message, seen_version, whole_number
+from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 
 PAGE_SIZE = 20
-_EXHIBITS = 2
-_REFUSALS_TOLD = 3
+_MOST_EVIDENCE = 2
+_REFUSALS_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Tab:
+class InboxTab:
     name: str
     label: str
     facts: QuerySet[Fact]
     statuses: tuple[str, ...]
 
     @property
-    def harmless(self) -> QuerySet[Fact]:
+    def breaking_nothing(self) -> QuerySet[Fact]:
         """Those due to be reconfirmed whose backtest breaks nothing."""
         return self.facts.filter(status__in=(FactStatus.EXPIRED, FactStatus.ACTIVE), backtest__broken=0)
 
 
-def _tabs() -> dict[str, Tab]:
-    # By status, backwards: suspended facts come first, then pending, then the routine of expired ones.
+def _tabs() -> dict[str, InboxTab]:
+    # Reverse alphabetical order of status puts suspended facts first, then pending, then expired.
     waiting = awaiting_decision().order_by("-status", "updated_at", "pk")
     tabs = [
-        Tab("", "All waiting", waiting, AWAITING_DECISION),
-        *(Tab(status, status.label, waiting.filter(status=status), (status,)) for status in AWAITING_DECISION),
-        Tab("soon", "Expiring soon", expiring_soon().order_by("expires_at", "pk"), (FactStatus.ACTIVE,)),
+        InboxTab("", "All waiting", waiting, AWAITING_DECISION),
+        *(InboxTab(status, status.label, waiting.filter(status=status), (status,)) for status in AWAITING_DECISION),
+        InboxTab("soon", "Expiring soon", expiring_soon().order_by("expires_at", "pk"), (FactStatus.ACTIVE,)),
     ]
     return {tab.name: tab for tab in tabs}
 
@@ -60,9 +61,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     facts = tab.facts.select_related("issuer", "collection").defer("embedding")
     counts = dict(awaiting_decision().values_list("status").annotate(Count("pk")))
     counts |= {"": sum(counts.values()), "soon": expiring_soon().count()}
-    paginator = Paginator(facts, PAGE_SIZE)
-    paginator.count = counts.get(tab.name, 0)
-    page = paginator.get_page(request.GET.get("page"))
+    page = page_of(request, facts, PAGE_SIZE, count=counts.get(tab.name, 0))
     playbooks = dict.fromkeys(("", FactStatus.PENDING), playbooks_awaiting_decision().count())
     context = {
         "tabs": [(each, counts.get(each.name, 0) + playbooks.get(each.name, 0)) for each in tabs.values()],
@@ -70,10 +69,10 @@ def inbox(request: HttpRequest) -> HttpResponse:
         "facts_waiting": counts[""] + playbooks[""],
         "tab": tab,
         "page": page,
-        "cards": cards_of(page, exhibits=_EXHIBITS),
+        "cards": cards_of(page, most_evidence=_MOST_EVIDENCE),
         "decisions": decisions_for(*{fact.status for fact in page}),
         "all_decisions": DECISIONS.values(),
-        "harmless": min(tab.harmless.count(), fact_decisions.MOST_AT_ONCE),
+        "breaking_nothing": min(tab.breaking_nothing.count(), fact_decisions.MOST_AT_ONCE),
         "policy": Policy.current(),
         "soon": SOON.days,
     }
@@ -84,7 +83,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
 @require_POST
 def decide(request: HttpRequest, fact_id: int) -> HttpResponse:
     decision = request.POST.get("decision", "")
-    with telling_refusals(request):
+    with refusal_as_message(request):
         fact = fact_decisions.decide(
             fact_id, decision, user=signed_in(request), reason=request.POST.get("reason"), version=seen_version(request)
         )
@@ -98,22 +97,24 @@ def decide(request: HttpRequest, fact_id: int) -> HttpResponse:
 @require_POST
 def decide_many(request: HttpRequest) -> HttpResponse:
     decision = request.POST.get("decision", "reconfirm")
-    with telling_refusals(request):
+    with refusal_as_message(request):
         done = fact_decisions.decide_many(
             _chosen(request), decision, user=signed_in(request), reason=request.POST.get("reason")
         )
         if count := len(done.fact_ids):
-            messages.success(request, f"{count} fact{pluralize(count)} {DECISIONS[decision].done}.")
+            messages.success(request, f"{counted(count, 'fact')} {DECISIONS[decision].done}.")
         if count := len(done.refused):
-            told = " ".join(f"Fact {pk}: {why}" for pk, why in list(done.refused.items())[:_REFUSALS_TOLD])
+            told = " ".join(f"Fact {pk}: {why}" for pk, why in list(done.refused.items())[:_REFUSALS_SHOWN])
             messages.warning(request, f"{count} fact{pluralize(count, ' was,s were')} passed over. {told}")
     return go_back(request, reverse("memory:inbox"))
 
 
 def _chosen(request: HttpRequest) -> dict[int, int | None]:
     """The facts that were ticked, each with the version shown, or else all of a tab's that break nothing."""
-    if tab := _tabs().get(request.POST.get("all_harmless", "no tab")):
-        chosen: dict[int, int | None] = dict(tab.harmless.values_list("pk", "version")[: fact_decisions.MOST_AT_ONCE])
+    if tab := _tabs().get(request.POST.get("all_breaking_nothing", "no tab")):
+        chosen: dict[int, int | None] = dict(
+            tab.breaking_nothing.values_list("pk", "version")[: fact_decisions.MOST_AT_ONCE]
+        )
     else:
         ticked = (each.partition(":") for each in request.POST.getlist("facts"))
         chosen = {pk: whole_number(version) for key, _, version in ticked if (pk := whole_number(key))}

@@ -17,7 +17,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.agent.models import Transcript
 from reviewapp.documents.models import Document, Run
 from reviewapp.web.form_handling import whole_number
-from reviewapp.web.labels import Names, reworded
+from reviewapp.web.labels import Labels, replace_words
 from reviewapp.web.permissions import requires
 
 _MOST_RUNS = 20
@@ -48,9 +48,9 @@ def run(request: HttpRequest, document_id: UUID) -> HttpResponse:
 def _contents(shown: Run) -> dict[str, object]:
     brief, steps = msgspec.convert(shown.brief, Brief), msgspec.convert(shown.trace, list[Step])
     plan = plan_of(brief, str(shown.document.doc_type_id))
-    names = Names()
+    labels = Labels()
     return {
-        "names": names,
+        "labels": labels,
         "procedure": plan.procedure,
         "playbooks": PlaybookVersion.objects.filter(pk__in=plan.version_ids).select_related("playbook"),
         "calls": Transcript.calls_of(shown),
@@ -58,12 +58,12 @@ def _contents(shown: Run) -> dict[str, object]:
         "advice": sorted(brief.advice, key=lambda each: each.field),
         "reaches": _REACHES,
         "budget": Policy.current().token_budget,
-        "steps": [(ACTIVITIES.get(step.tool, step.tool), _summary(step, names), step) for step in steps],
+        "steps": [(ACTIVITIES.get(step.tool, step.tool), _summary(step, labels), step) for step in steps],
         "longest": max((step.seconds for step in steps), default=0) or 1,
     }
 
 
-def _summary(step: Step, names: Names) -> str:
-    """Some steps name fields as the API does."""
+def _summary(step: Step, labels: Labels) -> str:
+    """With labels in place of the fields' API labels."""
     summary = f"{step.parameters['fields']}: {step.summary}" if "fields" in step.parameters else step.summary
-    return reworded(summary, names.fields) if step.tool in _NAMING_FIELDS else summary
+    return replace_words(summary, labels.fields) if step.tool in _NAMING_FIELDS else summary

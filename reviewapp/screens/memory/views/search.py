@@ -15,7 +15,7 @@ from reviewapp.base.text import storable
 from reviewapp.memory_admin.lookup import Filters, find_episodes, find_facts
 from reviewapp.screens.memory.cards import decisions_for
 from reviewapp.web.form_handling import whole_number
-from reviewapp.web.labels import Names, reworded
+from reviewapp.web.labels import Labels, replace_words
 from reviewapp.web.paging import UncountedPage
 from reviewapp.web.permissions import requires
 
@@ -40,10 +40,10 @@ def facts(request: HttpRequest) -> HttpResponse:
 def episodes(request: HttpRequest) -> HttpResponse:
     filters = _filters(request)
     found = find_episodes(filters)
-    # There is a run for every approved document, and they would bury the corrections.
+    # Run episodes are shown only on request: every approved document has one, so they would hide the corrections.
     context = _searched(request, found if request.GET.get("runs") else found.exclude(intent=Intent.RUN), filters)
-    labels = context["names"].fields
-    summaries = [(each, reworded(each.text, labels)) for each in _summaries(context["query"], filters)]
+    labels = context["labels"].fields
+    summaries = [(each, replace_words(each.text, labels)) for each in _summaries(context["query"], filters)]
     context |= {"statuses": _OTHER_STATES, "summaries": summaries}
     return render(request, "memory/search/episodes.html", context)
 
@@ -55,9 +55,9 @@ def _filters(request: HttpRequest) -> Filters:
 
 
 def _searched(request: HttpRequest, items: QuerySet[Any], filters: Filters) -> dict[str, Any]:
-    """What has the words is paged. What is only close in meaning follows the first page."""
+    """Items that contain the words are paged. If they fit on one page, items that are close in meaning follow."""
     query = storable(request.GET.get("q", ""))[:_LONGEST_QUERY].strip()
-    page = UncountedPage(search.by_words(items, query), _PAGE_SIZE, request.GET.get("page"))
+    page = UncountedPage(request, search.by_words(items, query), _PAGE_SIZE)
     closest, has_model = [], True
     if query and not page.has_other_pages():
         try:
@@ -71,14 +71,14 @@ def _searched(request: HttpRequest, items: QuerySet[Any], filters: Filters) -> d
         "has_model": has_model,
         "filters": filters,
         "is_filtered": bool(query) or filters != Filters(),
-        "names": Names(),
+        "labels": Labels(),
         "issuer": Issuer.objects.filter(pk=filters.issuer_id or 0).first(),
         "collection": Collection.objects.filter(pk=filters.collection_id or 0).first(),
     }
 
 
 def _summaries(query: str, filters: Filters) -> list[IssuerSummary]:
-    """An archived episode has no vector, so its issuer's summary answers for it."""
+    """Issuers' summaries of archived episodes, which have no vectors of their own to search."""
     summaries = IssuerSummary.objects.select_related("issuer").defer("embedding")
     if filters.issuer_id:
         return list(summaries.filter(issuer=filters.issuer_id))

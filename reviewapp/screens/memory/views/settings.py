@@ -18,7 +18,7 @@ from reviewapp.memory_admin.models import Import
 from reviewapp.memory_admin.policy import set_policy, switch_collection
 from reviewapp.screens.memory.forms.policy import PolicyForm
 from reviewapp.web.downloads import download
-from reviewapp.web.form_handling import go_back, telling_refusals
+from reviewapp.web.form_handling import go_back, refusal_as_message
 from reviewapp.web.permissions import requires, signed_in
 
 _IMPORTS_SHOWN = 5
@@ -36,7 +36,7 @@ def change_thresholds(request: HttpRequest) -> HttpResponse:
     form = PolicyForm(request.POST, instance=Policy.current())
     if not form.is_valid():
         return _page(request, form, status=422)
-    with telling_refusals(request):
+    with refusal_as_message(request):
         set_policy(form.cleaned_data, user=signed_in(request))
         messages.success(request, "The thresholds are saved.")
     return redirect("memory:settings")
@@ -71,7 +71,7 @@ def export(request: HttpRequest) -> StreamingHttpResponse:
 @requires(Permission.ADMINISTER)
 @require_POST
 def start_import(request: HttpRequest) -> HttpResponse:
-    with telling_refusals(request):
+    with refusal_as_message(request):
         file = request.FILES.get("file")
         if file is None:
             raise InvalidInputError("Choose a file to import.")

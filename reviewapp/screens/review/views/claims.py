@@ -1,4 +1,4 @@
-"""Whose document is whose: claims, and going on to the next."""
+"""Claiming, releasing and skipping a document, and opening the next."""
 
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Status
 from reviewapp.screens.review.panel import rows_of
-from reviewapp.screens.review.views.replies import action, address_of, go_to
+from reviewapp.screens.review.views.replies import document_or_queue_url, go_to, json_action
 from reviewapp.web.permissions import requires, signed_in
 
 _SKIPPED = "skipped_documents"
@@ -27,7 +27,7 @@ def next_after(request: HttpRequest, document: Document) -> Document | None:
 @requires(Permission.REVIEW)
 @require_POST
 def take_next(request: HttpRequest) -> HttpResponse:
-    """Starting from the queue gives skipped documents another turn."""
+    """Starting from the queue makes skipped documents available again."""
     request.session.pop(_SKIPPED, None)
     document = claims.take_next(signed_in(request))
     if document is None:
@@ -35,11 +35,11 @@ def take_next(request: HttpRequest) -> HttpResponse:
         messages.info(
             request, "What is left is for someone else to review." if others else "Nothing is ready for review."
         )
-    return redirect(address_of(document))
+    return redirect(document_or_queue_url(document))
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def skip(request: HttpRequest, document_id: UUID) -> HttpResponse:
     user = signed_in(request)
     claims.release(document_id, user=user)
@@ -51,13 +51,13 @@ def skip(request: HttpRequest, document_id: UUID) -> HttpResponse:
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def claim(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return JsonResponse({"version": claims.claim(document_id, user=signed_in(request)).version})
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def release(request: HttpRequest, document_id: UUID) -> HttpResponse:
     claims.release(document_id, user=signed_in(request))
     return JsonResponse({})

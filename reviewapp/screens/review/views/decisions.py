@@ -8,77 +8,84 @@ from django.template.defaultfilters import pluralize
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import Document, Stage, Status
-from reviewapp.screens.review.learned import lessons_of
+from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.views.claims import next_after
-from reviewapp.screens.review.views.replies import action, go_to, version_of
+from reviewapp.screens.review.views.replies import go_to, json_action, required_version
 from reviewapp.web.display import document_title
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import decisions, escalation, identity
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def approve(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = decisions.approve(
-        document_id, user=signed_in(request), override_reason=request.POST.get("reason"), version=version_of(request)
+        document_id,
+        user=signed_in(request),
+        override_reason=request.POST.get("reason"),
+        version=required_version(request),
     )
-    messages.success(request, _news_of_approval(document))
+    messages.success(request, _approval_message(document))
     return go_to(next_after(request, document))
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def reject(request: HttpRequest, document_id: UUID) -> HttpResponse:
     reason = request.POST.get("reason", "")
-    document = decisions.reject(document_id, user=signed_in(request), reason=reason, version=version_of(request))
+    document = decisions.reject(document_id, user=signed_in(request), reason=reason, version=required_version(request))
     messages.success(request, f"Rejected {document_title(document)}.")
     return go_to(next_after(request, document))
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def reopen(request: HttpRequest, document_id: UUID) -> HttpResponse:
     reason = request.POST.get("reason", "")
-    return go_to(decisions.reopen(document_id, user=signed_in(request), reason=reason, version=version_of(request)))
+    return go_to(
+        decisions.reopen(document_id, user=signed_in(request), reason=reason, version=required_version(request))
+    )
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = identity.identify_as(
         document_id,
         user=signed_in(request),
         doc_type=request.POST.get("doc_type") or None,
         issuer=request.POST.get("issuer", "").strip() or None,
-        version=version_of(request),
+        version=required_version(request),
     )
     return go_to(document)
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
     question = request.POST.get("question", "")
-    document = escalation.escalate(document_id, user=signed_in(request), question=question, version=version_of(request))
+    document = escalation.escalate(
+        document_id, user=signed_in(request), question=question, version=required_version(request)
+    )
     messages.success(request, f"Asked an admin about {document_title(document)}. It returns to you with the answer.")
     return go_to(next_after(request, document))
 
 
 @requires(Permission.ADMINISTER)
-@action
+@json_action
 def answer(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = escalation.answer(document_id, user=signed_in(request), text=request.POST.get("answer", ""))
     messages.success(request, f"Answered. {document_title(document)} is back with {document.assignee or 'the team'}.")
     return go_to(None)
 
 
-def _news_of_approval(document: Document) -> str:
+def _approval_message(document: Document) -> str:
     title = document_title(document)
     if document.status == Status.IN_REVIEW:
         if document.stage == Stage.SECOND:
             return f"Your review of {title} is recorded. It now goes to a second reviewer."
         return f"Your review of {title} differs from the first, so an admin will settle it."
-    lessons = lessons_of(list(document.corrections.standing().order_by("id")))
+    lessons = learned_from(list(document.corrections.standing().order_by("id")))
     rules = [lesson.sentence for lesson in lessons if lesson.is_rule]
     if not rules:
         pending = any(lesson.sentence is None for lesson in lessons)

@@ -1,4 +1,4 @@
-"""A document's page: the review screen, or what stands in the way of one."""
+"""A document's page: the review screen or, until the document has been read, its progress or failure."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -13,7 +13,6 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from extraction.errors import UnreadableFileError
 from reviewapp.accounts.roles import Permission
-from reviewapp.base.errors import RefusedError
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_document
@@ -21,11 +20,12 @@ from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import open_original
 from reviewapp.documents.overlays import rotation_of
 from reviewapp.documents.reading_queue import is_due_for_rereading
-from reviewapp.screens.review.cards import Card
-from reviewapp.screens.review.learned import lessons_of
+from reviewapp.screens.review.cards import FieldCard
+from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.panel import panel_of
 from reviewapp.screens.review.timeline import timeline_of
 from reviewapp.screens.review.views.replies import panel_reply
+from reviewapp.web.form_handling import refusal_as_message
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import decisions
 
@@ -59,7 +59,7 @@ def fields(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @require_GET
 @never_cache
 def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    """Asked often by an open page, because a new lesson re-extracts a document that nobody has touched."""
+    """An open page polls this, because a new lesson re-extracts a document that nobody has touched."""
     shown = get_object_or_404(Document.objects.only("version", "touched", "status", "issuer"), pk=document_id)
     rereading = "rereading" in request.GET and is_due_for_rereading(shown)
     return JsonResponse({"version": shown.version, "touched": shown.touched, "rereading": rereading})
@@ -75,9 +75,9 @@ def history(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @requires(Permission.READ)
 @require_GET
 def lesson(request: HttpRequest, document_id: UUID, correction_id: int) -> HttpResponse:
-    """A correction that no longer stands says nothing, which also keeps a second review blind."""
+    """What a correction taught. Empty once the correction no longer stands, which also keeps a second review blind."""
     shown = get_object_or_404(Document.objects.only("status"), pk=document_id)
-    lessons = lessons_of(list(shown.corrections.standing().filter(pk=correction_id)))
+    lessons = learned_from(list(shown.corrections.standing().filter(pk=correction_id)))
     if not lessons:
         return HttpResponse()
     return render(request, "review/lesson.html", {"document": shown, "lesson": lessons[0]})
@@ -86,10 +86,8 @@ def lesson(request: HttpRequest, document_id: UUID, correction_id: int) -> HttpR
 @requires(Permission.REVIEW)
 @require_POST
 def retry(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         decisions.retry(document_id, user=signed_in(request), password=request.POST.get("password"))
-    except RefusedError as refusal:
-        messages.error(request, str(refusal))
     return redirect("review:document", document_id)
 
 
@@ -98,24 +96,24 @@ def retry(request: HttpRequest, document_id: UUID) -> HttpResponse:
 def dismiss(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """Rejects a failed document, for the reason that it failed."""
     failed = get_document(document_id)
-    try:
+    with refusal_as_message(request):
         require_status(failed, (Status.FAILED,))
         decisions.reject(document_id, user=signed_in(request), reason=failed.error, version=failed.version)
-    except RefusedError as refusal:
-        messages.error(request, str(refusal))
-        return redirect("review:document", document_id)
-    messages.success(request, f"Moved {failed.file_name} to the rejected documents.")
-    return redirect(reverse("queue:queue", query={"list": "failed"}))
+        messages.success(request, f"Moved {failed.file_name} to the rejected documents.")
+        return redirect(reverse("queue:queue", query={"list": "failed"}))
+    return redirect("review:document", document_id)
 
 
-def _pages(shown: Document, cards: Sequence[Card]) -> dict[str, object]:
-    """Every page's size. Those with evidence also say how far they must turn to read upright."""
+def _pages(shown: Document, cards: Sequence[FieldCard]) -> dict[str, object]:
+    """Every page's size. Those with evidence also say how far they must be rotated to read upright."""
     cited = {card.value.evidence.figure.page for card in cards if card.value.evidence}
     try:
         with open_original(shown) as source:
-            turns = {number: rotation_of(source, number) for number in cited}
+            rotations = {number: rotation_of(source, number) for number in cited}
             sizes = enumerate(source.sizes(), 1)
-            return {"sizes": [(round(width), round(height), turns.get(number, 0)) for number, (width, height) in sizes]}
+            return {
+                "sizes": [(round(width), round(height), rotations.get(number, 0)) for number, (width, height) in sizes]
+            }
     except UnreadableFileError as error:
         return {"unreadable": str(error)}
     except FileNotFoundError:

@@ -13,7 +13,7 @@ from reviewapp.documents.lookup import get_document, get_field_value
 from reviewapp.screens.review.marks import marks_of
 from reviewapp.screens.review.panel import rows_of
 from reviewapp.screens.review.unsaved_edits import Note, Scaled, Typed, entry_for, read_edit, table_reading
-from reviewapp.screens.review.views.replies import action, panel_reply, version_of
+from reviewapp.screens.review.views.replies import json_action, panel_reply, required_version
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import corrections
 from reviewapp.workflow.entered_values import EnteredValue, understand_for
@@ -21,7 +21,7 @@ from reviewapp.workflow.same_fix import fixed_values, same_fix_for
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     """Shows what an edit would save. With `quick`, typed text is not looked for in the document."""
     document = get_document(document_id)
@@ -38,9 +38,9 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
-    user, version, edit = signed_in(request), version_of(request), read_edit(request.POST.get("edit", ""))
+    user, version, edit = signed_in(request), required_version(request), read_edit(request.POST.get("edit", ""))
     if isinstance(edit, Note):
         corrections.set_note(document_id, name, edit.note or "", user=user, version=version)
     else:
@@ -52,31 +52,31 @@ def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def accept(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
-    corrections.accept(document_id, [name], user=signed_in(request), version=version_of(request))
+    corrections.accept(document_id, [name], user=signed_in(request), version=required_version(request))
     return panel_reply(request, document_id)
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     unchecked = request.POST.get("unchecked") == "true"
     corrections.mark_unchecked(
-        document_id, name, unchecked=unchecked, user=signed_in(request), version=version_of(request)
+        document_id, name, unchecked=unchecked, user=signed_in(request), version=required_version(request)
     )
     return panel_reply(request, document_id)
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     document = get_document(document_id)
     fix = same_fix_for(get_field_value(document, name), rows_of(document))
     entries = fixed_values(fix, document) if fix else []
     if fix is None or not entries:
         raise ConflictError("No other value of that table can take the same fix.")
-    corrections.correct(document_id, entries, user=signed_in(request), version=version_of(request))
+    corrections.correct(document_id, entries, user=signed_in(request), version=required_version(request))
     done = {entry.field for entry in entries}
     message = f"Fixed {', '.join(row.field.label for row in fix.rows if row.field_id in done)}."
     if left := [row.field.label for row in fix.rows if row.field_id not in done]:
@@ -85,7 +85,7 @@ def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
 
 
 @requires(Permission.REVIEW)
-@action
+@json_action
 def undo(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    _, names = corrections.undo(document_id, user=signed_in(request), version=version_of(request))
+    _, names = corrections.undo(document_id, user=signed_in(request), version=required_version(request))
     return panel_reply(request, document_id, select=next(iter(names), None), message="Undone.")

@@ -18,6 +18,7 @@ from reviewapp.documents.originals import open_original
 from reviewapp.documents.overlays import targets_on
 from reviewapp.documents.reading_queue import request_page_reading
 from reviewapp.screens.review.outline import statement_pages
+from reviewapp.web.downloads import original_file
 from reviewapp.web.permissions import requires
 
 _DAY_SECONDS = 24 * 3600
@@ -73,11 +74,7 @@ def outline(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @requires(Permission.READ)
 @require_GET
 def original(request: HttpRequest, document_id: UUID) -> FileResponse:
-    document = _stored_file(document_id)
-    try:
-        return FileResponse(document.file.open("rb"), as_attachment=True, filename=document.file_name)
-    except FileNotFoundError as error:
-        raise Http404("The stored file is missing.") from error
+    return original_file(_stored_file(document_id))
 
 
 def _stored_file(document_id: UUID) -> Document:

@@ -28,21 +28,21 @@ def panel_reply(request: HttpRequest, document_id: UUID, *, status: int = 200, *
 
 def go_to(document: Document | None) -> JsonResponse:
     """To a document's page, or else to the queue."""
-    return JsonResponse({"location": address_of(document)})
+    return JsonResponse({"location": document_or_queue_url(document)})
 
 
-def address_of(document: Document | None) -> str:
+def document_or_queue_url(document: Document | None) -> str:
     return reverse("review:document", args=[document.pk]) if document else reverse("queue:queue")
 
 
-def version_of(request: HttpRequest) -> int:
+def required_version(request: HttpRequest) -> int:
     try:
         return int(request.POST["version"])
     except (KeyError, ValueError):
         raise InvalidInputError("The document's version is missing. Reload the page.") from None
 
 
-def action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def json_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """A POST on one document. A conflict is answered with the document as it now stands."""
 
     @require_POST

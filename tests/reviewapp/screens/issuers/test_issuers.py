@@ -19,7 +19,7 @@ def test_an_issuers_page_shows_approved_values_over_time_and_what_was_learned(fi
     page = as_reviewer.get(f"/issuers/{later.issuer_id}")
 
     [series] = page.context["series"]
-    revenue = next(line for line in series.lines if line.field.name == "revenue")
+    revenue = next(row for row in series.rows if row.field.name == "revenue")
     assert [value.text for value in revenue.values] == ["86400000000", "80000000000", "83200000000"]
     assert (revenue.change, revenue.trend) == (Decimal("0.08"), "0.0,8.0 32.0,16.0 64.0,0.0")
     assert ">Change<" in page.text

@@ -107,7 +107,7 @@ def test_facts_show_as_expiring_soon_and_those_that_break_nothing_are_reconfirme
     with time_machine.travel(timezone.now() + timedelta(days=91)):
         expire_overdue()
         assert (shown("soon"), shown("")) == (False, True)
-        client_for(admin).post(reverse("memory:decide_many"), {"all_harmless": ""})
+        client_for(admin).post(reverse("memory:decide_many"), {"all_breaking_nothing": ""})
     assert dict(Fact.objects.values_list("field", "status")) == {"cash": "active", CAPEX: "expired"}
 
 
