@@ -153,7 +153,7 @@ TEMPLATES = [
                 "reviewapp.web.permissions.context",
                 "reviewapp.memory_admin.waiting.context",
             ],
-            "libraries": {"display": "reviewapp.web.display"},
+            "builtins": ["reviewapp.web.display"],
         },
     }
 ]

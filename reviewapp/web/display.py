@@ -1,5 +1,6 @@
-"""How values, times and icons look on every screen."""
+"""How values, times and icons look on every screen. Templates use these filters without loading them."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from decimal import Decimal, InvalidOperation
 from functools import cache
@@ -110,6 +111,11 @@ def _relative(moment: datetime) -> str:
 def icon(name: str) -> str:
     """One of the symbols in static/img/icons.svg. It is decoration: put the meaning in text beside it."""
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("img/icons.svg"), name)
+
+
+@register.filter
+def label_in(name: str, labels: Mapping[str, str]) -> str:
+    return labels.get(name, name)
 
 
 @register.filter

@@ -69,7 +69,7 @@ def log(request: HttpRequest) -> HttpResponseBase:
     context = {
         "form": form,
         "page": page,
-        "lines": describe(map(LoggedEvent.of, page)),
+        "events": describe(map(LoggedEvent.of, page)),
         "subject": subjects_of([(wanted.subject_type, wanted.subject_id)])[0] if wanted.subject_id else None,
         "head": head(),
     }
@@ -81,7 +81,7 @@ def lineage(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     found = lineage_of(get_document(document_id), name)
     context = {
         "lineage": found,
-        "lines": describe(found.events, only_field=found.field),
+        "events": describe(found.events, only_field=found.field),
         "picture": picture_of(document_id, found.value.evidence),
     }
     return render(request, "audit/lineage.html", context)

@@ -50,12 +50,12 @@ class Series:
     doc_type: DocumentType
     # Latest period first.
     documents: Sequence[Document]
-    lines: Sequence[FieldSeries]
+    rows: Sequence[FieldSeries]
 
     @property
     def comparable(self) -> int:
         """How many of the documents can be set against each other: none, when they are of several funds."""
-        names = (value for line in self.lines if line.field.name == FUND_NAME for value in line.values)
+        names = (value for row in self.rows if row.field.name == FUND_NAME for value in row.values)
         return len(self.documents) if len({text_key(name.text or "") for name in names if name}) < 2 else 0
 
 
@@ -65,7 +65,7 @@ def series_of(issuer: Issuer) -> list[Series]:
     return [
         series
         for doc_type in DocumentType.objects.filter(pk__in=approved.values("doc_type"))
-        if (series := _series(doc_type, list(latest_first.filter(doc_type=doc_type)[:MOST_PERIODS]))).lines
+        if (series := _series(doc_type, list(latest_first.filter(doc_type=doc_type)[:MOST_PERIODS]))).rows
     ]
 
 
@@ -75,5 +75,5 @@ def _series(doc_type: DocumentType, documents: list[Document]) -> Series:
         values[value.field_id][value.document_id] = value
     # The period's end is left out, because it heads each column.
     fields = [field for field in fields_of(doc_type.pk) if field.name != "period_end"]
-    lines = [FieldSeries(field, [values[field.name].get(each.pk) for each in documents]) for field in fields]
-    return Series(doc_type, documents, lines)
+    rows = [FieldSeries(field, [values[field.name].get(each.pk) for each in documents]) for field in fields]
+    return Series(doc_type, documents, rows)

@@ -1,7 +1,5 @@
 """How memory looks on screen."""
 
-from collections.abc import Mapping
-
 from django import template
 from django.utils.html import format_html
 
@@ -28,11 +26,6 @@ def tone(status: str) -> str:
 def badge(status: str) -> str:
     """Of a fact or an episode."""
     return format_html('<span class="badge {}">{}</span>', tone(status), _STATES.get(status, status.capitalize()))
-
-
-@register.filter
-def named(name: str, labels: Mapping[str, str]) -> str:
-    return labels.get(name, name)
 
 
 @register.simple_tag

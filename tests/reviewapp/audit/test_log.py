@@ -127,7 +127,7 @@ def test_the_log_names_things_as_the_screens_do(document, admin, reviewer, manag
     set_policy({"active_above": 0.95}, user=admin)
     catalog.update_field(Field.objects.get(name="cash"), label="Liquid funds", description="", user=admin)
 
-    lines = {line.what: line for line in client_for(manager).get("/audit/").context["lines"]}
+    lines = {line.what: line for line in client_for(manager).get("/audit/").context["events"]}
 
     assert {what: (lines[what].subject.name, lines[what].details[:2]) for what in list(lines)[:3]} == {
         "Field changed": ("Liquid funds", [("description", ANY), ("label", "Cash → Liquid funds")]),
