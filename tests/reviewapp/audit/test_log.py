@@ -1,8 +1,5 @@
-import csv
 import io
-import json
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import ANY
 
 import pytest
 from django.core.files.base import ContentFile
@@ -10,13 +7,9 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
-from reviewapp.administration import catalog, users
 from reviewapp.audit import verification
 from reviewapp.audit.log import record
 from reviewapp.audit.models import Event, Link
-from reviewapp.catalog.models import Field
-from reviewapp.memory_admin.policy import set_policy
-from reviewapp.screens.audit import views
 from tests.documents import Api, approve, type_in
 
 
@@ -112,41 +105,6 @@ def test_simultaneous_writers_make_one_unbroken_chain(admin):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(write, range(40)))
     assert (Event.objects.count(), Link.objects.count(), list(verification.chain_faults())) == (64, 64, [])
-
-
-def test_the_log_is_filtered_and_shows_peoples_text_as_text(document, manager, client_for):
-    page = client_for(manager).get("/audit/?action=value&actor=REVIEWER").content.decode()
-    assert "&lt;b&gt;tags&lt;/b&gt;" in page
-    assert "Document uploaded" not in page
-    assert Api(manager).ok("GET", "/audit/events?action=document&until=2000-01-01")["count"] == 0
-    assert Api(manager).ok("GET", "/audit/events?action=document&until=9999-12-31")["count"] == 3
-
-
-def test_the_log_names_things_as_the_screens_do(document, admin, reviewer, manager, client_for):
-    users.update(reviewer, actor=admin, role="manager")
-    set_policy({"active_above": 0.95}, user=admin)
-    catalog.update_field(Field.objects.get(name="cash"), label="Liquid funds", description="", user=admin)
-
-    lines = {line.what: line for line in client_for(manager).get("/audit/").context["events"]}
-
-    assert {what: (lines[what].subject.name, lines[what].details[:2]) for what in list(lines)[:3]} == {
-        "Field changed": ("Liquid funds", [("description", ANY), ("label", "Cash → Liquid funds")]),
-        "Memory settings changed": ("Memory", [("active above", "90% → 95%")]),
-        "User changed": ("reviewer", [("role", "reviewer → manager")]),
-    }
-    assert lines["Value corrected"].details[:2] == [("", "Liquid funds"), ("value", "9,350,000,000 → 5,120,000,000")]
-
-
-def test_one_subjects_log_downloads_whole_with_its_digests(document, manager, client_for, monkeypatch):
-    monkeypatch.setattr(views, "DOWNLOAD_BATCH", 3)
-    record(manager, "user.changed", manager)
-    response = client_for(manager).get(f"/audit/?subject_type=document&subject_id={document.pk}&csv=1")
-
-    rows = list(csv.DictReader(io.StringIO(b"".join(response.streaming_content).decode("utf-8-sig"))))
-
-    assert [row["digest"] for row in rows] == [link.digest for link in Link.objects.order_by("-position")[1:]]
-    assert json.loads(rows[1]["details"])["note"] == "Naïve “quotes” \\ and <b>tags</b>"
-    assert "No events" in client_for(manager).get("/audit/?subject_type=document&subject_id=nonsense").text
 
 
 def test_a_values_lineage_gives_its_file_place_and_people(document, manager, client_for):

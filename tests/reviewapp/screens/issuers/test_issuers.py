@@ -44,6 +44,7 @@ def test_aliases_are_added_searched_and_removed(as_reviewer):
 
     as_reviewer.post(f"/issuers/{issuer.pk}/aliases", {"name": "Quay Flour"})
     assert [row[0] for row in as_reviewer.get("/issuers?q=flour").context["rows"]] == [issuer]
+    assert [row[0] for row in as_reviewer.get("/issuers?q=flour%00").context["rows"]] == [issuer]
     assert "Harbour Mills plc" in as_reviewer.get("/issuers/names?issuer=quay").text
     assert (
         "already a name of"

@@ -64,7 +64,7 @@ def test_edits_that_make_no_sense_are_refused_in_words(filed, as_reviewer):
             "revenue",
             {"kind": "picked", "picks": [{"page": 2, "box": [0, 0.9, 0.01, 0.91]}]},
             422,
-            "no number at that place",
+            "no number for this field at that place",
         ),
         ("revenue", {"kind": "picked", "picks": []}, 422, "cannot be understood"),
         ("currency", {"kind": "picked", "picks": two_pages}, 422, "from one page"),

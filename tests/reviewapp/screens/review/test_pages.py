@@ -1,9 +1,11 @@
 import io
 
+from django.core.files.storage import default_storage
 from reportlab.pdfgen.canvas import Canvas
 
 from extraction.pdf.document import PdfDocument
 from reviewapp.documents.models import Status
+from tests.documents import Api
 from tests.reviewapp.screens.filings import address
 
 
@@ -80,3 +82,17 @@ def test_the_original_downloads_as_it_was_uploaded(filed, as_reviewer):
 
     assert b"".join(download.streaming_content) == content
     assert download["Content-Disposition"] == 'attachment; filename="filing.pdf"'
+
+
+def test_an_original_that_is_missing_from_storage_is_not_found_on_the_screen_or_by_the_api(
+    filed, as_reviewer, reviewer
+):
+    document = filed()
+    default_storage.delete(document.file.name)
+
+    answers = [
+        as_reviewer.get(address(document, "original")),
+        Api(reviewer).call("GET", f"/documents/{document.pk}/file"),
+    ]
+
+    assert [(each.status_code, "The stored file is missing." in each.text) for each in answers] == [(404, True)] * 2

@@ -1,0 +1,60 @@
+import csv
+import io
+import json
+from unittest.mock import ANY
+
+import pytest
+from django.db import connection
+
+from reviewapp.administration import catalog, users
+from reviewapp.audit.log import record
+from reviewapp.audit.models import Link
+from reviewapp.catalog.models import Field
+from reviewapp.memory_admin.policy import set_policy
+from reviewapp.screens.audit import views
+from tests.documents import Api, approve, type_in
+
+
+@pytest.fixture
+def document(inbox, reviewer):
+    document = type_in(inbox.ready(), "cash", "5,120m", reviewer, note="Naïve “quotes” \\ and <b>tags</b>")
+    approve(document, reviewer)
+    # Runs the deferred trigger that chains the events, as a commit would.
+    with connection.cursor() as cursor:
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+    return document
+
+
+def test_the_log_is_filtered_and_shows_peoples_text_as_text(document, manager, client_for):
+    page = client_for(manager).get("/audit/?action=value&actor=REVIEWER").content.decode()
+    assert "&lt;b&gt;tags&lt;/b&gt;" in page
+    assert "Document uploaded" not in page
+    assert Api(manager).ok("GET", "/audit/events?action=document&until=2000-01-01")["count"] == 0
+    assert Api(manager).ok("GET", "/audit/events?action=document&until=9999-12-31")["count"] == 3
+
+
+def test_the_log_names_things_as_the_screens_do(document, admin, reviewer, manager, client_for):
+    users.update(reviewer, actor=admin, role="manager")
+    set_policy({"active_above": 0.95}, user=admin)
+    catalog.update_field(Field.objects.get(name="cash"), label="Liquid funds", description="", user=admin)
+
+    lines = {line.what: line for line in client_for(manager).get("/audit/").context["events"]}
+
+    assert {what: (lines[what].subject.name, lines[what].details[:2]) for what in list(lines)[:3]} == {
+        "Field changed": ("Liquid funds", [("description", ANY), ("label", "Cash → Liquid funds")]),
+        "Memory settings changed": ("Memory", [("active above", "90% → 95%")]),
+        "User changed": ("reviewer", [("role", "reviewer → manager")]),
+    }
+    assert lines["Value corrected"].details[:2] == [("", "Liquid funds"), ("value", "9,350,000,000 → 5,120,000,000")]
+
+
+def test_one_subjects_log_downloads_whole_with_its_digests(document, manager, client_for, monkeypatch):
+    monkeypatch.setattr(views, "DOWNLOAD_BATCH", 3)
+    record(manager, "user.changed", manager)
+    response = client_for(manager).get(f"/audit/?subject_type=document&subject_id={document.pk}&csv=1")
+
+    rows = list(csv.DictReader(io.StringIO(b"".join(response.streaming_content).decode("utf-8-sig"))))
+
+    assert [row["digest"] for row in rows] == [link.digest for link in Link.objects.order_by("-position")[1:]]
+    assert json.loads(rows[1]["details"])["note"] == "Naïve “quotes” \\ and <b>tags</b>"
+    assert "No events" in client_for(manager).get("/audit/?subject_type=document&subject_id=nonsense").text
