@@ -132,7 +132,7 @@ def _remember(document: DocumentInfo) -> Filing:
         key=document.key, defaults={"issuer_id": document.issuer_id, "doc_type": document.doc_type}
     )
     if (filing.issuer_id, filing.doc_type) != (document.issuer_id, document.doc_type):
-        filing.issuer_id, filing.doc_type, filing.unaided = document.issuer_id, document.doc_type, None
+        filing.issuer_id, filing.doc_type = document.issuer_id, document.doc_type
         filing.episodes.update(issuer_id=document.issuer_id, doc_type=document.doc_type, **_UNDIAGNOSED)
     filing.title, filing.period_end = document.title, document.period_end
     filing.field_specs = msgspec.to_builtins(document.fields)

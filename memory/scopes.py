@@ -1,47 +1,78 @@
-"""How far a lesson reaches."""
+"""Where a lesson holds, and which facts apply to a document. Nothing else compares issuers and types."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.brief import Reach
-from extraction.lessons.kinds import LOCATING
+from memory.models import Contradiction, Episode, Fact, Filing, Finding
 
-# An issuer's annual and quarterly reports print the same statements, so a lesson from one is worth trying on the other.
-_KINDRED = ("annual_report", "quarterly_report")
+# Annual and quarterly reports print the same statements, so a lesson from one is carried to the other as a suggestion.
+_RELATED_TYPES = ("annual_report", "quarterly_report")
 
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """No issuer means every issuer, and no type means every type."""
+    """Of a fact or of a document. For a fact, no issuer means every issuer, and no type means every type."""
 
     issuer_id: int | None = None
     doc_type: str = ""
 
+    @classmethod
+    def of(cls, item: Fact | Finding | Filing | Episode) -> Self:
+        return cls(item.issuer_id, item.doc_type)
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """For creating or finding a row with exactly this scope."""
+        return {"issuer_id": self.issuer_id, "doc_type": self.doc_type}
+
+    @property
+    def is_wide(self) -> bool:
+        """It holds for many issuers."""
+        return self.issuer_id is None
+
+    @property
+    def level(self) -> str:
+        return "issuer" if self.issuer_id else "doc_type" if self.doc_type else "everywhere"
+
+    @property
+    def related_types(self) -> tuple[str, ...]:
+        """Its own type, and those that share lessons with it."""
+        return _RELATED_TYPES if self.doc_type in _RELATED_TYPES else (self.doc_type,)
+
     def covers(self, other: "Scope") -> bool:
         return self.issuer_id in (None, other.issuer_id) and self.doc_type in ("", other.doc_type)
 
-    def reach_to(self, doc_type: str) -> Reach:
-        carried = self.doc_type not in ("", doc_type)
+    def reach_to(self, document: "Scope") -> Reach:
+        carried = self.doc_type not in ("", document.doc_type)
         if self.issuer_id:
             return Reach.ISSUER_OTHER_TYPE if carried else Reach.ISSUER
         return Reach.OTHER_TYPE if carried else Reach.DOC_TYPE if self.doc_type else Reach.EVERYWHERE
 
-    def filings(self) -> Q:
-        """A filter for whatever has an `issuer` and a `doc_type` inside this scope."""
-        issuer = Q(issuer_id=self.issuer_id) if self.issuer_id else Q()
-        return issuer & (Q(doc_type=self.doc_type) if self.doc_type else Q())
+    def inside(self) -> Q:
+        """A filter for the filings or findings that this scope covers."""
+        return Q(**{column: value for column, value in self.columns.items() if value})
 
-    def covering(self) -> Q:
-        """A filter for the facts whose scope holds this one."""
-        issuer = Q(issuer=None) | Q(issuer_id=self.issuer_id) if self.issuer_id else Q(issuer=None)
-        return issuer & Q(doc_type__in=["", self.doc_type])
+    def approved_filings(self) -> QuerySet[Filing]:
+        """Newest first."""
+        return Filing.objects.filter(self.inside(), approved_at__isnull=False).order_by("-approved_at")
 
+    def facts_in_slot(self, field: str, kind: str, subject: str) -> QuerySet[Fact]:
+        """The facts that conflict with each other. Each collection may have only one that is not retired."""
+        return Fact.objects.filter(field=field, kind=kind, subject=subject, **self.columns)
 
-def kindred_types(doc_type: str) -> tuple[str, ...]:
-    """The type itself, and those that share lessons with it."""
-    return _KINDRED if doc_type in _KINDRED else (doc_type,)
+    def covering_facts(self, *, carried: bool = False) -> QuerySet[Any]:
+        """The facts whose scope covers this document, and those `carried` from a related type if asked for.
 
+        Each has `excepted`: whether it is a wide fact that this issuer is an exception to.
+        """
+        exceptions = Contradiction.objects.filter(fact=OuterRef("pk"), issuer=self.issuer_id or 0, is_open=True)
+        types = self.related_types if carried else (self.doc_type,)
+        facts = Fact.objects.filter(Q(issuer=None) | Q(issuer=self.issuer_id), doc_type__in=["", *types])
+        return facts.annotate(excepted=Exists(exceptions) & Q(issuer=None)).defer("embedding")
 
-def competing_kinds(kind: str) -> frozenset[str]:
-    return frozenset(LOCATING) if kind in LOCATING else frozenset({kind})
+    def applying_facts(self) -> QuerySet[Fact]:
+        """The facts that apply to this document, as far as their status allows."""
+        return self.covering_facts().filter(excepted=False).exclude(collection__enabled=False)

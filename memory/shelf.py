@@ -1,4 +1,4 @@
-"""Approved documents, opened for diagnosis and backtests. The application says how to open one."""
+"""Opening documents for diagnosis and backtests. The application says how to open one."""
 
 import logging
 from collections.abc import Callable
@@ -9,16 +9,15 @@ from typing import Self
 from extraction.errors import UnreadableFileError
 from extraction.lessons.filing_index import FilingIndex
 from extraction.pages import Document
-from extraction.run import extract
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
+from memory.baseline import baseline_of
+from memory.issuers.history import issuer_history
 from memory.models import Filing
-from memory.models.values import value_from_json, value_to_json
 
 Opener = Callable[[str], AbstractContextManager[Document]]
 logger = logging.getLogger(__name__)
 
-_HISTORY_LENGTH = 8
 _openers: list[Opener] = []
 
 
@@ -35,28 +34,15 @@ class OpenFiling:
         self.document = document
 
     @cached_property
-    def history(self) -> tuple[ApprovedFiling, ...]:
-        filing = self.filing
-        if not filing.issuer_id or not filing.period_end:
-            return ()
-        earlier = Filing.objects.filter(
-            issuer_id=filing.issuer_id, approved_at__isnull=False, period_end__lt=filing.period_end
-        )
-        rows = earlier.order_by("-period_end").values_list("doc_type", "period_end", "approved")[:_HISTORY_LENGTH]
-        return tuple(ApprovedFiling(*row) for row in rows)
+    def history(self) -> list[ApprovedFiling]:
+        return issuer_history(self.filing.key, self.filing.issuer_id, self.filing.period_end)
 
     @cached_property
     def index(self) -> FilingIndex:
         return FilingIndex(Reading(self.document, self.filing.doc_type), self.history)
 
     def baseline(self, field: str) -> Value:
-        filing = self.filing
-        if field not in (filing.unaided or {}):
-            specs = list(filing.specs.values())
-            values = extract(self.document, doc_type=filing.doc_type, fields=specs, history=self.history).values
-            filing.unaided = {name: value_to_json(value) for name, value in values.items()}
-            Filing.objects.filter(pk=filing.pk, doc_type=filing.doc_type).update(unaided=filing.unaided)
-        return value_from_json(filing.unaided.get(field))
+        return baseline_of(self.filing, self.document, field)
 
 
 class OpenFilings:

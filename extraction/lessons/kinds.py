@@ -221,6 +221,10 @@ _CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in get_args(Lesson
 LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR})
 
 
+def competing_kinds(kind: str) -> frozenset[str]:
+    return frozenset(LOCATING) if kind in LOCATING else frozenset({kind})
+
+
 class LessonError(ValueError):
     """The lesson is malformed; the message says how."""
 

@@ -1,22 +1,22 @@
 """The queries behind a brief. Each filters by scope in SQL, so none slows down as memory grows."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import Exists, F, OuterRef, Q, TextField, Window
+from django.db.models import F, TextField, Window
 from django.db.models.functions import Cast, RowNumber
 
 from extraction.brief import Advice, Omission, Reach
 from extraction.lessons.kinds import LOCATING
 from extraction.values import Influence
 from memory.advice import advice_from_fact, why_unused
-from memory.models import Contradiction, Fact, Finding, IssuerSummary
+from memory.models import Collection, Fact, Finding, IssuerSummary
 from memory.models.facts import BLOCKED, RETIRED
-from memory.scopes import Scope, kindred_types
+from memory.scopes import Scope
 
 _FINDINGS_A_FIELD = 30
 
@@ -36,8 +36,8 @@ class BriefItem:
         return Omission(self.advice.influence.sentence, reason, self.advice.influence.fact_id)
 
 
-class _Found(NamedTuple):
-    """A finding. Hundreds are read for a brief, which leaves no time to make a model of each or decode its rule."""
+class _FindingRow(NamedTuple):
+    """A finding as a plain row. A brief reads hundreds, and making a model or a lesson of each would be too slow."""
 
     pk: int
     episode_id: int
@@ -53,44 +53,37 @@ class _Found(NamedTuple):
     enabled: bool | None
 
 
-def facts_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[BriefItem]:
-    issuers = Q(issuer=None) | Q(issuer=scope.issuer_id)
-    excepted = Contradiction.objects.filter(fact=OuterRef("pk"), issuer_id=scope.issuer_id or 0, is_open=True)
-    facts = Fact.objects.filter(issuers, field__in=fields, doc_type__in=["", *kindred_types(scope.doc_type)])
-    facts = facts.exclude(status__in=RETIRED).annotate(excepted=Exists(excepted)).select_related("collection")
+def facts_for(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
+    facts = scope.covering_facts(carried=True).filter(field__in=fields).exclude(status__in=RETIRED)
     items = []
-    for fact in facts.defer("embedding"):
+    for fact in facts.select_related("collection"):
+        advice, collection = advice_from_fact(fact, scope), fact.collection or Collection()
         unused = why_unused(fact) or ("This issuer is an exception to the fact." if fact.excepted else None)
-        if fact.authored and fact.doc_type not in ("", scope.doc_type):
+        if fact.authored and advice.reach.is_carried:
             unused = "A person gave the fact to another type of document."
-        collection = fact.collection
-        unused = unused or _why_filtered(
-            collections, collection.name if collection else "", not collection or collection.enabled
-        )
-        items.append(
-            BriefItem(advice_from_fact(fact, scope.doc_type), fact.key, fact.updated_at, fact.support, 0, unused)
-        )
+        unused = unused or _why_filtered(collections, collection.name, collection.enabled)
+        items.append(BriefItem(advice, fact.key, fact.updated_at, fact.support, unused=unused))
     return items
 
 
-def episodes_for(scope: Scope, fields: Sequence[str], collections: Collection[str] | None) -> list[BriefItem]:
-    """Documents whose issuer is unknown learn from one another, as if they had the same."""
-    findings, governors = _newest_findings(scope, fields), _governors(scope.issuer_id)
+def episodes_for(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
+    """One suggestion for each lesson in the issuer's findings. Documents with no known issuer count as one issuer."""
+    findings, governing = _newest_findings(scope, fields), _governing_facts(scope.issuer_id)
     taught: dict[tuple[int, str], set[str]] = defaultdict(set)
     for finding in findings:
         taught[finding.episode_id, finding.field].add(finding.key)
-    lessons: dict[tuple[str, str, str, str | None], list[_Found]] = defaultdict(list)
+    lessons: dict[tuple[str, str, str, str | None], list[_FindingRow]] = defaultdict(list)
     for finding in findings:
         unused = _why_filtered(collections, finding.collection or "", finding.enabled is not False)
-        unused = unused or _why_governed(finding, governors[finding.pk], taught[finding.episode_id, finding.field])
+        unused = unused or _why_governed(finding, governing[finding.pk], taught[finding.episode_id, finding.field])
         lessons[finding.field, finding.doc_type, finding.key, unused].append(finding)
-    return [_item(same, scope, unused) for (*_, unused), same in lessons.items()]
+    return [_suggestion(same, scope, unused) for (*_, unused), same in lessons.items()]
 
 
-def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_Found]:
+def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_FindingRow]:
     own = Finding.objects.filter(issuer=scope.issuer_id, field__in=fields, standing=True, refuted_by=None)
     rows = (
-        own.filter(doc_type__in=kindred_types(scope.doc_type))
+        own.filter(doc_type__in=scope.related_types)
         .annotate(
             age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
             rule_json=Cast("rule", TextField()),
@@ -100,10 +93,10 @@ def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_Found]:
         .filter(age__lte=_FINDINGS_A_FIELD)
         .order_by("-seen_at", "rank")
     )
-    return [_Found(*row) for row in rows.values_list(*_Found._fields)]
+    return [_FindingRow(*row) for row in rows.values_list(*_FindingRow._fields)]
 
 
-def _item(same: Sequence[_Found], scope: Scope, unused: str | None) -> BriefItem:
+def _suggestion(same: Sequence[_FindingRow], scope: Scope, unused: str | None) -> BriefItem:
     """The findings teach one lesson, and come newest first."""
     newest = same[0]
     influence = Influence(newest.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
@@ -116,29 +109,31 @@ def summary_for(issuer_id: int | None) -> str:
     return IssuerSummary.objects.filter(issuer=issuer_id).values_list("text", flat=True).first() or ""
 
 
-def _governors(issuer_id: int | None) -> dict[int, list[Fact]]:
+def _governing_facts(issuer_id: int | None) -> dict[int, list[Fact]]:
     links = Fact.findings.through.objects.filter(finding__issuer=issuer_id, finding__standing=True)
     pairs = list(links.values_list("finding", "fact"))
-    facts = Fact.objects.only("status", "issuer", "authored", "key", "backtest").in_bulk({pk for _, pk in pairs})
-    governors = defaultdict(list)
+    facts = Fact.objects.only("status", "issuer", "doc_type", "authored", "key", "backtest").in_bulk(
+        {pk for _, pk in pairs}
+    )
+    governing = defaultdict(list)
     for finding_id, fact_id in pairs:
-        governors[finding_id].append(facts[fact_id])
-    return governors
+        governing[finding_id].append(facts[fact_id])
+    return governing
 
 
-def _why_governed(finding: _Found, facts: Sequence[Fact], taught_together: Collection[str]) -> str | None:
-    """A lesson's state governs its episodes, so that nothing gets round a decision."""
+def _why_governed(finding: _FindingRow, facts: Sequence[Fact], taught_together: Container[str]) -> str | None:
+    """Why a finding is not suggested: its fact is used instead, or is blocked and must not return as a suggestion."""
     for fact in facts:
         if fact.status in BLOCKED:
             return f"Its lesson is fact {fact.pk}, which is {fact.status}."
-        # Where the same value was also printed is worth knowing if the fact's own row goes missing.
+        # A second place where the same value was printed is still suggested, in case the fact's own row goes missing.
         is_fallback = finding.kind in LOCATING and fact.key != finding.key and fact.key in taught_together
-        if fact.authored or (fact.issuer_id and (why_unused(fact) or not is_fallback)):
+        if fact.authored or (not Scope.of(fact).is_wide and (why_unused(fact) or not is_fallback)):
             return f"Fact {fact.pk} speaks for it."
     return None
 
 
-def _why_filtered(collections: Collection[str] | None, collection: str, enabled: bool) -> str | None:
+def _why_filtered(collections: Container[str] | None, collection: str, enabled: bool) -> str | None:
     if not enabled:
         return f"The collection “{collection}” is switched off."
     if collections is not None and collection not in collections:

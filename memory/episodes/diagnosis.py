@@ -4,6 +4,7 @@ import msgspec
 from django.db.models import Q
 from django.utils import timezone
 
+from extraction.lessons.kinds import competing_kinds
 from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe_all
@@ -11,7 +12,7 @@ from extraction.values import Value
 from memory.episodes.identity import identity_lessons
 from memory.models import Cause, Episode, EpisodeStatus, Fact, FactStatus, FactVersion, Filing, Intent, Miss
 from memory.models.values import value_from_json
-from memory.scopes import Scope, competing_kinds
+from memory.scopes import Scope
 from memory.shelf import OpenFilings
 
 NO_RULE = "Nothing printed in the document explains this value, so it teaches no rule."
@@ -80,8 +81,8 @@ def _why_missed(episode: Episode, produced: Value) -> str:
     if not statuses:
         if produced.influences:
             return Miss.FACT_WRONG
-        covering = Fact.objects.filter(Scope(episode.issuer_id, episode.doc_type).covering(), field=episode.field)
-        statuses = set(covering.filter(kind__in=competing_kinds(episode.cause)).values_list("status", flat=True))
+        facts = Scope.of(episode).applying_facts().filter(field=episode.field, kind__in=competing_kinds(episode.cause))
+        statuses = set(facts.values_list("status", flat=True))
     return next((miss for status, miss in _MISSES.items() if status in statuses), Miss.NO_LESSON)
 
 

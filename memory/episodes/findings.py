@@ -18,6 +18,7 @@ from memory.episodes.identity import identity_field, identity_lessons
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent
 from memory.models.facts import BLOCKED
 from memory.models.values import value_from_json
+from memory.scopes import Scope
 from memory.shelf import OpenFiling, OpenFilings
 
 _REWRITTEN = ["issuer", "doc_type", "rule", "sentence", "rank", "evidence", "standing", "seen_at"]
@@ -96,7 +97,7 @@ def _silenced_since(value: Value, spec: FieldSpec) -> bool:
 
 def _renamed_from(value: Value, finding: Finding) -> str | None:
     """The key of the issuer's row lesson that led here, so that a new wording adds to it and is not a rival."""
-    same_scope = {"issuer": finding.issuer_id, "doc_type": finding.doc_type, "field": finding.field, "kind": Kind.ROW}
+    same_scope = {"field": finding.field, "kind": Kind.ROW, **Scope.of(finding).columns}
     for influence in value.influences:
         sources: list[Fact | Finding] = [
             *Fact.objects.filter(pk=influence.fact_id or 0, authored=False, **same_scope),
@@ -116,7 +117,7 @@ def _identity_findings(admitted: Sequence[Episode], filing: Filing) -> list[Find
     if Intent.IDENTITY in by_intent:
         return findings
     facts = Fact.objects.filter(kind=Kind.IDENTITY, subject__in=[each.subject for each in findings], status="active")
-    filled = {fact.key for fact in facts if fact.issuer_id in (None, filing.issuer_id) and not fact.is_overdue}
+    filled = {fact.key for fact in facts if Scope.of(fact).covers(Scope.of(filing)) and not fact.is_overdue}
     return [each for each in findings if each.key not in filled]
 
 

@@ -1,4 +1,4 @@
-"""Weighing a fact: its evidence, its backtest and the confidence that follows."""
+"""Assessing a fact: its evidence, its backtest and the confidence that follows."""
 
 from django.db.models import QuerySet
 
@@ -6,14 +6,16 @@ from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.confidence import confidence
 from memory.facts.judging.verdicts import capped_by_judge
 from memory.models import Fact, Finding
+from memory.scopes import Scope
 from memory.shelf import OpenFilings
 
 
 def evidence_for(fact: Fact) -> QuerySet[Finding]:
-    """The findings that bear the fact out, as opposed to the rivals and earlier rules that it merely governs."""
+    """The findings that bear the fact out, without the rivals and earlier rules that are also linked to it."""
     standing = fact.findings.filter(standing=True)
-    merges_issuers = fact.issuer_id is None and not fact.authored
-    return standing.filter(refuted_by=None) if merges_issuers else standing.filter(key=fact.key)
+    # A fact learned from many issuers has findings with many wordings, and so many keys.
+    is_widened = Scope.of(fact).is_wide and not fact.authored
+    return standing.filter(refuted_by=None) if is_widened else standing.filter(key=fact.key)
 
 
 def assess(fact: Fact, files: OpenFilings | None = None) -> Backtest:

@@ -1,7 +1,7 @@
 """Writing a fact by hand, and changing what one says or where it holds."""
 
 from extraction.fields import FieldSpec
-from extraction.lessons.kinds import Lesson
+from extraction.lessons.kinds import Lesson, competing_kinds
 from extraction.lessons.validation import validate
 from memory.errors import FactConflictError
 from memory.facts.assessment import assess
@@ -10,7 +10,7 @@ from memory.facts.keys import fact_key
 from memory.facts.versions import Action, Actor, changing, field_lock, save_version, set_lesson, set_status
 from memory.models import Collection, Fact, FactStatus, Finding, Issuer
 from memory.models.facts import IN_USE, RETIRED
-from memory.scopes import Scope, competing_kinds
+from memory.scopes import Scope
 
 
 def preview(lesson: Lesson, *, field: FieldSpec, scope: Scope) -> Backtest:
@@ -22,11 +22,7 @@ def write(lesson: Lesson, *, field: FieldSpec, scope: Scope, actor: Actor, reaso
     """A person's own fact, which is active at once."""
     fact = _draft(lesson, field, scope)
     with field_lock(fact.field):
-        _take_place(fact, actor)
-        fact.vouched_for = True
-        set_status(fact, FactStatus.ACTIVE)
-        assess(fact)
-        save_version(fact, Action.WRITTEN, actor=actor, reason=reason)
+        _add(fact, FactStatus.ACTIVE, Action.WRITTEN, actor, reason)
         _govern_findings(fact)
     return fact
 
@@ -34,14 +30,11 @@ def write(lesson: Lesson, *, field: FieldSpec, scope: Scope, actor: Actor, reaso
 def adopt(
     lesson: Lesson, *, field: FieldSpec, scope: Scope, collection: Collection, actor: Actor, reason: str = ""
 ) -> Fact:
-    """A fact from elsewhere, which waits for a decision."""
+    """An imported fact, which waits for a decision."""
     fact = _draft(lesson, field, scope)
     fact.collection = collection
     with field_lock(fact.field):
-        _take_place(fact, actor)
-        set_status(fact, FactStatus.PENDING)
-        assess(fact)
-        save_version(fact, Action.IMPORTED, actor=actor, reason=reason)
+        _add(fact, FactStatus.PENDING, Action.IMPORTED, actor, reason)
     return fact
 
 
@@ -58,7 +51,7 @@ def rescope(fact: Fact, scope: Scope, *, actor: Actor, reason: str = "", seen_ve
     """Narrow or widen it."""
     with changing(fact, seen_version=seen_version):
         _require_live(fact)
-        present = Scope(fact.issuer_id, fact.doc_type)
+        present = Scope.of(fact)
         if scope == present:
             raise FactConflictError("The fact already has that scope.")
         action = Action.WIDENED if scope.covers(present) else Action.NARROWED if present.covers(scope) else Action.MOVED
@@ -77,7 +70,7 @@ def roll_back(fact: Fact, number: int, *, actor: Actor, reason: str = "", seen_v
             if not fact.issuer_id:
                 raise FactConflictError(f"Version {number} was for {earlier.issuer_name}, which has since been merged.")
             issuer_id = fact.issuer_id
-        # The version's own key may be of an earlier release's making.
+        # The key is worked out again, since an earlier release may have made the version's.
         own = Finding.objects.filter(issuer__in=[issuer_id], doc_type=earlier.doc_type, field=fact.field)
         taught = [(each.key, each.lesson) for each in own.only("key", "rule").order_by("-standing", "rank")]
         set_lesson(fact, earlier.lesson, key=fact_key(earlier.lesson, taught))
@@ -88,24 +81,30 @@ def roll_back(fact: Fact, number: int, *, actor: Actor, reason: str = "", seen_v
 
 def _draft(lesson: Lesson, field: FieldSpec, scope: Scope) -> Fact:
     validate(lesson, field.type)
-    fact = Fact(
-        issuer_id=scope.issuer_id, doc_type=scope.doc_type, field=field.name, field_label=field.label, authored=True
-    )
+    fact = Fact(field=field.name, field_label=field.label, authored=True, **scope.columns)
     set_lesson(fact, lesson)
     return fact
 
 
+def _add(fact: Fact, status: FactStatus, action: Action, actor: Actor, reason: str) -> None:
+    _take_slot(fact, actor)
+    set_status(fact, status)
+    fact.vouched_for = status == FactStatus.ACTIVE
+    assess(fact)
+    save_version(fact, action, actor=actor, reason=reason)
+
+
 def _move(fact: Fact, scope: Scope) -> None:
+    """Findings outside the new scope are released, so that their issuers get them as suggestions again."""
     fact.issuer_id, fact.doc_type = scope.issuer_id, scope.doc_type
-    # Other issuers get their own episodes back.
-    if scope.filings():
-        fact.findings.remove(*fact.findings.exclude(scope.filings()))
+    if scope.inside():
+        fact.findings.remove(*fact.findings.exclude(scope.inside()))
 
 
 def _save_change(fact: Fact, action: Action, actor: Actor, reason: str) -> Fact:
     if fact.status not in RETIRED:
-        _take_place(fact, actor)
-    if fact.issuer_id:
+        _take_slot(fact, actor)
+    if not Scope.of(fact).is_wide:
         fact.contradictions.update(is_open=False)
     if fact.status == FactStatus.ACTIVE:
         set_status(fact, FactStatus.ACTIVE, renew=True)
@@ -116,16 +115,9 @@ def _save_change(fact: Fact, action: Action, actor: Actor, reason: str) -> Fact:
     return fact
 
 
-def _take_place(fact: Fact, actor: Actor) -> None:
-    """Make way for the fact, unless one that is in use holds its field, kind and scope."""
-    holders = Fact.objects.filter(
-        issuer=fact.issuer_id,
-        doc_type=fact.doc_type,
-        field=fact.field,
-        kind=fact.kind,
-        subject=fact.subject,
-        collection=fact.collection_id,
-    )
+def _take_slot(fact: Fact, actor: Actor) -> None:
+    """Decay the fact that has the same field, kind and scope, or refuse if that one is in use."""
+    holders = Scope.of(fact).facts_in_slot(fact.field, fact.kind, fact.subject).filter(collection=fact.collection_id)
     for holder in holders.exclude(pk=fact.pk).exclude(status__in=RETIRED):
         if holder.status in IN_USE:
             raise FactConflictError(
@@ -137,11 +129,10 @@ def _take_place(fact: Fact, actor: Actor) -> None:
 
 
 def _govern_findings(fact: Fact) -> None:
-    """An issuer's earlier episodes must not compete with what a person has now laid down for it."""
-    if fact.issuer_id:
-        in_scope = Scope(fact.issuer_id, fact.doc_type).filings()
-        kinds = competing_kinds(fact.kind)
-        fact.findings.add(*Finding.objects.filter(in_scope, field=fact.field, kind__in=kinds, subject=fact.subject))
+    """Link the issuer's rival findings to the fact, so that they are not suggested against what a person wrote."""
+    if not (scope := Scope.of(fact)).is_wide:
+        rivals = Finding.objects.filter(field=fact.field, kind__in=competing_kinds(fact.kind), subject=fact.subject)
+        fact.findings.add(*rivals.filter(scope.inside()))
 
 
 def _require_live(fact: Fact) -> None:

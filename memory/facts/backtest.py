@@ -1,4 +1,4 @@
-"""Replaying extraction on approved documents, with and without a lesson."""
+"""Backtesting a fact: reading approved documents again, with and without its lesson."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,6 @@ from enum import StrEnum
 from typing import Any, Self
 
 import msgspec
-from django.db.models import Q
 from django.utils import timezone
 
 from extraction.brief import Advice
@@ -17,7 +16,7 @@ from extraction.geometry import Spot
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.kinds import IdentityLesson
 from extraction.text.equality import same_text
-from memory.advice import advice_from_fact, scope_of
+from memory.advice import advice_from_fact
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, FactStatus, Filing, Policy
 from memory.scopes import Scope
@@ -49,9 +48,9 @@ class BacktestValue:
     @property
     def outcome(self) -> BacktestOutcome:
         before, after = same_text(self.without, self.approved), same_text(self.with_lesson, self.approved)
-        return (
-            BacktestOutcome.UNCHANGED if before == after else BacktestOutcome.FIXED if after else BacktestOutcome.BROKEN
-        )
+        if before == after:
+            return BacktestOutcome.UNCHANGED
+        return BacktestOutcome.FIXED if after else BacktestOutcome.BROKEN
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +62,14 @@ class Backtest:
     ran_at: datetime | None = None
 
     @classmethod
-    def of(cls, trials: Sequence[BacktestValue]) -> Self:
-        counts = Counter(trial.outcome for trial in trials)
+    def of(cls, values: Sequence[BacktestValue]) -> Self:
+        counts = Counter(value.outcome for value in values)
         fixed, broken, unchanged = (counts[outcome] for outcome in BacktestOutcome)
-        return cls(fixed, broken, unchanged, tuple(trials), timezone.now())
+        return cls(fixed, broken, unchanged, tuple(values), timezone.now())
 
     @property
     def adds_nothing(self) -> bool:
-        return bool(self.trials) and all(trial.covered for trial in self.trials)
+        return bool(self.trials) and all(value.covered for value in self.trials)
 
     @classmethod
     def from_json(cls, stored: Any) -> Self:
@@ -85,54 +84,41 @@ def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:
     size = Policy.current().backtest_documents
     lesson = fact.lesson
     if isinstance(lesson, IdentityLesson):
-        return Backtest.of(list(_identity_trials(fact, lesson, size)))
-    sample = _sample(fact, size)
-    others = other_active_facts(fact, sample)
-    with nullcontext(files) if files else OpenFilings() as opened:
-        trials = [backtest_value(fact, filing, others, opened) for filing in sample]
-    return Backtest.of([trial for trial in trials if trial])
+        return Backtest.of(list(_identity_values(fact, lesson, size)))
+    with nullcontext(files) if files else OpenFilings() as files:
+        values = [backtest_value(fact, filing, files) for filing in _sample(fact, size)]
+    return Backtest.of([value for value in values if value])
 
 
-def other_active_facts(fact: Fact, filings: Sequence[Filing]) -> list[Fact]:
-    issuers = Q(issuer=None) | Q(issuer_id__in={filing.issuer_id for filing in filings})
-    same_place = Q(issuer=fact.issuer_id, doc_type=fact.doc_type, kind=fact.kind, subject=fact.subject)
-    others = Fact.objects.filter(issuers, field=fact.field, status=FactStatus.ACTIVE).exclude(same_place)
-    others = others.exclude(pk=fact.pk).exclude(collection__enabled=False)
-    return list(others.defer("embedding", "backtest").prefetch_related("contradictions"))
-
-
-def backtest_value(fact: Fact, filing: Filing, others: Sequence[Fact], files: OpenFilings) -> BacktestValue | None:
-    opened, spec = files.get(filing), filing.specs.get(fact.field)
+def backtest_value(fact: Fact, filing: Filing, files: OpenFilings) -> BacktestValue | None:
+    """None if the file is lost, or the document lacks the field."""
+    opened, spec, scope = files.get(filing), filing.specs.get(fact.field), Scope.of(filing)
     if not opened or not spec:
         return None
-    context = [_as_active(other, filing) for other in others if _applies(other, filing)]
-    unaided = opened.baseline(fact.field)
-    without = advise(opened.index, spec, unaided, context)
-    with_lesson = advise(opened.index, spec, unaided, [_as_active(fact, filing), *context])
+    active = scope.applying_facts().filter(field=fact.field, status=FactStatus.ACTIVE).exclude(pk=fact.pk)
+    active = active.exclude(kind=fact.kind, subject=fact.subject, **Scope.of(fact).columns)
+    others = [_as_active(other, scope) for other in active.defer("backtest").order_by("pk")]
+    baseline = opened.baseline(fact.field)
+    without = advise(opened.index, spec, baseline, others)
+    with_lesson = advise(opened.index, spec, baseline, [_as_active(fact, scope), *others])
     figure = with_lesson.evidence.figure if with_lesson.evidence else None
     covered = bool(without.influences) and not without.doubts and same_text(without.text, with_lesson.text)
     approved = filing.approved.get(fact.field)
     return BacktestValue(filing.key, filing.title, approved, without.text, with_lesson.text, figure, covered)
 
 
-def _as_active(fact: Fact, filing: Filing) -> Advice:
-    advice = advice_from_fact(fact, filing.doc_type)
+def _as_active(fact: Fact, document: Scope) -> Advice:
+    advice = advice_from_fact(fact, document)
     return replace(advice, influence=replace(advice.influence, suggestion=False))
-
-
-def _applies(fact: Fact, filing: Filing) -> bool:
-    excepted = any(each.is_open and each.issuer_id == filing.issuer_id for each in fact.contradictions.all())
-    return scope_of(fact).covers(Scope(filing.issuer_id, filing.doc_type)) and not excepted
 
 
 def _sample(fact: Fact, size: int) -> list[Filing]:
     """Up to half from the documents behind the fact, and the rest from the newest, spread over issuers."""
-    approved = Filing.objects.filter(scope_of(fact).filings(), approved_at__isnull=False).order_by("-approved_at")
-    # Most of the pool is passed over, and these are most of a row's bulk.
-    approved = approved.defer("unaided", "field_specs")
+    # These two columns are most of a row's bulk, and most rows will not be chosen.
+    approved = Scope.of(fact).approved_filings().defer("unaided", "field_specs")
     behind: list[Filing] = []
     if fact.pk:
-        if not fact.issuer_id:
+        if Scope.of(fact).is_wide:
             excepted = fact.contradictions.filter(is_open=True, issuer__isnull=False)
             approved = approved.exclude(issuer__in=excepted.values("issuer"))
         newest = fact.findings.filter(standing=True).order_by("-seen_at").values_list("filing", flat=True)
@@ -143,19 +129,19 @@ def _sample(fact: Fact, size: int) -> list[Filing]:
 
 def _spread(filings: list[Filing], field: str, *, first: int = 0) -> list[Filing]:
     """Each issuer's newest document before any issuer's second, leaving the `first` few where they are."""
-    turns: Counter[int | None] = Counter()
+    counts: Counter[int | None] = Counter()
     ranked = []
     for position, filing in enumerate(filings):
         if field in filing.approved:
-            turns[filing.issuer_id] += 1
-            ranked.append((0 if position < first else turns[filing.issuer_id], position, filing))
+            counts[filing.issuer_id] += 1
+            ranked.append((0 if position < first else counts[filing.issuer_id], position, filing))
     return [filing for *_, filing in sorted(ranked, key=lambda each: each[:2])]
 
 
-def _identity_trials(fact: Fact, lesson: IdentityLesson, size: int) -> Iterator[BacktestValue]:
-    approved = Filing.objects.filter(approved_at__isnull=False).select_related("issuer").order_by("-approved_at")
+def _identity_values(fact: Fact, lesson: IdentityLesson, size: int) -> Iterator[BacktestValue]:
+    approved = Scope().approved_filings().select_related("issuer")
     if lesson.doc_type:
-        for filing in approved.filter(scope_of(fact).filings(), title_subject=fact.subject)[:size]:
+        for filing in approved.filter(Scope.of(fact).inside(), title_subject=fact.subject)[:size]:
             yield BacktestValue(filing.key, filing.title, filing.doc_type, filing.classified_as, lesson.doc_type)
         return
     as_printed, meant = find_issuer(lesson.printed) or lesson.printed, find_issuer(lesson.issuer) or lesson.issuer

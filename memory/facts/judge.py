@@ -17,6 +17,7 @@ from memory.facts.judging.verdicts import wants_verdict
 from memory.facts.promotion import reassess
 from memory.facts.versions import changing
 from memory.models import Fact, FactStatus, Finding
+from memory.scopes import Scope
 from memory.shelf import OpenFilings
 
 _INSTRUCTIONS = (
@@ -25,7 +26,7 @@ _INSTRUCTIONS = (
     "figures, if it does not fit the field, or if the evidence does not show what it says. Reviewers may define a "
     f"field in their own way. {DATA_RULE}"
 )
-_MOST_EXHIBITS = 6
+_MOST_FINDINGS = 6
 _SECONDS = 300
 
 
@@ -42,7 +43,7 @@ def judge_fact(fact: Fact, model: Model) -> None:
     """Call it outside any transaction. If the model fails, that is recorded and the fact stays as it is."""
     if not wants_verdict(fact):
         return
-    request = Request("Judge a fact", _INSTRUCTIONS, to_json(_case(fact)), (_TOOL,), check=_score_in)
+    request = Request("Judge a fact", _INSTRUCTIONS, to_json(_describe_fact(fact)), (_TOOL,), check=_score_in)
     key, support, score = fact.key, fact.support, None
     try:
         call = model.ask(request, seconds=_SECONDS)
@@ -63,21 +64,21 @@ def _score_in(arguments: str) -> Score:
     return read_arguments(arguments, Score)
 
 
-def _case(fact: Fact) -> dict[str, Any]:
-    findings = list(evidence_for(fact).select_related("filing", "episode").order_by("-seen_at")[:_MOST_EXHIBITS])
+def _describe_fact(fact: Fact) -> dict[str, Any]:
+    findings = list(evidence_for(fact).select_related("filing", "episode").order_by("-seen_at")[:_MOST_FINDINGS])
     spec = findings[0].filing.specs.get(fact.field) if findings else None
     backtest = Backtest.from_json(fact.backtest)
     return {
         "rule": screened(fact.sentence),
-        "scope": {"issuer": "one issuer", "doc_type": "every issuer"}.get(fact.scope, "every document"),
+        "scope": {"issuer": "one issuer", "doc_type": "every issuer"}.get(Scope.of(fact).level, "every document"),
         "field": {"label": fact.field_label, "description": spec.description if spec else ""},
         "documents_that_bear_it_out": fact.support,
-        "evidence": [_exhibit(finding) for finding in findings],
+        "evidence": [_describe_finding(finding) for finding in findings],
         "backtest": {"fixed": backtest.fixed, "broken": backtest.broken, "unchanged": backtest.unchanged},
     }
 
 
-def _exhibit(finding: Finding) -> dict[str, Any]:
+def _describe_finding(finding: Finding) -> dict[str, Any]:
     evidence = msgspec.convert(finding.evidence, Evidence | None)
     spots = {part: getattr(evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
     return {

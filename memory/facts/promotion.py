@@ -1,4 +1,4 @@
-"""From repeated findings to a candidate, through its backtest, to the state that its confidence earns."""
+"""From repeated findings to a candidate, through its backtest, to the status that its confidence earns."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -33,16 +33,13 @@ def promote(scope: Scope, field: FieldSpec, files: OpenFilings) -> None:
 
 def usable_findings(scope: Scope, field: str, limit: int) -> list[Finding]:
     """Newest first. A note never becomes a fact by itself, nor does evidence that a person has turned down."""
-    findings = Finding.objects.filter(scope.filings(), field=field, standing=True, refuted_by=None)
+    findings = Finding.objects.filter(scope.inside(), field=field, standing=True, refuted_by=None)
     findings = findings.exclude(kind=Kind.GUIDANCE).exclude(facts__status__in=RETIRED)
     return list(findings.defer("evidence").order_by("-seen_at", "rank")[:limit])
 
 
 def live_fact(scope: Scope, field: str, kind: str, subject: str) -> Fact | None:
-    place = Fact.objects.filter(
-        issuer=scope.issuer_id, doc_type=scope.doc_type, field=field, kind=kind, subject=subject
-    )
-    return place.filter(collection=None).exclude(status__in=RETIRED).first()
+    return scope.facts_in_slot(field, kind, subject).filter(collection=None).exclude(status__in=RETIRED).first()
 
 
 def propose(
@@ -55,50 +52,50 @@ def propose(
     field: FieldSpec,
     files: OpenFilings,
 ) -> None:
-    """A new fact, or a new rule for one that had gone wrong. Either must earn its state afresh."""
-    fact = fact or Fact(issuer_id=scope.issuer_id, doc_type=scope.doc_type, field=field.name)
+    """A new fact, or a new rule for one that had gone wrong. Either must earn its status afresh."""
+    fact = fact or Fact(field=field.name, **scope.columns)
     action = Action.REVISED if fact.pk else Action.PROPOSED
     fact.field_label, fact.authored, fact.vouched_for = field.label, False, False
     set_lesson(fact, lesson, key=key)
     set_status(fact, FactStatus.CANDIDATE)
     fact.save()
-    if scope.issuer_id:
+    if not scope.is_wide:
         fact.contradictions.update(is_open=False)
     fact.findings.add(*findings)
     assess(fact, files)
-    _route(fact)
+    _update_status(fact)
     save_version(fact, action, reason=f"{fact.support} approved documents bear it out.")
 
 
 def reassess(
     fact: Fact, files: OpenFilings, reason: str, *, reworded: Lesson | None = None, key: str | None = None
 ) -> None:
-    """Weigh the fact again, and make a version if anything has changed. A new wording must break nothing new."""
+    """Assess the fact again, and make a version if anything has changed. A new wording must break nothing new."""
     before = (fact.status, fact.rule, fact.support, fact.confidence)
     if reworded and _may_reword(fact) and _reword(fact, reworded, key or fact.key, files):
         reason = "It has learned another wording."
     elif fact.status == FactStatus.ACTIVE and fact.support <= evidence_for(fact).values("filing").distinct().count():
-        # More evidence for a rule that is already trusted cannot change its state, so the backtest is spared.
+        # More evidence for a rule that is already trusted cannot change its status, so no backtest is run.
         update_confidence(fact)
     else:
         assess(fact, files)
-    _route(fact, lost_support=fact.support < before[2])
+    _update_status(fact, lost_support=fact.support < before[2])
     if before != (fact.status, fact.rule, fact.support, fact.confidence):
         save_version(fact, Action.REASSESSED if fact.rule == before[1] else Action.REVISED, reason=reason)
 
 
 def reassess_waiting() -> None:
-    """Hold pending facts and candidates to the thresholds again, after those have changed or a freeze has ended."""
-    _rejudge(Fact.objects.filter(status__in=_WAITING), "The settings of memory have changed.")
+    """Assess pending facts and candidates again, after the thresholds have changed or a freeze has ended."""
+    _reassess_all(Fact.objects.filter(status__in=_WAITING), "The settings of memory have changed.")
 
 
 def reassess_under_wider_fact(field: str) -> None:
     """A wide fact has become active, which may leave nothing to decide about the issuers' own."""
     pending = Fact.objects.filter(field=field, status=FactStatus.PENDING, issuer__isnull=False)
-    _rejudge(pending, "A wider fact has become active.")
+    _reassess_all(pending, "A wider fact has become active.")
 
 
-def _rejudge(facts: QuerySet[Fact], reason: str) -> None:
+def _reassess_all(facts: QuerySet[Fact], reason: str) -> None:
     for fact in facts.filter(authored=False).defer("embedding").order_by("pk"):
         with OpenFilings() as files, changing(fact):
             if fact.status in _WAITING:
@@ -106,7 +103,7 @@ def _rejudge(facts: QuerySet[Fact], reason: str) -> None:
 
 
 def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:
-    """The findings are rivals for one place. The issuer's latest word chooses among them."""
+    """The findings are rivals for one slot. Only a lesson that the issuer's latest document teaches can win it."""
     by_key: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         by_key[finding.key].append(finding)
@@ -122,10 +119,10 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
     best = max(latest, key=lambda each: (_documents(by_key[each.key]), -each.rank))
     fact, evidence = facts[best.kind], by_key[best.key]
     if fact and fact.key == best.key:
-        spent = set(fact.findings.values_list("pk", flat=True))
-        evidence = [each for each in evidence if each.pk not in spent]
-    laid_down = fact and fact.authored and fact.status not in BLOCKED
-    if _documents(evidence) >= Policy.current().documents_to_propose and not laid_down:
+        already_used = set(fact.findings.values_list("pk", flat=True))
+        evidence = [each for each in evidence if each.pk not in already_used]
+    is_a_persons = fact and fact.authored and fact.status not in BLOCKED
+    if _documents(evidence) >= Policy.current().documents_to_propose and not is_a_persons:
         lesson = merged([each.lesson for each in evidence])
         propose(fact, lesson, best.key, findings, scope=scope, field=field, files=files)
 
@@ -150,8 +147,8 @@ def _reword(fact: Fact, lesson: Lesson, key: str, files: OpenFilings) -> bool:
     return False
 
 
-def _route(fact: Fact, *, lost_support: bool = False) -> None:
-    """Evidence moves a fact up, and takes it down only when some of it is withdrawn."""
+def _update_status(fact: Fact, *, lost_support: bool = False) -> None:
+    """More evidence can raise a fact's status. An active fact is lowered only when evidence is withdrawn."""
     policy = Policy.current()
     if fact.authored or fact.status in RETIRED:
         return
@@ -168,6 +165,7 @@ def _route(fact: Fact, *, lost_support: bool = False) -> None:
         set_status(fact, FactStatus.CANDIDATE)
     elif fact.status in _WAITING or lost_support:
         earned = earned_status(fact.confidence, broken=fact.backtest["broken"], policy=policy)
-        # Nobody is asked to decide again, issuer by issuer, what a wider fact has settled.
-        is_settled = earned == FactStatus.PENDING and fact.issuer_id and Backtest.from_json(fact.backtest).adds_nothing
-        set_status(fact, FactStatus.CANDIDATE if is_settled else held_for_judge(fact, earned))
+        # An issuer's fact that only repeats an active wide fact stays out of the inbox.
+        is_repeat = not Scope.of(fact).is_wide and Backtest.from_json(fact.backtest).adds_nothing
+        stays_out = earned == FactStatus.PENDING and is_repeat
+        set_status(fact, FactStatus.CANDIDATE if stays_out else held_for_judge(fact, earned))

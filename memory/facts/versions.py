@@ -15,6 +15,7 @@ from memory import hooks
 from memory.errors import FactConflictError
 from memory.models import Fact, FactStatus, FactVersion, Policy
 from memory.models.facts import FactState
+from memory.scopes import Scope
 
 Actor = AbstractBaseUser | None
 _FROZEN_FIELDS = [field.name for field in FactState._meta.fields]
@@ -94,7 +95,7 @@ def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str
         reason=reason,
         issuer_pk=fact.issuer_id,
         issuer_name=fact.issuer.name if fact.issuer else "",
-        exceptions=[] if fact.issuer_id else sorted(set(excepted)),
+        exceptions=sorted(set(excepted)) if Scope.of(fact).is_wide else [],
         **{name: getattr(fact, name) for name in _FROZEN_FIELDS},
     )
     for listener in hooks.on_fact_change:

@@ -14,12 +14,12 @@ from memory.shelf import OpenFilings
 _RECENT_FINDINGS = 400
 
 
-def widen(doc_type: str, field: FieldSpec, places: set[tuple[str, str]], files: OpenFilings) -> None:
-    """`places` are the kinds and subjects that have new evidence. Call it under the field's lock."""
+def widen(doc_type: str, field: FieldSpec, slots: set[tuple[str, str]], files: OpenFilings) -> None:
+    """`slots` are the kinds and subjects that have new evidence. Call it under the field's lock."""
     scope = Scope(doc_type=doc_type)
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
-        if (finding.kind, finding.subject) in places:
+        if (finding.kind, finding.subject) in slots:
             groups[finding.kind, finding.subject].append(finding)
     for (kind, subject), findings in groups.items():
         _widen_group(live_fact(scope, field.name, kind, subject), findings, scope, field, files)
@@ -29,8 +29,8 @@ def _widen_group(
     fact: Fact | None, findings: list[Finding], scope: Scope, field: FieldSpec, files: OpenFilings
 ) -> None:
     if fact and fact.status == FactStatus.SUSPENDED:
-        spent = set(fact.findings.values_list("pk", flat=True))
-        findings = [each for each in findings if each.pk not in spent]
+        already_used = set(fact.findings.values_list("pk", flat=True))
+        findings = [each for each in findings if each.pk not in already_used]
     elif fact:
         excepted = set(fact.contradictions.filter(is_open=True).values_list("issuer", flat=True)) - {None}
         findings = [each for each in findings if each.issuer_id not in excepted]

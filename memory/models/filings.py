@@ -19,9 +19,10 @@ class Filing(models.Model):
     approved_at = models.DateTimeField(null=True)
     # Approved text by field name, without the fields that the reviewer left unchecked.
     approved = models.JSONField(default=dict)
-    # What extraction reads with no memory, so that a backtest need not read it again. Null until first needed.
+    # The baseline by field name, null until first needed, and a hash of what it was read with: see `memory.baseline`.
     unaided = models.JSONField(null=True)
-    # What the cover says before memory has a say, for identity lessons; the subjects are those of such lessons.
+    baseline_inputs = models.CharField(max_length=64, blank=True, db_default="")
+    # What the cover says before identity lessons are applied. The subjects are those that such lessons would have.
     printed_name = models.TextField(blank=True)
     printed_title = models.TextField(blank=True)
     name_subject = models.CharField(max_length=32, blank=True, db_index=True)

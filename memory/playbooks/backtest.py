@@ -52,13 +52,12 @@ def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Playbo
     """The content in place of what the playbook says now. Both runs have the same lessons."""
     inherited = inherited_plan(playbook)
     plans = inherited.under(playbook.content), inherited.under(content)
-    approved = Filing.objects.filter(Scope(playbook.issuer_id, playbook.doc_type).filings(), approved_at__isnull=False)
     runs: list[tuple[Extraction, Extraction]] = []
     trials: list[FieldBacktest] = []
-    for filing in approved.order_by("-approved_at")[: Policy.current().backtest_documents]:
+    for filing in playbook.scope.approved_filings()[: Policy.current().backtest_documents]:
         with OpenFilings() as files:
             if filing.specs and (opened := files.get(filing)):
-                items, _ = select_advice(Scope(filing.issuer_id, filing.doc_type), list(filing.specs))
+                items, _ = select_advice(Scope.of(filing), list(filing.specs))
                 brief = Brief(tuple(item.advice for item in items))
                 before = _replay(opened, brief, plans[0])
                 runs.append((before, before if plans[0].steps == plans[1].steps else _replay(opened, brief, plans[1])))

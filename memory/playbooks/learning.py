@@ -14,7 +14,6 @@ from memory.playbooks import versions
 from memory.playbooks.backtest import PlaybookBacktest, backtest_playbook
 from memory.playbooks.lookup import inherited_plan, playbook_of
 from memory.playbooks.models import Observation, Playbook, Source, VersionStatus
-from memory.scopes import Scope
 
 Steps = tuple[Instruction, ...]
 _RECENT_RUNS = 20
@@ -55,8 +54,7 @@ def _learn(playbook: Playbook) -> None:
 
 def _experiences(playbook: Playbook) -> list[Experience]:
     """Latest first. A type's playbook must suit issuers never seen, so it takes nothing that is one issuer's own."""
-    approved = Filing.objects.filter(Scope(playbook.issuer_id, playbook.doc_type).filings(), approved_at__isnull=False)
-    latest = list(approved.order_by("-approved_at").values_list("pk", flat=True)[:_RECENT_RUNS])
+    latest = list(playbook.scope.approved_filings().values_list("pk", flat=True)[:_RECENT_RUNS])
     stored = Observation.objects.filter(filing__in=latest).order_by("-filing__approved_at")
     experiences = [msgspec.convert(each.experience, Experience) for each in stored]
     if playbook.issuer_id:

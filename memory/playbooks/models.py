@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from extraction import playbook as procedure
 from memory.models import Filing, Issuer
+from memory.scopes import Scope
 
 
 class Playbook(models.Model):
@@ -23,6 +24,10 @@ class Playbook(models.Model):
 
     def __str__(self) -> str:
         return f"Playbook for {self.doc_type}{f' of {self.issuer}' if self.issuer else ''}"
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.issuer_id, self.doc_type)
 
     @property
     def active(self) -> "PlaybookVersion | None":

@@ -16,7 +16,7 @@ from memory.facts.authoring import adopt
 from memory.facts.decisions import set_exception
 from memory.facts.versions import Actor
 from memory.issuers.registry import find_issuer, find_or_create_issuer, issuer_of_filing
-from memory.models import Cause, Collection, Episode, EpisodeStatus, Fact, Filing, Intent, Issuer
+from memory.models import Cause, Collection, Episode, EpisodeStatus, Filing, Intent, Issuer
 from memory.models.facts import BLOCKED
 from memory.scopes import Scope
 from memory.upkeep.memory_file import EpisodeRecord, FactRecord, MemoryFile
@@ -101,18 +101,12 @@ class _Importer:
         return field
 
     def _require_new(self, lesson: Lesson, field: FieldSpec, scope: Scope) -> None:
-        in_place = Fact.objects.filter(
-            issuer=scope.issuer_id,
-            doc_type=scope.doc_type,
-            field=field.name,
-            kind=lesson.kind,
-            subject=lesson_subject(lesson),
-        )
+        in_slot = scope.facts_in_slot(field.name, lesson.kind, lesson_subject(lesson))
         key = lesson_key(lesson)
-        same = {fact.status for fact in in_place.only("rule", "status") if lesson_key(fact.lesson) == key}
+        same = {fact.status for fact in in_slot.only("rule", "status") if lesson_key(fact.lesson) == key}
         if same:
             raise _SkippedError("it has been turned down here" if same <= set(BLOCKED) else "it is already known here")
-        if in_place.filter(collection=self._collection).exclude(status__in=BLOCKED).exists():
+        if in_slot.filter(collection=self._collection).exclude(status__in=BLOCKED).exists():
             raise _SkippedError("the collection already has a fact for that field, kind and scope")
 
     def _find_or_create_issuer(self, name: str) -> Issuer:

@@ -1,4 +1,4 @@
-"""When two issuers turn out to be one."""
+"""Merging the memory of two issuers that turn out to be one."""
 
 from memory.episodes.identity import IDENTITY_FIELDS
 from memory.episodes.summaries import rebuild_summary
@@ -9,12 +9,12 @@ from memory.models.facts import RETIRED
 from memory.scopes import Scope
 from memory.shelf import OpenFilings
 
-# Of two facts for one place, the one in the earlier state here is kept.
+# Of two facts for one slot, the one whose status comes first here is kept.
 _PREFERENCE = [FactStatus.ACTIVE, FactStatus.EXPIRED, FactStatus.PENDING, FactStatus.CANDIDATE, FactStatus.SUSPENDED]
 
 
 def merge_memory(*, source: Issuer, target: Issuer, actor: Actor) -> None:
-    """`target` takes over everything. Call it in the merge's transaction, and `pool_evidence` afterwards."""
+    """`target` takes over everything. Call it in the merge's transaction, and `promote_merged_findings` after."""
     for fact in source.facts.order_by("field", "pk"):
         with field_lock(fact.field):
             fact.refresh_from_db()
@@ -32,16 +32,14 @@ def promote_merged_findings(issuer_id: int) -> None:
         for finding in findings.order_by("field", "doc_type", "-seen_at").distinct("field", "doc_type"):
             field = IDENTITY_FIELDS.get(finding.field) or finding.filing.specs[finding.field]
             with field_lock(field.name):
-                promote(Scope(issuer_id, finding.doc_type), field, files)
+                promote(Scope.of(finding), field, files)
 
 
 def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:
     reason = f"{source} was merged into {target}."
-    same_place = target.facts.filter(
-        doc_type=fact.doc_type, field=fact.field, kind=fact.kind, subject=fact.subject, collection=fact.collection_id
-    )
-    twin = same_place.exclude(status__in=RETIRED).first() if fact.status not in RETIRED else None
     fact.issuer = target
+    same_slot = Scope.of(fact).facts_in_slot(fact.field, fact.kind, fact.subject).filter(collection=fact.collection_id)
+    twin = same_slot.exclude(status__in=RETIRED).first() if fact.status not in RETIRED else None
     if twin:
         kept, lost = sorted((twin, fact), key=lambda each: (_PREFERENCE.index(FactStatus(each.status)), -each.support))
         kept.findings.add(*lost.findings.all())

@@ -84,9 +84,8 @@ def facts_expire(team: DemoTeam) -> None:
 
 def facts_reconfirmed(team: DemoTeam, *, but_for: Company) -> None:
     expired = Fact.objects.filter(status=FactStatus.EXPIRED).exclude(issuer__name=but_for.name)
-    fact_decisions.decide_all(
-        "reconfirm", expired, actor=staff(ADMIN), reason="The latest filings still read this way."
-    )
+    for fact in expired.order_by("field", "pk"):
+        fact_decisions.reconfirm(fact, actor=staff(ADMIN), reason="The latest filings still read this way.")
 
 
 def _reviewer(number: int) -> str:

@@ -12,16 +12,16 @@ from extraction.checks.run import run_checks
 from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import CURRENCY_FIELD
 from extraction.values import ApprovedFiling, Value
+from memory.issuers.history import issuer_history
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import CheckRule
-from reviewapp.documents.issuer_history import approved_filings
 from reviewapp.documents.models import Document, FieldValue
 
 _PERIOD_FIELDS = ("period_end", "prospectus_date")
 
 
 def remembered_filings(document: Document) -> list[ApprovedFiling]:
-    return approved_filings(document) if settings.ERRATA_MEMORY else []
+    return issuer_history(str(document.pk), document.issuer_id, document.period_end) if settings.ERRATA_MEMORY else []
 
 
 def recheck(document: Document, rows: Collection[FieldValue]) -> None:

@@ -8,7 +8,7 @@ from decimal import Decimal, InvalidOperation
 from extraction.fields import FieldSpec
 from extraction.text.equality import same_text
 from extraction.values import ApprovedFiling, Value
-from reviewapp.documents.issuer_history import approved_filings
+from memory.issuers.history import issuer_history
 from reviewapp.documents.models import Document
 
 # A fund family is one issuer, so a filing is compared only with earlier ones that have the same value here.
@@ -29,7 +29,8 @@ class Earlier:
 def last_approved(document: Document, values: Mapping[str, Value]) -> ApprovedFiling | None:
     """The issuer's last approved filing of the same type and, where there is one, the same fund."""
     fund = values[FUND_NAME].text if FUND_NAME in values else None
-    same_type = (filing for filing in approved_filings(document) if filing.doc_type == document.doc_type_id)
+    history = issuer_history(str(document.pk), document.issuer_id, document.period_end)
+    same_type = (filing for filing in history if filing.doc_type == document.doc_type_id)
     return next((filing for filing in same_type if same_text(filing.values.get(FUND_NAME), fund)), None)
 
 

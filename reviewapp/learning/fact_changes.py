@@ -3,7 +3,7 @@
 from memory.facts.judging.verdicts import wants_verdict
 from memory.models import FactStatus, FactVersion
 from memory.models.facts import AWAITING_DECISION
-from memory.scopes import kindred_types
+from memory.scopes import Scope
 from reviewapp.audit.log import record
 from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Topic
@@ -40,5 +40,5 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
 
 def refresh_scope(issuer_id: int | None = None, doc_type: str = "") -> None:
     """Have the waiting documents that a change in this scope may affect read again."""
-    for kindred in [None] if issuer_id or not doc_type else kindred_types(doc_type):
-        enqueue("apply-lessons", issuer_id=issuer_id, doc_type=kindred)
+    for related in [None] if issuer_id or not doc_type else Scope(doc_type=doc_type).related_types:
+        enqueue("apply-lessons", issuer_id=issuer_id, doc_type=related)

@@ -75,7 +75,7 @@ def change(fact: Fact, drafted: FactDraft, *, user: User, reason: str | None, ve
     """A new rule and a new scope are a version each; both are kept, or neither."""
     if drafted.field.name != fact.field:
         raise InvalidInputError("A fact stays with its field. Write a new fact instead.")
-    new_rule, new_scope = drafted.lesson != fact.lesson, drafted.scope != Scope(fact.issuer_id, fact.doc_type)
+    new_rule, new_scope = drafted.lesson != fact.lesson, drafted.scope != Scope.of(fact)
     if not (new_rule or new_scope):
         raise InvalidInputError("Neither the rule nor its scope differs from the present version.")
     with memory_refusals():

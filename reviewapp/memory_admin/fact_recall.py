@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.text.equality import same_text
-from memory.facts.backtest import backtest_value, other_active_facts
+from memory.facts.backtest import backtest_value
 from memory.models import Fact, FactStatus, Filing
 from memory.models.facts import RETIRED
 from memory.shelf import OpenFilings
@@ -111,7 +111,7 @@ def _reread(recall: Recall, row: FieldValue) -> Rereading:
     if row.state != FieldState.CORRECTED:
         filing = _filing_of(row.document)
         with OpenFilings() as files:
-            trial = backtest_value(recall.fact, filing, other_active_facts(recall.fact, [filing]), files)
+            trial = backtest_value(recall.fact, filing, files)
         rereading.effect = Effect.UNREADABLE
         if trial:
             rereading.without = trial.without

@@ -4,7 +4,7 @@ from django.conf import settings
 
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job
-from reviewapp.tallies.baseline import read_unaided
+from reviewapp.tallies.baseline import complete_baseline
 from reviewapp.tallies.tallying import tally_document
 
 # How often a tally waits for diagnosis. The waits grow from 2 seconds to about 9 hours.
@@ -27,5 +27,5 @@ def tally(document_id: str, waits: int = 0) -> None:
     counts_as_pending=False,
 )
 def compare(document_id: str) -> None:
-    read_unaided(document_id)
+    complete_baseline(document_id)
     tally_document(document_id)

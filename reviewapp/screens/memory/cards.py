@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from django.template.defaultfilters import pluralize
 
 from memory.episodes.identity import DOC_TYPE
+from memory.facts import decisions
 from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
-from memory.facts.decisions import ALLOWED
 from memory.models import Fact, FactStatus, Policy
+from memory.scopes import Scope
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
 from reviewapp.screens.memory.evidence import EvidenceItem, evidence_against, evidence_in_favour, titles_of
 from reviewapp.web.display import day, percent
@@ -100,7 +101,7 @@ def shown_backtest(backtest: Backtest, field: str, labels: Labels, blind: set[st
 
 def decisions_for(*statuses: str) -> list[DecisionButton]:
     def offered(name: str, status: str) -> bool:
-        return status in ALLOWED[name] and _NOT_OFFERED.get(FactStatus(status)) != name
+        return status in decisions.DECISIONS[name].allowed_from and _NOT_OFFERED.get(FactStatus(status)) != name
 
     return [each for each in DECISIONS.values() if any(offered(each.name, status) for status in statuses)]
 
@@ -122,13 +123,14 @@ def _explain_status(fact: Fact, backtest: Backtest, policy: Policy) -> str:
         return f"It is used, without a flag, until {day(fact.expires_at)}."
     if fact.status == FactStatus.PENDING:
         return f"{_why_pending(fact, backtest, policy)} {_AS_SUGGESTION}"
+    is_wide = Scope.of(fact).is_wide
     if fact.status == FactStatus.SUSPENDED:
-        who = "A reviewer overruled it" if fact.issuer_id else "Reviewers overruled it for as many issuers as it suits"
+        who = "Reviewers overruled it for as many issuers as it suits" if is_wide else "A reviewer overruled it"
         return f"{who}, so it is not used until someone decides."
-    if fact.status == FactStatus.CANDIDATE and fact.issuer_id and backtest.adds_nothing:
+    if fact.status == FactStatus.CANDIDATE and not is_wide and backtest.adds_nothing:
         return "A wider active fact already gives the same values, so there is nothing to decide."
     if fact.status == FactStatus.CANDIDATE:
-        suggests = fact.issuer_id and not backtest.broken
+        suggests = not (is_wide or backtest.broken)
         return f"Too little speaks for it so far. {_AS_SUGGESTION if suggests else 'It is not used.'}"
     return "It is not used. Only new corrections, or a roll-back, can bring it back."
 

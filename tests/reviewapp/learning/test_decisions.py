@@ -15,6 +15,7 @@ from memory.scopes import Scope
 from memory.upkeep.policy import change_policy
 from reviewapp.audit.models import Event
 from reviewapp.jobs.queue import enqueue
+from reviewapp.memory_admin.fact_decisions import decide_many
 from tests.documents import row
 from tests.team import ISSUERS, amount, own_fact, proposed, wide_fact
 
@@ -56,7 +57,8 @@ def test_an_annual_filing_a_year_after_its_lesson_gets_a_suggestion_until_the_fa
         assert (fact.status, fact.backtest["fixed"]) == ("expired", 3)
         assert fact.backtest["ran_at"] > (start + timedelta(days=364)).isoformat()
 
-        assert decisions.decide_all("reconfirm", [fact], actor=taxed.admin).decided == (fact,)
+        assert decide_many({fact.pk: None}, "reconfirm", user=taxed.admin).fact_ids == (fact.pk,)
+        fact.refresh_from_db()
         assert state(taxed.settled(waiting)) == (amount("tax", 2020), False)
         assert (fact.expires_at - start).days == 365 + 90
 
@@ -147,7 +149,7 @@ def test_a_decision_in_the_wrong_state_or_on_a_stale_version_is_refused(admin):
         decisions.approve(fact, actor=admin)
     with pytest.raises(FactConflictError, match="has changed"):
         decisions.decay(fact, actor=admin, seen_version=0)
-    assert [each for each, _ in decisions.decide_all("approve", [fact], actor=admin).refused] == [fact]
+    assert list(decide_many({fact.pk: None}, "approve", user=admin).refused) == [fact.pk]
     assert fact.versions.count() == 1
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, F, Max, Q
 
+from extraction.lessons.kinds import competing_kinds
 from memory.models import Cause, Fact, FactStatus, Issuer, Miss
-from memory.scopes import competing_kinds
+from memory.scopes import Scope
 from reviewapp.catalog.models import Field
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
@@ -48,6 +50,7 @@ class _RepeatedError:
     cause: str
     times: int
     latest: date
+    doc_types: list[str]
     misses: dict[Miss, int]
 
 
@@ -131,10 +134,6 @@ def _over_time(selected: SelectedRows, periods: Sequence[Period], counts: Sequen
 
 
 def _most_repeated_panel(selected: SelectedRows) -> ReportPanel:
-    errors = _most_repeated(selected)
-    theirs = Q(issuer__in=[error.issuer for error in errors if error.issuer]) | Q(issuer=None)
-    live = Fact.objects.filter(theirs, field__in={error.field.name for error in errors}, status__in=_REMEDIES)
-    facts = list(live.only("issuer", "field", "kind", "status").order_by("pk"))
     rows = [
         [
             cells.text(error.issuer.name, url_for("issuers:issuer", error.issuer.pk))
@@ -148,9 +147,9 @@ def _most_repeated_panel(selected: SelectedRows) -> ReportPanel:
             ),
             ReportCell(day(error.latest), error.latest),
             cells.text(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
-            _fix(error, facts, selected),
+            _fix(error, selected),
         ]
-        for error in errors
+        for error in _most_repeated(selected)
     ]
     return ReportPanel(
         "Most repeated errors",
@@ -172,32 +171,46 @@ def _most_repeated(selected: SelectedRows) -> list[_RepeatedError]:
         .filter(_REPEATED)
         .values_list("issuer", "field", "cause")
         .annotate(
-            times=Count("*"), latest=Max("day"), **{miss.value: Count("pk", filter=Q(miss=miss)) for miss in Miss}
+            times=Count("*"),
+            latest=Max("day"),
+            types=ArrayAgg("doc_type", distinct=True, order_by="doc_type"),
+            **{miss.value: Count("pk", filter=Q(miss=miss)) for miss in Miss},
         )
         .order_by("-times", "-latest", "issuer", "field", "cause")[:MOST_SHOWN]
     )
     issuers, fields = Issuer.objects.in_bulk({group[0] for group in groups} - {None}), Field.objects.in_bulk()
     return [
-        _RepeatedError(issuers.get(issuer_id), fields[name], cause, times, latest, dict(zip(Miss, misses, strict=True)))
-        for issuer_id, name, cause, times, latest, *misses in groups
+        _RepeatedError(
+            issuers.get(issuer_id), fields[name], cause, times, latest, types, dict(zip(Miss, misses, strict=True))
+        )
+        for issuer_id, name, cause, times, latest, types, *misses in groups
     ]
 
 
-def _fix(error: _RepeatedError, facts: Sequence[Fact], selected: SelectedRows) -> ReportCell:
-    issuer_id, kinds = error.issuer.pk if error.issuer else None, competing_kinds(error.cause)
-    covering = (
-        fact
-        for fact in facts
-        if fact.issuer_id in (issuer_id, None) and fact.field == error.field.name and fact.kind in kinds
-    )
-    if fact := min(covering, key=lambda fact: (not fact.issuer_id, list(_REMEDIES).index(fact.status)), default=None):
+def _fix(error: _RepeatedError, selected: SelectedRows) -> ReportCell:
+    """The error may repeat in several types of document, and is covered only if a fact applies in each."""
+    issuer_id = error.issuer.pk if error.issuer else None
+    facts = {doc_type: _narrowest_fact(error, Scope(issuer_id, doc_type)) for doc_type in error.doc_types}
+    uncovered = [doc_type for doc_type, fact in facts.items() if not fact]
+    if not uncovered:
+        fact = min(filter(None, facts.values()), key=lambda fact: (fact.status == FactStatus.ACTIVE, _urgency(fact)))
         is_covered = fact.status == FactStatus.ACTIVE and not error.misses[Miss.FACT_WRONG]
         remedy = "An active fact now covers it" if is_covered else _REMEDIES[fact.status]
         return cells.text(remedy, url_for("memory:fact", fact.pk))
     subject = {"issuer": issuer_id, "field": error.field.name}
     if selected.may_decide_facts:
-        return cells.text("Write a fact", url_for("memory:write", **subject))
+        return cells.text("Write a fact", url_for("memory:write", **subject, doc_type=uncovered[0]))
     return cells.text("No fact: see the episodes", url_for("memory:episodes", **subject))
+
+
+def _narrowest_fact(error: _RepeatedError, scope: Scope) -> Fact | None:
+    facts = scope.applying_facts().filter(field=error.field.name, kind__in=competing_kinds(error.cause))
+    live = facts.filter(status__in=_REMEDIES).defer("backtest").order_by("pk")
+    return min(live, key=lambda fact: (Scope.of(fact).is_wide, _urgency(fact)), default=None)
+
+
+def _urgency(fact: Fact) -> int:
+    return list(_REMEDIES).index(fact.status)
 
 
 def _breakdowns(selected: SelectedRows) -> list[ReportPanel]:
