@@ -9,6 +9,7 @@ from memory import learning
 from memory.episodes.summaries import rebuild_summary
 from memory.facts import decisions as facts
 from memory.models import Episode, Fact, Finding, Issuer, IssuerSummary
+from memory.scopes import Scope
 from reviewapp.administration import catalog
 from reviewapp.workflow import decisions, identity, issuers
 from tests.documents import approve, row, type_in
@@ -183,4 +184,4 @@ def test_documents_that_name_no_issuer_learn_from_one_another(team):
 
     second = team.finish(team.receive_pages(notice("", "Harbour Road", date(2024, 9, 2), "0.50")))
     assert (second.issuer, second.doc_type_id, row(second, "agent").text) == (None, "notice", "Harbour Road")
-    assert Fact.objects.get(field="agent").scope == "doc_type"
+    assert Scope.of(Fact.objects.get(field="agent")).level == "doc_type"
