@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
-from extraction.lessons.apply_lesson import ADJUSTING, adjust, locate, rules_out
+from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, rules_out
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.result import LessonResult
-from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, RowLesson, lesson_from_json
+from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
 from extraction.statements.reading import Reading
-from extraction.values import ApprovedFiling, Origin, Value
+from extraction.values import ApprovedFiling, Influence, Origin, Value
 
 SUGGESTED = "Memory suggests this from earlier corrections; no active fact vouches for it yet."
 CARRIED_OVER = "Memory suggests this from another type of report."
@@ -27,28 +27,28 @@ def apply_brief(
     brief: Brief,
     history: Sequence[ApprovedFiling] = (),
 ) -> dict[str, Value]:
-    view = FilingIndex(reading, history)
+    filing = FilingIndex(reading, history)
     shaped = dict(values)
     for spec in fields:
         if advice := [each for each in brief.advice if each.field == spec.name]:
-            shaped[spec.name] = advise(view, spec, values.get(spec.name, Value()), advice)
+            shaped[spec.name] = advise(filing, spec, values.get(spec.name, Value()), advice)
     return shaped
 
 
-def advise(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
-    """`unaided` is the value as read with no memory. The narrower advice wins, and among equals the earlier."""
+def advise(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequence[Advice]) -> Value:
+    """`baseline` is the value as read with no memory. The narrower advice wins, and among equals the earlier."""
     ordered = sorted(advice, key=lambda each: each.reach)
-    value = _shaped(view, spec, unaided, ordered)
+    value = _with_advice(filing, spec, baseline, ordered)
     trusted = [each for each in ordered if not each.influence.suggestion]
     if any(each.suggestion for each in value.influences):
-        # A suggestion that only repeats what is already trusted is no reason to trouble the reviewer.
-        vouched = _shaped(view, spec, unaided, trusted)
+        # Drop the suggestions if the facts alone give the same value, so that it is not flagged for nothing.
+        trusted_value = _with_advice(filing, spec, baseline, trusted)
         if (
-            spec.handler.same(vouched.text, value.text)
-            and not vouched.doubts
+            spec.handler.same(trusted_value.text, value.text)
+            and not trusted_value.doubts
             and set(value.doubts) <= {SUGGESTED, CARRIED_OVER}
         ):
-            value = vouched
+            value = trusted_value
     for each in ordered:
         if each.rule["kind"] == Kind.GUIDANCE:
             value = replace(value, influences=(*value.influences, each.influence))
@@ -56,23 +56,29 @@ def advise(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[
     return value
 
 
-def _shaped(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
-    value, reach = _located(view, spec, unaided, [each for each in advice if each.rule["kind"] in LOCATING])
+def with_lessons(filing: FilingIndex, spec: FieldSpec, baseline: Value, lessons: Sequence[Lesson]) -> Value:
+    """The value that these lessons would give if they were the issuer's only facts."""
+    fact = Influence("", suggestion=False)
+    return advise(filing, spec, baseline, [Advice(spec.name, lesson_to_json(each), fact) for each in lessons])
+
+
+def _with_advice(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequence[Advice]) -> Value:
+    value, reach = _located(filing, spec, baseline, [each for each in advice if each.rule["kind"] in LOCATING])
     for kind in ADJUSTING:
         for each in advice:
             applies = each.rule["kind"] == kind and each.reach <= reach
-            if applies and (outcome := adjust(view, spec, lesson_from_json(each.rule), each.reach, value)):
-                value = _credited(outcome, each)
+            if applies and (result := adjust(filing, spec, lesson_from_json(each.rule), each.reach, value)):
+                value = _with_influence(result, each)
                 break
-    if value is unaided or not value.influences:
+    if value is baseline or not value.influences:
         return value
-    rivals = [unaided, *value.runners_up, *unaided.runners_up] if reach < Reach.OTHER_TYPE else [unaided]
+    rivals = [baseline, *value.runners_up, *baseline.runners_up] if reach < Reach.OTHER_TYPE else [baseline]
     confidence = min(value.confidence, _SUGGESTION_CONFIDENCE) if value.doubts else _FACT_CONFIDENCE
     value = replace(value, origin=Origin.MEMORY, confidence=confidence, runners_up=())
     return value.with_runners_up(each for each in rivals if each.text is not None)
 
 
-def _located(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> tuple[Value, Reach]:
+def _located(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequence[Advice]) -> tuple[Value, Reach]:
     """The value, and the reach of the lesson that found it: a wider lesson may not then adjust it."""
     found: list[tuple[LessonResult, Advice]] = []
     absences: list[tuple[AbsentLesson, Advice]] = []
@@ -80,73 +86,78 @@ def _located(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequenc
         lesson = lesson_from_json(each.rule)
         if isinstance(lesson, AbsentLesson):
             absences += [] if found else [(lesson, each)]
-        elif outcome := locate(view, spec, lesson, each.reach, unaided):
-            if any(not outcome.sure or rules_out(view, absent, outcome.value) for absent, _ in absences):
+        elif result := find_value(filing, spec, lesson, each.reach, baseline):
+            if any(not result.sure or rules_out(filing, absent, result.value) for absent, _ in absences):
                 continue
-            found.append((outcome, each))
-            if outcome.tied or (outcome.sure and not (outcome.at_odds and each.influence.fact_id is None)):
+            found.append((result, each))
+            if result.confirmed or (result.sure and not (result.contradicted and each.influence.fact_id is None)):
                 break
     if found:
-        outcome, source = max(found, key=lambda pair: _merit(*pair))
-        value = replace(outcome.value, runners_up=(*(other.value for other, _ in found), *outcome.value.runners_up))
-        outcome = _against_rivals(view, spec, unaided, replace(outcome, value=value), source, advice)
-        return _despite(absences, _credited(outcome, source)), source.reach
+        result, source = max(found, key=lambda pair: _rank(*pair))
+        value = replace(result.value, runners_up=(*(other.value for other, _ in found), *result.value.runners_up))
+        result = _flagged_if_rival_differs(filing, spec, baseline, replace(result, value=value), source, advice)
+        return _flagged_if_absent_before(absences, _with_influence(result, source)), source.reach
     for absent, source in absences:
-        blank = unaided.text is None and not unaided.unreadable and source.reach.is_own
-        if blank or (unaided.text is not None and rules_out(view, absent, unaided)):
-            return _credited(LessonResult(Value(confidence=_FACT_CONFIDENCE)), source), source.reach
-    if unaided.text is not None and absences:
-        return _despite(absences, unaided), Reach.OTHER_TYPE
-    return _unfound(view, spec, unaided, advice), Reach.OTHER_TYPE
+        blank = baseline.text is None and not baseline.unreadable and source.reach.is_own
+        if blank or (baseline.text is not None and rules_out(filing, absent, baseline)):
+            return _with_influence(LessonResult(Value(confidence=_FACT_CONFIDENCE)), source), source.reach
+    if baseline.text is not None and absences:
+        return _flagged_if_absent_before(absences, baseline), Reach.OTHER_TYPE
+    return _not_found(filing, spec, baseline, advice), Reach.OTHER_TYPE
 
 
-def _against_rivals(
-    view: FilingIndex, spec: FieldSpec, unaided: Value, outcome: LessonResult, source: Advice, advice: Sequence[Advice]
+def _flagged_if_rival_differs(
+    filing: FilingIndex,
+    spec: FieldSpec,
+    baseline: Value,
+    result: LessonResult,
+    source: Advice,
+    advice: Sequence[Advice],
 ) -> LessonResult:
-    """Two rows that have always printed the same figure may part. Only a reviewer can say which was meant."""
+    """Flags the value if another row, which has so far printed the same figure, now prints a different one."""
     for each in advice:
         lesson = lesson_from_json(each.rule)
         is_rival = each is not source and each.reach == source.reach == Reach.ISSUER and each.influence.episode_ids
         if is_rival and isinstance(lesson, RowLesson) and lesson.sightings[0].place.is_primary:
-            rival = locate(view, spec, lesson, each.reach, unaided)
-            if rival and rival.sure and not rival.at_odds and rival.value.text != outcome.value.text:
+            rival = find_value(filing, spec, lesson, each.reach, baseline)
+            if rival and rival.sure and not rival.contradicted and rival.value.text != result.value.text:
                 doubt = f"Earlier filings also fitted another reading, which now differs: {each.influence.sentence}"
-                value = replace(outcome.value.doubted(doubt), runners_up=(rival.value, *outcome.value.runners_up))
-                return replace(outcome, value=value, sure=False)
-    return outcome
+                value = replace(result.value.doubted(doubt), runners_up=(rival.value, *result.value.runners_up))
+                return replace(result, value=value, sure=False)
+    return result
 
 
-def _merit(outcome: LessonResult, advice: Advice) -> tuple[int, int, float]:
-    """Among sure outcomes the score is not compared, so that the order of the brief decides."""
+def _rank(result: LessonResult, advice: Advice) -> tuple[int, int, float]:
+    """Higher is better. Sure results are not compared by score, so the order of the brief decides among them."""
     own = advice.reach.is_own
     grades = (
-        own and outcome.sure and outcome.tied,
-        advice.reach == Reach.ISSUER and outcome.sure,
-        own and outcome.tied,
-        outcome.sure or outcome.tied,
+        own and result.sure and result.confirmed,
+        advice.reach == Reach.ISSUER and result.sure,
+        own and result.confirmed,
+        result.sure or result.confirmed,
         True,
     )
-    return -grades.index(True), -advice.reach, 0.0 if outcome.sure else outcome.score
+    return -grades.index(True), -advice.reach, 0.0 if result.sure else result.score
 
 
-def _despite(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> Value:
+def _flagged_if_absent_before(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> Value:
     own = any(advice.reach == Reach.ISSUER for _, advice in absences)
     return value.doubted("Earlier filings of this issuer did not report this, but this one seems to.") if own else value
 
 
-def _unfound(view: FilingIndex, spec: FieldSpec, unaided: Value, advice: Sequence[Advice]) -> Value:
-    if unaided.text is None and not (unaided.confidence or unaided.unreadable) and advice:
-        # The field has no built-in reading, whose reasons would be worth keeping.
-        last = next((each.values for each in view.history if each.doc_type == view.reading.doc_type), {})
-        unaided = replace(unaided, doubts=(BLANK_AGAIN if last.get(spec.name, "") is None else NOT_FOUND,))
+def _not_found(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequence[Advice]) -> Value:
+    if baseline.text is None and not (baseline.confidence or baseline.unreadable) and advice:
+        # A field that has no built-in reading has no doubt of its own to keep, so say why it is blank.
+        last = next((each.values for each in filing.history if each.doc_type == filing.reading.doc_type), {})
+        baseline = replace(baseline, doubts=(BLANK_AGAIN if last.get(spec.name, "") is None else NOT_FOUND,))
     missed = next((each for each in advice if each.reach == Reach.ISSUER and each.rule["kind"] != Kind.ABSENT), None)
-    return unaided.doubted(f"Not found as memory expects: {missed.influence.sentence}") if missed else unaided
+    return baseline.doubted(f"Not found as memory expects: {missed.influence.sentence}") if missed else baseline
 
 
-def _credited(outcome: LessonResult, advice: Advice) -> Value:
-    """A fact's guess is a suggestion too: if the reviewer lets it stand, that is new evidence."""
-    influence = replace(advice.influence, suggestion=advice.influence.suggestion or not outcome.sure)
-    value = replace(outcome.value, influences=(*outcome.value.influences, influence))
+def _with_influence(result: LessonResult, advice: Advice) -> Value:
+    """Records the advice on the value. An unsure result counts as a suggestion, so accepting it is new evidence."""
+    influence = replace(advice.influence, suggestion=advice.influence.suggestion or not result.sure)
+    value = replace(result.value, influences=(*result.value.influences, influence))
     if not advice.influence.suggestion:
         return value
     return value.doubted(CARRIED_OVER if advice.reach.is_carried else SUGGESTED, confidence=_SUGGESTION_CONFIDENCE)

@@ -1,4 +1,4 @@
-"""A filing as lessons see it. Whatever is worked out once is kept, since many lessons ask the same of one filing."""
+"""A filing's tables and text, indexed for lessons. Results are cached, since many lessons ask the same things."""
 
 import math
 import re
@@ -15,11 +15,11 @@ from extraction.geometry import Spot
 from extraction.lessons.anchor_text import AnchorText
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.reading import Reading
-from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.tables.model import Cell, Column, Row, StatementKind, Table
 from extraction.text.labels import label_key, letters, relative_years
 from extraction.text.likeness import names_amount_per_share, terms
 from extraction.text.numbers import Unit, digits_in
-from extraction.values import ApprovedFiling
+from extraction.values import ApprovedFiling, Value
 
 _LABEL_LENGTH = 200
 _PER_SHARE_BELOW = 1000
@@ -29,12 +29,12 @@ _WORD_FOLLOWS = re.compile(r"[,.]? [a-z]{2}")
 
 
 def row_name(label: str, section: Sequence[str]) -> str:
-    """An unlabelled total goes by the section that it closes."""
+    """The label or, for an unlabelled total, "Total" and the section that it closes."""
     return label or (f"Total {section[-1]}" if section else "")
 
 
 class Grid:
-    """A table's rows, worded as lessons word them."""
+    """A table with the name and key of each row. Years in them are relative, as lessons store them."""
 
     def __init__(self, table: Table, year: int | None) -> None:
         self.table = table
@@ -45,7 +45,7 @@ class Grid:
 
     @cached_property
     def weights(self) -> dict[str, float]:
-        """A word that many of the table's rows share does little to pick one out."""
+        """How much each word counts in a match. It is less for a word that many of the table's rows share."""
         counts = Counter(term for name in self.names for term in terms(name))
         return {term: 1 / math.sqrt(1 + math.log(count)) for term, count in counts.items()}
 
@@ -61,7 +61,7 @@ class Grid:
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class CellPosition:
     grid: Grid
     index: int
     column: Column
@@ -79,12 +79,15 @@ class Position:
         return self.grid.names[self.index]
 
     @property
+    def cell(self) -> Cell | None:
+        return self.row.cell(self.column)
+
+    @property
     def number(self) -> Decimal | None:
-        cell = self.row.cell(self.column)
-        return cell.number if cell else None
+        return self.cell.number if self.cell else None
 
     def type_for(self, spec: FieldSpec, amount: Decimal) -> FieldType:
-        """An amount per share takes no scale, even in a field that was set up as plain money."""
+        """The type to read the cell as. An amount per share takes no scale, even in a field of plain money."""
         unscaled = self.grid.is_per_share(self.index) and abs(amount) <= abs(self.number or Decimal(0))
         return FieldType.PER_SHARE if unscaled and spec.type == FieldType.MONEY else spec.type
 
@@ -121,7 +124,7 @@ class FilingIndex:
         return {number: letters(text) for number, text in texts if len(_ENDS_IN_FIGURE.findall(text)) > 1}
 
     def pages_having(self, clue: str) -> list[int]:
-        """`clue` is letters alone."""
+        """The pages whose `letters` hold these."""
         if clue not in self._having:
             self._having[clue] = [number for number, text in self.page_letters.items() if clue in text]
         return self._having[clue]
@@ -153,12 +156,15 @@ class FilingIndex:
             self._pages[page] = [self.grid(table) for table in self.reading.tables_on(page)]
         return self._pages[page]
 
-    def position_of(self, figure: Spot) -> Position | None:
+    def value_at(self, position: CellPosition, field_type: FieldType) -> Value:
+        return self.reading.value_at(position.table, position.row, position.column, field_type)
+
+    def position_of(self, figure: Spot) -> CellPosition | None:
         for grid in self.grids_on(figure.page):
             for index, row in enumerate(grid.table.rows):
                 for cell in row.cells:
                     if cell.spot.page == figure.page and cell.spot.box.hits(figure.box):
-                        return Position(grid, index, next(c for c in grid.table.columns if c.index == cell.column))
+                        return CellPosition(grid, index, next(c for c in grid.table.columns if c.index == cell.column))
         return None
 
     def pages_printing(self, amount: Decimal, *, in_tables: bool = False) -> list[int]:

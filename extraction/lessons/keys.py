@@ -1,4 +1,4 @@
-"""When two lessons teach the same thing."""
+"""Keys that are equal when two lessons teach the same thing. They are stored, so a change needs a migration."""
 
 import hashlib
 from typing import assert_never
@@ -11,7 +11,7 @@ _ANCHOR_WORDS = 3
 
 def lesson_key(lesson: kinds.Lesson) -> str:
     """Leaves out what merely helps to find a value again, such as pages and neighbouring rows."""
-    return _digest((lesson.kind.value, _essence(lesson)))
+    return _digest((lesson.kind.value, _essentials(lesson)))
 
 
 def lesson_subject(lesson: kinds.Lesson) -> str:
@@ -32,17 +32,19 @@ def name_letters(text: str) -> str:
     return "".join(word for word in words if not (len(word) == 4 and word.isdigit() and word[:2] in ("19", "20")))
 
 
-def row_key(sighting: kinds.RowDescription) -> tuple[object, ...]:
-    label = label_key(sighting.label)
-    needs_section = not label or any(label_key(other) == label for other in sighting.look_alikes)
+def row_key(description: kinds.RowDescription) -> tuple[object, ...]:
+    label = label_key(description.label)
+    needs_section = not label or any(label_key(other) == label for other in description.look_alikes)
     return (
-        sighting.place.statement.value if sighting.place.statement else "",
-        sighting.place.is_primary,
+        description.place.statement.value if description.place.statement else "",
+        description.place.is_primary,
         label,
-        (label_key(sighting.section[-1]) if sighting.section else sighting.occurrence) if needs_section else "",
-        sighting.negated,
-        sighting.column and _essence(sighting.column),
-        sighting.scale and _essence(sighting.scale),
+        (label_key(description.section[-1]) if description.section else description.occurrence)
+        if needs_section
+        else "",
+        description.negated,
+        description.column and _essentials(description.column),
+        description.scale and _essentials(description.scale),
     )
 
 
@@ -52,7 +54,7 @@ def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
     return label_key(anchor.caption or anchor.heading) or beside, str(anchor.scale.normalize()), anchor.negated
 
 
-def _essence(lesson: kinds.Lesson) -> object:
+def _essentials(lesson: kinds.Lesson) -> object:
     match lesson:
         case kinds.RowLesson(sightings):
             return sorted({repr(row_key(each)) for each in sightings})

@@ -1,4 +1,7 @@
-"""The ten kinds of lesson. Each says how to read a value, never what the value was."""
+"""The ten kinds of lesson. Each says how to read a value, never what the value was.
+
+The names of their attributes are the keys of stored facts and of memory exports, so they cannot be changed.
+"""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -101,8 +104,8 @@ class RowDescription:
     # Its rank among the table's rows with this label, from 0.
     occurrence: int = 0
     negated: bool = False
-    # These two outlive a change of sign convention: 1 if the value adds to profit and -1 if it is taken off, and
-    # the value's own sign. 0 is unknown.
+    # These two give the sign if the issuer starts printing it the other way round. `effect` is 1 if the value adds
+    # to profit and -1 if it is taken off. `value_sign` is the value's own sign. 0 is unknown.
     effect: int = 0
     value_sign: int = 0
     per_share_figures: bool = False
@@ -111,7 +114,7 @@ class RowDescription:
     # The row that built-in knowledge took instead, or "" if it took none. Another issuer's built-in value is
     # overruled only where it errs in the same way. None sets no such condition.
     instead_of: str | None = None
-    # The row whose figure is the difference between that one and this.
+    # The reconciling row: the one whose figure is the difference between `instead_of` and this row.
     bridge: str = ""
     # Only one issuer is known to word it so, and a match elsewhere is a guess.
     tentative: bool = False
@@ -163,7 +166,7 @@ class Anchor:
     # On a form or in a table, the words right under or over it. With either, its neighbours on the line do not count.
     caption: str = ""
     heading: str = ""
-    # What it looked like, as `prose.Prose.shape` puts it. Empty sets no condition.
+    # What it looked like, as `AnchorText.shape` puts it. Empty sets no condition.
     shape: str = ""
     # A number's power of ten. A guess must come near it.
     magnitude: int | None = None

@@ -4,18 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from extraction.lessons import kinds
-from extraction.tables.model import StatementKind
+from extraction.tables.model import STATEMENT_NAMES
 from extraction.text.labels import label_key
 from extraction.text.scales import scale_name
 
 _WORDINGS_SHOWN = 3
-_STATEMENTS = {
-    StatementKind.INCOME: "income statement",
-    StatementKind.COMPREHENSIVE_INCOME: "statement of comprehensive income",
-    StatementKind.BALANCE: "balance sheet",
-    StatementKind.CASH_FLOW: "cash flow statement",
-    StatementKind.EQUITY: "statement of changes in equity",
-}
 _YEARS = {
     "[year+1]": "[next year]",
     "[year]": "[this year]",
@@ -90,13 +83,15 @@ def _rows(sightings: Sequence[kinds.RowDescription]) -> str:
     return ", ".join(parts) + (f" (also worded {_listed(others, 'or')})" if others else "")
 
 
-def _row(sighting: kinds.RowDescription) -> str:
-    section = sighting.section[-1].rstrip(": ") if sighting.section else ""
-    if not sighting.label:
-        return f"the unlabelled total of “{section}”" if section else f"the unlabelled total below “{sighting.above}”"
-    repeated = any(label_key(sighting.label) in label_key(other) for other in sighting.look_alikes)
-    repeated &= " " not in sighting.label or label_key(sighting.label) in map(label_key, sighting.look_alikes)
-    return f"the row “{sighting.label}”" + (f" under “{section}”" if section and repeated else "")
+def _row(description: kinds.RowDescription) -> str:
+    section = description.section[-1].rstrip(": ") if description.section else ""
+    if not description.label:
+        return (
+            f"the unlabelled total of “{section}”" if section else f"the unlabelled total below “{description.above}”"
+        )
+    repeated = any(label_key(description.label) in label_key(other) for other in description.look_alikes)
+    repeated &= " " not in description.label or label_key(description.label) in map(label_key, description.look_alikes)
+    return f"the row “{description.label}”" + (f" under “{section}”" if section and repeated else "")
 
 
 def _formula(terms: Sequence[kinds.RowDescription]) -> str:
@@ -107,7 +102,7 @@ def _formula(terms: Sequence[kinds.RowDescription]) -> str:
 
 
 def _place(place: kinds.Place) -> str:
-    name = _STATEMENTS[place.statement] if place.statement else ""
+    name = STATEMENT_NAMES[place.statement] if place.statement else ""
     if place.is_primary:
         return f"the {name or 'primary statements'}"
     if place.title:

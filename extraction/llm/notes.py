@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 
-from extraction.brief import Advice
 from extraction.fields import FieldSpec
 from extraction.lessons import kinds
-from extraction.lessons.apply_brief import advise
+from extraction.lessons.apply_brief import with_lessons
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.learn.explanation import Explanation
 from extraction.lessons.validation import validate
@@ -20,7 +19,7 @@ from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.tables.model import StatementKind
 from extraction.text.scales import AMOUNT_SCALES, scale_name
-from extraction.values import Influence, Value
+from extraction.values import Value
 
 _INSTRUCTIONS = (
     "A reviewer corrected a value from a financial document and left a note. If the note says how to read this field "
@@ -57,26 +56,26 @@ _TOOL = tool_schema("propose_lesson", "Give the lesson's kind, and only what tha
 
 
 def lesson_in_note(
-    model: Model, view: FilingIndex, spec: FieldSpec, note: str, *, corrected: str | None, unaided: Value
+    model: Model, filing: FilingIndex, spec: FieldSpec, note: str, *, corrected: str | None, baseline: Value
 ) -> Explanation | None:
     """None if the note holds no lesson, or none that the document bears out. Raises `ModelError`."""
     labels = {
         str(grid.table.kind): [
-            shown_text(view.document, row.label) for row in grid.table.rows[:_MOST_LABELS] if row.text
+            shown_text(filing.document, row.label) for row in grid.table.rows[:_MOST_LABELS] if row.text
         ]
-        for grid in view.primaries()
+        for grid in filing.primaries()
     }
     data = {
         "field": {"label": spec.label, "type": spec.type, "description": spec.description},
         "note": one_line(note, 2000),
-        "read_as": unaided.text,
+        "read_as": baseline.text,
         "corrected_to": corrected,
         "row_labels": labels,
     }
     request = Request(f"Read a note on {spec.name}", _INSTRUCTIONS, to_json(data), (_TOOL,), check=_draft_in)
     draft = _draft_in(model.ask(request, seconds=_SECONDS).arguments)
     return next(
-        filter(None, (_proved(view, spec, each, corrected, unaided) for each in _lessons(draft, unaided))), None
+        filter(None, (_proved(filing, spec, each, corrected, baseline) for each in _lessons(draft, baseline))), None
     )
 
 
@@ -84,7 +83,7 @@ def _draft_in(arguments: str) -> Draft:
     return read_arguments(arguments, Draft)
 
 
-def _lessons(draft: Draft, unaided: Value) -> Iterator[kinds.Lesson]:
+def _lessons(draft: Draft, baseline: Value) -> Iterator[kinds.Lesson]:
     place = kinds.Place(None if draft.statement == "any" else StatementKind(draft.statement))
     rows = tuple(kinds.RowDescription(one_line(term.label), place, negated=term.subtract) for term in draft.rows)
     match draft.kind:
@@ -93,25 +92,25 @@ def _lessons(draft: Draft, unaided: Value) -> Iterator[kinds.Lesson]:
         case "formula":
             yield kinds.FormulaLesson(rows)
         case "scale":
-            noted = unaided.evidence is not None and unaided.evidence.scale_note is not None
-            yield kinds.ScaleLesson(_SCALES[draft.scale], unaided.scale if noted else None)
+            noted = baseline.evidence is not None and baseline.evidence.scale_note is not None
+            yield kinds.ScaleLesson(_SCALES[draft.scale], baseline.scale if noted else None)
         case "sign":
             yield kinds.SignLesson(kinds.SignRule(draft.sign))
         case "absent":
-            yield kinds.AbsentLesson(unaided.evidence.row.text if unaided.evidence and unaided.evidence.row else "")
+            yield kinds.AbsentLesson(baseline.evidence.row.text if baseline.evidence and baseline.evidence.row else "")
         case "anchor":
             for scale, negated in product(_SCALES.values(), (False, True)):
                 yield kinds.AnchorLesson((kinds.Anchor(one_line(draft.words_before), scale=scale, negated=negated),))
 
 
 def _proved(
-    view: FilingIndex, spec: FieldSpec, lesson: kinds.Lesson, corrected: str | None, unaided: Value
+    filing: FilingIndex, spec: FieldSpec, lesson: kinds.Lesson, corrected: str | None, baseline: Value
 ) -> Explanation | None:
     try:
         validate(lesson, spec.type)
     except kinds.LessonError:
         return None
-    value = advise(view, spec, unaided, [Advice(spec.name, kinds.lesson_to_json(lesson), Influence("", False))])
+    value = with_lessons(filing, spec, baseline, [lesson])
     return (
         Explanation.of([lesson], value.evidence)
         if value.influences and spec.handler.same(value.text, corrected)

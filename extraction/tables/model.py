@@ -22,6 +22,8 @@ STATEMENT_NAMES = {
     StatementKind.INCOME: "income statement",
     StatementKind.BALANCE: "balance sheet",
     StatementKind.CASH_FLOW: "cash flow statement",
+    StatementKind.COMPREHENSIVE_INCOME: "statement of comprehensive income",
+    StatementKind.EQUITY: "statement of changes in equity",
 }
 
 

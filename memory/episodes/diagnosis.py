@@ -53,7 +53,7 @@ def _diagnose_correction(episode: Episode, filing: Filing, files: OpenFilings) -
             spec,
             value_from_json(episode.corrected).text,
             shown=produced,
-            unaided=opened.baseline(spec.name),
+            baseline=opened.baseline(spec.name),
             pointer=msgspec.convert(episode.pointer, Pointer),
         )
         if found.cause:

@@ -59,16 +59,16 @@ def _findings_of(episode: Episode, filing: Filing, files: OpenFilings) -> Iterat
 
 
 def _confirmed(episode: Episode, opened: OpenFiling, spec: FieldSpec, value: Value) -> list[Finding]:
-    unaided = opened.baseline(spec.name)
+    baseline = opened.baseline(spec.name)
     if _silenced_since(value, spec):
         return []
-    if value.text is None and unaided.text is None:
+    if value.text is None and baseline.text is None:
         return [_finding(episode, opened.filing, spec, each, 0, None) for each in _absences(value, spec)]
-    if same_text(unaided.text, value.text):
+    if same_text(baseline.text, value.text):
         return []
     figures = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
     pointer = Pointer(figures[0].page, tuple(each.box for each in figures)) if figures else Pointer()
-    found = diagnose(opened.index, spec, value.text, shown=unaided, unaided=unaided, pointer=pointer)
+    found = diagnose(opened.index, spec, value.text, shown=baseline, baseline=baseline, pointer=pointer)
     findings = list(_rivals(episode, opened.filing, spec, found.explanations))
     if findings and findings[0].kind == Kind.ROW:
         findings[0].key = _renamed_from(value, findings[0]) or findings[0].key

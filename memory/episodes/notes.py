@@ -50,7 +50,7 @@ def count_suggestions_that_stood(filing: Filing) -> None:
 def _read(episode: Episode, opened: OpenFiling, model: Model) -> bool:
     spec, corrected = opened.filing.specs[episode.field], value_from_json(episode.corrected).text
     stated = lesson_in_note(
-        model, opened.index, spec, episode.note, corrected=corrected, unaided=opened.baseline(spec.name)
+        model, opened.index, spec, episode.note, corrected=corrected, baseline=opened.baseline(spec.name)
     )
     if stated is None:
         return False

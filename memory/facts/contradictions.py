@@ -99,7 +99,7 @@ def _blame(item: Fact | Finding, opened: OpenFiling, spec: FieldSpec, shown: Val
         reach,
         approved,
         shown=shown,
-        unaided=opened.baseline(spec.name),
+        baseline=opened.baseline(spec.name),
     )
 
 

@@ -36,20 +36,20 @@ class Citation:
     sign: Sign = "as_printed"
 
 
-def require_page(view: FilingIndex, page: int) -> None:
-    if not 1 <= page <= view.document.page_count:
-        raise ToolError("no_such_page", f"The pages run from 1 to {view.document.page_count}.")
+def require_page(filing: FilingIndex, page: int) -> None:
+    if not 1 <= page <= filing.document.page_count:
+        raise ToolError("no_such_page", f"The pages run from 1 to {filing.document.page_count}.")
 
 
-def cited_value(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
-    require_page(view, citation.page)
+def cited_value(filing: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
+    require_page(filing, citation.page)
     if not spec.type.is_numeric:
-        return _words(view, spec, citation)
-    figure = _figure(view, spec, citation)
-    if position := view.position_of(figure.spot):
-        value = view.reading.value_at(position.table, position.row, position.column, spec.type)
+        return _words(filing, spec, citation)
+    figure = _figure(filing, spec, citation)
+    if position := filing.position_of(figure.spot):
+        value = filing.value_at(position, spec.type)
     else:
-        value = capture(view.document, page=citation.page, boxes=[figure.spot.box], field=spec)
+        value = capture(filing.document, page=citation.page, boxes=[figure.spot.box], field=spec)
     return signed(value, citation.sign)
 
 
@@ -63,21 +63,21 @@ def summed(terms: Sequence[Value]) -> Value:
     return total(terms)
 
 
-def _figure(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Figure:
-    withheld = [each.line.whole.box for each in shown_lines(view.document, citation.page) if each.withheld]
+def _figure(filing: FilingIndex, spec: FieldSpec, citation: Citation) -> Figure:
+    withheld = [each.line.whole.box for each in shown_lines(filing.document, citation.page) if each.withheld]
     figures = [
         figure
         for amount in _amounts_spelt(citation.printed)
-        for figure in figures_printing(view.document, citation.page, amount)
+        for figure in figures_printing(filing.document, citation.page, amount)
         if abs(figure.number) == amount
         and not any(box.contains(*figure.spot.box.centre) for box in withheld)
-        and not is_hidden(view.document, figure.spot)
+        and not is_hidden(filing.document, figure.spot)
     ]
     if not figures:
         raise _not_there(citation)
     if spec.name in FINDERS:
         # A sentence can say anything, and these fields are defined as rows of a statement.
-        figures = [figure for figure in figures if view.position_of(figure.spot)]
+        figures = [figure for figure in figures if filing.position_of(figure.spot)]
         if not figures:
             raise ToolError("not_in_a_table", f"{spec.name} must be a figure in a statement's table.")
     return max(figures, key=lambda figure: likeness(figure.row.text, citation.row) if figure.row else 0.0)
@@ -89,8 +89,8 @@ def _amounts_spelt(printed: str) -> list[Decimal]:
     return list(dict.fromkeys(abs(number.amount) for number in numbers if number))
 
 
-def _words(view: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
-    shown = (each.line for each in shown_lines(view.document, citation.page) if not each.withheld)
+def _words(filing: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
+    shown = (each.line for each in shown_lines(filing.document, citation.page) if not each.withheld)
     text = RunningText.of_lines(citation.page, shown)
     if (span := next(text.spelling(citation.printed), None)) is None:
         raise _not_there(citation)

@@ -12,23 +12,23 @@ from extraction.text.likeness import topic_stems
 
 OPENING_WORDS, CLOSING_WORDS = 12, 7
 # Fewer letters than this on one side say too little about where a value is.
-_TELLING_LETTERS = 7
+_ENOUGH_LETTERS = 7
 _LETTERS_AROUND = 90
 _RARE_WORDS = 3
 _SAME_CAPTION = 12
 
 
-class Context:
-    """The very words beside the value say where it is. The rarer words of its sentence say what it is."""
+class AnchorSearch:
+    """Finds a value by the exact words beside it, and checks its subject by the rarer words of its sentence."""
 
-    def __init__(self, view: FilingIndex, anchor: Anchor) -> None:
-        self.view, self.anchor = view, anchor
+    def __init__(self, filing: FilingIndex, anchor: Anchor) -> None:
+        self.filing, self.anchor = filing, anchor
         self.stacked = anchor.caption or anchor.heading
         self.before = _keys(anchor.before.split()[::-1], backwards=True)
         self.after = _keys(anchor.after.split(), backwards=False)
-        pages = view.document.page_count
+        pages = filing.document.page_count
         self._subjects = [
-            {stem: math.log(1 + pages / max(len(view.pages_having(stem)), 1)) ** 2 for stem in sorted(subject)}
+            {stem: math.log(1 + pages / max(len(filing.pages_having(stem)), 1)) ** 2 for stem in sorted(subject)}
             for subject in _subjects(anchor)
         ]
 
@@ -47,11 +47,11 @@ class Context:
         return name_different_ones(f"{anchor.opening} … {anchor.closing}", here)
 
     def distance(self, page: int) -> float:
-        """Issuers put a thing at much the same depth, and ten pages mean more at the front than at the back."""
+        """How far the page is from the anchor's, as a ratio: ten pages count more at the front than at the back."""
         return abs(math.log((page + 2) / (self.anchor.page + 2)))
 
     def is_stacked_label(self, text: str) -> bool:
-        """A long caption may wrap at another word."""
+        """Whether the text is the anchor's caption or heading. A long one may now wrap at another word."""
         wanted, found = label_key(self.stacked), label_key(text)
         short, long = sorted((wanted, found), key=len)
         return wanted == found or (
@@ -59,24 +59,24 @@ class Context:
         )
 
     def pages(self) -> dict[int, float]:
-        """Each page's promise, judged from its text alone, because laying it out costs far more."""
-        view = self.view
-        promise: dict[int, float] = {}
+        """How likely each page is to hold the value, judged from its plain text, which is cheap."""
+        filing = self.filing
+        likelihood: dict[int, float] = {}
         for stem in self._rarest():
-            for page in view.pages_having(stem):
-                text = view.page_letters[page]
+            for page in filing.pages_having(stem):
+                text = filing.page_letters[page]
                 for match in re.finditer(stem, text):
                     around = text[max(match.start() - _LETTERS_AROUND, 0) : match.end() + _LETTERS_AROUND]
-                    promise[page] = max(promise.get(page, 0.0), self._share_in(around))
+                    likelihood[page] = max(likelihood.get(page, 0.0), self._share_in(around))
         keys = [letters(self.stacked)] if self.stacked else [*self.before, *self.after]
         for key in keys:
-            for page in view.pages_having(max(key.split("#"), key=len)):
-                promise[page] = promise.get(page, 0.0) + 0.5 / len(keys)
-        return {page: score + 0.4 / (1 + 3 * self.distance(page)) for page, score in promise.items()}
+            for page in filing.pages_having(max(key.split("#"), key=len)):
+                likelihood[page] = likelihood.get(page, 0.0) + 0.5 / len(keys)
+        return {page: score + 0.4 / (1 + 3 * self.distance(page)) for page, score in likelihood.items()}
 
     def _rarest(self) -> Iterator[str]:
         for weights in self._subjects:
-            yield from sorted(filter(self.view.pages_having, weights), key=weights.__getitem__)[-_RARE_WORDS:]
+            yield from sorted(filter(self.filing.pages_having, weights), key=weights.__getitem__)[-_RARE_WORDS:]
 
     def _share_in(self, text: str) -> float:
         shares = (
@@ -92,7 +92,7 @@ def subject_of(anchor: Anchor) -> frozenset[str]:
 
 
 def _subjects(anchor: Anchor) -> list[frozenset[str]]:
-    """A value with no sentence of its own, such as a signature, goes by what precedes it or else by what follows."""
+    """The words of its label or sentence. A value with neither, such as a signature, has the words on each side."""
     own = topic_stems(anchor.caption or anchor.heading) or _sentence_stems(anchor)
     return [own] if own else [each for each in (topic_stems(anchor.before), topic_stems(anchor.after)) if each]
 
@@ -105,5 +105,5 @@ def _keys(words: Sequence[str], *, backwards: bool) -> list[str]:
     """Ever longer stretches of the context, from the shortest that tells anything. A short label counts whole."""
     stretches = [" ".join(words[:count][:: -1 if backwards else 1]) for count in range(1, len(words) + 1)]
     keys = list(dict.fromkeys(map(context_key, stretches)))
-    telling = [key for key in keys if len(key.replace("#", "")) >= _TELLING_LETTERS]
-    return telling or [key for key in keys[-1:] if key.strip("#")]
+    is_strong = [key for key in keys if len(key.replace("#", "")) >= _ENOUGH_LETTERS]
+    return is_strong or [key for key in keys[-1:] if key.strip("#")]

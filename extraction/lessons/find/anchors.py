@@ -7,7 +7,7 @@ from dataclasses import replace
 from extraction.fields import FieldSpec
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
-from extraction.lessons.find.anchor_context import Context
+from extraction.lessons.find.anchor_context import AnchorSearch
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.locate import printings
@@ -17,27 +17,28 @@ from extraction.values import Evidence, Value, plain
 
 _PAGES_TO_LAY_OUT = 5
 _EXTRA_WORDS = 8
-# Shares of a sentence's subject: enough to be sure, to guess with the very words beside the value, and without them.
+# How much of the anchor's subject a sentence must share: to be sure, to be a guess when the words beside the value
+# match, and to be a guess when they do not.
 _SAME_SUBJECT, _RELATED, _ALIKE = 0.7, 0.3, 0.5
-_AS_PROMISING = 0.1
+_AS_LIKELY = 0.1
 _ORDERS_APART = 2
 
 
 def apply_anchor(
-    view: FilingIndex, spec: FieldSpec, lesson: AnchorLesson, unaided: Value, *, own: bool
+    filing: FilingIndex, spec: FieldSpec, lesson: AnchorLesson, baseline: Value, *, own: bool
 ) -> LessonResult | None:
     if lesson.means:
-        printed = unaided.evidence.figure.text if unaided.evidence else ""
+        printed = baseline.evidence.figure.text if baseline.evidence else ""
         fits = currency_marks(printed) == currency_marks(lesson.printed)
-        return LessonResult(replace(unaided, text=lesson.means, doubts=(), runners_up=())) if fits else None
-    found = sorted(_search(view, spec, lesson.anchors), key=lambda each: (each.sure, each.score), reverse=True)
+        return LessonResult(replace(baseline, text=lesson.means, doubts=(), runners_up=())) if fits else None
+    found = sorted(_search(filing, spec, lesson.anchors), key=lambda each: (each.sure, each.score), reverse=True)
     if not found:
         return None
     best = found[0]
     rival = next((each for each in found if not spec.handler.same(each.value.text, best.value.text)), None)
     if not best.sure:
         best = replace(best, value=best.value.doubted("The words around it are not quite those that memory expects."))
-    elif rival and rival.sure and (not own or best.score - rival.score < _AS_PROMISING / 10):
+    elif rival and rival.sure and (not own or best.score - rival.score < _AS_LIKELY / 10):
         best = replace(best, value=best.value.doubted("The same words lead to another value too."), sure=False)
     return replace(best, value=best.value.with_runners_up([rival.value] if rival else []))
 
@@ -47,30 +48,31 @@ def currency_marks(printed: str) -> str:
     return "".join(sorted(set(re.findall(r"[A-Z]{0,2}[$£€¥₹]|\b[A-Z]{3}\b|\bRs\b|\bkr\b", printed))))
 
 
-def _search(view: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> list[LessonResult]:
-    """The most promising pages first, and no worse ones once the value is sure."""
-    contexts = {context: context.pages() for context in (Context(view, anchor) for anchor in anchors)}
-    promise: dict[int, float] = {}
+def _search(filing: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> list[LessonResult]:
+    """Searches the likeliest pages first, and skips less likely ones once a result is sure."""
+    contexts = {context: context.pages() for context in (AnchorSearch(filing, anchor) for anchor in anchors)}
+    likelihood: dict[int, float] = {}
     for pages in contexts.values():
-        promise |= {page: max(score, promise.get(page, 0.0)) for page, score in pages.items()}
+        likelihood |= {page: max(score, likelihood.get(page, 0.0)) for page, score in pages.items()}
     found: list[LessonResult] = []
     enough = _RELATED
-    for page in sorted(promise, key=lambda page: (-promise[page], page))[:_PAGES_TO_LAY_OUT]:
-        if promise[page] < enough:
+    for page in sorted(likelihood, key=lambda page: (-likelihood[page], page))[:_PAGES_TO_LAY_OUT]:
+        if likelihood[page] < enough:
             break
         for context, pages in contexts.items():
             if pages.get(page, 0.0) >= _RELATED:
                 match = _by_stacked_label if context.stacked else _by_neighbours
                 distance = 0.2 * context.distance(page)
                 found += [
-                    replace(each, score=each.score - distance) for each in match(view.anchor_text(page), spec, context)
+                    replace(each, score=each.score - distance)
+                    for each in match(filing.anchor_text(page), spec, context)
                 ]
         if any(each.sure for each in found):
-            enough = max(enough, promise[page] - _AS_PROMISING)
+            enough = max(enough, likelihood[page] - _AS_LIKELY)
     return found
 
 
-def _by_stacked_label(words: AnchorText, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
+def _by_stacked_label(words: AnchorText, spec: FieldSpec, context: AnchorSearch) -> Iterator[LessonResult]:
     anchor = context.anchor
     for start, phrase in words.phrases.items():
         index = words.stacked(start, below=not anchor.caption) if context.is_stacked_label(phrase.whole.text) else None
@@ -80,7 +82,7 @@ def _by_stacked_label(words: AnchorText, spec: FieldSpec, context: Context) -> I
             )
 
 
-def _by_neighbours(words: AnchorText, spec: FieldSpec, context: Context) -> Iterator[LessonResult]:
+def _by_neighbours(words: AnchorText, spec: FieldSpec, context: AnchorSearch) -> Iterator[LessonResult]:
     anchor, before, after = context.anchor, context.before, context.after
     for index in _starts(words, spec, context):
         if not (read := read_at(words, index, spec, anchor, after)):
@@ -102,7 +104,7 @@ def _by_neighbours(words: AnchorText, spec: FieldSpec, context: Context) -> Iter
             yield LessonResult(value, sure, score=share + beside + placed - another)
 
 
-def _starts(words: AnchorText, spec: FieldSpec, context: Context) -> list[int]:
+def _starts(words: AnchorText, spec: FieldSpec, context: AnchorSearch) -> list[int]:
     labelled = [index for key in context.before[:1] for index in words.indices_after(key)]
     if spec.handler.has_own_form:
         conventions = words.conventions(day_first=context.anchor.day_first)

@@ -1,103 +1,43 @@
-"""Values that are a sum of printed rows."""
+"""Formula lessons: finding each term's row again, and adding them up."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
-from itertools import combinations, pairwise, permutations
+from itertools import pairwise
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import FilingIndex, Grid, Position
+from extraction.lessons.filing_index import CellPosition, FilingIndex
 from extraction.lessons.find.result import LessonResult
-from extraction.lessons.find.row_description import describe_row
-from extraction.lessons.find.rows import Match, RowSearch
+from extraction.lessons.find.rows import RowMatch, RowSearch
 from extraction.lessons.kinds import FormulaLesson, RowDescription
 from extraction.text.labels import label_key
-from extraction.text.numbers import TELLING_DIGITS, significant_digits
 from extraction.values import total
 
-Terms = tuple[tuple[int, int], ...]
-_LONGEST_RUN = 12
-# Enough rows can be made to add up to anything. A sum counts only if chance would give one less often than this.
-_MOST_CHANCE = Decimal("0.1")
-_NEARBY = Decimal("0.1")
 
-
-def apply_formula(view: FilingIndex, spec: FieldSpec, lesson: FormulaLesson, *, own: bool) -> LessonResult | None:
-    search = RowSearch(view, spec, own=own, use_history=False)
-    matches: list[Match] = []
+def apply_formula(filing: FilingIndex, spec: FieldSpec, lesson: FormulaLesson, *, own: bool) -> LessonResult | None:
+    search = RowSearch(filing, spec, own=own, use_history=False)
+    matches: list[RowMatch] = []
     for term in lesson.terms:
         taken = [(each.position.grid, each.position.index) for each in matches]
         free = [each for each in search.ranked([term]) if (each.position.grid, each.position.index) not in taken]
         if not free:
             return None
         matches.append(free[0])
-    outcomes = [search.outcome(match) for match in matches]
-    values = [each.value for each in outcomes]
+    results = [search.result(match) for match in matches]
+    values = [each.value for each in results]
     inserted = list(_inserted(matches))
     for position in inserted:
-        added = view.reading.value_at(position.table, position.row, position.column, spec.type)
+        added = filing.value_at(position, spec.type)
         values.append(added.doubted(f"“{position.name}” is new among the rows of the sum, and was added in."))
-    return LessonResult(total(values), sure=all(each.sure for each in outcomes) and not inserted, score=1.0)
+    return LessonResult(total(values), sure=all(each.sure for each in results) and not inserted, score=1.0)
 
 
-def formula_of(view: FilingIndex, spec: FieldSpec, terms: Sequence[tuple[Position, Decimal]]) -> FormulaLesson:
-    """Each term is a cell and what it adds to the sum. The terms keep their printed signs, whatever those become."""
-    return FormulaLesson(tuple(replace(describe_row(view, spec, *term), value_sign=0, effect=0) for term in terms))
-
-
-def find_formulas(view: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal) -> list[FormulaLesson]:
-    """The simplest sums of the table's current column that give the amount."""
-    column = view.reading.current_column(grid.table)
-    if (
-        not column or len(significant_digits(amount)) < TELLING_DIGITS
-    ):  # a round figure is likelier an estimate or a slip
-        return []
-    read = {
-        i: view.reading.value_at(grid.table, row, column, spec.type).amount for i, row in enumerate(grid.table.rows)
-    }
-    amounts = {index: each for index, each in read.items() if each and not grid.is_per_share(index)}
-    step = min((_step(grid, index, each) for index, each in amounts.items()), default=Decimal(1))
-    found: list[Terms] = []
-    nearby = 0
-    for family in _families(list(amounts)):
-        sums = [(terms, sum((sign * amounts[index] for index, sign in terms), Decimal(0))) for terms in family]
-        nearby += len({each for _, each in sums if 0 < abs(abs(each) - abs(amount)) <= _NEARBY * abs(amount)})
-        if nearby * step > _MOST_CHANCE * 2 * _NEARBY * abs(amount):
-            break
-        found += [terms for terms, each in sums if each == amount]
-        found += [tuple((i, -1) for i, _ in terms) for terms, each in sums if each == -amount and terms[1][1] > 0]
-        if len(found) > 1:
-            break
-    return [
-        formula_of(view, spec, [(Position(grid, index, column), sign * amounts[index]) for index, sign in terms])
-        for terms in found[:3]
-    ]
-
-
-def _families(rows: Sequence[int]) -> Iterator[list[Terms]]:
-    """Two rows added, a run of rows, one row less another, and last, any three."""
-    yield [((a, 1), (b, 1)) for a, b in combinations(rows, 2)]
-    lengths = range(3, _LONGEST_RUN + 1)
-    yield [tuple((i, 1) for i in rows[at : at + n]) for n in lengths for at in range(len(rows) - n + 1)]
-    yield [((a, 1), (b, -1)) for a, b in permutations(rows, 2)]
-    if len(rows) <= 45:
-        yield [((a, 1), (b, 1), (c, 1)) for a, b, c in combinations(rows, 3) if c - a > 2]
-
-
-def _step(grid: Grid, index: int, amount: Decimal) -> Decimal:
-    """What the last printed digit of a row is worth."""
-    number = next(cell.number for cell in grid.table.rows[index].cells if cell.number)
-    scale = Decimal(10) ** (3 * round((amount.adjusted() - number.adjusted()) / 3))
-    return scale.scaleb(int(number.as_tuple().exponent))
-
-
-def _inserted(matches: Sequence[Match]) -> Iterator[Position]:
+def _inserted(matches: Sequence[RowMatch]) -> Iterator[CellPosition]:
     """Rows that now stand between two added terms which used to be neighbours."""
     if len(matches) < 3:
         return
     for upper, lower in pairwise(matches):
         first, last = upper.position, lower.position
-        if first.grid is last.grid and _were_neighbours(upper.sighting, lower.sighting):
+        if first.grid is last.grid and _were_neighbours(upper.description, lower.description):
             between = (replace(first, index=index) for index in range(first.index + 1, last.index))
             yield from (position for position in between if position.number)
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import FilingIndex, Position
+from extraction.lessons.filing_index import CellPosition, FilingIndex
 from extraction.tables.model import Column
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
 from extraction.values import ApprovedFiling, Value
@@ -19,22 +19,23 @@ class PriorPeriodMatch:
 
     scale: Decimal
     negated: bool
-    telling: bool
+    # Whether the figure has enough digits that no other row would match it by chance.
+    is_strong: bool
 
 
-def approved_amounts(view: FilingIndex, spec: FieldSpec) -> list[tuple[ApprovedFiling, Decimal]]:
-    amounts = [(filing, filing.values.get(spec.name)) for filing in view.history]
-    return [(filing, Decimal(text)) for filing, text in amounts if text and text != "0"]
+def approved_amounts(filing: FilingIndex, spec: FieldSpec) -> list[tuple[ApprovedFiling, Decimal]]:
+    amounts = [(earlier, earlier.values.get(spec.name)) for earlier in filing.history]
+    return [(earlier, Decimal(text)) for earlier, text in amounts if text and text != "0"]
 
 
 def prior_period_match(
-    position: Position, spec: FieldSpec, approved: list[tuple[ApprovedFiling, Decimal]]
+    position: CellPosition, spec: FieldSpec, approved: list[tuple[ApprovedFiling, Decimal]]
 ) -> PriorPeriodMatch | None:
     columns = [each for each in position.table.columns if each.index != position.column.index and not each.variance]
-    for filing, amount in approved:
+    for earlier, amount in approved:
         for column in columns:
             cell = position.row.cell(column)
-            if not cell or not cell.number or not _may_be_of(column, position.column, filing.period_end):
+            if not cell or not cell.number or not _may_be_of(column, position.column, earlier.period_end):
                 continue
             for scale in spec.handler.scales:
                 if _rounds_to(abs(cell.number), scale, abs(amount)):
@@ -43,13 +44,13 @@ def prior_period_match(
     return None
 
 
-def is_at_odds(value: Value, doc_type: str, approved: list[tuple[ApprovedFiling, Decimal]]) -> bool:
-    """For a value that does not tie: whether it prints a comparative that should have."""
+def is_contradicted(value: Value, doc_type: str, approved: list[tuple[ApprovedFiling, Decimal]]) -> bool:
+    """For a value with no `PriorPeriodMatch`: whether it has a comparative for a period that was approved."""
     return any(
-        filing.period_end and each.period_end and abs(filing.period_end - each.period_end) <= _SAME_PERIOD
-        for filing, _ in approved
+        earlier.period_end and each.period_end and abs(earlier.period_end - each.period_end) <= _SAME_PERIOD
+        for earlier, _ in approved
         for each in value.comparatives
-        if filing.doc_type == doc_type or each.months is None
+        if earlier.doc_type == doc_type or each.months is None
     )
 
 

@@ -1,4 +1,4 @@
-"""How well a row answers to a sighting, by its own words and by its surroundings."""
+"""How well a row fits a lesson's description of one, by its own words and by its surroundings."""
 
 from dataclasses import dataclass
 
@@ -19,70 +19,72 @@ class Resemblance:
     # The same label and, where a label alone does not settle it, the same section.
     exact: bool
     # More like a row that was known not to be the answer.
-    decoy: bool
+    is_look_alike: bool
 
 
-def shares_words(sighting: RowDescription, grid: Grid, index: int) -> bool:
+def shares_words(description: RowDescription, grid: Grid, index: int) -> bool:
     """A quick test that most rows fail."""
-    wanted = row_name(sighting.label, sighting.section)
+    wanted = row_name(description.label, description.section)
     return likeness(wanted, grid.names[index]) > 0
 
 
-def between_neighbours(sighting: RowDescription, grid: Grid, index: int) -> bool:
+def between_neighbours(description: RowDescription, grid: Grid, index: int) -> bool:
     around = (grid.neighbour(index - 1), grid.neighbour(index + 1))
-    return all(likeness(*pair) > 0.5 for pair in zip((sighting.above, sighting.below), around, strict=True))
+    return all(likeness(*pair) > 0.5 for pair in zip((description.above, description.below), around, strict=True))
 
 
-def resemblance(sighting: RowDescription, grid: Grid, index: int) -> Resemblance:
-    wanted, name = row_name(sighting.label, sighting.section), grid.names[index]
-    heading, section = " ".join(sighting.section[-2:]), grid.sections[index]
+def resemblance(description: RowDescription, grid: Grid, index: int) -> Resemblance:
+    wanted, name = row_name(description.label, description.section), grid.names[index]
+    heading, section = " ".join(description.section[-2:]), grid.sections[index]
     own_heading = " ".join(section[-2:])
     same_label = label_key(wanted) == grid.keys[index]
     if not wanted or not name:
-        score = 0.0 if not same_label else likeness(sighting.above, grid.neighbour(index - 1))
+        score = 0.0 if not same_label else likeness(description.above, grid.neighbour(index - 1))
     else:
         score = likeness_in_context(wanted, name, heading, own_heading, grid.weights)
-    in_section = _section_fit(sighting.section, section)
-    beside = likeness(sighting.above, grid.neighbour(index - 1)) + likeness(sighting.below, grid.neighbour(index + 1))
-    exact = same_label and score == 1 and _is_settled(sighting, grid, index, in_section, beside)
-    decoy = not same_label and any(
+    in_section = _section_fit(description.section, section)
+    beside = likeness(description.above, grid.neighbour(index - 1)) + likeness(
+        description.below, grid.neighbour(index + 1)
+    )
+    exact = same_label and score == 1 and _is_the_one_meant(description, grid, index, in_section, beside)
+    is_look_alike = not same_label and any(
         likeness_in_context(other, name, "", own_heading, grid.weights) > max(score, 0.5) + 0.05
         or _adds_the_same_words(wanted, other, name)
-        for other in sighting.look_alikes
+        for other in description.look_alikes
     )
-    unlike_figures = sighting.value_sign and sighting.per_share_figures != grid.is_per_share(index)
-    if unlike_figures and not (exact and _is_unmistakable(sighting, grid, index, in_section)):
+    unlike_figures = description.value_sign and description.per_share_figures != grid.is_per_share(index)
+    if unlike_figures and not (exact and _is_unmistakable(description, grid, index, in_section)):
         score, exact = score * 0.3, False
     elif not exact and any(
         opposed(terms(f"{wanted} {each}"), terms(f"{name} {own_heading}")) for each in ("", heading)
     ):
         score *= 0.85
-    return Resemblance(score, (2 * in_section + beside) / 4, exact, decoy)
+    return Resemblance(score, (2 * in_section + beside) / 4, exact, is_look_alike)
 
 
 def _adds_the_same_words(wanted: str, look_alike: str, name: str) -> bool:
-    """Whatever its heading says, "Total liabilities and owners' equity" is not "Total equity"."""
+    """Whether the name has the look-alike's extra words, as "Total liabilities and equity" has for "Total equity"."""
     return len(terms(wanted)) > 1 and terms(wanted) < terms(look_alike) <= terms(name)
 
 
-def _is_unmistakable(sighting: RowDescription, grid: Grid, index: int, in_section: float) -> bool:
-    """Whatever its figures look like: it has the very same heading, or a label too long to be two things."""
-    return in_section == 1 and (bool(sighting.section) or len(terms(grid.names[index])) > 2)
+def _is_unmistakable(description: RowDescription, grid: Grid, index: int, in_section: float) -> bool:
+    """Whether the row has the very same heading, or a long label. Its figures may then look different."""
+    return in_section == 1 and (bool(description.section) or len(terms(grid.names[index])) > 2)
 
 
-def _is_repeated(sighting: RowDescription, grid: Grid, index: int) -> bool:
+def _is_repeated(description: RowDescription, grid: Grid, index: int) -> bool:
     key = grid.keys[index]
-    return grid.keys.count(key) > 1 or any(label_key(other) == key for other in sighting.look_alikes)
+    return grid.keys.count(key) > 1 or any(label_key(other) == key for other in description.look_alikes)
 
 
-def _is_settled(sighting: RowDescription, grid: Grid, index: int, in_section: float, beside: float) -> bool:
-    """A label that is printed twice is told from its twin by its figures, its section or its neighbours."""
-    if not _is_repeated(sighting, grid, index):
+def _is_the_one_meant(description: RowDescription, grid: Grid, index: int, in_section: float, beside: float) -> bool:
+    """Of rows with the same label, the one meant is told by the numbers in it, its section or its neighbours."""
+    if not _is_repeated(description, grid, index):
         heading = grid.sections[index][-1:]
-        return not (sighting.section and heading and opposed(terms(sighting.section[-1]), terms(heading[0])))
+        return not (description.section and heading and opposed(terms(description.section[-1]), terms(heading[0])))
     twins = [other for other, key in enumerate(grid.keys) if key == grid.keys[index] and other != index]
-    spelling = spelling_key(sighting.label)
-    found, not_meant = spelling_key(grid.labels[index]), [spelling_key(label) for label in sighting.look_alikes]
+    spelling = spelling_key(description.label)
+    found, not_meant = spelling_key(grid.labels[index]), [spelling_key(label) for label in description.look_alikes]
     if found == spelling and spelling not in (*not_meant, *(spelling_key(grid.labels[other]) for other in twins)):
         return True
     if found in not_meant and spelling not in not_meant:
@@ -90,14 +92,14 @@ def _is_settled(sighting: RowDescription, grid: Grid, index: int, in_section: fl
     if in_section < _SAME_SECTION and beside < 2:
         return False
     for other in twins:
-        around = likeness(sighting.above, grid.neighbour(other - 1)) + likeness(
-            sighting.below, grid.neighbour(other + 1)
+        around = likeness(description.above, grid.neighbour(other - 1)) + likeness(
+            description.below, grid.neighbour(other + 1)
         )
-        rival = (_section_fit(sighting.section, grid.sections[other]), around)
+        rival = (_section_fit(description.section, grid.sections[other]), around)
         if rival > (in_section, beside):
             return False
         if rival == (in_section, beside):
-            return bool(sighting.value_sign) and sum(each < index for each in twins) == sighting.occurrence
+            return bool(description.value_sign) and sum(each < index for each in twins) == description.occurrence
     return True
 
 

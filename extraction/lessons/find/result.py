@@ -11,7 +11,7 @@ class LessonResult:
     # The page says just what the lesson expects. Anything less is a guess, and the value says why in its doubts.
     sure: bool = True
     # Its comparative figure is what was approved for that period.
-    tied: bool = False
-    # Its comparative figure is not.
-    at_odds: bool = False
+    confirmed: bool = False
+    # Its comparative figure differs from what was approved for that period.
+    contradicted: bool = False
     score: float = 0.0

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import FilingIndex, Position, sign_of
+from extraction.lessons.filing_index import CellPosition, FilingIndex, sign_of
 from extraction.lessons.find.columns import learn_column
 from extraction.lessons.find.places import place_of
 from extraction.lessons.find.scales import learn_scale
@@ -14,20 +14,20 @@ from extraction.text.likeness import likeness
 _LOOK_ALIKES = 8
 
 
-def describe_row(view: FilingIndex, spec: FieldSpec, position: Position, amount: Decimal) -> RowDescription:
+def describe_row(filing: FilingIndex, spec: FieldSpec, position: CellPosition, amount: Decimal) -> RowDescription:
     """`amount` is what the cell should be read as, which gives its scale and sign."""
     grid, index, number = position.grid, position.index, position.number or Decimal(0)
     field_type = position.type_for(spec, amount)
-    read = view.reading.value_at(position.table, position.row, position.column, field_type)
+    read = filing.value_at(position, field_type)
     scale = Decimal(f"{abs(amount / number).normalize():f}") if number else read.scale
     negated = sign_of(number) != sign_of(amount)
-    current = view.reading.current_columns(position.table)
+    current = filing.reading.current_columns(position.table)
     by_default = current[:1] == [position.column] and (len(current) == 1 or not position.column.heading)
     others = [(likeness(position.name, name), name) for other, name in enumerate(grid.names) if other != index]
     look_alikes = dict.fromkeys(name for score, name in sorted(others, key=lambda pair: -pair[0]) if score > 0.1)
     return RowDescription(
         label=grid.labels[index],
-        place=place_of(view, grid, position.name),
+        place=place_of(filing, grid, position.name),
         section=grid.sections[index][-2:],
         above=grid.neighbour(index - 1),
         below=grid.neighbour(index + 1),
@@ -37,6 +37,6 @@ def describe_row(view: FilingIndex, spec: FieldSpec, position: Position, amount:
         effect=effect_on_profit(position) * (-1 if negated else 1),
         value_sign=sign_of(amount) or 1,
         per_share_figures=grid.is_per_share(index) and abs(amount) <= abs(number),
-        column=None if by_default else learn_column(view, position),
-        scale=None if scale == read.scale else learn_scale(view, read, scale),
+        column=None if by_default else learn_column(filing, position),
+        scale=None if scale == read.scale else learn_scale(filing, read, scale),
     )

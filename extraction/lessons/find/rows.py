@@ -6,13 +6,13 @@ from datetime import timedelta
 from decimal import Decimal
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.filing_index import FilingIndex, Grid, Position, row_name
+from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid, row_name
 from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.find.places import PAGES_TO_LAY_OUT, tables_for
-from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_at_odds, prior_period_match
+from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_contradicted, prior_period_match
 from extraction.lessons.find.resemblance import Resemblance, between_neighbours, resemblance, shares_words
 from extraction.lessons.find.result import LessonResult
-from extraction.lessons.find.scales import apply_scale, scaled_by_tie
+from extraction.lessons.find.scales import apply_scale, scaled_by_prior
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
 from extraction.lessons.kinds import Place, RowDescription
 from extraction.statements.columns import AMBIGUOUS_COLUMN
@@ -30,17 +30,17 @@ _STALE = timedelta(days=45)
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
-    sighting: RowDescription
-    position: Position
+class RowMatch:
+    description: RowDescription
+    position: CellPosition
     likeness: Resemblance
     fit: float
     column_is_sure: bool
-    tie: PriorPeriodMatch | None
+    prior: PriorPeriodMatch | None
 
     @property
-    def tied(self) -> bool:
-        return self.tie is not None and self.tie.telling
+    def confirmed(self) -> bool:
+        return self.prior is not None and self.prior.is_strong
 
     @property
     def is_exact(self) -> bool:
@@ -48,169 +48,175 @@ class Match:
 
     @property
     def score(self) -> float:
-        """The label that was taught beats a tie, or a rule could never be changed; a tie beats any other wording."""
-        words = self.likeness.name * (0.4 if self.likeness.decoy else 1) * (0.9 if self.sighting.tentative else 1)
-        tie = 1.0 if self.tied and not self.likeness.decoy else 0.25 if self.tie else 0.0
-        exact = (0.1 if self.sighting.tentative else 1.3) * self.is_exact
-        return words + 0.4 * self.likeness.context + 0.6 * self.fit + tie + exact
+        """The taught label scores most, so that a rule can be changed. Next comes a match with the prior period."""
+        words = (
+            self.likeness.name
+            * (0.4 if self.likeness.is_look_alike else 1)
+            * (0.9 if self.description.tentative else 1)
+        )
+        prior = 1.0 if self.confirmed and not self.likeness.is_look_alike else 0.25 if self.prior else 0.0
+        exact = (0.1 if self.description.tentative else 1.3) * self.is_exact
+        return words + 0.4 * self.likeness.context + 0.6 * self.fit + prior + exact
 
 
 class RowSearch:
     """`own` says that the lesson is this issuer's, so that its surroundings and its scale can be trusted."""
 
-    def __init__(self, view: FilingIndex, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
-        self.view, self.spec, self.own = view, spec, own
-        self.approved: list[tuple[ApprovedFiling, Decimal]] = approved_amounts(view, spec) if use_history else []
-        self._ties: dict[tuple[Grid, int, int], PriorPeriodMatch | None] = {}
+    def __init__(self, filing: FilingIndex, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
+        self.filing, self.spec, self.own = filing, spec, own
+        self.approved: list[tuple[ApprovedFiling, Decimal]] = approved_amounts(filing, spec) if use_history else []
+        self._priors: dict[tuple[Grid, int, int], PriorPeriodMatch | None] = {}
 
     def find(self, sightings: Sequence[RowDescription]) -> LessonResult | None:
         ranked = self.ranked(sightings)
         if not ranked:
             return None
-        outcome = self.outcome(ranked[0])
-        others = [(match, self.outcome(match).value) for match in ranked[1 : 1 + _RUNNERS_UP]]
-        others = [(match, value) for match, value in others if value.text != outcome.value.text]
-        value = outcome.value.with_runners_up(value for _, value in others)
+        result = self.result(ranked[0])
+        others = [(match, self.result(match).value) for match in ranked[1 : 1 + _RUNNERS_UP]]
+        others = [(match, value) for match, value in others if value.text != result.value.text]
+        value = result.value.with_runners_up(value for _, value in others)
         for rival, _ in others:
-            if rival.tied and not ranked[0].tie:
+            if rival.confirmed and not ranked[0].prior:
                 doubt = f"Last period's approved value is now printed in another row, “{rival.position.name}”."
-            elif rival.is_exact and not ranked[0].tie and ranked[0].score - rival.score < 0.1:
+            elif rival.is_exact and not ranked[0].prior and ranked[0].score - rival.score < 0.1:
                 doubt = f"“{rival.position.name}” fits the lesson about as well."
             else:
                 continue
-            return replace(outcome, value=value.doubted(doubt), sure=False)
-        return replace(outcome, value=value)
+            return replace(result, value=value.doubted(doubt), sure=False)
+        return replace(result, value=value)
 
-    def ranked(self, sightings: Sequence[RowDescription]) -> list[Match]:
+    def ranked(self, sightings: Sequence[RowDescription]) -> list[RowMatch]:
         """The rows that could be meant, best first. Notes are laid out only when the statements do not settle it."""
         matches = self._plausible(self._in_place(each) for each in sightings if each.place.is_primary)
         notes = [each for each in sightings if not each.place.is_primary][:_NOTES_SEARCHED]
-        for sighting in notes:
-            leads = sighting is sightings[0] and self.own
-            if leads or not any(m.is_exact or m.tied or m.likeness.name > 0.75 for m in matches):
-                matches += self._plausible([self._in_place(sighting)])
-        if self.own and not any(match.is_exact or match.tied for match in matches):
-            matches += [each for each in self._elsewhere(sightings[0]) if each.tied or not matches]
+        for description in notes:
+            leads = description is sightings[0] and self.own
+            if leads or not any(m.is_exact or m.confirmed or m.likeness.name > 0.75 for m in matches):
+                matches += self._plausible([self._in_place(description)])
+        if self.own and not any(match.is_exact or match.confirmed for match in matches):
+            matches += [each for each in self._elsewhere(sightings[0]) if each.confirmed or not matches]
         return self._best_first(matches, sightings)
 
-    def outcome(self, match: Match) -> LessonResult:
-        position, sighting = match.position, match.sighting
-        per_share = sighting.per_share_figures and self.spec.type == FieldType.MONEY
+    def result(self, match: RowMatch) -> LessonResult:
+        position, description = match.position, match.description
+        per_share = description.per_share_figures and self.spec.type == FieldType.MONEY
         field_type = FieldType.PER_SHARE if per_share else self.spec.type
-        value = self.view.reading.value_at(position.table, position.row, position.column, field_type)
-        scaled = sighting.scale and apply_scale(self.view, sighting.scale, value, match.tie, own=self.own)
-        value = scaled.value if scaled else scaled_by_tie(value, match.tie)
-        reverse, founded = negation(sighting, position, match.tie)
+        value = self.filing.value_at(position, field_type)
+        scaled = description.scale and apply_scale(self.filing, description.scale, value, match.prior, own=self.own)
+        value = scaled.value if scaled else scaled_by_prior(value, match.prior)
+        reverse, founded = negation(description, position, match.prior)
         value = value.with_negation(reverse)
-        if self.own and reverse != sighting.negated:
+        if self.own and reverse != description.negated:
             value = value.doubted(CONVENTION_CHANGED)
         elif not founded:
             value = value.doubted(UNSURE_SIGN)
         doubts = list(self._doubts(match))
         for doubt in doubts:
-            value = value.doubted(doubt, confidence=0.85 if match.tied else 0.6)
-        at_odds = not match.tie and is_at_odds(value, self.view.reading.doc_type, self.approved)
-        return LessonResult(value, not doubts, match.tied, at_odds, match.score)
+            value = value.doubted(doubt, confidence=0.85 if match.confirmed else 0.6)
+        contradicted = not match.prior and is_contradicted(value, self.filing.reading.doc_type, self.approved)
+        return LessonResult(value, not doubts, match.confirmed, contradicted, match.score)
 
-    def matches_in(self, sighting: RowDescription, grid: Grid, fit: float) -> Iterator[Match]:
-        chosen = choose_column(self.view, grid.table, sighting.column) if sighting.column else None
-        current = self.view.reading.current_columns(grid.table)
+    def matches_in(self, description: RowDescription, grid: Grid, fit: float) -> Iterator[RowMatch]:
+        chosen = choose_column(self.filing, grid.table, description.column) if description.column else None
+        current = self.filing.reading.current_columns(grid.table)
         if not chosen and not current:
             return
-        column, is_sure = chosen or (current[0], not sighting.column)
+        column, is_sure = chosen or (current[0], not description.column)
         for index in range(len(grid.names)):
-            position = Position(grid, index, column)
+            position = CellPosition(grid, index, column)
             if position.number is not None:
-                tie = self._tie_of(position)
+                prior = self._prior_of(position)
                 if (
-                    tie
-                    or shares_words(sighting, grid, index)
-                    or (self.own and between_neighbours(sighting, grid, index))
+                    prior
+                    or shares_words(description, grid, index)
+                    or (self.own and between_neighbours(description, grid, index))
                 ):
-                    yield Match(sighting, position, resemblance(sighting, grid, index), fit, is_sure, tie)
+                    yield RowMatch(description, position, resemblance(description, grid, index), fit, is_sure, prior)
 
-    def _tie_of(self, position: Position) -> PriorPeriodMatch | None:
+    def _prior_of(self, position: CellPosition) -> PriorPeriodMatch | None:
         key = (position.grid, position.index, position.column.index)
-        if key not in self._ties:
-            self._ties[key] = prior_period_match(position, self.spec, self.approved) if self.approved else None
-        return self._ties[key]
+        if key not in self._priors:
+            self._priors[key] = prior_period_match(position, self.spec, self.approved) if self.approved else None
+        return self._priors[key]
 
-    def _in_place(self, sighting: RowDescription) -> Iterator[Match]:
+    def _in_place(self, description: RowDescription) -> Iterator[RowMatch]:
         pages = PAGES_TO_LAY_OUT if self.own else _PAGES_FOR_ANOTHERS_NOTE
-        for grid, fit in tables_for(self.view, sighting.place, sighting.label, pages=pages):
-            for match in self.matches_in(sighting, grid, fit):
+        for grid, fit in tables_for(self.filing, description.place, description.label, pages=pages):
+            for match in self.matches_in(description, grid, fit):
                 yield replace(match, fit=fit - 0.5) if self._is_stale(match) else match
 
-    def _elsewhere(self, sighting: RowDescription) -> list[Match]:
+    def _elsewhere(self, description: RowDescription) -> list[RowMatch]:
         """The row has left its table: look in the statements, and wherever last period's figure is printed."""
-        grids = self.view.primaries()
+        grids = self.filing.primaries()
         for _, amount in self.approved[:1]:
-            pages = self.view.pages_printing(amount, in_tables=True)[-_PAGES_BY_FIGURE:]
-            grids += [grid for page in pages for grid in self.view.grids_on(page)]
-        grids += [grid for grid, _ in tables_for(self.view, Place(landmarks=(sighting.label,)), sighting.label)]
+            pages = self.filing.pages_printing(amount, in_tables=True)[-_PAGES_BY_FIGURE:]
+            grids += [grid for page in pages for grid in self.filing.grids_on(page)]
+        grids += [grid for grid, _ in tables_for(self.filing, Place(landmarks=(description.label,)), description.label)]
         found = [
             match
             for grid in dict.fromkeys(grids)
-            for match in self.matches_in(replace(sighting, column=None), grid, 0.4 * self.view.is_primary(grid))
+            for match in self.matches_in(replace(description, column=None), grid, 0.4 * self.filing.is_primary(grid))
         ]
-        # A label alone is not enough out here: a balance and its change in the year often share one.
-        return [each for each in found if each.tied and each.likeness.name > 0.2 and not self._is_stale(each)]
+        # Outside its table a row must match the prior period too, since a balance and its change often share a label.
+        return [each for each in found if each.confirmed and each.likeness.name > 0.2 and not self._is_stale(each)]
 
-    def _plausible(self, groups: Iterable[Iterable[Match]]) -> list[Match]:
+    def _plausible(self, groups: Iterable[Iterable[RowMatch]]) -> list[RowMatch]:
         return [match for group in groups for match in group if self._is_plausible(match)]
 
-    def _is_plausible(self, match: Match) -> bool:
+    def _is_plausible(self, match: RowMatch) -> bool:
         name, context = match.likeness.name, match.likeness.context
-        if match.tied and (name > 0.2 or match.fit >= _SAME_TABLE):
-            return self.own or not match.likeness.decoy
-        if match.likeness.decoy or match.fit < 0.2:
+        if match.confirmed and (name > 0.2 or match.fit >= _SAME_TABLE):
+            return self.own or not match.likeness.is_look_alike
+        if match.likeness.is_look_alike or match.fit < 0.2:
             return False
         if match.fit < _SAME_TABLE and name < _MUCH_ALIKE:
             return False
         if self.own:
-            return name >= _ALIKE or context > 0.95 or (context >= 0.7 and (name >= 0.3 or match.tie is not None))
-        # Another issuer's neighbours prove little, and this one may simply not report the figure.
-        wanted = row_name(match.sighting.label, match.sighting.section)
+            return name >= _ALIKE or context > 0.95 or (context >= 0.7 and (name >= 0.3 or match.prior is not None))
+        # For another issuer's lesson the label itself must fit, since this issuer may not report the figure at all.
+        wanted = row_name(match.description.label, match.description.section)
         if not match.position.number or not share_a_subject(wanted, match.position.name):
             return match.is_exact
-        return name >= (0.85 if match.sighting.tentative else _ALIKE if context < 0.7 else 0.4)
+        return name >= (0.85 if match.description.tentative else _ALIKE if context < 0.7 else 0.4)
 
-    def _is_stale(self, match: Match) -> bool:
-        """A note often repeats its table for the year before."""
-        position, end = match.position, self.view.reading.period_end
-        if match.sighting.column or not end or self.view.is_primary(position.grid):
+    def _is_stale(self, match: RowMatch) -> bool:
+        """Whether the table is for an earlier period, as when a note repeats it for the year before."""
+        position, end = match.position, self.filing.reading.period_end
+        if match.description.column or not end or self.filing.is_primary(position.grid):
             return False
         column = position.column
         return end - column.period_end > _STALE if column.period_end else end.year - (column.year or end.year) > 1
 
-    def _best_first(self, matches: Sequence[Match], sightings: Sequence[RowDescription]) -> list[Match]:
-        """One match a row. Among issuers' wordings, a row that resembles many beats one that resembles a single one."""
-        by_row: dict[tuple[Grid, int], list[Match]] = {}
+    def _best_first(self, matches: Sequence[RowMatch], sightings: Sequence[RowDescription]) -> list[RowMatch]:
+        """The best match for each row. In a shared lesson, a row that is like many issuers' wordings ranks higher."""
+        by_row: dict[tuple[Grid, int], list[RowMatch]] = {}
         for match in matches:
             by_row.setdefault((match.position.grid, match.position.index), []).append(match)
 
-        def merit(match: Match) -> float:
-            return match.score - 0.01 * min(sightings.index(match.sighting) if match.sighting in sightings else 0, 3)
+        def merit(match: RowMatch) -> float:
+            return match.score - 0.01 * min(
+                sightings.index(match.description) if match.description in sightings else 0, 3
+            )
 
-        def standing(same: list[Match]) -> float:
+        def standing(same: list[RowMatch]) -> float:
             backing = 0.0 if self.own else sum(each.likeness.name for each in same) / len(sightings)
             return max(map(merit, same)) + 0.6 * backing
 
         return [max(same, key=merit) for same in sorted(by_row.values(), key=standing, reverse=True)]
 
-    def _doubts(self, match: Match) -> Iterator[str]:
-        position, wanted = match.position, row_name(match.sighting.label, match.sighting.section)
-        if not match.is_exact and match.tied:
+    def _doubts(self, match: RowMatch) -> Iterator[str]:
+        position, wanted = match.position, row_name(match.description.label, match.description.section)
+        if not match.is_exact and match.confirmed:
             yield f"“{position.name}” was taken for “{wanted}”: its comparative is last period's approved value."
         elif not match.is_exact:
             yield f"“{position.name}” was taken as the nearest thing to “{wanted}”."
-        elif match.sighting.tentative:
+        elif match.description.tentative:
             yield f"Only one issuer is known to call this “{position.name}”."
         if not match.column_is_sure:
             yield UNSURE_COLUMN
-        elif not match.sighting.column and not match.tie and self._columns_disagree(position):
+        elif not match.description.column and not match.prior and self._columns_disagree(position):
             yield AMBIGUOUS_COLUMN
 
-    def _columns_disagree(self, position: Position) -> bool:
-        cells = (position.row.cell(column) for column in self.view.reading.current_columns(position.table))
+    def _columns_disagree(self, position: CellPosition) -> bool:
+        cells = (position.row.cell(column) for column in self.filing.reading.current_columns(position.table))
         return len({cell.number for cell in cells if cell}) > 1

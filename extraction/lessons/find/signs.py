@@ -4,7 +4,7 @@ from decimal import Decimal
 from itertools import product
 from operator import mul
 
-from extraction.lessons.filing_index import Position, sign_of
+from extraction.lessons.filing_index import CellPosition, sign_of
 from extraction.lessons.find.prior_period import PriorPeriodMatch
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import RowDescription, SignLesson, SignRule
@@ -14,11 +14,11 @@ from extraction.values import Value
 
 CONVENTION_CHANGED = "This filing seems to print the figure with the opposite sign to earlier ones."
 UNSURE_SIGN = "Nothing on the page confirms the sign, and issuers differ in how they print it."
-# Rows between two profit lines. Any more, and some choice of signs would add up by chance.
+# The most rows to try between two profit lines. With more, some choice of signs would add up by chance.
 _MOST_TERMS = 6
 
 
-def effect_on_profit(position: Position) -> int:
+def effect_on_profit(position: CellPosition) -> int:
     """1 if the printed figure is added on the way to the next profit line, -1 if it is subtracted, else 0."""
     grid, index = position.grid, position.index
     if grid.table.kind not in (StatementKind.INCOME, StatementKind.COMPREHENSIVE_INCOME) or not position.number:
@@ -36,42 +36,42 @@ def effect_on_profit(position: Position) -> int:
     return 0
 
 
-def negation(sighting: RowDescription, position: Position, tie: PriorPeriodMatch | None) -> tuple[bool, bool]:
+def negation(description: RowDescription, position: CellPosition, prior: PriorPeriodMatch | None) -> tuple[bool, bool]:
     """Whether to reverse the printed sign, and whether that is well founded.
 
     Last period's approved value decides; else the statement's arithmetic; else what is usual for the row.
     """
-    if not sighting.value_sign or not position.number:
-        return sighting.negated, True
-    if tie and tie.telling:
-        return tie.negated, True
+    if not description.value_sign or not position.number:
+        return description.negated, True
+    if prior and prior.is_strong:
+        return prior.negated, True
     printed = {sign_of(cell.number) for cell in position.row.cells} - {0}
-    as_usual = printed != {sighting.value_sign}
+    as_usual = printed != {description.value_sign}
     words = " ".join((position.name, *position.grid.sections[position.index][-1:] * (" " not in position.name)))
-    one_signed = len(printed) == 1 and not (may_be_negative(words) or sighting.per_share_figures)
-    if sighting.effect and (effect := effect_on_profit(position)):
-        return effect != sighting.effect, not one_signed or (effect != sighting.effect) == as_usual
-    if tie:
-        return tie.negated, True
+    one_signed = len(printed) == 1 and not (may_be_negative(words) or description.per_share_figures)
+    if description.effect and (effect := effect_on_profit(position)):
+        return effect != description.effect, not one_signed or (effect != description.effect) == as_usual
+    if prior:
+        return prior.negated, True
     if one_signed:
         return as_usual, True
     # A cost that another filing printed in brackets may here be printed plain.
-    if sighting.negated and printed == {sighting.value_sign}:
+    if description.negated and printed == {description.value_sign}:
         return False, False
-    return sighting.negated, sighting.effect >= 0 or sighting.negated == (
-        sign_of(position.number) != sighting.value_sign
+    return description.negated, description.effect >= 0 or description.negated == (
+        sign_of(position.number) != description.value_sign
     )
 
 
 def _ways_to_reach(total: Decimal, rows: list[Decimal]) -> list[tuple[int, ...]]:
-    """Signs for the rows after the first. Rows followed by their own subtotal cancel out, and so prove nothing."""
+    """Each choice of signs, for the rows after the first, that gives the total. None if the rows hold a subtotal."""
     if any(sum(rows[at:end]) == rows[end] for end in range(2, len(rows)) for at in range(end - 1)):
         return []
     first, *steps = rows
     return [signs for signs in product((1, -1), repeat=len(steps)) if first + sum(map(mul, signs, steps)) == total]
 
 
-def apply_sign(lesson: SignLesson, value: Value, tie: PriorPeriodMatch | None = None) -> LessonResult:
+def apply_sign(lesson: SignLesson, value: Value, prior: PriorPeriodMatch | None = None) -> LessonResult:
     printed = sign_of(value.amount) * (-1 if value.negated else 1)
     wanted = {
         SignRule.NEGATIVE: printed > 0,
@@ -80,6 +80,6 @@ def apply_sign(lesson: SignLesson, value: Value, tie: PriorPeriodMatch | None = 
         SignRule.AS_PRINTED: False,
     }[lesson.rule]
     follows_print = lesson.rule in (SignRule.REVERSED, SignRule.AS_PRINTED)
-    if follows_print and tie and lesson.printed_sign == -printed and tie.negated != wanted:
-        return LessonResult(value.with_negation(tie.negated).doubted(CONVENTION_CHANGED), sure=False)
+    if follows_print and prior and lesson.printed_sign == -printed and prior.negated != wanted:
+        return LessonResult(value.with_negation(prior.negated).doubted(CONVENTION_CHANGED), sure=False)
     return LessonResult(value.with_negation(wanted))

@@ -23,12 +23,12 @@ _WORDS_AFTER = 4
 _SHORTEST_CAPTION = 5
 
 
-def find_anchors(index: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
+def find_anchors(filing: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
     """Best first: where the reviewer pointed, then after a label, then early in the document."""
     ranked = []
-    others = (page for page in pages_printing(index.document, spec.handler, text) if page != pointer.page)
+    others = (page for page in pages_printing(filing.document, spec.handler, text) if page != pointer.page)
     for page in (*filter(None, [pointer.page]), *islice(others, _PAGES_TO_LAY_OUT)):
-        words = index.anchor_text(page)
+        words = filing.anchor_text(page)
         found = list(_occurrences(words, spec, text, pointed=page == pointer.page))
         if text == "0" and len(found) > 1:
             # Any "None" on the page would do, so only a click or the field's own name can choose.

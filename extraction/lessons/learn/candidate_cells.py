@@ -1,10 +1,10 @@
-"""The printed cells that could be a corrected number, and how much each would need explaining."""
+"""The printed cells that could be a corrected number. Each has a cost: how far it is from a plain reading."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 
 from extraction.fields import FieldSpec
-from extraction.lessons.filing_index import FilingIndex, Grid, Position
+from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid
 from extraction.lessons.find.prior_period import approved_amounts, prior_period_match
 from extraction.lessons.learn.explanation import Pointer
 from extraction.tables.model import Cell, StatementKind
@@ -13,7 +13,7 @@ from extraction.text.numbers import TELLING_DIGITS, significant_digits
 from extraction.text.scales import is_used_with
 
 _PAGES_TO_LAY_OUT = 10
-# A rival that needs this much more explaining than the best is not worth keeping.
+# A cell that costs this much more than the best is dropped.
 _WORTH_KEEPING = 4.0
 _SIMPLE = 1.0
 _KIND_COSTS = {
@@ -26,64 +26,68 @@ _KIND_COSTS = {
 
 
 def candidate_cells(
-    view: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer, *, like: str = ""
-) -> list[Position]:
+    filing: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer, *, like: str = ""
+) -> list[CellPosition]:
     """The likeliest first. `like` is a label that the right row may resemble."""
-    grids = dict.fromkeys([*(view.grids_on(pointer.page) if pointer.page else []), *view.primaries()])
-    costs = [each for grid in grids for each in _costs(view, spec, grid, amount, pointer, like)]
-    telling = len(significant_digits(amount)) > TELLING_DIGITS or pointer.page is not None
-    if amount and not (telling and any(cost < _SIMPLE + 1.5 * bool(pointer.page) for cost, _ in costs)):
-        more = dict.fromkeys(grid for page in _pages(view, amount) for grid in view.grids_on(page) if grid not in grids)
-        costs += [each for grid in more for each in _costs(view, spec, grid, amount, pointer, like)]
+    grids = dict.fromkeys([*(filing.grids_on(pointer.page) if pointer.page else []), *filing.primaries()])
+    costs = [each for grid in grids for each in _costs(filing, spec, grid, amount, pointer, like)]
+    is_strong = len(significant_digits(amount)) > TELLING_DIGITS or pointer.page is not None
+    if amount and not (is_strong and any(cost < _SIMPLE + 1.5 * bool(pointer.page) for cost, _ in costs)):
+        more = dict.fromkeys(
+            grid for page in _pages(filing, amount) for grid in filing.grids_on(page) if grid not in grids
+        )
+        costs += [each for grid in more for each in _costs(filing, spec, grid, amount, pointer, like)]
     costs.sort(key=lambda pair: pair[0])
     if not amount and len(costs) > 1 and costs[1][0] - costs[0][0] < _SIMPLE:
-        return []  # any dash would do
+        return []  # several dashes fit a zero equally well
     return [position for cost, position in costs if cost <= costs[0][0] + _WORTH_KEEPING]
 
 
 def scale_between(
-    view: FilingIndex, number: Decimal, amount: Decimal, spec: FieldSpec, stated: Decimal | None = None
+    filing: FilingIndex, number: Decimal, amount: Decimal, spec: FieldSpec, stated: Decimal | None = None
 ) -> Decimal | None:
     """The scale at which a printed number is the amount, sign apart. `stated` is one that its table names.
 
     A scale that the filing's country does not use is left out, since the reviewer has more likely mistyped a zero.
     """
     likely = (scale for scale in spec.handler.scales if abs(number * scale) == abs(amount))
-    likely = (scale for scale in likely if is_used_with(scale, view.reading.currency))
+    likely = (scale for scale in likely if is_used_with(scale, filing.reading.currency))
     return stated if stated and abs(number * stated) == abs(amount) else next(likely, None)
 
 
-def _pages(view: FilingIndex, amount: Decimal) -> list[int]:
-    """The notes, which follow the statements, change less from year to year than the commentary before them."""
-    statements = min((grid.table.pages[0] for grid in view.primaries()), default=1)
-    pages = view.pages_printing(amount, in_tables=True) or view.pages_printing(amount)
+def _pages(filing: FilingIndex, amount: Decimal) -> list[int]:
+    """Pages that print the digits. The notes come before the commentary, since they change less from year to year."""
+    statements = min((grid.table.pages[0] for grid in filing.primaries()), default=1)
+    pages = filing.pages_printing(amount, in_tables=True) or filing.pages_printing(amount)
     return sorted(pages, key=lambda page: (page < statements, page))[:_PAGES_TO_LAY_OUT]
 
 
 def _costs(
-    view: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal, pointer: Pointer, like: str
-) -> Iterator[tuple[float, Position]]:
+    filing: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal, pointer: Pointer, like: str
+) -> Iterator[tuple[float, CellPosition]]:
     columns = {column.index: column for column in grid.table.columns}
     stated = grid.table.scale_note.scale_of(spec.type) if grid.table.scale_note else None
     for index, row in enumerate(grid.table.rows):
         for cell in row.cells:
-            if scale_between(view, cell.number, amount, spec, stated):
-                position = Position(grid, index, columns[cell.column])
-                stretch = _stretch(view, spec, position, cell, amount)
+            if scale_between(filing, cell.number, amount, spec, stated):
+                position = CellPosition(grid, index, columns[cell.column])
+                departure = _departure(filing, spec, position, cell, amount)
                 # Unless the reviewer pointed, a short number counts only where it reads plainly.
                 digits = (
                     len(significant_digits(amount)) + (cell.spot.page == pointer.page) + 9 * pointer.hits(cell.spot)
                 )
-                if stretch < 2 or digits >= TELLING_DIGITS + (stretch > 3):
+                if departure < 2 or digits >= TELLING_DIGITS + (departure > 3):
                     yield (
-                        stretch + _remoteness(view, position, cell, pointer) - _appeal(view, spec, position, like),
+                        departure
+                        + _place_cost(filing, position, cell, pointer)
+                        - _label_bonus(filing, spec, position, like),
                         position,
                     )
 
 
-def _stretch(view: FilingIndex, spec: FieldSpec, position: Position, cell: Cell, amount: Decimal) -> float:
+def _departure(filing: FilingIndex, spec: FieldSpec, position: CellPosition, cell: Cell, amount: Decimal) -> float:
     """How far reading the cell as the amount departs from reading it plainly."""
-    reading, table, column = view.reading, position.table, position.column
+    reading, table, column = filing.reading, position.table, position.column
     current = reading.current_columns(table)
     scale = reading.scale_at(table, position.row, column, cell, position.type_for(spec, amount))
     cost = 0.08 * ((cell.number < 0) != (amount < 0)) + 0.3 * (not position.row.label) + 4.0 * column.variance
@@ -91,23 +95,25 @@ def _stretch(view: FilingIndex, spec: FieldSpec, position: Position, cell: Cell,
         cost += 3.5 if scale.stated else 2.0
     if column not in current:
         cost += 3.5 if current and (column.year or 0) < (current[0].year or 0) else 2.0
-    elif view.year and column.year and column.year < view.year and not view.is_primary(position.grid):
-        cost += 1.0 if column.year == view.year - 1 and not column.period_end else 3.5
+    elif filing.year and column.year and column.year < filing.year and not filing.is_primary(position.grid):
+        cost += 1.0 if column.year == filing.year - 1 and not column.period_end else 3.5
     return cost + 0.4 * (column.year is None) + 0.2 * (current[:1] != [column])
 
 
-def _remoteness(view: FilingIndex, position: Position, cell: Cell, pointer: Pointer) -> float:
+def _place_cost(filing: FilingIndex, position: CellPosition, cell: Cell, pointer: Pointer) -> float:
     table = position.table
-    cost = _KIND_COSTS[table.kind] if table.kind and view.is_primary(position.grid) else 1.5
-    if not view.is_primary(position.grid) and any(table.pages[0] < grid.table.pages[0] for grid in view.primaries()):
+    cost = _KIND_COSTS[table.kind] if table.kind and filing.is_primary(position.grid) else 1.5
+    if not filing.is_primary(position.grid) and any(
+        table.pages[0] < grid.table.pages[0] for grid in filing.primaries()
+    ):
         cost += 0.3
     if pointer.boxes:
         return -6.0 if pointer.hits(cell.spot) else cost
     return cost + (2.5 if pointer.page and cell.spot.page != pointer.page else 0.0)
 
 
-def _appeal(view: FilingIndex, spec: FieldSpec, position: Position, like: str) -> float:
-    """For a row named like the field, or whose comparative is last period's approved value; against a catch-all."""
+def _label_bonus(filing: FilingIndex, spec: FieldSpec, position: CellPosition, like: str) -> float:
+    """More for a row named like the field, or whose comparative was approved last period. Less for "Other"."""
     named = max(likeness(each, position.name) for each in (spec.label, like) if each) if position.name else 0.0
-    tied = prior_period_match(position, spec, approved_amounts(view, spec)) is not None
-    return 0.8 * named + 1.0 * tied - 1.7 * is_catch_all(position.name)
+    confirmed = prior_period_match(position, spec, approved_amounts(filing, spec)) is not None
+    return 0.8 * named + 1.0 * confirmed - 1.7 * is_catch_all(position.name)

@@ -8,7 +8,7 @@ from itertools import islice
 from extraction.lessons import kinds
 from extraction.lessons.filing_index import row_name
 from extraction.lessons.find.anchor_context import subject_of
-from extraction.lessons.find.reconciling_rows import same_bridge
+from extraction.lessons.find.reconciling_rows import same_reconciling_row
 from extraction.lessons.keys import anchor_key, lesson_key, row_key
 from extraction.tables.model import StatementKind
 from extraction.text.labels import label_key
@@ -17,7 +17,7 @@ from extraction.text.likeness import likeness_in_context
 _OWN_WORDINGS = 5
 _SHARED_WORDINGS = 24
 _AGREE = 0.45
-# Two rows of one statement that reviewers chose for a field with no built-in meaning need little else in common.
+# A lower bar for two rows of one statement, in a field that has no built-in reading.
 _AGREE_UNTAUGHT = 0.25
 _AGREE_IN_PROSE = 0.25
 
@@ -42,7 +42,7 @@ class _Wording:
 
 def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
     """The lessons teach one thing and come newest first."""
-    rows = [sighting for each in lessons if isinstance(each, kinds.RowLesson) for sighting in each.sightings]
+    rows = [description for each in lessons if isinstance(each, kinds.RowLesson) for description in each.sightings]
     return kinds.RowLesson(_distinct(rows)[:_OWN_WORDINGS]) if rows else lessons[0]
 
 
@@ -83,7 +83,7 @@ def consensus(
 
 
 def _same_sum(one: kinds.Lesson, other: kinds.Lesson) -> bool:
-    """Issuers word the terms in their own ways."""
+    """Whether two formulas have the same terms, however each issuer words them."""
     if not (isinstance(one, kinds.FormulaLesson) and isinstance(other, kinds.FormulaLesson)):
         return False
     pairs = zip(one.terms, other.terms, strict=False)
@@ -91,7 +91,7 @@ def _same_sum(one: kinds.Lesson, other: kinds.Lesson) -> bool:
 
 
 def _can_widen(lesson: kinds.Lesson) -> bool:
-    """Some lessons are about one issuer by their nature."""
+    """False for a lesson that can only be about one issuer, such as a column known by its position."""
     match lesson:
         case kinds.AbsentLesson(mistaken):
             return bool(mistaken)
@@ -171,7 +171,7 @@ def _best_backed(own: Sequence[_Wording], by_issuer: Mapping[int, Sequence[_Word
 
 
 def _in_one_statement(wordings: Sequence[_Wording], needed: int) -> list[_Wording]:
-    """Issuers that share no word may still agree on where the figure stands."""
+    """The wordings in a statement that enough issuers chose, though they may share no word."""
     for statement in StatementKind:
         there = [each for each in wordings if each.row.place == kinds.Place(statement)]
         if len({each.issuer for each in there}) >= needed:
@@ -183,17 +183,17 @@ def _agree(one: kinds.RowDescription, other: kinds.RowDescription) -> bool:
     both_primary = one.place.is_primary and other.place.is_primary
     if (both_primary and one.place != other.place) or one.per_share_figures != other.per_share_figures:
         return False
-    if same_bridge(one.bridge, other.bridge):
+    if same_reconciling_row(one.bridge, other.bridge):
         return True
     names = row_name(one.label, one.section), row_name(other.label, other.section)
     alike = likeness_in_context(*names, " ".join(one.section), " ".join(other.section), None)
     return all(names) and alike >= (_AGREE_UNTAUGHT if both_primary and one.instead_of is None else _AGREE)
 
 
-def _for_others(sighting: kinds.RowDescription, usual_effect: int, *, tentative: bool) -> kinds.RowDescription:
-    """Without what is true only of the issuer that taught it, and with what its own statement did not show."""
-    scale = sighting.scale if sighting.scale and sighting.scale.phrase else None
-    return replace(sighting, scale=scale, effect=sighting.effect or usual_effect, tentative=tentative)
+def _for_others(description: kinds.RowDescription, usual_effect: int, *, tentative: bool) -> kinds.RowDescription:
+    """The description for other issuers: no scale that rests on no printed words, and the usual effect on profit."""
+    scale = description.scale if description.scale and description.scale.phrase else None
+    return replace(description, scale=scale, effect=description.effect or usual_effect, tentative=tentative)
 
 
 def _distinct(sightings: Sequence[kinds.RowDescription]) -> tuple[kinds.RowDescription, ...]:

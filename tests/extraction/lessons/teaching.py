@@ -40,11 +40,11 @@ class Classroom(ExitStack):
     def correct(self, pages, field, text, pointer=NOWHERE):
         """`pointer` may be a function of the opened document."""
         document, spec = self.open(pages), FIELDS[field]
-        unaided = extract(document, doc_type="annual_report", fields=[spec]).values[field]
-        view = FilingIndex(Reading(document, "annual_report"))
+        baseline = extract(document, doc_type="annual_report", fields=[spec]).values[field]
+        filing = FilingIndex(Reading(document, "annual_report"))
         pointer = pointer(document) if callable(pointer) else pointer
         text = None if text is None else str(text)
-        return diagnose(view, spec, text, shown=unaided, unaided=unaided, pointer=pointer)
+        return diagnose(filing, spec, text, shown=baseline, baseline=baseline, pointer=pointer)
 
     def read(self, pages, field, taught, history=(), reach=Reach.ISSUER):
         """As if the best explanation were an active fact, and its rivals episodes. `taught` may list lessons."""
