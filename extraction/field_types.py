@@ -126,7 +126,8 @@ class Text(TypeHandler):
 
 
 class Currency(Text):
-    is_code, wanted = True, "one currency. Point at its code or its name, or type the code."
+    is_code = True
+    wanted = "one currency. Point at its code or its name, or type the code."
 
     def _parse(self, text: str, conventions: Conventions) -> str:
         code = text.upper() if is_currency(text.upper()) else currency_named_in(text)
@@ -141,7 +142,9 @@ class Currency(Text):
 
 
 class Date(TypeHandler):
-    label, longest, has_own_form = "Date", 60, True
+    label = "Date"
+    longest = 60
+    has_own_form = True
     wanted = "one complete date. Drag a box round the day, month and year."
 
     def _parse(self, text: str, conventions: Conventions) -> str:
@@ -167,7 +170,9 @@ class Date(TypeHandler):
 
 
 class Number(TypeHandler):
-    longest, is_numeric, has_own_form = 60, True, True
+    longest = 60
+    is_numeric = True
+    has_own_form = True
     # What the words beside its digits may say.
     units: ClassVar[frozenset[Unit]]
 
@@ -239,17 +244,24 @@ class Number(TypeHandler):
 
 
 class Money(Number):
-    label, has_currency, is_large, scales = "Amount of money", True, True, AMOUNT_SCALES
+    label = "Amount of money"
+    has_currency = True
+    is_large = True
+    scales = AMOUNT_SCALES
     units = frozenset({Unit.CURRENCY, Unit.SCALE, Unit.CENTS})
 
 
 class PerShare(Number):
-    label, has_currency, scales = "Amount per share", True, (ONE, HUNDREDTH)
+    label = "Amount per share"
+    has_currency = True
+    scales = (ONE, HUNDREDTH)
     units = frozenset({Unit.CURRENCY, Unit.CENTS})
 
 
 class Count(Number):
-    label, is_large, scales = "Count", True, AMOUNT_SCALES
+    label = "Count"
+    is_large = True
+    scales = AMOUNT_SCALES
     units = frozenset({Unit.SCALE, Unit.SHARES})
 
     def show(self, text: str) -> str:

@@ -90,7 +90,7 @@ def core_key(label: str) -> str:
 
 def spelling_key(label: str) -> str:
     """With every figure kept, to tell apart two rows of one table whose `label_key` is the same."""
-    return squashed(_bare(label))
+    return squashed(_REFERENCE.sub(" ", fold(label)))
 
 
 def is_a(key: str, label: str) -> bool:

@@ -16,13 +16,13 @@ from extraction.text.vocabulary import whole_pattern
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"（": "(", "）": ")"})
 _DIGITS = r"(?:[0-9](?:[0-9.,' ]*[0-9])?|(?<![^\W\d])[.,][0-9]+)"
-_FOOTNOTE = r"(?: ?[*†‡]+| ?\([a-z1-9]\))?"
-_NUMBER = re.compile(rf"(?P<before>[^0-9]*?)(?P<digits>{_DIGITS})(?P<after>[^0-9]*?){_FOOTNOTE}")
+_FOOTNOTE = re.compile(r"(\d\D*?) ?(?:[*†‡]+|\([a-z1-9]\))$")
+_NUMBER = re.compile(rf"(?P<before>[^0-9]*?)(?P<digits>{_DIGITS})(?P<after>[^0-9]*)")
 _WORD = re.compile(rf"{CURRENCY_SIGN}(?![^\W\d])|[^\W\d_]+|[^-+().\s]", re.IGNORECASE)
 # What may stand round the digits of a table's cell. Anything more is a label, or part of a sentence.
 _CELL = re.compile(
     rf"(?:{CURRENCY_SIGN}|(?:HK|US)(?=.*[a-z]{{3}}$))? ?\(? ?-?\+? ?{CURRENCY_SIGN}? ?-?(?!,){_DIGITS}"
-    rf" ?(?:[%pc¢](?![a-z]))? ?\)? ?(?:(?P<word>[a-z]{{3,}})|[%pc¢]?-? ?[€$]?{_FOOTNOTE})"
+    rf" ?(?:[%pc¢](?![a-z]))? ?\)? ?(?:(?P<word>[a-z]{{3,}})|[%pc¢]?-? ?[€$]?)"
 )
 _NIL = re.compile(rf"{CURRENCY_SIGN}?\s*(?:-{{1,3}}|[Nn]il)\s*[%pc¢]?")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d{2})+_\d{3}")
@@ -122,6 +122,7 @@ def cell_number(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
     text = _cleaned(text)
     if _NIL.fullmatch(text):
         return PrintedNumber(Decimal(0))
+    text = _FOOTNOTE.sub(r"\1", text)
     cell = _CELL.fullmatch(text)
     if not cell or (cell["word"] and not whole_pattern("scale.hundredths").fullmatch(cell["word"])):
         return None
@@ -133,7 +134,7 @@ def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> t
     """The number at this word, with the scale that the words beside it name, and the index after its last word."""
     word = words[index].rstrip(".,;:")
     word = word.removesuffix(")") if "(" not in word else word
-    number = number_or_none(word, decimal_mark) if not _NAME.fullmatch(word) else None
+    number = number_or_none(_FOOTNOTE.sub(r"\1", word), decimal_mark) if not _NAME.fullmatch(word) else None
     if not number or number.scale:
         return (number, index + 1) if number else None
     before = words[index - 1].lstrip("(") if index else ""

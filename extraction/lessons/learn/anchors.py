@@ -9,13 +9,12 @@ from extraction.fields import FieldSpec
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
-from extraction.lessons.find.anchors import read_at
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.learn.explanation import Pointer
 from extraction.locate import pages_printing, printings, spans_of
 from extraction.text.labels import context_key, letters
 from extraction.text.likeness import stems
-from extraction.text.numbers import TELLING_DIGITS, PrintedNumber, significant_digits
+from extraction.text.numbers import TELLING_DIGITS, PrintedNumber, Unit, significant_digits
 from extraction.text.scales import ONE
 
 _PAGES_TO_LAY_OUT = 6
@@ -57,22 +56,26 @@ def _occurrences(words: AnchorText, spec: FieldSpec, text: str, *, pointed: bool
                     break
         return
     for start, printed in printings(words, handler, words.conventions()):
-        how = printed.number and _scale_and_sign(printed.number, amount, spec, pointed=pointed)
-        if how and (read := read_at(words, start, spec, how, ())):
-            yield range(start, read[1]), replace(how, magnitude=amount.adjusted() if amount else None)
+        number = printed.number
+        if number and (scale := _scale_giving(number, amount, spec, pointed=pointed)):
+            # A word such as "million" is read anew in each filing. Any other scale, cents too, stays in the anchor.
+            is_named = scale == number.scale and scale > 1
+            how = Anchor(
+                "",
+                scale=ONE if is_named else scale,
+                negated=number.amount * scale != amount,
+                magnitude=amount.adjusted() if amount else None,
+            )
+            yield range(start, printed.end if is_named else start + 1), how
 
 
-def _scale_and_sign(number: PrintedNumber, amount: Decimal, spec: FieldSpec, *, pointed: bool) -> Anchor | None:
-    """How to read the number as the amount. Another scale or sign than the printed one needs a pointer to the page."""
-    if not amount:
-        return Anchor("") if pointed and not number.amount else None
-    named = number.scale or ONE
-    may_rescale = pointed and named <= 1 and len(significant_digits(amount)) >= TELLING_DIGITS
-    # A team may record "12.5p" as 0.125 or as 12.5, so cents are a scale that the anchor itself holds.
-    for scale in (named, *(spec.handler.scales if may_rescale else [ONE] if named < 1 else [])):
-        if abs(number.amount * scale) == abs(amount) and (pointed or number.amount * scale == amount):
-            return Anchor("", scale=ONE if named > 1 else scale, negated=number.amount * scale != amount)
-    return None
+def _scale_giving(number: PrintedNumber, amount: Decimal, spec: FieldSpec, *, pointed: bool) -> Decimal | None:
+    """The scale that makes the number the amount. A zero, or a scale or sign that is not printed, needs a pointer."""
+    scales = [number.scale or ONE, *([ONE] if number.has(Unit.CENTS) else [])]
+    if not pointed:
+        return next((scale for scale in scales if amount and number.amount * scale == amount), None)
+    scales += spec.handler.scales if len(significant_digits(amount)) >= TELLING_DIGITS else []
+    return next((scale for scale in scales if abs(number.amount * scale) == abs(amount)), None)
 
 
 def _anchors(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Iterator[tuple[Anchor, bool]]:

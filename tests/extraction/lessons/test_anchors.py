@@ -136,3 +136,9 @@ def test_a_text_or_date_is_found_under_its_label(room, field, first, second):
 def test_an_anchor_that_was_taught_on_the_digits_before_a_scale_word_keeps_its_own_scale(room):
     in_millions = AnchorLesson((Anchor("Der Auftragsbestand betrug", after="Mio. € zum Jahresende."),))
     assert room.read([["Der Auftragsbestand betrug 5,1 Mio. € zum Jahresende."]], "money", [in_millions]).text == "5.1"
+
+
+def test_a_reviewer_can_teach_that_a_scale_word_means_another_scale(room):
+    sentence = "La cartera de pedidos asciende a {} mil euros al cierre.".format
+    taught = room.correct([[sentence(452)]], "money", 452_000, Pointer(1))
+    assert room.read([[sentence(517)]], "money", taught).text == "517000"

@@ -219,7 +219,13 @@ def capital(year, *rows):
 
 @pytest.mark.parametrize(
     ("one", "two"),
-    [("Tier 1 capital", "Tier 2 capital"), ("Class R5", "Class R6"), ("3 Years", "10 Years"), ("Plant 1", "Plant 2")],
+    [
+        ("Tier 1 capital", "Tier 2 capital"),
+        ("Class R5", "Class R6"),
+        ("3 Years", "10 Years"),
+        ("Plant 1", "Plant 2"),
+        ("5 largest loans", "10 largest loans"),
+    ],
 )
 def test_a_numbered_row_is_never_taken_unflagged_for_its_neighbour(room, one, two):
     taught = room.correct(capital(2023, (one, "8,120", "7,900"), (two, "1,475", "1,300")), "money", 1475 * MILLION)
@@ -227,4 +233,4 @@ def test_a_numbered_row_is_never_taken_unflagged_for_its_neighbour(room, one, tw
     assert (moved.amount, moved.doubts) == (1610 * MILLION, ())
     gone = room.read(capital(2024, (one, "8,450", "8,120")), "money", taught)
     assert gone.needs_attention
-    assert gone.text is None or one == "Plant 1"
+    assert gone.text is None or one in ("Plant 1", "5 largest loans")
