@@ -24,7 +24,7 @@ CLAIM_LENGTH = timedelta(minutes=5)
 # A longer gap between a reviewer's actions is a break, and does not count as handling time.
 LONGEST_PAUSE = timedelta(minutes=2)
 
-# Only `lock` and `lock_all` give one, so the type checker proves that a version never rises without the lock.
+# Only `lock` and `lock_all` give one, so the type checker refuses `save_next_version` without the lock.
 LockedDocument = NewType("LockedDocument", Document)
 
 
