@@ -1,1 +1,1 @@
-"""What Errata remembers: episodes, the facts that grow out of them, and their recall into a brief."""
+"""What Errata remembers: episodes, the facts that grow out of them, playbooks, and their recall into a brief."""

@@ -1,36 +1,37 @@
-"""Where a program can watch or alter memory. Register from an app's `ready()`:
-
-    @hooks.enrich
-    def add_desk(episode):
-        episode.metadata["desk"] = "London"
+"""Where a program can watch or alter memory. Each hook is a decorator, to be used from an app's `ready()`.
 
 A function's error is not caught: it fails the job or request that called it.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
 from extraction.brief import Advice, Brief
 from memory.models import Episode, FactVersion, Filing
 
-Function = TypeVar("Function", bound=Callable[..., object])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
-class Hook(Generic[Function]):
+class Hook(Generic[Arguments, Result]):
     def __init__(self) -> None:
-        self._functions: list[Function] = []
+        self._functions: list[Callable[Arguments, Result]] = []
 
-    def __call__(self, function: Function) -> Function:
+    def __call__(self, function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         if function not in self._functions:
             self._functions.append(function)
         return function
 
-    def __iter__(self) -> Iterator[Function]:
+    def __iter__(self) -> Iterator[Callable[Arguments, Result]]:
         return iter(tuple(self._functions))
 
+    def notify(self, *arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+        for function in self:
+            function(*arguments, **named)
+
     @contextmanager
-    def using(self, function: Function) -> Iterator[None]:
+    def using(self, function: Callable[Arguments, Result]) -> Iterator[None]:
         """Register for the length of a `with` block."""
         self(function)
         try:
@@ -40,14 +41,14 @@ class Hook(Generic[Function]):
 
 
 # Before an episode is first saved: add to its `metadata`, or set its `collection`.
-enrich: Hook[Callable[[Episode], None]] = Hook()
+enrich: Hook[[Episode], None] = Hook()
 # For each item about to enter a brief: return it, `prefixed(item, "...")`, or None to cancel it.
-on_recall: Hook[Callable[[Advice], Advice | None]] = Hook()
+on_recall: Hook[[Advice], Advice | None] = Hook()
 # With the document's key and its brief, before extraction starts.
-on_run_start: Hook[Callable[[str, Brief], None]] = Hook()
+on_run_start: Hook[[str, Brief], None] = Hook()
 # With the document's key and the name of the tool that has just run.
-after_step: Hook[Callable[[str, str], None]] = Hook()
+after_step: Hook[[str, str], None] = Hook()
 # With memory's record of the document and "approved", "rejected" or "reopened", in the review's transaction.
-on_review_end: Hook[Callable[[Filing, str], None]] = Hook()
+on_review_end: Hook[[Filing, str], None] = Hook()
 # With a fact's new version and the one before it, in the transaction that made it.
-on_fact_change: Hook[Callable[[FactVersion, FactVersion | None], None]] = Hook()
+on_fact_change: Hook[[FactVersion, FactVersion | None], None] = Hook()

@@ -2,23 +2,17 @@
 
 from collections import defaultdict
 
-from django.db.models import Q
 from django.utils import timezone
 
 from extraction.lessons.kinds import Kind
 from memory.episodes.diagnosis import diagnose_filing
 from memory.episodes.findings import record_findings
 from memory.episodes.identity import IDENTITY_FIELDS
-from memory.facts.contradictions import (
-    mark_findings_wrong,
-    record_contradictions,
-    record_identity_contradictions,
-    withdraw_contradictions,
-)
+from memory.facts import contradictions
 from memory.facts.promotion import promote, reassess
 from memory.facts.versions import field_lock
 from memory.facts.widening import widen
-from memory.models import Contradiction, EpisodeStatus, Fact, Filing, Intent
+from memory.models import EpisodeStatus, Fact, Filing, Intent
 from memory.models.facts import RETIRED
 from memory.models.values import value_from_json
 from memory.scopes import Scope
@@ -34,7 +28,7 @@ def learn_from(key: str, *, promoting: bool = True) -> bool:
     if not filing:
         return False
     changed = _take_effect(filing, promoting=promoting)
-    # What was worked out for an issuer that has meanwhile been merged into another was not written.
+    # If its issuer was merged into another meanwhile, nothing was written, so start again.
     has_moved = Filing.objects.filter(pk=filing.pk).exclude(issuer=filing.issuer_id).exists()
     return learn_from(key, promoting=promoting) if has_moved else changed
 
@@ -44,36 +38,34 @@ def _take_effect(filing: Filing, *, promoting: bool) -> bool:
         diagnose_filing(filing, files)
         if not promoting:
             return False
-        if filing.approved_at:
-            # Before the findings are rewritten, since they say which facts leaned on an earlier approval.
-            leaning = _leaning_on(filing)
-            if not record_findings(filing, files):
-                return False
-            _reweigh(filing, leaning, files)
-            _learn(filing, files)
-            filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())
-            return filing.episodes.exclude(intent=Intent.RUN).exists() or filing.findings.exists()
-        _reweigh(filing, _leaning_on(filing), files)
-        return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
+        # This must come before the findings are rewritten, as they show which facts counted an earlier approval.
+        affected = _facts_to_reassess(filing)
+        if filing.approved_at and not record_findings(filing, files):
+            return False
+        _reassess(filing, affected, files)
+        if not filing.approved_at:
+            return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
+        _learn(filing, files)
+        filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())
+        return filing.episodes.exclude(intent=Intent.RUN).exists() or filing.findings.exists()
 
 
-def _leaning_on(filing: Filing) -> dict[str, set[int]]:
-    """By field, the facts that count on evidence, or suffer a contradiction, which this document has taken back."""
+def _facts_to_reassess(filing: Filing) -> dict[str, set[int]]:
+    """By field, the facts that count a finding which this document has withdrawn. Lapsed contradictions add a field."""
     facts: dict[str, set[int]] = defaultdict(set)
     withdrawn = Fact.objects.filter(findings__filing=filing, findings__standing=False).exclude(status__in=RETIRED)
     for field, pk in withdrawn.values_list("field", "pk"):
         facts[field].add(pk)
-    lapsed = Contradiction.objects.filter(~Q(episode__status=EpisodeStatus.ADMITTED), episode__filing=filing)
-    for field in lapsed.values_list("fact__field", flat=True):
+    for field in contradictions.lapsed_contradictions(filing).values_list("fact__field", flat=True):
         facts.setdefault(field, set())
     return facts
 
 
-def _reweigh(filing: Filing, facts: dict[str, set[int]], files: OpenFilings) -> None:
-    for field, keys in facts.items():
+def _reassess(filing: Filing, facts: dict[str, set[int]], files: OpenFilings) -> None:
+    for field, fact_ids in facts.items():
         with field_lock(field):
-            withdraw_contradictions(filing, field, files)
-            for fact in Fact.objects.filter(pk__in=keys).exclude(status__in=RETIRED):
+            contradictions.withdraw_contradictions(filing, field, files)
+            for fact in Fact.objects.filter(pk__in=fact_ids).exclude(status__in=RETIRED):
                 reassess(fact, files, f"The approval of {filing} was withdrawn.")
 
 
@@ -91,11 +83,11 @@ def _learn(filing: Filing, files: OpenFilings) -> None:
         field = IDENTITY_FIELDS.get(name) or filing.specs[name]
         with field_lock(name):
             if identity and name in IDENTITY_FIELDS:
-                record_identity_contradictions(identity, filing, name)
+                contradictions.record_identity_contradictions(identity, filing, name)
             if name in shown and (opened := files.get(filing)):
-                mark_findings_wrong(opened, field, value_from_json(shown[name]))
+                contradictions.mark_findings_wrong(opened, field, value_from_json(shown[name]))
                 if name in corrections:
-                    record_contradictions(corrections[name], opened, field, files)
+                    contradictions.record_contradictions(corrections[name], opened, field, files)
             doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
             if taught[name] and filing.issuer_id:
                 promote(Scope(filing.issuer_id, doc_type), field, files)

@@ -23,7 +23,7 @@ _UNDIAGNOSED: dict[str, object] = {"diagnosed_at": None, "explanations": [], "se
 
 @dataclass(frozen=True, slots=True)
 class Cover:
-    """What a document says that it is, before memory or a person has a say."""
+    """What a document says that it is, before memory or a person changes that."""
 
     name: str = ""
     title: str = ""
@@ -45,7 +45,7 @@ class DocumentInfo:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """One correction. `source` names it for good, so recording it again updates the same episode."""
+    """One correction. `source` is its permanent name, so recording it again updates the same episode."""
 
     source: str
     field: str
@@ -59,13 +59,13 @@ class Change:
 @transaction.atomic(savepoint=False)
 def record_correction(document: DocumentInfo, change: Change) -> Episode:
     """A draft, which teaches nothing until its document is approved."""
-    return _record(_remember(document), change, document.steps)
+    return _draft_episode(_update_filing(document), change, document.steps)
 
 
 @transaction.atomic
 def record_identity(document: DocumentInfo, *, reviewer: str = "") -> None:
     """A person has changed the document's issuer or type."""
-    filing = _remember(document)
+    filing = _update_filing(document)
     episode = _episode(filing, f"identity:{filing.key}", Intent.IDENTITY)
     episode.reviewer, episode.diagnosed_at = reviewer, None
     _save(episode, EpisodeStatus.DRAFT)
@@ -80,7 +80,7 @@ def admit(
     document: DocumentInfo, *, proposed: Mapping[str, Value], changes: Sequence[Change], reviewer: str = ""
 ) -> Filing:
     """The document is approved. `proposed` holds only the fields that were checked; `memory.learning` does the rest."""
-    filing = _remember(document)
+    filing = _update_filing(document)
     # A field may have been taken off the type while the document was in review.
     proposed = {name: value for name, value in proposed.items() if name in filing.specs}
     counted = [each for each in changes if each.field in proposed]
@@ -96,20 +96,19 @@ def admit(
     run.produced = {name: value_to_json(value) for name, value in stood.items() if _is_suggestion(value)}
     run.sentence = _run_sentence(len(proposed), [filing.specs[each.field].label for each in counted])
     identity = filing.episodes.filter(intent=Intent.IDENTITY)
-    for episode in (*(_record(filing, each, document.steps) for each in counted), *identity, run):
+    for episode in (*(_draft_episode(filing, each, document.steps) for each in counted), *identity, run):
         episode.admitted_at = filing.approved_at
         _save(episode, EpisodeStatus.ADMITTED, "approved")
     filing.episodes.filter(status=EpisodeStatus.DRAFT).update(status=EpisodeStatus.WITHDRAWN, outcome="not counted")
     _record_uses(filing, proposed, kept=set(stood))
-    for listener in hooks.on_review_end:
-        listener(filing, "approved")
+    hooks.on_review_end.notify(filing, "approved")
     return filing
 
 
 @transaction.atomic
 def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
-    """The document is rejected or reopened. Its evidence stops counting now; `memory.learning` reweighs the facts."""
-    filing = _remember(document)
+    """The document is rejected or reopened. Its evidence stops counting now; `memory.learning` assesses the facts."""
+    filing = _update_filing(document)
     filing.approved_at, filing.approved = None, {}
     filing.save()
     outcome = "rejected" if rejected else "reopened"
@@ -121,12 +120,11 @@ def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
     filing.uses.all().delete()
     if filing.issuer_id and filing.episodes.filter(archived_at__isnull=False).update(archived_at=None):
         rebuild_summary(filing.issuer_id)
-    for listener in hooks.on_review_end:
-        listener(filing, outcome)
+    hooks.on_review_end.notify(filing, outcome)
     return filing
 
 
-def _remember(document: DocumentInfo) -> Filing:
+def _update_filing(document: DocumentInfo) -> Filing:
     """Bring memory's record of a document up to date. Its drafts follow it to another issuer or type."""
     filing, _ = Filing.objects.select_for_update(no_key=True).get_or_create(
         key=document.key, defaults={"issuer_id": document.issuer_id, "doc_type": document.doc_type}
@@ -143,7 +141,7 @@ def _remember(document: DocumentInfo) -> Filing:
     return filing
 
 
-def _record(filing: Filing, change: Change, steps: Sequence[str]) -> Episode:
+def _draft_episode(filing: Filing, change: Change, steps: Sequence[str]) -> Episode:
     episode = _episode(filing, change.source, Intent.CORRECTION)
     episode.field, episode.note, episode.reviewer = change.field, change.note, change.reviewer
     episode.produced, episode.corrected = value_to_json(change.produced), value_to_json(change.corrected)
@@ -161,8 +159,7 @@ def _episode(filing: Filing, source: str, intent: Intent) -> Episode:
 
 def _save(episode: Episode, status: EpisodeStatus, outcome: str = "") -> None:
     if not episode.pk:
-        for enricher in hooks.enrich:
-            enricher(episode)
+        hooks.enrich.notify(episode)
     episode.status, episode.outcome = status, outcome
     episode.embedding, episode.embedding_model = None, ""
     episode.save()
@@ -178,6 +175,7 @@ def _run_sentence(checked: int, corrected: Sequence[str]) -> str:
 
 
 def _record_uses(filing: Filing, proposed: Mapping[str, Value], *, kept: set[str]) -> None:
+    """Which facts shaped the document's values, and whether the reviewer kept each value."""
     shaped = {each.fact_id: (name, each.fact_version) for name, value in proposed.items() for each in value.influences}
     known = Fact.objects.filter(pk__in=[pk for pk in shaped if pk]).values_list("pk", flat=True)
     uses = [Use(fact_id=pk, version=shaped[pk][1] or 0, filing=filing, kept=shaped[pk][0] in kept) for pk in known]

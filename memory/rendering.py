@@ -1,4 +1,4 @@
-"""An episode as text, for a model's prompt or an embedding. Whatever people or documents wrote stays data."""
+"""An episode as text, for a model's prompt or an embedding. Notes and values are escaped, so they add no entries."""
 
 import re
 from xml.etree.ElementTree import Element, SubElement, tostring

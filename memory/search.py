@@ -50,7 +50,7 @@ def by_meaning(items: QuerySet[Item], query: str, *, limit: int) -> list[Item]:
 
 
 def _keys(rows: QuerySet[Any], column: str) -> Iterable[int]:
-    """A subquery beside an OR makes PostgreSQL read every row, so a rare word's few keys are spelled out."""
+    """The keys as a list if they are few, because a subquery beside an OR makes PostgreSQL read every row."""
     keys = rows.order_by().values_list(column, flat=True)
     first = list(keys[: _MOST_LISTED + 1])
     return first if len(first) <= _MOST_LISTED else keys

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
-from typing import Self
 
 from extraction.errors import UnreadableFileError
 from extraction.lessons.filing_index import FilingIndex
@@ -45,24 +44,18 @@ class OpenFiling:
         return baseline_of(self.filing, self.document, field)
 
 
-class OpenFilings:
+class OpenFilings(ExitStack):
     """Keeps each document open for the length of a `with` block, so that many backtests read it once."""
 
     def __init__(self) -> None:
-        self._stack = ExitStack()
+        super().__init__()
         self._opened: dict[int, OpenFiling | None] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
 
     def get(self, filing: Filing) -> OpenFiling | None:
         """None if the file can no longer be read: one lost file must not stop learning from the rest."""
         if filing.pk not in self._opened:
             try:
-                self._opened[filing.pk] = OpenFiling(filing, self._stack.enter_context(_openers[0](filing.key)))
+                self._opened[filing.pk] = OpenFiling(filing, self.enter_context(_openers[0](filing.key)))
             except (UnreadableFileError, OSError) as error:
                 logger.warning("Memory cannot open %s: %s", filing, error)
                 self._opened[filing.pk] = None

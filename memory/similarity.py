@@ -1,4 +1,4 @@
-"""Keeping vectors up to date, and asking what is like what."""
+"""Keeping vectors up to date, and finding the items that are nearest to some words."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -62,7 +62,7 @@ def similarities(words: str, influences: Sequence[Influence]) -> dict[object, fl
 
 @lru_cache(maxsize=256)
 def _vector(embedder: Embedder, words: str) -> list[float]:
-    """Most documents of one type ask the same question."""
+    """Cached, since most documents of one type are described by the same words."""
     return embedder.embed([words])[0]
 
 

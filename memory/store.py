@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from typing import Protocol
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from pgvector.django import CosineDistance
 
 from memory.models import Episode, Fact, IssuerSummary
@@ -37,18 +37,14 @@ class PgVectorStore:
 
     def put(self, subject: Subject, vectors: Mapping[int, Vector], *, model: str) -> None:
         for key, vector in vectors.items():
-            _rows(subject).filter(pk=key).update(embedding=list(vector), embedding_model=model)
+            MODELS[subject]._default_manager.filter(pk=key).update(embedding=list(vector), embedding_model=model)
 
     def nearest(
         self, subject: Subject, vector: Vector, *, model: str, among: Collection[int], limit: int
     ) -> list[tuple[int, float]]:
-        rows = _rows(subject).filter(pk__in=among, embedding_model=model, embedding__isnull=False)
+        rows = MODELS[subject]._default_manager.filter(pk__in=among, embedding_model=model, embedding__isnull=False)
         ranked = rows.annotate(distance=CosineDistance("embedding", list(vector))).order_by("distance")
         return [(key, 1 - distance) for key, distance in ranked.values_list("pk", "distance")[:limit]]
-
-
-def _rows(subject: Subject) -> QuerySet[Model]:
-    return MODELS[subject]._default_manager.all()
 
 
 _stores: list[VectorStore] = [PgVectorStore()]

@@ -10,7 +10,6 @@ from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 
 from memory import embeddings
-from memory.brief.concurrency import release_connections
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.jobs import attempts
@@ -37,7 +36,10 @@ def django_db_setup(django_db_setup, django_db_blocker):
         for (table,) in cursor.fetchall():
             cursor.execute(f"ALTER TABLE {table} DISABLE TRIGGER refuse_truncate")
     yield
-    release_connections()
+    # Recall's threads keep their connections, which would stop this run's database from being dropped.
+    with django_db_blocker.unblock(), connection.cursor() as cursor:
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        cursor.execute(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Running a query beside the caller's own, on threads that keep their connections: opening one costs more."""
+"""Running a query on another thread. The threads keep their connections, as opening one is slower than a query."""
 
 import os
 from collections.abc import Callable
@@ -6,12 +6,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connection, connections
-from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db import InterfaceError, OperationalError, connection
 
 Result = TypeVar("Result")
 _THREADS = 2
-_kept: set[BaseDatabaseWrapper] = set()
 
 
 def start_query(query: Callable[[], Result]) -> Future[Result]:
@@ -23,19 +21,9 @@ def start_query(query: Callable[[], Result]) -> Future[Result]:
     return done
 
 
-def release_connections() -> None:
-    """End the threads and their connections, which would keep a database from being dropped."""
-    _threads_of(os.getpid()).shutdown()
-    _threads_of.cache_clear()
-    while _kept:
-        kept = _kept.pop()
-        kept.inc_thread_sharing()
-        kept.close()
-
-
 @cache
 def _threads_of(process: int) -> ThreadPoolExecutor:
-    """By process, because threads do not survive a fork."""
+    """One pool for each process, because threads do not survive a fork."""
     return ThreadPoolExecutor(_THREADS, thread_name_prefix="recall")
 
 
@@ -49,5 +37,3 @@ def _run(query: Callable[[], Result]) -> Result:
     finally:
         if connection.settings_dict["OPTIONS"].get("pool"):
             connection.close()
-        else:
-            _kept.add(connections[DEFAULT_DB_ALIAS])

@@ -24,18 +24,20 @@ def select_advice(
     """The items to use, best first, and those left out."""
     facts = start_query(lambda: facts_for(scope, fields, collections))
     episodes = episodes_for(scope, fields, collections)
-    sifted = list(_sifted(sorted(facts.result() + episodes, key=_precedence), only))
-    return [item for item, reason in sifted if not reason], [item.omitted(reason) for item, reason in sifted if reason]
+    checked = list(_with_reasons_to_omit(sorted(facts.result() + episodes, key=_precedence), only))
+    return [item for item, reason in checked if not reason], [
+        item.omitted(reason) for item, reason in checked if reason
+    ]
 
 
 def _precedence(item: BriefItem) -> tuple[object, ...]:
-    """The narrower first; then facts before episodes, the issuer's latest word, and the best of its rivals."""
+    """Narrower scope first; then trusted advice, facts before episodes, the newest, and the best explanation."""
     influence = item.advice.influence
     recency = -item.seen_at.timestamp()
     return item.advice.reach, influence.suggestion, influence.fact_id is None, recency, -item.support, item.rank
 
 
-def _sifted(
+def _with_reasons_to_omit(
     items: Sequence[BriefItem], only: Callable[[Advice], bool] | None
 ) -> Iterator[tuple[BriefItem, str | None]]:
     trusted = {(each.advice.field, each.key) for each in items if not (each.unused or each.advice.influence.suggestion)}
@@ -43,7 +45,7 @@ def _sifted(
     suggestions: Counter[str] = Counter()
     for item in items:
         advice = item.advice
-        # A wide row lesson is matched more strictly than an issuer's own, so it does not stand in for it.
+        # An issuer's own row lesson is kept beside an equal wide one, because it is matched more loosely.
         is_own_locator = advice.rule["kind"] in LOCATING and advice.reach.is_own
         outranked = advice.influence.suggestion and not is_own_locator and (advice.field, item.key) in trusted
         is_episode = advice.influence.fact_id is None

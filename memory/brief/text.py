@@ -25,7 +25,7 @@ def write_text(items: Sequence[BriefItem], *, summary: str, plan: Plan, about: s
     overflows = sum(count_tokens(_line(item)) for item in items) > budget
     similar = similarities(about, [item.advice.influence for item in items]) if overflows else {}
     lines, spent, left_out = [], 0, []
-    for item in sorted(items, key=lambda each: -_worth(each, similar)):
+    for item in sorted(items, key=lambda each: -_priority(each, similar)):
         if _already_says(plan, item.advice):
             left_out.append(item.omitted("The playbook's procedure already says it."))
         elif spent + (cost := count_tokens(_line(item))) > budget:
@@ -54,12 +54,12 @@ def _already_says(plan: Plan, advice: Advice) -> bool:
     return f" {spaced(advice.rule['text'])} " in f" {spaced(plan.procedure)} "
 
 
-def _worth(item: BriefItem, similar: Mapping[object, float]) -> float:
-    """A place in the text goes by scope, confidence, recency and similarity; a rival explanation comes last."""
+def _priority(item: BriefItem, similar: Mapping[object, float]) -> float:
+    """Higher for a narrow, confident, recent and similar item, and lower for a second-best explanation."""
     advice = item.advice
     recency = 0.5 ** (max((timezone.now() - item.seen_at).days, 0) / _HALF_LIFE_DAYS)
-    worth = 1 / advice.reach + advice.confidence + 0.5 * recency + 0.5 * similar.get(advice.influence, 0.0)
-    return float(worth / (1 + item.rank))
+    priority = 1 / advice.reach + advice.confidence + 0.5 * recency + 0.5 * similar.get(advice.influence, 0.0)
+    return float(priority / (1 + item.rank))
 
 
 def _line(item: BriefItem) -> str:

@@ -33,7 +33,7 @@ def diagnose_filing(filing: Filing, files: OpenFilings) -> None:
             _diagnose_identity(episode, filing)
         else:
             _diagnose_correction(episode, filing, files)
-        # Only these columns, and only if it still has this type and issuer: the review goes on meanwhile.
+        # The review goes on meanwhile, so write only these columns, and only if the type and issuer are unchanged.
         Episode.objects.filter(pk=episode.pk, issuer=filing.issuer_id, doc_type=filing.doc_type).update(
             diagnosed_at=timezone.now(),
             **{name: getattr(episode, name) for name in ("cause", "miss", "explanations", "sentence")},
@@ -71,7 +71,7 @@ def _diagnose_identity(episode: Episode, filing: Filing) -> None:
 
 
 def _why_missed(episode: Episode, produced: Value) -> str:
-    """By the state of the fact that shaped the value or, failing that, of one that could have prevented the error."""
+    """The `Miss`, from the status of the fact that shaped the value, or else of one that could have prevented it."""
     shaping = Q(pk=None)
     for each in produced.influences:
         shaping |= Q(fact=each.fact_id, number=each.fact_version) if each.fact_id else Q()
@@ -87,6 +87,6 @@ def _why_missed(episode: Episode, produced: Value) -> str:
 
 
 def _ran_out(produced: Value) -> bool:
-    """A fact is used as an expired one from the moment it is due, which may be before the sweep says so."""
+    """Whether a fact was used as an expired one. That starts when it is due, before a version says so."""
     facts = Fact.objects.filter(pk__in=[each.fact_id for each in produced.influences if each.suggestion])
     return any(fact.is_overdue or fact.status == FactStatus.EXPIRED for fact in facts)

@@ -1,4 +1,4 @@
-"""The evidence in one approved document: what its corrections teach, and which suggestions the reviewer let stand."""
+"""The findings of one approved document: what its corrections teach, and which suggestions the reviewer let stand."""
 
 from collections.abc import Iterator, Sequence
 
@@ -34,7 +34,7 @@ def record_findings(filing: Filing, files: OpenFilings) -> bool:
         still = Filing.objects.filter(pk=filing.pk, approved_at=filing.approved_at, issuer=filing.issuer_id)
         if not still.select_for_update(no_key=True).exists():
             return False
-        # Whatever governed them was about the issuer or type that the document had before.
+        # If the document has another issuer or type now, its findings leave the facts of the old one.
         moved = filing.findings.exclude(issuer=filing.issuer_id, doc_type__in=["", filing.doc_type])
         Fact.findings.through.objects.filter(finding__in=moved).delete()
         Finding.objects.bulk_create(
@@ -51,16 +51,16 @@ def _findings_of(episode: Episode, filing: Filing, files: OpenFilings) -> Iterat
         explanations = explanations_of(episode)
         if not explanations and episode.note:
             explanations = [Explanation.of([GuidanceLesson(episode.note)])]
-        yield from _rivals(episode, filing, spec, explanations)
+        yield from _of_explanations(episode, filing, spec, explanations)
     elif episode.intent == Intent.RUN and episode.produced and (opened := files.get(filing)):
         for name, stored in episode.produced.items():
             if spec := filing.specs.get(name):
-                yield from _confirmed(episode, opened, spec, value_from_json(stored))
+                yield from _of_accepted_suggestion(episode, opened, spec, value_from_json(stored))
 
 
-def _confirmed(episode: Episode, opened: OpenFiling, spec: FieldSpec, value: Value) -> list[Finding]:
+def _of_accepted_suggestion(episode: Episode, opened: OpenFiling, spec: FieldSpec, value: Value) -> list[Finding]:
     baseline = opened.baseline(spec.name)
-    if _silenced_since(value, spec):
+    if _was_blocked_since(value, spec):
         return []
     if value.text is None and baseline.text is None:
         return [_finding(episode, opened.filing, spec, each, 0, None) for each in _absences(value, spec)]
@@ -69,14 +69,14 @@ def _confirmed(episode: Episode, opened: OpenFiling, spec: FieldSpec, value: Val
     figures = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
     pointer = Pointer(figures[0].page, tuple(each.box for each in figures)) if figures else Pointer()
     found = diagnose(opened.index, spec, value.text, shown=baseline, baseline=baseline, pointer=pointer)
-    findings = list(_rivals(episode, opened.filing, spec, found.explanations))
+    findings = list(_of_explanations(episode, opened.filing, spec, found.explanations))
     if findings and findings[0].kind == Kind.ROW:
         findings[0].key = _renamed_from(value, findings[0]) or findings[0].key
     return findings
 
 
 def _absences(value: Value, spec: FieldSpec) -> list[Lesson]:
-    """A blank shows nothing to diagnose, so it bears out the very lesson that left it blank."""
+    """The lesson that left the value blank. A blank cannot be diagnosed, so it counts for that same lesson."""
     episodes = [pk for influence in value.influences for pk in influence.episode_ids]
     sources: list[Fact | Finding] = [
         *Fact.objects.filter(pk__in=[each.fact_id for each in value.influences], kind=Kind.ABSENT),
@@ -85,13 +85,13 @@ def _absences(value: Value, spec: FieldSpec) -> list[Lesson]:
     return [each.lesson for each in sources[:1]]
 
 
-def _silenced_since(value: Value, spec: FieldSpec) -> bool:
-    """A suggestion made before its lesson was turned down must not bring the lesson back."""
-    silenced = Fact.objects.filter(field=spec.name, status__in=BLOCKED)
+def _was_blocked_since(value: Value, spec: FieldSpec) -> bool:
+    """Whether the suggestion's lesson has been turned down since. Accepting it must not bring the lesson back."""
+    blocked = Fact.objects.filter(field=spec.name, status__in=BLOCKED)
     episodes = [pk for influence in value.influences for pk in influence.episode_ids]
     return (
-        silenced.filter(pk__in=[each.fact_id for each in value.influences]).exists()
-        or silenced.filter(findings__episode__in=episodes).exists()
+        blocked.filter(pk__in=[each.fact_id for each in value.influences]).exists()
+        or blocked.filter(findings__episode__in=episodes).exists()
     )
 
 
@@ -109,7 +109,7 @@ def _renamed_from(value: Value, finding: Finding) -> str | None:
 
 
 def _identity_findings(admitted: Sequence[Episode], filing: Filing) -> list[Finding]:
-    """With no correction, a cover that disagrees with the approved identity is a suggestion that stood."""
+    """What the cover teaches. If nobody corrected the identity, lessons that an active fact applied do not count."""
     by_intent = {episode.intent: episode for episode in admitted}
     episode = by_intent.get(Intent.IDENTITY) or by_intent.get(Intent.RUN)
     lessons: list[IdentityLesson] = identity_lessons(filing) if episode else []
@@ -121,7 +121,9 @@ def _identity_findings(admitted: Sequence[Episode], filing: Filing) -> list[Find
     return [each for each in findings if each.key not in filled]
 
 
-def _rivals(episode: Episode, filing: Filing, spec: FieldSpec, found: Sequence[Explanation]) -> Iterator[Finding]:
+def _of_explanations(
+    episode: Episode, filing: Filing, spec: FieldSpec, found: Sequence[Explanation]
+) -> Iterator[Finding]:
     for rank, explanation in enumerate(found):
         for lesson in explanation.lessons:
             yield _finding(episode, filing, spec, lesson, rank, explanation.evidence)

@@ -11,16 +11,16 @@ IDENTITY_FIELDS = {each.name: each for each in (ISSUER, DOC_TYPE)}
 
 
 def identity_field(lesson: IdentityLesson) -> FieldSpec:
-    """What stands for the field in an identity fact. No real field can have such a name."""
+    """The made-up field under which an identity fact is stored. No real field can have such a name."""
     return ISSUER if lesson.issuer else DOC_TYPE
 
 
 def identity_lessons(filing: Filing) -> list[IdentityLesson]:
-    """What would lead from the filing's cover to the issuer and type that it has now."""
+    """The lessons that would lead from the filing's cover to the issuer and type that it has now."""
     lessons = []
     if filing.issuer and filing.name_subject and find_issuer(filing.printed_name) != filing.issuer:
         namesakes = Filing.objects.filter(name_subject=filing.name_subject, approved_at__isnull=False)
-        # A name under which another issuer rightly files must not be taken from it.
+        # If another issuer has approved filings under this name, the lesson would send those to the wrong issuer.
         if not namesakes.exclude(issuer=filing.issuer).exclude(pk=filing.pk).exists():
             lessons.append(IdentityLesson(filing.printed_name, issuer=filing.issuer.name))
     if filing.title_subject and filing.classified_as != filing.doc_type:

@@ -1,4 +1,4 @@
-"""Giving an approved correction the lesson that its note states. From there it is evidence like any other."""
+"""Having a language model turn a correction's note into a lesson. From there it is evidence like any other."""
 
 import msgspec
 from django.db import transaction
@@ -14,6 +14,7 @@ from memory.episodes.diagnosis import explanations_of
 from memory.models import Episode, EpisodeStatus, Filing, Finding, Intent
 from memory.models.facts import BLOCKED
 from memory.models.values import value_from_json
+from memory.scopes import Scope
 from memory.shelf import OpenFiling, OpenFilings
 
 _FROM_NOTE = {"lesson_from": "the reviewer's note"}
@@ -31,8 +32,8 @@ def read_note(episode: Episode, model: Model) -> bool:
         return opened is not None and episode.field in opened.filing.specs and _read(episode, opened, model)
 
 
-def count_suggestions_that_stood(filing: Filing) -> None:
-    """Diagnosis may never arrive at a note's lesson by itself, so a later document's support is recorded here."""
+def record_findings_for_note_lessons(filing: Filing) -> None:
+    """Record a finding for each accepted suggestion that came from a note, since diagnosis may not find that lesson."""
     run = filing.episodes.filter(intent=Intent.RUN, status=EpisodeStatus.ADMITTED).defer("embedding").first()
     stated = Finding.objects.filter(episode__metadata__contains=_FROM_NOTE, rank=0, standing=True, refuted_by=None)
     for name, stored in (run.produced or {}).items() if run else ():
@@ -42,16 +43,15 @@ def count_suggestions_that_stood(filing: Filing) -> None:
         sources = stated.filter(used, field=name, sentence__in=[each.sentence for each in value.influences])
         if source := sources.exclude(facts__status__in=BLOCKED).first():
             lesson = {part: getattr(source, part) for part in ("kind", "subject", "rule", "sentence")}
-            here = {"filing": filing, "issuer_id": filing.issuer_id, "doc_type": filing.doc_type, "standing": True}
+            here = {"filing": filing, "standing": True, **Scope.of(filing).columns}
             seen = {"evidence": stored["evidence"], "seen_at": filing.approved_at}
             Finding.objects.update_or_create(episode=run, field=name, key=source.key, defaults=lesson | here | seen)
 
 
 def _read(episode: Episode, opened: OpenFiling, model: Model) -> bool:
     spec, corrected = opened.filing.specs[episode.field], value_from_json(episode.corrected).text
-    stated = lesson_in_note(
-        model, opened.index, spec, episode.note, corrected=corrected, baseline=opened.baseline(spec.name)
-    )
+    baseline = opened.baseline(spec.name)
+    stated = lesson_in_note(model, opened.index, spec, episode.note, corrected=corrected, baseline=baseline)
     if stated is None:
         return False
     known = explanations_of(episode)

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from memory.facts.backtest import Backtest, backtest_fact
+from memory.facts.backtest import backtest_fact
 from memory.facts.confidence import confidence
 from memory.facts.judging.verdicts import capped_by_judge
 from memory.models import Fact, Finding
@@ -18,12 +18,10 @@ def evidence_for(fact: Fact) -> QuerySet[Finding]:
     return standing.filter(refuted_by=None) if is_widened else standing.filter(key=fact.key)
 
 
-def assess(fact: Fact, files: OpenFilings | None = None) -> Backtest:
+def assess(fact: Fact, files: OpenFilings | None = None) -> None:
     """Run a fresh backtest and recompute support and confidence, in place and unsaved."""
-    backtest = backtest_fact(fact, files)
-    fact.backtest = backtest.to_json()
+    fact.backtest = backtest_fact(fact, files).to_json()
     update_confidence(fact)
-    return backtest
 
 
 def update_confidence(fact: Fact) -> None:

@@ -3,11 +3,19 @@
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import Lesson, competing_kinds
 from extraction.lessons.validation import validate
-from memory.errors import FactConflictError
 from memory.facts.assessment import assess
 from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.keys import fact_key
-from memory.facts.versions import Action, Actor, changing, field_lock, save_version, set_lesson, set_status
+from memory.facts.versions import (
+    Action,
+    Actor,
+    FactConflictError,
+    changing,
+    field_lock,
+    save_version,
+    set_lesson,
+    set_status,
+)
 from memory.models import Collection, Fact, FactStatus, Finding, Issuer
 from memory.models.facts import IN_USE, RETIRED
 from memory.scopes import Scope

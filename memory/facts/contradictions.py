@@ -72,10 +72,14 @@ def record_identity_contradictions(episode: Episode, filing: Filing, field: str)
     Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
 
 
+def lapsed_contradictions(filing: Filing) -> QuerySet[Contradiction]:
+    """Those that came from this document's corrections, where the correction no longer stands."""
+    return Contradiction.objects.filter(episode__filing=filing).exclude(episode__status="admitted")
+
+
 def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> None:
-    """Undo the contradictions that came from this document's corrections, where those no longer stand."""
-    lapsed = Contradiction.objects.filter(episode__filing=filing, fact__field=field).exclude(episode__status="admitted")
-    for contradiction in lapsed.select_related("fact"):
+    """Delete the lapsed ones. A fact that they suspended gets its earlier status back."""
+    for contradiction in lapsed_contradictions(filing).filter(fact__field=field).select_related("fact"):
         fact = contradiction.fact
         fact.refresh_from_db()
         contradiction.delete()
@@ -92,15 +96,8 @@ def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> N
 
 def _blame(item: Fact | Finding, opened: OpenFiling, spec: FieldSpec, shown: Value) -> Blame:
     reach, approved = Scope.of(item).reach_to(Scope.of(opened.filing)), opened.filing.approved.get(spec.name)
-    return blame_for(
-        opened.index,
-        spec,
-        item.lesson,
-        reach,
-        approved,
-        shown=shown,
-        baseline=opened.baseline(spec.name),
-    )
+    baseline = opened.baseline(spec.name)
+    return blame_for(opened.index, spec, item.lesson, reach, approved, shown=shown, baseline=baseline)
 
 
 def _contradict(fact: Fact, episode: Episode, filing: Filing, files: OpenFilings | None = None) -> None:
@@ -119,7 +116,7 @@ def _contradict(fact: Fact, episode: Episode, filing: Filing, files: OpenFilings
 
 
 def _must_be_suspended(fact: Fact) -> bool:
-    """An issuer's fact by one contradiction; a wider one when as many issuers contradict it as stand behind it."""
+    """One contradiction suspends an issuer's fact. A wide fact takes as many issuers as support it, and two or more."""
     against = _issuers(fact.contradictions.filter(is_open=True, episode__isnull=False), "issuer", "episode__filing")
     if not Scope.of(fact).is_wide:
         return bool(against)

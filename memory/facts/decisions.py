@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from memory.errors import FactConflictError
 from memory.facts.assessment import assess, update_confidence
-from memory.facts.versions import Action, Actor, changing, save_version, set_status
+from memory.facts.versions import Action, Actor, FactConflictError, changing, save_version, set_status
 from memory.models import Fact, FactStatus, Issuer
 from memory.models.facts import RETIRED
 from memory.scopes import Scope

@@ -42,24 +42,14 @@ def live_fact(scope: Scope, field: str, kind: str, subject: str) -> Fact | None:
     return scope.facts_in_slot(field, kind, subject).filter(collection=None).exclude(status__in=RETIRED).first()
 
 
-def propose(
-    fact: Fact | None,
-    lesson: Lesson,
-    key: str,
-    findings: Sequence[Finding],
-    *,
-    scope: Scope,
-    field: FieldSpec,
-    files: OpenFilings,
-) -> None:
+def propose(fact: Fact, lesson: Lesson, key: str, findings: list[Finding], spec: FieldSpec, files: OpenFilings) -> None:
     """A new fact, or a new rule for one that had gone wrong. Either must earn its status afresh."""
-    fact = fact or Fact(field=field.name, **scope.columns)
     action = Action.REVISED if fact.pk else Action.PROPOSED
-    fact.field_label, fact.authored, fact.vouched_for = field.label, False, False
+    fact.field, fact.field_label, fact.authored, fact.vouched_for = spec.name, spec.label, False, False
     set_lesson(fact, lesson, key=key)
     set_status(fact, FactStatus.CANDIDATE)
     fact.save()
-    if not scope.is_wide:
+    if not Scope.of(fact).is_wide:
         fact.contradictions.update(is_open=False)
     fact.findings.add(*findings)
     assess(fact, files)
@@ -72,7 +62,7 @@ def reassess(
 ) -> None:
     """Assess the fact again, and make a version if anything has changed. A new wording must break nothing new."""
     before = (fact.status, fact.rule, fact.support, fact.confidence)
-    if reworded and _may_reword(fact) and _reword(fact, reworded, key or fact.key, files):
+    if reworded and _reword(fact, reworded, key or fact.key, files):
         reason = "It has learned another wording."
     elif fact.status == FactStatus.ACTIVE and fact.support <= evidence_for(fact).values("filing").distinct().count():
         # More evidence for a rule that is already trusted cannot change its status, so no backtest is run.
@@ -121,26 +111,25 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
     if fact and fact.key == best.key:
         already_used = set(fact.findings.values_list("pk", flat=True))
         evidence = [each for each in evidence if each.pk not in already_used]
-    is_a_persons = fact and fact.authored and fact.status not in BLOCKED
-    if _documents(evidence) >= Policy.current().documents_to_propose and not is_a_persons:
+    is_authored = fact and fact.authored and fact.status not in BLOCKED
+    if _documents(evidence) >= Policy.current().documents_to_propose and not is_authored:
         lesson = merged([each.lesson for each in evidence])
-        propose(fact, lesson, best.key, findings, scope=scope, field=field, files=files)
+        propose(fact or Fact(**scope.columns), lesson, best.key, findings, field, files)
 
 
 def _documents(findings: Sequence[Finding]) -> int:
     return len({each.filing_id for each in findings})
 
 
-def _may_reword(fact: Fact) -> bool:
-    return not fact.authored and not (fact.status == FactStatus.ACTIVE and Policy.current().frozen)
-
-
 def _reword(fact: Fact, lesson: Lesson, key: str, files: OpenFilings) -> bool:
-    if wordings(lesson) == wordings(fact.lesson):
+    """Give the fact this lesson, unless that breaks more values. Returns whether it did."""
+    is_frozen = fact.status == FactStatus.ACTIVE and Policy.current().frozen
+    if fact.authored or is_frozen or wordings(lesson) == wordings(fact.lesson):
         return False
     kept = {name: getattr(fact, name) for name in ("rule", "sentence", "key", "backtest", "support", "confidence")}
     set_lesson(fact, lesson, key=key)
-    if assess(fact, files).broken <= kept["backtest"]["broken"]:
+    assess(fact, files)
+    if fact.backtest["broken"] <= kept["backtest"]["broken"]:
         return True
     for name, value in kept.items():
         setattr(fact, name, value)
@@ -149,18 +138,15 @@ def _reword(fact: Fact, lesson: Lesson, key: str, files: OpenFilings) -> bool:
 
 def _update_status(fact: Fact, *, lost_support: bool = False) -> None:
     """More evidence can raise a fact's status. An active fact is lowered only when evidence is withdrawn."""
-    policy = Policy.current()
+    policy, is_approved = Policy.current(), fact.status == FactStatus.ACTIVE and fact.vouched_for
     if fact.authored or fact.status in RETIRED:
         return
     if not fact.support and fact.status != FactStatus.SUSPENDED:
         # Nobody turned the lesson down, so its documents may teach it again if they are approved again.
         fact.findings.clear()
         set_status(fact, FactStatus.DECAYED)
-    elif fact.status in (FactStatus.SUSPENDED, FactStatus.EXPIRED) or (
-        fact.status == FactStatus.ACTIVE and fact.vouched_for
-    ):
-        # A person has decided, or is about to.
-        return
+    elif fact.status in (FactStatus.SUSPENDED, FactStatus.EXPIRED) or is_approved:
+        return  # Only a person changes these.
     elif fact.support < policy.documents_to_propose:
         set_status(fact, FactStatus.CANDIDATE)
     elif fact.status in _WAITING or lost_support:

@@ -1,7 +1,8 @@
-"""The one way in which a fact changes."""
+"""The one way in which a fact changes: under its field's lock, and as a new version."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from enum import StrEnum
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -12,13 +13,16 @@ from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import Lesson, lesson_to_json
 from extraction.lessons.sentences import describe
 from memory import hooks
-from memory.errors import FactConflictError
 from memory.models import Fact, FactStatus, FactVersion, Policy
 from memory.models.facts import FactState
 from memory.scopes import Scope
 
 Actor = AbstractBaseUser | None
-_FROZEN_FIELDS = [field.name for field in FactState._meta.fields]
+_VERSIONED_FIELDS = [field.name for field in FactState._meta.fields]
+
+
+class FactConflictError(Exception):
+    """The fact has the wrong status, has changed since it was read, or another fact has its slot."""
 
 
 class Action(StrEnum):
@@ -72,7 +76,7 @@ def set_lesson(fact: Fact, lesson: Lesson, *, key: str | None = None) -> None:
 def set_status(fact: Fact, status: FactStatus, *, renew: bool = False) -> None:
     """Becoming active starts the time to live. An expired fact keeps the date on which it ran out."""
     if status == FactStatus.ACTIVE and (renew or fact.status != FactStatus.ACTIVE):
-        fact.expires_at = timezone.now() + Policy.current().time_to_live
+        fact.expires_at = timezone.now() + timedelta(days=Policy.current().days_to_live)
     elif status == FactStatus.EXPIRED:
         fact.expires_at = min(filter(None, [fact.expires_at, timezone.now()]))
     elif status != FactStatus.ACTIVE:
@@ -96,8 +100,7 @@ def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str
         issuer_pk=fact.issuer_id,
         issuer_name=fact.issuer.name if fact.issuer else "",
         exceptions=sorted(set(excepted)) if Scope.of(fact).is_wide else [],
-        **{name: getattr(fact, name) for name in _FROZEN_FIELDS},
+        **{name: getattr(fact, name) for name in _VERSIONED_FIELDS},
     )
-    for listener in hooks.on_fact_change:
-        listener(version, previous)
+    hooks.on_fact_change.notify(version, previous)
     return version

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import Lesson
 from extraction.lessons.learn.merging import consensus
 from memory.facts.promotion import live_fact, propose, reassess, usable_findings
 from memory.models import Fact, FactStatus, Finding, Policy
@@ -21,24 +20,22 @@ def widen(doc_type: str, field: FieldSpec, slots: set[tuple[str, str]], files: O
     for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
         if (finding.kind, finding.subject) in slots:
             groups[finding.kind, finding.subject].append(finding)
-    for (kind, subject), findings in groups.items():
-        _widen_group(live_fact(scope, field.name, kind, subject), findings, scope, field, files)
+    for findings in groups.values():
+        _widen_group(scope, field, findings, files)
 
 
-def _widen_group(
-    fact: Fact | None, findings: list[Finding], scope: Scope, field: FieldSpec, files: OpenFilings
-) -> None:
+def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:
+    fact = live_fact(scope, field.name, findings[0].kind, findings[0].subject)
     if fact and fact.status == FactStatus.SUSPENDED:
         already_used = set(fact.findings.values_list("pk", flat=True))
         findings = [each for each in findings if each.pk not in already_used]
     elif fact:
         excepted = set(fact.contradictions.filter(is_open=True).values_list("issuer", flat=True)) - {None}
         findings = [each for each in findings if each.issuer_id not in excepted]
-    needed = Policy.current().issuers_to_widen
-    known: Lesson | None = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
+    known = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
     # A document whose issuer is unknown counts as an issuer of its own.
     taught = [(each.issuer_id or -each.filing_id, each.lesson) for each in findings]
-    agreed = consensus(taught, needed=needed, known=known)
+    agreed = consensus(taught, needed=Policy.current().issuers_to_widen, known=known)
     if not agreed:
         return
     evidence, key = [findings[index] for index in agreed.behind], lesson_key(agreed.lesson)
@@ -50,4 +47,4 @@ def _widen_group(
         if fact:
             fact.findings.clear()
             fact.contradictions.filter(issuer__in={each.issuer_id for each in evidence}).update(is_open=False)
-        propose(fact, agreed.lesson, key, evidence, scope=scope, field=field, files=files)
+        propose(fact or Fact(**scope.columns), agreed.lesson, key, evidence, field, files)

@@ -1,1 +1,1 @@
-"""Who a filing is from: issuers and their names."""
+"""Who a filing is from: issuers, their names, and what was approved for them."""

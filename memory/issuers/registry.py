@@ -1,4 +1,4 @@
-"""Finding, naming and merging issuers."""
+"""Finding, creating and naming issuers."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from memory.issuers.names import name_key
 from memory.models.issuers import NAME_LENGTH, Issuer, IssuerIdentifier, IssuerName
 
-# A ticker passes from one company to the next, and a fund family has many.
+# These do not identify an issuer: a ticker passes from one company to the next, and a fund family has many.
 _UNSTABLE_SCHEMES = frozenset({"ticker", "isin"})
 
 
@@ -96,13 +96,8 @@ def rename_issuer(issuer: Issuer, name: str) -> None:
     issuer.save(update_fields=["name"])
 
 
-def move_names(*, source: Issuer, target: Issuer) -> None:
-    source.names.update(issuer=target)
-    source.identifiers.update(issuer=target)
-
-
 def delete_if_unused(issuer: Issuer) -> bool:
-    """Drop an issuer that only a misread cover brought into being."""
+    """Delete the issuer if nothing refers to it, as when it was created from a misread cover."""
     for relation in Issuer._meta.related_objects:
         model = relation.field.model
         if model in (IssuerName, IssuerIdentifier):

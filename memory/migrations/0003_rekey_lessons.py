@@ -1,6 +1,6 @@
 from django.db import migrations
 
-from memory.upkeep.rekeying import rekey
+from memory.migrations._rekeying import rekey
 
 
 class Migration(migrations.Migration):

@@ -25,6 +25,7 @@ class FactStatus(models.TextChoices):
 IN_USE = (FactStatus.ACTIVE, FactStatus.PENDING, FactStatus.EXPIRED)
 AWAITING_DECISION = (FactStatus.PENDING, FactStatus.EXPIRED, FactStatus.SUSPENDED)
 RETIRED = (FactStatus.REJECTED, FactStatus.DECAYED)
+# Neither the fact nor its findings reach a brief.
 BLOCKED = (FactStatus.SUSPENDED, *RETIRED)
 
 
@@ -33,7 +34,7 @@ def no_backtest() -> dict[str, object]:
 
 
 class FactState(models.Model):
-    """What a version freezes."""
+    """The columns that each version keeps a copy of."""
 
     status = models.CharField(max_length=20, choices=FactStatus, default=FactStatus.CANDIDATE)
     # Empty when the fact holds for every type.
@@ -70,9 +71,9 @@ class Fact(FactState):
     # Tells apart identity and guidance facts, of which one field has many. Empty for the other kinds.
     subject = models.CharField(max_length=32, blank=True)
     version = models.PositiveIntegerField(default=0)
-    # The findings that it governs: its evidence, and the rivals that it displaced.
+    # Its evidence, and the rivals that it displaced. Its status governs whether they are still suggested.
     findings = models.ManyToManyField(Finding, related_name="facts")
-    # Set by a person's decision, which thresholds do not undo.
+    # A person made it active, so losing evidence does not lower its status.
     vouched_for = models.BooleanField(default=False)
     embedding = VectorField(null=True)
     embedding_model = models.CharField(max_length=200, blank=True)

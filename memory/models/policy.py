@@ -1,6 +1,5 @@
 """What admins set for memory as a whole."""
 
-from datetime import timedelta
 from typing import Self
 
 from django.core.exceptions import ValidationError
@@ -51,10 +50,6 @@ class Policy(models.Model):
     @classmethod
     def current(cls) -> Self:
         return cls.objects.first() or cls()
-
-    @property
-    def time_to_live(self) -> timedelta:
-        return timedelta(days=self.days_to_live)
 
     def clean(self) -> None:
         # Django calls this even when a field has failed its own validation.

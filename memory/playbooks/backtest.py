@@ -1,7 +1,7 @@
-"""Replaying extraction on approved documents under two playbooks. No model is called, and no OCR is run."""
+"""Backtesting a playbook: reading approved documents again under both versions. It calls no model and runs no OCR."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ import msgspec
 
 from extraction import playbook as procedure
 from extraction.agent.tools import FALL_BACK, THOROUGH_OCR
-from extraction.brief import Brief
+from extraction.brief import Advice, Brief
 from extraction.playbook import Instruction, Plan
 from extraction.run import Extraction, extract
 from memory.brief.selection import select_advice
@@ -51,57 +51,41 @@ class PlaybookBacktest:
 def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> PlaybookBacktest:
     """The content in place of what the playbook says now. Both runs have the same lessons."""
     inherited = inherited_plan(playbook)
-    plans = inherited.under(playbook.content), inherited.under(content)
+    present, proposed = inherited.under(playbook.content), inherited.under(content)
     runs: list[tuple[Extraction, Extraction]] = []
-    trials: list[FieldBacktest] = []
+    values: list[FieldBacktest] = []
     for filing in playbook.scope.approved_filings()[: Policy.current().backtest_documents]:
         with OpenFilings() as files:
             if filing.specs and (opened := files.get(filing)):
                 items, _ = select_advice(Scope.of(filing), list(filing.specs))
-                brief = Brief(tuple(item.advice for item in items))
-                before = _replay(opened, brief, plans[0])
-                runs.append((before, before if plans[0].steps == plans[1].steps else _replay(opened, brief, plans[1])))
-                trials += _trials(filing, *runs[-1])
-    return _totals(runs, trials)
-
-
-def _replay(opened: OpenFiling, brief: Brief, plan: Plan) -> Extraction:
-    plan = replace(plan, steps=_without_new_ocr(plan.steps), fallback=_without_new_ocr(plan.fallback))
-    return extract(
-        opened.document,
-        doc_type=opened.filing.doc_type,
-        fields=list(opened.filing.specs.values()),
-        brief=replace(brief, playbook=msgspec.to_builtins(plan)),
-        history=opened.history,
+                advice = tuple(item.advice for item in items)
+                before = _extract(opened, advice, present)
+                after = before if present.steps == proposed.steps else _extract(opened, advice, proposed)
+                runs.append((before, after))
+                values += _compare(filing, before, after)
+    counts = Counter(each.trial.outcome.value for each in values)
+    return PlaybookBacktest(
+        documents=len(runs),
+        **counts,
+        steps_without=sum(len(before.trace) for before, _ in runs),
+        steps_with=sum(len(after.trace) for _, after in runs),
+        fell_back=sum(any(step.tool == FALL_BACK for step in after.trace) for _, after in runs),
+        changes=tuple(each for each in values if each.trial.outcome != BacktestOutcome.UNCHANGED),
     )
+
+
+def _extract(opened: OpenFiling, advice: tuple[Advice, ...], plan: Plan) -> Extraction:
+    plan = replace(plan, steps=_without_new_ocr(plan.steps), fallback=_without_new_ocr(plan.fallback))
+    brief, fields = Brief(advice, playbook=msgspec.to_builtins(plan)), list(opened.filing.specs.values())
+    return extract(opened.document, doc_type=opened.filing.doc_type, fields=fields, brief=brief, history=opened.history)
 
 
 def _without_new_ocr(steps: Iterable[Instruction]) -> tuple[Instruction, ...]:
     return tuple(Instruction(step.tool) if step == THOROUGH_OCR else step for step in steps)
 
 
-def _trials(filing: Filing, before: Extraction, after: Extraction) -> list[FieldBacktest]:
-    return [
-        FieldBacktest(
-            spec.label,
-            BacktestValue(
-                filing.key, filing.title, filing.approved[name], before.values[name].text, after.values[name].text
-            ),
-        )
-        for name, spec in filing.specs.items()
-        if name in filing.approved
-    ]
-
-
-def _totals(runs: Sequence[tuple[Extraction, Extraction]], trials: Sequence[FieldBacktest]) -> PlaybookBacktest:
-    counts = Counter(each.trial.outcome for each in trials)
-    return PlaybookBacktest(
-        documents=len(runs),
-        fixed=counts[BacktestOutcome.FIXED],
-        broken=counts[BacktestOutcome.BROKEN],
-        unchanged=counts[BacktestOutcome.UNCHANGED],
-        steps_without=sum(len(before.trace) for before, _ in runs),
-        steps_with=sum(len(after.trace) for _, after in runs),
-        fell_back=sum(any(step.tool == FALL_BACK for step in after.trace) for _, after in runs),
-        changes=tuple(each for each in trials if each.trial.outcome != BacktestOutcome.UNCHANGED),
-    )
+def _compare(filing: Filing, before: Extraction, after: Extraction) -> Iterator[FieldBacktest]:
+    for name, spec in filing.specs.items():
+        if name in filing.approved:
+            texts = filing.approved[name], before.values[name].text, after.values[name].text
+            yield FieldBacktest(spec.label, BacktestValue(filing.key, filing.title, *texts))

@@ -45,7 +45,7 @@ def _learn(playbook: Playbook) -> None:
     elif playbook.pk:
         with versions.changing(playbook, seen_version=seen_version):
             reason = "The latest approved runs no longer bear it out."
-            # One odd filing only makes a run fall back; it takes as many to retire a shortcut as to propose one.
+            # Retiring a shortcut takes as many documents as proposing one. A single odd filing only falls back.
             if current.learned and current.steps not in allowed[:needed]:
                 versions.retire_shortcut(playbook, reason)
             elif waiting := playbook.pending:
@@ -53,11 +53,11 @@ def _learn(playbook: Playbook) -> None:
 
 
 def _experiences(playbook: Playbook) -> list[Experience]:
-    """Latest first. A type's playbook must suit issuers never seen, so it takes nothing that is one issuer's own."""
+    """Latest first. A type's playbook must suit new issuers too, so for it each run's headings and OCR are left out."""
     latest = list(playbook.scope.approved_filings().values_list("pk", flat=True)[:_RECENT_RUNS])
     stored = Observation.objects.filter(filing__in=latest).order_by("-filing__approved_at")
     experiences = [msgspec.convert(each.experience, Experience) for each in stored]
-    if playbook.issuer_id:
+    if not playbook.scope.is_wide:
         return experiences
     return [Experience(helped=(*each.helped, "reconcile"), ended_in_doubt=each.ended_in_doubt) for each in experiences]
 
@@ -71,9 +71,9 @@ def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) 
     backtest = (
         PlaybookBacktest.from_json(waiting.backtest) if waiting and is_tested else backtest_playbook(playbook, content)
     )
-    sureness = confidence(support=support, contradictions=0, fixed=backtest.fixed, broken=backtest.broken)
-    earned = earned_status(sureness, broken=backtest.broken, policy=Policy.current())
-    details = {"support": support, "confidence": sureness, "backtest": backtest.to_json()}
+    score = confidence(support=support, contradictions=0, fixed=backtest.fixed, broken=backtest.broken)
+    earned = earned_status(score, broken=backtest.broken, policy=Policy.current())
+    details = {"support": support, "confidence": score, "backtest": backtest.to_json()}
     reason = f"{support} approved documents bear it out."
     with versions.changing(playbook, seen_version=seen_version):
         if waiting and waiting != playbook.pending:
@@ -87,14 +87,10 @@ def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) 
             playbook.versions.filter(pk=waiting.pk).update(reason=reason, **details)
             waiting.refresh_from_db()
             versions.set_status(waiting, VersionStatus(earned.value))
-            versions.announce(
-                versions.PlaybookEvent(
-                    "activated" if earned == FactStatus.ACTIVE else "reassessed", waiting, reason=reason
-                )
-            )
+            versions.announce("activated" if earned == FactStatus.ACTIVE else "reassessed", waiting, None, reason)
 
 
 def _is_gain(backtest: PlaybookBacktest, steps: Steps) -> bool:
-    """Steps are learned to save work, which is never worth one wrong value."""
+    """The steps must save work and break no value."""
     saves = THOROUGH_OCR in steps or backtest.steps_with < backtest.steps_without
     return bool(backtest.documents and saves and not backtest.broken)

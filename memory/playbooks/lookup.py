@@ -1,4 +1,4 @@
-"""Finding the playbooks that bear on a document."""
+"""Finding the playbooks that apply to a document."""
 
 from dataclasses import replace
 from typing import Any
@@ -26,7 +26,7 @@ def for_brief(plan: Plan) -> dict[str, Any] | None:
 
 def inherited_plan(playbook: Playbook) -> Plan:
     """What would hold if the playbook said nothing."""
-    return plan_for(playbook.doc_type) if playbook.issuer_id else default_plan(playbook.doc_type)
+    return default_plan(playbook.doc_type) if playbook.scope.is_wide else plan_for(playbook.doc_type)
 
 
 def playbook_of(doc_type: str, issuer_id: int | None = None) -> Playbook:

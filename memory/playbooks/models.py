@@ -12,7 +12,7 @@ from memory.scopes import Scope
 
 
 class Playbook(models.Model):
-    """The place of one type's playbook, or of one issuer's override. Its content is in its versions."""
+    """One type's playbook, or one issuer's override of it. Its content is in its versions."""
 
     doc_type = models.CharField(max_length=100)
     issuer = models.ForeignKey(Issuer, models.CASCADE, null=True, related_name="playbooks")
@@ -47,7 +47,7 @@ class VersionStatus(models.TextChoices):
     ACTIVE = "active"
     REPLACED = "replaced"
     REJECTED = "rejected"
-    # A proposal that lost its evidence, or was overtaken, before anyone decided it.
+    # A proposal that lost its evidence, or was replaced by a newer one, before anyone decided it.
     WITHDRAWN = "withdrawn"
 
 

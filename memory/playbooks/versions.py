@@ -1,6 +1,6 @@
 """The ways in which a playbook changes. Each tells `on_playbook_change`, in its own transaction."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,18 +18,18 @@ from memory.playbooks.models import Playbook, PlaybookVersion, Source, VersionSt
 
 
 class PlaybookConflictError(Exception):
-    """The playbook has changed since it was read, or the version is in the wrong state."""
+    """The playbook has changed since it was read, or the version has the wrong status."""
 
 
 @dataclass(frozen=True, slots=True)
 class PlaybookEvent:
     action: str
     version: PlaybookVersion
-    actor: Actor = None
-    reason: str = ""
+    actor: Actor
+    reason: str
 
 
-on_playbook_change: Hook[Callable[[PlaybookEvent], None]] = Hook()
+on_playbook_change: Hook[[PlaybookEvent], None] = Hook()
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def number_in_force(playbook: Playbook) -> int:
 
 
 def as_edited(playbook: Playbook, content: procedure.Playbook) -> procedure.Playbook:
-    """Steps that a person leaves as they were stay learned, and whatever equals what is inherited stays so."""
+    """What to store for an edit: unchanged steps stay marked as learned, and inherited values stay inherited."""
     validate(content)
     current, inherited = playbook.content, inherited_plan(playbook)
     steps = () if content.steps == inherited.steps else content.steps
@@ -65,7 +65,7 @@ def as_edited(playbook: Playbook, content: procedure.Playbook) -> procedure.Play
 def edit(
     playbook: Playbook, content: procedure.Playbook, *, actor: Actor, reason: str = "", seen_version: int | None = None
 ) -> PlaybookVersion:
-    return _lay_down(playbook, as_edited(playbook, content), Source.EDITED, actor, reason, seen_version)
+    return _add_manual_version(playbook, as_edited(playbook, content), Source.EDITED, actor, reason, seen_version)
 
 
 def roll_back(
@@ -77,7 +77,7 @@ def roll_back(
         raise PlaybookConflictError(f"The playbook has no version {number}.")
     content = earlier.content if earlier else procedure.Playbook()
     reason = f"Back to {f'version {number}' if number else 'the default'}. {reason}".strip()
-    return _lay_down(playbook, content, Source.ROLLED_BACK, actor, reason, seen_version)
+    return _add_manual_version(playbook, content, Source.ROLLED_BACK, actor, reason, seen_version)
 
 
 def decide(version: PlaybookVersion, *, approved: bool, actor: Actor, reason: str = "") -> PlaybookVersion:
@@ -88,12 +88,12 @@ def decide(version: PlaybookVersion, *, approved: bool, actor: Actor, reason: st
         version.decided_by_id = actor.pk if actor else None
         version.decision_reason, version.overruled = reason, not approved
         set_status(version, VersionStatus.ACTIVE if approved else VersionStatus.REJECTED)
-        announce(PlaybookEvent("approved" if approved else "rejected", version, actor, reason))
+        announce("approved" if approved else "rejected", version, actor, reason)
     return version
 
 
 def add_version(playbook: Playbook, content: procedure.Playbook, status: str, **details: Any) -> PlaybookVersion:
-    """Call it while `changing`. A proposal that was waiting is overtaken."""
+    """Call it while `changing`. A proposal that was waiting is withdrawn."""
     playbook.save()
     if waiting := playbook.pending:
         withdraw(waiting, "A newer version has taken its place.")
@@ -105,11 +105,7 @@ def add_version(playbook: Playbook, content: procedure.Playbook, status: str, **
         **details,
     )
     set_status(version, status)
-    announce(
-        PlaybookEvent(
-            "proposed" if status == VersionStatus.PENDING else version.source, version, version.actor, version.reason
-        )
-    )
+    announce("proposed" if status == VersionStatus.PENDING else version.source, version, version.actor, version.reason)
     return version
 
 
@@ -123,7 +119,7 @@ def set_status(version: PlaybookVersion, status: str) -> None:
 def withdraw(version: PlaybookVersion, reason: str) -> None:
     version.decision_reason = reason
     set_status(version, VersionStatus.WITHDRAWN)
-    announce(PlaybookEvent("withdrawn", version, reason=reason))
+    announce("withdrawn", version, None, reason)
 
 
 def retire_shortcut(playbook: Playbook, reason: str) -> None:
@@ -141,22 +137,19 @@ def merge_playbooks(*, source: Issuer, target: Issuer, actor: Actor) -> None:
         with changing(playbook):
             latest = playbook.active or playbook.versions.latest("number")
             if target.playbooks.filter(doc_type=playbook.doc_type).exists():
-                announce(
-                    PlaybookEvent("dropped", latest, actor, f"{source} was merged into {target}, which has its own.")
-                )
+                announce("dropped", latest, actor, f"{source} was merged into {target}, which has its own.")
                 playbook.delete()
             else:
                 playbook.issuer = target
                 playbook.save()
-                announce(PlaybookEvent("moved", latest, actor, f"{source} was merged into {target}."))
+                announce("moved", latest, actor, f"{source} was merged into {target}.")
 
 
-def announce(event: PlaybookEvent) -> None:
-    for listener in on_playbook_change:
-        listener(event)
+def announce(action: str, version: PlaybookVersion, actor: Actor, reason: str) -> None:
+    on_playbook_change.notify(PlaybookEvent(action, version, actor, reason))
 
 
-def _lay_down(
+def _add_manual_version(
     playbook: Playbook, content: procedure.Playbook, source: Source, actor: Actor, reason: str, seen_version: int | None
 ) -> PlaybookVersion:
     """A person's own version, which is in force at once. The backtest is slow, so it runs before the lock."""
@@ -169,7 +162,7 @@ def _lay_down(
             playbook.versions.filter(status=VersionStatus.ACTIVE).update(overruled=True)
         details = {"source": source, "actor": actor, "reason": reason, "backtest": backtest}
         version = add_version(playbook, content, VersionStatus.ACTIVE, **details)
-        if not playbook.issuer_id and inherited.under(before).full_steps != inherited.under(content).full_steps:
+        if playbook.scope.is_wide and inherited.under(before).full_steps != inherited.under(content).full_steps:
             for override in Playbook.objects.filter(doc_type=playbook.doc_type, issuer__isnull=False):
                 retire_shortcut(override, "The steps of the type's playbook have changed.")
     return version

@@ -1,1 +1,1 @@
-"""Housekeeping that keeps memory small and searchable, and moves it between instances."""
+"""Looking after memory as a whole: its settings, indexes, merging issuers, export and import."""

@@ -1,6 +1,7 @@
 """Writing memory out. Collections that are switched off stay behind."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import cast
 
 import msgspec
@@ -12,9 +13,10 @@ from memory.models import Contradiction, Episode, EpisodeStatus, Fact, FactVersi
 from memory.upkeep import memory_file as records
 
 _CHUNK = 500
+FieldTypes = Mapping[str, FieldType]
 
 
-def export_memory(field_types: Mapping[str, FieldType], *, with_episodes: bool = True) -> Iterator[bytes]:
+def export_memory(field_types: FieldTypes, *, with_episodes: bool = True) -> Iterator[bytes]:
     """The file in pieces, a record to a line, so that its size does not matter and two exports can be compared."""
     head = {"format": records.FORMAT, "version": records.VERSION, "exported_at": timezone.now()}
     yield msgspec.json.encode(head).removesuffix(b"}")
@@ -40,23 +42,17 @@ def _issuers() -> Iterator[records.IssuerRecord]:
         yield records.IssuerRecord(issuer.name, tuple(aliases))
 
 
-def _facts(field_types: Mapping[str, FieldType]) -> Iterator[records.FactRecord]:
+def _facts(field_types: FieldTypes) -> Iterator[records.FactRecord]:
     excepted = Contradiction.objects.filter(is_open=True, issuer__isnull=False, fact__issuer=None)
     facts = Fact.objects.exclude(collection__enabled=False).select_related("issuer").defer("embedding")
     facts = facts.prefetch_related(
         Prefetch("contradictions", excepted.select_related("issuer")),
         Prefetch("versions", FactVersion.objects.select_related("actor").defer("backtest", "rule")),
     )
-    # Where two would take one place on import, the first wins: "active" sorts before every other status.
+    # Where two would take one slot on import, the first wins: "active" sorts before every other status.
     for fact in facts.order_by("status", "pk").iterator(_CHUNK):
-        yield records.FactRecord(
-            field=fact.field,
-            rule=fact.rule,
-            issuer=fact.issuer.name if fact.issuer else None,
-            doc_type=fact.doc_type or None,
-            status=cast(records.ExportedStatus, fact.status),
-            field_type=field_types.get(fact.field),
-            sentence=fact.sentence,
+        yield replace(
+            _lesson_record(fact, cast(records.ExportedStatus, fact.status), field_types),
             exceptions=tuple(sorted({str(each.issuer) for each in fact.contradictions.all()})),
             confidence=fact.confidence,
             support=fact.support,
@@ -72,21 +68,18 @@ def _version(version: FactVersion) -> records.VersionRecord:
     )
 
 
-def _suggestions(field_types: Mapping[str, FieldType]) -> Iterator[records.FactRecord]:
-    """Each issuer's latest lesson of each kind, where no fact speaks for it yet."""
+def _suggestions(field_types: FieldTypes) -> Iterator[records.FactRecord]:
+    """Each issuer's latest lesson of each kind, if it belongs to no fact yet."""
     place = ("issuer_id", "doc_type", "field", "kind", "subject")
     findings = Finding.objects.filter(standing=True, refuted_by=None, rank=0, facts=None, issuer__isnull=False)
     findings = findings.exclude(episode__collection__enabled=False).select_related("issuer").defer("evidence")
     for finding in findings.order_by(*place, "-seen_at").distinct(*place).iterator(_CHUNK):
-        yield records.FactRecord(
-            field=finding.field,
-            rule=finding.rule,
-            issuer=str(finding.issuer),
-            doc_type=finding.doc_type or None,
-            status="suggestion",
-            field_type=field_types.get(finding.field),
-            sentence=finding.sentence,
-        )
+        yield _lesson_record(finding, "suggestion", field_types)
+
+
+def _lesson_record(item: Fact | Finding, status: records.ExportedStatus, types: FieldTypes) -> records.FactRecord:
+    issuer, field_type = item.issuer.name if item.issuer else None, types.get(item.field)
+    return records.FactRecord(item.field, item.rule, issuer, item.doc_type or None, status, field_type, item.sentence)
 
 
 def _episodes() -> Iterator[records.EpisodeRecord]:

@@ -69,7 +69,7 @@ class _Importer:
         excepted = set() if record.issuer else set(map(self._issuer, record.exceptions))
         with transaction.atomic():
             try:
-                reason = f"From {self._origin}, where {_standing(record)}."
+                reason = f"From {self._origin}, where {_status_in_words(record)}."
                 fact = adopt(
                     lesson, field=field, scope=scope, collection=self._collection, actor=self._actor, reason=reason
                 )
@@ -143,14 +143,14 @@ class _Importer:
 
 
 def _require_in_use(record: FactRecord) -> None:
-    """Arriving as pending must not give a lesson an effect that it was denied where it came from."""
+    """Skip a fact that was not in use where it came from: as a pending fact here, it would fill values."""
     if record.status in BLOCKED:
         raise _SkippedError(f"it was {record.status} where it came from")
     if record.status == "candidate" and (record.backtest.broken or not record.issuer):
         raise _SkippedError("it was a candidate that was not in use where it came from")
 
 
-def _standing(record: FactRecord) -> str:
+def _status_in_words(record: FactRecord) -> str:
     if record.status == "suggestion":
         return "a reviewer's correction suggested it"
     documents = f"{record.support} {'document' if record.support == 1 else 'documents'}"

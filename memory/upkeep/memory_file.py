@@ -1,4 +1,4 @@
-"""The file in which memory travels. Later versions of Errata must go on reading every version of it."""
+"""The format of a memory export. Later versions of Errata must go on reading every version of it."""
 
 import json
 import math

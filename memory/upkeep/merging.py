@@ -15,6 +15,8 @@ _PREFERENCE = [FactStatus.ACTIVE, FactStatus.EXPIRED, FactStatus.PENDING, FactSt
 
 def merge_memory(*, source: Issuer, target: Issuer, actor: Actor) -> None:
     """`target` takes over everything. Call it in the merge's transaction, and `promote_merged_findings` after."""
+    source.names.update(issuer=target)
+    source.identifiers.update(issuer=target)
     for fact in source.facts.order_by("field", "pk"):
         with field_lock(fact.field):
             fact.refresh_from_db()
@@ -26,7 +28,7 @@ def merge_memory(*, source: Issuer, target: Issuer, actor: Actor) -> None:
 
 
 def promote_merged_findings(issuer_id: int) -> None:
-    """One document from each of the two may now make a fact together."""
+    """After a merge, one document from each of the two issuers may be enough for a fact."""
     findings = Finding.objects.filter(issuer=issuer_id, standing=True)
     with OpenFilings() as files:
         for finding in findings.order_by("field", "doc_type", "-seen_at").distinct("field", "doc_type"):

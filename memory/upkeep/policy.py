@@ -3,10 +3,13 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from memory.errors import InvalidSettingError
 from memory.models import Policy
 
 SETTINGS = tuple(field.name for field in Policy._meta.fields if field.editable)
+
+
+class InvalidSettingError(ValueError):
+    """A threshold is out of range; the message says which."""
 
 
 def change_policy(**changes: object) -> dict[str, tuple[object, object]]:

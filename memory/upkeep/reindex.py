@@ -29,7 +29,7 @@ def reembed_batch(subject: Subject, *, after: int = 0, everything: bool = False)
     keys = list(due.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[:_BATCH])
     if not (embedder and keys):
         return []
-    # No vector is given up until the model has shown that it can make new ones.
+    # Try the model first, so that no vector is dropped if it is unavailable.
     embedder.embed(["ready"], may_download=True)
     _embedded(subject).filter(pk__in=keys).update(embedding=None, embedding_model="")
     while embed_missing():

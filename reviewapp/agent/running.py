@@ -27,14 +27,12 @@ def run_agent(
     resume = checkpoints.load(document.pk, inputs)
     seconds_before = sum(step.seconds for step in resume.trace) if resume else 0.0
     if resume is None:
-        for listener in hooks.on_run_start:
-            listener(str(document.pk), brief)
+        hooks.on_run_start.notify(str(document.pk), brief)
 
     def after_step(step: Step, state: RunState) -> None:
         keep_ocr(document, source)
         checkpoints.save(document.pk, inputs, state)
-        for listener in hooks.after_step:
-            listener(str(document.pk), step.tool)
+        hooks.after_step.notify(str(document.pk), step.tool)
 
     extraction = extract(
         source,

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from extraction.agent.playbook_syntax import PlaybookError
 from extraction.lessons.kinds import LessonError
-from memory.errors import FactConflictError, InvalidSettingError
+from memory.facts.versions import FactConflictError
 from memory.issuers.registry import IssuerNameError
 from memory.playbooks.versions import PlaybookConflictError
+from memory.upkeep.policy import InvalidSettingError
 from reviewapp.base.errors import ConflictError, reraise
 
 

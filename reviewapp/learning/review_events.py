@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 
 from memory import recording
-from memory.episodes.notes import count_suggestions_that_stood, noted_corrections
+from memory.episodes.notes import noted_corrections, record_findings_for_note_lessons
 from memory.models import Filing, Issuer
 from memory.playbooks.versions import merge_playbooks
 from memory.upkeep.merging import merge_memory
@@ -39,7 +39,7 @@ def document_approved(document: Document) -> None:
         reviewer=document.decided_by.get_username() if document.decided_by else "",
     )
     if settings.ERRATA_LLM_MODEL and settings.ERRATA_MEMORY:
-        count_suggestions_that_stood(filing)
+        record_findings_for_note_lessons(filing)
         for episode in noted_corrections(filing):
             enqueue("read-note", episode_id=episode.pk)
     _learn_playbook_from(filing)

@@ -2,9 +2,10 @@ import logging
 from datetime import timedelta
 
 from memory.embeddings import EmbedderUnavailableError
+from memory.episodes.summaries import archive_old_episodes
 from memory.models import Episode, Fact
 from memory.store import Subject
-from memory.upkeep import archive, reindex
+from memory.upkeep import reindex
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job, periodic
 from reviewapp.memory_admin import email_digest, fact_recall, transfer
@@ -13,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 job("advance-recall", queue="learning", on_give_up=fact_recall.give_up)(fact_recall.advance)
 job("import-memory", queue="background", lease=timedelta(hours=2), on_give_up=transfer.give_up)(transfer.finish_import)
-periodic("archive-episodes", every=timedelta(days=1))(archive.archive_old_episodes)
+periodic("archive-episodes", every=timedelta(days=1))(archive_old_episodes)
 
 
 @periodic("reindex-memory", every=timedelta(days=91), lease=timedelta(hours=3))

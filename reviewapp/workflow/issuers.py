@@ -48,7 +48,6 @@ def merge_issuers(*, source: Issuer, target: Issuer, user: User) -> None:
     lock_all(Document.objects.filter(issuer__in=both).only("pk"))
     if len(Issuer.objects.filter(pk__in=both).select_for_update(no_key=True).order_by("pk")) < 2:
         raise ConflictError("One of the two issuers has just been merged into another.")
-    registry.move_names(source=source, target=target)
     for document in lock_all(source.documents.all()):
         document.issuer = target
         save_next_version(document)

@@ -1,7 +1,7 @@
 """The facts of each release still fill values and gather evidence.
 
 Facts and findings are matched by a stored hash of their lesson. If a change to label comparison fails these tests, add
-a migration that works the keys out again.
+a migration that runs `memory.migrations._rekeying.rekey`.
 """
 
 from contextlib import contextmanager

@@ -5,7 +5,7 @@ from memory.models import Fact
 
 
 class Verdict(models.Model):
-    """The judge's latest word on one rule of one fact."""
+    """The judge's latest score for one rule of one fact."""
 
     fact = models.ForeignKey(Fact, models.CASCADE, related_name="verdicts", db_index=False)
     # `Fact.key` and `Fact.support` when it was judged.

@@ -11,19 +11,19 @@ def verdict_on(fact: Fact) -> Verdict | None:
 
 
 def capped_by_judge(fact: Fact, confidence: float) -> float:
-    """The judge can only lower it."""
+    """The confidence, or the judge's score if that is lower."""
     score = _score(fact)
     return confidence if score is None else min(confidence, score)
 
 
 def held_for_judge(fact: Fact, earned: FactStatus) -> FactStatus:
-    """With a judge configured, a fact that it has not scored waits: for the judge, or if that is down, for a person."""
+    """With a judge configured, a fact that it has not scored stays pending instead of becoming active."""
     is_rising = earned == FactStatus.ACTIVE and fact.status != FactStatus.ACTIVE
     return FactStatus.PENDING if is_rising and settings.ERRATA_LLM_MODEL and _score(fact) is None else earned
 
 
 def wants_verdict(fact: Fact) -> bool:
-    """A score stands until there is more evidence than the judge saw, and the score is what holds the fact back."""
+    """A waiting fact is judged once, and again if it has gained evidence and its score limits its confidence."""
     if not settings.ERRATA_LLM_MODEL or fact.status not in (FactStatus.CANDIDATE, FactStatus.PENDING):
         return False
     verdict = verdict_on(fact)

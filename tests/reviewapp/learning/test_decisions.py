@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.kinds import LessonError, RowDescription, RowLesson, ScaleLesson
-from memory.errors import FactConflictError, InvalidSettingError
 from memory.facts import authoring, decisions
+from memory.facts.versions import FactConflictError
 from memory.models import Episode, Fact, FactVersion
 from memory.scopes import Scope
-from memory.upkeep.policy import change_policy
+from memory.upkeep.policy import InvalidSettingError, change_policy
 from reviewapp.audit.models import Event
 from reviewapp.jobs.queue import enqueue
 from reviewapp.memory_admin.fact_decisions import decide_many

@@ -7,8 +7,8 @@ from django.db import connection
 from django.utils import timezone
 
 from memory import embeddings
+from memory.episodes.summaries import archive_old_episodes
 from memory.models import Episode, Fact, IssuerSummary
-from memory.upkeep.archive import archive_old_episodes
 from reviewapp.jobs.queue import enqueue
 from reviewapp.workflow.decisions import reopen
 from tests.documents import Api

@@ -6,8 +6,9 @@ from django.core.files import File
 from django.core.management import CommandError
 
 from memory.embeddings import EmbedderUnavailableError
+from memory.episodes.summaries import archive_old_episodes
 from memory.store import Subject
-from memory.upkeep import archive, reindex
+from memory.upkeep import reindex
 from reviewapp.base.storage import replace_file
 from reviewapp.cli.command import InstanceCommand
 from reviewapp.memory_admin import transfer
@@ -34,7 +35,7 @@ class Command(InstanceCommand):
             elif action == "import":
                 self._import(options["file"], options["collection"])
             elif action == "archive":
-                self.stdout.write(f"Episodes archived: {archive.archive_old_episodes()}.")
+                self.stdout.write(f"Episodes archived: {archive_old_episodes()}.")
             else:
                 self._reindex()
         except EmbedderUnavailableError as error:

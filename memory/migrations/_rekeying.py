@@ -1,6 +1,7 @@
 """Working out the stored keys again. A release that changes `extraction.lessons.keys` runs `rekey` in a migration.
 
-Migrations import this module and pass it their own models, so it may use only the first release's columns.
+Each passes its own models, so this may use only the first release's columns. Django passes over a module whose name
+starts with an underscore.
 """
 
 from collections import defaultdict

@@ -13,8 +13,8 @@ from memory.facts import authoring
 from memory.facts.assessment import evidence_for
 from memory.facts.judging.models import Verdict
 from memory.facts.versions import Action, save_version, set_lesson
+from memory.migrations import _rekeying as rekeying
 from memory.models import Episode, Fact, FactVersion, Filing, Finding, Issuer
-from memory.upkeep import rekeying
 
 ANNUAL = "annual_report"
 
