@@ -1,4 +1,4 @@
-"""Where a lesson holds, and which facts apply to a document. Nothing else compares issuers and types."""
+"""Where a lesson holds, and which facts apply to a document. A new dimension of scope is added here."""
 
 from dataclasses import dataclass
 from typing import Any, Self

@@ -17,6 +17,7 @@ from reviewapp.jobs.queue import SOON
 from reviewapp.jobs.registry import QUEUES, kinds
 from tests.documents import Inbox
 from tests.instances import Instance
+from tests.scripted_model import KEY, MODEL, ScriptedModel
 from tests.team import Team, WordEmbedder
 
 PASSWORD = "a long test password"
@@ -113,6 +114,14 @@ def taxed(team):
     """A team with a field that only memory can fill."""
     team.add_field("tax")
     return team
+
+
+@pytest.fixture
+def model(settings):
+    with ScriptedModel() as running:
+        settings.ERRATA_LLM_MODEL, settings.ERRATA_LLM_API_BASE, settings.ERRATA_LLM_API_KEY = MODEL, running.url, KEY
+        settings.ERRATA_LLM_ATTEMPTS = 2
+        yield running
 
 
 @pytest.fixture

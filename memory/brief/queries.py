@@ -82,18 +82,14 @@ def episodes_for(scope: Scope, fields: Sequence[str], collections: Container[str
 
 def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_FindingRow]:
     own = Finding.objects.filter(issuer=scope.issuer_id, field__in=fields, standing=True, refuted_by=None)
-    rows = (
-        own.filter(doc_type__in=scope.related_types)
-        .annotate(
-            age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
-            rule_json=Cast("rule", TextField()),
-            collection=F("episode__collection__name"),
-            enabled=F("episode__collection__enabled"),
-        )
-        .filter(age__lte=_FINDINGS_A_FIELD)
-        .order_by("-seen_at", "rank")
+    rows = own.filter(doc_type__in=scope.related_types).annotate(
+        age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
+        rule_json=Cast("rule", TextField()),
+        collection=F("episode__collection__name"),
+        enabled=F("episode__collection__enabled"),
     )
-    return [_FindingRow(*row) for row in rows.values_list(*_FindingRow._fields)]
+    newest = rows.filter(age__lte=_FINDINGS_A_FIELD).order_by("-seen_at", "rank")
+    return [_FindingRow(*row) for row in newest.values_list(*_FindingRow._fields)]
 
 
 def _suggestion(same: Sequence[_FindingRow], scope: Scope, unused: str | None) -> BriefItem:

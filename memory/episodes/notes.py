@@ -15,7 +15,7 @@ from memory.models import Episode, EpisodeStatus, Filing, Finding, Intent
 from memory.models.facts import BLOCKED
 from memory.models.values import value_from_json
 from memory.scopes import Scope
-from memory.shelf import OpenFiling, OpenFilings
+from memory.shelf import OpenFilings
 
 _FROM_NOTE = {"lesson_from": "the reviewer's note"}
 
@@ -27,31 +27,12 @@ def noted_corrections(filing: Filing) -> list[Episode]:
 
 def read_note(episode: Episode, model: Model) -> bool:
     """Call it after diagnosis, outside any transaction. Returns whether the episode now teaches something else."""
+    spec, corrected = episode.filing.specs.get(episode.field), value_from_json(episode.corrected).text
     with OpenFilings() as files:
-        opened = files.get(episode.filing)
-        return opened is not None and episode.field in opened.filing.specs and _read(episode, opened, model)
-
-
-def record_findings_for_note_lessons(filing: Filing) -> None:
-    """Record a finding for each accepted suggestion that came from a note, since diagnosis may not find that lesson."""
-    run = filing.episodes.filter(intent=Intent.RUN, status=EpisodeStatus.ADMITTED).defer("embedding").first()
-    stated = Finding.objects.filter(episode__metadata__contains=_FROM_NOTE, rank=0, standing=True, refuted_by=None)
-    for name, stored in (run.produced or {}).items() if run else ():
-        value = value_from_json(stored)
-        episodes = [pk for influence in value.influences for pk in influence.episode_ids]
-        used = Q(episode__in=episodes) | Q(facts__in=[each.fact_id for each in value.influences if each.fact_id])
-        sources = stated.filter(used, field=name, sentence__in=[each.sentence for each in value.influences])
-        if source := sources.exclude(facts__status__in=BLOCKED).first():
-            lesson = {part: getattr(source, part) for part in ("kind", "subject", "rule", "sentence")}
-            here = {"filing": filing, "standing": True, **Scope.of(filing).columns}
-            seen = {"evidence": stored["evidence"], "seen_at": filing.approved_at}
-            Finding.objects.update_or_create(episode=run, field=name, key=source.key, defaults=lesson | here | seen)
-
-
-def _read(episode: Episode, opened: OpenFiling, model: Model) -> bool:
-    spec, corrected = opened.filing.specs[episode.field], value_from_json(episode.corrected).text
-    baseline = opened.baseline(spec.name)
-    stated = lesson_in_note(model, opened.index, spec, episode.note, corrected=corrected, baseline=baseline)
+        if not (spec and (opened := files.get(episode.filing))):
+            return False
+        baseline = opened.baseline(spec.name)
+        stated = lesson_in_note(model, opened.index, spec, episode.note, corrected=corrected, baseline=baseline)
     if stated is None:
         return False
     known = explanations_of(episode)
@@ -72,6 +53,22 @@ def _read(episode: Episode, opened: OpenFiling, model: Model) -> bool:
         if updated:
             episode.findings.filter(kind=Kind.GUIDANCE).update(standing=False)
     return bool(updated)
+
+
+def record_findings_for_note_lessons(filing: Filing) -> None:
+    """Record a finding for each accepted suggestion that came from a note, since diagnosis may not find that lesson."""
+    run = filing.episodes.filter(intent=Intent.RUN, status=EpisodeStatus.ADMITTED).defer("embedding").first()
+    stated = Finding.objects.filter(episode__metadata__contains=_FROM_NOTE, rank=0, standing=True, refuted_by=None)
+    for name, stored in (run.produced or {}).items() if run else ():
+        value = value_from_json(stored)
+        episodes = [pk for influence in value.influences for pk in influence.episode_ids]
+        used = Q(episode__in=episodes) | Q(facts__in=[each.fact_id for each in value.influences if each.fact_id])
+        sources = stated.filter(used, field=name, sentence__in=[each.sentence for each in value.influences])
+        if source := sources.exclude(facts__status__in=BLOCKED).first():
+            lesson = {part: getattr(source, part) for part in ("kind", "subject", "rule", "sentence")}
+            here = {"filing": filing, "standing": True, **Scope.of(filing).columns}
+            seen = {"evidence": stored["evidence"], "seen_at": filing.approved_at}
+            Finding.objects.update_or_create(episode=run, field=name, key=source.key, defaults=lesson | here | seen)
 
 
 def _agree(found: Explanation, stated: Explanation) -> bool:

@@ -28,11 +28,7 @@ def preview(lesson: Lesson, *, field: FieldSpec, scope: Scope) -> Backtest:
 
 def write(lesson: Lesson, *, field: FieldSpec, scope: Scope, actor: Actor, reason: str = "") -> Fact:
     """A person's own fact, which is active at once."""
-    fact = _draft(lesson, field, scope)
-    with field_lock(fact.field):
-        _add(fact, FactStatus.ACTIVE, Action.WRITTEN, actor, reason)
-        _govern_findings(fact)
-    return fact
+    return _add(_draft(lesson, field, scope), FactStatus.ACTIVE, Action.WRITTEN, actor, reason)
 
 
 def adopt(
@@ -41,9 +37,7 @@ def adopt(
     """An imported fact, which waits for a decision."""
     fact = _draft(lesson, field, scope)
     fact.collection = collection
-    with field_lock(fact.field):
-        _add(fact, FactStatus.PENDING, Action.IMPORTED, actor, reason)
-    return fact
+    return _add(fact, FactStatus.PENDING, Action.IMPORTED, actor, reason)
 
 
 def edit(fact: Fact, lesson: Lesson, *, actor: Actor, reason: str = "", seen_version: int | None = None) -> Fact:
@@ -68,7 +62,7 @@ def rescope(fact: Fact, scope: Scope, *, actor: Actor, reason: str = "", seen_ve
 
 
 def roll_back(fact: Fact, number: int, *, actor: Actor, reason: str = "", seen_version: int | None = None) -> Fact:
-    """A new version with an earlier one's rule, scope and state. This also undoes a rejection or a decay."""
+    """A new version with an earlier one's rule, scope and status. This also undoes a rejection or a decay."""
     with changing(fact, seen_version=seen_version):
         earlier = fact.versions.filter(number=number, number__lt=fact.version).first()
         if not earlier:
@@ -94,12 +88,16 @@ def _draft(lesson: Lesson, field: FieldSpec, scope: Scope) -> Fact:
     return fact
 
 
-def _add(fact: Fact, status: FactStatus, action: Action, actor: Actor, reason: str) -> None:
-    _take_slot(fact, actor)
-    set_status(fact, status)
-    fact.vouched_for = status == FactStatus.ACTIVE
-    assess(fact)
-    save_version(fact, action, actor=actor, reason=reason)
+def _add(fact: Fact, status: FactStatus, action: Action, actor: Actor, reason: str) -> Fact:
+    with field_lock(fact.field):
+        _take_slot(fact, actor)
+        set_status(fact, status)
+        fact.vouched_for = status == FactStatus.ACTIVE
+        assess(fact)
+        save_version(fact, action, actor=actor, reason=reason)
+        if fact.vouched_for:
+            _govern_findings(fact)
+    return fact
 
 
 def _move(fact: Fact, scope: Scope) -> None:

@@ -130,12 +130,11 @@ def _sample(fact: Fact, size: int) -> list[Filing]:
 def _spread(filings: list[Filing], field: str, *, first: int = 0) -> list[Filing]:
     """Each issuer's newest document before any issuer's second, leaving the `first` few where they are."""
     counts: Counter[int | None] = Counter()
-    ranked = []
-    for position, filing in enumerate(filings):
-        if field in filing.approved:
-            counts[filing.issuer_id] += 1
-            ranked.append((0 if position < first else counts[filing.issuer_id], position, filing))
-    return [filing for *_, filing in sorted(ranked, key=lambda each: each[:2])]
+    rounds: dict[Filing, int] = {}
+    for position, filing in enumerate(each for each in filings if field in each.approved):
+        counts[filing.issuer_id] += 1
+        rounds[filing] = 0 if position < first else counts[filing.issuer_id]
+    return sorted(rounds, key=rounds.__getitem__)
 
 
 def _identity_values(fact: Fact, lesson: IdentityLesson, size: int) -> Iterator[BacktestValue]:

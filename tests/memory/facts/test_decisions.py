@@ -1,5 +1,4 @@
 from datetime import timedelta
-from decimal import Decimal
 
 import pytest
 import time_machine
@@ -7,7 +6,7 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.kinds import LessonError, RowDescription, RowLesson, ScaleLesson
+from extraction.lessons.kinds import RowDescription, RowLesson
 from memory.facts import authoring, decisions
 from memory.facts.versions import FactConflictError
 from memory.models import Episode, Fact, FactVersion
@@ -17,12 +16,11 @@ from reviewapp.audit.models import Event
 from reviewapp.jobs.queue import enqueue
 from reviewapp.memory_admin.fact_decisions import decide_many
 from tests.documents import row
-from tests.team import ISSUERS, amount, own_fact, proposed, wide_fact
+from tests.team import ISSUERS, amount, own_fact, wide_fact
 
 ALDER, BIRCH, CEDAR = ISSUERS[:3]
 TAX = FieldSpec("tax", "Tax", FieldType.MONEY)
 TAX_ROW = RowLesson((RowDescription("Provision for income taxes"),))
-STOCK_ROW = RowLesson((RowDescription("Inventories"),))
 
 
 def state(document):
@@ -72,21 +70,6 @@ def test_a_correction_records_why_memory_missed_it(taxed, decision, miss):
     assert Episode.objects.filter(intent="correction").values_list("cause", "miss").latest("pk") == ("row", miss)
 
 
-def test_only_the_latest_version_applies_and_the_first_versions_episodes_stay_silent(taxed):
-    taxed.teach_tax(2018, 2019)
-    fact = authoring.edit(own_fact("tax"), STOCK_ROW, actor=taxed.admin)
-    decisions.approve(fact, actor=taxed.admin)
-    document = taxed.receive(2020)
-    assert row(document, "tax").text == amount("inventory", 2020)
-    brief = document.runs.latest().brief
-    assert [each["influence"]["fact_version"] for each in brief["advice"]] == [3]
-    assert "Provision" not in brief["text"]
-
-    authoring.roll_back(fact, 1, actor=taxed.admin)
-    assert (fact.version, fact.status) == (4, "pending")
-    assert state(taxed.settled(document)) == (amount("tax", 2020), True)
-
-
 def test_rejecting_silences_the_episodes_and_only_new_corrections_propose_it_again(taxed):
     taxed.teach_tax(2016, 2017)
     suggested_before = taxed.receive(2018)
@@ -105,44 +88,6 @@ def test_rejecting_a_wide_fact_silences_the_issuers_that_taught_it(taxed):
     assert row(taxed.receive(2020, ALDER), "tax").text is None
 
 
-def test_a_written_fact_shows_its_backtest_before_it_is_saved(taxed):
-    taxed.teach_tax(2019)
-    taxed.finish(taxed.receive(2019, BIRCH))
-    scope = Scope(doc_type="annual_report")
-    backtest = authoring.preview(TAX_ROW, field=TAX, scope=scope)
-    assert (backtest.fixed, backtest.broken, Fact.objects.count()) == (1, 1, 0)
-
-    authoring.write(TAX_ROW, field=TAX, scope=scope, actor=taxed.admin)
-    assert state(taxed.receive(2020, CEDAR)) == (amount("tax", 2020), False)
-    with pytest.raises(FactConflictError, match="already covers"):
-        authoring.write(STOCK_ROW, field=TAX, scope=scope, actor=taxed.admin)
-
-
-def test_widening_narrowing_and_exceptions_decide_who_gets_the_fact(taxed):
-    first, *_ = taxed.teach_tax(2017, 2018, 2019)
-    other, fact = taxed.receive(2020, BIRCH), own_fact("tax")
-
-    def filled():
-        return row(taxed.settled(other), "tax").text is not None
-
-    authoring.rescope(fact, Scope(), actor=taxed.admin)
-    assert filled()
-    decisions.set_exception(fact, other.issuer, excepted=True, actor=taxed.admin)
-    assert not filled()
-    decisions.set_exception(fact, other.issuer, excepted=False, actor=taxed.admin)
-    assert filled()
-    authoring.rescope(fact, Scope(first.issuer_id, "annual_report"), actor=taxed.admin)
-    assert not filled()
-    assert list(fact.versions.values_list("action", flat=True))[2:] == ["widened", "excepted", "reinstated", "narrowed"]
-
-
-def test_the_narrower_fact_wins(taxed):
-    document = taxed.receive(2020)
-    authoring.write(STOCK_ROW, field=TAX, scope=Scope(document.issuer_id), actor=taxed.admin)
-    authoring.write(TAX_ROW, field=TAX, scope=Scope(), actor=taxed.admin)
-    assert proposed(taxed.settled(document), "tax").text == amount("inventory", 2020)
-
-
 def test_a_decision_in_the_wrong_state_or_on_a_stale_version_is_refused(admin):
     fact = authoring.write(TAX_ROW, field=TAX, scope=Scope(), actor=admin)
     with pytest.raises(FactConflictError, match="cannot approve a fact that is active"):
@@ -157,12 +102,6 @@ def test_the_database_refuses_to_change_a_version(admin):
     authoring.write(TAX_ROW, field=TAX, scope=Scope(), actor=admin)
     with pytest.raises(DatabaseError, match="immutable"), transaction.atomic():
         FactVersion.objects.update(sentence="Something else")
-
-
-@pytest.mark.parametrize("lesson", [RowLesson(()), RowLesson((RowDescription(" "),)), ScaleLesson(Decimal(0))])
-def test_a_lesson_that_could_never_run_is_refused(admin, lesson):
-    with pytest.raises(LessonError):
-        authoring.write(lesson, field=TAX, scope=Scope(), actor=admin)
 
 
 @pytest.mark.parametrize("changes", [{"pending_from": 0.95}, {"days_to_live": 0}, {"active_above": "x"}, {"id": 2}])

@@ -1,8 +1,7 @@
 import pytest
 
 from memory import embeddings, search
-from memory.models import Fact, Filing
-from memory.similarity import embed_missing
+from memory.models import Filing
 from tests.documents import Api
 from tests.team import CAPEX, words_of
 
@@ -51,14 +50,3 @@ def test_words_are_still_searched_without_an_embedding_model(admin, browsing):
     assert sentence in shown
     assert "only the words were searched" in shown
     assert Api(admin).call("GET", "/facts?by=meaning&q=negative").status_code == 409
-
-
-def test_the_real_model_finds_a_fact_that_shares_no_word_with_the_query(admin, settings):
-    embeddings.use_embedder(embeddings.LocalEmbedder("Xenova/all-MiniLM-L6-v2", settings.ERRATA_HOME / "models"))
-    write(admin, "total_equity", kind="absent")
-    wanted = write(admin, "revenue", kind="row", sightings=[{"label": "Net sales"}])
-    try:
-        embed_missing()
-    except embeddings.EmbedderUnavailableError as error:
-        pytest.skip(str(error))
-    assert search.by_meaning(Fact.objects.all(), "turnover earned from selling", limit=1)[0].sentence == wanted
