@@ -11,8 +11,6 @@ _CURRENCY = field_types.Currency()
 
 
 class FieldType(StrEnum):
-    """Each member names a class in `field_types`: "per_share" is `PerShare`."""
-
     MONEY = "money"
     PER_SHARE = "per_share"
     COUNT = "count"
@@ -22,6 +20,7 @@ class FieldType(StrEnum):
 
     @cached_property
     def handler(self) -> field_types.TypeHandler:
+        """An object of the class in `field_types` that has this member's name: "per_share" is `PerShare`."""
         handler: field_types.TypeHandler = getattr(field_types, self.title().replace("_", ""))()
         return handler
 

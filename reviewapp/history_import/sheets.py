@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -56,7 +57,8 @@ def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
 
 
 def _csv_grids(content: bytes) -> Iterator[tuple[str, Grid]]:
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    # No sample is scored as prose, which a table of figures is not, so the first encoding that fits is taken.
+    decoded = from_bytes(content, cp_isolation=_ENCODINGS, chunk_size=0, threshold=math.inf).best()
     if decoded is None:
         raise InvalidInputError("The file is neither CSV nor XLSX.")
     text = storable(str(decoded))
