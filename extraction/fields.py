@@ -10,6 +10,7 @@ CURRENCY_FIELD = "currency"
 _CURRENCY = field_types.Currency()
 
 
+# Each member names a class in `field_types`: "per_share" is `PerShare`. A docstring would show in the API's schema.
 class FieldType(StrEnum):
     MONEY = "money"
     PER_SHARE = "per_share"

@@ -1,6 +1,7 @@
 """One fact in depth: its versions, and writing or changing it by hand."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Any, Self
 
 import msgspec
@@ -9,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Schema
 
 from extraction.lessons.kinds import Lesson, lesson_from_json
-from memory.facts.backtest import Backtest, BacktestOutcome
+from memory.facts.backtest import Backtest
 from memory.models import Fact, FactVersion, Issuer
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.facts import router
@@ -23,12 +24,19 @@ from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
 
 
+# Generated clients know memory's `BacktestOutcome` by this name.
+class Outcome(StrEnum):
+    FIXED = "fixed"
+    BROKEN = "broken"
+    UNCHANGED = "unchanged"
+
+
 class TrialOut(Schema):
     document: str
     approved: str | None
     without: str | None
     with_lesson: str | None
-    outcome: BacktestOutcome
+    outcome: Outcome
 
 
 class BacktestOut(CountsOut):

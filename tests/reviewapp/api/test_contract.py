@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 from ninja import Schema
 
+from reviewapp.api import root
 from reviewapp.api.access import REQUESTS_A_SECOND
 from tests.documents import Api
 
@@ -179,3 +180,12 @@ def test_every_list_is_paged_alike(api, path):
         assert {api.call("GET", f"{address}?{each}").status_code for each in ("limit=1001", f"offset={2**63}")} == {422}
     (review,), (question,) = (api.ok("GET", f"{path}/{name}")["items"] for name in ("reviews", "questions"))
     assert (review["user"], review["values"]["revenue"], question["answer"]) == ("admin", "86400000000", "The first.")
+
+
+def test_enums_keep_their_released_names_in_the_schema():
+    """Most are named by classes of lower layers, so a rename there would break generated clients."""
+    released = """
+        DeliveryState Effect EpisodeStatus FactStatus FieldState FieldType ImportState Intent Kind ModelFields
+        Outcome Role SecondReview Stage Status TextSource Topic VersionStatus
+    """
+    assert set(released.split()) <= root.api.get_openapi_schema()["components"]["schemas"].keys()
