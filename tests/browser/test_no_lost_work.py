@@ -81,7 +81,7 @@ def test_a_closed_browser_holds_its_claim_until_it_lapses_and_the_work_is_kept(f
     gone.page.close()
 
     screen = open_screen(document, make_user("colleague"))
-    expect(screen.page.locator(".panel-notices")).to_contain_text("reviewer is reviewing this document")
+    expect(screen.page.locator(".document-messages")).to_contain_text("reviewer is reviewing this document")
     screen.press("x")
     expect(screen.page.locator("#status-line")).to_contain_text("read-only")
 

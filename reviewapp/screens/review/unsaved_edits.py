@@ -117,7 +117,7 @@ def _picked_entry(document: Document, row: FieldValue, edit: Picked) -> EnteredV
     first, *others = (
         entered_values.clicked_value(document, row.field_id, page=page, boxes=boxes) for page, boxes in by_page.items()
     )
-    return replace(first, value=total([each.value for each in (first, *others)]))
+    return replace(first, value=total([each.value for each in (first, *others)])) if others else first
 
 
 def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:

@@ -1,6 +1,7 @@
 from datetime import date
 
 from reviewapp.documents.models import FieldState
+from reviewapp.documents.originals import open_original
 from tests.filings import Sheet
 from tests.reviewapp.screens.filings import address, box_of, post, queries_for, save, value_of
 
@@ -180,3 +181,13 @@ def test_a_card_that_was_drawn_before_shows_a_check_that_another_field_broke(fil
     assert "fails a check" not in assets_card(as_reviewer.get(address(document)).text)
     saved = save(as_reviewer, document, "total_liabilities", kind="typed", text="1,234,567")
     assert "fails a check" in assets_card(saved.json()["panel"])
+
+
+def test_a_date_is_picked_from_the_page_without_being_summed(filed, as_reviewer):
+    document = filed(cover_lines=["Signed on 14 February 2025 in Dover"])
+    with open_original(document) as source:
+        [spot] = source.search("14 February 2025")
+
+    save(as_reviewer, document, "period_end", kind="picked", picks=[{"page": 1, "box": spot.box}])
+
+    assert value_of(document, "period_end") == "2025-02-14"
