@@ -6,11 +6,11 @@ from decimal import Decimal
 from itertools import chain, islice
 
 from extraction.capture import Figure, capture, figures_on
-from extraction.field_types import Conventions, Printed, TypeHandler
+from extraction.field_types import TypeHandler
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, Spot
 from extraction.layout.page import lines_on
-from extraction.layout.running_text import RunningText
+from extraction.layout.running_text import RunningText, spans_of
 from extraction.pages import Document
 from extraction.tables.reader import tables_on
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
@@ -56,20 +56,6 @@ def pages_printing(document: Document, handler: TypeHandler, text: str, first: S
     """The pages whose plain text may hold the value, starting with those in `first`."""
     pages = dict.fromkeys((*first, *range(1, document.page_count + 1)))
     return (page for page in pages if handler.may_be_in(document.text(page), text))
-
-
-def spans_of(words: RunningText, handler: TypeHandler, text: str) -> Iterator[range]:
-    """The words of each printing of a text or a date."""
-    if not handler.has_own_form:
-        return words.spelling(text)
-    found = (printings(words, handler, Conventions(day_first=order)) for order in (False, True))
-    return iter(dict.fromkeys(range(start, each.end) for start, each in chain(*found) if each.text == text))
-
-
-def printings(words: RunningText, handler: TypeHandler, conventions: Conventions) -> Iterator[tuple[int, Printed]]:
-    """Every number, or every date, with the index of its first word."""
-    found = ((index, handler.read(words.texts, index, conventions)) for index in range(len(words.texts)))
-    return ((index, printed) for index, printed in found if printed)
 
 
 def figures_printing(document: Document, page: int, amount: Decimal) -> Iterator[Figure]:

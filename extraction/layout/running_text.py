@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Self
 
+from extraction.field_types import Conventions, Printed, TypeHandler
 from extraction.geometry import Box, Spot, enclosing
 from extraction.layout.lines import Line
 from extraction.pages import Document
@@ -114,3 +115,17 @@ class RunningText:
         """Each page's commonest direction of writing."""
         turns = Counter((word.page, word.turn) for word in self.words)
         return dict(sorted(turns, key=turns.__getitem__))
+
+
+def spans_of(words: RunningText, handler: TypeHandler, text: str) -> Iterator[range]:
+    """The words of each printing of a text or a date."""
+    if not handler.has_own_form:
+        return words.spelling(text)
+    found = (printings(words, handler, Conventions(day_first=order)) for order in (False, True))
+    return iter(dict.fromkeys(range(start, each.end) for start, each in chain(*found) if each.text == text))
+
+
+def printings(words: RunningText, handler: TypeHandler, conventions: Conventions) -> Iterator[tuple[int, Printed]]:
+    """Every number, or every date, with the index of its first word."""
+    found = ((index, handler.read(words.texts, index, conventions)) for index in range(len(words.texts)))
+    return ((index, printed) for index, printed in found if printed)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extraction.fields import FieldSpec
+from extraction.layout.running_text import printings
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import AnchorSearch
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import Anchor, AnchorLesson
-from extraction.locate import printings
 from extraction.text.folding import squashed
 from extraction.text.scales import ONE, scale_named
 from extraction.values import Evidence, Value, plain

@@ -6,12 +6,13 @@ from decimal import Decimal
 from itertools import islice
 
 from extraction.fields import FieldSpec
+from extraction.layout.running_text import printings, spans_of
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.learn.explanation import Pointer
-from extraction.locate import pages_printing, printings, spans_of
+from extraction.locate import pages_printing
 from extraction.text.labels import context_key, letters
 from extraction.text.likeness import stems
 from extraction.text.numbers import TELLING_DIGITS, PrintedNumber, Unit, significant_digits

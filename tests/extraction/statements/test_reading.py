@@ -94,6 +94,19 @@ def test_two_statements_that_cannot_be_told_apart_flag_the_value_and_offer_the_o
     assert "on page 2" in revenue.doubts[0]
 
 
+def test_a_statement_for_another_date_than_the_rest_of_the_filing_is_flagged(read_pages):
+    filing, older = Filing(), Filing(period_end=date(2023, 12, 31))
+
+    values = read_pages(older.income_statement(), filing.balance_sheet(), filing.cash_flows())
+
+    period_end = values["period_end"]
+    assert (period_end.period_end, period_end.runners_up[0].text) == (date(2024, 12, 31), "2023-12-31")
+    assert values["revenue"].doubts == (
+        "This income statement is for 2023-12-31, but the filing's period ends on 2024-12-31.",
+    )
+    assert values["cash"].doubts == ()
+
+
 def test_a_figure_that_is_not_printed_is_a_quiet_blank(read_filing):
     values = read_filing(labels={"operating_income": None, "total_liabilities": None})
 
