@@ -46,11 +46,8 @@ def scale_holds(
         value = values[field]
         approved = (filing.values.get(field) for filing in nearest_first if filing.doc_type == doc_type)
         last = next((text for text in approved if text and text != "0"), None)
-        if (
-            not value.text
-            or not last
-            or any(plain(abs(each.amount)) == last.lstrip("-") for each in value.comparatives)
-        ):
+        comparatives = {plain(abs(each.amount)) for each in value.comparatives}
+        if not value.text or not last or last.lstrip("-") in comparatives:
             continue
         if complaint := handler.check(value.text, last):
             yield CheckResult(f"{field}_scale", False, f"The {in_words(field)} {complaint}", (field,))

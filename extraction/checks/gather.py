@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from extraction.checks.supporting_figures import SCALE_FIELDS, Footing, SupportingFigures
 from extraction.fields import FieldType
 from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows
-from extraction.statements.per_share import is_share_count
+from extraction.statements.per_share import is_per_share, is_share_count
 from extraction.statements.reading import Reading
-from extraction.statements.sums import Sum, agree, sums_in
-from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.statements.sums import Sum, agree
+from extraction.tables.model import Cell, Column, Row, StatementKind, Table
 from extraction.text.labels import is_a
 from extraction.text.numbers import Unit
 from extraction.text.vocabulary import has_word, mentions
@@ -21,16 +22,27 @@ from extraction.values import Value
 _MOST_ADJUSTMENTS = 5
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Source:
+    """The cell that a value was read from."""
+
     reading: Reading
     table: Table
     row: Row
     column: Column
+    cell: Cell
 
-    @property
+    @cached_property
     def figures(self) -> ColumnFigures:
         return ColumnFigures(self.table, self.column)
+
+    @property
+    def scale(self) -> Decimal:
+        return self.reading.scale_at(self.table, self.row, self.column, self.cell, FieldType.MONEY).factor
+
+    @property
+    def precision(self) -> Decimal:
+        return self.scale.scaleb(int(self.cell.number.as_tuple().exponent))
 
     def amount(self, row: Row, field_type: FieldType = FieldType.MONEY) -> Decimal:
         return self.reading.value_at(self.table, row, self.column, field_type).amount or Decimal(0)
@@ -42,14 +54,12 @@ def gather_supporting(reading: Reading, values: Mapping[str, Value]) -> Supporti
         for name in FINDERS
         if name in values and (source := _source(reading, values[name], FINDERS[name].kind))
     }
-    if not sources:
-        return SupportingFigures()
     money = [name for name in sources if FINDERS[name].field_type == FieldType.MONEY]
     assets, income, cash_flow = (sources.get(name) for name in SCALE_FIELDS)
     return SupportingFigures(
-        footings=tuple(footing for name in money for footing in _footings(name, sources[name])),
+        footings=tuple(filter(None, (_footing(name, sources[name]) for name in money))),
         pages=tuple(sorted({page for source in sources.values() for page in source.table.pages})),
-        precision=max((_precision(sources[name]) for name in money), default=Decimal(1)),
+        precision=max((sources[name].precision for name in money), default=Decimal(1)),
         liabilities_and_equity=_grand_total(assets) if assets else None,
         other_claims=_other_claims(assets) if assets else (),
         cash_flow_income=_opening_income(cash_flow, income) if cash_flow and income else None,
@@ -74,54 +84,41 @@ def _source(reading: Reading, value: Value, kind: StatementKind) -> _Source | No
         for row in table.rows:
             for cell in row.cells:
                 if cell.spot == figure and cell.unit != Unit.PERCENT:
-                    return _Source(reading, table, row, table.columns[cell.column])
+                    return _Source(reading, table, row, table.columns[cell.column], cell)
     return None
 
 
-def _precision(source: _Source) -> Decimal:
-    cell = source.row.cell(source.column)
-    scale = source.reading.value_at(source.table, source.row, source.column, FieldType.MONEY).scale
-    return scale.scaleb(int(cell.number.as_tuple().exponent)) if cell else scale
-
-
-def _footings(field: str, source: _Source) -> Iterator[Footing]:
+def _footing(field: str, source: _Source) -> Footing | None:
     """The subtotal that the row belongs to. If it does not add up in this column, another column can reveal it."""
-    current = source.figures
     for column in (source.column, *(other for other in source.table.columns if other != source.column)):
         figures = ColumnFigures(source.table, column)
-        if column.variance or not any(row is source.row for row in figures.rows):
+        if column.variance or not source.cell.number or source.row not in figures.rows:
             continue
-        own = figures.index_of(source.row)
-        sums = [found for found in sums_in(figures.amounts) if found.involves(own)]
-        if sums and (footing := _footing(field, source, current, figures, sums[0])):
-            yield footing
-            return
+        own = figures.rows.index(source.row)
+        found = next((found for found in figures.sums if found.involves(own)), None)
+        if found and (difference := _difference(found, figures, source.figures)) is not None:
+            label = figures.labels[found.total] or "the unlabelled total"
+            signed = found.terms.get(own, 1) * difference * source.scale
+            return Footing(field, label, source.amount(source.row), own == found.total, signed)
+    return None
 
 
-def _footing(field: str, source: _Source, current: ColumnFigures, figures: ColumnFigures, found: Sum) -> Footing | None:
-    total = figures.rows[found.total]
-    first = figures.rows[found.start]
-    if not all(any(own is row for own in current.rows) for row in (total, first)):
-        return None
-    if current.index_of(total) - current.index_of(first) != found.total - found.start:
+def _difference(found: Sum, figures: ColumnFigures, current: ColumnFigures) -> Decimal | None:
+    """The printed total less its rows in the current column, for a sum that holds among `figures`."""
+    rows = figures.rows[found.start : found.total + 1]
+    if rows[0] not in current.rows or current.rows[current.rows.index(rows[0]) :][: len(rows)] != rows:
         return None  # a row is blank in one of the two columns
     if 0 in figures.amounts[found.start : found.total] and figures.amounts != current.amounts:
         return None  # the other column cannot show with which sign such a row counts
-    offset = current.index_of(first) - found.start
+    offset = current.rows.index(rows[0]) - found.start
     printed = current.amounts[found.total + offset]
-    summed = sum((sign * current.amounts[index + offset] for index, sign in found.terms), Decimal(0))
-    read, cell = source.amount(source.row), source.row.cell(source.column)
-    if not cell or not cell.number:
-        return None
-    difference = Decimal(0) if agree(printed, summed, len(found.terms)) else (printed - summed) * read / cell.number
-    is_total = total is source.row
-    sign = 1 if is_total else dict(found.terms)[figures.index_of(source.row)]
-    return Footing(field, total.text or "the unlabelled total", read, is_total, sign * difference)
+    summed = sum((sign * current.amounts[index + offset] for index, sign in found.terms.items()), Decimal(0))
+    return Decimal(0) if agree(printed, summed, len(found.terms)) else printed - summed
 
 
 def _grand_total(assets: _Source) -> Decimal | None:
     figures = assets.figures
-    later = range(figures.index_of(assets.row) + 1, len(figures.rows))
+    later = range(figures.rows.index(assets.row) + 1, len(figures.rows))
     totals = [abs(assets.amount(figures.rows[index])) for index in figures.labelled("total_assets.opposite", later)]
     return max(totals, default=None)
 
@@ -153,11 +150,9 @@ def _income_adjustments(income: _Source) -> tuple[Decimal, ...]:
         or mentions("net_income.discontinued", row.text)
         or has_word("net_income.preferred_dividend", row.text)
     ]
-    rows = [
-        row for row in rows if not any(has_word("eps_diluted.per_share", text) for text in (row.text, *row.section))
-    ]
+    rows = [row for row in rows if not is_per_share(row)]
     own = income.amount(income.row)
-    others = {abs(income.amount(found.row) - own) for found in net_income_rows(income.table, income.column)}
+    others = {abs(income.amount(found.row) - own) for found in net_income_rows(income.figures)}
     return tuple(dict.fromkeys((*sorted(others - {0})[:2], *_distinct(income, rows))))[:_MOST_ADJUSTMENTS]
 
 

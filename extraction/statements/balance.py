@@ -5,8 +5,7 @@ from decimal import Decimal
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.statements.net_income import is_minority
 from extraction.statements.per_share import is_per_share
-from extraction.statements.sums import agree, summed_from, sums_in
-from extraction.tables.model import Column, Table
+from extraction.statements.sums import agree
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
 
@@ -14,11 +13,9 @@ _EQUITY_LABELS = ("parent", "owners", "total", "named", "net_assets")
 _SEVERAL_TOTALS = "The balance sheet prints several totals of equity."
 
 
-def total_assets_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def total_assets_rows(figures: ColumnFigures) -> list[CandidateRow]:
     largest = _grand_total(figures)
-    running = (found.total for found in sums_in(figures.amounts) if found.start == 0)
-    sums = [index for index in running if figures.amounts[index] == largest]
+    sums = [found.total for found in figures.sums if found.start == 0 and figures.amounts[found.total] == largest]
     unknown = [i for i in sums if figures.rows[i].label and not has_word("total_assets.part", figures.labels[i])]
     return figures.candidates(_total_assets(figures)) or figures.candidates(unknown, UNUSUAL_LABEL)
 
@@ -33,7 +30,7 @@ def _total_assets(figures: ColumnFigures) -> list[int]:
     if len(grand) > 1:
         return unnamed[:1]
     # With no equal total on the other side, accept only a sum of all the rows, not of the current assets alone.
-    return [i for i in unnamed if figures.sums_rows_above(i - 1) and summed_from(figures.amounts, i) == 0]
+    return [i for i in unnamed if figures.sums_rows_above(i - 1) and figures.summed_from(i) == 0]
 
 
 def _grand_total(figures: ColumnFigures) -> Decimal:
@@ -52,8 +49,7 @@ def _is_on_liabilities_side(figures: ColumnFigures, index: int) -> bool:
     return any(has_word("total_liabilities.side", text) for text in texts)
 
 
-def total_liabilities_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def total_liabilities_rows(figures: ColumnFigures) -> list[CandidateRow]:
     assets = [figures.amounts[index] for index in _total_assets(figures)[:1]]
     # Some languages call the whole right-hand side, equity included, "total liabilities".
     exact = [index for index in figures.labelled("total_liabilities.exact") if [figures.amounts[index]] != assets]
@@ -76,23 +72,21 @@ def total_liabilities_rows(table: Table, column: Column) -> list[CandidateRow]:
 
 def _assets_less_equity(figures: ColumnFigures, assets: Decimal) -> list[int]:
     equity = _equity_totals(figures)
-    temporary = figures.mentioning("minority.temporary", range(len(figures.rows)))
+    temporary = figures.mentioning("minority.temporary")
     redeemable = sum(figures.amounts[index] for index in temporary if figures.amounts[index] != assets)
     rests = {assets - figures.amounts[index] - between for index in equity for between in (0, redeemable)}
-    others = (index for index in range(len(figures.rows)) if index not in equity)
+    others = (index for index in figures.indexes if index not in equity)
     return [index for index in others if any(agree(abs(figures.amounts[index]), rest) for rest in rests)]
 
 
-def total_equity_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
-    totals = _equity_totals(figures)
+def total_equity_rows(figures: ColumnFigures) -> list[CandidateRow]:
+    if not (totals := _equity_totals(figures)):
+        return figures.candidates(_sums_under_equity(figures), UNUSUAL_LABEL)
     minority = _minority_rows(figures, totals)
     parent = [i for i in figures.labelled("total_equity.parent", totals) if not is_minority(figures.labels[i])]
     best = figures.candidates(parent[-1:]) or (
         _without_minority(figures, totals, minority) if minority else _whole_equity(figures, totals)
     )
-    if not totals:
-        return figures.candidates(_sums_under_equity(figures), UNUSUAL_LABEL)
     return [*best, *figures.candidates(totals[::-1], _SEVERAL_TOTALS)] if best else []
 
 
@@ -101,12 +95,11 @@ def _sums_under_equity(figures: ColumnFigures) -> list[int]:
     under = [i for i, row in enumerate(figures.rows) if is_a("total_equity.heading", row.heading)]
     if any(is_minority(figures.labels[index]) for index in under):
         return []
-    sums = [index for index in under if summed_from(figures.amounts, index) == under[0]]
+    sums = [index for index in under if figures.summed_from(index) == under[0]]
     return [index for index in reversed(sums) if figures.amounts[index] != max(figures.amounts)]
 
 
-def equity_totals(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def equity_totals(figures: ColumnFigures) -> list[CandidateRow]:
     return figures.candidates(
         _equity_totals(figures)[::-1], "No row gives the parent's equity alone: “{}” seems to hold more or less."
     )
@@ -132,7 +125,7 @@ def _without_minority(figures: ColumnFigures, totals: list[int], minority: list[
             return figures.candidates([index])
     above = [index for index in totals if index == minority[0] - 1]
     # Older statements put the minority between liabilities and the shareholders' equity.
-    below = [i for i in totals if i > minority[-1] and (summed_from(amounts, i) or 0) > minority[-1]]
+    below = [i for i in totals if i > minority[-1] and (figures.summed_from(i) or 0) > minority[-1]]
     return figures.candidates(above or figures.labelled("total_equity.owners", below)[-1:])
 
 
@@ -175,8 +168,7 @@ def _minority_rows(figures: ColumnFigures, totals: list[int]) -> list[int]:
     ]
 
 
-def cash_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def cash_rows(figures: ColumnFigures) -> list[CandidateRow]:
     exact, usual = figures.labelled("cash.exact"), figures.labelled("cash.usual")
     headed = [index for index, row in enumerate(figures.rows) if is_a("cash.exact", row.heading)]
     sums = [index for index in headed if figures.is_bare_total(index) and figures.sums_rows_above(index)]

@@ -103,11 +103,8 @@ def _titled_candidates(number: int, text: str) -> tuple[CandidatePage, ...]:
         share = signature_share(kind, text) if kind in SIGNATURES else 0.5
         second_best = 0.5 * (kind == StatementKind.INCOME and title is comprehensive)
         if share >= 0.3:
-            pages.append(
-                CandidatePage(
-                    number, kind, 2 + 4 * share + title_score(title) + context - second_best, 4 * (1 - share), title
-                )
-            )
+            score = 2 + 4 * share + title_score(title) + context - second_best
+            pages.append(CandidatePage(number, kind, score, 4 * (1 - share), title))
     return tuple(pages)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from extraction.statements.sums import summed_from
+from extraction.statements.sums import sums_in
 from extraction.tables.model import Column, Row, Table
 from extraction.text.labels import is_a
 from extraction.text.numbers import Unit
@@ -28,17 +28,19 @@ class ColumnFigures:
         self.rows = [row for row, cell in cells if cell and cell.unit != Unit.PERCENT]
         self.amounts = tuple(cell.number for _, cell in cells if cell and cell.unit != Unit.PERCENT)
         self.labels = [row.text for row in self.rows]
+        self.indexes = range(len(self.rows))
+        self.sums = sums_in(self.amounts)
 
     def labelled(self, key: str, among: Iterable[int] | None = None) -> list[int]:
         """The rows whose whole label is a phrase of the vocabulary's entry."""
-        indexes = range(len(self.rows)) if among is None else among
+        indexes = self.indexes if among is None else among
         return [index for index in indexes if self.rows[index].label and is_a(key, self.labels[index])]
 
     def with_word(self, key: str, among: Iterable[int]) -> list[int]:
         return [index for index in among if has_word(key, self.labels[index])]
 
-    def mentioning(self, key: str, among: Iterable[int]) -> list[int]:
-        return [index for index in among if mentions(key, self.labels[index])]
+    def mentioning(self, key: str, among: Iterable[int] | None = None) -> list[int]:
+        return [index for index in (self.indexes if among is None else among) if mentions(key, self.labels[index])]
 
     def differ(self, indexes: Iterable[int]) -> bool:
         return len({self.amounts[index] for index in indexes}) > 1
@@ -52,8 +54,9 @@ class ColumnFigures:
         rows = [self.rows[index] for index in indexes]
         return [CandidateRow(row, doubt and doubt.format(row.text or "the unlabelled total")) for row in rows]
 
-    def index_of(self, row: Row) -> int:
-        return next(index for index, own in enumerate(self.rows) if own is row)
+    def summed_from(self, index: int) -> int | None:
+        """Where the rows that add up to this one start, if some do."""
+        return next((found.start for found in self.sums if found.total == index), None)
 
     def sums_rows_above(self, index: int) -> bool:
-        return summed_from(self.amounts, index) is not None
+        return self.summed_from(index) is not None

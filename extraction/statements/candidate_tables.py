@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.statements.candidate_pages import SIGNATURES, CandidatePage, signature_share, title_score
 from extraction.statements.columns import current_columns, is_parent_only, length_of
 from extraction.tables.model import Column, Row, StatementKind, Table
@@ -30,8 +30,9 @@ def candidates_at(document: Document, page: CandidatePage, *, interim: bool) -> 
     penalty = 0.0
     if not starts and page.kind in SIGNATURES:
         untitled = [table for table in tables if table.kind is None and len(table.rows) > _FEWEST_ROWS]
-        starts = sorted(untitled, key=lambda table: -_signatures(page.kind, table))[:1]
-        starts = [table for table in starts if _signatures(page.kind, table) >= 0.5 or _opens(page.kind, table)]
+        best = sorted(untitled, key=lambda table: -_signatures(page.kind, table))[:1]
+        opening = f"signature.{SIGNATURES[page.kind][0]}"
+        starts = [table for table in best if _signatures(page.kind, table) >= 0.5 or mentions(opening, _words(table))]
         penalty = 1.0 if page.title else 0.0
     found: list[CandidateTable] = []
     for start in starts:
@@ -54,10 +55,6 @@ def _is_titled_as(table: Table, kind: StatementKind) -> bool:
     if kind == StatementKind.INCOME and table.kind == StatementKind.COMPREHENSIVE_INCOME:
         return any(mentions("signature.top_line", row.text) for row in table.rows[:4]) or _signatures(kind, table) == 1
     return table.kind == kind
-
-
-def _opens(kind: StatementKind, table: Table) -> bool:
-    return mentions(f"signature.{SIGNATURES[kind][0]}", _words(table))
 
 
 def _words(table: Table) -> str:
@@ -89,12 +86,13 @@ def _layout_score(table: Table, interim: bool) -> float:
 def _completed(document: Document, start: Table, kind: StatementKind) -> tuple[Table, tuple[Table, ...]]:
     table, parts = replace(start, kind=kind), [start]
     for part in () if _is_complete(table) else _following(document, start):
-        if not _belongs(part, table):
+        continues = _has_same_title(part, table) if part.kind else not _is_something_else(part, table)
+        if not continues or not (mapping := _column_map(part, table)):
             if part.kind or len(part.rows) > _FEWEST_ROWS + 1:
                 break
             continue
         pages = tuple(dict.fromkeys((*table.pages, *part.pages)))
-        rows = (*table.rows, *_aligned(part, table))
+        rows = (*table.rows, *_aligned(part, mapping))
         table = replace(table, pages=pages, rows=rows, scale_note=table.scale_note or part.scale_note)
         parts.append(part)
         if _is_complete(table):
@@ -106,7 +104,7 @@ def _following(document: Document, start: Table) -> Iterator[Table]:
     first = start.pages[0]
     tables = tables_on(document, first)
     yield from tables[tables.index(start) + 1 :]
-    for number in range(first + 1, min(first + _MOST_PAGES, document.page_count + 1)):
+    for number in pages_from(document, first + 1, _MOST_PAGES - 1):
         if not (tables := tables_on(document, number)) and document.text(number).count("\n") > 6:
             return
         yield from tables
@@ -125,12 +123,6 @@ def _is_complete(table: Table) -> bool:
     if table.kind == StatementKind.INCOME:
         return has_word("eps_diluted.diluted", _words(table))
     return True
-
-
-def _belongs(part: Table, table: Table) -> bool:
-    """Whether a later table continues the statement."""
-    continues = _has_same_title(part, table) if part.kind else not _is_something_else(part, table)
-    return continues and bool(_column_map(part, table))
 
 
 def _has_same_title(part: Table, table: Table) -> bool:
@@ -179,8 +171,8 @@ def _same_period(first: Column, second: Column) -> bool:
     return all(a == b for a, b in pairs if a and b)
 
 
-def _aligned(part: Table, table: Table) -> Iterator[Row]:
-    mapping = _column_map(part, table)
+def _aligned(part: Table, mapping: dict[int, int]) -> Iterator[Row]:
+    """The rows of a later part, with their cells in the statement's columns."""
     # The heading of a balance sheet's second half, such as "Liabilities", is often in the part's caption.
     heading = [spot.text for spot in part.caption[-3:] if has_word("total_liabilities.side", spot.text)][-1:]
     # Figures per share may come in a block of their own, whose columns are headed "cents".

@@ -1,14 +1,12 @@
 """The rows of the cash flow statement that hold operating cash flow and capital expenditure."""
 
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
-from extraction.tables.model import Column, Table
 from extraction.text.folding import spaced
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, word_pattern
 
 
-def operating_cash_flow_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def operating_cash_flow_rows(figures: ColumnFigures) -> list[CandidateRow]:
     operating = range(_investing_start(figures))
     net, plain = (figures.labelled(f"operating_cash_flow.{name}", operating) for name in ("net", "plain"))
     partial = figures.labelled("operating_cash_flow.partial")
@@ -34,10 +32,9 @@ def operating_cash_flow_rows(table: Table, column: Column) -> list[CandidateRow]
     ]
 
 
-def capital_expenditure_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
-    start = _investing_start(figures)
-    investing = range(start if start < len(figures.rows) else 0, _financing_start(figures, start))
+def capital_expenditure_rows(figures: ColumnFigures) -> list[CandidateRow]:
+    start, end = _investing_start(figures), len(figures.rows)
+    investing = range(start if start < end else 0, _first_under(figures, "financing", after=start) or end)
     rows = [index for index in investing if not _is_excluded(figures.labels[index])]
     listed = [
         index
@@ -71,19 +68,14 @@ def _is_spending(heading: str) -> bool:
 
 def _investing_start(figures: ColumnFigures) -> int:
     """The first row under the heading of investing activities or, without one, after the operating total."""
-    for index, row in enumerate(figures.rows):
-        if index and any(_heads("investing", heading) for heading in row.section):
-            return index
     totals = figures.labelled("operating_cash_flow.net") or figures.labelled("operating_cash_flow.plain")
-    return totals[-1] + 1 if totals else len(figures.rows)
+    return _first_under(figures, "investing", after=0) or (totals[-1] + 1 if totals else len(figures.rows))
 
 
-def _financing_start(figures: ColumnFigures, start: int) -> int:
-    later = range(start + 1, len(figures.rows))
-    return next(
-        (i for i in later if any(_heads("financing", text) for text in figures.rows[i].section)), len(figures.rows)
-    )
-
-
-def _heads(activity: str, heading: str) -> bool:
-    return has_word(f"operating_cash_flow.{activity}", heading) and not is_a("operating_cash_flow.adjustments", heading)
+def _first_under(figures: ColumnFigures, activity: str, *, after: int) -> int | None:
+    """The first later row that stands under the activity's heading."""
+    for index in range(after + 1, len(figures.rows)):
+        headings = (text for text in figures.rows[index].section if has_word(f"operating_cash_flow.{activity}", text))
+        if any(not is_a("operating_cash_flow.adjustments", heading) for heading in headings):
+            return index
+    return None

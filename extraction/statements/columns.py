@@ -20,7 +20,7 @@ def current_columns(table: Table, *, interim: bool, period_end: date | None = No
     columns = _preferring(columns, lambda column: not is_parent_only(column))
     columns = _of_wanted_length(columns, table.kind, interim)
     columns = _preferring(columns, lambda column: has_word("entity.group", column.heading))
-    columns = _preferring(columns, lambda column: _is_whole(column.heading))
+    columns = _preferring(columns, lambda column: has_word("entity.whole", column.heading))
     columns = _preferring(columns, lambda column: not has_word("entity.part", column.heading))
     columns = _in_main_currency(columns, table)
     fullest = max((_filled(table, column) for column in columns), default=0)
@@ -43,10 +43,6 @@ def is_parent_only(column: Column) -> bool:
     return has_word("entity.parent", column.heading) and not has_word("entity.group", column.heading)
 
 
-def _is_whole(heading: str) -> bool:
-    return has_word("entity.whole", heading)
-
-
 def _is_after(column: Column, period_end: date | None) -> bool:
     if period_end is None or column.year is None:
         return False
@@ -57,16 +53,11 @@ def _is_after(column: Column, period_end: date | None) -> bool:
 
 def _order(column: Column) -> date:
     """A column that gives only its year counts as that year's end."""
-    if column.period_end:
-        return column.period_end
-    month = 3 * (column.quarter or 4)
-    return date(column.year or 1, month, 30)
+    return column.period_end or date(column.year or 1, month=3 * (column.quarter or 4), day=30)
 
 
 def _latest(columns: Sequence[Column]) -> list[Column]:
-    if not columns:
-        return []
-    year = max(column.year or 0 for column in columns)
+    year = max((column.year or 0 for column in columns), default=0)
     columns = [column for column in columns if column.year == year]
     last = max((_order(column) for column in columns if column.period_end or column.quarter), default=None)
     vague = [column for column in columns if not column.period_end and not column.quarter]

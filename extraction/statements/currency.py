@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import chain
 
 from extraction.geometry import Spot
@@ -26,13 +25,14 @@ _OPENING_PAGES = 4
 
 def read_currency(document: Document, statements: Sequence[tuple[Table, Column | None]]) -> Value:
     """The statements' headings and scale notes decide; then the signs beside their figures; then the notes."""
-    last_page = max(_pages(statements), default=0)
+    pages = list(dict.fromkeys(table.pages[0] for table, _ in statements))
+    last_page = max(pages, default=0)
     headings = [spot for table, column in statements for spot in _unit_spots(table, column)]
-    for spot in chain(headings, _signs(document, _pages(statements))):
+    for spot in chain(headings, _signs(document, pages)):
         if code := currency_named_in(spot.text):
             return Value(code, evidence=Evidence(spot), confidence=0.99)
-        for sign, codes in _shared_signs():
-            if sign.search(spaced(spot.text)):
+        for sign, codes in data_file("currencies")["shared"].items():
+            if re.search(rf"(?<!\S)(?:{sign})(?!\S)", spaced(spot.text)):
                 return _resolve_shared_sign(document, spot, codes, last_page)
     return _declared(document, last_page)
 
@@ -46,10 +46,6 @@ def _signs(document: Document, pages: Sequence[int]) -> Iterator[Spot]:
                 found.setdefault(sign[0], []).append(token.spot(page))
     for spots in sorted(found.values(), key=len, reverse=True):
         yield spots[0]
-
-
-def _pages(statements: Sequence[tuple[Table, Column | None]]) -> list[int]:
-    return list(dict.fromkeys(table.pages[0] for table, _ in statements))
 
 
 def _unit_spots(table: Table, column: Column | None) -> Iterator[Spot]:
@@ -71,14 +67,14 @@ def _resolve_shared_sign(document: Document, sign: Spot, codes: Sequence[str], l
     if stated := [code for code, _ in declared.most_common() if code in codes]:
         return Value(stated[0], evidence=evidence, confidence=0.97)
     named = Counter(match.lastgroup for match in currency_names().finditer(text))
-    clues = {code: len(_place(code).findall(text)) + named[code] for code in codes}
+    places = data_file("currencies")["places"]
+    clues = {code: len(re.findall(rf"\b(?:{'|'.join(places[code])})\b", text)) + named[code] for code in codes}
     best, *others = sorted(codes, key=lambda code: -clues[code])
     value = Value(best, evidence=evidence, confidence=0.93)
     if clues[best] > 2 * max(clues[code] for code in others):
         return value
-    rivals = tuple(Value(code, evidence=evidence, confidence=0.3) for code in others[:3])
     reason = f"Several currencies are written “{sign.text[:30]}”, and the filing does not say which it means."
-    return Value(best, evidence=evidence, confidence=0.6, doubts=(reason,), runners_up=rivals)
+    return value.doubted(reason).with_runners_up(Value(code, evidence=evidence) for code in others[:3])
 
 
 def _declared(document: Document, last_page: int) -> Value:
@@ -95,14 +91,3 @@ def _pages_to_search(document: Document, last_page: int) -> list[int]:
     """The opening pages, the statements and first notes, and the back cover."""
     pages = {*range(1, _OPENING_PAGES + 1), *range(last_page - 5, last_page + _PAGES_AFTER_STATEMENTS + 1)}
     return sorted(number for number in pages | {document.page_count} if 1 <= number <= document.page_count)
-
-
-@cache
-def _shared_signs() -> list[tuple[re.Pattern[str], list[str]]]:
-    shared = data_file("currencies")["shared"]
-    return [(re.compile(rf"(?<!\S)(?:{sign})(?!\S)"), codes) for sign, codes in shared.items()]
-
-
-@cache
-def _place(code: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(data_file('currencies')['places'][code])})\b")

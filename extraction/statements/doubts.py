@@ -10,7 +10,6 @@ from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable, caption_score
 from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN, is_parent_only
 from extraction.statements.reading import Reading
-from extraction.statements.sums import sums_in
 from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind, Table
 from extraction.values import Value
 
@@ -45,15 +44,12 @@ def column_doubt(table: Table, column: Column, *, ambiguous: bool) -> str | None
     return AMBIGUOUS_COLUMN if ambiguous or len(set(headings)) < len(headings) else None
 
 
-def scan_doubt(document: Document, table: Table, row: Row, column: Column) -> str | None:
+def scan_doubt(document: Document, figures: ColumnFigures, row: Row) -> str | None:
     """Doubts a scanned figure that no sum or repeat confirms, since OCR can be sure of a wrong digit."""
-    cell = row.cell(column)
-    if cell is None or document.page(cell.spot.page).source is not TextSource.OCR:
+    if document.page(row.cells[0].spot.page).source is not TextSource.OCR:
         return None
-    figures = ColumnFigures(table, column)
-    own = figures.index_of(row)
-    adds_up = any(found.involves(own) for found in sums_in(figures.amounts))
-    if adds_up or figures.amounts.count(figures.amounts[own]) > 1:
+    own = figures.rows.index(row)
+    if any(found.involves(own) for found in figures.sums) or figures.amounts.count(figures.amounts[own]) > 1:
         return None
     return "This was read from a scan, and no total on the page confirms it."
 

@@ -1,12 +1,12 @@
 """The built-in fields of a financial report, and how each is read from its statement."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.statements import balance, cash_flow, income, net_income, per_share
-from extraction.statements.candidate_rows import CandidateRow
+from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
 from extraction.statements.doubts import column_doubt, scan_doubt, statement_doubts, without_statement
 from extraction.statements.reading import Reading
 from extraction.tables.model import STATEMENT_NAMES, Column, StatementKind, Table
@@ -19,7 +19,7 @@ _INCOME, _BALANCE, _CASH_FLOW = StatementKind.INCOME, StatementKind.BALANCE, Sta
 _CLOSE_RIVAL = 1.0
 # Where earnings per share are usually given in pence, cents or the like.
 _QUOTED_IN_HUNDREDTHS = frozenset({"GBP", "AUD", "NZD", "ZAR", "MYR", "SGD", "NGN", "KWD"})
-_RowFinder = Callable[[Table, Column], list[CandidateRow]]
+_RowFinder = Callable[[ColumnFigures], list[CandidateRow]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,14 +100,15 @@ def _read_from(reading: Reading, table: Table, name: str) -> Value:
     if not columns:
         return Value(doubts=("No column of the statement is for the current period.",), confidence=0.3)
     column, *equals = columns
-    if not (rows := finder.rows(table, column)):
+    figures = ColumnFigures(table, column)
+    if not (rows := finder.rows(figures)):
         return _blank(reading, table, column, finder)
     value, *rivals = (_value(reading, table, found, column, finder) for found in rows)
     beside = [_value(reading, table, rows[0], other, finder) for other in equals]
     beside = [other for other in beside if other.text not in (None, value.text)]
     if doubt := column_doubt(table, column, ambiguous=bool(beside)):
         value = value.doubted(doubt)
-    if doubt := scan_doubt(reading.document, table, rows[0].row, column):
+    if doubt := scan_doubt(reading.document, figures, rows[0].row):
         value = value.doubted(doubt, confidence=0.85)
     return value.with_runners_up(beside + rivals)
 
@@ -135,10 +136,11 @@ def _may_be_hundredths(value: Value, found: CandidateRow) -> bool:
 
 def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Value:
     statement = STATEMENT_NAMES[finder.kind]
-    if finder.near_misses and (rows := finder.near_misses(table, column)):
+    if finder.near_misses and (rows := finder.near_misses(ColumnFigures(table, column))):
         blank = Value(doubts=(rows[0].doubt or "",), confidence=0.7)
         return blank.with_runners_up([_value(reading, table, found, column, finder) for found in rows])
-    if near := next(_hints(table, finder), None):
+    labels = (row.text for row in table.rows if not has_word("row.adjustment", row.text))
+    if near := next((label for label in labels if finder.hint and has_word(finder.hint, label)), None):
         return Value(doubts=(f"The {statement} does not seem to print this, but see “{near}”.",), confidence=0.6)
     last_page = reading.document.text(table.pages[-1])
     if finder.field_type == FieldType.PER_SHARE and has_word("eps_diluted.diluted", last_page):
@@ -147,8 +149,3 @@ def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Va
     if finder.optional or (finder.absent_if and any(has_word(finder.absent_if, row.text) for row in table.rows)):
         return Value(confidence=0.93)
     return Value(doubts=(f"No row of the {statement} was recognised as this figure.",), confidence=0.4)
-
-
-def _hints(table: Table, finder: Finder) -> Iterator[str]:
-    labels = (row.text for row in table.rows if not has_word("row.adjustment", row.text))
-    return (label for label in labels if finder.hint and has_word(finder.hint, label))

@@ -5,8 +5,6 @@ from itertools import pairwise
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.statements.net_income import first_net_income_row
 from extraction.statements.per_share import is_per_share
-from extraction.statements.sums import sums_in
-from extraction.tables.model import Column, Table
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
 
@@ -14,8 +12,7 @@ _WITH_AND_WITHOUT = "The statement prints revenue both with and without other in
 _MORE_THAN_REVENUE = "No row is called revenue, and “{}” may hold more than that."
 
 
-def revenue_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def revenue_rows(figures: ColumnFigures) -> list[CandidateRow]:
     top = _top_block(figures)
     named = sorted({*figures.labelled("revenue.total", top), *figures.labelled("revenue.plain", top)})
     wider = [i for i in figures.labelled("revenue.with_other_income", top) if _speaks_of_revenue(figures.labels[i])]
@@ -93,7 +90,7 @@ def _top_block(figures: ColumnFigures) -> range:
         is_revenue = any(is_a(f"revenue.{name}", row.text) for name in ("total", "plain", "with_other_income"))
         if has_word("revenue.cost", row.text) and not is_revenue and not _is_recharged(figures, index):
             return range(index)
-    return range(len(figures.rows))
+    return figures.indexes
 
 
 def _is_recharged(figures: ColumnFigures, index: int) -> bool:
@@ -117,8 +114,7 @@ def _speaks_of_revenue(text: str) -> bool:
     return mentions("signature.top_line", text) or has_word("revenue.word", text)
 
 
-def operating_income_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def operating_income_rows(figures: ColumnFigures) -> list[CandidateRow]:
     above_tax = [i for i in range(_pre_tax_row(figures) + 1) if not is_per_share(figures.rows[i])]
     exact = [i for i in figures.labelled("operating_income.exact", above_tax) if _is_operating_profit(figures, i)]
     exact = [index for index in exact if index > 0]
@@ -134,11 +130,10 @@ def operating_income_rows(table: Table, column: Column) -> list[CandidateRow]:
     ]
 
 
-def unknown_subtotals(table: Table, column: Column) -> list[CandidateRow]:
+def unknown_subtotals(figures: ColumnFigures) -> list[CandidateRow]:
     """Running totals between revenue and pre-tax income that have no name we know."""
-    figures = ColumnFigures(table, column)
     below_revenue = range(_top_block(figures).stop, _pre_tax_row(figures) + 1)
-    running = [found.total for found in sums_in(figures.amounts) if found.start == 0 and found.total in below_revenue]
+    running = [found.total for found in figures.sums if found.start == 0 and found.total in below_revenue]
     # Also offer the row just above the interest, since a statement that prints no signs may reveal no sums.
     texts = {index: f"{figures.rows[index].heading} {figures.labels[index]}" for index in below_revenue}
     above = next((index for index in texts if has_word("operating_income.financial", texts[index])), 0) - 1

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 from extraction.layout.lines import lines_of, upright_tokens
 from extraction.pages import Document, pages_from
@@ -20,6 +19,8 @@ _JOINING_WORDS = frozenset({"and", "&", "of", "de", "du", "des", "der", "van", "
 _LISTING = re.compile(r"\s\((?:NYSE|NASDAQ|TSX|LSE|ASX)[\w ]{0,14}:", re.I)
 _ASIDES = re.compile(r"(?:\s*\([^()]*\))+$")
 _DASHES = re.compile(r"--|[–—]")
+_ENDING = re.compile(rf"(?<!\S)(?:{alternatives('issuer.legal_form')}|{alternatives('issuer.collective')})(?!\S)")
+_FORMERLY = re.compile(rf"\b{alternatives('issuer.formerly')}\b", re.I)
 _IDENTIFIERS = {
     "lei": re.compile(r"\bLEI\b\D{0,25}?\b([A-Z0-9]{18}\d\d)\b"),
     "cin": re.compile(r"\b([LU]\d{5}[A-Z]{2}\d{4}[A-Z]{3}\d{6})\b"),
@@ -83,7 +84,7 @@ def former_names_of(document: Document, issuer: str, cover: int) -> tuple[str, .
     """Only where the words before "formerly" are about the issuer: subsidiaries change their names too."""
     text = " ".join(" ".join(document.text(n).split()) for n in pages_from(document, cover, 6))
     found = []
-    for match in _formerly().finditer(text):
+    for match in _FORMERLY.finditer(text):
         subject = squashed(text[max(match.start() - 70, 0) : match.start()])
         about_issuer = re.search(rf"(?:{re.escape(_stem(issuer))}\w{{0,14}}|thecompany|we)$", subject)
         name = next(_names_in(text[match.end() : match.end() + 90]), None)
@@ -108,7 +109,7 @@ def identifiers_in(document: Document, cover: int, *, is_form: bool) -> dict[str
 def _names_in(text: str) -> Iterator[str]:
     """Runs of capitalised words that end in a legal form, or in a word such as "Group"."""
     for line in text.splitlines():
-        words = _DASHES.sub(" | ", line).split() if _ending().search(spaced(line)) else []
+        words = _DASHES.sub(" | ", line).split() if _ENDING.search(spaced(line)) else []
         for index in (index for index, word in enumerate(words) if _is_ending(word)):
             start, end = _start(words, index), _end(words, index)
             name = " ".join(words[start : end + 1]).lstrip('(“"‘').rstrip(',;:)”"’')
@@ -120,7 +121,7 @@ def _names_in(text: str) -> Iterator[str]:
 
 def _is_ending(word: str) -> bool:
     capitalised = word[0].isupper() or word.lower().startswith(("plc", "p.l.c"))
-    return capitalised and _ending().fullmatch(spaced(word)) is not None
+    return capitalised and _ENDING.fullmatch(spaced(word)) is not None
 
 
 def _is_capitalised(word: str) -> bool:
@@ -162,7 +163,7 @@ def _start(words: list[str], end: int) -> int:
 
 
 def _stem(name: str) -> str:
-    return squashed(_ending().sub("", spaced(name)))
+    return squashed(_ENDING.sub("", spaced(name)))
 
 
 def _rank_of_spelling(name: str) -> int:
@@ -172,13 +173,3 @@ def _rank_of_spelling(name: str) -> int:
 
 def _has_legal_form(name: str) -> bool:
     return has_word("issuer.legal_form", name)
-
-
-@cache
-def _ending() -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S)(?:{alternatives('issuer.legal_form')}|{alternatives('issuer.collective')})(?!\S)")
-
-
-@cache
-def _formerly() -> re.Pattern[str]:
-    return re.compile(rf"\b{alternatives('issuer.formerly')}\b", re.I)

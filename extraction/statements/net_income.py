@@ -3,7 +3,7 @@
 from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
 from extraction.statements.per_share import is_per_share
 from extraction.statements.sums import agree
-from extraction.tables.model import Column, Row, Table
+from extraction.tables.model import Row
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
 
@@ -12,8 +12,7 @@ _AFTER_PREFERRED = "“{}” may be after preferred dividends."
 _WITH_MINORITY = "This may include the minority's share: no row gives the parent's share alone."
 
 
-def net_income_rows(table: Table, column: Column) -> list[CandidateRow]:
-    figures = ColumnFigures(table, column)
+def net_income_rows(figures: ColumnFigures) -> list[CandidateRow]:
     body = _below_tax(figures)
     whole = [index for index in body if not _is_partial(figures.rows[index])]
     totals = sorted({*figures.labelled("net_income.plain", whole), *figures.labelled("net_income.including", whole)})
@@ -134,7 +133,7 @@ def _is_less_minority(figures: ColumnFigures, index: int, totals: list[int], min
     shares = [figures.amounts[row] for row in minority]
     amount = figures.amounts[index]
     # A statement may leave the total unlabelled, or print it below the two shares.
-    unlabelled = filter(figures.is_bare_total, range(len(figures.rows)))
+    unlabelled = filter(figures.is_bare_total, figures.indexes)
     wholes = [total for total in totals if total != index] or list(unlabelled)
     return any(
         agree(amount, figures.amounts[total] + sign * share) and (amount != figures.amounts[total] or not share)

@@ -1,10 +1,10 @@
 """The rows of the income statement that hold earnings per share."""
 
 import re
-from enum import Enum, auto
+from typing import Literal
 
 from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
-from extraction.tables.model import Column, Row, Table
+from extraction.tables.model import Row
 from extraction.text.folding import spaced
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions, word_pattern
@@ -13,41 +13,27 @@ _LARGEST = 10**6
 _HAS_DECIMALS = re.compile(r"[.,](?:\d\d?|\d{4})(?!\d)")
 
 
-class _Dilution(Enum):
-    DILUTED = auto()
-    BASIC = auto()
-    UNSTATED = auto()
-
-
-class _Operations(Enum):
-    TOTAL = auto()
-    CONTINUING = auto()
-    DISCONTINUED = auto()
-
-
-def per_share_rows(table: Table, column: Column) -> list[Row]:
+def per_share_rows(figures: ColumnFigures) -> list[Row]:
     """Every figure of earnings per share, basic or diluted."""
-    figures = ColumnFigures(table, column)
     pairs = zip(figures.rows, figures.amounts, strict=True)
     return [row for row, amount in pairs if abs(amount) < _LARGEST and _is_earnings_per_share(row)]
 
 
-def eps_diluted_rows(table: Table, column: Column) -> list[CandidateRow]:
-    rows = per_share_rows(table, column)
-    diluted = [row for row in rows if _dilution(row) is _Dilution.DILUTED]
+def eps_diluted_rows(figures: ColumnFigures) -> list[CandidateRow]:
+    rows = per_share_rows(figures)
+    diluted = [row for row in rows if _dilution(row) == "diluted"]
     others = [CandidateRow(row, "The statement prints several diluted figures per share.") for row in diluted]
-    if whole := [row for row in diluted if _operations(row) is _Operations.TOTAL]:
+    if whole := [row for row in diluted if _operations(row) == "total"]:
         whole = [row for row in whole if _says_total(row)] or whole
-        if len({cell.number for row in whole if (cell := row.cell(column))}) > 1:
+        if figures.differ(map(figures.rows.index, whole)):
             # One for each class of share, or one before and one after some special item.
             return [CandidateRow(row, others[0].doubt) for row in whole] + others
         return [CandidateRow(whole[-1]), *others]
     if diluted:
-        parts = [row.cell(column) for row in table.rows if mentions("net_income.discontinued", row.text)]
-        has_discontinued = any(cell and cell.number for cell in parts)
+        has_discontinued = any(figures.amounts[index] for index in figures.mentioning("net_income.discontinued"))
         doubt = "This is for continuing operations only; no total is printed." if has_discontinued else None
-        return [CandidateRow(row, doubt) for row in diluted if _operations(row) is _Operations.CONTINUING]
-    unstated = [row for row in rows if _dilution(row) is _Dilution.UNSTATED and _operations(row) is _Operations.TOTAL]
+        return [CandidateRow(row, doubt) for row in diluted if _operations(row) == "continuing"]
+    unstated = [row for row in rows if _dilution(row) == "unstated" and _operations(row) == "total"]
     return [CandidateRow(row, "The statement does not say whether this figure is diluted.") for row in unstated]
 
 
@@ -79,18 +65,18 @@ def _is_quantity(text: str) -> bool:
     return has_word("eps_diluted.quantity", text.partition("(")[0]) and not is_a("eps_diluted.earnings_first", text)
 
 
-def _dilution(row: Row) -> _Dilution:
+def _dilution(row: Row) -> Literal["diluted", "basic", "unstated"]:
     basic = word_pattern("eps_diluted.basic")
     for text in (row.text, *reversed(row.section)):
         # "Before dilution" is basic.
         if has_word("eps_diluted.diluted", basic.sub(" ", spaced(text))):
-            return _Dilution.DILUTED
+            return "diluted"
         if basic.search(spaced(text)):
-            return _Dilution.BASIC
-    return _Dilution.UNSTATED
+            return "basic"
+    return "unstated"
 
 
-def _operations(row: Row) -> _Operations:
+def _operations(row: Row) -> Literal["total", "continuing", "discontinued"]:
     """The row's own label decides, else the nearest heading that is about figures per share."""
     nearest = () if has_word("eps_diluted.per_share", row.text) else row.section[-1:]
     headings = [
@@ -99,10 +85,10 @@ def _operations(row: Row) -> _Operations:
     for text in (row.text, *reversed(headings)):
         continuing, discontinued = mentions("net_income.continuing", text), mentions("net_income.discontinued", text)
         if continuing != discontinued:
-            return _Operations.CONTINUING if continuing else _Operations.DISCONTINUED
+            return "continuing" if continuing else "discontinued"
         if continuing or has_word("row.total", text) or (text is row.text and is_a("net_income.attributed", text)):
             break
-    return _Operations.TOTAL
+    return "total"
 
 
 def _says_total(row: Row) -> bool:

@@ -3,18 +3,19 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from extraction.fields import FieldType
 from extraction.pages import Document
 from extraction.statements.candidate_pages import MAIN_KINDS, CandidatePage, find_candidate_pages
+from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable, candidates_at
 from extraction.statements.columns import current_columns
 from extraction.statements.currency import read_currency
 from extraction.statements.net_income import net_income_rows
 from extraction.statements.per_share import per_share_rows
 from extraction.statements.period import read_period_end
-from extraction.statements.units import Scale, cell_value, scale_of
+from extraction.statements.units import CellScale, cell_value, scale_of
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
 from extraction.tables.reader import tables_on
 from extraction.text.dates import years_earlier
@@ -30,7 +31,7 @@ class Reading:
         self.document = document
         self.doc_type = doc_type
         self._interim = doc_type == "quarterly_report"
-        self._candidates: dict[CandidatePage, list[CandidateTable]] = {}
+        self._candidates_at = cache(partial(candidates_at, document, interim=self._interim))
         self._primary: dict[StatementKind, list[CandidateTable]] = {}
 
     @cached_property
@@ -104,7 +105,7 @@ class Reading:
         value = cell_value(table, row, column, cell, scale, lambda other: self._end_of(other, table))
         return replace(value, currency=self.currency) if field_type.handler.has_currency else value
 
-    def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> Scale:
+    def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> CellScale:
         scale = scale_of(table, row, column, cell, field_type, None if table.scale_note else self._usual_scale)
         if field_type == FieldType.COUNT and (shares := self._implied_shares):
             # Notes seldom say plainly how share counts are scaled, but income over earnings per share shows it.
@@ -129,7 +130,8 @@ class Reading:
         column = self.current_column(table) if table else None
         if table is None or column is None:
             return None
-        income, per_share = net_income_rows(table, column), per_share_rows(table, column)
+        figures = ColumnFigures(table, column)
+        income, per_share = net_income_rows(figures), per_share_rows(figures)
         if not income or not per_share:
             return None
         total = self.value_at(table, income[0].row, column, FieldType.MONEY).amount
@@ -162,11 +164,6 @@ class Reading:
 
     def _pages_for(self, kind: StatementKind) -> list[CandidatePage]:
         return [start for start in self.candidate_pages if start.kind == kind][:_MOST_PAGES_A_KIND]
-
-    def _candidates_at(self, start: CandidatePage) -> list[CandidateTable]:
-        if start not in self._candidates:
-            self._candidates[start] = candidates_at(self.document, start, interim=self._interim)
-        return self._candidates[start]
 
 
 def _without_parts(candidates: list[CandidateTable]) -> list[CandidateTable]:

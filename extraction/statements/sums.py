@@ -8,14 +8,14 @@ from functools import lru_cache
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """`terms` pairs each row with its sign. A subtotal among them stands for its own rows, back to `start`."""
+    """`terms` has each row's sign. A subtotal among them stands for its own rows, back to `start`."""
 
     total: int
-    terms: tuple[tuple[int, int], ...]
+    terms: dict[int, int]
     start: int
 
     def involves(self, row: int) -> bool:
-        return row == self.total or row in dict(self.terms)
+        return row == self.total or row in self.terms
 
 
 def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
@@ -29,33 +29,27 @@ def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
     return difference <= Decimal(1).scaleb(exponent) * min((terms + 1) // 2, 3)
 
 
-def summed_from(amounts: tuple[Decimal, ...], index: int) -> int | None:
-    """Where the rows that add up to this one start, if some do."""
-    return next((found.start for found in sums_in(amounts) if found.total == index), None)
-
-
 @lru_cache(maxsize=128)
 def sums_in(amounts: tuple[Decimal, ...]) -> tuple[Sum, ...]:
     """Every row that is the sum of the rows just above it, top first."""
-    sums = []
-    starts: dict[int, int] = {}
+    sums: dict[int, Sum] = {}
     open_rows: list[int] = []
     for index, amount in enumerate(amounts):
         if terms := _terms(amounts, open_rows, amount):
-            starts[index] = starts.get(terms[0][0], terms[0][0])
-            sums.append(Sum(index, terms, starts[index]))
+            first = min(terms)
+            sums[index] = Sum(index, terms, sums[first].start if first in sums else first)
             del open_rows[-len(terms) :]
         open_rows.append(index)
-    return tuple(sums)
+    return tuple(sums.values())
 
 
-def _terms(amounts: Sequence[Decimal], open_rows: Sequence[int], total: Decimal) -> tuple[tuple[int, int], ...]:
+def _terms(amounts: Sequence[Decimal], open_rows: Sequence[int], total: Decimal) -> dict[int, int]:
     running = Decimal(0)
     for position in range(len(open_rows) - 1, -1, -1) if total else ():
         first, rest = open_rows[position], open_rows[position + 1 :]
         # Costs are often printed without a sign, to be taken from the line above them.
         for sign in (1, -1) if rest else ():
             if agree(total, amounts[first] + sign * running, len(rest) + 1):
-                return ((first, 1), *((index, sign) for index in rest))
+                return {first: 1} | dict.fromkeys(rest, sign)
         running += amounts[first]
-    return ()
+    return {}

@@ -23,7 +23,7 @@ BORROWED_SCALE = "This table has no scale note, so the scale of the primary stat
 
 
 @dataclass(frozen=True, slots=True)
-class Scale:
+class CellScale:
     factor: Decimal
     note: Spot | None = None
     doubt: str | None = None
@@ -36,7 +36,7 @@ def cell_value(
     row: Row,
     column: Column,
     cell: Cell,
-    scale: Scale,
+    scale: CellScale,
     end_of: Callable[[Column], date | None] = lambda column: column.period_end,
 ) -> Value:
     comparatives = tuple(
@@ -63,26 +63,26 @@ def cell_value(
 
 def scale_of(
     table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType, usual: ScaleNote | None
-) -> Scale:
+) -> CellScale:
     """`usual` is the note of the primary statements, for a table that has none."""
     if field_type == FieldType.PER_SHARE:
         return _per_share(row, column, cell)
     if field_type not in (FieldType.MONEY, FieldType.COUNT):
-        return Scale(ONE)
+        return CellScale(ONE)
     if own := _row_note(row, cell, field_type):
-        return Scale(own.scale_of(field_type), own.spot)
+        return CellScale(own.scale_of(field_type), own.spot)
     # A bare "$" over a column names the currency, and leaves a caption's "in thousands" standing.
     notes = sorted(filter(None, (column.scale_note, table.scale_note)), key=lambda note: note.money == 1)
     if field_type == FieldType.COUNT:
         if column.scale_note is None and has_word("scale.number", column.heading):
-            return Scale(ONE, column.header, stated=False)
+            return CellScale(ONE, column.header, stated=False)
         notes.sort(key=lambda note: not note.count_stated)
     if notes:
         stated = field_type == FieldType.MONEY or notes[0].count_stated
-        return Scale(notes[0].scale_of(field_type), notes[0].spot, stated=stated)
+        return CellScale(notes[0].scale_of(field_type), notes[0].spot, stated=stated)
     if usual:
-        return Scale(usual.scale_of(field_type), usual.spot, BORROWED_SCALE, stated=False)
-    return Scale(ONE, None, NO_SCALE, stated=False)
+        return CellScale(usual.scale_of(field_type), usual.spot, BORROWED_SCALE, stated=False)
+    return CellScale(ONE, None, NO_SCALE, stated=False)
 
 
 def _row_note(row: Row, cell: Cell, field_type: FieldType) -> ScaleNote | None:
@@ -95,11 +95,11 @@ def _row_note(row: Row, cell: Cell, field_type: FieldType) -> ScaleNote | None:
     return None
 
 
-def _per_share(row: Row, column: Column, cell: Cell) -> Scale:
+def _per_share(row: Row, column: Column, cell: Cell) -> CellScale:
     if cell.unit == Unit.CENTS:
-        return Scale(HUNDREDTH, cell.spot)
+        return CellScale(HUNDREDTH, cell.spot)
     if any(has_word("scale.hundredths", _PAR_VALUE.sub("", text)) for text in (row.text, *row.section[-3:])):
-        return Scale(HUNDREDTH, row.label or cell.spot)
+        return CellScale(HUNDREDTH, row.label or cell.spot)
     if has_word("scale.hundredths", column.heading):
-        return Scale(HUNDREDTH, column.header)
-    return Scale(ONE)
+        return CellScale(HUNDREDTH, column.header)
+    return CellScale(ONE)
