@@ -30,9 +30,6 @@ class Connection:
         stamp = f"{status.st_size}:{status.st_mtime_ns}"
         return Source(str(self._path), identify(self._path, self._limits), stamp, self._password)
 
-    def ask(self, task: Task, answer: type[T], *, pool: ReaderPool = READERS) -> T:
-        return self._ask(task, answer, pool, share=1)
-
     def ask_each(self, tasks: Sequence[Task], answer: type[T], *, pool: ReaderPool = READERS) -> Iterator[T]:
         """Answers in order, from as many readers at once as the pool lends to one file."""
         width = min(len(tasks), pool.readers_per_file)
@@ -41,11 +38,12 @@ class Connection:
             return
         threads = ThreadPoolExecutor(width)
         try:
-            yield from threads.map(lambda task: self._ask(task, answer, pool, share=1 / width), tasks)
+            yield from threads.map(lambda task: self.ask(task, answer, pool=pool, share=1 / width), tasks)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _ask(self, task: Task, answer: type[T], pool: ReaderPool, *, share: float) -> T:
+    def ask(self, task: Task, answer: type[T], *, pool: ReaderPool = READERS, share: float = 1) -> T:
+        """Only `share` of the time counts against the limit, for a task that runs beside others."""
         request = ReaderRequest(self.source, replace(self._limits, seconds=self._seconds_left), task)
         try:
             with pool.slots:  # Waiting behind other files does not count against this one's limit.

@@ -12,20 +12,7 @@ from extraction.pages import Page, TextSource
 from extraction.pdf.cache import Cache
 from extraction.pdf.connection import Connection
 from extraction.pdf.limits import DEFAULT_LIMITS, Limits
-from extraction.pdf.messages import (
-    CountPages,
-    FileFormat,
-    OcrPage,
-    PageText,
-    ReadScan,
-    ReadText,
-    ReadWords,
-    Render,
-    Skim,
-    SkimScan,
-    TextLayer,
-    Unlock,
-)
+from extraction.pdf.messages import FileFormat, OcrPage, PageText, Skim, Task, TextLayer
 from extraction.pdf.ocr_cache import OcrCache
 from extraction.pdf.readers import OCR_READERS, READERS
 from extraction.pdf.search import folded, matches_on
@@ -100,7 +87,8 @@ class PdfDocument:
 
     def crop(self, number: int, box: Box, *, scale: float = 2.0) -> bytes:
         """Part of the page as WebP. The box may reach past the page's edges."""
-        return self._connection.ask(Render(number, scale, Box(*box), self._is_picture(number)), bytes)
+        task = Task("render", number, box=Box(*box), scale=scale, scanned=self._is_picture(number))
+        return self._connection.ask(task, bytes)
 
     def derived(self, number: int, name: str, record: type[T], work_out: Callable[[], T]) -> T:
         """What `work_out` makes of a page, cached with the page unless OCR has yet to read it."""
@@ -135,7 +123,7 @@ class PdfDocument:
     def skim(self, numbers: Iterable[int]) -> None:
         """A cheap look at those of the pages that are unreadable. It feeds `text` the headings over their tables."""
         pages = sorted(set(numbers).intersection(self.unreadable_pages()) - self._ocr.skims.keys())
-        skims = self._connection.ask_each([SkimScan(number) for number in pages], Skim, pool=OCR_READERS)
+        skims = self._connection.ask_each([Task("skim_scan", number) for number in pages], Skim, pool=OCR_READERS)
         for number, skim in zip(pages, skims, strict=True):
             self._ocr.keep_skim(number, skim)
             self._progress("Looking through the scan", number, self.page_count)
@@ -148,7 +136,7 @@ class PdfDocument:
     def ocr(self, numbers: Iterable[int]) -> None:
         """A careful reading of those of the pages that are unreadable. It feeds `text` and `page`."""
         pages = sorted(set(numbers).intersection(self.unreadable_pages()))
-        tasks = [ReadScan(number, self._is_picture(number)) for number in pages]
+        tasks = [Task("read_scan", number, scanned=self._is_picture(number)) for number in pages]
         readings = self._connection.ask_each(tasks, OcrPage, pool=OCR_READERS)
         for done, number in enumerate(pages):
             self._progress("Recognising text", done, len(pages))
@@ -167,10 +155,11 @@ class PdfDocument:
         following = number + 1
         is_new = following not in self._pages and following not in self._ahead
         if self._read_ahead_thread and is_new and 2 < following <= self.page_count:
-            self._ahead[following] = self._read_ahead_thread.submit(self._connection.ask, ReadWords(following), Page)
+            task = Task("read_words", following)
+            self._ahead[following] = self._read_ahead_thread.submit(self._connection.ask, task, Page)
         if started := self._ahead.pop(number, None):
             return started.result()
-        return self._connection.ask(ReadWords(number), Page)
+        return self._connection.ask(Task("read_words", number), Page)
 
     def _is_picture(self, number: int) -> bool:
         return self._page_text(number).layer is TextLayer.MISSING
@@ -187,15 +176,15 @@ def _connect(path: Path, cache: Cache, limits: Limits, password: str | None) -> 
     if password and not unlocked.exists():
         locked = Connection(path, limits, password)
         if locked.source.kind is FileFormat.PDF:
-            cache.write(_UNLOCKED, locked.ask(Unlock(), bytes))
+            cache.write(_UNLOCKED, locked.ask(Task("unlock"), bytes))
     return Connection(unlocked if unlocked.exists() else path, limits)
 
 
 def _read_text(connection: Connection, limits: Limits, progress: Progress) -> list[PageText]:
-    count = connection.ask(CountPages(), int)
+    count = connection.ask(Task("count_pages"), int)
     limits.check_pages(count)
     step = max(_PAGES_A_REQUEST, count // 40)
-    tasks = [ReadText(first, min(count, first + step - 1)) for first in range(1, count + 1, step)]
+    tasks = [Task("read_text", first, last_page=min(count, first + step - 1)) for first in range(1, count + 1, step)]
     texts: list[PageText] = []
     reported = time.monotonic()
     for part in connection.ask_each(tasks, list[PageText]):

@@ -1,16 +1,17 @@
-"""What a process and its reader say to each other."""
+"""What a process and its reader say to each other.
 
-import struct
+Messages are MessagePack. Nothing is unpickled, because the reader handles strangers' files.
+"""
+
 from enum import IntEnum, StrEnum
+from typing import Literal
 
 import msgspec
 
-from extraction.geometry import Box
+from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page
 from extraction.pdf.limits import Limits
 
-# Each message is its length followed by MessagePack. Nothing is unpickled, because the reader handles strangers' files.
-LENGTH = struct.Struct("<I")
 OUT_OF_MEMORY_STATUS = 86
 
 
@@ -59,41 +60,16 @@ class Source(msgspec.Struct, frozen=True):
     password: str | None = None
 
 
-class CountPages(msgspec.Struct, frozen=True, tag=True):
-    pass
-
-
-class ReadText(msgspec.Struct, frozen=True, tag=True):
-    first: int
-    last: int
-
-
-class ReadWords(msgspec.Struct, frozen=True, tag=True):
-    number: int
-
-
-class Render(msgspec.Struct, frozen=True, tag=True):
-    number: int
-    scale: float
-    box: Box
-    # A scan is straightened, and compressed as a photograph.
-    scanned: bool
-
-
-class SkimScan(msgspec.Struct, frozen=True, tag=True):
-    number: int
-
-
-class ReadScan(msgspec.Struct, frozen=True, tag=True):
-    number: int
-    scanned: bool
-
-
-class Unlock(msgspec.Struct, frozen=True, tag=True):
-    pass
-
-
-Task = CountPages | ReadText | ReadWords | Render | SkimScan | ReadScan | Unlock
+class Task(msgspec.Struct, frozen=True):
+    action: Literal["count_pages", "read_text", "read_words", "render", "skim_scan", "read_scan", "unlock"]
+    page: int = 1
+    # Text is read from `page` to this one.
+    last_page: int = 1
+    # What part of the page to render, and at how many pixels a point.
+    box: Box = WHOLE_PAGE
+    scale: float = 1.0
+    # A scanned page is straightened, and compressed as a photograph.
+    scanned: bool = False
 
 
 class ReaderRequest(msgspec.Struct, frozen=True):
@@ -109,8 +85,3 @@ class ReaderReply(msgspec.Struct, frozen=True):
     error: str | None = None
     message: str = ""
     resident_bytes: int = 0
-
-
-def framed(message: ReaderRequest | ReaderReply) -> bytes:
-    body = msgspec.msgpack.encode(message)
-    return LENGTH.pack(len(body)) + body

@@ -6,13 +6,12 @@ web or worker process.
 
 import atexit
 import math
+import multiprocessing
 import os
-import selectors
 import signal
 import subprocess
 import sys
 import threading
-import time
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,7 +20,7 @@ import msgspec
 import extraction
 from extraction.errors import LimitExceededError, PasswordNeededError, UnreadableFileError
 from extraction.pdf.limits import MEGABYTE, Limits, megabytes
-from extraction.pdf.messages import LENGTH, OUT_OF_MEMORY_STATUS, ReaderReply, ReaderRequest, framed
+from extraction.pdf.messages import OUT_OF_MEMORY_STATUS, ReaderReply, ReaderRequest
 
 T = TypeVar("T")
 
@@ -29,56 +28,40 @@ _CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else o
 _ERRORS = {error.__name__: error for error in (UnreadableFileError, PasswordNeededError, LimitExceededError)}
 # The only variables that a reader inherits, so that it gets none of the application's secrets.
 _INHERITED = ("PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH")
-
-
-class _ReaderDiedError(Exception):
-    pass
+_STANDARD_ERROR = 2
 
 
 class Reader:
     def __init__(self, idle_seconds: float, niceness: int) -> None:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        self._pipe, readers_end = multiprocessing.Pipe()
         # In a group of its own, the reader is not hit by the Ctrl-C that asks its parent to finish and stop.
         self.process = subprocess.Popen(
             [sys.executable, "-m", "extraction.pdf.child", str(os.getpid()), str(idle_seconds)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
+            stdin=readers_end.fileno(),
+            stdout=_STANDARD_ERROR,  # What a library prints must not land in a command's output.
             cwd=Path(extraction.__file__).parent.parent,
             env=environment | {"OPENBLAS_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1"},
             process_group=0,
         )
+        readers_end.close()
         os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + niceness)
-        assert self.process.stdin and self.process.stdout
-        self._requests, self._replies = self.process.stdin, self.process.stdout
         self.last_path = ""
 
-    def exchange(self, request: ReaderRequest) -> ReaderReply:
-        deadline = time.monotonic() + request.limits.seconds
+    def exchange(self, request: ReaderRequest) -> ReaderReply | None:
+        """None if the reader has died. Raises TimeoutError."""
         self.last_path = request.source.path
         try:
-            self._requests.write(framed(request))
-        except BrokenPipeError:
-            raise _ReaderDiedError from None
-        (length,) = LENGTH.unpack(self._receive(LENGTH.size, deadline))
-        return msgspec.msgpack.decode(self._receive(length, deadline), type=ReaderReply)
-
-    def _receive(self, size: int, deadline: float) -> bytearray:
-        received = bytearray()
-        with selectors.DefaultSelector() as selector:
-            selector.register(self._replies, selectors.EVENT_READ)
-            while len(received) < size:
-                if not selector.select(deadline - time.monotonic()):
-                    raise TimeoutError
-                if not (chunk := self._replies.read(min(size - len(received), MEGABYTE))):
-                    raise _ReaderDiedError
-                received += chunk
-        return received
+            self._pipe.send_bytes(msgspec.msgpack.encode(request))
+            if self._pipe.poll(request.limits.seconds):
+                return msgspec.msgpack.decode(self._pipe.recv_bytes(), type=ReaderReply)
+        except (EOFError, OSError):
+            return None
+        raise TimeoutError
 
     def stop(self) -> int:
         self.process.kill()
-        self._requests.close()
-        self._replies.close()
+        self._pipe.close()
         return self.process.wait()
 
 
@@ -138,13 +121,12 @@ class ReaderPool:
     def _attempt(self, reader: Reader, request: ReaderRequest) -> ReaderReply | None:
         try:
             reply = reader.exchange(request)
-        except _ReaderDiedError:
-            _raise_if_limit(reader.stop(), request.limits)
-            return None
         except BaseException:
             reader.stop()
             raise
-        if reply.resident_bytes > self._keep_below:
+        if reply is None:
+            _raise_if_limit(reader.stop(), request.limits)
+        elif reply.resident_bytes > self._keep_below:
             reader.stop()
         else:
             with self._lock:

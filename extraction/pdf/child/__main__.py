@@ -1,8 +1,10 @@
-"""Answers requests on standard input until it closes."""
+"""Answers requests on standard input, which is a socket, until it closes."""
 
 import io
 import os
 import sys
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
 import msgspec
 from PIL import Image
@@ -11,23 +13,7 @@ from extraction.errors import UnreadableFileError
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
 from extraction.pdf.child.watchdog import Watchdog, resident_bytes
-from extraction.pdf.messages import (
-    LENGTH,
-    OUT_OF_MEMORY_STATUS,
-    CountPages,
-    FileFormat,
-    ReaderReply,
-    ReaderRequest,
-    ReadScan,
-    ReadText,
-    ReadWords,
-    Render,
-    SkimScan,
-    Source,
-    Task,
-    Unlock,
-    framed,
-)
+from extraction.pdf.messages import OUT_OF_MEMORY_STATUS, FileFormat, ReaderReply, ReaderRequest, Source, Task
 
 OpenFile = PdfFile | PictureFile
 
@@ -56,31 +42,31 @@ class Responder:
 
 
 def _perform(file: OpenFile, task: Task) -> object:
-    match task:
-        case CountPages():
+    match task.action, file:
+        case "count_pages", _:
             return file.page_count
-        case ReadText(first, last):
-            return [file.text(number) for number in range(first, last + 1)]
-        case ReadWords(number):
-            return file.words(number)
-        case Render(number, scale, box, scanned=False):
-            return _webp(file.render(number, scale, box), lossless=True, quality=20)
-        case Unlock():
-            assert isinstance(file, PdfFile)
-            return file.unlocked()
+        case "read_text", _:
+            return [file.text(number) for number in range(task.page, task.last_page + 1)]
+        case "read_words", PdfFile() as pdf:
+            return pdf.words(task.page)
+        case "unlock", PdfFile() as pdf:
+            return pdf.unlocked()
+        case "render", _ if not task.scanned:
+            return _webp(file.render(task.page, task.scale, task.box), lossless=True, quality=20)
     return _perform_on_scan(file, task)
 
 
-def _perform_on_scan(file: OpenFile, task: Render | SkimScan | ReadScan) -> object:
+def _perform_on_scan(file: OpenFile, task: Task) -> object:
     from extraction.pdf.child import scans
 
-    match task:
-        case Render(number, scale, box):
-            return _webp(scans.show(file, number, scale, box), lossless=False, quality=75)
-        case SkimScan(number):
-            return scans.skim(file, number)
-        case ReadScan(number, scanned):
-            return scans.recognise(file, number, straighten=scanned)
+    match task.action:
+        case "render":
+            return _webp(scans.show(file, task.page, task.scale, task.box), lossless=False, quality=75)
+        case "skim_scan":
+            return scans.skim(file, task.page)
+        case "read_scan":
+            return scans.recognise(file, task.page, straighten=task.scanned)
+    raise ValueError(f"A picture has no action {task.action}.")
 
 
 def _webp(picture: Image.Image, *, lossless: bool, quality: int) -> bytes:
@@ -91,17 +77,14 @@ def _webp(picture: Image.Image, *, lossless: bool, quality: int) -> bytes:
 
 def main() -> None:
     watchdog = Watchdog(parent=int(sys.argv[1]), idle_seconds=float(sys.argv[2]))
-    # Whatever a library prints must not land among the replies.
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    responder = Responder()
-    while header := sys.stdin.buffer.read(LENGTH.size):
-        request = msgspec.msgpack.decode(sys.stdin.buffer.read(*LENGTH.unpack(header)), type=ReaderRequest)
-        watchdog.begin(request.limits)
-        reply = responder.answer(request)
-        watchdog.end()
-        replies.write(framed(reply))
-        replies.flush()
+    parent, responder = Connection(sys.stdin.fileno()), Responder()
+    with suppress(EOFError):
+        while True:
+            request = msgspec.msgpack.decode(parent.recv_bytes(), type=ReaderRequest)
+            watchdog.begin(request.limits)
+            reply = responder.answer(request)
+            watchdog.end()
+            parent.send_bytes(msgspec.msgpack.encode(reply))
 
 
 if __name__ == "__main__":

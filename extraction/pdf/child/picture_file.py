@@ -9,7 +9,6 @@ from PIL import Image, ImageOps
 
 from extraction.errors import LimitExceededError, UnreadableFileError
 from extraction.geometry import WHOLE_PAGE, Box
-from extraction.pages import Page, TextSource
 from extraction.pdf.child.pixels import pixel_window
 from extraction.pdf.messages import PageText, Source, TextLayer
 
@@ -39,9 +38,6 @@ class PictureFile:
 
     def text(self, number: int) -> PageText:
         return PageText(*self.size(number), "", TextLayer.MISSING)
-
-    def words(self, number: int) -> Page:
-        return Page(number, *self.size(number), (), TextSource.UNREADABLE)
 
     def size(self, number: int) -> tuple[float, float]:
         return self._frame(number)[1]

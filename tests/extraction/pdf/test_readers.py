@@ -11,7 +11,7 @@ from extraction.errors import LimitExceededError, UnreadableFileError
 from extraction.pdf import readers
 from extraction.pdf.connection import Connection
 from extraction.pdf.limits import MEGABYTE, Limits
-from extraction.pdf.messages import CountPages
+from extraction.pdf.messages import Task
 from extraction.pdf.readers import ReaderPool
 from tests.extraction.pdf.drawing import assembled, open_bytes, pdf_bytes, stream
 from tests.instances import ROOT, is_alive, wait_for
@@ -38,7 +38,7 @@ def started(monkeypatch):
 def count_pages(tmp_path):
     pool = ReaderPool(size=2, keep_below=300 * MEGABYTE)
     (tmp_path / "one.pdf").write_bytes(pdf_bytes("One page"))
-    yield lambda: Connection(tmp_path / "one.pdf", Limits()).ask(CountPages(), int, pool=pool)
+    yield lambda: Connection(tmp_path / "one.pdf", Limits()).ask(Task("count_pages"), int, pool=pool)
     pool.close()
 
 
