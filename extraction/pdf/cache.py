@@ -1,6 +1,5 @@
 """One document's readings on disk. Any number of threads and processes may share a folder."""
 
-import os
 import tempfile
 from pathlib import Path
 from typing import TypeVar
@@ -21,10 +20,7 @@ class Cache:
         return self._folder / name
 
     def names(self) -> set[str]:
-        try:
-            return {entry.name for entry in os.scandir(self._folder)}
-        except FileNotFoundError:
-            return set()
+        return {entry.name for entry in self._folder.glob("*")}
 
     def read(self, name: str) -> bytes | None:
         try:

@@ -1,6 +1,7 @@
 """An upload's documents: the file itself, or what a ZIP holds."""
 
 import lzma
+import shutil
 import tempfile
 import zipfile
 import zlib
@@ -93,8 +94,7 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limits: Limits, i
     try:
         limits.check_size(entry.file_size)
         with archive.open(entry) as packed, path.open("wb") as unpacked:
-            while chunk := packed.read(MEGABYTE):
-                unpacked.write(chunk)
+            shutil.copyfileobj(packed, unpacked, MEGABYTE)
         identify(path, limits)
     except UnreadableFileError as error:
         reason = str(error)

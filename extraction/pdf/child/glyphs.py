@@ -29,15 +29,18 @@ class Style(NamedTuple):
     diagonal: bool = False
 
 
-class Glyph(NamedTuple):
-    """In points, on the displayed page turned by `style.turn` about its top left corner: see `upright`."""
+class Run(NamedTuple):
+    """One glyph, or the glyphs of a word.
+
+    It is measured in points, on the displayed page turned by `style.turn` about its top left corner: see `upright`.
+    """
 
     text: str
     start: float
     end: float
     baseline: float
     style: Style
-    after_space: bool
+    after_space: bool = False
 
 
 def upright(x: float, y: float, turn: int) -> tuple[float, float]:
@@ -89,14 +92,14 @@ _mode_of = _unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
 _address_of_font = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
 
 
-def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> list[Glyph]:
+def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> list[Run]:
     handle, rotation = text_page.raw, page.get_rotation()
     corner_x, corner_y = crop_corner(page.get_bbox(), rotation)
     rect, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     into_rect, into_x, into_y = ctypes.byref(rect), ctypes.byref(x), ctypes.byref(y)
     read_style = _StyleReader(handle, rotation).read
     styles: dict[int, Style] = {}
-    glyphs: list[Glyph] = []
+    glyphs: list[Run] = []
     after_space = False
     for index in range(text_page.count_chars()):
         text = _clean(_unicode_of(handle, index))
@@ -111,7 +114,7 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> list[Glyph
         if turn := (rotation + style.turn) % 360:
             sides = upright(start, corner_y - rect.top, turn)[0], upright(end, corner_y - rect.bottom, turn)[0]
             start, end, baseline = min(sides), max(sides), upright(x.value - corner_x, baseline, turn)[1]
-        glyphs.append(Glyph(text, start, end, baseline, style, after_space))
+        glyphs.append(Run(text, start, end, baseline, style, after_space))
         after_space = False
     return glyphs
 

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -17,16 +16,14 @@ from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page, TextSource
 from extraction.pdf.child.characters import UNKNOWN, cleaned, with_ligatures
 from extraction.pdf.child.garbled_text import is_garbled
-from extraction.pdf.child.glyphs import glyphs_of
+from extraction.pdf.child.glyphs import Run, glyphs_of
 from extraction.pdf.child.line_breaks import with_line_breaks
+from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
 from extraction.pdf.child.pixels import pixel_window
 from extraction.pdf.child.text_layer import layer_of
 from extraction.pdf.child.visibility import visible
-from extraction.pdf.child.words import Run, box_of, runs_of, text_of, words_of
+from extraction.pdf.child.words import box_of, runs_of, text_of, words_of
 from extraction.pdf.messages import PageText, Source, TextLayer
-
-if TYPE_CHECKING:
-    from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
 
 _DAMAGED_WORD = re.compile(rf"\w{UNKNOWN}+\w|{UNKNOWN}[.,]{UNKNOWN}|{UNKNOWN}[a-z]{{2}}")
 # After this many garbled pages in a row that pdfplumber could not read either, it is not asked about the rest.
@@ -41,15 +38,13 @@ class PdfFile:
         except pdfium.PdfiumError as error:
             raise _opening_error(error.err_code, source) from None
         self._pdf.init_forms()
-        self._source = source
-        self._second_reader: PdfplumberReader | None = None
+        self._second_reader = PdfplumberReader(source)
         self._failed_second_readings = 0
         self.page_count = len(self._pdf)
 
     def close(self) -> None:
         self._pdf.close()
-        if self._second_reader:
-            self._second_reader.close()
+        self._second_reader.close()
 
     def text(self, number: int) -> PageText:
         with self._page(number) as page:
@@ -106,10 +101,6 @@ class PdfFile:
         return text
 
     def _second_reading(self, page: pdfium.PdfPage, number: int) -> list[Run]:
-        # Importing pdfplumber takes longer than reading a whole filing, and few files need it.
-        from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
-
-        self._second_reader = self._second_reader or PdfplumberReader(self._source)
         return runs_of(self._second_reader.glyphs(number, page.get_bbox(), page.get_rotation()))
 
     @contextmanager

@@ -6,13 +6,14 @@ character map when the PDF has none, and understands glyph names such as "f_i". 
 
 import logging
 import math
-from typing import Any
-
-import pdfplumber
+from typing import TYPE_CHECKING, Any
 
 from extraction.pdf.child.characters import UNKNOWN, cleaned
-from extraction.pdf.child.glyphs import Glyph, Style, crop_corner, is_bold, is_diagonal, turn_of, upright
+from extraction.pdf.child.glyphs import Run, Style, crop_corner, is_bold, is_diagonal, turn_of, upright
 from extraction.pdf.messages import Source
+
+if TYPE_CHECKING:
+    from pdfplumber.pdf import PDF
 
 Rectangle = tuple[float, float, float, float]
 
@@ -22,14 +23,17 @@ logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 class PdfplumberReader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._pdf: pdfplumber.pdf.PDF | None = None
+        self._pdf: PDF | None = None
 
     def close(self) -> None:
         if self._pdf:
             self._pdf.stream.close()
 
-    def glyphs(self, number: int, crop: Rectangle, rotation: int) -> list[Glyph]:
+    def glyphs(self, number: int, crop: Rectangle, rotation: int) -> list[Run]:
         """Nothing, if pdfplumber cannot read the page: PDFium's reading then stands."""
+        # Importing it takes longer than reading a whole filing, and few files need it.
+        import pdfplumber
+
         try:
             self._pdf = self._pdf or pdfplumber.open(self._source.path, password=self._source.password)
             page = self._pdf.pages[number - 1]
@@ -55,19 +59,15 @@ def _corner(media: Rectangle, crop: Rectangle, rotation: int) -> tuple[float, fl
     pdfplumber's own `cropbox` is not mirrored on a rotated page.
     """
     x, y = crop_corner(crop, rotation)
-    left, bottom, right, top = media
-    return {
-        0: (x - left, y - bottom),
-        90: (y - bottom, right - x),
-        180: (right - x, top - y),
-        270: (top - y, x - left),
-    }[rotation]
+    # The origin is the corner that is displayed at the bottom left.
+    origin_x, origin_y = crop_corner(media, (rotation + 90) % 360)
+    return upright(x - origin_x, y - origin_y, -rotation % 360)
 
 
-def _glyph(character: dict[str, Any], text: str, left: float, top: float, after_space: bool) -> Glyph:
+def _glyph(character: dict[str, Any], text: str, left: float, top: float, after_space: bool) -> Run:
     a, b, _, _, x, y = character["matrix"]
     turn = turn_of(a, -b)
     start, baseline = upright(x - left, top - y, turn)
     size = character["width"] if turn % 180 else character["height"]
     style = Style(round(size, 2), is_bold(str(character["fontname"])), turn, diagonal=is_diagonal(a, b))
-    return Glyph(text, start, start + character["adv"] * math.hypot(a, b), baseline, style, after_space)
+    return Run(text, start, start + character["adv"] * math.hypot(a, b), baseline, style, after_space)

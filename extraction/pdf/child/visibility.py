@@ -6,7 +6,7 @@ A reviewer could never confirm such a value. The unpainted text of a searchable 
 from PIL import Image, ImageStat
 
 from extraction.geometry import Box
-from extraction.pdf.child.words import Run
+from extraction.pdf.child.glyphs import Run
 
 _LEAST_CONTRAST = 5
 _INK_CONTRAST = 50

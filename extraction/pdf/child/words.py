@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from statistics import median_low
-from typing import NamedTuple
 
 from extraction.geometry import Box
 from extraction.pages import Word
 from extraction.pdf.child.characters import UNKNOWN, with_ligatures
-from extraction.pdf.child.glyphs import Glyph, Style, upright
+from extraction.pdf.child.glyphs import Run, upright
 
 # All in ems. A space is about 0.25 wide; PDFium's own guess at one is believed from a smaller gap.
 _GAP = 0.2
@@ -27,17 +26,7 @@ _GLYPHS_COMPARED = 40
 _DOTS = ".·"
 
 
-class Run(NamedTuple):
-    """A word, in the coordinates of `Glyph`."""
-
-    text: str
-    start: float
-    end: float
-    baseline: float
-    style: Style
-
-
-def runs_of(glyphs: Iterable[Glyph]) -> list[Run]:
+def runs_of(glyphs: Iterable[Run]) -> list[Run]:
     # Drop diagonal text, or a watermark's letters would fall one by one into the rows that it crosses.
     groups = _groups(glyph for glyph in glyphs if not glyph.style.diagonal)
     runs = _printed_once(run for group in groups for run in _without_leaders(group))
@@ -77,28 +66,27 @@ def box_of(run: Run, width: float, height: float) -> Box | None:
     )
 
 
-def _groups(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
-    group: list[Glyph] = []
+def _groups(glyphs: Iterable[Run]) -> list[list[Run]]:
+    """The glyphs of each word, without those that are drawn twice."""
+    groups: list[list[Run]] = []
+    last = None
     for glyph in glyphs:
-        if group:
-            last = group[-1]
-            if glyph.start < (last.start + last.end) / 2 and _repeats(glyph, group):
-                continue
-            if not _continues(last, glyph):
-                yield group
-                group = []
-        group.append(glyph)
-    if group:
-        yield group
+        if last and glyph.start < (last.start + last.end) / 2 and _repeats(glyph, groups[-1]):
+            continue
+        if not (last and _continues(last, glyph)):
+            groups.append([])
+        groups[-1].append(glyph)
+        last = glyph
+    return groups
 
 
-def _repeats(glyph: Glyph, group: list[Glyph]) -> bool:
+def _repeats(glyph: Run, group: list[Run]) -> bool:
     # The letters of a ligature share one box, within one text object.
     in_ligature = glyph.style is group[-1].style and glyph.start == group[-1].start and glyph.text.isalpha()
     return not in_ligature and any(_overprints(glyph, earlier) for earlier in group[-_GLYPHS_COMPARED:])
 
 
-def _overprints(one: Glyph | Run, earlier: Glyph | Run) -> bool:
+def _overprints(one: Run, earlier: Run) -> bool:
     """Whether it is the same text drawn again almost on top of itself, as for fake bold or a shadow."""
     reach = _OVERPRINT * one.style.size
     return (
@@ -120,7 +108,7 @@ def _printed_once(runs: Iterable[Run]) -> Iterator[Run]:
             yield run
 
 
-def _continues(last: Glyph, glyph: Glyph) -> bool:
+def _continues(last: Run, glyph: Run) -> bool:
     style, size = glyph.style, glyph.style.size
     if style is not last.style:
         if style.turn != last.style.turn or style.faint != last.style.faint:
@@ -133,7 +121,7 @@ def _continues(last: Glyph, glyph: Glyph) -> bool:
     )
 
 
-def _without_leaders(group: list[Glyph]) -> Iterator[Run]:
+def _without_leaders(group: list[Run]) -> Iterator[Run]:
     """Splits at, and drops, the dots that lead the eye from a label to its figure."""
     letters = "".join([glyph.text[0] for glyph in group])
     edges = [0, *[edge for leader in _LEADER.finditer(letters) for edge in leader.span()], len(group)]
@@ -145,21 +133,15 @@ def _without_leaders(group: list[Glyph]) -> Iterator[Run]:
             yield Run(text, head.start, max(head.end, tail.end), head.baseline, style)
 
 
-def _short_stretches(runs: list[Run]) -> Iterator[list[Run]]:
+def _short_stretches(runs: list[Run]) -> list[list[Run]]:
     """Neighbouring runs of one or two characters together; every other run alone."""
-    stretch: list[Run] = []
-    for run in runs:
-        if stretch and not (
-            len(run.text) <= 2
-            and len(stretch[-1].text) <= 2
-            and abs(run.baseline - stretch[-1].baseline) < 1
-            and 0 < run.start - stretch[-1].end < 2 * run.style.size
-        ):
-            yield stretch
-            stretch = []
-        stretch.append(run)
-    if stretch:
-        yield stretch
+    stretches = [runs[:1]]
+    for last, run in pairwise(runs):
+        are_short = len(last.text) <= 2 and len(run.text) <= 2
+        if not (are_short and abs(run.baseline - last.baseline) < 1 and 0 < run.start - last.end < 2 * run.style.size):
+            stretches.append([])
+        stretches[-1].append(run)
+    return stretches
 
 
 def _without_letter_spacing(stretch: list[Run]) -> list[Run]:
