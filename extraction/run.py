@@ -6,27 +6,18 @@ from types import MappingProxyType
 
 import msgspec
 
-from extraction.agent import fallback
 from extraction.agent.driver.coordinator import ask_model, fields_for_model
+from extraction.agent.fallback import blank_values, follow_playbook
 from extraction.agent.headings import GuidedReading
-from extraction.agent.state import (
-    ModelAnswer,
-    RunRemark,
-    RunState,
-    Stage,
-    Step,
-    StepFailedError,
-    WorkingMemory,
-)
+from extraction.agent.state import ModelAnswer, RunRemark, RunState, Stage, Step, WorkingMemory
 from extraction.agent.step_runner import AfterStep, StepRunner
-from extraction.agent.tools import FALL_BACK, KEEP_OWN
 from extraction.brief import Brief
 from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import FieldSpec
 from extraction.llm.messages import Call, Model
 from extraction.pages import Document
 from extraction.pdf.document import Progress
-from extraction.playbook import Instruction, Plan, default_plan
+from extraction.playbook import Plan, default_plan
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
 
@@ -62,12 +53,12 @@ def extract(
     `resume` is a state that `after_step` was given in a run with the same arguments. No model is called unless one
     is passed, and it is not asked what `answers`, from an earlier extraction of this document, already say.
     """
-    state = resume or RunState(values=fallback.blank_values(fields))
+    state = resume or RunState(values=blank_values(fields))
     reading = GuidedReading(document, doc_type, state.window) if state.window else Reading(document, doc_type)
     runner = StepRunner(WorkingMemory(reading, fields, brief, history, state), progress, after_step)
     plan = plan_of(brief, doc_type)
     if fields and state.stage != Stage.MODEL:
-        _follow_playbook(runner, plan)
+        follow_playbook(runner, plan)
         _flag_unsure_values(state, plan.escalate_below)
         state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model) if model else []
     if model and state.for_model:
@@ -79,31 +70,6 @@ def extract(
 
 def plan_of(brief: Brief, doc_type: str) -> Plan:
     return msgspec.convert(brief.playbook, Plan) if brief.playbook else default_plan(doc_type)
-
-
-def _follow_playbook(runner: StepRunner, plan: Plan) -> None:
-    """The plan's steps; if they fail or leave a doubt, its fallback; and if that fails, the built-in steps."""
-    memory, state = runner.memory, runner.memory.state
-
-    def fall_back(stage: Stage, reasons: Sequence[str], *, worth_keeping: bool = False) -> None:
-        runner.take(Instruction(FALL_BACK), lambda: fallback.start_again(memory, stage, reasons, worth_keeping))
-
-    if state.stage == Stage.PLAYBOOK:
-        try:
-            runner.follow(plan.steps)
-            if plan.fallback and (reasons := fallback.open_problems(memory)):
-                fall_back(Stage.FALLBACK, reasons, worth_keeping=not plan.learned)
-        except StepFailedError as failure:
-            fall_back(Stage.FALLBACK, [str(failure)])
-    if state.stage == Stage.FALLBACK:
-        try:
-            runner.follow(plan.fallback)
-        except StepFailedError as failure:
-            fall_back(Stage.LAST_RESORT, [str(failure)])
-    if state.stage == Stage.LAST_RESORT:
-        runner.follow(default_plan(memory.reading.doc_type).steps)
-    if own := state.set_aside:
-        runner.take(Instruction(KEEP_OWN), lambda: fallback.keep_the_better(memory, own))
 
 
 def _flag_unsure_values(state: RunState, threshold: float) -> None:

@@ -1,16 +1,19 @@
-"""Let the checks choose between candidates, and say how sure each value is."""
+"""Let the checks choose between candidates, and say how sure each value is and which are left in doubt."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from extraction.agent.state import NOT_TAUGHT, WorkingMemory
 from extraction.checks.gather import gather_supporting
 from extraction.checks.result import CheckResult
 from extraction.checks.run import run_checks
 from extraction.fields import FieldSpec
-from extraction.statements.finders import FINDERS
+from extraction.funds.fields import FUND_FIELDS
+from extraction.statements.finders import FINDERS, REPORT_FIELDS
 from extraction.statements.reading import Reading
 from extraction.values import Value
 
+BUILT_IN_FIELDS = frozenset((*REPORT_FIELDS, *FUND_FIELDS))
 _CHECKS_PASSED = 0.99
 _CHECK_FAILED = 0.6
 
@@ -38,6 +41,17 @@ def calibrated(value: Value, checks: Sequence[CheckResult]) -> float:
     if not all(check.passed for check in checks):
         return min(value.confidence, _CHECK_FAILED)
     return max(value.confidence, _CHECKS_PASSED) if checks and not value.doubts else value.confidence
+
+
+def doubts_left(memory: WorkingMemory) -> list[str]:
+    return [f"{spec.label} is in doubt." for spec in memory.fields if _is_open(spec, memory.state.values[spec.name])]
+
+
+def _is_open(spec: FieldSpec, value: Value) -> bool:
+    """Two doubts do not count, as no step could remove them: an untaught field, and a suggestion from memory."""
+    if NOT_TAUGHT in value.doubts:
+        return spec.name in BUILT_IN_FIELDS
+    return bool(value.doubts) and not any(influence.suggestion for influence in value.influences)
 
 
 def _checks(reading: Reading, values: Mapping[str, Value]) -> tuple[CheckResult, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from extraction.pages import Document, Page
+from extraction.pages import Document
 from extraction.statements.candidate_pages import find_candidate_pages
 from extraction.statements.reading import Reading
 from extraction.tables.model import Table
@@ -12,11 +12,11 @@ from extraction.tables.model import Table
 _NEIGHBOURHOOD = 3
 
 
-def pages_headed(document: Document, headings: Iterable[str], among: Iterable[int]) -> dict[str, list[int]]:
+def pages_headed(document: Document, headings: Iterable[str]) -> dict[str, list[int]]:
     """For each heading, the pages on which a line starts with it. Case and spaces do not count."""
     starts = {heading: f"\n{_without_spaces(heading)}" for heading in headings}
     found: dict[str, list[int]] = {heading: [] for heading in starts}
-    for number in among:
+    for number in range(1, document.page_count + 1):
         text = f"\n{_without_spaces(document.text(number))}"
         for heading, start in starts.items():
             if start in text:
@@ -40,7 +40,7 @@ class GuidedReading(Reading):
         super().__init__(document, doc_type)
         self._window = frozenset(window)
         self._is_narrow = True
-        self.candidate_pages = find_candidate_pages(_Window(document, self._window))
+        self.candidate_pages = find_candidate_pages(document, among=sorted(self._window))
 
     @cached_property
     def statements(self) -> tuple[Table, ...]:
@@ -62,20 +62,3 @@ class GuidedReading(Reading):
             self.candidate_pages = tuple(
                 sorted((*self.candidate_pages, *beyond), key=lambda each: (-each.score, each.number))
             )
-
-
-class _Window:
-    """The document with no text outside some pages."""
-
-    def __init__(self, document: Document, pages: frozenset[int]) -> None:
-        self._document, self._pages = document, pages
-
-    @property
-    def page_count(self) -> int:
-        return self._document.page_count
-
-    def text(self, number: int) -> str:
-        return self._document.text(number) if number in self._pages else ""
-
-    def page(self, number: int) -> Page:
-        return self._document.page(number)

@@ -1,6 +1,6 @@
 """Working memory: the whole state of one run."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -108,22 +108,10 @@ class WorkingMemory:
     history: Sequence[ApprovedFiling]
     state: RunState
 
-    def wanted(self, names: Sequence[str]) -> list[str]:
-        return [spec.name for spec in self.fields if spec.name in names]
-
     def checks(self, values: Mapping[str, Value], supporting: SupportingFigures) -> tuple[CheckResult, ...]:
         return run_checks(
             values, fields=self.fields, doc_type=self.reading.doc_type, supporting=supporting, history=self.history
         )
-
-    def failed_checks(self) -> list[CheckResult]:
-        return [check for check in self.checks(self.state.values, self.state.witnesses) if not check.passed]
-
-    def fetch(self, key: str, compute: Callable[[], Any]) -> Any:
-        """The result under a key, which is computed only the first time."""
-        if key not in self.state.results:
-            self.state.results[key] = compute()
-        return self.state.results[key]
 
 
 class StepFailedError(Exception):

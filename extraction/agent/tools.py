@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from extraction.agent.confidence import calibrated, reconciled
+from extraction.agent.confidence import calibrated, doubts_left, reconciled
 from extraction.agent.headings import GuidedReading, around, pages_headed
-from extraction.agent.open_fields import doubts_left
 from extraction.agent.state import StepFailedError, StepResult, WorkingMemory
 from extraction.checks.gather import gather_supporting
 from extraction.funds.fields import read_fund_fields
@@ -17,6 +16,7 @@ from extraction.playbook import Instruction
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.finders import REPORT_FIELDS, read_field
 from extraction.tables.model import STATEMENT_NAMES, StatementKind
+from extraction.values import Value
 
 THOROUGH_OCR = Instruction("ocr", {"pages": "all"})
 # The most pages that a thorough OCR reads, since each takes seconds.
@@ -65,7 +65,7 @@ def _find_pages(memory: WorkingMemory) -> StepResult:
 
 def _go_to_headings(memory: WorkingMemory, **headings: str) -> StepResult:
     document = memory.reading.document
-    headed = pages_headed(document, headings.values(), range(1, document.page_count + 1))
+    headed = pages_headed(document, headings.values())
     memory.state.window = around(document, (page for pages in headed.values() for page in pages))
     memory.reading = GuidedReading(document, memory.reading.doc_type, memory.state.window)
     found = {}
@@ -91,16 +91,13 @@ def _read_statement(memory: WorkingMemory, *, kind: str) -> StepResult:
 
 
 def _read_report_fields(memory: WorkingMemory) -> StepResult:
-    names = memory.wanted(REPORT_FIELDS)
-    memory.state.values |= {name: read_field(memory.reading, name) for name in names}
-    return _filled(memory, names)
+    names = [spec.name for spec in memory.fields if spec.name in REPORT_FIELDS]
+    return _fill_in(memory, {name: read_field(memory.reading, name) for name in names})
 
 
 def _read_fund_fields(memory: WorkingMemory) -> StepResult:
     found = read_fund_fields(memory.reading.document)
-    names = memory.wanted(tuple(found))
-    memory.state.values |= {name: found[name] for name in names}
-    return _filled(memory, names)
+    return _fill_in(memory, {spec.name: found[spec.name] for spec in memory.fields if spec.name in found})
 
 
 def _reconcile(memory: WorkingMemory) -> StepResult:
@@ -129,9 +126,10 @@ def _check(memory: WorkingMemory) -> StepResult:
     return StepResult(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", [*failed, *doubts_left(memory)])
 
 
-def _filled(memory: WorkingMemory, names: Sequence[str]) -> StepResult:
-    filled = [name for name in names if memory.state.values[name].text is not None]
-    return StepResult(f"Found {len(filled)} of {len(names)} values.", filled, helped=bool(names))
+def _fill_in(memory: WorkingMemory, values: Mapping[str, Value]) -> StepResult:
+    memory.state.values |= values
+    filled = [name for name, value in values.items() if value.text is not None]
+    return StepResult(f"Found {len(filled)} of {len(values)} values.", filled, helped=bool(values))
 
 
 def _pages(numbers: Sequence[int]) -> str:

@@ -74,9 +74,15 @@ def lesson_in_note(
     }
     request = Request(f"Read a note on {spec.name}", _INSTRUCTIONS, to_json(data), (_TOOL,), check=_draft_in)
     draft = _draft_in(model.ask(request, seconds=_SECONDS).arguments)
-    return next(
-        filter(None, (_proved(filing, spec, each, corrected, baseline) for each in _lessons(draft, baseline))), None
-    )
+    for lesson in _lessons(draft, baseline):
+        try:
+            validate(lesson, spec.type)
+        except kinds.LessonError:
+            continue
+        value = with_lessons(filing, spec, baseline, [lesson])
+        if value.influences and spec.handler.same(value.text, corrected):
+            return Explanation.of([lesson], value.evidence)
+    return None
 
 
 def _draft_in(arguments: str) -> Draft:
@@ -101,18 +107,3 @@ def _lessons(draft: Draft, baseline: Value) -> Iterator[kinds.Lesson]:
         case "anchor":
             for scale, negated in product(_SCALES.values(), (False, True)):
                 yield kinds.AnchorLesson((kinds.Anchor(one_line(draft.words_before), scale=scale, negated=negated),))
-
-
-def _proved(
-    filing: FilingIndex, spec: FieldSpec, lesson: kinds.Lesson, corrected: str | None, baseline: Value
-) -> Explanation | None:
-    try:
-        validate(lesson, spec.type)
-    except kinds.LessonError:
-        return None
-    value = with_lessons(filing, spec, baseline, [lesson])
-    return (
-        Explanation.of([lesson], value.evidence)
-        if value.influences and spec.handler.same(value.text, corrected)
-        else None
-    )

@@ -16,10 +16,7 @@ def tool_schema(name: str, description: str, arguments: type) -> ToolSchema:
 
 def read_arguments(text: str, kind: type[Arguments]) -> Arguments:
     """Raises ValueError. Models often write null for what they mean to leave out, and quote a page's number."""
-    try:
-        return msgspec.convert(_without_nulls(msgspec.json.decode(text)), kind, strict=False)
-    except msgspec.DecodeError as error:
-        raise ValueError(str(error)) from None
+    return msgspec.convert(_without_nulls(msgspec.json.decode(text)), kind, strict=False)
 
 
 def _inlined(node: Any, definitions: dict[str, Any]) -> Any:

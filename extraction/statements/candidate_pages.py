@@ -1,6 +1,7 @@
 """Find, from plain text alone, the few pages that are worth laying out."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -49,9 +50,10 @@ def titled_kinds(text: str) -> set[StatementKind]:
     return set(_titles(text))
 
 
-def find_candidate_pages(document: Document) -> tuple[CandidatePage, ...]:
+def find_candidate_pages(document: Document, among: Iterable[int] | None = None) -> tuple[CandidatePage, ...]:
     """Best first. Pages without a title are considered only for a statement that no page names convincingly."""
-    texts = {number: document.text(number) for number in range(1, document.page_count + 1)}
+    numbers = range(1, document.page_count + 1) if among is None else among
+    texts = {number: document.text(number) for number in numbers}
     pages = [page for number, text in texts.items() for page in _titled_candidates(number, text)]
     for kind in MAIN_KINDS:
         own = {page.number: page.score + _neighbour_bonus(page, pages) for page in pages if page.kind == kind}

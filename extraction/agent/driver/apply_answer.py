@@ -37,8 +37,8 @@ def is_taught(value: Value) -> bool:
 
 
 def _as_runner_up(current: Value, found: Value, reason: str) -> Value:
-    doubts = tuple(doubt for doubt in current.doubts if doubt != NOT_TAUGHT)
-    return replace(current, doubts=doubts, runners_up=()).with_runners_up((found, *current.runners_up)).doubted(reason)
+    alone = replace(current, runners_up=()).without_doubts(NOT_TAUGHT)
+    return alone.with_runners_up((found, *current.runners_up)).doubted(reason)
 
 
 def _failures(memory: WorkingMemory, name: str, value: Value) -> set[str]:

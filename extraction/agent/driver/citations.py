@@ -21,11 +21,11 @@ Sign = Literal["as_printed", "positive", "negative"]
 
 
 class ToolError(Exception):
-    """Goes back to the model, which may try again. `kind` is a word that it can act on."""
+    """Its `result` goes back to the model, which may try again. `kind` is a word that it can act on."""
 
     def __init__(self, kind: str, message: str) -> None:
         super().__init__(message)
-        self.kind = kind
+        self.result = {"error": kind, "message": message}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,8 @@ def signed(value: Value, sign: Sign) -> Value:
     return value if sign == "as_printed" else value.with_sign(negative=sign == "negative")
 
 
-def summed(terms: Sequence[Value]) -> Value:
+def cited_sum(filing: FilingIndex, spec: FieldSpec, citations: Sequence[Citation]) -> Value:
+    terms = [cited_value(filing, spec, citation) for citation in citations]
     if len({term.evidence.figure for term in terms if term.evidence}) < len(terms):
         raise ToolError("bad_arguments", "Each term must be a different printed figure.")
     return total(terms)

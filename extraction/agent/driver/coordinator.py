@@ -33,8 +33,9 @@ def fields_for_model(memory: WorkingMemory, plan: ModelPlan) -> list[str]:
     """By default, those that are flagged or fail a check. An unflagged blank means "not reported", and stands."""
     if plan.fields != ModelFields.DOUBTFUL:
         return [spec.name for spec in memory.fields if plan.fields == ModelFields.ALL]
-    failing = {name for check in memory.failed_checks() for name in check.fields}
     values = memory.state.values
+    checks = memory.checks(values, memory.state.witnesses)
+    failing = {name for check in checks if not check.passed for name in check.fields}
     return [name for name, value in values.items() if (value.doubts or name in failing) and not is_taught(value)]
 
 

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
 
 from extraction.fields import FieldSpec
+from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.finders import FINDERS
 from extraction.statements.reading import Reading
 from extraction.text.folding import spaced
@@ -34,16 +34,11 @@ class PageSearch:
         reading, finder = self._reading, FINDERS.get(spec.name)
         if finder and (table := reading.primary(finder.kind)):
             return table.pages
-        statements = self._statement_pages
+        statements = [page for kind in MAIN_KINDS if (table := reading.primary(kind)) for page in table.pages]
         if spec.name in ("period_end", "currency"):
             return tuple(dict.fromkeys((1, *statements[:1])))
         naming = [page for page in statements if spec.type.is_numeric and _terms(spec.label) <= self._pages[page]]
         return tuple(naming[:1] or self.search(spec.label, _PAGES_A_FIELD, context=spec.description) or [1])
-
-    @cached_property
-    def _statement_pages(self) -> Sequence[int]:
-        kinds = dict.fromkeys(finder.kind for finder in FINDERS.values())
-        return [page for kind in kinds if (table := self._reading.primary(kind)) for page in table.pages]
 
     @cached_property
     def _pages(self) -> dict[int, set[str]]:

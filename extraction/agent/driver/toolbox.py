@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from extraction.agent.driver.citations import Citation, ToolError, cited_value, require_page, summed
+from extraction.agent.driver.citations import Citation, ToolError, cited_sum, require_page
 from extraction.agent.driver.page_search import PageSearch
 from extraction.agent.driver.page_text import page_text
 from extraction.agent.state import WorkingMemory
@@ -78,11 +78,11 @@ class Toolbox:
         spec = next((each for each in self.memory.fields if each.name == arguments.field), None)
         if spec is None or not spec.type.is_numeric:
             raise ToolError("bad_arguments", "Name one of your numeric fields.")
-        key, total = self._stored(
+        key, value = self._stored(
             f"sum:{spec.name}:{digest(arguments.terms)[:6]}",
-            lambda: msgspec.to_builtins(summed([cited_value(self.filing, spec, term) for term in arguments.terms])),
+            lambda: msgspec.to_builtins(cited_sum(self.filing, spec, arguments.terms)),
         )
-        return key, total["text"]
+        return key, value["text"]
 
     def computed(self, spec: FieldSpec, key: str) -> Value:
         if not (key.startswith(f"sum:{spec.name}:") and key in self.memory.state.results):
@@ -90,7 +90,10 @@ class Toolbox:
         return msgspec.convert(self.memory.state.results[key], Value)
 
     def _stored(self, key: str, fetch: Callable[[], Any]) -> tuple[str, Any]:
-        return key, self.memory.fetch(key, fetch)
+        results = self.memory.state.results
+        if key not in results:
+            results[key] = fetch()
+        return key, results[key]
 
     def _require_text(self, page: int) -> None:
         require_page(self.filing, page)

@@ -104,7 +104,7 @@ class Worker:
                 raise ToolError("unknown_tool", f"The tools are {', '.join((*self._plan.model.tools, ANSWER.name))}.")
             key, result = MODEL_TOOLS[tool].run(self._toolbox, _read(arguments, MODEL_TOOLS[tool].arguments))
         except ToolError as error:
-            return _error(error)
+            return error.result
         if key in self._shown:
             return {"key": key, "result": "You already have this, under the same key."}
         self._shown.add(key)
@@ -116,7 +116,7 @@ class Worker:
             try:
                 self.answers[reply.field] = self._resolved(reply)
             except ToolError as error:
-                errors[one_line(reply.field, 100)] = _error(error)
+                errors[one_line(reply.field, 100)] = error.result
         return {"errors": errors, "still_to_answer": self._open()}
 
     def _resolved(self, reply: FieldReply) -> ModelAnswer:
@@ -147,7 +147,3 @@ def _read(arguments: str, kind: type) -> Any:
         return read_arguments(arguments, kind)
     except ValueError as error:
         raise ToolError("bad_arguments", one_line(str(error))) from None
-
-
-def _error(error: ToolError) -> dict[str, Any]:
-    return {"error": error.kind, "message": str(error)}

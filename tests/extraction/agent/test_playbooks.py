@@ -3,7 +3,7 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from extraction.agent.open_fields import BUILT_IN_FIELDS
+from extraction.agent.confidence import BUILT_IN_FIELDS
 from extraction.agent.playbook_syntax import PlaybookError, read_steps, validate, write_steps
 from extraction.agent.shortcuts import Experience, experience_of, shortcut
 from extraction.agent.state import RunState
