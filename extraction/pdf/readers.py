@@ -68,11 +68,11 @@ class Reader:
 class ReaderPool:
     """At most `size` readers. One that has grown past `keep_below` bytes is replaced when it comes back."""
 
-    def __init__(self, *, size: int, keep_below: int, idle_seconds: float = math.inf) -> None:
+    def __init__(self, *, size: int, keep_below: int, idle_seconds: float = math.inf, niceness: int = 0) -> None:
         self._idle_seconds = idle_seconds
         self._size = size
         # How far below this process's priority its readers run.
-        self.niceness = 0
+        self.niceness = niceness
         self.readers_per_file = min(size, 2, _CORES)
         self._keep_below = keep_below
         self._reset()
@@ -144,5 +144,5 @@ def _raise_if_limit(status: int, limits: Limits) -> None:
 
 
 READERS = ReaderPool(size=min(4, max(2, _CORES)), keep_below=300 * MEGABYTE)
-# These exit after a minute without work, because the OCR models take much memory.
-OCR_READERS = ReaderPool(size=2, keep_below=900 * MEGABYTE, idle_seconds=60)
+# These exit after a minute without work, because the OCR models take much memory. They yield to the others.
+OCR_READERS = ReaderPool(size=2, keep_below=900 * MEGABYTE, idle_seconds=60, niceness=5)

@@ -3,9 +3,6 @@
 Importing this costs more than reading a whole text filing, and the OCR models more again, so both wait until needed.
 """
 
-import os
-from functools import cache
-
 import numpy as np
 from PIL import Image
 
@@ -30,14 +27,12 @@ def show(file: PdfFile | PictureFile, number: int, scale: float, box: Box) -> Im
 def skim(file: PdfFile | PictureFile, number: int) -> Skim:
     from extraction.pdf.child.ocr import skimming
 
-    _lower_priority()
     return skimming.skim(np.asarray(straightened(_grey(file, number, _SKIM_SCALE), _skew(file, number))), _SKIM_SCALE)
 
 
 def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> OcrPage:
     from extraction.pdf.child.ocr import full_page
 
-    _lower_priority()
     page = straightened(_grey(file, number, _READING_SCALE), _skew(file, number) if straighten else 0)
     return full_page.recognise(np.asarray(page), _READING_SCALE, number, file.size(number))
 
@@ -50,9 +45,3 @@ def _skew(file: PdfFile | PictureFile, number: int) -> float:
 def _grey(file: PdfFile | PictureFile, number: int, scale: float) -> Image.Image:
     longest = max(file.size(number))
     return file.render(number, scale * (842 / longest if longest > _LONGEST_PAPER else 1), grey=True)
-
-
-@cache
-def _lower_priority() -> None:
-    """OCR runs at a lower priority than reading text and drawing pages."""
-    os.nice(max(0, 5 - os.nice(0)))
