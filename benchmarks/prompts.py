@@ -14,8 +14,8 @@ from extraction.brief import Brief
 from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import GuidanceLesson, Lesson, RowDescription, RowLesson, lesson_to_json
 from extraction.lessons.sentences import describe
-from extraction.llm import messages
 from extraction.llm.litellm_adapter import litellm
+from extraction.llm.messages import ModelRequest
 from extraction.llm.protocols import CallProtocol, payload, transcript
 from extraction.playbook import ModelPlan, default_plan
 from extraction.statements.reading import Reading
@@ -96,7 +96,7 @@ def _correct(runs: Sequence[Run], numbers: range, draw: random.Random) -> list[s
     return sentences
 
 
-def _tokens(request: messages.Request) -> int:
+def _tokens(request: ModelRequest) -> int:
     return sum(_count(message.text) for message in transcript(payload(request, CallProtocol.TOOLS)))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from extraction.llm.litellm_adapter import EMPTY_REPLY, Fault, Remedy, fault_of, litellm, usage_of
-from extraction.llm.messages import Call, ModelError, OutOfTimeError, Request, TooLargeError, one_line
+from extraction.llm.messages import Call, ModelError, ModelRequest, OutOfTimeError, TooLargeError, one_line
 from extraction.llm.protocols import CallProtocol, as_json, call_in_text, payload, transcript
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class Gateway:
         # Raised for good once a reply is cut off, because a model that reasons aloud always needs more.
         self._max_tokens = _REPLY_TOKENS
 
-    def ask(self, request: Request, *, seconds: float) -> Call:
+    def ask(self, request: ModelRequest, *, seconds: float) -> Call:
         litellm()
         started, call = time.monotonic(), Call(request.purpose, self.settings.model)
         protocol, max_tokens, failures = self.protocol, self._max_tokens, 0
@@ -73,7 +73,7 @@ class Gateway:
         return backoff if fault.remedy is Remedy.WAIT else 0.0
 
     def _attempt(
-        self, call: Call, request: Request, protocol: CallProtocol, max_tokens: int, seconds: float
+        self, call: Call, request: ModelRequest, protocol: CallProtocol, max_tokens: int, seconds: float
     ) -> tuple[Call, Fault | None]:
         sent = payload(request, protocol)
         call = replace(call, sent=transcript(sent), requests=call.requests + 1, arguments="")
@@ -82,7 +82,7 @@ class Gateway:
             response = litellm().completion(**self._address(), **sent, max_tokens=max_tokens, timeout=timeout)
         except Exception as error:  # litellm's errors have no base class in common.
             return call, fault_of(error)
-        call = replace(call, usage=call.usage + usage_of(response, self.settings.model, request.content))
+        call = replace(call, usage=call.usage + usage_of(response, self.settings.model, request))
         choice = response.choices[0] if response.choices else None
         if (fault := _unusable(choice)) is None:
             try:
@@ -127,7 +127,7 @@ def _unusable(choice: Any) -> Fault | None:
     return None
 
 
-def _tool_call(choice: Any, request: Request) -> tuple[str, str]:
+def _tool_call(choice: Any, request: ModelRequest) -> tuple[str, str]:
     """Of several calls only the first is taken; the model can make the others next."""
     if calls := choice.message.tool_calls:
         tool, arguments = calls[0].function.name or "", as_json(calls[0].function.arguments or "{}")

@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
 
-from extraction.llm.messages import Usage, estimate_tokens
+from extraction.llm.messages import ModelRequest, Usage
 
 _FETCHED_AT_IMPORT = (
     "MODEL_COST_MAP",
@@ -83,10 +83,10 @@ def fault_of(error: Exception) -> Fault:
     return Fault(f"The model's server failed ({status or 'no status'}).", Remedy.WAIT, detail, _retry_after(error))
 
 
-def usage_of(response: Any, model: str, sent: str) -> Usage:
+def usage_of(response: Any, model: str, request: ModelRequest) -> Usage:
     """Tokens are estimated where the server counts none, so that the cap on them still holds."""
     counted = getattr(response, "usage", None)
-    prompt = getattr(counted, "prompt_tokens", 0) or estimate_tokens(sent)
+    prompt = getattr(counted, "prompt_tokens", 0) or request.estimated_tokens
     try:
         price = litellm().completion_cost(completion_response=response, model=model)
     except Exception:  # It raises a bare Exception for a model that is not in its list.

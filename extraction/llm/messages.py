@@ -26,7 +26,7 @@ class ToolExchange:
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ModelRequest:
     """Every request is answered by a call of one of its tools."""
 
     purpose: str
@@ -41,6 +41,11 @@ class Request:
     @property
     def content(self) -> str:
         return to_json([self.instructions, self.data, self.tools, self.turns])
+
+    @property
+    def estimated_tokens(self) -> int:
+        """Errs high for prose, and is about right for tables of figures."""
+        return len(self.content.encode()) // 3 + 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +88,7 @@ class Call:
 
 
 class Model(Protocol):
-    def ask(self, request: Request, *, seconds: float) -> Call:
+    def ask(self, request: ModelRequest, *, seconds: float) -> Call:
         """Raises `ModelError` if no usable reply comes within the retries, or within `seconds`."""
 
 
@@ -109,11 +114,6 @@ def to_json(content: object) -> str:
 
 def digest(content: object) -> str:
     return hashlib.blake2b(msgspec.json.encode(content, order="deterministic"), digest_size=16).hexdigest()
-
-
-def estimate_tokens(text: str) -> int:
-    """Errs high for prose, and is about right for tables of figures."""
-    return len(text.encode()) // 3 + 1
 
 
 def one_line(text: str, limit: int = 300) -> str:

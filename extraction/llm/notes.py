@@ -14,7 +14,7 @@ from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.learn.explanation import Explanation
 from extraction.lessons.validation import validate
 from extraction.llm.hidden_text import shown_text
-from extraction.llm.messages import Model, Request, one_line, to_json
+from extraction.llm.messages import Model, ModelRequest, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.tables.model import StatementKind
@@ -72,7 +72,7 @@ def lesson_in_note(
         "corrected_to": corrected,
         "row_labels": labels,
     }
-    request = Request(f"Read a note on {spec.name}", _INSTRUCTIONS, to_json(data), (_TOOL,), check=_draft_in)
+    request = ModelRequest(f"Read a note on {spec.name}", _INSTRUCTIONS, to_json(data), (_TOOL,), check=_draft_in)
     draft = _draft_in(model.ask(request, seconds=_SECONDS).arguments)
     for lesson in _lessons(draft, baseline):
         try:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from extraction.llm.messages import Message, Request, to_json
+from extraction.llm.messages import Message, ModelRequest, to_json
 
 _IN_WORDS = 'Reply with one JSON object and nothing else: {"tool": NAME, "arguments": {...}}. The tools are:'
 _THINKING = re.compile(r"<think>.*?</think>", re.S)
@@ -24,7 +24,7 @@ class CallProtocol(StrEnum):
         return {CallProtocol.TOOLS: CallProtocol.SCHEMA, CallProtocol.SCHEMA: CallProtocol.PROMPT}.get(self)
 
 
-def payload(request: Request, protocol: CallProtocol) -> dict[str, Any]:
+def payload(request: ModelRequest, protocol: CallProtocol) -> dict[str, Any]:
     """The arguments of a chat completion that say what is asked."""
     if protocol is CallProtocol.TOOLS:
         tools = [{"type": "function", "function": msgspec.to_builtins(tool)} for tool in request.tools]
@@ -45,7 +45,7 @@ def transcript(sent: dict[str, Any]) -> tuple[Message, ...]:
     return (*messages, *(Message(name, to_json(sent[name])) for name in ("tools", "response_format") if name in sent))
 
 
-def call_in_text(text: str, request: Request) -> tuple[str, str]:
+def call_in_text(text: str, request: ModelRequest) -> tuple[str, str]:
     """The tool and arguments of a reply in words, which may have a fence or a preamble. Raises ValueError."""
     text = _THINKING.sub("", text)
     found = _json_object(text[max(text.find("{"), 0) :])
@@ -78,7 +78,7 @@ def _is_deeper(node: object, depth: int) -> bool:
     return depth < 0 or any(_is_deeper(child, depth - 1) for child in children)
 
 
-def _native_messages(request: Request) -> list[dict[str, Any]]:
+def _native_messages(request: ModelRequest) -> list[dict[str, Any]]:
     messages: list[dict[str, Any]] = [
         {"role": "system", "content": request.instructions},
         {"role": "user", "content": request.data},
@@ -92,7 +92,7 @@ def _native_messages(request: Request) -> list[dict[str, Any]]:
     return messages
 
 
-def _format(request: Request) -> dict[str, Any]:
+def _format(request: ModelRequest) -> dict[str, Any]:
     properties = {
         "tool": {"type": "string", "enum": [tool.name for tool in request.tools]},
         "arguments": {"anyOf": [tool.parameters for tool in request.tools]},

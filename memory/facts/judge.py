@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 from django.utils import timezone
 
-from extraction.llm.messages import Model, ModelError, Request, one_line, to_json
+from extraction.llm.messages import Model, ModelError, ModelRequest, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE, screened
 from extraction.values import Evidence
@@ -43,7 +43,7 @@ def judge_fact(fact: Fact, model: Model) -> None:
     """Call it outside any transaction. If the model fails, that is recorded and the fact stays as it is."""
     if not wants_verdict(fact):
         return
-    request = Request("Judge a fact", _INSTRUCTIONS, to_json(_describe_fact(fact)), (_TOOL,), check=_score_in)
+    request = ModelRequest("Judge a fact", _INSTRUCTIONS, to_json(_describe_fact(fact)), (_TOOL,), check=_score_in)
     key, support, score = fact.key, fact.support, None
     try:
         call = model.ask(request, seconds=_SECONDS)

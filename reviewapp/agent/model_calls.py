@@ -10,7 +10,7 @@ from django.conf import settings
 
 from extraction.agent.state import ModelAnswer
 from extraction.llm.gateway import Gateway, ModelSettings
-from extraction.llm.messages import Call, Model, ModelError, Request, Usage, digest
+from extraction.llm.messages import Call, Model, ModelError, ModelRequest, Usage, digest
 from extraction.llm.protocols import CallProtocol
 from reviewapp.agent.models import KeptAnswer, Reply
 
@@ -40,7 +40,7 @@ def gateway() -> Gateway:
 class DeferredModel:
     """Stands in for the model on queues that must not wait for it. A question moves the run to the model's queue."""
 
-    def ask(self, request: Request, *, seconds: float) -> Call:
+    def ask(self, request: ModelRequest, *, seconds: float) -> Call:
         raise ModelNeededError
 
 
@@ -50,7 +50,7 @@ class UnavailableModel:
 
     reason: str
 
-    def ask(self, request: Request, *, seconds: float) -> Call:
+    def ask(self, request: ModelRequest, *, seconds: float) -> Call:
         raise ModelError(Call(request.purpose, settings.ERRATA_LLM_MODEL, error=self.reason))
 
 
@@ -63,7 +63,7 @@ class CachedModel:
     # False for calls that are not part of reading the document. They count towards no run's cost.
     in_a_run: bool = True
 
-    def ask(self, request: Request, *, seconds: float) -> Call:
+    def ask(self, request: ModelRequest, *, seconds: float) -> Call:
         key = digest((settings.ERRATA_LLM_MODEL, request.content))
         if kept := Reply.objects.filter(document=self.document_id, request=key).first():
             return replace(_call_of(kept), reused=kept.counted)

@@ -4,7 +4,7 @@ import time
 
 from extraction.agent.state import RunState
 from extraction.agent.tools import ASK_MODEL
-from extraction.llm.messages import Call, Model, ModelError, OutOfTimeError, Request, TooLargeError, estimate_tokens
+from extraction.llm.messages import Call, Model, ModelError, ModelRequest, OutOfTimeError, TooLargeError
 from extraction.playbook import ModelPlan
 
 
@@ -20,9 +20,9 @@ class Budget:
         spent = sum(step.seconds for step in state.trace if step.tool == ASK_MODEL)
         self._deadline = time.monotonic() + plan.max_seconds - spent
 
-    def ask(self, request: Request) -> Call:
+    def ask(self, request: ModelRequest) -> Call:
         out_of_time = CapError(f"its limit of {self._plan.max_seconds:,} seconds")
-        if sum(call.usage.tokens for call in self._calls) + estimate_tokens(request.content) > self._plan.max_tokens:
+        if sum(call.usage.tokens for call in self._calls) + request.estimated_tokens > self._plan.max_tokens:
             raise CapError(f"its limit of {self._plan.max_tokens:,} tokens")
         if (seconds := self._deadline - time.monotonic()) <= 0:
             raise out_of_time

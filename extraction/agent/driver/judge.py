@@ -10,7 +10,7 @@ from extraction.agent.driver.page_text import shown_lines
 from extraction.agent.state import ModelAnswer, WorkingMemory
 from extraction.geometry import Spot
 from extraction.llm.hidden_text import shown_text
-from extraction.llm.messages import Request, one_line, to_json
+from extraction.llm.messages import ModelRequest, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.values import Value
@@ -52,8 +52,8 @@ def judge(memory: WorkingMemory, values: Mapping[str, Value], procedure: str, bu
     ]
     data = {"document": {"type": memory.reading.doc_type, "period_end": memory.reading.period_end}, "claims": offered}
     instructions = with_procedure(_INSTRUCTIONS, procedure)
-    call = budget.ask(Request(f"Judge {', '.join(values)}", instructions, to_json(data), (_TOOL,), check=verdicts_in))
-    verdicts = verdicts_in(call.arguments)
+    request = ModelRequest(f"Judge {', '.join(values)}", instructions, to_json(data), (_TOOL,), check=verdicts_in)
+    verdicts = verdicts_in(budget.ask(request).arguments)
     return {name: _judged(value, verdicts[name]) for name, value in values.items()}
 
 

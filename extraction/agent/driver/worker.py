@@ -13,7 +13,7 @@ from extraction.agent.driver.field_goal import goal_for, with_procedure
 from extraction.agent.driver.toolbox import MODEL_TOOLS, OnePage, Toolbox, schema_of
 from extraction.agent.state import ModelAnswer
 from extraction.fields import FieldSpec
-from extraction.llm.messages import Request, ToolExchange, one_line, to_json
+from extraction.llm.messages import ModelRequest, ToolExchange, one_line, to_json
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.playbook import Plan
@@ -78,14 +78,14 @@ class Worker:
                 return
         raise CapError(f"its limit of {self._plan.model.max_steps} steps")
 
-    def request(self) -> Request:
+    def request(self) -> ModelRequest:
         memory = self._toolbox.memory
         data = {
             "document": self._document,
             "fields": [goal_for(spec, memory.brief) for spec in self._fields.values()],
             "results": self._pages,
         }
-        return Request(
+        return ModelRequest(
             f"Find {', '.join(self._fields)}",
             with_procedure(INSTRUCTIONS, self._plan.procedure),
             to_json(data),

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from extraction.llm import gateway
-from extraction.llm.messages import ModelError, OutOfTimeError, Request, TooLargeError, ToolExchange
+from extraction.llm.messages import ModelError, ModelRequest, OutOfTimeError, TooLargeError, ToolExchange
 from extraction.llm.protocols import CallProtocol
 from extraction.llm.schemas import read_arguments, tool_schema
 from tests.instances import free_port
@@ -23,7 +23,7 @@ class Figure:
 
 
 TOOL = tool_schema("answer", "Give it.", Figure)
-REQUEST = Request("Test", "Find it.", "{}", (TOOL,), check=lambda arguments: read_arguments(arguments, Figure))
+REQUEST = ModelRequest("Test", "Find it.", "{}", (TOOL,), check=lambda arguments: read_arguments(arguments, Figure))
 GOOD = calls("answer", {"printed": "12"})
 IN_WORDS = json.dumps({"tool": "answer", "arguments": {"printed": "12"}})
 

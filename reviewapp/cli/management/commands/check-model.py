@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from extraction.llm.gateway import Gateway
-from extraction.llm.messages import ModelError, Request, to_json
+from extraction.llm.messages import ModelError, ModelRequest, to_json
 from extraction.llm.protocols import CallProtocol
 from extraction.llm.schemas import read_arguments, tool_schema
 from reviewapp.agent.model_calls import model_settings
@@ -63,8 +63,8 @@ class Command(ErrataCommand):
         self.stdout.write("It read a made-up table rightly. The model is ready.")
 
 
-def _request() -> Request:
-    return Request(
+def _request() -> ModelRequest:
+    return ModelRequest(
         "Check the model",
         "Give the total for 2024, exactly as the table prints it.",
         to_json({"table": _TABLE}),
