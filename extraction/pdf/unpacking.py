@@ -1,5 +1,6 @@
 """An upload's documents: the file itself, or what a ZIP holds."""
 
+import errno
 import lzma
 import shutil
 import tempfile
@@ -100,7 +101,10 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, limits: Limits, i
         reason = str(error)
     except NotImplementedError:
         reason = "The ZIP compresses this file in a way that cannot be read. Unpack it and upload the file itself."
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError) as error:
+        # Damaged bzip2 data is an OSError without a number, and a wrong offset an invalid seek. A full disk is neither.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         reason = "The file is damaged inside the ZIP. Get a complete copy."
     else:
         return Upload(path, name)

@@ -10,9 +10,9 @@ from tests.extraction.pdf.drawing import pdf_bytes
 PDF = pdf_bytes("A filing")
 
 
-def zipped(entries):
+def zipped(entries, method=zipfile.ZIP_DEFLATED):
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(content, "w", method) as archive:
         for name, data in entries.items():
             archive.writestr(name, data)
     return content.getvalue()
@@ -83,3 +83,10 @@ def test_an_entry_that_cannot_be_unpacked_says_why(unpacked, offset, value, caus
     content[start : start + len(value)] = value
     (refusal,) = unpacked(bytes(content))
     assert cause in refusal.reason
+
+
+@pytest.mark.parametrize("place", [50, -5], ids=["bzip2 data", "the offset of the index"])
+def test_damage_that_zipfile_reports_as_a_system_error_is_refused_too(unpacked, place):
+    content = bytearray(zipped({"a.pdf": PDF}, zipfile.ZIP_BZIP2))
+    content[place] ^= 0xFF
+    assert unpacked(bytes(content)) == [Refusal("a.pdf", "The file is damaged inside the ZIP. Get a complete copy.")]
