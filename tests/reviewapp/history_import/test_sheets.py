@@ -12,4 +12,4 @@ cells = st.sampled_from(["€1.234", "12 €", "£3", "Müller.pdf", "Société 
 )
 def test_a_text_file_reads_the_same_in_every_encoding(rows, encoding):
     _, grid = next(grids_in("".join(f"{one},{other}\r\n" for one, other in rows).encode(encoding)))
-    assert [tuple(row) for row in grid] == rows
+    assert [tuple(row) for _, row in grid] == rows
