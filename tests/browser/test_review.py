@@ -33,7 +33,7 @@ def test_every_correction_can_be_made_and_undone_by_keyboard(filed, open_screen)
     expect(screen.preview).to_contain_text("not printed anywhere")
     assert value_of(document, "revenue") == "86400000000"
     # Nothing waits for an answer here: keys pressed ahead must all count.
-    screen.press("Enter", "j", "x", "j", *["s"] * 6, "Enter", "j", "v", "j", "f")
+    screen.press("Enter", "j", "x", "j", *["s"] * 7, "Enter", "j", "v", "j", "f")
     expect(screen.value("total_assets")).to_have_text("−64,800,000,000")
     assert [value_of(document, name) for name in ("revenue", "operating_income", "net_income")] == [
         "1200000000",
