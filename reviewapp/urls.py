@@ -1,7 +1,9 @@
 from django.urls import include, path
 
+from reviewapp.api.root import api
+
 urlpatterns = [
-    path("api/v1/", include("reviewapp.api.urls")),
+    path("api/v1/", api.urls),
     path("audit/", include("reviewapp.screens.audit.urls")),
     path("playbooks/", include("reviewapp.screens.playbooks.urls")),
     path("notices/", include("reviewapp.screens.webhooks.urls")),

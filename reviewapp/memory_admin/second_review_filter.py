@@ -16,6 +16,6 @@ def visible_episodes() -> QuerySet[Episode]:
     return Episode.objects.exclude(filing__in=Filing.objects.filter(key__in=blind_documents())).defer("embedding")
 
 
-def visible_trials(backtest: Backtest, blind: set[str]) -> list[BacktestValue]:
+def visible_backtest_values(backtest: Backtest, blind: set[str]) -> list[BacktestValue]:
     """Leaves out blind documents: a stored backtest quotes approved values, and they may have been reopened since."""
     return [trial for trial in backtest.trials if trial.document not in blind]

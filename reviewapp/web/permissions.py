@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_http_methods
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
@@ -34,14 +35,16 @@ def signed_in(request: HttpRequest) -> User:
     return require_permission(request.user, Permission.READ)
 
 
-def requires(permission: Permission) -> Callable[[View], View]:
-    """Guard a view. Put it outermost, so that a refusal comes before any other answer."""
+def requires(permission: Permission, *methods: str) -> Callable[[View], View]:
+    """Guards a view, and limits it to `methods` if any are given. Put it outermost, so that its refusal comes first."""
 
     def guard(view: View) -> View:
+        limited = require_http_methods(methods)(view) if methods else view
+
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             require_permission(request.user, permission)
-            return view(request, *args, **kwargs)
+            return limited(request, *args, **kwargs)
 
         vars(guarded)["required_permission"] = permission
         return cast(View, guarded)

@@ -21,7 +21,7 @@ from reviewapp.base.text import storable
 from reviewapp.learning.refusals import memory_refusals
 from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
-from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
+from reviewapp.memory_admin.second_review_filter import blind_documents, visible_backtest_values
 
 
 # Generated clients know memory's `BacktestOutcome` by this name.
@@ -44,7 +44,7 @@ class BacktestOut(CountsOut):
 
     @classmethod
     def of(cls, backtest: Backtest) -> Self:
-        trials = [TrialOut.model_validate(each) for each in visible_trials(backtest, blind_documents())]
+        trials = [TrialOut.model_validate(each) for each in visible_backtest_values(backtest, blind_documents())]
         return cls(fixed=backtest.fixed, broken=backtest.broken, unchanged=backtest.unchanged, trials=trials)
 
 

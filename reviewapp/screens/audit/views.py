@@ -50,7 +50,7 @@ _KINDS = {
 _COLUMNS = ("id", "at", "actor", "action", "subject_type", "subject_id", "subject", "details", "digest")
 
 
-class FilterForm(DaysForm):
+class EventFilterForm(DaysForm):
     action = forms.ChoiceField(label="Changes to", required=False, choices=_KINDS)
     actor = forms.CharField(label="By", required=False, widget=forms.TextInput({"placeholder": "Anyone"}))
     subject_type = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -59,7 +59,7 @@ class FilterForm(DaysForm):
 
 @requires(Permission.AUDIT)
 def log(request: HttpRequest) -> HttpResponseBase:
-    form = FilterForm(request.GET)
+    form = EventFilterForm(request.GET)
     if not form.is_valid():
         return render(request, "audit/log.html", {"form": form}, status=422)
     wanted = EventFilter(**form.cleaned_data)

@@ -8,7 +8,6 @@ from django.db.models import Case, Count, When
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_POST
 
 from extraction.fields import FieldType
 from memory.models import Fact
@@ -24,14 +23,12 @@ from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires, signed_in
 
 
-@requires(Permission.ADMINISTER)
-@require_GET
+@requires(Permission.ADMINISTER, "GET")
 def fields(request: HttpRequest, name: str | None = None) -> HttpResponse:
     return _page(request, _type(name) if name else DocumentType.objects.earliest("label"))
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def add_type(request: HttpRequest) -> HttpResponse:
     form = forms.NewTypeForm(request.POST, prefix="new-type")
     if form.is_valid():
@@ -46,8 +43,7 @@ def add_type(request: HttpRequest) -> HttpResponse:
     return _page(request, DocumentType.objects.earliest("label"), form)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def change_type(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.TypeForm(request.POST, prefix="type")
 
@@ -58,8 +54,7 @@ def change_type(request: HttpRequest, name: str) -> HttpResponse:
     return _submit(request, doc_type, form, save)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def remove_type(request: HttpRequest, name: str) -> HttpResponse:
     doc_type = _type(name)
     with refusal_as_message(request):
@@ -68,8 +63,7 @@ def remove_type(request: HttpRequest, name: str) -> HttpResponse:
     return redirect("catalog:fields")
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def add_field(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.NewFieldForm(request.POST, prefix="new-field")
 
@@ -93,8 +87,7 @@ def add_field(request: HttpRequest, name: str) -> HttpResponse:
     return _submit(request, doc_type, form, save)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def change_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.FieldForm(request.POST, prefix=f"field-{field_name}")
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
@@ -106,8 +99,7 @@ def change_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
     return _submit(request, doc_type, form, save)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
     doc_type = _type(name)
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
@@ -117,8 +109,7 @@ def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
     return redirect("catalog:type", name)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def add_check(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.CheckForm(request.POST, prefix="check")
 
@@ -130,8 +121,7 @@ def add_check(request: HttpRequest, name: str) -> HttpResponse:
     return _submit(request, doc_type, form, save)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def remove_check(request: HttpRequest, name: str, check_id: int) -> HttpResponse:
     catalog.remove_rule(get_object_or_404(_type(name).rules, pk=check_id), user=signed_in(request))
     messages.success(request, "The check is removed.")

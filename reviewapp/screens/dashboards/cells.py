@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from reviewapp.exports.spreadsheets import Cell
-from reviewapp.screens.dashboards.periods import Period
+from reviewapp.screens.dashboards.periods import ChartPeriod
 from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.web.display import NOTHING, amount, percent
 
@@ -26,7 +26,7 @@ def text(words: str, url: str = "") -> ReportCell:
     return ReportCell(words, words, url)
 
 
-def period_name(period: Period) -> ReportCell:
+def period_name(period: ChartPeriod) -> ReportCell:
     return ReportCell(period.label, f"{period.first} {period.label}" if period.after or period.before else period.first)
 
 

@@ -9,7 +9,7 @@ from django.utils import dateformat, timezone
 
 
 @dataclass(frozen=True, slots=True)
-class Period:
+class ChartPeriod:
     """The first and last periods of a span may be cut short."""
 
     unit: str
@@ -39,14 +39,14 @@ _PARTS_OF_A_DAY = {1: "Minute", 5: "5 minutes", 15: "Quarter-hour", 60: "Hour"}
 _MOST_PARTS = 16
 
 
-def periods_between(first: date, last: date) -> list[Period]:
+def periods_between(first: date, last: date) -> list[ChartPeriod]:
     days = [first + timedelta(days=number) for number in range((last - first).days + 1)]
     unit = next((unit for unit in _UNITS if len(days) <= unit.longest_span), _YEAR)
     runs = (list(run) for _, run in groupby(days, unit.start_of))
-    return [Period(unit.name, dateformat.format(run[0], unit.label_format), run[0], run[-1]) for run in runs]
+    return [ChartPeriod(unit.name, dateformat.format(run[0], unit.label_format), run[0], run[-1]) for run in runs]
 
 
-def periods_within_day(day: date, moments: Collection[datetime]) -> list[Period]:
+def periods_within_day(day: date, moments: Collection[datetime]) -> list[ChartPeriod]:
     """The parts of a day in which something happened, so that one day's work already shows a trend."""
     local = [timezone.localtime(moment).replace(second=0, microsecond=0) for moment in moments]
     starts = {size: {each.replace(minute=each.minute // size * size) for each in local} for size in _PARTS_OF_A_DAY}
@@ -54,6 +54,6 @@ def periods_within_day(day: date, moments: Collection[datetime]) -> list[Period]
     ordered = sorted(starts[size])
     edges = [None, *ordered[1:], None]
     return [
-        Period(_PARTS_OF_A_DAY[size], f"{start:%H:%M}", day, day, after, before)
+        ChartPeriod(_PARTS_OF_A_DAY[size], f"{start:%H:%M}", day, day, after, before)
         for start, after, before in zip(ordered, edges, edges[1:], strict=False)
     ]

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
-from reviewapp.screens.dashboards.periods import Period
+from reviewapp.screens.dashboards.periods import ChartPeriod
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,5 +99,5 @@ def label_column(title: str) -> Column:
     return Column(title, numeric=False)
 
 
-def period_column(periods: Sequence[Period]) -> Column:
+def period_column(periods: Sequence[ChartPeriod]) -> Column:
     return label_column(periods[0].unit if periods else "Period")

@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce, TruncMinute
 from reviewapp.base.queries import matching
 from reviewapp.documents.models import Document, Status
 from reviewapp.exports.selection import Selection
-from reviewapp.screens.dashboards.periods import Period, periods_between, periods_within_day
+from reviewapp.screens.dashboards.periods import ChartPeriod, periods_between, periods_within_day
 from reviewapp.tallies.models import Counted, Mistake, RunTally, Standing, Tally
 from reviewapp.web.links import url_for
 
@@ -76,7 +76,7 @@ class SelectedRows:
         """Tallies whose array in that column names the chosen field or, with none chosen, any field."""
         return Q(**{f"{column}__contains": [self.field_name]}) if self.field_name else ~Q(**{column: []})
 
-    def periods(self, rows: QuerySet[Tally] | QuerySet[RunTally]) -> list[Period]:
+    def periods(self, rows: QuerySet[Tally] | QuerySet[RunTally]) -> list[ChartPeriod]:
         """From the first day that has a row to the last."""
         span = rows.aggregate(first=Min("day"), last=Max("day"))
         if span["first"] is None:
@@ -87,7 +87,7 @@ class SelectedRows:
                 return parts
         return periods_between(span["first"], span["last"])
 
-    def within(self, period: Period) -> "SelectedRows":
+    def within(self, period: ChartPeriod) -> "SelectedRows":
         return replace(self.narrowed(since=period.first, until=period.last), after=period.after, before=period.before)
 
     def narrowed(self, **filters: Any) -> "SelectedRows":
@@ -117,7 +117,7 @@ class SelectedRows:
         )
 
 
-def by_period(rows: QuerySet[Any], periods: Sequence[Period], **aggregates: Aggregate) -> list[Counter[str]]:
+def by_period(rows: QuerySet[Any], periods: Sequence[ChartPeriod], **aggregates: Aggregate) -> list[Counter[str]]:
     """The aggregates for each period, in order. In a period with no rows they are all 0."""
     if not periods:
         return []

@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
-from django.views.decorators.http import require_GET
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.exports.formats import Format
@@ -47,8 +46,7 @@ BOARDS = {
 }
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
     if name not in BOARDS:
         raise Http404
@@ -66,8 +64,7 @@ def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
     return render(request, "dashboards/board.html", context | {"report": report, "panels": panels})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def documents(request: HttpRequest, name: str) -> HttpResponseBase:
     filters, details = SelectionForm(request.GET), DetailsForm(request.GET)
     if name not in DRILLDOWNS or not details.is_valid():

@@ -5,7 +5,6 @@ from contextlib import suppress
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.views.decorators.http import require_GET
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import TooLargeError
@@ -18,8 +17,7 @@ from reviewapp.web.permissions import requires
 PREVIEW_ROWS = 14
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def form(request: HttpRequest) -> HttpResponseBase:
     """Previews the selection or, given a format, downloads it."""
     filters = SelectionForm(request.GET)

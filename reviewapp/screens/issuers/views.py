@@ -5,7 +5,6 @@ from django.db.models import Count, Max, Q
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_POST
 
 from memory.issuers.registry import aliases_of, find_issuer, search_issuers
 from memory.models import Episode, Fact, Issuer, IssuerName
@@ -25,8 +24,7 @@ from reviewapp.workflow import issuers as issuer_changes
 _MOST_SHOWN = 12
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def issuers(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "")
     page = page_of(request, search_issuers(query).order_by(Lower("name")).values_list("pk", flat=True), PAGE_SIZE)
@@ -41,27 +39,24 @@ def issuers(request: HttpRequest) -> HttpResponse:
     return render(request, "issuers/list.html", {"query": query, "page": page, "rows": rows})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def suggest_names(request: HttpRequest) -> HttpResponse:
     found = search_issuers(request.GET.get("issuer", "")).order_by(Lower("name"))
     return render(request, "issuers/names.html", {"issuers": found[:_MOST_SHOWN]})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def issuer(request: HttpRequest, issuer_id: int) -> HttpResponse:
     shown = get_object_or_404(Issuer, pk=issuer_id)
     episodes = Episode.objects.filter(issuer=shown, status=EpisodeStatus.ADMITTED).exclude(intent=Intent.RUN)
     recent = episodes.exclude(sentence="").only("sentence", "created_at").order_by("-created_at")[:_MOST_SHOWN]
     facts = list(shown.facts.exclude(status__in=RETIRED).defer("embedding").order_by("field_label"))
+    newest = shown.documents.order_by("-uploaded_at").values_list("pk", flat=True)
     said = {fact.sentence for fact in facts}
     context = {
         "issuer": shown,
         "series": series_of(shown),
-        "documents": load_for_listing(
-            list(shown.documents.order_by("-uploaded_at").values_list("pk", flat=True)[:_MOST_SHOWN])
-        ),
+        "documents": load_for_listing(list(newest[:_MOST_SHOWN])),
         "document_count": shown.documents.count(),
         "aliases": sorted(aliases_of(shown), key=lambda alias: alias.name.casefold()),
         "facts": facts,
@@ -70,8 +65,7 @@ def issuer(request: HttpRequest, issuer_id: int) -> HttpResponse:
     return render(request, "issuers/issuer.html", context)
 
 
-@requires(Permission.REVIEW)
-@require_POST
+@requires(Permission.REVIEW, "POST")
 def add_alias(request: HttpRequest, issuer_id: int) -> HttpResponse:
     with refusal_as_message(request):
         issuer_changes.add_alias(
@@ -81,8 +75,7 @@ def add_alias(request: HttpRequest, issuer_id: int) -> HttpResponse:
     return redirect("issuers:issuer", issuer_id)
 
 
-@requires(Permission.REVIEW)
-@require_POST
+@requires(Permission.REVIEW, "POST")
 def remove_alias(request: HttpRequest, issuer_id: int, alias_id: int) -> HttpResponse:
     alias = get_object_or_404(IssuerName, pk=alias_id, issuer=issuer_id)
     with refusal_as_message(request):
@@ -91,8 +84,7 @@ def remove_alias(request: HttpRequest, issuer_id: int, alias_id: int) -> HttpRes
     return redirect("issuers:issuer", issuer_id)
 
 
-@requires(Permission.REVIEW)
-@require_POST
+@requires(Permission.REVIEW, "POST")
 def rename(request: HttpRequest, issuer_id: int) -> HttpResponse:
     renamed = get_object_or_404(Issuer, pk=issuer_id)
     with refusal_as_message(request):
@@ -101,8 +93,7 @@ def rename(request: HttpRequest, issuer_id: int) -> HttpResponse:
     return redirect("issuers:issuer", issuer_id)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def merge(request: HttpRequest, issuer_id: int) -> HttpResponse:
     source, name = get_object_or_404(Issuer, pk=issuer_id), storable(request.POST.get("issuer", ""))
     with refusal_as_message(request):

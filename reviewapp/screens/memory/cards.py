@@ -10,7 +10,7 @@ from memory.facts import decisions
 from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
 from memory.models import Fact, FactStatus, Policy
 from memory.scopes import Scope
-from reviewapp.memory_admin.second_review_filter import blind_documents, visible_trials
+from reviewapp.memory_admin.second_review_filter import blind_documents, visible_backtest_values
 from reviewapp.screens.memory.evidence import EvidenceItem, evidence_against, evidence_in_favour, titles_of
 from reviewapp.web.display import day, percent
 from reviewapp.web.labels import Labels
@@ -90,7 +90,7 @@ def cards_of(facts: Iterable[Fact], *, most_evidence: int) -> list[FactCard]:
 
 
 def shown_backtest(backtest: Backtest, field: str, labels: Labels, blind: set[str]) -> ShownBacktest:
-    visible = visible_trials(backtest, blind)
+    visible = visible_backtest_values(backtest, blind)
     titles = titles_of(tested.document for tested in visible)
     shown = [replace(tested, title=titles.get(tested.document, tested.title)) for tested in visible]
     shown.sort(key=lambda tested: (_WORST_FIRST.index(tested.outcome), tested.title))

@@ -34,7 +34,7 @@ class EvidenceItem:
 
 
 def evidence_in_favour(
-    fact: Fact, backtest: Sequence[BacktestValue], blind: set[str], *, limit: int
+    fact: Fact, values: Sequence[BacktestValue], blind: set[str], *, limit: int
 ) -> list[EvidenceItem]:
     """From the fact's findings. A fact with none, such as one written by hand, shows what its backtest read."""
     newest = evidence_for(fact).exclude(filing__key__in=blind).order_by("-seen_at", "rank")
@@ -43,25 +43,19 @@ def evidence_in_favour(
     chosen = [loaded[key] for key in keys if key in loaded]
     if chosen:
         return [_from_review(each.episode, msgspec.convert(each.evidence, Evidence | None)) for each in chosen]
-    return evidence_from_backtest(
-        [tested for tested in backtest if tested.outcome != BacktestOutcome.BROKEN], limit=limit
-    )
+    return evidence_from_backtest([each for each in values if each.outcome != BacktestOutcome.BROKEN], limit=limit)
 
 
-def evidence_from_backtest(backtest: Sequence[BacktestValue], *, limit: int) -> list[EvidenceItem]:
-    return [_from_backtest(tested) for tested in backtest if tested.figure][:limit]
+def evidence_from_backtest(values: Sequence[BacktestValue], *, limit: int) -> list[EvidenceItem]:
+    return [_from_backtest(tested) for tested in values if tested.figure][:limit]
 
 
-def evidence_against(
-    fact: Fact, backtest: Sequence[BacktestValue], blind: set[str], *, limit: int
-) -> list[EvidenceItem]:
+def evidence_against(fact: Fact, values: Sequence[BacktestValue], blind: set[str], *, limit: int) -> list[EvidenceItem]:
     overruled = fact.contradictions.filter(is_open=True, episode__status="admitted")
     overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing")
     episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
     shown = {episode.filing.key for episode in episodes}
-    broken = [
-        tested for tested in backtest if tested.outcome == BacktestOutcome.BROKEN and tested.document not in shown
-    ]
+    broken = [each for each in values if each.outcome == BacktestOutcome.BROKEN and each.document not in shown]
     reviews = [_from_review(each, _best_explained(each), against=True) for each in episodes]
     return [*reviews, *map(_from_backtest, broken)][:limit]
 

@@ -12,7 +12,7 @@ _ACTIONS = {"excepted": "Exception made", "written": "Written by hand", "reasses
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
+class DiffPhrase:
     """Words that only the old text has, that only the new one has, or that both share."""
 
     removed: str = ""
@@ -27,7 +27,7 @@ class Difference:
     label: str
     before: str = ""
     after: str = ""
-    phrases: Sequence[Phrase] = ()
+    phrases: Sequence[DiffPhrase] = ()
 
 
 def action_of(version: FactVersion) -> str:
@@ -52,11 +52,13 @@ def differences(old: FactVersion, new: FactVersion, labels: Labels) -> list[Diff
 
 def _rule_difference(old: FactVersion, new: FactVersion) -> list[Difference]:
     if old.sentence == new.sentence:
-        details = Phrase(kept="It reads the same, but the details by which it finds the value differ.")
+        details = DiffPhrase(kept="It reads the same, but the details by which it finds the value differ.")
         return [] if old.rule == new.rule else [Difference("Rule", phrases=[details])]
     before, after = old.sentence.split(), new.sentence.split()
     phrases = [
-        Phrase(kept=" ".join(before[a:b])) if tag == "equal" else Phrase(" ".join(before[a:b]), " ".join(after[c:d]))
+        DiffPhrase(kept=" ".join(before[a:b]))
+        if tag == "equal"
+        else DiffPhrase(" ".join(before[a:b]), " ".join(after[c:d]))
         for tag, a, b, c, d in SequenceMatcher(a=before, b=after, autojunk=False).get_opcodes()
     ]
     return [Difference("Rule", phrases=phrases)]

@@ -4,7 +4,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from extraction.agent.tools import TOOLS
 from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
@@ -28,8 +27,7 @@ from reviewapp.web.playbook_wording import step_in_words
 _PAGE_SIZE = 25
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def overview(request: HttpRequest) -> HttpResponse:
     words, labels = storable(request.GET.get("q", "")).strip(), Labels()
     overrides = Playbook.objects.filter(issuer__name__icontains=words).select_related("issuer")
@@ -53,14 +51,12 @@ def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "playbooks/list.html", context)
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def by_id(request: HttpRequest, playbook_id: int) -> HttpResponse:
     return redirect(playbook_url(get_object_or_404(Playbook, pk=playbook_id)))
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def show(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
     plan, frame = plan_for(doc_type, playbook.issuer_id), _frame(playbook)
@@ -80,8 +76,7 @@ def show(request: HttpRequest, doc_type: str) -> HttpResponse:
     return render(request, "playbooks/show.html", frame | context)
 
 
-@requires(Permission.ADMINISTER)
-@require_GET
+@requires(Permission.ADMINISTER, "GET")
 def add_override(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = playbook_editing.find_playbook(doc_type, None)
     with refusal_as_message(request):
@@ -90,8 +85,7 @@ def add_override(request: HttpRequest, doc_type: str) -> HttpResponse:
     return redirect(playbook_url(playbook))
 
 
-@requires(Permission.ADMINISTER)
-@require_http_methods(["GET", "POST"])
+@requires(Permission.ADMINISTER, "GET", "POST")
 def edit(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
     initial = initial_values(plan_for(doc_type, playbook.issuer_id), playbook.content, number_in_force(playbook))
@@ -110,8 +104,7 @@ def edit(request: HttpRequest, doc_type: str) -> HttpResponse:
     return render(request, "playbooks/edit.html", _frame(playbook) | context, status=422 if form.errors else 200)
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def compare(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
     new = whole_number(request.GET.get("to"))
@@ -133,8 +126,7 @@ def compare(request: HttpRequest, doc_type: str) -> HttpResponse:
     return render(request, "playbooks/compare.html", _frame(playbook) | context)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def roll_back(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
     with refusal_as_message(request):
@@ -146,8 +138,7 @@ def roll_back(request: HttpRequest, doc_type: str) -> HttpResponse:
     return redirect(playbook_url(playbook))
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_POST
+@requires(Permission.DECIDE_FACTS, "POST")
 def decide(request: HttpRequest, version_id: int) -> HttpResponse:
     playbook, decision = playbook_editing.find_version(version_id).playbook, request.POST.get("decision")
     with refusal_as_message(request):

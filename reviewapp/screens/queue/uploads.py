@@ -5,7 +5,6 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_POST
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import RefusedError
@@ -17,8 +16,7 @@ from reviewapp.workflow import uploads
 MOST_WATCHED = 60
 
 
-@requires(Permission.UPLOAD)
-@require_POST
+@requires(Permission.UPLOAD, "POST")
 def upload(request: HttpRequest) -> HttpResponse:
     pairs = zip(request.POST.getlist("expected_field"), request.POST.getlist("expected_value"), strict=False)
     expected = {name: typed for name, typed in pairs if typed.strip()}
@@ -31,8 +29,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"rows": render_to_string("queue/receipts.html", {"receipts": receipts})})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @never_cache
 def progress(request: HttpRequest) -> HttpResponse:
     try:

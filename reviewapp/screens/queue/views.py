@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_POST
 from django.views.decorators.vary import vary_on_headers
 
 from memory.models import Issuer
@@ -19,7 +18,7 @@ from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Priority
 from reviewapp.documents.search import find_documents
 from reviewapp.screens.queue.forms import ChangeForm
-from reviewapp.screens.queue.worklists import FilterForm, Worklist, reviewers, tabs_of, worklists_for
+from reviewapp.screens.queue.worklists import QueueFilterForm, Worklist, reviewers, tabs_of, worklists_for
 from reviewapp.web.display import counted, day
 from reviewapp.web.document_lists import PAGE_SIZE, load_for_listing
 from reviewapp.web.form_handling import refusal_as_message
@@ -30,13 +29,12 @@ from reviewapp.workflow import assignments
 MOST_AT_ONCE = 2000
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @never_cache
 @vary_on_headers("HX-Request")
 def queue(request: HttpRequest) -> HttpResponse:
     worklists, people = worklists_for(signed_in(request)), reviewers()
-    worklist, form = _chosen(request, worklists), FilterForm(request.GET, people)
+    worklist, form = _chosen(request, worklists), QueueFilterForm(request.GET, people)
     wanted, tabs = form.narrow(worklist.wanted), tabs_of(worklists)
     counts = {tab.worklist.key: tab.count for tab in tabs}
     count = counts[worklist.key] if wanted == worklist.wanted else None
@@ -57,8 +55,7 @@ def queue(request: HttpRequest) -> HttpResponse:
     return render(request, "queue/screen.html", context)
 
 
-@requires(Permission.ASSIGN)
-@require_POST
+@requires(Permission.ASSIGN, "POST")
 def change_many(request: HttpRequest) -> HttpResponse:
     """The address carries the queue's filters, which say what "everything" is and where to go back to."""
     with refusal_as_message(request):
@@ -75,7 +72,7 @@ def _chosen(request: HttpRequest, worklists: list[Worklist]) -> Worklist:
 
 
 def _matching(request: HttpRequest) -> list[UUID]:
-    form = FilterForm(request.GET, reviewers())
+    form = QueueFilterForm(request.GET, reviewers())
     wanted = form.narrow(_chosen(request, worklists_for(signed_in(request))).wanted)
     if form.errors:
         raise InvalidInputError("One of the filters is no longer valid, so nothing was changed.")

@@ -91,7 +91,7 @@ def reviewers() -> list[User]:
     return list(User.objects.filter(is_active=True, role__in=[Role.REVIEWER, Role.ADMIN]))
 
 
-class FilterForm(forms.Form):
+class QueueFilterForm(forms.Form):
     q = forms.CharField(required=False, max_length=200)
     doc_type = forms.ChoiceField(required=False, label="Type")
     assignee = forms.ChoiceField(required=False)

@@ -30,7 +30,7 @@ SETTINGS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class NavigationLink:
     route: str
     label: str
     url: str
@@ -39,8 +39,8 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Navigation:
-    sections: list[Link]
-    settings: list[Link]
+    sections: list[NavigationLink]
+    settings: list[NavigationLink]
 
 
 @register.simple_tag(takes_context=True)
@@ -53,7 +53,11 @@ def navigation(context: Context) -> Navigation:
     if current == "/" and path != "/" and not path.startswith("/documents/"):
         current = None
     sections, admin = (
-        [Link(route, label, url, url == current) for route, label, _ in group if (url := addresses.get(route))]
+        [
+            NavigationLink(route, label, url, url == current)
+            for route, label, _ in group
+            if (url := addresses.get(route))
+        ]
         for group in (SECTIONS, SETTINGS)
     )
     return Navigation(sections, admin)

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.notices import endpoints
@@ -58,16 +57,14 @@ def webhook(request: HttpRequest, endpoint_id: int) -> HttpResponse:
     return render(request, "webhooks/webhook.html", context)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def remove(request: HttpRequest, endpoint_id: int) -> HttpResponse:
     endpoints.remove_endpoint(get_object_or_404(Endpoint, pk=endpoint_id), user=signed_in(request))
     messages.success(request, "The webhook was removed.")
     return redirect("webhooks:webhooks")
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def redeliver(request: HttpRequest, endpoint_id: int, delivery_id: UUID | None = None) -> HttpResponse:
     """One message, or all that have failed."""
     endpoint = get_object_or_404(Endpoint, pk=endpoint_id)

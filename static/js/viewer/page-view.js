@@ -14,6 +14,7 @@ export class PageView {
   #layers = new Map();
 
   constructor(number) {
+    this.number = number;
     this.element = document.getElementById("page-view-template").content.firstElementChild.cloneNode(true);
     this.paper = this.element.querySelector(".paper");
     this.image = this.element.querySelector("img");
@@ -52,7 +53,7 @@ export class PageView {
 
   draw(layer, marks) {
     for (const element of this.#layers.get(layer) ?? []) element.remove();
-    this.#layers.set(layer, marks.map(markElement));
+    this.#layers.set(layer, marks.filter(({ page }) => page === this.number).map(markElement));
     this.paper.append(...this.#layers.get(layer));
   }
 

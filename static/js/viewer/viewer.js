@@ -69,11 +69,7 @@ export class Viewer extends EventTarget {
   /** Replace one layer's marks. */
   draw(layer, marks) {
     this.#layers.set(layer, marks);
-    for (const [number, pageView] of this.#pageViews)
-      pageView.draw(
-        layer,
-        marks.filter(({ page }) => page === number),
-      );
+    for (const [number, pageView] of this.#pageViews) pageView.draw(layer, marks);
   }
 
   /** Zoom in (1) or out (-1), or go back to fitting the width (0). */
@@ -159,11 +155,7 @@ export class Viewer extends EventTarget {
   #mount(number) {
     const pageView = new PageView(number);
     pageView.place(this.#frames[number - 1]);
-    for (const [layer, marks] of this.#layers)
-      pageView.draw(
-        layer,
-        marks.filter(({ page }) => page === number),
-      );
+    for (const [layer, marks] of this.#layers) pageView.draw(layer, marks);
     this.column.append(pageView.element);
     this.#pageViews.set(number, pageView);
     return pageView;

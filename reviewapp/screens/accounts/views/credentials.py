@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_POST
 
 from reviewapp.accounts import throttle
 from reviewapp.accounts.models import User
@@ -42,8 +41,7 @@ def own_tokens(request: HttpRequest) -> HttpResponse:
     return render_with_secret(request, "accounts/tokens.html", {"person": request.user, "token_form": TokenForm()})
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def issue_token(request: HttpRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk, is_active=True)
     form = TokenForm(request.POST)
@@ -54,8 +52,7 @@ def issue_token(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect_with_secret(request, _tokens_url(request, person), what=f"The new token of {person}", secret=token)
 
 
-@requires(Permission.READ)
-@require_POST
+@requires(Permission.READ, "POST")
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(tokens.managed_by(signed_in(request)), pk=pk)
     tokens.revoke(token, actor=signed_in(request))

@@ -7,7 +7,6 @@ from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
@@ -54,8 +53,7 @@ def edit_user(request: HttpRequest, pk: int) -> HttpResponse:
     return render_with_secret(request, "accounts/user.html", context, status=422 if form.errors else 200)
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk)
     if person == request.user:

@@ -15,7 +15,7 @@ from memory.scopes import Scope
 from reviewapp.catalog.models import Field
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
-from reviewapp.screens.dashboards.periods import Period
+from reviewapp.screens.dashboards.periods import ChartPeriod
 from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
 from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows, by_period, total
@@ -64,7 +64,7 @@ def build(selected: SelectedRows) -> Report:
     return Report(_stats(selected, periods, counts), panels, terms=_REASONS)
 
 
-def _stats(selected: SelectedRows, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> list[Stat]:
+def _stats(selected: SelectedRows, periods: Sequence[ChartPeriod], counts: Sequence[Counter[str]]) -> list[Stat]:
     repeats, corrections = total(counts, "repeats"), total(counts, "corrections")
     overall, among = Rate(repeats, total(counts, "checked")), Rate(repeats, corrections)
     latest = Rate(total(counts[-1:], "repeats"), total(counts[-1:], "checked"))
@@ -101,7 +101,7 @@ def _stats(selected: SelectedRows, periods: Sequence[Period], counts: Sequence[C
     ]
 
 
-def _over_time(selected: SelectedRows, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> ReportPanel:
+def _over_time(selected: SelectedRows, periods: Sequence[ChartPeriod], counts: Sequence[Counter[str]]) -> ReportPanel:
     rows = []
     for period, each in zip(periods, counts, strict=True):
         link, new = selected.within(period).link, each["corrections"] - each["repeats"]

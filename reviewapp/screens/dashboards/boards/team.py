@@ -11,7 +11,7 @@ from django.utils import timezone
 from reviewapp.accounts.models import User
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
-from reviewapp.screens.dashboards.periods import Period
+from reviewapp.screens.dashboards.periods import ChartPeriod
 from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
 from reviewapp.screens.dashboards.selected_rows import APPROVED, Percentile, SelectedRows, by_period, total
@@ -175,7 +175,9 @@ def _workload(selected: SelectedRows, now: datetime) -> ReportPanel:
     )
 
 
-def _over_time(selected: SelectedRows, periods: Sequence[Period], counts: Sequence[Counter[str]]) -> list[ReportPanel]:
+def _over_time(
+    selected: SelectedRows, periods: Sequence[ChartPeriod], counts: Sequence[Counter[str]]
+) -> list[ReportPanel]:
     throughput, handling, escapes = [], [], []
     for period, each in zip(periods, counts, strict=True):
         link = selected.within(period).link

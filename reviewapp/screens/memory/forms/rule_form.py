@@ -1,5 +1,6 @@
 """What the forms for all kinds of lesson share. An edit keeps whatever its form does not show."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
@@ -36,6 +37,8 @@ def lines_of(text: str) -> list[str]:
 
 class RuleForm(forms.Form, Generic[LessonT]):
     prefix = "rule"
+    # Needed unless the form has a `build` of its own.
+    lesson_type: Callable[..., LessonT]
 
     def __init__(self, data: Any = None, *, base: LessonT | None = None) -> None:
         super().__init__(data, initial=self.initial_from(base) if base else None)
@@ -59,7 +62,8 @@ class RuleForm(forms.Form, Generic[LessonT]):
         )
 
     def initial_from(self, lesson: LessonT) -> dict[str, Any]:
-        raise NotImplementedError
+        """By default, each of the form's fields is the lesson's attribute of the same name."""
+        return {name: getattr(lesson, name) for name in self.base_fields}
 
     def build(self, given: dict[str, Any]) -> LessonT:
-        raise NotImplementedError
+        return self.lesson_type(**given)

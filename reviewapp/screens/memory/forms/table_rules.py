@@ -129,14 +129,12 @@ class ColumnForm(RuleForm[kinds.ColumnLesson]):
     )
     months = forms.IntegerField(label="Months that it covers", min_value=1, max_value=24, required=False)
 
-    def initial_from(self, lesson: kinds.ColumnLesson) -> dict[str, Any]:
-        return {name: getattr(lesson, name) for name in self.base_fields}
-
     def build(self, given: dict[str, Any]) -> kinds.ColumnLesson:
         return replace(self.base or kinds.ColumnLesson(), **given)
 
 
 class ScaleForm(RuleForm[kinds.ScaleLesson]):
+    lesson_type = kinds.ScaleLesson
     scale = scale_field("The figures are in")
     misread = scale_field(
         "Although the table says", "The page names no scale", "Any other printed scale overrules the fact."
@@ -145,9 +143,6 @@ class ScaleForm(RuleForm[kinds.ScaleLesson]):
 
     def initial_from(self, lesson: kinds.ScaleLesson) -> dict[str, Any]:
         return {"scale": scale_choice(lesson.scale), "misread": scale_choice(lesson.misread), "phrase": lesson.phrase}
-
-    def build(self, given: dict[str, Any]) -> kinds.ScaleLesson:
-        return kinds.ScaleLesson(**given)
 
 
 class SignForm(RuleForm[kinds.SignLesson]):
@@ -161,9 +156,6 @@ class SignForm(RuleForm[kinds.SignLesson]):
             (kinds.SignRule.AS_PRINTED, "With its printed sign"),
         ],
     )
-
-    def initial_from(self, lesson: kinds.SignLesson) -> dict[str, Any]:
-        return {"rule": lesson.rule}
 
     def build(self, given: dict[str, Any]) -> kinds.SignLesson:
         return kinds.SignLesson(kinds.SignRule(given["rule"]))

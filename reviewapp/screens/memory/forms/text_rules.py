@@ -11,13 +11,8 @@ from reviewapp.screens.memory.forms.rule_form import RuleForm, lines_of, text_fi
 
 
 class AbsentForm(RuleForm[kinds.AbsentLesson]):
+    lesson_type = kinds.AbsentLesson
     mistaken = text_field("The row that is mistaken for it", "Leave it empty to blank the field whatever is found.")
-
-    def initial_from(self, lesson: kinds.AbsentLesson) -> dict[str, Any]:
-        return {"mistaken": lesson.mistaken}
-
-    def build(self, given: dict[str, Any]) -> kinds.AbsentLesson:
-        return kinds.AbsentLesson(**given)
 
 
 class AnchorForm(RuleForm[kinds.AnchorLesson]):
@@ -43,27 +38,17 @@ class AnchorForm(RuleForm[kinds.AnchorLesson]):
 
 
 class IdentityForm(RuleForm[kinds.IdentityLesson]):
+    lesson_type = kinds.IdentityLesson
     printed = text_field("The name or title on the cover", required=True)
     issuer = text_field("means this issuer")
     doc_type = forms.ChoiceField(label="or this document type", required=False, choices=lambda: type_choices("–"))
 
-    def initial_from(self, lesson: kinds.IdentityLesson) -> dict[str, Any]:
-        return {name: getattr(lesson, name) for name in self.base_fields}
-
-    def build(self, given: dict[str, Any]) -> kinds.IdentityLesson:
-        return kinds.IdentityLesson(**given)
-
 
 class GuidanceForm(RuleForm[kinds.GuidanceLesson]):
+    lesson_type = kinds.GuidanceLesson
     text = text_field(
         "The note",
         "Reviewers see it, and so does a model if one is set up. It changes no value.",
         required=True,
         rows=3,
     )
-
-    def initial_from(self, lesson: kinds.GuidanceLesson) -> dict[str, Any]:
-        return {"text": lesson.text}
-
-    def build(self, given: dict[str, Any]) -> kinds.GuidanceLesson:
-        return kinds.GuidanceLesson(**given)

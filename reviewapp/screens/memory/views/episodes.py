@@ -3,7 +3,6 @@
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_GET
 
 from memory.models import Episode, Intent
 from memory.models.values import value_from_json
@@ -18,8 +17,7 @@ from reviewapp.web.permissions import requires
 _MOST_VALUES = 50
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def episode(request: HttpRequest, episode_id: int) -> HttpResponse:
     shown = get_object_or_404(visible_episodes().select_related("filing", "issuer", "collection"), pk=episode_id)
     labels, document = Labels(), document_id(shown.filing.key)

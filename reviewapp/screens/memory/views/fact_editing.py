@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from extraction.lessons.kinds import Kind
 from memory.models import Fact, Issuer
@@ -42,8 +41,7 @@ class _Forms:
         return fact_editing.draft(self.rule.lesson(), field=field, **self.scope.cleaned_data)
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_http_methods(["GET", "POST"])
+@requires(Permission.DECIDE_FACTS, "GET", "POST")
 def write(request: HttpRequest) -> HttpResponse:
     given = request.POST.dict() if request.method == "POST" else _linked(request)
     kind = given["kind"] if given.get("kind") in RULE_FORMS else Kind.ROW
@@ -55,8 +53,7 @@ def write(request: HttpRequest) -> HttpResponse:
     return _respond(request, forms)
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_http_methods(["GET", "POST"])
+@requires(Permission.DECIDE_FACTS, "GET", "POST")
 def edit(request: HttpRequest, fact_id: int) -> HttpResponse:
     fact, data = get_fact(fact_id), request.POST or None
     scope = ScopeForm(data, initial={"issuer": str(fact.issuer or ""), "doc_type": fact.doc_type})

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_GET, require_POST
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import FieldValue
@@ -18,8 +17,7 @@ from reviewapp.web.permissions import requires, signed_in
 _PAGE_SIZE = 50
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def values(request: HttpRequest, fact_id: int) -> HttpResponse:
     fact = get_fact(fact_id)
     recall = Recall.objects.filter(fact=fact).select_related("ordered_by").first()
@@ -42,8 +40,7 @@ def values(request: HttpRequest, fact_id: int) -> HttpResponse:
     return render(request, "memory/fact/values.html", context)
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_POST
+@requires(Permission.DECIDE_FACTS, "POST")
 def check(request: HttpRequest, fact_id: int) -> HttpResponse:
     fact = get_fact(fact_id)
     with refusal_as_message(request):
@@ -51,8 +48,7 @@ def check(request: HttpRequest, fact_id: int) -> HttpResponse:
     return redirect("memory:values", fact_id)
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_POST
+@requires(Permission.DECIDE_FACTS, "POST")
 def order(request: HttpRequest, fact_id: int) -> HttpResponse:
     fact = get_fact(fact_id)
     with refusal_as_message(request):

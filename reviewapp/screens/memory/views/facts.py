@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET, require_POST
 
 from memory.facts.assessment import evidence_for
 from memory.facts.backtest import Backtest
@@ -38,8 +37,7 @@ def frame_of(fact: Fact) -> dict[str, object]:
     }
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
     shown = get_fact(fact_id)
     episodes = (
@@ -56,8 +54,7 @@ def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
     return render(request, "memory/fact/overview.html", context)
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def versions(request: HttpRequest, fact_id: int) -> HttpResponse:
     shown, labels = get_fact(fact_id), Labels()
     newest_first = shown.versions.select_related("actor").order_by("-number")
@@ -67,8 +64,7 @@ def versions(request: HttpRequest, fact_id: int) -> HttpResponse:
     return render(request, "memory/fact/versions.html", frame_of(shown) | {"page": page, "entries": entries})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     shown, labels = get_fact(fact_id), Labels()
     then = get_object_or_404(shown.versions.select_related("actor"), number=number)
@@ -86,8 +82,7 @@ def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     return render(request, "memory/fact/version.html", context)
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_POST
+@requires(Permission.DECIDE_FACTS, "POST")
 def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     shown = get_fact(fact_id)
     with refusal_as_message(request):
@@ -102,8 +97,7 @@ def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     return redirect("memory:versions", fact_id)
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_POST
+@requires(Permission.DECIDE_FACTS, "POST")
 def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
     excepted = "lift" not in request.POST
     shown = get_fact(fact_id)

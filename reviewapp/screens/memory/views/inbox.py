@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_POST
 
 from memory.models import Fact, FactStatus, Policy
 from memory.models.facts import AWAITING_DECISION
@@ -53,8 +52,7 @@ def _tabs() -> dict[str, InboxTab]:
     return {tab.name: tab for tab in tabs}
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def inbox(request: HttpRequest) -> HttpResponse:
     tabs = _tabs()
     tab = tabs.get(request.GET.get("show", ""), tabs[""])
@@ -79,8 +77,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     return render(request, "memory/inbox.html", context)
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_POST
+@requires(Permission.DECIDE_FACTS, "POST")
 def decide(request: HttpRequest, fact_id: int) -> HttpResponse:
     decision = request.POST.get("decision", "")
     with refusal_as_message(request):
@@ -93,8 +90,7 @@ def decide(request: HttpRequest, fact_id: int) -> HttpResponse:
     return go_back(request, reverse("memory:fact", args=[fact_id]))
 
 
-@requires(Permission.DECIDE_FACTS)
-@require_POST
+@requires(Permission.DECIDE_FACTS, "POST")
 def decide_many(request: HttpRequest) -> HttpResponse:
     decision = request.POST.get("decision", "reconfirm")
     with refusal_as_message(request):

@@ -5,7 +5,6 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_GET
 
 from extraction.errors import UnreadableFileError
 from extraction.geometry import Box
@@ -18,8 +17,7 @@ from reviewapp.web.permissions import requires
 _DAY_SECONDS = 24 * 3600
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @cache_control(private=True, max_age=_DAY_SECONDS, immutable=True)
 def picture(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
     document = get_object_or_404(Document, pk=document_id, page_count__gte=number)

@@ -5,7 +5,6 @@ from uuid import UUID
 import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_GET
 
 from extraction.agent.state import Step
 from extraction.agent.tools import ACTIVITIES, ASK_MODEL
@@ -31,8 +30,7 @@ _REACHES = {
 }
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def run(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = get_object_or_404(Document.objects.select_related("issuer", "doc_type"), pk=document_id)
     runs, wanted = document.runs.order_by("-pk"), whole_number(request.GET.get("run"))

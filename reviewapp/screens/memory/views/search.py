@@ -5,7 +5,6 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_GET
 
 from memory import search
 from memory.embeddings import EmbedderUnavailableError
@@ -25,8 +24,7 @@ _LONGEST_QUERY = 300
 _OTHER_STATES = ((EpisodeStatus.DRAFT, "Not yet approved"), (EpisodeStatus.WITHDRAWN, "Withdrawn or imported"))
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def facts(request: HttpRequest) -> HttpResponse:
     filters = _filters(request)
     context = _searched(request, find_facts(filters).order_by("-updated_at", "-pk"), filters)
@@ -35,8 +33,7 @@ def facts(request: HttpRequest) -> HttpResponse:
     return render(request, "memory/search/facts.html", context)
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def episodes(request: HttpRequest) -> HttpResponse:
     filters = _filters(request)
     found = find_episodes(filters)

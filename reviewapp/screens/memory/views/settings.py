@@ -5,7 +5,6 @@ from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_POST
 
 from memory.embeddings import current_embedder
 from memory.facts.confidence import confidence
@@ -24,14 +23,12 @@ from reviewapp.web.permissions import requires, signed_in
 _IMPORTS_SHOWN = 5
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def settings(request: HttpRequest) -> HttpResponse:
     return _page(request, PolicyForm(instance=Policy.current()))
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def change_thresholds(request: HttpRequest) -> HttpResponse:
     form = PolicyForm(request.POST, instance=Policy.current())
     if not form.is_valid():
@@ -42,8 +39,7 @@ def change_thresholds(request: HttpRequest) -> HttpResponse:
     return redirect("memory:settings")
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def freeze(request: HttpRequest) -> HttpResponse:
     frozen = request.POST.get("frozen") == "yes"
     set_policy({"frozen": frozen}, user=signed_in(request))
@@ -51,8 +47,7 @@ def freeze(request: HttpRequest) -> HttpResponse:
     return go_back(request, reverse("memory:settings"))
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def switch(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection, enabled = get_object_or_404(Collection, pk=collection_id), request.POST.get("enabled") == "yes"
     switch_collection(collection, enabled=enabled, user=signed_in(request))
@@ -60,16 +55,14 @@ def switch(request: HttpRequest, collection_id: int) -> HttpResponse:
     return redirect("memory:settings")
 
 
-@requires(Permission.ADMINISTER)
-@require_GET
+@requires(Permission.ADMINISTER, "GET")
 def export(request: HttpRequest) -> StreamingHttpResponse:
     return download(
         transfer.exported(user=signed_in(request), with_episodes="episodes" in request.GET), "memory", Format.JSON
     )
 
 
-@requires(Permission.ADMINISTER)
-@require_POST
+@requires(Permission.ADMINISTER, "POST")
 def start_import(request: HttpRequest) -> HttpResponse:
     with refusal_as_message(request):
         file = request.FILES.get("file")

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_POST
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents import claims
@@ -24,8 +23,7 @@ def next_after(request: HttpRequest, document: Document) -> Document | None:
     return claims.take_next(signed_in(request), skipping=[document.pk, *_skipped(request)])
 
 
-@requires(Permission.REVIEW)
-@require_POST
+@requires(Permission.REVIEW, "POST")
 def take_next(request: HttpRequest) -> HttpResponse:
     """Starting from the queue makes skipped documents available again."""
     request.session.pop(_SKIPPED, None)
@@ -63,8 +61,7 @@ def release(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return JsonResponse({})
 
 
-@requires(Permission.REVIEW)
-@require_GET
+@requires(Permission.REVIEW, "GET")
 def upcoming(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """What the browser can fetch now, so that the next document opens at once."""
     following = claims.peek_next(signed_in(request), skipping=[document_id, *_skipped(request)])

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from extraction.errors import UnreadableFileError
@@ -30,8 +29,7 @@ from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import decisions
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @never_cache
 def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     shown = get_document(document_id)
@@ -48,15 +46,13 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return render(request, "review/screen.html", context | _pages(shown, panel.cards))
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @never_cache
 def fields(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return panel_reply(request, document_id)
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @never_cache
 def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """An open page polls this, because a new lesson re-extracts a document that nobody has touched."""
@@ -65,15 +61,13 @@ def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return JsonResponse({"version": shown.version, "touched": shown.touched, "rereading": rereading})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def history(request: HttpRequest, document_id: UUID) -> HttpResponse:
     shown = get_document(document_id)
     return render(request, "review/history.html", {"document": shown, "events": timeline_of(shown)})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def lesson(request: HttpRequest, document_id: UUID, correction_id: int) -> HttpResponse:
     """What a correction taught. Empty once the correction no longer stands, which also keeps a second review blind."""
     shown = get_object_or_404(Document.objects.only("status"), pk=document_id)
@@ -83,16 +77,14 @@ def lesson(request: HttpRequest, document_id: UUID, correction_id: int) -> HttpR
     return render(request, "review/lesson.html", {"document": shown, "lesson": lessons[0]})
 
 
-@requires(Permission.REVIEW)
-@require_POST
+@requires(Permission.REVIEW, "POST")
 def retry(request: HttpRequest, document_id: UUID) -> HttpResponse:
     with refusal_as_message(request):
         decisions.retry(document_id, user=signed_in(request), password=request.POST.get("password"))
     return redirect("review:document", document_id)
 
 
-@requires(Permission.REVIEW)
-@require_POST
+@requires(Permission.REVIEW, "POST")
 def dismiss(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """Rejects a failed document, for the reason that it failed."""
     failed = get_document(document_id)

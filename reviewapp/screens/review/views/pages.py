@@ -8,7 +8,6 @@ import msgspec
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_GET, require_POST
 
 from extraction.errors import UnreadableFileError
 from extraction.pdf.document import PdfDocument
@@ -25,24 +24,21 @@ _DAY_SECONDS = 24 * 3600
 _LONGEST_QUERY = 200
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @cache_control(private=True, max_age=_DAY_SECONDS, immutable=True)
 def image(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
     with _opened(_stored_file(document_id), number) as source:
         return HttpResponse(source.image(number, scale=4 if "sharp" in request.GET else 2), content_type="image/webp")
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def figures(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
     with _opened(_stored_file(document_id), number) as source:
         found = msgspec.to_builtins(targets_on(source, number))
         return JsonResponse({"figures": found, "unread": number in source.unreadable_pages()})
 
 
-@requires(Permission.REVIEW)
-@require_POST
+@requires(Permission.REVIEW, "POST")
 def read(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
     """Starts text recognition on a scanned page that extraction passed over."""
     document = _stored_file(document_id)
@@ -52,8 +48,7 @@ def read(request: HttpRequest, document_id: UUID, number: int) -> HttpResponse:
     return JsonResponse({})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def search(request: HttpRequest, document_id: UUID) -> HttpResponse:
     with _opened(_stored_file(document_id)) as source:
         spots = source.search(request.GET.get("q", "")[:_LONGEST_QUERY])
@@ -61,8 +56,7 @@ def search(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return JsonResponse({"found": [{"page": spot.page, "box": spot.box} for spot in spots], "unread": unread})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 @cache_control(private=True, max_age=600)
 def outline(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = _stored_file(document_id)
@@ -71,8 +65,7 @@ def outline(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return render(request, "review/outline.html", {"statements": statements})
 
 
-@requires(Permission.READ)
-@require_GET
+@requires(Permission.READ, "GET")
 def original(request: HttpRequest, document_id: UUID) -> FileResponse:
     return original_file(_stored_file(document_id))
 

@@ -1,5 +1,0 @@
-from django.urls import path
-
-from reviewapp.api.root import api
-
-urlpatterns = [path("", api.urls)]
