@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from extraction.funds.recognise import recognise
+from extraction.funds.family import family_named_by, manager_in, website_in
+from extraction.funds.forms import Form, fee_pages, form_of, key_pages
+from extraction.funds.fund_name import read_key_name, read_prospectus_name
+from extraction.layout.running_text import RunningText
 from extraction.pages import Document, pages_from, printed_lines
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.issuer import (
@@ -43,8 +46,8 @@ class Classification:
 def classify(document: Document) -> Classification:
     cover, form = _form_cover(document)
     if form is None or squashed(form) in _WRAPPER_FORMS:
-        if fund := recognise(document):
-            return Classification(FUND, fund.family, (), {"website": fund.website} if fund.website else {}, fund.title)
+        if fund_form := form_of(document):
+            return _fund_document(document, fund_form)
         doc_type, title = _type_of_report(document)
     else:
         doc_type, title = _FORM_TYPES.get(squashed(form), OTHER), f"Form {form.upper()}"
@@ -52,6 +55,24 @@ def classify(document: Document) -> Classification:
     issuer = on_cover or issuer_named_in(document)
     former = former_names_of(document, issuer, cover) if issuer else ()
     return Classification(doc_type, issuer, former, identifiers_in(document, cover, is_form=form is not None), title)
+
+
+def _fund_document(document: Document, form: Form) -> Classification:
+    """The issuer is the fund's family. Its website identifies it even where its funds go by other brands."""
+    if form is Form.KEY_INFORMATION:
+        pages = list(key_pages(document))
+        words = RunningText.as_written(document, pages)
+        name, manager = read_key_name(document, words).text, manager_in(words)
+    else:
+        front = range(1, next(iter(fee_pages(document)), 1) + 1)
+        # A statutory prospectus gives its address on the back cover.
+        pages = sorted({*front, *pages_from(document, document.page_count - 1, 2)})
+        name, manager = read_prospectus_name(document, front).text, None
+    text = "\n".join(map(document.text, pages))
+    website = website_in(text, name)
+    family = manager or family_named_by(website, name, text)
+    title = f"{name}: {form.lower()}" if name else form.value
+    return Classification(FUND, family, identifiers={"website": website} if website else {}, title=title)
 
 
 def _form_cover(document: Document) -> tuple[int, str | None]:

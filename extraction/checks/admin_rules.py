@@ -3,9 +3,10 @@
 import ast
 import operator
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal, InvalidOperation, localcontext
 from itertools import pairwise
 
 from extraction.checks.result import CheckResult
@@ -66,39 +67,30 @@ def parse_rule(text: str, field_names: Collection[str]) -> AdminRule:
         raise ValueError(f"The rule cannot be read. {_HOW}") from None
     if not isinstance(comparison, ast.Compare) or any(type(step) not in _COMPARISONS for step in comparison.ops):
         raise ValueError(f"The rule compares nothing. {_HOW}")
-    fields = tuple(dict.fromkeys(name for side in (comparison.left, *comparison.comparators) for name in _fields(side)))
+    # Working the rule out once, with zero for every field, shows which fields it names and anything it may not use.
+    fields: dict[str, Decimal] = defaultdict(Decimal)
+    with localcontext(traps=[]):
+        for side in (comparison.left, *comparison.comparators):
+            _evaluate(side, fields)
     if unknown := [name for name in fields if name not in field_names]:
         raise ValueError(
             f"“{unknown[0]}” is not a numeric field of this type. Choose from: {', '.join(sorted(field_names))}."
         )
     if not fields:
         raise ValueError(f"The rule names no field. {_HOW}")
-    return AdminRule(text, fields, comparison)
-
-
-def _fields(node: ast.expr) -> list[str]:
-    match node:
-        case ast.Name(id=name):
-            return [name.removeprefix("f_")]
-        case ast.Constant(value=int() | float() as number) if Decimal(str(number)).is_finite():
-            return []
-        case ast.UnaryOp(op=ast.USub() | ast.UAdd(), operand=operand):
-            return _fields(operand)
-        case ast.Call(func=ast.Name(id="abs"), args=[operand], keywords=[]):
-            return _fields(operand)
-        case ast.BinOp(left=left, op=operation, right=right) if type(operation) in _OPERATORS:
-            return _fields(left) + _fields(right)
-    raise ValueError(f"The rule uses something that rules cannot. {_HOW}")
+    return AdminRule(text, tuple(fields), comparison)
 
 
 def _evaluate(node: ast.expr, amounts: Mapping[str, Decimal]) -> Decimal:
     match node:
         case ast.Name(id=name):
             return amounts[name.removeprefix("f_")]
-        case ast.UnaryOp(op=sign, operand=operand):
+        case ast.Constant(value=int() | float() as number) if Decimal(str(number)).is_finite():
+            return Decimal(str(number))
+        case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
             return _evaluate(operand, amounts) * (-1 if isinstance(sign, ast.USub) else 1)
-        case ast.Call(args=[operand]):
+        case ast.Call(func=ast.Name(id="abs"), args=[operand], keywords=[]):
             return abs(_evaluate(operand, amounts))
-        case ast.BinOp(left=left, op=operation, right=right):
+        case ast.BinOp(left=left, op=operation, right=right) if type(operation) in _OPERATORS:
             return _OPERATORS[type(operation)](_evaluate(left, amounts), _evaluate(right, amounts))
-    return Decimal(ast.unparse(node))
+    raise ValueError(f"The rule uses something that rules cannot. {_HOW}")

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 
 from extraction.layout.lines import Token, joined
+from extraction.text.currencies import CURRENCY_SIGN, unit_pattern
 from extraction.text.labels import is_a
 from extraction.text.numbers import Unit, is_nil, number_or_none, read_number
 
-_SIGN = re.compile(r"(?:US)?[$€£]|EUR|USD|GBP|CHF|SEK|NOK|DKK|JPY|[Ee]uros?|[%()*†‡:]+")
+_SIGN = re.compile(rf"{CURRENCY_SIGN}|(?i:{unit_pattern()})|[%()*†‡:]+")
 # What a fee table puts after a figure: footnote marks, raised or not, and punctuation.
 _TRAILING = re.compile(r"(?:[*†‡#^]|(?<=.)\(\w\)|(?<=[%)])[\da-eA-E]|[,;./])+$")
 _HAS_DECIMALS = re.compile(r"[.,]\d\d?$|^0?[.,]\d+$")
 
 
-class Printed(Enum):
+class CellKind(Enum):
     PERCENT = auto()
     AMOUNT = auto()
     NONE = auto()
@@ -28,13 +29,13 @@ class FeeCell:
     """`amount` has no sign, since waivers are printed with and without one. `bare` is false if words follow."""
 
     token: Token
-    printed: Printed
+    kind: CellKind
     amount: Decimal = Decimal(0)
     bare: bool = True
 
     @property
     def is_rate(self) -> bool:
-        return self.printed is not Printed.AMOUNT
+        return self.kind is not CellKind.AMOUNT
 
 
 def is_sign(token: Token) -> bool:
@@ -51,7 +52,7 @@ def figure_of(token: Token) -> FeeCell | None:
     is_rate = not number.has(Unit.CURRENCY) and (number.has(Unit.PERCENT) or bool(_HAS_DECIMALS.search(number.digits)))
     # No fee runs to thousands of per cent, and no cost is given in thousandths.
     amount = read_number(text, "," if ("," in number.digits) == is_rate else ".").amount
-    return FeeCell(token, Printed.PERCENT if is_rate else Printed.AMOUNT, abs(amount))
+    return FeeCell(token, CellKind.PERCENT if is_rate else CellKind.AMOUNT, abs(amount))
 
 
 def cells_of(tokens: Sequence[Token]) -> list[FeeCell]:
@@ -69,7 +70,7 @@ def cells_of(tokens: Sequence[Token]) -> list[FeeCell]:
     if whole := _word_cell(rest):
         return [whole]
     if cells and "%" in cells[0].token.text:
-        return [FeeCell(cells[0].token, cells[0].printed, cells[0].amount, bare=False)]
+        return [replace(cells[0], bare=False)]
     return []
 
 
@@ -78,5 +79,5 @@ def _word_cell(tokens: Sequence[Token]) -> FeeCell | None:
     if len(token.text) > 30:
         return None
     if is_nil(token.text) or is_a("fund_cell.none", token.text):
-        return FeeCell(token, Printed.NONE)
-    return FeeCell(token, Printed.INAPPLICABLE) if is_a("fund_cell.inapplicable", token.text) else None
+        return FeeCell(token, CellKind.NONE)
+    return FeeCell(token, CellKind.INAPPLICABLE) if is_a("fund_cell.inapplicable", token.text) else None

@@ -47,44 +47,37 @@ def _name_in_site(website: str, fund_name: str | None, text: str) -> str | None:
     return None
 
 
-def manager_in(prose: RunningText) -> str | None:
+def manager_in(words: RunningText) -> str | None:
     """The company that a key information document calls its manager, or holds liable."""
-    votes: Counter[str] = Counter()
-    for cue in prose.find("fund_cue.manager_before"):
-        votes.update(
-            _company(prose, start) for start in prose.clipped(cue.stop, cue.stop + 2) if _opens_name(prose, start)
-        )
-    for cue in prose.find("fund_cue.manager_after"):
-        starts = (
-            start for start in prose.clipped(cue.start - _LONGEST_COMPANY, cue.start) if _opens_name(prose, start)
-        )
-        votes.update(
-            name for start in starts if (name := _company(prose, start)) and start + len(name.split()) == cue.start
-        )
-    del votes[""]
+    names = []
+    for cue in words.find("fund_cue.manager_before"):
+        names += [_company(words, start) for start in words.clipped(cue.stop, cue.stop + 2)]
+    for cue in words.find("fund_cue.manager_after"):
+        before = {start: _company(words, start) for start in words.clipped(cue.start - _LONGEST_COMPANY, cue.start)}
+        names += [name for start, name in before.items() if start + len(name.split()) == cue.start]
+    votes = Counter(filter(None, names))
     return max(votes, key=lambda name: (votes[name], len(name)), default=None)
 
 
-def _opens_name(prose: RunningText, index: int) -> bool:
-    text = prose.words[index].text
-    before = prose.words[index - 1].text if index else "."
+def _opens_name(words: RunningText, index: int) -> bool:
+    text = words.texts[index]
+    before = words.texts[index - 1] if index else "."
     starts_afresh = not _is_capitalised(before) or before[-1] in ".:" or is_a("fund_site.article", before)
     return _is_capitalised(text) and starts_afresh and not is_a("fund_site.article", text)
 
 
-def _company(prose: RunningText, start: int) -> str:
+def _company(words: RunningText, start: int) -> str:
     """Capitalised words up to a legal form; nothing if they end without one."""
-    span = prose.clipped(start, start + _LONGEST_COMPANY)
-    for index in span:
-        text = prose.words[index].text
-        if index > start and word_pattern("fund_site.legal_form").fullmatch(spaced(text)):
+    legal_form = word_pattern("fund_site.legal_form")
+    for index in words.clipped(start, start + _LONGEST_COMPANY) if _opens_name(words, start) else ():
+        text = words.texts[index]
+        if index > start and legal_form.fullmatch(spaced(text)):
             # "S.à" is a legal form, and so is "S.à r.l."
-            longer = word_pattern("fund_site.legal_form").fullmatch(spaced(prose.text(prose.clipped(index, index + 2))))
-            name = prose.text(prose.clipped(start, index + (2 if longer else 1))).rstrip(",;:)")
+            longer = legal_form.fullmatch(spaced(words.text(range(index, index + 2))))
+            name = words.text(range(start, index + (2 if longer else 1))).rstrip(",;:)")
             return name if name.count(".") > 1 else name.rstrip(".")
-        if not (_is_capitalised(text) or text in "&-–" or is_a("fund_site.article", text)) or re.search(
-            r"[a-z]{4}[.:]$", text
-        ):
+        is_part = _is_capitalised(text) or text in "&-–" or is_a("fund_site.article", text)
+        if not is_part or re.search(r"[a-z]{4}[.:]$", text):
             break
     return ""
 

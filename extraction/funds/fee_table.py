@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from extraction.funds.cells import FeeCell, Printed
-from extraction.funds.entries import FeeRow, entries_on
+from extraction.funds.cells import CellKind, FeeCell
+from extraction.funds.fee_rows import FeeRow, rows_on
 from extraction.funds.forms import fee_pages
-from extraction.funds.found_values import DOES_NOT_APPLY, NOT_REPORTED, found, missing, value_of
+from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
 from extraction.pages import Document, pages_from
 from extraction.text.vocabulary import mentions
@@ -36,32 +36,31 @@ _ROUNDING = Decimal("0.011")
 
 @dataclass(frozen=True)
 class FeeTable:
-    """`entries` run from the page before `start`, the management fee or total that opens the first fund's table."""
+    """`rows` run from the page before `start`, the management fee or total that opens the first fund's table."""
 
     start: FeeRow
-    entries: tuple[FeeRow, ...]
-    sheets: tuple[FundPage, ...]
+    rows: list[FeeRow]
+    layouts: list[FundPage]
 
     @cached_property
     def own(self) -> list[FeeRow]:
         """Up to the next table's management fee, which is another fund's or another group of classes'."""
-        after = self.entries[self.entries.index(self.start) :]
-        closed = next((index for index, entry in enumerate(after) if entry.kind == "gross"), len(after))
-        return list(
-            after[: next((i for i, e in enumerate(after) if i > closed and e.kind == "management"), len(after))]
-        )
+        after = self.rows[self.rows.index(self.start) :]
+        closed = next((index for index, row in enumerate(after) if row.kind == "gross"), len(after))
+        end = next((index for index, row in enumerate(after) if index > closed and row.kind == "management"), None)
+        return after[:end]
 
     def cells(self) -> Iterator[tuple[int, FeeCell]]:
         """Every figure, labelled or not, from the table's page on, with its page."""
-        for sheet in self.sheets:
-            if sheet.page.number >= self.start.page:
-                yield from ((sheet.page.number, cell) for phrase in sheet.phrases for cell in phrase.cells)
+        for layout in self.layouts:
+            if layout.page.number >= self.start.page:
+                yield from ((layout.page.number, cell) for phrase in layout.phrases for cell in phrase.cells)
 
     def row(self, *kinds: str) -> FeeRow | None:
         # In a transposed table, search the whole page: its headings begin on different lines, in no useful order.
-        peers = [entry for entry in self.entries if entry.transposed and entry.page == self.start.page]
+        peers = [row for row in self.rows if row.transposed and row.page == self.start.page]
         rows = [*peers, *self.own] if self.start.transposed else self.own
-        return next((entry for kind in kinds for entry in rows if entry.kind == kind), None)
+        return next((row for kind in kinds for row in rows if row.kind == kind), None)
 
 
 def find_fee_table(document: Document) -> FeeTable | None:
@@ -92,42 +91,36 @@ def read_fees(table: FeeTable | None) -> dict[str, Value]:
 
 
 def _table_from(document: Document, page: int, gap: float) -> FeeTable | None:
-    sheets = tuple(
-        FundPage(document.page(number), gap) for number in pages_from(document, page - 1, _SECTION_PAGES + 1)
-    )
-    entries = tuple(entry for sheet in sheets for entry in entries_on(sheet, _KINDS) if _fits(entry))
-    start = next((entry for entry in entries if entry.kind in ("management", "gross") and entry.page >= page), None)
-    return FeeTable(start, entries, sheets) if start else None
+    layouts = [FundPage(document.page(number), gap) for number in pages_from(document, page - 1, _SECTION_PAGES + 1)]
+    rows = [row for layout in layouts for row in rows_on(layout, _KINDS) if _fits(row)]
+    start = next((row for row in rows if row.kind in ("management", "gross") and row.page >= page), None)
+    return FeeTable(start, rows, layouts) if start else None
 
 
-def _fits(entry: FeeRow) -> bool:
-    cell = entry.first
-    if entry.kind == "first_year":
-        return cell.printed is Printed.AMOUNT
+def _fits(row: FeeRow) -> bool:
+    cell = row.first
+    if row.kind == "first_year":
+        return cell.kind is CellKind.AMOUNT
     return cell.bare and cell.is_rate and cell.amount < _HIGHEST_RATE
 
 
-def _rate(entry: FeeRow | None, what: str) -> Value:
-    if entry is None:
-        return missing(f"The fee table's {what} was not found.")
-    if entry.first.printed is Printed.INAPPLICABLE:
-        return value_of(entry).doubted(DOES_NOT_APPLY)
-    return value_of(entry)
+def _rate(row: FeeRow | None, what: str) -> Value:
+    return value_of(row) if row else missing(f"The fee table's {what} was not found.")
 
 
 def _net(table: FeeTable, gross: Value) -> Value:
-    entry, waiver = table.row("net"), table.row("waiver")
-    if entry is None and waiver in table.own:
+    row, waiver = table.row("net"), table.row("waiver")
+    if row is None and waiver in table.own:
         # Some tables repeat the total's label under the waiver.
-        entry = next((row for row in table.own[table.own.index(waiver) :][:2] if row.kind == "gross"), None)
-    if entry is None:
+        row = next((row for row in table.own[table.own.index(waiver) :][:2] if row.kind == "gross"), None)
+    if row is None:
         return _unlabelled_net(table, gross, waiver) if waiver and waiver.first.amount else NOT_REPORTED
-    net = value_of(entry)
-    if entry.first.printed is not Printed.PERCENT and gross.amount:
+    net = value_of(row)
+    if row.first.kind is not CellKind.PERCENT and gross.amount:
         return missing("The total after waivers is blank for the first share class.").with_runners_up(net.runners_up)
     waived = [row.first.amount for row in table.own if row.kind == "waiver"]
     if gross.amount is not None and waived:
-        difference = abs(gross.amount - entry.first.amount)
+        difference = abs(gross.amount - row.first.amount)
         if all(abs(difference - amount) > _ROUNDING for amount in (sum(waived), *waived)):
             return net.doubted("The total less the waiver does not come to this figure.")
     return net
@@ -146,13 +139,13 @@ def _unlabelled_net(table: FeeTable, gross: Value, waiver: FeeRow) -> Value:
 
 def _sales_charge(table: FeeTable) -> Value:
     """Shareholder fees come first, or stand in a column beside the operating expenses."""
-    near = [entry for entry in table.entries if entry.page <= table.start.page]
-    if entry := next((entry for entry in near if entry.kind == "sales_charge"), None):
-        return _rate(entry, "sales charge")
-    if entry := next((e for e in near if e.kind == "no_shareholder_fees" and e.first.printed is Printed.NONE), None):
+    near = [row for row in table.rows if row.page <= table.start.page]
+    if row := next((row for row in near if row.kind == "sales_charge"), None):
+        return value_of(row)
+    if row := next((r for r in near if r.kind == "no_shareholder_fees" and r.first.kind is CellKind.NONE), None):
         blank = missing("The table says that there are no shareholder fees, but has no row for a sales charge.")
-        return blank.with_runners_up([value_of(entry)])
-    text = " ".join(phrase.whole.text for sheet in table.sheets[:2] for phrase in sheet.phrases)
+        return blank.with_runners_up([value_of(row)])
+    text = " ".join(phrase.whole.text for layout in table.layouts[:2] for phrase in layout.phrases)
     if mentions("fund_cue.load", text):
         return missing("A sales charge is named, but its figure was not found.")
     return NOT_REPORTED
@@ -160,9 +153,7 @@ def _sales_charge(table: FeeTable) -> Value:
 
 def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) -> Value:
     """The cost after one year, checked against what the fees would come to."""
-    labelled = [
-        value_of(entry) for entry in table.entries if entry.kind == "first_year" and entry.page >= table.start.page
-    ]
+    labelled = [value_of(row) for row in table.rows if row.kind == "first_year" and row.page >= table.start.page]
     if expenses is None:
         return labelled[0] if labelled else missing("The cost example was not found.")
     expected = _first_year_cost(expenses / 100, (load or Decimal(0)) / 100)
@@ -171,7 +162,7 @@ def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) ->
     fitting = [
         found(plain(cell.amount), cell.token.spot(page))
         for page, cell in table.cells()
-        if cell.printed is Printed.AMOUNT and _agrees(cell.amount, expected)
+        if cell.kind is CellKind.AMOUNT and _agrees(cell.amount, expected)
     ]
     if labelled:
         reason = f"The first share class's fees would come to about ${expected:,.0f} in a year."

@@ -28,14 +28,14 @@ def read_fund_fields(document: Document) -> dict[str, Value]:
 
 
 def _key_document(document: Document) -> dict[str, Value]:
-    prose = RunningText.as_written(document, key_pages(document))
+    words = RunningText.as_written(document, key_pages(document))
     return {
-        "fund_name": read_key_name(document, prose),
-        "prospectus_date": read_key_date(prose),
-        "ticker": read_key_ticker(prose),
-        "isin": read_isin(prose),
+        "fund_name": read_key_name(document, words),
+        "prospectus_date": read_key_date(words),
+        "ticker": read_key_ticker(words),
+        "isin": read_isin(words),
         **dict.fromkeys(("management_fee", "net_expense_ratio", "portfolio_turnover"), NOT_REPORTED),
-        **read_key_costs(document, prose),
+        **read_key_costs(document, words),
     }
 
 
@@ -44,6 +44,7 @@ def _prospectus(document: Document) -> dict[str, Value]:
     fee_page = table.start.page if table else next(iter(fee_pages(document)), 1)
     front = range(1, fee_page + 1)
     cover = RunningText.as_written(document, front)
+    summary = RunningText.as_written(document, pages_from(document, fee_page, _SUMMARY_PAGES))
     name = read_prospectus_name(document, front)
     # Supplements may be bound in front of the cover.
     cover_page = name.evidence.figure.page if name.evidence else 1
@@ -52,9 +53,7 @@ def _prospectus(document: Document) -> dict[str, Value]:
         "prospectus_date": read_prospectus_date(RunningText.as_written(document, range(1, cover_page + 1))),
         "ticker": read_ticker(document, cover, name, table),
         "isin": read_isin(cover),
-        "portfolio_turnover": read_turnover(
-            RunningText.as_written(document, pages_from(document, fee_page, _SUMMARY_PAGES))
-        ),
+        "portfolio_turnover": read_turnover(summary),
         **read_fees(table),
     }
 

@@ -1,14 +1,13 @@
 """From something found on a page to a value with its evidence."""
 
-from extraction.funds.cells import FeeCell
-from extraction.funds.entries import FeeRow
+from extraction.funds.cells import CellKind
+from extraction.funds.fee_rows import FeeRow
 from extraction.geometry import Spot
 from extraction.values import Evidence, Value, plain
 
 _SURE = 0.97
 
 NOT_REPORTED = Value(confidence=0.95)
-DOES_NOT_APPLY = "The table says that this does not apply."
 
 
 def found(text: str, figure: Spot, row: Spot | None = None, column: Spot | None = None) -> Value:
@@ -19,13 +18,10 @@ def missing(reason: str) -> Value:
     return NOT_REPORTED.doubted(reason, confidence=0.4)
 
 
-def value_of(entry: FeeRow) -> Value:
+def value_of(row: FeeRow) -> Value:
     """The first share class's figure, with the other classes' as runners-up."""
-    first, *others = (_cell_value(entry, cell) for cell in entry.cells)
+    labels = (None, row.label) if row.transposed else (row.label, None)
+    first, *others = (found(plain(cell.amount), cell.token.spot(row.page), *labels) for cell in row.cells)
+    if row.first.kind is CellKind.INAPPLICABLE:
+        first = first.doubted("The table says that this does not apply.")
     return first.with_runners_up(others)
-
-
-def _cell_value(entry: FeeRow, cell: FeeCell) -> Value:
-    figure = cell.token.spot(entry.page)
-    row, column = (None, entry.label) if entry.transposed else (entry.label, None)
-    return found(plain(cell.amount), figure, row, column)

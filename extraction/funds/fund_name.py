@@ -11,12 +11,14 @@ from extraction.layout.lines import Token, joined
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.text.dates import find_dates
+from extraction.text.equality import same_text
 from extraction.text.folding import spaced, squashed
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import mentions, word_pattern
 from extraction.values import Value
 
 _LONGEST_NAME = 16
+_ENDINGS = ("fund_name.ending", "fund_name.weak_ending")
 _MARKS = re.compile(r"[®™℠*†]|\((?:R|TM|SM)\)|(?<=[a-z])(?:SM|TM)\b")
 _EDGES = " ,;:|–—-•·/"
 _CODE = re.compile(r"\W*[A-Z]{2}[A-Z0-9]{9}\d\W*")
@@ -42,38 +44,34 @@ class _CandidateName:
 
 def read_prospectus_name(document: Document, pages: range) -> Value:
     """`pages` end at the first fee table. Where the cover lists several funds, that table's own heading decides."""
-    sheets = [FundPage(document.page(number)) for number in pages]
+    layouts = [FundPage(document.page(number)) for number in pages]
     text = squashed(" ".join(document.text(number) for number in pages))
-    candidates = [candidate for sheet in sheets for candidate in _prospectus_candidates(sheet, text)]
+    candidates = [candidate for layout in layouts for candidate in _prospectus_candidates(layout, text)]
     if not candidates:
-        return _largest_title(sheets[0])
-    heading = _heading_of_summary(sheets, candidates)
-    ranked = [
-        _CandidateName(each.tokens, each.page, each.score + 3 * bool(heading and _same_fund(each.text, heading.text)))
-        for each in candidates
-    ]
-    return _best(ranked)
+        return _largest_title(layouts[0])
+    heading = _heading_of_summary(layouts, candidates)
+    # A summary's heading may leave out the family.
+    headed = [each for each in candidates if heading and squashed(heading.text) in squashed(each.text)]
+    return _best([replace(each, score=each.score + 3) if each in headed else each for each in candidates])
 
 
-def read_key_name(document: Document, prose: RunningText) -> Value:
-    sheet = FundPage(document.page(1))
-    stop = next((p.line for p in sheet.phrases if p.line > 3 and is_a("fund_cue.key_objective", p.whole.text)), 25)
-    top = [phrase for phrase in sheet.phrases if phrase.line < stop]
-    text = squashed(prose.text(prose.clipped(0, len(prose.words))))
-    body = _body_height(sheet)
-    code = next(
-        (phrase for phrase in top if any(_CODE.fullmatch(t.text) or "ISIN" in t.text for t in phrase.tokens)), None
-    )
+def read_key_name(document: Document, words: RunningText) -> Value:
+    layout = FundPage(document.page(1))
+    stop = next((p.line for p in layout.phrases if p.line > 3 and is_a("fund_cue.key_objective", p.whole.text)), 25)
+    top = [phrase for phrase in layout.phrases if phrase.line < stop]
+    text = squashed(" ".join(words.texts))
+    body = _body_height(layout)
+    codes = [phrase.line for phrase in top if any(_CODE.fullmatch(t.text) or "ISIN" in t.text for t in phrase.tokens)]
     # Text above the prescribed notice scores less, since it is more likely a logo.
     notice = next((phrase.line for phrase in top if mentions("fund_document.key_notice", phrase.whole.text)), 0)
     candidates = []
     for previous, phrase in zip([None, *top], top, strict=False):
-        tokens, labelled = _after_product_label(_with_wrapped_line(sheet, phrase, body), previous)
+        tokens, labelled = _after_product_label(_with_wrapped_line(layout, phrase, body), previous)
         tokens = _before_name_end(tokens)
         if tokens and _could_name_a_fund(tokens) and not mentions("fund_name.boilerplate", phrase.whole.text):
             score = 3 * labelled + 3 * min(1.0, tokens[0].height / body - 1) + 1.5 * tokens[0].bold
             score += min(2, text.count(squashed(joined(tokens).text)) - 1) * 0.5 * (len(tokens) > 1)
-            score += 1.5 * bool(code and 0 <= code.line - phrase.line <= 1) - 0.05 * phrase.line
+            score += 1.5 * bool(codes and 0 <= codes[0] - phrase.line <= 1) - 0.05 * phrase.line
             score -= 2 * (phrase.line < notice)
             candidates.append(_CandidateName(tuple(tokens), 1, score))
     return _without_share_class(_best(candidates))
@@ -84,19 +82,19 @@ def _best(candidates: list[_CandidateName]) -> Value:
         return missing("The fund's name was not found on the cover.")
     best, *others = sorted(candidates, key=lambda candidate: -candidate.score)
     # Prefer a spelling that is not all in capitals.
-    same = (each.text for each in (best, *others) if squashed(each.text) == squashed(best.text))
+    same = (each.text for each in (best, *others) if same_text(each.text, best.text))
     value = replace(best.value, text=next((text for text in same if not text.isupper()), best.text))
-    value = value.with_runners_up(other.value for other in others if squashed(other.text) != squashed(best.text))
+    value = value.with_runners_up(other.value for other in others if not same_text(other.text, best.text))
     rivals = (other for other in others if squashed(other.text).removeprefix("the") not in squashed(best.text))
     if any(best.score - rival.score < _CLEAR_LEAD for rival in rivals):
         return value.doubted("Another heading on the cover could be the fund's name.")
     return value
 
 
-def _prospectus_candidates(sheet: FundPage, text: str) -> Iterator[_CandidateName]:
-    body = _body_height(sheet)
-    for phrase in sheet.phrases:
-        stack = _stack(sheet, phrase)
+def _prospectus_candidates(layout: FundPage, text: str) -> Iterator[_CandidateName]:
+    body = _body_height(layout)
+    for phrase in layout.phrases:
+        stack = _stack(layout, phrase)
         for lines in range(1, len(stack) + 1):
             tokens = _name_within(_before_separator([token for each in stack[:lines] for token in each.tokens]))
             last_line = [token.box for token in stack[lines - 1].tokens]
@@ -106,11 +104,11 @@ def _prospectus_candidates(sheet: FundPage, text: str) -> Iterator[_CandidateNam
             size = max(token.height for token in tokens) / body
             even = all(token.height / body > 0.8 * size for token in tokens if token.text.isalpha())
             repeats = text.count(squashed(name)) - 1
-            score = min(size, 3.0) + 0.3 * tokens[0].bold + 0.4 * min(repeats, 2) + 1.5 * (sheet.page.number == 1)
+            score = min(size, 3.0) + 0.3 * tokens[0].bold + 0.4 * min(repeats, 2) + 1.5 * (layout.page.number == 1)
             score += 1.5 * _ends_with("fund_name.ending", name)
             # Lines belong together if they are set alike, or if the text repeats them as one name.
             score += (lines > 1) * (1.0 if even or repeats else -1.0)
-            yield _CandidateName(tuple(tokens), sheet.page.number, score)
+            yield _CandidateName(tuple(tokens), layout.page.number, score)
             if _ends_with("fund_name.ending", name):
                 break
 
@@ -121,15 +119,12 @@ def _largest_title(cover: FundPage) -> Value:
     return value.doubted("No heading ends as a fund's name does; this is the cover's largest.") if value.text else value
 
 
-def _stack(sheet: FundPage, phrase: FundPhrase) -> list[FundPhrase]:
+def _stack(layout: FundPage, phrase: FundPhrase) -> list[FundPhrase]:
+    """The phrase, and the lines close under it that could be the rest of a name."""
     stack = [phrase]
-    while (
-        len(stack) < 4
-        and len(stack[-1].tokens) < _LONGEST_NAME
-        and not _ends_with("fund_name.trust", stack[-1].whole.text)
-    ):
-        under = sheet.below(stack[-1])
-        if not under or under.whole.top - stack[-1].whole.bottom > 0.8 * under.whole.height:
+    while len(stack) < 4 and len(stack[-1].tokens) < _LONGEST_NAME and (under := layout.below(stack[-1])):
+        last = stack[-1].whole
+        if under.whole.top - last.bottom > 0.8 * under.whole.height or _ends_with("fund_name.trust", last.text):
             break
         stack.append(under)
     return stack
@@ -150,28 +145,21 @@ def _name_within(tokens: list[Token]) -> list[Token]:
         if is_a("fund_name.heading", joined(tokens[:count]).text):
             tokens = tokens[count:]
             break
-    tokens = tokens[
-        : next((i for i, t in enumerate(tokens) if i and t.text[0] in "(|" and _ends_name(tokens[:i])), None)
-    ]
-    for key in ("fund_name.ending", "fund_name.weak_ending"):
-        ends = [
-            end for end in range(2, min(len(tokens), _LONGEST_NAME) + 1) if _ends_with(key, joined(tokens[:end]).text)
-        ]
-        if ends:
+    for index, token in enumerate(tokens[1:], 1):
+        if token.text[0] in "(|" and any(_ends_with(key, joined(tokens[:index]).text) for key in _ENDINGS):
+            tokens = tokens[:index]
+            break
+    lengths = range(2, min(len(tokens), _LONGEST_NAME) + 1)
+    for key in _ENDINGS:
+        if ends := [end for end in lengths if _ends_with(key, joined(tokens[:end]).text)]:
             # A name may go on from its first ending ("Fund, Inc."), but a word before "Shares" names a share class.
             classes = [index for index, token in enumerate(tokens) if spaced(token.text).startswith("shares")]
             end = max(end for end in ends if end == ends[0] or (end <= ends[0] + 2 and end not in classes))
             end += end < len(tokens) and is_a("fund_name.holder", tokens[end].text)
-            name, rest = tokens[:end], tokens[end:]
-            is_prose = sum(token.text.islower() for token in rest) > 2 or name[-1].text.endswith(
-                ("d.", "o.", "'s", "’s")
-            )
+            name, lower_case = tokens[:end], sum(token.text.islower() for token in tokens[end:])
+            is_prose = lower_case > 2 or name[-1].text.endswith(("d.", "o.", "'s", "’s"))
             return name if _is_title(name) and not is_prose else []
     return []
-
-
-def _ends_name(tokens: Sequence[Token]) -> bool:
-    return any(_ends_with(key, joined(tokens).text) for key in ("fund_name.ending", "fund_name.weak_ending"))
 
 
 def _ends_with(key: str, text: str) -> bool:
@@ -187,31 +175,26 @@ def _is_title(tokens: Sequence[Token]) -> bool:
     return not word_pattern("fund_name.not_a_name").fullmatch(spaced(text))
 
 
-def _heading_of_summary(sheets: list[FundPage], candidates: list[_CandidateName]) -> _CandidateName | None:
+def _heading_of_summary(layouts: list[FundPage], candidates: list[_CandidateName]) -> _CandidateName | None:
     """The name just above the last "Investment objective" before the fee table."""
-    for sheet in reversed(sheets):
-        for phrase in sheet.phrases:
+    for layout in reversed(layouts):
+        for phrase in layout.phrases:
             if is_a("fund_cue.objective", phrase.whole.text):
-                above = [c for c in candidates if c.page == sheet.page.number and c.tokens[0].top < phrase.whole.top]
+                above = [c for c in candidates if c.page == layout.page.number and c.tokens[0].top < phrase.whole.top]
                 if above:
                     return max(above, key=lambda candidate: candidate.score)
     return None
 
 
-def _same_fund(name: str, heading: str) -> bool:
-    """A summary's heading may leave out the family."""
-    return squashed(heading) in squashed(name)
-
-
-def _body_height(sheet: FundPage) -> float:
-    heights = [token.height for phrase in sheet.phrases for token in phrase.tokens]
+def _body_height(layout: FundPage) -> float:
+    heights = [token.height for phrase in layout.phrases for token in phrase.tokens]
     return min(median(heights), 11) if heights else 10
 
 
-def _with_wrapped_line(sheet: FundPage, phrase: FundPhrase, body: float) -> list[Token]:
-    under, first = sheet.below(phrase), phrase.tokens[0]
+def _with_wrapped_line(layout: FundPage, phrase: FundPhrase, body: float) -> list[Token]:
+    under, first = layout.below(phrase), phrase.tokens[0]
     if under and first.height > 1.25 * body and abs(under.whole.height - first.height) < 0.05 * first.height:
-        wraps = phrase.whole.right - phrase.whole.left > 0.55 * sheet.page.width or phrase.whole.text[-1] in "-–"
+        wraps = phrase.whole.right - phrase.whole.left > 0.55 * layout.page.width or phrase.whole.text[-1] in "-–"
         if wraps and under.whole.top - phrase.whole.bottom < 0.6 * first.height:
             return [*phrase.tokens, *under.tokens]
     return list(phrase.tokens)

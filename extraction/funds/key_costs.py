@@ -1,9 +1,9 @@
 """The charges of a KIID, and the costs of a PRIIPs KID."""
 
-from extraction.funds.cells import FeeCell, Printed, figure_of
-from extraction.funds.entries import FeeRow, entries_on
+from extraction.funds.cells import FeeCell, figure_of
+from extraction.funds.fee_rows import FeeRow, rows_on
 from extraction.funds.forms import key_pages
-from extraction.funds.found_values import DOES_NOT_APPLY, NOT_REPORTED, found, missing, value_of
+from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
 from extraction.funds.percentages import percentage_at
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token
@@ -17,39 +17,37 @@ _KINDS = ("entry", "ongoing", "total_costs", "other")
 _HIGHEST_RATE = 15
 
 
-def read_key_costs(document: Document, prose: RunningText) -> dict[str, Value]:
+def read_key_costs(document: Document, words: RunningText) -> dict[str, Value]:
     pages = [number for number in key_pages(document) if mentions("fund_document.key_costs", document.text(number))]
-    sheets = [FundPage(document.page(number)) for number in pages]
-    entries = [entry for sheet in sheets for entry in entries_on(sheet, _KINDS)]
+    layouts = [FundPage(document.page(number)) for number in pages]
+    rows = [row for layout in layouts for row in rows_on(layout, _KINDS)]
     entry_charge = (
-        _in_table(entries, "entry")
-        or _in_sentence(prose, "fund_cue.of_amount_paid_in")
-        or _waived(prose)
-        or _nearby(sheets, "entry")
-        or _after_name(prose, "entry")
+        _in_table(rows, "entry")
+        or _in_sentence(words, "fund_cue.of_amount_paid_in")
+        or _waived(words)
+        or _nearby(layouts, "entry")
+        or _after_name(words, "entry")
     )
     ongoing = (
-        _in_table(entries, "ongoing")
-        or _in_sentence(prose, "fund_cue.of_value_per_year")
-        or _nearby(sheets, "ongoing")
-        or _after_name(prose, "ongoing")
+        _in_table(rows, "ongoing")
+        or _in_sentence(words, "fund_cue.of_value_per_year")
+        or _nearby(layouts, "ongoing")
+        or _after_name(words, "ongoing")
     )
     return {
         "max_sales_charge": entry_charge or missing("The entry charge was not found."),
         "total_expense_ratio": ongoing or missing("The ongoing charges were not found."),
-        "expense_example_1y": _cost_after_a_year(entries, sheets),
+        "expense_example_1y": _cost_after_a_year(rows, layouts),
     }
 
 
-def _in_table(entries: list[FeeRow], kind: str) -> Value | None:
-    fitting = [entry for entry in entries if entry.kind == kind and _is_charge(entry.first)]
+def _in_table(rows: list[FeeRow], kind: str) -> Value | None:
+    fitting = [row for row in rows if row.kind == kind and _is_charge(row.first)]
     if not fitting:
         return None
     # Prefer a figure beside its label: one under it is more often the next row's than a column's.
-    best, *others = sorted(fitting, key=lambda entry: entry.transposed)
+    best, *others = sorted(fitting, key=lambda row: row.transposed)
     value = value_of(best).with_runners_up(map(value_of, others))
-    if best.first.printed is Printed.INAPPLICABLE:
-        return value.doubted(DOES_NOT_APPLY)
     if any(other.first.amount != best.first.amount and not other.transposed for other in others):
         return value.doubted("The document gives more than one such charge.")
     return value
@@ -59,43 +57,43 @@ def _is_charge(cell: FeeCell) -> bool:
     return cell.is_rate and cell.amount <= _HIGHEST_RATE
 
 
-def _in_sentence(prose: RunningText, key: str) -> Value | None:
+def _in_sentence(words: RunningText, key: str) -> Value | None:
     """The first percentage in the sentence that the regulation prescribes. A later one is for transaction costs."""
-    values = (percentage_at(prose, cue.start, cue) for cue in prose.find(key))
+    values = (percentage_at(words, cue.start, cue) for cue in words.find(key))
     return next(filter(None, values), None)
 
 
-def _waived(prose: RunningText) -> Value | None:
-    return next((found("0", prose.spot(cue)) for cue in prose.find("fund_cue.no_entry_charge")), None)
+def _waived(words: RunningText) -> Value | None:
+    return next((found("0", words.spot(cue)) for cue in words.find("fund_cue.no_entry_charge")), None)
 
 
-def _nearby(sheets: list[FundPage], kind: str) -> Value | None:
+def _nearby(layouts: list[FundPage], kind: str) -> Value | None:
     """The closest percentage to the right of the label, which may be anywhere in a paragraph that describes it."""
-    for sheet in sheets:
-        for label in sheet.phrases:
-            if _opens_label(sheet, label, kind) and (cell := _closest_rate(sheet, label.whole)):
-                page = sheet.page.number
+    for layout in layouts:
+        for label in layout.phrases:
+            if _opens_label(layout, label, kind) and (cell := _closest_rate(layout, label.whole)):
+                page = layout.page.number
                 value = found(plain(cell.amount), cell.token.spot(page), label.whole.spot(page))
                 return value.doubted("The figure stands in a description near its label, not in a cell of its own.")
     return None
 
 
-def _after_name(prose: RunningText, kind: str) -> Value | None:
-    for cue in prose.find(f"fund_row.{kind}"):
-        rates = (percentage_at(prose, index, cue) for index in prose.sentence_after(cue.stop, longest=12))
+def _after_name(words: RunningText, kind: str) -> Value | None:
+    for cue in words.find(f"fund_row.{kind}"):
+        rates = (percentage_at(words, index, cue) for index in words.sentence_after(cue.stop, longest=12))
         if rate := next(filter(None, rates), None):
             return rate.doubted("The figure stands in a sentence, not in the table of charges.")
     return None
 
 
-def _opens_label(sheet: FundPage, phrase: FundPhrase, kind: str) -> bool:
-    under = sheet.below(phrase)
+def _opens_label(layout: FundPage, phrase: FundPhrase, kind: str) -> bool:
+    under = layout.below(phrase)
     texts = (phrase.whole.text, f"{phrase.whole.text} {under.whole.text if under else ''}")
     return any(is_a(f"fund_row.{kind}", text) for text in texts)
 
 
-def _closest_rate(sheet: FundPage, label: Token) -> FeeCell | None:
-    tokens = (token for phrase in sheet.phrases for token in phrase.tokens if "%" in token.text)
+def _closest_rate(layout: FundPage, label: Token) -> FeeCell | None:
+    tokens = (token for phrase in layout.phrases for token in phrase.tokens if "%" in token.text)
     near = (
         token for token in tokens if token.left > label.left and abs(token.middle - label.middle) < 3 * label.height
     )
@@ -103,13 +101,15 @@ def _closest_rate(sheet: FundPage, label: Token) -> FeeCell | None:
     return min(cells, key=lambda cell: abs(cell.token.middle - label.middle), default=None)
 
 
-def _cost_after_a_year(entries: list[FeeRow], sheets: list[FundPage]) -> Value:
+def _cost_after_a_year(rows: list[FeeRow], layouts: list[FundPage]) -> Value:
     """A KID's first column is an exit after one year. A KIID has no example."""
-    entry = next((entry for entry in entries if entry.kind == "total_costs" and not entry.first.is_rate), None)
-    if entry is None:
-        labelled = any(is_a("fund_row.total_costs", phrase.whole.text) for sheet in sheets for phrase in sheet.phrases)
+    row = next((row for row in rows if row.kind == "total_costs" and not row.first.is_rate), None)
+    if row is None:
+        labelled = any(
+            is_a("fund_row.total_costs", phrase.whole.text) for layout in layouts for phrase in layout.phrases
+        )
         return missing("The total costs after one year were not found.") if labelled else NOT_REPORTED
-    heading = " ".join(phrase.whole.text for phrase in reversed(entry.sheet.above(entry.first.token, lines=4)))
+    heading = " ".join(phrase.whole.text for phrase in reversed(row.layout.above(row.first.token, lines=4)))
     if mentions("fund_cue.one_year", heading):
-        return value_of(entry)
-    return value_of(entry).doubted("The column's heading does not say that it is for one year.")
+        return value_of(row)
+    return value_of(row).doubted("The column's heading does not say that it is for one year.")

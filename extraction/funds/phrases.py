@@ -27,9 +27,8 @@ class FundPhrase(Phrase):
     @property
     def is_mark(self) -> bool:
         """A footnote's mark that is not raised."""
-        return (
-            len(self.whole.text) <= 6 and _MARK.fullmatch(self.whole.text) is not None and self.whole.text not in "-–—"
-        )
+        text = self.whole.text
+        return len(text) <= 6 and _MARK.fullmatch(text) is not None and text not in "-–—"
 
 
 class FundPage(PageLayout[FundPhrase]):

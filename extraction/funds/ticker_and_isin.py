@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from extraction.funds.fee_table import FeeTable
 from extraction.funds.found_values import NOT_REPORTED, found, missing
@@ -20,36 +20,34 @@ _MISREAD_DIGITS = str.maketrans("OIl", "011")
 _CUE_REACH = 8
 
 
-def read_isin(prose: RunningText) -> Value:
-    values = sorted(_isins(prose), key=lambda value: _reading_order(prose, value))
-    if values:
+def read_isin(words: RunningText) -> Value:
+    isins = sorted(_isins(words), key=lambda isin: _reading_order(words, isin[0].start))
+    if values := [found(isin, words.spot(span)) for span, isin in isins]:
         return values[0].with_runners_up(values[1:])
-    named = any("ISIN" in word.text for word in prose.words)
+    named = any("ISIN" in text for text in words.texts)
     return missing("An ISIN is mentioned, but none with a valid check digit was found.") if named else NOT_REPORTED
 
 
-def read_key_ticker(prose: RunningText) -> Value:
-    for cue in prose.find("fund_cue.key_ticker"):
-        span = prose.clipped(cue.stop, cue.stop + 1)
-        if prose.words[cue.start].page == 1 and (match := re.match(r"[A-Z][A-Z0-9]{1,5}\b", prose.text(span))):
-            return found(match[0], prose.spot(span), prose.spot(cue)).doubted(
+def read_key_ticker(words: RunningText) -> Value:
+    for cue in words.find("fund_cue.key_ticker"):
+        span = words.clipped(cue.stop, cue.stop + 1)
+        if words.words[cue.start].page == 1 and (match := re.match(r"[A-Z][A-Z0-9]{1,5}\b", words.text(span))):
+            return found(match[0], words.spot(span), words.spot(cue)).doubted(
                 "This may be an index's ticker, not the fund's."
             )
     return NOT_REPORTED
 
 
-def read_ticker(document: Document, prose: RunningText, name: Value, table: FeeTable | None) -> Value:
+def read_ticker(document: Document, words: RunningText, name: Value, table: FeeTable | None) -> Value:
     """The ticker of the fee table's first class, which is nearly always the first after the fund's name."""
-    tickers = _tickers(prose, name.text or "")
+    tickers = _tickers(words, name.text or "")
     if not tickers:
-        cued = any(prose.find("fund_cue.key_ticker"))
+        cued = any(words.find("fund_cue.key_ticker"))
         return missing("A ticker is mentioned, but none was found.") if cued else NOT_REPORTED
-    values = {index: found(symbol, prose.spot(range(index, index + 1))) for index, symbol in tickers}
-    ordered = sorted(
-        values, key=lambda index: (_precedes(prose, values[index], name), _reading_order(prose, values[index]))
-    )
+    values = {index: found(symbol, words.spot(range(index, index + 1))) for index, symbol in tickers}
+    ordered = sorted(values, key=lambda index: (_precedes(words, index, name), _reading_order(words, index)))
     share_class = _first_class(table) if table else None
-    classes = _classes(document, prose, sorted(values))
+    classes = _classes(document, words, sorted(values))
     own = [index for index in ordered if share_class and f" {share_class} " in f" {classes[index]} "]
     best = (own or ordered)[0]
     value = values[best].with_runners_up(values[index] for index in ordered)
@@ -60,11 +58,11 @@ def read_ticker(document: Document, prose: RunningText, name: Value, table: FeeT
     return value
 
 
-def _tickers(prose: RunningText, name: str) -> list[tuple[int, str]]:
+def _tickers(words: RunningText, name: str) -> list[tuple[int, str]]:
     """Possible tickers, by word. A mutual fund's is five letters ending in X; an ETF's is like any abbreviation."""
     capitals = [
         (index, match[0])
-        for index, word in enumerate(prose.words)
+        for index, word in enumerate(words.words)
         for match in _CAPITALS.finditer(word.text)
         if not is_a("fund_name.not_a_ticker", match[0]) and match[0] not in name.upper().split()
     ]
@@ -72,25 +70,24 @@ def _tickers(prose: RunningText, name: str) -> list[tuple[int, str]]:
     is_traded = "etf" in spaced(name).split()
     if mutual and not is_traded:
         return mutual
-    signs = {index: _signs_of_ticker(prose, index, name) for index, _ in capitals}
+    signs = {index: _signs_of_ticker(words, index, name) for index, _ in capitals}
     # Ask for more signs unless the fund is traded: one sold inside insurance contracts has no ticker at all.
-    needed = max(1 if is_traded else 2 if any(prose.find("fund_cue.listed")) else 3, *signs.values(), 0)
+    needed = max(1 if is_traded else 2 if any(words.find("fund_cue.listed")) else 3, *signs.values(), 0)
     return [(index, symbol) for index, symbol in capitals if signs[index] >= min(needed, 3)] or mutual
 
 
-def _signs_of_ticker(prose: RunningText, index: int, name: str) -> int:
-    word, before = prose.words[index], prose.text(prose.clipped(index - 3, index))
-    announced = prose.leads_to("fund_cue.ticker", index) or any(prose.find("fund_cue.ticker", range(index, index + 1)))
+def _signs_of_ticker(words: RunningText, index: int, name: str) -> int:
+    word, before = words.words[index], words.text(words.clipped(index - 3, index))
+    announced = words.leads_to("fund_cue.ticker", index) or any(words.find("fund_cue.ticker", range(index, index + 1)))
     if announced:
         return 3
     if '"' in word.text or "“" in word.text:  # A defined term.
         return 0
-    apart = not any(
-        _adjoins(prose.box(index), prose.box(each)) for each in prose.clipped(index - 1, index + 2) if each != index
-    )
+    neighbours = (words.box(each) for each in words.clipped(index - 1, index + 2) if each != index)
+    apart = not any(_adjoins(words.box(index), box) for box in neighbours)
     if before.isupper() and word.text.isalpha() and not apart:  # A heading in capitals.
         return 0
-    near_cue = any(prose.find("fund_cue.ticker", prose.clipped(index - _CUE_REACH, index + 4)))
+    near_cue = any(words.find("fund_cue.ticker", words.clipped(index - _CUE_REACH, index + 4)))
     after_name = any(last in spaced(before).split() for last in ("etf", "shares", *spaced(name).split()[-1:]))
     return near_cue + after_name + 2 * apart + word.text.startswith("(")
 
@@ -103,66 +100,58 @@ def _first_class(table: FeeTable) -> str | None:
     start = table.start
     if start.transposed:
         return None
-    above = start.sheet.above(start.first.token, lines=4)
+    above = start.layout.above(start.first.token, lines=4)
     heading = list(takewhile(lambda phrase: len(phrase.tokens) <= 3 and not phrase.cells, above))
     words = spaced(" ".join(phrase.whole.text for phrase in reversed(heading))).split()
     return " ".join(word for word in words if not is_a("fund_name.class_word", word)) or None
 
 
-def _classes(document: Document, prose: RunningText, indexes: list[int]) -> dict[int, str]:
+def _classes(document: Document, words: RunningText, indexes: list[int]) -> dict[int, str]:
     """The words that name each ticker's class. A cover puts them all before, all after or all above their tickers."""
-    bounds = [-1, *indexes, len(prose.words)]
-    before = {
-        index: _on_line(prose, index, range(max(last + 1, index - 5), index + 1))
-        for last, index in pairwise(bounds[:-1])
-    }
-    after = {
-        index: _on_line(prose, index, range(index, min(following, index + 4)))
-        for index, following in pairwise(bounds[1:])
-    }
+    before, after = {}, {}
+    for last, index, following in zip([-1, *indexes], indexes, [*indexes[1:], len(words.words)], strict=False):
+        before[index] = _on_line(words, index, range(max(last + 1, index - 5), index + 1))
+        after[index] = _on_line(words, index, range(index, min(following, index + 4)))
     for classes in (before, after):
         if " " in classes[indexes[0]]:
             return classes
-    sheets = {page: FundPage(document.page(page)) for page in {prose.words[index].page for index in indexes}}
-    return {index: _over(sheets[prose.words[index].page], prose.words[index].box) for index in indexes}
+    layouts = {page: FundPage(document.page(page)) for page in {words.words[index].page for index in indexes}}
+    return {index: _over(layouts[words.words[index].page], words.words[index].box) for index in indexes}
 
 
-def _on_line(prose: RunningText, index: int, span: range) -> str:
-    box = prose.box(index)
-    return spaced(" ".join(prose.words[each].text for each in span if box.top < prose.box(each).centre[1] < box.bottom))
+def _on_line(words: RunningText, index: int, span: range) -> str:
+    box = words.box(index)
+    return spaced(" ".join(words.texts[each] for each in span if box.top < words.box(each).centre[1] < box.bottom))
 
 
-def _over(sheet: FundPage, box: Box) -> str:
-    tokens = (token for phrase in sheet.phrases for token in phrase.tokens if token.box == box)
-    return spaced(" ".join(phrase.whole.text for token in tokens for phrase in sheet.above(token, lines=1)))
+def _over(layout: FundPage, box: Box) -> str:
+    tokens = (token for phrase in layout.phrases for token in phrase.tokens if token.box == box)
+    return spaced(" ".join(phrase.whole.text for token in tokens for phrase in layout.above(token, lines=1)))
 
 
-def _precedes(prose: RunningText, value: Value, name: Value) -> bool:
+def _precedes(words: RunningText, index: int, name: Value) -> bool:
     """On a cover that lists several funds, the tickers above this one's name are the others'."""
-    if not (value.evidence and name.evidence):
+    if name.evidence is None:
         return False
-    ticker, title = value.evidence.figure, name.evidence.figure
-    ticker_box, title_box = prose.upright(ticker.page, ticker.box), prose.upright(title.page, title.box)
-    return (ticker.page, ticker_box.bottom) < (title.page, title_box.top)
+    title = name.evidence.figure
+    return (words.words[index].page, words.box(index).bottom) < (title.page, words.upright(title.page, title.box).top)
 
 
-def _reading_order(prose: RunningText, value: Value) -> tuple[int, int, float]:
-    assert value.evidence
-    spot = value.evidence.figure
-    box = prose.upright(spot.page, spot.box)
-    return spot.page, round(box.centre[1] * 100), box.left
+def _reading_order(words: RunningText, index: int) -> tuple[int, int, float]:
+    box = words.box(index)
+    return words.words[index].page, round(box.centre[1] * 100), box.left
 
 
-def _isins(prose: RunningText) -> Iterator[Value]:
-    for index, word in enumerate(prose.words):
+def _isins(words: RunningText) -> Iterator[tuple[range, str]]:
+    for index, word in enumerate(words.words):
         # An ISIN is sometimes set in groups: "FR 0010 135 103".
-        spaced_out = index > 0 and "ISIN" in prose.words[index - 1].text and len(word.text) < 12
+        spaced_out = index > 0 and "ISIN" in words.texts[index - 1] and len(word.text) < 12
         for length in range(1, 6 if spaced_out else 2):
-            span = prose.clipped(index, index + length)
-            for printed in _ISIN.findall(prose.text(span).replace(" ", "")):
+            span = words.clipped(index, index + length)
+            for printed in _ISIN.findall(words.text(span).replace(" ", "")):
                 spellings = (printed[:2] + printed[2:].translate(_MISREAD_DIGITS), printed)
                 if isin := next(filter(_has_valid_check_digit, spellings), None):
-                    yield found(isin, prose.spot(span))
+                    yield span, isin
 
 
 def _has_valid_check_digit(isin: str) -> bool:

@@ -85,7 +85,7 @@ def test_a_kiid_is_read_in_each_language(tmp_path, language):
     read = Read(tmp_path, kiid(language))
     assert read.texts == RIGHT
     assert not read.flagged
-    assert read.identity.family == MANAGERS[language]
+    assert read.identity.issuer == MANAGERS[language]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_logo_is_not_the_funds_name(tmp_path):
     assert Read(tmp_path, story).values["fund_name"].text == "Larkspur Europa Plus"
 
 
-def kid(entry, valign):
+def kid(entry, valign, currency="EUR"):
     composition = [
         ["Entry costs", entry, "Up to 300 EUR"],
         ["Exit costs", "We do not charge an exit fee for this product.", "0 EUR"],
@@ -150,7 +150,7 @@ def kid(entry, valign):
     ]
     over_time = [
         ["", "If you exit after 1 year", "If you exit after 5 years"],
-        ["Total costs", "458 EUR", "1,305 EUR"],
+        ["Total costs", f"458 {currency}", f"1,305 {currency}"],
         ["Annual cost impact", "4.6%", "2.3% each year"],
     ]
     return [
@@ -183,4 +183,10 @@ def test_a_priips_kid_describes_its_costs_in_sentences(tmp_path, entry, charge, 
     read = Read(tmp_path, kid(entry, valign))
     assert read.texts == RIGHT | {"max_sales_charge": charge, "expense_example_1y": "458"}
     assert not read.flagged
-    assert read.identity.family == "Larkspur Management S.A."
+    assert read.identity.issuer == "Larkspur Management S.A."
+
+
+@pytest.mark.parametrize("currency", ["PLN", "kr", "HK$"])
+def test_a_kid_s_costs_may_be_in_any_currency(tmp_path, currency):
+    read = Read(tmp_path, kid("We do not charge an entry fee.", "TOP", currency))
+    assert read.texts["expense_example_1y"] == "458"

@@ -324,7 +324,7 @@ def test_turnover_is_the_rate_that_was(tmp_path, sentence, rate, flagged):
 def test_the_family_is_the_brand_that_its_website_spells(tmp_path, name, site, family):
     story = cover(name)
     story[3] = text(NOTICE.format("March 1, 2024", site))
-    assert Read(tmp_path, story + costs()).identity.family == family
+    assert Read(tmp_path, story + costs()).identity.issuer == family
 
 
 @pytest.mark.parametrize(
@@ -333,14 +333,14 @@ def test_the_family_is_the_brand_that_its_website_spells(tmp_path, name, site, f
 )
 def test_a_service_provider_s_site_is_not_the_family_s_however_often_it_is_named(tmp_path, name, provider):
     mentions = text(f"Ask for a copy at www.{provider}, or read it at www.{provider}.")
-    assert Read(tmp_path, [*cover(name), mentions, *costs()]).identity.website == "larkspurfunds.com"
+    assert Read(tmp_path, [*cover(name), mentions, *costs()]).identity.identifiers["website"] == "larkspurfunds.com"
 
 
 def test_a_fund_under_another_brand_belongs_to_the_family_whose_site_it_names(tmp_path):
     identity = Read(
         tmp_path, [*cover("Teasel Partners Select Fund"), text("Ask Larkspur for a copy."), *costs()]
     ).identity
-    assert (identity.family, identity.website) == ("Larkspur", "larkspurfunds.com")
+    assert (identity.issuer, identity.identifiers["website"]) == ("Larkspur", "larkspurfunds.com")
 
 
 @pytest.mark.parametrize(
@@ -352,4 +352,4 @@ def test_a_fund_under_another_brand_belongs_to_the_family_whose_site_it_names(tm
     ],
 )
 def test_other_documents_that_use_the_same_words_are_not_recognised(tmp_path, words):
-    assert Read(tmp_path, [heading("Larkspur Growth Fund", 18), text(words)]).identity is None
+    assert Read(tmp_path, [heading("Larkspur Growth Fund", 18), text(words)]).identity.doc_type == "other"

@@ -4,8 +4,8 @@ from reportlab.lib.pagesizes import letter
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph, Table
 
+from extraction.classify import classify
 from extraction.funds.fields import read_fund_fields
-from extraction.funds.recognise import recognise
 from extraction.pdf.document import open_document
 from tests.extraction.pdf.drawing import reboxed
 
@@ -72,7 +72,7 @@ class Read:
         if rotation:
             path.write_bytes(reboxed(path.read_bytes(), media=(0, 0, *letter), crop=(0, 0, *letter), rotation=rotation))
         self.document = open_document(path, cache_dir=folder / "cache")
-        self.identity = recognise(self.document)
+        self.identity = classify(self.document)
         self.values = read_fund_fields(self.document)
         self.texts = {name: value.text for name, value in self.values.items() if value.text is not None}
         self.flagged = {name for name, value in self.values.items() if value.needs_attention}

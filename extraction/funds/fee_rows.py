@@ -23,7 +23,7 @@ class FeeRow:
     """`kind` names an entry of the vocabulary's `fund_row`. `cells` holds a figure for each share class."""
 
     kind: str
-    sheet: FundPage
+    layout: FundPage
     label: Spot
     cells: tuple[FeeCell, ...]
     transposed: bool
@@ -37,44 +37,40 @@ class FeeRow:
         return self.label.page
 
 
-def entries_on(sheet: FundPage, kinds: Sequence[str]) -> list[FeeRow]:
+def rows_on(layout: FundPage, kinds: Sequence[str]) -> list[FeeRow]:
     """From the top down. The first of `kinds` that fits a label names it, and a figure has one label."""
-    entries: list[FeeRow] = []
+    rows: list[FeeRow] = []
     taken: set[FeeCell] = set()
-    for phrase in sheet.phrases:
-        if not phrase.cells and (entry := _entry_from(sheet, phrase, kinds)) and entry.first not in taken:
-            taken.add(entry.first)
-            entries.append(entry)
-    return entries
+    for phrase in layout.phrases:
+        if not phrase.cells and (row := _row_from(layout, phrase, kinds)) and row.first not in taken:
+            taken.add(row.first)
+            rows.append(row)
+    return rows
 
 
-def _entry_from(sheet: FundPage, start: FundPhrase, kinds: Sequence[str]) -> FeeRow | None:
+def _row_from(layout: FundPage, start: FundPhrase, kinds: Sequence[str]) -> FeeRow | None:
     label = [start]
-    while not (cells := sheet.cells_beside(label[-1])):
-        under = sheet.below(label[-1])
+    while not (cells := layout.cells_beside(label[-1])):
+        under = layout.below(label[-1])
         if under and under.cells and under.cells[0].bare:
-            return _entry(sheet, label, _column_under(sheet, label[-1], under), kinds, transposed=True)
-        if not under or not _follows(label[-1], under) or len(_text(label)) > _LONGEST_LABEL:
-            return None
-        if _opens_row(under) and not _UNFINISHED.search(_text(label)):
+            return _row(layout, label, _column_under(layout, label[-1], under), kinds, transposed=True)
+        if not under or not _may_go_on(label, under) or (_opens_row(under) and not _UNFINISHED.search(_text(label))):
             return None
         label.append(under)
     # The figures may stand on the label's first line, or beside its middle.
     whole = list(label)
-    while (under := sheet.below(whole[-1])) and _runs_on(sheet, whole, under, cells, kinds):
+    while (under := layout.below(whole[-1])) and _runs_on(layout, whole, under, cells, kinds):
         whole.append(under)
-    attempts = (
-        _entry(sheet, whole[:end], cells, kinds, transposed=False) for end in range(len(whole), len(label) - 1, -1)
-    )
-    return next(filter(None, attempts), None)
+    attempts = (whole[:end] for end in range(len(whole), len(label) - 1, -1))
+    return next(filter(None, (_row(layout, lines, cells, kinds, transposed=False) for lines in attempts)), None)
 
 
 def _runs_on(
-    sheet: FundPage, label: list[FundPhrase], under: FundPhrase, cells: list[FeeCell], kinds: Sequence[str]
+    layout: FundPage, label: list[FundPhrase], under: FundPhrase, cells: list[FeeCell], kinds: Sequence[str]
 ) -> bool:
-    if under.cells or not _follows(label[-1], under) or len(_text(label)) > _LONGEST_LABEL:
+    if under.cells or not _may_go_on(label, under):
         return False
-    if sheet.cells_beside(under) not in ([], cells) or under.whole.right > cells[0].token.left:
+    if layout.cells_beside(under) not in ([], cells) or under.whole.right > cells[0].token.left:
         return False
     if under.whole.text[0].islower() or _UNFINISHED.search(_text(label)):
         return True
@@ -82,33 +78,32 @@ def _runs_on(
 
 
 def _opens_row(phrase: FundPhrase) -> bool:
-    return (
-        phrase.whole.text[0].isupper() and word_pattern("fund_row.opening").match(spaced(phrase.whole.text)) is not None
-    )
+    text = phrase.whole.text
+    return text[0].isupper() and word_pattern("fund_row.opening").match(spaced(text)) is not None
 
 
-def _follows(upper: FundPhrase, lower: FundPhrase) -> bool:
-    return lower.whole.top - upper.whole.bottom < _LEADING * upper.whole.height
+def _may_go_on(label: list[FundPhrase], under: FundPhrase) -> bool:
+    """Whether the line is close enough under a label that has room for it."""
+    last = label[-1].whole
+    return under.whole.top - last.bottom < _LEADING * last.height and len(_text(label)) <= _LONGEST_LABEL
 
 
-def _column_under(sheet: FundPage, heading: FundPhrase, top: FundPhrase) -> list[FeeCell]:
+def _column_under(layout: FundPage, heading: FundPhrase, top: FundPhrase) -> list[FeeCell]:
     cells: list[FeeCell] = []
     under: FundPhrase | None = top
     while under and under.cells:
         # Figures that stand close together are one phrase.
         cells.append(next((cell for cell in under.cells if heading.overlap(cell.token) > 0), under.cells[0]))
-        under = sheet.below(under)
+        under = layout.below(under)
     return cells
 
 
-def _entry(
-    sheet: FundPage, label: list[FundPhrase], cells: list[FeeCell], kinds: Sequence[str], *, transposed: bool
+def _row(
+    layout: FundPage, label: list[FundPhrase], cells: list[FeeCell], kinds: Sequence[str], *, transposed: bool
 ) -> FeeRow | None:
-    if not (kind := _kind_of(_text(label), kinds)):
-        return None
-    return FeeRow(
-        kind, sheet, joined([phrase.whole for phrase in label]).spot(sheet.page.number), tuple(cells), transposed
-    )
+    whole = joined([phrase.whole for phrase in label])
+    kind = _kind_of(whole.text, kinds)
+    return FeeRow(kind, layout, whole.spot(layout.page.number), tuple(cells), transposed) if kind else None
 
 
 def _kind_of(label: str, kinds: Sequence[str]) -> str | None:
