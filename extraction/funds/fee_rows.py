@@ -93,7 +93,7 @@ def _column_under(layout: FundPage, heading: FundPhrase, top: FundPhrase) -> lis
     under: FundPhrase | None = top
     while under and under.cells:
         # Figures that stand close together are one phrase.
-        cells.append(next((cell for cell in under.cells if heading.overlap(cell.token) > 0), under.cells[0]))
+        cells.append(next((cell for cell in under.cells if heading.whole.overlap(cell.token) > 0), under.cells[0]))
         under = layout.below(under)
     return cells
 

@@ -28,8 +28,27 @@ _USUAL_HEIGHT = 9.0
 _SMALLEST_WATERMARK = 30
 
 
+class Extent:
+    """How far something reaches across the page: a word, a phrase, or a column's figures."""
+
+    __slots__ = ()
+    left: float
+    right: float
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    def overlap(self, other: "Extent") -> float:
+        """How wide a strip the two share. It is negative if there is a gap between them."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def distance(self, other: "Extent") -> float:
+        return max(-self.overlap(other), 0)
+
+
 @dataclass(frozen=True, slots=True)
-class Token:
+class Token(Extent):
     """A word, or the words of one number. The edges are upright; `box` is where it is displayed."""
 
     text: str
@@ -48,10 +67,6 @@ class Token:
     @property
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
-
-    @property
-    def centre(self) -> float:
-        return (self.left + self.right) / 2
 
     @property
     def is_number(self) -> bool:
@@ -126,7 +141,7 @@ def upright_tokens(page: Page) -> list[list[Token]]:
     turns = Counter(word.turn for word in page.words)
     wanted = [turn for rank, (turn, _) in enumerate(turns.most_common()) if rank == 0 or numbers[turn] >= 6]
     words = [word for word in page.words if not word.raised and not _is_watermark(word)]
-    directions = [[token for word in words if word.turn == turn for token in _tokens(word, page)] for turn in wanted]
+    directions = [[token for word in words if word.turn == turn and (token := _token(word, page))] for turn in wanted]
     return [tokens for tokens in directions if tokens]
 
 
@@ -174,19 +189,14 @@ def _is_watermark(word: Word) -> bool:
     return word.size >= _SMALLEST_WATERMARK and is_a("page.watermark", word.text)
 
 
-def _tokens(word: Word, page: Page) -> list[Token]:
-    """The word without any rule or dots that lead the eye to a figure."""
-    text = _LEADERS.sub("", word.text)
-    return [_upright(text, word, page)] if text not in ("", ".") else []
-
-
-def _upright(text: str, word: Word, page: Page) -> Token:
-    box, width, height = word.box, page.width, page.height
-    left, top, right, bottom = box.left * width, box.top * height, box.right * width, box.bottom * height
-    for _ in range(word.turn // 90):
-        left, top, right, bottom = height - bottom, left, height - top, right
-        width, height = height, width
-    return Token(text, left, top, right, bottom, box, word.bold, word.is_uncertain)
+def _token(word: Word, page: Page) -> Token | None:
+    """The word without any rule or dots that lead the eye to a figure, unless it is nothing else."""
+    if (text := _LEADERS.sub("", word.text)) in ("", "."):
+        return None
+    left, top, right, bottom = word.box.turned(word.turn)
+    width, height = (page.height, page.width) if word.turn % 180 else (page.width, page.height)
+    edges = left * width, top * height, right * width, bottom * height
+    return Token(text, *edges, word.box, word.bold, word.is_uncertain)
 
 
 def _with_whole_numbers(tokens: Sequence[Token]) -> tuple[Token, ...]:
@@ -205,14 +215,14 @@ def _with_whole_numbers(tokens: Sequence[Token]) -> tuple[Token, ...]:
 
 def _joint(before: Sequence[Token], token: Token) -> str | None:
     """What goes between the last token and this one if they are pieces of one number."""
-    last = before[-1]
+    last, space = before[-1], token.left - before[-1].right
     if len(last.text) == 1 and last.text.isupper() and token.text.isupper() and token.height < 0.9 * last.height:
-        return "" if token.left - last.right < 0.4 * last.height else None  # small capitals
-    if not last.text[-1].isalpha() and _is_cents(token) and token.left - last.right < _CELL_GAP * token.height:
+        return "" if space < 0.4 * last.height else None  # small capitals
+    if not last.text[-1].isalpha() and _is_cents(token) and space < _CELL_GAP * token.height:
         return " " if cell_number(f"{last.text} {token.text}") else None
     if last.text[-1].isalpha() or (token.text[0].isalpha() and token.text not in ("p", "c")):
         return None
-    gap = (token.left - last.right) / max(token.height, 1)
+    gap = space / max(token.height, 1)
     if token.text in (")", "%", ")%", "%)", "p", "c", "¢", ")p") and gap < 1.2 and last.is_number:
         return "" if cell_number(last.text + token.text) else None
     if last.text in ("(", "$(", "△", "▲") and gap < 4 and token.text[0].isdigit():
@@ -221,7 +231,8 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
         return None
     if _OPEN_GROUP.fullmatch(last.text) and _NEXT_GROUP.fullmatch(token.text):
         digit = (token.right - token.left) / len(token.text)
-        return " " if token.left - last.right <= 0.72 * digit or _is_monospaced(last, token) else None
+        # A typewriter's space is exactly one character wide.
+        return " " if space <= 0.72 * digit or abs(space - digit) < 0.02 * digit else None
     if is_nil(last.text) and token.text[0].isdigit():
         stands_alone = len(before) < 2 or last.left - before[-2].right > _CELL_GAP * last.height
         return "" if gap < 0.35 and stands_alone and token.is_number else None
@@ -233,9 +244,3 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
 
 def _is_cents(token: Token) -> bool:
     return len(token.text) > 2 and whole_pattern("scale.hundredths").fullmatch(token.text) is not None
-
-
-def _is_monospaced(last: Token, token: Token) -> bool:
-    """Whether the gap is exactly one character wide, as a typewriter's space is."""
-    digit = (token.right - token.left) / len(token.text)
-    return abs(token.left - last.right - digit) < 0.02 * digit

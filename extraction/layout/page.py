@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Generic, TypeVar
 
-from extraction.layout.lines import Line, Token, at_usual_size, joined, lines_of, upright_tokens
+from extraction.layout.lines import Line, Token, at_usual_size, lines_of, upright_tokens
 from extraction.layout.number_style import number_style
 from extraction.layout.panels import Panel, panels_of
 from extraction.pages import Page
@@ -26,10 +26,6 @@ class Phrase:
     def is_figure(self) -> bool:
         return self.whole.is_number
 
-    def overlap(self, other: Token) -> float:
-        """How wide a strip the two share. It is negative if there is a gap between them."""
-        return min(self.whole.right, other.right) - max(self.whole.left, other.left)
-
 
 P = TypeVar("P", bound=Phrase)
 
@@ -41,6 +37,9 @@ class PageLayout(Generic[P]):
         self.page = page
         self.lines = lines
         self.phrases = [phrase for line in lines for phrase in line]
+        # Reading order takes panels that stand side by side one after the other, and this order does not.
+        self._top_down = sorted(filter(None, lines), key=lambda line: (line[0].direction, line[0].whole.middle))
+        self._ranks = {line[0].line: rank for rank, line in enumerate(self._top_down)}
 
     def beside(self, label: P) -> list[list[P]]:
         """The phrases to the right, a line at a time, the most level first. A line may be half its height off."""
@@ -53,21 +52,18 @@ class PageLayout(Generic[P]):
         """The nearest phrase under this one. A figure may be aligned a little to the side of its heading."""
         height = upper.whole.height
         for line in self._near(upper, 1, _LINES_BELOW):
-            under = [phrase for phrase in line if phrase.overlap(upper.whole) > 0]
+            under = [phrase for phrase in line if phrase.whole.overlap(upper.whole) > 0]
             if not under and len(line) > 2:
-                under = [phrase for phrase in line if phrase.is_figure and phrase.overlap(upper.whole) > -height]
+                under = [phrase for phrase in line if phrase.is_figure and phrase.whole.overlap(upper.whole) > -height]
             if under and under[0].whole.middle - upper.whole.middle > 0.5 * height:
                 return under[0]
         return None
 
     def above(self, token: Token, *, lines: int, direction: int = 0) -> list[P]:
         """The phrases over a token in so many lines, nearest first."""
-        higher = [
-            line for line in self._top_down if line[0].direction == direction and line[0].whole.middle < token.top
-        ]
-        return [
-            phrase for line in reversed(higher[-lines:]) for phrase in line if phrase.overlap(token) > -token.height / 2
-        ]
+        own_way = (line for line in self._top_down if line[0].direction == direction)
+        higher = [line for line in own_way if line[0].whole.middle < token.top][-lines:]
+        return [each for line in reversed(higher) for each in line if each.whole.overlap(token) > -token.height / 2]
 
     def _near(self, phrase: P, first: int = -2, last: int = 2) -> list[Sequence[P]]:
         """The lines from `first` to `last`, counted down the page from the phrase's own."""
@@ -75,25 +71,14 @@ class PageLayout(Generic[P]):
         lines = self._top_down[max(own + first, 0) : own + last + 1]
         return [line for line in lines if line[0].direction == phrase.direction]
 
-    @cached_property
-    def _top_down(self) -> list[Sequence[P]]:
-        """Reading order takes panels that stand side by side one after the other, and this order does not."""
-        return sorted(filter(None, self.lines), key=lambda line: (line[0].direction, line[0].whole.middle))
-
-    @cached_property
-    def _ranks(self) -> dict[int, int]:
-        return {line[0].line: rank for rank, line in enumerate(self._top_down)}
-
 
 def layout_of(page: Page) -> PageLayout[Phrase]:
     lines = [(direction, line) for direction, own in enumerate(_panels(page)) for each in own for line in each.lines]
-    return PageLayout(
-        page,
-        [
-            [Phrase(tuple(run), joined(run), number, direction) for run in line.runs]
-            for number, (direction, line) in enumerate(lines)
-        ],
-    )
+    phrases = [
+        [Phrase(tuple(run), whole, number, direction) for run, whole in zip(line.runs, line.phrases, strict=True)]
+        for number, (direction, line) in enumerate(lines)
+    ]
+    return PageLayout(page, phrases)
 
 
 def panels_on(page: Page) -> list[Panel]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from extraction.layout.lines import Line, Token, lines_of
 from extraction.text.vocabulary import has_word
@@ -34,7 +34,7 @@ def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0)
         return []
     gutter = _fold(lines) if depth == 0 else None
     if gutter is None and depth < _MAX_DEPTH:
-        gutter = max(_gutters(lines), key=_worth, default=None)
+        gutter = max(_gutters(lines), key=lambda each: (each.labels, each.last - each.first), default=None)
     if gutter is None:
         return [Panel(lines, above)]
     before, after = lines[: gutter.first], lines[gutter.last + 1 :]
@@ -69,10 +69,6 @@ def _is_row(phrases: Sequence[Token]) -> bool:
     return len(phrases) > 1 and phrases[-1].is_number and any(map(_is_label, phrases[:-1]))
 
 
-def _worth(gutter: _Gutter) -> tuple[int, int]:
-    return gutter.labels, gutter.last - gutter.first
-
-
 def _gutters(lines: Sequence[Line]) -> Iterator[_Gutter]:
     margin = min(line.whole.left for line in lines)
     starts = sorted(
@@ -89,15 +85,10 @@ def _gutters(lines: Sequence[Line]) -> Iterator[_Gutter]:
                         yield _Gutter(x, first, last, labels)
 
 
-def _clear_stretches(lines: Sequence[Line], x: float) -> Iterator[tuple[int, int]]:
-    first = 0
-    for index, line in enumerate(lines):
-        if any(phrase.left < x < phrase.right for phrase in line.phrases):
-            if index - first >= 4:
-                yield first, index - 1
-            first = index + 1
-    if len(lines) - first >= 4:
-        yield first, len(lines) - 1
+def _clear_stretches(lines: Sequence[Line], x: float) -> list[tuple[int, int]]:
+    """The first and last of each run of four lines or more in which nothing is printed across x."""
+    crossing = [index for index, line in enumerate(lines) if any(p.left < x < p.right for p in line.phrases)]
+    return [(upper + 1, lower - 1) for upper, lower in pairwise([-1, *crossing, len(lines)]) if lower - upper > 4]
 
 
 def _labels_beside(lines: Sequence[Line], x: float, start: float) -> int:
@@ -106,28 +97,18 @@ def _labels_beside(lines: Sequence[Line], x: float, start: float) -> int:
     A table's figures are not a panel, whether they stand right or left of their labels.
     """
     lefts = [[phrase for phrase in line.phrases if phrase.left < x] for line in lines]
-    firsts = [next((phrase for phrase in line.phrases if phrase.left >= x), None) for line in lines]
-    right_lines = [first for first in firsts if first]
-    labels = [first for first in right_lines if _is_label(first) and first.left < start + 40]
-    if len(labels) < 4 or len(labels) < 0.5 * len(right_lines):
-        return 0
-    if sum(len(label.text) for label in labels) < 14 * len(labels):
+    # Each line that has something right of x, with the first such phrase.
+    rows = [(line, first) for line in lines if (first := next((p for p in line.phrases if p.left >= x), None))]
+    labels = [first for _, first in rows if _is_label(first) and first.left < start + 40]
+    if len(labels) < 4 or len(labels) < 0.5 * len(rows) or sum(len(label.text) for label in labels) < 14 * len(labels):
         return 0
     # Tall column headings look like labels too, but the figures under them have none of their own.
-    bare = sum(
-        sum(p.left >= x and p.is_number for p in line.phrases) > 1
-        for line, first in zip(lines, firsts, strict=True)
-        if first and first.is_number
-    )
-    labelled = sum(
-        any(figure.left > x for figure in line.figures)
-        for line, first in zip(lines, firsts, strict=True)
-        if first in labels
-    )
+    bare = sum(sum(p.left >= x and p.is_number for p in line.phrases) > 1 for line, first in rows if first.is_number)
+    labelled = sum(any(figure.left > x for figure in line.figures) for line, first in rows if first in labels)
     if bare > max(2, labelled):
         return 0
     wordy = sum(any(_is_label(phrase) for phrase in left) for left in lefts)
-    level = sum(bool(left and first and first in labels) for left, first in zip(lefts, firsts, strict=True))
+    level = sum(line.whole.left < x for line, first in rows if first in labels)
     # Half a spread may be all charts; a table's left-hand figures stand in a few columns only.
     edges = {round(phrase.right / 6) for left in lefts for phrase in left if phrase.is_number}
     figures_left_of_labels = wordy < 0.4 * sum(map(bool, lefts)) and level > 0.6 * len(labels) and len(edges) < 16

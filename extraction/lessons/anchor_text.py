@@ -65,7 +65,8 @@ class AnchorText(RunningText):
         """Where the phrase starts that is right under, or right over, the one that starts at this word."""
         own = self.phrases[index]
         over = self._layout.above(own.whole, lines=4, direction=own.direction)
-        other = self._layout.below(own) if below else next((each for each in over if each.overlap(own.whole) > 0), None)
+        right_over = (each for each in over if each.whole.overlap(own.whole) > 0)
+        other = self._layout.below(own) if below else next(right_over, None)
         if other is None:
             return None
         gap = other.whole.top - own.whole.bottom if below else own.whole.top - other.whole.bottom

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from extraction.layout.lines import Line, Token
+from extraction.layout.lines import Extent, Line, Token
 from extraction.layout.panels import Panel
 from extraction.tables.titles import kind_of_title
 from extraction.text.dates import parse_period
@@ -26,7 +26,7 @@ class Block:
 
 
 @dataclass(slots=True)
-class Band:
+class Band(Extent):
     """The horizontal extent of a column's figures."""
 
     left: float
@@ -35,16 +35,9 @@ class Band:
     # Where the column's own space starts, over which its heading may be centred.
     space_left: float = 0.0
 
-    @property
-    def centre(self) -> float:
-        return (self.left + self.right) / 2
-
     def distance_to_space(self, token: Token) -> float:
         """How far the token's centre is from the column's own space."""
         return max(self.space_left + token.height / 2 - token.centre, token.centre - self.right - token.height / 2, 0)
-
-    def distance(self, token: Token) -> float:
-        return max(self.left - token.right, token.left - self.right, 0)
 
 
 def blocks_of(panel: Panel) -> list[Block]:
@@ -57,9 +50,7 @@ def blocks_of(panel: Panel) -> list[Block]:
             stretches[-1].append(index)
         else:
             stretches.append([index])
-    stretches = [
-        stretch for stretch in stretches if any(_is_labelled(lines[index]) for index in stretch) or stretch[1:]
-    ]
+    stretches = [stretch for stretch in stretches if len(stretch) > 1 or _is_labelled(lines[stretch[0]])]
     blocks = []
     for number, stretch in enumerate(stretches):
         start = stretches[number - 1][-1] + 1 if number else 0
@@ -72,12 +63,12 @@ def blocks_of(panel: Panel) -> list[Block]:
 def has_figures(line: Line) -> bool:
     """Years and "£000" head columns; they are not figures."""
     figures = line.figures
-    if all(_HEADING_FIGURE.fullmatch(figure.text) for figure in figures):
+    years = sum(_HEADING_FIGURE.fullmatch(figure.text) is not None for figure in figures)
+    if years == len(figures):
         return False
     if len(figures) == 1 and _PAGE_NUMBER.fullmatch(figures[0].text):
         # A page number or a row's number, left of the words.
         return figures[0] is not line.tokens[0] or len(line.tokens) == 1
-    years = sum(_HEADING_FIGURE.fullmatch(figure.text) is not None for figure in figures)
     marks = sum(re.fullmatch(r"\(?\d\)?|\W", figure.text) is not None for figure in figures)
     return years < 2 or years + marks < len(figures)
 
@@ -110,7 +101,7 @@ def measure_spaces(bands: Sequence[Band], labels_start: float) -> None:
 
 
 def _place(figure: Token, bands: list[Band]) -> None:
-    touched = [band for band in bands if min(band.right, figure.right) - max(band.left, figure.left) > 0.5]
+    touched = [band for band in bands if band.overlap(figure) > 0.5]
     if not touched:
         bands.append(Band(figure.left, figure.right, [figure]))
         return
@@ -126,7 +117,7 @@ def _interrupts(between: Sequence[Line], rows: Sequence[Line]) -> bool:
         return False
     if len(between) > 9:
         return True
-    left = median(max(line.figures, key=lambda figure: figure.left).left for line in rows)
+    left = median(line.figures[-1].left for line in rows)
     first = median(line.figures[-min(2, len(line.figures))].left for line in rows)
     prose = 0
     for line in between:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from extraction.layout.lines import Line, Token, joined
 from extraction.layout.number_style import NumberStyle
@@ -62,5 +63,4 @@ def _label(rest: Line | None, bands: Sequence[Band], *, has_cells: bool) -> Toke
     if not phrases:
         return None
     label = joined(phrases)
-    text = _BULLET.sub("", label.text)
-    return Token(text, label.left, label.top, label.right, label.bottom, label.box, label.bold)
+    return replace(label, text=_BULLET.sub("", label.text))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from extraction.layout.lines import Line, Token, joined
 from extraction.tables.blocks import Band
-from extraction.tables.heading_spans import ENDS_IN_YEAR, lists_years, pieces_of, spans_of
+from extraction.tables.heading_spans import ENDS_IN_YEAR, columns_spanned, lists_years, pieces_of
 from extraction.tables.model import Column, ScaleNote
 from extraction.tables.scale_notes import scale_note_in, whole_units_note
 from extraction.tables.titles import kind_of_title
@@ -30,12 +30,9 @@ class Heading:
 def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
     """Which of the lines above the figures head the columns."""
     found: list[int] = []
-    for index in range(len(before) - 1, max(len(before) - 1 - _MOST_LINES, -1), -1):
-        line = before[index]
-        titles = [phrase for phrase in line.phrases if kind_of_title(phrase.text)]
-        headings = [
-            heading for heading in _over_figures(line, bands) if not any(t.box.hits(heading.box) for t in titles)
-        ]
+    for index, line in reversed(list(enumerate(before))[-_MOST_LINES:]):
+        titles = [phrase.box for phrase in line.phrases if kind_of_title(phrase.text)]
+        headings = [heading for heading in _over_figures(line, bands) if not any(map(heading.box.hits, titles))]
         if (titles and not headings) or (found and _is_prose(line, bands)):
             break
         dated = any(ENDS_IN_YEAR.search(token.text) for lower in found for token in before[lower].tokens)
@@ -63,7 +60,7 @@ def headings_over(lines: Sequence[Line], bands: Sequence[Band]) -> list[list[Hea
     for line in reversed(lines):
         phrases = [phrase for phrase in _over_figures(line, bands) if not is_a("header.note", phrase.text)]
         below = [" ".join(heading.token.text for heading in own) for own in headings]
-        for phrase, indexes in spans_of(phrases, bands, below):
+        for phrase, indexes in columns_spanned(phrases, bands, below):
             nearest = min(indexes, key=lambda index: bands[index].distance_to_space(phrase))
             for index in indexes:
                 headings[index].insert(0, Heading(phrase, index == nearest or bands[index].distance(phrase) == 0))
@@ -77,7 +74,8 @@ def column_from(index: int, headings: Sequence[Heading], caption: Period, page: 
     direct = " ".join(heading.token.text for heading in headings if heading.direct)
     period = _period(headings, day_first)
     if period.year:
-        period = period.completed_by(_applicable(caption, period))
+        # A column that names its quarter takes only the length from the caption.
+        period = period.completed_by(Period(months=caption.months) if period.quarter else caption)
     variance = has_word("header.variance", direct) and not has_word("header.amount", direct)
     return Column(
         index, header, period.end, period.months, period.year, period.quarter, variance, _scale(headings, page)
@@ -108,17 +106,10 @@ def _period(headings: Sequence[Heading], day_first: bool) -> Period:
     every = [heading.token.text for heading in headings if not lists_years(heading.token.text)]
     near, far = (parse_period(" ".join(texts), day_first=day_first) for texts in (own, every))
     if near.month and not near.day:
-        near = Period(near.year, far.month, far.day, near.months, near.quarter)
+        near = replace(near, month=far.month, day=far.day)
     period = near.completed_by(far)
     lowest = next(filter(None, (parse_period(text).year for text in reversed(own))), None)
-    if lowest and period.year and lowest < period.year:
-        return Period(lowest, period.month, period.day, period.months, period.quarter)
-    return period
-
-
-def _applicable(caption: Period, own: Period) -> Period:
-    """What the caption adds to a column's period. A column that names its quarter takes only the length."""
-    return Period(months=caption.months) if own.quarter else caption
+    return replace(period, year=min(lowest, period.year)) if lowest and period.year else period
 
 
 def _scale(headings: Sequence[Heading], page: int) -> ScaleNote | None:
@@ -134,20 +125,14 @@ def _over_figures(line: Line, bands: Sequence[Band]) -> list[Token]:
 
 
 def _is_over_figures(phrase: Token, bands: Sequence[Band]) -> bool:
-    inside = any(
-        band.space_left - 8 <= phrase.centre <= band.right + phrase.height and phrase.left < band.right
-        for band in bands
-    )
+    first, last, height = bands[0], bands[-1], phrase.height
     # "Years ended December 31, 2022" may run out to the left of its column.
-    is_flush = abs(phrase.right - bands[0].right) < phrase.height
-    if is_flush and ENDS_IN_YEAR.search(phrase.text) and len(phrase.text) < 45:
+    if abs(phrase.right - first.right) < height and ENDS_IN_YEAR.search(phrase.text) and len(phrase.text) < 45:
         return True
-    beyond = (
-        0 < phrase.centre - bands[-1].right < max(4 * phrase.height, 0.6 * (bands[-1].right - bands[-1].space_left))
-    )
-    return (inside or beyond) and phrase.left > bands[0].space_left - max(
-        70, 0.2 * (bands[-1].right - bands[0].space_left)
-    )
+    reached = (band for band in bands if phrase.left < band.right)
+    inside = any(band.space_left - 8 <= phrase.centre <= band.right + height for band in reached)
+    beyond = 0 < phrase.centre - last.right < max(4 * height, 0.6 * (last.right - last.space_left))
+    return (inside or beyond) and phrase.left > first.space_left - max(70, 0.2 * (last.right - first.space_left))
 
 
 def _is_prose(line: Line, bands: Sequence[Band]) -> bool:

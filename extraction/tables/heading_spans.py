@@ -51,7 +51,7 @@ def _is_range(text: str) -> bool:
     return bool(between) and not any(map(str.isdigit, between))
 
 
-def spans_of(
+def columns_spanned(
     phrases: Sequence[Token], bands: Sequence[Band], below: Sequence[str]
 ) -> list[tuple[Token, Sequence[int]]]:
     """The columns that each of a line's headings is about. `below` has each column's lower headings."""
@@ -96,9 +96,8 @@ def _partition(phrases: Sequence[Token], bands: Sequence[Band], below: Sequence[
             options.append((cost + offset + 60 * _repeats(below[start:end]), (range(start, end), *groups)))
         return min(options, key=lambda option: option[0])
 
-    return min(
-        (best(alignment, 0, 0) for alignment in ("centre", "space", "right", "left")), key=lambda option: option[0]
-    )[1]
+    options = (best(alignment, 0, 0) for alignment in ("centre", "space", "right", "left"))
+    return min(options, key=lambda option: option[0])[1]
 
 
 def _offset(phrase: Token, first: Band, last: Band, alignment: str) -> float:

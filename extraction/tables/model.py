@@ -32,13 +32,11 @@ class ScaleNote:
     spot: Spot
     money: Decimal
     count: Decimal
-    per_share: Decimal = Decimal(1)
     # False when the note says nothing about share counts, so that `count` only follows `money`.
     count_stated: bool = False
 
     def scale_of(self, field_type: FieldType) -> Decimal:
-        scales = {FieldType.MONEY: self.money, FieldType.COUNT: self.count, FieldType.PER_SHARE: self.per_share}
-        return scales.get(field_type, Decimal(1))
+        return {FieldType.MONEY: self.money, FieldType.COUNT: self.count}.get(field_type, Decimal(1))
 
 
 @dataclass(frozen=True, slots=True)

@@ -329,7 +329,12 @@ def test_the_family_is_the_brand_that_its_website_spells(tmp_path, name, site, f
 
 @pytest.mark.parametrize(
     ("name", "provider"),
-    [("Larkspur Growth Fund", "teaselbank.com"), ("Quill Harbor Value Fund", "quickprospectus.com")],
+    [
+        ("Larkspur Growth Fund", "teaselbank.com"),
+        ("Quill Harbor Value Fund", "quickprospectus.com"),
+        ("Quill Harbor Value Fund", "teaselfundservices.com"),
+        ("Quill Harbor Value Fund", "quickmail.com"),
+    ],
 )
 def test_a_service_provider_s_site_is_not_the_family_s_however_often_it_is_named(tmp_path, name, provider):
     mentions = text(f"Ask for a copy at www.{provider}, or read it at www.{provider}.")

@@ -1,5 +1,6 @@
 import pytest
 
+from extraction.fields import FieldType
 from extraction.geometry import Box, Spot
 from extraction.tables.scale_notes import scale_note_in, whole_units_note
 
@@ -26,10 +27,10 @@ def spot(text):
                 "RM'000",
             ],
         ),
-        (10**3, ["RMB'000", "Amounts in NOK 1000", "ThUS$"]),
+        (10**3, ["RMB'000", "Amounts in NOK 1000", "ThUS$", "ThCh$"]),
         (10**4, ["RMB ten thousand", "RMB’0,000"]),
         (10**2, ["(Rs. in '00)", "Amount in Rs. hundreds"]),
-        (10**6, ["RMB’Million", "RM million", "KShs Mn", "N'm"]),
+        (10**6, ["RMB’Million", "RM million", "KShs Mn", "N'm", "MCh$"]),
         (10**5, ["(₹ in Lakhs)", "Rs. in lacs"]),
         (
             10**6,
@@ -71,7 +72,7 @@ def test_a_scale_is_understood_however_it_is_spelt(scale, texts):
 def test_share_counts_have_their_own_scale(text, money, count):
     note = scale_note_in(spot(text))
 
-    assert (note.money, note.count, note.per_share) == (money, count, 1)
+    assert (note.money, note.count, note.scale_of(FieldType.PER_SHARE)) == (money, count, 1)
 
 
 @pytest.mark.parametrize(
