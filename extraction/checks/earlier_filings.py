@@ -25,15 +25,13 @@ def comparatives_tie(
         )
         if pair := next(pairs, None):
             earlier, approved = pair
-            printed, name = earlier.amount, f"{field}_ties"
-            if _same_figure(abs(printed), abs(approved), value.scale):
-                yield CheckResult(name, True, f"The comparative {in_words(field)} is as approved before.", (field,))
-            else:
-                message = (
-                    f"This filing prints {grouped(printed)} for {in_words(field)} at {earlier.period_end}, "
-                    f"but {grouped(approved)} was approved. Restated?"
-                )
-                yield CheckResult(name, False, message, (field,))
+            passed = _same_figure(abs(earlier.amount), abs(approved), value.scale)
+            differ = (
+                f"This filing prints {grouped(earlier.amount)} for {in_words(field)} at {earlier.period_end}, "
+                f"but {grouped(approved)} was approved. Restated?"
+            )
+            message = f"The comparative {in_words(field)} is as approved before." if passed else differ
+            yield CheckResult(f"{field}_ties", passed, message, (field,))
 
 
 def scale_holds(

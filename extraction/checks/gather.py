@@ -49,11 +49,8 @@ class _Source:
 
 
 def gather_supporting(reading: Reading, values: Mapping[str, Value]) -> SupportingFigures:
-    sources = {
-        name: source
-        for name in FINDERS
-        if name in values and (source := _source(reading, values[name], FINDERS[name].kind))
-    }
+    found = {name: _source(reading, values[name], finder.kind) for name, finder in FINDERS.items() if name in values}
+    sources = {name: source for name, source in found.items() if source}
     money = [name for name in sources if FINDERS[name].field_type == FieldType.MONEY]
     assets, income, cash_flow = (sources.get(name) for name in SCALE_FIELDS)
     return SupportingFigures(

@@ -39,13 +39,11 @@ class FeeRow:
 
 def rows_on(layout: FundPage, kinds: Sequence[str]) -> list[FeeRow]:
     """From the top down. The first of `kinds` that fits a label names it, and a figure has one label."""
-    rows: list[FeeRow] = []
-    taken: set[FeeCell] = set()
+    rows: dict[FeeCell, FeeRow] = {}
     for phrase in layout.phrases:
-        if not phrase.cells and (row := _row_from(layout, phrase, kinds)) and row.first not in taken:
-            taken.add(row.first)
-            rows.append(row)
-    return rows
+        if not phrase.cells and (row := _row_from(layout, phrase, kinds)):
+            rows.setdefault(row.first, row)
+    return list(rows.values())
 
 
 def _row_from(layout: FundPage, start: FundPhrase, kinds: Sequence[str]) -> FeeRow | None:

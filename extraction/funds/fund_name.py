@@ -187,8 +187,7 @@ def _heading_of_summary(layouts: list[FundPage], candidates: list[_CandidateName
 
 
 def _body_height(layout: FundPage) -> float:
-    heights = [token.height for phrase in layout.phrases for token in phrase.tokens]
-    return min(median(heights), 11) if heights else 10
+    return min(median(token.height for token in layout.tokens), 11) if layout.tokens else 10
 
 
 def _with_wrapped_line(layout: FundPage, phrase: FundPhrase, body: float) -> list[Token]:

@@ -21,19 +21,13 @@ def read_key_costs(document: Document, words: RunningText) -> dict[str, Value]:
     pages = [number for number in key_pages(document) if mentions("fund_document.key_costs", document.text(number))]
     layouts = [FundPage(document.page(number)) for number in pages]
     rows = [row for layout in layouts for row in rows_on(layout, _KINDS)]
-    entry_charge = (
-        _in_table(rows, "entry")
-        or _in_sentence(words, "fund_cue.of_amount_paid_in")
-        or _waived(words)
-        or _nearby(layouts, "entry")
-        or _after_name(words, "entry")
-    )
-    ongoing = (
-        _in_table(rows, "ongoing")
-        or _in_sentence(words, "fund_cue.of_value_per_year")
-        or _nearby(layouts, "ongoing")
-        or _after_name(words, "ongoing")
-    )
+
+    def charge(kind: str, in_sentence: Value | None) -> Value | None:
+        return _in_table(rows, kind) or in_sentence or _nearby(layouts, kind) or _after_name(words, kind)
+
+    waived = next((found("0", words.spot(cue)) for cue in words.find("fund_cue.no_entry_charge")), None)
+    entry_charge = charge("entry", _in_sentence(words, "fund_cue.of_amount_paid_in") or waived)
+    ongoing = charge("ongoing", _in_sentence(words, "fund_cue.of_value_per_year"))
     return {
         "max_sales_charge": entry_charge or missing("The entry charge was not found."),
         "total_expense_ratio": ongoing or missing("The ongoing charges were not found."),
@@ -63,10 +57,6 @@ def _in_sentence(words: RunningText, key: str) -> Value | None:
     return next(filter(None, values), None)
 
 
-def _waived(words: RunningText) -> Value | None:
-    return next((found("0", words.spot(cue)) for cue in words.find("fund_cue.no_entry_charge")), None)
-
-
 def _nearby(layouts: list[FundPage], kind: str) -> Value | None:
     """The closest percentage to the right of the label, which may be anywhere in a paragraph that describes it."""
     for layout in layouts:
@@ -93,10 +83,8 @@ def _opens_label(layout: FundPage, phrase: FundPhrase, kind: str) -> bool:
 
 
 def _closest_rate(layout: FundPage, label: Token) -> FeeCell | None:
-    tokens = (token for phrase in layout.phrases for token in phrase.tokens if "%" in token.text)
-    near = (
-        token for token in tokens if token.left > label.left and abs(token.middle - label.middle) < 3 * label.height
-    )
+    tokens = (token for token in layout.tokens if "%" in token.text and token.left > label.left)
+    near = (token for token in tokens if abs(token.middle - label.middle) < 3 * label.height)
     cells = [cell for token in near if (cell := figure_of(token)) and _is_charge(cell)]
     return min(cells, key=lambda cell: abs(cell.token.middle - label.middle), default=None)
 
@@ -105,9 +93,7 @@ def _cost_after_a_year(rows: list[FeeRow], layouts: list[FundPage]) -> Value:
     """A KID's first column is an exit after one year. A KIID has no example."""
     row = next((row for row in rows if row.kind == "total_costs" and not row.first.is_rate), None)
     if row is None:
-        labelled = any(
-            is_a("fund_row.total_costs", phrase.whole.text) for layout in layouts for phrase in layout.phrases
-        )
+        labelled = any(is_a("fund_row.total_costs", each.whole.text) for layout in layouts for each in layout.phrases)
         return missing("The total costs after one year were not found.") if labelled else NOT_REPORTED
     heading = " ".join(phrase.whole.text for phrase in reversed(row.layout.above(row.first.token, lines=4)))
     if mentions("fund_cue.one_year", heading):

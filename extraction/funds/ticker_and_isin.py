@@ -125,7 +125,7 @@ def _on_line(words: RunningText, index: int, span: range) -> str:
 
 
 def _over(layout: FundPage, box: Box) -> str:
-    tokens = (token for phrase in layout.phrases for token in phrase.tokens if token.box == box)
+    tokens = (token for token in layout.tokens if token.box == box)
     return spaced(" ".join(phrase.whole.text for token in tokens for phrase in layout.above(token, lines=1)))
 
 

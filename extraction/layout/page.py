@@ -37,6 +37,7 @@ class PageLayout(Generic[P]):
         self.page = page
         self.lines = lines
         self.phrases = [phrase for line in lines for phrase in line]
+        self.tokens = [token for phrase in self.phrases for token in phrase.tokens]
         # Reading order takes panels that stand side by side one after the other, and this order does not.
         self._top_down = sorted(filter(None, lines), key=lambda line: (line[0].direction, line[0].whole.middle))
         self._ranks = {line[0].line: rank for rank, line in enumerate(self._top_down)}

@@ -134,9 +134,8 @@ def _equity_totals(figures: ColumnFigures) -> list[int]:
     grand = _grand_total(figures)
     totals: list[int] = []
     for index, row in enumerate(figures.rows):
-        closing = figures.amounts[index] == grand and (
-            figures.is_bare_total(index) or is_a("total_assets.opposite", row.text)
-        )
+        is_grand = figures.amounts[index] == grand
+        closing = is_grand and (figures.is_bare_total(index) or is_a("total_assets.opposite", row.text))
         if closing and totals:
             break  # key ratios may follow
         if not closing and not is_per_share(row) and _is_equity_total(figures, index):

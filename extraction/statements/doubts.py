@@ -74,9 +74,7 @@ def _length_doubt(reading: Reading, table: Table, column: Column) -> str | None:
         # Half-yearly reporters print no quarter at all, which is no reason to look twice.
         return f"This column covers {months} months: no column for the quarter was found." if months > 6 else None
     income = reading.primary(StatementKind.INCOME)
-    to_date = [
-        other.months or 0 for other in (income.columns if income else ()) if other.period_end == column.period_end
-    ]
-    if column.period_end and any(months < length < 12 for length in to_date):
+    same_end = [other for other in income.columns if other.period_end == column.period_end] if income else []
+    if column.period_end and any(months < (other.months or 0) < 12 for other in same_end):
         return f"This column covers {months} months, not the year to date."
     return None

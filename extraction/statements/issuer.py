@@ -75,7 +75,7 @@ def issuer_named_in(document: Document) -> str | None:
             weight = (8 if number == 1 and rank == 0 else 3 if number <= 2 else 1) / (1 + len(names) // 6)
             votes[_stem(name)] += weight
             spellings[_stem(name)][name] += _rank_of_spelling(name)
-    legal = [stem for stem in votes if any(map(_has_legal_form, spellings[stem]))]
+    legal = [stem for stem in votes if any(has_word("issuer.legal_form", name) for name in spellings[stem])]
     best = max(votes, key=lambda stem: votes[stem] * (2 if stem in legal else 1), default=None)
     return spellings[best].most_common(1)[0][0] if best else None
 
@@ -168,8 +168,4 @@ def _stem(name: str) -> str:
 
 def _rank_of_spelling(name: str) -> int:
     """Of three spellings, "Acme Group plc" is the issuer's, "Acme Limited" a subsidiary's, "Acme Group" short."""
-    return 1000 * (1 + 3 * has_word("issuer.collective", name)) if _has_legal_form(name) else 1
-
-
-def _has_legal_form(name: str) -> bool:
-    return has_word("issuer.legal_form", name)
+    return 1000 * (1 + 3 * has_word("issuer.collective", name)) if has_word("issuer.legal_form", name) else 1

@@ -168,13 +168,8 @@ class Reading:
 
 def _without_parts(candidates: list[CandidateTable]) -> list[CandidateTable]:
     """Best first, and the earlier of near equals. A statement's second page is not another statement."""
-    wholes = [
-        candidate
-        for candidate in candidates
-        if not any(
-            candidate.parts[0] in other.parts[1:] and candidate.table.kind == other.table.kind for other in candidates
-        )
-    ]
+    later_parts = [(candidate.table.kind, part) for candidate in candidates for part in candidate.parts[1:]]
+    wholes = [candidate for candidate in candidates if (candidate.table.kind, candidate.parts[0]) not in later_parts]
     best = {kind: max((c.score for c in wholes if c.table.kind == kind), default=0.0) for kind in StatementKind}
 
     def rank(candidate: CandidateTable) -> tuple[float, int]:

@@ -44,7 +44,7 @@ def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
             count = count or factor_of(match)
             if not excepted and not counted and _MONEY.search(subject):
                 money = money or factor_of(match)
-        elif not excepted or money is None:
+        else:
             money = money or factor_of(match)
         start = counted.end() if counted else match.end()
     rest = text[start:]
