@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation, localcontext
+from decimal import Context, Decimal, InvalidOperation, localcontext
 from itertools import pairwise
 
 from extraction.checks.result import CheckResult
@@ -69,7 +69,7 @@ def parse_rule(text: str, field_names: Collection[str]) -> AdminRule:
         raise ValueError(f"The rule compares nothing. {_HOW}")
     # Working the rule out once, with zero for every field, shows which fields it names and anything it may not use.
     fields: dict[str, Decimal] = defaultdict(Decimal)
-    with localcontext(traps=[]):
+    with localcontext(Context(traps=[])):  # dividing by zero raises nothing
         for side in (comparison.left, *comparison.comparators):
             _evaluate(side, fields)
     if unknown := [name for name in fields if name not in field_names]:
