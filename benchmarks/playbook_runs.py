@@ -22,6 +22,7 @@ from memory.issuers.registry import find_or_create_issuer
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
 from memory.playbooks.lookup import for_brief, plan_for
+from memory.scopes import Scope
 from reviewapp.agent.model_calls import UnavailableModel
 from reviewapp.base import schema
 from reviewapp.catalog.lookup import fields_of
@@ -87,7 +88,7 @@ def _filing(key: str, label: Label) -> Filing:
 
 def _read(filing: Filing, open_file: Callable[[str], PdfDocument]) -> Run:
     doc_type, fields = filing.doc_type, list(filing.specs.values())
-    playbook = for_brief(plan_for(doc_type, filing.issuer_id))
+    playbook = for_brief(plan_for(Scope(filing.issuer_id, doc_type)))
     with open_file(filing.key) as document:
         # The stand-in records that a call was wanted, and leaves every value as it is.
         default = extract(document, doc_type=doc_type, fields=fields, model=UnavailableModel("None is called here."))
@@ -104,5 +105,5 @@ def _read(filing: Filing, open_file: Callable[[str], PdfDocument]) -> Run:
     followed = learned or default
     used = {value.evidence.figure.page for value in followed.values.values() if value.evidence}
     observe(filing, experience_of(followed.trace, pages_used=used, scanned=()))
-    learn_playbooks(doc_type, filing.issuer_id)
+    learn_playbooks(Scope(filing.issuer_id, doc_type))
     return Run(filing, lambda: open_file(filing.key), pages, default, learned, len(states[-1].window) or pages)

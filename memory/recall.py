@@ -26,7 +26,7 @@ class Request:
 def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) -> Brief:
     """`only` filters item by item."""
     scope = Scope(request.issuer_id, request.doc_type)
-    summary_and_plan = start_query(lambda: (summary_for(scope.issuer_id), plan_for(scope.doc_type, scope.issuer_id)))
+    summary_and_plan = start_query(lambda: (summary_for(scope.issuer_id), plan_for(scope)))
     items, unused = select_advice(scope, request.fields, collections=request.collections, only=only)
     summary, plan = summary_and_plan.result()
     text, tokens, unsaid = write_text(items, summary=summary, plan=plan, about=request.about)

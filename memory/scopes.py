@@ -1,4 +1,4 @@
-"""Where a lesson holds, and which facts apply to a document. A new dimension of scope is added here."""
+"""Where a lesson holds, and which facts and playbooks apply to a document. A new dimension is added here."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,11 +10,13 @@ from memory.models import Contradiction, Episode, Fact, Filing, Finding
 
 # Annual and quarterly reports print the same statements, so a lesson from one is carried to the other as a suggestion.
 _RELATED_TYPES = ("annual_report", "quarterly_report")
+# `Scope.is_wide`, as a filter for facts or playbooks.
+WIDE = Q(issuer=None)
 
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """Of a fact or of a document. For a fact, no issuer means every issuer, and no type means every type."""
+    """Of a document, or of a fact or playbook, for which no issuer means every issuer and no type every type."""
 
     issuer_id: int | None = None
     doc_type: str = ""
@@ -52,8 +54,13 @@ class Scope:
         return Reach.OTHER_TYPE if carried else Reach.DOC_TYPE if self.doc_type else Reach.EVERYWHERE
 
     def inside(self) -> Q:
-        """A filter for the filings or findings that this scope covers."""
+        """A filter for the filings, findings or playbooks that this scope covers."""
         return Q(**{column: value for column, value in self.columns.items() if value})
+
+    def around(self, *, carried: bool = False) -> Q:
+        """A filter for the facts or playbooks that cover this document, and those `carried` from a related type."""
+        types = self.related_types if carried else (self.doc_type,)
+        return (WIDE | Q(issuer=self.issuer_id)) & Q(doc_type__in=["", *types])
 
     def approved_filings(self) -> QuerySet[Filing]:
         """Newest first."""
@@ -64,15 +71,17 @@ class Scope:
         return Fact.objects.filter(field=field, kind=kind, subject=subject, **self.columns)
 
     def covering_facts(self, *, carried: bool = False) -> QuerySet[Any]:
-        """The facts whose scope covers this document, and those `carried` from a related type if asked for.
-
-        Each has `excepted`: whether it is a wide fact that this issuer is an exception to.
-        """
-        exceptions = Contradiction.objects.filter(fact=OuterRef("pk"), issuer=self.issuer_id or 0, is_open=True)
-        types = self.related_types if carried else (self.doc_type,)
-        facts = Fact.objects.filter(Q(issuer=None) | Q(issuer=self.issuer_id), doc_type__in=["", *types])
-        return facts.annotate(excepted=Exists(exceptions) & Q(issuer=None)).defer("embedding")
+        """Each has `excepted`: whether it is a wide fact that this issuer is an exception to."""
+        contradictions = Contradiction.objects.filter(fact=OuterRef("pk"), issuer=self.issuer_id or 0, is_open=True)
+        facts = Fact.objects.filter(self.around(carried=carried)).defer("embedding")
+        return facts.annotate(excepted=Exists(contradictions) & WIDE)
 
     def applying_facts(self) -> QuerySet[Fact]:
         """The facts that apply to this document, as far as their status allows."""
         return self.covering_facts().filter(excepted=False).exclude(collection__enabled=False)
+
+
+def exceptions_to(fact: Fact) -> QuerySet[Contradiction]:
+    """The contradictions that now keep a wide fact from applying to some issuer."""
+    found = fact.contradictions.filter(is_open=True, issuer__isnull=False)
+    return found if Scope.of(fact).is_wide else found.none()

@@ -6,8 +6,11 @@ from itertools import count
 
 from django.test import Client
 
+from extraction.values import ApprovedFiling
+from memory.issuers.history import issuer_history
 from reviewapp.administration import tokens
 from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Status
 from reviewapp.workflow import corrections, decisions
 from reviewapp.workflow.entered_values import typed_value
 from reviewapp.workflow.uploads import first_document, upload
@@ -49,6 +52,16 @@ def type_in(document, name, typed, user, version=None, **entry):
 
 def approve(document, user, **options):
     return decisions.approve(document.pk, user=user, override_reason="Checked against the source.", **options)
+
+
+def assert_history_is_what_was_approved(issuer, count):
+    """Memory's record of the issuer's filings agrees with the documents themselves."""
+    approved = []
+    for document in issuer.documents.filter(status=Status.APPROVED).order_by("-period_end"):
+        checked = document.field_values.filter(unchecked=False).values_list("field", "text")
+        approved.append(ApprovedFiling(document.doc_type_id, document.period_end, dict(checked)))
+    assert len(approved) == count
+    assert issuer_history("another document", issuer.pk, None) == approved
 
 
 class Api(Client):

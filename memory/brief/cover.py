@@ -13,7 +13,7 @@ from memory.episodes.identity import DOC_TYPE, ISSUER
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, Finding
 from memory.models.facts import BLOCKED
-from memory.scopes import Scope
+from memory.scopes import WIDE, Scope
 
 
 def apply_identity_lessons(printed: Classification) -> Classification:
@@ -36,8 +36,9 @@ def _lesson_about(field: FieldSpec, printed: str | None, scope: Scope | None) ->
     facts = scope.applying_facts() if scope else Fact.objects.exclude(collection__enabled=False)
     usable = [fact for fact in facts.filter(about) if not why_unused(fact)]
     its_own = Q(issuer=scope.issuer_id or 0) if scope else Q()
-    findings = Finding.objects.filter(about, its_own, standing=True, refuted_by=None).exclude(facts__status__in=BLOCKED)
-    findings = findings.exclude(facts__issuer__isnull=False).exclude(facts__authored=True)
+    findings = Finding.objects.filter(about, its_own, standing=True, refuted_by=None)
+    # A finding is not suggested if its fact is blocked, or is used instead of it.
+    findings = findings.exclude(facts__in=Fact.objects.filter(Q(status__in=BLOCKED) | ~WIDE | Q(authored=True)))
     newest = findings.exclude(episode__collection__enabled=False).order_by("-seen_at")[:1]
     sources: list[Fact | Finding] = [*(fact for fact in usable if not Scope.of(fact).is_wide), *newest, *usable]
     lesson = sources[0].lesson if sources else None

@@ -19,7 +19,7 @@ from extraction.text.equality import same_text
 from memory.advice import advice_from_fact
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, FactStatus, Filing, Policy
-from memory.scopes import Scope
+from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
 
 # How many of the newest documents a sample is drawn from, as a multiple of its size. This bounds the query too.
@@ -118,9 +118,7 @@ def _sample(fact: Fact, size: int) -> list[Filing]:
     approved = Scope.of(fact).approved_filings().defer("unaided", "field_specs")
     behind: list[Filing] = []
     if fact.pk:
-        if Scope.of(fact).is_wide:
-            excepted = fact.contradictions.filter(is_open=True, issuer__isnull=False)
-            approved = approved.exclude(issuer__in=excepted.values("issuer"))
+        approved = approved.exclude(issuer__in=exceptions_to(fact).values("issuer"))
         newest = fact.findings.filter(standing=True).order_by("-seen_at").values_list("filing", flat=True)
         behind = _spread(list(approved.filter(pk__in=list(newest[: size * _POOL]))), fact.field)[: size // 2]
     rest = [filing for filing in approved[: size * _POOL] if filing not in behind]

@@ -9,7 +9,7 @@ from memory.facts.assessment import assess, update_confidence
 from memory.facts.versions import Action, Actor, FactConflictError, changing, save_version, set_status
 from memory.models import Fact, FactStatus, Issuer
 from memory.models.facts import RETIRED
-from memory.scopes import Scope
+from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
 
 
@@ -64,7 +64,7 @@ def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, actor: Actor, r
     with changing(fact):
         if not Scope.of(fact).is_wide or fact.status in RETIRED:
             raise FactConflictError("Only a live fact that covers many issuers can have exceptions.")
-        existing = fact.contradictions.filter(issuer=issuer, is_open=True)
+        existing = exceptions_to(fact).filter(issuer=issuer)
         if existing.exists() == excepted:
             raise FactConflictError(f"{issuer} is {'already' if excepted else 'not'} an exception to this fact.")
         if excepted:

@@ -15,7 +15,7 @@ from memory.facts.judging.verdicts import held_for_judge
 from memory.facts.versions import Action, changing, save_version, set_lesson, set_status
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.models.facts import BLOCKED, RETIRED
-from memory.scopes import Scope
+from memory.scopes import WIDE, Scope
 from memory.shelf import OpenFilings
 
 _RECENT_FINDINGS = 200
@@ -81,7 +81,7 @@ def reassess_waiting() -> None:
 
 def reassess_under_wider_fact(field: str) -> None:
     """A wide fact has become active, which may leave nothing to decide about the issuers' own."""
-    pending = Fact.objects.filter(field=field, status=FactStatus.PENDING, issuer__isnull=False)
+    pending = Fact.objects.filter(~WIDE, field=field, status=FactStatus.PENDING)
     _reassess_all(pending, "A wider fact has become active.")
 
 

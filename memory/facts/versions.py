@@ -15,7 +15,7 @@ from extraction.lessons.sentences import describe
 from memory import hooks
 from memory.models import Fact, FactStatus, FactVersion, Policy
 from memory.models.facts import FactState
-from memory.scopes import Scope
+from memory.scopes import exceptions_to
 
 Actor = AbstractBaseUser | None
 _VERSIONED_FIELDS = [field.name for field in FactState._meta.fields]
@@ -90,7 +90,7 @@ def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str
     fact.version += 1
     fact.updated_at = timezone.now()
     fact.save()
-    excepted = fact.contradictions.filter(is_open=True, issuer__isnull=False).values_list("issuer__name", flat=True)
+    excepted = exceptions_to(fact).values_list("issuer__name", flat=True)
     version = FactVersion.objects.create(
         fact=fact,
         number=fact.version,
@@ -99,7 +99,7 @@ def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str
         reason=reason,
         issuer_pk=fact.issuer_id,
         issuer_name=fact.issuer.name if fact.issuer else "",
-        exceptions=sorted(set(excepted)) if Scope.of(fact).is_wide else [],
+        exceptions=sorted(set(excepted)),
         **{name: getattr(fact, name) for name in _VERSIONED_FIELDS},
     )
     hooks.on_fact_change.notify(version, previous)

@@ -7,7 +7,7 @@ from extraction.lessons.keys import lesson_key
 from extraction.lessons.learn.merging import consensus
 from memory.facts.promotion import live_fact, propose, reassess, usable_findings
 from memory.models import Fact, FactStatus, Finding, Policy
-from memory.scopes import Scope
+from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
 
 _RECENT_FINDINGS = 400
@@ -30,7 +30,7 @@ def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files:
         already_used = set(fact.findings.values_list("pk", flat=True))
         findings = [each for each in findings if each.pk not in already_used]
     elif fact:
-        excepted = set(fact.contradictions.filter(is_open=True).values_list("issuer", flat=True)) - {None}
+        excepted = set(exceptions_to(fact).values_list("issuer", flat=True))
         findings = [each for each in findings if each.issuer_id not in excepted]
     known = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
     # A document whose issuer is unknown counts as an issuer of its own.

@@ -14,6 +14,7 @@ from memory.playbooks import versions
 from memory.playbooks.backtest import PlaybookBacktest, backtest_playbook
 from memory.playbooks.lookup import inherited_plan, playbook_of
 from memory.playbooks.models import Observation, Playbook, Source, VersionStatus
+from memory.scopes import Scope
 
 Steps = tuple[Instruction, ...]
 _RECENT_RUNS = 20
@@ -23,14 +24,14 @@ def observe(filing: Filing, experience: Experience) -> None:
     Observation.objects.update_or_create(filing=filing, defaults={"experience": msgspec.to_builtins(experience)})
 
 
-def learn_playbooks(doc_type: str, issuer_id: int | None) -> None:
+def learn_playbooks(scope: Scope) -> None:
     """Bring the type's playbook and the issuer's override in line with their latest runs. Idempotent.
 
     Raises `PlaybookConflictError` if a person changes one meanwhile.
     """
-    _learn(playbook_of(doc_type))
-    if issuer_id:
-        _learn(playbook_of(doc_type, issuer_id))
+    _learn(playbook_of(Scope(doc_type=scope.doc_type)))
+    if not scope.is_wide:
+        _learn(playbook_of(scope))
 
 
 def _learn(playbook: Playbook) -> None:

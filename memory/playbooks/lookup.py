@@ -4,17 +4,19 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 
 from extraction.playbook import Plan, default_plan
 from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
+from memory.scopes import Scope
 
 
-def plan_for(doc_type: str, issuer_id: int | None = None) -> Plan:
-    scope = Q(playbook__issuer=None) | Q(playbook__issuer=issuer_id)
-    active = PlaybookVersion.objects.filter(scope, playbook__doc_type=doc_type, status=VersionStatus.ACTIVE)
-    plan = default_plan(doc_type)
-    for version in active.only("content_json").order_by(F("playbook__issuer").asc(nulls_first=True)):
+def plan_for(scope: Scope) -> Plan:
+    """The default plan, changed by each playbook that covers the scope, the widest first."""
+    active = PlaybookVersion.objects.filter(status=VersionStatus.ACTIVE).select_related("playbook").defer("backtest")
+    covering = active.filter(playbook__in=Playbook.objects.filter(scope.around()))
+    plan = default_plan(scope.doc_type)
+    for version in sorted(covering, key=lambda each: -each.playbook.scope.reach_to(scope)):
         if (changed := plan.under(version.content)) != plan:
             plan = replace(changed, version_ids=(*plan.version_ids, version.pk))
     return plan
@@ -26,13 +28,12 @@ def for_brief(plan: Plan) -> dict[str, Any] | None:
 
 def inherited_plan(playbook: Playbook) -> Plan:
     """What would hold if the playbook said nothing."""
-    return default_plan(playbook.doc_type) if playbook.scope.is_wide else plan_for(playbook.doc_type)
+    return default_plan(playbook.doc_type) if playbook.scope.is_wide else plan_for(Scope(doc_type=playbook.doc_type))
 
 
-def playbook_of(doc_type: str, issuer_id: int | None = None) -> Playbook:
+def playbook_of(scope: Scope) -> Playbook:
     """Unsaved if it has no version yet."""
-    stored = Playbook.objects.filter(doc_type=doc_type, issuer=issuer_id).first()
-    return stored or Playbook(doc_type=doc_type, issuer_id=issuer_id)
+    return Playbook.objects.filter(**scope.columns).first() or Playbook(**scope.columns)
 
 
 def playbooks_awaiting_decision() -> QuerySet[PlaybookVersion]:

@@ -13,8 +13,9 @@ from memory.facts.versions import Actor, field_lock
 from memory.hooks import Hook
 from memory.models import Issuer
 from memory.playbooks.backtest import backtest_playbook
-from memory.playbooks.lookup import inherited_plan
+from memory.playbooks.lookup import inherited_plan, playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion, Source, VersionStatus
+from memory.scopes import WIDE
 
 
 class PlaybookConflictError(Exception):
@@ -36,9 +37,7 @@ on_playbook_change: Hook[[PlaybookEvent], None] = Hook()
 def changing(playbook: Playbook, *, seen_version: int | None = None) -> Iterator[None]:
     """One lock covers a type and its overrides. `seen_version` is the number in force when read, or 0 for none."""
     with field_lock(f"playbook:{playbook.doc_type}"):
-        if not playbook.pk:
-            stored = Playbook.objects.filter(doc_type=playbook.doc_type, issuer=playbook.issuer_id)
-            playbook.pk = stored.values_list("pk", flat=True).first()
+        playbook.pk = playbook.pk or playbook_of(playbook.scope).pk
         if seen_version not in (None, number_in_force(playbook)):
             raise PlaybookConflictError("This playbook has changed since you opened it. Look at it again.")
         yield
@@ -136,7 +135,7 @@ def merge_playbooks(*, source: Issuer, target: Issuer, actor: Actor) -> None:
     for playbook in source.playbooks.order_by("doc_type"):
         with changing(playbook):
             latest = playbook.active or playbook.versions.latest("number")
-            if target.playbooks.filter(doc_type=playbook.doc_type).exists():
+            if playbook_of(replace(playbook.scope, issuer_id=target.pk)).pk:
                 announce("dropped", latest, actor, f"{source} was merged into {target}, which has its own.")
                 playbook.delete()
             else:
@@ -163,6 +162,6 @@ def _add_manual_version(
         details = {"source": source, "actor": actor, "reason": reason, "backtest": backtest}
         version = add_version(playbook, content, VersionStatus.ACTIVE, **details)
         if playbook.scope.is_wide and inherited.under(before).full_steps != inherited.under(content).full_steps:
-            for override in Playbook.objects.filter(doc_type=playbook.doc_type, issuer__isnull=False):
+            for override in Playbook.objects.filter(playbook.scope.inside(), ~WIDE):
                 retire_shortcut(override, "The steps of the type's playbook have changed.")
     return version

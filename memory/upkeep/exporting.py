@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from extraction.fields import FieldType
 from memory.models import Contradiction, Episode, EpisodeStatus, Fact, FactVersion, Finding, Intent, Issuer
+from memory.scopes import WIDE
 from memory.upkeep import memory_file as records
 
 _CHUNK = 500
@@ -43,7 +44,7 @@ def _issuers() -> Iterator[records.IssuerRecord]:
 
 
 def _facts(field_types: FieldTypes) -> Iterator[records.FactRecord]:
-    excepted = Contradiction.objects.filter(is_open=True, issuer__isnull=False, fact__issuer=None)
+    excepted = Contradiction.objects.filter(fact__in=Fact.objects.filter(WIDE), is_open=True, issuer__isnull=False)
     facts = Fact.objects.exclude(collection__enabled=False).select_related("issuer").defer("embedding")
     facts = facts.prefetch_related(
         Prefetch("contradictions", excepted.select_related("issuer")),

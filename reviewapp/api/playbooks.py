@@ -95,7 +95,7 @@ class PlaybookOut(Schema):
             issuer_id=playbook.issuer_id,
             version=number_in_force(playbook),
             content=msgspec.to_builtins(playbook.content),
-            effective=msgspec.to_builtins(plan_for(playbook.doc_type, playbook.issuer_id)),
+            effective=msgspec.to_builtins(plan_for(playbook.scope)),
         )
 
 

@@ -13,6 +13,7 @@ from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
 from memory.playbooks.models import Source, VersionStatus
 from memory.playbooks.versions import PlaybookConflictError, PlaybookEvent
+from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.documents.models import Document, Run
@@ -50,7 +51,7 @@ def learn_playbook(*, document_id: str) -> None:
         observe(filing, _experience(run))
     # A conflict means that a person has just changed the playbook. The next approval learns from their version.
     with suppress(PlaybookConflictError):
-        learn_playbooks(filing.doc_type, filing.issuer_id)
+        learn_playbooks(Scope.of(filing))
 
 
 def _experience(run: Run) -> Experience:

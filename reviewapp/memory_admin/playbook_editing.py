@@ -8,6 +8,7 @@ from memory.playbooks import versions
 from memory.playbooks.backtest import PlaybookBacktest, backtest_playbook
 from memory.playbooks.lookup import playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion
+from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.base.errors import NotFoundError
 from reviewapp.base.text import storable
@@ -22,7 +23,7 @@ def find_playbook(doc_type: str, issuer_id: int | None) -> Playbook:
         raise NotFoundError("There is no such document type.")
     if issuer_id is not None and not Issuer.objects.filter(pk=issuer_id).exists():
         raise NotFoundError("There is no such issuer.")
-    return playbook_of(doc_type, issuer_id)
+    return playbook_of(Scope(issuer_id, doc_type))
 
 
 def find_version(version_id: int) -> PlaybookVersion:

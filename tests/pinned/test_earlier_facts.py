@@ -16,11 +16,11 @@ from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import Kind
 from memory.facts import authoring
 from memory.facts.assessment import evidence_for
-from memory.models import Fact, Finding
+from memory.models import Fact, Finding, Issuer
 from reviewapp.accounts.models import User
 from reviewapp.demo import companies
 from reviewapp.demo.reports import Company, report
-from tests.documents import Inbox, values
+from tests.documents import Inbox, assert_history_is_what_was_approved, values
 from tests.instances import Instance
 from tests.pinned import lessons
 from tests.pinned.make import pinned
@@ -138,3 +138,9 @@ def test_each_stored_key_is_the_one_that_its_lesson_has_today(file, team):
     for stored in [*Finding.objects.all(), *Fact.objects.all()]:
         first = Finding.objects.filter(field=stored.field).earliest("pk") if stored.field == "research" else stored
         assert (stored.key, stored.subject) == (lesson_key(first.lesson), lesson_subject(stored.lesson)), stored
+
+
+@pinned("lessons-*.zip")
+def test_documents_that_a_release_approved_are_in_their_issuers_history(file, team):
+    for name in (lessons.NOTES, lessons.QUIRKS, lessons.COLUMNS, "Damson Co"):
+        assert_history_is_what_was_approved(Issuer.objects.get(name=name), len(lessons.YEARS))

@@ -55,7 +55,7 @@ class PlaybookCard:
 
     @cached_property
     def _steps_now(self) -> tuple[Instruction, ...]:
-        return plan_for(self.version.playbook.doc_type, self.version.playbook.issuer_id).steps
+        return plan_for(self.version.playbook.scope).steps
 
 
 def waiting_cards() -> list[PlaybookCard]:

@@ -9,6 +9,7 @@ from extraction.agent.tools import TOOLS
 from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
 from memory.playbooks.versions import number_in_force
+from memory.scopes import Scope
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
@@ -36,10 +37,9 @@ def overview(request: HttpRequest) -> HttpResponse:
         live = PlaybookVersion.objects.filter(status__in=(VersionStatus.ACTIVE, VersionStatus.PENDING))
         overrides = overrides.filter(pk__in=live.values("playbook"))
     page = page_of(request, overrides.order_by("issuer__name", "doc_type"), _PAGE_SIZE)
-    types = [playbook_of(each.pk) for each in DocumentType.objects.exclude(pk=OTHER).order_by("label")]
+    types = [playbook_of(Scope(doc_type=each.pk)) for each in DocumentType.objects.exclude(pk=OTHER).order_by("label")]
     rows = [
-        [(each, labels.types.get(each.doc_type), plan_for(each.doc_type, each.issuer_id)) for each in group]
-        for group in (types, page)
+        [(each, labels.types.get(each.doc_type), plan_for(each.scope)) for each in group] for group in (types, page)
     ]
     context = {
         "types": rows[0],
@@ -59,7 +59,7 @@ def by_id(request: HttpRequest, playbook_id: int) -> HttpResponse:
 @requires(Permission.READ, "GET")
 def show(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
-    plan, frame = plan_for(doc_type, playbook.issuer_id), _frame(playbook)
+    plan, frame = plan_for(playbook.scope), _frame(playbook)
     history = (
         PlaybookVersion.objects.filter(playbook=playbook.pk or 0)
         .select_related("actor", "decided_by")
@@ -81,14 +81,14 @@ def add_override(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = playbook_editing.find_playbook(doc_type, None)
     with refusal_as_message(request):
         issuer = issuer_named(request.GET.get("issuer", ""))
-        return redirect(playbook_url(playbook_of(doc_type, issuer.pk), "edit"))
+        return redirect(playbook_url(playbook_of(Scope(issuer.pk, doc_type)), "edit"))
     return redirect(playbook_url(playbook))
 
 
 @requires(Permission.ADMINISTER, "GET", "POST")
 def edit(request: HttpRequest, doc_type: str) -> HttpResponse:
     playbook = _playbook(request, doc_type)
-    initial = initial_values(plan_for(doc_type, playbook.issuer_id), playbook.content, number_in_force(playbook))
+    initial = initial_values(plan_for(playbook.scope), playbook.content, number_in_force(playbook))
     form, backtest = PlaybookForm(request.POST or None, initial=initial), None
     with refusal_as_form_error(form):
         if form.is_valid() and "backtest" in request.POST:

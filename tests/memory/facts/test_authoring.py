@@ -8,6 +8,7 @@ from memory.facts import authoring, decisions
 from memory.facts.versions import FactConflictError
 from memory.models import Fact
 from memory.scopes import Scope
+from reviewapp.memory_admin import fact_editing
 from tests.documents import row
 from tests.team import ISSUERS, amount, own_fact, proposed
 
@@ -78,3 +79,11 @@ def test_the_narrower_fact_wins(taxed):
 def test_a_lesson_that_could_never_run_is_refused(admin, lesson):
     with pytest.raises(LessonError):
         authoring.write(lesson, field=TAX, scope=Scope(), actor=admin)
+
+
+def test_a_fact_that_is_being_narrowed_to_an_excepted_issuer_is_backtested_on_that_issuer(taxed):
+    (document,) = taxed.teach_tax(2019)
+    fact = authoring.write(TAX_ROW, field=TAX, scope=Scope(), actor=taxed.admin)
+    decisions.set_exception(fact, document.issuer, excepted=True, actor=taxed.admin)
+    narrowed = fact_editing.FactDraft(TAX_ROW, TAX, Scope(document.issuer_id))
+    assert (fact.backtest["fixed"], fact_editing.backtest_draft(narrowed, in_place_of=fact).fixed) == (0, 1)

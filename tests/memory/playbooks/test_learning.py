@@ -3,6 +3,7 @@ import pytest
 from memory.models import Issuer, Policy
 from memory.playbooks.lookup import plan_for
 from memory.playbooks.models import PlaybookVersion
+from memory.scopes import Scope
 from reviewapp.audit.models import Event
 from reviewapp.workflow import decisions, issuers
 from tests.documents import Api
@@ -51,7 +52,7 @@ def test_a_shortcut_that_keeps_falling_back_is_retired(team):
     approve_years(team, 2019, 2020, 2021)
     first, _ = approve_years(team, 2022, 2023, printed={"total_assets": "1,234"})
     assert "fall_back" in [step["tool"] for step in first.runs.latest().trace]
-    assert (audited()[-1], plan_for("annual_report", first.issuer_id).learned) == ("playbook.retired", False)
+    assert (audited()[-1], plan_for(Scope(first.issuer_id, "annual_report")).learned) == ("playbook.retired", False)
 
 
 def test_reopening_a_document_withdraws_the_proposal_that_rested_on_it(team, admin):
@@ -71,4 +72,4 @@ def test_new_steps_for_a_type_retire_the_shortcuts_learned_under_the_old(team, a
     body = {"steps": [{"tool": "read_report_fields"}]}
     assert Api(admin).ok("POST", f"{PATH}/backtest", body)["steps_with"] == 9 and len(statuses()) == 1
     Api(admin).ok("PUT", PATH, body)
-    assert len(plan_for("annual_report", issuer_id).steps) == 3
+    assert len(plan_for(Scope(issuer_id, "annual_report")).steps) == 3
