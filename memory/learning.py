@@ -9,7 +9,7 @@ from memory.episodes.diagnosis import diagnose_filing
 from memory.episodes.findings import record_findings
 from memory.episodes.identity import IDENTITY_FIELDS
 from memory.facts import contradictions
-from memory.facts.promotion import promote, reassess
+from memory.facts.promotion import Slot, promote, reassess
 from memory.facts.versions import field_lock
 from memory.facts.widening import widen
 from memory.models import EpisodeStatus, Fact, Filing, Intent
@@ -39,10 +39,10 @@ def _take_effect(filing: Filing, *, promoting: bool) -> bool:
         if not promoting:
             return False
         # This must come before the findings are rewritten, as they show which facts counted an earlier approval.
-        affected = _facts_to_reassess(filing)
+        withdrawn = list(filing.findings.filter(standing=False).values_list("facts", flat=True))
         if filing.approved_at and not record_findings(filing, files):
             return False
-        _reassess(filing, affected, files)
+        _reassess(filing, withdrawn, files)
         if not filing.approved_at:
             return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
         _learn(filing, files)
@@ -50,22 +50,14 @@ def _take_effect(filing: Filing, *, promoting: bool) -> bool:
         return filing.episodes.exclude(intent=Intent.RUN).exists() or filing.findings.exists()
 
 
-def _facts_to_reassess(filing: Filing) -> dict[str, set[int]]:
-    """By field, the facts that count a finding which this document has withdrawn. Lapsed contradictions add a field."""
-    facts: dict[str, set[int]] = defaultdict(set)
-    withdrawn = Fact.objects.filter(findings__filing=filing, findings__standing=False).exclude(status__in=RETIRED)
-    for field, pk in withdrawn.values_list("field", "pk"):
-        facts[field].add(pk)
-    for field in contradictions.lapsed_contradictions(filing).values_list("fact__field", flat=True):
-        facts.setdefault(field, set())
-    return facts
-
-
-def _reassess(filing: Filing, facts: dict[str, set[int]], files: OpenFilings) -> None:
-    for field, fact_ids in facts.items():
+def _reassess(filing: Filing, fact_ids: list[int], files: OpenFilings) -> None:
+    """The facts that counted a finding which this document has withdrawn, and those that it no longer contradicts."""
+    facts = Fact.objects.filter(pk__in=fact_ids).exclude(status__in=RETIRED)
+    contradicted = contradictions.lapsed_contradictions(filing).values_list("fact__field", flat=True)
+    for field in sorted({*facts.values_list("field", flat=True), *contradicted}):
         with field_lock(field):
             contradictions.withdraw_contradictions(filing, field, files)
-            for fact in Fact.objects.filter(pk__in=fact_ids).exclude(status__in=RETIRED):
+            for fact in facts.filter(field=field):
                 reassess(fact, files, f"The approval of {filing} was withdrawn.")
 
 
@@ -75,7 +67,7 @@ def _learn(filing: Filing, files: OpenFilings) -> None:
     identity = next((episode for episode in admitted if episode.intent == Intent.IDENTITY), None)
     stood = next((episode.produced for episode in admitted if episode.intent == Intent.RUN), None) or {}
     shown = stood | {name: episode.produced for name, episode in corrections.items()}
-    taught: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    taught: dict[str, set[Slot]] = defaultdict(set)
     findings = filing.findings.filter(standing=True).exclude(kind=Kind.GUIDANCE)
     for name, kind, subject in findings.values_list("field", "kind", "subject"):
         taught[name].add((kind, subject))

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.brief import Reach
 from memory.models import Contradiction, Episode, Fact, Filing, Finding
+from memory.models.facts import RETIRED
 
 # Annual and quarterly reports print the same statements, so a lesson from one is carried to the other as a suggestion.
 _RELATED_TYPES = ("annual_report", "quarterly_report")
@@ -69,6 +70,11 @@ class Scope:
     def facts_in_slot(self, field: str, kind: str, subject: str) -> QuerySet[Fact]:
         """The facts that conflict with each other. Each collection may have only one that is not retired."""
         return Fact.objects.filter(field=field, kind=kind, subject=subject, **self.columns)
+
+    def live_fact(self, field: str, kind: str, subject: str, collection_id: int | None = None) -> Fact | None:
+        """The one that holds the slot in that collection."""
+        in_collection = self.facts_in_slot(field, kind, subject).filter(collection=collection_id)
+        return in_collection.exclude(status__in=RETIRED).first()
 
     def covering_facts(self, *, carried: bool = False) -> QuerySet[Any]:
         """Each has `excepted`: whether it is a wide fact that this issuer is an exception to."""

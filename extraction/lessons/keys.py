@@ -1,6 +1,8 @@
 """Keys that are equal when two lessons teach the same thing. They are stored, so a change needs a migration."""
 
 import hashlib
+from collections import Counter
+from collections.abc import Iterable
 from typing import assert_never
 
 from extraction.lessons import kinds
@@ -12,6 +14,17 @@ _ANCHOR_WORDS = 3
 def lesson_key(lesson: kinds.Lesson) -> str:
     """Leaves out what merely helps to find a value again, such as pages and neighbouring rows."""
     return _digest((lesson.kind.value, _essentials(lesson)))
+
+
+def fact_key(lesson: kinds.Lesson, findings: Iterable[tuple[str, kinds.Lesson]]) -> str:
+    """The key for a fact with this lesson, given the key and lesson of each of its issuer's findings.
+
+    That is the lesson's own key, except for a row that has been renamed, whose findings all keep its first name's key.
+    """
+    rows = lesson.sightings if isinstance(lesson, kinds.RowLesson) else ()
+    wordings = {lesson_key(kinds.RowLesson((row,))) for row in rows}
+    keys = Counter(key for key, taught in findings if lesson_key(taught) in wordings)
+    return keys.most_common(1)[0][0] if keys else lesson_key(lesson)
 
 
 def lesson_subject(lesson: kinds.Lesson) -> str:

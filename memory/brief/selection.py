@@ -25,9 +25,8 @@ def select_advice(
     facts = start_query(lambda: facts_for(scope, fields, collections))
     episodes = episodes_for(scope, fields, collections)
     checked = list(_with_reasons_to_omit(sorted(facts.result() + episodes, key=_precedence), only))
-    return [item for item, reason in checked if not reason], [
-        item.omitted(reason) for item, reason in checked if reason
-    ]
+    used = [item for item, reason in checked if not reason]
+    return used, [item.omitted(reason) for item, reason in checked if reason]
 
 
 def _precedence(item: BriefItem) -> tuple[object, ...]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 from django.db import transaction
+from django.db.models import Q
 
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key, lesson_subject
-from extraction.lessons.kinds import GuidanceLesson, IdentityLesson, Kind, Lesson, lesson_to_json
+from extraction.lessons.kinds import GuidanceLesson, Kind, Lesson, lesson_to_json
 from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe
@@ -60,10 +61,17 @@ def _findings_of(episode: Episode, filing: Filing, files: OpenFilings) -> Iterat
 
 def _of_accepted_suggestion(episode: Episode, opened: OpenFiling, spec: FieldSpec, value: Value) -> list[Finding]:
     baseline = opened.baseline(spec.name)
-    if _was_blocked_since(value, spec):
+    facts = Fact.objects.filter(field=spec.name)
+    fact_ids = [influence.fact_id for influence in value.influences]
+    episode_ids = [pk for influence in value.influences for pk in influence.episode_ids]
+    # Accepting a suggestion must not bring back a lesson that has since been turned down.
+    if facts.filter(Q(pk__in=fact_ids) | Q(findings__episode__in=episode_ids), status__in=BLOCKED).exists():
         return []
     if value.text is None and baseline.text is None:
-        return [_finding(episode, opened.filing, spec, each, 0, None) for each in _absences(value, spec)]
+        # A blank cannot be diagnosed, so it counts for the lesson that left it blank.
+        taught = Finding.objects.filter(episode__in=episode_ids, field=spec.name, kind=Kind.ABSENT)
+        source = facts.filter(pk__in=fact_ids, kind=Kind.ABSENT).first() or taught.first()
+        return [_finding(episode, opened.filing, spec, source.lesson)] if source else []
     if same_text(baseline.text, value.text):
         return []
     figures = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
@@ -75,36 +83,14 @@ def _of_accepted_suggestion(episode: Episode, opened: OpenFiling, spec: FieldSpe
     return findings
 
 
-def _absences(value: Value, spec: FieldSpec) -> list[Lesson]:
-    """The lesson that left the value blank. A blank cannot be diagnosed, so it counts for that same lesson."""
-    episodes = [pk for influence in value.influences for pk in influence.episode_ids]
-    sources: list[Fact | Finding] = [
-        *Fact.objects.filter(pk__in=[each.fact_id for each in value.influences], kind=Kind.ABSENT),
-        *Finding.objects.filter(episode__in=episodes, field=spec.name, kind=Kind.ABSENT)[:1],
-    ]
-    return [each.lesson for each in sources[:1]]
-
-
-def _was_blocked_since(value: Value, spec: FieldSpec) -> bool:
-    """Whether the suggestion's lesson has been turned down since. Accepting it must not bring the lesson back."""
-    blocked = Fact.objects.filter(field=spec.name, status__in=BLOCKED)
-    episodes = [pk for influence in value.influences for pk in influence.episode_ids]
-    return (
-        blocked.filter(pk__in=[each.fact_id for each in value.influences]).exists()
-        or blocked.filter(findings__episode__in=episodes).exists()
-    )
-
-
 def _renamed_from(value: Value, finding: Finding) -> str | None:
     """The key of the issuer's row lesson that led here, so that a new wording adds to it and is not a rival."""
     same_scope = {"field": finding.field, "kind": Kind.ROW, **Scope.of(finding).columns}
     for influence in value.influences:
-        sources: list[Fact | Finding] = [
-            *Fact.objects.filter(pk=influence.fact_id or 0, authored=False, **same_scope),
-            *Finding.objects.filter(episode__in=influence.episode_ids, sentence=influence.sentence, **same_scope)[:1],
-        ]
-        if sources and finding.issuer_id:
-            return sources[0].key
+        facts = Fact.objects.filter(pk=influence.fact_id or 0, authored=False, **same_scope)
+        taught = Finding.objects.filter(episode__in=influence.episode_ids, sentence=influence.sentence, **same_scope)
+        if finding.issuer_id and (source := facts.first() or taught.first()):
+            return source.key
     return None
 
 
@@ -112,8 +98,9 @@ def _identity_findings(admitted: Sequence[Episode], filing: Filing) -> list[Find
     """What the cover teaches. If nobody corrected the identity, lessons that an active fact applied do not count."""
     by_intent = {episode.intent: episode for episode in admitted}
     episode = by_intent.get(Intent.IDENTITY) or by_intent.get(Intent.RUN)
-    lessons: list[IdentityLesson] = identity_lessons(filing) if episode else []
-    findings = [_finding(episode, filing, identity_field(each), each, 0, None) for each in lessons if episode]
+    if not episode:
+        return []
+    findings = [_finding(episode, filing, identity_field(each), each) for each in identity_lessons(filing)]
     if Intent.IDENTITY in by_intent:
         return findings
     facts = Fact.objects.filter(kind=Kind.IDENTITY, subject__in=[each.subject for each in findings], status="active")
@@ -130,7 +117,7 @@ def _of_explanations(
 
 
 def _finding(
-    episode: Episode, filing: Filing, spec: FieldSpec, lesson: Lesson, rank: int, evidence: Evidence | None
+    episode: Episode, filing: Filing, spec: FieldSpec, lesson: Lesson, rank: int = 0, evidence: Evidence | None = None
 ) -> Finding:
     return Finding(
         episode=episode,

@@ -1,11 +1,11 @@
 """Writing a fact by hand, and changing what one says or where it holds."""
 
 from extraction.fields import FieldSpec
+from extraction.lessons.keys import fact_key
 from extraction.lessons.kinds import Lesson, competing_kinds
 from extraction.lessons.validation import validate
 from memory.facts.assessment import assess
 from memory.facts.backtest import Backtest, backtest_fact
-from memory.facts.keys import fact_key
 from memory.facts.versions import (
     Action,
     Actor,
@@ -123,15 +123,16 @@ def _save_change(fact: Fact, action: Action, actor: Actor, reason: str) -> Fact:
 
 def _take_slot(fact: Fact, actor: Actor) -> None:
     """Decay the fact that has the same field, kind and scope, or refuse if that one is in use."""
-    holders = Scope.of(fact).facts_in_slot(fact.field, fact.kind, fact.subject).filter(collection=fact.collection_id)
-    for holder in holders.exclude(pk=fact.pk).exclude(status__in=RETIRED):
-        if holder.status in IN_USE:
-            raise FactConflictError(
-                f"Fact {holder.pk} already covers that field, kind and scope: {holder.sentence} Edit or decay it first."
-            )
-        holder.findings.clear()
-        set_status(holder, FactStatus.DECAYED)
-        save_version(holder, Action.DECAYED, actor=actor, reason=f"Replaced by: {fact.sentence}")
+    holder = Scope.of(fact).live_fact(fact.field, fact.kind, fact.subject, fact.collection_id)
+    if not holder or holder == fact:
+        return
+    if holder.status in IN_USE:
+        raise FactConflictError(
+            f"Fact {holder.pk} already covers that field, kind and scope: {holder.sentence} Edit or decay it first."
+        )
+    holder.findings.clear()
+    set_status(holder, FactStatus.DECAYED)
+    save_version(holder, Action.DECAYED, actor=actor, reason=f"Replaced by: {fact.sentence}")
 
 
 def _govern_findings(fact: Fact) -> None:

@@ -54,22 +54,16 @@ class BacktestValue:
 
 
 @dataclass(frozen=True, slots=True)
-class Backtest:
+class BacktestCounts:
+    """How many values had each outcome. The backtests of facts and of playbooks both build on it."""
+
     fixed: int = 0
     broken: int = 0
     unchanged: int = 0
-    trials: tuple[BacktestValue, ...] = ()
-    ran_at: datetime | None = None
 
     @classmethod
-    def of(cls, values: Sequence[BacktestValue]) -> Self:
-        counts = Counter(value.outcome for value in values)
-        fixed, broken, unchanged = (counts[outcome] for outcome in BacktestOutcome)
-        return cls(fixed, broken, unchanged, tuple(values), timezone.now())
-
-    @property
-    def adds_nothing(self) -> bool:
-        return bool(self.trials) and all(value.covered for value in self.trials)
+    def counting(cls, values: Sequence[BacktestValue], **details: Any) -> Self:
+        return cls(**Counter(value.outcome.value for value in values), **details)
 
     @classmethod
     def from_json(cls, stored: Any) -> Self:
@@ -77,6 +71,20 @@ class Backtest:
 
     def to_json(self) -> Any:
         return msgspec.json.decode(msgspec.json.encode(self))
+
+
+@dataclass(frozen=True, slots=True)
+class Backtest(BacktestCounts):
+    trials: tuple[BacktestValue, ...] = ()
+    ran_at: datetime | None = None
+
+    @classmethod
+    def of(cls, values: Sequence[BacktestValue]) -> Self:
+        return cls.counting(values, trials=tuple(values), ran_at=timezone.now())
+
+    @property
+    def adds_nothing(self) -> bool:
+        return bool(self.trials) and all(value.covered for value in self.trials)
 
 
 def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:

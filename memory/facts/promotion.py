@@ -1,7 +1,7 @@
 """From repeated findings to a candidate, through its backtest, to the status that its confidence earns."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from django.db.models import QuerySet
 
@@ -18,28 +18,26 @@ from memory.models.facts import BLOCKED, RETIRED
 from memory.scopes import WIDE, Scope
 from memory.shelf import OpenFilings
 
+# A kind and a subject. In each field and scope, one fact at a time holds it.
+Slot = tuple[str, str]
 _RECENT_FINDINGS = 200
 _WAITING = (FactStatus.CANDIDATE, FactStatus.PENDING)
 
 
 def promote(scope: Scope, field: FieldSpec, files: OpenFilings) -> None:
     """Bring one issuer's facts about a field in line with its findings. Call it under the field's lock."""
-    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
-    for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
-        groups["locating" if finding.kind in LOCATING else finding.kind, finding.subject].append(finding)
-    for findings in groups.values():
+    for findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS, rivals=LOCATING).values():
         _promote_group(scope, field, findings, files)
 
 
-def usable_findings(scope: Scope, field: str, limit: int) -> list[Finding]:
-    """Newest first. A note never becomes a fact by itself, nor does evidence that a person has turned down."""
+def findings_by_slot(scope: Scope, field: str, limit: int, *, rivals: Container[str] = ()) -> dict[Slot, list[Finding]]:
+    """Newest first, without notes or evidence that a person turned down. Kinds that are `rivals` share a slot."""
     findings = Finding.objects.filter(scope.inside(), field=field, standing=True, refuted_by=None)
     findings = findings.exclude(kind=Kind.GUIDANCE).exclude(facts__status__in=RETIRED)
-    return list(findings.defer("evidence").order_by("-seen_at", "rank")[:limit])
-
-
-def live_fact(scope: Scope, field: str, kind: str, subject: str) -> Fact | None:
-    return scope.facts_in_slot(field, kind, subject).filter(collection=None).exclude(status__in=RETIRED).first()
+    slots: dict[Slot, list[Finding]] = defaultdict(list)
+    for finding in findings.defer("evidence").order_by("-seen_at", "rank")[:limit]:
+        slots["rivals" if finding.kind in rivals else finding.kind, finding.subject].append(finding)
+    return slots
 
 
 def propose(fact: Fact, lesson: Lesson, key: str, findings: list[Finding], spec: FieldSpec, files: OpenFilings) -> None:
@@ -98,7 +96,7 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
     for finding in findings:
         by_key[finding.key].append(finding)
     latest = [each for each in findings if each.filing_id == findings[0].filing_id]
-    facts = {kind: live_fact(scope, field.name, kind, latest[0].subject) for kind in {each.kind for each in latest}}
+    facts = {kind: scope.live_fact(field.name, kind, latest[0].subject) for kind in {each.kind for each in latest}}
     for finding in latest:
         fact = facts[finding.kind]
         if fact and fact.key == finding.key and fact.status not in BLOCKED:

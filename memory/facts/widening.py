@@ -1,11 +1,9 @@
 """Widening a lesson to a document type once enough issuers bear it out."""
 
-from collections import defaultdict
-
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.learn.merging import consensus
-from memory.facts.promotion import live_fact, propose, reassess, usable_findings
+from memory.facts.promotion import Slot, findings_by_slot, propose, reassess
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
@@ -13,19 +11,16 @@ from memory.shelf import OpenFilings
 _RECENT_FINDINGS = 400
 
 
-def widen(doc_type: str, field: FieldSpec, slots: set[tuple[str, str]], files: OpenFilings) -> None:
-    """`slots` are the kinds and subjects that have new evidence. Call it under the field's lock."""
+def widen(doc_type: str, field: FieldSpec, slots: set[Slot], files: OpenFilings) -> None:
+    """`slots` are those that have new evidence. Call it under the field's lock."""
     scope = Scope(doc_type=doc_type)
-    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
-    for finding in usable_findings(scope, field.name, _RECENT_FINDINGS):
-        if (finding.kind, finding.subject) in slots:
-            groups[finding.kind, finding.subject].append(finding)
-    for findings in groups.values():
-        _widen_group(scope, field, findings, files)
+    for slot, findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS).items():
+        if slot in slots:
+            _widen_group(scope, field, findings, files)
 
 
 def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:
-    fact = live_fact(scope, field.name, findings[0].kind, findings[0].subject)
+    fact = scope.live_fact(field.name, findings[0].kind, findings[0].subject)
     if fact and fact.status == FactStatus.SUSPENDED:
         already_used = set(fact.findings.values_list("pk", flat=True))
         findings = [each for each in findings if each.pk not in already_used]

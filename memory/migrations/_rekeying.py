@@ -13,9 +13,8 @@ from django.apps.registry import Apps
 from django.db.models import F, TextField
 from django.db.models.functions import Cast
 
-from extraction.lessons.keys import lesson_key, lesson_subject, printed_subject
+from extraction.lessons.keys import fact_key, lesson_key, lesson_subject, printed_subject
 from extraction.lessons.kinds import lesson_from_json
-from memory.facts.keys import fact_key
 
 _BATCH = 1000
 _RETIRED = ("rejected", "decayed")

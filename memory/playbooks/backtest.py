@@ -1,9 +1,7 @@
 """Backtesting a playbook: reading approved documents again under both versions. It calls no model and runs no OCR."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
 
 import msgspec
 
@@ -13,7 +11,7 @@ from extraction.brief import Advice, Brief
 from extraction.playbook import Instruction, Plan
 from extraction.run import Extraction, extract
 from memory.brief.selection import select_advice
-from memory.facts.backtest import BacktestOutcome, BacktestValue
+from memory.facts.backtest import BacktestCounts, BacktestOutcome, BacktestValue
 from memory.models import Filing, Policy
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook
@@ -28,24 +26,14 @@ class FieldBacktest:
 
 
 @dataclass(frozen=True, slots=True)
-class PlaybookBacktest:
-    """Values are counted as for a fact. Steps are totals over the documents."""
+class PlaybookBacktest(BacktestCounts):
+    """Steps are totals over the documents."""
 
     documents: int = 0
-    fixed: int = 0
-    broken: int = 0
-    unchanged: int = 0
     steps_without: int = 0
     steps_with: int = 0
     fell_back: int = 0
     changes: tuple[FieldBacktest, ...] = ()
-
-    @classmethod
-    def from_json(cls, stored: Any) -> Self:
-        return msgspec.convert(stored, cls)
-
-    def to_json(self) -> Any:
-        return msgspec.to_builtins(self)
 
 
 def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> PlaybookBacktest:
@@ -63,10 +51,9 @@ def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Playbo
                 after = before if present.steps == proposed.steps else _extract(opened, advice, proposed)
                 runs.append((before, after))
                 values += _compare(filing, before, after)
-    counts = Counter(each.trial.outcome.value for each in values)
-    return PlaybookBacktest(
+    return PlaybookBacktest.counting(
+        [each.trial for each in values],
         documents=len(runs),
-        **counts,
         steps_without=sum(len(before.trace) for before, _ in runs),
         steps_with=sum(len(after.trace) for _, after in runs),
         fell_back=sum(any(step.tool == FALL_BACK for step in after.trace) for _, after in runs),

@@ -69,9 +69,8 @@ def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) 
     content, waiting = replace(playbook.content, steps=steps, learned=True), playbook.pending
     waiting = waiting if waiting and waiting.content == content else None
     is_tested = waiting is not None and waiting.support == support
-    backtest = (
-        PlaybookBacktest.from_json(waiting.backtest) if waiting and is_tested else backtest_playbook(playbook, content)
-    )
+    stored = waiting.backtest if waiting and is_tested else None
+    backtest = PlaybookBacktest.from_json(stored) if stored else backtest_playbook(playbook, content)
     score = confidence(support=support, contradictions=0, fixed=backtest.fixed, broken=backtest.broken)
     earned = earned_status(score, broken=backtest.broken, policy=Policy.current())
     details = {"support": support, "confidence": score, "backtest": backtest.to_json()}
@@ -88,7 +87,8 @@ def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) 
             playbook.versions.filter(pk=waiting.pk).update(reason=reason, **details)
             waiting.refresh_from_db()
             versions.set_status(waiting, VersionStatus(earned.value))
-            versions.announce("activated" if earned == FactStatus.ACTIVE else "reassessed", waiting, None, reason)
+            action = "activated" if earned == FactStatus.ACTIVE else "reassessed"
+            versions.on_playbook_change.notify(action, waiting, None, reason)
 
 
 def _is_gain(backtest: PlaybookBacktest, steps: Steps) -> bool:

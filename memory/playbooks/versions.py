@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -22,15 +22,8 @@ class PlaybookConflictError(Exception):
     """The playbook has changed since it was read, or the version has the wrong status."""
 
 
-@dataclass(frozen=True, slots=True)
-class PlaybookEvent:
-    action: str
-    version: PlaybookVersion
-    actor: Actor
-    reason: str
-
-
-on_playbook_change: Hook[[PlaybookEvent], None] = Hook()
+# With the action, the version, who did it and why.
+on_playbook_change: Hook[[str, PlaybookVersion, Actor, str], None] = Hook()
 
 
 @contextmanager
@@ -87,7 +80,7 @@ def decide(version: PlaybookVersion, *, approved: bool, actor: Actor, reason: st
         version.decided_by_id = actor.pk if actor else None
         version.decision_reason, version.overruled = reason, not approved
         set_status(version, VersionStatus.ACTIVE if approved else VersionStatus.REJECTED)
-        announce("approved" if approved else "rejected", version, actor, reason)
+        on_playbook_change.notify("approved" if approved else "rejected", version, actor, reason)
     return version
 
 
@@ -104,7 +97,8 @@ def add_version(playbook: Playbook, content: procedure.Playbook, status: str, **
         **details,
     )
     set_status(version, status)
-    announce("proposed" if status == VersionStatus.PENDING else version.source, version, version.actor, version.reason)
+    action = "proposed" if status == VersionStatus.PENDING else version.source
+    on_playbook_change.notify(action, version, version.actor, version.reason)
     return version
 
 
@@ -118,7 +112,7 @@ def set_status(version: PlaybookVersion, status: str) -> None:
 def withdraw(version: PlaybookVersion, reason: str) -> None:
     version.decision_reason = reason
     set_status(version, VersionStatus.WITHDRAWN)
-    announce("withdrawn", version, None, reason)
+    on_playbook_change.notify("withdrawn", version, None, reason)
 
 
 def retire_shortcut(playbook: Playbook, reason: str) -> None:
@@ -135,17 +129,14 @@ def merge_playbooks(*, source: Issuer, target: Issuer, actor: Actor) -> None:
     for playbook in source.playbooks.order_by("doc_type"):
         with changing(playbook):
             latest = playbook.active or playbook.versions.latest("number")
+            reason = f"{source} was merged into {target}"
             if playbook_of(replace(playbook.scope, issuer_id=target.pk)).pk:
-                announce("dropped", latest, actor, f"{source} was merged into {target}, which has its own.")
+                on_playbook_change.notify("dropped", latest, actor, f"{reason}, which has its own.")
                 playbook.delete()
             else:
                 playbook.issuer = target
                 playbook.save()
-                announce("moved", latest, actor, f"{source} was merged into {target}.")
-
-
-def announce(action: str, version: PlaybookVersion, actor: Actor, reason: str) -> None:
-    on_playbook_change.notify(PlaybookEvent(action, version, actor, reason))
+                on_playbook_change.notify("moved", latest, actor, f"{reason}.")
 
 
 def _add_manual_version(

@@ -139,15 +139,13 @@ def _number(text: str) -> float:
 
 
 def _check(memory: MemoryFile) -> None:
-    names = {each.name for each in memory.issuers} | {
-        each.issuer for each in memory.episodes if each.issuer is not None
-    }
+    names = {each.name for each in memory.issuers} | {each.issuer for each in memory.episodes}
     for number, fact in enumerate(memory.facts, 1):
-        names |= {name for name in (fact.issuer, *fact.exceptions) if name is not None}
+        names |= {fact.issuer, *fact.exceptions}
         try:
             validate(lesson_from_json(fact.rule), fact.field_type)
         except LessonError as error:
             raise MemoryFileError(f"Fact {number} in the file, for “{fact.field}”, cannot be used. {error}") from error
     for name in names:
-        if not name_key(name).stem:
+        if name is not None and not name_key(name).stem:
             raise MemoryFileError(f"The file names an issuer “{name}”, but a name needs a letter or a digit.")

@@ -40,9 +40,8 @@ def promote_merged_findings(issuer_id: int) -> None:
 def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:
     reason = f"{source} was merged into {target}."
     fact.issuer = target
-    same_slot = Scope.of(fact).facts_in_slot(fact.field, fact.kind, fact.subject).filter(collection=fact.collection_id)
-    twin = same_slot.exclude(status__in=RETIRED).first() if fact.status not in RETIRED else None
-    if twin:
+    twin = Scope.of(fact).live_fact(fact.field, fact.kind, fact.subject, fact.collection_id)
+    if twin and fact.status not in RETIRED:
         kept, lost = sorted((twin, fact), key=lambda each: (_PREFERENCE.index(FactStatus(each.status)), -each.support))
         kept.findings.add(*lost.findings.all())
         lost.findings.clear()

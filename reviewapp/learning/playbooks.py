@@ -9,10 +9,11 @@ from extraction.agent.playbook_syntax import write_step
 from extraction.agent.shortcuts import Experience, experience_of
 from extraction.agent.state import Step
 from extraction.agent.tools import THOROUGH_OCR
+from memory.facts.versions import Actor
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
-from memory.playbooks.models import Source, VersionStatus
-from memory.playbooks.versions import PlaybookConflictError, PlaybookEvent
+from memory.playbooks.models import PlaybookVersion, Source, VersionStatus
+from memory.playbooks.versions import PlaybookConflictError
 from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
@@ -21,11 +22,11 @@ from reviewapp.documents.originals import open_original
 from reviewapp.jobs.queue import enqueue
 
 
-def playbook_changed(event: PlaybookEvent) -> None:
-    version, playbook, content = event.version, event.version.playbook, event.version.content
+def playbook_changed(action: str, version: PlaybookVersion, actor: Actor, reason: str) -> None:
+    playbook, content = version.playbook, version.content
     record(
-        event.actor if isinstance(event.actor, User) else None,
-        f"playbook.{event.action}",
+        actor if isinstance(actor, User) else None,
+        f"playbook.{action}",
         playbook,
         version=version.number,
         status=version.status,
@@ -33,7 +34,7 @@ def playbook_changed(event: PlaybookEvent) -> None:
         issuer=playbook.issuer.name if playbook.issuer else None,
         steps=[write_step(step) for step in content.steps],
         **{name: each for name, each in version.content_json.items() if name not in ("steps", "learned") and each},
-        reason=event.reason,
+        reason=reason,
     )
     # A shortcut gives the same values sooner, which is no reason to read waiting documents again.
     is_shortcut = version.source in (Source.LEARNED, Source.RETIRED) and THOROUGH_OCR not in content.steps
