@@ -99,18 +99,18 @@ def _row(
         return result
     if reach.is_own:
         return result if result.confirmed or same_error or not _is_confident(baseline) else None
-    # If this filing has no reconciling row, the team's figure is the built-in one.
+    # If this filing has no reconciling row, the team's figure is the baseline.
     has_no_reconciling_row = source and all(each.bridge for each in sightings) and _is_confident(baseline)
     return result if (source or baseline.doubts) and not has_no_reconciling_row else None
 
 
 def _reconciled(filing: FilingIndex, spec: FieldSpec, lesson: kinds.RowLesson, baseline: Value) -> LessonResult | None:
     bridges = dict.fromkeys(each.bridge for each in lesson.sightings if each.bridge)
-    built_in = position_of(filing, baseline) if bridges else None
+    was = position_of(filing, baseline) if bridges else None
     for bridge in bridges:
-        if built_in and (there := row_reconciled_by(bridge, built_in)):
+        if was and (there := row_reconciled_by(bridge, was)):
             value = filing.value_at(there, spec.type).with_negation(baseline.negated)
-            doubt = f"“{there.name}” was taken because it differs from “{built_in.name}” by a row like “{bridge}”."
+            doubt = f"“{there.name}” was taken because it differs from “{was.name}” by a row like “{bridge}”."
             return LessonResult(value.doubted(doubt), sure=False)
     return None
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from datetime import date
@@ -48,6 +48,17 @@ class Grid:
         """How much each word counts in a match. It is less for a word that many of the table's rows share."""
         counts = Counter(term for name in self.names for term in terms(name))
         return {term: 1 / math.sqrt(1 + math.log(count)) for term, count in counts.items()}
+
+    def figures_in(self, column: Column) -> list["CellPosition"]:
+        """The column's cells from the top down, without the blank ones."""
+        return [CellPosition(self, index, column) for index, row in enumerate(self.table.rows) if row.cell(column)]
+
+    def cells(self) -> Iterator[tuple["CellPosition", Cell]]:
+        """Every printed figure, row by row."""
+        columns = {column.index: column for column in self.table.columns}
+        for index, row in enumerate(self.table.rows):
+            for cell in row.cells:
+                yield CellPosition(self, index, columns[cell.column]), cell
 
     def neighbour(self, index: int) -> str:
         return self.names[index] if 0 <= index < len(self.names) else ""
@@ -96,9 +107,10 @@ class FilingIndex:
     def __init__(self, reading: Reading, history: Sequence[ApprovedFiling] = ()) -> None:
         self.reading = reading
         self.document = reading.document
+        self.pages = range(1, self.document.page_count + 1)
         self._history = history
         self._grids: dict[int, Grid] = {}
-        self._pages: dict[int, list[Grid]] = {}
+        self._grids_by_page: dict[int, list[Grid]] = {}
         self._texts: dict[int, AnchorText] = {}
         self._having: dict[str, list[int]] = {}
 
@@ -115,12 +127,12 @@ class FilingIndex:
 
     @cached_property
     def page_letters(self) -> dict[int, str]:
-        return {number: letters(self.document.text(number)) for number in range(1, self.document.page_count + 1)}
+        return {number: letters(self.document.text(number)) for number in self.pages}
 
     @cached_property
     def tabular_letters(self) -> dict[int, str]:
         """Only the pages on which some lines end in a figure, as a table's do."""
-        texts = ((number, self.document.text(number)) for number in range(1, self.document.page_count + 1))
+        texts = ((number, self.document.text(number)) for number in self.pages)
         return {number: letters(text) for number, text in texts if len(_ENDS_IN_FIGURE.findall(text)) > 1}
 
     def pages_having(self, clue: str) -> list[int]:
@@ -152,28 +164,24 @@ class FilingIndex:
         return grid.table.kind is not None and self.reading.primary(grid.table.kind) is grid.table
 
     def grids_on(self, page: int) -> list[Grid]:
-        if page not in self._pages:
-            self._pages[page] = [self.grid(table) for table in self.reading.tables_on(page)]
-        return self._pages[page]
+        if page not in self._grids_by_page:
+            self._grids_by_page[page] = [self.grid(table) for table in self.reading.tables_on(page)]
+        return self._grids_by_page[page]
 
     def value_at(self, position: CellPosition, field_type: FieldType) -> Value:
         return self.reading.value_at(position.table, position.row, position.column, field_type)
 
     def position_of(self, figure: Spot) -> CellPosition | None:
         for grid in self.grids_on(figure.page):
-            for index, row in enumerate(grid.table.rows):
-                for cell in row.cells:
-                    if cell.spot.page == figure.page and cell.spot.box.hits(figure.box):
-                        return CellPosition(grid, index, next(c for c in grid.table.columns if c.index == cell.column))
+            for position, cell in grid.cells():
+                if cell.spot.page == figure.page and cell.spot.box.hits(figure.box):
+                    return position
         return None
 
     def pages_printing(self, amount: Decimal, *, in_tables: bool = False) -> list[int]:
         """Pages whose text has the amount's digits, at any scale and however they are grouped."""
-        return [
-            number
-            for number in range(1, self.document.page_count + 1)
-            if any(not in_tables or _looks_like_a_cell(each) for each in digits_in(self.document.text(number), amount))
-        ]
+        is_wanted = _looks_like_a_cell if in_tables else bool
+        return [page for page in self.pages if any(map(is_wanted, digits_in(self.document.text(page), amount)))]
 
 
 def sign_of(amount: Decimal | None) -> int:

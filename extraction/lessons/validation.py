@@ -4,23 +4,17 @@ from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.lessons import kinds
+from extraction.lessons.kinds import Kind
 from extraction.text.labels import label_key
 
 MAX_TEXT = 4000
 _SMALLEST_SCALE, _LARGEST_SCALE = Decimal("0.0001"), Decimal(10**12)
-_FOR_NUMBERS = (
-    kinds.RowLesson
-    | kinds.PlaceLesson
-    | kinds.ColumnLesson
-    | kinds.ScaleLesson
-    | kinds.SignLesson
-    | kinds.FormulaLesson
-)
+_FOR_NUMBERS = {Kind.ROW, Kind.PLACE, Kind.COLUMN, Kind.SCALE, Kind.SIGN, Kind.FORMULA}
 
 
 def validate(lesson: kinds.Lesson, field_type: FieldType | None = None) -> None:
     """Raise `LessonError`, in words for its author, if the lesson could never run."""
-    if field_type and not field_type.is_numeric and isinstance(lesson, _FOR_NUMBERS):
+    if field_type and not field_type.is_numeric and lesson.kind in _FOR_NUMBERS:
         raise kinds.LessonError(f"A {lesson.kind} lesson needs a numeric field, and this one holds a {field_type}.")
     for text in _texts(kinds.lesson_to_json(lesson)):
         if len(text) > MAX_TEXT or "\0" in text:

@@ -76,7 +76,7 @@ def _why_missed(episode: Episode, produced: Value) -> str:
     for each in produced.influences:
         shaping |= Q(fact=each.fact_id, number=each.fact_version) if each.fact_id else Q()
     statuses = set(FactVersion.objects.filter(shaping).values_list("status", flat=True))
-    if statuses == {FactStatus.ACTIVE} and _ran_out(produced):
+    if statuses == {FactStatus.ACTIVE} and _used_expired_fact(produced):
         return Miss.FACT_EXPIRED
     if not statuses:
         if produced.influences:
@@ -86,7 +86,7 @@ def _why_missed(episode: Episode, produced: Value) -> str:
     return next((miss for status, miss in _MISSES.items() if status in statuses), Miss.NO_LESSON)
 
 
-def _ran_out(produced: Value) -> bool:
-    """Whether a fact was used as an expired one. That starts when it is due, before a version says so."""
+def _used_expired_fact(produced: Value) -> bool:
+    """A fact that is overdue counts, although its version still says active until the next sweep."""
     facts = Fact.objects.filter(pk__in=[each.fact_id for each in produced.influences if each.suggestion])
     return any(fact.is_overdue or fact.status == FactStatus.EXPIRED for fact in facts)

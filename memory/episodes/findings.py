@@ -62,7 +62,7 @@ def _findings_of(episode: Episode, filing: Filing, files: OpenFilings) -> Iterat
 def _of_accepted_suggestion(episode: Episode, opened: OpenFiling, spec: FieldSpec, value: Value) -> list[Finding]:
     baseline = opened.baseline(spec.name)
     facts = Fact.objects.filter(field=spec.name)
-    fact_ids = [influence.fact_id for influence in value.influences]
+    fact_ids = [influence.fact_id for influence in value.influences if influence.fact_id]
     episode_ids = [pk for influence in value.influences for pk in influence.episode_ids]
     # Accepting a suggestion must not bring back a lesson that has since been turned down.
     if facts.filter(Q(pk__in=fact_ids) | Q(findings__episode__in=episode_ids), status__in=BLOCKED).exists():

@@ -6,8 +6,9 @@ from django.db.models import BigIntegerField, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from extraction.fields import FieldSpec
+from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import IdentityLesson, Kind
-from extraction.lessons.learn.blame import Blame, blame_for
+from extraction.lessons.learn.blame import wrong_result
 from extraction.values import Value
 from memory.facts.assessment import assess, evidence_for, update_confidence
 from memory.facts.versions import Action, save_version, set_status
@@ -31,10 +32,9 @@ def record_contradictions(episode: Episode, opened: OpenFiling, spec: FieldSpec,
     covering = Scope.of(filing).covering_facts().filter(field=spec.name)
     for fact in covering.exclude(status__in=BLOCKED).exclude(collection__enabled=False):
         is_wide = Scope.of(fact).is_wide
-        if fact.status in IN_USE or not is_wide:
-            blame = _blame(fact, opened, spec, shown)
-            blamed_guess = fact.pk in offered and not (is_wide and teaches_wording)
-            if blame == Blame.WRONG or (blame == Blame.WRONG_GUESS and blamed_guess):
+        if (fact.status in IN_USE or not is_wide) and (result := _wrong_result(fact, opened, spec, shown)):
+            guess_counts = fact.pk in offered and not (is_wide and teaches_wording)
+            if result.sure or guess_counts:
                 _contradict(fact, episode, filing, files)
 
 
@@ -44,12 +44,13 @@ def mark_findings_wrong(opened: OpenFiling, spec: FieldSpec, shown: Value) -> No
     earlier = Finding.objects.filter(field=spec.name, standing=True, refuted_by=None, **Scope.of(filing).columns)
     earlier = earlier.exclude(filing=filing).order_by("-seen_at")
     offered = {(pk, each.sentence) for each in shown.influences for pk in each.episode_ids}
-    blames: dict[str, Blame] = {}
+    results: dict[str, LessonResult | None] = {}
     wrong = []
     for finding in earlier[:_RECENT_FINDINGS]:
-        blame = blames[finding.key] = blames.get(finding.key) or _blame(finding, opened, spec, shown)
-        was_offered = (finding.episode_id, finding.sentence) in offered
-        if blame == Blame.WRONG or (blame == Blame.WRONG_GUESS and was_offered):
+        if finding.key not in results:
+            results[finding.key] = _wrong_result(finding, opened, spec, shown)
+        # A wrong guess counts only if it was offered.
+        if (result := results[finding.key]) and (result.sure or (finding.episode_id, finding.sentence) in offered):
             wrong.append(finding.pk)
     Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
 
@@ -94,10 +95,10 @@ def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> N
         save_version(fact, Action.REINSTATED, reason=f"The correction in {filing} that contradicted it was withdrawn.")
 
 
-def _blame(item: Fact | Finding, opened: OpenFiling, spec: FieldSpec, shown: Value) -> Blame:
+def _wrong_result(item: Fact | Finding, opened: OpenFiling, spec: FieldSpec, shown: Value) -> LessonResult | None:
     reach, approved = Scope.of(item).reach_to(Scope.of(opened.filing)), opened.filing.approved.get(spec.name)
     baseline = opened.baseline(spec.name)
-    return blame_for(opened.index, spec, item.lesson, reach, approved, shown=shown, baseline=baseline)
+    return wrong_result(opened.index, spec, item.lesson, reach, approved, shown=shown, baseline=baseline)
 
 
 def _contradict(fact: Fact, episode: Episode, filing: Filing, files: OpenFilings | None = None) -> None:

@@ -80,10 +80,10 @@ def _rekey_fact(fact: Any, keys: dict[int, _Keys]) -> None:
 
 
 def _move_to_subject(fact: Any, facts: Any) -> None:
-    """If a live fact already has that subject, this one keeps its old subject, as only one may hold the place."""
+    """If a live fact already has that subject, this one keeps its old subject, as only one may hold the slot."""
     subject = lesson_subject(lesson_from_json(fact.rule))
-    place = {name: getattr(fact, name) for name in ("issuer_id", "doc_type", "field", "kind", "collection_id")}
-    holders = facts.filter(subject=subject, **place).exclude(status__in=_RETIRED)
+    slot = {name: getattr(fact, name) for name in ("issuer_id", "doc_type", "field", "kind", "collection_id")}
+    holders = facts.filter(subject=subject, **slot).exclude(status__in=_RETIRED)
     if subject != fact.subject and (fact.status in _RETIRED or not holders.exists()):
         facts.filter(pk=fact.pk).update(subject=subject)
 

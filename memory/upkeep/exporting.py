@@ -71,10 +71,10 @@ def _version(version: FactVersion) -> records.VersionRecord:
 
 def _suggestions(field_types: FieldTypes) -> Iterator[records.FactRecord]:
     """Each issuer's latest lesson of each kind, if it belongs to no fact yet."""
-    place = ("issuer_id", "doc_type", "field", "kind", "subject")
+    slot = ("issuer_id", "doc_type", "field", "kind", "subject")
     findings = Finding.objects.filter(standing=True, refuted_by=None, rank=0, facts=None, issuer__isnull=False)
     findings = findings.exclude(episode__collection__enabled=False).select_related("issuer").defer("evidence")
-    for finding in findings.order_by(*place, "-seen_at").distinct(*place).iterator(_CHUNK):
+    for finding in findings.order_by(*slot, "-seen_at").distinct(*slot).iterator(_CHUNK):
         yield _lesson_record(finding, "suggestion", field_types)
 
 

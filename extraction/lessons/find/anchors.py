@@ -29,7 +29,7 @@ def apply_anchor(
 ) -> LessonResult | None:
     if lesson.means:
         printed = baseline.evidence.figure.text if baseline.evidence else ""
-        fits = currency_marks(printed) == currency_marks(lesson.printed)
+        fits = _currency_marks(printed) == _currency_marks(lesson.printed)
         return LessonResult(replace(baseline, text=lesson.means, doubts=(), runners_up=())) if fits else None
     found = sorted(_search(filing, spec, lesson.anchors), key=lambda each: (each.sure, each.score), reverse=True)
     if not found:
@@ -43,49 +43,46 @@ def apply_anchor(
     return replace(best, value=best.value.with_runners_up([rival.value] if rival else []))
 
 
-def currency_marks(printed: str) -> str:
+def _currency_marks(printed: str) -> str:
     """The signs and codes in a note such as "(in $ thousands)", which are all that bears on the currency."""
     return "".join(sorted(set(re.findall(r"[A-Z]{0,2}[$£€¥₹]|\b[A-Z]{3}\b|\bRs\b|\bkr\b", printed))))
 
 
 def _search(filing: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> list[LessonResult]:
     """Searches the likeliest pages first, and skips less likely ones once a result is sure."""
-    contexts = {context: context.pages() for context in (AnchorSearch(filing, anchor) for anchor in anchors)}
+    searches = {search: search.pages() for search in (AnchorSearch(filing, anchor) for anchor in anchors)}
     likelihood: dict[int, float] = {}
-    for pages in contexts.values():
+    for pages in searches.values():
         likelihood |= {page: max(score, likelihood.get(page, 0.0)) for page, score in pages.items()}
     found: list[LessonResult] = []
     enough = _RELATED
     for page in sorted(likelihood, key=lambda page: (-likelihood[page], page))[:_PAGES_TO_LAY_OUT]:
         if likelihood[page] < enough:
             break
-        for context, pages in contexts.items():
+        for search, pages in searches.items():
             if pages.get(page, 0.0) >= _RELATED:
-                match = _by_stacked_label if context.stacked else _by_neighbours
-                distance = 0.2 * context.distance(page)
-                found += [
-                    replace(each, score=each.score - distance)
-                    for each in match(filing.anchor_text(page), spec, context)
-                ]
+                match = _by_stacked_label if search.stacked else _by_neighbours
+                distance = 0.2 * search.distance(page)
+                results = match(filing.anchor_text(page), spec, search)
+                found += [replace(each, score=each.score - distance) for each in results]
         if any(each.sure for each in found):
             enough = max(enough, likelihood[page] - _AS_LIKELY)
     return found
 
 
-def _by_stacked_label(words: AnchorText, spec: FieldSpec, context: AnchorSearch) -> Iterator[LessonResult]:
-    anchor = context.anchor
+def _by_stacked_label(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> Iterator[LessonResult]:
+    anchor = search.anchor
     for start, phrase in words.phrases.items():
-        index = words.stacked(start, below=not anchor.caption) if context.is_stacked_label(phrase.whole.text) else None
-        if index is not None and (read := read_at(words, index, spec, anchor, ())):
-            yield LessonResult(
-                read[0], sure=not anchor.tentative and _has_shape(words, index, read[1], spec, anchor), score=2
-            )
+        index = words.stacked(start, below=not anchor.caption) if search.is_stacked_label(phrase.whole.text) else None
+        if index is not None and (read := _read_at(words, index, spec, anchor, ())):
+            value, end = read
+            yield LessonResult(value, not anchor.tentative and _has_shape(words, index, end, spec, anchor), score=2)
 
 
-def _by_neighbours(words: AnchorText, spec: FieldSpec, context: AnchorSearch) -> Iterator[LessonResult]:
-    anchor, before, after = context.anchor, context.before, context.after
-    for index in _starts(words, spec, context):
-        if not (read := read_at(words, index, spec, anchor, after)):
+def _by_neighbours(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> Iterator[LessonResult]:
+    anchor, before, after = search.anchor, search.before, search.after
+    for index in _starts(words, spec, search):
+        if not (read := _read_at(words, index, spec, anchor, after)):
             continue
         value, end = read
         behind = [key for key in before if words.preceded_by(index, key)]
@@ -93,28 +90,28 @@ def _by_neighbours(words: AnchorText, spec: FieldSpec, context: AnchorSearch) ->
         if not spec.handler.has_own_form and not (behind or ahead):
             continue
         whole = len(behind) >= min(3, len(before)) if before else bool(ahead) and ahead == after
-        share, shaped = context.share_around(words, index, end), _has_shape(words, index, end, spec, anchor)
+        share, shaped = search.share_around(words, index, end), _has_shape(words, index, end, spec, anchor)
         shaped = shaped and _has_size(value, spec, anchor)
         is_plausible = shaped and share >= (_RELATED if behind or ahead else _ALIKE)
         if is_plausible or (whole and share >= _RELATED):
             beside = (len("".join(behind[-1:])) + len("".join(ahead[-1:])) / 2) / 50
             placed = 0.04 * (words.words[index].starts_phrase == anchor.starts_line)
-            another = context.names_another(words, index, end)
+            another = search.names_another(words, index, end)
             sure = whole and shaped and share >= _SAME_SUBJECT and not (anchor.tentative or another)
             yield LessonResult(value, sure, score=share + beside + placed - another)
 
 
-def _starts(words: AnchorText, spec: FieldSpec, context: AnchorSearch) -> list[int]:
-    labelled = [index for key in context.before[:1] for index in words.indices_after(key)]
+def _starts(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> list[int]:
+    labelled = [index for key in search.before[:1] for index in words.indices_after(key)]
     if spec.handler.has_own_form:
-        conventions = words.conventions(day_first=context.anchor.day_first)
+        conventions = words.conventions(day_first=search.anchor.day_first)
         return sorted({*labelled, *(index for index, _ in printings(words, spec.handler, conventions))})
     # Text has no form of its own, so with no label before it only its place in a line says where it begins.
-    opening = context.anchor.opening.split()
+    opening = search.anchor.opening.split()
     lines = (
         start + len(opening) for start in words.phrases if words.between(start, start + len(opening)).split() == opening
     )
-    return sorted({*labelled, *(index for index in lines if context.after and index < len(words.words))})
+    return sorted({*labelled, *(index for index in lines if search.after and index < len(words.words))})
 
 
 def _has_size(value: Value, spec: FieldSpec, anchor: Anchor) -> bool:
@@ -128,12 +125,11 @@ def _has_shape(words: AnchorText, start: int, end: int, spec: FieldSpec, anchor:
         return True
     if not spec.handler.has_own_form and anchor.starts_line and not words.words[start].starts_phrase:
         return words.between(start - 1, start).endswith(":")
-    return (
-        anchor.shape == words.shape(start, end, numeric=spec.type.is_numeric) and end - start <= 2 * anchor.length + 2
-    )
+    is_too_long = end - start > 2 * anchor.length + 2
+    return anchor.shape == words.shape(start, end, numeric=spec.type.is_numeric) and not is_too_long
 
 
-def read_at(
+def _read_at(
     words: AnchorText, index: int, spec: FieldSpec, anchor: Anchor, after: Sequence[str]
 ) -> tuple[Value, int] | None:
     """The value that starts at this word, read as the anchor says, and the index after its last word."""

@@ -47,11 +47,8 @@ def _fit(wanted: str, heading: str) -> float:
     """From 0 to 1. Part of a heading, such as "Company", fits almost fully, since a person may write only that."""
     wanted, heading = without_period_number(wanted), without_period_number(heading)
     whole = likeness(wanted, heading)
-    return (
-        max(whole, 0.99)
-        if label_key(wanted) in label_key(heading) and whole < 1 and identifiers(wanted) <= identifiers(heading)
-        else whole
-    )
+    is_part = label_key(wanted) in label_key(heading) and identifiers(wanted) <= identifiers(heading)
+    return max(whole, 0.99) if is_part else whole
 
 
 def _years_back(filing: FilingIndex, table: Table, column: Column) -> int | None:

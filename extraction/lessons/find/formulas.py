@@ -1,7 +1,6 @@
 """Formula lessons: finding each term's row again, and adding them up."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from extraction.fields import FieldSpec
@@ -38,7 +37,7 @@ def _inserted(matches: Sequence[RowMatch]) -> Iterator[CellPosition]:
     for upper, lower in pairwise(matches):
         first, last = upper.position, lower.position
         if first.grid is last.grid and _were_neighbours(upper.description, lower.description):
-            between = (replace(first, index=index) for index in range(first.index + 1, last.index))
+            between = (each for each in first.grid.figures_in(first.column) if first.index < each.index < last.index)
             yield from (position for position in between if position.number)
 
 

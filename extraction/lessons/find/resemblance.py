@@ -22,15 +22,10 @@ class Resemblance:
     is_look_alike: bool
 
 
-def shares_words(description: RowDescription, grid: Grid, index: int) -> bool:
-    """A quick test that most rows fail."""
-    wanted = row_name(description.label, description.section)
-    return likeness(wanted, grid.names[index]) > 0
-
-
-def between_neighbours(description: RowDescription, grid: Grid, index: int) -> bool:
-    around = (grid.neighbour(index - 1), grid.neighbour(index + 1))
-    return all(likeness(*pair) > 0.5 for pair in zip((description.above, description.below), around, strict=True))
+def neighbour_fits(description: RowDescription, grid: Grid, index: int) -> tuple[float, float]:
+    """How like the remembered ones the rows above and below are."""
+    above, below = grid.neighbour(index - 1), grid.neighbour(index + 1)
+    return likeness(description.above, above), likeness(description.below, below)
 
 
 def resemblance(description: RowDescription, grid: Grid, index: int) -> Resemblance:
@@ -38,14 +33,12 @@ def resemblance(description: RowDescription, grid: Grid, index: int) -> Resembla
     heading, section = " ".join(description.section[-2:]), grid.sections[index]
     own_heading = " ".join(section[-2:])
     same_label = label_key(wanted) == grid.keys[index]
-    if not wanted or not name:
-        score = 0.0 if not same_label else likeness(description.above, grid.neighbour(index - 1))
-    else:
+    above, below = neighbour_fits(description, grid, index)
+    if wanted and name:
         score = likeness_in_context(wanted, name, heading, own_heading, grid.weights)
-    in_section = _section_fit(description.section, section)
-    beside = likeness(description.above, grid.neighbour(index - 1)) + likeness(
-        description.below, grid.neighbour(index + 1)
-    )
+    else:
+        score = above if same_label else 0.0
+    in_section, beside = _section_fit(description.section, section), above + below
     exact = same_label and score == 1 and _is_the_one_meant(description, grid, index, in_section, beside)
     is_look_alike = not same_label and any(
         likeness_in_context(other, name, "", own_heading, grid.weights) > max(score, 0.5) + 0.05
@@ -53,11 +46,10 @@ def resemblance(description: RowDescription, grid: Grid, index: int) -> Resembla
         for other in description.look_alikes
     )
     unlike_figures = description.value_sign and description.per_share_figures != grid.is_per_share(index)
+    is_opposite = (opposed(terms(f"{wanted} {each}"), terms(f"{name} {own_heading}")) for each in ("", heading))
     if unlike_figures and not (exact and _is_unmistakable(description, grid, index, in_section)):
         score, exact = score * 0.3, False
-    elif not exact and any(
-        opposed(terms(f"{wanted} {each}"), terms(f"{name} {own_heading}")) for each in ("", heading)
-    ):
+    elif not exact and any(is_opposite):
         score *= 0.85
     return Resemblance(score, (2 * in_section + beside) / 4, exact, is_look_alike)
 
@@ -72,30 +64,22 @@ def _is_unmistakable(description: RowDescription, grid: Grid, index: int, in_sec
     return in_section == 1 and (bool(description.section) or len(terms(grid.names[index])) > 2)
 
 
-def _is_repeated(description: RowDescription, grid: Grid, index: int) -> bool:
-    key = grid.keys[index]
-    return grid.keys.count(key) > 1 or any(label_key(other) == key for other in description.look_alikes)
-
-
 def _is_the_one_meant(description: RowDescription, grid: Grid, index: int, in_section: float, beside: float) -> bool:
     """Of rows with the same label, the one meant is told by the numbers in it, its section or its neighbours."""
-    if not _is_repeated(description, grid, index):
+    twins = [other for other, key in enumerate(grid.keys) if key == grid.keys[index] and other != index]
+    if not twins and grid.keys[index] not in map(label_key, description.look_alikes):
         heading = grid.sections[index][-1:]
         return not (description.section and heading and opposed(terms(description.section[-1]), terms(heading[0])))
-    twins = [other for other, key in enumerate(grid.keys) if key == grid.keys[index] and other != index]
     spelling = spelling_key(description.label)
     found, not_meant = spelling_key(grid.labels[index]), [spelling_key(label) for label in description.look_alikes]
     if found == spelling and spelling not in (*not_meant, *(spelling_key(grid.labels[other]) for other in twins)):
         return True
     if found in not_meant and spelling not in not_meant:
-        return False  # "Plant 1" was beside "Plant 2" when that was taught, so the number is no note's
+        return False  # taught on "Plant 2" beside "Plant 1", so the number names the row and is no note reference
     if in_section < _SAME_SECTION and beside < 2:
         return False
     for other in twins:
-        around = likeness(description.above, grid.neighbour(other - 1)) + likeness(
-            description.below, grid.neighbour(other + 1)
-        )
-        rival = (_section_fit(description.section, grid.sections[other]), around)
+        rival = _section_fit(description.section, grid.sections[other]), sum(neighbour_fits(description, grid, other))
         if rival > (in_section, beside):
             return False
         if rival == (in_section, beside):

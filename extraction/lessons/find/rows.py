@@ -1,23 +1,21 @@
 """Finding a remembered row: by its label, else by last period's figure, else by the nearest wording."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from decimal import Decimal
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid, row_name
 from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.find.places import PAGES_TO_LAY_OUT, tables_for
 from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_contradicted, prior_period_match
-from extraction.lessons.find.resemblance import Resemblance, between_neighbours, resemblance, shares_words
+from extraction.lessons.find.resemblance import Resemblance, neighbour_fits, resemblance
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.scales import apply_scale, scaled_by_prior
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
 from extraction.lessons.kinds import Place, RowDescription
 from extraction.statements.columns import AMBIGUOUS_COLUMN
-from extraction.text.likeness import share_a_subject
-from extraction.values import ApprovedFiling
+from extraction.text.likeness import likeness, share_a_subject
 
 _ALIKE = 0.5
 _MUCH_ALIKE = 0.65
@@ -49,11 +47,8 @@ class RowMatch:
     @property
     def score(self) -> float:
         """The taught label scores most, so that a rule can be changed. Next comes a match with the prior period."""
-        words = (
-            self.likeness.name
-            * (0.4 if self.likeness.is_look_alike else 1)
-            * (0.9 if self.description.tentative else 1)
-        )
+        words = self.likeness.name * (0.4 if self.likeness.is_look_alike else 1)
+        words *= 0.9 if self.description.tentative else 1
         prior = 1.0 if self.confirmed and not self.likeness.is_look_alike else 0.25 if self.prior else 0.0
         exact = (0.1 if self.description.tentative else 1.3) * self.is_exact
         return words + 0.4 * self.likeness.context + 0.6 * self.fit + prior + exact
@@ -64,7 +59,7 @@ class RowSearch:
 
     def __init__(self, filing: FilingIndex, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
         self.filing, self.spec, self.own = filing, spec, own
-        self.approved: list[tuple[ApprovedFiling, Decimal]] = approved_amounts(filing, spec) if use_history else []
+        self.approved = approved_amounts(filing, spec) if use_history else []
         self._priors: dict[tuple[Grid, int, int], PriorPeriodMatch | None] = {}
 
     def find(self, sightings: Sequence[RowDescription]) -> LessonResult | None:
@@ -87,12 +82,12 @@ class RowSearch:
 
     def ranked(self, sightings: Sequence[RowDescription]) -> list[RowMatch]:
         """The rows that could be meant, best first. Notes are laid out only when the statements do not settle it."""
-        matches = self._plausible(self._in_place(each) for each in sightings if each.place.is_primary)
+        matches = [match for each in sightings if each.place.is_primary for match in self._in_place(each)]
         notes = [each for each in sightings if not each.place.is_primary][:_NOTES_SEARCHED]
         for description in notes:
             leads = description is sightings[0] and self.own
             if leads or not any(m.is_exact or m.confirmed or m.likeness.name > 0.75 for m in matches):
-                matches += self._plausible([self._in_place(description)])
+                matches += self._in_place(description)
         if self.own and not any(match.is_exact or match.confirmed for match in matches):
             matches += [each for each in self._elsewhere(sightings[0]) if each.confirmed or not matches]
         return self._best_first(matches, sightings)
@@ -116,22 +111,19 @@ class RowSearch:
         contradicted = not match.prior and is_contradicted(value, self.filing.reading.doc_type, self.approved)
         return LessonResult(value, not doubts, match.confirmed, contradicted, match.score)
 
-    def matches_in(self, description: RowDescription, grid: Grid, fit: float) -> Iterator[RowMatch]:
+    def _matches_in(self, description: RowDescription, grid: Grid, fit: float) -> Iterator[RowMatch]:
         chosen = choose_column(self.filing, grid.table, description.column) if description.column else None
         current = self.filing.reading.current_columns(grid.table)
         if not chosen and not current:
             return
         column, is_sure = chosen or (current[0], not description.column)
-        for index in range(len(grid.names)):
-            position = CellPosition(grid, index, column)
-            if position.number is not None:
-                prior = self._prior_of(position)
-                if (
-                    prior
-                    or shares_words(description, grid, index)
-                    or (self.own and between_neighbours(description, grid, index))
-                ):
-                    yield RowMatch(description, position, resemblance(description, grid, index), fit, is_sure, prior)
+        wanted = row_name(description.label, description.section)
+        for position in grid.figures_in(column):
+            prior, index = self._prior_of(position), position.index
+            # Most rows fail these quick tests.
+            is_candidate = prior or likeness(wanted, position.name) > 0
+            if is_candidate or (self.own and min(neighbour_fits(description, grid, index)) > 0.5):
+                yield RowMatch(description, position, resemblance(description, grid, index), fit, is_sure, prior)
 
     def _prior_of(self, position: CellPosition) -> PriorPeriodMatch | None:
         key = (position.grid, position.index, position.column.index)
@@ -140,10 +132,12 @@ class RowSearch:
         return self._priors[key]
 
     def _in_place(self, description: RowDescription) -> Iterator[RowMatch]:
+        """The plausible rows in the table that the description names."""
         pages = PAGES_TO_LAY_OUT if self.own else _PAGES_FOR_ANOTHERS_NOTE
         for grid, fit in tables_for(self.filing, description.place, description.label, pages=pages):
-            for match in self.matches_in(description, grid, fit):
-                yield replace(match, fit=fit - 0.5) if self._is_stale(match) else match
+            found = self._matches_in(description, grid, fit)
+            matches = (replace(each, fit=fit - 0.5) if self._is_stale(each) else each for each in found)
+            yield from filter(self._is_plausible, matches)
 
     def _elsewhere(self, description: RowDescription) -> list[RowMatch]:
         """The row has left its table: look in the statements, and wherever last period's figure is printed."""
@@ -155,13 +149,10 @@ class RowSearch:
         found = [
             match
             for grid in dict.fromkeys(grids)
-            for match in self.matches_in(replace(description, column=None), grid, 0.4 * self.filing.is_primary(grid))
+            for match in self._matches_in(replace(description, column=None), grid, 0.4 * self.filing.is_primary(grid))
         ]
         # Outside its table a row must match the prior period too, since a balance and its change often share a label.
         return [each for each in found if each.confirmed and each.likeness.name > 0.2 and not self._is_stale(each)]
-
-    def _plausible(self, groups: Iterable[Iterable[RowMatch]]) -> list[RowMatch]:
-        return [match for group in groups for match in group if self._is_plausible(match)]
 
     def _is_plausible(self, match: RowMatch) -> bool:
         name, context = match.likeness.name, match.likeness.context
@@ -194,15 +185,14 @@ class RowSearch:
             by_row.setdefault((match.position.grid, match.position.index), []).append(match)
 
         def merit(match: RowMatch) -> float:
-            return match.score - 0.01 * min(
-                sightings.index(match.description) if match.description in sightings else 0, 3
-            )
+            order = sightings.index(match.description) if match.description in sightings else 0
+            return match.score - 0.01 * min(order, 3)
 
-        def standing(same: list[RowMatch]) -> float:
+        def row_merit(same: list[RowMatch]) -> float:
             backing = 0.0 if self.own else sum(each.likeness.name for each in same) / len(sightings)
             return max(map(merit, same)) + 0.6 * backing
 
-        return [max(same, key=merit) for same in sorted(by_row.values(), key=standing, reverse=True)]
+        return [max(same, key=merit) for same in sorted(by_row.values(), key=row_merit, reverse=True)]
 
     def _doubts(self, match: RowMatch) -> Iterator[str]:
         position, wanted = match.position, row_name(match.description.label, match.description.section)

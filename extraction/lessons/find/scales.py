@@ -35,8 +35,8 @@ def apply_scale(
         return None
     noted, note = _noted_scale(value), _find(filing, lesson.phrase, value.evidence.figure.page)
     if noted == lesson.scale:
-        return LessonResult(_settled(value))
-    taught = _settled(value.with_scale(lesson.scale, note))
+        return LessonResult(_without_scale_doubts(value))
+    taught = _without_scale_doubts(value.with_scale(lesson.scale, note))
     if noted == lesson.misread and (note or not lesson.phrase):
         return _checked_by(prior, LessonResult(taught))
     if not own:
@@ -54,9 +54,9 @@ def scaled_by_prior(value: Value, prior: PriorPeriodMatch | None) -> Value:
     if not prior or not prior.is_strong:
         return value
     if prior.scale == value.scale:
-        return _settled(value)
+        return _without_scale_doubts(value)
     doubt = f"Read in {scale_name(prior.scale)}, because only then does the comparative match its approved value."
-    return _settled(value.with_scale(prior.scale)).doubted(doubt)
+    return _without_scale_doubts(value.with_scale(prior.scale)).doubted(doubt)
 
 
 def _checked_by(prior: PriorPeriodMatch | None, result: LessonResult) -> LessonResult:
@@ -64,7 +64,7 @@ def _checked_by(prior: PriorPeriodMatch | None, result: LessonResult) -> LessonR
     return LessonResult(value, sure=result.sure and value.scale == result.value.scale)
 
 
-def _settled(value: Value) -> Value:
+def _without_scale_doubts(value: Value) -> Value:
     return value.without_doubts(NO_SCALE, BORROWED_SCALE)
 
 
@@ -78,11 +78,8 @@ def _noted_scale(value: Value) -> Decimal | None:
 def _find(filing: FilingIndex, phrase: str, page: int) -> Spot | None:
     """Where the page prints the phrase, whatever years and page numbers stand in it now."""
     wanted = _without_numbers(phrase)
-    return (
-        next((spot for spot in _phrases(filing, page) if wanted in _without_numbers(spot.text)), None)
-        if wanted
-        else None
-    )
+    spots = _phrases(filing, page) if wanted else []
+    return next((spot for spot in spots if wanted in _without_numbers(spot.text)), None)
 
 
 def _without_numbers(text: str) -> str:

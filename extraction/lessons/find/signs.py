@@ -58,9 +58,8 @@ def negation(description: RowDescription, position: CellPosition, prior: PriorPe
     # A cost that another filing printed in brackets may here be printed plain.
     if description.negated and printed == {description.value_sign}:
         return False, False
-    return description.negated, description.effect >= 0 or description.negated == (
-        sign_of(position.number) != description.value_sign
-    )
+    has_usual_sign = description.negated == (sign_of(position.number) != description.value_sign)
+    return description.negated, description.effect >= 0 or has_usual_sign
 
 
 def _ways_to_reach(total: Decimal, rows: list[Decimal]) -> list[tuple[int, ...]]:

@@ -1,25 +1,18 @@
 """Whether a reviewer's value shows a lesson to be wrong."""
 
 from decimal import Decimal
-from enum import Enum, auto
 
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, position_of, rules_out
 from extraction.lessons.filing_index import FilingIndex, sign_of
+from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import AbsentLesson, Kind, Lesson
 from extraction.text.numbers import significant_digits
 from extraction.values import Value
 
 
-class Blame(Enum):
-    NOT_WRONG = auto()
-    # It found nothing that it knew, and the nearest thing was not the answer.
-    WRONG_GUESS = auto()
-    WRONG = auto()
-
-
-def blame_for(
+def wrong_result(
     filing: FilingIndex,
     spec: FieldSpec,
     lesson: Lesson,
@@ -28,20 +21,16 @@ def blame_for(
     *,
     shown: Value,
     baseline: Value,
-) -> Blame:
-    """A lesson answers only for its own part: a wrong row is no fault of the scale."""
+) -> LessonResult | None:
+    """What the lesson gives, if that is wrong. Only its own part counts: a wrong row is no fault of a scale lesson."""
     if isinstance(lesson, AbsentLesson):
-        silenced = rules_out(filing, lesson, baseline) if baseline.text is not None else reach.is_own
-        return Blame.WRONG if approved is not None and silenced else Blame.NOT_WRONG
+        left_blank = rules_out(filing, lesson, baseline) if baseline.text is not None else reach.is_own
+        return LessonResult(Value()) if approved is not None and left_blank else None
     if lesson.kind in ADJUSTING:
         result = adjust(filing, spec, lesson, reach, shown)
-        wrong = result is not None and approved is not None and _is_to_blame(filing, lesson, result.value, approved)
-    else:
-        result = find_value(filing, spec, lesson, reach, baseline)
-        wrong = result is not None and not spec.handler.same(result.value.text, approved)
-    if not result or not wrong:
-        return Blame.NOT_WRONG
-    return Blame.WRONG if result.sure else Blame.WRONG_GUESS
+        return result if result and approved and _is_to_blame(filing, lesson, result.value, approved) else None
+    result = find_value(filing, spec, lesson, reach, baseline)
+    return result if result and not spec.handler.same(result.value.text, approved) else None
 
 
 def _is_to_blame(filing: FilingIndex, lesson: Lesson, value: Value, approved: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 
 from extraction.fields import FieldSpec
 from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid
@@ -30,13 +31,12 @@ def candidate_cells(
 ) -> list[CellPosition]:
     """The likeliest first. `like` is a label that the right row may resemble."""
     grids = dict.fromkeys([*(filing.grids_on(pointer.page) if pointer.page else []), *filing.primaries()])
-    costs = [each for grid in grids for each in _costs(filing, spec, grid, amount, pointer, like)]
+    costs_in = partial(_costs, filing, spec, amount, pointer, like)
+    costs = [each for grid in grids for each in costs_in(grid)]
     is_strong = len(significant_digits(amount)) > TELLING_DIGITS or pointer.page is not None
     if amount and not (is_strong and any(cost < _SIMPLE + 1.5 * bool(pointer.page) for cost, _ in costs)):
-        more = dict.fromkeys(
-            grid for page in _pages(filing, amount) for grid in filing.grids_on(page) if grid not in grids
-        )
-        costs += [each for grid in more for each in _costs(filing, spec, grid, amount, pointer, like)]
+        more = dict.fromkeys(grid for page in _pages(filing, amount) for grid in filing.grids_on(page))
+        costs += [each for grid in more if grid not in grids for each in costs_in(grid)]
     costs.sort(key=lambda pair: pair[0])
     if not amount and len(costs) > 1 and costs[1][0] - costs[0][0] < _SIMPLE:
         return []  # several dashes fit a zero equally well
@@ -63,26 +63,18 @@ def _pages(filing: FilingIndex, amount: Decimal) -> list[int]:
 
 
 def _costs(
-    filing: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal, pointer: Pointer, like: str
+    filing: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer, like: str, grid: Grid
 ) -> Iterator[tuple[float, CellPosition]]:
-    columns = {column.index: column for column in grid.table.columns}
     stated = grid.table.scale_note.scale_of(spec.type) if grid.table.scale_note else None
-    for index, row in enumerate(grid.table.rows):
-        for cell in row.cells:
-            if scale_between(filing, cell.number, amount, spec, stated):
-                position = CellPosition(grid, index, columns[cell.column])
-                departure = _departure(filing, spec, position, cell, amount)
-                # Unless the reviewer pointed, a short number counts only where it reads plainly.
-                digits = (
-                    len(significant_digits(amount)) + (cell.spot.page == pointer.page) + 9 * pointer.hits(cell.spot)
-                )
-                if departure < 2 or digits >= TELLING_DIGITS + (departure > 3):
-                    yield (
-                        departure
-                        + _place_cost(filing, position, cell, pointer)
-                        - _label_bonus(filing, spec, position, like),
-                        position,
-                    )
+    for position, cell in grid.cells():
+        if not scale_between(filing, cell.number, amount, spec, stated):
+            continue
+        departure = _departure(filing, spec, position, cell, amount)
+        # Unless the reviewer pointed, a short number counts only where it reads plainly.
+        digits = len(significant_digits(amount)) + (cell.spot.page == pointer.page) + 9 * pointer.hits(cell.spot)
+        if departure < 2 or digits >= TELLING_DIGITS + (departure > 3):
+            cost = departure + _place_cost(filing, position, cell, pointer)
+            yield cost - _label_bonus(filing, spec, position, like), position
 
 
 def _departure(filing: FilingIndex, spec: FieldSpec, position: CellPosition, cell: Cell, amount: Decimal) -> float:
@@ -101,11 +93,9 @@ def _departure(filing: FilingIndex, spec: FieldSpec, position: CellPosition, cel
 
 
 def _place_cost(filing: FilingIndex, position: CellPosition, cell: Cell, pointer: Pointer) -> float:
-    table = position.table
-    cost = _KIND_COSTS[table.kind] if table.kind and filing.is_primary(position.grid) else 1.5
-    if not filing.is_primary(position.grid) and any(
-        table.pages[0] < grid.table.pages[0] for grid in filing.primaries()
-    ):
+    table, is_primary = position.table, filing.is_primary(position.grid)
+    cost = _KIND_COSTS[table.kind] if table.kind and is_primary else 1.5
+    if not is_primary and any(table.pages[0] < grid.table.pages[0] for grid in filing.primaries()):
         cost += 0.3
     if pointer.boxes:
         return -6.0 if pointer.hits(cell.spot) else cost

@@ -26,9 +26,11 @@ from extraction.text.labels import label_key
 from extraction.text.numbers import significant_digits
 from extraction.values import Value
 
-_RIVALS = 4
-_TRIED = 8
-_SHORT = 3
+# Lessons that together may give the corrected value.
+Hypothesis = Sequence[Lesson]
+_MOST_RIVALS = 4
+_MOST_TRIED = 8
+_FEW_DIGITS = 3
 _MOST_SIGNED_TERMS = 6
 
 
@@ -55,22 +57,17 @@ def diagnose(
 
 def _kinds_of_explanation(
     filing: FilingIndex, spec: FieldSpec, corrected: str, shown: Value, baseline: Value, pointer: Pointer
-) -> Iterator[Iterable[Sequence[Lesson]]]:
+) -> Iterator[Iterable[Hypothesis]]:
     """Kinds of explanation, the simplest first. A later one is tried only if the earlier explain nothing."""
 
-    def anchored(*, pointed: bool) -> Iterator[Sequence[Lesson]]:
+    def anchored(*, pointed: bool) -> Iterator[Hypothesis]:
         anchors = find_anchors(filing, spec, corrected, pointer)
         return ([kinds.AnchorLesson((each,))] for each in anchors if not pointed or each.page == pointer.page)
 
     if not spec.type.is_numeric:
         if spec.handler.is_code:
-            yield [
-                [
-                    kinds.AnchorLesson(
-                        printed=baseline.evidence.figure.text if baseline.evidence else "", means=corrected
-                    )
-                ]
-            ]
+            printed = baseline.evidence.figure.text if baseline.evidence else ""
+            yield [[kinds.AnchorLesson(printed=printed, means=corrected)]]
         yield anchored(pointed=False)
         return
     amount = Decimal(corrected)
@@ -85,13 +82,13 @@ def _kinds_of_explanation(
         yield anchored(pointed=True)
     rows = (lessons for position in candidates for lessons in _rows(filing, spec, position, amount, baseline))
     sums = _sums(filing, spec, amount, pointer, baseline)
-    leading: Iterable[Sequence[Lesson]] = ()
-    rivals: Iterable[Sequence[Lesson]] = ()
+    leading: Iterable[Hypothesis] = ()
+    rivals: Iterable[Hypothesis] = ()
     if not pointer.boxes and not any(filing.is_primary(each.grid) for each in candidates):
         # Outside the statements, a typed figure may as well be a sum of their rows, or stand in a sentence. A short one
         # meets some row or sum by chance, so for that the sentence comes first.
         sentence = _in_a_sentence(filing, spec, corrected, pointer)
-        is_short = len(significant_digits(amount)) <= _SHORT
+        is_short = len(significant_digits(amount)) <= _FEW_DIGITS
         leading, rivals = sentence if is_short else (), chain(islice(sums, 1), sentence)
     in_words = (lessons for each in candidates[:1] for lessons in _by_words_beside(filing, spec, corrected, each))
     yield chain(leading, islice(rows, 1), rivals, in_words, rows if candidates else sums)
@@ -100,24 +97,24 @@ def _kinds_of_explanation(
 
 
 def _proved(
-    filing: FilingIndex, spec: FieldSpec, corrected: str, baseline: Value, hypotheses: Iterable[Sequence[Lesson]]
+    filing: FilingIndex, spec: FieldSpec, corrected: str, baseline: Value, hypotheses: Iterable[Hypothesis]
 ) -> tuple[Explanation, ...]:
     proved: dict[tuple[str, ...], Explanation] = {}
-    for lessons in islice(hypotheses, _TRIED):
+    for lessons in islice(hypotheses, _MOST_TRIED):
         value = with_lessons(filing, spec, baseline, lessons)
         if spec.type.is_numeric and filing.history and not spec.handler.same(value.text, corrected):
             # Try again without earlier approvals, in case the reviewer is changing what the field means.
             value = with_lessons(filing.without_history(), spec, baseline, lessons)
         if value.influences and spec.handler.same(value.text, corrected):
             proved.setdefault(tuple(map(lesson_key, lessons)), Explanation.of(lessons, value.evidence))
-        if len(proved) == _RIVALS:
+        if len(proved) == _MOST_RIVALS:
             break
     return tuple(proved.values())
 
 
 def _other_columns(
     filing: FilingIndex, spec: FieldSpec, amount: Decimal, baseline: Value, pointer: Pointer
-) -> Iterator[Sequence[Lesson]]:
+) -> Iterator[Hypothesis]:
     """Lessons that take the same row from another column, the latest period first."""
     position = position_of(filing, baseline)
     if not position:
@@ -131,7 +128,7 @@ def _other_columns(
 
 def _rescalings(
     filing: FilingIndex, spec: FieldSpec, amount: Decimal, read: Value, so_far: list[Lesson]
-) -> Iterator[Sequence[Lesson]]:
+) -> Iterator[Hypothesis]:
     scale = scale_between(filing, read.amount / read.scale, amount, spec, read.scale) if read.amount else None
     if not scale:
         return
@@ -151,7 +148,7 @@ def _rescalings(
 
 def _rows(
     filing: FilingIndex, spec: FieldSpec, position: CellPosition, amount: Decimal, baseline: Value
-) -> Iterator[Sequence[Lesson]]:
+) -> Iterator[Hypothesis]:
     description = describe_row(filing, spec, position, amount)
     was = position_of(filing, baseline)
     same_row = was and was.grid is not position.grid and label_key(was.name) == label_key(position.name)
@@ -165,7 +162,7 @@ def _rows(
 
 def _sums(
     filing: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer, baseline: Value
-) -> Iterator[Sequence[Lesson]]:
+) -> Iterator[Hypothesis]:
     """On the page that the reviewer gave; else in the table that the field was read from, or any statement."""
     was = position_of(filing, baseline)
     grids = filing.grids_on(pointer.page) if pointer.page else [was.grid] if was else filing.primaries()
@@ -174,9 +171,7 @@ def _sums(
             yield from ([formula] for formula in find_formulas(filing, spec, grid, amount))
 
 
-def _in_a_sentence(
-    filing: FilingIndex, spec: FieldSpec, corrected: str, pointer: Pointer
-) -> Iterator[Sequence[Lesson]]:
+def _in_a_sentence(filing: FilingIndex, spec: FieldSpec, corrected: str, pointer: Pointer) -> Iterator[Hypothesis]:
     anchors = (each for each in find_anchors(filing, spec, corrected, pointer) if pointer.page in (None, each.page))
     worded = (each for each in anchors if label_key(each.opening) and label_key(each.closing) and not each.starts_line)
     yield from ([kinds.AnchorLesson((each,))] for each in islice(worded, 1))
@@ -184,7 +179,7 @@ def _in_a_sentence(
 
 def _by_words_beside(
     filing: FilingIndex, spec: FieldSpec, corrected: str, position: CellPosition
-) -> Iterator[Sequence[Lesson]]:
+) -> Iterator[Hypothesis]:
     """An anchor as a rival to the row, for a table without periods: those are often laid out anew each filing."""
     cell = position.cell
     if cell and not position.table.kind and not any(column.year for column in position.table.columns):
@@ -192,7 +187,7 @@ def _by_words_beside(
         yield from ([kinds.AnchorLesson((each,))] for each in find_anchors(filing, spec, corrected, here)[:1])
 
 
-def _clicked_sum(filing: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> Iterator[Sequence[Lesson]]:
+def _clicked_sum(filing: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> Iterator[Hypothesis]:
     found = [filing.position_of(Spot(pointer.page or 1, box, "")) for box in pointer.boxes]
     positions = sorted((each for each in found if each), key=lambda each: each.index)
     if len(positions) < len(found):

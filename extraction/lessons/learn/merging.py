@@ -1,7 +1,7 @@
 """Making one lesson out of several: an issuer's wordings over the years, or many issuers' wordings of one thing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -18,7 +18,7 @@ _OWN_WORDINGS = 5
 _SHARED_WORDINGS = 24
 _AGREE = 0.45
 # A lower bar for two rows of one statement, in a field that has no built-in reading.
-_AGREE_UNTAUGHT = 0.25
+_AGREE_IN_ONE_STATEMENT = 0.25
 _AGREE_IN_PROSE = 0.25
 
 
@@ -50,10 +50,8 @@ def wordings(lesson: kinds.Lesson) -> object:
     """Differs between two forms of a lesson exactly when one would find something that the other would not."""
     rows = lesson.sightings if isinstance(lesson, kinds.RowLesson) else ()
     anchors = lesson.anchors if isinstance(lesson, kinds.AnchorLesson) else ()
-    guesses = [
-        *(row_key(each) for each in rows if each.tentative),
-        *(anchor_key(a) for a in anchors if a.tentative),
-    ]
+    guesses = [row_key(each) for each in rows if each.tentative]
+    guesses += [anchor_key(each) for each in anchors if each.tentative]
     return lesson_key(lesson), sorted(map(repr, guesses))
 
 
@@ -131,14 +129,12 @@ def _anchors_agree(one: kinds.Anchor, other: kinds.Anchor) -> bool:
 
 def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Consensus | None:
     rows = [lesson.sightings[0] for _, lesson in taught if isinstance(lesson, kinds.RowLesson)]
-    issuers: dict[int, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for index, (issuer, _) in enumerate(taught):
-        if len(issuers) < 2 * _SHARED_WORDINGS or issuer in issuers:
-            issuers[issuer][row_key(rows[index])].append(index)
-    by_issuer = {
-        issuer: [_Wording(issuer, rows[same[0]], same) for same in own.values()] for issuer, own in issuers.items()
-    }
-    chosen = [each for own in by_issuer.values() for each in _best_backed(own, by_issuer, needed)]
+    by_issuer: dict[int, dict[object, _Wording]] = defaultdict(dict)
+    for index, ((issuer, _), row) in enumerate(zip(taught, rows, strict=True)):
+        if len(by_issuer) < 2 * _SHARED_WORDINGS or issuer in by_issuer:
+            by_issuer[issuer].setdefault(row_key(row), _Wording(issuer, row, [])).positions.append(index)
+    every = [each for own in by_issuer.values() for each in own.values()]
+    chosen = [each for own in by_issuer.values() for each in _best_backed(own.values(), every, needed)]
     # The commonest wording leads, since the fact's sentence is about the first.
     users = Counter(row_key(each.row) for each in chosen)
     chosen.sort(key=lambda each: (each.backing < needed, -users[row_key(each.row)], -each.backing))
@@ -155,17 +151,12 @@ def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Con
     return Consensus(kinds.RowLesson(sightings[:_SHARED_WORDINGS]), positions, continues=True)
 
 
-def _best_backed(own: Sequence[_Wording], by_issuer: Mapping[int, Sequence[_Wording]], needed: int) -> list[_Wording]:
+def _best_backed(own: Iterable[_Wording], every: Sequence[_Wording], needed: int) -> list[_Wording]:
     """Of one issuer's rival rows, the one that other issuers agree with, and its other spellings."""
-    backed = [
-        replace(
-            each,
-            backing=sum(
-                any(_agree(each.row, other.row) for other in theirs) or theirs is own for theirs in by_issuer.values()
-            ),
-        )
-        for each in own
-    ]
+    backed = []
+    for each in own:
+        agreeing = {other.issuer for other in every if other is each or _agree(each.row, other.row)}
+        backed.append(replace(each, backing=len(agreeing)))
     best = max(backed, key=lambda each: (each.backing >= needed, each.row.place.is_primary))
     return [each for each in backed if each is best or (each.backing >= needed and _agree(each.row, best.row))]
 
@@ -187,7 +178,7 @@ def _agree(one: kinds.RowDescription, other: kinds.RowDescription) -> bool:
         return True
     names = row_name(one.label, one.section), row_name(other.label, other.section)
     alike = likeness_in_context(*names, " ".join(one.section), " ".join(other.section), None)
-    return all(names) and alike >= (_AGREE_UNTAUGHT if both_primary and one.instead_of is None else _AGREE)
+    return all(names) and alike >= (_AGREE_IN_ONE_STATEMENT if both_primary and one.instead_of is None else _AGREE)
 
 
 def _for_others(description: kinds.RowDescription, usual_effect: int, *, tentative: bool) -> kinds.RowDescription:

@@ -26,13 +26,10 @@ def formula_of(filing: FilingIndex, spec: FieldSpec, terms: Sequence[tuple[CellP
 def find_formulas(filing: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal) -> list[FormulaLesson]:
     """The simplest sums of the table's current column that give the amount."""
     column = filing.reading.current_column(grid.table)
-    if (
-        not column or len(significant_digits(amount)) < TELLING_DIGITS
-    ):  # a round figure is likelier an estimate or a slip
+    # A round figure is likelier an estimate or a slip than a sum.
+    if not column or len(significant_digits(amount)) < TELLING_DIGITS:
         return []
-    read = {
-        i: filing.reading.value_at(grid.table, row, column, spec.type).amount for i, row in enumerate(grid.table.rows)
-    }
+    read = {each.index: filing.value_at(each, spec.type).amount for each in grid.figures_in(column)}
     amounts = {index: each for index, each in read.items() if each and not grid.is_per_share(index)}
     step = min((_step(grid, index, each) for index, each in amounts.items()), default=Decimal(1))
     found: list[Terms] = []
