@@ -37,10 +37,6 @@ class Scope:
         return self.issuer_id is None
 
     @property
-    def level(self) -> str:
-        return "issuer" if self.issuer_id else "doc_type" if self.doc_type else "everywhere"
-
-    @property
     def related_types(self) -> tuple[str, ...]:
         """Its own type, and those that share lessons with it."""
         return _RELATED_TYPES if self.doc_type in _RELATED_TYPES else (self.doc_type,)

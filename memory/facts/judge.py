@@ -17,7 +17,6 @@ from memory.facts.judging.verdicts import wants_verdict
 from memory.facts.promotion import reassess
 from memory.facts.versions import changing
 from memory.models import Fact, FactStatus, Finding
-from memory.scopes import Scope
 from memory.shelf import OpenFilings
 
 _INSTRUCTIONS = (
@@ -70,7 +69,7 @@ def _describe_fact(fact: Fact) -> dict[str, Any]:
     backtest = Backtest.from_json(fact.backtest)
     return {
         "rule": screened(fact.sentence),
-        "scope": {"issuer": "one issuer", "doc_type": "every issuer"}.get(Scope.of(fact).level, "every document"),
+        "scope": {"issuer": "one issuer", "doc_type": "every issuer"}.get(fact.scope, "every document"),
         "field": {"label": fact.field_label, "description": spec.description if spec else ""},
         "documents_that_bear_it_out": fact.support,
         "evidence": [_describe_finding(finding) for finding in findings],

@@ -98,6 +98,11 @@ class Fact(FactState):
         return self.sentence
 
     @property
+    def scope(self) -> str:
+        """Its narrowest dimension, as the API and hooks name it. Where it applies is for `memory.scopes` to say."""
+        return "issuer" if self.issuer_id else "doc_type" if self.doc_type else "everywhere"
+
+    @property
     def is_overdue(self) -> bool:
         """Past its time, whether or not the sweep has got to it."""
         return self.status == FactStatus.ACTIVE and self.expires_at is not None and self.expires_at <= timezone.now()

@@ -11,7 +11,6 @@ from extraction.lessons.kinds import Kind
 from memory import search
 from memory.embeddings import EmbedderUnavailableError
 from memory.models import Fact, FactStatus
-from memory.scopes import Scope
 from reviewapp.api.schemas import MAX_ID, RecordOut
 from reviewapp.base.errors import ConflictError
 from reviewapp.base.text import storable
@@ -80,6 +79,6 @@ class FactOut(StateOut):
             issuer=fact.issuer.name if fact.issuer else None,
             collection=fact.collection.name if fact.collection else None,
             doc_type=fact.doc_type or None,
-            scope=Scope.of(fact).level,
+            scope=fact.scope,
             **details,
         )

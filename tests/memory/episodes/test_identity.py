@@ -3,7 +3,6 @@ from datetime import date
 from extraction.fields import FieldType
 from memory.facts import decisions as facts
 from memory.models import Fact, Issuer
-from memory.scopes import Scope
 from reviewapp.administration import catalog
 from reviewapp.workflow import identity
 from tests.documents import row
@@ -79,4 +78,4 @@ def test_documents_that_name_no_issuer_learn_from_one_another(team):
 
     second = team.finish(team.receive_pages(notice("", "Harbour Road", date(2024, 9, 2), "0.50")))
     assert (second.issuer, second.doc_type_id, row(second, "agent").text) == (None, "notice", "Harbour Road")
-    assert Scope.of(Fact.objects.get(field="agent")).level == "doc_type"
+    assert Fact.objects.get(field="agent").scope == "doc_type"
