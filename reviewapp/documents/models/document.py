@@ -171,6 +171,3 @@ class Run(models.Model):
 
     class Meta:
         get_latest_by = "id"
-
-    def __str__(self) -> str:
-        return f"Run {self.pk}"
