@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from reviewapp.accounts.models import User
 from reviewapp.base import schema
 from reviewapp.base.errors import RefusedError
 
@@ -38,3 +39,12 @@ class InstanceCommand(ErrataCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         schema.require_current()
         return super().execute(*args, **options)
+
+
+def active_user(name: str) -> User:
+    user = User.objects.filter(username__iexact=name.strip()).first()
+    if user is None:
+        raise CommandError(f"There is no user named {name!r}. `errata adduser` creates one.")
+    if not user.is_active:
+        raise CommandError(f"The user {user} has been deactivated. An admin can activate them again under Users.")
+    return user

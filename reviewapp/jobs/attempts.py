@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from reviewapp.jobs.announcements import announce
-from reviewapp.jobs.models import Job, JobState
+from reviewapp.jobs.models import Job, JobState, Tally
 from reviewapp.jobs.registry import kinds
 
 log = logging.getLogger(__name__)
@@ -77,6 +77,15 @@ def release(job: Job) -> None:
 def is_abandoned(job: Job) -> bool:
     with transaction.atomic():
         return _lock("pg_try_advisory_xact_lock", job)
+
+
+def add_to_totals(kind: str, *, failed: bool, seconds: float = 0) -> None:
+    """The totals are kept in the database, so one scrape of /metrics covers every worker."""
+    row = Tally.objects.filter(kind=kind)
+    change = {"attempts": F("attempts") + 1, "failures": F("failures") + int(failed), "seconds": F("seconds") + seconds}
+    if not row.update(**change):
+        Tally.objects.get_or_create(kind=kind)
+        row.update(**change)
 
 
 def _report_giving_up(job: Job, on_give_up: Callable[..., object], reason: str) -> None:

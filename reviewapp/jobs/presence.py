@@ -6,19 +6,19 @@ from collections import Counter
 from collections.abc import Callable
 
 import psycopg
-from django.db import connection
+from django.db import Error, connection
 
 PREFIX = "errata worker "
 
 
-def register_worker(queue: str, *, on_lost: Callable[[], None]) -> None:
-    """Count as a worker of this queue until the process ends. `on_lost` is called if the database goes away."""
+def register_worker(queue: str, *, on_lost: Callable[[str], None]) -> None:
+    """Count as a worker of this queue until the process ends. If the database goes away, `on_lost` is told so."""
     idle = psycopg.connect(**{**connection.get_connection_params(), "application_name": PREFIX + queue})
 
     def watch() -> None:
         # This returns only when the server closes the connection: it sends nothing else on an idle one.
         select.select([idle], [], [])
-        on_lost()
+        on_lost("it lost the database")
 
     threading.Thread(target=watch, name="presence", daemon=True).start()
 
@@ -31,3 +31,15 @@ def workers() -> Counter[str]:
             [PREFIX],
         )
         return Counter(name.removeprefix(PREFIX) for (name,) in cursor.fetchall())
+
+
+def why_unready(*, needs_worker: bool = True) -> str | None:
+    """Why documents cannot be processed now, if they cannot."""
+    try:
+        alive = workers()
+    except Error:
+        connection.close()
+        return "The database cannot be reached."
+    if needs_worker and not alive["documents"]:
+        return "No worker is reading documents."
+    return None

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
-from reviewapp.jobs import attempts, presence, totals
+from reviewapp.jobs import attempts, presence
 from reviewapp.jobs.announcements import announce
 from reviewapp.jobs.models import Job, JobState, Schedule
 from reviewapp.jobs.queue import enqueue
@@ -30,7 +30,7 @@ def sweep() -> None:
 
 def _recover(job: Job, reason: str) -> None:
     if attempts.fail(job, reason):
-        totals.add_attempt(job.kind, failed=True)
+        attempts.add_to_totals(job.kind, failed=True)
 
 
 def _wake(idle: Counter[str]) -> None:

@@ -20,7 +20,7 @@ from django.conf import settings
 from django.db import connection
 
 from extraction.pdf.readers import READERS
-from reviewapp.jobs import attempts, presence, totals
+from reviewapp.jobs import attempts, presence
 from reviewapp.jobs.announcements import WORK_TASK
 from reviewapp.jobs.celery_app import app
 from reviewapp.jobs.models import Job
@@ -39,6 +39,9 @@ class Worker:
         self.current: Job | None = None
 
     def run(self) -> None:
+        _lower_priority(lowest=self.queue in LOWEST_PRIORITY_QUEUES)
+        signal.signal(signal.SIGTERM, self.stop)
+        connection.ensure_connection()
         if self.queue == "documents":
             READERS.warm_up(READERS.readers_per_file)
 
@@ -54,11 +57,8 @@ class Worker:
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
-            ready_callback=lambda _: self._on_ready(),
+            ready_callback=lambda _: presence.register_worker(self.queue, on_lost=_restart),
         ).start()
-
-    def _on_ready(self) -> None:
-        presence.register_worker(self.queue, on_lost=lambda: _restart("it lost the database"))
 
     def drain(self) -> None:
         try:
@@ -81,7 +81,7 @@ class Worker:
             log.error("Attempt %d at %s failed", job.attempts, job, exc_info=error, extra=details)
             attempts.fail(job, f"It hit an internal error ({type(error).__name__}). The server's log has the details.")
         attempts.release(job)
-        totals.add_attempt(job.kind, failed=error is not None, seconds=seconds)
+        attempts.add_to_totals(job.kind, failed=error is not None, seconds=seconds)
 
     def _call_handler(self, job: Job) -> Exception | None:
         kind = kinds()[job.kind]
@@ -113,14 +113,6 @@ def preload() -> None:
     app.connection().get_transport_cls()
     for module in ("celery.app.amqp", "celery.app.control", "celery.backends.base", "celery.worker.consumer"):
         import_module(module)
-
-
-def run_worker(queue: str) -> None:
-    _lower_priority(lowest=queue in LOWEST_PRIORITY_QUEUES)
-    worker = Worker(queue)
-    signal.signal(signal.SIGTERM, worker.stop)
-    connection.ensure_connection()
-    worker.run()
 
 
 def _lower_priority(*, lowest: bool) -> None:

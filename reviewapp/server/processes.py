@@ -16,9 +16,11 @@ from django.template.loader import get_template
 from django.urls import get_resolver, reverse
 
 from extraction.pdf.readers import READERS
+from reviewapp.base import storage
+from reviewapp.jobs import broker
 from reviewapp.jobs.beat import run_beat
-from reviewapp.jobs.worker import preload, run_worker
-from reviewapp.server.supervisor import Child
+from reviewapp.jobs.worker import Worker, preload
+from reviewapp.server.supervisor import Child, Supervisor
 
 # How long to wait for the port, which the web process of a killed instance takes a moment to release.
 WAIT_FOR_PORT_SECONDS = 4
@@ -93,9 +95,7 @@ def _run_web(listener: socket.socket) -> None:
 def workers(queues: Iterable[str]) -> list[Child]:
     preload()
     return [
-        Child(f"{queue} worker", functools.partial(run_worker, queue))
-        for queue in queues
-        for _ in range(settings.ERRATA_WORKERS[queue])
+        Child(f"{queue} worker", Worker(queue).run) for queue in queues for _ in range(settings.ERRATA_WORKERS[queue])
     ]
 
 
@@ -103,8 +103,17 @@ def beat() -> Child:
     return Child("beat", run_beat)
 
 
+def run_separately(children: Iterable[Child]) -> None:
+    """Runs one kind of process. The instance's other processes are other commands, perhaps on other machines."""
+    if broker.is_embedded() and not settings.ERRATA_EMBEDDED_DATABASE:
+        raise CommandError("Separate parts on your own database need a broker that they share: ERRATA_BROKER_URL.")
+    storage.require_reachable()
+    broker.prepare()
+    Supervisor(children).run(watch=revive_embedded_server)
+
+
 def revive_embedded_server() -> None:
-    if settings.ERRATA_EMBEDDED_DATABASE or not settings.ERRATA_BROKER_URL:
+    if settings.ERRATA_EMBEDDED_DATABASE or broker.is_embedded():
         from reviewapp.base.postgres.cluster import embedded
 
         embedded().revive()

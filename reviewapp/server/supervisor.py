@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NoReturn, Protocol
+from typing import IO, NoReturn
 
 from django.db import OperationalError, connections
 
@@ -25,10 +25,6 @@ STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 GRACE_SECONDS = 10
 HEALTHY_AFTER_SECONDS = 5
 LONGEST_PAUSE_SECONDS = 4
-
-
-class Closable(Protocol):
-    def close(self) -> None: ...
 
 
 @dataclass
@@ -42,7 +38,7 @@ class Child:
 
 
 class Supervisor:
-    def __init__(self, children: Iterable[Child], *, not_inherited: Iterable[Closable] = ()) -> None:
+    def __init__(self, children: Iterable[Child], *, not_inherited: Iterable[IO[bytes]] = ()) -> None:
         self.children = list(children)
         self.not_inherited = list(not_inherited)
         self.stopping = False

@@ -10,14 +10,14 @@ from django.http.response import HttpResponseBase
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from reviewapp.administration.tokens import bearer_of
-from reviewapp.jobs import health
+from reviewapp.jobs import presence
 from reviewapp.web import metrics
 from reviewapp.web.middleware import View
 from reviewapp.web.permissions import token_needed
 
 
 def _health(*, needs_worker: bool) -> HttpResponse:
-    if reason := health.why_unready(needs_worker=needs_worker):
+    if reason := presence.why_unready(needs_worker=needs_worker):
         response = JsonResponse({"status": "unavailable", "detail": reason}, status=503)
         # Stop Django from logging this 503, which is normal while starting.
         vars(response)["_has_been_logged"] = True

@@ -14,7 +14,7 @@ import reviewapp.urls
 from reviewapp.administration import tokens
 from reviewapp.base.errors import ConflictError
 from reviewapp.base.storage import DurableStorage
-from reviewapp.jobs import totals
+from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import enqueue
 from reviewapp.urls import handler403, handler500  # noqa: F401
 from reviewapp.web.body_limit import MEGABYTE, BodyLimit
@@ -86,8 +86,8 @@ def test_metrics_need_a_token_and_cover_requests_queues_and_attempts(client, man
     assert client.get("/metrics").status_code == 401
     client.get(f"/users/{manager.pk}")
     enqueue("accounts.tidy")
-    totals.add_attempt("example", failed=True, seconds=2)
-    totals.add_attempt("example", failed=False, seconds=1)
+    attempts.add_to_totals("example", failed=True, seconds=2)
+    attempts.add_to_totals("example", failed=False, seconds=1)
     text = client.get("/metrics", headers={"Authorization": f"Bearer {tokens.issue(manager)}"}).text
     assert 'errata_request_seconds_count{method="GET",route="/users/<int:pk>",status="302"}' in text
     assert 'errata_jobs{queue="background",state="waiting"} 1.0' in text

@@ -1,11 +1,11 @@
 from typing import Any
 
-from reviewapp.cli.process_command import ProcessCommand
+from reviewapp.cli.command import InstanceCommand
 from reviewapp.server import processes
 
 
-class Command(ProcessCommand):
+class Command(InstanceCommand):
     help = "Run only beat, which recovers lost work and queues periodic jobs."
 
     def handle(self, **_: Any) -> None:
-        self.supervise([processes.beat()])
+        processes.run_separately([processes.beat()])

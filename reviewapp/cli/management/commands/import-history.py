@@ -5,8 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from reviewapp.accounts.roles import Permission
-from reviewapp.cli.command import InstanceCommand
-from reviewapp.cli.users import active_user
+from reviewapp.cli.command import InstanceCommand, active_user
 from reviewapp.history_import import importing
 from reviewapp.history_import.models import ImportState
 from reviewapp.history_import.plan import ImportPlan

@@ -14,7 +14,7 @@ from reviewapp.accounts.roles import Role
 from reviewapp.administration import users
 from reviewapp.base import schema, storage
 from reviewapp.cli.command import ErrataCommand
-from reviewapp.jobs import broker, health
+from reviewapp.jobs import broker, presence
 from reviewapp.jobs.registry import QUEUES
 from reviewapp.server import processes
 from reviewapp.server.supervisor import Child, Supervisor
@@ -59,7 +59,7 @@ class Command(ErrataCommand):
         return password
 
     def _report_ready(self, listener: socket.socket, password: str | None, *, demo: bool) -> None:
-        while health.why_unready():
+        while presence.why_unready():
             time.sleep(0.1)
         demo = demo and self._load_demo(story_only=True)
         address = settings.ERRATA_PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"

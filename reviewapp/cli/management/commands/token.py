@@ -2,8 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from reviewapp.administration import tokens
-from reviewapp.cli.command import InstanceCommand
-from reviewapp.cli.users import active_user
+from reviewapp.cli.command import InstanceCommand, active_user
 
 
 class Command(InstanceCommand):

@@ -5,13 +5,13 @@ from typing import Any
 from django.conf import settings
 
 from reviewapp.base import environment
-from reviewapp.cli.process_command import ProcessCommand
+from reviewapp.cli.command import InstanceCommand
 from reviewapp.server import processes
 
 log = logging.getLogger(__name__)
 
 
-class Command(ProcessCommand):
+class Command(InstanceCommand):
     help = "Run only the web app."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -22,4 +22,4 @@ class Command(ProcessCommand):
         if not settings.ERRATA_EMBEDDED_DATABASE and not environment.secret("ERRATA_SECRET_KEY"):
             log.warning("ERRATA_SECRET_KEY is not set, so logins work only with this data folder's web processes.")
         with processes.listen(host, port) as listener:
-            self.supervise(processes.web(listener))
+            processes.run_separately(processes.web(listener))

@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from reviewapp.cli.process_command import ProcessCommand
+from reviewapp.cli.command import InstanceCommand
 from reviewapp.jobs.registry import QUEUES
 from reviewapp.server import processes
 
 
-class Command(ProcessCommand):
+class Command(InstanceCommand):
     help = "Run only workers."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -20,4 +20,4 @@ class Command(ProcessCommand):
         )
 
     def handle(self, *, queues: list[str], **_: Any) -> None:
-        self.supervise(processes.workers(queues))
+        processes.run_separately(processes.workers(queues))
