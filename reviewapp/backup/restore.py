@@ -16,7 +16,6 @@ from reviewapp.backup import archive
 from reviewapp.backup.archive import BackupError, Manifest, Table
 from reviewapp.backup.save import all_tables, columns_of
 from reviewapp.base import schema
-from reviewapp.base.schema import create_extensions
 from reviewapp.base.storage import stored_sha256
 
 MUST_BE_EMPTY = ("accounts_user", "documents_document")
@@ -53,7 +52,7 @@ def _create_schema(manifest: Manifest) -> None:
         raise BackupError("This backup was made by a newer Errata. Upgrade first.")
     if executor.loader.applied_migrations.keys() - wanted:
         raise BackupError("This database has been migrated past the backup's version. Restore into an empty one.")
-    create_extensions(connection.alias)
+    connection.prepare_database()
     whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.migrate(None, plan=[step for step in whole_plan if (step[0].app_label, step[0].name) in wanted])
     present = {table.name: set(table.columns) for table in all_tables()}

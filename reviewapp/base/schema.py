@@ -1,15 +1,11 @@
 """Bring the database up to date, or say plainly why it cannot be used."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, connections
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-
-EXTENSIONS = ("vector", "pg_trgm")
 
 
 def is_current() -> bool:
@@ -41,15 +37,3 @@ def require_current() -> None:
         migrate()
     elif not is_current():
         raise CommandError("The database is not up to date. Run `errata migrate` first.")
-
-
-def create_extensions(using: str, **_: Any) -> None:
-    for name in EXTENSIONS:
-        try:
-            with connections[using].cursor() as cursor:
-                cursor.execute(f"CREATE EXTENSION IF NOT EXISTS {name}")
-        except DatabaseError as error:
-            raise ImproperlyConfigured(
-                f"The database lacks the {name} extension, and creating it failed: {str(error).splitlines()[0]}. "
-                f"Install it on the server, then run `CREATE EXTENSION {name};` in this database as a superuser."
-            ) from None

@@ -1,11 +1,15 @@
-"""Django's PostgreSQL backend, which also starts the embedded server on first use and outlives a server restart."""
+"""Django's PostgreSQL backend, which also starts the embedded server, adds extensions and outlives a restart."""
 
 from typing import Any
 
 import psycopg
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError
 from django.db.backends.postgresql import base
 from psycopg_pool import ConnectionPool
+
+EXTENSIONS = ("vector", "pg_trgm")
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -30,3 +34,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.pool.check()
             return super().get_new_connection(conn_params)
         return connection
+
+    def prepare_database(self) -> None:
+        """Django calls this before it migrates."""
+        for name in EXTENSIONS:
+            try:
+                with self.cursor() as cursor:
+                    cursor.execute(f"CREATE EXTENSION IF NOT EXISTS {name}")
+            except DatabaseError as error:
+                raise ImproperlyConfigured(
+                    f"The database lacks the {name} extension, and creating it failed: {str(error).splitlines()[0]}. "
+                    f"Install it on the server, then run `CREATE EXTENSION {name};` in this database as a superuser."
+                ) from None
