@@ -3,7 +3,7 @@
 import hashlib
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,11 +11,9 @@ from pathlib import Path
 import msgspec
 
 from reviewapp.base.errors import RefusedError
-from reviewapp.base.storage import sha256_of
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-CHUNK_BYTES = 2**20
 
 
 class BackupError(RefusedError):
@@ -56,12 +54,6 @@ def write_member(archive: zipfile.ZipFile, member: str, chunks: Iterable[bytes])
     return digest.hexdigest()
 
 
-def read_member(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
-    with archive.open(member) as source:
-        while chunk := source.read(CHUNK_BYTES):
-            yield chunk
-
-
 def open_archive(path: Path) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(path)
@@ -75,7 +67,8 @@ def verified_manifest(archive: zipfile.ZipFile) -> Manifest:
     manifest = _manifest(archive)
     for member in (*(table.member for table in manifest.tables), *map(file_member, manifest.files)):
         try:
-            intact = sha256_of(read_member(archive, member)) == manifest.sha256[member]
+            with archive.open(member) as content:
+                intact = hashlib.file_digest(content, "sha256").hexdigest() == manifest.sha256[member]
         except (KeyError, zipfile.BadZipFile, zlib.error, EOFError):
             intact = False
         if not intact:

@@ -78,9 +78,8 @@ def _load_rows(content: zipfile.ZipFile, manifest: Manifest) -> None:
         _execute(sql.SQL("TRUNCATE {}").format(_names(tables)))
         for table in manifest.tables:
             statement = sql.SQL("COPY {} ({}) FROM STDIN").format(_names([table]), columns_of(table))
-            with connection.connection.cursor() as cursor, cursor.copy(statement) as copy:
-                for chunk in archive.read_member(content, table.member):
-                    copy.write(chunk)
+            with content.open(table.member) as rows, connection.cursor() as cursor, cursor.copy(statement) as copy:
+                shutil.copyfileobj(rows, copy)
         _execute(sql.SQL("SET CONSTRAINTS ALL IMMEDIATE"))
     for sequence, last_value in manifest.sequences.items():
         _execute(sql.SQL("SELECT setval(quote_ident({}), {})").format(sequence, last_value))

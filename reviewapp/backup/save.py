@@ -22,6 +22,7 @@ from reviewapp.backup import archive
 from reviewapp.backup.archive import Manifest, Table
 from reviewapp.documents.models import Document
 
+CHUNK_BYTES = 2**20
 # Sessions are left out, because whoever holds the backup could sign in with one.
 LEFT_OUT = ("django_session", "accounts_loginattempt")
 # Leaves out generated columns, which a restore computes again, and partitions, which are read through their parents.
@@ -71,10 +72,9 @@ def _fill(content: zipfile.ZipFile) -> SavedBackup:
     files = tuple(_stored_names())
     content.compression = zipfile.ZIP_STORED
     for name in files:
+        member = archive.file_member(name)
         with default_storage.open(name) as stored:
-            hashes[archive.file_member(name)] = archive.write_member(
-                content, archive.file_member(name), stored.chunks()
-            )
+            hashes[member] = archive.write_member(content, member, stored.chunks())
     manifest = Manifest(archive.FORMAT, made_at, migrations, tables, sequences, files, hashes)
     content.writestr(archive.MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
     damaged = tuple(str(pk) for pk, name, sha256 in originals if hashes.get(archive.file_member(name)) != sha256)
@@ -97,7 +97,7 @@ def _rows(table: Table) -> Iterator[bytes]:
     with connection.connection.cursor() as cursor, cursor.copy(statement) as copy:
         for row in copy:
             rows += row
-            if len(rows) >= archive.CHUNK_BYTES:
+            if len(rows) >= CHUNK_BYTES:
                 yield bytes(rows)
                 rows.clear()
     yield bytes(rows)

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -66,10 +67,8 @@ def _write_unless_present(file: Path, content: str) -> None:
         draft.write(content)
         draft.flush()
         os.fsync(draft.fileno())
-        try:
+        with suppress(FileExistsError):
             os.link(draft.name, file)
-        except FileExistsError:
-            return
 
 
 def socket_dir(data_dir: Path) -> Path:

@@ -42,7 +42,7 @@ def replace_file(file: Path, pieces: Iterable[bytes], *, mode: int = 0o666) -> N
 
 def stored_sha256(name: str) -> str:
     with default_storage.open(name) as stored:
-        return sha256_of(stored.chunks())
+        return hashlib.file_digest(stored, "sha256").hexdigest()
 
 
 def require_reachable() -> None:
@@ -56,10 +56,3 @@ def _sync_folder(folder: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
-
-
-def sha256_of(chunks: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.hexdigest()

@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import io
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any
 
 from openpyxl import Workbook
@@ -38,15 +38,10 @@ class Sheet:
 def csv_pieces(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
     # Without a byte-order mark, Excel reads UTF-8 as the local code page.
     yield codecs.BOM_UTF8
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
+    # `writerow` returns what `write` does, which here is the line as bytes.
+    writer = csv.writer(SimpleNamespace(write=str.encode))
     for row in chain([header], rows):
-        writer.writerow(map(_csv_text, row))
-        if buffer.tell() >= PIECE_BYTES:
-            yield buffer.getvalue().encode()
-            buffer.seek(0)
-            buffer.truncate()
-    yield buffer.getvalue().encode()
+        yield writer.writerow(map(_csv_text, row))
 
 
 def _csv_text(cell: Cell) -> str:
