@@ -1,12 +1,13 @@
 """Correcting, accepting and undoing. Each function is one transaction, one version and one step of undo."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.forms import model_to_dict
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
@@ -20,18 +21,8 @@ from reviewapp.documents.models import Correction, CorrectionState, Document, Ed
 from reviewapp.learning import review_events
 from reviewapp.workflow.entered_values import EnteredValue, as_reviewed
 
-_EDITED = ["corrected_json", "text", "state", "unchecked", "disputed", "note", "changed_by", "changed_at"]
-
-
-@dataclass(frozen=True, slots=True)
-class _Snapshot:
-    corrected_json: Any
-    text: str | None
-    state: str
-    unchecked: bool
-    disputed: bool
-    note: str
-    correction_id: int | None
+# The columns of a value that a reviewer's action can change, and that undoing it restores.
+_EDITED = ("corrected_json", "text", "state", "unchecked", "disputed", "note")
 
 
 def correct(
@@ -84,12 +75,11 @@ def undo(document_id: UUID | str, *, user: User, version: int | None = None) -> 
         if edit is None:
             raise ConflictError("There is nothing to undo.")
         rows = {row.field_id: row for row in document.field_values.all()}
-        snapshots = msgspec.convert(edit.before, dict[str, _Snapshot])
-        for name in snapshots.keys() & rows.keys():
-            _restore(document, rows[name], snapshots[name], user)
+        for name in edit.before.keys() & rows.keys():
+            _restore(document, rows[name], edit.before[name], user)
         edit.delete()
         recheck(document, rows.values())
-    return document, list(snapshots)
+    return document, list(edit.before)
 
 
 def withdraw_corrections(corrections: Iterable[Correction], state: CorrectionState) -> None:
@@ -116,8 +106,10 @@ def _editing(
         rows = {name: every[name] for name in names}
         any_corrected = any(row.state == FieldState.CORRECTED for row in rows.values())
         standing = dict(document.corrections.standing().values_list("field", "pk")) if any_corrected else {}
-        before = {name: _snapshot(row, standing.get(name)) for name, row in rows.items()}
-        Edit.objects.create(document=document, before=msgspec.to_builtins(before))
+        before = {
+            name: model_to_dict(row, _EDITED) | {"correction_id": standing.get(name)} for name, row in rows.items()
+        }
+        Edit.objects.create(document=document, before=before)
         yield document, rows
         for row in rows.values():
             _save(row, user)
@@ -154,23 +146,19 @@ def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: Use
     record(user, "value.corrected", document, field=row.field_id, was=was, value=row.text, note=note)
 
 
-def _restore(document: Document, row: FieldValue, snapshot: _Snapshot, user: User) -> None:
-    record(user, "value.undone", document, field=row.field_id, was=row.text, value=snapshot.text)
-    row.corrected_json, row.text, row.state = snapshot.corrected_json, snapshot.text, snapshot.state
-    row.unchecked, row.disputed, row.note = snapshot.unchecked, snapshot.disputed, snapshot.note
+def _restore(document: Document, row: FieldValue, before: Mapping[str, Any], user: User) -> None:
+    record(user, "value.undone", document, field=row.field_id, was=row.text, value=before["text"])
+    for column in _EDITED:
+        setattr(row, column, before[column])
     _save(row, user)
     standing = document.corrections.standing().filter(field=row.field_id).first()
-    if (standing.pk if standing else None) == snapshot.correction_id:
+    if (standing.pk if standing else None) == before["correction_id"]:
         return
     withdraw_corrections([standing] if standing else [], CorrectionState.UNDONE)
-    if snapshot.correction_id is not None:
-        reinstate(Correction.objects.get(pk=snapshot.correction_id))
-
-
-def _snapshot(row: FieldValue, correction_id: int | None) -> _Snapshot:
-    return _Snapshot(row.corrected_json, row.text, row.state, row.unchecked, row.disputed, row.note, correction_id)
+    if before["correction_id"] is not None:
+        reinstate(Correction.objects.get(pk=before["correction_id"]))
 
 
 def _save(row: FieldValue, user: User) -> None:
     row.changed_by, row.changed_at = user, timezone.now()
-    row.save(update_fields=_EDITED)
+    row.save(update_fields=[*_EDITED, "changed_by", "changed_at"])

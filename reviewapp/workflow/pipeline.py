@@ -1,7 +1,7 @@
 """From a stored file to values that are ready for review: read, classify, recall, extract, check, one write."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -12,7 +12,6 @@ from django.utils import timezone
 
 from extraction.agent.state import RemarkKind, RunRemark
 from extraction.agent.tools import THOROUGH_OCR, pages_for_thorough_ocr
-from extraction.brief import Brief
 from extraction.classify import classify
 from extraction.errors import PasswordNeededError, UnreadableFileError
 from extraction.llm.messages import Model, Usage
@@ -46,13 +45,6 @@ class _OcrNeededError(Exception):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class _Result:
-    brief: Brief
-    extraction: Extraction
-    seconds: float
-
-
 def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _DEFERRED) -> None:
     """Reads a queued document, or refreshes an untouched one in review. Anything else is left alone.
 
@@ -63,7 +55,7 @@ def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _DE
         return
     progress = _Progress(document)
     try:
-        result = _read(document, progress, may_ocr=may_ocr, model=model)
+        run, extraction = _read(document, progress, may_ocr=may_ocr, model=model)
     except _OcrNeededError:
         progress("Waiting for text recognition", 0, 0)
         enqueue("extract-scan", document_id=document_id)
@@ -73,10 +65,11 @@ def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _DE
     except UnreadableFileError as error:
         fail(document_id, str(error), needs_password=isinstance(error, PasswordNeededError), reading=document.reading)
     else:
-        _finish(document, result)
+        _finish(document, run, extraction)
 
 
-def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model) -> _Result:
+def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model) -> tuple[Run, Extraction]:
+    """The run is not saved yet."""
     started = time.monotonic()
     with open_original(document, progress=progress) as source:
         if not may_ocr and wants_ocr(source):
@@ -90,8 +83,9 @@ def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model
             raise _OcrNeededError
         extraction, seconds_before = run_agent(document, source, brief, model=model, progress=progress)
         prepare_overlays(source, extraction.values.values())
-    extraction = replace(extraction, notices=(*remarks, *extraction.notices))
-    return _Result(brief, extraction, seconds_before + time.monotonic() - started)
+    seconds = seconds_before + time.monotonic() - started
+    run = Run(seconds=seconds, steps=len(extraction.trace), brief=_as_json(brief), trace=_as_json(extraction.trace))
+    return run, replace(extraction, notices=(*remarks, *extraction.notices))
 
 
 @transaction.atomic
@@ -148,7 +142,7 @@ def _identify(document: Document, source: PdfDocument) -> list[RunRemark]:
 
 
 @transaction.atomic
-def _finish(read: Document, result: _Result) -> None:
+def _finish(read: Document, run: Run, extraction: Extraction) -> None:
     document = lock(read.pk)
     if document.reading != read.reading:
         return
@@ -157,22 +151,23 @@ def _finish(read: Document, result: _Result) -> None:
         return
     if document.brief_outdated:
         enqueue_reading(document.pk)
-    was_waiting, changed = document.is_busy, _apply_reading(document, read, result.extraction)
+    was_waiting, changed = document.is_busy, _apply_reading(document, read, extraction)
     usage = count_usage(document.pk) if settings.ERRATA_LLM_MODEL else Usage()
+    run.document, run.tokens, run.cost = document, usage.tokens, usage.cost
     if not (was_waiting or changed):
         # Nothing differs. The version stays, so that a reviewer who has the document open is not disturbed.
         if usage.tokens:
-            _record_run(document, result, usage)
+            _save_run(run, extraction)
         return
     document.status, document.ready_at = Status.IN_REVIEW, document.ready_at or timezone.now()
     document.progress_step, document.progress_done, document.progress_total = "", 0, 0
     save_next_version(document)
-    run = _record_run(document, result, usage).pk
-    values = {name: value.text for name, value in result.extraction.values.items()}
+    _save_run(run, extraction)
+    values = {name: value.text for name, value in extraction.values.items()}
     if was_waiting:
-        record_and_notify(None, Topic.READY, document, run=run, values=values)
+        record_and_notify(None, Topic.READY, document, run=run.pk, values=values)
     else:
-        record(None, "document.refreshed", document, run=run, values=values)
+        record(None, "document.refreshed", document, run=run.pk, values=values)
 
 
 def _apply_reading(document: Document, read: Document, extraction: Extraction) -> bool:
@@ -188,19 +183,10 @@ def _apply_reading(document: Document, read: Document, extraction: Extraction) -
     return store_proposals(document, extraction.values) or shown() != before
 
 
-def _record_run(document: Document, result: _Result, usage: Usage) -> Run:
-    run = Run.objects.create(
-        document=document,
-        seconds=result.seconds,
-        steps=len(result.extraction.trace),
-        tokens=usage.tokens,
-        cost=usage.cost,
-        brief=_as_json(result.brief),
-        trace=_as_json(result.extraction.trace),
-    )
-    keep_transcript(run, result.extraction)
+def _save_run(run: Run, extraction: Extraction) -> None:
+    run.save()
+    keep_transcript(run, extraction)
     tallies.run_finished(run)
-    return run
 
 
 def _as_json(content: object) -> Any:

@@ -1,8 +1,7 @@
 import json
 import tempfile
 from argparse import ArgumentParser
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ from django.core.management import CommandError
 from extraction.checks.run import run_checks
 from extraction.classify import classify
 from extraction.errors import UnreadableFileError
-from extraction.fields import FieldSpec
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import PdfDocument, open_document
 from extraction.run import extract
@@ -20,14 +18,6 @@ from reviewapp.catalog.built_in import built_in_types
 from reviewapp.cli.command import ErrataCommand
 from reviewapp.documents.originals import configured_limits
 from reviewapp.web.display import field_value
-
-
-@dataclass(frozen=True, slots=True)
-class _Result:
-    doc_type: str
-    issuer: str | None
-    fields: Sequence[FieldSpec]
-    values: Mapping[str, Value]
 
 
 class Command(ErrataCommand):
@@ -45,27 +35,28 @@ class Command(ErrataCommand):
                 tempfile.TemporaryDirectory(prefix="errata-extract-") as cache,
                 open_document(file, cache_dir=Path(cache), password=password, limits=configured_limits()) as source,
             ):
-                result = _read(source, doc_type)
+                read_scan(source)
+                printed = classify(source)
+                doc_type = doc_type or printed.doc_type
+                values = _checked_values(source, doc_type)
         except UnreadableFileError as error:
             raise CommandError(str(error)) from error
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        self.stdout.write(_as_json(result) if as_json else _as_table(result))
+        show = _as_json if as_json else _as_table
+        self.stdout.write(show(doc_type, printed.issuer, values))
 
 
-def _read(source: PdfDocument, doc_type: str | None) -> _Result:
-    read_scan(source)
-    printed = classify(source)
-    doc_type = doc_type or printed.doc_type
+def _checked_values(source: PdfDocument, doc_type: str) -> dict[str, Value]:
     fields = built_in_types()[doc_type].fields
     extraction = extract(source, doc_type=doc_type, fields=fields)
     values = dict(extraction.values)
     for check in run_checks(values, fields=fields, doc_type=doc_type, supporting=extraction.witnesses):
         values |= {name: values[name].doubted(check.message) for name in check.fields if not check.passed}
-    return _Result(doc_type, printed.issuer, fields, values)
+    return values
 
 
-def _as_json(result: _Result) -> str:
+def _as_json(doc_type: str, issuer: str | None, values: Mapping[str, Value]) -> str:
     fields = {
         name: {
             "value": value.text,
@@ -75,18 +66,19 @@ def _as_json(result: _Result) -> str:
             "needs_attention": value.needs_attention,
             "reasons": value.doubts,
         }
-        for name, value in result.values.items()
+        for name, value in values.items()
     }
-    return json.dumps({"doc_type": result.doc_type, "issuer": result.issuer, "fields": fields}, indent=2)
+    return json.dumps({"doc_type": doc_type, "issuer": issuer, "fields": fields}, indent=2)
 
 
-def _as_table(result: _Result) -> str:
-    lines = [f"{built_in_types()[result.doc_type].label}: {result.issuer or 'issuer unknown'}"]
-    shown = {field.name: field_value(result.values[field.name].text, field.type) for field in result.fields}
-    label_width = max((len(field.label) for field in result.fields), default=0)
+def _as_table(doc_type: str, issuer: str | None, values: Mapping[str, Value]) -> str:
+    built_in = built_in_types()[doc_type]
+    lines = [f"{built_in.label}: {issuer or 'issuer unknown'}"]
+    shown = {field.name: field_value(values[field.name].text, field.type) for field in built_in.fields}
+    label_width = max((len(field.label) for field in built_in.fields), default=0)
     value_width = max(map(len, shown.values()), default=0)
-    for field in result.fields:
-        value = result.values[field.name]
+    for field in built_in.fields:
+        value = values[field.name]
         page = f"p. {value.evidence.figure.page}" if value.evidence else ""
         flag = f"! {' '.join(value.doubts)}" if value.doubts else ""
         lines.append(f"{field.label:{label_width}}  {shown[field.name]:>{value_width}}  {page:7} {flag}".rstrip())
