@@ -68,7 +68,8 @@ def verified_manifest(archive: zipfile.ZipFile) -> Manifest:
     for member in (*(table.member for table in manifest.tables), *map(file_member, manifest.files)):
         try:
             with archive.open(member) as content:
-                intact = hashlib.file_digest(content, "sha256").hexdigest() == manifest.sha256[member]
+                digest = hashlib.file_digest(content, "sha256")  # type: ignore[call-overload]
+            intact = digest.hexdigest() == manifest.sha256[member]
         except (KeyError, zipfile.BadZipFile, zlib.error, EOFError):
             intact = False
         if not intact:

@@ -78,7 +78,7 @@ def _load_rows(content: zipfile.ZipFile, manifest: Manifest) -> None:
         _execute(sql.SQL("TRUNCATE {}").format(_names(tables)))
         for table in manifest.tables:
             statement = sql.SQL("COPY {} ({}) FROM STDIN").format(_names([table]), columns_of(table))
-            with content.open(table.member) as rows, connection.cursor() as cursor, cursor.copy(statement) as copy:
+            with content.open(table.member) as rows, connection.connection.cursor().copy(statement) as copy:
                 shutil.copyfileobj(rows, copy)
         _execute(sql.SQL("SET CONSTRAINTS ALL IMMEDIATE"))
     for sequence, last_value in manifest.sequences.items():

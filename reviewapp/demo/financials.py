@@ -15,10 +15,6 @@ def last_day(quarter: int) -> date:
     return date(year, 3 * index + 1, 1) - timedelta(days=1)
 
 
-def year_start(quarter: int) -> int:
-    return quarter - quarter % 4
-
-
 class Financials:
     def __init__(self, name: str, size: int) -> None:
         """`size` is about a quarter's revenue."""

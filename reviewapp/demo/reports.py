@@ -9,7 +9,7 @@ from django.utils import dateformat
 from django.utils.text import slugify
 
 from extraction.values import plain
-from reviewapp.demo.financials import Amounts, Financials, last_day, year_start
+from reviewapp.demo.financials import Amounts, Financials, last_day
 from reviewapp.demo.typeset import Grid, GridRow, Page, Text, typeset
 
 # A row's key and its usual label. No key makes a heading; "=" marks a total, and "-" an amount printed as an outflow.
@@ -93,12 +93,8 @@ class Company:
 
 def report(company: Company, quarter: int) -> DemoFiling:
     """The report for a year's last quarter is its annual report."""
-    financials, start, end, is_annual = (
-        Financials(company.name, company.size),
-        year_start(quarter),
-        last_day(quarter),
-        quarter % 4 == 3,
-    )
+    financials, is_annual = Financials(company.name, company.size), quarter % 4 == 3
+    start, end = quarter - quarter % 4, last_day(quarter)
     first = start if is_annual else quarter
     income = [financials.flows(first - back, quarter - back) for back in (0, 4)]
     cash = [financials.flows(start - back, quarter - back) for back in (0, 4)]
@@ -106,7 +102,7 @@ def report(company: Company, quarter: int) -> DemoFiling:
     cover = [
         Text(company.name, "name"),
         Text(f"Annual Report {end.year}" if is_annual else "Quarterly Report", "title"),
-        Text(f"For the {_SPANS[quarter - first].lower()} ended {_spelled(end)}", "caption"),
+        Text(f"For the {_SPANS[quarter - first].lower()} ended {dateformat.format(end, 'F j, Y')}", "caption"),
     ]
     pages = [
         _letter(company, *income),
@@ -116,14 +112,11 @@ def report(company: Company, quarter: int) -> DemoFiling:
         _notes(company),
     ]
     name = f"demo-{slugify(company.name.split()[0])}-{end.year}{'' if is_annual else f'-q{quarter % 4 + 1}'}.pdf"
-    return DemoFiling(
-        name, typeset(cover, pages, colour=company.colour), _truth(income[0], balances[0], cash[0], financials, end)
-    )
+    truth = _truth(income[0], balances[0], cash[0], financials.shares, end)
+    return DemoFiling(name, typeset(cover, pages, colour=company.colour), truth)
 
 
-def _truth(
-    income: Amounts, balances: Amounts, cash: Amounts, financials: Financials, end: date
-) -> dict[str, str | None]:
+def _truth(income: Amounts, balances: Amounts, cash: Amounts, shares: int, end: date) -> dict[str, str | None]:
     thousands = {
         **{name: income[name] for name in ("revenue", "operating_income", "net_income")},
         **{name: balances[name] for name in ("total_assets", "total_liabilities", "total_equity", "cash")},
@@ -134,7 +127,7 @@ def _truth(
     return {
         "period_end": end.isoformat(),
         "currency": "USD",
-        "eps_diluted": plain(_per_share(income, financials.shares)),
+        "eps_diluted": plain(_per_share(income, shares)),
         **{name: str(amount * 1000) for name, amount in thousands.items()},
     }
 
@@ -219,7 +212,3 @@ def _printed(amount: int) -> str:
 
 def _ended(first: int, last: int) -> str:
     return f"{_SPANS[last - first]} ended {dateformat.format(last_day(last), 'F j')},"
-
-
-def _spelled(day: date) -> str:
-    return dateformat.format(day, "F j, Y")

@@ -52,12 +52,6 @@ class DemoTeam:
     def review(self, document: Document, wanted: Mapping[str, str | None], username: str) -> Document:
         """Some hours later, makes the document's values the wanted ones and approves it."""
         self.pass_time(1800, 6 * 3600)
-        self.work_on(document, wanted, username)
-        document = decisions.approve(document.pk, user=staff(username), override_reason="Checked against the pages.")
-        run_due_jobs()
-        return document
-
-    def work_on(self, document: Document, wanted: Mapping[str, str | None], username: str) -> None:
         user = staff(username)
         document = claims.claim(document.pk, user=user)
         self.pass_time(25, 50)
@@ -69,6 +63,9 @@ class DemoTeam:
             elif row.needs_attention:
                 self.pass_time(3, 9)
                 corrections.accept(document.pk, [row.field_id], user=user)
+        document = decisions.approve(document.pk, user=user, override_reason="Checked against the pages.")
+        run_due_jobs()
+        return document
 
     def pass_time(self, least_seconds: int, most_seconds: int) -> None:
         self._clock.shift(timedelta(seconds=self._chance.uniform(least_seconds, most_seconds)))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 from xml.sax.saxutils import escape
 
@@ -54,9 +55,7 @@ def typeset(cover: Sequence[Text], pages: Sequence[Page], *, colour: str) -> byt
     def flowable(block: Text | Grid) -> Any:
         return _table(block, accent) if isinstance(block, Grid) else Paragraph(escape(block.words), styles[block.style])
 
-    def decorate_page(canvas: Any, document: Any) -> None:
-        _header_and_footer(canvas, document.page, owner, accent)
-
+    decorate_page = partial(_header_and_footer, owner=owner, accent=accent)
     rule = HRFlowable(width=70, thickness=3, color=accent, hAlign="LEFT", spaceAfter=22)
     story = [Spacer(0, 170), rule, *map(flowable, cover)]
     for page in pages:
@@ -83,7 +82,7 @@ def _styles(accent: Any) -> dict[TextStyle, Any]:
     }
 
 
-def _header_and_footer(canvas: Any, number: int, owner: str, accent: Any) -> None:
+def _header_and_footer(canvas: Any, document: Any, owner: str, accent: Any) -> None:
     width, height = letter
     canvas.saveState()
     canvas.setFillColor(accent)
@@ -91,9 +90,9 @@ def _header_and_footer(canvas: Any, number: int, owner: str, accent: Any) -> Non
     canvas.setFont("Helvetica", 8)
     canvas.setFillColor(_GREY)
     canvas.drawString(_MARGIN + 6, 34, MADE_UP)
-    if number > 1:
+    if document.page > 1:
         canvas.drawString(_MARGIN + 6, height - 44, owner)
-        canvas.drawRightString(width - _MARGIN - 6, 34, f"Page {number}")
+        canvas.drawRightString(width - _MARGIN - 6, 34, f"Page {document.page}")
     canvas.restoreState()
 
 

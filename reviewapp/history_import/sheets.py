@@ -95,14 +95,10 @@ def _rows(sheet: Any) -> Iterator[Sequence[ReadOnlyCell]]:
 
 
 def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> SheetCell:
-    """Tells a formula that was saved without its result from a blank cell."""
-    if formula.data_type == "f" and result.value is None and result.data_type == "n":
-        return Uncalculated()
-    return _typed(result.value, result.number_format)
-
-
-def _typed(value: object, number_format: str | None) -> SheetCell:
-    match value:
+    # Only the formula tells a cell that was saved without its result from a blank one.
+    match value := result.value:
+        case None if formula.data_type == "f" and result.data_type == "n":
+            return Uncalculated()
         case None:
             return ""
         case datetime():
@@ -112,7 +108,7 @@ def _typed(value: object, number_format: str | None) -> SheetCell:
         case int() | float() if not isinstance(value, bool):
             # A spreadsheet keeps 15 digits; any more are the noise of binary fractions.
             number = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.15g}")
-            return Percentage(number * 100) if (number_format or "").endswith(("0%", "#%")) else number
+            return Percentage(number * 100) if (result.number_format or "").endswith(("0%", "#%")) else number
     return storable(str(value)).strip()
 
 

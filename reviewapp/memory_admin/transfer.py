@@ -33,16 +33,12 @@ def exported(*, user: User | None, with_episodes: bool) -> Iterator[bytes]:
     )
 
 
-def _require_size(size: int) -> None:
-    if size > settings.ERRATA_MAX_FILE_MB * MEGABYTE:
-        limit = f"{settings.ERRATA_MAX_FILE_MB} MB"
-        raise TooLargeError(f"The file is over the limit of {limit}. Export it again without its episodes.")
-
-
 @transaction.atomic
 def accept_import(file: "File[bytes]", *, collection: str | None, user: User | None) -> Import:
     """Refuses a faulty file whole. A sound one waits for `finish_import`."""
-    _require_size(file.size or 0)
+    if (file.size or 0) > settings.ERRATA_MAX_FILE_MB * MEGABYTE:
+        limit = f"{settings.ERRATA_MAX_FILE_MB} MB"
+        raise TooLargeError(f"The file is over the limit of {limit}. Export it again without its episodes.")
     content = file.read()
     try:
         read_memory_file(content)
