@@ -28,7 +28,7 @@ class DurableStorage(FileSystemStorage):
 
 def replace_file(file: Path, pieces: Iterable[bytes], *, mode: int = 0o666) -> None:
     """Nobody ever sees half of the file, and a failure leaves any earlier one in place."""
-    draft = file.with_name(f".{uuid4().hex}.partial")
+    draft = file.parent / f".{uuid4().hex}.partial"
     try:
         draft.touch(mode)
         with draft.open("wb") as output:

@@ -203,7 +203,8 @@ def test_a_workbooks_second_sheet_has_a_row_for_each_document(inbox, reviewer, f
     assert (len(header), acme[-2]) == (16, "Revenue, Cash")
 
 
-def test_the_command_writes_a_file_or_standard_output(inbox, reviewer, tmp_path, capsysbinary):
+def test_the_command_writes_a_file_or_standard_output(inbox, reviewer, tmp_path, capsysbinary, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     approve(inbox.ready(), reviewer)
 
     call_command("export", "--field", "revenue")
@@ -213,6 +214,7 @@ def test_the_command_writes_a_file_or_standard_output(inbox, reviewer, tmp_path,
     for arguments, cause in [
         ([tmp_path / "values.txt"], "must end in"),
         ([tmp_path / "missing" / "values.csv"], "No such file or directory"),
+        ([".", "--format", "csv"], "Cannot write"),
         (["--since", "3/4/2025"], "Write the date as"),
     ]:
         with pytest.raises(CommandError, match=cause):
