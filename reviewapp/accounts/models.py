@@ -70,6 +70,9 @@ class ApiToken(models.Model):
     class Meta:
         ordering = ["-created_at"]
 
+    def __str__(self) -> str:
+        return f"{self.prefix}… of {self.user}"
+
 
 class LoginAttempt(models.Model):
     """An attempt to sign in that has not succeeded."""
@@ -77,3 +80,6 @@ class LoginAttempt(models.Model):
     username = models.TextField(db_index=True)
     address = models.TextField(db_index=True)
     at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.username} from {self.address}"

@@ -15,6 +15,9 @@ class Checkpoint(models.Model):
     inputs = models.CharField(max_length=32)
     state = models.BinaryField()
 
+    def __str__(self) -> str:
+        return f"Checkpoint of {self.document_id}"
+
 
 class Reply(models.Model):
     """A call to the model about a document, written as soon as it returns so that it is never paid for twice."""
@@ -29,6 +32,9 @@ class Reply(models.Model):
     class Meta:
         indexes = [models.Index(fields=["document", "request"], name="reply_by_request")]
 
+    def __str__(self) -> str:
+        return f"Reply {self.pk}"
+
 
 class KeptAnswer(models.Model):
     """The model's checked answer for one field. Unlike a `Reply`, it is reused when fields are grouped differently."""
@@ -41,12 +47,18 @@ class KeptAnswer(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "model", "topic"], name="one_answer_a_topic")]
 
+    def __str__(self) -> str:
+        return f"Answer {self.pk}"
+
 
 class Transcript(models.Model):
     """Everything that one run sent to the model, and got back."""
 
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="+")
     content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Transcript of run {self.run_id}"
 
     @classmethod
     def calls_of(cls, run: Run) -> list[Call]:

@@ -28,3 +28,6 @@ class Link(models.Model):
     event = models.OneToOneField(Event, models.PROTECT, related_name="link")
     # SHA-256, in hexadecimal, of the previous link's digest followed by the event's content.
     digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.digest

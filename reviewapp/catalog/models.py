@@ -56,6 +56,9 @@ class TypeField(models.Model):
         ordering = ["position", "id"]
         constraints = [models.UniqueConstraint(fields=["doc_type", "field"], name="field_once_a_type")]
 
+    def __str__(self) -> str:
+        return f"{self.doc_type_id}.{self.field_id}"
+
 
 class CheckRule(models.Model):
     """An admin's comparison between fields, such as `cash <= total_assets`."""

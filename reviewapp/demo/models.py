@@ -16,6 +16,9 @@ class Demo(models.Model):
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_demo")]
 
+    def __str__(self) -> str:
+        return f"Demo of {self.started_at:%Y-%m-%d}"
+
     @property
     def next_in_story(self) -> Document | None:
         return next((each for each in (self.first, self.second) if each.status != Status.APPROVED), None)

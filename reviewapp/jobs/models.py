@@ -42,9 +42,15 @@ class Schedule(models.Model):
     name = models.CharField(max_length=100, primary_key=True)
     queued_at = models.DateTimeField()
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class Tally(models.Model):
     kind = models.CharField(max_length=100, primary_key=True)
     attempts = models.BigIntegerField(default=0)
     failures = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return self.kind

@@ -19,6 +19,9 @@ class Recall(models.Model):
     ordered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     reason = models.TextField(blank=True)
 
+    def __str__(self) -> str:
+        return f"Recall of fact {self.fact_id}"
+
     def effects(self) -> dict[str, int]:
         """How many of the values read so far had each effect."""
         return dict(self.rereadings.values_list("effect").annotate(models.Count("pk")))
@@ -44,6 +47,9 @@ class Rereading(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["recall", "document"], name="one_rereading_a_document")]
+
+    def __str__(self) -> str:
+        return f"{self.shaped} or {self.without}"
 
 
 class Import(models.Model):

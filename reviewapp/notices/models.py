@@ -95,8 +95,14 @@ class SlackThread(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["channel", "subject"], name="one_thread_a_subject")]
 
+    def __str__(self) -> str:
+        return self.subject
+
 
 class SlackNotice(models.Model):
     """An event that is still to be posted."""
 
     event = models.OneToOneField(Event, models.PROTECT, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.event)

@@ -18,6 +18,9 @@ class Baseline(models.Model):
     # Null until the second run has finished.
     unaided = models.JSONField(null=True)
 
+    def __str__(self) -> str:
+        return f"Baseline of {self.document_id}"
+
 
 class Standing(models.TextChoices):
     APPROVED = "approved"
@@ -59,6 +62,9 @@ class Tally(Counted):
     reopened = models.BooleanField(default=False)
     amended = ArrayField(models.TextField(), default=list)
 
+    def __str__(self) -> str:
+        return f"Tally of {self.document_id}"
+
 
 class Mistake(Counted):
     """A correction that stands on an approved document."""
@@ -76,6 +82,9 @@ class Mistake(Counted):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tally", "field"], name="one_mistake_a_field")]
 
+    def __str__(self) -> str:
+        return f"{self.field} of {self.tally_id}"
+
 
 class RunTally(Counted):
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="+")
@@ -84,3 +93,6 @@ class RunTally(Counted):
     seconds = models.FloatField()
     tokens = models.PositiveIntegerField()
     cost = models.DecimalField(max_digits=12, decimal_places=6, null=True)
+
+    def __str__(self) -> str:
+        return f"Tally of run {self.run_id}"

@@ -171,3 +171,6 @@ class Run(models.Model):
 
     class Meta:
         get_latest_by = "id"
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"

@@ -141,3 +141,6 @@ class Edit(models.Model):
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="edits")
     before = models.JSONField()
+
+    def __str__(self) -> str:
+        return ", ".join(self.before)
