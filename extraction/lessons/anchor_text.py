@@ -73,6 +73,16 @@ class AnchorText(RunningText):
         starts = (start for start, phrase in self.phrases.items() if phrase is other)
         return next(starts) if gap < _STACKED_WITHIN * own.whole.height else None
 
+    def is_row_of_labels(self, heading: int, *, over: int) -> bool:
+        """Whether the heading's line has one label for each phrase of the line under it, as a form's boxes have."""
+        label, value = self.phrases[heading], self.phrases[over]
+        labels, values = ([each.whole.text for each in self._layout.lines[own.line]] for own in (label, value))
+        if len(labels) != len(values) or re.search(r"\d", "".join(labels)) or any(text[-1] == ":" for text in values):
+            return False
+        # With two phrases a line, the first may be the label of the second, unless the type shows otherwise.
+        is_marked = label.whole.text.endswith(":") or label.whole.bold > value.whole.bold
+        return len(labels) > 2 or (len(labels) == 2 and is_marked)
+
     def on_same_line(self, start: int) -> bool:
         """Whether another word comes before this one on its line."""
         return start > 0 and self.words[start - 1].line == self.words[start].line

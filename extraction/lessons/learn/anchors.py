@@ -35,10 +35,12 @@ def find_anchors(filing: FilingIndex, spec: FieldSpec, text: str, pointer: Point
             clicked = [each for each in found if pointer.hits(words.spot(each[0]))]
             found = clicked or [each for each in found if stems(spec.label) & stems(words.label_before(each[0].start))]
         for span, how in found:
-            for anchor, labelled in _anchors(words, spec, span, how):
-                if context_key(anchor.before + anchor.after).strip("#"):
-                    missed = not pointer.hits(words.spot(span))
-                    ranked.append(((missed, page != pointer.page, not labelled, page, span.start), anchor))
+            anchor = _anchor(words, spec, span, how)
+            if context_key(anchor.before + anchor.after).strip("#"):
+                beside_label = anchor.starts_line and words.on_same_line(span.start) and bool(letters(anchor.before))
+                labelled = anchor.before.endswith(":") or beside_label or bool(anchor.caption)
+                rank = (not pointer.hits(words.spot(span)), page != pointer.page, not labelled, page, span.start)
+                ranked.append((rank, anchor))
         if any(not rank[0] for rank, _ in ranked) and spec.type.is_numeric:
             # A figure that was clicked needs no rivals, while a name or a date is often safer to read elsewhere.
             break
@@ -79,14 +81,18 @@ def _scale_giving(number: PrintedNumber, amount: Decimal, spec: FieldSpec, *, po
     return next((scale for scale in scales if abs(number.amount * scale) == abs(amount)), None)
 
 
-def _anchors(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Iterator[tuple[Anchor, bool]]:
-    """Each way to find the words again, and whether it goes by a label, which is steadier than a sentence."""
+def _anchor(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Anchor:
     start, end = span.start, span.stop
     first, last = words.words[start], words.words[end - 1]
     numeric = spec.type.is_numeric
-    anchor = replace(
+    before = words.label_before(start)
+    stands_alone = first.starts_phrase and last.ends_phrase and not (before.endswith(":") and words.on_same_line(start))
+    caption, heading = _caption_or_heading(words, start, before, numeric=numeric) if stands_alone else ("", "")
+    return replace(
         how,
-        before=words.label_before(start),
+        before=before,
+        caption=caption,
+        heading=heading,
         after=words.between(end, end + _WORDS_AFTER),
         opening=words.opening(start, OPENING_WORDS),
         closing=words.closing(end, CLOSING_WORDS),
@@ -97,28 +103,19 @@ def _anchors(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> It
         starts_line=first.starts_phrase,
         ends_line=last.ends_phrase,
     )
-    beside = words.on_same_line(start) and bool(letters(anchor.before))
-    if anchor.before.endswith(":") and words.on_same_line(start):
-        yield anchor, True
-        return
-    caption, heading = _labels_under_and_over(words, start) if anchor.starts_line and anchor.ends_line else ("", "")
-    after_words = words.on_same_line(start) and bool(letters(words.texts[start - 1]))
-    if caption and not anchor.before.endswith(":"):
-        yield replace(anchor, caption=caption), True
-    elif heading and numeric and not after_words and not anchor.before.endswith(":"):
-        yield replace(anchor, heading=heading), beside
-    elif heading and heading != anchor.before and not numeric:
-        # The value may go by the words beside it or by those over it. A colon decides, or else later documents do.
-        by_heading = replace(anchor, heading=heading), heading.endswith(":")
-        by_neighbours = anchor, (beside or anchor.before.endswith(":")) and not heading.endswith(":")
-        yield from (by_neighbours, by_heading)
-    else:
-        yield anchor, anchor.before.endswith(":") or (anchor.starts_line and beside)
 
 
-def _labels_under_and_over(words: AnchorText, start: int) -> tuple[str, str]:
-    """A form's caption in brackets under the phrase, and a short heading over it. Either may be empty."""
+def _caption_or_heading(words: AnchorText, start: int, before: str, *, numeric: bool) -> tuple[str, str]:
+    """A form's caption in brackets under the value, or else the heading over a value that has no label beside it."""
     below, above = (words.stacked(start, below=side) for side in (True, False))
     caption, heading = ("" if each is None else words.phrases[each].whole.text for each in (below, above))
-    is_caption = caption.startswith("(") and len(letters(caption)) > _SHORTEST_CAPTION
-    return caption if is_caption else "", heading if letters(heading) and len(heading.split()) <= _WORDS_AFTER else ""
+    if caption.startswith("(") and len(letters(caption)) > _SHORTEST_CAPTION and not before.endswith(":"):
+        return caption, ""
+    if above is None or not letters(heading) or len(heading.split()) > _WORDS_AFTER:
+        return "", ""
+    if numeric:
+        has_label = before.endswith(":") or (words.on_same_line(start) and letters(words.texts[start - 1]))
+        return "", "" if has_label else heading
+    # A text or date goes by its heading only on a form's row of boxes. Elsewhere its label is more often beside it.
+    is_table = any(map(str.isdigit, caption))
+    return "", heading if words.is_row_of_labels(above, over=start) and not is_table else ""
