@@ -59,6 +59,8 @@ class TypeHandler:
     """What it does by default is right for text. Each type changes what differs for it."""
 
     label: ClassVar[str]
+    # Shown in the empty box in which a value is typed.
+    example: ClassVar[str] = "The text as printed"
     # Ends the message "... is not", for words on a page that hold no such value.
     wanted: ClassVar[str] = "any text."
     longest: ClassVar[int] = 1000
@@ -66,6 +68,8 @@ class TypeHandler:
     # Whether a value shows by its own form where it ends, as a number and a date do.
     has_own_form: ClassVar[bool] = False
     has_currency: ClassVar[bool] = False
+    # Whether the review screen shows the issuer's last value beside this one.
+    is_compared: ClassVar[bool] = True
     # Whether values run to thousands and more. In a type whose values do not, a typed "1.234" has decimals.
     is_large: ClassVar[bool] = False
     # Whether a value stands for printed text without being that text, as "USD" stands for "$".
@@ -143,6 +147,8 @@ class Currency(Text):
 
 class Date(TypeHandler):
     label = "Date"
+    example = "31 Dec 2024"
+    is_compared = False
     longest = 60
     has_own_form = True
     wanted = "one complete date. Drag a box round the day, month and year."
@@ -170,6 +176,7 @@ class Date(TypeHandler):
 
 
 class Number(TypeHandler):
+    example = "1,234.5 or (12) or 1.2bn"
     longest = 60
     is_numeric = True
     has_own_form = True
@@ -253,6 +260,7 @@ class Money(Number):
 
 class PerShare(Number):
     label = "Amount per share"
+    example = "2.15 or (0.40)"
     has_currency = True
     scales = (ONE, HUNDREDTH)
     units = frozenset({Unit.CURRENCY, Unit.CENTS})
@@ -270,6 +278,7 @@ class Count(Number):
 
 class Percent(Number):
     label = "Percentage"
+    example = "0.45"
     units = frozenset({Unit.PERCENT})
 
     def show(self, text: str) -> str:

@@ -146,10 +146,10 @@ TOOLS = {
         _ocr,
         {"pages": ("statements", "all")},
     ),
-    "find_pages": Tool("Finding the statements", "Weighs every page as a possible statement.", _find_pages),
+    "find_pages": Tool("Finding the statements", "Scores every page as a possible statement.", _find_pages),
     "go_to_headings": Tool(
         "Going to the statements",
-        "Weighs only the pages near these headings. Fails if a statement is not under its heading.",
+        "Scores only the pages near these headings. Fails if a statement is not under its heading.",
         _go_to_headings,
         dict.fromkeys(_KINDS, ()),
         needs_a_parameter=True,

@@ -8,7 +8,6 @@ import { isNumeric } from "./panel.js";
 const PREVIEW_MS = 70;
 // Looking for a typed value through the whole document waits for a pause in the typing.
 const LOOK_UP_MS = 450;
-const EXAMPLES = { date: "31 Dec 2024", text: "The text as printed", percent: "0.45", per_share: "2.15 or (0.40)" };
 const CONFLICT =
   "This document was changed elsewhere, so your edit was not saved. The value above stands. Save again to replace it.";
 
@@ -133,10 +132,10 @@ export class Editor extends EventTarget {
 
   #load() {
     const { edit } = this;
-    const { label, type, note } = this.panel.card.dataset;
+    const { label, example, note } = this.panel.card.dataset;
     this.typed.hidden = edit?.kind !== "typed";
     this.typed.value = edit?.kind === "typed" ? edit.text : "";
-    this.typed.placeholder = EXAMPLES[type] ?? "1,234.5 or (12) or 1.2bn";
+    this.typed.placeholder = example;
     this.typed.setAttribute("aria-label", `New value of ${label}`);
     this.note.value = edit?.note ?? note;
     this.preview.replaceChildren();

@@ -112,5 +112,5 @@ export function marksOf(card) {
 }
 
 export function isNumeric(card) {
-  return !["text", "date"].includes(card.dataset.type);
+  return "numeric" in card.dataset;
 }
