@@ -10,7 +10,7 @@ import msgspec
 from django.utils import timezone
 
 from benchmarks.accuracy import Label, share
-from extraction.agent.shortcuts import experience_of
+from extraction.agent.shorter_steps import experience_of
 from extraction.agent.state import RunState
 from extraction.agent.tools import ASK_MODEL, FALL_BACK
 from extraction.brief import Brief

@@ -7,7 +7,7 @@ from statistics import mean
 
 from benchmarks.playbook_runs import Run
 from extraction.agent.driver.coordinator import groups_of
-from extraction.agent.driver.toolbox import MODEL_TOOLS, Toolbox
+from extraction.agent.driver.model_tools import MODEL_TOOLS, Toolbox
 from extraction.agent.driver.worker import Worker
 from extraction.agent.state import RunState, WorkingMemory
 from extraction.brief import Brief

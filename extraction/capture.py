@@ -10,8 +10,8 @@ from extraction.geometry import Box, Spot
 from extraction.layout.page import decimal_mark_on, lines_on
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document
+from extraction.statements.cell_values import cell_value, scale_of
 from extraction.statements.reading import Reading
-from extraction.statements.units import cell_value, scale_of
 from extraction.tables.model import Cell, Column, Row, Table
 from extraction.tables.reader import tables_on
 from extraction.text.numbers import number_in_sentence

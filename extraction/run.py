@@ -8,8 +8,8 @@ import msgspec
 
 from extraction.agent.driver.coordinator import ask_model, fields_for_model
 from extraction.agent.fallback import blank_values, follow_playbook
-from extraction.agent.headings import GuidedReading
 from extraction.agent.state import ModelAnswer, RunRemark, RunState, Stage, Step, WorkingMemory
+from extraction.agent.statement_headings import GuidedReading
 from extraction.agent.step_runner import AfterStep, StepRunner
 from extraction.brief import Brief
 from extraction.checks.supporting_figures import SupportingFigures

@@ -7,7 +7,7 @@ from django.utils import timezone
 from extraction.lessons.kinds import Kind
 from memory.episodes.diagnosis import diagnose_filing
 from memory.episodes.findings import record_findings
-from memory.episodes.identity import IDENTITY_FIELDS
+from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts import contradictions
 from memory.facts.promotion import Slot, promote, reassess
 from memory.facts.versions import field_lock

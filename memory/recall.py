@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from extraction.brief import Advice, Brief
-from memory.brief.concurrency import start_query
 from memory.brief.queries import summary_for
+from memory.brief.query_threads import start_query
 from memory.brief.selection import select_advice
 from memory.brief.text import write_text
 from memory.playbooks.lookup import for_brief, plan_for

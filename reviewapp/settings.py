@@ -151,7 +151,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "reviewapp.web.permissions.context",
-                "reviewapp.memory_admin.waiting.context",
+                "reviewapp.memory_admin.waiting_facts.context",
             ],
             "builtins": ["reviewapp.web.display"],
         },

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from extraction.agent.state import NOT_TAUGHT, WorkingMemory
-from extraction.checks.gather import gather_supporting
+from extraction.checks.read_supporting_figures import gather_supporting
 from extraction.checks.result import CheckResult
 from extraction.checks.run import run_checks
 from extraction.fields import FieldSpec

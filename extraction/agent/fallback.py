@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from extraction.agent.headings import GuidedReading
 from extraction.agent.state import NOT_TAUGHT, PlaybookAttempt, Stage, StepFailedError, StepResult, WorkingMemory
+from extraction.agent.statement_headings import GuidedReading
 from extraction.agent.step_runner import StepRunner
 from extraction.agent.tools import FALL_BACK, KEEP_OWN
 from extraction.checks.supporting_figures import SupportingFigures

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable, Sequence
 
-from extraction.agent.driver.toolbox import MODEL_TOOLS
+from extraction.agent.driver.model_tools import MODEL_TOOLS
 from extraction.agent.tools import TOOLS
 from extraction.playbook import FINISH, Instruction, ModelPlan, Playbook
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from extraction.agent.confidence import calibrated, doubts_left, reconciled
-from extraction.agent.headings import GuidedReading, around, pages_headed
 from extraction.agent.state import StepFailedError, StepResult, WorkingMemory
-from extraction.checks.gather import gather_supporting
+from extraction.agent.statement_headings import GuidedReading, around, pages_headed
+from extraction.checks.read_supporting_figures import gather_supporting
 from extraction.funds.fields import read_fund_fields
 from extraction.lessons.apply_brief import apply_brief
 from extraction.ocr.select import read_scan

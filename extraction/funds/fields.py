@@ -7,8 +7,8 @@ from extraction.funds.fee_table import FEE_FIELDS, find_fee_table, read_fees
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
 from extraction.funds.found_values import NOT_REPORTED
 from extraction.funds.fund_name import read_key_name, read_prospectus_name
-from extraction.funds.key_costs import read_key_costs
-from extraction.funds.percentages import read_turnover
+from extraction.funds.kiid_costs import read_key_costs
+from extraction.funds.rates_in_text import read_turnover
 from extraction.funds.ticker_and_isin import read_isin, read_key_ticker, read_ticker
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document, TextSource, pages_from

@@ -10,12 +10,12 @@ from extraction.pages import Document
 from extraction.statements.candidate_pages import MAIN_KINDS, CandidatePage, find_candidate_pages
 from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable, candidates_at
+from extraction.statements.cell_values import CellScale, cell_value, scale_of
 from extraction.statements.columns import current_columns
 from extraction.statements.currency import read_currency
 from extraction.statements.net_income import net_income_rows
 from extraction.statements.per_share import per_share_rows
 from extraction.statements.period import read_period_end
-from extraction.statements.units import CellScale, cell_value, scale_of
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
 from extraction.tables.reader import tables_on
 from extraction.text.dates import years_earlier

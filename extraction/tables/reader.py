@@ -10,7 +10,6 @@ from extraction.layout.lines import Line, joined
 from extraction.layout.number_style import number_style
 from extraction.layout.page import panels_on
 from extraction.pages import Document, Page
-from extraction.tables.bands import value_bands, with_inner_columns_joined
 from extraction.tables.blocks import Band, Block, blocks_of, has_figures
 from extraction.tables.cells import draft_rows
 from extraction.tables.headers import column_from, headings_over, reads_day_first, with_fiscal_years
@@ -18,6 +17,7 @@ from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.rows import rows_from
 from extraction.tables.scale_notes import first_scale_note, scale_note_in, whole_units_note
 from extraction.tables.titles import kind_of_title
+from extraction.tables.value_columns import value_bands, with_inner_columns_joined
 from extraction.text.dates import Period, parse_period
 from extraction.text.vocabulary import has_word
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 from extraction.brief import Advice, Omission
 from extraction.lessons.kinds import LOCATING
 from memory import hooks
-from memory.brief.concurrency import start_query
 from memory.brief.queries import BriefItem, episodes_for, facts_for
+from memory.brief.query_threads import start_query
 from memory.scopes import Scope
 
 _SUGGESTIONS_A_FIELD = 8

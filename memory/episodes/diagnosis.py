@@ -9,7 +9,7 @@ from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe_all
 from extraction.values import Value
-from memory.episodes.identity import identity_lessons
+from memory.episodes.type_and_issuer import identity_lessons
 from memory.models import Cause, Episode, EpisodeStatus, Fact, FactStatus, FactVersion, Filing, Intent, Miss
 from memory.models.values import value_from_json
 from memory.scopes import Scope

@@ -15,7 +15,7 @@ from extraction.lessons.sentences import describe
 from extraction.text.equality import same_text
 from extraction.values import Evidence, Value
 from memory.episodes.diagnosis import explanations_of
-from memory.episodes.identity import identity_field, identity_lessons
+from memory.episodes.type_and_issuer import identity_field, identity_lessons
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent
 from memory.models.facts import BLOCKED
 from memory.models.values import value_from_json

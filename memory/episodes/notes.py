@@ -8,7 +8,7 @@ from extraction.lessons.kinds import Kind
 from extraction.lessons.learn.explanation import Explanation
 from extraction.lessons.sentences import describe_all
 from extraction.llm.messages import Model
-from extraction.llm.notes import lesson_in_note
+from extraction.llm.reviewer_notes import lesson_in_note
 from extraction.llm.untrusted import gives_orders
 from memory.episodes.diagnosis import explanations_of
 from memory.models import Episode, EpisodeStatus, Filing, Finding, Intent

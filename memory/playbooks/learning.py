@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import msgspec
 
-from extraction.agent.shortcuts import Experience, shortcut
+from extraction.agent.shorter_steps import Experience, shortcut
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.playbook import Instruction
 from memory.facts.confidence import confidence, earned_status

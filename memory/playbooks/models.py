@@ -101,7 +101,7 @@ class Observation(models.Model):
     """What the run behind one approved document needed."""
 
     filing = models.OneToOneField(Filing, models.CASCADE, primary_key=True, related_name="+")
-    # An `extraction.agent.shortcuts.Experience` as JSON.
+    # An `extraction.agent.shorter_steps.Experience` as JSON.
     experience = models.JSONField()
 
     def __str__(self) -> str:

@@ -11,7 +11,7 @@ from django.db import transaction
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import IdentityLesson, Lesson, LessonError, lesson_from_json
-from memory.episodes.identity import identity_field
+from memory.episodes.type_and_issuer import identity_field
 from memory.facts.authoring import adopt
 from memory.facts.decisions import set_exception
 from memory.facts.versions import Actor

@@ -1,7 +1,7 @@
 """Merging the memory of two issuers that turn out to be one."""
 
-from memory.episodes.identity import IDENTITY_FIELDS
 from memory.episodes.summaries import rebuild_summary
+from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts.promotion import promote
 from memory.facts.versions import Action, Actor, field_lock, save_version, set_status
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary

@@ -23,7 +23,7 @@ from reviewapp.base.errors import InvalidInputError
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Run, Stage, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
-from reviewapp.workflow import decisions, identity, uploads
+from reviewapp.workflow import decisions, type_and_issuer, uploads
 
 router = Router(tags=["Documents"])
 
@@ -121,7 +121,7 @@ def identify_document(request: HttpRequest, id: str, body: IdentityIn) -> Docume
     """`issuer` is found by name, alias or former name, or else created. No issuer is renamed."""
     if body.doc_type is None and body.issuer is None:
         raise InvalidInputError("Give doc_type, issuer or both.")
-    return DocumentOut.of(identity.identify_as(id, user=caller(request), **body.model_dump()))
+    return DocumentOut.of(type_and_issuer.identify_as(id, user=caller(request), **body.model_dump()))
 
 
 @router.post("/documents/{id}/retry", auth=Token(Permission.UPLOAD), response=DocumentOut)

@@ -19,7 +19,7 @@ from reviewapp.base.text import storable
 from reviewapp.documents import claims
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Question
-from reviewapp.workflow import assignments, escalation
+from reviewapp.workflow import assignments, questions
 from reviewapp.workflow.second_review import visible_questions
 
 router = Router(tags=["Work"], auth=Token(Permission.REVIEW))
@@ -100,12 +100,12 @@ def release_document(request: HttpRequest, id: str) -> DocumentOut:
 
 @router.post("/documents/{id}/escalate", response=DocumentOut)
 def escalate_document(request: HttpRequest, id: str, body: QuestionIn) -> DocumentOut:
-    return DocumentOut.of(escalation.escalate(id, user=caller(request), question=body.question, version=body.version))
+    return DocumentOut.of(questions.escalate(id, user=caller(request), question=body.question, version=body.version))
 
 
 @router.post("/documents/{id}/answer", auth=Token(Permission.ADMINISTER), response=DocumentOut)
 def answer_question(request: HttpRequest, id: str, body: AnswerIn) -> DocumentOut:
-    return DocumentOut.of(escalation.answer(id, user=caller(request), text=body.answer))
+    return DocumentOut.of(questions.answer(id, user=caller(request), text=body.answer))
 
 
 @router.get("/documents/{id}/questions", auth=Token(), response=Paged[QuestionOut])

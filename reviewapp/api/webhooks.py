@@ -12,7 +12,7 @@ from ninja.pagination import paginate
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import Paged, Paging
-from reviewapp.notices import endpoints
+from reviewapp.notices import webhook_editing
 from reviewapp.notices.models import Delivery, DeliveryState, Endpoint, Topic
 
 router = Router(tags=["Webhooks"], auth=Token(Permission.ADMINISTER))
@@ -65,7 +65,7 @@ def list_webhooks(request: HttpRequest) -> QuerySet[Endpoint]:
 
 @router.post("/webhooks", response=WebhookOut)
 def add_webhook(request: HttpRequest, body: WebhookIn) -> Endpoint:
-    return endpoints.save_endpoint(Endpoint(), user=caller(request), **body.model_dump(mode="json"))
+    return webhook_editing.save_endpoint(Endpoint(), user=caller(request), **body.model_dump(mode="json"))
 
 
 @router.get("/webhooks/{id}", response=WebhookOut)
@@ -80,12 +80,12 @@ def change_webhook(request: HttpRequest, id: int, body: WebhookChangeIn) -> Endp
     wanted = WebhookIn.model_validate(endpoint).model_dump(mode="json") | body.model_dump(
         mode="json", exclude_none=True
     )
-    return endpoints.save_endpoint(endpoint, user=caller(request), **wanted)
+    return webhook_editing.save_endpoint(endpoint, user=caller(request), **wanted)
 
 
 @router.delete("/webhooks/{id}", response={204: None})
 def remove_webhook(request: HttpRequest, id: int) -> None:
-    endpoints.remove_endpoint(get_object_or_404(Endpoint, pk=id), user=caller(request))
+    webhook_editing.remove_endpoint(get_object_or_404(Endpoint, pk=id), user=caller(request))
 
 
 @router.get("/webhooks/{id}/deliveries", response=Paged[DeliveryOut])
@@ -99,5 +99,5 @@ def list_deliveries(request: HttpRequest, id: int, query: Query[DeliveryQuery]) 
 @router.post("/webhooks/{id}/deliveries/{delivery_id}/redeliver", response=DeliveryOut)
 def redeliver_message(request: HttpRequest, id: int, delivery_id: UUID) -> Delivery:
     delivery = get_object_or_404(Delivery, endpoint__pk=id, pk=delivery_id)
-    endpoints.redeliver(delivery.endpoint, [delivery], user=caller(request))
+    webhook_editing.redeliver(delivery.endpoint, [delivery], user=caller(request))
     return delivery

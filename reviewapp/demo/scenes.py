@@ -16,7 +16,7 @@ from reviewapp.demo.reports import Company, DemoFiling
 from reviewapp.demo.team import ADMIN, MANAGER, REVIEWERS, DemoTeam, staff
 from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Priority, Stage
-from reviewapp.workflow import assignments, decisions, escalation
+from reviewapp.workflow import assignments, decisions, questions
 from reviewapp.workflow.uploads import UploadOptions
 
 TAUGHT_TYPE = "quarterly_report"
@@ -61,7 +61,7 @@ def waiting(team: DemoTeam, filing: DemoFiling, *, due_in: int, assignee: str = 
 def asked_about(team: DemoTeam, filing: DemoFiling, question: str) -> None:
     document = team.receive(filing)
     team.pass_time(3600, 7200)
-    escalation.escalate(document.pk, user=staff(REVIEWERS[1]), question=question)
+    questions.escalate(document.pk, user=staff(REVIEWERS[1]), question=question)
 
 
 def cut_off(team: DemoTeam, filing: DemoFiling) -> None:

@@ -12,9 +12,9 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from reviewapp.jobs.announcements import announce
 from reviewapp.jobs.models import Job, JobState, Tally
 from reviewapp.jobs.registry import kinds
+from reviewapp.jobs.waking_workers import announce
 
 log = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Min, Q
 from django.utils import timezone
 
-from reviewapp.jobs.announcements import announce
 from reviewapp.jobs.models import Job, JobState
 from reviewapp.jobs.registry import kinds
+from reviewapp.jobs.waking_workers import announce
 
 # A job that is due within this time counts as pending: it is only pausing, before a retry or to gather more changes.
 SOON = timedelta(minutes=1)

@@ -7,10 +7,10 @@ from django.db.models import Count
 from django.utils import timezone
 
 from reviewapp.jobs import attempts, presence
-from reviewapp.jobs.announcements import announce
 from reviewapp.jobs.models import Job, JobState, Schedule
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import kinds
+from reviewapp.jobs.waking_workers import announce
 
 
 def sweep() -> None:

@@ -21,10 +21,10 @@ from django.db import connection
 
 from extraction.pdf.readers import READERS
 from reviewapp.jobs import attempts, presence
-from reviewapp.jobs.announcements import WORK_TASK
 from reviewapp.jobs.celery_app import app
 from reviewapp.jobs.models import Job
 from reviewapp.jobs.registry import kinds
+from reviewapp.jobs.waking_workers import WORK_TASK
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ class LearningConfig(AppConfig):
         from memory import hooks, shelf
         from memory.playbooks.versions import on_playbook_change
         from reviewapp.learning import playbooks
-        from reviewapp.learning.conversions import open_by_key
         from reviewapp.learning.fact_changes import fact_changed
+        from reviewapp.learning.memory_records import open_by_key
 
         shelf.open_documents_with(open_by_key)
         # Memory changes facts and playbooks in transactions of its own, and must not import this package. Only a

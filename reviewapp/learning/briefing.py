@@ -4,7 +4,7 @@ from django.conf import settings
 
 from extraction.brief import Brief
 from extraction.classify import Classification
-from memory.brief.cover import apply_identity_lessons
+from memory.brief.type_and_issuer import apply_identity_lessons
 from memory.recall import Request, recall
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.models import Document

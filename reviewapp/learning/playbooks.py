@@ -6,7 +6,7 @@ from uuid import UUID
 import msgspec
 
 from extraction.agent.playbook_syntax import write_step
-from extraction.agent.shortcuts import Experience, experience_of
+from extraction.agent.shorter_steps import Experience, experience_of
 from extraction.agent.state import Step
 from extraction.agent.tools import THOROUGH_OCR
 from memory.facts.versions import Actor

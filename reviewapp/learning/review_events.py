@@ -12,7 +12,7 @@ from memory.upkeep.merging import merge_memory
 from reviewapp.accounts.models import User
 from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.jobs.queue import enqueue
-from reviewapp.learning.conversions import change_of, document_info, source_of
+from reviewapp.learning.memory_records import change_of, document_info, source_of
 
 # Diagnosis starts this long after a save, so that it does not compete for a processor with the save's response.
 _AFTER_THE_REPLY = timedelta(milliseconds=150)

@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
-from reviewapp.memory_admin.waiting import awaiting_decision
+from reviewapp.memory_admin.waiting_facts import awaiting_decision
 
 _LISTED = 25
 

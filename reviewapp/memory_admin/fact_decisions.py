@@ -8,7 +8,7 @@ from memory.models import Fact
 from reviewapp.accounts.models import User
 from reviewapp.base.errors import InvalidInputError, RefusedError
 from reviewapp.base.text import optional_text
-from reviewapp.learning.refusals import memory_refusals
+from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.lookup import get_fact
 
 MOST_AT_ONCE = 500

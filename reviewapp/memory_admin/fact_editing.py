@@ -9,7 +9,7 @@ from extraction.fields import FieldSpec
 from extraction.lessons.kinds import IdentityLesson, Lesson
 from extraction.lessons.sentences import describe
 from extraction.lessons.validation import validate
-from memory.episodes.identity import identity_field
+from memory.episodes.type_and_issuer import identity_field
 from memory.facts import authoring, decisions
 from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.versions import set_lesson
@@ -21,7 +21,7 @@ from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field
-from reviewapp.learning.refusals import memory_refusals
+from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import tidy_reason
 
 

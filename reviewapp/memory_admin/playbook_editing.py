@@ -13,7 +13,7 @@ from reviewapp.accounts.models import User
 from reviewapp.base.errors import NotFoundError
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType
-from reviewapp.learning.refusals import memory_refusals
+from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import tidy_reason
 from reviewapp.memory_admin.second_review_filter import blind_documents
 

@@ -8,7 +8,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.fact_changes import refresh_scope
-from reviewapp.learning.refusals import memory_refusals
+from reviewapp.learning.memory_errors import memory_refusals
 
 
 @transaction.atomic

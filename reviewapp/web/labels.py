@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from extraction.fields import FieldType
-from memory.episodes.identity import DOC_TYPE, ISSUER
+from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
 from reviewapp.catalog.models import DocumentType, Field
 
 

@@ -19,7 +19,7 @@ from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow import second_review
-from reviewapp.workflow.proposals import store_proposals
+from reviewapp.workflow.extracted_values import store_proposals
 
 _PASSWORD_LENGTH = 255
 

@@ -12,7 +12,7 @@ from reviewapp.documents.locking import lock_all, save_next_version
 from reviewapp.documents.models import Document
 from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.learning import review_events
-from reviewapp.learning.refusals import memory_refusals
+from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.tallies import recording as tallies
 
 

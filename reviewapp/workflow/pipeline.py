@@ -25,17 +25,17 @@ from reviewapp.agent.running import keep_transcript, run_agent
 from reviewapp.audit.log import record
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import OTHER, DocumentType
+from reviewapp.documents.clickable_figures import prepare_overlays
 from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.models import Document, Run, Status
 from reviewapp.documents.originals import keep_ocr, open_original
-from reviewapp.documents.overlays import prepare_overlays
 from reviewapp.documents.reading_queue import enqueue_reading
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning import briefing
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
-from reviewapp.workflow.proposals import store_proposals
+from reviewapp.workflow.extracted_values import store_proposals
 
 _PROGRESS_SECONDS = 0.3
 _DEFERRED = DeferredModel()

@@ -14,7 +14,7 @@ from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job
 from reviewapp.workflow import pipeline
-from reviewapp.workflow.proposals import store_proposals
+from reviewapp.workflow.extracted_values import store_proposals
 
 # Longer than the PDF reader's own time limit, whose message says more than that of an expired lease.
 _LEASE = timedelta(seconds=settings.ERRATA_READ_SECONDS) + timedelta(minutes=5)

@@ -13,7 +13,7 @@ from django.db import IntegrityError, transaction
 
 from extraction.errors import LimitExceededError
 from extraction.pdf.limits import MEGABYTE
-from extraction.pdf.unpacking import Refusal, unpack
+from extraction.pdf.zip_upload import Refusal, unpack
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import InvalidInputError, TooLargeError

@@ -5,7 +5,7 @@ from django.utils import timezone
 from memory.episodes.summaries import rebuild_summary
 from memory.facts import decisions as facts
 from memory.models import Episode, Finding, IssuerSummary
-from reviewapp.workflow import decisions, identity
+from reviewapp.workflow import decisions, type_and_issuer
 from tests.documents import row, type_in
 from tests.team import ISSUERS, amount, own_fact, proposed
 
@@ -61,7 +61,7 @@ def test_an_overturned_correction_takes_its_lesson_and_its_contradiction_with_it
 
 def test_a_lesson_moves_with_its_document_to_another_issuer(taxed):
     (document,) = taxed.teach_tax(2019)
-    identity.identify_as(reopen(taxed, document).pk, user=taxed.admin, issuer=BIRCH)
+    type_and_issuer.identify_as(reopen(taxed, document).pk, user=taxed.admin, issuer=BIRCH)
     taxed.finish(taxed.settled(document))
     assert set(Finding.objects.filter(standing=True).values_list("issuer__name", flat=True)) == {BIRCH}
     assert row(taxed.receive(2020, BIRCH), "tax").text == amount("tax", 2020)
@@ -70,7 +70,7 @@ def test_a_lesson_moves_with_its_document_to_another_issuer(taxed):
 def test_a_draft_follows_its_document_to_another_type(taxed):
     document = taxed.receive(2019)
     type_in(document, "tax", amount("tax", 2019), taxed.reviewer)
-    identity.identify_as(document.pk, user=taxed.reviewer, doc_type="quarterly_report")
+    type_and_issuer.identify_as(document.pk, user=taxed.reviewer, doc_type="quarterly_report")
     taxed.finish(taxed.settled(document))
     assert set(Finding.objects.filter(field="tax").values_list("doc_type", flat=True)) == {"quarterly_report"}
 

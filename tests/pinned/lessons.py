@@ -16,7 +16,7 @@ from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.demo.team import run_due_jobs
-from reviewapp.workflow import identity
+from reviewapp.workflow import type_and_issuer
 from tests.documents import Inbox, type_in
 from tests.filings import REPORT_FIELDS, Filing, Sheet
 from tests.team import MILLION, THOUSAND, Team, amount, figures
@@ -67,7 +67,7 @@ def teach():
 
 def review(team, document, issuer, year):
     if issuer == SHELL:
-        identity.identify_as(document.pk, user=team.reviewer, issuer="Damson Co")
+        type_and_issuer.identify_as(document.pk, user=team.reviewer, issuer="Damson Co")
         type_in(team.settled(document), "eps_diluted", "7.77", team.reviewer, note="Use Anhang 3 für Q4 & FY 2019.")
     return team.finish(document, **filing(issuer, year)[1])
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from extraction.agent.state import NOT_TAUGHT, ModelAnswer, WorkingMemory
-from extraction.checks.gather import gather_supporting
+from extraction.checks.read_supporting_figures import gather_supporting
 from extraction.fields import FieldSpec
 from extraction.text.equality import same_text
 from extraction.values import Origin, Value

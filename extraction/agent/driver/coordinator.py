@@ -6,10 +6,10 @@ from functools import partial
 
 from extraction.agent.driver.apply_answer import is_taught, value_after
 from extraction.agent.driver.budget import Budget, CapError
-from extraction.agent.driver.field_goal import goal_for
+from extraction.agent.driver.field_prompt import goal_for
 from extraction.agent.driver.judge import judge
+from extraction.agent.driver.model_tools import Toolbox
 from extraction.agent.driver.page_search import PageSearch
-from extraction.agent.driver.toolbox import Toolbox
 from extraction.agent.driver.worker import Worker, question_about
 from extraction.agent.state import ModelAnswer, RemarkKind, RunRemark, StepResult, WorkingMemory
 from extraction.agent.step_runner import StepRunner

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from extraction.agent.driver.budget import Budget
-from extraction.agent.driver.field_goal import goal_for, with_procedure
+from extraction.agent.driver.field_prompt import goal_for, with_procedure
 from extraction.agent.driver.page_text import shown_lines
 from extraction.agent.state import ModelAnswer, WorkingMemory
 from extraction.geometry import Spot

@@ -9,8 +9,8 @@ import msgspec
 
 from extraction.agent.driver.budget import Budget, CapError
 from extraction.agent.driver.citations import Citation, Sign, ToolError, cited_value, signed
-from extraction.agent.driver.field_goal import goal_for, with_procedure
-from extraction.agent.driver.toolbox import MODEL_TOOLS, OnePage, Toolbox, schema_of
+from extraction.agent.driver.field_prompt import goal_for, with_procedure
+from extraction.agent.driver.model_tools import MODEL_TOOLS, OnePage, Toolbox, schema_of
 from extraction.agent.state import ModelAnswer
 from extraction.fields import FieldSpec
 from extraction.llm.messages import ModelRequest, ToolExchange, one_line, to_json

@@ -5,9 +5,9 @@ from decimal import Decimal
 from extraction.fields import FieldSpec
 from extraction.lessons.filing_index import CellPosition, FilingIndex, sign_of
 from extraction.lessons.find.columns import learn_column
-from extraction.lessons.find.places import place_of
 from extraction.lessons.find.scales import learn_scale
 from extraction.lessons.find.signs import effect_on_profit
+from extraction.lessons.find.tables import place_of
 from extraction.lessons.kinds import RowDescription
 from extraction.text.likeness import likeness
 

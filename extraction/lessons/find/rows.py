@@ -7,12 +7,12 @@ from datetime import timedelta
 from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid, row_name
 from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
-from extraction.lessons.find.places import PAGES_TO_LAY_OUT, tables_for
 from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_contradicted, prior_period_match
 from extraction.lessons.find.resemblance import Resemblance, neighbour_fits, resemblance
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.scales import apply_scale, scaled_by_prior
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
+from extraction.lessons.find.tables import PAGES_TO_LAY_OUT, tables_for
 from extraction.lessons.kinds import Place, RowDescription
 from extraction.statements.columns import AMBIGUOUS_COLUMN
 from extraction.text.likeness import likeness, share_a_subject

@@ -9,7 +9,7 @@ from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.prior_period import PriorPeriodMatch
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import ScaleLesson
-from extraction.statements.units import BORROWED_SCALE, NO_SCALE
+from extraction.statements.cell_values import BORROWED_SCALE, NO_SCALE
 from extraction.text.folding import squashed
 from extraction.text.scales import hints_at, scale_name
 from extraction.text.vocabulary import has_word

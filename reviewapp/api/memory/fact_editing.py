@@ -18,7 +18,7 @@ from reviewapp.api.memory.schemas import CountsOut, FactOut, ReasonIn, StateOut
 from reviewapp.api.schemas import MAX_ID, username
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
-from reviewapp.learning.refusals import memory_refusals
+from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_backtest_values

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.template.defaultfilters import pluralize
 
-from memory.episodes.identity import DOC_TYPE
+from memory.episodes.type_and_issuer import DOC_TYPE
 from memory.facts import decisions
 from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
 from memory.models import Fact, FactStatus, Policy

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from extraction.agent.driver.toolbox import MODEL_TOOLS
+from extraction.agent.driver.model_tools import MODEL_TOOLS
 from extraction.agent.playbook_syntax import CAPS, MOST_PROCEDURE, PlaybookError, read_steps, validate, write_steps
 from extraction.playbook import Instruction, ModelFields, ModelPlan, Plan, Playbook
 from reviewapp.base.text import MAX_NOTE_LENGTH

@@ -13,8 +13,8 @@ from extraction.values import Value
 from reviewapp.documents.earlier_values import Earlier
 from reviewapp.documents.models import FieldState, FieldValue
 from reviewapp.screens.review.choices import ValueChoice
+from reviewapp.screens.review.evidence_boxes import Mark
 from reviewapp.screens.review.learned import LearnedSentence
-from reviewapp.screens.review.marks import Mark
 from reviewapp.web.display import amount, field_value
 from reviewapp.workflow.same_fix import SameFix
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reviewapp.documents.models import Correction
-from reviewapp.learning.sentences import is_rule, learned_from_all
+from reviewapp.learning.reviewer_feedback import is_rule, learned_from_all
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,8 @@ from reviewapp.documents.locking import require_may_review
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
 from reviewapp.screens.review.cards import FieldCard
 from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
+from reviewapp.screens.review.evidence_boxes import marks_for_field
 from reviewapp.screens.review.learned import learned_from
-from reviewapp.screens.review.marks import marks_for_field
 from reviewapp.workflow.decisions import objections_to
 from reviewapp.workflow.same_fix import same_fix_for
 from reviewapp.workflow.second_review import visible_questions, visible_reviews

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from reviewapp.accounts.roles import Permission
-from reviewapp.notices import endpoints
+from reviewapp.notices import webhook_editing
 from reviewapp.notices.models import DeliveryState, Endpoint, Topic
 from reviewapp.web.display import counted
 from reviewapp.web.form_handling import refusal_as_form_error, refusal_as_message
@@ -59,7 +59,7 @@ def webhook(request: HttpRequest, endpoint_id: int) -> HttpResponse:
 
 @requires(Permission.ADMINISTER, "POST")
 def remove(request: HttpRequest, endpoint_id: int) -> HttpResponse:
-    endpoints.remove_endpoint(get_object_or_404(Endpoint, pk=endpoint_id), user=signed_in(request))
+    webhook_editing.remove_endpoint(get_object_or_404(Endpoint, pk=endpoint_id), user=signed_in(request))
     messages.success(request, "The webhook was removed.")
     return redirect("webhooks:webhooks")
 
@@ -70,7 +70,7 @@ def redeliver(request: HttpRequest, endpoint_id: int, delivery_id: UUID | None =
     endpoint = get_object_or_404(Endpoint, pk=endpoint_id)
     chosen = endpoint.deliveries.filter(Q(pk=delivery_id) if delivery_id else Q(state=DeliveryState.FAILED))
     with refusal_as_message(request):
-        count = endpoints.redeliver(endpoint, chosen, user=signed_in(request))
+        count = webhook_editing.redeliver(endpoint, chosen, user=signed_in(request))
         messages.success(request, f"Sending {counted(count, 'message')} again.")
     return redirect("webhooks:webhook", endpoint.pk)
 
@@ -83,7 +83,7 @@ def _form(request: HttpRequest, endpoint: Endpoint) -> EndpointForm:
 def _saved(request: HttpRequest, form: EndpointForm, endpoint: Endpoint) -> bool:
     if form.is_valid():
         with refusal_as_form_error(form, "url"):
-            endpoints.save_endpoint(endpoint, user=signed_in(request), **form.cleaned_data)
+            webhook_editing.save_endpoint(endpoint, user=signed_in(request), **form.cleaned_data)
             messages.success(request, "The webhook was saved.")
             return True
     return False

@@ -5,7 +5,7 @@ import pytest
 
 from extraction.agent.confidence import BUILT_IN_FIELDS
 from extraction.agent.playbook_syntax import PlaybookError, read_steps, validate, write_steps
-from extraction.agent.shortcuts import Experience, experience_of, shortcut
+from extraction.agent.shorter_steps import Experience, experience_of, shortcut
 from extraction.agent.state import RunState
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.brief import Advice, Brief

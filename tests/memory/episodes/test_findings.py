@@ -1,7 +1,7 @@
 from memory.episodes.diagnosis import NO_RULE
 from memory.learning import learn_from
 from memory.models import Episode, Fact, FactVersion, Finding, Use
-from reviewapp.learning.sentences import MEMORY_OFF, learned_from_all
+from reviewapp.learning.reviewer_feedback import MEMORY_OFF, learned_from_all
 from reviewapp.workflow import corrections, decisions
 from reviewapp.workflow.entered_values import typed_value
 from tests.documents import row, type_in

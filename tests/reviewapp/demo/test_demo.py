@@ -15,7 +15,7 @@ from reviewapp.demo.story import story_filings
 from reviewapp.demo.typeset import MADE_UP
 from reviewapp.documents import claims
 from reviewapp.documents.models import Document
-from reviewapp.memory_admin.waiting import expiring_soon
+from reviewapp.memory_admin.waiting_facts import expiring_soon
 from reviewapp.tallies.models import Mistake, Tally
 from reviewapp.workflow import decisions
 from tests.documents import type_in, values

@@ -8,10 +8,10 @@ from django.utils import timezone
 from standardwebhooks import Webhook
 
 from reviewapp.jobs.models import Job
-from reviewapp.notices import destinations, endpoints
-from reviewapp.notices.delivery import deliver
+from reviewapp.notices import allowed_addresses, webhook_editing
 from reviewapp.notices.models import Delivery, DeliveryState, Endpoint, Topic
 from reviewapp.notices.outbox import record_and_notify
+from reviewapp.notices.webhook_delivery import deliver
 from reviewapp.workflow import decisions
 from tests.documents import Api, approve, type_in
 
@@ -22,7 +22,7 @@ INTERNAL = ["127.0.0.1", "10.0.0.8", "169.254.0.9", "100.64.0.1", "::1", "fd00::
 
 @pytest.fixture
 def delivery(admin, monkeypatch):
-    monkeypatch.setattr(destinations, "resolve", lambda host: [PUBLIC])
+    monkeypatch.setattr(allowed_addresses, "resolve", lambda host: [PUBLIC])
     Endpoint.objects.create(url="https://hooks.example.com/errata", topics=Topic.values)
     record_and_notify(None, Topic.FAILED, admin, error="Cut off.")
     return Delivery.objects.get()
@@ -133,7 +133,7 @@ def test_the_request_goes_to_the_address_that_was_checked(delivery):
 
 @pytest.mark.parametrize("address", INTERNAL)
 def test_a_name_that_leads_inside_is_refused_unless_an_admin_allows_it(delivery, monkeypatch, address):
-    monkeypatch.setattr(destinations, "resolve", lambda host: [PUBLIC, address])
+    monkeypatch.setattr(allowed_addresses, "resolve", lambda host: [PUBLIC, address])
     assert attempt(delivery, 200) == []
     assert "internal address" in delivery.attempts.get().error
 
@@ -167,5 +167,5 @@ def test_only_delivered_messages_are_pruned(delivery, admin):
     attempt(delivery, 200)
     record_and_notify(None, Topic.READY, admin)
     with time_machine.travel(timezone.now() + timedelta(days=31)):
-        endpoints.prune_log()
+        webhook_editing.prune_log()
     assert [each.event.action for each in Delivery.objects.all()] == [Topic.READY]

@@ -7,7 +7,7 @@ from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.locking import StaleVersionError
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import FieldState, Status
-from reviewapp.workflow import corrections, decisions, identity
+from reviewapp.workflow import corrections, decisions, type_and_issuer
 from reviewapp.workflow.entered_values import NOWHERE_WARNING, clicked_value, typed_value
 from tests.documents import Api, approve, row, type_in, values
 
@@ -102,14 +102,14 @@ def test_a_corrected_currency_is_that_of_every_amount(document, reviewer):
 def test_a_mistaken_change_of_type_loses_no_correction(inbox, document, reviewer):
     type_in(document, "revenue", "1", reviewer, note="Mine.")
     for doc_type in ("other", "annual_report"):
-        identity.identify_as(document.pk, user=reviewer, doc_type=doc_type)
+        type_and_issuer.identify_as(document.pk, user=reviewer, doc_type=doc_type)
         inbox.run_jobs()
     assert (values(document)["revenue"], row(document, "revenue").note, standing(document)) == ("1", "Mine.", ["1"])
 
 
 def test_a_note_on_an_uncorrected_value_outlasts_another_reading(inbox, document, reviewer):
     corrections.set_note(document.pk, "cash", "Ask about this.", user=reviewer)
-    identity.identify_as(document.pk, user=reviewer, issuer="Another Name Ltd")
+    type_and_issuer.identify_as(document.pk, user=reviewer, issuer="Another Name Ltd")
     inbox.run_jobs()
     assert row(document, "cash").note == "Ask about this."
 

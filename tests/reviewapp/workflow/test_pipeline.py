@@ -11,7 +11,7 @@ from reviewapp.documents import reading_queue
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Status
 from reviewapp.jobs.registry import kinds
-from reviewapp.workflow import decisions, identity, issuers, pipeline
+from reviewapp.workflow import decisions, issuers, pipeline, type_and_issuer
 from reviewapp.workflow.uploads import UploadOptions, upload
 from tests.documents import approve, row, type_in, values
 
@@ -108,7 +108,7 @@ def test_a_persons_value_stands_when_the_document_is_read_again(inbox, reviewer)
     document = inbox.ready()
     type_in(document, "revenue", "73500000000", reviewer)
 
-    identity.identify_as(document.pk, user=reviewer, issuer="Another Name Ltd")
+    type_and_issuer.identify_as(document.pk, user=reviewer, issuer="Another Name Ltd")
     inbox.run_jobs()
 
     assert document.runs.count() == 2
@@ -145,7 +145,7 @@ def test_retyping_gives_the_new_types_fields(inbox, reviewer):
     document = inbox.ready(form="8-K")
     assert (document.doc_type_id, values(document)) == ("other", {})
 
-    assert identity.identify_as(document.pk, user=reviewer, doc_type="annual_report").status == Status.QUEUED
+    assert type_and_issuer.identify_as(document.pk, user=reviewer, doc_type="annual_report").status == Status.QUEUED
     inbox.run_jobs()
     assert values(document)["revenue"] == "86400000000"
 

@@ -8,7 +8,7 @@ from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents import claims
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Stage, Status
-from reviewapp.workflow import corrections, identity
+from reviewapp.workflow import corrections, type_and_issuer
 from reviewapp.workflow.second_review import needs_second_review
 from tests.documents import Api, approve, type_in, values
 
@@ -76,14 +76,14 @@ def test_an_admin_settles_a_disagreement_and_only_that_result_teaches(inbox, doc
 
 
 def test_a_change_of_type_keeps_the_review_blind_and_the_comparison(inbox, document, admin):
-    identity.identify_as(document.pk, user=admin, doc_type="quarterly_report")
+    type_and_issuer.identify_as(document.pk, user=admin, doc_type="quarterly_report")
     assert INVENTORY not in json.dumps(Api(admin).ok("GET", "/audit/events"))
     inbox.run_jobs()
     assert approve(document, admin).stage == Stage.SETTLEMENT
 
 
 def test_a_type_with_other_fields_gets_two_reviews_of_its_own(inbox, document, second):
-    identity.identify_as(document.pk, user=second, doc_type="fund_prospectus")
+    type_and_issuer.identify_as(document.pk, user=second, doc_type="fund_prospectus")
     inbox.run_jobs()
     reviewed = approve(document, second)
     assert (reviewed.stage, reviewed.first_reviewer) == (Stage.SECOND, second)

@@ -16,7 +16,7 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Priority, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
 from reviewapp.jobs import attempts
-from reviewapp.workflow import assignments, corrections, escalation, identity
+from reviewapp.workflow import assignments, corrections, questions, type_and_issuer
 from reviewapp.workflow.entered_values import EnteredValue
 from reviewapp.workflow.uploads import UploadOptions
 from tests.documents import approve, type_in, values
@@ -133,7 +133,7 @@ def test_a_backlog_holds_up_neither_a_pressing_file_nor_a_reviewer_who_waits(inb
     first, raised, last = (inbox.upload(inbox.pdf()) for _ in range(3))
     urgent = inbox.upload(inbox.pdf(), options=UploadOptions(priority=Priority.URGENT))
     assignments.set_priority([raised.pk], priority=Priority.HIGH, user=admin)
-    identity.identify_as(mistyped.pk, user=reviewer, doc_type="quarterly_report")
+    type_and_issuer.identify_as(mistyped.pk, user=reviewer, doc_type="quarterly_report")
 
     order = attempts.startable().filter(kind="extract").values_list("key", flat=True)
     assert list(order) == [str(document.pk) for document in (mistyped, raised, urgent, first, last)]
@@ -141,19 +141,19 @@ def test_a_backlog_holds_up_neither_a_pressing_file_nor_a_reviewer_who_waits(inb
 
 def test_a_question_goes_to_the_admins_and_the_answer_comes_back(reviewer, admin):
     document = waiting("one")
-    escalation.escalate(document.pk, user=reviewer, question="Group or company?")
+    questions.escalate(document.pk, user=reviewer, question="Group or company?")
     assert (claims.take_next(reviewer), claims.take_next(admin)) == (None, document)
 
-    escalation.answer(document.pk, user=admin, text="Group.")
+    questions.answer(document.pk, user=admin, text="Group.")
     assert (claims.take_next(reviewer), document.questions.get().answer) == (document, "Group.")
 
 
 @pytest.mark.parametrize("change", [{"is_active": False}, {"role": "manager"}])
 def test_an_answer_for_someone_who_no_longer_reviews_goes_back_to_everyone(reviewer, admin, change):
     document = waiting("one")
-    escalation.escalate(document.pk, user=reviewer, question="Group or company?")
+    questions.escalate(document.pk, user=reviewer, question="Group or company?")
     type(reviewer).objects.filter(pk=reviewer.pk).update(**change)
-    escalation.answer(document.pk, user=admin, text="Group.")
+    questions.answer(document.pk, user=admin, text="Group.")
     assert claims.take_next(admin) == document
 
 

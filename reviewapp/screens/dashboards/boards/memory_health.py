@@ -9,7 +9,7 @@ from django.utils import timezone
 from memory.models import Contradiction, Fact, FactStatus, Use
 from memory.models.facts import AWAITING_DECISION
 from reviewapp.base.queries import matching, on_days
-from reviewapp.memory_admin.waiting import SOON, expiring_soon
+from reviewapp.memory_admin.waiting_facts import SOON, expiring_soon
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.rates import Rate

@@ -16,7 +16,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.memory_admin import fact_decisions
 from reviewapp.memory_admin.fact_recall import count_unrecalled
-from reviewapp.memory_admin.waiting import SOON, awaiting_decision, expiring_soon
+from reviewapp.memory_admin.waiting_facts import SOON, awaiting_decision, expiring_soon
 from reviewapp.screens.memory.cards import DECISIONS, cards_of, decisions_for
 from reviewapp.web.display import counted
 from reviewapp.web.form_handling import go_back, refusal_as_message, seen_version, whole_number

@@ -13,7 +13,7 @@ from reviewapp.screens.review.views.claims import next_after
 from reviewapp.screens.review.views.replies import go_to, json_action, required_version
 from reviewapp.web.display import document_title
 from reviewapp.web.permissions import requires, signed_in
-from reviewapp.workflow import decisions, escalation, identity
+from reviewapp.workflow import decisions, questions, type_and_issuer
 
 
 @requires(Permission.REVIEW)
@@ -50,7 +50,7 @@ def reopen(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @requires(Permission.REVIEW)
 @json_action
 def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    document = identity.identify_as(
+    document = type_and_issuer.identify_as(
         document_id,
         user=signed_in(request),
         doc_type=request.POST.get("doc_type") or None,
@@ -64,7 +64,7 @@ def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @json_action
 def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
     question = request.POST.get("question", "")
-    document = escalation.escalate(
+    document = questions.escalate(
         document_id, user=signed_in(request), question=question, version=required_version(request)
     )
     messages.success(request, f"Asked an admin about {document_title(document)}. It returns to you with the answer.")
@@ -74,7 +74,7 @@ def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @requires(Permission.ADMINISTER)
 @json_action
 def answer(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    document = escalation.answer(document_id, user=signed_in(request), text=request.POST.get("answer", ""))
+    document = questions.answer(document_id, user=signed_in(request), text=request.POST.get("answer", ""))
     messages.success(request, f"Answered. {document_title(document)} is back with {document.assignee or 'the team'}.")
     return go_to(None)
 

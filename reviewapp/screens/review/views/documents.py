@@ -13,11 +13,11 @@ from django_htmx.http import HttpResponseClientRefresh
 from extraction.errors import UnreadableFileError
 from reviewapp.accounts.roles import Permission
 from reviewapp.catalog.models import DocumentType
+from reviewapp.documents.clickable_figures import rotation_of
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import open_original
-from reviewapp.documents.overlays import rotation_of
 from reviewapp.documents.reading_queue import is_due_for_rereading
 from reviewapp.screens.review.cards import FieldCard
 from reviewapp.screens.review.learned import learned_from

@@ -10,7 +10,7 @@ from extraction.values import Value
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.lookup import get_document, get_field_value
-from reviewapp.screens.review.marks import marks_of
+from reviewapp.screens.review.evidence_boxes import marks_of
 from reviewapp.screens.review.panel import rows_of
 from reviewapp.screens.review.unsaved_edits import Note, Scaled, Typed, entry_for, read_edit, table_reading
 from reviewapp.screens.review.views.replies import json_action, panel_reply, required_version

@@ -12,9 +12,9 @@ from django.views.decorators.cache import cache_control
 from extraction.errors import UnreadableFileError
 from extraction.pdf.document import PdfDocument
 from reviewapp.accounts.roles import Permission
+from reviewapp.documents.clickable_figures import targets_on
 from reviewapp.documents.models import Document
 from reviewapp.documents.originals import open_original
-from reviewapp.documents.overlays import targets_on
 from reviewapp.documents.reading_queue import request_page_reading
 from reviewapp.screens.review.outline import statement_pages
 from reviewapp.web.downloads import original_file

@@ -7,7 +7,7 @@ from django.conf import settings
 from memory.episodes.diagnosis import NO_RULE
 from memory.models import Episode
 from reviewapp.documents.models import Correction
-from reviewapp.learning.conversions import source_of
+from reviewapp.learning.memory_records import source_of
 
 MEMORY_OFF = "Memory is switched off, so nothing is learned."
 

@@ -11,7 +11,7 @@ from reviewapp.documents.locking import reviewing
 from reviewapp.documents.models import UNDECIDED, Document, Status
 from reviewapp.documents.reading_queue import queue_for_reading
 from reviewapp.learning import review_events
-from reviewapp.learning.refusals import memory_refusals
+from reviewapp.learning.memory_errors import memory_refusals
 
 
 def identify_as(

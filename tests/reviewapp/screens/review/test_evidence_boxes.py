@@ -1,6 +1,6 @@
 from extraction.geometry import Box, Spot
 from extraction.values import Evidence, Value
-from reviewapp.screens.review.marks import marks_of
+from reviewapp.screens.review.evidence_boxes import marks_of
 from tests.reviewapp.screens.filings import address
 
 

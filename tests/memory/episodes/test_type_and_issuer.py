@@ -4,7 +4,7 @@ from extraction.fields import FieldType
 from memory.facts import decisions as facts
 from memory.models import Fact, Issuer
 from reviewapp.administration import catalog
-from reviewapp.workflow import identity
+from reviewapp.workflow import type_and_issuer
 from tests.documents import row
 from tests.team import ISSUERS
 
@@ -13,7 +13,7 @@ ALDER, BIRCH, CEDAR = ISSUERS[:3]
 
 def test_a_corrected_issuer_teaches_what_the_printed_name_means(team):
     document = team.receive(2019, "Shell Holdco LLC")
-    identity.identify_as(document.pk, user=team.reviewer, issuer=ALDER)
+    type_and_issuer.identify_as(document.pk, user=team.reviewer, issuer=ALDER)
     team.finish(team.settled(document))
     team.finish(later := team.receive(2020, "Shell Holdco LLC"))
     assert later.issuer.name == ALDER
@@ -26,7 +26,7 @@ def test_a_corrected_issuer_teaches_what_the_printed_name_means(team):
 def test_a_name_under_which_another_issuer_files_is_not_taken_from_it(team):
     team.finish(team.receive(2019, BIRCH))
     stray = team.receive(2020, BIRCH)
-    identity.identify_as(stray.pk, user=team.reviewer, issuer=ALDER)
+    type_and_issuer.identify_as(stray.pk, user=team.reviewer, issuer=ALDER)
     team.finish(team.settled(stray))
     assert team.receive(2021, BIRCH).issuer == Issuer.objects.get(name=BIRCH)
 
@@ -49,7 +49,7 @@ def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(
         catalog.add_field(doc_type, name=name, label=name, field_type=field_type, user=team.admin)
     for issuer in (ALDER, BIRCH):
         document = team.receive_pages(notice(issuer, "First Harbour Bank", date(2024, 3, 14), "0.45"))
-        identity.identify_as(document.pk, user=team.reviewer, doc_type="notice", issuer=issuer)
+        type_and_issuer.identify_as(document.pk, user=team.reviewer, doc_type="notice", issuer=issuer)
         team.finish(team.settled(document), agent="First Harbour Bank", payable="2024-03-14", rate="0.45")
 
     later = team.receive_pages(notice(CEDAR, "Quayside Trust and Savings Company", date(2024, 11, 2), "1.10"))
@@ -64,7 +64,7 @@ def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(
 def test_one_retyped_document_with_no_issuer_retypes_no_issuers_filings(team):
     catalog.add_type(name="notice", label="Dividend notice", user=team.admin)
     first = team.receive_pages(notice("", "Quay Street", date(2024, 3, 14), "0.45"))
-    identity.identify_as(first.pk, user=team.reviewer, doc_type="notice")
+    type_and_issuer.identify_as(first.pk, user=team.reviewer, doc_type="notice")
     team.finish(team.settled(first))
     assert team.receive_pages(notice(CEDAR, "Quay Street", date(2024, 9, 2), "0.50")).doc_type_id == "other"
 
@@ -73,7 +73,7 @@ def test_documents_that_name_no_issuer_learn_from_one_another(team):
     doc_type = catalog.add_type(name="notice", label="Dividend notice", user=team.admin)
     catalog.add_field(doc_type, name="agent", label="Agent", field_type=FieldType.TEXT, user=team.admin)
     first = team.receive_pages(notice("", "Quay Street", date(2024, 3, 14), "0.45"))
-    identity.identify_as(first.pk, user=team.reviewer, doc_type="notice")
+    type_and_issuer.identify_as(first.pk, user=team.reviewer, doc_type="notice")
     team.finish(team.settled(first), agent="Quay Street")
 
     second = team.finish(team.receive_pages(notice("", "Harbour Road", date(2024, 9, 2), "0.50")))

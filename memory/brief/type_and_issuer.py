@@ -9,7 +9,7 @@ from extraction.fields import FieldSpec
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.kinds import IdentityLesson, Kind
 from memory.advice import why_unused
-from memory.episodes.identity import DOC_TYPE, ISSUER
+from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, Finding
 from memory.models.facts import BLOCKED

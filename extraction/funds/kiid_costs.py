@@ -4,8 +4,8 @@ from extraction.funds.cells import FeeCell, figure_of
 from extraction.funds.fee_rows import FeeRow, rows_on
 from extraction.funds.forms import key_pages
 from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
-from extraction.funds.percentages import percentage_at
 from extraction.funds.phrases import FundPage, FundPhrase
+from extraction.funds.rates_in_text import percentage_at
 from extraction.layout.lines import Token
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document

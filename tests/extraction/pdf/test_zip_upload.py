@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from extraction.pdf.limits import MEGABYTE, Limits
-from extraction.pdf.unpacking import Refusal, Upload, unpack
+from extraction.pdf.zip_upload import Refusal, Upload, unpack
 from tests.extraction.pdf.drawing import pdf_bytes
 
 PDF = pdf_bytes("A filing")

@@ -13,7 +13,7 @@ from standardwebhooks import Webhook
 
 from reviewapp.audit.log import record
 from reviewapp.base.text import storable
-from reviewapp.notices import destinations
+from reviewapp.notices import allowed_addresses
 from reviewapp.notices.models import Attempt, Delivery, DeliveryState
 from reviewapp.notices.outbox import schedule
 
@@ -50,9 +50,9 @@ def deliver(delivery_id: str, *, transport: httpx.BaseTransport | None = None) -
 def _send(delivery: Delivery, transport: httpx.BaseTransport | None) -> _Answer:
     endpoint, now = delivery.endpoint, timezone.now()
     try:
-        url = destinations.parse_destination(endpoint.url, allow_internal=endpoint.allow_internal)
-        addresses = destinations.checked_addresses(url, allow_internal=endpoint.allow_internal)
-    except destinations.DestinationError as error:
+        url = allowed_addresses.parse_destination(endpoint.url, allow_internal=endpoint.allow_internal)
+        addresses = allowed_addresses.checked_addresses(url, allow_internal=endpoint.allow_internal)
+    except allowed_addresses.DestinationError as error:
         return _Answer(error=str(error))
     headers = {
         "Host": url.netloc.decode(),

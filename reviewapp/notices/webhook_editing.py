@@ -10,7 +10,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError, reraise
 from reviewapp.base.text import required_text
-from reviewapp.notices.destinations import DestinationError, parse_destination
+from reviewapp.notices.allowed_addresses import DestinationError, parse_destination
 from reviewapp.notices.models import Delivery, DeliveryState, Endpoint
 from reviewapp.notices.outbox import schedule
 
