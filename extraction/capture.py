@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from extraction.field_types import UNKNOWN, Conventions
+from extraction.field_types import Conventions
 from extraction.fields import FieldSpec
 from extraction.geometry import Box, Spot
 from extraction.layout.page import decimal_mark_on, lines_on
@@ -60,15 +60,8 @@ def capture(document: Document, *, page: int, boxes: Sequence[Box], field: Field
 
 def value_of_words(words: RunningText, field: FieldSpec) -> Value:
     """The one text or date that these words print. Raises ValueError in plain words."""
-    spot, handler = words.spot(range(len(words.words))), field.handler
-    starts = range(len(words.words) if handler.has_own_form else 1)
-    found = {printed.text: printed for index in starts if (printed := handler.read(words.texts, index, UNKNOWN))}
-    if len(found) != 1:
-        raise ValueError(f"“{spot.text[:80]}” is not {handler.wanted}")
-    (printed,) = found.values()
-    if printed.ambiguous:
-        raise ValueError(f"“{spot.text[:80]}” could be day first or month first. Type the date with its month's name.")
-    return Value(printed.text, evidence=Evidence(spot), confidence=1.0)
+    spot = words.spot(range(len(words.words)))
+    return Value(field.handler.read_whole(spot.text), evidence=Evidence(spot), confidence=1.0)
 
 
 def _cells(document: Document, page: int) -> Iterator[tuple[Table, Row, Column, Cell]]:
@@ -82,7 +75,11 @@ def _sentences(document: Document, page: int) -> tuple[RunningText, list[str], s
     """The page's words, their texts without a bracket that opens an aside, and the page's decimal mark."""
     layout = document.page(page)
     words = RunningText.of_lines(page, lines_on(layout))
-    return words, [text if ")" in text else text.lstrip("(") for text in words.texts], decimal_mark_on(layout)
+    return (
+        words,
+        [text if ")" in text else text.lstrip("(") for text in words.texts_with_breaks],
+        decimal_mark_on(layout),
+    )
 
 
 def _number(document: Document, page: int, box: Box, field: FieldSpec) -> Value:

@@ -18,7 +18,15 @@ from extraction.text.currencies import currency_named_in
 from extraction.text.dates import date_in_sentence, day_first_shown_by, find_dates, typed_date
 from extraction.text.equality import same_text, without_punctuation
 from extraction.text.folding import spaced, squashed
-from extraction.text.numbers import PrintedNumber, Unit, digits_in, number_in_sentence, number_or_none, read_number
+from extraction.text.numbers import (
+    LONGEST_NUMBER,
+    PrintedNumber,
+    Unit,
+    digits_in,
+    number_in_sentence,
+    number_or_none,
+    read_number,
+)
 from extraction.text.scales import AMOUNT_SCALES, HUNDREDTH, ONE
 from extraction.text.vocabulary import whole_pattern
 from extraction.values import Value, as_amount, grouped, plain
@@ -27,6 +35,7 @@ from extraction.values import Value, as_amount, grouped, plain
 _MAX_WHOLE_DIGITS, _MAX_DECIMALS = 20, 8
 # A value this many times the last approved one, or this much smaller, has probably lost or gained a scale.
 _SCALE_JUMP = 400
+_ENGLISH_SCALE = re.compile(r"[a-z]+|[A-Za-z]{1,2}|[A-Za-z]+illion", re.ASCII)
 _CLEAR_SIGNS = ("_", "+_", "-_", "_-", "(_)")
 
 
@@ -61,8 +70,6 @@ class TypeHandler:
     label: ClassVar[str]
     # Shown in the empty box in which a value is typed.
     example: ClassVar[str] = "The text as printed"
-    # Ends the message "... is not", for words on a page that hold no such value.
-    wanted: ClassVar[str] = "any text."
     longest: ClassVar[int] = 1000
     is_numeric: ClassVar[bool] = False
     # Whether a value shows by its own form where it ends, as a number and a date do.
@@ -102,6 +109,12 @@ class TypeHandler:
         text = without_punctuation(" ".join(words[index:]))
         return Printed(text, len(words)) if text else None
 
+    def read_whole(self, printed: str) -> str:
+        """The one value in the words that somebody pointed at. Raises `NotUnderstoodError`."""
+        if not (found := self.read(printed.split(), 0, UNKNOWN)):
+            raise NotUnderstoodError(f"“{printed[:80]}” is no value for this field. Point at other words, or type it.")
+        return found.text
+
     def may_be_in(self, page_text: str, text: str) -> bool:
         """A quick test of a page's plain text, which saves laying out most pages."""
         return squashed(text) in squashed(page_text)
@@ -131,10 +144,9 @@ class Text(TypeHandler):
 
 class Currency(Text):
     is_code = True
-    wanted = "one currency. Point at its code or its name, or type the code."
 
     def _parse(self, text: str, conventions: Conventions) -> str:
-        code = text.upper() if is_currency(text.upper()) else currency_named_in(text)
+        code = text.upper() if is_currency(text.upper()) else currency_named_in(text, whole=True)
         if not code:
             raise NotUnderstoodError(f"“{text[:20]}” is not a three-letter currency code, such as USD or EUR.")
         return code
@@ -151,7 +163,6 @@ class Date(TypeHandler):
     is_compared = False
     longest = 60
     has_own_form = True
-    wanted = "one complete date. Drag a box round the day, month and year."
 
     def _parse(self, text: str, conventions: Conventions) -> str:
         return typed_date(unicodedata.normalize("NFKC", text), conventions.day_first).isoformat()
@@ -162,6 +173,14 @@ class Date(TypeHandler):
     def read(self, words: Sequence[str], index: int, conventions: Conventions) -> Printed | None:
         found = date_in_sentence(words, index, day_first=bool(conventions.day_first))
         return found and Printed(found[0].day.isoformat(), found[1], ambiguous=found[0].ambiguous)
+
+    def read_whole(self, printed: str) -> str:
+        dates, quoted = find_dates(printed), f"“{printed[:80]}”"
+        if len({each.day for each in dates}) != 1:
+            raise NotUnderstoodError(f"{quoted} is not one complete date. Drag a box round the day, month and year.")
+        if dates[0].ambiguous:
+            raise NotUnderstoodError(f"{quoted} could be day first or month first. Type it with its month's name.")
+        return dates[0].day.isoformat()
 
     def may_be_in(self, page_text: str, text: str) -> bool:
         dates = (each for order in (True, False) for each in find_dates(page_text, day_first=order))
@@ -177,7 +196,7 @@ class Date(TypeHandler):
 
 class Number(TypeHandler):
     example = "1,234.5 or (12) or 1.2bn"
-    longest = 60
+    longest = LONGEST_NUMBER
     is_numeric = True
     has_own_form = True
     # What the words beside its digits may say.
@@ -203,7 +222,9 @@ class Number(TypeHandler):
         if number.signs not in _CLEAR_SIGNS:
             raise NotUnderstoodError(f"the sign of “{text}” is unclear. Use one minus or one pair of brackets.")
         if number.depends_on_mark and not decimal_mark:
-            is_clear = (not self.is_large or number.has(Unit.SCALE)) if "." in number.digits else self.is_large
+            # "1.234bn" has decimals, but those who write "1.234 Mio." or "TEUR 1.234" group thousands with points.
+            is_english = any(unit is Unit.SCALE and _ENGLISH_SCALE.fullmatch(word) for unit, word in number.units)
+            is_clear = (not self.is_large or is_english) if "." in number.digits else self.is_large
             if not is_clear:
                 thousands, fraction = re.sub("[.,]", "", number.digits), number.digits.replace(",", ".")
                 raise NotUnderstoodError(f"“{number.digits}” could mean two things. Type {thousands} or {fraction}0.")

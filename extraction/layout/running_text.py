@@ -13,6 +13,7 @@ from extraction.field_types import Conventions, Printed, TypeHandler
 from extraction.geometry import Box, Spot, enclosing
 from extraction.layout.lines import Line
 from extraction.pages import Document
+from extraction.text.equality import text_key
 from extraction.text.folding import spaced
 from extraction.text.vocabulary import word_pattern
 
@@ -39,6 +40,8 @@ class RunningText:
     def __init__(self, words: Sequence[PlacedWord]) -> None:
         self.words = words
         self.texts = [word.text for word in words]
+        # For a type's `read`, which must know where a line or a phrase ends.
+        self.texts_with_breaks = [word.text + "\n" * word.ends_phrase for word in words]
 
     @classmethod
     def of_lines(cls, page: int, lines: Iterable[Line]) -> Self:
@@ -120,12 +123,17 @@ class RunningText:
 def spans_of(words: RunningText, handler: TypeHandler, text: str) -> Iterator[range]:
     """The words of each printing of a text or a date."""
     if not handler.has_own_form:
-        return words.spelling(text)
+        # The spelling leaves out signs, so "AA+" must not be found at "AA-".
+        wanted = re.compile(rf"{re.escape(text_key(text))}(?![-+])")
+        return (span for span in words.spelling(text) if wanted.search(text_key(words.text(span))))
     found = (printings(words, handler, Conventions(day_first=order)) for order in (False, True))
-    return iter(dict.fromkeys(range(start, each.end) for start, each in chain(*found) if each.text == text))
+    spans = (range(start, each.end) for start, each in chain(*found) if each.text == text)
+    # One word may hold two values, as a range of dates does.
+    shared = (range(at, at + 1) for at, word in enumerate(words.texts) if handler.may_be_in(word, text))
+    return iter(dict.fromkeys(chain(spans, shared)))
 
 
 def printings(words: RunningText, handler: TypeHandler, conventions: Conventions) -> Iterator[tuple[int, Printed]]:
     """Every number, or every date, with the index of its first word."""
-    found = ((index, handler.read(words.texts, index, conventions)) for index in range(len(words.texts)))
+    found = ((index, handler.read(words.texts_with_breaks, index, conventions)) for index in range(len(words.texts)))
     return ((index, printed) for index, printed in found if printed)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from extraction.lessons import kinds
-from extraction.text.labels import context_key, identifiers, label_key, without_period_number
+from extraction.text.labels import context_key, identifiers, label_key, without_period
 
 _ANCHOR_WORDS = 3
 
@@ -63,7 +63,11 @@ def row_key(description: kinds.RowDescription) -> tuple[object, ...]:
 
 def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
     before, after = " ".join(anchor.before.split()[-_ANCHOR_WORDS:]), " ".join(anchor.after.split()[:_ANCHOR_WORDS])
-    beside = context_key(before), "" if before else context_key(after), *sorted(identifiers(anchor.before or after))
+    beside = (
+        context_key(before),
+        "" if before else context_key(after),
+        *sorted(identifiers(anchor.before or after, in_sentence=True)),
+    )
     return label_key(anchor.caption or anchor.heading) or beside, str(anchor.scale.normalize()), anchor.negated
 
 
@@ -76,7 +80,7 @@ def _essentials(lesson: kinds.Lesson) -> object:
         case kinds.PlaceLesson(place):
             return str(place.statement or ""), label_key(place.title), place.occurrence
         case kinds.ColumnLesson():
-            return label_key(without_period_number(lesson.header)) or lesson.position, lesson.months, lesson.years_back
+            return label_key(without_period(lesson.header)) or lesson.position, lesson.months, lesson.years_back
         case kinds.ScaleLesson(scale, misread, phrase):
             return str(scale.normalize()), misread and str(misread.normalize()), label_key(phrase)
         case kinds.SignLesson(rule):

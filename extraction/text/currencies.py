@@ -14,9 +14,9 @@ _SHORT_FORMS = frozenset({"r", "fr", "us", "hk"})
 
 
 @lru_cache(maxsize=1024)
-def currency_named_in(text: str) -> str | None:
-    """The code of the first currency that the text names beyond doubt. A bare "$" names none."""
-    match = currency_names().search(spaced(text))
+def currency_named_in(text: str, *, whole: bool = False) -> str | None:
+    """The code of the first currency that the text names beyond doubt, or that the `whole` text is."""
+    match = (currency_names().fullmatch if whole else currency_names().search)(spaced(text))
     return match.lastgroup if match else None
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from extraction.text.folding import fold, squashed
 from extraction.text.scales import scale_named
-from extraction.text.vocabulary import alternatives, squashed_pattern, words_of
+from extraction.text.vocabulary import alternatives, has_word, squashed_pattern, words_of
 
 FILLERS = words_of("label.fillers")
 CONNECTIVES = words_of("label.connectives")
@@ -28,22 +28,25 @@ _NUMBERING = re.compile(
 )
 # "(1)", "(a)", "(note 12)" or ", see Note 5".
 _REFERENCE = re.compile(
-    rf"\((?:[a-z]|\d{{1,2}}(?:, ?\d{{1,2}})*|{_NOTE}(?:\d|[a-z]\b)[^)]*)\)"
+    rf"\((?:[a-z]|\d{{1,2}}(?:, ?\d{{1,2}})*|{_NOTE}(?:[a-z]?\d|[a-z]\b)[^)]*)\)"
     rf"|[,\s—–-]+{_NOTE}(?:\d{{1,2}}(?:[.,\s]+\d{{1,2}})*[a-z]?|\b[a-z])[\s.]*$"
 )
 # What sets one of several like things apart: the "2" of "Tier 2", the "R6" of "Class R6", or "10 Years".
 _IDENTIFIER = re.compile(
     rf"\b{alternatives('label.numbered')}(?:[ .#:-]*(?:no\.? ?)?(?P<number>(?:[a-z]{{1,2}}-?)?\d+[a-z]?(?:[-/.]\d\d?)*)"
-    rf"(?![.,]?\d)|[ -](?P<letter>[a-z]|[ivx]{{2,4}})\b(?!['’]))|(?<![\d.,]){_SPAN}"
+    rf"(?![.,]?\d)|[ -](?P<letter>[a-z]|[ivx]{{2,4}})\b(?!['’]))|(?<![\d.,])(?<!the )(?P<span>{_SPAN})"
 )
-# Other numbers that are part of a name: a code such as "CO2" or "12b-1", a rate, or a small number between words.
+# Other numbers that are part of a name: a code such as "CO2" or "12b-1", a leading rate, or a number between words.
 _PART_OF_NAME = re.compile(
-    r"\b(?![fc]y)[a-z]{1,2}-?\d{1,3}\b(?![.,]\d)|\b\d{1,3}[a-z]-\d\b|(?<![\d.,])\d+(?:[.,]\d+)? ?%(?![^(]*\))"
-    r"|\b(?P<before>[a-z]{3,}) \d\d?(?= (?P<after>[a-z]{3,}))"
+    r"\b(?![fch]y|r[ms])[a-z]{1,2}-?\d{1,3} (?=[a-z])|\b\d{1,3}[a-z]-\d\b|^\d+(?:[.,]\d+)? ?%"
+    r"|\b(?P<before>[a-z]{3,}) \d{1,4}(?= (?P<after>[a-z]{3,}.*))"
 )
 # A note's number or a footnote's mark at the end.
 _TRAILING_NUMBER = re.compile(r"(?<=[^\W\d]{3})[\s,\d.)*]+$")
-_PERIOD_NUMBER = re.compile(rf"\b[qht] ?[1-4]\b|\b[1-4] ?[qht]\b|\b\d\d?(?= ?{alternatives('period.month')}\b)", re.I)
+_PERIOD = re.compile(
+    rf"(?<=\b[qht]) ?[1-4]\b|\b[1-4] ?(?=[qht]\b)|(?<=[a-z])\d\d\b|\b\d\d?(?= ?{alternatives('period.month')}\b)"
+    rf"|\b(?:{_MONTH.pattern})\b"
+)
 
 
 @lru_cache(maxsize=20_000)
@@ -99,17 +102,20 @@ def is_a(key: str, label: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def identifiers(text: str) -> frozenset[str]:
-    """The numbers and letters that say which one is meant: {"2"} for "Tier 2 capital"."""
-    found = _IDENTIFIER.finditer(fold(text))
+def identifiers(text: str, *, in_sentence: bool = False) -> frozenset[str]:
+    """The numbers and letters that say which one is meant: {"2"} for "Tier 2 capital".
+
+    In a sentence, a length of time is left out: there it is a figure that changes.
+    """
+    found = (each for each in _IDENTIFIER.finditer(fold(text)) if not (in_sentence and each["span"]))
     return frozenset(
         each["letter"] or squashed(each["number"] or "") or "-".join(re.findall(r"\d+", each[0])) for each in found
     )
 
 
-def name_different_ones(one: str, other: str) -> bool:
+def name_different_ones(one: str, other: str, *, in_sentence: bool = False) -> bool:
     """True of "Tier 1 capital" and "Tier 2 capital", however alike their words are."""
-    mine, theirs = identifiers(one), identifiers(other)
+    mine, theirs = identifiers(one, in_sentence=in_sentence), identifiers(other, in_sentence=in_sentence)
     return bool(mine - theirs and theirs - mine)
 
 
@@ -134,9 +140,9 @@ def relative_years(text: str, year: int | None) -> str:
     return _YEAR.sub(relative, " ".join(text.split()))
 
 
-def without_period_number(heading: str) -> str:
-    """A column's heading without the number of its quarter, half or months, which moves on with each report."""
-    return _PERIOD_NUMBER.sub(lambda match: match[0].strip("0123456789 "), heading)
+def without_period(heading: str) -> str:
+    """A column's heading without its month, or the number of its quarter or months, which move on with each report."""
+    return _PERIOD.sub("", fold(heading))
 
 
 def _bare(label: str) -> str:
@@ -150,5 +156,9 @@ def _is_name(match: re.Match[str]) -> bool:
     before, after = match.groupdict().get("before"), match.groupdict().get("after")
     if not (before and after):
         return True
-    counts = scale_named(after) or _MONTH.fullmatch(after) or is_a("scale.shares", after) or is_a("period.week", after)
-    return not (counts or _MONTH.fullmatch(before) or {before, after} & (FILLERS | CONNECTIVES))
+    word = _TOKEN.findall(after)[0]
+    is_unit = (
+        scale_named(word) or is_a("scale.hundredths", word) or is_a("period.week", word) or is_a("period.month", word)
+    )
+    is_date = _MONTH.fullmatch(before) or _MONTH.fullmatch(word)
+    return not (is_unit or is_date or has_word("scale.shares", after) or {before, word} & (FILLERS | CONNECTIVES))

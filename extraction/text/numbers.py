@@ -18,19 +18,27 @@ _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | di
 _DIGITS = r"(?:[0-9](?:[0-9.,' ]*[0-9])?|(?<![^\W\d])[.,][0-9]+)"
 _FOOTNOTE = re.compile(r"(\d\D*?) ?(?:[*†‡]+|\([a-z1-9]\))$")
 _NUMBER = re.compile(rf"(?P<before>[^0-9]*?)(?P<digits>{_DIGITS})(?P<after>[^0-9]*)")
+# The hyphen of "450-million" is no minus sign.
+_HYPHEN = re.compile(r"(?<=\d)-(?=[^\W\d]{3})")
 _WORD = re.compile(rf"{CURRENCY_SIGN}(?![^\W\d])|[^\W\d_]+|[^-+().\s]", re.IGNORECASE)
 # What may stand round the digits of a table's cell. Anything more is a label, or part of a sentence.
 _CELL = re.compile(
     rf"(?:{CURRENCY_SIGN}|(?:HK|US)(?=.*[a-z]{{3}}$))? ?\(? ?-?\+? ?{CURRENCY_SIGN}? ?-?(?!,){_DIGITS}"
-    rf" ?(?:[%pc¢](?![a-z]))? ?\)? ?(?:(?P<word>[a-z]{{3,}})|[%pc¢]?-? ?[€$]?)"
+    rf" ?(?:(?:pp|[%pc¢])(?![a-z]))? ?\)? ?(?:(?P<word>[a-z]{{3,}})|(?:pp|[%pc¢])?-? ?[€$]?)"
 )
 _NIL = re.compile(rf"{CURRENCY_SIGN}?\s*(?:-{{1,3}}|[Nn]il)\s*[%pc¢]?")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d{2})+_\d{3}")
 _STRAY_SPACE = re.compile(r" ?([.,']) ?")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-# In a sentence these are names, not amounts: "4th", "3M".
-_NAME = re.compile(r"\d+(?:th|[A-Z])")
+# In a sentence these are names, not amounts: "4th", "3M", "10-K".
+_NAME = re.compile(r"\d+(?:th|[A-Z]|-[A-Za-z])")
+# In a sentence, brackets round a figure with its scale, "(€450m)", are an aside and no minus sign.
+_ASIDE = re.compile(r"^\((.*\d(?:k|m|[bmt]n))\)$")
+_UNIT_WORD = re.compile(r"[$£€]?[^\W\d_]+[$£€]?")
+# At the start of a line, "million" and "Mio" carry a sentence on, while "Millions" and "TEUR" head something else.
+_RUNS_ON = re.compile(r"[a-z]{2,}|[A-Z][a-z]+[a-rt-z]")
 _LONGEST_SCALE = 3
+LONGEST_NUMBER = 60
 # A number with fewer significant digits is printed on almost any page, at some scale or other.
 TELLING_DIGITS = 3
 
@@ -90,7 +98,7 @@ def read_number(text: str, decimal_mark: str = ".") -> PrintedNumber:
 
     `decimal_mark` settles only the spellings that could be read either way.
     """
-    if not (parts := _NUMBER.fullmatch(_cleaned(text))):
+    if not (parts := _NUMBER.fullmatch(_HYPHEN.sub(" ", _cleaned(text)))):
         raise NotUnderstoodError(f"“{text}” is not a number. Type one such as 1,234.5, (12) or 1.2bn.")
     units = [*_units(text, parts["before"], leading=True), *_units(text, parts["after"], leading=False)]
     scales = [scale for _, _, scale in units if scale]
@@ -111,7 +119,7 @@ def read_number(text: str, decimal_mark: str = ".") -> PrintedNumber:
 
 def number_or_none(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
     try:
-        return read_number(text, decimal_mark) if any(map(str.isdigit, text)) else None
+        return read_number(text, decimal_mark) if len(text) <= LONGEST_NUMBER and any(map(str.isdigit, text)) else None
     except NotUnderstoodError:
         return None
 
@@ -131,23 +139,36 @@ def cell_number(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
 
 
 def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> tuple[PrintedNumber, int] | None:
-    """The number at this word, with the scale that the words beside it name, and the index after its last word."""
-    word = words[index].rstrip(".,;:")
+    """The number at this word, with the scale that the words beside it name, and the index after its last word.
+
+    A word that ends its line, or stands before a wide gap, ends in a newline.
+    """
+    word = _FOOTNOTE.sub(r"\1", _ASIDE.sub(r"\1", words[index].rstrip(".,;:\n")))
     word = word.removesuffix(")") if "(" not in word else word
-    number = number_or_none(_FOOTNOTE.sub(r"\1", word), decimal_mark) if not _NAME.fullmatch(word) else None
+    number = None if _NAME.fullmatch(word) else number_or_none(word, decimal_mark)
     if not number or number.scale:
         return (number, index + 1) if number else None
-    before = words[index - 1].lstrip("(") if index else ""
-    # "5 m" may be metres, but "$5 m" is money.
-    is_money = number.has(Unit.CURRENCY) or (bool(before) and is_currency_word(before))
-    for end in range(min(index + 1 + _LONGEST_SCALE, len(words)), index + 1, -1) if words[index] == word else ():
-        after = spaced(" ".join(words[index + 1 : end]))
-        is_unit = scale_named(after, or_abbreviated=is_money) or whole_pattern("scale.hundredths").fullmatch(after)
-        if is_unit and spaced(words[end - 1]) and (scaled := number_or_none(f"{word} {after}", decimal_mark)):
-            return scaled, end
+    before = words[index - 1].lstrip("(") if index and not words[index - 1].islower() else ""
+    is_money = number.has(Unit.CURRENCY) or (bool(before.strip()) and is_currency_word(before))
+    for count in range(_LONGEST_SCALE, 0, -1) if words[index].rstrip().endswith(word) else ():
+        unit = _unit_after(words[index : index + count + 1], count, is_money=is_money)
+        if unit and (scaled := number_or_none(f"{word} {unit}", decimal_mark)):
+            return scaled, index + count + 1
     # The scale may come first, joined to its currency: "TEUR 450".
-    leads = before[-1:].isalpha() and before[1:].isupper() and is_currency_word(before[1:]) and scale_named(before)
+    leads = before.isalpha() and before[1:].isupper() and is_currency_word(before[1:]) and scale_named(before)
     return (leads and number_or_none(f"{before} {word}", decimal_mark)) or number, index + 1
+
+
+def _unit_after(words: Sequence[str], count: int, *, is_money: bool) -> str | None:
+    """The words after the first, if there are so many and they name a scale or cents: "million" of "million(1)"."""
+    heads = [head[0] for word in words[1:] if (head := _UNIT_WORD.match(word))]
+    if len(heads) != count or (words[0].endswith("\n") and not _RUNS_ON.fullmatch(heads[0])):
+        return None
+    unit = " ".join(heads)
+    # "5 m" may be metres, but "$5 m" is money. A letter with a point may be an initial, or number a list.
+    may_abbreviate = is_money and (len(unit) > 1 or re.fullmatch(r"(?:[kmKM][,;]?|m\.)\n?", words[1]) is not None)
+    is_cents = (len(unit) > 1 or words[1].rstrip() == "p") and whole_pattern("scale.hundredths").fullmatch(spaced(unit))
+    return unit if is_cents or scale_named(unit, or_abbreviated=may_abbreviate) else None
 
 
 def is_nil(text: str) -> bool:

@@ -6,7 +6,7 @@ from extraction.capture import capture, figures_on
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, enclosing
 from extraction.statements.reading import Reading
-from tests.filings import Sheet, opened, write_filing
+from tests.filings import Sheet, opened, write_filing, write_pages
 
 PROSE = [
     "The backlog was $4.2 billion, up 12%, on 31 March 2024.",
@@ -110,3 +110,34 @@ def test_a_page_of_notes_gives_each_block_with_its_sections_blanks_and_current_c
     assert reading.value_at(shares, shares.rows[1], shares.columns[0], FieldType.COUNT).text is None
     assert reading.value_at(shares, shares.rows[2], column, FieldType.COUNT).amount == Decimal(4 * 10**9)
     assert reading.value_at(shares, shares.rows[0], column, FieldType.MONEY).amount == Decimal(8600 * 10**6)
+
+
+@pytest.mark.parametrize(
+    ("lines", "value"),
+    [
+        (["The fee is $450 (b) for a year."], 450),
+        (["The fee is $450", "M. Smith signed it."], 450),
+        (["The fee is 450", "P. Smith signed it."], 450),
+        (["The fee is 450", "Millions of customers pay it."], 450),
+        (["We laid all 450 m of cable."], 450),
+        (["The fee is $450 m a year."], 450 * 10**6),
+        (["The fee came to $450", "million in the year."], 450 * 10**6),
+        (["We have a $450-million facility."], 450 * 10**6),
+        (["Sales rose (€450m) in the year."], 450 * 10**6),
+        (["Der Umsatz betrug 450 Mio.€ im Jahr."], 450 * 10**6),
+        (["The fee is $450 million(a) a year."], 450 * 10**6),
+        (["Suma 450 mil euros al cierre."], 450_000),
+        (["It is Rs. 450 lakh crore in all."], 450 * 10**12),
+        (["We pay 450 cents/share this year."], "4.5"),
+    ],
+)
+def test_only_the_figure_s_own_words_give_its_scale(tmp_path, lines, value):
+    with opened(write_pages(tmp_path / "f.pdf", [lines])) as document:
+        (figure,) = figures_on(document, 1)
+        assert click(document, 1, figure.spot.text).text == str(value)
+
+
+def test_a_range_of_dates_in_one_word_is_not_one_date(tmp_path):
+    path = write_pages(tmp_path / "f.pdf", [["Zeitraum 01.01.2024-31.12.2024"]])
+    with opened(path) as document, pytest.raises(ValueError, match="not one complete date"):
+        drag(document, 1, "01.01.2024-31.12.2024", field_type=FieldType.DATE)

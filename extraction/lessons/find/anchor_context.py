@@ -44,7 +44,7 @@ class AnchorSearch:
         """Whether the sentence here is about, say, Tier 1, where the anchor's was about Tier 2."""
         anchor = self.anchor
         here = f"{text.opening(start, OPENING_WORDS)} … {text.closing(end, CLOSING_WORDS)}"
-        return name_different_ones(f"{anchor.opening} … {anchor.closing}", here)
+        return name_different_ones(f"{anchor.opening} … {anchor.closing}", here, in_sentence=True)
 
     def distance(self, page: int) -> float:
         """How far the page is from the anchor's, as a ratio: ten pages count more at the front than at the back."""

@@ -98,7 +98,7 @@ def _by_neighbours(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> 
             placed = 0.04 * (words.words[index].starts_phrase == anchor.starts_line)
             another = search.names_another(words, index, end)
             sure = whole and shaped and share >= _SAME_SUBJECT and not (anchor.tentative or another)
-            yield LessonResult(value, sure, score=share + beside + placed - another)
+            yield LessonResult(value, sure, score=share + beside + placed)
 
 
 def _starts(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> list[int]:
@@ -133,7 +133,11 @@ def _read_at(
     words: AnchorText, index: int, spec: FieldSpec, anchor: Anchor, after: Sequence[str]
 ) -> tuple[Value, int] | None:
     """The value that starts at this word, read as the anchor says, and the index after its last word."""
-    texts = words.texts if spec.handler.has_own_form else words.texts[: _end_of_text(words, index, anchor, after)]
+    texts = (
+        words.texts_with_breaks
+        if spec.handler.has_own_form
+        else words.texts[: _end_of_text(words, index, anchor, after)]
+    )
     printed = spec.handler.read(texts, index, words.conventions(day_first=anchor.day_first))
     if not printed or not squashed(texts[index]):
         return None

@@ -3,7 +3,7 @@
 from extraction.lessons.filing_index import CellPosition, FilingIndex
 from extraction.lessons.kinds import ColumnLesson
 from extraction.tables.model import Column, Table
-from extraction.text.labels import identifiers, label_key, relative_years, without_period_number
+from extraction.text.labels import identifiers, label_key, relative_years, without_period
 from extraction.text.likeness import likeness
 
 UNSURE_COLUMN = "No column is headed quite as the one that memory expects, so the nearest was taken."
@@ -45,7 +45,7 @@ def choose_column(filing: FilingIndex, table: Table, lesson: ColumnLesson) -> tu
 
 def _fit(wanted: str, heading: str) -> float:
     """From 0 to 1. Part of a heading, such as "Company", fits almost fully, since a person may write only that."""
-    wanted, heading = without_period_number(wanted), without_period_number(heading)
+    wanted, heading = without_period(wanted), without_period(heading)
     whole = likeness(wanted, heading)
     is_part = label_key(wanted) in label_key(heading) and identifiers(wanted) <= identifiers(heading)
     return max(whole, 0.99) if is_part else whole

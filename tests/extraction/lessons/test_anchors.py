@@ -139,6 +139,12 @@ def test_an_anchor_that_was_taught_on_the_digits_before_a_scale_word_keeps_its_o
 
 
 def test_a_reviewer_can_teach_that_a_scale_word_means_another_scale(room):
-    sentence = "La cartera de pedidos asciende a {} mil euros al cierre.".format
+    sentence = "La cartera de pedidos asciende a {} mil al cierre.".format
     taught = room.correct([[sentence(452)]], "money", 452_000, Pointer(1))
     assert room.read([[sentence(517)]], "money", taught).text == "517000"
+
+
+def test_a_length_of_time_in_the_sentence_may_change(room):
+    sentence = "We had {} stores with leases averaging {} years at the year end.".format
+    value = room.read([[sentence(461, 11)]], "count", room.correct([[sentence(452, 12)]], "count", 452))
+    assert (value.text, value.doubts) == ("461", ())

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.text.labels import core_key, is_a, label_key, without_period_number
+from extraction.text.labels import core_key, is_a, label_key, without_period
 from extraction.text.likeness import likeness
 
 NUMBERED = [
@@ -18,6 +18,7 @@ NUMBERED = [
     ("1-3 years", "13 years"),
     ("30-59 days past due", "60-89 days past due"),
     ("Senior notes due 2030", "Senior notes due 2035"),
+    ("Year 1", "Year 2"),
     ("Stufe 2", "Stufe 3"),
     ("Fonds propres de catégorie 1", "Fonds propres de catégorie 2"),
     ("Más de 5 años", "Más de 3 años"),
@@ -42,6 +43,7 @@ def test_the_vocabulary_tells_them_apart_too(one, other):
         ("4.25% notes", "3.50% notes"),
         ("Building 7 rent", "Building 8 rent"),
         ("Q1 dividend", "Q2 dividend"),
+        ("Russell 1000 holdings", "Russell 3000 holdings"),
         ("January", "February"),
         ("I Shares", "Shares"),
     ],
@@ -55,6 +57,13 @@ def test_other_numbers_that_are_part_of_a_name_are_kept(one, other):
     [
         ("Inventories (note 12)", "INVENTORIES, see Note 7"),
         ("Inventories 12", "Inventories(3)"),
+        ("Backlog (Note A1)", "Backlog (Note A2)"),
+        ("Backlog C3", "Backlog C4"),
+        ("Loans, net of RM45 million allowance", "Loans, net of RM51 million allowance"),
+        ("Final dividend 12 cents", "Final dividend 13 cents"),
+        ("Treasury stock 45 common shares", "Treasury stock 52 common shares"),
+        ("Tax at 25%", "Tax at 23.5%"),
+        ("Sales for the 3 months", "Sales for the 6 months"),
         ("Revenue1", "Revenue²"),
         ("IV. Other income", "5.2 Other income"),
         ("Note 5 – Debt", "6. Debt"),
@@ -101,5 +110,6 @@ def test_the_vocabulary_knows_a_label_without_its_numbering_and_asides():
 
 
 def test_a_columns_quarter_moves_on_but_its_years_do_not():
-    assert without_period_number("Q3 [year], 9 months") == without_period_number("Q2 [year], 6 months")
-    assert without_period_number("3 Years") == "3 Years"
+    assert without_period("Q3 [year], 9 months") == without_period("Q2 [year], 6 months")
+    assert without_period("3 Years") == "3 years"
+    assert without_period("HY23 March") == without_period("HY24 June")

@@ -53,6 +53,7 @@ def test_any_text_gives_a_finite_number_or_none(text):
         ("1,200(a)", "1200", None),
         ("(5)", "-5", None),
         ("HK124.0 cents", "124", Unit.CENTS),
+        ("1.5pp", "1.5", Unit.PERCENT),
         (".75", "0.75", None),
         ("△1,200", "-1200", None),
     ],
