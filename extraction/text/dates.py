@@ -81,9 +81,12 @@ def date_in_sentence(words: Sequence[str], index: int, *, day_first: bool) -> tu
     """The date that starts at this word, and the index after its last word."""
     if not any(map(str.isdigit, "".join(words[index : index + 2]))):
         return None
+    # A label may be glued to the date's first word, but no other number.
+    first = words[index].lstrip('([“"').rstrip()
+    latest_start = min(len(re.split(r"\d", first)[0]), len(first) - 1)
     for end in range(index + 1, min(index + _LONGEST_DATE, len(words)) + 1):
-        if dates := find_dates(" ".join(words[index:end]).lstrip('([“"'), day_first=day_first):
-            return (dates[0], end) if dates[0].start < len(words[index].lstrip('([“"')) else None
+        if dates := find_dates(" ".join((first, *words[index + 1 : end])), day_first=day_first):
+            return (dates[0], end) if dates[0].start <= latest_start else None
     return None
 
 

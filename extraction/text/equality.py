@@ -4,11 +4,11 @@ import re
 
 from extraction.text.folding import fold
 
-ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|Bros|Cie|Jr|Sr|No)|\.\w)\.$")
+ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|INC|LTD|CO|CORP|Bhd|plc|Bros|Cie|St|Jr|Sr|No)|\.\w)\.$")
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _MEANINGFUL = re.compile(
     r"[^\W_]|[+%<>=≤≥$£€¥₹]"  # letters, digits, and signs that say something
-    r"|(?<=\d)[-.,/:](?=\d)|(?<!\w)[-.](?=\d)"  # a mark inside a number, or before it
+    r"|(?<=\d)[-.,/:](?=\d)|(?<!\w)[-.](?=\d)|^\((?=[\d.,]+\)$)"  # a mark inside a number, or before it
     r"|(?:(?<=\d|\b[a-z])|(?<=\b[a-z]{2})|(?<=\b[a-z]{3})|(?<=aa|bb|cc))-(?!\w)"  # the minus of a grade: "AA-"
 )
 

@@ -22,7 +22,7 @@ _SPAN = rf"\d{{1,3}}(?: ?(?:[-–]|{alternatives('label.up_to')}) ?\d{{1,3}})?[ 
 
 # "IV.", "a)", "5.2" or "Note 12 –" at the start. The number of "10 Years" and the letter of "I Shares" are none.
 _NUMBERING = re.compile(
-    rf"^\s*(?!{_SPAN}|[ivx] {alternatives('scale.shares')}\b)"
+    rf"^\s*(?!{_SPAN}|[a-z][.)]? (?:{alternatives('scale.shares')}|{alternatives('label.numbered')})$)"
     rf"(?:\(?(?:[ivx]{{1,5}}|[a-z]|\d{{1,2}}(?:\.\d{{1,2}})*)[.)](?!\d|[a-z]\.)|[ivx]{{1,5}}\s"
     rf"|(?:{_NOTE})?\d{{1,2}}(?:\.\d{{1,2}})*(?:[\s:–—-]+|\.\s+)(?=[^\W\d]{{2}}))"
 )
@@ -38,7 +38,7 @@ _IDENTIFIER = re.compile(
 )
 # Other numbers that are part of a name: a code such as "CO2" or "12b-1", a leading rate, or a number between words.
 _PART_OF_NAME = re.compile(
-    r"\b(?![fch]y|r[ms])[a-z]{1,2}-?\d{1,3} (?=[a-z])|\b\d{1,3}[a-z]-\d\b|^\d+(?:[.,]\d+)? ?%"
+    r"\b(?![fch]y|r[ms])[a-z]{1,2}-?\d{1,3} (?=[a-z])(?![^(]*\))|\b\d{1,3}[a-z]-\d\b|^\d+(?:[.,]\d+)? ?%"
     r"|\b(?P<before>[a-z]{3,}) \d{1,4}(?= (?P<after>[a-z]{3,}.*))"
 )
 # A note's number or a footnote's mark at the end.

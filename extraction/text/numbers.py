@@ -15,11 +15,11 @@ from extraction.text.scales import HUNDREDTH, scale_named
 from extraction.text.vocabulary import whole_pattern
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"（": "(", "）": ")"})
-_DIGITS = r"(?:[0-9](?:[0-9.,' ]*[0-9])?|(?<![^\W\d])[.,][0-9]+)"
+_DIGITS = r"(?:[0-9](?:[0-9.,' ]*[0-9])?|(?:(?<![^\W\d])|(?<=[A-Z]{3}))[.,][0-9]+)"
 _FOOTNOTE = re.compile(r"(\d\D*?) ?(?:[*†‡]+|\([a-z1-9]\))$")
 _NUMBER = re.compile(rf"(?P<before>[^0-9]*?)(?P<digits>{_DIGITS})(?P<after>[^0-9]*)")
 # The hyphen of "450-million" is no minus sign.
-_HYPHEN = re.compile(r"(?<=\d)-(?=[^\W\d]{3})")
+_HYPHEN = re.compile(r"(?<=\w)-(?=[^\W\d]{3})")
 _WORD = re.compile(rf"{CURRENCY_SIGN}(?![^\W\d])|[^\W\d_]+|[^-+().\s]", re.IGNORECASE)
 # What may stand round the digits of a table's cell. Anything more is a label, or part of a sentence.
 _CELL = re.compile(
@@ -34,7 +34,7 @@ _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NAME = re.compile(r"\d+(?:th|[A-Z]|-[A-Za-z])")
 # In a sentence, brackets round a figure with its scale, "(€450m)", are an aside and no minus sign.
 _ASIDE = re.compile(r"^\((.*\d(?:k|m|[bmt]n))\)$")
-_UNIT_WORD = re.compile(r"[$£€]?[^\W\d_]+[$£€]?")
+_UNIT_WORD = re.compile(r"(?:\((?=\w{3}))?([$£€]?[^\W\d_]+[$£€]?)")
 # At the start of a line, "million" and "Mio" carry a sentence on, while "Millions" and "TEUR" head something else.
 _RUNS_ON = re.compile(r"[a-z]{2,}|[A-Z][a-z]+[a-rt-z]")
 _LONGEST_SCALE = 3
@@ -161,7 +161,7 @@ def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> t
 
 def _unit_after(words: Sequence[str], count: int, *, is_money: bool) -> str | None:
     """The words after the first, if there are so many and they name a scale or cents: "million" of "million(1)"."""
-    heads = [head[0] for word in words[1:] if (head := _UNIT_WORD.match(word))]
+    heads = [head[1] for word in words[1:] if (head := _UNIT_WORD.match(word))]
     if len(heads) != count or (words[0].endswith("\n") and not _RUNS_ON.fullmatch(heads[0])):
         return None
     unit = " ".join(heads)

@@ -51,6 +51,7 @@ def understand(typed, field):
         (PER_SHARE, "0,434", "0.434"),
         (PER_SHARE, "1.234", "1.234"),
         (PER_SHARE, ".52", "0.52"),
+        (PER_SHARE, "USD.50", "0.5"),
         (PER_SHARE, "$.52", "0.52"),
         (PERCENT, "0,45 %", "0.45"),
         (PERCENT, "45 bps", "0.45"),

@@ -27,6 +27,7 @@ def test_case_accents_spacing_and_punctuation_do_not_count(one, other):
         ("A-1+", "A-1"),
         ("1.5", "15"),
         ("-5", "5"),
+        ("(5)", "5"),
         ("1-3 years", "13 years"),
         ("<5%", ">5%"),
         ("$5", "€5"),

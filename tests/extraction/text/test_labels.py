@@ -46,6 +46,7 @@ def test_the_vocabulary_tells_them_apart_too(one, other):
         ("Russell 1000 holdings", "Russell 3000 holdings"),
         ("January", "February"),
         ("I Shares", "Shares"),
+        ("I Class", "X Class"),
     ],
 )
 def test_other_numbers_that_are_part_of_a_name_are_kept(one, other):
@@ -62,6 +63,7 @@ def test_other_numbers_that_are_part_of_a_name_are_kept(one, other):
         ("Loans, net of RM45 million allowance", "Loans, net of RM51 million allowance"),
         ("Final dividend 12 cents", "Final dividend 13 cents"),
         ("Treasury stock 45 common shares", "Treasury stock 52 common shares"),
+        ("Dividends (R12 per share)", "Dividends (R14 per share)"),
         ("Tax at 25%", "Tax at 23.5%"),
         ("Sales for the 3 months", "Sales for the 6 months"),
         ("Revenue1", "Revenue²"),
