@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
+from extraction.field_types import Money
 from extraction.fields import FieldSpec
 from extraction.layout.running_text import printings, spans_of
 from extraction.lessons.anchor_text import AnchorText
@@ -87,7 +88,7 @@ def _anchor(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Anc
     numeric = spec.type.is_numeric
     before = words.label_before(start)
     stands_alone = first.starts_phrase and last.ends_phrase and not (before.endswith(":") and words.on_same_line(start))
-    caption, heading = _caption_or_heading(words, start, before, numeric=numeric) if stands_alone else ("", "")
+    caption, heading = _caption_or_heading(words, start, before) if stands_alone else ("", "")
     return replace(
         how,
         before=before,
@@ -105,7 +106,7 @@ def _anchor(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Anc
     )
 
 
-def _caption_or_heading(words: AnchorText, start: int, before: str, *, numeric: bool) -> tuple[str, str]:
+def _caption_or_heading(words: AnchorText, start: int, before: str) -> tuple[str, str]:
     """A form's caption in brackets under the value, or else the heading over a value that has no label beside it."""
     below, above = (words.stacked(start, below=side) for side in (True, False))
     caption, heading = ("" if each is None else words.phrases[each].whole.text for each in (below, above))
@@ -113,9 +114,8 @@ def _caption_or_heading(words: AnchorText, start: int, before: str, *, numeric: 
         return caption, ""
     if above is None or not letters(heading) or len(heading.split()) > _WORDS_AFTER:
         return "", ""
-    if numeric:
-        has_label = before.endswith(":") or (words.on_same_line(start) and letters(words.texts[start - 1]))
-        return "", "" if has_label else heading
-    # A text or date goes by its heading only on a form's row of boxes. Elsewhere its label is more often beside it.
-    is_table = any(map(str.isdigit, caption))
-    return "", heading if words.is_row_of_labels(above, over=start) and not is_table else ""
+    has_label = before.endswith(":") or (words.on_same_line(start) and letters(words.texts[start - 1]))
+    is_figure = Money().read(words.texts, start, words.conventions()) is not None
+    # Anything else goes by its heading only in a form's row of boxes, which has no more figures under it.
+    is_box = words.is_row_of_labels(above, over=start) and not any(map(str.isdigit, caption))
+    return "", heading if (is_figure and not has_label) or is_box else ""

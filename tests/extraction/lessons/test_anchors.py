@@ -148,3 +148,12 @@ def test_a_length_of_time_in_the_sentence_may_change(room):
     sentence = "We had {} stores with leases averaging {} years at the year end.".format
     value = room.read([[sentence(461, 11)]], "count", room.correct([[sentence(452, 12)]], "count", 452))
     assert (value.text, value.doubts) == ("461", ())
+
+
+def test_a_reference_of_digits_is_found_under_its_heading(room):
+    def order(sender, number):
+        return [Sheet("Order", rows=[("", "", "Contract"), ("", f"Box {sender}", number)], column_width=150)]
+
+    taught = room.correct(order("4827", "703858"), "text", "703858")
+    assert taught.explanations[0].lessons[0].anchors[0].heading == "Contract"
+    assert room.read(order("12, Leeds", "100662"), "text", taught).text == "100662"
