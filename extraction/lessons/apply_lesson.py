@@ -91,8 +91,8 @@ def _row(
     conditional = any(each.instead_of is not None for each in lesson.sightings)
     source = source_of(filing, baseline) if conditional else ""
     same_error = [each for each in lesson.sightings if _is_same_error(each.instead_of, source)]
-    sightings = lesson.sightings if reach == Reach.ISSUER else same_error
-    result = RowSearch(filing, spec, own=reach.is_own).find(sightings) if sightings else None
+    descriptions = lesson.sightings if reach == Reach.ISSUER else same_error
+    result = RowSearch(filing, spec, own=reach.is_own).find(descriptions) if descriptions else None
     if reach != Reach.ISSUER and (reconciled := _reconciled(filing, spec, lesson, baseline)):
         return result if result and result.value.text == reconciled.value.text else reconciled
     if not result or result.sure or not conditional:
@@ -100,7 +100,7 @@ def _row(
     if reach.is_own:
         return result if result.confirmed or same_error or not _is_confident(baseline) else None
     # If this filing has no reconciling row, the team's figure is the baseline.
-    has_no_reconciling_row = source and all(each.bridge for each in sightings) and _is_confident(baseline)
+    has_no_reconciling_row = source and all(each.bridge for each in descriptions) and _is_confident(baseline)
     return result if (source or baseline.doubts) and not has_no_reconciling_row else None
 
 

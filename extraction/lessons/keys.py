@@ -73,8 +73,8 @@ def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
 
 def _essentials(lesson: kinds.Lesson) -> object:
     match lesson:
-        case kinds.RowLesson(sightings):
-            return sorted({repr(row_key(each)) for each in sightings})
+        case kinds.RowLesson(descriptions):
+            return sorted({repr(row_key(each)) for each in descriptions})
         case kinds.FormulaLesson(terms):
             return sorted(repr(row_key(each)) for each in terms)
         case kinds.PlaceLesson(place):

@@ -42,8 +42,8 @@ def describe_all(lessons: Sequence[kinds.Lesson], field_label: str) -> str:
 
 def _predicate(lesson: kinds.Lesson) -> str:
     match lesson:
-        case kinds.RowLesson(sightings):
-            return f"is {_rows(sightings)}"
+        case kinds.RowLesson(descriptions):
+            return f"is {_rows(descriptions)}"
         case kinds.FormulaLesson(terms):
             return f"is {_formula(terms)}"
         case kinds.PlaceLesson(place):
@@ -64,9 +64,9 @@ def _predicate(lesson: kinds.Lesson) -> str:
             assert_never(lesson)
 
 
-def _rows(sightings: Sequence[kinds.RowDescription]) -> str:
-    first = sightings[0]
-    others = list(dict.fromkeys(f"“{each.label}”" for each in sightings[1:] if each.label not in ("", first.label)))
+def _rows(descriptions: Sequence[kinds.RowDescription]) -> str:
+    first = descriptions[0]
+    others = list(dict.fromkeys(f"“{each.label}”" for each in descriptions[1:] if each.label not in ("", first.label)))
     if len(others) > _WORDINGS_SHOWN:
         others[_WORDINGS_SHOWN - 1 :] = [f"in {len(others) - _WORDINGS_SHOWN + 1} other ways"]
     parts = [f"{_row(first)} in {_place(first.place)}"]
@@ -74,8 +74,8 @@ def _rows(sightings: Sequence[kinds.RowDescription]) -> str:
         parts.append(f"in {_column(first.column)}")
     if first.scale:
         parts.append(_scale(first.scale))
-    signs = {each.value_sign for each in sightings}
-    if len({each.negated for each in sightings}) > 1:
+    signs = {each.value_sign for each in descriptions}
+    if len({each.negated for each in descriptions}) > 1:
         usual = {1: "as a positive figure", -1: "as a negative figure"}.get(signs.pop() if len(signs) == 1 else 0)
         parts.append(f"normally {usual}" if usual else "with its sign made to agree between filings")
     elif first.negated:

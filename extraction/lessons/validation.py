@@ -25,8 +25,8 @@ def validate(lesson: kinds.Lesson, field_type: FieldType | None = None) -> None:
 
 def _fault(lesson: kinds.Lesson) -> str | None:
     match lesson:
-        case kinds.RowLesson(sightings):
-            return _row_fault(sightings) if sightings else "Name the row."
+        case kinds.RowLesson(descriptions):
+            return _row_fault(descriptions) if descriptions else "Name the row."
         case kinds.FormulaLesson(terms):
             return _row_fault(terms) if len(terms) > 1 else "A formula needs at least two rows."
         case kinds.PlaceLesson(place) if place == kinds.Place():
@@ -46,8 +46,8 @@ def _fault(lesson: kinds.Lesson) -> str | None:
     return None
 
 
-def _row_fault(sightings: tuple[kinds.RowDescription, ...]) -> str | None:
-    for each in sightings:
+def _row_fault(descriptions: tuple[kinds.RowDescription, ...]) -> str | None:
+    for each in descriptions:
         if not (label_key(each.label) or each.section or each.above):
             return "Give the row's label or, for an unlabelled total, its section."
         if fault := (each.column and _fault(each.column)) or (each.scale and _fault(each.scale)):

@@ -62,8 +62,8 @@ class RowSearch:
         self.approved = approved_amounts(filing, spec) if use_history else []
         self._priors: dict[tuple[Grid, int, int], PriorPeriodMatch | None] = {}
 
-    def find(self, sightings: Sequence[RowDescription]) -> LessonResult | None:
-        ranked = self.ranked(sightings)
+    def find(self, descriptions: Sequence[RowDescription]) -> LessonResult | None:
+        ranked = self.ranked(descriptions)
         if not ranked:
             return None
         result = self.result(ranked[0])
@@ -80,17 +80,17 @@ class RowSearch:
             return replace(result, value=value.doubted(doubt), sure=False)
         return replace(result, value=value)
 
-    def ranked(self, sightings: Sequence[RowDescription]) -> list[RowMatch]:
+    def ranked(self, descriptions: Sequence[RowDescription]) -> list[RowMatch]:
         """The rows that could be meant, best first. Notes are laid out only when the statements do not settle it."""
-        matches = [match for each in sightings if each.place.is_primary for match in self._in_place(each)]
-        notes = [each for each in sightings if not each.place.is_primary][:_NOTES_SEARCHED]
+        matches = [match for each in descriptions if each.place.is_primary for match in self._in_place(each)]
+        notes = [each for each in descriptions if not each.place.is_primary][:_NOTES_SEARCHED]
         for description in notes:
-            leads = description is sightings[0] and self.own
+            leads = description is descriptions[0] and self.own
             if leads or not any(m.is_exact or m.confirmed or m.likeness.name > 0.75 for m in matches):
                 matches += self._in_place(description)
         if self.own and not any(match.is_exact or match.confirmed for match in matches):
-            matches += [each for each in self._elsewhere(sightings[0]) if each.confirmed or not matches]
-        return self._best_first(matches, sightings)
+            matches += [each for each in self._elsewhere(descriptions[0]) if each.confirmed or not matches]
+        return self._best_first(matches, descriptions)
 
     def result(self, match: RowMatch) -> LessonResult:
         position, description = match.position, match.description
@@ -178,18 +178,18 @@ class RowSearch:
         column = position.column
         return end - column.period_end > _STALE if column.period_end else end.year - (column.year or end.year) > 1
 
-    def _best_first(self, matches: Sequence[RowMatch], sightings: Sequence[RowDescription]) -> list[RowMatch]:
+    def _best_first(self, matches: Sequence[RowMatch], descriptions: Sequence[RowDescription]) -> list[RowMatch]:
         """The best match for each row. In a shared lesson, a row that is like many issuers' wordings ranks higher."""
         by_row: dict[tuple[Grid, int], list[RowMatch]] = {}
         for match in matches:
             by_row.setdefault((match.position.grid, match.position.index), []).append(match)
 
         def merit(match: RowMatch) -> float:
-            order = sightings.index(match.description) if match.description in sightings else 0
+            order = descriptions.index(match.description) if match.description in descriptions else 0
             return match.score - 0.01 * min(order, 3)
 
         def row_merit(same: list[RowMatch]) -> float:
-            backing = 0.0 if self.own else sum(each.likeness.name for each in same) / len(sightings)
+            backing = 0.0 if self.own else sum(each.likeness.name for each in same) / len(descriptions)
             return max(map(merit, same)) + 0.6 * backing
 
         return [max(same, key=merit) for same in sorted(by_row.values(), key=row_merit, reverse=True)]

@@ -146,9 +146,9 @@ def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Con
         return None
     effects = {each.row.effect for each in behind} - {0}
     effect = effects.pop() if len(effects) == 1 else 0
-    sightings = _distinct([_for_others(each.row, effect, tentative=each.backing < needed) for each in usable])
+    descriptions = _distinct([_for_others(each.row, effect, tentative=each.backing < needed) for each in usable])
     positions = tuple(index for each in behind for index in each.positions)
-    return Consensus(kinds.RowLesson(sightings[:_SHARED_WORDINGS]), positions, continues=True)
+    return Consensus(kinds.RowLesson(descriptions[:_SHARED_WORDINGS]), positions, continues=True)
 
 
 def _best_backed(own: Iterable[_Wording], every: Sequence[_Wording], needed: int) -> list[_Wording]:
@@ -187,8 +187,8 @@ def _for_others(description: kinds.RowDescription, usual_effect: int, *, tentati
     return replace(description, scale=scale, effect=description.effect or usual_effect, tentative=tentative)
 
 
-def _distinct(sightings: Sequence[kinds.RowDescription]) -> tuple[kinds.RowDescription, ...]:
+def _distinct(descriptions: Sequence[kinds.RowDescription]) -> tuple[kinds.RowDescription, ...]:
     first: dict[object, kinds.RowDescription] = {}
-    for each in sightings:
+    for each in descriptions:
         first.setdefault(row_key(each), each)
     return tuple(first.values())
