@@ -27,6 +27,7 @@ class DescribedAPI(NinjaAPI):
         for operations in schema["paths"].values():
             for operation in operations.values():
                 operation["responses"]["4XX"] = _REFUSED
+                _put_paging_first(operation)
         return schema
 
     def query_names(self, request: HttpRequest) -> list[str]:
@@ -39,3 +40,11 @@ class DescribedAPI(NinjaAPI):
     @cached_property
     def _paths(self) -> Any:
         return self.get_openapi_schema()["paths"]
+
+
+def _put_paging_first(operation: dict[str, Any]) -> None:
+    """Ninja lists `limit` and `offset` last. They keep their released place, because clients pass them by position."""
+    first = {"limit", "offset"}
+    if operation["operationId"] == "list_playbook_versions":
+        first.add("issuer_id")
+    operation["parameters"].sort(key=lambda each: each["in"] == "query" and each["name"] not in first)

@@ -182,6 +182,19 @@ def test_every_list_is_paged_alike(api, path):
     assert (review["user"], review["values"]["revenue"], question["answer"]) == ("admin", "86400000000", "The first.")
 
 
+@pytest.mark.parametrize(
+    ("address", "released"),
+    [
+        ("/users", "limit offset q role"),
+        ("/webhooks/{id}/deliveries", "id limit offset state"),
+        ("/playbook-versions", "issuer_id limit offset status doc_type"),
+    ],
+)
+def test_parameters_keep_their_released_order_in_the_schema(address, released):
+    parameters = root.api.get_openapi_schema()["paths"][f"/api/v1{address}"]["get"]["parameters"]
+    assert [each["name"] for each in parameters] == released.split()
+
+
 def test_enums_keep_their_released_names_in_the_schema():
     """Most are named by classes of lower layers, so a rename there would break generated clients."""
     released = """
