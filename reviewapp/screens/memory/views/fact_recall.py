@@ -26,8 +26,8 @@ def values(request: HttpRequest, fact_id: int) -> HttpResponse:
         counts = recall.effects()
         context |= {"counts": counts, "done": sum(counts.values())}
     if recall and request.GET.get("show") == "changes":
-        changes = recall.rereadings.filter(effect__in=(Effect.CHANGES, Effect.SENT_BACK)).order_by("pk")
-        page = page_of(request, changes.select_related("document__issuer"), _PAGE_SIZE)
+        changes = fact_recall.visible_rereadings(fact).filter(effect__in=(Effect.CHANGES, Effect.SENT_BACK))
+        page = page_of(request, changes.select_related("document__issuer").order_by("pk"), _PAGE_SIZE)
         return render(request, "memory/fact/values.html", context | {"page": page, "only_changes": True})
     shaped = fact_recall.shaped_values(fact).select_related("document__issuer").order_by("-pk")
     if version := whole_number(request.GET.get("version")):

@@ -137,6 +137,19 @@ def test_thresholds_are_typed_as_percentages(browsing):
     assert (Policy.current().active_above, Policy.current().pending_from) == (0.825, 0.6)
 
 
+def test_the_values_that_would_change_leave_out_a_document_in_second_review(team, admin, browsing):
+    """Only a value that nobody corrected is listed, so the list would tell what the first reviewer did."""
+    fact = team.teach_negative_capex()
+    DocumentType.objects.update(second_review="always")
+    document = team.next_filing()
+    Api(admin).ok("POST", f"/facts/{fact.pk}/values/check")
+    team.run_jobs()
+    changes_page = reverse("memory:values", args=[fact.pk], query={"show": "changes"})
+    assert document.file_name in words_of(browsing.get(changes_page))
+    assert team.finish(document).stage == "second"
+    assert document.file_name not in words_of(browsing.get(changes_page))
+
+
 def test_nothing_of_a_first_review_shows_during_the_second(team, admin, browsing):
     fact = team.teach_negative_capex()
     document = team.finish(team.next_filing())
