@@ -15,7 +15,7 @@ from ninja.security import HttpBearer
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration.tokens import bearer_of, user_for
-from reviewapp.base.errors import NotAllowedError
+from reviewapp.base.errors import NotAllowedError, reraise
 from reviewapp.web.permissions import require_permission, token_needed
 
 REQUESTS_A_SECOND = 100
@@ -33,10 +33,8 @@ class Token(HttpBearer):
         if user is None:
             return None
         _count_request(token)
-        try:
+        with reraise(PermissionDenied, as_refusal=NotAllowedError):
             return require_permission(user, self.required_permission)
-        except PermissionDenied as refusal:
-            raise NotAllowedError(str(refusal)) from None
 
 
 def caller(request: HttpRequest) -> User:

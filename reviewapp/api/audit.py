@@ -12,7 +12,7 @@ from reviewapp.api.access import Token
 from reviewapp.api.schemas import Paged, Paging
 from reviewapp.audit.lineage import LoggedEvent, lineage_of
 from reviewapp.audit.models import Event
-from reviewapp.audit.search import EventFilter, find_events
+from reviewapp.audit.search import find_events
 from reviewapp.documents.lookup import get_document
 
 router = Router(tags=["Audit"])
@@ -31,7 +31,7 @@ class EventQuery(Schema):
 @paginate(Paging, each=LoggedEvent.of)
 def list_events(request: HttpRequest, query: Query[EventQuery]) -> QuerySet[Event]:
     """Newest first. `action` may be a first part: `value` finds `value.corrected`."""
-    return find_events(EventFilter(**query.model_dump()))
+    return find_events(**query.model_dump())
 
 
 @router.get("/documents/{id}/fields/{name}/lineage", response={200: None})

@@ -13,7 +13,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
 from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import Paged, Paging, RecordOut
-from reviewapp.base.errors import InvalidInputError, NotFoundError
+from reviewapp.base.errors import InvalidInputError, NotFoundError, reraise
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named, fields_of
 from reviewapp.catalog.models import DocumentType, Field, SecondReview
@@ -156,10 +156,8 @@ def remove_check(request: HttpRequest, type: str, id: int) -> TypeOut:
 
 
 def _type(name: str) -> DocumentType:
-    try:
+    with reraise(InvalidInputError, as_refusal=NotFoundError):
         return document_type_named(name)
-    except InvalidInputError as error:
-        raise NotFoundError(str(error)) from None
 
 
 def _field(doc_type: DocumentType, name: str) -> Field:

@@ -12,7 +12,7 @@ from memory.issuers.registry import aliases_of, search_issuers
 from memory.models import Issuer
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
-from reviewapp.api.schemas import MAX_ID, Paged, Paging
+from reviewapp.api.schemas import MAX_ID, Paged, Paging, RecordOut
 from reviewapp.workflow import issuers
 
 router = Router(tags=["Issuers"])
@@ -23,15 +23,14 @@ class AliasOut(Schema):
     name: str
 
 
-class IssuerOut(Schema):
+class IssuerOut(RecordOut):
     id: int
     name: str
     aliases: list[AliasOut]
 
     @classmethod
     def of(cls, issuer: Issuer) -> Self:
-        aliases = [AliasOut(id=each.pk, name=each.name) for each in aliases_of(issuer)]
-        return cls(id=issuer.pk, name=issuer.name, aliases=aliases)
+        return cls.copy_of(issuer, aliases=aliases_of(issuer))
 
 
 class IssuerQuery(Schema):

@@ -35,9 +35,7 @@ class SearchQuery(Schema):
 @router.get("/documents/{id}/pages/{n}", response=PageOut)
 def read_page(request: HttpRequest, id: str, n: int) -> PageOut:
     with open_original(_document_with_page(id, n)) as source:
-        page = source.page(n)
-    words = [WordOut(text=word.text, box=list(word.box)) for word in page.words]
-    return PageOut(width=page.width, height=page.height, source=page.source, words=words)
+        return PageOut.model_validate(source.page(n))
 
 
 @router.get("/documents/{id}/pages/{n}/image", response={200: None})
@@ -58,7 +56,7 @@ def recognise_page(request: HttpRequest, id: str, n: int) -> HttpResponse:
 def search_pages(request: HttpRequest, id: str, query: Query[SearchQuery]) -> Paged[SpotOut]:
     """The first 200 places that print the text."""
     with open_original(_document_with_page(id, 1)) as source:
-        spots = [SpotOut.of(spot) for spot in source.search(query.q)]
+        spots = [SpotOut.model_validate(spot) for spot in source.search(query.q)]
     return Paged(items=spots, count=len(spots))
 
 

@@ -19,6 +19,7 @@ from memory.playbooks.versions import number_in_force
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import MAX_ID, Paged, Paging, RecordOut, username
+from reviewapp.base.queries import matching
 from reviewapp.base.text import storable
 from reviewapp.memory_admin import playbook_editing
 from reviewapp.web import playbook_comparison
@@ -169,7 +170,10 @@ def compare_playbooks(request: HttpRequest, type: str, query: Query[PlaybookComp
 @paginate(Paging, each=PlaybookVersionOut.of)
 def list_playbook_versions(request: HttpRequest, query: Query[PlaybookVersionQuery]) -> QuerySet[PlaybookVersion]:
     """The newest first. Those that wait in the inbox have the status `pending`."""
-    return _versions(query).select_related("playbook", "actor", "decided_by").order_by("-pk")
+    wanted = matching(
+        status=query.status, playbook__doc_type=storable(query.doc_type or ""), playbook__issuer=query.issuer_id
+    )
+    return PlaybookVersion.objects.filter(wanted).select_related("playbook", "actor", "decided_by").order_by("-pk")
 
 
 @router.post("/playbook-versions/{id}/approve", auth=_DECIDER, response=PlaybookVersionOut)
@@ -193,12 +197,3 @@ def _content(body: PlaybookIn) -> procedure.Playbook:
         escalate_below=body.escalate_below,
         model=msgspec.convert(body.model.model_dump(), ModelPlan) if body.model else None,
     )
-
-
-def _versions(query: PlaybookVersionQuery) -> QuerySet[PlaybookVersion]:
-    wanted = {
-        "status": query.status,
-        "playbook__doc_type": storable(query.doc_type or ""),
-        "playbook__issuer": query.issuer_id,
-    }
-    return PlaybookVersion.objects.filter(**{name: each for name, each in wanted.items() if each})

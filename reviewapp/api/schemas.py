@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from uuid import UUID
 
 from ninja import Field, Schema
@@ -10,7 +10,6 @@ from ninja.pagination import LimitOffsetPagination
 
 from extraction.checks.result import CheckResult
 from extraction.fields import FieldSpec
-from extraction.geometry import Spot
 from extraction.values import plain
 from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
@@ -56,8 +55,9 @@ def priority_named(name: PriorityName) -> Priority:
 class RecordOut(Schema):
     @classmethod
     def copy_of(cls, record: object, **given: object) -> Self:
-        """Each field that is not given takes the record's attribute of the same name."""
-        return cls.model_validate({name: getattr(record, name) for name in cls.model_fields.keys() - given} | given)
+        """Each required field that is not given takes the record's attribute of the same name."""
+        required = {name for name, field in cls.model_fields.items() if field.is_required()}
+        return cls.model_validate({name: getattr(record, name) for name in required - given.keys()} | given)
 
 
 class Versioned(Schema):
@@ -69,10 +69,6 @@ class SpotOut(Schema):
     page: int
     box: list[float]
 
-    @classmethod
-    def of(cls, spot: Spot) -> Self:
-        return cls(text=spot.text, page=spot.page, box=list(spot.box))
-
 
 class InfluenceOut(Schema):
     sentence: str
@@ -81,7 +77,7 @@ class InfluenceOut(Schema):
     fact_version: int | None
 
 
-class ValueOut(Schema):
+class ValueOut(RecordOut):
     value: str | None = Field(description="A plain decimal in base units, an ISO date, a currency code or text.")
     page: int | None
     box: list[float] | None = Field(description="Left, top, right and bottom, as fractions of the displayed page.")
@@ -104,23 +100,19 @@ class ValueOut(Schema):
         value, failures = row.current, (check.message for check in failed if field.name in check.fields)
         figure = value.evidence.figure if value.evidence else None
         spots = {part: getattr(value.evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
-        return cls(
+        return cls.copy_of(
+            row,
             value=value.text,
             page=figure.page if figure else None,
-            box=list(figure.box) if figure else None,
+            box=figure.box if figure else None,
             confidence=round(value.confidence, 3),
-            needs_attention=row.needs_attention,
             reasons=list(dict.fromkeys((*value.doubts, *failures))),
             unreadable=value.unreadable,
-            state=FieldState(row.state),
-            unchecked=row.unchecked,
-            disputed=row.disputed,
-            note=row.note,
             origin=value.origin,
             scale=plain(value.scale),
             currency=document.currency_of(value, field.type),
-            evidence={part: SpotOut.of(spot) for part, spot in spots.items() if spot},
-            memory=[InfluenceOut.model_validate(influence) for influence in value.influences],
+            evidence={part: spot for part, spot in spots.items() if spot},
+            memory=value.influences,
         )
 
 
@@ -136,7 +128,7 @@ class NoticeOut(Schema):
     text: str
 
 
-class DocumentOut(Schema):
+class DocumentOut(RecordOut):
     id: UUID
     status: Status
     error: str | None
@@ -164,31 +156,19 @@ class DocumentOut(Schema):
     @classmethod
     def of(cls, document: Document, fields: list[FieldSpec] | None = None) -> Self:
         failed = document.failed_checks
-        return cls(
-            id=document.id,
-            status=Status(document.status),
+        return cls.copy_of(
+            document,
             error=document.error or None,
-            needs_password=document.needs_password,
-            version=document.version,
             doc_type=document.doc_type_id,
             issuer=document.issuer.name if document.issuer else None,
-            issuer_id=document.issuer_id,
-            file_name=document.file_name,
-            sha256=document.sha256,
-            page_count=document.page_count,
-            uploaded_at=document.uploaded_at,
-            decided_at=document.decided_at,
-            stage=Stage(document.stage),
-            escalated=document.escalated,
-            priority=cast(PriorityName, Priority(document.priority).name.lower()),
-            due_on=document.due_on,
+            priority=Priority(document.priority).name.lower(),
             assignee=username(document.assignee),
             claimed_by=username(document.holder),
             fields={
                 field.name: ValueOut.of(document, field, row, failed)
                 for field, row in values_in_order(document, fields)
             },
-            checks=[CheckOut.model_validate(check) for check in document.check_results],
+            checks=document.check_results,
             notices=document.remarks,
         )
 

@@ -12,7 +12,7 @@ from extraction.fields import FieldType
 from extraction.values import Influence, Value
 from memory.models import FactVersion
 from reviewapp.audit.models import Event
-from reviewapp.audit.search import EventFilter, find_events
+from reviewapp.audit.search import find_events
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.lookup import get_field_value
 from reviewapp.documents.models import Document, Stage
@@ -78,7 +78,7 @@ def lineage_of(document: Document, name: str) -> Lineage:
     if document.stage == Stage.SECOND:
         raise ConflictError("This value's history is held back until the blind second review is done.")
     row = get_field_value(document, name)
-    events = find_events(EventFilter(subject_type="document", subject_id=str(document.pk)))
+    events = find_events(subject_type="document", subject_id=str(document.pk))
     about_it = events.filter(Q(details__field=row.field_id) | ~Q(details__has_key="field")).reverse()
     return Lineage(
         document_id=document.pk,

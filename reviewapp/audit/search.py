@@ -1,6 +1,5 @@
 """Finding events in the audit log."""
 
-from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import CharField, QuerySet
@@ -12,28 +11,28 @@ from reviewapp.base.text import storable
 from reviewapp.documents.models import Document, Stage
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class EventFilter:
-    actor: str = ""
-    # An action, or its first part: "value" finds "value.corrected".
-    action: str = ""
-    subject_type: str = ""
-    subject_id: str = ""
-    since: date | None = None
-    until: date | None = None
+def find_events(
+    *,
+    actor: str = "",
+    action: str = "",
+    subject_type: str = "",
+    subject_id: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[Event]:
+    """Newest first. `action` may be a first part: "value" finds "value.corrected".
 
-
-def find_events(wanted: EventFilter) -> QuerySet[Event]:
-    """Newest first. A document's events are held back while its blind second review is under way."""
+    A document's events are held back while its blind second review is under way.
+    """
     conditions = matching(
-        actor__iexact=storable(wanted.actor),
-        action__startswith=storable(wanted.action),
-        subject_type=storable(wanted.subject_type),
-        subject_id=storable(wanted.subject_id),
+        actor__iexact=storable(actor),
+        action__startswith=storable(action),
+        subject_type=storable(subject_type),
+        subject_id=storable(subject_id),
     )
     blind = Document.objects.filter(stage=Stage.SECOND).values(key=Cast("pk", CharField()))
     return (
-        Event.objects.filter(conditions, on_days("at", wanted.since, wanted.until))
+        Event.objects.filter(conditions, on_days("at", since, until))
         .exclude(subject_type="document", subject_id__in=blind)
         .select_related("link")
         .order_by("-id")

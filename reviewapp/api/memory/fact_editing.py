@@ -15,7 +15,7 @@ from memory.models import Fact, FactVersion, Issuer
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.facts import router
 from reviewapp.api.memory.schemas import CountsOut, FactOut, ReasonIn, StateOut
-from reviewapp.api.schemas import MAX_ID, username
+from reviewapp.api.schemas import MAX_ID, RecordOut, username
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.learning.memory_errors import memory_refusals
@@ -39,13 +39,12 @@ class TrialOut(Schema):
     outcome: Outcome
 
 
-class BacktestOut(CountsOut):
+class BacktestOut(CountsOut, RecordOut):
     trials: list[TrialOut]
 
     @classmethod
     def of(cls, backtest: Backtest) -> Self:
-        trials = [TrialOut.model_validate(each) for each in visible_backtest_values(backtest, blind_documents())]
-        return cls(fixed=backtest.fixed, broken=backtest.broken, unchanged=backtest.unchanged, trials=trials)
+        return cls.copy_of(backtest, trials=visible_backtest_values(backtest, blind_documents()))
 
 
 class VersionOut(StateOut):

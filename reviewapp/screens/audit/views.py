@@ -15,7 +15,7 @@ from django.utils.http import content_disposition_header
 from reviewapp.accounts.roles import Permission
 from reviewapp.audit.lineage import LoggedEvent, lineage_of
 from reviewapp.audit.models import Event
-from reviewapp.audit.search import EventFilter, find_events
+from reviewapp.audit.search import find_events
 from reviewapp.audit.verification import head
 from reviewapp.documents.lookup import get_document
 from reviewapp.exports.formats import Format
@@ -62,15 +62,16 @@ def log(request: HttpRequest) -> HttpResponseBase:
     form = EventFilterForm(request.GET)
     if not form.is_valid():
         return render(request, "audit/log.html", {"form": form}, status=422)
-    wanted = EventFilter(**form.cleaned_data)
+    events = find_events(**form.cleaned_data)
     if "csv" in request.GET:
-        return download(csv_pieces(_COLUMNS, _rows(find_events(wanted))), "audit", Format.CSV)
-    page = UncountedPage(request, find_events(wanted), PAGE_SIZE)
+        return download(csv_pieces(_COLUMNS, _rows(events)), "audit", Format.CSV)
+    page = UncountedPage(request, events, PAGE_SIZE)
+    subject_type, subject_id = form.cleaned_data["subject_type"], form.cleaned_data["subject_id"]
     context = {
         "form": form,
         "page": page,
         "events": describe(map(LoggedEvent.of, page)),
-        "subject": subjects_of([(wanted.subject_type, wanted.subject_id)])[0] if wanted.subject_id else None,
+        "subject": subjects_of([(subject_type, subject_id)])[0] if subject_id else None,
         "head": head(),
     }
     return render(request, "audit/log.html", context)
