@@ -18,12 +18,13 @@ _STYLE = Style(label_font_size=11, major_label_font_size=11)
 
 
 def draw(panel: ReportPanel, chart: Chart) -> SafeString:
-    plotted = [(place, column) for place, column in enumerate(panel.columns) if column.title in chart.series]
-    graph = _graph(panel, chart, plotted[0][1])
+    titles = [column.title for column in panel.columns]
+    plotted = [titles.index(title) for title in chart.series]
+    graph = _graph(panel, chart, panel.columns[plotted[0]])
     heights = []
-    for place, column in sorted(plotted, key=lambda each: chart.series.index(each[1].title)):
-        points = [_point(row[0], column, row[place]) for row in panel.rows]
-        graph.add(column.title, points)
+    for place in plotted:
+        points = [_point(row[0], titles[place], row[place]) for row in panel.rows]
+        graph.add(titles[place], points)
         heights += [point["value"] for point in points if point["value"] is not None]
     if len(set(heights) | ({0} if chart.from_zero else set())) < 2:
         # Set the range by hand, because pygal cannot scale an axis to a single value.
@@ -71,11 +72,11 @@ def _tick(height: float, unit: str) -> str:
     return f"{height:,.8g}%" if unit == "%" else f"{height:,.8g}"
 
 
-def _point(label: ReportCell, column: Column, cell: ReportCell) -> dict[str, Any]:
+def _point(label: ReportCell, title: str, cell: ReportCell) -> dict[str, Any]:
     basis = f" ({cell.basis}{', too few to lean on' if cell.few_cases else ''})" if cell.basis else ""
     point = {
         "value": None if cell.raw is None else float(str(cell.raw)),
-        "tooltip": f"{label.text} · {column.title}: {cell.text}{basis}",
+        "tooltip": f"{label.text} · {title}: {cell.text}{basis}",
         "node": {"data-few-cases": "true"} if cell.few_cases else {},
     }
     # The keyboard reaches the same links in the table.

@@ -80,16 +80,13 @@ def _corrections(only: Q) -> Finder:
     return find
 
 
-def _documents(only: Q, order: str = "-day") -> Finder:
-    return lambda selected, _: selected.tallies().filter(only).order_by(order, "pk").values_list("pk", _NO_NAMES)
+def _documents(only: Q, order: str = "-day", *, names: str | Value = _NO_NAMES) -> Finder:
+    return lambda selected, _: selected.tallies().filter(only).order_by(order, "pk").values_list("pk", names)
 
 
 def _with_fields_in(column: str, only: Q, *, listed: bool = True) -> Finder:
-    def find(selected: SelectedRows, _: dict[str, Any]) -> Hits:
-        tallies = selected.tallies().filter(only, selected.has_field_in(column)).order_by("-day", "pk")
-        return tallies.values_list("pk", column if listed else _NO_NAMES)
-
-    return find
+    find = _documents(only, names=column if listed else _NO_NAMES)
+    return lambda selected, details: find(selected, details).filter(selected.has_field_in(column))
 
 
 def _wrong_in_baseline(selected: SelectedRows, _: dict[str, Any]) -> Hits:
@@ -106,10 +103,6 @@ def _wrong_in_baseline(selected: SelectedRows, _: dict[str, Any]) -> Hits:
         .order_by("-day", "pk")
         .values_list("pk", "names")
     )
-
-
-def _reopened(selected: SelectedRows, _: dict[str, Any]) -> Hits:
-    return selected.tallies().filter(reopened=True).order_by("-day", "pk").values_list("pk", "amended")
 
 
 def _waiting(selected: SelectedRows, details: dict[str, Any]) -> Hits:
@@ -152,7 +145,7 @@ DRILLDOWNS = {
     "timed": Drilldown("Handling time, longest first", "team", _documents(~Q(desk_seconds=None), "-desk_seconds")),
     "rechecked": Drilldown("Given a second review", "team", _with_fields_in("rechecked", Q(), listed=False)),
     "escaped": Drilldown("Errors that escaped first review", "team", _with_fields_in("escaped", Q())),
-    "reopened": Drilldown("Reopened after approval", "team", _reopened),
+    "reopened": Drilldown("Reopened after approval", "team", _documents(Q(reopened=True), names="amended")),
     "shaped": Drilldown("Shaped by a fact", "memory", _by_fact(memory_health.uses, "filing__key")),
     "overruled": Drilldown(
         "Overruled by a reviewer",

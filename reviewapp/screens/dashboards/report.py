@@ -25,17 +25,12 @@ class Column:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """Plots columns of its panel, by title, against the first."""
+    """Plots columns of its panel against the first."""
 
     kind: Literal["line", "bar", "stacked"]
-    series: tuple[str, ...]
-    # A colour of the stylesheet for each series.
-    tones: tuple[str, ...]
+    # Each column's title, with a colour of the stylesheet.
+    series: Mapping[str, str]
     from_zero: bool = True
-
-    @property
-    def legend(self) -> list[tuple[str, str]]:
-        return list(zip(self.series, self.tones, strict=True)) if len(self.series) > 1 else []
 
 
 @dataclass(frozen=True, slots=True)

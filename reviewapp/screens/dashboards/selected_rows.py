@@ -1,7 +1,7 @@
 """The rows that a dashboard's filters select, ways to count them, and links that keep the filters."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any, TypeVar, cast
@@ -130,5 +130,5 @@ def by_period(rows: QuerySet[Any], periods: Sequence[ChartPeriod], **aggregates:
     return [found.get(number, Counter()) for number in range(len(periods))]
 
 
-def total(counts: Sequence[Mapping[str, int]], name: str) -> int:
+def total(counts: Iterable[Mapping[str, int]], name: str) -> int:
     return sum(each[name] for each in counts)

@@ -113,10 +113,7 @@ def _rows(hits: Hits, selected: SelectedRows) -> Iterator[list[Cell]]:
             ]
             for value in counted.values:
                 mistake = value.mistake
-                yield [
-                    *shared,
-                    value.field.name,
-                    *((mistake.cause, mistake.miss, mistake.repeated) if mistake else [None] * 3),
-                ]
+                diagnosis = (mistake.cause, mistake.miss, mistake.repeated) if mistake else (None,) * 3
+                yield [*shared, value.field.name, *diagnosis]
             if not counted.values:
                 yield [*shared, *[None] * 4]

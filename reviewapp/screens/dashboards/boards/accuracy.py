@@ -38,14 +38,14 @@ def build(selected: SelectedRows) -> Report:
             "Values offered just as they were later approved. The scale does not start at zero.",
             columns,
             over_time,
-            Chart("line", ("Without memory", "With memory"), ("plain", "memory"), from_zero=False),
+            Chart("line", {"Without memory": "plain", "With memory": "memory"}, from_zero=False),
         ),
         ReportPanel(
             "Corrections avoided over time",
             "Values that were right only with memory, beside those that were right only without it.",
             columns,
             over_time,
-            Chart("bar", ("Corrections avoided", "Made wrong"), ("memory", "danger")),
+            Chart("bar", {"Corrections avoided": "memory", "Made wrong": "danger"}),
         ),
         ReportPanel(
             "Accuracy by field",

@@ -99,7 +99,7 @@ def _by_state(selected: SelectedRows, states: Mapping[str, int]) -> ReportPanel:
         "As of now.",
         [label_column("State"), Column("Facts")],
         rows if any(states.values()) else [],
-        Chart("bar", ("Facts",), ("memory",)),
+        Chart("bar", {"Facts": "memory"}),
         empty="There is no fact yet. A lesson becomes one when enough approved documents bear it out.",
     )
 

@@ -1,13 +1,13 @@
 """Whether errors stop repeating, which ones do not, and what would fix them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Count, F, Max, Q
+from django.db.models import Count, Max, Q, QuerySet
 
 from extraction.lessons.kinds import competing_kinds
 from memory.models import Cause, Fact, FactStatus, Issuer, Miss
@@ -19,6 +19,7 @@ from reviewapp.screens.dashboards.periods import ChartPeriod
 from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
 from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows, by_period, total
+from reviewapp.tallies.models import Mistake
 from reviewapp.web.display import day
 from reviewapp.web.links import url_for
 
@@ -128,7 +129,7 @@ def _over_time(selected: SelectedRows, periods: Sequence[ChartPeriod], counts: S
             Column("First-time errors", "%"),
         ],
         rows,
-        Chart("line", ("First-time errors", "Repeated errors"), ("plain", "accent")),
+        Chart("line", {"First-time errors": "plain", "Repeated errors": "accent"}),
         wide=True,
     )
 
@@ -214,20 +215,28 @@ def _urgency(fact: Fact) -> int:
 
 
 def _breakdowns(selected: SelectedRows) -> list[ReportPanel]:
-    groups = list(selected.mistakes().values("field", "cause", "miss").annotate(**_COUNTS))
-    fields = Field.objects.in_bulk()
+    mistakes, fields = selected.mistakes(), Field.objects.in_bulk()
+    top = _counts_by("issuer", mistakes.exclude(issuer=None), most=MOST_SHOWN)
+    issuers = Issuer.objects.in_bulk(top)
     causes = [
-        _breakdown_row(_cause_label(key), counts, selected, cause=key) for key, counts in _summed(groups, "cause")
+        _breakdown_row(_cause_label(key), counts, selected, cause=key)
+        for key, counts in _counts_by("cause", mistakes).items()
     ]
-    misses = [_breakdown_row(_miss_label(key), counts, selected, miss=key) for key, counts in _summed(groups, "miss")]
-    names = [
+    misses = [
+        _breakdown_row(Miss(key).label if key else UNDIAGNOSED, counts, selected, miss=key)
+        for key, counts in _counts_by("miss", mistakes).items()
+    ]
+    by_field = [
         _breakdown_row(fields[key].label, counts, selected.narrowed(field=fields[key]))
-        for key, counts in _summed(groups, "field")
+        for key, counts in _counts_by("field", mistakes).items()
+    ]
+    by_issuer = [
+        _breakdown_row(issuers[key].name, counts, selected.narrowed(issuer=issuers[key])) for key, counts in top.items()
     ]
     breakdowns = (
         ("By cause", "What Errata had got wrong.", "Cause", causes),
-        ("By field", "Which value was corrected.", "Field", names),
-        ("By issuer", f"The top {MOST_SHOWN}.", "Issuer", _by_issuer(selected)),
+        ("By field", "Which value was corrected.", "Field", by_field),
+        ("By issuer", f"The top {MOST_SHOWN}.", "Issuer", by_issuer),
         ("Why memory missed it", "The reasons are defined below.", "Reason", misses),
     )
     return [
@@ -238,31 +247,15 @@ def _breakdowns(selected: SelectedRows) -> list[ReportPanel]:
     ]
 
 
-def _by_issuer(selected: SelectedRows) -> list[list[ReportCell]]:
-    known = selected.mistakes().exclude(issuer=None).values("issuer").annotate(**_COUNTS)
-    top = list(known.order_by(F("repeats").desc(), F("corrections").desc(), "issuer")[:MOST_SHOWN])
-    issuers = Issuer.objects.in_bulk([row["issuer"] for row in top])
-    return [
-        _breakdown_row(issuers[row["issuer"]].name, row, selected.narrowed(issuer=issuers[row["issuer"]]))
-        for row in top
-    ]
+def _counts_by(column: str, mistakes: QuerySet[Mistake], most: int | None = None) -> dict[Any, Mapping[str, int]]:
+    """The corrections and repeats for each value of the column, the most repeated first."""
+    groups = mistakes.values(column).annotate(**_COUNTS).order_by("-repeats", "-corrections", column)
+    return {group[column]: group for group in groups[:most]}
 
 
-def _summed(groups: Sequence[Mapping[str, Any]], part: str) -> list[tuple[str, Counter[str]]]:
-    """The most repeated first."""
-    sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for group in groups:
-        sums[group[part]].update({name: group[name] for name in _COUNTS})
-    return sorted(sums.items(), key=lambda item: (-item[1]["repeats"], -item[1]["corrections"], item[0]))
-
-
-def _breakdown_row(label: str, counts: Mapping[str, Any], selected: SelectedRows, **details: str) -> list[ReportCell]:
+def _breakdown_row(label: str, counts: Mapping[str, int], selected: SelectedRows, **details: str) -> list[ReportCell]:
     return [cells.text(label), *(cells.count(counts[name], selected.link(name, **details)) for name in _COUNTS)]
 
 
 def _cause_label(cause: str) -> str:
     return Cause(cause).label if cause else UNDIAGNOSED
-
-
-def _miss_label(miss: str) -> str:
-    return Miss(miss).label if miss else UNDIAGNOSED

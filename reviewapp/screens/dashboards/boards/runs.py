@@ -45,21 +45,21 @@ def build(selected: SelectedRows) -> Report:
     model_rows, no_model = rows if overall["with_model"] else [], "No run called a model."
     panels = [
         ReportPanel(
-            "Steps per run", "The mean number of tools run.", columns, rows, Chart("line", ("Steps",), ("accent",))
+            "Steps per run", "The mean number of tools run.", columns, rows, Chart("line", {"Steps": "accent"})
         ),
         ReportPanel(
             "Seconds per run",
             "From opening the file to having its values, without the wait in the queue.",
             columns,
             rows,
-            Chart("line", ("95th percentile", "Median"), ("plain", "accent")),
+            Chart("line", {"95th percentile": "plain", "Median": "accent"}),
         ),
         ReportPanel(
             "Tokens per run",
             "Sent to the model and received from it.",
             columns,
             model_rows,
-            Chart("bar", ("Tokens",), ("accent",)),
+            Chart("bar", {"Tokens": "accent"}),
             empty=no_model,
         ),
         ReportPanel(
@@ -67,7 +67,7 @@ def build(selected: SelectedRows) -> Report:
             "In US dollars, at the model's list price.",
             columns,
             model_rows,
-            Chart("bar", ("Cost",), ("accent",)),
+            Chart("bar", {"Cost": "accent"}),
             empty=no_model,
         ),
     ]

@@ -1,11 +1,11 @@
 """What is waiting, how fast it is dealt with, and what slips through."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Aggregate, Count, Min, Q
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
@@ -59,21 +59,18 @@ def build(selected: SelectedRows) -> Report:
         rechecked=selected.count_values("rechecked"),
         escaped=selected.count_values("escaped"),
     )
-    reviewers = list(selected.tallies().values("reviewer").annotate(**_reviewer_figures(selected)))
+    by_reviewer = selected.tallies().values("reviewer")
+    reviewers = by_reviewer.annotate(
+        documents=Count("*"),
+        handling=_HANDLING,
+        values_rechecked=selected.count_values("rechecked"),
+        values_escaped=selected.count_values("escaped"),
+        documents_reopened=Count("pk", filter=Q(reopened=True)),
+        values_amended=selected.count_values("amended"),
+    )
     stats = [_waiting_stat(selected, queue, now), *_speed_stats(selected, counts), *_escape_stats(selected, reviewers)]
     panels = [_queue_age(selected, queue), _workload(selected, now), *_over_time(selected, periods, counts)]
     return Report(stats, [*panels, _by_reviewer(selected, reviewers)])
-
-
-def _reviewer_figures(selected: SelectedRows) -> dict[str, Aggregate]:
-    return {
-        "documents": Count("*"),
-        "handling": _HANDLING,
-        "values_rechecked": selected.count_values("rechecked"),
-        "values_escaped": selected.count_values("escaped"),
-        "documents_reopened": Count("pk", filter=Q(reopened=True)),
-        "values_amended": selected.count_values("amended"),
-    }
 
 
 def _waiting_stat(selected: SelectedRows, queue: Mapping[str, Any], now: datetime) -> Stat:
@@ -110,7 +107,7 @@ def _speed_stats(selected: SelectedRows, counts: Sequence[Counter[str]]) -> list
     ]
 
 
-def _escape_stats(selected: SelectedRows, reviewers: Sequence[Mapping[str, Any]]) -> list[Stat]:
+def _escape_stats(selected: SelectedRows, reviewers: Iterable[Mapping[str, Any]]) -> list[Stat]:
     rate = Rate(total(reviewers, "values_escaped"), total(reviewers, "values_rechecked"))
     interval = " to ".join(map(cells.percentage, rate.interval or ()))
     return [
@@ -140,7 +137,7 @@ def _queue_age(selected: SelectedRows, queue: Mapping[str, int]) -> ReportPanel:
         "Documents in review now, by time since upload.",
         [label_column("Age"), Column("Documents")],
         rows if any(queue[key] for key, *_ in AGES) else [],
-        Chart("bar", ("Documents",), ("accent",)),
+        Chart("bar", {"Documents": "accent"}),
         empty="No document is waiting.",
     )
 
@@ -180,32 +177,25 @@ def _over_time(
 ) -> list[ReportPanel]:
     throughput, handling, escapes = [], [], []
     for period, each in zip(periods, counts, strict=True):
-        link = selected.within(period).link
-        throughput.append(
-            [cells.period_name(period), *(cells.count(each[name], link(name)) for name in ("approved", "rejected"))]
-        )
-        median = cells.duration(each["handling"] or None, link("timed"))
-        handling.append([cells.period_name(period), cells.count(each["timed"], link("timed")), median])
-        escapes.append(
-            [
-                cells.period_name(period),
-                *_escape_cells(selected.within(period), Rate(each["escaped"], each["rechecked"])),
-            ]
-        )
+        then, name = selected.within(period), cells.period_name(period)
+        throughput.append([name, *(cells.count(each[key], then.link(key)) for key in ("approved", "rejected"))])
+        median = cells.duration(each["handling"] or None, then.link("timed"))
+        handling.append([name, cells.count(each["timed"], then.link("timed")), median])
+        escapes.append([name, *_escape_cells(then, Rate(each["escaped"], each["rechecked"]))])
     return [
         ReportPanel(
             "Throughput",
             "Documents by the time of their decision.",
             [period_column(periods), Column("Approved"), Column("Rejected")],
             throughput,
-            Chart("stacked", ("Approved", "Rejected"), ("accent", "plain")),
+            Chart("stacked", {"Approved": "accent", "Rejected": "plain"}),
         ),
         ReportPanel(
             "Handling time",
             "The median time at the desk for one document.",
             [period_column(periods), Column("Documents timed"), Column("Median", "seconds")],
             handling if total(counts, "timed") else [],
-            Chart("line", ("Median",), ("accent",)),
+            Chart("line", {"Median": "accent"}),
             empty="No time at the desk was recorded.",
         ),
         ReportPanel(
@@ -213,14 +203,14 @@ def _over_time(
             "As found by second reviews, with the top of the 95% interval.",
             [period_column(periods), *_ESCAPE_COLUMNS],
             escapes if total(counts, "rechecked") else [],
-            Chart("line", ("Upper bound", "Escape rate"), ("plain", "accent")),
+            Chart("line", {"Upper bound": "plain", "Escape rate": "accent"}),
             wide=True,
             empty="No document has had a second review. An admin can turn it on for a sample of each type.",
         ),
     ]
 
 
-def _by_reviewer(selected: SelectedRows, reviewers: Sequence[Mapping[str, Any]]) -> ReportPanel:
+def _by_reviewer(selected: SelectedRows, reviewers: Iterable[Mapping[str, Any]]) -> ReportPanel:
     users = User.objects.in_bulk([row["reviewer"] for row in reviewers])
     ordered = sorted(reviewers, key=lambda row: (-row["documents"], users[row["reviewer"]].username))
     return ReportPanel(
