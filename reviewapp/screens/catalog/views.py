@@ -1,6 +1,5 @@
 """Document types, their fields and their checks."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 
 from django.contrib import messages
@@ -38,20 +37,18 @@ def add_type(request: HttpRequest) -> HttpResponse:
         except ConflictError:
             form.add_error("label", "There is already a document type of that name.")
         else:
-            messages.success(request, f"“{added}” is added. Now give it its fields.")
-            return redirect("catalog:type", added.name)
+            return _done(request, added, f"“{added}” is added. Now give it its fields.")
     return _page(request, DocumentType.objects.earliest("label"), form)
 
 
 @requires(Permission.ADMINISTER, "POST")
 def change_type(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.TypeForm(request.POST, prefix="type")
-
-    def save() -> str:
-        catalog.update_type(doc_type, **form.cleaned_data, user=signed_in(request))
-        return "Saved."
-
-    return _submit(request, doc_type, form, save)
+    if form.is_valid():
+        with refusal_as_form_error(form):
+            catalog.update_type(doc_type, **form.cleaned_data, user=signed_in(request))
+            return _done(request, doc_type, "Saved.")
+    return _page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "POST")
@@ -66,37 +63,36 @@ def remove_type(request: HttpRequest, name: str) -> HttpResponse:
 @requires(Permission.ADMINISTER, "POST")
 def add_field(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.NewFieldForm(request.POST, prefix="new-field")
-
-    def save() -> str:
-        given, known = form.cleaned_data, dict(Field.objects.values_list("name", "label"))
-        field_name = forms.name_for(given["label"], known)
-        if doc_type.placements.filter(field=field_name).exists():
-            raise ConflictError(f"This type already has the field “{known[field_name]}”.")
-        field = catalog.add_field(
-            doc_type,
-            name=field_name,
-            label=given["label"],
-            field_type=FieldType(given["type"]),
-            description=given["description"],
-            user=signed_in(request),
-        )
-        if field.placements.count() > 1:
-            return f"“{field}” is added. Another type has it too, and they share its name and description."
-        return f"“{field}” is added. Enter its value on a document or two, and Errata learns where to find it."
-
-    return _submit(request, doc_type, form, save)
+    if form.is_valid():
+        with refusal_as_form_error(form):
+            given, known = form.cleaned_data, dict(Field.objects.values_list("name", "label"))
+            field_name = forms.name_for(given["label"], known)
+            if doc_type.placements.filter(field=field_name).exists():
+                raise ConflictError(f"This type already has the field “{known[field_name]}”.")
+            field = catalog.add_field(
+                doc_type,
+                name=field_name,
+                label=given["label"],
+                field_type=FieldType(given["type"]),
+                description=given["description"],
+                user=signed_in(request),
+            )
+            advice = "Enter its value on a document or two, and Errata learns where to find it."
+            if field.placements.count() > 1:
+                advice = "Another type has it too, and they share its name and description."
+            return _done(request, doc_type, f"“{field}” is added. {advice}")
+    return _page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "POST")
 def change_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.FieldForm(request.POST, prefix=f"field-{field_name}")
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
-
-    def save() -> str:
-        catalog.update_field(field, **form.cleaned_data, user=signed_in(request))
-        return "Saved."
-
-    return _submit(request, doc_type, form, save)
+    if form.is_valid():
+        with refusal_as_form_error(form):
+            catalog.update_field(field, **form.cleaned_data, user=signed_in(request))
+            return _done(request, doc_type, "Saved.")
+    return _page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "POST")
@@ -112,13 +108,12 @@ def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
 @requires(Permission.ADMINISTER, "POST")
 def add_check(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.CheckForm(request.POST, prefix="check")
-
-    def save() -> str:
-        expression = forms.with_names(form.cleaned_data["expression"], fields_of(name))
-        catalog.add_rule(doc_type, expression, user=signed_in(request))
-        return "The check is added."
-
-    return _submit(request, doc_type, form, save)
+    if form.is_valid():
+        with refusal_as_form_error(form):
+            expression = forms.with_names(form.cleaned_data["expression"], fields_of(name))
+            catalog.add_rule(doc_type, expression, user=signed_in(request))
+            return _done(request, doc_type, "The check is added.")
+    return _page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "POST")
@@ -132,12 +127,9 @@ def _type(name: str) -> DocumentType:
     return get_object_or_404(DocumentType, name=name)
 
 
-def _submit(request: HttpRequest, doc_type: DocumentType, form: Form, save: Callable[[], str]) -> HttpResponse:
-    if form.is_valid():
-        with refusal_as_form_error(form):
-            messages.success(request, save())
-            return redirect("catalog:type", doc_type.name)
-    return _page(request, doc_type, form)
+def _done(request: HttpRequest, doc_type: DocumentType, message: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect("catalog:type", doc_type.name)
 
 
 def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = None) -> HttpResponse:

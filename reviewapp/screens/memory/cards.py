@@ -149,15 +149,14 @@ def _confidence_reasons(fact: Fact, backtest: Backtest) -> list[ConfidenceReason
     overruled = fact.contradictions.filter(is_open=True, episode__isnull=False).count()
     documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
     against = {0: "No reviewer has overruled it.", 1: "A reviewer overruled it once."}
-    reasons = [
+    if backtest.broken:
+        tested = ConfidenceReason(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)
+    elif backtest.fixed or backtest.unchanged:
+        tested = ConfidenceReason("It breaks no approved value.", True)
+    else:
+        tested = ConfidenceReason("There was no approved document to test it on.", False)
+    return [
         ConfidenceReason(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
         ConfidenceReason(against.get(overruled, f"Reviewers overruled it {overruled} times."), not overruled),
+        tested,
     ]
-    if backtest.broken:
-        return [
-            *reasons,
-            ConfidenceReason(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False),
-        ]
-    if backtest.fixed or backtest.unchanged:
-        return [*reasons, ConfidenceReason("It breaks no approved value.", True)]
-    return [*reasons, ConfidenceReason("There was no approved document to test it on.", False)]

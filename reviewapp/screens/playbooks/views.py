@@ -30,7 +30,7 @@ _PAGE_SIZE = 25
 
 @requires(Permission.READ, "GET")
 def overview(request: HttpRequest) -> HttpResponse:
-    words, labels = storable(request.GET.get("q", "")).strip(), Labels()
+    words = storable(request.GET.get("q", "")).strip()
     overrides = Playbook.objects.filter(issuer__name__icontains=words).select_related("issuer")
     if not words:
         # Leave out a playbook with no active or pending version, since it overrides nothing.
@@ -38,12 +38,10 @@ def overview(request: HttpRequest) -> HttpResponse:
         overrides = overrides.filter(pk__in=live.values("playbook"))
     page = page_of(request, overrides.order_by("issuer__name", "doc_type"), _PAGE_SIZE)
     types = [playbook_of(Scope(doc_type=each.pk)) for each in DocumentType.objects.exclude(pk=OTHER).order_by("label")]
-    rows = [
-        [(each, labels.types.get(each.doc_type), plan_for(each.scope)) for each in group] for group in (types, page)
-    ]
     context = {
-        "types": rows[0],
-        "overrides": rows[1],
+        "types": [(each, plan_for(each.scope)) for each in types],
+        "overrides": [(each, plan_for(each.scope)) for each in page],
+        "labels": Labels(),
         "page": page,
         "words": words,
         "memory_on": settings.ERRATA_MEMORY,

@@ -18,7 +18,7 @@ from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Priority
 from reviewapp.documents.search import find_documents
 from reviewapp.screens.queue.forms import ChangeForm
-from reviewapp.screens.queue.worklists import QueueFilterForm, Worklist, reviewers, tabs_of, worklists_for
+from reviewapp.screens.queue.worklists import QueueFilterForm, Worklist, counts_of, reviewers, worklists_for
 from reviewapp.web.display import counted, day
 from reviewapp.web.document_lists import PAGE_SIZE, load_for_listing
 from reviewapp.web.form_handling import refusal_as_message
@@ -35,13 +35,13 @@ MOST_AT_ONCE = 2000
 def queue(request: HttpRequest) -> HttpResponse:
     worklists, people = worklists_for(signed_in(request)), reviewers()
     worklist, form = _chosen(request, worklists), QueueFilterForm(request.GET, people)
-    wanted, tabs = form.narrow(worklist.wanted), tabs_of(worklists)
-    counts = {tab.worklist.key: tab.count for tab in tabs}
+    wanted, counts = form.narrow(worklist.wanted), counts_of(worklists)
     count = counts[worklist.key] if wanted == worklist.wanted else None
     page = page_of(request, find_documents(wanted).values_list("pk", flat=True), PAGE_SIZE, count=count)
+    tabs = [each for each in worklists if counts[each.key] or not each.hidden_when_empty or each is worklist]
     context = {
         "worklist": worklist,
-        "tabs": [tab for tab in tabs if tab.count or not tab.worklist.hidden_when_empty or tab.worklist is worklist],
+        "tabs": [(each, counts[each.key]) for each in tabs],
         "counts": counts,
         "form": form,
         "filtered": wanted != worklist.wanted,

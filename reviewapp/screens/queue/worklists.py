@@ -27,12 +27,6 @@ class Worklist:
     hidden_when_empty: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class QueueTab:
-    worklist: Worklist
-    count: int
-
-
 def worklists_for(user: User) -> list[Worklist]:
     """The first is the default."""
     return [
@@ -76,7 +70,8 @@ def worklists_for(user: User) -> list[Worklist]:
     ]
 
 
-def tabs_of(worklists: list[Worklist]) -> list[QueueTab]:
+def counts_of(worklists: list[Worklist]) -> dict[str, int]:
+    """How many documents each holds, by its key."""
     by_status = dict(Document.objects.values_list("status").annotate(count=Count("*")).order_by())
 
     def count(wanted: DocumentFilter) -> int:
@@ -84,7 +79,7 @@ def tabs_of(worklists: list[Worklist]) -> list[QueueTab]:
         narrowed = wanted != DocumentFilter(statuses=wanted.statuses)
         return find_documents(wanted).count() if narrowed and total else total
 
-    return [QueueTab(worklist, count(worklist.wanted)) for worklist in worklists]
+    return {worklist.key: count(worklist.wanted) for worklist in worklists}
 
 
 def reviewers() -> list[User]:

@@ -37,14 +37,8 @@ class NavigationLink:
     current: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Navigation:
-    sections: list[NavigationLink]
-    settings: list[NavigationLink]
-
-
 @register.simple_tag(takes_context=True)
-def navigation(context: Context) -> Navigation:
+def navigation(context: Context) -> dict[str, list[NavigationLink]]:
     """What this user may open. The current link is the one whose address shares most with this page's."""
     can, path = context.get("can") or {}, getattr(context.get("request"), "path", "")
     addresses = {route: reverse(route) for route, _, permission in SECTIONS + SETTINGS if can.get(permission)}
@@ -52,15 +46,14 @@ def navigation(context: Context) -> Navigation:
     current = max(starts, key=len, default=None)
     if current == "/" and path != "/" and not path.startswith("/documents/"):
         current = None
-    sections, admin = (
-        [
+    return {
+        menu: [
             NavigationLink(route, label, url, url == current)
-            for route, label, _ in group
+            for route, label, _ in entries
             if (url := addresses.get(route))
         ]
-        for group in (SECTIONS, SETTINGS)
-    )
-    return Navigation(sections, admin)
+        for menu, entries in {"sections": SECTIONS, "settings": SETTINGS}.items()
+    }
 
 
 @register.simple_tag

@@ -41,12 +41,9 @@ class _TableRuleForm(RuleForm[LessonT]):
             return replace(same, place=self.place(same.place))
         place = self.place(known[0].place if known else kinds.Place())
         if total := _UNLABELLED.fullmatch(line):
-            closes_section = total[1].lower() == "of"
-            return (
-                kinds.RowDescription("", place, (total[2],))
-                if closes_section
-                else kinds.RowDescription("", place, above=total[2])
-            )
+            if total[1].lower() == "of":
+                return kinds.RowDescription("", place, (total[2],))
+            return kinds.RowDescription("", place, above=total[2])
         return kinds.RowDescription(line, place)
 
 

@@ -1,12 +1,13 @@
 """One fact: its evidence, its exceptions and its versions."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from memory.facts.assessment import evidence_for
 from memory.facts.backtest import Backtest
-from memory.models import Fact, Issuer
+from memory.models import Episode, Fact, Finding, Issuer
 from memory.models.facts import RETIRED
 from reviewapp.accounts.roles import Permission
 from reviewapp.memory_admin import fact_editing
@@ -40,13 +41,10 @@ def frame_of(fact: Fact) -> dict[str, object]:
 @requires(Permission.READ, "GET")
 def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
     shown = get_fact(fact_id)
-    episodes = (
-        visible_episodes().filter(pk__in=evidence_for(shown).values("episode")).select_related("filing", "issuer")
-    )
     excepted = shown.contradictions.filter(is_open=True).values("issuer")
     context = frame_of(shown) | {
         "card": cards_of([shown], most_evidence=_MOST_EVIDENCE)[0],
-        "page": page_of(request, episodes.order_by("-created_at", "-pk"), _PAGE_SIZE),
+        "page": page_of(request, _episodes_of(evidence_for(shown)), _PAGE_SIZE),
         "unrecalled": count_unrecalled(shown),
         "exceptions": Issuer.objects.filter(pk__in=excepted).order_by("name"),
         "issuer_input": ScopeForm()["issuer"].as_widget(attrs={"placeholder": "Issuer", "required": True}),
@@ -68,16 +66,12 @@ def versions(request: HttpRequest, fact_id: int) -> HttpResponse:
 def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     shown, labels = get_fact(fact_id), Labels()
     then = get_object_or_404(shown.versions.select_related("actor"), number=number)
-    taught = shown.findings.filter(seen_at__lte=then.created_at).values("episode")
-    episodes = (
-        visible_episodes().filter(pk__in=taught).select_related("filing", "issuer").order_by("-created_at", "-pk")
-    )
     context = frame_of(shown) | {
         "version": then,
         "scope": labels.scope(then.issuer_name, then.doc_type),
         "backtest": shown_backtest(Backtest.from_json(then.backtest), shown.field, labels, blind_documents()),
         "since": differences(then, shown.versions.latest("number"), labels),
-        "page": page_of(request, episodes, _PAGE_SIZE),
+        "page": page_of(request, _episodes_of(shown.findings.filter(seen_at__lte=then.created_at)), _PAGE_SIZE),
     }
     return render(request, "memory/fact/version.html", context)
 
@@ -108,3 +102,8 @@ def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
         )
         messages.success(request, f"The fact {'no longer' if excepted else 'again'} applies to {issuer}.")
     return redirect("memory:fact", fact_id)
+
+
+def _episodes_of(findings: QuerySet[Finding]) -> QuerySet[Episode]:
+    episodes = visible_episodes().filter(pk__in=findings.values("episode"))
+    return episodes.select_related("filing", "issuer").order_by("-created_at", "-pk")

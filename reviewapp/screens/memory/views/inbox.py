@@ -33,7 +33,6 @@ class InboxTab:
     name: str
     label: str
     facts: QuerySet[Fact]
-    statuses: tuple[str, ...]
 
     @property
     def breaking_nothing(self) -> QuerySet[Fact]:
@@ -45,9 +44,9 @@ def _tabs() -> dict[str, InboxTab]:
     # Reverse alphabetical order of status puts suspended facts first, then pending, then expired.
     waiting = awaiting_decision().order_by("-status", "updated_at", "pk")
     tabs = [
-        InboxTab("", "All waiting", waiting, AWAITING_DECISION),
-        *(InboxTab(status, status.label, waiting.filter(status=status), (status,)) for status in AWAITING_DECISION),
-        InboxTab("soon", "Expiring soon", expiring_soon().order_by("expires_at", "pk"), (FactStatus.ACTIVE,)),
+        InboxTab("", "All waiting", waiting),
+        *(InboxTab(status, status.label, waiting.filter(status=status)) for status in AWAITING_DECISION),
+        InboxTab("soon", "Expiring soon", expiring_soon().order_by("expires_at", "pk")),
     ]
     return {tab.name: tab for tab in tabs}
 

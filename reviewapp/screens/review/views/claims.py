@@ -36,8 +36,7 @@ def take_next(request: HttpRequest) -> HttpResponse:
     return redirect(document_or_queue_url(document))
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def skip(request: HttpRequest, document_id: UUID) -> HttpResponse:
     user = signed_in(request)
     claims.release(document_id, user=user)
@@ -48,14 +47,12 @@ def skip(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(following)
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def claim(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return JsonResponse({"version": claims.claim(document_id, user=signed_in(request)).version})
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def release(request: HttpRequest, document_id: UUID) -> HttpResponse:
     claims.release(document_id, user=signed_in(request))
     return JsonResponse({})

@@ -12,12 +12,11 @@ from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.views.claims import next_after
 from reviewapp.screens.review.views.replies import go_to, json_action, required_version
 from reviewapp.web.display import document_title
-from reviewapp.web.permissions import requires, signed_in
+from reviewapp.web.permissions import signed_in
 from reviewapp.workflow import decisions, questions, type_and_issuer
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def approve(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = decisions.approve(
         document_id,
@@ -29,8 +28,7 @@ def approve(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(next_after(request, document))
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def reject(request: HttpRequest, document_id: UUID) -> HttpResponse:
     reason = request.POST.get("reason", "")
     document = decisions.reject(document_id, user=signed_in(request), reason=reason, version=required_version(request))
@@ -38,8 +36,7 @@ def reject(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(next_after(request, document))
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def reopen(request: HttpRequest, document_id: UUID) -> HttpResponse:
     reason = request.POST.get("reason", "")
     return go_to(
@@ -47,8 +44,7 @@ def reopen(request: HttpRequest, document_id: UUID) -> HttpResponse:
     )
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = type_and_issuer.identify_as(
         document_id,
@@ -60,8 +56,7 @@ def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(document)
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
     question = request.POST.get("question", "")
     document = questions.escalate(
@@ -71,8 +66,7 @@ def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(next_after(request, document))
 
 
-@requires(Permission.ADMINISTER)
-@json_action
+@json_action(Permission.ADMINISTER)
 def answer(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = questions.answer(document_id, user=signed_in(request), text=request.POST.get("answer", ""))
     messages.success(request, f"Answered. {document_title(document)} is back with {document.assignee or 'the team'}.")

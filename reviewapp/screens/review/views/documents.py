@@ -34,11 +34,9 @@ from reviewapp.workflow import decisions
 def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     shown = get_document(document_id)
     if request.headers.get("HX-Trigger") == "reading":
-        return (
-            render(request, "review/progress.html", {"document": shown})
-            if shown.is_busy
-            else HttpResponseClientRefresh()
-        )
+        if not shown.is_busy:
+            return HttpResponseClientRefresh()
+        return render(request, "review/progress.html", {"document": shown})
     if shown.is_busy or shown.status == Status.FAILED or not shown.page_count:
         return render(request, "review/unread.html", {"document": shown})
     panel = panel_of(shown, signed_in(request))

@@ -14,14 +14,13 @@ from reviewapp.screens.review.evidence_boxes import marks_of
 from reviewapp.screens.review.panel import rows_of
 from reviewapp.screens.review.unsaved_edits import Note, Scaled, Typed, entry_for, read_edit, table_reading
 from reviewapp.screens.review.views.replies import json_action, panel_reply, required_version
-from reviewapp.web.permissions import requires, signed_in
+from reviewapp.web.permissions import signed_in
 from reviewapp.workflow import corrections
 from reviewapp.workflow.entered_values import EnteredValue, understand_for
 from reviewapp.workflow.same_fix import fixed_values, same_fix_for
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     """Shows what an edit would save. With `quick`, typed text is not looked for in the document."""
     document = get_document(document_id)
@@ -37,8 +36,7 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     return JsonResponse({"preview": html, "marks": msgspec.to_builtins(marks_of(entry.value))})
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     user, version, edit = signed_in(request), required_version(request), read_edit(request.POST.get("edit", ""))
     if isinstance(edit, Note):
@@ -51,15 +49,13 @@ def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     return panel_reply(request, document_id)
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def accept(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     corrections.accept(document_id, [name], user=signed_in(request), version=required_version(request))
     return panel_reply(request, document_id)
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     unchecked = request.POST.get("unchecked") == "true"
     corrections.mark_unchecked(
@@ -68,8 +64,7 @@ def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
     return panel_reply(request, document_id)
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     document = get_document(document_id)
     fix = same_fix_for(get_field_value(document, name), rows_of(document))
@@ -84,8 +79,7 @@ def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
     return panel_reply(request, document_id, message=message)
 
 
-@requires(Permission.REVIEW)
-@json_action
+@json_action(Permission.REVIEW)
 def undo(request: HttpRequest, document_id: UUID) -> HttpResponse:
     _, names = corrections.undo(document_id, user=signed_in(request), version=required_version(request))
     return panel_reply(request, document_id, select=next(iter(names), None), message="Undone.")

@@ -8,15 +8,16 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
+from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError, InvalidInputError, RefusedError
 from reviewapp.documents.locking import StaleVersionError
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document
 from reviewapp.screens.review.panel import panel_of
-from reviewapp.web.permissions import signed_in
+from reviewapp.web.permissions import requires, signed_in
 
+_View = Callable[..., HttpResponse]
 STALE = "This document changed while you had it open, so that was not done. It now shows the latest values."
 
 
@@ -42,18 +43,22 @@ def required_version(request: HttpRequest) -> int:
         raise InvalidInputError("The document's version is missing. Reload the page.") from None
 
 
-def json_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """A POST on one document. A conflict is answered with the document as it now stands."""
+def json_action(permission: Permission) -> Callable[[_View], _View]:
+    """Guards a POST on one document. A conflict is answered with the document as it now stands."""
 
-    @require_POST
-    @wraps(view)
-    def answered(request: HttpRequest, document_id: UUID, **arguments: Any) -> HttpResponse:
-        try:
-            return view(request, document_id, **arguments)
-        except ConflictError as conflict:
-            stale = isinstance(conflict, StaleVersionError)
-            return panel_reply(request, document_id, status=409, refusal=STALE if stale else str(conflict), stale=stale)
-        except RefusedError as refusal:
-            return JsonResponse({"refusal": str(refusal)}, status=refusal.status)
+    def guard(view: _View) -> _View:
+        @requires(permission, "POST")
+        @wraps(view)
+        def answered(request: HttpRequest, document_id: UUID, **arguments: Any) -> HttpResponse:
+            try:
+                return view(request, document_id, **arguments)
+            except StaleVersionError:
+                return panel_reply(request, document_id, status=409, refusal=STALE, stale=True)
+            except ConflictError as conflict:
+                return panel_reply(request, document_id, status=409, refusal=str(conflict), stale=False)
+            except RefusedError as refusal:
+                return JsonResponse({"refusal": str(refusal)}, status=refusal.status)
 
-    return answered
+        return answered
+
+    return guard
