@@ -43,6 +43,10 @@ class Page:
     words: tuple[Word, ...]
     source: TextSource = TextSource.EMBEDDED
 
+    def __hash__(self) -> int:
+        """From a few words only, since a page is the key of several caches and hashing all its words is slow."""
+        return hash((self.number, len(self.words), self.words[:3]))
+
 
 class Document(Protocol):
     """A file that has been opened for reading. Pages count from 1, and whatever is read once is cached."""

@@ -15,6 +15,7 @@ from extraction.text.scales import HUNDREDTH, scale_named
 from extraction.text.vocabulary import whole_pattern
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"（": "(", "）": ")"})
+_DIGIT = re.compile("[0-9]")
 _DIGITS = r"(?:[0-9](?:[0-9.,' ]*[0-9])?|(?:(?<![^\W\d])|(?<=[A-Z]{3}))[.,][0-9]+)"
 _FOOTNOTE = re.compile(r"(\d\D*?) ?(?:[*†‡]+|\([a-z1-9]\))$")
 _NUMBER = re.compile(rf"(?P<before>[^0-9]*?)(?P<digits>{_DIGITS})(?P<after>[^0-9]*)")
@@ -27,8 +28,9 @@ _CELL = re.compile(
     rf" ?(?:(?:pp|[%pc¢])(?![a-z]))? ?\)? ?(?:(?P<word>[a-z]{{3,}})|(?:pp|[%pc¢])?-? ?[€$]?)"
 )
 _NIL = re.compile(rf"{CURRENCY_SIGN}?\s*(?:-{{1,3}}|[Nn]il)\s*[%pc¢]?")
+_NOT_A_SIGN = re.compile(r"[^-+()_]")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d{2})+_\d{3}")
-_STRAY_SPACE = re.compile(r" ?([.,']) ?")
+_STRAY_SPACE = re.compile(r" (?=[.,'])|(?<=[.,']) ")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # In a sentence these are names, not amounts: "4th", "3M", "10-K".
 _NAME = re.compile(r"\d+(?:th|[A-Z]|-[A-Za-z])")
@@ -104,9 +106,9 @@ def read_number(text: str, decimal_mark: str = ".") -> PrintedNumber:
     scales = [scale for _, _, scale in units if scale]
     if len(scales) > 1:
         raise NotUnderstoodError(f"“{text}” has more than one unit.")
-    digits = _STRAY_SPACE.sub(r"\1", parts["digits"])
+    digits = _STRAY_SPACE.sub("", parts["digits"])
     amount = _amount(digits, decimal_mark if _EITHER_WAY.fullmatch(digits) else _own_mark(digits))
-    signs = re.sub(r"[^-+()_]", "", f"{parts['before']}_{parts['after']}")
+    signs = _NOT_A_SIGN.sub("", f"{parts['before']}_{parts['after']}")
     negative = amount and ("(" in signs or "-" in signs)
     return PrintedNumber(
         amount.copy_negate() if negative else amount,
@@ -119,18 +121,23 @@ def read_number(text: str, decimal_mark: str = ".") -> PrintedNumber:
 
 def number_or_none(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
     try:
-        return read_number(text, decimal_mark) if len(text) <= LONGEST_NUMBER and any(map(str.isdigit, text)) else None
+        return read_number(text, decimal_mark) if len(text) <= LONGEST_NUMBER else None
     except NotUnderstoodError:
         return None
 
 
-@lru_cache(maxsize=8192)
 def cell_number(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
     """The number, if the text could be a table's cell. A dash is zero."""
+    return _cell_number(text, decimal_mark)
+
+
+@lru_cache(maxsize=8192)
+def _cell_number(text: str, decimal_mark: str) -> PrintedNumber | None:
+    """Apart from `cell_number`, so that a call with the default mark and one that names it share the cache."""
     text = _cleaned(text)
     if _NIL.fullmatch(text):
         return PrintedNumber(Decimal(0))
-    text = _FOOTNOTE.sub(r"\1", text)
+    text = _FOOTNOTE.sub(r"\1", text) if text.endswith(("*", "†", "‡", ")")) else text
     cell = _CELL.fullmatch(text)
     if not cell or (cell["word"] and not whole_pattern("scale.hundredths").fullmatch(cell["word"])):
         return None
@@ -143,6 +150,8 @@ def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> t
 
     A word that ends its line, or stands before a wide gap, ends in a newline.
     """
+    if not _DIGIT.search(words[index]):
+        return None
     word = _FOOTNOTE.sub(r"\1", _ASIDE.sub(r"\1", words[index].rstrip(".,;:\n")))
     word = word.removesuffix(")") if "(" not in word else word
     number = None if _NAME.fullmatch(word) else number_or_none(word, decimal_mark)
