@@ -30,6 +30,7 @@ from django.db import connection, transaction  # noqa: E402
 
 from extraction.classify import ANNUAL, classify  # noqa: E402
 from extraction.fields import FieldSpec, FieldType  # noqa: E402
+from extraction.layout import page  # noqa: E402
 from extraction.lessons.filing_index import FilingIndex  # noqa: E402
 from extraction.pdf.document import PdfDocument, open_document  # noqa: E402
 from extraction.statements.reading import Reading  # noqa: E402
@@ -104,9 +105,10 @@ def grow_archive(originals: list[Filing], size: int) -> None:
 
 
 def time_approval(key: str, values: dict[str, Value]) -> tuple[float, float]:
-    for function in vars(reader).values():
-        if getattr(function, "__module__", None) == reader.__name__ and hasattr(function, "cache_clear"):
-            function.cache_clear()
+    for module in (reader, page):
+        for function in vars(module).values():
+            if getattr(function, "__module__", None) == module.__name__ and hasattr(function, "cache_clear"):
+                function.cache_clear()
     with transaction.atomic():
         approve(key, values)
         began, spent = time.perf_counter(), time.process_time()

@@ -93,19 +93,19 @@ def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:
     lesson = fact.lesson
     if isinstance(lesson, IdentityLesson):
         return Backtest.of(list(_identity_values(fact, lesson, size)))
+    # Most fields have no other active fact, and one query here then saves one for each document.
+    alone = not Fact.objects.filter(field=fact.field, status=FactStatus.ACTIVE).exclude(pk=fact.pk).exists()
     with nullcontext(files) if files else OpenFilings() as files:
-        values = [backtest_value(fact, filing, files) for filing in _sample(fact, size)]
+        values = [backtest_value(fact, filing, files, alone=alone) for filing in _sample(fact, size)]
     return Backtest.of([value for value in values if value])
 
 
-def backtest_value(fact: Fact, filing: Filing, files: OpenFilings) -> BacktestValue | None:
+def backtest_value(fact: Fact, filing: Filing, files: OpenFilings, *, alone: bool = False) -> BacktestValue | None:
     """None if the file is lost, or the document lacks the field."""
     opened, spec, scope = files.get(filing), filing.specs.get(fact.field), Scope.of(filing)
     if not opened or not spec:
         return None
-    active = scope.applying_facts().filter(field=fact.field, status=FactStatus.ACTIVE).exclude(pk=fact.pk)
-    active = active.exclude(kind=fact.kind, subject=fact.subject, **Scope.of(fact).columns)
-    others = [_as_active(other, scope) for other in active.defer("backtest").order_by("pk")]
+    others = [] if alone else _other_active_facts(fact, scope)
     baseline = opened.baseline(fact.field)
     without = advise(opened.index, spec, baseline, others)
     with_lesson = advise(opened.index, spec, baseline, [_as_active(fact, scope), *others])
@@ -113,6 +113,12 @@ def backtest_value(fact: Fact, filing: Filing, files: OpenFilings) -> BacktestVa
     covered = bool(without.influences) and not without.doubts and same_text(without.text, with_lesson.text)
     approved = filing.approved.get(fact.field)
     return BacktestValue(filing.key, filing.title, approved, without.text, with_lesson.text, figure, covered)
+
+
+def _other_active_facts(fact: Fact, document: Scope) -> list[Advice]:
+    active = document.applying_facts().filter(field=fact.field, status=FactStatus.ACTIVE).exclude(pk=fact.pk)
+    active = active.exclude(kind=fact.kind, subject=fact.subject, **Scope.of(fact).columns)
+    return [_as_active(other, document) for other in active.defer("backtest").order_by("pk")]
 
 
 def _as_active(fact: Fact, document: Scope) -> Advice:
