@@ -2,14 +2,16 @@
 
 import os
 
+import django
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from django.db import connections
 
 from reviewapp.web.body_limit import BodyLimit
+from reviewapp.web.handler import OneThreadHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
-application = BodyLimit(get_asgi_application(), megabytes=settings.ERRATA_MAX_FILE_MB)
+django.setup(set_prefix=False)
+application = BodyLimit(OneThreadHandler(), megabytes=settings.ERRATA_MAX_FILE_MB)
 
 # Only the web processes use a pool. A worker's locks belong to its session, so it must keep one connection.
 connections.settings["default"]["OPTIONS"]["pool"] = {
