@@ -21,7 +21,7 @@ class Filing(models.Model):
     approved = models.JSONField(default=dict)
     # The baseline by field name, null until first needed, and a hash of what it was read with: see `memory.baseline`.
     unaided = models.JSONField(null=True)
-    baseline_inputs = models.CharField(max_length=64, blank=True, db_default="")
+    baseline_inputs = models.CharField(max_length=64, blank=True, default="", db_default="")
     # What the cover says before identity lessons are applied. The subjects are those that such lessons would have.
     printed_name = models.TextField(blank=True)
     printed_title = models.TextField(blank=True)
