@@ -32,10 +32,7 @@ def locate(
         return _amount_in(document, amount, field, pages_printing(document, field.handler, text, first_pages))
     if amount is None:
         for page in islice(pages_printing(document, field.handler, text, first_pages), _PAGES_TO_LAY_OUT):
-            for words in (
-                RunningText.as_written(document, [page]),
-                RunningText.of_lines(page, lines_on(document.page(page))),
-            ):
+            for words in _in_both_orders(document, page):
                 for span in spans_of(words, field.handler, text):
                     return Value(text, evidence=Evidence(words.spot(span)))
     # Zero is often printed as a dash, and a currency as its sign, so it is no fault that they are not found.
@@ -62,6 +59,12 @@ def figures_printing(document: Document, page: int, amount: Decimal) -> Iterator
     """The page's figures that are the amount at some scale and sign."""
     digits = significant_digits(amount)
     return (figure for figure in figures_on(document, page) if significant_digits(figure.number) == digits)
+
+
+def _in_both_orders(document: Document, page: int) -> Iterator[RunningText]:
+    """The page's words as written and then by line. The lines are worked out only if they are asked for."""
+    yield RunningText.as_written(document, [page])
+    yield RunningText.of_lines(page, lines_on(document.page(page)))
 
 
 def _is_at(figure: Spot, page: int | None, box: Box | None) -> bool:
