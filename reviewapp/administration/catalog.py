@@ -28,7 +28,7 @@ from reviewapp.catalog.models import (
 )
 from reviewapp.documents.models import Correction, FieldValue, Status
 from reviewapp.jobs.queue import enqueue
-from reviewapp.workflow.extracted_values import add_blank_values
+from reviewapp.workflow.removed_fields import add_blank_values
 
 _NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{NAME_LENGTH - 1}}}")
 
