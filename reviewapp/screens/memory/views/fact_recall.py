@@ -28,7 +28,7 @@ def values(request: HttpRequest, fact_id: int) -> HttpResponse:
     if recall and request.GET.get("show") == "changes":
         changes = fact_recall.visible_rereadings(fact).filter(effect__in=(Effect.CHANGES, Effect.SENT_BACK))
         page = page_of(request, changes.select_related("document__issuer").order_by("pk"), _PAGE_SIZE)
-        return render(request, "memory/fact/values.html", context | {"page": page, "only_changes": True})
+        return render(request, "memory/recall/values.html", context | {"page": page, "only_changes": True})
     shaped = fact_recall.shaped_values(fact).select_related("document__issuer").order_by("-pk")
     if version := whole_number(request.GET.get("version")):
         shaped = shaped.filter(proposed_json__influences__contains=[{"fact_id": fact.pk, "fact_version": version}])
@@ -37,7 +37,7 @@ def values(request: HttpRequest, fact_id: int) -> HttpResponse:
     reread = {each.document_id: each for each in rereadings}
     rows = [(row, _version_behind(row, fact.pk), reread.get(row.document_id)) for row in values_page]
     context |= {"page": values_page, "rows": rows, "only_version": version}
-    return render(request, "memory/fact/values.html", context)
+    return render(request, "memory/recall/values.html", context)
 
 
 @requires(Permission.DECIDE_FACTS, "POST")

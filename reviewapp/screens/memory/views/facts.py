@@ -11,11 +11,11 @@ from memory.models import Episode, Fact, Finding, Issuer
 from memory.models.facts import RETIRED
 from reviewapp.accounts.roles import Permission
 from reviewapp.memory_admin import fact_editing
-from reviewapp.memory_admin.fact_recall import count_unrecalled, shaped_values
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_episodes
 from reviewapp.screens.memory.cards import cards_of, shown_backtest
 from reviewapp.screens.memory.forms.facts import ScopeForm
+from reviewapp.screens.memory.recall_notices import recall_notices
 from reviewapp.screens.memory.version_changes import differences
 from reviewapp.web.form_handling import refusal_as_message, seen_version
 from reviewapp.web.labels import Labels
@@ -34,7 +34,7 @@ def frame_of(fact: Fact) -> dict[str, object]:
         "labels": labels,
         "field_type": labels.field_type(fact.field),
         "is_live": fact.status not in RETIRED,
-        "shaped_count": shaped_values(fact).count(),
+        **recall_notices(fact),
     }
 
 
@@ -45,7 +45,6 @@ def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
     context = frame_of(shown) | {
         "card": cards_of([shown], most_evidence=_MOST_EVIDENCE)[0],
         "page": page_of(request, _episodes_of(evidence_for(shown)), _PAGE_SIZE),
-        "unrecalled": count_unrecalled(shown),
         "exceptions": Issuer.objects.filter(pk__in=excepted).order_by("name"),
         "issuer_input": ScopeForm()["issuer"].as_widget(attrs={"placeholder": "Issuer", "required": True}),
     }
