@@ -40,6 +40,8 @@ class Influence:
     fact_id: int | None = None
     fact_version: int | None = None
     episode_ids: tuple[int, ...] = ()
+    # The key of the lesson's wording that gave the value: see `extraction.lessons.wordings`.
+    wording: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Writing down what happens in review. All of it is quick, and belongs in the review's own transaction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -15,8 +15,9 @@ from extraction.text.equality import same_text
 from extraction.values import Origin, Value
 from memory import hooks
 from memory.episodes.summaries import rebuild_summary
-from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
+from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use, WordingUse
 from memory.models.values import value_to_json
+from memory.scopes import Scope
 
 _UNDIAGNOSED: dict[str, object] = {"diagnosed_at": None, "explanations": [], "sentence": "", "cause": ""}
 
@@ -77,9 +78,18 @@ def undo_correction(source: str) -> None:
 
 @transaction.atomic
 def admit(
-    document: DocumentInfo, *, proposed: Mapping[str, Value], changes: Sequence[Change], reviewer: str = ""
+    document: DocumentInfo,
+    *,
+    proposed: Mapping[str, Value],
+    changes: Sequence[Change],
+    reviewer: str = "",
+    accepted: Container[str] | None = None,
 ) -> Filing:
-    """The document is approved. `proposed` holds only the fields that were checked; `memory.learning` does the rest."""
+    """The document is approved; `memory.learning` does the rest.
+
+    `proposed` holds only the fields that were checked. `accepted` names those whose value a person accepted, and is
+    all of them by default. A flagged value that nobody accepted is no evidence.
+    """
     filing = _update_filing(document)
     # A field may have been taken off the type while the document was in review.
     proposed = {name: value for name, value in proposed.items() if name in filing.specs}
@@ -90,17 +100,22 @@ def admit(
     filing.approved_at = timezone.now()
     filing.save()
 
-    stood = {name: value for name, value in proposed.items() if same_text(value.text, filing.approved[name])}
+    kept: dict[str, bool | None] = {
+        name: same_text(each.text, filing.approved[name]) for name, each in proposed.items()
+    }
+    for name, value in proposed.items():
+        if kept[name] and (value.doubts or _is_suggestion(value)) and accepted is not None and name not in accepted:
+            kept[name] = None
     run = _episode(filing, f"run:{filing.key}", Intent.RUN)
     run.steps, run.reviewer, run.diagnosed_at = list(document.steps), reviewer, None
-    run.produced = {name: value_to_json(value) for name, value in stood.items() if _is_suggestion(value)}
+    run.produced = {name: value_to_json(each) for name, each in proposed.items() if kept[name] and _is_suggestion(each)}
     run.sentence = _run_sentence(len(proposed), [filing.specs[each.field].label for each in counted])
     identity = filing.episodes.filter(intent=Intent.IDENTITY)
     for episode in (*(_draft_episode(filing, each, document.steps) for each in counted), *identity, run):
         episode.admitted_at = filing.approved_at
         _save(episode, EpisodeStatus.ADMITTED, "approved")
     filing.episodes.filter(status=EpisodeStatus.DRAFT).update(status=EpisodeStatus.WITHDRAWN, outcome="not counted")
-    _record_uses(filing, proposed, kept=set(stood))
+    _record_uses(filing, proposed, kept)
     hooks.on_review_end.notify(filing, "approved")
     return filing
 
@@ -118,6 +133,7 @@ def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
     filing.findings.update(standing=False)
     Finding.objects.filter(refuted_by=filing).update(refuted_by=None)
     filing.uses.all().delete()
+    filing.wording_uses.all().delete()
     if filing.issuer_id and filing.episodes.filter(archived_at__isnull=False).update(archived_at=None):
         rebuild_summary(filing.issuer_id)
     hooks.on_review_end.notify(filing, outcome)
@@ -174,9 +190,19 @@ def _run_sentence(checked: int, corrected: Sequence[str]) -> str:
     return f"Approved with {checked} {'value' if checked == 1 else 'values'} checked; {changes}."
 
 
-def _record_uses(filing: Filing, proposed: Mapping[str, Value], *, kept: set[str]) -> None:
-    """Which facts shaped the document's values, and whether the reviewer kept each value."""
+def _record_uses(filing: Filing, proposed: Mapping[str, Value], kept: Mapping[str, bool | None]) -> None:
+    """Which facts and wordings shaped the document's values, and whether the reviewer kept each value."""
     shaped = {each.fact_id: (name, each.fact_version) for name, value in proposed.items() for each in value.influences}
     known = Fact.objects.filter(pk__in=[pk for pk in shaped if pk]).values_list("pk", flat=True)
-    uses = [Use(fact_id=pk, version=shaped[pk][1] or 0, filing=filing, kept=shaped[pk][0] in kept) for pk in known]
+    uses = [
+        Use(fact_id=pk, version=shaped[pk][1] or 0, filing=filing, kept=kept[shaped[pk][0]] is not False)
+        for pk in known
+    ]
     Use.objects.bulk_create(uses, ignore_conflicts=True)
+    wordings = [
+        WordingUse(filing=filing, field=name, wording=each.wording, kept=kept[name], **Scope.of(filing).columns)
+        for name, value in proposed.items()
+        for each in value.influences
+        if each.wording
+    ]
+    WordingUse.objects.bulk_create(wordings, ignore_conflicts=True)

@@ -15,6 +15,7 @@ from memory.models import Fact
 from reviewapp.administration import catalog
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.lookup import get_document
+from reviewapp.workflow import corrections
 from tests.documents import approve, row, type_in
 from tests.filings import FIGURES, write_pages
 
@@ -80,10 +81,13 @@ class Team:
         return self.settled(document)
 
     def finish(self, document, unchecked=(), note=None, **right):
-        """Correct what differs from `right`, approve, and let memory learn."""
+        """Correct what differs from `right`, accept the other flagged values, approve, and let memory learn."""
         for name, text in right.items():
             if row(document, name).text != text:
                 type_in(document, name, text, self.reviewer, note=note, literal=True)
+        rows = document.field_values.exclude(field__in=unchecked)
+        if flagged := [each.field_id for each in rows if each.needs_attention]:
+            corrections.accept(document.pk, flagged, user=self.reviewer)
         approve(document, self.reviewer, unchecked=unchecked)
         return self.settled(document)
 

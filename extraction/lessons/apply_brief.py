@@ -8,6 +8,7 @@ from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, rules_out
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.result import LessonResult
+from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Influence, Origin, Value
@@ -156,7 +157,8 @@ def _not_found(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Se
 
 def _with_influence(result: LessonResult, advice: Advice) -> Value:
     """Records the advice on the value. An unsure result counts as a suggestion, so accepting it is new evidence."""
-    influence = replace(advice.influence, suggestion=advice.influence.suggestion or not result.sure)
+    wording = result.wording or lesson_key(lesson_from_json(advice.rule))
+    influence = replace(advice.influence, suggestion=advice.influence.suggestion or not result.sure, wording=wording)
     value = replace(result.value, influences=(*result.value.influences, influence))
     if not advice.influence.suggestion:
         return value

@@ -16,6 +16,7 @@ from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import RowSearch
 from extraction.lessons.find.scales import apply_scale
 from extraction.lessons.find.signs import apply_sign
+from extraction.lessons.wordings import wording_key
 from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN
 from extraction.text.likeness import likeness
 from extraction.values import Value
@@ -105,13 +106,13 @@ def _row(
 
 
 def _reconciled(filing: FilingIndex, spec: FieldSpec, lesson: kinds.RowLesson, baseline: Value) -> LessonResult | None:
-    bridges = dict.fromkeys(each.bridge for each in lesson.sightings if each.bridge)
+    bridges = {each.bridge: each for each in lesson.sightings if each.bridge}
     was = position_of(filing, baseline) if bridges else None
-    for bridge in bridges:
+    for bridge, wording in bridges.items():
         if was and (there := row_reconciled_by(bridge, was)):
             value = filing.value_at(there, spec.type).with_negation(baseline.negated)
             doubt = f"“{there.name}” was taken because it differs from “{was.name}” by a row like “{bridge}”."
-            return LessonResult(value.doubted(doubt), sure=False)
+            return LessonResult(value.doubted(doubt), sure=False, wording=wording_key(wording))
     return None
 
 

@@ -1,5 +1,5 @@
 from memory.models.episodes import Cause, Episode, EpisodeStatus, Finding, Intent, IssuerSummary, Miss
-from memory.models.facts import Contradiction, Fact, FactStatus, FactVersion, Use
+from memory.models.facts import Contradiction, Fact, FactStatus, FactVersion, Use, WordingUse
 from memory.models.filings import Filing
 from memory.models.issuers import Issuer, IssuerIdentifier, IssuerName
 from memory.models.policy import Collection, Policy
@@ -23,4 +23,5 @@ __all__ = [
     "Miss",
     "Policy",
     "Use",
+    "WordingUse",
 ]

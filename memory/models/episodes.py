@@ -126,6 +126,10 @@ class Finding(models.Model):
     rank = models.PositiveSmallIntegerField(default=0)
     # Where the value is printed, as `Evidence` JSON.
     evidence = models.JSONField(null=True)
+    # Whether the document could have gone against the lesson, and the value if that was only typed, since equal typed
+    # values count once: see `memory.trust.support`.
+    tests_lesson = models.BooleanField(default=True, db_default=True)
+    typed = models.TextField(blank=True, default="", db_default="")
     # False once its episode is withdrawn.
     standing = models.BooleanField(default=True)
     # A later document of the issuer on which this lesson gives a wrong value.

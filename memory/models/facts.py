@@ -45,6 +45,8 @@ class FactState(models.Model):
     sentence = models.TextField()
     # Written, edited or imported by a person, so learning never rewrites the rule.
     authored = models.BooleanField(default=False)
+    # The keys of the wordings that a person struck out, which learning may not bring back.
+    struck = models.JSONField(default=list, db_default=[])
     confidence = models.FloatField(default=0)
     # Distinct approved documents that bear it out.
     support = models.PositiveIntegerField(default=0)
@@ -163,3 +165,26 @@ class Use(models.Model):
 
     def __str__(self) -> str:
         return f"Fact {self.fact_id} in {self.filing}"
+
+
+class WordingUse(models.Model):
+    """A value of an approved document that one wording of a lesson gave, whether as a fact or as a suggestion."""
+
+    filing = models.ForeignKey(Filing, models.CASCADE, related_name="wording_uses", db_index=False)
+    # Copies of the filing's, so that a scope can be counted without a join.
+    issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="wording_uses", db_index=False)
+    doc_type = models.CharField(max_length=100)
+    field = models.CharField(max_length=100)
+    wording = models.CharField(max_length=32)
+    # Whether the reviewer let the value stand. Null if it was flagged and nobody looked at it.
+    kept = models.BooleanField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["filing", "field", "wording"], name="one_use_a_wording")]
+        indexes = [
+            models.Index(fields=["field", "wording", "-id"], name="use_by_wording"),
+            models.Index(fields=["issuer", "field"], name="use_by_issuer"),
+        ]
+
+    def __str__(self) -> str:
+        return f"A wording of {self.field} in {self.filing}"

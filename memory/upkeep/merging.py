@@ -4,7 +4,7 @@ from memory.episodes.summaries import rebuild_summary
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts.promotion import promote
 from memory.facts.versions import Action, Actor, field_lock, save_version, set_status
-from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary
+from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary, WordingUse
 from memory.models.facts import RETIRED
 from memory.scopes import Scope
 from memory.shelf import OpenFilings
@@ -21,7 +21,7 @@ def merge_memory(*, source: Issuer, target: Issuer, actor: Actor) -> None:
         with field_lock(fact.field):
             fact.refresh_from_db()
             _move(fact, source, target, actor)
-    for model in (Filing, Episode, Finding, Contradiction):
+    for model in (Filing, Episode, Finding, Contradiction, WordingUse):
         model.objects.filter(issuer=source).update(issuer=target)
     IssuerSummary.objects.filter(issuer=source).delete()
     rebuild_summary(target.pk)

@@ -11,6 +11,7 @@ from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import AnchorSearch
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import Anchor, AnchorLesson
+from extraction.lessons.wordings import wording_key
 from extraction.text.folding import squashed
 from extraction.text.scales import ONE, scale_named
 from extraction.values import Evidence, Value, plain
@@ -64,7 +65,8 @@ def _search(filing: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> 
                 match = _by_stacked_label if search.stacked else _by_neighbours
                 distance = 0.2 * search.distance(page)
                 results = match(filing.anchor_text(page), spec, search)
-                found += [replace(each, score=each.score - distance) for each in results]
+                wording = wording_key(search.anchor)
+                found += [replace(each, score=each.score - distance, wording=wording) for each in results]
         if any(each.sure for each in found):
             enough = max(enough, likelihood[page] - _AS_LIKELY)
     return found

@@ -15,3 +15,5 @@ class LessonResult:
     # Its comparative figure differs from what was approved for that period.
     contradicted: bool = False
     score: float = 0.0
+    # The key of the wording that found it, for a lesson that can have several.
+    wording: str = ""

@@ -14,6 +14,7 @@ from extraction.lessons.find.scales import apply_scale, scaled_by_prior
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
 from extraction.lessons.find.tables import PAGES_TO_LAY_OUT, tables_for
 from extraction.lessons.kinds import Place, RowDescription
+from extraction.lessons.wordings import wording_key
 from extraction.statements.columns import AMBIGUOUS_COLUMN
 from extraction.text.likeness import likeness, share_a_subject
 
@@ -66,7 +67,9 @@ class RowSearch:
         ranked = self.ranked(descriptions)
         if not ranked:
             return None
-        result = self.result(ranked[0])
+        # A row that has left its table is looked for by the first wording, a little changed.
+        wording = ranked[0].description if ranked[0].description in descriptions else descriptions[0]
+        result = replace(self.result(ranked[0]), wording=wording_key(wording))
         others = [(match, self.result(match).value) for match in ranked[1 : 1 + _RUNNERS_UP]]
         others = [(match, value) for match, value in others if value.text != result.value.text]
         value = result.value.with_runners_up(value for _, value in others)

@@ -1,0 +1,40 @@
+"""Each wording's own record: who taught it, and what reviewers made of the values that it gave."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+
+from extraction.lessons.sentences import describe
+from extraction.lessons.wordings import wordings_of
+from memory.models import Fact, Finding, Intent, WordingUse
+from memory.scopes import Scope
+
+
+@dataclass(frozen=True, slots=True)
+class WordingRecord:
+    key: str
+    sentence: str
+    # Issuers whose corrections taught it.
+    taught_by: int = 0
+    # Values that it gave in approved documents. Those that nobody looked at neither stood nor were overruled.
+    offered: int = 0
+    stood: int = 0
+    overruled: int = 0
+
+
+def wording_records(fact: Fact) -> list[WordingRecord]:
+    """In the rule's order, on documents in the fact's scope, including those from before it was a fact."""
+    wordings, inside = wordings_of(fact.lesson), Scope.of(fact).inside()
+    taught = Finding.objects.filter(
+        inside, field=fact.field, key__in=wordings, standing=True, episode__intent=Intent.CORRECTION
+    )
+    teachers = dict(taught.values_list("key").annotate(Count("issuer", distinct=True)))
+    uses = WordingUse.objects.filter(inside, field=fact.field, wording__in=wordings).values_list("wording")
+    counted = uses.annotate(
+        offered=Count("pk"), stood=Count("pk", filter=Q(kept=True)), overruled=Count("pk", filter=Q(kept=False))
+    )
+    counts = {key: rest for key, *rest in counted}
+    return [
+        WordingRecord(key, describe(lesson, fact.field_label), teachers.get(key, 0), *counts.get(key, ()))
+        for key, lesson in wordings.items()
+    ]
