@@ -1,6 +1,7 @@
 """Each lesson as one sentence that a reviewer or an admin can judge."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import assert_never
 
 from extraction.lessons import kinds
@@ -95,10 +96,16 @@ def _row(description: kinds.RowDescription) -> str:
 
 
 def _formula(terms: Sequence[kinds.RowDescription]) -> str:
-    words = [
-        f"{'minus' if term.negated else 'plus'} {f'“{term.label}”' if term.label else _row(term)}" for term in terms
+    """A table is named after the last of each run of its terms."""
+    runs = [
+        f"{' '.join(map(_term, run))} in {place}" for place, run in groupby(terms, key=lambda term: _place(term.place))
     ]
-    return f"{' '.join(words).removeprefix('plus ')} in {_place(terms[0].place)}"
+    return ", ".join(runs).removeprefix("plus ")
+
+
+def _term(term: kinds.RowDescription) -> str:
+    words = f"{'minus' if term.negated else 'plus'} {f'“{term.label}”' if term.label else _row(term)}"
+    return f"{words} in {_column(term.column)}" if term.column else words
 
 
 def _place(place: kinds.Place) -> str:

@@ -74,8 +74,7 @@ def _of_accepted_suggestion(episode: Episode, opened: OpenFiling, spec: FieldSpe
         return [_finding(episode, opened.filing, spec, source.lesson)] if source else []
     if same_text(baseline.text, value.text):
         return []
-    figures = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
-    pointer = Pointer(figures[0].page, tuple(each.box for each in figures)) if figures else Pointer()
+    pointer = Pointer.at(value.evidence)
     found = diagnose(opened.index, spec, value.text, shown=baseline, baseline=baseline, pointer=pointer)
     findings = list(_of_explanations(episode, opened.filing, spec, found.explanations))
     if findings and findings[0].kind == Kind.ROW:

@@ -14,7 +14,7 @@ from reviewapp.api.schemas import DocumentOut, Edges, Paged, Paging, Versioned
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Review
 from reviewapp.workflow import corrections, decisions
-from reviewapp.workflow.entered_values import clicked_value, typed_value
+from reviewapp.workflow.entered_values import picked_value, typed_value
 from reviewapp.workflow.second_review import visible_reviews
 
 router = Router(tags=["Review"], auth=Token(Permission.REVIEW))
@@ -27,9 +27,15 @@ class ValueIn(Versioned):
     note: str | None = None
 
 
+class PageBoxIn(Schema):
+    page: int
+    box: Edges
+
+
 class CaptureIn(Versioned):
     page: int
     boxes: list[Edges] = Field(min_length=1, max_length=50)
+    elsewhere: list[PageBoxIn] = Field([], max_length=50, description="Terms of the sum on other pages.")
     note: str | None = None
 
 
@@ -75,8 +81,8 @@ def set_value(request: HttpRequest, id: str, name: str, body: ValueIn) -> Docume
 @router.post("/documents/{id}/fields/{name}/capture", response=DocumentOut)
 def capture_value(request: HttpRequest, id: str, name: str, body: CaptureIn) -> DocumentOut:
     """Takes what is printed in a box, with its table's scale. Several boxes are summed."""
-    boxes = [Box(*box) for box in body.boxes]
-    entry = clicked_value(get_document(id), name, page=body.page, boxes=boxes, note=body.note)
+    picks = [(body.page, Box(*box)) for box in body.boxes] + [(each.page, Box(*each.box)) for each in body.elsewhere]
+    entry = picked_value(get_document(id), name, picks, note=body.note)
     return DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
 
 

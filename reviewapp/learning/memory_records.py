@@ -32,12 +32,14 @@ def source_of(correction: Correction) -> str:
 
 
 def change_of(correction: Correction) -> Change:
+    # A correction stores one page's boxes. The other terms of a clicked sum are in its value's evidence.
+    elsewhere = Pointer.at(correction.value.evidence).elsewhere if correction.boxes else ()
     return Change(
         source=source_of(correction),
         field=correction.field_id,
         produced=correction.proposed,
         corrected=correction.value,
-        pointer=Pointer(correction.page, correction.boxes),
+        pointer=Pointer(correction.page, correction.boxes, elsewhere),
         note=correction.note,
         reviewer=correction.user.get_username(),
     )

@@ -9,7 +9,7 @@ from extraction.field_types import Conventions
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
 from extraction.locate import locate, matching_known_value
-from extraction.values import Origin, Value
+from extraction.values import Origin, Value, total
 from reviewapp.base.errors import InvalidInputError, reraise
 from reviewapp.base.text import storable
 from reviewapp.documents.locking import require_status
@@ -79,6 +79,19 @@ def clicked_value(
         raise InvalidInputError(f"{field.label}: there is nothing to take at that spot.")
     value = replace(value, text=understand_for(field, value.text, literal=True))
     return EnteredValue(name, value, page, tuple(boxes), note)
+
+
+def picked_value(
+    document: Document, name: str, picks: Sequence[tuple[int, Box]], *, note: str | None = None
+) -> EnteredValue:
+    """Each pick is a page and a box. A sum over several pages points at the page of its first term."""
+    by_page: dict[int, list[Box]] = {}
+    for page, box in picks:
+        by_page.setdefault(page, []).append(box)
+    if len(by_page) > 1 and not (field := _row(document, name).field.spec).type.is_numeric:
+        raise InvalidInputError(f"{field.label} is not a number, so its text must come from one page.")
+    first, *others = (clicked_value(document, name, page=page, boxes=on, note=note) for page, on in by_page.items())
+    return replace(first, value=total([each.value for each in (first, *others)])) if others else first
 
 
 def chosen_value(name: str, value: Value, *, note: str | None = None) -> EnteredValue:

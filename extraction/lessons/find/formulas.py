@@ -9,15 +9,17 @@ from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.rows import RowMatch, RowSearch
 from extraction.lessons.kinds import FormulaLesson, RowDescription
 from extraction.text.labels import label_key
-from extraction.values import total
+from extraction.values import Value, total
+
+MIXED_PERIODS = "The figures of this sum are not all for the same period."
 
 
 def apply_formula(filing: FilingIndex, spec: FieldSpec, lesson: FormulaLesson, *, own: bool) -> LessonResult | None:
     search = RowSearch(filing, spec, own=own, use_history=False)
     matches: list[RowMatch] = []
     for term in lesson.terms:
-        taken = [(each.position.grid, each.position.index) for each in matches]
-        free = [each for each in search.ranked([term]) if (each.position.grid, each.position.index) not in taken]
+        taken = [each.position for each in matches]
+        free = [each for each in search.ranked([term]) if each.position not in taken]
         if not free:
             return None
         matches.append(free[0])
@@ -27,7 +29,15 @@ def apply_formula(filing: FilingIndex, spec: FieldSpec, lesson: FormulaLesson, *
     for position in inserted:
         added = filing.value_at(position, spec.type)
         values.append(added.doubted(f"“{position.name}” is new among the rows of the sum, and was added in."))
-    return LessonResult(total(values), sure=all(each.sure for each in results) and not inserted, score=1.0)
+    value, mixed = total(values), _mixes_periods(lesson.terms, values)
+    sure = all(each.sure for each in results) and not inserted and not mixed
+    return LessonResult(value.doubted(MIXED_PERIODS) if mixed else value, sure=sure, score=1.0)
+
+
+def _mixes_periods(terms: Sequence[RowDescription], values: Sequence[Value]) -> bool:
+    """As when a quarter's income meets the cash flows of the year to date. A term may be taught another year."""
+    ends = (value.period_end for term, value in zip(terms, values, strict=False) if not term.column)
+    return any(len(set(each) - {None}) > 1 for each in (ends, (value.months for value in values)))
 
 
 def _inserted(matches: Sequence[RowMatch]) -> Iterator[CellPosition]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import chain, islice, product
+from itertools import chain, islice
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.geometry import Spot
 from extraction.lessons import kinds
 from extraction.lessons.apply_brief import with_lessons
 from extraction.lessons.apply_lesson import position_of, source_of
@@ -20,7 +19,7 @@ from extraction.lessons.kinds import Kind, Lesson
 from extraction.lessons.learn.anchors import find_anchors
 from extraction.lessons.learn.candidate_cells import candidate_cells, scale_between
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
-from extraction.lessons.learn.sums import find_formulas, formula_of
+from extraction.lessons.learn.sums import clicked_formulas, find_formulas
 from extraction.statements.finders import FINDERS
 from extraction.text.labels import label_key
 from extraction.text.numbers import significant_digits
@@ -31,7 +30,6 @@ Hypothesis = Sequence[Lesson]
 _MOST_RIVALS = 4
 _MOST_TRIED = 8
 _FEW_DIGITS = 3
-_MOST_SIGNED_TERMS = 6
 
 
 def diagnose(
@@ -47,7 +45,7 @@ def diagnose(
     if corrected is None:
         offered = shown if baseline.text is None else baseline
         return Diagnosis(Kind.ABSENT, (Explanation.of([kinds.AbsentLesson(source_of(filing, offered))]),))
-    if pointer.page and not 1 <= pointer.page <= filing.document.page_count:
+    if any(page and page not in filing.pages for page in (pointer.page, *(each.page for each in pointer.elsewhere))):
         pointer = NOWHERE
     for hypotheses in _kinds_of_explanation(filing, spec, corrected, shown, baseline, pointer):
         if explanations := _proved(filing, spec, corrected, baseline, hypotheses):
@@ -71,8 +69,8 @@ def _kinds_of_explanation(
         yield anchored(pointed=False)
         return
     amount = Decimal(corrected)
-    if len(pointer.boxes) > 1:
-        yield _clicked_sum(filing, spec, amount, pointer)
+    if len(pointer.spots) > 1:
+        yield [[formula] for formula in clicked_formulas(filing, spec, pointer.spots, amount)]
     if baseline.evidence and baseline.amount not in (None, amount):
         if not pointer.boxes or pointer.hits(baseline.evidence.figure):
             yield _rescalings(filing, spec, amount, baseline, [])
@@ -185,20 +183,6 @@ def _by_words_beside(
     if cell and not position.table.kind and not any(column.year for column in position.table.columns):
         here = Pointer(cell.spot.page, (cell.spot.box,))
         yield from ([kinds.AnchorLesson((each,))] for each in find_anchors(filing, spec, corrected, here)[:1])
-
-
-def _clicked_sum(filing: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> Iterator[Hypothesis]:
-    found = [filing.position_of(Spot(pointer.page or 1, box, "")) for box in pointer.boxes]
-    positions = sorted((each for each in found if each), key=lambda each: each.index)
-    if len(positions) < len(found):
-        return
-    numbers = [each.number or Decimal(0) for each in positions]
-    free = product((1, -1), repeat=len(numbers)) if len(numbers) <= _MOST_SIGNED_TERMS else [(1,) * len(numbers)]
-    for signs, scale in product(free, spec.handler.scales):
-        terms = [sign * number * scale for sign, number in zip(signs, numbers, strict=True)]
-        if sum(terms) == amount:
-            yield [formula_of(filing, spec, list(zip(positions, terms, strict=True)))]
-            return
 
 
 def _is_pointed_at(position: CellPosition, pointer: Pointer) -> bool:

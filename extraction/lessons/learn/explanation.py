@@ -15,9 +15,24 @@ class Pointer:
 
     page: int | None = None
     boxes: tuple[Box, ...] = ()
+    # The terms of a sum that stand on other pages.
+    elsewhere: tuple[Spot, ...] = ()
+
+    @classmethod
+    def at(cls, evidence: Evidence | None) -> Self:
+        """As if each of the evidence's figures had been clicked."""
+        if not evidence:
+            return cls()
+        figures, page = (evidence.figure, *evidence.addends), evidence.figure.page
+        boxes = tuple(each.box for each in figures if each.page == page)
+        return cls(page, boxes, tuple(each for each in figures if each.page != page))
+
+    @property
+    def spots(self) -> tuple[Spot, ...]:
+        return (*(Spot(self.page, box, "") for box in self.boxes), *self.elsewhere) if self.page else ()
 
     def hits(self, spot: Spot) -> bool:
-        return spot.page == self.page and any(box.hits(spot.box) for box in self.boxes)
+        return any(each.page == spot.page and each.box.hits(spot.box) for each in self.spots)
 
 
 NOWHERE = Pointer()

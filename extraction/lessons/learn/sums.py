@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
+from operator import mul
 
 from extraction.fields import FieldSpec
+from extraction.geometry import Spot
 from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid
 from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.kinds import FormulaLesson
@@ -13,14 +15,32 @@ from extraction.text.numbers import TELLING_DIGITS, significant_digits
 
 Terms = tuple[tuple[int, int], ...]
 _LONGEST_RUN = 12
+_MOST_SIGNED_TERMS = 6
 # A sum counts only if chance would give one less often than this, since enough rows can add up to anything.
 _MOST_CHANCE = Decimal("0.1")
 _NEARBY = Decimal("0.1")
 
 
-def formula_of(filing: FilingIndex, spec: FieldSpec, terms: Sequence[tuple[CellPosition, Decimal]]) -> FormulaLesson:
+def _formula_of(filing: FilingIndex, spec: FieldSpec, terms: Sequence[tuple[CellPosition, Decimal]]) -> FormulaLesson:
     """Each term is a cell and what it adds to the sum. The terms keep their printed signs, whatever those become."""
     return FormulaLesson(tuple(replace(describe_row(filing, spec, *term), value_sign=0, effect=0) for term in terms))
+
+
+def clicked_formulas(
+    filing: FilingIndex, spec: FieldSpec, spots: Sequence[Spot], amount: Decimal
+) -> list[FormulaLesson]:
+    """The plainest way in which the clicked cells give the amount, if there is one. They may be in different tables."""
+    found = [filing.position_of(spot) for spot in sorted(spots, key=lambda each: (each.page, each.box.centre[::-1]))]
+    positions = list(dict.fromkeys(filter(None, found)))
+    if not all(found) or len(positions) < 2:
+        return []
+    count = len(positions)
+    free = product((1, -1), repeat=count) if count <= _MOST_SIGNED_TERMS else [(1,) * count, (-1,) * count]
+    for signs, amounts in product(free, _readings(filing, spec, positions)):
+        terms = list(map(mul, signs, amounts))
+        if sum(terms) == amount:
+            return [_formula_of(filing, spec, list(zip(positions, terms, strict=True)))]
+    return []
 
 
 def find_formulas(filing: FilingIndex, spec: FieldSpec, grid: Grid, amount: Decimal) -> list[FormulaLesson]:
@@ -44,9 +64,20 @@ def find_formulas(filing: FilingIndex, spec: FieldSpec, grid: Grid, amount: Deci
         if len(found) > 1:
             break
     return [
-        formula_of(filing, spec, [(CellPosition(grid, index, column), sign * amounts[index]) for index, sign in terms])
+        _formula_of(filing, spec, [(CellPosition(grid, index, column), sign * amounts[index]) for index, sign in terms])
         for terms in found[:3]
     ]
+
+
+def _readings(filing: FilingIndex, spec: FieldSpec, positions: Sequence[CellPosition]) -> Iterator[list[Decimal]]:
+    """What the cells may stand for: each in its own table's scale, else as the reviewer may have rescaled the sum."""
+    values = [filing.value_at(each, spec.type) for each in positions]
+    amounts = [each.amount or Decimal(0) for each in values]
+    yield amounts
+    for scale in spec.handler.scales:
+        yield [(each.number or Decimal(0)) * scale for each in positions]
+    for scale, shown in product(spec.handler.scales, dict.fromkeys(each.scale for each in values)):
+        yield [each * scale / shown for each in amounts]
 
 
 def _kinds_of_sum(rows: Sequence[int]) -> Iterator[list[Terms]]:

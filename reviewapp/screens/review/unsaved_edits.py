@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 
 from extraction.geometry import Box
-from extraction.values import Value, plain, total
+from extraction.values import Value, plain
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.models import Document, FieldValue
 from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
@@ -90,7 +90,7 @@ def entry_for(document: Document, row: FieldValue, edit: UnsavedEdit) -> Entered
                 document, name, reading.text if reading else edit.text, literal=bool(reading)
             )
         case Picked():
-            entry = _picked_entry(document, row, edit)
+            entry = entered_values.picked_value(document, name, [(each.page, each.box) for each in edit.picks])
         case _:
             entry = entered_values.chosen_value(name, _derived(document, row, edit))
     return replace(entry, note=edit.note)
@@ -105,19 +105,6 @@ def table_reading(row: FieldValue, typed: str) -> TableReading | None:
     if not amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
         return None
     return TableReading(plain(amount * current.scale), current.scale)
-
-
-def _picked_entry(document: Document, row: FieldValue, edit: Picked) -> EnteredValue:
-    """A sum may follow its statement on to another page. It then points at the page of its first term."""
-    by_page: dict[int, list[Box]] = {}
-    for pick in edit.picks:
-        by_page.setdefault(pick.page, []).append(pick.box)
-    if len(by_page) > 1 and not row.field.spec.type.is_numeric:
-        raise InvalidInputError(f"{row.field.label} is not a number, so its text must come from one page.")
-    first, *others = (
-        entered_values.clicked_value(document, row.field_id, page=page, boxes=boxes) for page, boxes in by_page.items()
-    )
-    return replace(first, value=total([each.value for each in (first, *others)])) if others else first
 
 
 def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
