@@ -40,6 +40,7 @@ def test_each_step_of_a_facts_life_changes_the_next_extraction(page, team, sign_
     follow(page, re.compile(r"Inbox \d waiting"))
     card = page.get_by_role("article", name=fact.sentence)
     expect(card).to_contain_text("Pending")
+    press(page, fact.sentence)
     expect(card.get_by_role("img").first).not_to_have_js_property("naturalWidth", 0)
     assert_accessible(page)
     card.get_by_label("Reason").fill("Our house style.")

@@ -28,6 +28,7 @@ def test_an_admin_approves_edits_compares_and_rolls_back_a_playbook(page, sign_i
     assert_accessible(page)
 
     page.goto("/inbox")
+    page.get_by_role("button", name="Tax is the row").click()
     expect(page.get_by_text("which caps the confidence")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("button", name="Approve playbook").click()

@@ -1,6 +1,5 @@
 """Everything that a person needs in order to decide about one fact, in words."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from django.template.defaultfilters import pluralize
@@ -9,14 +8,12 @@ from memory.episodes.type_and_issuer import DOC_TYPE
 from memory.facts import decisions
 from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
 from memory.models import Fact, FactStatus, Policy
-from memory.scopes import Scope
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_backtest_values
 from reviewapp.screens.memory.evidence import EvidenceItem, evidence_against, evidence_in_favour, titles_of
-from reviewapp.web.display import day, percent
+from reviewapp.screens.memory.status_text import StatusText, status_texts
 from reviewapp.web.labels import Labels
 
 _WORST_FIRST = (BacktestOutcome.BROKEN, BacktestOutcome.FIXED, BacktestOutcome.UNCHANGED)
-_AS_SUGGESTION = "Meanwhile its values are flagged as suggestions."
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,33 +57,26 @@ class ShownBacktest:
 @dataclass(frozen=True, slots=True)
 class FactCard:
     fact: Fact
-    scope: str
-    status_text: str
+    status_text: StatusText
     reasons: list[ConfidenceReason]
     backtest: ShownBacktest
     evidence: list[EvidenceItem]
     decisions: list[DecisionButton]
 
 
-def cards_of(facts: Iterable[Fact], *, most_evidence: int) -> list[FactCard]:
+def card_of(fact: Fact, *, most_evidence: int) -> FactCard:
     """A card shows up to `most_evidence` documents. Those against the fact come first, and take up to half."""
-    labels, policy, blind = Labels(), Policy.current(), blind_documents()
-    cards = []
-    for fact in facts:
-        backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, labels, blind)
-        against = evidence_against(fact, backtest.values, blind, limit=most_evidence // 2)
-        cards.append(
-            FactCard(
-                fact=fact,
-                scope=labels.scope(str(fact.issuer or ""), fact.doc_type),
-                status_text=_explain_status(fact, backtest.counts, policy),
-                reasons=_confidence_reasons(fact, backtest.counts),
-                backtest=backtest,
-                evidence=against + evidence_in_favour(fact, backtest.values, blind, limit=most_evidence - len(against)),
-                decisions=decisions_for(fact.status),
-            )
-        )
-    return cards
+    blind = blind_documents()
+    backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, Labels(), blind)
+    against = evidence_against(fact, backtest.values, blind, limit=most_evidence // 2)
+    return FactCard(
+        fact=fact,
+        status_text=status_texts([fact], Policy.current())[fact.pk],
+        reasons=_confidence_reasons(fact, backtest.counts),
+        backtest=backtest,
+        evidence=against + evidence_in_favour(fact, backtest.values, blind, limit=most_evidence - len(against)),
+        decisions=decisions_for(fact.status),
+    )
 
 
 def shown_backtest(backtest: Backtest, field: str, labels: Labels, blind: set[str]) -> ShownBacktest:
@@ -113,42 +103,8 @@ def _with_type_labels(tested: BacktestValue, labels: Labels) -> BacktestValue:
     return replace(tested, approved=approved, without=without, with_lesson=with_lesson)
 
 
-def _explain_status(fact: Fact, backtest: Backtest, policy: Policy) -> str:
-    """Why the fact is in its state, and what that does to extraction."""
-    if fact.collection and not fact.collection.enabled:
-        return f"It is not used, because its collection “{fact.collection}” is switched off."
-    if fact.status == FactStatus.EXPIRED or fact.is_overdue:
-        return f"It expired on {day(fact.expires_at)}. {_AS_SUGGESTION}"
-    if fact.status == FactStatus.ACTIVE:
-        return f"It is used, without a flag, until {day(fact.expires_at)}."
-    if fact.status == FactStatus.PENDING:
-        return f"{_why_pending(fact, backtest, policy)} {_AS_SUGGESTION}"
-    is_wide = Scope.of(fact).is_wide
-    if fact.status == FactStatus.SUSPENDED:
-        who = "Reviewers overruled it for as many issuers as it suits" if is_wide else "A reviewer overruled it"
-        return f"{who}, so it is not used until someone decides."
-    if fact.status == FactStatus.CANDIDATE and not is_wide and backtest.adds_nothing:
-        return "A wider active fact already gives the same values, so there is nothing to decide."
-    if fact.status == FactStatus.CANDIDATE:
-        suggests = not (is_wide or backtest.broken)
-        return f"Too little speaks for it so far. {_AS_SUGGESTION if suggests else 'It is not used.'}"
-    return "It is not used. Only new corrections, or a roll-back, can bring it back."
-
-
-def _why_pending(fact: Fact, backtest: Backtest, policy: Policy) -> str:
-    if backtest.broken:
-        return "It waits because it would change values that were approved."
-    if fact.authored:
-        return "It waits because it was imported." if fact.collection else "It was changed by hand and is not approved."
-    if fact.confidence <= policy.active_above:
-        return f"It waits because its confidence is not above {percent(policy.active_above)}."
-    return "It waits because memory is frozen." if policy.frozen else "It waits for a person's approval."
-
-
 def _confidence_reasons(fact: Fact, backtest: Backtest) -> list[ConfidenceReason]:
-    overruled = fact.contradictions.filter(is_open=True, episode__isnull=False).count()
     documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
-    against = {0: "No reviewer has overruled it.", 1: "A reviewer overruled it once."}
     if backtest.broken:
         tested = ConfidenceReason(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)
     elif backtest.fixed or backtest.unchanged:
@@ -157,6 +113,16 @@ def _confidence_reasons(fact: Fact, backtest: Backtest) -> list[ConfidenceReason
         tested = ConfidenceReason("There was no approved document to test it on.", False)
     return [
         ConfidenceReason(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
-        ConfidenceReason(against.get(overruled, f"Reviewers overruled it {overruled} times."), not overruled),
+        _overrulings(fact),
         tested,
     ]
+
+
+def _overrulings(fact: Fact) -> ConfidenceReason:
+    """Approving or changing a fact closes its contradictions, but they still happened."""
+    still_open = list(fact.contradictions.filter(episode__isnull=False).values_list("is_open", flat=True))
+    if not still_open:
+        return ConfidenceReason("No reviewer has overruled it.", True)
+    count = len(still_open)
+    times = "A reviewer overruled it once" if count == 1 else f"Reviewers overruled it {count} times"
+    return ConfidenceReason(f"{times}{'' if any(still_open) else ', before it was last approved or changed'}.", False)

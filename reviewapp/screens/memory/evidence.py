@@ -51,7 +51,7 @@ def evidence_from_backtest(values: Sequence[BacktestValue], *, limit: int) -> li
 
 
 def evidence_against(fact: Fact, values: Sequence[BacktestValue], blind: set[str], *, limit: int) -> list[EvidenceItem]:
-    overruled = fact.contradictions.filter(is_open=True, episode__status="admitted")
+    overruled = fact.contradictions.filter(episode__status="admitted")
     overruled = overruled.exclude(episode__filing__key__in=blind).select_related("episode__filing")
     episodes = [each.episode for each in overruled.defer(*_BULKY).order_by("-created_at")[:limit] if each.episode]
     shown = {episode.filing.key for episode in episodes}

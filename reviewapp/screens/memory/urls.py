@@ -46,6 +46,8 @@ memory_patterns: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("inbox", inbox.inbox, name="inbox"),
+    path("inbox/facts/<int:fact_id>", inbox.fact_evidence, name="fact_evidence"),
+    path("inbox/playbooks/<int:version_id>", inbox.playbook_evidence, name="playbook_evidence"),
     path("memory", search.facts, name="search"),
     path("memory/", include(memory_patterns)),
 ]

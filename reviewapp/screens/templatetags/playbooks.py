@@ -6,7 +6,7 @@ from reviewapp.screens.playbooks import cards
 
 register = template.Library()
 register.simple_tag(cards.playbook_url)
-register.simple_tag(cards.waiting_cards, name="waiting_playbooks")
+register.simple_tag(cards.card_of, name="playbook_card")
 
 
 @register.simple_tag

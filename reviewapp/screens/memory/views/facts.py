@@ -13,7 +13,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_episodes
-from reviewapp.screens.memory.cards import cards_of, shown_backtest
+from reviewapp.screens.memory.cards import card_of, shown_backtest
 from reviewapp.screens.memory.forms.facts import ScopeForm
 from reviewapp.screens.memory.recall_notices import recall_notices
 from reviewapp.screens.memory.version_changes import differences
@@ -43,7 +43,7 @@ def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
     shown = get_fact(fact_id)
     excepted = shown.contradictions.filter(is_open=True).values("issuer")
     context = frame_of(shown) | {
-        "card": cards_of([shown], most_evidence=_MOST_EVIDENCE)[0],
+        "card": card_of(shown, most_evidence=_MOST_EVIDENCE),
         "page": page_of(request, _episodes_of(evidence_for(shown)), _PAGE_SIZE),
         "exceptions": Issuer.objects.filter(pk__in=excepted).order_by("name"),
         "issuer_input": ScopeForm()["issuer"].as_widget(attrs={"placeholder": "Issuer", "required": True}),

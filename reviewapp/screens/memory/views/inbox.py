@@ -1,8 +1,9 @@
-"""The facts that wait for a decision, and the decisions."""
+"""The facts and playbooks that wait for a decision, and the decisions about facts."""
 
 from dataclasses import dataclass
 
 from django.contrib import messages
+from django.core.paginator import Page
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,14 +17,18 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.memory_admin import fact_decisions
 from reviewapp.memory_admin.fact_recall import count_unrecalled
+from reviewapp.memory_admin.lookup import get_fact
+from reviewapp.memory_admin.playbook_editing import find_version
 from reviewapp.memory_admin.waiting_facts import SOON, awaiting_decision, expiring_soon
-from reviewapp.screens.memory.cards import DECISIONS, cards_of, decisions_for
+from reviewapp.screens.memory.cards import DECISIONS, card_of, decisions_for
+from reviewapp.screens.memory.inbox_lines import InboxLine, fact_lines, playbook_lines
 from reviewapp.web.display import counted
 from reviewapp.web.form_handling import go_back, refusal_as_message, seen_version, whole_number
+from reviewapp.web.labels import Labels
 from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 
-PAGE_SIZE = 20
+PAGE_SIZE = 50
 _MOST_EVIDENCE = 2
 _REFUSALS_SHOWN = 3
 
@@ -55,25 +60,46 @@ def _tabs() -> dict[str, InboxTab]:
 def inbox(request: HttpRequest) -> HttpResponse:
     tabs = _tabs()
     tab = tabs.get(request.GET.get("show", ""), tabs[""])
-    facts = tab.facts.select_related("issuer", "collection").defer("embedding")
     counts = dict(awaiting_decision().values_list("status").annotate(Count("pk")))
     counts |= {"": sum(counts.values()), "soon": expiring_soon().count()}
-    page = page_of(request, facts, PAGE_SIZE, count=counts.get(tab.name, 0))
     playbooks = dict.fromkeys(("", FactStatus.PENDING), playbooks_awaiting_decision().count())
+    totals = {name: counts.get(name, 0) + playbooks.get(name, 0) for name in tabs}
+    page, policy = page_of(request, [], PAGE_SIZE, count=totals[tab.name]), Policy.current()
+    lines = _lines_on(page, tab, counts.get(tab.name, 0), policy)
     context = {
-        "tabs": [(each, counts.get(each.name, 0) + playbooks.get(each.name, 0)) for each in tabs.values()],
-        "playbooks_waiting": playbooks.get(tab.name, 0),
-        "facts_waiting": counts[""] + playbooks[""],
+        "tabs": [(each, totals[each.name]) for each in tabs.values()],
+        "facts_waiting": totals[""],
         "tab": tab,
         "page": page,
-        "cards": cards_of(page, most_evidence=_MOST_EVIDENCE),
-        "decisions": decisions_for(*{fact.status for fact in page}),
+        "lines": lines,
+        "labels": Labels(),
+        "decisions": decisions_for(*{line.status for line in lines if line.fact}),
         "all_decisions": DECISIONS.values(),
         "breaking_nothing": min(tab.breaking_nothing.count(), fact_decisions.MOST_AT_ONCE),
-        "policy": Policy.current(),
+        "policy": policy,
         "soon": SOON.days,
     }
-    return render(request, "memory/inbox.html", context)
+    return render(request, "memory/inbox/page.html", context)
+
+
+def _lines_on(page: "Page[InboxLine]", tab: InboxTab, fact_count: int, policy: Policy) -> list[InboxLine]:
+    """Playbooks follow the tab's facts, and are paged with them."""
+    start, end = (page.number - 1) * PAGE_SIZE, page.end_index()
+    facts = tab.facts.select_related("issuer", "collection").defer("embedding")[start:end]
+    playbooks = playbooks_awaiting_decision().select_related("playbook__issuer").order_by("created_at", "pk")
+    following = playbooks[max(start - fact_count, 0) : max(end - fact_count, 0)]
+    return fact_lines(list(facts), policy) + playbook_lines(following, policy)
+
+
+@requires(Permission.READ, "GET")
+def fact_evidence(request: HttpRequest, fact_id: int) -> HttpResponse:
+    card = card_of(get_fact(fact_id), most_evidence=_MOST_EVIDENCE)
+    return render(request, "memory/inbox/fact_evidence.html", {"card": card})
+
+
+@requires(Permission.READ, "GET")
+def playbook_evidence(request: HttpRequest, version_id: int) -> HttpResponse:
+    return render(request, "memory/inbox/playbook_evidence.html", {"version": find_version(version_id)})
 
 
 @requires(Permission.DECIDE_FACTS, "POST")

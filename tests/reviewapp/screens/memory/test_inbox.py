@@ -5,17 +5,21 @@ from html import unescape
 
 import pytest
 import time_machine
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
 from memory.facts.decisions import expire_overdue
-from memory.models import Episode, Fact, Policy
+from memory.facts.versions import Action, changing, save_version, set_status
+from memory.models import Episode, Fact, FactStatus, Policy
 from memory.playbooks.lookup import playbooks_awaiting_decision
 from reviewapp.audit.models import Event
 from reviewapp.catalog.models import DocumentType
 from reviewapp.workflow.decisions import reopen
 from tests.documents import Api, type_in
+from tests.reviewapp.screens.memory.waiting import expired_facts, waiting_playbooks
 from tests.team import CAPEX, PRINTED, words_of
 
 pytestmark = pytest.mark.usefixtures("word_embedder")
@@ -28,19 +32,21 @@ def written(admin, field):
     return Fact.objects.get(pk=Api(admin).ok("POST", "/facts", body)["id"])
 
 
-def test_a_card_says_all_that_a_decision_needs_and_pictures_its_evidence(team, browsing):
+def opened(client, fact):
+    return client.get(reverse("memory:fact_evidence", args=[fact.pk]))
+
+
+def test_a_line_says_what_waits_and_why_and_opens_to_pictures_of_its_evidence(team, browsing):
     fact = team.teach_negative_capex()
-    response = browsing.get(INBOX)
-    for phrase in (
-        fact.sentence,
-        "Example Corp · Annual report",
-        "its confidence is not above 90%",
-        "84%",
-        "2 approved documents bear it out",
-        "changed 4,260,000,000 to −4,260,000,000: “Outflows are negative in our books.”",
-    ):
-        assert phrase in words_of(response)
-    assert f"Inbox {1 + playbooks_awaiting_decision().count()} waiting" in words_of(response)
+    listed = words_of(browsing.get(INBOX))
+    assert (
+        f"{fact.sentence} Pending It waits because its confidence is not above 90%. Example Corp Annual report "
+        f"{fact.confidence:.0%} confidence 2 fixed 0 broken ApproveReject"
+    ) in listed
+    assert f"Inbox {1 + playbooks_awaiting_decision().count()} waiting" in listed
+    response = opened(browsing, fact)
+    assert "2 approved documents bear it out" in words_of(response)
+    assert "changed 4,260,000,000 to −4,260,000,000: “Outflows are negative in our books.”" in words_of(response)
     pictures = re.findall(r'<img class="crop" src="([^"]+)"', response.content.decode())
     assert len(pictures) == 2
     picture = Image.open(io.BytesIO(browsing.get(unescape(pictures[0])).content)).convert("RGB")
@@ -55,15 +61,60 @@ def test_a_picture_of_no_place_is_not_found(team, browsing, query):
     assert browsing.get(f"{address}?mark=1,1,1,1").status_code == 200
 
 
-def test_a_suspended_fact_shows_the_correction_against_it(team, browsing):
-    team.teach_negative_capex(filings=3)
+def test_the_list_takes_the_same_few_queries_however_many_lines_it_has(admin, browsing):
+    def queries():
+        with CaptureQueriesContext(connection) as asked:
+            lines = browsing.get(INBOX).text.count("<article")
+        return lines, len(asked)
+
+    expired_facts(admin, 1)
+    waiting_playbooks(1)
+    _, few = queries()
+    expired_facts(admin, 8)
+    waiting_playbooks(3)
+    assert queries() == (13, few)
+    assert few <= 14
+
+
+def test_playbooks_follow_the_facts_and_are_paged_with_them(admin, browsing, monkeypatch):
+    monkeypatch.setattr("reviewapp.screens.memory.views.inbox.PAGE_SIZE", 2)
+    lines = [f"fact-{each.pk}" for each in expired_facts(admin, 3)]
+    lines += [f"playbook-{each.pk}" for each in waiting_playbooks(2)]
+
+    def listed(**query):
+        return re.findall(r'<article class="line" id="([^"]+)"', browsing.get(INBOX, query).text)
+
+    assert [listed(page=number) for number in (1, 2, 3)] == [lines[:2], lines[2:4], lines[4:]]
+    assert (listed(show="pending"), listed(show="expired", page=2)) == (lines[3:], lines[2:3])
+
+
+def test_a_fact_that_was_sent_back_says_why_until_it_is_decided(admin, browsing):
+    fact = written(admin, CAPEX)
+    with changing(fact):
+        set_status(fact, FactStatus.PENDING)
+        save_version(fact, Action.REASSESSED, reason="Its documents could <not> have gone against it.")
+        save_version(fact, Action.REASSESSED, reason="The settings of memory have changed.")
+    for address in (INBOX, reverse("memory:fact", args=[fact.pk])):
+        assert "It was sent back. Its documents could <not> have gone against it." in words_of(browsing.get(address))
+    Api(admin).ok("POST", f"/facts/{fact.pk}/approve")
+    Api(admin).ok("POST", f"/facts/{fact.pk}/expire", {"reason": "The layout is new"})
+    assert re.search(r"It expired on [\w ]+\. The layout is new\.", words_of(browsing.get(INBOX)))
+
+
+def test_the_correction_against_a_suspended_fact_stays_on_its_card_after_it_is_approved(team, browsing):
+    fact = team.teach_negative_capex(filings=3)
     team.finish(team.next_filing(), capital_expenditure=PRINTED)
-    shown = words_of(browsing.get(f"{INBOX}?show=suspended"))
-    assert "A reviewer overruled it once" in shown
+    correction = "Against Example Corp, 31 Dec 2018 · example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000"
+    assert f"{fact.sentence} Suspended A reviewer overruled it." in words_of(browsing.get(f"{INBOX}?show=suspended"))
+    shown = words_of(opened(browsing, fact))
+    assert "A reviewer overruled it once." in shown
     assert "It breaks 1 approved value" in shown
-    assert re.search(
-        "Against Example Corp, 31 Dec 2018 · example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000", shown
-    )
+    assert re.search(correction, shown)
+
+    browsing.post(reverse("memory:decide", args=[fact.pk]), {"decision": "approve"})
+    shown = words_of(browsing.get(reverse("memory:fact", args=[fact.pk])))
+    assert "A reviewer overruled it once, before it was last approved or changed." in shown
+    assert re.search(correction, shown)
 
 
 def test_rejecting_a_fact_leads_to_the_approved_values_that_it_gave(team, browsing):
@@ -73,11 +124,13 @@ def test_rejecting_a_fact_leads_to_the_approved_values_that_it_gave(team, browsi
 
 
 def test_reviewers_and_managers_read_but_do_not_decide(admin, client_for, reviewer, manager):
-    fact = written(admin, CAPEX)
+    (fact,) = expired_facts(admin, 1)
+    waiting_playbooks(1)
     for client in map(client_for, (reviewer, manager)):
-        page = client.get(reverse("memory:fact", args=[fact.pk]))
-        assert fact.sentence in words_of(page)
-        assert b'name="decision"' not in page.content
+        for page in (client.get(INBOX), client.get(reverse("memory:fact", args=[fact.pk]))):
+            assert fact.sentence in words_of(page)
+            assert b'name="decision"' not in page.content
+        assert "Confidence" in words_of(opened(client, fact))
         assert client.post(reverse("memory:decide", args=[fact.pk]), {"decision": "reject"}).status_code == 403
 
 
@@ -175,5 +228,6 @@ def test_nothing_of_a_first_review_shows_during_the_second(team, admin, browsing
     assert browsing.get(episode_page).status_code == 404
     assert Api(admin).call("GET", f"/episodes/{draft.pk}").status_code == 404
     lists = [f"/memory/episodes?runs=yes&status={status}" for status in ("draft", "withdrawn", "")]
-    for address in (*lists, INBOX, backtest_page, reverse("memory:fact", args=[fact.pk])):
+    cards = [reverse(route, args=[fact.pk]) for route in ("memory:fact", "memory:fact_evidence")]
+    for address in (*lists, *cards, INBOX, backtest_page):
         assert document.file_name not in words_of(browsing.get(address))
