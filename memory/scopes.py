@@ -1,11 +1,13 @@
 """Where a lesson holds, and which facts and playbooks apply to a document. A new dimension is added here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.brief import Reach
+from extraction.lessons.kinds import Kind
 from memory.models import Contradiction, Episode, Fact, Filing, Finding
 from memory.models.facts import RETIRED
 
@@ -13,6 +15,22 @@ from memory.models.facts import RETIRED
 _RELATED_TYPES = ("annual_report", "quarterly_report")
 # `Scope.is_wide`, as a filter for facts or playbooks.
 WIDE = Q(issuer=None)
+
+_removed_field_filters: list[Callable[[], Q]] = [lambda: Q(pk__in=[])]
+
+
+def find_removed_fields_with(of_removed_field: Callable[[], Q]) -> None:
+    """The application gives a filter for the rows whose `field` has been taken off their `doc_type`."""
+    _removed_field_filters[:] = [of_removed_field]
+
+
+def resting() -> Q:
+    """A filter for the facts or findings whose field is off their type. Nothing uses, assesses or expires them."""
+    return _removed_field_filters[0]() & ~Q(kind=Kind.IDENTITY)
+
+
+def is_resting(fact: Fact) -> bool:
+    return Fact.objects.filter(resting(), pk=fact.pk).exists()
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +93,7 @@ class Scope:
     def covering_facts(self, *, carried: bool = False) -> QuerySet[Any]:
         """Each has `excepted`: whether it is a wide fact that this issuer is an exception to."""
         contradictions = Contradiction.objects.filter(fact=OuterRef("pk"), issuer=self.issuer_id or 0, is_open=True)
-        facts = Fact.objects.filter(self.around(carried=carried)).defer("embedding")
+        facts = Fact.objects.filter(self.around(carried=carried), ~resting()).defer("embedding")
         return facts.annotate(excepted=Exists(contradictions) & WIDE)
 
     def applying_facts(self) -> QuerySet[Fact]:

@@ -104,6 +104,7 @@ INSTALLED_APPS = [
     "reviewapp.agent",
     "reviewapp.tallies",
     "reviewapp.workflow",
+    "reviewapp.administration",
     "reviewapp.memory_admin",
     "reviewapp.history_import",
     "reviewapp.demo",

@@ -16,7 +16,7 @@ from extraction.values import Influence
 from memory.advice import advice_from_fact, why_unused
 from memory.models import Collection, Fact, Finding, IssuerSummary
 from memory.models.facts import BLOCKED, RETIRED
-from memory.scopes import Scope
+from memory.scopes import Scope, resting
 
 _FINDINGS_A_FIELD = 30
 
@@ -82,7 +82,7 @@ def episodes_for(scope: Scope, fields: Sequence[str], collections: Container[str
 
 def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_FindingRow]:
     own = Finding.objects.filter(issuer=scope.issuer_id, field__in=fields, standing=True, refuted_by=None)
-    rows = own.filter(doc_type__in=scope.related_types).annotate(
+    rows = own.filter(~resting(), doc_type__in=scope.related_types).annotate(
         age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
         rule_json=Cast("rule", TextField()),
         collection=F("episode__collection__name"),

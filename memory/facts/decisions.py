@@ -9,7 +9,7 @@ from memory.facts.assessment import assess, update_confidence
 from memory.facts.versions import Action, Actor, FactConflictError, changing, save_version, set_status
 from memory.models import Fact, FactStatus, Issuer
 from memory.models.facts import RETIRED
-from memory.scopes import Scope, exceptions_to
+from memory.scopes import Scope, exceptions_to, resting
 from memory.shelf import OpenFilings
 
 
@@ -78,7 +78,7 @@ def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, actor: Actor, r
 
 def expire_overdue() -> int:
     """Expire every active fact whose time has run out, and return how many there were."""
-    overdue = Fact.objects.filter(status=FactStatus.ACTIVE, expires_at__lte=timezone.now())
+    overdue = Fact.objects.filter(~resting(), status=FactStatus.ACTIVE, expires_at__lte=timezone.now())
     count = 0
     # One issuer's facts are backtested on the same files, which are then opened once.
     for issuer_id in list(overdue.order_by().values_list("issuer", flat=True).distinct()):

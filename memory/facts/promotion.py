@@ -15,7 +15,7 @@ from memory.facts.judging.verdicts import held_for_judge
 from memory.facts.versions import Action, changing, save_version, set_lesson, set_status
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.models.facts import BLOCKED, RETIRED
-from memory.scopes import WIDE, Scope
+from memory.scopes import WIDE, Scope, is_resting
 from memory.shelf import OpenFilings
 
 # A kind and a subject. In each field and scope, one fact at a time holds it.
@@ -59,6 +59,8 @@ def reassess(
     fact: Fact, files: OpenFilings, reason: str, *, reworded: Lesson | None = None, key: str | None = None
 ) -> None:
     """Assess the fact again, and make a version if anything has changed. A new wording must break nothing new."""
+    if is_resting(fact):
+        return
     before = (fact.status, fact.rule, fact.support, fact.confidence)
     if reworded and _reword(fact, reworded, key or fact.key, files):
         reason = "It has learned another wording."

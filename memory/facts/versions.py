@@ -44,6 +44,9 @@ class Action(StrEnum):
     DECAYED = "decayed"
     ROLLED_BACK = "rolled_back"
     MOVED = "moved"
+    RENAMED = "renamed"
+    RESUMED = "resumed"
+    RESCHEDULED = "rescheduled"
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import re
 
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
+from django.utils.text import Truncator
 
 from extraction.checks.admin_rules import parse_rule
 from extraction.fields import FieldType
@@ -11,8 +12,9 @@ from extraction.lessons.kinds import Kind
 from memory.models import Fact, Finding
 from memory.playbooks.models import Playbook
 from reviewapp.accounts.models import User
+from reviewapp.administration.field_removal import checks_using
 from reviewapp.audit.log import record
-from reviewapp.base.errors import ConflictError, InvalidInputError, reraise
+from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError, reraise
 from reviewapp.base.text import optional_text, required_text
 from reviewapp.catalog.built_in import built_in_types
 from reviewapp.catalog.lookup import fields_of
@@ -26,9 +28,10 @@ from reviewapp.catalog.models import (
     SecondReview,
     TypeField,
 )
-from reviewapp.documents.models import Correction, FieldValue, Status
+from reviewapp.documents.models import Correction, FieldState, FieldValue, Status
 from reviewapp.jobs.queue import enqueue
-from reviewapp.workflow.removed_fields import add_blank_values
+from reviewapp.workflow.models import ShelvedValue
+from reviewapp.workflow.removed_fields import put_on_waiting_documents, take_off_waiting_documents
 
 _NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{NAME_LENGTH - 1}}}")
 
@@ -50,7 +53,8 @@ def update_type(doc_type: DocumentType, *, label: str, second_review: str, perce
         raise InvalidInputError("The sampled share is from 1 to 100 percent.")
     if (label := _label(label)) != doc_type.label:
         _require_unique_label(label, DocumentType.objects.exclude(pk=doc_type.pk), "document type")
-    _change(doc_type, "type.changed", user, label=label, second_review=second_review, second_review_percent=percent)
+    if changes := _change(doc_type, label=label, second_review=second_review, second_review_percent=percent):
+        record(user, "type.changed", doc_type, changes=changes)
 
 
 def is_removable(doc_type: DocumentType) -> bool:
@@ -79,50 +83,56 @@ def remove_type(doc_type: DocumentType, *, user: User) -> None:
 def add_field(
     doc_type: DocumentType, *, name: str, label: str, field_type: FieldType, description: str | None = None, user: User
 ) -> Field:
-    """A name that is already in use brings that field to this type, as it is. Adding it twice changes nothing."""
+    """A name that is in use brings that field here, under this label. Adding it twice changes nothing.
+
+    With no description, it has the one that it had here before, or else that of a type which gives it the same label.
+    """
     if doc_type.name == OTHER:
         raise InvalidInputError("The type “other” has no fields. Add a document type for these documents.")
-    details = {
-        "label": _label(label),
-        "type": field_type,
-        "description": optional_text(description, what="description"),
-    }
-    field, is_new = Field.objects.get_or_create(name=_valid_name(name), defaults=details)
-    if not is_new and (field.type != field_type or description) and _was_abandoned(field):
-        field, _ = Field.objects.update_or_create(name=name, defaults=details)
-    if field.type != field_type:
-        raise ConflictError(
-            f"The field “{field}” already exists, with the type “{field.get_type_display()}”. "
-            "Choose that type of value, or another name."
-        )
-    last = doc_type.placements.aggregate(last=Max("position", default=-1))["last"]
-    _, created = TypeField.objects.get_or_create(doc_type=doc_type, field=field, defaults={"position": last + 1})
-    if created:
-        record(user, "field.added", field, doc_type=doc_type.name, label=field.label, type=field.type)
-        add_blank_values(doc_type.name, field.name)
-        _update_documents(doc_type.name)
+    label, description = _label(label), optional_text(description, what="description")
+    field = _field_of_type(_valid_name(name), label, field_type)
+    if doc_type.placements.filter(field=field).exists():
+        return field
+    if removed := doc_type.removed_fields.filter(field=field).first():
+        _require_unique_label(label, doc_type.placements.all(), "field")
+    known = removed or field.placements.filter(label__iexact=label).order_by("id").first()
+    definitions = (doc_type.placements, doc_type.removed_fields)
+    last = max(each.aggregate(last=Max("position", default=-1))["last"] for each in definitions)
+    doc_type.placements.create(
+        field=field,
+        label=label,
+        description=description or (known.description if known else ""),
+        position=removed.position if removed else last + 1,
+    )
+    record(user, "field.added", field, doc_type=doc_type.name, label=label, type=field.type)
+    put_on_waiting_documents(doc_type.name, field.name)
+    _follow_field(doc_type, field)
     return field
 
 
 @transaction.atomic
-def update_field(field: Field, *, label: str, description: str, user: User) -> None:
-    if (label := _label(label)) != field.label:
-        _require_unique_label(label, Field.objects.exclude(pk=field.pk).exclude(placements=None), "field")
-    _change(field, "field.changed", user, label=label, description=optional_text(description, what="description"))
+def update_field(doc_type: DocumentType, field: Field, *, label: str, description: str, user: User) -> None:
+    """Changes the field on this type only. Its name stays."""
+    placement = _lock_placement(doc_type, field)
+    if (label := _label(label)) != placement.label:
+        _require_unique_label(label, doc_type.placements.exclude(field=field), "field")
+    if changes := _change(placement, label=label, description=optional_text(description, what="description")):
+        record(user, "field.changed", field, doc_type=doc_type.name, changes=changes)
+        _follow_field(doc_type, field)
 
 
 @transaction.atomic
 def remove_field(doc_type: DocumentType, field: Field, *, user: User) -> None:
-    """Takes the field off this type. Approved documents keep their values for it."""
-    remaining = [each.name for each in fields_of(doc_type.name) if each.name != field.name]
-    for rule in doc_type.rules.all():
-        try:
-            parse_rule(rule.expression, remaining)
-        except ValueError:
-            raise ConflictError(f"The check “{rule}” uses this field. Remove the check first.") from None
-    doc_type.placements.filter(field=field).delete()
+    """Takes the field off this type. Its definition, values and facts are kept for when it comes back."""
+    placement = _lock_placement(doc_type, field)
+    if checks := checks_using(doc_type, field):
+        raise ConflictError(f"The check “{checks[0]}” uses this field. Remove the check first.")
+    definition = {"label": placement.label, "description": placement.description, "position": placement.position}
+    doc_type.removed_fields.update_or_create(field=field, defaults=definition)
+    placement.delete()
     record(user, "field.removed", field, doc_type=doc_type.name)
-    _update_documents(doc_type.name)
+    take_off_waiting_documents(doc_type.name, field.name)
+    _follow_field(doc_type, field)
 
 
 @transaction.atomic
@@ -144,23 +154,62 @@ def remove_rule(rule: CheckRule, *, user: User) -> None:
     rule.delete()
 
 
-def _change(subject: Field | DocumentType, action: str, user: User, **values: object) -> None:
+def _change(subject: TypeField | DocumentType, **values: object) -> dict[str, list[object]]:
+    """Returns the old and new value of what changed."""
     changes = {name: [getattr(subject, name), new] for name, new in values.items() if getattr(subject, name) != new}
-    if changes:
-        for name in changes:
-            setattr(subject, name, values[name])
-        subject.save(update_fields=list(changes))
-        record(user, action, subject, changes=changes)
+    for name in changes:
+        setattr(subject, name, values[name])
+    subject.save(update_fields=list(changes))
+    return changes
+
+
+def _field_of_type(name: str, label: str, field_type: FieldType) -> Field:
+    """The locked field of that name. It has one type of value, because exports and the API give it one column."""
+    fields = Field.objects.select_for_update(no_key=True)
+    field, _ = fields.get_or_create(name=name, defaults={"label": label, "type": field_type})
+    if field.type == field_type:
+        return field
+    if not _was_abandoned(field):
+        types = ", ".join(field.placements.order_by("doc_type__label").values_list("doc_type__label", flat=True))
+        raise ConflictError(
+            f"The field “{field}” already exists{f' on {types}' if types else ', and has values or facts'}, with the "
+            f"type “{field.get_type_display()}”. One name has one type of value everywhere, so choose that type of "
+            "value, or another name."
+        )
+    ShelvedValue.objects.filter(field=field).delete()
+    field.type = field_type
+    field.save()
+    return field
 
 
 def _was_abandoned(field: Field) -> bool:
     """Removed from every type before anyone gave it a value, as when it was added with the wrong type of value."""
-    kept = FieldValue.objects.filter(~Q(text=None) | Q(document__status=Status.APPROVED), field=field)
-    references = (field.placements, kept, Correction.objects.filter(field=field), Fact.objects.filter(field=field.name))
+    references = (
+        field.placements,
+        FieldValue.objects.filter(~Q(text=None) | Q(document__status=Status.APPROVED), field=field),
+        ShelvedValue.objects.filter(field=field).exclude(approved_as="", columns__state=FieldState.UNTOUCHED),
+        Correction.objects.filter(field=field),
+        Fact.objects.filter(field=field.name),
+    )
     return not any(each.exists() for each in references)
 
 
-def _require_unique_label(label: str, others: QuerySet[Field] | QuerySet[DocumentType], what: str) -> None:
+def _lock_placement(doc_type: DocumentType, field: Field) -> TypeField:
+    Field.objects.select_for_update(no_key=True).get(pk=field.pk)
+    if placement := doc_type.placements.select_for_update().filter(field=field).first():
+        return placement
+    raise NotFoundError(f"The type “{doc_type}” has no field “{field}”.")
+
+
+def _follow_field(doc_type: DocumentType, field: Field) -> None:
+    if labels := dict.fromkeys(field.placements.order_by("doc_type").values_list("label", flat=True)):
+        field.label = Truncator(" / ".join(labels)).chars(LABEL_LENGTH)
+        field.save(update_fields=["label"])
+    _update_documents(doc_type.name)
+    enqueue("follow-field", doc_type=doc_type.name, name=field.name)
+
+
+def _require_unique_label(label: str, others: QuerySet[TypeField] | QuerySet[DocumentType], what: str) -> None:
     """Labels must be unique, because people use them to tell things apart and to write checks."""
     if others.filter(label__iexact=label).exists():
         raise ConflictError(f"Another {what} is already called “{label}”.")

@@ -11,6 +11,7 @@ from ninja.pagination import paginate
 from extraction.fields import FieldType
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
+from reviewapp.administration.field_removal import FieldRemoval, removal_of
 from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import Paged, Paging, RecordOut
 from reviewapp.base.errors import InvalidInputError, NotFoundError, reraise
@@ -63,11 +64,25 @@ class TypeOut(TypeIn, RecordOut):
     second_review: SecondReview
     second_review_percent: int
     fields: list[FieldOut]
+    removed_fields: list[FieldOut]
     checks: list[RuleOut]
 
     @classmethod
     def of(cls, doc_type: DocumentType) -> Self:
-        return cls.copy_of(doc_type, fields=fields_of(doc_type.name), checks=list(doc_type.rules.all()))
+        return cls.copy_of(
+            doc_type,
+            fields=fields_of(doc_type.name),
+            removed_fields=[each.spec for each in doc_type.off_fields],
+            checks=list(doc_type.rules.all()),
+        )
+
+
+class FieldRemovalOut(Schema):
+    waiting_documents: int
+    entered_values: int
+    approved_values: int
+    facts: int
+    checks: list[RuleOut]
 
 
 @router.get("/document-types", auth=Token(), response=Paged[TypeOut])
@@ -110,7 +125,7 @@ def remove_type(request: HttpRequest, type: str) -> TypeOut:
 
 @router.post("/document-types/{type}/fields", response=FieldOut)
 def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
-    """One name on two types is one field."""
+    """One name has one type of value, and on each type its own label and description. A removed field comes back."""
     field = catalog.add_field(
         _type(type),
         name=body.name,
@@ -119,24 +134,35 @@ def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
         description=body.description,
         user=caller(request),
     )
-    return FieldOut.model_validate(field)
+    return FieldOut.model_validate(field.spec_on(_type(type)))
 
 
 @router.patch("/document-types/{type}/fields/{name}", response=FieldOut)
 def change_field(request: HttpRequest, type: str, name: str, body: FieldChangeIn) -> FieldOut:
-    """The change shows on every type that has the field."""
-    field = _field(_type(type), name)
+    """Changes the field on this type only. Its name stays, and its facts take the new label."""
+    doc_type = _type(type)
+    field = _field(doc_type, name)
+    spec = field.spec_on(doc_type)
     catalog.update_field(
+        doc_type,
         field,
-        label=field.label if body.label is None else body.label,
-        description=field.description if body.description is None else body.description,
+        label=spec.label if body.label is None else body.label,
+        description=spec.description if body.description is None else body.description,
         user=caller(request),
     )
-    return FieldOut.model_validate(field)
+    return FieldOut.model_validate(field.spec_on(_type(type)))
+
+
+@router.get("/document-types/{type}/fields/{name}/removal", response=FieldRemovalOut)
+def preview_field_removal(request: HttpRequest, type: str, name: str) -> FieldRemoval:
+    """What removing the field would touch. It changes nothing. The checks that it lists must be removed first."""
+    doc_type = _type(type)
+    return removal_of(doc_type, _field(doc_type, name))
 
 
 @router.delete("/document-types/{type}/fields/{name}", response=TypeOut)
 def remove_field(request: HttpRequest, type: str, name: str) -> TypeOut:
+    """Its values are kept and its facts rest, until a field of that name is added again."""
     doc_type = _type(type)
     catalog.remove_field(doc_type, _field(doc_type, name), user=caller(request))
     return TypeOut.of(doc_type)

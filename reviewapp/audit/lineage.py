@@ -89,7 +89,7 @@ def lineage_of(document: Document, name: str) -> Lineage:
         period_end=document.period_end,
         status=document.status,
         field=row.field_id,
-        label=row.field.label,
+        label=row.spec.label,
         type=row.field.type,
         value=row.current,
         currency=document.currency_of(row.current, FieldType(row.field.type)),

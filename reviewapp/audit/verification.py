@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from uuid import UUID
 
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import CharField, OuterRef, Subquery, TextField
@@ -55,8 +56,17 @@ def value_faults() -> Iterator[str]:
     for pk, file_name, logged, names, texts in documents.values_list(
         "pk", "file_name", "logged", "names", "texts"
     ).iterator():
-        if logged != {name: text for name, text in zip(names, texts, strict=True) if name}:
+        held = {name: text for name, text in zip(names, texts, strict=True) if name}
+        if logged != held and (logged is None or logged | _restored_since_approval(pk) != held):
             yield f"The values of {file_name} ({pk}) are not those that were approved."
+
+
+def _restored_since_approval(document_id: UUID) -> dict[str, str | None]:
+    """The values that came back with their fields."""
+    events = Event.objects.filter(subject_type="document", subject_id=str(document_id))
+    approval = events.filter(action__in=_APPROVALS).latest("id")
+    restored = events.filter(action="value.restored", id__gt=approval.pk).order_by("id")
+    return {event.details["field"]: event.details["value"] for event in restored}
 
 
 def file_faults() -> Iterator[str]:

@@ -32,16 +32,16 @@ def built_in_types() -> dict[str, BuiltInType]:
 def install_built_in_types(*, apps: Apps = current_apps, using: str = "default", **_: object) -> None:
     """Adds only the types that are missing, so an admin's edits survive upgrades."""
     try:
-        types, fields, placements = (
+        types, fields, placements, _removed = (
             apps.get_model("catalog", name)._default_manager.using(using)
-            for name in ("DocumentType", "Field", "TypeField")
+            for name in ("DocumentType", "Field", "TypeField", "RemovedField")
         )
-    except LookupError:  # migrated to a state before the catalog
+    except LookupError:  # migrated to a state before each type had its own definitions
         return
     with transaction.atomic(using):
         for name, shipped in built_in_types().items():
             doc_type, created = types.get_or_create(name=name, defaults={"label": shipped.label})
             for position, spec in enumerate(shipped.fields if created else ()):
-                details = {"label": spec.label, "type": spec.type, "description": spec.description}
-                field = fields.get_or_create(name=spec.name, defaults=details)[0]
-                placements.create(doc_type=doc_type, field=field, position=position)
+                field = fields.get_or_create(name=spec.name, defaults={"label": spec.label, "type": spec.type})[0]
+                definition = {"label": spec.label, "description": spec.description, "position": position}
+                placements.create(doc_type=doc_type, field=field, **definition)

@@ -1,16 +1,18 @@
 """Looking up document types and their fields."""
 
+from django.db.models import Exists, OuterRef, Q
+
 from extraction.fields import FieldSpec
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
-from reviewapp.catalog.models import DocumentType, TypeField
+from reviewapp.catalog.models import DocumentType, RemovedField, TypeField
 
 
 def fields_of(doc_type: str | None) -> list[FieldSpec]:
-    """In the order that reviewers see them."""
+    """As that type defines them, in the order that reviewers see them."""
     if doc_type is None:
         return []
-    return [placement.field.spec for placement in TypeField.objects.filter(doc_type=doc_type).select_related("field")]
+    return [placement.spec for placement in TypeField.objects.filter(doc_type=doc_type).select_related("field")]
 
 
 def document_type_named(name: str) -> DocumentType:
@@ -18,3 +20,11 @@ def document_type_named(name: str) -> DocumentType:
         return doc_type
     known = ", ".join(DocumentType.objects.order_by("name").values_list("name", flat=True))
     raise InvalidInputError(f"There is no document type “{storable(name)[:80]}”. The types are {known}.")
+
+
+def of_removed_field() -> Q:
+    """A filter for rows whose `field` was taken off their `doc_type` or, if that is empty, off every type."""
+    removed = RemovedField.objects.filter(field=OuterRef("field"))
+    off_its_type = Exists(removed.filter(doc_type=OuterRef("doc_type")))
+    on_any_type = Exists(TypeField.objects.filter(~off_its_type, field=OuterRef("field")))
+    return Q(off_its_type) | Q(Exists(removed), ~on_any_type, doc_type="")

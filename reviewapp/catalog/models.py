@@ -1,6 +1,9 @@
 """Document types, their fields and their checks: data that admins edit."""
 
+from functools import cached_property
+
 from django.db import models
+from django.utils import timezone
 
 from extraction.fields import FieldSpec, FieldType
 
@@ -16,19 +19,22 @@ class SecondReview(models.TextChoices):
 
 
 class Field(models.Model):
-    """A field can be on several document types: the same name is always the same field."""
+    """What all the types that have a field share: its name, which never changes, and its type of value."""
 
     name = models.SlugField(primary_key=True, max_length=NAME_LENGTH)
+    # For wherever no one type is meant: the types' labels, joined if they differ.
     label = models.CharField(max_length=LABEL_LENGTH)
     type = models.CharField(max_length=20, choices=[(kind.value, kind.value.replace("_", " ")) for kind in FieldType])
-    description = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.label
 
     @property
     def spec(self) -> FieldSpec:
-        return FieldSpec(self.name, self.label, FieldType(self.type), self.description)
+        return FieldSpec(self.name, self.label, FieldType(self.type))
+
+    def spec_on(self, doc_type: "DocumentType | None") -> FieldSpec:
+        return (doc_type and doc_type.specs.get(self.name)) or self.spec
 
 
 class DocumentType(models.Model):
@@ -46,11 +52,37 @@ class DocumentType(models.Model):
     def __str__(self) -> str:
         return self.label
 
+    @property
+    def off_fields(self) -> "models.QuerySet[RemovedField]":
+        """The removed fields that have not been added again."""
+        return self.removed_fields.exclude(field__in=self.placements.values("field")).select_related("field")
 
-class TypeField(models.Model):
+    @cached_property
+    def specs(self) -> dict[str, FieldSpec]:
+        """By name, with the removed fields too, of which documents may still have values."""
+        definitions = (*self.removed_fields.select_related("field"), *self.placements.select_related("field"))
+        return {each.field_id: each.spec for each in definitions}
+
+
+class Definition(models.Model):
+    """What one type calls a field, and what it means there."""
+
+    field: "models.ForeignKey[Field, Field]"
+    label = models.CharField(max_length=LABEL_LENGTH)
+    description = models.TextField(blank=True)
+    position = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def spec(self) -> FieldSpec:
+        return FieldSpec(self.field.name, self.label, FieldType(self.field.type), self.description)
+
+
+class TypeField(Definition):
     doc_type = models.ForeignKey(DocumentType, models.CASCADE, related_name="placements")
     field = models.ForeignKey(Field, models.PROTECT, related_name="placements")
-    position = models.PositiveIntegerField()
 
     class Meta:
         ordering = ["position", "id"]
@@ -58,6 +90,21 @@ class TypeField(models.Model):
 
     def __str__(self) -> str:
         return f"{self.doc_type_id}.{self.field_id}"
+
+
+class RemovedField(Definition):
+    """A field that was taken off a type. Its facts rest until it is back and a job has restored its values."""
+
+    doc_type = models.ForeignKey(DocumentType, models.CASCADE, related_name="removed_fields")
+    field = models.ForeignKey(Field, models.PROTECT, related_name="removals")
+    removed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [models.UniqueConstraint(fields=["doc_type", "field"], name="field_removed_once_a_type")]
+
+    def __str__(self) -> str:
+        return f"{self.doc_type_id}.{self.field_id}, removed"
 
 
 class CheckRule(models.Model):

@@ -16,7 +16,8 @@ class ByDocument:
     """It is filled as the first sheet is written, so that the two hold the same values."""
 
     def __init__(self) -> None:
-        self._titles = dict(_LEADING)
+        # Each type may have its own label for a field.
+        self._labels: dict[str, dict[str, None]] = {name: {} for name in _LEADING}
         self._rows: dict[UUID, dict[str, Cell]] = {}
 
     def add(self, record: ExportedValue) -> None:
@@ -29,13 +30,13 @@ class ByDocument:
                 "@file": record.file_name,
             },
         )
-        self._titles.setdefault(record.field, record.label)
+        self._labels.setdefault(record.field, {})[record.label] = None
         row["currency"] = row.get("currency") or record.currency
         row[record.field] = typed(record.value, record.type)
         if record.unchecked or record.unreadable:
             row["@unchecked"] = f"{row['@unchecked']}, {record.label}" if "@unchecked" in row else record.label
 
     def sheet(self) -> Sheet:
-        titles = self._titles | _TRAILING
+        titles = {name: " / ".join(labels) or _LEADING[name] for name, labels in self._labels.items()} | _TRAILING
         rows: Iterator[list[Cell]] = ([row.get(name) for name in titles] for row in self._rows.values())
         return Sheet("By document", list(titles.values()), rows)

@@ -12,9 +12,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from extraction.fields import FieldType
-from extraction.values import Evidence, Influence, Value, plain
+from extraction.values import Evidence, Influence, plain
 from reviewapp.base.queries import matching, on_days
 from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.models import Document, FieldState, FieldValue, Review, ReviewOutcome, Status
 from reviewapp.exports.selection import Selection
 
@@ -70,6 +71,7 @@ def first_records(selection: Selection, count: int) -> list[ExportedValue]:
 
 def records(selection: Selection, *, batch_size: int = DOCUMENTS_AT_A_TIME) -> Iterator[ExportedValue]:
     """In order of approval, and within a document as the review screen lists them."""
+    types = DocumentType.objects.in_bulk()
     positions = cache(lambda doc_type: {spec.name: place for place, spec in enumerate(fields_of(doc_type))})
     for documents in _batches(selection, batch_size):
         # A document may be reopened while we stream, and its values are then no longer approved.
@@ -79,10 +81,12 @@ def records(selection: Selection, *, batch_size: int = DOCUMENTS_AT_A_TIME) -> I
         rows = defaultdict(list)
         for row in values.select_related("field"):
             rows[row.document_id].append(row)
+        earlier = _earlier_approvals(documents)
         for document in documents:
             places = positions(document.doc_type_id)
             for row in sorted(rows[document.pk], key=lambda row: places.get(row.field_id, len(places))):
-                yield _record(document, row, row.current)
+                label = row.field.spec_on(types.get(document.doc_type_id)).label
+                yield _record(document, row, label, None if row.unchecked else earlier.get((document.pk, row.field_id)))
 
 
 def _batches(selection: Selection, size: int) -> Iterator[list[Document]]:
@@ -102,14 +106,28 @@ def _batches(selection: Selection, size: int) -> Iterator[list[Document]]:
         )
 
 
-def _record(document: Document, row: FieldValue, value: Value) -> ExportedValue:
+def _earlier_approvals(documents: list[Document]) -> dict[tuple[UUID, str], Review]:
+    """By document and field, for the values that the latest approval did not cover because their field was off."""
+    approvals = Review.objects.filter(document__in=documents, outcome=ReviewOutcome.APPROVED)
+    of_reopened = approvals.filter(document__in=approvals.exclude(reopened_at=None).values("document"))
+    latest = {
+        (review.document_id, name): review
+        for review in of_reopened.select_related("user").order_by("id")
+        for name in review.values_json
+    }
+    return {key: review for key, review in latest.items() if review.reopened_at}
+
+
+def _record(document: Document, row: FieldValue, label: str, earlier: Review | None) -> ExportedValue:
+    value = row.current
+    by, at = (earlier.user, earlier.finished_at) if earlier else (document.decided_by, document.decided_at)
     return ExportedValue(
         document_id=document.pk,
         issuer=document.issuer.name if document.issuer else None,
         doc_type=str(document.doc_type_id),
         period_end=document.period_end,
         field=row.field_id,
-        label=row.field.label,
+        label=label,
         type=FieldType(row.field.type),
         value=value.text,
         currency=document.currency_of(value, FieldType(row.field.type)),
@@ -122,8 +140,8 @@ def _record(document: Document, row: FieldValue, value: Value) -> ExportedValue:
         scale=plain(value.scale),
         evidence=value.evidence,
         memory=value.influences,
-        approved_by=document.decided_by.get_username() if document.decided_by else "",
-        approved_at=timezone.localtime(document.decided_at).replace(microsecond=0),
+        approved_by=by.get_username() if by else "",
+        approved_at=timezone.localtime(at).replace(microsecond=0),
         file_name=document.file_name,
         sha256=document.sha256,
     )

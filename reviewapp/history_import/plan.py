@@ -12,7 +12,7 @@ from extraction.errors import NotUnderstoodError
 from extraction.field_types import Conventions
 from extraction.fields import FieldSpec, FieldType
 from memory.issuers.registry import find_issuer
-from reviewapp.catalog.models import Field
+from reviewapp.catalog.models import Field, TypeField
 from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
 from reviewapp.history_import.cell_formats import conventions_of, read_cell
 from reviewapp.history_import.rows import SheetRow, fields_by_heading, heading_key, read_sheet
@@ -59,7 +59,7 @@ class ImportPlan:
 
 
 def plan_import(content: bytes) -> ImportPlan:
-    fields = fields_by_heading(each.spec for each in Field.objects.all())
+    fields = fields_by_heading(each.spec for each in (*TypeField.objects.select_related("field"), *Field.objects.all()))
     sheet = read_sheet(content, fields)
     planner = _Planner(fields, _conventions(sheet.rows, fields))
     for sheet_row in sheet.rows:
@@ -93,8 +93,10 @@ class _Planner:
         except (_RowError, NotUnderstoodError) as error:
             self.problems.append(f"{sheet_row.place}: {error}")
             return
+        # Two types may give one label to different fields.
+        fields = {**self._fields, **fields_by_heading(row.spec for row in planned.rows.values())}
         for name, cell in sheet_row.values:
-            spec = self._fields.get(heading_key(name))
+            spec = fields.get(heading_key(name))
             try:
                 if spec is None:
                     raise _RowError("there is no such field.")

@@ -3,7 +3,7 @@
 from memory.facts.judging.verdicts import wants_verdict
 from memory.models import FactStatus, FactVersion
 from memory.models.facts import AWAITING_DECISION
-from memory.scopes import Scope
+from memory.scopes import Scope, is_resting
 from reviewapp.audit.log import record
 from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Topic
@@ -25,7 +25,11 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
         "reason": version.reason,
     }
     record(version.actor, f"fact.{version.action}", version.fact, **details)
-    if version.status in AWAITING_DECISION and (not previous or previous.status != version.status):
+    if (
+        version.status in AWAITING_DECISION
+        and (not previous or previous.status != version.status)
+        and not is_resting(version.fact)
+    ):
         record_and_notify(version.actor, Topic.AWAITING_DECISION, version.fact, **details)
     unchanged = previous and all(getattr(version, name) == getattr(previous, name) for name in _AFFECT_EXTRACTION)
     if not unchanged or version.status == FactStatus.CANDIDATE:

@@ -113,4 +113,4 @@ def _field_of(name: str, doc_type: str) -> FieldSpec:
         raise InvalidInputError(f"There is no field “{storable(name)[:80]}”." if name else "Choose a field.")
     if doc_type and not (wanted := document_type_named(doc_type)).placements.filter(field=field).exists():
         raise InvalidInputError(f"The type “{wanted}” has no field “{field}”.")
-    return field.spec
+    return field.spec_on(wanted if doc_type else None)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from memory.models import Fact, FactStatus
 from memory.models.facts import AWAITING_DECISION
 from memory.playbooks.lookup import playbooks_awaiting_decision
+from memory.scopes import resting
 
 SOON = timedelta(days=14)
 
@@ -28,4 +29,4 @@ def context(request: HttpRequest) -> dict[str, object]:
 
 
 def _switched_on() -> QuerySet[Fact]:
-    return Fact.objects.exclude(collection__enabled=False)
+    return Fact.objects.filter(~resting()).exclude(collection__enabled=False)

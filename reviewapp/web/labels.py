@@ -10,7 +10,13 @@ from reviewapp.catalog.models import DocumentType, Field
 
 
 class Labels:
-    """The labels of types and fields, by name. Make one for each page: it reads the catalog only once."""
+    """The labels of types and fields, by name. Make one for each page: it reads the catalog only once.
+
+    Given a document type, the fields have that type's labels.
+    """
+
+    def __init__(self, doc_type: str | None = None) -> None:
+        self._doc_type = doc_type
 
     @cached_property
     def types(self) -> dict[str, str]:
@@ -18,9 +24,9 @@ class Labels:
 
     @cached_property
     def fields(self) -> dict[str, str]:
-        return dict(Field.objects.order_by("label").values_list("name", "label")) | {
-            each.name: each.label for each in (ISSUER, DOC_TYPE)
-        }
+        doc_type = DocumentType.objects.filter(name=self._doc_type).first() if self._doc_type else None
+        specs = (field.spec_on(doc_type) for field in Field.objects.order_by("label"))
+        return {each.name: each.label for each in (*specs, ISSUER, DOC_TYPE)}
 
     @cached_property
     def _field_types(self) -> dict[str, str]:

@@ -20,6 +20,7 @@ from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow import second_review
 from reviewapp.workflow.extracted_values import store_proposals
+from reviewapp.workflow.removed_fields import shelve_approved_values
 
 _PASSWORD_LENGTH = 255
 
@@ -46,7 +47,7 @@ def approve(
         rows = list(document.field_values.select_related("field").order_by("id"))
         _mark_unchecked(rows, unchecked)
         recheck(document, rows)
-        if disputed := [row.field.label for row in rows if row.disputed]:
+        if disputed := [row.spec.label for row in rows if row.disputed]:
             raise ConflictError(f"Settle the values that the two reviews disagree on first: {', '.join(disputed)}.")
         objections = objections_to(document, rows)
         if objections and not reason:
@@ -63,7 +64,7 @@ def approve(
 def objections_to(document: Document, rows: Collection[FieldValue]) -> list[str]:
     """What stands in the way of approval without an override reason."""
     objections = [f"A check fails: {check.message}" for check in document.failed_checks]
-    if flagged := [row.field.label for row in rows if row.needs_attention]:
+    if flagged := [row.spec.label for row in rows if row.needs_attention]:
         objections.append(f"Flagged and not yet looked at: {', '.join(flagged)}.")
     return objections
 
@@ -89,6 +90,7 @@ def reopen(
         )
         document.status, document.decided_by, document.decided_at = Status.IN_REVIEW, None, None
         document.save()
+        shelve_approved_values(document, doubted=reread)
         review_events.document_withdrawn(document)
         tallies.document_decided(document)
         record(user, "document.reopened", document, reason=reason)

@@ -55,7 +55,7 @@ def typed_value(
     entered = EnteredValue(name, Value(), page, (box,) if box else (), note)
     if typed is None:
         return entered
-    field = row.field.spec
+    field = row.spec
     text = understand_for(field, typed, literal=literal)
     if known := matching_known_value(text, field, [row.current, row.proposed, *row.proposed.runners_up], page, box):
         return replace(entered, value=known)
@@ -71,7 +71,7 @@ def clicked_value(
     document: Document, name: str, *, page: int, boxes: Sequence[Box], note: str | None = None
 ) -> EnteredValue:
     """One box takes that figure with its table's scale; several are summed."""
-    field = _row(document, name).field.spec
+    field = _row(document, name).spec
     _require_place(document, page, boxes)
     with reraise(UnreadableFileError, ValueError), open_original(document) as source:
         value = capture(source, page=page, boxes=boxes, field=field)
@@ -88,7 +88,7 @@ def picked_value(
     by_page: dict[int, list[Box]] = {}
     for page, box in picks:
         by_page.setdefault(page, []).append(box)
-    if len(by_page) > 1 and not (field := _row(document, name).field.spec).type.is_numeric:
+    if len(by_page) > 1 and not (field := _row(document, name).spec).type.is_numeric:
         raise InvalidInputError(f"{field.label} is not a number, so its text must come from one page.")
     first, *others = (clicked_value(document, name, page=page, boxes=on, note=note) for page, on in by_page.items())
     return replace(first, value=total([each.value for each in (first, *others)])) if others else first

@@ -1,46 +1,147 @@
 """Keeping a document's values in step with the fields of its type, as fields are removed and come back."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from memory.facts.versions import Action
+from memory.models import FactVersion, Filing
+from reviewapp.audit.log import record
 from reviewapp.catalog.lookup import fields_of
-from reviewapp.documents.locking import lock_all
+from reviewapp.documents.checking import recheck
+from reviewapp.documents.locking import LockedDocument, lock, lock_all, save_next_version
 from reviewapp.documents.lookup import blank_value
-from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue, Status
+from reviewapp.documents.models import (
+    Correction,
+    CorrectionState,
+    Document,
+    FieldState,
+    FieldValue,
+    ReviewOutcome,
+    Stage,
+    Status,
+)
+from reviewapp.learning import review_events
+from reviewapp.tallies import recording as tallies
 from reviewapp.workflow.corrections import reinstate, withdraw_corrections
+from reviewapp.workflow.models import ShelvedValue
+from reviewapp.workflow.second_review import latest_review
+
+_BATCH = 1000
+_TAKING_BACK = (Action.REJECTED, Action.EDITED, Action.ROLLED_BACK)
 
 
 def follow_fields(document: Document) -> tuple[list[FieldValue], bool]:
-    """Puts away a locked document's values of removed fields, and brings back those of fields that have returned.
+    """Shelves a locked document's values of removed fields, and brings back those of fields that have returned.
 
     Returns a row for each field of its type, and whether any went or came back. A new field's row is empty and unsaved.
     """
     names = [field.name for field in fields_of(document.doc_type_id)]
     rows = {row.field_id: row for row in document.field_values.all()}
     if gone := rows.keys() - set(names):
-        withdraw_corrections(document.corrections.standing().filter(field__in=gone), CorrectionState.SHELVED)
-        document.field_values.filter(field__in=gone).delete()
+        _shelve(document.field_values.filter(field__in=gone))
     missing = set(names) - rows.keys()
-    returned = _bring_back(document, missing) if missing and document.touched else {}
-    rows |= returned
+    returned = [_bring_back(document, each) for each in document.shelved_values.filter(field__in=missing)]
+    rows |= {row.field_id: row for row in returned}
     return [rows.get(name) or FieldValue(document=document, field_id=name) for name in names], bool(gone or returned)
 
 
-def add_blank_values(doc_type: str, name: str) -> None:
-    """Lets reviewers fill a new field at once, before their documents have been read for it."""
-    # Without the lock, a document that is being approved would gain a value that its approval does not cover.
-    waiting = lock_all(Document.objects.filter(doc_type=doc_type, status=Status.IN_REVIEW).only("decided_at"))
-    FieldValue.objects.bulk_create(
-        [blank_value(each, name) for each in waiting], batch_size=1000, ignore_conflicts=True
+def shelve_approved_values(document: Document, *, doubted: Collection[str]) -> None:
+    """For a document that is being reopened. Its values of removed fields keep their approval, unless `doubted`."""
+    names = [field.name for field in fields_of(document.doc_type_id)]
+    _shelve(document.field_values.exclude(field__in=[*names, *doubted]), approved_as=str(document.doc_type_id))
+
+
+def take_off_waiting_documents(doc_type: str, name: str) -> None:
+    """This is not left to a job, because an approval would meanwhile cover a value that its reviewer cannot see."""
+    waiting = Document.objects.filter(pk__in=[each.pk for each in _lock_waiting(doc_type)])
+    _shelve(FieldValue.objects.filter(document__in=waiting, field=name))
+    waiting.update(version=F("version") + 1)
+
+
+def put_on_waiting_documents(doc_type: str, name: str) -> None:
+    """Each gets its shelved value or a blank, so that reviewers can fill the field before it has been read."""
+    waiting = {each.pk: each for each in _lock_waiting(doc_type)}
+    shelved = ShelvedValue.objects.filter(document__in=waiting, field=name).select_related("document")
+    returned = [_bring_back(each.document, each).document_id for each in shelved.iterator()]
+    Document.objects.filter(pk__in=returned).update(version=F("version") + 1)
+    blanks = [blank_value(each, name) for each in waiting.values()]
+    FieldValue.objects.bulk_create(blanks, batch_size=_BATCH, ignore_conflicts=True)
+
+
+def restore_to_approved_documents(doc_type: str, name: str) -> None:
+    """For the documents that were approved while the field was off."""
+    shelved = ShelvedValue.objects.filter(field=name, document__doc_type=doc_type, document__status=Status.APPROVED)
+    for document_id in list(shelved.values_list("document", flat=True)):
+        with transaction.atomic():
+            document = lock(document_id)
+            if value := shelved.filter(document=document).first():
+                _restore_to_approved(document, value)
+
+
+def _lock_waiting(doc_type: str) -> list[LockedDocument]:
+    # Without the lock, a document that is being approved would gain or lose a value behind its approval.
+    return lock_all(Document.objects.filter(doc_type=doc_type, status=Status.IN_REVIEW).only("decided_at"))
+
+
+def _shelve(rows: QuerySet[FieldValue], *, approved_as: str = "") -> None:
+    standing = Correction.objects.standing().filter(
+        document__in=rows.values("document"), field__in=rows.values("field")
     )
+    corrections = {(each.document_id, each.field_id): each for each in standing}
+    shelved = [
+        ShelvedValue.of(row, corrections.get((row.document_id, row.field_id)), approved_as) for row in rows.iterator()
+    ]
+    ShelvedValue.objects.bulk_create(shelved, batch_size=_BATCH)
+    withdraw_corrections(corrections.values(), CorrectionState.SHELVED)
+    rows.delete()
 
 
-def _bring_back(document: Document, names: Collection[str]) -> dict[str, FieldValue]:
-    rows = {}
-    for correction in document.corrections.filter(state=CorrectionState.SHELVED, stage=document.stage, field__in=names):
-        row = rows[correction.field_id] = FieldValue(document=document, field_id=correction.field_id)
-        row.propose(correction.proposed)
-        row.corrected_json, row.text, row.note = correction.value_json, correction.value.text, correction.note
-        row.state, row.changed_by_id, row.changed_at = FieldState.CORRECTED, correction.user_id, correction.created_at
-        row.save()
+def _bring_back(document: Document, shelved: ShelvedValue) -> FieldValue:
+    row, correction = shelved.as_row(document), shelved.correction
+    row.disputed &= document.stage == Stage.SETTLEMENT
+    if document.stage == Stage.SECOND and shelved.shelved_at < latest_review(document, Stage.FIRST).finished_at:
+        # The second review stays blind.
+        row.reset()
+        _doubt(row, "The first review did not cover this field, which had been removed.")
+        withdraw_corrections([correction] if correction else [], CorrectionState.SET_ASIDE)
+    elif correction:
         reinstate(correction)
-    return rows
+    if _lesson_was_taken_back(document, shelved, row):
+        row.state, row.unchecked = FieldState.UNTOUCHED, document.status == Status.APPROVED
+        _doubt(row, "A fact about this field was changed or rejected while the field was removed.")
+    row.save()
+    shelved.delete()
+    return row
+
+
+def _doubt(row: FieldValue, reason: str) -> None:
+    row.propose(replace(row.proposed, doubts=(*row.proposed.doubts, reason)))
+
+
+def _lesson_was_taken_back(document: Document, shelved: ShelvedValue, row: FieldValue) -> bool:
+    """A fact recall cannot reach a shelved value, so one that the fact may have shaped must be checked again."""
+    if not row.shaped_by_memory or row.state == FieldState.CORRECTED:
+        return False
+    since = FactVersion.objects.filter(fact__field=row.field_id, created_at__gt=shelved.shelved_at)
+    issuers = since.filter(action__in=_TAKING_BACK).values_list("issuer_pk", flat=True)
+    return not {None, document.issuer_id}.isdisjoint(issuers)
+
+
+def _restore_to_approved(document: LockedDocument, shelved: ShelvedValue) -> None:
+    """The latest approval did not cover the value. Unless an earlier one still does, it comes back unchecked."""
+    rejections = document.reviews.filter(outcome=ReviewOutcome.REJECTED, finished_at__gt=shelved.shelved_at)
+    is_approved = shelved.approved_as == document.doc_type_id and not rejections.exists()
+    row = _bring_back(document, shelved)
+    row.unchecked |= not is_approved
+    row.save(update_fields=["unchecked"])
+    recheck(document, list(document.field_values.all()))
+    document.open_flags = 0
+    save_next_version(document)
+    record(None, "value.restored", document, field=row.field_id, value=row.text, unchecked=row.unchecked)
+    # Memory takes the document in again, but it keeps its place in the order of approvals.
+    review_events.document_approved(document)
+    Filing.objects.filter(key=str(document.pk)).update(approved_at=document.decided_at)
+    tallies.document_decided(document)

@@ -30,7 +30,7 @@ def same_fix_for(model: FieldValue, rows: Collection[FieldValue]) -> SameFix | N
     others = [
         row
         for row in rows
-        if row.state != FieldState.CORRECTED and row.field.spec.type.is_numeric and _in_column_of(row, was)
+        if row.state != FieldState.CORRECTED and row.spec.type.is_numeric and _in_column_of(row, was)
     ]
     if _same_place(was.figure, now.figure) and before.scale != after.scale:
         alike = (row for row in others if row.field.type == model.field.type and row.current.scale == before.scale)

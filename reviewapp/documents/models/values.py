@@ -6,6 +6,7 @@ from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
 
+from extraction.fields import FieldSpec
 from extraction.geometry import Box
 from extraction.values import Value
 from reviewapp.accounts.models import User
@@ -58,6 +59,12 @@ class FieldValue(models.Model):
     @property
     def current(self) -> Value:
         return msgspec.convert(self.corrected_json or self.proposed_json, Value)
+
+    @property
+    def spec(self) -> FieldSpec:
+        """Its field, as the document's type defines it."""
+        doc_type = self.document.doc_type
+        return (doc_type and doc_type.specs.get(self.field_id)) or self.field.spec
 
     @property
     def needs_attention(self) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.utils.text import capfirst
 
 from reviewapp.audit.lineage import LoggedEvent
-from reviewapp.documents.models import Priority
+from reviewapp.documents.models import Document, Priority
 from reviewapp.screens.audit.subjects import EventSubject, subjects_of
 from reviewapp.web.display import field_value, percent
 from reviewapp.web.labels import Labels
@@ -66,7 +67,9 @@ class DescribedEvent:
 
 
 def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) -> list[DescribedEvent]:
-    events, labels = list(events), Labels()
+    events, labels = list(events), cache(Labels)
+    documents = Document.objects.filter(pk__in=[each.subject_id for each in events if each.subject_type == "document"])
+    types = {str(pk): doc_type for pk, doc_type in documents.values_list("pk", "doc_type")}
     subjects = subjects_of([(event.subject_type, event.subject_id) for event in events])
     return [
         DescribedEvent(
@@ -74,7 +77,9 @@ def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) ->
             actor=event.actor,
             what=_ACTIONS.get(event.action) or capfirst(_words(event.action)),
             subject=subject,
-            details=list(_details(_relevant(event, subject, only_field), labels, only_field)),
+            details=list(
+                _details(_relevant(event, subject, only_field), labels(types.get(event.subject_id)), only_field)
+            ),
             digest=event.digest,
         )
         for event, subject in zip(events, subjects, strict=True)

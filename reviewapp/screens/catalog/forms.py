@@ -7,8 +7,17 @@ from django import forms
 from django.utils.text import slugify
 
 from extraction.fields import FieldSpec, FieldType
+from reviewapp.base.errors import ConflictError
 from reviewapp.base.text import MAX_NOTE_LENGTH
-from reviewapp.catalog.models import LABEL_LENGTH, NAME_LENGTH, SecondReview
+from reviewapp.catalog.models import (
+    LABEL_LENGTH,
+    NAME_LENGTH,
+    DocumentType,
+    Field,
+    RemovedField,
+    SecondReview,
+    TypeField,
+)
 from reviewapp.web.labels import replace_words
 
 VALUE_TYPES = {field_type: field_type.handler.label for field_type in FieldType}
@@ -40,7 +49,9 @@ class FieldForm(forms.Form):
 class NewFieldForm(FieldForm):
     field_order = ["label", "type"]
     label = forms.CharField(
-        label="Name", max_length=LABEL_LENGTH, help_text="The name of another type's field brings that field here too."
+        label="Name",
+        max_length=LABEL_LENGTH,
+        help_text="The name of a removed field brings it back. That of another type's field brings it here too.",
     )
     type = forms.ChoiceField(label="Type of value", choices=list(VALUE_TYPES.items()))
 
@@ -57,12 +68,26 @@ class CheckForm(forms.Form):
 def name_for(label: str, known: Mapping[str, str]) -> str:
     """The name that exports and the API use for a label. `known` maps names to labels; a known label keeps its name."""
     for name, in_use in known.items():
-        if label.casefold() in (name, in_use.casefold()):
+        if label.casefold() == in_use.casefold():
             return name
     stem = re.sub(r"[-_]+", "_", slugify(label.replace("&", " and ").replace("/", " ")))
     stem = (stem if stem[:1].isalpha() else f"item_{stem}")[: NAME_LENGTH - 5].strip("_")
     numbered = (stem if number == 1 else f"{stem}_{number}" for number in range(1, len(known) + 2))
     return next(name for name in numbered if name not in known)
+
+
+def field_name_for(label: str, doc_type: DocumentType, field_type: FieldType) -> str:
+    """That of the field which had this label here, or has it on another type. Failing that, a new name."""
+    if here := doc_type.placements.filter(label__iexact=label).first():
+        raise ConflictError(f"This type already has the field “{here.label}”.")
+    namesakes = [
+        each
+        for definitions in (doc_type.removed_fields.all(), TypeField.objects.all(), RemovedField.objects.all())
+        for each in definitions.filter(label__iexact=label).exclude(field__placements__doc_type=doc_type)
+    ]
+    if namesakes:
+        return next((each for each in namesakes if each.field.type == field_type), namesakes[0]).field.name
+    return name_for(label, dict.fromkeys(Field.objects.values_list("name", flat=True), ""))
 
 
 def with_names(expression: str, fields: Sequence[FieldSpec]) -> str:

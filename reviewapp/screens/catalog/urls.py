@@ -10,6 +10,7 @@ type_patterns = [
     path("fields", views.add_field, name="add_field"),
     path("fields/<slug:field_name>", views.change_field, name="change_field"),
     path("fields/<slug:field_name>/remove", views.remove_field, name="remove_field"),
+    path("fields/<slug:field_name>/bring-back", views.bring_back_field, name="bring_back_field"),
     path("checks", views.add_check, name="add_check"),
     path("checks/<int:check_id>/remove", views.remove_check, name="remove_check"),
 ]

@@ -13,6 +13,7 @@ from memory.models import Fact
 from memory.models.facts import IN_USE
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
+from reviewapp.administration.field_removal import removal_of
 from reviewapp.base.errors import ConflictError
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER, DocumentType, Field
@@ -65,23 +66,28 @@ def add_field(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.NewFieldForm(request.POST, prefix="new-field")
     if form.is_valid():
         with refusal_as_form_error(form):
-            given, known = form.cleaned_data, dict(Field.objects.values_list("name", "label"))
-            field_name = forms.name_for(given["label"], known)
-            if doc_type.placements.filter(field=field_name).exists():
-                raise ConflictError(f"This type already has the field “{known[field_name]}”.")
+            given, removed = form.cleaned_data, {each.field_id for each in doc_type.off_fields}
+            label, field_type = given["label"], FieldType(given["type"])
             field = catalog.add_field(
                 doc_type,
-                name=field_name,
-                label=given["label"],
-                field_type=FieldType(given["type"]),
+                name=forms.field_name_for(label, doc_type, field_type),
+                label=label,
+                field_type=field_type,
                 description=given["description"],
                 user=signed_in(request),
             )
-            advice = "Enter its value on a document or two, and Errata learns where to find it."
-            if field.placements.count() > 1:
-                advice = "Another type has it too, and they share its name and description."
-            return _done(request, doc_type, f"“{field}” is added. {advice}")
+            return _done(request, doc_type, _added(label, is_back=field.name in removed))
     return _page(request, doc_type, form)
+
+
+@requires(Permission.ADMINISTER, "POST")
+def bring_back_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
+    doc_type = _type(name)
+    spec = get_object_or_404(doc_type.off_fields, field=field_name).spec
+    with refusal_as_message(request):
+        catalog.add_field(doc_type, name=spec.name, label=spec.label, field_type=spec.type, user=signed_in(request))
+        messages.success(request, _added(spec.label, is_back=True))
+    return redirect("catalog:type", name)
 
 
 @requires(Permission.ADMINISTER, "POST")
@@ -90,18 +96,22 @@ def change_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
     if form.is_valid():
         with refusal_as_form_error(form):
-            catalog.update_field(field, **form.cleaned_data, user=signed_in(request))
+            catalog.update_field(doc_type, field, **form.cleaned_data, user=signed_in(request))
             return _done(request, doc_type, "Saved.")
     return _page(request, doc_type, form)
 
 
-@requires(Permission.ADMINISTER, "POST")
+@requires(Permission.ADMINISTER, "GET", "POST")
 def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
+    """A GET asks first."""
     doc_type = _type(name)
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
+    spec = field.spec_on(doc_type)
+    if request.method != "POST":
+        return _page(request, doc_type, removing=spec, removal=removal_of(doc_type, field))
     with refusal_as_message(request):
         catalog.remove_field(doc_type, field, user=signed_in(request))
-        messages.success(request, f"“{field}” is removed from this type. Approved documents keep their values.")
+        messages.success(request, f"“{spec.label}” is removed from this type. Its values are kept, and its facts rest.")
     return redirect("catalog:type", name)
 
 
@@ -127,19 +137,26 @@ def _type(name: str) -> DocumentType:
     return get_object_or_404(DocumentType, name=name)
 
 
+def _added(label: str, *, is_back: bool) -> str:
+    if is_back:
+        return f"“{label}” is back, with its values and facts."
+    return f"“{label}” is added. Enter its value on a document or two, and Errata learns where to find it."
+
+
 def _done(request: HttpRequest, doc_type: DocumentType, message: str) -> HttpResponse:
     messages.success(request, message)
     return redirect("catalog:type", doc_type.name)
 
 
-def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = None) -> HttpResponse:
+def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = None, **more: object) -> HttpResponse:
     """A refused form is shown again as it was typed, in place of the blank form with the same prefix."""
 
     def form(blank: Form) -> Form:
         return refused if refused is not None and refused.prefix == blank.prefix else blank
 
     specs = fields_of(doc_type.name)
-    learned = dict(Fact.objects.filter(status__in=IN_USE).values_list("field").annotate(Count("pk")))
+    facts = Fact.objects.filter(status__in=IN_USE, doc_type__in=["", doc_type.name])
+    learned = dict(facts.values_list("field").annotate(Count("pk")))
     details = {
         "label": doc_type.label,
         "second_review": doc_type.second_review,
@@ -161,10 +178,11 @@ def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = N
             )
             for spec in specs
         ],
+        "removed_fields": doc_type.off_fields,
         "checks": [(rule, forms.with_labels(rule.expression, specs)) for rule in doc_type.rules.all()],
         "type_form": form(forms.TypeForm(initial=details, prefix="type")),
         "new_type_form": form(forms.NewTypeForm(prefix="new-type")),
         "new_field_form": form(forms.NewFieldForm(prefix="new-field")),
         "check_form": form(forms.CheckForm(prefix="check")),
     }
-    return render(request, "catalog/fields.html", context, status=200 if refused is None else 422)
+    return render(request, "catalog/fields.html", context | more, status=200 if refused is None else 422)

@@ -74,7 +74,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
     lessons = {lesson.correction.field_id: lesson for lesson in learned_from(standing)}
     cards = []
     for row in rows:
-        field, value = row.field.spec, values[row.field_id]
+        field, value = row.spec, values[row.field_id]
         cards.append(
             FieldCard(
                 row=row,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from extraction.fields import FieldSpec
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import CorrectionState, Document, Review, ReviewOutcome, Stage
@@ -24,7 +25,7 @@ class TimelineEntry:
 def timeline_of(document: Document) -> list[TimelineEntry]:
     """Newest first. During a second review, all that came before it is withheld, so that it stays blind."""
     reviews = list(document.reviews.select_related("user", "reopened_by").order_by("id"))
-    fields = Field.objects.in_bulk()
+    fields = {field.name: field.spec_on(document.doc_type) for field in Field.objects.all()}
     events = [
         *_corrections(document),
         *_questions(document),
@@ -45,7 +46,7 @@ def timeline_of(document: Document) -> list[TimelineEntry]:
 
 def _corrections(document: Document) -> Iterator[TimelineEntry]:
     for correction in document.corrections.select_related("user", "field"):
-        field = correction.field
+        field = correction.field.spec_on(document.doc_type)
         was, now = (field_value(value.text, field.type) for value in (correction.proposed, correction.value))
         state = "" if correction.state == CorrectionState.STANDING else f" ({correction.get_state_display().lower()})"
         yield TimelineEntry(
@@ -68,7 +69,7 @@ def _approval(review: Review, reviews: Sequence[Review]) -> str:
     return f"Approved in {review.get_stage_display().lower()}" if twice else "Approved"
 
 
-def _decisions(review: Review, fields: Mapping[str, Field], approval: str) -> Iterator[TimelineEntry]:
+def _decisions(review: Review, fields: Mapping[str, FieldSpec], approval: str) -> Iterator[TimelineEntry]:
     if review.outcome == ReviewOutcome.REJECTED:
         yield TimelineEntry(review.finished_at, review.user, "Rejected", review.reason, "danger")
         return

@@ -101,14 +101,14 @@ def table_reading(row: FieldValue, typed: str) -> TableReading | None:
     current = row.current
     if current.scale <= 1 or not current.amount or any(character.isalpha() for character in typed):
         return None
-    amount = Decimal(entered_values.understand_for(row.field.spec, typed, literal=False))
+    amount = Decimal(entered_values.understand_for(row.spec, typed, literal=False))
     if not amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
         return None
     return TableReading(plain(amount * current.scale), current.scale)
 
 
 def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
-    field, current = row.field.spec, row.current
+    field, current = row.spec, row.current
     match edit:
         case Blank():
             return Value()

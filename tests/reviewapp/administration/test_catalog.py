@@ -41,7 +41,7 @@ def test_a_field_of_the_wrong_type_can_be_added_again_until_it_has_had_a_value(i
 
 def test_renaming_cannot_give_two_fields_or_types_one_label(annual, admin):
     with pytest.raises(ConflictError, match="Another field is already called"):
-        catalog.update_field(Field.objects.get(name="cash"), label="revenue", description="", user=admin)
+        catalog.update_field(annual, Field.objects.get(name="cash"), label="revenue", description="", user=admin)
     with pytest.raises(ConflictError, match="Another document type is already called"):
         catalog.update_type(annual, label="Other", second_review="off", percent=10, user=admin)
 

@@ -20,7 +20,7 @@ _MOST_VALUES = 50
 @requires(Permission.READ, "GET")
 def episode(request: HttpRequest, episode_id: int) -> HttpResponse:
     shown = get_object_or_404(visible_episodes().select_related("filing", "issuer", "collection"), pk=episode_id)
-    labels, document = Labels(), document_id(shown.filing.key)
+    labels, document = Labels(shown.doc_type), document_id(shown.filing.key)
     context = {
         "episode": shown,
         "labels": labels,

@@ -46,7 +46,7 @@ def run(request: HttpRequest, document_id: UUID) -> HttpResponse:
 def _contents(shown: Run) -> dict[str, object]:
     brief, steps = msgspec.convert(shown.brief, Brief), msgspec.convert(shown.trace, list[Step])
     plan = plan_of(brief, str(shown.document.doc_type_id))
-    labels = Labels()
+    labels = Labels(shown.document.doc_type_id)
     return {
         "labels": labels,
         "procedure": plan.procedure,

@@ -26,12 +26,12 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     document = get_document(document_id)
     row, edit = get_field_value(document, name), read_edit(request.POST.get("edit", ""))
     if isinstance(edit, Typed) and not edit.in_table_scale and "quick" in request.POST:
-        entry = EnteredValue(name, Value(understand_for(row.field.spec, edit.text, literal=False)))
+        entry = EnteredValue(name, Value(understand_for(row.spec, edit.text, literal=False)))
     else:
         entry = entry_for(document, row, edit)
     reading = table_reading(row, edit.text) if isinstance(edit, Typed) and not edit.in_table_scale else None
-    scales = row.field.spec.handler.scales_for(row.current) if isinstance(edit, Scaled) else ()
-    context = {"entry": entry, "field": row.field.spec, "table_reading": reading, "scales": scales}
+    scales = row.spec.handler.scales_for(row.current) if isinstance(edit, Scaled) else ()
+    context = {"entry": entry, "field": row.spec, "table_reading": reading, "scales": scales}
     html = render_to_string("review/edit_preview.html", context)
     return JsonResponse({"preview": html, "marks": msgspec.to_builtins(marks_of(entry.value))})
 
@@ -73,8 +73,8 @@ def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
         raise ConflictError("No other value of that table can take the same fix.")
     corrections.correct(document_id, entries, user=signed_in(request), version=required_version(request))
     done = {entry.field for entry in entries}
-    message = f"Fixed {', '.join(row.field.label for row in fix.rows if row.field_id in done)}."
-    if left := [row.field.label for row in fix.rows if row.field_id not in done]:
+    message = f"Fixed {', '.join(row.spec.label for row in fix.rows if row.field_id in done)}."
+    if left := [row.spec.label for row in fix.rows if row.field_id not in done]:
         message += f" That column has no figure for {', '.join(left)}."
     return panel_reply(request, document_id, message=message)
 

@@ -9,6 +9,7 @@ from django.db import connection
 from reviewapp.administration import catalog, users
 from reviewapp.audit.log import record
 from reviewapp.audit.models import Link
+from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field
 from reviewapp.memory_admin.policy import set_policy
 from reviewapp.screens.audit import views
@@ -36,15 +37,22 @@ def test_the_log_is_filtered_and_shows_peoples_text_as_text(document, manager, c
 def test_the_log_names_things_as_the_screens_do(document, admin, reviewer, manager, client_for):
     users.update(reviewer, actor=admin, role="manager")
     set_policy({"active_above": 0.95}, user=admin)
-    catalog.update_field(Field.objects.get(name="cash"), label="Liquid funds", description="", user=admin)
+    catalog.update_field(
+        document_type_named("annual_report"),
+        Field.objects.get(name="cash"),
+        label="Liquid funds",
+        description="",
+        user=admin,
+    )
 
     lines = {line.what: line for line in client_for(manager).get("/audit/").context["events"]}
 
     assert {what: (lines[what].subject.name, lines[what].details[:2]) for what in list(lines)[:3]} == {
-        "Field changed": ("Liquid funds", [("description", ANY), ("label", "Cash → Liquid funds")]),
+        "Field changed": ("Liquid funds / Cash", [("type", "Annual report"), ("description", ANY)]),
         "Memory settings changed": ("Memory", [("active above", "90% → 95%")]),
         "User changed": ("reviewer", [("role", "reviewer → manager")]),
     }
+    assert lines["Field changed"].details[2] == ("label", "Cash → Liquid funds")
     assert lines["Value corrected"].details[:2] == [("", "Liquid funds"), ("value", "9,350,000,000 → 5,120,000,000")]
 
 

@@ -1,11 +1,12 @@
 import pytest
 from django.urls import reverse
 
-from reviewapp.catalog.lookup import fields_of
+from reviewapp.administration import catalog
+from reviewapp.catalog.lookup import document_type_named, fields_of
 from reviewapp.catalog.models import DocumentType
 from reviewapp.screens.catalog.forms import name_for
 from tests.documents import Api, type_in, values
-from tests.team import words_of
+from tests.team import CAPEX, words_of
 
 
 def post(client, route, *arguments, prefix=None, **form):
@@ -50,10 +51,63 @@ def test_any_label_gets_a_name_of_its_own(label, name):
 def test_labels_descriptions_and_second_review_can_be_changed(browsing):
     post(browsing, "change_field", "annual_report", "cash", prefix="field-cash", label="Liquid", description="At bank.")
     post(browsing, "change_type", "annual_report", prefix="type", label="10-K", second_review="sample", percent=25)
-    cash = next(field for field in fields_of("quarterly_report") if field.name == "cash")
+    cash = next(field for field in fields_of("annual_report") if field.name == "cash")
     assert (cash.label, cash.description) == ("Liquid", "At bank.")
+    assert "Cash" in [field.label for field in fields_of("quarterly_report")]
     changed = DocumentType.objects.get(name="annual_report")
     assert (changed.label, changed.second_review, changed.second_review_percent) == ("10-K", "sample", 25)
+
+
+def test_a_label_that_is_another_fields_name_is_a_field_of_its_own(browsing):
+    post(browsing, "add_field", "annual_report", prefix="new-field", label="Margin %", type="percent")
+    post(browsing, "add_field", "annual_report", prefix="new-field", label="Margin", type="money")
+    post(browsing, "add_field", "quarterly_report", prefix="new-field", label="Margin", type="money")
+    added = [(each.name, each.label) for each in (*fields_of("annual_report")[-2:], fields_of("quarterly_report")[-1])]
+    assert added == [("margin", "Margin %"), ("margin_2", "Margin"), ("margin_2", "Margin")]
+
+
+def test_a_label_that_a_field_has_given_up_on_this_type_is_free_here(browsing):
+    post(browsing, "change_field", "annual_report", "cash", prefix="field-cash", label="Liquid")
+    post(browsing, "add_field", "annual_report", prefix="new-field", label="Cash", type="money")
+    assert fields_of("annual_report")[-1].name == "cash_2"
+
+
+def test_another_type_of_value_under_one_name_is_refused_with_the_reason(browsing):
+    refused = post(browsing, "add_field", "fund_prospectus", prefix="new-field", label="Revenue", type="text")
+    assert "already exists on Annual report, Quarterly report, with the type “money”" in words_of(refused)
+
+
+def test_removing_asks_first_with_what_it_touches(team, browsing):
+    team.teach_negative_capex()
+    type_in(team.next_filing(), CAPEX, "7", team.reviewer)
+    team.next_filing("Other Corp")
+    check = catalog.add_rule(document_type_named("annual_report"), f"{CAPEX} < total_assets", user=team.admin)
+
+    asked = words_of(browsing.get(reverse("catalog:remove_field", args=["annual_report", CAPEX])))
+    for count in ("2 waiting documents", "1 value entered", "2 approved values", "1 fact will rest", "1 check uses"):
+        assert count in asked
+    assert "Remove this check first:Capital expenditure < Total assets" in asked
+    assert Api(team.admin).ok("GET", f"/document-types/annual_report/fields/{CAPEX}/removal") == {
+        "waiting_documents": 2,
+        "entered_values": 1,
+        "approved_values": 2,
+        "facts": 1,
+        "checks": [{"id": check.pk, "expression": check.expression}],
+    }
+
+
+@pytest.mark.parametrize("by_label", [True, False])
+def test_a_removed_field_comes_back_in_its_place_with_its_definition(browsing, by_label):
+    post(browsing, "change_field", "annual_report", "cash", prefix="field-cash", label="Liquid", description="At bank.")
+    before = fields_of("annual_report")
+    assert "Bring back Liquid" in words_of(post(browsing, "remove_field", "annual_report", "cash"))
+    if by_label:
+        page = post(browsing, "add_field", "annual_report", prefix="new-field", label="Liquid", type="money")
+    else:
+        page = post(browsing, "bring_back_field", "annual_report", "cash")
+    assert "“Liquid” is back" in words_of(page)
+    assert "Removed fields" not in words_of(page)
+    assert fields_of("annual_report") == before
 
 
 def test_a_check_is_written_with_labels_and_holds_its_fields(inbox, browsing):

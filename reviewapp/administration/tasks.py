@@ -1,0 +1,6 @@
+from datetime import timedelta
+
+from reviewapp.administration.field_changes import follow_field
+from reviewapp.jobs.registry import job
+
+job("follow-field", queue="learning", lease=timedelta(hours=1))(follow_field)
