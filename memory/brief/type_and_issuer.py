@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from django.db.models import Q
 
-from extraction.classify import Classification
+from extraction.classify import OTHER, Classification
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.kinds import IdentityLesson, Kind
-from memory.advice import why_unused
+from memory.advice import advice_from_fact, why_unused
 from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, Finding
@@ -16,22 +16,31 @@ from memory.models.facts import BLOCKED
 from memory.scopes import WIDE, Scope
 
 
-def apply_identity_lessons(printed: Classification) -> Classification:
+def apply_identity_lessons(printed: Classification) -> tuple[Classification, str | None]:
+    """What the document is taken to be, and any other type that is only suggested.
+
+    Another type has other fields, so only an active fact overrules a type that the cover gives.
+    """
     known = printed
-    if lesson := _lesson_about(ISSUER, printed.issuer, None):
+    lesson, _ = _lesson_about(ISSUER, printed.issuer, None)
+    if lesson:
         # The cover's other names are dropped: they would become aliases, which rejecting the lesson would not remove.
         known = replace(known, issuer=lesson.issuer, former_names=(), identifiers={})
     issuer = find_issuer(known.issuer) if known.issuer else None
     scope = Scope(issuer.pk if issuer else None) if known.issuer else None
-    if lesson := _lesson_about(DOC_TYPE, printed.title, scope):
-        known = replace(known, doc_type=lesson.doc_type)
-    return known
+    lesson, is_trusted = _lesson_about(DOC_TYPE, printed.title, scope)
+    if lesson and (is_trusted or printed.doc_type == OTHER):
+        return replace(known, doc_type=lesson.doc_type), None
+    return known, lesson.doc_type if lesson else None
 
 
-def _lesson_about(field: FieldSpec, printed: str | None, scope: Scope | None) -> IdentityLesson | None:
-    """The issuer's fact, else its newest finding, else a wide fact. With no scope, any issuer's lesson counts."""
+def _lesson_about(field: FieldSpec, printed: str | None, scope: Scope | None) -> tuple[IdentityLesson | None, bool]:
+    """The issuer's fact, else its newest finding, else a wide fact. Also whether it is trusted.
+
+    With no scope, any issuer's lesson counts.
+    """
     if not (subject := printed_subject(printed or "")):
-        return None
+        return None, False
     about = Q(field=field.name, kind=Kind.IDENTITY, subject=subject)
     facts = scope.applying_facts() if scope else Fact.objects.exclude(collection__enabled=False)
     usable = [fact for fact in facts.filter(about) if not why_unused(fact)]
@@ -41,5 +50,7 @@ def _lesson_about(field: FieldSpec, printed: str | None, scope: Scope | None) ->
     findings = findings.exclude(facts__in=Fact.objects.filter(Q(status__in=BLOCKED) | ~WIDE | Q(authored=True)))
     newest = findings.exclude(episode__collection__enabled=False).order_by("-seen_at")[:1]
     sources: list[Fact | Finding] = [*(fact for fact in usable if not Scope.of(fact).is_wide), *newest, *usable]
-    lesson = sources[0].lesson if sources else None
-    return lesson if isinstance(lesson, IdentityLesson) else None
+    if not sources or not isinstance(lesson := sources[0].lesson, IdentityLesson):
+        return None, False
+    trusted = (fact.lesson for fact in usable if not advice_from_fact(fact, Scope.of(fact)).influence.suggestion)
+    return lesson, any(isinstance(each, IdentityLesson) and each.doc_type == lesson.doc_type for each in trusted)

@@ -88,7 +88,7 @@ def upload_document(request: HttpRequest, file: File[UploadedFile], options: For
     """The same bytes again give the same document. For a ZIP, the answer is its first document."""
     chosen = uploads.UploadOptions(priority_named(options.priority), options.due_on, _expected(options.expected))
     receipts = uploads.upload(file, name=file.name or "", user=caller(request), options=chosen)
-    answer = UploadedOut.of(uploads.first_document(receipts))
+    answer = UploadedOut.opened_by(caller(request), uploads.first_document(receipts))
     answer.files = [
         ReceiptOut(
             name=receipt.name,
@@ -102,18 +102,18 @@ def upload_document(request: HttpRequest, file: File[UploadedFile], options: For
 
 
 @router.get("/documents", response=Paged[DocumentOut])
-@paginate(Paging, page=DocumentOut.of_all)
+@paginate(Paging, page=lambda request, page: DocumentOut.all_opened_by(caller(request), page))
 def list_documents(request: HttpRequest, query: Query[DocumentQuery]) -> QuerySet[Document]:
     """Newest first; with `status=in_review` alone, in the order they should be reviewed."""
     conditions = query.model_dump(exclude={"status", "priority", "q"})
     priority = priority_named(query.priority) if query.priority else None
     found = find_documents(DocumentFilter(statuses=query.status, priority=priority, text=query.q, **conditions))
-    return found.select_related("issuer", "assignee", "claimed_by").prefetch_related("field_values")
+    return found.select_related("issuer", "assignee", "claimed_by")
 
 
 @router.get("/documents/{id}", response=DocumentOut)
 def read_document(request: HttpRequest, id: str) -> DocumentOut:
-    return DocumentOut.of(get_document(id))
+    return DocumentOut.opened_by(caller(request), get_document(id))
 
 
 @router.patch("/documents/{id}", auth=Token(Permission.REVIEW), response=DocumentOut)

@@ -68,7 +68,7 @@ class QuestionOut(Schema):
 def take_next_document(request: HttpRequest) -> DocumentOut:
     """Claims the most pressing document. 404 when none is waiting."""
     if document := claims.take_next(caller(request)):
-        return DocumentOut.of(document)
+        return DocumentOut.opened_by(caller(request), document)
     raise NotFoundError("No document is waiting for you.")
 
 
@@ -89,23 +89,25 @@ def assign_documents(request: HttpRequest, body: AssignmentIn) -> ChangedOut:
 @router.post("/documents/{id}/claim", response=DocumentOut)
 def claim_document(request: HttpRequest, id: str) -> DocumentOut:
     """A claim lapses five minutes after its holder's last claim or write."""
-    return DocumentOut.of(claims.claim(id, user=caller(request)))
+    return DocumentOut.opened_by(caller(request), claims.claim(id, user=caller(request)))
 
 
 @router.post("/documents/{id}/release", response=DocumentOut)
 def release_document(request: HttpRequest, id: str) -> DocumentOut:
     claims.release(id, user=caller(request))
-    return DocumentOut.of(get_document(id))
+    return DocumentOut.opened_by(caller(request), get_document(id))
 
 
 @router.post("/documents/{id}/escalate", response=DocumentOut)
 def escalate_document(request: HttpRequest, id: str, body: QuestionIn) -> DocumentOut:
-    return DocumentOut.of(questions.escalate(id, user=caller(request), question=body.question, version=body.version))
+    return DocumentOut.opened_by(
+        caller(request), questions.escalate(id, user=caller(request), question=body.question, version=body.version)
+    )
 
 
 @router.post("/documents/{id}/answer", auth=Token(Permission.ADMINISTER), response=DocumentOut)
 def answer_question(request: HttpRequest, id: str, body: AnswerIn) -> DocumentOut:
-    return DocumentOut.of(questions.answer(id, user=caller(request), text=body.answer))
+    return DocumentOut.opened_by(caller(request), questions.answer(id, user=caller(request), text=body.answer))
 
 
 @router.get("/documents/{id}/questions", auth=Token(), response=Paged[QuestionOut])

@@ -5,6 +5,8 @@ from datetime import date, datetime
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from uuid import UUID
 
+from django.db.models import prefetch_related_objects
+from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.pagination import LimitOffsetPagination
 
@@ -15,6 +17,8 @@ from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.lookup import values_in_order
 from reviewapp.documents.models import Document, FieldState, FieldValue, Priority, Stage, Status
+from reviewapp.documents.openings import note_opened
+from reviewapp.documents.reading_queue import hurry_refresh
 
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Edges = Annotated[list[Fraction], Field(min_length=4, max_length=4)]
@@ -29,7 +33,7 @@ class Paged(Schema, Generic[Item]):
 
 
 class Paging(LimitOffsetPagination):
-    """For `@paginate`. `each` converts a row of the page to its schema; `page` converts them all at once."""
+    """For `@paginate`. `each` converts a row of the page to its schema; `page` converts them all, given the request."""
 
     class Input(LimitOffsetPagination.Input):
         limit: int = Field(100, ge=1, le=1000)
@@ -39,13 +43,15 @@ class Paging(LimitOffsetPagination):
     # Operations declare `Paged[...]` themselves, because generated clients know the lists by those names.
     Output = None  # type: ignore[assignment]
 
-    def __init__(self, each: Callable[[Any], object] | None = None, page: Callable[[Any], object] = list) -> None:
+    def __init__(
+        self, each: Callable[[Any], object] | None = None, page: Callable[[HttpRequest, Any], object] | None = None
+    ) -> None:
         super().__init__(max_limit=1000)
-        self._convert = (lambda rows: [each(row) for row in rows]) if each else page
+        self._convert = page or (lambda _, rows: [each(row) if each else row for row in rows])
 
     def paginate_queryset(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         found = super().paginate_queryset(*args, **kwargs)
-        return {**found, "items": self._convert(found["items"])}
+        return {**found, "items": self._convert(kwargs["request"], found["items"])}
 
 
 def priority_named(name: PriorityName) -> Priority:
@@ -77,6 +83,11 @@ class InfluenceOut(Schema):
     fact_version: int | None
 
 
+class SecondLookOut(Schema):
+    reason: str
+    was: str | None = Field(description="The value before, which may be the same.")
+
+
 class ValueOut(RecordOut):
     value: str | None = Field(description="A plain decimal in base units, an ISO date, a currency code or text.")
     page: int | None
@@ -84,6 +95,9 @@ class ValueOut(RecordOut):
     confidence: float
     needs_attention: bool
     reasons: list[str]
+    second_look: SecondLookOut | None = Field(
+        description="Set when the value was changed or taken back after it was seen, until a person has checked it."
+    )
     unreadable: bool = Field(description="The value is null because its page could not be read.")
     state: FieldState
     unchecked: bool
@@ -100,13 +114,15 @@ class ValueOut(RecordOut):
         value, failures = row.current, (check.message for check in failed if field.name in check.fields)
         figure = value.evidence.figure if value.evidence else None
         spots = {part: getattr(value.evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
+        again = [look.reason] if (look := row.second_look) else []
+        again += [f"Changed from {look.was or 'not reported'}."] if look and look.was != value.text else []
         return cls.copy_of(
             row,
             value=value.text,
             page=figure.page if figure else None,
             box=figure.box if figure else None,
             confidence=round(value.confidence, 3),
-            reasons=list(dict.fromkeys((*value.doubts, *failures))),
+            reasons=list(dict.fromkeys((*again, *value.doubts, *failures))),
             unreadable=value.unreadable,
             origin=value.origin,
             scale=plain(value.scale),
@@ -126,6 +142,8 @@ class CheckOut(Schema):
 class NoticeOut(Schema):
     kind: str
     text: str
+    doc_type: str | None = Field(None, description="A type that memory suggests. PATCH the document to take it.")
+    issuer: str | None = Field(None, description="An issuer that memory suggests.")
 
 
 class DocumentOut(RecordOut):
@@ -173,8 +191,16 @@ class DocumentOut(RecordOut):
         )
 
     @classmethod
-    def of_all(cls, documents: Iterable[Document]) -> list[Self]:
+    def opened_by(cls, user: User, document: Document) -> Self:
+        note_opened([document], user)
+        hurry_refresh(document)
+        return cls.of(document)
+
+    @classmethod
+    def all_opened_by(cls, user: User, documents: Iterable[Document]) -> list[Self]:
         documents = list(documents)
+        note_opened(documents, user)
+        prefetch_related_objects(documents, "field_values")
         fields = {name: fields_of(name) for name in {document.doc_type_id for document in documents}}
         return [cls.of(document, fields[document.doc_type_id]) for document in documents]
 

@@ -2,10 +2,10 @@
 
 People's changes go through `changing` or `reviewing`, which also check the status, the version and the claim. Jobs call
 `lock` and `save_next_version` themselves, because they may find nothing to change. Claims, assignments and a reading's
-progress are not part of a version.
+progress are not part of a version. A version that only follows memory outdates no more than the fields that it moved.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import NewType
@@ -42,8 +42,9 @@ def lock_all(documents: QuerySet[Document]) -> list[LockedDocument]:
     return [LockedDocument(each) for each in documents.select_for_update(no_key=True).order_by("pk")]
 
 
-def save_next_version(document: LockedDocument) -> None:
+def save_next_version(document: LockedDocument, *, is_refresh: bool = False) -> None:
     document.version += 1
+    document.refreshes = document.refreshes + 1 if is_refresh else 0
     document.save()
 
 
@@ -55,11 +56,16 @@ def one_of(documents: QuerySet[Document], document_id: UUID | str) -> Document:
 
 
 @contextmanager
-def changing(document_id: UUID | str, *, statuses: tuple[Status, ...], version: int | None) -> Iterator[Document]:
-    """Locks the document and checks it. After the block, saves it as its next version."""
+def changing(
+    document_id: UUID | str, *, statuses: tuple[Status, ...], version: int | None, fields: Collection[str] | None = None
+) -> Iterator[Document]:
+    """Locks the document and checks it. After the block, saves it as its next version.
+
+    `fields` are those that the change is about, if it is not about them all.
+    """
     with transaction.atomic():
         document = lock(document_id)
-        if version is not None and version != document.version:
+        if version is not None and not _is_current(document, version, fields):
             raise StaleVersionError(
                 f"The document has changed since you loaded it: it is at version {document.version}, not {version}."
             )
@@ -70,12 +76,24 @@ def changing(document_id: UUID | str, *, statuses: tuple[Status, ...], version: 
 
 @contextmanager
 def reviewing(
-    document_id: UUID | str, *, user: User, version: int | None, statuses: tuple[Status, ...] = (Status.IN_REVIEW,)
+    document_id: UUID | str,
+    *,
+    user: User,
+    version: int | None,
+    statuses: tuple[Status, ...] = (Status.IN_REVIEW,),
+    fields: Collection[str] | None = None,
 ) -> Iterator[Document]:
-    with changing(document_id, statuses=statuses, version=version) as document:
+    with changing(document_id, statuses=statuses, version=version, fields=fields) as document:
         require_may_review(document, user)
         note_activity(document, user)
         yield document
+
+
+def _is_current(document: Document, version: int, fields: Collection[str] | None) -> bool:
+    if not document.edited_version <= version < document.version:
+        return version == document.version
+    moved = document.field_values.filter(moved_in__gt=version).values_list("field", flat=True)
+    return not any(fields is None or name in fields for name in moved)
 
 
 def require_status(document: Document, statuses: tuple[Status, ...]) -> None:

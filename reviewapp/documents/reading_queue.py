@@ -10,8 +10,13 @@ from reviewapp.jobs.models import Job, JobState
 from reviewapp.jobs.queue import enqueue
 
 
-def enqueue_reading(document_id: UUID, *, ahead: bool = False, in_background: bool = False) -> None:
-    enqueue("refresh" if in_background else "extract", ahead=ahead, document_id=str(document_id))
+def enqueue_reading(document_id: UUID, *, ahead: bool = False) -> None:
+    enqueue("extract", ahead=ahead, document_id=str(document_id))
+
+
+def enqueue_refresh(document_id: UUID, *, now: bool = False) -> None:
+    """Has a document in review follow memory. That delays no upload, unless somebody needs it `now`."""
+    enqueue("refresh-now" if now else "refresh", ahead=now, document_id=str(document_id))
 
 
 def queue_for_reading(document: Document) -> None:
@@ -24,18 +29,15 @@ def queue_for_reading(document: Document) -> None:
 
 
 def refresh_waiting(*, issuer_id: int | None = None, doc_type: str | None = None) -> None:
-    """Re-extracts the untouched documents in a lesson's scope. They stay in review meanwhile."""
-    waiting = Q(status=Status.IN_REVIEW, touched=False)
-    if issuer_id is not None:
-        waiting &= Q(issuer=issuer_id)
-    if doc_type is not None:
-        waiting &= Q(doc_type=doc_type)
-    # A document that is being read has no issuer yet, so all of them are marked to be read once more. This comes
-    # first: one that finishes meanwhile is then found by the query below.
-    Document.objects.filter(status=Status.EXTRACTING).update(brief_outdated=True)
-    for pk in Document.objects.filter(waiting).values_list("pk", flat=True).iterator():
-        # A lesson for all issuers can touch the whole queue, so it runs in the background and delays no upload.
-        enqueue_reading(pk, in_background=issuer_id is None)
+    """Memory has changed in this scope. Of its documents in review, those that this can affect are read again."""
+    enqueue("apply-lessons", issuer_id=issuer_id, doc_type=doc_type)
+
+
+def hurry_refresh(document: Document) -> None:
+    """For a document that somebody opens, or is about to: it does not wait for its turn in the background."""
+    in_background = Q(kind="follow-memory") | Q(kind="refresh", key=str(document.pk))
+    if document.status == Status.IN_REVIEW and _is_pending(in_background):
+        enqueue_refresh(document.pk, now=True)
 
 
 def request_page_reading(document: Document, page: int) -> None:
@@ -44,11 +46,19 @@ def request_page_reading(document: Document, page: int) -> None:
 
 
 def is_due_for_rereading(document: Document) -> bool:
-    """True from an approval until the issuer's untouched documents have been read with what it taught."""
-    if document.touched or document.status != Status.IN_REVIEW or document.issuer_id is None:
+    """True from the approval of another of the issuer's documents until this one has what that taught."""
+    if document.status != Status.IN_REVIEW or document.issuer_id is None:
         return False
     approved = Document.objects.filter(issuer=document.issuer_id, status=Status.APPROVED)
     learning = Q(kind="learn", key__in=approved.values(key=Cast("pk", TextField())))
-    return (
-        Job.objects.filter(learning | Q(kind="extract", key=str(document.pk))).exclude(state=JobState.FAILED).exists()
-    )
+    applying = Q(kind="apply-lessons", arguments__issuer_id=document.issuer_id)
+    is_due = _is_pending(learning | applying | Q(kind="refresh-now", key=str(document.pk)))
+    return is_due and document.field_values.filter(held=False).exists()
+
+
+def waits_for_ocr_or_model(document: Document) -> bool:
+    return _is_pending(Q(kind__in=("extract-scan", "extract-with-model"), key=str(document.pk)))
+
+
+def _is_pending(jobs: Q) -> bool:
+    return Job.objects.filter(jobs).exclude(state=JobState.FAILED).exists()

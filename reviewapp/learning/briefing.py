@@ -10,8 +10,9 @@ from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.models import Document
 
 
-def identify(classification: Classification) -> Classification:
-    return apply_identity_lessons(classification) if settings.ERRATA_MEMORY else classification
+def identify(classification: Classification) -> tuple[Classification, str | None]:
+    """What the document is taken to be, and any other type that is only suggested."""
+    return apply_identity_lessons(classification) if settings.ERRATA_MEMORY else (classification, None)
 
 
 def brief_for(document: Document) -> Brief:

@@ -1,10 +1,12 @@
 """What follows every change to a fact, whoever or whatever made it."""
 
+from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts.judging.verdicts import wants_verdict
 from memory.models import FactStatus, FactVersion
 from memory.models.facts import AWAITING_DECISION
 from memory.scopes import Scope, is_resting
 from reviewapp.audit.log import record
+from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
@@ -34,7 +36,8 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
     unchanged = previous and all(getattr(version, name) == getattr(previous, name) for name in _AFFECT_EXTRACTION)
     if not unchanged or version.status == FactStatus.CANDIDATE:
         for each in filter(None, (version, previous)):
-            refresh_scope(each.issuer_pk, each.doc_type)
+            # An identity lesson concerns documents that now have some other issuer or type.
+            refresh_scope(*() if version.fact.field in IDENTITY_FIELDS else (each.issuer_pk, each.doc_type))
     if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
         enqueue("rejudge-field", field=version.fact.field)
     enqueue("embed")
@@ -45,4 +48,4 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
 def refresh_scope(issuer_id: int | None = None, doc_type: str = "") -> None:
     """Have the waiting documents that a change in this scope may affect read again."""
     for related in [None] if issuer_id or not doc_type else Scope(doc_type=doc_type).related_types:
-        enqueue("apply-lessons", issuer_id=issuer_id, doc_type=related)
+        refresh_waiting(issuer_id=issuer_id, doc_type=related)

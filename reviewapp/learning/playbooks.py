@@ -8,18 +8,17 @@ import msgspec
 from extraction.agent.playbook_syntax import write_step
 from extraction.agent.shorter_steps import Experience, experience_of
 from extraction.agent.state import Step
-from extraction.agent.tools import THOROUGH_OCR
 from memory.facts.versions import Actor
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
-from memory.playbooks.models import PlaybookVersion, Source, VersionStatus
+from memory.playbooks.models import PlaybookVersion, VersionStatus
 from memory.playbooks.versions import PlaybookConflictError
 from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.documents.models import Document, Run
 from reviewapp.documents.originals import open_original
-from reviewapp.jobs.queue import enqueue
+from reviewapp.documents.reading_queue import refresh_waiting
 
 
 def playbook_changed(action: str, version: PlaybookVersion, actor: Actor, reason: str) -> None:
@@ -36,11 +35,8 @@ def playbook_changed(action: str, version: PlaybookVersion, actor: Actor, reason
         **{name: each for name, each in version.content_json.items() if name not in ("steps", "learned") and each},
         reason=reason,
     )
-    # A shortcut gives the same values sooner, which is no reason to read waiting documents again.
-    is_shortcut = version.source in (Source.LEARNED, Source.RETIRED) and THOROUGH_OCR not in content.steps
-    if version.status == VersionStatus.ACTIVE and not is_shortcut:
-        issuer_id, doc_type = playbook.issuer_id, playbook.doc_type
-        enqueue("apply-lessons", issuer_id=issuer_id, doc_type=doc_type)
+    if version.status == VersionStatus.ACTIVE:
+        refresh_waiting(issuer_id=playbook.issuer_id, doc_type=playbook.doc_type)
 
 
 def learn_playbook(*, document_id: str) -> None:

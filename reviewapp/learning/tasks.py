@@ -30,7 +30,7 @@ def _give_up_diagnosis(reason: str, document_id: str) -> None:
 
 @job("learn", queue="learning", on_give_up=_give_up_diagnosis)
 def learn(document_id: str) -> None:
-    """Learns from a document, and has the waiting documents that this may affect read again."""
+    """Learns from a document, and has the waiting documents that this may affect follow."""
     changed = learn_from(document_id, promoting=settings.ERRATA_MEMORY)
     filing = Filing.objects.filter(key=document_id).first()
     if not filing or not settings.ERRATA_MEMORY:
@@ -39,19 +39,14 @@ def learn(document_id: str) -> None:
         # Even with nothing corrected, an approval gives the issuer's waiting filings new comparatives to go by.
         if filing.issuer_id and (changed or filing.approved_at):
             refresh_waiting(issuer_id=filing.issuer_id)
-        elif changed:
+        # Documents that name no issuer learn from one another, and every approval adds to its type's track record.
+        if changed or filing.approved_at:
             refresh_scope(doc_type=filing.doc_type)
-        # An identity lesson concerns filings that now have some other issuer or type, so all are read again.
+        # An identity lesson concerns filings that now have some other issuer or type, so all are compared.
         if filing.findings.filter(episode__intent=Intent.IDENTITY).exists():
             refresh_scope()
         if filing.approved_at:
             enqueue("embed")
-
-
-@job("apply-lessons", queue="learning")
-def apply_lessons(issuer_id: int | None, doc_type: str | None) -> None:
-    with transaction.atomic():
-        refresh_waiting(issuer_id=issuer_id, doc_type=doc_type)
 
 
 @job("pool-evidence", queue="learning")

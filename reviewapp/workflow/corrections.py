@@ -20,9 +20,10 @@ from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import Correction, CorrectionState, Document, Edit, FieldState, FieldValue
 from reviewapp.learning import review_events
 from reviewapp.workflow.entered_values import EnteredValue, as_reviewed
+from reviewapp.workflow.moved_values import take_newer_reading
 
 # The columns of a value that a reviewer's action can change, and that undoing it restores.
-_EDITED = ("corrected_json", "text", "state", "unchecked", "disputed", "note")
+_EDITED = ("corrected_json", "state", "unchecked", "disputed", "note", "checked_in")
 
 
 def correct(
@@ -32,6 +33,7 @@ def correct(
     with _editing(document_id, [entered.field for entered in values], user, version) as (document, rows):
         for entered in values:
             _enter(document, rows[entered.field], entered, user)
+            rows[entered.field].checked_in = document.version
     return document
 
 
@@ -39,7 +41,7 @@ def accept(document_id: UUID | str, names: Sequence[str], *, user: User, version
     """The reviewer has looked at these values and lets them stand."""
     with _editing(document_id, names, user, version) as (document, rows):
         for row in rows.values():
-            row.unchecked = row.disputed = False
+            row.unchecked, row.disputed, row.checked_in = False, False, document.version
             if row.state == FieldState.UNTOUCHED:
                 row.state = FieldState.ACCEPTED
             record(user, "value.accepted", document, field=row.field_id, value=row.text)
@@ -70,7 +72,7 @@ def set_note(document_id: UUID | str, name: str, note: str, *, user: User, versi
 
 def undo(document_id: UUID | str, *, user: User, version: int | None = None) -> tuple[Document, list[str]]:
     """Takes back the last action of this review. Also returns the fields that it had changed."""
-    with reviewing(document_id, user=user, version=version) as document:
+    with reviewing(document_id, user=user, version=version, fields=()) as document:
         edit = document.edits.order_by("id").last()
         if edit is None:
             raise ConflictError("There is nothing to undo.")
@@ -99,7 +101,7 @@ def reinstate(correction: Correction) -> None:
 def _editing(
     document_id: UUID | str, names: Sequence[str], user: User, version: int | None
 ) -> Iterator[tuple[Document, dict[str, FieldValue]]]:
-    with reviewing(document_id, user=user, version=version) as document:
+    with reviewing(document_id, user=user, version=version, fields=names) as document:
         every = {row.field_id: row for row in document.field_values.all()}
         if unknown := [name for name in names if name not in every]:
             raise no_such_field(unknown[0])
@@ -112,7 +114,7 @@ def _editing(
         Edit.objects.create(document=document, before=before)
         yield document, rows
         for row in rows.values():
-            _save(row, user)
+            _save(document, row, user)
         document.touched = True
         recheck(document, every.values())
 
@@ -147,10 +149,15 @@ def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: Use
 
 
 def _restore(document: Document, row: FieldValue, before: Mapping[str, Any], user: User) -> None:
-    record(user, "value.undone", document, field=row.field_id, was=row.text, value=before["text"])
-    for column in _EDITED:
+    was = row.text
+    for column in before.keys() & _EDITED:
         setattr(row, column, before[column])
-    _save(row, user)
+    row.text = row.current.text
+    if row.state == FieldState.ACCEPTED and row.second_look:
+        # What was accepted at that step has since been taken back.
+        row.state, row.corrected_json, row.text = FieldState.UNTOUCHED, None, row.proposed_text
+    _save(document, row, user)
+    record(user, "value.undone", document, field=row.field_id, was=was, value=row.text)
     standing = document.corrections.standing().filter(field=row.field_id).first()
     if (standing.pk if standing else None) == before["correction_id"]:
         return
@@ -159,6 +166,7 @@ def _restore(document: Document, row: FieldValue, before: Mapping[str, Any], use
         reinstate(Correction.objects.get(pk=before["correction_id"]))
 
 
-def _save(row: FieldValue, user: User) -> None:
+def _save(document: Document, row: FieldValue, user: User) -> None:
+    take_newer_reading(document, row)
     row.changed_by, row.changed_at = user, timezone.now()
-    row.save(update_fields=[*_EDITED, "changed_by", "changed_at"])
+    row.save()

@@ -12,15 +12,17 @@ from reviewapp.base.text import optional_text, required_text, storable
 from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.locking import changing, drop_claim, reviewing
 from reviewapp.documents.lookup import no_such_field
-from reviewapp.documents.models import Document, FieldState, FieldValue, Review, ReviewOutcome, Stage, Status
-from reviewapp.documents.reading_queue import queue_for_reading
+from reviewapp.documents.models import Document, FieldValue, Review, ReviewOutcome, Stage, Status
+from reviewapp.documents.reading_queue import enqueue_refresh, queue_for_reading
 from reviewapp.learning import review_events
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow import second_review
+from reviewapp.workflow.catching_up import catch_up, require_seen
 from reviewapp.workflow.extracted_values import store_proposals
 from reviewapp.workflow.removed_fields import shelve_approved_values
+from reviewapp.workflow.rereading import flag_for_rereading
 
 _PASSWORD_LENGTH = 255
 
@@ -43,6 +45,8 @@ def approve(
     Values that were `reviewed_elsewhere` get no second review, and always keep the reason.
     """
     reason = optional_text(override_reason, what="override reason")
+    if not reviewed_elsewhere:
+        catch_up(document_id, user)
     with reviewing(document_id, user=user, version=version) as document:
         rows = list(document.field_values.select_related("field").order_by("id"))
         _mark_unchecked(rows, unchecked)
@@ -52,6 +56,8 @@ def approve(
         objections = objections_to(document, rows)
         if objections and not reason:
             raise OverrideNeededError(f"{' '.join(objections)} To approve anyway, give a reason.")
+        if objections and version is None:
+            require_seen(document, rows, user)
         if document.stage != Stage.FIRST and not second_review.has_anything_to_compare(document, rows):
             document.stage = Stage.FIRST
         review = _end_stage(
@@ -82,7 +88,7 @@ def reject(document_id: UUID | str, *, user: User, reason: str, version: int | N
 def reopen(
     document_id: UUID | str, *, user: User, reason: str, reread: Collection[str] = (), version: int | None = None
 ) -> Document:
-    """Fields named in `reread` are extracted again, unless a person had corrected them."""
+    """Fields named in `reread` come back flagged with the reason, and are read again unless a person corrected them."""
     reason = required_text(reason, what="reason for reopening")
     with changing(document_id, statuses=(Status.APPROVED,), version=version) as document:
         document.reviews.filter(outcome=ReviewOutcome.APPROVED, reopened_at=None).update(
@@ -90,19 +96,18 @@ def reopen(
         )
         document.status, document.decided_by, document.decided_at = Status.IN_REVIEW, None, None
         document.save()
+        document.field_values.update(held=True)
         shelve_approved_values(document, doubted=reread)
         review_events.document_withdrawn(document)
         tallies.document_decided(document)
         record(user, "document.reopened", document, reason=reason)
+        flag_for_rereading(document, reread, reason)
+        # Bring its fields up to date: its type may have gained or lost some since the approval.
+        store_proposals(document, {})
         if reread:
-            # Only the named fields may be read again. The rest are marked accepted, as the approval covered them.
-            standing = document.field_values.exclude(state=FieldState.CORRECTED)
-            standing.exclude(field__in=reread).update(state=FieldState.ACCEPTED)
-            standing.filter(field__in=reread).update(state=FieldState.UNTOUCHED, unchecked=False)
             queue_for_reading(document)
-        else:
-            # Bring its fields up to date: its type may have gained or lost some since the approval.
-            store_proposals(document, {})
+        elif document.field_values.filter(held=False).exists():
+            enqueue_refresh(document.pk, now=True)
     return document
 
 

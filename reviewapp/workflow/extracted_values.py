@@ -1,34 +1,60 @@
 """Storing the values that extraction proposes, in the fields that nobody has touched."""
 
 from collections.abc import Mapping
+from copy import copy
+
+import msgspec
 
 from extraction.values import Value
 from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.lookup import NOT_YET_READ
-from reviewapp.documents.models import Document, FieldState, FieldValue
+from reviewapp.documents.models import Document, FieldValue, Stage
+from reviewapp.workflow.moved_values import move
 from reviewapp.workflow.removed_fields import follow_fields
 
 _KEY = ("id", "document", "field")
+_COLUMNS = [column.attname for column in FieldValue._meta.concrete_fields if column.name not in _KEY]
 
 
 def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
-    """Gives a locked document a row for each field of its type. Returns whether any proposal differs from before."""
+    """Gives a locked document a row for each field of its type, and checks it. Returns whether any shows a change."""
     rows, changed = follow_fields(document)
-    open_rows = [row for row in rows if row.state == FieldState.UNTOUCHED and not (row.unchecked or row.disputed)]
-    for row in open_rows:
-        current = row.proposed if row.pk else None
-        value = values.get(row.field_id) or current or NOT_YET_READ
-        changed |= value != current
-        row.propose(value)
-    if changed:
-        # The undo steps hold earlier proposals, which have now been replaced.
-        document.edits.all().delete()
+    before = {row.field_id: copy(row) for row in rows if row.pk}
+    open_rows = [row for row in rows if row.follows_memory]
+    for row in rows:
+        _store(document, row, values.get(row.field_id))
+    # A check that a reviewer's own edit made fail is no news to them, and flags nothing.
+    known = _failing(document) - {name for name, row in before.items() if row.flagged}
     recheck(document, rows)
-    failing = {name for check in document.failed_checks for name in check.fields}
+    failing = _failing(document) - known
     for row in open_rows:
-        row.flagged |= row.field_id in failing
+        row.flagged = row.proposed.needs_attention or row.field_id in failing
+        old = before.get(row.field_id)
+        if document.ready_at and not (old and old.flagged) and row.flagged:
+            row.mark_moved(document, row.second_look)
+        changed |= old is None or (old.proposed, old.flagged) != (row.proposed, row.flagged)
+        if row.proposed == NOT_YET_READ:
+            document.read_with = ""
     count_flags(document, rows)
-    columns = [column.name for column in FieldValue._meta.concrete_fields if column.name not in _KEY]
-    FieldValue.objects.bulk_update([row for row in open_rows if row.pk], columns)
-    FieldValue.objects.bulk_create([row for row in open_rows if not row.pk])
+    FieldValue.objects.bulk_update([row for row in rows if row.pk and _differs(row, before[row.field_id])], _COLUMNS)
+    FieldValue.objects.bulk_create([row for row in rows if not row.pk])
     return changed
+
+
+def _store(document: Document, row: FieldValue, value: Value | None) -> None:
+    if not row.pk:
+        row.propose(value or NOT_YET_READ)
+    elif value and row.follows_memory:
+        move(document, row, value)
+    elif value and not row.held:
+        row.newer_json = None if value == row.proposed else msgspec.to_builtins(value)
+    # After the first review, a value that was added or taken back is read once, and then stays like the others.
+    row.held |= value is not None and document.stage != Stage.FIRST
+
+
+def _failing(document: Document) -> set[str]:
+    return {name for check in document.failed_checks for name in check.fields}
+
+
+def _differs(row: FieldValue, old: FieldValue) -> bool:
+    return any(getattr(row, column) != getattr(old, column) for column in _COLUMNS)

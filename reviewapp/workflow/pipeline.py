@@ -1,7 +1,6 @@
 """From a stored file to values that are ready for review: read, classify, recall, extract, check, one write."""
 
 import time
-from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -10,35 +9,37 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.agent.state import RemarkKind, RunRemark
+from extraction.agent.state import RemarkKind
 from extraction.agent.tools import THOROUGH_OCR, pages_for_thorough_ocr
 from extraction.classify import classify
 from extraction.errors import PasswordNeededError, UnreadableFileError
 from extraction.llm.messages import Model, Usage
 from extraction.ocr.select import read_scan, wants_ocr
-from extraction.pdf.document import PdfDocument, Progress
+from extraction.pdf.document import Progress
 from extraction.run import Extraction, plan_of
-from memory.issuers.registry import issuer_of_filing
 from reviewapp.agent import checkpoints
 from reviewapp.agent.model_calls import DeferredModel, ModelNeededError, count_usage
 from reviewapp.agent.running import keep_transcript, run_agent
 from reviewapp.audit.log import record
 from reviewapp.base.text import storable
-from reviewapp.catalog.models import OTHER, DocumentType
+from reviewapp.documents.checking import count_flags
 from reviewapp.documents.clickable_figures import prepare_overlays
 from reviewapp.documents.locking import lock, save_next_version
-from reviewapp.documents.models import Document, Run, Status
+from reviewapp.documents.models import Document, Run, SecondLook, Status
 from reviewapp.documents.originals import keep_ocr, open_original
-from reviewapp.documents.reading_queue import enqueue_reading
+from reviewapp.documents.reading_queue import enqueue_refresh
 from reviewapp.jobs.queue import enqueue
-from reviewapp.learning import briefing
+from reviewapp.learning.reading_inputs import ReadingInputs, is_outdated
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow.extracted_values import store_proposals
+from reviewapp.workflow.following_memory import follow_without_reading
+from reviewapp.workflow.identifying import identify, is_started
 
 _PROGRESS_SECONDS = 0.3
 _DEFERRED = DeferredModel()
+_NOT_READ_AGAIN = "What Errata has learned has changed, but the file could not be read again to bring this up to date."
 
 
 class _OcrNeededError(Exception):
@@ -46,7 +47,7 @@ class _OcrNeededError(Exception):
 
 
 def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _DEFERRED) -> None:
-    """Reads a queued document, or refreshes an untouched one in review. Anything else is left alone.
+    """Reads a queued document, or refreshes one in review that memory can change. Anything else is left alone.
 
     A run that needs OCR or a model, and has not been allowed it here, is passed to the queue that waits for that.
     """
@@ -55,7 +56,7 @@ def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _DE
         return
     progress = _Progress(document)
     try:
-        run, extraction = _read(document, progress, may_ocr=may_ocr, model=model)
+        run, inputs, extraction = _read(document, progress, may_ocr=may_ocr, model=model)
     except _OcrNeededError:
         progress("Waiting for text recognition", 0, 0)
         enqueue("extract-scan", document_id=document_id)
@@ -65,10 +66,12 @@ def read_document(document_id: str, *, may_ocr: bool = False, model: Model = _DE
     except UnreadableFileError as error:
         fail(document_id, str(error), needs_password=isinstance(error, PasswordNeededError), reading=document.reading)
     else:
-        _finish(document, run, extraction)
+        _finish(document, run, inputs, extraction)
 
 
-def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model) -> tuple[Run, Extraction]:
+def _read(
+    document: Document, progress: Progress, *, may_ocr: bool, model: Model
+) -> tuple[Run, ReadingInputs, Extraction]:
     """The run is not saved yet."""
     started = time.monotonic()
     with open_original(document, progress=progress) as source:
@@ -76,34 +79,53 @@ def _read(document: Document, progress: Progress, *, may_ocr: bool, model: Model
             raise _OcrNeededError
         read_scan(source)
         keep_ocr(document, source)
-        remarks = _identify(document, source)
-        brief = briefing.brief_for(document)
-        plan = plan_of(brief, str(document.doc_type_id))
+        document.classification, document.page_count = msgspec.to_builtins(classify(source)), source.page_count
+        identify(document)
+        inputs = ReadingInputs.of(document)
+        plan = plan_of(inputs.brief, str(document.doc_type_id))
         if not may_ocr and THOROUGH_OCR in (*plan.steps, *plan.fallback) and pages_for_thorough_ocr(source):
             raise _OcrNeededError
-        extraction, seconds_before = run_agent(document, source, brief, model=model, progress=progress)
+        extraction, seconds_before = run_agent(document, source, inputs.brief, model=model, progress=progress)
         prepare_overlays(source, extraction.values.values())
     seconds = seconds_before + time.monotonic() - started
-    run = Run(seconds=seconds, steps=len(extraction.trace), brief=_as_json(brief), trace=_as_json(extraction.trace))
-    return run, replace(extraction, notices=(*remarks, *extraction.notices))
+    run = Run(
+        seconds=seconds, steps=len(extraction.trace), brief=_as_json(inputs.brief), trace=_as_json(extraction.trace)
+    )
+    return run, inputs, extraction
 
 
 @transaction.atomic
 def fail(document_id: str, reason: str, *, needs_password: bool = False, reading: int | None = None) -> None:
     """Marks a document as unreadable. One that is already in review keeps its status and its values."""
     document = lock(document_id)
-    if document.is_busy and reading in (None, document.reading):
+    if reading not in (None, document.reading):
+        return
+    if document.status == Status.IN_REVIEW:
+        _flag_remembered_values(document)
+        save_next_version(document, is_refresh=True)
+    elif document.is_busy:
         document.status, document.error, document.needs_password = Status.FAILED, storable(reason), needs_password
         save_next_version(document)
         checkpoints.discard(document.pk)
         record_and_notify(None, Topic.FAILED, document, error=document.error)
 
 
+def _flag_remembered_values(document: Document) -> None:
+    """A person checks them in place of the reading, so that the document can still be approved."""
+    rows = list(document.field_values.all())
+    for row in rows:
+        if row.follows_memory and row.shaped_by_memory and not row.second_look:
+            row.mark_moved(document, SecondLook(_NOT_READ_AGAIN, row.text))
+            row.save()
+    count_flags(document, rows)
+    document.read_with = ReadingInputs.of(document).digest_for(document)
+
+
 @transaction.atomic
 def _begin(document_id: str) -> Document | None:
     """Takes the next reading number, after which no earlier reading may write its result."""
     document = lock(document_id)
-    if not _wants_reading(document):
+    if not (document.is_busy or (document.status == Status.IN_REVIEW and follow_without_reading(document))):
         checkpoints.discard(document.pk)
         return None
     document.reading, document.brief_outdated = document.reading + 1, False
@@ -115,55 +137,38 @@ def _begin(document_id: str) -> Document | None:
     return document
 
 
-def _wants_reading(document: Document) -> bool:
-    return document.is_busy or (document.status == Status.IN_REVIEW and not document.touched)
-
-
-def _identify(document: Document, source: PdfDocument) -> list[RunRemark]:
-    """Sets the document's type and issuer. Returns a remark for each that memory changed."""
-    printed = classify(source)
-    document.classification, document.page_count = msgspec.to_builtins(printed), source.page_count
-    known = briefing.identify(printed)
-    if not document.doc_type_chosen:
-        document.doc_type_id = known.doc_type if DocumentType.objects.filter(pk=known.doc_type).exists() else OTHER
-    if not document.issuer_chosen:
-        document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
-    changed = {
-        "type": not document.doc_type_chosen and document.doc_type_id == known.doc_type != printed.doc_type,
-        "issuer": not document.issuer_chosen and known.issuer != printed.issuer,
-    }
-    return [
-        RunRemark(
-            RemarkKind.MEMORY, f"The {what} comes from an earlier correction, not from the cover. Please check it."
-        )
-        for what, by_memory in changed.items()
-        if by_memory
-    ]
-
-
 @transaction.atomic
-def _finish(read: Document, run: Run, extraction: Extraction) -> None:
+def _finish(read: Document, run: Run, inputs: ReadingInputs, extraction: Extraction) -> None:
     document = lock(read.pk)
     if document.reading != read.reading:
         return
     checkpoints.discard(document.pk)
-    if not _wants_reading(document):
+    was_waiting = document.is_busy
+    if not (was_waiting or document.status == Status.IN_REVIEW):
         return
-    if document.brief_outdated:
-        enqueue_reading(document.pk)
-    was_waiting, changed = document.is_busy, _apply_reading(document, read, extraction)
+    same_identity = (document.doc_type_id, document.issuer_id) == (read.doc_type_id, read.issuer_id)
+    if not (was_waiting or same_identity) and is_started(document):
+        # Somebody started on it meanwhile, so it is read once more, as what it is now.
+        enqueue_refresh(document.pk, now=True)
+        return
+    changed = _apply_reading(document, read, extraction) or not same_identity
+    document.read_with = inputs.digest_for(document)
+    # Memory may have changed meanwhile, and been compared with the reading before this one.
+    if document.brief_outdated or (not was_waiting and is_outdated(document)):
+        enqueue_refresh(document.pk, now=document.is_claimed)
     usage = count_usage(document.pk) if settings.ERRATA_LLM_MODEL else Usage()
     run.document, run.tokens, run.cost = document, usage.tokens, usage.cost
     if not (was_waiting or changed):
         # Nothing differs. The version stays, so that a reviewer who has the document open is not disturbed.
+        document.save()
         if usage.tokens:
             _save_run(run, extraction)
         return
     document.status, document.ready_at = Status.IN_REVIEW, document.ready_at or timezone.now()
     document.progress_step, document.progress_done, document.progress_total = "", 0, 0
-    save_next_version(document)
+    save_next_version(document, is_refresh=same_identity and not was_waiting)
     _save_run(run, extraction)
-    values = {name: value.text for name, value in extraction.values.items()}
+    values = dict(document.field_values.values_list("field", "proposed_text"))
     if was_waiting:
         record_and_notify(None, Topic.READY, document, run=run.pk, values=values)
     else:
@@ -171,16 +176,16 @@ def _finish(read: Document, run: Run, extraction: Extraction) -> None:
 
 
 def _apply_reading(document: Document, read: Document, extraction: Extraction) -> bool:
-    """Gives the locked document what the reading found. Returns whether a reviewer would see any difference."""
-
-    def shown() -> object:
-        return _as_json((document.doc_type_id, document.issuer_id, document.checks, document.remarks))
-
-    before = shown()
+    """Gives the locked document what the reading found. Returns whether its values, checks or remarks differ."""
+    before = (document.check_results, document.remarks)
     document.doc_type_id, document.issuer_id = read.doc_type_id, read.issuer_id
     document.classification, document.page_count = read.classification, read.page_count
-    document.witnesses, document.remarks = _as_json(extraction.witnesses), _as_json(extraction.notices)
-    return store_proposals(document, extraction.values) or shown() != before
+    about_identity = [remark for remark in read.remarks if remark["kind"] == RemarkKind.MEMORY]
+    document.witnesses, document.remarks = (
+        _as_json(extraction.witnesses),
+        _as_json([*about_identity, *extraction.notices]),
+    )
+    return store_proposals(document, extraction.values) or before != (document.check_results, document.remarks)
 
 
 def _save_run(run: Run, extraction: Extraction) -> None:

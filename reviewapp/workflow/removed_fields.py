@@ -58,7 +58,7 @@ def take_off_waiting_documents(doc_type: str, name: str) -> None:
     """This is not left to a job, because an approval would meanwhile cover a value that its reviewer cannot see."""
     waiting = Document.objects.filter(pk__in=[each.pk for each in _lock_waiting(doc_type)])
     _shelve(FieldValue.objects.filter(document__in=waiting, field=name))
-    waiting.update(version=F("version") + 1)
+    waiting.update(version=F("version") + 1, refreshes=0)
 
 
 def put_on_waiting_documents(doc_type: str, name: str) -> None:
@@ -66,7 +66,7 @@ def put_on_waiting_documents(doc_type: str, name: str) -> None:
     waiting = {each.pk: each for each in _lock_waiting(doc_type)}
     shelved = ShelvedValue.objects.filter(document__in=waiting, field=name).select_related("document")
     returned = [_bring_back(each.document, each).document_id for each in shelved.iterator()]
-    Document.objects.filter(pk__in=returned).update(version=F("version") + 1)
+    Document.objects.filter(pk__in=returned).update(version=F("version") + 1, refreshes=0)
     blanks = [blank_value(each, name) for each in waiting.values()]
     FieldValue.objects.bulk_create(blanks, batch_size=_BATCH, ignore_conflicts=True)
 
@@ -105,6 +105,7 @@ def _bring_back(document: Document, shelved: ShelvedValue) -> FieldValue:
     if document.stage == Stage.SECOND and shelved.shelved_at < latest_review(document, Stage.FIRST).finished_at:
         # The second review stays blind.
         row.reset()
+        row.held = True
         _doubt(row, "The first review did not cover this field, which had been removed.")
         withdraw_corrections([correction] if correction else [], CorrectionState.SET_ASIDE)
     elif correction:

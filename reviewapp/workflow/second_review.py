@@ -29,6 +29,7 @@ def start_second_review(document: Document, rows: Collection[FieldValue], first:
     withdraw_corrections(document.corrections.standing(), CorrectionState.SET_ASIDE)
     for row in rows:
         row.reset()
+        row.held = True
         row.save()
     document.stage, document.first_reviewer_id = Stage.SECOND, first.user_id
     recheck(document, rows)

@@ -13,7 +13,7 @@ from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job
-from reviewapp.workflow import pipeline
+from reviewapp.workflow import following_memory, pipeline
 from reviewapp.workflow.extracted_values import store_proposals
 
 # Longer than the PDF reader's own time limit, whose message says more than that of an expired lease.
@@ -26,6 +26,7 @@ def _give_up(reason: str, /, *, document_id: str, **_: str) -> None:
 
 
 @job("refresh", queue="background", lease=_LEASE, on_give_up=_give_up)
+@job("refresh-now", queue="documents", lease=_LEASE, on_give_up=_give_up)
 @job("extract", queue="documents", lease=_LEASE, on_give_up=_give_up)
 def extract(*, document_id: str) -> None:
     pipeline.read_document(document_id)
@@ -56,6 +57,10 @@ def read_page(*, document_id: str, page: int) -> None:
     with open_original(document) as source:
         source.ocr([page])
         keep_ocr(document, source)
+
+
+job("apply-lessons", queue="learning")(following_memory.start_following)
+job("follow-memory", queue="background", lease=timedelta(hours=1))(following_memory.follow_all)
 
 
 @job("follow-catalog", queue="background", lease=timedelta(hours=1))

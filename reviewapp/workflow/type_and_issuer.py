@@ -12,6 +12,7 @@ from reviewapp.documents.models import UNDECIDED, Document, Status
 from reviewapp.documents.reading_queue import queue_for_reading
 from reviewapp.learning import review_events
 from reviewapp.learning.memory_errors import memory_refusals
+from reviewapp.workflow.identifying import identify
 
 
 def identify_as(
@@ -30,7 +31,11 @@ def identify_as(
         if issuer is not None:
             document.issuer, document.issuer_chosen = registry.find_or_create_issuer(storable(issuer)), True
         if (document.doc_type_id, document.issuer) == (old_type, old_issuer):
+            # Confirming what it has answers any suggestion of another.
+            identify(document, only_remarks=True)
             return document
+        # What was approved was read as another type's or issuer's.
+        document.field_values.filter(disputed=False).update(held=False)
         if document.status != Status.FAILED:
             queue_for_reading(document)
         document.save()

@@ -1,6 +1,6 @@
 from reviewapp.documents.models.document import UNDECIDED, Document, Priority, Run, Stage, Status
-from reviewapp.documents.models.review import Question, Review, ReviewOutcome
-from reviewapp.documents.models.values import Correction, CorrectionState, Edit, FieldState, FieldValue
+from reviewapp.documents.models.review import Opening, Question, Review, ReviewOutcome
+from reviewapp.documents.models.values import Correction, CorrectionState, Edit, FieldState, FieldValue, SecondLook
 
 __all__ = [
     "UNDECIDED",
@@ -10,11 +10,13 @@ __all__ = [
     "Edit",
     "FieldState",
     "FieldValue",
+    "Opening",
     "Priority",
     "Question",
     "Review",
     "ReviewOutcome",
     "Run",
+    "SecondLook",
     "Stage",
     "Status",
 ]

@@ -63,6 +63,8 @@ class Document(models.Model):
 
     status = models.CharField(max_length=12, choices=Status, default=Status.QUEUED)
     version = models.PositiveIntegerField(default=1)
+    # How many of the latest versions only followed memory.
+    refreshes = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     needs_password = models.BooleanField(default=False)
     progress_step = models.CharField(max_length=200, blank=True)
@@ -70,8 +72,10 @@ class Document(models.Model):
     progress_total = models.PositiveIntegerField(default=0)
     # Rises whenever a reading starts or is called off, so that only the latest one may write its result.
     reading = models.PositiveIntegerField(default=0)
-    # Memory changed while it was being read, so it is read once more.
+    # Memory changed while it was being read, so it may need reading once more.
     brief_outdated = models.BooleanField(default=False)
+    # A digest of what its last reading was given. Empty if it must be read whatever memory now says.
+    read_with = models.CharField(max_length=32, blank=True)
     ready_at = models.DateTimeField(null=True)
 
     doc_type = models.ForeignKey(DocumentType, models.PROTECT, null=True, related_name="documents")
@@ -88,13 +92,13 @@ class Document(models.Model):
     expected = models.JSONField(default=dict)
     witnesses = models.JSONField(null=True)
     checks = models.JSONField(default=list)
-    # What the last reading has to tell the reviewer, each as `kind` and `text`.
+    # What the last reading has to tell the reviewer, each as `kind`, `text` and perhaps a suggested `doc_type`.
     remarks = models.JSONField(default=list, db_column="notices")
     # Flagged values that nobody has dealt with yet.
     open_flags = models.PositiveSmallIntegerField(default=0)
 
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.FIRST)
-    # Someone has worked on its values, so new lessons no longer re-extract it.
+    # Someone has worked on its values, so memory no longer changes its type or issuer.
     touched = models.BooleanField(default=False)
     escalated = models.BooleanField(default=False)
     priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
@@ -132,6 +136,11 @@ class Document(models.Model):
     @property
     def is_busy(self) -> bool:
         return self.status in (Status.QUEUED, Status.EXTRACTING)
+
+    @property
+    def edited_version(self) -> int:
+        """The last version that did more than follow memory."""
+        return self.version - self.refreshes
 
     @property
     def is_claimed(self) -> bool:

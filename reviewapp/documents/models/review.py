@@ -1,4 +1,4 @@
-"""People's decisions and questions about a document."""
+"""Who has opened a document, and their decisions and questions about it."""
 
 import msgspec
 from django.contrib.postgres.fields import ArrayField
@@ -8,6 +8,20 @@ from django.utils import timezone
 from extraction.values import Value
 from reviewapp.accounts.models import User
 from reviewapp.documents.models.document import Document, Stage
+
+
+class Opening(models.Model):
+    """The latest version of a document in review that a user has been shown."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="openings", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "user"], name="one_opening_a_user")]
+
+    def __str__(self) -> str:
+        return f"Version {self.version}, opened by {self.user}"
 
 
 class ReviewOutcome(models.TextChoices):

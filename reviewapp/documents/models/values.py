@@ -1,5 +1,7 @@
 """A document's values, and what reviewers changed."""
 
+from dataclasses import dataclass
+
 import msgspec
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -18,6 +20,14 @@ class FieldState(models.TextChoices):
     UNTOUCHED = "untouched", "Untouched"
     ACCEPTED = "accepted", "Accepted"
     CORRECTED = "corrected", "Corrected"
+
+
+@dataclass(frozen=True, slots=True)
+class SecondLook:
+    """Why somebody who may have seen a value must look at it again, and the text that it had then."""
+
+    reason: str
+    was: str | None
 
 
 class FieldValue(models.Model):
@@ -45,6 +55,15 @@ class FieldValue(models.Model):
     changed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     changed_at = models.DateTimeField(null=True)
 
+    # An approval has covered it, so it no longer follows memory.
+    held = models.BooleanField(default=False)
+    # A later reading, kept while a person's work stands in its way, for when that is undone.
+    newer_json = models.JSONField(null=True)
+    second_look_json = models.JSONField(null=True)
+    # The document's versions in which Errata last changed or flagged it, and a person last accepted or entered it.
+    moved_in = models.PositiveIntegerField(default=0)
+    checked_in = models.PositiveIntegerField(default=0)
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "field"], name="one_value_a_field")]
         indexes = [GinIndex(fields=["fact_ids"], name="value_facts")]
@@ -67,12 +86,27 @@ class FieldValue(models.Model):
         return (doc_type and doc_type.specs.get(self.field_id)) or self.field.spec
 
     @property
+    def follows_memory(self) -> bool:
+        return self.state == FieldState.UNTOUCHED and not (self.unchecked or self.held)
+
+    @property
+    def second_look(self) -> SecondLook | None:
+        """None once a person has given it."""
+        is_due = self.second_look_json and self.checked_in < self.moved_in
+        return msgspec.convert(self.second_look_json, SecondLook) if is_due else None
+
+    @property
     def needs_attention(self) -> bool:
-        return self.disputed or (self.flagged and self.state == FieldState.UNTOUCHED and not self.unchecked)
+        in_doubt = (self.flagged and self.state == FieldState.UNTOUCHED) or self.second_look is not None
+        return self.disputed or (in_doubt and not self.unchecked)
+
+    def mark_moved(self, document: Document, second_look: SecondLook | None) -> None:
+        """Errata changes or flags it in the document's next version."""
+        self.moved_in, self.second_look_json = document.version + 1, msgspec.to_builtins(second_look)
 
     def propose(self, value: Value) -> None:
         """Makes this the proposed value. Only for a row that is untouched, though it may carry a note."""
-        self.proposed_json = msgspec.to_builtins(value)
+        self.proposed_json, self.newer_json = msgspec.to_builtins(value), None
         self.proposed_text = value.text
         self.flagged = value.needs_attention
         self.fact_ids = sorted({influence.fact_id for influence in value.influences if influence.fact_id})
@@ -83,7 +117,7 @@ class FieldValue(models.Model):
         """Back to the proposal, as if nobody had seen it."""
         self.corrected_json, self.text, self.state = None, self.proposed_text, FieldState.UNTOUCHED
         self.unchecked = self.disputed = False
-        self.note, self.changed_by, self.changed_at = "", None, None
+        self.note, self.changed_by, self.changed_at, self.second_look_json = "", None, None, None
 
 
 class CorrectionState(models.TextChoices):

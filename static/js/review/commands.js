@@ -88,11 +88,9 @@ export function documentCommands({ panel, editor, client }) {
       panel.select(panel.cardOf(unsaved));
       return showStatus(`${panel.card.dataset.label} has an unsaved edit. Save or cancel it, then approve.`, "warn");
     }
-    const objections = document.getElementById("objections").content.cloneNode(true);
-    if (!objections.childElementCount) return write(client, "approve");
+    if (!document.getElementById("objections").content.childElementCount) return write(client, "approve");
     // Select the first objection now, so that it is in view if the reviewer cancels the dialog.
     if (panel.card && !isFlagged(panel.card)) panel.select(panel.nextObjection());
-    document.getElementById("objection-list").replaceChildren(objections);
     openDialog("approve");
   }
 
@@ -102,6 +100,8 @@ export function documentCommands({ panel, editor, client }) {
     reject: () => openDialog("reject"),
     escalate: () => openDialog("escalate"),
     identify: () => openDialog("identify"),
+    takeType: (name) => write(client, "identify", { doc_type: name }),
+    takeIssuer: (issuer) => write(client, "identify", { issuer }),
   };
 }
 

@@ -12,11 +12,13 @@ export function wireDialogs({ client, panel, edits }) {
   for (const form of document.querySelectorAll("form[data-route]")) {
     const button = form.querySelector(".primary");
     const forget = keepText(form, edits);
+    const shown = form.dataset.route === "approve" ? listObjections(form, panel) : () => ({});
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       if (button.disabled) return;
       button.disabled = true;
-      const answer = await client.send(form.dataset.route, Object.fromEntries(new FormData(form)));
+      const answer = await client.send(form.dataset.route, { ...Object.fromEntries(new FormData(form)), ...shown() });
+      if (answer.status === 409 || answer.cancelled) form.closest("dialog").dispatchEvent(new Event("opened"));
       form.querySelector(".error").textContent = answer.refusal;
       button.disabled = answer.ok;
       if (answer.ok) forget();
@@ -27,6 +29,17 @@ export function wireDialogs({ client, panel, edits }) {
       form.requestSubmit();
     });
   }
+}
+
+/** An override is of the objections that its dialog lists. Returns a function that gives their version. */
+function listObjections(form, panel) {
+  let version;
+  form.closest("dialog").addEventListener("opened", () => {
+    ({ version } = panel);
+    const objections = document.getElementById("objections")?.content.cloneNode(true) ?? "";
+    document.getElementById("objection-list").replaceChildren(objections);
+  });
+  return () => ({ version });
 }
 
 /** A reason or a question outlives a reload, as an edit does. Returns a function that forgets it. */

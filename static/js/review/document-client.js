@@ -33,13 +33,16 @@ export class DocumentClient extends EventTarget {
   /** `onAnswer` hears of the answer before the panel is redrawn. */
   send(route, fields = {}, onAnswer = () => {}) {
     const failures = this.#failures;
+    const { version } = this.panel;
+    const isAbout = ({ dataset }) => route === "approve" || route.startsWith(`fields/${dataset.name}/`);
     this.#count(1);
     this.#last = this.#last.then(async () => {
-      // Cancel a write that was queued before a failure: it was meant for values that are no longer shown.
-      const cancelled = this.leaving || failures !== this.#failures;
+      // Cancel a write that was queued before a failure, or before its field was read again: it was meant for values
+      // that are no longer shown.
+      const cancelled = this.leaving || failures !== this.#failures || this.panel.movedSince(version).some(isAbout);
       const answer = cancelled
         ? CANCELLED
-        : await request(`${this.url}/${route}`, { fields: { ...fields, version: this.panel.version } });
+        : await request(`${this.url}/${route}`, { fields: { version: this.panel.version, ...fields } });
       if (!answer.ok && !cancelled) this.#failures += 1;
       onAnswer(answer);
       this.#follow(answer);
@@ -49,12 +52,12 @@ export class DocumentClient extends EventTarget {
     return this.#last;
   }
 
-  /** Redraws the panel as the document now stands. If it changed, writes queued meanwhile are cancelled. */
+  /** Redraws the panel as the document now stands. If somebody changed it, writes queued meanwhile are cancelled. */
   refresh() {
     this.#last = this.#last.then(async () => {
       const { version } = this.panel;
       this.#follow(await request(`${this.url}/panel`));
-      if (version !== this.panel.version) this.#failures += 1;
+      if (version < this.panel.editedVersion) this.#failures += 1;
     });
     return this.#last;
   }

@@ -203,6 +203,8 @@ export class Editor extends EventTarget {
 
   #returnToField() {
     this.#place();
+    // A new scale applies to the saved value, which may have been read again.
+    if (this.edit?.kind === "scaled") this.#askForPreview();
     this.#caret?.box.focus();
     this.#caret?.box.setSelectionRange(...this.#caret.range);
   }

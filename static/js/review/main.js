@@ -65,7 +65,7 @@ wireDialogs(review);
 
 const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");
-panel.select(panel.cardOf(unsaved ?? asked) ?? panel.nextObjection() ?? panel.cards[0]);
+panel.select(panel.cardOf(unsaved ?? asked) ?? panel.secondLook ?? panel.nextObjection() ?? panel.cards[0]);
 if (unsaved) showStatus("Your unsaved edits are back. Save or cancel each one.", "warn");
 else review.evidence?.revealAny();
 review.preloader?.fetchEvidence();

@@ -15,6 +15,21 @@ export class Panel extends EventTarget {
     return Number(this.element.dataset.version);
   }
 
+  /** The last version that did more than follow memory. */
+  get editedVersion() {
+    return Number(this.element.dataset.editedVersion);
+  }
+
+  /** The first field that was changed or taken back after somebody had seen it. */
+  get secondLook() {
+    return this.cards.find((card) => "secondLook" in card.dataset);
+  }
+
+  /** The fields that Errata has changed or flagged since that version. */
+  movedSince(version) {
+    return this.cards.filter((card) => Number(card.dataset.movedIn) > version);
+  }
+
   get editable() {
     return "editable" in this.element.dataset;
   }

@@ -1,10 +1,10 @@
-// Polls for a newer version of the open document. A new lesson re-extracts a document that nobody has touched, often
-// just as it opens, and those values are shown at once. Another person's changes are not: the next save reports them.
+// Polls for a newer version of the open document. The fields that nobody has touched follow memory, often just as it
+// opens, and those values are shown at once. Another person's changes are not: the next save reports them.
 import { request } from "../http.js";
 import { hideStatus, showStatus } from "./status-line.js";
 
 const FIRST_POLL_MS = 500;
-const SLOWEST_POLL_MS = 8000;
+const SLOWEST_POLL_MS = 4000;
 const REREADING = "One moment: this is being read again with what the issuer's last approval taught.";
 
 export function watchForChanges({ client, panel }) {
@@ -18,23 +18,21 @@ export function watchForChanges({ client, panel }) {
       rereading = Boolean(body.rereading);
       if (rereading) showStatus(REREADING, "memory");
       else hideStatus(REREADING);
-      if (ok && body.touched && panel.editable) return;
-      if (ok && !busy() && body.version > panel.version) await showChanges(client, panel, body.touched);
+      const waitsForSave = panel.editable && body.edited > panel.version;
+      if (ok && !busy() && !waitsForSave && body.version > panel.version) await client.refresh();
     }
     const longest = rereading ? 2 * FIRST_POLL_MS : SLOWEST_POLL_MS;
     if (panel.element.dataset.status === "in_review") setTimeout(poll, wait, Math.min(wait * 1.2, longest));
   }
   setTimeout(poll, FIRST_POLL_MS, FIRST_POLL_MS);
-}
 
-async function showChanges(client, panel, byPerson) {
-  const before = new Map(panel.cards.map(({ dataset }) => [dataset.name, dataset.shown]));
-  await client.refresh();
-  const changed = panel.cards.filter(({ dataset }) => before.get(dataset.name) !== dataset.shown);
-  if (byPerson || !changed.length) return;
-  showStatus(
-    `Read again with what was just learned. Changed: ${changed.map(({ dataset }) => dataset.label).join(", ")}.`,
-    "memory",
-  );
-  if (!panel.element.querySelector(".editing")) panel.select(changed[0]);
+  // The answer to a save can bring such changes too.
+  let { version } = panel;
+  panel.addEventListener("drawn", () => {
+    const moved = panel.movedSince(version);
+    ({ version } = panel);
+    // The selection stays, so that a key that is on its way does not accept a value unseen.
+    const names = moved.map(({ dataset }) => dataset.label).join(", ");
+    if (names) showStatus(`Read again with what was just learned. Changed: ${names}.`, "memory");
+  });
 }

@@ -33,9 +33,9 @@ def test_one_correction_is_explained_and_puts_the_next_filing_right_as_a_suggest
     assert not Fact.objects.exists()
 
 
-def test_a_draft_teaches_nothing_and_approval_reaches_untouched_filings_only(team):
+def test_a_draft_teaches_nothing_and_approval_reaches_untouched_fields_only(team):
     first, waiting, touched = team.unscaled(2020), team.unscaled(2021), team.unscaled(2022)
-    corrections.accept(touched.pk, ["cash"], user=team.reviewer)
+    corrections.accept(touched.pk, ["revenue"], user=team.reviewer)
     type_in(first, "revenue", amount("revenue", 2020, THOUSAND), team.reviewer)
     assert row(team.unscaled(2023), "revenue").text == amount("revenue", 2023, 1)
 

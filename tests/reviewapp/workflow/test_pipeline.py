@@ -7,13 +7,13 @@ from pypdfium2 import PdfDocument
 from reportlab.pdfgen.canvas import Canvas
 
 from reviewapp.base.errors import InvalidInputError, TooLargeError
-from reviewapp.documents import reading_queue
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Status
 from reviewapp.jobs.registry import kinds
 from reviewapp.workflow import decisions, issuers, pipeline, type_and_issuer
 from reviewapp.workflow.uploads import UploadOptions, upload
 from tests.documents import approve, row, type_in, values
+from tests.team import CAPEX, NEGATIVE
 
 
 def test_an_upload_reaches_review_with_its_type_issuer_and_values(inbox):
@@ -124,21 +124,22 @@ def test_a_correction_made_while_a_refresh_is_reading_stands(inbox, reviewer, mo
         return extract(*arguments, **options)
 
     monkeypatch.setattr(pipeline, "run_agent", slow_extract)
+    Document.objects.update(read_with="")
     pipeline.read_document(str(document.pk))
     assert values(document)["revenue"] == "73500000000"
 
 
-def test_a_lesson_that_arrives_during_a_reading_has_the_document_read_once_more(inbox, monkeypatch):
-    run_agent, readings = pipeline.run_agent, []
+def test_a_lesson_that_arrives_during_a_reading_has_the_document_read_once_more(team, monkeypatch):
+    teacher, run_agent, readings = team.next_filing(), pipeline.run_agent, []
 
     def lesson_arrives_during_the_first(*arguments, **options):
-        if not readings:
-            reading_queue.refresh_waiting(doc_type="annual_report")
         readings.append(run_agent(*arguments, **options))
+        if len(readings) == 1:
+            team.finish(teacher, **{CAPEX: NEGATIVE})
         return readings[-1]
 
     monkeypatch.setattr(pipeline, "run_agent", lesson_arrives_during_the_first)
-    assert (inbox.ready().status, len(readings)) == (Status.IN_REVIEW, 2)
+    assert (values(team.next_filing())[CAPEX], len(readings)) == (NEGATIVE, 2)
 
 
 def test_retyping_gives_the_new_types_fields(inbox, reviewer):

@@ -10,6 +10,7 @@ from django.urls import reverse
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Status
+from reviewapp.documents.reading_queue import hurry_refresh
 from reviewapp.screens.review.panel import rows_of
 from reviewapp.screens.review.views.replies import document_or_queue_url, go_to, json_action
 from reviewapp.web.permissions import requires, signed_in
@@ -64,6 +65,7 @@ def upcoming(request: HttpRequest, document_id: UUID) -> HttpResponse:
     following = claims.peek_next(signed_in(request), skipping=[document_id, *_skipped(request)])
     if following is None:
         return JsonResponse({"images": []})
+    hurry_refresh(following)
     rows = sorted(rows_of(following), key=lambda row: not row.needs_attention)
     pages = dict.fromkeys(evidence.figure.page for row in rows if (evidence := row.current.evidence)) or [1]
     images = [reverse("review:image", args=[following.pk, page]) for page in pages]

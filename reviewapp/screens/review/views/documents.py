@@ -17,8 +17,9 @@ from reviewapp.documents.clickable_figures import rotation_of
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Status
+from reviewapp.documents.openings import note_opened
 from reviewapp.documents.originals import open_original
-from reviewapp.documents.reading_queue import is_due_for_rereading
+from reviewapp.documents.reading_queue import hurry_refresh, is_due_for_rereading
 from reviewapp.screens.review.cards import FieldCard
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.panel import panel_of
@@ -39,6 +40,8 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
         return render(request, "review/progress.html", {"document": shown})
     if shown.is_busy or shown.status == Status.FAILED or not shown.page_count:
         return render(request, "review/unread.html", {"document": shown})
+    note_opened([shown], signed_in(request))
+    hurry_refresh(shown)
     panel = panel_of(shown, signed_in(request))
     context = {"document": shown, "panel": panel, "doc_types": DocumentType.objects.all()}
     return render(request, "review/screen.html", context | _pages(shown, panel.cards))
@@ -47,16 +50,17 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @requires(Permission.READ, "GET")
 @never_cache
 def fields(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    note_opened([get_document(document_id)], signed_in(request))
     return panel_reply(request, document_id)
 
 
 @requires(Permission.READ, "GET")
 @never_cache
 def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    """An open page polls this, because a new lesson re-extracts a document that nobody has touched."""
-    shown = get_object_or_404(Document.objects.only("version", "touched", "status", "issuer"), pk=document_id)
+    """An open page polls this, because the fields that nobody has touched follow memory."""
+    shown = get_object_or_404(Document.objects.only("version", "refreshes", "status", "issuer"), pk=document_id)
     rereading = "rereading" in request.GET and is_due_for_rereading(shown)
-    return JsonResponse({"version": shown.version, "touched": shown.touched, "rereading": rereading})
+    return JsonResponse({"version": shown.version, "edited": shown.edited_version, "rereading": rereading})
 
 
 @requires(Permission.READ, "GET")

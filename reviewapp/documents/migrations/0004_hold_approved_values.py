@@ -1,0 +1,14 @@
+from django.db import migrations
+
+
+def hold_approved_values(apps, schema_editor):
+    """Those of reopened documents, and of documents past their first review. Reopening holds the rest."""
+    approvals = apps.get_model("documents", "Review").objects.filter(outcome="approved")
+    values = apps.get_model("documents", "FieldValue").objects.exclude(document__status="approved")
+    values.filter(document__in=approvals.values("document")).update(held=True)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("documents", "0003_follow_memory")]
+
+    operations = [migrations.RunPython(hold_approved_values, migrations.RunPython.noop)]

@@ -1,0 +1,66 @@
+"""Telling, without opening its file, whether reading a document again could change a value or a flag."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from extraction.agent.tools import THOROUGH_OCR
+from extraction.brief import Advice, Brief
+from extraction.fields import FieldSpec
+from extraction.llm.messages import digest
+from extraction.run import plan_of
+from extraction.values import ApprovedFiling
+from reviewapp.catalog.lookup import fields_of
+from reviewapp.documents.checking import remembered_filings
+from reviewapp.documents.models import Document
+from reviewapp.learning.briefing import brief_for
+
+# A lesson knows its row by the approved figures in the comparative columns, which go back two years.
+_COMPARATIVES_REACH = timedelta(days=750)
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingInputs:
+    """All that a reading is given besides the file."""
+
+    fields: Sequence[FieldSpec]
+    brief: Brief
+    history: Sequence[ApprovedFiling]
+
+    @classmethod
+    def of(cls, document: Document, brief: Brief | None = None) -> "ReadingInputs":
+        return cls(fields_of(document.doc_type_id), brief or brief_for(document), remembered_filings(document))
+
+    def digest_for(self, document: Document) -> str:
+        """Covers everything but what is known to change no value or flag, so a new part of a brief counts at once."""
+        advice = tuple(sorted(map(_as_executed, self.brief.advice), key=lambda each: each.field))
+        brief = replace(self.brief, advice=advice, text="", tokens=0, left_out=(), playbook=None)
+        plan = plan_of(self.brief, str(document.doc_type_id))
+        # A learned shortcut gives the same values sooner.
+        steps = plan.steps if THOROUGH_OCR in plan.steps else plan.full_steps
+        plan = replace(plan, steps=steps, fallback=(), learned=False, version_ids=())
+        # Other fields use history only in checks, which run again without the file. But checks also set confidence.
+        advised = {each.field for each in advice}
+        names = [
+            each.name for each in self.fields if each.type.is_numeric and (each.name in advised or plan.escalate_below)
+        ]
+        return digest((document.doc_type_id, self.fields, brief, plan, self._comparatives(document, names)))
+
+    def _comparatives(self, document: Document, names: Sequence[str]) -> list[object]:
+        end = document.period_end
+        return [
+            (filing.doc_type, filing.period_end, values)
+            for filing in self.history
+            if filing.period_end and (end is None or timedelta() < end - filing.period_end <= _COMPARATIVES_REACH)
+            if (values := {name: filing.values[name] for name in names if name in filing.values})
+        ]
+
+
+def is_outdated(document: Document, brief: Brief | None = None) -> bool:
+    """Pass the document's `brief` if it is at hand."""
+    return ReadingInputs.of(document, brief).digest_for(document) != document.read_with
+
+
+def _as_executed(advice: Advice) -> Advice:
+    influence = replace(advice.influence, sentence="", fact_version=None, episode_ids=())
+    return replace(advice, influence=influence, confidence=0)

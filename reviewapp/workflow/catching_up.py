@@ -1,0 +1,41 @@
+"""Making sure that an approval is of what memory says now, and of values that the approver has been shown."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from reviewapp.accounts.models import User
+from reviewapp.base.errors import ConflictError
+from reviewapp.documents.lookup import get_document
+from reviewapp.documents.models import Document, FieldValue, Status
+from reviewapp.documents.openings import last_opened, note_opened
+from reviewapp.documents.reading_queue import waits_for_ocr_or_model
+from reviewapp.learning.reading_inputs import is_outdated
+from reviewapp.workflow.pipeline import read_document
+
+# A worker that starts on the same document calls off the first try.
+_TRIES = 2
+
+
+def catch_up(document_id: UUID | str, user: User) -> None:
+    """Does here, in the approver's request, a refresh that is still due. Call it outside any transaction."""
+    tries = 0
+    while _is_behind(document := get_document(document_id)):
+        if not document.openings.filter(user=user).exists():
+            # To ask for an approval is to speak for the values as they stand.
+            note_opened([document], user)
+        if tries == _TRIES or waits_for_ocr_or_model(document):
+            raise ConflictError("This document is being read again with what was just learned. Try again in a moment.")
+        read_document(str(document.pk))
+        tries += 1
+
+
+def require_seen(document: Document, rows: Collection[FieldValue], user: User) -> None:
+    """For an override that names no version. Its reason cannot cover a flag that came after its writer last looked."""
+    seen = last_opened(document, user)
+    if unseen := [row.field.label for row in rows if seen and row.needs_attention and row.moved_in > seen]:
+        raise ConflictError(f"Changed since you opened the document: {', '.join(unseen)}. Look at it again first.")
+
+
+def _is_behind(document: Document) -> bool:
+    follows = document.status == Status.IN_REVIEW and any(row.follows_memory for row in document.field_values.all())
+    return follows and is_outdated(document)

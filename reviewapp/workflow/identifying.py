@@ -1,0 +1,57 @@
+"""Giving a document its type and issuer, from its cover and from what memory knows of such covers."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from extraction.agent.state import RemarkKind
+from extraction.classify import Classification
+from memory.issuers.registry import find_issuer, issuer_of_filing
+from reviewapp.catalog.models import OTHER, DocumentType
+from reviewapp.documents.models import Document, Status
+from reviewapp.learning import briefing
+
+
+def is_started(document: Document) -> bool:
+    """Somebody has worked on it or is at it now, so its type and issuer no longer change by themselves."""
+    is_at_it = document.is_claimed and document.status == Status.IN_REVIEW
+    return document.ready_at is not None and (document.touched or is_at_it)
+
+
+def identify(document: Document, *, only_remarks: bool = False) -> None:
+    """Sets the type, the issuer and the remarks about them in place, from the document's `classification`."""
+    if not document.classification:
+        return
+    printed = msgspec.convert(document.classification, Classification)
+    known, suggested_type = briefing.identify(printed)
+    types = DocumentType.objects.in_bulk([known.doc_type, suggested_type])
+    if not (only_remarks or is_started(document)):
+        if not document.doc_type_chosen:
+            document.doc_type_id = known.doc_type if known.doc_type in types else OTHER
+        if not document.issuer_chosen:
+            document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
+    offered = types.get(suggested_type or (known.doc_type if known.doc_type != printed.doc_type else ""))
+    others = [remark for remark in document.remarks if remark["kind"] != RemarkKind.MEMORY]
+    document.remarks = [*_remarks(document, printed, known, offered), *others]
+
+
+def _remarks(
+    document: Document, printed: Classification, known: Classification, offered: DocumentType | None
+) -> Iterator[dict[str, str]]:
+    if not document.doc_type_chosen and offered and offered.pk != document.doc_type_id:
+        text = f"A document with the same title was changed to the type “{offered.label}”. Is this one of those too?"
+        yield {"kind": RemarkKind.MEMORY, "text": text, "doc_type": offered.pk}
+    elif not document.doc_type_chosen and document.doc_type_id not in (printed.doc_type, OTHER):
+        yield _from_a_correction("type")
+    if document.issuer_chosen or known.issuer == printed.issuer:
+        return
+    if find_issuer(known.issuer or "") == document.issuer:
+        yield _from_a_correction("issuer")
+    else:
+        text = f"A document that prints this name was moved to the issuer “{known.issuer}”. Is this one theirs too?"
+        yield {"kind": RemarkKind.MEMORY, "text": text, "issuer": known.issuer or ""}
+
+
+def _from_a_correction(what: str) -> dict[str, str]:
+    text = f"The {what} comes from an earlier correction, not from the cover. Please check it."
+    return {"kind": RemarkKind.MEMORY, "text": text}

@@ -1,0 +1,44 @@
+"""Giving a field a newer reading, and flagging it for whoever may have seen the older one."""
+
+import msgspec
+
+from extraction.text.equality import same_text
+from extraction.values import Value
+from reviewapp.documents.models import Document, FieldValue, SecondLook
+from reviewapp.documents.openings import last_opened
+
+CHANGED = "Errata read this again after the document was opened, and the value changed."
+LOST_ITS_RULE = "The rule that this value was first read with is no longer trusted."
+
+
+def move(document: Document, row: FieldValue, value: Value) -> None:
+    """For a saved row that follows memory. The caller saves it, and the document as its next version."""
+    before, was_flagged, look = row.proposed, row.flagged, row.second_look
+    row.propose(value)
+    if not same_text(before.text, value.text) or before.unreadable != value.unreadable:
+        row.mark_moved(document, _second_look(document, row, look, SecondLook(CHANGED, before.text)))
+    elif _rests_on_a_fact(before) and not _rests_on_a_fact(value):
+        row.mark_moved(document, look or _second_look(document, row, None, SecondLook(LOST_ITS_RULE, before.text)))
+    elif row.flagged and not was_flagged:
+        row.mark_moved(document, look)
+
+
+def take_newer_reading(document: Document, row: FieldValue) -> None:
+    """For a row whose acceptance, correction or unchecked mark may just have been taken away."""
+    if row.newer_json and row.follows_memory:
+        move(document, row, msgspec.convert(row.newer_json, Value))
+
+
+def _second_look(document: Document, row: FieldValue, due: SecondLook | None, new: SecondLook) -> SecondLook | None:
+    """`due` is the second look that the row was already waiting for."""
+    opened = last_opened(document)
+    if due is None:
+        return new if opened or document.touched or document.claimed_by_id else None
+    if opened and opened >= row.moved_in:
+        return SecondLook(due.reason, new.was)
+    # Nobody saw the value in between, so what counts is how this one differs from the one before that.
+    return None if due.reason == CHANGED and same_text(due.was, row.text) else due
+
+
+def _rests_on_a_fact(value: Value) -> bool:
+    return any(influence.fact_id and not influence.suggestion for influence in value.influences)
