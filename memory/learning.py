@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.lessons.kinds import Kind
@@ -10,7 +11,7 @@ from memory.episodes.findings import record_findings
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts import contradictions
 from memory.facts.promotion import Slot, promote, reassess
-from memory.facts.versions import field_lock
+from memory.facts.transactions import field_lock, short_transaction
 from memory.facts.widening import widen
 from memory.models import EpisodeStatus, Fact, Filing, Intent
 from memory.models.facts import RETIRED
@@ -55,10 +56,15 @@ def _reassess(filing: Filing, fact_ids: list[int], files: OpenFilings) -> None:
     facts = Fact.objects.filter(pk__in=fact_ids).exclude(status__in=RETIRED)
     contradicted = contradictions.lapsed_contradictions(filing).values_list("fact__field", flat=True)
     for field in sorted({*facts.values_list("field", flat=True), *contradicted}):
-        with field_lock(field):
-            contradictions.withdraw_contradictions(filing, field, files)
-            for fact in facts.filter(field=field):
-                reassess(fact, files, f"The approval of {filing} was withdrawn.")
+        _reassess_field(filing, field, facts, files)
+
+
+@short_transaction
+def _reassess_field(filing: Filing, field: str, facts: QuerySet[Fact], files: OpenFilings) -> None:
+    with field_lock(field):
+        contradictions.withdraw_contradictions(filing, field, files)
+        for fact in facts.filter(field=field).order_by("pk"):
+            reassess(fact, files, f"The approval of {filing} was withdrawn.")
 
 
 def _learn(filing: Filing, files: OpenFilings) -> None:
@@ -73,15 +79,14 @@ def _learn(filing: Filing, files: OpenFilings) -> None:
         taught[name].add((kind, subject))
     for name in sorted({*shown, *taught, *(IDENTITY_FIELDS if identity else ())}):
         field = IDENTITY_FIELDS.get(name) or filing.specs[name]
-        with field_lock(name):
-            if identity and name in IDENTITY_FIELDS:
-                contradictions.record_identity_contradictions(identity, filing, name)
-            if name in shown and (opened := files.get(filing)):
-                contradictions.mark_findings_wrong(opened, field, value_from_json(shown[name]))
-                if name in corrections:
-                    contradictions.record_contradictions(corrections[name], opened, field, files)
-            doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
-            if taught[name] and filing.issuer_id:
-                promote(Scope(filing.issuer_id, doc_type), field, files)
-            if taught[name]:
-                widen(doc_type, field, taught[name], files)
+        if identity and name in IDENTITY_FIELDS:
+            contradictions.record_identity_contradictions(identity, filing, name)
+        if name in shown and (opened := files.get(filing)):
+            contradictions.mark_findings_wrong(opened, field, value_from_json(shown[name]))
+            if name in corrections:
+                contradictions.record_contradictions(corrections[name], filing, files)
+        doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
+        if taught[name] and filing.issuer_id:
+            promote(Scope(filing.issuer_id, doc_type), field, files)
+        if taught[name]:
+            widen(doc_type, field, taught[name], files)

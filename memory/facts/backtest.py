@@ -1,11 +1,11 @@
 """Backtesting a fact: reading approved documents again, with and without its lesson."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 from typing import Any, Self
 
 import msgspec
@@ -14,16 +14,22 @@ from django.utils import timezone
 from extraction.brief import Advice
 from extraction.geometry import Spot
 from extraction.lessons.apply_brief import advise
-from extraction.lessons.kinds import IdentityLesson
+from extraction.lessons.apply_lesson import ADJUSTING
+from extraction.lessons.kinds import LOCATING, IdentityLesson, Kind, lesson_from_json
+from extraction.lessons.learn.blame import wrong_result
 from extraction.text.equality import same_text
 from memory.advice import advice_from_fact
+from memory.brief.selection import select_advice
+from memory.facts.sampling import documents_of, sample
+from memory.facts.teachers import taught_by_issuers_of
+from memory.facts.transactions import read_each
 from memory.issuers.registry import find_issuer
-from memory.models import Fact, FactStatus, Filing, Policy
-from memory.scopes import Scope, exceptions_to
-from memory.shelf import OpenFilings
+from memory.models import Fact, Filing, Policy
+from memory.scopes import Scope
+from memory.shelf import OpenFiling, OpenFilings
 
-# How many of the newest documents a sample is drawn from, as a multiple of its size. This bounds the query too.
-_POOL = 10
+# The number that a fact goes by while it is only being tried, so that trying one uses up no real number.
+ON_TRIAL = -1
 
 
 class BacktestOutcome(StrEnum):
@@ -34,7 +40,7 @@ class BacktestOutcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class BacktestValue:
-    """One approved value, as extraction reads it without the lesson and with it."""
+    """One approved value, as extraction reads it without the lesson and with it, or before a change and after it."""
 
     document: str
     title: str
@@ -44,13 +50,24 @@ class BacktestValue:
     figure: Spot | None = None
     # Other active facts already give this value, without a flag.
     covered: bool = False
+    # What is being tested gave a wrong answer of its own. Earlier releases did not count those, or store this.
+    at_fault: bool = False
+    issuer_id: int | None = None
+    # The key of the fact's wording that shaped the value. Empty when the fact had no say in it.
+    wording: str = ""
+    # A correction by this document's issuer taught that wording.
+    taught: bool = False
+
+    @property
+    def is_right(self) -> bool:
+        return same_text(self.with_lesson, self.approved)
 
     @property
     def outcome(self) -> BacktestOutcome:
-        before, after = same_text(self.without, self.approved), same_text(self.with_lesson, self.approved)
-        if before == after:
-            return BacktestOutcome.UNCHANGED
-        return BacktestOutcome.FIXED if after else BacktestOutcome.BROKEN
+        was_right = same_text(self.without, self.approved)
+        if self.is_right:
+            return BacktestOutcome.UNCHANGED if was_right else BacktestOutcome.FIXED
+        return BacktestOutcome.BROKEN if was_right or self.at_fault else BacktestOutcome.UNCHANGED
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,84 +94,127 @@ class BacktestCounts:
 class Backtest(BacktestCounts):
     trials: tuple[BacktestValue, ...] = ()
     ran_at: datetime | None = None
+    # It compares memory before and after a change, and not with and without the fact.
+    of_change: bool = False
+    # The changed fact is out of use either way, so it was tested as it would be once approved.
+    if_approved: bool = False
 
     @classmethod
-    def of(cls, values: Sequence[BacktestValue]) -> Self:
-        return cls.counting(values, trials=tuple(values), ran_at=timezone.now())
+    def of(cls, values: Sequence[BacktestValue], **details: bool) -> Self:
+        return cls.counting(values, trials=tuple(values), ran_at=timezone.now(), **details)
 
     @property
     def adds_nothing(self) -> bool:
         return bool(self.trials) and all(value.covered for value in self.trials)
 
 
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """The two readings of one value. `fact_id` tells which of the advice is being tested."""
+
+    field: str
+    approved: str | None
+    before: Sequence[Advice]
+    after: Sequence[Advice]
+    fact_id: int
+
+
 def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:
-    """The fact need not be saved. Both runs have the other active facts, and neither has any suggestion."""
-    size = Policy.current().backtest_documents
-    lesson = fact.lesson
-    if isinstance(lesson, IdentityLesson):
-        return Backtest.of(list(_identity_values(fact, lesson, size)))
-    # Most fields have no other active fact, and one query here then saves one for each document.
-    alone = not Fact.objects.filter(field=fact.field, status=FactStatus.ACTIVE).exclude(pk=fact.pk).exists()
-    with nullcontext(files) if files else OpenFilings() as files:
-        values = [backtest_value(fact, filing, files, alone=alone) for filing in _sample(fact, size)]
-    return Backtest.of([value for value in values if value])
+    """The fact, as if it were active, against no fact. It need not be saved."""
+    if fact.kind == Kind.IDENTITY:
+        return Backtest.of(list(identity_values(fact)))
+    beside = cache(lambda scope: _advice_beside(fact, scope))
+    filings = sample(fact, documents_of(fact))
+    asked = [(each, _with_and_without(fact, each, beside(Scope.of(each)))) for each in filings]
+    return Backtest.of(compare(fact, asked, files))
 
 
-def backtest_value(fact: Fact, filing: Filing, files: OpenFilings, *, alone: bool = False) -> BacktestValue | None:
+def backtest_value(fact: Fact, filing: Filing, files: OpenFilings) -> BacktestValue | None:
     """None if the file is lost, or the document lacks the field."""
-    opened, spec, scope = files.get(filing), filing.specs.get(fact.field), Scope.of(filing)
-    if not opened or not spec:
-        return None
-    others = [] if alone else _other_active_facts(fact, scope)
-    baseline = opened.baseline(fact.field)
-    without = advise(opened.index, spec, baseline, others)
-    with_lesson = advise(opened.index, spec, baseline, [_as_active(fact, scope), *others])
-    figure = with_lesson.evidence.figure if with_lesson.evidence else None
-    covered = bool(without.influences) and not without.doubts and same_text(without.text, with_lesson.text)
-    approved = filing.approved.get(fact.field)
-    return BacktestValue(filing.key, filing.title, approved, without.text, with_lesson.text, figure, covered)
+    comparison = _with_and_without(fact, filing, _advice_beside(fact, Scope.of(filing)))
+    return next(iter(compare(fact, [(filing, comparison)], files)), None)
 
 
-def _other_active_facts(fact: Fact, document: Scope) -> list[Advice]:
-    active = document.applying_facts().filter(field=fact.field, status=FactStatus.ACTIVE).exclude(pk=fact.pk)
-    active = active.exclude(kind=fact.kind, subject=fact.subject, **Scope.of(fact).columns)
-    return [_as_active(other, document) for other in active.defer("backtest").order_by("pk")]
+def advice_in_force(filing: Filing, fields: Sequence[str]) -> list[Advice]:
+    """What a brief gives an approved document, without the suggestions that only the document itself bears out."""
+    return [item.advice for item in select_advice(Scope.of(filing), fields, only=_taught_elsewhere(filing))[0]]
 
 
-def _as_active(fact: Fact, document: Scope) -> Advice:
-    advice = advice_from_fact(fact, document)
-    return replace(advice, influence=replace(advice.influence, suggestion=False))
+def compare(
+    fact: Fact, asked: Sequence[tuple[Filing, Comparison]], files: OpenFilings | None = None
+) -> list[BacktestValue]:
+    """Leaves out documents whose file is lost."""
+    values, filings = read_each(_read, asked, files), [filing for filing, _ in asked]
+    taught = taught_by_issuers_of(filings, fact)
+    return [
+        replace(value, issuer_id=filing.issuer_id, taught=value.wording in taught[filing.pk])
+        for filing, value in zip(filings, values, strict=True)
+        if value
+    ]
 
 
-def _sample(fact: Fact, size: int) -> list[Filing]:
-    """Up to half from the documents behind the fact, and the rest from the newest, spread over issuers."""
-    # These two columns are most of a row's bulk, and most rows will not be chosen.
-    approved = Scope.of(fact).approved_filings().defer("unaided", "field_specs")
-    behind: list[Filing] = []
-    if fact.pk:
-        approved = approved.exclude(issuer__in=exceptions_to(fact).values("issuer"))
-        newest = fact.findings.filter(standing=True).order_by("-seen_at").values_list("filing", flat=True)
-        behind = _spread(list(approved.filter(pk__in=list(newest[: size * _POOL]))), fact.field)[: size // 2]
-    rest = [filing for filing in approved[: size * _POOL] if filing not in behind]
-    return _spread(behind + _spread(rest, fact.field), fact.field, first=len(behind))[:size]
-
-
-def _spread(filings: list[Filing], field: str, *, first: int = 0) -> list[Filing]:
-    """Each issuer's newest document before any issuer's second, leaving the `first` few where they are."""
-    counts: Counter[int | None] = Counter()
-    rounds: dict[Filing, int] = {}
-    for position, filing in enumerate(each for each in filings if field in each.approved):
-        counts[filing.issuer_id] += 1
-        rounds[filing] = 0 if position < first else counts[filing.issuer_id]
-    return sorted(rounds, key=rounds.__getitem__)
-
-
-def _identity_values(fact: Fact, lesson: IdentityLesson, size: int) -> Iterator[BacktestValue]:
-    approved = Scope().approved_filings().select_related("issuer")
+def identity_values(fact: Fact) -> Iterator[BacktestValue]:
+    """What each cover that the fact is about says by itself, and what the fact makes of it."""
+    lesson, approved = fact.lesson, Scope().approved_filings().select_related("issuer")
+    assert isinstance(lesson, IdentityLesson)
     if lesson.doc_type:
-        for filing in approved.filter(Scope.of(fact).inside(), title_subject=fact.subject)[:size]:
-            yield BacktestValue(filing.key, filing.title, filing.doc_type, filing.classified_as, lesson.doc_type)
-        return
-    as_printed, meant = find_issuer(lesson.printed) or lesson.printed, find_issuer(lesson.issuer) or lesson.issuer
-    for filing in approved.filter(name_subject=fact.subject)[:size]:
-        yield BacktestValue(filing.key, filing.title, str(filing.issuer or ""), str(as_printed), str(meant))
+        filings = approved.filter(documents_of(fact), title_subject=fact.subject)
+    else:
+        filings = approved.filter(name_subject=fact.subject)
+        names = [str(find_issuer(name) or name) for name in (lesson.printed, lesson.issuer)]
+    for filing in filings[: Policy.current().backtest_documents]:
+        right = filing.doc_type if lesson.doc_type else str(filing.issuer or "")
+        printed, meant = (filing.classified_as, lesson.doc_type) if lesson.doc_type else names
+        at_fault = not same_text(meant, right)
+        yield BacktestValue(filing.key, filing.title, right, printed, meant, None, False, at_fault, filing.issuer_id)
+
+
+def _advice_beside(fact: Fact, document: Scope) -> list[Advice]:
+    """The other active facts. Suggestions would hide the fact's answers, except those that adjust what it finds."""
+
+    def is_beside(advice: Advice) -> bool:
+        completes = fact.kind in LOCATING and advice.rule["kind"] in ADJUSTING
+        is_itself = fact.pk and advice.influence.fact_id == fact.pk
+        return not is_itself and (completes or not advice.influence.suggestion)
+
+    return [item.advice for item in select_advice(document, [fact.field], only=is_beside)[0]]
+
+
+def _with_and_without(fact: Fact, filing: Filing, beside: list[Advice]) -> Comparison:
+    """The fact comes first among its equals, as the one that was changed last does in a brief."""
+    if any(each.influence.episode_ids for each in beside):
+        beside = list(filter(_taught_elsewhere(filing), beside))
+    advice = advice_from_fact(fact, Scope.of(filing))
+    active = replace(advice.influence, suggestion=False, fact_id=ON_TRIAL, fact_version=None)
+    with_fact = [replace(advice, influence=active), *beside]
+    return Comparison(fact.field, filing.approved.get(fact.field), beside, with_fact, ON_TRIAL)
+
+
+def _taught_elsewhere(filing: Filing) -> Callable[[Advice], bool]:
+    own = set(filing.episodes.values_list("pk", flat=True))
+    return lambda advice: not advice.influence.episode_ids or not own.issuperset(advice.influence.episode_ids)
+
+
+def _read(opened: OpenFiling, asked: Comparison) -> BacktestValue | None:
+    filing, approved = opened.filing, asked.approved
+    if not (spec := filing.specs.get(asked.field)):
+        return None
+    baseline = opened.baseline(spec.name)
+    before, after = (advise(opened.index, spec, baseline, advice) for advice in (asked.before, asked.after))
+    said = next((each for each in after.influences if each.fact_id == asked.fact_id), None)
+    blamed = None
+    if said and not same_text(after.text, approved):
+        advice = next(each for each in asked.after if each.influence.fact_id == asked.fact_id)
+        lesson = lesson_from_json(advice.rule)
+        blamed = wrong_result(opened.index, spec, lesson, advice.reach, approved, shown=after, baseline=baseline)
+    return BacktestValue(
+        filing.key,
+        filing.title,
+        approved,
+        before.text,
+        after.text,
+        figure=after.evidence.figure if after.evidence else None,
+        covered=bool(before.influences) and not before.doubts and same_text(before.text, after.text),
+        at_fault=blamed is not None,
+        wording=said.wording if said else "",
+    )

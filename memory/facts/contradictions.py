@@ -1,40 +1,59 @@
 """What happens to a lesson when a reviewer's value says that it is wrong, and when that value is itself withdrawn."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 from django.db.models import BigIntegerField, F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.find.result import LessonResult
-from extraction.lessons.kinds import IdentityLesson, Kind
+from extraction.lessons.kinds import IdentityLesson, Kind, lesson_from_json
 from extraction.lessons.learn.blame import wrong_result
 from extraction.values import Value
 from memory.facts.assessment import assess, evidence_for, update_confidence
+from memory.facts.transactions import field_lock, read_each, short_transaction
 from memory.facts.versions import Action, save_version, set_status
 from memory.issuers.registry import find_issuer
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Policy
 from memory.models.facts import BLOCKED, IN_USE, RETIRED
 from memory.models.values import value_from_json
-from memory.scopes import Scope
+from memory.scopes import WIDE, Scope
 from memory.shelf import OpenFiling, OpenFilings
 
 _RECENT_FINDINGS = 40
 
 
-def record_contradictions(episode: Episode, opened: OpenFiling, spec: FieldSpec, files: OpenFilings) -> None:
-    """Contradict each fact that gets the corrected value wrong. Call it under the field's lock."""
-    filing, shown = opened.filing, value_from_json(episode.produced)
+@dataclass(frozen=True, slots=True)
+class _Check:
+    """Whether one lesson gets a document's approved value wrong."""
+
+    field: str
+    rule: dict[str, Any]
+    reach: Reach
+    shown: Value
+
+    @classmethod
+    def of(cls, item: Fact | Finding, filing: Filing, shown: Value) -> Self:
+        return cls(item.field, item.rule, Scope.of(item).reach_to(Scope.of(filing)), shown)
+
+
+@short_transaction
+def record_contradictions(episode: Episode, filing: Filing, files: OpenFilings) -> None:
+    """Contradict each fact that gets the corrected value wrong."""
+    shown = value_from_json(episode.produced)
     offered = {each.fact_id for each in shown.influences}
     # A wide fact is not blamed for guessing wrong at a new wording, if the correction teaches it that wording.
-    teaches_wording = filing.approved.get(spec.name) is not None and episode.explanations
+    teaches_wording = filing.approved.get(episode.field) is not None and episode.explanations
     # Even a fact that this issuer is an exception to: the exception must last as long as any correction behind it.
-    covering = Scope.of(filing).covering_facts().filter(field=spec.name)
-    for fact in covering.exclude(status__in=BLOCKED).exclude(collection__enabled=False):
-        is_wide = Scope.of(fact).is_wide
-        if (fact.status in IN_USE or not is_wide) and (result := _wrong_result(fact, opened, spec, shown)):
-            guess_counts = fact.pk in offered and not (is_wide and teaches_wording)
-            if result.sure or guess_counts:
+    covering = Scope.of(filing).covering_facts().filter(Q(status__in=IN_USE) | ~WIDE, field=episode.field)
+    with field_lock(episode.field):
+        facts = list(covering.exclude(status__in=BLOCKED).exclude(collection__enabled=False).order_by("pk"))
+        results = read_each(_wrong_result, [(filing, _Check.of(fact, filing, shown)) for fact in facts], files)
+        for fact, result in zip(facts, results, strict=True):
+            guess_counts = fact.pk in offered and not (Scope.of(fact).is_wide and teaches_wording)
+            if result and (result.sure or guess_counts):
                 _contradict(fact, episode, filing, files)
 
 
@@ -48,13 +67,14 @@ def mark_findings_wrong(opened: OpenFiling, spec: FieldSpec, shown: Value) -> No
     wrong = []
     for finding in earlier[:_RECENT_FINDINGS]:
         if finding.key not in results:
-            results[finding.key] = _wrong_result(finding, opened, spec, shown)
+            results[finding.key] = _wrong_result(opened, _Check.of(finding, filing, shown))
         # A wrong guess counts only if it was offered.
         if (result := results[finding.key]) and (result.sure or (finding.episode_id, finding.sentence) in offered):
             wrong.append(finding.pk)
     Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
 
 
+@short_transaction
 def record_identity_contradictions(episode: Episode, filing: Filing, field: str) -> None:
     about = Q(kind=Kind.IDENTITY, field=field, subject__in=[filing.name_subject, filing.title_subject])
 
@@ -66,8 +86,9 @@ def record_identity_contradictions(episode: Episode, filing: Filing, field: str)
         in_scope = Scope.of(item).covers(Scope.of(filing))
         return in_scope and item.subject == filing.title_subject and lesson.doc_type != filing.doc_type
 
-    for fact in filter(is_wrong, Fact.objects.filter(about).exclude(status__in=BLOCKED)):
-        _contradict(fact, episode, filing)
+    with field_lock(field):
+        for fact in filter(is_wrong, Fact.objects.filter(about).exclude(status__in=BLOCKED)):
+            _contradict(fact, episode, filing)
     standing = Finding.objects.filter(about, standing=True, refuted_by=None).order_by("-seen_at")
     wrong = [each.pk for each in standing[:_RECENT_FINDINGS] if is_wrong(each)]
     Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
@@ -95,10 +116,10 @@ def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> N
         save_version(fact, Action.REINSTATED, reason=f"The correction in {filing} that contradicted it was withdrawn.")
 
 
-def _wrong_result(item: Fact | Finding, opened: OpenFiling, spec: FieldSpec, shown: Value) -> LessonResult | None:
-    reach, approved = Scope.of(item).reach_to(Scope.of(opened.filing)), opened.filing.approved.get(spec.name)
-    baseline = opened.baseline(spec.name)
-    return wrong_result(opened.index, spec, item.lesson, reach, approved, shown=shown, baseline=baseline)
+def _wrong_result(opened: OpenFiling, check: _Check) -> LessonResult | None:
+    spec, approved = opened.filing.specs[check.field], opened.filing.approved.get(check.field)
+    lesson, baseline = lesson_from_json(check.rule), opened.baseline(spec.name)
+    return wrong_result(opened.index, spec, lesson, check.reach, approved, shown=check.shown, baseline=baseline)
 
 
 def _contradict(fact: Fact, episode: Episode, filing: Filing, files: OpenFilings | None = None) -> None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from memory.facts.assessment import assess, update_confidence
+from memory.facts.changes import Change, make_changes
+from memory.facts.transactions import short_transaction
 from memory.facts.versions import Action, Actor, FactConflictError, changing, save_version, set_status
 from memory.models import Fact, FactStatus, Issuer
 from memory.models.facts import RETIRED
@@ -20,6 +22,7 @@ class FactDecision:
     action: Action
     change: Callable[[Fact], None]
 
+    @short_transaction
     def __call__(self, fact: Fact, *, actor: Actor, reason: str = "", seen_version: int | None = None) -> Fact:
         with changing(fact, seen_version=seen_version):
             if fact.status not in self.allowed_from:
@@ -31,6 +34,7 @@ class FactDecision:
 
 def _approve(fact: Fact) -> None:
     if not Scope.of(fact).is_wide:
+        # Closed, an overruling no longer suspends the fact. It stays on record, and its document in each backtest.
         fact.contradictions.update(is_open=False)
         update_confidence(fact)
     _confirm(fact)
@@ -60,20 +64,26 @@ DECISIONS = {each.name: each for each in (approve, reject, expire, reconfirm, de
 
 
 def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, actor: Actor, reason: str = "") -> Fact:
+    return make_changes(fact, excepting(issuer, excepted=excepted), actor=actor, reason=reason)
+
+
+def excepting(issuer: Issuer, *, excepted: bool) -> Change:
     """Stop using a wide fact for one issuer, or start again."""
-    with changing(fact):
+
+    def alter(fact: Fact) -> Action:
         if not Scope.of(fact).is_wide or fact.status in RETIRED:
             raise FactConflictError("Only a live fact that covers many issuers can have exceptions.")
-        existing = exceptions_to(fact).filter(issuer=issuer)
-        if existing.exists() == excepted:
+        if exceptions_to(fact).filter(issuer=issuer).exists() == excepted:
             raise FactConflictError(f"{issuer} is {'already' if excepted else 'not'} an exception to this fact.")
+        return Action.EXCEPTED if excepted else Action.REINSTATED
+
+    def link(fact: Fact) -> None:
         if excepted:
             fact.contradictions.create(issuer=issuer)
         else:
-            existing.update(is_open=False)
-        assess(fact)
-        save_version(fact, Action.EXCEPTED if excepted else Action.REINSTATED, actor=actor, reason=reason)
-        return fact
+            exceptions_to(fact).filter(issuer=issuer).update(is_open=False)
+
+    return Change(alter, link)
 
 
 def expire_overdue() -> int:
@@ -83,10 +93,14 @@ def expire_overdue() -> int:
     # One issuer's facts are backtested on the same files, which are then opened once.
     for issuer_id in list(overdue.order_by().values_list("issuer", flat=True).distinct()):
         with OpenFilings() as files:
-            for fact in overdue.filter(issuer=issuer_id):
-                with changing(fact):
-                    if fact.is_overdue:
-                        _expire(fact, files)
-                        save_version(fact, Action.EXPIRED, reason="Its time to live ran out.")
-                        count += 1
+            count += sum(_expire_if_overdue(fact, files) for fact in overdue.filter(issuer=issuer_id))
     return count
+
+
+@short_transaction
+def _expire_if_overdue(fact: Fact, files: OpenFilings) -> bool:
+    with changing(fact):
+        if is_overdue := fact.is_overdue:
+            _expire(fact, files)
+            save_version(fact, Action.EXPIRED, reason="Its time to live ran out.")
+    return is_overdue

@@ -15,9 +15,9 @@ from memory.facts.backtest import Backtest
 from memory.facts.judging.models import Verdict
 from memory.facts.judging.verdicts import wants_verdict
 from memory.facts.promotion import reassess
+from memory.facts.transactions import short_transaction
 from memory.facts.versions import changing
 from memory.models import Fact, FactStatus, Finding
-from memory.shelf import OpenFilings
 
 _INSTRUCTIONS = (
     "A program has drawn a rule for reading financial documents from reviewers' corrections. Score from 0 to 1 how "
@@ -50,13 +50,19 @@ def judge_fact(fact: Fact, model: Model) -> None:
     except ModelError as error:
         call, reasoning = error.call, str(error)
     said = {"score": score, "reasoning": reasoning, "model": call.model, "tokens": call.usage.tokens}
-    with OpenFilings() as files, changing(fact):
+    _record_verdict(fact, key, support, said)
+
+
+@short_transaction
+def _record_verdict(fact: Fact, key: str, support: int, said: dict[str, Any]) -> None:
+    score = said["score"]
+    with changing(fact):
         # A failure must not lift the cap that an earlier score has set.
         if score is not None or not fact.verdicts.filter(key=key, score__isnull=False).update(support=support):
             defaults = said | {"support": support, "judged_at": timezone.now()}
             Verdict.objects.update_or_create(fact=fact, key=key, defaults=defaults)
         if score is not None and fact.key == key and fact.status in (FactStatus.CANDIDATE, FactStatus.PENDING):
-            reassess(fact, files, f"The judge scored it {score:.2f}: {reasoning}")
+            reassess(fact, None, f"The judge scored it {score:.2f}: {said['reasoning']}")
 
 
 def _score_in(arguments: str) -> Score:

@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
+from copy import copy
 
 from django.db.models import QuerySet
 
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.learn.merging import merged, wordings
+from extraction.lessons.wordings import without_wordings
 from memory.facts.assessment import assess, evidence_for, update_confidence
-from memory.facts.backtest import Backtest
+from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.confidence import earned_status
 from memory.facts.judging.verdicts import held_for_judge
-from memory.facts.versions import Action, changing, save_version, set_lesson, set_status
+from memory.facts.transactions import field_lock, short_transaction
+from memory.facts.versions import Action, changing, save, save_version, set_lesson, set_status
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.models.facts import BLOCKED, RETIRED
 from memory.scopes import WIDE, Scope, is_resting
@@ -20,14 +23,18 @@ from memory.shelf import OpenFilings
 
 # A kind and a subject. In each field and scope, one fact at a time holds it.
 Slot = tuple[str, str]
+# The reason that tells a version with another wording from one with a new rule. Stored versions have it too.
+REWORDED = "It has learned another wording."
 _RECENT_FINDINGS = 200
 _WAITING = (FactStatus.CANDIDATE, FactStatus.PENDING)
 
 
+@short_transaction
 def promote(scope: Scope, field: FieldSpec, files: OpenFilings) -> None:
-    """Bring one issuer's facts about a field in line with its findings. Call it under the field's lock."""
-    for findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS, rivals=LOCATING).values():
-        _promote_group(scope, field, findings, files)
+    """Bring one issuer's facts about a field in line with its findings."""
+    with field_lock(field.name):
+        for findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS, rivals=LOCATING).values():
+            _promote_group(scope, field, findings, files)
 
 
 def findings_by_slot(scope: Scope, field: str, limit: int, *, rivals: Container[str] = ()) -> dict[Slot, list[Finding]]:
@@ -46,7 +53,7 @@ def propose(fact: Fact, lesson: Lesson, key: str, findings: list[Finding], spec:
     fact.field, fact.field_label, fact.authored, fact.vouched_for = spec.name, spec.label, False, False
     set_lesson(fact, lesson, key=key)
     set_status(fact, FactStatus.CANDIDATE)
-    fact.save()
+    save(fact)
     if not Scope.of(fact).is_wide:
         fact.contradictions.update(is_open=False)
     fact.findings.add(*findings)
@@ -56,14 +63,14 @@ def propose(fact: Fact, lesson: Lesson, key: str, findings: list[Finding], spec:
 
 
 def reassess(
-    fact: Fact, files: OpenFilings, reason: str, *, reworded: Lesson | None = None, key: str | None = None
+    fact: Fact, files: OpenFilings | None, reason: str, *, reworded: Lesson | None = None, key: str | None = None
 ) -> None:
     """Assess the fact again, and make a version if anything has changed. A new wording must break nothing new."""
     if is_resting(fact):
         return
     before = (fact.status, fact.rule, fact.support, fact.confidence)
     if reworded and _reword(fact, reworded, key or fact.key, files):
-        reason = "It has learned another wording."
+        reason = REWORDED
     elif fact.status == FactStatus.ACTIVE and fact.support <= evidence_for(fact).values("filing").distinct().count():
         # More evidence for a rule that is already trusted cannot change its status, so no backtest is run.
         update_confidence(fact)
@@ -87,9 +94,14 @@ def reassess_under_wider_fact(field: str) -> None:
 
 def _reassess_all(facts: QuerySet[Fact], reason: str) -> None:
     for fact in facts.filter(authored=False).defer("embedding").order_by("pk"):
-        with OpenFilings() as files, changing(fact):
-            if fact.status in _WAITING:
-                reassess(fact, files, reason)
+        _reassess_if_waiting(fact, reason)
+
+
+@short_transaction
+def _reassess_if_waiting(fact: Fact, reason: str) -> None:
+    with changing(fact):
+        if fact.status in _WAITING:
+            reassess(fact, None, reason)
 
 
 def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:
@@ -103,7 +115,7 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
         fact = facts[finding.kind]
         if fact and fact.key == finding.key and fact.status not in BLOCKED:
             fact.findings.add(*findings)
-            lesson = merged([each.lesson for each in by_key[fact.key]])
+            lesson = _merged_for(fact, by_key[fact.key])
             reassess(fact, files, "Another document bears it out.", reworded=lesson)
             return
     best = max(latest, key=lambda each: (_documents(by_key[each.key]), -each.rank))
@@ -113,26 +125,34 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
         evidence = [each for each in evidence if each.pk not in already_used]
     is_authored = fact and fact.authored and fact.status not in BLOCKED
     if _documents(evidence) >= Policy.current().documents_to_propose and not is_authored:
-        lesson = merged([each.lesson for each in evidence])
-        propose(fact or Fact(**scope.columns), lesson, best.key, findings, field, files)
+        fact = fact or Fact(**scope.columns)
+        if lesson := _merged_for(fact, evidence):
+            propose(fact, lesson, best.key, findings, field, files)
+
+
+def _merged_for(fact: Fact, findings: Sequence[Finding]) -> Lesson | None:
+    """What the findings teach, without the wordings that are struck out of the fact."""
+    lessons = [lesson for each in findings if (lesson := without_wordings(each.lesson, fact.struck))]
+    return merged(lessons) if lessons else None
 
 
 def _documents(findings: Sequence[Finding]) -> int:
     return len({each.filing_id for each in findings})
 
 
-def _reword(fact: Fact, lesson: Lesson, key: str, files: OpenFilings) -> bool:
+def _reword(fact: Fact, lesson: Lesson, key: str, files: OpenFilings | None) -> bool:
     """Give the fact this lesson, unless that breaks more values. Returns whether it did."""
     is_frozen = fact.status == FactStatus.ACTIVE and Policy.current().frozen
     if fact.authored or is_frozen or wordings(lesson) == wordings(fact.lesson):
         return False
-    kept = {name: getattr(fact, name) for name in ("rule", "sentence", "key", "backtest", "support", "confidence")}
+    present = copy(fact)
     set_lesson(fact, lesson, key=key)
     assess(fact, files)
-    if fact.backtest["broken"] <= kept["backtest"]["broken"]:
+    # The stored backtest will not do for comparison, as it was run on other documents.
+    if not fact.backtest["broken"] or fact.backtest["broken"] <= backtest_fact(present, files).broken:
         return True
-    for name, value in kept.items():
-        setattr(fact, name, value)
+    for name in ("rule", "sentence", "key", "backtest", "support", "confidence"):
+        setattr(fact, name, getattr(present, name))
     return False
 
 

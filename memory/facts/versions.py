@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from enum import StrEnum
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.db import connection, transaction
 from django.utils import timezone
 
 from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import Lesson, lesson_to_json
 from extraction.lessons.sentences import describe
 from memory import hooks
+from memory.facts.transactions import before_commit, field_lock, once
 from memory.models import Fact, FactStatus, FactVersion, Policy
 from memory.models.facts import FactState
 from memory.scopes import exceptions_to
@@ -47,15 +48,8 @@ class Action(StrEnum):
     RENAMED = "renamed"
     RESUMED = "resumed"
     RESCHEDULED = "rescheduled"
-
-
-@contextmanager
-def field_lock(field: str) -> Iterator[None]:
-    """A transaction in which nobody else changes this field's facts, so two workers cannot both propose one."""
-    with transaction.atomic():
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"memory.fact:{field}"])
-        yield
+    STRUCK = "wording_struck"
+    RESTORED = "wording_restored"
 
 
 @contextmanager
@@ -87,12 +81,23 @@ def set_status(fact: Fact, status: FactStatus, *, renew: bool = False) -> None:
     fact.status = status
 
 
-def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str = "") -> FactVersion:
-    """Save the fact as a new version. Call it under `field_lock`."""
+def save(fact: Fact) -> None:
+    """Save it ahead of its version. A new fact gets the same number in each attempt of a short transaction."""
+
+    def insert() -> int:
+        fact.save()
+        return fact.pk
+
+    fact.pk = fact.pk or once((fact.field, fact.kind, fact.subject, fact.issuer_id, fact.doc_type), insert)
+    fact.save()
+
+
+def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str = "", **recorded: Any) -> FactVersion:
+    """Save the fact as a new version, under `field_lock`. The version keeps `recorded` in place of the fact's."""
     previous = fact.versions.last() if fact.pk else None
     fact.version += 1
     fact.updated_at = timezone.now()
-    fact.save()
+    save(fact)
     excepted = exceptions_to(fact).values_list("issuer__name", flat=True)
     version = FactVersion.objects.create(
         fact=fact,
@@ -103,7 +108,7 @@ def save_version(fact: Fact, action: Action, *, actor: Actor = None, reason: str
         issuer_pk=fact.issuer_id,
         issuer_name=fact.issuer.name if fact.issuer else "",
         exceptions=sorted(set(excepted)),
-        **{name: getattr(fact, name) for name in _VERSIONED_FIELDS},
+        **{name: getattr(fact, name) for name in _VERSIONED_FIELDS} | recorded,
     )
-    hooks.on_fact_change.notify(version, previous)
+    before_commit(lambda: hooks.on_fact_change.notify(version, previous))
     return version

@@ -2,8 +2,12 @@
 
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.learn.merging import consensus
+from extraction.lessons.kinds import Kind, Lesson
+from extraction.lessons.learn.merging import Consensus, consensus
+from extraction.lessons.wordings import without_wordings, wordings_of
 from memory.facts.promotion import Slot, findings_by_slot, propose, reassess
+from memory.facts.teachers import wordings_taught
+from memory.facts.transactions import field_lock, short_transaction
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
@@ -11,12 +15,26 @@ from memory.shelf import OpenFilings
 _RECENT_FINDINGS = 400
 
 
+@short_transaction
 def widen(doc_type: str, field: FieldSpec, slots: set[Slot], files: OpenFilings) -> None:
-    """`slots` are those that have new evidence. Call it under the field's lock."""
+    """`slots` are those that have new evidence."""
     scope = Scope(doc_type=doc_type)
-    for slot, findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS).items():
-        if slot in slots:
-            _widen_group(scope, field, findings, files)
+    with field_lock(field.name):
+        for slot, findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS).items():
+            if slot in slots:
+                _widen_group(scope, field, findings, files)
+
+
+def findings_agreeing_with(fact: Fact) -> list[Finding]:
+    """The evidence that widening would give a wide fact today, as far as it is for the wordings that the fact has."""
+    findings = findings_by_slot(Scope.of(fact), fact.field, _RECENT_FINDINGS)[fact.kind, fact.subject]
+    findings = _without_exceptions(findings, fact)
+    agreed = _consensus(findings, fact.lesson)
+    behind = [findings[index] for index in agreed.behind] if agreed and agreed.continues else []
+    if fact.kind not in (Kind.ROW, Kind.ANCHOR):
+        return behind
+    keys = wordings_of(fact.lesson).keys()
+    return [each for each in behind if keys & wordings_taught(each.lesson)]
 
 
 def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:
@@ -25,21 +43,32 @@ def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files:
         already_used = set(fact.findings.values_list("pk", flat=True))
         findings = [each for each in findings if each.pk not in already_used]
     elif fact:
-        excepted = set(exceptions_to(fact).values_list("issuer", flat=True))
-        findings = [each for each in findings if each.issuer_id not in excepted]
+        findings = _without_exceptions(findings, fact)
     known = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
-    # A document whose issuer is unknown counts as an issuer of its own.
-    taught = [(each.issuer_id or -each.filing_id, each.lesson) for each in findings]
-    agreed = consensus(taught, needed=Policy.current().issuers_to_widen, known=known)
-    if not agreed:
+    agreed, struck = _consensus(findings, known), fact.struck if fact else []
+    if not agreed or not (lesson := without_wordings(agreed.lesson, struck)):
         return
-    evidence, key = [findings[index] for index in agreed.behind], lesson_key(agreed.lesson)
+    behind = [findings[index] for index in agreed.behind]
+    evidence, key = [each for each in behind if wordings_taught(each.lesson).isdisjoint(struck)], lesson_key(lesson)
+    if not evidence:
+        return
     if fact and known and agreed.continues:
         if not fact.authored:
             fact.findings.add(*evidence)
-            reassess(fact, files, "Another issuer bears it out.", reworded=agreed.lesson, key=key)
+            reassess(fact, files, "Another issuer bears it out.", reworded=lesson, key=key)
     elif not fact or fact.status in (FactStatus.CANDIDATE, FactStatus.SUSPENDED):
         if fact:
             fact.findings.clear()
             fact.contradictions.filter(issuer__in={each.issuer_id for each in evidence}).update(is_open=False)
-        propose(fact or Fact(**scope.columns), agreed.lesson, key, evidence, field, files)
+        propose(fact or Fact(**scope.columns), lesson, key, evidence, field, files)
+
+
+def _without_exceptions(findings: list[Finding], fact: Fact) -> list[Finding]:
+    excepted = set(exceptions_to(fact).values_list("issuer", flat=True))
+    return [each for each in findings if each.issuer_id not in excepted]
+
+
+def _consensus(findings: list[Finding], known: Lesson | None) -> Consensus | None:
+    # A document whose issuer is unknown counts as an issuer of its own.
+    taught = [(each.issuer_id or -each.filing_id, each.lesson) for each in findings]
+    return consensus(taught, needed=Policy.current().issuers_to_widen, known=known)

@@ -10,12 +10,11 @@ from extraction.agent.tools import FALL_BACK, THOROUGH_OCR
 from extraction.brief import Advice, Brief
 from extraction.playbook import Instruction, Plan
 from extraction.run import Extraction, extract
-from memory.brief.selection import select_advice
-from memory.facts.backtest import BacktestCounts, BacktestOutcome, BacktestValue
+from extraction.text.equality import same_text
+from memory.facts.backtest import BacktestCounts, BacktestOutcome, BacktestValue, advice_in_force
 from memory.models import Filing, Policy
 from memory.playbooks.lookup import inherited_plan
 from memory.playbooks.models import Playbook
-from memory.scopes import Scope
 from memory.shelf import OpenFiling, OpenFilings
 
 
@@ -45,8 +44,7 @@ def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Playbo
     for filing in playbook.scope.approved_filings()[: Policy.current().backtest_documents]:
         with OpenFilings() as files:
             if filing.specs and (opened := files.get(filing)):
-                items, _ = select_advice(Scope.of(filing), list(filing.specs))
-                advice = tuple(item.advice for item in items)
+                advice = tuple(advice_in_force(filing, list(filing.specs)))
                 before = _extract(opened, advice, present)
                 after = before if present.steps == proposed.steps else _extract(opened, advice, proposed)
                 runs.append((before, after))
@@ -74,5 +72,8 @@ def _without_new_ocr(steps: Iterable[Instruction]) -> tuple[Instruction, ...]:
 def _compare(filing: Filing, before: Extraction, after: Extraction) -> Iterator[FieldBacktest]:
     for name, spec in filing.specs.items():
         if name in filing.approved:
-            texts = filing.approved[name], before.values[name].text, after.values[name].text
-            yield FieldBacktest(spec.label, BacktestValue(filing.key, filing.title, *texts))
+            approved, old, new = filing.approved[name], before.values[name].text, after.values[name].text
+            # The playbook answers for every value that it changes into a wrong one, even from a blank.
+            at_fault = new is not None and not same_text(new, old) and not same_text(new, approved)
+            value = BacktestValue(filing.key, filing.title, approved, old, new, at_fault=at_fault)
+            yield FieldBacktest(spec.label, value)

@@ -9,7 +9,8 @@ import msgspec
 
 from extraction import playbook as procedure
 from extraction.agent.playbook_syntax import validate
-from memory.facts.versions import Actor, field_lock
+from memory.facts.transactions import field_lock
+from memory.facts.versions import Actor
 from memory.hooks import Hook
 from memory.models import Issuer
 from memory.playbooks.backtest import backtest_playbook

@@ -14,6 +14,7 @@ from extraction.lessons.kinds import IdentityLesson, Lesson, LessonError, lesson
 from memory.episodes.type_and_issuer import identity_field
 from memory.facts.authoring import adopt
 from memory.facts.decisions import set_exception
+from memory.facts.transactions import short_transaction
 from memory.facts.versions import Actor
 from memory.issuers.registry import find_issuer, find_or_create_issuer, issuer_of_filing
 from memory.models import Cause, Collection, Episode, EpisodeStatus, Filing, Intent, Issuer
@@ -67,16 +68,16 @@ class _Importer:
         scope = Scope(self._issuer(record.issuer).pk if record.issuer else None, record.doc_type or "")
         self._require_new(lesson, field, scope)
         excepted = set() if record.issuer else set(map(self._issuer, record.exceptions))
-        with transaction.atomic():
-            try:
-                reason = f"From {self._origin}, where {_status_in_words(record)}."
-                fact = adopt(
-                    lesson, field=field, scope=scope, collection=self._collection, actor=self._actor, reason=reason
-                )
-            except LessonError:
-                raise _SkippedError(f"the rule does not suit the field “{field.label}” here") from None
-            for issuer in excepted:
-                set_exception(fact, issuer, excepted=True, actor=self._actor, reason=f"As in {self._origin}.")
+        try:
+            self._adopt(lesson, field, scope, excepted, f"From {self._origin}, where {_status_in_words(record)}.")
+        except LessonError:
+            raise _SkippedError(f"the rule does not suit the field “{field.label}” here") from None
+
+    @short_transaction
+    def _adopt(self, lesson: Lesson, field: FieldSpec, scope: Scope, excepted: set[Issuer], reason: str) -> None:
+        fact = adopt(lesson, field=field, scope=scope, collection=self._collection, actor=self._actor, reason=reason)
+        for issuer in excepted:
+            set_exception(fact, issuer, excepted=True, actor=self._actor, reason=f"As in {self._origin}.")
 
     @transaction.atomic
     def add_episodes(self, records: Sequence[EpisodeRecord]) -> None:

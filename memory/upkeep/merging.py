@@ -3,7 +3,8 @@
 from memory.episodes.summaries import rebuild_summary
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts.promotion import promote
-from memory.facts.versions import Action, Actor, field_lock, save_version, set_status
+from memory.facts.transactions import field_lock
+from memory.facts.versions import Action, Actor, save_version, set_status
 from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary, WordingUse
 from memory.models.facts import RETIRED
 from memory.scopes import Scope
@@ -33,8 +34,7 @@ def promote_merged_findings(issuer_id: int) -> None:
     with OpenFilings() as files:
         for finding in findings.order_by("field", "doc_type", "-seen_at").distinct("field", "doc_type"):
             field = IDENTITY_FIELDS.get(finding.field) or finding.filing.specs[finding.field]
-            with field_lock(field.name):
-                promote(Scope.of(finding), field, files)
+            promote(Scope.of(finding), field, files)
 
 
 def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:

@@ -1,9 +1,6 @@
 """Writing and changing facts by hand, and backtesting the result first."""
 
-from copy import copy
 from dataclasses import dataclass
-
-from django.db import transaction
 
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import IdentityLesson, Lesson
@@ -11,8 +8,10 @@ from extraction.lessons.sentences import describe
 from extraction.lessons.validation import validate
 from memory.episodes.type_and_issuer import identity_field
 from memory.facts import authoring, decisions
-from memory.facts.backtest import Backtest, backtest_fact
-from memory.facts.versions import set_lesson
+from memory.facts.backtest import Backtest
+from memory.facts.changes import Change, backtest_changes, make_changes
+from memory.facts.rolling_back import back_to
+from memory.facts.striking import striking
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, Issuer
 from memory.scopes import Scope
@@ -53,14 +52,12 @@ def issuer_named(name: str) -> Issuer:
     raise InvalidInputError(f"No issuer is called “{storable(name)[:80]}”.")
 
 
+@memory_refusals()
 def backtest_draft(drafted: FactDraft, *, in_place_of: Fact | None = None) -> Backtest:
-    """Backtests the draft, as a new fact or in place of an existing one. Saves nothing."""
+    """What saving the draft, as a new fact or in place of an existing one, would do to approved values."""
     if in_place_of is None:
         return authoring.preview(drafted.lesson, field=drafted.field, scope=drafted.scope)
-    changed = copy(in_place_of)
-    changed.issuer_id, changed.doc_type = drafted.scope.issuer_id, drafted.scope.doc_type
-    set_lesson(changed, drafted.lesson)
-    return backtest_fact(changed)
+    return backtest_changes(in_place_of, *_changes(in_place_of, drafted))
 
 
 @memory_refusals()
@@ -70,22 +67,17 @@ def write(drafted: FactDraft, *, user: User, reason: str | None) -> Fact:
     )
 
 
-@transaction.atomic
+@memory_refusals()
 def change(fact: Fact, drafted: FactDraft, *, user: User, reason: str | None, version: int | None) -> Fact:
     """A new rule and a new scope are a version each; both are kept, or neither."""
-    if drafted.field.name != fact.field:
-        raise InvalidInputError("A fact stays with its field. Write a new fact instead.")
-    new_rule, new_scope = drafted.lesson != fact.lesson, drafted.scope != Scope.of(fact)
-    if not (new_rule or new_scope):
+    if not (changes := _changes(fact, drafted)):
         raise InvalidInputError("Neither the rule nor its scope differs from the present version.")
-    with memory_refusals():
-        if new_rule:
-            version = authoring.edit(
-                fact, drafted.lesson, actor=user, reason=tidy_reason(reason), seen_version=version
-            ).version
-        if new_scope:
-            authoring.rescope(fact, drafted.scope, actor=user, reason=tidy_reason(reason), seen_version=version)
-    return fact
+    return make_changes(fact, *changes, actor=user, reason=tidy_reason(reason), seen_version=version)
+
+
+@memory_refusals()
+def backtest_roll_back(fact: Fact, number: int) -> Backtest:
+    return backtest_changes(fact, back_to(number))
 
 
 @memory_refusals()
@@ -94,8 +86,32 @@ def roll_back(fact: Fact, number: int, *, user: User, reason: str | None, versio
 
 
 @memory_refusals()
+def backtest_striking(fact: Fact, key: str, *, struck: bool) -> Backtest:
+    return backtest_changes(fact, striking(storable(key), struck=struck))
+
+
+@memory_refusals()
+def strike_wording(fact: Fact, key: str, *, struck: bool, user: User, reason: str | None, version: int | None) -> Fact:
+    """Strikes the wording out or, with `struck` false, restores it."""
+    wanted = striking(storable(key), struck=struck)
+    return make_changes(fact, wanted, actor=user, reason=tidy_reason(reason), seen_version=version)
+
+
+@memory_refusals()
+def backtest_exception(fact: Fact, issuer: Issuer, *, excepted: bool) -> Backtest:
+    return backtest_changes(fact, decisions.excepting(issuer, excepted=excepted))
+
+
+@memory_refusals()
 def set_exception(fact: Fact, issuer: Issuer, *, excepted: bool, user: User, reason: str | None) -> Fact:
     return decisions.set_exception(fact, issuer, excepted=excepted, actor=user, reason=tidy_reason(reason))
+
+
+def _changes(fact: Fact, drafted: FactDraft) -> list[Change]:
+    if drafted.field.name != fact.field:
+        raise InvalidInputError("A fact stays with its field. Write a new fact instead.")
+    rule = [authoring.new_rule(drafted.lesson)] if drafted.lesson != fact.lesson else []
+    return rule + ([authoring.new_scope(drafted.scope)] if drafted.scope != Scope.of(fact) else [])
 
 
 def _identity_draft(lesson: IdentityLesson, issuer: Issuer | None) -> FactDraft:

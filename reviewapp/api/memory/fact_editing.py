@@ -1,7 +1,6 @@
 """One fact in depth: its versions, and writing or changing it by hand."""
 
 from datetime import datetime
-from enum import StrEnum
 from typing import Any, Self
 
 import msgspec
@@ -13,38 +12,15 @@ from extraction.lessons.kinds import Lesson, lesson_from_json
 from memory.facts.backtest import Backtest
 from memory.models import Fact, FactVersion, Issuer
 from reviewapp.api.access import Token, caller
+from reviewapp.api.memory.fact_details import BacktestOut, OverrulingOut, WordingOut
 from reviewapp.api.memory.facts import router
-from reviewapp.api.memory.schemas import CountsOut, FactOut, ReasonIn, StateOut
-from reviewapp.api.schemas import MAX_ID, RecordOut, username
+from reviewapp.api.memory.schemas import FactOut, ReasonIn, StateOut
+from reviewapp.api.schemas import MAX_ID, username
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
-from reviewapp.memory_admin.second_review_filter import blind_documents, visible_backtest_values
-
-
-# Generated clients know memory's `BacktestOutcome` by this name.
-class Outcome(StrEnum):
-    FIXED = "fixed"
-    BROKEN = "broken"
-    UNCHANGED = "unchanged"
-
-
-class TrialOut(Schema):
-    document: str
-    approved: str | None
-    without: str | None
-    with_lesson: str | None
-    outcome: Outcome
-
-
-class BacktestOut(CountsOut, RecordOut):
-    trials: list[TrialOut]
-
-    @classmethod
-    def of(cls, backtest: Backtest) -> Self:
-        return cls.copy_of(backtest, trials=visible_backtest_values(backtest, blind_documents()))
 
 
 class VersionOut(StateOut):
@@ -53,6 +29,7 @@ class VersionOut(StateOut):
     by: str | None = Field(description="Null when Errata made the change itself.")
     reason: str
     exceptions: list[str]
+    struck: list[str] = Field(description="The keys of the wordings that are struck out.")
     created_at: datetime
 
     @classmethod
@@ -69,6 +46,8 @@ class VersionOut(StateOut):
 class FactDetailOut(FactOut):
     backtest: BacktestOut
     versions: list[VersionOut]
+    wordings: list[WordingOut]
+    overrulings: list[OverrulingOut]
 
 
 class ScopeIn(Schema):
@@ -96,6 +75,14 @@ class RollBackIn(ReasonIn):
     to: int = Field(ge=1, le=10**9, description="The number of the earlier version.")
 
 
+class WordingChangeIn(ReasonIn):
+    struck: bool = Field(description="False restores it.")
+
+
+class ExceptionIn(Schema):
+    excepted: bool = Field(description="False lifts it.")
+
+
 @router.post("/facts", response=FactOut)
 def write_fact(request: HttpRequest, body: FactIn) -> FactOut:
     """It is active at once."""
@@ -113,23 +100,65 @@ def try_fact(request: HttpRequest, body: FactIn) -> FactPreviewOut:
 def read_fact(request: HttpRequest, id: int) -> FactDetailOut:
     fact = get_fact(id)
     versions = [VersionOut.of(version) for version in fact.versions.select_related("actor")]
-    return FactDetailOut.of(fact, backtest=BacktestOut.of(Backtest.from_json(fact.backtest)), versions=versions)
+    return FactDetailOut.of(
+        fact,
+        backtest=BacktestOut.of(Backtest.from_json(fact.backtest)),
+        versions=versions,
+        wordings=WordingOut.all_of(fact),
+        overrulings=OverrulingOut.all_of(fact),
+    )
 
 
 @router.patch("/facts/{id}", response=FactOut)
 def change_fact(request: HttpRequest, id: int, body: FactChangeIn) -> FactOut:
     """Edit its rule, narrow or widen its scope, or both."""
     fact = get_fact(id)
-    scope = body.scope or ScopeIn(issuer_id=fact.issuer_id, doc_type=fact.doc_type)
-    draft = _scoped(_lesson(fact.rule if body.rule is None else body.rule), fact.field, scope)
+    draft = _changed(fact, body)
     return FactOut.of(fact_editing.change(fact, draft, user=caller(request), reason=body.reason, version=body.version))
+
+
+@router.post("/facts/{id}/backtest", response=FactPreviewOut)
+def try_change(request: HttpRequest, id: int, body: FactChangeIn) -> FactPreviewOut:
+    """What this rule or scope would do to approved documents, compared with memory as it is. Nothing is saved."""
+    fact = get_fact(id)
+    draft = _changed(fact, body)
+    backtest = fact_editing.backtest_draft(draft, in_place_of=fact)
+    return FactPreviewOut(sentence=draft.sentence, backtest=BacktestOut.of(backtest))
+
+
+@router.post("/facts/{id}/roll-back/backtest", response=BacktestOut)
+def try_roll_back(request: HttpRequest, id: int, body: RollBackIn) -> BacktestOut:
+    """What the roll-back would do to approved documents. Nothing is saved."""
+    return BacktestOut.of(fact_editing.backtest_roll_back(get_fact(id), body.to))
 
 
 @router.post("/facts/{id}/roll-back", response=FactOut)
 def roll_back_fact(request: HttpRequest, id: int, body: RollBackIn) -> FactOut:
-    """A new version with an earlier one's rule, scope and state."""
+    """A new version with an earlier one's rule, scope, state, exceptions and struck wordings."""
     fact = fact_editing.roll_back(get_fact(id), body.to, user=caller(request), reason=body.reason, version=body.version)
     return FactOut.of(fact)
+
+
+@router.post("/facts/{id}/wordings/{key}/backtest", response=BacktestOut)
+def try_wording(request: HttpRequest, id: int, key: str, body: WordingChangeIn) -> BacktestOut:
+    """What striking the wording out, or restoring it, would do to approved documents. Nothing is saved."""
+    return BacktestOut.of(fact_editing.backtest_striking(get_fact(id), key, struck=body.struck))
+
+
+@router.patch("/facts/{id}/wordings/{key}", response=FactOut)
+def change_wording(request: HttpRequest, id: int, key: str, body: WordingChangeIn) -> FactOut:
+    """Strike one wording out, or restore it. The fact goes on learning others."""
+    fact = fact_editing.strike_wording(
+        get_fact(id), key, struck=body.struck, user=caller(request), reason=body.reason, version=body.version
+    )
+    return FactOut.of(fact)
+
+
+@router.post("/facts/{id}/exceptions/{issuer_id}/backtest", response=BacktestOut)
+def try_exception(request: HttpRequest, id: int, issuer_id: int, body: ExceptionIn) -> BacktestOut:
+    """What making the exception, or lifting it, would do to approved documents. Nothing is saved."""
+    issuer = get_object_or_404(Issuer, pk=issuer_id)
+    return BacktestOut.of(fact_editing.backtest_exception(get_fact(id), issuer, excepted=body.excepted))
 
 
 @router.put("/facts/{id}/exceptions/{issuer_id}", response=FactOut)
@@ -153,6 +182,11 @@ def _lesson(rule: dict[str, Any]) -> Lesson:
 
 def _draft(body: FactIn) -> fact_editing.FactDraft:
     return _scoped(_lesson(body.rule), body.field, body)
+
+
+def _changed(fact: Fact, body: FactChangeIn) -> fact_editing.FactDraft:
+    scope = body.scope or ScopeIn(issuer_id=fact.issuer_id, doc_type=fact.doc_type)
+    return _scoped(_lesson(fact.rule if body.rule is None else body.rule), fact.field, scope)
 
 
 def _scoped(lesson: Lesson, field: str, scope: ScopeIn) -> fact_editing.FactDraft:
