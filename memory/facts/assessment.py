@@ -15,7 +15,9 @@ def evidence_for(fact: Fact) -> QuerySet[Finding]:
     standing = fact.findings.filter(standing=True)
     # A fact learned from many issuers has findings with many wordings, and so many keys.
     is_widened = Scope.of(fact).is_wide and not fact.authored
-    return standing.filter(refuted_by=None) if is_widened else standing.filter(key=fact.key)
+    return (
+        standing.filter(refuted_by=None).exclude(key__in=fact.struck) if is_widened else standing.filter(key=fact.key)
+    )
 
 
 def assess(fact: Fact, files: OpenFilings | None = None) -> None:

@@ -92,7 +92,9 @@ def _restore_findings(fact: Fact, earlier: FactVersion) -> None:
     if Scope.of(fact).is_wide and not fact.authored:
         linked = set(fact.findings.values_list("pk", flat=True))
         teaching, agreeing = findings_teaching(fact), findings_agreeing_with(fact)
-        fact.findings.set([*(agreeing or teaching), *(each for each in teaching if each.pk in linked)])
+        fact.findings.set(
+            [*(agreeing or teaching), *(each for each in teaching if each.pk in linked or each.key in fact.struck)]
+        )
         return
     rules = fact.versions.filter(number__lte=earlier.number).values_list("rule", flat=True)
     governed = {kind for rule in rules for kind in competing_kinds(rule["kind"])}

@@ -7,7 +7,10 @@ from dataclasses import replace
 from extraction.lessons.kinds import AnchorLesson, Lesson, RowLesson, lesson_from_json, lesson_to_json
 from extraction.lessons.wordings import without_wordings, wordings_of
 from memory.facts.changes import Change, require_live
+from memory.facts.governing import findings_teaching
+from memory.facts.teachers import wordings_taught
 from memory.facts.versions import Action, FactConflictError, set_lesson
+from memory.facts.widening import findings_agreeing_with
 from memory.models import Fact
 from memory.scopes import Scope
 from memory.trust.records import WordingRecord, wording_records
@@ -23,7 +26,15 @@ def striking(key: str, *, struck: bool) -> Change:
         fact.struck = [*fact.struck, key] if struck else [each for each in fact.struck if each != key]
         return Action.STRUCK if struck else Action.RESTORED
 
-    return Change(alter)
+    def link(fact: Fact) -> None:
+        # A struck wording's findings are linked, which keeps them out of briefs. Restored, only evidence stays.
+        taught = {each.pk for each in findings_teaching(fact) if key in wordings_taught(each.lesson)}
+        if struck:
+            fact.findings.add(*taught)
+        elif Scope.of(fact).is_wide and (agreeing := findings_agreeing_with(fact)):
+            fact.findings.remove(*taught - {each.pk for each in agreeing})
+
+    return Change(alter, link)
 
 
 def struck_records(fact: Fact) -> list[WordingRecord]:

@@ -46,6 +46,10 @@ def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files:
         findings = _without_exceptions(findings, fact)
     known = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
     agreed, struck = _consensus(findings, known), fact.struck if fact else []
+    # These are linked to the fact only so that they are not suggested.
+    silenced = [each for each in findings if each.key in struck]
+    if fact:
+        fact.findings.add(*silenced)
     if not agreed or not (lesson := without_wordings(agreed.lesson, struck)):
         return
     behind = [findings[index] for index in agreed.behind]
@@ -58,7 +62,7 @@ def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files:
             reassess(fact, files, "Another issuer bears it out.", reworded=lesson, key=key)
     elif not fact or fact.status in (FactStatus.CANDIDATE, FactStatus.SUSPENDED):
         if fact:
-            fact.findings.clear()
+            fact.findings.set(silenced)
             fact.contradictions.filter(issuer__in={each.issuer_id for each in evidence}).update(is_open=False)
         propose(fact or Fact(**scope.columns), lesson, key, evidence, field, files)
 
