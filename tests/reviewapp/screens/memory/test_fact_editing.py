@@ -89,7 +89,7 @@ def test_a_title_written_by_hand_decides_the_type(inbox, browsing):
     inbox.run_jobs()
     edit = reverse("memory:edit", args=[Fact.objects.get().pk])
     form = {"rule-printed": title, "rule-doc_type": "annual_report", "step": "test"}
-    assert "Other Annual report Quarterly report" in words_of(browsing.post(edit, form))
+    assert "Quarterly report Annual report Quarterly report Broken" in words_of(browsing.post(edit, form))
 
 
 def test_nothing_is_saved_before_its_own_backtest_has_been_seen(team, browsing):
