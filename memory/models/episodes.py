@@ -2,6 +2,7 @@
 
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
+from django.db.models.fields.json import KT
 from django.db.models.functions import Upper
 from django.utils import timezone
 from pgvector.django import VectorField
@@ -95,6 +96,13 @@ class Episode(models.Model):
             GinIndex(
                 *(OpClass(Upper(text), name="gin_trgm_ops") for text in ("sentence", "note", "field")),
                 name="episode_trigrams",
+            ),
+            GinIndex(
+                *(
+                    OpClass(Upper(text), name="gin_trgm_ops")
+                    for text in ("reviewer", KT("corrected__text"), KT("corrected__evidence__figure__text"))
+                ),
+                name="episode_value_trigrams",
             ),
             models.Index(
                 fields=["id"],
