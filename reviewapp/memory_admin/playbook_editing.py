@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from extraction import playbook as procedure
+from extraction.funds.fields import FUND_FIELDS
+from extraction.statements.finders import REPORT_FIELDS
 from memory.models import Issuer
 from memory.playbooks import versions
 from memory.playbooks.backtest import PlaybookBacktest, backtest_playbook
@@ -10,12 +12,15 @@ from memory.playbooks.lookup import playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion
 from memory.scopes import Scope
 from reviewapp.accounts.models import User
-from reviewapp.base.errors import NotFoundError
+from reviewapp.base.errors import InvalidInputError, NotFoundError
 from reviewapp.base.text import storable
+from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import DocumentType
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import tidy_reason
 from reviewapp.memory_admin.second_review_filter import blind_documents
+
+_READ_BY = {"read_report_fields": REPORT_FIELDS, "read_fund_fields": FUND_FIELDS}
 
 
 def find_playbook(doc_type: str, issuer_id: int | None) -> Playbook:
@@ -34,6 +39,7 @@ def find_version(version_id: int) -> PlaybookVersion:
 
 @memory_refusals()
 def preview(playbook: Playbook, content: procedure.Playbook) -> PlaybookBacktest:
+    _require_reading_steps(playbook, content)
     return _without_blind_documents(backtest_playbook(playbook, versions.as_edited(playbook, _tidy(content))))
 
 
@@ -41,6 +47,7 @@ def preview(playbook: Playbook, content: procedure.Playbook) -> PlaybookBacktest
 def edit(
     playbook: Playbook, content: procedure.Playbook, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
+    _require_reading_steps(playbook, content)
     return versions.edit(playbook, _tidy(content), actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
@@ -48,6 +55,8 @@ def edit(
 def roll_back(
     playbook: Playbook, number: int, *, user: User, reason: str | None, version: int | None
 ) -> PlaybookVersion:
+    if playbook.pk and (earlier := playbook.versions.filter(number=number).first()):
+        _require_reading_steps(playbook, earlier.content)
     return versions.roll_back(playbook, number, actor=user, reason=tidy_reason(reason), seen_version=version)
 
 
@@ -64,6 +73,15 @@ def _without_blind_documents(backtest: PlaybookBacktest) -> PlaybookBacktest:
     """Leaves out documents that are now in blind second review, because a backtest quotes their approved values."""
     blind = blind_documents() if backtest.changes else set()
     return replace(backtest, changes=tuple(each for each in backtest.changes if each.trial.document not in blind))
+
+
+def _require_reading_steps(playbook: Playbook, content: procedure.Playbook) -> None:
+    """Steps of its own must read the built-in fields that the type has, and that the default steps read."""
+    tools = {step.tool for step in content.steps}
+    for step in procedure.default_plan(playbook.doc_type).steps if tools else ():
+        unread = [each.label for each in fields_of(playbook.doc_type) if each.name in _READ_BY.get(step.tool, ())]
+        if unread and step.tool not in tools:
+            raise InvalidInputError(f"No step reads {', '.join(unread)}. Add the step {step.tool}.")
 
 
 def _tidy(content: procedure.Playbook) -> procedure.Playbook:

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from memory.playbooks.models import PlaybookVersion
 from reviewapp.audit.models import Event
@@ -67,3 +68,26 @@ def test_an_edit_is_versioned_compared_applied_to_waiting_documents_and_rolled_b
 def test_a_bad_edit_is_refused_and_saves_nothing(admin, path, body, status):
     assert Api(admin).call("PUT", path, body).status_code == status
     assert statuses() == audited() == []
+
+
+@pytest.mark.parametrize(
+    ("doc_type", "tool", "missing"),
+    [
+        ("annual_report", "find_pages", "read_report_fields"),
+        ("fund_prospectus", "read_report_fields", "read_fund_fields"),
+    ],
+)
+def test_steps_that_read_none_of_the_types_fields_are_refused(admin, browsing, doc_type, tool, missing):
+    path = f"/document-types/{doc_type}/playbook"
+    for method, route in (("PUT", path), ("POST", f"{path}/backtest")):
+        refused = Api(admin).call(method, route, {"steps": [{"tool": tool}]})
+        assert (refused.status_code, f"Add the step {missing}." in refused.text) == (422, True)
+    editor = reverse("playbooks:edit", args=[doc_type])
+    page = browsing.post(editor, browsing.get(editor).context["form"].initial | {"steps": tool})
+    assert (page.status_code, f"Add the step {missing}." in page.text, statuses()) == (422, True, [])
+
+
+def test_a_type_with_no_built_in_field_needs_no_reading_step(admin):
+    Api(admin).ok("POST", "/document-types", {"name": "memo", "label": "Memo"})
+    Api(admin).ok("PUT", "/document-types/memo/playbook", {"steps": [{"tool": "ocr"}]})
+    assert statuses() == ["active"]
