@@ -1,5 +1,6 @@
 """From approved runs to a shorter playbook, through the same backtest and thresholds as a fact."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
@@ -32,6 +33,14 @@ def learn_playbooks(scope: Scope) -> None:
     _learn(playbook_of(Scope(doc_type=scope.doc_type)))
     if not scope.is_wide:
         _learn(playbook_of(scope))
+
+
+def reassess_pending() -> None:
+    """After the thresholds have changed or a freeze has ended."""
+    for playbook in Playbook.objects.filter(versions__status=VersionStatus.PENDING).order_by("pk"):
+        # A conflict means that a person has just decided it.
+        with suppress(versions.PlaybookConflictError):
+            _learn(playbook)
 
 
 def _learn(playbook: Playbook) -> None:

@@ -12,7 +12,7 @@ from memory.models import Fact, FactStatus, Policy
 _DAY = timedelta(days=1)
 
 
-def follow_time_to_live() -> None:
+def reschedule_active_facts() -> None:
     """Every active fact lives for the present time to live, counted from its last confirmation. Idempotent."""
     days = Policy.current().days_to_live
     for fact in Fact.objects.filter(status=FactStatus.ACTIVE).defer("embedding").order_by("pk").iterator():
@@ -37,14 +37,16 @@ def resume(facts: QuerySet[Fact], *, rested_since: datetime) -> None:
 
 def _start_of_life(fact: Fact) -> datetime | None:
     """When it was last confirmed, put off by the time for which it has rested since."""
-    start = None
-    history = fact.versions.values_list("action", "expires_at", "created_at")
-    for (_, was, _), (action, expires_at, created_at) in pairwise([("", None, None), *history]):
-        if action == Action.RESUMED and start and was and expires_at:
-            start += expires_at - was
-        elif action != Action.RESCHEDULED and expires_at != was:
-            start = created_at
-    return start
+    starts: dict[datetime | None, datetime] = {}
+    history = [("", None, None), *fact.versions.values_list("action", "expires_at", "created_at")]
+    for (_, was, _), (action, expires_at, created_at) in pairwise(history):
+        if action == Action.RESUMED and was and expires_at:
+            starts[expires_at] = starts[was] + (expires_at - was)
+        elif action == Action.RESCHEDULED and was:
+            starts[expires_at] = starts[was]
+        elif expires_at and created_at:
+            starts.setdefault(expires_at, created_at)
+    return starts.get(history[-1][1])
 
 
 def _in_words(days: int) -> str:

@@ -1,8 +1,11 @@
 """What admins set for memory as a whole: the freeze switch, the thresholds, and which collections are on."""
 
+from django.conf import settings
 from django.db import transaction
 
 from memory.models import Collection, Policy
+from memory.playbooks.learning import reassess_pending
+from memory.upkeep.expiry_dates import reschedule_active_facts
 from memory.upkeep.policy import change_policy
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
@@ -21,7 +24,21 @@ def set_policy(changes: dict[str, object], *, user: User) -> Policy:
             user, "policy.changed", policy, **{name: {"from": old, "to": new} for name, (old, new) in changed.items()}
         )
         enqueue("rejudge-facts")
+        enqueue("rejudge-playbooks")
+    if "days_to_live" in changed:
+        enqueue("follow-time-to-live")
     return policy
+
+
+def follow_time_to_live() -> None:
+    """A shorter one may have run out already for some facts."""
+    reschedule_active_facts()
+    enqueue("expire-facts")
+
+
+def reassess_playbooks() -> None:
+    if settings.ERRATA_MEMORY:
+        reassess_pending()
 
 
 @transaction.atomic

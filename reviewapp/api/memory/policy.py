@@ -63,6 +63,7 @@ def read_policy(request: HttpRequest) -> Policy:
 
 @router.patch("/memory/policy", response=PolicyOut)
 def change_policy(request: HttpRequest, body: PolicyIn) -> Policy:
+    """Waiting facts and playbooks are assessed again. A new `days_to_live` moves the expiry of active facts too."""
     return set_policy(body.model_dump(exclude_unset=True, exclude_none=True), user=caller(request))
 
 

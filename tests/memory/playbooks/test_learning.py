@@ -73,3 +73,13 @@ def test_new_steps_for_a_type_retire_the_shortcuts_learned_under_the_old(team, a
     assert Api(admin).ok("POST", f"{PATH}/backtest", body)["steps_with"] == 9 and len(statuses()) == 1
     Api(admin).ok("PUT", PATH, body)
     assert len(plan_for(Scope(issuer_id, "annual_report")).steps) == 3
+
+
+def test_a_playbook_that_a_freeze_held_back_is_put_in_force_when_it_ends(team, admin):
+    api = Api(admin)
+    api.ok("PATCH", "/memory/policy", {"frozen": True})
+    approve_years(team, 2019, 2020, 2021, 2022)
+    assert statuses() == ["pending"]
+    api.ok("PATCH", "/memory/policy", {"frozen": False})
+    team.settled()
+    assert (statuses(), audited()[-1]) == (["active"], "playbook.activated")

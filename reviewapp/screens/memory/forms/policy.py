@@ -27,6 +27,7 @@ class PolicyForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Policy
         fields = [name for name in SETTINGS if name != "frozen"]
         field_classes = {"pending_from": PercentField, "active_above": PercentField}
+        help_texts = {"days_to_live": "From a fact's last confirmation to its expiry. A change moves active facts too."}
         labels = {
             "documents_to_propose": "Documents to propose a fact",
             "issuers_to_widen": "Issuers to widen a fact",

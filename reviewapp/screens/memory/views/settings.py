@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from memory.embeddings import current_embedder
 from memory.facts.confidence import confidence
-from memory.models import Collection, FactStatus, IssuerSummary, Policy
+from memory.models import Collection, Fact, FactStatus, IssuerSummary, Policy
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.exports.formats import Format
@@ -16,6 +16,7 @@ from reviewapp.memory_admin import transfer
 from reviewapp.memory_admin.models import Import
 from reviewapp.memory_admin.policy import set_policy, switch_collection
 from reviewapp.screens.memory.forms.policy import PolicyForm
+from reviewapp.web.display import counted
 from reviewapp.web.downloads import download
 from reviewapp.web.form_handling import go_back, refusal_as_message
 from reviewapp.web.permissions import requires, signed_in
@@ -35,7 +36,7 @@ def change_thresholds(request: HttpRequest) -> HttpResponse:
         return _page(request, form, status=422)
     with refusal_as_message(request):
         set_policy(form.cleaned_data, user=signed_in(request))
-        messages.success(request, "The thresholds are saved.")
+        messages.success(request, f"The thresholds are saved. {_effect_on_active_facts(form)}".strip())
     return redirect("memory:settings")
 
 
@@ -43,7 +44,12 @@ def change_thresholds(request: HttpRequest) -> HttpResponse:
 def freeze(request: HttpRequest) -> HttpResponse:
     frozen = request.POST.get("frozen") == "yes"
     set_policy({"frozen": frozen}, user=signed_in(request))
-    messages.success(request, "Memory is frozen." if frozen else "Facts can activate by themselves again.")
+    messages.success(
+        request,
+        "Memory is frozen."
+        if frozen
+        else "Memory is unfrozen. The facts and playbooks that wait are being assessed again.",
+    )
     return go_back(request, reverse("memory:settings"))
 
 
@@ -71,6 +77,16 @@ def start_import(request: HttpRequest) -> HttpResponse:
         transfer.start_import(file, collection=request.POST.get("collection"), user=signed_in(request))
         messages.success(request, "The file is sound. Its facts are being tested, and will wait in the inbox.")
     return redirect("memory:settings")
+
+
+def _effect_on_active_facts(form: PolicyForm) -> str:
+    active = Fact.objects.filter(status=FactStatus.ACTIVE).count()
+    if "days_to_live" not in form.changed_data or not active:
+        return ""
+    return (
+        f"{counted(active, 'active fact')} will now expire {counted(form.cleaned_data['days_to_live'], 'day')} after "
+        "being last confirmed. Any that are past that go to the inbox."
+    )
 
 
 def _page(request: HttpRequest, form: PolicyForm, status: int = 200) -> HttpResponse:
