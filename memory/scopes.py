@@ -29,8 +29,16 @@ def resting() -> Q:
     return _removed_field_filters[0]() & ~Q(kind=Kind.IDENTITY)
 
 
+def with_resting(facts: QuerySet[Fact]) -> QuerySet[Any]:
+    """Each has `rests`, which spares `is_resting` a query."""
+    return facts.annotate(rests=resting())
+
+
 def is_resting(fact: Fact) -> bool:
-    return Fact.objects.filter(resting(), pk=fact.pk).exists()
+    """A rejected or decayed fact has nothing to rest from."""
+    if fact.status in RETIRED:
+        return False
+    return bool(fact.rests) if hasattr(fact, "rests") else Fact.objects.filter(resting(), pk=fact.pk).exists()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,12 +3,16 @@
 from dataclasses import asdict, dataclass
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from memory.models import Episode, EpisodeStatus, Fact
+from memory.models.facts import RETIRED
+from memory.scopes import resting, with_resting
 from reviewapp.base.errors import NotFoundError
 from reviewapp.base.queries import matching
 from reviewapp.memory_admin.second_review_filter import visible_episodes
+
+RESTING = "resting"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +27,7 @@ class Filters:
 
 
 def all_facts() -> QuerySet[Fact]:
-    return Fact.objects.select_related("issuer", "collection").defer("embedding")
+    return with_resting(Fact.objects.select_related("issuer", "collection").defer("embedding"))
 
 
 def get_fact(fact_id: int) -> Fact:
@@ -33,7 +37,11 @@ def get_fact(fact_id: int) -> Fact:
 
 
 def find_facts(filters: Filters) -> QuerySet[Fact]:
-    return all_facts().filter(matching(**asdict(filters)))
+    """A fact that rests is found by the status `RESTING`, and not by the one that it will resume."""
+    wanted, rests = asdict(filters), resting() & ~Q(status__in=RETIRED)
+    if filters.status == RESTING:
+        return all_facts().filter(matching(**wanted | {"status": ""}), rests)
+    return all_facts().filter(matching(**wanted), ~rests if filters.status else Q())
 
 
 def find_episodes(filters: Filters) -> QuerySet[Episode]:

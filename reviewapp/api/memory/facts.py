@@ -20,7 +20,7 @@ router = Router(tags=["Facts"], auth=Token(Permission.DECIDE_FACTS))
 
 
 class FactQuery(MemoryQuery):
-    status: FactStatus | None = None
+    status: FactStatus | Literal["resting"] | None = None
 
 
 class DecisionsIn(Schema):

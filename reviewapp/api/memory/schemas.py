@@ -11,6 +11,7 @@ from extraction.lessons.kinds import Kind
 from memory import search
 from memory.embeddings import EmbedderUnavailableError
 from memory.models import Fact, FactStatus
+from memory.scopes import is_resting
 from reviewapp.api.schemas import MAX_ID, RecordOut
 from reviewapp.base.errors import ConflictError
 from reviewapp.base.text import storable
@@ -70,6 +71,7 @@ class FactOut(StateOut):
     kind: Kind
     scope: Literal["issuer", "doc_type", "everywhere"]
     collection: str | None
+    resting: bool = Field(description="Its field is off its type. It is not used, and keeps its status meanwhile.")
     updated_at: datetime
 
     @classmethod
@@ -80,5 +82,6 @@ class FactOut(StateOut):
             collection=fact.collection.name if fact.collection else None,
             doc_type=fact.doc_type or None,
             scope=fact.scope,
+            resting=is_resting(fact),
             **details,
         )

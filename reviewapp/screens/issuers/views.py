@@ -10,6 +10,7 @@ from memory.issuers.registry import aliases_of, find_issuer, search_issuers
 from memory.models import Episode, Fact, Issuer, IssuerName
 from memory.models.episodes import EpisodeStatus, Intent
 from memory.models.facts import RETIRED
+from memory.scopes import with_resting
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
@@ -50,7 +51,7 @@ def issuer(request: HttpRequest, issuer_id: int) -> HttpResponse:
     shown = get_object_or_404(Issuer, pk=issuer_id)
     episodes = Episode.objects.filter(issuer=shown, status=EpisodeStatus.ADMITTED).exclude(intent=Intent.RUN)
     recent = episodes.exclude(sentence="").only("sentence", "created_at").order_by("-created_at")[:_MOST_SHOWN]
-    facts = list(shown.facts.exclude(status__in=RETIRED).defer("embedding").order_by("field_label"))
+    facts = list(with_resting(shown.facts.exclude(status__in=RETIRED)).defer("embedding").order_by("field_label"))
     newest = shown.documents.order_by("-uploaded_at").values_list("pk", flat=True)
     said = {fact.sentence for fact in facts}
     context = {

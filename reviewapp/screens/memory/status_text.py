@@ -7,7 +7,7 @@ from django.db.models import F, OuterRef, Subquery
 
 from memory.facts.backtest import Backtest
 from memory.models import Fact, FactStatus, FactVersion, Policy
-from memory.scopes import Scope
+from memory.scopes import Scope, is_resting
 from reviewapp.web.display import counted, day, percent
 
 _AS_SUGGESTION = "Meanwhile its values are flagged as suggestions."
@@ -52,6 +52,8 @@ def _reasons_for_sending_back(facts: Sequence[Fact]) -> dict[int, str]:
 def _explain(fact: Fact, policy: Policy, sent_back: str) -> StatusText:
     if fact.collection and not fact.collection.enabled:
         return StatusText(f"It is not used, because its collection “{fact.collection}” is switched off.")
+    if is_resting(fact):
+        return StatusText("It rests, because its field was removed.", f"It is {fact.status} again when that is back.")
     if fact.is_overdue:
         return StatusText(f"It expired on {day(fact.expires_at)}.", _AS_SUGGESTION)
     match fact.status:

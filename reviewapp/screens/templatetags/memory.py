@@ -4,7 +4,9 @@ from django import template
 from django.utils.html import format_html
 
 from memory.facts.judging.verdicts import verdict_on, wants_verdict
-from reviewapp.memory_admin.lookup import document_id
+from memory.models import Fact
+from memory.scopes import is_resting
+from reviewapp.memory_admin.lookup import RESTING, document_id
 from reviewapp.screens.memory.version_changes import action_of
 from reviewapp.web.links import url_for
 
@@ -20,6 +22,11 @@ _STATES = {"admitted": "Approved", "draft": "Not yet approved"}
 @register.filter
 def tone(status: str) -> str:
     return _TONES.get(status, "")
+
+
+@register.filter
+def state(fact: Fact) -> str:
+    return RESTING if is_resting(fact) else fact.status
 
 
 @register.filter

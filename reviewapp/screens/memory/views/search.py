@@ -11,7 +11,7 @@ from memory.embeddings import EmbedderUnavailableError
 from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.text import storable
-from reviewapp.memory_admin.lookup import Filters, find_episodes, find_facts
+from reviewapp.memory_admin.lookup import RESTING, Filters, find_episodes, find_facts
 from reviewapp.screens.memory.cards import decisions_for
 from reviewapp.web.form_handling import whole_number
 from reviewapp.web.labels import Labels, replace_words
@@ -29,7 +29,7 @@ def facts(request: HttpRequest) -> HttpResponse:
     filters = _filters(request)
     context = _searched(request, find_facts(filters).order_by("-updated_at", "-pk"), filters)
     shown = {fact.status for fact in (*context["page"], *context["closest"])}
-    context |= {"statuses": FactStatus.choices, "decisions": decisions_for(*shown)}
+    context |= {"statuses": [*FactStatus.choices, (RESTING, "Resting")], "decisions": decisions_for(*shown)}
     return render(request, "memory/search/facts.html", context)
 
 
