@@ -11,12 +11,14 @@ from django.contrib.postgres.fields import ArrayField
 from django.db.models import F, Func, Max, Q, QuerySet, TextField, Value
 from django.utils import timezone
 
+from extraction.fields import FieldSpec
 from memory.models import Cause, Miss
 from reviewapp.base.queries import matching
-from reviewapp.catalog.models import Field
+from reviewapp.catalog.models import DocumentType, Field
 from reviewapp.documents.models import Document
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.boards import memory_health, team
+from reviewapp.screens.dashboards.counted_rules import with_rule_of
 from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows
 from reviewapp.tallies.models import Mistake, Standing, Tally
 
@@ -35,6 +37,7 @@ class DetailsForm(forms.Form):
     miss = forms.ChoiceField(choices=Miss.choices, required=False)
     age = forms.ChoiceField(choices=[(key, label) for key, label, *_ in team.AGES], required=False)
     fact = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
+    version = forms.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
     after = forms.DateTimeField(required=False)
     before = forms.DateTimeField(required=False)
 
@@ -45,7 +48,8 @@ class DetailsForm(forms.Form):
         choices = {**dict(Cause.choices), **dict(Miss.choices), **{key: label for key, label, *_ in team.AGES}}
         given = self.given()
         times = [f"{word} {given.pop(name):%H:%M}" for name, word in _TIMES.items() if name in given]
-        return [*(choices.get(value, f"Fact {value}") for value in given.values()), *times]
+        rule = [f"The rule of version {given.pop('version')}"] if "version" in given else []
+        return [*(choices.get(value, f"Fact {value}") for value in given.values()), *rule, *times]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +61,7 @@ class Drilldown:
 
 @dataclass(frozen=True, slots=True)
 class CountedValue:
-    field: Field
+    field: FieldSpec
     mistake: Mistake | None
 
 
@@ -118,6 +122,8 @@ def _runs(selected: SelectedRows, _: dict[str, Any]) -> Hits:
 def _by_fact(rows: Callable[[SelectedRows], QuerySet[Any]], key: str) -> Finder:
     def find(selected: SelectedRows, details: dict[str, Any]) -> Hits:
         chosen = rows(selected).filter(matching(fact=details.get("fact")))
+        if "fact" in details and "version" in details:
+            chosen = chosen.filter(with_rule_of(details["fact"], details["version"]))
         hits: Hits = chosen.values_list(key).annotate(names=ArrayAgg("fact__field", distinct=True))
         return hits.order_by(key)
 
@@ -165,11 +171,16 @@ def counted_documents(hits: Sequence[tuple[Any, ...]], selected: SelectedRows) -
     documents, tallies = wanted.in_bulk(named), Tally.objects.select_related("reviewer").in_bulk(named)
     mistakes = {(each.tally_id, each.field): each for each in Mistake.objects.filter(tally__in=named)}
     fields = [selected.selection.field] if selected.selection.field else list(Field.objects.order_by("label"))
+    types = DocumentType.objects.in_bulk()
     return [
         CountedDocument(
             documents[pk],
             tallies.get(pk),
-            [CountedValue(field, mistakes.get((pk, field.name))) for field in fields if field.name in names],
+            [
+                CountedValue(field.spec_on(types.get(documents[pk].doc_type_id)), mistakes.get((pk, field.name)))
+                for field in fields
+                if field.name in names
+            ],
         )
         for pk, names in named.items()
     ]

@@ -10,6 +10,7 @@ from django.db.models import Aggregate, Count, F, FloatField, Func, IntegerField
 from django.db.models.functions import Coalesce, TruncMinute
 
 from reviewapp.base.queries import matching
+from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, Status
 from reviewapp.exports.selection import Selection
 from reviewapp.screens.dashboards.periods import ChartPeriod, periods_between, periods_within_day
@@ -49,6 +50,9 @@ class SelectedRows:
     @property
     def issuer_id(self) -> int | None:
         return self.selection.issuer.pk if self.selection.issuer else None
+
+    def label_of(self, field: Field) -> str:
+        return field.spec_on(self.selection.doc_type).label
 
     def tallies(self) -> QuerySet[Tally]:
         return self._selected(Tally.objects.filter(matching(reviewer=self.selection.reviewer)))

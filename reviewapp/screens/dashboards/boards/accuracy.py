@@ -121,7 +121,10 @@ def _by_field(selected: SelectedRows) -> list[list[ReportCell]]:
     chosen = selected.selection.field
     fields = [field for field in ([chosen] if chosen else Field.objects.order_by("label")) if field.name in counts]
     fields.sort(key=lambda field: (_rates(counts[field.name])[0].share or 0, -counts[field.name]["checked"]))
-    return [[cells.text(field.label), *_cells(selected.narrowed(field=field), counts[field.name])] for field in fields]
+    return [
+        [cells.text(selected.label_of(field)), *_cells(selected.narrowed(field=field), counts[field.name])]
+        for field in fields
+    ]
 
 
 def _caveat(selected: SelectedRows) -> str:

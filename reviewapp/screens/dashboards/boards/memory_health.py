@@ -2,16 +2,21 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from memory.models import Contradiction, Fact, FactStatus, Use
-from memory.models.facts import AWAITING_DECISION
+from memory.models import Contradiction, Fact, FactStatus, FactVersion, Use
+from memory.models.facts import AWAITING_DECISION, RETIRED
+from memory.scopes import resting
 from reviewapp.base.queries import matching, on_days
+from reviewapp.memory_admin.lookup import RESTING
 from reviewapp.memory_admin.waiting_facts import SOON, expiring_soon
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
+from reviewapp.screens.dashboards.counted_rules import CountedRule, count_by_rule
 from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column
 from reviewapp.screens.dashboards.selected_rows import SelectedRows
@@ -31,17 +36,24 @@ def uses(selected: SelectedRows) -> QuerySet[Use]:
     )
 
 
-def contradictions(selected: SelectedRows) -> QuerySet[Contradiction]:
+def contradictions(selected: SelectedRows) -> QuerySet[Any]:
+    """Like a use, each has the `version` of its fact that it is about."""
     wanted = matching(
         issuer=selected.issuer_id, episode__doc_type=selected.doc_type_name, fact__field=selected.field_name
     )
-    return Contradiction.objects.filter(
+    found = Contradiction.objects.filter(
         wanted, on_days("created_at", selected.selection.since, selected.selection.until)
-    ).exclude(episode=None)
+    )
+    in_force = FactVersion.objects.filter(fact=OuterRef("fact"), created_at__lt=OuterRef("created_at"))
+    return found.exclude(episode=None).annotate(
+        version=Coalesce(in_force.order_by("-number").values("number")[:1], 1, output_field=IntegerField())
+    )
 
 
 def build(selected: SelectedRows) -> Report:
-    states = Counter(dict(_facts(selected).values_list("status").annotate(Count("pk"))))
+    rests = resting() & ~Q(status__in=RETIRED)
+    states = Counter(dict(_facts(selected).filter(~rests).values_list("status").annotate(Count("pk"))))
+    states[RESTING] = _facts(selected).filter(rests).count()
     expiring = expiring_soon().filter(matching(**_filters(selected)))
     panels = [_by_state(selected, states), _expiring(expiring), _most_used(selected), _most_contradicted(selected)]
     return Report(_stats(selected, states, expiring.count()), panels)
@@ -93,7 +105,8 @@ def _stats(selected: SelectedRows, states: Mapping[str, int], expiring: int) -> 
 
 
 def _by_state(selected: SelectedRows, states: Mapping[str, int]) -> ReportPanel:
-    rows = [[cells.text(status.label), cells.count(states[status], _search(selected, status))] for status in FactStatus]
+    shown = [*FactStatus.values, RESTING] if states[RESTING] else FactStatus.values
+    rows = [[cells.text(each.capitalize()), cells.count(states[each], _search(selected, each))] for each in shown]
     return ReportPanel(
         "Facts by state",
         "As of now.",
@@ -127,21 +140,28 @@ def _expiring(facts: QuerySet[Fact]) -> ReportPanel:
     )
 
 
+def _rule_cells(rule: CountedRule) -> Sequence[ReportCell]:
+    sentence, reach = _fact_cells(rule.fact)
+    if rule.is_current:
+        return sentence, reach
+    return cells.text(
+        f"Earlier rule: {rule.sentence}", url_for("memory:version", rule.fact.pk, rule.first.number)
+    ), reach
+
+
 def _most_used(selected: SelectedRows) -> ReportPanel:
-    counted = uses(selected).values_list("fact").annotate(times=Count("*"), overruled=Count("pk", filter=Q(kept=False)))
-    top = list(counted.order_by("-times", "fact")[:MOST_SHOWN])
-    facts = _for_listing(Fact.objects.all()).in_bulk([pk for pk, *_ in top])
+    rules = count_by_rule(uses(selected), MOST_SHOWN, overruled=Count("pk", filter=Q(kept=False)))
     return ReportPanel(
         "Most used",
-        "Facts by the number of approved values that they shaped.",
+        "Facts by the number of approved values that they shaped. Each rule that a fact has had is counted apart.",
         [*_FACT_COLUMNS, Column("Uses"), Column("Overruled")],
         [
             [
-                *_fact_cells(facts[pk]),
-                cells.count(times, selected.link("shaped", fact=pk)),
-                cells.count(overruled, selected.link("overruled", fact=pk)),
+                *_rule_cells(rule),
+                cells.count(rule.counts["times"], selected.link("shaped", **rule.filters)),
+                cells.count(rule.counts["overruled"], selected.link("overruled", **rule.filters)),
             ]
-            for pk, times, overruled in top
+            for rule in rules
         ],
         wide=True,
         empty="No fact has shaped an approved value.",
@@ -149,20 +169,17 @@ def _most_used(selected: SelectedRows) -> ReportPanel:
 
 
 def _most_contradicted(selected: SelectedRows) -> ReportPanel:
-    counted = contradictions(selected).values_list("fact").annotate(times=Count("*"))
-    top = list(counted.order_by("-times", "fact")[:MOST_SHOWN])
-    facts = _for_listing(Fact.objects.all()).in_bulk([pk for pk, _ in top])
     return ReportPanel(
         "Most contradicted",
-        "Facts by the number of corrections that went against them.",
+        "Facts by the number of corrections that went against them. Each rule that a fact has had is counted apart.",
         [*_FACT_COLUMNS, label_column("State"), Column("Times")],
         [
             [
-                *_fact_cells(facts[pk]),
-                cells.text(facts[pk].get_status_display()),
-                cells.count(times, selected.link("contradicted", fact=pk)),
+                *_rule_cells(rule),
+                cells.text(rule.state),
+                cells.count(rule.counts["times"], selected.link("contradicted", **rule.filters)),
             ]
-            for pk, times in top
+            for rule in count_by_rule(contradictions(selected), MOST_SHOWN)
         ],
         wide=True,
         empty="No reviewer has contradicted a fact.",

@@ -140,7 +140,7 @@ def _most_repeated_panel(selected: SelectedRows) -> ReportPanel:
             cells.text(error.issuer.name, url_for("issuers:issuer", error.issuer.pk))
             if error.issuer
             else cells.text("Unknown"),
-            cells.text(error.field.label),
+            cells.text(selected.label_of(error.field)),
             cells.text(_cause_label(error.cause)),
             cells.count(
                 error.times,
@@ -227,7 +227,7 @@ def _breakdowns(selected: SelectedRows) -> list[ReportPanel]:
         for key, counts in _counts_by("miss", mistakes).items()
     ]
     by_field = [
-        _breakdown_row(fields[key].label, counts, selected.narrowed(field=fields[key]))
+        _breakdown_row(selected.label_of(fields[key]), counts, selected.narrowed(field=fields[key]))
         for key, counts in _counts_by("field", mistakes).items()
     ]
     by_issuer = [
