@@ -105,7 +105,7 @@ def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> N
         fact = contradiction.fact
         fact.refresh_from_db()
         contradiction.delete()
-        if not contradiction.is_open or fact.status in RETIRED:
+        if fact.status in RETIRED:
             continue
         assess(fact, files)
         if fact.status == FactStatus.SUSPENDED and not _must_be_suspended(fact):
@@ -113,7 +113,9 @@ def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> N
             resumes = before and not (before.status == FactStatus.ACTIVE and Policy.current().frozen)
             fact.status = before.status if before and resumes else FactStatus.PENDING
             fact.expires_at = before.expires_at if before and resumes else None
-        save_version(fact, Action.REINSTATED, reason=f"The correction in {filing} that contradicted it was withdrawn.")
+        # A closed one held nothing back, but its document counted against the fact in the backtest.
+        action = Action.REINSTATED if contradiction.is_open else Action.REASSESSED
+        save_version(fact, action, reason=f"The correction in {filing} that contradicted it was withdrawn.")
 
 
 def _wrong_result(opened: OpenFiling, check: _Check) -> LessonResult | None:

@@ -57,7 +57,7 @@ def _restore_columns(fact: Fact, earlier: FactVersion) -> Action:
 def _was_vouched_for(earlier: FactVersion) -> bool:
     """Versions do not keep this, so it is traced back to whoever last stood behind the rule."""
     number = earlier.number
-    for version in earlier.fact.versions.only("number", "action", "status", "reason").order_by("-number"):
+    for version in earlier.fact.versions.only("fact", "number", "action", "status", "reason").order_by("-number"):
         if version.number > number:
             continue
         if version.action == Action.ROLLED_BACK and (back := _BACK_TO.match(version.reason)):
@@ -88,6 +88,9 @@ def _restore_exceptions(fact: Fact, earlier: FactVersion) -> None:
 def _restore_findings(fact: Fact, earlier: FactVersion) -> None:
     """It lets go of what only later rules governed, and takes back the evidence that a later scope released."""
     if fact.status in RETIRED:
+        # A person's refusal silenced the findings of its time, and no later ones.
+        teaching = [each.pk for each in findings_teaching(fact)] if earlier.actor_id else []
+        fact.findings.add(*Finding.objects.filter(pk__in=teaching, seen_at__lte=earlier.created_at).only("pk"))
         return
     if Scope.of(fact).is_wide and not fact.authored:
         linked = set(fact.findings.values_list("pk", flat=True))

@@ -56,7 +56,6 @@ def short_transaction(work: Callable[Arguments, Result]) -> Callable[Arguments, 
     def run(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
         if _attempts.get():
             return work(*arguments, **named)
-        _require_no_lock()
         attempts = _Attempts(OpenFilings())
         with attempts.files, _setting(_attempts, attempts):
             while True:
@@ -68,6 +67,7 @@ def short_transaction(work: Callable[Arguments, Result]) -> Callable[Arguments, 
                         return result
                 except _NotReadError as missing:
                     read = missing.read
+                _require_no_lock()
                 attempts.at_end.clear()
                 attempts.known |= read()
 

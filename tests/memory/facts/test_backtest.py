@@ -8,6 +8,7 @@ from memory.facts.backtest import Backtest, backtest_fact
 from memory.models import Fact
 from memory.scopes import Scope
 from memory.upkeep.policy import change_policy
+from reviewapp.workflow.decisions import reopen
 from tests.team import CAPEX, ISSUERS, MILLION, amount, own_fact, wide_fact
 
 ALDER, BIRCH, CEDAR, DAMSON, ELDER = ISSUERS
@@ -81,3 +82,7 @@ def test_an_overruled_value_stays_in_the_backtest_of_a_fact_that_was_approved_an
     decisions.expire(fact, actor=taxed.admin)
     broken = [each.document for each in Backtest.from_json(fact.backtest).trials if each.outcome == "broken"]
     assert broken == [str(overruled.pk)]
+
+    reopen(overruled.pk, user=taxed.admin, reason="Look again.")
+    taxed.settled()
+    assert own_fact("tax").backtest["broken"] == 0

@@ -85,6 +85,17 @@ def test_a_narrowed_fact_stays_learned_and_gets_its_evidence_back_when_rolled_ba
     assert (fact.authored, fact.support, set(fact.findings.all())) == (False, 2, findings)
 
 
+def test_rolling_back_to_a_rejection_silences_the_findings_that_it_silenced(taxed):
+    (alder,) = taxed.teach_tax(2019, issuer=ALDER)
+    taxed.teach_tax(2020, issuer=BIRCH)
+    fact = decisions.reject(wide_fact("tax"), actor=taxed.admin)
+    rejected = fact.version
+    authoring.roll_back(fact, rejected - 1, actor=taxed.admin)
+    authoring.rescope(fact, Scope(alder.issuer_id, "annual_report"), actor=taxed.admin)
+    authoring.roll_back(fact, rejected, actor=taxed.admin)
+    assert proposed(taxed.receive(2021, BIRCH), "tax").text is None
+
+
 def test_findings_that_only_a_later_rule_silenced_are_released(taxed):
     (taught,) = taxed.teach_tax(2019)
     fact = authoring.write(SignLesson(SignRule.POSITIVE), field=TAX, scope=Scope(taught.issuer_id), actor=taxed.admin)

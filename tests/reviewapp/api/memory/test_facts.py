@@ -1,8 +1,9 @@
 import pytest
 
 from memory.models import Fact, Issuer
+from reviewapp.documents.models import Document, Stage, Status
 from tests.documents import Api
-from tests.team import CAPEX, NEGATIVE, PRINTED, capex_of
+from tests.team import CAPEX, NEGATIVE, PRINTED, amount, capex_of, own_fact
 
 pytestmark = pytest.mark.usefixtures("word_embedder")
 
@@ -67,6 +68,53 @@ def test_a_backtest_saves_nothing_and_a_written_fact_can_be_narrowed_or_excepted
     api.ok("DELETE", f"{path}/exceptions/{issuer}")
     assert api.ok("PATCH", path, {"scope": {"issuer_id": issuer}})["issuer"] == "Example Corp"
     assert capex_of(team.next_filing("Other Inc"))[0] == PRINTED
+
+
+def test_an_edit_a_roll_back_and_an_exception_can_be_tried_first(team, api):
+    fact = api.ok("POST", "/facts", SIGN)
+    path, issuer = f"/facts/{fact['id']}", team.finish(team.next_filing()).issuer_id
+    positive = {"rule": {"kind": "sign", "rule": "positive"}}
+    tried = api.ok("POST", f"{path}/backtest", positive)["backtest"]
+    assert (tried["broken"], tried["of_change"], tried["trials"][0]["without"]) == (1, True, NEGATIVE)
+    assert api.ok("POST", f"{path}/exceptions/{issuer}/backtest", {"excepted": True})["broken"] == 1
+
+    api.ok("PATCH", path, positive)
+    assert api.ok("POST", f"{path}/roll-back/backtest", {"to": 1})["fixed"] == 1
+    assert api.call("POST", f"{path}/roll-back/backtest", {"to": 2}).status_code == 409
+    assert [each["backtest"]["broken"] for each in api.ok("GET", path)["versions"]] == [0, 1]
+
+
+def test_wordings_are_listed_with_their_records_and_can_be_struck_out_and_restored(taxed, api):
+    taxed.teach_tax(2017, 2018)
+    taxed.teach_tax(2019, labels={"tax": "Government levies"})
+    path = f"/facts/{own_fact('tax').pk}"
+
+    def wordings():
+        return {each["sentence"].split("“")[1][:9]: each for each in api.ok("GET", path)["wordings"]}
+
+    usual = wordings()["Provision"]
+    assert (usual["taught_by"], usual["struck"], usual["overruled"]) == (1, False, 0)
+    wording = f"{path}/wordings/{usual['key']}"
+    tried = api.ok("POST", f"{wording}/backtest", {"struck": True})
+    assert {each["wording"] for each in tried["trials"]} == {wordings()["Governmen"]["key"]}
+    assert api.call("PATCH", wording, {"struck": True, "version": 0}).status_code == 409
+    assert "Provision" not in api.ok("PATCH", wording, {"struck": True})["sentence"]
+    assert wordings()["Provision"] == usual | {"struck": True}
+    api.ok("PATCH", wording, {"struck": False})
+    assert wordings()["Provision"] == usual
+    assert api.call("PATCH", f"{path}/wordings/no%00such", {"struck": False}).status_code == 409
+
+
+def test_an_overruling_stays_on_record_after_the_fact_is_approved(taxed, api):
+    taxed.teach_tax(2015, 2016, 2017)
+    overruled = taxed.finish(taxed.receive(2018), tax=amount("inventory", 2018))
+    path = f"/facts/{own_fact('tax', status='suspended').pk}"
+    assert api.ok("POST", f"{path}/approve")["backtest"] == {"fixed": 3, "broken": 1, "unchanged": 0}
+    (overruling,) = api.ok("GET", path)["overrulings"]
+    assert (overruling["document"], overruling["is_open"]) == (str(overruled.pk), False)
+
+    Document.objects.filter(pk=overruled.pk).update(stage=Stage.SECOND, status=Status.IN_REVIEW)
+    assert api.ok("GET", path)["overrulings"] == []
 
 
 @pytest.mark.parametrize(
