@@ -35,6 +35,7 @@ BANDS = (0.0, 0.5, 0.7, 0.9, 0.95, 0.98, 1.0)
 @dataclass(frozen=True)
 class Answer:
     value: str | None
+    page: int | None = None
 
 
 @dataclass(frozen=True)
