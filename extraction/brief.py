@@ -1,6 +1,6 @@
 """What memory tells one run before it starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
@@ -35,6 +35,20 @@ class Advice:
     influence: Influence
     reach: Reach = Reach.ISSUER
     confidence: float = 0.6
+    # The keys of the wordings that may fill this filing without a flag. None sets no such condition.
+    proven: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """What a field's approved values look like: see `extraction.lessons.shapes`."""
+
+    patterns: tuple[str, ...] = ()
+    # The least and the greatest size that is no surprise.
+    sizes: tuple[int, int] | None = None
+    # For a date: the other fields that it never came before, and never came after.
+    not_before: tuple[str, ...] = ()
+    not_after: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,3 +68,6 @@ class Brief:
     left_out: tuple[Omission, ...] = ()
     # A playbook as JSON; None means the built-in one.
     playbook: dict[str, Any] | None = None
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    # The `text_key` of each phrase that all documents of this layout print, and so is a label and never a value.
+    labels: tuple[str, ...] = ()

@@ -1,11 +1,12 @@
 """Tell from a document's content what it is and whose."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from extraction.funds.family import family_named_by, manager_in, website_in
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
 from extraction.funds.fund_name import read_key_name, read_prospectus_name
+from extraction.layout.fixed_words import first_page_phrases
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document, pages_from, printed_lines
 from extraction.statements.candidate_pages import MAIN_KINDS
@@ -41,9 +42,15 @@ class Classification:
     former_names: tuple[str, ...] = ()
     identifiers: dict[str, str] = field(default_factory=dict)
     title: str | None = None
+    # The short phrases of its first page, by which memory tells its layout.
+    phrases: tuple[str, ...] = ()
 
 
 def classify(document: Document) -> Classification:
+    return replace(_type_and_issuer(document), phrases=first_page_phrases(document))
+
+
+def _type_and_issuer(document: Document) -> Classification:
     cover, form = _form_cover(document)
     if form is None or squashed(form) in _WRAPPER_FORMS:
         if fund_form := form_of(document):

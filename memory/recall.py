@@ -1,15 +1,18 @@
 """Building the brief for one run from facts, episodes, the issuer's summary and the playbook."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from extraction.brief import Advice, Brief
+from extraction.lessons.kinds import LOCATING, Kind
 from memory.brief.queries import summary_for
 from memory.brief.query_threads import start_query
 from memory.brief.selection import select_advice
 from memory.brief.text import write_text
 from memory.playbooks.lookup import for_brief, plan_for
 from memory.scopes import Scope
+from memory.trust.precedents import Precedents
+from memory.trust.proven import proven_wordings
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +24,8 @@ class Request:
     about: str = ""
     # Only these collections, by name, with "" for what the team itself taught. None means all that are switched on.
     collections: Collection[str] | None = None
+    # The document's `Classification.phrases`, which tell its layout.
+    phrases: Sequence[str] = ()
 
 
 def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) -> Brief:
@@ -28,7 +33,15 @@ def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) ->
     scope = Scope(request.issuer_id, request.doc_type)
     summary_and_plan = start_query(lambda: (summary_for(scope.issuer_id), plan_for(scope)))
     items, unused = select_advice(scope, request.fields, collections=request.collections, only=only)
+    precedents = Precedents(scope, request.phrases)
+    trusted = [item.fact for item in items if item.fact and not item.advice.influence.suggestion]
+    proven = proven_wordings(trusted, precedents)
+    advice = tuple(
+        replace(item.advice, proven=proven.get(item.fact.pk)) if item.fact else item.advice for item in items
+    )
+    shapes = precedents.shapes({each.field for each in advice if each.rule["kind"] in LOCATING})
+    labels = precedents.labels() if any(each.rule["kind"] == Kind.ANCHOR for each in advice) else ()
     summary, plan = summary_and_plan.result()
     text, tokens, unsaid = write_text(items, summary=summary, plan=plan, about=request.about)
     left_out = tuple(dict.fromkeys(unused + unsaid))
-    return Brief(tuple(item.advice for item in items), text, tokens, left_out, for_brief(plan))
+    return Brief(advice, text, tokens, left_out, for_brief(plan), shapes, labels)

@@ -29,6 +29,8 @@ class Cover:
     name: str = ""
     title: str = ""
     doc_type: str = ""
+    # As in `Classification`.
+    phrases: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +154,7 @@ def _update_filing(document: DocumentInfo) -> Filing:
     filing.field_specs = msgspec.to_builtins(document.fields)
     filing.printed_name, filing.printed_title = document.cover.name, document.cover.title
     filing.name_subject, filing.title_subject = map(printed_subject, (document.cover.name, document.cover.title))
-    filing.classified_as = document.cover.doc_type
+    filing.classified_as, filing.phrases = document.cover.doc_type, list(document.cover.phrases) or filing.phrases
     filing.save()
     return filing
 

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
 
 from extraction.errors import UnreadableFileError
+from extraction.fields import FieldType
 from extraction.lessons.filing_index import FilingIndex
 from extraction.pages import Document
 from extraction.statements.reading import Reading
@@ -13,6 +14,8 @@ from extraction.values import ApprovedFiling, Value
 from memory.baseline import baseline_of
 from memory.issuers.history import issuer_history
 from memory.models import Filing
+from memory.scopes import Scope
+from memory.trust.precedents import Precedents
 
 Opener = Callable[[str], AbstractContextManager[Document]]
 logger = logging.getLogger(__name__)
@@ -38,7 +41,9 @@ class OpenFiling:
 
     @cached_property
     def index(self) -> FilingIndex:
-        return FilingIndex(Reading(self.document, self.filing.doc_type), self.history)
+        has_text = any(spec.type == FieldType.TEXT for spec in self.filing.specs.values())
+        labels = Precedents(Scope.of(self.filing), self.filing.phrases).labels() if has_text else ()
+        return FilingIndex(Reading(self.document, self.filing.doc_type), self.history, labels)
 
     def baseline(self, field: str) -> Value:
         return baseline_of(self.filing, self.document, field)

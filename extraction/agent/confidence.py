@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from extraction.agent.state import NOT_TAUGHT, WorkingMemory
+from extraction.checks.arithmetic import adds_up
 from extraction.checks.read_supporting_figures import gather_supporting
 from extraction.checks.result import CheckResult
 from extraction.checks.run import run_checks
 from extraction.fields import FieldSpec
 from extraction.funds.fields import FUND_FIELDS
+from extraction.lessons.apply_brief import FIRST_PLACE, UNTRUSTED
 from extraction.statements.finders import FINDERS, REPORT_FIELDS
 from extraction.statements.reading import Reading
 from extraction.values import Value
@@ -36,11 +38,14 @@ def reconciled(reading: Reading, values: Mapping[str, Value]) -> dict[str, Value
     return chosen
 
 
-def calibrated(value: Value, checks: Sequence[CheckResult]) -> float:
-    """The value's confidence, raised or lowered by `checks`, which are those that involve it."""
+def calibrated(value: Value, checks: Sequence[CheckResult]) -> Value:
+    """With its confidence raised or lowered by `checks`, which are those that involve it."""
     if not all(check.passed for check in checks):
-        return min(value.confidence, _CHECK_FAILED)
-    return max(value.confidence, _CHECKS_PASSED) if checks and not value.doubts else value.confidence
+        return replace(value, confidence=min(value.confidence, _CHECK_FAILED))
+    if any(map(adds_up, checks)):
+        # A total that foots confirms the place that a wording found on its first use.
+        value = value.without_doubts(FIRST_PLACE)
+    return replace(value, confidence=max(value.confidence, _CHECKS_PASSED)) if checks and not value.doubts else value
 
 
 def doubts_left(memory: WorkingMemory) -> list[str]:
@@ -48,10 +53,10 @@ def doubts_left(memory: WorkingMemory) -> list[str]:
 
 
 def _is_open(spec: FieldSpec, value: Value) -> bool:
-    """Two doubts do not count, as no step could remove them: an untaught field, and a suggestion from memory."""
+    """Two doubts do not count, as no step could remove them: an untaught field, and a lesson that is on trial."""
     if NOT_TAUGHT in value.doubts:
         return spec.name in BUILT_IN_FIELDS
-    return bool(value.doubts) and not any(influence.suggestion for influence in value.influences)
+    return not set(value.doubts) <= UNTRUSTED and not any(influence.suggestion for influence in value.influences)
 
 
 def _checks(reading: Reading, values: Mapping[str, Value]) -> tuple[CheckResult, ...]:

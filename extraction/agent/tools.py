@@ -1,7 +1,7 @@
 """The tools that a playbook runs. Each takes working memory and its parameters, and says what it found."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from extraction.agent.confidence import calibrated, doubts_left, reconciled
 from extraction.agent.state import StepFailedError, StepResult, WorkingMemory
@@ -121,7 +121,7 @@ def _check(memory: WorkingMemory) -> StepResult:
     checks = memory.checks(state.values, state.witnesses)
     for name, value in state.values.items():
         own = [check for check in checks if name in check.fields]
-        state.values[name] = replace(value, confidence=calibrated(value, own))
+        state.values[name] = calibrated(value, own)
     failed = [check.message for check in checks if not check.passed]
     return StepResult(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", [*failed, *doubts_left(memory)])
 

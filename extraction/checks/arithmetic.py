@@ -13,6 +13,11 @@ _EPS_TOLERANCE = Decimal("0.12")
 _ROUNDED_TERMS = 3
 
 
+def adds_up(check: CheckResult) -> bool:
+    """Whether it is a total that came out exactly, which the wrong figure would not do."""
+    return check.passed and (check.name == "balance" or check.name.endswith("_foots"))
+
+
 def subtotals_foot(amounts: Amounts, supporting: SupportingFigures) -> Iterator[CheckResult]:
     for footing in supporting.footings:
         if (amount := amounts.get(footing.field)) is None:

@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Self
 
-from extraction.field_types import Conventions, Date
+from extraction.field_types import Conventions, Date, Printed, TypeHandler
 from extraction.layout.page import PageLayout, Phrase, decimal_mark_on, layout_of, lines_on
-from extraction.layout.running_text import RunningText
+from extraction.layout.running_text import RunningText, printings
 from extraction.pages import Page
 from extraction.text.currencies import CURRENCY_SIGN
 from extraction.text.equality import ABBREVIATION
@@ -27,11 +27,12 @@ class AnchorText(RunningText):
     """Its methods take a span as `start` and `end`."""
 
     page: Page
+    _printed: dict[tuple[TypeHandler, bool], dict[int, Printed]]
 
     @classmethod
     def of(cls, page: Page) -> Self:
         text = cls.of_lines(page.number, lines_on(page))
-        text.page = page
+        text.page, text._printed = page, {}
         return text
 
     def between(self, start: int, end: int) -> str:
@@ -39,6 +40,12 @@ class AnchorText(RunningText):
 
     def conventions(self, *, day_first: bool = False) -> Conventions:
         return Conventions(self._decimal_mark, day_first)
+
+    def printed(self, handler: TypeHandler, *, day_first: bool) -> dict[int, Printed]:
+        """Every number, or every date, by its first word. It is kept, since each of a fact's anchors asks for it."""
+        if (handler, day_first) not in self._printed:
+            self._printed[handler, day_first] = dict(printings(self, handler, self.conventions(day_first=day_first)))
+        return self._printed[handler, day_first]
 
     def preceded_by(self, index: int, key: str) -> bool:
         stream, offsets = self._keys

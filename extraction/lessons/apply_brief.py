@@ -5,16 +5,21 @@ from dataclasses import replace
 
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
-from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, rules_out
+from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, is_confident, rules_out
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
+from extraction.lessons.shapes import misfit
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Influence, Origin, Value
 
-SUGGESTED = "Memory suggests this from earlier corrections; no active fact vouches for it yet."
-CARRIED_OVER = "Memory suggests this from another type of report."
+SUGGESTED = "Errata learned this from earlier corrections, and is not sure of it yet."
+CARRIED_OVER = "Errata learned this on another type of report, so it may not hold for this one."
+FIRST_PLACE = "Errata learned where to find this on other documents, and has not yet tried it on one like this."
+FIRST_READING = "Errata learned how to read this on other documents, and has not yet tried it on one like this."
+# These ask for a person's look, and say nothing against the reading itself.
+UNTRUSTED = frozenset({SUGGESTED, CARRIED_OVER, FIRST_PLACE, FIRST_READING})
 NOT_FOUND = "Nothing here is like what other filings printed for this field. It may not be reported."
 BLANK_AGAIN = "Not found, and this issuer's last filing did not report it either."
 _SUGGESTION_CONFIDENCE = 0.8
@@ -28,11 +33,16 @@ def apply_brief(
     brief: Brief,
     history: Sequence[ApprovedFiling] = (),
 ) -> dict[str, Value]:
-    filing = FilingIndex(reading, history)
+    filing = FilingIndex(reading, history, brief.labels)
     shaped = dict(values)
     for spec in fields:
         if advice := [each for each in brief.advice if each.field == spec.name]:
             shaped[spec.name] = advise(filing, spec, values.get(spec.name, Value()), advice)
+    labels = {spec.name: spec.label for spec in fields}
+    for spec in fields:
+        value, shape = shaped.get(spec.name), brief.shapes.get(spec.name)
+        if value and value.influences and shape and (doubt := misfit(spec, shape, shaped, labels)):
+            shaped[spec.name] = value.doubted(doubt)
     return shaped
 
 
@@ -47,7 +57,7 @@ def advise(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequen
         if (
             spec.handler.same(trusted_value.text, value.text)
             and not trusted_value.doubts
-            and set(value.doubts) <= {SUGGESTED, CARRIED_OVER}
+            and set(value.doubts) <= UNTRUSTED
         ):
             value = trusted_value
     for each in ordered:
@@ -73,6 +83,9 @@ def _with_advice(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: 
                 break
     if value is baseline or not value.influences:
         return value
+    if is_confident(baseline) and spec.handler.same(value.text, baseline.text):
+        # Built-in knowledge gives the same value, which confirms a wording's first use.
+        value = value.without_doubts(FIRST_PLACE, FIRST_READING)
     rivals = [baseline, *value.runners_up, *baseline.runners_up] if reach < Reach.OTHER_TYPE else [baseline]
     confidence = min(value.confidence, _SUGGESTION_CONFIDENCE) if value.doubts else _FACT_CONFIDENCE
     value = replace(value, origin=Origin.MEMORY, confidence=confidence, runners_up=())
@@ -152,7 +165,7 @@ def _not_found(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Se
         last = next((each.values for each in filing.history if each.doc_type == filing.reading.doc_type), {})
         baseline = replace(baseline, doubts=(BLANK_AGAIN if last.get(spec.name, "") is None else NOT_FOUND,))
     missed = next((each for each in advice if each.reach == Reach.ISSUER and each.rule["kind"] != Kind.ABSENT), None)
-    return baseline.doubted(f"Not found as memory expects: {missed.influence.sentence}") if missed else baseline
+    return baseline.doubted(f"Not found where Errata expected it: {missed.influence.sentence}") if missed else baseline
 
 
 def _with_influence(result: LessonResult, advice: Advice) -> Value:
@@ -160,6 +173,10 @@ def _with_influence(result: LessonResult, advice: Advice) -> Value:
     wording = result.wording or lesson_key(lesson_from_json(advice.rule))
     influence = replace(advice.influence, suggestion=advice.influence.suggestion or not result.sure, wording=wording)
     value = replace(result.value, influences=(*result.value.influences, influence))
-    if not advice.influence.suggestion:
+    if advice.influence.suggestion:
+        doubt = CARRIED_OVER if advice.reach.is_carried else SUGGESTED
+    elif result.sure and not result.confirmed and advice.proven is not None and wording not in advice.proven:
+        doubt = FIRST_PLACE if advice.rule["kind"] in LOCATING else FIRST_READING
+    else:
         return value
-    return value.doubted(CARRIED_OVER if advice.reach.is_carried else SUGGESTED, confidence=_SUGGESTION_CONFIDENCE)
+    return value.doubted(doubt, confidence=_SUGGESTION_CONFIDENCE)

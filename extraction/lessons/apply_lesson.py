@@ -46,7 +46,7 @@ def find_value(
     else:
         return None
     # An unsure result replaces only a baseline that is itself doubtful.
-    return result if result and (result.sure or result.confirmed or not _is_confident(baseline)) else None
+    return result if result and (result.sure or result.confirmed or not is_confident(baseline)) else None
 
 
 def adjust(
@@ -99,9 +99,9 @@ def _row(
     if not result or result.sure or not conditional:
         return result
     if reach.is_own:
-        return result if result.confirmed or same_error or not _is_confident(baseline) else None
+        return result if result.confirmed or same_error or not is_confident(baseline) else None
     # If this filing has no reconciling row, the team's figure is the baseline.
-    has_no_reconciling_row = source and all(each.bridge for each in descriptions) and _is_confident(baseline)
+    has_no_reconciling_row = source and all(each.bridge for each in descriptions) and is_confident(baseline)
     return result if (source or baseline.doubts) and not has_no_reconciling_row else None
 
 
@@ -126,7 +126,7 @@ def _builds_on(total: Value, baseline: Value) -> bool:
     return baseline.evidence is not None and baseline.evidence.figure in terms
 
 
-def _is_confident(value: Value) -> bool:
+def is_confident(value: Value) -> bool:
     return not value.doubts and value.confidence > 0
 
 

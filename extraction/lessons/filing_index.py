@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from datetime import date
@@ -104,10 +104,12 @@ class CellPosition:
 
 
 class FilingIndex:
-    def __init__(self, reading: Reading, history: Sequence[ApprovedFiling] = ()) -> None:
+    def __init__(self, reading: Reading, history: Sequence[ApprovedFiling] = (), labels: Iterable[str] = ()) -> None:
         self.reading = reading
         self.document = reading.document
         self.pages = range(1, self.document.page_count + 1)
+        # As in `Brief.labels`.
+        self.labels = set(labels)
         self._history = history
         self._grids: dict[int, Grid] = {}
         self._grids_by_page: dict[int, list[Grid]] = {}

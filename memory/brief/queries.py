@@ -31,6 +31,7 @@ class BriefItem:
     support: int
     rank: int = 0
     unused: str | None = None
+    fact: Fact | None = None
 
     def omitted(self, reason: str) -> Omission:
         return Omission(self.advice.influence.sentence, reason, self.advice.influence.fact_id)
@@ -62,7 +63,7 @@ def facts_for(scope: Scope, fields: Sequence[str], collections: Container[str] |
         if fact.authored and advice.reach.is_carried:
             unused = "A person gave the fact to another type of document."
         unused = unused or _why_filtered(collections, collection.name, collection.enabled)
-        items.append(BriefItem(advice, fact.key, fact.updated_at, fact.support, unused=unused))
+        items.append(BriefItem(advice, fact.key, fact.updated_at, fact.support, unused=unused, fact=fact))
     return items
 
 
@@ -108,7 +109,7 @@ def summary_for(issuer_id: int | None) -> str:
 def _governing_facts(issuer_id: int | None) -> dict[int, list[Fact]]:
     links = Fact.findings.through.objects.filter(finding__issuer=issuer_id, finding__standing=True)
     pairs = list(links.values_list("finding", "fact"))
-    facts = Fact.objects.only("status", "issuer", "doc_type", "authored", "key", "backtest").in_bulk(
+    facts = Fact.objects.only("status", "issuer", "doc_type", "authored", "key", "backtest", "struck").in_bulk(
         {pk for _, pk in pairs}
     )
     governing = defaultdict(list)
@@ -120,6 +121,8 @@ def _governing_facts(issuer_id: int | None) -> dict[int, list[Fact]]:
 def _why_governed(finding: _FindingRow, facts: Sequence[Fact], taught_together: Container[str]) -> str | None:
     """Why a finding is not suggested: its fact is used instead, or is blocked and must not return as a suggestion."""
     for fact in facts:
+        if finding.key in fact.struck:
+            return f"A person struck this wording out of fact {fact.pk}."
         if fact.status in BLOCKED:
             return f"Its lesson is fact {fact.pk}, which is {fact.status}."
         # A second place where the same value was printed is still suggested, in case the fact's own row goes missing.

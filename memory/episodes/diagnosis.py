@@ -8,6 +8,7 @@ from extraction.lessons.kinds import competing_kinds
 from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe_all
+from extraction.text.equality import text_key
 from extraction.values import Value
 from memory.episodes.type_and_issuer import identity_lessons
 from memory.models import Cause, Episode, EpisodeStatus, Fact, FactStatus, FactVersion, Filing, Intent, Miss
@@ -48,6 +49,8 @@ def _diagnose_correction(episode: Episode, filing: Filing, files: OpenFilings) -
     produced, spec, opened = (value_from_json(episode.produced), filing.specs.get(episode.field), files.get(filing))
     episode.cause, episode.explanations, episode.sentence = Cause.UNEXPLAINED, [], NO_RULE
     if spec and opened:
+        # What a person enters is a value, even if every document of the layout prints it.
+        opened.index.labels.discard(text_key(value_from_json(episode.corrected).text or ""))
         found = diagnose(
             opened.index,
             spec,

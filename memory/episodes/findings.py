@@ -15,6 +15,7 @@ from extraction.lessons.sentences import describe
 from extraction.text.equality import same_text
 from extraction.values import Evidence, Value
 from memory.episodes.diagnosis import explanations_of
+from memory.episodes.finding_strength import set_strength
 from memory.episodes.type_and_issuer import identity_field, identity_lessons
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent
 from memory.models.facts import BLOCKED
@@ -22,13 +23,27 @@ from memory.models.values import value_from_json
 from memory.scopes import Scope
 from memory.shelf import OpenFiling, OpenFilings
 
-_REWRITTEN = ["issuer", "doc_type", "rule", "sentence", "rank", "evidence", "standing", "seen_at"]
+_REWRITTEN = [
+    "issuer",
+    "doc_type",
+    "rule",
+    "sentence",
+    "rank",
+    "evidence",
+    "tests_lesson",
+    "typed",
+    "standing",
+    "seen_at",
+]
 
 
 def record_findings(filing: Filing, files: OpenFilings) -> bool:
     """False if the document was reopened meanwhile, in which case nothing is written."""
     admitted = list(filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding"))
     findings = [finding for episode in admitted for finding in _findings_of(episode, filing, files)]
+    if findings and (opened := files.get(filing)):
+        for finding in findings:
+            set_strength(finding, opened)
     findings += _identity_findings(admitted, filing)
     distinct = {(each.episode_id, each.field, each.key): each for each in reversed(findings)}
     with transaction.atomic():

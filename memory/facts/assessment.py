@@ -1,23 +1,36 @@
 """Assessing a fact: its evidence, its backtest and the confidence that follows."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
-from memory.facts.backtest import backtest_fact
-from memory.facts.confidence import confidence
+from extraction.lessons.wordings import wordings_of
+from memory.facts.backtest import Backtest, BacktestOutcome, backtest_fact
+from memory.facts.confidence import Tally
 from memory.facts.judging.verdicts import capped_by_judge
-from memory.models import Fact, Finding
-from memory.scopes import Scope
+from memory.models import Contradiction, Fact, Finding, Intent, WordingUse
+from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
+from memory.trust.support import SUPPORT_COLUMNS, supporting
+
+# The issuers that taught a wide fact could hardly go against it, so together they earn it only a place in the inbox.
+_MOST_TEACHERS_COUNTED = 2
+_LATEST_USES = 400
 
 
 def evidence_for(fact: Fact) -> QuerySet[Finding]:
     """The findings that bear the fact out, without the rivals and earlier rules that are also linked to it."""
-    standing = fact.findings.filter(standing=True)
+    standing = fact.findings.filter(standing=True) if fact.pk else Finding.objects.none()
     # A fact learned from many issuers has findings with many wordings, and so many keys.
     is_widened = Scope.of(fact).is_wide and not fact.authored
     return (
         standing.filter(refuted_by=None).exclude(key__in=fact.struck) if is_widened else standing.filter(key=fact.key)
     )
+
+
+def count_support(fact: Fact) -> int:
+    """The documents that bear the fact out and could have gone against it."""
+    return len(supporting(evidence_for(fact).only(*SUPPORT_COLUMNS)))
 
 
 def assess(fact: Fact, files: OpenFilings | None = None) -> None:
@@ -28,9 +41,43 @@ def assess(fact: Fact, files: OpenFilings | None = None) -> None:
 
 def update_confidence(fact: Fact) -> None:
     """Recompute support and confidence from the last backtest, in place and unsaved."""
-    fixed, broken = fact.backtest["fixed"], fact.backtest["broken"]
-    documents = evidence_for(fact).values("filing").distinct().count() if fact.pk else 0
-    against = fact.contradictions.filter(is_open=True, episode__isnull=False).count() if fact.pk else 0
-    fact.support = max(documents, fixed) if fact.authored else documents
-    earned = confidence(support=fact.support, contradictions=against, fixed=fixed, broken=broken)
-    fact.confidence = capped_by_judge(fact, earned)
+    documents = count_support(fact)
+    fact.support = max(documents, fact.backtest["fixed"]) if fact.authored else documents
+    fact.confidence = capped_by_judge(fact, tally(fact).confidence)
+
+
+def tally(fact: Fact) -> Tally:
+    """From its stored support and backtest. docs/memory.md says what counts."""
+    backtest = Backtest.from_json(fact.backtest)
+    overruled = (
+        fact.contradictions.filter(is_open=True, episode__isnull=False) if fact.pk else Contradiction.objects.none()
+    )
+    if Scope.of(fact).is_wide:
+        return _tally_of_issuers(fact, backtest, overruled)
+    broken = {each.document for each in backtest.trials if each.outcome == BacktestOutcome.BROKEN}
+    wrong = broken | set(overruled.values_list("episode__filing__key", flat=True))
+    # A person's rule was not fitted to the documents, so each one that it reads rightly is a test.
+    tested = sum(bool(each.wording) and each.is_right for each in backtest.trials) if fact.authored else 0
+    return Tally(max(fact.support, tested), len(wrong))
+
+
+def _tally_of_issuers(fact: Fact, backtest: Backtest, overruled: QuerySet[Contradiction]) -> Tally:
+    """An issuer has passed if the fact's wordings were right on its documents and never wrong."""
+    scope, excepted = Scope.of(fact), exceptions_to(fact).values("issuer") if fact.pk else []
+    uses = WordingUse.objects.filter(scope.inside(), field=fact.field, wording__in=wordings_of(fact.lesson))
+    uses = WordingUse.objects.filter(pk__in=uses.exclude(issuer__in=excepted).order_by("-pk")[:_LATEST_USES])
+    evidence = evidence_for(fact).filter(tests_lesson=True)
+    teachers = _issuers(evidence.filter(episode__intent=Intent.CORRECTION))
+    right = (_issuers(evidence) | _issuers(uses.filter(kept=True))) - teachers
+    wrong = _issuers(uses.filter(kept=False)) | _issuers(overruled, "episode__filing__key")
+    for each in backtest.trials:
+        if each.outcome == BacktestOutcome.BROKEN:
+            wrong.add(each.issuer_id or each.document)
+        elif each.wording and each.is_right and not each.taught:
+            right.add(each.issuer_id or each.document)
+    return Tally(len(right - wrong) + min(len(teachers - right), _MOST_TEACHERS_COUNTED), len(wrong))
+
+
+def _issuers(rows: QuerySet[Any], document: str = "filing__key") -> set[int | str]:
+    """A document whose issuer is unknown counts as an issuer of its own."""
+    return {issuer_id or key for issuer_id, key in rows.values_list("issuer", document)}

@@ -1,27 +1,24 @@
 """How sure memory is of a lesson, and the status that this earns."""
 
+from dataclasses import dataclass
+
 from memory.models import FactStatus, Policy
 
-_UNCERTAINTY_AFTER_ONE_DOCUMENT = 0.4
-_COST_OF_BREAKING = 3
+# Added to the right tests and to the wrong ones, so that a few tests never give certainty.
+_PRIOR = 0.3
 
 
-def confidence(*, support: int, contradictions: int, fixed: int, broken: int) -> float:
-    """The product of three factors, each from 0 to 1:
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The tests that a lesson has passed and failed. Each is a document or, for a wide fact, an issuer."""
 
-        evidence  = 1 - 0.4 ** support
-        agreement = support / (support + contradictions)
-        backtest  = (fixed + 1) / (fixed + 1 + 3 * broken)
+    right: int
+    wrong: int
 
-    docs/memory.md explains each term. Breaking a value costs three times what fixing one earns, because a missing
-    fact costs a correction while a bad one is confidently wrong.
-    """
-    if not support:
-        return 0.0
-    evidence = 1 - _UNCERTAINTY_AFTER_ONE_DOCUMENT**support
-    agreement = support / (support + contradictions)
-    backtest = (fixed + 1) / (fixed + 1 + _COST_OF_BREAKING * broken)
-    return round(evidence * agreement * backtest, 4)
+    @property
+    def confidence(self) -> float:
+        """The chance that it passes the next."""
+        return round((self.right + _PRIOR) / (self.right + self.wrong + 2 * _PRIOR), 4) if self.right else 0.0
 
 
 def earned_status(confidence: float, *, broken: int, policy: Policy) -> FactStatus:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from copy import copy
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.learn.merging import merged, wordings
 from extraction.lessons.wordings import without_wordings
-from memory.facts.assessment import assess, evidence_for, update_confidence
+from memory.facts.assessment import assess, count_support, evidence_for, update_confidence
 from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.confidence import earned_status
 from memory.facts.judging.verdicts import held_for_judge
@@ -20,6 +20,7 @@ from memory.models import Fact, FactStatus, Finding, Policy
 from memory.models.facts import BLOCKED, RETIRED
 from memory.scopes import WIDE, Scope, is_resting
 from memory.shelf import OpenFilings
+from memory.trust.support import supporting
 
 # A kind and a subject. In each field and scope, one fact at a time holds it.
 Slot = tuple[str, str]
@@ -71,7 +72,7 @@ def reassess(
     before = (fact.status, fact.rule, fact.support, fact.confidence)
     if reworded and _reword(fact, reworded, key or fact.key, files):
         reason = REWORDED
-    elif fact.status == FactStatus.ACTIVE and fact.support <= evidence_for(fact).values("filing").distinct().count():
+    elif fact.status == FactStatus.ACTIVE and fact.support <= count_support(fact):
         # More evidence for a rule that is already trusted cannot change its status, so no backtest is run.
         update_confidence(fact)
     else:
@@ -118,13 +119,13 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
             lesson = _merged_for(fact, by_key[fact.key])
             reassess(fact, files, "Another document bears it out.", reworded=lesson)
             return
-    best = max(latest, key=lambda each: (_documents(by_key[each.key]), -each.rank))
+    best = max(latest, key=lambda each: (len(supporting(by_key[each.key])), -each.rank))
     fact, evidence = facts[best.kind], by_key[best.key]
     if fact and fact.key == best.key:
         already_used = set(fact.findings.values_list("pk", flat=True))
         evidence = [each for each in evidence if each.pk not in already_used]
     is_authored = fact and fact.authored and fact.status not in BLOCKED
-    if _documents(evidence) >= Policy.current().documents_to_propose and not is_authored:
+    if len(supporting(evidence)) >= Policy.current().documents_to_propose and not is_authored:
         fact = fact or Fact(**scope.columns)
         if lesson := _merged_for(fact, evidence):
             propose(fact, lesson, best.key, findings, field, files)
@@ -134,10 +135,6 @@ def _merged_for(fact: Fact, findings: Sequence[Finding]) -> Lesson | None:
     """What the findings teach, without the wordings that are struck out of the fact."""
     lessons = [lesson for each in findings if (lesson := without_wordings(each.lesson, fact.struck))]
     return merged(lessons) if lessons else None
-
-
-def _documents(findings: Sequence[Finding]) -> int:
-    return len({each.filing_id for each in findings})
 
 
 def _reword(fact: Fact, lesson: Lesson, key: str, files: OpenFilings | None) -> bool:
@@ -161,12 +158,14 @@ def _update_status(fact: Fact, *, lost_support: bool = False) -> None:
     policy, is_approved = Policy.current(), fact.status == FactStatus.ACTIVE and fact.vouched_for
     if fact.authored or fact.status in RETIRED:
         return
-    if not fact.support and fact.status != FactStatus.SUSPENDED:
+    if not evidence_for(fact).exists() and fact.status != FactStatus.SUSPENDED:
         # Nobody turned the lesson down, so its documents may teach it again if they are approved again.
         fact.findings.clear()
         set_status(fact, FactStatus.DECAYED)
     elif fact.status in (FactStatus.SUSPENDED, FactStatus.EXPIRED) or is_approved:
         return  # Only a person changes these.
+    elif not lost_support and _was_sent_back(fact):
+        return  # It stays in the inbox until a person has seen why.
     elif fact.support < policy.documents_to_propose:
         set_status(fact, FactStatus.CANDIDATE)
     elif fact.status in _WAITING or lost_support:
@@ -175,3 +174,9 @@ def _update_status(fact: Fact, *, lost_support: bool = False) -> None:
         is_repeat = not Scope.of(fact).is_wide and Backtest.from_json(fact.backtest).adds_nothing
         stays_out = earned == FactStatus.PENDING and is_repeat
         set_status(fact, FactStatus.CANDIDATE if stays_out else held_for_judge(fact, earned))
+
+
+def _was_sent_back(fact: Fact) -> bool:
+    """Whether it has been pending ever since an upgrade found that it no longer earns its place."""
+    last = fact.versions.filter(Q(action=Action.SENT_BACK) | ~Q(status=FactStatus.PENDING)).only("action").last()
+    return fact.status == FactStatus.PENDING and last is not None and last.action == Action.SENT_BACK

@@ -45,6 +45,7 @@ class Action(StrEnum):
     DECAYED = "decayed"
     ROLLED_BACK = "rolled_back"
     MOVED = "moved"
+    SENT_BACK = "sent_back"
     RENAMED = "renamed"
     RESUMED = "resumed"
     RESCHEDULED = "rescheduled"

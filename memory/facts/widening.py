@@ -11,6 +11,7 @@ from memory.facts.transactions import field_lock, short_transaction
 from memory.models import Fact, FactStatus, Finding, Policy
 from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
+from memory.trust.support import supporting
 
 _RECENT_FINDINGS = 400
 
@@ -60,11 +61,18 @@ def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files:
         if not fact.authored:
             fact.findings.add(*evidence)
             reassess(fact, files, "Another issuer bears it out.", reworded=lesson, key=key)
-    elif not fact or fact.status in (FactStatus.CANDIDATE, FactStatus.SUSPENDED):
+    elif _is_tested(evidence) and (not fact or fact.status in (FactStatus.CANDIDATE, FactStatus.SUSPENDED)):
         if fact:
             fact.findings.set(silenced)
             fact.contradictions.filter(issuer__in={each.issuer_id for each in evidence}).update(is_open=False)
         propose(fact or Fact(**scope.columns), lesson, key, evidence, field, files)
+
+
+def _is_tested(evidence: list[Finding]) -> bool:
+    """Whether enough issuers' documents could have gone against the lesson."""
+    tests = [each for each in evidence if each.tests_lesson]
+    issuers = {each.issuer_id or -each.filing_id for each in tests}
+    return min(len(issuers), len(supporting(tests))) >= Policy.current().issuers_to_widen
 
 
 def _without_exceptions(findings: list[Finding], fact: Fact) -> list[Finding]:

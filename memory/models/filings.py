@@ -22,7 +22,7 @@ class Filing(models.Model):
     # The baseline by field name, null until first needed, and a hash of what it was read with: see `memory.baseline`.
     unaided = models.JSONField(null=True)
     baseline_inputs = models.CharField(max_length=64, blank=True, default="", db_default="")
-    # The short phrases of its first page, which tell its layout and a form's labels. Empty until it is learned from.
+    # The short phrases of its first page, which tell its layout and a form's labels.
     phrases = models.JSONField(default=list, db_default=[])
     # What the cover says before identity lessons are applied. The subjects are those that such lessons would have.
     printed_name = models.TextField(blank=True)

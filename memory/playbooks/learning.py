@@ -9,7 +9,7 @@ import msgspec
 from extraction.agent.shorter_steps import Experience, shortcut
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.playbook import Instruction
-from memory.facts.confidence import confidence, earned_status
+from memory.facts.confidence import Tally, earned_status
 from memory.models import FactStatus, Filing, Policy
 from memory.playbooks import versions
 from memory.playbooks.backtest import PlaybookBacktest, backtest_playbook
@@ -80,7 +80,7 @@ def _propose(playbook: Playbook, steps: Steps, support: int, seen_version: int) 
     is_tested = waiting is not None and waiting.support == support
     stored = waiting.backtest if waiting and is_tested else None
     backtest = PlaybookBacktest.from_json(stored) if stored else backtest_playbook(playbook, content)
-    score = confidence(support=support, contradictions=0, fixed=backtest.fixed, broken=backtest.broken)
+    score = Tally(support, backtest.broken).confidence
     earned = earned_status(score, broken=backtest.broken, policy=Policy.current())
     details = {"support": support, "confidence": score, "backtest": backtest.to_json()}
     reason = f"{support} approved documents bear it out."

@@ -18,6 +18,8 @@ def identify(classification: Classification) -> tuple[Classification, str | None
 def brief_for(document: Document) -> Brief:
     if not (settings.ERRATA_MEMORY and (fields := fields_of(document.doc_type_id))):
         return Brief()
-    title = (document.classification or {}).get("title") or ""
-    about = f"{title} {' '.join(field.label for field in fields)}"
-    return recall(Request(str(document.doc_type_id), [field.name for field in fields], document.issuer_id, about))
+    printed, names = document.classification or {}, [field.name for field in fields]
+    about = f"{printed.get('title') or ''} {' '.join(field.label for field in fields)}"
+    return recall(
+        Request(str(document.doc_type_id), names, document.issuer_id, about, phrases=printed.get("phrases", ()))
+    )

@@ -21,7 +21,10 @@ def document_info(document: Document) -> DocumentInfo:
         doc_type=document.doc_type_id or OTHER,
         fields=fields_of(document.doc_type_id),
         period_end=document.period_end,
-        cover=Cover(*(storable(printed.get(name) or "") for name in ("issuer", "title", "doc_type"))),
+        cover=Cover(
+            *(storable(printed.get(name) or "") for name in ("issuer", "title", "doc_type")),
+            phrases=printed.get("phrases", ()),
+        ),
         steps=[step["tool"] for step in trace],
     )
 

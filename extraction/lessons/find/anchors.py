@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from extraction.fields import FieldSpec
-from extraction.layout.running_text import printings
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import AnchorSearch
 from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.lessons.wordings import wording_key
+from extraction.text.equality import text_key
 from extraction.text.folding import squashed
 from extraction.text.scales import ONE, scale_named
 from extraction.values import Evidence, Value, plain
@@ -38,7 +38,7 @@ def apply_anchor(
     best = found[0]
     rival = next((each for each in found if not spec.handler.same(each.value.text, best.value.text)), None)
     if not best.sure:
-        best = replace(best, value=best.value.doubted("The words around it are not quite those that memory expects."))
+        best = replace(best, value=best.value.doubted("The words around it are not quite those that Errata expected."))
     elif rival and rival.sure and (not own or best.score - rival.score < _AS_LIKELY / 10):
         best = replace(best, value=best.value.doubted("The same words lead to another value too."), sure=False)
     return replace(best, value=best.value.with_runners_up([rival.value] if rival else []))
@@ -66,7 +66,8 @@ def _search(filing: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> 
                 distance = 0.2 * search.distance(page)
                 results = match(filing.anchor_text(page), spec, search)
                 wording = wording_key(search.anchor)
-                found += [replace(each, score=each.score - distance, wording=wording) for each in results]
+                values = (each for each in results if text_key(each.value.text or "") not in filing.labels)
+                found += [replace(each, score=each.score - distance, wording=wording) for each in values]
         if any(each.sure for each in found):
             enough = max(enough, likelihood[page] - _AS_LIKELY)
     return found
@@ -104,11 +105,10 @@ def _by_neighbours(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> 
 
 
 def _starts(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> list[int]:
-    labelled = [index for key in search.before[:1] for index in words.indices_after(key)]
     if spec.handler.has_own_form:
-        conventions = words.conventions(day_first=search.anchor.day_first)
-        return sorted({*labelled, *(index for index, _ in printings(words, spec.handler, conventions))})
+        return list(words.printed(spec.handler, day_first=search.anchor.day_first))
     # Text has no form of its own, so with no label before it only its place in a line says where it begins.
+    labelled = [index for key in search.before[:1] for index in words.indices_after(key)]
     opening = search.anchor.opening.split()
     lines = (
         start + len(opening) for start in words.phrases if words.between(start, start + len(opening)).split() == opening
@@ -135,13 +135,13 @@ def _read_at(
     words: AnchorText, index: int, spec: FieldSpec, anchor: Anchor, after: Sequence[str]
 ) -> tuple[Value, int] | None:
     """The value that starts at this word, read as the anchor says, and the index after its last word."""
-    texts = (
-        words.texts_with_breaks
-        if spec.handler.has_own_form
-        else words.texts[: _end_of_text(words, index, anchor, after)]
-    )
-    printed = spec.handler.read(texts, index, words.conventions(day_first=anchor.day_first))
-    if not printed or not squashed(texts[index]):
+    if spec.handler.has_own_form:
+        printed = words.printed(spec.handler, day_first=anchor.day_first).get(index)
+    else:
+        printed = spec.handler.read(
+            words.texts[: _end_of_text(words, index, anchor, after)], index, words.conventions()
+        )
+    if not printed or not squashed(words.texts[index]):
         return None
     value, end = Value(printed.text, confidence=0.9), printed.end
     if number := printed.number:

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from memory.facts import decisions
-from memory.facts.confidence import confidence
+from memory.facts.confidence import Tally
 from memory.learning import learn_from
 from memory.models import Episode, Fact
 from memory.upkeep.policy import change_policy
@@ -17,8 +17,8 @@ ALDER, BIRCH, CEDAR, DAMSON, ELDER = ISSUERS
 
 
 def test_confidence_follows_its_formula():
-    assert [confidence(support=n, contradictions=0, fixed=n, broken=0) for n in (0, 1, 2, 3)] == [0, 0.6, 0.84, 0.936]
-    assert confidence(support=3, contradictions=1, fixed=2, broken=1) == 0.351
+    assert [Tally(right, 0).confidence for right in (0, 1, 2, 3)] == [0, 0.8125, 0.8846, 0.9167]
+    assert Tally(3, 1).confidence == 0.7174
 
 
 def test_two_documents_make_a_pending_fact_and_three_an_active_one(taxed):

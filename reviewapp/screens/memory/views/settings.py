@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from memory.embeddings import current_embedder
-from memory.facts.confidence import confidence
+from memory.facts.confidence import Tally
 from memory.models import Collection, Fact, FactStatus, IssuerSummary, Policy
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
@@ -99,7 +99,7 @@ def _page(request: HttpRequest, form: PolicyForm, status: int = 200) -> HttpResp
     context = {
         "form": form,
         "policy": Policy.current(),
-        "confidences": [confidence(support=each, contradictions=0, fixed=each, broken=0) for each in range(1, 5)],
+        "confidences": [Tally(each, 0).confidence for each in range(1, 5)],
         "collections": collections.order_by("name"),
         "imports": imports,
         "importing": any(each.finished_at is None for each in imports),
