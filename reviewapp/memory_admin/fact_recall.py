@@ -1,153 +1,140 @@
-"""Recalling a bad fact: which values it shaped, which would change without it, and sending those back to review."""
+"""Starting a check or a recall of a bad fact, and looking up those that were made. `recall_job` does the work."""
 
-import msgspec
-from django.db import transaction
+from collections.abc import Collection
+from uuid import UUID
+
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from extraction.text.equality import same_text
-from memory.facts.backtest import backtest_value
-from memory.models import Fact, FactStatus, Filing
+from memory.facts.abandoned import same_mistake
+from memory.facts.transactions import short_transaction
+from memory.facts.versions import changing
+from memory.models import Fact
 from memory.models.facts import RETIRED
-from memory.shelf import OpenFilings
+from memory.models.values import value_to_json
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
-from reviewapp.base.errors import ConflictError
+from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError
 from reviewapp.base.text import required_text
-from reviewapp.catalog.lookup import fields_of
-from reviewapp.documents.locking import changing, lock
-from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
-from reviewapp.documents.reading_queue import queue_for_reading
+from reviewapp.documents.models import UNDECIDED, Stage, Status
 from reviewapp.jobs.queue import enqueue
+from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import decide
-from reviewapp.memory_admin.models import Effect, Recall, Rereading
-from reviewapp.workflow import decisions
-
-# Documents to one job, so that a large recall leaves room for other work.
-_BATCH = 25
+from reviewapp.memory_admin.lesson_values import lesson_of, shaped_by, teaching_values
+from reviewapp.memory_admin.models import Choice, Effect, Recall, Rereading
+from reviewapp.memory_admin.recall_job import add_values
 
 
-def shaped_values(fact: Fact) -> QuerySet[FieldValue]:
-    return FieldValue.objects.filter(fact_ids__contains=[fact.pk], field=fact.field)
+def start_check(fact: Fact, *, only_version: int | None = None) -> Recall:
+    """Starts reading the lesson's values again without it. Changes no value and no fact."""
+    with changing(fact):
+        _require_possible(fact, only_version)
+        return _start(fact, only_version)
 
 
-def values_in_force(fact: Fact) -> QuerySet[FieldValue]:
-    """Those of documents in review or approved. Rejected ones are never used, and those being read get new values."""
-    return shaped_values(fact).filter(document__status__in=(Status.IN_REVIEW, Status.APPROVED))
+@memory_refusals()
+@short_transaction
+def order_recall(
+    fact: Fact,
+    *,
+    user: User,
+    reason: str | None,
+    version: int | None = None,
+    only_version: int | None = None,
+    keep: Collection[UUID] = (),
+    reopen: Collection[UUID] = (),
+) -> Recall:
+    """Rejects the fact, unless the recall is of `only_version`. The job then takes back every value that would change.
 
-
-def count_unrecalled(fact: Fact) -> int:
-    """How many approved values still come from a rejected fact. Only a fact recall takes them back."""
-    if fact.status != FactStatus.REJECTED or Recall.objects.filter(fact=fact, ordered_by__isnull=False).exists():
-        return 0
-    return shaped_values(fact).filter(document__status=Status.APPROVED).exclude(state=FieldState.CORRECTED).count()
-
-
-def visible_rereadings(fact: Fact) -> QuerySet[Rereading]:
-    """Not those of documents in blind second review: they would show that the first reviewer corrected a value."""
-    return Rereading.objects.filter(recall__fact=fact).exclude(document__stage=Stage.SECOND)
-
-
-@transaction.atomic
-def start_check(fact: Fact) -> Recall:
-    """Starts reading the fact's values again without it. Changes no value and no fact."""
-    return _start(fact, None, "")
-
-
-@transaction.atomic
-def order_recall(fact: Fact, *, user: User, reason: str | None, version: int | None = None) -> Recall:
-    """Rejects the fact now. The job then sends back every document whose value differs without it."""
-    reason = required_text(reason, what="reason for the recall", limit=2000)
-    if fact.status not in RETIRED:
-        decide(fact.pk, "reject", user=user, reason=f"Recalled: {reason}", version=version)
-    record(user, "fact.recalled", fact, reason=reason)
-    return _start(fact, user, reason)
-
-
-def advance(recall_id: int) -> None:
-    """Does one batch of work, and queues the next.
-
-    Every value is read again before any is sent back, because reopening a document changes the history that the others
-    are read with.
+    The approved documents in `keep` are spared. Those in `reopen` are reopened even if their value stays the same, or
+    is a reviewer's own. `version` is the version of the fact that the admin saw.
     """
-    recall = Recall.objects.select_related("fact", "ordered_by").filter(pk=recall_id, finished_at=None).first()
-    if recall is None:
-        return
-    unread = values_in_force(recall.fact).exclude(document__in=recall.rereadings.values("document"))
-    if rows := list(unread.select_related("document")[:_BATCH]):
-        _keep(recall, [_reread(recall, row) for row in rows])
-    elif recall.ordered_by and (due := list(recall.rereadings.filter(effect=Effect.CHANGES)[:_BATCH])):
-        for rereading in due:
-            _send_back(rereading, recall, recall.ordered_by)
-    else:
-        Recall.objects.filter(pk=recall_id).update(finished_at=timezone.now())
-        return
-    enqueue("advance-recall", recall_id=recall.pk)
+    reason = required_text(reason, what="reason for the recall", limit=2000)
+    if set(keep) & set(reopen):
+        raise InvalidInputError("A document cannot be both kept and reopened.")
+    with changing(fact, seen_version=version):
+        _require_possible(fact, only_version)
+        if only_version is None and fact.status not in RETIRED:
+            fact = decide(fact.pk, "reject", user=user, reason=f"Recalled: {reason}")
+        recall = _start(fact, only_version, user, reason)
+        _record_choice(recall, keep, Choice.KEEP)
+        _record_choice(recall, reopen, Choice.REOPEN)
+        chosen = {"kept": sorted(map(str, keep)), "reopened": sorted(map(str, reopen))}
+        record(user, "fact.recalled", fact, reason=reason, only_version=only_version, **chosen)
+    return recall
 
 
-def give_up(reason: str, recall_id: int) -> None:
-    Recall.objects.filter(pk=recall_id).update(finished_at=timezone.now(), error=reason)
+def recalls_of(fact: Fact) -> QuerySet[Recall]:
+    """Newest first, without checks."""
+    return fact.recalls.exclude(ordered_by=None).select_related("ordered_by").defer("footprint_json").order_by("-pk")
 
 
-def _start(fact: Fact, user: User | None, reason: str) -> Recall:
-    Fact.objects.select_for_update(no_key=True).only("pk").get(pk=fact.pk)
-    if Recall.objects.filter(fact=fact, finished_at=None, ordered_by__isnull=False).exists():
+def latest_of(fact: Fact) -> Recall | None:
+    """The latest check or recall."""
+    return fact.recalls.select_related("ordered_by").order_by("pk").last()
+
+
+def get_recall(fact: Fact, recall_id: int) -> Recall:
+    """A check or a recall."""
+    if recall := fact.recalls.filter(pk=recall_id).select_related("ordered_by").first():
+        return recall
+    raise NotFoundError("There is no such recall.")
+
+
+def visible_rereadings(recall: Recall) -> QuerySet[Rereading]:
+    """Not those of documents in blind second review: they would show what the first reviewer did."""
+    return recall.rereadings.exclude(document__stage=Stage.SECOND, document__status__in=UNDECIDED)
+
+
+def rereadings_by_document(recall: Recall | None, documents: Collection[UUID]) -> dict[UUID, Rereading]:
+    """Those of these documents that have been read."""
+    read = visible_rereadings(recall).filter(document__in=documents).exclude(effect=Effect.WAITING) if recall else ()
+    return {each.document_id: each for each in read}
+
+
+def is_current_check(recall: Recall, only_version: int | None) -> bool:
+    """Whether it is a check of that version, made when the fact said what it says now."""
+    fact = recall.fact
+    as_now = fact.versions.filter(rule=fact.rule, status=fact.status, issuer_pk=fact.issuer_id, doc_type=fact.doc_type)
+    is_check = not recall.ordered_by and recall.only_version == only_version
+    return is_check and as_now.filter(number=recall.fact_version or 0).exists()
+
+
+def _require_possible(fact: Fact, only_version: int | None) -> None:
+    if recalls_of(fact).filter(finished_at=None).exists():
         raise ConflictError("A recall of this fact is already under way.")
-    Recall.objects.filter(fact=fact).delete()
-    recall = Recall.objects.create(fact=fact, ordered_by=user, reason=reason)
+    if only_version is not None and not 1 <= only_version <= fact.version:
+        raise InvalidInputError(f"The fact has no version {only_version}.")
+    if only_version is not None and not same_mistake(fact, only_version):
+        raise ConflictError(
+            f"The fact still says what version {only_version} did. Edit it or roll it back first, or recall all of it."
+        )
+
+
+def _start(fact: Fact, only_version: int | None, user: User | None = None, reason: str = "") -> Recall:
+    """The values are listed at once, before any change to memory has the waiting ones read again."""
+    checks = fact.recalls.filter(ordered_by=None)
+    # The lock waits for a job that is adding values to a check.
+    Recall.objects.filter(pk__in=[each.pk for each in checks.select_for_update().only("pk")]).delete()
+    recall = fact.recalls.create(fact_version=fact.version, only_version=only_version, ordered_by=user, reason=reason)
+    lesson = lesson_of(fact, only_version)
+    Rereading.objects.bulk_create(
+        Rereading(
+            recall=recall,
+            document_id=row.document_id,
+            shaped=row.text,
+            shaped_json=value_to_json(row.current),
+            effect=Effect.CORRECTED,
+            taught=True,
+        )
+        for row in teaching_values(lesson)
+    )
+    add_values(recall, shaped_by(fact.field, lesson.footprint))
     enqueue("advance-recall", recall_id=recall.pk)
     return recall
 
 
-@transaction.atomic
-def _keep(recall: Recall, rereadings: list[Rereading]) -> None:
-    # A newer check may have taken this one's place meanwhile.
-    if Recall.objects.select_for_update().filter(pk=recall.pk).first():
-        Rereading.objects.bulk_create(rereadings, ignore_conflicts=True)
-
-
-def _reread(recall: Recall, row: FieldValue) -> Rereading:
-    rereading = Rereading(recall=recall, document=row.document, shaped=row.proposed_text, effect=Effect.CORRECTED)
-    if row.state != FieldState.CORRECTED:
-        filing = _filing_of(row.document)
-        with OpenFilings() as files:
-            trial = backtest_value(recall.fact, filing, files)
-        rereading.effect = Effect.UNREADABLE
-        if trial:
-            rereading.without = trial.without
-            rereading.effect = Effect.SAME if same_text(trial.without, row.text) else Effect.CHANGES
-    return rereading
-
-
-def _filing_of(document: Document) -> Filing:
-    """Memory's record of the document, or an unsaved stand-in if it has not been approved."""
-    return Filing.objects.filter(key=str(document.pk), approved_at__isnull=False).first() or Filing(
-        key=str(document.pk),
-        issuer_id=document.issuer_id,
-        doc_type=str(document.doc_type_id),
-        period_end=document.period_end,
-        field_specs=msgspec.to_builtins(fields_of(document.doc_type_id)),
-    )
-
-
-@transaction.atomic
-def _send_back(rereading: Rereading, recall: Recall, user: User) -> None:
-    fact, document = recall.fact, lock(rereading.document_id)
-    row = values_in_force(fact).filter(document=document).first()
-    effect = Effect.SENT_BACK
-    if row and row.state == FieldState.CORRECTED:
-        effect = Effect.CORRECTED
-    elif row and document.status == Status.APPROVED:
-        reason = f"Fact {fact.pk} was recalled: {recall.reason}"
-        decisions.reopen(document.pk, user=user, reason=reason, reread=[fact.field])
-    elif row:
-        _read_again(row, user)
-    Rereading.objects.filter(pk=rereading.pk).update(effect=effect)
-
-
-def _read_again(row: FieldValue, user: User) -> None:
-    """Takes the value back from a document in review. A refresh would skip the document if someone has touched it."""
-    with changing(row.document_id, statuses=(Status.IN_REVIEW,), version=None) as document:
-        FieldValue.objects.filter(pk=row.pk).update(state=FieldState.UNTOUCHED, unchecked=False)
-        queue_for_reading(document)
-        record(user, "document.reread", document, field=row.field_id)
+def _record_choice(recall: Recall, documents: Collection[UUID], choice: Choice) -> None:
+    chosen = recall.rereadings.filter(document__in=documents, document__status=Status.APPROVED)
+    if unknown := set(documents) - set(chosen.values_list("document", flat=True)):
+        raise InvalidInputError(f"Document {min(unknown)} is not an approved document that this recall concerns.")
+    chosen.update(choice=choice)

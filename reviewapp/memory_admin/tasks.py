@@ -8,11 +8,11 @@ from memory.store import Subject
 from memory.upkeep import reindex
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job, periodic
-from reviewapp.memory_admin import email_digest, fact_recall, policy, transfer
+from reviewapp.memory_admin import email_digest, policy, recall_job, transfer
 
 logger = logging.getLogger(__name__)
 
-job("advance-recall", queue="learning", on_give_up=fact_recall.give_up)(fact_recall.advance)
+job("advance-recall", queue="learning", on_give_up=recall_job.give_up)(recall_job.advance)
 job("import-memory", queue="background", lease=timedelta(hours=2), on_give_up=transfer.give_up)(transfer.finish_import)
 job("follow-time-to-live", queue="learning", lease=timedelta(hours=1))(policy.follow_time_to_live)
 job("rejudge-playbooks", queue="background", lease=timedelta(hours=1))(policy.reassess_playbooks)

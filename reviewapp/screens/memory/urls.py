@@ -24,6 +24,7 @@ fact_patterns = [
     path("values", fact_recall.values, name="values"),
     path("values/check", fact_recall.check, name="check_values"),
     path("recall", fact_recall.order, name="recall"),
+    path("recalls/<int:recall_id>", fact_recall.record, name="recall_record"),
 ]
 
 memory_patterns: list[URLPattern | URLResolver] = [

@@ -46,7 +46,7 @@ def test_a_recall_sends_back_just_the_documents_whose_value_would_change(team, a
     ]
     assert "Stock is not cash." in wrong.reviews.get().reopened_because
     shown = words_of(browsing.get(f"{page}?show=changes"))
-    assert "2 documents were sent back to review" in shown
+    assert "1 document was sent back to review. 1 that had not been approved was read again." in shown
     assert "first-2012.pdf First Inc 5,120,000,000 9,350,000,000" in shown
 
 
@@ -59,7 +59,7 @@ def test_a_recalled_facts_own_episodes_do_not_bring_its_value_back(team, admin):
     assert api.call("POST", f"/facts/{fact.pk}/values/check").status_code == 409
     team.run_jobs()
     assert row(shaped, CAPEX).text == PRINTED
-    assert api.ok("GET", f"/facts/{fact.pk}/recall")["effects"] == {"sent_back": 2}
+    assert api.ok("GET", f"/facts/{fact.pk}/recall")["effects"] == {"sent_back": 3}
 
 
 def test_links_lead_from_a_run_to_its_fact_version_episodes_documents_and_issuer(team, browsing):

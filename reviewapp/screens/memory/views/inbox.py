@@ -16,7 +16,7 @@ from memory.playbooks.lookup import playbooks_awaiting_decision
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.memory_admin import fact_decisions
-from reviewapp.memory_admin.fact_recall import count_unrecalled
+from reviewapp.memory_admin.lesson_values import count_unrecalled
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.playbook_editing import find_version
 from reviewapp.memory_admin.waiting_facts import SOON, awaiting_decision, expiring_soon

@@ -120,7 +120,7 @@ def test_the_correction_against_a_suspended_fact_stays_on_its_card_after_it_is_a
 def test_rejecting_a_fact_leads_to_the_approved_values_that_it_gave(team, browsing):
     fact = team.teach_negative_capex(filings=4)
     answer = browsing.post(f"/memory/facts/{fact.pk}/decide", {"decision": "reject", "next": INBOX}, follow=True)
-    assert "2 approved values still rest on this fact" in words_of(answer)
+    assert "3 approved values still rest on this fact" in words_of(answer)
 
 
 def test_reviewers_and_managers_read_but_do_not_decide(admin, client_for, reviewer, manager):

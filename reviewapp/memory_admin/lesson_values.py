@@ -1,0 +1,162 @@
+"""The values that a fact's lesson shaped, and which of them rest on it now."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+import msgspec
+from django.db.models import Q, QuerySet
+
+from extraction.values import Influence
+from memory.facts.abandoned import abandoned_versions, same_mistake
+from memory.facts.footprint import Footprint
+from memory.facts.tracing import TracedLesson, trace
+from memory.models import Episode, EpisodeStatus, Fact, FactStatus, Intent
+from memory.models.facts import RETIRED
+from memory.scopes import Scope
+from reviewapp.documents.models import FieldState, FieldValue, Status
+from reviewapp.memory_admin.lookup import document_id
+from reviewapp.memory_admin.models import Effect, Rereading
+
+Influences = tuple[Influence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class LessonValue:
+    row_id: int
+    document_id: UUID
+    status: str
+    # How the lesson reached it: by the fact, a twin or a suggestion.
+    source: Influence
+    is_corrected: bool
+    # A recall found it the same without some lesson, since when it rests on whatever gave it then.
+    was_found_same: bool
+    # That was not this lesson.
+    is_cleared: bool
+    # An admin chose to keep it approved.
+    is_kept: bool
+
+    @property
+    def is_approved(self) -> bool:
+        return self.status == Status.APPROVED
+
+    @property
+    def rests(self) -> bool:
+        """A rejected document's values are never used."""
+        return not (self.is_corrected or self.is_cleared or self.status == Status.REJECTED)
+
+
+def values_resting_on(fact: Fact, version: int | None = None) -> list[LessonValue]:
+    """The values that rest on the fact's lesson now, or on what that version said and the fact no longer does.
+
+    After a recall has finished, each that `is_approved` also `is_kept`.
+    """
+    return [each for each in shaped_by(fact.field, lesson_of(fact, version).footprint) if each.rests]
+
+
+def listed_values(fact: Fact, version: int | None = None) -> list[LessonValue]:
+    """All that the lesson shaped. For a version that the fact has not abandoned, those that name that very version."""
+    if version is None or same_mistake(fact, version):
+        return shaped_by(fact.field, lesson_of(fact, version).footprint)
+    return [
+        each for each in listed_values(fact) if (each.source.fact_id, each.source.fact_version) == (fact.pk, version)
+    ]
+
+
+def lesson_of(fact: Fact, version: int | None = None) -> TracedLesson:
+    used_for: dict[int, set[int | None]] = defaultdict(set)
+    if fact.issuer_id or version is not None:
+        shaped = FieldValue.objects.filter(fact_ids__contains=[fact.pk], field=fact.field)
+        # A recall's own record counts too, as the values that it took back no longer name the fact.
+        recalled = Rereading.objects.filter(recall__fact=fact, shaped_json__isnull=False)
+        for issuer_id, stored in (
+            *shaped.values_list("document__issuer", "proposed_json__influences").distinct(),
+            *recalled.values_list("document__issuer", "shaped_json__influences").distinct(),
+        ):
+            for each in _influences(stored):
+                if each.fact_id == fact.pk and each.fact_version:
+                    used_for[each.fact_version].add(issuer_id)
+    return trace(fact, version, used_for)
+
+
+def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None) -> list[LessonValue]:
+    """Newest first, in documents of every status."""
+    one_document = Q(document=document) if document else Q()
+    settled = Rereading.objects.filter(one_document, recall__fact__field=field, recall__ordered_by__isnull=False)
+    kept = set(settled.filter(effect=Effect.KEPT).values_list("document", "shaped"))
+    found_same = _found_same(settled)
+    facts = [footprint.fact_id, *{pk for pk, _ in footprint.twin_versions}]
+    issuers = set(Episode.objects.filter(pk__in=footprint.episodes).values_list("issuer", flat=True))
+    suggested = Q(document__issuer__in=issuers) | Q(document__issuer=None)
+    rows = FieldValue.objects.filter(one_document, field=field, shaped_by_memory=True).filter(
+        Q(fact_ids__overlap=facts) | suggested | Q(document__in={pk for pk, *_ in found_same})
+    )
+    columns = ("document__status", "document__issuer", "document__doc_type", "proposed_json__influences")
+    values = []
+    for row in rows.order_by("-pk").values_list("pk", "document", "state", "proposed_text", *columns):
+        pk, document_pk, state, text, status, issuer_id, doc_type, stored = row
+        first = _influences(stored)
+        without = found_same.get((document_pk, text, first))
+        now = first if without is None else without
+        made = [each for each in (*now, *first) if footprint.made(each, Scope(issuer_id, doc_type or ""))]
+        if made:
+            values.append(
+                LessonValue(
+                    pk,
+                    document_pk,
+                    status,
+                    source=made[0],
+                    is_corrected=state == FieldState.CORRECTED,
+                    was_found_same=without is not None,
+                    is_cleared=made[0] not in now,
+                    is_kept=(document_pk, text) in kept,
+                )
+            )
+    return values
+
+
+def teaching_values(lesson: TracedLesson) -> QuerySet[FieldValue]:
+    """The reviewers' own corrections that taught the lesson, in documents that stand approved."""
+    episodes = Episode.objects.filter(
+        pk__in=lesson.footprint.episodes, intent=Intent.CORRECTION, status=EpisodeStatus.ADMITTED
+    )
+    documents = [document_id(key) for key in episodes.values_list("filing__key", flat=True)]
+    return FieldValue.objects.filter(
+        document__in=documents, document__status=Status.APPROVED, field=lesson.fact.field, state=FieldState.CORRECTED
+    )
+
+
+def count_unrecalled(fact: Fact) -> int:
+    """How many approved values rest on a rejected fact's lesson, though nobody chose to keep them."""
+    return _count_unchosen(fact, lesson_of(fact).footprint) if fact.status == FactStatus.REJECTED else 0
+
+
+def unrecalled_versions(fact: Fact) -> dict[int, int]:
+    """For each rule that a live fact has abandoned: its first version, and how many approved values rest on it."""
+    if fact.status in RETIRED:
+        return {}
+    counts: dict[int, int] = {}
+    covered: set[int] = set()
+    for version in abandoned_versions(fact):
+        if version.number not in covered:
+            footprint = lesson_of(fact, version.number).footprint
+            covered |= footprint.versions
+            if count := _count_unchosen(fact, footprint):
+                counts[version.number] = count
+    return counts
+
+
+def _count_unchosen(fact: Fact, footprint: Footprint) -> int:
+    return sum(each.rests and each.is_approved and not each.is_kept for each in shaped_by(fact.field, footprint))
+
+
+def _found_same(settled: QuerySet[Rereading]) -> dict[tuple[UUID, str | None, Influences], Influences]:
+    """The influences that each unchanged value had without the lesson, by its document, text and own influences."""
+    same = settled.filter(effect=Effect.SAME, without_json__isnull=False).order_by("recall")
+    rows = same.values_list("document", "shaped", "shaped_json__influences", "without_json__influences")
+    return {(pk, text, _influences(before)): _influences(after) for pk, text, before, after in rows}
+
+
+def _influences(stored: Any) -> Influences:
+    return msgspec.convert(stored or [], Influences)
