@@ -164,6 +164,19 @@ def test_approving_what_breaks_values_takes_a_second_step_by_key_in_bulk_and_on_
     assert statuses(fact) == ["active"]
 
 
+def test_a_wording_is_struck_out_from_an_open_line_which_is_then_open_again(page, open_inbox, admin):
+    _, fact = expired_facts(admin, 2)
+    inbox = open_inbox()
+    inbox.press("j", "j", "Enter")
+    page.get_by_role("row", name="Liquid funds").get_by_role("link", name="Strike out").click()
+    expect(page.get_by_role("heading", name="Strike out this wording?")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Strike it out").click()
+    expect(inbox.line(fact).get_by_role("row", name="Liquid funds")).to_contain_text("Struck out")
+    inbox.expect_focus_on(fact)
+    assert_accessible(page)
+
+
 def test_a_reader_moves_and_opens_but_has_no_key_that_decides(page, open_inbox, admin, manager):
     (fact,) = expired_facts(admin, 1)
     inbox = open_inbox(manager)

@@ -80,7 +80,10 @@ def test_each_step_of_a_facts_life_changes_the_next_extraction(page, team, sign_
         )
         assert_accessible(page)
         follow(page, "Roll back to this version 2")
+        expect(page.get_by_role("heading", name="Backtest, compared with memory as it is today")).to_be_visible()
         assert_accessible(page)
+        page.get_by_label("Reason").press("Enter")
+        told(page, "Rolled back")
 
 
 def test_a_fact_is_written_after_its_backtest_and_then_recalled(page, team):
@@ -120,6 +123,24 @@ def test_a_fact_is_written_after_its_backtest_and_then_recalled(page, team):
     page.goto(f"/memory/runs/{document.pk}")
     expect(page.get_by_role("heading", name="Left out")).to_be_visible()
     assert_accessible(page)
+
+
+def test_enter_in_why_saves_an_edit_and_enter_in_the_rule_tests_it_again(page, team):
+    fact = team.teach_negative_capex()
+    page.goto(f"/memory/facts/{fact.pk}/edit")
+    page.get_by_label("Issuer", exact=True).fill("")
+    for _ in range(2):
+        with page.expect_navigation():
+            page.get_by_label("Issuer", exact=True).press("Enter")
+    assert Fact.objects.get(pk=fact.pk).version == fact.version
+    page.get_by_label("Reason").fill("House style.")
+    page.get_by_label("Reason").press("Enter")
+    told(page, "Saved as version")
+    assert (fact.versions.last().action, fact.versions.last().reason) == ("widened", "House style.")
+
+    page.get_by_label("Reason for this fact").press("Enter")
+    expect(page.locator("[name=decision]").first).to_be_focused()
+    assert fact.versions.last().action == "widened"
 
 
 def test_an_admin_adds_a_type_and_a_field_and_moves_memory_through_a_file(page, team, tmp_path):

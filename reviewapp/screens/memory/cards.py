@@ -1,19 +1,24 @@
 """Everything that a person needs in order to decide about one fact, in words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.template.defaultfilters import pluralize
+from memory.facts.striking import struck_records
 
-from memory.episodes.type_and_issuer import DOC_TYPE
+from extraction.lessons.kinds import Kind
 from memory.facts import decisions
-from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
+from memory.facts.backtest import Backtest
 from memory.models import Fact, FactStatus, Policy
-from reviewapp.memory_admin.second_review_filter import blind_documents, visible_backtest_values
-from reviewapp.screens.memory.evidence import EvidenceItem, evidence_against, evidence_in_favour, titles_of
+from memory.models.facts import RETIRED
+from memory.scopes import Scope
+from memory.trust.records import WordingRecord, wording_records
+from reviewapp.memory_admin.second_review_filter import blind_documents
+from reviewapp.screens.memory.backtests import ShownBacktest, shown_backtest
+from reviewapp.screens.memory.evidence import EvidenceItem, evidence_against, evidence_in_favour
 from reviewapp.screens.memory.status_text import StatusText, status_texts
-from reviewapp.web.labels import Labels
 
-_WORST_FIRST = (BacktestOutcome.BROKEN, BacktestOutcome.FIXED, BacktestOutcome.UNCHANGED)
+# These kinds read no value from the page, so they keep no record of wordings.
+_WITHOUT_WORDINGS = (Kind.IDENTITY, Kind.GUIDANCE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +51,6 @@ class ConfidenceReason:
 
 
 @dataclass(frozen=True, slots=True)
-class ShownBacktest:
-    """A backtest as the screens show it."""
-
-    counts: Backtest
-    values: list[BacktestValue]
-    field_type: str
-
-
-@dataclass(frozen=True, slots=True)
 class FactCard:
     fact: Fact
     status_text: StatusText
@@ -62,12 +58,18 @@ class FactCard:
     backtest: ShownBacktest
     evidence: list[EvidenceItem]
     decisions: list[DecisionButton]
+    wordings: list[WordingRecord]
+    struck_wordings: list[WordingRecord]
+
+    @property
+    def has_wordings_to_change(self) -> bool:
+        return self.fact.status not in RETIRED and len(self.wordings) + len(self.struck_wordings) > 1
 
 
 def card_of(fact: Fact, *, most_evidence: int) -> FactCard:
     """A card shows up to `most_evidence` documents. Those against the fact come first, and take up to half."""
     blind = blind_documents()
-    backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, Labels(), blind)
+    backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, blind, is_wide=Scope.of(fact).is_wide)
     against = evidence_against(fact, backtest.values, blind, limit=most_evidence // 2)
     return FactCard(
         fact=fact,
@@ -76,17 +78,9 @@ def card_of(fact: Fact, *, most_evidence: int) -> FactCard:
         backtest=backtest,
         evidence=against + evidence_in_favour(fact, backtest.values, blind, limit=most_evidence - len(against)),
         decisions=decisions_for(fact.status),
+        wordings=[] if fact.kind in _WITHOUT_WORDINGS else wording_records(fact),
+        struck_wordings=struck_records(fact),
     )
-
-
-def shown_backtest(backtest: Backtest, field: str, labels: Labels, blind: set[str]) -> ShownBacktest:
-    visible = visible_backtest_values(backtest, blind)
-    titles = titles_of(tested.document for tested in visible)
-    shown = [replace(tested, title=titles.get(tested.document, tested.title)) for tested in visible]
-    shown.sort(key=lambda tested: (_WORST_FIRST.index(tested.outcome), tested.title))
-    if field == DOC_TYPE.name:
-        shown = [_with_type_labels(tested, labels) for tested in shown]
-    return ShownBacktest(backtest, shown, labels.field_type(field))
 
 
 def decisions_for(*statuses: str) -> list[DecisionButton]:
@@ -94,13 +88,6 @@ def decisions_for(*statuses: str) -> list[DecisionButton]:
         return status in decisions.DECISIONS[name].allowed_from and _NOT_OFFERED.get(FactStatus(status)) != name
 
     return [each for each in DECISIONS.values() if any(offered(each.name, status) for status in statuses)]
-
-
-def _with_type_labels(tested: BacktestValue, labels: Labels) -> BacktestValue:
-    approved, without, with_lesson = (
-        labels.types.get(name or "", name) for name in (tested.approved, tested.without, tested.with_lesson)
-    )
-    return replace(tested, approved=approved, without=without, with_lesson=with_lesson)
 
 
 def _confidence_reasons(fact: Fact, backtest: Backtest) -> list[ConfidenceReason]:

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from reviewapp.screens.memory.views import (
     episodes,
+    fact_changes,
     fact_editing,
     fact_recall,
     facts,
@@ -17,10 +18,12 @@ app_name = "memory"
 fact_patterns = [
     path("decide", inbox.decide, name="decide"),
     path("edit", fact_editing.edit, name="edit"),
-    path("exceptions", facts.set_exception, name="set_exception"),
+    path("exceptions", fact_changes.set_exception, name="set_exception"),
+    path("wordings/<slug:key>/strike-out", fact_changes.strike_wording, {"struck": True}, name="strike_wording"),
+    path("wordings/<slug:key>/restore", fact_changes.strike_wording, {"struck": False}, name="restore_wording"),
     path("versions", facts.versions, name="versions"),
     path("versions/<int:number>", facts.version, name="version"),
-    path("versions/<int:number>/roll-back", facts.roll_back, name="roll_back"),
+    path("versions/<int:number>/roll-back", fact_changes.roll_back, name="roll_back"),
     path("values", fact_recall.values, name="values"),
     path("values/check", fact_recall.check, name="check_values"),
     path("recall", fact_recall.order, name="recall"),

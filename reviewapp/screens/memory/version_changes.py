@@ -4,11 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from extraction.lessons.kinds import Lesson
+from extraction.lessons.sentences import describe
+from extraction.lessons.wordings import wordings_of
 from memory.models import FactVersion
 from reviewapp.web.display import day, percent
 from reviewapp.web.labels import Labels
 
-_ACTIONS = {"excepted": "Exception made", "written": "Written by hand", "reassessed": "Assessed again"}
+_ACTIONS = {
+    "excepted": "Exception made",
+    "written": "Written by hand",
+    "reassessed": "Assessed again",
+    "wording_struck": "Wording struck out",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +53,25 @@ def differences(old: FactVersion, new: FactVersion, labels: Labels) -> list[Diff
         "Expires": lambda each: day(each.expires_at) if each.expires_at else "not set",
     }
     changed = [(label, say(old), say(new)) for label, say in aspects.items()]
-    return _rule_difference(old, new) + [
-        Difference(label, before, after) for label, before, after in changed if before != after
-    ]
+    return (
+        _rule_difference(old, new)
+        + _wording_differences(old, new)
+        + [Difference(label, before, after) for label, before, after in changed if before != after]
+    )
+
+
+def wording_sentences(lesson: Lesson, field_label: str) -> list[str]:
+    return list(dict.fromkeys(describe(wording, field_label) for wording in wordings_of(lesson).values()))
+
+
+def _wording_differences(old: FactVersion, new: FactVersion) -> list[Difference]:
+    """A rule's sentence names only its first few wordings."""
+    before, after = (wording_sentences(each.lesson, new.fact.field_label) for each in (old, new))
+    if len(before) == len(after) == 1:
+        return []
+    phrases = [DiffPhrase(removed=each) for each in before if each not in after]
+    phrases += [DiffPhrase(added=each) for each in after if each not in before]
+    return [Difference("Wording", phrases=[each]) for each in phrases]
 
 
 def _rule_difference(old: FactVersion, new: FactVersion) -> list[Difference]:

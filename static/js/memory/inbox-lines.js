@@ -29,8 +29,8 @@ export function open(line) {
 }
 
 /** A decision loads the page again. The place is the first of these lines that is still there. */
-export function rememberPlace(form) {
-  const from = form.closest(".line") ?? tickedBoxes()[0]?.closest(".line");
+export function rememberPlace(control) {
+  const from = control.closest(".line") ?? tickedBoxes()[0]?.closest(".line");
   const at = Math.max(0, lines.indexOf(from));
   const ids = [...lines.slice(at), ...lines.slice(0, at).reverse()].map(({ id }) => id);
   const ticks = tickedBoxes().map(({ value }) => value);
@@ -49,6 +49,7 @@ export function restorePlace() {
 
 for (const line of lines) {
   toggleOf(line).addEventListener("click", () => open(line === openLine() ? null : line));
+  line.addEventListener("click", ({ target }) => target.matches(".wordings a") && rememberPlace(target));
   // The line grows when its evidence arrives, and again with each picture.
   const keepInView = () => line === focusedLine() && line.scrollIntoView({ block: "nearest" });
   line.addEventListener("htmx:afterSwap", keepInView);

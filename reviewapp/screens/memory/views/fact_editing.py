@@ -15,15 +15,13 @@ from reviewapp.base.errors import RefusedError
 from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents
-from reviewapp.screens.memory.cards import shown_backtest
-from reviewapp.screens.memory.evidence import evidence_from_backtest
+from reviewapp.screens.memory.backtests import shown_backtest
 from reviewapp.screens.memory.forms.facts import RULE_FORMS, ScopeForm, SubjectForm
 from reviewapp.screens.memory.forms.rule_form import RuleForm
+from reviewapp.screens.memory.version_changes import wording_sentences
 from reviewapp.web.form_handling import seen_version, whole_number
 from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires, signed_in
-
-_MOST_EVIDENCE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,15 +82,12 @@ def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
 
 
 def _backtest_context(draft: fact_editing.FactDraft, fact: Fact | None) -> dict[str, object]:
-    labels = Labels()
-    backtest = shown_backtest(
-        fact_editing.backtest_draft(draft, in_place_of=fact), draft.field.name, labels, blind_documents()
-    )
+    backtest = fact_editing.backtest_draft(draft, in_place_of=fact)
     issuer = Issuer.objects.filter(pk=draft.scope.issuer_id or 0).first()
     return {
-        "backtest": backtest,
-        "evidence": evidence_from_backtest(backtest.values, limit=_MOST_EVIDENCE),
-        "scope": labels.scope(str(issuer or ""), draft.scope.doc_type),
+        "backtest": shown_backtest(backtest, draft.field.name, blind_documents(), is_wide=draft.scope.is_wide),
+        "scope": Labels().scope(str(issuer or ""), draft.scope.doc_type),
+        "wordings": wording_sentences(draft.lesson, draft.field.label),
     }
 
 

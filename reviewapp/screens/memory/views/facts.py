@@ -1,26 +1,24 @@
-"""One fact: its evidence, its exceptions and its versions."""
+"""One fact: its evidence, its wordings, its exceptions and its versions."""
 
-from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 
 from memory.facts.assessment import evidence_for
 from memory.facts.backtest import Backtest
 from memory.models import Episode, Fact, Finding, Issuer
 from memory.models.facts import RETIRED
 from reviewapp.accounts.roles import Permission
-from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_episodes
-from reviewapp.screens.memory.cards import card_of, shown_backtest
+from reviewapp.screens.memory.backtests import shown_backtest
+from reviewapp.screens.memory.cards import card_of
 from reviewapp.screens.memory.forms.facts import ScopeForm
 from reviewapp.screens.memory.recall_notices import recall_notices
-from reviewapp.screens.memory.version_changes import differences
-from reviewapp.web.form_handling import refusal_as_message, seen_version
+from reviewapp.screens.memory.version_changes import differences, wording_sentences
 from reviewapp.web.labels import Labels
 from reviewapp.web.paging import page_of
-from reviewapp.web.permissions import requires, signed_in
+from reviewapp.web.permissions import requires
 
 _MOST_EVIDENCE = 4
 _PAGE_SIZE = 25
@@ -65,42 +63,16 @@ def versions(request: HttpRequest, fact_id: int) -> HttpResponse:
 def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     shown, labels = get_fact(fact_id), Labels()
     then = get_object_or_404(shown.versions.select_related("actor"), number=number)
+    backtest = Backtest.from_json(then.backtest)
     context = frame_of(shown) | {
         "version": then,
         "scope": labels.scope(then.issuer_name, then.doc_type),
-        "backtest": shown_backtest(Backtest.from_json(then.backtest), shown.field, labels, blind_documents()),
+        "backtest": shown_backtest(backtest, shown.field, blind_documents(), is_wide=then.issuer_pk is None),
+        "wordings": wording_sentences(then.lesson, shown.field_label),
         "since": differences(then, shown.versions.latest("number"), labels),
         "page": page_of(request, _episodes_of(shown.findings.filter(seen_at__lte=then.created_at)), _PAGE_SIZE),
     }
     return render(request, "memory/fact/version.html", context)
-
-
-@requires(Permission.DECIDE_FACTS, "POST")
-def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
-    shown = get_fact(fact_id)
-    with refusal_as_message(request):
-        changed = fact_editing.roll_back(
-            shown,
-            number,
-            user=signed_in(request),
-            reason=request.POST.get("reason"),
-            version=seen_version(request),
-        )
-        messages.success(request, f"Rolled back. Version {changed.version} says what version {number} did.")
-    return redirect("memory:versions", fact_id)
-
-
-@requires(Permission.DECIDE_FACTS, "POST")
-def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
-    excepted = "lift" not in request.POST
-    shown = get_fact(fact_id)
-    with refusal_as_message(request):
-        issuer = fact_editing.issuer_named(request.POST.get("issuer", ""))
-        fact_editing.set_exception(
-            shown, issuer, excepted=excepted, user=signed_in(request), reason=request.POST.get("reason")
-        )
-        messages.success(request, f"The fact {'no longer' if excepted else 'again'} applies to {issuer}.")
-    return redirect("memory:fact", fact_id)
 
 
 def _episodes_of(findings: QuerySet[Finding]) -> QuerySet[Episode]:
