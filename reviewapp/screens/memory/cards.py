@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from django.template.defaultfilters import pluralize
-from memory.facts.striking import struck_records
 
 from extraction.lessons.kinds import Kind
 from memory.facts import decisions
 from memory.facts.backtest import Backtest
+from memory.facts.striking import struck_records
 from memory.models import Fact, FactStatus, Policy
 from memory.models.facts import RETIRED
 from memory.scopes import Scope

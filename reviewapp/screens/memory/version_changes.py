@@ -11,6 +11,7 @@ from memory.models import FactVersion
 from reviewapp.web.display import day, percent
 from reviewapp.web.labels import Labels
 
+_Aspects = dict[str, Callable[[FactVersion], str]]
 _ACTIONS = {
     "excepted": "Exception made",
     "written": "Written by hand",
@@ -43,21 +44,32 @@ def action_of(version: FactVersion) -> str:
 
 
 def differences(old: FactVersion, new: FactVersion, labels: Labels) -> list[Difference]:
-    aspects: dict[str, Callable[[FactVersion], str]] = {
+    assessed: _Aspects = {
+        "Confidence": lambda each: percent(each.confidence),
+        "Documents": lambda each: str(each.support),
+        "Backtest": _backtest_in_words,
+        "Expires": lambda each: day(each.expires_at) if each.expires_at else "not set",
+    }
+    return restored_differences(old, new, labels) + _differing(old, new, assessed)
+
+
+def restored_differences(old: FactVersion, new: FactVersion, labels: Labels) -> list[Difference]:
+    """In what a roll-back restores. The rest is worked out afresh."""
+    aspects: _Aspects = {
         "State": lambda each: each.get_status_display(),
         "Applies to": lambda each: labels.scope(each.issuer_name, each.doc_type),
         "Except for": lambda each: ", ".join(each.exceptions) or "nobody",
-        "Confidence": lambda each: percent(each.confidence),
-        "Documents": lambda each: str(each.support),
-        "Backtest": lambda each: "{fixed} fixed, {broken} broken, {unchanged} unchanged".format_map(each.backtest),
-        "Expires": lambda each: day(each.expires_at) if each.expires_at else "not set",
     }
-    changed = [(label, say(old), say(new)) for label, say in aspects.items()]
-    return (
-        _rule_difference(old, new)
-        + _wording_differences(old, new)
-        + [Difference(label, before, after) for label, before, after in changed if before != after]
-    )
+    return _rule_difference(old, new) + _wording_differences(old, new) + _differing(old, new, aspects)
+
+
+def _differing(old: FactVersion, new: FactVersion, aspects: _Aspects) -> list[Difference]:
+    return [Difference(label, say(old), say(new)) for label, say in aspects.items() if say(old) != say(new)]
+
+
+def _backtest_in_words(version: FactVersion) -> str:
+    counts = "{fixed} fixed, {broken} broken, {unchanged} unchanged".format_map(version.backtest)
+    return f"{counts} by that change" if version.backtest.get("of_change") else counts
 
 
 def wording_sentences(lesson: Lesson, field_label: str) -> list[str]:

@@ -6,9 +6,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from memory.facts.striking import struck_records
 
 from memory.facts.backtest import Backtest
+from memory.facts.striking import struck_records
 from memory.models import Fact
 from memory.trust.records import wording_records
 from reviewapp.accounts.roles import Permission
@@ -16,7 +16,7 @@ from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents
 from reviewapp.screens.memory.backtests import shown_backtest
-from reviewapp.screens.memory.version_changes import differences
+from reviewapp.screens.memory.version_changes import restored_differences
 from reviewapp.screens.memory.views.facts import frame_of
 from reviewapp.web.form_handling import go_back, refusal_as_message, seen_version
 from reviewapp.web.labels import Labels
@@ -30,7 +30,8 @@ def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
         if request.method == "GET":
             backtest = fact_editing.backtest_roll_back(fact, number)
             then = get_object_or_404(fact.versions, number=number)
-            details = {"number": number, "differences": differences(fact.versions.latest("number"), then, Labels())}
+            differences = restored_differences(fact.versions.latest("number"), then, Labels())
+            details: dict[str, object] = {"number": number, "differences": differences}
             return _preview(request, "roll_back", fact, backtest, details, is_wide=then.issuer_pk is None)
         changed = fact_editing.roll_back(
             fact, number, user=signed_in(request), reason=request.POST.get("reason"), version=seen_version(request)

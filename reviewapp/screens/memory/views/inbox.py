@@ -13,6 +13,7 @@ from django.urls import reverse
 from memory.models import Fact, FactStatus, Policy
 from memory.models.facts import AWAITING_DECISION
 from memory.playbooks.lookup import playbooks_awaiting_decision
+from memory.scopes import with_resting
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.memory_admin import fact_decisions
@@ -85,7 +86,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
 def _lines_on(page: "Page[InboxLine]", tab: InboxTab, fact_count: int, policy: Policy) -> list[InboxLine]:
     """Playbooks follow the tab's facts, and are paged with them."""
     start, end = (page.number - 1) * PAGE_SIZE, page.end_index()
-    facts = tab.facts.select_related("issuer", "collection").defer("embedding")[start:end]
+    facts = with_resting(tab.facts).select_related("issuer", "collection").defer("embedding")[start:end]
     playbooks = playbooks_awaiting_decision().select_related("playbook__issuer").order_by("created_at", "pk")
     following = playbooks[max(start - fact_count, 0) : max(end - fact_count, 0)]
     return fact_lines(list(facts), policy) + playbook_lines(following, policy)

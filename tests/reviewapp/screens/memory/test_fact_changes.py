@@ -43,7 +43,8 @@ def counts(shown):
 
 @pytest.fixture
 def active_fact(taxed):
-    taxed.teach_tax(2019, 2020, 2021)
+    """Taught every other year, so that no comparative leads back to the row once the rule has lost it."""
+    taxed.teach_tax(2016, 2018, 2020)
     assert own_fact("tax").status == "active"
     return own_fact("tax")
 
@@ -92,6 +93,8 @@ def test_a_roll_back_shows_what_it_would_break_before_it_is_made(active_fact, br
     shown = words_of(browsing.get(address))
     assert counts(shown) == (0, 3, 0)
     assert WARNING in shown
+    assert "now “Operating income”" in shown
+    assert "Confidence" not in shown
     assert own_fact("tax").version == wrong + 1
     refused = browsing.get(reverse("memory:roll_back", args=[active_fact.pk, 99]), follow=True)
     assert "The fact has no earlier version 99." in words_of(refused)
