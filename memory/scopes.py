@@ -29,16 +29,18 @@ def resting() -> Q:
     return _removed_field_filters[0]() & ~Q(kind=Kind.IDENTITY)
 
 
+def resting_facts() -> Q:
+    """Those that are shown as resting. A rejected or decayed fact has nothing to resume."""
+    return resting() & ~Q(status__in=RETIRED)
+
+
 def with_resting(facts: QuerySet[Fact]) -> QuerySet[Any]:
     """Each has `rests`, which spares `is_resting` a query."""
-    return facts.annotate(rests=resting())
+    return facts.annotate(rests=resting_facts())
 
 
 def is_resting(fact: Fact) -> bool:
-    """A rejected or decayed fact has nothing to rest from."""
-    if fact.status in RETIRED:
-        return False
-    return bool(fact.rests) if hasattr(fact, "rests") else Fact.objects.filter(resting(), pk=fact.pk).exists()
+    return bool(fact.rests) if hasattr(fact, "rests") else Fact.objects.filter(resting_facts(), pk=fact.pk).exists()
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,8 @@ def follow_field(*, doc_type: str, name: str) -> None:
         follow_definition(doc_type, placement.spec)
         restore_to_approved_documents(doc_type, name)
         _wake_facts(doc_type, name)
-    follow_definition("", Field.objects.get(name=name).spec)
+    if field := Field.objects.filter(name=name).first():
+        follow_definition("", field.spec)
     # Related types are read again too, because lessons carry to them.
     refresh_scope(doc_type=doc_type)
     enqueue("embed")

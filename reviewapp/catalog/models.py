@@ -61,7 +61,7 @@ class DocumentType(models.Model):
     def specs(self) -> dict[str, FieldSpec]:
         """By name, with the removed fields too, of which documents may still have values."""
         definitions = (*self.removed_fields.select_related("field"), *self.placements.select_related("field"))
-        return {each.field_id: each.spec for each in definitions}
+        return {each.field.name: each.spec for each in definitions}
 
 
 class Definition(models.Model):

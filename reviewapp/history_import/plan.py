@@ -59,7 +59,8 @@ class ImportPlan:
 
 
 def plan_import(content: bytes) -> ImportPlan:
-    fields = fields_by_heading(each.spec for each in (*TypeField.objects.select_related("field"), *Field.objects.all()))
+    on_types = [each.spec for each in TypeField.objects.select_related("field")]
+    fields = fields_by_heading([*on_types, *(each.spec for each in Field.objects.all())])
     sheet = read_sheet(content, fields)
     planner = _Planner(fields, _conventions(sheet.rows, fields))
     for sheet_row in sheet.rows:

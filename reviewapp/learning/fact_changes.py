@@ -40,6 +40,9 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
             refresh_scope(*() if version.fact.field in IDENTITY_FIELDS else (each.issuer_pk, each.doc_type))
     if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
         enqueue("rejudge-field", field=version.fact.field)
+    if previous and previous.doc_type != version.doc_type:
+        # Its new type may have another label for the field.
+        enqueue("follow-field", doc_type=version.doc_type, name=version.fact.field)
     enqueue("embed")
     if wants_verdict(version.fact):
         enqueue("judge-fact", fact_id=version.fact_id)

@@ -6,8 +6,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from memory.models import Episode, EpisodeStatus, Fact
-from memory.models.facts import RETIRED
-from memory.scopes import resting, with_resting
+from memory.scopes import resting_facts, with_resting
 from reviewapp.base.errors import NotFoundError
 from reviewapp.base.queries import matching
 from reviewapp.memory_admin.second_review_filter import visible_episodes
@@ -38,7 +37,7 @@ def get_fact(fact_id: int) -> Fact:
 
 def find_facts(filters: Filters) -> QuerySet[Fact]:
     """A fact that rests is found by the status `RESTING`, and not by the one that it will resume."""
-    wanted, rests = asdict(filters), resting() & ~Q(status__in=RETIRED)
+    wanted, rests = asdict(filters), resting_facts()
     if filters.status == RESTING:
         return all_facts().filter(matching(**wanted | {"status": ""}), rests)
     return all_facts().filter(matching(**wanted), ~rests if filters.status else Q())

@@ -32,7 +32,7 @@ def catch_up(document_id: UUID | str, user: User) -> None:
 def require_seen(document: Document, rows: Collection[FieldValue], user: User) -> None:
     """For an override that names no version. Its reason cannot cover a flag that came after its writer last looked."""
     seen = last_opened(document, user)
-    if unseen := [row.field.label for row in rows if seen and row.needs_attention and row.moved_in > seen]:
+    if unseen := [row.spec.label for row in rows if seen and row.needs_attention and row.moved_in > seen]:
         raise ConflictError(f"Changed since you opened the document: {', '.join(unseen)}. Look at it again first.")
 
 

@@ -30,7 +30,7 @@ from reviewapp.workflow.models import ShelvedValue
 from reviewapp.workflow.second_review import latest_review
 
 _BATCH = 1000
-_TAKING_BACK = (Action.REJECTED, Action.EDITED, Action.ROLLED_BACK)
+_TAKING_BACK = (Action.REJECTED, Action.EDITED, Action.ROLLED_BACK, Action.STRUCK)
 
 
 def follow_fields(document: Document) -> tuple[list[FieldValue], bool]:

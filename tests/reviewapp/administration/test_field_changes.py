@@ -6,8 +6,10 @@ import pytest
 from django.core import mail
 from django.utils import timezone
 
+from memory.facts import authoring
 from memory.facts import decisions as fact_decisions
 from memory.models import Episode, Fact, Filing, Finding, Intent
+from memory.scopes import Scope
 from reviewapp.audit.models import Event
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.exports.by_document import ByDocument
@@ -73,6 +75,15 @@ def test_a_fact_for_every_type_has_the_label_of_each(team, api):
         api.ok("PATCH", f"{path}/cash", {"label": "Liquid"})
         team.settled()
         assert api.ok("GET", f"/facts/{fact['id']}")["sentence"] == f"{label} is not reported."
+
+
+def test_a_fact_that_moves_to_another_type_takes_its_label(team, api):
+    api.ok("PATCH", f"{QUARTERLY}/cash", {"label": "Liquid"})
+    written = api.ok("POST", "/facts", {"field": "cash", "doc_type": "annual_report", "rule": {"kind": "absent"}})
+    team.settled()
+    authoring.rescope(Fact.objects.get(), Scope(doc_type="quarterly_report"), actor=team.admin)
+    team.settled()
+    assert (written["sentence"], Fact.objects.get().sentence) == ("Cash is not reported.", "Liquid is not reported.")
 
 
 def test_one_name_keeps_a_definition_on_each_type(api):

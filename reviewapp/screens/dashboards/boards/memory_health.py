@@ -9,8 +9,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from memory.models import Contradiction, Fact, FactStatus, FactVersion, Use
-from memory.models.facts import AWAITING_DECISION, RETIRED
-from memory.scopes import resting
+from memory.models.facts import AWAITING_DECISION
+from memory.scopes import resting_facts
 from reviewapp.base.queries import matching, on_days
 from reviewapp.memory_admin.lookup import RESTING
 from reviewapp.memory_admin.waiting_facts import SOON, expiring_soon
@@ -51,7 +51,7 @@ def contradictions(selected: SelectedRows) -> QuerySet[Any]:
 
 
 def build(selected: SelectedRows) -> Report:
-    rests = resting() & ~Q(status__in=RETIRED)
+    rests = resting_facts()
     states = Counter(dict(_facts(selected).filter(~rests).values_list("status").annotate(Count("pk"))))
     states[RESTING] = _facts(selected).filter(rests).count()
     expiring = expiring_soon().filter(matching(**_filters(selected)))

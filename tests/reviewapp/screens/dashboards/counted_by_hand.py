@@ -3,7 +3,7 @@
 month  document  first by  seconds  what happened
 Jan    acme-1    ann       30       capex corrected
 Jan    acme-2    bob       60       capex corrected too, before acme-1 was approved: a repeat
-Mar    acme-3    ann       10       capex right thanks to memory; the lesson becomes an active fact
+Mar    acme-3    ann       10       capex right thanks to memory, and accepted; the lesson becomes an active fact
 Mar    birch-1   bob       none     a quarterly report; cash left unchecked
 Mar    birch-2   bob       20       rejected
 Jun    acme-4    ann       40       the fact's capex is changed to "not reported", as read without memory
@@ -22,7 +22,7 @@ from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.demo.team import run_due_jobs
 from reviewapp.documents import claims
 from reviewapp.jobs.registry import QUEUES
-from reviewapp.workflow import decisions
+from reviewapp.workflow import corrections, decisions
 from tests.documents import Inbox, approve, type_in
 
 CAPEX = "capital_expenditure"
@@ -54,7 +54,7 @@ class History:
             approve(document, user)
 
     def march(self):
-        approve(self.look_at(self.acme(3), self.ann, 10), self.ann)
+        approve(corrections.accept(self.look_at(self.acme(3), self.ann, 10).pk, [CAPEX], user=self.ann), self.ann)
         approve(self.birch(1, form="10-Q"), self.bob, unchecked=["cash"])
         decisions.reject(self.look_at(self.birch(2), self.bob, 20).pk, user=self.bob, reason="A draft")
 
