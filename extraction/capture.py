@@ -72,14 +72,10 @@ def _cells(document: Document, page: int) -> Iterator[tuple[Table, Row, Column, 
 
 
 def _sentences(document: Document, page: int) -> tuple[RunningText, list[str], str]:
-    """The page's words, their texts without a bracket that opens an aside, and the page's decimal mark."""
+    """The page's words, their texts, and the page's decimal mark."""
     layout = document.page(page)
     words = RunningText.of_lines(page, lines_on(layout))
-    return (
-        words,
-        [text if ")" in text else text.lstrip("(") for text in words.texts_with_breaks],
-        decimal_mark_on(layout),
-    )
+    return words, words.texts_with_breaks, decimal_mark_on(layout)
 
 
 def _number(document: Document, page: int, box: Box, field: FieldSpec) -> Value:

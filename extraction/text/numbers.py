@@ -154,6 +154,9 @@ def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> t
         return None
     word = _FOOTNOTE.sub(r"\1", _ASIDE.sub(r"\1", words[index].rstrip(".,;:\n")))
     word = word.removesuffix(")") if "(" not in word else word
+    # A bracket that stays open, as in "($4.5 million)", starts an aside too.
+    is_closed = ")" in words[index] or "".join(words[index + 1 : index + 2]).startswith((")", "%)"))
+    word = word if is_closed else word.lstrip("(")
     number = None if _NAME.fullmatch(word) else number_or_none(word, decimal_mark)
     if not number or number.scale:
         return (number, index + 1) if number else None

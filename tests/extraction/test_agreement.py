@@ -134,3 +134,14 @@ def test_a_sum_has_one_value_whether_it_is_clicked_or_taught():
         taught = room.read(pages, "money", room.correct(pages, "money", clicked.text, Pointer(1, boxes)))
     assert clicked.text == "875000"
     assert (taught.text, taught.evidence, taught.comparatives) == (clicked.text, clicked.evidence, clicked.comparatives)
+
+
+@pytest.mark.parametrize("aside", ["(${} million)", "(${} million last year)", "(${}m)"])
+def test_brackets_round_an_aside_in_a_sentence_are_never_a_minus_sign(aside):
+    def pages(figure):
+        return [[f"Our spending on research {aside.format(figure)} was in line with the plan."]]
+
+    with classroom() as room:
+        taught = room.correct(pages("4.1"), "money", 4_100_000)
+        ways = every_way(room, pages("4.5"), 1, "4.5", "4.5 million", MONEY, taught, ".")
+    assert ways == dict.fromkeys(ways, 4_500_000)
