@@ -86,10 +86,11 @@ def _rows(descriptions: Sequence[kinds.RowDescription]) -> str:
 
 def _row(description: kinds.RowDescription) -> str:
     section = description.section[-1].rstrip(": ") if description.section else ""
+    if not description.label and section:
+        return f"the unlabelled total of “{section}”"
     if not description.label:
-        return (
-            f"the unlabelled total of “{section}”" if section else f"the unlabelled total below “{description.above}”"
-        )
+        ranked = f"unlabelled row {description.occurrence + 1}"
+        return f"the unlabelled total below “{description.above}”" if description.above else ranked
     repeated = any(label_key(description.label) in label_key(other) for other in description.look_alikes)
     repeated &= " " not in description.label or label_key(description.label) in map(label_key, description.look_alikes)
     return f"the row “{description.label}”" + (f" under “{section}”" if section and repeated else "")
@@ -114,7 +115,8 @@ def _place(place: kinds.Place) -> str:
         return f"the {name or 'primary statements'}"
     if place.title:
         return f"the table “{place.title}”"
-    return f"the {'other ' + name if name else 'table'} that lists “{place.landmarks[0]}”"
+    table = f"the other {name}" if name else "the table"
+    return f"{table} that lists “{place.landmarks[0]}”" if place.landmarks[0] else f"{table} that has no labels"
 
 
 def _column(lesson: kinds.ColumnLesson) -> str:

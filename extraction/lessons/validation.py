@@ -1,13 +1,18 @@
-"""Checking a lesson that a person wrote or imported."""
+"""Checking that a lesson could run, whether it was written, imported or learned.
+
+Stored lessons pass through here when they are edited or imported, so nothing that was ever learned may be refused.
+"""
 
 from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.lessons import kinds
 from extraction.lessons.kinds import Kind
-from extraction.text.labels import label_key
+from extraction.text.labels import label_key, letters
 
-MAX_TEXT = 4000
+MAX_NOTE = 4000
+# Other texts are copied from a page, where one word can be very long.
+_MAX_PRINTED = 100_000
 _SMALLEST_SCALE, _LARGEST_SCALE = Decimal("0.0001"), Decimal(10**12)
 _FOR_NUMBERS = {Kind.ROW, Kind.PLACE, Kind.COLUMN, Kind.SCALE, Kind.SIGN, Kind.FORMULA}
 
@@ -16,11 +21,20 @@ def validate(lesson: kinds.Lesson, field_type: FieldType | None = None) -> None:
     """Raise `LessonError`, in words for its author, if the lesson could never run."""
     if field_type and not field_type.is_numeric and lesson.kind in _FOR_NUMBERS:
         raise kinds.LessonError(f"A {lesson.kind} lesson needs a numeric field, and this one holds a {field_type}.")
+    longest = MAX_NOTE if lesson.kind == Kind.GUIDANCE else _MAX_PRINTED
     for text in _texts(kinds.lesson_to_json(lesson)):
-        if len(text) > MAX_TEXT or "\0" in text:
-            raise kinds.LessonError(f"A lesson's text must be plain, and at most {MAX_TEXT:,} characters long.")
+        if len(text) > longest or "\0" in text:
+            raise kinds.LessonError(f"A lesson's text must be plain, and at most {longest:,} characters long.")
     if fault := _fault(lesson):
         raise kinds.LessonError(fault)
+
+
+def is_valid(lesson: kinds.Lesson, field_type: FieldType) -> bool:
+    try:
+        validate(lesson, field_type)
+    except kinds.LessonError:
+        return False
+    return True
 
 
 def _fault(lesson: kinds.Lesson) -> str | None:
@@ -36,7 +50,7 @@ def _fault(lesson: kinds.Lesson) -> str | None:
         case kinds.ScaleLesson(scale, misread):
             return _scale_fault(scale) or _scale_fault(misread or scale)
         case kinds.AnchorLesson(anchors, _, means) if not means:
-            if not anchors or not all(label_key(each.before + each.after) for each in anchors):
+            if not anchors or not all(map(_has_words, anchors)):
                 return "Give the words that the value follows."
             return next(filter(None, (_scale_fault(each.scale) for each in anchors)), None)
         case kinds.IdentityLesson(printed, issuer, doc_type) if not printed.strip() or bool(issuer) == bool(doc_type):
@@ -48,11 +62,22 @@ def _fault(lesson: kinds.Lesson) -> str | None:
 
 def _row_fault(descriptions: tuple[kinds.RowDescription, ...]) -> str | None:
     for each in descriptions:
-        if not (label_key(each.label) or each.section or each.above):
+        if not _can_be_found(each):
             return "Give the row's label or, for an unlabelled total, its section."
         if fault := (each.column and _fault(each.column)) or (each.scale and _fault(each.scale)):
             return fault
     return None
+
+
+def _can_be_found(row: kinds.RowDescription) -> bool:
+    """By its label, even one that is only a date or a number; else by the rows round it, or its place in a table."""
+    surroundings = (row.section, row.above, row.below, row.look_alikes, row.place.landmarks, row.value_sign)
+    return any(map(str.isalnum, row.label)) or any(surroundings)
+
+
+def _has_words(anchor: kinds.Anchor) -> bool:
+    text = anchor.before + anchor.after + anchor.caption + anchor.heading
+    return bool(letters(text) or label_key(text))
 
 
 def _scale_fault(scale: Decimal) -> str | None:

@@ -20,6 +20,7 @@ from extraction.lessons.learn.anchors import find_anchors
 from extraction.lessons.learn.candidate_cells import candidate_cells, scale_between
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
 from extraction.lessons.learn.sums import clicked_formulas, find_formulas
+from extraction.lessons.validation import is_valid
 from extraction.statements.finders import FINDERS
 from extraction.text.labels import label_key
 from extraction.text.numbers import significant_digits
@@ -44,7 +45,8 @@ def diagnose(
     """The lessons start from `baseline`, so that they hold without the rest of memory. The cause is about `shown`."""
     if corrected is None:
         offered = shown if baseline.text is None else baseline
-        return Diagnosis(Kind.ABSENT, (Explanation.of([kinds.AbsentLesson(source_of(filing, offered))]),))
+        absent = kinds.AbsentLesson(source_of(filing, offered))
+        return Diagnosis(Kind.ABSENT, (Explanation.of([absent]),)) if is_valid(absent, spec.type) else Diagnosis()
     if any(page and page not in filing.pages for page in (pointer.page, *(each.page for each in pointer.elsewhere))):
         pointer = NOWHERE
     for hypotheses in _kinds_of_explanation(filing, spec, corrected, shown, baseline, pointer):
@@ -98,7 +100,8 @@ def _proved(
     filing: FilingIndex, spec: FieldSpec, corrected: str, baseline: Value, hypotheses: Iterable[Hypothesis]
 ) -> tuple[Explanation, ...]:
     proved: dict[tuple[str, ...], Explanation] = {}
-    for lessons in islice(hypotheses, _MOST_TRIED):
+    valid = (lessons for lessons in hypotheses if all(is_valid(each, spec.type) for each in lessons))
+    for lessons in islice(valid, _MOST_TRIED):
         value = with_lessons(filing, spec, baseline, lessons)
         if spec.type.is_numeric and filing.history and not spec.handler.same(value.text, corrected):
             # Try again without earlier approvals, in case the reviewer is changing what the field means.

@@ -7,7 +7,6 @@ from typing import Any, Generic, TypeVar
 from django import forms
 
 from extraction.lessons import kinds
-from extraction.lessons.validation import MAX_TEXT
 from extraction.text.scales import SCALE_NAMES
 from extraction.values import plain
 
@@ -15,8 +14,9 @@ LessonT = TypeVar("LessonT", bound=kinds.Lesson)
 
 
 def text_field(label: str, help_text: str = "", *, required: bool = False, rows: int = 0) -> forms.CharField:
+    """It sets no limit, since it may hold hundreds of learned wordings. The lesson's validation limits each."""
     widget = forms.Textarea({"rows": rows}) if rows else None
-    return forms.CharField(label=label, help_text=help_text, required=required, max_length=MAX_TEXT, widget=widget)
+    return forms.CharField(label=label, help_text=help_text, required=required, widget=widget)
 
 
 def scale_field(label: str, blank: str = "", help_text: str = "") -> forms.TypedChoiceField:

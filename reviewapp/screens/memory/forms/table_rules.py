@@ -1,6 +1,7 @@
 """Forms for the lessons that read a figure from a table."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -35,11 +36,8 @@ class _TableRuleForm(RuleForm[LessonT]):
             return kinds.Place(self.cleaned_data["statement"], self.cleaned_data["title"])
         return present
 
-    def row_description(self, line: str, known: tuple[kinds.RowDescription, ...]) -> kinds.RowDescription:
-        """A wording that the rule already knows keeps what was learned about it."""
-        if same := next((each for each in known if _line_of(each) == line), None):
-            return replace(same, place=self.place(same.place))
-        place = self.place(known[0].place if known else kinds.Place())
+    def new_row(self, line: str, shown: kinds.Place) -> kinds.RowDescription:
+        place = self.place(shown)
         if total := _UNLABELLED.fullmatch(line):
             if total[1].lower() == "of":
                 return kinds.RowDescription("", place, (total[2],))
@@ -50,6 +48,12 @@ class _TableRuleForm(RuleForm[LessonT]):
 def _line_of(row: kinds.RowDescription) -> str:
     total = f"(total of {row.section[-1]})" if row.section else f"(total below {row.above})"
     return " ".join((row.label or total).split())
+
+
+def _shared_place(terms: Sequence[kinds.RowDescription]) -> kinds.Place:
+    """The table that all the terms are in, or else any primary statement."""
+    tables = {(each.place.statement, each.place.title) for each in terms}
+    return terms[0].place if len(tables) == 1 else kinds.Place()
 
 
 class RowForm(_TableRuleForm[kinds.RowLesson]):
@@ -83,7 +87,7 @@ class RowForm(_TableRuleForm[kinds.RowLesson]):
         rows = []
         for line in dict.fromkeys(lines_of(given["labels"])):
             same = [replace(each, place=self.place(each.place)) for each in known if _line_of(each) == line]
-            rows += same or [replace(self.row_description(line, known), **shared)]
+            rows += same or [replace(self.new_row(line, known[0].place if known else kinds.Place()), **shared)]
         return kinds.RowLesson(tuple(replace(each, **changes) for each in rows))
 
 
@@ -95,18 +99,19 @@ class FormulaForm(_TableRuleForm[kinds.FormulaLesson]):
 
     def initial_from(self, lesson: kinds.FormulaLesson) -> dict[str, Any]:
         lines = [f"{'−' if term.negated else '+'} {_line_of(term)}" for term in lesson.terms]
-        return self.initial_place(lesson.terms[0].place) | {"terms": "\n".join(lines)}
+        return self.initial_place(_shared_place(lesson.terms)) | {"terms": "\n".join(lines)}
 
     def build(self, given: dict[str, Any]) -> kinds.FormulaLesson:
         unused, terms = list(self.base.terms if self.base else ()), []
+        shown = _shared_place(unused)
         for line in lines_of(given["terms"]):
             operator = _OPERATOR.match(line)
             label = line[operator.end() :] if operator else line
-            # Two terms may share a label, each in its own section.
+            # A known term keeps what was learned about it. Two may share a label, each in its own section or table.
             same = next((each for each in unused if _line_of(each) == label), None)
             if same:
                 unused.remove(same)
-            term = self.row_description(label, (same,) if same else self.base.terms if self.base else ())
+            term = replace(same, place=self.place(same.place)) if same else self.new_row(label, shown)
             terms.append(replace(term, negated=bool(operator and operator["minus"])))
         return kinds.FormulaLesson(tuple(terms))
 
@@ -122,9 +127,9 @@ class PlaceForm(_TableRuleForm[kinds.PlaceLesson]):
 class ColumnForm(RuleForm[kinds.ColumnLesson]):
     header = text_field("Column heading", "As printed, without its year.")
     position = forms.IntegerField(
-        min_value=1, max_value=50, initial=1, help_text="Among the columns of figures. Used where headings read alike."
+        min_value=1, initial=1, help_text="Among the columns of figures. Used where headings read alike."
     )
-    months = forms.IntegerField(label="Months that it covers", min_value=1, max_value=24, required=False)
+    months = forms.IntegerField(label="Months that it covers", min_value=0, required=False)
 
     def build(self, given: dict[str, Any]) -> kinds.ColumnLesson:
         return replace(self.base or kinds.ColumnLesson(), **given)
