@@ -118,6 +118,8 @@ class RowDescription:
     bridge: str = ""
     # Only one issuer is known to word it so, and a match elsewhere is a guess.
     tentative: bool = False
+    # Its table was for an earlier period than the filing's, so that is the table to read again.
+    earlier_period: bool = False
 
 
 @dataclass(frozen=True, slots=True)

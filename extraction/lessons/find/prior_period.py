@@ -57,9 +57,17 @@ def is_contradicted(value: Value, doc_type: str, approved: list[tuple[ApprovedFi
 def _may_be_of(column: Column, current: Column, period_end: date | None) -> bool:
     if period_end is None or column.year is None:
         return current.year is None
+    if current.year and not _is_before(column, current):
+        return False
     if column.period_end:
         return abs(column.period_end - period_end) <= _SAME_PERIOD
     return abs(column.year - period_end.year) <= 1
+
+
+def _is_before(column: Column, current: Column) -> bool:
+    if column.period_end and current.period_end:
+        return column.period_end < current.period_end
+    return (column.year or 0, column.quarter or 4) < (current.year or 0, current.quarter or 4)
 
 
 def _rounds_to(printed: Decimal, scale: Decimal, approved: Decimal) -> bool:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from extraction.fields import FieldSpec
 from extraction.lessons.filing_index import CellPosition, FilingIndex, sign_of
 from extraction.lessons.find.columns import learn_column
+from extraction.lessons.find.periods import is_for_earlier_period
 from extraction.lessons.find.scales import learn_scale
 from extraction.lessons.find.signs import effect_on_profit
 from extraction.lessons.find.tables import place_of
@@ -39,4 +40,5 @@ def describe_row(filing: FilingIndex, spec: FieldSpec, position: CellPosition, a
         per_share_figures=grid.is_per_share(index) and abs(amount) <= abs(number),
         column=None if by_default else learn_column(filing, position),
         scale=None if scale == read.scale else learn_scale(filing, read, scale),
+        earlier_period=bool(is_for_earlier_period(filing, grid)),
     )

@@ -1,18 +1,20 @@
 """Finding a remembered row: by its label, else by last period's figure, else by the nearest wording."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from dataclasses import replace
+from functools import cache, partial
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid, row_name
 from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
+from extraction.lessons.find.periods import OTHER_PERIOD, is_for_earlier_period, is_other_period
 from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_contradicted, prior_period_match
-from extraction.lessons.find.resemblance import Resemblance, neighbour_fits, resemblance
+from extraction.lessons.find.resemblance import neighbour_fits, resemblance
 from extraction.lessons.find.result import LessonResult
+from extraction.lessons.find.row_match import SAME_TABLE, RowMatch
 from extraction.lessons.find.scales import apply_scale, scaled_by_prior
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
-from extraction.lessons.find.tables import PAGES_TO_LAY_OUT, tables_for
+from extraction.lessons.find.tables import PAGES_TO_LAY_OUT, likeliest_rows, tables_for
 from extraction.lessons.kinds import Place, RowDescription
 from extraction.lessons.wordings import wording_key
 from extraction.statements.columns import AMBIGUOUS_COLUMN
@@ -20,39 +22,13 @@ from extraction.text.likeness import likeness, share_a_subject
 
 _ALIKE = 0.5
 _MUCH_ALIKE = 0.65
-_SAME_TABLE = 0.6
+_VERY_TABLE = 0.9
 _NOTES_SEARCHED = 4
 _PAGES_FOR_ANOTHERS_NOTE = 2
 _PAGES_BY_FIGURE = 6
 _RUNNERS_UP = 2
-_STALE = timedelta(days=45)
-
-
-@dataclass(frozen=True, slots=True)
-class RowMatch:
-    description: RowDescription
-    position: CellPosition
-    likeness: Resemblance
-    fit: float
-    column_is_sure: bool
-    prior: PriorPeriodMatch | None
-
-    @property
-    def confirmed(self) -> bool:
-        return self.prior is not None and self.prior.is_strong
-
-    @property
-    def is_exact(self) -> bool:
-        return self.likeness.exact and self.fit >= _SAME_TABLE
-
-    @property
-    def score(self) -> float:
-        """The taught label scores most, so that a rule can be changed. Next comes a match with the prior period."""
-        words = self.likeness.name * (0.4 if self.likeness.is_look_alike else 1)
-        words *= 0.9 if self.description.tentative else 1
-        prior = 1.0 if self.confirmed and not self.likeness.is_look_alike else 0.25 if self.prior else 0.0
-        exact = (0.1 if self.description.tentative else 1.3) * self.is_exact
-        return words + 0.4 * self.likeness.context + 0.6 * self.fit + prior + exact
+_OTHER_PERIOD_PENALTY = 0.5
+_LEADING_WORDINGS = 3
 
 
 class RowSearch:
@@ -61,6 +37,8 @@ class RowSearch:
     def __init__(self, filing: FilingIndex, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
         self.filing, self.spec, self.own = filing, spec, own
         self.approved = approved_amounts(filing, spec) if use_history else []
+        self._current_columns = cache(lambda grid: filing.reading.current_columns(grid.table))
+        self._is_earlier = cache(partial(is_for_earlier_period, filing))
         self._priors: dict[tuple[Grid, int, int], PriorPeriodMatch | None] = {}
 
     def find(self, descriptions: Sequence[RowDescription]) -> LessonResult | None:
@@ -73,26 +51,24 @@ class RowSearch:
         others = [(match, self.result(match).value) for match in ranked[1 : 1 + _RUNNERS_UP]]
         others = [(match, value) for match, value in others if value.text != result.value.text]
         value = result.value.with_runners_up(value for _, value in others)
-        for rival, _ in others:
-            if rival.confirmed and not ranked[0].prior:
-                doubt = f"Last period's approved value is now printed in another row, “{rival.position.name}”."
-            elif rival.is_exact and not ranked[0].prior and ranked[0].score - rival.score < 0.1:
-                doubt = f"“{rival.position.name}” fits the lesson about as well."
-            else:
-                continue
-            return replace(result, value=value.doubted(doubt), sure=False)
-        return replace(result, value=value)
+        is_repeated = any(amount == value.amount for _, amount in self.approved[:1])
+        doubt = next(_rivalries(ranked[0], [match for match, _ in others], is_repeated=is_repeated), None)
+        return replace(result, value=value.doubted(doubt), sure=False) if doubt else replace(result, value=value)
 
     def ranked(self, descriptions: Sequence[RowDescription]) -> list[RowMatch]:
         """The rows that could be meant, best first. Notes are laid out only when the statements do not settle it."""
         matches = [match for each in descriptions if each.place.is_primary for match in self._in_place(each)]
-        notes = [each for each in descriptions if not each.place.is_primary][:_NOTES_SEARCHED]
-        for description in notes:
+        notes = [each for each in descriptions if not each.place.is_primary]
+        for description in likeliest_rows(self.filing, notes, _NOTES_SEARCHED):
             leads = description is descriptions[0] and self.own
-            if leads or not any(m.is_exact or m.confirmed or m.likeness.name > 0.75 for m in matches):
+            current = (each for each in matches if not each.other_period)
+            if leads or not any(m.is_exact or m.confirmed or m.likeness.name > 0.75 for m in current):
                 matches += self._in_place(description)
-        if self.own and not any(match.is_exact or match.confirmed for match in matches):
-            matches += [each for each in self._elsewhere(descriptions[0]) if each.confirmed or not matches]
+        if self.own and not any(map(self._settles_it, matches)):
+            matches += self._elsewhere(descriptions[0])
+        if any(match.confirmed and match.likeness.exact for match in matches):
+            # The label and last period's figure together beat a table that only looks like the taught one.
+            matches = [match for match in matches if match.prior or match.fit >= _VERY_TABLE]
         return self._best_first(matches, descriptions)
 
     def result(self, match: RowMatch) -> LessonResult:
@@ -114,19 +90,28 @@ class RowSearch:
         contradicted = not match.prior and is_contradicted(value, self.filing.reading.doc_type, self.approved)
         return LessonResult(value, not doubts, match.confirmed, contradicted, match.score)
 
+    def _settles_it(self, match: RowMatch) -> bool:
+        """A note's row does not if its comparative is not what was approved, since other notes may look the same."""
+        if match.confirmed or not match.is_exact:
+            return match.confirmed
+        return match.description.place.is_primary or not self.result(match).contradicted
+
     def _matches_in(self, description: RowDescription, grid: Grid, fit: float) -> Iterator[RowMatch]:
         chosen = choose_column(self.filing, grid.table, description.column) if description.column else None
-        current = self.filing.reading.current_columns(grid.table)
+        current = self._current_columns(grid)
         if not chosen and not current:
             return
         column, is_sure = chosen or (current[0], not description.column)
         wanted = row_name(description.label, description.section)
+        other_period = is_other_period(description, earlier=self._is_earlier(grid))
+        fit -= _OTHER_PERIOD_PENALTY * other_period
         for position in grid.figures_in(column):
-            prior, index = self._prior_of(position), position.index
+            prior, index = None if other_period else self._prior_of(position), position.index
             # Most rows fail these quick tests.
             is_candidate = prior or likeness(wanted, position.name) > 0
             if is_candidate or (self.own and min(neighbour_fits(description, grid, index)) > 0.5):
-                yield RowMatch(description, position, resemblance(description, grid, index), fit, is_sure, prior)
+                alike = resemblance(description, grid, index)
+                yield RowMatch(description, position, alike, fit, is_sure, prior, other_period)
 
     def _prior_of(self, position: CellPosition) -> PriorPeriodMatch | None:
         key = (position.grid, position.index, position.column.index)
@@ -138,9 +123,7 @@ class RowSearch:
         """The plausible rows in the table that the description names."""
         pages = PAGES_TO_LAY_OUT if self.own else _PAGES_FOR_ANOTHERS_NOTE
         for grid, fit in tables_for(self.filing, description.place, description.label, pages=pages):
-            found = self._matches_in(description, grid, fit)
-            matches = (replace(each, fit=fit - 0.5) if self._is_stale(each) else each for each in found)
-            yield from filter(self._is_plausible, matches)
+            yield from filter(self._is_plausible, self._matches_in(description, grid, fit))
 
     def _elsewhere(self, description: RowDescription) -> list[RowMatch]:
         """The row has left its table: look in the statements, and wherever last period's figure is printed."""
@@ -155,15 +138,15 @@ class RowSearch:
             for match in self._matches_in(replace(description, column=None), grid, 0.4 * self.filing.is_primary(grid))
         ]
         # Outside its table a row must match the prior period too, since a balance and its change often share a label.
-        return [each for each in found if each.confirmed and each.likeness.name > 0.2 and not self._is_stale(each)]
+        return [each for each in found if each.confirmed and each.likeness.name > 0.2]
 
     def _is_plausible(self, match: RowMatch) -> bool:
         name, context = match.likeness.name, match.likeness.context
-        if match.confirmed and (name > 0.2 or match.fit >= _SAME_TABLE):
+        if match.confirmed and (name > 0.2 or match.fit >= SAME_TABLE):
             return self.own or not match.likeness.is_look_alike
         if match.likeness.is_look_alike or match.fit < 0.2:
             return False
-        if match.fit < _SAME_TABLE and name < _MUCH_ALIKE:
+        if match.fit < SAME_TABLE and name < _MUCH_ALIKE:
             return False
         if self.own:
             return name >= _ALIKE or context > 0.95 or (context >= 0.7 and (name >= 0.3 or match.prior is not None))
@@ -173,23 +156,16 @@ class RowSearch:
             return match.is_exact
         return name >= (0.85 if match.description.tentative else _ALIKE if context < 0.7 else 0.4)
 
-    def _is_stale(self, match: RowMatch) -> bool:
-        """Whether the table is for an earlier period, as when a note repeats it for the year before."""
-        position, end = match.position, self.filing.reading.period_end
-        if match.description.column or not end or self.filing.is_primary(position.grid):
-            return False
-        column = position.column
-        return end - column.period_end > _STALE if column.period_end else end.year - (column.year or end.year) > 1
-
     def _best_first(self, matches: Sequence[RowMatch], descriptions: Sequence[RowDescription]) -> list[RowMatch]:
         """The best match for each row. In a shared lesson, a row that is like many issuers' wordings ranks higher."""
         by_row: dict[tuple[Grid, int], list[RowMatch]] = {}
         for match in matches:
             by_row.setdefault((match.position.grid, match.position.index), []).append(match)
 
+        order = {id(each): min(index, _LEADING_WORDINGS) for index, each in enumerate(descriptions)}
+
         def merit(match: RowMatch) -> float:
-            order = descriptions.index(match.description) if match.description in descriptions else 0
-            return match.score - 0.01 * min(order, 3)
+            return match.score - 0.01 * order.get(id(match.description), 0)
 
         def row_merit(same: list[RowMatch]) -> float:
             backing = 0.0 if self.own else sum(each.likeness.name for each in same) / len(descriptions)
@@ -199,7 +175,9 @@ class RowSearch:
 
     def _doubts(self, match: RowMatch) -> Iterator[str]:
         position, wanted = match.position, row_name(match.description.label, match.description.section)
-        if not match.is_exact and match.confirmed:
+        if match.other_period:
+            yield OTHER_PERIOD
+        elif not match.is_exact and match.confirmed:
             yield f"“{position.name}” was taken for “{wanted}”: its comparative is last period's approved value."
         elif not match.is_exact:
             yield f"“{position.name}” was taken as the nearest thing to “{wanted}”."
@@ -211,5 +189,20 @@ class RowSearch:
             yield AMBIGUOUS_COLUMN
 
     def _columns_disagree(self, position: CellPosition) -> bool:
-        cells = (position.row.cell(column) for column in self.filing.reading.current_columns(position.table))
+        cells = (position.row.cell(column) for column in self._current_columns(position.grid))
         return len({cell.number for cell in cells if cell}) > 1
+
+
+def _rivalries(best: RowMatch, rivals: Sequence[RowMatch], *, is_repeated: bool) -> Iterator[str]:
+    """Reasons to think that another row was meant. `is_repeated` says that the figure is last period's again."""
+    if best.prior:
+        return
+    for rival in rivals:
+        if rival.confirmed:
+            yield f"Last period's approved value is now printed in another row, “{rival.position.name}”."
+        elif rival.is_exact and best.score - rival.score < 0.1:
+            yield f"“{rival.position.name}” fits the lesson about as well."
+    twins = (each for each in rivals if each.likeness.exact and not each.other_period)
+    has_twin = any(each.position.grid is not best.position.grid for each in twins)
+    if is_repeated and (has_twin or best.description.earlier_period):
+        yield "This figure was approved last period too, so its table may be an old one that is printed again."

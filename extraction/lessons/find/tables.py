@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from extraction.lessons.filing_index import FilingIndex, Grid
-from extraction.lessons.kinds import Place
+from extraction.lessons.kinds import Place, RowDescription
 from extraction.tables.model import StatementKind
 from extraction.text.dates import parse_period
 from extraction.text.labels import label_key, letters, relative_years
@@ -44,6 +44,22 @@ def tables_for(
     twins = _best_fitting(fitted)
     meant = twins[min(place.occurrence, len(twins) - 1)] if twins else None
     return [(grid, fit if grid is meant else fit - _OTHER_TABLE_PENALTY) for grid, fit in fitted]
+
+
+def likeliest_rows(filing: FilingIndex, rows: Sequence[RowDescription], most: int) -> list[RowDescription]:
+    """The rows of notes that are worth laying pages out for: the first, and those that the filing's text shows best."""
+    if len(rows) <= most:
+        return list(rows)
+    pages = filing.tabular_letters.values()
+
+    def shown(row: RowDescription) -> tuple[float, int]:
+        label = letters(row.label)
+        clues = {letters(each) for each in (row.label, row.place.title, *row.place.landmarks)} - {""}
+        shares = (sum(clue in text for clue in clues) / len(clues) for text in pages if clues and label in text)
+        share = max(shares, default=0.0)
+        return share, len(label) if share else 0
+
+    return [rows[0], *sorted(rows[1:], key=shown, reverse=True)[: most - 1]]
 
 
 def _tables_with_fit(filing: FilingIndex, place: Place, label: str, most_pages: int) -> list[tuple[Grid, float]]:
