@@ -3,23 +3,26 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count
 
 from extraction.lessons import kinds
 from extraction.lessons.filing_index import row_name
 from extraction.lessons.find.anchor_context import subject_of
 from extraction.lessons.find.reconciling_rows import same_reconciling_row
 from extraction.lessons.keys import anchor_key, lesson_key, row_key
+from extraction.lessons.learn.backing import Use, WordingT, with_backing
 from extraction.tables.model import StatementKind
 from extraction.text.labels import label_key
-from extraction.text.likeness import likeness_in_context
+from extraction.text.likeness import likeness_in_context, terms
 
 _OWN_WORDINGS = 5
-_SHARED_WORDINGS = 24
+# A shared lesson keeps every wording that enough issuers agree on, and this many of the newest others as guesses.
+MOST_GUESSES = 48
 _AGREE = 0.45
 # A lower bar for two rows of one statement, in a field that has no built-in reading.
 _AGREE_IN_ONE_STATEMENT = 0.25
 _AGREE_IN_PROSE = 0.25
+_Row = Use[kinds.RowDescription]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +32,6 @@ class Consensus:
     behind: tuple[int, ...]
     # Whether it is the known lesson, perhaps with more wordings, and not a rival to it.
     continues: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Wording:
-    issuer: int
-    row: kinds.RowDescription
-    positions: list[int]
-    # How many issuers agree with it, its own included.
-    backing: int = 1
 
 
 def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
@@ -58,13 +52,16 @@ def wordings(lesson: kinds.Lesson) -> object:
 def consensus(
     taught: Sequence[tuple[int, kinds.Lesson]], *, needed: int, known: kinds.Lesson | None = None
 ) -> Consensus | None:
-    """What at least `needed` issuers agree on. `taught` pairs an issuer with a lesson of one kind, newest first."""
+    """What at least `needed` issuers agree on. `taught` pairs an issuer with a lesson of one kind, newest first.
+
+    `taught` must hold all the evidence that still stands: a wording of the `known` lesson stays while that backs it.
+    """
     if not taught:
         return None
     if isinstance(taught[0][1], kinds.RowLesson):
-        return _shared_rows(taught, needed)
+        return _shared_rows(taught, needed, _agreed_in(known))
     if isinstance(taught[0][1], kinds.AnchorLesson):
-        return _shared_anchors(taught, needed)
+        return _shared_anchors(taught, needed, _agreed_in(known))
     groups: dict[str, list[int]] = defaultdict(list)
     models = {lesson_key(known): known} if known else {}
     for index, (_, lesson) in enumerate(taught):
@@ -84,8 +81,13 @@ def _same_sum(one: kinds.Lesson, other: kinds.Lesson) -> bool:
     """Whether two formulas have the same terms, however each issuer words them."""
     if not (isinstance(one, kinds.FormulaLesson) and isinstance(other, kinds.FormulaLesson)):
         return False
-    pairs = zip(one.terms, other.terms, strict=False)
-    return len(one.terms) == len(other.terms) and all(a.negated == b.negated and _agree(a, b) for a, b in pairs)
+    # Issuers print their tables in different orders.
+    left = list(other.terms)
+    for term in one.terms:
+        if not (same := next((each for each in left if each.negated == term.negated and _agree(term, each)), None)):
+            return False
+        left.remove(same)
+    return not left
 
 
 def _can_widen(lesson: kinds.Lesson) -> bool:
@@ -100,71 +102,87 @@ def _can_widen(lesson: kinds.Lesson) -> bool:
     return True
 
 
-def _shared_anchors(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Consensus | None:
-    """Each issuer's latest wordings. One that too few others resemble is kept for guessing."""
-    positions: dict[tuple[int, object], list[int]] = defaultdict(list)
-    anchors: dict[tuple[int, object], kinds.Anchor] = {}
-    for index, (issuer, lesson) in enumerate(taught):
-        for anchor in lesson.anchors if isinstance(lesson, kinds.AnchorLesson) else ():
-            anchors.setdefault((issuer, anchor_key(anchor)), anchor)
-            positions[issuer, anchor_key(anchor)].append(index)
-    recent = dict(islice(anchors.items(), 4 * _SHARED_WORDINGS))
-    backing = {
-        key: len({key[0], *(issuer for (issuer, _), other in recent.items() if _anchors_agree(anchor, other))})
-        for key, anchor in recent.items()
-    }
-    behind = tuple(index for key in recent if backing[key] >= needed for index in positions[key])
-    if not behind:
-        return None
+def _agreed_in(lesson: kinds.Lesson | None) -> set[object]:
+    """The keys of its wordings that are no guesses."""
+    rows = lesson.sightings if isinstance(lesson, kinds.RowLesson) else ()
+    anchors = lesson.anchors if isinstance(lesson, kinds.AnchorLesson) else ()
+    keys: set[object] = {row_key(each) for each in rows if not each.tentative}
+    return keys | {anchor_key(each) for each in anchors if not each.tentative}
+
+
+def _shared_anchors(taught: Sequence[tuple[int, kinds.Lesson]], needed: int, known: set[object]) -> Consensus | None:
+    """A wording that too few issuers resemble is kept for guessing."""
+    uses = (
+        Use(issuer, anchor, anchor_key(anchor), subject_of(anchor), [index])
+        for index, (issuer, lesson) in enumerate(taught)
+        if isinstance(lesson, kinds.AnchorLesson)
+        for anchor in lesson.anchors
+    )
+    backed = sorted(with_backing(uses, _anchors_agree, needed=needed, known=known), key=lambda each: -each.backing)
+    behind = tuple(index for each in backed if each.backing >= needed for index in each.positions)
     distinct: dict[object, kinds.Anchor] = {}
-    for key in sorted(recent, key=lambda key: -backing[key]):
-        distinct.setdefault(key[1], replace(recent[key], tentative=backing[key] < needed))
-    return Consensus(kinds.AnchorLesson(tuple(distinct.values())[:_SHARED_WORDINGS]), behind, continues=True)
+    for each in backed:
+        distinct.setdefault(each.key, replace(each.wording, tentative=each.backing < needed))
+    return Consensus(kinds.AnchorLesson(_with_few_guesses(distinct.values())), behind, True) if behind else None
 
 
-def _anchors_agree(one: kinds.Anchor, other: kinds.Anchor) -> bool:
-    mine, theirs = subject_of(one), subject_of(other)
-    return anchor_key(one) == anchor_key(other) or len(mine & theirs) > _AGREE_IN_PROSE * len(mine | theirs)
+def _anchors_agree(one: Use[kinds.Anchor], other: Use[kinds.Anchor]) -> bool:
+    return len(one.words & other.words) > _AGREE_IN_PROSE * len(one.words | other.words)
 
 
-def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int) -> Consensus | None:
-    rows = [lesson.sightings[0] for _, lesson in taught if isinstance(lesson, kinds.RowLesson)]
-    by_issuer: dict[int, dict[object, _Wording]] = defaultdict(dict)
-    for index, ((issuer, _), row) in enumerate(zip(taught, rows, strict=True)):
-        if len(by_issuer) < 2 * _SHARED_WORDINGS or issuer in by_issuer:
-            by_issuer[issuer].setdefault(row_key(row), _Wording(issuer, row, [])).positions.append(index)
-    every = [each for own in by_issuer.values() for each in own.values()]
-    chosen = [each for own in by_issuer.values() for each in _best_backed(own.values(), every, needed)]
+def _shared_rows(taught: Sequence[tuple[int, kinds.Lesson]], needed: int, known: set[object]) -> Consensus | None:
+    uses = (
+        _use_of_row(issuer, lesson.sightings[0], index)
+        for index, (issuer, lesson) in enumerate(taught)
+        if isinstance(lesson, kinds.RowLesson)
+    )
+    by_issuer: dict[int, list[_Row]] = defaultdict(list)
+    for each in with_backing(uses, lambda one, other: _agree(one.wording, other.wording), needed=needed, known=known):
+        by_issuer[each.issuer].append(each)
+    chosen = [each for own in by_issuer.values() for each in _best_backed(own, needed, known)]
     # The commonest wording leads, since the fact's sentence is about the first.
-    users = Counter(row_key(each.row) for each in chosen)
-    chosen.sort(key=lambda each: (each.backing < needed, -users[row_key(each.row)], -each.backing))
+    users = Counter(each.key for each in chosen)
+    chosen.sort(key=lambda each: (each.backing < needed, -users[each.key], -each.backing))
     # A wording that no other issuer shares is worth a guess for a field that only memory can fill. For a built-in
     # field it is one issuer's quirk.
-    usable = [each for each in chosen if each.backing >= needed or each.row.instead_of is None]
+    usable = [each for each in chosen if each.backing >= needed or each.wording.instead_of is None]
     behind = [each for each in usable if each.backing >= needed] or _in_one_statement(usable, needed)
     if not behind:
         return None
-    effects = {each.row.effect for each in behind} - {0}
+    effects = {each.wording.effect for each in behind} - {0}
     effect = effects.pop() if len(effects) == 1 else 0
-    descriptions = _distinct([_for_others(each.row, effect, tentative=each.backing < needed) for each in usable])
+    descriptions = _distinct([_for_others(each.wording, effect, tentative=each.backing < needed) for each in usable])
     positions = tuple(index for each in behind for index in each.positions)
-    return Consensus(kinds.RowLesson(descriptions[:_SHARED_WORDINGS]), positions, continues=True)
+    return Consensus(kinds.RowLesson(_with_few_guesses(descriptions)), positions, continues=True)
 
 
-def _best_backed(own: Iterable[_Wording], every: Sequence[_Wording], needed: int) -> list[_Wording]:
-    """Of one issuer's rival rows, the one that other issuers agree with, and its other spellings."""
-    backed = []
-    for each in own:
-        agreeing = {other.issuer for other in every if other is each or _agree(each.row, other.row)}
-        backed.append(replace(each, backing=len(agreeing)))
-    best = max(backed, key=lambda each: (each.backing >= needed, each.row.place.is_primary))
-    return [each for each in backed if each is best or (each.backing >= needed and _agree(each.row, best.row))]
+def _use_of_row(issuer: int, row: kinds.RowDescription, index: int) -> _Row:
+    """A row that has no name is the same as no other issuer's."""
+    name = row_name(row.label, row.section)
+    words = terms(name) | terms(row.bridge) | {label_key(name)}
+    return Use(issuer, row, row_key(row) if name else (issuer, row_key(row)), words, [index])
 
 
-def _in_one_statement(wordings: Sequence[_Wording], needed: int) -> list[_Wording]:
+def _best_backed(own: Sequence[_Row], needed: int, known: set[object]) -> list[_Row]:
+    """Of one issuer's rows, the one that others agree with. Its rivals are left out, but not its other wordings.
+
+    Those are its other spellings, the issuer's latest lesson, and any that the shared lesson already has.
+    """
+    best = max(own, key=lambda each: (each.backing >= needed, each.wording.place.is_primary))
+    others = (each for each in own if each.backing >= needed)
+    kept = [each for each in others if each is own[0] or each.key in known or _agree(each.wording, best.wording)]
+    return kept if best in kept else [best, *kept]
+
+
+def _with_few_guesses(wordings: Iterable[WordingT]) -> tuple[WordingT, ...]:
+    guesses = count()
+    return tuple(each for each in wordings if not each.tentative or next(guesses) < MOST_GUESSES)
+
+
+def _in_one_statement(wordings: Sequence[_Row], needed: int) -> list[_Row]:
     """The wordings in a statement that enough issuers chose, though they may share no word."""
     for statement in StatementKind:
-        there = [each for each in wordings if each.row.place == kinds.Place(statement)]
+        there = [each for each in wordings if each.wording.place == kinds.Place(statement)]
         if len({each.issuer for each in there}) >= needed:
             return there
     return []
