@@ -38,7 +38,9 @@ def promote(scope: Scope, field: FieldSpec, files: OpenFilings) -> None:
             _promote_group(scope, field, findings, files)
 
 
-def findings_by_slot(scope: Scope, field: str, limit: int, *, rivals: Container[str] = ()) -> dict[Slot, list[Finding]]:
+def findings_by_slot(
+    scope: Scope, field: str, limit: int | None = None, *, rivals: Container[str] = ()
+) -> dict[Slot, list[Finding]]:
     """Newest first, without notes or evidence that a person turned down. Kinds that are `rivals` share a slot."""
     findings = Finding.objects.filter(scope.inside(), field=field, standing=True, refuted_by=None)
     findings = findings.exclude(kind=Kind.GUIDANCE).exclude(facts__status__in=RETIRED)

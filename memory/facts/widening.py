@@ -13,22 +13,20 @@ from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
 from memory.trust.support import supporting
 
-_RECENT_FINDINGS = 400
-
 
 @short_transaction
 def widen(doc_type: str, field: FieldSpec, slots: set[Slot], files: OpenFilings) -> None:
     """`slots` are those that have new evidence."""
     scope = Scope(doc_type=doc_type)
     with field_lock(field.name):
-        for slot, findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS).items():
+        for slot, findings in findings_by_slot(scope, field.name).items():
             if slot in slots:
                 _widen_group(scope, field, findings, files)
 
 
 def findings_agreeing_with(fact: Fact) -> list[Finding]:
     """The evidence that widening would give a wide fact today, as far as it is for the wordings that the fact has."""
-    findings = findings_by_slot(Scope.of(fact), fact.field, _RECENT_FINDINGS)[fact.kind, fact.subject]
+    findings = findings_by_slot(Scope.of(fact), fact.field)[fact.kind, fact.subject]
     findings = _without_exceptions(findings, fact)
     agreed = _consensus(findings, fact.lesson)
     behind = [findings[index] for index in agreed.behind] if agreed and agreed.continues else []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from heapq import nlargest
 
 from extraction.fields import FieldSpec
 from extraction.lessons.anchor_text import AnchorText
@@ -17,6 +18,8 @@ from extraction.text.scales import ONE, scale_named
 from extraction.values import Evidence, Value, plain
 
 _PAGES_TO_LAY_OUT = 5
+# A shared lesson may have hundreds of anchors, and only the likeliest are tried on a page.
+_ANCHORS_A_PAGE = 24
 _EXTRA_WORDS = 8
 # How much of the anchor's subject a sentence must share: to be sure, to be a guess when the words beside the value
 # match, and to be a guess when they do not.
@@ -60,8 +63,9 @@ def _search(filing: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> 
     for page in sorted(likelihood, key=lambda page: (-likelihood[page], page))[:_PAGES_TO_LAY_OUT]:
         if likelihood[page] < enough:
             break
+        likeliest = nlargest(_ANCHORS_A_PAGE, searches, key=lambda search: searches[search].get(page, 0.0))
         for search, pages in searches.items():
-            if pages.get(page, 0.0) >= _RELATED:
+            if search in likeliest and pages.get(page, 0.0) >= _RELATED:
                 match = _by_stacked_label if search.stacked else _by_neighbours
                 distance = 0.2 * search.distance(page)
                 results = match(filing.anchor_text(page), spec, search)
