@@ -23,6 +23,11 @@ class Footprint:
     episodes: frozenset[int] = frozenset()
     other_sentences: frozenset[str] = frozenset()
 
+    @property
+    def named_issuers(self) -> set[int]:
+        """Those for which a wide twin can have an exception."""
+        return {pk for pk in self.issuers or () if pk}
+
     def reaches(self, issuer_id: int | None) -> bool:
         return self.issuers is None or issuer_id in self.issuers
 

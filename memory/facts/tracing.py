@@ -107,9 +107,9 @@ def _with_twins(lesson: TracedLesson, found: Collection[FindingRow], others: Col
 
 def _other_names(lesson: TracedLesson, found: Collection[FindingRow], others: Collection[VersionRow]) -> set[str]:
     """The keys under which memory has the same lesson: its twins' other wordings, and what its suggestions taught."""
-    twins = [each for each in others if each.keys & lesson.keys and not _serves_others(each, lesson)]
-    taught = [each for each in found if _was_taught_by(each, lesson)]
-    return {key for each in (*twins, *taught) for key in each.keys}
+    twins = [each.keys for each in others if each.keys & lesson.keys and not _serves_others(each, lesson)]
+    taught = [each.keys for each in found if _was_taught_by(each, lesson)]
+    return {key for keys in (*twins, *taught) for key in keys}
 
 
 def _serves_others(version: VersionRow, lesson: TracedLesson) -> bool:

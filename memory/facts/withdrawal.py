@@ -28,7 +28,7 @@ def withdraw(lesson: TracedLesson, *, actor: Actor, reason: str) -> None:
         others = Finding.objects.filter(pk__in=lesson.findings | lesson.rivals).exclude(facts__status__in=RETIRED)
         others.filter(refuted_by=None).update(refuted_by=F("filing"))
     for twin in Fact.objects.filter(pk__in=lesson.to_except).exclude(status__in=RETIRED):
-        for issuer in Issuer.objects.filter(pk__in=lesson.footprint.issuers or ()):
+        for issuer in Issuer.objects.filter(pk__in=lesson.footprint.named_issuers):
             if exceptions_to(twin).filter(issuer=issuer).exists():
                 # An exception that a reviewer's correction made would lapse if that document were reopened.
                 twin.contradictions.get_or_create(issuer=issuer, episode=None, is_open=True)
@@ -39,7 +39,7 @@ def withdraw(lesson: TracedLesson, *, actor: Actor, reason: str) -> None:
 def remaining_advice(lesson: TracedLesson, *, document_key: str, issuer_id: int | None) -> Callable[[Advice], bool]:
     """A filter for the brief that a document would get once the lesson is withdrawn and the document reopened."""
     rejected = {*lesson.to_reject, *([lesson.fact.pk] if lesson.version is None else ())}
-    stopped = rejected | set(lesson.to_except if issuer_id and lesson.footprint.reaches(issuer_id) else ())
+    stopped = rejected | set(lesson.to_except if issuer_id in lesson.footprint.named_issuers else ())
     gone = Q(pk__in=lesson.findings | lesson.rivals) | Q(facts__in=rejected) | Q(filing__key=document_key)
     findings = Finding.objects.filter(gone, issuer=issuer_id, field=lesson.fact.field)
     sentences = defaultdict(set)

@@ -44,7 +44,7 @@ def consequences_of(check: Recall) -> Consequences:
     return Consequences(
         list(facts.filter(pk__in=lesson.to_reject)),
         list(facts.filter(pk__in=lesson.to_except)),
-        list(Issuer.objects.filter(pk__in=lesson.footprint.issuers or ()).order_by("name")),
+        list(Issuer.objects.filter(pk__in=lesson.footprint.named_issuers).order_by("name")),
         list(facts.filter(pk__in=twins_of_other_issuers(lesson))),
         _evidence_losses(check, facts.exclude(status__in=RETIRED).exclude(pk__in=stopped)),
     )

@@ -122,7 +122,11 @@ def _record_page(request: HttpRequest, fact: Fact, recall: Recall) -> HttpRespon
 def _pictured(rereadings: QuerySet[Rereading]) -> list[Pictured]:
     ordered = rereadings.select_related("document__issuer").order_by("document__issuer__name", "document__period_end")
     return [
-        (each, *(picture_of(each.document_id, one.evidence) for one in (each.shaped_value, each.without_value)))
+        (
+            each,
+            picture_of(each.document_id, each.shaped_value.evidence),
+            picture_of(each.document_id, each.without_value.evidence),
+        )
         for each in ordered[:_MOST_TO_CHOOSE]
     ]
 
