@@ -8,7 +8,7 @@ from memory.store import Subject
 from memory.upkeep import reindex
 from reviewapp.jobs.queue import enqueue
 from reviewapp.jobs.registry import job, periodic
-from reviewapp.memory_admin import email_digest, policy, recall_job, transfer
+from reviewapp.memory_admin import email_digest, policy, recall_job, transfer, upgrade
 
 logger = logging.getLogger(__name__)
 
@@ -16,6 +16,8 @@ job("advance-recall", queue="learning", on_give_up=recall_job.give_up)(recall_jo
 job("import-memory", queue="background", lease=timedelta(hours=2), on_give_up=transfer.give_up)(transfer.finish_import)
 job("follow-time-to-live", queue="learning", lease=timedelta(hours=1))(policy.follow_time_to_live)
 job("rejudge-playbooks", queue="background", lease=timedelta(hours=1))(policy.reassess_playbooks)
+job("upgrade-findings", queue="learning", lease=timedelta(hours=1))(upgrade.upgrade_findings)
+job("upgrade-facts", queue="learning", lease=timedelta(hours=1))(upgrade.upgrade_facts)
 periodic("archive-episodes", every=timedelta(days=1))(archive_old_episodes)
 
 

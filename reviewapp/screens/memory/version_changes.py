@@ -16,6 +16,7 @@ _ACTIONS = {
     "excepted": "Exception made",
     "written": "Written by hand",
     "reassessed": "Assessed again",
+    "sent_back": "Sent back to the inbox",
     "wording_struck": "Wording struck out",
 }
 

@@ -1,0 +1,85 @@
+"""Each test makes what an earlier release would have stored, and then runs what the upgrade queues."""
+
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from extraction.fields import FieldSpec, FieldType
+from extraction.lessons.kinds import Place, RowDescription, RowLesson
+from extraction.tables.model import StatementKind
+from memory.episodes import findings
+from memory.facts import authoring, promotion
+from memory.models import Fact, Filing
+from memory.scopes import Scope
+from reviewapp.documents.models import FieldState
+from tests.documents import row
+from tests.filings import LABELS
+from tests.memory.trust.forms import Forms
+from tests.team import own_fact, words_of
+
+
+def upgrade(team):
+    import_module("reviewapp.memory_admin.migrations.0004_assess_stored_memory").queue_assessment(apps, None)
+    team.run_jobs()
+
+
+@pytest.fixture
+def coincidence(team, monkeypatch):
+    """An active fact that rests on one value, typed three times, and a document that it has filled."""
+    forms = Forms(team)
+    with monkeypatch.context() as released:
+        released.setattr(findings, "set_strength", lambda finding, opened: None)
+        for _ in range(3):
+            forms.teach_buyer("Alder", "Northern Mills")
+    Filing.objects.update(phrases=[])
+    waiting = forms.receive("Alder", "Ordered for: Northern Mills")
+    assert (own_fact("buyer").status, row(waiting, "buyer").flagged) == ("active", False)
+    return waiting
+
+
+def test_a_fact_that_rests_on_a_coincidence_goes_to_the_inbox_with_the_reason(team, coincidence, browsing):
+    upgrade(team)
+
+    fact = own_fact("buyer")
+    assert (fact.status, fact.support, fact.findings.count()) == ("pending", 1, 3)
+    assert "may rest on a coincidence" in words_of(browsing.get("/memory/inbox"))
+    assert row(coincidence, "buyer").flagged
+    assert all(Filing.objects.exclude(approved_at=None).values_list("phrases", flat=True))
+
+
+def test_it_stays_in_the_inbox_until_a_person_decides(team, coincidence):
+    upgrade(team)
+    promotion.reassess_waiting()
+
+    assert own_fact("buyer").status == "pending"
+
+
+def test_a_fact_that_earns_its_place_keeps_it_and_its_expiry(taxed):
+    taxed.teach_tax(2019, 2020, 2021)
+    before = own_fact("tax")
+    upgrade(taxed)
+
+    after = own_fact("tax")
+    assert (after.status, after.expires_at, after.version) == ("active", before.expires_at, before.version + 1)
+
+
+def test_suggestions_that_nobody_accepted_stop_counting(taxed):
+    for document in taxed.teach_tax(2019, 2020, 2021)[1:]:
+        document.field_values.update(state=FieldState.UNTOUCHED)
+    upgrade(taxed)
+
+    assert (own_fact("tax").status, own_fact("tax").support) == ("pending", 1)
+
+
+def test_a_written_fact_whose_wrong_answers_went_uncounted_goes_to_the_inbox(taxed):
+    taxed.teach_tax(2019)
+    lesson = RowLesson((RowDescription(LABELS["revenue"], Place(StatementKind.INCOME)),))
+    spec, scope = FieldSpec("tax", "Tax", FieldType.MONEY), Scope(doc_type="annual_report")
+    fact = authoring.write(lesson, field=spec, scope=scope, actor=taxed.admin)
+    Fact.objects.filter(pk=fact.pk).update(backtest={"fixed": 0, "broken": 0, "unchanged": 1, "trials": []})
+    upgrade(taxed)
+
+    fact.refresh_from_db()
+    assert (fact.status, fact.backtest["broken"]) == ("pending", 1)
+    assert fact.versions.last().reason.endswith("It gets 1 approved value wrong.")
