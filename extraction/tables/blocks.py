@@ -123,8 +123,9 @@ def _interrupts(between: Sequence[Line], rows: Sequence[Line]) -> bool:
     for line in between:
         if kind_of_title(line.phrases[0].text):
             return True
-        over_figures = [phrase for phrase in line.phrases if phrase.right > first and phrase.left > first - 90]
-        if any(len(phrase.text) < 60 and parse_period(phrase.text).year for phrase in over_figures):
+        # A period over the figures heads a new table. So do several periods, wherever their columns stand.
+        dated = [phrase for phrase in line.phrases if len(phrase.text) < 60 and parse_period(phrase.text).year]
+        if len(dated) > 1 or any(phrase.right > first and phrase.left > first - 90 for phrase in dated):
             return True
         prose += any(phrase.left < first - 90 and phrase.right > left for phrase in line.phrases)
     return prose >= 2 or (prose == 1 and between[-1].whole.text.endswith("."))

@@ -77,3 +77,18 @@ def test_the_table_whose_comparative_ties_beats_a_look_alike(room):
     recast = costs("Sundry items", 2024, "448", "357", ("Donations", "Write-downs"))
     pages = filing(2024, costs("Joint ventures", 2024, "129", "114"), recast)
     assert room.read(pages, "money", taught, approved("money", 357 * MILLION)).amount == 448 * MILLION
+
+
+def test_a_note_under_a_table_with_other_columns_is_read_under_its_own_years(room):
+    def expenses(year, *interest):
+        rows = [("Interest expense", *interest), ("Interest income", "(80)", "(70)", "(50)")]
+        return Sheet("Other expense", [str(year - back) for back in range(3)], rows, ["(in millions)"])
+
+    def under_another_table(canvas):
+        rows = [("Severance", "45"), ("Site closures", "54"), ("Total", "99")]
+        below = Sheet("Restructuring", ["2022"], rows, ["(in millions)"]).draw(canvas)
+        expenses(2024, "448", "357", "322").draw(canvas, right=520, top=below - 16)
+
+    taught = room.correct(filing(2023, expenses(2023, "357", "322", "199")), "money", 357 * MILLION)
+    value = room.read(filing(2024, under_another_table), "money", taught, approved("money", 357 * MILLION))
+    assert (value.amount, value.doubts) == (448 * MILLION, ())
