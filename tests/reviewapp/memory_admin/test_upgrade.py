@@ -43,7 +43,7 @@ def test_a_fact_that_rests_on_a_coincidence_goes_to_the_inbox_with_the_reason(te
 
     fact = own_fact("buyer")
     assert (fact.status, fact.support, fact.findings.count()) == ("pending", 1, 3)
-    assert "may rest on a coincidence" in words_of(browsing.get("/memory/inbox"))
+    assert "may rest on a coincidence" in words_of(browsing.get("/inbox"))
     assert row(coincidence, "buyer").flagged
     assert all(Filing.objects.exclude(approved_at=None).values_list("phrases", flat=True))
 
