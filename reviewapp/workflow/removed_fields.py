@@ -4,11 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from memory.facts.versions import Action
-from memory.models import FactVersion, Filing
+from memory.models import Fact, Filing
+from memory.scopes import WIDE
 from reviewapp.audit.log import record
+from reviewapp.audit.models import Event
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import recheck
 from reviewapp.documents.locking import LockedDocument, lock, lock_all, save_next_version
@@ -30,7 +31,7 @@ from reviewapp.workflow.models import ShelvedValue
 from reviewapp.workflow.second_review import latest_review
 
 _BATCH = 1000
-_TAKING_BACK = (Action.REJECTED, Action.EDITED, Action.ROLLED_BACK, Action.STRUCK)
+_TAKING_BACK = ("fact.recalled", "fact.rejected", "fact.edited", "fact.rolled_back", "fact.wording_struck")
 
 
 def follow_fields(document: Document) -> tuple[list[FieldValue], bool]:
@@ -112,7 +113,7 @@ def _bring_back(document: Document, shelved: ShelvedValue) -> FieldValue:
         reinstate(correction)
     if _lesson_was_taken_back(document, shelved, row):
         row.state, row.unchecked = FieldState.UNTOUCHED, document.status == Status.APPROVED
-        _doubt(row, "A fact about this field was changed or rejected while the field was removed.")
+        _doubt(row, "A fact about this field was changed or recalled while the field was removed.")
     row.save()
     shelved.delete()
     return row
@@ -126,9 +127,9 @@ def _lesson_was_taken_back(document: Document, shelved: ShelvedValue, row: Field
     """A fact recall cannot reach a shelved value, so one that the fact may have shaped must be checked again."""
     if not row.shaped_by_memory or row.state == FieldState.CORRECTED:
         return False
-    since = FactVersion.objects.filter(fact__field=row.field_id, created_at__gt=shelved.shelved_at)
-    issuers = since.filter(action__in=_TAKING_BACK).values_list("issuer_pk", flat=True)
-    return not {None, document.issuer_id}.isdisjoint(issuers)
+    facts = Fact.objects.filter(WIDE | Q(issuer=document.issuer_id), field=row.field_id).values_list("pk", flat=True)
+    events = Event.objects.filter(subject_type="fact", subject_id__in=list(map(str, facts)), at__gt=shelved.shelved_at)
+    return events.filter(action__in=_TAKING_BACK).exists()
 
 
 def _restore_to_approved(document: LockedDocument, shelved: ShelvedValue) -> None:

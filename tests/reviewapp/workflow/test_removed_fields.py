@@ -5,9 +5,12 @@ import pytest
 from django.forms import model_to_dict
 
 from extraction.fields import FieldType
+from extraction.lessons.kinds import SignLesson, SignRule
+from memory.facts import authoring
 from memory.facts import decisions as fact_decisions
 from memory.models import Filing
 from reviewapp.administration import catalog
+from reviewapp.audit.models import Event
 from reviewapp.audit.verification import value_faults
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field
@@ -15,10 +18,11 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import FieldValue
 from reviewapp.exports.records import records
 from reviewapp.exports.selection import select
+from reviewapp.memory_admin.fact_recall import order_recall
 from reviewapp.workflow import corrections, decisions
 from reviewapp.workflow.type_and_issuer import identify_as
 from tests.documents import Api, approve, row, type_in, values
-from tests.team import CAPEX, NEGATIVE
+from tests.team import CAPEX, NEGATIVE, PRINTED
 
 
 @contextmanager
@@ -118,6 +122,19 @@ def test_a_value_from_a_fact_that_was_rejected_meanwhile_comes_back_unchecked(te
         team.finish(document)
         fact_decisions.reject(fact, actor=team.admin)
     assert (row(document, CAPEX).text, row(document, CAPEX).unchecked) == (NEGATIVE, True)
+
+
+def test_a_value_from_a_version_that_was_recalled_meanwhile_never_stands_as_approved(team):
+    fact = team.teach_negative_capex()
+    document, version = team.finish(team.next_filing()), fact.version
+    authoring.edit(fact, SignLesson(SignRule.POSITIVE), actor=team.admin)
+    with removed(team, CAPEX):
+        decisions.reopen(document.pk, user=team.admin, reason="Revenue is wrong.")
+        team.finish(document)
+        order_recall(fact, user=team.admin, reason="The sign was wrong.", only_version=version)
+        team.settled()
+    assert Event.objects.get(action="value.restored").details["unchecked"]
+    assert (get_document(document.pk).status, row(document, CAPEX).text) == ("in_review", PRINTED)
 
 
 def test_a_first_reviewers_value_does_not_come_back_into_a_blind_second_review(team):
