@@ -28,11 +28,12 @@ class AnchorText(RunningText):
 
     page: Page
     _printed: dict[tuple[TypeHandler, bool], dict[int, Printed]]
+    _sentences: dict[tuple[int, ...], str]
 
     @classmethod
     def of(cls, page: Page) -> Self:
         text = cls.of_lines(page.number, lines_on(page))
-        text.page, text._printed = page, {}
+        text.page, text._printed, text._sentences = page, {}, {}
         return text
 
     def between(self, start: int, end: int) -> str:
@@ -117,6 +118,12 @@ class AnchorText(RunningText):
         while last < min(end + most, len(self.words)) and not self._breaks_after(last - 1):
             last += 1
         return self.between(end, last)
+
+    def sentence_letters(self, start: int, end: int, before: int, after: int) -> str:
+        """The `letters` of the sentence on both sides. They are kept, like what `printed` finds."""
+        if (key := (start, end, before, after)) not in self._sentences:
+            self._sentences[key] = letters(f"{self.opening(start, before)} {self.closing(end, after)}")
+        return self._sentences[key]
 
     def shape(self, start: int, end: int, *, numeric: bool) -> str:
         """What the words look like: enough to tell a name from a reference number, or a count from a sum of money."""

@@ -7,9 +7,9 @@ from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, is_confident, rules_out
 from extraction.lessons.filing_index import FilingIndex
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
+from extraction.lessons.result import LessonResult
 from extraction.lessons.shapes import misfit
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Influence, Origin, Value

@@ -11,11 +11,11 @@ from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.find.formulas import apply_formula
 from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, prior_period_match
 from extraction.lessons.find.reconciling_rows import row_reconciled_by
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import RowSearch
 from extraction.lessons.find.scales import apply_scale
 from extraction.lessons.find.signs import apply_sign
+from extraction.lessons.result import LessonResult
 from extraction.lessons.wordings import wording_key
 from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN
 from extraction.text.likeness import likeness

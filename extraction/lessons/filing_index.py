@@ -13,6 +13,8 @@ from functools import cached_property
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.lessons.anchor_text import AnchorText
+from extraction.lessons.kinds import Anchor
+from extraction.lessons.result import LessonResult
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.reading import Reading
 from extraction.tables.model import Cell, Column, Row, StatementKind, Table
@@ -110,6 +112,8 @@ class FilingIndex:
         self.pages = range(1, self.document.page_count + 1)
         # As in `Brief.labels`.
         self.labels = set(labels)
+        # What each anchor finds for a field on a page. A backtest tries the same anchors again and again.
+        self.anchor_results: dict[tuple[Anchor, FieldSpec, int], list[LessonResult]] = {}
         self._history = history
         self._grids: dict[int, Grid] = {}
         self._grids_by_page: dict[int, list[Grid]] = {}

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, Self
 
 import msgspec
+from django.db.models import Q
 from django.utils import timezone
 
 from extraction.brief import Advice
@@ -24,8 +25,8 @@ from memory.facts.sampling import documents_of, sample
 from memory.facts.teachers import taught_by_issuers_of
 from memory.facts.transactions import read_each
 from memory.issuers.registry import find_issuer
-from memory.models import Fact, Filing, Policy
-from memory.scopes import Scope
+from memory.models import Fact, FactStatus, Filing, Finding, Policy
+from memory.scopes import WIDE, Scope
 from memory.shelf import OpenFiling, OpenFilings
 
 # The number that a fact goes by while it is only being tried, so that trying one uses up no real number.
@@ -123,8 +124,9 @@ def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:
     """The fact, as if it were active, against no fact. It need not be saved."""
     if fact.kind == Kind.IDENTITY:
         return Backtest.of(list(identity_values(fact)))
-    beside = cache(lambda scope: _advice_beside(fact, scope))
     filings = sample(fact, documents_of(fact))
+    others = _issuers_with_other_advice(fact, filings)
+    beside = cache(lambda scope: _advice_beside(fact, scope) if others & {None, scope.issuer_id} else [])
     asked = [(each, _with_and_without(fact, each, beside(Scope.of(each)))) for each in filings]
     return Backtest.of(compare(fact, asked, files))
 
@@ -167,6 +169,14 @@ def identity_values(fact: Fact) -> Iterator[BacktestValue]:
         printed, meant = (filing.classified_as, lesson.doc_type) if lesson.doc_type else names
         at_fault = not same_text(meant, right)
         yield BacktestValue(filing.key, filing.title, right, printed, meant, None, False, at_fault, filing.issuer_id)
+
+
+def _issuers_with_other_advice(fact: Fact, filings: Sequence[Filing]) -> set[int | None]:
+    """None stands for all. Most have no other advice, and this saves building a brief for each of them."""
+    theirs = Q(field=fact.field) & (WIDE | Q(issuer__in={each.issuer_id for each in filings}))
+    facts = Fact.objects.filter(theirs, Q(status=FactStatus.ACTIVE) | Q(kind__in=ADJUSTING)).exclude(pk=fact.pk)
+    findings = Finding.objects.filter(theirs, kind__in=ADJUSTING, standing=True)
+    return set(facts.values_list("issuer", flat=True).union(findings.values_list("issuer", flat=True)))
 
 
 def _advice_beside(fact: Fact, document: Scope) -> list[Advice]:

@@ -8,9 +8,9 @@ from django.db.models.functions import Coalesce
 
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import IdentityLesson, Kind, lesson_from_json
 from extraction.lessons.learn.blame import wrong_result
+from extraction.lessons.result import LessonResult
 from extraction.values import Value
 from memory.facts.assessment import assess, evidence_for, update_confidence
 from memory.facts.transactions import field_lock, read_each, short_transaction

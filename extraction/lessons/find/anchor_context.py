@@ -26,6 +26,7 @@ class AnchorSearch:
         self.stacked = anchor.caption or anchor.heading
         self.before = _keys(anchor.before.split()[::-1], backwards=True)
         self.after = _keys(anchor.after.split(), backwards=False)
+        self._in_sentence = bool(_sentence_stems(anchor))
         pages = filing.document.page_count
         self._subjects = [
             {stem: math.log(1 + pages / max(len(filing.pages_having(stem)), 1)) ** 2 for stem in sorted(subject)}
@@ -34,10 +35,9 @@ class AnchorSearch:
 
     def share_around(self, text: AnchorText, start: int, end: int) -> float:
         """How much of what the sentence was about is said here too, from 0 to 1."""
-        if _sentence_stems(self.anchor):
-            words = f"{text.opening(start, OPENING_WORDS + 4)} {text.closing(end, CLOSING_WORDS + 4)}"
-        else:
-            words = text.between(start - len(self.anchor.before.split()) - 1, end + len(self.anchor.after.split()) + 1)
+        if self._in_sentence:
+            return self._share_in(text.sentence_letters(start, end, OPENING_WORDS + 4, CLOSING_WORDS + 4))
+        words = text.between(start - len(self.anchor.before.split()) - 1, end + len(self.anchor.after.split()) + 1)
         return self._share_in(letters(words))
 
     def names_another(self, text: AnchorText, start: int, end: int) -> bool:

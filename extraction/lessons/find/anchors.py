@@ -9,8 +9,8 @@ from extraction.fields import FieldSpec
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import AnchorSearch
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import Anchor, AnchorLesson
+from extraction.lessons.result import LessonResult
 from extraction.lessons.wordings import wording_key
 from extraction.text.equality import text_key
 from extraction.text.folding import squashed
@@ -66,15 +66,20 @@ def _search(filing: FilingIndex, spec: FieldSpec, anchors: Sequence[Anchor]) -> 
         likeliest = nlargest(_ANCHORS_A_PAGE, searches, key=lambda search: searches[search].get(page, 0.0))
         for search, pages in searches.items():
             if search in likeliest and pages.get(page, 0.0) >= _RELATED:
-                match = _by_stacked_label if search.stacked else _by_neighbours
-                distance = 0.2 * search.distance(page)
-                results = match(filing.anchor_text(page), spec, search)
-                wording = wording_key(search.anchor)
-                values = (each for each in results if text_key(each.value.text or "") not in filing.labels)
-                found += [replace(each, score=each.score - distance, wording=wording) for each in values]
+                results = _on_page(filing, spec, search, page)
+                found += [each for each in results if text_key(each.value.text or "") not in filing.labels]
         if any(each.sure for each in found):
             enough = max(enough, likelihood[page] - _AS_LIKELY)
     return found
+
+
+def _on_page(filing: FilingIndex, spec: FieldSpec, search: AnchorSearch, page: int) -> list[LessonResult]:
+    if (key := (search.anchor, spec, page)) not in filing.anchor_results:
+        match = _by_stacked_label if search.stacked else _by_neighbours
+        distance, wording = 0.2 * search.distance(page), wording_key(search.anchor)
+        results = match(filing.anchor_text(page), spec, search)
+        filing.anchor_results[key] = [replace(each, score=each.score - distance, wording=wording) for each in results]
+    return filing.anchor_results[key]
 
 
 def _by_stacked_label(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> Iterator[LessonResult]:
@@ -97,10 +102,10 @@ def _by_neighbours(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> 
         if not spec.handler.has_own_form and not (behind or ahead):
             continue
         whole = len(behind) >= min(3, len(before)) if before else bool(ahead) and ahead == after
-        share, shaped = search.share_around(words, index, end), _has_shape(words, index, end, spec, anchor)
-        shaped = shaped and _has_size(value, spec, anchor)
-        is_plausible = shaped and share >= (_RELATED if behind or ahead else _ALIKE)
-        if is_plausible or (whole and share >= _RELATED):
+        if (share := search.share_around(words, index, end)) < (_RELATED if behind or ahead else _ALIKE):
+            continue
+        shaped = _has_shape(words, index, end, spec, anchor) and _has_size(value, spec, anchor)
+        if shaped or whole:
             beside = (len("".join(behind[-1:])) + len("".join(ahead[-1:])) / 2) / 50
             placed = 0.04 * (words.words[index].starts_phrase == anchor.starts_line)
             another = search.names_another(words, index, end)

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from extraction.fields import FieldSpec
 from extraction.lessons.filing_index import CellPosition, FilingIndex
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.row_match import RowMatch
 from extraction.lessons.find.rows import RowSearch
 from extraction.lessons.kinds import FormulaLesson, RowDescription
+from extraction.lessons.result import LessonResult
 from extraction.text.labels import label_key
 from extraction.values import Value, total
 

@@ -10,12 +10,12 @@ from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
 from extraction.lessons.find.periods import OTHER_PERIOD, is_for_earlier_period, is_other_period
 from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_contradicted, prior_period_match
 from extraction.lessons.find.resemblance import neighbour_fits, resemblance
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.find.row_match import SAME_TABLE, RowMatch
 from extraction.lessons.find.scales import apply_scale, scaled_by_prior
 from extraction.lessons.find.signs import CONVENTION_CHANGED, UNSURE_SIGN, negation
 from extraction.lessons.find.tables import PAGES_TO_LAY_OUT, likeliest_rows, tables_for
 from extraction.lessons.kinds import Place, RowDescription
+from extraction.lessons.result import LessonResult
 from extraction.lessons.wordings import wording_key
 from extraction.statements.columns import AMBIGUOUS_COLUMN
 from extraction.text.likeness import likeness, share_a_subject

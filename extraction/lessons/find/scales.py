@@ -7,8 +7,8 @@ from extraction.geometry import Spot
 from extraction.layout.page import lines_on
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.prior_period import PriorPeriodMatch
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import ScaleLesson
+from extraction.lessons.result import LessonResult
 from extraction.statements.cell_values import BORROWED_SCALE, NO_SCALE
 from extraction.text.folding import squashed
 from extraction.text.scales import hints_at, scale_name

@@ -6,8 +6,8 @@ from operator import mul
 
 from extraction.lessons.filing_index import CellPosition, sign_of
 from extraction.lessons.find.prior_period import PriorPeriodMatch
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import RowDescription, SignLesson, SignRule
+from extraction.lessons.result import LessonResult
 from extraction.tables.model import StatementKind
 from extraction.text.likeness import is_profit, may_be_negative
 from extraction.values import Value

@@ -6,8 +6,8 @@ from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, position_of, rules_out
 from extraction.lessons.filing_index import FilingIndex, sign_of
-from extraction.lessons.find.result import LessonResult
 from extraction.lessons.kinds import AbsentLesson, Kind, Lesson
+from extraction.lessons.result import LessonResult
 from extraction.text.numbers import significant_digits
 from extraction.values import Value
 
