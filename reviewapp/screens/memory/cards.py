@@ -6,6 +6,7 @@ from django.template.defaultfilters import pluralize
 
 from extraction.lessons.kinds import Kind
 from memory.facts import decisions
+from memory.facts.assessment import tally
 from memory.facts.backtest import Backtest
 from memory.facts.striking import struck_records
 from memory.models import Fact, FactStatus, Policy
@@ -16,6 +17,7 @@ from reviewapp.memory_admin.second_review_filter import blind_documents
 from reviewapp.screens.memory.backtests import ShownBacktest, shown_backtest
 from reviewapp.screens.memory.evidence import EvidenceItem, evidence_against, evidence_in_favour
 from reviewapp.screens.memory.status_text import StatusText, status_texts
+from reviewapp.web.display import counted
 
 # These kinds read no value from the page, so they keep no record of wordings.
 _WITHOUT_WORDINGS = (Kind.IDENTITY, Kind.GUIDANCE)
@@ -91,18 +93,22 @@ def decisions_for(*statuses: str) -> list[DecisionButton]:
 
 
 def _confidence_reasons(fact: Fact, backtest: Backtest) -> list[ConfidenceReason]:
-    documents = f"{fact.support or 'No'} approved document{'' if fact.support < 2 else 's'}"
     if backtest.broken:
         tested = ConfidenceReason(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)
     elif backtest.fixed or backtest.unchanged:
         tested = ConfidenceReason("It breaks no approved value.", True)
     else:
         tested = ConfidenceReason("There was no approved document to test it on.", False)
-    return [
-        ConfidenceReason(f"{documents} {'bears' if fact.support < 2 else 'bear'} it out.", fact.support > 0),
-        _overrulings(fact),
-        tested,
-    ]
+    return [_tests_passed(fact), _overrulings(fact), tested]
+
+
+def _tests_passed(fact: Fact) -> ConfidenceReason:
+    """The two counts that confidence is worked out from."""
+    tests, unit = tally(fact), "issuer" if Scope.of(fact).is_wide else "document"
+    if not (total := tests.right + tests.wrong):
+        return ConfidenceReason(f"No {unit} could have gone against it yet, so nothing supports it.", False)
+    text = f"It was right for {tests.right} of {counted(total, unit)} that could have gone against it."
+    return ConfidenceReason(text, not tests.wrong)
 
 
 def _overrulings(fact: Fact) -> ConfidenceReason:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import F, OuterRef, Q, Subquery
 
 from memory.facts.backtest import Backtest
+from memory.facts.versions import Action
 from memory.models import Fact, FactStatus, FactVersion, Policy
 from memory.scopes import Scope, is_resting
 from reviewapp.web.display import counted, day, percent
@@ -39,14 +40,18 @@ def why_pending(*, confidence: float, broken: int, policy: Policy) -> str:
 
 
 def _reasons_for_sending_back(facts: Sequence[Fact]) -> dict[int, str]:
-    """For a fact that was trusted before its present state, the reason on the version that ended that."""
+    """The reason on the version that put each fact in its present state, if that version withdrew trust."""
     previous = FactVersion.objects.filter(fact=OuterRef("fact"), number=OuterRef("number") - 1)
     versions = FactVersion.objects.filter(fact__in=facts).annotate(was=Subquery(previous.values("status")))
-    changes = versions.exclude(was=F("status")).order_by("fact_id", "-number").distinct("fact_id")
-    trusted = (FactStatus.ACTIVE, FactStatus.EXPIRED)
-    reasons = changes.values_list("fact_id", "was", "reason")
-    # A person's reason may lack its full stop.
-    return {pk: f"{reason.removesuffix('.')}." for pk, was, reason in reasons if reason and was in trusted}
+    # An upgrade also sends back facts that were already pending.
+    changes = versions.filter(~Q(was=F("status")) | Q(action=Action.SENT_BACK))
+    latest = changes.order_by("fact_id", "-number").distinct("fact_id")
+    return {
+        # A person's reason may lack its full stop.
+        pk: f"{reason.removesuffix('.')}."
+        for pk, was, action, reason in latest.values_list("fact_id", "was", "action", "reason")
+        if reason and (action == Action.SENT_BACK or was in (FactStatus.ACTIVE, FactStatus.EXPIRED))
+    }
 
 
 def _explain(fact: Fact, policy: Policy, sent_back: str) -> StatusText:

@@ -161,6 +161,7 @@ def test_a_wide_facts_backtest_names_the_issuers_that_did_not_teach_it_or_says_t
     taxed.teach_tax(2021, issuer=CEDAR)
     Api(admin).ok("POST", f"/facts/{fact.pk}/expire")
     shown = words_of(browsing.get(page_of(fact)))
+    assert "It was right for 3 of 3 issuers that could have gone against it." in shown
     assert "It read 1 document of issuers that did not teach it, and was right on 1." in shown
     assert re.findall(r"(\w+ \w+), 31 Dec \d+ · \S+ Did not teach it", shown) == [CEDAR]
 

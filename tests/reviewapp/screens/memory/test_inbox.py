@@ -45,7 +45,7 @@ def test_a_line_says_what_waits_and_why_and_opens_to_pictures_of_its_evidence(te
     ) in listed
     assert f"Inbox {1 + playbooks_awaiting_decision().count()} waiting" in listed
     response = opened(browsing, fact)
-    assert "2 approved documents bear it out" in words_of(response)
+    assert "It was right for 2 of 2 documents that could have gone against it." in words_of(response)
     assert "changed 4,260,000,000 to −4,260,000,000: “Outflows are negative in our books.”" in words_of(response)
     pictures = re.findall(r'<img class="crop" src="([^"]+)"', response.content.decode())
     assert len(pictures) == 2
@@ -96,6 +96,9 @@ def test_a_fact_that_was_sent_back_says_why_until_it_is_decided(admin, browsing)
         save_version(fact, Action.REASSESSED, reason="The settings of memory have changed.")
     for address in (INBOX, reverse("memory:fact", args=[fact.pk])):
         assert "It was sent back. Its documents could <not> have gone against it." in words_of(browsing.get(address))
+    with changing(fact):
+        save_version(fact, Action.SENT_BACK, reason="It may rest on a coincidence.")
+    assert "It was sent back. It may rest on a coincidence." in words_of(browsing.get(INBOX))
     Api(admin).ok("POST", f"/facts/{fact.pk}/approve")
     Api(admin).ok("POST", f"/facts/{fact.pk}/expire", {"reason": "The layout is new"})
     assert re.search(r"It expired on [\w ]+\. The layout is new\.", words_of(browsing.get(INBOX)))
@@ -107,6 +110,7 @@ def test_the_correction_against_a_suspended_fact_stays_on_its_card_after_it_is_a
     correction = "Against Example Corp, 31 Dec 2018 · example-2018.pdf .* changed −4,260,000,000 to 4,260,000,000"
     assert f"{fact.sentence} Suspended A reviewer overruled it." in words_of(browsing.get(f"{INBOX}?show=suspended"))
     shown = words_of(opened(browsing, fact))
+    assert "It was right for 3 of 4 documents that could have gone against it." in shown
     assert "A reviewer overruled it once." in shown
     assert "It breaks 1 approved value" in shown
     assert re.search(correction, shown)
@@ -130,7 +134,7 @@ def test_reviewers_and_managers_read_but_do_not_decide(admin, client_for, review
         for page in (client.get(INBOX), client.get(reverse("memory:fact", args=[fact.pk]))):
             assert fact.sentence in words_of(page)
             assert b'name="decision"' not in page.content
-        assert "Confidence" in words_of(opened(client, fact))
+        assert "No document could have gone against it yet" in words_of(opened(client, fact))
         assert client.post(reverse("memory:decide", args=[fact.pk]), {"decision": "reject"}).status_code == 403
 
 
