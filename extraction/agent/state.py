@@ -16,7 +16,7 @@ from extraction.llm.messages import Call
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Value
 
-NOT_TAUGHT = "Nothing has been learned about this field yet. Enter it once to teach it."
+NOT_TAUGHT = "Errata has no rule that it can use to find this here. Enter the value to teach it one."
 
 
 @dataclass(frozen=True, slots=True)

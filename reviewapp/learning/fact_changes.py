@@ -34,10 +34,11 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
     ):
         record_and_notify(version.actor, Topic.AWAITING_DECISION, version.fact, **details)
     unchanged = previous and all(getattr(version, name) == getattr(previous, name) for name in _AFFECT_EXTRACTION)
-    if not unchanged or version.status == FactStatus.CANDIDATE:
-        for each in filter(None, (version, previous)):
-            # An identity lesson concerns documents that now have some other issuer or type.
-            refresh_scope(*() if version.fact.field in IDENTITY_FIELDS else (each.issuer_pk, each.doc_type))
+    # An identity lesson concerns documents that now have some other issuer or type.
+    if version.fact.field in IDENTITY_FIELDS:
+        refresh_scope()
+    for each in filter(None, (version, previous)):
+        refresh_scope(each.issuer_pk, each.doc_type)
     if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
         enqueue("rejudge-field", field=version.fact.field)
     if previous and previous.doc_type != version.doc_type:
@@ -49,6 +50,6 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
 
 
 def refresh_scope(issuer_id: int | None = None, doc_type: str = "") -> None:
-    """Have the waiting documents that a change in this scope may affect read again."""
+    """Has the documents in review that a change in this scope may affect compared with memory."""
     for related in [None] if issuer_id or not doc_type else Scope(doc_type=doc_type).related_types:
         refresh_waiting(issuer_id=issuer_id, doc_type=related)

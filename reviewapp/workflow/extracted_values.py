@@ -48,8 +48,9 @@ def _store(document: Document, row: FieldValue, value: Value | None) -> None:
         move(document, row, value)
     elif value and not row.held:
         row.newer_json = None if value == row.proposed else msgspec.to_builtins(value)
-    # After the first review, a value that was added or taken back is read once, and then stays like the others.
-    row.held |= value is not None and document.stage != Stage.FIRST
+    if value and row.follows_memory and document.stage != Stage.FIRST:
+        # After the first review, a value that was added or taken back is read once, and then stays like the others.
+        row.held = True
 
 
 def _failing(document: Document) -> set[str]:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from extraction.agent.state import RemarkKind
 from extraction.brief import Brief
+from reviewapp.audit.log import record
 from reviewapp.base.queries import matching
 from reviewapp.documents.locking import LockedDocument, lock, save_next_version
 from reviewapp.documents.models import Document, FieldValue, Status
@@ -59,6 +60,17 @@ def follow_without_reading(document: LockedDocument, briefs: _Briefs | None = No
     ):
         return True
     same_issuer, shown = identified.issuer_id == document.issuer_id, (document.remarks, document.check_results)
+    if not same_issuer:
+        now, was = (each.issuer and each.issuer.name for each in (identified, document))
+        record(
+            None,
+            "document.identified",
+            document,
+            doc_type=document.doc_type_id,
+            issuer=now,
+            was_doc_type=document.doc_type_id,
+            was_issuer=was,
+        )
     document.issuer_id, document.remarks = identified.issuer_id, identified.remarks
     if store_proposals(document, {}) or not same_issuer or shown != (document.remarks, document.check_results):
         save_next_version(document, is_refresh=same_issuer)

@@ -12,10 +12,15 @@ from reviewapp.documents.models import Document, Status
 from reviewapp.learning import briefing
 
 
-def is_started(document: Document) -> bool:
-    """Somebody has worked on it or is at it now, so its type and issuer no longer change by themselves."""
+def keeps_its_issuer(document: Document) -> bool:
+    """Somebody has worked on it, or is at it now."""
     is_at_it = document.is_claimed and document.status == Status.IN_REVIEW
     return document.ready_at is not None and (document.touched or is_at_it)
+
+
+def keeps_its_type(document: Document) -> bool:
+    """Even once it has only been opened, or an approval could cover fields that nobody has seen."""
+    return keeps_its_issuer(document) or (document.status == Status.IN_REVIEW and document.openings.exists())
 
 
 def identify(document: Document, *, only_remarks: bool = False) -> None:
@@ -25,11 +30,10 @@ def identify(document: Document, *, only_remarks: bool = False) -> None:
     printed = msgspec.convert(document.classification, Classification)
     known, suggested_type = briefing.identify(printed)
     types = DocumentType.objects.in_bulk([known.doc_type, suggested_type])
-    if not (only_remarks or is_started(document)):
-        if not document.doc_type_chosen:
-            document.doc_type_id = known.doc_type if known.doc_type in types else OTHER
-        if not document.issuer_chosen:
-            document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
+    if not (only_remarks or document.doc_type_chosen or keeps_its_type(document)):
+        document.doc_type_id = known.doc_type if known.doc_type in types else OTHER
+    if not (only_remarks or document.issuer_chosen or keeps_its_issuer(document)):
+        document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
     offered = types.get(suggested_type or (known.doc_type if known.doc_type != printed.doc_type else ""))
     others = [remark for remark in document.remarks if remark["kind"] != RemarkKind.MEMORY]
     document.remarks = [*_remarks(document, printed, known, offered), *others]

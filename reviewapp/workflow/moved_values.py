@@ -7,7 +7,7 @@ from extraction.values import Value
 from reviewapp.documents.models import Document, FieldValue, SecondLook
 from reviewapp.documents.openings import last_opened
 
-CHANGED = "Errata read this again after the document was opened, and the value changed."
+CHANGED = "Errata read it again, with what it knows now, after the document was opened."
 LOST_ITS_RULE = "The rule that this value was first read with is no longer trusted."
 
 

@@ -35,7 +35,7 @@ from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow.extracted_values import store_proposals
 from reviewapp.workflow.following_memory import follow_without_reading
-from reviewapp.workflow.identifying import identify, is_started
+from reviewapp.workflow.identifying import identify, keeps_its_issuer, keeps_its_type
 
 _PROGRESS_SECONDS = 0.3
 _DEFERRED = DeferredModel()
@@ -146,8 +146,9 @@ def _finish(read: Document, run: Run, inputs: ReadingInputs, extraction: Extract
     was_waiting = document.is_busy
     if not (was_waiting or document.status == Status.IN_REVIEW):
         return
-    same_identity = (document.doc_type_id, document.issuer_id) == (read.doc_type_id, read.issuer_id)
-    if not (was_waiting or same_identity) and is_started(document):
+    same_type, same_issuer = document.doc_type_id == read.doc_type_id, document.issuer_id == read.issuer_id
+    same_identity = same_type and same_issuer
+    if (not same_type and keeps_its_type(document)) or (not same_issuer and keeps_its_issuer(document)):
         # Somebody started on it meanwhile, so it is read once more, as what it is now.
         enqueue_refresh(document.pk, now=True)
         return

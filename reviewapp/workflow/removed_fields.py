@@ -113,7 +113,7 @@ def _bring_back(document: Document, shelved: ShelvedValue) -> FieldValue:
         reinstate(correction)
     if _lesson_was_taken_back(document, shelved, row):
         row.state, row.unchecked = FieldState.UNTOUCHED, document.status == Status.APPROVED
-        _doubt(row, "A fact about this field was changed or recalled while the field was removed.")
+        _doubt(row, "A rule for this field was changed or recalled while the field was removed.")
     row.save()
     shelved.delete()
     return row

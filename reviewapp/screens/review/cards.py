@@ -8,10 +8,10 @@ import msgspec
 from django.db.models import Model
 
 from extraction.fields import FieldSpec
-from extraction.lessons.apply_brief import SUGGESTED
 from extraction.values import Value
 from reviewapp.documents.earlier_values import Earlier
 from reviewapp.documents.models import FieldState, FieldValue
+from reviewapp.learning.reviewer_feedback import in_todays_words
 from reviewapp.screens.review.choices import ValueChoice
 from reviewapp.screens.review.evidence_boxes import Mark
 from reviewapp.screens.review.learned import LearnedSentence
@@ -40,10 +40,11 @@ class FieldCard:
 
     @property
     def doubts(self) -> Sequence[str]:
-        """Without the doubt that marks a suggestion, which the card shows beside the lesson instead."""
+        """Without one that only repeats what was remembered, such as a colleague's note."""
         if self.row.state == FieldState.CORRECTED:
             return ()
-        return [doubt for doubt in self.value.doubts if doubt != SUGGESTED]
+        remembered = {influence.sentence for influence in self.value.influences}
+        return [in_todays_words(doubt) for doubt in self.value.doubts if doubt not in remembered]
 
     @property
     def scales(self) -> tuple[Decimal, ...]:

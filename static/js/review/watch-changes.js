@@ -32,7 +32,9 @@ export function watchForChanges({ client, panel }) {
     const moved = panel.movedSince(version);
     ({ version } = panel);
     // The selection stays, so that a key that is on its way does not accept a value unseen.
-    const names = moved.map(({ dataset }) => dataset.label).join(", ");
-    if (names) showStatus(`Read again with what was just learned. Changed: ${names}.`, "memory");
+    const changed = moved.filter(({ dataset }) => "secondLook" in dataset);
+    const [heading, cards] = changed.length ? ["Changed", changed] : ["To check", moved];
+    const names = cards.map(({ dataset }) => dataset.label).join(", ");
+    if (names) showStatus(`Read again with what was just learned. ${heading}: ${names}.`, "memory");
   });
 }

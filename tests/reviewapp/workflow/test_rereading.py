@@ -95,6 +95,17 @@ def test_in_second_review_only_a_recall_moves_a_value_and_it_shows_nothing_of_th
     assert "777" not in words_of(client_for(team.admin).get(f"/documents/{document.pk}")).split()
 
 
+def test_a_second_reviewer_who_undoes_their_correction_does_not_get_a_recalled_value_back(team, fact):
+    with_second_review()
+    document = approve(team.next_filing(), team.reviewer)
+    type_in(document, CAPEX, "777", team.admin)
+    facts.reject(fact, actor=team.admin)
+    take_back(document.pk, CAPEX, user=team.admin, reason=WHY)
+    team.settled()
+    corrections.undo(document.pk, user=team.admin)
+    assert (row(document, CAPEX).text, row(document, CAPEX).needs_attention) == (PRINTED, True)
+
+
 def test_two_fields_can_be_taken_back_one_after_the_other(team, fact):
     document = team.finish(team.next_filing())
     facts.reject(fact, actor=team.admin)
