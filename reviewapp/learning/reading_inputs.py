@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+import msgspec
+from django.db.models.functions import Coalesce
+
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.brief import Advice, Brief
 from extraction.fields import FieldSpec
+from extraction.lessons.shapes import misfit
 from extraction.llm.messages import digest
 from extraction.run import plan_of
-from extraction.values import ApprovedFiling
+from extraction.values import ApprovedFiling, Value
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.models import Document
@@ -34,7 +38,7 @@ class ReadingInputs:
     def digest_for(self, document: Document) -> str:
         """Covers everything but what is known to change no value or flag, so a new part of a brief counts at once."""
         advice = tuple(sorted(map(_as_executed, self.brief.advice), key=lambda each: each.field))
-        brief = replace(self.brief, advice=advice, text="", tokens=0, left_out=(), playbook=None)
+        brief = replace(self.brief, advice=advice, text="", tokens=0, left_out=(), playbook=None, shapes={})
         plan = plan_of(self.brief, str(document.doc_type_id))
         # A learned shortcut gives the same values sooner.
         steps = plan.steps if THOROUGH_OCR in plan.steps else plan.full_steps
@@ -44,7 +48,22 @@ class ReadingInputs:
         names = [
             each.name for each in self.fields if each.type.is_numeric and (each.name in advised or plan.escalate_below)
         ]
-        return digest((document.doc_type_id, self.fields, brief, plan, self._comparatives(document, names)))
+        effects = (self._comparatives(document, names), self._misfits(document))
+        return digest((document.doc_type_id, self.fields, brief, plan, effects))
+
+    def _misfits(self, document: Document) -> dict[str, str]:
+        """What the shapes say against the values as last read. A shape that changes and still fits changes nothing."""
+        if not (shapes := self.brief.shapes):
+            return {}
+        rows = document.field_values.values_list("field", Coalesce("newer_json", "proposed_json"))
+        values = msgspec.convert(dict(rows), dict[str, Value])
+        labels = {each.name: each.label for each in self.fields}
+        return {
+            each.name: doubt
+            for each in self.fields
+            if each.name in shapes and each.name in values and values[each.name].influences
+            if (doubt := misfit(each, shapes[each.name], values, labels))
+        }
 
     def _comparatives(self, document: Document, names: Sequence[str]) -> list[object]:
         end = document.period_end

@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def hold_approved_values(apps, schema_editor):
+def hold_approved_values(apps: Apps, schema_editor: object) -> None:
     """Those of reopened documents, and of documents past their first review. Reopening holds the rest."""
     approvals = apps.get_model("documents", "Review").objects.filter(outcome="approved")
     values = apps.get_model("documents", "FieldValue").objects.exclude(document__status="approved")

@@ -44,6 +44,19 @@ def test_where_there_is_a_lesson_an_approval_reads_only_the_filings_that_print_i
     assert opened_files == later[:2]
 
 
+def test_a_new_shape_reads_only_the_documents_whose_flag_it_changes(team, opened_files):
+    team.add_field("tax")
+    team.teach_tax(2001, 2002, 2003, 2004)
+    large, usual, huge = (
+        team.receive(year, extra={"tax": tax}) for year, tax in ((2007, 71234), (2011, 2345), (2015, 512345))
+    )
+    assert any("much larger" in doubt for doubt in row(huge, "tax").proposed.doubts)
+    opened_files.clear()
+    team.finish(large)
+    assert not any("much larger" in doubt for doubt in row(huge, "tax").proposed.doubts)
+    assert (opened_files, row(usual, "tax").text) == ([huge], "2345000000")
+
+
 def test_a_lesson_reads_only_the_documents_that_it_is_offered_to(team, opened_files):
     first, own, _ = team.next_filing(ALDER), team.next_filing(ALDER), team.next_filing(BIRCH)
     opened_files.clear()
