@@ -10,7 +10,7 @@ from reviewapp.documents.models import Document, FieldValue, Status
 from reviewapp.documents.openings import last_opened, note_opened
 from reviewapp.documents.reading_queue import waits_for_ocr_or_model
 from reviewapp.learning.reading_inputs import is_outdated
-from reviewapp.workflow.pipeline import read_document
+from reviewapp.workflow.pipeline import fail, read_document
 
 # A worker that starts on the same document calls off the first try.
 _TRIES = 2
@@ -25,7 +25,10 @@ def catch_up(document_id: UUID | str, user: User) -> None:
             note_opened([document], user)
         if tries == _TRIES or waits_for_ocr_or_model(document):
             raise ConflictError("This document is being read again with what was just learned. Try again in a moment.")
-        read_document(str(document.pk))
+        try:
+            read_document(str(document.pk))
+        except FileNotFoundError:
+            fail(str(document.pk), "The stored file is missing.")
         tries += 1
 
 

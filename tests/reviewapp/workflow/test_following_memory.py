@@ -134,12 +134,15 @@ def test_an_approval_is_refused_while_the_refresh_waits_for_the_model(team, fact
         decisions.approve(waiting.pk, user=team.reviewer)
 
 
-def test_a_remembered_value_is_flagged_when_its_file_cannot_be_read_again(team, fact, waiting, monkeypatch):
+@pytest.mark.parametrize("error", [UnreadableFileError, FileNotFoundError])
+def test_a_remembered_value_is_flagged_when_its_file_cannot_be_read_again(team, fact, waiting, monkeypatch, error):
     def unreadable(*_, **__):
-        raise UnreadableFileError("The file is damaged.")
+        raise error("The file is damaged.")
 
     monkeypatch.setattr(pipeline, "open_original", unreadable)
-    reject(team, fact)
+    facts.reject(fact, actor=team.admin)
+    with pytest.raises(decisions.OverrideNeededError):
+        decisions.approve(waiting.pk, user=team.reviewer)
     assert "could not be read again" in row(waiting, CAPEX).second_look.reason
     corrections.accept(waiting.pk, [CAPEX], user=team.reviewer)
     assert decisions.approve(waiting.pk, user=team.reviewer).status == Status.APPROVED
