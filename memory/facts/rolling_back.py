@@ -89,8 +89,8 @@ def _restore_findings(fact: Fact, earlier: FactVersion) -> None:
     """It lets go of what only later rules governed, and takes back the evidence that a later scope released."""
     if fact.status in RETIRED:
         # A person's refusal silenced the findings of its time, and no later ones.
-        teaching = [each.pk for each in findings_teaching(fact)] if earlier.actor_id else []
-        fact.findings.add(*Finding.objects.filter(pk__in=teaching, seen_at__lte=earlier.created_at).only("pk"))
+        refused = [each.pk for each in findings_teaching(fact)] if earlier.actor_id else []
+        fact.findings.add(*Finding.objects.filter(pk__in=refused, seen_at__lte=earlier.created_at).only("pk"))
         return
     if Scope.of(fact).is_wide and not fact.authored:
         linked = set(fact.findings.values_list("pk", flat=True))
