@@ -131,12 +131,6 @@ def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:
     return Backtest.of(compare(fact, asked, files))
 
 
-def backtest_value(fact: Fact, filing: Filing, files: OpenFilings) -> BacktestValue | None:
-    """None if the file is lost, or the document lacks the field."""
-    comparison = _with_and_without(fact, filing, _advice_beside(fact, Scope.of(filing)))
-    return next(iter(compare(fact, [(filing, comparison)], files)), None)
-
-
 def advice_in_force(filing: Filing, fields: Sequence[str]) -> list[Advice]:
     """What a brief gives an approved document, without the suggestions that only the document itself bears out."""
     return [item.advice for item in select_advice(Scope.of(filing), fields, only=_taught_elsewhere(filing))[0]]
