@@ -32,6 +32,17 @@ def test_a_learned_fact_carries_and_learns_wordings_again_after_an_edit_is_rolle
     assert len(own_fact("tax").lesson.sightings) == 2
 
 
+def test_a_waiting_quarterly_report_follows_a_roll_back_that_changes_only_who_wrote_the_rule(taxed):
+    taxed.teach_tax(2018, 2019)
+    fact = own_fact("tax")
+    learned = fact.version
+    authoring.edit(fact, fact.lesson, actor=taxed.admin)
+    waiting = taxed.receive(2020, form="10-Q")
+    assert proposed(waiting, "tax").text is None
+    authoring.roll_back(fact, learned, actor=taxed.admin)
+    assert proposed(taxed.settled(waiting), "tax").text == amount("tax", 2020)
+
+
 def test_rolling_back_to_an_edited_version_makes_the_fact_a_persons_again(taxed):
     taxed.teach_tax(2018, 2019)
     fact = edited_and_rolled_back(own_fact("tax"), taxed.admin, TAX_ROW)
