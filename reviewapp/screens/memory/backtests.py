@@ -43,7 +43,9 @@ class ShownBacktest:
 
     @property
     def pictures(self) -> list[EvidenceItem]:
-        return evidence_from_backtest(self.values, limit=_MOST_PICTURES)
+        """Values that stay as they are would be a false comfort under a warning, so they show only if all do."""
+        moved = [each for each in self.values if each.outcome != BacktestOutcome.UNCHANGED]
+        return evidence_from_backtest(moved or self.values, limit=_MOST_PICTURES)
 
 
 def shown_backtest(backtest: Backtest, field: str, blind: set[str], *, is_wide: bool) -> ShownBacktest:
