@@ -1,8 +1,10 @@
 """What memory tells a reading: the document's type and issuer, and its brief."""
 
+from collections.abc import Callable
+
 from django.conf import settings
 
-from extraction.brief import Brief
+from extraction.brief import Advice, Brief
 from extraction.classify import Classification
 from memory.brief.type_and_issuer import apply_identity_lessons
 from memory.recall import Request, recall
@@ -15,11 +17,10 @@ def identify(classification: Classification) -> tuple[Classification, str | None
     return apply_identity_lessons(classification) if settings.ERRATA_MEMORY else (classification, None)
 
 
-def brief_for(document: Document) -> Brief:
+def brief_for(document: Document, *, only: Callable[[Advice], bool] | None = None) -> Brief:
     if not (settings.ERRATA_MEMORY and (fields := fields_of(document.doc_type_id))):
         return Brief()
     printed, names = document.classification or {}, [field.name for field in fields]
     about = f"{printed.get('title') or ''} {' '.join(field.label for field in fields)}"
-    return recall(
-        Request(str(document.doc_type_id), names, document.issuer_id, about, phrases=printed.get("phrases", ()))
-    )
+    request = Request(str(document.doc_type_id), names, document.issuer_id, about, phrases=printed.get("phrases", ()))
+    return recall(request, only=only)
