@@ -141,6 +141,8 @@ def _withdraw_lesson(recall: Recall, user: User) -> None:
 @transaction.atomic
 def _send_back(rereading: Rereading, recall: Recall, footprint: Footprint, user: User) -> None:
     document, field = lock(rereading.document_id), recall.fact.field
+    if not recall.rereadings.filter(_DUE, pk=rereading.pk).exists():
+        return  # Another run of the job got here first.
     value = next(iter(shaped_by(field, footprint, document=document.pk)), None)
     what = f"Version {recall.only_version} of fact" if recall.only_version else "Fact"
     reason = f"{what} {recall.fact_id} was recalled: {recall.reason}"

@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 
-from django.conf import settings
-
-from extraction.brief import Brief
 from extraction.errors import UnreadableFileError
 from extraction.run import extract
 from extraction.text.equality import same_text
@@ -12,12 +9,12 @@ from extraction.values import ApprovedFiling, Value
 from memory.facts.tracing import TracedLesson
 from memory.facts.withdrawal import remaining_advice
 from memory.models.values import value_to_json
-from memory.recall import Request, recall
 from memory.scopes import Scope
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.models import Document, FieldState, Status
 from reviewapp.documents.originals import open_original
+from reviewapp.learning.briefing import brief_for
 from reviewapp.memory_admin.models import REOPENED_BY_DEFAULT, Choice, Effect, Rereading
 
 
@@ -28,10 +25,9 @@ def read_again(rereading: Rereading, lesson: TracedLesson) -> None:
     if document.field_values.filter(field=field, state=FieldState.CORRECTED).exists():
         waiting.update(effect=Effect.CORRECTED)
         return
-    doc_type, fields, brief = str(document.doc_type_id), fields_of(document.doc_type_id), Brief()
-    if settings.ERRATA_MEMORY:
-        remains = remaining_advice(lesson, document_key=str(document.pk), issuer_id=document.issuer_id)
-        brief = recall(Request(doc_type, [each.name for each in fields], document.issuer_id), only=remains)
+    doc_type, fields = str(document.doc_type_id), fields_of(document.doc_type_id)
+    remains = remaining_advice(lesson, document_key=str(document.pk), issuer_id=document.issuer_id)
+    brief = brief_for(document, only=remains)
     history = _history_without_changes(rereading, document, field)
     try:
         with open_original(document) as source:
