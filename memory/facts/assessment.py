@@ -47,7 +47,7 @@ def update_confidence(fact: Fact) -> None:
 
 
 def tally(fact: Fact) -> Tally:
-    """From its stored support and backtest. docs/memory.md says what counts."""
+    """From its stored support and backtest. docs/trust.md says what counts."""
     backtest = Backtest.from_json(fact.backtest)
     overruled = (
         fact.contradictions.filter(is_open=True, episode__isnull=False) if fact.pk else Contradiction.objects.none()
