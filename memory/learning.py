@@ -10,7 +10,7 @@ from memory.episodes.diagnosis import diagnose_filing
 from memory.episodes.findings import record_findings
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts import contradictions
-from memory.facts.promotion import Slot, promote, reassess
+from memory.facts.promotion import Slot, promote, reassess, reassess_used_on
 from memory.facts.transactions import field_lock, short_transaction
 from memory.facts.widening import widen
 from memory.models import EpisodeStatus, Fact, Filing, Intent
@@ -44,9 +44,11 @@ def _take_effect(filing: Filing, *, promoting: bool) -> bool:
         if filing.approved_at and not record_findings(filing, files):
             return False
         _reassess(filing, withdrawn, files)
+        if filing.approved_at:
+            _learn(filing, files)
+        reassess_used_on(filing, files)
         if not filing.approved_at:
             return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
-        _learn(filing, files)
         filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())
         return filing.episodes.exclude(intent=Intent.RUN).exists() or filing.findings.exists()
 

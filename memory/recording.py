@@ -12,12 +12,12 @@ from extraction.fields import FieldSpec
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.learn.explanation import NOWHERE, Pointer
 from extraction.text.equality import same_text
-from extraction.values import Origin, Value
+from extraction.values import Value
 from memory import hooks
 from memory.episodes.summaries import rebuild_summary
-from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use, WordingUse
+from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
 from memory.models.values import value_to_json
-from memory.scopes import Scope
+from memory.trust.records import is_suggestion, record_wording_uses, what_was_kept
 
 _UNDIAGNOSED: dict[str, object] = {"diagnosed_at": None, "explanations": [], "sentence": "", "cause": ""}
 
@@ -102,15 +102,10 @@ def admit(
     filing.approved_at = timezone.now()
     filing.save()
 
-    kept: dict[str, bool | None] = {
-        name: same_text(each.text, filing.approved[name]) for name, each in proposed.items()
-    }
-    for name, value in proposed.items():
-        if kept[name] and (value.doubts or _is_suggestion(value)) and accepted is not None and name not in accepted:
-            kept[name] = None
+    kept = what_was_kept(filing, proposed, accepted)
     run = _episode(filing, f"run:{filing.key}", Intent.RUN)
     run.steps, run.reviewer, run.diagnosed_at = list(document.steps), reviewer, None
-    run.produced = {name: value_to_json(each) for name, each in proposed.items() if kept[name] and _is_suggestion(each)}
+    run.produced = {name: value_to_json(each) for name, each in proposed.items() if kept[name] and is_suggestion(each)}
     run.sentence = _run_sentence(len(proposed), [filing.specs[each.field].label for each in counted])
     identity = filing.episodes.filter(intent=Intent.IDENTITY)
     for episode in (*(_draft_episode(filing, each, document.steps) for each in counted), *identity, run):
@@ -118,6 +113,7 @@ def admit(
         _save(episode, EpisodeStatus.ADMITTED, "approved")
     filing.episodes.filter(status=EpisodeStatus.DRAFT).update(status=EpisodeStatus.WITHDRAWN, outcome="not counted")
     _record_uses(filing, proposed, kept)
+    record_wording_uses(filing, proposed, kept)
     hooks.on_review_end.notify(filing, "approved")
     return filing
 
@@ -183,17 +179,13 @@ def _save(episode: Episode, status: EpisodeStatus, outcome: str = "") -> None:
     episode.save()
 
 
-def _is_suggestion(value: Value) -> bool:
-    return value.origin == Origin.MODEL or any(influence.suggestion for influence in value.influences)
-
-
 def _run_sentence(checked: int, corrected: Sequence[str]) -> str:
     changes = f"corrected: {', '.join(corrected)}" if corrected else "none corrected"
     return f"Approved with {checked} {'value' if checked == 1 else 'values'} checked; {changes}."
 
 
 def _record_uses(filing: Filing, proposed: Mapping[str, Value], kept: Mapping[str, bool | None]) -> None:
-    """Which facts and wordings shaped the document's values, and whether the reviewer kept each value."""
+    """Which facts shaped the document's values, and whether the reviewer kept each value."""
     shaped = {each.fact_id: (name, each.fact_version) for name, value in proposed.items() for each in value.influences}
     known = Fact.objects.filter(pk__in=[pk for pk in shaped if pk]).values_list("pk", flat=True)
     uses = [
@@ -201,10 +193,3 @@ def _record_uses(filing: Filing, proposed: Mapping[str, Value], kept: Mapping[st
         for pk in known
     ]
     Use.objects.bulk_create(uses, ignore_conflicts=True)
-    wordings = [
-        WordingUse(filing=filing, field=name, wording=each.wording, kept=kept[name], **Scope.of(filing).columns)
-        for name, value in proposed.items()
-        for each in value.influences
-        if each.wording
-    ]
-    WordingUse.objects.bulk_create(wordings, ignore_conflicts=True)

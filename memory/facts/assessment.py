@@ -1,5 +1,6 @@
 """Assessing a fact: its evidence, its backtest and the confidence that follows."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.db.models import QuerySet
@@ -14,7 +15,7 @@ from memory.shelf import OpenFilings
 from memory.trust.support import SUPPORT_COLUMNS, supporting
 
 # The issuers that taught a wide fact could hardly go against it, so together they earn it only a place in the inbox.
-_MOST_TEACHERS_COUNTED = 2
+_TEACHERS = 2
 _LATEST_USES = 400
 
 
@@ -62,12 +63,12 @@ def tally(fact: Fact) -> Tally:
 
 
 def _tally_of_issuers(fact: Fact, backtest: Backtest, overruled: QuerySet[Contradiction]) -> Tally:
-    """An issuer has passed if the fact's wordings were right on its documents and never wrong."""
-    scope, excepted = Scope.of(fact), exceptions_to(fact).values("issuer") if fact.pk else []
-    uses = WordingUse.objects.filter(scope.inside(), field=fact.field, wording__in=wordings_of(fact.lesson))
+    """An issuer on whose documents the fact was both right and wrong counts on both sides."""
+    excepted = list(exceptions_to(fact).values_list("issuer", flat=True)) if fact.pk else []
+    uses = WordingUse.objects.filter(Scope.of(fact).inside(), field=fact.field, wording__in=wordings_of(fact.lesson))
     uses = WordingUse.objects.filter(pk__in=uses.exclude(issuer__in=excepted).order_by("-pk")[:_LATEST_USES])
     evidence = evidence_for(fact).filter(tests_lesson=True)
-    teachers = _issuers(evidence.filter(episode__intent=Intent.CORRECTION))
+    teachers = _teachers(evidence)
     right = (_issuers(evidence) | _issuers(uses.filter(kept=True))) - teachers
     wrong = _issuers(uses.filter(kept=False)) | _issuers(overruled, "episode__filing__key")
     for each in backtest.trials:
@@ -75,7 +76,17 @@ def _tally_of_issuers(fact: Fact, backtest: Backtest, overruled: QuerySet[Contra
             wrong.add(each.issuer_id or each.document)
         elif each.wording and each.is_right and not each.taught:
             right.add(each.issuer_id or each.document)
-    return Tally(len(right - wrong) + min(len(teachers - right), _MOST_TEACHERS_COUNTED), len(wrong))
+    return Tally(len(right) + min(len(teachers - right), _TEACHERS), len(wrong))
+
+
+def _teachers(evidence: QuerySet[Finding]) -> set[int | str]:
+    """The first issuers whose corrections taught each wording. A later one tests what these had already taught."""
+    first: dict[str, set[int | str]] = defaultdict(set)
+    corrections = evidence.filter(episode__intent=Intent.CORRECTION).order_by("seen_at")
+    for key, issuer_id, document in corrections.values_list("key", "issuer", "filing__key"):
+        if len(first[key]) < _TEACHERS:
+            first[key].add(issuer_id or document)
+    return set().union(*first.values())
 
 
 def _issuers(rows: QuerySet[Any], document: str = "filing__key") -> set[int | str]:

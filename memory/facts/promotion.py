@@ -10,14 +10,14 @@ from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.learn.merging import merged, wordings
 from extraction.lessons.wordings import without_wordings
-from memory.facts.assessment import assess, count_support, evidence_for, update_confidence
+from memory.facts.assessment import assess, count_support, evidence_for, tally, update_confidence
 from memory.facts.backtest import Backtest, backtest_fact
 from memory.facts.confidence import earned_status
-from memory.facts.judging.verdicts import held_for_judge
+from memory.facts.judging.verdicts import capped_by_judge, held_for_judge
 from memory.facts.transactions import field_lock, short_transaction
 from memory.facts.versions import Action, changing, save, save_version, set_lesson, set_status
-from memory.models import Fact, FactStatus, Finding, Policy
-from memory.models.facts import BLOCKED, RETIRED
+from memory.models import Fact, FactStatus, Filing, Finding, Policy
+from memory.models.facts import BLOCKED, IN_USE, RETIRED
 from memory.scopes import WIDE, Scope, is_resting
 from memory.shelf import OpenFilings
 from memory.trust.support import supporting
@@ -93,6 +93,22 @@ def reassess_under_wider_fact(field: str) -> None:
     """A wide fact has become active, which may leave nothing to decide about the issuers' own."""
     pending = Fact.objects.filter(~WIDE, field=field, status=FactStatus.PENDING)
     _reassess_all(pending, "A wider fact has become active.")
+
+
+def reassess_used_on(filing: Filing, files: OpenFilings) -> None:
+    """A wide fact's confidence counts what became of its values, so it follows an approval that teaches it nothing."""
+    wide = Scope.of(filing).covering_facts().filter(WIDE, status__in=IN_USE)
+    # A withdrawn approval has lost its uses, so any of them may have changed.
+    for fact in wide.filter(uses__filing=filing) if filing.approved_at else wide:
+        if capped_by_judge(fact, tally(fact).confidence) != fact.confidence:
+            _reassess_if_in_use(fact, files, f"Its record has changed with {filing}.")
+
+
+@short_transaction
+def _reassess_if_in_use(fact: Fact, files: OpenFilings, reason: str) -> None:
+    with changing(fact):
+        if fact.status in IN_USE:
+            reassess(fact, files, reason)
 
 
 def _reassess_all(facts: QuerySet[Fact], reason: str) -> None:

@@ -35,9 +35,9 @@ class Precedents:
     scope: Scope
     phrases: Sequence[str] = ()
 
-    def own_of_this_layout(self) -> dict[int, str]:
-        """The keys, by id, of the issuer's filings of this type, except those that plainly have another layout."""
-        return {each.pk: each.key for each in self._own if same_layout(self.phrases, each.phrases) is not False}
+    def own_of_this_layout(self) -> dict[str, int]:
+        """The ids, by key, of the issuer's filings of this type, except those that plainly have another layout."""
+        return {each.key: each.pk for each in self._own if same_layout(self.phrases, each.phrases) is not False}
 
     def labels(self) -> tuple[str, ...]:
         """Its phrases that every approved document of its layout prints too, and that none had as a value."""

@@ -1,12 +1,15 @@
 """Each wording's own record: who taught it, and what reviewers made of the values that it gave."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
 from extraction.lessons.sentences import describe
 from extraction.lessons.wordings import wordings_of
-from memory.models import Fact, Finding, Intent, WordingUse
+from extraction.text.equality import same_text
+from extraction.values import Origin, Value
+from memory.models import Fact, Filing, Finding, Intent, WordingUse
 from memory.scopes import Scope
 
 
@@ -38,3 +41,28 @@ def wording_records(fact: Fact) -> list[WordingRecord]:
         WordingRecord(key, describe(lesson, fact.field_label), teachers.get(key, 0), *counts.get(key, ()))
         for key, lesson in wordings.items()
     ]
+
+
+def is_suggestion(value: Value) -> bool:
+    return value.origin == Origin.MODEL or any(influence.suggestion for influence in value.influences)
+
+
+def what_was_kept(
+    filing: Filing, proposed: Mapping[str, Value], accepted: Container[str] | None
+) -> dict[str, bool | None]:
+    """By field, whether the proposed value was approved. None if it was flagged and nobody accepted it."""
+    kept: dict[str, bool | None] = {}
+    for name, value in proposed.items():
+        is_unseen = (value.doubts or is_suggestion(value)) and accepted is not None and name not in accepted
+        kept[name] = same_text(value.text, filing.approved[name]) and (None if is_unseen else True)
+    return kept
+
+
+def record_wording_uses(filing: Filing, proposed: Mapping[str, Value], kept: Mapping[str, bool | None]) -> None:
+    uses = [
+        WordingUse(filing=filing, field=name, wording=each.wording, kept=kept[name], **Scope.of(filing).columns)
+        for name, value in proposed.items()
+        for each in value.influences
+        if each.wording
+    ]
+    WordingUse.objects.bulk_create(uses, ignore_conflicts=True)

@@ -1,30 +1,48 @@
 """Assessing what an earlier release stored by today's rules of evidence. Nothing is deleted."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
+from dataclasses import replace
 
+from django.db import transaction
+
+from extraction.brief import Reach
 from extraction.layout.fixed_words import first_page_phrases
+from extraction.lessons.apply_lesson import find_value
+from extraction.lessons.kinds import Kind
+from extraction.lessons.wordings import wordings_of
+from extraction.values import Influence, Value
 from memory.episodes.finding_strength import set_strength
 from memory.facts.assessment import assess
 from memory.facts.transactions import short_transaction
 from memory.facts.versions import Action, changing, save_version, set_status
-from memory.models import Fact, FactStatus, Filing, Finding, Intent, Policy
+from memory.models import Fact, FactStatus, FactVersion, Filing, Finding, Intent, Policy
 from memory.models.facts import RETIRED
-from memory.shelf import OpenFilings
+from memory.shelf import OpenFiling, OpenFilings
+from memory.trust.records import record_wording_uses, what_was_kept
 
 _ASSESSED = "An upgrade has changed the rules of evidence."
 
 
-def upgrade_filing(filing: Filing, *, unseen: Container[str]) -> None:
-    """Work out its layout and the strength of its findings. `unseen` are the fields that nobody accepted."""
+def upgrade_filing(filing: Filing, proposed: Mapping[str, Value], accepted: Container[str]) -> None:
+    """Work out its layout, the strength of its findings, and which wordings gave the values that were proposed."""
     with OpenFilings() as files:
         if not (opened := files.get(filing)):
             return
-        Filing.objects.filter(pk=filing.pk).update(phrases=first_page_phrases(opened.document))
+        phrases = first_page_phrases(opened.document)
         findings = list(filing.findings.filter(standing=True).select_related("episode"))
         for finding in findings:
             set_strength(finding, opened)
-            finding.tests_lesson &= not (finding.episode.intent == Intent.RUN and finding.field in unseen)
-    Finding.objects.bulk_update(findings, ["tests_lesson", "typed"])
+            finding.tests_lesson &= finding.episode.intent != Intent.RUN or finding.field in accepted
+        worded = {
+            name: replace(value, influences=tuple(_with_wording(each, opened, name) for each in value.influences))
+            for name, value in proposed.items()
+            if name in filing.approved and name in filing.specs
+        }
+    with transaction.atomic():
+        # A document that has been reopened meanwhile is recorded afresh when it is approved.
+        if Filing.objects.filter(pk=filing.pk, approved_at=filing.approved_at).update(phrases=phrases):
+            Finding.objects.bulk_update(findings, ["tests_lesson", "typed"])
+            record_wording_uses(filing, worded, what_was_kept(filing, worded, accepted))
 
 
 @short_transaction
@@ -58,3 +76,17 @@ def _objection(fact: Fact, known_broken: int) -> str | None:
     if fact.status == FactStatus.ACTIVE and not fact.vouched_for and fact.confidence <= policy.active_above:
         return f"Its confidence is now {fact.confidence:.0%}, which is too low to be active without approval."
     return None
+
+
+def _with_wording(influence: Influence, opened: OpenFiling, field: str) -> Influence:
+    """Of a lesson with several wordings, it is the one that finds the value today."""
+    version = FactVersion.objects.filter(fact=influence.fact_id, number=influence.fact_version).first()
+    taught = Finding.objects.filter(episode__in=influence.episode_ids, field=field, sentence=influence.sentence)
+    if influence.wording or not (source := version or taught.first()) or source.lesson.kind == Kind.GUIDANCE:
+        return influence
+    first, *others = wordings_of(source.lesson)
+    if not others:
+        return replace(influence, wording=first)
+    reach = Reach.ISSUER if version and version.issuer_pk else Reach.DOC_TYPE
+    found = find_value(opened.index, opened.filing.specs[field], source.lesson, reach, opened.baseline(field))
+    return replace(influence, wording=found.wording if found else "")

@@ -1,21 +1,30 @@
 """The jobs that assess stored memory again after an upgrade. A migration queues the first; each does one batch."""
 
-from memory.models import Fact, Filing, Finding
+from django.db.models import Exists, OuterRef, Q
+
+from memory.models import Fact, Finding
+from memory.scopes import Scope
 from memory.upkeep.upgrading import upgrade_fact, upgrade_filing
 from reviewapp.documents.models import FieldState, FieldValue
 from reviewapp.documents.reading_queue import refresh_waiting
 from reviewapp.jobs.queue import enqueue
 
 _BATCH = 20
+# Beside those that taught something, so many of the newest approved documents are read for their wordings' records.
+_NEWEST = 1000
 
 
 def upgrade_findings(after: int) -> None:
     """Oldest first, since a finding may lean on an earlier one that was clicked."""
-    taught = Finding.objects.filter(standing=True, filing__gt=after).order_by("filing").values("filing").distinct()
-    filings = list(Filing.objects.filter(pk__in=taught[:_BATCH]).order_by("pk"))
+    approved = Scope().approved_filings()
+    is_wanted = Exists(Finding.objects.filter(filing=OuterRef("pk"), standing=True)) | Q(pk__in=approved[:_NEWEST])
+    filings = list(approved.filter(is_wanted, pk__gt=after).order_by("pk")[:_BATCH])
     for filing in filings:
-        untouched = FieldValue.objects.filter(document=filing.key, state=FieldState.UNTOUCHED)
-        upgrade_filing(filing, unseen=set(untouched.values_list("field", flat=True)))
+        shaped = list(FieldValue.objects.filter(document=filing.key, shaped_by_memory=True))
+        accepted = FieldValue.objects.filter(document=filing.key).exclude(state=FieldState.UNTOUCHED)
+        upgrade_filing(
+            filing, {row.field_id: row.proposed for row in shaped}, set(accepted.values_list("field", flat=True))
+        )
     if filings:
         enqueue("upgrade-findings", after=filings[-1].pk)
     else:

@@ -56,6 +56,15 @@ def test_a_clean_record_on_three_issuers_holds_for_a_stranger_until_someone_over
 
     forms.finish(forms.receive("Gum", "Ordered for: Valley Agency", "Client: Ridge Paints"), buyer="Ridge Paints")
     assert offered_to(forms, "Fir") == (FIRST_PLACE,)
+
+
+def test_a_wording_that_is_often_wrong_elsewhere_must_stand_three_times_for_an_issuer(forms):
+    with_wide_fact(forms)
+    forms.finish(forms.receive("Gum", "Ordered for: Valley Agency", "Client: Ridge Paints"), buyer="Ridge Paints")
+    for buyer in BUYERS[2:5]:
+        assert offered_to(forms, "Cedar") == (FIRST_PLACE,)
+        forms.teach_buyer("Cedar", buyer)
+
     assert offered_to(forms, "Cedar") == ()
 
 

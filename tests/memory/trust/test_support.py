@@ -2,6 +2,7 @@ from extraction.fields import FieldType
 from memory.facts.assessment import tally
 from memory.facts.confidence import Tally
 from memory.models import Fact, Finding
+from reviewapp.workflow import decisions
 from tests.documents import approve, row
 from tests.filings import Sheet
 from tests.team import ISSUERS, amount, own_fact, wide_fact
@@ -88,6 +89,17 @@ def test_the_issuers_that_taught_a_wide_fact_bring_it_to_the_inbox_and_only_anot
 
     forms.teach_buyer("Cedar", "Valley Timber")
     assert (wide_fact("buyer").status, tally(wide_fact("buyer"))) == ("active", Tally(3, 0))
+
+
+def test_a_wide_facts_confidence_follows_an_approval_that_teaches_it_nothing_and_its_withdrawal(forms):
+    for sender, buyer in (("Alder", "Northern Mills"), ("Birch", "Harbour Foods"), ("Cedar", "Quay Motors")):
+        forms.teach_buyer(sender, buyer)
+    fourth = forms.teach_buyer("Damson", "Summit Dairy")
+    assert wide_fact("buyer").confidence == Tally(4, 0).confidence
+
+    decisions.reopen(fourth.pk, user=forms.team.admin, reason="A second look.")
+    forms.team.settled()
+    assert wide_fact("buyer").confidence == Tally(3, 0).confidence
 
 
 def test_a_wrong_answer_for_an_issuer_lowers_a_wide_facts_confidence_even_if_it_teaches_a_wording(forms):

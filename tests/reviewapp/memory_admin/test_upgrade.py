@@ -10,9 +10,10 @@ from extraction.lessons.kinds import Place, RowDescription, RowLesson
 from extraction.tables.model import StatementKind
 from memory.episodes import findings
 from memory.facts import authoring, promotion
-from memory.models import Fact, Filing
+from memory.models import Fact, Filing, WordingUse
 from memory.scopes import Scope
-from reviewapp.documents.models import FieldState
+from memory.trust.records import wording_records
+from reviewapp.documents.models import FieldState, FieldValue
 from tests.documents import row
 from tests.filings import LABELS
 from tests.memory.trust.forms import Forms
@@ -62,6 +63,22 @@ def test_a_fact_that_earns_its_place_keeps_it_and_its_expiry(taxed):
 
     after = own_fact("tax")
     assert (after.status, after.expires_at, after.version) == ("active", before.expires_at, before.version + 1)
+
+
+def test_wordings_get_their_records_from_the_values_that_they_gave(taxed):
+    taxed.teach_tax(2018, 2019)
+    taxed.teach_tax(2020, 2021, labels={"tax": "Taxes on income"})
+    taxed.finish(taxed.receive(2022, labels={"tax": "Taxes on income"}), tax="7000000")
+    records = wording_records(own_fact("tax"))
+    assert [(each.stood, each.overruled) for each in records] == [(1, 1), (2, 0)]
+    WordingUse.objects.all().delete()
+    for value in FieldValue.objects.filter(field="tax"):
+        for influence in value.proposed_json["influences"]:
+            del influence["wording"]
+        value.save()
+    upgrade(taxed)
+
+    assert wording_records(own_fact("tax")) == records
 
 
 def test_suggestions_that_nobody_accepted_stop_counting(taxed):
