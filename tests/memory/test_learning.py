@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from memory.episodes.summaries import rebuild_summary
 from memory.facts import decisions as facts
+from memory.facts.confidence import Tally
 from memory.models import Episode, Finding, IssuerSummary
 from reviewapp.workflow import decisions, type_and_issuer
 from tests.documents import row, type_in
@@ -23,7 +24,7 @@ def test_withdrawing_one_of_three_episodes_recomputes_the_fact_and_rebuilds_the_
     assert ": 3." in rebuild_summary(third.issuer_id).text
     reopen(taxed, third)
     fact = own_fact("tax")
-    assert (fact.support, fact.confidence, fact.status) == (2, 0.84, "pending")
+    assert (fact.support, fact.confidence, fact.status) == (2, Tally(2, 0).confidence, "pending")
     assert ": 2." in IssuerSummary.objects.get().text
 
     taxed.finish(third)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from memory.facts.confidence import Tally
 from tests.scripted_model import calls, fails, knows
 from tests.team import own_fact
 
@@ -17,7 +18,7 @@ def scores(score):
 def test_the_judge_cannot_raise_confidence_and_its_reasoning_is_shown(taxed, model, admin, client_for):
     script(model, score_rule=scores(1))
     taxed.teach_tax(2020, 2021)
-    assert (own_fact("tax").status, own_fact("tax").confidence) == ("pending", 0.84)
+    assert (own_fact("tax").status, own_fact("tax").confidence) == ("pending", Tally(2, 0).confidence)
     assert "The row is &lt;b&gt;plainly" in client_for(admin).get(f"/inbox/facts/{own_fact('tax').pk}").text
     assert model.sent_with("score_rule")[0].data["evidence"][0]["row"] == "Provision for income taxes"
     taxed.teach_tax(2022)
@@ -36,7 +37,7 @@ def test_without_a_score_a_fact_waits_for_a_person(taxed, model, admin, client_f
     script(model, score_rule=reply)
     taxed.teach_tax(2020, 2021, 2022)
     fact, client = own_fact("tax"), client_for(admin)
-    assert (fact.status, fact.confidence) == ("pending", 0.936)
+    assert (fact.status, fact.confidence) == ("pending", Tally(3, 0).confidence)
     assert "only a person can make this fact active" in client.get(f"/inbox/facts/{fact.pk}").text
     client.post(f"/memory/facts/{fact.pk}/decide", {"decision": "approve"})
     assert own_fact("tax").status == "active"

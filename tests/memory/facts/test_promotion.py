@@ -24,7 +24,7 @@ def test_confidence_follows_its_formula():
 def test_two_documents_make_a_pending_fact_and_three_an_active_one(taxed):
     taxed.teach_tax(2018, 2019)
     fact = own_fact("tax")
-    assert (fact.status, fact.support, fact.confidence) == ("pending", 2, 0.84)
+    assert (fact.status, fact.support, fact.confidence) == ("pending", 2, Tally(2, 0).confidence)
     assert [fact.backtest[name] for name in ("fixed", "broken", "unchanged")] == [2, 0, 0]
     assert Event.objects.get(action="fact.awaiting_decision").actor == ""
 

@@ -1,5 +1,6 @@
 import pytest
 
+from memory.facts.confidence import Tally
 from memory.models import Fact, Issuer
 from reviewapp.documents.models import Document, Stage, Status
 from tests.documents import Api
@@ -19,7 +20,7 @@ def test_a_taught_fact_is_listed_by_status_and_follows_each_decision(team, api):
     team.teach_negative_capex()
     assert api.ok("GET", "/facts?status=active") == {"items": [], "count": 0}
     (fact,) = api.ok("GET", "/facts?status=pending")["items"]
-    assert (fact["field"], fact["confidence"], fact["expires_at"]) == (CAPEX, 0.84, None)
+    assert (fact["field"], fact["confidence"], fact["expires_at"]) == (CAPEX, Tally(2, 0).confidence, None)
     assert fact["backtest"] == {"fixed": 2, "broken": 0, "unchanged": 0}
 
     path = f"/facts/{fact['id']}"
