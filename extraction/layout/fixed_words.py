@@ -7,7 +7,7 @@ from extraction.pages import Document
 from extraction.text.equality import text_key
 
 _MOST_PHRASES = 120
-_LONGEST_PHRASE = 6
+_MOST_WORDS, _MOST_CHARACTERS = 6, 80
 # A page with fewer phrases, such as a glossy cover, says nothing of its layout.
 _ENOUGH_PHRASES = 12
 _SHARED = 0.65
@@ -16,8 +16,8 @@ _SHARED = 0.65
 def first_page_phrases(document: Document) -> tuple[str, ...]:
     """As `text_key`s, from the top down. A label counts without the value that follows its colon."""
     texts = (phrase.whole.text.partition(":")[0] for phrase in layout_of(document.page(1)).phrases)
-    short = (text for text in texts if len(text.split()) <= _LONGEST_PHRASE and not any(map(str.isdigit, text)))
-    keys = (text_key(text) for text in short if any(map(str.isalpha, text)))
+    short = (text for text in texts if len(text.split()) <= _MOST_WORDS and not any(map(str.isdigit, text)))
+    keys = (text_key(text[:_MOST_CHARACTERS]) for text in short if any(map(str.isalpha, text)))
     return tuple(dict.fromkeys(keys))[:_MOST_PHRASES]
 
 

@@ -80,7 +80,7 @@ def _objection(fact: Fact, known_broken: int) -> str | None:
 
 def _with_wording(influence: Influence, opened: OpenFiling, field: str) -> Influence:
     """Of a lesson with several wordings, it is the one that finds the value today."""
-    version = FactVersion.objects.filter(fact=influence.fact_id, number=influence.fact_version).first()
+    version = FactVersion.objects.filter(fact=influence.fact_id, number=influence.fact_version or 0).first()
     taught = Finding.objects.filter(episode__in=influence.episode_ids, field=field, sentence=influence.sentence)
     if influence.wording or not (source := version or taught.first()) or source.lesson.kind == Kind.GUIDANCE:
         return influence

@@ -13,6 +13,7 @@ from reviewapp.documents.originals import open_original
 
 def document_info(document: Document) -> DocumentInfo:
     printed = document.classification or {}
+    name, title, doc_type = (storable(printed.get(key) or "") for key in ("issuer", "title", "doc_type"))
     trace = document.runs.order_by("-id").values_list("trace", flat=True).first() or []
     return DocumentInfo(
         key=str(document.pk),
@@ -21,10 +22,7 @@ def document_info(document: Document) -> DocumentInfo:
         doc_type=document.doc_type_id or OTHER,
         fields=fields_of(document.doc_type_id),
         period_end=document.period_end,
-        cover=Cover(
-            *(storable(printed.get(name) or "") for name in ("issuer", "title", "doc_type")),
-            phrases=printed.get("phrases", ()),
-        ),
+        cover=Cover(name, title, doc_type, printed.get("phrases", ())),
         steps=[step["tool"] for step in trace],
     )
 

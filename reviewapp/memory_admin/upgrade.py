@@ -1,5 +1,7 @@
 """The jobs that assess stored memory again after an upgrade. A migration queues the first; each does one batch."""
 
+from uuid import UUID
+
 from django.db.models import Exists, OuterRef, Q
 
 from memory.models import Fact, Finding
@@ -20,11 +22,9 @@ def upgrade_findings(after: int) -> None:
     is_wanted = Exists(Finding.objects.filter(filing=OuterRef("pk"), standing=True)) | Q(pk__in=approved[:_NEWEST])
     filings = list(approved.filter(is_wanted, pk__gt=after).order_by("pk")[:_BATCH])
     for filing in filings:
-        shaped = list(FieldValue.objects.filter(document=filing.key, shaped_by_memory=True))
-        accepted = FieldValue.objects.filter(document=filing.key).exclude(state=FieldState.UNTOUCHED)
-        upgrade_filing(
-            filing, {row.field_id: row.proposed for row in shaped}, set(accepted.values_list("field", flat=True))
-        )
+        rows = list(FieldValue.objects.filter(document=UUID(filing.key)))
+        shaped = {row.field_id: row.proposed for row in rows if row.shaped_by_memory}
+        upgrade_filing(filing, shaped, {row.field_id for row in rows if row.state != FieldState.UNTOUCHED})
     if filings:
         enqueue("upgrade-findings", after=filings[-1].pk)
     else:

@@ -1,8 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations
 from django.utils import timezone
 
 
-def queue_assessment(apps, schema_editor):
+def queue_assessment(apps: Apps, schema_editor: object) -> None:
     """Assessing reads documents, which is too slow for a migration, so a job does it once Errata is running."""
     if apps.get_model("memory", "Finding").objects.exists() or apps.get_model("memory", "Fact").objects.exists():
         apps.get_model("jobs", "Job").objects.create(

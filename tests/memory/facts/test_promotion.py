@@ -35,13 +35,21 @@ def test_two_documents_make_a_pending_fact_and_three_an_active_one(taxed):
     assert [(each.fact_id, each.fact_version) for each in value.influences] == [(fact.pk, 2)]
 
 
-def test_a_lesson_that_breaks_an_approved_value_stays_an_unused_candidate(team):
-    team.finish(team.unscaled(2018))
-    for year in (2020, 2022):
-        team.teach_thousands(year)
+def test_a_lesson_that_breaks_as_many_values_as_it_fixes_stays_an_unused_candidate(team):
+    for year in (2016, 2018):
+        team.finish(team.unscaled(year))
+    team.teach_thousands(2020, 2022)
     fact = own_fact("revenue")
-    assert (fact.status, fact.backtest["fixed"], fact.backtest["broken"]) == ("candidate", 2, 1)
+    assert (fact.status, fact.backtest["fixed"], fact.backtest["broken"]) == ("candidate", 2, 2)
     assert not proposed(team.unscaled(2024), "revenue").influences
+
+
+def test_a_lesson_that_breaks_a_value_never_becomes_active_by_itself(team):
+    change_policy(active_above=0.6)
+    team.finish(team.unscaled(2018))
+    team.teach_thousands(2020, 2022, 2024)
+    fact = own_fact("revenue")
+    assert (fact.status, fact.confidence, fact.backtest["broken"]) == ("pending", Tally(3, 1).confidence, 1)
 
 
 def test_nothing_activates_by_itself_during_a_freeze(taxed):
