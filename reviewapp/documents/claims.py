@@ -39,8 +39,10 @@ def release(document_id: UUID | str, *, user: User) -> None:
 def take_next(user: User, *, skipping: Iterable[UUID] = ()) -> Document | None:
     """Claims the most pressing document, and never one that a simultaneous caller is getting."""
     for candidates in _candidates(user, skipping):
-        if document := candidates.select_for_update(skip_locked=True, no_key=True).first():
-            return _claimed(document, user)
+        # If all are locked, it waits: a refresh or a reader holds the lock for a moment, and claims nothing.
+        for skip_locked in (True, False):
+            if document := candidates.select_for_update(skip_locked=skip_locked, no_key=True).first():
+                return _claimed(document, user)
     return None
 
 

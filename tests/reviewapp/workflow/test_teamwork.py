@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 import time_machine
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -49,6 +49,25 @@ def test_twenty_reviewers_asking_at_once_get_twenty_documents(make_user):
     reviewers = [make_user(f"reviewer{number}") for number in range(20)]
     documents = {waiting(str(number)) for number in range(20)}
     assert set(at_once(claims.take_next, reviewers)) == documents
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_document_that_is_locked_for_a_moment_is_still_given_out(reviewer):
+    document, locked, answered = waiting("only"), threading.Event(), threading.Event()
+
+    @transaction.atomic
+    def refresh():
+        locking.lock(document.pk)
+        locked.set()
+        answered.wait(1)
+
+    def ask():
+        locked.wait()
+        taken = claims.take_next(reviewer)
+        answered.set()
+        return taken
+
+    assert at_once(lambda work: work(), [refresh, ask])[1] == document
 
 
 @pytest.mark.django_db(transaction=True)
