@@ -79,8 +79,10 @@ def _write(sheet: HistoryImport, plan: ImportPlan, entered: list[list[EnteredVal
         return
     for planned in sorted(plan.documents, key=lambda planned: planned.document.pk):
         # Refuse if a person has changed it since the plan was made. A refresh by a new lesson is harmless.
-        if (now := lock(planned.document.pk)).touched and now.version != planned.document.version:
+        if (now := lock(planned.document.pk)).touched and now.edited_version > planned.document.version:
             raise ConflictError(f"Somebody changed {now} during the import.")
+        # A field that was added or taken back meanwhile, and is not in the sheet, is unchecked too.
+        planned.rows = {row.field_id: row for row in now.field_values.all()}
     for planned, its_values in zip(plan.documents, entered, strict=True):
         corrections.correct(planned.document.pk, its_values, user=sheet.user)
         decisions.approve(

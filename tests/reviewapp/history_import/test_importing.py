@@ -3,14 +3,18 @@ from datetime import date, datetime
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
 from openpyxl import Workbook
 
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents import claims
+from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.models import Document, Status
+from reviewapp.history_import import importing
 from reviewapp.history_import.plan import plan_import
-from reviewapp.workflow import decisions
+from reviewapp.workflow import corrections, decisions
+from reviewapp.workflow.rereading import take_back
 from tests.documents import Api, approve, row, type_in, values
 
 CLEAN = """file,period_end,revenue,eps_diluted,operating_income
@@ -216,3 +220,33 @@ def test_an_export_can_be_imported(inbox, admin, suffix):
     claims.release(document.pk, user=admin)
     (planned,) = plan_import(exported).documents
     assert (planned.changes, "revenue" in planned.values, len(planned.values)) == ([], False, 11)
+
+
+@pytest.mark.parametrize(("is_refresh", "status"), [(True, Status.APPROVED), (False, Status.IN_REVIEW)])
+def test_only_a_persons_change_stops_an_import_that_is_under_way(
+    inbox, filings, admin, monkeypatch, is_refresh, status
+):
+    def changed_meanwhile(planned):
+        with transaction.atomic():
+            save_next_version(lock(planned.document.pk), is_refresh=is_refresh)
+        return entered_values(planned)
+
+    entered_values = importing._entered_values
+    monkeypatch.setattr(importing, "_entered_values", changed_meanwhile)
+    corrections.accept(filings[0].pk, ["cash"], user=admin)
+    importing.confirm(importing.preview(io.BytesIO(CLEAN.encode()), name="values.csv", user=admin)[0], user=admin)
+    inbox.run_jobs()
+    assert statuses() == {status}
+
+
+def test_a_value_that_is_taken_back_during_an_import_is_approved_as_unchecked(inbox, filings, admin, monkeypatch):
+    def taken_back_meanwhile(planned):
+        take_back(planned.document.pk, "cash", user=admin, reason="Wrong row.")
+        return entered_values(planned)
+
+    entered_values = importing._entered_values
+    monkeypatch.setattr(importing, "_entered_values", taken_back_meanwhile)
+    corrections.accept(filings[0].pk, ["cash"], user=admin)
+    importing.confirm(importing.preview(io.BytesIO(CLEAN.encode()), name="values.csv", user=admin)[0], user=admin)
+    inbox.run_jobs()
+    assert (statuses(), row(filings[0], "cash").unchecked) == ({Status.APPROVED}, True)
