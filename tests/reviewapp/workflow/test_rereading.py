@@ -126,3 +126,15 @@ def test_the_upgrade_holds_the_values_that_an_approval_has_covered(team):
     import_module("reviewapp.documents.migrations.0004_hold_approved_values").hold_approved_values(apps, None)
 
     assert [row(each, "cash").held for each in (reopened, in_second, waiting)] == [True, True, False]
+
+
+def test_the_upgrade_lets_a_recalled_value_that_is_still_queued_be_read(team, fact):
+    document = team.finish(team.next_filing())
+    facts.reject(fact, actor=team.admin)
+    decisions.reopen(document.pk, user=team.admin, reason=WHY, reread=[CAPEX])
+    FieldValue.objects.update(held=False)
+
+    import_module("reviewapp.documents.migrations.0004_hold_approved_values").hold_approved_values(apps, None)
+
+    team.settled()
+    assert row(document, CAPEX).text == PRINTED
