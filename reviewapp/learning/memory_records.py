@@ -1,13 +1,14 @@
 """Documents and corrections, in the terms that memory understands."""
 
 from extraction.errors import UnreadableFileError
+from extraction.fields import FieldSpec
 from extraction.lessons.learn.explanation import Pointer
 from extraction.pdf.document import PdfDocument
 from memory.recording import Change, Cover, DocumentInfo
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER
-from reviewapp.documents.models import Correction, Document
+from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.documents.originals import open_original
 
 
@@ -20,11 +21,19 @@ def document_info(document: Document) -> DocumentInfo:
         title=document.file_name,
         issuer_id=document.issuer_id,
         doc_type=document.doc_type_id or OTHER,
-        fields=fields_of(document.doc_type_id),
+        fields=_fields(document),
         period_end=document.period_end,
         cover=Cover(name, title, doc_type, printed.get("phrases", ())),
         steps=[step["tool"] for step in trace],
     )
+
+
+def _fields(document: Document) -> list[FieldSpec]:
+    """An approved document also keeps the fields that have been removed since."""
+    fields = fields_of(document.doc_type_id)
+    if document.status == Status.APPROVED:
+        fields += [row.spec for row in document.field_values.exclude(field__in=[each.name for each in fields])]
+    return fields
 
 
 def source_of(correction: Correction) -> str:

@@ -73,15 +73,17 @@ def set_note(document_id: UUID | str, name: str, note: str, *, user: User, versi
 def undo(document_id: UUID | str, *, user: User, version: int | None = None) -> tuple[Document, list[str]]:
     """Takes back the last action of this review. Also returns the fields that it had changed."""
     with reviewing(document_id, user=user, version=version, fields=()) as document:
-        edit = document.edits.order_by("id").last()
+        rows = {row.field_id: row for row in document.field_values.all()}
+        # A step on a removed field waits for the field to come back.
+        edit = next((each for each in document.edits.order_by("-id") if each.before.keys() & rows.keys()), None)
         if edit is None:
             raise ConflictError("There is nothing to undo.")
-        rows = {row.field_id: row for row in document.field_values.all()}
-        for name in edit.before.keys() & rows.keys():
+        names = [name for name in edit.before if name in rows]
+        for name in names:
             _restore(document, rows[name], edit.before[name], user)
         edit.delete()
         recheck(document, rows.values())
-    return document, list(edit.before)
+    return document, names
 
 
 def withdraw_corrections(corrections: Iterable[Correction], state: CorrectionState) -> None:

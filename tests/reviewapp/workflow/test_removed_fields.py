@@ -1,4 +1,4 @@
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import pytest
@@ -18,6 +18,7 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import FieldValue
 from reviewapp.exports.records import records
 from reviewapp.exports.selection import select
+from reviewapp.jobs.models import Job
 from reviewapp.memory_admin.fact_recall import order_recall
 from reviewapp.workflow import corrections, decisions
 from reviewapp.workflow.type_and_issuer import identify_as
@@ -159,3 +160,24 @@ def test_work_comes_back_when_a_document_gets_its_type_back(team):
         identify_as(document.pk, user=team.reviewer, doc_type=doc_type)
         team.settled()
     assert row(document, "cash").note == "Ask Pat."
+
+
+def test_memory_keeps_a_removed_fields_approved_value_when_another_field_comes_back(team):
+    document = team.next_filing()
+    with ExitStack() as later:
+        with removed(team, "cash"):
+            team.finish(document, **{CAPEX: NEGATIVE})
+            later.enter_context(removed(team, CAPEX))
+        assert not Job.objects.exists()
+    assert remembered(document)[CAPEX] == NEGATIVE
+
+
+def test_undo_passes_over_a_removed_field_and_reaches_it_when_it_is_back(team):
+    document = team.next_filing()
+    proposed = values(document)
+    for name in ("revenue", "cash"):
+        type_in(document, name, "77", team.reviewer)
+    with removed(team, "cash"):
+        assert corrections.undo(document.pk, user=team.reviewer)[1] == ["revenue"]
+    corrections.undo(document.pk, user=team.reviewer)
+    assert values(document) == proposed
