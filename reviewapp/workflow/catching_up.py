@@ -12,8 +12,8 @@ from reviewapp.documents.reading_queue import waits_for_ocr_or_model
 from reviewapp.learning.reading_inputs import is_outdated
 from reviewapp.workflow.pipeline import fail, read_document
 
-# A worker that starts on the same document calls off the first try.
-_TRIES = 2
+# Memory may change again during a try, as it learns from the approval before this one.
+_TRIES = 3
 
 
 def catch_up(document_id: UUID | str, user: User) -> None:

@@ -194,6 +194,9 @@ def retry(document_id: UUID | str, *, user: User, password: str | None = None) -
     with changing(document_id, statuses=(Status.FAILED, Status.REJECTED), version=None) as document:
         if password and (document.needs_password or not document.password):
             document.password = password
+        if document.status == Status.REJECTED:
+            # The rejection overruled any earlier approval.
+            document.field_values.update(held=False)
         document.decided_by = document.decided_at = None
         queue_for_reading(document)
         tallies.document_decided(document)

@@ -1,7 +1,5 @@
 """Giving a field a newer reading, and flagging it for whoever may have seen the older one."""
 
-import msgspec
-
 from extraction.text.equality import same_text
 from extraction.values import Value
 from reviewapp.documents.models import Document, FieldValue, SecondLook
@@ -25,8 +23,8 @@ def move(document: Document, row: FieldValue, value: Value) -> None:
 
 def take_newer_reading(document: Document, row: FieldValue) -> None:
     """For a row whose acceptance, correction or unchecked mark may just have been taken away."""
-    if row.newer_json and row.follows_memory:
-        move(document, row, msgspec.convert(row.newer_json, Value))
+    if row.newer and row.follows_memory:
+        move(document, row, row.newer)
 
 
 def _second_look(document: Document, row: FieldValue, due: SecondLook | None, new: SecondLook) -> SecondLook | None:

@@ -112,23 +112,26 @@ def fail(document_id: str, reason: str, *, needs_password: bool = False, reading
 
 def _flag_remembered_values(document: Document) -> None:
     """A person checks them in place of the reading, so that the document can still be approved."""
-    rows = list(document.field_values.all())
+    rows, inputs = list(document.field_values.all()), ReadingInputs.of(document)
+    advised = {each.field for each in inputs.brief.advice}
     for row in rows:
-        if row.follows_memory and row.shaped_by_memory and not row.second_look:
+        if row.follows_memory and (row.shaped_by_memory or row.field_id in advised) and not row.second_look:
             row.mark_moved(document, SecondLook(_NOT_READ_AGAIN, row.text))
             row.save()
     count_flags(document, rows)
-    document.read_with = ReadingInputs.of(document).digest_for(document)
+    document.read_with = inputs.digest_for(document)
 
 
 @transaction.atomic
 def _begin(document_id: str) -> Document | None:
-    """Takes the next reading number, after which no earlier reading may write its result."""
+    """A busy document's reading calls off the earlier ones. Of two refreshes, the first to finish counts."""
     document = lock(document_id)
     if not (document.is_busy or (document.status == Status.IN_REVIEW and follow_without_reading(document))):
         checkpoints.discard(document.pk)
         return None
-    document.reading, document.brief_outdated = document.reading + 1, False
+    document.brief_outdated = False
+    if document.is_busy:
+        document.reading += 1
     if document.status == Status.QUEUED:
         document.status = Status.EXTRACTING
         save_next_version(document)
@@ -141,6 +144,9 @@ def _begin(document_id: str) -> Document | None:
 def _finish(read: Document, run: Run, inputs: ReadingInputs, extraction: Extraction) -> None:
     document = lock(read.pk)
     if document.reading != read.reading:
+        if document.status == Status.IN_REVIEW:
+            # Another refresh finished first, and may have known less.
+            enqueue_refresh(document.pk, now=document.is_claimed)
         return
     checkpoints.discard(document.pk)
     was_waiting = document.is_busy
@@ -153,7 +159,7 @@ def _finish(read: Document, run: Run, inputs: ReadingInputs, extraction: Extract
         enqueue_refresh(document.pk, now=True)
         return
     changed = _apply_reading(document, read, extraction) or not same_identity
-    document.read_with = inputs.digest_for(document)
+    document.reading, document.read_with = document.reading + 1, inputs.digest_for(document)
     # Memory may have changed meanwhile, and been compared with the reading before this one.
     if document.brief_outdated or (not was_waiting and is_outdated(document)):
         enqueue_refresh(document.pk, now=document.is_claimed)

@@ -25,10 +25,12 @@ def needs_second_review(document: Document) -> bool:
 
 
 def start_second_review(document: Document, rows: Collection[FieldValue], first: Review) -> None:
-    """Resets the values to the proposed ones. The first reviewer's work is kept only in their `Review`."""
+    """Resets the values to the latest reading. The first reviewer's work is kept only in their `Review`."""
     withdraw_corrections(document.corrections.standing(), CorrectionState.SET_ASIDE)
     for row in rows:
         row.reset()
+        if row.newer and not row.held:
+            row.propose(row.newer)
         row.held = True
         row.save()
     document.stage, document.first_reviewer_id = Stage.SECOND, first.user_id

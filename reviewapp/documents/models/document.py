@@ -70,7 +70,7 @@ class Document(models.Model):
     progress_step = models.CharField(max_length=200, blank=True)
     progress_done = models.PositiveIntegerField(default=0)
     progress_total = models.PositiveIntegerField(default=0)
-    # Rises whenever a reading starts or is called off, so that only the latest one may write its result.
+    # Rises to call off the readings that are under way: one writes its result only if this is as it was at its start.
     reading = models.PositiveIntegerField(default=0)
     # Memory changed while it was being read, so it may need reading once more.
     brief_outdated = models.BooleanField(default=False)

@@ -80,6 +80,10 @@ class FieldValue(models.Model):
         return msgspec.convert(self.corrected_json or self.proposed_json, Value)
 
     @property
+    def newer(self) -> Value | None:
+        return msgspec.convert(self.newer_json, Value) if self.newer_json else None
+
+    @property
     def spec(self) -> FieldSpec:
         """Its field, as the document's type defines it."""
         doc_type = self.document.doc_type

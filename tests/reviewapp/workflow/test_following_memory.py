@@ -2,7 +2,9 @@ import pytest
 
 from extraction.errors import UnreadableFileError
 from memory.facts import decisions as facts
+from memory.learning import learn_from
 from reviewapp.base.errors import ConflictError
+from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents import claims
 from reviewapp.documents.locking import StaleVersionError
 from reviewapp.documents.lookup import get_document
@@ -171,3 +173,61 @@ def test_a_refresh_outdates_only_the_field_that_it_moved(team, fact, waiting):
     corrections.accept(waiting.pk, ["cash"], user=team.reviewer, version=waiting.version)
     with pytest.raises(StaleVersionError):
         corrections.accept(waiting.pk, ["revenue"], user=team.reviewer, version=waiting.version)
+
+
+def test_a_field_that_missed_a_lesson_is_flagged_when_its_file_cannot_be_read_again(team):
+    teacher, following = team.next_filing(), team.next_filing()
+    type_in(teacher, CAPEX, NEGATIVE, team.reviewer)
+    decisions.approve(teacher.pk, user=team.reviewer)
+    learn_from(str(teacher.pk))
+    pipeline.fail(str(following.pk), "The reader kept crashing.")
+    assert [each.field_id for each in following.field_values.all() if each.needs_attention] == [CAPEX]
+
+
+def test_workers_that_start_on_the_same_refresh_do_not_get_an_approval_refused(team, monkeypatch):
+    fact, waiting, run_agent = team.teach_negative_capex(), team.next_filing(), pipeline.run_agent
+
+    def a_worker_starts_meanwhile(*arguments, **options):
+        pipeline._begin(str(waiting.pk))
+        return run_agent(*arguments, **options)
+
+    facts.approve(fact, actor=team.admin)
+    monkeypatch.setattr(pipeline, "run_agent", a_worker_starts_meanwhile)
+    assert decisions.approve(waiting.pk, user=team.reviewer).status == Status.APPROVED
+
+
+def test_a_refresh_that_a_newer_one_has_overtaken_writes_nothing(team, monkeypatch):
+    fact, waiting, run_agent = team.teach_negative_capex(), team.next_filing(), pipeline.run_agent
+
+    def overtaken(*arguments, **options):
+        monkeypatch.undo()
+        reject(team, fact)
+        return run_agent(*arguments, **options)
+
+    facts.approve(fact, actor=team.admin)
+    monkeypatch.setattr(pipeline, "run_agent", overtaken)
+    pipeline.read_document(str(waiting.pk))
+    assert capex_of(waiting) == (PRINTED, False)
+
+
+@pytest.mark.parametrize("was_approved", [True, False])
+def test_a_rejected_document_that_is_tried_again_follows_memory(team, fact, waiting, was_approved):
+    if was_approved:
+        decisions.reopen(team.finish(waiting).pk, user=team.admin, reason="The cash looks odd.")
+    else:
+        DocumentType.objects.update(second_review=SecondReview.ALWAYS)
+        team.finish(waiting)
+    decisions.reject(waiting.pk, user=team.admin, reason="A draft.")
+    reject(team, fact)
+    decisions.retry(waiting.pk, user=team.admin)
+    team.settled()
+    assert row(waiting, CAPEX).text == PRINTED
+
+
+def test_a_second_review_starts_from_the_current_reading_whatever_the_first_touched(team, fact, waiting):
+    DocumentType.objects.update(second_review=SecondReview.ALWAYS)
+    type_in(waiting, CAPEX, "777", team.reviewer)
+    reject(team, fact)
+    team.finish(waiting)
+    capex = row(waiting, CAPEX)
+    assert (capex.text, capex.fact_ids, capex.second_look) == (PRINTED, [], None)
