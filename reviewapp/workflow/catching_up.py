@@ -21,7 +21,7 @@ def catch_up(document_id: UUID | str, user: User) -> None:
     tries = 0
     while _is_behind(document := get_document(document_id)):
         if not document.openings.filter(user=user).exists():
-            # To ask for an approval is to speak for the values as they stand.
+            # The approver means the values as they stand now, so any that the refresh moves must be flagged.
             note_opened([document], user)
         if tries == _TRIES or waits_for_ocr_or_model(document):
             raise ConflictError("This document is being read again with what was just learned. Try again in a moment.")

@@ -23,7 +23,7 @@ def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
     open_rows = [row for row in rows if row.follows_memory]
     for row in rows:
         _store(document, row, values.get(row.field_id))
-    # A check that a reviewer's own edit made fail is no news to them, and flags nothing.
+    # A field that already fails a check without a flag does so through a reviewer's own edit, and stays unflagged.
     known = _failing(document) - {name for name, row in before.items() if row.flagged}
     recheck(document, rows)
     failing = _failing(document) - known

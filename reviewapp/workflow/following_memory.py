@@ -78,14 +78,14 @@ def follow_without_reading(document: LockedDocument, briefs: _Briefs | None = No
 
 
 def _waiting(issuer_id: int | None = None, doc_type: str | None = None) -> QuerySet[Document]:
-    """Not those whose values are all held. One that has no fields may yet get a type that has."""
+    """The documents in review that memory may change: those with a value that is not held, or with no fields yet."""
     values = FieldValue.objects.filter(document=OuterRef("pk"))
     may_change = Q(Exists(values.filter(held=False))) | ~Exists(values)
     return Document.objects.filter(may_change, matching(issuer=issuer_id, doc_type=doc_type), status=Status.IN_REVIEW)
 
 
 def _brief(document: Document, briefs: _Briefs) -> Brief:
-    """Advice depends on the document's layout too, so only a brief without any serves all of its issuer and type."""
+    """Reuses a brief within an issuer and type only if it has no advice, since advice depends on the layout too."""
     scope = (document.issuer_id, document.doc_type_id)
     if scope not in briefs or briefs[scope].advice:
         briefs[scope] = brief_for(document)

@@ -13,13 +13,13 @@ from reviewapp.learning import briefing
 
 
 def keeps_its_issuer(document: Document) -> bool:
-    """Somebody has worked on it, or is at it now."""
-    is_at_it = document.is_claimed and document.status == Status.IN_REVIEW
-    return document.ready_at is not None and (document.touched or is_at_it)
+    """Whether memory must leave the issuer alone, because somebody has worked on the document or has claimed it."""
+    is_claimed = document.is_claimed and document.status == Status.IN_REVIEW
+    return document.ready_at is not None and (document.touched or is_claimed)
 
 
 def keeps_its_type(document: Document) -> bool:
-    """Even once it has only been opened, or an approval could cover fields that nobody has seen."""
+    """Opening it is enough to fix the type. Otherwise an approval could cover fields that nobody has seen."""
     return keeps_its_issuer(document) or (document.status == Status.IN_REVIEW and document.openings.exists())
 
 
