@@ -115,6 +115,17 @@ def test_no_stray_key_decides(page, open_inbox, admin):
     assert statuses(*facts) == ["expired", "expired"]
 
 
+@pytest.mark.parametrize("words", ["agreed with the auditor", "a new layout", "Dubious", "easy"])
+def test_a_word_that_begins_with_a_key_becomes_the_reason_and_decides_nothing(page, open_inbox, admin, words):
+    (fact,) = expired_facts(admin, 1)
+    inbox = open_inbox()
+    inbox.press("j", words[0] if words[0].islower() else f"Shift+{words[0]}")
+    page.keyboard.type(words[1:])
+    page.wait_for_timeout(AFTER_TYPING_MS)
+    expect(page.get_by_label("Reason for this decision")).to_have_value(words)
+    assert statuses(fact) == ["expired"]
+
+
 def test_ticked_facts_are_decided_together_by_a_key_and_then_enter(page, open_inbox, admin):
     facts = expired_facts(admin, 3)
     inbox = open_inbox()
@@ -159,7 +170,9 @@ def test_approving_what_breaks_values_takes_a_second_step_by_key_in_bulk_and_on_
     inbox.expect_focus_on(fact)
     assert statuses(fact) == ["suspended"]
 
-    inbox.press("a", "Tab")
+    inbox.press("a")
+    expect(warning).to_be_visible()
+    inbox.press("Tab")
     inbox.decide("Enter")
     assert statuses(fact) == ["active"]
 

@@ -5,28 +5,52 @@ import { focusedLine, focusLine, move, open, rememberPlace, restorePlace, ticked
 
 const MOVES = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 const COMMANDS = {
-  a: (line) => decide(line, "approve", "reconfirm"),
-  X: (line) => decide(line, "reject", "decay"),
-  D: (line) => decide(line, "decay"),
+  a: (line, letter) => decide(line, letter, "approve", "reconfirm"),
+  X: (line, letter) => decide(line, letter, "reject", "decay"),
+  D: (line, letter) => decide(line, letter, "decay"),
   c: askWhy,
-  e: (line) => line?.querySelector("[data-edits]")?.click(),
+  e: (line, letter) => pressSoon(line?.querySelector("[data-edits]"), letter),
   " ": (line) => line.querySelector("[name=facts]")?.click(),
   Escape: close,
   "?": () => document.getElementById("inbox-help").showModal(),
 };
-// Keys are ignored for this long after a character that is no command,
-// because the reader is probably typing a reason with no box open.
+// Characters this close together are a word, typed with no box open. So keys are ignored for this long
+// after a character that is no command, and a letter that presses a button waits this long for a second one.
 const STRAY_MS = 600;
 let strayAt = -Infinity;
 let isDeciding = false;
+let waiting = null;
+
+function pressSoon(control, letter) {
+  if (!control) return;
+  control.classList.add("about-to-press");
+  waiting = { control, letter, timer: setTimeout(() => stopWaiting().control.click(), STRAY_MS) };
+}
+
+function stopWaiting() {
+  const was = waiting;
+  waiting = null;
+  clearTimeout(was.timer);
+  was.control.classList.remove("about-to-press");
+  return was;
+}
+
+/** Escape takes the waiting letter back. Another character makes it the start of a reason. */
+function interrupt(event) {
+  if (["Escape", "Backspace"].includes(event.key)) return stopWaiting();
+  if (event.key.length > 1 || event.key === waiting.letter) return event.preventDefault();
+  const { control, letter } = stopWaiting();
+  askWhy(control.closest(".line"));
+  document.activeElement.value += letter;
+}
 
 /** Presses the first of these buttons that the line has. For ticked facts it only goes to the button. */
-function decide(line, ...decisions) {
+function decide(line, letter, ...decisions) {
   const ticked = tickedBoxes().map((box) => box.closest(".line"));
   const button = (within, decision) => within?.querySelector(`[name=decision][value=${decision}]`);
   const decision = decisions.find((each) => button(ticked[0] ?? line, each));
   if (ticked.length) button(document.getElementById("bulk"), decision)?.focus();
-  else button(line, decision)?.click();
+  else pressSoon(button(line, decision), letter);
 }
 
 function askWhy(line) {
@@ -44,6 +68,7 @@ function close(line) {
 function pressed(event) {
   const { target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (waiting) return interrupt(event);
   if (document.querySelector("dialog[open], details.menu[open]")) return;
   if (target.matches("input:not([type=checkbox]), select, textarea")) {
     if (event.key === "Escape") focusLine(focusedLine() ?? tickedBoxes()[0]?.closest(".line"));
@@ -59,7 +84,7 @@ function pressed(event) {
   } else if (isKnown) {
     event.preventDefault();
     if (key in MOVES) move(MOVES[key]);
-    else if (!event.repeat && !isDeciding) COMMANDS[key](focusedLine());
+    else if (!event.repeat && !isDeciding) COMMANDS[key](focusedLine(), event.key);
   }
 }
 
@@ -69,6 +94,9 @@ letters.addEventListener("change", () => (letterKeys.on = letters.checked));
 
 // Captured, so that an open menu is still open when Escape gets here.
 document.addEventListener("keydown", pressed, { capture: true });
+
+// A click has the last word over a letter that still waits.
+document.addEventListener("pointerdown", () => waiting && stopWaiting());
 
 // On the window, so that it runs after a decision has been held back for its second step.
 addEventListener("submit", (event) => {
