@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import Model
 
 from extraction.fields import FieldSpec
-from extraction.values import Value
+from extraction.values import Influence, Value
 from reviewapp.documents.earlier_values import Earlier
 from reviewapp.documents.models import FieldState, FieldValue
 from reviewapp.learning.reviewer_feedback import in_todays_words
@@ -24,6 +24,7 @@ class FieldCard:
     row: FieldValue
     field: FieldSpec
     value: Value
+    remembered: Sequence[Influence]
     marks: Sequence[Mark]
     failed_checks: Sequence[str]
     earlier: Earlier | None

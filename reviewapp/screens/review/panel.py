@@ -13,6 +13,7 @@ from reviewapp.screens.review.cards import FieldCard
 from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
 from reviewapp.screens.review.evidence_boxes import marks_for_field
 from reviewapp.screens.review.learned import learned_from
+from reviewapp.screens.review.remembered import Remembered
 from reviewapp.workflow.decisions import objections_to
 from reviewapp.workflow.same_fix import same_fix_for
 from reviewapp.workflow.second_review import visible_questions, visible_reviews
@@ -72,6 +73,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
     corrected = any(row.state == FieldState.CORRECTED for row in rows)
     standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
     lessons = {lesson.correction.field_id: lesson for lesson in learned_from(standing)}
+    remembered = Remembered(values.values())
     cards = []
     for row in rows:
         field, value = row.spec, values[row.field_id]
@@ -80,6 +82,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
                 row=row,
                 field=field,
                 value=value,
+                remembered=remembered.about(value, field),
                 marks=marks_for_field(row, values),
                 failed_checks=[check.message for check in failed if field.name in check.fields],
                 earlier=earlier_value(field, value, previous),

@@ -4,7 +4,11 @@ import pytest
 
 from extraction.agent.state import NOT_TAUGHT
 from extraction.lessons.apply_brief import SUGGESTED
+from extraction.fields import FieldSpec, FieldType
+from extraction.lessons.kinds import RowDescription, RowLesson
+from memory.facts import authoring
 from memory.facts import decisions as facts
+from memory.scopes import Scope
 from tests.documents import Api, row
 from tests.reviewapp.screens.filings import address
 from tests.team import CAPEX, own_fact, words_of
@@ -21,6 +25,17 @@ def test_a_suggestion_says_what_was_remembered_and_why_to_check_it_in_everyday_w
     shown = words_of(browsing.get(address(document)))
     assert f"Remembered, please check: {fact.sentence} See the rule {SUGGESTED}" in shown
     assert not re.search(r"\b(fact|vouches|episode|candidate)\b", shown)
+
+
+def test_of_a_facts_many_wordings_the_one_that_gave_the_value_is_named(team, browsing):
+    team.add_field("tax")
+    labels = ("Levies", "Dues", "Tolls", "Tithes", "Provision for income taxes")
+    lesson, field = RowLesson(tuple(map(RowDescription, labels))), FieldSpec("tax", "Tax", FieldType.MONEY)
+    fact = authoring.write(lesson, field=field, scope=Scope(None, "annual_report"), actor=team.admin)
+    assert "other ways" in fact.sentence
+    shown = words_of(browsing.get(address(team.receive(2021))))
+    assert "Tax is the row “Provision for income taxes” in the primary statements. See the rule" in shown
+    assert "other ways" not in shown
 
 
 @pytest.mark.parametrize("action", ["decay", "reject"])
