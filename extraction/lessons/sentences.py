@@ -91,6 +91,9 @@ def _row(description: kinds.RowDescription) -> str:
     if not description.label:
         ranked = f"unlabelled row {description.occurrence + 1}"
         return f"the unlabelled total below “{description.above}”" if description.above else ranked
+    if not label_key(description.label):
+        # It is only a date or a figure, and so fits any other.
+        return f"a row such as “{description.label}”"
     repeated = any(label_key(description.label) in label_key(other) for other in description.look_alikes)
     repeated &= " " not in description.label or label_key(description.label) in map(label_key, description.look_alikes)
     return f"the row “{description.label}”" + (f" under “{section}”" if section and repeated else "")

@@ -17,6 +17,7 @@ from extraction.text.folding import squashed
 from extraction.text.scales import ONE, scale_named
 from extraction.values import Evidence, Value, plain
 
+ONE_OF_SEVERAL = "This is the first of several figures under its heading, and their total is printed below them."
 _PAGES_TO_LAY_OUT = 5
 # A shared lesson may have hundreds of anchors, and only the likeliest are tried on a page.
 _ANCHORS_A_PAGE = 24
@@ -38,9 +39,11 @@ def apply_anchor(
     found = sorted(_search(filing, spec, lesson.anchors), key=lambda each: (each.sure, each.score), reverse=True)
     if not found:
         return None
-    best = found[0]
+    # A form may print the same column twice, and total it only once.
+    totalled = (each for each in found if ONE_OF_SEVERAL in each.value.doubts)
+    best = next((each for each in totalled if each.value.text == found[0].value.text), found[0])
     rival = next((each for each in found if not spec.handler.same(each.value.text, best.value.text)), None)
-    if not best.sure:
+    if not best.sure and not best.value.doubts:
         best = replace(best, value=best.value.doubted("The words around it are not quite those that Errata expected."))
     elif rival and rival.sure and (not own or best.score - rival.score < _AS_LIKELY / 10):
         best = replace(best, value=best.value.doubted("The same words lead to another value too."), sure=False)
@@ -88,7 +91,23 @@ def _by_stacked_label(words: AnchorText, spec: FieldSpec, search: AnchorSearch) 
         index = words.stacked(start, below=not anchor.caption) if search.is_stacked_label(phrase.whole.text) else None
         if index is not None and (read := _read_at(words, index, spec, anchor, ())):
             value, end = read
-            yield LessonResult(value, not anchor.tentative and _has_shape(words, index, end, spec, anchor), score=2)
+            total = _total_under(words, index, value, spec, anchor) if anchor.heading else None
+            sure = not (anchor.tentative or total) and _has_shape(words, index, end, spec, anchor)
+            yield LessonResult(
+                value.doubted(ONE_OF_SEVERAL).with_runners_up([total]) if total else value, sure, score=2
+            )
+
+
+def _total_under(words: AnchorText, index: int, first: Value, spec: FieldSpec, anchor: Anchor) -> Value | None:
+    """The total of a column that starts with this figure. A heading does not say which of the two is meant."""
+    amounts = [spec.handler.amount(first.text)]
+    while None not in amounts and (below := words.stacked(index, below=True)) is not None:
+        index, read = below, _read_at(words, below, spec, anchor, ())
+        amount = spec.handler.amount(read[0].text) if read else None
+        if read and amount != amounts[0] and amount == sum(filter(None, amounts)):
+            return read[0]
+        amounts.append(amount)
+    return None
 
 
 def _by_neighbours(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> Iterator[LessonResult]:

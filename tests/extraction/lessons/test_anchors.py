@@ -3,7 +3,8 @@
 import pytest
 
 from extraction.brief import Reach
-from extraction.lessons.kinds import Anchor, AnchorLesson
+from extraction.lessons.find.anchors import ONE_OF_SEVERAL
+from extraction.lessons.kinds import Anchor, AnchorLesson, RowDescription, RowLesson
 from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.learn.merging import consensus
 from extraction.lessons.sentences import describe
@@ -79,6 +80,21 @@ def test_a_figure_under_a_heading_is_found_when_its_row_is_named_anew(room):
 
     taught = room.correct(example("Investor Shares", "$28", "$87", "$152"), "money", 87, Pointer(1))
     assert room.read(example("", "$136", "$425", "$734"), "money", taught).text == "425"
+
+
+def test_the_first_of_several_figures_under_a_heading_is_flagged_and_their_total_offered(room):
+    def read(*rows):
+        order = [[Sheet("Bill plan", ["Gross Amount"], rows[:-1]), Sheet("Order", ["Gross Amount"], rows)]]
+        return room.read(order, "money", [AnchorLesson((Anchor("", heading="Gross Amount"),))])
+
+    alone = read(("May 2024", "$4,310.00"), ("Totals", "$4,310.00"))
+    assert (alone.text, alone.doubts) == ("4310", ())
+    first = read(("May 2024", "$4,310.00"), ("June 2024", "$1,200.00"), ("Totals", "$5,510.00"))
+    assert (first.text, first.doubts, first.runners_up[0].text) == ("4310", (ONE_OF_SEVERAL,), "5510")
+
+
+def test_a_row_that_is_only_a_date_is_described_as_an_example():
+    assert describe(RowLesson((RowDescription("May 2024"),)), "Fee").startswith("Fee is a row such as “May 2024” in")
 
 
 def test_a_dash_before_a_figure_in_a_sentence_is_no_minus_sign(room):

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from extraction.agent.state import NOT_TAUGHT
-from extraction.lessons.apply_brief import SUGGESTED
 from extraction.fields import FieldSpec, FieldType
+from extraction.lessons.apply_brief import SUGGESTED
 from extraction.lessons.kinds import RowDescription, RowLesson
 from memory.facts import authoring
 from memory.facts import decisions as facts
