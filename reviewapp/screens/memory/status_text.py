@@ -63,7 +63,9 @@ def _explain(fact: Fact, policy: Policy, sent_back: str) -> StatusText:
         return StatusText(f"It expired on {day(fact.expires_at)}.", _AS_SUGGESTION)
     match fact.status:
         case FactStatus.ACTIVE:
-            return StatusText(f"It is used, without a flag, until {day(fact.expires_at)}.")
+            return StatusText(
+                f"It is used until {day(fact.expires_at)}.", "Its values have no flag where it is proven."
+            )
         case FactStatus.EXPIRED:
             return StatusText(f"It expired on {day(fact.expires_at)}. {sent_back}".strip(), _AS_SUGGESTION)
         case FactStatus.PENDING:

@@ -78,7 +78,7 @@ def _stats(selected: SelectedRows, states: Mapping[str, int], expiring: int) -> 
             "Active facts",
             cells.count(states[FactStatus.ACTIVE], _search(selected, FactStatus.ACTIVE)),
             f"of {sum(states.values()):,} in all",
-            "Facts that fill values without a flag. States are as of now, so the dates do not apply; a type or an "
+            "Facts that can fill values with no flag. States are as of now, so the dates do not apply; a type or an "
             "issuer selects the facts that are scoped to it. Collections that are switched off are left out.",
         ),
         Stat(
