@@ -13,6 +13,10 @@ from memory.shelf import OpenFiling
 def set_strength(finding: Finding, opened: OpenFiling) -> None:
     """Set `tests_lesson` and `typed`, in place and unsaved."""
     finding.tests_lesson, finding.typed = True, ""
+    if finding.episode.intent == Intent.RUN and opened.filing.wording_uses.filter(field=finding.field, kept=None):
+        # An earlier release counted this suggestion, though nobody had accepted it.
+        finding.tests_lesson = False
+        return
     text, spec = opened.filing.approved.get(finding.field), opened.filing.specs.get(finding.field)
     if not (text and spec and finding.evidence and says_where(finding.lesson)):
         return

@@ -15,7 +15,7 @@ from memory.episodes.finding_strength import set_strength
 from memory.facts.assessment import assess
 from memory.facts.transactions import short_transaction
 from memory.facts.versions import Action, changing, save_version, set_status
-from memory.models import Fact, FactStatus, FactVersion, Filing, Finding, Intent, Policy
+from memory.models import Fact, FactStatus, FactVersion, Filing, Finding, Policy
 from memory.models.facts import RETIRED
 from memory.shelf import OpenFiling, OpenFilings
 from memory.trust.records import record_wording_uses, what_was_kept
@@ -29,32 +29,31 @@ def upgrade_filing(filing: Filing, proposed: Mapping[str, Value], accepted: Cont
         if not (opened := files.get(filing)):
             return
         phrases = first_page_phrases(opened.document)
-        findings = list(filing.findings.filter(standing=True).select_related("episode"))
-        for finding in findings:
-            set_strength(finding, opened)
-            finding.tests_lesson &= finding.episode.intent != Intent.RUN or finding.field in accepted
         worded = {
             name: replace(value, influences=tuple(_with_wording(each, opened, name) for each in value.influences))
             for name, value in proposed.items()
             if name in filing.approved and name in filing.specs
         }
-    with transaction.atomic():
-        # A document that has been reopened meanwhile is recorded afresh when it is approved.
-        if Filing.objects.filter(pk=filing.pk, approved_at=filing.approved_at).update(phrases=phrases):
-            Finding.objects.bulk_update(findings, ["tests_lesson", "typed"])
+        with transaction.atomic():
+            # A document that has been reopened meanwhile is recorded afresh when it is approved.
+            if not Filing.objects.filter(pk=filing.pk, approved_at=filing.approved_at).update(phrases=phrases):
+                return
             record_wording_uses(filing, worded, what_was_kept(filing, worded, accepted))
+        findings = list(filing.findings.filter(standing=True).select_related("episode"))
+        for finding in findings:
+            set_strength(finding, opened)
+    Finding.objects.bulk_update(findings, ["tests_lesson", "typed"])
 
 
 @short_transaction
 def upgrade_fact(fact: Fact) -> None:
     """A fact that no longer earns its place goes to the inbox, or stays there, with the reason."""
     with changing(fact):
-        if fact.status in RETIRED:
+        if fact.status in RETIRED or fact.versions.filter(reason__startswith=_ASSESSED, actor=None).exists():
             return
-        known_broken = fact.backtest["broken"]
         assess(fact)
         is_in_use = fact.status in (FactStatus.ACTIVE, FactStatus.PENDING)
-        if is_in_use and (objection := _objection(fact, known_broken)):
+        if is_in_use and (objection := _objection(fact)):
             set_status(fact, FactStatus.PENDING)
             fact.vouched_for = False
             save_version(fact, Action.SENT_BACK, reason=f"{_ASSESSED} {objection}")
@@ -62,10 +61,11 @@ def upgrade_fact(fact: Fact) -> None:
             save_version(fact, Action.REASSESSED, reason=_ASSESSED)
 
 
-def _objection(fact: Fact, known_broken: int) -> str | None:
-    """A person who approved or wrote the fact knew its old backtest, so only new wrong answers count against it."""
+def _objection(fact: Fact) -> str | None:
+    """A person who approved or wrote the fact saw its backtest then, so only new wrong answers count against it."""
     policy, broken = Policy.current(), fact.backtest["broken"]
-    if broken > known_broken:
+    seen = fact.versions.exclude(actor=None).last()
+    if broken > (seen.backtest["broken"] if seen else 0):
         return f"It gets {broken} approved {'value' if broken == 1 else 'values'} wrong."
     if fact.authored:
         return None
@@ -89,4 +89,4 @@ def _with_wording(influence: Influence, opened: OpenFiling, field: str) -> Influ
         return replace(influence, wording=first)
     reach = Reach.ISSUER if version and version.issuer_pk else Reach.DOC_TYPE
     found = find_value(opened.index, opened.filing.specs[field], source.lesson, reach, opened.baseline(field))
-    return replace(influence, wording=found.wording if found else "")
+    return replace(influence, wording=found.wording if found else first)

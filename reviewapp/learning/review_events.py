@@ -10,7 +10,7 @@ from memory.models import Filing, Issuer
 from memory.playbooks.versions import merge_playbooks
 from memory.upkeep.merging import merge_memory
 from reviewapp.accounts.models import User
-from reviewapp.documents.models import Correction, Document, FieldState, Status
+from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.memory_records import change_of, document_info, source_of
 
@@ -36,8 +36,7 @@ def document_approved(document: Document) -> None:
     filing = recording.admit(
         document_info(document),
         proposed={row.field_id: row.proposed for row in checked},
-        # Reopening used to mark values as accepted, in nobody's name.
-        accepted={row.field_id for row in checked if row.state != FieldState.UNTOUCHED and row.changed_by_id},
+        accepted={row.field_id for row in checked if row.is_reviewed},
         changes=[change_of(each) for each in document.corrections.standing().select_related("user")],
         reviewer=document.decided_by.get_username() if document.decided_by else "",
     )

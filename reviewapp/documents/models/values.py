@@ -100,6 +100,11 @@ class FieldValue(models.Model):
         return msgspec.convert(self.second_look_json, SecondLook) if is_due else None
 
     @property
+    def is_reviewed(self) -> bool:
+        """A person accepted or corrected it. An earlier release marked some values as accepted in nobody's name."""
+        return self.state != FieldState.UNTOUCHED and self.changed_by_id is not None
+
+    @property
     def needs_attention(self) -> bool:
         in_doubt = (self.flagged and self.state == FieldState.UNTOUCHED) or self.second_look is not None
         return self.disputed or (in_doubt and not self.unchecked)

@@ -9,11 +9,13 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.kinds import Place, RowDescription, RowLesson
 from extraction.tables.model import StatementKind
 from memory.episodes import findings
-from memory.facts import authoring, promotion
-from memory.models import Fact, Filing, WordingUse
+from memory.facts import authoring, backtest, promotion
+from memory.learning import learn_from
+from memory.models import Filing, WordingUse
 from memory.scopes import Scope
 from memory.trust.records import wording_records
 from reviewapp.documents.models import FieldState, FieldValue
+from reviewapp.memory_admin import upgrade as jobs
 from tests.documents import row
 from tests.filings import LABELS
 from tests.memory.trust.forms import Forms
@@ -81,20 +83,37 @@ def test_wordings_get_their_records_from_the_values_that_they_gave(taxed):
     assert wording_records(own_fact("tax")) == records
 
 
-def test_suggestions_that_nobody_accepted_stop_counting(taxed):
-    for document in taxed.teach_tax(2019, 2020, 2021)[1:]:
-        document.field_values.update(state=FieldState.UNTOUCHED)
+@pytest.mark.parametrize("unseen", [{"state": FieldState.UNTOUCHED}, {"changed_by": None}])
+def test_suggestions_that_nobody_accepted_stop_counting(taxed, unseen):
+    _, *suggested = taxed.teach_tax(2019, 2020, 2021)
+    FieldValue.objects.filter(document__in=suggested).update(**unseen)
+    WordingUse.objects.all().delete()
     upgrade(taxed)
+    for document in suggested:
+        learn_from(str(document.pk))
 
     assert (own_fact("tax").status, own_fact("tax").support) == ("pending", 1)
 
 
-def test_a_written_fact_whose_wrong_answers_went_uncounted_goes_to_the_inbox(taxed):
+def test_one_odd_document_does_not_stop_it_and_a_second_run_adds_no_version(team, coincidence, monkeypatch):
+    real, first = jobs.upgrade_filing, Filing.objects.exclude(approved_at=None).earliest("pk")
+    monkeypatch.setattr(jobs, "upgrade_filing", lambda filing, *rest: 1 / 0 if filing == first else real(filing, *rest))
+    upgrade(team)
+    version = own_fact("buyer").versions.last()
+    upgrade(team)
+
+    assert own_fact("buyer").versions.last() == version
+    assert version.reason.startswith("An upgrade")
+
+
+def test_a_written_fact_whose_wrong_answers_went_uncounted_goes_to_the_inbox(taxed, monkeypatch):
     taxed.teach_tax(2019)
     lesson = RowLesson((RowDescription(LABELS["revenue"], Place(StatementKind.INCOME)),))
     spec, scope = FieldSpec("tax", "Tax", FieldType.MONEY), Scope(doc_type="annual_report")
-    fact = authoring.write(lesson, field=spec, scope=scope, actor=taxed.admin)
-    Fact.objects.filter(pk=fact.pk).update(backtest={"fixed": 0, "broken": 0, "unchanged": 1, "trials": []})
+    with monkeypatch.context() as released:
+        released.setattr(backtest, "wrong_result", lambda *given, **named: None)
+        fact = authoring.write(lesson, field=spec, scope=scope, actor=taxed.admin)
+    assert fact.versions.last().backtest["broken"] == 0
     upgrade(taxed)
 
     fact.refresh_from_db()
