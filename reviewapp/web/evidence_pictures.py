@@ -1,7 +1,7 @@
 """Small pictures of evidence: the lines of a page that matter, with the value marked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO
 from urllib.parse import urlencode
 from uuid import UUID
@@ -32,6 +32,8 @@ class Picture:
     url: str
     page: int
     description: str
+    # For a sum: a picture of each other page that has one of its terms.
+    others: tuple["Picture", ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,12 @@ class _Cut:
 def picture_of(document_id: UUID | None, evidence: Evidence | None) -> Picture | None:
     if document_id is None or evidence is None:
         return None
+    elsewhere = {each.page: each for each in evidence.addends if each.page != evidence.figure.page}
+    others = (_of_one_page(document_id, Evidence(each, addends=evidence.addends)) for each in elsewhere.values())
+    return replace(_of_one_page(document_id, evidence), others=tuple(others))
+
+
+def _of_one_page(document_id: UUID, evidence: Evidence) -> Picture:
     figure = evidence.figure
 
     def on_the_page(spots: Iterable[Spot | None]) -> list[str]:
@@ -58,7 +66,7 @@ def picture_of(document_id: UUID | None, evidence: Evidence | None) -> Picture |
         return [",".join(f"{min(max(side, 0), 1):.4f}" for side in box) for box in boxes]
 
     query = {
-        "mark": on_the_page([figure, *evidence.addends]),
+        "mark": on_the_page(dict.fromkeys([figure, *evidence.addends])),
         "near": on_the_page([evidence.row, evidence.column]),
         "note": on_the_page([evidence.scale_note]),
     }

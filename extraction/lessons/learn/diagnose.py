@@ -198,6 +198,9 @@ def _cause(filing: FilingIndex, spec: FieldSpec, explanation: Explanation, shown
     kind = explanation.lessons[0].kind
     if not (spec.type.is_numeric and shown.evidence and shown.amount and explanation.evidence):
         return kind
+    if shown.evidence.addends:
+        # A sum's figure is only its first term, so taking that term alone is no change of scale.
+        return kind
     was, now = shown.evidence.figure, explanation.evidence.figure
     if was.page == now.page and was.box.hits(now.box) and kind != Kind.FORMULA:
         return Kind.SIGN if shown.amount == -Decimal(corrected) else Kind.SCALE

@@ -1,15 +1,19 @@
+import re
 from dataclasses import replace
+
+from django.urls import reverse
 
 from extraction.capture import figures_on
 from extraction.lessons.find.formulas import MIXED_PERIODS
 from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.sentences import describe_all
 from extraction.values import Evidence
+from memory.models import Episode
 from tests.documents import Api
 from tests.extraction.lessons.teaching import MILLION, report
 from tests.filings import Sheet
 from tests.reviewapp.screens.filings import box_of, save
-from tests.team import figures, own_fact, proposed
+from tests.team import amount, figures, own_fact, proposed
 
 EBITDA = (
     "Ebitda is “Operating income” in the income statement, plus “Depreciation and other” in the cash flow statement."
@@ -95,12 +99,27 @@ def test_a_sum_shift_clicked_across_pages_fills_the_next_filing_and_becomes_a_fa
     assert (own_fact("ebitda").sentence, own_fact("ebitda").support) == (EBITDA, 2)
 
 
-def test_the_api_sums_and_teaches_across_pages(team):
+def taught_through_the_api(team):
     team.add_field("ebitda")
     first = team.receive(2021)
     (income, depreciation), _ = terms_of(first, 2021)
     body = {"page": 2, "boxes": [income["box"]], "elsewhere": [depreciation]}
     Api(team.reviewer).ok("POST", f"/documents/{first.pk}/fields/ebitda/capture", body)
     team.finish(first)
-    second = team.receive(2022)
+    return team.receive(2022)
+
+
+def test_the_api_sums_and_teaches_across_pages(team):
+    second = taught_through_the_api(team)
     assert proposed(second, "ebitda").amount == terms_of(second, 2022)[1]
+
+
+def test_a_sum_corrected_to_its_first_term_is_a_wrong_row_and_not_a_wrong_scale(team):
+    team.finish(taught_through_the_api(team), ebitda=amount("operating_income", 2022))
+    assert Episode.objects.filter(field="ebitda").latest("pk").cause == "row"
+
+
+def test_the_evidence_for_a_sum_pictures_each_page_that_has_a_term(team, client_for):
+    team.finish(taught_through_the_api(team))
+    page = client_for(team.admin).get(reverse("memory:fact", args=[own_fact("ebitda").pk]))
+    assert re.findall(r'<img class="crop" [^>]*alt="Page (\d)', page.text) == ["2", "4", "2", "4"]
