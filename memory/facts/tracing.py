@@ -54,8 +54,9 @@ def trace(fact: Fact, version: int | None, used_for: Mapping[int, Collection[int
         keys.update(fact.findings.filter(kind=fact.kind).values_list("key", flat=True))
     found, others = findings_near(fact, footprint.issuers), versions_near(fact, footprint.issuers)
     lesson = TracedLesson(fact, version, footprint, frozenset(keys) - present)
+    borrowed = _borrowed(lesson, found, present)
     while True:
-        lesson = _with_twins(_with_findings(lesson, found, present), found, others)
+        lesson = _with_twins(_with_findings(lesson, found, present, borrowed), found, others)
         if not (more := _other_names(lesson, found, others) - lesson.keys - present):
             return lesson
         lesson = replace(lesson, keys=lesson.keys | more)
@@ -74,9 +75,25 @@ def _issuers_of(
     return frozenset({*named, *(pk for each in versions for pk in used_for.get(each.number, ()))})
 
 
-def _with_findings(lesson: TracedLesson, found: Collection[FindingRow], present: frozenset[str]) -> TracedLesson:
+def _borrowed(lesson: TracedLesson, found: Collection[FindingRow], present: frozenset[str]) -> set[int]:
+    """Findings of what the fact still says, left outside its scope, which exist only because it was suggested there.
+
+    An issuer whose own correction teaches the same has the lesson in its own right.
+    """
+    scope = lesson.footprint.scope
+    reached = [scope] if lesson.fact.authored else [replace(scope, doc_type=each) for each in scope.related_types]
+    same = [each for each in found if each.keys & present]
+    outside = [each for each in same if not any(inside.covers(each.scope) for inside in reached)]
+    borrowers = {each.scope.issuer_id for each in outside if _was_taught_by(each, lesson)}
+    borrowers -= {each.scope.issuer_id for each in same if not each.suggested_by}
+    return {each.pk for each in outside if each.scope.issuer_id in borrowers}
+
+
+def _with_findings(
+    lesson: TracedLesson, found: Collection[FindingRow], present: frozenset[str], borrowed: Collection[int]
+) -> TracedLesson:
     """An episode's findings of one rank make one explanation, such as a scale and a sign. The rest are rivals."""
-    teaching = {each.pk: each for each in found if each.keys & lesson.keys}
+    teaching = {each.pk: each for each in found if each.keys & lesson.keys or each.pk in borrowed}
     episodes = frozenset(each.episode_id for each in teaching.values())
     explanations = {(each.episode_id, each.rank) for each in teaching.values()}
     beside = [each for each in found if each.episode_id in episodes and each.pk not in teaching]

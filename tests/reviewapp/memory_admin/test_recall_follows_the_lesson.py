@@ -247,6 +247,19 @@ class TestOneVersion:
 
         assert cash_of(inside, outside) == [stock(2019), reopened(2019)]
 
+    def test_values_outside_a_narrower_scope_do_not_vouch_for_one_another(self, team, admin):
+        teachers = [teach_stock_as_cash(team, 2019, issuer) for issuer in (ALDER, BIRCH)]
+        suggested = [teach_stock_as_cash(team, year, CEDAR) for year in (2020, 2021)]
+        filled = teach_stock_as_cash(team, 2022, BIRCH)
+        fact = wide_fact("cash")
+        Api(admin).ok("PATCH", f"/facts/{fact.pk}", {"scope": {"issuer_id": teachers[0].issuer_id}})
+
+        recall(team, fact, only_version=1)
+
+        assert cash_of(*suggested) == [reopened(2020), reopened(2021)]
+        assert cash_of(*teachers, filled) == [stock(2019), stock(2019), stock(2022)]
+        assert not resting(fact, 1)
+
     def test_a_version_that_is_still_in_force_or_unknown_is_refused(self, team, admin):
         api, fact = Api(admin), write_cash_fact(admin)
         answers = [api.call("POST", f"/facts/{fact.pk}/recall", {"reason": "No.", "only_version": n}) for n in (1, 9)]
