@@ -1,7 +1,7 @@
 """Building the brief for one run from facts, episodes, the issuer's summary and the playbook."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from extraction.brief import Advice, Brief
 from extraction.lessons.kinds import LOCATING, Kind
@@ -12,7 +12,7 @@ from memory.brief.text import write_text
 from memory.playbooks.lookup import for_brief, plan_for
 from memory.scopes import Scope
 from memory.trust.precedents import Precedents
-from memory.trust.proven import proven_wordings
+from memory.trust.proven import with_proof
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +34,7 @@ def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) ->
     summary_and_plan = start_query(lambda: (summary_for(scope.issuer_id), plan_for(scope)))
     items, unused = select_advice(scope, request.fields, collections=request.collections, only=only)
     precedents = Precedents(scope, request.phrases)
-    trusted = [item.fact for item in items if item.fact and not item.advice.influence.suggestion]
-    proven = proven_wordings(trusted, precedents)
-    advice = tuple(
-        replace(item.advice, proven=proven.get(item.fact.pk)) if item.fact else item.advice for item in items
-    )
+    advice = with_proof(items, precedents)
     shapes = precedents.shapes({each.field for each in advice if each.rule["kind"] in LOCATING})
     labels = precedents.labels() if any(each.rule["kind"] == Kind.ANCHOR for each in advice) else ()
     summary, plan = summary_and_plan.result()

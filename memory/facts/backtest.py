@@ -28,6 +28,8 @@ from memory.issuers.registry import find_issuer
 from memory.models import Fact, FactStatus, Filing, Finding, Policy
 from memory.scopes import WIDE, Scope
 from memory.shelf import OpenFiling, OpenFilings
+from memory.trust.precedents import Precedents
+from memory.trust.proven import with_proof
 
 # The number that a fact goes by while it is only being tried, so that trying one uses up no real number.
 ON_TRIAL = -1
@@ -133,7 +135,9 @@ def backtest_fact(fact: Fact, files: OpenFilings | None = None) -> Backtest:
 
 def advice_in_force(filing: Filing, fields: Sequence[str]) -> list[Advice]:
     """What a brief gives an approved document, without the suggestions that only the document itself bears out."""
-    return [item.advice for item in select_advice(Scope.of(filing), fields, only=_taught_elsewhere(filing))[0]]
+    items, _ = select_advice(Scope.of(filing), fields, only=_taught_elsewhere(filing))
+    # Proof decides whether a fact or a suggestion gives a value on which they agree, and so which one answers for it.
+    return list(with_proof(items, Precedents(Scope.of(filing), filing.phrases)))
 
 
 def compare(

@@ -48,6 +48,16 @@ def test_a_wrong_fact_written_in_place_of_a_taught_one_breaks_its_values(taxed):
     assert counts(fact_editing.backtest_draft(rule_changed(own_fact("tax"), STOCK_ROW))) == (0, 3, 0)
 
 
+def test_a_fact_answers_for_a_wrong_value_that_it_gives_in_place_of_an_unproven_one(taxed):
+    taxed.finish(taxed.receive(2014))
+    taxed.teach_tax(2016, 2018)
+    fact = own_fact("tax")
+    wide = authoring.write(TAX_ROW, field=TAX, scope=Scope(), actor=taxed.admin)
+    assert (fact.status, recorded(wide)) == ("pending", (0, 0, 3))
+
+    assert counts(fact_editing.backtest_draft(rule_changed(fact, TAX_ROW), in_place_of=fact)) == (0, 1, 2)
+
+
 def test_a_preview_leaves_no_trace(taxed):
     taxed.teach_tax(2019, 2020)
     fact = own_fact("tax")
