@@ -7,12 +7,11 @@ from extraction.brief import Advice, Brief
 from extraction.lessons.kinds import LOCATING, Kind
 from memory.brief.queries import summary_for
 from memory.brief.query_threads import start_query
-from memory.brief.selection import select_advice
+from memory.brief.selection import select_advice, with_proof
 from memory.brief.text import write_text
 from memory.playbooks.lookup import for_brief, plan_for
 from memory.scopes import Scope
 from memory.trust.precedents import Precedents
-from memory.trust.proven import with_proof
 
 
 @dataclass(frozen=True, slots=True)

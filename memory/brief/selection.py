@@ -10,6 +10,8 @@ from memory import hooks
 from memory.brief.queries import BriefItem, episodes_for, facts_for
 from memory.brief.query_threads import start_query
 from memory.scopes import Scope
+from memory.trust.precedents import Precedents
+from memory.trust.proven import proven_wordings
 
 _SUGGESTIONS_A_FIELD = 8
 
@@ -27,6 +29,13 @@ def select_advice(
     checked = list(_with_reasons_to_omit(sorted(facts.result() + episodes, key=_precedence), only))
     used = [item for item, reason in checked if not reason]
     return used, [item.omitted(reason) for item, reason in checked if reason]
+
+
+def with_proof(items: Sequence[BriefItem], precedents: Precedents) -> tuple[Advice, ...]:
+    """Their advice, in which each trusted fact says which of its wordings are proven."""
+    trusted = [item.fact for item in items if item.fact and not item.advice.influence.suggestion]
+    proven = proven_wordings(trusted, precedents)
+    return tuple(replace(item.advice, proven=proven.get(item.fact.pk)) if item.fact else item.advice for item in items)
 
 
 def _precedence(item: BriefItem) -> tuple[object, ...]:

@@ -20,7 +20,7 @@ from extraction.lessons.kinds import LOCATING, IdentityLesson, Kind, lesson_from
 from extraction.lessons.learn.blame import wrong_result
 from extraction.text.equality import same_text
 from memory.advice import advice_from_fact
-from memory.brief.selection import select_advice
+from memory.brief.selection import select_advice, with_proof
 from memory.facts.sampling import documents_of, sample
 from memory.facts.teachers import taught_by_issuers_of
 from memory.facts.transactions import read_each
@@ -29,7 +29,6 @@ from memory.models import Fact, FactStatus, Filing, Finding, Policy
 from memory.scopes import WIDE, Scope
 from memory.shelf import OpenFiling, OpenFilings
 from memory.trust.precedents import Precedents
-from memory.trust.proven import with_proof
 
 # The number that a fact goes by while it is only being tried, so that trying one uses up no real number.
 ON_TRIAL = -1

@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from django.db import connection
 from django.db.models import Q
 
-from extraction.brief import Advice
 from extraction.lessons.kinds import Kind, SignLesson, SignRule
 from extraction.lessons.wordings import wordings_of
 from extraction.text.equality import same_text
-from memory.brief.queries import BriefItem
 from memory.models import Fact, Finding, WordingUse
 from memory.scopes import Scope
 from memory.trust.precedents import Precedents
@@ -56,14 +54,7 @@ class _Record:
         return all(self.results) and len(self.issuers - {None}) >= _SEVERAL
 
 
-def with_proof(items: Sequence[BriefItem], precedents: Precedents) -> tuple[Advice, ...]:
-    """Their advice, in which each trusted fact says which of its wordings are proven."""
-    trusted = [item.fact for item in items if item.fact and not item.advice.influence.suggestion]
-    proven = _proven_wordings(trusted, precedents)
-    return tuple(replace(item.advice, proven=proven.get(item.fact.pk)) if item.fact else item.advice for item in items)
-
-
-def _proven_wordings(facts: Iterable[Fact], precedents: Precedents) -> dict[int, tuple[str, ...]]:
+def proven_wordings(facts: Iterable[Fact], precedents: Precedents) -> dict[int, tuple[str, ...]]:
     """By fact. A fact that needs no proof is left out.
 
     A wording is proven once it has been right for this issuer on this layout, or for several issuers and never wrong.
