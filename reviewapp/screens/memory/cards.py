@@ -33,7 +33,7 @@ class DecisionButton:
 DECISIONS = {
     each.name: each
     for each in (
-        DecisionButton("approve", "approved", "Use it without flagging its values, until it expires."),
+        DecisionButton("approve", "approved", "Use it until it expires, with no flag where it is proven."),
         DecisionButton("reconfirm", "reconfirmed", "It still holds: keep it active for another term."),
         DecisionButton("expire", "expired", "Send it to the inbox now, with a fresh backtest."),
         DecisionButton("decay", "decayed", "It was right once, but no longer: stop using it."),
@@ -73,14 +73,15 @@ def card_of(fact: Fact, *, most_evidence: int) -> FactCard:
     blind = blind_documents()
     backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, blind, is_wide=Scope.of(fact).is_wide)
     against = evidence_against(fact, backtest.values, blind, limit=most_evidence // 2)
+    wordings = [] if fact.kind in _WITHOUT_WORDINGS else wording_records(fact)
     return FactCard(
         fact=fact,
         status_text=status_texts([fact], Policy.current())[fact.pk],
-        reasons=_confidence_reasons(fact, backtest.counts),
+        reasons=_confidence_reasons(fact, backtest.counts, wordings),
         backtest=backtest,
         evidence=against + evidence_in_favour(fact, backtest.values, blind, limit=most_evidence - len(against)),
         decisions=decisions_for(fact.status),
-        wordings=[] if fact.kind in _WITHOUT_WORDINGS else wording_records(fact),
+        wordings=wordings,
         struck_wordings=struck_records(fact),
     )
 
@@ -92,14 +93,14 @@ def decisions_for(*statuses: str) -> list[DecisionButton]:
     return [each for each in DECISIONS.values() if any(offered(each.name, status) for status in statuses)]
 
 
-def _confidence_reasons(fact: Fact, backtest: Backtest) -> list[ConfidenceReason]:
+def _confidence_reasons(fact: Fact, backtest: Backtest, wordings: list[WordingRecord]) -> list[ConfidenceReason]:
     if backtest.broken:
         tested = ConfidenceReason(f"It breaks {backtest.broken} approved value{pluralize(backtest.broken)}.", False)
     elif backtest.fixed or backtest.unchanged:
         tested = ConfidenceReason("It breaks no approved value.", True)
     else:
         tested = ConfidenceReason("There was no approved document to test it on.", False)
-    return [_tests_passed(fact), _overrulings(fact), tested]
+    return [_tests_passed(fact), _overrulings(fact, wordings), tested]
 
 
 def _tests_passed(fact: Fact) -> ConfidenceReason:
@@ -111,9 +112,12 @@ def _tests_passed(fact: Fact) -> ConfidenceReason:
     return ConfidenceReason(text, not tests.wrong)
 
 
-def _overrulings(fact: Fact) -> ConfidenceReason:
+def _overrulings(fact: Fact, wordings: list[WordingRecord]) -> ConfidenceReason:
     """Approving or changing a fact closes its contradictions, but they still happened."""
     still_open = list(fact.contradictions.filter(episode__isnull=False).values_list("is_open", flat=True))
+    if not still_open and (overruled := sum(each.overruled for each in wordings)):
+        values = counted(overruled, "value")
+        return ConfidenceReason(f"Reviewers overruled {values} that another fact or a suggestion read this way.", False)
     if not still_open:
         return ConfidenceReason("No reviewer has overruled it.", True)
     count = len(still_open)

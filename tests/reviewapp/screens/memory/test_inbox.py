@@ -54,6 +54,15 @@ def test_a_line_says_what_waits_and_why_and_opens_to_pictures_of_its_evidence(te
     assert any(red > 240 and green > 225 and blue < 190 for _, (red, green, blue) in picture.getcolors(10**6))
 
 
+def test_a_fact_whose_wording_was_overruled_as_another_facts_does_not_claim_a_clean_record(team, admin, browsing):
+    own = team.teach_negative_capex(filings=3)
+    team.finish(team.next_filing(), capital_expenditure=PRINTED)
+    wide = Api(admin).ok("POST", "/facts", {"field": CAPEX, "rule": own.rule})
+    shown = words_of(browsing.get(reverse("memory:fact", args=[wide["id"]])))
+    assert "Reviewers overruled 1 value that another fact or a suggestion read this way." in shown
+    assert "No reviewer has overruled it." not in shown
+
+
 @pytest.mark.parametrize("query", ["", "mark=1,2", "mark=nan,0,1,1", "mark=0.9,0,0.1,1", "mark=0,0,1,1&near=x"])
 def test_a_picture_of_no_place_is_not_found(team, browsing, query):
     address = reverse("memory:picture", args=[team.next_filing().pk, 1])
