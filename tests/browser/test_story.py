@@ -78,4 +78,4 @@ def test_one_correction_makes_the_issuers_next_filing_right(newcomer, tmp_path):
     page.locator("#receipts").get_by_role("link", name="Review").click(timeout=60_000)
     expect(screen.wait().value("revenue")).to_have_text("91,250,000", timeout=60_000)
     screen.select("revenue")
-    expect(screen.card("revenue").locator(".remark.memory")).to_contain_text(re.compile("memory.*thousands"))
+    expect(screen.card("revenue").locator(".remark.memory")).to_contain_text(re.compile("Remembered.*thousands"))
