@@ -30,7 +30,7 @@ from django.core.management import call_command  # noqa: E402
 from benchmarks.accuracy import Label, Scored, chosen_labels, describe, parser_for, share  # noqa: E402
 from extraction.fields import FieldType  # noqa: E402
 from extraction.values import as_amount  # noqa: E402
-from memory.models import Fact, FactStatus, FactVersion  # noqa: E402
+from memory.models import Fact, FactStatus  # noqa: E402
 from reviewapp.accounts.models import User  # noqa: E402
 from reviewapp.accounts.roles import Role  # noqa: E402
 from reviewapp.administration import catalog  # noqa: E402
@@ -102,8 +102,8 @@ def receive(label: Label, pdfs: Path, user: User) -> Document:
 
 def offered(label: Label, row: FieldValue) -> Offered:
     value = row.proposed
-    versions = [(each.fact_id, each.fact_version) for each in value.influences if each.fact_id]
-    confidences = (FactVersion.objects.get(fact=pk, number=number).confidence for pk, number in versions)
+    facts = Fact.objects.filter(pk__in=row.fact_ids)
+    confidences = facts.values_list("confidence", flat=True)
     return Offered(Scored(label, row.field_id, value, value.doubts), row.flagged, min(confidences, default=None))
 
 

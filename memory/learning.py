@@ -46,7 +46,7 @@ def _take_effect(filing: Filing, *, promoting: bool) -> bool:
         _reassess(filing, withdrawn, files)
         if filing.approved_at:
             _learn(filing, files)
-        reassess_used_on(filing, files)
+        reassess_used_on(filing)
         if not filing.approved_at:
             return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
         filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())

@@ -95,20 +95,18 @@ def reassess_under_wider_fact(field: str) -> None:
     _reassess_all(pending, "A wider fact has become active.")
 
 
-def reassess_used_on(filing: Filing, files: OpenFilings) -> None:
+def reassess_used_on(filing: Filing) -> None:
     """A wide fact's confidence counts what became of its values, so it follows an approval that teaches it nothing."""
     wide = Scope.of(filing).covering_facts().filter(WIDE, status__in=IN_USE)
     # A withdrawn approval has lost its uses, so any of them may have changed.
     for fact in wide.filter(uses__filing=filing) if filing.approved_at else wide:
-        if capped_by_judge(fact, tally(fact).confidence) != fact.confidence:
-            _reassess_if_in_use(fact, files, f"Its record has changed with {filing}.")
-
-
-@short_transaction
-def _reassess_if_in_use(fact: Fact, files: OpenFilings, reason: str) -> None:
-    with changing(fact):
-        if fact.status in IN_USE:
-            reassess(fact, files, reason)
+        if (confidence := capped_by_judge(fact, tally(fact).confidence)) == fact.confidence:
+            continue
+        if fact.status == FactStatus.PENDING and not fact.authored:
+            _reassess_if_waiting(fact, f"Its record has changed with {filing}.")
+        else:
+            # What the fact does cannot change, so this is no new version, and outdates nobody's open form.
+            Fact.objects.filter(pk=fact.pk, version=fact.version).update(confidence=confidence)
 
 
 def _reassess_all(facts: QuerySet[Fact], reason: str) -> None:

@@ -94,8 +94,9 @@ def test_the_issuers_that_taught_a_wide_fact_bring_it_to_the_inbox_and_only_anot
 def test_a_wide_facts_confidence_follows_an_approval_that_teaches_it_nothing_and_its_withdrawal(forms):
     for sender, buyer in (("Alder", "Northern Mills"), ("Birch", "Harbour Foods"), ("Cedar", "Quay Motors")):
         forms.teach_buyer(sender, buyer)
+    version = wide_fact("buyer").version
     fourth = forms.teach_buyer("Damson", "Summit Dairy")
-    assert wide_fact("buyer").confidence == Tally(4, 0).confidence
+    assert (wide_fact("buyer").confidence, wide_fact("buyer").version) == (Tally(4, 0).confidence, version)
 
     decisions.reopen(fourth.pk, user=forms.team.admin, reason="A second look.")
     forms.team.settled()
