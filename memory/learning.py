@@ -10,7 +10,7 @@ from memory.episodes.diagnosis import diagnose_filing
 from memory.episodes.findings import record_findings
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts import contradictions
-from memory.facts.promotion import Slot, promote, reassess, reassess_used_on
+from memory.facts.promotion import Slot, follow_review, promote, reassess
 from memory.facts.transactions import field_lock, short_transaction
 from memory.facts.widening import widen
 from memory.models import EpisodeStatus, Fact, Filing, Intent
@@ -46,7 +46,7 @@ def _take_effect(filing: Filing, *, promoting: bool) -> bool:
         _reassess(filing, withdrawn, files)
         if filing.approved_at:
             _learn(filing, files)
-        reassess_used_on(filing)
+        follow_review(filing)
         if not filing.approved_at:
             return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
         filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())

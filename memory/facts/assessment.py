@@ -24,9 +24,10 @@ def evidence_for(fact: Fact) -> QuerySet[Finding]:
     standing = fact.findings.filter(standing=True) if fact.pk else Finding.objects.none()
     # A fact learned from many issuers has findings with many wordings, and so many keys.
     is_widened = Scope.of(fact).is_wide and not fact.authored
-    return (
-        standing.filter(refuted_by=None).exclude(key__in=fact.struck) if is_widened else standing.filter(key=fact.key)
-    )
+    if not (is_widened and fact.pk):
+        return standing.filter(key=fact.key)
+    taken_out = exceptions_to(fact).filter(episode=None).values_list("issuer", flat=True)
+    return standing.filter(refuted_by=None).exclude(key__in=fact.struck).exclude(issuer__in=taken_out)
 
 
 def count_support(fact: Fact) -> int:

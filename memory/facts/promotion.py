@@ -10,14 +10,14 @@ from extraction.fields import FieldSpec
 from extraction.lessons.kinds import LOCATING, Kind, Lesson
 from extraction.lessons.learn.merging import merged, wordings
 from extraction.lessons.wordings import without_wordings
-from memory.facts.assessment import assess, count_support, evidence_for, tally, update_confidence
-from memory.facts.backtest import Backtest, backtest_fact
+from memory.facts.assessment import assess, count_support, evidence_for, update_confidence
+from memory.facts.backtest import Backtest, BacktestValue, backtest_fact
 from memory.facts.confidence import earned_status
-from memory.facts.judging.verdicts import capped_by_judge, held_for_judge
+from memory.facts.judging.verdicts import held_for_judge
 from memory.facts.transactions import field_lock, short_transaction
 from memory.facts.versions import Action, changing, save, save_version, set_lesson, set_status
 from memory.models import Fact, FactStatus, Filing, Finding, Policy
-from memory.models.facts import BLOCKED, IN_USE, RETIRED
+from memory.models.facts import BLOCKED, RETIRED
 from memory.scopes import WIDE, Scope, is_resting
 from memory.shelf import OpenFilings
 from memory.trust.support import supporting
@@ -95,18 +95,30 @@ def reassess_under_wider_fact(field: str) -> None:
     _reassess_all(pending, "A wider fact has become active.")
 
 
-def reassess_used_on(filing: Filing) -> None:
-    """A wide fact's confidence counts what became of its values, so it follows an approval that teaches it nothing."""
-    wide = Scope.of(filing).covering_facts().filter(WIDE, status__in=IN_USE)
-    # A withdrawn approval has lost its uses, so any of them may have changed.
-    for fact in wide.filter(uses__filing=filing) if filing.approved_at else wide:
-        if (confidence := capped_by_judge(fact, tally(fact).confidence)) == fact.confidence:
-            continue
-        if fact.status == FactStatus.PENDING and not fact.authored:
-            _reassess_if_waiting(fact, f"Its record has changed with {filing}.")
-        else:
-            # What the fact does cannot change, so this is no new version, and outdates nobody's open form.
-            Fact.objects.filter(pk=fact.pk, version=fact.version).update(confidence=confidence)
+def follow_review(filing: Filing) -> None:
+    """Update the facts whose backtest or confidence counts a document, though it taught them nothing."""
+    facts = Scope.of(filing).covering_facts().exclude(status__in=RETIRED)
+    # A withdrawn approval has lost its uses, so any wide fact's record may have changed.
+    used = WIDE & Q(pk__in=filing.uses.values("fact")) if filing.approved_at else WIDE
+    for fact in facts.filter(used | Q(backtest__trials__contains=[{"document": filing.key}])):
+        before, stored = (fact.backtest, fact.confidence), Backtest.from_json(fact.backtest)
+        trials = tuple(each for each in stored.trials if each.document != filing.key or _stands(each, fact, filing))
+        if trials != stored.trials:
+            fact.backtest = Backtest.counting(trials, trials=trials, ran_at=stored.ran_at).to_json()
+        update_confidence(fact)
+        if before != (fact.backtest, fact.confidence):
+            # What the fact does is unchanged, so this is no new version, and outdates nobody's open form.
+            unchanged = Fact.objects.filter(pk=fact.pk, version=fact.version)
+            unchanged.update(backtest=fact.backtest, confidence=fact.confidence)
+            if fact.status in _WAITING and not fact.authored:
+                _reassess_if_waiting(fact, f"Its record has changed with {filing}.")
+
+
+def _stands(trial: BacktestValue, fact: Fact, filing: Filing) -> bool:
+    """Whether the value that the backtest compared with is still the approved one."""
+    if fact.kind == Kind.IDENTITY:
+        return filing.approved_at is not None
+    return fact.field in filing.approved and filing.approved[fact.field] == trial.approved
 
 
 def _reassess_all(facts: QuerySet[Fact], reason: str) -> None:

@@ -33,7 +33,8 @@ def _second_look(document: Document, row: FieldValue, due: SecondLook | None, ne
     if due is None:
         return new if opened or document.touched or document.claimed_by_id else None
     if opened and opened >= row.moved_in:
-        return SecondLook(due.reason, new.was)
+        # A value that was taken back keeps that reason for its first change only.
+        return due if same_text(due.was, new.was) else new
     # Nobody saw the value in between, so what counts is how this one differs from the one before that.
     return None if due.reason == CHANGED and same_text(due.was, row.text) else due
 

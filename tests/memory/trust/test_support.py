@@ -1,10 +1,15 @@
-from extraction.fields import FieldType
+from extraction.fields import FieldSpec, FieldType
+from extraction.lessons.kinds import Place, RowDescription, RowLesson
+from extraction.tables.model import StatementKind
+from memory.facts import authoring
 from memory.facts.assessment import tally
 from memory.facts.confidence import Tally
+from memory.facts.decisions import set_exception
 from memory.models import Fact, Finding
+from memory.scopes import Scope
 from reviewapp.workflow import decisions
 from tests.documents import approve, row
-from tests.filings import Sheet
+from tests.filings import LABELS, Sheet
 from tests.team import ISSUERS, amount, own_fact, wide_fact
 
 COVER = [
@@ -112,3 +117,22 @@ def test_a_wrong_answer_for_an_issuer_lowers_a_wide_facts_confidence_even_if_it_
 
     assert tally(wide_fact("buyer")).wrong == 1
     assert wide_fact("buyer").confidence == tally(wide_fact("buyer")).confidence < 0.7
+
+
+def test_an_issuer_that_an_admin_took_out_of_a_wide_fact_no_longer_supports_it(forms):
+    alder = forms.teach_buyer("Alder", "Northern Mills").issuer
+    forms.teach_buyer("Birch", "Harbour Foods")
+    fact = set_exception(wide_fact("buyer"), alder, excepted=True, actor=forms.team.admin)
+
+    assert (wide_fact("buyer").support, tally(fact)) == (1, Tally(1, 0))
+
+
+def test_a_reopened_document_leaves_the_backtest_of_a_fact_that_it_taught_nothing(team):
+    odd = team.finish(team.receive(2019), cash="7000000")
+    lesson = RowLesson((RowDescription(LABELS["cash"], Place(StatementKind.BALANCE)),))
+    spec, scope = FieldSpec("cash", "Cash", FieldType.MONEY), Scope(odd.issuer_id, "annual_report")
+    assert authoring.write(lesson, field=spec, scope=scope, actor=team.admin).backtest["broken"] == 1
+
+    decisions.reopen(odd.pk, user=team.admin, reason="A typo.")
+    team.settled()
+    assert (own_fact("cash").backtest["broken"], own_fact("cash").backtest["trials"]) == (0, [])

@@ -3,6 +3,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from memory.facts import authoring
 from memory.facts import decisions as facts
 from reviewapp.base.errors import ConflictError
 from reviewapp.catalog.models import DocumentType, SecondReview
@@ -10,6 +11,7 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import FieldState, FieldValue, Stage, Status
 from reviewapp.documents.models import SecondLook as Look
 from reviewapp.workflow import corrections, decisions
+from reviewapp.workflow.moved_values import CHANGED
 from reviewapp.workflow.rereading import take_back
 from tests.documents import Api, approve, row, type_in
 from tests.team import CAPEX, NEGATIVE, PRINTED, words_of
@@ -43,6 +45,18 @@ def test_a_reopened_field_comes_back_flagged_with_its_old_value_and_why(team, fa
 
     corrections.accept(document.pk, [CAPEX], user=team.reviewer)
     assert decisions.approve(document.pk, user=team.reviewer).status == Status.APPROVED
+
+
+def test_a_value_that_changes_again_does_not_keep_the_reason_for_taking_it_back(team, fact):
+    document, approved_at = team.finish(team.next_filing()), fact.version
+    facts.reject(fact, actor=team.admin)
+    decisions.reopen(document.pk, user=team.admin, reason=WHY, reread=[CAPEX])
+    team.settled()
+    Api(team.reviewer).ok("GET", f"/documents/{document.pk}")
+    authoring.roll_back(fact, approved_at, actor=team.admin)
+    team.settled()
+
+    assert (row(document, CAPEX).text, row(document, CAPEX).second_look) == (NEGATIVE, Look(CHANGED, PRINTED))
 
 
 def test_reopening_for_one_field_neither_moves_nor_accepts_the_others(team, fact):
