@@ -91,7 +91,7 @@ def _last_days(year: int, quarter: int) -> Iterator[Scene]:
 
     question = "Do we count the refits in “Hulls laid down and refitted” as capital expenditure?"
     yield Scene(5, scenes.facts_expire)
-    yield Scene(4.9, partial(scenes.facts_reconfirmed, but_for=OBBLEBY))
+    yield Scene(4.9, partial(scenes.facts_decided, but_for=OBBLEBY))
     yield Scene(4.5, partial(scenes.asked_about, filing=latest(MARROWGATE), question=question))
     annual = report(WRENHAVEN, 4 * year - 1)
     yield Scene(2.5, partial(scenes.reviewed_twice, filing=annual, reviewer=2, mistyped="cash", settled=False))

@@ -20,6 +20,7 @@ from reviewapp.workflow import assignments, decisions, questions
 from reviewapp.workflow.uploads import UploadOptions
 
 TAUGHT_TYPE = "quarterly_report"
+_ADDED_FIELD = "research_and_development"
 
 
 def reviewed(team: DemoTeam, filing: DemoFiling, reviewer: int) -> None:
@@ -71,7 +72,7 @@ def cut_off(team: DemoTeam, filing: DemoFiling) -> None:
 def field_added(team: DemoTeam) -> None:
     catalog.add_field(
         DocumentType.objects.get(name=TAUGHT_TYPE),
-        name="research_and_development",
+        name=_ADDED_FIELD,
         label="Research and development",
         field_type=FieldType.MONEY,
         user=staff(ADMIN),
@@ -82,7 +83,10 @@ def facts_expire(team: DemoTeam) -> None:
     fact_decisions.expire_overdue()
 
 
-def facts_reconfirmed(team: DemoTeam, *, but_for: Company) -> None:
+def facts_decided(team: DemoTeam, *, but_for: Company) -> None:
+    """The admin approves what the added field has taught for all issuers, and reconfirms the expired facts."""
+    for fact in Fact.objects.filter(field=_ADDED_FIELD, issuer=None, status=FactStatus.PENDING):
+        fact_decisions.approve(fact, actor=staff(ADMIN), reason="Its one exception prints no scale.")
     expired = Fact.objects.filter(status=FactStatus.EXPIRED).exclude(issuer__name=but_for.name)
     for fact in expired.order_by("field", "pk"):
         fact_decisions.reconfirm(fact, actor=staff(ADMIN), reason="The latest filings still read this way.")

@@ -144,8 +144,8 @@ def _send_back(rereading: Rereading, recall: Recall, footprint: Footprint, user:
     if not recall.rereadings.filter(_DUE, pk=rereading.pk).exists():
         return  # Another run of the job got here first.
     value = next(iter(shaped_by(field, footprint, document=document.pk)), None)
-    what = f"Version {recall.only_version} of fact" if recall.only_version else "Fact"
-    reason = f"{what} {recall.fact_id} was recalled: {recall.reason}"
+    what = f"version {recall.only_version} of fact" if recall.only_version else "fact"
+    reason = f"The rule behind this value ({what} {recall.fact_id}) was recalled: {recall.reason}"
     is_approved, effect = document.status == Status.APPROVED, Effect.READ_AGAIN
     if is_approved and rereading.choice == Choice.KEEP:
         effect = Effect.KEPT

@@ -47,10 +47,10 @@ def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(
     doc_type = catalog.add_type(name="notice", label="Dividend notice", user=team.admin)
     for name, field_type in {"agent": FieldType.TEXT, "payable": FieldType.DATE, "rate": FieldType.PER_SHARE}.items():
         catalog.add_field(doc_type, name=name, label=name, field_type=field_type, user=team.admin)
-    for issuer in (ALDER, BIRCH):
-        document = team.receive_pages(notice(issuer, "First Harbour Bank", date(2024, 3, 14), "0.45"))
+    for issuer, agent, day, rate in ((ALDER, "First Harbour Bank", 14, "0.45"), (BIRCH, "Old Mill Bank", 21, "0.62")):
+        document = team.receive_pages(notice(issuer, agent, date(2024, 3, day), rate))
         type_and_issuer.identify_as(document.pk, user=team.reviewer, doc_type="notice", issuer=issuer)
-        team.finish(team.settled(document), agent="First Harbour Bank", payable="2024-03-14", rate="0.45")
+        team.finish(team.settled(document), agent=agent, payable=f"2024-03-{day}", rate=rate)
 
     later = team.receive_pages(notice(CEDAR, "Quayside Trust and Savings Company", date(2024, 11, 2), "1.10"))
     assert later.doc_type_id == "notice"

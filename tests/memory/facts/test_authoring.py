@@ -45,7 +45,8 @@ def test_a_written_fact_shows_its_backtest_before_it_is_saved(taxed):
     assert (backtest.fixed, backtest.broken, Fact.objects.count()) == (1, 1, 0)
 
     authoring.write(TAX_ROW, field=TAX, scope=scope, actor=taxed.admin)
-    assert state(taxed.receive(2020, CEDAR)) == (amount("tax", 2020), False)
+    assert state(taxed.receive(2020)) == (amount("tax", 2020), False)
+    assert state(taxed.receive(2020, CEDAR)) == (amount("tax", 2020), True)
     with pytest.raises(FactConflictError, match="already covers"):
         authoring.write(STOCK_ROW, field=TAX, scope=scope, actor=taxed.admin)
 

@@ -1,3 +1,4 @@
+from extraction.lessons.apply_brief import FIRST_PLACE
 from memory.facts import decisions
 from tests.documents import row
 from tests.team import ISSUERS, MILLION, amount, figures, own_fact, proposed, wide_fact
@@ -40,11 +41,14 @@ def test_a_widened_row_is_a_flagged_guess_at_a_new_wording_and_then_learns_it(ta
     decisions.approve(wide_fact("tax"), actor=taxed.admin)
     (guessed,) = taxed.teach_tax(2020, issuer=CEDAR, labels={"tax": "Income tax expense"})
     assert (proposed(guessed, "tax").text, proposed(guessed, "tax").needs_attention) == (amount("tax", 2020), True)
-    assert not proposed(taxed.receive(2020, DAMSON, labels={"tax": "Income tax expense"}), "tax").needs_attention
+    known = proposed(taxed.receive(2020, DAMSON, labels={"tax": "Income tax expense"}), "tax")
+    assert (known.text, known.doubts) == (amount("tax", 2020), (FIRST_PLACE,))
+    assert not proposed(taxed.receive(2024, CEDAR, labels={"tax": "Income tax expense"}), "tax").needs_attention
 
 
 def test_an_issuers_fact_leaves_the_inbox_when_a_wider_one_says_the_same(taxed):
     taxed.teach_tax(2019, 2020)
-    taxed.teach_tax(2020, issuer=BIRCH)
+    for issuer in (BIRCH, CEDAR):
+        taxed.teach_tax(2020, issuer=issuer)
     assert (own_fact("tax").status, wide_fact("tax").status) == ("candidate", "active")
     assert not proposed(taxed.receive(2021), "tax").needs_attention

@@ -74,7 +74,8 @@ def test_a_reopened_document_shows_the_previewed_value_flagged_with_its_old_one(
 
     assert (team.settled(document).open_flags, row(document, "cash").text) == (1, previewed)
     screen = words_of(client_for(team.reviewer).get(reverse("review:document", args=[document.pk])))
-    assert f"Changed from {int(amount('inventory', 2019)):,}. Fact {fact.pk} was recalled: Stock is not cash." in screen
+    why = f"The rule behind this value (fact {fact.pk}) was recalled: Stock is not cash."
+    assert f"Changed from {int(amount('inventory', 2019)):,}. {why}" in screen
 
 
 def test_a_value_in_a_document_that_is_being_read_is_taken_back(team, admin, fact):

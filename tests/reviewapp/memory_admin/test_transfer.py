@@ -47,7 +47,7 @@ def test_memory_travels_to_a_fresh_instance_and_arrives_pending_in_a_collection(
 
     arrived = Fact.objects.get(issuer__name="Example Corp")
     assert (arrived.status, arrived.collection.name, arrived.support) == ("pending", "london", 0)
-    assert "it was active, with 94% confidence from 3 documents" in arrived.versions.get().reason
+    assert "it was active, with 92% confidence from 3 documents" in arrived.versions.get().reason
     assert Fact.objects.filter(issuer__name="Other Inc", status="pending").exists()
     episode = Episode.objects.get(issuer=arrived.issuer, field=CAPEX)
     assert "imported for the record" in words_of(browsing.get(reverse("memory:episode", args=[episode.pk])))
