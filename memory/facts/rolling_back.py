@@ -64,7 +64,7 @@ def _was_vouched_for(earlier: FactVersion) -> bool:
             number = int(back[1])
         elif version.action in _VOUCHING:
             return version.status == FactStatus.ACTIVE
-        elif version.action == Action.REVISED and version.reason != REWORDED:
+        elif version.action == Action.SENT_BACK or (version.action == Action.REVISED and version.reason != REWORDED):
             return False
     return False
 

@@ -6,7 +6,7 @@ from extraction.tables.model import Column, Table
 from extraction.text.labels import identifiers, label_key, relative_years, without_period
 from extraction.text.likeness import likeness
 
-UNSURE_COLUMN = "No column is headed quite as the one that memory expects, so the nearest was taken."
+UNSURE_COLUMN = "No column is headed quite as the one that Errata expected, so the nearest was taken."
 _QUARTER = 3
 
 

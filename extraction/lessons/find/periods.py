@@ -8,7 +8,7 @@ from extraction.lessons.kinds import RowDescription
 from extraction.tables.model import Table
 from extraction.text.dates import Period, parse_period
 
-OTHER_PERIOD = "This table seems to be for another period than the one that memory expects."
+OTHER_PERIOD = "This table seems to be for another period than the one that Errata expected."
 _SAME_PERIOD = timedelta(days=45)
 _CAPTION_LINES = 3
 _BETWEEN_SENTENCES = re.compile(r"(?<=[^A-Z]\.) (?=[A-Z])")
