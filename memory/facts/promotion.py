@@ -1,7 +1,7 @@
 """From repeated findings to a candidate, through its backtest, to the status that its confidence earns."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from copy import copy
 
 from django.db.models import Q, QuerySet
@@ -34,18 +34,21 @@ _WAITING = (FactStatus.CANDIDATE, FactStatus.PENDING)
 def promote(scope: Scope, field: FieldSpec, files: OpenFilings) -> None:
     """Bring one issuer's facts about a field in line with its findings."""
     with field_lock(field.name):
-        for findings in findings_by_slot(scope, field.name, _RECENT_FINDINGS, rivals=LOCATING).values():
+        for findings in by_slot(usable_findings(scope, field.name)[:_RECENT_FINDINGS], rivals=LOCATING).values():
             _promote_group(scope, field, findings, files)
 
 
-def findings_by_slot(
-    scope: Scope, field: str, limit: int | None = None, *, rivals: Container[str] = ()
-) -> dict[Slot, list[Finding]]:
-    """Newest first, without notes or evidence that a person turned down. Kinds that are `rivals` share a slot."""
+def usable_findings(scope: Scope, field: str) -> QuerySet[Finding]:
+    """Newest first, without notes or evidence that a person turned down."""
     findings = Finding.objects.filter(scope.inside(), field=field, standing=True, refuted_by=None)
     findings = findings.exclude(kind=Kind.GUIDANCE).exclude(facts__status__in=RETIRED)
+    return findings.defer("evidence").order_by("-seen_at", "rank")
+
+
+def by_slot(findings: Iterable[Finding], *, rivals: Container[str] = ()) -> dict[Slot, list[Finding]]:
+    """Kinds that are `rivals` share a slot."""
     slots: dict[Slot, list[Finding]] = defaultdict(list)
-    for finding in findings.defer("evidence").order_by("-seen_at", "rank")[:limit]:
+    for finding in findings:
         slots["rivals" if finding.kind in rivals else finding.kind, finding.subject].append(finding)
     return slots
 

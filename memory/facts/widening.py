@@ -1,11 +1,13 @@
 """Widening a lesson to a document type once enough issuers bear it out."""
 
+from collections import Counter, defaultdict
+
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Kind, Lesson
 from extraction.lessons.learn.merging import Consensus, consensus
 from extraction.lessons.wordings import without_wordings, wordings_of
-from memory.facts.promotion import Slot, findings_by_slot, propose, reassess
+from memory.facts.promotion import Slot, by_slot, propose, reassess, usable_findings
 from memory.facts.teachers import wordings_taught
 from memory.facts.transactions import field_lock, short_transaction
 from memory.models import Fact, FactStatus, Finding, Policy
@@ -13,20 +15,22 @@ from memory.scopes import Scope, exceptions_to
 from memory.shelf import OpenFilings
 from memory.trust.support import supporting
 
+_ISSUERS_A_WORDING, _FINDINGS_AN_ISSUER = 20, 10
+
 
 @short_transaction
 def widen(doc_type: str, field: FieldSpec, slots: set[Slot], files: OpenFilings) -> None:
     """`slots` are those that have new evidence."""
     scope = Scope(doc_type=doc_type)
     with field_lock(field.name):
-        for slot, findings in findings_by_slot(scope, field.name).items():
+        for slot, findings in _newest_of_each_wording(scope, field.name).items():
             if slot in slots:
                 _widen_group(scope, field, findings, files)
 
 
 def findings_agreeing_with(fact: Fact) -> list[Finding]:
     """The evidence that widening would give a wide fact today, as far as it is for the wordings that the fact has."""
-    findings = findings_by_slot(Scope.of(fact), fact.field)[fact.kind, fact.subject]
+    findings = _newest_of_each_wording(Scope.of(fact), fact.field)[fact.kind, fact.subject]
     findings = _without_exceptions(findings, fact)
     agreed = _consensus(findings, fact.lesson)
     behind = [findings[index] for index in agreed.behind] if agreed and agreed.continues else []
@@ -34,6 +38,19 @@ def findings_agreeing_with(fact: Fact) -> list[Finding]:
         return behind
     keys = wordings_of(fact.lesson).keys()
     return [each for each in behind if keys & wordings_taught(each.lesson)]
+
+
+def _newest_of_each_wording(scope: Scope, field: str) -> dict[Slot, list[Finding]]:
+    """Every wording, however old, with its newest issuers. More of them would only slow learning as memory grows."""
+    findings = usable_findings(scope, field)
+    counts: dict[str, Counter[int]] = defaultdict(Counter)
+    chosen = []
+    for pk, key, issuer_id, filing_id in findings.values_list("pk", "key", "issuer", "filing"):
+        seen, issuer = counts[key], issuer_id or -filing_id
+        if (issuer in seen or len(seen) < _ISSUERS_A_WORDING) and seen[issuer] < _FINDINGS_AN_ISSUER:
+            seen[issuer] += 1
+            chosen.append(pk)
+    return by_slot(findings.filter(pk__in=chosen))
 
 
 def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:

@@ -54,7 +54,7 @@ def consensus(
 ) -> Consensus | None:
     """What at least `needed` issuers agree on. `taught` pairs an issuer with a lesson of one kind, newest first.
 
-    `taught` must hold all the evidence that still stands: a wording of the `known` lesson stays while that backs it.
+    `taught` must hold every wording that still has evidence: one of the `known` lesson stays while that backs it.
     """
     if not taught:
         return None
