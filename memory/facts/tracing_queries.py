@@ -79,11 +79,13 @@ def findings_near(fact: Fact, issuers: frozenset[int | None] | None) -> list[Fin
 
 
 def versions_near(fact: Fact, issuers: frozenset[int | None] | None) -> list[VersionRow]:
-    """Of the field's other facts that may apply to these issuers."""
+    """Of the field's other facts that may apply to these issuers, or that did at that version."""
     facts = Fact.objects.filter(field=fact.field, subject=fact.subject).exclude(pk=fact.pk)
-    facts = facts if issuers is None else facts.filter(WIDE | _of(issuers))
+    near = Q()
+    if issuers is not None:
+        near = Q(fact__in=facts.filter(WIDE | _of(issuers))) | Q(issuer_pk=None) | Q(issuer_pk__in=issuers)
     in_force = set(facts.exclude(status__in=RETIRED).values_list("pk", "version"))
-    rows = FactVersion.objects.filter(fact__in=facts).values_list(
+    rows = FactVersion.objects.filter(near, fact__in=facts).values_list(
         "fact", "number", "issuer_pk", "authored", "key", Cast("rule", TextField())
     )
     return [

@@ -90,6 +90,8 @@ def _with_notes(report, year):
         rows.append((label.format(year=year, allowance=1234 + 7 * (year - YEARS[0])), *cells(position)))
     sheets = [Sheet(title, [str(year), str(year - 1)], rows, ["(in millions)"]) for title, rows in notes.items()]
     auditor = ("Ash Audit LLP", "Beech Partners LLP", "Cork Review LLP")[year % 3]
+    # A value that an earlier year had would be no new evidence.
+    auditor = auditor.replace("LLP", "Group LLP") if year > YEARS[-1] else auditor
     pages = [*report.pages(), *sheets, [f"Abschlussprüfer gemäß § 318 HGB: {auditor}"]]
     wanted = {name: str(figure(position, year) * MILLION) for position, name in enumerate(ROWS)}
     return pages, wanted | {"auditor": auditor}

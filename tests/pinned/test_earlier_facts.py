@@ -19,6 +19,7 @@ from memory.facts.assessment import evidence_for
 from memory.models import Fact, Finding, Issuer
 from reviewapp.accounts.models import User
 from reviewapp.demo import companies
+from reviewapp.demo.models import Demo
 from reviewapp.demo.reports import Company, report
 from tests.documents import Inbox, assert_history_is_what_was_approved, values
 from tests.instances import Instance
@@ -102,7 +103,7 @@ def without_memory():
 def test_the_demos_facts_fill_a_new_filing_and_gather_evidence(file, team, rolled_back):
     if rolled_back:
         roll_back_to_first_version(team)
-    next_quarter = 4 * Fact.objects.latest("updated_at").updated_at.year
+    next_quarter = 4 * Demo.objects.get().started_at.year
     with each_fact_gains_a_document():
         for name in sorted({fact.issuer.name for fact in issuers_facts()}):
             first, second = (report(COMPANIES[name], next_quarter + later) for later in (0, 1))

@@ -12,6 +12,7 @@ def test_an_earlier_recall_stops_counting_a_document_that_never_left_review(team
     approved, waiting = team.finish(team.receive(2019)), team.receive(2019, BIRCH)
     recall(team, fact)
     Rereading.objects.update(effect=Effect.SENT_BACK)
+    approved.reviews.update(reopened_because=f"Fact {fact.pk} was recalled: Stock is not cash.")
 
     name = "0003_tell_read_again_from_sent_back"
     apps = MigrationLoader(connection).project_state(("governance", name)).apps

@@ -265,3 +265,13 @@ class TestOneVersion:
         answers = [api.call("POST", f"/facts/{fact.pk}/recall", {"reason": "No.", "only_version": n}) for n in (1, 9)]
         assert [each.status_code for each in answers] == [409, 422]
         assert not fact.recalls.exists()
+
+
+def test_a_twin_that_has_since_moved_to_another_issuer_is_followed_into_what_it_shaped(team, admin):
+    cedar, twin = team.receive(2019, CEDAR).issuer_id, write_cash_fact(admin)
+    shaped = team.finish(team.receive(2019))
+    authoring.rescope(twin, Scope(cedar), actor=admin)
+    recall(team, write_cash_fact(admin, issuer_id=shaped.issuer_id))
+
+    assert team.settled(shaped).status == "in_review"
+    assert Fact.objects.get(pk=twin.pk).status == "active"
