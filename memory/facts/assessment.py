@@ -70,8 +70,8 @@ def _tally_of_issuers(fact: Fact, backtest: Backtest, overruled: QuerySet[Contra
     uses = WordingUse.objects.filter(pk__in=uses.exclude(issuer__in=excepted).order_by("-pk")[:_LATEST_USES])
     evidence = evidence_for(fact).filter(tests_lesson=True)
     teachers = _teachers(evidence)
-    right = (_issuers(evidence) | _issuers(uses.filter(kept=True))) - teachers
-    wrong = _issuers(uses.filter(kept=False)) | _issuers(overruled, "episode__filing__key")
+    right = (issuers_of(evidence) | issuers_of(uses.filter(kept=True))) - teachers
+    wrong = issuers_of(uses.filter(kept=False)) | issuers_of(overruled, "episode__filing__key")
     for each in backtest.trials:
         if each.outcome == BacktestOutcome.BROKEN:
             wrong.add(each.issuer_id or each.document)
@@ -90,6 +90,6 @@ def _teachers(evidence: QuerySet[Finding]) -> set[int | str]:
     return set().union(*first.values())
 
 
-def _issuers(rows: QuerySet[Any], document: str = "filing__key") -> set[int | str]:
+def issuers_of(rows: QuerySet[Any], document: str = "filing__key", *, issuer: str = "issuer") -> set[int | str]:
     """A document whose issuer is unknown counts as an issuer of its own."""
-    return {issuer_id or key for issuer_id, key in rows.values_list("issuer", document)}
+    return {issuer_id or key for issuer_id, key in rows.values_list(issuer, document).distinct()}

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from django.db.models import BigIntegerField, F, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Q, QuerySet
 
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
@@ -12,7 +11,7 @@ from extraction.lessons.kinds import IdentityLesson, Kind, lesson_from_json
 from extraction.lessons.learn.blame import wrong_result
 from extraction.lessons.result import LessonResult
 from extraction.values import Value
-from memory.facts.assessment import assess, evidence_for, update_confidence
+from memory.facts.assessment import assess, evidence_for, issuers_of, update_confidence
 from memory.facts.transactions import field_lock, read_each, short_transaction
 from memory.facts.versions import Action, save_version, set_status
 from memory.issuers.registry import find_issuer
@@ -141,15 +140,8 @@ def _contradict(fact: Fact, episode: Episode, filing: Filing, files: OpenFilings
 
 def _must_be_suspended(fact: Fact) -> bool:
     """One contradiction suspends an issuer's fact. A wide fact takes as many issuers as support it, and two or more."""
-    against = _issuers(fact.contradictions.filter(is_open=True, episode__isnull=False), "issuer", "episode__filing")
+    against = issuers_of(fact.contradictions.filter(is_open=True, episode__isnull=False), "episode__filing__key")
     if not Scope.of(fact).is_wide:
         return bool(against)
-    behind = _issuers(evidence_for(fact), "issuer", "filing")
-    behind |= _issuers(fact.uses.filter(kept=True), "filing__issuer", "filing")
+    behind = issuers_of(evidence_for(fact)) | issuers_of(fact.uses.filter(kept=True), issuer="filing__issuer")
     return len(against) >= max(len(behind - against), 2)
-
-
-def _issuers(rows: QuerySet[Any], issuer: str, filing: str) -> set[int]:
-    """The issuers of these rows. A document whose issuer is unknown counts as an issuer of its own."""
-    who = Coalesce(issuer, -F(filing), output_field=BigIntegerField())
-    return set(rows.annotate(who=who).values_list("who", flat=True).distinct())

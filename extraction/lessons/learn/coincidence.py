@@ -2,13 +2,12 @@
 
 from itertools import islice
 
-from extraction.capture import figures_on
 from extraction.fields import FieldSpec
 from extraction.geometry import Spot
 from extraction.layout.running_text import spans_of
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.kinds import AnchorLesson, Kind, Lesson
-from extraction.locate import pages_printing
+from extraction.locate import figures_printing, pages_printing
 from extraction.text.equality import text_key
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
 
@@ -34,8 +33,7 @@ def is_printed_in_many_places(filing: FilingIndex, spec: FieldSpec, text: str, p
     if (amount := spec.handler.amount(text)) is None:
         on_page = len(list(spans_of(filing.anchor_text(page), spec.handler, text)))
     else:
-        digits = significant_digits(amount)
-        on_page = sum(significant_digits(each.number) == digits for each in figures_on(filing.document, page))
+        on_page = len(list(figures_printing(filing.document, page, amount)))
     if on_page > _MOST_PRINTINGS or page_given or _is_telling(spec, text):
         return on_page > _MOST_PRINTINGS
     pages = islice(pages_printing(filing.document, spec.handler, text), _MOST_PRINTINGS + 1)
