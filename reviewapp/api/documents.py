@@ -58,6 +58,8 @@ class DocumentQuery(Schema):
     escalated: bool = Field(False, description=_ONLY)
     flagged: bool = Field(False, description=_ONLY)
     overdue: bool = Field(False, description=_ONLY)
+    due_from: date | None = None
+    due_to: date | None = None
     uploaded_from: date | None = None
     uploaded_to: date | None = None
     q: str = Field("", max_length=300, description="Part of the file's name, or of any of the issuer's names.")

@@ -24,8 +24,11 @@ class DocumentFilter:
     unassigned: bool = False
     stage: str | None = None
     escalated: bool = False
+    without_question: bool = False
     flagged: bool = False
     overdue: bool = False
+    due_from: date | None = None
+    due_to: date | None = None
     priority: int | None = None
     uploaded_from: date | None = None
     uploaded_to: date | None = None
@@ -35,6 +38,12 @@ class DocumentFilter:
 
 def find_documents(wanted: DocumentFilter) -> QuerySet[Document]:
     """Documents in review come in the order they should be worked; any other selection, newest first."""
+    documents = Document.objects.filter(conditions_of(wanted))
+    in_review = list(wanted.statuses) == [Status.IN_REVIEW]
+    return documents.order_by(*QUEUE_ORDER) if in_review else documents.order_by("-uploaded_at")
+
+
+def conditions_of(wanted: DocumentFilter) -> Q:
     conditions = matching(
         status__in=list(wanted.statuses) or None,
         doc_type=storable(wanted.doc_type or ""),
@@ -42,16 +51,17 @@ def find_documents(wanted: DocumentFilter) -> QuerySet[Document]:
         assignee=wanted.assignee_id,
         assignee__isnull=wanted.unassigned or None,
         stage=wanted.stage,
-        escalated=wanted.escalated or None,
+        escalated=False if wanted.without_question else wanted.escalated or None,
         open_flags__gt=0 if wanted.flagged else None,
         due_on__lt=timezone.localdate() if wanted.overdue else None,
+        due_on__gte=wanted.due_from,
+        due_on__lte=wanted.due_to,
         priority=wanted.priority,
     )
-    documents = Document.objects.filter(conditions, on_days("uploaded_at", wanted.uploaded_from, wanted.uploaded_to))
+    conditions &= on_days("uploaded_at", wanted.uploaded_from, wanted.uploaded_to)
     if text := storable(wanted.text).strip():
-        documents = documents.filter(_named(text))
-    in_review = list(wanted.statuses) == [Status.IN_REVIEW]
-    return documents.order_by(*QUEUE_ORDER) if in_review else documents.order_by("-uploaded_at")
+        conditions &= _named(text)
+    return conditions
 
 
 def _named(text: str) -> Q:

@@ -18,12 +18,12 @@ from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Priority
 from reviewapp.documents.search import find_documents
 from reviewapp.screens.queue.forms import ChangeForm
-from reviewapp.screens.queue.worklists import QueueFilterForm, Worklist, counts_of, reviewers, worklists_for
 from reviewapp.web.display import counted, day
 from reviewapp.web.document_lists import PAGE_SIZE, load_for_listing
 from reviewapp.web.form_handling import refusal_as_message
 from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
+from reviewapp.web.worklists import QueueFilterForm, Worklist, counts_of, reviewers, worklists_for
 from reviewapp.workflow import assignments
 
 MOST_AT_ONCE = 2000

@@ -1,19 +1,22 @@
 """The queue's tabs, and the filters that narrow them."""
 
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
 from django.db.models import Count
+from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.catalog.models import DocumentType
-from reviewapp.documents.models import Document, Priority, Stage, Status
+from reviewapp.documents.models import UNDECIDED, Document, Priority, Stage, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
 from reviewapp.web.document_lists import NOBODY
 
 _IN_REVIEW = DocumentFilter(statuses=[Status.IN_REVIEW])
+_UNQUESTIONED = replace(_IN_REVIEW, without_question=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +30,61 @@ class Worklist:
     hidden_when_empty: bool = False
 
 
+# Every undecided document is in exactly one of these. The backlog dashboard counts by them too.
+STAGES = (
+    Worklist(
+        "review",
+        "To review",
+        replace(_UNQUESTIONED, stage=Stage.FIRST),
+        "Documents wait here for their first review, once they have been read.",
+    ),
+    Worklist(
+        "second",
+        "Second review",
+        replace(_UNQUESTIONED, stage=Stage.SECOND),
+        "Documents that need a second reviewer wait here.",
+        "info",
+        hidden_when_empty=True,
+    ),
+    Worklist(
+        "questions",
+        "Questions",
+        replace(_IN_REVIEW, escalated=True),
+        "Documents that a reviewer asked about wait here for an admin.",
+        "warn",
+        hidden_when_empty=True,
+    ),
+    Worklist(
+        "disagreements",
+        "Disagreements",
+        replace(_UNQUESTIONED, stage=Stage.SETTLEMENT),
+        "Documents whose two reviews differ wait here for an admin.",
+        "warn",
+        hidden_when_empty=True,
+    ),
+    Worklist(
+        "reading",
+        "Being read",
+        DocumentFilter(statuses=[Status.QUEUED, Status.EXTRACTING]),
+        "Every upload has been read.",
+        "info",
+        hidden_when_empty=True,
+    ),
+    Worklist(
+        "failed",
+        "Failed",
+        DocumentFilter(statuses=[Status.FAILED]),
+        "Files that cannot be read are listed here.",
+        "danger",
+    ),
+)
+WAITING = Worklist("waiting", "All waiting", DocumentFilter(statuses=UNDECIDED), "Every document has been decided.")
+
+
 def worklists_for(user: User) -> list[Worklist]:
     """The first is the default."""
     return [
-        Worklist("review", "To review", _IN_REVIEW, "Documents wait here once they have been read."),
+        STAGES[0],
         Worklist(
             "mine",
             "Assigned to me",
@@ -39,31 +93,8 @@ def worklists_for(user: User) -> list[Worklist]:
             "info",
             hidden_when_empty=True,
         ),
-        Worklist(
-            "questions",
-            "Questions",
-            replace(_IN_REVIEW, escalated=True),
-            "Documents that a reviewer asked about wait here for an admin.",
-            "warn",
-            hidden_when_empty=True,
-        ),
-        Worklist(
-            "disagreements",
-            "Disagreements",
-            replace(_IN_REVIEW, stage=Stage.SETTLEMENT),
-            "Documents whose two reviews differ wait here for an admin.",
-            "warn",
-            hidden_when_empty=True,
-        ),
-        Worklist(
-            "reading",
-            "Being read",
-            DocumentFilter(statuses=[Status.QUEUED, Status.EXTRACTING]),
-            "Every upload has been read.",
-            "info",
-            hidden_when_empty=True,
-        ),
-        Worklist("failed", "Failed", _having(Status.FAILED), "Files that cannot be read are listed here.", "danger"),
+        *STAGES[1:],
+        WAITING,
         Worklist("approved", "Approved", _having(Status.APPROVED), "Approved documents are listed here."),
         Worklist("rejected", "Rejected", _having(Status.REJECTED), "Rejected documents are listed here."),
         Worklist("all", "All", DocumentFilter(), "Every uploaded document is listed here."),
@@ -82,6 +113,12 @@ def counts_of(worklists: list[Worklist]) -> dict[str, int]:
     return {worklist.key: count(worklist.wanted) for worklist in worklists}
 
 
+def due_days(span: str) -> tuple[date, date]:
+    """The first and last day of "today", or of "week", which runs from today to Sunday."""
+    today = timezone.localdate()
+    return today, today + timedelta(days=6 - today.weekday() if span == "week" else 0)
+
+
 def reviewers() -> list[User]:
     return list(User.objects.filter(is_active=True, role__in=[Role.REVIEWER, Role.ADMIN]))
 
@@ -96,6 +133,9 @@ class QueueFilterForm(forms.Form):
     issuer = forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1)
     flagged = forms.BooleanField(required=False)
     overdue = forms.BooleanField(required=False)
+    due = forms.ChoiceField(
+        required=False, choices=[("", "Any due date"), ("today", "Due today"), ("week", "Due this week")]
+    )
 
     def __init__(self, data: Any, people: list[User]) -> None:
         super().__init__(data)
@@ -108,6 +148,7 @@ class QueueFilterForm(forms.Form):
         self.is_valid()
         chosen = self.cleaned_data
         assignee = chosen.get("assignee") or ""
+        due_from, due_to = due_days(chosen["due"]) if chosen.get("due") else (None, None)
         return replace(
             wanted,
             text=chosen.get("q", ""),
@@ -118,6 +159,8 @@ class QueueFilterForm(forms.Form):
             priority=chosen.get("priority"),
             flagged=chosen.get("flagged", False),
             overdue=chosen.get("overdue", False),
+            due_from=due_from,
+            due_to=due_to,
         )
 
     def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
