@@ -63,6 +63,9 @@ def approve(
         review = _end_stage(
             document, rows, user, ReviewOutcome.APPROVED, reason if objections or reviewed_elsewhere else ""
         )
+        if reviewed_elsewhere:
+            review.imported = True
+            review.save(update_fields=["imported"])
         (_approve_finally if reviewed_elsewhere else _advance)(document, rows, review)
     return document
 

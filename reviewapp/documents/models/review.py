@@ -42,6 +42,8 @@ class Review(models.Model):
     unchecked = ArrayField(models.TextField(), default=list)
     finished_at = models.DateTimeField(default=timezone.now, db_index=True)
     seconds = models.FloatField(default=0)
+    # It came from a sheet of values that were checked elsewhere, so nobody reviewed the document in Errata.
+    imported = models.BooleanField(default=False)
 
     # On a first review that a second one followed: how many values both checked, and which of them were wrong.
     rechecked = models.PositiveSmallIntegerField(null=True)
