@@ -10,8 +10,9 @@ from memory.scopes import resting_facts, with_resting
 from reviewapp.base.errors import NotFoundError
 from reviewapp.base.queries import matching
 from reviewapp.memory_admin.second_review_filter import visible_episodes
+from reviewapp.memory_admin.waiting_facts import awaiting_decision, expiring_soon
 
-RESTING = "resting"
+RESTING, WAITING, EXPIRING = "resting", "waiting", "expiring"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +39,9 @@ def get_fact(fact_id: int) -> Fact:
 def find_facts(filters: Filters) -> QuerySet[Fact]:
     """A fact that rests is found by the status `RESTING`, and not by the one that it will resume."""
     wanted, rests = asdict(filters), resting_facts()
-    if filters.status == RESTING:
-        return all_facts().filter(matching(**wanted | {"status": ""}), rests)
+    groups = {RESTING: rests, WAITING: Q(pk__in=awaiting_decision()), EXPIRING: Q(pk__in=expiring_soon())}
+    if filters.status in groups:
+        return all_facts().filter(matching(**wanted | {"status": ""}), groups[filters.status])
     return all_facts().filter(matching(**wanted), ~rests if filters.status else Q())
 
 

@@ -11,7 +11,7 @@ from memory.embeddings import EmbedderUnavailableError
 from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.text import storable
-from reviewapp.memory_admin.lookup import RESTING, Filters, find_episodes, find_facts
+from reviewapp.memory_admin.lookup import EXPIRING, RESTING, WAITING, Filters, find_episodes, find_facts
 from reviewapp.screens.memory.cards import decisions_for
 from reviewapp.web.form_handling import whole_number
 from reviewapp.web.labels import Labels, replace_words
@@ -21,15 +21,22 @@ from reviewapp.web.permissions import requires
 _PAGE_SIZE = 50
 _CLOSEST = 10
 _LONGEST_QUERY = 300
+_FACT_STATES = (
+    *FactStatus.choices,
+    (RESTING, "Resting"),
+    (WAITING, "Awaiting a decision"),
+    (EXPIRING, "Expiring soon"),
+)
 _OTHER_STATES = ((EpisodeStatus.DRAFT, "Not yet approved"), (EpisodeStatus.WITHDRAWN, "Withdrawn or imported"))
 
 
 @requires(Permission.READ, "GET")
 def facts(request: HttpRequest) -> HttpResponse:
     filters = _filters(request)
-    context = _searched(request, find_facts(filters).order_by("-updated_at", "-pk"), filters)
+    found = find_facts(filters).order_by("-updated_at", "-pk")
+    context = _searched(request, found.exclude(collection__enabled=False) if request.GET.get("on") else found, filters)
     shown = {fact.status for fact in (*context["page"], *context["closest"])}
-    context |= {"statuses": [*FactStatus.choices, (RESTING, "Resting")], "decisions": decisions_for(*shown)}
+    context |= {"statuses": _FACT_STATES, "decisions": decisions_for(*shown)}
     return render(request, "memory/search/facts.html", context)
 
 
