@@ -33,6 +33,8 @@ class Extraction:
     calls: tuple[Call, ...] = ()
     notices: tuple[RunRemark, ...] = ()
     answers: dict[str, ModelAnswer] = field(default_factory=dict)
+    # The fields that the playbook leaves to a model, whether or not one was asked.
+    for_model: tuple[str, ...] = ()
 
 
 def extract(
@@ -60,11 +62,17 @@ def extract(
     if fields and state.stage != Stage.MODEL:
         follow_playbook(runner, plan)
         _flag_unsure_values(state, plan.escalate_below)
-        state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model) if model else []
+        state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model)
     if model and state.for_model:
         ask_model(runner, plan, model, answers)
     return Extraction(
-        state.values, state.witnesses, tuple(state.trace), tuple(state.calls), tuple(state.notices), state.answers
+        state.values,
+        state.witnesses,
+        tuple(state.trace),
+        tuple(state.calls),
+        tuple(state.notices),
+        state.answers,
+        tuple(state.for_model),
     )
 
 
