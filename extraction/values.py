@@ -20,6 +20,18 @@ class Origin(StrEnum):
     REVIEWER = "reviewer"
 
 
+class Blank(StrEnum):
+    """Why a value has no text. Only "not reported" is a claim about the filing."""
+
+    NOT_FOUND = "not_found"
+    NOT_REPORTED = "not_reported"
+    UNREADABLE = "unreadable"
+
+    @property
+    def wording(self) -> str:
+        return "Page unreadable" if self is Blank.UNREADABLE else self.replace("_", " ").capitalize()
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """`figure` is the number, date or text itself. A sum keeps its other terms in `addends`."""
@@ -57,7 +69,7 @@ class Comparative:
 class Value:
     """`text` is a plain decimal in base units, an ISO date, a currency code or words.
 
-    None means not reported or, with `unreadable`, that the page that would print it could not be read.
+    When it is None, `blank` says why.
     """
 
     text: str | None = None
@@ -76,6 +88,18 @@ class Value:
     influences: tuple[Influence, ...] = ()
     comparatives: tuple[Comparative, ...] = ()
     runners_up: tuple["Value", ...] = ()
+    # The table where it belongs was read and has no such line, or a person let the blank stand.
+    absent: bool = False
+
+    @property
+    def blank(self) -> Blank | None:
+        """A blank is only not found, unless the document, a person or a lesson that is in no doubt says more."""
+        if self.text is not None:
+            return None
+        if self.unreadable:
+            return Blank.UNREADABLE
+        is_taught = self.origin == Origin.MEMORY and not self.doubts
+        return Blank.NOT_REPORTED if self.absent or is_taught or self.origin == Origin.REVIEWER else Blank.NOT_FOUND
 
     @property
     def amount(self) -> Decimal | None:
@@ -87,8 +111,9 @@ class Value:
         return bool(self.doubts)
 
     def doubted(self, reason: str, *, confidence: float = 0.6) -> "Value":
+        """An absence that is in doubt is no longer claimed."""
         doubts = self.doubts if reason in self.doubts else (*self.doubts, reason)
-        return replace(self, doubts=doubts, confidence=min(self.confidence, confidence))
+        return replace(self, doubts=doubts, confidence=min(self.confidence, confidence), absent=False)
 
     def without_doubts(self, *settled: str) -> "Value":
         return replace(self, doubts=tuple(doubt for doubt in self.doubts if doubt not in settled))

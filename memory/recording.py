@@ -12,7 +12,7 @@ from extraction.fields import FieldSpec
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.learn.explanation import NOWHERE, Pointer
 from extraction.text.equality import same_text
-from extraction.values import Value
+from extraction.values import Blank, Value
 from memory import hooks
 from memory.episodes.summaries import rebuild_summary
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
@@ -90,14 +90,15 @@ def admit(
     """The document is approved; `memory.learning` does the rest.
 
     `proposed` holds only the fields that were checked. `accepted` names those whose value a person accepted, and is
-    all of them by default. A flagged value that nobody accepted is no evidence.
+    all of them by default. A flagged value that nobody accepted is no evidence,
+    and nor is a blank that was not found and not accepted.
     """
     filing = _update_filing(document)
     # A field may have been taken off the type while the document was in review.
     proposed = {name: value for name, value in proposed.items() if name in filing.specs}
     counted = [each for each in changes if each.field in proposed]
     counted = [each for each in counted if not same_text(each.produced.text, each.corrected.text)]
-    filing.approved = {name: value.text for name, value in proposed.items()}
+    filing.approved = {name: value.text for name, value in proposed.items() if _is_settled(name, value, accepted)}
     filing.approved |= {each.field: each.corrected.text for each in changes if each.field in proposed}
     filing.approved_at = timezone.now()
     filing.save()
@@ -136,6 +137,11 @@ def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
         rebuild_summary(filing.issuer_id)
     hooks.on_review_end.notify(filing, outcome)
     return filing
+
+
+def _is_settled(name: str, value: Value, accepted: Container[str] | None) -> bool:
+    """Whether approving the proposed value says anything about the filing."""
+    return value.blank in (None, Blank.NOT_REPORTED) or accepted is None or name in accepted
 
 
 def _update_filing(document: DocumentInfo) -> Filing:

@@ -3,7 +3,9 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from extraction.values import Blank
 from memory.models import Episode, Intent
+from memory.models.values import value_from_json
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -33,8 +35,9 @@ def _entries(episode: Episode) -> dict[str, str]:
         "cause": episode.cause,
     }
     if episode.intent == Intent.CORRECTION:
-        entries["produced"] = (episode.produced or {}).get("text") or "not reported"
-        entries["corrected"] = (episode.corrected or {}).get("text") or "not reported"
+        produced = value_from_json(episode.produced)
+        entries["produced"] = produced.text or (produced.blank or Blank.NOT_FOUND).wording.lower()
+        entries["corrected"] = (episode.corrected or {}).get("text") or Blank.NOT_REPORTED.wording.lower()
     entries |= {"steps": ", ".join(episode.steps), "outcome": episode.outcome, "date": f"{episode.created_at:%Y-%m-%d}"}
     entries |= {f"metadata.{' '.join(key.split())}": str(value) for key, value in episode.metadata.items()}
     return {key: value for key, value in entries.items() if value}

@@ -6,7 +6,7 @@ from itertools import count
 
 from django.test import Client
 
-from extraction.values import ApprovedFiling
+from extraction.values import ApprovedFiling, Blank
 from memory.issuers.history import issuer_history
 from reviewapp.administration import tokens
 from reviewapp.documents.lookup import get_document
@@ -58,8 +58,9 @@ def assert_history_is_what_was_approved(issuer, count):
     """Memory's record of the issuer's filings agrees with the documents themselves."""
     approved = []
     for document in issuer.documents.filter(status=Status.APPROVED).order_by("-period_end"):
-        checked = document.field_values.filter(unchecked=False).values_list("field", "text")
-        approved.append(ApprovedFiling(document.doc_type_id, document.period_end, dict(checked)))
+        checked = document.field_values.filter(unchecked=False)
+        settled = {each.field_id: each.text for each in checked if each.current.blank in (None, Blank.NOT_REPORTED)}
+        approved.append(ApprovedFiling(document.doc_type_id, document.period_end, settled))
     assert len(approved) == count
     assert issuer_history("another document", issuer.pk, None) == approved
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from extraction.funds.cells import CellKind, FeeCell
 from extraction.funds.fee_rows import FeeRow, rows_on
 from extraction.funds.forms import fee_pages
-from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
+from extraction.funds.found_values import NOT_FOUND, NOT_REPORTED, found, missing, value_of
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
 from extraction.pages import Document, pages_from
 from extraction.text.vocabulary import mentions
@@ -49,6 +49,11 @@ class FeeTable:
         closed = next((index for index, row in enumerate(after) if row.kind == "gross"), len(after))
         end = next((index for index, row in enumerate(after) if index > closed and row.kind == "management"), None)
         return after[:end]
+
+    @property
+    def without_row(self) -> Value:
+        """The blank for a row that it lacks. Only a table that was read from its first fee to its total shows that."""
+        return NOT_REPORTED if self.row("management") and self.row("gross") else NOT_FOUND
 
     def cells(self) -> Iterator[tuple[int, FeeCell]]:
         """Every figure, labelled or not, from the table's page on, with its page."""
@@ -114,7 +119,7 @@ def _net(table: FeeTable, gross: Value) -> Value:
         # Some tables repeat the total's label under the waiver.
         row = next((row for row in table.own[table.own.index(waiver) :][:2] if row.kind == "gross"), None)
     if row is None:
-        return _unlabelled_net(table, gross, waiver) if waiver and waiver.first.amount else NOT_REPORTED
+        return _unlabelled_net(table, gross, waiver) if waiver and waiver.first.amount else table.without_row
     net = value_of(row)
     if row.first.kind is not CellKind.PERCENT and gross.amount:
         return missing("The total after waivers is blank for the first share class.").with_runners_up(net.runners_up)
@@ -148,7 +153,7 @@ def _sales_charge(table: FeeTable) -> Value:
     text = " ".join(phrase.whole.text for layout in table.layouts[:2] for phrase in layout.phrases)
     if mentions("fund_cue.load", text):
         return missing("A sales charge is named, but its figure was not found.")
-    return NOT_REPORTED
+    return table.without_row
 
 
 def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) -> Value:

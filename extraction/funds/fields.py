@@ -5,7 +5,7 @@ from dataclasses import replace
 from extraction.funds.cover_date import read_key_date, read_prospectus_date
 from extraction.funds.fee_table import FEE_FIELDS, find_fee_table, read_fees
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
-from extraction.funds.found_values import NOT_REPORTED
+from extraction.funds.found_values import NOT_FOUND
 from extraction.funds.fund_name import read_key_name, read_prospectus_name
 from extraction.funds.kiid_costs import read_key_costs
 from extraction.funds.rates_in_text import read_turnover
@@ -34,7 +34,7 @@ def _key_document(document: Document) -> dict[str, Value]:
         "prospectus_date": read_key_date(words),
         "ticker": read_key_ticker(words),
         "isin": read_isin(words),
-        **dict.fromkeys(("management_fee", "net_expense_ratio", "portfolio_turnover"), NOT_REPORTED),
+        **dict.fromkeys(("management_fee", "net_expense_ratio", "portfolio_turnover"), NOT_FOUND),
         **read_key_costs(document, words),
     }
 

@@ -7,7 +7,9 @@ from extraction.values import Evidence, Value, plain
 
 _SURE = 0.97
 
-NOT_REPORTED = Value(confidence=0.95)
+# Neither blank is flagged. The second is for when the place where the figure belongs was read, and has none.
+NOT_FOUND = Value(confidence=0.95)
+NOT_REPORTED = Value(absent=True, confidence=0.95)
 
 
 def found(text: str, figure: Spot, row: Spot | None = None, column: Spot | None = None) -> Value:
@@ -15,7 +17,7 @@ def found(text: str, figure: Spot, row: Spot | None = None, column: Spot | None 
 
 
 def missing(reason: str) -> Value:
-    return NOT_REPORTED.doubted(reason, confidence=0.4)
+    return NOT_FOUND.doubted(reason, confidence=0.4)
 
 
 def value_of(row: FeeRow) -> Value:

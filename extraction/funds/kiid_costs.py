@@ -3,7 +3,7 @@
 from extraction.funds.cells import FeeCell, figure_of
 from extraction.funds.fee_rows import FeeRow, rows_on
 from extraction.funds.forms import key_pages
-from extraction.funds.found_values import NOT_REPORTED, found, missing, value_of
+from extraction.funds.found_values import NOT_FOUND, NOT_REPORTED, found, missing, value_of
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.funds.rates_in_text import percentage_at
 from extraction.layout.lines import Token
@@ -94,7 +94,8 @@ def _cost_after_a_year(rows: list[FeeRow], layouts: list[FundPage]) -> Value:
     row = next((row for row in rows if row.kind == "total_costs" and not row.first.is_rate), None)
     if row is None:
         labelled = any(is_a("fund_row.total_costs", each.whole.text) for layout in layouts for each in layout.phrases)
-        return missing("The total costs after one year were not found.") if labelled else NOT_REPORTED
+        blank = NOT_REPORTED if _in_table(rows, "ongoing") else NOT_FOUND
+        return missing("The total costs after one year were not found.") if labelled else blank
     heading = " ".join(phrase.whole.text for phrase in reversed(row.layout.above(row.first.token, lines=4)))
     if mentions("fund_cue.one_year", heading):
         return value_of(row)

@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.funds.found_values import NOT_REPORTED, found, missing
+from extraction.funds.found_values import NOT_FOUND, NOT_REPORTED, found, missing
 from extraction.layout.running_text import RunningText
 from extraction.text.numbers import number_or_none
 from extraction.values import Value, plain
@@ -34,7 +34,7 @@ def read_turnover(words: RunningText) -> Value:
         if rate := percentage_at(words, cue.start, cue, decimal_mark="."):
             return rate.doubted("The sentence is worded unusually.", confidence=0.75)
     if not cues:  # Money market funds state none.
-        return NOT_REPORTED
+        return NOT_FOUND
     is_new = any(any(words.find("fund_cue.no_history", words.clipped(cue.start - 30, cue.stop + 30))) for cue in cues)
     return NOT_REPORTED if is_new else missing("Portfolio turnover is mentioned, but no rate was found.")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from extraction.funds.fee_table import FeeTable
-from extraction.funds.found_values import NOT_REPORTED, found, missing
+from extraction.funds.found_values import NOT_FOUND, found, missing
 from extraction.funds.phrases import FundPage
 from extraction.geometry import Box
 from extraction.layout.running_text import RunningText
@@ -25,7 +25,7 @@ def read_isin(words: RunningText) -> Value:
     if values := [found(isin, words.spot(span)) for span, isin in isins]:
         return values[0].with_runners_up(values[1:])
     named = any("ISIN" in text for text in words.texts)
-    return missing("An ISIN is mentioned, but none with a valid check digit was found.") if named else NOT_REPORTED
+    return missing("An ISIN is mentioned, but none with a valid check digit was found.") if named else NOT_FOUND
 
 
 def read_key_ticker(words: RunningText) -> Value:
@@ -35,7 +35,7 @@ def read_key_ticker(words: RunningText) -> Value:
             return found(match[0], words.spot(span), words.spot(cue)).doubted(
                 "This may be an index's ticker, not the fund's."
             )
-    return NOT_REPORTED
+    return NOT_FOUND
 
 
 def read_ticker(document: Document, words: RunningText, name: Value, table: FeeTable | None) -> Value:
@@ -43,7 +43,7 @@ def read_ticker(document: Document, words: RunningText, name: Value, table: FeeT
     tickers = _tickers(words, name.text or "")
     if not tickers:
         cued = any(words.find("fund_cue.key_ticker"))
-        return missing("A ticker is mentioned, but none was found.") if cued else NOT_REPORTED
+        return missing("A ticker is mentioned, but none was found.") if cued else NOT_FOUND
     values = {index: found(symbol, words.spot(range(index, index + 1))) for index, symbol in tickers}
     ordered = sorted(values, key=lambda index: (_precedes(words, index, name), _reading_order(words, index)))
     share_class = _first_class(table) if table else None

@@ -147,5 +147,5 @@ def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Va
         doubt = "The page speaks of dilution, but no diluted figure per share was found."
         return Value(doubts=(doubt,), confidence=0.5)
     if finder.optional or (finder.absent_if and any(has_word(finder.absent_if, row.text) for row in table.rows)):
-        return Value(confidence=0.93)
+        return Value(absent=True, confidence=0.93)
     return Value(doubts=(f"No row of the {statement} was recognised as this figure.",), confidence=0.4)

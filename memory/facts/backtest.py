@@ -19,6 +19,7 @@ from extraction.lessons.apply_lesson import ADJUSTING
 from extraction.lessons.kinds import LOCATING, IdentityLesson, Kind, lesson_from_json
 from extraction.lessons.learn.blame import wrong_result
 from extraction.text.equality import same_text
+from extraction.values import Blank
 from memory.advice import advice_from_fact
 from memory.brief.selection import select_advice, with_proof
 from memory.facts.sampling import documents_of, sample
@@ -59,6 +60,9 @@ class BacktestValue:
     wording: str = ""
     # A correction by this document's issuer taught that wording.
     taught: bool = False
+    # Why each reading is blank, if it is. Earlier releases did not store this.
+    without_blank: Blank | None = None
+    with_lesson_blank: Blank | None = None
 
     @property
     def is_right(self) -> bool:
@@ -224,4 +228,6 @@ def _read(opened: OpenFiling, asked: Comparison) -> BacktestValue | None:
         covered=bool(before.influences) and not before.doubts and same_text(before.text, after.text),
         at_fault=blamed is not None,
         wording=said.wording if said else "",
+        without_blank=before.blank,
+        with_lesson_blank=after.blank,
     )

@@ -76,4 +76,5 @@ def _compare(filing: Filing, before: Extraction, after: Extraction) -> Iterator[
             # The playbook answers for every value that it changes into a wrong one, even from a blank.
             at_fault = new is not None and not same_text(new, old) and not same_text(new, approved)
             value = BacktestValue(filing.key, filing.title, approved, old, new, at_fault=at_fault)
+            value = replace(value, without_blank=before.values[name].blank, with_lesson_blank=after.values[name].blank)
             yield FieldBacktest(spec.label, value)

@@ -50,11 +50,12 @@ def is_suggestion(value: Value) -> bool:
 def what_was_kept(
     filing: Filing, proposed: Mapping[str, Value], accepted: Container[str] | None
 ) -> dict[str, bool | None]:
-    """By field, whether the proposed value was approved. None if it was flagged and nobody accepted it."""
+    """By field, whether the proposed value was approved. None if nobody accepted one flagged or not found."""
     kept: dict[str, bool | None] = {}
     for name, value in proposed.items():
         is_unseen = (value.doubts or is_suggestion(value)) and accepted is not None and name not in accepted
-        kept[name] = same_text(value.text, filing.approved[name]) and (None if is_unseen else True)
+        is_unseen = is_unseen or name not in filing.approved
+        kept[name] = same_text(value.text, filing.approved.get(name)) and (None if is_unseen else True)
     return kept
 
 

@@ -12,13 +12,14 @@ from ninja.pagination import LimitOffsetPagination
 
 from extraction.checks.result import CheckResult
 from extraction.fields import FieldSpec
-from extraction.values import plain
+from extraction.values import Blank, plain
 from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.lookup import values_in_order
 from reviewapp.documents.models import Document, FieldState, FieldValue, Priority, Stage, Status
 from reviewapp.documents.openings import note_opened
 from reviewapp.documents.reading_queue import hurry_refresh
+from reviewapp.web.display import field_value
 
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 Edges = Annotated[list[Fraction], Field(min_length=4, max_length=4)]
@@ -86,10 +87,12 @@ class InfluenceOut(Schema):
 class SecondLookOut(Schema):
     reason: str
     was: str | None = Field(description="The value before, which may be the same.")
+    was_blank: Blank | None = Field(None, description="Why `was` is null, if that is known.")
 
 
 class ValueOut(RecordOut):
     value: str | None = Field(description="A plain decimal in base units, an ISO date, a currency code or text.")
+    blank: Blank | None = Field(description="Why `value` is null. Only `not_reported` says that the document lacks it.")
     page: int | None
     box: list[float] | None = Field(description="Left, top, right and bottom, as fractions of the displayed page.")
     confidence: float
@@ -115,10 +118,12 @@ class ValueOut(RecordOut):
         figure = value.evidence.figure if value.evidence else None
         spots = {part: getattr(value.evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
         again = [look.reason] if (look := row.second_look) else []
-        again += [f"Changed from {look.was or 'not reported'}."] if look and look.was != value.text else []
+        if look and look.was != value.text:
+            again.append(f"Changed from {look.was or field_value(look.was_blank, field.type).lower()}.")
         return cls.copy_of(
             row,
             value=value.text,
+            blank=value.blank,
             page=figure.page if figure else None,
             box=figure.box if figure else None,
             confidence=round(value.confidence, 3),

@@ -9,7 +9,7 @@ import msgspec
 from django.db.models import Q
 
 from extraction.fields import FieldType
-from extraction.values import Influence, Value
+from extraction.values import Blank, Influence, Value
 from memory.models import FactVersion
 from reviewapp.audit.models import Event
 from reviewapp.audit.search import find_events
@@ -62,6 +62,7 @@ class Lineage:
     label: str
     type: str
     value: Value
+    blank: Blank | None
     currency: str | None
     unchecked: bool
     note: str
@@ -92,6 +93,7 @@ def lineage_of(document: Document, name: str) -> Lineage:
         label=row.spec.label,
         type=row.field.type,
         value=row.current,
+        blank=row.current.blank,
         currency=document.currency_of(row.current, FieldType(row.field.type)),
         unchecked=row.unchecked,
         note=row.note,

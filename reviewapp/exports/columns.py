@@ -58,6 +58,7 @@ COLUMNS: dict[str, Callable[[ExportedValue], Cell]] = {
     "approved_at": lambda record: record.approved_at,
     "file_name": lambda record: record.file_name,
     "sha256": lambda record: record.sha256,
+    "blank": lambda record: record.blank and str(record.blank),
 }
 
 

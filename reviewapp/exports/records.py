@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from extraction.fields import FieldType
-from extraction.values import Evidence, Influence, plain
+from extraction.values import Blank, Evidence, Influence, plain
 from reviewapp.base.queries import matching, on_days
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import DocumentType
@@ -34,6 +34,7 @@ class ExportedValue:
     label: str
     type: FieldType
     value: str | None
+    blank: Blank | None
     currency: str | None
     unchecked: bool
     unreadable: bool
@@ -130,6 +131,7 @@ def _record(document: Document, row: FieldValue, label: str, earlier: Review | N
         label=label,
         type=FieldType(row.field.type),
         value=value.text,
+        blank=value.blank,
         currency=document.currency_of(value, FieldType(row.field.type)),
         unchecked=row.unchecked,
         unreadable=value.unreadable,

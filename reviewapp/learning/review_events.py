@@ -36,7 +36,7 @@ def document_approved(document: Document) -> None:
     filing = recording.admit(
         document_info(document),
         proposed={row.field_id: row.proposed for row in checked},
-        accepted={row.field_id for row in checked if row.is_reviewed},
+        accepted={row.field_id for row in checked if row.is_reviewed and not row.current.unreadable},
         changes=[change_of(each) for each in document.corrections.standing().select_related("user")],
         reviewer=document.decided_by.get_username() if document.decided_by else "",
     )

@@ -4,7 +4,7 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from extraction.values import Value
+from extraction.values import Blank, Value
 from memory.facts.footprint import Footprint
 from memory.models import Collection, Fact
 from memory.models.values import value_from_json
@@ -78,7 +78,7 @@ class Rereading(models.Model):
 
     recall = models.ForeignKey(Recall, models.CASCADE, related_name="rereadings", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="+")
-    # Null is "not reported", which an empty text could not say.
+    # Null is a blank, which an empty text could not say.
     shaped = models.TextField(null=True)  # noqa: DJ001
     without = models.TextField(null=True)  # noqa: DJ001
     # The same two as whole values, with their evidence and influences. Null if not read, or not recorded.
@@ -97,15 +97,23 @@ class Rereading(models.Model):
 
     @property
     def shaped_value(self) -> Value:
-        return value_from_json(self.shaped_json)
+        return value_from_json(self.shaped_json or {"text": self.shaped})
 
     @property
     def without_value(self) -> Value:
-        return value_from_json(self.without_json)
+        return value_from_json(self.without_json or {"text": self.without})
+
+    @property
+    def blank(self) -> Blank | None:
+        return self.shaped_value.blank
+
+    @property
+    def without_blank(self) -> Blank | None:
+        return self.without_value.blank if self.has_without else None
 
     @property
     def has_without(self) -> bool:
-        """Whether the value was read again. If not, `without` is null without meaning "not reported"."""
+        """Whether the value was read again. If not, `without` is null without meaning a blank."""
         return bool(self.without_json or self.without) or self.effect in (Effect.SAME, Effect.CHANGES)
 
 

@@ -12,7 +12,7 @@ from django.utils.html import format_html
 
 from extraction.fields import FieldType
 from extraction.text import scales
-from extraction.values import grouped
+from extraction.values import Blank, Value, grouped
 from reviewapp.documents.models import Document
 
 register = template.Library()
@@ -58,15 +58,22 @@ def percent(share: Number | None, places: int = 0) -> str:
 
 
 @register.filter
-def field_value(text: str | None, field_type: str) -> str:
-    """A value's stored text as people read it."""
-    if text is None:
-        return "Not reported"
+def field_value(value: Value | Blank | str | None, field_type: str) -> str:
+    """A value, or its stored text, as people read it. Pass the whole value where it may be blank."""
+    text = (value.blank or value.text) if isinstance(value, Value) else value
+    if text is None or isinstance(text, Blank):
+        return (text or Blank.NOT_FOUND).wording
     try:
         return FieldType(field_type).handler.show(text)
     except (InvalidOperation, ValueError):
         # The field's type was changed after this value was stored.
         return text
+
+
+@register.filter
+def checked_value(text: str | None, field_type: str) -> str:
+    """As `field_value`, for a text that a person gave or confirmed, so that a blank is not reported."""
+    return field_value(Blank.NOT_REPORTED if text is None else text, field_type)
 
 
 @register.filter

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from memory.models.values import value_to_json
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError
@@ -133,7 +134,7 @@ def _end_stage(
         outcome=outcome,
         reason=reason,
         # The runners-up are left out: they are most of a value's size, and no part of the decision.
-        values_json={row.field_id: (row.corrected_json or row.proposed_json) | {"runners_up": []} for row in rows},
+        values_json={row.field_id: value_to_json(row.current) for row in rows},
         unchecked=[row.field_id for row in rows if row.unchecked],
         seconds=document.active_seconds,
     )

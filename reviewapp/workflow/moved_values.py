@@ -14,9 +14,9 @@ def move(document: Document, row: FieldValue, value: Value) -> None:
     before, was_flagged, look = row.proposed, row.flagged, row.second_look
     row.propose(value)
     if not same_text(before.text, value.text) or before.unreadable != value.unreadable:
-        row.mark_moved(document, _second_look(document, row, look, SecondLook(CHANGED, before.text)))
+        row.mark_moved(document, _second_look(document, row, look, SecondLook.at(before, CHANGED)))
     elif _rests_on_a_fact(before) and not _rests_on_a_fact(value):
-        row.mark_moved(document, look or _second_look(document, row, None, SecondLook(LOST_ITS_RULE, before.text)))
+        row.mark_moved(document, look or _second_look(document, row, None, SecondLook.at(before, LOST_ITS_RULE)))
     elif row.flagged and not was_flagged:
         row.mark_moved(document, look)
 

@@ -116,7 +116,7 @@ def _flag_remembered_values(document: Document) -> None:
     advised = {each.field for each in inputs.brief.advice}
     for row in rows:
         if row.follows_memory and (row.shaped_by_memory or row.field_id in advised) and not row.second_look:
-            row.mark_moved(document, SecondLook(_NOT_READ_AGAIN, row.text))
+            row.mark_moved(document, SecondLook.at(row.current, _NOT_READ_AGAIN))
             row.save()
     count_flags(document, rows)
     document.read_with = inputs.digest_for(document)

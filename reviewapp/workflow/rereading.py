@@ -39,7 +39,7 @@ def flag_for_rereading(document: Document, names: Collection[str], reason: str) 
     for name in names:
         if (row := rows.get(name)) is None:
             raise no_such_field(name)
-        row.mark_moved(document, SecondLook(reason, row.text))
+        row.mark_moved(document, SecondLook.at(row.current, reason))
         row.unchecked = row.held = False
         if row.state == FieldState.ACCEPTED:
             row.state, row.corrected_json = FieldState.UNTOUCHED, None

@@ -30,7 +30,7 @@ class FieldGroup:
 
 
 def fields_for_model(memory: WorkingMemory, plan: ModelPlan) -> list[str]:
-    """By default, those that are flagged or fail a check. An unflagged blank means "not reported", and stands."""
+    """By default, those that are flagged or fail a check. An unflagged blank stands."""
     if plan.fields != ModelFields.DOUBTFUL:
         return [spec.name for spec in memory.fields if plan.fields == ModelFields.ALL]
     values = memory.state.values

@@ -10,7 +10,9 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router
 from ninja.pagination import paginate
 
+from extraction.values import Blank
 from memory.models import Episode, EpisodeStatus, Intent
+from memory.models.values import value_from_json
 from reviewapp.api.memory.schemas import MemoryQuery
 from reviewapp.api.schemas import MAX_ID, Paged, Paging, RecordOut
 from reviewapp.memory_admin.lookup import document_id, find_episodes
@@ -36,6 +38,7 @@ class EpisodeOut(RecordOut):
     doc_type: str
     field: str
     produced: str | None
+    produced_blank: Blank | None
     corrected: str | None
     cause: str
     sentence: str
@@ -52,6 +55,7 @@ class EpisodeOut(RecordOut):
             document=document_id(episode.filing.key),
             issuer=episode.issuer.name if episode.issuer else None,
             produced=(episode.produced or {}).get("text") if is_correction else None,
+            produced_blank=value_from_json(episode.produced).blank if is_correction else None,
             corrected=(episode.corrected or {}).get("text") if is_correction else None,
         )
 

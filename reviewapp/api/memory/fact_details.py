@@ -7,6 +7,7 @@ from typing import Self
 from django.db.models import F
 from ninja import Field, Schema
 
+from extraction.values import Blank
 from memory.facts.backtest import Backtest
 from memory.facts.striking import struck_records
 from memory.models import EpisodeStatus, Fact
@@ -28,6 +29,8 @@ class TrialOut(Schema):
     approved: str | None
     without: str | None
     with_lesson: str | None
+    without_blank: Blank | None
+    with_lesson_blank: Blank | None
     outcome: Outcome
     issuer_id: int | None
     wording: str = Field(description="The key of the fact's wording that shaped the value; empty if it had no say.")

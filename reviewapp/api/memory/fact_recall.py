@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
 
-from extraction.values import Value
+from extraction.values import Blank, Value
 from memory.models import Fact
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
@@ -40,9 +40,11 @@ class ShapedOut(Schema):
     status: str
     proposed: str | None
     value: str | None
+    blank: Blank | None
     # From the latest check or recall.
     effect: Effect | None
     without: str | None
+    without_blank: Blank | None
     source: InfluenceOut = Field(description="The fact, twin or suggestion that gave the value.")
     rests: bool = Field(description="Whether the value rests on the lesson now.")
     kept: bool = Field(description="An admin chose to keep it in a recall.")
@@ -51,7 +53,7 @@ class ShapedOut(Schema):
     def of_all(cls, request: HttpRequest, page: list[tuple[LessonValue, Recall | None]]) -> list[Self]:
         """Each value comes with the fact's latest check or recall."""
         values, latest = [value for value, _ in page], page[0][1] if page else None
-        rows = FieldValue.objects.only("proposed_text", "text").in_bulk([each.row_id for each in values])
+        rows = FieldValue.objects.defer("newer_json").in_bulk([each.row_id for each in values])
         reread = fact_recall.rereadings_by_document(latest, [each.document_id for each in values])
         return [cls.of(each, rows[each.row_id], reread.get(each.document_id)) for each in values]
 
@@ -62,8 +64,10 @@ class ShapedOut(Schema):
             status=value.status,
             proposed=row.proposed_text,
             value=row.text,
+            blank=row.current.blank,
             effect=Effect(rereading.effect) if rereading else None,
             without=rereading.without if rereading else None,
+            without_blank=rereading.without_blank if rereading else None,
             source=InfluenceOut.from_orm(value.source),
             rests=value.rests,
             kept=value.is_kept,
@@ -130,7 +134,9 @@ class RereadingOut(RecordOut):
     effect: Effect
     taught: bool = Field(description="The value is a reviewer's own, and taught the lesson.")
     value: str | None
+    blank: Blank | None
     without: str | None
+    without_blank: Blank | None
     figure: SpotOut | None
     figure_without: SpotOut | None
 

@@ -1,6 +1,6 @@
 """A document's values, and what reviewers changed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 from django.contrib.postgres.fields import ArrayField
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
-from extraction.values import Value
+from extraction.values import Blank, Value
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models.document import Document, Stage
@@ -28,6 +28,11 @@ class SecondLook:
 
     reason: str
     was: str | None
+    was_blank: Blank | None = None
+
+    @classmethod
+    def at(cls, value: Value, reason: str) -> "SecondLook":
+        return cls(reason, value.text, value.blank)
 
 
 class FieldValue(models.Model):
@@ -38,7 +43,7 @@ class FieldValue(models.Model):
     proposed_json = models.JSONField()
     # Null while the proposal stands.
     corrected_json = models.JSONField(null=True)
-    # Copies of the two values' text, for queries. Null is "not reported", which an empty text could not say.
+    # Copies of the two values' text, for queries. Null is a blank, which an empty text could not say.
     proposed_text = models.TextField(null=True)  # noqa: DJ001
     text = models.TextField(null=True)  # noqa: DJ001
     # The proposal had a doubt or failed a check.
@@ -77,7 +82,10 @@ class FieldValue(models.Model):
 
     @property
     def current(self) -> Value:
-        return msgspec.convert(self.corrected_json or self.proposed_json, Value)
+        """A person who accepts a value that was not found says that it is not reported. An approval alone does not."""
+        value = msgspec.convert(self.corrected_json or self.proposed_json, Value)
+        is_confirmed = value.blank == Blank.NOT_FOUND and self.is_reviewed and not self.unchecked
+        return replace(value, absent=True) if is_confirmed else value
 
     @property
     def newer(self) -> Value | None:

@@ -71,7 +71,7 @@ def series_of(issuer: Issuer) -> list[Series]:
 
 def _series(doc_type: DocumentType, documents: list[Document]) -> Series:
     values: dict[str, dict[object, FieldValue]] = defaultdict(dict)
-    for value in FieldValue.objects.filter(document__in=documents).defer("proposed_json", "corrected_json"):
+    for value in FieldValue.objects.filter(document__in=documents).defer("newer_json"):
         values[value.field_id][value.document_id] = value
     # The period's end is left out, because it heads each column.
     fields = [field for field in fields_of(doc_type.pk) if field.name != "period_end"]

@@ -67,7 +67,7 @@ class FieldCard:
     @property
     def digits(self) -> tuple[str, str]:
         """The value as shown, split before the zeros that its scale added, so that the printed digits stand out."""
-        shown = field_value(self.value.text, self.field.type)
+        shown = field_value(self.value, self.field.type)
         zeros = amount(self.value.scale).removeprefix("1")
         if self.field.type.is_numeric and zeros.startswith(",") and shown.endswith(zeros):
             return shown.removesuffix(zeros), zeros

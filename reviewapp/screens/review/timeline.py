@@ -47,7 +47,7 @@ def timeline_of(document: Document) -> list[TimelineEntry]:
 def _corrections(document: Document) -> Iterator[TimelineEntry]:
     for correction in document.corrections.select_related("user", "field"):
         field = correction.field.spec_on(document.doc_type)
-        was, now = (field_value(value.text, field.type) for value in (correction.proposed, correction.value))
+        was, now = (field_value(value, field.type) for value in (correction.proposed, correction.value))
         state = "" if correction.state == CorrectionState.STANDING else f" ({correction.get_state_display().lower()})"
         yield TimelineEntry(
             correction.created_at, correction.user, f"{field.label}: {was} → {now}{state}", correction.note, "info"
@@ -74,7 +74,7 @@ def _decisions(review: Review, fields: Mapping[str, FieldSpec], approval: str) -
         yield TimelineEntry(review.finished_at, review.user, "Rejected", review.reason, "danger")
         return
     values = tuple(
-        (fields[name].label, field_value(value.text, fields[name].type) + " (unchecked)" * (name in review.unchecked))
+        (fields[name].label, field_value(value, fields[name].type) + " (unchecked)" * (name in review.unchecked))
         for name, value in review.values.items()
         if name in fields
     )

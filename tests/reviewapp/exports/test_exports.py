@@ -194,10 +194,11 @@ def test_a_workbooks_second_sheet_has_a_row_for_each_document(inbox, reviewer, f
     def sheet(**filters):
         return list(load_workbook(io.BytesIO(fetch("xlsx", **filters)))["By document"].values)
 
+    titles = ("Unchecked or unreadable", "File", "Not reported", "Not found")
     assert sheet(field="revenue") == [
-        ("Issuer", "Period end", "Type", "Currency", "Revenue", "Unchecked or unreadable", "File"),
-        ("Acme Corp", datetime(2024, 12, 31), "annual_report", "USD", 86_400_000_000, "Revenue", "a.pdf"),
-        ("Birch Inc.", datetime(2024, 12, 31), "annual_report", "USD", 91_250_000_000, None, "b.pdf"),
+        ("Issuer", "Period end", "Type", "Currency", "Revenue", *titles),
+        ("Acme Corp", datetime(2024, 12, 31), "annual_report", "USD", 86_400_000_000, "Revenue", "a.pdf", None, None),
+        ("Birch Inc.", datetime(2024, 12, 31), "annual_report", "USD", 91_250_000_000, None, "b.pdf", None, None),
     ]
     header, acme, _ = sheet()
     assert (len(header), acme[-2]) == (16, "Revenue, Cash")

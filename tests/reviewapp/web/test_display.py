@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
+from extraction.values import Value
 from reviewapp.web.display import ago, compact, field_value, scale_name
 
 
@@ -17,7 +18,12 @@ from reviewapp.web.display import ago, compact, field_value, scale_name
         ("0.45", "percent", "0.45%"),
         ("2024-12-31", "date", "31 Dec 2024"),
         ("0000123456", "text", "0000123456"),
-        (None, "money", "Not reported"),
+        (None, "money", "Not found"),
+        (Value(), "money", "Not found"),
+        (Value(absent=True), "money", "Not reported"),
+        (Value(unreadable=True), "money", "Page unreadable"),
+        (Value("0"), "money", "0"),
+        (Value("not_found"), "text", "not_found"),
         ("once text", "money", "once text"),
     ],
 )

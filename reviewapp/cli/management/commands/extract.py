@@ -60,6 +60,7 @@ def _as_json(doc_type: str, issuer: str | None, values: Mapping[str, Value]) -> 
     fields = {
         name: {
             "value": value.text,
+            "blank": value.blank,
             "page": value.evidence.figure.page if value.evidence else None,
             "box": value.evidence.figure.box if value.evidence else None,
             "confidence": round(value.confidence, 3),
@@ -74,7 +75,7 @@ def _as_json(doc_type: str, issuer: str | None, values: Mapping[str, Value]) -> 
 def _as_table(doc_type: str, issuer: str | None, values: Mapping[str, Value]) -> str:
     built_in = built_in_types()[doc_type]
     lines = [f"{built_in.label}: {issuer or 'issuer unknown'}"]
-    shown = {field.name: field_value(values[field.name].text, field.type) for field in built_in.fields}
+    shown = {field.name: field_value(values[field.name], field.type) for field in built_in.fields}
     label_width = max((len(field.label) for field in built_in.fields), default=0)
     value_width = max(map(len, shown.values()), default=0)
     for field in built_in.fields:

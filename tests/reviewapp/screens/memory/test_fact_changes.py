@@ -77,7 +77,7 @@ def test_a_scope_that_leaves_out_a_document_which_it_reads_is_warned_about(taxed
     fact = decisions.approve(wide_fact("tax"), actor=admin)
     taxed.teach_tax(2021, issuer=CEDAR)
     shown = previewed(browsing, fact, edit_form(TAX, issuer=ALDER))
-    assert re.search(rf"{CEDAR}, 31 Dec 2021 · \S+ [\d,]+ Not reported [\d,]+ Broken", shown)
+    assert re.search(rf"{CEDAR}, 31 Dec 2021 · \S+ [\d,]+ Not found [\d,]+ Broken", shown)
     assert "In the backtest it reads" not in shown
     assert WARNING in shown
 
