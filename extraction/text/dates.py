@@ -95,6 +95,9 @@ def typed_date(typed: str, day_first: bool | None) -> date:
     text = re.sub(r"^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3", typed)
     if in_digits := _TYPED_IN_DIGITS.fullmatch(text):
         first, mark, middle, last = in_digits.groups()
+        # A short year comes last, as in 3/31/12. With hyphens it may as well come first.
+        if mark in "/." and len(first) <= 2 == len(last):
+            last = str(_full_year(last))
         if not re.fullmatch(_FAR_YEAR, max(first, last, key=len)):
             raise NotUnderstoodError(f"“{typed}” needs a year of four digits, between 1900 and 2199.")
         text = mark.replace(" ", "/").join((first, middle, last))

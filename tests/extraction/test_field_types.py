@@ -61,6 +61,8 @@ def understand(typed, field):
         (DATE, "31-Dec-24", "2024-12-31"),
         (DATE, "12/31/2024", "2024-12-31"),
         (DATE, "31/12/2024", "2024-12-31"),
+        (DATE, "3/31/12", "2012-03-31"),
+        (DATE, "31.3.99", "1999-03-31"),
         (DATE, "04/04/2024", "2024-04-04"),
         (DATE, "03.04.2024", "2024-04-03"),
         (DATE, "2024-03-04", "2024-03-04"),
@@ -80,7 +82,8 @@ def test_a_value_is_understood_as_the_person_meant_it(field, typed, meant):
     [
         (DATE, "03/04/2024", "could be 4 Mar 2024 or 3 Apr 2024"),
         (DATE, "31/02/2024", "no such day"),
-        (DATE, "31/12/24", "four digits"),
+        (DATE, "31-12-24", "four digits"),
+        (DATE, "3/4/12", "could be 4 Mar 2012 or 3 Apr 2012"),
         (DATE, "December 2024", "not a whole"),
         (DATE, "yesterday", "not a whole"),
         (DATE, "1 May 2023 and 1 May 2024", "not a whole"),
