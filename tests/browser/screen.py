@@ -14,7 +14,7 @@ class Screen:
         return self.wait()
 
     def wait(self):
-        self.page.wait_for_selector("#review-screen[data-ready]")
+        self.page.wait_for_selector("#review-screen[data-ready]:not([data-arriving])")
         return self
 
     def card(self, name):
@@ -32,8 +32,11 @@ class Screen:
 
     def type_value(self, name, text):
         self.select(name)
-        self.press("e")
+        self.press("F2")
         self.page.keyboard.type(text)
+
+    def approve(self):
+        self.press("Control+Enter")
 
     def saved(self):
         expect(self.page.locator("#saving")).to_have_text("Saved")

@@ -38,7 +38,7 @@ def test_an_open_screen_shows_a_changed_value_and_keeps_typing_drafts_and_undo(t
     expect(screen.value("cash")).to_have_text("123,000,000")
     expect(screen.card("net_income").locator(".unsaved")).to_be_visible()
 
-    screen.press("u", "u")
+    screen.press("Control+z", "Control+z")
     expect(screen.card("revenue")).to_have_attribute("data-state", "untouched")
     screen.select(CAPEX)
     expect(screen.selected).to_contain_text("Changed from −4,260,000,000.")
@@ -69,7 +69,7 @@ def test_before_the_screen_hears_of_a_change_only_that_field_is_refused(team, fa
 def test_an_override_that_was_written_before_a_change_does_not_cover_it(team, fact, open_screen):
     document = team.next_filing(figures={"total_assets": 1})
     screen = open_screen(document)
-    screen.press("a")
+    screen.approve()
     screen.page.keyboard.type("The filing itself does not add up.")
     reject(team, fact)
     expect(screen.card(CAPEX)).to_have_attribute("data-state", "flagged")

@@ -90,8 +90,9 @@ def test_the_review_screen_and_its_dialogs_are_accessible(filed, open_screen):
     assert_accessible(screen.page, ".selected")
     screen.press("Escape")
 
-    for key, text in [("?", "Flip the sign"), ("a", "Flagged and not yet"), ("i", "makes a new issuer"), ("h", "→")]:
-        screen.press(key)
+    dialogs = {"?": "Flip the sign", "Control+Enter": "Flagged and not yet", "i Enter": "makes a new issuer", "h": "→"}
+    for keys, text in dialogs.items():
+        screen.press(*keys.split())
         expect(screen.page.locator("dialog[open]")).to_contain_text(text)
         assert_accessible(screen.page, "dialog[open]")
         screen.press("Escape")
@@ -110,7 +111,7 @@ def test_an_admin_settles_a_disagreement_and_the_issuers_pages_show_the_result(
     expect(screen.selected).to_contain_text("First review, by reviewer")
     assert_accessible(page)
 
-    screen.press("1", "Enter", "a")
+    screen.press("1", "Enter", "Control+Enter")
 
     expect(page.locator("#toasts")).to_contain_text("Approved")
     page.get_by_role("link", name="Issuers").click()

@@ -15,7 +15,7 @@ def test_a_clean_filing_takes_one_key_a_flagged_field_plus_one(filed, open_scree
     assert flags > 0
     screen = open_screen(document)
 
-    screen.press(*["Enter"] * flags, "a")
+    screen.press(*["Enter"] * flags, "Control+Enter")
 
     screen.page.wait_for_url(f"/documents/{following.pk}")
     document.refresh_from_db()
@@ -33,7 +33,7 @@ def test_every_correction_can_be_made_and_undone_by_keyboard(filed, open_screen)
     expect(screen.preview).to_contain_text("not printed anywhere")
     assert value_of(document, "revenue") == "86400000000"
     # Nothing waits for an answer here: keys pressed ahead must all count.
-    screen.press("Enter", "j", "x", "j", *["s"] * 7, "Enter", "j", "v", "j", "f")
+    screen.press("Enter", "j", "x", "Enter", "j", *["s"] * 7, "Enter", "j", "v", "Enter", "j", "f", "Enter")
     expect(screen.value("total_assets")).to_have_text("−64,800,000,000")
     assert [value_of(document, name) for name in ("revenue", "operating_income", "net_income")] == [
         "1200000000",
@@ -42,7 +42,7 @@ def test_every_correction_can_be_made_and_undone_by_keyboard(filed, open_screen)
     ]
     assert document.field_values.get(field="eps_diluted").unchecked
 
-    screen.press("u", "u", "u", "u")
+    screen.press("u", "Enter", *["Control+z"] * 3)
     expect(screen.value("operating_income")).to_have_text("12,900,000,000")
     expect(screen.selected).to_have_id("field-operating_income")
     screen.press("k", "1")
@@ -63,17 +63,6 @@ def test_text_that_is_not_understood_is_kept_and_nothing_is_saved(filed, open_sc
     expect(screen.page.locator("#typed")).to_have_value("03/04/2024")
     expect(screen.page.locator("#typed")).to_be_focused()
     assert value_of(document, "period_end") == "2024-12-31"
-
-
-def test_typing_with_no_editor_open_approves_nothing(filed, open_screen):
-    document = filed()
-    screen = open_screen(document)
-
-    screen.page.keyboard.type("March tax")
-
-    expect(screen.page.locator("#status-line")).to_contain_text("press E first")
-    document.refresh_from_db()
-    assert (document.status, document.touched) == (Status.IN_REVIEW, False)
 
 
 def test_a_click_takes_a_number_with_its_scale_and_shift_adds_others_from_any_page(filed, open_screen):
@@ -121,7 +110,7 @@ def test_a_double_click_saves_and_one_key_moves_the_rest_of_the_table(filed, ope
 
     screen.click(2, box_of(document, 2, "77,760"), count=2)
     expect(screen.card("revenue").locator(".same-fix")).to_contain_text("Take the same column")
-    screen.press("t")
+    screen.press("t", "Enter")
 
     expect(screen.value("net_income")).to_have_text("7,740,000,000")
     assert (value_of(document, "revenue"), value_of(document, "cash")) == ("77760000000", "9350000000")
@@ -176,7 +165,7 @@ def test_a_failed_check_needs_a_reason_to_approve(filed, open_screen):
     screen.select("cash")
     screen.press("n")
     expect(screen.selected).to_have_id("field-revenue")
-    screen.press("a")
+    screen.approve()
     expect(screen.page.locator("#objection-list")).to_contain_text("A check fails")
     screen.page.keyboard.type("The feed is out of date")
     screen.press("Enter")

@@ -60,17 +60,17 @@ def test_one_correction_makes_the_issuers_next_filing_right(newcomer, tmp_path):
     page.keyboard.type("They report in thousands")
     screen.press("Enter")
     expect(screen.card("revenue").locator(".lesson")).to_contain_text("thousands", timeout=60_000)
-    screen.press("t")
+    screen.press("t", "Enter")
     expect(screen.value("net_income")).to_have_text("8,600,000")
     for name in ("total_assets", "operating_cash_flow"):
         screen.select(name)
-        screen.press("s", "Enter", "t")
+        screen.press("s", "Enter", "t", "Enter")
         screen.saved()
     expect(screen.value("capital_expenditure")).to_have_text("4,260,000")
     screen.press("n")
     for _ in range(page.locator("[data-state=flagged]").count()):
         screen.press("Enter")
-    screen.press("a")
+    screen.approve()
     expect(page.locator("#toasts")).to_contain_text("Approved Quillon Looms Inc, 31 Dec 2023")
 
     page.goto("/")

@@ -3,7 +3,29 @@
 import { showBanner } from "../messages.js";
 import { openDialog } from "./dialogs.js";
 import { showStatus } from "./status-line.js";
-import { isFlagged } from "./panel.js";
+import { isFlagged, isNumeric } from "./panel.js";
+
+/** What a command does, if its letter must wait for Enter. */
+export function purposeOf(name, { panel, editor, mayReview }) {
+  if (name === "skip") return mayReview && "open the next document";
+  if (!panel.editable) return null;
+  const { label, state } = panel.card?.dataset ?? {};
+  const onField = panel.card && {
+    blank: `mark ${label} as not reported`,
+    flip: `flip the sign of ${label}`,
+    uncheck: state === "unchecked" ? `take the unchecked mark off ${label}` : `mark ${label} as unchecked`,
+    sameFix: "give the table's other values the same fix",
+    // Many a text starts with C.
+    note: !editor.edit && !isNumeric(panel.card) && `write a note on ${label}`,
+  };
+  const onDocument = {
+    undo: "undo",
+    reject: "reject this document",
+    escalate: "ask an admin",
+    identify: "correct the type or issuer",
+  };
+  return { ...onField, ...onDocument }[name];
+}
 
 export function fieldCommands({ panel, editor, client }) {
   const button = (command) => panel.card.querySelector(`[data-command="${command}"]`);
@@ -66,7 +88,7 @@ export function fieldCommands({ panel, editor, client }) {
 
   return {
     confirm,
-    scale,
+    scale: (backwards) => isNumeric(panel.card) && scale(backwards),
     choose,
     flip,
     sameFix,

@@ -8,7 +8,8 @@ export function openDialog(name) {
 }
 
 export function wireDialogs({ client, panel, edits }) {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("close", () => panel.focus());
+  for (const dialog of document.querySelectorAll("dialog"))
+    dialog.addEventListener("close", () => document.activeElement.closest("#editor") || panel.focus());
   for (const form of document.querySelectorAll("form[data-route]")) {
     const button = form.querySelector(".primary");
     const forget = keepText(form, edits);

@@ -68,13 +68,19 @@ export class Editor extends EventTarget {
     this.typed.select();
   }
 
+  /** Starts a value with what was typed on the field. Cancelling it brings back the edit that it was typed `over`. */
+  typeOver(text, over) {
+    this.propose({ kind: "typed", text, over });
+    this.typed.focus();
+  }
+
   startNote() {
     if (!this.edit) this.#open({ kind: "note", note: this.panel.card.dataset.note });
     this.note.focus();
   }
 
   cancel() {
-    this.#keep(null);
+    this.#keep(this.edit?.over ?? null);
     this.#load();
     this.panel.focus();
   }
@@ -126,7 +132,7 @@ export class Editor extends EventTarget {
   }
 
   #typedMore() {
-    this.#keep({ kind: "typed", text: this.typed.value, note: this.edit?.note });
+    this.#keep({ kind: "typed", text: this.typed.value, note: this.edit?.note, over: this.edit?.over });
     this.#askForPreview();
   }
 

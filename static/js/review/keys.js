@@ -1,7 +1,6 @@
 // Which key asks for which command. templates/review/keys.html lists the same keys for the reviewer.
 
 import { letterKeys } from "../cookies.js";
-import { showStatus } from "./status-line.js";
 
 const KEYS = {
   ArrowDown: ["next"],
@@ -24,7 +23,6 @@ const KEYS = {
   2: ["choose", 2],
   3: ["choose", 3],
   4: ["choose", 4],
-  a: ["approve"],
   u: ["undo"],
   X: ["reject"],
   q: ["escalate"],
@@ -50,33 +48,41 @@ const KEYS = {
 const WITH_CONTROL = { Enter: ["approve"], z: ["undo"], f: ["find"] };
 // Only these repeat while a key is held down, so that nothing is accepted or approved unseen.
 const REPEATABLE = new Set(["next", "previous", "turnPage", "scroll", "zoomIn", "zoomOut"]);
-// Letters are ignored for this long after one that is no command,
-// because the reviewer is probably typing a value with no editor open.
-const STRAY_MS = 600;
+const MODIFIERS = ["Shift", "CapsLock", "Control", "Alt", "AltGraph", "Meta"];
 
-/** `run(name, argument)` returns false when the command had nothing to act on. */
-export function wireKeys(run) {
+export function wireKeys(run, characters) {
   const letters = document.getElementById("letter-keys");
   letters.checked = letterKeys.on;
   letters.addEventListener("change", () => (letterKeys.on = letters.checked));
-  let strayAt = -Infinity;
 
   function pressed(event) {
-    if (event.isComposing || document.querySelector("dialog[open]")) return;
-    if (event.target.matches("input, textarea, select")) return inTextBox(event, run);
-    const isCharacter = event.key.length === 1 && event.key !== " " && !hasControl(event);
-    if (belongsToBrowser(event) || (isCharacter && !letters.checked)) return;
-    const command = commandFor(event);
-    const stray = (isCharacter || event.key === "Enter") && event.timeStamp - strayAt < STRAY_MS && event.key !== "?";
-    if (command) event.preventDefault();
-    if (command && event.repeat && !REPEATABLE.has(command[0])) return;
-    if ((!stray && command && run(...command) !== false) || !isCharacter) return;
-    strayAt = event.timeStamp;
-    showStatus("To type a value, press E first. Press ? for all the keys.");
+    const { key, target, repeat } = event;
+    if (event.isComposing || MODIFIERS.includes(key)) return;
+    // A held Enter would go on to press whatever the first one opened.
+    if (key === "Enter" && repeat && target.id !== "find") return event.preventDefault();
+    const isCharacter = key.length === 1 && !hasControl(event) && !(event.altKey && /[a-z]/i.test(key));
+    const command = isCharacter && key !== " " && !letters.checked ? undefined : commandFor(event);
+    const isInBox = target.matches("input, textarea, select");
+    const isElsewhere = isInBox || document.querySelector("dialog[open]");
+    if (repeat && command && !isElsewhere && !REPEATABLE.has(command[0])) return event.preventDefault();
+    if (isCharacter && (characters.continues(event, command) || (!isElsewhere && key !== " "))) {
+      event.preventDefault();
+      return characters.pressed(event, command);
+    }
+    const waiting = characters.end();
+    if (waiting && ["Enter", "Escape", "Backspace"].includes(key)) {
+      event.preventDefault();
+      if (key === "Enter" && !hasControl(event)) run(...waiting);
+    } else if (isInBox) inTextBox(event, run);
+    else if (command && !isElsewhere && !belongsToBrowser(event)) {
+      event.preventDefault();
+      run(...command);
+    }
   }
 
   // Captured, so that an open menu is still open when Escape gets here.
   document.addEventListener("keydown", pressed, { capture: true });
+  document.addEventListener("pointerdown", () => characters.end(), { capture: true });
 }
 
 function inTextBox(event, run) {
@@ -98,7 +104,7 @@ function belongsToBrowser(event) {
 
 function commandFor(event) {
   const { key, shiftKey } = event;
-  if (hasControl(event)) return shiftKey ? undefined : WITH_CONTROL[key];
+  if (hasControl(event)) return shiftKey ? undefined : WITH_CONTROL[key.length === 1 ? key.toLowerCase() : key];
   if (event.altKey && /^[a-z]/i.test(key)) return undefined;
   if (key === " ") return ["scroll", shiftKey ? -1 : 1];
   // Shift counts and Caps Lock does not.

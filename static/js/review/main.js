@@ -2,8 +2,10 @@
 
 import { Toolbar } from "../viewer/toolbar.js";
 import { Viewer } from "../viewer/viewer.js";
+import { guardArrival } from "./arrival.js";
+import { Characters } from "./characters.js";
 import { holdClaim } from "./claim.js";
-import { documentCommands, fieldCommands, pageCommands, readingCommands } from "./commands.js";
+import { documentCommands, fieldCommands, pageCommands, purposeOf, readingCommands } from "./commands.js";
 import { wireDialogs } from "./dialogs.js";
 import { DocumentClient } from "./document-client.js";
 import { Editor } from "./editor.js";
@@ -33,11 +35,32 @@ if (pages) {
 const reading = { ...readingCommands(review), ...(pages && pageCommands(review)) };
 const onField = fieldCommands(review);
 const onDocument = documentCommands(review);
+const isTooSoon = guardArrival(root, client);
 
 function run(name, argument) {
+  if (isTooSoon(name)) return;
   if (reading[name]) return reading[name](argument);
   if (!panel.editable) return showStatus("This document is read-only.");
   return onDocument[name] ? onDocument[name](argument) : panel.card && onField[name]?.(argument);
+}
+
+function remember() {
+  const { name } = panel;
+  const { edit } = editor;
+  const restoreEdits = edits.remember();
+  const restorePages = review.viewer?.remember();
+
+  function typeThere(text) {
+    document.querySelector("dialog[open]")?.close();
+    if (!panel.editable || !name) return showStatus(name ? "This document is read-only." : "Press ? for the keys.");
+    restoreEdits();
+    panel.select(panel.cardOf(name));
+    restorePages?.();
+    editor.typeOver(text, edit);
+    if (text.toLowerCase() === "a") showStatus("You are typing a value, and Esc cancels it. Ctrl+Enter approves.");
+    return true;
+  }
+  return { typeThere, wasEditing: Boolean(edit) };
 }
 
 function showSaving() {
@@ -60,7 +83,7 @@ editor.addEventListener("change", showSaving);
 addEventListener("beforeunload", (event) => {
   if (client.pending && !client.leaving) event.preventDefault();
 });
-wireKeys(run);
+wireKeys(run, new Characters({ run, remember, purposeOf: (name) => purposeOf(name, review) }));
 wireDialogs(review);
 
 const [unsaved] = editor.unsaved;

@@ -7,13 +7,14 @@ const line = document
   .appendChild(Object.assign(document.createElement("div"), { id: "status-line", hidden: true }));
 let timer;
 
-export function showStatus(text, tone = "") {
+/** One that is `lasting` stays until it is hidden or replaced. */
+export function showStatus(text, tone = "", { lasting = false } = {}) {
   line.hidden = false;
   line.className = `status-line notice ${tone}`;
   // Unchanged text is left alone, or a screen reader would say it again.
   if (line.textContent !== text) line.textContent = text;
   clearTimeout(timer);
-  timer = setTimeout(() => (line.hidden = true), timeToRead(text));
+  if (!lasting) timer = setTimeout(() => (line.hidden = true), timeToRead(text));
 }
 
 export function hideStatus(text) {

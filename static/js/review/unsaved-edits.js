@@ -33,6 +33,12 @@ export class UnsavedEdits {
     }
   }
 
+  /** Returns a function that takes back the edits made from now on. */
+  remember() {
+    const before = new Map(this.#byField);
+    return () => this.names.forEach((name) => this.get(name) === before.get(name) || this.set(name, before.get(name)));
+  }
+
   #stored() {
     try {
       return JSON.parse(localStorage.getItem(this.key)) ?? {};

@@ -86,6 +86,18 @@ export class Viewer extends EventTarget {
     this.goTo(page);
   }
 
+  /** Returns a function that brings back the present zoom, rotations and place. */
+  remember() {
+    const [zoom, chosen, rotations] = [this.zoom, this.#zoomChosen, [...this.rotations]];
+    const { scrollTop, scrollLeft } = this.scroller;
+    return () => {
+      [this.zoom, this.#zoomChosen, this.rotations] = [zoom, chosen, rotations];
+      this.#arrange();
+      this.scroller.scrollTo(scrollLeft, scrollTop);
+      this.#showNearbyPages();
+    };
+  }
+
   imageUrl(page) {
     return `${this.pagesUrl}${page}.webp${imageQuery(this.#frames[page - 1])}`;
   }
