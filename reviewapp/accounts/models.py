@@ -32,6 +32,8 @@ class User(AbstractBaseUser):
     may_decide_facts = models.BooleanField(default=False)
     is_active = models.BooleanField("active", default=True)
     sso_subject = models.CharField(max_length=255, blank=True, editable=False)
+    # Rises to end all of the user's sessions for good.
+    session_generation = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -47,6 +49,10 @@ class User(AbstractBaseUser):
             models.UniqueConstraint(fields=["sso_subject"], condition=~models.Q(sso_subject=""), name="user_subject"),
             models.CheckConstraint(condition=models.Q(role__in=Role.values), name="user_role_known"),
         ]
+
+    def get_session_auth_hash(self) -> str:
+        """A session lasts only while this is as it was at sign-in."""
+        return f"{super().get_session_auth_hash()}{self.session_generation or ''}"
 
     def can(self, permission: Permission) -> bool:
         if not self.is_active:
@@ -83,3 +89,14 @@ class LoginAttempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.username} from {self.address}"
+
+
+class FormAnswer(models.Model):
+    """What a form was answered, kept for when it is sent again."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    encrypted = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.key

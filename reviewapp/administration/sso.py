@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
 from reviewapp.accounts.models import User
+from reviewapp.accounts.names import is_program_name
 from reviewapp.accounts.roles import Role
 from reviewapp.administration import users
 from reviewapp.base.errors import NotAllowedError
@@ -71,7 +72,7 @@ def _free_username(claims: Mapping[str, Any]) -> str:
     wanted = _text(claims, "preferred_username") or _email(claims) or _text(claims, "sub")
     stem = re.sub(r"[^\w.@+-]+", "-", User.normalize_username(wanted))[:140] or "user"
     username, number = stem, 1
-    while User.objects.filter(username__iexact=username).exists():
+    while is_program_name(username) or User.objects.filter(username__iexact=username).exists():
         number += 1
         username = f"{stem}-{number}"
     return username

@@ -12,6 +12,7 @@ from django.utils import timezone
 from reviewapp.accounts.models import ApiToken, User
 from reviewapp.accounts.roles import Permission
 from reviewapp.audit.log import record
+from reviewapp.base.errors import ConflictError
 
 # The time of last use is updated at most this often, or each read would become a write.
 LAST_USE_PRECISION = timedelta(minutes=1)
@@ -19,6 +20,9 @@ LAST_USE_PRECISION = timedelta(minutes=1)
 
 @transaction.atomic
 def issue(user: User, *, label: str = "", actor: User | None = None) -> str:
+    # With the lock, a deactivation at the same moment either revokes this token or comes first.
+    if not User.objects.select_for_update(no_key=True).get(pk=user.pk).is_active:
+        raise ConflictError(f"{user} is inactive, and so can have no token.")
     token = f"errata_{secrets.token_urlsafe(32)}"
     stored = ApiToken.objects.create(user=user, label=label, prefix=token[:12], digest=digest_of(token))
     record(actor, "token.issued", user, token=stored.prefix, label=label)

@@ -2,11 +2,12 @@
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.crypto import get_random_string
 
 from reviewapp.accounts import throttle
 from reviewapp.accounts.models import User
+from reviewapp.accounts.names import PROGRAM, is_program_name
 from reviewapp.accounts.roles import Permission, Role
 from reviewapp.administration import tokens
 from reviewapp.audit.log import record
@@ -30,6 +31,8 @@ def random_password() -> str:
 @transaction.atomic
 def create(user: User, *, actor: User | None) -> str:
     """Save a new user and return their password, which a user of single sign-on cannot use."""
+    if is_program_name(user.username):
+        raise ValidationError({"username": f"“{PROGRAM}” is what histories call the program. Choose another username."})
     password = random_password()
     user.set_password(None if user.sso_subject else password)
     user.full_clean()
@@ -59,6 +62,8 @@ def update(user: User, *, actor: User | None, **values: object) -> None:
     user.clean_fields()
     user.save(update_fields=list(changes))
     record(actor, "user.changed", user, username=user.username, changes=changes)
+    if "is_active" in changes and not user.is_active:
+        _end_sessions_and_tokens(user, actor)
     if not user.can(Permission.REVIEW):
         _free_documents(user, actor)
 
@@ -83,13 +88,16 @@ def reset_password(user: User, *, actor: User | None) -> str:
 @transaction.atomic
 def end_access(user: User) -> None:
     """End the sessions and tokens of someone whom the sign-in provider no longer admits."""
-    # This ends their sessions: a session is tied to the stored password, and each unusable password differs.
-    user.set_unusable_password()
-    user.save(update_fields=["password"])
-    for token in user.tokens.filter(revoked_at=None):
-        tokens.revoke(token, actor=None)
+    _end_sessions_and_tokens(user, None)
     record(None, "user.shut_out", user, username=user.username)
     _free_documents(user, None)
+
+
+def _end_sessions_and_tokens(user: User, actor: User | None) -> None:
+    User.objects.filter(pk=user.pk).update(session_generation=F("session_generation") + 1)
+    user.refresh_from_db(fields=["session_generation"])
+    for token in user.tokens.filter(revoked_at=None):
+        tokens.revoke(token, actor=actor)
 
 
 def _free_documents(user: User, actor: User | None) -> None:

@@ -24,7 +24,7 @@ from reviewapp.documents.models import Document
 
 CHUNK_BYTES = 2**20
 # Sessions are left out, because whoever holds the backup could sign in with one.
-LEFT_OUT = ("django_session", "accounts_loginattempt")
+LEFT_OUT = ("django_session", "accounts_loginattempt", "accounts_formanswer")
 # Leaves out generated columns, which a restore computes again, and partitions, which are read through their parents.
 TABLES = """
     SELECT relname, array_agg(attname::text ORDER BY attnum)

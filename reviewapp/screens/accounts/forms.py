@@ -39,8 +39,8 @@ class EditUserForm(UserForm):
     is_active = forms.BooleanField(
         label="Active",
         required=False,
-        help_text="An inactive user cannot sign in or use a token, and their documents go back to everyone. "
-        "Their past work keeps their name.",
+        help_text="Deactivating ends their sessions and revokes their tokens for good, and their documents go back to "
+        "everyone. Their past work keeps their name.",
     )
 
     def __init__(self, user: User, data: Any = None) -> None:
@@ -72,3 +72,10 @@ class PasswordForm(auth_forms.PasswordChangeForm):
         self.fields["new_password1"].help_text = "At least 12 characters, and not a common password."
         self.fields["new_password2"].label = "New password again"
         self.fields["new_password2"].help_text = ""
+
+    def clean_new_password1(self) -> str:
+        password: str = self.cleaned_data["new_password1"]
+        # Compared with what was typed. Asking the stored password would let this box be used to guess it.
+        if password == self.cleaned_data.get("old_password"):
+            raise forms.ValidationError("That is your current password. Choose a different one.")
+        return password

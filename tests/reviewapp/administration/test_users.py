@@ -12,6 +12,8 @@ from reviewapp.audit.models import Event
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.lookup import get_document
 from reviewapp.workflow import assignments
+from tests.conftest import PASSWORD
+from tests.documents import Api
 
 
 def edit(client, person, **changes):
@@ -42,7 +44,10 @@ def test_an_admin_adds_a_user_and_sees_a_password_that_works(client_for, admin):
     assert Event.objects.get(action="user.created").actor == "admin"
 
 
-@pytest.mark.parametrize(("username", "words"), [("ADMIN", "is taken"), ("admin", "is taken"), ("a b", "only letters")])
+@pytest.mark.parametrize(
+    ("username", "words"),
+    [("ADMIN", "is taken"), ("admin", "is taken"), ("a b", "only letters"), ("errata", "call the program")],
+)
 def test_a_bad_username_is_refused_on_the_screen_and_the_command_line(client_for, admin, username, words):
     assert words in client_for(admin).post("/users/new", {"username": username, "role": "manager"}).text
     with pytest.raises(CommandError, match=words):
@@ -69,6 +74,41 @@ def test_deactivating_a_user_or_resetting_their_password_signs_them_out(client_f
     edit(client_for(admin), reviewer, is_active=False)
     client_for(admin).post(f"/users/{manager.pk}/password")
     assert [session.get("/account/tokens").status_code for session in sessions] == [302, 302]
+
+
+def test_activating_a_user_again_revives_no_session_and_no_token(client_for, admin, reviewer):
+    session, api = client_for(reviewer), Api(reviewer)
+    users.update(reviewer, actor=admin, is_active=False)
+    with pytest.raises(ConflictError, match="is inactive"):
+        tokens.issue(reviewer)
+
+    users.update(reviewer, actor=admin, is_active=True)
+
+    assert (session.get("/").status_code, api.call("GET", "/me").status_code) == (302, 401)
+    assert Event.objects.get(action="token.revoked").actor == "admin"
+    assert (client_for(reviewer).get("/").status_code, Api(reviewer).call("GET", "/me").status_code) == (200, 200)
+
+
+def test_going_back_to_an_earlier_password_revives_no_session(client_for, reviewer):
+    session = client_for(reviewer)
+    for password in ("another long password", PASSWORD):
+        users.set_password(reviewer, password, actor=reviewer)
+    assert session.get("/").status_code == 302
+
+
+def test_the_new_password_must_differ_from_the_old(client_for, reviewer):
+    def change(old):
+        typed = {"old_password": old, "new_password1": PASSWORD, "new_password2": PASSWORD}
+        return client_for(reviewer).post("/account/password", typed).text
+
+    assert "Choose a different one" in change(PASSWORD)
+    assert "Choose a different one" not in change("a wrong guess")
+    assert not Event.objects.filter(action="user.password_changed").exists()
+
+
+def test_the_api_gives_nobody_the_programs_name(admin):
+    assert "call the program" in Api(admin).call("POST", "/users", {"username": "ERRATA"}).json()["detail"]
+    assert User.objects.count() == 1
 
 
 @pytest.mark.parametrize("change", [{"role": "reviewer"}, {"is_active": False}])

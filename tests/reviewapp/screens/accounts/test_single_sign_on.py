@@ -123,3 +123,17 @@ def test_a_provider_that_is_down_is_reported(client, settings):
 def test_the_groups_claim_may_be_nested_or_a_url(settings, name, claims):
     settings.ERRATA_OIDC_GROUPS_CLAIM = name
     assert sso.role_for(claims) == Role.REVIEWER
+
+
+def test_coming_back_to_the_groups_revives_no_session_and_no_token(client, client_for, callback_for):
+    client.get(callback_for(groups=["desk"]))
+    user = User.objects.get()
+    session, token = client_for(user), tokens.issue(user)
+    for groups in (["other"], ["desk"]):
+        client.get(callback_for(groups=groups))
+    assert (client.get("/").status_code, session.get("/").status_code, tokens.user_for(token)) == (200, 302, None)
+
+
+def test_nobody_gets_the_programs_name_from_the_provider(client, callback_for):
+    client.get(callback_for(groups=["desk"], preferred_username="Errata"))
+    assert User.objects.get().username == "Errata-2"
