@@ -1,6 +1,7 @@
 // Behaviour that any page can ask for with a data attribute. The stylesheets' headers list them.
 
 import { writeCookie } from "./cookies.js";
+import "./forms.js";
 import { csrfToken, failureMessage } from "./http.js";
 import { hideBanner, showBanner } from "./messages.js";
 

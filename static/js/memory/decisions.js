@@ -1,8 +1,6 @@
-// What memory's forms share: Enter in a reason's box, and the second step of trusting what breaks values.
+// The second step of trusting what breaks values.
 //
-// input[data-enter-presses="selector"]   Enter presses that button, and not the form's first
-// input[data-enter-focuses="selector"]   Enter submits nothing, and moves to that control
-// [data-broken="2"]                      on a form or a ticked box: how many values its backtest breaks
+// [data-broken="2"]   on a form or a ticked box: how many values its backtest breaks
 
 const TRUSTING = ["approve", "reconfirm"];
 const dialog = document.getElementById("breaking");
@@ -30,17 +28,4 @@ document.addEventListener("submit", (event) => {
   if (confirmed || !broken || !TRUSTING.includes(event.submitter?.value)) return;
   event.preventDefault();
   askAgain(event.submitter, broken);
-});
-
-document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  if (key !== "Enter" || event.isComposing || target.matches("textarea")) return;
-  // Enter, held down, must not go on to press the button that it has moved to.
-  if (event.repeat) return event.preventDefault();
-  const { enterPresses, enterFocuses } = target.dataset;
-  if (!enterPresses && !enterFocuses) return;
-  event.preventDefault();
-  const control = target.closest("form, article").querySelector(enterPresses ?? enterFocuses);
-  if (enterPresses) control.click();
-  else control.focus();
 });

@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 
 COOKIE = "errata_shown_once"
-SECONDS = 60
+# Long enough to send the form again after a lost answer.
+SECONDS = 600
 
 
 def redirect_with_secret(request: HttpRequest, path: str, *, what: str, secret: str) -> HttpResponse:

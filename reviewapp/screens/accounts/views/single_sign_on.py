@@ -69,7 +69,7 @@ def _claims(provider: Any, request: HttpRequest) -> dict[str, Any]:
 def _provider() -> Any:
     if not settings.ERRATA_OIDC_ISSUER:
         raise Http404
-    # Imported here, so that an instance with no provider does not load the cryptography libraries.
+    # Imported here, so that an instance with no provider does not load Authlib's client.
     from authlib.integrations.django_client import OAuth
 
     scopes = " ".join(dict.fromkeys(["openid", *settings.ERRATA_OIDC_SCOPES.replace(",", " ").split()]))
