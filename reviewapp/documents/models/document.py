@@ -30,7 +30,7 @@ UNDECIDED = (Status.QUEUED, Status.EXTRACTING, Status.IN_REVIEW, Status.FAILED)
 
 
 class Stage(models.TextChoices):
-    """Whose turn it is while a document is in review."""
+    """Whose turn it is while a document is in review. A rejected document keeps its stage, for when it returns."""
 
     FIRST = "first", "First review"
     SECOND = "second", "Second review"
@@ -100,6 +100,7 @@ class Document(models.Model):
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.FIRST)
     # Someone has worked on its values, so memory no longer changes its type or issuer.
     touched = models.BooleanField(default=False)
+    # It has an open question, and cannot be approved.
     escalated = models.BooleanField(default=False)
     priority = models.SmallIntegerField(choices=Priority, default=Priority.NORMAL)
     due_on = models.DateField(null=True)
@@ -109,7 +110,12 @@ class Document(models.Model):
     last_active_at = models.DateTimeField(null=True)
     # Handling time in the current stage.
     active_seconds = models.FloatField(default=0)
+    # Who gave the reviews that came before the current stage.
     first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    second_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # The two reviews differ on these, and no admin has settled that.
+    doc_type_disputed = models.BooleanField(default=False)
+    issuer_disputed = models.BooleanField(default=False)
     # Who approved or rejected it, and when.
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True, db_index=True)

@@ -38,8 +38,13 @@ class Review(models.Model):
     outcome = models.CharField(max_length=10, choices=ReviewOutcome)
     # Why it was rejected, or why a failed check or an open flag was overridden.
     reason = models.TextField(blank=True)
+    # Names, so that the record outlives a type or an issuer. Empty if the document had none.
+    doc_type = models.TextField(blank=True)
+    issuer = models.TextField(blank=True)
     values_json = models.JSONField(default=dict)
     unchecked = ArrayField(models.TextField(), default=list)
+    # By field.
+    notes = models.JSONField(default=dict)
     finished_at = models.DateTimeField(default=timezone.now, db_index=True)
     seconds = models.FloatField(default=0)
     # It came from a sheet of values that were checked elsewhere, so nobody reviewed the document in Errata.
@@ -61,6 +66,11 @@ class Review(models.Model):
         return msgspec.convert(self.values_json, dict[str, Value])
 
 
+class QuestionQuerySet(models.QuerySet["Question"]):
+    def open(self) -> "QuestionQuerySet":
+        return self.filter(answered_at=None, withdrawn_at=None)
+
+
 class Question(models.Model):
     """A reviewer's escalation to the admins."""
 
@@ -72,6 +82,10 @@ class Question(models.Model):
     answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     answered_at = models.DateTimeField(null=True)
     answer = models.TextField(blank=True)
+    withdrawn_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    withdrawn_at = models.DateTimeField(null=True)
+
+    objects = QuestionQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

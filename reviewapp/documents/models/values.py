@@ -198,6 +198,8 @@ class Edit(models.Model):
     """One step of undo: how some fields stood before a reviewer's action. It is kept until the review ends."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="edits")
+    # Only they can undo it. Null for a step of an earlier release that may have been anybody's.
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     before = models.JSONField()
 
     def __str__(self) -> str:
