@@ -5,8 +5,8 @@ from datetime import date
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Field, Query, Router, Schema
 
+from reviewapp.exports.filters import export_filters
 from reviewapp.exports.formats import Format, export
-from reviewapp.exports.selection import select
 from reviewapp.web.downloads import download
 
 router = Router(tags=["Exports"])
@@ -15,10 +15,10 @@ router = Router(tags=["Exports"])
 class ExportQuery(Schema):
     since: date | None = Field(None, description="Approved on this day or later.")
     until: date | None = Field(None, description="Approved on this day or earlier.")
-    doc_type: str = ""
-    issuer: str = Field("", description="A name, an alias or a former name.")
-    field: str = ""
-    reviewer: str = Field("", description="The username of anyone who approved the document, at any stage.")
+    doc_type: list[str] = Field([], description="Any of these types.")
+    issuer: list[str] = Field([], description="Any of these, each by a name, an alias or a former name.")
+    field: list[str] = Field([], description="Any of these fields.")
+    reviewer: list[str] = Field([], description="Approved, at any stage, by any of these usernames.")
 
 
 @router.get("/exports/values.csv", response={200: None})
@@ -40,4 +40,4 @@ def export_json(request: HttpRequest, query: Query[ExportQuery]) -> StreamingHtt
 
 
 def _values(query: ExportQuery, kind: Format) -> StreamingHttpResponse:
-    return download(export(select(query.model_dump()), kind), "values", kind)
+    return download(export(export_filters(query.model_dump()), kind), "values", kind)

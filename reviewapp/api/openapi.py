@@ -30,12 +30,12 @@ class DescribedAPI(NinjaAPI):
                 _put_paging_first(operation)
         return schema
 
-    def query_names(self, request: HttpRequest) -> list[str]:
-        """The query parameters that the request's operation takes."""
+    def query_parameters(self, request: HttpRequest) -> dict[str, Any]:
+        """The schema of each query parameter that the request's operation takes."""
         route = request.resolver_match.route if request.resolver_match else ""
         path = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", f"/{route}")
         parameters = self._paths[path][str(request.method).lower()]["parameters"]
-        return [parameter["name"] for parameter in parameters if parameter["in"] == "query"]
+        return {each["name"]: each["schema"] for each in parameters if each["in"] == "query"}
 
     @cached_property
     def _paths(self) -> Any:

@@ -53,22 +53,24 @@ def read_status(request: HttpRequest) -> StatusOut:
     return StatusOut(pending_jobs=pending_jobs())
 
 
-def _refusing_unknown_parameters(operation: Callable[..., Any]) -> Callable[..., Any]:
-    """Refuses a query parameter that the operation does not take, or a misspelt filter would match everything."""
+def _refusing_stray_parameters(operation: Callable[..., Any]) -> Callable[..., Any]:
+    """Refuses what would be dropped: a query parameter that is unknown, or a second value where one is taken."""
 
     @wraps(operation)
     def checked(request: HttpRequest, **arguments: Any) -> Any:
-        for name in request.GET:
-            if name not in (known := api.query_names(request)):
+        for name, values in request.GET.lists():
+            if name not in (known := api.query_parameters(request)):
                 raise InvalidInputError(
                     f"There is no parameter `{name[:80]}`. This takes {', '.join(known) or 'none'}."
                 )
+            if len(set(values)) > 1 and known[name].get("type") != "array":
+                raise InvalidInputError(f"The parameter `{name}` takes one value, and was given {len(values)}.")
         return operation(request, **arguments)
 
     return checked
 
 
-api.add_decorator(_refusing_unknown_parameters)
+api.add_decorator(_refusing_stray_parameters)
 
 
 for kind in HANDLED_ERRORS:

@@ -8,8 +8,8 @@ import msgspec
 from reviewapp.base.errors import TooLargeError
 from reviewapp.exports.by_document import ByDocument
 from reviewapp.exports.columns import COLUMNS, cells
+from reviewapp.exports.filters import ExportFilters
 from reviewapp.exports.records import ExportedValue, approved_values, records
-from reviewapp.exports.selection import Selection
 from reviewapp.exports.spreadsheets import Cell, Sheet, csv_pieces, xlsx_pieces
 
 # The limit over HTTP. Nothing is sent until a workbook is complete, and proxies drop a long silence.
@@ -23,20 +23,20 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def export(selection: Selection, kind: Format, *, over_http: bool = True) -> Iterator[bytes]:
+def export(filters: ExportFilters, kind: Format, *, over_http: bool = True) -> Iterator[bytes]:
     """Refuses at once, if at all; the values are read as the bytes are taken."""
     if kind == Format.JSON:
-        return _json_pieces(records(selection))
+        return _json_pieces(records(filters))
     if kind == Format.CSV:
-        return csv_pieces(list(COLUMNS), map(cells, records(selection)))
-    if refusal := too_many_for_xlsx(selection, over_http=over_http):
+        return csv_pieces(list(COLUMNS), map(cells, records(filters)))
+    if refusal := too_many_for_xlsx(filters, over_http=over_http):
         raise TooLargeError(refusal)
-    return xlsx_pieces(_sheets(selection))
+    return xlsx_pieces(_sheets(filters))
 
 
-def too_many_for_xlsx(selection: Selection, *, over_http: bool = True) -> str | None:
+def too_many_for_xlsx(filters: ExportFilters, *, over_http: bool = True) -> str | None:
     most = MOST_XLSX_VALUES if over_http else ROWS_OF_A_SHEET - 1
-    if not approved_values(selection)[most:].exists():
+    if not approved_values(filters)[most:].exists():
         return None
     other_way = " The command “errata export” writes up to a million." if over_http else ""
     return (
@@ -45,11 +45,11 @@ def too_many_for_xlsx(selection: Selection, *, over_http: bool = True) -> str | 
     )
 
 
-def _sheets(selection: Selection) -> Iterator[Sheet]:
+def _sheets(filters: ExportFilters) -> Iterator[Sheet]:
     by_document = ByDocument()
 
     def rows() -> Iterator[list[Cell]]:
-        for record in records(selection):
+        for record in records(filters):
             by_document.add(record)
             yield cells(record)
 

@@ -11,13 +11,14 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from extraction.fields import FieldType
+from extraction.fields import CURRENCY_FIELD, FieldSpec, FieldType
 from extraction.values import Blank, Evidence, Influence, plain
 from reviewapp.base.queries import matching, on_days
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import DocumentType
+from reviewapp.documents.currencies import currency_of
 from reviewapp.documents.models import Document, FieldState, FieldValue, Review, ReviewOutcome, Status
-from reviewapp.exports.selection import Selection
+from reviewapp.exports.filters import ExportFilters
 
 DOCUMENTS_AT_A_TIME = 200
 
@@ -51,49 +52,59 @@ class ExportedValue:
     sha256: str
 
 
-def approved_documents(selection: Selection) -> QuerySet[Document]:
-    wanted = matching(doc_type=selection.doc_type, issuer=selection.issuer, status=Status.APPROVED)
-    documents = Document.objects.filter(wanted, on_days("decided_at", selection.since, selection.until))
-    if selection.reviewer:
-        theirs = Review.objects.filter(document=OuterRef("pk"), user=selection.reviewer, outcome=ReviewOutcome.APPROVED)
+def approved_documents(filters: ExportFilters) -> QuerySet[Document]:
+    wanted = matching(doc_type__in=filters.doc_type or None, issuer__in=filters.issuer or None)
+    documents = Document.objects.filter(
+        wanted, on_days("decided_at", filters.since, filters.until), status=Status.APPROVED
+    )
+    if filters.reviewer:
+        theirs = Review.objects.filter(
+            document=OuterRef("pk"), user__in=filters.reviewer, outcome=ReviewOutcome.APPROVED
+        )
         documents = documents.filter(Exists(theirs))
-    if selection.field:
-        documents = documents.filter(Exists(FieldValue.objects.filter(document=OuterRef("pk"), field=selection.field)))
+    if filters.field:
+        documents = documents.filter(
+            Exists(FieldValue.objects.filter(document=OuterRef("pk"), field__in=filters.field))
+        )
     return documents
 
 
-def approved_values(selection: Selection) -> QuerySet[FieldValue]:
-    return FieldValue.objects.filter(matching(field=selection.field), document__in=approved_documents(selection))
+def approved_values(filters: ExportFilters) -> QuerySet[FieldValue]:
+    return FieldValue.objects.filter(
+        matching(field__in=filters.field or None), document__in=approved_documents(filters)
+    )
 
 
-def first_records(selection: Selection, count: int) -> list[ExportedValue]:
-    return list(islice(records(selection, batch_size=count), count))
+def first_records(filters: ExportFilters, count: int) -> list[ExportedValue]:
+    return list(islice(records(filters, batch_size=count), count))
 
 
-def records(selection: Selection, *, batch_size: int = DOCUMENTS_AT_A_TIME) -> Iterator[ExportedValue]:
+def records(filters: ExportFilters, *, batch_size: int = DOCUMENTS_AT_A_TIME) -> Iterator[ExportedValue]:
     """In order of approval, and within a document as the review screen lists them."""
     types = DocumentType.objects.in_bulk()
     positions = cache(lambda doc_type: {spec.name: place for place, spec in enumerate(fields_of(doc_type))})
-    for documents in _batches(selection, batch_size):
+    chosen = {field.name for field in filters.field}
+    needed = Q(field__in=[*chosen, CURRENCY_FIELD]) if chosen else Q()
+    for documents in _batches(filters, batch_size):
         # A document may be reopened while we stream, and its values are then no longer approved.
-        values = FieldValue.objects.filter(
-            matching(field=selection.field), document__in=documents, document__status=Status.APPROVED
-        )
+        values = FieldValue.objects.filter(needed, document__in=documents, document__status=Status.APPROVED)
         rows = defaultdict(list)
         for row in values.select_related("field"):
             rows[row.document_id].append(row)
         earlier = _earlier_approvals(documents)
         for document in documents:
             places = positions(document.doc_type_id)
-            for row in sorted(rows[document.pk], key=lambda row: places.get(row.field_id, len(places))):
-                label = row.field.spec_on(types.get(document.doc_type_id)).label
-                yield _record(document, row, label, None if row.unchecked else earlier.get((document.pk, row.field_id)))
+            wanted = [row for row in rows[document.pk] if not chosen or row.field_id in chosen]
+            for row in sorted(wanted, key=lambda row: places.get(row.field_id, len(places))):
+                field = row.field.spec_on(types.get(document.doc_type_id))
+                review = None if row.unchecked else earlier.get((document.pk, row.field_id))
+                yield _record(document, row, field, rows[document.pk], review)
 
 
-def _batches(selection: Selection, size: int) -> Iterator[list[Document]]:
+def _batches(filters: ExportFilters, size: int) -> Iterator[list[Document]]:
     """Each batch is a query of its own, so a slow download holds no cursor or snapshot open."""
     remaining = everything = (
-        approved_documents(selection)
+        approved_documents(filters)
         .filter(decided_at__lte=timezone.now())
         .select_related("issuer", "decided_by")
         .defer("classification", "witnesses", "checks")
@@ -119,7 +130,9 @@ def _earlier_approvals(documents: list[Document]) -> dict[tuple[UUID, str], Revi
     return {key: review for key, review in latest.items() if review.reopened_at}
 
 
-def _record(document: Document, row: FieldValue, label: str, earlier: Review | None) -> ExportedValue:
+def _record(
+    document: Document, row: FieldValue, field: FieldSpec, rows: list[FieldValue], earlier: Review | None
+) -> ExportedValue:
     value = row.current
     by, at = (earlier.user, earlier.finished_at) if earlier else (document.decided_by, document.decided_at)
     return ExportedValue(
@@ -128,11 +141,11 @@ def _record(document: Document, row: FieldValue, label: str, earlier: Review | N
         doc_type=str(document.doc_type_id),
         period_end=document.period_end,
         field=row.field_id,
-        label=label,
-        type=FieldType(row.field.type),
+        label=field.label,
+        type=field.type,
         value=value.text,
         blank=value.blank,
-        currency=document.currency_of(value, FieldType(row.field.type)),
+        currency=currency_of(document, field, value, rows),
         unchecked=row.unchecked,
         unreadable=value.unreadable,
         corrected=row.state == FieldState.CORRECTED,

@@ -1,21 +1,31 @@
-"""The filters that exports and dashboards share, however they are given: by form, API or command line."""
+"""The filters of dashboards, each with one value. Those of exports are built on them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.urls import reverse_lazy
+from django.utils.datastructures import MultiValueDict
 
 from memory.issuers.registry import find_issuer
 from memory.models import Issuer
 from reviewapp.accounts.models import User
-from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType, Field
 
 FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(2199, 12, 31)
+_SUGGESTING_ISSUERS = {
+    "placeholder": "All",
+    "size": 26,
+    "autocomplete": "off",
+    "list": "issuer-names",
+    "hx-get": reverse_lazy("issuers:issuer_names"),
+    "hx-trigger": "focus once, input delay:150ms",
+    "hx-target": "#issuer-names",
+    "hx-sync": "this:replace",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,13 +56,27 @@ def _unknown(what: str) -> dict[str, str]:
 
 
 class DaysForm(forms.Form):
+    """It refuses a second value for any filter that takes one, where Django would keep the last."""
+
     since = _day_field("From")
     until = _day_field("To")
 
     def clean(self) -> None:
+        for name, values in self.data.lists() if isinstance(self.data, MultiValueDict) else ():
+            if name in self.fields and len(set(values)) > 1 and not isinstance(self[name].data, list):
+                self.add_error(name, f"This takes one value, and was given {len(values)}.")
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and since > until:
             self.add_error("until", "The last day is before the first.")
+
+
+class _IssuerField(forms.CharField):
+    def clean(self, value: Any) -> Issuer | None:
+        name = storable(super().clean(value))
+        issuer = find_issuer(name) if name else None
+        if name and issuer is None:
+            raise forms.ValidationError(f"No issuer is called “{name}”.")
+        return issuer
 
 
 class SelectionForm(DaysForm):
@@ -63,7 +87,7 @@ class SelectionForm(DaysForm):
         empty_label="All",
         error_messages=_unknown("document type"),
     )
-    issuer = forms.CharField(required=False, max_length=300)
+    issuer = _IssuerField(required=False, max_length=300, widget=forms.TextInput(_SUGGESTING_ISSUERS))
     field = forms.ModelChoiceField(
         Field.objects.order_by("label"), required=False, empty_label="All", error_messages=_unknown("field")
     )
@@ -71,19 +95,6 @@ class SelectionForm(DaysForm):
         User.objects.all(), to_field_name="username", required=False, empty_label="All", error_messages=_unknown("user")
     )
 
-    def clean_issuer(self) -> Issuer | None:
-        name = storable(self.cleaned_data["issuer"])
-        issuer = find_issuer(name) if name else None
-        if name and issuer is None:
-            raise forms.ValidationError(f"No issuer is called “{name}”.")
-        return issuer
-
     def selection(self) -> Selection:
-        """Raises `InvalidInputError`, which names each filter that is wrong."""
-        if not self.is_valid():
-            raise InvalidInputError(" ".join(f"{name}: {errors[0]!s}" for name, errors in self.errors.items()))
+        """For a valid form."""
         return Selection(**self.cleaned_data)
-
-
-def select(filters: Mapping[str, Any]) -> Selection:
-    return SelectionForm({name: storable(str(text)) for name, text in filters.items() if text}).selection()

@@ -13,8 +13,8 @@ from memory.scopes import Scope
 from reviewapp.audit.models import Event
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.exports.by_document import ByDocument
+from reviewapp.exports.filters import ExportFilters
 from reviewapp.exports.records import records
-from reviewapp.exports.selection import Selection
 from reviewapp.memory_admin.email_digest import send_digest
 from reviewapp.memory_admin.policy import set_policy
 from reviewapp.memory_admin.waiting_facts import awaiting_decision, expiring_soon
@@ -106,7 +106,7 @@ def test_screens_and_exports_take_the_label_of_the_documents_type(team, api, bro
         page = browsing.get(f"/documents/{document.pk}", follow=True)
         assert f'data-label="{label}"' in page.text
         assert ("At the bank." in page.text) == (document == annual)
-    exported, sheet = [each for each in records(Selection()) if each.field == "cash"], ByDocument()
+    exported, sheet = [each for each in records(ExportFilters()) if each.field == "cash"], ByDocument()
     for each in exported:
         sheet.add(each)
     assert [each.label for each in exported] == ["Liquid funds", "Cash"]

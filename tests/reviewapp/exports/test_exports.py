@@ -1,14 +1,12 @@
 import codecs
-import csv
-import io
 import json
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import partial
 
 import pytest
 import time_machine
 from django.core.management import CommandError, call_command
-from openpyxl import load_workbook
 
 from extraction.fields import FieldType
 from memory.issuers.registry import add_alias
@@ -17,34 +15,17 @@ from reviewapp.administration.catalog import add_field
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.models import Document
 from reviewapp.exports import formats
+from reviewapp.exports.filters import ExportFilters
 from reviewapp.exports.records import records
-from reviewapp.exports.selection import Selection
 from reviewapp.exports.spreadsheets import Sheet, csv_pieces, xlsx_pieces
 from reviewapp.workflow import decisions
 from tests.documents import Api, approve, type_in
+from tests.exporting import by_field, csv_rows, exported, sheet_by_document, xlsx_rows
 
 
 @pytest.fixture
 def fetch(manager):
-    def content(kind, **filters):
-        response = Api(manager).get(f"/api/v1/exports/values.{kind}", filters)
-        assert response.status_code == 200, response.content
-        return b"".join(response.streaming_content)
-
-    return content
-
-
-def csv_rows(content):
-    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
-
-
-def xlsx_rows(content):
-    header, *rows = load_workbook(io.BytesIO(content)).active.iter_rows()
-    return [{title.value: cell for title, cell in zip(header, row, strict=True)} for row in rows]
-
-
-def by_field(rows):
-    return {getattr(row["field"], "value", row["field"]): row for row in rows}
+    return partial(exported, manager)
 
 
 def test_numbers_sum_while_text_stays_inert_and_whole(inbox, reviewer, admin, fetch):
@@ -169,9 +150,9 @@ def test_batches_neither_skip_nor_repeat_documents_approved_at_one_moment(inbox,
     documents = [approve(inbox.ready(), reviewer) for _ in range(3)]
     Document.objects.update(decided_at=documents[0].decided_at)
 
-    exported = [record.document_id for record in records(Selection(), batch_size=2) if record.field == "cash"]
+    in_order = [record.document_id for record in records(ExportFilters(), batch_size=2) if record.field == "cash"]
 
-    assert exported == sorted(document.pk for document in documents)
+    assert in_order == sorted(document.pk for document in documents)
 
 
 def test_a_workbook_past_its_limit_is_refused_at_once(inbox, reviewer, client_for, monkeypatch, tmp_path):
@@ -192,7 +173,7 @@ def test_a_workbooks_second_sheet_has_a_row_for_each_document(inbox, reviewer, f
     approve(inbox.ready(name="b.pdf", issuer="Birch Inc.", figures={"revenue": 91250}), reviewer)
 
     def sheet(**filters):
-        return list(load_workbook(io.BytesIO(fetch("xlsx", **filters)))["By document"].values)
+        return sheet_by_document(fetch("xlsx", **filters))
 
     titles = ("Unchecked or unreadable", "File", "Not reported", "Not found")
     assert sheet(field="revenue") == [
@@ -201,7 +182,7 @@ def test_a_workbooks_second_sheet_has_a_row_for_each_document(inbox, reviewer, f
         ("Birch Inc.", datetime(2024, 12, 31), "annual_report", "USD", 91_250_000_000, None, "b.pdf", None, None),
     ]
     header, acme, _ = sheet()
-    assert (len(header), acme[-2]) == (16, "Revenue, Cash")
+    assert (len(header), acme[-4]) == (18, "Revenue, Cash")
 
 
 def test_the_command_writes_a_file_or_standard_output(inbox, reviewer, tmp_path, capsysbinary, monkeypatch):

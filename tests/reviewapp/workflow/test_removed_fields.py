@@ -16,8 +16,8 @@ from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import FieldValue
+from reviewapp.exports.filters import export_filters
 from reviewapp.exports.records import records
-from reviewapp.exports.selection import select
 from reviewapp.jobs.models import Job
 from reviewapp.memory_admin.fact_recall import order_recall
 from reviewapp.workflow import corrections, decisions
@@ -39,7 +39,7 @@ def removed(team, name, *, settling=True):
 
 
 def exported(document, name):
-    return next(each for each in records(select({"field": name})) if each.document_id == document.pk)
+    return next(each for each in records(export_filters({"field": name})) if each.document_id == document.pk)
 
 
 def remembered(document):

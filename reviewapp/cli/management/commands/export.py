@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +8,8 @@ from django.core.management import CommandError
 
 from reviewapp.base.storage import replace_file
 from reviewapp.cli.command import InstanceCommand
+from reviewapp.exports.filters import ExportForm, export_filters
 from reviewapp.exports.formats import Format, export
-from reviewapp.exports.selection import SelectionForm, select
 
 
 class Command(InstanceCommand):
@@ -17,18 +18,21 @@ class Command(InstanceCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", nargs="?", type=Path, help="default: standard output")
         parser.add_argument("--format", choices=list(map(str, Format)), help="default: by the file's ending, or csv")
-        parser.add_argument("--since", metavar="DATE", help="approved on this day or later, as 2025-12-31")
-        parser.add_argument("--until", metavar="DATE", help="approved on this day or earlier")
-        parser.add_argument("--type", dest="doc_type", metavar="NAME", help="such as annual_report")
-        parser.add_argument("--issuer", metavar="NAME", help="a name, an alias or a former name")
-        parser.add_argument("--field", metavar="NAME", help="such as revenue")
-        parser.add_argument("--reviewer", metavar="USERNAME")
+        filters = parser.add_argument_group("filters", "Repeat any but the dates to take several.")
+        add_filter = partial(filters.add_argument, action="append")
+        add_filter("--since", metavar="DATE", help="approved on this day or later, as 2025-12-31")
+        add_filter("--until", metavar="DATE", help="approved on this day or earlier")
+        add_filter("--type", dest="doc_type", metavar="NAME", help="such as annual_report")
+        add_filter("--issuer", metavar="NAME", help="a name, an alias or a former name")
+        add_filter("--field", metavar="NAME", help="such as revenue")
+        add_filter("--reviewer", metavar="USERNAME")
 
     def handle(self, *, file: Path | None, **options: Any) -> None:
         kind = _format(options["format"], file)
         if file is None and kind == Format.XLSX and sys.stdout.isatty():
             raise CommandError("Name a file for the workbook, as in `errata export values.xlsx`.")
-        pieces = export(select({name: options[name] for name in SelectionForm.base_fields}), kind, over_http=False)
+        filters = export_filters({name: options[name] for name in ExportForm.base_fields})
+        pieces = export(filters, kind, over_http=False)
         if file is None:
             sys.stdout.buffer.writelines(pieces)
             return
