@@ -1,7 +1,7 @@
 """Extract a document's values by following a playbook, and then, if there is one, by asking a model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 
 import msgspec
@@ -14,6 +14,7 @@ from extraction.agent.step_runner import AfterStep, StepRunner
 from extraction.brief import Brief
 from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import FieldSpec
+from extraction.funds.currency import fund_currency
 from extraction.llm.messages import Call, Model
 from extraction.pages import Document
 from extraction.pdf.document import Progress
@@ -65,6 +66,8 @@ def extract(
         state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model)
     if model and state.for_model:
         ask_model(runner, plan, model, answers)
+    if doc_type == "fund_prospectus":
+        _give_fund_currency(document, fields, state)
     return Extraction(
         state.values,
         state.witnesses,
@@ -78,6 +81,14 @@ def extract(
 
 def plan_of(brief: Brief, doc_type: str) -> Plan:
     return msgspec.convert(brief.playbook, Plan) if brief.playbook else default_plan(doc_type)
+
+
+def _give_fund_currency(document: Document, fields: Sequence[FieldSpec], state: RunState) -> None:
+    """A blank gets it too, for the amount that a reviewer may put in its place."""
+    for name in (spec.name for spec in fields if spec.handler.has_currency):
+        value = state.values[name]
+        currency = fund_currency(document, value.evidence.figure if value.evidence else None)
+        state.values[name] = replace(value, currency=currency or value.currency)
 
 
 def _flag_unsure_values(state: RunState, threshold: float) -> None:

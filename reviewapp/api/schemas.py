@@ -15,6 +15,7 @@ from extraction.fields import FieldSpec
 from extraction.values import Blank, plain
 from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
+from reviewapp.documents.currencies import currency_of
 from reviewapp.documents.lookup import values_in_order
 from reviewapp.documents.models import Document, FieldState, FieldValue, Priority, Stage, Status
 from reviewapp.documents.openings import note_opened
@@ -108,12 +109,19 @@ class ValueOut(RecordOut):
     note: str
     origin: str
     scale: str
-    currency: str | None
+    currency: str | None = Field(description="Of an amount. It follows the Currency field, where there is one.")
     evidence: dict[str, SpotOut] = Field(description="Those of figure, row, column and scale_note that there are.")
     memory: list[InfluenceOut]
 
     @classmethod
-    def of(cls, document: Document, field: FieldSpec, row: FieldValue, failed: Iterable[CheckResult]) -> Self:
+    def of(
+        cls,
+        document: Document,
+        field: FieldSpec,
+        row: FieldValue,
+        rows: Iterable[FieldValue],
+        failed: Iterable[CheckResult],
+    ) -> Self:
         value, failures = row.current, (check.message for check in failed if field.name in check.fields)
         figure = value.evidence.figure if value.evidence else None
         spots = {part: getattr(value.evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
@@ -131,7 +139,7 @@ class ValueOut(RecordOut):
             unreadable=value.unreadable,
             origin=value.origin,
             scale=plain(value.scale),
-            currency=document.currency_of(value, field.type),
+            currency=currency_of(document, field, value, rows),
             evidence={part: spot for part, spot in spots.items() if spot},
             memory=value.influences,
         )
@@ -178,7 +186,7 @@ class DocumentOut(RecordOut):
 
     @classmethod
     def of(cls, document: Document, fields: list[FieldSpec] | None = None) -> Self:
-        failed = document.failed_checks
+        failed, rows = document.failed_checks, document.field_values.all()
         return cls.copy_of(
             document,
             error=document.error or None,
@@ -188,7 +196,7 @@ class DocumentOut(RecordOut):
             assignee=username(document.assignee),
             claimed_by=username(document.holder),
             fields={
-                field.name: ValueOut.of(document, field, row, failed)
+                field.name: ValueOut.of(document, field, row, rows, failed)
                 for field, row in values_in_order(document, fields)
             },
             checks=document.check_results,

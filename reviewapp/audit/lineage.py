@@ -8,12 +8,12 @@ from uuid import UUID
 import msgspec
 from django.db.models import Q
 
-from extraction.fields import FieldType
 from extraction.values import Blank, Influence, Value
 from memory.models import FactVersion
 from reviewapp.audit.models import Event
 from reviewapp.audit.search import find_events
 from reviewapp.base.errors import ConflictError
+from reviewapp.documents.currencies import currency_of
 from reviewapp.documents.lookup import get_field_value
 from reviewapp.documents.models import Document, Stage
 
@@ -94,7 +94,7 @@ def lineage_of(document: Document, name: str) -> Lineage:
         type=row.field.type,
         value=row.current,
         blank=row.current.blank,
-        currency=document.currency_of(row.current, FieldType(row.field.type)),
+        currency=currency_of(document, row.field.spec, row.current, document.field_values.all()),
         unchecked=row.unchecked,
         note=row.note,
         replaced=row.proposed if row.corrected_json else None,

@@ -10,8 +10,7 @@ from django.conf import settings
 from extraction.checks.admin_rules import AdminRule, parse_rule
 from extraction.checks.run import run_checks
 from extraction.checks.supporting_figures import SupportingFigures
-from extraction.fields import CURRENCY_FIELD
-from extraction.values import ApprovedFiling, Value
+from extraction.values import ApprovedFiling
 from memory.issuers.history import issuer_history
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import CheckRule
@@ -29,7 +28,6 @@ def recheck(document: Document, rows: Collection[FieldValue]) -> None:
     values = {row.field_id: row.current for row in rows}
     period = next((values[name].text for name in _PERIOD_FIELDS if name in values), None)
     document.period_end = date.fromisoformat(period) if period else None
-    document.currency = (values.get(CURRENCY_FIELD, Value()).text or "")[:3]
     results = run_checks(
         values,
         fields=fields_of(document.doc_type_id),

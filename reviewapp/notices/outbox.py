@@ -14,9 +14,10 @@ from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Delivery, Endpoint, SlackNotice, Topic
 
 # The details that each message carries. Receivers rely on these, while the audit log is free to record more.
-_APPROVAL = ("values", "unchecked", "override_reason")
+_VALUES = ("values", "blanks", "currencies")
+_APPROVAL = (*_VALUES, "unchecked", "override_reason")
 _DETAILS = {
-    Topic.READY: ("values",),
+    Topic.READY: _VALUES,
     Topic.APPROVED: _APPROVAL,
     Topic.AMENDED: _APPROVAL,
     Topic.FAILED: ("error",),

@@ -44,7 +44,8 @@ def accept(document_id: UUID | str, names: Sequence[str], *, user: User, version
             row.unchecked, row.disputed, row.checked_in = False, False, document.version
             if row.state == FieldState.UNTOUCHED:
                 row.state = FieldState.ACCEPTED
-            record(user, "value.accepted", document, field=row.field_id, value=row.text)
+            row.changed_by = user
+            record(user, "value.accepted", document, field=row.field_id, value=row.text, blank=row.current.blank)
     return document
 
 
@@ -123,7 +124,8 @@ def _editing(
 
 def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: User) -> None:
     note = row.note if entered.note is None else optional_text(entered.note, what="note")
-    value, was = as_reviewed(entered.value), row.text
+    value, was = as_reviewed(entered.value), row.current
+    logged = {"was": was.text, "was_blank": was.blank, "value": value.text, "blank": value.blank, "note": note}
     if row.state == FieldState.CORRECTED:
         withdraw_corrections(document.corrections.standing().filter(field=row.field_id), CorrectionState.REPLACED)
     row.text, row.note, row.unchecked, row.disputed = value.text, note, False, False
@@ -131,7 +133,7 @@ def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: Use
         row.state = FieldState.ACCEPTED
         # If Errata could not read the page, keep the person's value, which says that it is truly not reported.
         row.corrected_json = msgspec.to_builtins(value) if row.proposed.unreadable else None
-        record(user, "value.accepted", document, field=row.field_id, was=was, value=row.text, note=note)
+        record(user, "value.accepted", document, field=row.field_id, **logged)
         return
     value = replace(value, currency=value.currency or row.proposed.currency)
     row.state, row.corrected_json = FieldState.CORRECTED, msgspec.to_builtins(value)
@@ -147,11 +149,11 @@ def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: Use
         note=note,
     )
     review_events.correction_saved(correction)
-    record(user, "value.corrected", document, field=row.field_id, was=was, value=row.text, note=note)
+    record(user, "value.corrected", document, field=row.field_id, **logged)
 
 
 def _restore(document: Document, row: FieldValue, before: Mapping[str, Any], user: User) -> None:
-    was = row.text
+    was = row.current
     for column in before.keys() & _EDITED:
         setattr(row, column, before[column])
     row.text = row.current.text
@@ -159,7 +161,16 @@ def _restore(document: Document, row: FieldValue, before: Mapping[str, Any], use
         # What was accepted at that step has since been taken back.
         row.state, row.corrected_json, row.text = FieldState.UNTOUCHED, None, row.proposed_text
     _save(document, row, user)
-    record(user, "value.undone", document, field=row.field_id, was=was, value=row.text)
+    record(
+        user,
+        "value.undone",
+        document,
+        field=row.field_id,
+        was=was.text,
+        was_blank=was.blank,
+        value=row.text,
+        blank=row.current.blank,
+    )
     standing = document.corrections.standing().filter(field=row.field_id).first()
     if (standing.pk if standing else None) == before["correction_id"]:
         return

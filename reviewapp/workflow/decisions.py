@@ -15,6 +15,7 @@ from reviewapp.documents.locking import changing, drop_claim, reviewing
 from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import Document, FieldValue, Review, ReviewOutcome, Stage, Status
 from reviewapp.documents.reading_queue import enqueue_refresh, queue_for_reading
+from reviewapp.documents.value_details import value_details
 from reviewapp.learning import review_events
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
@@ -178,7 +179,7 @@ def _approve_finally(document: Document, rows: Collection[FieldValue], review: R
         review.user,
         Topic.AMENDED if amended else Topic.APPROVED,
         document,
-        values={row.field_id: row.text for row in rows},
+        **value_details(document),
         unchecked=review.unchecked,
         override_reason=review.reason,
     )

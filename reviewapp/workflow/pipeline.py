@@ -28,6 +28,7 @@ from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.models import Document, Run, SecondLook, Status
 from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.reading_queue import enqueue_refresh
+from reviewapp.documents.value_details import value_details
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.reading_inputs import ReadingInputs, is_outdated
 from reviewapp.notices.models import Topic
@@ -175,11 +176,10 @@ def _finish(read: Document, run: Run, inputs: ReadingInputs, extraction: Extract
     document.progress_step, document.progress_done, document.progress_total = "", 0, 0
     save_next_version(document, is_refresh=same_identity and not was_waiting)
     _save_run(run, extraction)
-    values = dict(document.field_values.values_list("field", "proposed_text"))
     if was_waiting:
-        record_and_notify(None, Topic.READY, document, run=run.pk, values=values)
+        record_and_notify(None, Topic.READY, document, run=run.pk, **value_details(document, proposed=True))
     else:
-        record(None, "document.refreshed", document, run=run.pk, values=values)
+        record(None, "document.refreshed", document, run=run.pk, **value_details(document, proposed=True))
 
 
 def _apply_reading(document: Document, read: Document, extraction: Extraction) -> bool:

@@ -10,8 +10,6 @@ from django.db.models.functions import Upper
 from django.utils import timezone
 
 from extraction.checks.result import CheckResult
-from extraction.fields import FieldType
-from extraction.values import Value
 from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType
@@ -85,7 +83,7 @@ class Document(models.Model):
     issuer_chosen = models.BooleanField(default=False)
     # The `Classification` that the file's content gave, before memory or a person had a say.
     classification = models.JSONField(null=True)
-    # Copies of these two fields' current values, for queries.
+    # A copy of this field's current value, for queries.
     period_end = models.DateField(null=True)
     currency = models.CharField(max_length=3, blank=True)
 
@@ -156,11 +154,6 @@ class Document(models.Model):
     def holder(self) -> User | None:
         """Whoever has a claim that has not lapsed."""
         return self.claimed_by if self.is_claimed else None
-
-    def currency_of(self, value: Value, field_type: FieldType) -> str | None:
-        """The document's currency, which a reviewer may have corrected, or else the one read with the value."""
-        is_amount = value.text is not None and FieldType(field_type).handler.has_currency
-        return (self.currency or value.currency) if is_amount else None
 
     @property
     def check_results(self) -> list[CheckResult]:

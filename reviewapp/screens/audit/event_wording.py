@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils.text import capfirst
 
+from extraction.values import Blank
 from reviewapp.audit.lineage import LoggedEvent
 from reviewapp.documents.models import Document, Priority
 from reviewapp.screens.audit.subjects import EventSubject, subjects_of
@@ -49,6 +50,7 @@ _LABELS = {
 _FIRST = ("field", "value", "version", "issuer", "doc_type", "sentence")
 # Details that only the download has, because on the page they would hide what changed.
 _LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id", "status", "confidence"}
+_LEFT_OUT |= {"blank", "was_blank", "blanks", "currencies"}
 _SHARES = {"pending_from", "active_above", "escalate_below"}
 # Where an event keeps what a detail was before it.
 _EARLIER = {"value": "was", "name": "was", "doc_type": "was_doc_type", "issuer": "was_issuer"}
@@ -94,7 +96,17 @@ def _relevant(event: LoggedEvent, subject: EventSubject, only_field: str | None)
     kept = {name: each for name, each in details.items() if name not in _LEFT_OUT | repeated}
     if only_field in details.get("values", ()):
         kept["value"] = details["values"][only_field]
-    return kept
+    return kept | {name: Blank(blank) for name, blank in _blanks(event, only_field).items() if blank and name in kept}
+
+
+def _blanks(event: LoggedEvent, only_field: str | None) -> dict[str, str | None]:
+    """Why `value` and `was` are null. Earlier releases did not say, but a blank that a person gave is not reported."""
+    details = event.details
+    is_given = event.action in ("value.accepted", "value.corrected") and details.get("value") is None
+    now = (
+        details.get("blank") or details.get("blanks", {}).get(only_field) or (Blank.NOT_REPORTED if is_given else None)
+    )
+    return {"value": now, "was": details.get("was_blank")}
 
 
 def _details(details: Mapping[str, Any], labels: Labels, only_field: str | None) -> Iterator[tuple[str, str]]:

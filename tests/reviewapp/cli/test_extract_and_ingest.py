@@ -74,6 +74,14 @@ def test_extract_prints_a_table_or_json_without_a_database(tmp_path):
     assert json.loads(run("extract", path, "--json"))["fields"]["eps_diluted"]["value"] == "2.15"
 
 
+def test_extract_tells_not_found_from_not_reported(tmp_path):
+    path = write_filing(tmp_path / "a.pdf", labels={"eps_diluted": None, "shares": None, "cash": None})
+    table, fields = " ".join(run("extract", path).split()), json.loads(run("extract", path, "--json"))["fields"]
+    assert "Diluted EPS Not reported" in table
+    assert "Cash Not found" in table
+    assert [fields[name]["blank"] for name in ("eps_diluted", "cash", "revenue")] == ["not_reported", "not_found", None]
+
+
 def test_extract_names_what_is_wrong_with_a_file(tmp_path):
     with pytest.raises(CommandError, match="No such file"):
         run("extract", tmp_path / "a.pdf")

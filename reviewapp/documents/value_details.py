@@ -1,0 +1,20 @@
+"""A document's values, as the audit log and webhook messages carry them."""
+
+from reviewapp.documents.currencies import currency_of
+from reviewapp.documents.models import Document
+
+
+def value_details(document: Document, *, proposed: bool = False) -> dict[str, dict[str, str | None]]:
+    """Each is by field. `blanks` has only the blank values, and `currencies` only the amounts that have one."""
+    rows = list(document.field_values.select_related("field").order_by("id"))
+    if proposed:
+        # Copies as they were before any review, which are never saved.
+        for row in rows:
+            row.reset()
+    values = {row.field: row.current for row in rows}
+    currencies = {field.name: currency_of(document, field.spec, value, rows) for field, value in values.items()}
+    return {
+        "values": {row.field_id: row.text for row in rows},
+        "blanks": {field.name: value.blank for field, value in values.items() if value.blank},
+        "currencies": {name: code for name, code in currencies.items() if code},
+    }
