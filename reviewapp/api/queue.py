@@ -87,9 +87,13 @@ def assign_documents(request: HttpRequest, body: AssignmentIn) -> ChangedOut:
 
 
 @router.post("/documents/{id}/claim", response=DocumentOut)
-def claim_document(request: HttpRequest, id: str) -> DocumentOut:
-    """A claim lapses five minutes after its holder's last claim or write."""
-    return DocumentOut.opened_by(caller(request), claims.claim(id, user=caller(request)))
+def claim_document(request: HttpRequest, id: str, renew: bool = False, take_over: bool = False) -> DocumentOut:
+    """A claim lapses five minutes after its holder's last claim or write.
+
+    With `renew`, it is refused if your claim has ended. A document that is assigned to someone else needs `take_over`.
+    """
+    document = claims.claim(id, user=caller(request), renew=renew, take_over=take_over)
+    return DocumentOut.opened_by(caller(request), document)
 
 
 @router.post("/documents/{id}/release", response=DocumentOut)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import ConflictError
 from reviewapp.documents.locking import drop_claim, lock, note_activity, require_may_review, require_status
 from reviewapp.documents.models import Document, Stage, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
@@ -16,13 +17,30 @@ from reviewapp.documents.models.document import QUEUE_ORDER
 CLAIM_FIELDS = ["claimed_by", "claimed_until", "last_active_at", "active_seconds"]
 
 
+class NotYoursError(ConflictError):
+    """The user's claim has ended, or the document is meant for someone else. They may take it over."""
+
+
 @transaction.atomic
-def claim(document_id: UUID | str, *, user: User) -> Document:
-    """Takes or renews a claim. An open page calls this every half minute."""
+def claim(document_id: UUID | str, *, user: User, renew: bool = False, take_over: bool = False) -> Document:
+    """To `renew` is only to extend the user's own claim. Only `take_over` takes what is assigned to someone else."""
     document = lock(document_id)
     require_status(document, (Status.IN_REVIEW,))
     require_may_review(document, user)
+    if not take_over:
+        require_yours(document, user, had_claim=renew)
     return _claimed(document, user)
+
+
+def require_yours(document: Document, user: User, *, had_claim: bool) -> None:
+    """A claim that has only lapsed is still the user's, until someone else claims the document or is assigned it."""
+    if document.status != Status.IN_REVIEW or document.claimed_by_id == user.pk:
+        return
+    reasons = ["Your claim on this document has ended."] if had_claim else []
+    if document.assignee_id not in (None, user.pk):
+        reasons.append(f"It is assigned to {document.assignee}.")
+    if reasons:
+        raise NotYoursError(" ".join(reasons))
 
 
 @transaction.atomic
@@ -33,6 +51,11 @@ def release(document_id: UUID | str, *, user: User) -> None:
         note_activity(document, user)
         drop_claim(document)
         document.save(update_fields=CLAIM_FIELDS)
+
+
+def release_all(user: User) -> None:
+    for document_id in user.claimed_documents.values_list("pk", flat=True):
+        release(document_id, user=user)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import RefusedError
+from reviewapp.documents.claims import NotYoursError, require_yours
 from reviewapp.documents.earlier_values import earlier_value, last_approved
 from reviewapp.documents.locking import require_may_review
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
@@ -26,6 +27,8 @@ class FieldPanel:
     editable: bool
     # Why a reviewer cannot work on this document just now.
     why_read_only: str
+    # Nothing but an ended claim or an assignment stands in the way.
+    may_take_over: bool
     objections: Sequence[str]
     question: Question | None
     last_review: Review | None
@@ -48,18 +51,19 @@ def rows_of(document: Document) -> list[FieldValue]:
     return list(rows.select_related("field", "changed_by").order_by("field__placements__position", "id"))
 
 
-def panel_of(document: Document, user: User) -> FieldPanel:
+def panel_of(document: Document, user: User, *, had_claim: bool = False) -> FieldPanel:
     in_review = document.status == Status.IN_REVIEW
     may_review = in_review and user.can(Permission.REVIEW)
-    why_read_only = _why_read_only(document, user) if may_review else ""
-    editable = may_review and not why_read_only
+    refusal = _refusal(document, user, had_claim=had_claim) if may_review else None
+    editable = may_review and not refusal
     rows = rows_of(document)
     worked_on = document.touched or not in_review
     return FieldPanel(
         document=document,
         cards=_cards(document, rows, editable=editable),
         editable=editable,
-        why_read_only=why_read_only,
+        why_read_only=str(refusal or ""),
+        may_take_over=isinstance(refusal, NotYoursError),
         objections=objections_to(document, rows),
         question=visible_questions(document).last() if in_review else None,
         last_review=visible_reviews(document).defer("values_json").last() if worked_on else None,
@@ -94,9 +98,10 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
     return cards
 
 
-def _why_read_only(document: Document, user: User) -> str:
+def _refusal(document: Document, user: User, *, had_claim: bool) -> RefusedError | None:
     try:
         require_may_review(document, user)
+        require_yours(document, user, had_claim=had_claim)
     except RefusedError as refusal:
-        return str(refusal)
-    return ""
+        return refusal
+    return None

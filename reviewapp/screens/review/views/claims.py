@@ -12,7 +12,7 @@ from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.reading_queue import hurry_refresh
 from reviewapp.screens.review.panel import rows_of
-from reviewapp.screens.review.views.replies import document_or_queue_url, go_to, json_action
+from reviewapp.screens.review.views.replies import document_or_queue_url, go_to, had_claim, json_action
 from reviewapp.web.permissions import requires, signed_in
 
 _SKIPPED = "skipped_documents"
@@ -37,7 +37,7 @@ def take_next(request: HttpRequest) -> HttpResponse:
     return redirect(document_or_queue_url(document))
 
 
-@json_action(Permission.REVIEW)
+@json_action(Permission.REVIEW, needs_claim=False)
 def skip(request: HttpRequest, document_id: UUID) -> HttpResponse:
     user = signed_in(request)
     claims.release(document_id, user=user)
@@ -48,12 +48,15 @@ def skip(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(following)
 
 
-@json_action(Permission.REVIEW)
+@json_action(Permission.REVIEW, needs_claim=False)
 def claim(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    return JsonResponse({"version": claims.claim(document_id, user=signed_in(request)).version})
+    """An open page calls this every half minute."""
+    take_over = "take_over" in request.POST
+    document = claims.claim(document_id, user=signed_in(request), renew=had_claim(request), take_over=take_over)
+    return JsonResponse({"version": document.version})
 
 
-@json_action(Permission.REVIEW)
+@json_action(Permission.REVIEW, needs_claim=False)
 def release(request: HttpRequest, document_id: UUID) -> HttpResponse:
     claims.release(document_id, user=signed_in(request))
     return JsonResponse({})

@@ -66,7 +66,7 @@ def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(next_after(request, document))
 
 
-@json_action(Permission.ADMINISTER)
+@json_action(Permission.ADMINISTER, needs_claim=False)
 def answer(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = questions.answer(document_id, user=signed_in(request), text=request.POST.get("answer", ""))
     messages.success(request, f"Answered. {document_title(document)} is back with {document.assignee or 'the team'}.")

@@ -58,9 +58,11 @@ def fields(request: HttpRequest, document_id: UUID) -> HttpResponse:
 @never_cache
 def version(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """An open page polls this, because the fields that nobody has touched follow memory."""
-    shown = get_object_or_404(Document.objects.only("version", "refreshes", "status", "issuer"), pk=document_id)
+    columns = ("version", "refreshes", "status", "issuer", "claimed_by")
+    shown = get_object_or_404(Document.objects.only(*columns), pk=document_id)
     rereading = "rereading" in request.GET and is_due_for_rereading(shown)
-    return JsonResponse({"version": shown.version, "edited": shown.edited_version, "rereading": rereading})
+    state = {"version": shown.version, "edited": shown.edited_version, "rereading": rereading}
+    return JsonResponse(state | {"claimed": shown.claimed_by_id == request.user.pk})
 
 
 @requires(Permission.READ, "GET")

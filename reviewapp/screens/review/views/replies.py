@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError, InvalidInputError, RefusedError
+from reviewapp.documents.claims import require_yours
 from reviewapp.documents.locking import StaleVersionError
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document
@@ -22,7 +23,7 @@ STALE = "This document changed while you had it open, so that was not done. It n
 
 
 def panel_reply(request: HttpRequest, document_id: UUID, *, status: int = 200, **extra: object) -> JsonResponse:
-    panel = panel_of(get_document(document_id), signed_in(request))
+    panel = panel_of(get_document(document_id), signed_in(request), had_claim=had_claim(request))
     html = render_to_string("review/panel.html", {"panel": panel, "document": panel.document}, request)
     return JsonResponse({"panel": html, **extra}, status=status)
 
@@ -43,7 +44,12 @@ def required_version(request: HttpRequest) -> int:
         raise InvalidInputError("The document's version is missing. Reload the page.") from None
 
 
-def json_action(permission: Permission) -> Callable[[_View], _View]:
+def had_claim(request: HttpRequest) -> bool:
+    """The review screen says with each request whether its tab has held the claim, as `claimed`."""
+    return (request.POST or request.GET).get("claimed") == "true"
+
+
+def json_action(permission: Permission, *, needs_claim: bool = True) -> Callable[[_View], _View]:
     """Guards a POST on one document. A conflict is answered with the document as it now stands."""
 
     def guard(view: _View) -> _View:
@@ -51,6 +57,8 @@ def json_action(permission: Permission) -> Callable[[_View], _View]:
         @wraps(view)
         def answered(request: HttpRequest, document_id: UUID, **arguments: Any) -> HttpResponse:
             try:
+                if needs_claim and "claimed" in request.POST:
+                    require_yours(get_document(document_id), signed_in(request), had_claim=had_claim(request))
                 return view(request, document_id, **arguments)
             except StaleVersionError:
                 return panel_reply(request, document_id, status=409, refusal=STALE, stale=True)
