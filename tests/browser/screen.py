@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+# A save this soon after a conflict was reported counts as half of a double press.
+DOUBLE_PRESS_MS = 500
+
 
 class Screen:
     def __init__(self, page):
@@ -34,6 +37,11 @@ class Screen:
         self.select(name)
         self.press("F2")
         self.page.keyboard.type(text)
+
+    def save_over_the_conflict(self):
+        expect(self.page.locator("#editor-error")).to_contain_text("Save it again")
+        self.page.wait_for_timeout(DOUBLE_PRESS_MS + 100)
+        self.press("Enter")
 
     def approve(self):
         self.press("Control+Enter")

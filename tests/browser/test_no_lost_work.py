@@ -24,7 +24,7 @@ def test_the_second_of_two_tabs_sees_the_conflict_and_keeps_its_text(filed, open
     expect(second.value("revenue")).to_have_text("111,000,000")
     assert value_of(document, "revenue") == "111000000"
 
-    second.press("Enter")
+    second.save_over_the_conflict()
     expect(second.value("revenue")).to_have_text("222,000,000")
 
 

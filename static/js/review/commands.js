@@ -2,6 +2,7 @@
 
 import { showBanner } from "../messages.js";
 import { openDialog } from "./dialogs.js";
+import { mayLeave } from "./leaving.js";
 import { showStatus } from "./status-line.js";
 import { isFlagged, isNumeric } from "./panel.js";
 
@@ -53,8 +54,10 @@ export function fieldCommands({ panel, editor, client }) {
   /** A scale or a sign applies to the saved value, so a new one is saved first. False if that went wrong. */
   async function savedFirst() {
     const { name } = panel;
-    if (editor.edit && editor.edit.kind !== "note") editor.save();
-    return (await client.settled()) && name === panel.name;
+    const isBlocked = editor.edit && editor.edit.kind !== "note" && !editor.save();
+    if (!isBlocked && (await client.settled())) return name === panel.name;
+    showStatus("That was not done, because the edit before it could not be saved.", "warn");
+    return false;
   }
 
   async function scale(backwards) {
@@ -79,6 +82,17 @@ export function fieldCommands({ panel, editor, client }) {
     saveAtOnce({ kind: "signed", negative: !panel.card.dataset.text.startsWith("-") });
   }
 
+  async function uncheck() {
+    const { name } = panel;
+    const mark = () => saveAtOnce({ kind: "unchecked", unchecked: panel.card.dataset.state !== "unchecked" });
+    editor.dropUnchanged();
+    if (!editor.edit || editor.edit.kind === "unchecked") return mark();
+    // The mark is about the saved value, so the edit is saved first.
+    editor.save();
+    if ((await client.settled()) && name === panel.name && !editor.edit) mark();
+    else showStatus("The field was not marked, because its edit had to be saved first.", "warn");
+  }
+
   async function sameFix(name) {
     if (!(await client.settled())) return;
     const offer = button("sameFix") ?? panel.element.querySelector(".same-fix");
@@ -97,14 +111,17 @@ export function fieldCommands({ panel, editor, client }) {
     note: () => editor.startNote(),
     blank: () => saveAtOnce({ kind: "blank" }),
     saveScaled: () => editor.save(editor.edit?.kind === "typed" ? { in_table_scale: true } : {}),
-    uncheck: () =>
-      write(client, `fields/${panel.name}/unchecked`, { unchecked: panel.card.dataset.state !== "unchecked" }),
+    uncheck,
   };
 }
 
-export function documentCommands({ panel, editor, client }) {
+export function documentCommands(review) {
+  const { panel, editor, client } = review;
+  const leaving = (action) => async (argument) => (await mayLeave(review)) && action(argument);
+
   async function approve() {
     if (!(await client.settled()) || client.leaving || !panel.editable) return;
+    editor.dropUnchanged();
     const [unsaved] = editor.unsaved;
     if (unsaved) {
       panel.select(panel.cardOf(unsaved));
@@ -119,23 +136,32 @@ export function documentCommands({ panel, editor, client }) {
   return {
     approve,
     undo: () => (editor.edit ? editor.cancel() : write(client, "undo")),
-    reject: () => openDialog("reject"),
-    escalate: () => openDialog("escalate"),
-    identify: () => openDialog("identify"),
-    takeType: (name) => write(client, "identify", { doc_type: name }),
-    takeIssuer: (issuer) => write(client, "identify", { issuer }),
+    reject: leaving(() => openDialog("reject")),
+    escalate: leaving(() => openDialog("escalate")),
+    identify: leaving(() => openDialog("identify")),
+    takeType: leaving((name) => write(client, "identify", { doc_type: name })),
+    takeIssuer: leaving((issuer) => write(client, "identify", { issuer })),
   };
 }
 
 /** These change no value, so they also work on a document that is read-only. */
-export function readingCommands({ panel, editor, client, mayReview }) {
+export function readingCommands(review) {
+  const { panel, editor, client, mayReview } = review;
+
+  async function takeOver() {
+    const { ok, refusal } = await client.claim({ take_over: "" });
+    await client.refresh();
+    showStatus(ok ? "This document is yours to edit." : refusal, ok ? "" : "warn");
+  }
+
   return {
+    takeOver,
     next: () => panel.step(1),
     previous: () => panel.step(-1),
     nextFlag: () =>
       panel.nextObjection() ? panel.select(panel.nextObjection()) : showStatus("No flagged values are left."),
     cancel: () => (editor.edit ? editor.cancel() : panel.focus()),
-    skip: () => mayReview && write(client, "skip"),
+    skip: async () => mayReview && (await mayLeave(review)) && write(client, "skip"),
     ...Object.fromEntries(["help", "history", "reopen", "answer"].map((name) => [name, () => openDialog(name)])),
   };
 }
@@ -160,7 +186,7 @@ async function write(client, route, fields) {
   const answer = await client.send(route, fields);
   if (answer.ok) return;
   if ([409, 422].includes(answer.status)) showStatus(answer.refusal, "warn");
-  else if (!answer.cancelled) showBanner(answer.refusal);
+  else if (!answer.cancelled) showBanner(`That was not done. ${answer.refusal}`);
   // Redraw the last panel, to undo what was shown before the answer came.
   if (!answer.body.panel) client.panel.revert();
 }

@@ -15,6 +15,8 @@ const CANCELLED = {
 export class DocumentClient extends EventTarget {
   pending = 0;
   leaving = false;
+  /** Once this tab has held the claim, the server only renews it, and refuses its writes if the claim has ended. */
+  claimed = false;
   #last = Promise.resolve();
   #failures = 0;
 
@@ -42,7 +44,7 @@ export class DocumentClient extends EventTarget {
       const cancelled = this.leaving || failures !== this.#failures || this.panel.movedSince(version).some(isAbout);
       const answer = cancelled
         ? CANCELLED
-        : await request(`${this.url}/${route}`, { fields: { version: this.panel.version, ...fields } });
+        : await this.#post(route, { version: this.panel.version, ...fields });
       if (!answer.ok && !cancelled) this.#failures += 1;
       onAnswer(answer);
       this.#follow(answer);
@@ -56,10 +58,29 @@ export class DocumentClient extends EventTarget {
   refresh() {
     this.#last = this.#last.then(async () => {
       const { version } = this.panel;
-      this.#follow(await request(`${this.url}/panel`));
+      this.#follow(await request(`${this.url}/panel?claimed=${this.claimed}`));
       if (version < this.panel.editedVersion) this.#failures += 1;
     });
     return this.#last;
+  }
+
+  /** Takes or renews the claim. It waits its turn, so that it cannot arrive after a step that ends the claim. */
+  claim(fields = {}) {
+    this.#last = this.#last.then(async () => {
+      const answer = this.leaving ? CANCELLED : await this.#post("claim", fields);
+      this.claimed ||= answer.ok;
+      return answer;
+    });
+    return this.#last;
+  }
+
+  release() {
+    this.leaving = true;
+    if (this.claimed && this.panel.editable) this.#post("release", {}, { keepalive: true });
+  }
+
+  #post(route, fields, options) {
+    return request(`${this.url}/${route}`, { fields: { claimed: this.claimed, ...fields }, ...options });
   }
 
   #follow({ ok, body }) {

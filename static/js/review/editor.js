@@ -3,19 +3,20 @@
 
 import { request } from "../http.js";
 import { showBanner } from "../messages.js";
+import { Conflicts, noteFor, standingOf } from "./conflicts.js";
 import { isNumeric } from "./panel.js";
 
 const PREVIEW_MS = 70;
 // Looking for a typed value through the whole document waits for a pause in the typing.
 const LOOK_UP_MS = 450;
-const CONFLICT =
-  "This document was changed elsewhere, so your edit was not saved. The value above stands. Save again to replace it.";
+const STALE = "This document was changed elsewhere, so your edit was not saved. Save it again.";
 
 export class Editor extends EventTarget {
   /** Where the edit stands on the page, once that is known. */
   marks = null;
   #saving = new Set();
   #errors = new Map();
+  #conflicts = new Conflicts();
   #timers = [];
   #asked = 0;
   #caret = null;
@@ -35,7 +36,7 @@ export class Editor extends EventTarget {
       this.save();
     });
     panel.addEventListener("select", () => {
-      this.#dropUnchanged();
+      if (this.#opened?.name !== panel.name) this.#forgetOpened();
       this.#load();
     });
     panel.addEventListener("leaving", () => this.#rememberCaret());
@@ -85,17 +86,29 @@ export class Editor extends EventTarget {
     this.panel.focus();
   }
 
+  /** Forgets an edit that was opened and never changed. */
+  dropUnchanged() {
+    if (this.#forgetOpened()) this.#load();
+  }
+
+  /** Returns whether the edit was sent. */
   save(changes = {}) {
-    if (!this.edit || !this.panel.editable) return;
-    const { name } = this.panel;
-    const edit = { ...this.edit, ...changes };
-    this.#keep(edit);
+    if (!this.edit || !this.panel.editable) return false;
+    const { name, card } = this.panel;
+    if (!this.#conflicts.allow(this.edit, card)) {
+      this.#conflicts.report(this.edit, card);
+      this.#showError();
+      return false;
+    }
+    this.#keep({ ...this.edit, ...changes, note: noteFor(this.edit, card) });
+    const { edit } = this;
     this.#saving.add(edit);
     this.#load();
     this.panel.focus();
-    this.client.send(`fields/${name}/save`, { edit: JSON.stringify(edit) }, (answer) =>
-      this.#answered(name, edit, answer),
-    );
+    const [route, fields] =
+      edit.kind === "unchecked" ? ["unchecked", { unchecked: edit.unchecked }] : ["save", { edit: JSON.stringify(edit) }];
+    this.client.send(`fields/${name}/${route}`, fields, (answer) => this.#answered(name, edit, answer));
+    return true;
   }
 
   #open(edit) {
@@ -104,19 +117,23 @@ export class Editor extends EventTarget {
     this.#opened = isFirst ? { name: this.panel.name, edit: this.edit } : null;
   }
 
-  /** Forgets an edit that was opened and left without a change. */
-  #dropUnchanged() {
+  #forgetOpened() {
     const { name, edit } = this.#opened ?? {};
-    if (edit && name !== this.panel.name && this.edits.get(name) === edit) this.edits.set(name, null);
+    const isUnchanged = edit && this.edits.get(name) === edit;
+    if (isUnchanged) this.edits.set(name, null);
+    return isUnchanged;
   }
 
   #answered(name, edit, answer) {
     this.#saving.delete(edit);
     if (answer.ok) {
       if (this.edits.get(name) === edit) this.edits.set(name, null);
+      // An edit that was begun meanwhile starts from what has just been saved.
+      else this.#whenDrawn(name, (card) => this.edits.restart(name, standingOf(card)));
       return;
     }
-    this.#errors.set(name, answer.body.stale ? CONFLICT : answer.refusal);
+    if (answer.body.stale) this.#whenDrawn(name, (card) => this.#conflicts.report(edit, card));
+    this.#errors.set(name, answer.body.stale ? STALE : answer.refusal);
     if (![409, 422].includes(answer.status) && !answer.cancelled)
       showBanner(`${answer.refusal} Your edit is kept in this browser.`);
     // Back to the field, unless another one is being edited by now.
@@ -126,9 +143,19 @@ export class Editor extends EventTarget {
     if (edit.kind === "typed") this.typed.focus();
   }
 
+  #whenDrawn(name, action) {
+    const drawn = () => {
+      if (this.panel.cardOf(name) && this.edits.get(name)) action(this.panel.cardOf(name));
+      this.#showError();
+    };
+    this.panel.addEventListener("drawn", drawn, { once: true });
+  }
+
   #keep(edit) {
-    this.edits.set(this.panel.name, edit);
-    this.#errors.delete(this.panel.name);
+    const { name, card } = this.panel;
+    const { from } = this.edits.get(name) ?? { from: standingOf(card) };
+    this.edits.set(name, edit && { ...edit, from });
+    this.#errors.delete(name);
   }
 
   #typedMore() {
@@ -143,8 +170,9 @@ export class Editor extends EventTarget {
     this.typed.value = edit?.kind === "typed" ? edit.text : "";
     this.typed.placeholder = example;
     this.typed.setAttribute("aria-label", `New value of ${label}`);
-    this.note.value = edit?.note ?? note;
-    this.preview.replaceChildren();
+    this.note.value = (edit && noteFor(edit, this.panel.card)) ?? note;
+    this.note.hidden = edit?.kind === "unchecked";
+    this.preview.textContent = this.note.hidden ? `${edit.unchecked ? "Marks" : "No longer marks"} it as unchecked` : "";
     this.marks = null;
     this.#place();
     this.#askForPreview();
@@ -169,8 +197,8 @@ export class Editor extends EventTarget {
     const { edit } = this;
     this.#timers.forEach(clearTimeout);
     this.#asked += 1;
-    this.#showError(this.#errors.get(this.panel.name));
-    if (!edit || edit.kind === "note" || !this.panel.editable) return;
+    this.#showError();
+    if (!edit || ["note", "unchecked"].includes(edit.kind) || !this.panel.editable) return;
     if (edit.kind === "typed" && !edit.text.trim()) return this.preview.replaceChildren();
     // The delay also spares the request for an edit that is saved at once.
     this.#timers =
@@ -191,13 +219,16 @@ export class Editor extends EventTarget {
     if (asked !== this.#asked) return;
     this.preview.innerHTML = answer.body.preview ?? "";
     // Half-typed text is not yet a mistake, so its refusal waits for the pause.
-    this.#showError(this.#errors.get(name) ?? ("quick" in options ? "" : answer.refusal));
+    this.#showError("quick" in options ? "" : answer.refusal);
     this.marks = answer.body.marks ?? null;
     this.dispatchEvent(new Event("change"));
     this.panel.card.scrollIntoView({ block: "nearest" });
   }
 
-  #showError(text = "") {
+  #showError(refusal = "") {
+    const { name, card } = this.panel;
+    const conflict = this.edit && this.#conflicts.describe(this.edit, card);
+    const text = conflict ? `${conflict} ${refusal}`.trim() : (this.#errors.get(name) ?? refusal);
     this.error.textContent = text;
     this.typed.setAttribute("aria-invalid", Boolean(text));
   }
@@ -210,7 +241,8 @@ export class Editor extends EventTarget {
   #returnToField() {
     this.#place();
     // A new scale applies to the saved value, which may have been read again.
-    if (this.edit?.kind === "scaled") this.#askForPreview();
+    if (this.edit?.kind === "scaled" || (this.edit && !this.preview.textContent)) this.#askForPreview();
+    else if (this.edit && this.#conflicts.describe(this.edit, this.panel.card)) this.#showError();
     this.#caret?.box.focus();
     this.#caret?.box.setSelectionRange(...this.#caret.range);
   }

@@ -11,6 +11,7 @@ import { DocumentClient } from "./document-client.js";
 import { Editor } from "./editor.js";
 import { Evidence } from "./evidence.js";
 import { wireKeys } from "./keys.js";
+import { wireLeaving } from "./leaving.js";
 import { Panel } from "./panel.js";
 import { Preloader } from "./preloader.js";
 import { showStatus } from "./status-line.js";
@@ -21,6 +22,7 @@ const root = document.getElementById("review-screen");
 const panel = new Panel();
 const client = new DocumentClient(root.dataset.url, panel);
 const edits = new UnsavedEdits(root.dataset.storageKey);
+await edits.recover();
 const editor = new Editor({ panel, client, edits });
 const review = { panel, client, edits, editor, mayReview: "mayReview" in root.dataset };
 
@@ -80,9 +82,7 @@ document.addEventListener("click", ({ target }) => {
 });
 client.addEventListener("busy", showSaving);
 editor.addEventListener("change", showSaving);
-addEventListener("beforeunload", (event) => {
-  if (client.pending && !client.leaving) event.preventDefault();
-});
+wireLeaving(review);
 wireKeys(run, new Characters({ run, remember, purposeOf: (name) => purposeOf(name, review) }));
 wireDialogs(review);
 

@@ -1,6 +1,7 @@
 // Polls for a newer version of the open document. The fields that nobody has touched follow memory, often just as it
 // opens, and those values are shown at once. Another person's changes are not: the next save reports them.
 import { request } from "../http.js";
+import { showBanner } from "../messages.js";
 import { hideStatus, showStatus } from "./status-line.js";
 
 const FIRST_POLL_MS = 500;
@@ -14,12 +15,15 @@ export function watchForChanges({ client, panel }) {
 
   async function poll(wait) {
     if (!document.hidden && !busy()) {
-      const { ok, body } = await request(`${client.url}/version${rereading ? "?rereading" : ""}`);
+      const hadClaim = client.claimed;
+      const { ok, status, body, refusal } = await request(`${client.url}/version${rereading ? "?rereading" : ""}`);
+      if (status === 401) showBanner(refusal);
       rereading = Boolean(body.rereading);
       if (rereading) showStatus(REREADING, "memory");
       else hideStatus(REREADING);
       const waitsForSave = panel.editable && body.edited > panel.version;
-      if (ok && !busy() && !waitsForSave && body.version > panel.version) await client.refresh();
+      const claimEnded = hadClaim && panel.editable && !body.claimed;
+      if (ok && !busy() && (claimEnded || (!waitsForSave && body.version > panel.version))) await client.refresh();
     }
     const longest = rereading ? 2 * FIRST_POLL_MS : SLOWEST_POLL_MS;
     if (panel.element.dataset.status === "in_review") setTimeout(poll, wait, Math.min(wait * 1.2, longest));
