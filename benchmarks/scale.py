@@ -22,7 +22,7 @@ from benchmarks.scale_seed import multiply
 from tests.instances import Instance, wait_for
 
 Request = Callable[[], httpx.Response]
-BOARDS = ("repeats", "accuracy", "team", "memory", "runs")
+BOARDS = ("backlog", "repeats", "accuracy", "team", "memory", "runs")
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ import msgspec
 import extraction
 from extraction.fields import FieldSpec
 from extraction.pages import Document
-from extraction.run import extract
+from extraction.run import Extraction, extract
 from extraction.values import Value
 from memory.models import Filing
 from memory.models.values import value_from_json, value_to_json
 
 
-def read_baseline(document: Document, doc_type: str, fields: Sequence[FieldSpec]) -> dict[str, Value]:
+def read_baseline(document: Document, doc_type: str, fields: Sequence[FieldSpec]) -> Extraction:
     """With no brief, no issuer's history and no model."""
-    return extract(document, doc_type=doc_type, fields=fields).values
+    return extract(document, doc_type=doc_type, fields=fields)
 
 
 def baseline_of(filing: Filing, document: Document, field: str) -> Value:
@@ -26,7 +26,7 @@ def baseline_of(filing: Filing, document: Document, field: str) -> Value:
     given = msgspec.json.encode([extractor_version(), filing.doc_type, filing.field_specs], order="sorted")
     inputs = hashlib.sha256(given).hexdigest()
     if filing.baseline_inputs != inputs:
-        values = read_baseline(document, filing.doc_type, list(filing.specs.values()))
+        values = read_baseline(document, filing.doc_type, list(filing.specs.values())).values
         filing.unaided, filing.baseline_inputs = {name: value_to_json(each) for name, each in values.items()}, inputs
         Filing.objects.filter(pk=filing.pk).update(unaided=filing.unaided, baseline_inputs=inputs)
     return value_from_json(filing.unaided.get(field))

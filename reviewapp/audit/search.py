@@ -1,14 +1,20 @@
 """Finding events in the audit log."""
 
 from datetime import date
+from typing import Any
 
-from django.db.models import CharField, QuerySet
+from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 
 from reviewapp.audit.models import Event
 from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
 from reviewapp.documents.models import Document, Stage
+
+
+def held_back() -> QuerySet[Any]:
+    """The documents whose events are not shown. Each has `key`, which is its id as the log has it."""
+    return Document.objects.filter(stage=Stage.SECOND).annotate(key=Cast("pk", CharField()))
 
 
 def find_events(
@@ -25,15 +31,16 @@ def find_events(
     A document's events are held back while its blind second review is under way.
     """
     conditions = matching(
-        actor__iexact=storable(actor),
         action__startswith=storable(action),
         subject_type=storable(subject_type),
         subject_id=storable(subject_id),
     )
-    blind = Document.objects.filter(stage=Stage.SECOND).values(key=Cast("pk", CharField()))
+    by = matching(actor__iexact=storable(actor))
+    if actor.casefold() == "errata":  # The name under which the log shows what no person did.
+        by |= Q(actor="")
     return (
-        Event.objects.filter(conditions, on_days("at", since, until))
-        .exclude(subject_type="document", subject_id__in=blind)
+        Event.objects.filter(conditions, by, on_days("at", since, until))
+        .exclude(subject_type="document", subject_id__in=held_back().values("key"))
         .select_related("link")
         .order_by("-id")
     )

@@ -2,6 +2,8 @@
 
 from uuid import UUID
 
+from django.conf import settings
+
 from extraction.values import Origin
 from memory.baseline import read_baseline
 from reviewapp.catalog.lookup import fields_of
@@ -16,9 +18,11 @@ def complete_baseline(document_id: str) -> None:
         return
     doc_type = str(baseline.document.doc_type_id)
     with open_original(baseline.document) as source:
-        texts = {name: value.text for name, value in read_baseline(source, doc_type, fields_of(doc_type)).items()}
+        reading = read_baseline(source, doc_type, fields_of(doc_type))
     # The model is not asked again: what it found in the run, it would have found without memory.
     by_model = baseline.document.field_values.filter(proposed_json__origin=Origin.MODEL)
-    texts |= dict(by_model.values_list("field", "proposed_text"))
+    answered = dict(by_model.values_list("field", "proposed_text"))
+    texts = {name: value.text for name, value in reading.values.items()} | answered
+    for_model = [name for name in reading.for_model if name not in answered] if settings.ERRATA_LLM_MODEL else []
     # A later run, perhaps of another type, has queued a reading of its own.
-    waiting.filter(run=baseline.run_id).update(unaided=texts)
+    waiting.filter(run=baseline.run_id).update(unaided=texts, for_model=for_model)

@@ -23,7 +23,7 @@ def _mistake(tally: Tally, correction: Correction, cause: str, miss: str) -> Mis
     despite_active_fact = miss == Miss.FACT_WRONG and not only_suggested
     return Mistake(
         tally=tally,
-        day=tally.day,
+        at=tally.at,
         doc_type=tally.doc_type,
         issuer_id=tally.issuer_id,
         reviewer_id=tally.reviewer_id,

@@ -17,6 +17,8 @@ class Baseline(models.Model):
     offered = models.JSONField()
     # Null until the second run has finished.
     unaided = models.JSONField(null=True)
+    # The fields that the second run would have put to the configured model. It does not ask.
+    for_model = ArrayField(models.TextField(), default=list)
 
     def __str__(self) -> str:
         return f"Baseline of {self.document_id}"
@@ -26,12 +28,15 @@ class Standing(models.TextChoices):
     APPROVED = "approved"
     REJECTED = "rejected"
     REOPENED = "reopened"
+    # Approved by an import of history. It counts in no figure about reviews.
+    IMPORTED = "imported"
 
 
 class Counted(models.Model):
     """The columns that dashboards filter by. They are copied, because joining the documents doubles a page's time."""
 
-    day = models.DateField(db_index=True)
+    # A moment and not a day, since the instance's time zone can change.
+    at = models.DateTimeField(db_index=True)
     doc_type = models.CharField(max_length=NAME_LENGTH)
     issuer = models.ForeignKey(Issuer, models.SET_NULL, null=True, related_name="+")
 
@@ -43,19 +48,21 @@ class Tally(Counted):
     """One decided document. Each array names fields, in order, so that a figure can be had for any one field."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="tally")
-    # Who gave it its first review.
+    # Who gave it its first review, or imported it.
     reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
     standing = models.CharField(max_length=10, choices=Standing)
     # Null when nobody's time was recorded, as with a decision through the API.
     desk_seconds = models.FloatField(null=True)
 
-    # Empty unless the document stands approved.
+    # Empty unless the document stands approved, and was never imported.
     checked = ArrayField(models.TextField(), default=list)
     wrong = ArrayField(models.TextField(), default=list)
     # Whether the run with no memory is in. If so: what only it got wrong, and what only it got right.
     compared = models.BooleanField(default=False)
     avoided = ArrayField(models.TextField(), default=list)
     harmed = ArrayField(models.TextField(), default=list)
+    # Right with memory, and left to the model without it. The model might have been right too, so none is `avoided`.
+    spared_model = ArrayField(models.TextField(), default=list)
 
     rechecked = ArrayField(models.TextField(), default=list)
     escaped = ArrayField(models.TextField(), default=list)

@@ -1,7 +1,5 @@
 """What the review workflow tells the dashboards, inside its own transactions."""
 
-from django.utils import timezone
-
 from memory.models import Issuer
 from reviewapp.documents.models import Document, ReviewOutcome, Run
 from reviewapp.jobs.queue import enqueue
@@ -14,7 +12,7 @@ def run_finished(run: Run) -> None:
     RunTally.objects.create(
         run=run,
         document=document,
-        day=timezone.localdate(run.finished_at),
+        at=run.finished_at,
         doc_type=str(document.doc_type_id),
         issuer_id=document.issuer_id,
         steps=run.steps,

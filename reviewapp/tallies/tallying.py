@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from django.db import transaction
-from django.utils import timezone
 
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Review, ReviewOutcome, Stage, Status
@@ -34,35 +33,44 @@ def tally_document(document_id: str) -> bool:
 
 
 def _standing(document: Document, reviews: Sequence[Review]) -> Standing | None:
+    if document.status == Status.APPROVED and reviews[-1].imported:
+        return Standing.IMPORTED
     if document.status in (Status.APPROVED, Status.REJECTED):
         return Standing(document.status)
-    return Standing.REOPENED if any(review.reopened_at for review in reviews) else None
+    return Standing.REOPENED if any(review.reopened_at and not review.imported for review in reviews) else None
 
 
-def _tally(document: Document, reviews: Sequence[Review], standing: Standing) -> Tally:
-    approvals = [review for review in reviews if review.outcome == ReviewOutcome.APPROVED]
-    overturned = [review for review in reviews if review.reopened_at]
-    decided_at = document.decided_at or reviews[-1].finished_at
+def _tally(document: Document, recorded: Sequence[Review], standing: Standing) -> Tally:
     tally = Tally(
         document=document,
-        day=timezone.localdate(decided_at),
+        at=document.decided_at or recorded[-1].finished_at,
         doc_type=document.doc_type_id or "",
         issuer_id=document.issuer_id,
-        reviewer_id=(approvals or reviews)[0].user_id,
+        reviewer_id=recorded[-1].user_id,
         standing=standing,
-        desk_seconds=sum(review.seconds for review in reviews) or None,
-        reopened=bool(overturned),
     )
+    if standing != Standing.IMPORTED:
+        _count_reviews(tally, recorded)
+    return tally
+
+
+def _count_reviews(tally: Tally, recorded: Sequence[Review]) -> None:
+    reviews = [review for review in recorded if not review.imported]
+    approvals = [review for review in reviews if review.outcome == ReviewOutcome.APPROVED]
+    overturned = [review for review in reviews if review.reopened_at]
+    tally.reviewer_id, tally.reopened = (approvals or reviews)[0].user_id, bool(overturned)
+    tally.desk_seconds = sum(review.seconds for review in reviews) or None
     _count_escapes(tally, approvals)
-    if standing == Standing.APPROVED:
-        rows = document.field_values.filter(unchecked=False).order_by("field")
+    if tally.standing == Standing.APPROVED:
+        rows = tally.document.field_values.filter(unchecked=False).order_by("field")
         approved = dict(rows.values_list("field", "text"))
-        _count_accuracy(tally, approved, dict(rows.values_list("field", "proposed_text")))
+        # Whoever reviews a document after an import is offered the sheet's values, and not Errata's.
+        if len(reviews) == len(recorded):
+            _count_accuracy(tally, approved, dict(rows.values_list("field", "proposed_text")))
         if overturned:
             first_approval = [review for review in overturned if review.reopened_at == overturned[0].reopened_at][-1]
             earlier = {name: value.text for name, value in first_approval.values.items()}
             tally.amended = _differing(approved, approved | earlier)
-    return tally
 
 
 def _count_accuracy(tally: Tally, approved: Texts, proposed: Texts) -> None:
@@ -72,7 +80,9 @@ def _count_accuracy(tally: Tally, approved: Texts, proposed: Texts) -> None:
     if baseline and baseline.unaided is not None:
         wrong_unaided = _differing(approved, offered | baseline.unaided)
         tally.compared = True
-        tally.avoided = [name for name in wrong_unaided if name not in tally.wrong]
+        gained = [name for name in wrong_unaided if name not in tally.wrong]
+        tally.avoided = [name for name in gained if name not in baseline.for_model]
+        tally.spared_model = [name for name in gained if name in baseline.for_model]
         tally.harmed = [name for name in tally.wrong if name not in wrong_unaided]
 
 

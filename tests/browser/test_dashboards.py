@@ -7,6 +7,8 @@ from reviewapp.screens.dashboards.views import BOARDS
 from tests.browser.axe import assert_accessible
 from tests.reviewapp.screens.dashboards.counted_by_hand import History
 
+CUT_OFF = "panels => panels.filter(each => each.scrollWidth > each.clientWidth).map(each => each.id)"
+
 
 @pytest.fixture
 def history(tmp_path, transactional_db):
@@ -15,11 +17,13 @@ def history(tmp_path, transactional_db):
 
 def test_a_manager_follows_a_point_on_the_chart_down_to_the_value(history, page, sign_in, manager):
     sign_in(page, manager)
+    page.set_viewport_size({"width": 1280, "height": 720})
     for path in (*(f"/dashboards/{name}" for name in BOARDS), "/exports/"):
         page.goto(path)
         for summary in page.locator(".panel summary").all():
             summary.click()
         assert_accessible(page)
+        assert page.locator(".panel").evaluate_all(CUT_OFF) == []
 
     page.get_by_label("Field").select_option(label="Revenue")
     with page.expect_download() as download:
@@ -28,6 +32,8 @@ def test_a_manager_follows_a_point_on_the_chart_down_to_the_value(history, page,
         assert [row["field"] for row in csv.DictReader(file)] == ["revenue"] * 7
 
     page.get_by_role("link", name="Dashboards").click()
+    expect(page.locator(".stat").nth(1)).to_contain_text("Overdue")
+    page.get_by_role("link", name="Repeated errors").click()
     page.get_by_label("Issuer", exact=True).fill("Acme")
     page.keyboard.press("Enter")
     expect(page.locator(".stat").first).to_contain_text("2 of 48 values checked")

@@ -15,8 +15,10 @@ from django.utils.http import content_disposition_header
 from reviewapp.accounts.roles import Permission
 from reviewapp.audit.lineage import LoggedEvent, lineage_of
 from reviewapp.audit.models import Event
-from reviewapp.audit.search import find_events
+from reviewapp.audit.search import find_events, held_back
 from reviewapp.audit.verification import head
+from reviewapp.base.queries import matching
+from reviewapp.base.text import storable
 from reviewapp.documents.lookup import get_document
 from reviewapp.exports.formats import Format
 from reviewapp.exports.selection import DaysForm
@@ -73,6 +75,7 @@ def log(request: HttpRequest) -> HttpResponseBase:
         "events": describe(map(LoggedEvent.of, page)),
         "subject": subjects_of([(subject_type, subject_id)])[0] if subject_id else None,
         "head": head(),
+        "held_back": _count_held_back(form.cleaned_data["action"], subject_type, subject_id),
     }
     return render(request, "audit/log.html", context)
 
@@ -93,6 +96,13 @@ def download_lineage(request: HttpRequest, document_id: UUID, name: str) -> Http
     found = lineage_of(get_document(document_id), name)
     disposition = content_disposition_header(True, f"lineage-{found.sha256[:12]}-{found.field}.json")
     return HttpResponse(found.as_json(), "application/json", headers={"Content-Disposition": disposition})
+
+
+def _count_held_back(kind: str, subject_type: str, subject_id: str) -> int:
+    """It counts documents, whatever their events: to say that some event matches would give the first review away."""
+    if kind not in ("", "document", "value") or subject_type not in ("", "document"):
+        return 0
+    return held_back().filter(matching(key=storable(subject_id))).count()
 
 
 def _rows(newest_first: QuerySet[Event]) -> Iterator[list[Cell]]:

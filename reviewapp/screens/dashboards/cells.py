@@ -27,7 +27,7 @@ def text(words: str, url: str = "") -> ReportCell:
 
 
 def period_name(period: ChartPeriod) -> ReportCell:
-    return ReportCell(period.label, f"{period.first} {period.label}" if period.after or period.before else period.first)
+    return ReportCell(period.label, f"{period.first} {period.label}" if period.is_part_of_day else period.first)
 
 
 def count(total: int, url: str = "") -> ReportCell:
@@ -35,9 +35,12 @@ def count(total: int, url: str = "") -> ReportCell:
 
 
 def share(rate: Rate, url: str = "") -> ReportCell:
+    """`url` opens the cases that the rate is the share of."""
     if rate.share is None:
         return ReportCell(NOTHING, None)
-    return ReportCell(percentage(rate.share), round(rate.share * 100, 4), url, rate.basis, rate.has_few_cases)
+    return ReportCell(
+        percentage(rate.share), round(rate.share * 100, 4), url if rate.part else "", rate.basis, rate.has_few_cases
+    )
 
 
 def percentage(part: float) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import groupby
 
 from django.utils import dateformat, timezone
@@ -19,6 +19,10 @@ class ChartPeriod:
     # Only for part of a day. The first has no start and the last no end, so that together they hold all of it.
     after: datetime | None = None
     before: datetime | None = None
+
+    @property
+    def is_part_of_day(self) -> bool:
+        return bool(self.after or self.before)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +53,15 @@ def periods_between(first: date, last: date) -> list[ChartPeriod]:
 def periods_within_day(day: date, moments: Collection[datetime]) -> list[ChartPeriod]:
     """The parts of a day in which something happened, so that one day's work already shows a trend."""
     local = [timezone.localtime(moment).replace(second=0, microsecond=0) for moment in moments]
-    starts = {size: {each.replace(minute=each.minute // size * size) for each in local} for size in _PARTS_OF_A_DAY}
+    # In UTC, because local times compare as equal in the hour that is repeated when the clocks go back.
+    starts = {
+        size: {each.replace(minute=each.minute // size * size).astimezone(UTC) for each in local}
+        for size in _PARTS_OF_A_DAY
+    }
     size = next((size for size in starts if len(starts[size]) <= _MOST_PARTS), max(starts))
     ordered = sorted(starts[size])
     edges = [None, *ordered[1:], None]
     return [
-        ChartPeriod(_PARTS_OF_A_DAY[size], f"{start:%H:%M}", day, day, after, before)
+        ChartPeriod(_PARTS_OF_A_DAY[size], f"{timezone.localtime(start):%H:%M}", day, day, after, before)
         for start, after, before in zip(ordered, edges, edges[1:], strict=False)
     ]

@@ -3,27 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
-from typing import Any, TypeVar, cast
+from datetime import UTC, datetime
+from typing import Any, TypeVar
 
-from django.db.models import Aggregate, Count, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
-from django.db.models.functions import Coalesce, TruncMinute
+from django.db.models import Aggregate, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
+from django.db.models.functions import TruncMinute
+from django.utils import timezone
 
-from reviewapp.base.queries import matching
+from reviewapp.base.queries import matching, on_days, start_of
 from reviewapp.catalog.models import Field
-from reviewapp.documents.models import Document, Status
+from reviewapp.documents.models import UNDECIDED, Document
 from reviewapp.exports.selection import Selection
 from reviewapp.screens.dashboards.periods import ChartPeriod, periods_between, periods_within_day
 from reviewapp.tallies.models import Counted, Mistake, RunTally, Standing, Tally
 from reviewapp.web.links import url_for
 
 APPROVED = Q(standing=Standing.APPROVED)
-# The time of day, which only the charts of a single day need. A reopened document has no time of decision.
-_MOMENTS: dict[type[Counted], Func | F] = {
-    Tally: Coalesce("document__decided_at", "document__uploaded_at"),
-    Mistake: F("tally__document__decided_at"),
-    RunTally: F("run__finished_at"),
-}
+_IMPORTED = Q(standing=Standing.IMPORTED)
 Row = TypeVar("Row", bound=Counted)
 
 
@@ -55,41 +51,44 @@ class SelectedRows:
         return field.spec_on(self.selection.doc_type).label
 
     def tallies(self) -> QuerySet[Tally]:
-        return self._selected(Tally.objects.filter(matching(reviewer=self.selection.reviewer)))
+        """Those of people's reviews."""
+        return self._selected(Tally.objects.filter(~_IMPORTED, matching(reviewer=self.selection.reviewer)))
+
+    def imports(self) -> QuerySet[Tally]:
+        return self._selected(Tally.objects.filter(_IMPORTED, matching(reviewer=self.selection.reviewer)))
 
     def mistakes(self) -> QuerySet[Mistake]:
         return self._selected(Mistake.objects.filter(matching(field=self.field_name, reviewer=self.selection.reviewer)))
 
     def runs(self) -> QuerySet[RunTally]:
         reviewer = self.selection.reviewer
-        theirs = Tally.objects.filter(reviewer=reviewer).values("pk") if reviewer else None
+        theirs = Tally.objects.filter(~_IMPORTED, reviewer=reviewer).values("pk") if reviewer else None
         return self._selected(RunTally.objects.filter(matching(document__in=theirs)))
 
     def waiting(self) -> QuerySet[Document]:
         chosen = self.selection
         wanted = matching(doc_type=chosen.doc_type, issuer=chosen.issuer, assignee=chosen.reviewer)
-        return Document.objects.filter(wanted, status=Status.IN_REVIEW)
+        return Document.objects.filter(wanted, status__in=UNDECIDED)
 
     def count_values(self, column: str) -> Aggregate:
-        """How many values one of a tally's arrays names; with a field chosen, how often it names that one."""
-        if self.selection.field:
-            return Count("pk", filter=self.has_field_in(column))
-        return Sum(Func(column, function="cardinality", output_field=IntegerField()), default=0)
+        return Sum(self.values_in(column), default=0)
 
-    def has_field_in(self, column: str) -> Q:
-        """Tallies whose array in that column names the chosen field or, with none chosen, any field."""
-        return Q(**{f"{column}__contains": [self.field_name]}) if self.field_name else ~Q(**{column: []})
+    def values_in(self, column: str) -> Func:
+        """How many values one of a tally's arrays names; with a field chosen, whether it names that one."""
+        named = Func(F(column), Value(self.field_name), function="array_positions") if self.field_name else F(column)
+        return Func(named, function="cardinality", output_field=IntegerField())
 
     def periods(self, rows: QuerySet[Tally] | QuerySet[RunTally]) -> list[ChartPeriod]:
         """From the first day that has a row to the last."""
-        span = rows.aggregate(first=Min("day"), last=Max("day"))
+        span = rows.aggregate(first=Min("at"), last=Max("at"))
         if span["first"] is None:
             return []
-        if span["first"] == span["last"]:
-            minutes = rows.values_list(TruncMinute(_MOMENTS[rows.model]), flat=True).distinct()
-            if len(parts := periods_within_day(span["first"], list(minutes))) > 1:
+        first, last = timezone.localdate(span["first"]), timezone.localdate(span["last"])
+        if first == last:
+            minutes = rows.values_list(TruncMinute("at", tzinfo=UTC), flat=True).distinct()
+            if len(parts := periods_within_day(first, list(minutes))) > 1:
                 return parts
-        return periods_between(span["first"], span["last"])
+        return periods_between(first, last)
 
     def within(self, period: ChartPeriod) -> "SelectedRows":
         return replace(self.narrowed(since=period.first, until=period.last), after=period.after, before=period.before)
@@ -114,24 +113,21 @@ class SelectedRows:
 
     def _selected(self, rows: QuerySet[Row]) -> QuerySet[Row]:
         chosen = self.selection
-        if in_time := matching(moment__gte=self.after, moment__lt=self.before):
-            rows = cast("QuerySet[Row]", rows.alias(moment=_MOMENTS[rows.model]).filter(in_time))
-        return rows.filter(
-            matching(day__gte=chosen.since, day__lte=chosen.until, doc_type=self.doc_type_name, issuer=chosen.issuer)
-        )
+        wanted = matching(at__gte=self.after, at__lt=self.before, doc_type=self.doc_type_name, issuer=chosen.issuer)
+        return rows.filter(wanted, on_days("at", chosen.since, chosen.until))
 
 
 def by_period(rows: QuerySet[Any], periods: Sequence[ChartPeriod], **aggregates: Aggregate) -> list[Counter[str]]:
     """The aggregates for each period, in order. In a period with no rows they are all 0."""
     if not periods:
         return []
-    when = _MOMENTS[rows.model] if periods[0].before else F("day")
-    starts = Value([period.after or period.first for period in periods[1:]] or [date.max])
-    numbered = rows.values(number=Func(when, starts, function="width_bucket", output_field=IntegerField()))
+    starts = Value([period.after or start_of(period.first) for period in periods])
+    # Buckets are numbered from 1. What precedes the first period is in bucket 0.
+    numbered = rows.values(number=Func(F("at"), starts, function="width_bucket", output_field=IntegerField()))
     # An aggregate may not share its name with a column.
     grouped = numbered.annotate(**{f"_{name}": aggregate for name, aggregate in aggregates.items()})
     found = {row["number"]: Counter({name: row[f"_{name}"] for name in aggregates}) for row in grouped}
-    return [found.get(number, Counter()) for number in range(len(periods))]
+    return [found.get(number, Counter()) for number in range(1, len(periods) + 1)]
 
 
 def total(counts: Iterable[Mapping[str, int]], name: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
 
+from django.db.models import Count, Sum
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -14,7 +15,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.exports.formats import Format
 from reviewapp.exports.selection import SelectionForm
 from reviewapp.exports.spreadsheets import Cell, csv_pieces
-from reviewapp.screens.dashboards.boards import accuracy, memory_health, repeats, runs, team
+from reviewapp.screens.dashboards.boards import accuracy, backlog, memory_health, repeats, runs, team
 from reviewapp.screens.dashboards.charts import draw
 from reviewapp.screens.dashboards.drilldown import DRILLDOWNS, DetailsForm, Hits, counted_documents
 from reviewapp.screens.dashboards.rates import ENOUGH_CASES
@@ -38,6 +39,7 @@ class Board:
 
 
 BOARDS = {
+    "backlog": Board("Backlog", backlog.build, hidden_filters=("since", "until", "field")),
     "repeats": Board("Repeated errors", repeats.build),
     "accuracy": Board("Accuracy", accuracy.build),
     "team": Board("Team", team.build),
@@ -79,11 +81,12 @@ def documents(request: HttpRequest, name: str) -> HttpResponseBase:
     hits = drilldown.find(selected, details.given())
     if "csv" in request.GET:
         return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, selected)), name, Format.CSV)
-    page = page_of(request, hits, PAGE_SIZE)
+    totals = hits.aggregate(documents=Count("*"), counted=Sum("times", default=0))
+    page = page_of(request, hits, PAGE_SIZE, count=totals["documents"])
     return render(
         request,
         "dashboards/drilldown.html",
-        context | {"page": page, "documents": counted_documents(list(page), selected)},
+        context | {"page": page, "total": totals["counted"], "documents": counted_documents(list(page), selected)},
     )
 
 
@@ -109,7 +112,7 @@ def _rows(hits: Hits, selected: SelectedRows) -> Iterator[list[Cell]]:
                 document.file_name,
                 document.status,
                 document.uploaded_at.replace(microsecond=0),
-                *((tally.day, tally.reviewer.username, tally.desk_seconds) if tally else [None] * 3),
+                *((timezone.localdate(tally.at), tally.reviewer.username, tally.desk_seconds) if tally else [None] * 3),
             ]
             for value in counted.values:
                 mistake = value.mistake

@@ -46,9 +46,11 @@ def navigation(context: Context) -> dict[str, list[NavigationLink]]:
     current = max(starts, key=len, default=None)
     if current == "/" and path != "/" and not path.startswith("/documents/"):
         current = None
+    # Whoever assigns work starts at the backlog.
+    opens = {"dashboards:home": reverse("dashboards:board", args=["backlog"])} if can.get("assign") else {}
     return {
         menu: [
-            NavigationLink(route, label, url, url == current)
+            NavigationLink(route, label, opens.get(route, url), url == current)
             for route, label, _ in entries
             if (url := addresses.get(route))
         ]

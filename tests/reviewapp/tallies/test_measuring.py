@@ -4,6 +4,8 @@ from reviewapp.jobs.models import Job
 from reviewapp.tallies.models import Baseline, Mistake, Tally
 from reviewapp.tallies.tasks import tally
 from tests.documents import approve, type_in
+from tests.scripted_model import knows, points
+from tests.team import amount, figures
 
 CAPEX = "capital_expenditure"
 ODD = {CAPEX: "Workshop outlay"}
@@ -26,6 +28,24 @@ def test_the_second_reading_runs_only_where_memory_shaped_something_and_holds_no
     baseline = Baseline.objects.get(document=second)
     assert (baseline.offered[CAPEX], baseline.unaided[CAPEX]) == ("4260000000", None)
     assert Tally.objects.get(document=second).avoided == [CAPEX]
+
+
+def test_memory_gets_no_credit_for_a_value_that_would_have_gone_to_the_model(taxed, model, browsing):
+    model.otherwise = knows(points("tax", 2, f"{figures(2023)['tax']:,}"))
+    taxed.finish(taxed.receive(2023), revenue=amount("revenue", 2023))
+    model.requests.clear()
+
+    taxed.finish(taxed.receive(2024), tax=amount("tax", 2024))
+
+    shown = {stat.label: stat.figure.raw for stat in browsing.get("/dashboards/accuracy").context["report"].stats}
+    assert (shown["Without memory"], shown["Corrections avoided"], shown["Model not needed"]) == (100, 0, 1)
+    assert model.sent_with("answer") == []
+
+
+def test_with_a_model_memory_keeps_the_credit_for_an_error_that_the_model_would_never_have_seen(team, model):
+    model.otherwise = knows()
+    team.teach_negative_capex()
+    assert Tally.objects.values_list("avoided", "spared_model").latest("at") == ([CAPEX], [])
 
 
 def test_a_tally_that_comes_before_the_diagnosis_is_completed_after_it(inbox, reviewer, run_jobs):

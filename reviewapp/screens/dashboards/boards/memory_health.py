@@ -10,9 +10,11 @@ from django.utils import timezone
 
 from memory.models import Contradiction, Fact, FactStatus, FactVersion, Use
 from memory.models.facts import AWAITING_DECISION
+from memory.playbooks.lookup import playbooks_awaiting_decision
 from memory.scopes import resting_facts
 from reviewapp.base.queries import matching, on_days
-from reviewapp.memory_admin.lookup import RESTING
+from reviewapp.memory_admin.lookup import EXPIRING, RESTING, WAITING
+from reviewapp.memory_admin.second_review_filter import blind_documents
 from reviewapp.memory_admin.waiting_facts import SOON, expiring_soon
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
@@ -20,7 +22,7 @@ from reviewapp.screens.dashboards.counted_rules import CountedRule, count_by_rul
 from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column
 from reviewapp.screens.dashboards.selected_rows import SelectedRows
-from reviewapp.web.display import day
+from reviewapp.web.display import counted, day
 from reviewapp.web.links import url_for
 
 MOST_SHOWN = 10
@@ -45,7 +47,8 @@ def contradictions(selected: SelectedRows) -> QuerySet[Any]:
         wanted, on_days("created_at", selected.selection.since, selected.selection.until)
     )
     in_force = FactVersion.objects.filter(fact=OuterRef("fact"), created_at__lt=OuterRef("created_at"))
-    return found.exclude(episode=None).annotate(
+    shown = found.exclude(episode=None).exclude(episode__filing__key__in=blind_documents())
+    return shown.annotate(
         version=Coalesce(in_force.order_by("-number").values("number")[:1], 1, output_field=IntegerField())
     )
 
@@ -68,11 +71,15 @@ def _facts(selected: SelectedRows) -> QuerySet[Fact]:
 
 
 def _search(selected: SelectedRows, status: str) -> str:
-    return url_for("memory:search", status=status, **_filters(selected))
+    return url_for("memory:search", status=status, on="yes", **_filters(selected))
 
 
 def _stats(selected: SelectedRows, states: Mapping[str, int], expiring: int) -> list[Stat]:
     kept = Rate(**uses(selected).aggregate(part=Count("pk", filter=Q(kept=True)), whole=Count("*")))
+    # The inbox has no filters, so with any of them set the facts are opened in the search.
+    is_narrowed = any(_filters(selected).values())
+    playbooks = 0 if is_narrowed else playbooks_awaiting_decision().count()
+    waiting = [f"{states[status]:,} {status.value}" for status in AWAITING_DECISION]
     return [
         Stat(
             "Active facts",
@@ -83,20 +90,23 @@ def _stats(selected: SelectedRows, states: Mapping[str, int], expiring: int) -> 
         ),
         Stat(
             "Awaiting a decision",
-            cells.count(sum(states[status] for status in AWAITING_DECISION), url_for("memory:inbox")),
-            ", ".join(f"{states[status]:,} {status.value}" for status in AWAITING_DECISION),
-            "Facts in the admins' inbox. Until they are decided, pending and expired facts only suggest values, and "
-            "suspended ones do nothing.",
+            cells.count(
+                sum(states[status] for status in AWAITING_DECISION) + playbooks,
+                _search(selected, WAITING) if is_narrowed else url_for("memory:inbox"),
+            ),
+            ", ".join([*waiting, counted(playbooks, "playbook")] if playbooks else waiting),
+            "Facts and playbooks in the admins' inbox; with a type, an issuer or a field chosen, only facts. Until "
+            "they are decided, pending and expired facts only suggest values, and suspended ones do nothing.",
         ),
         Stat(
             "Expiring soon",
-            cells.count(expiring, url_for("memory:inbox", show="soon")),
+            cells.count(expiring, _search(selected, EXPIRING) if is_narrowed else url_for("memory:inbox", show="soon")),
             f"within {SOON.days} days",
             "Active facts that will soon need reconfirming.",
         ),
         Stat(
             "Uses that stood",
-            cells.share(kept, selected.link("overruled")),
+            cells.share(kept, selected.link("stood")),
             f"{kept.basis} uses",
             "A use is one fact shaping one value of an approved document. It stood if the reviewer left the value.",
             "%",

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Max, Q, QuerySet
+from django.utils import timezone
 
 from extraction.lessons.kinds import competing_kinds
 from memory.models import Cause, Fact, FactStatus, Issuer, Miss
@@ -24,7 +25,8 @@ from reviewapp.web.display import day
 from reviewapp.web.links import url_for
 
 MOST_SHOWN = 15
-UNDIAGNOSED = "Being diagnosed"
+# For a cause or a reason that is still empty: what it is called in a link, and on the page.
+UNKNOWN, UNDIAGNOSED = "unknown", "Being diagnosed"
 _REPEATED = Q(repeated=True)
 _COUNTS = {"corrections": Count("*"), "repeats": Count("pk", filter=_REPEATED)}
 _BREAKDOWN_COLUMNS = (Column("Corrections"), Column("Repeats"))
@@ -76,11 +78,11 @@ def _stats(selected: SelectedRows, periods: Sequence[ChartPeriod], counts: Seque
             f"{overall.basis} values checked",
             "Repeated errors as a share of the values checked on approved documents. A correction is a repeated error "
             "if the same field had already been corrected for the same cause on another of that issuer's approved "
-            "documents, or if an active fact should have prevented it. Values marked as unchecked count nowhere.",
+            "documents, or if an active fact should have prevented it. Unchecked and imported values do not count.",
             "%",
         ),
         Stat(
-            f"The latest {periods[-1].unit.lower() if periods else 'period'}",
+            _latest(periods[-1]) if periods else "The latest period",
             cells.share(latest, selected.within(periods[-1]).link("repeats") if periods else ""),
             f"{latest.basis} values checked",
             "The same rate for the chart's last point, whose period may not be over.",
@@ -100,6 +102,10 @@ def _stats(selected: SelectedRows, periods: Sequence[ChartPeriod], counts: Seque
             "%",
         ),
     ]
+
+
+def _latest(period: ChartPeriod) -> str:
+    return f"Since {period.label}" if period.is_part_of_day else f"The latest {period.unit.lower()}"
 
 
 def _over_time(selected: SelectedRows, periods: Sequence[ChartPeriod], counts: Sequence[Counter[str]]) -> ReportPanel:
@@ -144,7 +150,9 @@ def _most_repeated_panel(selected: SelectedRows) -> ReportPanel:
             cells.text(_cause_label(error.cause)),
             cells.count(
                 error.times,
-                selected.narrowed(issuer=error.issuer, field=error.field).link("repeats", cause=error.cause),
+                selected.narrowed(issuer=error.issuer, field=error.field).link(
+                    "repeats", cause=error.cause or UNKNOWN, no_issuer=not error.issuer
+                ),
             ),
             ReportCell(day(error.latest), error.latest),
             cells.text(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
@@ -173,7 +181,7 @@ def _most_repeated(selected: SelectedRows) -> list[_RepeatedError]:
         .values_list("issuer", "field", "cause")
         .annotate(
             times=Count("*"),
-            latest=Max("day"),
+            latest=Max("at"),
             types=ArrayAgg("doc_type", distinct=True, order_by="doc_type"),
             **{miss.value: Count("pk", filter=Q(miss=miss)) for miss in Miss},
         )
@@ -182,7 +190,13 @@ def _most_repeated(selected: SelectedRows) -> list[_RepeatedError]:
     issuers, fields = Issuer.objects.in_bulk({group[0] for group in groups} - {None}), Field.objects.in_bulk()
     return [
         _RepeatedError(
-            issuers.get(issuer_id), fields[name], cause, times, latest, types, dict(zip(Miss, misses, strict=True))
+            issuers.get(issuer_id),
+            fields[name],
+            cause,
+            times,
+            timezone.localdate(latest),
+            types,
+            dict(zip(Miss, misses, strict=True)),
         )
         for issuer_id, name, cause, times, latest, types, *misses in groups
     ]
@@ -219,11 +233,11 @@ def _breakdowns(selected: SelectedRows) -> list[ReportPanel]:
     top = _counts_by("issuer", mistakes.exclude(issuer=None), most=MOST_SHOWN)
     issuers = Issuer.objects.in_bulk(top)
     causes = [
-        _breakdown_row(_cause_label(key), counts, selected, cause=key)
+        _breakdown_row(_cause_label(key), counts, selected, cause=key or UNKNOWN)
         for key, counts in _counts_by("cause", mistakes).items()
     ]
     misses = [
-        _breakdown_row(Miss(key).label if key else UNDIAGNOSED, counts, selected, miss=key)
+        _breakdown_row(Miss(key).label if key else UNDIAGNOSED, counts, selected, miss=key or UNKNOWN)
         for key, counts in _counts_by("miss", mistakes).items()
     ]
     by_field = [

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.boards.backlog import piles_of, workload
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.periods import ChartPeriod
 from reviewapp.screens.dashboards.rates import Rate
@@ -17,8 +18,6 @@ from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPan
 from reviewapp.screens.dashboards.selected_rows import APPROVED, Percentile, SelectedRows, by_period, total
 from reviewapp.tallies.models import Standing
 from reviewapp.web.display import counted
-from reviewapp.web.document_lists import NOBODY
-from reviewapp.web.links import url_for
 
 # A key for links, a label, and the least and greatest age in days.
 AGES = (
@@ -69,7 +68,12 @@ def build(selected: SelectedRows) -> Report:
         values_amended=selected.count_values("amended"),
     )
     stats = [_waiting_stat(selected, queue, now), *_speed_stats(selected, counts), *_escape_stats(selected, reviewers)]
-    panels = [_queue_age(selected, queue), _workload(selected, now), *_over_time(selected, periods, counts)]
+    stats += _import_stats(selected)
+    panels = [
+        _queue_age(selected, queue),
+        workload(selected, piles_of(selected)),
+        *_over_time(selected, periods, counts),
+    ]
     return Report(stats, [*panels, _by_reviewer(selected, reviewers)])
 
 
@@ -81,8 +85,8 @@ def _waiting_stat(selected: SelectedRows, queue: Mapping[str, Any], now: datetim
         f"the oldest for {cells.duration_in_words(max((now - oldest).total_seconds(), 0))}"
         if oldest
         else "the queue is empty",
-        "Documents in review at this moment, aged from their upload. The dates and the field do not apply, and the "
-        "reviewer is the one that a document is assigned to.",
+        "Documents that are neither approved nor rejected, aged from their upload. The dates and the field do not "
+        "apply, and the reviewer is the one that a document is assigned to.",
     )
 
 
@@ -94,7 +98,7 @@ def _speed_stats(selected: SelectedRows, counts: Sequence[Counter[str]]) -> list
             "Throughput",
             cells.count(approved + rejected, selected.link("decided")),
             f"{approved:,} approved, {rejected:,} rejected",
-            "Documents that stand approved or rejected, by the day of that decision. The field does not apply.",
+            "Documents that people approved or rejected, by the day of that decision. The field does not apply.",
         ),
         Stat(
             "Handling time",
@@ -130,44 +134,20 @@ def _escape_stats(selected: SelectedRows, reviewers: Iterable[Mapping[str, Any]]
     ]
 
 
+def _import_stats(selected: SelectedRows) -> list[Stat]:
+    imported = cells.count(selected.imports().count(), selected.link("imported"))
+    definition = "Documents that an import of history approved. Exports have them; no figure about reviews does."
+    return [Stat("Imported", imported, "checked elsewhere", definition)] if imported.raw else []
+
+
 def _queue_age(selected: SelectedRows, queue: Mapping[str, int]) -> ReportPanel:
     rows = [[cells.text(label), cells.count(queue[key], selected.link("waiting", age=key))] for key, label, *_ in AGES]
     return ReportPanel(
         "Queue age",
-        "Documents in review now, by time since upload.",
+        "Documents waiting now, by time since upload.",
         [label_column("Age"), Column("Documents")],
         rows if any(queue[key] for key, *_ in AGES) else [],
         Chart("bar", {"Documents": "accent"}),
-        empty="No document is waiting.",
-    )
-
-
-def _workload(selected: SelectedRows, now: datetime) -> ReportPanel:
-    by_assignee = (
-        selected.waiting()
-        .values_list("assignee", "assignee__username")
-        .annotate(
-            waiting=Count("*"),
-            overdue=Count("pk", filter=Q(due_on__lt=timezone.localdate(now))),
-            oldest=Min("uploaded_at"),
-        )
-    )
-    rows = []
-    for pk, username, waiting, overdue, oldest in by_assignee.order_by("-waiting", "assignee__username"):
-        theirs = {"assignee": pk or NOBODY, "doc_type": selected.doc_type_name, "issuer": selected.issuer_id}
-        rows.append(
-            [
-                cells.text(username or "Unassigned"),
-                cells.count(waiting, url_for("queue:queue", **theirs)),
-                cells.count(overdue, url_for("queue:queue", **theirs, overdue="on")),
-                cells.duration(max((now - oldest).total_seconds(), 0)),
-            ]
-        )
-    return ReportPanel(
-        "Workload",
-        "Documents in review now. Each figure opens the queue, where they can be reassigned.",
-        [label_column("Assignee"), Column("Waiting"), Column("Overdue"), Column("Oldest", "seconds")],
-        rows,
         empty="No document is waiting.",
     )
 

@@ -10,7 +10,7 @@ from reviewapp.administration import catalog, users
 from reviewapp.audit.log import record
 from reviewapp.audit.models import Link
 from reviewapp.catalog.lookup import document_type_named
-from reviewapp.catalog.models import Field
+from reviewapp.catalog.models import DocumentType, Field, SecondReview
 from reviewapp.memory_admin.policy import set_policy
 from reviewapp.screens.audit import views
 from tests.documents import Api, approve, type_in
@@ -32,6 +32,26 @@ def test_the_log_is_filtered_and_shows_peoples_text_as_text(document, manager, c
     assert "Document uploaded" not in page
     assert Api(manager).ok("GET", "/audit/events?action=document&until=2000-01-01")["count"] == 0
     assert Api(manager).ok("GET", "/audit/events?action=document&until=9999-12-31")["count"] == 3
+
+
+def test_what_errata_did_itself_is_found_by_the_name_that_the_log_shows(document, manager, client_for):
+    events = client_for(manager).get("/audit/?actor=Errata").context["events"]
+    assert events and {event.actor for event in events} == {None}
+    assert Api(manager).ok("GET", "/audit/events?actor=errata")["count"] == len(events)
+
+
+def test_the_log_says_that_events_are_held_back_and_nothing_about_them(inbox, reviewer, manager, client_for):
+    DocumentType.objects.update(second_review=SecondReview.ALWAYS)
+    corrected = approve(type_in(inbox.ready(), "cash", "5,120m", reviewer), reviewer)
+    untouched = approve(inbox.ready(), reviewer)
+    get = client_for(manager).get
+
+    for document in (corrected, untouched):
+        page = get("/audit/", {"action": "value", "subject_type": "document", "subject_id": document.pk}).text
+        assert "The events of 1 document are held back" in page
+        assert "No events" not in page and "5,120" not in page
+    assert "The events of 2 documents are held back" in get("/audit/").text
+    assert "held back" not in get("/audit/?action=webhook").text
 
 
 def test_the_log_names_things_as_the_screens_do(document, admin, reviewer, manager, client_for):
