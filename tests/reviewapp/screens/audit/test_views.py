@@ -35,9 +35,10 @@ def test_the_log_is_filtered_and_shows_peoples_text_as_text(document, manager, c
 
 
 def test_what_errata_did_itself_is_found_by_the_name_that_the_log_shows(document, manager, client_for):
+    api = Api(manager)
     events = client_for(manager).get("/audit/?actor=Errata").context["events"]
     assert events and {event.actor for event in events} == {None}
-    assert Api(manager).ok("GET", "/audit/events?actor=errata")["count"] == len(events)
+    assert api.ok("GET", "/audit/events?actor=errata")["count"] == len(events)
 
 
 def test_the_log_says_that_events_are_held_back_and_nothing_about_them(inbox, reviewer, manager, client_for):
