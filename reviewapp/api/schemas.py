@@ -116,7 +116,6 @@ class ValueOut(RecordOut):
     @classmethod
     def of(
         cls,
-        document: Document,
         field: FieldSpec,
         row: FieldValue,
         rows: Iterable[FieldValue],
@@ -139,7 +138,7 @@ class ValueOut(RecordOut):
             unreadable=value.unreadable,
             origin=value.origin,
             scale=plain(value.scale),
-            currency=currency_of(document, field, value, rows),
+            currency=currency_of(field, value, rows),
             evidence={part: spot for part, spot in spots.items() if spot},
             memory=value.influences,
         )
@@ -196,8 +195,7 @@ class DocumentOut(RecordOut):
             assignee=username(document.assignee),
             claimed_by=username(document.holder),
             fields={
-                field.name: ValueOut.of(document, field, row, rows, failed)
-                for field, row in values_in_order(document, fields)
+                field.name: ValueOut.of(field, row, rows, failed) for field, row in values_in_order(document, fields)
             },
             checks=document.check_results,
             notices=document.remarks,

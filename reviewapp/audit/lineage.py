@@ -94,7 +94,7 @@ def lineage_of(document: Document, name: str) -> Lineage:
         type=row.field.type,
         value=row.current,
         blank=row.current.blank,
-        currency=currency_of(document, row.field.spec, row.current, document.field_values.all()),
+        currency=currency_of(row.field.spec, row.current, document.field_values.all()),
         unchecked=row.unchecked,
         note=row.note,
         replaced=row.proposed if row.corrected_json else None,

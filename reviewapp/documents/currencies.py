@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from extraction.classify import FUND
 from extraction.fields import CURRENCY_FIELD, FieldSpec
 from extraction.text.currencies import currency_named_in
 from extraction.values import Blank, Value
-from reviewapp.documents.models import Document, FieldValue
+from reviewapp.documents.models import FieldValue
 
 
-def currency_of(document: Document, field: FieldSpec, value: Value, rows: Iterable[FieldValue]) -> str | None:
+def currency_of(field: FieldSpec, value: Value, rows: Iterable[FieldValue]) -> str | None:
     """The Currency field among the document's `rows` decides, even if it is not reported.
 
     Without one, an amount has the currency that is printed with it, or else the one that it was read with.
@@ -20,5 +19,4 @@ def currency_of(document: Document, field: FieldSpec, value: Value, rows: Iterab
     if stated and (stated.text or stated.current.blank == Blank.NOT_REPORTED):
         return stated.text
     printed = value.evidence.figure.text if value.evidence else ""
-    is_funds_dollar = document.doc_type_id == FUND and "$" in printed
-    return currency_named_in(printed) or value.currency or ("USD" if is_funds_dollar else None)
+    return currency_named_in(printed) or value.currency

@@ -12,7 +12,7 @@ def value_details(document: Document, *, proposed: bool = False) -> dict[str, di
         for row in rows:
             row.reset()
     values = {row.field: row.current for row in rows}
-    currencies = {field.name: currency_of(document, field.spec, value, rows) for field, value in values.items()}
+    currencies = {field.name: currency_of(field.spec, value, rows) for field, value in values.items()}
     return {
         "values": {row.field_id: row.text for row in rows},
         "blanks": {field.name: value.blank for field, value in values.items() if value.blank},

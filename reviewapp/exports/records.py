@@ -145,7 +145,7 @@ def _record(
         type=field.type,
         value=value.text,
         blank=value.blank,
-        currency=currency_of(document, field, value, rows),
+        currency=currency_of(field, value, rows),
         unchecked=row.unchecked,
         unreadable=value.unreadable,
         corrected=row.state == FieldState.CORRECTED,

@@ -85,7 +85,6 @@ class Document(models.Model):
     classification = models.JSONField(null=True)
     # A copy of this field's current value, for queries.
     period_end = models.DateField(null=True)
-    currency = models.CharField(max_length=3, blank=True)
 
     expected = models.JSONField(default=dict)
     witnesses = models.JSONField(null=True)

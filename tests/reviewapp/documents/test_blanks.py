@@ -2,8 +2,10 @@
 
 import json
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from memory.facts import decisions as fact_decisions
@@ -101,6 +103,27 @@ def test_undoing_the_mark_or_leaving_it_unchecked_takes_the_claim_back(document,
     corrections.undo(document.pk, user=reviewer)
     assert blank_of(document) == "not_found"
     assert "Not reported → Not found" in words_of(browsing.get("/audit/?action=value"))
+
+
+def test_an_earlier_releases_blanks_keep_only_the_claims_that_its_records_prove(team):
+    team.add_field("backlog")
+    team.add_field("rent")
+    document = team.inbox.ready(labels={"eps_diluted": None, "shares": None})
+    corrections.accept(document.pk, ["rent"], user=team.reviewer)
+    approve(document, team.reviewer)
+    shown, review, filing = row(document, "eps_diluted"), document.reviews.get(), Filing.objects.get()
+    for value in (shown.proposed_json, *review.values_json.values()):
+        del value["absent"]
+    filing.approved["backlog"] = None
+    for record in (shown, review, filing):
+        record.save()
+
+    import_module("reviewapp.documents.migrations.0009_explain_stored_values").explain_stored_values(apps, None)
+
+    wanted = {"backlog": "not_found", "rent": "not_reported", "eps_diluted": "not_reported"}
+    assert {name: blank_of(document, name) for name in wanted} == wanted
+    assert {name: document.reviews.get().values[name].blank for name in wanted} == wanted
+    assert wanted.keys() & Filing.objects.get().approved.keys() == {"rent", "eps_diluted"}
 
 
 def test_a_lesson_says_not_reported_only_once_it_is_active(team):

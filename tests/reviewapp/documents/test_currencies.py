@@ -1,6 +1,8 @@
 import json
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from reviewapp.audit.lineage import lineage_of
 from reviewapp.documents.lookup import get_document
@@ -46,10 +48,11 @@ def test_a_funds_typed_amount_keeps_its_currency(fund, reviewer, currencies_once
     assert currencies_once_approved(fund, COST) == {"USD"}
 
 
-def test_a_funds_amount_that_an_earlier_release_stored_goes_by_its_sign(fund, currencies_once_approved):
+def test_a_funds_amount_that_an_earlier_release_stored_gains_its_currency(fund, currencies_once_approved):
     stored = row(fund, COST)
     stored.proposed_json["currency"] = None
     stored.save()
+    import_module("reviewapp.documents.migrations.0009_explain_stored_values").explain_stored_values(apps, None)
     assert currencies_once_approved(fund, COST) == {"USD"}
 
 
