@@ -1,7 +1,8 @@
 """Everything that the review screen says about one field."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import msgspec
@@ -18,6 +19,8 @@ from reviewapp.screens.review.learned import LearnedSentence
 from reviewapp.web.display import amount, field_value
 from reviewapp.workflow.same_fix import SameFix
 
+_MANY = 3
+
 
 @dataclass(frozen=True, slots=True)
 class FieldCard:
@@ -31,6 +34,8 @@ class FieldCard:
     choices: Sequence[ValueChoice]
     lesson: LearnedSentence | None
     same_fix: SameFix | None
+    # Flagged only for reasons that it shares with many other fields.
+    is_routine: bool = False
 
     @property
     def state(self) -> str:
@@ -46,6 +51,12 @@ class FieldCard:
             return ()
         remembered = {influence.sentence for influence in self.value.influences}
         return [in_todays_words(doubt) for doubt in self.value.doubts if doubt not in remembered]
+
+    @property
+    def reasons(self) -> set[str]:
+        """Why it is flagged, if it is."""
+        look = self.row.second_look
+        return {*self.doubts, *([look.reason] if look else [])} if self.row.needs_attention else set()
 
     @property
     def scales(self) -> tuple[Decimal, ...]:
@@ -72,6 +83,18 @@ class FieldCard:
         if self.field.type.is_numeric and zeros.startswith(",") and shown.endswith(zeros):
             return shown.removesuffix(zeros), zeros
         return shown, ""
+
+
+def with_routine_marked(cards: Sequence[FieldCard]) -> list[FieldCard]:
+    """One doubt about a whole table flags many fields, which must not hide a field with a problem of its own."""
+    counts = Counter(reason for card in cards for reason in card.reasons)
+    common = {reason for reason, count in counts.items() if count >= _MANY}
+    return [
+        replace(card, is_routine=True)
+        if card.reasons and card.reasons <= common and not (card.failed_checks or card.row.disputed)
+        else card
+        for card in cards
+    ]
 
 
 def _columns(record: Model) -> list[object]:

@@ -10,7 +10,7 @@ from reviewapp.documents.claims import NotYoursError, require_yours
 from reviewapp.documents.earlier_values import earlier_value, last_approved
 from reviewapp.documents.locking import require_may_review
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
-from reviewapp.screens.review.cards import FieldCard
+from reviewapp.screens.review.cards import FieldCard, with_routine_marked
 from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
 from reviewapp.screens.review.evidence_boxes import marks_for_field
 from reviewapp.screens.review.learned import learned_from
@@ -95,7 +95,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
                 same_fix=same_fix_for(row, rows) if editable else None,
             )
         )
-    return cards
+    return with_routine_marked(cards)
 
 
 def _refusal(document: Document, user: User, *, had_claim: bool) -> RefusedError | None:

@@ -88,7 +88,7 @@ wireDialogs(review);
 
 const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");
-panel.select(panel.cardOf(unsaved ?? asked) ?? panel.secondLook ?? panel.nextObjection() ?? panel.cards[0]);
+panel.select(panel.cardOf(unsaved ?? asked) ?? panel.mostPressing);
 if (unsaved) showStatus("Your unsaved edits are back. Save or cancel each one.", "warn");
 else review.evidence?.revealAny();
 review.preloader?.fetchEvidence();

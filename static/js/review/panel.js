@@ -20,9 +20,12 @@ export class Panel extends EventTarget {
     return Number(this.element.dataset.editedVersion);
   }
 
-  /** The first field that was changed or taken back after somebody had seen it. */
-  get secondLook() {
-    return this.cards.find((card) => "secondLook" in card.dataset);
+  /** The field to open on: one that changed after somebody had seen it, or else one with a problem of its own. */
+  get mostPressing() {
+    const { cards } = this;
+    const own = cards.filter((card) => isFlagged(card) && !("routine" in card.dataset));
+    const changed = cards.find((card) => "secondLook" in card.dataset);
+    return changed ?? own.find(failsCheck) ?? own[0] ?? this.nextObjection() ?? cards[0];
   }
 
   /** The fields that Errata has changed or flagged since that version. */
