@@ -7,6 +7,7 @@ from typing import assert_never
 from extraction.lessons import kinds
 from extraction.tables.model import STATEMENT_NAMES
 from extraction.text.labels import label_key
+from extraction.text.punctuation import with_full_stop
 from extraction.text.scales import scale_name
 
 _WORDINGS_SHOWN = 3
@@ -155,7 +156,7 @@ def _anchor(anchor: kinds.Anchor) -> str:
 
 def _identity(lesson: kinds.IdentityLesson) -> str:
     if lesson.issuer:
-        return f"A filing that names “{lesson.printed}” is from {lesson.issuer}."
+        return with_full_stop(f"A filing that names “{lesson.printed}” is from {lesson.issuer}")
     return f"A filing titled “{lesson.printed}” is of the type {lesson.doc_type.replace('_', ' ')}."
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from extraction.text.punctuation import with_full_stop
 from memory.issuers.names import name_key
 from memory.models.issuers import NAME_LENGTH, Issuer, IssuerIdentifier, IssuerName
 
@@ -79,7 +80,9 @@ def add_alias(issuer: Issuer, name: str) -> IssuerName:
         key=row.key, defaults={"issuer": issuer, "name": row.name, "stem": row.stem}
     )
     if alias.issuer_id != issuer.pk:
-        raise IssuerNameError(f"“{row.name}” is already a name of {alias.issuer}. Merge the two if they are one.")
+        raise IssuerNameError(
+            f"“{row.name}” is already a name of {with_full_stop(alias.issuer.name)} Merge the two if they are one."
+        )
     return alias
 
 

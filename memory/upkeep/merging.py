@@ -1,5 +1,6 @@
 """Merging the memory of two issuers that turn out to be one."""
 
+from extraction.text.punctuation import with_full_stop
 from memory.episodes.summaries import rebuild_summary
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts.promotion import promote
@@ -38,7 +39,7 @@ def promote_merged_findings(issuer_id: int) -> None:
 
 
 def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:
-    reason = f"{source} was merged into {target}."
+    reason = with_full_stop(f"{source} was merged into {target}")
     fact.issuer = target
     twin = Scope.of(fact).live_fact(fact.field, fact.kind, fact.subject, fact.collection_id)
     if twin and fact.status not in RETIRED:

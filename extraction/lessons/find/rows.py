@@ -18,6 +18,7 @@ from extraction.lessons.kinds import Place, RowDescription
 from extraction.lessons.result import LessonResult
 from extraction.lessons.wordings import wording_key
 from extraction.statements.columns import AMBIGUOUS_COLUMN
+from extraction.text.labels import label_key
 from extraction.text.likeness import likeness, share_a_subject
 
 _ALIKE = 0.5
@@ -177,6 +178,9 @@ class RowSearch:
         position, wanted = match.position, row_name(match.description.label, match.description.section)
         if match.other_period:
             yield OTHER_PERIOD
+        elif not match.is_exact and label_key(position.name) == label_key(wanted):
+            tie = " Its comparative is last period's approved value." if match.confirmed else ""
+            yield f"“{position.name}” was found in a different place from the one that was taught.{tie}"
         elif not match.is_exact and match.confirmed:
             yield f"“{position.name}” was taken for “{wanted}”: its comparative is last period's approved value."
         elif not match.is_exact:

@@ -6,6 +6,7 @@ from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from extraction.text.punctuation import with_full_stop
 from memory.issuers.registry import aliases_of, find_issuer, search_issuers
 from memory.models import Episode, Fact, Issuer, IssuerName
 from memory.models.episodes import EpisodeStatus, Intent
@@ -50,7 +51,7 @@ def suggest_names(request: HttpRequest) -> HttpResponse:
 def issuer(request: HttpRequest, issuer_id: int) -> HttpResponse:
     shown = get_object_or_404(Issuer, pk=issuer_id)
     episodes = Episode.objects.filter(issuer=shown, status=EpisodeStatus.ADMITTED).exclude(intent=Intent.RUN)
-    recent = episodes.exclude(sentence="").only("sentence", "created_at").order_by("-created_at")[:_MOST_SHOWN]
+    recent = episodes.exclude(explanations=[]).only("sentence", "created_at").order_by("-created_at")[:_MOST_SHOWN]
     facts = list(with_resting(shown.facts.exclude(status__in=RETIRED)).defer("embedding").order_by("field_label"))
     newest = shown.documents.order_by("-uploaded_at").values_list("pk", flat=True)
     said = {fact.sentence for fact in facts}
@@ -103,5 +104,7 @@ def merge(request: HttpRequest, issuer_id: int) -> HttpResponse:
             raise InvalidInputError(f"No issuer is called “{name[:80]}”. Choose one of the names offered.")
         issuer_changes.merge_issuers(source=source, target=target, user=signed_in(request))
         issuer_id = target.pk
-        messages.success(request, f"Merged: this issuer now has the names, documents and memory of {source.name}.")
+        messages.success(
+            request, f"Merged: this issuer now has the names, documents and memory of {with_full_stop(source.name)}"
+        )
     return redirect("issuers:issuer", issuer_id)

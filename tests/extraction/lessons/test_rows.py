@@ -131,6 +131,15 @@ def test_a_row_that_leaves_the_statement_is_followed_into_a_note(room):
     assert (value.text, value.needs_attention) == (str(5480 * MILLION), True)
 
 
+def test_a_row_that_keeps_its_name_in_another_table_is_said_to_have_moved(room):
+    taught = room.correct(report(), "money", 5120 * MILLION)
+    label = taught.explanations[0].evidence.row.text
+    moved = note("Note 4. Other assets", 2024, [(label, "5,480", "5,120"), ("Deposits", "44", "41")])
+    pages = report(2024, labels={"inventory": None}, extra_pages=[moved])
+    value = room.read(pages, "money", taught, approved("money", 5120 * MILLION))
+    assert value.doubts[0].startswith(f"“{label}” was found in a different place")
+
+
 def test_rivals_are_kept_and_the_value_is_flagged_when_they_part(room):
     taught = room.correct(report(), "money", 8600 * MILLION)
     assert [each.evidence.figure.page for each in taught.explanations] == [2, 4]

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from extraction.text.punctuation import with_full_stop
 from memory.facts.backtest import Backtest
 from memory.facts.striking import struck_records
 from memory.models import Fact
@@ -66,7 +67,9 @@ def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
             details = {"issuer": issuer, "excepted": excepted}
             return _preview(request, "exception", fact, backtest, details, is_wide=False)
         fact_editing.set_exception(fact, issuer, excepted=excepted, user=signed_in(request), reason=given.get("reason"))
-        messages.success(request, f"The fact {'no longer' if excepted else 'again'} applies to {issuer}.")
+        messages.success(
+            request, f"The fact {'no longer' if excepted else 'again'} applies to {with_full_stop(str(issuer))}"
+        )
     return redirect("memory:fact", fact_id)
 
 

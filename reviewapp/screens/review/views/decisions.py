@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
+from extraction.text.punctuation import with_full_stop
 from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import Document, Stage, Status
 from reviewapp.screens.review.learned import learned_from
@@ -32,7 +33,7 @@ def approve(request: HttpRequest, document_id: UUID) -> HttpResponse:
 def reject(request: HttpRequest, document_id: UUID) -> HttpResponse:
     reason = request.POST.get("reason", "")
     document = decisions.reject(document_id, user=signed_in(request), reason=reason, version=required_version(request))
-    messages.success(request, f"Rejected {document_title(document)}.")
+    messages.success(request, f"Rejected {with_full_stop(document_title(document))}")
     return go_to(next_after(request, document))
 
 
@@ -62,7 +63,9 @@ def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = questions.escalate(
         document_id, user=signed_in(request), question=question, version=required_version(request)
     )
-    messages.success(request, f"Asked an admin about {document_title(document)}. It returns to you with the answer.")
+    messages.success(
+        request, f"Asked an admin about {with_full_stop(document_title(document))} It returns to you with the answer."
+    )
     return go_to(next_after(request, document))
 
 
@@ -83,6 +86,6 @@ def _approval_message(document: Document) -> str:
     rules = [lesson.sentence for lesson in lessons if lesson.is_rule]
     if not rules:
         pending = any(lesson.sentence is None for lesson in lessons)
-        return f"Approved {title}.{' Memory is learning from your corrections.' if pending else ''}"
+        return f"Approved {with_full_stop(title)}{' Memory is learning from your corrections.' if pending else ''}"
     others = f" (and {len(rules) - 1} more lesson{pluralize(len(rules) - 1)})" if len(rules) > 1 else ""
-    return f"Approved {title}. Learned: {rules[0]}{others}"
+    return f"Approved {with_full_stop(title)} Learned: {rules[0]}{others}"
