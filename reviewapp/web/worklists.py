@@ -110,7 +110,10 @@ def counts_of(worklists: list[Worklist]) -> dict[str, int]:
         narrowed = wanted != DocumentFilter(statuses=wanted.statuses)
         return find_documents(wanted).count() if narrowed and total else total
 
-    return {worklist.key: count(worklist.wanted) for worklist in worklists}
+    to_review, *later = STAGES
+    counts = {worklist.key: count(worklist.wanted) for worklist in worklists if worklist is not to_review}
+    # It is by far the longest stage, so it is counted as what the others leave.
+    return counts | {to_review.key: counts[WAITING.key] - sum(counts[stage.key] for stage in later)}
 
 
 def due_days(span: str) -> tuple[date, date]:
