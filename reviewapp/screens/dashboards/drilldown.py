@@ -19,13 +19,14 @@ from reviewapp.base.queries import matching
 from reviewapp.catalog.models import DocumentType, Field
 from reviewapp.documents.models import Document
 from reviewapp.screens.dashboards import cells
-from reviewapp.screens.dashboards.boards import memory_health, repeats, team
+from reviewapp.screens.dashboards.boards import memory_health, team
+from reviewapp.screens.dashboards.boards.most_repeated import UNDIAGNOSED, UNKNOWN
 from reviewapp.screens.dashboards.counted_rules import with_rule_of
 from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows
 from reviewapp.tallies.models import Mistake, Standing, Tally
 
 _TIMES = {"after": "From", "before": "Before"}
-_UNDIAGNOSED = (repeats.UNKNOWN, repeats.UNDIAGNOSED)
+_UNDIAGNOSED = (UNKNOWN, UNDIAGNOSED)
 _NAMES = ArrayField(TextField())
 _NO_NAMES = Value([], output_field=_NAMES)
 # A document's id, the `names` of the fields that were counted, and how many `times` it adds to the figure.
@@ -89,7 +90,7 @@ class CountedDocument:
 def _corrections(only: Q) -> Finder:
     def find(selected: SelectedRows, details: dict[str, Any]) -> Hits:
         diagnosis = {
-            key: "" if details[key] == repeats.UNKNOWN else details[key] for key in ("cause", "miss") if key in details
+            key: "" if details[key] == UNKNOWN else details[key] for key in ("cause", "miss") if key in details
         }
         mistakes = selected.mistakes().filter(only, matching(issuer__isnull=details.get("no_issuer")), **diagnosis)
         return (

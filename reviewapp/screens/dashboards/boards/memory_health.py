@@ -14,7 +14,6 @@ from memory.playbooks.lookup import playbooks_awaiting_decision
 from memory.scopes import resting_facts
 from reviewapp.base.queries import matching, on_days
 from reviewapp.memory_admin.lookup import EXPIRING, RESTING, WAITING
-from reviewapp.memory_admin.second_review_filter import blind_documents
 from reviewapp.memory_admin.waiting_facts import SOON, expiring_soon
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
@@ -47,8 +46,7 @@ def contradictions(selected: SelectedRows) -> QuerySet[Any]:
         wanted, on_days("created_at", selected.selection.since, selected.selection.until)
     )
     in_force = FactVersion.objects.filter(fact=OuterRef("fact"), created_at__lt=OuterRef("created_at"))
-    shown = found.exclude(episode=None).exclude(episode__filing__key__in=blind_documents())
-    return shown.annotate(
+    return found.exclude(episode=None).annotate(
         version=Coalesce(in_force.order_by("-number").values("number")[:1], 1, output_field=IntegerField())
     )
 

@@ -4,6 +4,7 @@ import pytest
 import time_machine
 
 from reviewapp.documents.models import Document, Stage, Status
+from tests.documents import Api
 from tests.reviewapp.screens.filings import queries_for
 
 # It is still Tuesday in UTC.
@@ -69,6 +70,11 @@ def test_the_queues_tabs_count_as_the_backlog_does(client):
     tabs = {tab.label: count for tab, count in client.get("/").context["tabs"]}
     stages = client.get("/dashboards/backlog").context["report"].panels[0].rows
     assert [row[1].raw for row in stages] == [tabs[row[0].text] for row in stages]
+
+
+def test_the_api_lists_what_is_due_between_two_days(client, manager):
+    found = Api(manager).ok("GET", "/documents?status=in_review&due_from=2025-06-11&due_to=2025-06-15")
+    assert found["count"] == 3
 
 
 def test_more_documents_and_people_cost_no_more_queries(client, make_user):

@@ -72,7 +72,7 @@ def figures_of(report):
 
 
 def number_listed(page):
-    if "documents" in page and "drilldown" in page:
+    if "drilldown" in page:
         rows = page["documents"]
         is_of_values = page["drilldown"].unit in ("value", "correction")
         assert page["total"] == sum(len(row.values) if is_of_values else row.times for row in rows)
@@ -92,10 +92,8 @@ def test_every_figure_of_every_dashboard_opens_exactly_what_it_counted(history, 
         linked = [(board, *each) for board in reports for each in figures_of(reports[board]) if each[1].url]
         for board, name, cell, runs in linked:
             if cell.url.startswith("/documents/"):
-                shown, found = (
-                    cell.raw,
-                    (LATER - Document.objects.get(pk=cell.url.split("/")[2]).uploaded_at).total_seconds(),
-                )
+                oldest = Document.objects.get(pk=cell.url.split("/")[2])
+                shown, found = cell.raw, (LATER - oldest.uploaded_at).total_seconds()
             elif board == "runs":
                 shown, found = int(runs[0]), number_listed(opened(cell.url))
             elif isinstance(cell.raw, float) and not cell.basis:
