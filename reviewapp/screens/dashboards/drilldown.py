@@ -124,7 +124,8 @@ def _values(*arrays: str, less: Sequence[str] = (), only: Q | None = None) -> Fi
         )
         times = reduce(sub, map(selected.values_in, less), reduce(add, map(selected.values_in, arrays)))
         tallies = selected.tallies().filter(only or Q()).annotate(names=names, times=times).filter(times__gt=0)
-        return tallies.order_by("-at", "pk").values_list("pk", "names", "times")
+        hits: Hits = tallies.values_list("pk", "names", "times")
+        return hits.order_by("-at", "pk")
 
     return find
 

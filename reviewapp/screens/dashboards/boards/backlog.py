@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Case, Count, Min, Q, Value, When
@@ -52,7 +53,7 @@ def piles_of(selected: SelectedRows) -> list[Pile]:
     """Two queries, however many documents and people there are."""
     stage = Case(*(When(conditions_of(each.wanted), then=Value(each.key)) for each in STAGES))
     groups = selected.waiting().values("assignee", "assignee__username", at_stage=stage)
-    found = list(
+    found: list[Any] = list(
         groups.annotate(
             since=Min("uploaded_at"),
             waiting=Count("*"),
