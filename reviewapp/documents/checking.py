@@ -23,8 +23,11 @@ def remembered_filings(document: Document) -> list[ApprovedFiling]:
     return issuer_history(str(document.pk), document.issuer_id, document.period_end) if settings.ERRATA_MEMORY else []
 
 
-def recheck(document: Document, rows: Collection[FieldValue]) -> None:
-    """Runs the checks again, and updates the document in place for the caller to save."""
+def recheck(document: Document, rows: Collection[FieldValue], also_approved: Collection[ApprovedFiling] = ()) -> None:
+    """Runs the checks again, and updates the document in place for the caller to save.
+
+    `also_approved` are earlier filings of its issuer that are about to be approved, latest first.
+    """
     values = {row.field_id: row.current for row in rows}
     period = next((values[name].text for name in _PERIOD_FIELDS if name in values), None)
     document.period_end = date.fromisoformat(period) if period else None
@@ -33,7 +36,7 @@ def recheck(document: Document, rows: Collection[FieldValue]) -> None:
         fields=fields_of(document.doc_type_id),
         doc_type=str(document.doc_type_id),
         supporting=msgspec.convert(document.witnesses or {}, SupportingFigures),
-        history=remembered_filings(document),
+        history=[*also_approved, *remembered_filings(document)],
         expected=document.expected,
         rules=list(_rules_for(str(document.doc_type_id), values.keys())),
     )
