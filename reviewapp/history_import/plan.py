@@ -1,4 +1,4 @@
-"""What importing a sheet of approved values would do. Nothing here writes."""
+"""Which values a sheet gives to which documents. Nothing here writes, or opens a document's file."""
 
 import re
 from collections.abc import Mapping
@@ -6,33 +6,38 @@ from dataclasses import dataclass, field
 from datetime import date
 from uuid import UUID
 
-from django.db.models import Q
-
 from extraction.errors import NotUnderstoodError
 from extraction.field_types import Conventions
-from extraction.fields import FieldSpec, FieldType
-from memory.issuers.registry import find_issuer
+from extraction.fields import FieldSpec
+from extraction.text.vocabulary import has_word
+from extraction.values import Blank
+from reviewapp.accounts.models import User
 from reviewapp.catalog.models import Field, TypeField
 from reviewapp.documents.models import Document, FieldState, FieldValue, Stage, Status
 from reviewapp.history_import.cell_formats import conventions_of, read_cell
-from reviewapp.history_import.rows import SheetRow, fields_by_heading, heading_key, read_sheet
+from reviewapp.history_import.headings import NAMING_ROLES, StatedScale, fields_by_heading, heading_key
+from reviewapp.history_import.naming import PERIOD, contradictions, document_named
+from reviewapp.history_import.rows import read_sheet
 from reviewapp.history_import.sheets import SheetCell
-from reviewapp.workflow.uploads import display_name
+from reviewapp.history_import.table import SheetRow, SheetValue
 
-_PERIOD = FieldSpec("period_end", "Period end", FieldType.DATE)
-_NAMING_ROLES = ("sha256", "document", "file", "issuer", "period")
-_YES = frozenset({"true", "yes", "1"})
-
-
-class _RowError(ValueError):
-    pass
+# As people type them, and as spreadsheets in the vocabulary's languages save them.
+_YES = frozenset({"1", "x", "y", "yes", "true", "ja", "wahr", "waar", "oui", "vrai", "si", "verdadero", "unchecked"})
+_NO = frozenset({"", "0", "n", "no", "false", "nein", "falsch", "nee", "onwaar", "non", "faux", "falso", "checked"})
+_NOT_FOUND = heading_key(Blank.NOT_FOUND)
+_REMARK = re.compile(r"\b(?:[a-z]+ed by|sum|average|notes?|source)\b", re.IGNORECASE)
 
 
 @dataclass(slots=True)
 class PlannedDocument:
+    """`place` is its first row. `scales` are those that the sheet states for its values, by field."""
+
     document: Document
+    place: str
     rows: dict[str, FieldValue]
     values: dict[str, str | None] = field(default_factory=dict)
+    scales: dict[str, StatedScale] = field(default_factory=dict)
+    objections: list[str] = field(default_factory=list)
 
     @property
     def changes(self) -> list[tuple[FieldValue, str | None]]:
@@ -46,110 +51,139 @@ class PlannedDocument:
 
 @dataclass(frozen=True, slots=True)
 class ImportPlan:
-    """Any problem stops the whole import."""
+    """Any problem stops the whole import. The documents come earliest period first."""
 
     documents: list[PlannedDocument]
     already_approved: int
     problems: list[str]
+    ignored_sheets: list[str]
     ignored_columns: list[str]
-
-    @property
-    def corrections(self) -> int:
-        return sum(len(planned.changes) for planned in self.documents)
+    ignored_rows: list[str]
 
 
-def plan_import(content: bytes) -> ImportPlan:
+def plan_import(content: bytes, user: User | None = None) -> ImportPlan:
+    """The claims of `user` are no obstacle."""
     on_types = [each.spec for each in TypeField.objects.select_related("field")]
     fields = fields_by_heading([*on_types, *(each.spec for each in Field.objects.all())])
     sheet = read_sheet(content, fields)
-    planner = _Planner(fields, _conventions(sheet.rows, fields))
+    planner = _Planner(fields, _conventions(sheet.rows, fields), user)
     for sheet_row in sheet.rows:
         planner.take(sheet_row)
     named = [planned for planned in planner.planned.values() if planned.values]
     waiting = [planned for planned in named if planned.document.status == Status.IN_REVIEW]
     waiting.sort(key=lambda planned: (planned.document.period_end or date.max, planned.document.file_name))
-    return ImportPlan(waiting, len(named) - len(waiting), planner.problems, sheet.ignored_columns)
+    ignored = sheet.ignored_sheets, sheet.ignored_columns, sheet.ignored_rows + planner.ignored_rows
+    return ImportPlan(waiting, len(named) - len(waiting), planner.problems, *ignored)
 
 
 def _conventions(sheet_rows: list[SheetRow], fields: Mapping[str, FieldSpec]) -> Conventions:
-    cells = [(fields.get(heading_key(name)), cell) for sheet_row in sheet_rows for name, cell in sheet_row.values]
-    periods = [(_PERIOD, sheet_row.keys["period"]) for sheet_row in sheet_rows if "period" in sheet_row.keys]
+    cells = [(fields.get(value.key), value.cell) for sheet_row in sheet_rows for value in sheet_row.values]
+    periods = [(PERIOD, sheet_row.keys["period"]) for sheet_row in sheet_rows if "period" in sheet_row.keys]
     return conventions_of([*((spec, cell) for spec, cell in cells if spec), *periods])
 
 
 class _Planner:
-    def __init__(self, fields: Mapping[str, FieldSpec], conventions: Conventions) -> None:
-        self._fields, self._conventions = fields, conventions
-        self._named: dict[tuple[SheetCell, ...], list[Document]] = {}
+    def __init__(self, fields: Mapping[str, FieldSpec], conventions: Conventions, user: User | None) -> None:
+        self._fields, self._conventions, self._user = fields, conventions, user
+        self._named: dict[tuple[SheetCell, ...], PlannedDocument] = {}
         self.planned: dict[UUID, PlannedDocument] = {}
         self.problems: list[str] = []
+        self.ignored_rows: list[str] = []
 
     def take(self, sheet_row: SheetRow) -> None:
-        if heading_key(sheet_row.keys.get("unchecked", "")) in _YES:
-            return
         try:
             if sheet_row.overflows:
-                raise _RowError("it has more cells than the header. A value with a comma in it needs quotation marks.")
-            planned = self._planned_for(sheet_row)
-        except (_RowError, NotUnderstoodError) as error:
+                raise NotUnderstoodError(
+                    "it has more cells than the header. A value with a comma in it needs quotation marks."
+                )
+            if reason := self._take_or_leave(sheet_row):
+                self.ignored_rows.append(f"{sheet_row.place}: {reason}")
+        except NotUnderstoodError as error:
             self.problems.append(f"{sheet_row.place}: {error}")
-            return
+
+    def _take_or_leave(self, sheet_row: SheetRow) -> str | None:
+        """Returns why the row is left out, if it is."""
+        if heading_key(sheet_row.keys.get("blank", "")) == _NOT_FOUND:
+            return "its value was not found, which does not show that the document lacks it."
+        if not (values := self._checked_values(sheet_row)):
+            return "it is marked as unchecked."
+        try:
+            planned = self._planned_for(sheet_row)
+        except NotUnderstoodError:
+            if not (remark := _remark_in(sheet_row, self._fields)):
+                raise
+            return f"“{remark}” is a total or a remark."
+        if values[0].key not in self._fields and (remark := _remark_in(sheet_row, self._fields)):
+            return f"“{remark}” is a total or a remark."
+        document = planned.document
+        if document.status not in (Status.IN_REVIEW, Status.APPROVED):
+            raise NotUnderstoodError(f"{document} is {document.get_status_display().lower()}, not ready for review.")
+        if document.escalated:
+            return f"{document} waits for the answer to a question."
+        if document.stage != Stage.FIRST:
+            return f"{document} has had its first review, and waits for another."
+        if document.holder not in (None, self._user):
+            raise NotUnderstoodError(f"somebody is reviewing {document}.")
         # Two types may give one label to different fields.
         fields = {**self._fields, **fields_by_heading(row.spec for row in planned.rows.values())}
-        for name, cell in sheet_row.values:
-            spec = fields.get(heading_key(name))
+        for value in values:
+            spec = fields.get(value.key)
             try:
                 if spec is None:
-                    raise _RowError("there is no such field.")
-                _add(planned, spec.name, read_cell(cell, spec, self._conventions))
-            except (_RowError, NotUnderstoodError) as error:
-                self.problems.append(f"{sheet_row.place}, {spec.label if spec else f'“{name[:80]}”'}: {error}")
+                    raise NotUnderstoodError("there is no such field.")
+                if heading_key(value.cell) == _NOT_FOUND:
+                    self.ignored_rows.append(f"{sheet_row.place}, {spec.label}: “not found” leaves it unchecked.")
+                else:
+                    self._add(planned, spec, value)
+            except NotUnderstoodError as error:
+                self.problems.append(f"{sheet_row.place}, {spec.label if spec else f'“{value.key[:80]}”'}: {error}")
+        return None
+
+    def _checked_values(self, sheet_row: SheetRow) -> list[SheetValue]:
+        """A mark is a yes or a no for the whole row, or lists the fields that are unchecked."""
+        listed: set[str] = set()
+        for role in ("unchecked", "unreadable"):
+            mark = str(sheet_row.keys.get(role, ""))
+            if heading_key(mark) in _YES:
+                return []
+            if mark.casefold() not in _NO:
+                keys = [heading_key(name) for name in mark.split(",")]
+                if not set(keys) <= self._fields.keys():
+                    raise NotUnderstoodError(f"“{mark[:80]}” under “{role}” is neither yes nor no.")
+                names = {self._fields[key].name for key in keys}
+                listed |= {key for key, spec in self._fields.items() if spec.name in names}
+        return [each for each in sheet_row.values if each.key not in listed]
 
     def _planned_for(self, sheet_row: SheetRow) -> PlannedDocument:
-        names = tuple(sheet_row.keys.get(role, "") for role in _NAMING_ROLES)
+        names = tuple(sheet_row.keys.get(role, "") for role in NAMING_ROLES)
         if names not in self._named:
-            self._named[names] = self._documents_named(*names)
-        *exact, issuer, period = names
-        called = next((str(name) for name in exact if name), f"{issuer}, {period}")[:120]
-        if len(self._named[names]) > 1:
-            raise _RowError(f"more than one uploaded document fits “{called}”. Add a sha256 column.")
-        if not self._named[names]:
-            raise _RowError(f"no uploaded document fits “{called}”. Upload it first.")
-        document = self._named[names][0]
-        if document.status not in (Status.IN_REVIEW, Status.APPROVED):
-            raise _RowError(f"{document} is {document.get_status_display().lower()}, not ready for review.")
-        if document.stage != Stage.FIRST or document.is_claimed:
-            raise _RowError(f"somebody is reviewing {document}.")
-        if document.pk not in self.planned:
-            rows = {row.field_id: row for row in document.field_values.select_related("field").order_by("id")}
-            self.planned[document.pk] = PlannedDocument(document, rows)
-        return self.planned[document.pk]
+            document = document_named(sheet_row.keys, self._conventions)
+            if document.pk not in self.planned:
+                rows = {row.field_id: row for row in document.field_values.select_related("field").order_by("id")}
+                self.planned[document.pk] = PlannedDocument(document, sheet_row.place, rows)
+            self._named[names] = self.planned[document.pk]
+            self._named[names].objections += contradictions(sheet_row.keys, document, self._conventions)
+        return self._named[names]
 
-    def _documents_named(
-        self, sha256: SheetCell, key: SheetCell, file: SheetCell, issuer: SheetCell, period: SheetCell
-    ) -> list[Document]:
-        """By the most exact of the row's names. An id is of use only on the instance that gave it."""
-        documents = Document.objects.select_related("issuer")
-        if sha256:
-            return list(documents.filter(sha256=str(sha256).lower()))
-        is_id = re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", str(key).lower())
-        if is_id and (found := list(documents.filter(pk=str(key)))):
-            return found
-        if file or key:
-            name = display_name(str(file or key))
-            return list(documents.filter(Q(file_name__iexact=name) | Q(file_name__iexact=f"{name}.pdf"))[:2])
-        if issuer and (day := read_cell(period, _PERIOD, self._conventions)):
-            known = find_issuer(str(issuer))
-            filings = documents.filter(period_end=day).exclude(status=Status.REJECTED)
-            return list(filings.filter(issuer=known)[:2]) if known else []
-        raise _RowError("it names no document.")
+    def _add(self, planned: PlannedDocument, spec: FieldSpec, value: SheetValue) -> None:
+        text = read_cell(value.cell, spec, self._conventions, value.scale.factor if value.scale else None)
+        document, row = planned.document, planned.rows.get(spec.name)
+        if row is None:
+            raise NotUnderstoodError(f"{document} is of the type {document.doc_type_id}, which has no such field.")
+        if planned.values.setdefault(spec.name, text) != text:
+            raise NotUnderstoodError(f"an earlier row gives {document} another value.")
+        if row.text != text and (document.status == Status.APPROVED or row.state != FieldState.UNTOUCHED):
+            was = row.text or "not reported"
+            raise NotUnderstoodError(f"a reviewer has already set this value of {document} to {was}.")
+        if value.scale and text:
+            planned.scales[spec.name] = value.scale
 
 
-def _add(planned: PlannedDocument, name: str, text: str | None) -> None:
-    row = planned.rows.get(name)
-    if row is None:
-        raise _RowError(f"{planned.document} is of the type {planned.document.doc_type_id}, which has no such field.")
-    if planned.values.setdefault(name, text) != text:
-        raise _RowError(f"an earlier row gives {planned.document} another value.")
-    if row.text != text and (planned.document.status == Status.APPROVED or row.state != FieldState.UNTOUCHED):
-        raise _RowError(f"a reviewer has already set this value of {planned.document} to {row.text or 'not reported'}.")
+def _remark_in(sheet_row: SheetRow, fields: Mapping[str, FieldSpec]) -> str | None:
+    """The cell that marks the row as a total, a signature or the like. A name may have such a word in it too."""
+    names = (str(sheet_row.keys.get(role, ""))[:80] for role in (*NAMING_ROLES, "field"))
+    for cell in (sheet_row.label, *names):
+        is_remark = has_word("row.total", cell) or _REMARK.search(cell)
+        if is_remark and not (cell.lower().endswith(".pdf") or heading_key(cell) in fields):
+            return cell
+    return None

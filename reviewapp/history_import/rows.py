@@ -1,114 +1,65 @@
-"""Finding the header in a sheet of approved values, and what each row says.
+"""Finding the tables in a file of approved values."""
 
-A row is one value, with `field` and `value` columns, or one document, with a column for each field.
-"""
-
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
 from extraction.fields import FieldSpec
-from extraction.text.folding import fold
 from reviewapp.base.errors import InvalidInputError
+from reviewapp.history_import.headings import (
+    field_heading,
+    role_of,
+)
 from reviewapp.history_import.sheets import Grid, SheetCell, grids_in
+from reviewapp.history_import.table import EXACT_NAMES, ParsedSheet, Table, is_export_header, label_of
 
-_ROLES = {
-    "sha256": ("sha256", "filesha256", "filehash", "hash"),
-    "document": ("documentid", "document"),
-    "file": ("filename", "file", "pdf"),
-    "issuer": ("issuer", "issuername", "company"),
-    "period": ("periodend", "period"),
-    "field": ("field", "fieldname"),
-    "value": ("value", "approvedvalue"),
-    "unchecked": ("unchecked",),
-}
-_ROLE_OF = {heading: role for role, headings in _ROLES.items() for heading in headings}
 _ROWS_ABOVE_HEADER = 50
 
 
-@dataclass(frozen=True, slots=True)
-class SheetRow:
-    """One row. `keys` are its cells by role; `values` pairs a field, as the sheet names it, with its cell."""
-
-    place: str
-    keys: Mapping[str, SheetCell]
-    values: tuple[tuple[str, SheetCell], ...]
-    # Cells past the header's last column, which a stray delimiter has pushed there.
-    overflows: bool
-
-
-@dataclass(slots=True)
-class ParsedSheet:
-    rows: list[SheetRow] = field(default_factory=list)
-    ignored_columns: list[str] = field(default_factory=list)
-
-
-def heading_key(text: SheetCell) -> str:
-    return re.sub(r"[\W_]+", "", fold(str(text)))
-
-
-def fields_by_heading(fields: Iterable[FieldSpec]) -> dict[str, FieldSpec]:
-    """A heading may be a field's name or its label. The name wins."""
-    fields = list(fields)
-    return {heading_key(each.label): each for each in fields} | {heading_key(each.name): each for each in fields}
-
-
 def read_sheet(content: bytes, fields: Mapping[str, FieldSpec]) -> ParsedSheet:
-    sheet, found = ParsedSheet(), False
-    for name, grid in grids_in(content):
-        start = next((i for i, (_, cells) in enumerate(grid[:_ROWS_ABOVE_HEADER]) if _is_header(cells, fields)), None)
-        if start is not None:
-            found = True
-            sheet.rows += _rows(grid[start:], f"Sheet “{name}”, row" if name else "Row", fields, sheet)
-            # Stop after the first delimiter that fits a text file, or after an export's first sheet. Its second repeats
-            # the first without saying which values are unchecked.
-            if not name or _is_export(grid[start][1]):
-                break
+    sheet, found, is_export, unclosed_quote = ParsedSheet(), False, False, None
+    for grid in grids_in(content):
+        top = enumerate(grid.rows[:_ROWS_ABOVE_HEADER])
+        start = next((index for index, (_, cells) in top if _is_header(cells, fields)), None)
+        # An export's second sheet repeats its first.
+        if start is None or (is_export and grid.name == "By document"):
+            why = "is hidden" if grid.hidden else "has no header row" if start is None else "repeats the export"
+            if grid.name and (grid.rows or grid.hidden):
+                sheet.ignored_sheets.append(f"“{grid.name}” {why}.")
+            unclosed_quote = unclosed_quote or grid.unclosed_quote
+            continue
+        found, is_export, unclosed_quote = True, is_export or is_export_header(grid.rows[start][1]), grid.unclosed_quote
+        _read_grid(grid, start, fields, sheet)
+        if not grid.name:
+            break  # this is the text file's delimiter
+    if unclosed_quote:
+        raise InvalidInputError(f"Row {unclosed_quote}: a quotation mark is never closed.")
     if not found:
         raise InvalidInputError(
             "No header row was found. It needs a column that names the document (file, sha256, or issuer and "
             "period_end), and either a column for each field or the two columns field and value."
         )
     if not sheet.rows:
-        raise InvalidInputError("There are no rows under the header.")
+        raise InvalidInputError("There are no rows with values under the header.")
+    sheet.ignored_columns = list(dict.fromkeys(sheet.ignored_columns))
     return sheet
 
 
 def _is_header(cells: list[SheetCell], fields: Mapping[str, FieldSpec]) -> bool:
-    headings = {heading_key(cell) for cell in cells}
-    roles = {_ROLE_OF.get(heading) for heading in headings}
-    names_documents = bool(roles & {"sha256", "document", "file"}) or roles >= {"issuer", "period"}
-    return names_documents and (roles >= {"field", "value"} or bool(headings & fields.keys()))
+    roles = set(map(role_of, cells))
+    names_documents = bool(roles & EXACT_NAMES) or roles >= {"issuer", "period"}
+    return names_documents and (roles >= {"field", "value"} or any(field_heading(cell, fields) for cell in cells))
 
 
-def _is_export(header: list[SheetCell]) -> bool:
-    return {_ROLE_OF.get(heading_key(cell)) for cell in header} >= {"sha256", "field", "value", "unchecked"}
-
-
-def _rows(grid: Grid, prefix: str, fields: Mapping[str, FieldSpec], sheet: ParsedSheet) -> Iterator[SheetRow]:
-    header_number, header = grid[0]
-    headings = [heading_key(cell) for cell in header]
-    used = [heading for heading in headings if heading in _ROLE_OF or heading in fields]
-    if repeated := next((heading for heading in used if used.count(heading) > 1), None):
-        raise InvalidInputError(
-            f"{prefix} {header_number}: there are two columns “{header[headings.index(repeated)]}”."
-        )
-    roles = {_ROLE_OF[heading]: index for index, heading in reversed(list(enumerate(headings))) if heading in _ROLE_OF}
-    one_value_a_row = roles.keys() >= {"field", "value"}
-    # Warn of ignored columns, which may hold a unit. Those of Errata's own export need no warning.
-    if not _is_export(header):
-        read = _ROLE_OF if one_value_a_row else used
-        sheet.ignored_columns += [str(cell) for cell in header if cell != "" and heading_key(cell) not in read]
-    width = max(index for index, heading in enumerate(headings) if heading) + 1
-    for number, cells in grid[1:]:
-        if [heading_key(cell) for cell in cells[:width]] == headings[:width]:
-            continue  # the header again, at the top of a printed page
-        cells = [*cells, *[""] * (width - len(cells))]
-        keys = {role: cells[index] for role, index in roles.items()}
-        if one_value_a_row:
-            values = [(str(keys["field"]), keys["value"])]
-        else:
-            values = [
-                (name, cell) for name, cell in zip(headings, cells, strict=False) if name in fields and cell != ""
-            ]
-        yield SheetRow(f"{prefix} {number}", keys, tuple(values), any(cell != "" for cell in cells[width:]))
+def _read_grid(grid: Grid, start: int, fields: Mapping[str, FieldSpec], sheet: ParsedSheet) -> None:
+    prefix = f"Sheet “{grid.name}”, row" if grid.name else "Row"
+    sheet.ignored_rows += [f"{prefix} {n}: “{label_of(cells)}” is above the header." for n, cells in grid.rows[:start]]
+    titles = [(at, cell) for _, cells in grid.rows[:start] for at, cell in enumerate(cells) if isinstance(cell, str)]
+    titles = [(at, title) for at, title in [*reversed(titles), (0, grid.name)] if title]
+    table = None
+    for index, (number, cells) in enumerate(grid.rows[start:], start):
+        place = f"{prefix} {number}"
+        # The header may come again at the top of a printed page, or start another table.
+        if table is None or (table.has_heading_for_name(cells) and _is_header(cells, fields)):
+            units = grid.rows[index + 1][1] if index + 1 < len(grid.rows) else []
+            table = Table(grid.name, place, cells, units, titles, fields, sheet)
+        elif cells is not table.units:
+            table.read(place, cells)

@@ -4,10 +4,11 @@ import csv
 import io
 import math
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
@@ -16,6 +17,7 @@ from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 
 from extraction.pdf.limits import MEGABYTE, megabytes
+from extraction.values import plain
 from reviewapp.base.errors import InvalidInputError, TooLargeError
 from reviewapp.base.text import storable
 
@@ -29,10 +31,14 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True, slots=True)
-class Percentage:
-    """A cell formatted as a percentage, which holds a hundredth of what it shows."""
+class Number:
+    """A workbook's number, with the format that decides how it is shown."""
 
-    shown: Decimal
+    stored: Decimal
+    number_format: str
+
+    def __str__(self) -> str:
+        return plain(self.stored)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +46,23 @@ class Uncalculated:
     """A formula that was saved without its result."""
 
 
-SheetCell = str | Decimal | Percentage | Uncalculated | date
+SheetCell = str | Number | Uncalculated | date
 # Numbered as a spreadsheet program shows them. Blank rows are left out, and a blank cell is "".
-Grid = list[tuple[int, list[SheetCell]]]
+Rows = list[tuple[int, list[SheetCell]]]
 
 
-def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
-    """A workbook's visible sheets by name; or, with no name, a text file as each delimiter would split it."""
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A workbook's sheet or, with no name, a text file as one delimiter splits it."""
+
+    name: str
+    rows: Rows
+    hidden: bool = False
+    # The row in which a quotation mark opens that is never closed.
+    unclosed_quote: int | None = None
+
+
+def grids_in(content: bytes) -> Iterator[Grid]:
     if len(content) > MAX_BYTES:
         raise TooLargeError(f"The file is larger than the limit of {megabytes(MAX_BYTES)}.")
     if not content.strip():
@@ -56,18 +72,29 @@ def grids_in(content: bytes) -> Iterator[tuple[str, Grid]]:
     yield from _workbook_grids(content) if content.startswith(b"PK\x03\x04") else _csv_grids(content)
 
 
-def _csv_grids(content: bytes) -> Iterator[tuple[str, Grid]]:
+def _csv_grids(content: bytes) -> Iterator[Grid]:
     # No sample is scored as prose, which a table of figures is not, so the first encoding that fits is taken.
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, chunk_size=0, threshold=math.inf).best()
     if decoded is None:
         raise InvalidInputError("The file is neither CSV nor XLSX.")
-    text = storable(str(decoded))
-    for delimiter in _DELIMITERS:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        try:
-            yield "", _grid([_without_text_marker(cell.strip()) for cell in row] for row in reader)
-        except csv.Error:
-            raise InvalidInputError(f"Row {reader.line_num}: a quotation mark above it is never closed.") from None
+    lines = io.StringIO(storable(str(decoded)), newline="").readlines()
+    return (_csv_grid(lines, delimiter) for delimiter in _DELIMITERS)
+
+
+def _csv_grid(lines: list[str], delimiter: str) -> Grid:
+    split = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    reader, start, unclosed_quote = split(lines), 0, None
+    records: list[list[SheetCell]] = []
+    try:
+        for record in reader:
+            # A stray quotation mark does harm only if it takes in later lines, so only then is the reading strict.
+            if reader.line_num > start + 1:
+                next(split(lines[start : reader.line_num], strict=True))
+            records.append([_without_text_marker(cell.strip()) for cell in record])
+            start = reader.line_num
+    except csv.Error:
+        unclosed_quote = len(records) + 1
+    return Grid("", _numbered(records), unclosed_quote=unclosed_quote)
 
 
 def _without_text_marker(text: str) -> str:
@@ -75,15 +102,17 @@ def _without_text_marker(text: str) -> str:
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
 
 
-def _workbook_grids(content: bytes) -> Iterator[tuple[str, Grid]]:
+def _workbook_grids(content: bytes) -> Iterator[Grid]:
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
             raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}.")
         books = [load_workbook(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False)]
         for results, formulas in zip(*(book.worksheets for book in books), strict=True):
-            if results.sheet_state == "visible":
-                rows = zip(_rows(results), _rows(formulas), strict=True)
-                yield results.title, _grid(list(map(_cell, *row)) for row in rows)
+            if results.sheet_state != "visible":
+                yield Grid(results.title, [], hidden=True)
+                continue
+            rows = zip(_rows(results), _rows(formulas), strict=True)
+            yield Grid(results.title, _numbered(list(map(_cell, *row)) for row in rows))
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError):
         raise InvalidInputError("The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV.") from None
 
@@ -108,12 +137,12 @@ def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> SheetCell:
         case int() | float() if not isinstance(value, bool):
             # A spreadsheet keeps 15 digits; any more are the noise of binary fractions.
             number = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.15g}")
-            return Percentage(number * 100) if (result.number_format or "").endswith(("0%", "#%")) else number
+            return Number(number, result.number_format or "General")
     return storable(str(value)).strip()
 
 
-def _grid(rows: Iterator[list[SheetCell]]) -> Grid:
-    grid: Grid = []
+def _numbered(rows: Iterable[list[SheetCell]]) -> Rows:
+    grid: Rows = []
     for number, cells in enumerate(rows, 1):
         if any(cell != "" for cell in cells):
             grid.append((number, cells))

@@ -44,7 +44,7 @@ def approve(
 ) -> Document:
     """Ends this stage of review. The document stays in review if a second look or a settlement must follow.
 
-    Values that were `reviewed_elsewhere` get no second review, and always keep the reason.
+    Values that were `reviewed_elsewhere` always keep the reason.
     """
     reason = optional_text(override_reason, what="override reason")
     if not reviewed_elsewhere:
@@ -68,7 +68,7 @@ def approve(
         if reviewed_elsewhere:
             review.imported = True
             review.save(update_fields=["imported"])
-        (_approve_finally if reviewed_elsewhere else _advance)(document, rows, review)
+        _advance(document, rows, review)
     return document
 
 

@@ -70,5 +70,5 @@ def test_imported_values_join_the_history(team, tmp_path):
     document = team.receive(2020)
     sheet = tmp_path / "approved.csv"
     sheet.write_text(f"file,revenue,cash\n{document.file_name},7,not reported\n")
-    call_command("import-history", sheet, "--apply")
+    call_command("import-history", sheet, "--apply", "--despite-objections", document.file_name)
     assert_history_is_what_was_approved(document.issuer, 1)

@@ -7,7 +7,6 @@ from django.db import transaction
 from openpyxl import Workbook
 
 from reviewapp.base.errors import ConflictError, InvalidInputError
-from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents import claims
 from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.models import Document, Status
@@ -74,14 +73,15 @@ SAVED_AS = {
 }
 
 
-def filing(inbox, year, revenue):
-    options = {"issuer": "Quiet Mills Inc.", "scale_note": "", "figures": {"revenue": revenue}}
-    return inbox.ready(f"café {year}.pdf", period_end=date(year, 12, 31), **options)
+def filing(inbox, year, revenue, **figures):
+    prior = {"revenue": 86400, "eps_diluted": "2.15"} if year == 2024 else None
+    options = {"issuer": "Quiet Mills Inc.", "scale_note": "", "figures": {"revenue": revenue, **figures}}
+    return inbox.ready(f"café {year}.pdf", period_end=date(year, 12, 31), prior=prior, **options)
 
 
 @pytest.fixture
 def filings(inbox):
-    return [filing(inbox, 2023, 86400), filing(inbox, 2024, 91250)]
+    return [filing(inbox, 2023, 86400), filing(inbox, 2024, 91250, eps_diluted="-0.40", net_income=-1600)]
 
 
 def statuses():
@@ -160,7 +160,6 @@ def test_a_file_that_is_no_sheet_of_values_is_refused_with_its_cause(db, content
 
 
 def test_a_preview_changes_nothing_and_the_import_warms_memory(inbox, filings, admin):
-    DocumentType.objects.update(second_review=SecondReview.ALWAYS)
     api = Api(admin)
     preview = api.send_file(
         "/history-imports", b"file,revenue,colour\ncaf\xe9 2023,86.4m,red\ncaf\xe9 2024,91.25m\n"

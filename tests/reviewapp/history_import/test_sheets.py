@@ -11,5 +11,5 @@ cells = st.sampled_from(["€1.234", "12 €", "£3", "Müller.pdf", "Société 
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
 def test_a_text_file_reads_the_same_in_every_encoding(rows, encoding):
-    _, grid = next(grids_in("".join(f"{one},{other}\r\n" for one, other in rows).encode(encoding)))
-    assert [tuple(row) for _, row in grid] == rows
+    grid = next(grids_in("".join(f"{one},{other}\r\n" for one, other in rows).encode(encoding)))
+    assert [tuple(row) for _, row in grid.rows] == rows

@@ -60,5 +60,5 @@ def test_after_a_second_review_it_is_the_second_reviewers_acceptance_that_counts
 def test_an_imported_sheet_bears_out_only_the_suggestions_that_it_gives(team, suggested, name):
     content = f"file,{name}\nsuggested.pdf,{amount(name, 2021, THOUSAND)}\n"
     sheet, _ = importing.preview(io.BytesIO(content.encode()), name="history.csv", user=team.admin)
-    importing.confirm(sheet, user=team.admin)
+    importing.confirm(sheet, user=team.admin, despite_objections=[suggested.pk])
     assert counts_as_evidence(team, suggested) == (name == "revenue")
