@@ -24,6 +24,7 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Run, Stage, Status
 from reviewapp.documents.search import DocumentFilter, find_documents
 from reviewapp.workflow import decisions, type_and_issuer, uploads
+from reviewapp.workflow.second_review import visible_runs
 
 router = Router(tags=["Documents"])
 
@@ -120,7 +121,7 @@ def read_document(request: HttpRequest, id: str) -> DocumentOut:
 
 @router.patch("/documents/{id}", auth=Token(Permission.REVIEW), response=DocumentOut)
 def identify_document(request: HttpRequest, id: str, body: IdentityIn) -> DocumentOut:
-    """`issuer` is found by name, alias or former name, or else created. No issuer is renamed."""
+    """`issuer` is found by name, alias or former name, or else created. Empty clears it. No issuer is renamed."""
     if body.doc_type is None and body.issuer is None:
         raise InvalidInputError("Give doc_type, issuer or both.")
     return DocumentOut.of(type_and_issuer.identify_as(id, user=caller(request), **body.model_dump()))
@@ -136,7 +137,7 @@ def retry_document(request: HttpRequest, id: str, body: RetryIn | None = None) -
 @paginate(Paging)
 def list_runs(request: HttpRequest, id: str) -> QuerySet[Run]:
     """Each extraction, latest first. The keys within `brief` and `trace` may change between releases."""
-    return get_document(id).runs.order_by("-id")
+    return visible_runs(get_document(id))
 
 
 @router.get("/documents/{id}/events", response={200: None})
@@ -158,4 +159,4 @@ def _expected(text: str) -> dict[str, str]:
 @paginate(Paging, each=lambda call: msgspec.json.decode(msgspec.json.encode(call)))
 def list_calls(request: HttpRequest, id: str, run_id: int) -> list[Call]:
     """Each call with the messages that were `sent`, the reply's `tool` and `arguments`, its `usage` and `seconds`."""
-    return Transcript.calls_of(get_object_or_404(get_document(id).runs, pk=run_id))
+    return Transcript.calls_of(get_object_or_404(visible_runs(get_document(id)), pk=run_id))

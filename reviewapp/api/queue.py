@@ -52,6 +52,7 @@ class QuestionOut(Schema):
     asked_at: datetime
     answer: str | None
     answered_by: str | None
+    withdrawn_at: datetime | None
 
     @classmethod
     def of(cls, question: Question) -> Self:
@@ -61,6 +62,7 @@ class QuestionOut(Schema):
             asked_at=question.asked_at,
             answer=question.answer or None,
             answered_by=username(question.answered_by),
+            withdrawn_at=question.withdrawn_at,
         )
 
 
@@ -112,6 +114,12 @@ def escalate_document(request: HttpRequest, id: str, body: QuestionIn) -> Docume
 @router.post("/documents/{id}/answer", auth=Token(Permission.ADMINISTER), response=DocumentOut)
 def answer_question(request: HttpRequest, id: str, body: AnswerIn) -> DocumentOut:
     return DocumentOut.opened_by(caller(request), questions.answer(id, user=caller(request), text=body.answer))
+
+
+@router.post("/documents/{id}/withdraw-question", response=DocumentOut)
+def withdraw_question(request: HttpRequest, id: str) -> DocumentOut:
+    """Withdraws the caller's own open questions."""
+    return DocumentOut.opened_by(caller(request), questions.withdraw(id, user=caller(request)))
 
 
 @router.get("/documents/{id}/questions", auth=Token(), response=Paged[QuestionOut])

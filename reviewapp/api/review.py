@@ -54,8 +54,11 @@ class ReviewOut(Schema):
     outcome: str
     reason: str
     finished_at: datetime
+    doc_type: str
+    issuer: str = Field(description="Its name at the time. Empty if the document had none.")
     values: dict[str, str | None]
     unchecked: list[str]
+    notes: dict[str, str]
     reopened_at: datetime | None
     reopened_because: str
 
@@ -94,14 +97,17 @@ def accept_value(request: HttpRequest, id: str, name: str, body: Versioned | Non
 
 @router.post("/documents/{id}/undo", response=DocumentOut)
 def undo_edit(request: HttpRequest, id: str, body: Versioned | None = None) -> DocumentOut:
-    """Takes back the last change to the document's values."""
+    """Takes back the last change to the document's values. 409 if that was someone else's."""
     document, _ = corrections.undo(id, user=caller(request), version=body.version if body else None)
     return DocumentOut.of(document)
 
 
 @router.post("/documents/{id}/approve", response=DocumentOut)
 def approve_document(request: HttpRequest, id: str, body: ApprovalIn | None = None) -> DocumentOut:
-    """The document stays `in_review`, at its next `stage`, when a second review or a settlement must follow."""
+    """The document goes to its next `stage` when a second review or a settlement must follow.
+
+    409 while it has an open question, or anything that is disputed.
+    """
     body = body or ApprovalIn.model_validate({})
     document = decisions.approve(
         id,
@@ -127,5 +133,5 @@ def reopen_document(request: HttpRequest, id: str, body: DocumentReasonIn) -> Do
 @router.get("/documents/{id}/reviews", auth=Token(), response=Paged[ReviewOut])
 @paginate(Paging)
 def list_reviews(request: HttpRequest, id: str) -> QuerySet[Review]:
-    """Oldest first. Empty while a blind second review is under way."""
+    """Oldest first. The first review, and all before it, are left out until a blind second review is given."""
     return visible_reviews(get_document(id)).select_related("user")

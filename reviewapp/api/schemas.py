@@ -173,6 +173,8 @@ class DocumentOut(RecordOut):
     uploaded_at: datetime
     decided_at: datetime | None
     stage: Stage
+    doc_type_disputed: bool
+    issuer_disputed: bool
     escalated: bool
     priority: PriorityName
     due_on: date | None

@@ -8,6 +8,7 @@ from uuid import UUID
 import msgspec
 from django.db.models import Q
 
+from extraction.geometry import Spot
 from extraction.values import Blank, Influence, Value
 from memory.models import FactVersion
 from reviewapp.audit.models import Event
@@ -15,7 +16,7 @@ from reviewapp.audit.search import find_events
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.currencies import currency_of
 from reviewapp.documents.lookup import get_field_value
-from reviewapp.documents.models import Document, Stage
+from reviewapp.documents.models import Document, Review, Stage
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,39 @@ class UsedLesson:
 
 
 @dataclass(frozen=True, slots=True)
+class ReviewOfValue:
+    """What one review decided about the value."""
+
+    stage: Stage
+    outcome: str
+    user: str
+    finished_at: datetime
+    value: str | None
+    blank: Blank | None
+    unchecked: bool
+    note: str
+    # Why the document was rejected, or approved in spite of a flag.
+    reason: str
+    reopened_at: datetime | None
+
+    @classmethod
+    def of(cls, review: Review, name: str) -> "ReviewOfValue":
+        value = review.values[name]
+        return cls(
+            stage=Stage(review.stage),
+            outcome=review.outcome,
+            user=review.user.get_username(),
+            finished_at=review.finished_at,
+            value=value.text,
+            blank=value.blank,
+            unchecked=name in review.unchecked,
+            note=review.notes.get(name, ""),
+            reason=review.reason,
+            reopened_at=review.reopened_at,
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Lineage:
     document_id: UUID
     file_name: str
@@ -63,12 +97,15 @@ class Lineage:
     type: str
     value: Value
     blank: Blank | None
+    # Where the figure is printed, or each term of a sum.
+    terms: tuple[Spot, ...]
     currency: str | None
     unchecked: bool
     note: str
     # What extraction proposed, when a person put something else in its place.
     replaced: Value | None
     lessons: list[UsedLesson]
+    reviews: list[ReviewOfValue]
     events: list[LoggedEvent]
 
     def as_json(self) -> bytes:
@@ -81,6 +118,7 @@ def lineage_of(document: Document, name: str) -> Lineage:
     row = get_field_value(document, name)
     events = find_events(subject_type="document", subject_id=str(document.pk))
     about_it = events.filter(Q(details__field=row.field_id) | ~Q(details__has_key="field")).reverse()
+    reviews = document.reviews.filter(values_json__has_key=row.field_id).select_related("user").order_by("id")
     return Lineage(
         document_id=document.pk,
         file_name=document.file_name,
@@ -94,11 +132,13 @@ def lineage_of(document: Document, name: str) -> Lineage:
         type=row.field.type,
         value=row.current,
         blank=row.current.blank,
+        terms=(evidence.figure, *evidence.addends) if (evidence := row.current.evidence) else (),
         currency=currency_of(row.field.spec, row.current, document.field_values.all()),
         unchecked=row.unchecked,
         note=row.note,
         replaced=row.proposed if row.corrected_json else None,
         lessons=[_lesson(influence) for influence in row.proposed.influences],
+        reviews=[ReviewOfValue.of(review, row.field_id) for review in reviews],
         events=[LoggedEvent.of(event) for event in about_it],
     )
 

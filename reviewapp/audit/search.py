@@ -9,12 +9,12 @@ from django.db.models.functions import Cast
 from reviewapp.audit.models import Event
 from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
-from reviewapp.documents.models import Document, Stage
+from reviewapp.documents.models import UNDECIDED, Document, Stage
 
 
 def held_back() -> QuerySet[Any]:
     """The documents whose events are not shown. Each has `key`, which is its id as the log has it."""
-    return Document.objects.filter(stage=Stage.SECOND).annotate(key=Cast("pk", CharField()))
+    return Document.objects.filter(stage=Stage.SECOND, status__in=UNDECIDED).annotate(key=Cast("pk", CharField()))
 
 
 def find_events(

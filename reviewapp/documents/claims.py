@@ -8,11 +8,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
-from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.locking import drop_claim, lock, note_activity, require_may_review, require_status
-from reviewapp.documents.models import Document, Stage, Status
+from reviewapp.documents.models import Document, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
+from reviewapp.documents.turns import barred
 
 CLAIM_FIELDS = ["claimed_by", "claimed_until", "last_active_at", "active_seconds"]
 
@@ -78,13 +78,11 @@ def _candidates(user: User, skipping: Iterable[UUID]) -> tuple[QuerySet[Document
     """The documents that the user may take: those assigned to them, and then those assigned to nobody."""
     free = Q(claimed_until=None) | Q(claimed_until__lte=timezone.now()) | Q(claimed_by=user)
     waiting = (
-        Document.objects.filter(free, status=Status.IN_REVIEW)
+        Document.objects.filter(free, status=Status.IN_REVIEW, escalated=False)
         .exclude(pk__in=list(skipping))
-        .exclude(stage=Stage.SECOND, first_reviewer=user)
+        .exclude(barred(user))
         .order_by(*QUEUE_ORDER)
     )
-    if not user.can(Permission.ADMINISTER):
-        waiting = waiting.filter(escalated=False).exclude(stage=Stage.SETTLEMENT)
     return waiting.filter(assignee=user), waiting.filter(assignee=None)
 
 

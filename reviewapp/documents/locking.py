@@ -16,9 +16,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
-from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError, NotAllowedError, NotFoundError
-from reviewapp.documents.models import Document, Stage, Status
+from reviewapp.documents.models import Document, Status
+from reviewapp.documents.turns import why_barred
 
 CLAIM_LENGTH = timedelta(minutes=5)
 # A longer gap between a reviewer's actions is a break, and does not count as handling time.
@@ -106,10 +106,8 @@ def require_may_review(document: Document, user: User) -> None:
     """Refuses if the claim is someone else's, or if this stage of review is not for this user."""
     if document.is_claimed and document.claimed_by_id != user.pk:
         raise ConflictError(f"{document.claimed_by} is reviewing this document.")
-    if document.stage == Stage.SECOND and document.first_reviewer_id == user.pk:
-        raise NotAllowedError("You gave this document its first review, so the second must be someone else's.")
-    if document.stage == Stage.SETTLEMENT and not user.can(Permission.ADMINISTER):
-        raise NotAllowedError("The two reviews disagree, and only an admin can settle that.")
+    if reason := why_barred(document, user):
+        raise NotAllowedError(reason)
 
 
 def note_activity(document: Document, user: User) -> None:

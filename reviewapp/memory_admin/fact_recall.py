@@ -15,7 +15,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError
 from reviewapp.base.text import required_text
-from reviewapp.documents.models import UNDECIDED, Stage, Status
+from reviewapp.documents.models import Stage, Status
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import decide
@@ -82,7 +82,7 @@ def get_recall(fact: Fact, recall_id: int) -> Recall:
 
 def visible_rereadings(recall: Recall) -> QuerySet[Rereading]:
     """Not those of documents in blind second review: they would show what the first reviewer did."""
-    return recall.rereadings.exclude(document__stage=Stage.SECOND, document__status__in=UNDECIDED)
+    return recall.rereadings.exclude(document__stage=Stage.SECOND)
 
 
 def rereadings_by_document(recall: Recall | None, documents: Collection[UUID]) -> dict[UUID, Rereading]:

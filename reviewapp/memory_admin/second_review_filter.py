@@ -4,12 +4,12 @@ from django.db.models import QuerySet
 
 from memory.facts.backtest import Backtest, BacktestValue
 from memory.models import Episode, Filing
-from reviewapp.documents.models import UNDECIDED, Document, Stage
+from reviewapp.documents.models import Document, Stage
 
 
 def blind_documents() -> set[str]:
     """The documents in blind second review, by memory's keys for them."""
-    return set(map(str, Document.objects.filter(stage=Stage.SECOND, status__in=UNDECIDED).values_list("pk", flat=True)))
+    return set(map(str, Document.objects.filter(stage=Stage.SECOND).values_list("pk", flat=True)))
 
 
 def visible_episodes() -> QuerySet[Episode]:

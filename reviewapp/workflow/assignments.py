@@ -14,6 +14,7 @@ from reviewapp.documents.claims import CLAIM_FIELDS
 from reviewapp.documents.locking import LockedDocument, drop_claim, lock_all
 from reviewapp.documents.models import UNDECIDED, Document, Priority, Status
 from reviewapp.documents.reading_queue import enqueue_reading
+from reviewapp.documents.turns import why_barred
 
 
 @transaction.atomic
@@ -23,6 +24,8 @@ def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User | 
         raise InvalidInputError(f"{assignee} cannot review documents.")
     documents = _lock_undecided(document_ids)
     for document in documents:
+        if assignee and (reason := why_barred(document, assignee)):
+            raise InvalidInputError(f"{document} cannot go to {assignee}, so nothing was assigned. {reason}")
         document.assignee = assignee
         if assignee and document.claimed_by_id != assignee.pk:
             drop_claim(document)

@@ -1,8 +1,9 @@
 """Correcting, accepting and undoing. Each function is one transaction, one version and one step of undo."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -64,7 +65,9 @@ def set_note(document_id: UUID | str, name: str, note: str, *, user: User, versi
     note = optional_text(note, what="note")
     with _editing(document_id, [name], user, version) as (document, rows):
         if standing := document.corrections.standing().filter(field=name).first():
-            _enter(document, rows[name], EnteredValue(name, standing.value, standing.page, standing.boxes, note), user)
+            row, marks = rows[name], (rows[name].unchecked, rows[name].disputed)
+            _enter(document, row, EnteredValue(name, standing.value, standing.page, standing.boxes, note), user)
+            row.unchecked, row.disputed = marks
         else:
             rows[name].note = note
             record(user, "value.noted", document, field=name, note=note)
@@ -72,19 +75,27 @@ def set_note(document_id: UUID | str, name: str, note: str, *, user: User, versi
 
 
 def undo(document_id: UUID | str, *, user: User, version: int | None = None) -> tuple[Document, list[str]]:
-    """Takes back the last action of this review. Also returns the fields that it had changed."""
+    """Takes back the last action of this review, if it was the user's. Also returns the fields that it had changed."""
     with reviewing(document_id, user=user, version=version, fields=()) as document:
         rows = {row.field_id: row for row in document.field_values.all()}
-        # A step on a removed field waits for the field to come back.
-        edit = next((each for each in document.edits.order_by("-id") if each.before.keys() & rows.keys()), None)
+        edit = last_step(document, rows.keys())
         if edit is None:
             raise ConflictError("There is nothing to undo.")
+        if edit.user_id != user.pk:
+            raise ConflictError(
+                f"There is nothing of yours to undo: the last change was by {edit.user or 'someone else'}."
+            )
         names = [name for name in edit.before if name in rows]
         for name in names:
             _restore(document, rows[name], edit.before[name], user)
         edit.delete()
         recheck(document, rows.values())
     return document, names
+
+
+def last_step(document: Document, names: Collection[str]) -> Edit | None:
+    """`names` are the document's fields. A step on a removed field waits for the field to come back."""
+    return document.edits.filter(before__has_any_keys=list(names)).order_by("id").last() if names else None
 
 
 def withdraw_corrections(corrections: Iterable[Correction], state: CorrectionState) -> None:
@@ -111,15 +122,18 @@ def _editing(
         rows = {name: every[name] for name in names}
         any_corrected = any(row.state == FieldState.CORRECTED for row in rows.values())
         standing = dict(document.corrections.standing().values_list("field", "pk")) if any_corrected else {}
-        before = {
-            name: model_to_dict(row, _EDITED) | {"correction_id": standing.get(name)} for name, row in rows.items()
-        }
-        Edit.objects.create(document=document, before=before)
+        before = {name: _as_it_stands(row, standing.get(name)) for name, row in rows.items()}
+        Edit.objects.create(document=document, user=user, before=before)
         yield document, rows
         for row in rows.values():
             _save(document, row, user)
         document.touched = True
         recheck(document, every.values())
+
+
+def _as_it_stands(row: FieldValue, correction_id: int | None) -> dict[str, Any]:
+    author = [row.changed_by_id, row.changed_at.isoformat()] if row.changed_at else None
+    return model_to_dict(row, _EDITED) | {"correction_id": correction_id, "author": author}
 
 
 def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: User) -> None:
@@ -161,6 +175,10 @@ def _restore(document: Document, row: FieldValue, before: Mapping[str, Any], use
         # What was accepted at that step has since been taken back.
         row.state, row.corrected_json, row.text = FieldState.UNTOUCHED, None, row.proposed_text
     _save(document, row, user)
+    if (author := before.get("author")) and author[0] != user.pk:
+        # The value is a colleague's again.
+        row.changed_by_id, row.changed_at = author[0], datetime.fromisoformat(author[1])
+        row.save(update_fields=["changed_by", "changed_at"])
     record(
         user,
         "value.undone",

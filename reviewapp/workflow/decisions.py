@@ -5,13 +5,12 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from memory.models.values import value_to_json
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.base.text import optional_text, required_text, storable
-from reviewapp.documents.checking import count_flags, recheck
-from reviewapp.documents.locking import changing, drop_claim, reviewing
+from reviewapp.documents.checking import recheck
+from reviewapp.documents.locking import changing, reviewing
 from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import Document, FieldValue, Review, ReviewOutcome, Stage, Status
 from reviewapp.documents.reading_queue import enqueue_refresh, queue_for_reading
@@ -20,11 +19,12 @@ from reviewapp.learning import review_events
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
-from reviewapp.workflow import second_review
+from reviewapp.workflow import second_review, stages
 from reviewapp.workflow.catching_up import catch_up, require_seen
 from reviewapp.workflow.extracted_values import store_proposals
 from reviewapp.workflow.removed_fields import shelve_approved_values
 from reviewapp.workflow.rereading import flag_for_rereading
+from reviewapp.workflow.review_records import end_review, logged_details
 
 _PASSWORD_LENGTH = 255
 
@@ -53,23 +53,30 @@ def approve(
         rows = list(document.field_values.select_related("field").order_by("id"))
         _mark_unchecked(rows, unchecked)
         recheck(document, rows)
-        if disputed := [row.spec.label for row in rows if row.disputed]:
-            raise ConflictError(f"Settle the values that the two reviews disagree on first: {', '.join(disputed)}.")
+        if obstacle := obstacle_to(document, rows):
+            raise ConflictError(obstacle)
+        if reviewed_elsewhere and document.stage != Stage.FIRST:
+            raise ConflictError(f"{document} has had its first review here, so it must be finished here.")
         objections = objections_to(document, rows)
         if objections and not reason:
             raise OverrideNeededError(f"{' '.join(objections)} To approve anyway, give a reason.")
         if objections and version is None:
             require_seen(document, rows, user)
-        if document.stage != Stage.FIRST and not second_review.has_anything_to_compare(document, rows):
-            document.stage = Stage.FIRST
-        review = _end_stage(
-            document, rows, user, ReviewOutcome.APPROVED, reason if objections or reviewed_elsewhere else ""
-        )
-        if reviewed_elsewhere:
-            review.imported = True
-            review.save(update_fields=["imported"])
+        if document.stage == Stage.SETTLEMENT:
+            stages.combine_reviews(document, rows, *second_review.both_reviews(document))
+        reason = reason if objections or reviewed_elsewhere else ""
+        review = end_review(document, rows, user, ReviewOutcome.APPROVED, reason, imported=reviewed_elsewhere)
         _advance(document, rows, review)
     return document
+
+
+def obstacle_to(document: Document, rows: Collection[FieldValue]) -> str:
+    """What stands in the way of approval, whatever the reason given. Empty if nothing does."""
+    if document.escalated:
+        return "This document has an open question. It cannot be approved until that is answered or withdrawn."
+    disputed = ["the type"] * document.doc_type_disputed + ["the issuer"] * document.issuer_disputed
+    disputed += [row.spec.label for row in rows if row.disputed]
+    return f"Settle what the two reviews disagree on first: {', '.join(disputed)}." if disputed else ""
 
 
 def objections_to(document: Document, rows: Collection[FieldValue]) -> list[str]:
@@ -81,9 +88,10 @@ def objections_to(document: Document, rows: Collection[FieldValue]) -> list[str]
 
 
 def reject(document_id: UUID | str, *, user: User, reason: str, version: int | None = None) -> Document:
+    """The document keeps its stage and any open question, and carries on from there if it is returned to the queue."""
     reason = required_text(reason, what="reason for rejecting")
     with reviewing(document_id, user=user, version=version, statuses=(Status.IN_REVIEW, Status.FAILED)) as document:
-        _end_stage(document, list(document.field_values.all()), user, ReviewOutcome.REJECTED, reason)
+        end_review(document, list(document.field_values.all()), user, ReviewOutcome.REJECTED, reason)
         _decide(document, Status.REJECTED, user)
         review_events.document_withdrawn(document)
         record(user, "document.rejected", document, reason=reason)
@@ -125,70 +133,36 @@ def _mark_unchecked(rows: Collection[FieldValue], names: Collection[str]) -> Non
             row.save(update_fields=["unchecked", "disputed"])
 
 
-def _end_stage(
-    document: Document, rows: Collection[FieldValue], user: User, outcome: ReviewOutcome, reason: str
-) -> Review:
-    review = Review.objects.create(
-        document=document,
-        user=user,
-        stage=document.stage,
-        outcome=outcome,
-        reason=reason,
-        # The runners-up are left out: they are most of a value's size, and no part of the decision.
-        values_json={row.field_id: value_to_json(row.current) for row in rows},
-        unchecked=[row.field_id for row in rows if row.unchecked],
-        seconds=document.active_seconds,
-    )
-    document.edits.all().delete()
-    document.touched, document.escalated, document.assignee, document.active_seconds = True, False, None, 0
-    drop_claim(document)
-    return review
-
-
 def _advance(document: Document, rows: Collection[FieldValue], review: Review) -> None:
     if document.stage == Stage.FIRST:
         if second_review.needs_second_review(document):
-            second_review.start_second_review(document, rows, review)
-            record(review.user, "document.first_reviewed", document, override_reason=review.reason)
-            return
-    else:
-        first = second_review.latest_review(document, Stage.FIRST)
-        if document.stage == Stage.SECOND and (disputed := second_review.differences(first, rows)):
-            _hand_to_admins(document, rows, disputed, review)
-            return
+            stages.start_second_review(document, rows, review)
+        else:
+            _approve_finally(document, review)
+        return
+    first, second = second_review.both_reviews(document)
+    disagreement = second_review.Disagreement.between(first, second)
+    if document.stage == Stage.SETTLEMENT:
         second_review.score_first_review(first, rows)
-    _approve_finally(document, rows, review)
+        _approve_finally(document, review, fields=disagreement.fields)
+    elif disagreement:
+        stages.start_settlement(document, rows, disagreement)
+    else:
+        stages.combine_reviews(document, rows, first, second)
+        second_review.score_first_review(first, rows)
+        _approve_finally(document, review)
 
 
-def _hand_to_admins(
-    document: Document, rows: Collection[FieldValue], disputed: Collection[FieldValue], review: Review
-) -> None:
-    for row in disputed:
-        row.disputed = True
-        row.save(update_fields=["disputed"])
-    document.stage = Stage.SETTLEMENT
-    count_flags(document, rows)
-    record(review.user, "document.disputed", document, fields=[row.field_id for row in disputed])
-
-
-def _approve_finally(document: Document, rows: Collection[FieldValue], review: Review) -> None:
-    amended = document.reviews.exclude(reopened_at=None).exists()
+def _approve_finally(document: Document, review: Review, **details: object) -> None:
+    topic = Topic.AMENDED if document.reviews.exclude(reopened_at=None).exists() else Topic.APPROVED
+    document.stage, document.first_reviewer, document.second_reviewer = Stage.FIRST, None, None
     _decide(document, Status.APPROVED, review.user)
     review_events.document_approved(document)
-    record_and_notify(
-        review.user,
-        Topic.AMENDED if amended else Topic.APPROVED,
-        document,
-        **value_details(document),
-        unchecked=review.unchecked,
-        override_reason=review.reason,
-    )
+    record_and_notify(review.user, topic, document, **logged_details(review) | value_details(document), **details)
 
 
 def _decide(document: Document, status: Status, user: User) -> None:
-    document.status, document.decided_by, document.decided_at = status, user, timezone.now()
-    document.stage, document.first_reviewer, document.open_flags = Stage.FIRST, None, 0
-    document.field_values.filter(disputed=True).update(disputed=False)
+    document.status, document.decided_by, document.decided_at, document.open_flags = status, user, timezone.now(), 0
     document.save()
     tallies.document_decided(document)
 
@@ -199,10 +173,11 @@ def retry(document_id: UUID | str, *, user: User, password: str | None = None) -
     with changing(document_id, statuses=(Status.FAILED, Status.REJECTED), version=None) as document:
         if password and (document.needs_password or not document.password):
             document.password = password
-        if document.status == Status.REJECTED:
+        if document.status == Status.REJECTED and document.stage == Stage.FIRST:
             # The rejection overruled any earlier approval.
             document.field_values.update(held=False)
         document.decided_by = document.decided_at = None
+        document.escalated = document.questions.open().exists()
         queue_for_reading(document)
         tallies.document_decided(document)
         record(user, "document.retried", document)

@@ -39,6 +39,19 @@ def identify(document: Document, *, only_remarks: bool = False) -> None:
     document.remarks = [*_remarks(document, printed, known, offered), *others]
 
 
+def forget_choices(document: Document) -> None:
+    """Puts Errata's own type and issuer, and its remarks about them, in place of those that a person chose."""
+    if not (document.classification and (document.doc_type_chosen or document.issuer_chosen)):
+        return
+    known, _ = briefing.identify(msgspec.convert(document.classification, Classification))
+    if document.doc_type_chosen:
+        document.doc_type_id = known.doc_type if DocumentType.objects.filter(name=known.doc_type).exists() else OTHER
+    if document.issuer_chosen:
+        document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
+    document.doc_type_chosen = document.issuer_chosen = False
+    identify(document, only_remarks=True)
+
+
 def _remarks(
     document: Document, printed: Classification, known: Classification, offered: DocumentType | None
 ) -> Iterator[dict[str, str]]:

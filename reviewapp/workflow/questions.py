@@ -7,14 +7,17 @@ from django.utils import timezone
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.audit.log import record
-from reviewapp.base.errors import ConflictError
+from reviewapp.base.errors import ConflictError, NotAllowedError
 from reviewapp.base.text import required_text
 from reviewapp.documents.locking import changing, drop_claim, reviewing
 from reviewapp.documents.models import Document, Question, Status
+from reviewapp.workflow.second_review import visible_questions
+
+_NONE_OPEN = "This document has no open question."
 
 
 def escalate(document_id: UUID | str, *, user: User, question: str, version: int | None = None) -> Document:
-    """The document leaves the reviewers' queue until an admin answers."""
+    """The document leaves the queue, and cannot be approved, until the question is answered or withdrawn."""
     question = required_text(question, what="question")
     with reviewing(document_id, user=user, version=version) as document:
         Question.objects.create(document=document, asked_by=user, text=question, stage=document.stage)
@@ -28,10 +31,10 @@ def answer(document_id: UUID | str, *, user: User, text: str) -> Document:
     """Answers the open questions, and hands the document back to whoever asked last, if they still review."""
     text = required_text(text, what="answer")
     with changing(document_id, statuses=(Status.IN_REVIEW,), version=None) as document:
-        unanswered = document.questions.filter(answered_at=None)
+        unanswered = document.questions.open()
         latest = unanswered.last()
         if latest is None:
-            raise ConflictError("This document has no open question.")
+            raise ConflictError(_NONE_OPEN)
         unanswered.update(answered_by=user, answered_at=timezone.now(), answer=text)
         asker = latest.asked_by
         document.escalated = False
@@ -40,3 +43,25 @@ def answer(document_id: UUID | str, *, user: User, text: str) -> Document:
             drop_claim(document)
         record(user, "document.answered", document, answer=text)
     return document
+
+
+def withdraw(document_id: UUID | str, *, user: User) -> Document:
+    """Withdraws the user's own open questions. Anyone else's still hold the document."""
+    with changing(document_id, statuses=(Status.IN_REVIEW,), version=None) as document:
+        if not document.escalated:
+            raise ConflictError(_NONE_OPEN)
+        own = list(document.questions.open().filter(asked_by=user))
+        if not own:
+            raise NotAllowedError("Only whoever asked a question can withdraw it. An admin can answer it.")
+        for question in own:
+            question.withdrawn_by, question.withdrawn_at = user, timezone.now()
+            question.save()
+            record(user, "document.question_withdrawn", document, question=question.text)
+        document.escalated = document.questions.open().exists()
+    return document
+
+
+def current_questions(document: Document) -> list[Question]:
+    """The open ones or, if there are none, the last one that was answered."""
+    asked = list(visible_questions(document).filter(withdrawn_at=None).select_related("asked_by", "answered_by"))
+    return [question for question in asked if not question.answered_at] or asked[-1:]

@@ -20,6 +20,7 @@ from reviewapp.documents.models import (
     Document,
     FieldState,
     FieldValue,
+    Review,
     ReviewOutcome,
     Stage,
     Status,
@@ -28,6 +29,7 @@ from reviewapp.learning import review_events
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow.corrections import reinstate, withdraw_corrections
 from reviewapp.workflow.models import ShelvedValue
+from reviewapp.workflow.review_records import restore_from
 from reviewapp.workflow.second_review import latest_review
 
 _BATCH = 1000
@@ -103,12 +105,17 @@ def _shelve(rows: QuerySet[FieldValue], *, approved_as: str = "") -> None:
 def _bring_back(document: Document, shelved: ShelvedValue) -> FieldValue:
     row, correction = shelved.as_row(document), shelved.correction
     row.disputed &= document.stage == Stage.SETTLEMENT
-    if document.stage == Stage.SECOND and shelved.shelved_at < latest_review(document, Stage.FIRST).finished_at:
+    first = _first_review_if_shelved_earlier(document, shelved)
+    if first and document.stage == Stage.SECOND:
         # The second review stays blind.
-        row.reset()
-        row.held = True
-        _doubt(row, "The first review did not cover this field, which had been removed.")
-        withdraw_corrections([correction] if correction else [], CorrectionState.SET_ASIDE)
+        _set_aside(row, correction)
+        if row.field_id in {field.name for field in fields_of(first.doc_type)}:
+            _doubt(row, "The first review did not cover this field, which had been removed.")
+    elif first and document.stage == Stage.SETTLEMENT and row.field_id in first.values_json:
+        # Only the first review covered it, so the admin gives it its second look.
+        _set_aside(row, correction)
+        restore_from(first, row)
+        row.disputed = True
     elif correction:
         reinstate(correction)
     if _lesson_was_taken_back(document, shelved, row):
@@ -117,6 +124,20 @@ def _bring_back(document: Document, shelved: ShelvedValue) -> FieldValue:
     row.save()
     shelved.delete()
     return row
+
+
+def _first_review_if_shelved_earlier(document: Document, shelved: ShelvedValue) -> Review | None:
+    """For a document past its first review, if the value was shelved before the current stage began."""
+    if document.stage == Stage.FIRST:
+        return None
+    previous = latest_review(document, Stage.FIRST if document.stage == Stage.SECOND else Stage.SECOND)
+    return latest_review(document, Stage.FIRST) if shelved.shelved_at < previous.finished_at else None
+
+
+def _set_aside(row: FieldValue, correction: Correction | None) -> None:
+    row.reset()
+    row.held = True
+    withdraw_corrections([correction] if correction else [], CorrectionState.SET_ASIDE)
 
 
 def _doubt(row: FieldValue, reason: str) -> None:

@@ -1,16 +1,48 @@
-"""A blind second look at a document, and what happens when it differs from the first."""
+"""A blind second look at a document: which get one, what it may see, and how it differs from the first."""
 
 import hashlib
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
 
 from django.conf import settings
 from django.db.models import QuerySet
 
 from extraction.text.equality import same_text
+from memory.issuers.registry import find_issuer
 from reviewapp.catalog.models import SecondReview
-from reviewapp.documents.checking import recheck
-from reviewapp.documents.models import CorrectionState, Document, FieldValue, Question, Review, ReviewOutcome, Stage
-from reviewapp.workflow.corrections import withdraw_corrections
+from reviewapp.documents.models import Document, FieldValue, Question, Review, ReviewOutcome, Run, Stage
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    """Where two reviews differ. False if they agree."""
+
+    first: Review
+    second: Review
+    on_type: bool
+    on_issuer: bool
+    # Those with another value or unchecked mark, and those that only the second review's type has.
+    fields: list[str]
+
+    @classmethod
+    def between(cls, first: Review, second: Review) -> Self:
+        on_type, theirs = first.doc_type != second.doc_type, first.values
+        marks = {*first.unchecked} ^ {*second.unchecked}
+        fields = [
+            name
+            for name, value in sorted(second.values.items())
+            if (name in marks or not same_text(theirs[name].text, value.text) if name in theirs else on_type)
+        ]
+        return cls(first, second, on_type, not same_issuer(first.issuer, second.issuer), fields)
+
+    def __bool__(self) -> bool:
+        return self.on_type or self.on_issuer or bool(self.fields)
+
+
+def same_issuer(name: str, other: str) -> bool:
+    """Either may be an alias or a former name, or empty for no issuer."""
+    return name == other or ((issuer := find_issuer(name)) is not None and issuer == find_issuer(other))
 
 
 def needs_second_review(document: Document) -> bool:
@@ -24,47 +56,49 @@ def needs_second_review(document: Document) -> bool:
     return int.from_bytes(draw[:8]) % 100 < doc_type.second_review_percent
 
 
-def start_second_review(document: Document, rows: Collection[FieldValue], first: Review) -> None:
-    """Resets the values to the latest reading. The first reviewer's work is kept only in their `Review`."""
-    withdraw_corrections(document.corrections.standing(), CorrectionState.SET_ASIDE)
-    for row in rows:
-        row.reset()
-        if row.newer and not row.held:
-            row.propose(row.newer)
-        row.held = True
-        row.save()
-    document.stage, document.first_reviewer_id = Stage.SECOND, first.user_id
-    recheck(document, rows)
-
-
 def visible_reviews(document: Document) -> QuerySet[Review]:
+    """In a second review, only a rejection by the second reviewer."""
     reviews = document.reviews.order_by("id")
-    return reviews.none() if document.stage == Stage.SECOND else reviews
+    return reviews.filter(id__gt=_first_review(document).values("id")) if document.stage == Stage.SECOND else reviews
 
 
 def visible_questions(document: Document) -> QuerySet[Question]:
-    questions = document.questions.all()
-    return questions.filter(stage=Stage.SECOND) if document.stage == Stage.SECOND else questions
+    if document.stage == Stage.SECOND:
+        return document.questions.filter(asked_at__gt=_first_review(document).values("finished_at"))
+    return document.questions.all()
+
+
+def visible_runs(document: Document) -> QuerySet[Run]:
+    """Latest first. A second review sees only its own: others may be of the first reviewer's type or issuer."""
+    runs = document.runs.order_by("-id")
+    if document.stage != Stage.SECOND:
+        return runs
+    return runs.none() if document.is_busy else runs.filter(pk=runs.values("pk")[:1])
 
 
 def latest_review(document: Document, stage: Stage) -> Review:
     return document.reviews.filter(stage=stage, outcome=ReviewOutcome.APPROVED).select_related("user").latest("id")
 
 
-def has_anything_to_compare(document: Document, rows: Collection[FieldValue]) -> bool:
-    """False if the document now has a type that shares no field with the one that was first reviewed."""
-    first, names = latest_review(document, Stage.FIRST).values_json.keys(), {row.field_id for row in rows}
-    return bool(first & names) or first == names
+def both_reviews(document: Document) -> tuple[Review, Review]:
+    return latest_review(document, Stage.FIRST), latest_review(document, Stage.SECOND)
 
 
-def differences(review: Review, rows: Collection[FieldValue]) -> list[FieldValue]:
-    theirs = review.values
-    return [row for row in rows if row.field_id in theirs and not same_text(theirs[row.field_id].text, row.text)]
+def twice_reviewed_approval(document: Document) -> Review | None:
+    """The approval that the document was last reopened from, if it came of two reviews."""
+    approval = document.reviews.exclude(reopened_at=None).order_by("id").last()
+    return approval if approval and approval.stage != Stage.FIRST else None
 
 
 def score_first_review(first: Review, rows: Collection[FieldValue]) -> None:
     """Notes which of its values turned out wrong, among those that were checked both times."""
-    checked = [row for row in rows if not row.unchecked and row.field_id not in first.unchecked]
+    theirs = first.values
+    checked = [row for row in rows if not row.unchecked and row.field_id in theirs.keys() - first.unchecked]
     first.rechecked = len(checked)
-    first.escaped = [row.field_id for row in differences(first, checked)]
+    first.escaped = [row.field_id for row in checked if not same_text(theirs[row.field_id].text, row.text)]
     first.save(update_fields=["rechecked", "escaped"])
+
+
+def _first_review(document: Document) -> QuerySet[Review]:
+    """The latest, as a subquery."""
+    return document.reviews.filter(stage=Stage.FIRST).order_by("-id")[:1]

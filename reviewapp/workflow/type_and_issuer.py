@@ -8,11 +8,13 @@ from reviewapp.audit.log import record
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.documents.locking import reviewing
-from reviewapp.documents.models import UNDECIDED, Document, Status
+from reviewapp.documents.models import UNDECIDED, Document, Stage, Status
 from reviewapp.documents.reading_queue import queue_for_reading
 from reviewapp.learning import review_events
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.workflow.identifying import identify
+from reviewapp.workflow.issuers import rename_issuer
+from reviewapp.workflow.second_review import both_reviews, same_issuer
 
 
 def identify_as(
@@ -21,21 +23,31 @@ def identify_as(
     user: User,
     doc_type: str | None = None,
     issuer: str | None = None,
+    respell: bool = False,
     version: int | None = None,
 ) -> Document:
-    """Sets the type, the issuer or both, and has the document read again. Values that people entered are kept."""
+    """Sets the type, the issuer or both, and has the document read again. Values that people entered are kept.
+
+    An empty `issuer` clears it. With `respell`, another spelling of the issuer that it has becomes that issuer's name.
+    Naming the type or the issuer settles a disagreement about it.
+    """
     with memory_refusals(), reviewing(document_id, user=user, version=version, statuses=UNDECIDED) as document:
         old_type, old_issuer = document.doc_type_id, document.issuer
         if doc_type is not None:
-            document.doc_type, document.doc_type_chosen = document_type_named(doc_type), True
+            document.doc_type = document_type_named(doc_type)
+            document.doc_type_chosen, document.doc_type_disputed = True, False
         if issuer is not None:
-            document.issuer, document.issuer_chosen = registry.find_or_create_issuer(storable(issuer)), True
+            document.issuer = registry.find_or_create_issuer(storable(issuer)) if issuer else None
+            document.issuer_chosen, document.issuer_disputed = True, False
+            if respell and document.issuer and document.issuer == old_issuer and issuer != document.issuer.name:
+                rename_issuer(document.issuer, issuer, user=user)
         if (document.doc_type_id, document.issuer) == (old_type, old_issuer):
             # Confirming what it has answers any suggestion of another.
             identify(document, only_remarks=True)
             return document
-        # What was approved was read as another type's or issuer's.
-        document.field_values.filter(disputed=False).update(held=False)
+        if not _takes_a_reviews_side(document):
+            # What was approved was read as another type's or issuer's.
+            document.field_values.filter(disputed=False).update(held=False)
         if document.status != Status.FAILED:
             queue_for_reading(document)
         document.save()
@@ -52,3 +64,12 @@ def identify_as(
         if old_issuer and old_issuer != document.issuer:
             registry.delete_if_unused(old_issuer)
     return document
+
+
+def _takes_a_reviews_side(document: Document) -> bool:
+    """The values that both reviews agree on then stay as they are."""
+    if document.stage != Stage.SETTLEMENT:
+        return False
+    reviews, issuer = both_reviews(document), document.issuer.name if document.issuer else ""
+    has_the_issuer = any(same_issuer(review.issuer, issuer) for review in reviews)
+    return has_the_issuer and document.doc_type_id in [review.doc_type for review in reviews]

@@ -11,6 +11,7 @@ from django.utils.text import capfirst
 from extraction.values import Blank
 from reviewapp.audit.lineage import LoggedEvent
 from reviewapp.documents.models import Document, Priority
+from reviewapp.screens.audit.review_wording import is_review, review_details, review_heading
 from reviewapp.screens.audit.subjects import EventSubject, subjects_of
 from reviewapp.web.display import field_value, percent
 from reviewapp.web.labels import Labels
@@ -26,6 +27,7 @@ _ACTIONS = {
     "document.amended": "Document approved again",
     "document.escalated": "Question asked",
     "document.answered": "Question answered",
+    "document.question_withdrawn": "Question withdrawn",
     "value.noted": "Note written",
     "value.undone": "Change undone",
     "value.unchecked": "Value marked",
@@ -77,15 +79,21 @@ def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) ->
         DescribedEvent(
             at=event.at,
             actor=event.actor,
-            what=_ACTIONS.get(event.action) or capfirst(_words(event.action)),
+            what=review_heading(event) or _ACTIONS.get(event.action) or capfirst(_words(event.action)),
             subject=subject,
-            details=list(
-                _details(_relevant(event, subject, only_field), labels(types.get(event.subject_id)), only_field)
-            ),
+            details=_details_of(event, subject, labels(types.get(event.subject_id)), only_field),
             digest=event.digest,
         )
         for event, subject in zip(events, subjects, strict=True)
     ]
+
+
+def _details_of(
+    event: LoggedEvent, subject: EventSubject, labels: Labels, only_field: str | None
+) -> list[tuple[str, str]]:
+    if is_review(event):
+        return list(review_details(event, labels, only_field))
+    return list(_details(_relevant(event, subject, only_field), labels, only_field))
 
 
 def _relevant(event: LoggedEvent, subject: EventSubject, only_field: str | None) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from extraction.values import Influence, Value
 from reviewapp.documents.earlier_values import Earlier
 from reviewapp.documents.models import FieldState, FieldValue
 from reviewapp.learning.reviewer_feedback import in_todays_words
-from reviewapp.screens.review.choices import ValueChoice
+from reviewapp.screens.review.choices import ReviewedValue, ValueChoice
 from reviewapp.screens.review.evidence_boxes import Mark
 from reviewapp.screens.review.learned import LearnedSentence
 from reviewapp.web.display import amount, field_value
@@ -32,6 +32,7 @@ class FieldCard:
     failed_checks: Sequence[str]
     earlier: Earlier | None
     choices: Sequence[ValueChoice]
+    reviewed: Sequence[ReviewedValue]
     lesson: LearnedSentence | None
     same_fix: SameFix | None
     # Flagged only for reasons that it shares with many other fields.

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.values import Value
-from reviewapp.documents.models import Document, FieldState, FieldValue, Stage
-from reviewapp.workflow.second_review import latest_review
+from reviewapp.documents.models import Document, FieldState, FieldValue, Review, Stage
+from reviewapp.web.labels import Labels
+from reviewapp.workflow.second_review import both_reviews
 
 MOST_CHOICES = 4
 
@@ -18,23 +19,45 @@ class ValueChoice:
 
 
 @dataclass(frozen=True, slots=True)
-class ReviewedValues:
-    """The values that one of two disagreeing reviews left."""
+class ReviewedValue:
+    """What one of two disagreeing reviews left in a field."""
 
     source: str
+    value: Value
+    unchecked: bool
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class DisagreeingReview:
+    review: Review
     values: dict[str, Value]
 
+    @property
+    def source(self) -> str:
+        return f"{self.review.get_stage_display()}, by {self.review.user}"
 
-def disagreeing_reviews(document: Document) -> list[ReviewedValues]:
-    if document.stage != Stage.SETTLEMENT:
-        return []
-    reviews = [latest_review(document, stage) for stage in (Stage.FIRST, Stage.SECOND)]
-    return [ReviewedValues(f"{review.get_stage_display()}, by {review.user}", review.values) for review in reviews]
+    @property
+    def doc_type_label(self) -> str:
+        return Labels().types.get(self.review.doc_type, self.review.doc_type)
 
 
-def choices_for(row: FieldValue, reviews: Sequence[ReviewedValues]) -> list[ValueChoice]:
-    name, proposed = row.field_id, row.proposed
-    sides = [ValueChoice(review.values[name], review.source) for review in reviews if name in review.values]
+def disagreeing_reviews(document: Document) -> list[DisagreeingReview]:
+    reviews = both_reviews(document) if document.stage == Stage.SETTLEMENT else ()
+    return [DisagreeingReview(review, review.values) for review in reviews]
+
+
+def reviewed_values(name: str, reviews: Sequence[DisagreeingReview]) -> list[ReviewedValue]:
+    return [
+        ReviewedValue(each.source, each.values[name], name in each.review.unchecked, each.review.notes.get(name, ""))
+        for each in reviews
+        if name in each.values
+    ]
+
+
+def choices_for(row: FieldValue, reviews: Sequence[DisagreeingReview]) -> list[ValueChoice]:
+    proposed = row.proposed
+    sides = [ValueChoice(each.value, each.source) for each in reviewed_values(row.field_id, reviews)]
     offered = sides if len({side.value.text for side in sides}) > 1 else []
     others = [ValueChoice(proposed, "As extracted")] if row.state == FieldState.CORRECTED else []
     for choice in (*others, *map(ValueChoice, proposed.runners_up)):

@@ -11,13 +11,15 @@ from reviewapp.documents.earlier_values import earlier_value, last_approved
 from reviewapp.documents.locking import require_may_review
 from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
 from reviewapp.screens.review.cards import FieldCard, with_routine_marked
-from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
+from reviewapp.screens.review.choices import DisagreeingReview, choices_for, disagreeing_reviews, reviewed_values
 from reviewapp.screens.review.evidence_boxes import marks_for_field
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.remembered import Remembered
-from reviewapp.workflow.decisions import objections_to
+from reviewapp.workflow.corrections import last_step
+from reviewapp.workflow.decisions import objections_to, obstacle_to
+from reviewapp.workflow.questions import current_questions
 from reviewapp.workflow.same_fix import same_fix_for
-from reviewapp.workflow.second_review import visible_questions, visible_reviews
+from reviewapp.workflow.second_review import visible_reviews
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,9 @@ class FieldPanel:
     # Nothing but an ended claim or an assignment stands in the way.
     may_take_over: bool
     objections: Sequence[str]
-    question: Question | None
+    obstacle: str
+    reviews: Sequence[DisagreeingReview]
+    questions: Sequence[Question]
     last_review: Review | None
     can_undo: bool
 
@@ -58,22 +62,28 @@ def panel_of(document: Document, user: User, *, had_claim: bool = False) -> Fiel
     editable = may_review and not refusal
     rows = rows_of(document)
     worked_on = document.touched or not in_review
+    reviews = disagreeing_reviews(document)
+    step = last_step(document, [row.field_id for row in rows]) if editable and worked_on else None
     return FieldPanel(
         document=document,
-        cards=_cards(document, rows, editable=editable),
+        cards=_cards(document, rows, reviews, editable=editable),
         editable=editable,
         why_read_only=str(refusal or ""),
         may_take_over=isinstance(refusal, NotYoursError),
         objections=objections_to(document, rows),
-        question=visible_questions(document).last() if in_review else None,
+        obstacle=obstacle_to(document, rows),
+        reviews=reviews,
+        questions=current_questions(document) if in_review else (),
         last_review=visible_reviews(document).defer("values_json").last() if worked_on else None,
-        can_undo=editable and worked_on and document.edits.exists(),
+        can_undo=step is not None and step.user_id == user.pk,
     )
 
 
-def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) -> list[FieldCard]:
+def _cards(
+    document: Document, rows: Sequence[FieldValue], reviews: Sequence[DisagreeingReview], *, editable: bool
+) -> list[FieldCard]:
     values = {row.field_id: row.current for row in rows}
-    previous, reviews, failed = last_approved(document, values), disagreeing_reviews(document), document.failed_checks
+    previous, failed = last_approved(document, values), document.failed_checks
     corrected = any(row.state == FieldState.CORRECTED for row in rows)
     standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
     lessons = {lesson.correction.field_id: lesson for lesson in learned_from(standing)}
@@ -91,6 +101,7 @@ def _cards(document: Document, rows: Sequence[FieldValue], *, editable: bool) ->
                 failed_checks=[check.message for check in failed if field.name in check.fields],
                 earlier=earlier_value(field, value, previous),
                 choices=choices_for(row, reviews) if editable or row.disputed else (),
+                reviewed=reviewed_values(field.name, reviews),
                 lesson=lessons.get(field.name),
                 same_fix=same_fix_for(row, rows) if editable else None,
             )

@@ -6,33 +6,42 @@ from datetime import datetime
 
 from extraction.fields import FieldSpec
 from reviewapp.accounts.models import User
+from reviewapp.audit.models import Event
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import CorrectionState, Document, Review, ReviewOutcome, Stage
 from reviewapp.web.display import field_value
+from reviewapp.web.labels import Labels
+from reviewapp.workflow.second_review import latest_review
 
 
 @dataclass(frozen=True, slots=True)
 class TimelineEntry:
     at: datetime
-    user: User | None
+    user: User | str | None
     text: str
     remark: str = ""
     tone: str = ""
-    # Label and value, for an approval.
-    values: tuple[tuple[str, str], ...] = ()
+    # Label, value and note, for a review.
+    values: tuple[tuple[str, str, str], ...] = ()
 
 
 def timeline_of(document: Document) -> list[TimelineEntry]:
     """Newest first. During a second review, all that came before it is withheld, so that it stays blind."""
     reviews = list(document.reviews.select_related("user", "reopened_by").order_by("id"))
     fields = {field.name: field.spec_on(document.doc_type) for field in Field.objects.all()}
+    labels = Labels()
     events = [
         *_corrections(document),
         *_questions(document),
-        *(event for review in reviews for event in _decisions(review, fields, _approval(review, reviews))),
+        *_logged(document, labels),
+        *(
+            event
+            for review in reviews
+            for event in _decisions(review, fields, labels, _approval(document, review, reviews))
+        ),
     ]
-    if document.stage == Stage.SECOND and reviews:
-        handed_on = reviews[-1].finished_at
+    if document.stage == Stage.SECOND:
+        handed_on = latest_review(document, Stage.FIRST).finished_at
         events = [event for event in events if event.at > handed_on]
         events.append(
             TimelineEntry(handed_on, None, "First review finished. It stays hidden until the second is done.")
@@ -55,30 +64,54 @@ def _corrections(document: Document) -> Iterator[TimelineEntry]:
 
 
 def _questions(document: Document) -> Iterator[TimelineEntry]:
-    for question in document.questions.select_related("asked_by", "answered_by"):
+    for question in document.questions.select_related("asked_by", "answered_by", "withdrawn_by"):
         yield TimelineEntry(question.asked_at, question.asked_by, "Asked an admin", question.text, "warn")
         if question.answered_at:
             yield TimelineEntry(question.answered_at, question.answered_by, "Answered", question.answer, "warn")
+        if question.withdrawn_at:
+            yield TimelineEntry(question.withdrawn_at, question.withdrawn_by, "Question withdrawn", question.text)
 
 
-def _approval(review: Review, reviews: Sequence[Review]) -> str:
+def _logged(document: Document, labels: Labels) -> Iterator[TimelineEntry]:
+    """What only the audit log records: changes of type or issuer, and returns to the queue."""
+    events = Event.objects.filter(subject_type="document", subject_id=str(document.pk))
+    for event in events.filter(action__in=("document.identified", "document.retried")):
+        details = event.details
+        if event.action == "document.retried":
+            yield TimelineEntry(event.at, event.actor, "Returned to the queue")
+            continue
+        types = [labels.types.get(name, name) for name in (details["was_doc_type"], details["doc_type"])]
+        for label, (was, now) in {"Type": types, "Issuer": [details["was_issuer"], details["issuer"]]}.items():
+            if was != now:
+                yield TimelineEntry(event.at, event.actor, f"{label}: {was or 'none'} → {now or 'none'}", tone="info")
+
+
+def _approval(document: Document, review: Review, reviews: Sequence[Review]) -> str:
+    following = next((later.stage for later in reviews if later.pk > review.pk), document.stage)
     if review.stage == Stage.SETTLEMENT:
         return "Settled and approved"
-    following = next((later.stage for later in reviews if later.pk > review.pk), None)
-    twice = Stage.SECOND in (review.stage, following)
-    return f"Approved in {review.get_stage_display().lower()}" if twice else "Approved"
+    if review.stage == Stage.SECOND:
+        return "Second review differed from the first" if following == Stage.SETTLEMENT else "Approved in second review"
+    return "Approved in first review" if following == Stage.SECOND else "Approved"
 
 
-def _decisions(review: Review, fields: Mapping[str, FieldSpec], approval: str) -> Iterator[TimelineEntry]:
+def _decisions(
+    review: Review, fields: Mapping[str, FieldSpec], labels: Labels, approval: str
+) -> Iterator[TimelineEntry]:
     if review.outcome == ReviewOutcome.REJECTED:
         yield TimelineEntry(review.finished_at, review.user, "Rejected", review.reason, "danger")
         return
-    values = tuple(
-        (fields[name].label, field_value(value, fields[name].type) + " (unchecked)" * (name in review.unchecked))
+    values = sorted(
+        (
+            fields[name].label,
+            field_value(value, fields[name].type) + " (unchecked)" * (name in review.unchecked),
+            review.notes.get(name, ""),
+        )
         for name, value in review.values.items()
         if name in fields
     )
+    identity = ("Type", labels.types.get(review.doc_type, review.doc_type), ""), ("Issuer", review.issuer or "None", "")
     remark = f"Override: {review.reason}" if review.reason else ""
-    yield TimelineEntry(review.finished_at, review.user, approval, remark, "ok", tuple(sorted(values)))
+    yield TimelineEntry(review.finished_at, review.user, approval, remark, "ok", (*identity, *values))
     if review.reopened_at:
         yield TimelineEntry(review.reopened_at, review.reopened_by, "Reopened", review.reopened_because, "warn")

@@ -29,6 +29,7 @@ document_patterns = [
     path("identify", decisions.identify, name="identify"),
     path("escalate", decisions.escalate, name="escalate"),
     path("answer", decisions.answer, name="answer"),
+    path("withdraw-question", decisions.withdraw_question, name="withdraw_question"),
     path("claim", claims.claim, name="claim"),
     path("release", claims.release, name="release"),
     path("skip", claims.skip, name="skip"),

@@ -82,13 +82,6 @@ def test_a_change_of_type_keeps_the_review_blind_and_the_comparison(inbox, docum
     assert approve(document, admin).stage == Stage.SETTLEMENT
 
 
-def test_a_type_with_other_fields_gets_two_reviews_of_its_own(inbox, document, second):
-    type_and_issuer.identify_as(document.pk, user=second, doc_type="fund_prospectus")
-    inbox.run_jobs()
-    reviewed = approve(document, second)
-    assert (reviewed.stage, reviewed.first_reviewer) == (Stage.SECOND, second)
-
-
 def test_a_sample_takes_about_its_share(settings):
     settings.SECRET_KEY = "seeded"
     sampled = DocumentType(name="any", second_review=SecondReview.SAMPLE, second_review_percent=20)

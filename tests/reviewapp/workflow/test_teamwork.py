@@ -161,7 +161,7 @@ def test_a_backlog_holds_up_neither_a_pressing_file_nor_a_reviewer_who_waits(inb
 def test_a_question_goes_to_the_admins_and_the_answer_comes_back(reviewer, admin):
     document = waiting("one")
     questions.escalate(document.pk, user=reviewer, question="Group or company?")
-    assert (claims.take_next(reviewer), claims.take_next(admin)) == (None, document)
+    assert (claims.take_next(reviewer), claims.take_next(admin)) == (None, None)
 
     questions.answer(document.pk, user=admin, text="Group.")
     assert (claims.take_next(reviewer), document.questions.get().answer) == (document, "Group.")

@@ -18,6 +18,7 @@ from reviewapp.documents.models import Document, Run
 from reviewapp.web.form_handling import whole_number
 from reviewapp.web.labels import Labels, replace_words
 from reviewapp.web.permissions import requires
+from reviewapp.workflow.second_review import visible_runs
 
 _MOST_RUNS = 20
 _NAMING_FIELDS = ("reconcile", "apply_memory", ASK_MODEL)
@@ -33,7 +34,7 @@ _REACHES = {
 @requires(Permission.READ, "GET")
 def run(request: HttpRequest, document_id: UUID) -> HttpResponse:
     document = get_object_or_404(Document.objects.select_related("issuer", "doc_type"), pk=document_id)
-    runs, wanted = document.runs.order_by("-pk"), whole_number(request.GET.get("run"))
+    runs, wanted = visible_runs(document), whole_number(request.GET.get("run"))
     shown = get_object_or_404(runs, pk=wanted) if wanted else runs.first()
     context: dict[str, object] = {
         "document": document,

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from extraction.text.punctuation import with_full_stop
@@ -13,7 +14,8 @@ from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.views.claims import next_after
 from reviewapp.screens.review.views.replies import go_to, json_action, required_version
 from reviewapp.web.display import document_title
-from reviewapp.web.permissions import signed_in
+from reviewapp.web.form_handling import refusal_as_message
+from reviewapp.web.permissions import requires, signed_in
 from reviewapp.workflow import decisions, questions, type_and_issuer
 
 
@@ -47,11 +49,14 @@ def reopen(request: HttpRequest, document_id: UUID) -> HttpResponse:
 
 @json_action(Permission.REVIEW)
 def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    """The dialog sends the name that it showed. Only a name that was edited there respells the issuer."""
+    issuer = " ".join(request.POST["issuer"].split()) if "issuer" in request.POST else None
     document = type_and_issuer.identify_as(
         document_id,
         user=signed_in(request),
         doc_type=request.POST.get("doc_type") or None,
-        issuer=request.POST.get("issuer", "").strip() or None,
+        issuer=issuer,
+        respell=issuer != request.POST.get("shown_issuer", issuer),
         version=required_version(request),
     )
     return go_to(document)
@@ -76,9 +81,16 @@ def answer(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(None)
 
 
+@requires(Permission.REVIEW, "POST")
+def withdraw_question(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    with refusal_as_message(request):
+        questions.withdraw(document_id, user=signed_in(request))
+    return redirect("review:document", document_id)
+
+
 def _approval_message(document: Document) -> str:
     title = document_title(document)
-    if document.status == Status.IN_REVIEW:
+    if document.status != Status.APPROVED:
         if document.stage == Stage.SECOND:
             return f"Your review of {title} is recorded. It now goes to a second reviewer."
         return f"Your review of {title} differs from the first, so an admin will settle it."

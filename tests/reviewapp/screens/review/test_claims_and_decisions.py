@@ -27,7 +27,7 @@ def test_nothing_of_the_first_review_reaches_the_second(reviewed_once, make_user
     assert 'data-text="77760000000"' not in shown
 
 
-def test_the_first_reviewer_cannot_be_the_second(reviewed_once, as_reviewer):
+def test_the_first_reviewer_cannot_be_the_second(reviewed_once, as_reviewer, admin):
     screen = as_reviewer.get(address(reviewed_once))
 
     assert not screen.context["panel"].editable
@@ -77,7 +77,7 @@ def test_reopening_needs_a_reason_and_keeps_the_approval_on_record(filed, as_rev
     assert "Restated since" in as_reviewer.get(address(document)).text
     events = as_reviewer.get(address(document, "history")).context["events"]
     assert [event.text for event in events[:3]] == ["Revenue: 86,400,000,000 → Not reported", "Reopened", "Approved"]
-    assert ("Revenue", "86,400,000,000") in events[2].values
+    assert ("Revenue", "86,400,000,000", "") in events[2].values
 
 
 def test_skipping_goes_through_the_queue_once(filed, as_reviewer):
