@@ -34,13 +34,13 @@ class Disagreement:
             for name, value in sorted(second.values.items())
             if (name in marks or not same_text(theirs[name].text, value.text) if name in theirs else on_type)
         ]
-        return cls(first, second, on_type, not same_issuer(first.issuer, second.issuer), fields)
+        return cls(first, second, on_type, not _same_issuer(first.issuer, second.issuer), fields)
 
     def __bool__(self) -> bool:
         return self.on_type or self.on_issuer or bool(self.fields)
 
 
-def same_issuer(name: str, other: str) -> bool:
+def _same_issuer(name: str, other: str) -> bool:
     """Either may be an alias or a former name, or empty for no issuer."""
     return name == other or ((issuer := find_issuer(name)) is not None and issuer == find_issuer(other))
 

@@ -8,13 +8,12 @@ from reviewapp.audit.log import record
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.documents.locking import reviewing
-from reviewapp.documents.models import UNDECIDED, Document, Stage, Status
+from reviewapp.documents.models import UNDECIDED, Document, Status
 from reviewapp.documents.reading_queue import queue_for_reading
 from reviewapp.learning import review_events
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.workflow.identifying import identify
 from reviewapp.workflow.issuers import rename_issuer
-from reviewapp.workflow.second_review import both_reviews, same_issuer
 
 
 def identify_as(
@@ -45,9 +44,8 @@ def identify_as(
             # Confirming what it has answers any suggestion of another.
             identify(document, only_remarks=True)
             return document
-        if not _takes_a_reviews_side(document):
-            # What was approved was read as another type's or issuer's.
-            document.field_values.filter(disputed=False).update(held=False)
+        # What was approved was read as another type's or issuer's.
+        document.field_values.update(held=False)
         if document.status != Status.FAILED:
             queue_for_reading(document)
         document.save()
@@ -64,12 +62,3 @@ def identify_as(
         if old_issuer and old_issuer != document.issuer:
             registry.delete_if_unused(old_issuer)
     return document
-
-
-def _takes_a_reviews_side(document: Document) -> bool:
-    """The values that both reviews agree on then stay as they are."""
-    if document.stage != Stage.SETTLEMENT:
-        return False
-    reviews, issuer = both_reviews(document), document.issuer.name if document.issuer else ""
-    has_the_issuer = any(same_issuer(review.issuer, issuer) for review in reviews)
-    return has_the_issuer and document.doc_type_id in [review.doc_type for review in reviews]

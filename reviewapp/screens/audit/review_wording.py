@@ -35,15 +35,15 @@ def review_details(event: LoggedEvent, labels: Labels, only_field: str | None) -
     for name in [only_field] if only_field else sorted(remarkable):
         if name in review["values"]:
             shown = _against([_value(each, name, labels) for each in sides if name in each["values"]])
-            note = f" “{review['notes'][name]}”" if name in review["notes"] else ""
-            yield "value" if only_field else labels.fields.get(name, name), shown + note
+            yield "value" if only_field else labels.fields.get(name, name), shown
     if review["override_reason"]:
         yield "overrode its flags:", review["override_reason"]
 
 
 def _value(review: Mapping[str, Any], name: str, labels: Labels) -> str:
     value = Blank(review["blanks"][name]) if name in review["blanks"] else review["values"][name]
-    return field_value(value, labels.field_type(name)) + " (unchecked)" * (name in review["unchecked"])
+    note = f" “{review['notes'][name]}”" if name in review["notes"] else ""
+    return field_value(value, labels.field_type(name)) + " (unchecked)" * (name in review["unchecked"]) + note
 
 
 def _against(texts: list[str]) -> str:

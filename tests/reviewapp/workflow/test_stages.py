@@ -12,8 +12,8 @@ from reviewapp.base.errors import ConflictError, InvalidInputError, NotAllowedEr
 from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents import claims
 from reviewapp.documents.models import Stage, Status
+from reviewapp.exports.filters import export_filters
 from reviewapp.exports.records import records
-from reviewapp.exports.selection import select
 from reviewapp.workflow import assignments, corrections, decisions
 from reviewapp.workflow.type_and_issuer import identify_as
 from tests.documents import Api, approve, row, type_in, values
@@ -34,7 +34,7 @@ def document(team, second):
 
 
 def exported(name):
-    return list(records(select({"field": name})))
+    return list(records(export_filters({"field": name})))
 
 
 def disputed(document):
@@ -128,7 +128,7 @@ def test_the_first_reviewers_issuer_is_offered_to_the_admin(team, document, seco
     for user in (team.reviewer, second):
         approve(team.settled(document), user)
     page = words_of(client_for(team.admin).get(f"/documents/{document.pk}"))
-    assert "First review, by reviewer: the issuer is Birch Inc" in page
+    assert "First review, by reviewer: Birch Inc" in page
     assert "Not settled" in page
 
     identify_as(document.pk, user=team.admin, issuer="Birch Inc")
@@ -146,6 +146,16 @@ def test_taking_the_first_reviewers_type_brings_their_work_back_for_a_second_loo
     cash = row(document, "cash")
     assert (cash.text, cash.note, cash.disputed) == ("77", "From the notes.", True)
     assert document.corrections.standing().get().user == team.reviewer
+
+
+def test_taking_the_first_reviewers_type_reads_the_values_as_that_type(team, document, second):
+    annual = row(document, "revenue").proposed
+    approve(document, team.reviewer)
+    identify_as(document.pk, user=second, doc_type="quarterly_report")
+    assert row(team.settled(document), "revenue").proposed != annual
+    approve(document, second)
+    identify_as(document.pk, user=team.admin, doc_type="annual_report")
+    assert row(team.settled(document), "revenue").proposed == annual
 
 
 def test_a_second_review_that_was_rejected_resumes_blind(team, document, second, client_for):
@@ -269,7 +279,7 @@ def test_all_three_reviews_are_in_the_history_the_log_and_the_lineage(team, docu
     assert "Second review differed from the first" in history
     assert "Settled and approved" in history
     for page in (log, lineage):
-        assert "222, against the first review's 111" in page
+        assert "222 “Note 222.”, against the first review's 111 “Note 111.”" in page
         assert "Disagreement settled, and document approved" in page
 
     reviews = Api(team.admin).ok("GET", f"{path}/fields/total_assets/lineage")["reviews"]
