@@ -1,13 +1,15 @@
 """Which values a sheet gives to which documents. Nothing here writes, or opens a document's file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain
 from uuid import UUID
 
 from extraction.errors import NotUnderstoodError
-from extraction.field_types import Conventions
+from extraction.field_types import UNKNOWN, Conventions
 from extraction.fields import FieldSpec
 from extraction.text.vocabulary import has_word
 from extraction.values import Blank
@@ -66,7 +68,7 @@ def plan_import(content: bytes, user: User | None = None) -> ImportPlan:
     on_types = [each.spec for each in TypeField.objects.select_related("field")]
     fields = fields_by_heading([*on_types, *(each.spec for each in Field.objects.all())])
     sheet = read_sheet(content, fields)
-    planner = _Planner(fields, _conventions(sheet.rows, fields), user)
+    planner = _Planner(fields, sheet.rows, user)
     for sheet_row in sheet.rows:
         planner.take(sheet_row)
     named = [planned for planned in planner.planned.values() if planned.values]
@@ -76,15 +78,21 @@ def plan_import(content: bytes, user: User | None = None) -> ImportPlan:
     return ImportPlan(waiting, len(named) - len(waiting), planner.problems, *ignored)
 
 
-def _conventions(sheet_rows: list[SheetRow], fields: Mapping[str, FieldSpec]) -> Conventions:
-    cells = [(fields.get(value.key), value.cell) for sheet_row in sheet_rows for value in sheet_row.values]
-    periods = [(PERIOD, sheet_row.keys["period"]) for sheet_row in sheet_rows if "period" in sheet_row.keys]
-    return conventions_of([*((spec, cell) for spec, cell in cells if spec), *periods])
+def _conventions(sheet_rows: list[SheetRow], fields: Mapping[str, FieldSpec]) -> dict[str, Conventions]:
+    """By field name. A field's own cells give the first clue, and the rest of the sheet the second."""
+    cells: dict[str, list[tuple[FieldSpec, SheetCell]]] = {}
+    for sheet_row in sheet_rows:
+        given = ((fields[value.key], value.cell) for value in sheet_row.values if value.key in fields)
+        for spec, cell in (*given, (PERIOD, sheet_row.keys.get("period", ""))):
+            cells.setdefault(spec.name, []).append((spec, cell))
+    whole = conventions_of(chain.from_iterable(cells.values()))
+    own = {name: conventions_of(each) for name, each in cells.items()}
+    return defaultdict(lambda: whole, {name: each for name, each in own.items() if each != UNKNOWN})
 
 
 class _Planner:
-    def __init__(self, fields: Mapping[str, FieldSpec], conventions: Conventions, user: User | None) -> None:
-        self._fields, self._conventions, self._user = fields, conventions, user
+    def __init__(self, fields: Mapping[str, FieldSpec], sheet_rows: list[SheetRow], user: User | None) -> None:
+        self._fields, self._conventions, self._user = fields, _conventions(sheet_rows, fields), user
         self._named: dict[tuple[SheetCell, ...], PlannedDocument] = {}
         self.planned: dict[UUID, PlannedDocument] = {}
         self.problems: list[str] = []
@@ -157,16 +165,16 @@ class _Planner:
     def _planned_for(self, sheet_row: SheetRow) -> PlannedDocument:
         names = tuple(sheet_row.keys.get(role, "") for role in NAMING_ROLES)
         if names not in self._named:
-            document = document_named(sheet_row.keys, self._conventions)
+            document = document_named(sheet_row.keys, conventions := self._conventions[PERIOD.name])
             if document.pk not in self.planned:
                 rows = {row.field_id: row for row in document.field_values.select_related("field").order_by("id")}
                 self.planned[document.pk] = PlannedDocument(document, sheet_row.place, rows)
             self._named[names] = self.planned[document.pk]
-            self._named[names].objections += contradictions(sheet_row.keys, document, self._conventions)
+            self._named[names].objections += contradictions(sheet_row.keys, document, conventions)
         return self._named[names]
 
     def _add(self, planned: PlannedDocument, spec: FieldSpec, value: SheetValue) -> None:
-        text = read_cell(value.cell, spec, self._conventions, value.scale.factor if value.scale else None)
+        text = read_cell(value.cell, spec, self._conventions[spec.name], value.scale.factor if value.scale else None)
         document, row = planned.document, planned.rows.get(spec.name)
         if row is None:
             raise NotUnderstoodError(f"{document} is of the type {document.doc_type_id}, which has no such field.")

@@ -160,7 +160,8 @@ class Table:
 
     def _with_unit(self, heading: SheetCell, unit: SheetCell) -> str:
         spec = self._fields.get(heading_key(heading))
-        return f"{heading} ({unit})" if heading and unit and (not spec or spec.type.is_numeric) else str(heading)
+        has_unit = heading and str(unit).strip("-–—") and (not spec or spec.type.is_numeric)
+        return f"{heading} ({unit})" if has_unit else str(heading)
 
     def _require_units_understood(self, place: str, headings: list[str]) -> None:
         """A column of percentages may stand beside a field's own. A field's only column must have a fitting unit."""

@@ -81,6 +81,11 @@ def test_a_row_of_units_goes_on_with_the_headings(reports):
         planned("file,Revenue,Cash\n,USD,kg\n2023.pdf,5,6\n")
 
 
+def test_a_columns_own_cells_settle_its_decimal_mark_and_a_dash_is_no_unit(reports):
+    first, _ = read("file;eps_diluted;cash\n;-;USD\n2023;1,125;10.5\n2024;2,15;7\n")
+    assert first == {"eps_diluted": "1.125", "cash": "10.5"}
+
+
 def test_a_date_that_lost_its_format_is_refused_with_the_fix(reports):
     (problem,) = read(workbook(Values=[["File", "Period end"], ["2023.pdf", 45291]]))
     assert problem.endswith("“45291” is a spreadsheet's count of days. Format the cell as a date.")
