@@ -37,7 +37,7 @@ def test_a_reopened_field_comes_back_flagged_with_its_old_value_and_why(team, fa
     assert team.settled(document).open_flags == 1
     shown = Api(team.reviewer).ok("GET", f"/documents/{document.pk}")["fields"][CAPEX]
     assert (shown["value"], shown["needs_attention"]) == (PRINTED, True)
-    assert shown["second_look"] == {"reason": WHY, "was": NEGATIVE}
+    assert shown["second_look"] == {"reason": WHY, "was": NEGATIVE, "was_blank": None}
     screen = words_of(client_for(team.reviewer).get(f"/documents/{document.pk}"))
     assert f"Changed from −4,260,000,000. {WHY}" in screen
     with pytest.raises(decisions.OverrideNeededError):
