@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from django.db import transaction
 
+from extraction.values import Blank
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Review, ReviewOutcome, Stage, Status
 from reviewapp.tallies.mistakes import mark_repeats, mistakes_in
@@ -63,7 +64,9 @@ def _count_reviews(tally: Tally, recorded: Sequence[Review]) -> None:
     _count_escapes(tally, approvals)
     if tally.standing == Standing.APPROVED:
         rows = tally.document.field_values.filter(unchecked=False).order_by("field")
-        approved = dict(rows.values_list("field", "text"))
+        # A blank that nobody confirmed is neither right nor wrong.
+        unknown = [row.pk for row in rows.filter(text=None) if row.current.blank != Blank.NOT_REPORTED]
+        approved = dict(rows.exclude(pk__in=unknown).values_list("field", "text"))
         # Whoever reviews a document after an import is offered the sheet's values, and not Errata's.
         if len(reviews) == len(recorded):
             _count_accuracy(tally, approved, dict(rows.values_list("field", "proposed_text")))

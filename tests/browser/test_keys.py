@@ -63,6 +63,14 @@ def test_a_letter_that_would_save_says_so_and_a_stray_one_loses_no_edit(filed, o
     assert not Document.objects.get().touched
 
 
+def test_x_turns_not_found_into_not_reported(filed, open_screen):
+    screen = open_screen(filed(labels={"cash": None}))
+    expect(screen.value("cash")).to_have_text("Not found")
+    screen.select("cash")
+    screen.press("x", "Enter")
+    expect(screen.value("cash")).to_have_text("Not reported")
+
+
 def test_a_key_that_is_held_or_comes_twice_approves_nothing_unseen(filed, open_screen):
     document, following = filed(), filed(issuer="Following Ltd")
     screen = open_screen(document)

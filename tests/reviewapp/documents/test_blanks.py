@@ -70,8 +70,10 @@ def test_an_approval_that_never_looked_leaves_it_not_found_everywhere(document, 
         assert (said in lineage, other in lineage) == (True, False)
 
 
-def test_memory_records_no_absence_from_an_approval_that_never_looked(document, admin):
+def test_neither_memory_nor_accuracy_counts_a_blank_that_nobody_looked_at(document, admin, run_jobs):
     approve(document, admin)
+    run_jobs()
+    assert {"backlog", "eps_diluted"} & set(Tally.objects.get().checked) == {"eps_diluted"}
     approved = Filing.objects.get().approved
     assert ("backlog" in approved, approved["eps_diluted"]) == (False, None)
 
@@ -124,6 +126,11 @@ def test_an_earlier_releases_blanks_keep_only_the_claims_that_its_records_prove(
     assert {name: blank_of(document, name) for name in wanted} == wanted
     assert {name: document.reviews.get().values[name].blank for name in wanted} == wanted
     assert wanted.keys() & Filing.objects.get().approved.keys() == {"rent", "eps_diluted"}
+
+
+def test_the_next_filing_shows_that_the_last_did_not_report_it(team, browsing):
+    team.finish(team.receive(2019), operating_income=None)
+    assert "Last approved Not reported" in words_of(browsing.get(f"/documents/{team.receive(2020).pk}"))
 
 
 def test_a_lesson_says_not_reported_only_once_it_is_active(team):

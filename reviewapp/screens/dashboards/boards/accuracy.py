@@ -86,8 +86,9 @@ def _stats(selected: SelectedRows, counts: Mapping[str, int]) -> list[Stat]:
             figures["right"],
             f"{with_memory.basis} values right",
             "Of the values checked on approved documents, the share that the first reviewer was offered just as they "
-            "were approved. A blank that was approved as “not reported” is right. An error that every reviewer "
-            "overlooked counts as right too: the Team dashboard estimates those.",
+            "were approved. A blank that was approved as “not reported” is right, and one left as “not found” "
+            "is not counted. An error that every reviewer overlooked counts as right too: the Team dashboard "
+            "estimates those.",
             "%",
         ),
         Stat(

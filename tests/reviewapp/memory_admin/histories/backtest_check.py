@@ -8,7 +8,7 @@ from reviewapp.documents.models import Document, FieldValue, Status
 
 def approved_values(field):
     rows = FieldValue.objects.filter(field=field, document__status=Status.APPROVED)
-    return {str(pk): text for pk, text in rows.values_list("document", "text")}
+    return {str(row.document_id): row.text for row in rows if row.current.blank != "not_found"}
 
 
 def read_approved(reader, field, only=lambda advice: True):
