@@ -22,6 +22,8 @@ def test_a_manager_follows_a_point_on_the_chart_down_to_the_value(history, page,
         page.goto(path)
         for summary in page.locator(".panel summary").all():
             summary.click()
+        # Otherwise axe takes a link that has scrolled under the top bar for one that crowds the bar's own links.
+        page.evaluate("scrollTo(0, 0)")
         assert_accessible(page)
         assert page.locator(".panel").evaluate_all(CUT_OFF) == []
 
