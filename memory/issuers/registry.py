@@ -66,7 +66,8 @@ def issuer_of_filing(name: str | None, former_names: Sequence[str], identifiers:
     named = next(filter(None, map(find_issuer, names)), None)
     issuer = named or _find_by_number(numbers) or (find_or_create_issuer(names[0]) if names else None)
     if issuer:
-        IssuerName.objects.bulk_create([_name_row(issuer, each) for each in names], ignore_conflicts=True)
+        free = [each for each in names if find_issuer(each) in (None, issuer)]
+        IssuerName.objects.bulk_create([_name_row(issuer, each) for each in free], ignore_conflicts=True)
         IssuerIdentifier.objects.bulk_create(
             [IssuerIdentifier(issuer=issuer, scheme=scheme, value=value) for scheme, value in numbers.items()],
             ignore_conflicts=True,
@@ -75,15 +76,17 @@ def issuer_of_filing(name: str | None, former_names: Sequence[str], identifiers:
 
 
 def add_alias(issuer: Issuer, name: str) -> IssuerName:
+    """Refuses a name that finds another issuer, even without its legal form: it would take that one's filings."""
     row = _name_row(issuer, _tidy(name))
-    alias, _ = IssuerName.objects.get_or_create(
-        key=row.key, defaults={"issuer": issuer, "name": row.name, "stem": row.stem}
-    )
-    if alias.issuer_id != issuer.pk:
-        raise IssuerNameError(
-            f"“{row.name}” is already a name of {with_full_stop(alias.issuer.name)} Merge the two if they are one."
+    owner = find_issuer(row.name)
+    if owner in (None, issuer):
+        alias, _ = IssuerName.objects.get_or_create(
+            key=row.key, defaults={"issuer": issuer, "name": row.name, "stem": row.stem}
         )
-    return alias
+        owner = alias.issuer
+        if owner == issuer:
+            return alias
+    raise IssuerNameError(f"“{row.name}” is already a name of {with_full_stop(str(owner))} Merge the two if they are one.")
 
 
 def remove_alias(alias: IssuerName) -> None:

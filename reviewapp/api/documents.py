@@ -36,6 +36,9 @@ class ReceiptOut(Schema):
     id: UUID | None
     is_new: bool
     refusal: str | None
+    status: Status | None = Field(None, description="The document's, as it is now.")
+    error: str | None = Field(None, description="Why the document could not be read.")
+    not_applied: str | None = Field(None, description="Why a known document did not get all that was asked for.")
 
 
 class UploadedOut(DocumentOut):
@@ -43,7 +46,7 @@ class UploadedOut(DocumentOut):
 
 
 class UploadIn(Schema):
-    priority: PriorityName = "normal"
+    priority: PriorityName | None = Field(None, description="If left out: normal, or as it is for a known file.")
     due_on: date | None = None
     expected: str = Field("{}", description='Values to compare with, as a JSON object: {"revenue": "86400000"}.')
 
@@ -63,7 +66,7 @@ class DocumentQuery(Schema):
     due_to: date | None = None
     uploaded_from: date | None = None
     uploaded_to: date | None = None
-    q: str = Field("", max_length=300, description="Part of the file's name, or of any of the issuer's names.")
+    q: str = Field("", max_length=300, description="Part of a file's or issuer's name; the start of an id or hash.")
 
 
 class IdentityIn(Versioned):
@@ -88,8 +91,12 @@ class RunOut(Schema):
 
 @router.post("/documents", auth=Token(Permission.UPLOAD), response=UploadedOut)
 def upload_document(request: HttpRequest, file: File[UploadedFile], options: Form[UploadIn]) -> UploadedOut:
-    """The same bytes again give the same document. For a ZIP, the answer is its first document."""
-    chosen = uploads.UploadOptions(priority_named(options.priority), options.due_on, _expected(options.expected))
+    """The same bytes again give the same document, with the options applied.
+
+    For a ZIP, the answer is its first document.
+    """
+    priority = priority_named(options.priority) if options.priority else None
+    chosen = uploads.UploadOptions(priority, options.due_on, _expected(options.expected))
     receipts = uploads.upload(file, name=file.name or "", user=caller(request), options=chosen)
     answer = UploadedOut.opened_by(caller(request), uploads.first_document(receipts))
     answer.files = [
@@ -98,6 +105,9 @@ def upload_document(request: HttpRequest, file: File[UploadedFile], options: For
             id=receipt.document.pk if receipt.document else None,
             is_new=receipt.is_new,
             refusal=receipt.refusal or None,
+            status=Status(receipt.document.status) if receipt.document else None,
+            error=(receipt.document.error or None) if receipt.document else None,
+            not_applied=receipt.not_applied or None,
         )
         for receipt in receipts
     ]

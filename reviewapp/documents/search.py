@@ -1,8 +1,10 @@
 """Finding documents, for the queue and the API alike."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -13,6 +15,8 @@ from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
+
+_ID_DIGITS, _HASH_DIGITS = 32, 64
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,7 +36,7 @@ class DocumentFilter:
     priority: int | None = None
     uploaded_from: date | None = None
     uploaded_to: date | None = None
-    # Part of the file's name or of any of the issuer's names.
+    # Part of the file's name or of any of the issuer's names, or the start of the document's id or hash.
     text: str = ""
 
 
@@ -60,8 +64,26 @@ def conditions_of(wanted: DocumentFilter) -> Q:
     )
     conditions &= on_days("uploaded_at", wanted.uploaded_from, wanted.uploaded_to)
     if text := storable(wanted.text).strip():
-        conditions &= _named(text)
+        conditions &= _named(text) | _identified(text)
     return conditions
+
+
+def is_whole_identifier(text: str) -> bool:
+    return len(_hex_digits(text)) in (_ID_DIGITS, _HASH_DIGITS)
+
+
+def _hex_digits(text: str) -> str:
+    """Empty unless the text could be the start of an id or a hash. Fewer than eight digits would match by chance."""
+    digits = text.strip().lower().replace("-", "")
+    return digits if re.fullmatch("[0-9a-f]{8,}", digits) else ""
+
+
+def _identified(text: str) -> Q:
+    digits = _hex_digits(text)
+    match = matching(sha256__startswith=digits)
+    if 0 < len(digits) <= _ID_DIGITS:
+        match |= Q(pk__range=[UUID(digits.ljust(_ID_DIGITS, filler)) for filler in "0f"])
+    return match
 
 
 def _named(text: str) -> Q:

@@ -34,7 +34,7 @@ def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User | 
 
 
 @transaction.atomic
-def set_priority(document_ids: Iterable[UUID], *, priority: Priority, user: User) -> int:
+def set_priority(document_ids: Iterable[UUID], *, priority: Priority, user: User | None) -> int:
     documents = _lock_undecided(document_ids)
     for document in documents:
         if document.status == Status.QUEUED and priority > max(document.priority, Priority.NORMAL):
@@ -43,11 +43,11 @@ def set_priority(document_ids: Iterable[UUID], *, priority: Priority, user: User
 
 
 @transaction.atomic
-def set_due_date(document_ids: Iterable[UUID], *, due_on: date | None, user: User) -> int:
+def set_due_date(document_ids: Iterable[UUID], *, due_on: date | None, user: User | None) -> int:
     return _reschedule(_lock_undecided(document_ids), user, due_on=due_on)
 
 
-def _reschedule(documents: list[LockedDocument], user: User, **change: object) -> int:
+def _reschedule(documents: list[LockedDocument], user: User | None, **change: object) -> int:
     for document in documents:
         record(user, "document.rescheduled", document, **change)
     return Document.objects.filter(pk__in=[document.pk for document in documents]).update(**change)

@@ -4,6 +4,7 @@ import hashlib
 import tempfile
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path, PureWindowsPath
@@ -23,11 +24,14 @@ from reviewapp.documents.models import Document, Priority
 from reviewapp.documents.originals import configured_limits, store_original
 from reviewapp.documents.reading_queue import enqueue_reading
 from reviewapp.workflow.entered_values import understand_for
+from reviewapp.workflow.repeated_uploads import apply_to_known
 
 
 @dataclass(frozen=True, slots=True)
 class UploadOptions:
-    priority: Priority = Priority.NORMAL
+    """What is left unset stays as it is for a known file. A new one then has normal priority."""
+
+    priority: Priority | None = None
     due_on: date | None = None
     # By field name, as a person would type them.
     expected: Mapping[str, str] = field(default_factory=dict)
@@ -42,6 +46,8 @@ class Receipt:
     is_new: bool = False
     refusal: str = ""
     too_large: bool = False
+    # Why a known document did not get all that the upload asked for.
+    not_applied: str = ""
 
 
 def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadOptions | None = None) -> list[Receipt]:
@@ -84,26 +90,26 @@ def _store_and_queue(
 ) -> Receipt:
     with path.open("rb") as content:
         sha256 = hashlib.file_digest(content, "sha256").hexdigest()
-    if known := Document.objects.filter(sha256=sha256).first():
-        return Receipt(name, known)
-    stored = store_original(path, sha256)
-    try:
-        with transaction.atomic():
+    if not Document.objects.filter(sha256=sha256).exists():
+        stored, priority = store_original(path, sha256), options.priority or Priority.NORMAL
+        # An IntegrityError means that the same bytes came in on another request.
+        with suppress(IntegrityError), transaction.atomic():
             document = Document.objects.create(
                 sha256=sha256,
                 file=stored,
                 file_name=name,
                 size=path.stat().st_size,
                 uploaded_by=user,
-                priority=options.priority,
+                priority=priority,
                 due_on=options.due_on,
                 expected=expected,
             )
             record(user, "document.uploaded", document, name=name, sha256=sha256)
-            enqueue_reading(document.pk, ahead=options.priority > Priority.NORMAL)
-    except IntegrityError:  # the same bytes came in on another request
-        return Receipt(name, Document.objects.get(sha256=sha256))
-    return Receipt(name, document, is_new=True)
+            enqueue_reading(document.pk, ahead=priority > Priority.NORMAL)
+            return Receipt(name, document, is_new=True)
+    known = Document.objects.get(sha256=sha256)
+    reasons = apply_to_known(known, priority=options.priority, due_on=options.due_on, expected=expected, user=user)
+    return Receipt(name, known, not_applied=" ".join(reasons))
 
 
 def _parse_expected(expected: Mapping[str, str]) -> dict[str, str]:

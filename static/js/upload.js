@@ -6,33 +6,50 @@ import { csrfToken, failureMessage, parseHtml, request } from "./http.js";
 const AT_ONCE = 2;
 const WATCH_MS = 700;
 const MOST_WATCHED = 60;
+const STATES = {
+  sending: "to send",
+  reading: "being read",
+  ready: "ready",
+  approved: "approved",
+  rejected: "rejected",
+  refused: "not read",
+};
 
 const dialog = document.getElementById("upload");
 const form = dialog.querySelector("form");
 const receipts = document.getElementById("receipts");
+const retryAll = document.getElementById("retry-all");
 const waiting = [];
 let sending = 0;
 
 const fromTemplate = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 const inState = (state) => [...receipts.querySelectorAll(`[data-state="${state}"]`)];
+const retryButtons = () => [...receipts.querySelectorAll("[data-retries]")];
 
 function add(files) {
   if (!dialog.open) dialog.showModal();
   const limit = Number(dialog.dataset.limitMb);
   for (const { name, file, refusal } of files) {
-    const row = receipts.appendChild(fromTemplate("sending-template"));
-    row.firstElementChild.textContent = name ?? file.name;
+    const row = receipts.appendChild(sendingRow(name ?? file.name));
     receipts.hidden = false;
     if (refusal) refuse(row, refusal);
     else if (file.size > limit * 2 ** 20)
       refuse(row, `The file is larger than the limit of ${limit.toLocaleString("en")} MB.`);
-    else {
-      const body = new FormData(form);
-      body.set("file", file);
-      waiting.push({ row, body });
-    }
+    else waiting.push({ row, body: withOptions(file) });
   }
   sendNext();
+}
+
+function sendingRow(name) {
+  const row = fromTemplate("sending-template");
+  row.firstElementChild.textContent = name;
+  return row;
+}
+
+function withOptions(file) {
+  const body = new FormData(form);
+  body.set("file", file);
+  return body;
 }
 
 function sendNext() {
@@ -54,7 +71,9 @@ function send({ row, body }) {
   );
   xhr.addEventListener("loadend", () => {
     if (xhr.response?.rows) row.replaceWith(parseHtml(xhr.response.rows));
-    else refuse(row, xhr.response?.refusal ?? failureMessage(xhr.status));
+    // The server refuses only the options outright, so that file goes again with them as they are by then.
+    else if (xhr.response?.refusal) offerRetry(row, xhr.response.refusal, () => withOptions(body.get("file")));
+    else offerRetry(row, failureMessage(xhr.status), () => body);
     sending -= 1;
     sendNext();
     if (!sending) htmx.trigger(document.body, "uploaded");
@@ -69,9 +88,20 @@ function refuse(row, reason) {
   status.textContent = reason;
 }
 
+function offerRetry(row, reason, bodyOf) {
+  refuse(row, reason);
+  const button = row.querySelector(".upload-status").appendChild(fromTemplate("retry-template"));
+  button.addEventListener("click", () => {
+    const again = sendingRow(row.firstElementChild.textContent);
+    row.replaceWith(again);
+    waiting.push({ row: again, body: bodyOf() });
+    sendNext();
+  });
+}
+
 function showCounts() {
-  const words = { sending: "to send", reading: "being read", ready: "ready", refused: "not read" };
-  const parts = Object.entries(words).filter(([state]) => inState(state).length);
+  retryAll.hidden = retryButtons().length < 2;
+  const parts = Object.entries(STATES).filter(([state]) => inState(state).length);
   document.getElementById("upload-counts").textContent = parts
     .map(([state, word]) => `${inState(state).length} ${word}`)
     .join(" · ");
@@ -108,6 +138,7 @@ form.querySelector("[type=file]").addEventListener("change", ({ target }) => {
   add([...target.files].map((file) => ({ file })));
   target.value = "";
 });
+retryAll.addEventListener("click", () => retryButtons().forEach((button) => button.click()));
 form.addEventListener("submit", (event) => event.preventDefault());
 document.getElementById("expect-another").addEventListener("click", () => {
   document.getElementById("expected").appendChild(fromTemplate("expected-template")).querySelector("select").focus();

@@ -120,3 +120,33 @@ def test_an_admin_settles_a_disagreement_and_the_issuers_pages_show_the_result(
     page.get_by_role("link", name="Example Corp").click()
     expect(page.locator(".series")).to_contain_text("CAD")
     assert_accessible(page)
+
+
+def test_uploads_that_fail_to_arrive_are_tried_again(page, sign_in, reviewer, tmp_path):
+    files = [write_filing(tmp_path / f"{name}.pdf", issuer=f"{name} Corp") for name in ("Alder", "Birch", "Cedar")]
+    sign_in(page, reviewer)
+    page.goto("/")
+    page.keyboard.press("u")
+    page.context.set_offline(True)
+    page.locator("[type=file]").set_input_files(files)
+    expect(page.locator("#upload-counts")).to_have_text("3 not read")
+    assert_accessible(page)
+    page.context.set_offline(False)
+
+    page.get_by_role("button", name="Try again").first.click()
+    expect(page.locator("#upload-counts")).to_have_text("1 being read · 2 not read")
+    page.get_by_role("button", name="Try all again").click()
+
+    expect(page.locator("#upload-counts")).to_have_text("3 being read")
+    assert Document.objects.count() == 3
+
+
+def test_a_narrow_queue_shows_the_file_name_of_an_issuer_with_a_long_name(filed, new_page, sign_in, admin):
+    issuer, name = "International Harbour Mills and Consolidated Warehouses plc", "HARBOURMILLS_2019_10K.pdf"
+    filed(name=name, issuer=issuer, options=UploadOptions(Priority.URGENT, date(2020, 1, 1)), scale_note="")
+    page = new_page(viewport={"width": 1280, "height": 720})
+    sign_in(page, admin)
+    page.goto("/")
+
+    expect(page.get_by_text(name)).to_be_in_viewport(ratio=1)
+    assert page.get_by_text(name).evaluate("(box) => box.scrollWidth <= box.clientWidth")

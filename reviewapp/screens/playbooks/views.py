@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from extraction.agent.tools import TOOLS
+from memory.issuers.registry import search_issuers
 from memory.playbooks.lookup import inherited_plan, plan_for, playbook_of
 from memory.playbooks.models import Playbook, PlaybookVersion, VersionStatus
 from memory.playbooks.versions import number_in_force
@@ -31,7 +32,7 @@ _PAGE_SIZE = 25
 @requires(Permission.READ, "GET")
 def overview(request: HttpRequest) -> HttpResponse:
     words = storable(request.GET.get("q", "")).strip()
-    overrides = Playbook.objects.filter(issuer__name__icontains=words).select_related("issuer")
+    overrides = Playbook.objects.filter(issuer__in=search_issuers(words)).select_related("issuer")
     if not words:
         # Leave out a playbook with no active or pending version, since it overrides nothing.
         live = PlaybookVersion.objects.filter(status__in=(VersionStatus.ACTIVE, VersionStatus.PENDING))

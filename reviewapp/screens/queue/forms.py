@@ -13,8 +13,8 @@ class _SchedulingForm(forms.Form):
     priority = forms.ChoiceField(choices=Priority.choices, required=False)
     due_on = forms.DateField(required=False, label="Due date")
 
-    def clean_priority(self) -> Priority:
-        return Priority(int(self.cleaned_data["priority"] or Priority.NORMAL))
+    def clean_priority(self) -> Priority | None:
+        return Priority(int(self.cleaned_data["priority"])) if self.cleaned_data["priority"] else None
 
     def chosen(self) -> dict[str, Any]:
         if not self.is_valid():

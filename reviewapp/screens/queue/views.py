@@ -16,7 +16,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Priority
-from reviewapp.documents.search import find_documents
+from reviewapp.documents.search import find_documents, is_whole_identifier
 from reviewapp.screens.queue.forms import ChangeForm
 from reviewapp.web.display import counted, day
 from reviewapp.web.document_lists import PAGE_SIZE, load_for_listing
@@ -68,7 +68,9 @@ def change_many(request: HttpRequest) -> HttpResponse:
 
 
 def _chosen(request: HttpRequest, worklists: list[Worklist]) -> Worklist:
-    return next((each for each in worklists if each.key == request.GET.get("list")), worklists[0])
+    """A whole id or hash names one document, whichever list that is in."""
+    key = "all" if is_whole_identifier(request.GET.get("q", "")) else request.GET.get("list")
+    return next((each for each in worklists if each.key == key), worklists[0])
 
 
 def _matching(request: HttpRequest) -> list[UUID]:
@@ -97,7 +99,7 @@ def _apply(ids: list[UUID], chosen: dict[str, Any], user: User) -> tuple[int, st
         assignee = chosen["assignee"]
         return assignments.assign(ids, assignee=assignee, user=user), f"assigned to {assignee or 'nobody'}"
     if chosen["change"] == "priority":
-        priority = chosen["priority"]
+        priority = chosen["priority"] or Priority.NORMAL
         return assignments.set_priority(ids, priority=priority, user=user), f"set to {priority.label.lower()} priority"
     changed = assignments.set_due_date(ids, due_on=chosen["due_on"], user=user)
     return changed, f"due on {day(chosen['due_on'])}" if chosen["due_on"] else "no longer due"

@@ -67,3 +67,13 @@ def test_renaming_keeps_the_old_name_as_an_alias_and_protects_the_new_one():
     assert find_issuer("Oblong").name == "Cuboid"
     with pytest.raises(IssuerNameError, match="current name"):
         remove_alias(issuer.names.get(name="Cuboid"))
+
+
+@pytest.mark.parametrize("name", ["Birch Mills Inc", "birch mills", "Birch Mills Co Inc"])
+def test_no_issuer_can_be_given_a_name_that_finds_another(name):
+    birch, alder = find_or_create_issuer("Birch Mills, Inc."), find_or_create_issuer("Alder Corp")
+    for give in (add_alias, rename_issuer):
+        with pytest.raises(IssuerNameError, match="already a name of Birch Mills"):
+            give(alder, name)
+    assert issuer_of_filing("Alder Corp", [name], {}) == alder
+    assert find_issuer(name) == birch

@@ -7,6 +7,7 @@ from django.core.management import CommandError, call_command
 
 from reviewapp.cli.input_files import Watcher, files_under
 from reviewapp.documents.models import Document, Priority
+from tests.documents import approve
 from tests.filings import write_filing
 from tests.instances import wait_for
 
@@ -31,6 +32,25 @@ def test_ingest_queues_a_folders_documents_once(inbox, feed):
     assert run("ingest", feed, "--priority", "high") == "2 queued, 0 known, 0 refused.\n"
     assert run("ingest", feed) == "0 queued, 2 known, 0 refused.\n"
     assert set(Document.objects.values_list("file_name", "priority")) == {("a.PDF", 1), ("b.pdf", Priority.HIGH)}
+
+
+def test_ingest_applies_its_options_to_known_files_and_says_what_became_of_them(inbox, feed, capsys):
+    contents = {"approved": inbox.pdf(), "broken": b"%PDF-1.7 cut off", "waiting": inbox.pdf()}
+    for name, content in contents.items():
+        (feed / f"{name}.pdf").write_bytes(content)
+    approved, broken, waiting = map(inbox.upload, contents.values())
+    inbox.run_jobs()
+    approve(approved, inbox.user)
+
+    call_command("ingest", feed, "--priority", "low")
+
+    said = capsys.readouterr()
+    assert said.out == "0 queued, 3 known, 0 refused. Of the known files, 1 could not be read.\n"
+    assert said.err.splitlines() == [
+        f"{feed / 'approved.pdf'}: It is already approved, so it takes no priority.",
+        f"{feed / 'broken.pdf'}: {Document.objects.get(pk=broken.pk).error}",
+    ]
+    assert Document.objects.get(pk=waiting.pk).priority == Priority.LOW
 
 
 def test_ingest_goes_on_past_a_refused_file_and_then_fails(inbox, feed, capsys):

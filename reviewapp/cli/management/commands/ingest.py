@@ -28,15 +28,15 @@ class Command(InstanceCommand):
         parser.add_argument(
             "--every", type=_seconds, default=5.0, metavar="SECONDS", help="how often to look; default: 5"
         )
-        parser.add_argument("--priority", choices=_PRIORITIES, default="normal", help="default: %(default)s")
+        parser.add_argument("--priority", choices=_PRIORITIES, help="default: normal, or as it is for a known file")
         parser.add_argument("--due", type=_day, metavar="YYYY-MM-DD", help="when the reviews are due")
 
     def handle(
-        self, *, paths: list[Path], watch: bool, every: float, priority: str, due: date | None, **_: Any
+        self, *, paths: list[Path], watch: bool, every: float, priority: str | None, due: date | None, **_: Any
     ) -> None:
         if missing := [str(path) for path in paths if not path.exists()]:
             raise CommandError(f"There is no such file or folder: {', '.join(missing)}")
-        self._options = UploadOptions(_PRIORITIES[priority], due)
+        self._options = UploadOptions(_PRIORITIES[priority] if priority else None, due)
         self._counts: Counter[str] = Counter()
         if watch:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -46,6 +46,8 @@ class Command(InstanceCommand):
             for path in tqdm(list(files_under(paths)), unit="file", disable=None, leave=False):
                 self._take(path)
         summary = ", ".join(f"{self._counts[outcome]:,} {outcome}" for outcome in ("queued", "known", "refused"))
+        if unreadable := self._counts["unreadable"]:
+            summary += f". Of the known files, {unreadable:,} could not be read"
         if self._counts["refused"] and not watch:
             raise CommandError(f"{summary}.")
         self.stdout.write(f"{summary}.")
@@ -69,10 +71,12 @@ class Command(InstanceCommand):
             receipts = [Receipt(display_name(path.name), refusal=f"{error.strerror}.")]
         for receipt in receipts:
             self._counts["refused" if receipt.refusal else "queued" if receipt.is_new else "known"] += 1
-            if receipt.refusal:
+            error = receipt.document.error if receipt.document else ""
+            self._counts["unreadable"] += bool(error)
+            if trouble := " ".join(filter(None, (receipt.refusal, error, receipt.not_applied))):
                 with tqdm.external_write_mode():
                     member = "" if receipt.name == display_name(path.name) else f", {receipt.name}"
-                    self.stderr.write(f"{path}{member}: {receipt.refusal}")
+                    self.stderr.write(f"{path}{member}: {trouble}")
             elif aloud and receipt.is_new:
                 self.stdout.write(f"Queued {receipt.name}.")
                 self.stdout.flush()

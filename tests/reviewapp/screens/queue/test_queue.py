@@ -6,6 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from memory.issuers.registry import find_or_create_issuer
 from reviewapp.documents.models import Document, Priority, Status
 from reviewapp.screens.queue import views
+from reviewapp.workflow import decisions
+from tests.documents import Api, approve
 from tests.filings import write_filing
 from tests.reviewapp.screens.filings import queries_for
 
@@ -113,3 +115,30 @@ def test_an_upload_carries_its_options_and_a_repeat_is_named(as_reviewer, tmp_pa
     assert "Already uploaded" in send().json()["rows"]
     document = Document.objects.get()
     assert (document.priority, document.due_on, document.expected) == (2, date(2030, 1, 31), {"revenue": "1200000000"})
+
+
+def test_the_search_finds_an_exported_id_or_hash_in_whichever_list(waiting, as_reviewer, reviewer):
+    digest = "5f3a" * 16
+    done = waiting(digest, status=Status.APPROVED)
+    Document.objects.update(file_name="done")
+    waiting("other")
+
+    for query in (f"q={done.pk}", f"q= {digest.upper()} ", f"list=all&q={digest[:8]}", f"list=all&q={done.pk!s:.13}"):
+        assert names(as_reviewer.get(f"/?{query}")) == ["done"], query
+    assert names(as_reviewer.get("/?list=all&q=5f3a")) == []
+    assert [each["id"] for each in Api(reviewer).ok("GET", f"/documents?q={digest}")["items"]] == [str(done.pk)]
+
+
+def test_a_receipt_tells_a_known_documents_real_state(as_reviewer, inbox, reviewer):
+    broken, approved, rejected = b"%PDF-1.7 cut off", inbox.pdf(), inbox.pdf()
+    documents = [inbox.upload(content) for content in (broken, approved, rejected)]
+    inbox.run_jobs()
+    approve(documents[1], reviewer)
+    for document in documents[::2]:
+        decisions.reject(document.pk, user=reviewer, reason="Not wanted.")
+
+    for content, state in {broken: "refused", approved: "approved", rejected: "rejected"}.items():
+        fields = {"file": SimpleUploadedFile("again.pdf", content), "priority": 2}
+        rows = as_reviewer.post("/documents/upload", fields).json()["rows"]
+        assert f'data-state="{state}"' in rows
+        assert "so it takes no priority" in rows
