@@ -37,7 +37,7 @@ class AdminRule:
     fields: tuple[str, ...]
     comparison: ast.Compare
 
-    def check(self, amounts: Mapping[str, Decimal]) -> CheckResult | None:
+    def check(self, amounts: Mapping[str, Decimal], labels: Mapping[str, str]) -> CheckResult | None:
         """None when a field is blank or a divisor is zero: the rule then says nothing."""
         if any(field not in amounts for field in self.fields):
             return None
@@ -47,8 +47,9 @@ class AdminRule:
             return None
         steps = zip(self.comparison.ops, pairwise(sides), strict=True)
         passed = all(_COMPARISONS[type(relation)](*pair) for relation, pair in steps)
-        found = ", ".join(f"{field} is {grouped(amounts[field])}" for field in self.fields)
-        message = f"The rule “{self.text}” holds." if passed else f"The rule “{self.text}” does not hold: {found}."
+        found = ", ".join(f"{labels[field]} is {grouped(amounts[field])}" for field in self.fields)
+        worded = re.sub(r"\w+", lambda word: labels.get(word[0].lower(), word[0]), self.text)
+        message = f"The rule “{worded}” holds." if passed else f"The rule “{worded}” does not hold: {found}."
         return CheckResult(f"rule: {self.text}", passed, message, self.fields)
 
 

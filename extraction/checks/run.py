@@ -39,7 +39,7 @@ def run_checks(
         *comparatives_tie(values, doc_type, history),
         *scale_holds(values, handlers, doc_type, history),
         *_as_expected(values, handlers, expected),
-        *filter(None, (rule.check(amounts) for rule in rules)),
+        *filter(None, (rule.check(amounts, {spec.name: spec.label for spec in fields}) for rule in rules)),
     )
 
 

@@ -3,6 +3,7 @@
 import unicodedata
 
 PROGRAM = "Errata"
+USER_MARK = " (user)"
 
 
 def is_program_name(username: str) -> bool:
@@ -16,4 +17,4 @@ def actor_name(username: str | None) -> str:
     """
     if not username:
         return PROGRAM
-    return f"{username} (user)" if is_program_name(username) else username
+    return username + USER_MARK if is_program_name(username) else username

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import CharField, Q, QuerySet
 from django.db.models.functions import Cast
 
+from reviewapp.accounts.names import USER_MARK, is_program_name
 from reviewapp.audit.models import Event
 from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
@@ -35,8 +36,8 @@ def find_events(
         subject_type=storable(subject_type),
         subject_id=storable(subject_id),
     )
-    by = matching(actor__iexact=storable(actor))
-    if actor.casefold() == "errata":  # The name under which the log shows what no person did.
+    by = matching(actor__iexact=storable(actor).removesuffix(USER_MARK))
+    if is_program_name(actor):
         by |= Q(actor="")
     return (
         Event.objects.filter(conditions, by, on_days("at", since, until))

@@ -16,7 +16,7 @@ from reviewapp.accounts.models import User
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType, Field
-from reviewapp.exports.selection import DaysForm, SelectionForm
+from reviewapp.exports.selection import DaysForm, SelectionForm, issuers_meant_by
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,9 +67,14 @@ class _AnyOf(forms.Field):
         return bool(data)
 
 
+class _AnyIssuer(_AnyOf):
+    def clean(self, value: list[str]) -> tuple[object, ...]:
+        return tuple(dict.fromkeys(issuer for text in value for issuer in issuers_meant_by(text)))
+
+
 class ExportForm(DaysForm):
     doc_type = _AnyOf("doc_type")
-    issuer = _AnyOf("issuer")
+    issuer = _AnyIssuer("issuer")
     field = _AnyOf("field")
     reviewer = _AnyOf("reviewer")
 

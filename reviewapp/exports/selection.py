@@ -9,13 +9,15 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.urls import reverse_lazy
 from django.utils.datastructures import MultiValueDict
 
-from memory.issuers.registry import find_issuer
+from memory.issuers.names import name_key
+from memory.issuers.registry import find_issuer, search_issuers
 from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType, Field
 
 FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(2199, 12, 31)
+_MOST_NAMED = 5
 _SUGGESTING_ISSUERS = {
     "placeholder": "All",
     "size": 26,
@@ -70,13 +72,26 @@ class DaysForm(forms.Form):
             self.add_error("until", "The last day is before the first.")
 
 
+def issuers_meant_by(text: str) -> list[Issuer]:
+    """The issuer of that name or, failing one, all that have the text in a name. Raises if there is none."""
+    text = storable(text).strip()
+    if named := find_issuer(text):
+        return [named]
+    if name_key(text).stem and (found := list(search_issuers(text).order_by("name"))):
+        return found
+    raise forms.ValidationError(f"No issuer is called “{text[:80]}”, or has that in its name.")
+
+
 class _IssuerField(forms.CharField):
     def clean(self, value: Any) -> Issuer | None:
-        name = storable(super().clean(value))
-        issuer = find_issuer(name) if name else None
-        if name and issuer is None:
-            raise forms.ValidationError(f"No issuer is called “{name}”.")
-        return issuer
+        text = super().clean(value)
+        if not text:
+            return None
+        first, *others = found = issuers_meant_by(text)
+        if others:
+            names = "; ".join(each.name for each in found[:_MOST_NAMED]) + ("; …" if found[_MOST_NAMED:] else "")
+            raise forms.ValidationError(f"{len(found):,} issuers have “{text}” in their names ({names}). Choose one.")
+        return first
 
 
 class SelectionForm(DaysForm):
@@ -94,6 +109,12 @@ class SelectionForm(DaysForm):
     reviewer = forms.ModelChoiceField(
         User.objects.all(), to_field_name="username", required=False, empty_label="All", error_messages=_unknown("user")
     )
+
+    def clean(self) -> None:
+        super().clean()
+        if issuer := self.cleaned_data.get("issuer"):
+            # The box then shows the whole name, so that nobody has to guess whose figures these are.
+            self.data = {**dict(self.data.items()), "issuer": issuer.name}
 
     def selection(self) -> Selection:
         """For a valid form."""

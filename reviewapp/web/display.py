@@ -13,9 +13,11 @@ from django.utils.html import format_html
 from extraction.fields import FieldType
 from extraction.text import scales
 from extraction.values import Blank, Value, grouped
+from reviewapp.accounts.names import actor_name
 from reviewapp.documents.models import Document
 
 register = template.Library()
+register.filter(actor_name)
 
 MINUS = "−"
 NOTHING = "–"

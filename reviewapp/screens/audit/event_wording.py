@@ -8,13 +8,14 @@ from typing import Any
 
 from django.utils.text import capfirst
 
+from extraction.fields import FieldType
 from extraction.values import Blank
 from reviewapp.audit.lineage import LoggedEvent
 from reviewapp.documents.models import Document, Priority
 from reviewapp.screens.audit.review_wording import is_review, review_details, review_heading
 from reviewapp.screens.audit.subjects import EventSubject, subjects_of
 from reviewapp.web.display import field_value, percent
-from reviewapp.web.labels import Labels
+from reviewapp.web.labels import Labels, replace_words
 
 # An action that is not listed is shown as its own words: "document.approved" as "Document approved".
 _ACTIONS = {
@@ -161,6 +162,10 @@ def _text(name: str, content: object, labels: Labels) -> str:
             return labels.fields.get(field, field)
         case "doc_type", str() as doc_type:
             return labels.types.get(doc_type, doc_type)
+        case "expression", str() as check:
+            return replace_words(check, labels.fields)
+        case "type", str() as field_type if field_type in list(FieldType):
+            return FieldType(field_type).handler.label.lower()
         case "priority", int() as priority:
             return Priority(priority).label.lower()
         case _, int() | float() as share if name in _SHARES:

@@ -1,5 +1,7 @@
 """Document types, their fields and their checks."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 
 from django.contrib import messages
@@ -14,7 +16,7 @@ from memory.models.facts import IN_USE
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
 from reviewapp.administration.field_removal import removal_of
-from reviewapp.base.errors import ConflictError
+from reviewapp.base.errors import ConflictError, RefusedError
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER, DocumentType, Field
 from reviewapp.screens.catalog import forms
@@ -109,7 +111,7 @@ def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
     spec = field.spec_on(doc_type)
     if request.method != "POST":
         return _page(request, doc_type, removing=spec, removal=removal_of(doc_type, field))
-    with refusal_as_message(request):
+    with refusal_as_message(request), _naming_fields_by_label(name):
         catalog.remove_field(doc_type, field, user=signed_in(request))
         messages.success(request, f"“{spec.label}” is removed from this type. Its values are kept, and its facts rest.")
     return redirect("catalog:type", name)
@@ -119,7 +121,7 @@ def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
 def add_check(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = _type(name), forms.CheckForm(request.POST, prefix="check")
     if form.is_valid():
-        with refusal_as_form_error(form):
+        with refusal_as_form_error(form), _naming_fields_by_label(name):
             expression = forms.with_names(form.cleaned_data["expression"], fields_of(name))
             catalog.add_rule(doc_type, expression, user=signed_in(request))
             return _done(request, doc_type, "The check is added.")
@@ -135,6 +137,15 @@ def remove_check(request: HttpRequest, name: str, check_id: int) -> HttpResponse
 
 def _type(name: str) -> DocumentType:
     return get_object_or_404(DocumentType, name=name)
+
+
+@contextmanager
+def _naming_fields_by_label(doc_type: str) -> Iterator[None]:
+    """A refusal of a check has the fields' names, as the API writes them."""
+    try:
+        yield
+    except RefusedError as refusal:
+        raise type(refusal)(forms.with_labels(str(refusal), fields_of(doc_type))) from refusal
 
 
 def _added(label: str, *, is_back: bool) -> str:

@@ -155,7 +155,7 @@ def test_net_expenses_may_not_exceed_gross(net, passed):
 def test_an_admin_s_rule_is_checked_exactly(rule, passed):
     amounts = {"cash": Decimal(30), "total_assets": Decimal(100), "yield": Decimal(-3)}
 
-    assert parse_rule(rule, amounts).check(amounts).passed == passed
+    assert parse_rule(rule, amounts).check(amounts, {name: name for name in amounts}).passed == passed
 
 
 def test_a_rule_says_nothing_about_blanks_or_a_zero_divisor(read):

@@ -125,7 +125,8 @@ def test_filters_select_among_approved_documents_only(inbox, reviewer, admin, fe
     assert issuers() == ["Acme Corp", "Birch Inc."]
     assert issuers(since="2025-03-01", until="2025-03-01") == issuers(reviewer="reviewer") == ["Acme Corp"]
     assert issuers(since="2025-03-02") == issuers(doc_type="quarterly_report") == ["Birch Inc."]
-    assert issuers(issuer="old birch") == ["Birch Inc."]
+    assert issuers(issuer="old birch") == issuers(issuer="birc") == ["Birch Inc."]
+    assert issuers(issuer="c") == ["Acme Corp", "Birch Inc."]
     assert json.loads(fetch("json", field="ticker")) == {"items": [], "count": 0}
 
 

@@ -1,10 +1,12 @@
 import csv
 import io
 import json
+import re
 from unittest.mock import ANY
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 
 from reviewapp.administration import catalog, users
 from reviewapp.audit.log import record
@@ -87,3 +89,14 @@ def test_one_subjects_log_downloads_whole_with_its_digests(document, manager, cl
     assert [row["digest"] for row in rows] == [link.digest for link in Link.objects.order_by("-position")[1:]]
     assert json.loads(rows[1]["details"])["note"] == "Naïve “quotes” \\ and <b>tags</b>"
     assert "No events" in client_for(manager).get("/audit/?subject_type=document&subject_id=nonsense").text
+
+
+def test_a_user_from_an_earlier_release_who_is_called_errata_is_told_from_the_program(inbox, make_user, browsing):
+    document = type_in(inbox.ready(), "cash", "5,120m", make_user("Errata"))
+
+    def actors(**filters):
+        return set(re.findall(r">(Errata[^<]*)</td>", browsing.get("/audit/", filters).text))
+
+    assert actors() == {"Errata", "Errata (user)"}
+    assert actors(actor="Errata (user)") == {"Errata (user)"}
+    assert "by Errata (user)" in browsing.get(reverse("audit:lineage", args=[document.pk, "cash"])).text

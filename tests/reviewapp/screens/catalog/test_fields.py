@@ -120,6 +120,18 @@ def test_a_check_is_written_with_labels_and_holds_its_fields(inbox, browsing):
     assert "cash" not in [field.name for field in fields_of("annual_report")]
 
 
+def test_what_screens_say_of_a_check_names_its_fields_by_their_labels(inbox, browsing):
+    post(browsing, "add_check", "annual_report", prefix="check", expression="Net income > Total assets")
+    (failed,) = inbox.ready().failed_checks
+    assert failed.message.startswith("The rule “Net income > Total assets” does not hold: Net income is ")
+    assert "“Net income > Total assets” uses" in words_of(post(browsing, "remove_field", "annual_report", "net_income"))
+    assert "Net income > Total assets" in words_of(browsing.get("/audit/?action=check"))
+    for faulty in ("Cash < goodwill", "Cash"):
+        refused = post(browsing, "add_check", "annual_report", prefix="check", expression=faulty)
+        (error,) = refused.context["check_form"].non_field_errors()
+        assert "Total assets" in error and "_" not in error
+
+
 def test_a_faulty_check_is_shown_again_with_its_cause(browsing):
     refused = post(browsing, "add_check", "annual_report", prefix="check", expression="Cash < goodwill")
     assert "“goodwill” is not a numeric field" in words_of(refused)

@@ -1,5 +1,6 @@
 import pytest
 
+from memory.issuers.registry import find_or_create_issuer
 from reviewapp.screens.dashboards.views import BOARDS
 
 
@@ -18,3 +19,15 @@ def test_unknown_dashboards_and_bad_filters_are_refused(manager, client_for):
         refusal = get(f"/dashboards/{path}?issuer=<b>Nobody")
         assert refusal.status_code == 422
         assert "No issuer is called “&lt;b&gt;Nobody”" in refusal.text
+
+
+def test_the_issuer_filter_takes_part_of_a_name(manager, client_for):
+    get = client_for(manager).get
+    for name in ("Harbour Mills plc", "Harbour Tools Inc", "Harbour"):
+        find_or_create_issuer(name)
+
+    for path in ("/dashboards/team", "/dashboards/documents/repeats"):
+        assert 'name="issuer" value="Harbour Mills plc"' in get(path, {"issuer": "mill"}).text
+        assert 'name="issuer" value="Harbour"' in get(path, {"issuer": "harbour"}).text
+        assert "(Harbour; Harbour Mills plc; Harbour Tools Inc). Choose one." in get(path, {"issuer": "harb"}).text
+        assert "No issuer is called" in get(path, {"issuer": "?"}).text
