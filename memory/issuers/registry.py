@@ -86,7 +86,9 @@ def add_alias(issuer: Issuer, name: str) -> IssuerName:
         owner = alias.issuer
         if owner == issuer:
             return alias
-    raise IssuerNameError(f"“{row.name}” is already a name of {with_full_stop(str(owner))} Merge the two if they are one.")
+    raise IssuerNameError(
+        f"“{row.name}” is already a name of {with_full_stop(str(owner))} Merge the two if they are one."
+    )
 
 
 def remove_alias(alias: IssuerName) -> None:

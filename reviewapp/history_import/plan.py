@@ -177,7 +177,7 @@ class _Planner:
         text = read_cell(value.cell, spec, self._conventions[spec.name], value.scale.factor if value.scale else None)
         document, row = planned.document, planned.rows.get(spec.name)
         if row is None:
-            raise NotUnderstoodError(f"{document} is of the type {document.doc_type_id}, which has no such field.")
+            raise NotUnderstoodError(f"{document} is of the type “{document.doc_type}”, which has no such field.")
         if planned.values.setdefault(spec.name, text) != text:
             raise NotUnderstoodError(f"an earlier row gives {document} another value.")
         if row.text != text and (document.status == Status.APPROVED or row.state != FieldState.UNTOUCHED):

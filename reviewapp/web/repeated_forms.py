@@ -16,6 +16,7 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
+from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.utils.crypto import salted_hmac
 
 from reviewapp.accounts.models import FormAnswer
@@ -34,7 +35,7 @@ def answer_once(get_response: View) -> View:
     """Goes outside the session and CSRF middleware, because signing in replaces both of their cookies."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path_info.startswith(API_PREFIX) or "csrfmiddlewaretoken" not in request.POST:
+        if request.path_info.startswith(API_PREFIX) or not _comes_from_a_page(request):
             return get_response(request)
         form, session = _digest_of(request), request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
         with _one_at_a_time(form):
@@ -50,6 +51,11 @@ def answer_once(get_response: View) -> View:
             return response
 
     return middleware
+
+
+def _comes_from_a_page(request: HttpRequest) -> bool:
+    """A script may send the cookie's unmasked token, which is always the same and so tells no repeat from an action."""
+    return bool(len(request.POST.get("csrfmiddlewaretoken", "")) == CSRF_TOKEN_LENGTH)
 
 
 def _digest_of(request: HttpRequest) -> str:

@@ -1,6 +1,7 @@
 // What every form shares: it acts once, and Enter in an input does what that input is for.
 //
-// In a form with several submit buttons, Enter does nothing unless the input, or something round it, has one of these:
+// On a tick box, or in a form with several submit buttons, Enter does nothing unless the input, or something round it,
+// has one of these:
 //
 // [data-enter-presses="selector"]   Enter presses that button
 // [data-enter-focuses="selector"]   Enter submits nothing, and moves to that control
@@ -39,7 +40,8 @@ addEventListener("keydown", (event) => {
   if (!target.form || !target.matches("input:not([type=file]), select")) return;
   const { enterPresses, enterFocuses } = target.closest("[data-enter-presses], [data-enter-focuses]")?.dataset ?? {};
   const selector = enterPresses ?? enterFocuses;
-  if (selector || [...target.form.elements].filter(isSubmit).length > 1) event.preventDefault();
+  const isUnclear = target.type === "checkbox" || [...target.form.elements].filter(isSubmit).length > 1;
+  if (selector || isUnclear) event.preventDefault();
   if (!selector) return;
   const control = target.closest("form, article").querySelector(selector);
   if (enterPresses) control.click();

@@ -29,6 +29,7 @@ def test_a_double_click_or_a_double_enter_acts_once_and_shows_the_secret(page, s
     sign_in(page, admin)
     page.goto("/users/new")
     page.get_by_label("Username").fill("newcomer")
+    page.get_by_label("May decide facts").press("Enter")
     page.get_by_role("button", name="Add the user").dblclick(delay=20)
     password = page.locator(".shown-once").inner_text()
     assert User.objects.get(username="newcomer").check_password(password)

@@ -1,8 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models.functions import Now
 
 
-def end_access_of_inactive_users(apps, schema_editor):
+def end_access_of_inactive_users(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Earlier releases only suspended their sessions and tokens."""
     inactive = apps.get_model("accounts", "User").objects.filter(is_active=False)
     inactive.update(session_generation=1)

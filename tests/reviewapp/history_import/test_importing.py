@@ -110,7 +110,7 @@ elsewhere.pdf,5
         "Row 4, Revenue: a spreadsheet has rounded",
         "Row 4, Period end: “03/04/2023” could be",
         "Row 4, Cash: “18.000” could mean two things",
-        "Row 4, Ticker: café 2023.pdf is of the type annual_report",
+        "Row 4, Ticker: café 2023.pdf is of the type “Annual report”",
         "Row 5, Cash: a reviewer has already set",
         "Row 6, Revenue: an earlier row gives",
         "Row 7: it has more cells than the header",

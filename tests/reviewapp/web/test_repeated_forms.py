@@ -69,6 +69,14 @@ def test_other_entries_or_a_later_page_are_a_new_action(browsing, admin):
     assert ApiToken.objects.count() == 3
 
 
+def test_a_script_that_sends_the_cookies_token_acts_each_time(browsing, admin):
+    browsing.get("/account/tokens")
+    form = {"csrfmiddlewaretoken": browsing.cookies["csrftoken"].value, "label": "Feed"}
+    for _ in range(2):
+        browsing.post(f"/users/{admin.pk}/tokens", form)
+    assert ApiToken.objects.count() == 2
+
+
 def test_a_file_is_part_of_its_form(browsing, inbox):
     form, one, other = filled(browsing, "/"), inbox.pdf(), inbox.pdf()
     answers = [

@@ -71,9 +71,9 @@ class Command(InstanceCommand):
             receipts = [Receipt(display_name(path.name), refusal=f"{error.strerror}.")]
         for receipt in receipts:
             self._counts["refused" if receipt.refusal else "queued" if receipt.is_new else "known"] += 1
-            error = receipt.document.error if receipt.document else ""
-            self._counts["unreadable"] += bool(error)
-            if trouble := " ".join(filter(None, (receipt.refusal, error, receipt.not_applied))):
+            unread = receipt.document.error if receipt.document else ""
+            self._counts["unreadable"] += bool(unread)
+            if trouble := " ".join(filter(None, (receipt.refusal, unread, receipt.not_applied))):
                 with tqdm.external_write_mode():
                     member = "" if receipt.name == display_name(path.name) else f", {receipt.name}"
                     self.stderr.write(f"{path}{member}: {trouble}")
