@@ -101,7 +101,8 @@ def _corrections(only: Q) -> Finder:
 
 
 def _listed(rows: QuerySet[Any], order: str, names: F | Value = _NO_NAMES) -> Hits:
-    return rows.order_by(order, "pk").annotate(names=names, times=Value(1)).values_list("pk", "names", "times")
+    hits: Hits = rows.annotate(names=names, times=Value(1)).values_list("pk", "names", "times")
+    return hits.order_by(order, "pk")
 
 
 def _documents(only: Q, order: str = "-at", *, names: F | Value = _NO_NAMES) -> Finder:
@@ -124,8 +125,7 @@ def _values(*arrays: str, less: Sequence[str] = (), only: Q | None = None) -> Fi
         )
         times = reduce(sub, map(selected.values_in, less), reduce(add, map(selected.values_in, arrays)))
         tallies = selected.tallies().filter(only or Q()).annotate(names=names, times=times).filter(times__gt=0)
-        hits: Hits = tallies.values_list("pk", "names", "times")
-        return hits.order_by("-at", "pk")
+        return tallies.order_by("-at", "pk").values_list("pk", "names", "times")
 
     return find
 
