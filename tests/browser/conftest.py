@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
@@ -5,6 +7,8 @@ from tests.browser.screen import Screen
 from tests.reviewapp.screens.filings import filed  # noqa: F401
 
 expect.set_options(timeout=20_000)
+# Its driver is installed only on Linux.
+collect_ignore = [] if sys.platform == "linux" else ["test_firefox.py"]
 
 
 @pytest.fixture
