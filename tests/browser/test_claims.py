@@ -28,3 +28,19 @@ def test_a_tab_whose_document_is_reassigned_says_so_keeps_its_draft_and_takes_no
     screen.press("Enter")
     expect(screen.value("revenue")).to_have_text("87,000,000,000")
     assert Document.objects.get().holder == reviewer
+
+
+def test_signing_out_in_another_tab_ends_the_claim_and_the_open_tab_says_so(filed, open_screen):
+    screen = open_screen(filed())
+    page = screen.page
+    screen.press("Enter")
+    screen.saved()
+    screen.type_value("net_income", "9bn")
+
+    other = page.context.new_page()
+    other.goto("/")
+    other.locator(".topbar summary", has_text="reviewer").click()
+    other.get_by_role("button", name="Sign out").click()
+    expect(page.locator("#banner")).to_contain_text("You have been signed out")
+    expect(page.locator("#typed")).to_have_value("9bn")
+    assert Document.objects.get().holder is None

@@ -86,6 +86,18 @@ def test_a_draft_belongs_to_its_tab_and_outlives_it(filed, open_screen):
     another_tab(second, document).saved()
 
 
+def test_a_draft_that_an_earlier_release_stored_comes_back_and_replaces_nothing_unasked(filed, open_screen, reviewer):
+    document = filed()
+    screen = open_screen(document)
+    stored = [f"drafts:{reviewer.pk}:{document.pk}", '{"revenue": {"kind": "typed", "text": "87bn"}}']
+    screen.page.evaluate("entry => localStorage.setItem(...entry)", stored)
+
+    screen.open(document).press("Enter")
+    screen.save_over_the_conflict()
+
+    expect(screen.value("revenue")).to_have_text("87,000,000,000")
+
+
 def test_every_way_of_leaving_asks_about_an_unsaved_edit(filed, open_screen):
     document, following = filed(), filed(issuer="Following Ltd")
     screen = open_screen(document)

@@ -60,6 +60,12 @@ def test_a_letter_that_would_save_says_so_and_a_stray_one_loses_no_edit(filed, o
     screen.press("Escape")
 
     expect(screen.preview).to_contain_text("Saves as 86,400,000,000,000")
+
+    screen.type_value("cash", "5m")
+    screen.select("cash")
+    screen.page.keyboard.type("sek")
+    screen.press("Escape")
+    expect(screen.page.locator("#typed")).to_have_value("5m")
     assert not Document.objects.get().touched
 
 

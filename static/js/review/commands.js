@@ -16,6 +16,7 @@ export function purposeOf(name, { panel, editor, mayReview }) {
     flip: `flip the sign of ${label}`,
     uncheck: state === "unchecked" ? `take the unchecked mark off ${label}` : `mark ${label} as unchecked`,
     sameFix: "give the table's other values the same fix",
+    scale: isSavedBeforeScaling(editor.edit) && isNumeric(panel.card) && "save this edit and change its scale",
     // Many a text starts with C.
     note: !editor.edit && !isNumeric(panel.card) && `write a note on ${label}`,
   };
@@ -26,6 +27,10 @@ export function purposeOf(name, { panel, editor, mayReview }) {
     identify: "correct the type or issuer",
   };
   return { ...onField, ...onDocument }[name];
+}
+
+function isSavedBeforeScaling(edit) {
+  return edit && !["note", "scaled"].includes(edit.kind);
 }
 
 export function fieldCommands({ panel, editor, client }) {
@@ -61,8 +66,7 @@ export function fieldCommands({ panel, editor, client }) {
   }
 
   async function scale(backwards) {
-    const isNewValue = editor.edit && !["note", "scaled"].includes(editor.edit.kind);
-    if (isNewValue && !(await savedFirst())) return;
+    if (isSavedBeforeScaling(editor.edit) && !(await savedFirst())) return;
     const options = button("scale")?.dataset;
     if (!options) return showStatus(`${label()} has no scale to change.`);
     const scales = options.scales.trim().split(" ");
@@ -162,7 +166,8 @@ export function readingCommands(review) {
       panel.nextObjection() ? panel.select(panel.nextObjection()) : showStatus("No flagged values are left."),
     cancel: () => (editor.edit ? editor.cancel() : panel.focus()),
     skip: async () => mayReview && (await mayLeave(review)) && write(client, "skip"),
-    ...Object.fromEntries(["help", "history", "reopen", "answer"].map((name) => [name, () => openDialog(name)])),
+    ...Object.fromEntries(["help", "history", "reopen"].map((name) => [name, () => openDialog(name)])),
+    answer: async () => (await mayLeave(review)) && openDialog("answer"),
   };
 }
 
