@@ -41,8 +41,8 @@ class _Repeated(forms.Widget):
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
         return list(dict.fromkeys(text for text in data.getlist(name) if text.strip()))
 
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        first, *others = (*value, "")
+    def render(self, name: str, value: list[str], attrs: Any = None, renderer: Any = None) -> SafeString:
+        first, *others = [*value, ""]
         # Among several, an empty control adds nothing, so it must not say "All".
         further = deepcopy(self.each)
         if isinstance(further, forms.ModelChoiceField):

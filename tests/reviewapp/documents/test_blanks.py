@@ -31,6 +31,10 @@ def blank_of(document, name="backlog"):
     return row(document, name).current.blank
 
 
+def approved_in_history(document):
+    return {label: shown for label, shown, _ in timeline_of(get_document(document.pk))[0].values}
+
+
 def test_a_field_that_was_never_read_is_not_found_on_the_review_screen(document, reviewer, client_for):
     page = client_for(reviewer).get(f"/documents/{document.pk}")
     unread, absent = (page.text.split(f'id="field-{name}"')[1].split("</li>")[0] for name in ("backlog", "eps_diluted"))
@@ -59,7 +63,7 @@ def test_an_approval_that_never_looked_leaves_it_not_found_everywhere(document, 
     sent = json.loads(Delivery.objects.get().body)["data"]
     assert (sent["values"]["backlog"], sent["blanks"]) == (None, {name: wanted[name] for name in list(wanted)[:2]})
 
-    in_history = dict(timeline_of(get_document(document.pk))[0].values)
+    in_history = approved_in_history(document)
     assert (in_history["Backlog"], in_history["Diluted EPS"]) == ("Not found", "Not reported")
     for screen in ("/exports/", f"/issuers/{document.issuer_id}"):
         shown = words_of(browsing.get(screen, follow=True))
@@ -90,7 +94,7 @@ def test_marking_or_accepting_it_says_not_reported_and_is_no_error(
     run_jobs()
 
     assert Filing.objects.get().approved["backlog"] is None
-    assert dict(timeline_of(get_document(document.pk))[0].values)["Backlog"] == "Not reported"
+    assert approved_in_history(document)["Backlog"] == "Not reported"
     assert not document.corrections.exists()
     assert not Episode.objects.filter(intent=Intent.CORRECTION).exists()
     assert Tally.objects.get().wrong == []
