@@ -1,22 +1,25 @@
 """Turn what a reviewer points at on a page into a value."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extraction.field_types import Conventions
-from extraction.fields import FieldSpec
+from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, Spot
-from extraction.layout.page import decimal_mark_on, lines_on
-from extraction.layout.running_text import RunningText
+from extraction.layout.page import lines_on, number_style_on
+from extraction.layout.pointed_words import pointed_words
+from extraction.layout.running_text import RunningText, printings
 from extraction.pages import Document
-from extraction.statements.cell_values import cell_value, scale_of
+from extraction.statements.cell_values import cell_value, unclear_mark
 from extraction.statements.reading import Reading
 from extraction.tables.model import Cell, Column, Row, Table
 from extraction.tables.reader import tables_on
-from extraction.text.numbers import number_in_sentence
+from extraction.text.numbers import Unit, number_in_sentence
 from extraction.text.scales import ONE
 from extraction.values import Evidence, Value, total
+
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,17 +48,39 @@ def figures_on(document: Document, page: int) -> tuple[Figure, ...]:
 
 
 def capture(document: Document, *, page: int, boxes: Sequence[Box], field: FieldSpec) -> Value:
-    """The number at a box, the sum of several, or the text or date inside them. Raises ValueError in plain words."""
+    """The number at a box, the sum of several, or the text or date inside them. Raises ValueError in plain words.
+
+    A box with no area is a click. A number keeps its printed sign, and has a doubt if its scale is a guess.
+    """
     if not boxes:
         raise ValueError("Point at something on the page.")
     if field.type.is_numeric:
-        terms = {value.evidence: value for value in (_number(document, page, box, field) for box in boxes)}
+        reading = Reading(document, "")
+        terms = {value.evidence: value for value in (number_at(reading, page, box, field) for box in boxes)}
         return total(list(terms.values()))
-    words = RunningText.of_lines(page, lines_on(document.page(page))).words
-    inside = RunningText([word for word in words if any(word.box.hits(box) for box in boxes)])
-    if not inside.words:
+    words = pointed_words(document.page(page), boxes, field.handler)
+    if not words.words:
         raise ValueError("There is no text at that place on the page.")
-    return value_of_words(inside, field)
+    return value_of_words(words, field)
+
+
+def number_at(reading: Reading, page: int, box: Box, field: FieldSpec) -> Value:
+    """The one number in the box. Raises ValueError in plain words."""
+    hit = [figure for figure in figures_on(reading.document, page) if figure.spot.box.hits(box)]
+    # The boxes of lines that are set close overlap, so a figure's own box may touch its neighbour.
+    hit = [figure for figure in hit if figure.spot.box == box] or hit
+    if len({abs(figure.number) for figure in hit}) > 1:
+        printed = ", ".join(f"“{figure.spot.text}”" for figure in hit[:_MOST_NAMED])
+        raise ValueError(
+            f"The box holds {len(hit)} numbers: {printed}{' and others' * (len(hit) > _MOST_NAMED)}. "
+            "Click the one that you want, or Shift-click several to add them up."
+        )
+    box = hit[0].spot.box if hit else box
+    for table, row, column, cell in _cells(reading.document, page):
+        if cell.spot.box == box:
+            _require_fitting(cell.spot, cell.unit, field)
+            return cell_value(table, row, column, cell, reading.scale_at(table, row, column, cell, field.type))
+    return _number_in_sentence(reading, page, box, field)
 
 
 def value_of_words(words: RunningText, field: FieldSpec) -> Value:
@@ -75,21 +100,40 @@ def _sentences(document: Document, page: int) -> tuple[RunningText, list[str], s
     """The page's words, their texts, and the page's decimal mark."""
     layout = document.page(page)
     words = RunningText.of_lines(page, lines_on(layout))
-    return words, words.texts_with_breaks, decimal_mark_on(layout)
+    return words, words.texts_with_breaks, number_style_on(layout).decimal_mark
 
 
-def _number(document: Document, page: int, box: Box, field: FieldSpec) -> Value:
-    for table, row, column, cell in _cells(document, page):
-        if cell.spot.box.hits(box):
-            scale = scale_of(table, row, column, cell, field.type, None)
-            if scale.stated:
-                return cell_value(table, row, column, cell, scale)
-            # The table does not state the scale, so the whole filing is read to find it. That takes longer.
-            return Reading(document, "").value_at(table, row, column, field.type)
-    words, texts, mark = _sentences(document, page)
+def _number_in_sentence(reading: Reading, page: int, box: Box, field: FieldSpec) -> Value:
+    words, texts, mark = _sentences(reading.document, page)
     for index in (index for index, word in enumerate(words.words) if word.box.hits(box)):
-        if (printed := field.handler.read(texts, index, Conventions(mark))) and printed.number:
-            named, figure = printed.number.scale, words.spot(range(index, index + 1))
-            note = words.spot(range(min(index + 1, printed.end - 1), printed.end)) if named else None
-            return Value(printed.text, evidence=Evidence(figure, scale_note=note), scale=named or ONE, confidence=1.0)
+        if (printed := field.handler.read(texts, index, Conventions(mark))) and (number := printed.number):
+            figure = words.spot(range(index, index + 1))
+            _require_fitting(figure, number.unit, field)
+            note = words.spot(range(min(index + 1, printed.end - 1), printed.end)) if number.scale else None
+            value = Value(printed.text, evidence=Evidence(figure, scale_note=note), confidence=1.0)
+            if number.depends_on_mark and mark == "." and "." in number.digits and field.handler.is_large:
+                value = value if number.scale else value.doubted(unclear_mark(figure), confidence=0.5)
+            if number.scale or field.type is not FieldType.MONEY:
+                return replace(value, scale=number.scale or ONE)
+            return _with_scale_of_passage(reading, value, figure, words, mark)
     raise ValueError("There is no number for this field at that place on the page.")
+
+
+def _with_scale_of_passage(reading: Reading, value: Value, figure: Spot, words: RunningText, mark: str) -> Value:
+    """For money that has no word such as "million" beside it."""
+    on_page = [
+        (words.spot(range(index, index + 1)), printed.number)
+        for index, printed in printings(words, FieldType.MONEY.handler, Conventions(mark))
+        if printed.number and not printed.number.unit
+    ]
+    bare = [(spot, number.amount) for spot, number in on_page if not number.scale]
+    # "5 million shares" says nothing of how the page writes money.
+    others_named = any(number.scale and number.has(Unit.CURRENCY) for _, number in on_page)
+    scale = reading.scales.of_bare_figure(figure, value.amount or Decimal(0), bare, others_named=others_named)
+    value = value.with_scale(scale.factor, scale.note)
+    return value.doubted(scale.doubt) if scale.doubt else value
+
+
+def _require_fitting(figure: Spot, unit: Unit | None, field: FieldSpec) -> None:
+    if unit is Unit.PERCENT and field.type is not FieldType.PERCENT:
+        raise ValueError(f"“{figure.text}” is a percentage, and {field.label} is not.")

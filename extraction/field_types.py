@@ -18,6 +18,7 @@ from extraction.text.currencies import currency_named_in
 from extraction.text.dates import date_in_sentence, day_first_shown_by, find_dates, typed_date
 from extraction.text.equality import same_text, without_punctuation
 from extraction.text.folding import spaced, squashed
+from extraction.text.isin import is_isin
 from extraction.text.numbers import (
     LONGEST_NUMBER,
     PrintedNumber,
@@ -157,6 +158,18 @@ class Currency(Text):
         return Printed(code, len(words)) if code else None
 
 
+class Isin(Text):
+    example = "XS0000000009"
+
+    def _parse(self, text: str, conventions: Conventions) -> str:
+        if not is_isin(code := text.replace(" ", "").upper()):
+            raise NotUnderstoodError(
+                f"“{text[:40]}” is not an ISIN, which has two letters, nine letters or digits, and a check digit "
+                "that fits them."
+            )
+        return code
+
+
 class Date(TypeHandler):
     label = "Date"
     example = "31 Dec 2024"
@@ -249,7 +262,8 @@ class Number(TypeHandler):
 
     def show(self, text: str) -> str:
         # Cents come in pairs: 4.50, never 4.5.
-        return grouped(self.as_python(text)).replace("-", "−") + "0" * (text[-2:-1] == ".")
+        shown = grouped(self.as_python(text)).replace("-", "−")
+        return shown + "0" * (shown[-2:-1] == ".")
 
     def as_python(self, text: str) -> Decimal:
         return Decimal(text)

@@ -7,7 +7,8 @@ from functools import cached_property
 from extraction import field_types
 
 CURRENCY_FIELD = "currency"
-_CURRENCY = field_types.Currency()
+# To the API these are text fields, but only a code is a value for them.
+_CODES = {CURRENCY_FIELD: field_types.Currency(), "isin": field_types.Isin()}
 
 
 # Each member names a class in `field_types`: "per_share" is `PerShare`. A docstring would show in the API's schema.
@@ -39,5 +40,5 @@ class FieldSpec:
 
     @property
     def handler(self) -> field_types.TypeHandler:
-        """The object that handles this field's values. To the API, the currency is a text field."""
-        return _CURRENCY if (self.name, self.type) == (CURRENCY_FIELD, FieldType.TEXT) else self.type.handler
+        """The object that handles this field's values."""
+        return _CODES.get(self.name, self.type.handler) if self.type == FieldType.TEXT else self.type.handler

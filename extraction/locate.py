@@ -5,13 +5,14 @@ from datetime import date
 from decimal import Decimal
 from itertools import chain, islice
 
-from extraction.capture import Figure, capture, figures_on
+from extraction.capture import Figure, capture, figures_on, number_at
 from extraction.field_types import TypeHandler
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Box, Spot
 from extraction.layout.page import lines_on
 from extraction.layout.running_text import RunningText, spans_of
 from extraction.pages import Document
+from extraction.statements.reading import Reading
 from extraction.tables.reader import tables_on
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
 from extraction.values import Evidence, Value, plain
@@ -87,11 +88,11 @@ def _at_box(document: Document, text: str, field: FieldSpec, page: int, box: Box
 
 def _amount_in(document: Document, amount: Decimal, field: FieldSpec, pages: Iterable[int]) -> Value | None:
     """A figure that gives the amount at the scale that the page states, or else a long one at another scale."""
-    at_another_scale = None
+    at_another_scale, reading = None, Reading(document, "")
     for page in islice(pages, _PAGES_TO_LAY_OUT):
         for figure in figures_printing(document, page, amount):
             try:
-                value = capture(document, page=page, boxes=[figure.spot.box], field=field)
+                value = number_at(reading, page, figure.spot.box, field)
             except ValueError:  # such as "5 million" for a percentage
                 continue
             found = _rescaled(value, amount, field)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-from extraction.checks.result import CheckResult, in_words
+from extraction.checks.result import CheckResult
 from extraction.checks.supporting_figures import SupportingFigures
 from extraction.values import grouped
 
@@ -85,7 +85,7 @@ def net_expenses_within_gross(amounts: Amounts) -> Iterator[CheckResult]:
     net, gross = (amounts.get(field) for field in fields)
     if net is not None and gross is not None:
         relation = "does not exceed" if net <= gross else "exceeds"
-        message = f"The {in_words(fields[0])}, {grouped(net)}%, {relation} the total, {grouped(gross)}%."
+        message = f"The net expense ratio, {grouped(net)}%, {relation} the total, {grouped(gross)}%."
         yield CheckResult("net_within_gross", net <= gross, message, fields)
 
 

@@ -9,7 +9,3 @@ class CheckResult:
     passed: bool
     message: str
     fields: tuple[str, ...]
-
-
-def in_words(field: str) -> str:
-    return "diluted EPS" if field == "eps_diluted" else field.replace("_", " ")

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from extraction.checks import arithmetic
 from extraction.checks.admin_rules import AdminRule
 from extraction.checks.earlier_filings import comparatives_tie, scale_holds
-from extraction.checks.result import CheckResult, in_words
+from extraction.checks.result import CheckResult
 from extraction.checks.supporting_figures import SupportingFigures
 from extraction.field_types import TypeHandler
 from extraction.fields import FieldSpec
@@ -24,9 +24,9 @@ def run_checks(
     rules: Sequence[AdminRule] = (),
 ) -> tuple[CheckResult, ...]:
     """A check whose fields are blank is left out: it has neither passed nor failed."""
-    handlers = {spec.name: spec.handler for spec in fields if spec.name in values}
+    specs = {spec.name: spec for spec in fields if spec.name in values}
     amounts = {
-        name: amount for name, each in handlers.items() if (amount := each.amount(values[name].text)) is not None
+        name: amount for name, spec in specs.items() if (amount := spec.handler.amount(values[name].text)) is not None
     }
     on_statements = {name: amount for name, amount in amounts.items() if _is_from(values[name], supporting.pages)}
     supporting = supporting.rescaled_to(on_statements)
@@ -36,9 +36,9 @@ def run_checks(
         *arithmetic.eps_fits(on_statements, supporting),
         *arithmetic.net_income_agrees(on_statements, supporting),
         *arithmetic.net_expenses_within_gross(amounts),
-        *comparatives_tie(values, doc_type, history),
-        *scale_holds(values, handlers, doc_type, history),
-        *_as_expected(values, handlers, expected),
+        *comparatives_tie(values, specs, doc_type, history),
+        *scale_holds(values, specs, doc_type, history),
+        *_as_expected(values, specs, expected),
         *filter(None, (rule.check(amounts, {spec.name: spec.label for spec in fields}) for rule in rules)),
     )
 
@@ -48,16 +48,16 @@ def _is_from(value: Value, pages: Sequence[int]) -> bool:
 
 
 def _as_expected(
-    values: Mapping[str, Value], handlers: Mapping[str, TypeHandler], expected: Mapping[str, str | None]
+    values: Mapping[str, Value], specs: Mapping[str, FieldSpec], expected: Mapping[str, str | None]
 ) -> Iterator[CheckResult]:
     for name, wanted in expected.items():
-        if handler := handlers.get(name):
-            found = values[name].text
+        if spec := specs.get(name):
+            found, handler = values[name].text, spec.handler
             passed = handler.same(found, wanted)
             differ = (
-                f"The upload expected {_said(handler, wanted)} for {in_words(name)}, but it is {_said(handler, found)}."
+                f"The upload expected {_said(handler, wanted)} for {spec.label}, but it is {_said(handler, found)}."
             )
-            message = f"The {in_words(name)} is as the upload expected." if passed else differ
+            message = f"{spec.label} is as the upload expected." if passed else differ
             yield CheckResult(f"{name}_expected", passed, message, (name,))
 
 

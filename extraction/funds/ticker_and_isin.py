@@ -11,6 +11,7 @@ from extraction.geometry import Box
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document
 from extraction.text.folding import spaced
+from extraction.text.isin import is_isin
 from extraction.text.labels import is_a
 from extraction.values import Value
 
@@ -150,12 +151,5 @@ def _isins(words: RunningText) -> Iterator[tuple[range, str]]:
             span = words.clipped(index, index + length)
             for printed in _ISIN.findall(words.text(span).replace(" ", "")):
                 spellings = (printed[:2] + printed[2:].translate(_MISREAD_DIGITS), printed)
-                if isin := next(filter(_has_valid_check_digit, spellings), None):
+                if isin := next(filter(is_isin, spellings), None):
                     yield span, isin
-
-
-def _has_valid_check_digit(isin: str) -> bool:
-    """ISO 6166: letters become two digits each, and the whole passes the Luhn test."""
-    digits = "".join(str(int(character, 36)) for character in isin)
-    total = sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits)))
-    return total % 10 == 0 and sum(map(str.isdigit, isin)) >= 3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.layout.lines import Line, Token
 from extraction.text.folding import spaced
-from extraction.text.numbers import cell_number, decimal_mark_shown_by
+from extraction.text.numbers import Unit, cell_number, decimal_mark_shown_by
 from extraction.text.vocabulary import word_pattern
 
 
@@ -19,14 +19,19 @@ class NumberStyle:
 def number_style(figures: Sequence[Token], lines: Sequence[Line]) -> NumberStyle:
     """Decide what "18.000" means in a table: by its other numbers, else the page's, else the page's language."""
     texts = [figure.text for figure in figures]
-    either_way = [text for text in texts if (number := cell_number(text)) and number.depends_on_mark]
+    numbers = {text: number for text in texts if (number := cell_number(text)) and number.depends_on_mark}
+    either_way = [text for text in texts if text in numbers]
     if not either_way:
         return NumberStyle(".", certain=True)
     on_page = [token.text for line in lines for token in line.tokens if token.text[-1:] in "0123456789)"]
     if mark := decimal_mark_shown_by(texts) or decimal_mark_shown_by(t for t in on_page if "." in t and "," in t):
         return NumberStyle(mark, certain=True)
+    # A rate such as "2.189%" has decimals, though a rise of "1,200%" has none.
+    if any(number.unit is Unit.PERCENT and "." in number.digits for number in numbers.values()):
+        return NumberStyle(".", certain=True)
     points, commas = sum("." in text for text in either_way), sum("," in text for text in either_way)
-    if any(re.search(r"\d[ '’]\d{3}", text) for text in texts):
+    # One figure with a space in it may be two that were set close together.
+    if 3 * sum(bool(re.search(r"\d[ '’]\d{3}", text)) for text in texts) >= len(either_way):
         return NumberStyle("," if commas > points else ".", certain=True)
     if commas >= points:
         return NumberStyle(".", certain=True)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from extraction.layout.lines import Line, Token, at_usual_size, lines_of, upright_tokens
-from extraction.layout.number_style import number_style
+from extraction.layout.number_style import NumberStyle, number_style
 from extraction.layout.panels import Panel, panels_of
 from extraction.pages import Page
 
@@ -91,10 +91,10 @@ def lines_on(page: Page) -> tuple[Line, ...]:
     return tuple(line for panel in panels_on(page) for line in panel.lines)
 
 
-def decimal_mark_on(page: Page) -> str:
+def number_style_on(page: Page) -> NumberStyle:
     """For the numbers outside the page's tables."""
     lines = lines_on(page)
-    return number_style([token for line in lines for token in line.tokens if token.is_number], lines).decimal_mark
+    return number_style([token for line in lines for token in line.tokens if token.is_number], lines)
 
 
 @lru_cache(maxsize=32)

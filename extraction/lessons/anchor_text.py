@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Self
 
 from extraction.field_types import Conventions, Date, Printed, TypeHandler
-from extraction.layout.page import PageLayout, Phrase, decimal_mark_on, layout_of, lines_on
+from extraction.layout.page import PageLayout, Phrase, layout_of, lines_on, number_style_on
 from extraction.layout.running_text import RunningText, printings
 from extraction.pages import Page
 from extraction.text.currencies import CURRENCY_SIGN
@@ -165,4 +165,4 @@ class AnchorText(RunningText):
 
     @cached_property
     def _decimal_mark(self) -> str:
-        return decimal_mark_on(self.page)
+        return number_style_on(self.page).decimal_mark

@@ -18,8 +18,6 @@ from extraction.values import Comparative, Evidence, Value, plain
 
 # "Shares of 25 cents each" does not give the unit of the figures.
 _PAR_VALUE = re.compile(r"(?<![\d.,])\d{1,3}(?:\.\d+)?\s?(?:cents?|pence|p|sen)\b", re.I)
-NO_SCALE = "No note such as “in thousands” was found for this table, so the figure is taken as printed."
-BORROWED_SCALE = "This table has no scale note, so the scale of the primary statements is assumed."
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +27,8 @@ class CellScale:
     doubt: str | None = None
     # False when the factor is only what the table's other figures use.
     stated: bool = True
+    # True when the note stands elsewhere on the page.
+    distant: bool = False
 
 
 def cell_value(
@@ -54,17 +54,18 @@ def cell_value(
         comparatives=comparatives,
     )
     if cell.ambiguous:
-        reason = f"Nothing on the page shows whether the point in “{cell.spot.text}” marks decimals or thousands."
-        value = value.doubted(reason, confidence=0.5)
+        value = value.doubted(unclear_mark(cell.spot), confidence=0.5)
     if cell.uncertain:
         value = value.doubted("The scan is hard to read here.")
     return value.doubted(scale.doubt) if scale.doubt else value
 
 
-def scale_of(
-    table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType, usual: ScaleNote | None
-) -> CellScale:
-    """`usual` is the note of the primary statements, for a table that has none."""
+def unclear_mark(figure: Spot) -> str:
+    return f"Nothing on the page shows whether the point in “{figure.text}” marks decimals or thousands."
+
+
+def noted_scale(table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> CellScale | None:
+    """The scale that the cell's own table gives to this type of figure, if it gives one."""
     if field_type == FieldType.PER_SHARE:
         return _per_share(row, column, cell)
     if field_type not in (FieldType.MONEY, FieldType.COUNT):
@@ -77,20 +78,18 @@ def scale_of(
         if column.scale_note is None and has_word("scale.number", column.heading):
             return CellScale(ONE, column.header, stated=False)
         notes.sort(key=lambda note: not note.count_stated)
-    if notes:
-        stated = field_type == FieldType.MONEY or notes[0].count_stated
-        return CellScale(notes[0].scale_of(field_type), notes[0].spot, stated=stated)
-    if usual:
-        return CellScale(usual.scale_of(field_type), usual.spot, BORROWED_SCALE, stated=False)
-    return CellScale(ONE, None, NO_SCALE, stated=False)
+    if note := next((each for each in notes if each.money_stated or field_type == FieldType.COUNT), None):
+        stated = field_type == FieldType.MONEY or note.count_stated
+        return CellScale(note.scale_of(field_type), note.spot, stated=stated, distant=note.distant)
+    return None
 
 
 def _row_note(row: Row, cell: Cell, field_type: FieldType) -> ScaleNote | None:
-    """A scale in the row's label or one of its headings. One that is about shares says nothing about money."""
+    """A scale in the row's label or one of its headings. One that is about a count says nothing about money."""
     place = row.label or cell.spot
     for text in (row.text, *reversed(row.section)):
         note = scale_note_in(Spot(place.page, place.box, text), in_prose=len(text) > 70 or "(" not in text)
-        if note and (field_type == FieldType.COUNT or not has_word("scale.shares", text)):
+        if note and (field_type == FieldType.COUNT or (note.money_stated and not has_word("scale.shares", text))):
             return note
     return None
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.statements import balance, cash_flow, income, net_income, per_share
 from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
 from extraction.statements.doubts import column_doubt, scan_doubt, statement_doubts, without_statement
+from extraction.statements.field_signs import with_built_in_sign
 from extraction.statements.reading import Reading
 from extraction.tables.model import STATEMENT_NAMES, Column, StatementKind, Table
 from extraction.tables.scale_notes import names_currency
-from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
@@ -29,7 +28,6 @@ class Finder:
     kind: StatementKind
     rows: _RowFinder
     field_type: FieldType = FieldType.MONEY
-    always_positive: bool = False
     optional: bool = False
     # The vocabulary entry of labels which show that this kind of statement does not print the figure.
     absent_if: str | None = None
@@ -52,17 +50,14 @@ FINDERS = {
     "eps_diluted": Finder(
         _INCOME, per_share.eps_diluted_rows, FieldType.PER_SHARE, optional=True, hint="eps_diluted.diluted"
     ),
-    "total_assets": Finder(_BALANCE, balance.total_assets_rows, always_positive=True, absent_if="total_assets.netted"),
-    "total_liabilities": Finder(
-        _BALANCE, balance.total_liabilities_rows, always_positive=True, optional=True, hint="total_liabilities.hint"
-    ),
+    "total_assets": Finder(_BALANCE, balance.total_assets_rows, absent_if="total_assets.netted"),
+    "total_liabilities": Finder(_BALANCE, balance.total_liabilities_rows, optional=True, hint="total_liabilities.hint"),
     "total_equity": Finder(_BALANCE, balance.total_equity_rows, near_misses=balance.equity_totals),
     "cash": Finder(_BALANCE, balance.cash_rows),
     "operating_cash_flow": Finder(_CASH_FLOW, cash_flow.operating_cash_flow_rows),
     "capital_expenditure": Finder(
         _CASH_FLOW,
         cash_flow.capital_expenditure_rows,
-        always_positive=True,
         absent_if="capital_expenditure.financial_firm",
         hint="capital_expenditure.hint",
     ),
@@ -102,9 +97,9 @@ def _read_from(reading: Reading, table: Table, name: str) -> Value:
     column, *equals = columns
     figures = ColumnFigures(table, column)
     if not (rows := finder.rows(figures)):
-        return _blank(reading, table, column, finder)
-    value, *rivals = (_value(reading, table, found, column, finder) for found in rows)
-    beside = [_value(reading, table, rows[0], other, finder) for other in equals]
+        return _blank(reading, table, column, name)
+    value, *rivals = (_value(reading, table, found, column, name) for found in rows)
+    beside = [_value(reading, table, rows[0], other, name) for other in equals]
     beside = [other for other in beside if other.text not in (None, value.text)]
     if doubt := column_doubt(table, column, ambiguous=bool(beside)):
         value = value.doubted(doubt)
@@ -113,15 +108,10 @@ def _read_from(reading: Reading, table: Table, name: str) -> Value:
     return value.with_runners_up(beside + rivals)
 
 
-def _value(reading: Reading, table: Table, found: CandidateRow, column: Column, finder: Finder) -> Value:
+def _value(reading: Reading, table: Table, found: CandidateRow, column: Column, name: str) -> Value:
+    finder = FINDERS[name]
     value = reading.value_at(table, found.row, column, finder.field_type)
-    amount, label = value.amount or Decimal(0), found.row.text
-    if finder.always_positive and amount < 0:
-        value = value.with_sign(negative=False)
-    elif amount > 0 and is_a("net_income.loss_only", label) and not has_word("net_income.profit", label):
-        value = value.with_sign(negative=True).doubted(
-            f"“{label}” is printed without a sign, and is taken as negative.", confidence=0.85
-        )
+    value = with_built_in_sign(value, name)
     if finder.field_type == FieldType.PER_SHARE and _may_be_hundredths(value, found):
         value = value.doubted("The statement does not say whether this is in whole units or in hundredths.")
     return value.doubted(found.doubt, confidence=0.7) if found.doubt else value
@@ -134,11 +124,12 @@ def _may_be_hundredths(value: Value, found: CandidateRow) -> bool:
     return not names_currency(printed)
 
 
-def _blank(reading: Reading, table: Table, column: Column, finder: Finder) -> Value:
+def _blank(reading: Reading, table: Table, column: Column, name: str) -> Value:
+    finder = FINDERS[name]
     statement = STATEMENT_NAMES[finder.kind]
     if finder.near_misses and (rows := finder.near_misses(ColumnFigures(table, column))):
         blank = Value(doubts=(rows[0].doubt or "",), confidence=0.7)
-        return blank.with_runners_up([_value(reading, table, found, column, finder) for found in rows])
+        return blank.with_runners_up([_value(reading, table, found, column, name) for found in rows])
     labels = (row.text for row in table.rows if not has_word("row.adjustment", row.text))
     if near := next((label for label in labels if finder.hint and has_word(finder.hint, label)), None):
         return Value(doubts=(f"The {statement} does not seem to print this, but see “{near}”.",), confidence=0.6)

@@ -10,13 +10,14 @@ from extraction.pages import Document
 from extraction.statements.candidate_pages import MAIN_KINDS, CandidatePage, find_candidate_pages
 from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable, candidates_at
-from extraction.statements.cell_values import CellScale, cell_value, scale_of
+from extraction.statements.cell_values import CellScale, cell_value
 from extraction.statements.columns import current_columns
 from extraction.statements.currency import read_currency
 from extraction.statements.net_income import net_income_rows
 from extraction.statements.per_share import per_share_rows
 from extraction.statements.period import read_period_end
-from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
+from extraction.statements.scale_evidence import ScaleEvidence
+from extraction.tables.model import Cell, Column, Row, StatementKind, Table
 from extraction.tables.reader import tables_on
 from extraction.text.dates import years_earlier
 from extraction.values import Value
@@ -32,6 +33,7 @@ class Reading:
         self.doc_type = doc_type
         self._interim = doc_type == "quarterly_report"
         self._candidates_at = cache(partial(candidates_at, document, interim=self._interim))
+        self.scales = ScaleEvidence(document, lambda: self._main_columns)
         self._primary: dict[StatementKind, list[CandidateTable]] = {}
 
     @cached_property
@@ -106,7 +108,7 @@ class Reading:
         return replace(value, currency=self.currency) if field_type.handler.has_currency else value
 
     def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> CellScale:
-        scale = scale_of(table, row, column, cell, field_type, None if table.scale_note else self._usual_scale)
+        scale = self.scales.of_cell(table, row, column, cell, field_type)
         if field_type == FieldType.COUNT and (shares := self._implied_shares):
             # Notes seldom say plainly how share counts are scaled, but income over earnings per share shows it.
             for factor in field_type.handler.scales:
@@ -118,11 +120,6 @@ class Reading:
     def _main_columns(self) -> list[tuple[Table, Column | None]]:
         kinds = (StatementKind.BALANCE, StatementKind.INCOME, StatementKind.CASH_FLOW)
         return [(table, self.current_column(table)) for kind in kinds if (table := self.primary(kind))]
-
-    @cached_property
-    def _usual_scale(self) -> ScaleNote | None:
-        notes = ((column and column.scale_note) or table.scale_note for table, column in self._main_columns)
-        return next(filter(None, notes), None)
 
     @cached_property
     def _implied_shares(self) -> Decimal | None:

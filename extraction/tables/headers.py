@@ -9,7 +9,7 @@ from extraction.layout.lines import Line, Token, joined
 from extraction.tables.blocks import Band
 from extraction.tables.heading_spans import ENDS_IN_YEAR, columns_spanned, lists_years, pieces_of
 from extraction.tables.model import Column, ScaleNote
-from extraction.tables.scale_notes import scale_note_in, whole_units_note
+from extraction.tables.scale_notes import governing_note, scale_note_in, whole_units_note
 from extraction.tables.titles import kind_of_title
 from extraction.text.dates import Period, parse_period, years_earlier
 from extraction.text.labels import is_a
@@ -116,7 +116,7 @@ def _scale(headings: Sequence[Heading], page: int) -> ScaleNote | None:
     spots = [heading.token.spot(page) for heading in reversed(headings)]
     pairs = [joined([upper.token, lower.token]).spot(page) for upper, lower in pairwise(headings)]
     readings = [*map(scale_note_in, spots), *map(scale_note_in, pairs), *map(whole_units_note, spots)]
-    return next(filter(None, readings), None)
+    return governing_note(readings)
 
 
 def _over_figures(line: Line, bands: Sequence[Band]) -> list[Token]:

@@ -34,6 +34,10 @@ class ScaleNote:
     count: Decimal
     # False when the note says nothing about share counts, so that `count` only follows `money`.
     count_stated: bool = False
+    # False when the note is only about shares or other things that are counted.
+    money_stated: bool = True
+    # True when it stands elsewhere on the page, and not in the table's own caption or headings.
+    distant: bool = False
 
     def scale_of(self, field_type: FieldType) -> Decimal:
         return {FieldType.MONEY: self.money, FieldType.COUNT: self.count}.get(field_type, Decimal(1))

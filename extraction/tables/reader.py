@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from extraction.geometry import Spot
 from extraction.layout.lines import Line, joined
@@ -15,7 +15,7 @@ from extraction.tables.cells import draft_rows
 from extraction.tables.headers import column_from, headings_over, reads_day_first, with_fiscal_years
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.rows import rows_from
-from extraction.tables.scale_notes import first_scale_note, scale_note_in, whole_units_note
+from extraction.tables.scale_notes import governing_note, scale_notes_in, whole_units_note
 from extraction.tables.titles import kind_of_title
 from extraction.tables.value_columns import value_bands, with_inner_columns_joined
 from extraction.text.dates import Period, parse_period
@@ -50,7 +50,7 @@ def _tables(page: Page) -> tuple[Table, ...]:
     layouts = [(block, *value_bands(block)) for panel in panels for block in blocks_of(panel)]
     lines = [line for panel in panels for line in panel.lines]
     tables = [_table(block, bands, header, lines, page.number) for block, bands, header in layouts if bands]
-    if any(table.scale_note is None for table in tables):
+    if not all(map(_has_note_on_money, tables)):
         notes = _page_notes(lines, page.number)
         tables = [_with_page_note(table, notes, tables[index + 1 :]) for index, table in enumerate(tables)]
     return tuple(table for table in tables if table.rows)
@@ -145,15 +145,17 @@ def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Seq
         if upper.text.count("(") > upper.text.count(")")
     ]
     in_columns = [column.scale_note for column in columns if column.scale_note]
-    notes = (
-        first_scale_note(wrapped[::-1], in_prose=True),
-        first_scale_note(spot for spot in nearest_first if len(spot.text) < 60 and not _ends_sentence(spot.text)),
-        first_scale_note(nearest_first, in_prose=True),
-        *in_columns,
-        first_scale_note(opening, in_prose=True),
-        *map(whole_units_note, nearest_first),
+    short = (spot for spot in nearest_first if len(spot.text) < 60 and not _ends_sentence(spot.text))
+    return governing_note(
+        chain(
+            scale_notes_in(wrapped[::-1], in_prose=True),
+            scale_notes_in(short),
+            scale_notes_in(nearest_first, in_prose=True),
+            in_columns,
+            scale_notes_in(opening, in_prose=True),
+            map(whole_units_note, nearest_first),
+        )
     )
-    return next(filter(None, notes), None)
 
 
 def _ends_sentence(text: str) -> bool:
@@ -163,13 +165,18 @@ def _ends_sentence(text: str) -> bool:
 
 def _page_notes(lines: Sequence[Line], page: int) -> list[ScaleNote]:
     spots = [phrase.spot(page) for line in lines if not has_figures(line) for phrase in line.phrases]
-    return [note for spot in spots if len(spot.text) > 3 and (note := scale_note_in(spot, in_prose=True))]
+    notes = scale_notes_in((spot for spot in spots if len(spot.text) > 3), in_prose=True)
+    return [replace(note, distant=True) for note in notes if note.money_stated]
 
 
 def _with_page_note(table: Table, notes: Sequence[ScaleNote], later: Sequence[Table]) -> Table:
     """A note in the page's header or footer, or over an earlier table, holds unless the page's notes disagree."""
-    if table.scale_note or len({note.money for note in notes}) != 1:
+    if _has_note_on_money(table) or len({note.money for note in notes}) != 1:
         return table
     headings = [spot.box for other in later for spot in (*other.caption, *(c.header for c in other.columns)) if spot]
     free = (note for note in notes if note.spot.box.top > _FOOTER or not any(map(note.spot.box.hits, headings)))
-    return replace(table, scale_note=next(free, None))
+    return replace(table, scale_note=governing_note(chain([table.scale_note], free)))
+
+
+def _has_note_on_money(table: Table) -> bool:
+    return table.scale_note is not None and table.scale_note.money_stated

@@ -1,7 +1,8 @@
 """Read notes such as "in millions, except per share data", "£'000" and "TEUR"."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from extraction.geometry import Spot
 from extraction.tables.model import ScaleNote
@@ -10,15 +11,24 @@ from extraction.text.folding import spaced
 from extraction.text.scales import ONE, factor_of, scale_mentions
 from extraction.text.vocabulary import alternatives, data_file, word_pattern
 
+_SHORTEST_WORD = 4
 # Capitals tell Malaysia's ringgit from "Rm", millions of rand.
 _RINGGIT = re.compile(r"\bRM\b")
-_RUNS_ON = re.compile(r"(?:000|million),? [a-z]+ \w")
 _NAMES = "|".join(name for names in data_file("currencies")["names"].values() for name in names)
 _CURRENCY = f"(?:{unit_pattern()}|{_NAMES})"
 _IN, _AMOUNTS, _EXCEPTING = (alternatives(f"scale.{name}") for name in ("in", "amounts", "excepting"))
 _MONEY = re.compile(rf"(?<!\S)(?:{unit_pattern()}|{_AMOUNTS})(?!\S)")
 _ROUND_SUM = re.compile(rf"(?<!\S){unit_pattern()} 1(?:00)? (?:000|million)")
-_OF_SHARES = re.compile(rf" (?:of |de |d |van ){alternatives('scale.shares')}(?!\S)")
+_ROUND_SUM_ALONE = re.compile(
+    rf"(?:(?:19|20)\d\d |{_AMOUNTS} )?{_ROUND_SUM.pattern}(?: 000)?(?: ?s)?"
+    rf"(?:$|(?: [a-z]+){{0,3}} {alternatives('period.ending')}(?!\S)| {_EXCEPTING}(?!\S))"
+)
+_COUNTED = re.compile(rf"(?<!\S)(?:{alternatives('scale.shares')}|{alternatives('scale.counted')})(?!\S)")
+_OF_COUNTED = re.compile(rf" (?:of |de |d |van )?{_COUNTED.pattern}")
+_NUMERAL = re.compile(rf"(?<!\S){alternatives('scale.numerals')} $")
+# After the scale and its currency, a note ends, or goes on to a date or an exception. A name has other words.
+_CLOSING = re.compile(rf"(?: (?:of|de|d|van))?(?: {_CURRENCY})*(?: s)?(?:$| \d| {_EXCEPTING}(?!\S))")
+_CLAUSE_BREAK = re.compile(r"[()\[\];:|]|,(?!\d)| [-–—] ")
 # What comes before "millions" in a note, and what follows it, but hardly ever in a sentence.
 _INTRODUCTION = re.compile(rf"(?<!\S){_IN} (?:{_CURRENCY} )?$")
 _QUALIFICATION = re.compile(rf"(?: (?:of|de|d|van) {_CURRENCY})? {_EXCEPTING}(?!\S)")
@@ -39,8 +49,8 @@ def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
         clause = text[start : match.start()]
         excepted = word_pattern("scale.excepting").search(clause)
         subject = clause[excepted.end() :] if excepted else clause
-        counted = _OF_SHARES.match(text, match.end())
-        if counted or word_pattern("scale.shares").search(subject):
+        counted = _OF_COUNTED.match(text, match.end())
+        if counted or _COUNTED.search(subject):
             count = count or factor_of(match)
             if not excepted and not counted and _MONEY.search(subject):
                 money = money or factor_of(match)
@@ -50,8 +60,8 @@ def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
     rest = text[start:]
     if count is None and word_pattern("scale.excepting").search(text) and word_pattern("scale.shares").search(rest):
         count = ONE
-    money = money or count or ONE
-    return ScaleNote(spot, money, count or money, count_stated=count is not None)
+    either = money or count or ONE
+    return ScaleNote(spot, either, count or either, count_stated=count is not None, money_stated=money is not None)
 
 
 def whole_units_note(spot: Spot) -> ScaleNote | None:
@@ -63,8 +73,17 @@ def names_currency(text: str) -> bool:
     return _MONEY.search(spaced(text)) is not None
 
 
-def first_scale_note(spots: Iterable[Spot], *, in_prose: bool = False) -> ScaleNote | None:
-    return next(filter(None, (scale_note_in(spot, in_prose=in_prose) for spot in spots)), None)
+def scale_notes_in(spots: Iterable[Spot], *, in_prose: bool = False) -> Iterator[ScaleNote]:
+    return filter(None, (scale_note_in(spot, in_prose=in_prose) for spot in spots))
+
+
+def governing_note(notes: Iterable[ScaleNote | None]) -> ScaleNote | None:
+    """The first note, in order of precedence. If it is only about counts, a later one gives the scale of money."""
+    found = filter(None, notes)
+    first = next(found, None)
+    if first and not first.money_stated and (money := next((each for each in found if each.money_stated), None)):
+        return replace(money, count=first.count, count_stated=True)
+    return first
 
 
 def _is_unit(match: re.Match[str], printed: str, in_prose: bool) -> bool:
@@ -77,11 +96,28 @@ def _is_unit(match: re.Match[str], printed: str, in_prose: bool) -> bool:
         return bool(number and len(number[1]) == 4)
     if match["prefix"] and re.match(r" (?!(?:19|20)\d\d\b)\d", after):
         return False  # "Class B $0.01 par value"
+    if numeral := _NUMERAL.search(before):
+        return _INTRODUCTION.search(before[: numeral.start()]) is not None  # "in one million yen"
     if _INTRODUCTION.search(before) or _QUALIFICATION.match(after):
         return True
-    if _RUNS_ON.search(printed) and _ROUND_SUM.search(before[-4:] + match[0]):
-        return match[0].startswith(("in ", "x "))  # not "$1,000 to open an account"
+    if _ROUND_SUM.search(before[-4:] + match[0]):
+        # "(€ 1,000)" is a note, but "$1,000 to open an account" and "$1,000.00" are amounts.
+        return match[0].startswith(("in ", "x ")) or any(map(_ROUND_SUM_ALONE.match, _clauses(printed)))
     # A scale may open an aside: "For the year (millions of Canadian dollars)".
-    if not in_prose or any(scale_mentions().match(spaced(aside)) for aside in printed.split("(")[1:]):
+    if any(scale_mentions().match(spaced(aside)) for aside in printed.split("(")[1:]):
         return True
-    return _MONEY.search(f"{' '.join(before.split()[-1:])} {match[0]}") is not None
+    if _MONEY.search(f"{' '.join(before.split()[-1:])} {match[0]}"):
+        return True
+    return not in_prose and _stands_as_note(match[0], printed)
+
+
+def _stands_as_note(mention: str, printed: str) -> bool:
+    """For a scale's word in a short line: "Sales, millions" is a note; "Duluth, MN" and "Thousand Oaks" are not."""
+    if len(mention) < _SHORTEST_WORD and mention.isalpha() and re.search(rf", {mention.upper()}\b", printed):
+        return False
+    clauses = (clause.partition(mention) for clause in _clauses(printed))
+    return any(found and (_CLOSING.match(after) or _OF_COUNTED.match(after)) for _, found, after in clauses)
+
+
+def _clauses(printed: str) -> Iterator[str]:
+    return map(spaced, _CLAUSE_BREAK.split(_RINGGIT.sub("MYR", printed)))

@@ -69,10 +69,52 @@ def test_a_number_in_a_sentence_takes_the_unit_that_follows_it(document, text, f
     assert click(document, 5, text, field_type=FieldType(field_type)).text == value
 
 
-def test_a_table_without_a_scale_note_borrows_the_statements_and_says_so(document):
-    income = click(document, 6, "8,600")
+def test_a_box_round_two_numbers_is_refused(document):
+    with pytest.raises(ValueError, match="holds 2 numbers: “7,740”, “8,600”"):
+        drag(document, 6, "7,740", "8,600", field_type=FieldType.MONEY)
 
-    assert (income.text, income.needs_attention) == ("8600000000", True)
+
+def test_a_percentage_is_not_taken_as_money(document):
+    with pytest.raises(ValueError, match="is a percentage"):
+        click(document, 5, "12%,")
+
+
+@pytest.mark.parametrize(
+    ("word", "share", "field_type", "value"),
+    [
+        ("C–ABCDX;", (0.28, 0.95), "text", "ABCDX"),
+        ("C–ABCDX;", (0, 1), "text", "C–ABCDX"),
+        ("378700-1", (0, 1), "text", "378700-1"),
+        ("12/30/19-01/20/20", (0.53, 1), "date", "2020-01-20"),
+    ],
+)
+def test_a_box_takes_only_the_part_of_a_word_that_is_inside_it(tmp_path, word, share, field_type, value):
+    with opened(write_pages(tmp_path / "f.pdf", [[f"Class {word} and others"]])) as document:
+        left, top, right, bottom = next(each.box for each in document.page(1).words if each.text == word)
+        box = Box(left + share[0] * (right - left), top, left + share[1] * (right - left), bottom)
+        field = FieldSpec("any", "Any", FieldType(field_type))
+        assert capture(document, page=1, boxes=[box], field=field).text == value
+
+
+@pytest.mark.parametrize(
+    ("line", "word", "field", "value"),
+    [
+        ("Prospectus of November 1, 2023, as amended", "November", ("day", "date"), "2023-11-01"),
+        ("From 1 May 2023 to 30 June 2024", "2024", ("day", "date"), "2024-06-30"),
+        ("Advertiser: Friends of Ann Grey", "Ann", ("name", "text"), "Friends of Ann Grey"),
+        ("Quillon Global Equity Fund", "Equity", ("name", "text"), "Quillon Global Equity Fund"),
+        ("Quillon Total Bond ETF", "ETF", ("name", "text"), "Quillon Total Bond ETF"),
+        ("Ticker: ABCDX", "ABCDX", ("ticker", "text"), "ABCDX"),
+        ("Quillon Equity Fund (ABCDX)", "(ABCDX)", ("ticker", "text"), "ABCDX"),
+        ("Contract number 378700-1", "378700-1", ("number", "text"), "378700-1"),
+        ("All amounts are stated in EUR here", "EUR", ("currency", "text"), "EUR"),
+    ],
+)
+def test_a_click_takes_the_whole_date_code_or_name(tmp_path, line, word, field, value):
+    with opened(write_pages(tmp_path / "f.pdf", [[line]])) as document:
+        point = next(each.box.centre for each in document.page(1).words if each.text == word)
+        spec = FieldSpec(field[0], "Any", FieldType(field[1]))
+        assert capture(document, page=1, boxes=[Box(*point, *point)], field=spec).text == value
 
 
 def test_a_box_takes_text_or_a_date(document):

@@ -148,3 +148,12 @@ def test_whatever_is_understood_is_understood_again_unchanged(typed, field):
         except NotUnderstoodError:
             again = None
         assert again == once
+
+
+def test_an_isin_must_have_its_form_and_check_digit():
+    handler = FieldSpec("isin", "ISIN", FieldType.TEXT).handler
+
+    assert handler.parse("xs 0000 0000 09") == handler.example
+    for typed in ("not an isin", "XS0000000008"):
+        with pytest.raises(NotUnderstoodError, match="is not an ISIN"):
+            handler.parse(typed)

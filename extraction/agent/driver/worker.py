@@ -17,7 +17,7 @@ from extraction.llm.messages import ModelRequest, ToolExchange, one_line, to_jso
 from extraction.llm.schemas import read_arguments, tool_schema
 from extraction.llm.untrusted import DATA_RULE
 from extraction.playbook import Plan
-from extraction.statements.finders import FINDERS
+from extraction.statements.field_signs import ALWAYS_POSITIVE
 
 INSTRUCTIONS = (
     "You find fields in a financial document. Point at what is printed: give the page, the text exactly as printed "
@@ -133,8 +133,7 @@ class Worker:
             value = cited_value(self._toolbox.filing, spec, Citation(reply.page, reply.printed.strip(), reply.row))
         else:
             raise ToolError("bad_arguments", "Give page and printed, or a computed key.")
-        finder = FINDERS.get(spec.name)
-        sign = "positive" if finder and finder.always_positive and reply.sign == "as_printed" else reply.sign
+        sign = "positive" if spec.name in ALWAYS_POSITIVE and reply.sign == "as_printed" else reply.sign
         return ModelAnswer(signed(value, sign) if spec.type.is_numeric else value)
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import nlargest
 
-from extraction.fields import FieldSpec
+from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import AnchorSearch
 from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.lessons.result import LessonResult
 from extraction.lessons.wordings import wording_key
+from extraction.statements.cell_values import CellScale
 from extraction.text.equality import text_key
 from extraction.text.folding import squashed
 from extraction.text.scales import ONE, scale_named
@@ -47,7 +48,15 @@ def apply_anchor(
         best = replace(best, value=best.value.doubted("The words around it are not quite those that Errata expected."))
     elif rival and rival.sure and (not own or best.score - rival.score < _AS_LIKELY / 10):
         best = replace(best, value=best.value.doubted("The same words lead to another value too."), sure=False)
-    return replace(best, value=best.value.with_runners_up([rival.value] if rival else []))
+    value = _checked_against_statements(filing, best.value) if spec.type == FieldType.MONEY else best.value
+    return replace(best, value=value.with_runners_up([rival.value] if rival else []))
+
+
+def _checked_against_statements(filing: FilingIndex, value: Value) -> Value:
+    if not (value.evidence and value.amount):
+        return value
+    scale = filing.reading.scales.checked(CellScale(value.scale), value.evidence.figure, value.amount / value.scale)
+    return value.doubted(scale.doubt) if scale.doubt else value
 
 
 def _currency_marks(printed: str) -> str:

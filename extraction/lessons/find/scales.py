@@ -9,7 +9,7 @@ from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.prior_period import PriorPeriodMatch
 from extraction.lessons.kinds import ScaleLesson
 from extraction.lessons.result import LessonResult
-from extraction.statements.cell_values import BORROWED_SCALE, NO_SCALE
+from extraction.statements.scale_evidence import has_guessed_scale, without_scale_doubts
 from extraction.text.folding import squashed
 from extraction.text.scales import hints_at, scale_name
 from extraction.text.vocabulary import has_word
@@ -35,8 +35,8 @@ def apply_scale(
         return None
     noted, note = _noted_scale(value), _find(filing, lesson.phrase, value.evidence.figure.page)
     if noted == lesson.scale:
-        return LessonResult(_without_scale_doubts(value))
-    taught = _without_scale_doubts(value.with_scale(lesson.scale, note))
+        return LessonResult(without_scale_doubts(value))
+    taught = without_scale_doubts(value.with_scale(lesson.scale, note))
     if noted == lesson.misread and (note or not lesson.phrase):
         return _checked_by(prior, LessonResult(taught))
     if not own:
@@ -54,9 +54,9 @@ def scaled_by_prior(value: Value, prior: PriorPeriodMatch | None) -> Value:
     if not prior or not prior.is_strong:
         return value
     if prior.scale == value.scale:
-        return _without_scale_doubts(value)
+        return without_scale_doubts(value)
     doubt = f"Read in {scale_name(prior.scale)}, because only then does the comparative match its approved value."
-    return _without_scale_doubts(value.with_scale(prior.scale)).doubted(doubt)
+    return without_scale_doubts(value.with_scale(prior.scale)).doubted(doubt)
 
 
 def _checked_by(prior: PriorPeriodMatch | None, result: LessonResult) -> LessonResult:
@@ -64,13 +64,9 @@ def _checked_by(prior: PriorPeriodMatch | None, result: LessonResult) -> LessonR
     return LessonResult(value, sure=result.sure and value.scale == result.value.scale)
 
 
-def _without_scale_doubts(value: Value) -> Value:
-    return value.without_doubts(NO_SCALE, BORROWED_SCALE)
-
-
 def _noted_scale(value: Value) -> Decimal | None:
-    """The scale that the value's own table names. One that was borrowed from another table does not count."""
-    if BORROWED_SCALE in value.doubts:
+    """The scale that the filing shows for the value. A guess does not count."""
+    if has_guessed_scale(value):
         return None
     return value.scale if value.scale != 1 or (value.evidence and value.evidence.scale_note) else None
 

@@ -21,6 +21,7 @@ from extraction.lessons.learn.candidate_cells import candidate_cells, scale_betw
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
 from extraction.lessons.learn.sums import clicked_formulas, find_formulas
 from extraction.lessons.validation import is_valid
+from extraction.statements.field_signs import ALWAYS_POSITIVE
 from extraction.statements.finders import FINDERS
 from extraction.text.labels import label_key
 from extraction.text.numbers import significant_digits
@@ -142,7 +143,7 @@ def _rescalings(
     following = kinds.SignRule.AS_PRINTED if printed == sign_of(amount) else kinds.SignRule.REVERSED
     # Try a fixed sign first for a field that is always positive, since the team then defines it otherwise.
     # For any other field, it is likelier that this issuer prints the sign the other way round.
-    one_signed = spec.name in FINDERS and FINDERS[spec.name].always_positive
+    one_signed = spec.name in ALWAYS_POSITIVE
     for rule in (fixed, following) if one_signed else (following, fixed):
         yield [*lessons, kinds.SignLesson(rule, printed)]
 

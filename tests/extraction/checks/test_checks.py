@@ -118,7 +118,7 @@ def test_a_thousandfold_jump_is_a_scale_alarm(read):
     history = [ApprovedFiling("annual_report", date(2021, 12, 31), {"revenue": "80000000", "cash": "900000000"})]
 
     assert failures(read(), history=history) == {
-        "revenue_scale": "The revenue is about 1,080 times larger than the last approved one, 80,000,000. "
+        "revenue_scale": "Revenue is about 1,080 times larger than the last approved one, 80,000,000. "
         "Is the scale right?"
     }
 
@@ -211,3 +211,13 @@ def test_an_expected_text_is_compared_with_its_signs(found, passed):
         expected={"rating": "AA-"},
     )
     assert check.passed is passed
+
+
+def test_a_check_calls_a_field_by_its_label():
+    fields = [FieldSpec("sg_and_a", "SG&A", FieldType.MONEY)]
+    history = [ApprovedFiling("annual_report", LAST_YEAR, {"sg_and_a": "5"})]
+    options = {"doc_type": "annual_report", "supporting": SupportingFigures(), "expected": {"sg_and_a": "5"}}
+
+    checks = run_checks({"sg_and_a": Value("5000")}, fields=fields, history=history, **options)
+
+    assert ["SG&A" in check.message for check in checks] == [True, True]

@@ -56,7 +56,7 @@ def odd_pages(chance):
 
 def lessons_from(document, chance):
     filing, spec = FilingIndex(Reading(document, "annual_report")), FIELDS["money"]
-    spots = [each.spot for page in filing.pages for each in figures_on(document, page)]
+    spots = [each.spot for page in filing.pages for each in figures_on(document, page) if "%" not in each.spot.text]
     for spot in chance.sample(spots, min(len(spots), 10)):
         terms = [spot, *chance.sample([each for each in spots if each.page == spot.page], chance.randint(0, 1))]
         value = capture(document, page=spot.page, boxes=[each.box for each in terms], field=spec)

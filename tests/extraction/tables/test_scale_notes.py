@@ -82,6 +82,39 @@ def test_an_amount_in_a_sentence_is_not_a_scale_note(text):
     assert scale_note_in(spot(text), in_prose=True) is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Duluth, MN",
+        "Duluth, MN 55801-0641",
+        "Thousand Oaks, CA",
+        "Million Dollar Homes",
+        "120 Mill Road",
+        "(One Billion Shares Authorized)",
+        "$1,000.00 Morning News",
+        "Receivables, net of allowances of $985 and $1,000",
+        "prior to maturity, $1,000 and $500 of the Senior Notes",
+    ],
+)
+def test_a_name_or_an_amount_is_not_worded_as_a_scale_note(text):
+    assert scale_note_in(spot(text)) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "scale"),
+    [("Sales, millions", 10**6), ("Millions of yen", 10**6), ("Unit: one million yen", 10**6), ("R$ mil", 10**3)],
+)
+def test_a_short_note_needs_no_introduction(text, scale):
+    assert scale_note_in(spot(text)).money == scale
+
+
+@pytest.mark.parametrize("text", ["(shares in 000's)", "Square feet (in thousands)", "Thousands of barrels"])
+def test_a_note_about_a_count_says_nothing_of_money(text):
+    note = scale_note_in(spot(text))
+
+    assert (note.count, note.money_stated) == (1000, False)
+
+
 @pytest.mark.parametrize("text", ["RMB", "RM", "Kshs", "RPM Coatings Inc.", "Mrs Smith", "Own brand"])
 def test_a_word_that_spells_a_currency_and_a_letter_is_not_a_scale_note(text):
     assert scale_note_in(spot(text)) is None
