@@ -73,7 +73,7 @@ class ReviewOut(Schema):
 
 @router.put("/documents/{id}/fields/{name}", response=DocumentOut)
 def set_value(request: HttpRequest, id: str, name: str, body: ValueIn) -> DocumentOut:
-    """Changes that field only. A value that is nowhere in the PDF is saved, with a `warning`."""
+    """Changes that field only. A value that the PDF lacks, or prints at another scale, is saved with a `warning`."""
     box = Box(*body.box) if body.box else None
     entry = typed_value(get_document(id), name, body.value, page=body.page, box=box, note=body.note, literal=True)
     answer = DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
@@ -83,10 +83,15 @@ def set_value(request: HttpRequest, id: str, name: str, body: ValueIn) -> Docume
 
 @router.post("/documents/{id}/fields/{name}/capture", response=DocumentOut)
 def capture_value(request: HttpRequest, id: str, name: str, body: CaptureIn) -> DocumentOut:
-    """Takes what is printed in a box, with its table's scale. Several boxes are summed."""
+    """Takes what is printed in a box, with its scale and the field's sign. Several boxes are summed.
+
+    If the scale is a guess, the value is saved with a `warning`, and needs attention until it is accepted.
+    """
     picks = [(body.page, Box(*box)) for box in body.boxes] + [(each.page, Box(*each.box)) for each in body.elsewhere]
     entry = picked_value(get_document(id), name, picks, note=body.note)
-    return DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
+    answer = DocumentOut.of(corrections.correct(id, [entry], user=caller(request), version=body.version))
+    answer.warning = entry.warning or None
+    return answer
 
 
 @router.post("/documents/{id}/fields/{name}/accept", response=DocumentOut)

@@ -7,7 +7,7 @@ from decimal import Decimal, InvalidOperation
 
 from extraction.fields import FieldSpec
 from extraction.text.equality import same_text
-from extraction.values import ApprovedFiling, Value
+from extraction.values import ApprovedFiling, Value, plain
 from memory.issuers.history import issuer_history
 from reviewapp.documents.models import Document
 
@@ -40,7 +40,8 @@ def earlier_value(field: FieldSpec, value: Value, previous: ApprovedFiling | Non
         return Earlier(text, previous.period_end, True, change(field, text, value.text))
     if value.comparatives:
         printed = max(value.comparatives, key=lambda each: (each.months == value.months, each.period_end or date.min))
-        return Earlier(str(printed.amount), printed.period_end, False, change(field, str(printed.amount), value.text))
+        text = plain(printed.amount)
+        return Earlier(text, printed.period_end, False, change(field, text, value.text))
     return None
 
 

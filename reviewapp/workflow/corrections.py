@@ -45,6 +45,8 @@ def accept(document_id: UUID | str, names: Sequence[str], *, user: User, version
             row.unchecked, row.disputed, row.checked_in = False, False, document.version
             if row.state == FieldState.UNTOUCHED:
                 row.state = FieldState.ACCEPTED
+            if row.corrected_json:
+                row.corrected_json = row.corrected_json | {"doubts": []}
             row.changed_by = user
             record(user, "value.accepted", document, field=row.field_id, value=row.text, blank=row.current.blank)
     return document
@@ -66,7 +68,8 @@ def set_note(document_id: UUID | str, name: str, note: str, *, user: User, versi
     with _editing(document_id, [name], user, version) as (document, rows):
         if standing := document.corrections.standing().filter(field=name).first():
             row, marks = rows[name], (rows[name].unchecked, rows[name].disputed)
-            _enter(document, row, EnteredValue(name, standing.value, standing.page, standing.boxes, note), user)
+            again = EnteredValue(name, standing.value, standing.page, standing.boxes, note, doubts=row.entered_doubts)
+            _enter(document, row, again, user)
             row.unchecked, row.disputed = marks
         else:
             rows[name].note = note
@@ -138,7 +141,7 @@ def _as_it_stands(row: FieldValue, correction_id: int | None) -> dict[str, Any]:
 
 def _enter(document: Document, row: FieldValue, entered: EnteredValue, user: User) -> None:
     note = row.note if entered.note is None else optional_text(entered.note, what="note")
-    value, was = as_reviewed(entered.value), row.current
+    value, was = replace(as_reviewed(entered.value), doubts=entered.doubts), row.current
     logged = {"was": was.text, "was_blank": was.blank, "value": value.text, "blank": value.blank, "note": note}
     if row.state == FieldState.CORRECTED:
         withdraw_corrections(document.corrections.standing().filter(field=row.field_id), CorrectionState.REPLACED)

@@ -1,7 +1,9 @@
 """Turning what a reviewer typed or clicked into a value with evidence. Nothing here writes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from extraction.capture import capture
 from extraction.errors import NotUnderstoodError, UnreadableFileError
@@ -9,7 +11,10 @@ from extraction.field_types import Conventions
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
 from extraction.locate import locate, matching_known_value
-from extraction.values import Origin, Value, total
+from extraction.statements.field_signs import with_field_sign
+from extraction.statements.scale_evidence import has_guessed_scale
+from extraction.text.scales import scale_name
+from extraction.values import Origin, Value, grouped, total
 from reviewapp.base.errors import InvalidInputError, reraise
 from reviewapp.base.text import storable
 from reviewapp.documents.locking import require_status
@@ -18,11 +23,15 @@ from reviewapp.documents.models import Document, FieldValue, Status
 from reviewapp.documents.originals import open_original
 
 NOWHERE_WARNING = "This value is not printed anywhere in the document. Check it for a typo."
+_THOUSANDFOLD = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class EnteredValue:
-    """A reviewer's value for one field. `page` and `boxes` are where they pointed, if they did."""
+    """A reviewer's value for one field. `page` and `boxes` are where they pointed, if they did.
+
+    It stays flagged for its `doubts` until they accept it. `page_scale` is set when the page gives it another scale.
+    """
 
     field: str
     value: Value
@@ -30,9 +39,13 @@ class EnteredValue:
     boxes: tuple[Box, ...] = ()
     note: str | None = None
     warning: str = ""
+    doubts: tuple[str, ...] = ()
+    page_scale: Decimal | None = None
 
 
 def understand_for(field: FieldSpec, typed: str, *, literal: bool) -> str:
+    if "\0" in typed:
+        raise InvalidInputError(f"{field.label}: the text holds an invisible control character. Type it again.")
     try:
         return field.handler.parse(storable(typed), Conventions(literal=literal))
     except NotUnderstoodError as error:
@@ -49,7 +62,7 @@ def typed_value(
     note: str | None = None,
     literal: bool = False,
 ) -> EnteredValue:
-    """None is "not reported". With `literal`, a plain decimal such as 18.000 is never ambiguous."""
+    """None is "not reported". With `literal`, the text is a program's: 18.000 is a decimal, and its scale is meant."""
     row = _row(document, name)
     _require_place(document, page, [box] if box else [])
     entered = EnteredValue(name, Value(), page, (box,) if box else (), note)
@@ -57,20 +70,24 @@ def typed_value(
         return entered
     field = row.spec
     text = understand_for(field, typed, literal=literal)
-    if known := matching_known_value(text, field, [row.current, row.proposed, *row.proposed.runners_up], page, box):
-        return replace(entered, value=known)
-    try:
-        with open_original(document) as source:
+    found = matching_known_value(text, field, [row.current, row.proposed, *row.proposed.runners_up], page, box)
+    if found is None:
+        with suppress(UnreadableFileError), open_original(document) as source:
             found = locate(source, text, field, first_pages=_likely_pages(document, row, page), box=box)
-    except UnreadableFileError:
-        found = None
-    return replace(entered, value=found or Value(text), warning="" if found else NOWHERE_WARNING)
+    if found is None:
+        return replace(entered, value=Value(text), warning=NOWHERE_WARNING)
+    entered = replace(entered, value=found)
+    is_settled = text == row.text and not row.entered_doubts
+    printed = None if is_settled else _as_on_the_page(document, row, found)
+    if printed and (warning := _scale_warning(found, printed)):
+        return replace(entered, warning=warning, doubts=() if literal else (warning,), page_scale=printed.scale)
+    return entered
 
 
 def clicked_value(
     document: Document, name: str, *, page: int, boxes: Sequence[Box], note: str | None = None
 ) -> EnteredValue:
-    """One box takes that figure with its table's scale; several are summed."""
+    """One box takes that figure with its scale and its printed sign; several are summed."""
     field = _row(document, name).spec
     _require_place(document, page, boxes)
     with reraise(UnreadableFileError, ValueError), open_original(document) as source:
@@ -88,10 +105,14 @@ def picked_value(
     by_page: dict[int, list[Box]] = {}
     for page, box in picks:
         by_page.setdefault(page, []).append(box)
-    if len(by_page) > 1 and not (field := _row(document, name).spec).type.is_numeric:
-        raise InvalidInputError(f"{field.label} is not a number, so its text must come from one page.")
+    row = _row(document, name)
+    if len(by_page) > 1 and not row.spec.type.is_numeric:
+        raise InvalidInputError(f"{row.spec.label} is not a number, so its text must come from one page.")
     first, *others = (clicked_value(document, name, page=page, boxes=on, note=note) for page, on in by_page.items())
-    return replace(first, value=total([each.value for each in (first, *others)])) if others else first
+    value = first.value
+    if row.spec.type.is_numeric:
+        value = with_field_sign(total([each.value for each in (first, *others)]), row.spec, row.current)
+    return replace(first, value=value, warning=" ".join(value.doubts), doubts=value.doubts)
 
 
 def chosen_value(name: str, value: Value, *, note: str | None = None) -> EnteredValue:
@@ -106,6 +127,32 @@ def chosen_value(name: str, value: Value, *, note: str | None = None) -> Entered
 def as_reviewed(value: Value) -> Value:
     return replace(
         value, origin=Origin.REVIEWER, confidence=1, doubts=(), influences=(), runners_up=(), unreadable=False
+    )
+
+
+def _as_on_the_page(document: Document, row: FieldValue, typed: Value) -> Value | None:
+    """The typed amount's figure, at the scale that Errata gives it."""
+    if not (row.spec.handler.is_large and typed.evidence):
+        return None
+    figure = typed.evidence.figure
+    for extracted in (row.proposed, *row.proposed.runners_up):
+        if extracted.evidence and extracted.evidence.figure == figure:
+            return extracted
+    with suppress(UnreadableFileError, ValueError), open_original(document) as source:
+        return capture(source, page=figure.page, boxes=[figure.box], field=row.spec)
+    return None
+
+
+def _scale_warning(typed: Value, printed: Value) -> str:
+    """For a typed figure that the page prints at another scale. Typed zeros outrank a scale that is only a guess."""
+    if not typed.evidence or max(typed.scale, printed.scale) < _THOUSANDFOLD * min(typed.scale, printed.scale):
+        return ""
+    if typed.scale != 1 and has_guessed_scale(printed):
+        return ""
+    figure, amount = typed.evidence.figure, typed.with_scale(printed.scale).amount or Decimal(0)
+    return (
+        f"Check the scale: “{figure.text}” on page {figure.page} seems to be in {scale_name(printed.scale)}, "
+        f"which makes it {grouped(amount)}."
     )
 
 

@@ -113,8 +113,14 @@ class FieldValue(models.Model):
         return self.state != FieldState.UNTOUCHED and self.changed_by_id is not None
 
     @property
+    def entered_doubts(self) -> tuple[str, ...]:
+        """What Errata had to guess about a figure that a person clicked or typed. Accepting it settles them."""
+        return tuple(self.corrected_json.get("doubts", ())) if self.corrected_json else ()
+
+    @property
     def needs_attention(self) -> bool:
         in_doubt = (self.flagged and self.state == FieldState.UNTOUCHED) or self.second_look is not None
+        in_doubt = in_doubt or bool(self.entered_doubts)
         return self.disputed or (in_doubt and not self.unchecked)
 
     def mark_moved(self, document: Document, second_look: SecondLook | None) -> None:

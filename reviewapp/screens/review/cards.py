@@ -49,7 +49,7 @@ class FieldCard:
     def doubts(self) -> Sequence[str]:
         """Without one that only repeats what was remembered, such as a colleague's note."""
         if self.row.state == FieldState.CORRECTED:
-            return ()
+            return self.row.entered_doubts
         remembered = {influence.sentence for influence in self.value.influences}
         return [in_todays_words(doubt) for doubt in self.value.doubts if doubt not in remembered]
 

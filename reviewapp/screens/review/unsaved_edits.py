@@ -67,7 +67,7 @@ UnsavedEdit = Typed | Picked | Chosen | Scaled | Signed | Blank | Note
 
 @dataclass(frozen=True, slots=True)
 class TableReading:
-    """What a typed number comes to in the scale of the table that the field was read from."""
+    """What a typed number comes to in the scale of the table that prints it, or that the field was read from."""
 
     text: str
     scale: Decimal
@@ -85,24 +85,25 @@ def entry_for(document: Document, row: FieldValue, edit: UnsavedEdit) -> Entered
     name = row.field_id
     match edit:
         case Typed():
-            reading = table_reading(row, edit.text) if edit.in_table_scale else None
-            entry = entered_values.typed_value(
-                document, name, reading.text if reading else edit.text, literal=bool(reading)
-            )
+            entry = entered_values.typed_value(document, name, edit.text)
+            if edit.in_table_scale and (reading := table_reading(row, edit.text, entry)):
+                entry = entered_values.typed_value(document, name, reading.text, literal=True)
         case Picked():
             entry = entered_values.picked_value(document, name, [(each.page, each.box) for each in edit.picks])
         case _:
             entry = entered_values.chosen_value(name, _derived(document, row, edit))
-    return replace(entry, note=edit.note)
+    # A new sign leaves a guess at the scale standing.
+    return replace(entry, note=edit.note, doubts=row.entered_doubts if isinstance(edit, Signed) else entry.doubts)
 
 
-def table_reading(row: FieldValue, typed: str) -> TableReading | None:
+def table_reading(row: FieldValue, typed: str, entry: EnteredValue) -> TableReading | None:
     """None unless the number looks copied from a table that is printed in thousands or more."""
-    current = row.current
-    if current.scale <= 1 or not current.amount or any(character.isalpha() for character in typed):
+    current, amount = row.current, row.spec.handler.amount(entry.value.text)
+    if not amount or any(character.isalpha() for character in typed):
         return None
-    amount = Decimal(entered_values.understand_for(row.spec, typed, literal=False))
-    if not amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
+    if entry.page_scale and entry.value.scale == 1:
+        return TableReading(plain(amount * entry.page_scale), entry.page_scale)
+    if current.scale <= 1 or not current.amount or abs(amount) * _UNSCALED_RATIO > abs(current.amount):
         return None
     return TableReading(plain(amount * current.scale), current.scale)
 

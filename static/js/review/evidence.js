@@ -11,7 +11,7 @@ export class Evidence {
     Object.assign(this, { viewer, panel, editor });
     editor.addEventListener("change", () => this.#draw());
     panel.addEventListener("select", () => this.reveal());
-    new Picker(viewer, {
+    this.picker = new Picker(viewer, {
       enabled: () => panel.editable && Boolean(panel.card),
       purpose: () => String([panel.name, editor.typed.value]),
       wantsFigures: () => isNumeric(panel.card),

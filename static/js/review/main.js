@@ -41,6 +41,9 @@ const isTooSoon = guardArrival(root, client);
 
 function run(name, argument) {
   if (isTooSoon(name)) return;
+  // A key that follows a click is about what was clicked, which may still be on its way.
+  const picking = name in onField && review.evidence?.picker.pending;
+  if (picking) return picking.then((picked) => picked && run(name, argument));
   if (reading[name]) return reading[name](argument);
   if (!panel.editable) return showStatus("This document is read-only.");
   return onDocument[name] ? onDocument[name](argument) : panel.card && onField[name]?.(argument);

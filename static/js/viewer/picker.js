@@ -1,4 +1,4 @@
-// Taking values off the page: a click on a number, or a box dragged round text.
+// Taking values off the page: a click on a number, a date or a name, or a box dragged round one.
 
 import { Figures } from "./figures.js";
 
@@ -8,7 +8,8 @@ const SETTLE_MS = 250;
 export class Picker {
   #press = null;
   #hovered = null;
-  #picking = null;
+  /** While a pick waits for its page: a promise of whether anything was picked. */
+  pending = null;
 
   /**
    * `onPick({page, box, adding})` hears of each pick, `onConfirm()` of a double click, and `onHint(text)` of a miss.
@@ -21,7 +22,10 @@ export class Picker {
     const { column } = viewer;
     column.addEventListener("pointerdown", (event) => this.#down(event));
     column.addEventListener("pointermove", (event) => (this.#press ? this.#drag(event) : this.#hover(event)));
-    column.addEventListener("pointerup", (event) => (this.#picking = this.#up(event)));
+    column.addEventListener("pointerup", (event) => {
+      const pick = this.#up(event).finally(() => this.pending === pick && (this.pending = null));
+      this.pending = pick;
+    });
     column.addEventListener("pointercancel", () => this.#endPress());
     column.addEventListener("pointerleave", () => this.#outline(null));
     column.addEventListener("dblclick", (event) => this.#confirm(event));
@@ -63,8 +67,6 @@ export class Picker {
   async #up(event) {
     const press = this.#endPress();
     if (!press) return;
-    if (!press.box && !this.wantsFigures())
-      return this.onHint("This field is not a number. Drag a box round its text, or choose another field.");
     const { page } = press;
     const purpose = this.purpose();
     let { unread, refusal } = await this.figures.on(page);
@@ -73,8 +75,13 @@ export class Picker {
       this.onHint(`Page ${page} has been read.`);
     }
     if (refusal) return this.onHint(refusal, "warn");
-    const box = press.box ?? (await this.figures.at(press))?.box;
-    if (box && purpose === this.purpose()) this.onPick({ page, box, adding: event.shiftKey });
+    // For a text or a date, the server works out which words a click means.
+    const point = [press.x, press.y, press.x, press.y];
+    const box = press.box ?? (this.wantsFigures() ? (await this.figures.at(press))?.box : point);
+    if (!box) return this.onHint("There is no number at that place. Click one, or type the value.");
+    if (purpose !== this.purpose()) return;
+    this.onPick({ page, box, adding: event.shiftKey });
+    return true;
   }
 
   #endPress() {
@@ -86,7 +93,7 @@ export class Picker {
 
   async #confirm(event) {
     const point = pointOf(event);
-    await this.#picking;
+    await this.pending;
     if (point && !event.shiftKey && this.enabled() && (await this.figures.at(point))) this.onConfirm();
   }
 

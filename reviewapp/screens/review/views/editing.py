@@ -6,13 +6,14 @@ import msgspec
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
+from extraction.statements.scale_evidence import is_scale_doubt
 from extraction.values import Value
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.lookup import get_document, get_field_value
 from reviewapp.screens.review.evidence_boxes import marks_of
 from reviewapp.screens.review.panel import rows_of
-from reviewapp.screens.review.unsaved_edits import Note, Scaled, Typed, entry_for, read_edit, table_reading
+from reviewapp.screens.review.unsaved_edits import Note, Picked, Scaled, Typed, entry_for, read_edit, table_reading
 from reviewapp.screens.review.views.replies import json_action, panel_reply, required_version
 from reviewapp.web.permissions import signed_in
 from reviewapp.workflow import corrections
@@ -29,9 +30,10 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
         entry = EnteredValue(name, Value(understand_for(row.spec, edit.text, literal=False)))
     else:
         entry = entry_for(document, row, edit)
-    reading = table_reading(row, edit.text) if isinstance(edit, Typed) and not edit.in_table_scale else None
+    reading = table_reading(row, edit.text, entry) if isinstance(edit, Typed) and not edit.in_table_scale else None
     scales = row.spec.handler.scales_for(row.current) if isinstance(edit, Scaled) else ()
     context = {"entry": entry, "field": row.spec, "table_reading": reading, "scales": scales}
+    context["offers_scales"] = isinstance(edit, Picked) and any(map(is_scale_doubt, entry.doubts))
     html = render_to_string("review/edit_preview.html", context)
     return JsonResponse({"preview": html, "marks": msgspec.to_builtins(marks_of(entry.value))})
 
