@@ -1,5 +1,6 @@
 """Turn what a reviewer points at on a page into a value."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -20,6 +21,7 @@ from extraction.text.scales import ONE
 from extraction.values import Evidence, Value, total
 
 _MOST_NAMED = 3
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +128,9 @@ def _with_scale_of_passage(reading: Reading, value: Value, figure: Spot, words: 
         for index, printed in printings(words, FieldType.MONEY.handler, Conventions(mark))
         if printed.number and not printed.number.unit
     ]
-    bare = [(spot, number.amount) for spot, number in on_page if not number.scale]
+    bare = [
+        (spot, number.amount) for spot, number in on_page if not number.scale and not _YEAR.fullmatch(number.digits)
+    ]
     # "5 million shares" says nothing of how the page writes money.
     others_named = any(number.scale and number.has(Unit.CURRENCY) for _, number in on_page)
     scale = reading.scales.of_bare_figure(figure, value.amount or Decimal(0), bare, others_named=others_named)

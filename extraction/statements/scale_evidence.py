@@ -1,8 +1,8 @@
 """The scale of a figure, weighed against what the rest of the filing shows. A scale without evidence is a guess."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, cached_property, partial
@@ -14,7 +14,7 @@ from extraction.statements.cell_values import CellScale, noted_scale
 from extraction.statements.section_notes import section_note
 from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
 from extraction.tables.scale_notes import names_currency
-from extraction.text.numbers import TELLING_DIGITS, significant_digits
+from extraction.text.numbers import significant_digits
 from extraction.text.scales import AMOUNT_SCALES, ONE, is_used_with, scale_name
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
@@ -25,8 +25,11 @@ NO_SCALE = f"{_GUESS}: no note such as “in thousands” was found, so the figu
 BORROWED_SCALE = f"{_GUESS}: this table has no scale note, so that of the primary statements is assumed."
 _NOTE_ON_MONEY = f"{_GUESS}: the table's note does not say whether it holds for counts as well as for money."
 _CENTS = re.compile(r"\d[.,]\d\d(?!\d)")
-# Among the statements' few hundred figures, a shorter one has a twin by chance too often to prove anything alone.
-_PROVING_DIGITS = 5
+# The statements have a few hundred figures, so a short one often has a twin there by chance. One of four digits
+# proves a scale only together with others, and one of five digits does alone.
+_FEWEST_DIGITS, _PROVING_DIGITS = 4, 5
+_PROVING_SHARE = 0.25
+_Figures = Sequence[tuple[Spot, Decimal]]
 
 
 def is_scale_doubt(doubt: str) -> bool:
@@ -79,9 +82,7 @@ class ScaleEvidence:
             guess = self._as_printed(cell.spot)
         return self._shown_by_twins(guess, *figure, neighbours)
 
-    def of_bare_figure(
-        self, figure: Spot, number: Decimal, neighbours: Sequence[tuple[Spot, Decimal]], *, others_named: bool
-    ) -> CellScale:
+    def of_bare_figure(self, figure: Spot, number: Decimal, neighbours: _Figures, *, others_named: bool) -> CellScale:
         """For money in a sentence. With `others_named`, amounts on its page carry words such as "million"."""
         section, in_units = self._section_note(figure.page), CellScale(ONE, stated=False)
         if section and section.money != 1 and not _CENTS.search(figure.text):
@@ -91,44 +92,50 @@ class ScaleEvidence:
             return self.checked(in_units, figure, number)
         else:
             guess = self._as_printed(figure)
-        return self._shown_by_twins(guess, figure, number, neighbours)
+        # The other figures of a page speak for this one only if a note or its own twin says the same.
+        has_lead = guess.note or self._twins_of(figure, number)
+        return self._shown_by_twins(guess, figure, number, neighbours) if has_lead else guess
 
-    def checked(
-        self, scale: CellScale, figure: Spot, number: Decimal, neighbours: Iterable[tuple[Spot, Decimal]] = ()
-    ) -> CellScale:
+    def checked(self, scale: CellScale, figure: Spot, number: Decimal, neighbours: _Figures = ()) -> CellScale:
         """The scale, doubted if the statements print the same digits at another one and nothing bears this one out."""
         twins = self._twins_of(figure, number)
-        if not twins or scale.factor in twins or len(significant_digits(number)) <= TELLING_DIGITS:
+        if not twins or scale.factor in twins:
             return scale
-        support = self._support(neighbours)
-        if len(support[scale.factor]) > max(len(support[factor]) for factor in twins):
+        shown = self._shown_by(neighbours)
+        if shown and not shown.doubt and shown.factor == scale.factor:
             return scale
+        # A note that is not the table's own gives way to the table's figures.
+        if shown and not shown.doubt and shown.factor in twins and (scale.distant or not scale.stated):
+            return shown
         factor, twin = next(iter(twins.items()))
-        # A note that is not the table's own gives way to two of its figures.
-        if (scale.distant or not scale.stated) and len(support[factor]) > 1:
-            return CellScale(factor, twin.note, stated=False)
         doubt = (
             f"{_DISAGREEMENT}: this is read in {scale_name(scale.factor)}, but the statement on page "
             f"{twin.figure.page} has “{twin.figure.text}”, which would make it {scale_name(factor)}."
         )
         return replace(scale, doubt=doubt)
 
-    def _shown_by_twins(
-        self, guess: CellScale, figure: Spot, number: Decimal, neighbours: Iterable[tuple[Spot, Decimal]]
-    ) -> CellScale:
+    def _shown_by_twins(self, guess: CellScale, figure: Spot, number: Decimal, neighbours: _Figures) -> CellScale:
         """The scale at which the statements print this figure or those round it, or else the guess."""
-        twins, support = self._twins_of(figure, number), self._support(neighbours)
-        for factor, twin in sorted(twins.items(), key=lambda pair: pair[0] != guess.factor):
-            is_expected = factor == guess.factor and guess.note is not None
-            if is_expected or len(support[factor]) > 1 or len(significant_digits(number)) >= _PROVING_DIGITS:
-                return CellScale(factor, guess.note if is_expected else twin.note, stated=False)
-        if guess.note and len(support[guess.factor]) > 1 and not twins:
+        twins, shown = self._twins_of(figure, number), self._shown_by(neighbours)
+        if guess.note and guess.factor in twins:
             return replace(guess, doubt=None)
-        if twins and len(significant_digits(number)) > TELLING_DIGITS:
-            factor, twin = next(iter(twins.items()))
-            doubt = f"{_GUESS}: the statement on page {twin.figure.page} has the same digits, in {scale_name(factor)}."
-            return CellScale(factor, twin.note, doubt, stated=False)
-        return guess
+        if twins and not (shown and not shown.doubt and shown.factor in twins):
+            shown = self._shown_by([(figure, number)])
+            return replace(shown, doubt=None) if shown and _length(number) >= _PROVING_DIGITS else shown or guess
+        return guess if shown is None or (shown.doubt and shown.factor == guess.factor) else shown
+
+    def _shown_by(self, figures: _Figures) -> CellScale | None:
+        """The scale at which most of the figures have twins. It is a guess unless they are too many for chance."""
+        long = {abs(number): figure for figure, number in figures if _length(number) >= _FEWEST_DIGITS}
+        found = [pair for number, figure in long.items() for pair in self._twins_of(figure, number).items()]
+        if not found:
+            return None
+        [(factor, count)] = Counter(factor for factor, _ in found).most_common(1)
+        twin = dict(found)[factor]
+        if count > 1 and count >= _PROVING_SHARE * len(long):
+            return CellScale(factor, twin.note, stated=False)
+        doubt = f"{_GUESS}: it rests only on the statement on page {twin.figure.page} having “{twin.figure.text}” too."
+        return CellScale(factor, twin.note, doubt, stated=False)
 
     def _as_printed(self, figure: Spot) -> CellScale:
         """An invoice or a form has no notes, and writes money out in full."""
@@ -144,17 +151,11 @@ class ScaleEvidence:
 
     def _twins_of(self, figure: Spot, number: Decimal) -> dict[Decimal, _Twin]:
         """Each scale at which the number is an amount that a statement prints elsewhere."""
+        if _length(number) < _FEWEST_DIGITS:
+            return {}
         twins = (each for each in self._twins.get(significant_digits(number), ()) if each.figure != figure)
         found = {twin.amount / abs(number): twin for twin in twins}
         return {scale: found[scale] for scale in AMOUNT_SCALES if scale in found and self._is_likely(scale)}
-
-    def _support(self, figures: Iterable[tuple[Spot, Decimal]]) -> dict[Decimal, set[Decimal]]:
-        """For each scale, those of the numbers that have a twin at it."""
-        support: dict[Decimal, set[Decimal]] = defaultdict(set)
-        for figure, number in figures:
-            for factor in self._twins_of(figure, number):
-                support[factor].add(abs(number))
-        return support
 
     def _is_likely(self, scale: Decimal) -> bool:
         return is_used_with(scale, "") or (self._usual_note is not None and scale == self._usual_note.money)
@@ -167,15 +168,20 @@ class ScaleEvidence:
         for table, row in rows:
             for cell in row.cells:
                 scale = noted_scale(table, row, table.columns[cell.column], cell, FieldType.MONEY)
-                digits = significant_digits(cell.number)
-                if scale and not cell.unit and len(digits) >= TELLING_DIGITS:
-                    twins[digits].append(_Twin(cell.spot, abs(cell.number) * scale.factor, scale.note))
+                if scale and not cell.unit:
+                    twin = _Twin(cell.spot, abs(cell.number) * scale.factor, scale.note)
+                    twins[significant_digits(cell.number)].append(twin)
         return twins
 
     @cached_property
     def _usual_note(self) -> ScaleNote | None:
         notes = ((column and column.scale_note) or table.scale_note for table, column in self._statements())
         return next((note for note in notes if note and note.money_stated), None)
+
+
+def _length(number: Decimal) -> int:
+    """How many digits set it apart. The zeros of a round number count as one."""
+    return min(len(number.as_tuple().digits), len(significant_digits(number)) + 1)
 
 
 def _guessed_from(factor: Decimal, note: Spot) -> CellScale:

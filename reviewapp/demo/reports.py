@@ -67,6 +67,7 @@ _CASH_FLOW = (
     ("=closing", "Cash and cash equivalents, end of period"),
 )
 _SPANS = ("Three months", "Six months", "Nine months", "Year")
+_ODD_DOLLARS = 137
 _SEE_NOTES = Text("See the accompanying notes.", "footnote")
 
 
@@ -156,7 +157,12 @@ def _cash_flows(company: Company, years: Sequence[Amounts], spanning: str, end: 
             each | {"more_capital": (third := each["capital"] // 3), "capital": each["capital"] - third}
             for each in years
         ]
-    grid = Grid([str(end.year), str(end.year - 1)], _lines(layout, years, company.wording, unit), spanning)
+    years = [{key: amount * unit for key, amount in each.items()} for each in years]
+    if company.scale_footer:
+        # The same digits in both statements would give the income statement's scale away.
+        odd = {"net_income": _ODD_DOLLARS, "depreciation": -_ODD_DOLLARS}
+        years = [{key: amount + odd.get(key, 0) for key, amount in each.items()} for each in years]
+    grid = Grid([str(end.year), str(end.year - 1)], _lines(layout, years, company.wording), spanning)
     return [Text("Consolidated Statements of Cash Flows", "title"), caption, grid, _SEE_NOTES]
 
 

@@ -56,6 +56,8 @@ def test_a_figure_takes_the_scale_that_the_filing_shows_elsewhere(click_in, page
     ("pages", "text", "scale"),
     [
         ([table("3,333")], "3,333", MILLION),
+        ([table("9,352", "3,333")], "3,333", MILLION),
+        ([table("9,352", "5,127", *(f"3,3{each}1" for each in range(10)))], "3,301", MILLION),
         ([SECTION, ["Item 9. Other information"], table("3,333")], "3,333", MILLION),
         ([SECTION, ["Spending came to $3,333 in the year."]], "$3,333", MILLION),
         ([["Spending came to $3,333 in the year."]], "$3,333", 1),
@@ -66,6 +68,12 @@ def test_a_scale_without_evidence_is_said_to_be_a_guess(click_in, pages, text, s
     value = click_in(pages, text)
 
     assert (value.scale, has_guessed_scale(value)) == (scale, True)
+
+
+def test_one_twin_moves_the_guess_for_its_whole_column(click_in):
+    value = click_in([table("9,352,000", "3,333,000")], "3,333,000")
+
+    assert (value.scale, has_guessed_scale(value)) == (1000, True)
 
 
 def test_a_figure_that_is_a_thousandfold_off_its_twin_in_a_statement_says_so(click_in):

@@ -49,7 +49,7 @@ def test_the_history_fills_every_screen_and_the_story_still_holds(admin, run_job
     assert not any(user.has_usable_password() for user in User.objects.filter(username__startswith="demo-"))
     days = sorted(Tally.objects.values_list("at__date", flat=True))
     repeats = Mistake.objects.filter(repeated=True)
-    late = repeats.filter(tally__day__gte=days[len(days) // 2]).count()
+    late = repeats.filter(tally__at__date__gte=days[len(days) // 2]).count()
     assert repeats.count() - late >= 10 * late > 0
 
     earlier, later = story_filings(Demo.objects.get().started_at.year)
