@@ -21,6 +21,7 @@ def test_a_guessed_scale_is_never_ready_and_one_key_offers_the_others(filed, ope
     expect(screen.preview).to_contain_text("The scale is a guess")
     screen.press("Enter")
     expect(screen.card("capital_expenditure")).to_have_attribute("data-state", "flagged")
+    screen.click(5, box_of(document, 5, "3,333"))
     screen.press("Shift+S")
     expect(screen.preview).to_contain_text("Saves as 3,333,000 ")
     screen.press("Enter")

@@ -9,7 +9,9 @@ from typing import Annotated
 
 import msgspec
 
+from extraction.fields import FieldSpec
 from extraction.geometry import Box
+from extraction.statements.scale_evidence import without_scale_doubts
 from extraction.values import Value, plain
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.models import Document, FieldValue
@@ -37,9 +39,11 @@ class Pick(msgspec.Struct, frozen=True):
 
 
 class Picked(_Edit, frozen=True):
-    """Several numbers are summed."""
+    """Several numbers are summed. The result is taken at `scale`, or else its own, moved on by `scale_steps`."""
 
     picks: Annotated[tuple[Pick, ...], msgspec.Meta(min_length=1, max_length=_MOST_TERMS)]
+    scale: Decimal | None = None
+    scale_steps: int = 0
 
 
 class Chosen(_Edit, frozen=True):
@@ -90,6 +94,7 @@ def entry_for(document: Document, row: FieldValue, edit: UnsavedEdit) -> Entered
                 entry = entered_values.typed_value(document, name, reading.text, literal=True)
         case Picked():
             entry = entered_values.picked_value(document, name, [(each.page, each.box) for each in edit.picks])
+            entry = _rescaled(entry, row.spec, edit)
         case _:
             entry = entered_values.chosen_value(name, _derived(document, row, edit))
     # A new sign leaves a guess at the scale standing.
@@ -108,6 +113,22 @@ def table_reading(row: FieldValue, typed: str, entry: EnteredValue) -> TableRead
     return TableReading(plain(amount * current.scale), current.scale)
 
 
+def _rescaled(entry: EnteredValue, field: FieldSpec, edit: Picked) -> EnteredValue:
+    """A scale that the reviewer chose is no longer a guess."""
+    scales = field.handler.scales_for(entry.value)
+    if not scales or (edit.scale is None and not edit.scale_steps):
+        return entry
+    value = entry.value if edit.scale is None else _at_scale(entry.value, field, edit.scale)
+    value = without_scale_doubts(value.with_scale(scales[(scales.index(value.scale) + edit.scale_steps) % len(scales)]))
+    return replace(entry, value=value, warning=" ".join(value.doubts), doubts=value.doubts)
+
+
+def _at_scale(value: Value, field: FieldSpec, scale: Decimal) -> Value:
+    if not scale.is_finite() or scale not in field.handler.scales_for(value):
+        raise InvalidInputError(f"{field.label} cannot have that scale.")
+    return value.with_scale(scale)
+
+
 def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
     field, current = row.spec, row.current
     match edit:
@@ -119,9 +140,7 @@ def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
                 return chosen
             raise ConflictError(f"{field.label}: that value is no longer among the choices.")
         case Scaled():
-            if not edit.scale.is_finite() or edit.scale not in field.handler.scales_for(current):
-                raise InvalidInputError(f"{field.label} cannot have that scale.")
-            return current.with_scale(edit.scale)
+            return _at_scale(current, field, edit.scale)
         case Signed():
             if not field.type.is_numeric:
                 raise InvalidInputError(f"{field.label} is not a number, so it has no sign.")

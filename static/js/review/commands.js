@@ -30,7 +30,7 @@ export function purposeOf(name, { panel, editor, mayReview }) {
 }
 
 function isSavedBeforeScaling(edit) {
-  return edit && !["note", "scaled"].includes(edit.kind);
+  return edit && !["note", "scaled", "picked"].includes(edit.kind);
 }
 
 export function fieldCommands({ panel, editor, client }) {
@@ -66,7 +66,10 @@ export function fieldCommands({ panel, editor, client }) {
   }
 
   async function scale(backwards) {
-    if (isSavedBeforeScaling(editor.edit) && !(await savedFirst())) return;
+    const { edit } = editor;
+    if (edit?.kind === "picked")
+      return editor.propose({ ...edit, scale_steps: (edit.scale_steps ?? 0) + (backwards ? -1 : 1) });
+    if (isSavedBeforeScaling(edit) && !(await savedFirst())) return;
     const options = button("scale")?.dataset;
     if (!options) return showStatus(`${label()} has no scale to change.`);
     const scales = options.scales.trim().split(" ");
@@ -110,7 +113,8 @@ export function fieldCommands({ panel, editor, client }) {
     choose,
     flip,
     sameFix,
-    chooseScale: (scale) => editor.propose({ kind: "scaled", scale }),
+    chooseScale: (scale) =>
+      editor.propose(editor.edit?.kind === "picked" ? { ...editor.edit, scale, scale_steps: 0 } : { kind: "scaled", scale }),
     edit: () => editor.startTyping(),
     note: () => editor.startNote(),
     blank: () => saveAtOnce({ kind: "blank" }),

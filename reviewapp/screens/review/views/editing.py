@@ -31,7 +31,8 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     else:
         entry = entry_for(document, row, edit)
     reading = table_reading(row, edit.text, entry) if isinstance(edit, Typed) and not edit.in_table_scale else None
-    scales = row.spec.handler.scales_for(row.current) if isinstance(edit, Scaled) else ()
+    is_rescaled = isinstance(edit, Scaled) or (isinstance(edit, Picked) and bool(edit.scale or edit.scale_steps))
+    scales = row.spec.handler.scales_for(entry.value) if is_rescaled else ()
     context = {"entry": entry, "field": row.spec, "table_reading": reading, "scales": scales}
     context["offers_scales"] = isinstance(edit, Picked) and any(map(is_scale_doubt, entry.doubts))
     html = render_to_string("review/edit_preview.html", context)
