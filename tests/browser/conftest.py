@@ -1,15 +1,10 @@
 import sys
 
-import sys
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screen import Screen
 from tests.reviewapp.screens.filings import filed  # noqa: F401
-
-# Firefox's driver is installed only on Linux.
-collect_ignore = [] if sys.platform == "linux" else ["test_firefox.py"]
 
 expect.set_options(timeout=20_000)
 # Its driver is installed only on Linux.
