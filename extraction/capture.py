@@ -63,7 +63,7 @@ def capture(document: Document, *, page: int, boxes: Sequence[Box], field: Field
     words = pointed_words(document.page(page), boxes, field.handler)
     if not words.words:
         raise ValueError("There is no text at that place on the page.")
-    return value_of_words(words, field)
+    return value_of_words(words, field, document.text(page))
 
 
 def number_at(reading: Reading, page: int, box: Box, field: FieldSpec) -> Value:
@@ -85,10 +85,10 @@ def number_at(reading: Reading, page: int, box: Box, field: FieldSpec) -> Value:
     return _number_in_sentence(reading, page, box, field)
 
 
-def value_of_words(words: RunningText, field: FieldSpec) -> Value:
+def value_of_words(words: RunningText, field: FieldSpec, page_text: str = "") -> Value:
     """The one text or date that these words print. Raises ValueError in plain words."""
     spot = words.spot(range(len(words.words)))
-    return Value(field.handler.read_whole(spot.text), evidence=Evidence(spot), confidence=1.0)
+    return Value(field.handler.read_whole(spot.text, page_text), evidence=Evidence(spot), confidence=1.0)
 
 
 def _cells(document: Document, page: int) -> Iterator[tuple[Table, Row, Column, Cell]]:

@@ -110,8 +110,8 @@ class TypeHandler:
         text = without_punctuation(" ".join(words[index:]))
         return Printed(text, len(words)) if text else None
 
-    def read_whole(self, printed: str) -> str:
-        """The one value in the words that somebody pointed at. Raises `NotUnderstoodError`."""
+    def read_whole(self, printed: str, page_text: str = "") -> str:
+        """The one value in the words that somebody pointed at on a page. Raises `NotUnderstoodError`."""
         if not (found := self.read(printed.split(), 0, UNKNOWN)):
             raise NotUnderstoodError(f"“{printed[:80]}” is no value for this field. Point at other words, or type it.")
         return found.text
@@ -187,11 +187,13 @@ class Date(TypeHandler):
         found = date_in_sentence(words, index, day_first=bool(conventions.day_first))
         return found and Printed(found[0].day.isoformat(), found[1], ambiguous=found[0].ambiguous)
 
-    def read_whole(self, printed: str) -> str:
-        dates, quoted = find_dates(printed), f"“{printed[:80]}”"
+    def read_whole(self, printed: str, page_text: str = "") -> str:
+        """The page's other dates may show whether the day comes first."""
+        orders = {day_first_shown_by(word) for word in re.split(r"[^\d/.]+", page_text)} - {None}
+        dates, quoted = find_dates(printed, day_first=orders != {False}), f"“{printed[:80]}”"
         if len({each.day for each in dates}) != 1:
             raise NotUnderstoodError(f"{quoted} is not one complete date. Drag a box round the day, month and year.")
-        if dates[0].ambiguous:
+        if dates[0].ambiguous and len(orders) != 1:
             raise NotUnderstoodError(f"{quoted} could be day first or month first. Type it with its month's name.")
         return dates[0].day.isoformat()
 

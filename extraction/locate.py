@@ -13,6 +13,7 @@ from extraction.layout.page import lines_on
 from extraction.layout.running_text import RunningText, spans_of
 from extraction.pages import Document
 from extraction.statements.reading import Reading
+from extraction.statements.scale_evidence import has_guessed_scale
 from extraction.tables.reader import tables_on
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
 from extraction.values import Evidence, Value, plain
@@ -87,20 +88,24 @@ def _at_box(document: Document, text: str, field: FieldSpec, page: int, box: Box
 
 
 def _amount_in(document: Document, amount: Decimal, field: FieldSpec, pages: Iterable[int]) -> Value | None:
-    """A figure that gives the amount at the scale that the page states, or else a long one at another scale."""
-    at_another_scale, reading = None, Reading(document, "")
+    """A figure that gives the amount at the scale that the page states, or else a long one at another scale.
+
+    One whose scale is a guess comes last, so that it cannot hide a table that prints the digits in millions.
+    """
+    reading, others = Reading(document, ""), []
     for page in islice(pages, _PAGES_TO_LAY_OUT):
         for figure in figures_printing(document, page, amount):
             try:
                 value = number_at(reading, page, figure.spot.box, field)
             except ValueError:  # such as "5 million" for a percentage
                 continue
-            found = _rescaled(value, amount, field)
-            if found and found.scale == value.scale:
-                return found
-            if len(significant_digits(amount)) >= TELLING_DIGITS:
-                at_another_scale = at_another_scale or found
-    return at_another_scale
+            if found := _rescaled(value, amount, field):
+                is_guess, is_rescaled = has_guessed_scale(value), found.scale != value.scale
+                if not (is_guess or is_rescaled):
+                    return found
+                if not is_rescaled or len(significant_digits(amount)) >= TELLING_DIGITS:
+                    others.append(((is_guess, is_rescaled), found))
+    return min(others, key=lambda pair: pair[0])[1] if others else None
 
 
 def _date_over_column(document: Document, text: str, pages: Sequence[int]) -> Value | None:

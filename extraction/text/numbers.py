@@ -37,7 +37,8 @@ _NAME = re.compile(r"\d+(?:th|[A-Z]|-[A-Za-z])")
 # In a sentence, brackets round a figure with its scale, "(€450m)", are an aside and no minus sign.
 _ASIDE = re.compile(r"^\((.*\d(?:k|m|[bmt]n))\)$")
 _UNIT_WORD = re.compile(r"(?:\((?=\w{3}))?([$£€]?[^\W\d_]+[$£€]?)")
-# At the start of a line, "million" and "Mio" carry a sentence on, while "Millions" and "TEUR" head something else.
+# At the start of a line, "million" and "Mio" carry a sentence on, while "Millions" heads something else.
+# So does "TEUR", unless the figure follows a word of a sentence.
 _RUNS_ON = re.compile(r"[a-z]{2,}|[A-Z][a-z]+[a-rt-z]")
 _LONGEST_SCALE = 3
 LONGEST_NUMBER = 60
@@ -162,8 +163,9 @@ def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> t
         return (number, index + 1) if number else None
     before = words[index - 1].lstrip("(") if index and not words[index - 1].islower() else ""
     is_money = number.has(Unit.CURRENCY) or (bool(before.strip()) and is_currency_word(before))
+    in_sentence = index > 0 and words[index - 1].isalpha() and words[index - 1].islower()
     for count in range(_LONGEST_SCALE, 0, -1) if words[index].rstrip().endswith(word) else ():
-        unit = _unit_after(words[index : index + count + 1], count, is_money=is_money)
+        unit = _unit_after(words[index : index + count + 1], count, is_money=is_money, in_sentence=in_sentence)
         if unit and (scaled := number_or_none(f"{word} {unit}", decimal_mark)):
             return scaled, index + count + 1
     # The scale may come first, joined to its currency: "TEUR 450".
@@ -171,10 +173,13 @@ def number_in_sentence(words: Sequence[str], index: int, decimal_mark: str) -> t
     return (leads and number_or_none(f"{before} {word}", decimal_mark)) or number, index + 1
 
 
-def _unit_after(words: Sequence[str], count: int, *, is_money: bool) -> str | None:
+def _unit_after(words: Sequence[str], count: int, *, is_money: bool, in_sentence: bool) -> str | None:
     """The words after the first, if there are so many and they name a scale or cents: "million" of "million(1)"."""
     heads = [head[1] for word in words[1:] if (head := _UNIT_WORD.match(word))]
-    if len(heads) != count or (words[0].endswith("\n") and not _RUNS_ON.fullmatch(heads[0])):
+    if len(heads) != count:
+        return None
+    runs_on = _RUNS_ON.fullmatch(heads[0]) or (in_sentence and len(heads[0]) == 4 and heads[0].isupper())
+    if words[0].endswith("\n") and not runs_on:
         return None
     unit = " ".join(heads)
     # "5 m" may be metres, but "$5 m" is money. A letter with a point may be an initial, or number a list.

@@ -164,6 +164,7 @@ def test_a_page_of_notes_gives_each_block_with_its_sections_blanks_and_current_c
         (["We laid all 450 m of cable."], 450),
         (["The fee is $450 m a year."], 450 * 10**6),
         (["The fee came to $450", "million in the year."], 450 * 10**6),
+        (["Kassan uppgick till 450", "MSEK vid slutet."], 450 * 10**6),
         (["We have a $450-million facility."], 450 * 10**6),
         (["We have a 450-million-euro loan."], 450 * 10**6),
         (["Sales were 450 (million) in all."], 450 * 10**6),

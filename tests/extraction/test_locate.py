@@ -2,7 +2,7 @@ import pytest
 
 from extraction.locate import locate
 from tests.extraction.lessons.teaching import FIELDS
-from tests.filings import opened, write_pages
+from tests.filings import Sheet, opened, write_pages
 
 PAGE = [
     "Rated AA- and BBB+ under rule 15",
@@ -28,3 +28,11 @@ def test_a_typed_value_is_found_only_where_it_is_printed(tmp_path, field, text, 
     with opened(write_pages(tmp_path / "f.pdf", [PAGE])) as document:
         found = locate(document, text, FIELDS[field])
     assert (found and found.evidence.figure.text) == printed
+
+
+def test_a_figure_whose_scale_is_a_guess_does_not_hide_the_table_that_states_one(tmp_path):
+    table = Sheet("Kassa", ["2024", "2023"], [("Likvida medel", "1,109", "925"), ("Annat", "7", "8")], ["MSEK"])
+    with opened(write_pages(tmp_path / "f.pdf", [["Vi har 1,109 i kassan."], table])) as document:
+        found = locate(document, "1109", FIELDS["money"])
+
+    assert found.evidence.figure.page == 2
