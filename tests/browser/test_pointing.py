@@ -19,6 +19,8 @@ def test_a_guessed_scale_is_never_ready_and_one_key_offers_the_others(filed, ope
 
     screen.click(5, box_of(document, 5, "3,333"))
     expect(screen.preview).to_contain_text("The scale is a guess")
+    expect(screen.preview).to_contain_text("scale from page")
+    expect(screen.page.get_by_text("Ready")).to_be_hidden()
     screen.press("Enter")
     expect(screen.card("capital_expenditure")).to_have_attribute("data-state", "flagged")
     screen.click(5, box_of(document, 5, "3,333"))
