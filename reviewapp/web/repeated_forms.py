@@ -1,34 +1,37 @@
 """Every form acts once: a form that is sent again gets its first answer, and no view sees it.
 
 Two POSTs are the same if one session sends the same fields to the same address. A form's CSRF token is masked afresh
-for each page, so the same entries made on a later page are a new action.
+for each page, so the same entries made on a later page are a new action. Only redirects are kept: a form that acts
+ends in one, and any other answer is a refusal or a preview, which is worked out afresh.
 """
 
 import base64
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from datetime import timedelta
 
 import msgspec
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.middleware.csrf import CSRF_TOKEN_LENGTH
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from reviewapp.accounts.models import FormAnswer
 from reviewapp.web.login_required import API_PREFIX
 from reviewapp.web.middleware import View
 
+# How long an answer comes with its cookies, which may hold a new password, a token or a session.
+SECRETS_LAST = timedelta(minutes=10)
+
 
 class _Answer(msgspec.Struct):
-    status: int
     headers: dict[str, str]
     cookies: list[str]
-    content: bytes
 
 
 def answer_once(get_response: View) -> View:
@@ -42,8 +45,7 @@ def answer_once(get_response: View) -> View:
             if first := _stored_answer(form, session):
                 return first
             response = get_response(request)
-            # An error changed nothing, so that form may be tried again.
-            if isinstance(response, HttpResponse) and response.status_code < 400:
+            if isinstance(response, HttpResponseRedirect):
                 # The repeat may come with the session's cookie from before this answer, or from after it.
                 new = response.cookies.get(settings.SESSION_COOKIE_NAME)
                 for each in {session, new.value if new else session}:
@@ -84,24 +86,23 @@ def _one_at_a_time(form: str) -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [form])
 
 
-def _stored_answer(form: str, session: str) -> HttpResponse | None:
+def _stored_answer(form: str, session: str) -> HttpResponseRedirect | None:
     key, cipher = _key_and_cipher(form, session)
     stored = FormAnswer.objects.filter(key=key).first()
     if stored is None:
         return None
     answer = msgspec.msgpack.decode(cipher.decrypt(stored.encrypted), type=_Answer)
-    location = answer.headers.get("Location")
-    kind = partial(HttpResponseRedirect, location) if location else HttpResponse
-    response = kind(content=answer.content, status=answer.status, headers=answer.headers)
-    for cookie in answer.cookies:
-        response.cookies.load(cookie)
+    response = HttpResponseRedirect(answer.headers["Location"], headers=answer.headers)
+    if timezone.now() - stored.at < SECRETS_LAST:
+        for cookie in answer.cookies:
+            response.cookies.load(cookie)
     return response
 
 
-def _store_answer(form: str, session: str, response: HttpResponse) -> None:
+def _store_answer(form: str, session: str, response: HttpResponseRedirect) -> None:
     key, cipher = _key_and_cipher(form, session)
     cookies = [cookie.OutputString() for cookie in response.cookies.values()]
-    answer = msgspec.msgpack.encode(_Answer(response.status_code, dict(response.headers), cookies, response.content))
+    answer = msgspec.msgpack.encode(_Answer(dict(response.headers), cookies))
     FormAnswer.objects.update_or_create(key=key, defaults={"encrypted": cipher.encrypt(answer).decode()})
 
 

@@ -8,6 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from reviewapp.accounts import tasks
@@ -77,14 +78,30 @@ def test_a_script_that_sends_the_cookies_token_acts_each_time(browsing, admin):
     assert ApiToken.objects.count() == 2
 
 
-def test_a_file_is_part_of_its_form(browsing, inbox):
-    form, one, other = filled(browsing, "/"), inbox.pdf(), inbox.pdf()
+def test_a_file_is_part_of_its_form(browsing):
+    path = reverse("history_import:history")
+    form = filled(browsing, path)
     answers = [
-        browsing.post("/documents/upload", form | {"file": SimpleUploadedFile("filing.pdf", content)}).text
-        for content in (one, one, other)
+        browsing.post(path, form | {"file": SimpleUploadedFile("values.csv", f"file,cash\na.pdf,{cash}".encode())}).url
+        for cash in (1, 1, 2)
     ]
     assert answers[0] == answers[1] != answers[2]
-    assert Event.objects.filter(action="document.uploaded").count() == 2
+
+
+def test_reloading_a_page_that_only_showed_a_result_works_it_out_again(browsing):
+    path = reverse("history_import:history")
+    form = filled(browsing, path)
+    for label in ("Before", "After"):
+        User.objects.update(username=label)
+        assert label in browsing.post(path, form).text
+
+
+def test_a_repeat_after_ten_minutes_neither_acts_nor_carries_the_secret(browsing, admin):
+    path, form = f"/users/{admin.pk}/tokens", filled(browsing, "/account/tokens", label="Feed")
+    first = browsing.post(path, form)
+    FormAnswer.objects.update(at=timezone.now() - timedelta(minutes=11))
+    again = browsing.post(path, form)
+    assert (again.url, list(again.cookies), ApiToken.objects.count()) == (first.url, [], 1)
 
 
 def test_signing_in_and_changing_a_password_can_be_repeated_with_the_old_cookies_or_the_new(admin):

@@ -8,15 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 
+from reviewapp.web.repeated_forms import SECRETS_LAST
+
 COOKIE = "errata_shown_once"
-# Long enough to send the form again after a lost answer.
-SECONDS = 600
 
 
 def redirect_with_secret(request: HttpRequest, path: str, *, what: str, secret: str) -> HttpResponse:
     response = redirect(path)
     value = signing.dumps({"what": what, "secret": secret}, salt=_salt(request))
-    response.set_cookie(COOKIE, value, SECONDS, path=path, secure=request.is_secure(), httponly=True, samesite="Strict")
+    response.set_cookie(
+        COOKIE, value, SECRETS_LAST, path=path, secure=request.is_secure(), httponly=True, samesite="Strict"
+    )
     return response
 
 
@@ -24,7 +26,7 @@ def render_with_secret(
     request: HttpRequest, template: str, context: dict[str, object], status: int = 200
 ) -> HttpResponse:
     try:
-        shown_once = signing.loads(request.COOKIES.get(COOKIE, ""), salt=_salt(request), max_age=SECONDS)
+        shown_once = signing.loads(request.COOKIES.get(COOKIE, ""), salt=_salt(request), max_age=SECRETS_LAST)
     except signing.BadSignature:
         shown_once = None
     response = render(request, template, {**context, "shown_once": shown_once}, status=status)
