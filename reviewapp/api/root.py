@@ -27,6 +27,7 @@ from reviewapp.api.errors import HANDLED_ERRORS, error_response
 from reviewapp.api.openapi import DescribedAPI
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.jobs.queue import pending_jobs
+from reviewapp.web.form_handling import refuse_repeated_parameters
 
 api = DescribedAPI(
     title="Errata",
@@ -58,13 +59,13 @@ def _refusing_stray_parameters(operation: Callable[..., Any]) -> Callable[..., A
 
     @wraps(operation)
     def checked(request: HttpRequest, **arguments: Any) -> Any:
-        for name, values in request.GET.lists():
-            if name not in (known := api.query_parameters(request)):
+        known = api.query_parameters(request) if request.GET else {}
+        for name in request.GET:
+            if name not in known:
                 raise InvalidInputError(
                     f"There is no parameter `{name[:80]}`. This takes {', '.join(known) or 'none'}."
                 )
-            if len(set(values)) > 1 and known[name].get("type") != "array":
-                raise InvalidInputError(f"The parameter `{name}` takes one value, and was given {len(values)}.")
+        refuse_repeated_parameters(request, except_for=[name for name in known if known[name].get("type") == "array"])
         return operation(request, **arguments)
 
     return checked

@@ -1,6 +1,6 @@
 """Reading small inputs from a request, and showing a refusal on the screen that follows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from reviewapp.base.errors import RefusedError
+from reviewapp.base.errors import InvalidInputError, RefusedError
 
 
 @contextmanager
@@ -33,6 +33,13 @@ def go_back(request: HttpRequest, fallback: str) -> HttpResponse:
     wanted = request.POST.get("next", "")
     is_ours = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
     return redirect(wanted if is_ours else fallback)
+
+
+def refuse_repeated_parameters(request: HttpRequest, *, except_for: Collection[str] = ()) -> None:
+    """Django would keep the last of a query parameter's values, and drop the others silently."""
+    for name, values in request.GET.lists():
+        if len(set(values)) > 1 and name not in except_for:
+            raise InvalidInputError(f"The parameter `{name[:80]}` takes one value, and was given {len(values)}.")
 
 
 def whole_number(text: str | None) -> int | None:

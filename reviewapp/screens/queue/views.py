@@ -20,7 +20,7 @@ from reviewapp.documents.search import find_documents, is_whole_identifier
 from reviewapp.screens.queue.forms import ChangeForm
 from reviewapp.web.display import counted, day
 from reviewapp.web.document_lists import PAGE_SIZE, load_for_listing
-from reviewapp.web.form_handling import refusal_as_message
+from reviewapp.web.form_handling import refusal_as_message, refuse_repeated_parameters
 from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in
 from reviewapp.web.worklists import QueueFilterForm, Worklist, counts_of, reviewers, worklists_for
@@ -33,6 +33,7 @@ MOST_AT_ONCE = 2000
 @never_cache
 @vary_on_headers("HX-Request")
 def queue(request: HttpRequest) -> HttpResponse:
+    refuse_repeated_parameters(request)
     worklists, people = worklists_for(signed_in(request)), reviewers()
     worklist, form = _chosen(request, worklists), QueueFilterForm(request.GET, people)
     wanted, counts = form.narrow(worklist.wanted), counts_of(worklists)
@@ -74,6 +75,7 @@ def _chosen(request: HttpRequest, worklists: list[Worklist]) -> Worklist:
 
 
 def _matching(request: HttpRequest) -> list[UUID]:
+    refuse_repeated_parameters(request)
     form = QueueFilterForm(request.GET, reviewers())
     wanted = form.narrow(_chosen(request, worklists_for(signed_in(request))).wanted)
     if form.errors:

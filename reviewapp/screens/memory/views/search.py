@@ -13,7 +13,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.base.text import storable
 from reviewapp.memory_admin.lookup import EXPIRING, RESTING, WAITING, Filters, find_episodes, find_facts
 from reviewapp.screens.memory.cards import decisions_for
-from reviewapp.web.form_handling import whole_number
+from reviewapp.web.form_handling import refuse_repeated_parameters, whole_number
 from reviewapp.web.labels import Labels, replace_words
 from reviewapp.web.paging import UncountedPage
 from reviewapp.web.permissions import requires
@@ -53,6 +53,7 @@ def episodes(request: HttpRequest) -> HttpResponse:
 
 
 def _filters(request: HttpRequest) -> Filters:
+    refuse_repeated_parameters(request)
     status, field, doc_type = (storable(request.GET.get(name, "")) for name in ("status", "field", "doc_type"))
     issuer, collection = (whole_number(request.GET.get(name)) for name in ("issuer", "collection"))
     return Filters(status, field, doc_type, issuer, collection)
