@@ -55,10 +55,10 @@ class _Repeated(forms.Widget):
 
 
 class _AnyOf(forms.Field):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, label: str = "") -> None:
         self.each = SelectionForm.base_fields[name]
-        label = str(self.each.label or name.capitalize())
-        super().__init__(label=label, required=False, widget=_Repeated(self.each, label.lower()))
+        noun = name if label else str(self.each.label or name).lower()
+        super().__init__(label=label or noun.capitalize(), required=False, widget=_Repeated(self.each, noun))
 
     def clean(self, value: list[str]) -> tuple[object, ...]:
         return tuple(filter(None, map(self.each.clean, value)))
@@ -76,7 +76,7 @@ class ExportForm(DaysForm):
     doc_type = _AnyOf("doc_type")
     issuer = _AnyIssuer("issuer")
     field = _AnyOf("field")
-    reviewer = _AnyOf("reviewer")
+    reviewer = _AnyOf("reviewer", label="Approved by")
 
 
 def export_filters(given: Mapping[str, object]) -> ExportFilters:

@@ -107,7 +107,12 @@ class SelectionForm(DaysForm):
         Field.objects.order_by("label"), required=False, empty_label="All", error_messages=_unknown("field")
     )
     reviewer = forms.ModelChoiceField(
-        User.objects.all(), to_field_name="username", required=False, empty_label="All", error_messages=_unknown("user")
+        User.objects.all(),
+        label="First reviewer",
+        to_field_name="username",
+        required=False,
+        empty_label="All",
+        error_messages=_unknown("user"),
     )
 
     def clean(self) -> None:

@@ -52,7 +52,7 @@ BOARDS = {
 def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
     if name not in BOARDS:
         raise Http404
-    filters = SelectionForm(request.GET)
+    filters = _filters(request, of_waiting=name == "backlog")
     context = {"boards": BOARDS, "name": name, "board": BOARDS[name], "filters": filters, "enough": ENOUGH_CASES}
     context["spans"] = [
         (f"Last {days} days", str(timezone.localdate() - timedelta(days - 1))) for days in (30, 90, 365)
@@ -68,7 +68,7 @@ def board(request: HttpRequest, name: str = "repeats") -> HttpResponseBase:
 
 @requires(Permission.READ, "GET")
 def documents(request: HttpRequest, name: str) -> HttpResponseBase:
-    filters, details = SelectionForm(request.GET), DetailsForm(request.GET)
+    filters, details = _filters(request, of_waiting=name == "waiting"), DetailsForm(request.GET)
     if name not in DRILLDOWNS or not details.is_valid():
         raise Http404
     drilldown = DRILLDOWNS[name]
@@ -88,6 +88,13 @@ def documents(request: HttpRequest, name: str) -> HttpResponseBase:
         "dashboards/drilldown.html",
         context | {"page": page, "total": totals["counted"], "documents": counted_documents(list(page), selected)},
     )
+
+
+def _filters(request: HttpRequest, *, of_waiting: bool) -> SelectionForm:
+    filters = SelectionForm(request.GET)
+    if of_waiting:
+        filters.fields["reviewer"].label = "Assignee"
+    return filters
 
 
 def _download_panel(report: Report, name: str, slug: str) -> HttpResponseBase:

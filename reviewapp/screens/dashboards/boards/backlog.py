@@ -123,7 +123,7 @@ def _stats(selected: SelectedRows, piles: Sequence[Pile]) -> list[Stat]:
             "Waiting",
             waiting,
             "at every stage",
-            "Documents that are neither approved nor rejected, at this moment. The reviewer filter means the assignee.",
+            "Documents that are neither approved nor rejected, at this moment.",
         ),
         Stat("Overdue", overdue, f"due before {day(today)}", "Waiting documents whose due date has passed."),
         Stat("Due today", due_today, day(today), "Waiting documents that are due today."),

@@ -86,7 +86,7 @@ def _waiting_stat(selected: SelectedRows, queue: Mapping[str, Any], now: datetim
         if oldest
         else "the queue is empty",
         "Documents that are neither approved nor rejected, aged from their upload. The dates and the field do not "
-        "apply, and the reviewer is the one that a document is assigned to.",
+        "apply, and the reviewer filter selects by assignee.",
     )
 
 

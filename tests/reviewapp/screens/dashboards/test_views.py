@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse_lazy
 
 from memory.issuers.registry import find_or_create_issuer
 from reviewapp.screens.dashboards.views import BOARDS
@@ -31,3 +32,17 @@ def test_the_issuer_filter_takes_part_of_a_name(manager, client_for):
         assert 'name="issuer" value="Harbour"' in get(path, {"issuer": "harbour"}).text
         assert "(Harbour; Harbour Mills plc; Harbour Tools Inc). Choose one." in get(path, {"issuer": "harb"}).text
         assert "No issuer is called" in get(path, {"issuer": "?"}).text
+
+
+@pytest.mark.parametrize(
+    ("path", "label"),
+    [
+        ("/dashboards/accuracy", "First reviewer"),
+        ("/dashboards/documents/repeats", "First reviewer"),
+        ("/dashboards/backlog", "Assignee"),
+        ("/dashboards/documents/waiting", "Assignee"),
+        (reverse_lazy("exports:form"), "Approved by"),
+    ],
+)
+def test_the_reviewer_filter_is_named_for_whom_it_selects(manager, client_for, path, label):
+    assert f'<label for="id_reviewer">{label}</label>' in client_for(manager).get(str(path)).text
