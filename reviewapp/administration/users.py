@@ -12,6 +12,7 @@ from reviewapp.accounts.roles import Permission, Role
 from reviewapp.administration import tokens
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError
+from reviewapp.documents import claims
 from reviewapp.documents.models import Document
 from reviewapp.workflow import assignments
 
@@ -42,6 +43,7 @@ def create(user: User, *, actor: User | None) -> str:
         raise ValidationError({"username": "That username is taken."}) from None
     details = {name: getattr(user, name) for name in PROFILE}
     record(actor, "user.created", user, username=user.username, single_sign_on=bool(user.sso_subject), **details)
+    assignments.unassign_barred(user=actor)
     return password
 
 
@@ -66,6 +68,7 @@ def update(user: User, *, actor: User | None, **values: object) -> None:
         _end_sessions_and_tokens(user, actor)
     if not user.can(Permission.REVIEW):
         _free_documents(user, actor)
+    assignments.unassign_barred(user=actor)
 
 
 @transaction.atomic
@@ -101,6 +104,7 @@ def _end_sessions_and_tokens(user: User, actor: User | None) -> None:
 
 
 def _free_documents(user: User, actor: User | None) -> None:
-    """Unassigns the user's documents, which would otherwise be offered to nobody."""
+    """Ends the user's claims and unassigns their documents, which would otherwise be offered to nobody."""
+    claims.release_all(user)
     theirs = Document.objects.filter(assignee=user).values_list("pk", flat=True)
     assignments.assign(list(theirs), assignee=None, user=actor)

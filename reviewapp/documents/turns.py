@@ -1,6 +1,7 @@
 """Who may give a document its second review, or settle its disagreement."""
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q
+from django.db.models.functions import Coalesce
 
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import GRANTS, Permission
@@ -8,14 +9,11 @@ from reviewapp.documents.models import Document, Stage
 
 
 def barred(user: User) -> Q:
-    """The documents that are not for this user at their stage. Their own review is, only if there is no one else."""
-    own_first, own_second = Q(first_reviewer=user), Q(second_reviewer=user)
-    second = Q(stage=Stage.SECOND) & own_first & _anyone_else(Permission.REVIEW, "first_reviewer")
+    """The documents that are not for this user at their stage."""
+    second = Q(stage=Stage.SECOND) & _is_for_someone_else(user, Permission.REVIEW)
     settlement = Q(stage=Stage.SETTLEMENT)
     if user.can(Permission.ADMINISTER):
-        settlement &= (own_first | own_second) & _anyone_else(
-            Permission.ADMINISTER, "first_reviewer", "second_reviewer"
-        )
+        settlement &= _is_for_someone_else(user, Permission.ADMINISTER)
     return second | settlement
 
 
@@ -23,15 +21,24 @@ def why_barred(document: Document, user: User) -> str:
     """Empty if this stage of review is open to the user."""
     if document.stage == Stage.SETTLEMENT and not user.can(Permission.ADMINISTER):
         return "The two reviews disagree, and only an admin can settle that."
-    has_reviewed = user.pk in (document.first_reviewer_id, document.second_reviewer_id)
-    if not (has_reviewed and Document.objects.filter(barred(user), pk=document.pk).exists()):
+    has_signed = user.pk in (document.first_reviewer_id, document.second_reviewer_id)
+    took_part = has_signed or user.pk in document.earlier_editors
+    if not (took_part and Document.objects.filter(barred(user), pk=document.pk).exists()):
         return ""
     if document.stage == Stage.SECOND:
-        return f"The first review was by {user}, so the second must be someone else's."
-    return f"One of the two reviews was by {user}, so another admin must settle them."
+        part = f"The first review was by {user}" if has_signed else f"{user} worked on the first review"
+        return f"{part}, so the second must be someone else's."
+    part = f"One of the two reviews was by {user}" if has_signed else f"{user} worked on one of the two reviews"
+    return f"{part}, so another admin must settle them."
 
 
-def _anyone_else(permission: Permission, *reviewers: str) -> Q:
+def _is_for_someone_else(user: User, permission: Permission) -> Q:
+    """Whoever signed an earlier review gives way to anyone who did not, and an editor to anyone who took no part."""
     roles = [role for role, granted in GRANTS.items() if permission in granted]
-    others = User.objects.filter(*(~Q(pk=OuterRef(each)) for each in reviewers), is_active=True, role__in=roles)
-    return Q(Exists(others))
+    able = User.objects.filter(is_active=True, role__in=roles)
+    second = Coalesce(OuterRef("second_reviewer"), OuterRef("first_reviewer"))
+    not_signers = able.filter(~Q(pk=OuterRef("first_reviewer")), ~Q(pk=second))
+    place = Func(OuterRef("earlier_editors"), F("pk"), function="array_position", output_field=IntegerField())
+    outsiders = not_signers.alias(place=place).filter(place__isnull=True)
+    has_signed = Q(first_reviewer=user) | Q(second_reviewer=user)
+    return (has_signed & Q(Exists(not_signers))) | (Q(earlier_editors__contains=[user.pk]) & Q(Exists(outsiders)))

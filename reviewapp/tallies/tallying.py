@@ -95,7 +95,7 @@ def _count_escapes(tally: Tally, approvals: Sequence[Review]) -> None:
         return
     first, *later = approvals
     *_, last = first, *takewhile(lambda review: review.stage != Stage.FIRST, later)
-    tally.rechecked = sorted(first.values_json.keys() - {*first.unchecked, *last.unchecked})
+    tally.rechecked = sorted((first.values_json.keys() & last.values_json.keys()) - {*first.unchecked, *last.unchecked})
     tally.escaped = sorted(first.escaped)
 
 

@@ -12,7 +12,7 @@ from reviewapp.audit.log import record
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.documents.claims import CLAIM_FIELDS
 from reviewapp.documents.locking import LockedDocument, drop_claim, lock_all
-from reviewapp.documents.models import UNDECIDED, Document, Priority, Status
+from reviewapp.documents.models import UNDECIDED, Document, Priority, Stage, Status
 from reviewapp.documents.reading_queue import enqueue_reading
 from reviewapp.documents.turns import why_barred
 
@@ -31,6 +31,12 @@ def assign(document_ids: Iterable[UUID], *, assignee: User | None, user: User | 
             drop_claim(document)
         record(user, "document.assigned", document, assignee=assignee.get_username() if assignee else None)
     return Document.objects.bulk_update(documents, ["assignee", *CLAIM_FIELDS], batch_size=500)
+
+
+def unassign_barred(*, user: User | None) -> None:
+    """For when the team has changed: a document that is no longer for its assignee would be offered to nobody."""
+    later = Document.objects.exclude(stage=Stage.FIRST).filter(assignee__isnull=False).select_related("assignee")
+    assign([each.pk for each in later if each.assignee and why_barred(each, each.assignee)], assignee=None, user=user)
 
 
 @transaction.atomic

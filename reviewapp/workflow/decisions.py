@@ -156,6 +156,7 @@ def _advance(document: Document, rows: Collection[FieldValue], review: Review) -
 def _approve_finally(document: Document, review: Review, **details: object) -> None:
     topic = Topic.AMENDED if document.reviews.exclude(reopened_at=None).exists() else Topic.APPROVED
     document.stage, document.first_reviewer, document.second_reviewer = Stage.FIRST, None, None
+    document.earlier_editors = []
     _decide(document, Status.APPROVED, review.user)
     review_events.document_approved(document)
     record_and_notify(review.user, topic, document, **logged_details(review) | value_details(document), **details)

@@ -39,17 +39,29 @@ def identify(document: Document, *, only_remarks: bool = False) -> None:
     document.remarks = [*_remarks(document, printed, known, offered), *others]
 
 
+def own_type(document: Document) -> str | None:
+    """The type that Errata gives it, whatever a person chose. None if it has not been read."""
+    if not document.classification:
+        return None
+    name = _known(document).doc_type
+    return name if DocumentType.objects.filter(name=name).exists() else OTHER
+
+
 def forget_choices(document: Document) -> None:
     """Puts Errata's own type and issuer, and its remarks about them, in place of those that a person chose."""
     if not (document.classification and (document.doc_type_chosen or document.issuer_chosen)):
         return
-    known, _ = briefing.identify(msgspec.convert(document.classification, Classification))
     if document.doc_type_chosen:
-        document.doc_type_id = known.doc_type if DocumentType.objects.filter(name=known.doc_type).exists() else OTHER
+        document.doc_type_id = own_type(document)
     if document.issuer_chosen:
+        known = _known(document)
         document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
     document.doc_type_chosen = document.issuer_chosen = False
     identify(document, only_remarks=True)
+
+
+def _known(document: Document) -> Classification:
+    return briefing.identify(msgspec.convert(document.classification, Classification))[0]
 
 
 def _remarks(

@@ -11,6 +11,7 @@ from reviewapp.base.errors import ConflictError, NotAllowedError
 from reviewapp.base.text import required_text
 from reviewapp.documents.locking import changing, drop_claim, reviewing
 from reviewapp.documents.models import Document, Question, Status
+from reviewapp.documents.turns import why_barred
 from reviewapp.workflow.second_review import visible_questions
 
 _NONE_OPEN = "This document has no open question."
@@ -28,7 +29,7 @@ def escalate(document_id: UUID | str, *, user: User, question: str, version: int
 
 
 def answer(document_id: UUID | str, *, user: User, text: str) -> Document:
-    """Answers the open questions, and hands the document back to whoever asked last, if they still review."""
+    """Answers the open questions, and hands the document back to whoever asked last, if it is still for them."""
     text = required_text(text, what="answer")
     with changing(document_id, statuses=(Status.IN_REVIEW,), version=None) as document:
         unanswered = document.questions.open()
@@ -38,7 +39,7 @@ def answer(document_id: UUID | str, *, user: User, text: str) -> Document:
         unanswered.update(answered_by=user, answered_at=timezone.now(), answer=text)
         asker = latest.asked_by
         document.escalated = False
-        document.assignee = asker if asker.can(Permission.REVIEW) else None
+        document.assignee = asker if asker.can(Permission.REVIEW) and not why_barred(document, asker) else None
         if document.claimed_by_id == user.pk:
             drop_claim(document)
         record(user, "document.answered", document, answer=text)

@@ -10,8 +10,9 @@ from django.db.models import QuerySet
 
 from extraction.text.equality import same_text
 from memory.issuers.registry import find_issuer
-from reviewapp.catalog.models import SecondReview
+from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents.models import Document, FieldValue, Question, Review, ReviewOutcome, Run, Stage
+from reviewapp.workflow.identifying import own_type
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,15 @@ def _same_issuer(name: str, other: str) -> bool:
 
 
 def needs_second_review(document: Document) -> bool:
-    doc_type = document.doc_type
+    """A reviewer cannot avoid one by changing the type: the type that the review started from counts too."""
+    types = [document.doc_type]
+    if document.doc_type_chosen:
+        approval = _reopened_approval(document)
+        types += DocumentType.objects.filter(name=approval.doc_type if approval else own_type(document))
+    return any(_is_selected(document, doc_type) for doc_type in types)
+
+
+def _is_selected(document: Document, doc_type: DocumentType | None) -> bool:
     if doc_type is None or doc_type.second_review == SecondReview.OFF:
         return False
     if doc_type.second_review == SecondReview.ALWAYS:
@@ -86,7 +95,7 @@ def both_reviews(document: Document) -> tuple[Review, Review]:
 
 def twice_reviewed_approval(document: Document) -> Review | None:
     """The approval that the document was last reopened from, if it came of two reviews."""
-    approval = document.reviews.exclude(reopened_at=None).order_by("id").last()
+    approval = _reopened_approval(document)
     return approval if approval and approval.stage != Stage.FIRST else None
 
 
@@ -97,6 +106,10 @@ def score_first_review(first: Review, rows: Collection[FieldValue]) -> None:
     first.rechecked = len(checked)
     first.escaped = [row.field_id for row in checked if not same_text(theirs[row.field_id].text, row.text)]
     first.save(update_fields=["rechecked", "escaped"])
+
+
+def _reopened_approval(document: Document) -> Review | None:
+    return document.reviews.exclude(reopened_at=None).order_by("id").last()
 
 
 def _first_review(document: Document) -> QuerySet[Review]:

@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 from extraction.text.equality import same_text
 from memory.issuers import registry
+from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
+from reviewapp.audit.models import Event
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue, Review, Stage
@@ -15,6 +17,8 @@ from reviewapp.workflow.identifying import forget_choices, identify
 from reviewapp.workflow.removed_fields import follow_fields
 from reviewapp.workflow.review_records import keep_confirmed_blank, logged_details, restore_from
 from reviewapp.workflow.second_review import Disagreement, twice_reviewed_approval
+
+_EDITS = ("value.accepted", "value.corrected", "value.noted", "value.unchecked", "document.identified")
 
 
 def start_second_review(document: Document, rows: Collection[FieldValue], first: Review) -> None:
@@ -35,6 +39,7 @@ def start_second_review(document: Document, rows: Collection[FieldValue], first:
             restore_from(approval, row)
             row.save()
     document.stage, document.first_reviewer_id = Stage.SECOND, first.user_id
+    document.earlier_editors = _editors(document)
     if is_another:
         # These were read as the first reviewer's type or issuer. A new reading would show what it changed them from.
         document.field_values.filter(state=FieldState.UNTOUCHED, unchecked=False, note="").delete()
@@ -54,6 +59,7 @@ def start_settlement(document: Document, rows: Collection[FieldValue], disagreem
             row.disputed = True
             row.save(update_fields=["disputed"])
     document.stage, document.second_reviewer_id = Stage.SETTLEMENT, second.user_id
+    document.earlier_editors = _editors(document)
     document.doc_type_disputed, document.issuer_disputed = disagreement.on_type, disagreement.on_issuer
     count_flags(document, rows)
     record(
@@ -80,6 +86,14 @@ def combine_reviews(document: Document, rows: Collection[FieldValue], first: Rev
         if row.state == FieldState.CORRECTED:
             document.corrections.standing().filter(field=name).update(note=row.note)
     FieldValue.objects.bulk_update(rows, ["note", "state", "corrected_json", "changed_by", "changed_at"])
+
+
+def _editors(document: Document) -> list[int]:
+    """Who has worked on it since it was last reopened. The log still has the work that was replaced or set aside."""
+    events = Event.objects.filter(subject_type="document", subject_id=str(document.pk))
+    reopening = events.filter(action="document.reopened").order_by("id").last()
+    edits = events.filter(action__in=_EDITS, id__gt=reopening.pk if reopening else 0)
+    return list(User.objects.filter(username__in=edits.values("actor")).values_list("pk", flat=True))
 
 
 def _restore_identity(document: Document, approval: Review | None) -> bool:

@@ -3,6 +3,7 @@
 import uuid
 
 import msgspec
+from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
 from django.db.models import F, Q
@@ -110,6 +111,8 @@ class Document(models.Model):
     # Who gave the reviews that came before the current stage.
     first_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     second_reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # The ids of everyone who worked on its values, type or issuer in those reviews, whoever signed them.
+    earlier_editors = ArrayField(models.BigIntegerField(), default=list)
     # The two reviews differ on these, and no admin has settled that.
     doc_type_disputed = models.BooleanField(default=False)
     issuer_disputed = models.BooleanField(default=False)

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from memory.models import Episode, Issuer
+from reviewapp.administration import catalog
 from reviewapp.audit.models import Event
 from reviewapp.audit.verification import value_faults
 from reviewapp.base.errors import ConflictError, InvalidInputError, NotAllowedError
@@ -288,3 +289,11 @@ def test_all_three_reviews_are_in_the_history_the_log_and_the_lineage(team, docu
         ("second", "second", "222", "Reason 222."),
         ("settlement", "admin", "333", "Reason 333."),
     ]
+
+
+def test_only_values_that_both_reviews_had_count_as_rechecked(team, document, second):
+    approve(document, team.reviewer)
+    catalog.remove_field(document.doc_type, row(document, "cash").field, user=team.admin)
+    approve(document, second)
+    tally = team.settled(document).tally
+    assert len(tally.rechecked) == document.reviews.earliest("id").rechecked == 11
