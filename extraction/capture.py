@@ -12,8 +12,9 @@ from extraction.layout.page import lines_on, number_style_on
 from extraction.layout.pointed_words import pointed_words
 from extraction.layout.running_text import RunningText, printings
 from extraction.pages import Document
-from extraction.statements.cell_values import cell_value, unclear_mark
+from extraction.statements.cell_values import CellScale, cell_value, unclear_mark
 from extraction.statements.reading import Reading
+from extraction.statements.scale_exceptions import label_scale, range_scale
 from extraction.tables.model import Cell, Column, Row, Table
 from extraction.tables.reader import tables_on
 from extraction.text.numbers import Unit, number_in_sentence
@@ -115,13 +116,19 @@ def _number_in_sentence(reading: Reading, page: int, box: Box, field: FieldSpec)
             value = Value(printed.text, evidence=Evidence(figure, scale_note=note), confidence=1.0)
             if number.depends_on_mark and mark == "." and "." in number.digits and field.handler.is_large:
                 value = value if number.scale else value.doubted(unclear_mark(figure), confidence=0.5)
-            if number.scale or field.type is not FieldType.MONEY:
+            if number.scale or not field.handler.is_large:
                 return replace(value, scale=number.scale or ONE)
-            return _with_scale_of_passage(reading, value, figure, words, mark)
+            scale = range_scale(texts, index, number.amount, mark)
+            if not scale and number.amount.as_tuple().exponent in (0, -1):
+                scale = label_scale(tables_on(reading.document, page), figure, number.amount, field.type)
+            if not scale and field.type is FieldType.MONEY:
+                scale = _scale_of_passage(reading, number.amount, figure, words, mark)
+            value = value.with_scale(scale.factor, scale.note) if scale else value
+            return value.doubted(scale.doubt) if scale and scale.doubt else value
     raise ValueError("There is no number for this field at that place on the page.")
 
 
-def _with_scale_of_passage(reading: Reading, value: Value, figure: Spot, words: RunningText, mark: str) -> Value:
+def _scale_of_passage(reading: Reading, amount: Decimal, figure: Spot, words: RunningText, mark: str) -> CellScale:
     """For money that has no word such as "million" beside it."""
     on_page = [
         (words.spot(range(index, index + 1)), printed.number)
@@ -133,9 +140,7 @@ def _with_scale_of_passage(reading: Reading, value: Value, figure: Spot, words: 
     ]
     # "5 million shares" says nothing of how the page writes money.
     others_named = any(number.scale and number.has(Unit.CURRENCY) for _, number in on_page)
-    scale = reading.scales.of_bare_figure(figure, value.amount or Decimal(0), bare, others_named=others_named)
-    value = value.with_scale(scale.factor, scale.note)
-    return value.doubted(scale.doubt) if scale.doubt else value
+    return reading.scales.of_bare_figure(figure, amount, bare, others_named=others_named)
 
 
 def _require_fitting(figure: Spot, unit: Unit | None, field: FieldSpec) -> None:

@@ -11,8 +11,8 @@ from extraction.layout.page import lines_on
 from extraction.layout.running_text import PlacedWord, RunningText, printings
 from extraction.pages import Page
 
-# One word may hold several things, as "C–ABCDX;" and "1/2/24-1/9/24" do. A piece keeps the mark that ends it.
-_PIECE = re.compile(r"[^-–—:;|=(]*[-–—:;|=(]+|.+")
+# One word may hold several things, as "C–ABCDX;", "C/ABCDX" and "1/2/24-1/9/24" do. A piece keeps its last mark.
+_PIECE = re.compile(r".*?(?:[-–—:;|=(]+|/(?=[A-Z]))|.+")
 _NARROW, _WIDE = "iljtfrI.,:;|/()-'’", "mwMW—"
 _ENDS_CLAUSE = re.compile(r"[:;|–—]$|^[-•·]$")
 _CODE = re.compile(r"\W*(?=\S*[A-Z\d])[^a-z\s]{3,}")
@@ -73,7 +73,7 @@ def _round_click(pieces: Sequence[tuple[int, PlacedWord]], clicked: int, handler
     is_name_ending = text.isalpha() and len(texts) > 2 and not pieces[clicked - 1][1].text.endswith("(")
     if handler.is_code or len(phrase) > _LONGEST_NAME or (is_code and not is_name_ending):
         return word
-    return phrase
+    return phrase[:-1] if len(phrase) > 1 and texts[-1] in "-–—•·|" else phrase
 
 
 def _phrase(pieces: Sequence[tuple[int, PlacedWord]], clicked: int) -> range:

@@ -10,12 +10,14 @@ from extraction.fields import FieldType
 from extraction.geometry import Spot
 from extraction.statements.columns import comparative_columns
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
-from extraction.tables.scale_notes import scale_note_in
+from extraction.tables.scale_notes import names_currency, scale_note_in
 from extraction.text.numbers import Unit
 from extraction.text.scales import HUNDREDTH, ONE
 from extraction.text.vocabulary import has_word
 from extraction.values import Comparative, Evidence, Value, plain
 
+GUESS = "The scale is a guess"
+NOTE_ON_MONEY = f"{GUESS}: the table's note does not say whether it holds for counts as well as for money."
 # "Shares of 25 cents each" does not give the unit of the figures.
 _PAR_VALUE = re.compile(r"(?<![\d.,])\d{1,3}(?:\.\d+)?\s?(?:cents?|pence|p|sen)\b", re.I)
 
@@ -76,12 +78,20 @@ def noted_scale(table: Table, row: Row, column: Column, cell: Cell, field_type: 
     notes = sorted(filter(None, (column.scale_note, table.scale_note)), key=lambda note: note.money == 1)
     if field_type == FieldType.COUNT:
         if column.scale_note is None and has_word("scale.number", column.heading):
-            return CellScale(ONE, column.header, stated=False)
+            return _under_number_heading(column, table.scale_note)
         notes.sort(key=lambda note: not note.count_stated)
     if note := next((each for each in notes if each.money_stated or field_type == FieldType.COUNT), None):
         stated = field_type == FieldType.MONEY or note.count_stated
         return CellScale(note.scale_of(field_type), note.spot, stated=stated, distant=note.distant)
     return None
+
+
+def _under_number_heading(column: Column, note: ScaleNote | None) -> CellScale:
+    """A column headed "Number" is in units, unless the table's note may be about counts too."""
+    if note and note.count_stated:
+        return CellScale(note.count, note.spot)
+    is_unclear = note and note.count != 1 and not names_currency(note.spot.text)
+    return CellScale(ONE, column.header, NOTE_ON_MONEY if is_unclear else None, stated=False)
 
 
 def _row_note(row: Row, cell: Cell, field_type: FieldType) -> ScaleNote | None:

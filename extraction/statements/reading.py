@@ -20,6 +20,7 @@ from extraction.statements.scale_evidence import ScaleEvidence
 from extraction.tables.model import Cell, Column, Row, StatementKind, Table
 from extraction.tables.reader import tables_on
 from extraction.text.dates import years_earlier
+from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
 # Laying a page out can add about this much to its score, so pages further behind the best cannot win.
@@ -109,7 +110,11 @@ class Reading:
 
     def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> CellScale:
         scale = self.scales.of_cell(table, row, column, cell, field_type)
-        if field_type == FieldType.COUNT and (shares := self._implied_shares):
+        if (
+            field_type == FieldType.COUNT
+            and _counts_all_shares(table, row, column)
+            and (shares := self._implied_shares)
+        ):
             # Notes seldom say plainly how share counts are scaled, but income over earnings per share shows it.
             for factor in field_type.handler.scales:
                 if shares * Decimal("0.7") < abs(cell.number) * factor < shares * Decimal("1.4"):
@@ -174,3 +179,10 @@ def _without_parts(candidates: list[CandidateTable]) -> list[CandidateTable]:
         return -(top if top - candidate.score < 0.9 else candidate.score), candidate.table.pages[0]
 
     return sorted(wholes, key=rank)
+
+
+def _counts_all_shares(table: Table, row: Row, column: Column) -> bool:
+    """Whether the cell may hold the number of the issuer's shares, and not that of its options or its staff."""
+    text = " ".join((row.text, *row.section[-2:], column.heading))
+    is_about_shares = has_word("scale.shares", text) and not has_word("scale.some_shares", text)
+    return is_about_shares or table.kind == StatementKind.INCOME

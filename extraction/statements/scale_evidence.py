@@ -10,7 +10,8 @@ from functools import cache, cached_property, partial
 from extraction.fields import FieldType
 from extraction.geometry import Spot
 from extraction.pages import Document
-from extraction.statements.cell_values import CellScale, noted_scale
+from extraction.statements.cell_values import GUESS, NOTE_ON_MONEY, CellScale, noted_scale
+from extraction.statements.scale_exceptions import price_scale
 from extraction.statements.section_notes import section_note
 from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
 from extraction.tables.scale_notes import names_currency
@@ -19,11 +20,9 @@ from extraction.text.scales import AMOUNT_SCALES, ONE, is_used_with, scale_name
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
-_GUESS = "The scale is a guess"
 _DISAGREEMENT = "Check the scale"
-NO_SCALE = f"{_GUESS}: no note such as “in thousands” was found, so the figure is taken as printed."
-BORROWED_SCALE = f"{_GUESS}: this table has no scale note, so that of the primary statements is assumed."
-_NOTE_ON_MONEY = f"{_GUESS}: the table's note does not say whether it holds for counts as well as for money."
+NO_SCALE = f"{GUESS}: no note such as “in thousands” was found, so the figure is taken as printed."
+BORROWED_SCALE = f"{GUESS}: this table has no scale note, so that of the primary statements is assumed."
 _CENTS = re.compile(r"\d[.,]\d\d(?!\d)")
 # The statements have a few hundred figures, so a short one often has a twin there by chance. One of four digits
 # proves a scale only together with others, and one of five digits does alone.
@@ -33,11 +32,11 @@ _Figures = Sequence[tuple[Spot, Decimal]]
 
 
 def is_scale_doubt(doubt: str) -> bool:
-    return doubt.startswith((_GUESS, _DISAGREEMENT))
+    return doubt.startswith((GUESS, _DISAGREEMENT))
 
 
 def has_guessed_scale(value: Value) -> bool:
-    return any(doubt.startswith(_GUESS) for doubt in value.doubts)
+    return any(doubt.startswith(GUESS) for doubt in value.doubts)
 
 
 def without_scale_doubts(value: Value) -> Value:
@@ -64,6 +63,8 @@ class ScaleEvidence:
         noted = noted_scale(table, row, column, cell, field_type)
         if field_type == FieldType.COUNT:
             return self._of_count(noted)
+        if field_type == FieldType.MONEY and (price := price_scale(table, row, column, cell, noted)):
+            return price
         if noted and (field_type != FieldType.MONEY or any(table is each for each, _ in self._statements())):
             return noted
         others = (each for other in table.rows for each in other.cells if other is row or each.column == cell.column)
@@ -134,7 +135,7 @@ class ScaleEvidence:
         twin = dict(found)[factor]
         if count > 1 and count >= _PROVING_SHARE * len(long):
             return CellScale(factor, twin.note, stated=False)
-        doubt = f"{_GUESS}: it rests only on the statement on page {twin.figure.page} having “{twin.figure.text}” too."
+        doubt = f"{GUESS}: it rests only on the statement on page {twin.figure.page} having “{twin.figure.text}” too."
         return CellScale(factor, twin.note, doubt, stated=False)
 
     def _as_printed(self, figure: Spot) -> CellScale:
@@ -144,7 +145,7 @@ class ScaleEvidence:
 
     def _of_count(self, noted: CellScale | None) -> CellScale:
         if noted:
-            return noted if noted.stated or noted.factor == 1 else replace(noted, doubt=_NOTE_ON_MONEY)
+            return noted if noted.stated or noted.factor == 1 else replace(noted, doubt=NOTE_ON_MONEY)
         if usual := self._usual_note:
             return CellScale(usual.count, usual.spot, BORROWED_SCALE, stated=False)
         return CellScale(ONE, None, NO_SCALE if self._statements() else None, stated=False)
@@ -185,7 +186,7 @@ def _length(number: Decimal) -> int:
 
 
 def _guessed_from(factor: Decimal, note: Spot) -> CellScale:
-    doubt = f"{_GUESS}: it is taken from a note on page {note.page}, which may not hold for this figure."
+    doubt = f"{GUESS}: it is taken from a note on page {note.page}, which may not hold for this figure."
     return CellScale(factor, note, doubt, stated=False)
 
 

@@ -17,17 +17,18 @@ _RINGGIT = re.compile(r"\bRM\b")
 _NAMES = "|".join(name for names in data_file("currencies")["names"].values() for name in names)
 _CURRENCY = f"(?:{unit_pattern()}|{_NAMES})"
 _IN, _AMOUNTS, _EXCEPTING = (alternatives(f"scale.{name}") for name in ("in", "amounts", "excepting"))
+_GOING_ON = rf" (?:{_EXCEPTING}|{alternatives('scale.following')})(?!\S)"
 _MONEY = re.compile(rf"(?<!\S)(?:{unit_pattern()}|{_AMOUNTS})(?!\S)")
 _ROUND_SUM = re.compile(rf"(?<!\S){unit_pattern()} 1(?:00)? (?:000|million)")
 _ROUND_SUM_ALONE = re.compile(
     rf"(?:(?:19|20)\d\d |{_AMOUNTS} )?{_ROUND_SUM.pattern}(?: 000)?(?: ?s)?"
-    rf"(?:$|(?: [a-z]+){{0,3}} {alternatives('period.ending')}(?!\S)| {_EXCEPTING}(?!\S))"
+    rf"(?:$|(?: [a-z]+){{0,3}} {alternatives('period.ending')}(?!\S)|{_GOING_ON})"
 )
-_COUNTED = re.compile(rf"(?<!\S)(?:{alternatives('scale.shares')}|{alternatives('scale.counted')})(?!\S)")
+_COUNTED = re.compile(rf"(?<!\S)(?:{alternatives('scale.shares')}|{alternatives('scale.counted')})(?!\S| based)")
 _OF_COUNTED = re.compile(rf" (?:of |de |d |van )?{_COUNTED.pattern}")
 _NUMERAL = re.compile(rf"(?<!\S){alternatives('scale.numerals')} $")
 # After the scale and its currency, a note ends, or goes on to a date or an exception. A name has other words.
-_CLOSING = re.compile(rf"(?: (?:of|de|d|van))?(?: {_CURRENCY})*(?: s)?(?:$| \d| {_EXCEPTING}(?!\S))")
+_CLOSING = re.compile(rf"(?: (?:of|de|d|van))?(?: {_CURRENCY})*(?: s)?(?:$| \d|{_GOING_ON})")
 _CLAUSE_BREAK = re.compile(r"[()\[\];:|]|,(?!\d)| [-–—] ")
 # What comes before "millions" in a note, and what follows it, but hardly ever in a sentence.
 _INTRODUCTION = re.compile(rf"(?<!\S){_IN} (?:{_CURRENCY} )?$")
@@ -51,6 +52,9 @@ def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:
         subject = clause[excepted.end() :] if excepted else clause
         counted = _OF_COUNTED.match(text, match.end())
         if counted or _COUNTED.search(subject):
+            if excepted and count:
+                # In "Share repurchases (in millions, except shares in thousands)" the first scale was that of money.
+                money, count = money or count, None
             count = count or factor_of(match)
             if not excepted and not counted and _MONEY.search(subject):
                 money = money or factor_of(match)

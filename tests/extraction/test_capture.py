@@ -84,6 +84,7 @@ def test_a_percentage_is_not_taken_as_money(document):
     [
         ("C–ABCDX;", (0.28, 0.95), "text", "ABCDX"),
         ("C–ABCDX;", (0, 1), "text", "C–ABCDX"),
+        ("C/ABCDX;", (0.25, 0.95), "text", "ABCDX"),
         ("378700-1", (0, 1), "text", "378700-1"),
         ("12/30/19-01/20/20", (0.53, 1), "date", "2020-01-20"),
     ],
@@ -103,6 +104,7 @@ def test_a_box_takes_only_the_part_of_a_word_that_is_inside_it(tmp_path, word, s
         ("From 1 May 2023 to 30 June 2024", "2024", ("day", "date"), "2024-06-30"),
         ("Advertiser: Friends of Ann Grey", "Ann", ("name", "text"), "Friends of Ann Grey"),
         ("Quillon Global Equity Fund", "Equity", ("name", "text"), "Quillon Global Equity Fund"),
+        ("Quillon Equity Fund - Class A", "Equity", ("name", "text"), "Quillon Equity Fund"),
         ("Quillon Total Bond ETF", "ETF", ("name", "text"), "Quillon Total Bond ETF"),
         ("Ticker: ABCDX", "ABCDX", ("ticker", "text"), "ABCDX"),
         ("Quillon Equity Fund (ABCDX)", "(ABCDX)", ("ticker", "text"), "ABCDX"),

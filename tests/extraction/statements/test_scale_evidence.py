@@ -110,3 +110,78 @@ def test_an_address_on_an_invoice_is_no_scale_note(tmp_path):
     value = click(write_pages(tmp_path / "f.pdf", [invoice]), "$4,190.00")
 
     assert (value.text, value.doubts) == ("4190", ())
+
+
+def test_only_a_count_of_the_issuers_shares_is_scaled_to_fit_earnings_per_share(tmp_path):
+    figures = {"net_income": 9000, "eps_diluted": 2}
+    rows = [("Employees", "4,400", "11"), ("Share options granted", "4,300", "12"), ("Diluted shares", "4,510", "13")]
+    path = write_filing(tmp_path / "f.pdf", figures=figures, extra_pages=[Sheet("Summary", ["2024", "2023"], rows)])
+
+    employees, options, shares = (click(path, row[1], FieldType.COUNT) for row in rows)
+
+    assert (has_guessed_scale(employees), has_guessed_scale(options)) == (True, True)
+    assert (shares.scale, shares.doubts) == (MILLION, ())
+
+
+@pytest.mark.parametrize(
+    ("note", "scale", "is_guess"),
+    [
+        ("(in millions, except number of shares, which are in thousands)", 1000, False),
+        ("(in thousands)", 1, True),
+        ("(dollars in thousands)", 1, False),
+    ],
+)
+def test_a_column_headed_number_is_in_units_only_if_the_note_is_about_money(click_in, note, scale, is_guess):
+    rows = [("Open market", "27,178", "11"), ("Private", "23,860", "12")]
+    pages = [["Nothing here."], Sheet("Purchases", ["Number", "Price"], rows, [note])]
+
+    value = click_in(pages, "27,178", FieldType.COUNT)
+
+    assert (value.scale, has_guessed_scale(value)) == (scale, is_guess)
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "field_type", "scale"),
+    [
+        ("Common stock; 3,224 shares issued", "3,224", FieldType.COUNT, MILLION),
+        ("Common stock; 3,224,000,123 shares issued", "3,224,000,123", FieldType.COUNT, 1),
+        ("Receivables, net of $312 for the $5 million loan", "$312", FieldType.MONEY, MILLION),
+    ],
+)
+def test_a_figure_in_a_rows_label_may_follow_the_tables_note(click_in, label, text, field_type, scale):
+    rows = [("Cash", "1,111", "11"), (label, "2,222", "12"), ("Other", "3,333", "13")]
+
+    value = click_in([Sheet("Summary", ["2024", "2023"], rows, ["(in millions)"])], text, field_type)
+
+    assert (value.scale, has_guessed_scale(value)) == (scale, scale != 1)
+
+
+@pytest.mark.parametrize(("label", "is_guess"), [("Dividends per share", False), ("Exercise price", True)])
+def test_a_price_among_scaled_amounts_is_not_scaled(click_in, label, is_guess):
+    rows = [("Sales", "1,111", "999"), ("Profit", "222", "212"), (label, "89.61", "80.10")]
+
+    value = click_in([Sheet("Summary", ["2024", "2023"], rows, ["(in millions)"])], "89.61")
+
+    assert (value.text, has_guessed_scale(value)) == ("89.61", is_guess)
+
+
+def test_a_table_that_has_two_decimals_throughout_is_scaled(click_in):
+    rows = [("Sales", "1,111.20", "999.00"), ("Profit", "89.61", "80.10")]
+
+    value = click_in([Sheet("Summary", ["2024", "2023"], rows, ["(in millions)"])], "89.61")
+
+    assert (value.scale, value.doubts) == (MILLION, ())
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "scale"),
+    [
+        ("We expect to spend $2.5 to $3.0 billion next year.", "$2.5", 10**9),
+        ("Spending will be between $850 and $900 million.", "$850", MILLION),
+        ("Loans range from $25,000 to $1 million.", "$25,000", 1),
+    ],
+)
+def test_the_start_of_a_range_takes_the_scale_of_its_end_as_a_guess(click_in, line, text, scale):
+    value = click_in([[line]], text)
+
+    assert (value.scale, has_guessed_scale(value)) == (scale, scale != 1)

@@ -152,3 +152,21 @@ def test_a_round_sum_is_told_from_a_unit_that_is_spelt_alike(text, scale):
 def test_a_currency_alone_means_whole_units():
     assert whole_units_note(spot("(Expressed in Canadian dollars)")).money == 1
     assert whole_units_note(spot("in myriads of dollars")) is None
+
+
+@pytest.mark.parametrize("text", ["000s omitted", "Thousands unaudited", "EUR 1,000 Note", "NOK 1 000 Notes 2023"])
+def test_a_short_note_may_run_into_the_next_heading(text):
+    assert scale_note_in(spot(text)).money == 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Share repurchases were as follows (in millions, except number of shares, which are in thousands)", 1000),
+        ("Share-based compensation expense was as follows (in millions):", 10**6),
+    ],
+)
+def test_a_sentence_about_shares_may_give_the_scale_of_money(text, count):
+    note = scale_note_in(spot(text), in_prose=True)
+
+    assert (note.money, note.money_stated, note.count) == (10**6, True, count)
