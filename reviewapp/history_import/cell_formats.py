@@ -13,7 +13,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.text.numbers import PrintedNumber, is_nil, number_or_none, significant_digits
 from extraction.text.scales import ONE
 from extraction.values import plain
-from reviewapp.history_import.sheets import Number, SheetCell, Uncalculated
+from reviewapp.history_import.sheets import Number, SheetCell, Unusable
 
 # xlfmt writes every number with a decimal point.
 _AS_SHOWN = Conventions(decimal_mark=".")
@@ -35,8 +35,8 @@ def read_cell(cell: SheetCell, field: FieldSpec, conventions: Conventions, scale
     if field.type is FieldType.DATE and _DAY_COUNT.fullmatch(str(cell)):
         raise NotUnderstoodError(f"“{cell}” is a spreadsheet's count of days. Format the cell as a date.")
     match cell:
-        case Uncalculated():
-            raise NotUnderstoodError("the formula has no result. Open the file in a spreadsheet program and save it.")
+        case Unusable():
+            raise NotUnderstoodError(cell.reason)
         case Number() if field.type.is_numeric:
             return field.handler.parse(plain(_amount_shown(cell, field, scale)), LITERAL)
         case Number():

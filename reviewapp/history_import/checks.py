@@ -1,7 +1,6 @@
 """Checking a sheet's values as they would be approved, and saying what importing them would do. Nothing here writes."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from datetime import date
 from decimal import Decimal
@@ -11,12 +10,11 @@ import msgspec
 from django.conf import settings
 
 from extraction.values import ApprovedFiling, Value, grouped
-from reviewapp.base.errors import InvalidInputError
 from reviewapp.documents.checking import recheck
 from reviewapp.documents.models import Document, FieldValue
 from reviewapp.history_import.plan import ImportPlan, PlannedDocument
 from reviewapp.history_import.preview import Change, Preview, PreviewedDocument
-from reviewapp.workflow.entered_values import as_reviewed, clicked_value, typed_value
+from reviewapp.workflow.entered_values import as_on_the_page, as_reviewed, typed_value
 from reviewapp.workflow.second_review import needs_second_review
 
 # A sheet in millions rounds what a filing prints in thousands.
@@ -51,11 +49,11 @@ def _checked(planned: PlannedDocument, document: Document, earlier: Sequence[App
     for row, text in sorted(planned.changes, key=lambda change: change[0].pk):
         entered = typed_value(planned.document, row.field_id, text, literal=True)
         rows[row.field_id].corrected_json = msgspec.to_builtins(as_reviewed(entered.value))
-        changes.append(
-            Change(row.field_id, row.spec.label, row.spec.type, row.text, row.current.blank, text, entered.warning)
-        )
         if objection := _off_scale(planned.document, row, entered.value):
             off_scale.append(objection)
+        # The objection says all that a warning about the scale would.
+        warning = "" if objection and entered.page_scale else entered.warning
+        changes.append(Change(row.field_id, row.spec.label, row.spec.type, row.text, row.current.blank, text, warning))
     period = document.period_end or date.max
     before = [each for each in reversed(earlier) if settings.ERRATA_MEMORY and (each.period_end or date.max) < period]
     recheck(document, rows.values(), also_approved=before)
@@ -88,8 +86,8 @@ def _off_scale(document: Document, row: FieldValue, value: Value) -> str | None:
     handler = row.spec.handler
     if not (amount := handler.amount(value.text)):
         return None
-    for printed in _printings(document, row, value):
-        if not printed.amount:
+    for printed in (row.proposed, as_on_the_page(document, row, value)):
+        if not (printed and printed.amount):
             continue
         ratio = abs(amount / printed.amount)
         power = round(ratio.log10())
@@ -100,12 +98,3 @@ def _off_scale(document: Document, row: FieldValue, value: Value) -> str | None:
             times = f"{10 ** abs(power):,} times {'larger' if power > 0 else 'smaller'}"
             return f"{row.spec.label} is {times} in the sheet than the document's {handler.show(str(printed.text))}."
     return None
-
-
-def _printings(document: Document, row: FieldValue, value: Value) -> Iterator[Value]:
-    """What was read for the field, and the figure that has the value's digits, at the scale that its page gives it."""
-    yield row.proposed
-    figure = value.evidence.figure if value.evidence else None
-    if figure and not (row.proposed.evidence and row.proposed.evidence.figure == figure):
-        with suppress(InvalidInputError):
-            yield clicked_value(document, row.field_id, page=figure.page, boxes=[figure.box]).value

@@ -178,6 +178,10 @@ class _Planner:
         document, row = planned.document, planned.rows.get(spec.name)
         if row is None:
             raise NotUnderstoodError(f"{document} is of the type “{document.doc_type}”, which has no such field.")
+        if value.merged and text and spec.type.is_numeric and spec.name not in planned.values:
+            raise NotUnderstoodError(
+                "the number is in a cell that is merged with the row above. Give each row its own."
+            )
         if planned.values.setdefault(spec.name, text) != text:
             raise NotUnderstoodError(f"an earlier row gives {document} another value.")
         if row.text != text and (document.status == Status.APPROVED or row.state != FieldState.UNTOUCHED):

@@ -4,10 +4,7 @@ from collections.abc import Mapping
 
 from extraction.fields import FieldSpec
 from reviewapp.base.errors import InvalidInputError
-from reviewapp.history_import.headings import (
-    field_heading,
-    role_of,
-)
+from reviewapp.history_import.headings import field_heading, role_of
 from reviewapp.history_import.sheets import Grid, SheetCell, grids_in
 from reviewapp.history_import.table import EXACT_NAMES, ParsedSheet, Table, is_export_header, label_of
 
@@ -54,12 +51,12 @@ def _read_grid(grid: Grid, start: int, fields: Mapping[str, FieldSpec], sheet: P
     sheet.ignored_rows += [f"{prefix} {n}: “{label_of(cells)}” is above the header." for n, cells in grid.rows[:start]]
     titles = [(at, cell) for _, cells in grid.rows[:start] for at, cell in enumerate(cells) if isinstance(cell, str)]
     titles = [(at, title) for at, title in [*reversed(titles), (0, grid.name)] if title]
-    table = None
+    table, covered = None, grid.covered_cells()
     for index, (number, cells) in enumerate(grid.rows[start:], start):
         place = f"{prefix} {number}"
         # The header may come again at the top of a printed page, or start another table.
         if table is None or (table.has_heading_for_name(cells) and _is_header(cells, fields)):
             units = grid.rows[index + 1][1] if index + 1 < len(grid.rows) else []
-            table = Table(grid.name, place, cells, units, titles, fields, sheet)
+            table = Table(grid, place, cells, units, titles, fields, sheet)
         elif cells is not table.units:
-            table.read(place, cells)
+            table.read(place, cells, covered.get(number, {}), hidden=number in grid.layout.hidden_rows)

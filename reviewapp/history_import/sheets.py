@@ -4,8 +4,9 @@ import csv
 import io
 import math
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
@@ -13,17 +14,17 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from charset_normalizer import from_bytes
-from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.reader.excel import ExcelReader
 
 from extraction.pdf.limits import MEGABYTE, megabytes
 from extraction.values import plain
 from reviewapp.base.errors import InvalidInputError, TooLargeError
 from reviewapp.base.text import storable
+from reviewapp.history_import.sheet_layout import MAX_COLUMNS, SheetLayout, layout_of
 
 MAX_BYTES = 20 * MEGABYTE
 MAX_ROWS = 100_000
-_MAX_COLUMNS = 500
 _MAX_UNPACKED_BYTES = 10 * MAX_BYTES
 _DELIMITERS = ",;\t|"
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
@@ -42,11 +43,16 @@ class Number:
 
 
 @dataclass(frozen=True, slots=True)
-class Uncalculated:
-    """A formula that was saved without its result."""
+class Unusable:
+    """A cell that cannot be taken as a value, and why."""
+
+    reason: str
+
+    def __str__(self) -> str:
+        return "?"
 
 
-SheetCell = str | Number | Uncalculated | date
+SheetCell = str | Number | Unusable | date
 # Numbered as a spreadsheet program shows them. Blank rows are left out, and a blank cell is "".
 Rows = list[tuple[int, list[SheetCell]]]
 
@@ -60,6 +66,21 @@ class Grid:
     hidden: bool = False
     # The row in which a quotation mark opens that is never closed.
     unclosed_quote: int | None = None
+    layout: SheetLayout = field(default_factory=SheetLayout)
+
+    def covered_cells(self) -> dict[int, dict[int, SheetCell]]:
+        """By row and column, the cells that a merged one covers. Those under it show its content, and the rest none."""
+        numbers, by_number = [number for number, _ in self.rows], dict(self.rows)
+        covered: dict[int, dict[int, SheetCell]] = {}
+        for merged in self.layout.merged:
+            first = merged.min_col - 1
+            content = next(iter(by_number.get(merged.min_row, [])[first:]), "")
+            for number in numbers[bisect_left(numbers, merged.min_row) : bisect_right(numbers, merged.max_row)]:
+                own = covered.setdefault(number, {})
+                own |= dict.fromkeys(range(first + 1, min(merged.max_col, MAX_COLUMNS)), "")
+                if number > merged.min_row:
+                    own[first] = content
+        return covered
 
 
 def grids_in(content: bytes) -> Iterator[Grid]:
@@ -106,30 +127,36 @@ def _workbook_grids(content: bytes) -> Iterator[Grid]:
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
             raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}.")
-        books = [load_workbook(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False)]
-        for results, formulas in zip(*(book.worksheets for book in books), strict=True):
+        readers = [ExcelReader(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False)]
+        for reader in readers:
+            reader.read()
+        paths = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
+        for results, formulas in zip(*(each.wb.worksheets for each in readers), strict=True):
             if results.sheet_state != "visible":
                 yield Grid(results.title, [], hidden=True)
                 continue
             rows = zip(_rows(results), _rows(formulas), strict=True)
-            yield Grid(results.title, _numbered(list(map(_cell, *row)) for row in rows))
-    except (zipfile.BadZipFile, KeyError, ValueError, OSError, ParseError):
+            cells = _numbered(list(map(_cell, *row)) for row in rows)
+            yield Grid(results.title, cells, layout=layout_of(reader.archive.open(paths[results.title])))
+    except (zipfile.BadZipFile, KeyError, TypeError, ValueError, OSError, ParseError):
         raise InvalidInputError("The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV.") from None
 
 
 def _rows(sheet: Any) -> Iterator[Sequence[ReadOnlyCell]]:
     # Some programs write a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
-    return (row[:_MAX_COLUMNS] for row in sheet.iter_rows())
+    return (row[:MAX_COLUMNS] for row in sheet.iter_rows())
 
 
 def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> SheetCell:
     # Only the formula tells a cell that was saved without its result from a blank one.
     match value := result.value:
         case None if formula.data_type == "f" and result.data_type == "n":
-            return Uncalculated()
+            return Unusable("the formula has no result. Open the file in a spreadsheet program and save it.")
         case None:
             return ""
+        case int() | float() if result.font.strike:
+            return Unusable("the number is struck out. Delete it, or take the line off.")
         case datetime():
             return value.date()
         case date():

@@ -78,7 +78,7 @@ def typed_value(
         return replace(entered, value=Value(text), warning=NOWHERE_WARNING)
     entered = replace(entered, value=found)
     is_settled = text == row.text and not row.entered_doubts
-    printed = None if is_settled else _as_on_the_page(document, row, found)
+    printed = None if is_settled or not field.handler.is_large else as_on_the_page(document, row, found)
     if printed and (warning := _scale_warning(found, printed)):
         return replace(entered, warning=warning, doubts=() if literal else (warning,), page_scale=printed.scale)
     return entered
@@ -130,9 +130,9 @@ def as_reviewed(value: Value) -> Value:
     )
 
 
-def _as_on_the_page(document: Document, row: FieldValue, typed: Value) -> Value | None:
+def as_on_the_page(document: Document, row: FieldValue, typed: Value) -> Value | None:
     """The typed amount's figure, at the scale that Errata gives it."""
-    if not (row.spec.handler.is_large and typed.evidence):
+    if not typed.evidence:
         return None
     figure = typed.evidence.figure
     for extracted in (row.proposed, *row.proposed.runners_up):

@@ -43,6 +43,7 @@ def test_nothing_is_approved_or_taught_from_a_row_that_fails(team, reports, half
     shown = api.send_file("/history-imports", half_wrong.encode()).json()
     wrong, right = (each["objections"] for each in shown["documents"])
     assert (wrong[0].startswith("Revenue is 1,000 times smaller in the sheet"), right) == (True, [])
+    assert shown["documents"][0]["warnings"] == {}
 
     api.ok("POST", f"/history-imports/{shown['id']}/confirm")
     team.inbox.run_jobs()

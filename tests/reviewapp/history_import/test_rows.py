@@ -2,12 +2,13 @@ import io
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.styles import Font
 
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.history_import.plan import plan_import
 
 
-def workbook(merged=(), **sheets):
+def workbook(merged=(), style=lambda sheet: None, **sheets):
     book = Workbook()
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
@@ -16,6 +17,7 @@ def workbook(merged=(), **sheets):
             sheet.append(row)
         for cells in merged:
             sheet.merge_cells(cells)
+        style(sheet)
     book.save(content := io.BytesIO())
     return content.getvalue()
 
@@ -137,3 +139,48 @@ def test_each_sheet_that_is_not_read_is_named(reports):
     table = [["File", "Cash"], ["2023.pdf", 1]]
     plan = planned(workbook(Values=table, More=[["Datei", "Cash"], ["2024.pdf", 2]], Old=table))
     assert plan.ignored_sheets == ["“More” has no header row.", "“Old” is hidden."]
+
+
+def test_hidden_rows_and_columns_of_values_are_left_out_and_named(reports):
+    def hide(sheet):
+        sheet.row_dimensions[2].hidden = True
+        sheet.column_dimensions.group("C", "D", hidden=True)
+
+    rows = [
+        ["Issuer", "Period", "Cash", "Revenue", "Cash"],
+        ["Quiet Mills", "2023-12-31", 1, 2, 3],
+        [None, "2024-12-31", 4, 5, 6],
+    ]
+    plan = planned(workbook(style=hide, Values=rows))
+
+    assert (plan.problems, [each.values for each in plan.documents]) == ([], [{"cash": "6"}])
+    assert plan.ignored_rows == ["Sheet “Values”, row 2: “Quiet Mills” is hidden."]
+    assert plan.ignored_columns == ["Cash (hidden) on sheet “Values”", "Revenue (hidden) on sheet “Values”"]
+
+
+def test_a_hidden_column_still_names_documents_and_marks_values_as_unchecked(reports):
+    rows = [["File", "Unchecked", "Cash"], ["2023.pdf", "x", 1], ["2024.pdf", None, 2]]
+    sheet = workbook(style=lambda sheet: sheet.column_dimensions.group("A", "B", hidden=True), Values=rows)
+    assert read(sheet) == [{"cash": "2"}]
+
+
+def test_a_merged_mark_or_text_holds_for_each_of_its_rows(reports):
+    rows = [["File", "Currency", "Unchecked"], ["2023.pdf", "EUR", None], ["2024.pdf", None, None]]
+    assert read(workbook(["B2:B3"], Values=rows)) == [{"currency": "EUR"}] * 2
+    rows = [["File", "Cash", "Unchecked"], ["2023.pdf", 1, "x"], ["2024.pdf", 2, None]]
+    assert read(workbook(["C2:C3"], Values=rows)) == []
+
+
+def test_a_merged_value_is_not_taken_as_not_reported(reports):
+    rows = [["File", "Field", "Value"], ["2023.pdf", "Revenue", 5], ["2023.pdf", "Cash", None]]
+    (problem,) = read(workbook(["C2:C3"], Values=rows))
+    assert problem.endswith("the number is in a cell that is merged with the row above. Give each row its own.")
+    assert read(workbook(["B3:C3"], Values=rows)) == [{"revenue": "5"}]
+
+
+def test_a_number_that_is_struck_out_is_refused(reports):
+    def strike(sheet):
+        sheet["B2"].font = Font(strike=True)
+
+    (problem,) = read(workbook(style=strike, Values=[["File", "Cash"], ["2023.pdf", 1]]))
+    assert problem.endswith("the number is struck out. Delete it, or take the line off.")
