@@ -17,8 +17,7 @@ _IN_LABEL = f"{GUESS}: the figure is in a row's label, for which the table's not
 _IN_RANGE = f"{GUESS}: it is that of the next figure, with which this one seems to form a range."
 # A table whose amounts have two decimals has them in at least this share of its figures.
 _USUAL_SHARE = 0.75
-# A figure of this size in a label is written out in full.
-_IN_FULL = 10**7
+_MOST_SCALED_COUNT = 10**7
 # A range starts below this many times its end's digits. "$25,000 to $1 million" does not.
 _WIDEST_RANGE = 10
 
@@ -30,9 +29,10 @@ def price_scale(table: Table, row: Row, column: Column, cell: Cell, noted: CellS
     cells = [each for other in table.rows for each in other.cells if each.number and not each.unit]
     if sum(map(_has_two_decimals, cells)) >= _USUAL_SHARE * len(cells):
         return None
-    if is_per_share(row) or has_word("scale.per_share", column.heading):
+    if is_per_share(row) or (column.scale_note is None and has_word("scale.per_share", column.heading)):
         return CellScale(ONE, stated=False)
-    return CellScale(ONE, None, _PRICE, stated=False) if noted else None
+    # A statement has no prices but those per share.
+    return CellScale(ONE, None, _PRICE, stated=False) if noted and table.kind is None else None
 
 
 def label_scale(tables: Iterable[Table], figure: Spot, number: Decimal, field_type: FieldType) -> CellScale | None:
@@ -40,9 +40,14 @@ def label_scale(tables: Iterable[Table], figure: Spot, number: Decimal, field_ty
     for table in tables:
         note = table.scale_note
         rows = enclosing(spot.box for row in table.rows for spot in (row.label, *(c.spot for c in row.cells)) if spot)
-        if note and (factor := note.scale_of(field_type)) != 1 and rows.hits(figure.box) and abs(number) < _IN_FULL:
-            is_stated = field_type == FieldType.COUNT and note.count_stated
-            return CellScale(factor, note.spot, None if is_stated else _IN_LABEL, stated=is_stated)
+        if not note or (factor := note.scale_of(field_type)) == 1 or not rows.hits(figure.box):
+            continue
+        if field_type == FieldType.COUNT and note.count_stated:
+            return CellScale(factor, note.spot)
+        # A figure that dwarfs the table's own is written out in full.
+        largest = max((abs(cell.number) for row in table.rows for cell in row.cells), default=ONE)
+        if abs(number) < (_MOST_SCALED_COUNT if field_type == FieldType.COUNT else largest):
+            return CellScale(factor, note.spot, _IN_LABEL, stated=False)
     return None
 
 

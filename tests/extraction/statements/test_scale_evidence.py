@@ -146,6 +146,7 @@ def test_a_column_headed_number_is_in_units_only_if_the_note_is_about_money(clic
         ("Common stock; 3,224 shares issued", "3,224", FieldType.COUNT, MILLION),
         ("Common stock; 3,224,000,123 shares issued", "3,224,000,123", FieldType.COUNT, 1),
         ("Receivables, net of $312 for the $5 million loan", "$312", FieldType.MONEY, MILLION),
+        ("Fees, with $833,000 for the $5 million loan", "$833,000", FieldType.MONEY, 1),
     ],
 )
 def test_a_figure_in_a_rows_label_may_follow_the_tables_note(click_in, label, text, field_type, scale):
@@ -154,6 +155,15 @@ def test_a_figure_in_a_rows_label_may_follow_the_tables_note(click_in, label, te
     value = click_in([Sheet("Summary", ["2024", "2023"], rows, ["(in millions)"])], text, field_type)
 
     assert (value.scale, has_guessed_scale(value)) == (scale, scale != 1)
+
+
+def test_a_count_in_a_label_takes_the_scale_that_the_note_gives_to_counts(click_in):
+    rows = [("Cash", "1,111", "11"), ("Stock; 12,600,000 shares authorized", "2,222", "12"), ("Other", "3,333", "13")]
+    note = "(in millions, except shares, which are in thousands)"
+
+    value = click_in([Sheet("Summary", ["2024", "2023"], rows, [note])], "12,600,000", FieldType.COUNT)
+
+    assert (value.scale, value.doubts) == (1000, ())
 
 
 @pytest.mark.parametrize(("label", "is_guess"), [("Dividends per share", False), ("Exercise price", True)])

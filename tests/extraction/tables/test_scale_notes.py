@@ -170,3 +170,11 @@ def test_a_sentence_about_shares_may_give_the_scale_of_money(text, count):
     note = scale_note_in(spot(text), in_prose=True)
 
     assert (note.money, note.money_stated, note.count) == (10**6, True, count)
+
+
+@pytest.mark.parametrize(
+    ("text", "scale"),
+    [("Available seat miles (millions)", 10**6), ("Route miles", None), ("(miles)", None), ("En miles", 1000)],
+)
+def test_miles_are_thousands_only_in_spanish(text, scale):
+    assert ((note := scale_note_in(spot(text))) and note.count) == scale
