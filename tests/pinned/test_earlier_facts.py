@@ -10,6 +10,7 @@ from functools import cache
 import pytest
 import time_machine
 from django.core.management import call_command
+from django.db import connection
 from django.test import override_settings
 
 from extraction.lessons.keys import lesson_key, lesson_subject
@@ -48,7 +49,18 @@ def upgrade(tmp_path_factory):
 
 
 @pytest.fixture
-def team(file, upgrade, db, tmp_path, run_jobs):
+def sequences_kept(db):
+    """A restore sets the tables' id counters, and rolling the test back does not undo that."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT sequencename, last_value FROM pg_sequences WHERE last_value IS NOT NULL")
+        counters = cursor.fetchall()
+    yield
+    with connection.cursor() as cursor:
+        cursor.executemany("SELECT setval(%s, %s)", counters)
+
+
+@pytest.fixture
+def team(file, upgrade, sequences_kept, tmp_path, run_jobs):
     """A team on the upgraded instance, on the day that it was pinned, before its facts expire."""
     call_command("restore", upgrade(file))
     reviewer, admin = (User.objects.filter(role=role).earliest("pk") for role in ("reviewer", "admin"))

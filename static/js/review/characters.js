@@ -70,5 +70,5 @@ function mayFollow({ command: [last] = [], prompt, at }, [name], now) {
 }
 
 function isView(name) {
-  return ["zoomIn", "zoomOut", "rotate", "statement"].includes(name);
+  return ["zoomIn", "zoomOut", "rotate", "statement", "showEvidence"].includes(name);
 }

@@ -211,7 +211,9 @@ def test_a_refresh_that_a_newer_one_has_overtaken_writes_nothing(team, monkeypat
 
 
 @pytest.mark.parametrize("was_approved", [True, False])
-def test_a_rejected_document_that_is_tried_again_follows_memory(team, fact, waiting, was_approved):
+def test_a_rejected_document_that_is_tried_again_follows_memory_unless_in_second_review(
+    team, fact, waiting, was_approved
+):
     if was_approved:
         decisions.reopen(team.finish(waiting).pk, user=team.admin, reason="The cash looks odd.")
     else:
@@ -221,7 +223,7 @@ def test_a_rejected_document_that_is_tried_again_follows_memory(team, fact, wait
     reject(team, fact)
     decisions.retry(waiting.pk, user=team.admin)
     team.settled()
-    assert row(waiting, CAPEX).text == PRINTED
+    assert row(waiting, CAPEX).text == (PRINTED if was_approved else f"-{PRINTED}")
 
 
 def test_a_second_review_starts_from_the_current_reading_whatever_the_first_touched(team, fact, waiting):

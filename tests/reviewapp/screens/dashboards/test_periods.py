@@ -30,9 +30,10 @@ def test_a_single_day_is_charted_by_its_time_and_each_point_opens_its_documents(
 
     rows = client.get("/dashboards/").context["report"].panels[0].rows
 
+    # Capital expenditure was not found, and counts only where somebody entered it.
     assert [(row[0].raw, row[1].raw, row[4].raw) for row in rows] == [
-        ("2025-03-02 14:31", 12, 0),
-        ("2025-03-02 14:37", 24, 1),
+        ("2025-03-02 14:31", 11, 0),
+        ("2025-03-02 14:37", 23, 1),
     ]
     assert client.get("/dashboards/").context["report"].stats[1].label == "Since 14:37"
     behind = [
