@@ -32,7 +32,8 @@ def identity_corrected(document: Document, user: User) -> None:
 
 
 def document_approved(document: Document) -> None:
-    checked = list(document.field_values.filter(unchecked=False))
+    # A guess that only an override passed over teaches nothing.
+    checked = [row for row in document.field_values.filter(unchecked=False) if not row.entered_doubts]
     filing = recording.admit(
         document_info(document),
         proposed={row.field_id: row.proposed for row in checked},

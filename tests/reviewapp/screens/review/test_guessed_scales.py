@@ -1,5 +1,7 @@
 import pytest
 
+from memory.models import Episode, EpisodeStatus
+from reviewapp.workflow import decisions
 from tests.filings import Sheet
 from tests.reviewapp.screens.filings import address, box_of, post, save, value_of
 
@@ -80,3 +82,13 @@ def test_a_comparative_with_decimals_is_shown_with_its_own_digits(filed, as_revi
     document = filed(figures={"revenue": "16865.2"}, prior={"revenue": "15740.4"})
 
     assert ">15,740,400,000<" in as_reviewer.get(address(document)).text
+
+
+@pytest.mark.parametrize("is_accepted", [True, False])
+def test_a_guess_teaches_only_once_it_is_accepted(guessed, as_reviewer, reviewer, is_accepted):
+    if is_accepted:
+        post(as_reviewer, guessed, "accept", "capital_expenditure")
+    decisions.approve(guessed.pk, user=reviewer, override_reason="In a hurry")
+
+    taught = Episode.objects.filter(field="capital_expenditure", status=EpisodeStatus.ADMITTED)
+    assert taught.exists() == is_accepted
