@@ -90,7 +90,7 @@ def test_a_clicked_number_can_be_rescaled_or_retyped_and_an_idle_editor_is_dropp
 
     screen.click(3, box_of(document, 3, "5,120"))
     expect(screen.preview).to_contain_text("Saves as 5,120,000,000")
-    screen.press("Shift+S", "Enter")
+    screen.press("Shift+S")
     expect(screen.preview.locator(".preview-value strong")).to_have_text("5,120,000")
     screen.preview.get_by_role("button", name="units").click()
     expect(screen.preview.locator(".preview-value strong")).to_have_text("5,120")
