@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from extraction.pages import Document, printed_lines
-from extraction.tables.model import StatementKind
+from extraction.tables.model import StatementKind, Table
 from extraction.tables.titles import titles_in, titles_run_into
 from extraction.text.folding import spaced, squashed
 from extraction.text.labels import is_a
@@ -77,6 +77,21 @@ def title_score(title: str) -> float:
     group, parent = has_word("entity.group", own), has_word("entity.parent", own)
     is_summary = has_word("entity.decoy", title.partition("(")[0])
     return (1.5 if group else -2.0 if parent else 0.0) - 2.5 * is_summary
+
+
+def caption_score(table: Table) -> float:
+    """`title_score` of the title, or of a short line beside it that says whose it is, such as "Parent company"."""
+    own = title_score(table.title.text) if table.title else 0.0
+    beside = [title_score(spot.text) for spot in table.caption if is_a("entity.alone", spot.text)]
+    return own if own < 0 or len(beside) != 1 else beside[0] if not own or beside[0] < 0 else own
+
+
+def table_words(table: Table) -> str:
+    return " ".join(dict.fromkeys(text for row in table.rows for text in (*row.section, row.text)))
+
+
+def table_signatures(kind: StatementKind, table: Table) -> float:
+    return signature_share(kind, table_words(table))
 
 
 def _titles(text: str) -> dict[StatementKind, str]:

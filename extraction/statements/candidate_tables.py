@@ -1,18 +1,21 @@
 """Lay out the likeliest pages, join the parts of each statement, and rank what comes of it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from extraction.pages import Document, pages_from
-from extraction.statements.candidate_pages import SIGNATURES, CandidatePage, signature_share, title_score
+from extraction.pages import Document
+from extraction.statements.candidate_pages import (
+    SIGNATURES,
+    CandidatePage,
+    caption_score,
+    table_signatures,
+    table_words,
+    title_score,
+)
 from extraction.statements.columns import current_columns, is_parent_only, length_of
-from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.statements.joining import FEWEST_ROWS, joined
+from extraction.tables.model import StatementKind, Table
 from extraction.tables.reader import tables_on
-from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
-
-_MOST_PAGES = 3
-_FEWEST_ROWS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +32,20 @@ def candidates_at(document: Document, page: CandidatePage, *, interim: bool) -> 
     starts = [table for table in tables if _is_titled_as(table, page.kind)]
     penalty = 0.0
     if not starts and page.kind in SIGNATURES:
-        untitled = [table for table in tables if table.kind is None and len(table.rows) > _FEWEST_ROWS]
-        best = sorted(untitled, key=lambda table: -_signatures(page.kind, table))[:1]
+        untitled = [table for table in tables if table.kind is None and len(table.rows) > FEWEST_ROWS]
+        best = sorted(untitled, key=lambda table: -table_signatures(page.kind, table))[:1]
         opening = f"signature.{SIGNATURES[page.kind][0]}"
-        starts = [table for table in best if _signatures(page.kind, table) >= 0.5 or mentions(opening, _words(table))]
+        starts = [
+            table
+            for table in best
+            if table_signatures(page.kind, table) >= 0.5 or mentions(opening, table_words(table))
+        ]
         penalty = 1.0 if page.title else 0.0
     found: list[CandidateTable] = []
     for start in starts:
         if not any(start in candidate.parts for candidate in found):
-            table, parts = _completed(document, start, page.kind)
-            if len(table.rows) >= _FEWEST_ROWS:
+            table, parts = joined(document, start, page.kind)
+            if len(table.rows) >= FEWEST_ROWS:
                 score = page.score + page.shortfall - penalty + _title_correction(page, start)
                 titled = page.titled or bool(start.kind)
                 found.append(CandidateTable(table, score + _layout_score(table, interim), parts, titled))
@@ -53,23 +60,18 @@ def _title_correction(page: CandidatePage, table: Table) -> float:
 def _is_titled_as(table: Table, kind: StatementKind) -> bool:
     """A single statement of comprehensive income that starts from revenue is the income statement too."""
     if kind == StatementKind.INCOME and table.kind == StatementKind.COMPREHENSIVE_INCOME:
-        return any(mentions("signature.top_line", row.text) for row in table.rows[:4]) or _signatures(kind, table) == 1
+        return (
+            any(mentions("signature.top_line", row.text) for row in table.rows[:4])
+            or table_signatures(kind, table) == 1
+        )
     return table.kind == kind
-
-
-def _words(table: Table) -> str:
-    return " ".join(dict.fromkeys(text for row in table.rows for text in (*row.section, row.text)))
-
-
-def _signatures(kind: StatementKind, table: Table) -> float:
-    return signature_share(kind, _words(table))
 
 
 def _layout_score(table: Table, interim: bool) -> float:
     """What only the layout shows: whether the statement is whole, dated, the group's, and of the right length."""
     if table.kind not in SIGNATURES:
         return 0.0
-    score = 4 * (_signatures(table.kind, table) - 1) + min(len(table.rows), 16) / 8
+    score = 4 * (table_signatures(table.kind, table) - 1) + min(len(table.rows), 16) / 8
     columns = current_columns(table, interim=interim)
     if not columns or not columns[0].year:
         return score - 1.5
@@ -81,106 +83,3 @@ def _layout_score(table: Table, interim: bool) -> float:
         quarter_wanted = interim and table.kind == StatementKind.INCOME
         score += 1.5 * ((length_of(columns[0]) <= 4) == quarter_wanted)
     return score
-
-
-def _completed(document: Document, start: Table, kind: StatementKind) -> tuple[Table, tuple[Table, ...]]:
-    table, parts = replace(start, kind=kind), [start]
-    for part in () if _is_complete(table) else _following(document, start):
-        continues = _has_same_title(part, table) if part.kind else not _is_something_else(part, table)
-        if not continues or not (mapping := _column_map(part, table)):
-            if part.kind or len(part.rows) > _FEWEST_ROWS + 1:
-                break
-            continue
-        pages = tuple(dict.fromkeys((*table.pages, *part.pages)))
-        rows = (*table.rows, *_aligned(part, mapping))
-        table = replace(table, pages=pages, rows=rows, scale_note=table.scale_note or part.scale_note)
-        parts.append(part)
-        if _is_complete(table):
-            break
-    return table, tuple(parts)
-
-
-def _following(document: Document, start: Table) -> Iterator[Table]:
-    first = start.pages[0]
-    tables = tables_on(document, first)
-    yield from tables[tables.index(start) + 1 :]
-    for number in pages_from(document, first + 1, _MOST_PAGES - 1):
-        if not (tables := tables_on(document, number)) and document.text(number).count("\n") > 6:
-            return
-        yield from tables
-
-
-def _is_complete(table: Table) -> bool:
-    labels = [row.text for row in table.rows]
-    if table.kind == StatementKind.BALANCE:
-        closed = any(is_a("total_assets.opposite", label) for label in labels[-4:])
-        # Unlabelled grand totals are recognised as the two largest amounts, which are equal.
-        amounts = [row.cells[-1].number for row in table.rows]
-        closed = closed or (amounts[-1] == max(amounts) and amounts.count(amounts[-1]) == 2 and not labels[-1])
-        return closed and mentions("signature.assets", _words(table))
-    if table.kind == StatementKind.CASH_FLOW:
-        return _signatures(table.kind, table) == 1
-    if table.kind == StatementKind.INCOME:
-        return has_word("eps_diluted.diluted", _words(table))
-    return True
-
-
-def _has_same_title(part: Table, table: Table) -> bool:
-    """A title that is repeated over the same first row, or for another entity, starts another statement."""
-    single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
-    same_kind = part.kind == table.kind or (single and part.kind == StatementKind.COMPREHENSIVE_INCOME)
-    same_entity = (caption_score(part) < 0) == (caption_score(table) < 0)
-    return same_kind and same_entity and part.rows[0].text != table.rows[0].text
-
-
-def _is_something_else(part: Table, table: Table) -> bool:
-    if any(is_a("page.commentary", spot.text) for spot in part.caption):
-        return True
-    shares = {kind: _signatures(kind, part) for kind in SIGNATURES}
-    if table.kind in shares and shares[table.kind] < 0.3 and max(shares.values()) >= 0.75:
-        return True
-    # Past its bottom line, an income statement goes on overleaf only for the owners' share and figures per share.
-    overleaf = part.pages != table.pages[-1:] and table.kind == StatementKind.INCOME
-    wanted = mentions("signature.per_share", _words(part)) or mentions("net_income.attribution", _words(part))
-    return overleaf and _signatures(StatementKind.INCOME, table) >= 0.75 and not wanted
-
-
-def caption_score(table: Table) -> float:
-    """`title_score` of the title, or of a short line beside it that says whose it is, such as "Parent company"."""
-    own = title_score(table.title.text) if table.title else 0.0
-    beside = [title_score(spot.text) for spot in table.caption if is_a("entity.alone", spot.text)]
-    return own if own < 0 or len(beside) != 1 else beside[0] if not own or beside[0] < 0 else own
-
-
-def _column_map(part: Table, table: Table) -> dict[int, int]:
-    """Which of the statement's columns each column of the part continues."""
-    if len(part.columns) == len(table.columns):
-        agree = all(_same_period(a, b) for a, b in zip(part.columns, table.columns, strict=True))
-        return {column.index: column.index for column in part.columns} if agree else {}
-    mapping: dict[int, int] = {}
-    for column in part.columns:
-        matches = [own for own in table.columns if column.year and _same_period(column, own) and not own.variance]
-        matches = [own for own in matches if has_word("entity.whole", own.heading)] or matches
-        if matches and matches[0].index not in mapping.values():
-            mapping[column.index] = matches[0].index
-    return mapping if len(mapping) == len(part.columns) else {}
-
-
-def _same_period(first: Column, second: Column) -> bool:
-    pairs = ((first.year, second.year), (first.months, second.months), (first.period_end, second.period_end))
-    return all(a == b for a, b in pairs if a and b)
-
-
-def _aligned(part: Table, mapping: dict[int, int]) -> Iterator[Row]:
-    """The rows of a later part, with their cells in the statement's columns."""
-    # The heading of a balance sheet's second half, such as "Liabilities", is often in the part's caption.
-    heading = [spot.text for spot in part.caption[-3:] if has_word("total_liabilities.side", spot.text)][-1:]
-    # Figures per share may come in a block of their own, whose columns are headed "cents".
-    unit = [column.heading for column in part.columns[:1] if has_word("scale.hundredths", column.heading)]
-    per_share = [
-        spot.text for spot in part.caption[-4:] if has_word("eps_diluted.per_share", spot.text) and len(spot.text) < 120
-    ]
-    heading += [text for text in per_share[-1:] if not has_word("scale.excepting", text)]
-    for row in part.rows:
-        cells = tuple(replace(cell, column=mapping[cell.column]) for cell in row.cells)
-        yield replace(row, cells=cells, section=(*unit, *(row.section or heading)))

@@ -5,9 +5,9 @@ from datetime import timedelta
 from itertools import islice
 
 from extraction.pages import Document, TextSource
-from extraction.statements.candidate_pages import MAIN_KINDS
+from extraction.statements.candidate_pages import MAIN_KINDS, caption_score
 from extraction.statements.candidate_rows import ColumnFigures
-from extraction.statements.candidate_tables import CandidateTable, caption_score
+from extraction.statements.candidate_tables import CandidateTable
 from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN, is_parent_only
 from extraction.statements.reading import Reading
 from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind, Table
