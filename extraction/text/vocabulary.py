@@ -17,6 +17,19 @@ from extraction.text.folding import spaced, squashed
 _FOLDER = Path(__file__).parent.parent / "vocabulary"
 _TERM = re.compile(r"<([a-z_]+)>")
 _squashed = lru_cache(maxsize=4096)(squashed)
+_NOTHING = "(?!)"
+_switched_off: set[str] = set()
+
+
+def switch_off(*languages: str) -> None:
+    """For tests and benchmarks: this process knows no word of these languages. Other modules keep what they look up,
+    so call it before importing them.
+    """
+    if _entries.cache_info().currsize:
+        raise RuntimeError("The vocabulary is already in use.")
+    if unknown := set(languages) - {path.stem for path in _FOLDER.glob("*/*.toml")}:
+        raise ValueError(f"There is no vocabulary for {', '.join(sorted(unknown))}.")
+    _switched_off.update(languages)
 
 
 def mentions(key: str, text: str) -> bool:
@@ -46,7 +59,7 @@ def whole_pattern(key: str) -> re.Pattern[str]:
 
 
 def alternatives(key: str) -> str:
-    return f"(?:{'|'.join(phrases(key))})"
+    return f"(?:{'|'.join(phrases(key)) or _NOTHING})"
 
 
 def words_of(key: str) -> frozenset[str]:
@@ -76,7 +89,8 @@ def _entries() -> dict[str, list[str]]:
         for group, lists in language.items():
             if group != "terms":
                 for name, patterns in lists.items():
-                    entries[f"{group}.{name}"] += [_expanded(pattern, terms) for pattern in patterns]
+                    known = () if path.stem in _switched_off else patterns
+                    entries[f"{group}.{name}"] += [_expanded(pattern, terms) for pattern in known]
     return dict(entries)
 
 
