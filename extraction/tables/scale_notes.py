@@ -16,7 +16,7 @@ _SHORTEST_WORD = 4
 _RINGGIT = re.compile(r"\bRM\b")
 _NAMES = "|".join(name for names in data_file("currencies")["names"].values() for name in names)
 _CURRENCY = f"(?:{unit_pattern()}|{_NAMES})"
-_IN, _AMOUNTS, _EXCEPTING = (alternatives(f"scale.{name}") for name in ("in", "amounts", "excepting"))
+_IN, _OF, _AMOUNTS, _EXCEPTING = (alternatives(f"scale.{name}") for name in ("in", "of", "amounts", "excepting"))
 _GOING_ON = rf" (?:{_EXCEPTING}|{alternatives('scale.following')})(?!\S)"
 _MONEY = re.compile(rf"(?<!\S)(?:{unit_pattern()}|{_AMOUNTS})(?!\S)")
 _ROUND_SUM = re.compile(rf"(?<!\S){unit_pattern()} 1(?:00)? (?:000|million)")
@@ -25,14 +25,14 @@ _ROUND_SUM_ALONE = re.compile(
     rf"(?:$|(?: [a-z]+){{0,3}} {alternatives('period.ending')}(?!\S)|{_GOING_ON})"
 )
 _COUNTED = re.compile(rf"(?<!\S)(?:{alternatives('scale.shares')}|{alternatives('scale.counted')})(?!\S| based)")
-_OF_COUNTED = re.compile(rf" (?:of |de |d |van )?{_COUNTED.pattern}")
+_OF_COUNTED = re.compile(rf" (?:{_OF} )?{_COUNTED.pattern}")
 _NUMERAL = re.compile(rf"(?<!\S){alternatives('scale.numerals')} $")
 # After the scale and its currency, a note ends, or goes on to a date or an exception. A name has other words.
-_CLOSING = re.compile(rf"(?: (?:of|de|d|van))?(?: {_CURRENCY})*(?: s)?(?:$| \d|{_GOING_ON})")
+_CLOSING = re.compile(rf"(?: {_OF})?(?: {_CURRENCY})*(?: s)?(?:$| \d|{_GOING_ON})")
 _CLAUSE_BREAK = re.compile(r"[()\[\];:|]|,(?!\d)| [-–—] ")
 # What comes before "millions" in a note, and what follows it, but hardly ever in a sentence.
 _INTRODUCTION = re.compile(rf"(?<!\S){_IN} (?:{_CURRENCY} )?$")
-_QUALIFICATION = re.compile(rf"(?: (?:of|de|d|van) {_CURRENCY})? {_EXCEPTING}(?!\S)")
+_QUALIFICATION = re.compile(rf"(?: {_OF} {_CURRENCY})? {_EXCEPTING}(?!\S)")
 _WHOLE_UNITS = re.compile(
     rf"(?:(?:{_AMOUNTS}|{_IN}|{alternatives('scale.whole')}) )*{_CURRENCY}(?: s)?(?: {_EXCEPTING} .*)?"
 )
