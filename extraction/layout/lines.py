@@ -13,7 +13,7 @@ from extraction.geometry import Box, Spot, enclosing
 from extraction.pages import Page, Word
 from extraction.text.currencies import CURRENCY_SIGN
 from extraction.text.labels import is_a
-from extraction.text.numbers import cell_number, is_nil
+from extraction.text.numbers import SIDE_WORDS, cell_number, is_debit, is_nil
 from extraction.text.vocabulary import whole_pattern
 
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
@@ -218,6 +218,8 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
     last, space = before[-1], token.left - before[-1].right
     if len(last.text) == 1 and last.text.isupper() and token.text.isupper() and token.height < 0.9 * last.height:
         return "" if space < 0.4 * last.height else None  # small capitals
+    if space < 2 * token.height and _is_marked_figure(before, token):
+        return " "
     if not last.text[-1].isalpha() and _is_cents(token) and space < _CELL_GAP * token.height:
         return " " if cell_number(f"{last.text} {token.text}") else None
     if last.text[-1].isalpha() or (token.text[0].isalpha() and token.text not in ("p", "c")):
@@ -240,6 +242,14 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
     split_at_mark |= last.text[-1] in ",." and _NEXT_GROUP.fullmatch(token.text) is not None
     touching = gap < 0.12 and last.text[-1].isdigit()
     return "" if (split_at_mark or touching) and cell_number(last.text + token.text) else None
+
+
+def _is_marked_figure(before: Sequence[Token], token: Token) -> bool:
+    """Whether the last token and this one are a figure and its "Dr" or "Cr", in either order."""
+    last = before[-1].text
+    if token.text.strip("().").lower() in SIDE_WORDS:
+        return before[-1].is_number and is_debit(" ".join(each.text for each in (*before[-2:], token))) is not None
+    return last.strip("().").lower() in SIDE_WORDS and token.is_number
 
 
 def _is_cents(token: Token) -> bool:

@@ -20,7 +20,7 @@ SIGNATURES = {
     StatementKind.CASH_FLOW: ("operating", "investing", "financing"),
 }
 # Two figures side by side. Line breaks say little: some text layers have none, and some have one after every word.
-_FIGURES = re.compile(r"\d[)p]?[\s$£€]+[(−–—-]{0,2} ?[\d—–-]|\d\)?$", re.M)
+_FIGURES = re.compile(r"\d(?:[)p]| ?\(?[DC][RrBb]\.?\)?)?[\s$£€]+[(−–—-]{0,2} ?[\d—–-]|\d\)?$", re.M)
 _FEWEST_FIGURES = 5
 _HEAD = 260
 _CONVINCING_SCORE = 7.0

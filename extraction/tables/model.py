@@ -60,6 +60,8 @@ class Column:
     # A change or a percentage, not an amount of the period.
     variance: bool = False
     scale_note: ScaleNote | None = None
+    # The currency sign before its figures, where the table's columns have different ones.
+    sign: Spot | None = None
 
     @property
     def heading(self) -> str:

@@ -12,6 +12,8 @@ from extraction.layout.page import panels_on
 from extraction.pages import Document, Page
 from extraction.tables.blocks import Band, Block, blocks_of, has_figures
 from extraction.tables.cells import draft_rows
+from extraction.tables.column_signs import with_currency_signs
+from extraction.tables.date_order import with_date_order
 from extraction.tables.headers import column_from, headings_over, reads_day_first, with_fiscal_years
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
 from extraction.tables.rows import rows_from
@@ -27,14 +29,14 @@ _FOOTER = 0.85
 
 def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
     """In reading order. A table that runs on from an earlier page, with no headings, takes those it had there."""
-    tables = _tables(document.page(page_number))
+    tables = _dated_tables(document, page_number)
     if not tables or any(column.year for column in tables[0].columns) or len(tables[0].rows) < 2:
         return tables
     first = tables[0]
     if first.kind and first.scale_note and any(column.header for column in first.columns):
         return tables
     for earlier in range(page_number - 1, max(page_number - 3, 0), -1):
-        previous = _tables(document.page(earlier))
+        previous = _dated_tables(document, earlier)
         if not previous or len(previous[-1].columns) != len(first.columns) or len(first.caption) > 5:
             break
         last = previous[-1]
@@ -42,6 +44,10 @@ def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
             carried = replace(first, columns=last.columns, scale_note=first.scale_note or last.scale_note)
             return (carried, *tables[1:])
     return tables
+
+
+def _dated_tables(document: Document, number: int) -> tuple[Table, ...]:
+    return tuple(with_date_order(document, table) for table in _tables(document.page(number)))
 
 
 @lru_cache(maxsize=64)
@@ -71,6 +77,7 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
     columns = [column_from(index, stack, period, page, day_first=day_first) for index, stack in enumerate(headings)]
     columns = with_fiscal_years(columns, period)
     bands, columns = with_inner_columns_joined(bands, columns)
+    columns = with_currency_signs(columns, bands, block.body, page)
     style = number_style([figure for band in bands for figure in band.figures], lines)
     drafts = draft_rows([*opening, *block.body], block.after[:2], bands, style, page)
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])

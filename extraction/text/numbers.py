@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
@@ -12,7 +12,7 @@ from extraction.errors import NotUnderstoodError
 from extraction.text.currencies import CURRENCY_SIGN, is_currency_word
 from extraction.text.folding import spaced
 from extraction.text.scales import HUNDREDTH, scale_named
-from extraction.text.vocabulary import whole_pattern
+from extraction.text.vocabulary import has_word, whole_pattern, words_of
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"（": "(", "）": ")"})
 _DIGIT = re.compile("[0-9]")
@@ -40,6 +40,10 @@ _UNIT_WORD = re.compile(r"(?:\((?=\w{3}))?([$£€]?[^\W\d_]+[$£€]?)")
 # At the start of a line, "million" and "Mio" carry a sentence on, while "Millions" heads something else.
 # So does "TEUR", unless the figure follows a word of a sentence.
 _RUNS_ON = re.compile(r"[a-z]{2,}|[A-Z][a-z]+[a-rt-z]")
+_DEBITS = words_of("unit.debit")
+SIDE_WORDS = _DEBITS | words_of("unit.credit")
+_SIDE = rf"\(?({'|'.join(sorted(SIDE_WORDS))})\.?\)?"
+_SIDE_MARK = re.compile(rf"^{_SIDE} ?(?=\d)|(?<=\d) ?{_SIDE}$", re.IGNORECASE)
 _LONGEST_SCALE = 3
 LONGEST_NUMBER = 60
 # A number with fewer significant digits is printed on almost any page, at some scale or other.
@@ -128,7 +132,7 @@ def number_or_none(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
 
 
 def cell_number(text: str, decimal_mark: str = ".") -> PrintedNumber | None:
-    """The number, if the text could be a table's cell. A dash is zero."""
+    """The number, if the text could be a table's cell. A dash is zero, and a debit is negative."""
     return _cell_number(text, decimal_mark)
 
 
@@ -138,6 +142,9 @@ def _cell_number(text: str, decimal_mark: str) -> PrintedNumber | None:
     text = _cleaned(text)
     if _NIL.fullmatch(text):
         return PrintedNumber(Decimal(0))
+    if (debit := is_debit(text)) is not None:
+        number = _cell_number(_SIDE_MARK.sub("", text), decimal_mark)
+        return replace(number, amount=-number.amount) if number and debit else number
     text = _FOOTNOTE.sub(r"\1", text) if text.endswith(("*", "†", "‡", ")")) else text
     cell = _CELL.fullmatch(text)
     if not cell or (cell["word"] and not whole_pattern("scale.hundredths").fullmatch(cell["word"])):
@@ -186,6 +193,14 @@ def _unit_after(words: Sequence[str], count: int, *, is_money: bool, in_sentence
     may_abbreviate = is_money and (len(unit) > 1 or re.fullmatch(r"(?:[kmKM][,;]?|m\.)\n?", words[1]) is not None)
     is_cents = (len(unit) > 1 or words[1].rstrip() == "p") and whole_pattern("scale.hundredths").fullmatch(spaced(unit))
     return unit if is_cents or scale_named(unit, or_abbreviated=may_abbreviate) else None
+
+
+def is_debit(text: str) -> bool | None:
+    """True of "1,234 Dr" and false of "1,234 Cr". None of a figure with neither mark, or in crores of rupees."""
+    if not (mark := _SIDE_MARK.search(text)):
+        return None
+    debit = (mark[1] or mark[2]).lower() in _DEBITS
+    return debit if debit or not has_word("unit.rupees", text) else None
 
 
 def is_nil(text: str) -> bool:
