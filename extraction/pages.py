@@ -42,6 +42,8 @@ class Page:
     height: float
     words: tuple[Word, ...]
     source: TextSource = TextSource.EMBEDDED
+    # Its figures may not be those that it shows. A document has OCR check them before it hands the page out.
+    suspect: bool = False
 
     def __hash__(self) -> int:
         """From a few words only, since a page is the key of several caches and hashing all its words is slow."""
@@ -58,7 +60,7 @@ class Document(Protocol):
         """The page's plain text, cheap enough to ask of every page. For a scan, what OCR has read so far."""
 
     def page(self, number: int) -> Page:
-        """The page's words with their boxes. Never starts OCR: a page that needs it is unreadable until then.
+        """The page's words with their boxes. A page that needs OCR is unreadable until it has been read.
 
         An unreadable page still has the few sound words that it may carry, such as a heading over a picture.
         """

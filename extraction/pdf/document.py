@@ -73,6 +73,8 @@ class PdfDocument:
             return Page(number, page_text.width, page_text.height, (), TextSource.UNREADABLE)
         if (page := self._pages.get(number) or self._cache.load(f"words-{number}", Page)) is None:
             page = self._read_words(number)
+            if page.suspect:
+                page = self._connection.ask(Task("proofread", number), Page, pool=OCR_READERS)
             self._cache.store(f"words-{number}", page)
         self._pages[number] = page
         return replace(page, source=TextSource.UNREADABLE) if page_text.layer.needs_ocr else page

@@ -61,7 +61,7 @@ class Source(msgspec.Struct, frozen=True):
 
 
 class Task(msgspec.Struct, frozen=True):
-    action: Literal["count_pages", "read_text", "read_words", "render", "skim_scan", "read_scan", "unlock"]
+    action: Literal["count_pages", "read_text", "read_words", "render", "skim_scan", "read_scan", "proofread", "unlock"]
     page: int = 1
     # Text is read from `page` to this one.
     last_page: int = 1

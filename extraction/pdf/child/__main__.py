@@ -66,6 +66,8 @@ def _perform_on_scan(file: OpenFile, task: Task) -> object:
             return scans.skim(file, task.page)
         case "read_scan":
             return scans.recognise(file, task.page, straighten=task.scanned)
+        case "proofread" if isinstance(file, PdfFile):
+            return scans.proofread(file, task.page)
     raise ValueError(f"A picture has no action {task.action}.")
 
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 UNKNOWN = "\ufffd"
+# Stands for a glyph of unknown meaning that is shaped like a digit, until OCR has read it.
+LOST_DIGIT = "\ufffc"
 
 _SPACES = "\t\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
 _UNPRINTED = "\r\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff"
@@ -20,10 +22,14 @@ _REPLACEMENTS = (
     | {"\uf020": " ", "\u2028": "\n", "\u2029": "\n"}
 )
 _ODD = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ue000-\uf8ff\uffff" + "".join(_REPLACEMENTS) + "]")
+# U+FFFE also stands for a glyph that is mapped to null. Two together are no hyphens.
+_NULLS = re.compile("\ufffe(?:[.,]?\ufffe)+")
 
 
 def cleaned(text: str) -> str:
     """Control and private-use characters, which stand for glyphs of unknown meaning, become UNKNOWN."""
+    if "\ufffe" in text:
+        text = _NULLS.sub(lambda match: match[0].replace("\ufffe", UNKNOWN), text)
     return _ODD.sub(lambda match: _REPLACEMENTS.get(match[0], UNKNOWN), text.replace("\r\n", "\n").replace("\xa0", " "))
 
 

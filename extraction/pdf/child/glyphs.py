@@ -4,12 +4,15 @@ import ctypes
 import math
 import re
 import sys
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from PIL import Image
 
+from extraction.geometry import Box
 from extraction.pdf.child.characters import UNKNOWN, cleaned
 
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-,]bd|-sb", re.IGNORECASE)
@@ -27,6 +30,8 @@ class Style(NamedTuple):
     faint: bool = False
     painted: bool = True
     diagonal: bool = False
+    # Tells the page's fonts apart.
+    font: int = 0
 
 
 class Run(NamedTuple):
@@ -41,6 +46,35 @@ class Run(NamedTuple):
     baseline: float
     style: Style
     after_space: bool = False
+    # A glyph's place among PDFium's characters.
+    character: int = 0
+
+
+class Ink(NamedTuple):
+    """A rectangle, measured as a `Run` is."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def grown(self, margin: float) -> "Ink":
+        return Ink(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def box(self, turn: int, size: tuple[float, float]) -> Box:
+        left, top, right, bottom = _turned(self, -turn % 360)
+        return Box(left / size[0], top / size[1], right / size[0], bottom / size[1])
+
+
+# Draws part of the page in grey, upright for text of the given turn, at so many pixels a point.
+Draw = Callable[[Ink, int, float], Image.Image]
+
+
+def _turned(ink: Ink, turn: int) -> Ink:
+    if not turn:
+        return ink
+    (x0, y0), (x1, y1) = upright(ink.left, ink.top, turn), upright(ink.right, ink.bottom, turn)
+    return Ink(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
 
 def upright(x: float, y: float, turn: int) -> tuple[float, float]:
@@ -84,6 +118,7 @@ def _unchecked(function: Any, result: Any) -> Any:
 _unicode_of = _unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
 _address_of_owner = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 _get_box = _unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
+_get_ink = _unchecked(raw.FPDFText_GetCharBox, ctypes.c_int)
 _get_origin = _unchecked(raw.FPDFText_GetCharOrigin, ctypes.c_int)
 _get_matrix = _unchecked(raw.FPDFText_GetMatrix, ctypes.c_int)
 _get_colour = _unchecked(raw.FPDFText_GetFillColor, ctypes.c_int)
@@ -114,9 +149,24 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> list[Run]:
         if turn := (rotation + style.turn) % 360:
             sides = upright(start, corner_y - rect.top, turn)[0], upright(end, corner_y - rect.bottom, turn)[0]
             start, end, baseline = min(sides), max(sides), upright(x.value - corner_x, baseline, turn)[1]
-        glyphs.append(Run(text, start, end, baseline, style, after_space))
+        glyphs.append(Run(text, start, end, baseline, style, after_space, index))
         after_space = False
     return glyphs
+
+
+def ink_reader(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Callable[[Run], Ink]:
+    """Gives the bounds of what a glyph from `glyphs_of` draws."""
+    handle, rotation = text_page.raw, page.get_rotation()
+    x, y = crop_corner(page.get_bbox(), rotation)
+    left, right, bottom, top = sides = [ctypes.c_double() for _ in range(4)]
+    into_sides = [ctypes.byref(side) for side in sides]
+
+    def ink_of(glyph: Run) -> Ink:
+        _get_ink(handle, glyph.character, *into_sides)
+        ink = Ink(left.value - x, y - top.value, right.value - x, y - bottom.value)
+        return _turned(ink, (rotation + glyph.style.turn) % 360)
+
+    return ink_of
 
 
 class _StyleReader:
@@ -137,9 +187,11 @@ class _StyleReader:
         *shades, alpha = self._colour[:] if _get_colour(self._handle, index, *self._channels) else (0, 0, 0, 255)
         painted = mode not in _UNPAINTED and alpha > 0
         white = min(shades) >= _NEARLY_WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL
-        bold = self._is_bold(index, _address_of_font(text_object)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        font = _address_of_font(text_object)
+        bold = self._is_bold(index, font) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         diagonal = is_diagonal(self._matrix.a, self._matrix.b)
-        return Style(round(size, 2), bold, (turn - self._rotation) % 360, white or not painted, painted, diagonal)
+        turn = (turn - self._rotation) % 360
+        return Style(round(size, 2), bold, turn, white or not painted, painted, diagonal, font)
 
     def _size_and_turn(self, index: int, rect: Any) -> tuple[float, int]:
         matrix = self._matrix

@@ -16,10 +16,11 @@ from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page, TextSource
 from extraction.pdf.child.characters import UNKNOWN, cleaned, with_ligatures
 from extraction.pdf.child.garbled_text import is_garbled
-from extraction.pdf.child.glyphs import Run, glyphs_of
+from extraction.pdf.child.glyphs import Run
 from extraction.pdf.child.line_breaks import with_line_breaks
 from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
 from extraction.pdf.child.pixels import pixel_window
+from extraction.pdf.child.shown_figures import ShownFigures
 from extraction.pdf.child.text_layer import layer_of
 from extraction.pdf.child.visibility import visible
 from extraction.pdf.child.words import box_of, runs_of, text_of, words_of
@@ -63,17 +64,22 @@ class PdfFile:
         with self._page(number) as page:
             width, height = page.get_size()
             text_page = _text_page(page)
-            runs = runs_of(glyphs_of(page, text_page))
+            figures = ShownFigures(page, text_page, lambda scale, box: _rendered(page, scale, box, grey=True))
+            runs = runs_of(figures.glyphs)
             if layer_of(page, text_page, text_page.get_text_range()) is TextLayer.GARBLED:
                 runs = self._second_reading(page, number)
             elif damage := _damaged_words(runs):
                 second = self._second_reading(page, number)
                 runs = second if len(second) >= 0.9 * len(runs) and _damaged_words(second) < damage else runs
             placed = [(run, box) for run in runs if (box := box_of(run, width, height))]
-            placed = visible(placed, _rendered(page, 1, WHOLE_PAGE, grey=True)) if placed else placed
+            if placed:
+                picture = _rendered(page, 1, WHOLE_PAGE, grey=True)
+                placed = figures.signed(visible(placed, picture), picture)
+            suspect = figures.are_suspect(placed)
         # Unpainted text over a scan was put there by some other OCR program.
         scanned = 2 * sum(not run.style.painted for run, _ in placed) > len(placed)
-        return Page(number, width, height, words_of(placed), TextSource.OCR if scanned else TextSource.EMBEDDED)
+        source = TextSource.OCR if scanned else TextSource.EMBEDDED
+        return Page(number, width, height, words_of(placed), source, suspect)
 
     def size(self, number: int) -> tuple[float, float]:
         with self._page(number) as page:

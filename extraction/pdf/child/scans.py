@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from extraction.geometry import Box
+from extraction.pages import Page
 from extraction.pdf.child.ocr.straighten import SKEW_SCALE, skew_of, straightened
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
@@ -35,6 +36,21 @@ def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> 
 
     page = straightened(_grey(file, number, _READING_SCALE), _skew(file, number) if straighten else 0)
     return full_page.recognise(np.asarray(page), _READING_SCALE, number, file.size(number))
+
+
+def proofread(file: PdfFile, number: int) -> Page:
+    """The page's own words, with its figures as the picture shows them. Its labels are not read again."""
+    from extraction.pdf.child.ocr import full_page, proofreading
+
+    page = file.words(number)
+
+    def may_hold_figure(line: Box) -> bool:
+        words = [word for word in page.words if proofreading.overlap(word.box, line)]
+        return not words or any(map(proofreading.is_figure, words))
+
+    picture = np.asarray(_grey(file, number, _READING_SCALE))
+    seen = full_page.recognise(picture, _READING_SCALE, number, file.size(number), wanted=may_hold_figure)
+    return proofreading.proofread(page, seen.page.words)
 
 
 def _skew(file: PdfFile | PictureFile, number: int) -> float:

@@ -1,5 +1,6 @@
 """A careful reading of one scanned page, into the same words that a text layer gives."""
 
+from collections.abc import Callable
 from statistics import median
 
 from extraction.geometry import Box
@@ -24,15 +25,30 @@ _SPECKS = ".·`"
 Phrase = list[ScannedWord]
 
 
-def recognise(picture: Pixels, scale: float, number: int, size: tuple[float, float]) -> OcrPage:
-    """`picture` is the displayed page, straightened and grey; `scale` is its pixels to a point of ordinary paper."""
+def recognise(
+    picture: Pixels,
+    scale: float,
+    number: int,
+    size: tuple[float, float],
+    wanted: Callable[[Box], bool] = lambda line: True,
+) -> OcrPage:
+    """`picture` is the displayed page, straightened and grey; `scale` is its pixels to a point of ordinary paper.
+
+    Only the lines whose boxes are `wanted` are read.
+    """
     outline = upright_outline(picture, scale)
     lines = _merged_lines(engine().find_lines(outline.page, _DETECTION_SCALE / scale))
-    phrases = [phrase for line in lines for phrase in read_line(outline.page, line)]
+    height, width = outline.page.shape
+
+    def read(line: Rect) -> list[Phrase]:
+        box = Box(line.left / width, line.top / height, line.right / width, line.bottom / height)
+        return read_line(outline.page, line) if wanted(box.turned(-outline.turn)) else []
+
+    phrases = [phrase for line in lines for phrase in read(line)]
     if not phrases:
         return OcrPage(Page(number, *size, (), TextSource.OCR), "")
     em = median(word.em for phrase in phrases for word in phrase)
-    phrases += _overlooked(outline, phrases, em)
+    phrases += _overlooked(outline, phrases, em, read)
     phrases += _dashes(outline, phrases, em, scale)
     phrases = [kept for phrase in phrases if (kept := [word for word in phrase if word.text.strip(_SPECKS)])]
     strokes = sorted(word.stroke for phrase in phrases for word in phrase)
@@ -78,7 +94,9 @@ def _unread(mask: Pixels, phrases: list[Phrase], em: float) -> Pixels:
     return rest
 
 
-def _overlooked(outline: Outline, phrases: list[Phrase], em: float) -> list[Phrase]:
+def _overlooked(
+    outline: Outline, phrases: list[Phrase], em: float, read: Callable[[Rect], list[Phrase]]
+) -> list[Phrase]:
     """Reads the marks that the detector missed, which are often digits that stand alone."""
     marks = marks_in(joined_across(_unread(outline.letters.mask, phrases, em), 0.6 * em))
     baselines = [phrase[0].baseline for phrase in phrases]
@@ -88,7 +106,7 @@ def _overlooked(outline: Outline, phrases: list[Phrase], em: float) -> list[Phra
         if 0.45 * em < mark.height < 1.25 * em
         and any(abs(mark.bottom - baseline) < 0.35 * em for baseline in baselines)
     ]
-    found = (phrase for mark in on_a_line for phrase in read_line(outline.page, mark.grown(0.3 * em, 0.3 * em)))
+    found = (phrase for mark in on_a_line for phrase in read(mark.grown(0.3 * em, 0.3 * em)))
     return [phrase for phrase in found if min(word.confidence for word in phrase) > 0.8]
 
 

@@ -1,0 +1,77 @@
+"""Checks the figures of a text layer that cannot be trusted against OCR's own reading of the page."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from extraction.geometry import Box
+from extraction.pages import Page, TextSource, Word
+from extraction.pdf.child.characters import LOST_DIGIT, UNKNOWN
+
+_SURE = 0.9
+# Below `Word.is_uncertain`'s threshold.
+_DISPUTED = 0.5
+_DIGIT = re.compile(rf"[\d{LOST_DIGIT}]")
+_MINUS = re.compile(r"(?<!\w)[-–−(][$£€]?\d|\d\)")
+
+
+def is_figure(word: Word) -> bool:
+    """Allows for a letter or two in place of digits."""
+    return len(_DIGIT.findall(word.text)) >= max(1, sum(map(str.isalpha, word.text)))
+
+
+def overlap(one: Box, other: Box) -> bool:
+    """Whether they share a good part of the smaller one, across and down."""
+    across = min(one.right, other.right) - max(one.left, other.left)
+    down = min(one.bottom, other.bottom) - max(one.top, other.top)
+    narrower, lower = (
+        min(one.right - one.left, other.right - other.left),
+        min(one.bottom - one.top, other.bottom - other.top),
+    )
+    return across > 0.4 * narrower and down > 0.4 * lower
+
+
+def proofread(page: Page, seen: Sequence[Word]) -> Page:
+    """Where the two differ, a sure reading replaces the layer's figure. Otherwise the figure is marked uncertain."""
+    words: list[Word] = []
+    settled: set[Word] = set()
+    for word in page.words:
+        if word in settled:
+            continue
+        read = [other for other in seen if overlap(word.box, other.box)]
+        if not is_figure(word) and not any(map(is_figure, read)):
+            words.append(word)
+            continue
+        # The two may part their words at different places.
+        given = [each for each in page.words if each is word or any(overlap(each.box, other.box) for other in read)]
+        given = [each for each in given if each not in settled]
+        read = [other for other in seen if any(overlap(each.box, other.box) for each in given)]
+        settled.update(given)
+        words += _settled(given, read)
+    left_out = [
+        word for word in seen if is_figure(word) and not any(overlap(word.box, other.box) for other in page.words)
+    ]
+    words += [word for word in left_out if word.confidence >= _SURE and len(word.text) > 2]
+    source = page.source if tuple(words) == page.words else TextSource.OCR
+    return Page(page.number, page.width, page.height, tuple(words), source)
+
+
+def _settled(given: list[Word], read: list[Word]) -> list[Word]:
+    said, shown = ("".join(word.text for word in words) for words in (given, read))
+    if _gist(said) == _gist(shown):
+        return given
+    # OCR overlooks a slight sign, or the rest of a figure, more often than a layer invents one.
+    overlooked = (_MINUS.search(said) and not _MINUS.search(shown)) or (
+        _gist(shown)[0] in _gist(said)[0] and _gist(shown)[0] != _gist(said)[0]
+    )
+    if not any(map(is_figure, read)):
+        return [replace(word, text=word.text.replace(LOST_DIGIT, UNKNOWN), confidence=_DISPUTED) for word in given]
+    if min(word.confidence for word in read) >= _SURE and not overlooked:
+        return [replace(word, bold=given[0].bold) for word in read]
+    return [replace(word, confidence=_DISPUTED) for word in (read if LOST_DIGIT in said else given)]
+
+
+def _gist(text: str) -> tuple[str, bool]:
+    """A figure's digits with what stands between them, and whether it is negative."""
+    digits = re.search(rf"[\w{LOST_DIGIT}](?:.*[\w{LOST_DIGIT}])?", text)
+    return re.sub("[–−]", "-", digits[0]) if digits else "", bool(_MINUS.search(text))
