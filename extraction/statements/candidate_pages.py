@@ -21,6 +21,8 @@ SIGNATURES = {
 }
 # Two figures side by side. Line breaks say little: some text layers have none, and some have one after every word.
 _FIGURES = re.compile(r"\d(?:[)p]| ?\(?[DC][RrBb]\.?\)?)?[\s$£€]+[(−–—-]{0,2} ?[\d—–-]|\d\)?$", re.M)
+# Digits that have no characters. They are read from the picture once the page is laid out.
+_LOST_DIGITS = re.compile(r"\ufffd[\ufffd\d.,]*[\ufffd\d]|(?<=[\d.,])\ufffd")
 _FEWEST_FIGURES = 5
 _HEAD = 260
 _CONVINCING_SCORE = 7.0
@@ -101,7 +103,7 @@ def _titles(text: str) -> dict[StatementKind, str]:
 
 @lru_cache(maxsize=2048)
 def _titled_candidates(number: int, text: str) -> tuple[CandidatePage, ...]:
-    figures = len(_FIGURES.findall(text))
+    figures = _count_figures(text)
     titles = _titles(text) if figures >= _FEWEST_FIGURES else {}
     if not titles:
         return ()
@@ -126,7 +128,7 @@ def _titled_candidates(number: int, text: str) -> tuple[CandidatePage, ...]:
 
 
 def _untitled_candidate(number: int, text: str, kind: StatementKind) -> CandidatePage | None:
-    density = len(_FIGURES.findall(text)) / (text.count(" ") + text.count("\n") + 1)
+    density = _count_figures(text) / (text.count(" ") + text.count("\n") + 1)
     share = signature_share(kind, text) if density > 0.06 else 0
     return CandidatePage(number, kind, 3 * share + min(4 * density, 1), 3 * (1 - share)) if share >= 0.75 else None
 
@@ -141,3 +143,7 @@ def _neighbour_bonus(page: CandidatePage, pages: list[CandidatePage]) -> float:
         and other.score >= page.score - 2.5
     }
     return sum(1.0 if kind in MAIN_KINDS else 0.4 for kind in near)
+
+
+def _count_figures(text: str) -> int:
+    return len(_FIGURES.findall(_LOST_DIGITS.sub("00", text) if "\ufffd" in text else text))

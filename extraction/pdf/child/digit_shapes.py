@@ -12,21 +12,20 @@ from string import digits
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from PIL import Image, ImageOps
+from PIL import Image
 
 from extraction.pdf.child.glyphs import Draw, Ink, Run
 
 _THUMBNAIL = (6, 9)
 _PIXELS_AN_EM = 36
-_MOST_SAMPLES = 80
-_HALF_TONE = [0] * 128 + [255] * 128
+_INVERTED = bytes(range(255, -1, -1))
 _TYPEFACES = (b"Helvetica", b"Helvetica-Bold", b"Helvetica-Oblique", b"Times-Roman", b"Times-Bold", b"Times-Italic")
 # Another digit must fit this well, and this much better than the one named. Both are correlations.
 _GOOD_FIT, _MARGIN = 0.8, 0.2
 
 
 def has_misnamed_digit(samples: list[tuple[Run, Ink]], draw: Draw) -> bool:
-    for glyph, ink in samples[:_MOST_SAMPLES]:
+    for glyph, ink in samples:
         scale = _PIXELS_AN_EM / glyph.style.size
         if _is_another_digit(glyph.text, _thumbnail(draw(ink.grown(1 / scale), glyph.style.turn, scale))):
             return True
@@ -47,9 +46,11 @@ def _thumbnail(picture: Image.Image) -> bytes:
     """Most of a digit's edge is ground, which tells light type from dark."""
     shades, width = picture.tobytes(), picture.width
     edge = sorted(shades[:width] + shades[-width:] + shades[::width] + shades[width - 1 :: width])
-    is_light = 2 * edge[len(edge) // 2] < min(shades) + max(shades)
-    ink = ImageOps.autocontrast(picture if is_light else ImageOps.invert(picture))
-    return ink.resize(_THUMBNAIL, Image.Resampling.BILINEAR, ink.point(_HALF_TONE).getbbox()).tobytes()
+    middle = (min(shades) + max(shades)) // 2
+    if edge[len(edge) // 2] > middle:
+        shades, middle = shades.translate(_INVERTED), 255 - middle
+    bounds = Image.frombytes("L", picture.size, shades.translate(bytes(middle) + b"\xff" * (256 - middle))).getbbox()
+    return Image.frombytes("L", picture.size, shades).resize(_THUMBNAIL, Image.Resampling.BILINEAR, bounds).tobytes()
 
 
 def _normalised(thumbnail: bytes) -> list[float]:

@@ -14,6 +14,7 @@ from extraction.pdf.child.words import box_of
 _UNSIGNED = re.compile(r"[$£€]?\d[\d.,'’]*%?\)?")
 # In ems: how far from a figure its sign may start, and the part of the line that is looked at.
 _REACH, _ABOVE, _BELOW = 1.5, 1.0, 0.4
+_FURTHEST = {"-": 0.75, "(": 0.35}
 _PIXELS_AN_EM = 30
 _CONTRAST, _FAINT_CONTRAST = 60, 20
 
@@ -25,13 +26,27 @@ def with_drawn_signs(
     rows: defaultdict[tuple[int, int], list[Run]] = defaultdict(list)
     for run, _ in placed:
         rows[run.style.turn, int(run.baseline // 4)].append(run)
+    shades = picture.tobytes()
+
+    def is_marked(run: Run, left: float, right: float) -> bool:
+        """Looks only at the height of a minus sign, and a pixel clear of the type on both sides."""
+        em, (width, height) = run.style.size, picture.size
+        box = Ink(left + 1, run.baseline - 0.5 * em, right - 1, run.baseline - 0.15 * em).box(run.style.turn, size)
+        first, last = max(0, round(box.left * width)), min(width, round(box.right * width))
+        lines = range(max(0, round(box.top * height)), round(box.bottom * height))
+        patch = b"".join([shades[line * width + first : line * width + last] for line in lines])
+        return right - left > 3 and bool(patch) and max(patch) - min(patch) > _FAINT_CONTRAST
+
     signed = list(placed)
     for index, (run, box) in enumerate(placed):
         if run.style.painted and _UNSIGNED.fullmatch(run.text):
+            near = _FURTHEST["-"] * run.style.size + 2
+            if not (is_marked(run, run.start - near, run.start) or is_marked(run, run.end, run.end + near)):
+                continue
             row, reach = int(run.baseline // 4), int(run.style.size // 8) + 1
             line = [other for step in range(-reach, reach + 1) for other in rows.get((run.style.turn, row + step), ())]
             before, after = _gaps_beside(run, line)
-            if _is_marked(run, before, size, picture) or _is_marked(run, after, size, picture):
+            if is_marked(run, before.left, before.right) or is_marked(run, after.left, after.right):
                 run = _signed(run, before, after, draw)
                 signed[index] = run, box_of(run, *size) or box
     return signed
@@ -44,17 +59,6 @@ def _gaps_beside(run: Run, line: list[Run]) -> tuple[Ink, Ink]:
     right = min([run.end + _REACH * em, *(other.start - 0.1 * em for other in others if other.start > run.start)])
     top, bottom = run.baseline - _ABOVE * em, run.baseline + _BELOW * em
     return Ink(left, top, run.start, bottom), Ink(run.end, top, right, bottom)
-
-
-def _is_marked(run: Run, gap: Ink, size: tuple[float, float], picture: Image.Image) -> bool:
-    """Looks only at the height of a minus sign, and a pixel clear of the type on both sides."""
-    em = run.style.size
-    if gap.right - gap.left < 3:
-        return False
-    box = Ink(gap.left + 1, run.baseline - 0.5 * em, gap.right - 1, run.baseline - 0.15 * em).box(run.style.turn, size)
-    width, height = picture.size
-    shades = picture.crop((box.left * width, box.top * height, box.right * width, box.bottom * height)).tobytes()
-    return bool(shades) and max(shades) - min(shades) > _FAINT_CONTRAST
 
 
 def _signed(run: Run, before: Ink, after: Ink, draw: Draw) -> Run:
@@ -73,7 +77,7 @@ def _signed(run: Run, before: Ink, after: Ink, draw: Draw) -> Run:
 
 
 def _nearest_sign(run: Run, gap: Ink, draw: Draw) -> tuple[str, float]:
-    """ "-" for a bar, "(" for either bracket, or "", and where its far edge is."""
+    """The sign and its far edge. It is "-" for a bar, "(" for either bracket, and empty for any other mark."""
     em, is_before = run.style.size, gap.left < run.start
     if gap.right - gap.left < 0.2 * em:
         return "", 0
@@ -87,7 +91,7 @@ def _nearest_sign(run: Run, gap: Ink, draw: Draw) -> tuple[str, float]:
         # A mark that runs out of the gap is part of something larger: a rule, a leader or a chart.
         is_whole = 0 < far < picture.width and top > 0 and bottom < picture.height
         sign = "-" if is_bar(*shape) else "(" if is_bracket(*shape) else ""
-        return sign if is_whole and near * across < 0.75 * em else "", gap.left + far * across
+        return sign if is_whole and near * across < _FURTHEST.get(sign, 0) * em else "", gap.left + far * across
     return "", 0
 
 

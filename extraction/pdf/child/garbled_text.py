@@ -6,6 +6,8 @@ from extraction.pdf.child.characters import UNKNOWN, cleaned
 
 _SAMPLE = 1500
 _REPEATS = re.compile(r"(.)\1{2,}", re.DOTALL)
+_LOST_FIGURE = re.compile(rf"(?<!\S)[($£€−-]*[\d{UNKNOWN}]{{1,3}}(?:[.,][\d{UNKNOWN}]{{2,3}})+\)?(?!\S)")
+_WORD, _FEWEST_WORDS = re.compile(r"\b[^\W\d_][a-z]{3,}\b"), 10
 _LETTERS = b"abcdefghijklmnopqrstuvwxyz"
 _VOWELS = b"aeiouy"
 _NOT_SYMBOLS = bytes(set(range(128)) - set(b'!"#&*+<=>?@[\\]^`{|}~'))
@@ -21,10 +23,14 @@ def is_garbled(text: str, *, unmapped: bool) -> bool:
     """
     middle = max(0, (len(text) - _SAMPLE) // 2)
     sample = text[middle : middle + _SAMPLE]
-    if _is_gibberish(sample, unmapped=unmapped):
-        return True
+    if not (_is_gibberish(sample, unmapped=unmapped) or _is_noise(sample)):
+        return False
+    # Sound labels are worth keeping even if their figures' digits have no characters: those are read from the picture.
+    labels = _LOST_FIGURE.sub(" ", cleaned(sample))
+    if labels != cleaned(sample) and len(_WORD.findall(labels)) >= _FEWEST_WORDS:
+        sample = labels
     # Test again without repeated characters: dot leaders and rules are often glyphs of unknown meaning.
-    return _is_noise(sample) and _is_noise(_REPEATS.sub(" ", sample))
+    return _is_gibberish(sample, unmapped=unmapped) or (_is_noise(sample) and _is_noise(_REPEATS.sub(" ", sample)))
 
 
 def _is_gibberish(sample: str, *, unmapped: bool) -> bool:

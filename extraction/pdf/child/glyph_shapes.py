@@ -6,24 +6,30 @@ from collections.abc import Callable
 from extraction.pdf.child.characters import LOST_DIGIT, UNKNOWN
 from extraction.pdf.child.glyphs import Ink, Run
 
-_IN_OR_BESIDE_FIGURE = re.compile(rf"[\d{UNKNOWN}]|.(?=[$£€]?\d)|(?<=[\d%]).")
+_IN_OR_BESIDE_FIGURE = re.compile(rf"[\d{UNKNOWN}]|[^.,](?=[$£€]?\d)|(?<=[\d%])[^.,]")
 _DASHES = "-–—−‒―~"
 # These are as tall and as narrow as a bracket.
 _TALL = "()[]{}|/\\$§†‡¢ƒfjJ"
 
+# What a glyph is called, and the width, height and drop of its ink in thousandths of an em.
+Shape = tuple[str, int, int, int]
 
-def as_drawn(glyphs: list[Run], ink_of: Callable[[Run], Ink]) -> tuple[list[Run], list[tuple[Run, Ink]]]:
+
+def as_drawn(glyphs: list[Run], ink_of: Callable[[Run], Ink]) -> tuple[list[Run], dict[Shape, tuple[Run, Ink]]]:
     """The glyphs with their minus signs and brackets put right, and one sample of each shape that is called a digit."""
     drawn = list(glyphs)
-    samples = {}
+    samples: dict[Shape, tuple[Run, Ink]] = {}
     for match in _IN_OR_BESIDE_FIGURE.finditer("".join([glyph.text[0] for glyph in glyphs])):
         place = match.start()
         glyph = glyphs[place]
-        if not glyph.style.painted or glyph.text in ".," or not glyph.style.size:
+        if not glyph.style.painted or not glyph.style.size:
             continue
         ink, size = ink_of(glyph), glyph.style.size
         width, height = (ink.right - ink.left) / size, (ink.bottom - ink.top) / size
         drop = (ink.bottom - glyph.baseline) / size
+        shape = glyph.text, round(1000 * width), round(1000 * height), round(1000 * drop)
+        if shape in samples:
+            continue
         if is_bar(width, height, drop):
             text = glyph.text if glyph.text in _DASHES else "-"
         elif is_bracket(width, height, drop) and glyph.text not in _TALL:
@@ -32,10 +38,10 @@ def as_drawn(glyphs: list[Run], ink_of: Callable[[Run], Ink]) -> tuple[list[Run]
             text = LOST_DIGIT
         else:
             if "0" <= glyph.text <= "9" and height:
-                samples[glyph.text, glyph.style.font, round(width, 2), round(height, 2)] = (glyph, ink)
+                samples[shape] = (glyph, ink)
             continue
         drawn[place] = glyph._replace(text=text)
-    return _with_lost_digits_in_figures_only(drawn), list(samples.values())
+    return _with_lost_digits_in_figures_only(drawn), samples
 
 
 def is_bar(width: float, height: float, drop: float) -> bool:

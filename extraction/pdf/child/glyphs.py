@@ -30,8 +30,6 @@ class Style(NamedTuple):
     faint: bool = False
     painted: bool = True
     diagonal: bool = False
-    # Tells the page's fonts apart.
-    font: int = 0
 
 
 class Run(NamedTuple):
@@ -187,11 +185,9 @@ class _StyleReader:
         *shades, alpha = self._colour[:] if _get_colour(self._handle, index, *self._channels) else (0, 0, 0, 255)
         painted = mode not in _UNPAINTED and alpha > 0
         white = min(shades) >= _NEARLY_WHITE and mode == raw.FPDF_TEXTRENDERMODE_FILL
-        font = _address_of_font(text_object)
-        bold = self._is_bold(index, font) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        bold = self._is_bold(index, _address_of_font(text_object)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         diagonal = is_diagonal(self._matrix.a, self._matrix.b)
-        turn = (turn - self._rotation) % 360
-        return Style(round(size, 2), bold, turn, white or not painted, painted, diagonal, font)
+        return Style(round(size, 2), bold, (turn - self._rotation) % 360, white or not painted, painted, diagonal)
 
     def _size_and_turn(self, index: int, rect: Any) -> tuple[float, int]:
         matrix = self._matrix

@@ -14,8 +14,9 @@ from PIL import Image
 from extraction.errors import PasswordNeededError, UnreadableFileError
 from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page, TextSource
-from extraction.pdf.child.characters import UNKNOWN, cleaned, with_ligatures
+from extraction.pdf.child.characters import LOST_DIGIT, UNKNOWN, cleaned, with_ligatures
 from extraction.pdf.child.garbled_text import is_garbled
+from extraction.pdf.child.glyph_shapes import Shape
 from extraction.pdf.child.glyphs import Run
 from extraction.pdf.child.line_breaks import with_line_breaks
 from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
@@ -41,6 +42,7 @@ class PdfFile:
         self._pdf.init_forms()
         self._second_reader = PdfplumberReader(source)
         self._failed_second_readings = 0
+        self._sound_digits: set[Shape] = set()
         self.page_count = len(self._pdf)
 
     def close(self) -> None:
@@ -75,7 +77,7 @@ class PdfFile:
             if placed:
                 picture = _rendered(page, 1, WHOLE_PAGE, grey=True)
                 placed = figures.signed(visible(placed, picture), picture)
-            suspect = figures.are_suspect(placed)
+            suspect = figures.are_suspect(placed, self._sound_digits)
         # Unpainted text over a scan was put there by some other OCR program.
         scanned = 2 * sum(not run.style.painted for run, _ in placed) > len(placed)
         source = TextSource.OCR if scanned else TextSource.EMBEDDED
@@ -136,7 +138,8 @@ def _text_page(page: pdfium.PdfPage) -> pdfium.PdfTextPage:
 
 
 def _damaged_words(runs: list[Run]) -> int:
-    return sum(UNKNOWN in run.text and bool(_DAMAGED_WORD.search(run.text)) for run in runs)
+    texts = (run.text.replace(LOST_DIGIT, UNKNOWN) for run in runs)
+    return sum(UNKNOWN in text and bool(_DAMAGED_WORD.search(text)) for text in texts)
 
 
 def _rendered(page: pdfium.PdfPage, scale: float, box: Box, *, grey: bool) -> Image.Image:
