@@ -1,7 +1,7 @@
 """Run another benchmark as if Errata had no vocabulary for some languages.
 
-    python -m benchmarks.without LANGUAGES BENCHMARK [ITS ARGUMENTS]
-    python -m benchmarks.without en,nl calibration PDFS LABELS --misses
+python -m benchmarks.without LANGUAGES BENCHMARK [ITS ARGUMENTS]
+python -m benchmarks.without en,nl calibration PDFS LABELS --misses
 """
 
 import argparse

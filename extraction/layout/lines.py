@@ -77,7 +77,8 @@ class Token(Extent):
         return _WORDY.search(self.text) is not None and not is_nil(self.text)
 
     def spot(self, page: int) -> Spot:
-        return Spot(page, self.box, self.text)
+        """A token above the top of the page was brought there from the foot of the page before."""
+        return Spot(page - (self.bottom < 0 <= self.box.bottom), self.box, self.text)
 
 
 _FIELDS = attrgetter("text", "left", "top", "right", "bottom", "box", "bold", "uncertain")

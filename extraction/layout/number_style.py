@@ -1,13 +1,24 @@
-"""Deciding whether a point or a comma marks the decimals of a table or a page."""
+"""Deciding whether a point or a comma marks the decimals of a table, a page or a document."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.layout.lines import Line, Token
+from extraction.pages import Document, pages_from
 from extraction.text.folding import spaced
 from extraction.text.numbers import Unit, cell_number, decimal_mark_shown_by
 from extraction.text.vocabulary import word_pattern
+
+_PAGES_AROUND, _FEWEST_SHOWING = 30, 3
+# "1.234.567", "1.234,5" and "12,5 %" show a decimal comma. A bare "3.5" may be a section's number.
+_SHOWING = {
+    mark: re.compile(
+        rf"(?<![\d.,])(?:\d{{1,3}}(?:[{group}]\d{{3}})+(?:[{group}]\d{{3}}|[{mark}]\d\d?)(?![.,]?\d)"
+        rf"|\d+[{mark}]\d\d?(?=\s?(?:%|[Mm]i[lo])))"
+    )
+    for mark, group in (".,", ",.")
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +53,11 @@ def number_style(figures: Sequence[Token], lines: Sequence[Line]) -> NumberStyle
         return NumberStyle(",", certain=shown == "," or points >= 5)
     whole_numbers = any(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", text) for text in texts)
     return NumberStyle("," if points >= 5 and whole_numbers else ".", certain=False)
+
+
+def decimal_mark_of(document: Document, page: int) -> str | None:
+    """The mark that the pages round this one agree on, in figures that can be read only one way."""
+    text = "\n".join(map(document.text, pages_from(document, page - _PAGES_AROUND, 2 * _PAGES_AROUND)))
+    votes = {mark: len(pattern.findall(text)) for mark, pattern in _SHOWING.items()}
+    mark = max(votes, key=lambda mark: votes[mark])
+    return mark if votes[mark] >= max(_FEWEST_SHOWING, 0.9 * sum(votes.values())) else None

@@ -60,9 +60,16 @@ def _fold(lines: Sequence[Line]) -> _Gutter | None:
         if gap > _NARROWEST_FOLD and 0.4 < (x - start) / width < 0.62:
             left = sum(_is_row([phrase for phrase in line.phrases if phrase.left < x]) for line in lines)
             right = sum(_is_row([phrase for phrase in line.phrases if phrase.left > x]) for line in lines)
-            if min(left, right) >= 3:
+            if min(left, right) >= 3 and not _splits_figures(lines, x):
                 return _Gutter(x, 0, len(lines) - 1, right)
     return None
+
+
+def _splits_figures(lines: Sequence[Line], x: float) -> bool:
+    """Whether x is between two columns of one table, so that most rows have a figure next to it on both sides."""
+    pairs = [pair for line in lines for pair in pairwise(line.tokens) if pair[0].left < x < pair[1].left]
+    after_figure = [right for left, right in pairs if left.is_number]
+    return 2 * sum(right.is_number and len(right.text) > 4 for right in after_figure) > len(after_figure)
 
 
 def _is_row(phrases: Sequence[Token]) -> bool:
@@ -105,7 +112,7 @@ def _labels_beside(lines: Sequence[Line], x: float, start: float) -> int:
     # Tall column headings look like labels too, but the figures under them have none of their own.
     bare = sum(sum(p.left >= x and p.is_number for p in line.phrases) > 1 for line, first in rows if first.is_number)
     labelled = sum(any(figure.left > x for figure in line.figures) for line, first in rows if first in labels)
-    if bare > max(2, labelled):
+    if bare > max(2, labelled) or _translates_labels(lines, x):
         return 0
     wordy = sum(any(_is_label(phrase) for phrase in left) for left in lefts)
     level = sum(line.whole.left < x for line, first in rows if first in labels)
@@ -113,6 +120,16 @@ def _labels_beside(lines: Sequence[Line], x: float, start: float) -> int:
     edges = {round(phrase.right / 6) for left in lefts for phrase in left if phrase.is_number}
     figures_left_of_labels = wordy < 0.4 * sum(map(bool, lefts)) and level > 0.6 * len(labels) and len(edges) < 16
     return 0 if wordy < 2 or figures_left_of_labels else len(labels)
+
+
+def _translates_labels(lines: Sequence[Line], x: float) -> bool:
+    """Whether one side of x has only the other's labels in a second language: level with its rows, and no prose."""
+    sides = [[[each for each in line.phrases if (each.left < x) == is_left] for line in lines] for is_left in (1, 0)]
+    words, table = sorted(sides, key=lambda side: sum(map(_is_row, side)))
+    rows = [own for own, row in zip(words, table, strict=True) if _is_row(row)]
+    beside = [own[0].text for own in rows if len(own) == 1 and own[0].is_wordy]
+    starts = sum(not text[0].islower() and not text.endswith(".") for text in beside)
+    return len(rows) >= 3 and len(beside) >= 0.8 * len(rows) and starts >= 0.6 * len(beside)
 
 
 def _is_label(phrase: Token) -> bool:

@@ -24,9 +24,10 @@ def _total_assets(figures: ColumnFigures) -> list[int]:
     if exact := figures.labelled("total_assets.exact"):
         return exact
     largest = _grand_total(figures)
-    grand = [index for index, amount in enumerate(figures.amounts) if amount == largest and index]
+    grand = [index for index, amount in enumerate(figures.amounts) if amount == largest]
+    grand = [index for index in grand if index or figures.parts_below(index)]
     unnamed = [i for i in grand if figures.is_bare_total(i) or is_a("total_assets.heading", figures.labels[i])]
-    unnamed = [index for index in unnamed if not _is_on_liabilities_side(figures, index - 1)]
+    unnamed = [index for index in unnamed if not (index and _is_on_liabilities_side(figures, index - 1))]
     if len(grand) > 1:
         return unnamed[:1]
     # With no equal total on the other side, accept only a sum of all the rows, not of the current assets alone.
@@ -172,6 +173,8 @@ def cash_rows(figures: ColumnFigures) -> list[CandidateRow]:
     headed = [index for index, row in enumerate(figures.rows) if is_a("cash.exact", row.heading)]
     sums = [index for index in headed if figures.is_bare_total(index) and figures.sums_rows_above(index)]
     best = figures.with_word("row.total", exact) or exact or sums[:1] or usual
+    # A total that stands above its parts may share its name with one of them.
+    best = [index for index in best if not any(index in figures.parts_below(other) for other in best if other < index)]
     several = figures.differ(best)
     return [
         *figures.candidates(best, "The balance sheet prints cash in several rows." if several else None),

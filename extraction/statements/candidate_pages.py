@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from extraction.pages import Document, printed_lines
 from extraction.tables.model import StatementKind, Table
+from extraction.tables.overleaf import stranded_lines, stranded_text
 from extraction.tables.titles import titles_in, titles_run_into
 from extraction.text.folding import spaced, squashed
 from extraction.text.labels import is_a
@@ -57,9 +58,13 @@ def find_candidate_pages(document: Document, among: Iterable[int] | None = None)
     numbers = range(1, document.page_count + 1) if among is None else among
     texts = {number: document.text(number) for number in numbers}
     pages = [page for number, text in texts.items() for page in _titled_candidates(number, text)]
+    pages += [page for number in texts for page in _under_stranded_title(document, number, pages)]
     for kind in MAIN_KINDS:
         own = {page.number: page.score + _neighbour_bonus(page, pages) for page in pages if page.kind == kind}
         if max(own.values(), default=0) < _CONVINCING_SCORE:
+            starts = [page for n, text in texts.items() if n not in own for page in _long_start(n, text, kind)]
+            pages += starts
+            own |= {page.number: page.score for page in starts}
             pages += filter(None, (_untitled_candidate(n, text, kind) for n, text in texts.items() if n not in own))
     ranked = [replace(page, score=page.score + _neighbour_bonus(page, pages)) for page in pages]
     return tuple(sorted(ranked, key=lambda page: (-page.score, page.number)))
@@ -102,7 +107,7 @@ def _titles(text: str) -> dict[StatementKind, str]:
 
 
 @lru_cache(maxsize=2048)
-def _titled_candidates(number: int, text: str) -> tuple[CandidatePage, ...]:
+def _titled_candidates(number: int, text: str, least_share: float = 0.3) -> tuple[CandidatePage, ...]:
     figures = _count_figures(text)
     titles = _titles(text) if figures >= _FEWEST_FIGURES else {}
     if not titles:
@@ -121,10 +126,25 @@ def _titled_candidates(number: int, text: str) -> tuple[CandidatePage, ...]:
     for kind, title in titles.items():
         share = signature_share(kind, text) if kind in SIGNATURES else 0.5
         second_best = 0.5 * (kind == StatementKind.INCOME and title is comprehensive)
-        if share >= 0.3:
+        if share >= least_share:
             score = 2 + 4 * share + title_score(title) + context - second_best
             pages.append(CandidatePage(number, kind, score, 4 * (1 - share), title))
     return tuple(pages)
+
+
+def _under_stranded_title(document: Document, number: int, found: list[CandidatePage]) -> list[CandidatePage]:
+    """For a page whose statement has its title at the foot of the page before."""
+    if number == 1 or not (title := stranded_text(document.text(number - 1))):
+        return []
+    own = {page.kind for page in found if page.number == number}
+    pages = [page for page in _titled_candidates(number, f"{title}\n{document.text(number)}") if page.kind not in own]
+    return pages if pages and stranded_lines(document, number) else []
+
+
+def _long_start(number: int, text: str, kind: StatementKind) -> list[CandidatePage]:
+    """The first page of a very long statement may have only one of its telling rows."""
+    is_titled = mentions("title.stem", text[:_HEAD])
+    return [page for page in _titled_candidates(number, text, 0.2) if page.kind == kind] if is_titled else []
 
 
 def _untitled_candidate(number: int, text: str, kind: StatementKind) -> CandidatePage | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from extraction.statements.sums import sums_in
+from extraction.statements.sums import sums_above_parts, sums_in
 from extraction.tables.model import Column, Row, Table
 from extraction.text.labels import is_a
 from extraction.text.numbers import Unit
@@ -60,3 +60,8 @@ class ColumnFigures:
 
     def sums_rows_above(self, index: int) -> bool:
         return self.summed_from(index) is not None
+
+    def parts_below(self, index: int) -> range:
+        """The rows under this one that add up to it."""
+        ends = (found.start for found in sums_above_parts(self.amounts) if found.total == index)
+        return range(index + 1, next(ends, index) + 1)

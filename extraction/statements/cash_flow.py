@@ -42,6 +42,9 @@ def capital_expenditure_rows(figures: ColumnFigures) -> list[CandidateRow]:
         if _is_spending(figures.rows[index].heading)
         or (figures.amounts[index] < 0 and not figures.rows[index].section[1:])
     ]
+    # The other way round, "(Investments)" stands under the kind of asset.
+    spending = figures.labelled("capital_expenditure.spending", rows)
+    listed += [index for index in spending if is_a("capital_expenditure.item", figures.rows[index].heading)]
     exact = figures.labelled("capital_expenditure.exact", rows) or listed
     totals = figures.with_word("row.total", exact)
     best = totals or [index for index in exact if figures.amounts[index]] or exact

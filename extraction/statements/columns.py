@@ -22,6 +22,7 @@ def current_columns(table: Table, *, interim: bool, period_end: date | None = No
     columns = _preferring(columns, lambda column: has_word("entity.group", column.heading))
     columns = _preferring(columns, lambda column: has_word("entity.whole", column.heading))
     columns = _preferring(columns, lambda column: not has_word("entity.part", column.heading))
+    columns = _preferring(columns, lambda column: not has_word("header.before_net", column.heading))
     columns = _in_main_currency(columns, table)
     fullest = max((_filled(table, column) for column in columns), default=0)
     return _preferring(columns, lambda column: _filled(table, column) > fullest / 2)

@@ -1,9 +1,9 @@
 """Join the parts of a statement that is printed in several blocks or over several pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from extraction.pages import Document, pages_from
+from extraction.pages import Document, pages_from, printed_lines
 from extraction.statements.candidate_pages import (
     SIGNATURES,
     caption_score,
@@ -11,19 +11,21 @@ from extraction.statements.candidate_pages import (
     table_words,
 )
 from extraction.tables.model import Column, Row, StatementKind, Table
+from extraction.tables.overleaf import MOST_PAGES, columns_in_line, fills_its_page, is_commentary, may_continue
 from extraction.tables.reader import tables_on
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
 
-MOST_PAGES = 3
 FEWEST_ROWS = 3
+# Only a title or a full page carries a statement past this many pages.
+_USUAL_PAGES = 3
 
 
 def joined(document: Document, start: Table, kind: StatementKind) -> tuple[Table, tuple[Table, ...]]:
+    """The whole statement, and the parts that it is made of."""
     table, parts = replace(start, kind=kind), [start]
-    for part in () if _is_complete(table) else _following(document, start):
-        continues = _has_same_title(part, table) if part.kind else not _is_something_else(part, table)
-        if not continues or not (mapping := _column_map(part, table)):
+    for part in () if _is_complete(table) else _following(document, parts, kind):
+        if not _continues(document, part, table, parts[-1]) or not (mapping := _column_map(part, table, parts[-1])):
             if part.kind or len(part.rows) > FEWEST_ROWS + 1:
                 break
             continue
@@ -36,14 +38,45 @@ def joined(document: Document, start: Table, kind: StatementKind) -> tuple[Table
     return table, tuple(parts)
 
 
-def _following(document: Document, start: Table) -> Iterator[Table]:
-    first = start.pages[0]
-    tables = tables_on(document, first)
-    yield from tables[tables.index(start) + 1 :]
-    for number in pages_from(document, first + 1, MOST_PAGES - 1):
-        if not (tables := tables_on(document, number)) and document.text(number).count("\n") > 6:
+def _following(document: Document, parts: Sequence[Table], kind: StatementKind) -> Iterator[Table]:
+    """The tables that may come next. `parts` grows as they are joined, and the search goes on while it does."""
+    start = parts[0]
+    tables = tables_on(document, start.pages[0])
+    later = tables[tables.index(start) + 1 :]
+    # The second half of a balance sheet may stand beside the first, and then it comes before anything under them.
+    yield from sorted(later, key=lambda table: not (kind == StatementKind.BALANCE and _is_beside(table, start)))
+    for number in pages_from(document, start.pages[0] + 1, MOST_PAGES - 1):
+        if number - parts[-1].pages[0] >= _USUAL_PAGES:
+            return
+        if not (tables := tables_on(document, number)) and _is_prose(document.text(number)):
             return
         yield from tables
+
+
+def _is_beside(table: Table, start: Table) -> bool:
+    return table.kind in (None, start.kind) and _top(table.rows[0]) < _top(start.rows[-1])
+
+
+def _top(row: Row) -> float:
+    return row.cells[0].spot.box.top
+
+
+def _is_prose(text: str) -> bool:
+    """A page of a form may have nothing but blank rows."""
+    lines = printed_lines(text)
+    return len(lines) > 6 and any(line.endswith(".") and len(line.split()) > 3 for line in lines)
+
+
+def _continues(document: Document, part: Table, table: Table, last: Table) -> bool:
+    if part.kind:
+        return _has_same_title(part, table)
+    if part.pages != last.pages:
+        if not any(column.year for column in part.columns) and not may_continue(document, part, last):
+            return False
+        has_blank_rows = part.pages[0] > last.pages[0] + 1 or not part.title
+        if len(table.pages) >= _USUAL_PAGES and not (fills_its_page(last) or has_blank_rows):
+            return False
+    return not _is_something_else(part, table)
 
 
 def _is_complete(table: Table) -> bool:
@@ -52,7 +85,8 @@ def _is_complete(table: Table) -> bool:
         closed = any(is_a("total_assets.opposite", label) for label in labels[-4:])
         # Unlabelled grand totals are recognised as the two largest amounts, which are equal.
         amounts = [row.cells[-1].number for row in table.rows]
-        closed = closed or (amounts[-1] == max(amounts) and amounts.count(amounts[-1]) == 2 and not labels[-1])
+        is_bare = not labels[-1] or is_a("row.bare_total", labels[-1])
+        closed = closed or (amounts[-1] == max(amounts) and amounts.count(amounts[-1]) == 2 and is_bare)
         return closed and mentions("signature.assets", table_words(table))
     if table.kind == StatementKind.CASH_FLOW:
         return table_signatures(table.kind, table) == 1
@@ -70,7 +104,7 @@ def _has_same_title(part: Table, table: Table) -> bool:
 
 
 def _is_something_else(part: Table, table: Table) -> bool:
-    if any(is_a("page.commentary", spot.text) for spot in part.caption):
+    if any(is_commentary(spot.text) for spot in part.caption):
         return True
     shares = {kind: table_signatures(kind, part) for kind in SIGNATURES}
     if table.kind in shares and shares[table.kind] < 0.3 and max(shares.values()) >= 0.75:
@@ -81,14 +115,20 @@ def _is_something_else(part: Table, table: Table) -> bool:
     return overleaf and table_signatures(StatementKind.INCOME, table) >= 0.75 and not wanted
 
 
-def _column_map(part: Table, table: Table) -> dict[int, int]:
+def _column_map(part: Table, table: Table, last: Table) -> dict[int, int]:
     """Which of the statement's columns each column of the part continues."""
+    if not any(column.year for column in part.columns) and len(last.columns) == len(table.columns):
+        # With no dates of its own, a part shows by the places of its columns which they are, unless it is in a panel.
+        in_line = columns_in_line(part, last)
+        if in_line or not (part.kind or part.pages == last.pages or len(part.rows) > FEWEST_ROWS):
+            return in_line
     if len(part.columns) == len(table.columns):
         agree = all(_same_period(a, b) for a, b in zip(part.columns, table.columns, strict=True))
         return {column.index: column.index for column in part.columns} if agree else {}
     mapping: dict[int, int] = {}
     for column in part.columns:
         matches = [own for own in table.columns if column.year and _same_period(column, own) and not own.variance]
+        matches = [own for own in matches if not has_word("header.before_net", own.heading)] or matches
         matches = [own for own in matches if has_word("entity.whole", own.heading)] or matches
         if matches and matches[0].index not in mapping.values():
             mapping[column.index] = matches[0].index

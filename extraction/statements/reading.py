@@ -70,6 +70,7 @@ class Reading:
             each for each in self.candidate_pages if 0 <= page - each.number < 3 and each in self._pages_for(each.kind)
         ]
         wholes = _without_parts([candidate for start in nearby for candidate in self._candidates_at(start)])
+        wholes += [each for kind in MAIN_KINDS for each in self.candidate_tables(kind) if page in each.table.pages[3:]]
         wholes.sort(key=lambda whole: whole.table.kind not in MAIN_KINDS)
         tables = tables_on(self.document, page)
         found = [next((whole.table for whole in wholes if table in whole.parts), table) for table in tables]

@@ -11,6 +11,7 @@ from extraction.fields import FieldType
 from extraction.geometry import Spot
 from extraction.pages import Document
 from extraction.statements.cell_values import GUESS, NOTE_ON_MONEY, CellScale, noted_scale
+from extraction.statements.report_note import report_note
 from extraction.statements.scale_exceptions import price_scale
 from extraction.statements.section_notes import section_note
 from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
@@ -56,6 +57,7 @@ class ScaleEvidence:
     """`statements` gives the filing's primary statements with their current columns. It is called only if need be."""
 
     def __init__(self, document: Document, statements: Callable[[], Sequence[tuple[Table, Column | None]]]) -> None:
+        self._document = document
         self._statements = statements
         self._section_note = cache(partial(section_note, document))
 
@@ -65,8 +67,10 @@ class ScaleEvidence:
             return self._of_count(noted)
         if field_type == FieldType.MONEY and (price := price_scale(table, row, column, cell, noted)):
             return price
-        if noted and (field_type != FieldType.MONEY or any(table is each for each, _ in self._statements())):
+        if noted and (field_type != FieldType.MONEY or self._is_primary(table)):
             return noted
+        if not noted and self._is_primary(table) and (note := self._report_note) and self._agrees(note, cell):
+            return CellScale(note.money, note.spot)
         others = (each for other in table.rows for each in other.cells if other is row or each.column == cell.column)
         figure, neighbours = (cell.spot, cell.number), [(each.spot, each.number) for each in others if not each.unit]
         if noted and not noted.distant:
@@ -114,6 +118,13 @@ class ScaleEvidence:
             f"{twin.figure.page} has “{twin.figure.text}”, which would make it {scale_name(factor)}."
         )
         return replace(scale, doubt=doubt)
+
+    def _is_primary(self, table: Table) -> bool:
+        return any(table is each for each, _ in self._statements())
+
+    def _agrees(self, note: ScaleNote, cell: Cell) -> bool:
+        """Whether the other statements and the section's own note leave the report's note standing."""
+        return all(each.money == note.money for each in (self._usual_note, self._section_note(cell.spot.page)) if each)
 
     def _shown_by_twins(self, guess: CellScale, figure: Spot, number: Decimal, neighbours: _Figures) -> CellScale:
         """The scale at which the statements print this figure or those round it, or else the guess."""
@@ -177,7 +188,12 @@ class ScaleEvidence:
     @cached_property
     def _usual_note(self) -> ScaleNote | None:
         notes = ((column and column.scale_note) or table.scale_note for table, column in self._statements())
-        return next((note for note in notes if note and note.money_stated), None)
+        return next((note for note in notes if note and note.money_stated), None) or self._report_note
+
+    @cached_property
+    def _report_note(self) -> ScaleNote | None:
+        pages = [page for table, _ in self._statements() for page in table.pages]
+        return report_note(self._document, pages) if pages else None
 
 
 def _length(number: Decimal) -> int:

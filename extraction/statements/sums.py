@@ -30,12 +30,12 @@ def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
 
 
 @lru_cache(maxsize=128)
-def sums_in(amounts: tuple[Decimal, ...]) -> tuple[Sum, ...]:
+def sums_in(amounts: tuple[Decimal, ...], signs: tuple[int, ...] = (1, -1)) -> tuple[Sum, ...]:
     """Every row that is the sum of the rows just above it, top first."""
     sums: dict[int, Sum] = {}
     open_rows: list[int] = []
     for index, amount in enumerate(amounts):
-        if terms := _terms(amounts, open_rows, amount):
+        if terms := _terms(amounts, open_rows, amount, signs):
             first = min(terms)
             sums[index] = Sum(index, terms, sums[first].start if first in sums else first)
             del open_rows[-len(terms) :]
@@ -43,12 +43,21 @@ def sums_in(amounts: tuple[Decimal, ...]) -> tuple[Sum, ...]:
     return tuple(sums.values())
 
 
-def _terms(amounts: Sequence[Decimal], open_rows: Sequence[int], total: Decimal) -> dict[int, int]:
+def sums_above_parts(amounts: tuple[Decimal, ...]) -> tuple[Sum, ...]:
+    """Every row that is the sum of the rows just under it. `start` is the last of those."""
+    last = len(amounts) - 1
+    upside_down = sums_in(amounts[::-1], (1,))
+    return tuple(Sum(last - s.total, {last - row: 1 for row in s.terms}, last - s.start) for s in upside_down)
+
+
+def _terms(
+    amounts: Sequence[Decimal], open_rows: Sequence[int], total: Decimal, signs: Sequence[int]
+) -> dict[int, int]:
     running = Decimal(0)
     for position in range(len(open_rows) - 1, -1, -1) if total else ():
         first, rest = open_rows[position], open_rows[position + 1 :]
         # Costs are often printed without a sign, to be taken from the line above them.
-        for sign in (1, -1) if rest else ():
+        for sign in signs if rest else ():
             if agree(total, amounts[first] + sign * running, len(rest) + 1):
                 return {first: 1} | dict.fromkeys(rest, sign)
         running += amounts[first]

@@ -10,9 +10,12 @@ from extraction.layout.lines import Extent, Line, Token
 from extraction.layout.panels import Panel
 from extraction.tables.titles import kind_of_title
 from extraction.text.dates import parse_period
+from extraction.text.labels import is_a
 from extraction.text.numbers import is_nil
 
-_HEADING_FIGURE = re.compile(r"\(?(?:19[89]\d|20[0-6]\d)\)?(?:\*+|\(\w\))?|\D{0,4}000\)?")
+_HEADING_FIGURE = re.compile(r"\(?(?:19[89]\d|20[0-6]\d)\)?(?:\*+|\(\w\)|-)?|\D{0,4}000\)?")
+_FOOTNOTE_MARK = re.compile(r"[-(]\d\)?")
+_DAY = re.compile(r"[0-3]?\d[,.]?")
 _PAGE_NUMBER = re.compile(r"\d{1,3}")
 
 
@@ -44,9 +47,10 @@ def blocks_of(panel: Panel) -> list[Block]:
     lines = panel.lines
     stretches: list[list[int]] = []
     for index, line in enumerate(lines):
-        if not has_figures(line) or _is_page_number(lines, index):
+        if not has_figures(line) or _is_page_number(lines, index) or _is_wrapped_day(lines, index):
             continue
-        if stretches and not _interrupts(lines[stretches[-1][-1] + 1 : index], [lines[i] for i in stretches[-1]]):
+        rows = [lines[each] for each in stretches[-1]] if stretches else []
+        if rows and not _interrupts(lines[stretches[-1][-1] + 1 : index], rows, line):
             stretches[-1].append(index)
         else:
             stretches.append([index])
@@ -66,11 +70,29 @@ def has_figures(line: Line) -> bool:
     years = sum(_HEADING_FIGURE.fullmatch(figure.text) is not None for figure in figures)
     if years == len(figures):
         return False
+    if all(_FOOTNOTE_MARK.fullmatch(figure.text) for figure in figures) and _heads_columns(line):
+        return False
     if len(figures) == 1 and _PAGE_NUMBER.fullmatch(figures[0].text):
         # A page number or a row's number, left of the words.
         return figures[0] is not line.tokens[0] or len(line.tokens) == 1
     marks = sum(re.fullmatch(r"\(?\d\)?|\W", figure.text) is not None for figure in figures)
     return years < 2 or years + marks < len(figures)
+
+
+def _heads_columns(line: Line) -> bool:
+    return any(is_a("header.note", phrase.text) for phrase in line.phrases[1:])
+
+
+def _is_wrapped_day(lines: Sequence[Line], index: int) -> bool:
+    """Whether the line's numbers are the days of dates whose months are on the line above or below."""
+    line = lines[index]
+    if not all(_DAY.fullmatch(figure.text) for figure in line.figures):
+        return False
+    if any(phrase.is_wordy for phrase in line.phrases) and line.figures[0].text[-1].isdigit():
+        return False
+    near = [phrase for other in lines[max(index - 1, 0) : index + 2] for phrase in other.phrases]
+    months = [phrase for phrase in near if (period := parse_period(phrase.text)).month and not period.day]
+    return all(any(month.overlap(figure) > 0 for month in months) for figure in line.figures)
 
 
 def bands_of(body: Sequence[Line]) -> list[Band]:
@@ -111,11 +133,11 @@ def _place(figure: Token, bands: list[Band]) -> None:
         band.left, band.right = min(band.left, figure.left), max(band.right, figure.right)
 
 
-def _interrupts(between: Sequence[Line], rows: Sequence[Line]) -> bool:
+def _interrupts(between: Sequence[Line], rows: Sequence[Line], following: Line) -> bool:
     """Whether the lines between two rows of figures start another table."""
     if not between:
         return False
-    if len(between) > 9:
+    if len(between) > 9 and not _are_blank_rows(between, rows[-1], following):
         return True
     left = median(line.figures[-1].left for line in rows)
     first = median(line.figures[-min(2, len(line.figures))].left for line in rows)
@@ -129,6 +151,14 @@ def _interrupts(between: Sequence[Line], rows: Sequence[Line]) -> bool:
             return True
         prose += any(phrase.left < first - 90 and phrase.right > left for phrase in line.phrases)
     return prose >= 2 or (prose == 1 and between[-1].whole.text.endswith("."))
+
+
+def _are_blank_rows(between: Sequence[Line], last: Line, following: Line) -> bool:
+    """A form prints every row that it has, with or without figures, and its columns go on after the blank ones."""
+    edges = [figure.right for figure in last.figures]
+    in_line = any(abs(following.figures[-1].right - edge) < 4 for edge in edges)
+    in_columns = (each for line in between for each in line.phrases if each.left < edges[-1] < each.right + 30)
+    return in_line and not any(in_columns) and not any(line.whole.text.endswith(".") for line in between)
 
 
 def _is_page_number(lines: Sequence[Line], index: int) -> bool:

@@ -12,6 +12,8 @@ from extraction.tables.rows import DraftRow
 from extraction.text.numbers import cell_number, is_nil
 
 _BULLET = re.compile(r"^(?:[-–—•·▪*]\s*)+")
+_CODE = re.compile(r"^(?:[A-Z]{2}|[A-Z]{0,2}(?!(?:19|20)\d\d )\d{3,8}|\d(?:\.\d\d){1,5})(?: [-–])? (?=[^\W\d])")
+_FEWEST_CODES = 4
 
 
 def draft_rows(
@@ -24,13 +26,29 @@ def draft_rows(
         placed = {columns[figure]: figure for figure in line.figures if figure in columns}
         placed |= _touching_label(line, bands, placed)
         cells = tuple(_cell(index, figure, style, page) for index, figure in sorted(placed.items()))
-        label = _label(line.without([*placed.values(), *line.figures]), bands, has_cells=bool(cells))
+        rest = line.without([*placed.values(), *line.figures])
+        label = _label(rest, bands, has_cells=bool(cells))
+        phrases = _beside_figures(rest, bands)
         if cells or label:
-            drafts.append(DraftRow([label] if label else [], cells, line.whole.middle))
+            drafts.append(DraftRow([label] if label else [], cells, line.whole.middle, phrases))
     for line in after:
         if label := _label(line, bands, has_cells=False):
-            drafts.append(DraftRow([label], (), line.whole.middle))
-    return drafts
+            drafts.append(DraftRow([label], (), line.whole.middle, _beside_figures(line, bands)))
+    return _without_codes(drafts)
+
+
+def _beside_figures(rest: Line | None, bands: Sequence[Band]) -> list[Token]:
+    phrases = (phrase for phrase in rest.phrases if phrase.is_wordy) if rest else ()
+    return [phrase for phrase in phrases if not bands[0].left <= phrase.centre <= bands[-1].right]
+
+
+def _without_codes(drafts: list[DraftRow]) -> list[DraftRow]:
+    """Takes off the codes, if a form has set one of its own close before nearly every label."""
+    labels = [draft.text for draft in drafts if draft.cells and draft.label]
+    codes = {match[0] for match in map(_CODE.match, labels) if match}
+    if len(codes) < max(_FEWEST_CODES, 0.8 * len(labels)):
+        return drafts
+    return [replace(d, label=[replace(line, text=_CODE.sub("", line.text)) for line in d.label]) for d in drafts]
 
 
 def _touching_label(line: Line, bands: Sequence[Band], placed: dict[int, Token]) -> dict[int, Token]:

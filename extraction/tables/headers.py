@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from extraction.geometry import Spot
 from extraction.layout.lines import Line, Token, joined
 from extraction.tables.blocks import Band
 from extraction.tables.heading_spans import ENDS_IN_YEAR, columns_spanned, lists_years, pieces_of
@@ -16,6 +17,9 @@ from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word
 
 _MOST_LINES = 12
+# Where a line breaks inside a word or a date in digits.
+_WRAP = re.compile(r"(?<=[a-z])- (?=[a-z])|(?<=\d[-/]) (?=\d)")
+_BROKEN_OFF = re.compile(r"[^\W\d][-‐\u00ad\ufffe]$")
 _FURTHEST_NOTE_HEADING = 70
 
 
@@ -33,7 +37,9 @@ def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
     for index, line in reversed(list(enumerate(before))[-_MOST_LINES:]):
         titles = [phrase.box for phrase in line.phrases if kind_of_title(phrase.text)]
         headings = [heading for heading in _over_figures(line, bands) if not any(map(heading.box.hits, titles))]
-        if (titles and not headings) or (found and _is_prose(line, bands)):
+        # A form may repeat its title as the first row under the headings.
+        is_repeat = not found and any(other.whole.text == line.whole.text for other in before[:index][-4:])
+        if (titles and not headings and not is_repeat) or (found and _is_prose(line, bands)):
             break
         dated = any(ENDS_IN_YEAR.search(token.text) for lower in found for token in before[lower].tokens)
         if found and before[found[-1]].whole.top - line.whole.bottom > (2.2 if dated else 5) * line.whole.height:
@@ -104,7 +110,7 @@ def _period(headings: Sequence[Heading], day_first: bool) -> Period:
     """The column's period. Its own headings come before those further up, which may be about every column."""
     own = [heading.token.text for heading in headings if heading.direct and not lists_years(heading.token.text)]
     every = [heading.token.text for heading in headings if not lists_years(heading.token.text)]
-    near, far = (parse_period(" ".join(texts), day_first=day_first) for texts in (own, every))
+    near, far = (parse_period(_WRAP.sub("", " ".join(texts)), day_first=day_first) for texts in (own, every))
     if near.month and not near.day:
         near = replace(near, month=far.month, day=far.day)
     period = near.completed_by(far)
@@ -115,8 +121,15 @@ def _period(headings: Sequence[Heading], day_first: bool) -> Period:
 def _scale(headings: Sequence[Heading], page: int) -> ScaleNote | None:
     spots = [heading.token.spot(page) for heading in reversed(headings)]
     pairs = [joined([upper.token, lower.token]).spot(page) for upper, lower in pairwise(headings)]
-    readings = [*map(scale_note_in, spots), *map(scale_note_in, pairs), *map(whole_units_note, spots)]
+    whole = without_wrapped_ends(spots[::-1])
+    readings = [*map(scale_note_in, spots), *map(scale_note_in, pairs), *map(whole_units_note, whole[::-1])]
     return governing_note(readings)
+
+
+def without_wrapped_ends(lines: Sequence[Spot]) -> list[Spot]:
+    """Leaves out what only ends the line above, and may spell a currency by chance: the "taka" of "Karna-taka"."""
+    ends = [line for upper, line in pairwise(lines) if line.text[0].islower() and _BROKEN_OFF.search(upper.text)]
+    return [line for line in lines if line not in ends]
 
 
 def _over_figures(line: Line, bands: Sequence[Band]) -> list[Token]:

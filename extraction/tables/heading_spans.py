@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from extraction.layout.lines import Token, joined
 from extraction.tables.blocks import Band
+from extraction.tables.relative_years import years_back
 from extraction.tables.scale_notes import names_currency, scale_note_in
 from extraction.text.dates import Period, find_dates, parse_period
 from extraction.text.vocabulary import has_word
@@ -58,7 +59,9 @@ def columns_spanned(
     repeats = _repeats(below) > 0
     if len(phrases) == len(bands):
         return [(phrase, [index]) for index, phrase in enumerate(phrases)]
-    if len(phrases) > len(bands) or not any(_can_span(phrase, repeats) for phrase in phrases):
+    # In a form's tall heading, "N-1" may be alone on its line.
+    is_lone = len(phrases) == 1 and years_back(phrases[0].text)
+    if is_lone or len(phrases) > len(bands) or not any(_can_span(phrase, repeats) for phrase in phrases):
         return [(phrase, _under(phrase, bands)) for phrase in phrases]
     groups = zip(phrases, _partition(phrases, bands, below), strict=True)
     return [(phrase, group if _can_span(phrase, repeats) else _under(phrase, bands)) for phrase, group in groups]
@@ -74,7 +77,8 @@ def _can_span(phrase: Token, repeats: bool) -> bool:
     shared = has_word("entity.group", text) or has_word("entity.parent", text) or has_word("period.cumulative", text)
     if shared or parse_period(text) != Period() or names_currency(text) or scale_note_in(phrase.spot(0)):
         return True
-    return repeats and not has_word("header.one_column", text)
+    is_own = has_word("header.one_column", text) or has_word("header.before_net", text)
+    return bool(years_back(text)) or (repeats and not is_own)
 
 
 def _under(phrase: Token, bands: Sequence[Band]) -> list[int]:

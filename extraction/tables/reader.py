@@ -7,15 +7,24 @@ from itertools import chain, pairwise
 
 from extraction.geometry import Spot
 from extraction.layout.lines import Line, joined
-from extraction.layout.number_style import number_style
+from extraction.layout.number_style import NumberStyle, decimal_mark_of, number_style
 from extraction.layout.page import panels_on
 from extraction.pages import Document, Page
+from extraction.tables.bilingual import halves_of, in_one_language
 from extraction.tables.blocks import Band, Block, blocks_of, has_figures
 from extraction.tables.cells import draft_rows
 from extraction.tables.column_signs import with_currency_signs
 from extraction.tables.date_order import with_date_order
-from extraction.tables.headers import column_from, headings_over, reads_day_first, with_fiscal_years
+from extraction.tables.headers import (
+    column_from,
+    headings_over,
+    reads_day_first,
+    with_fiscal_years,
+    without_wrapped_ends,
+)
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
+from extraction.tables.overleaf import MOST_PAGES, columns_in_line, may_continue, stranded_lines
+from extraction.tables.relative_years import reported_year, with_relative_years
 from extraction.tables.rows import rows_from
 from extraction.tables.scale_notes import governing_note, scale_notes_in, whole_units_note
 from extraction.tables.titles import kind_of_title
@@ -30,39 +39,74 @@ _FOOTER = 0.85
 def tables_on(document: Document, page_number: int) -> tuple[Table, ...]:
     """In reading order. A table that runs on from an earlier page, with no headings, takes those it had there."""
     tables = _dated_tables(document, page_number)
-    if not tables or any(column.year for column in tables[0].columns) or len(tables[0].rows) < 2:
+    first = _first_of(tables)
+    if first is None or not _lacks_headings(first):
         return tables
-    first = tables[0]
-    if first.kind and first.scale_note and any(column.header for column in first.columns):
-        return tables
-    for earlier in range(page_number - 1, max(page_number - 3, 0), -1):
+    part = first
+    for earlier in range(page_number - 1, max(page_number - MOST_PAGES, 0), -1):
         previous = _dated_tables(document, earlier)
-        if not previous or len(previous[-1].columns) != len(first.columns) or len(first.caption) > 5:
+        if not previous or not may_continue(document, part, last := previous[-1]):
             break
-        last = previous[-1]
+        if len(last.columns) != len(first.columns) or not (last.kind or columns_in_line(part, last)):
+            break
         if any(column.year for column in last.columns):
             carried = replace(first, columns=last.columns, scale_note=first.scale_note or last.scale_note)
-            return (carried, *tables[1:])
+            return tuple(carried if table is first else table for table in tables)
+        if last is not _first_of(previous):
+            break
+        part = last
     return tables
 
 
+def _first_of(tables: Sequence[Table]) -> Table | None:
+    """The figures of a form's running head make a small table before the page's first real one."""
+    return next((table for table in tables[:2] if len(table.rows) > 2), tables[0] if tables else None)
+
+
+def _lacks_headings(table: Table) -> bool:
+    is_whole = table.kind and table.scale_note and any(column.header for column in table.columns)
+    return not is_whole and len(table.rows) > 1 and not any(column.year for column in table.columns)
+
+
 def _dated_tables(document: Document, number: int) -> tuple[Table, ...]:
-    return tuple(with_date_order(document, table) for table in _tables(document.page(number)))
+    """The page's tables, with what the rest of the document shows about their title, decimal mark and years."""
+    page = document.page(number)
+    tables = _tables(page)
+    stranded: tuple[Line, ...] = ()
+    if tables and not tables[0].kind and (stranded := stranded_lines(document, number)):
+        tables = _tables(page, stranded)
+    if any(cell.ambiguous for table in tables for row in table.rows for cell in row.cells):
+        tables = _tables(page, stranded, mark) if (mark := decimal_mark_of(document, number)) else tables
+    return tuple(_with_years(document, with_date_order(document, table)) for table in tables)
+
+
+def _with_years(document: Document, table: Table) -> Table:
+    def reported() -> Period:
+        period = _caption_period(table.caption, table.title)
+        return period if period.year else Period(reported_year(document, table.pages[0]))
+
+    columns = with_relative_years(table.columns, reported)
+    return table if columns == table.columns else replace(table, columns=columns)
 
 
 @lru_cache(maxsize=64)
-def _tables(page: Page) -> tuple[Table, ...]:
+def _tables(page: Page, stranded: tuple[Line, ...] = (), decimal_mark: str | None = None) -> tuple[Table, ...]:
+    """`decimal_mark` is for the tables that do not show their own."""
     panels = panels_on(page)
-    layouts = [(block, *value_bands(block)) for panel in panels for block in blocks_of(panel)]
+    blocks = [block for panel in panels for block in blocks_of(panel)]
+    blocks[:1] = [replace(block, before=[*stranded, *block.before]) for block in blocks[:1]]
+    layouts = [(block, *value_bands(block)) for block in blocks]
     lines = [line for panel in panels for line in panel.lines]
-    tables = [_table(block, bands, header, lines, page.number) for block, bands, header in layouts if bands]
+    tables = [
+        _table(block, bands, header, lines, page.number, decimal_mark) for block, bands, header in layouts if bands
+    ]
     if not all(map(_has_note_on_money, tables)):
         notes = _page_notes(lines, page.number)
         tables = [_with_page_note(table, notes, tables[index + 1 :]) for index, table in enumerate(tables)]
     return tuple(table for table in tables if table.rows)
 
 
-def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line], page: int) -> Table:
+def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line], page: int, mark: str | None) -> Table:
     headed = [block.before[index] for index in header]
     opening = _opening_lines(block, header)
     above = block.before[: len(block.before) - len(opening)][-_CAPTION_LINES - len(header) :]
@@ -79,7 +123,8 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
     bands, columns = with_inner_columns_joined(bands, columns)
     columns = with_currency_signs(columns, bands, block.body, page)
     style = number_style([figure for band in bands for figure in band.figures], lines)
-    drafts = draft_rows([*opening, *block.body], block.after[:2], bands, style, page)
+    style = NumberStyle(mark, certain=True) if mark and not style.certain else style
+    drafts = in_one_language(draft_rows([*opening, *block.body], block.after[:2], bands, style, page))
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
     return Table((page,), title, kind, tuple(columns), rows_from(drafts, page), note, caption)
 
@@ -104,7 +149,7 @@ def _statement_title(above: Sequence[Line], page: int) -> tuple[Spot, StatementK
         upper = [line.phrases[0] for line in above[max(index - 1, 0) : index]]
         for phrase in (*above[index].phrases, above[index].whole):
             wrapped = [joined([first, phrase]) for first in upper if _runs_on(first.text, phrase.text)]
-            for candidate in (*wrapped, phrase):
+            for candidate in (*wrapped, phrase, *halves_of(phrase)):
                 if kind := kind_of_title(candidate.text):
                     return candidate.spot(page), kind
     return None
@@ -126,7 +171,7 @@ def _runs_on(upper: str, lower: str) -> bool:
 
 def _is_in_caption(spot: Spot, title: Spot, caption: Sequence[Spot]) -> bool:
     """Whether a line belongs to the caption. A long line above the title is prose about something else."""
-    return len(spot.text) < 90 or spot.box.top >= title.box.top or spot is caption[-1]
+    return len(spot.text) < 90 or (spot.page, spot.box.top) >= (title.page, title.box.top) or spot is caption[-1]
 
 
 def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
@@ -134,7 +179,7 @@ def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
     period = Period()
     for spot in reversed(caption):
         own = replace(parse_period(spot.text), quarter=None)
-        if title and spot.box.bottom > title.box.top:
+        if title and (spot.page, spot.box.bottom) > (title.page, title.box.top):
             period = period.completed_by(own)
         elif len(spot.text) < 70:
             trusted = own.year is None or has_word("period.ending", spot.text)
@@ -160,7 +205,7 @@ def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Seq
             scale_notes_in(nearest_first, in_prose=True),
             in_columns,
             scale_notes_in(opening, in_prose=True),
-            map(whole_units_note, nearest_first),
+            map(whole_units_note, without_wrapped_ends(caption)[::-1]),
         )
     )
 

@@ -21,6 +21,8 @@ class DraftRow:
     label: list[Token]
     cells: tuple[Cell, ...]
     middle: float
+    # All the line's words, on either side of its figures.
+    phrases: Sequence[Token] = ()
 
     @property
     def text(self) -> str:

@@ -10,8 +10,10 @@ from extraction.layout.lines import Line, Token, lines_of
 from extraction.tables.blocks import Band, Block, bands_of, has_figures, measure_spaces
 from extraction.tables.headers import header_lines, is_note_band
 from extraction.tables.model import Column
+from extraction.text.dates import parse_period
 
 _NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?(?: ?\(\w\))?|\W")
+_CODE = re.compile(r"\d{1,8}|\d{1,2}(?:\.\d\d?)+")
 _HEADING_LINES = 8
 
 
@@ -23,6 +25,7 @@ def value_bands(block: Block) -> tuple[list[Band], range]:
     bands = [band for band in bands_of(block.body) if not _is_reference_column(band, block, labels_start)]
     fullest = max((len(band.figures) for band in bands), default=0)
     bands = [band for band in bands if len(band.figures) > fullest / 3 or not _is_among_labels(band, rows)]
+    bands = [band for band in bands if len(band.figures) > fullest / 8 or band.right > labels_start]
     if not bands:
         return [], range(0)
     measure_spaces(bands, labels_start)
@@ -30,6 +33,7 @@ def value_bands(block: Block) -> tuple[list[Band], range]:
     header = [block.before[index] for index in over_values]
     if len(rows) > 4:
         bands = [band for band in bands if len(band.figures) > fullest / 8 or _is_headed(band, header)]
+    bands = [band for band in bands[:-1] if not _is_unnamed_codes(band, bands[-1], header)] + bands[-1:]
     first = bands[0]
     if len(bands) > (1 if header else 2) and len(first.figures) < 0.8 * fullest:
         is_notes = _looks_like_notes(first) and (not _is_headed(first, header) or _counts_up(first))
@@ -39,8 +43,31 @@ def value_bands(block: Block) -> tuple[list[Band], range]:
 
 
 def _is_reference_column(band: Band, block: Block, labels_start: float) -> bool:
-    """Note references under their heading, or the rows' own numbers."""
-    return _looks_like_notes(band) and (band.right < labels_start or is_note_band(band, block.before[-_HEADING_LINES:]))
+    """Note references or a form's codes under their heading, or the rows' own numbers."""
+    heading = block.before[-_HEADING_LINES:]
+    if _looks_like_notes(band):
+        return band.right < labels_start or is_note_band(band, heading)
+    return _looks_like_codes(band) and is_note_band(band, heading) and not _is_dated(band, heading[-3:])
+
+
+def _looks_like_codes(band: Band) -> bool:
+    """Each row has a code of its own, with no sign and no thousands separator."""
+    codes = {figure.text for figure in band.figures if _CODE.fullmatch(figure.text)}
+    return len(codes) >= max(2, 0.9 * len(band.figures))
+
+
+def _is_unnamed_codes(band: Band, last: Band, header: Sequence[Line]) -> bool:
+    """Whatever their heading, codes are of one length and mostly rise, and no year stands over them."""
+    if len(band.figures) < 4 or not _looks_like_codes(band):
+        return False
+    codes = [figure.text for figure in sorted(band.figures, key=lambda figure: figure.top)]
+    rising = sum(earlier < later for earlier, later in pairwise(codes)) >= 0.65 * (len(codes) - 1)
+    return rising and len(set(map(len, codes))) == 1 and _is_dated(last, header) and not _is_dated(band, header)
+
+
+def _is_dated(band: Band, header: Sequence[Line]) -> bool:
+    near = (token for line in header for token in line.tokens if band.distance(token) < 1.5 * token.height)
+    return any(parse_period(token.text).year for token in near)
 
 
 def _is_among_labels(band: Band, rows: Sequence[Line]) -> bool:

@@ -1,0 +1,92 @@
+"""Choose one language's labels in a table that prints each label twice."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import median
+
+from extraction.layout.lines import Token, joined
+from extraction.tables.rows import DraftRow
+from extraction.text.labels import is_a
+
+# The rows whose labels show that a language is understood.
+_KNOWN_ROWS = (
+    *("revenue.total", "revenue.plain", "operating_income.exact", "net_income.plain", "net_income.attributed"),
+    *("total_assets.exact", "total_liabilities.exact", "total_equity.total", "total_equity.parent", "cash.exact"),
+    *("operating_cash_flow.net", "capital_expenditure.exact"),
+)
+_SLASH = re.compile(r" ?[/|] | [/|]")
+_MOST_ROWS = 0.7
+
+
+def in_one_language(drafts: list[DraftRow]) -> list[DraftRow]:
+    """The drafts with the labels that the vocabulary knows best, and as they are unless others are known better."""
+    readings = [*_side_by_side(drafts), *_stacked(drafts)]
+    return max([drafts, *readings], key=_known_rows) if readings else drafts
+
+
+def halves_of(text: Token) -> list[Token]:
+    """The two languages of "Bilanz / Balance sheet". Both keep the place of the whole."""
+    parts = [part.strip() for part in _SLASH.split(text.text)]
+    return [replace(text, text=part) for part in parts] if len(parts) == 2 and all(parts) else []
+
+
+def _known_rows(drafts: Sequence[DraftRow]) -> int:
+    labels = (draft.text for draft in drafts if draft.cells and draft.label)
+    return sum(any(is_a(key, label) for key in _KNOWN_ROWS) for label in labels)
+
+
+def _side_by_side(drafts: Sequence[DraftRow]) -> Iterator[list[DraftRow]]:
+    """Labels on both sides of the figures, in two columns, or on either side of a slash."""
+    pairs = [_pair(draft) for draft in drafts]
+    paired = [bool(pair) for pair, draft in zip(pairs, drafts, strict=True) if draft.cells and draft.label]
+    if not paired or sum(paired) < _MOST_ROWS * len(paired):
+        return
+    edge = median(pair[1].left for pair in pairs if pair)
+    cut = (edge + median(pair[0].left for pair in pairs if pair)) / 2
+    for side in (0, 1):
+        reading = []
+        for draft, pair in zip(drafts, pairs, strict=True):
+            # A line with one phrase holds the rest of a wrapped label, in the language of its side.
+            own = [each for each in draft.phrases if edge == cut or (each.left > cut) == side]
+            label = [pair[side]] if pair else [joined(own)] if own else []
+            if label or draft.cells:
+                reading.append(replace(draft, label=label))
+        yield reading
+
+
+def _pair(draft: DraftRow) -> list[Token]:
+    if len(draft.phrases) > 1:
+        return [draft.phrases[0], draft.phrases[-1]]
+    return halves_of(draft.label[0]) if draft.label else []
+
+
+def _stacked(drafts: Sequence[DraftRow]) -> Iterator[list[DraftRow]]:
+    """Labels one over the other, with the figures level with the upper, the lower or the space between."""
+    rows = [index for index, draft in enumerate(drafts) if draft.cells]
+    gaps = {step: [_gap(drafts, index, step) for index in rows] for step in (-1, 1)}
+    found = {step: [gap for gap in own if gap] for step, own in gaps.items()}
+    if len(rows) < 3 or max(map(len, found.values())) < _MOST_ROWS * len(rows):
+        return
+    if sum(not drafts[index].label for index in rows) >= _MOST_ROWS * len(rows):
+        steps = (-1, 1)
+    else:
+        above, below = (median(found[step] or [0]) for step in (-1, 1))
+        # The other language is the nearer line. If the lines are evenly spaced, the last row shows which it is.
+        is_below = below < above if above and below and abs(above - below) > 0.5 else bool(gaps[1][-1])
+        steps = (0, 1 if is_below else -1)
+    taken = {index + step for index in rows for step in steps if step and _gap(drafts, index, step)}
+    for step in steps:
+        yield [
+            replace(draft, label=drafts[index + step].label) if draft.cells and index + step in taken else draft
+            for index, draft in enumerate(drafts)
+            if index not in taken
+        ]
+
+
+def _gap(drafts: Sequence[DraftRow], index: int, step: int) -> float | None:
+    """How far the next or the last line is, if it is close and has words alone."""
+    if not 0 <= index + step < len(drafts) or (other := drafts[index + step]).cells:
+        return None
+    gap = abs(other.middle - drafts[index].middle)
+    return gap if gap < 1.8 * other.label[0].height else None

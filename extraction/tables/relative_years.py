@@ -1,0 +1,60 @@
+"""Give a year to columns that are headed "N" and "N-1", or "Current year" and "Prior year"."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from extraction.pages import Document, pages_from
+from extraction.tables.model import Column
+from extraction.text.dates import Period, find_dates, months_in, years_earlier
+from extraction.text.folding import fold, spaced
+from extraction.text.vocabulary import alternatives, has_word
+
+_YEARS_BACK = re.compile(r"(?<![^\W\d])[NT] ?[-–−] ?([1-4])\b")
+_OPENING_PAGES = 3
+_LEAD_IN = 70
+
+
+def years_back(heading: str) -> int:
+    """1 for "N-1" and "Prior year", 2 for "N-2", and 0 for a heading that names no earlier year."""
+    if match := _YEARS_BACK.search(heading):
+        return int(match[1])
+    return 2 if has_word("header.year_before_prior", heading) else int(has_word("header.prior", heading))
+
+
+def with_relative_years(columns: Sequence[Column], reported: Callable[[], Period]) -> tuple[Column, ...]:
+    """Beside a column for an earlier year, the others are for the `reported` one, which is found only if need be."""
+    back = [0 if column.year else years_back(column.heading) for column in columns]
+    if not any(back) or all(back):
+        return tuple(columns)
+    dated = max((column for column in columns if column.year), key=lambda column: column.year or 0, default=None)
+    period = None if dated else reported()
+    year, end = (period.year, period.end) if period else (dated and dated.year, dated and dated.period_end)
+    if not year:
+        return tuple(columns)
+    return tuple(
+        column
+        if column.year or not (years or (column.header and not dated))
+        else replace(
+            column,
+            year=year - years,
+            period_end=end and years_earlier(end, years),
+            months=dated.months if dated else (period and period.months) or column.months,
+        )
+        for column, years in zip(columns, back, strict=True)
+    )
+
+
+def reported_year(document: Document, page: int) -> int | None:
+    """The latest year that a period is said to end in: on this page, else on the first opening page that says."""
+    ending = re.compile(rf"(?<!\S){alternatives('period.ending')}$")
+    for number in (page, *pages_from(document, 1, _OPENING_PAGES)):
+        text = fold(document.text(number))
+        leads = ((each.day, spaced(text[max(each.start - _LEAD_IN, 0) : each.start])) for each in find_dates(text))
+        if years := [day.year for day, lead in leads if ending.search(lead) and _names_period(lead)]:
+            return max(years)
+    return None
+
+
+def _names_period(text: str) -> bool:
+    return bool(months_in(text)) or has_word("period.to_date", text) or has_word("document.annual", text)
