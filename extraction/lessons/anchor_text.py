@@ -10,6 +10,8 @@ from typing import Self
 from extraction.field_types import Conventions, Date, Printed, TypeHandler
 from extraction.layout.page import PageLayout, Phrase, layout_of, lines_on, number_style_on
 from extraction.layout.running_text import RunningText, printings
+from extraction.lessons.kinds import Anchor
+from extraction.lessons.month_words import WordedDate, worded_spans
 from extraction.pages import Page
 from extraction.text.currencies import CURRENCY_SIGN
 from extraction.text.equality import ABBREVIATION
@@ -27,7 +29,7 @@ class AnchorText(RunningText):
     """Its methods take a span as `start` and `end`."""
 
     page: Page
-    _printed: dict[tuple[TypeHandler, bool], dict[int, Printed]]
+    _printed: dict[tuple[TypeHandler, bool, str, int], dict[int, Printed]]
     _sentences: dict[tuple[int, ...], str]
 
     @classmethod
@@ -42,11 +44,18 @@ class AnchorText(RunningText):
     def conventions(self, *, day_first: bool = False) -> Conventions:
         return Conventions(self._decimal_mark, day_first)
 
-    def printed(self, handler: TypeHandler, *, day_first: bool) -> dict[int, Printed]:
+    def printed(self, handler: TypeHandler, anchor: Anchor) -> dict[int, Printed]:
         """Every number, or every date, by its first word. It is kept, since each of a fact's anchors asks for it."""
-        if (handler, day_first) not in self._printed:
-            self._printed[handler, day_first] = dict(printings(self, handler, self.conventions(day_first=day_first)))
-        return self._printed[handler, day_first]
+        if (key := (handler, anchor.day_first, anchor.month_word, anchor.month)) not in self._printed:
+            named = (pair for pair in self.worded_dates if pair[1].names(anchor.month_word)) if anchor.month else ()
+            days = ((span, each.in_month(anchor.month)) for span, each in named)
+            self._printed[key] = {span.start: Printed(day.isoformat(), span.stop) for span, day in days if day}
+            self._printed[key] |= printings(self, handler, self.conventions(day_first=anchor.day_first))
+        return self._printed[key]
+
+    @cached_property
+    def worded_dates(self) -> list[tuple[range, WordedDate]]:
+        return list(worded_spans(self.texts))
 
     def preceded_by(self, index: int, key: str) -> bool:
         stream, offsets = self._keys

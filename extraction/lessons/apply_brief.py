@@ -11,6 +11,7 @@ from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
 from extraction.lessons.result import LessonResult
 from extraction.lessons.shapes import misfit
+from extraction.lessons.taught_statements import PERIOD_END, with_period_and_currency
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Influence, Origin, Value
 
@@ -38,6 +39,8 @@ def apply_brief(
     for spec in fields:
         if advice := [each for each in brief.advice if each.field == spec.name]:
             shaped[spec.name] = advise(filing, spec, values.get(spec.name, Value()), advice)
+    dating = (lesson_from_json(each.rule) for each in brief.advice if each.field == PERIOD_END)
+    shaped = with_period_and_currency(filing, fields, shaped, dating)
     labels = {spec.name: spec.label for spec in fields}
     for spec in fields:
         value, shape = shaped.get(spec.name), brief.shapes.get(spec.name)

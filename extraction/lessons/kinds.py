@@ -120,6 +120,8 @@ class RowDescription:
     tentative: bool = False
     # Its table was for an earlier period than the filing's, so that is the table to read again.
     earlier_period: bool = False
+    # Its figure had no decimals, so a point in it parts thousands even where the page does not show that.
+    whole_number: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,6 +176,9 @@ class Anchor:
     magnitude: int | None = None
     # Only one issuer is known to word it so, and a match elsewhere is a guess.
     tentative: bool = False
+    # For a date whose month the vocabulary lacks: the word that was printed, and the month that it means.
+    month_word: str = ""
+    month: int = 0
 
     def following(self, words: str) -> "Anchor":
         """A value that is read in the same way, but stands after other words."""

@@ -143,7 +143,7 @@ def _by_neighbours(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> 
 
 def _starts(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> list[int]:
     if spec.handler.has_own_form:
-        return list(words.printed(spec.handler, day_first=search.anchor.day_first))
+        return list(words.printed(spec.handler, search.anchor))
     # Text has no form of its own, so with no label before it only its place in a line says where it begins.
     labelled = [index for key in search.before[:1] for index in words.indices_after(key)]
     opening = search.anchor.opening.split()
@@ -173,7 +173,7 @@ def _read_at(
 ) -> tuple[Value, int] | None:
     """The value that starts at this word, read as the anchor says, and the index after its last word."""
     if spec.handler.has_own_form:
-        printed = words.printed(spec.handler, day_first=anchor.day_first).get(index)
+        printed = words.printed(spec.handler, anchor).get(index)
     else:
         printed = spec.handler.read(
             words.texts[: _end_of_text(words, index, anchor, after)], index, words.conventions()

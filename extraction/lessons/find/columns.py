@@ -1,13 +1,21 @@
 """Column lessons. A column is known by its header and its period; its position only breaks a tie."""
 
+from dataclasses import replace
+from decimal import Decimal
+
+from extraction.fields import FieldSpec
 from extraction.lessons.filing_index import CellPosition, FilingIndex
 from extraction.lessons.kinds import ColumnLesson
-from extraction.tables.model import Column, Table
+from extraction.statements.finders import FINDERS
+from extraction.tables.model import Column, StatementKind, Table
 from extraction.text.labels import identifiers, label_key, relative_years, without_period
 from extraction.text.likeness import likeness
+from extraction.text.numbers import TELLING_DIGITS, significant_digits
+from extraction.values import as_amount
 
 UNSURE_COLUMN = "No column is headed quite as the one that Errata expected, so the nearest was taken."
 _QUARTER = 3
+_LEAST_FIT = 0.3
 
 
 def learn_column(filing: FilingIndex, position: CellPosition) -> ColumnLesson:
@@ -19,6 +27,34 @@ def learn_column(filing: FilingIndex, position: CellPosition) -> ColumnLesson:
         months=column.months,
         years_back=_years_back(filing, table, column),
     )
+
+
+def current_columns_for(filing: FilingIndex, spec: FieldSpec, table: Table) -> list[Column]:
+    """As `Reading.current_columns`, but a table that holds a built-in field is taken for that field's statement.
+
+    Where its headings do not tell its columns apart, their figures say which is the likeliest.
+    """
+    if table.kind or spec.name not in FINDERS:
+        return filing.reading.current_columns(table)
+    kind = FINDERS[spec.name].kind
+    columns = filing.reading.current_columns(replace(table, kind=kind))
+    is_interim = filing.reading.doc_type == "quarterly_report"
+    if is_interim and kind != StatementKind.BALANCE and len(columns) == 2 and columns[0].year:
+        # The quarter's figures are smaller than those of the year to date.
+        columns.sort(key=lambda column: sum(_figures(table, column)), reverse=kind == StatementKind.CASH_FLOW)
+    return sorted(columns, key=lambda column: _was_approved(filing, table, column))
+
+
+def _figures(table: Table, column: Column) -> list[Decimal]:
+    return [abs(cell.number) for row in table.rows if (cell := row.cell(column))]
+
+
+def _was_approved(filing: FilingIndex, table: Table, column: Column) -> bool:
+    """Whether it holds figures of an earlier filing, which makes it a comparative."""
+    amounts = (as_amount(earlier.values.get(name)) for earlier in filing.history for name in FINDERS)
+    approved = {significant_digits(amount) for amount in amounts if amount}
+    shared = approved & set(map(significant_digits, _figures(table, column)))
+    return sum(len(digits) >= TELLING_DIGITS for digits in shared) > 1
 
 
 def choose_column(filing: FilingIndex, table: Table, lesson: ColumnLesson) -> tuple[Column, bool] | None:
@@ -34,13 +70,21 @@ def choose_column(filing: FilingIndex, table: Table, lesson: ColumnLesson) -> tu
     if label_key(lesson.header):
         fits = [_fit(lesson.header, relative_years(each.heading, filing.year)) for each in columns]
         fit = max(fits, default=0.0)
-        columns = [each for each, own in zip(columns, fits, strict=True) if own == fit and fit > 0.3]
-    placed = [each for each in columns if table.columns.index(each) + 1 == lesson.position]
+        # A heading of months that the vocabulary lacks changes wholly with each quarter, which leaves its position.
+        is_same_layout = lesson.of == len(table.columns) and lesson.years_back is not None and not table.kind
+        if fit <= _LEAST_FIT and is_same_layout and (placed := _in_position(table, columns, lesson)):
+            return placed[0], False
+        columns = [each for each, own in zip(columns, fits, strict=True) if own == fit and fit > _LEAST_FIT]
+    placed = _in_position(table, columns, lesson)
     if len(columns) == 1 and (lesson.header or placed):
         return columns[0], fit == 1
     if placed:
         return placed[0], fit == 1 and lesson.of in (0, len(table.columns))
     return (columns[0], False) if columns and lesson.header else None
+
+
+def _in_position(table: Table, columns: list[Column], lesson: ColumnLesson) -> list[Column]:
+    return [each for each in columns if table.columns.index(each) + 1 == lesson.position]
 
 
 def _fit(wanted: str, heading: str) -> float:

@@ -6,7 +6,8 @@ from functools import cache, partial
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid, row_name
-from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
+from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column, current_columns_for
+from extraction.lessons.find.decimal_mark import as_whole_number
 from extraction.lessons.find.periods import OTHER_PERIOD, is_for_earlier_period, is_other_period
 from extraction.lessons.find.prior_period import PriorPeriodMatch, approved_amounts, is_contradicted, prior_period_match
 from extraction.lessons.find.resemblance import neighbour_fits, resemblance
@@ -30,6 +31,7 @@ _PAGES_BY_FIGURE = 6
 _RUNNERS_UP = 2
 _OTHER_PERIOD_PENALTY = 0.5
 _LEADING_WORDINGS = 3
+_OF_EITHER_SIGN = {"operating_income", "net_income", "eps_diluted", "total_equity", "operating_cash_flow"}
 
 
 class RowSearch:
@@ -38,7 +40,7 @@ class RowSearch:
     def __init__(self, filing: FilingIndex, spec: FieldSpec, *, own: bool, use_history: bool = True) -> None:
         self.filing, self.spec, self.own = filing, spec, own
         self.approved = approved_amounts(filing, spec) if use_history else []
-        self._current_columns = cache(lambda grid: filing.reading.current_columns(grid.table))
+        self._current_columns = cache(lambda grid: current_columns_for(filing, spec, grid.table))
         self._is_earlier = cache(partial(is_for_earlier_period, filing))
         self._priors: dict[tuple[Grid, int, int], PriorPeriodMatch | None] = {}
 
@@ -76,10 +78,12 @@ class RowSearch:
         position, description = match.position, match.description
         per_share = description.per_share_figures and self.spec.type == FieldType.MONEY
         field_type = FieldType.PER_SHARE if per_share else self.spec.type
-        value = self.filing.value_at(position, field_type)
-        scaled = description.scale and apply_scale(self.filing, description.scale, value, match.prior, own=self.own)
-        value = scaled.value if scaled else scaled_by_prior(value, match.prior)
-        reverse, founded = negation(description, position, match.prior)
+        value, prior = self.filing.value_at(position, field_type), match.prior
+        if self.own and description.whole_number:
+            value, prior = as_whole_number(position, value, prior)
+        scaled = description.scale and apply_scale(self.filing, description.scale, value, prior, own=self.own)
+        value = scaled.value if scaled else scaled_by_prior(value, prior)
+        reverse, founded = negation(description, position, prior, either_sign=self.spec.name in _OF_EITHER_SIGN)
         value = value.with_negation(reverse)
         if self.own and reverse != description.negated:
             value = value.doubted(CONVENTION_CHANGED)

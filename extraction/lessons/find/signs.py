@@ -36,10 +36,13 @@ def effect_on_profit(position: CellPosition) -> int:
     return 0
 
 
-def negation(description: RowDescription, position: CellPosition, prior: PriorPeriodMatch | None) -> tuple[bool, bool]:
+def negation(
+    description: RowDescription, position: CellPosition, prior: PriorPeriodMatch | None, *, either_sign: bool
+) -> tuple[bool, bool]:
     """Whether to reverse the printed sign, and whether that is well founded.
 
     Last period's approved value decides; else the statement's arithmetic; else what is usual for the row.
+    With `either_sign`, the field may be negative whatever the row's label says.
     """
     if not description.value_sign or not position.number:
         return description.negated, True
@@ -48,7 +51,7 @@ def negation(description: RowDescription, position: CellPosition, prior: PriorPe
     printed = {sign_of(cell.number) for cell in position.row.cells} - {0}
     as_usual = printed != {description.value_sign}
     words = " ".join((position.name, *position.grid.sections[position.index][-1:] * (" " not in position.name)))
-    one_signed = len(printed) == 1 and not (may_be_negative(words) or description.per_share_figures)
+    one_signed = len(printed) == 1 and not (either_sign or may_be_negative(words) or description.per_share_figures)
     if description.effect and (effect := effect_on_profit(position)):
         return effect != description.effect, not one_signed or (effect != description.effect) == as_usual
     if prior:

@@ -1,19 +1,23 @@
 """Finding a corrected value in running text, and describing it by the words that would find it again."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from itertools import islice
 
 from extraction.field_types import Money
-from extraction.fields import FieldSpec
+from extraction.fields import FieldSpec, FieldType
 from extraction.layout.running_text import printings, spans_of
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.learn.explanation import Pointer
+from extraction.lessons.month_words import worded_dates
 from extraction.locate import pages_printing
+from extraction.text.dates import find_dates
 from extraction.text.labels import context_key, letters
 from extraction.text.likeness import stems
 from extraction.text.numbers import TELLING_DIGITS, PrintedNumber, Unit, significant_digits
@@ -27,7 +31,7 @@ _SHORTEST_CAPTION = 5
 def find_anchors(filing: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
     """Best first: where the reviewer pointed, then after a label, then early in the document."""
     ranked = []
-    others = (page for page in pages_printing(filing.document, spec.handler, text) if page != pointer.page)
+    others = (page for page in _pages(filing, spec, text) if page != pointer.page)
     for page in (*filter(None, [pointer.page]), *islice(others, _PAGES_TO_LAY_OUT)):
         words = filing.anchor_text(page)
         found = list(_occurrences(words, spec, text, pointed=page == pointer.page))
@@ -48,6 +52,25 @@ def find_anchors(filing: FilingIndex, spec: FieldSpec, text: str, pointer: Point
     return [anchor for _, anchor in sorted(ranked, key=lambda pair: pair[0])]
 
 
+def _pages(filing: FilingIndex, spec: FieldSpec, text: str) -> Iterator[int]:
+    """The pages that print the value and then, for a date, those that may print it with an unknown month."""
+    printing = []
+    for page in pages_printing(filing.document, spec.handler, text):
+        printing.append(page)
+        yield page
+    if spec.type == FieldType.DATE and not printing:
+        day = date.fromisoformat(text)
+        yield from (n for n in filing.pages if any(each.may_be(day) for each in worded_dates(filing.document.text(n))))
+
+
+def _with_unknown_month(words: AnchorText, day: date) -> Iterator[tuple[range, Anchor]]:
+    """The dates that have the right day and year. Of several words for the month, the commonest is meant."""
+    fitting = [(span, each.word) for span, each in words.worded_dates if each.may_be(day)]
+    fitting = [(span, word) for span, word in fitting if not find_dates(words.text(span))]
+    for meant, _ in Counter(word for _, word in fitting).most_common(1):
+        yield from ((span, Anchor("", month_word=word, month=day.month)) for span, word in fitting if word == meant)
+
+
 def _occurrences(words: AnchorText, spec: FieldSpec, text: str, *, pointed: bool) -> Iterator[tuple[range, Anchor]]:
     """The words of each printing of the value, and how they must be read."""
     handler = spec.handler
@@ -58,6 +81,8 @@ def _occurrences(words: AnchorText, spec: FieldSpec, text: str, *, pointed: bool
                 if printed and handler.same(printed.text, text):
                     yield span, Anchor("", day_first=day_first)
                     break
+        if spec.type == FieldType.DATE:
+            yield from _with_unknown_month(words, date.fromisoformat(text))
         return
     for start, printed in printings(words, handler, words.conventions()):
         number = printed.number
