@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from extraction.classify import ANNUAL, QUARTERLY
 from extraction.fields import CURRENCY_FIELD, FieldSpec
 from extraction.lessons.apply_lesson import position_of
 from extraction.lessons.filing_index import FilingIndex, Grid
@@ -14,6 +13,7 @@ from extraction.lessons.kinds import Lesson, RowLesson
 from extraction.statements.finders import FINDERS
 from extraction.values import Influence, Origin, Value
 
+ANNUAL, QUARTERLY = "annual_report", "quarterly_report"
 PERIOD_END = "period_end"
 LATEST_DATE = "This is the latest date that the statements give. Errata knows them only from earlier corrections."
 _INFLUENCE = Influence("Period end is the latest date of the tables whose rows were taught.", suggestion=True)
@@ -46,7 +46,7 @@ def with_period_and_currency(
 
 
 def type_by_taught_rows(filing: FilingIndex, lessons: Sequence[tuple[str, Lesson]]) -> str | None:
-    """Annual or quarterly, if the document prints most of the rows that were taught. `lessons` come with their field."""
+    """Annual or quarterly, if the document prints most of the taught rows. Each lesson comes with its field."""
     rows = {name: each for name, each in reversed(lessons) if name in FINDERS and isinstance(each, RowLesson)}
     if len(rows) < _FEWEST_ROWS or filing.primaries():
         return None

@@ -30,6 +30,7 @@ from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.reading_queue import enqueue_refresh
 from reviewapp.documents.value_details import value_details
 from reviewapp.jobs.queue import enqueue
+from reviewapp.learning.briefing import with_taught_type
 from reviewapp.learning.reading_inputs import ReadingInputs, is_outdated
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
@@ -80,7 +81,8 @@ def _read(
             raise _OcrNeededError
         read_scan(source)
         keep_ocr(document, source)
-        document.classification, document.page_count = msgspec.to_builtins(classify(source)), source.page_count
+        classification = with_taught_type(classify(source), source)
+        document.classification, document.page_count = msgspec.to_builtins(classification), source.page_count
         identify(document)
         inputs = ReadingInputs.of(document)
         plan = plan_of(inputs.brief, str(document.doc_type_id))

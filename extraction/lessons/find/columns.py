@@ -61,7 +61,8 @@ def choose_column(filing: FilingIndex, table: Table, lesson: ColumnLesson) -> tu
     """The column, and whether it is surely the one meant."""
     columns = list(table.columns)
     if lesson.years_back is not None:
-        columns = [each for each in columns if _years_back(filing, table, each) in (lesson.years_back, None)]
+        of_year = [each for each in columns if _years_back(filing, table, each) == lesson.years_back]
+        columns = of_year or [each for each in columns if _years_back(filing, table, each) is None]
     if lesson.months:
         # Any length over a quarter will do if none is the same: the year to date grows from six months to nine.
         same_length = [each for each in columns if each.months == lesson.months]

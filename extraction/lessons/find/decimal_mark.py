@@ -24,4 +24,6 @@ def as_whole_number(
     if not (value.evidence and may_part_thousands(position)) or (prior and prior.scale < THOUSAND):
         return value, prior
     whole = replace(value.with_scale(value.scale * THOUSAND), scale=value.scale, evidence=value.evidence)
-    return whole.without_doubts(unclear_mark(value.evidence.figure)), prior and replace(prior, scale=prior.scale / THOUSAND)
+    return whole.without_doubts(unclear_mark(value.evidence.figure)), prior and replace(
+        prior, scale=prior.scale / THOUSAND
+    )

@@ -39,6 +39,9 @@ def find_anchors(filing: FilingIndex, spec: FieldSpec, text: str, pointer: Point
             # Any "None" on the page would do, so only a click or the field's own name can choose.
             clicked = [each for each in found if pointer.hits(words.spot(each[0]))]
             found = clicked or [each for each in found if stems(spec.label) & stems(words.label_before(each[0].start))]
+        if spec.type == FieldType.PERCENT and not pointer.boxes:
+            # A typed 3% is not the 3 of a street or a scale from 1 to 7, if the page prints it as a rate.
+            found = [each for each in found if "%" in words.between(each[0].start, each[0].stop + 1)] or found
         for span, how in found:
             anchor = _anchor(words, spec, span, how)
             if context_key(anchor.before + anchor.after).strip("#"):

@@ -71,8 +71,11 @@ def _costs(
             continue
         departure = _departure(filing, spec, position, cell, amount)
         # Unless the reviewer pointed, a short number counts only where it reads plainly.
-        digits = len(significant_digits(amount)) + (cell.spot.page == pointer.page) + 9 * pointer.hits(cell.spot)
-        if departure < 2 or digits >= TELLING_DIGITS + (departure > 3):
+        is_on_page = cell.spot.page == pointer.page
+        digits = len(cell.number.as_tuple().digits) + 1 if is_on_page else len(significant_digits(amount))
+        # With no note to depart from, any scale is a plain reading.
+        is_plain = departure < 2 or (is_on_page and not stated and departure < 3)
+        if is_plain or pointer.hits(cell.spot) or digits >= TELLING_DIGITS + (departure > 3):
             cost = departure + _place_cost(filing, position, cell, pointer)
             yield cost - _label_bonus(filing, spec, position, like), position
 

@@ -176,7 +176,8 @@ def _sums(
 def _in_a_sentence(filing: FilingIndex, spec: FieldSpec, corrected: str, pointer: Pointer) -> Iterator[Hypothesis]:
     anchors = (each for each in find_anchors(filing, spec, corrected, pointer) if pointer.page in (None, each.page))
     worded = (each for each in anchors if label_key(each.opening) and label_key(each.closing) and not each.starts_line)
-    yield from ([kinds.AnchorLesson((each,))] for each in islice(worded, 1))
+    fitting = (each for each in worded if spec.type != FieldType.PERCENT or each.shape != "number")
+    yield from ([kinds.AnchorLesson((each,))] for each in islice(fitting, 1))
 
 
 def _by_words_beside(

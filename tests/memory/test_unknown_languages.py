@@ -1,0 +1,67 @@
+"""In a language that has no vocabulary, one reviewed filing makes the issuer's next one right."""
+
+from dataclasses import replace
+
+import pytest
+
+from reviewapp.workflow import corrections
+from reviewapp.workflow.type_and_issuer import identify_as
+from tests.documents import approve, row, type_in, values
+from tests.filings import Sheet
+from tests.unknown_languages import CZECH, FINNISH, POLISH, TURKISH, Report
+
+pytestmark = pytest.mark.django_db
+LANGUAGES = pytest.mark.parametrize("language", [FINNISH, POLISH, TURKISH, CZECH], ids=lambda each: each.currency)
+
+
+def review(team, report, *, with_pages=True):
+    document = team.receive_pages(report.pages())
+    identify_as(document.pk, user=team.reviewer, doc_type=report.doc_type, issuer=report.language.issuer)
+    document = team.settled(document)
+    for name, (text, page) in report.right().items():
+        if row(document, name).text != text:
+            type_in(document, name, text, team.reviewer, page=page if with_pages else None, literal=True)
+        elif row(document, name).needs_attention:
+            corrections.accept(document.pk, [name], user=team.reviewer)
+    approve(document, team.reviewer)
+    team.settled()
+
+
+def assert_read_rightly(team, report):
+    document, right = team.receive_pages(report.pages()), report.right()
+    assert (document.doc_type_id, document.issuer and document.issuer.name) == (report.doc_type, report.language.issuer)
+    assert {name: text for name, text in values(document).items() if name in right} == {
+        name: text for name, (text, _) in right.items()
+    }
+    revenue = row(document, "revenue").proposed
+    assert (revenue.currency, revenue.period_end) == (report.language.currency, document.period_end)
+
+
+@LANGUAGES
+def test_an_annual_report_teaches_the_next_quarters_and_the_next_year(team, language):
+    review(team, Report(language, 2023))
+    for report in (Report(language, 2024, 1, loss=True), Report(language, 2024, 2), Report(language, 2024)):
+        assert_read_rightly(team, report)
+
+
+@LANGUAGES
+def test_a_quarterly_report_teaches_the_next_quarter_and_the_year(team, language):
+    review(team, Report(language, 2024, 2), with_pages=False)
+    for report in (Report(language, 2024, 3), Report(language, 2024)):
+        assert_read_rightly(team, report)
+
+
+def test_a_report_of_a_loss_does_not_make_a_later_profit_negative(team):
+    review(team, Report(POLISH, 2024, 1, loss=True))
+    assert_read_rightly(team, Report(POLISH, 2024, 2))
+
+
+def test_another_paper_of_the_issuer_is_not_taken_for_a_report(team):
+    review(team, Report(POLISH, 2023))
+    votes = Sheet("Wyniki glosowania", ["31.03.2024"], [("Glosy za", "1 200"), ("Glosy przeciw", "310")])
+    assert team.receive_pages([["Walne zgromadzenie", POLISH.issuer], votes]).doc_type_id == "other"
+
+
+def test_a_cover_without_the_issuers_name_is_not_taken_for_its_own(team):
+    review(team, Report(TURKISH, 2023))
+    assert team.receive_pages(Report(replace(TURKISH, issuer="Ceviz Gida Sanayi"), 2024).pages()).issuer is None
