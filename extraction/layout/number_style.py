@@ -10,6 +10,7 @@ from extraction.text.folding import spaced
 from extraction.text.numbers import Unit, cell_number, decimal_mark_shown_by
 from extraction.text.vocabulary import word_pattern
 
+_FEWEST_POINTS = 10
 _PAGES_AROUND, _FEWEST_SHOWING = 30, 3
 # "1.234.567", "1.234,5" and "12,5 %" show a decimal comma. A bare "3.5" may be a section's number.
 _SHOWING = {
@@ -51,8 +52,11 @@ def number_style(figures: Sequence[Token], lines: Sequence[Line]) -> NumberStyle
     shown = decimal_mark_shown_by(on_page)
     if shown == "," or continental > len(word_pattern("language.decimal_point").findall(words)):
         return NumberStyle(",", certain=shown == "," or points >= 5)
-    whole_numbers = any(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", text) for text in texts)
-    return NumberStyle("," if points >= 5 and whole_numbers else ".", certain=False)
+    # Amounts with three decimals would have them throughout, so "231" among "8.386" and "54.367" shows thousands.
+    whole = sum(re.fullmatch(r"\D*[1-9]\d{0,2}\D*", text) is not None for text in texts)
+    if points >= 5 and whole:
+        return NumberStyle(",", certain=points >= max(_FEWEST_POINTS, len(texts) / 4) and whole > 1)
+    return NumberStyle(".", certain=False)
 
 
 def decimal_mark_of(document: Document, page: int) -> str | None:

@@ -123,7 +123,9 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
     bands, columns = with_inner_columns_joined(bands, columns)
     columns = with_currency_signs(columns, bands, block.body, page)
     style = number_style([figure for band in bands for figure in band.figures], lines)
-    style = NumberStyle(mark, certain=True) if mark and not style.certain else style
+    # Some reports write English in their text and keep their own country's marks in their tables.
+    if mark and not style.certain and (mark == "," or (mark == style.decimal_mark and not kind)):
+        style = NumberStyle(mark, certain=True)
     drafts = in_one_language(draft_rows([*opening, *block.body], block.after[:2], bands, style, page))
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
     return Table((page,), title, kind, tuple(columns), rows_from(drafts, page), note, caption)

@@ -341,3 +341,10 @@ def test_the_decimal_mark_is_decided_by_the_rest_of_the_document(read, shown):
 def test_the_end_of_a_wrapped_word_is_not_a_currency(tables, place):
     [table] = tables(sheet("Sales by state", INCOME, **{"captions": []} | place))
     assert table.scale_note is None
+
+
+@pytest.mark.parametrize("small", [[], [("Other gains", 310), ("Other losses", -310)]])
+def test_points_in_the_text_do_not_make_decimals_of_a_statement_s_thousands(read, small):
+    prose = ["Sales rose by 4.5% to 86.4 million, and margins by 1.2%."]
+    revenue = read([*COVER, *prose], income(rows=rows_of([*INCOME[:4], *small, *INCOME[4:]], ".")))["revenue"]
+    assert (revenue.amount == 86400000, not revenue.doubts) == (bool(small), bool(small))
