@@ -16,7 +16,7 @@ _UNSIGNED = re.compile(r"[$£€]?\d[\d.,'’]*%?\)?")
 _REACH, _ABOVE, _BELOW = 1.5, 1.0, 0.4
 _FURTHEST = {"-": 0.75, "(": 0.35}
 _PIXELS_AN_EM = 30
-_CONTRAST, _FAINT_CONTRAST = 60, 20
+_CONTRAST, _FAINT_CONTRAST = 60, 45
 
 
 def with_drawn_signs(
