@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from extraction.geometry import Box
+from extraction.geometry import Box, Spot
+
+HARD_TO_READ = "The scan is hard to read here."
 
 
 class TextSource(StrEnum):
@@ -44,6 +46,8 @@ class Page:
     source: TextSource = TextSource.EMBEDDED
     # Its figures may not be those that it shows. A document has OCR check them before it hands the page out.
     suspect: bool = False
+    # False for an unreadable page on which a quick look by OCR saw no rows of figures.
+    may_hold_table: bool = True
 
     def __hash__(self) -> int:
         """From a few words only, since a page is the key of several caches and hashing all its words is slow."""
@@ -69,6 +73,10 @@ class Document(Protocol):
 def pages_from(document: Document, first: int, count: int) -> range:
     """The numbers of `count` pages, without those that the document does not have."""
     return range(max(1, first), min(document.page_count + 1, first + count))
+
+
+def is_uncertain_at(document: Document, spot: Spot) -> bool:
+    return any(word.is_uncertain and spot.box.contains(*word.box.centre) for word in document.page(spot.page).words)
 
 
 def printed_lines(text: str) -> list[str]:

@@ -16,7 +16,7 @@ from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import FieldSpec
 from extraction.funds.currency import fund_currency
 from extraction.llm.messages import Call, Model
-from extraction.pages import Document
+from extraction.pages import HARD_TO_READ, Document, is_uncertain_at
 from extraction.pdf.document import Progress
 from extraction.playbook import Plan, default_plan
 from extraction.statements.reading import Reading
@@ -66,6 +66,7 @@ def extract(
         state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model)
     if model and state.for_model:
         ask_model(runner, plan, model, answers)
+    _flag_uncertain_figures(document, state)
     if doc_type == "fund_prospectus":
         _give_fund_currency(document, fields, state)
     return Extraction(
@@ -89,6 +90,14 @@ def _give_fund_currency(document: Document, fields: Sequence[FieldSpec], state: 
         value = state.values[name]
         currency = fund_currency(document, value.evidence.figure if value.evidence else None)
         state.values[name] = replace(value, currency=currency or value.currency)
+
+
+def _flag_uncertain_figures(document: Document, state: RunState) -> None:
+    """Whether a rule, a lesson or a model cited them."""
+    for name, value in state.values.items():
+        spots = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
+        if any(is_uncertain_at(document, spot) for spot in spots):
+            state.values[name] = value.doubted(HARD_TO_READ)
 
 
 def _flag_unsure_values(state: RunState, threshold: float) -> None:

@@ -11,7 +11,7 @@ from extraction.funds.kiid_costs import read_key_costs
 from extraction.funds.rates_in_text import read_turnover
 from extraction.funds.ticker_and_isin import read_isin, read_key_ticker, read_ticker
 from extraction.layout.running_text import RunningText
-from extraction.pages import Document, TextSource, pages_from
+from extraction.pages import HARD_TO_READ, Document, TextSource, is_uncertain_at, pages_from
 from extraction.values import Value
 
 FUND_FIELDS = ("fund_name", "prospectus_date", "ticker", "isin", "portfolio_turnover", *FEE_FIELDS)
@@ -63,7 +63,4 @@ def _with_scan_doubts(document: Document, value: Value, *, unread: bool) -> Valu
         if unread:
             return replace(value, unreadable=True).doubted("A page that may print it could not be read.")
         return value
-    figure = value.evidence.figure
-    if any(word.is_uncertain and figure.box.contains(*word.box.centre) for word in document.page(figure.page).words):
-        return value.doubted("The scan is hard to read here.")
-    return value
+    return value.doubted(HARD_TO_READ) if is_uncertain_at(document, value.evidence.figure) else value

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
 from extraction.pages import pages_from
 from extraction.pdf.document import PdfDocument
+from extraction.pdf.messages import ROWS_OF_A_TABLE
 from extraction.statements.candidate_pages import (
     MAIN_KINDS,
     NEARBY_PAGES,
@@ -22,9 +23,10 @@ _SKIM_BATCH = 24
 _MOST_SKIMMED = 600
 _PAGES_A_KIND = 2
 _ROUNDS = 2
+# A picture this near a statement may be the one that is missing.
+_BESIDE = 3
 _MOST_UNTITLED = 6
 _MOST_FUND_PAGES = 10
-_ROWS_OF_A_TABLE = 5
 
 _LACKING: WeakKeyDictionary[PdfDocument, bool] = WeakKeyDictionary()
 
@@ -33,7 +35,9 @@ Titles = dict[int, set[StatementKind]]
 
 def wants_ocr(document: PdfDocument) -> bool:
     """True of a scan, and of a report whose statements are missing from its text while some pages are pictures."""
-    if document.needs_ocr or set(document.unreadable_pages()) <= {1, document.page_count}:
+    last = document.page_count
+    covers = {1} if last > 1 and titled_kinds(document.text(last - 1)) else {1, last}
+    if document.needs_ocr or set(document.unreadable_pages()) <= covers:
         return document.needs_ocr
     if document not in _LACKING:
         _LACKING[document] = _lacks_statements(document)
@@ -41,7 +45,12 @@ def wants_ocr(document: PdfDocument) -> bool:
 
 
 def _lacks_statements(document: PdfDocument) -> bool:
-    found = {each.kind for each in find_candidate_pages(document) if each.titled}
+    titled = [each for each in find_candidate_pages(document) if each.titled]
+    found = {each.kind for each in titled}
+    if found.issuperset(MAIN_KINDS):
+        return False
+    if any(abs(page - each.number) <= _BESIDE for page in document.unreadable_pages() if page > 1 for each in titled):
+        return True
     if found >= {StatementKind.INCOME, StatementKind.BALANCE}:
         return False
     # Where the statements are pictures, the contents or the auditor's report still names them.
@@ -146,7 +155,7 @@ def _kinds_near(titles: Titles, page: int) -> set[StatementKind]:
 
 
 def _has_table(document: PdfDocument, page: int) -> bool:
-    return document.rows_of_figures(page) >= _ROWS_OF_A_TABLE
+    return document.rows_of_figures(page) >= ROWS_OF_A_TABLE
 
 
 def _likeliest(document: PdfDocument, pages: Iterable[int], anchors: Sequence[int]) -> list[int]:

@@ -66,18 +66,13 @@ class PdfDocument:
         return skim.headings if skim and skim.headings else self._page_text(number).text
 
     def page(self, number: int) -> Page:
-        if reading := self._ocr.readings.get(number):
-            return reading.page
-        page_text = self._page_text(number)
-        if page_text.layer.needs_ocr and not page_text.text:
-            return Page(number, page_text.width, page_text.height, (), TextSource.UNREADABLE)
-        if (page := self._pages.get(number) or self._cache.load(f"words-{number}", Page)) is None:
-            page = self._read_words(number)
-            if page.suspect:
-                page = self._connection.ask(Task("proofread", number), Page, pool=OCR_READERS)
-            self._cache.store(f"words-{number}", page)
+        page = self._unchecked_page(number)
+        if not page.suspect or page.source is TextSource.UNREADABLE:
+            return page
+        task = Task("proofread", number)
+        page = self.derived(number, "proofread", Page, lambda: self._connection.ask(task, Page, pool=OCR_READERS))
         self._pages[number] = page
-        return replace(page, source=TextSource.UNREADABLE) if page_text.layer.needs_ocr else page
+        return page
 
     def image(self, number: int, *, scale: float = 2.0) -> bytes:
         """The page as WebP, at `scale` pixels a point unless that would be too many."""
@@ -107,7 +102,7 @@ class PdfDocument:
         if wanted := folded(query):
             for number in range(1, self.page_count + 1):
                 if len(spots) < _MAX_MATCHES and wanted in folded(self.text(number)):
-                    spots += matches_on(self.page(number), wanted)
+                    spots += matches_on(self._unchecked_page(number), wanted)
         return spots[:_MAX_MATCHES]
 
     def unreadable_pages(self) -> tuple[int, ...]:
@@ -151,6 +146,22 @@ class PdfDocument:
     def adopt_ocr(self, results: bytes) -> None:
         """Takes in another machine's `ocr_results` for the same file."""
         self._ocr.adopt(results)
+
+    def _unchecked_page(self, number: int) -> Page:
+        if reading := self._ocr.readings.get(number):
+            return reading.page
+        page_text = self._page_text(number)
+        if page_text.layer.needs_ocr and not page_text.text:
+            return self._unreadable(Page(number, page_text.width, page_text.height, ()))
+        if (page := self._pages.get(number) or self._cache.load(f"words-{number}", Page)) is None:
+            page = self._read_words(number)
+            self._cache.store(f"words-{number}", page)
+        self._pages[number] = page
+        return self._unreadable(page) if page_text.layer.needs_ocr else page
+
+    def _unreadable(self, page: Page) -> Page:
+        skim = self._ocr.skims.get(page.number)
+        return replace(page, source=TextSource.UNREADABLE, may_hold_table=not skim or skim.has_table)
 
     def _read_words(self, number: int) -> Page:
         """Also starts a second reader on the next page, because statements follow each other."""

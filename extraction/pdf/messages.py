@@ -13,6 +13,7 @@ from extraction.pages import Page
 from extraction.pdf.limits import Limits
 
 OUT_OF_MEMORY_STATUS = 86
+ROWS_OF_A_TABLE = 5
 
 
 class FileFormat(StrEnum):
@@ -45,6 +46,10 @@ class Skim(msgspec.Struct, frozen=True):
 
     headings: str
     rows_of_figures: int
+
+    @property
+    def has_table(self) -> bool:
+        return self.rows_of_figures >= ROWS_OF_A_TABLE
 
 
 class OcrPage(msgspec.Struct, frozen=True):

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.geometry import Spot
+from extraction.pages import HARD_TO_READ
 from extraction.statements.columns import comparative_columns
 from extraction.tables.model import Cell, Column, Row, ScaleNote, StatementKind, Table
 from extraction.tables.scale_notes import names_currency, scale_note_in
@@ -58,7 +59,7 @@ def cell_value(
     if cell.ambiguous:
         value = value.doubted(unclear_mark(cell.spot), confidence=0.5)
     if cell.uncertain:
-        value = value.doubted("The scan is hard to read here.")
+        value = value.doubted(HARD_TO_READ)
     return value.doubted(scale.doubt) if scale.doubt else value
 
 

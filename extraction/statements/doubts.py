@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 
-from extraction.pages import Document, TextSource
+from extraction.pages import Document, TextSource, pages_from
 from extraction.statements.candidate_pages import MAIN_KINDS, caption_score
 from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable
@@ -14,6 +14,8 @@ from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind,
 from extraction.values import Value
 
 _PAGES_TRIED = 10
+# A missing statement would be within so many pages of the others.
+_BESIDE = 3
 _SAME_DAY = timedelta(days=7)
 
 
@@ -54,10 +56,14 @@ def scan_doubt(document: Document, figures: ColumnFigures, row: Row) -> str | No
     return "This was read from a scan, and no total on the page confirms it."
 
 
-def without_statement(document: Document, kind: StatementKind) -> Value:
-    """The flagged blank for a missing statement. It is `unreadable` if some page could not be read."""
-    textless = (number for number in range(1, document.page_count + 1) if not document.text(number).strip())
-    unread = next((n for n in islice(textless, _PAGES_TRIED) if document.page(n).source is TextSource.UNREADABLE), None)
+def without_statement(reading: Reading, kind: StatementKind) -> Value:
+    """The flagged blank for a missing statement. It is `unreadable` if a page that may hold it could not be read."""
+    document = reading.document
+    found = [page for other in MAIN_KINDS if (table := reading.primary(other)) for page in table.pages]
+    near = sorted({number for page in found for number in pages_from(document, page - _BESIDE, 2 * _BESIDE + 1)})
+    textless = (number for number in near or range(1, document.page_count + 1) if not document.text(number).strip())
+    pages = map(document.page, islice(textless, _PAGES_TRIED))
+    unread = next((page.number for page in pages if page.source is TextSource.UNREADABLE and page.may_hold_table), None)
     reason = f"No {STATEMENT_NAMES[kind]} was found" + (f", and page {unread} could not be read." if unread else ".")
     return Value(unreadable=unread is not None, doubts=(reason,), confidence=0.4)
 

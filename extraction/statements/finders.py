@@ -73,7 +73,7 @@ def read_field(reading: Reading, name: str) -> Value:
         return reading.currency_value
     kind = FINDERS[name].kind
     if not (statements := reading.candidate_tables(kind)):
-        return without_statement(reading.document, kind)
+        return without_statement(reading, kind)
     best = statements[0]
     value = _read_from(reading, best.table, name)
     for doubt in statement_doubts(reading, best):

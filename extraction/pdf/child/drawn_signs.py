@@ -1,22 +1,35 @@
-"""Minus signs and brackets that the page shows beside a figure, but that no character explains."""
+"""Minus signs, brackets and digits that the page shows beside a figure, but that no character explains."""
 
 import re
 from collections import defaultdict
-from itertools import groupby
+from collections.abc import Iterable
+from statistics import median_low
+from typing import NamedTuple
 
 from PIL import Image
 
 from extraction.geometry import Box
-from extraction.pdf.child.glyph_shapes import is_bar, is_bracket
+from extraction.pdf.child.characters import LOST_DIGIT
+from extraction.pdf.child.glyph_shapes import is_bar, is_bracket, is_digit
 from extraction.pdf.child.glyphs import Draw, Ink, Run
 from extraction.pdf.child.words import box_of
 
-_UNSIGNED = re.compile(r"[$£€]?\d[\d.,'’]*%?\)?")
+_FIGURE = re.compile(r"\(?[$£€]?\d[\d.,'’]*%?\)?|[$£€]")
 # In ems: how far from a figure its sign may start, and the part of the line that is looked at.
 _REACH, _ABOVE, _BELOW = 1.5, 1.0, 0.4
-_FURTHEST = {"-": 0.75, "(": 0.35}
+_FURTHEST = {"-": 0.75, "(": 0.35, ")": 0.35, LOST_DIGIT: 0.2}
 _PIXELS_AN_EM = 30
 _CONTRAST, _FAINT_CONTRAST = 60, 45
+
+
+class _Mark(NamedTuple):
+    """In pixels. `bow` is how far its top and bottom lie to the right of its middle, as those of "(" do."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    bow: float
 
 
 def with_drawn_signs(
@@ -39,7 +52,7 @@ def with_drawn_signs(
 
     signed = list(placed)
     for index, (run, box) in enumerate(placed):
-        if run.style.painted and _UNSIGNED.fullmatch(run.text):
+        if run.style.painted and _FIGURE.fullmatch(run.text):
             near = _FURTHEST["-"] * run.style.size + 2
             if not (is_marked(run, run.start - near, run.start) or is_marked(run, run.end, run.end + near)):
                 continue
@@ -62,55 +75,59 @@ def _gaps_beside(run: Run, line: list[Run]) -> tuple[Ink, Ink]:
 
 
 def _signed(run: Run, before: Ink, after: Ink, draw: Draw) -> Run:
+    em = run.style.size
     opening, start = _nearest_sign(run, before, draw)
+    if opening in ("(", "-", LOST_DIGIT) and run.text[0] != "(":
+        run = run._replace(text=opening + run.text, start=start)
     closing, end = _nearest_sign(run, after, draw)
-    if opening == "(" and run.text.endswith(")"):
-        return run._replace(text=f"({run.text}", start=start)
-    if opening == closing == "(":
-        return run._replace(text=f"({run.text})", start=start, end=end)
-    if opening == "-":
-        return run._replace(text=f"-{run.text}", start=start)
     # A bar further off is the next figure's sign, or a dash for nil.
-    if closing == "-" and end - run.end < 0.85 * run.style.size and after.right - end > 0.5 * run.style.size:
-        return run._replace(text=f"{run.text}-", end=end)
+    is_minus = closing == "-" and end - run.end < 0.85 * em and after.right - end > 0.5 * em
+    if run.text[-1] in "0123456789%" and (closing in (")", LOST_DIGIT) or is_minus):
+        run = run._replace(text=run.text + closing, end=end)
     return run
 
 
 def _nearest_sign(run: Run, gap: Ink, draw: Draw) -> tuple[str, float]:
-    """The sign and its far edge. It is "-" for a bar, "(" for either bracket, and empty for any other mark."""
+    """What the mark next to the figure is, if it is a sign or one more digit, and where its far edge is."""
     em, is_before = run.style.size, gap.left < run.start
     if gap.right - gap.left < 0.2 * em:
         return "", 0
     picture = draw(gap, run.style.turn, _PIXELS_AN_EM / em)
     across, down = (gap.right - gap.left) / picture.width, (gap.bottom - gap.top) / picture.height
-    for left, top, right, bottom in _marks(picture)[:: -1 if is_before else 1]:
+    for left, top, right, bottom, bow in _marks(picture)[:: -1 if is_before else 1]:
         near, far = (picture.width - right, left) if is_before else (left, right)
         if right - left <= 3 and near == 0:
             continue  # The edge of the figure's own ink.
         shape = (right - left) * across / em, (bottom - top) * down / em, (gap.top + bottom * down - run.baseline) / em
+        if is_bracket(*shape) and abs(bow) > 1:
+            sign = "(" if bow > 0 else ")"
+        else:
+            sign = "-" if is_bar(*shape) else LOST_DIGIT if is_digit(*shape) else ""
         # A mark that runs out of the gap is part of something larger: a rule, a leader or a chart.
         is_whole = 0 < far < picture.width and top > 0 and bottom < picture.height
-        sign = "-" if is_bar(*shape) else "(" if is_bracket(*shape) else ""
         return sign if is_whole and near * across < _FURTHEST.get(sign, 0) * em else "", gap.left + far * across
     return "", 0
 
 
-def _marks(picture: Image.Image) -> list[tuple[int, int, int, int]]:
+def _marks(picture: Image.Image) -> list[_Mark]:
     """The marks that reach the middle of the line, from left to right, without the rules and bands that cross it."""
     shades, (width, height) = picture.tobytes(), picture.size
+    middle = slice(height // 4, 3 * height // 4)
     rows = [shades[start : start + width] for start in range(0, len(shades), width)]
-    middle = sorted(b"".join(rows[height // 4 : 3 * height // 4]))
-    ground = middle[len(middle) // 2]
-    table = bytes(abs(shade - ground) > _CONTRAST for shade in range(256))
-    rows = [row.translate(table) for row in rows]
-    inked = b"".join(row if 0 in row else bytes(width) for row in rows)
-    marks, left = [], 0
-    for is_inked, columns in groupby(1 in inked[x::width][height // 4 : 3 * height // 4] for x in range(width)):
-        right = left + len(list(columns))
-        if is_inked:
-            heights = [y for y in range(height) if 1 in inked[y * width + left : y * width + right]]
-            stretches = [[y for _, y in run] for _, run in groupby(enumerate(heights), lambda pair: pair[1] - pair[0])]
-            own = min(stretches, key=lambda stretch: min(abs(y - height // 2) for y in stretch))
-            marks.append((left, own[0], right, own[-1] + 1))
-        left = right
+    ground = median_low(b"".join(rows[middle]))
+    stands_out = bytes(abs(shade - ground) > _CONTRAST for shade in range(256))
+    rows = [row if 0 in row else bytes(width) for row in (row.translate(stands_out) for row in rows)]
+    band = b"".join(rows[middle])
+    marks = []
+    for left, right in _stretches(1 in band[x::width] for x in range(width)):
+        parts = _stretches(1 in row[left:right] for row in rows)
+        top, bottom = min(parts, key=lambda part: abs(sum(part) - height))
+        first, centre, last = (
+            rows[y].index(1, left) + rows[y].rindex(1, left, right) for y in (top, (top + bottom) // 2, bottom - 1)
+        )
+        marks.append(_Mark(left, top, right, bottom, (first + last) / 4 - centre / 2))
     return marks
+
+
+def _stretches(inked: Iterable[bool]) -> list[tuple[int, int]]:
+    return [match.span() for match in re.finditer(b"\x01+", bytes(inked))]

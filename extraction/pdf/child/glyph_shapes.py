@@ -6,7 +6,7 @@ from collections.abc import Callable
 from extraction.pdf.child.characters import LOST_DIGIT, UNKNOWN
 from extraction.pdf.child.glyphs import Ink, Run
 
-_IN_OR_BESIDE_FIGURE = re.compile(rf"[\d{UNKNOWN}]|[^.,](?=[$£€]?\d)|(?<=[\d%])[^.,]")
+_IN_OR_BESIDE_FIGURE = re.compile(rf"[\d{UNKNOWN}]|(?:[^.,]|(?<!\d).)(?=[$£€]?\d)|(?<=[\d%])[^.,]")
 _DASHES = "-–—−‒―~"
 # These are as tall and as narrow as a bracket.
 _TALL = "()[]{}|/\\$§†‡¢ƒfjJ"
@@ -34,7 +34,7 @@ def as_drawn(glyphs: list[Run], ink_of: Callable[[Run], Ink]) -> tuple[list[Run]
             text = glyph.text if glyph.text in _DASHES else "-"
         elif is_bracket(width, height, drop) and glyph.text not in _TALL:
             text = _bracket(glyphs, place)
-        elif glyph.text == UNKNOWN and 0.55 < height < 0.8 and abs(drop) < 0.04 and 0.2 < width / height < 0.85:
+        elif glyph.text == UNKNOWN and is_digit(width, height, drop):
             text = LOST_DIGIT
         else:
             if "0" <= glyph.text <= "9" and height:
@@ -51,6 +51,10 @@ def is_bar(width: float, height: float, drop: float) -> bool:
 
 def is_bracket(width: float, height: float, drop: float) -> bool:
     return 0.72 < height < 1.2 and 0.08 < drop < 0.35 and 0.1 < width < 0.38 * height
+
+
+def is_digit(width: float, height: float, drop: float) -> bool:
+    return 0.55 < height < 0.82 and abs(drop) < 0.07 and 0.2 * height < width < 0.9 * height
 
 
 def _bracket(glyphs: list[Run], place: int) -> str:

@@ -63,11 +63,7 @@ def test_a_statement_pasted_into_a_text_report_as_a_picture_is_read(tmp_path):
     filing = Filing(cover_lines=["Contents: the consolidated balance sheet is on page 3."])
     cover, income, balance, cash_flows = filing.pages()
     (picture,) = scanned(tmp_path, [balance])
-
-    def pasted(canvas):
-        canvas.drawImage(ImageReader(picture), 0, 0, 612, 792)
-
-    with opened(write_pages(tmp_path / "mixed.pdf", [cover, income, pasted, cash_flows])) as document:
+    with opened(write_pages(tmp_path / "mixed.pdf", [cover, income, pasted(picture), cash_flows])) as document:
         assert wants_ocr(document) and not document.needs_ocr
         read_scan(document)
         assert values(document)["total_assets"] == "64800000000"
@@ -80,6 +76,27 @@ def test_a_text_report_with_a_photograph_needs_no_ocr(tmp_path):
     with opened(write_pages(tmp_path / "report.pdf", Filing(extra_pages=[photograph, PROSE]).pages())) as document:
         read_scan(document)
         assert (wants_ocr(document), document.unreadable_pages(), document.ocr_results()) == (False, (5,), None)
+
+
+def pasted(picture):
+    return lambda canvas: canvas.drawImage(ImageReader(picture), 0, 0, 612, 792)
+
+
+def test_a_last_statement_that_is_a_picture_is_read(tmp_path):
+    *typed, cash_flows = Filing().pages()
+    (picture,) = scanned(tmp_path, [cash_flows])
+    with opened(write_pages(tmp_path / "mixed.pdf", [*typed, pasted(picture)])) as document:
+        read_scan(document)
+        assert values(document)["operating_cash_flow"] is not None
+
+
+def test_a_statement_that_a_report_lacks_is_not_blamed_on_a_signature_page(tmp_path):
+    cover, income, balance, _ = Filing().pages()
+    (picture,) = scanned(tmp_path, [PROSE])
+    with opened(write_pages(tmp_path / "mixed.pdf", [cover, pasted(picture), income, balance])) as document:
+        read_scan(document)
+        blank = extract(document, doc_type="annual_report", fields=REPORT_FIELDS).values["operating_cash_flow"]
+    assert (blank.unreadable, blank.doubts) == (False, ("No cash flow statement was found.",))
 
 
 def values(document):

@@ -12,6 +12,7 @@ _SURE = 0.9
 # Below `Word.is_uncertain`'s threshold.
 _DISPUTED = 0.5
 _DIGIT = re.compile(rf"[\d{LOST_DIGIT}]")
+_AFTER_UNKNOWN_SIGN = re.compile(rf"[(-]?{LOST_DIGIT}[^{LOST_DIGIT}]+")
 _MINUS = re.compile(r"(?<!\w)[-–−(][$£€]?\d|\d\)")
 
 
@@ -66,7 +67,9 @@ def _settled(given: list[Word], read: list[Word]) -> list[Word]:
     )
     if not any(map(is_figure, read)):
         return [replace(word, text=word.text.replace(LOST_DIGIT, UNKNOWN), confidence=_DISPUTED) for word in given]
-    if min(word.confidence for word in read) >= _SURE and not overlooked:
+    # One unknown glyph before sound digits may be a currency's sign, which OCR does not know and takes for a digit.
+    may_be_currency = _AFTER_UNKNOWN_SIGN.fullmatch(said) and not re.search("[$£€¥]", shown)
+    if min(word.confidence for word in read) >= _SURE and not (overlooked or may_be_currency):
         return [replace(word, bold=given[0].bold) for word in read]
     return [replace(word, confidence=_DISPUTED) for word in (read if LOST_DIGIT in said else given)]
 

@@ -7,7 +7,7 @@ import numpy as np
 from extraction.pdf.child.ocr.engine import engine, mean_confidence
 from extraction.pdf.child.ocr.ink import Letters, Pixels, Rect, joined_across, letters_of, marks_in, rows_of
 from extraction.pdf.child.ocr.repair import respelled
-from extraction.pdf.messages import Skim
+from extraction.pdf.messages import ROWS_OF_A_TABLE, Skim
 
 # Lengths are in letter heights, of which an average character is about 0.75 wide.
 _WORD_GAP = 1.5
@@ -18,7 +18,6 @@ _TOP_ROWS = 6
 _PROBE_WIDTH = 22
 _PROBES = 3
 _PLAUSIBLE, _CONVINCING = 0.75, 0.93
-_FEWEST_ROWS_OF_FIGURES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +50,7 @@ def skim(page: Pixels, scale: float) -> Skim:
     """Counts the rows of figures. Headings are read only on a page with a table, which may be a statement."""
     outline = upright_outline(page, scale)
     figures = [_has_figures(row, outline) for row in outline.rows]
-    if sum(figures) < _FEWEST_ROWS_OF_FIGURES:
+    if sum(figures) < ROWS_OF_A_TABLE:
         return Skim("", sum(figures))
     lines, budget = {}, _HEADINGS_BUDGET * outline.letters.height
     for rect in _headings(outline, figures):

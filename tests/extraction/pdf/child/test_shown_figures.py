@@ -1,0 +1,170 @@
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+
+from extraction.pages import HARD_TO_READ, TextSource
+from extraction.pdf.readers import OCR_READERS
+from extraction.run import extract
+from tests.extraction.pdf.drawing import HELVETICA, assembled, open_bytes, pdf_bytes, scanned, stream, texts
+from tests.filings import REPORT_FIELDS, Sheet
+
+ROWS = [("Revenue", "48,365"), ("Cost of sales", "21,790"), ("Gross profit", "26,575"), ("Net income", "9,104")]
+SHOWN = [word for row in ROWS for cell in row for word in cell.split()]
+
+
+@pytest.fixture
+def no_ocr(monkeypatch):
+    monkeypatch.setattr(OCR_READERS, "ask", lambda *request: pytest.fail("OCR was asked."))
+
+
+def mapped(rows, meanings, *, above=()):
+    """A table in a font that gives some of its glyphs other meanings. `above` are lines of heading."""
+    pairs = b"".join(b"<%02x> <%04x>\n" % (ord(code), ord(meaning)) for code, meaning in meanings.items())
+    cmap = b"begincmap 1 begincodespacerange <00> <ff> endcodespacerange %d beginbfchar\n%bendbfchar endcmap"
+    cells = (
+        b"BT /F 10 Tf %d %d Td <%b> Tj ET\n" % (x, 700 - 16 * line, text.encode("latin-1").hex().encode())
+        for line, row in enumerate([*((heading,) for heading in above), *rows])
+        for x, text in zip((72, 300, 400), row, strict=False)
+    )
+    font = HELVETICA % b"/Encoding/WinAnsiEncoding/ToUnicode 6 0 R"
+    return assembled(stream(b"".join(cells)), font, stream(cmap % (len(meanings), pairs)))
+
+
+def beside(figure, mark, *, angle=0):
+    """A row whose figure starts at the origin, where `mark` draws."""
+
+    def draw(canvas):
+        canvas.translate(300, 400)
+        canvas.rotate(angle)
+        mark(canvas)
+        canvas.drawString(-200, 0, "Loss")
+        canvas.drawString(0, 0, figure)
+
+    return pdf_bytes(draw)
+
+
+def bar(canvas):
+    canvas.rect(-5.5, 2.8, 4.5, 0.7, stroke=0, fill=1)
+
+
+def white_on_dark(canvas):
+    canvas.rect(-210, -4, 300, 15, stroke=0, fill=1)
+    canvas.setFillGray(1)
+    bar(canvas)
+
+
+def brackets(canvas):
+    canvas.setLineWidth(0.7)
+    canvas.bezier(-0.8, 7.3, -3.2, 4.5, -3.2, 0.7, -0.8, -2)
+    canvas.bezier(26, 7.3, 28.4, 4.5, 28.4, 0.7, 26, -2)
+
+
+@pytest.mark.parametrize("angle", [0, 90])
+@pytest.mark.parametrize(
+    ("figure", "mark", "read"),
+    [
+        ("7,350", bar, "-7,350"),
+        ("$7,350", bar, "-$7,350"),
+        ("7,350", white_on_dark, "-7,350"),
+        ("7,350", lambda canvas: canvas.line(-8, 3, -3, 3), "-7,350"),
+        ("7,350", lambda canvas: canvas.line(26, 3, 30, 3), "7,350-"),
+        ("7,350", lambda canvas: canvas.drawImage(ImageReader(Image.new("L", (4, 1))), -5, 2.6, 4, 0.8), "-7,350"),
+        ("7,350", brackets, "(7,350)"),
+    ],
+)
+def test_a_sign_that_is_drawn_belongs_to_its_figure(tmp_path, no_ocr, figure, mark, read, angle):
+    assert texts(open_bytes(tmp_path, beside(figure, mark, angle=angle))) == ["Loss", read]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        lambda canvas: canvas.line(-150, 3, -2, 3),
+        lambda canvas: canvas.line(-6, -1.5, 26, -1.5),
+        lambda canvas: canvas.rect(-3, -2, 31, 10),
+        lambda canvas: (canvas.line(-2, -2, -2, 8), canvas.line(27, -2, 27, 8)),
+        lambda canvas: canvas.circle(-4, 3, 1.5, fill=1),
+        lambda canvas: canvas.rect(-10, 0, 7, 7, fill=1),
+        lambda canvas: (canvas.setDash(3, 2), canvas.line(-150, 3, -2, 3)),
+    ],
+)
+def test_a_rule_a_leader_a_box_or_a_bullet_is_no_sign(tmp_path, no_ocr, mark):
+    assert texts(open_bytes(tmp_path, beside("7,350", mark))) == ["Loss", "7,350"]
+
+
+@pytest.mark.parametrize("meaning", ["2", "\x03", "\x00", "\ue001", "K", "À", " ", "\u200b", ",", "+"])
+def test_a_minus_is_read_whatever_its_font_calls_it(tmp_path, no_ocr, meaning):
+    document = open_bytes(tmp_path, mapped([*ROWS, ("Loss", "\x967,350", "2,120")], {"\x96": meaning}))
+    assert texts(document) == [*SHOWN, "Loss", "-7,350", "2,120"]
+
+
+@pytest.mark.parametrize("meanings", ["12", "~!", "ðÞ", "\x01\x04", "  "])
+def test_brackets_are_read_whatever_their_font_calls_them(tmp_path, no_ocr, meanings):
+    document = open_bytes(tmp_path, mapped([*ROWS, ("Loss", "(7,350)")], dict(zip("()", meanings, strict=True))))
+    assert texts(document) == [*SHOWN, "Loss", "(7,350)"]
+
+
+@pytest.mark.parametrize(
+    "meanings",
+    [
+        dict.fromkeys("0123456789", "\x00"),
+        {digit: chr(0xF730 + int(digit)) for digit in "0123456789"},
+        {"5": "\ue005"},
+        {"3": "8", "8": "3"},
+        {"6": "5"},
+        {"1": "7"},
+    ],
+)
+def test_digits_with_no_characters_or_wrong_ones_are_read_from_the_picture(tmp_path, meanings):
+    document = open_bytes(tmp_path, mapped(ROWS, meanings, above=["Statement of income for the whole financial year"]))
+    assert (texts(document)[8:], document.page(1).source) == (SHOWN, TextSource.OCR)
+
+
+def test_a_statement_whose_digits_have_no_characters_is_found_by_its_labels(tmp_path):
+    rows = [("", "This year", "Last year"), *((*row, row[1]) for row in ROWS), ("Income tax", "1,200", "1,100")]
+    above = ["Consolidated statements of income", "(In thousands of dollars)"]
+    document = open_bytes(tmp_path, mapped(rows, dict.fromkeys("0123456789", "\x00"), above=above))
+    assert extract(document, doc_type="annual_report", fields=REPORT_FIELDS).values["revenue"].text == "48365000"
+
+
+def searchable(folder, shown, layer, *, unpainted=True):
+    """A picture of one table, with the text of another hidden on it or under it."""
+    (picture,) = scanned(folder, [shown], angle=0)
+
+    def draw(canvas):
+        canvas.saveState()
+        canvas.addLiteral("3 Tr" if unpainted else "0 Tr")
+        layer.draw(canvas)
+        canvas.restoreState()
+        canvas.drawImage(ImageReader(picture), 0, 0, 612, 792)
+
+    return open_bytes(folder, pdf_bytes(draw))
+
+
+def income(*figures):
+    labels = ("Revenue", "Cost of sales", "Operating income", "Income tax", "Net income")
+    rows = [(label, figure, "1,100") for label, figure in zip(labels, figures, strict=True)]
+    return Sheet("Consolidated statements of income", ["2024", "2023"], rows, ["(In thousands of dollars)"])
+
+
+@pytest.mark.parametrize("unpainted", [True, False])
+def test_another_programs_misreadings_under_a_scan_are_put_right(tmp_path, unpainted):
+    shown = ("48,365", "21,790", "(6,575)", "1,204", "-7,779")
+    document = searchable(
+        tmp_path, income(*shown), income("48,865", "2l,790", "6,575", "", "7,779"), unpainted=unpainted
+    )
+    assert set(shown) <= set(texts(document))
+    assert not {"48,865", "2l,790", "6,575", "7,779"} & set(texts(document))
+
+
+def test_a_figure_that_the_scan_does_not_bear_out_is_flagged(tmp_path):
+    rest = ("21,790", "26,575", "1,204", "25,371")
+    document = searchable(tmp_path, income("■■■■", *rest), income("48,365", *rest))
+    values = extract(document, doc_type="annual_report", fields=REPORT_FIELDS).values
+    assert HARD_TO_READ in values["revenue"].doubts
+    assert HARD_TO_READ not in values["net_income"].doubts
+
+
+def test_a_search_does_not_wait_for_ocr(tmp_path, no_ocr):
+    sheet = income("48,365", "21,790", "26,575", "1,204", "25,371")
+    assert [spot.text for spot in searchable(tmp_path, sheet, sheet).search("48,365")] == ["48,365"]
