@@ -94,7 +94,8 @@ def _nearest_sign(run: Run, gap: Ink, draw: Draw) -> tuple[str, float]:
         return "", 0
     picture = draw(gap, run.style.turn, _PIXELS_AN_EM / em)
     across, down = (gap.right - gap.left) / picture.width, (gap.bottom - gap.top) / picture.height
-    for left, top, right, bottom, bow in _marks(picture)[:: -1 if is_before else 1]:
+    marks = _marks(picture)
+    for left, top, right, bottom, bow in marks[:: -1 if is_before else 1]:
         near, far = (picture.width - right, left) if is_before else (left, right)
         if right - left <= 3 and near == 0:
             continue  # The edge of the figure's own ink.
@@ -103,8 +104,9 @@ def _nearest_sign(run: Run, gap: Ink, draw: Draw) -> tuple[str, float]:
             sign = "(" if bow > 0 else ")"
         else:
             sign = "-" if is_bar(*shape) else LOST_DIGIT if is_digit(*shape) else ""
-        # A mark that runs out of the gap is part of something larger: a rule, a leader or a chart.
-        is_whole = 0 < far < picture.width and top > 0 and bottom < picture.height
+        # A mark that runs out of the gap, or a bar that repeats, is part of something larger: a rule or a leader.
+        repeats = sign == "-" and sum((mark.top, mark.bottom) == (top, bottom) for mark in marks) > 1
+        is_whole = 0 < far < picture.width and top > 0 and bottom < picture.height and not repeats
         return sign if is_whole and near * across < _FURTHEST.get(sign, 0) * em else "", gap.left + far * across
     return "", 0
 
@@ -114,7 +116,7 @@ def _marks(picture: Image.Image) -> list[_Mark]:
     shades, (width, height) = picture.tobytes(), picture.size
     middle = slice(height // 4, 3 * height // 4)
     rows = [shades[start : start + width] for start in range(0, len(shades), width)]
-    ground = median_low(b"".join(rows[middle]))
+    ground = median_low(shades)
     stands_out = bytes(abs(shade - ground) > _CONTRAST for shade in range(256))
     rows = [row if 0 in row else bytes(width) for row in (row.translate(stands_out) for row in rows)]
     band = b"".join(rows[middle])
