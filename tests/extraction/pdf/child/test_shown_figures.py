@@ -144,7 +144,8 @@ def searchable(folder, shown, layer, *, unpainted=True):
 def income(*figures):
     labels = ("Revenue", "Cost of sales", "Operating income", "Income tax", "Net income")
     rows = [(label, figure, "1,100") for label, figure in zip(labels, figures, strict=True)]
-    return Sheet("Consolidated statements of income", ["2024", "2023"], rows, ["(In thousands of dollars)"])
+    footer = "The accompanying notes are an integral part of these consolidated financial statements."
+    return Sheet("Consolidated statements of income", ["2024", "2023"], rows, ["(In thousands of dollars)"], footer)
 
 
 @pytest.mark.parametrize("unpainted", [True, False])
