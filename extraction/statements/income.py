@@ -20,7 +20,8 @@ def revenue_rows(figures: ColumnFigures) -> list[CandidateRow]:
     best = [index for index in _top_line(figures, top, named) if index not in with_other]
     # An unlabelled sum is worth a second look only where a heading calls it revenue.
     wider += [i for i in with_other if i in named or _speaks_of_revenue(figures.rows[i].heading)]
-    if best and wider and not has_word("row.total", figures.labels[best[0]]):
+    is_statutory = bool(figures.labelled("revenue.statutory", best[:1]))
+    if best and wider and not is_statutory and not has_word("row.total", figures.labels[best[0]]):
         # Where one heading covers both, the statement itself treats their sum as its top line.
         headed = _speaks_of_revenue(figures.rows[best[0]].heading)
         return figures.candidates(wider + best if headed else best + wider, _WITH_AND_WITHOUT)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from extraction.layout.lines import lines_of, upright_tokens
 from extraction.pages import Document, pages_from
 from extraction.text.folding import spaced, squashed
-from extraction.text.vocabulary import alternatives, has_word
+from extraction.text.vocabulary import alternatives, has_word, words_of
 
 _SAMPLED_PAGES = 40
 _MOST_WORDS = 7
@@ -15,7 +15,7 @@ _EXACT_NAME = re.compile(r"\(?\s*exact\s+names?\s+of\s+(?:each\s+)?(?:the\s+)?re
 _FORM_WORDING = re.compile(
     r"commission|file (?:no|num)|transition|^\W*or\W*$|\d-\d{3}|incorporat\w+ or|address|charter", re.I
 )
-_JOINING_WORDS = frozenset({"and", "&", "of", "de", "du", "des", "der", "van", "für", "y", "la"})
+_JOINING_WORDS = words_of("issuer.joining") | {"&", "für"}
 _LISTING = re.compile(r"\s\((?:NYSE|NASDAQ|TSX|LSE|ASX)[\w ]{0,14}:", re.I)
 _ASIDES = re.compile(r"(?:\s*\([^()]*\))+$")
 _DASHES = re.compile(r"--|[–—]")
@@ -132,6 +132,8 @@ def _is_capitalised(word: str) -> bool:
 def _end(words: list[str], ending: int) -> int:
     """The name's last word: usually its ending, but later in "AB Volta" and in "Bank of Ruritania"."""
     following = words[ending + 1 : ending + 3]
+    if spaced(" ".join(following)) == "de c v":  # Mexico's "S.A. de C.V."
+        return ending + 2
     if words[ending] == "AB" and following and following[0][0].isupper() and _start(words, ending) == ending:
         return ending + 1
     placed = words[ending].lower() == "bank" and len(following) == 2 and following[0].lower() == "of"

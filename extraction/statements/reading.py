@@ -110,7 +110,7 @@ class Reading:
         return replace(value, currency=self.currency) if field_type.handler.has_currency else value
 
     def scale_at(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> CellScale:
-        scale = self.scales.of_cell(table, row, column, cell, field_type)
+        scale = self.scales.as_meant(self.scales.of_cell(table, row, column, cell, field_type))
         if (
             field_type == FieldType.COUNT
             and _counts_all_shares(table, row, column)

@@ -10,6 +10,7 @@ from functools import cache, cached_property, partial
 from extraction.fields import FieldType
 from extraction.geometry import Spot
 from extraction.pages import Document
+from extraction.statements.abbreviations import Abbreviations
 from extraction.statements.cell_values import GUESS, NOTE_ON_MONEY, CellScale, noted_scale
 from extraction.statements.report_note import report_note
 from extraction.statements.scale_exceptions import price_scale
@@ -59,10 +60,12 @@ class ScaleEvidence:
     def __init__(self, document: Document, statements: Callable[[], Sequence[tuple[Table, Column | None]]]) -> None:
         self._document = document
         self._statements = statements
+        self.as_meant = Abbreviations(document, statements).as_meant
         self._section_note = cache(partial(section_note, document))
 
     def of_cell(self, table: Table, row: Row, column: Column, cell: Cell, field_type: FieldType) -> CellScale:
         noted = noted_scale(table, row, column, cell, field_type)
+        noted = noted and self.as_meant(noted)
         if field_type == FieldType.COUNT:
             return self._of_count(noted)
         if field_type == FieldType.MONEY and (price := price_scale(table, row, column, cell, noted)):
@@ -181,7 +184,7 @@ class ScaleEvidence:
             for cell in row.cells:
                 scale = noted_scale(table, row, table.columns[cell.column], cell, FieldType.MONEY)
                 if scale and not cell.unit:
-                    twin = _Twin(cell.spot, abs(cell.number) * scale.factor, scale.note)
+                    twin = _Twin(cell.spot, abs(cell.number) * self.as_meant(scale).factor, scale.note)
                     twins[significant_digits(cell.number)].append(twin)
         return twins
 

@@ -6,7 +6,7 @@ Each entry is a list of regular expressions over lower-case text without accents
 
 import re
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -67,6 +67,15 @@ def words_of(key: str) -> frozenset[str]:
     return frozenset(word for phrase in phrases(key) for word in phrase.split())
 
 
+def language_of(text: str) -> str:
+    """The name of the language's file. A text that has English beside another language is in the other."""
+    words = Counter(spaced(text).split())
+    counts = {language: sum(words[word] for word in telling) for language, telling in _telling_words().items()}
+    english = counts.pop("en", 0)
+    best = max(counts, key=lambda language: counts[language])
+    return best if counts[best] > max(english / 3, 2) else "en"
+
+
 def has_entry(key: str) -> bool:
     return key in _entries()
 
@@ -78,6 +87,12 @@ def phrases(key: str) -> list[str]:
 @cache
 def data_file(name: str) -> dict[str, Any]:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _telling_words() -> dict[str, list[str]]:
+    names = (path.stem for path in sorted(_FOLDER.glob("languages/*.toml")) if path.stem not in _switched_off)
+    return {name: " ".join(data_file(f"languages/{name}")["language"]["telling"]).split() for name in names}
 
 
 @cache

@@ -23,7 +23,7 @@ def styles_in(name):
     return tomllib.loads((Path(__file__).parent / "styles" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-STYLES = styles_in("united_states") | styles_in("elsewhere")
+STYLES = styles_in("united_states") | styles_in("elsewhere") | styles_in("languages")
 STATEMENTS = styles_in("single_statements")
 
 
