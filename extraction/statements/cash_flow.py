@@ -44,7 +44,7 @@ def capital_expenditure_rows(figures: ColumnFigures) -> list[CandidateRow]:
     ]
     # The other way round, "(Investments)" stands under the kind of asset.
     spending = figures.labelled("capital_expenditure.spending", rows)
-    listed += [index for index in spending if is_a("capital_expenditure.item", figures.rows[index].heading)]
+    listed += [index for index in spending if has_word("capital_expenditure.item", figures.rows[index].heading)]
     exact = figures.labelled("capital_expenditure.exact", rows) or listed
     totals = figures.with_word("row.total", exact)
     best = totals or [index for index in exact if figures.amounts[index]] or exact
