@@ -243,6 +243,18 @@ def _long(day):
     return f"{day:%B} {day.day}, {day.year}"
 
 
+def grid(lines, places, *, top=740, step=14):
+    """A page of lines of cells. A negative place is a right edge, and a positive one a left edge."""
+
+    def draw(canvas):
+        canvas.setFont("Helvetica", 8)
+        for number, line in enumerate(lines):
+            for place, text in zip(places, [line] if isinstance(line, str) else line, strict=False):
+                (canvas.drawRightString if place < 0 else canvas.drawString)(abs(place), top - step * number, text)
+
+    return draw
+
+
 def write_pages(path, pages, size=(612, 792)) -> Path:
     """Each page is a Sheet, a function that draws on a canvas, or a list of lines and Sheets from the top down."""
     canvas = Canvas(str(path), pagesize=size, invariant=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from extraction.pages import Document, printed_lines
+from extraction.tables.bilingual import titles_beside_translation
 from extraction.tables.model import StatementKind, Table
 from extraction.tables.overleaf import stranded_lines, stranded_text
 from extraction.tables.titles import titles_in, titles_run_into
@@ -62,7 +63,7 @@ def find_candidate_pages(document: Document, among: Iterable[int] | None = None)
     for kind in MAIN_KINDS:
         own = {page.number: page.score + _neighbour_bonus(page, pages) for page in pages if page.kind == kind}
         if max(own.values(), default=0) < _CONVINCING_SCORE:
-            starts = [page for n, text in texts.items() if n not in own for page in _long_start(n, text, kind)]
+            starts = [page for n, text in texts.items() if n not in own for page in _loosely_titled(n, text, kind)]
             pages += starts
             own |= {page.number: page.score for page in starts}
             pages += filter(None, (_untitled_candidate(n, text, kind) for n, text in texts.items() if n not in own))
@@ -107,9 +108,11 @@ def _titles(text: str) -> dict[StatementKind, str]:
 
 
 @lru_cache(maxsize=2048)
-def _titled_candidates(number: int, text: str, least_share: float = 0.3) -> tuple[CandidatePage, ...]:
+def _titled_candidates(number: int, text: str, *, loosely: bool = False) -> tuple[CandidatePage, ...]:
     figures = _count_figures(text)
-    titles = _titles(text) if figures >= _FEWEST_FIGURES else {}
+    if figures < _FEWEST_FIGURES:
+        return ()
+    titles = _titles(text) or (dict(titles_beside_translation(text[:_HEAD])) if loosely else {})
     if not titles:
         return ()
     comprehensive = titles.get(StatementKind.COMPREHENSIVE_INCOME)
@@ -126,7 +129,7 @@ def _titled_candidates(number: int, text: str, least_share: float = 0.3) -> tupl
     for kind, title in titles.items():
         share = signature_share(kind, text) if kind in SIGNATURES else 0.5
         second_best = 0.5 * (kind == StatementKind.INCOME and title is comprehensive)
-        if share >= least_share:
+        if share >= (0.2 if loosely else 0.3):
             score = 2 + 4 * share + title_score(title) + context - second_best
             pages.append(CandidatePage(number, kind, score, 4 * (1 - share), title))
     return tuple(pages)
@@ -141,10 +144,10 @@ def _under_stranded_title(document: Document, number: int, found: list[Candidate
     return pages if pages and stranded_lines(document, number) else []
 
 
-def _long_start(number: int, text: str, kind: StatementKind) -> list[CandidatePage]:
-    """The first page of a very long statement may have only one of its telling rows."""
+def _loosely_titled(number: int, text: str, kind: StatementKind) -> list[CandidatePage]:
+    """A title may share its line with its translation, and the first of many pages may have one telling row."""
     is_titled = mentions("title.stem", text[:_HEAD])
-    return [page for page in _titled_candidates(number, text, 0.2) if page.kind == kind] if is_titled else []
+    return [page for page in _titled_candidates(number, text, loosely=True) if page.kind == kind] if is_titled else []
 
 
 def _untitled_candidate(number: int, text: str, kind: StatementKind) -> CandidatePage | None:

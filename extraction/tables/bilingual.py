@@ -6,7 +6,10 @@ from dataclasses import replace
 from statistics import median
 
 from extraction.layout.lines import Token, joined
+from extraction.pages import printed_lines
+from extraction.tables.model import StatementKind
 from extraction.tables.rows import DraftRow
+from extraction.tables.titles import kind_of_title
 from extraction.text.labels import is_a
 
 # The rows whose labels show that a language is understood.
@@ -29,6 +32,14 @@ def halves_of(text: Token) -> list[Token]:
     """The two languages of "Bilanz / Balance sheet". Both keep the place of the whole."""
     parts = [part.strip() for part in _SLASH.split(text.text)]
     return [replace(text, text=part) for part in parts] if len(parts) == 2 and all(parts) else []
+
+
+def titles_beside_translation(text: str) -> Iterator[tuple[StatementKind, str]]:
+    """The titles that start or end a line of plain text, where the rest of the line starts with a capital too."""
+    for words in map(str.split, printed_lines(text)):
+        for cut in (index for index in range(1, len(words)) if words[index][0].isupper()):
+            halves = " ".join(words[:cut]), " ".join(words[cut:])
+            yield from ((kind, half) for half in halves if (kind := kind_of_title(half)))
 
 
 def _known_rows(drafts: Sequence[DraftRow]) -> int:

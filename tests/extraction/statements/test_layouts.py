@@ -7,7 +7,7 @@ import pytest
 
 from extraction.run import extract
 from extraction.tables.reader import tables_on
-from tests.filings import REPORT_FIELDS, Sheet, opened, write_pages
+from tests.filings import REPORT_FIELDS, Sheet, grid, opened, write_pages
 
 INCOME = [
     ("Revenue", 86400),
@@ -61,18 +61,6 @@ def income(**options):
 
 def balance(**options):
     return sheet("Balance sheet", ASSETS + CLAIMS, **options)
-
-
-def grid(lines, places, *, top=740, step=14):
-    """A page of lines of cells. A negative place is a right edge, and a positive one a left edge."""
-
-    def draw(canvas):
-        canvas.setFont("Helvetica", 8)
-        for number, line in enumerate(lines):
-            for place, text in zip(places, [line] if isinstance(line, str) else line, strict=False):
-                (canvas.drawRightString if place < 0 else canvas.drawString)(abs(place), top - step * number, text)
-
-    return draw
 
 
 @pytest.fixture
