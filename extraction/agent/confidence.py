@@ -38,14 +38,18 @@ def reconciled(reading: Reading, values: Mapping[str, Value]) -> dict[str, Value
     return chosen
 
 
-def calibrated(value: Value, checks: Sequence[CheckResult]) -> Value:
-    """With its confidence raised or lowered by `checks`, which are those that involve it."""
+def calibrated(value: Value, checks: Sequence[CheckResult], values: Mapping[str, Value]) -> Value:
+    """With its confidence raised or lowered by `checks`, which are those that involve it.
+
+    A check proves digits, so it raises nothing while the period or the currency among `values` is in doubt.
+    """
     if not all(check.passed for check in checks):
         return replace(value, confidence=min(value.confidence, _CHECK_FAILED))
     if any(map(adds_up, checks)):
         # A total that foots confirms the place that a wording found on its first use.
         value = value.without_doubts(FIRST_PLACE)
-    return replace(value, confidence=max(value.confidence, _CHECKS_PASSED)) if checks and not value.doubts else value
+    is_sure = not value.doubts and not any(values[name].doubts for name in ("period_end", "currency") if name in values)
+    return replace(value, confidence=max(value.confidence, _CHECKS_PASSED)) if checks and is_sure else value
 
 
 def doubts_left(memory: WorkingMemory) -> list[str]:

@@ -121,7 +121,7 @@ def _check(memory: WorkingMemory) -> StepResult:
     checks = memory.checks(state.values, state.witnesses)
     for name, value in state.values.items():
         own = [check for check in checks if name in check.fields]
-        state.values[name] = calibrated(value, own)
+        state.values[name] = calibrated(value, own, state.values)
     failed = [check.message for check in checks if not check.passed]
     return StepResult(f"{len(checks) - len(failed)} of {len(checks)} checks passed.", [*failed, *doubts_left(memory)])
 

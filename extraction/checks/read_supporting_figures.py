@@ -11,6 +11,7 @@ from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows
 from extraction.statements.per_share import is_per_share, is_share_count
+from extraction.statements.profit_signs import UNSIGNED, sign_by_label
 from extraction.statements.reading import Reading
 from extraction.statements.sums import Sum, agree
 from extraction.tables.model import Cell, Column, Row, StatementKind, Table
@@ -136,7 +137,11 @@ def _opening_income(cash_flow: _Source, income: _Source) -> Decimal | None:
     first = cash_flow.figures.rows[0]
     named = is_a("net_income.plain", first.text) or is_a("net_income.including", first.text)
     partial = any(mentions("net_income.continuing", heading) for heading in first.section)
-    return cash_flow.amount(first) if named and not partial else None
+    amount = cash_flow.amount(first)
+    sign = sign_by_label(first.text, amount)
+    # Under "Net loss", an unsigned figure is a loss, unless the row has signed ones too.
+    is_signed = sign and sign.doubt == UNSIGNED and any(cell.number < 0 for cell in first.cells)
+    return (-amount if sign and sign.negated and not is_signed else amount) if named and not partial else None
 
 
 def _income_adjustments(income: _Source) -> tuple[Decimal, ...]:

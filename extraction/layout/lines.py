@@ -11,7 +11,7 @@ from statistics import median
 
 from extraction.geometry import Box, Spot, enclosing
 from extraction.pages import Page, Word
-from extraction.text.currencies import CURRENCY_SIGN
+from extraction.text.currencies import CURRENCY_SIGN, currency_named_in
 from extraction.text.labels import is_a
 from extraction.text.numbers import SIDE_WORDS, cell_number, is_debit, is_nil
 from extraction.text.vocabulary import whole_pattern
@@ -19,6 +19,7 @@ from extraction.text.vocabulary import whole_pattern
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
 # A designer may point at a figure with an arrow, which OCR reads as ">".
 _SIGN_ALONE = re.compile(rf"{CURRENCY_SIGN}|[>›»►▶]")
+_YEAR_OR_SCALE = re.compile(r"(?:19|20)\d\d|\D?1?(?:\D?000)+\D?")
 _OPEN_GROUP = re.compile(r"\D{0,4}\d{1,3}(?:\s\d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
 _WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")
@@ -122,16 +123,21 @@ class Line:
     @cached_property
     def figures(self) -> list[Token]:
         """The numbers that stand clear of any words, from the left."""
-        runs = [[token for token in run if not _SIGN_ALONE.fullmatch(token.text)] for run in self.runs]
+        runs = [[token for token in run if not _SIGN_ALONE.fullmatch(token.text)] for run in self._without_codes]
         clear = [token for run in runs if all(token.is_number for token in run) for token in run]
         mixed = (run for run in runs if len(run) > 1 and run[0] not in clear)
         crowded = [token for run in mixed for token in _crowded_figures(run, among_figures=bool(clear))]
         return sorted(clear + crowded, key=lambda token: token.left)
 
+    @cached_property
+    def _without_codes(self) -> list[list[Token]]:
+        """The runs, less a currency's code before a cell's figure, as in "CHF 1,250". "CHF 1,000" is a scale."""
+        return [*self.runs[:1], *(run[1:] if len(run) == 2 and _is_coded(*run) else run for run in self.runs[1:])]
+
     def without(self, figures: Iterable[Token]) -> "Line | None":
         """What is left once the figures and their currency signs are taken out."""
         taken = set(map(id, figures))
-        runs = ([token for token in run if id(token) not in taken] for run in self.runs)
+        runs = ([token for token in run if id(token) not in taken] for run in self._without_codes)
         kept = [token for run in runs if not all(_SIGN_ALONE.fullmatch(each.text) for each in run) for token in run]
         return Line(tuple(kept)) if kept else None
 
@@ -176,6 +182,11 @@ def _crowded_figures(run: Sequence[Token], *, among_figures: bool) -> list[Token
     if len(figures) == 1 and not (among_figures and _set_off(run[-2], run[-1])):
         figures = []
     return [run[0], *figures] if among_figures and _is_long_number(run[0]) and _set_off(run[0], run[1]) else figures
+
+
+def _is_coded(code: Token, figure: Token) -> bool:
+    is_code = len(code.text) == 3 and code.text.isupper() and currency_named_in(code.text, whole=True) is not None
+    return is_code and figure.is_number and not _YEAR_OR_SCALE.fullmatch(figure.text)
 
 
 def _is_long_number(token: Token) -> bool:

@@ -11,8 +11,10 @@ from extraction.statements.candidate_pages import (
     table_words,
     title_score,
 )
-from extraction.statements.columns import current_columns, is_parent_only, length_of
+from extraction.statements.columns import current_columns, is_parent_only, is_superseded, length_of
+from extraction.statements.debits_and_credits import with_usual_signs
 from extraction.statements.joining import FEWEST_ROWS, joined
+from extraction.statements.translations import with_own_scale
 from extraction.tables.model import StatementKind, Table
 from extraction.tables.reader import tables_on
 from extraction.text.vocabulary import has_word, mentions
@@ -46,6 +48,9 @@ def candidates_at(document: Document, page: CandidatePage, *, interim: bool) -> 
         if not any(start in candidate.parts for candidate in found):
             table, parts = joined(document, start, page.kind)
             if len(table.rows) >= FEWEST_ROWS:
+                table = with_usual_signs(table)
+                for own in current_columns(table, interim=interim)[:1]:
+                    table = with_own_scale(table, own)
                 score = page.score + page.shortfall - penalty + _title_correction(page, start)
                 titled = page.titled or bool(start.kind)
                 found.append(CandidateTable(table, score + _layout_score(table, interim), parts, titled))
@@ -75,7 +80,8 @@ def _layout_score(table: Table, interim: bool) -> float:
     columns = current_columns(table, interim=interim)
     if not columns or not columns[0].year:
         return score - 1.5
-    if is_parent_only(columns[0]):
+    captions = (spot.text for spot in table.caption if len(spot.text) < 80)
+    if is_parent_only(columns[0]) or any(map(is_superseded, (columns[0].heading, *captions))):
         score -= 2
     elif has_word("entity.group", columns[0].heading) and caption_score(table) == 0:
         score += 1.5

@@ -1,17 +1,24 @@
 """The rows of the cash flow statement that hold operating cash flow and capital expenditure."""
 
+from decimal import Decimal
+
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
+from extraction.statements.sums import agree
+from extraction.tables.model import Row
 from extraction.text.folding import spaced
 from extraction.text.labels import is_a
-from extraction.text.vocabulary import has_word, word_pattern
+from extraction.text.vocabulary import has_word, mentions, word_pattern
 
 
 def operating_cash_flow_rows(figures: ColumnFigures) -> list[CandidateRow]:
     operating = range(_investing_start(figures))
     net, plain = (figures.labelled(f"operating_cash_flow.{name}", operating) for name in ("net", "plain"))
-    partial = figures.labelled("operating_cash_flow.partial")
+    apart = _of_discontinued_operations(figures)
+    net, plain = ([index for index in rows if index not in apart] for rows in (net, plain))
+    partial = sorted({*figures.labelled("operating_cash_flow.partial"), *apart})
     closing = [index for index in operating[-1:] if figures.is_bare_total(index) and len(operating) < len(figures.rows)]
-    best = sorted(net + plain + closing)[-1:] or figures.labelled("operating_cash_flow.net")[:1]
+    anywhere = [index for index in figures.labelled("operating_cash_flow.net") if index not in apart]
+    best = sorted(net + plain + closing)[-1:] or anywhere[:1]
     continuing = figures.mentioning("net_income.continuing", partial)
     discontinued = any(figures.amounts[index] for index in partial if index not in continuing)
     loose = figures.labelled("operating_cash_flow.loose", operating)[::-1]
@@ -32,10 +39,40 @@ def operating_cash_flow_rows(figures: ColumnFigures) -> list[CandidateRow]:
     ]
 
 
+def _of_discontinued_operations(figures: ColumnFigures) -> list[int]:
+    """The operating subtotals that only their heading, or an aside, gives to discontinued operations."""
+    named = (figures.labelled(f"operating_cash_flow.{name}") for name in ("net", "plain", "partial"))
+    totals = sorted({index for rows in named for index in rows})
+    apart = [index for index in totals if _is_discontinued(figures.rows[index])]
+    # A heading seems to go on over the total that follows its rows. That total holds the continuing operations' too.
+    kept = [figures.amounts[index] for index in totals if index not in apart]
+    return [
+        index
+        for index in (apart if kept else ())
+        if not any(agree(figures.amounts[index], own + rest) for own in kept for rest in _rest_above(figures, index))
+    ]
+
+
+def _rest_above(figures: ColumnFigures, index: int) -> tuple[Decimal, ...]:
+    return figures.amounts[index - 1 : index] if index and _is_discontinued(figures.rows[index - 1]) else ()
+
+
+def _is_discontinued(row: Row) -> bool:
+    """The row's own label decides, else the nearest heading that names either kind of operations."""
+    for text in (row.text, *reversed(row.section)):
+        continuing, discontinued = mentions("net_income.continuing", text), mentions("net_income.discontinued", text)
+        if continuing or discontinued:
+            return not continuing
+    return False
+
+
 def capital_expenditure_rows(figures: ColumnFigures) -> list[CandidateRow]:
     start, end = _investing_start(figures), len(figures.rows)
     investing = range(start if start < end else 0, _first_under(figures, "financing", after=start) or end)
+    closing = (i for i in figures.with_word("operating_cash_flow.investing", investing) if figures.sums_rows_above(i))
+    investing = range(investing.start, max(closing, default=investing.stop))
     rows = [index for index in investing if not _is_excluded(figures.labels[index])]
+    rows = [index for index in rows if figures.amounts[index] or not _is_discontinued(figures.rows[index])]
     listed = [
         index
         for index in figures.labelled("capital_expenditure.item", rows)
@@ -54,6 +91,8 @@ def capital_expenditure_rows(figures: ColumnFigures) -> list[CandidateRow]:
     elif best and has_word("capital_expenditure.mixed", figures.labels[best[0]]):
         doubt = "“{}” holds more than property, plant and equipment."
     loose = figures.labelled("capital_expenditure.loose", rows)
+    outflows = [index for index in figures.with_word("capital_expenditure.asset", rows) if figures.amounts[index] < 0]
+    loose += [index for index in outflows if not has_word("capital_expenditure.not_spending", figures.labels[index])]
     return [*figures.candidates(best, doubt), *figures.candidates(loose, UNUSUAL_LABEL)]
 
 
@@ -71,7 +110,9 @@ def _is_spending(heading: str) -> bool:
 
 def _investing_start(figures: ColumnFigures) -> int:
     """The first row under the heading of investing activities or, without one, after the operating total."""
-    totals = figures.labelled("operating_cash_flow.net") or figures.labelled("operating_cash_flow.plain")
+    apart = _of_discontinued_operations(figures)
+    named = (figures.labelled(f"operating_cash_flow.{name}") for name in ("net", "plain"))
+    totals = next(filter(None, ([index for index in rows if index not in apart] for rows in named)), [])
     return _first_under(figures, "investing", after=0) or (totals[-1] + 1 if totals else len(figures.rows))
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
+from extraction.statements.translations import currency_of, in_own_currency
 from extraction.tables.model import Column, StatementKind, Table
-from extraction.text.currencies import currency_named_in
 from extraction.text.vocabulary import has_word
 
 _SAME_PERIOD = timedelta(days=10)
@@ -20,10 +20,11 @@ def current_columns(table: Table, *, interim: bool, period_end: date | None = No
     columns = _preferring(columns, lambda column: not is_parent_only(column))
     columns = _of_wanted_length(columns, table.kind, interim)
     columns = _preferring(columns, lambda column: has_word("entity.group", column.heading))
+    columns = _as_corrected(columns)
     columns = _preferring(columns, lambda column: has_word("entity.whole", column.heading))
     columns = _preferring(columns, lambda column: not has_word("entity.part", column.heading))
     columns = _preferring(columns, lambda column: not has_word("header.before_net", column.heading))
-    columns = _in_main_currency(columns, table)
+    columns = in_own_currency(columns, table)
     fullest = max((_filled(table, column) for column in columns), default=0)
     return _preferring(columns, lambda column: _filled(table, column) > fullest / 2)
 
@@ -34,10 +35,16 @@ def comparative_columns(table: Table, current: Column) -> list[Column]:
     for column in table.columns:
         if column.year and current.year and not column.variance and _order(column) < _order(current):
             same_length = table.kind == StatementKind.BALANCE or column.months in (current.months, None)
-            if same_length and _currency(column) == _currency(current):
+            if same_length and currency_of(column) == currency_of(current):
                 earlier.setdefault((column.year, column.period_end, column.quarter), []).append(column)
     words = set(current.heading.split())
-    return [max(rivals, key=lambda column: len(words & set(column.heading.split()))) for rivals in earlier.values()]
+
+    def likeness(column: Column) -> tuple[bool, bool, int]:
+        is_alike = is_parent_only(column) == is_parent_only(current)
+        is_stale = is_superseded(column.heading) or has_word("entity.difference", column.heading)
+        return is_alike, not is_stale, len(words & set(column.heading.split()))
+
+    return [max(rivals, key=likeness) for rivals in earlier.values()]
 
 
 def is_parent_only(column: Column) -> bool:
@@ -83,18 +90,21 @@ def length_of(column: Column) -> float:
     return column.months or 11.5
 
 
-def _in_main_currency(columns: list[Column], table: Table) -> list[Column]:
-    """Keeps the currency that most columns have, since a convenience translation covers one period only."""
-    currencies = [_currency(column) for column in table.columns]
-    most = max((currencies.count(_currency(column)) for column in columns), default=0)
-    columns = [column for column in columns if currencies.count(_currency(column)) == most]
-    if len({_currency(column) for column in columns}) > 1:
-        return _preferring(columns, lambda column: _currency(column) != "USD")
-    return columns
+def _as_corrected(columns: list[Column]) -> list[Column]:
+    """Of one period's figures as first reported, their corrections and the result, the result."""
+    if not any(_is_restated(column) or is_superseded(column.heading) for column in columns):
+        return columns
+    columns = _preferring(columns, lambda column: not is_superseded(column.heading))
+    columns = _preferring(columns, lambda column: not has_word("entity.difference", column.heading))
+    return _preferring(columns, _is_restated)
 
 
-def _currency(column: Column) -> str | None:
-    return currency_named_in(column.heading)
+def _is_restated(column: Column) -> bool:
+    return has_word("entity.restated", column.heading)
+
+
+def is_superseded(heading: str) -> bool:
+    return has_word("entity.superseded", heading)
 
 
 def _filled(table: Table, column: Column) -> int:

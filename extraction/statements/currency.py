@@ -59,6 +59,8 @@ def _signs(document: Document, pages: Sequence[int]) -> Iterator[Spot]:
 def _unit_spots(table: Table, column: Column | None) -> Iterator[Spot]:
     if column and column.header:
         yield column.header
+    if column and column.sign and column.sign.text != "$":
+        yield column.sign
     if table.scale_note:
         yield table.scale_note.spot
     yield from (spot for spot in reversed(table.caption) if len(spot.text) < 120 and has_word("scale.in", spot.text))

@@ -10,7 +10,11 @@ from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable
 from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN, is_parent_only
 from extraction.statements.reading import Reading
+from extraction.statements.translations import currency_of, translations_of
+from extraction.tables.date_order import unsettled_dates
 from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind, Table
+from extraction.text.currencies import currency_named_in
+from extraction.text.dates import parse_period
 from extraction.values import Value
 
 _PAGES_TRIED = 10
@@ -32,6 +36,18 @@ def statement_doubts(reading: Reading, candidate: CandidateTable) -> Iterator[st
         yield f"This may be the parent's own {name}, or a summary, and not the group's."
     if column.period_end and reading.period_end and abs(column.period_end - reading.period_end) > _SAME_DAY:
         yield f"This {name} is for {column.period_end}, but the filing's period ends on {reading.period_end}."
+    elif _is_of_another_year(reading, column, others):
+        yield f"This {name} is for {column.year}, which is not the year of the rest of the filing."
+    if not column.year and len(table.columns) == 1 and not _is_dated(reading, table):
+        yield f"Nothing over this {name} says which period it is for."
+    ends = {other.period_end for other in table.columns if other.year == column.year}
+    if len(ends) > 1 and unsettled_dates(reading.document, table):
+        yield "The columns' dates could be read day first or month first, so another column may be the latest."
+    owner = reading.owners.get(table.pages[0])
+    if owner and owner.rank and any(reading.owners.get(other.pages[0], owner).rank == 0 for other in others):
+        yield f"This is the {name} of {owner.name}, and the other statements are another company's."
+    if (own := _currency_over(table, column)) and reading.currency not in (None, own):
+        yield f"This {name} seems to be in {own}, but the filing's currency is {reading.currency}."
     scales = {other.scale_note.money for other in others if other.scale_note}
     if table.scale_note and scales and table.scale_note.money not in scales:
         yield f"The {name} is not in the same units as the other statements."
@@ -42,7 +58,9 @@ def statement_doubts(reading: Reading, candidate: CandidateTable) -> Iterator[st
 def column_doubt(table: Table, column: Column, *, ambiguous: bool) -> str | None:
     if not column.year and len(table.columns) > 1:
         return UNDATED_COLUMN
-    headings = [other.heading for other in table.columns if other.year and not other.variance]
+    translated = translations_of(table, column)
+    rivals = (other for other in table.columns if other.year and not other.variance and other not in translated)
+    headings = [(other.heading, currency_of(other)) for other in rivals]
     return AMBIGUOUS_COLUMN if ambiguous or len(set(headings)) < len(headings) else None
 
 
@@ -66,6 +84,28 @@ def without_statement(reading: Reading, kind: StatementKind) -> Value:
     unread = next((page.number for page in pages if page.source is TextSource.UNREADABLE and page.may_hold_table), None)
     reason = f"No {STATEMENT_NAMES[kind]} was found" + (f", and page {unread} could not be read." if unread else ".")
     return Value(unreadable=unread is not None, doubts=(reason,), confidence=0.4)
+
+
+def _is_of_another_year(reading: Reading, column: Column, others: list[Table]) -> bool:
+    """For a column that gives only its year. A financial year may be named for the year in which it starts or ends."""
+    if column.period_end or not column.year or not (end := reading.period_end):
+        return False
+    columns = filter(None, map(reading.current_column, others))
+    if any(other.year and other.year > column.year and not other.period_end for other in columns):
+        return True
+    return not end.year - (end.month < 12) <= column.year <= end.year + (reading.doc_type == "quarterly_report")
+
+
+def _is_dated(reading: Reading, table: Table) -> bool:
+    """Whether its title or caption names the filing's year."""
+    years = {parse_period(spot.text).year for spot in (table.title, *table.caption) if spot} - {None}
+    return bool(years) and (reading.period_end is None or reading.period_end.year in years)
+
+
+def _currency_over(table: Table, column: Column) -> str | None:
+    """The currency that its heading or its scale note names, unless that may be a translation's."""
+    note = table.scale_note.spot.text if table.scale_note and not translations_of(table, column) else ""
+    return currency_named_in(column.heading) or currency_named_in(note)
 
 
 def _length_doubt(reading: Reading, table: Table, column: Column) -> str | None:

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from extraction.fields import FieldType
 from extraction.statements import balance, cash_flow, income, net_income, per_share
 from extraction.statements.candidate_rows import CandidateRow, ColumnFigures
+from extraction.statements.debits_and_credits import side_doubt
 from extraction.statements.doubts import column_doubt, scan_doubt, statement_doubts, without_statement
-from extraction.statements.field_signs import with_built_in_sign
+from extraction.statements.field_signs import with_statement_sign
 from extraction.statements.reading import Reading
+from extraction.statements.second_report import second_report_doubt
+from extraction.statements.whole_statements import is_read_whole, may_go_on_overleaf, unread_line
 from extraction.tables.model import STATEMENT_NAMES, Column, StatementKind, Table
 from extraction.tables.scale_notes import names_currency
 from extraction.text.vocabulary import has_word
@@ -67,6 +70,11 @@ REPORT_FIELDS = ("period_end", "currency", *FINDERS)
 
 def read_field(reading: Reading, name: str) -> Value:
     """One of `REPORT_FIELDS`, from the primary statements."""
+    value = _read_field(reading, name)
+    return value.doubted(doubt, confidence=0.7) if (doubt := second_report_doubt(reading)) else value
+
+
+def _read_field(reading: Reading, name: str) -> Value:
     if name == "period_end":
         return reading.period_end_value
     if name == "currency":
@@ -111,7 +119,11 @@ def _read_from(reading: Reading, table: Table, name: str) -> Value:
 def _value(reading: Reading, table: Table, found: CandidateRow, column: Column, name: str) -> Value:
     finder = FINDERS[name]
     value = reading.value_at(table, found.row, column, finder.field_type)
-    value = with_built_in_sign(value, name)
+    figures = ColumnFigures(table, column)
+    if found.row in figures.rows:
+        value = with_statement_sign(value, name, figures, found.row)
+    if (cell := found.row.cell(column)) and name == "operating_cash_flow" and (doubt := side_doubt(table, cell)):
+        value = value.doubted(doubt)
     if finder.field_type == FieldType.PER_SHARE and _may_be_hundredths(value, found):
         value = value.doubted("The statement does not say whether this is in whole units or in hundredths.")
     return value.doubted(found.doubt, confidence=0.7) if found.doubt else value
@@ -127,7 +139,8 @@ def _may_be_hundredths(value: Value, found: CandidateRow) -> bool:
 def _blank(reading: Reading, table: Table, column: Column, name: str) -> Value:
     finder = FINDERS[name]
     statement = STATEMENT_NAMES[finder.kind]
-    if finder.near_misses and (rows := finder.near_misses(ColumnFigures(table, column))):
+    figures = ColumnFigures(table, column)
+    if finder.near_misses and (rows := finder.near_misses(figures)):
         blank = Value(doubts=(rows[0].doubt or "",), confidence=0.7)
         return blank.with_runners_up([_value(reading, table, found, column, name) for found in rows])
     labels = (row.text for row in table.rows if not has_word("row.adjustment", row.text))
@@ -137,6 +150,12 @@ def _blank(reading: Reading, table: Table, column: Column, name: str) -> Value:
     if finder.field_type == FieldType.PER_SHARE and has_word("eps_diluted.diluted", last_page):
         doubt = "The page speaks of dilution, but no diluted figure per share was found."
         return Value(doubts=(doubt,), confidence=0.5)
-    if finder.optional or (finder.absent_if and any(has_word(finder.absent_if, row.text) for row in table.rows)):
-        return Value(absent=True, confidence=0.93)
-    return Value(doubts=(f"No row of the {statement} was recognised as this figure.",), confidence=0.4)
+    if not (finder.optional or (finder.absent_if and any(has_word(finder.absent_if, row.text) for row in table.rows))):
+        return Value(doubts=(f"No row of the {statement} was recognised as this figure.",), confidence=0.4)
+    is_per_share = finder.field_type == FieldType.PER_SHARE
+    if not is_read_whole(table, figures) or (is_per_share and may_go_on_overleaf(reading.document, table)):
+        return Value(doubts=(f"Part of the {statement} may not have been read.",), confidence=0.4)
+    if not is_per_share and (line := unread_line(reading.document, table, figures, f"{name}.exact")):
+        return Value(doubts=(f"The page prints “{line}”, but no figure of it could be read.",), confidence=0.4)
+    blank = Value(absent=True, confidence=0.93)
+    return blank.doubted(doubt) if (doubt := column_doubt(table, column, ambiguous=False)) else blank

@@ -5,14 +5,45 @@ from itertools import pairwise
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.statements.net_income import first_net_income_row
 from extraction.statements.per_share import is_per_share
+from extraction.statements.sums import agree
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
 
+_MOST_DEDUCTIONS = 8
 _WITH_AND_WITHOUT = "The statement prints revenue both with and without other income."
 _MORE_THAN_REVENUE = "No row is called revenue, and “{}” may hold more than that."
 
 
 def revenue_rows(figures: ColumnFigures) -> list[CandidateRow]:
+    rows = _top_line_rows(figures)
+    return [*_net_of_interest(figures, figures.rows.index(rows[0].row)), *rows] if rows else []
+
+
+def _net_of_interest(figures: ColumnFigures, gross: int) -> list[CandidateRow]:
+    """A lender's revenue after the interest expense that is printed just below its total."""
+    below = range(gross + 1, min(gross + _MOST_DEDUCTIONS, len(figures.rows)))
+    texts = (f"{figures.rows[index].heading} {figures.labels[index]}" for index in below[:1])
+    if is_a("revenue.net", figures.labels[gross]) or not any(
+        has_word("revenue.interest_expense", text) for text in texts
+    ):
+        return []
+    for index in below[1:]:
+        between = [abs(amount) for amount in figures.amounts[gross + 1 : index]]
+        is_net = any(
+            agree(figures.amounts[index], figures.amounts[gross] - cost) for cost in (sum(between), between[-1])
+        )
+        if is_net and any(
+            is_a(f"revenue.{name}", figures.labels[index]) for name in ("total", "net", "with_other_income")
+        ):
+            return figures.candidates([index])
+        if is_net and (figures.is_bare_total(index) or has_word("revenue.word", figures.labels[index])):
+            return figures.candidates([index], UNUSUAL_LABEL)
+    earned = sum(figures.amounts[index] for index in figures.with_word("revenue.interest_earned", range(gross)))
+    is_lender = 2 * earned > figures.amounts[gross] > 0
+    return figures.candidates([gross] if is_lender else [], "“{}” is before interest expense.")
+
+
+def _top_line_rows(figures: ColumnFigures) -> list[CandidateRow]:
     top = _top_block(figures)
     named = sorted({*figures.labelled("revenue.total", top), *figures.labelled("revenue.plain", top)})
     wider = [i for i in figures.labelled("revenue.with_other_income", top) if _speaks_of_revenue(figures.labels[i])]
@@ -57,7 +88,9 @@ def _is_in_a_division(figures: ColumnFigures, index: int) -> bool:
 
 
 def _may_open_with_revenue(figures: ColumnFigures) -> bool:
-    """False if the statement opens with costs, or is a lender's, which opens with one kind of interest."""
+    """False if the statement opens with costs or other income, or is a lender's, which opens with some interest."""
+    if figures.labelled("revenue.other_income", figures.indexes[:1]):
+        return False
     opening = " ".join(text for row in figures.rows[:1] for text in (*row.section[-1:], row.text))
     return not has_word("revenue.cost", opening) and not figures.labelled("revenue.lender")
 

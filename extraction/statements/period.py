@@ -3,20 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from extraction.field_types import Date
 from extraction.geometry import Spot
 from extraction.layout.page import lines_on
 from extraction.layout.running_text import RunningText, spans_of
 from extraction.pages import Document, pages_from
+from extraction.tables.date_order import unsettled_dates
 from extraction.tables.model import Column, Table
 from extraction.text.dates import find_dates
 from extraction.text.folding import fold, spaced
-from extraction.text.vocabulary import alternatives
+from extraction.text.vocabulary import alternatives, has_word
 from extraction.values import Evidence, Value
 
 _COVER_PAGES = 3
+_SAME_DAY = timedelta(days=7)
 _SEC_PERIOD = re.compile(r"for\s+the\s+(?:fiscal\s+year|quarterly\s+period|quarter|year)\s+ended", re.I)
 
 
@@ -32,7 +34,12 @@ def read_period_end(document: Document, statements: Sequence[tuple[Table, Column
     day, spot = max(printed, key=lambda found: (votes[found[0]], bool(cover and cover[0] == found[0])))
     rival = next((found for found in given if found[0] != day), None)
     value = _value(day, cover[1] if cover and cover[0] == day else spot, 0.93 if rival else 0.99)
-    if rival and votes[day] == 1:
+    if cover and abs(cover[0] - day) > _SAME_DAY:
+        rival = cover
+    if other := next(filter(None, (unsettled_dates(document, table).get(day) for table, _ in statements)), None):
+        value = value.doubted(f"Nothing shows whether the day or the month comes first: this may be {other}.")
+        return value.with_runners_up([_value(other, spot, 0.3)])
+    if rival and (votes[day] == 1 or (rival is cover and abs(rival[0] - day) > _SAME_DAY)):
         value = value.doubted(f"The filing also gives {rival[0].isoformat()} as the end of the period.")
     return value.with_runners_up([_value(*rival, 0.3)]) if rival else value
 
@@ -45,7 +52,8 @@ def _in_statement(table: Table, column: Column) -> tuple[date, Spot] | None:
     if column.period_end is None or column.header is None:
         return None
     for spot in (column.header, *table.caption):
-        if any(printed.day == column.period_end for printed in find_dates(spot.text)):
+        dates = (printed for order in (True, False) for printed in find_dates(spot.text, day_first=order))
+        if any(printed.day == column.period_end for printed in dates):
             return column.period_end, spot
     return column.period_end, column.header
 
@@ -54,7 +62,8 @@ def _on_form_cover(document: Document) -> tuple[date, Spot] | None:
     for number in pages_from(document, 1, _COVER_PAGES):
         text = document.text(number)
         if "commission" in text.lower() and (phrase := _SEC_PERIOD.search(text)):
-            for printed in find_dates(text[phrase.end() : phrase.end() + 70])[:1]:
+            is_american = has_word("period.month_first_form", text)
+            for printed in find_dates(text[phrase.end() : phrase.end() + 70], day_first=not is_american)[:1]:
                 return (printed.day, spot) if (spot := _spot_of(document, number, printed.day)) else None
     return None
 

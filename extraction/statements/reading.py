@@ -14,9 +14,11 @@ from extraction.statements.cell_values import CellScale, cell_value
 from extraction.statements.columns import current_columns
 from extraction.statements.currency import read_currency
 from extraction.statements.net_income import net_income_rows
+from extraction.statements.owners import Owner, is_another_s, owners_of
 from extraction.statements.per_share import per_share_rows
 from extraction.statements.period import read_period_end
 from extraction.statements.scale_evidence import ScaleEvidence
+from extraction.statements.translations import untranslated_currency
 from extraction.tables.model import Cell, Column, Row, StatementKind, Table
 from extraction.tables.reader import tables_on
 from extraction.text.dates import years_earlier
@@ -26,6 +28,8 @@ from extraction.values import Value
 # Laying a page out can add about this much to its score, so pages further behind the best cannot win.
 _MOST_LAYOUT_SCORE = 3.5
 _MOST_PAGES_A_KIND = 8
+# More than nearness and layout together can earn.
+_ANOTHER_COMPANY = 7.0
 
 
 class Reading:
@@ -33,7 +37,7 @@ class Reading:
         self.document = document
         self.doc_type = doc_type
         self._interim = doc_type == "quarterly_report"
-        self._candidates_at = cache(partial(candidates_at, document, interim=self._interim))
+        self.candidates_at = cache(partial(candidates_at, document, interim=self._interim))
         self.scales = ScaleEvidence(document, lambda: self._main_columns)
         self._primary: dict[StatementKind, list[CandidateTable]] = {}
 
@@ -42,10 +46,14 @@ class Reading:
         return find_candidate_pages(self.document)
 
     @cached_property
+    def owners(self) -> dict[int, Owner]:
+        return owners_of(self.document, self.candidate_pages)
+
+    @cached_property
     def statements(self) -> tuple[Table, ...]:
         """Every candidate, best first: the primary statements, then the parent's, summaries and the like."""
         primary = [table for kind in StatementKind if (table := self.primary(kind))]
-        found = [c for kind in StatementKind for start in self._pages_for(kind) for c in self._candidates_at(start)]
+        found = [c for kind in StatementKind for start in self._pages_for(kind) for c in self.candidates_at(start)]
         rest = [candidate.table for candidate in _without_parts(found) if candidate.table not in primary]
         return (*primary, *rest)
 
@@ -57,10 +65,10 @@ class Reading:
         if kind not in self._primary:
             found: list[CandidateTable] = []
             for start in self._pages_for(kind):
-                nearness = self._nearness(start)
+                nearness = self._nearness(start) - _ANOTHER_COMPANY * self._is_another_s(start)
                 best_possible = start.score + start.shortfall + nearness + _MOST_LAYOUT_SCORE
                 if all(best_possible > other.score for other in found):
-                    found += [replace(c, score=c.score + nearness) for c in self._candidates_at(start)]
+                    found += [replace(c, score=c.score + nearness) for c in self.candidates_at(start)]
             self._primary[kind] = _without_parts(found)
         return self._primary[kind]
 
@@ -69,7 +77,7 @@ class Reading:
         nearby = [
             each for each in self.candidate_pages if 0 <= page - each.number < 3 and each in self._pages_for(each.kind)
         ]
-        wholes = _without_parts([candidate for start in nearby for candidate in self._candidates_at(start)])
+        wholes = _without_parts([candidate for start in nearby for candidate in self.candidates_at(start)])
         wholes += [each for kind in MAIN_KINDS for each in self.candidate_tables(kind) if page in each.table.pages[3:]]
         wholes.sort(key=lambda whole: whole.table.kind not in MAIN_KINDS)
         tables = tables_on(self.document, page)
@@ -86,7 +94,7 @@ class Reading:
 
     @cached_property
     def currency_value(self) -> Value:
-        return read_currency(self.document, self._main_columns)
+        return untranslated_currency(read_currency(self.document, self._main_columns), self._main_columns)
 
     @property
     def currency(self) -> str | None:
@@ -166,7 +174,11 @@ class Reading:
         return max(0.0, 3.0 - 0.3 * distance)
 
     def _pages_for(self, kind: StatementKind) -> list[CandidatePage]:
-        return [start for start in self.candidate_pages if start.kind == kind][:_MOST_PAGES_A_KIND]
+        pages = (start for start in self.candidate_pages if start.kind == kind)
+        return sorted(pages, key=self._is_another_s)[:_MOST_PAGES_A_KIND]
+
+    def _is_another_s(self, start: CandidatePage) -> bool:
+        return is_another_s(start, self.candidate_pages, self.owners)
 
 
 def _without_parts(candidates: list[CandidateTable]) -> list[CandidateTable]:

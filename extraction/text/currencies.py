@@ -9,8 +9,8 @@ from babel.numbers import is_currency
 from extraction.text.folding import spaced
 from extraction.text.vocabulary import data_file
 
-CURRENCY_SIGN = r"(?:(?:US|AU?|CA?|HK|NZ|S|R|NT)?\$|[£€¥￥₹₩₦₱₺₪฿]|Rs\.?|RMB?)"
-_SHORT_FORMS = frozenset({"r", "fr", "us", "hk"})
+CURRENCY_SIGN = r"(?:(?:US|AU?|CA?|HK|NZ|S|R|NT|Ch)?\$|Ps\.|[£€¥￥₹₩₦₱₺₪฿]|Rs\.?|RMB?)"
+_SHORT_FORMS = frozenset({"r", "ps", "ps.", "fr", "us", "hk"})
 
 
 @lru_cache(maxsize=1024)

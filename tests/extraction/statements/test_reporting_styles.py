@@ -76,6 +76,7 @@ def pages_of(style):
                 f"For the {period} ended {style['ended']}",
                 style["issuer"],
                 "(Exact name of registrant as specified in its charter)",
+                *style.get("cover", ()),
             ]
         ]
     return [*cover, *(page_from(page, style) for page in style["pages"].split("\n---\n"))]
