@@ -1,6 +1,7 @@
 """Choosing the few pages of a scan that are worth a careful reading, which takes seconds a page."""
 
 from collections.abc import Iterable, Sequence
+from string import digits
 from weakref import WeakKeyDictionary
 
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
@@ -11,6 +12,7 @@ from extraction.statements.candidate_pages import (
     MAIN_KINDS,
     NEARBY_PAGES,
     find_candidate_pages,
+    signature_share,
     title_score,
     titled_kinds,
 )
@@ -23,6 +25,8 @@ _SKIM_BATCH = 24
 _MOST_SKIMMED = 600
 _PAGES_A_KIND = 2
 _ROUNDS = 2
+# In characters: what a statement has without its figures, and how near the top its title is.
+_LONGEST_LABELS, _DIGITS_OF_HEADINGS, _HEAD = 3500, 60, 400
 # A picture this near a statement may be the one that is missing.
 _BESIDE = 3
 _MOST_UNTITLED = 6
@@ -34,6 +38,29 @@ Titles = dict[int, set[StatementKind]]
 
 
 def wants_ocr(document: PdfDocument) -> bool:
+    """Whether reading the document will take OCR, and so much longer than usual."""
+    return document.is_searchable_scan or _has_pictures_to_read(document) or bool(_without_figures(document))
+
+
+def _without_figures(document: PdfDocument) -> list[int]:
+    """Statements whose labels are text but whose figures are not: outlines, pictures, or glyphs called letters."""
+    bare = {
+        number: kinds
+        for number in range(1, document.page_count + 1)
+        if len(text := document.text(number)) < _LONGEST_LABELS
+        and sum(map(text.count, digits + "\ufffd")) < _DIGITS_OF_HEADINGS
+        and (kinds := titled_kinds(text[:_HEAD]).intersection(MAIN_KINDS))
+        and any(signature_share(kind, text) > 0.5 for kind in kinds)
+    }
+    found = (
+        {each.kind for each in find_candidate_pages(document) if each.titled and each.number not in bare}
+        if bare
+        else set()
+    )
+    return [number for number, kinds in bare.items() if kinds - found][:_MOST_UNTITLED]
+
+
+def _has_pictures_to_read(document: PdfDocument) -> bool:
     """True of a scan, and of a report whose statements are missing from its text while some pages are pictures."""
     last = document.page_count
     covers = {1} if last > 1 and titled_kinds(document.text(last - 1)) else {1, last}
@@ -59,7 +86,8 @@ def _lacks_statements(document: PdfDocument) -> bool:
 
 def read_scan(document: PdfDocument) -> None:
     """Reads the cover, and then the statements or a fund's costs. Does nothing for a file that needs no OCR."""
-    if document.unreadable_pages() and wants_ocr(document):
+    document.ocr_despite_text(_without_figures(document))
+    if document.unreadable_pages() and _has_pictures_to_read(document):
         if document.needs_ocr:
             _read_cover(document)
         match form_of(document):

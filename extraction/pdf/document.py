@@ -40,7 +40,7 @@ class PdfDocument:
         self._read_ahead_thread = ThreadPoolExecutor(1) if read_ahead else None
         self._ahead: dict[int, Future[Page]] = {}
         self._without_text = [number for number, page in enumerate(texts, 1) if page.layer.needs_ocr]
-        self._ocr = OcrCache(cache, self._without_text)
+        self._ocr = OcrCache(cache, len(texts))
 
     def __enter__(self) -> Self:
         return self
@@ -117,6 +117,10 @@ class PdfDocument:
         """True of a scan, however much of it has been read, and not of a report with a few picture pages."""
         return 2 * len(self._without_text) >= sum(page.layer is not TextLayer.BLANK for page in self._texts) > 0
 
+    @property
+    def is_searchable_scan(self) -> bool:
+        return 2 * sum(page.layer is TextLayer.UNPAINTED for page in self._texts) > self.page_count
+
     def skim(self, numbers: Iterable[int]) -> None:
         """A cheap look at those of the pages that are unreadable. It feeds `text` the headings over their tables."""
         pages = sorted(set(numbers).intersection(self.unreadable_pages()) - self._ocr.skims.keys())
@@ -132,7 +136,11 @@ class PdfDocument:
 
     def ocr(self, numbers: Iterable[int]) -> None:
         """A careful reading of those of the pages that are unreadable. It feeds `text` and `page`."""
-        pages = sorted(set(numbers).intersection(self.unreadable_pages()))
+        self.ocr_despite_text(set(numbers).intersection(self.unreadable_pages()))
+
+    def ocr_despite_text(self, numbers: Iterable[int]) -> None:
+        """The same for any pages. What is read takes the place of their own text."""
+        pages = sorted(set(numbers) - self._ocr.readings.keys())
         tasks = [Task("read_scan", number, scanned=self._is_picture(number)) for number in pages]
         readings = self._connection.ask_each(tasks, OcrPage, pool=OCR_READERS)
         for done, number in enumerate(pages):

@@ -28,6 +28,8 @@ class TextLayer(IntEnum):
     BLANK = 1
     MISSING = 2
     GARBLED = 3
+    # Unpainted, as another program's OCR of a scan is.
+    UNPAINTED = 4
 
     @property
     def needs_ocr(self) -> bool:

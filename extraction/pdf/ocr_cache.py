@@ -14,9 +14,9 @@ class _Results(msgspec.Struct):
 class OcrCache:
     """Each page has its own cache entry, so a run that was killed loses one page at most."""
 
-    def __init__(self, cache: Cache, pages: list[int]) -> None:
+    def __init__(self, cache: Cache, page_count: int) -> None:
         self._cache = cache
-        names = cache.names() if pages else set()
+        names, pages = cache.names(), range(1, page_count + 1)
         skims = {page: cache.load(f"skim-{page}", Skim) for page in pages if f"skim-{page}" in names}
         readings = {page: cache.load(f"ocr-{page}", OcrPage) for page in pages if f"ocr-{page}" in names}
         self.skims = {page: skim for page, skim in skims.items() if skim}

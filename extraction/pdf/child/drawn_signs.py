@@ -18,6 +18,7 @@ _FIGURE = re.compile(r"\(?[$£€]?\d[\d.,'’]*%?\)?|[$£€]")
 # In ems: how far from a figure its sign may start, and the part of the line that is looked at.
 _REACH, _ABOVE, _BELOW = 1.5, 1.0, 0.4
 _FURTHEST = {"-": 0.75, "(": 0.35, ")": 0.35, LOST_DIGIT: 0.2}
+_RULE = "rule"
 _PIXELS_AN_EM = 30
 _CONTRAST, _FAINT_CONTRAST = 60, 45
 
@@ -69,7 +70,7 @@ def _gaps_beside(run: Run, line: list[Run]) -> tuple[Ink, Ink]:
     em = run.style.size
     others = [other for other in line if other is not run and abs(other.baseline - run.baseline) < 0.7 * em]
     left = max([run.start - _REACH * em, *(other.end + 0.1 * em for other in others if other.start < run.start)])
-    right = min([run.end + _REACH * em, *(other.start - 0.1 * em for other in others if other.start > run.start)])
+    right = min([run.end + _REACH * em, *(other.start - 0.1 * em for other in others if other.end > run.end)])
     top, bottom = run.baseline - _ABOVE * em, run.baseline + _BELOW * em
     return Ink(left, top, run.start, bottom), Ink(run.end, top, right, bottom)
 
@@ -77,9 +78,11 @@ def _gaps_beside(run: Run, line: list[Run]) -> tuple[Ink, Ink]:
 def _signed(run: Run, before: Ink, after: Ink, draw: Draw) -> Run:
     em = run.style.size
     opening, start = _nearest_sign(run, before, draw)
+    closing, end = _nearest_sign(run, after, draw)
+    if {opening, closing} <= {"-", _RULE}:
+        return run  # A chart's gridline passes behind it.
     if opening in ("(", "-", LOST_DIGIT) and run.text[0] != "(":
         run = run._replace(text=opening + run.text, start=start)
-    closing, end = _nearest_sign(run, after, draw)
     # A bar further off is the next figure's sign, or a dash for nil.
     is_minus = closing == "-" and end - run.end < 0.85 * em and after.right - end > 0.5 * em
     if run.text[-1] in "0123456789%" and (closing in (")", LOST_DIGIT) or is_minus):
@@ -107,6 +110,10 @@ def _nearest_sign(run: Run, gap: Ink, draw: Draw) -> tuple[str, float]:
         # A mark that runs out of the gap, or a bar that repeats, is part of something larger: a rule or a leader.
         repeats = sign == "-" and sum((mark.top, mark.bottom) == (top, bottom) for mark in marks) > 1
         is_whole = 0 < far < picture.width and top > 0 and bottom < picture.height and not repeats
+        # The gap cuts a digit short where the rest of its figure follows.
+        is_whole = is_whole or (sign == LOST_DIGIT and top > 0 and bottom < picture.height)
+        if not is_whole and is_bar(0.5, *shape[1:]):
+            return _RULE, 0
         return sign if is_whole and near * across < _FURTHEST.get(sign, 0) * em else "", gap.left + far * across
     return "", 0
 

@@ -22,7 +22,12 @@ def layer_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str) -> 
         return TextLayer.GARBLED
     if len(text) < _STAMP_CHARACTERS and _may_show_writing(page):
         return TextLayer.MISSING
-    return TextLayer.SOUND if text.strip() else TextLayer.BLANK
+    if not text.strip():
+        return TextLayer.BLANK
+    middle = raw.FPDFText_GetTextObject(text_page.raw, text_page.count_chars() // 2)
+    middle = middle or raw.FPDFText_GetTextObject(text_page.raw, 0)
+    is_unpainted = raw.FPDFTextObj_GetTextRenderMode(middle) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    return TextLayer.UNPAINTED if is_unpainted else TextLayer.SOUND
 
 
 def _is_unmapped(text_page: pdfium.PdfTextPage) -> bool:

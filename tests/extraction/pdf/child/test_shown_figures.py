@@ -2,6 +2,7 @@ import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
+from extraction.ocr.select import read_scan, wants_ocr
 from extraction.pages import HARD_TO_READ, TextSource
 from extraction.pdf.readers import OCR_READERS
 from extraction.run import extract
@@ -80,6 +81,7 @@ def test_a_sign_that_is_drawn_belongs_to_its_figure(tmp_path, no_ocr, figure, ma
     "mark",
     [
         lambda canvas: canvas.line(-150, 3, -2, 3),
+        lambda canvas: (canvas.line(-150, 3, -1, 3), canvas.line(26, 3, 29, 3)),
         lambda canvas: canvas.line(-6, -1.5, 26, -1.5),
         lambda canvas: canvas.rect(-3, -2, 31, 10),
         lambda canvas: (canvas.line(-2, -2, -2, 8), canvas.line(27, -2, 27, 8)),
@@ -112,6 +114,8 @@ def test_brackets_are_read_whatever_their_font_calls_them(tmp_path, no_ocr, mean
         {"5": "\ue005"},
         {"3": "8", "8": "3"},
         {"6": "5"},
+        {"6": " "},
+        {digit: chr(1 + int(digit)) for digit in "0123456789"},
         {"1": "7"},
     ],
 )
@@ -120,10 +124,12 @@ def test_digits_with_no_characters_or_wrong_ones_are_read_from_the_picture(tmp_p
     assert (texts(document)[8:], document.page(1).source) == (SHOWN, TextSource.OCR)
 
 
-def test_a_statement_whose_digits_have_no_characters_is_found_by_its_labels(tmp_path):
+@pytest.mark.parametrize("meanings", ["\x00" * 10, "ABCDEFGHIJ", " " * 10])
+def test_a_statement_whose_digits_have_no_characters_is_found_by_its_labels(tmp_path, meanings):
     rows = [("", "This year", "Last year"), *((*row, row[1]) for row in ROWS), ("Income tax", "1,200", "1,100")]
     above = ["Consolidated statements of income", "(In thousands of dollars)"]
-    document = open_bytes(tmp_path, mapped(rows, dict.fromkeys("0123456789", "\x00"), above=above))
+    document = open_bytes(tmp_path, mapped(rows, dict(zip("0123456789", meanings, strict=True)), above=above))
+    read_scan(document)
     assert extract(document, doc_type="annual_report", fields=REPORT_FIELDS).values["revenue"].text == "48365000"
 
 
@@ -164,6 +170,23 @@ def test_a_figure_that_the_scan_does_not_bear_out_is_flagged(tmp_path):
     values = extract(document, doc_type="annual_report", fields=REPORT_FIELDS).values
     assert HARD_TO_READ in values["revenue"].doubts
     assert HARD_TO_READ not in values["net_income"].doubts
+
+
+def test_a_searchable_scan_is_left_to_the_workers_that_run_ocr(tmp_path, no_ocr):
+    sheet = income("48,365", "21,790", "26,575", "1,204", "25,371")
+    assert wants_ocr(searchable(tmp_path, sheet, sheet))
+
+
+@pytest.mark.parametrize(
+    ("figure", "x"), [("7,350", 484 - 22.5), ("$ 7,350", 484 - 30), ("7 350", 484 - 22.5), ("7,350", 489.5)]
+)
+def test_a_loss_whose_minus_is_drawn_is_extracted_as_a_loss(tmp_path, no_ocr, figure, x):
+    def draw(canvas):
+        y = income("48,365", "54,511", "(6,146)", "1,204", figure).draw(canvas) + 13
+        canvas.rect(x - 4.8, y + 2.5, 4, 0.6, stroke=0, fill=1)
+
+    values = extract(open_bytes(tmp_path, pdf_bytes(draw)), doc_type="annual_report", fields=REPORT_FIELDS).values
+    assert values["net_income"].text == "-7350000"
 
 
 def test_a_search_does_not_wait_for_ocr(tmp_path, no_ocr):
