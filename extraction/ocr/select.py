@@ -33,6 +33,7 @@ _MOST_UNTITLED = 6
 _MOST_FUND_PAGES = 10
 
 _LACKING: WeakKeyDictionary[PdfDocument, bool] = WeakKeyDictionary()
+_WITHOUT_FIGURES: WeakKeyDictionary[PdfDocument, list[int]] = WeakKeyDictionary()
 
 Titles = dict[int, set[StatementKind]]
 
@@ -44,20 +45,18 @@ def wants_ocr(document: PdfDocument) -> bool:
 
 def _without_figures(document: PdfDocument) -> list[int]:
     """Statements whose labels are text but whose figures are not: outlines, pictures, or glyphs called letters."""
-    bare = {
-        number: kinds
-        for number in range(1, document.page_count + 1)
-        if len(text := document.text(number)) < _LONGEST_LABELS
-        and sum(map(text.count, digits + "\ufffd")) < _DIGITS_OF_HEADINGS
-        and (kinds := titled_kinds(text[:_HEAD]).intersection(MAIN_KINDS))
-        and any(signature_share(kind, text) > 0.5 for kind in kinds)
-    }
-    found = (
-        {each.kind for each in find_candidate_pages(document) if each.titled and each.number not in bare}
-        if bare
-        else set()
-    )
-    return [number for number, kinds in bare.items() if kinds - found][:_MOST_UNTITLED]
+    if document not in _WITHOUT_FIGURES:
+        pages = range(1, document.page_count + 1)
+        bare = {number: kinds for number in pages if (kinds := _kinds_without_figures(document.text(number)))}
+        found = {each.kind for each in find_candidate_pages(document) if each.titled} if bare else set()
+        _WITHOUT_FIGURES[document] = [number for number, kinds in bare.items() if kinds - found][:_MOST_UNTITLED]
+    return _WITHOUT_FIGURES[document]
+
+
+def _kinds_without_figures(text: str) -> set[StatementKind]:
+    if len(text) > _LONGEST_LABELS or sum(map(text.count, digits)) > _DIGITS_OF_HEADINGS:
+        return set()
+    return {kind for kind in titled_kinds(text[:_HEAD]) if kind in MAIN_KINDS and signature_share(kind, text) > 0.5}
 
 
 def _has_pictures_to_read(document: PdfDocument) -> bool:
