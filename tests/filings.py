@@ -243,11 +243,11 @@ def _long(day):
     return f"{day:%B} {day.day}, {day.year}"
 
 
-def grid(lines, places, *, top=740, step=14):
+def grid(lines, places, *, top=740, step=14, font="Helvetica"):
     """A page of lines of cells. A negative place is a right edge, and a positive one a left edge."""
 
     def draw(canvas):
-        canvas.setFont("Helvetica", 8)
+        canvas.setFont(font, 8)
         for number, line in enumerate(lines):
             for place, text in zip(places, [line] if isinstance(line, str) else line, strict=False):
                 (canvas.drawRightString if place < 0 else canvas.drawString)(abs(place), top - step * number, text)

@@ -27,7 +27,7 @@ _FIGURES = re.compile(r"\d(?:[)p]| ?\(?[DC][RrBb]\.?\)?)?[\s$£€]+[(−–—-
 _LOST_DIGITS = re.compile(r"\ufffd[\ufffd\d.,]*[\ufffd\d]|(?<=[\d.,])\ufffd")
 _FEWEST_FIGURES = 5
 _HEAD = 260
-_CONVINCING_SCORE = 7.0
+_LIKELY_SCORE, _CONVINCING_SCORE = 5.0, 7.0
 # The primary statements are within this many pages of each other.
 NEARBY_PAGES = 6
 
@@ -59,7 +59,7 @@ def find_candidate_pages(document: Document, among: Iterable[int] | None = None)
     numbers = range(1, document.page_count + 1) if among is None else among
     texts = {number: document.text(number) for number in numbers}
     pages = [page for number, text in texts.items() for page in _titled_candidates(number, text)]
-    pages += [page for number in texts for page in _under_stranded_title(document, number, pages)]
+    pages += [page for number in _around(pages, texts) for page in _under_stranded_title(document, number, pages)]
     for kind in MAIN_KINDS:
         own = {page.number: page.score + _neighbour_bonus(page, pages) for page in pages if page.kind == kind}
         if max(own.values(), default=0) < _CONVINCING_SCORE:
@@ -133,6 +133,12 @@ def _titled_candidates(number: int, text: str, *, loosely: bool = False) -> tupl
             score = 2 + 4 * share + title_score(title) + context - second_best
             pages.append(CandidatePage(number, kind, score, 4 * (1 - share), title))
     return tuple(pages)
+
+
+def _around(pages: list[CandidatePage], numbers: Iterable[int]) -> list[int]:
+    """The pages near a likely statement, since the others are there too. If there is none, all of them."""
+    likely = [page.number for page in pages if page.score >= _LIKELY_SCORE]
+    return [number for number in numbers if not likely or any(abs(number - each) <= NEARBY_PAGES for each in likely)]
 
 
 def _under_stranded_title(document: Document, number: int, found: list[CandidatePage]) -> list[CandidatePage]:

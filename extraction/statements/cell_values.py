@@ -43,7 +43,7 @@ def cell_value(
     end_of: Callable[[Column], date | None] = lambda column: column.period_end,
 ) -> Value:
     comparatives = tuple(
-        Comparative(end_of(other), other.months, earlier.number * scale.factor)
+        Comparative(end_of(other), other.months, earlier.number * _factor_in(other, column, scale))
         for other in comparative_columns(table, column)
         if (earlier := row.cell(other))
     )
@@ -61,6 +61,12 @@ def cell_value(
     if cell.uncertain:
         value = value.doubted(HARD_TO_READ)
     return value.doubted(scale.doubt) if scale.doubt else value
+
+
+def _factor_in(other: Column, column: Column, scale: CellScale) -> Decimal:
+    """German accounts may print this year in euros and the year before in thousands."""
+    own, theirs = column.scale_note, other.scale_note
+    return theirs.money if own and theirs and scale.note == own.spot and scale.factor == own.money else scale.factor
 
 
 def unclear_mark(figure: Spot) -> str:

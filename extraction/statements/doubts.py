@@ -10,6 +10,7 @@ from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable
 from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN, is_parent_only
 from extraction.statements.reading import Reading
+from extraction.statements.sums import sums_above_parts
 from extraction.statements.translations import currency_of, translations_of
 from extraction.tables.date_order import unsettled_dates
 from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind, Table
@@ -69,7 +70,8 @@ def scan_doubt(document: Document, figures: ColumnFigures, row: Row) -> str | No
     if document.page(row.cells[0].spot.page).source is not TextSource.OCR:
         return None
     own = figures.rows.index(row)
-    if any(found.involves(own) for found in figures.sums) or figures.amounts.count(figures.amounts[own]) > 1:
+    sums = (*figures.sums, *sums_above_parts(figures.amounts))
+    if any(found.involves(own) for found in sums) or figures.amounts.count(figures.amounts[own]) > 1:
         return None
     return "This was read from a scan, and no total on the page confirms it."
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from extraction.geometry import Box, Spot
 from extraction.layout.page import lines_on
 from extraction.pages import Document, pages_from, printed_lines
 from extraction.tables.model import ScaleNote
-from extraction.tables.scale_notes import scale_note_in, whole_units_note
+from extraction.tables.scale_notes import names_currency, scale_note_in, whole_units_note
 from extraction.text.folding import spaced
 from extraction.text.scales import ONE, factor_of, scale_mentions
 from extraction.text.vocabulary import has_word, word_pattern
@@ -37,15 +39,20 @@ def _notes_on(page: int, text: str) -> Iterator[ScaleNote]:
             if note and note.money_stated:
                 yield note
     if has_word("scale.of_report", text):
-        for sentence in _SENTENCE_END.split(" ".join(lines)):
-            yield from _notes_in(Spot(page, _NOWHERE, sentence))
+        for sentence, following in pairwise([*_SENTENCE_END.split(" ".join(lines)), ""]):
+            # "They are presented in euros. All amounts are rounded to the nearest thousand."
+            goes_on = has_word("scale.announcing", following) and has_word("scale.presented", sentence)
+            yield from _notes_in(Spot(page, _NOWHERE, f"{sentence} {following}" if goes_on else sentence))
 
 
 def _notes_in(sentence: Spot) -> Iterator[ScaleNote]:
     """What the notes alone are in says nothing about the statements, and "$5 million" is an amount."""
-    words = word_pattern("scale.of_notes").sub("", spaced(sentence.text))
+    words = word_pattern("scale.of_notes").sub("notes", spaced(sentence.text))
     for subject in word_pattern("scale.of_report").finditer(words):
         said = words[subject.start() : subject.end() + _REACH]
+        # Once the statements' unit has been given, the sentence may go on to that of the notes.
+        heads = (said[: notes.start()] for notes in word_pattern("scale.notes").finditer(said))
+        said = next((head for head in heads if _names_scale(head) or names_currency(head)), said)
         if has_word("scale.presented", said):
             named = [each for each in scale_mentions().finditer(said) if _is_unit(each)]
             scales = [factor_of(each) for each in named] + [ONE] * has_word("scale.unscaled", said)
@@ -63,7 +70,7 @@ def _with_its_place(document: Document, note: ScaleNote) -> ScaleNote | None:
     lines = [line.whole for line in lines_on(document.page(page))]
     lines = [line for line in lines if any(_shares_words(part, sentence) for part in _SENTENCE_END.split(line.text))]
     best = max(lines, key=lambda line: (_names_scale(line.text), len(line.text)), default=None)
-    return best and ScaleNote(best.spot(page), note.money, note.count, note.count_stated)
+    return replace(note, spot=best.spot(page)) if best else None
 
 
 def _shares_words(text: str, sentence: str) -> bool:

@@ -18,7 +18,19 @@ _KNOWN_ROWS = (
     *("total_assets.exact", "total_liabilities.exact", "total_equity.total", "total_equity.parent", "cash.exact"),
     *("operating_cash_flow.net", "capital_expenditure.exact"),
 )
-_SLASH = re.compile(r" ?[/|] | [/|]")
+# Chinese, Arabic, Cyrillic and the like, with the spaces and marks among their letters.
+_OTHER_SCRIPT = r"[^\W\d\x00-\u036f\u1e00-\u2e7f][^A-Za-z]*"
+_TWO_LANGUAGES = tuple(
+    map(
+        re.compile,
+        (
+            r"(.+?)(?: ?[/|] | [/|])(.+)",
+            rf"([\x00-\u036f\u2000-\u206f]+?) ?({_OTHER_SCRIPT})",
+            rf"({_OTHER_SCRIPT}?) ?([A-Z].*)",
+            r"([^(]+) \(([A-Z].*)\)",
+        ),
+    )
+)
 _MOST_ROWS = 0.7
 
 
@@ -29,17 +41,22 @@ def in_one_language(drafts: list[DraftRow]) -> list[DraftRow]:
 
 
 def halves_of(text: Token) -> list[Token]:
-    """The two languages of "Bilanz / Balance sheet". Both keep the place of the whole."""
-    parts = [part.strip() for part in _SLASH.split(text.text)]
-    return [replace(text, text=part) for part in parts] if len(parts) == 2 and all(parts) else []
+    """The two languages of "Bilanz / Balance sheet", or of a text in two scripts. Both keep the place of the whole."""
+    match = next(filter(None, (pattern.fullmatch(text.text) for pattern in _TWO_LANGUAGES)), None)
+    return [replace(text, text=half) for half in match.groups()] if match else []
 
 
 def titles_beside_translation(text: str) -> Iterator[tuple[StatementKind, str]]:
     """The titles that start or end a line of plain text, where the rest of the line starts with a capital too."""
     for words in map(str.split, printed_lines(text)):
-        for cut in (index for index in range(1, len(words)) if words[index][0].isupper()):
+        for cut in (index for index in range(1, len(words)) if _starts_label(words[index])):
             halves = " ".join(words[:cut]), " ".join(words[cut:])
             yield from ((kind, half) for half in halves if (kind := kind_of_title(half)))
+
+
+def _starts_label(text: str) -> bool:
+    """Whether it starts with a capital, or in a script that has none."""
+    return text[0].isalpha() and not text[0].islower()
 
 
 def _known_rows(drafts: Sequence[DraftRow]) -> int:
@@ -50,8 +67,10 @@ def _known_rows(drafts: Sequence[DraftRow]) -> int:
 def _side_by_side(drafts: Sequence[DraftRow]) -> Iterator[list[DraftRow]]:
     """Labels on both sides of the figures, in two columns, or on either side of a slash."""
     pairs = [_pair(draft) for draft in drafts]
-    paired = [bool(pair) for pair, draft in zip(pairs, drafts, strict=True) if draft.cells and draft.label]
-    if not paired or sum(paired) < _MOST_ROWS * len(paired):
+    rows = [pair for pair, draft in zip(pairs, drafts, strict=True) if draft.cells and draft.label]
+    # A translation differs from row to row, as a column of segments or of kinds does not.
+    distinct = min(len({pair[side].text for pair in rows if pair}) for side in (0, 1))
+    if distinct < max(_MOST_ROWS * len(rows), 2):
         return
     edge = median(pair[1].left for pair in pairs if pair)
     cut = (edge + median(pair[0].left for pair in pairs if pair)) / 2
@@ -87,7 +106,9 @@ def _stacked(drafts: Sequence[DraftRow]) -> Iterator[list[DraftRow]]:
         is_below = below < above if above and below and abs(above - below) > 0.5 else bool(gaps[1][-1])
         steps = (0, 1 if is_below else -1)
     taken = {index + step for index in rows for step in steps if step and _gap(drafts, index, step)}
-    for step in steps:
+    # The second lines of wrapped labels start in lower case.
+    starts = [_starts_label(drafts[index].text) for index in (*taken, *rows) if drafts[index].label]
+    for step in steps if sum(starts) >= _MOST_ROWS * len(starts) else ():
         yield [
             replace(draft, label=drafts[index + step].label) if draft.cells and index + step in taken else draft
             for index, draft in enumerate(drafts)

@@ -28,21 +28,23 @@ def with_relative_years(columns: Sequence[Column], reported: Callable[[], Period
     if not any(back) or all(back):
         return tuple(columns)
     dated = max((column for column in columns if column.year), key=lambda column: column.year or 0, default=None)
-    period = None if dated else reported()
-    year, end = (period.year, period.end) if period else (dated and dated.year, dated and dated.period_end)
-    if not year:
+    period = _period_of(dated) if dated else reported()
+    if not (year := period.year):
         return tuple(columns)
+
+    def with_year(column: Column, years: int) -> Column:
+        end = period.end and years_earlier(period.end, years)
+        return replace(column, year=year - years, period_end=end, months=period.months or column.months)
+
     return tuple(
-        column
-        if column.year or not (years or (column.header and not dated))
-        else replace(
-            column,
-            year=year - years,
-            period_end=end and years_earlier(end, years),
-            months=dated.months if dated else (period and period.months) or column.months,
-        )
+        with_year(column, years) if years or (column.header and not dated) else column
         for column, years in zip(columns, back, strict=True)
     )
+
+
+def _period_of(column: Column) -> Period:
+    end = column.period_end
+    return Period(end.year, end.month, end.day, column.months) if end else Period(column.year, months=column.months)
 
 
 def reported_year(document: Document, page: int) -> int | None:

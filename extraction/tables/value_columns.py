@@ -10,6 +10,7 @@ from extraction.layout.lines import Line, Token, lines_of
 from extraction.tables.blocks import Band, Block, bands_of, has_figures, measure_spaces
 from extraction.tables.headers import header_lines, is_note_band
 from extraction.tables.model import Column
+from extraction.tables.relative_years import years_back
 from extraction.text.dates import parse_period
 
 _NOTE_REFERENCE = re.compile(r"\(?\d{1,2}(?:[.,]\d{1,2}){0,3}\)?(?: ?\(\w\))?|\W")
@@ -95,8 +96,9 @@ def _is_headed(band: Band, header: Sequence[Line]) -> bool:
 
 def with_inner_columns_joined(bands: list[Band], columns: list[Column]) -> tuple[list[Band], list[Column]]:
     """Some accounts list items in an inner column and their sums in an outer one, under one year."""
-    groups = [list(group) for _, group in groupby(columns, key=lambda column: _unitless(column.heading))]
-    if len(groups) == len(columns) or not all(column.year for column in columns):
+    groups = [list(group) for _, group in groupby(columns, key=_naming)]
+    is_dated = all(column.year for column in columns) or any(years_back(column.heading) for column in columns)
+    if len(groups) == len(columns) or not is_dated:
         return bands, columns
     group_of = {column.index: number for number, group in enumerate(groups) for column in group}
     band_of = {figure: index for index, band in enumerate(bands) for figure in band.figures}
@@ -116,5 +118,6 @@ def with_inner_columns_joined(bands: list[Band], columns: list[Column]) -> tuple
     return wide, [replace(group[-1], index=number) for number, group in enumerate(groups)]
 
 
-def _unitless(heading: str) -> list[str]:
-    return [word for word in heading.split() if len(word) > 3 and "000" not in word]
+def _naming(column: Column) -> tuple[int, list[str]]:
+    """What a heading says besides its unit."""
+    return years_back(column.heading), [word for word in column.heading.split() if len(word) > 3 and "000" not in word]

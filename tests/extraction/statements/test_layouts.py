@@ -4,6 +4,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.pdfmetrics import registerFont
 
 from extraction.run import extract
 from extraction.tables.reader import tables_on
@@ -161,6 +163,7 @@ def bilingual(way):
         return grid([*top, *((own, a, b, label) for own, label, a, b in rows)], (40, -480, -560, 220))
     lines = {
         "with a slash": lambda own, label, *cells: [(f"{own} / {label}", *cells)],
+        "in brackets": lambda own, label, *cells: [(f"{own} ({label})", *cells)],
         "under the figures' line": lambda own, label, *cells: [(own, *cells), label],
         "over the figures' line": lambda own, label, *cells: [label, (own, *cells)],
         "on the figures' line": lambda own, label, *cells: [own, (label, *cells)],
@@ -173,7 +176,7 @@ def bilingual(way):
 
 @pytest.mark.parametrize(
     "way",
-    ["on both sides", "in two columns", "with a slash"]
+    ["on both sides", "in two columns", "with a slash", "in brackets"]
     + [f"{place} the figures' line" for place in ("under", "over", "on", "round")],
 )
 def test_a_bilingual_statement_is_read_in_the_language_that_is_known(read, way):
@@ -296,8 +299,9 @@ def test_the_net_column_is_read_beside_gross_and_depreciation(read, headings):
         (["(in thousands of euros)"], [], 1000),
         (["Presentation currency: Euro", "Level of rounding used in financial statements      In Million"], [], 10**6),
         ([], ["These financial statements are presented in euros, rounded to the", "nearest thousand."], 1000),
+        ([], ["The financial statements are presented in euros. All values are rounded to millions."], 10**6),
         ([], ["Der Jahresabschluss wurde in Millionen Euro aufgestellt."], 10**6),
-        ([], ["Il bilancio è stato redatto in unità di euro."], 1),
+        ([], ["Il bilancio e la presente nota integrativa sono redatti in unità di euro."], 1),
     ],
 )
 def test_a_scale_may_be_stated_once_for_the_whole_report(read, before, after, scale):
@@ -310,6 +314,7 @@ def test_a_scale_may_be_stated_once_for_the_whole_report(read, before, after, sc
     "said",
     [
         ["Amounts in the notes to the financial statements are presented in thousands."],
+        ["The financial statements are presented in euros, and the notes in thousands of euros."],
         ["The financial statements are presented after a charge of $5 million."],
         ["The financial statements are presented in thousands.", "The financial statements are stated in millions."],
     ],
@@ -336,3 +341,45 @@ def test_points_in_the_text_do_not_make_decimals_of_a_statement_s_thousands(read
     prose = ["Sales rose by 4.5% to 86.4 million, and margins by 1.2%."]
     revenue = read([*COVER, *prose], income(rows=rows_of([*INCOME[:4], *small, *INCOME[4:]], ".")))["revenue"]
     assert (revenue.amount == 86400000, not revenue.doubts) == (bool(small), bool(small))
+
+
+@pytest.mark.parametrize("label", ["{english} {chinese}", "{chinese} {english}"])
+def test_a_label_may_run_into_its_translation_in_another_script(read, label):
+    registerFont(UnicodeCIDFont("STSong-Light"))
+    chinese = ["收入", "销售成本", "经营利润", "财务费用", "税前利润", "所得税", "年度利润"]
+    rows = zip(chinese, rows_of(INCOME), strict=True)
+    lines = [(label.format(english=english, chinese=own), *cells) for own, (english, *cells) in rows]
+    top = [label.format(english="Income statement", chinese="利润表"), NOTE, ("", *DATES)]
+    assert_sure(read(grid([*top, *lines], (40, -460, -560), font="STSong-Light")), EARNED)
+
+
+def test_labels_that_all_wrap_are_not_taken_for_two_languages(tables):
+    rows = [line for label, *cells in rows_of(INCOME) for line in (label, ("of the related parties", *cells))]
+    [table] = tables(income(rows=rows))
+    assert table.rows[0].text == "Revenue of the related parties"
+
+
+def test_german_accounts_may_have_an_inner_column_and_the_prior_year_in_thousands(read):
+    heads = [("", "", "2024", "Vorjahr"), ("", "EUR", "EUR", "TEUR")]
+    rows = [
+        ("1. Umsatzerlöse", "", "86.400,00", "80"),
+        "2. Personalaufwand",
+        ("a) Löhne und Gehälter", "60.000,00", "", "58"),
+        ("b) soziale Abgaben", "15.090,00", "75.090,00", "14"),
+        ("3. Steuern vom Einkommen und vom Ertrag", "", "2.710,00", "2"),
+        ("4. Ergebnis nach Steuern", "", "8.600,00", "6"),
+        ("5. Jahresüberschuss", "", "8.600,00", "6"),
+    ]
+    title = "Gewinn- und Verlustrechnung für das Geschäftsjahr vom 1. Januar bis 31. Dezember 2024"
+    values = read(grid([title, *heads, *rows], (40, -400, -480, -560)))
+    assert_sure(values, {"revenue": 86400, "net_income": 8600}, 1)
+    assert [each.amount for each in values["revenue"].comparatives] == [80000]
+
+
+def test_a_stranded_title_holds_past_a_footer_and_a_running_head(read):
+    top = ["Table of Contents", "Harbour Tools plc"]
+    ending = grid(["Balance sheet", "At 31 December", "(in millions of euros)"], [250], top=100)
+    first = [*top, income(captions=["(in millions)"]), ending, grid(["See accompanying notes.", "F-4"], [290], top=45)]
+    second = [*top, balance(captions=[], columns=["2024", "2023"])]
+    second[-1].title = ""
+    assert_sure(read(first, second), EARNED | OWNED, 10**6)
