@@ -18,7 +18,6 @@ from extraction.statements.scale_exceptions import label_scale, range_scale
 from extraction.tables.model import Cell, Column, Row, Table
 from extraction.tables.reader import tables_on
 from extraction.text.numbers import Unit, number_in_sentence
-from extraction.text.scales import ONE
 from extraction.values import Evidence, Value, total
 
 _MOST_NAMED = 3
@@ -116,8 +115,14 @@ def _number_in_sentence(reading: Reading, page: int, box: Box, field: FieldSpec)
             value = Value(printed.text, evidence=Evidence(figure, scale_note=note), confidence=1.0)
             if number.depends_on_mark and mark == "." and "." in number.digits and field.handler.is_large:
                 value = value if number.scale else value.doubted(unclear_mark(figure), confidence=0.5)
-            if number.scale or not field.handler.is_large:
-                return replace(value, scale=number.scale or ONE)
+            if number.scale:
+                meant = reading.scales.as_meant(
+                    CellScale(number.scale, words.spot(range(max(index - 1, 0), printed.end)))
+                )
+                value = replace(value, scale=number.scale).with_scale(meant.factor, note)
+                return value.doubted(meant.doubt) if meant.doubt else value
+            if not field.handler.is_large:
+                return value
             scale = range_scale(texts, index, number.amount, mark)
             if not scale and number.amount.as_tuple().exponent in (0, -1):
                 scale = label_scale(tables_on(reading.document, page), figure, number.amount, field.type)

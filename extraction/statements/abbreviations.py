@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from extraction.pages import Document, printed_lines
 from extraction.statements.cell_values import GUESS, CellScale
@@ -105,6 +105,7 @@ class Abbreviations:
         return Origin(self._document, max((table.pages[0] for table, _ in self._statements()), default=0))
 
 
+@lru_cache(maxsize=1024)
 def _abbreviation_for(factor: Decimal, text: str) -> tuple[str, str] | None:
     """The name and printed form of the abbreviation that gave this factor, unless the text spells the factor out."""
     for name, written in _WRITTEN.items():

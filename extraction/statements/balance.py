@@ -54,7 +54,9 @@ def total_liabilities_rows(figures: ColumnFigures) -> list[CandidateRow]:
     assets = [figures.amounts[index] for index in _total_assets(figures)[:1]]
     # Some languages call the whole right-hand side, equity included, "total liabilities".
     exact = [index for index in figures.labelled("total_liabilities.exact") if [figures.amounts[index]] != assets]
-    if exact or not assets:
+    if not assets:
+        return figures.candidates(index for index in exact if not is_a("total_assets.opposite", figures.labels[index]))
+    if exact:
         return figures.candidates(exact)
     fitting = _assets_less_equity(figures, assets[0])
     bare = [i for i in fitting if figures.is_bare_total(i) or is_a("total_liabilities.heading", figures.labels[i])]

@@ -61,7 +61,7 @@ def _notes_in(sentence: Spot) -> Iterator[ScaleNote]:
 
 def _is_unit(mention: re.Match[str]) -> bool:
     before = mention.string[: mention.start()]
-    return not re.search(r"\d $", before) and (len(mention[0]) > 3 or " " in mention[0])
+    return not re.search(r"\d $", before) and (len(mention[0]) > 3 or " " in mention[0] or bool(mention["prefix"]))
 
 
 def _with_its_place(document: Document, note: ScaleNote) -> ScaleNote | None:

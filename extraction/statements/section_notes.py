@@ -15,7 +15,10 @@ _PAGES_BACK = 80
 _LINES_UNDER_HEADING = 3
 _NOWHERE = Box(0, 0, 0, 0)
 # A quick test, which spares most lines the grammar of notes.
-_MAY_HOLD_SCALE = re.compile(r"000|illi[oa]|ousand|ausend|uizend|ilj[oa]|\bmiles\b|illones|crore|la[ck]|[£€$]m|EUR")
+_MAY_HOLD_SCALE = re.compile(
+    r"000|illi[oae]|ousand|ausend|uizend|ilj[oa]|\bmiles\b|illones|crore|la[ck]|[£€$]m|EUR"
+    r"|igliaia|ilioni|ilh[aõ]|usen|[kKTM]SEK|[tTM]kr|ibuan|utaan"
+)
 _ITEM = re.compile(r"item \d", re.I)
 
 

@@ -8,9 +8,10 @@ from extraction.pages import printed_lines
 from extraction.tables.model import StatementKind
 from extraction.text.folding import fold
 from extraction.text.labels import core_key
-from extraction.text.vocabulary import alternatives, has_word, mentions, squashed_pattern
+from extraction.text.vocabulary import alternatives, has_word, mentions, squashed_pattern, words_of
 
 _LONGEST_TITLE = 150
+_STEMS = words_of("title.stem")
 
 
 @lru_cache(maxsize=4096)
@@ -29,7 +30,9 @@ def titles_in(text: str) -> list[tuple[StatementKind, str]]:
     """The titles that take one or two whole lines of a page's text. Only lines with a title's key word are tried."""
     lines = printed_lines(text)
     letters = fold("\n".join(lines)).replace(" ", "")
-    likely = {letters.count("\n", 0, stem.start()) for stem in squashed_pattern("title.stem").finditer(letters)}
+    # Looking for each stem in turn is several times quicker than a pattern of them all.
+    stems = [stem for stem in _STEMS if stem in letters]
+    likely = {index for index, line in enumerate(letters.split("\n")) for stem in stems if stem in line}
     texts = [lines[index] for index in sorted(likely)]
     for upper in sorted({index + step for index in likely for step in (-1, 0)} & set(range(len(lines) - 1))):
         halves = lines[upper : upper + 2]

@@ -55,7 +55,9 @@ def apply_anchor(
 def _checked_against_statements(filing: FilingIndex, value: Value) -> Value:
     if not (value.evidence and value.amount):
         return value
-    scale = filing.reading.scales.checked(CellScale(value.scale), value.evidence.figure, value.amount / value.scale)
+    scales, figure = filing.reading.scales, value.evidence.figure
+    scale = scales.checked(scales.as_meant(CellScale(value.scale, figure)), figure, value.amount / value.scale)
+    value = value if scale.note is not figure else value.with_scale(scale.factor)
     return value.doubted(scale.doubt) if scale.doubt else value
 
 

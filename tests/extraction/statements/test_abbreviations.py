@@ -3,7 +3,9 @@
 import pytest
 
 from extraction.statements.scale_evidence import has_guessed_scale
-from tests.filings import Sheet
+from tests.extraction.lessons.teaching import Classroom
+from tests.extraction.statements.test_scale_evidence import click
+from tests.filings import Sheet, write_pages
 
 WORDS = {
     "en": ("Consolidated Statement of Income", "Revenue", "Income taxes", "Net income"),
@@ -95,3 +97,28 @@ def test_amounts_that_the_text_quotes_decide(read_revenue, word, power):
     revenue = read_revenue("bank", "$M", "Member FDIC", f"Revenue rose to $412.6 {word} from $398.1 {word}.")
 
     assert (revenue.amount, has_guessed_scale(revenue)) == (412634 * 10**power, False)
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "amount"),
+    [
+        ("pt", "A multa foi de R$ 450 mil no ano.", 450_000),
+        ("es", "La multa fue de US$ 450 mil en el año.", 450_000),
+        ("es", "En Chile la multa fue de MUSD 450 en el año.", 450_000),
+        ("en", "The fine was RM 450 mil in the year.", 450_000_000),
+    ],
+)
+def test_a_clicked_amount_in_a_sentence_is_read_in_the_filing_s_language(tmp_path, language, sentence, amount):
+    path = write_pages(tmp_path / "filing.pdf", [[PROSE.get(language, ""), sentence]])
+
+    assert click(path, "450").amount == amount
+
+
+def test_a_taught_amount_in_a_sentence_is_read_in_the_filing_s_language(tmp_path):
+    def pages(amount):
+        return [[PROSE["pt"], f"A multa aplicada pelo regulador foi de R$ {amount} durante o ano."]]
+
+    with Classroom(tmp_path) as room:
+        taught = room.correct(pages("1,25 milhões"), "money", 1_250_000)
+
+        assert room.read(pages("450 mil"), "money", taught).amount == 450_000
