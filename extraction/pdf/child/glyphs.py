@@ -106,23 +106,23 @@ def _clean(code: int) -> str:
     return cleaned(chr(code)) if code <= sys.maxunicode else UNKNOWN
 
 
-def _unchecked(function: Any, result: Any) -> Any:
+def unchecked(function: Any, result: Any) -> Any:
     """The same PDFium function without ctypes' argument conversion, which costs more than the call."""
     twin = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
     twin.restype, twin.argtypes = result, None
     return twin
 
 
-_unicode_of = _unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
-_address_of_owner = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
-_get_box = _unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
-_get_ink = _unchecked(raw.FPDFText_GetCharBox, ctypes.c_int)
-_get_origin = _unchecked(raw.FPDFText_GetCharOrigin, ctypes.c_int)
-_get_matrix = _unchecked(raw.FPDFText_GetMatrix, ctypes.c_int)
-_get_colour = _unchecked(raw.FPDFText_GetFillColor, ctypes.c_int)
-_size_of = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
-_mode_of = _unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
-_address_of_font = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
+_unicode_of = unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
+address_of_owner = unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+_get_box = unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
+_get_ink = unchecked(raw.FPDFText_GetCharBox, ctypes.c_int)
+_get_origin = unchecked(raw.FPDFText_GetCharOrigin, ctypes.c_int)
+_get_matrix = unchecked(raw.FPDFText_GetMatrix, ctypes.c_int)
+_get_colour = unchecked(raw.FPDFText_GetFillColor, ctypes.c_int)
+_size_of = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+_mode_of = unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
+_address_of_font = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
 
 
 def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> list[Run]:
@@ -136,7 +136,7 @@ def glyphs_of(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> list[Run]:
     after_space = False
     for index in range(text_page.count_chars()):
         text = _clean(_unicode_of(handle, index))
-        if not text or text.isspace() or not (owner := _address_of_owner(handle, index)):
+        if not text or text.isspace() or not (owner := address_of_owner(handle, index)):
             after_space = after_space or bool(text)
             continue
         _get_box(handle, index, into_rect)

@@ -8,8 +8,8 @@ from PIL import Image, ImageStat
 from extraction.geometry import Box
 from extraction.pdf.child.glyphs import Run
 
-_LEAST_CONTRAST = 5
-_INK_CONTRAST = 50
+LEAST_CONTRAST = 5
+INK_CONTRAST = 50
 _PAPER = 225
 
 
@@ -33,17 +33,17 @@ def _marks_page(box: Box, picture: Image.Image, shades: bytes) -> bool:
     across = shades[row + int(box.left * width) : row + int(box.right * width)]
     # One row of pixels settles nearly every word, at a tenth of the cost.
     return (
-        bool(across and max(across) - min(across) >= _LEAST_CONTRAST)
-        or _contrast(_patch(picture, box)) >= _LEAST_CONTRAST
+        bool(across and max(across) - min(across) >= LEAST_CONTRAST)
+        or _contrast(_patch(picture, box)) >= LEAST_CONTRAST
     )
 
 
 def _shows(run: Run, box: Box, picture: Image.Image, printed: list[Box]) -> bool:
     patch = _patch(picture, box)
     if run.style.painted:
-        stands_out = _contrast(patch) >= _LEAST_CONTRAST and ImageStat.Stat(patch).median[0] < _PAPER
+        stands_out = _contrast(patch) >= LEAST_CONTRAST and ImageStat.Stat(patch).median[0] < _PAPER
     else:
-        stands_out = _contrast(patch) >= _INK_CONTRAST
+        stands_out = _contrast(patch) >= INK_CONTRAST
     return stands_out and not any(box.hits(other) for other in printed)
 
 

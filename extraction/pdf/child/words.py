@@ -51,6 +51,16 @@ def text_of(runs: list[Run]) -> str:
     ).strip()
 
 
+def in_rows(runs: list[Run]) -> list[Run]:
+    """From top to bottom, and each row from left to right."""
+    rows: list[list[Run]] = []
+    for run in sorted(runs, key=lambda run: (run.style.turn, run.baseline)):
+        if not rows or abs(run.baseline - rows[-1][0].baseline) >= run.style.size / 2:
+            rows.append([])
+        rows[-1].append(run)
+    return [run for row in rows for run in sorted(row, key=lambda run: run.start)]
+
+
 def box_of(run: Run, width: float, height: float) -> Box | None:
     """None for a word outside the crop."""
     back = -run.style.turn % 360

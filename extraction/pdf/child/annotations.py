@@ -1,0 +1,99 @@
+"""Making form fields, text boxes, stamps and mark-up part of their page, so that they are read as they are drawn."""
+
+import ctypes
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from extraction.geometry import Box
+from extraction.pdf.child.pixels import rendered
+
+_UNDRAWN = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+_SPECK = Box(0, 0, 0, 0)
+_TYPE_SIZE = 10.0
+_LETTER_WIDTH = 0.5  # ems
+
+
+def is_annotated(page: pdfium.PdfPage) -> bool:
+    return any(raw.FPDFAnnot_GetSubtype(annotation) not in _UNDRAWN for annotation in _annotations(page))
+
+
+def flatten(page: pdfium.PdfPage) -> None:
+    """Changes the open document only, and shows once the page is loaded again."""
+    for annotation in _annotations(page):
+        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT and not _has(annotation, b"AP"):
+            _draw_text_box(annotation)
+        # PDFium would flatten these too, though it does not show them.
+        if raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_NOVIEW or _is_switched_off(page, annotation):
+            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    # Drawing any part of the page makes PDFium work out the appearances that the file leaves to the viewer.
+    rendered(page, 1, _SPECK, grey=True)
+    # Flattening takes a page that inherits its size for US Letter.
+    shown = page.get_bbox()
+    page.set_mediabox(*shown)
+    page.set_cropbox(*shown)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+
+
+def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, index):
+            try:
+                yield annotation
+            finally:
+                raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _has(annotation: Any, key: bytes) -> bool:
+    return bool(raw.FPDFAnnot_HasKey(annotation, key))
+
+
+def _is_switched_off(page: pdfium.PdfPage, annotation: Any) -> bool:
+    """PDFium does not say which layers are on, so the page is drawn with and without the annotation."""
+    if not _has(annotation, b"OC"):
+        return False
+    flags, picture = raw.FPDFAnnot_GetFlags(annotation), rendered(page, 1, grey=True)
+    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    without = rendered(page, 1, grey=True)
+    raw.FPDFAnnot_SetFlags(annotation, flags)
+    return picture == without
+
+
+def _draw_text_box(annotation: Any) -> None:
+    """Other viewers draw a text box that has no appearance from its text and colour, but PDFium draws nothing."""
+    rect = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(annotation, rect)
+    (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
+    steps = []
+    channels = [ctypes.c_uint() for _ in range(4)]
+    if _has(annotation, b"C") and raw.FPDFAnnot_GetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, *channels):
+        # An empty colour, which means no background, is reported as black.
+        colour = [channel.value / 255 for channel in channels[:3]]
+        if any(colour):
+            steps.append(
+                "{:f} {:f} {:f} rg {:f} {:f} {:f} {:f} re f".format(*colour, left, bottom, right - left, top - bottom)
+            )
+    given = re.search(r"(\d+\.?\d*)\s+Tf", _string(annotation, b"DA"))
+    size = float(given[1]) if given and float(given[1]) else _TYPE_SIZE
+    letters = max(1, int((right - left) / (_LETTER_WIDTH * size)))
+    lines = [
+        line
+        for paragraph in _string(annotation, b"Contents").splitlines()
+        for line in textwrap.wrap(paragraph, letters, break_long_words=False, break_on_hyphens=False)
+    ]
+    # A font that the appearance does not define is drawn as Helvetica, in the Windows encoding.
+    steps.append(f"0 g BT /Helvetica {size:f} Tf {size:f} TL {left + 1:f} {top:f} Td")
+    steps += [f"<{line.replace('−', '-').encode('cp1252', 'replace').hex()}> '" for line in lines]
+    content = ctypes.create_string_buffer(" ".join([*steps, "ET\0"]).encode("utf-16-le"))
+    raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, ctypes.cast(content, raw.FPDF_WIDESTRING))
+
+
+def _string(annotation: Any, key: bytes) -> str:
+    length = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+    content = ctypes.create_string_buffer(length)
+    raw.FPDFAnnot_GetStringValue(annotation, key, ctypes.cast(content, raw.FPDF_WIDESTRING), length)
+    return content.raw[:-2].decode("utf-16-le", "replace")

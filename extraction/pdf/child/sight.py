@@ -1,0 +1,157 @@
+"""Which of a page's text a person sees, found by drawing the page with and without it.
+
+Text that changes nothing in the picture is not shown, whether it is covered, clipped, in a layer that is off or in the
+colour of its paper.
+"""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import closing
+from functools import cached_property
+from itertools import pairwise
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL import Image, ImageChops
+
+from extraction.pdf.child.glyphs import Run, address_of_owner
+from extraction.pdf.child.pixels import rendered
+from extraction.pdf.child.shades import Shades
+from extraction.pdf.child.strikes import may_be_struck, without_struck
+from extraction.pdf.child.text_objects import sheets_of, switched, text_objects
+from extraction.pdf.child.text_page import text_page_of
+from extraction.pdf.child.visibility import INK_CONTRAST, LEAST_CONTRAST
+
+_FINE_SCALE = 2.5
+# A page with this share of its text under a picture of writing is a searchable scan.
+_UNDER_SCAN = 0.8
+_ROW = 4  # points
+
+
+class Sight:
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page
+        self._size = page.get_size()
+        self._objects = text_objects(page)
+
+    @cached_property
+    def picture(self) -> Image.Image:
+        """The whole page in grey, at a pixel a point."""
+        return rendered(self._page, 1, grey=True)
+
+    def doubts(self, runs: list[Run]) -> bool:
+        """A quick look at the words on the page. Nearly every page passes it, and needs no closer one."""
+        painted = [run for run in runs if run.style.painted]
+        if not painted:
+            return False
+        if overlap(painted):
+            return True
+        bare = self._without_text(1)
+        background, ink = Shades(bare, self._size), self._ink(self.picture, bare)
+        return any(not _is_plainly_inked(run, ink) or may_be_struck(run, background) for run in painted)
+
+    def glyphs(self, read: Callable[[pdfium.PdfTextPage], list[Run]]) -> list[Run]:
+        """The glyphs that show and are not struck out, and the unpainted ones, which only `visibility` can judge.
+
+        Texts that lie on each other are drawn apart, to tell whose ink it is. They are read apart too, as PDFium drops
+        a character that repeats the one under it.
+        """
+        order = {each.handle.value: index for index, each in enumerate(self._objects)}
+        sheets = sheets_of(self._objects)
+        bare = self._bare
+        judged = []
+        with switched(self._objects, on=False):
+            for sheet in sheets:
+                with switched(sheet, on=True), closing(text_page_of(self._page)) as text_page:
+                    ink = self._ink(rendered(self._page, _FINE_SCALE, grey=True), bare)
+                    judged += [
+                        (order.get(address_of_owner(text_page.raw, glyph.character), 0), glyph, _shows(glyph, ink))
+                        for glyph in read(text_page)
+                        if not glyph.style.diagonal
+                    ]
+        if len(sheets) > 1:
+            judged.sort(key=lambda each: each[0])
+        return self._kept([(glyph, shows) for _, glyph, shows in judged])
+
+    def among(self, glyphs: list[Run]) -> list[Run]:
+        """The same for another reader's glyphs, though those that lie on each other cannot be told apart."""
+        ink = self._ink(rendered(self._page, _FINE_SCALE, grey=True), self._bare)
+        return self._kept([(glyph, _shows(glyph, ink)) for glyph in glyphs])
+
+    def _kept(self, judged: list[tuple[Run, bool]]) -> list[Run]:
+        background = Shades(self._bare, self._size)
+        unseen = [glyph for glyph, shows in judged if not shows]
+        if unseen and len(unseen) >= _UNDER_SCAN * len(judged):
+            if 2 * sum(_lies_on_writing(glyph, background) for glyph in unseen) > len(unseen):
+                return [glyph if shows else _unpainted(glyph) for glyph, shows in judged]
+            if len(unseen) == len(judged) and not self._can_draw():
+                return unseen
+        return without_struck([glyph for glyph, shows in judged if shows], background)
+
+    def _can_draw(self) -> bool:
+        """False if the text shows nothing even by itself: this machine lacks its font."""
+        for each in self._objects:
+            handle = ctypes.cast(each.handle, raw.FPDF_PAGEOBJECT)
+            if drawn := raw.FPDFTextObj_GetRenderedBitmap(self._page.pdf, self._page, handle, 1):
+                with closing(pdfium.PdfBitmap.from_raw(drawn)) as bitmap:
+                    if bitmap.to_pil().getbbox():
+                        return True
+        return False
+
+    @cached_property
+    def _bare(self) -> Image.Image:
+        return self._without_text(_FINE_SCALE)
+
+    def _without_text(self, scale: float) -> Image.Image:
+        with switched(self._objects, on=False):
+            return rendered(self._page, scale, grey=True)
+
+    def _ink(self, picture: Image.Image, bare: Image.Image) -> Shades:
+        """Zero wherever the text changes nothing."""
+        return Shades(ImageChops.difference(picture, bare).point(lambda change: change >= LEAST_CONTRAST), self._size)
+
+
+def overlap(runs: list[Run]) -> bool:
+    rows: defaultdict[tuple[int, int], list[Run]] = defaultdict(list)
+    for run in runs:
+        size = run.style.size
+        for row in range(int((run.baseline - 0.6 * size) // _ROW), int(run.baseline // _ROW) + 1):
+            rows[run.style.turn, row].append(run)
+    for members in rows.values():
+        members.sort(key=lambda run: run.start)
+        for last, run in pairwise(members):
+            size = min(last.style.size, run.style.size)
+            if last.end - run.start > 0.2 * size and abs(last.baseline - run.baseline) < 0.8 * size:
+                return True
+    return False
+
+
+def _is_plainly_inked(run: Run, ink: Shades) -> bool:
+    """A figure must show at both ends, for its sign or a digit may be covered by itself."""
+    size = run.style.size
+    across = ink.row(run, run.start, run.end, run.baseline - 0.3 * size)
+    if not any(across):
+        return any(ink.patch(run, 0.15, 0.55) if any(map(str.isalnum, run.text)) else ink.patch(run, -0.2, 0.8))
+    if run.text.isalpha() or not any(map(str.isdigit, run.text)):
+        return True
+    half = int(size / 2) + 1
+    return any(across[:half]) and (run.text[-1] in ".,;:”’\"'*" or any(across[-half:]))
+
+
+def _shows(glyph: Run, ink: Shades) -> bool:
+    """A letter must show in its middle: a cover often leaves its tips, and its neighbour's ink reaches its edges."""
+    if not glyph.style.painted:
+        return True
+    if glyph.text.isascii() and (glyph.text.isalnum() or glyph.text in "()$"):
+        return any(ink.patch(glyph, 0.15, 0.5, inset=0.2))
+    return any(ink.patch(glyph, -0.2, 0.8, inset=0.2))
+
+
+def _lies_on_writing(glyph: Run, background: Shades) -> bool:
+    patch = background.patch(glyph, 0.1, 0.6)
+    return bool(patch) and max(patch) - min(patch) >= INK_CONTRAST
+
+
+def _unpainted(glyph: Run) -> Run:
+    return glyph._replace(style=glyph.style._replace(faint=True, painted=False))
