@@ -59,6 +59,18 @@ class OcrPage(msgspec.Struct, frozen=True):
     text: str
 
 
+class Member(msgspec.Struct, frozen=True):
+    name: str
+    size: int
+
+
+class Portfolio(msgspec.Struct, frozen=True):
+    """A PDF that is a folder of files."""
+
+    page_count: int
+    members: list[Member]
+
+
 class Source(msgspec.Struct, frozen=True):
     path: str
     kind: FileFormat
@@ -68,7 +80,19 @@ class Source(msgspec.Struct, frozen=True):
 
 
 class Task(msgspec.Struct, frozen=True):
-    action: Literal["count_pages", "read_text", "read_words", "render", "skim_scan", "read_scan", "proofread", "unlock"]
+    action: Literal[
+        "count_pages",
+        "read_text",
+        "read_words",
+        "render",
+        "skim_scan",
+        "read_scan",
+        "proofread",
+        "unlock",
+        "list_members",
+        "read_member",
+    ]
+    # Or which of a portfolio's members.
     page: int = 1
     # Text is read from `page` to this one.
     last_page: int = 1

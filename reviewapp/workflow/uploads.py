@@ -51,7 +51,7 @@ class Receipt:
 
 
 def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadOptions | None = None) -> list[Receipt]:
-    """One receipt for the file, or one for each file in a ZIP."""
+    """One receipt for the file, or one for each file in a ZIP or a PDF portfolio."""
     options = options or UploadOptions()
     expected = _parse_expected(options.expected)
     name = display_name(name)

@@ -10,6 +10,7 @@ import msgspec
 from PIL import Image
 
 from extraction.errors import UnreadableFileError
+from extraction.pdf.child import portfolio
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
 from extraction.pdf.child.watchdog import Watchdog, resident_bytes
@@ -26,12 +27,20 @@ class Responder:
 
     def answer(self, request: ReaderRequest) -> ReaderReply:
         try:
-            result = _perform(self._open(request.source), request.task)
+            result = self._result(request.source, request.task)
         except UnreadableFileError as error:
             return ReaderReply(error=type(error).__name__, message=str(error), resident_bytes=resident_bytes())
         except MemoryError:
             os._exit(OUT_OF_MEMORY_STATUS)
         return ReaderReply(msgspec.Raw(msgspec.msgpack.encode(result)), resident_bytes=resident_bytes())
+
+    def _result(self, source: Source, task: Task) -> object:
+        match task.action:
+            case "list_members":
+                return portfolio.listing(source)
+            case "read_member":
+                return portfolio.member_of(source, task.page)
+        return _perform(self._open(source), task)
 
     def _open(self, source: Source) -> OpenFile:
         if self._held and self._held[0] != source:

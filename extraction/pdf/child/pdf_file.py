@@ -15,14 +15,17 @@ from extraction.errors import PasswordNeededError, UnreadableFileError
 from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page, TextSource
 from extraction.pdf.child.annotations import flatten, is_annotated
-from extraction.pdf.child.characters import UNKNOWN, cleaned, with_ligatures
+from extraction.pdf.child.characters import LOST_DIGIT, UNKNOWN, cleaned, with_ligatures
 from extraction.pdf.child.garbled_text import is_garbled
+from extraction.pdf.child.glyph_shapes import Shape
 from extraction.pdf.child.glyphs import Run, glyphs_of
 from extraction.pdf.child.line_breaks import with_line_breaks
 from extraction.pdf.child.pdfplumber_reader import PdfplumberReader
 from extraction.pdf.child.pixels import rendered
-from extraction.pdf.child.portfolio import open_pdf
+from extraction.pdf.child.portfolio import only_member, open_pdf
+from extraction.pdf.child.shown_figures import ShownFigures
 from extraction.pdf.child.sight import Sight, overlap
+from extraction.pdf.child.strikes import corrections
 from extraction.pdf.child.text_layer import layer_of
 from extraction.pdf.child.text_page import may_hide_text, text_page_of
 from extraction.pdf.child.visibility import visible
@@ -36,14 +39,21 @@ _SECOND_READING_TRIES = 2
 
 class PdfFile:
     def __init__(self, source: Source) -> None:
+        content = None
         try:
-            self._pdf, self._members = open_pdf(source.path, source.password)
+            self._pdf, members = open_pdf(source.path, source.password)
+            # A portfolio with more than a placeholder is a document too.
+            if members and len(self._pdf) == 1:
+                with closing(self._pdf):
+                    content = only_member(members)
+                self._pdf = pdfium.PdfDocument(content, password=source.password)
         except pdfium.PdfiumError as error:
             raise _opening_error(error.err_code, source) from None
         self._flattened: set[int] = set()
         self._pdf.init_forms()
-        self._second_reader = PdfplumberReader(source)
+        self._second_reader = PdfplumberReader(source, content)
         self._failed_second_readings = 0
+        self._sound_digits: set[Shape] = set()
         self.page_count = len(self._pdf)
 
     def close(self) -> None:
@@ -67,25 +77,25 @@ class PdfFile:
     def words(self, number: int) -> Page:
         with self._page(number) as page:
             width, height = page.get_size()
-            text_page = text_page_of(page)
-            glyphs, sight = glyphs_of(page, text_page), Sight(page)
-            runs = runs_of(glyphs)
+            text_page, sight = text_page_of(page), Sight(page)
+            figures = ShownFigures(page, text_page, partial(rendered, page, grey=True))
             if layer_of(page, text_page, text_page.get_text_range()) is TextLayer.GARBLED:
                 runs = self._second_reading(page, number, sight)
             else:
-                shown = sight.glyphs(partial(glyphs_of, page)) if sight.doubts(runs) else glyphs
-                runs = runs if shown is glyphs else runs_of(shown)
-                if damage := _damaged_words(runs):
-                    second = self._second_reading(page, number, sight)
-                    # pdfplumber reads no annotations, and cannot part hidden text from the text over it.
-                    is_whole = len(second) >= 0.9 * len(runs) and number not in self._flattened
-                    is_whole = is_whole and (overlap(runs) or not overlap(second))
-                    runs = second if is_whole and _damaged_words(second) < damage else runs
+                runs = runs_of(figures.glyphs)
+                if sight.doubts(runs):
+                    figures.keep_only(sight.glyphs(), sight.inks.__getitem__)
+                    runs = runs_of(figures.glyphs)
+                runs = self._least_damaged(runs, page, number, sight)
             placed = [(run, box) for run in runs if (box := box_of(run, width, height))]
-            placed = visible(placed, sight.picture) if placed else placed
+            if placed:
+                placed = figures.signed(visible(placed, sight.picture), sight.picture)
+            suspect = figures.are_suspect(placed, self._sound_digits)
         # Unpainted text over a scan was put there by some other OCR program.
         scanned = 2 * sum(not run.style.painted for run, _ in placed) > len(placed)
-        return Page(number, width, height, words_of(placed), TextSource.OCR if scanned else TextSource.EMBEDDED)
+        source = TextSource.OCR if scanned else TextSource.EMBEDDED
+        drops = corrections([run for run, _ in placed], runs_of(sight.struck))
+        return Page(number, width, height, words_of(placed, drops), source, suspect)
 
     def size(self, number: int) -> tuple[float, float]:
         with self._page(number) as page:
@@ -112,6 +122,14 @@ class PdfFile:
         self._failed_second_readings = 0
         return text
 
+    def _least_damaged(self, runs: list[Run], page: pdfium.PdfPage, number: int, sight: Sight) -> list[Run]:
+        """pdfplumber reads no annotations, and cannot part hidden text from the text over it."""
+        if not (damage := _damaged_words(runs)) or number in self._flattened:
+            return runs
+        second = self._second_reading(page, number, sight)
+        is_sound = len(second) >= 0.9 * len(runs) and (overlap(runs) or not overlap(second))
+        return second if is_sound and _damaged_words(second) < damage else runs
+
     def _second_reading(self, page: pdfium.PdfPage, number: int, sight: Sight | None = None) -> list[Run]:
         glyphs = self._second_reader.glyphs(number, page.get_bbox(), page.get_rotation())
         runs = runs_of(glyphs)
@@ -126,15 +144,11 @@ class PdfFile:
         if not (annotated or number == 1 or may_hide_text(text_page)):
             return None
         sight, runs = Sight(page), runs_of(glyphs_of(page, text_page))
-        shown = runs_of(sight.glyphs(partial(glyphs_of, page))) if sight.doubts(runs) else runs
+        shown = runs_of(sight.glyphs()) if sight.doubts(runs) else runs
         if annotated:
             # What was filled in comes last in the page, far from its label.
             return text_of(in_rows(shown))
-        return (
-            None
-            if Counter("".join(run.text for run in runs)) <= Counter("".join(run.text for run in shown))
-            else text_of(shown)
-        )
+        return text_of(shown) if _letters(runs) - _letters(shown) else None
 
     @contextmanager
     def _page(self, number: int) -> Iterator[pdfium.PdfPage]:
@@ -151,8 +165,13 @@ class PdfFile:
             raise UnreadableFileError(f"The PDF is damaged: page {number} cannot be read.") from None
 
 
+def _letters(runs: list[Run]) -> Counter[str]:
+    return Counter("".join(run.text for run in runs))
+
+
 def _damaged_words(runs: list[Run]) -> int:
-    return sum(UNKNOWN in run.text and bool(_DAMAGED_WORD.search(run.text)) for run in runs)
+    texts = (run.text.replace(LOST_DIGIT, UNKNOWN) for run in runs)
+    return sum(UNKNOWN in text and bool(_DAMAGED_WORD.search(text)) for text in texts)
 
 
 def _opening_error(code: int | None, source: Source) -> UnreadableFileError:

@@ -4,6 +4,7 @@ It is some fifty times slower than PDFium, but can name glyphs that PDFium canno
 character map when the PDF has none, and understands glyph names such as "f_i". That spares those pages OCR.
 """
 
+import io
 import logging
 import math
 from typing import TYPE_CHECKING, Any
@@ -21,8 +22,10 @@ logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 
 
 class PdfplumberReader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, member: bytes | None) -> None:
+        """`member` is read in place of the portfolio that holds it."""
         self._source = source
+        self._file = io.BytesIO(member) if member else source.path
         self._pdf: PDF | None = None
 
     def close(self) -> None:
@@ -35,7 +38,7 @@ class PdfplumberReader:
         import pdfplumber
 
         try:
-            self._pdf = self._pdf or pdfplumber.open(self._source.path, password=self._source.password)
+            self._pdf = self._pdf or pdfplumber.open(self._file, password=self._source.password)
             page = self._pdf.pages[number - 1]
             characters = page.chars
             page.close()

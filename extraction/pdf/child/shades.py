@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from extraction.pdf.child.glyphs import Run
+from extraction.pdf.child.glyphs import Ink, Run
 
 
 class Shades:
@@ -30,12 +30,8 @@ class Shades:
         size, down = run.style.size, self._scales[0 if run.style.turn % 180 else 1]
         return (run.baseline - ((run.baseline - high * size) * down // 1 + index + 0.5) / down) / size
 
-    def patch(self, run: Run, low: float, high: float, inset: float = 0) -> bytes:
-        """Without `inset` of the run's length at either end."""
-        size, margin = run.style.size, inset * (run.end - run.start)
-        shades, width, left, top, right, bottom = self._window(
-            run, run.start + margin, run.baseline - high * size, run.end - margin, run.baseline - low * size
-        )
+    def patch(self, run: Run, ink: Ink) -> bytes:
+        shades, width, left, top, right, bottom = self._window(run, *ink)
         return b"".join([shades[row + left : row + right] for row in range(top * width, bottom * width, width)])
 
     def _window(

@@ -25,6 +25,10 @@ class ShownFigures:
         self._render = render
         self.glyphs, self._digits = as_drawn(glyphs_of(page, text_page), ink_reader(page, text_page))
 
+    def keep_only(self, glyphs: list[Run], ink_of: Callable[[Run], Ink]) -> None:
+        """Starts again from the glyphs that show, on a page that hides others."""
+        self.glyphs, self._digits = as_drawn(glyphs, ink_of)
+
     def signed(self, placed: Placed, picture: Image.Image) -> Placed:
         return with_drawn_signs(placed, self._size, picture, self._draw)
 

@@ -6,22 +6,22 @@ colour of its paper.
 
 import ctypes
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL import Image, ImageChops
 
-from extraction.pdf.child.glyphs import Run, address_of_owner
+from extraction.pdf.child.glyphs import Ink, Run, address_of_owner, glyphs_of, ink_reader
 from extraction.pdf.child.pixels import rendered
 from extraction.pdf.child.shades import Shades
-from extraction.pdf.child.strikes import may_be_struck, without_struck
+from extraction.pdf.child.strikes import may_be_struck, struck_out
 from extraction.pdf.child.text_objects import sheets_of, switched, text_objects
 from extraction.pdf.child.text_page import text_page_of
 from extraction.pdf.child.visibility import INK_CONTRAST, LEAST_CONTRAST
+from extraction.pdf.child.words import touching
 
 _FINE_SCALE = 2.5
 # A page with this share of its text under a picture of writing is a searchable scan.
@@ -34,6 +34,9 @@ class Sight:
         self._page = page
         self._size = page.get_size()
         self._objects = text_objects(page)
+        # What a close look found: the bounds of each glyph's ink, and the glyphs that are struck out.
+        self.inks: dict[Run, Ink] = {}
+        self.struck: list[Run] = []
 
     @cached_property
     def picture(self) -> Image.Image:
@@ -48,46 +51,50 @@ class Sight:
         if overlap(painted):
             return True
         bare = self._without_text(1)
-        background, ink = Shades(bare, self._size), self._ink(self.picture, bare)
-        return any(not _is_plainly_inked(run, ink) or may_be_struck(run, background) for run in painted)
+        background, marks = Shades(bare, self._size), self._marks(self.picture, bare)
+        return any(not _is_plainly_marked(run, marks) or may_be_struck(run, background) for run in painted)
 
-    def glyphs(self, read: Callable[[pdfium.PdfTextPage], list[Run]]) -> list[Run]:
+    def glyphs(self) -> list[Run]:
         """The glyphs that show and are not struck out, and the unpainted ones, which only `visibility` can judge.
 
         Texts that lie on each other are drawn apart, to tell whose ink it is. They are read apart too, as PDFium drops
         a character that repeats the one under it.
         """
         order = {each.handle.value: index for index, each in enumerate(self._objects)}
-        sheets = sheets_of(self._objects)
-        bare = self._bare
+        sheets, bare = sheets_of(self._objects), self._bare
         judged = []
         with switched(self._objects, on=False):
             for sheet in sheets:
                 with switched(sheet, on=True), closing(text_page_of(self._page)) as text_page:
-                    ink = self._ink(rendered(self._page, _FINE_SCALE, grey=True), bare)
-                    judged += [
-                        (order.get(address_of_owner(text_page.raw, glyph.character), 0), glyph, _shows(glyph, ink))
-                        for glyph in read(text_page)
-                        if not glyph.style.diagonal
-                    ]
+                    marks = self._marks(rendered(self._page, _FINE_SCALE, grey=True), bare)
+                    ink_of = ink_reader(self._page, text_page)
+                    for glyph in glyphs_of(self._page, text_page):
+                        if not glyph.style.diagonal:
+                            ink = self.inks[glyph] = ink_of(glyph)
+                            place = order.get(address_of_owner(text_page.raw, glyph.character), 0)
+                            judged.append((place, glyph, _shows(glyph, ink, marks)))
         if len(sheets) > 1:
             judged.sort(key=lambda each: each[0])
         return self._kept([(glyph, shows) for _, glyph, shows in judged])
 
     def among(self, glyphs: list[Run]) -> list[Run]:
         """The same for another reader's glyphs, though those that lie on each other cannot be told apart."""
-        ink = self._ink(rendered(self._page, _FINE_SCALE, grey=True), self._bare)
-        return self._kept([(glyph, _shows(glyph, ink)) for glyph in glyphs])
+        marks = self._marks(rendered(self._page, _FINE_SCALE, grey=True), self._bare)
+        return self._kept([(glyph, _shows(glyph, _band(glyph, -0.2, 0.8), marks)) for glyph in glyphs])
 
     def _kept(self, judged: list[tuple[Run, bool]]) -> list[Run]:
         background = Shades(self._bare, self._size)
         unseen = [glyph for glyph, shows in judged if not shows]
         if unseen and len(unseen) >= _UNDER_SCAN * len(judged):
             if 2 * sum(_lies_on_writing(glyph, background) for glyph in unseen) > len(unseen):
+                self.inks |= {_unpainted(glyph): ink for glyph, ink in self.inks.items()}
                 return [glyph if shows else _unpainted(glyph) for glyph, shows in judged]
             if len(unseen) == len(judged) and not self._can_draw():
                 return unseen
-        return without_struck([glyph for glyph, shows in judged if shows], background)
+        shown = _with_whole_words(judged) if unseen else [glyph for glyph, _ in judged]
+        self.struck = struck_out(shown, background)
+        struck = set(self.struck)
+        return [glyph for glyph in shown if glyph not in struck] if struck else shown
 
     def _can_draw(self) -> bool:
         """False if the text shows nothing even by itself: this machine lacks its font."""
@@ -107,7 +114,7 @@ class Sight:
         with switched(self._objects, on=False):
             return rendered(self._page, scale, grey=True)
 
-    def _ink(self, picture: Image.Image, bare: Image.Image) -> Shades:
+    def _marks(self, picture: Image.Image, bare: Image.Image) -> Shades:
         """Zero wherever the text changes nothing."""
         return Shades(ImageChops.difference(picture, bare).point(lambda change: change >= LEAST_CONTRAST), self._size)
 
@@ -127,29 +134,59 @@ def overlap(runs: list[Run]) -> bool:
     return False
 
 
-def _is_plainly_inked(run: Run, ink: Shades) -> bool:
+def _is_plainly_marked(run: Run, marks: Shades) -> bool:
     """A figure must show at both ends, for its sign or a digit may be covered by itself."""
-    size = run.style.size
-    across = ink.row(run, run.start, run.end, run.baseline - 0.3 * size)
+    across = marks.row(run, run.start, run.end, run.baseline - 0.3 * run.style.size)
     if not any(across):
-        return any(ink.patch(run, 0.15, 0.55) if any(map(str.isalnum, run.text)) else ink.patch(run, -0.2, 0.8))
+        band = _band(run, 0.15, 0.55) if any(map(str.isalnum, run.text)) else _band(run, -0.2, 0.8)
+        return any(marks.patch(run, band))
     if run.text.isalpha() or not any(map(str.isdigit, run.text)):
         return True
-    half = int(size / 2) + 1
+    half = int(run.style.size / 2) + 1
     return any(across[:half]) and (run.text[-1] in ".,;:”’\"'*" or any(across[-half:]))
 
 
-def _shows(glyph: Run, ink: Shades) -> bool:
-    """A letter must show in its middle: a cover often leaves its tips, and its neighbour's ink reaches its edges."""
+def _shows(glyph: Run, ink: Ink, marks: Shades) -> bool:
+    """It must show in its middle: a cover often leaves its tips, and its neighbour's ink reaches its edges."""
     if not glyph.style.painted:
         return True
-    if glyph.text.isascii() and (glyph.text.isalnum() or glyph.text in "()$"):
-        return any(ink.patch(glyph, 0.15, 0.5, inset=0.2))
-    return any(ink.patch(glyph, -0.2, 0.8, inset=0.2))
+    across, down = 0.1 * (ink.right - ink.left), 0.25 * (ink.bottom - ink.top)
+    middle = Ink(ink.left + across, ink.top + down, ink.right - across, ink.bottom - down)
+    # "=" and ":" have nothing in their middle.
+    return any(marks.patch(glyph, middle if glyph.text.isalnum() or glyph.text in "()$," else ink))
+
+
+def _with_whole_words(judged: list[tuple[Run, bool]]) -> list[Run]:
+    """The glyphs that show, and the end of a word that its cell cuts off: "1,005" must not stand for "1,005,983"."""
+    shown = {glyph for glyph, shows in judged if shows}
+    kept = []
+    for word in touching([glyph for glyph, _ in judged]):
+        for piece in (list(glyphs) for _, glyphs in groupby(word, lambda glyph: id(glyph.style))):
+            seen = list(takewhile(shown.__contains__, piece))
+            is_cut = 0 < len(seen) < len(piece) and not any(_is_under(glyph, shown) for glyph in piece[len(seen) :])
+            kept += piece if is_cut else [glyph for glyph in piece if glyph in shown]
+    return kept
+
+
+def _is_under(glyph: Run, shown: set[Run]) -> bool:
+    """Whether another text stands in its place. A neighbouring cell's words do not replace a figure."""
+    x, reach = (glyph.start + glyph.end) / 2, glyph.style.size / 2
+    return any(
+        other.start <= x <= other.end
+        and abs(other.baseline - glyph.baseline) < reach
+        and other.style is not glyph.style
+        and other.text.isalpha() == glyph.text.isalpha()
+        for other in shown
+    )
+
+
+def _band(run: Run, low: float, high: float) -> Ink:
+    """Between two heights above the baseline, in ems."""
+    return Ink(run.start, run.baseline - high * run.style.size, run.end, run.baseline - low * run.style.size)
 
 
 def _lies_on_writing(glyph: Run, background: Shades) -> bool:
-    patch = background.patch(glyph, 0.1, 0.6)
+    patch = background.patch(glyph, _band(glyph, 0.1, 0.6))
     return bool(patch) and max(patch) - min(patch) >= INK_CONTRAST
 
 

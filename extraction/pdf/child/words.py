@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, pairwise
 from statistics import median_low
 
@@ -36,10 +36,18 @@ def runs_of(glyphs: Iterable[Run]) -> list[Run]:
     return [run for stretch in _short_stretches(kept) for run in _without_letter_spacing(stretch)]
 
 
-def words_of(placed: list[tuple[Run, Box]]) -> tuple[Word, ...]:
+def words_of(placed: list[tuple[Run, Box]], drops: Mapping[Run, float]) -> tuple[Word, ...]:
     raised = _raised([run for run, _ in placed])
     return tuple(
-        Word(with_ligatures(run.text), box, run.style.size, run.style.bold, run.style.turn, index in raised)
+        Word(
+            with_ligatures(run.text),
+            box,
+            run.style.size,
+            run.style.bold,
+            run.style.turn,
+            raised=index in raised and run not in drops,
+            drop=drops.get(run, 0.0) if drops else 0.0,
+        )
         for index, (run, box) in enumerate(placed)
     )
 
@@ -49,6 +57,19 @@ def text_of(runs: list[Run]) -> str:
         run.text + (" " if abs(following.baseline - run.baseline) < run.style.size / 2 else "\n")
         for run, following in zip(runs, runs[1:] + runs[-1:], strict=True)
     ).strip()
+
+
+def touching(glyphs: list[Run]) -> Iterator[list[Run]]:
+    """The glyphs in stretches that have no gap, with none dropped."""
+    word: list[Run] = []
+    for glyph in glyphs:
+        reach = _GAP * glyph.style.size
+        if word and max(abs(glyph.start - word[-1].end), abs(glyph.baseline - word[-1].baseline)) > reach:
+            yield word
+            word = []
+        word.append(glyph)
+    if word:
+        yield word
 
 
 def in_rows(runs: list[Run]) -> list[Run]:

@@ -34,8 +34,13 @@ def assembled(*objects):
         b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
         b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
     ]
+    return numbered(*head, *objects)
+
+
+def numbered(*objects):
+    """A PDF of these objects, counted from 1. The first is the catalog."""
     content, offsets = b"%PDF-1.5\n", []
-    for number, body in enumerate([*head, *objects], 1):
+    for number, body in enumerate(objects, 1):
         offsets.append(len(content))
         content += b"%d 0 obj\n%b\nendobj\n" % (number, body)
     table = b"".join(b"%010d 00000 n \n" % offset for offset in offsets)

@@ -3,9 +3,11 @@ import zipfile
 
 import pytest
 
+from extraction.errors import UnreadableFileError
 from extraction.pdf.limits import MEGABYTE, Limits
 from extraction.pdf.zip_upload import Refusal, Upload, unpack
-from tests.extraction.pdf.drawing import pdf_bytes
+from tests.extraction.pdf.drawing import open_bytes, pdf_bytes, texts
+from tests.extraction.pdf.marking import with_files
 
 PDF = pdf_bytes("A filing")
 
@@ -90,3 +92,35 @@ def test_damage_that_zipfile_reports_as_a_system_error_is_refused_too(unpacked, 
     content = bytearray(zipped({"a.pdf": PDF}, zipfile.ZIP_BZIP2))
     content[place] ^= 0xFF
     assert unpacked(bytes(content)) == [Refusal("a.pdf", "The file is damaged inside the ZIP. Get a complete copy.")]
+
+
+@pytest.mark.parametrize("wrapped", [lambda content: content, lambda content: zipped({"folder.pdf": content})])
+def test_each_member_of_a_portfolio_is_a_document(unpacked, wrapped):
+    other = pdf_bytes("Another")
+    first, second, third = unpacked(wrapped(with_files({"a.pdf": PDF, "b.pdf": other, "c.txt": b"Notes"})))
+    assert [(each.name, each.path.read_bytes()) for each in (first, second)] == [("a.pdf", PDF), ("b.pdf", other)]
+    assert (third.name, third.reason.startswith("The file is not a PDF.")) == ("c.txt", True)
+
+
+def test_a_portfolio_with_pages_of_its_own_is_a_document_too(unpacked):
+    assert [each.name for each in unpacked(with_files({"a.pdf": PDF}, number=2))] == ["batch.zip", "a.pdf"]
+
+
+def test_a_portfolio_has_the_limits_of_a_zip(unpacked):
+    refusal = Refusal("batch.zip", "The portfolio holds 2 files; the limit is 1.")
+    assert unpacked(with_files({"a.pdf": PDF, "b.pdf": PDF}), max_zip_files=1) == [refusal]
+
+
+def test_a_pdf_with_an_attachment_stays_itself(tmp_path, unpacked):
+    content = with_files({"a.pdf": PDF}, portfolio=False)
+    assert unpacked(content) == [Upload(tmp_path / "upload", "batch.zip")]
+    assert open_bytes(tmp_path, content).text(1) == "Cover"
+
+
+def test_a_portfolio_that_is_opened_as_it_is_shows_its_only_pdf(tmp_path):
+    assert texts(open_bytes(tmp_path, with_files({"a.pdf": PDF, "b.txt": b"Notes"}))) == ["A", "filing"]
+
+
+def test_a_portfolio_that_is_opened_as_it_is_says_that_it_holds_several(tmp_path):
+    with pytest.raises(UnreadableFileError, match="portfolio that holds 2 PDFs"):
+        open_bytes(tmp_path, with_files({"a.pdf": PDF, "b.pdf": PDF}))
