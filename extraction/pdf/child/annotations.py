@@ -3,7 +3,7 @@
 import ctypes
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -22,13 +22,16 @@ def is_annotated(page: pdfium.PdfPage) -> bool:
     return any(raw.FPDFAnnot_GetSubtype(annotation) not in _UNDRAWN for annotation in _annotations(page))
 
 
-def flatten(page: pdfium.PdfPage) -> None:
-    """Changes the open document only, and shows once the page is loaded again."""
+def flatten(page: pdfium.PdfPage, is_switched_off: Callable[[int], bool]) -> None:
+    """Changes the open document only, and shows once the page is loaded again.
+
+    `is_switched_off` says whether the annotation with that index is in a layer that is off, which PDFium ignores.
+    """
     for annotation in _annotations(page):
         if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT and not _has(annotation, b"AP"):
             _draw_text_box(annotation)
-        # PDFium would flatten these too, though it does not show them.
-        if raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_NOVIEW or _is_switched_off(page, annotation):
+        only_printed = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_NOVIEW
+        if only_printed or (_has(annotation, b"OC") and is_switched_off(raw.FPDFPage_GetAnnotIndex(page, annotation))):
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
     # Drawing any part of the page makes PDFium work out the appearances that the file leaves to the viewer.
     rendered(page, 1, _SPECK, grey=True)
@@ -50,17 +53,6 @@ def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
 
 def _has(annotation: Any, key: bytes) -> bool:
     return bool(raw.FPDFAnnot_HasKey(annotation, key))
-
-
-def _is_switched_off(page: pdfium.PdfPage, annotation: Any) -> bool:
-    """PDFium does not say which layers are on, so the page is drawn with and without the annotation."""
-    if not _has(annotation, b"OC"):
-        return False
-    flags, picture = raw.FPDFAnnot_GetFlags(annotation), rendered(page, 1, grey=True)
-    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
-    without = rendered(page, 1, grey=True)
-    raw.FPDFAnnot_SetFlags(annotation, flags)
-    return picture == without
 
 
 def _draw_text_box(annotation: Any) -> None:

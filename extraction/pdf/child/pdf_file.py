@@ -157,7 +157,7 @@ class PdfFile:
                 if number in self._flattened or not is_annotated(page):
                     yield page
                     return
-                flatten(page)
+                flatten(page, partial(self._second_reader.is_switched_off, number))
                 self._flattened.add(number)
             with closing(self._pdf[number - 1]) as page:
                 yield page

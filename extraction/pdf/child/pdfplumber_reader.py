@@ -34,12 +34,8 @@ class PdfplumberReader:
 
     def glyphs(self, number: int, crop: Rectangle, rotation: int) -> list[Run]:
         """Nothing, if pdfplumber cannot read the page: PDFium's reading then stands."""
-        # Importing it takes longer than reading a whole filing, and few files need it.
-        import pdfplumber
-
         try:
-            self._pdf = self._pdf or pdfplumber.open(self._file, password=self._source.password)
-            page = self._pdf.pages[number - 1]
+            page = self._opened().pages[number - 1]
             characters = page.chars
             page.close()
         except MemoryError:
@@ -54,6 +50,31 @@ class PdfplumberReader:
                 glyphs.append(_glyph(character, text, left, top, after_space))
             after_space = text.isspace()
         return glyphs
+
+    def is_switched_off(self, number: int, annotation: int) -> bool:
+        """Whether the page's annotation with that index is only in layers that are off when the file opens."""
+        from pdfminer.pdftypes import dict_value, list_value, resolve1
+
+        try:
+            pdf = self._opened()
+            settings = dict_value(dict_value(pdf.doc.catalog["OCProperties"])["D"])
+            on, off = ({layer.objid for layer in list_value(settings.get(state, []))} for state in ("ON", "OFF"))
+            starts_off = getattr(settings.get("BaseState"), "name", None) == "OFF"
+            named = dict_value(list_value(pdf.pages[number - 1].page_obj.annots)[annotation])["OC"]
+            group = dict_value(named).get("OCGs", named)
+            layers = resolve1(group) if isinstance(resolve1(group), list) else [group]
+            return bool(layers) and all(each.objid in off or (starts_off and each.objid not in on) for each in layers)
+        except MemoryError:
+            raise
+        except Exception:
+            return False
+
+    def _opened(self) -> "PDF":
+        # Importing it takes longer than reading a whole filing, and few files need it.
+        import pdfplumber
+
+        self._pdf = self._pdf or pdfplumber.open(self._file, password=self._source.password)
+        return self._pdf
 
 
 def _corner(media: Rectangle, crop: Rectangle, rotation: int) -> tuple[float, float]:

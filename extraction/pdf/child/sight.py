@@ -142,6 +142,9 @@ def _is_plainly_marked(run: Run, marks: Shades) -> bool:
         return any(marks.patch(run, band))
     if run.text.isalpha() or not any(map(str.isdigit, run.text)):
         return True
+    if run.text[0] in "(-−–":
+        sign = run._replace(end=run.start + 0.25 * run.style.size)
+        return any(marks.patch(sign, _band(sign, 0.15, 0.55)))
     half = int(run.style.size / 2) + 1
     return any(across[:half]) and (run.text[-1] in ".,;:”’\"'*" or any(across[-half:]))
 
