@@ -49,7 +49,8 @@ class PdfFile:
                 self._pdf = pdfium.PdfDocument(content, password=source.password)
         except pdfium.PdfiumError as error:
             raise _opening_error(error.err_code, source) from None
-        self._flattened: set[int] = set()
+        # The state of each annotated page's own text, before the annotations became part of it.
+        self._flattened: dict[int, TextLayer] = {}
         self._pdf.init_forms()
         self._second_reader = PdfplumberReader(source, content)
         self._failed_second_readings = 0
@@ -65,7 +66,7 @@ class PdfFile:
             width, height = page.get_size()
             text_page = text_page_of(page)
             text = text_page.get_text_range()
-            layer = layer_of(page, text_page, text)
+            layer = self._layer(page, text_page, text, number)
             if layer is TextLayer.GARBLED:
                 text = self._ungarbled(page, number)
                 layer = TextLayer.SOUND if text else layer
@@ -79,7 +80,7 @@ class PdfFile:
             width, height = page.get_size()
             text_page, sight = text_page_of(page), Sight(page)
             figures = ShownFigures(page, text_page, partial(rendered, page, grey=True))
-            if layer_of(page, text_page, text_page.get_text_range()) is TextLayer.GARBLED:
+            if self._layer(page, text_page, text_page.get_text_range(), number) is TextLayer.GARBLED:
                 runs = self._second_reading(page, number, sight)
             else:
                 runs = runs_of(figures.glyphs)
@@ -111,8 +112,14 @@ class PdfFile:
         self._pdf.save(copy, flags=raw.FPDF_REMOVE_SECURITY)
         return copy.getvalue()
 
+    def _layer(self, page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, text: str, number: int) -> TextLayer:
+        """A scan still needs OCR, however much has been typed on it."""
+        own = self._flattened.get(number)
+        return own if own and own.needs_ocr else layer_of(page, text_page, text)
+
     def _ungarbled(self, page: pdfium.PdfPage, number: int) -> str:
-        if self._failed_second_readings >= _SECOND_READING_TRIES:
+        # pdfplumber would miss what was filled in, which OCR sees.
+        if self._failed_second_readings >= _SECOND_READING_TRIES or number in self._flattened:
             return ""
         text = text_of(self._second_reading(page, number))
         # Reject a reading of only a few of the glyphs, which looks clean because the rest were dropped.
@@ -157,8 +164,9 @@ class PdfFile:
                 if number in self._flattened or not is_annotated(page):
                     yield page
                     return
+                with closing(text_page_of(page)) as text_page:
+                    self._flattened[number] = layer_of(page, text_page, text_page.get_text_range())
                 flatten(page, partial(self._second_reader.is_switched_off, number))
-                self._flattened.add(number)
             with closing(self._pdf[number - 1]) as page:
                 yield page
         except pdfium.PdfiumError:

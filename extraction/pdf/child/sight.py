@@ -8,7 +8,7 @@ import ctypes
 from collections import defaultdict
 from contextlib import closing
 from functools import cached_property
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -92,7 +92,7 @@ class Sight:
             if len(unseen) == len(judged) and not self._can_draw():
                 return unseen
         shown = _with_whole_words(judged) if unseen else [glyph for glyph, _ in judged]
-        self.struck = struck_out(shown, background)
+        self.struck = struck_out([glyph for glyph in shown if glyph.style.painted], background)
         struck = set(self.struck)
         return [glyph for glyph in shown if glyph not in struck] if struck else shown
 
@@ -155,8 +155,12 @@ def _shows(glyph: Run, ink: Ink, marks: Shades) -> bool:
         return True
     across, down = 0.1 * (ink.right - ink.left), 0.25 * (ink.bottom - ink.top)
     middle = Ink(ink.left + across, ink.top + down, ink.right - across, ink.bottom - down)
-    # "=" and ":" have nothing in their middle.
-    return any(marks.patch(glyph, middle if glyph.text.isalnum() or glyph.text in "()$," else ink))
+    if not glyph.text.isalnum():  # "=" and ":" have nothing in their middle.
+        return any(marks.patch(glyph, middle if glyph.text in "()$," else ink))
+    # The bounds of the ink may be wrong where another font stands in for a missing one.
+    inset = 0.2 * (glyph.end - glyph.start)
+    body = _band(glyph, 0.15, 0.5)._replace(left=glyph.start + inset, right=glyph.end - inset)
+    return any(marks.patch(glyph, middle)) or any(marks.patch(glyph, body))
 
 
 def _with_whole_words(judged: list[tuple[Run, bool]]) -> list[Run]:
@@ -165,9 +169,13 @@ def _with_whole_words(judged: list[tuple[Run, bool]]) -> list[Run]:
     kept = []
     for word in touching([glyph for glyph, _ in judged]):
         for piece in (list(glyphs) for _, glyphs in groupby(word, lambda glyph: id(glyph.style))):
-            seen = list(takewhile(shown.__contains__, piece))
-            is_cut = 0 < len(seen) < len(piece) and not any(_is_under(glyph, shown) for glyph in piece[len(seen) :])
-            kept += piece if is_cut else [glyph for glyph in piece if glyph in shown]
+            seen = [glyph for glyph in piece if glyph in shown]
+            is_cut = (
+                piece[0] in shown
+                and any(glyph.text.isalnum() for glyph in seen)
+                and not any(_is_under(glyph, shown) for glyph in piece if glyph not in shown)
+            )
+            kept += piece if is_cut else seen
     return kept
 
 

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
@@ -197,3 +199,32 @@ def test_text_under_a_scan_is_read_as_the_scan_s_own(tmp_path):
 
     document = assert_reads(tmp_path, pdf_bytes(draw), f"{line} " * 6)
     assert document.page(1).source is TextSource.OCR
+
+
+def test_a_scan_needs_ocr_however_much_is_typed_on_it(tmp_path):
+    notes = b"".join(typed("These accounts were received by the registrar", 72, 600 - 14 * row) for row in range(9))
+    scan = b"q 595 0 0 842 0 0 cm BI /W 2 /H 1 /BPC 8 /CS /G /F /AHx ID f0c8> EI Q"
+    content = marked(scan, annotation=b"/Subtype/Stamp/AP<</N 8 0 R>>/Rect[0 0 612 792]", extra=form(notes))
+    assert open_bytes(tmp_path, content).unreadable_pages() == (1,)
+
+
+def test_a_searchable_scan_loses_only_the_figure_that_a_text_box_covers(tmp_path):
+    line = "Total assets of the company at the end of the year were 88,888"
+
+    def draw(canvas):
+        picture = open_bytes(tmp_path, pdf_bytes(lambda typed: write(typed, 0))).image(1, scale=3)
+        canvas.drawImage(ImageReader(Image.open(io.BytesIO(picture))), 0, 0, 612, 792)
+        write(canvas, 3)
+        canvas.setFillGray(1)
+        canvas.rect(70, 595, 60, 15, stroke=False, fill=True)
+        canvas.setFillGray(0)
+        canvas.drawString(72, 600, "1,987", mode=0)
+        canvas.drawString(72, 604, "new", mode=0)
+
+    def write(canvas, mode):
+        for row in range(6):
+            canvas.drawString(72, 700 - 14 * row, line, mode=mode)
+        canvas.drawString(72, 600, "1,234", mode=mode)
+
+    (tmp_path / "scan").mkdir()
+    assert texts(open_bytes(tmp_path / "scan", pdf_bytes(draw))) == [*line.split() * 6, "1,987", "new"]
