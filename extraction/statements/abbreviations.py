@@ -17,7 +17,10 @@ from extraction.text.vocabulary import data_file, has_word
 
 _ABBREVIATIONS = data_file("abbreviations")
 _WRITTEN = {name: re.compile(entry["written"]) for name, entry in _ABBREVIATIONS.items()}
-_DIGIT = re.compile(r"\d")
+# The words that define an abbreviation, which stands as a null character: "M$ = miles" or "miles de pesos (M$)".
+_DEFINITION = re.compile(
+    r'\0["”]? ?[:=](?P<after>[^\d\0,;.(]+)|(?P<before>[^\d\0,;.(]+)(?:\(| [-–] )["“]?\0["”]?(?:\)|$)'
+)
 _FEWEST_QUOTED = 2
 
 
@@ -55,18 +58,16 @@ class Abbreviations:
 
     def _definitions(self, name: str) -> Iterator[Decimal]:
         """Each scale spelt out beside it: in a statement's caption, or in a line such as "M$: miles de pesos"."""
+        written = _WRITTEN[name]
         for table in self._tables_with(name):
-            if (
-                table.scale_note
-                and table.scale_note.money_stated
-                and not _WRITTEN[name].search(table.scale_note.spot.text)
-            ):
-                yield table.scale_note.money
-        lines = (line for number in self._origin.pages for line in printed_lines(self._document.text(number)))
-        for line in lines:
-            if _WRITTEN[name].search(line) and not _DIGIT.search(line) and not has_word("scale.excepting", line):
-                rest = spaced(_WRITTEN[name].sub(" ", line))
-                yield from (factor_of(mention) for mention in scale_mentions().finditer(rest))
+            note = table.scale_note
+            if note and note.money_stated and note.spot in table.caption and not written.search(note.spot.text):
+                yield note.money
+        for line in (line for number in self._origin.pages for line in printed_lines(self._document.text(number))):
+            for definition in _DEFINITION.finditer(written.sub("\0", line)) if written.search(line) else ():
+                words = spaced(definition["after"] or definition["before"])
+                if not has_word("scale.shares", words):
+                    yield from map(factor_of, scale_mentions().finditer(words))
 
     def _is_quoted_at(self, name: str, factor: Decimal) -> bool:
         """Whether the text gives some of the statements' figures, rounded, as "$1.23 billion" gives 1,234,567."""

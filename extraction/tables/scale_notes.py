@@ -17,6 +17,7 @@ _RINGGIT = re.compile(r"\bRM\b")
 _NAMES = "|".join(name for names in data_file("currencies")["names"].values() for name in names)
 _CURRENCY = f"(?:{unit_pattern()}|{_NAMES})"
 _IN, _OF, _AMOUNTS, _EXCEPTING = (alternatives(f"scale.{name}") for name in ("in", "of", "amounts", "excepting"))
+_WHOLE = alternatives("scale.whole")
 _GOING_ON = rf" (?:{_EXCEPTING}|{alternatives('scale.following')})(?!\S)"
 _MONEY = re.compile(rf"(?<!\S)(?:{unit_pattern()}|{_AMOUNTS})(?!\S)")
 _ROUND_SUM = re.compile(rf"(?<!\S){unit_pattern()} 1(?:00)? (?:000|million)")
@@ -33,9 +34,7 @@ _CLAUSE_BREAK = re.compile(r"[()\[\];:|]|,(?!\d)| [-–—] ")
 # What comes before "millions" in a note, and what follows it, but hardly ever in a sentence.
 _INTRODUCTION = re.compile(rf"(?<!\S){_IN} (?:{_CURRENCY} )?$")
 _QUALIFICATION = re.compile(rf"(?: {_OF} {_CURRENCY})? {_EXCEPTING}(?!\S)")
-_WHOLE_UNITS = re.compile(
-    rf"(?:(?:{_AMOUNTS}|{_IN}|{alternatives('scale.whole')}) )*{_CURRENCY}(?: s)?(?: {_EXCEPTING} .*)?"
-)
+_WHOLE_UNITS = re.compile(rf"(?:(?:{_AMOUNTS}|{_IN}|{_WHOLE}) )*{_CURRENCY}(?: s| {_WHOLE})?(?: {_EXCEPTING} .*)?")
 
 
 def scale_note_in(spot: Spot, *, in_prose: bool = False) -> ScaleNote | None:

@@ -23,7 +23,7 @@ _YEARS = re.compile(rf"(?<![\d,])({_YEAR})(?:\s?[/–-]\s?({_YEAR}|\d\d)(?![\d./
 _NUMBERED_MONTHS = re.compile(
     rf"(?<![\w./–-])(?:(0?1|0?4|0?7|10) ?[–-] ?(?=\d\d?[/ ]))?(0?[369]|12)(?(1)[/ ]|/){_YEAR}"
 )
-_SHORT_YEAR = re.compile(r"\b(?:fy|[qh][1-4]|[1-4][qh]|[369]m)\s?['’/-]?(\d\d)\b")
+_SHORT_YEAR = re.compile(r"\b(?:fy|[qh][1-4]|[1-4][qht]|[12]s|[369]m)\s?['’/-]?(\d\d)\b")
 _TYPED_IN_DIGITS = re.compile(r"([0-9]{1,4}) ?([-/. ]) ?([0-9]{1,2}) ?\2 ?([0-9]{1,4})\.?(?:[T ]00:00(?::00)?)?")
 _LONGEST_DATE = 5
 _QUARTER = re.compile(r"\b(?:[qt] ([1-4])|(?<!q )([1-4]) [qt])\b")

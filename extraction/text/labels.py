@@ -23,7 +23,7 @@ _SPAN = rf"\d{{1,3}}(?: ?(?:[-–]|{alternatives('label.up_to')}) ?\d{{1,3}})?[ 
 # "IV.", "a)", "5.2" or "Note 12 –" at the start. The number of "10 Years" and the letter of "I Shares" are none.
 _NUMBERING = re.compile(
     rf"^\s*(?!{_SPAN}|[a-z][.)]? (?:{alternatives('scale.shares')}|{alternatives('label.numbered')})$)"
-    rf"(?:\(?(?:[ivx]{{1,5}}|[a-z](?:[.-]\d\d?(?=\)))?|\d{{1,2}}(?:\.\d{{1,2}})*)[.)](?!\d|[a-z]\.)|[ivx]{{1,5}}[-–]?\s"
+    rf"(?:\(?(?:[ivx]{{1,5}}|[a-z](?:[.-]\d\d?(?=\)))?|\d\d0|\d{{1,2}}(?:\.\d{{1,2}})*)[.)](?!\d|[a-z]\.)|[ivx]{{1,5}}[-–]?\s"
     rf"|(?:{_NOTE})?\d{{1,2}}(?:\.\d{{1,2}})*(?:[\s:–—-]+|\.\s+)(?=[^\W\d]{{2}}))"
 )
 # "(1)", "(a)", "(note 12)" or ", see Note 5".

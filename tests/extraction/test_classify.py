@@ -123,3 +123,23 @@ def test_an_untitled_report_that_gives_the_quarter_beside_the_year_is_quarterly(
         classified(["Harbour Lights"], Filing(form="10-Q").income_statement(), *STATEMENTS).doc_type
         == "quarterly_report"
     )
+
+
+@pytest.mark.parametrize(
+    ("heading", "doc_type"),
+    [
+        ("Bilancio di esercizio al 30-06-2024", "annual_report"),
+        ("Resoconto intermedio di gestione al 30 settembre 2024", "quarterly_report"),
+        ("Comunicato stampa", "other"),
+        ("DFP - Demonstrações Financeiras Padronizadas - 31/12/2024", "annual_report"),
+        ("Relatório e Contas do 1.º semestre de 2024", "quarterly_report"),
+        ("Release de resultados 3T24", "other"),
+        ("Års- och hållbarhetsredovisning 2024", "annual_report"),
+        ("Bokslutskommuniké 2024", "quarterly_report"),
+        ("Periode penyampaian laporan keuangan Tahunan / Annual", "annual_report"),
+        ("Periode penyampaian laporan keuangan Kuartal III / Third Quarter", "quarterly_report"),
+        ("Siaran pers", "other"),
+    ],
+)
+def test_a_report_is_typed_by_its_title_in_its_own_language(classified, heading, doc_type):
+    assert classified([heading], *STATEMENTS).doc_type == doc_type

@@ -52,6 +52,8 @@ def read_revenue(read_pages):
         ("en", "MCh$", "Santiago, Chile", 6),
         ("en", "RM mil", "Kuala Lumpur, Malaysia", 6),
         ("en", "$M", "Incorporated in Delaware", 6),
+        ("en", "$M", "Amounts are in $M, and shares in thousands", 6),
+        ("en", "$M", "Sales $M Salary $K", 6),
         ("bank", "$M", "Listed on the ASX in Australia", 6),
     ],
 )
@@ -66,6 +68,7 @@ def test_the_language_and_country_decide(read_revenue, language, unit, cover, po
     [
         ("es", "M$", "Sociedad anónima"),
         ("es", "COP MM", "Bogotá, Colombia"),
+        ("pt", "m€", "Lisboa"),
         ("en", "M$", "Santiago, Chile"),
         ("en", "$M", "Loans were up $45MM"),
         ("bank", "$M", "Member FDIC"),

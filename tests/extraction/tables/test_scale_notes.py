@@ -149,6 +149,21 @@ def test_a_round_sum_is_told_from_a_unit_that_is_spelt_alike(text, scale):
     assert ((note := scale_note_in(spot(text))) and note.money) == scale
 
 
+@pytest.mark.parametrize(
+    ("scale", "texts"),
+    [
+        (1, ["(in unità di Euro)", "Unidade monetária: Euro", "Belopp i kr", "(Dalam Rupiah penuh)", "en francs CFA"]),
+        (10**3, ["Euro/000", "(€/migliaia)", "(Reais Mil)", "Tkr", "(Dalam ribuan Dolar AS)", "Miles de Ps.", "KDH"]),
+        (10**6, ["(milioni di euro)", "R$ milhões", "mnkr", "MSEK där annat ej anges", "Rp juta"]),
+        (10**9, ["€ mld", "R$ bilhões", "mil milhões de euros", "Mdkr", "Rp miliar", "Md€"]),
+    ],
+)
+def test_a_note_is_read_in_each_country_s_words(scale, texts):
+    notes = {text: scale_note_in(spot(text)) or whole_units_note(spot(text)) for text in texts}
+
+    assert {text: note and note.money for text, note in notes.items()} == dict.fromkeys(texts, scale)
+
+
 def test_a_currency_alone_means_whole_units():
     assert whole_units_note(spot("(Expressed in Canadian dollars)")).money == 1
     assert whole_units_note(spot("in myriads of dollars")) is None

@@ -68,6 +68,7 @@ def test_other_numbers_that_are_part_of_a_name_are_kept(one, other):
         ("Sales for the 3 months", "Sales for the 6 months"),
         ("Revenue1", "Revenue²"),
         ("IV. Other income", "5.2 Other income"),
+        ("A.1) Other income", "120. Other income"),
         ("Note 5 – Debt", "6. Debt"),
         ("U.S. revenue", "US revenue"),
         ("Non-current assets", "Noncurrent assets"),
