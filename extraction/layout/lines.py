@@ -20,6 +20,9 @@ _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
 # A designer may point at a figure with an arrow, which OCR reads as ">".
 _SIGN_ALONE = re.compile(rf"{CURRENCY_SIGN}|[>›»►▶]")
 _YEAR_OR_SCALE = re.compile(r"(?:19|20)\d\d|\D?1?(?:\D?000)+\D?")
+# Many currencies are written with a letter or two, as in "W 1,250" and "S/ 1,250".
+_SHORT_SIGN = re.compile(r"[A-Z][a-z]?[/$.]{0,2}|kr\.?")
+_AMOUNT = re.compile(r"\d[.,]\d{3}|^\(?\d+[.,]\d\d\)?$")
 _OPEN_GROUP = re.compile(r"\D{0,4}\d{1,3}(?:\s\d{3})*")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
 _WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")
@@ -186,7 +189,8 @@ def _crowded_figures(run: Sequence[Token], *, among_figures: bool) -> list[Token
 
 def _is_coded(code: Token, figure: Token) -> bool:
     is_code = len(code.text) == 3 and code.text.isupper() and currency_named_in(code.text, whole=True) is not None
-    return is_code and figure.is_number and not _YEAR_OR_SCALE.fullmatch(figure.text)
+    is_sign = _SHORT_SIGN.fullmatch(code.text) is not None and _AMOUNT.search(figure.text) is not None
+    return (is_code or is_sign) and figure.is_number and not _YEAR_OR_SCALE.fullmatch(figure.text)
 
 
 def _is_long_number(token: Token) -> bool:

@@ -9,6 +9,8 @@ from extraction.text.folding import spaced
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions, word_pattern
 
+_FEWEST_OPERATING_ROWS = 2
+
 
 def operating_cash_flow_rows(figures: ColumnFigures) -> list[CandidateRow]:
     operating = range(_investing_start(figures))
@@ -44,17 +46,18 @@ def _of_discontinued_operations(figures: ColumnFigures) -> list[int]:
     named = (figures.labelled(f"operating_cash_flow.{name}") for name in ("net", "plain", "partial"))
     totals = sorted({index for rows in named for index in rows})
     apart = [index for index in totals if _is_discontinued(figures.rows[index])]
-    # A heading seems to go on over the total that follows its rows. That total holds the continuing operations' too.
-    kept = [figures.amounts[index] for index in totals if index not in apart]
-    return [
-        index
-        for index in (apart if kept else ())
-        if not any(agree(figures.amounts[index], own + rest) for own in kept for rest in _rest_above(figures, index))
-    ]
-
-
-def _rest_above(figures: ColumnFigures, index: int) -> tuple[Decimal, ...]:
-    return figures.amounts[index - 1 : index] if index and _is_discontinued(figures.rows[index - 1]) else ()
+    investing = _first_under(figures, "investing", after=0) or len(figures.rows)
+    whole = [index for index in totals if not mentions("net_income.continuing", figures.labels[index])]
+    if investing > _FEWEST_OPERATING_ROWS and whole and whole[0] > investing:
+        # The operating section closed without such a row, so a later one is another business's, whatever its heading.
+        apart = whole
+    elif apart in ([], totals):
+        return []
+    # A total may follow, which holds the continuing operations' too. A heading seems to go on over it.
+    kept = [figures.amounts[index] for index in (*totals, investing - 1) if index not in apart]
+    parts = [Decimal(0), *(figures.amounts[index] for index in apart)]
+    sums = [own + part for own in kept for part in parts]
+    return [index for index in apart if not any(agree(figures.amounts[index], total) for total in sums)]
 
 
 def _is_discontinued(row: Row) -> bool:

@@ -92,14 +92,17 @@ def length_of(column: Column) -> float:
 
 def _as_corrected(columns: list[Column]) -> list[Column]:
     """Of one period's figures as first reported, their corrections and the result, the result."""
-    if not any(_is_restated(column) or is_superseded(column.heading) for column in columns):
+    keys = ("entity.restated", "entity.superseded", "entity.correction")
+    if not any(has_word(key, column.heading) for key in keys for column in columns):
         return columns
     columns = _preferring(columns, lambda column: not is_superseded(column.heading))
     columns = _preferring(columns, lambda column: not has_word("entity.difference", column.heading))
-    return _preferring(columns, _is_restated)
+    return _preferring(
+        _preferring(columns, is_restated), lambda column: not has_word("entity.reported", column.heading)
+    )
 
 
-def _is_restated(column: Column) -> bool:
+def is_restated(column: Column) -> bool:
     return has_word("entity.restated", column.heading)
 
 

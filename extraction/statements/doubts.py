@@ -8,7 +8,7 @@ from extraction.pages import Document, TextSource, pages_from
 from extraction.statements.candidate_pages import MAIN_KINDS, caption_score
 from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.candidate_tables import CandidateTable
-from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN, is_parent_only
+from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN, is_parent_only, is_restated
 from extraction.statements.reading import Reading
 from extraction.statements.sums import sums_above_parts
 from extraction.statements.translations import currency_of, translations_of
@@ -16,6 +16,7 @@ from extraction.tables.date_order import unsettled_dates
 from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind, Table
 from extraction.text.currencies import currency_named_in
 from extraction.text.dates import parse_period
+from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
 _PAGES_TRIED = 10
@@ -39,7 +40,7 @@ def statement_doubts(reading: Reading, candidate: CandidateTable) -> Iterator[st
         yield f"This {name} is for {column.period_end}, but the filing's period ends on {reading.period_end}."
     elif _is_of_another_year(reading, column, others):
         yield f"This {name} is for {column.year}, which is not the year of the rest of the filing."
-    if not column.year and len(table.columns) == 1 and not _is_dated(reading, table):
+    if not column.year and not _has_rivals(table, column) and not _is_dated(reading, table):
         yield f"Nothing over this {name} says which period it is for."
     ends = {other.period_end for other in table.columns if other.year == column.year}
     if len(ends) > 1 and unsettled_dates(reading.document, table):
@@ -57,8 +58,11 @@ def statement_doubts(reading: Reading, candidate: CandidateTable) -> Iterator[st
 
 
 def column_doubt(table: Table, column: Column, *, ambiguous: bool) -> str | None:
-    if not column.year and len(table.columns) > 1:
+    if not column.year and _has_rivals(table, column):
         return UNDATED_COLUMN
+    beside = (other.heading for other in table.columns if other != column and other.year == column.year)
+    if has_word("entity.reported", column.heading) and any(has_word("entity.adjusted", each) for each in beside):
+        return "The column “as adjusted” may correct this one."
     translated = translations_of(table, column)
     rivals = (other for other in table.columns if other.year and not other.variance and other not in translated)
     headings = [(other.heading, currency_of(other)) for other in rivals]
@@ -96,6 +100,12 @@ def _is_of_another_year(reading: Reading, column: Column, others: list[Table]) -
     if any(other.year and other.year > column.year and not other.period_end for other in columns):
         return True
     return not end.year - (end.month < 12) <= column.year <= end.year + (reading.doc_type == "quarterly_report")
+
+
+def _has_rivals(table: Table, column: Column) -> bool:
+    """For a column with no date. The first column and the last of a correction are for the caption's one period."""
+    is_corrected = len(table.columns) == 3 and any(has_word("entity.difference", c.heading) for c in table.columns)
+    return len(table.columns) > 1 and not (is_corrected and is_restated(column))
 
 
 def _is_dated(reading: Reading, table: Table) -> bool:

@@ -1,6 +1,6 @@
 """The rows of the income statement that hold revenue and operating income."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from extraction.statements.candidate_rows import UNUSUAL_LABEL, CandidateRow, ColumnFigures
 from extraction.statements.net_income import first_net_income_row
@@ -22,12 +22,13 @@ def revenue_rows(figures: ColumnFigures) -> list[CandidateRow]:
 def _net_of_interest(figures: ColumnFigures, gross: int) -> list[CandidateRow]:
     """A lender's revenue after the interest expense that is printed just below its total."""
     below = range(gross + 1, min(gross + _MOST_DEDUCTIONS, len(figures.rows)))
-    texts = (f"{figures.rows[index].heading} {figures.labels[index]}" for index in below[:1])
-    if is_a("revenue.net", figures.labels[gross]) or not any(
-        has_word("revenue.interest_expense", text) for text in texts
-    ):
+    texts = {index: f"{figures.rows[index].heading} {figures.labels[index]}" for index in below}
+    keys = ("revenue.interest_expense", "revenue.deduction")
+    deductions = list(takewhile(lambda index: any(has_word(key, texts[index]) for key in keys), below))
+    has_interest = any(has_word("revenue.interest_expense", texts[index]) for index in deductions)
+    if is_a("revenue.net", figures.labels[gross]) or not has_interest:
         return []
-    for index in below[1:]:
+    for index in below[1 : len(deductions) + 1]:
         between = [abs(amount) for amount in figures.amounts[gross + 1 : index]]
         is_net = any(
             agree(figures.amounts[index], figures.amounts[gross] - cost) for cost in (sum(between), between[-1])

@@ -13,7 +13,11 @@ from extraction.text.labels import is_a
 from extraction.text.vocabulary import alternatives, has_word, phrases, word_pattern
 
 _COVER_PAGES = 2
+_COVER_LINES = 20
 _HEAD_LINES = 3
+# Names that start with the same letters, so many of them, may be one company's.
+_STEM = 3
+_TITLE_TAIL = re.compile(rf"\s(?:[-–—]|{alternatives('entity.belonging')})\s", re.IGNORECASE)
 # A page that scores this far below another is a summary or an extract, and no rival to it.
 _CLOSE_PAGE = 1.5
 
@@ -28,8 +32,10 @@ class Owner:
 
 def owners_of(document: Document, pages: Sequence[CandidatePage]) -> dict[int, Owner]:
     """By page, the company named over its title. Empty unless the pages name several."""
-    found = {page.number: _name_on(document, page) for page in pages if page.kind in MAIN_KINDS}
+    heads = {page.number: _lines_near_title(document, page) for page in pages if page.kind in MAIN_KINDS}
+    found = {number: next(filter(None, map(_name_in, lines)), None) for number, lines in heads.items()}
     names = {number: name for number, name in found.items() if name}
+    names |= _names_without_legal_form(document, heads, names)
     spellings = {_key(name): name for name in names.values()}
     if len(spellings) < 2:
         return {}
@@ -54,14 +60,33 @@ def is_as_good(page: CandidatePage, other: CandidatePage) -> bool:
     return is_titled_alike and page.score + page.shortfall > other.score + other.shortfall - _CLOSE_PAGE
 
 
-def _name_on(document: Document, page: CandidatePage) -> str | None:
-    """The name nearest the title, since a running head may be the parent's on every page."""
+def _lines_near_title(document: Document, page: CandidatePage) -> list[str]:
+    """The nearest first, since a running head may be the parent's on every page. The title may end with the name."""
     if not page.title:
-        return None
+        return []
     lines = printed_lines(document.text(page.number))
     at = next((index for index, line in enumerate(lines) if page.title[:20] in line), 0)
-    near = [lines[at], *reversed(lines[max(at - _HEAD_LINES, 0) : at]), *lines[at + 1 : at + 3], *lines[:_HEAD_LINES]]
-    return next(filter(None, map(_name_in, near)), None)
+    above, tail = lines[max(at - _HEAD_LINES, 0) : at], _TITLE_TAIL.split(lines[at])[1:][-1:]
+    return [*tail, lines[at], *reversed(above), *lines[at + 1 : at + 3], *lines[:_HEAD_LINES], lines[-1]]
+
+
+def _names_without_legal_form(document: Document, heads: dict[int, list[str]], names: dict[int, str]) -> dict[int, str]:
+    """For the other pages, a line that the cover has too, unless it only shortens one of the `names`."""
+    if not names:
+        return {}
+    known = set(map(_key, names.values()))
+    on_cover = {
+        _key(line) for line in printed_lines(document.text(1))[:_COVER_LINES] if not any(map(str.isdigit, line))
+    }
+    on_cover = {key for key in on_cover if key and not any(key[:_STEM] == each[:_STEM] for each in known)}
+    return {
+        number: line
+        for number, lines in heads.items()
+        for line in reversed(lines if number not in names and number > 1 else [])
+        if _key(line) in on_cover
+        and not has_word("issuer.not_a_name", line)
+        and not has_word("entity.not_an_owner", line)
+    }
 
 
 def _name_in(line: str) -> str | None:

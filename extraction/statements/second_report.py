@@ -54,7 +54,8 @@ def _difference(reading: Reading, page: CandidatePage, chosen: Table) -> str | N
         for each, column in ((chosen, ours), (table, theirs))
     )
     differs = ours.months == theirs.months and 2 * len(figures & rival) < len(rival)
-    return "with other figures" if differs and not is_attached else None
+    is_apart = abs(page.number - chosen.pages[0]) > 2 * NEARBY_PAGES
+    return "with other figures" if differs and not (is_attached and is_apart) else None
 
 
 def _is_part_of_form(document: Document, first: int, second: int) -> bool:

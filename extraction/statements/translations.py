@@ -85,7 +85,7 @@ def untranslated_currency(value: Value, statements: Sequence[tuple[Table, Column
 
 def _period(column: Column) -> tuple[object, ...]:
     """With its place in a correction, since a corrected figure is no translation."""
-    stage = (has_word(f"entity.{name}", column.heading) for name in ("restated", "superseded"))
+    stage = (has_word(f"entity.{name}", column.heading) for name in ("restated", "superseded", "reported"))
     return column.year, column.period_end, column.months, column.quarter, *stage
 
 

@@ -13,7 +13,7 @@ from extraction.text.dates import parse_period
 from extraction.text.labels import is_a
 from extraction.text.numbers import is_nil
 
-_HEADING_FIGURE = re.compile(r"\(?(?:19[89]\d|20[0-6]\d)\)?(?:\*+|\(\w\)|-)?|\D{0,4}000\)?")
+_HEADING_FIGURE = re.compile(r"\(?(?:19[89]\d|20[0-6]\d)\)?(?:[*†‡]+|\(\w\)|-)?|\D{0,4}000\)?")
 _FOOTNOTE_MARK = re.compile(r"[-(]\d\)?")
 _DAY = re.compile(r"[0-3]?\d[,.]?")
 _PAGE_NUMBER = re.compile(r"\d{1,3}")

@@ -30,6 +30,8 @@ def with_currency_signs(columns: list[Column], bands: Sequence[Band], lines: Seq
 def _sign(figure: Token, before: Token | None) -> Token | None:
     for token in filter(None, (figure, before if before and not before.is_number else None)):
         text = token.text.strip(_AROUND_FIGURE)
-        if 0 < len(text) <= _LONGEST_SIGN and (is_currency_word(text) or (len(text) < 3 and text.istitle())):
+        if 0 < len(text) <= _LONGEST_SIGN and (
+            is_currency_word(text) or (len(text.strip("/$")) < 3 and text.istitle())
+        ):
             return replace(token, text=text)
     return None

@@ -90,6 +90,7 @@ def named(issuer, **options):
     [
         ("As Previously\nReported", "Adjustments", "As Restated"),
         ("As reported", "Correction", "As revised"),
+        ("As reported", "Errors", "As adjusted"),
         ("Originally\nfiled", "Effect", "As adjusted"),
         ("Before\nrestatement", "Restatement", "After\nrestatement"),
     ],
@@ -114,6 +115,7 @@ def test_the_restated_column_is_read_and_not_the_one_first_reported(read, headin
             "(In millions of U.S. dollars and Mexican pesos)",
             "MXN",
         ),
+        (["2024†", "2024", "2023"], ("US$ ", "S/ "), "0.27", "(In millions of U.S. dollars and soles)", "PEN"),
         (["2024", "2024", "2023"], ("USD ", "CHF "), "1.2", "(In millions)", "CHF"),
         (["2024", "2024", "2023"], ("US$ ", "€ "), "1.1", "(In millions)", "EUR"),
         (["2024", "2024", "2023"], ("", ""), "0.27", "(In millions of U.S. dollars and millions of shekels)", "ILS"),
@@ -135,6 +137,7 @@ def test_a_convenience_translation_is_passed_over(read, columns, signs, rate, no
     [
         ("Alder Energy Corporation", "Birch Electric Company", "ALDER ENERGY CORP. AND SUBSIDIARIES"),
         ("Alder Realty, Inc.", "Alder Realty, L.P.", "Alder Realty, Inc."),
+        ("Alder Energy", "Birch Gas Company", "Alder Energy"),
         ("The Alder Company", "Alder Finance LLC", "ALDER COMPANY"),
     ],
 )
@@ -142,6 +145,15 @@ def test_a_combined_filing_is_read_for_the_registrant_that_its_cover_names_first
     cover = Filing(issuer=parent, cover_lines=[subsidiary]).cover()
     smaller = named(subsidiary, figures={"revenue": 51000, "net_income": 4300, "total_assets": 52000, "cash": 700})
     assert shown(read([cover, *smaller, *named(heading)])) == USUAL
+
+
+@pytest.mark.parametrize(
+    "placed", [lambda sheet, name: {"footer": name}, lambda s, name: {"title": f"{s.title} of {name}"}]
+)
+def test_a_registrant_may_be_named_in_the_title_or_the_footer(read, placed):
+    sets = {"Birch Gas Company": Filing(figures=OTHER_FIGURES), "Alder Inc.": Filing()}
+    sheets = [replace(sheet, **placed(sheet, name)) for name, filing in sets.items() for sheet in filing.pages()[1:]]
+    assert shown(read([Filing(issuer="Alder Inc.", cover_lines=["Birch Gas Company"]).cover(), *sheets])) == USUAL
 
 
 OTHER_FIGURES = {name: 7001 + 613 * rank for rank, name in enumerate(("net_income", "operating_income", "revenue"))}
@@ -304,6 +316,7 @@ def cash_flows(operating="Net cash provided by operating activities", investing=
     "block",
     [
         "Discontinued operations:\nNet cash provided by operating activities | {} | 310",
+        "Discontinued businesses:\nCash flows from operating activities | {} | 310",
         "Cash flows of discontinued operations\nOperating activities | {} | 310",
         "Net cash from operating activities (discontinued operations) | {} | 310",
     ],
@@ -312,6 +325,17 @@ def cash_flows(operating="Net cash provided by operating activities", investing=
 def test_the_cash_flow_of_discontinued_operations_is_not_taken_for_the_whole(read, operating, block, amount):
     value = read(cash_flows(operating, after=block.format(amount)))["operating_cash_flow"]
     assert (value.text, value.needs_attention) == (USUAL["operating_cash_flow"], amount != "—")
+
+
+def test_a_later_block_s_operating_cash_flow_is_passed_over_whatever_its_heading(read):
+    block = "Businesses held for sale:\nNet cash provided by operating activities | — | 31"
+    values = read(cash_flows("Net cash provided by operating activities - continuing", after=block))
+    assert shown(values)["operating_cash_flow"] == USUAL["operating_cash_flow"]
+
+
+def test_figures_as_reported_are_flagged_beside_figures_as_adjusted(read):
+    sheets = recast(["2024\nAs reported", "2024\nAs adjusted"], lambda *cells: cells)
+    assert "as adjusted" in " ".join(read(sheets)["cash"].doubts)
 
 
 @pytest.mark.parametrize(
@@ -337,6 +361,8 @@ def test_capital_expenditure_is_the_investing_outflow_and_not_its_lookalikes(rea
         ("Less: interest expense | (200)\nRevenues, net of interest expense | 700", ("700000000", False)),
         ("Interest on deposits | 150\nInterest on borrowings | 50\nTotal net revenue | 700", ("700000000", False)),
         ("Funding costs | 200\nNet operating income | 700", ("700000000", False)),
+        ("Brokerage fees | 50\nFinancing expense | 150\nNet revenues | 700", ("700000000", False)),
+        ("Interest expense | 200\nSalaries | 100\nOperating income | 600", ("900000000", True)),
         ("Interest expense | 200", ("900000000", True)),
     ],
 )
