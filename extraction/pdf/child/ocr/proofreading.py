@@ -13,6 +13,8 @@ _SURE = 0.9
 _DISPUTED = 0.5
 _DIGIT = re.compile(rf"[\d{LOST_DIGIT}]")
 _AFTER_UNKNOWN_SIGN = re.compile(rf"[(-]?{LOST_DIGIT}[^{LOST_DIGIT}]+")
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[,'’](?=\d{3}(?!\d))")
+_DECIMALS = re.compile(r"[.,]\w{1,2}$")
 _MINUS = re.compile(r"(?<!\w)[-–−(][$£€]?\d|\d\)")
 
 
@@ -59,19 +61,24 @@ def proofread(page: Page, seen: Sequence[Word]) -> Page:
 
 def _settled(given: list[Word], read: list[Word]) -> list[Word]:
     said, shown = ("".join(word.text for word in words) for words in (given, read))
-    if _gist(said) == _gist(shown):
+    if _gist(shown) in (_gist(said), _gist(_THOUSANDS_MARK.sub("", said))):
         return given
-    # OCR overlooks a slight sign, or the rest of a figure, more often than a layer invents one.
-    overlooked = (_MINUS.search(said) and not _MINUS.search(shown)) or (
-        _gist(shown)[0] in _gist(said)[0] and _gist(shown)[0] != _gist(said)[0]
-    )
     if not any(map(is_figure, read)):
         return [replace(word, text=word.text.replace(LOST_DIGIT, UNKNOWN), confidence=_DISPUTED) for word in given]
-    # One unknown glyph before sound digits may be a currency's sign, which OCR does not know and takes for a digit.
-    may_be_currency = _AFTER_UNKNOWN_SIGN.fullmatch(said) and not re.search("[$£€¥]", shown)
-    if min(word.confidence for word in read) >= _SURE and not (overlooked or may_be_currency):
+    is_sure = min(word.confidence for word in read) >= _SURE and not any(word.raised for word in given)
+    if is_sure and not _may_be_misread(said, shown):
         return [replace(word, bold=given[0].bold) for word in read]
     return [replace(word, confidence=_DISPUTED) for word in (read if LOST_DIGIT in said else given)]
+
+
+def _may_be_misread(said: str, shown: str) -> bool:
+    """OCR overlooks a sign, a point or the rest of a figure more often than a layer invents one."""
+    (all_said, said_negative), (all_shown, shown_negative) = _gist(said), _gist(shown)
+    is_part = all_shown != all_said and all_shown in all_said
+    lacks_point = bool(_DECIMALS.search(all_said)) and not _DECIMALS.search(all_shown)
+    # One unknown glyph before sound digits may be a currency's sign, which OCR does not know and takes for a digit.
+    may_be_currency = bool(_AFTER_UNKNOWN_SIGN.fullmatch(said)) and not re.search("[$£€¥]", shown)
+    return said_negative > shown_negative or is_part or lacks_point or may_be_currency
 
 
 def _gist(text: str) -> tuple[str, bool]:
