@@ -7,12 +7,12 @@ import numpy as np
 from PIL import Image
 
 from extraction.geometry import Box
-from extraction.pages import Page
+from extraction.pages import Page, TextSource
 from extraction.pdf.child.ocr.straighten import SKEW_SCALE, skew_of, straightened
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
 from extraction.pdf.child.pixels import pixel_window
-from extraction.pdf.messages import OcrPage, Skim
+from extraction.pdf.messages import ROWS_OF_A_TABLE, OcrPage, Skim
 
 _SKIM_SCALE = 2.0
 _READING_SCALE = 3.0
@@ -39,18 +39,23 @@ def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> 
 
 
 def proofread(file: PdfFile, number: int) -> Page:
-    """The page's own words, with its figures as the picture shows them. Its labels are not read again."""
+    """The page's own words, with its figures as the picture shows them.
+
+    Labels are read again only in a table that another program read, where they are as doubtful as the figures.
+    """
     from extraction.pdf.child.ocr import full_page, proofreading
 
     page = file.words(number)
 
-    def may_hold_figure(line: Box) -> bool:
+    with_labels = page.source is TextSource.OCR and sum(map(proofreading.is_figure, page.words)) >= 2 * ROWS_OF_A_TABLE
+
+    def is_wanted(line: Box) -> bool:
         words = [word for word in page.words if proofreading.overlap(word.box, line)]
-        return not words or any(map(proofreading.is_figure, words))
+        return with_labels or not words or any(map(proofreading.is_figure, words))
 
     picture = np.asarray(_grey(file, number, _READING_SCALE))
-    seen = full_page.recognise(picture, _READING_SCALE, number, file.size(number), wanted=may_hold_figure)
-    return proofreading.proofread(page, seen.page.words)
+    seen = full_page.recognise(picture, _READING_SCALE, number, file.size(number), wanted=is_wanted)
+    return proofreading.proofread(page, seen.page.words, with_labels=with_labels)
 
 
 def _skew(file: PdfFile | PictureFile, number: int) -> float:

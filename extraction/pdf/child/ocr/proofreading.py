@@ -34,8 +34,11 @@ def overlap(one: Box, other: Box) -> bool:
     return across > 0.4 * narrower and down > 0.4 * lower
 
 
-def proofread(page: Page, seen: Sequence[Word]) -> Page:
-    """Where the two differ, a sure reading replaces the layer's figure. Otherwise the figure is marked uncertain."""
+def proofread(page: Page, seen: Sequence[Word], *, with_labels: bool = False) -> Page:
+    """Where the two differ, a sure reading replaces the layer's figure. Otherwise the figure is marked uncertain.
+
+    `with_labels` takes the other words from `seen` too, and keeps only those of the layer that it has nothing for.
+    """
     words: list[Word] = []
     settled: set[Word] = set()
     for word in page.words:
@@ -43,7 +46,8 @@ def proofread(page: Page, seen: Sequence[Word]) -> Page:
             continue
         read = [other for other in seen if overlap(word.box, other.box)]
         if not is_figure(word) and not any(map(is_figure, read)):
-            words.append(word)
+            if not (with_labels and read):
+                words.append(word)
             continue
         # The two may part their words at different places.
         given = [each for each in page.words if each is word or any(overlap(each.box, other.box) for other in read)]
@@ -51,10 +55,8 @@ def proofread(page: Page, seen: Sequence[Word]) -> Page:
         read = [other for other in seen if any(overlap(each.box, other.box) for each in given)]
         settled.update(given)
         words += _settled(given, read)
-    left_out = [
-        word for word in seen if is_figure(word) and not any(overlap(word.box, other.box) for other in page.words)
-    ]
-    words += [word for word in left_out if word.confidence >= _SURE and len(word.text) > 2]
+    rest = [word for word in seen if not any(overlap(word.box, other.box) for other in words)]
+    words += [word for word in rest if with_labels or (is_figure(word) and word.confidence >= _SURE and word.text[2:])]
     source = page.source if tuple(words) == page.words else TextSource.OCR
     return Page(page.number, page.width, page.height, tuple(words), source)
 
@@ -74,7 +76,8 @@ def _settled(given: list[Word], read: list[Word]) -> list[Word]:
 def _may_be_misread(said: str, shown: str) -> bool:
     """OCR overlooks a sign, a point or the rest of a figure more often than a layer invents one."""
     (all_said, said_negative), (all_shown, shown_negative) = _gist(said), _gist(shown)
-    is_part = all_shown != all_said and all_shown in all_said
+    # "000" is not the end of a figure, but a heading such as £'000 that the layer took for one.
+    is_part = all_shown != all_said and all_shown in all_said and all_shown != "000"
     lacks_point = bool(_DECIMALS.search(all_said)) and not _DECIMALS.search(all_shown)
     # One unknown glyph before sound digits may be a currency's sign, which OCR does not know and takes for a digit.
     may_be_currency = bool(_AFTER_UNKNOWN_SIGN.fullmatch(said)) and not re.search("[$£€¥]", shown)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
@@ -162,6 +164,13 @@ def test_another_programs_misreadings_under_a_scan_are_put_right(tmp_path, unpai
     )
     assert set(shown) <= set(texts(document))
     assert not {"48,865", "2l,790", "6,575", "7,779"} & set(texts(document))
+
+
+def test_the_labels_of_another_programs_table_are_read_again(tmp_path):
+    sheet = income("48,365", "21,790", "26,575", "1,204", "25,371")
+    misread = replace(sheet, rows=[("Rcvcnuc", *sheet.rows[0][1:]), *sheet.rows[1:]])
+    values = extract(searchable(tmp_path, sheet, misread), doc_type="annual_report", fields=REPORT_FIELDS).values
+    assert (values["revenue"].text, values["revenue"].evidence.row.text) == ("48365000", "Revenue")
 
 
 def test_a_figure_that_the_scan_does_not_bear_out_is_flagged(tmp_path):
