@@ -11,13 +11,12 @@ from extraction.statements.candidate_pages import (
     table_words,
 )
 from extraction.tables.model import Column, Row, StatementKind, Table
-from extraction.tables.overleaf import MOST_PAGES, columns_in_line, fills_its_page, is_commentary, may_continue
+from extraction.tables.overleaf import MOST_PAGES, columns_in_line, is_commentary, may_continue
 from extraction.tables.reader import tables_on
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
 
 FEWEST_ROWS = 3
-# Only a title or a full page carries a statement past this many pages.
 _USUAL_PAGES = 3
 
 
@@ -70,12 +69,10 @@ def _is_prose(text: str) -> bool:
 def _continues(document: Document, part: Table, table: Table, last: Table) -> bool:
     if part.kind:
         return _has_same_title(part, table)
-    if part.pages != last.pages:
-        if not any(column.year for column in part.columns) and not may_continue(document, part, last):
-            return False
-        has_blank_rows = part.pages[0] > last.pages[0] + 1 or not part.title
-        if len(table.pages) >= _USUAL_PAGES and not (fills_its_page(last) or has_blank_rows):
-            return False
+    # Dates that agree are enough for the first pages, but the notes that follow a statement have the same dates.
+    is_plain = len(table.pages) < _USUAL_PAGES and any(column.year for column in part.columns)
+    if part.pages != last.pages and not is_plain and not may_continue(document, part, last):
+        return False
     return not _is_something_else(part, table)
 
 

@@ -68,7 +68,7 @@ def has_figures(line: Line) -> bool:
     """Years and "£000" head columns; they are not figures."""
     figures = line.figures
     years = sum(_HEADING_FIGURE.fullmatch(figure.text) is not None for figure in figures)
-    if years == len(figures):
+    if years == len(figures) or numbers_columns(line):
         return False
     if all(_FOOTNOTE_MARK.fullmatch(figure.text) for figure in figures) and _heads_columns(line):
         return False
@@ -77,6 +77,11 @@ def has_figures(line: Line) -> bool:
         return figures[0] is not line.tokens[0] or len(line.tokens) == 1
     marks = sum(re.fullmatch(r"\(?\d\)?|\W", figure.text) is not None for figure in figures)
     return years < 2 or years + marks < len(figures)
+
+
+def numbers_columns(line: Line) -> bool:
+    """A form may number its columns under their headings: 1, 2, 3, 4."""
+    return len(line.tokens) > 2 and all(token.text.strip("()") == str(n) for n, token in enumerate(line.tokens, 1))
 
 
 def _heads_columns(line: Line) -> bool:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from extraction.geometry import Spot
 from extraction.layout.lines import Line, Token, joined
-from extraction.tables.blocks import Band
+from extraction.tables.blocks import Band, numbers_columns
 from extraction.tables.heading_spans import ENDS_IN_YEAR, columns_spanned, lists_years, pieces_of
 from extraction.tables.model import Column, ScaleNote
 from extraction.tables.scale_notes import governing_note, scale_note_in, whole_units_note
@@ -63,7 +63,7 @@ def is_note_band(band: Band, lines: Sequence[Line]) -> bool:
 def headings_over(lines: Sequence[Line], bands: Sequence[Band]) -> list[list[Heading]]:
     """For each band, its headings from the top down."""
     headings: list[list[Heading]] = [[] for _ in bands]
-    for line in reversed(lines):
+    for line in filterfalse(numbers_columns, reversed(lines)):
         phrases = [phrase for phrase in _over_figures(line, bands) if not is_a("header.note", phrase.text)]
         below = [" ".join(heading.token.text for heading in own) for own in headings]
         for phrase, indexes in columns_spanned(phrases, bands, below):

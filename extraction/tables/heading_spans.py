@@ -13,6 +13,7 @@ from extraction.text.dates import Period, find_dates, parse_period
 from extraction.text.vocabulary import has_word
 
 ENDS_IN_YEAR = re.compile(r"(?:19|20)\d\d\W*$")
+_WRAPPED_DAY = re.compile(r"[0-3]?\d,")
 
 
 def lists_years(text: str) -> bool:
@@ -75,7 +76,13 @@ def _repeats(headings: Sequence[str]) -> int:
 def _can_span(phrase: Token, repeats: bool) -> bool:
     text = phrase.text
     shared = has_word("entity.group", text) or has_word("entity.parent", text) or has_word("period.cumulative", text)
-    if shared or parse_period(text) != Period() or names_currency(text) or scale_note_in(phrase.spot(0)):
+    if (
+        shared
+        or _WRAPPED_DAY.fullmatch(text)
+        or parse_period(text) != Period()
+        or names_currency(text)
+        or scale_note_in(phrase.spot(0))
+    ):
         return True
     is_own = has_word("header.one_column", text) or has_word("header.before_net", text)
     return bool(years_back(text)) or (repeats and not is_own)

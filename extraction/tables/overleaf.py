@@ -7,7 +7,7 @@ from statistics import median
 
 from extraction.layout.lines import Line
 from extraction.layout.page import lines_on
-from extraction.pages import Document, printed_lines
+from extraction.pages import Document, pages_from, printed_lines
 from extraction.tables.blocks import has_figures
 from extraction.tables.model import Column, Table
 from extraction.tables.titles import kind_of_title, titles_in
@@ -21,7 +21,7 @@ _AMOUNT = re.compile(r"\d[,.]\d{3}|\d\d\.\d\d?\)?\s+\(?\d+\.\d")
 _PAGE_NUMBER = re.compile(r"\D{0,6}\d{1,3}\W*")
 _NOTE_HEADING = re.compile(r"(?:\w+ )?\d{1,2}(?:\.\d)?[.:]? +[–—-]? ?[^\W\d]")
 # In fractions of the page.
-_SAME_EDGE, _MIRRORED_MARGIN, _FULL_PAGE = 0.02, 0.07, 0.7
+_SAME_EDGE, _MIRRORED_MARGIN, _TOP_MARGIN, _FULL_PAGE = 0.02, 0.07, 0.06, 0.7
 
 
 def stranded_text(page_text: str) -> str:
@@ -54,10 +54,10 @@ def _is_footer(text: str) -> bool:
 
 
 def may_continue(document: Document, part: Table, table: Table) -> bool:
-    """Whether a part with no title or dates can be more of an earlier page's table, and not a table of its own."""
+    """Whether a part with no statement's title can be more of an earlier page's table, and not a table of its own."""
     known = {letters(column.heading) for column in table.columns}
-    earlier = letters(document.text(table.pages[-1]))
-    # What the earlier page has too is a running head.
+    # What the two pages before have too is a running head. Left-hand and right-hand pages may have different ones.
+    earlier = letters(" ".join(map(document.text, pages_from(document, table.pages[-1] - 1, 2))))
     own = [spot.text for spot in part.caption if letters(spot.text) not in earlier]
     own = [text for text in own if not has_word("page.continued", text) and not _names_side(text)]
     headings = [letters(column.heading) for column in part.columns]
@@ -65,13 +65,9 @@ def may_continue(document: Document, part: Table, table: Table) -> bool:
         return False
     if any(is_commentary(text) or _is_sentence(text) for text in own):
         return False
-    if part.title and part.title.text in own and _NOTE_HEADING.match(part.title.text):
+    if part.title and part.title.text in own and part.title.box.bottom > _TOP_MARGIN:
         return False
-    return not own or fills_its_page(table)
-
-
-def fills_its_page(table: Table) -> bool:
-    return table.rows[-1].cells[0].spot.box.bottom > _FULL_PAGE
+    return not own or table.rows[-1].cells[0].spot.box.bottom > _FULL_PAGE
 
 
 def is_commentary(text: str) -> bool:

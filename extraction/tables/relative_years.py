@@ -25,7 +25,7 @@ def years_back(heading: str) -> int:
 def with_relative_years(columns: Sequence[Column], reported: Callable[[], Period]) -> tuple[Column, ...]:
     """Beside a column for an earlier year, the others are for the `reported` one, which is found only if need be."""
     back = [0 if column.year else years_back(column.heading) for column in columns]
-    if not any(back) or all(back):
+    if not any(back) or all(back) or len({column.year for column in columns} - {None}) > 1:
         return tuple(columns)
     dated = max((column for column in columns if column.year), key=lambda column: column.year or 0, default=None)
     period = _period_of(dated) if dated else reported()

@@ -383,3 +383,42 @@ def test_a_stranded_title_holds_past_a_footer_and_a_running_head(read):
     second = [*top, balance(captions=[], columns=["2024", "2023"])]
     second[-1].title = ""
     assert_sure(read(first, second), EARNED | OWNED, 10**6)
+
+
+def test_a_bold_heading_starts_another_table_even_after_a_full_page(tables):
+    first = sheet("Income statement", INCOME * 6)
+    [table] = tables(first, Sheet("Order book", rows=rows_of(ASSETS), column_width=95))
+    assert [column.year for column in table.columns] == [None, None]
+
+
+@pytest.mark.parametrize(
+    "spans",
+    [
+        [("Three Months Ended September",), ("28,",)],
+        [("Three Months Ended September", "Nine Months Ended September"), ("28,", "28,")],
+        [("Three Months Ended September", "Nine Months Ended"), ("28,", "September 28,")],
+        [("Three Months", "Nine Months"), ("Ended September", "Ended September"), ("28,", "28,")],
+    ],
+)
+def test_a_date_may_wrap_in_a_heading_that_spans_columns(tables, spans):
+    count = len(spans[0])
+
+    def centred(canvas):
+        for number, line in enumerate(spans):
+            for index, text in enumerate(line):
+                canvas.drawCentredString(365 + 140 * index, 720 - 10 * number, text)
+
+    lines = [("", *("2024", "2023") * count), *((label, *cells * count) for label, *cells in rows_of(INCOME))]
+    [table] = tables([grid(lines, (40, -345, -415, -485, -555), top=718 - 10 * len(spans)), centred])
+    ends = [(str(column.period_end), column.months) for column in table.columns]
+    assert ends == [(f"{year}-09-28", months) for months in (3, 9)[:count] for year in (2024, 2023)]
+
+
+def test_the_french_tax_form_has_a_code_before_each_figure(read):
+    lines = [("Constructions", "AP", 50330), ("Marchandises", "BT", 5120), ("Disponibilités", "CF", 9350)]
+    lines += [("Total actif circulant", "CJ", 14470), ("TOTAL GÉNÉRAL (I à VI)", "CO", 64800)]
+    rows = [(a, code, printed(n + 100, " "), "AQ", "100", printed(n, " "), printed(2 * n, " ")) for a, code, n in lines]
+    heads = [("", "", "", "", "Exercice N clos le 31/12/2024", "", "N-1")]
+    heads += [("", "", "Brut", "", "Amortissements", "Net", "Net"), ("", "", "1", "", "2", "3", "4")]
+    first = grid(["BILAN - ACTIF", "(en milliers d'euros)", *heads, *rows], (40, 250, -320, 335, -400, -480, -560))
+    assert_sure(read(first), {"total_assets": 64800, "cash": 9350})
