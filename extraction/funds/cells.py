@@ -13,7 +13,8 @@ from extraction.text.numbers import Unit, is_nil, number_or_none, read_number
 
 _SIGN = re.compile(rf"{CURRENCY_SIGN}|(?i:{unit_pattern()})|[%()*†‡:]+")
 # What a fee table puts after a figure: footnote marks, raised or not, and punctuation.
-_TRAILING = re.compile(r"(?:[*†‡#^]|(?<=.)\(\w\)|(?<=[%)])[\da-eA-E]|[,;./])+$")
+_TRAILING = re.compile(r"(?:[*†‡#^]|(?<=.)\(\w\)|(?<=[%)])[\da-eA-E](?:,[\da-e])*|[,;./])+$")
+_FOOTNOTE = re.compile(r"(?:\([\da-e]\),?)+")
 _HAS_DECIMALS = re.compile(r"[.,]\d\d?$|^0?[.,]\d+$")
 
 
@@ -58,6 +59,7 @@ def figure_of(token: Token) -> FeeCell | None:
 def cells_of(tokens: Sequence[Token]) -> list[FeeCell]:
     """The cells that a phrase opens with, if it opens with any: "up to 5.00% of the amount", "None", "$ 571"."""
     rest = [token for token in tokens if not is_sign(token)]
+    rest[1:] = [token for token in rest[1:] if not _FOOTNOTE.fullmatch(token.text)]
     while len(rest) > 1 and is_a("fund_cell.qualifier", rest[0].text):
         rest = rest[1:]
     cells = []

@@ -38,6 +38,12 @@ def family_named_by(website: str | None, fund_name: str | None, text: str) -> st
     return _brand(fund_name) if fund_name else None
 
 
+def brand_of_website(text: str) -> str | None:
+    """The printed words that the family's site spells."""
+    website = website_in(text, None)
+    return _name_in_site(website, None, text) if website else None
+
+
 def _name_in_site(website: str, fund_name: str | None, text: str) -> str | None:
     whole = squashed(website.partition(".")[0])
     short = re.sub(f"(?<=..){alternatives('fund_site.suffix')}+$", "", whole)
@@ -106,5 +112,5 @@ def _abbreviated(stem: str, fund_name: str) -> str | None:
 def _brand(fund_name: str) -> str:
     first, *rest = fund_name.removeprefix("The ").split()
     generic = word_pattern("fund_name.generic")
-    count = next((index for index, word in enumerate(rest) if generic.match(spaced(word))), 0)
+    count = next((index for index in range(len(rest)) if generic.match(spaced(" ".join(rest[index:])))), 0)
     return " ".join([first, *rest[: min(count, _LONGEST_BRAND - 1)]])

@@ -1,8 +1,8 @@
 """Labelled figures of a fee table, whichever way round it is set."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from extraction.funds.cells import FeeCell
 from extraction.funds.phrases import FundPage, FundPhrase
@@ -46,21 +46,34 @@ def rows_on(layout: FundPage, kinds: Sequence[str]) -> list[FeeRow]:
     return list(rows.values())
 
 
+def possible_rows(layout: FundPage) -> list[FeeRow]:
+    """Each run of lines that could be the label of some figures, whatever it says. They have no `kind`."""
+    return [row for phrase in layout.phrases if not phrase.cells for row in _readings(layout, phrase, ())]
+
+
 def _row_from(layout: FundPage, start: FundPhrase, kinds: Sequence[str]) -> FeeRow | None:
+    named = ((row, _kind_of(row.label.text, kinds)) for row in _readings(layout, start, kinds))
+    return next((replace(row, kind=kind) for row, kind in named if kind), None)
+
+
+def _readings(layout: FundPage, start: FundPhrase, kinds: Sequence[str]) -> Iterator[FeeRow]:
+    """The label that starts here with its figures, the longest first."""
     label = [start]
     while not (cells := layout.cells_beside(label[-1])):
         under = layout.below(label[-1])
         if under and under.cells and under.cells[0].bare:
-            return _row(layout, label, _column_under(layout, label[-1], under), kinds, transposed=True)
-        if not under or not _may_go_on(label, under) or (_opens_row(under) and not _UNFINISHED.search(_text(label))):
-            return None
+            yield _row(layout, label, _column_under(layout, label[-1], under), transposed=True)
+            return
+        if not under or not _may_go_on(label, under):
+            return
+        if opens_row(under.whole.text) and not _UNFINISHED.search(_text(label)):
+            return
         label.append(under)
     # The figures may stand on the label's first line, or beside its middle.
     whole = list(label)
     while (under := layout.below(whole[-1])) and _runs_on(layout, whole, under, cells, kinds):
         whole.append(under)
-    attempts = (whole[:end] for end in range(len(whole), len(label) - 1, -1))
-    return next(filter(None, (_row(layout, lines, cells, kinds, transposed=False) for lines in attempts)), None)
+    yield from (_row(layout, whole[:end], cells, transposed=False) for end in range(len(whole), len(label) - 1, -1))
 
 
 def _runs_on(
@@ -72,11 +85,10 @@ def _runs_on(
         return False
     if under.whole.text[0].islower() or _UNFINISHED.search(_text(label)):
         return True
-    return not _opens_row(under) and _kind_of(under.whole.text, kinds) is None
+    return not opens_row(under.whole.text) and _kind_of(under.whole.text, kinds) is None
 
 
-def _opens_row(phrase: FundPhrase) -> bool:
-    text = phrase.whole.text
+def opens_row(text: str) -> bool:
     return text[0].isupper() and word_pattern("fund_row.opening").match(spaced(text)) is not None
 
 
@@ -96,12 +108,9 @@ def _column_under(layout: FundPage, heading: FundPhrase, top: FundPhrase) -> lis
     return cells
 
 
-def _row(
-    layout: FundPage, label: list[FundPhrase], cells: list[FeeCell], kinds: Sequence[str], *, transposed: bool
-) -> FeeRow | None:
+def _row(layout: FundPage, label: list[FundPhrase], cells: list[FeeCell], *, transposed: bool) -> FeeRow:
     whole = joined([phrase.whole for phrase in label])
-    kind = _kind_of(whole.text, kinds)
-    return FeeRow(kind, layout, whole.spot(layout.page.number), tuple(cells), transposed) if kind else None
+    return FeeRow("", layout, whole.spot(layout.page.number), tuple(cells), transposed)
 
 
 def _kind_of(label: str, kinds: Sequence[str]) -> str | None:

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import takewhile
 
 from extraction.funds.cells import CellKind, FeeCell
 from extraction.funds.fee_rows import FeeRow, rows_on
 from extraction.funds.forms import fee_pages
 from extraction.funds.found_values import NOT_FOUND, NOT_REPORTED, found, missing, value_of
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
+from extraction.layout.lines import Token
 from extraction.pages import Document, pages_from
+from extraction.text.labels import is_a
 from extraction.text.vocabulary import mentions
 from extraction.values import Value, plain
 
@@ -20,6 +23,7 @@ _KINDS = (
     "gross",
     "management_total",
     "management",
+    "deferred",
     "sales_charge",
     "first_year",
     "no_shareholder_fees",
@@ -96,8 +100,11 @@ def read_fees(table: FeeTable | None) -> dict[str, Value]:
 
 
 def _table_from(document: Document, page: int, gap: float) -> FeeTable | None:
-    layouts = [FundPage(document.page(number), gap) for number in pages_from(document, page - 1, _SECTION_PAGES + 1)]
-    rows = [row for layout in layouts for row in rows_on(layout, _KINDS) if _fits(row)]
+    # Long footnotes may put the shareholder fees two pages before the operating expenses.
+    back = 2 if page > 2 and mentions("fund_cue.load", document.text(page - 2)) else 1
+    numbers = pages_from(document, page - back, _SECTION_PAGES + back)
+    layouts = [FundPage(document.page(number), gap) for number in numbers]
+    rows = [row for layout in layouts for row in rows_on(layout, _KINDS) if row.kind == "other" or _fits(row)]
     start = next((row for row in rows if row.kind in ("management", "gross") and row.page >= page), None)
     return FeeTable(start, rows, layouts) if start else None
 
@@ -145,15 +152,48 @@ def _unlabelled_net(table: FeeTable, gross: Value, waiver: FeeRow) -> Value:
 def _sales_charge(table: FeeTable) -> Value:
     """Shareholder fees come first, or stand in a column beside the operating expenses."""
     near = [row for row in table.rows if row.page <= table.start.page]
-    if row := next((row for row in near if row.kind == "sales_charge"), None):
+    if loads := [row for row in near if row.kind == "sales_charge"]:
+        # Some tables give the most that is charged in all, and then the part that is charged on purchases.
+        own = (row for row in loads[:2] if row.page == loads[0].page)
+        row = next((row for row in own if mentions("fund_cue.on_purchases", row.label.text)), loads[0])
+        if _skips_first_class(row, table.start):
+            return missing("The sales charge is blank for the first share class.").with_runners_up([value_of(row)])
         return value_of(row)
     if row := next((r for r in near if r.kind == "no_shareholder_fees" and r.first.kind is CellKind.NONE), None):
         blank = missing("The table says that there are no shareholder fees, but has no row for a sales charge.")
         return blank.with_runners_up([value_of(row)])
+    if unread := _unread_shareholder_fees(table):
+        return missing("A row of the shareholder fees was not recognised.").with_runners_up(unread)
     text = " ".join(phrase.whole.text for layout in table.layouts[:2] for phrase in layout.phrases)
     if mentions("fund_cue.load", text):
         return missing("A sales charge is named, but its figure was not found.")
     return table.without_row
+
+
+def _skips_first_class(row: FeeRow, start: FeeRow) -> bool:
+    """Whether the row's first rate stands in a later class's column of the operating expenses."""
+    if row.transposed or start.transposed or len(row.cells) >= len(start.cells) or not row.first.amount:
+        return False
+    later = [cell.token for cell in start.cells[1:]]
+    return all(any(_is_aligned(cell.token, other) for other in later) for cell in row.cells)
+
+
+def _is_aligned(one: Token, other: Token) -> bool:
+    return min(abs(one.right - other.right), abs(one.centre - other.centre)) < 1
+
+
+def _unread_shareholder_fees(table: FeeTable) -> list[Value]:
+    """The rates between the heading of the shareholder fees and the operating expenses that no known row has."""
+    read = {cell for row in table.rows for cell in row.cells}
+    phrases = [(layout.page.number, phrase) for layout in table.layouts for phrase in layout.phrases]
+    before = list(takewhile(lambda pair: table.start.first not in pair[1].cells, phrases))
+    headings = [at for at, (_, each) in enumerate(before) if is_a("fund_row.no_shareholder_fees", each.whole.text)]
+    cells = ((page, cell) for page, each in before[headings[-1] :] for cell in each.cells) if headings else ()
+    return [
+        found(plain(cell.amount), cell.token.spot(page))
+        for page, cell in cells
+        if cell.bare and cell.is_rate and cell not in read
+    ]
 
 
 def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) -> Value:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from extraction.funds.cover_date import read_key_date, read_prospectus_date
 from extraction.funds.fee_table import FEE_FIELDS, find_fee_table, read_fees
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
-from extraction.funds.found_values import NOT_FOUND
+from extraction.funds.found_values import NOT_FOUND, missing
 from extraction.funds.fund_name import read_key_name, read_prospectus_name
 from extraction.funds.kiid_costs import read_key_costs
 from extraction.funds.rates_in_text import read_turnover
@@ -48,7 +48,7 @@ def _prospectus(document: Document) -> dict[str, Value]:
     name = read_prospectus_name(document, front)
     # Supplements may be bound in front of the cover.
     cover_page = name.evidence.figure.page if name.evidence else 1
-    return {
+    values = {
         "fund_name": name,
         "prospectus_date": read_prospectus_date(RunningText.as_written(document, range(1, cover_page + 1))),
         "ticker": read_ticker(document, cover, name, table),
@@ -56,6 +56,9 @@ def _prospectus(document: Document) -> dict[str, Value]:
         "portfolio_turnover": read_turnover(summary),
         **read_fees(table),
     }
+    # With no fee table, the pages that were searched may not be the fund's summary at all.
+    unsure = missing("Not found, and the fund's summary was not found either.")
+    return {field: unsure if table is None and value == NOT_FOUND else value for field, value in values.items()}
 
 
 def _with_scan_doubts(document: Document, value: Value, *, unread: bool) -> Value:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
+from extraction.funds.brand import MARKS, with_brand
 from extraction.funds.found_values import found, missing
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token, joined
 from extraction.layout.running_text import RunningText
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.text.dates import find_dates
 from extraction.text.equality import same_text
 from extraction.text.folding import spaced, squashed
@@ -19,7 +20,6 @@ from extraction.values import Value
 
 _LONGEST_NAME = 16
 _ENDINGS = ("fund_name.ending", "fund_name.weak_ending")
-_MARKS = re.compile(r"[®™℠*†]|\((?:R|TM|SM)\)|(?<=[a-z])(?:SM|TM)\b")
 _EDGES = " ,;:|–—-•·/"
 _CODE = re.compile(r"\W*[A-Z]{2}[A-Z0-9]{9}\d\W*")
 _CLASS_SUFFIX = re.compile(r"(?:\s*\([A-Z]{1,3}\d?\)|\s+[-–]\s+[A-Z]{1,3}\d?(?:\s+\(?[A-Za-z]{1,4}\)?)*)+$")
@@ -35,7 +35,9 @@ class _CandidateName:
 
     @property
     def text(self) -> str:
-        return " ".join(_MARKS.sub("", " ".join(token.text for token in self.tokens)).split()).strip(_EDGES)
+        return " ".join(MARKS.sub("", " ".join(each.text for each in self.tokens if each.text != "|")).split()).strip(
+            _EDGES
+        )
 
     @property
     def value(self) -> Value:
@@ -52,7 +54,11 @@ def read_prospectus_name(document: Document, pages: range) -> Value:
     heading = _heading_of_summary(layouts, candidates)
     # A summary's heading may leave out the family.
     headed = [each for each in candidates if heading and squashed(heading.text) in squashed(each.text)]
-    return _best([replace(each, score=each.score + 3) if each in headed else each for each in candidates])
+    name = _best([replace(each, score=each.score + 3) if each in headed else each for each in candidates])
+    first = next(each for each in candidates if same_text(each.text, name.text))
+    around = dict.fromkeys((*pages, *pages_from(document, pages.stop, 1), document.page_count))
+    cover = layouts[pages.index(first.page)]
+    return with_brand(name, first.tokens[0], cover, " ".join(map(document.text, around)))
 
 
 def read_key_name(document: Document, words: RunningText) -> Value:
@@ -93,7 +99,7 @@ def _best(candidates: list[_CandidateName]) -> Value:
 
 def _prospectus_candidates(layout: FundPage, text: str) -> Iterator[_CandidateName]:
     body = _body_height(layout)
-    for phrase in layout.phrases:
+    for phrase in (each for each in layout.phrases if not is_a("fund_cue.objective", each.whole.text)):
         stack = _stack(layout, phrase)
         for lines in range(1, len(stack) + 1):
             tokens = _name_within(_before_separator([token for each in stack[:lines] for token in each.tokens]))
@@ -126,6 +132,8 @@ def _stack(layout: FundPage, phrase: FundPhrase) -> list[FundPhrase]:
         last = stack[-1].whole
         if under.whole.top - last.bottom > 0.8 * under.whole.height or _ends_with("fund_name.trust", last.text):
             break
+        if squashed(under.tokens[0].text) == squashed(phrase.tokens[0].text):  # A logo over the whole name.
+            break
         stack.append(under)
     return stack
 
@@ -154,7 +162,8 @@ def _name_within(tokens: list[Token]) -> list[Token]:
         if ends := [end for end in lengths if _ends_with(key, joined(tokens[:end]).text)]:
             # A name may go on from its first ending ("Fund, Inc."), but a word before "Shares" names a share class.
             classes = [index for index, token in enumerate(tokens) if spaced(token.text).startswith("shares")]
-            end = max(end for end in ends if end == ends[0] or (end <= ends[0] + 2 and end not in classes))
+            reach = ends[0] + (3 if any(each.text.lower() in ("of", "for") for each in tokens[ends[0] :][:1]) else 2)
+            end = max(end for end in ends if end == ends[0] or (end <= reach and end not in classes))
             end += end < len(tokens) and is_a("fund_name.holder", tokens[end].text)
             name, lower_case = tokens[:end], sum(token.text.islower() for token in tokens[end:])
             is_prose = lower_case > 2 or name[-1].text.endswith(("d.", "o.", "'s", "’s"))
@@ -163,7 +172,7 @@ def _name_within(tokens: list[Token]) -> list[Token]:
 
 
 def _ends_with(key: str, text: str) -> bool:
-    words = spaced(_MARKS.sub("", text)).split()
+    words = spaced(MARKS.sub("", text)).split()
     return any(word_pattern(key).fullmatch(" ".join(words[-count:])) for count in (1, 2, 3, 4))
 
 

@@ -15,10 +15,14 @@ from extraction.text.isin import is_isin
 from extraction.text.labels import is_a
 from extraction.values import Value
 
-_CAPITALS = re.compile(r"(?<![A-Za-z0-9.&])[A-Z]{2,5}(?![A-Za-z0-9&-])")
+# A mutual fund's ticker is known by its form, even with a footnote's mark or its class joined on.
+_CAPITALS = re.compile(r"(?<![A-Za-z0-9.&])[A-Z]{2,5}(?![A-Za-z0-9&-])|(?<![A-Za-z0-9])[A-Z]{4}X(?![A-Za-z])")
+_MUTUAL = re.compile(r"\b[A-Z]{4}X\b")
+_SYMBOL = re.compile(r"\W*([A-Z]{1,5})\W*")
 _ISIN = re.compile(r"(?:(?<=ISIN)|(?<![A-Z0-9]))[A-Z]{2}[A-Z0-9]{9}[0-9OIl](?![A-Z0-9])")
 _MISREAD_DIGITS = str.maketrans("OIl", "011")
 _CUE_REACH = 8
+_UNUSUAL = "This stands where a ticker would, but does not look like one."
 
 
 def read_isin(words: RunningText) -> Value:
@@ -43,8 +47,7 @@ def read_ticker(document: Document, words: RunningText, name: Value, table: FeeT
     """The ticker of the fee table's first class, which is nearly always the first after the fund's name."""
     tickers = _tickers(words, name.text or "")
     if not tickers:
-        cued = any(words.find("fund_cue.key_ticker"))
-        return missing("A ticker is mentioned, but none was found.") if cued else NOT_FOUND
+        return _unusual_ticker(words, name.text or "") or _on_back_cover(document) or _no_ticker(words)
     values = {index: found(symbol, words.spot(range(index, index + 1))) for index, symbol in tickers}
     ordered = sorted(values, key=lambda index: (_precedes(words, index, name), _reading_order(words, index)))
     share_class = _first_class(table) if table else None
@@ -56,7 +59,39 @@ def read_ticker(document: Document, words: RunningText, name: Value, table: FeeT
         return value.doubted(
             "The cover lists another share class first; this is the fee table's first.", confidence=0.8
         )
+    if share_class and len(share_class) == 1 and not own and "class" in classes[best].split():
+        return value.doubted("The cover does not give this ticker to the fee table's first class.")
     return value
+
+
+def _unusual_ticker(words: RunningText, name: str) -> Value | None:
+    """One that is also a word, after "Ticker:". Or capitals in brackets after the name or a class, which may be one."""
+    for index, text in enumerate(words.texts):
+        if not (index and (symbol := _SYMBOL.fullmatch(text))) or is_a("fund_cue.ticker", symbol[1]):
+            continue
+        value = found(symbol[1], words.spot(range(index, index + 1)))
+        before = spaced(words.text(words.clipped(index - 2, index))).split()
+        if words.texts[index - 1].endswith(":") and words.leads_to("fund_cue.key_ticker", index):
+            return value if symbol[1] in name.upper().split() else value.doubted(_UNUSUAL, confidence=0.8)
+        is_word = len(symbol[1]) < 3 or is_a("fund_name.not_a_ticker", symbol[1])
+        if text[0] == "(" and not is_word and ("class" in before or before == spaced(name).split()[-2:]):
+            return value.doubted(_UNUSUAL, confidence=0.8)
+    return None
+
+
+def _on_back_cover(document: Document) -> Value | None:
+    if not _MUTUAL.search(document.text(document.page_count)):
+        return None
+    words = RunningText.as_written(document, [document.page_count])
+    symbols = ((index, symbol) for index, symbol in _tickers(words, "") if _MUTUAL.match(symbol))
+    values = [found(symbol, words.spot(range(index, index + 1))) for index, symbol in symbols]
+    doubt = "The cover gives no ticker; this is the first on the last page."
+    return values[0].with_runners_up(values[1:]).doubted(doubt, confidence=0.8) if values else None
+
+
+def _no_ticker(words: RunningText) -> Value:
+    cued = any(words.find("fund_cue.key_ticker"))
+    return missing("A ticker is mentioned, but none was found.") if cued else NOT_FOUND
 
 
 def _tickers(words: RunningText, name: str) -> list[tuple[int, str]]:
@@ -113,7 +148,8 @@ def _classes(document: Document, words: RunningText, indexes: list[int]) -> dict
     for last, index, following in zip([-1, *indexes], indexes, [*indexes[1:], len(words.words)], strict=False):
         before[index] = _on_line(words, index, range(max(last + 1, index - 5), index + 1))
         after[index] = _on_line(words, index, range(index, min(following, index + 4)))
-    for classes in (before, after):
+    # In "ABCDX-Class A", what follows the ticker is in its own word.
+    for classes in (after,) if _MUTUAL.match(before[indexes[0]].upper()) else (before, after):
         if " " in classes[indexes[0]]:
             return classes
     layouts = {page: FundPage(document.page(page)) for page in {words.words[index].page for index in indexes}}

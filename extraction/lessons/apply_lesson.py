@@ -33,6 +33,9 @@ def find_value(
     """None if the lesson finds nothing here."""
     if isinstance(lesson, kinds.AnchorLesson):
         result = apply_anchor(filing, spec, lesson, baseline, own=reach.is_own)
+        if reach.is_own and baseline.text is None and not baseline.absent:
+            # Built-in knowledge missed this issuer's value before, so its blank says little.
+            return result
     elif not spec.type.is_numeric:
         return None
     elif isinstance(lesson, kinds.RowLesson):

@@ -179,6 +179,8 @@ class Anchor:
     # For a date whose month the vocabulary lacks: the word that was printed, and the month that it means.
     month_word: str = ""
     month: int = 0
+    # `before` is the whole label of a fee table's row, and the value is its first share class's.
+    fee_row: bool = False
 
     def following(self, words: str) -> "Anchor":
         """A value that is read in the same way, but stands after other words."""

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from extraction.statements.finders import FINDERS
 from reviewapp.workflow import corrections
+from reviewapp.workflow.entered_values import typed_value
 from reviewapp.workflow.type_and_issuer import identify_as
 from tests.documents import approve, row, type_in, values
 from tests.filings import Sheet
@@ -14,13 +16,17 @@ pytestmark = pytest.mark.django_db
 LANGUAGES = pytest.mark.parametrize("language", [FINNISH, POLISH, TURKISH, CZECH], ids=lambda each: each.currency)
 
 
-def review(team, report, *, with_pages=True):
+def review(team, report, how="typed with its page"):
     document = team.receive_pages(report.pages())
     identify_as(document.pk, user=team.reviewer, doc_type=report.doc_type, issuer=report.language.issuer)
     document = team.settled(document)
     for name, (text, page) in report.right().items():
         if row(document, name).text != text:
-            type_in(document, name, text, team.reviewer, page=page if with_pages else None, literal=True)
+            place = {} if how == "typed" else {"page": page}
+            if how == "clicked" and name in FINDERS:
+                # The click gives the digits, and the reviewer then gives the scale.
+                place["box"] = typed_value(document, name, text, page=page, literal=True).value.evidence.figure.box
+            type_in(document, name, text, team.reviewer, literal=True, **place)
         elif row(document, name).needs_attention:
             corrections.accept(document.pk, [name], user=team.reviewer)
     approve(document, team.reviewer)
@@ -46,13 +52,13 @@ def test_an_annual_report_teaches_the_next_quarters_and_the_next_year(team, lang
 
 @LANGUAGES
 def test_a_quarterly_report_teaches_the_next_quarter_and_the_year(team, language):
-    review(team, Report(language, 2024, 2), with_pages=False)
+    review(team, Report(language, 2024, 2), "typed")
     for report in (Report(language, 2024, 3), Report(language, 2024)):
         assert_read_rightly(team, report)
 
 
 def test_a_report_of_a_loss_does_not_make_a_later_profit_negative(team):
-    review(team, Report(POLISH, 2024, 1, loss=True))
+    review(team, Report(POLISH, 2024, 1, loss=True), "clicked")
     assert_read_rightly(team, Report(POLISH, 2024, 2))
 
 

@@ -9,6 +9,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import AnchorSearch
+from extraction.lessons.find.fee_rows import find_fee_row
 from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.lessons.result import LessonResult
 from extraction.lessons.wordings import wording_key
@@ -37,7 +38,9 @@ def apply_anchor(
         printed = baseline.evidence.figure.text if baseline.evidence else ""
         fits = _currency_marks(printed) == _currency_marks(lesson.printed)
         return LessonResult(replace(baseline, text=lesson.means, doubts=(), runners_up=())) if fits else None
-    found = sorted(_search(filing, spec, lesson.anchors), key=lambda each: (each.sure, each.score), reverse=True)
+    found = _search(filing, spec, [each for each in lesson.anchors if not each.fee_row])
+    found += find_fee_row(filing, [each for each in lesson.anchors if each.fee_row])
+    found.sort(key=lambda each: (each.sure, each.score), reverse=True)
     if not found:
         return None
     # A form may print the same column twice, and total it only once.

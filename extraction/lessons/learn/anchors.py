@@ -1,5 +1,6 @@
 """Finding a corrected value in running text, and describing it by the words that would find it again."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,10 +10,12 @@ from itertools import islice
 
 from extraction.field_types import Money
 from extraction.fields import FieldSpec, FieldType
+from extraction.funds.forms import fee_pages
 from extraction.layout.running_text import printings, spans_of
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import CLOSING_WORDS, OPENING_WORDS
+from extraction.lessons.find.fee_rows import fee_row_anchors, is_another_fee
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.month_words import worded_dates
@@ -26,6 +29,7 @@ from extraction.text.scales import ONE
 _PAGES_TO_LAY_OUT = 6
 _WORDS_AFTER = 4
 _SHORTEST_CAPTION = 5
+_CODE = re.compile(r"\b[A-Z]{4,5}\b")
 
 
 def find_anchors(filing: FilingIndex, spec: FieldSpec, text: str, pointer: Pointer) -> list[Anchor]:
@@ -53,6 +57,17 @@ def find_anchors(filing: FilingIndex, spec: FieldSpec, text: str, pointer: Point
             # A figure that was clicked needs no rivals, while a name or a date is often safer to read elsewhere.
             break
     return [anchor for _, anchor in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def find_fee_anchors(filing: FilingIndex, spec: FieldSpec, amount: Decimal, pointer: Pointer) -> list[Anchor]:
+    """The fee table's row that was clicked; else the only one that fits, or the one named most like the field."""
+    pages = [pointer.page] if pointer.page else fee_pages(filing.document)[:1]
+    rows = [pair for page in pages for pair in fee_row_anchors(filing, page, amount)]
+    if pointer.boxes:
+        return [anchor for anchor, row in rows if pointer.hits(row.first.token.spot(row.page))][:1]
+    anchors = [anchor for anchor, row in rows if not is_another_fee(row)]
+    named = {anchor: len(stems(spec.label) & stems(anchor.before)) for anchor in anchors}
+    return [max(anchors, key=named.__getitem__)] if len(anchors) == 1 or any(named.values()) else []
 
 
 def _pages(filing: FilingIndex, spec: FieldSpec, text: str) -> Iterator[int]:
@@ -114,7 +129,10 @@ def _anchor(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Anc
     start, end = span.start, span.stop
     first, last = words.words[start], words.words[end - 1]
     numeric = spec.type.is_numeric
-    before = words.label_before(start)
+    before, opening = words.label_before(start), words.opening(start, OPENING_WORDS)
+    if spec.name == "ticker" and _CODE.fullmatch(words.between(start, end)):
+        # In a list of tickers, the one before changes with the fund as well.
+        before, opening = (_CODE.split(each)[-1].strip() or each for each in (before, opening))
     stands_alone = first.starts_phrase and last.ends_phrase and not (before.endswith(":") and words.on_same_line(start))
     caption, heading = _caption_or_heading(words, start, before) if stands_alone else ("", "")
     return replace(
@@ -123,7 +141,7 @@ def _anchor(words: AnchorText, spec: FieldSpec, span: range, how: Anchor) -> Anc
         caption=caption,
         heading=heading,
         after=words.between(end, end + _WORDS_AFTER),
-        opening=words.opening(start, OPENING_WORDS),
+        opening=opening,
         closing=words.closing(end, CLOSING_WORDS),
         shape=words.shape(start, end, numeric=numeric) if numeric or not spec.handler.has_own_form else "",
         page=words.page.number,

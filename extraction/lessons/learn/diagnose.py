@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import chain, islice
 
 from extraction.fields import FieldSpec, FieldType
+from extraction.funds.fee_table import FEE_FIELDS
 from extraction.lessons import kinds
 from extraction.lessons.apply_brief import with_lessons
 from extraction.lessons.apply_lesson import position_of, source_of
@@ -16,7 +17,7 @@ from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.scales import learn_scale
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Kind, Lesson
-from extraction.lessons.learn.anchors import find_anchors
+from extraction.lessons.learn.anchors import find_anchors, find_fee_anchors
 from extraction.lessons.learn.candidate_cells import candidate_cells, scale_between
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
 from extraction.lessons.learn.sums import clicked_formulas, find_formulas
@@ -78,6 +79,8 @@ def _kinds_of_explanation(
         if not pointer.boxes or pointer.hits(baseline.evidence.figure):
             yield _rescalings(filing, spec, amount, baseline, [])
         yield _other_columns(filing, spec, amount, baseline, pointer)
+    if spec.name in FEE_FIELDS and spec.type == FieldType.PERCENT:
+        yield ([kinds.AnchorLesson((each,))] for each in find_fee_anchors(filing, spec, amount, pointer))
     candidates = candidate_cells(filing, spec, amount, pointer, like=source_of(filing, shown))
     if pointer.page and not any(_is_pointed_at(each, pointer) for each in candidates):
         yield anchored(pointed=True)
