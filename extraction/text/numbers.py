@@ -12,7 +12,7 @@ from extraction.errors import NotUnderstoodError
 from extraction.text.currencies import CURRENCY_SIGN, is_currency_word
 from extraction.text.folding import spaced
 from extraction.text.scales import HUNDREDTH, scale_named
-from extraction.text.vocabulary import has_word, whole_pattern, words_of
+from extraction.text.vocabulary import alternatives, has_word, whole_pattern, words_of
 
 _SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒―－△▲", "-") | dict.fromkeys("’‘`´ʼ", "'") | {"（": "(", "）": ")"})
 _DIGIT = re.compile("[0-9]")
@@ -42,7 +42,7 @@ _UNIT_WORD = re.compile(r"(?:\((?=\w{3}))?([$£€]?[^\W\d_]+[$£€]?)")
 _RUNS_ON = re.compile(r"[a-z]{2,}|[A-Z][a-z]+[a-rt-z]")
 _DEBITS = words_of("unit.debit")
 SIDE_WORDS = _DEBITS | words_of("unit.credit")
-_SIDE = rf"\(?({'|'.join(sorted(SIDE_WORDS))})\.?\)?"
+_SIDE = rf"\(?({alternatives('unit.debit')}|{alternatives('unit.credit')})\.?\)?"
 _SIDE_MARK = re.compile(rf"^{_SIDE} ?(?=\d)|(?<=\d) ?{_SIDE}$", re.IGNORECASE)
 _LONGEST_SCALE = 3
 LONGEST_NUMBER = 60
