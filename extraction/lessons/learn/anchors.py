@@ -65,6 +65,8 @@ def find_fee_anchors(filing: FilingIndex, spec: FieldSpec, amount: Decimal, poin
     rows = [pair for page in pages for pair in fee_row_anchors(filing, page, amount)]
     if pointer.boxes:
         return [anchor for anchor, row in rows if pointer.hits(row.first.token.spot(row.page))][:1]
+    # A class's heading stands over figures too, so a label beside them is likelier.
+    rows = [(anchor, row) for anchor, row in rows if not row.transposed] or rows
     anchors = [anchor for anchor, row in rows if not is_another_fee(row)]
     named = {anchor: len(stems(spec.label) & stems(anchor.before)) for anchor in anchors}
     return [max(anchors, key=named.__getitem__)] if len(anchors) == 1 or any(named.values()) else []

@@ -26,12 +26,12 @@ def test_a_date_shows_its_day_and_year_whatever_its_month_is_called(text, word):
     assert worded_dates(text) == [WordedDate(31, word, 2024)]
 
 
-def test_a_taught_month_is_read_in_the_next_filing(classroom):
+def test_a_taught_month_is_read_in_the_next_filing(room):
     def cover(day):
         return [["Koivula Oyj", f"Tilikausi päättyi {day.day}. syyskuuta {day.year}", "Julkaistu 2. lokakuuta 2030"]]
 
-    taught = classroom.correct(cover(date(2023, 9, 30)), "date", "2023-09-30")
-    assert classroom.read(cover(date(2024, 9, 28)), "date", taught).text == "2024-09-28"
+    taught = room.correct(cover(date(2023, 9, 30)), "date", "2023-09-30")
+    assert room.read(cover(date(2024, 9, 28)), "date", taught).text == "2024-09-28"
 
 
 def sales(*figures):
@@ -40,17 +40,17 @@ def sales(*figures):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_point_that_parted_thousands_does_so_whether_or_not_the_page_shows_it(classroom, order):
+def test_a_point_that_parted_thousands_does_so_whether_or_not_the_page_shows_it(room, order):
     unclear = sales("86.413", "81.207", "61.310", "58.002", "2.144", "1.987"), 86_413_000
     clear = sales("986.413", "981.207", "1.061.310", "1.058.002", "944", "887"), 986_413_000
     (first, corrected), (second, right) = (unclear, clear)[::order]
-    taught = classroom.correct(first, "revenue", corrected, Pointer(1))
-    assert classroom.read(second, "revenue", taught).text == str(right)
+    taught = room.correct(first, "revenue", corrected, Pointer(1))
+    assert room.read(second, "revenue", taught).text == str(right)
 
 
-def test_a_short_figure_typed_with_its_page_teaches_its_row_and_scale(classroom):
-    taught = classroom.correct(sales("950", "870", "610", "580", "7", "6"), "money", 7000, Pointer(1))
-    assert classroom.read(sales("990", "950", "640", "610", "9", "7"), "money", taught).text == "9000"
+def test_a_short_figure_typed_with_its_page_teaches_its_row_and_scale(room):
+    taught = room.correct(sales("950", "870", "610", "580", "7", "6"), "money", 7000, Pointer(1))
+    assert room.read(sales("990", "950", "640", "610", "9", "7"), "money", taught).text == "9000"
 
 
 def test_a_language_that_is_switched_off_is_not_known():
