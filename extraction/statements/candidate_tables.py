@@ -17,6 +17,7 @@ from extraction.statements.joining import FEWEST_ROWS, joined
 from extraction.statements.translations import with_own_scale
 from extraction.tables.model import StatementKind, Table
 from extraction.tables.reader import tables_on
+from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions
 
 
@@ -80,8 +81,8 @@ def _layout_score(table: Table, interim: bool) -> float:
     columns = current_columns(table, interim=interim)
     if not columns or not columns[0].year:
         return score - 1.5
-    captions = (spot.text for spot in table.caption if len(spot.text) < 80)
-    if is_parent_only(columns[0]) or any(map(is_superseded, (columns[0].heading, *captions))):
+    captions = (spot.text for spot in table.caption if is_a("entity.superseded_table", spot.text.strip("()")))
+    if is_parent_only(columns[0]) or is_superseded(columns[0].heading) or any(captions):
         score -= 2
     elif has_word("entity.group", columns[0].heading) and caption_score(table) == 0:
         score += 1.5

@@ -105,9 +105,9 @@ def _read_from(reading: Reading, table: Table, name: str) -> Value:
     column, *equals = columns
     figures = ColumnFigures(table, column)
     if not (rows := finder.rows(figures)):
-        return _blank(reading, table, column, name)
-    value, *rivals = (_value(reading, table, found, column, name) for found in rows)
-    beside = [_value(reading, table, rows[0], other, name) for other in equals]
+        return _blank(reading, table, figures, column, name)
+    value, *rivals = (_value(reading, table, figures, found, column, name) for found in rows)
+    beside = [_value(reading, table, ColumnFigures(table, other), rows[0], other, name) for other in equals]
     beside = [other for other in beside if other.text not in (None, value.text)]
     if doubt := column_doubt(table, column, ambiguous=bool(beside)):
         value = value.doubted(doubt)
@@ -116,10 +116,11 @@ def _read_from(reading: Reading, table: Table, name: str) -> Value:
     return value.with_runners_up(beside + rivals)
 
 
-def _value(reading: Reading, table: Table, found: CandidateRow, column: Column, name: str) -> Value:
+def _value(
+    reading: Reading, table: Table, figures: ColumnFigures, found: CandidateRow, column: Column, name: str
+) -> Value:
     finder = FINDERS[name]
     value = reading.value_at(table, found.row, column, finder.field_type)
-    figures = ColumnFigures(table, column)
     if found.row in figures.rows:
         value = with_statement_sign(value, name, figures, found.row)
     if (cell := found.row.cell(column)) and name == "operating_cash_flow" and (doubt := side_doubt(table, cell)):
@@ -136,13 +137,12 @@ def _may_be_hundredths(value: Value, found: CandidateRow) -> bool:
     return not names_currency(printed)
 
 
-def _blank(reading: Reading, table: Table, column: Column, name: str) -> Value:
+def _blank(reading: Reading, table: Table, figures: ColumnFigures, column: Column, name: str) -> Value:
     finder = FINDERS[name]
     statement = STATEMENT_NAMES[finder.kind]
-    figures = ColumnFigures(table, column)
     if finder.near_misses and (rows := finder.near_misses(figures)):
         blank = Value(doubts=(rows[0].doubt or "",), confidence=0.7)
-        return blank.with_runners_up([_value(reading, table, found, column, name) for found in rows])
+        return blank.with_runners_up([_value(reading, table, figures, found, column, name) for found in rows])
     labels = (row.text for row in table.rows if not has_word("row.adjustment", row.text))
     if near := next((label for label in labels if finder.hint and has_word(finder.hint, label)), None):
         return Value(doubts=(f"The {statement} does not seem to print this, but see “{near}”.",), confidence=0.6)
@@ -158,4 +158,4 @@ def _blank(reading: Reading, table: Table, column: Column, name: str) -> Value:
     if not is_per_share and (line := unread_line(reading.document, table, figures, f"{name}.exact")):
         return Value(doubts=(f"The page prints “{line}”, but no figure of it could be read.",), confidence=0.4)
     blank = Value(absent=True, confidence=0.93)
-    return blank.doubted(doubt) if (doubt := column_doubt(table, column, ambiguous=False)) else blank
+    return blank.doubted(unclear) if (unclear := column_doubt(table, column, ambiguous=False)) else blank

@@ -48,7 +48,8 @@ def income_sign(figures: ColumnFigures, index: int) -> Sign:
     """For revenue, or a profit or loss, in an income statement."""
     if _is_in_credits(figures):
         return Sign(True)
-    amounts, settled = list(figures.amounts), {}
+    amounts = list(figures.amounts)
+    settled: dict[int, Sign] = {}
     above: int | None = None
     for own in range(index + 1):
         if amounts[own] and (own == index or _is_result(figures.rows[own])):

@@ -45,7 +45,8 @@ def in_own_currency(columns: list[Column], table: Table) -> list[Column]:
 
 def translations_of(table: Table, own: Column) -> list[Column]:
     """The columns that give this one's figures in another currency."""
-    others = (column for column in table.columns if column != own and _period(column) == _period(own))
+    others = (column for column in table.columns if column.year == own.year and column.index != own.index)
+    others = (column for column in others if _period(column) == _period(own))
     others = (column for column in others if not has_word("entity.difference", column.heading))
     return [column for column in others if own.year and not column.variance and _rate(table, own, column)]
 

@@ -91,6 +91,7 @@ def named(issuer, **options):
         ("As Previously\nReported", "Adjustments", "As Restated"),
         ("As reported", "Correction", "As revised"),
         ("As reported", "Errors", "As adjusted"),
+        ("Publié", "Retraitements", "Retraité"),
         ("Originally\nfiled", "Effect", "As adjusted"),
         ("Before\nrestatement", "Restatement", "After\nrestatement"),
     ],
@@ -331,6 +332,13 @@ def test_a_later_block_s_operating_cash_flow_is_passed_over_whatever_its_heading
     block = "Businesses held for sale:\nNet cash provided by operating activities | — | 31"
     values = read(cash_flows("Net cash provided by operating activities - continuing", after=block))
     assert shown(values)["operating_cash_flow"] == USUAL["operating_cash_flow"]
+
+
+def test_a_statement_as_previously_reported_gives_way_to_the_restated_one(read):
+    cover, *sheets = Filing().pages()
+    old = Filing(figures=OTHER_FIGURES).income_statement()
+    old.captions = ["(As previously reported)", *old.captions]
+    assert shown(read([cover, old, *sheets])) == USUAL
 
 
 def test_figures_as_reported_are_flagged_beside_figures_as_adjusted(read):
