@@ -15,6 +15,7 @@ _DIGIT = re.compile(rf"[\d{LOST_DIGIT}]")
 _AFTER_UNKNOWN_SIGN = re.compile(rf"[(-]?{LOST_DIGIT}[^{LOST_DIGIT}]+")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,'’](?=\d{3}(?!\d))")
 _DECIMALS = re.compile(r"[.,]\w{1,2}$")
+_SPECKS = "“”‘’'\"`_|~:;·°"
 _MINUS = re.compile(r"(?<!\w)[-–−(][$£€]?\d|\d\)")
 
 
@@ -37,7 +38,7 @@ def overlap(one: Box, other: Box) -> bool:
 def proofread(page: Page, seen: Sequence[Word], *, with_labels: bool = False) -> Page:
     """Where the two differ, a sure reading replaces the layer's figure. Otherwise the figure is marked uncertain.
 
-    `with_labels` takes the other words from `seen` too, and keeps only those of the layer that it has nothing for.
+    `with_labels` takes the other words from `seen` too, which leaves out the specks that the layer took for letters.
     """
     words: list[Word] = []
     settled: set[Word] = set()
@@ -46,7 +47,7 @@ def proofread(page: Page, seen: Sequence[Word], *, with_labels: bool = False) ->
             continue
         read = [other for other in seen if overlap(word.box, other.box)]
         if not is_figure(word) and not any(map(is_figure, read)):
-            if not (with_labels and read):
+            if not with_labels:
                 words.append(word)
             continue
         # The two may part their words at different places.
@@ -64,13 +65,17 @@ def proofread(page: Page, seen: Sequence[Word], *, with_labels: bool = False) ->
 def _settled(given: list[Word], read: list[Word]) -> list[Word]:
     said, shown = ("".join(word.text for word in words) for words in (given, read))
     if _gist(shown) in (_gist(said), _gist(_THOUSANDS_MARK.sub("", said))):
-        return given
+        return [replace(word, text=_without_specks(word.text, shown)) for word in given]
     if not any(map(is_figure, read)):
         return [replace(word, text=word.text.replace(LOST_DIGIT, UNKNOWN), confidence=_DISPUTED) for word in given]
     is_sure = min(word.confidence for word in read) >= _SURE and not any(word.raised for word in given)
     if is_sure and not _may_be_misread(said, shown):
         return [replace(word, bold=given[0].bold) for word in read]
     return [replace(word, confidence=_DISPUTED) for word in (read if LOST_DIGIT in said else given)]
+
+
+def _without_specks(text: str, shown: str) -> str:
+    return text.strip("".join(mark for mark in _SPECKS if mark not in shown)) or text
 
 
 def _may_be_misread(said: str, shown: str) -> bool:
