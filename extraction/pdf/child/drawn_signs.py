@@ -14,13 +14,13 @@ from extraction.pdf.child.glyph_shapes import is_bar, is_bracket, is_digit
 from extraction.pdf.child.glyphs import Draw, Ink, Run
 from extraction.pdf.child.words import box_of
 
-_FIGURE = re.compile(r"\(?[$£€]?\d[\d.,'’]*%?\)?|[$£€]")
+_FIGURE = re.compile(r"\(?[$£€]?\d[\d.,'’]*(?:%|[a-z]{1,2})?\)?|[$£€]")
 # In ems: how far from a figure its sign may start, and the part of the line that is looked at.
 _REACH, _ABOVE, _BELOW = 1.5, 1.0, 0.4
 _FURTHEST = {"-": 0.75, "(": 0.35, ")": 0.35, LOST_DIGIT: 0.2}
 _RULE = "rule"
 _PIXELS_AN_EM = 30
-_CONTRAST, _FAINT_CONTRAST = 60, 45
+_CONTRAST, _FAINT_CONTRAST = 60, 18
 
 
 class _Mark(NamedTuple):
@@ -48,8 +48,11 @@ def with_drawn_signs(
         box = Ink(left + 1, run.baseline - 0.5 * em, right - 1, run.baseline - 0.15 * em).box(run.style.turn, size)
         first, last = max(0, round(box.left * width)), min(width, round(box.right * width))
         lines = range(max(0, round(box.top * height)), round(box.bottom * height))
-        patch = b"".join([shades[line * width + first : line * width + last] for line in lines])
-        return right - left > 3 and bool(patch) and max(patch) - min(patch) > _FAINT_CONTRAST
+        strips = {shades[line * width + first : line * width + last] for line in lines}
+        patch = b"".join(strips)
+        # A hairline is faint at this size. So is the seam between shaded cells, but that is the same all the way down.
+        least = _FAINT_CONTRAST if len(strips) > 1 else _CONTRAST
+        return right - left > 3 and bool(patch) and max(patch) - min(patch) > least
 
     signed = list(placed)
     for index, (run, box) in enumerate(placed):
@@ -85,7 +88,7 @@ def _signed(run: Run, before: Ink, after: Ink, draw: Draw) -> Run:
         run = run._replace(text=opening + run.text, start=start)
     # A bar further off is the next figure's sign, or a dash for nil.
     is_minus = closing == "-" and end - run.end < 0.85 * em and after.right - end > 0.5 * em
-    if run.text[-1] in "0123456789%" and (closing in (")", LOST_DIGIT) or is_minus):
+    if run.text[-1] not in ").,$£€" and (closing in (")", LOST_DIGIT) or is_minus):
         run = run._replace(text=run.text + closing, end=end)
     return run
 

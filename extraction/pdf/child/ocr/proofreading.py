@@ -16,7 +16,7 @@ _AFTER_UNKNOWN_SIGN = re.compile(rf"[(-]?{LOST_DIGIT}[^{LOST_DIGIT}]+")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,'’](?=\d{3}(?!\d))")
 _DECIMALS = re.compile(r"[.,]\w{1,2}$")
 _SPECKS = "“”‘’'\"`_|~:;·°"
-_MINUS = re.compile(r"(?<!\w)[-–−(][$£€]?\d|\d\)")
+_MINUS = re.compile(r"(?<!\w)[-–−(][$£€]?\d|\d\)|\d[-–−]$")
 
 
 def is_figure(word: Word) -> bool:
@@ -28,10 +28,8 @@ def overlap(one: Box, other: Box) -> bool:
     """Whether they share a good part of the smaller one, across and down."""
     across = min(one.right, other.right) - max(one.left, other.left)
     down = min(one.bottom, other.bottom) - max(one.top, other.top)
-    narrower, lower = (
-        min(one.right - one.left, other.right - other.left),
-        min(one.bottom - one.top, other.bottom - other.top),
-    )
+    narrower = min(one.right - one.left, other.right - other.left)
+    lower = min(one.bottom - one.top, other.bottom - other.top)
     return across > 0.4 * narrower and down > 0.4 * lower
 
 
@@ -47,7 +45,7 @@ def proofread(page: Page, seen: Sequence[Word], *, with_labels: bool = False) ->
             continue
         read = [other for other in seen if overlap(word.box, other.box)]
         if not is_figure(word) and not any(map(is_figure, read)):
-            if not with_labels:
+            if not with_labels or (word.text in "-–−()" and not read):
                 words.append(word)
             continue
         # The two may part their words at different places.
@@ -91,5 +89,5 @@ def _may_be_misread(said: str, shown: str) -> bool:
 
 def _gist(text: str) -> tuple[str, bool]:
     """A figure's digits with what stands between them, and whether it is negative."""
-    digits = re.search(rf"[\w{LOST_DIGIT}](?:.*[\w{LOST_DIGIT}])?", text)
+    digits = re.search(rf"[\w{LOST_DIGIT}](?:.*[\w{LOST_DIGIT}])?", text.strip(_SPECKS))
     return re.sub("[–−]", "-", digits[0]) if digits else "", bool(_MINUS.search(text))

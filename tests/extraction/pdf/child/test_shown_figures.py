@@ -56,6 +56,11 @@ def white_on_dark(canvas):
     bar(canvas)
 
 
+def red_hairline(canvas):
+    canvas.setFillColorRGB(1, 0, 0)
+    canvas.roundRect(-5.5, 2.8, 4.5, 0.4, 0.1, stroke=0, fill=1)
+
+
 def brackets(canvas):
     canvas.setLineWidth(0.7)
     canvas.bezier(-0.8, 7.3, -3.2, 4.5, -3.2, 0.7, -0.8, -2)
@@ -68,6 +73,8 @@ def brackets(canvas):
     [
         ("7,350", bar, "-7,350"),
         ("$7,350", bar, "-$7,350"),
+        ("12.5p", bar, "-12.5p"),
+        ("7,350", red_hairline, "-7,350"),
         ("7,350", white_on_dark, "-7,350"),
         ("7,350", lambda canvas: canvas.line(-8, 3, -3, 3), "-7,350"),
         ("7,350", lambda canvas: canvas.line(26, 3, 30, 3), "7,350-"),
