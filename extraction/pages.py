@@ -29,8 +29,8 @@ class Word:
     raised: bool = False
     # Below 1 only for OCR: how sure it is of the word's least certain character.
     confidence: float = 1.0
-    # A correction is read in the row of the figure that it replaces, which is this many points lower.
-    drop: float = 0.0
+    # A figure that was added beside its cell is read in the cell, so many points to the right and down when upright.
+    shift: tuple[float, float] | None = None
 
     @property
     def is_uncertain(self) -> bool:

@@ -211,7 +211,8 @@ def _token(word: Word, page: Page) -> Token | None:
         return None
     left, top, right, bottom = word.box.turned(word.turn)
     width, height = (page.height, page.width) if word.turn % 180 else (page.width, page.height)
-    edges = left * width, top * height + word.drop, right * width, bottom * height + word.drop
+    x, y = word.shift or (0, 0)
+    edges = left * width + x, top * height + y, right * width + x, bottom * height + y
     return Token(text, *edges, word.box, word.bold, word.is_uncertain)
 
 

@@ -30,6 +30,9 @@ def flatten(page: pdfium.PdfPage, is_switched_off: Callable[[int], bool]) -> Non
     for annotation in _annotations(page):
         if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT and not _has(annotation, b"AP"):
             _draw_text_box(annotation)
+        if not _has(annotation, b"AS"):
+            # Flattening would draw a tick box that has no state in the first state that it finds, ticked or not.
+            raw.FPDFAnnot_SetStringValue(annotation, b"AS", _wide(_string(annotation, b"V") or "Off"))
         only_printed = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_NOVIEW
         if only_printed or (_has(annotation, b"OC") and is_switched_off(raw.FPDFPage_GetAnnotIndex(page, annotation))):
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
@@ -80,8 +83,11 @@ def _draw_text_box(annotation: Any) -> None:
     # A font that the appearance does not define is drawn as Helvetica, in the Windows encoding.
     steps.append(f"0 g BT /Helvetica {size:f} Tf {size:f} TL {left + 1:f} {top:f} Td")
     steps += [f"<{line.replace('−', '-').encode('cp1252', 'replace').hex()}> '" for line in lines]
-    content = ctypes.create_string_buffer(" ".join([*steps, "ET\0"]).encode("utf-16-le"))
-    raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, ctypes.cast(content, raw.FPDF_WIDESTRING))
+    raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, _wide(" ".join([*steps, "ET"])))
+
+
+def _wide(text: str) -> Any:
+    return ctypes.cast(ctypes.create_string_buffer(f"{text}\0".encode("utf-16-le")), raw.FPDF_WIDESTRING)
 
 
 def _string(annotation: Any, key: bytes) -> str:

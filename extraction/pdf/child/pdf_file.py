@@ -16,6 +16,7 @@ from extraction.geometry import WHOLE_PAGE, Box
 from extraction.pages import Page, TextSource
 from extraction.pdf.child.annotations import flatten, is_annotated
 from extraction.pdf.child.characters import LOST_DIGIT, UNKNOWN, cleaned, with_ligatures
+from extraction.pdf.child.corrections import shifts_of
 from extraction.pdf.child.garbled_text import is_garbled
 from extraction.pdf.child.glyph_shapes import Shape
 from extraction.pdf.child.glyphs import Run, glyphs_of
@@ -25,7 +26,6 @@ from extraction.pdf.child.pixels import rendered
 from extraction.pdf.child.portfolio import only_member, open_pdf
 from extraction.pdf.child.shown_figures import ShownFigures
 from extraction.pdf.child.sight import Sight, overlap
-from extraction.pdf.child.strikes import corrections
 from extraction.pdf.child.text_layer import layer_of
 from extraction.pdf.child.text_page import may_hide_text, text_page_of
 from extraction.pdf.child.visibility import visible
@@ -95,8 +95,8 @@ class PdfFile:
         # Unpainted text over a scan was put there by some other OCR program.
         scanned = 2 * sum(not run.style.painted for run, _ in placed) > len(placed)
         source = TextSource.OCR if scanned else TextSource.EMBEDDED
-        drops = corrections([run for run, _ in placed], runs_of(sight.struck))
-        return Page(number, width, height, words_of(placed, drops), source, suspect)
+        shifts = shifts_of([run for run, _ in placed], runs_of(sight.struck), filled_in=number in self._flattened)
+        return Page(number, width, height, words_of(placed, shifts), source, suspect)
 
     def size(self, number: int) -> tuple[float, float]:
         with self._page(number) as page:

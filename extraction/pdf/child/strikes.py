@@ -8,15 +8,16 @@ from extraction.pdf.child.words import touching
 
 # In ems above the baseline. An underline is lower, and the rule over a total is higher.
 _LOW, _HIGH = 0.14, 0.55
+_LOWEST, _HIGHEST = 0.05, 0.68
 _MIDDLE = (0.2, 0.45)
 # In ems. A strike ends near its text, or at the edge of its cell; a rule or a chart's grid runs on.
 _OVERSHOOT, _CELL_OVERSHOOT = 1.5, 6
 _LINE_CONTRAST = 40
 _SAME_SHADE = 12
-_STRUCK_SHARE = 0.7
+# A slanting line passes above and below the ends of a word.
+_STRUCK_SHARE = 0.6
 _SHORTEST_PART = 3
-# In ems: how far above or below a struck-out word its correction may stand, and how far its sign to the side.
-_BETWEEN_LINES, _BESIDE = 1.5, 2
+_DASHES = "-–—―−─\u0336"
 
 
 def may_be_struck(run: Run, background: Shades) -> bool:
@@ -32,46 +33,32 @@ def may_be_struck(run: Run, background: Shades) -> bool:
 
 def struck_out(glyphs: list[Run], background: Shades) -> list[Run]:
     lines = {glyph: height for glyph in glyphs if (height := _line_through(glyph, background)) is not None}
-    if not lines:
-        return []
     crossed = [part for word in touching(glyphs) for part in _crossed_parts(word, lines)]
-    return [glyph for part in crossed if _is_strike(part, crossed, lines, background) for glyph in part]
+    drawn = [glyph for part in crossed if _is_strike(part, crossed, lines, background) for glyph in part]
+    return drawn + _typed_over(glyphs)
 
 
-def corrections(runs: list[Run], struck: list[Run]) -> dict[Run, float]:
-    """The words that are written between the lines, over or under struck-out ones, and how far down their row is."""
-    drops: dict[Run, float] = {}
-    replaced: set[Run] = set()
-    pairs = [
-        (old.baseline - new.baseline, old, new)
-        for old in struck
-        for new in runs
-        if 0.3 < abs(old.baseline - new.baseline) / old.style.size <= _BETWEEN_LINES and _is_in_line(new, old, 0)
-    ]
-    for drop, old, new in sorted(pairs, key=lambda pair: (round(abs(pair[0])), -pair[0])):
-        if old in replaced or new in drops:
-            continue
-        olds, news = _row_of(old, struck), _row_of(new, runs)
-        # A row of the table has a label, or a figure in a column where nothing is struck.
-        if all(any(_is_in_line(each, other, _BESIDE) for other in olds) for each in news):
-            drops |= dict.fromkeys(news, drop)
-            replaced.update(other for other in olds if any(_is_in_line(each, other, 0) for each in news))
-    return drops
-
-
-def _row_of(run: Run, runs: list[Run]) -> list[Run]:
-    reach = 0.3 * run.style.size
-    return [each for each in runs if each.style.turn == run.style.turn and abs(each.baseline - run.baseline) <= reach]
-
-
-def _is_in_line(new: Run, old: Run, ems: float) -> bool:
-    gap = max(new.start, old.start) - min(new.end, old.end)
-    return new.style.turn == old.style.turn and gap < ems * old.style.size
+def _typed_over(glyphs: list[Run]) -> list[Run]:
+    """Words that dashes were typed over afterwards, as on a typewriter, and those dashes."""
+    struck = []
+    words = list(touching(glyphs))
+    for place, dashes in enumerate(words):
+        if len(dashes) > 1 and all(glyph.text in _DASHES for glyph in dashes):
+            start, end, baseline = dashes[0].start, dashes[-1].end, dashes[0].baseline
+            under = [
+                glyph
+                for word in words[:place]
+                if abs(word[0].baseline - baseline) < _MIDDLE[0] * word[0].style.size
+                and min(end, word[-1].end) - max(start, word[0].start) > _STRUCK_SHARE * (word[-1].end - word[0].start)
+                for glyph in word
+            ]
+            struck += under + dashes if under else []
+    return struck
 
 
 def _line_through(glyph: Run, background: Shades) -> float | None:
     """How many ems above the baseline a thin line crosses it, with the same plain paper above and below."""
-    low, high = 0.02, 0.7
+    low, high = -0.05, 0.78
     column = background.column(glyph, (glyph.start + glyph.end) / 2, low, high)
     if len(column) < 5 or max(column) - min(column) < _LINE_CONTRAST:
         return None
@@ -82,10 +69,12 @@ def _line_through(glyph: Run, background: Shades) -> float | None:
     inner = [each for each in stretches if each[0] > 0 and each[-1] < len(column) - 1]
     if not 1 <= len(inner) <= 2 or 2 * len(inked) > len(column) + 1:
         return None
-    darkest = max((index for each in inner for index in each), key=lambda index: abs(column[index] - paper))
+    central = min(inner, key=lambda each: abs(each[0] + each[-1] - len(column)))
+    darkest = max(central, key=lambda index: abs(column[index] - paper))
     if abs(column[darkest] - paper) < _LINE_CONTRAST:
         return None
-    return background.height_in_column(glyph, high, darkest)
+    height = background.height_in_column(glyph, high, darkest)
+    return height if _LOWEST <= height <= _HIGHEST else None
 
 
 def _crossed_parts(word: list[Run], lines: dict[Run, float]) -> list[list[Run]]:

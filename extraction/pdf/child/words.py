@@ -36,7 +36,7 @@ def runs_of(glyphs: Iterable[Run]) -> list[Run]:
     return [run for stretch in _short_stretches(kept) for run in _without_letter_spacing(stretch)]
 
 
-def words_of(placed: list[tuple[Run, Box]], drops: Mapping[Run, float]) -> tuple[Word, ...]:
+def words_of(placed: list[tuple[Run, Box]], shifts: Mapping[Run, tuple[float, float]]) -> tuple[Word, ...]:
     raised = _raised([run for run, _ in placed])
     return tuple(
         Word(
@@ -45,8 +45,8 @@ def words_of(placed: list[tuple[Run, Box]], drops: Mapping[Run, float]) -> tuple
             run.style.size,
             run.style.bold,
             run.style.turn,
-            raised=index in raised and run not in drops,
-            drop=drops.get(run, 0.0) if drops else 0.0,
+            raised=index in raised and run not in shifts,
+            shift=shifts.get(run) if shifts else None,
         )
         for index, (run, box) in enumerate(placed)
     )

@@ -138,6 +138,8 @@ STRUCK = {
     "thick line": {"content": b"2 w 299 703.3 m 326 703.3 l S"},
     "double line": {"content": b"0.5 w 299 702.5 m 326 702.5 l 299 704.3 m 326 704.3 l S"},
     "slash": {"content": b"299 700 m 326 707 l S"},
+    "cross": {"content": b"299 699 m 326 708 l 299 708 m 326 699 l S"},
+    "typed dashes": {"content": typed("--------")},
     "across the cell": {"content": b"270 703 m 330 703 l S"},
     "annotation": {"content": b"", "annotation": b"/Subtype/StrikeOut/C[1 0 0]" + QUADS},
     "pen": {"content": b"", "annotation": b"/Subtype/Ink/C[0 0 1]/InkList[[299 702 312 704 326 703]]" + OLD_PLACE},
@@ -163,6 +165,24 @@ def test_a_correction_between_the_lines_is_read_in_the_row_that_it_corrects(tmp_
     document = open_bytes(tmp_path, marked(LABEL + OLD + typed("1,987", 302, y) + STRUCK["line"]["content"]))
     assert rows(document) == ["Total assets 1,987"]
     assert document.search("1,987")[0].box.contains(310 / 595, 1 - (y + 3) / 842)
+
+
+def test_a_correction_in_the_margin_is_read_in_the_cell_that_it_corrects(tmp_path):
+    other_row = typed("Cash", 72, 680) + typed("500", 308, 680) + typed("400", 400, 680)
+    content = LABEL + OLD + typed("900", 400) + typed("1,987", 500) + other_row + STRUCK["line"]["content"]
+    assert rows(open_bytes(tmp_path, marked(content))) == ["Total assets 1,987 900", "Cash 500 400"]
+
+
+def test_a_figure_at_the_top_of_a_tall_field_is_read_in_its_label_s_row(tmp_path):
+    field = b"/Subtype/Widget/FT/Tx/Rect[298 697 345 717]/AP<</N 8 0 R>>"
+    content = marked(LABEL, annotation=field, extra=form(typed("1,987", y=707), b"298 697 345 717"))
+    assert rows(open_bytes(tmp_path, content)) == ["Total assets 1,987"]
+
+
+@pytest.mark.parametrize(("state", "expected"), [(b"", ""), (b"/V/Yes", "X"), (b"/AS/Yes", "X"), (b"/AS/Off", "")])
+def test_a_box_is_ticked_only_if_its_state_says_so(tmp_path, state, expected):
+    box = b"/Subtype/Widget/FT/Btn/AP<</N<</Yes 8 0 R>>>>" + OLD_PLACE + state
+    assert_reads(tmp_path, marked(LABEL, annotation=box, extra=appearance(typed("X"))), f"Total assets {expected}")
 
 
 def test_the_next_row_is_no_correction(tmp_path):
