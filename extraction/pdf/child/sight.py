@@ -27,6 +27,7 @@ _FINE_SCALE = 2.5
 # A page with this share of its text under a picture of writing is a searchable scan.
 _UNDER_SCAN = 0.8
 _ROW = 4  # points
+_SPACE = 0.6  # ems, at most
 
 
 class Sight:
@@ -164,29 +165,26 @@ def _shows(glyph: Run, ink: Ink, marks: Shades) -> bool:
 
 
 def _with_whole_words(judged: list[tuple[Run, bool]]) -> list[Run]:
-    """The glyphs that show, and the end of a word that its cell cuts off: "1,005" must not stand for "1,005,983"."""
+    """The glyphs that show, and the rest of a text that its cell cuts off: "1,005" must not stand for "1,005,983"."""
     shown = {glyph for glyph, shows in judged if shows}
     kept = []
-    for word in touching([glyph for glyph, _ in judged]):
-        for piece in (list(glyphs) for _, glyphs in groupby(word, lambda glyph: id(glyph.style))):
-            seen = [glyph for glyph in piece if glyph in shown]
-            is_cut = (
-                piece[0] in shown
-                and any(glyph.text.isalnum() for glyph in seen)
-                and not any(_is_under(glyph, shown) for glyph in piece if glyph not in shown)
-            )
-            kept += piece if is_cut else seen
+    for phrase in touching([glyph for glyph, _ in judged], _SPACE):
+        for piece in (list(glyphs) for _, glyphs in groupby(phrase, lambda glyph: id(glyph.style))):
+            kept += piece if _is_cut(piece, shown) else [glyph for glyph in piece if glyph in shown]
     return kept
 
 
-def _is_under(glyph: Run, shown: set[Run]) -> bool:
-    """Whether another text stands in its place. A neighbouring cell's words do not replace a figure."""
-    x, reach = (glyph.start + glyph.end) / 2, glyph.style.size / 2
-    return any(
-        other.start <= x <= other.end
-        and abs(other.baseline - glyph.baseline) < reach
-        and other.style is not glyph.style
-        and other.text.isalpha() == glyph.text.isalpha()
+def _is_cut(piece: list[Run], shown: set[Run]) -> bool:
+    """Whether it stops showing in the middle of a word, and no other digits have taken the place of its own."""
+    edge = next((place for place, glyph in enumerate(piece) if glyph not in shown), 0)
+    if not edge or piece[edge].after_space or not (piece[edge - 1].text.isalnum() or piece[edge - 1].text in ",./-"):
+        return False
+    return not any(
+        other.text.isdigit()
+        and other.start <= (glyph.start + glyph.end) / 2 <= other.end
+        and abs(other.baseline - glyph.baseline) < glyph.style.size / 2
+        for glyph in piece[edge:]
+        if glyph.text.isdigit() and glyph not in shown
         for other in shown
     )
 

@@ -59,11 +59,11 @@ def text_of(runs: list[Run]) -> str:
     ).strip()
 
 
-def touching(glyphs: list[Run]) -> Iterator[list[Run]]:
-    """The glyphs in stretches that have no gap, with none dropped."""
+def touching(glyphs: list[Run], gap: float = _GAP) -> Iterator[list[Run]]:
+    """The glyphs in stretches that have no gap of more than so many ems, with none dropped."""
     word: list[Run] = []
     for glyph in glyphs:
-        reach = _GAP * glyph.style.size
+        reach = gap * glyph.style.size
         if word and max(abs(glyph.start - word[-1].end), abs(glyph.baseline - word[-1].baseline)) > reach:
             yield word
             word = []

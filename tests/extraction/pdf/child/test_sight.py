@@ -109,6 +109,11 @@ def test_a_sign_that_is_covered_is_not_read(tmp_path):
     assert_reads(tmp_path, marked(LABEL + typed("\\(1,234\\)") + covers), "Total assets 1,234")
 
 
+def test_the_last_digits_of_a_figure_are_replaced(tmp_path):
+    content = LABEL + OLD + b"q 1 g 308.4 697 30 13 re f Q " + typed("987", 308.4)
+    assert_reads(tmp_path, marked(content), "Total assets 1,987")
+
+
 def test_a_figure_that_overflows_its_cell_is_not_shortened(tmp_path):
     assert_reads(tmp_path, marked(LABEL + b"290 690 35 30 re W n " + typed("1,234,567")), "Total assets 1,234,567")
 
