@@ -63,6 +63,8 @@ def _line_through(glyph: Run, background: Shades) -> float | None:
     if len(column) < 5 or max(column) - min(column) < _LINE_CONTRAST:
         return None
     paper = sorted(column)[len(column) // 2]
+    if 3 * column.count(paper) < len(column):  # A photograph is never quite even.
+        return None
     inked = [index for index, shade in enumerate(column) if abs(shade - paper) > _SAME_SHADE]
     # The rule under the figure, or over it, may reach into the column too.
     stretches = [[index for _, index in each] for _, each in groupby(enumerate(inked), lambda pair: pair[1] - pair[0])]

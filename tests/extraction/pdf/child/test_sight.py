@@ -200,6 +200,7 @@ def test_the_next_row_is_no_correction(tmp_path):
     [
         {"content": b"299 699 m 326 699 l 299 697 m 326 697 l 299 708 m 326 708 l S"},
         {"content": b"20 703 m 580 703 l S"},
+        {"content": b"q 25 0 0 13 300 696 cm BI /W 1 /H 13 /BPC 8 /CS /G /F /AHx ID c8cacccecfd280d4d6d8dadcde> EI Q"},
         {"content": b"314 703 m 320 703 l S"},
         {"content": b"q 0.7 g 290 690 50 13 re f Q"},
         {"content": b"299 703 m 326 703 l S " + WHITE_BOX},
@@ -207,7 +208,17 @@ def test_the_next_row_is_no_correction(tmp_path):
         {"content": b"", "annotation": b"/Subtype/Underline/C[1 0 0]" + QUADS},
         {"content": b"", "annotation": b"/Subtype/Square/C[1 0 0]" + OLD_PLACE},
     ],
-    ids=["rules", "grid", "stray line", "edge of shading", "covered line", "highlight", "underline", "frame"],
+    ids=[
+        "rules",
+        "grid",
+        "photograph",
+        "stray line",
+        "edge of shading",
+        "covered line",
+        "highlight",
+        "underline",
+        "frame",
+    ],
 )
 def test_other_marks_neither_strike_nor_cover(tmp_path, parts):
     content = parts["content"] + b" " + LABEL + OLD + b"/OC/Off BDC " + typed("Draft", 72) + b"EMC"
