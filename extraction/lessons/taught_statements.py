@@ -16,6 +16,7 @@ from extraction.values import Influence, Origin, Value
 ANNUAL, QUARTERLY = "annual_report", "quarterly_report"
 PERIOD_END = "period_end"
 LATEST_DATE = "This is the latest date that the statements give. Errata knows them only from earlier corrections."
+LAST_CURRENCY = "No currency was found, so this is that of the issuer's last approved report."
 _INFLUENCE = Influence("Period end is the latest date of the tables whose rows were taught.", suggestion=True)
 _FEWEST_ROWS = 3
 _MONTHS_OF_A_YEAR = 11
@@ -37,12 +38,20 @@ def with_period_and_currency(
         if dated and dated.text != shown.text:
             dated = replace(dated, origin=Origin.MEMORY, influences=(_INFLUENCE,))
             values[PERIOD_END] = dated.doubted(LATEST_DATE).with_runners_up([shown] if shown.text else [])
+    if CURRENCY_FIELD in values and values[CURRENCY_FIELD].text is None and not values[CURRENCY_FIELD].influences:
+        values[CURRENCY_FIELD] = _last_currency(filing) or values[CURRENCY_FIELD]
     day, currency = (values[name].text if name in values else None for name in (PERIOD_END, CURRENCY_FIELD))
     for spec in (each for each in fields if each.name in positions):
         value = values[spec.name]
         period_end = value.period_end or (date.fromisoformat(day) if day else None)
         values[spec.name] = replace(value, period_end=period_end, currency=currency or value.currency)
     return values
+
+
+def _last_currency(filing: FilingIndex) -> Value | None:
+    code = next(filter(None, (each.values.get(CURRENCY_FIELD) for each in filing.history)), None)
+    influence = Influence("Currency is that of the issuer's last approved report.", suggestion=True)
+    return Value(code, doubts=(LAST_CURRENCY,), confidence=0.6, origin=Origin.MEMORY, influences=(influence,)) if code else None
 
 
 def type_by_taught_rows(filing: FilingIndex, lessons: Sequence[tuple[str, Lesson]]) -> str | None:

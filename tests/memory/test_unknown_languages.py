@@ -62,6 +62,11 @@ def test_a_report_of_a_loss_does_not_make_a_later_profit_negative(team):
     assert_read_rightly(team, Report(POLISH, 2024, 2))
 
 
+def test_a_report_that_names_no_known_currency_has_the_last_ones(team):
+    review(team, Report(replace(POLISH, scale_note="w tys. PLN"), 2023))
+    assert_read_rightly(team, Report(POLISH, 2024))
+
+
 def test_another_paper_of_the_issuer_is_not_taken_for_a_report(team):
     review(team, Report(POLISH, 2023))
     votes = Sheet("Wyniki glosowania", ["31.03.2024"], [("Glosy za", "1 200"), ("Glosy przeciw", "310")])
