@@ -44,8 +44,9 @@ class Classification:
     title: str | None = None
     # The short phrases of its first page, by which memory tells its layout.
     phrases: tuple[str, ...] = ()
-    # Memory sets this for a report that it knows only by the rows that were taught.
+    # Memory sets these for a report that it knows only by the rows that were taught.
     type_by_rows: str | None = None
+    issuer_by_rows: str | None = None
 
 
 def classify(document: Document) -> Classification:

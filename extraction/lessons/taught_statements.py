@@ -51,7 +51,11 @@ def with_period_and_currency(
 def _last_currency(filing: FilingIndex) -> Value | None:
     code = next(filter(None, (each.values.get(CURRENCY_FIELD) for each in filing.history)), None)
     influence = Influence("Currency is that of the issuer's last approved report.", suggestion=True)
-    return Value(code, doubts=(LAST_CURRENCY,), confidence=0.6, origin=Origin.MEMORY, influences=(influence,)) if code else None
+    return (
+        Value(code, doubts=(LAST_CURRENCY,), confidence=0.6, origin=Origin.MEMORY, influences=(influence,))
+        if code
+        else None
+    )
 
 
 def type_by_taught_rows(filing: FilingIndex, lessons: Sequence[tuple[str, Lesson]]) -> str | None:
@@ -72,10 +76,12 @@ def type_by_taught_rows(filing: FilingIndex, lessons: Sequence[tuple[str, Lesson
 
 def _type_of_period(filing: FilingIndex, grids: Sequence[Grid], end: date) -> str:
     """By the length of its columns; else by what the issuer filed at this time of year, or at another."""
-    columns = (column for grid in grids for column in grid.table.columns if column.period_end == end)
-    if lengths := [column.months for column in columns if column.months]:
+    columns = [column for grid in grids for column in grid.table.columns]
+    if lengths := [column.months for column in columns if column.months and column.period_end == end]:
         return ANNUAL if min(lengths) >= _MONTHS_OF_A_YEAR else QUARTERLY
     reports = [each for each in filing.history if each.doc_type in (ANNUAL, QUARTERLY)]
     if same := [each for each in reports if each.period_end and is_anniversary(each.period_end, end)]:
         return same[0].doc_type
-    return ANNUAL if end.month == 12 and all(each.doc_type != ANNUAL for each in reports) else QUARTERLY
+    # An interim balance sheet is compared with the year's end, and an annual one with its own date a year before.
+    is_yearly = all(is_anniversary(each.period_end, end) for each in columns if each.period_end)
+    return ANNUAL if is_yearly and end.month == 12 and all(each.doc_type != ANNUAL for each in reports) else QUARTERLY

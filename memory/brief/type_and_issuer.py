@@ -10,14 +10,10 @@ from extraction.lessons.keys import printed_subject
 from extraction.lessons.kinds import IdentityLesson, Kind
 from memory.advice import advice_from_fact, why_unused
 from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
-from memory.issuers.names import name_key
 from memory.issuers.registry import find_issuer
-from memory.models import Fact, Filing, Finding, Issuer
+from memory.models import Fact, Finding, Issuer
 from memory.models.facts import BLOCKED
 from memory.scopes import WIDE, Scope
-
-_COVER_LINES = 12
-_LONG_NAME = 10
 
 
 def apply_identity_lessons(printed: Classification) -> tuple[Classification, str | None]:
@@ -30,8 +26,8 @@ def apply_identity_lessons(printed: Classification) -> tuple[Classification, str
     if lesson:
         # The cover's other names are dropped: they would become aliases, which rejecting the lesson would not remove.
         known = replace(known, issuer=lesson.issuer, former_names=(), identifiers={})
-    elif not printed.issuer:
-        known = replace(known, issuer=_chosen_issuer_on_cover(printed))
+    elif printed.issuer_by_rows:
+        known = replace(known, issuer=printed.issuer_by_rows, former_names=(), identifiers={})
     issuer = find_issuer(known.issuer) if known.issuer else None
     scope = Scope(issuer.pk if issuer else None) if known.issuer else None
     lesson, is_trusted = _lesson_about(DOC_TYPE, printed.title, scope)
@@ -40,21 +36,6 @@ def apply_identity_lessons(printed: Classification) -> tuple[Classification, str
     if lesson and (is_trusted or printed.doc_type == OTHER):
         return replace(known, doc_type=lesson.doc_type), None
     return known, lesson.doc_type if lesson else None
-
-
-def _chosen_issuer_on_cover(printed: Classification) -> str | None:
-    """An issuer that people named on a report whose cover gave none, if a line of this cover opens with its name."""
-    lines = [name_key(phrase).stem for phrase in printed.phrases[:_COVER_LINES]]
-    # A short name may be followed only by a legal form. A long one is not the start of another by chance.
-    stems = {
-        line[:end]
-        for line in lines
-        for end in range(1, len(line) + 1)
-        if end >= _LONG_NAME or name_key(f"{line[:end]} {line[end:]}").stem == line[:end]
-    }
-    nameless = Filing.objects.filter(printed_name="", approved_at__isnull=False, doc_type__in=(ANNUAL, QUARTERLY))
-    named = Issuer.objects.filter(names__stem__in=stems, pk__in=nameless.values("issuer")).distinct()[:2]
-    return named[0].name if len(named) == 1 else None
 
 
 def _leaves_the_period_open(lesson: IdentityLesson | None, issuer: Issuer | None) -> bool:

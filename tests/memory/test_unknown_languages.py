@@ -67,6 +67,13 @@ def test_a_report_that_names_no_known_currency_has_the_last_ones(team):
     assert_read_rightly(team, Report(POLISH, 2024))
 
 
+def test_a_subsidiary_in_the_notes_is_not_taken_for_the_issuer(team):
+    review(team, Report(TURKISH, 2023))
+    pages = [*Report(TURKISH, 2024).pages(), [TURKISH.issuer], [TURKISH.issuer, "Bagli ortaklik: Pappel Stahl GmbH"]]
+    document = team.receive_pages(pages)
+    assert (document.doc_type_id, document.issuer.name) == ("annual_report", TURKISH.issuer)
+
+
 def test_another_paper_of_the_issuer_is_not_taken_for_a_report(team):
     review(team, Report(POLISH, 2023))
     votes = Sheet("Wyniki glosowania", ["31.03.2024"], [("Glosy za", "1 200"), ("Glosy przeciw", "310")])
