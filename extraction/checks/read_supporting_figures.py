@@ -111,7 +111,9 @@ def _difference(found: Sum, figures: ColumnFigures, current: ColumnFigures) -> D
     offset = current.rows.index(rows[0]) - found.start
     printed = current.amounts[found.total + offset]
     summed = sum((sign * current.amounts[index + offset] for index, sign in found.terms.items()), Decimal(0))
-    return Decimal(0) if agree(printed, summed, len(found.terms)) else printed - summed
+    # A small total of large rows carries their rounding.
+    largest = max(abs(current.amounts[index + offset]) for index in found.terms).copy_sign(printed)
+    return Decimal(0) if agree(printed + largest, summed + largest, len(found.terms)) else printed - summed
 
 
 def _grand_total(assets: _Source) -> Decimal | None:

@@ -7,6 +7,7 @@ import pytest
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 
+from extraction.checks.run import run_checks
 from extraction.run import extract
 from extraction.tables.reader import tables_on
 from tests.filings import REPORT_FIELDS, Sheet, grid, opened, write_pages
@@ -422,3 +423,18 @@ def test_the_french_tax_form_has_a_code_before_each_figure(read):
     heads += [("", "", "Brut", "", "Amortissements", "Net", "Net"), ("", "", "1", "", "2", "3", "4")]
     first = grid(["BILAN - ACTIF", "(en milliers d'euros)", *heads, *rows], (40, 250, -320, 335, -400, -480, -560))
     assert_sure(read(first), {"total_assets": 64800, "cash": 9350})
+
+
+def test_rounding_among_the_parts_under_a_total_fails_no_check(tmp_path):
+    equity = [("Equity", "23,500", "22,000"), ("Share capital", "23,470", "21,940"), ("Other reserves", "29", "60")]
+    rows = [*rows_of(ASSETS), *equity, *rows_of(CLAIMS[:3] + CLAIMS[-1:])]
+    with opened(write_pages(tmp_path / "filing.pdf", [balance(rows=rows)])) as document:
+        found = extract(document, doc_type="annual_report", fields=REPORT_FIELDS)
+    checks = run_checks(found.values, fields=REPORT_FIELDS, doc_type="annual_report", supporting=found.witnesses)
+    assert (found.values["total_equity"].amount, [each.message for each in checks if not each.passed]) == (23500000, [])
+
+
+def test_operating_income_is_taken_after_the_amortisation_of_goodwill(read):
+    label = "Operating income {} amortisation of goodwill"
+    steps = [(label.format("before"), 13000), ("Amortisation of goodwill", -100), (label.format("after"), 12900)]
+    assert_sure(read(sheet("Income statement", [INCOME[0], ("Purchases", -73400), *steps, *INCOME[3:]])), EARNED)
