@@ -7,6 +7,7 @@ from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, is_confident, rules_out
 from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.find.periods import OTHER_PERIOD
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
 from extraction.lessons.result import LessonResult
@@ -111,6 +112,9 @@ def _located(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequ
                 break
     if found:
         result, source = max(found, key=lambda pair: _rank(*pair))
+        if any(OTHER_PERIOD in other.value.doubts and other.value.text == result.value.text for other, _ in found):
+            # An anchor knows nothing of periods, so it does not settle what a row's table leaves in doubt.
+            result = replace(result, value=result.value.doubted(OTHER_PERIOD), sure=False)
         value = replace(result.value, runners_up=(*(other.value for other, _ in found), *result.value.runners_up))
         result = _flagged_if_rival_differs(filing, spec, baseline, replace(result, value=value), source, advice)
         return _flagged_if_absent_before(absences, _with_influence(result, source)), source.reach
