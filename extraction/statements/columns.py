@@ -23,7 +23,8 @@ def current_columns(table: Table, *, interim: bool, period_end: date | None = No
     columns = _as_corrected(columns)
     columns = _preferring(columns, lambda column: has_word("entity.whole", column.heading))
     columns = _preferring(columns, lambda column: not has_word("entity.part", column.heading))
-    columns = _preferring(columns, lambda column: not has_word("header.before_net", column.heading))
+    if table.kind == StatementKind.BALANCE:
+        columns = _preferring(columns, lambda column: not has_word("header.before_net", column.heading))
     columns = in_own_currency(columns, table)
     fullest = max((_filled(table, column) for column in columns), default=0)
     return _preferring(columns, lambda column: _filled(table, column) > fullest / 2)
