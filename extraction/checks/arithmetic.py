@@ -10,6 +10,8 @@ from extraction.values import grouped
 Amounts = Mapping[str, Decimal]
 # How far EPS may be from income over shares. Convertibles, participating securities and rounding all move it.
 _EPS_TOLERANCE = Decimal("0.12")
+# No issuer has this many shares.
+_MOST_SHARES = 5 * 10**12
 _ROUNDED_TERMS = 3
 
 
@@ -55,7 +57,12 @@ def balance_sheet_balances(amounts: Amounts, supporting: SupportingFigures) -> I
 def eps_fits(amounts: Amounts, supporting: SupportingFigures) -> Iterator[CheckResult]:
     income, eps = amounts.get("net_income"), amounts.get("eps_diluted")
     counts = [count for count in supporting.share_counts if count > 0]
-    if income is None or eps is None or not counts:
+    if income is None or eps is None:
+        return
+    if not counts:
+        if eps and abs(income / eps) > _MOST_SHARES:
+            message = "Diluted EPS is far too small for this net income. It may be printed in the statement's scale."
+            yield CheckResult("eps_fits", False, message, ("eps_diluted",))
         return
     incomes = [income + other for other in _combinations(supporting.income_adjustments)]
     passed = any(

@@ -73,6 +73,13 @@ def test_a_wrong_value_fails_its_check(read, correction, check):
     assert check in failures(read(), correction)
 
 
+def test_earnings_per_share_that_are_printed_in_millions_fail_without_a_count_of_shares(read):
+    extraction = read(labels={"shares": None})
+
+    assert "eps_fits" not in failures(extraction)
+    assert "far too small" in failures(extraction, {"eps_diluted": "0.00000215"})["eps_fits"]
+
+
 def test_a_team_s_own_definitions_fail_nothing(read):
     theirs = {"capital_expenditure": "-4260000000", "net_income": "8720000000", "total_equity": "23500000000"}
 
