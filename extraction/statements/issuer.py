@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from extraction.layout.lines import lines_of, upright_tokens
-from extraction.pages import Document, pages_from
+from extraction.pages import Document, pages_from, printed_lines
 from extraction.text.folding import spaced, squashed
+from extraction.text.labels import is_a
 from extraction.text.vocabulary import alternatives, has_word, words_of
 
 _SAMPLED_PAGES = 40
 _MOST_WORDS = 7
+_LONGEST_LABEL = 4
 _EXACT_NAME = re.compile(r"\(?\s*exact\s+names?\s+of\s+(?:each\s+)?(?:the\s+)?registrant", re.I)
 _FORM_WORDING = re.compile(
     r"commission|file (?:no|num)|transition|^\W*or\W*$|\d-\d{3}|incorporat\w+ or|address|charter", re.I
@@ -64,7 +66,9 @@ def listed_on_cover(document: Document) -> str | None:
 
 
 def issuer_named_in(document: Document) -> str | None:
-    """The company that the cover names, or else the one that most pages name, as in running heads."""
+    """The company that a form or the cover names, or else the one that most pages name, as in running heads."""
+    if named := _name_in_form(document):
+        return named
     step = max(document.page_count // _SAMPLED_PAGES, 1)
     numbers = sorted({*pages_from(document, 1, 6), *range(1, document.page_count + 1, step), document.page_count})
     votes: dict[str, float] = defaultdict(float)
@@ -78,6 +82,17 @@ def issuer_named_in(document: Document) -> str | None:
     legal = [stem for stem in votes if any(has_word("issuer.legal_form", name) for name in spellings[stem])]
     best = max(votes, key=lambda stem: votes[stem] * (2 if stem in legal else 1), default=None)
     return spellings[best].most_common(1)[0][0] if best else None
+
+
+def _name_in_form(document: Document) -> str | None:
+    """A registry's or an exchange's form gives it after a label, such as "Entity name"."""
+    lines = (line for number in pages_from(document, 1, 2) for line in printed_lines(document.text(number)))
+    for label, name in ((line.partition(name)[0], name) for line in lines for name in _names_in(line)):
+        words = [*label.split(), *name.split()]
+        for count in range(1, _LONGEST_LABEL + 1):
+            if count >= len(label.split()) and is_a("issuer.label", " ".join(words[:count])):
+                return " ".join(words[count:]) or None
+    return None
 
 
 def former_names_of(document: Document, issuer: str, cover: int) -> tuple[str, ...]:

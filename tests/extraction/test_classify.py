@@ -98,6 +98,12 @@ def test_an_announcement_is_other_even_with_full_statements(classified, opening)
             "Indus Looms Limited",
         ),
         (["Commercial Bank of Ruritania PLC"], "annual_report", "Commercial Bank of Ruritania PLC"),
+        (
+            ["Subsidiary: Samudra Bank", "Nama entitas PT Sinar Laut Tbk Entity name"],
+            "annual_report",
+            "PT Sinar Laut Tbk",
+        ),
+        (["Parent: Alpha S.p.A.", "Denominazione: Beta S.r.l."], "annual_report", "Beta S.r.l."),
         (["Bank of Ruritania"], "annual_report", "Bank of Ruritania"),
         (["easyGlide plc"], "annual_report", "easyGlide plc"),
         (["AKRON, Ohio--(BUSINESS WIRE)-- Balm & Bandage (“Balm”) (NYSE: BNB) said"], "other", "Balm & Bandage"),
