@@ -10,6 +10,7 @@ from extraction.text.vocabulary import has_word
 _NARROWEST_PANEL = 90
 _NARROWEST_FOLD = 12
 _MAX_DEPTH = 5
+_LONGEST_TRANSLATION = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,8 @@ def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0)
     """In reading order."""
     if not lines:
         return []
+    if depth == 0 and _has_figures_between_languages(lines):
+        return [Panel(lines, above)]
     gutter = _fold(lines) if depth == 0 else None
     if gutter is None and depth < _MAX_DEPTH:
         gutter = max(_gutters(lines), key=lambda each: (each.labels, each.last - each.first), default=None)
@@ -48,6 +51,19 @@ def panels_of(lines: Sequence[Line], above: Sequence[Line] = (), depth: int = 0)
         *panels_of(right, heading, depth + 1),
         *panels_of(after, (), depth + 1),
     ]
+
+
+def _has_figures_between_languages(lines: Sequence[Line]) -> bool:
+    """Whether the page's figures have a short label on either side, however few of its rows are filled in."""
+    rows = [line.phrases for line in lines if any(len(figure.text) > 4 for figure in line.figures)]
+    between = [
+        phrases
+        for phrases in rows
+        if [index for index, phrase in enumerate(phrases) if phrase.is_wordy] == [0, len(phrases) - 1]
+        and not phrases[-1].text[0].islower()
+        and len(phrases[-1].text) < _LONGEST_TRANSLATION
+    ]
+    return len(between) >= max(2, 0.8 * len(rows))
 
 
 def _fold(lines: Sequence[Line]) -> _Gutter | None:

@@ -71,6 +71,9 @@ def _is_discontinued(row: Row) -> bool:
 
 def capital_expenditure_rows(figures: ColumnFigures) -> list[CandidateRow]:
     start, end = _investing_start(figures), len(figures.rows)
+    # A form's blank rows pass for headings, and may push that of investing activities out of its first rows' sections.
+    earlier = min(start, _after_operating_total(figures))
+    start = earlier if (_first_under(figures, "financing", after=earlier - 1) or end) > start else start
     investing = range(start if start < end else 0, _first_under(figures, "financing", after=start) or end)
     closing = (i for i in figures.with_word("operating_cash_flow.investing", investing) if figures.sums_rows_above(i))
     investing = range(investing.start, max(closing, default=investing.stop))
@@ -113,10 +116,14 @@ def _is_spending(heading: str) -> bool:
 
 def _investing_start(figures: ColumnFigures) -> int:
     """The first row under the heading of investing activities or, without one, after the operating total."""
+    return _first_under(figures, "investing", after=0) or _after_operating_total(figures)
+
+
+def _after_operating_total(figures: ColumnFigures) -> int:
     apart = _of_discontinued_operations(figures)
     named = (figures.labelled(f"operating_cash_flow.{name}") for name in ("net", "plain"))
     totals = next(filter(None, ([index for index in rows if index not in apart] for rows in named)), [])
-    return _first_under(figures, "investing", after=0) or (totals[-1] + 1 if totals else len(figures.rows))
+    return totals[-1] + 1 if totals else len(figures.rows)
 
 
 def _first_under(figures: ColumnFigures, activity: str, *, after: int) -> int | None:

@@ -37,6 +37,8 @@ class Band(Extent):
     figures: list[Token]
     # Where the column's own space starts, over which its heading may be centred.
     space_left: float = 0.0
+    # True of the last column if the rows have a second label, in another language, on its right.
+    before_labels: bool = False
 
     def distance_to_space(self, token: Token) -> float:
         """How far the token's centre is from the column's own space."""

@@ -16,7 +16,7 @@ from extraction.text.dates import Period, parse_period, years_earlier
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word
 
-_MOST_LINES = 12
+_MOST_LINES, _MOST_TITLE_LINES = 12, 4
 # Where a line breaks inside a word or a date in digits.
 _WRAP = re.compile(r"(?<=[a-z])- (?=[a-z])|(?<=\d[-/]) (?=\d)")
 _BROKEN_OFF = re.compile(r"[^\W\d][-‐\u00ad\ufffe]$")
@@ -38,7 +38,7 @@ def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
         titles = [phrase.box for phrase in line.phrases if kind_of_title(phrase.text)]
         headings = [heading for heading in _over_figures(line, bands) if not any(map(heading.box.hits, titles))]
         # A form may repeat its title as the first row under the headings.
-        is_repeat = not found and any(other.whole.text == line.whole.text for other in before[:index][-4:])
+        is_repeat = bool(titles) and not found and _repeats_title(line, before[:index][-_MOST_TITLE_LINES:])
         if (titles and not headings and not is_repeat) or (found and _is_prose(line, bands)):
             break
         dated = any(ENDS_IN_YEAR.search(token.text) for lower in found for token in before[lower].tokens)
@@ -49,6 +49,11 @@ def header_lines(before: Sequence[Line], bands: Sequence[Band]) -> range:
         elif found and found[-1] - index > 1:
             break
     return range(found[-1], found[0] + 1) if found else range(len(before), len(before))
+
+
+def _repeats_title(line: Line, above: Sequence[Line]) -> bool:
+    """In a narrow column the title wraps sooner, so its first line is only the start of the one above."""
+    return any(other.whole.text.startswith(line.phrases[0].text) for other in above)
 
 
 def is_note_band(band: Band, lines: Sequence[Line]) -> bool:
@@ -144,6 +149,8 @@ def _is_over_figures(phrase: Token, bands: Sequence[Band]) -> bool:
         return True
     reached = (band for band in bands if phrase.left < band.right)
     inside = any(band.space_left - 8 <= phrase.centre <= band.right + height for band in reached)
+    if last.before_labels and phrase.left > last.right:
+        return False
     beyond = 0 < phrase.centre - last.right < max(4 * height, 0.6 * (last.right - last.space_left))
     return (inside or beyond) and phrase.left > first.space_left - max(70, 0.2 * (last.right - first.space_left))
 

@@ -23,7 +23,7 @@ from extraction.tables.headers import (
     without_wrapped_ends,
 )
 from extraction.tables.model import Column, ScaleNote, StatementKind, Table
-from extraction.tables.overleaf import MOST_PAGES, columns_in_line, may_continue, stranded_lines
+from extraction.tables.overleaf import MOST_PAGES, columns_in_line, is_commentary, may_continue, stranded_lines
 from extraction.tables.relative_years import reported_year, with_relative_years
 from extraction.tables.rows import rows_from
 from extraction.tables.scale_notes import governing_note, scale_notes_in, whole_units_note
@@ -33,6 +33,7 @@ from extraction.text.dates import Period, parse_period
 from extraction.text.vocabulary import has_word
 
 _CAPTION_LINES = 8
+_LINES_OF_NARROW_LABEL = 6
 _FOOTER = 0.85
 
 
@@ -108,7 +109,7 @@ def _tables(page: Page, stranded: tuple[Line, ...] = (), decimal_mark: str | Non
 
 def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line], page: int, mark: str | None) -> Table:
     headed = [block.before[index] for index in header]
-    opening = _opening_lines(block, header)
+    opening = block.before if _opens_with_blank_rows(block, bands, header) else _opening_lines(block, header)
     above = block.before[: len(block.before) - len(opening)][-_CAPTION_LINES - len(header) :]
     others = [line for line in above if line not in headed]
     title, kind = _statement_title(above, page) or (_heading(others, page), None)
@@ -126,9 +127,21 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
     # Some reports write English in their text and keep their own country's marks in their tables.
     if mark and not style.certain and (mark == "," or (mark == style.decimal_mark and not kind)):
         style = NumberStyle(mark, certain=True)
-    drafts = in_one_language(draft_rows([*opening, *block.body], block.after[:2], bands, style, page))
+    # With a label on either side of the figures, each is narrow and takes many lines.
+    after = block.after[: _LINES_OF_NARROW_LABEL if bands[-1].before_labels else 2]
+    drafts = in_one_language(draft_rows([*opening, *block.body], after, bands, style, page))
     note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
     return Table((page,), title, kind, tuple(columns), rows_from(drafts, page), note, caption)
+
+
+def _opens_with_blank_rows(block: Block, bands: Sequence[Band], header: range) -> bool:
+    """On a later page of a bilingual form, what stands above the first figures is more of its rows, and no caption."""
+    if header or not bands[-1].before_labels:
+        return False
+    phrases = (phrase for line in block.before for phrase in line.phrases)
+    return not any(
+        kind_of_title(each.text) or is_commentary(each.text) or bands[-1].overlap(each) > 1 for each in phrases
+    )
 
 
 def _opening_lines(block: Block, header: range) -> Sequence[Line]:

@@ -30,6 +30,8 @@ def value_bands(block: Block) -> tuple[list[Band], range]:
     if not bands:
         return [], range(0)
     measure_spaces(bands, labels_start)
+    twice = [line for line in rows if line.tokens[0].is_wordy and line.phrases[-1].is_wordy]
+    bands[-1].before_labels = sum(line.whole.right > bands[-1].right + 30 for line in twice) > 0.8 * len(rows)
     over_values = header_lines(block.before, bands[1:] if len(bands) > 2 and _looks_like_notes(bands[0]) else bands)
     header = [block.before[index] for index in over_values]
     if len(rows) > 4:

@@ -1,6 +1,8 @@
 """Made-up filings on the forms of registries and exchanges."""
 
 from decimal import Decimal
+from itertools import zip_longest
+from textwrap import wrap
 
 from extraction.run import extract
 from tests.filings import REPORT_FIELDS, grid, opened, write_pages
@@ -247,3 +249,61 @@ def test_the_west_african_form_has_columns_of_references_signs_and_notes(tmp_pat
     heads = [("", "", "", "", "EXERCICE AU", "EXERCICE AU"), ("REF", "LIBELLES", "(2)", "NOTE", "31/12/N", "31/12/N-1")]
     values = read(tmp_path, [grid([*top, *heads, *rows(income, " ")], (30, 55, 320, 350, -470, -570))])
     assert_read(values, "XOF", 1000, revenue=86400, operating_income=12900, net_income=8600)
+
+
+def test_a_bilingual_form_with_narrow_labels_and_mostly_blank_rows_is_read_whole(tmp_path):
+    def blank(words="Pos lain yang tidak diisi oleh entitas ini|Another item that this entity leaves blank"):
+        return "\n".join([f"{words}|"] * 3)
+
+    def page(text, *title):
+        lines = [title, ("", "", "31 December 2024", "31 December 2023")] if title else []
+        for left, right, *figures in [*lines[:1], *rows(text, ",")]:
+            wrapped = zip_longest(wrap(left, 22), wrap(right, 20), fillvalue="")
+            lines += [(*texts, *(() if index else figures)) for index, texts in enumerate(wrapped)]
+        return grid(lines, (90, -480, -290, -385), step=10)
+
+    general = [
+        ("Nama entitas", "PT Sinar Laut Tbk", "Entity name"),
+        ("Mata uang pelaporan", "Rupiah / IDR", "Description of presentation currency"),
+        ("Pembulatan yang digunakan", "Jutaan / In Million", "Level of rounding used"),
+    ]
+    assets = f"""Kas dan setara kas|Cash and cash equivalents|9350
+        {blank()}
+        Persediaan lancar|Current inventories|5120
+        Jumlah aset lancar|Total current assets|14470
+        {blank()}"""
+    more = f"""{blank("Aset lain yang tidak dimiliki entitas|Other assets that are not held")}
+        Aset tetap|Property, plant and equipment|50330
+        {blank()}
+        Jumlah aset|Total assets|64800"""
+    claims = f"""{blank("Utang lain yang tidak ada pada entitas|Other payables that are not owed")}
+        Utang usaha|Trade payables|41300
+        Jumlah liabilitas|Total liabilities|41300
+        {blank()}
+        Jumlah ekuitas yang diatribusikan kepada pemilik entitas induk|Total equity attributable to owners|23000
+        Kepentingan non-pengendali|Non-controlling interests|500
+        Jumlah ekuitas|Total equity|23500
+        Jumlah liabilitas dan ekuitas|Total liabilities and equity|64800"""
+    cash = f"""Penerimaan dari pelanggan|Receipts from customers|80000
+        Pembayaran kepada pemasok|Payments to suppliers|-66250
+        Jumlah arus kas bersih yang diperoleh dari (digunakan untuk) aktivitas operasi|Total net cash flows|13750
+        Arus kas dari aktivitas investasi|Cash flows from investing activities|
+        {blank()}
+        {blank()}
+        Pembayaran untuk perolehan aset tetap|Payments for property and equipment|-4260
+        Penerimaan bunga dari aktivitas investasi|Interest received from investing activities|1100
+        Penerimaan dividen|Dividends received|1200
+        Arus kas dari aktivitas pendanaan|Cash flows from financing activities|
+        Pembayaran pinjaman bank|Payments of bank loans|-2150"""
+    pages = [
+        grid(general, (30, 250, -580)),
+        page(assets, "Laporan posisi keuangan", "Statement of financial position"),
+        page(more),
+        page(claims),
+        page(cash, "Laporan arus kas", "Statement of cash flows"),
+    ]
+
+    values = read(tmp_path, pages)
+
+    assert_read(values, "IDR", 10**6, cash=9350, total_assets=64800, total_liabilities=41300, total_equity=23000)
+    assert_read(values, "IDR", 10**6, operating_cash_flow=13750, capital_expenditure=4260)
