@@ -109,6 +109,9 @@ def _is_something_else(part: Table, table: Table) -> bool:
     # Past its bottom line, an income statement goes on overleaf only for the owners' share and figures per share.
     overleaf = part.pages != table.pages[-1:] and table.kind == StatementKind.INCOME
     wanted = mentions("signature.per_share", table_words(part)) or mentions("net_income.attribution", table_words(part))
+    # In a single statement, other comprehensive income comes between them.
+    is_single = table.title is not None and mentions("net_income.comprehensive", table.title.text)
+    wanted = wanted or (is_single and mentions("net_income.comprehensive", table_words(part)))
     return overleaf and table_signatures(StatementKind.INCOME, table) >= 0.75 and not wanted
 
 

@@ -307,3 +307,28 @@ def test_a_bilingual_form_with_narrow_labels_and_mostly_blank_rows_is_read_whole
 
     assert_read(values, "IDR", 10**6, cash=9350, total_assets=64800, total_liabilities=41300, total_equity=23000)
     assert_read(values, "IDR", 10**6, operating_cash_flow=13750, capital_expenditure=4260)
+
+
+def test_the_owners_share_is_found_after_a_page_of_other_comprehensive_income(tmp_path):
+    income = """Penjualan dan pendapatan usaha|86400
+        Beban pokok penjualan|-75090
+        Laba sebelum pajak|11310
+        Beban pajak|-2710
+        Laba tahun berjalan|8600"""
+    other = """Pengukuran kembali imbalan pasti|1100
+        Revaluasi aset tetap|1200
+        Selisih kurs penjabaran|1300
+        Lindung nilai arus kas|1400
+        Jumlah laba komprehensif|13600"""
+    owners = """Laba yang dapat diatribusikan ke entitas induk|7500
+        Laba yang dapat diatribusikan ke kepentingan non-pengendali|1100"""
+    top = [
+        "Laporan laba rugi dan penghasilan komprehensif lain",
+        "(Dalam jutaan Rupiah)",
+        ("", "31 Desember 2024", "31 Desember 2023"),
+    ]
+    pages = [
+        grid(lines, (50, -400, -500)) for lines in ([*top, *rows(income, ",")], rows(other, ","), rows(owners, ","))
+    ]
+
+    assert_read(read(tmp_path, pages), "IDR", 10**6, revenue=86400, net_income=7500)
