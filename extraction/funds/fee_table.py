@@ -155,10 +155,10 @@ def _sales_charge(table: FeeTable) -> Value:
     if loads := [row for row in near if row.kind == "sales_charge"]:
         # Some tables give the most that is charged in all, and then the part that is charged on purchases.
         own = (row for row in loads[:2] if row.page == loads[0].page)
-        row = next((row for row in own if mentions("fund_cue.on_purchases", row.label.text)), loads[0])
-        if _skips_first_class(row, table.start):
-            return missing("The sales charge is blank for the first share class.").with_runners_up([value_of(row)])
-        return value_of(row)
+        load = next((row for row in own if mentions("fund_cue.on_purchases", row.label.text)), loads[0])
+        if _skips_first_class(load, table.start):
+            return missing("The sales charge is blank for the first share class.").with_runners_up([value_of(load)])
+        return value_of(load)
     if row := next((r for r in near if r.kind == "no_shareholder_fees" and r.first.kind is CellKind.NONE), None):
         blank = missing("The table says that there are no shareholder fees, but has no row for a sales charge.")
         return blank.with_runners_up([value_of(row)])

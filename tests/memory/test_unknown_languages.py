@@ -74,6 +74,12 @@ def test_a_subsidiary_in_the_notes_is_not_taken_for_the_issuer(team):
     assert (document.doc_type_id, document.issuer.name) == ("annual_report", TURKISH.issuer)
 
 
+def test_the_quarter_is_told_from_the_year_to_date_in_columns_with_no_headings(team):
+    bare = replace(POLISH, span="", note="")
+    review(team, Report(bare, 2023))
+    assert_read_rightly(team, Report(bare, 2024, 2))
+
+
 def test_another_paper_of_the_issuer_is_not_taken_for_a_report(team):
     review(team, Report(POLISH, 2023))
     votes = Sheet("Wyniki glosowania", ["31.03.2024"], [("Glosy za", "1 200"), ("Glosy przeciw", "310")])

@@ -39,7 +39,10 @@ def current_columns_for(filing: FilingIndex, spec: FieldSpec, table: Table) -> l
     kind = FINDERS[spec.name].kind
     columns = filing.reading.current_columns(replace(table, kind=kind))
     is_interim = filing.reading.doc_type == "quarterly_report"
-    if is_interim and kind != StatementKind.BALANCE and len(columns) == 2 and columns[0].year:
+    if is_interim and len(columns) == 4 and not any(column.header for column in table.columns):
+        # Two lengths of period, each with its comparative.
+        columns = columns[::2]
+    if is_interim and kind != StatementKind.BALANCE and len(columns) == 2 < len(table.columns):
         # The quarter's figures are smaller than those of the year to date.
         columns.sort(key=lambda column: sum(_figures(table, column)), reverse=kind == StatementKind.CASH_FLOW)
     return sorted(columns, key=lambda column: _was_approved(filing, table, column))

@@ -12,6 +12,7 @@ from extraction.lessons.apply_brief import with_lessons
 from extraction.lessons.apply_lesson import position_of, source_of
 from extraction.lessons.filing_index import CellPosition, FilingIndex, sign_of
 from extraction.lessons.find.columns import learn_column
+from extraction.lessons.find.periods import is_for_earlier_period
 from extraction.lessons.find.reconciling_rows import reconciling_row
 from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.scales import learn_scale
@@ -82,6 +83,9 @@ def _kinds_of_explanation(
     if spec.name in FEE_FIELDS and spec.type == FieldType.PERCENT:
         yield ([kinds.AnchorLesson((each,))] for each in find_fee_anchors(filing, spec, amount, pointer))
     candidates = candidate_cells(filing, spec, amount, pointer, like=source_of(filing, shown))
+    if spec.name in FINDERS and not filing.primaries():
+        # Only the reviewer knows which table is the statement, so a summary that repeats its figure is no rival.
+        candidates = [each for each in candidates if _is_pointed_at(each, pointer)] or candidates
     if pointer.page and not any(_is_pointed_at(each, pointer) for each in candidates):
         yield anchored(pointed=True)
     rows = (lessons for position in candidates for lessons in _rows(filing, spec, position, amount, baseline))
@@ -187,8 +191,10 @@ def _by_words_beside(
     filing: FilingIndex, spec: FieldSpec, corrected: str, position: CellPosition
 ) -> Iterator[Hypothesis]:
     """An anchor as a rival to the row, for a table without periods: those are often laid out anew each filing."""
-    cell = position.cell
-    if cell and not position.table.kind and not any(column.year for column in position.table.columns):
+    cell, table = position.cell, position.table
+    is_statement = table.kind or spec.name in FINDERS
+    is_dated = any(column.year for column in table.columns) or is_for_earlier_period(filing, position.grid) is not None
+    if cell and not (is_statement or is_dated):
         here = Pointer(cell.spot.page, (cell.spot.box,))
         yield from ([kinds.AnchorLesson((each,))] for each in find_anchors(filing, spec, corrected, here)[:1])
 

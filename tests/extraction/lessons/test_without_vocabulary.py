@@ -53,6 +53,13 @@ def test_a_short_figure_typed_with_its_page_teaches_its_row_and_scale(room):
     assert room.read(sales("990", "950", "640", "610", "9", "7"), "money", taught).text == "9000"
 
 
+def test_a_summary_is_no_rival_to_the_statement_on_the_page_that_was_given(room):
+    summary = Sheet("Özet", ["2024", "2023"], [("Toplam gelir", "86 413", "81 207"), ("Personel", "410", "395")])
+    pages = [summary, *sales("86 413", "81 207", "61 310", "58 002", "2 144", "1 987")]
+    taught = room.correct(pages, "revenue", 86_413_000, Pointer(2))
+    assert [each.evidence.figure.page for each in taught.explanations] == [2]
+
+
 def test_a_language_that_is_switched_off_is_not_known():
     script = (
         "from extraction.text.vocabulary import has_word, switch_off; switch_off('de');"
