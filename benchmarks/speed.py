@@ -27,7 +27,7 @@ from extraction.classify import classify
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import open_document
 from extraction.run import extract
-from extraction.statements.candidate_pages import find_candidate_pages
+from extraction.statements.candidate_pages import find_candidate_pages, likeliest_pages
 from tests.filings import REPORT_FIELDS, write_filing
 from tests.instances import Instance
 
@@ -83,6 +83,8 @@ def stages_of(path: Path, cache: Path) -> Counter[str]:
     with stage("text of every page"):
         document = open_document(path, cache_dir=cache)
     read_page, document.page = document.page, timed_page
+    with stage("finding and reading the statements"):
+        document.read_ahead(likeliest_pages(document))
     with stage("classifying"):
         read_scan(document)
         doc_type = classify(document).doc_type

@@ -9,7 +9,7 @@ import msgspec
 T = TypeVar("T")
 
 # Raise this when the same file would now be read differently.
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 
 
 class Cache:

@@ -37,7 +37,7 @@ class PdfDocument:
         self._cache = cache
         self._progress = progress
         self._pages: dict[int, Page] = {}
-        self._read_ahead_thread = ThreadPoolExecutor(1) if read_ahead else None
+        self._read_ahead_threads = ThreadPoolExecutor(READERS.readers_per_file) if read_ahead else None
         self._ahead: dict[int, Future[Page]] = {}
         self._without_text = [number for number, page in enumerate(texts, 1) if page.layer.needs_ocr]
         self._ocr = OcrCache(cache, len(texts))
@@ -46,9 +46,9 @@ class PdfDocument:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._read_ahead_thread:
-            self._read_ahead_thread.shutdown(wait=False, cancel_futures=True)
-        self._read_ahead_thread = None
+        if self._read_ahead_threads:
+            self._read_ahead_threads.shutdown(wait=False, cancel_futures=True)
+        self._read_ahead_threads = None
         self._ahead.clear()
         self._pages.clear()
 
@@ -73,6 +73,15 @@ class PdfDocument:
         page = self.derived(number, "proofread", Page, lambda: self._connection.ask(task, Page, pool=OCR_READERS))
         self._pages[number] = page
         return page
+
+    def read_ahead(self, numbers: Iterable[int]) -> None:
+        """Starts on the words of pages that will be asked for. A file that has been opened before has them cached."""
+        if not self._read_ahead_threads:
+            return
+        for number in numbers:
+            if not (number in self._pages or number in self._ahead or self._page_text(number).layer.needs_ocr):
+                task = Task("read_words", number)
+                self._ahead[number] = self._read_ahead_threads.submit(self._connection.ask, task, Page)
 
     def image(self, number: int, *, scale: float = 2.0) -> bytes:
         """The page as WebP, at `scale` pixels a point unless that would be too many."""
@@ -172,12 +181,6 @@ class PdfDocument:
         return replace(page, source=TextSource.UNREADABLE, may_hold_table=not skim or skim.has_table)
 
     def _read_words(self, number: int) -> Page:
-        """Also starts a second reader on the next page, because statements follow each other."""
-        following = number + 1
-        is_new = following not in self._pages and following not in self._ahead
-        if self._read_ahead_thread and is_new and 2 < following <= self.page_count:
-            task = Task("read_words", following)
-            self._ahead[following] = self._read_ahead_thread.submit(self._connection.ask, task, Page)
         if started := self._ahead.pop(number, None):
             return started.result()
         return self._connection.ask(Task("read_words", number), Page)

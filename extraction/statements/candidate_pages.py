@@ -1,7 +1,7 @@
 """Find, from plain text alone, the few pages that are worth laying out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -69,6 +69,16 @@ def find_candidate_pages(document: Document, among: Iterable[int] | None = None)
             pages += filter(None, (_untitled_candidate(n, text, kind) for n, text in texts.items() if n not in own))
     ranked = [replace(page, score=page.score + _neighbour_bonus(page, pages)) for page in pages]
     return tuple(sorted(ranked, key=lambda page: (-page.score, page.number)))
+
+
+def likeliest_pages(document: Document) -> Iterator[int]:
+    """The cover, and then the titled page that is likeliest for each main statement."""
+    yield 1
+    numbers = range(1, document.page_count + 1)
+    pages = [page for number in numbers for page in _titled_candidates(number, document.text(number))]
+    for kind in MAIN_KINDS:
+        if own := [page for page in pages if page.kind == kind]:
+            yield max(own, key=lambda page: page.score + _neighbour_bonus(page, pages)).number
 
 
 def signature_share(kind: StatementKind, text: str) -> float:

@@ -17,6 +17,7 @@ from extraction.llm.messages import Model, Usage
 from extraction.ocr.select import read_scan, wants_ocr
 from extraction.pdf.document import Progress
 from extraction.run import Extraction, plan_of
+from extraction.statements.candidate_pages import likeliest_pages
 from reviewapp.agent import checkpoints
 from reviewapp.agent.model_calls import DeferredModel, ModelNeededError, count_usage
 from reviewapp.agent.running import keep_transcript, run_agent
@@ -79,6 +80,7 @@ def _read(
     with open_original(document, progress=progress) as source:
         if not may_ocr and wants_ocr(source):
             raise _OcrNeededError
+        source.read_ahead(likeliest_pages(source))
         read_scan(source)
         keep_ocr(document, source)
         classification = with_taught_type(classify(source), source)

@@ -10,7 +10,9 @@ from extraction.geometry import Box
 from extraction.pages import TextSource
 from extraction.pdf.document import open_document
 from extraction.pdf.limits import Limits
+from extraction.statements.candidate_pages import likeliest_pages
 from tests.extraction.pdf.drawing import inked_box, open_bytes, pdf_bytes, reboxed, texts
+from tests.filings import write_filing
 
 THREE_PAGES = pdf_bytes("First page", "Second page", "Third page")
 REVISION = b"12 0 obj\n<</Producer(An editor)>>\nendobj\nxref\n12 1\n0000002000 00000 n \ntrailer"
@@ -153,3 +155,11 @@ def test_a_report_with_a_picture_page_is_not_a_scan_and_a_blank_page_is_not_unre
 
 def test_a_scan_is_one_despite_a_stamp_of_real_text(tmp_path):
     assert open_bytes(tmp_path, pdf_bytes("A typed cover", picture_page, picture_page)).needs_ocr
+
+
+def test_pages_that_were_read_ahead_are_the_same_as_those_read_when_asked_for(tmp_path):
+    path = write_filing(tmp_path / "f.pdf", extra_pages=[["Notes"]])
+    with open_document(path, cache_dir=tmp_path / "a") as ahead, open_document(path, cache_dir=tmp_path / "b") as plain:
+        assert list(likeliest_pages(ahead)) == [1, 2, 3, 4]
+        ahead.read_ahead(likeliest_pages(ahead))
+        assert [ahead.page(number) for number in range(1, 6)] == [plain.page(number) for number in range(1, 6)]
