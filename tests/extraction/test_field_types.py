@@ -105,7 +105,7 @@ def test_a_value_is_understood_as_the_person_meant_it(field, typed, meant):
         (MONEY, "12.500 T€", "two things"),
         (MONEY, "1.234 Mio.", "two things"),
         (CURRENCY, "EUR or USD", "three-letter"),
-        (CURRENCY, "E£", "three-letter"),
+        (CURRENCY, "Q£", "three-letter"),
         (MONEY, "5%", "“%” has no meaning"),
         (MONEY, "120²", "not a digit"),
         (MONEY, "9" * 25, "more than 20 digits"),
