@@ -29,7 +29,7 @@ def flatten(page: pdfium.PdfPage, is_switched_off: Callable[[int], bool]) -> Non
     """
     for annotation in _annotations(page):
         if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT and not _has(annotation, b"AP"):
-            _draw_text_box(annotation)
+            _draw_text_box(annotation, _string(annotation, b"Contents"))
         if not _has(annotation, b"AS"):
             # Flattening would draw a tick box that has no state in the first state that it finds, ticked or not.
             raw.FPDFAnnot_SetStringValue(annotation, b"AS", _wide(_string(annotation, b"V") or "Off"))
@@ -38,6 +38,10 @@ def flatten(page: pdfium.PdfPage, is_switched_off: Callable[[int], bool]) -> Non
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
     # Drawing any part of the page makes PDFium work out the appearances that the file leaves to the viewer.
     rendered(page, 1, _SPECK, grey=True)
+    for annotation in _annotations(page):
+        # It does not for a field that the file's form does not list, as when pages were copied out of a form.
+        if _string(annotation, b"FT") in ("Tx", "Ch") and not _has(annotation, b"AP"):
+            _draw_text_box(annotation, _string(annotation, b"V"))
     # Flattening takes a page that inherits its size for US Letter.
     shown = page.get_bbox()
     page.set_mediabox(*shown)
@@ -58,7 +62,7 @@ def _has(annotation: Any, key: bytes) -> bool:
     return bool(raw.FPDFAnnot_HasKey(annotation, key))
 
 
-def _draw_text_box(annotation: Any) -> None:
+def _draw_text_box(annotation: Any, text: str) -> None:
     """Other viewers draw a text box that has no appearance from its text and colour, but PDFium draws nothing."""
     rect = raw.FS_RECTF()
     raw.FPDFAnnot_GetRect(annotation, rect)
@@ -77,7 +81,7 @@ def _draw_text_box(annotation: Any) -> None:
     letters = max(1, int((right - left) / (_LETTER_WIDTH * size)))
     lines = [
         line
-        for paragraph in _string(annotation, b"Contents").splitlines()
+        for paragraph in text.splitlines()
         for line in textwrap.wrap(paragraph, letters, break_long_words=False, break_on_hyphens=False)
     ]
     # A font that the appearance does not define is drawn as Helvetica, in the Windows encoding.

@@ -14,7 +14,7 @@ _BETWEEN_LINES, _BESIDE = 1.5, 2
 def shifts_of(runs: list[Run], struck: list[Run], *, filled_in: bool) -> dict[Run, Shift]:
     shifts = _off_their_line(runs) if filled_in else {}
     between, replaced = _between_lines(runs, struck)
-    return shifts | between | _in_margin(runs, struck, replaced)
+    return shifts | _beside(runs, struck, replaced) | between | _in_margin(runs, struck, replaced)
 
 
 def _between_lines(runs: list[Run], struck: list[Run]) -> tuple[dict[Run, Shift], set[Run]]:
@@ -36,6 +36,23 @@ def _between_lines(runs: list[Run], struck: list[Run]) -> tuple[dict[Run, Shift]
             shifts |= dict.fromkeys(news, (0, drop))
             replaced.update(other for other in olds if any(_is_near(each, other, 0) for each in news))
     return shifts, replaced
+
+
+def _beside(runs: list[Run], struck: list[Run], replaced: set[Run]) -> dict[Run, Shift]:
+    """Figures next to a struck-out one on its line, and in no column of their own."""
+    shifts: dict[Run, Shift] = {}
+    olds = [old for old in struck if _is_figure(old) and old not in replaced]
+    marked = {run for old in olds for run in _row_of(old, runs)}
+    others = [run for run in runs if run not in marked and _is_figure(run)] if olds else []
+
+    def is_in_column(run: Run) -> bool:
+        return sum(abs(other.end - run.end) < run.style.size / 2 for other in others) > 1
+
+    for old in filter(is_in_column, olds):
+        news = [run for run in _row_of(old, runs) if _is_figure(run) and _is_near(run, old, _BESIDE)]
+        if len(news := [run for run in news if not is_in_column(run)]) == 1:
+            shifts[news[0]] = (old.end - news[0].end, 0)
+    return shifts
 
 
 def _in_margin(runs: list[Run], struck: list[Run], replaced: set[Run]) -> dict[Run, Shift]:

@@ -80,6 +80,9 @@ def brackets(canvas):
         ("7,350", lambda canvas: canvas.line(26, 3, 30, 3), "7,350-"),
         ("7,350", lambda canvas: canvas.drawImage(ImageReader(Image.new("L", (4, 1))), -5, 2.6, 4, 0.8), "-7,350"),
         ("7,350", brackets, "(7,350)"),
+        ("7,350", lambda canvas: (brackets(canvas), canvas.line(-2, -2, 27, -2)), "(7,350)"),
+        ("7,350", lambda canvas: canvas.line(-16, 3, -12, 3), "-7,350"),
+        ("7,350", lambda canvas: (canvas.line(-55, 3, -51, 3), canvas.line(-58, -5, -58, 12)), "-7,350"),
     ],
 )
 def test_a_sign_that_is_drawn_belongs_to_its_figure(tmp_path, no_ocr, figure, mark, read, angle):
@@ -101,6 +104,32 @@ def test_a_sign_that_is_drawn_belongs_to_its_figure(tmp_path, no_ocr, figure, ma
 )
 def test_a_rule_a_leader_a_box_or_a_bullet_is_no_sign(tmp_path, no_ocr, mark):
     assert texts(open_bytes(tmp_path, beside("7,350", mark))) == ["Loss", "7,350"]
+
+
+@pytest.mark.parametrize(("across", "down"), [(3, 2.5), (4, 4), (3, 3), (5, 3.5), (2.5, 4)])
+@pytest.mark.parametrize(("figure", "width"), [("1.66", 19.5), ("20", 11.1)])
+def test_a_figure_that_is_ringed_keeps_its_sign(tmp_path, no_ocr, figure, width, across, down):
+    content = beside(figure, lambda canvas: canvas.ellipse(-across, -down, width + across, 7 + down))
+    assert texts(open_bytes(tmp_path, content)) == ["Loss", figure]
+
+
+@pytest.mark.parametrize(
+    ("bars", "first", "read"),
+    [
+        ((250, 304), "120", ["-120", "-450"]),
+        ((303,), "120", ["120-", "450"]),
+        ((295,), "", ["450"]),
+    ],
+)
+def test_a_bar_between_two_columns_goes_to_the_figure_that_it_belongs_to(tmp_path, no_ocr, bars, first, read):
+    def draw(canvas):
+        for y, row in ((700, ("Sales", "900", "800")), (685, ("Costs", "700", "600")), (670, ("Loss", first, "450"))):
+            for x, text in zip((100, 300, 370), row, strict=True):
+                canvas.drawRightString(x, y, text)
+        for x in bars:
+            canvas.line(x, 673, x + 4, 673)
+
+    assert texts(open_bytes(tmp_path, pdf_bytes(draw)))[7:] == read
 
 
 @pytest.mark.parametrize("meaning", ["2", "\x03", "\x00", "\ue001", "K", "À", " ", "\u200b", ",", "+"])

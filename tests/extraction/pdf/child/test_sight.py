@@ -59,6 +59,7 @@ REPLACED = {
         "annotation": b"/Subtype/Stamp/AP<</N 8 0 R>>" + OLD_PLACE,
         "extra": appearance(WHITE_BOX + NEW),
     },
+    "field that no form lists": {"content": b"", "annotation": FIELD + b"/V(1,987)"},
     "filled field": {"content": OLD, "annotation": FIELD + b"/V(1,987)/MK<</BG[1]>>", "catalog": ACROFORM % b""},
 }
 
@@ -176,6 +177,13 @@ def test_a_correction_in_the_margin_is_read_in_the_cell_that_it_corrects(tmp_pat
     other_row = typed("Cash", 72, 680) + typed("500", 308, 680) + typed("400", 400, 680)
     content = LABEL + OLD + typed("900", 400) + typed("1,987", 500) + other_row + STRUCK["line"]["content"]
     assert rows(open_bytes(tmp_path, marked(content))) == ["Total assets 1,987 900", "Cash 500 400"]
+
+
+def test_a_correction_beside_a_struck_figure_is_read_in_its_column(tmp_path):
+    others = b"".join(typed("Cash", 72, y) + typed("5,000", 300, y) for y in (680, 660))
+    content = LABEL + OLD + typed("1,987", 268) + others + STRUCK["line"]["content"]
+    shifts = {word.text: word.shift for word in open_bytes(tmp_path, marked(content)).page(1).words if word.shift}
+    assert shifts == {"1,987": pytest.approx((32, 0), abs=0.1)}
 
 
 def test_a_figure_at_the_top_of_a_tall_field_is_read_in_its_label_s_row(tmp_path):
