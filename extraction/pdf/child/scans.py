@@ -4,11 +4,13 @@ Importing this costs more than reading a whole text filing, and the OCR models m
 """
 
 import numpy as np
+from msgspec.structs import replace
 from PIL import Image
 
 from extraction.geometry import Box
 from extraction.pages import Page, TextSource
 from extraction.pdf.child.ocr.straighten import SKEW_SCALE, skew_of, straightened
+from extraction.pdf.child.ocr.struck_figures import with_struck_figures_doubted
 from extraction.pdf.child.pdf_file import PdfFile
 from extraction.pdf.child.picture_file import PictureFile
 from extraction.pdf.child.pixels import pixel_window
@@ -34,8 +36,10 @@ def skim(file: PdfFile | PictureFile, number: int) -> Skim:
 def recognise(file: PdfFile | PictureFile, number: int, *, straighten: bool) -> OcrPage:
     from extraction.pdf.child.ocr import full_page
 
-    page = straightened(_grey(file, number, _READING_SCALE), _skew(file, number) if straighten else 0)
-    return full_page.recognise(np.asarray(page), _READING_SCALE, number, file.size(number))
+    skew = _skew(file, number) if straighten else 0
+    picture = np.asarray(straightened(_grey(file, number, _READING_SCALE), skew))
+    seen = full_page.recognise(picture, _READING_SCALE, number, file.size(number))
+    return replace(seen, page=with_struck_figures_doubted(seen.page, picture, _READING_SCALE))
 
 
 def proofread(file: PdfFile, number: int) -> Page:
@@ -55,7 +59,8 @@ def proofread(file: PdfFile, number: int) -> Page:
 
     picture = np.asarray(_grey(file, number, _READING_SCALE))
     seen = full_page.recognise(picture, _READING_SCALE, number, file.size(number), wanted=is_wanted)
-    return proofreading.proofread(page, seen.page.words, with_labels=with_labels)
+    page = proofreading.proofread(page, seen.page.words, with_labels=with_labels)
+    return with_struck_figures_doubted(page, picture, _READING_SCALE)
 
 
 def _skew(file: PdfFile | PictureFile, number: int) -> float:

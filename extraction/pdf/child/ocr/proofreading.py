@@ -10,7 +10,7 @@ from extraction.pdf.child.characters import LOST_DIGIT, UNKNOWN
 
 _SURE = 0.9
 # Below `Word.is_uncertain`'s threshold.
-_DISPUTED = 0.5
+DISPUTED = 0.5
 _DIGIT = re.compile(rf"[\d{LOST_DIGIT}]")
 _AFTER_UNKNOWN_SIGN = re.compile(rf"[(-]?{LOST_DIGIT}[^{LOST_DIGIT}]+")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,'’](?=\d{3}(?!\d))")
@@ -65,11 +65,11 @@ def _settled(given: list[Word], read: list[Word]) -> list[Word]:
     if _gist(shown) in (_gist(said), _gist(_THOUSANDS_MARK.sub("", said))):
         return [replace(word, text=_without_specks(word.text, shown)) for word in given]
     if not any(map(is_figure, read)):
-        return [replace(word, text=word.text.replace(LOST_DIGIT, UNKNOWN), confidence=_DISPUTED) for word in given]
+        return [replace(word, text=word.text.replace(LOST_DIGIT, UNKNOWN), confidence=DISPUTED) for word in given]
     is_sure = min(word.confidence for word in read) >= _SURE and not any(word.raised for word in given)
     if is_sure and not _may_be_misread(said, shown):
         return [replace(word, bold=given[0].bold) for word in read]
-    return [replace(word, confidence=_DISPUTED) for word in (read if LOST_DIGIT in said else given)]
+    return [replace(word, confidence=DISPUTED) for word in (read if LOST_DIGIT in said else given)]
 
 
 def _without_specks(text: str, shown: str) -> str:

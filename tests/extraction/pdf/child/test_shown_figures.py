@@ -1,8 +1,10 @@
+import io
 from dataclasses import replace
 
 import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 
 from extraction.ocr.select import read_scan, wants_ocr
 from extraction.pages import HARD_TO_READ, TextSource
@@ -215,6 +217,26 @@ def test_a_figure_that_the_scan_does_not_bear_out_is_flagged(tmp_path):
     values = extract(document, doc_type="annual_report", fields=REPORT_FIELDS).values
     assert HARD_TO_READ in values["revenue"].doubts
     assert HARD_TO_READ not in values["net_income"].doubts
+
+
+@pytest.mark.parametrize("has_layer", [True, False])
+def test_a_figure_that_is_struck_out_on_a_scan_is_flagged(tmp_path, has_layer):
+    sheet = income("48,365", "21,790", "26,575", "1,204", "25,371")
+    y = sheet.draw(Canvas(io.BytesIO())) + 13
+    (picture,) = scanned(tmp_path, [sheet], angle=0)
+
+    def draw(canvas):
+        if has_layer:
+            sheet.draw(canvas)
+        canvas.drawImage(ImageReader(picture), 0, 0, 612, 792)
+        canvas.setLineWidth(0.5)
+        canvas.line(455, y + 2.5, 486, y + 3.5)
+
+    document = open_bytes(tmp_path, pdf_bytes(draw))
+    read_scan(document)
+    values = extract(document, doc_type="annual_report", fields=REPORT_FIELDS).values
+    assert HARD_TO_READ in values["net_income"].doubts
+    assert HARD_TO_READ not in values["revenue"].doubts
 
 
 def test_a_searchable_scan_is_left_to_the_workers_that_run_ocr(tmp_path, no_ocr):
