@@ -19,6 +19,8 @@ from extraction.text.vocabulary import whole_pattern
 _LEADERS = re.compile(r"(?:\.\s?){3,}|[…_·=]{2,}|…|-{4,}")
 # A designer may point at a figure with an arrow, which OCR reads as ">".
 _SIGN_ALONE = re.compile(rf"{CURRENCY_SIGN}|[>›»►▶]")
+# A spreadsheet's accounting format sets these at the left of the cell, and the digits at the right.
+_SIGNED_CURRENCY = re.compile(rf"[-−–(]{CURRENCY_SIGN}")
 _YEAR_OR_SCALE = re.compile(r"(?:19|20)\d\d|\D?1?(?:\D?000)+\D?")
 # Many currencies are written with a letter or two, as in "W 1,250" and "S/ 1,250".
 _SHORT_SIGN = re.compile(r"[A-Z][a-z]?[/$.]{0,2}|kr\.?")
@@ -28,6 +30,7 @@ _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\D{0,2}")
 _WORDY = re.compile(r"[^\W\d_]{3}|[^\x00-\u2e7f]{2}")
 # Words further apart than this many line heights belong to different cells.
 _CELL_GAP = 0.75
+_WIDEST_CELL = 9
 _USUAL_HEIGHT = 9.0
 _SMALLEST_WATERMARK = 30
 
@@ -245,6 +248,9 @@ def _joint(before: Sequence[Token], token: Token) -> str | None:
     if token.text in (")", "%", ")%", "%)", "p", "c", "¢", ")p") and gap < 1.2 and last.is_number:
         return "" if cell_number(last.text + token.text) else None
     if last.text in ("(", "$(", "△", "▲") and gap < 4 and token.text[0].isdigit():
+        return ""
+    is_open = _SIGNED_CURRENCY.fullmatch(last.text) or (last.text in ("(", "$(") and token.text.endswith(")"))
+    if is_open and gap < _WIDEST_CELL and token.text[0].isdigit():
         return ""
     if gap > 0.62:
         return None

@@ -40,6 +40,8 @@ def statement_doubts(reading: Reading, candidate: CandidateTable) -> Iterator[st
         yield f"This {name} is for {column.period_end}, but the filing's period ends on {reading.period_end}."
     elif _is_of_another_year(reading, column, others):
         yield f"This {name} is for {column.year}, which is not the year of the rest of the filing."
+    if later := _later_year_beside(table, column):
+        yield f"No figures were read under {later} in this {name}, so this one is for {column.year}."
     if not column.year and not _has_rivals(table, column) and not _is_dated(reading, table):
         yield f"Nothing over this {name} says which period it is for."
     ends = {other.period_end for other in table.columns if other.year == column.year}
@@ -100,6 +102,15 @@ def _is_of_another_year(reading: Reading, column: Column, others: list[Table]) -
     if any(other.year and other.year > column.year and not other.period_end for other in columns):
         return True
     return not end.year - (end.month < 12) <= column.year <= end.year + (reading.doc_type == "quarterly_report")
+
+
+def _later_year_beside(table: Table, column: Column) -> str | None:
+    """The heading of a column with no figures becomes part of the caption."""
+    if not column.header or not column.year:
+        return None
+    own = column.header.box
+    level = (spot.text for spot in table.caption if own.top < spot.box.centre[1] < own.bottom)
+    return next((text for text in level if text == str(column.year + 1)), None)
 
 
 def _has_rivals(table: Table, column: Column) -> bool:

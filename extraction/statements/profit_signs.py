@@ -16,6 +16,8 @@ from extraction.text.vocabulary import has_word, word_pattern
 UNSIGNED = "“{}” is printed without a sign, and is taken as negative."
 REVERSED = "“{}” seems to print a loss as positive, so its sign is reversed."
 _AGAINST_LABEL = "The rows above “{}” give it another sign than its label does."
+_NO_SIGNS = "No figure in this column has a sign, so “{}” may be an outflow."
+_WHOLE_STATEMENT = 8  # rows
 _RESULTS = ("operating_income.exact", "operating_income.loose", "net_income.plain", "net_income.including")
 
 
@@ -77,7 +79,9 @@ def cash_flow_sign(figures: ColumnFigures, index: int) -> Sign:
     if not has_word("operating_cash_flow.used", label) or figures.amounts[index] <= 0:
         return Sign()
     if has_word("operating_cash_flow.provided", label):
-        return Sign()
+        # Every whole statement has some outflow, so here a colour or a mark that was not read must show them.
+        is_unsigned = len(figures.rows) >= _WHOLE_STATEMENT and min(figures.amounts) >= 0
+        return Sign(False, _NO_SIGNS if is_unsigned else None)
     amounts = list(figures.amounts)
     if _sum_at(amounts, index):
         opening = sign_by_label(figures.labels[0], amounts[0])
