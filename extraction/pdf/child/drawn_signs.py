@@ -97,8 +97,8 @@ def _signed(run: Run, before: Ink, after: Ink, draw: Draw) -> Run:
     closing, end = _nearest_sign(run, after, draw)
     if {opening, closing} <= {"-", _RULE}:
         return run  # A chart's gridline passes behind it.
-    edge = start if opening == "(" else end if closing == ")" else None
-    if edge is not None and _is_ringed(run, edge, draw):
+    sides = ((opening, start), (closing, end))
+    if any(sign in ("(", ")", LOST_DIGIT) and _is_ringed(run, edge, draw) for sign, edge in sides):
         return run
     if opening in ("(", "-", LOST_DIGIT) and run.text[0] != "(":
         run = run._replace(text=opening + run.text, start=start)
@@ -111,8 +111,9 @@ def _signed(run: Run, before: Ink, after: Ink, draw: Draw) -> Run:
 
 def _is_ringed(run: Run, edge: float, draw: Draw) -> bool:
     """Whether the curve whose outer side is at `edge` goes on both over and under the figure, as no bracket does."""
-    em, middle = run.style.size, (run.start + run.end) / 2
-    left, right = min(edge, middle) - 0.3 * em, max(edge, middle) + 0.3 * em
+    # A ring that was drawn by hand may be open in the middle, so look a fifth of the way in.
+    em, inside = run.style.size, run.start + (0.2 if edge < run.start else 0.8) * (run.end - run.start)
+    left, right = min(edge, inside) - 0.3 * em, max(edge, inside) + 0.3 * em
     area = Ink(left, run.baseline - _RING * em, right, run.baseline + _RING * em)
     rows = _inked_rows(draw(area, run.style.turn, _PIXELS_AN_EM / em))
     inked = {(x, y) for y, row in enumerate(rows) for x, shade in enumerate(row) if shade}
@@ -122,7 +123,7 @@ def _is_ringed(run: Run, edge: float, draw: Draw) -> bool:
         joined = inked.intersection(product((x - 1, x, x + 1), (y - 1, y, y + 1)))
         inked -= joined
         points += joined
-    heights = [_RING - y / _PIXELS_AN_EM for x, y in points if x == int((middle - left) * _PIXELS_AN_EM / em)]
+    heights = [_RING - y / _PIXELS_AN_EM for x, y in points if x == int((inside - left) * _PIXELS_AN_EM / em)]
     return bool(heights) and max(heights) > 0.74 and min(heights) < -0.05
 
 

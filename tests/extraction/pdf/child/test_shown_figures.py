@@ -108,10 +108,11 @@ def test_a_rule_a_leader_a_box_or_a_bullet_is_no_sign(tmp_path, no_ocr, mark):
     assert texts(open_bytes(tmp_path, beside("7,350", mark))) == ["Loss", "7,350"]
 
 
+@pytest.mark.parametrize("degrees", [360, 330])
 @pytest.mark.parametrize(("across", "down"), [(3, 2.5), (4, 4), (3, 3), (5, 3.5), (2.5, 4)])
 @pytest.mark.parametrize(("figure", "width"), [("1.66", 19.5), ("20", 11.1)])
-def test_a_figure_that_is_ringed_keeps_its_sign(tmp_path, no_ocr, figure, width, across, down):
-    content = beside(figure, lambda canvas: canvas.ellipse(-across, -down, width + across, 7 + down))
+def test_a_figure_that_is_ringed_keeps_its_sign(tmp_path, no_ocr, figure, width, across, down, degrees):
+    content = beside(figure, lambda canvas: canvas.arc(-across, -down, width + across, 7 + down, 100, degrees))
     assert texts(open_bytes(tmp_path, content)) == ["Loss", figure]
 
 
