@@ -18,7 +18,7 @@ from extraction.pdf.child.glyphs import Ink, Run, address_of_owner, glyphs_of, i
 from extraction.pdf.child.pixels import rendered
 from extraction.pdf.child.shades import Shades
 from extraction.pdf.child.strikes import may_be_struck, struck_out
-from extraction.pdf.child.text_objects import sheets_of, switched, text_objects
+from extraction.pdf.child.text_objects import TextObject, sheets_of, switched, text_objects
 from extraction.pdf.child.text_page import text_page_of
 from extraction.pdf.child.visibility import INK_CONTRAST, LEAST_CONTRAST
 from extraction.pdf.child.words import touching
@@ -64,7 +64,7 @@ class Sight:
         order = {each.handle.value: index for index, each in enumerate(self._objects)}
         sheets, bare = sheets_of(self._objects), self._bare
         judged = []
-        with switched(self._objects, on=False):
+        with switched([*self._objects, *self._watermarks], on=False):
             for sheet in sheets:
                 with switched(sheet, on=True), closing(text_page_of(self._page)) as text_page:
                     marks = self._marks(rendered(self._page, _FINE_SCALE, grey=True), bare)
@@ -80,7 +80,9 @@ class Sight:
 
     def among(self, glyphs: list[Run]) -> list[Run]:
         """The same for another reader's glyphs, though those that lie on each other cannot be told apart."""
-        marks = self._marks(rendered(self._page, _FINE_SCALE, grey=True), self._bare)
+        bare = self._bare
+        with switched(self._watermarks, on=False):
+            marks = self._marks(rendered(self._page, _FINE_SCALE, grey=True), bare)
         return self._kept([(glyph, _shows(glyph, _band(glyph, -0.2, 0.8), marks)) for glyph in glyphs])
 
     def _kept(self, judged: list[tuple[Run, bool]]) -> list[Run]:
@@ -109,7 +111,13 @@ class Sight:
 
     @cached_property
     def _bare(self) -> Image.Image:
-        return self._without_text(_FINE_SCALE)
+        with switched(self._watermarks, on=False):
+            return self._without_text(_FINE_SCALE)
+
+    @cached_property
+    def _watermarks(self) -> list[TextObject]:
+        """A close look leaves them out, for one that happens to cover a digit is not meant to remove it."""
+        return text_objects(self._page, diagonal=True)
 
     def _without_text(self, scale: float) -> Image.Image:
         with switched(self._objects, on=False):

@@ -33,8 +33,8 @@ class TextObject(NamedTuple):
     placement: pdfium.PdfMatrix
 
 
-def text_objects(page: pdfium.PdfPage) -> list[TextObject]:
-    """In the order of drawing. Diagonal text gives no words, so it counts as part of the background."""
+def text_objects(page: pdfium.PdfPage, *, diagonal: bool = False) -> list[TextObject]:
+    """In the order of drawing. Diagonal text gives no words, so it is listed by itself."""
     found = []
     matrix = raw.FS_MATRIX()
     into_matrix = ctypes.byref(matrix)
@@ -46,7 +46,7 @@ def text_objects(page: pdfium.PdfPage) -> list[TextObject]:
                 _get_matrix(handle, into_matrix)
                 a, b = matrix.a, matrix.b
                 x, y = a * placement.a + b * placement.c, a * placement.b + b * placement.d
-                if not (y and is_diagonal(x, y)):
+                if bool(y and is_diagonal(x, y)) == diagonal:
                     found.append(TextObject(handle, placement))
             elif kind == raw.FPDF_PAGEOBJ_FORM:
                 _get_matrix(handle, into_matrix)
