@@ -71,7 +71,9 @@ class History:
 
         reopened = approve(self.look_at(self.birch(4), self.bob, 70), self.bob)
         decisions.reopen(reopened.pk, user=self.admin, reason="Revenue is in thousands")
-        approve(type_in(reopened, "revenue", "86400k", self.ann), self.ann)
+        type_in(reopened, "revenue", "86400k", self.ann)
+        # The page says millions, so the figure teaches only once its flag is accepted.
+        approve(corrections.accept(reopened.pk, ["revenue"], user=self.ann), self.ann)
 
     def lately(self):
         self.birch(5)

@@ -13,7 +13,7 @@ from reviewapp.documents.models import Document, Run
 from reviewapp.screens.dashboards.drilldown import DRILLDOWNS
 from reviewapp.tallies.models import Baseline, RunTally, Tally
 from reviewapp.tallies.tallying import tally_document
-from reviewapp.workflow import decisions, issuers
+from reviewapp.workflow import corrections, decisions, issuers
 from tests.documents import approve, type_in
 from tests.reviewapp.screens.dashboards.counted_by_hand import CAPEX, TODAY, History, run_jobs
 
@@ -247,7 +247,8 @@ def test_withdrawing_the_first_correction_makes_its_repeat_the_first(history, he
 
 def test_merging_issuers_finds_the_repeats_between_them(history, headlines):
     twin = history.inbox.ready(issuer="Cedar Ltd")
-    approve(type_in(twin, "revenue", "86400k", history.ann), history.ann)
+    type_in(twin, "revenue", "86400k", history.ann)
+    approve(corrections.accept(twin.pk, ["revenue"], user=history.ann), history.ann)
     run_jobs()
     assert headlines("repeats", field="revenue")["Repeated-error rate"][1] == "0 of 8 values checked"
 
