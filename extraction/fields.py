@@ -1,6 +1,6 @@
 """What to extract."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -37,8 +37,41 @@ class FieldSpec:
     label: str
     type: FieldType
     description: str = ""
+    # Set where this stands for a whole column, as it does in memory. Its name is then "table.column".
+    table: "TableSpec | None" = None
+
+    @property
+    def column_name(self) -> str:
+        return self.name.rpartition(".")[2]
 
     @property
     def handler(self) -> field_types.TypeHandler:
         """The object that handles this field's values."""
-        return _CODES.get(self.name, self.type.handler) if self.type == FieldType.TEXT else self.type.handler
+        return _CODES.get(self.column_name, self.type.handler) if self.type == FieldType.TEXT else self.type.handler
+
+
+@dataclass(frozen=True, slots=True)
+class TableSpec:
+    """Rows of values. `key` lists the columns that name a row."""
+
+    name: str
+    label: str
+    columns: tuple[FieldSpec, ...]
+    key: tuple[str, ...]
+    built_in: bool = False
+
+    def column(self, name: str) -> FieldSpec | None:
+        return next((column for column in self.columns if column.name == name), None)
+
+    @property
+    def column_fields(self) -> list[FieldSpec]:
+        """Each column as a field of memory. Its `table` keeps only the key's columns and that one."""
+        return [
+            replace(
+                column,
+                name=f"{self.name}.{column.name}",
+                label=f"{self.label}: {column.label}",
+                table=replace(self, columns=tuple(c for c in self.columns if c.name in (*self.key, column.name))),
+            )
+            for column in self.columns
+        ]

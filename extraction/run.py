@@ -11,15 +11,17 @@ from extraction.agent.fallback import blank_values, follow_playbook
 from extraction.agent.state import ModelAnswer, RunRemark, RunState, Stage, Step, WorkingMemory
 from extraction.agent.statement_headings import GuidedReading
 from extraction.agent.step_runner import AfterStep, StepRunner
+from extraction.agent.table_reading import doubted_if_hard_to_read, read_tables
 from extraction.brief import Brief
 from extraction.checks.supporting_figures import SupportingFigures
-from extraction.fields import FieldSpec
+from extraction.fields import FieldSpec, TableSpec
 from extraction.funds.currency import fund_currency
 from extraction.llm.messages import Call, Model
-from extraction.pages import HARD_TO_READ, Document, is_uncertain_at
+from extraction.pages import Document
 from extraction.pdf.document import Progress
 from extraction.playbook import Plan, default_plan
 from extraction.statements.reading import Reading
+from extraction.table_values import TableValue
 from extraction.values import ApprovedFiling, Value
 
 _NO_BRIEF = Brief()
@@ -36,6 +38,7 @@ class Extraction:
     answers: dict[str, ModelAnswer] = field(default_factory=dict)
     # The fields that the playbook leaves to a model, whether or not one was asked.
     for_model: tuple[str, ...] = ()
+    tables: dict[str, TableValue] = field(default_factory=dict)
 
 
 def extract(
@@ -43,6 +46,7 @@ def extract(
     *,
     doc_type: str,
     fields: Sequence[FieldSpec],
+    tables: Sequence[TableSpec] = (),
     brief: Brief = _NO_BRIEF,
     history: Sequence[ApprovedFiling] = (),
     progress: Progress | None = None,
@@ -66,7 +70,8 @@ def extract(
         state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model)
     if model and state.for_model:
         ask_model(runner, plan, model, answers)
-    _flag_uncertain_figures(document, state)
+    # Whether a rule, a lesson or a model cited the figure.
+    state.values = {name: doubted_if_hard_to_read(document, value) for name, value in state.values.items()}
     if doc_type == "fund_prospectus":
         _give_fund_currency(document, fields, state)
     return Extraction(
@@ -77,6 +82,7 @@ def extract(
         tuple(state.notices),
         state.answers,
         tuple(state.for_model),
+        read_tables(runner.memory, tables),
     )
 
 
@@ -90,14 +96,6 @@ def _give_fund_currency(document: Document, fields: Sequence[FieldSpec], state: 
         value = state.values[name]
         currency = fund_currency(document, value.evidence.figure if value.evidence else None)
         state.values[name] = replace(value, currency=currency or value.currency)
-
-
-def _flag_uncertain_figures(document: Document, state: RunState) -> None:
-    """Whether a rule, a lesson or a model cited them."""
-    for name, value in state.values.items():
-        spots = (value.evidence.figure, *value.evidence.addends) if value.evidence else ()
-        if any(is_uncertain_at(document, spot) for spot in spots):
-            state.values[name] = value.doubted(HARD_TO_READ)
 
 
 def _flag_unsure_values(state: RunState, threshold: float) -> None:

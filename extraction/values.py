@@ -90,6 +90,8 @@ class Value:
     runners_up: tuple["Value", ...] = ()
     # The table where it belongs was read and has no such line, or a person let the blank stand.
     absent: bool = False
+    # Only memory sets this, where a whole column is one value: see `extraction.table_values.column_value`.
+    rows: tuple["TableRow", ...] = ()
 
     @property
     def blank(self) -> Blank | None:
@@ -145,6 +147,25 @@ class Value:
             if other.text != self.text:
                 distinct.setdefault(other.text, replace(other, confidence=_RUNNER_UP, doubts=(), runners_up=()))
         return replace(self, runners_up=tuple(distinct.values())[:_MOST_RUNNERS_UP])
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """A row of a table of values, with its cells by column."""
+
+    cells: dict[str, Value]
+    # The headings above it, outermost first.
+    section: tuple[str, ...] = ()
+    # The rows that add up to it, each as its index in the table and its sign.
+    parts: tuple[tuple[int, int], ...] = ()
+    # The name of a `FieldType`, if its figures are not of their column's type, as in a line of earnings per share.
+    figure_type: str | None = None
+
+    def text(self, column: str) -> str | None:
+        return cell.text if (cell := self.cells.get(column)) else None
+
+    def only(self, columns: Iterable[str]) -> "TableRow":
+        return replace(self, cells={name: self.cells[name] for name in columns if name in self.cells})
 
 
 def total(terms: Sequence[Value]) -> Value:

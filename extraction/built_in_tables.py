@@ -1,0 +1,18 @@
+"""The tables that are read without being taught."""
+
+from collections.abc import Callable, Mapping
+
+from extraction.fields import TableSpec
+from extraction.statements.reading import Reading
+from extraction.table_values import TableValue
+from extraction.values import Value
+
+NOT_TAUGHT = "Errata has no rule for finding this table here. Fill it in, or drag a box round it, to teach it one."
+# Each is given the values of the document's fields, as memory left them.
+_READERS: dict[str, Callable[[Reading, Mapping[str, Value]], TableValue]] = {}
+
+
+def read_without_memory(reading: Reading, table: TableSpec, values: Mapping[str, Value]) -> TableValue:
+    """A built-in table's rows lack the columns that an admin added. An admin's own table has no rows."""
+    reader = _READERS.get(table.name) if table.built_in else None
+    return reader(reading, values) if reader else TableValue(doubts=(NOT_TAUGHT,))
