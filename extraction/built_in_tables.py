@@ -1,15 +1,22 @@
 """The tables that are read without being taught."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from extraction.fields import TableSpec
+from extraction.statements.lines.reader import read_lines
 from extraction.statements.reading import Reading
 from extraction.table_values import TableValue
+from extraction.tables.model import StatementKind
 from extraction.values import Value
 
 NOT_TAUGHT = "Errata has no rule for finding this table here. Fill it in, or drag a box round it, to teach it one."
 # Each is given the values of the document's fields, as memory left them.
-_READERS: dict[str, Callable[[Reading, Mapping[str, Value]], TableValue]] = {}
+_READERS: dict[str, Callable[[Reading, Mapping[str, Value]], TableValue]] = {
+    "income_statement": partial(read_lines, StatementKind.INCOME),
+    "balance_sheet": partial(read_lines, StatementKind.BALANCE),
+    "cash_flow_statement": partial(read_lines, StatementKind.CASH_FLOW),
+}
 
 
 def read_without_memory(reading: Reading, table: TableSpec, values: Mapping[str, Value]) -> TableValue:

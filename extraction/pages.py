@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import Protocol
 
 from extraction.geometry import Box, Spot
@@ -78,7 +79,13 @@ def pages_from(document: Document, first: int, count: int) -> range:
 
 
 def is_uncertain_at(document: Document, spot: Spot) -> bool:
-    return any(word.is_uncertain and spot.box.contains(*word.box.centre) for word in document.page(spot.page).words)
+    return any(spot.box.contains(*word.box.centre) for word in _uncertain_words(document.page(spot.page)))
+
+
+@lru_cache(maxsize=32)
+def _uncertain_words(page: Page) -> tuple[Word, ...]:
+    """Cached, since every cell of a table asks."""
+    return tuple(word for word in page.words if word.is_uncertain)
 
 
 def printed_lines(text: str) -> list[str]:

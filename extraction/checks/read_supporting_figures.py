@@ -1,6 +1,6 @@
 """Collect the supporting figures from the statements that the values were read from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -67,23 +67,11 @@ def gather_supporting(reading: Reading, values: Mapping[str, Value]) -> Supporti
     )
 
 
-def _tables_near(reading: Reading, kind: StatementKind, page: int) -> Iterator[Table]:
-    """The tables that may hold a figure. The primary statement is first: it is laid out already, and likeliest."""
-    if statement := reading.primary(kind):
-        yield statement
-    yield from reading.tables_on(page)
-
-
 def _source(reading: Reading, value: Value, kind: StatementKind) -> _Source | None:
-    if value.evidence is None:
+    if not (found := value.evidence and reading.cell_at(value.evidence.figure, kind)):
         return None
-    figure = value.evidence.figure
-    for table in _tables_near(reading, kind, figure.page):
-        for row in table.rows:
-            for cell in row.cells:
-                if cell.spot == figure and cell.unit != Unit.PERCENT:
-                    return _Source(reading, table, row, table.columns[cell.column], cell)
-    return None
+    table, row, cell = found
+    return None if cell.unit == Unit.PERCENT else _Source(reading, table, row, table.columns[cell.column], cell)
 
 
 def _footing(field: str, source: _Source) -> Footing | None:

@@ -12,13 +12,14 @@ from extraction.statements.field_signs import with_statement_sign
 from extraction.statements.reading import Reading
 from extraction.statements.second_report import second_report_doubt
 from extraction.statements.whole_statements import is_read_whole, may_go_on_overleaf, unread_line
-from extraction.tables.model import STATEMENT_NAMES, Column, StatementKind, Table
+from extraction.tables.model import STATEMENT_NAMES, Column, Row, StatementKind, Table
 from extraction.tables.scale_notes import names_currency
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
 _INCOME, _BALANCE, _CASH_FLOW = StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW
-_CLOSE_RIVAL = 1.0
+CLOSE_RIVAL = 1.0
+UNITS_OR_HUNDREDTHS = "The statement does not say whether this is in whole units or in hundredths."
 # Where earnings per share are usually given in pence, cents or the like.
 _QUOTED_IN_HUNDREDTHS = frozenset({"GBP", "AUD", "NZD", "ZAR", "MYR", "SGD", "NGN", "KWD"})
 _RowFinder = Callable[[ColumnFigures], list[CandidateRow]]
@@ -90,7 +91,7 @@ def _read_field(reading: Reading, name: str) -> Value:
         other = _read_from(reading, rival.table, name)
         if other.text not in (None, value.text) and other.months == value.months:
             value = value.with_runners_up([other])
-            if best.score - rival.score < _CLOSE_RIVAL:
+            if best.score - rival.score < CLOSE_RIVAL:
                 doubt = f"Another {STATEMENT_NAMES[kind]}, on page {rival.table.pages[0]}, gives a different figure."
                 value = value.doubted(doubt, confidence=0.8)
     return value
@@ -125,15 +126,15 @@ def _value(
         value = with_statement_sign(value, name, figures, found.row)
     if (cell := found.row.cell(column)) and name == "operating_cash_flow" and (doubt := side_doubt(table, cell)):
         value = value.doubted(doubt)
-    if finder.field_type == FieldType.PER_SHARE and _may_be_hundredths(value, found):
-        value = value.doubted("The statement does not say whether this is in whole units or in hundredths.")
+    if finder.field_type == FieldType.PER_SHARE and may_be_hundredths(value, found.row):
+        value = value.doubted(UNITS_OR_HUNDREDTHS)
     return value.doubted(found.doubt, confidence=0.7) if found.doubt else value
 
 
-def _may_be_hundredths(value: Value, found: CandidateRow) -> bool:
+def may_be_hundredths(value: Value, row: Row) -> bool:
     if value.scale != 1 or value.currency not in _QUOTED_IN_HUNDREDTHS or value.evidence is None:
         return False
-    printed = " ".join((*found.row.section[-1:], found.row.text, value.evidence.figure.text))
+    printed = " ".join((*row.section[-1:], row.text, value.evidence.figure.text))
     return not names_currency(printed)
 
 

@@ -24,17 +24,21 @@ def joined(document: Document, start: Table, kind: StatementKind) -> tuple[Table
     """The whole statement, and the parts that it is made of."""
     table, parts = replace(start, kind=kind), [start]
     for part in () if _is_complete(table) else _following(document, parts, kind):
-        if not _continues(document, part, table, parts[-1]) or not (mapping := _column_map(part, table, parts[-1])):
+        if not _continues(document, part, table, parts[-1]) or not (mapping := column_map(part, table, parts[-1])):
             if part.kind or len(part.rows) > FEWEST_ROWS + 1:
                 break
             continue
-        pages = tuple(dict.fromkeys((*table.pages, *part.pages)))
-        rows = (*table.rows, *_aligned(part, mapping))
-        table = replace(table, pages=pages, rows=rows, scale_note=table.scale_note or part.scale_note)
+        table = with_part(table, part, mapping)
         parts.append(part)
         if _is_complete(table):
             break
     return table, tuple(parts)
+
+
+def with_part(table: Table, part: Table, mapping: dict[int, int]) -> Table:
+    pages = tuple(dict.fromkeys((*table.pages, *part.pages)))
+    rows = (*table.rows, *_aligned(part, mapping))
+    return replace(table, pages=pages, rows=rows, scale_note=table.scale_note or part.scale_note)
 
 
 def _following(document: Document, parts: Sequence[Table], kind: StatementKind) -> Iterator[Table]:
@@ -115,7 +119,7 @@ def _is_something_else(part: Table, table: Table) -> bool:
     return overleaf and table_signatures(StatementKind.INCOME, table) >= 0.75 and not wanted
 
 
-def _column_map(part: Table, table: Table, last: Table) -> dict[int, int]:
+def column_map(part: Table, table: Table, last: Table) -> dict[int, int]:
     """Which of the statement's columns each column of the part continues."""
     if not any(column.year for column in part.columns) and len(last.columns) == len(table.columns):
         # With no dates of its own, a part shows by the places of its columns which they are, unless it is in a panel.

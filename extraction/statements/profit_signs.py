@@ -79,9 +79,7 @@ def cash_flow_sign(figures: ColumnFigures, index: int) -> Sign:
     if not has_word("operating_cash_flow.used", label) or figures.amounts[index] <= 0:
         return Sign()
     if has_word("operating_cash_flow.provided", label):
-        # Every whole statement has some outflow, so here a colour or a mark that was not read must show them.
-        is_unsigned = len(figures.rows) >= _WHOLE_STATEMENT and min(figures.amounts) >= 0
-        return Sign(False, _NO_SIGNS if is_unsigned else None)
+        return Sign(False, _NO_SIGNS if shows_no_outflow(figures) else None)
     amounts = list(figures.amounts)
     if _sum_at(amounts, index):
         opening = sign_by_label(figures.labels[0], amounts[0])
@@ -90,6 +88,11 @@ def cash_flow_sign(figures: ColumnFigures, index: int) -> Sign:
         return Sign(True)
     is_signed = any(cell.number < 0 for cell in figures.rows[index].cells)
     return Sign(False, "“{}” is printed as an inflow.") if is_signed else Sign(True, UNSIGNED)
+
+
+def shows_no_outflow(figures: ColumnFigures) -> bool:
+    """Every whole cash flow statement has some, so a colour or a mark that was not read must show them."""
+    return len(figures.rows) >= _WHOLE_STATEMENT and min(figures.amounts) >= 0
 
 
 def _settle(

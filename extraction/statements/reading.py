@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache, cached_property, partial
 
 from extraction.fields import FieldType
+from extraction.geometry import Spot
 from extraction.pages import Document
 from extraction.statements.candidate_pages import MAIN_KINDS, CandidatePage, find_candidate_pages
 from extraction.statements.candidate_rows import ColumnFigures
@@ -83,6 +84,14 @@ class Reading:
         tables = tables_on(self.document, page)
         found = [next((whole.table for whole in wholes if table in whole.parts), table) for table in tables]
         return tuple(table for index, table in enumerate(found) if not any(table is seen for seen in found[:index]))
+
+    def cell_at(self, figure: Spot, kind: StatementKind) -> tuple[Table, Row, Cell] | None:
+        """Where a figure stands. The primary statement is tried first: it is laid out already, and likeliest."""
+        for tables in (lambda: filter(None, [self.primary(kind)]), lambda: self.tables_on(figure.page)):
+            cells = ((table, row, cell) for table in tables() for row in table.rows for cell in row.cells)
+            if found := next((each for each in cells if each[2].spot == figure), None):
+                return found
+        return None
 
     @cached_property
     def period_end_value(self) -> Value:

@@ -1,9 +1,15 @@
 """Discover which rows of a column add up to which."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import combinations
+from math import comb
+
+_MOST_ROUNDING = 3
+_MOST_MIXED, _MOST_SKIPPED = 8, 3
+_SOME_ODDS, _SAFE_ODDS = 1, 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +32,7 @@ def agree(first: Decimal, second: Decimal, terms: int = 2) -> bool:
     if difference * 50 > abs(first):
         return False
     exponent = min(int(first.as_tuple().exponent), int(second.as_tuple().exponent), 0)
-    return difference <= Decimal(1).scaleb(exponent) * min((terms + 1) // 2, 3)
+    return difference <= Decimal(1).scaleb(exponent) * min((terms + 1) // 2, _MOST_ROUNDING)
 
 
 @lru_cache(maxsize=128)
@@ -62,3 +68,92 @@ def _terms(
                 return {first: 1} | dict.fromkeys(rest, sign)
         running += amounts[first]
     return {}
+
+
+# A row's figure in each column of its statement, with zero for a blank.
+Amounts = tuple[Decimal, ...]
+
+
+def sums_across(rows: Sequence[Amounts]) -> list[Sum]:
+    """Every row that is a sum of rows above it, top first.
+
+    Several columns rule chance out, so unlike `sums_in` this finds mixed signs and rows that are not adjacent. A sum
+    that is plain in some columns is given though it fails in others: see `differences`.
+    """
+    sums: dict[int, Sum] = {}
+    open_rows: list[int] = []
+    for index in range(len(rows)):
+        if terms := _terms_across(rows, open_rows, list(sums), index):
+            first = min(terms)
+            sums[index] = Sum(index, terms, sums[first].start if first in sums else first)
+            open_rows = [row for row in open_rows if row not in terms]
+        open_rows.append(index)
+    return list(sums.values())
+
+
+def differences(rows: Sequence[Amounts], total: int, terms: Mapping[int, int]) -> list[Decimal | None]:
+    """In each column, what rounding has left between the total and its terms. None where they do not agree."""
+    found: list[Decimal | None] = []
+    for column, printed in enumerate(rows[total]):
+        amounts = [sign * rows[row][column] for row, sign in terms.items()]
+        difference = printed - sum(amounts)
+        # A small total of large rows carries their rounding.
+        largest = abs(printed) + max(map(abs, amounts))
+        found.append(difference if agree(largest, largest + difference, len(terms)) else None)
+    return found
+
+
+def _terms_across(rows: Sequence[Amounts], open_rows: list[int], totals: list[int], total: int) -> dict[int, int]:
+    if not any(rows[total]):
+        return {}
+    amounts = list(zip(*rows, strict=True))
+    adjacent = [terms for each in amounts if (terms := _terms(each, open_rows, each[total], (1, -1)))]
+    adjacent.sort(key=len)
+    for terms in adjacent:
+        if _odds(rows, total, terms, in_all=True) > _SOME_ODDS:
+            return terms
+    # The search is made in the column whose total has the most digits, and only its finds are tried in the others.
+    column = max(amounts, key=lambda each: abs(each[total]))
+    for tried, candidates in _unusual_rows(open_rows, totals):
+        for terms in _with_any_signs(column, candidates, column[total]):
+            if _odds(rows, total, terms, in_all=True) > _SOME_ODDS * _SAFE_ODDS * tried:
+                return terms
+    return next((terms for terms in adjacent if _odds(rows, total, terms, in_all=False) > _SAFE_ODDS**2), {})
+
+
+def _unusual_rows(open_rows: list[int], totals: list[int]) -> Iterator[tuple[int, Sequence[int]]]:
+    """The rows just above, then a few from further up. Each comes with about how many ways are tried."""
+    for count in range(2, min(len(open_rows), _MOST_MIXED) + 1):
+        yield 2**count, open_rows[-count:]
+    # A line that belongs to no sum, such as a memorandum, may stand between the rows and their total.
+    for skipped in range(1, min(len(open_rows), _MOST_SKIPPED + 1)):
+        for count in range(3, min(len(open_rows) - skipped, _MOST_MIXED - 3) + 1):
+            yield 2**count * _MOST_SKIPPED, open_rows[-skipped - count : -skipped]
+    near = sorted({*open_rows[-_MOST_MIXED:], *totals[-_MOST_MIXED:]}, reverse=True)
+    for count, among in ((2, near), (3, near[:_MOST_MIXED])):
+        yield from ((2**count * comb(len(among), count), each[::-1]) for each in combinations(among, count))
+
+
+def _with_any_signs(amounts: Sequence[Decimal], rows: Sequence[int], total: Decimal) -> Iterator[dict[int, int]]:
+    reached = [0.0]
+    for row in rows:
+        amount = float(amounts[row])
+        reached = [each + amount for each in reached] + [each - amount for each in reached]
+    wanted = float(total)
+    for ways, each in enumerate(reached):
+        if abs(each - wanted) <= _MOST_ROUNDING:
+            yield {row: -1 if ways >> place & 1 else 1 for place, row in enumerate(rows)}
+
+
+def _odds(rows: Sequence[Amounts], total: int, terms: Mapping[int, int], *, in_all: bool) -> Decimal:
+    """About how unlikely it is that the rows add up by chance, in all columns or in those where they do."""
+    odds = Decimal(1)
+    for column, difference in enumerate(differences(rows, total, terms)):
+        if difference is None and in_all:
+            return Decimal(0)
+        sizes = sorted(abs(rows[row][column]) for row in (total, *terms))
+        if difference is not None and sizes[-3]:
+            # A total that is near one large term proves only as many digits as the other terms have.
+            unit = Decimal(1).scaleb(min(int(size.as_tuple().exponent) for size in sizes))
+            odds *= max(2 * sizes[-3] / (unit + 2 * abs(difference)), Decimal(1))
+    return odds

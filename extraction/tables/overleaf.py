@@ -63,7 +63,7 @@ def may_continue(document: Document, part: Table, table: Table) -> bool:
     headings = [letters(column.heading) for column in part.columns]
     if all(heading not in earlier and heading not in known for heading in headings):
         return False
-    if any(is_commentary(text) or _is_sentence(text) for text in own):
+    if any(is_commentary(text) or is_sentence(text) for text in own):
         return False
     if part.title and part.title.text in own and part.title.box.bottom > _TOP_MARGIN:
         return False
@@ -75,7 +75,7 @@ def is_commentary(text: str) -> bool:
     return is_a("page.commentary", text) and not is_a("header.note", text)
 
 
-def _is_sentence(text: str) -> bool:
+def is_sentence(text: str) -> bool:
     return text.endswith((".", ":")) and len(text.split()) > 6
 
 

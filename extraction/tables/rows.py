@@ -95,7 +95,7 @@ def _continues(last: DraftRow, draft: DraftRow, following: DraftRow | None, edge
         return False
     if last.cells and abs(line.middle - last.middle) < 0.8 * line.height:
         return True
-    if last.text.count("(") > last.text.count(")") or _ends_mid_phrase(previous.text):
+    if last.text.count("(") > last.text.count(")") or ends_mid_phrase(previous.text):
         return True
     if line.text[0].islower() and not is_a("row.subordinate", line.text):
         return not (last.cells and line.text.endswith(":"))
@@ -122,8 +122,8 @@ def _opens_list(draft: DraftRow, following: DraftRow | None) -> bool:
     )
 
 
-def _ends_mid_phrase(text: str) -> bool:
-    return not is_a("row.attribution", text) and (text.endswith((",", "/")) or _is_connector(text.split()[-1]))
+def ends_mid_phrase(text: str) -> bool:
+    return not is_a("row.attribution", text) and (text.endswith((",", ";", "/")) or _is_connector(text.split()[-1]))
 
 
 def _is_connector(word: str) -> bool:

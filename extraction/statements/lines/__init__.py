@@ -1,0 +1,1 @@
+"""The primary statements, line by line, as tables of values."""

@@ -1,0 +1,118 @@
+"""What each line of a statement holds, which lines add up to which, and where they fail to."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from extraction.fields import FieldType
+from extraction.statements.per_share import is_per_share, is_share_count
+from extraction.statements.sums import Sum, differences, sums_above_parts, sums_across
+from extraction.tables.model import Column, Row, StatementKind
+from extraction.text.numbers import Unit
+from extraction.text.vocabulary import has_word
+
+
+class Footing:
+    """Rows are named by their index, and `columns` by theirs in that list. `known` has the types of fields' rows."""
+
+    def __init__(
+        self, kind: StatementKind, rows: Sequence[Row], columns: Sequence[Column], known: Mapping[Row, FieldType]
+    ) -> None:
+        self.rows = rows
+        self.amounts = [tuple(_number(row, column) for column in columns) for row in rows]
+        self.types = self._types(kind, known)
+        self.sums = [found for each in dict.fromkeys(self.types) for found in self._sums_among(self.of_type(each))]
+        self._add_lone_terms()
+        self._add_breakdowns()
+        self.parts = {found.total: found.terms for found in reversed(self.sums)}
+        self.differences = [differences(self.amounts, found.total, found.terms) for found in self.sums]
+
+    def of_type(self, wanted: FieldType) -> list[int]:
+        return [index for index, each in enumerate(self.types) if each == wanted]
+
+    def is_summed(self, index: int) -> bool:
+        return any(found.involves(index) for found in self.sums)
+
+    def outcomes(self, index: int, column: int) -> list[Decimal | None]:
+        """For each sum that the row is in, its difference in the column: None if it does not hold there."""
+        return [each[column] for found, each in zip(self.sums, self.differences, strict=True) if found.involves(index)]
+
+    def failures(self, column: int) -> Iterator[tuple[int, list[int]]]:
+        """Each total that ought to hold in the column and does not, with the rows that may be at fault."""
+        for found, each in zip(self.sums, self.differences, strict=True):
+            if each[column] is None:
+                proven = [row for row in found.terms if any(d is not None for d in self.outcomes(row, column))]
+                yield found.total, [row for row in (*found.terms, found.total) if row not in proven]
+        for index in self.of_type(FieldType.MONEY):
+            is_new = index not in self.parts and self.amounts[index] not in self.amounts[:index]
+            if is_new and self._is_total(index) and (loose := self._loose_rows_above(index)):
+                yield index, [*loose, index]
+
+    def _types(self, kind: StatementKind, known: Mapping[Row, FieldType]) -> list[FieldType]:
+        """A label may speak of shares beside an amount of money, so a row that adds up with money is money."""
+        types = [known.get(row) or _type_by_label(row) for row in self.rows]
+        plain = {index for index, each in enumerate(types) if each == FieldType.MONEY}
+        if len(plain) == len(types):
+            return types
+        repeated = {self.amounts[index] for index in plain}
+        sums = self._sums_among([index for index, each in enumerate(types) if each != FieldType.PERCENT])
+        for index, row in enumerate(self.rows):
+            if types[index] in (FieldType.PER_SHARE, FieldType.COUNT) and row not in known:
+                adds_up = any(found.involves(index) and plain & {found.total, *found.terms} for found in sums)
+                is_nil = kind != StatementKind.INCOME and not any(self.amounts[index])
+                is_repeat = any(self.amounts[index]) and self.amounts[index] in repeated
+                types[index] = FieldType.MONEY if adds_up or is_nil or is_repeat else types[index]
+        return types
+
+    def _sums_among(self, indexes: Sequence[int]) -> list[Sum]:
+        return [
+            Sum(indexes[found.total], {indexes[row]: sign for row, sign in found.terms.items()}, indexes[found.start])
+            for found in sums_across([self.amounts[index] for index in indexes])
+        ]
+
+    def _add_lone_terms(self) -> None:
+        """Arithmetic cannot show that a row of dashes opens a sum, or that a total has one row. Their places do."""
+        totals = {found.total for found in self.sums}
+        for index in range(1, len(self.rows)):
+            is_repeat = self.amounts[index] == self.amounts[index - 1] and any(self.amounts[index])
+            if is_repeat and index not in totals and self._is_total(index):
+                self.sums.append(Sum(index, {index - 1: 1}, index - 1))
+        for place, found in enumerate(self.sums):
+            terms, first = dict(found.terms), min(found.terms)
+            while first and not any(self.amounts[first - 1]) and self._is_beside(first - 1, first):
+                first -= 1
+                terms = {first: 1} | terms
+            self.sums[place] = Sum(found.total, terms, min(first, found.start))
+
+    def _is_beside(self, index: int, other: int) -> bool:
+        return self.rows[index].section == self.rows[other].section and not self.is_summed(index)
+
+    def _add_breakdowns(self) -> None:
+        """Rows under a total that add up to it, such as the owners' share and the minority's."""
+        money = self.of_type(FieldType.MONEY)
+        for found in sums_above_parts(tuple(self.amounts[index][0] for index in money)):
+            total, terms = money[found.total], {money[row]: 1 for row in sorted(found.terms)}
+            if None not in differences(self.amounts, total, terms) and not all(map(self.is_summed, (total, *terms))):
+                self.sums.append(Sum(total, terms, money[found.start]))
+
+    def _is_total(self, index: int) -> bool:
+        return self.rows[index].label is None or has_word("row.total", self.rows[index].text)
+
+    def _loose_rows_above(self, index: int) -> list[int]:
+        loose: list[int] = []
+        for row in range(index - 1, -1, -1):
+            if self.types[row] != FieldType.MONEY or self.is_summed(row) or self._is_total(row):
+                break
+            loose.append(row)
+        return loose
+
+
+def _number(row: Row, column: Column) -> Decimal:
+    return cell.number if (cell := row.cell(column)) else Decimal(0)
+
+
+def _type_by_label(row: Row) -> FieldType:
+    if all(cell.unit == Unit.PERCENT or not cell.number for cell in row.cells) and any(c.unit for c in row.cells):
+        return FieldType.PERCENT
+    if is_share_count(row):
+        return FieldType.COUNT
+    return FieldType.PER_SHARE if is_per_share(row) else FieldType.MONEY
