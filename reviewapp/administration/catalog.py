@@ -1,9 +1,10 @@
 """What admins do to document types, fields and checks."""
 
 import re
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, Model, Q, QuerySet
 from django.utils.text import Truncator
 
 from extraction.checks.admin_rules import parse_rule
@@ -38,7 +39,9 @@ _NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{NAME_LENGTH - 1}}}")
 
 @transaction.atomic
 def add_type(*, name: str, label: str, user: User) -> DocumentType:
-    doc_type, created = DocumentType.objects.get_or_create(name=_valid_name(name), defaults={"label": _label(label)})
+    doc_type, created = DocumentType.objects.get_or_create(
+        name=valid_name(name), defaults={"label": valid_label(label)}
+    )
     if not created:
         raise ConflictError(f"There is already a document type “{name}”.")
     record(user, "type.added", doc_type, label=doc_type.label)
@@ -51,9 +54,9 @@ def update_type(doc_type: DocumentType, *, label: str, second_review: str, perce
         raise InvalidInputError(f"Second review is one of {', '.join(SecondReview.values)}.")
     if not 1 <= percent <= 100:
         raise InvalidInputError("The sampled share is from 1 to 100 percent.")
-    if (label := _label(label)) != doc_type.label:
-        _require_unique_label(label, DocumentType.objects.exclude(pk=doc_type.pk), "document type")
-    if changes := _change(doc_type, label=label, second_review=second_review, second_review_percent=percent):
+    if (label := valid_label(label)) != doc_type.label:
+        require_unique_label(label, DocumentType.objects.exclude(pk=doc_type.pk), "document type")
+    if changes := apply_changes(doc_type, label=label, second_review=second_review, second_review_percent=percent):
         record(user, "type.changed", doc_type, changes=changes)
 
 
@@ -89,12 +92,14 @@ def add_field(
     """
     if doc_type.name == OTHER:
         raise InvalidInputError("The type “other” has no fields. Add a document type for these documents.")
-    label, description = _label(label), optional_text(description, what="description")
-    field = _field_of_type(_valid_name(name), label, field_type)
+    label, description = valid_label(label), optional_text(description, what="description")
+    if doc_type.tables.filter(name=valid_name(name)).exists():
+        raise ConflictError(f"The type “{doc_type}” has a table named “{name}”. Choose another name.")
+    field = _field_of_type(valid_name(name), label, field_type)
     if doc_type.placements.filter(field=field).exists():
         return field
     if removed := doc_type.removed_fields.filter(field=field).first():
-        _require_unique_label(label, doc_type.placements.all(), "field")
+        require_unique_label(label, doc_type.placements.all(), "field")
     known = removed or field.placements.filter(label__iexact=label).order_by("id").first()
     definitions = (doc_type.placements, doc_type.removed_fields)
     last = max(each.aggregate(last=Max("position", default=-1))["last"] for each in definitions)
@@ -114,9 +119,9 @@ def add_field(
 def update_field(doc_type: DocumentType, field: Field, *, label: str, description: str, user: User) -> None:
     """Changes the field on this type only. Its name stays."""
     placement = _lock_placement(doc_type, field)
-    if (label := _label(label)) != placement.label:
-        _require_unique_label(label, doc_type.placements.exclude(field=field), "field")
-    if changes := _change(placement, label=label, description=optional_text(description, what="description")):
+    if (label := valid_label(label)) != placement.label:
+        require_unique_label(label, doc_type.placements.exclude(field=field), "field")
+    if changes := apply_changes(placement, label=label, description=optional_text(description, what="description")):
         record(user, "field.changed", field, doc_type=doc_type.name, changes=changes)
         _follow_field(doc_type, field)
 
@@ -154,7 +159,7 @@ def remove_rule(rule: CheckRule, *, user: User) -> None:
     rule.delete()
 
 
-def _change(subject: TypeField | DocumentType, **values: object) -> dict[str, list[object]]:
+def apply_changes(subject: Model, **values: object) -> dict[str, list[object]]:
     """Returns the old and new value of what changed."""
     changes = {name: [getattr(subject, name), new] for name, new in values.items() if getattr(subject, name) != new}
     for name in changes:
@@ -209,7 +214,7 @@ def _follow_field(doc_type: DocumentType, field: Field) -> None:
     enqueue("follow-field", doc_type=doc_type.name, name=field.name)
 
 
-def _require_unique_label(label: str, others: QuerySet[TypeField] | QuerySet[DocumentType], what: str) -> None:
+def require_unique_label(label: str, others: QuerySet[Any], what: str) -> None:
     """Labels must be unique, because people use them to tell things apart and to write checks."""
     if others.filter(label__iexact=label).exists():
         raise ConflictError(f"Another {what} is already called “{label}”.")
@@ -219,7 +224,7 @@ def _update_documents(doc_type: str) -> None:
     enqueue("follow-catalog", doc_type=doc_type)
 
 
-def _valid_name(name: str) -> str:
+def valid_name(name: str) -> str:
     if not _NAME.fullmatch(name):
         raise InvalidInputError(
             f"A name starts with a letter and has up to {NAME_LENGTH} lower-case letters, digits and underscores."
@@ -227,5 +232,5 @@ def _valid_name(name: str) -> str:
     return name
 
 
-def _label(label: str) -> str:
+def valid_label(label: str) -> str:
     return required_text(label, what="label", limit=LABEL_LENGTH)

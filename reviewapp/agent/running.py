@@ -12,7 +12,7 @@ from memory import hooks
 from reviewapp.agent import checkpoints
 from reviewapp.agent.model_calls import CachedModel, earlier_answers, keep_answers
 from reviewapp.agent.models import Transcript
-from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.lookup import fields_of, tables_of
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.models import Document, Run
 from reviewapp.documents.originals import keep_ocr
@@ -38,6 +38,7 @@ def run_agent(
         source,
         doc_type=doc_type,
         fields=fields,
+        tables=tables_of(doc_type),
         brief=brief,
         history=history,
         progress=progress,

@@ -17,7 +17,7 @@ from reviewapp.api.schemas import Paged, Paging, RecordOut
 from reviewapp.base.errors import InvalidInputError, NotFoundError, reraise
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named, fields_of
-from reviewapp.catalog.models import DocumentType, Field, SecondReview
+from reviewapp.catalog.models import DocumentType, Field, SecondReview, TypeTable
 
 router = Router(tags=["Document types"], auth=Token(Permission.ADMINISTER))
 
@@ -60,11 +60,25 @@ class TypeChangeIn(Schema):
     second_review_percent: int | None = None
 
 
+class TableOut(RecordOut):
+    name: str
+    label: str
+    enabled: bool
+    built_in: bool
+    key: list[str]
+    columns: list[FieldOut]
+
+    @classmethod
+    def of(cls, table: TypeTable) -> Self:
+        return cls.copy_of(table, columns=table.spec.columns)
+
+
 class TypeOut(TypeIn, RecordOut):
     second_review: SecondReview
     second_review_percent: int
     fields: list[FieldOut]
     removed_fields: list[FieldOut]
+    tables: list[TableOut]
     checks: list[RuleOut]
 
     @classmethod
@@ -73,6 +87,7 @@ class TypeOut(TypeIn, RecordOut):
             doc_type,
             fields=fields_of(doc_type.name),
             removed_fields=[each.spec for each in doc_type.off_fields],
+            tables=[TableOut.of(each) for each in doc_type.tables.prefetch_related("columns")],
             checks=list(doc_type.rules.all()),
         )
 
@@ -93,7 +108,7 @@ def list_types(request: HttpRequest) -> QuerySet[DocumentType]:
 
 @router.get("/document-types/{type}", auth=Token(), response=TypeOut)
 def read_type(request: HttpRequest, type: str) -> TypeOut:
-    return TypeOut.of(_type(type))
+    return TypeOut.of(type_named(type))
 
 
 @router.post("/document-types", response=TypeOut)
@@ -103,7 +118,7 @@ def add_type(request: HttpRequest, body: TypeIn) -> TypeOut:
 
 @router.patch("/document-types/{type}", response=TypeOut)
 def change_type(request: HttpRequest, type: str, body: TypeChangeIn) -> TypeOut:
-    doc_type = _type(type)
+    doc_type = type_named(type)
     catalog.update_type(
         doc_type,
         label=doc_type.label if body.label is None else body.label,
@@ -117,7 +132,7 @@ def change_type(request: HttpRequest, type: str, body: TypeChangeIn) -> TypeOut:
 @router.delete("/document-types/{type}", response=TypeOut)
 def remove_type(request: HttpRequest, type: str) -> TypeOut:
     """Only a type that an admin added, and that no document, fact or playbook refers to."""
-    doc_type = _type(type)
+    doc_type = type_named(type)
     removed = TypeOut.of(doc_type)
     catalog.remove_type(doc_type, user=caller(request))
     return removed
@@ -127,20 +142,20 @@ def remove_type(request: HttpRequest, type: str) -> TypeOut:
 def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
     """One name has one type of value, and on each type its own label and description. A removed field comes back."""
     field = catalog.add_field(
-        _type(type),
+        type_named(type),
         name=body.name,
         label=body.label,
         field_type=body.type,
         description=body.description,
         user=caller(request),
     )
-    return FieldOut.model_validate(field.spec_on(_type(type)))
+    return FieldOut.model_validate(field.spec_on(type_named(type)))
 
 
 @router.patch("/document-types/{type}/fields/{name}", response=FieldOut)
 def change_field(request: HttpRequest, type: str, name: str, body: FieldChangeIn) -> FieldOut:
     """Changes the field on this type only. Its name stays, and its facts take the new label."""
-    doc_type = _type(type)
+    doc_type = type_named(type)
     field = _field(doc_type, name)
     spec = field.spec_on(doc_type)
     catalog.update_field(
@@ -150,20 +165,20 @@ def change_field(request: HttpRequest, type: str, name: str, body: FieldChangeIn
         description=spec.description if body.description is None else body.description,
         user=caller(request),
     )
-    return FieldOut.model_validate(field.spec_on(_type(type)))
+    return FieldOut.model_validate(field.spec_on(type_named(type)))
 
 
 @router.get("/document-types/{type}/fields/{name}/removal", response=FieldRemovalOut)
 def preview_field_removal(request: HttpRequest, type: str, name: str) -> FieldRemoval:
     """What removing the field would touch. It changes nothing. The checks that it lists must be removed first."""
-    doc_type = _type(type)
+    doc_type = type_named(type)
     return removal_of(doc_type, _field(doc_type, name))
 
 
 @router.delete("/document-types/{type}/fields/{name}", response=TypeOut)
 def remove_field(request: HttpRequest, type: str, name: str) -> TypeOut:
     """Its values are kept and its facts rest, until a field of that name is added again."""
-    doc_type = _type(type)
+    doc_type = type_named(type)
     catalog.remove_field(doc_type, _field(doc_type, name), user=caller(request))
     return TypeOut.of(doc_type)
 
@@ -171,17 +186,17 @@ def remove_field(request: HttpRequest, type: str, name: str) -> TypeOut:
 @router.post("/document-types/{type}/checks", response=RuleOut)
 def add_check(request: HttpRequest, type: str, body: RuleIn) -> RuleOut:
     """A comparison between fields, such as `cash <= total_assets`."""
-    return RuleOut.model_validate(catalog.add_rule(_type(type), body.expression, user=caller(request)))
+    return RuleOut.model_validate(catalog.add_rule(type_named(type), body.expression, user=caller(request)))
 
 
 @router.delete("/document-types/{type}/checks/{id}", response=TypeOut)
 def remove_check(request: HttpRequest, type: str, id: int) -> TypeOut:
-    doc_type = _type(type)
+    doc_type = type_named(type)
     catalog.remove_rule(get_object_or_404(doc_type.rules, pk=id), user=caller(request))
     return TypeOut.of(doc_type)
 
 
-def _type(name: str) -> DocumentType:
+def type_named(name: str) -> DocumentType:
     with reraise(InvalidInputError, as_refusal=NotFoundError):
         return document_type_named(name)
 

@@ -41,7 +41,7 @@ class CaptureIn(Versioned):
 
 class ApprovalIn(Versioned):
     override_reason: str | None = Field(None, description="Needed when a check fails or a flagged field is untouched.")
-    unchecked: list[str] | None = Field(None, description="Fields that the reviewer could not verify.")
+    unchecked: list[str] | None = Field(None, description="Fields and tables that the reviewer could not verify.")
 
 
 class DocumentReasonIn(Versioned):
@@ -57,6 +57,7 @@ class ReviewOut(Schema):
     doc_type: str
     issuer: str = Field(description="Its name at the time. Empty if the document had none.")
     values: dict[str, str | None]
+    tables: dict[str, list[dict[str, str | None]]] = Field(description="Each table's rows, as values by column.")
     unchecked: list[str]
     notes: dict[str, str]
     reopened_at: datetime | None
@@ -69,6 +70,13 @@ class ReviewOut(Schema):
     @staticmethod
     def resolve_values(review: Review) -> dict[str, str | None]:
         return {name: value.text for name, value in review.values.items()}
+
+    @staticmethod
+    def resolve_tables(review: Review) -> dict[str, list[dict[str, str | None]]]:
+        return {
+            name: [{column: cell.text for column, cell in row.cells.items()} for row in table.rows]
+            for name, table in review.tables.items()
+        }
 
 
 @router.put("/documents/{id}/fields/{name}", response=DocumentOut)

@@ -19,6 +19,7 @@ from reviewapp.api import (
     playbooks,
     queue,
     review,
+    tables,
     users,
     webhooks,
 )
@@ -38,7 +39,7 @@ api = DescribedAPI(
     docs_decorator=signed_in_or_token,
 )
 for module in (
-    *(documents, review, queue, pages, issuers, catalog, memory),
+    *(documents, review, queue, pages, issuers, catalog, tables, memory),
     *(exports, users, audit, webhooks, history_imports, playbooks),
 ):
     api.add_router("", module.router)

@@ -17,9 +17,19 @@ from reviewapp.accounts.models import User
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.currencies import currency_of
 from reviewapp.documents.lookup import values_in_order
-from reviewapp.documents.models import Document, FieldState, FieldValue, Priority, Stage, Status
+from reviewapp.documents.models import (
+    Document,
+    FieldState,
+    FieldValue,
+    Priority,
+    Stage,
+    Status,
+    StoredTable,
+    StoredValue,
+)
 from reviewapp.documents.openings import note_opened
 from reviewapp.documents.reading_queue import hurry_refresh
+from reviewapp.documents.tables import rows_of, tables_in_order
 from reviewapp.web.display import field_value
 
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
@@ -117,11 +127,11 @@ class ValueOut(RecordOut):
     def of(
         cls,
         field: FieldSpec,
-        row: FieldValue,
+        row: StoredValue,
         rows: Iterable[FieldValue],
         failed: Iterable[CheckResult],
     ) -> Self:
-        value, failures = row.current, (check.message for check in failed if field.name in check.fields)
+        value, failures = row.current, (check.message for check in failed if row.name in check.fields)
         figure = value.evidence.figure if value.evidence else None
         spots = {part: getattr(value.evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
         again = [look.reason] if (look := row.second_look) else []
@@ -142,6 +152,41 @@ class ValueOut(RecordOut):
             evidence={part: spot for part, spot in spots.items() if spot},
             memory=value.influences,
         )
+
+
+class PartOut(Schema):
+    row: int
+    sign: int
+
+
+class RowOut(Schema):
+    id: int
+    cells: dict[str, ValueOut]
+    section: list[str] = Field(description="The headings above it, outermost first.")
+    parts: list[PartOut] = Field(description="The rows that added up to it, as it was read.")
+
+
+class TableValueOut(RecordOut):
+    needs_attention: bool = Field(description="Rows may be missing or too many. A cell has its own flag.")
+    reasons: list[str]
+    unchecked: bool
+    disputed: bool
+    note: str
+    rows: list[RowOut]
+
+    @classmethod
+    def of(cls, table: StoredTable, fields: Iterable[FieldValue], failed: Iterable[CheckResult]) -> Self:
+        rows = [
+            RowOut(
+                id=row.id,
+                cells={name: ValueOut.of(cell.spec, cell, fields, failed) for name, cell in row.cells.items()},
+                section=list(row.read.section),
+                parts=[PartOut(row=part, sign=sign) for part, sign in row.read.parts],
+            )
+            for row in rows_of(table)
+        ]
+        again = [look.reason] if (look := table.second_look) else []
+        return cls.copy_of(table, reasons=[*again, *table.proposed.doubts], rows=rows)
 
 
 class CheckOut(Schema):
@@ -181,6 +226,7 @@ class DocumentOut(RecordOut):
     assignee: str | None
     claimed_by: str | None
     fields: dict[str, ValueOut]
+    tables: dict[str, TableValueOut] = Field(description="Those that are switched on for its type.")
     checks: list[CheckOut]
     notices: list[NoticeOut]
     warning: str | None = None
@@ -199,6 +245,7 @@ class DocumentOut(RecordOut):
             fields={
                 field.name: ValueOut.of(field, row, rows, failed) for field, row in values_in_order(document, fields)
             },
+            tables={table.name: TableValueOut.of(table, rows, failed) for table in tables_in_order(document)},
             checks=document.check_results,
             notices=document.remarks,
         )
@@ -214,6 +261,10 @@ class DocumentOut(RecordOut):
         documents = list(documents)
         note_opened(documents, user)
         prefetch_related_objects(documents, "field_values")
+        # Documents of one type share its definitions, which are then loaded once.
+        types = {each.doc_type_id: each.doc_type for each in documents}
+        for each in documents:
+            each.doc_type = types[each.doc_type_id]
         fields = {name: fields_of(name) for name in {document.doc_type_id for document in documents}}
         return [cls.of(document, fields[document.doc_type_id]) for document in documents]
 

@@ -1,8 +1,8 @@
-"""Looking up document types and their fields."""
+"""Looking up document types, and their fields and tables."""
 
 from django.db.models import Exists, OuterRef, Q
 
-from extraction.fields import FieldSpec
+from extraction.fields import FieldSpec, TableSpec
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.catalog.models import DocumentType, RemovedField, TypeField
@@ -13,6 +13,11 @@ def fields_of(doc_type: str | None) -> list[FieldSpec]:
     if doc_type is None:
         return []
     return [placement.spec for placement in TypeField.objects.filter(doc_type=doc_type).select_related("field")]
+
+
+def tables_of(doc_type: str | None) -> list[TableSpec]:
+    """Those that are switched on."""
+    return DocumentType(name=doc_type).table_specs if doc_type else []
 
 
 def document_type_named(name: str) -> DocumentType:

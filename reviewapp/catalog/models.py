@@ -1,15 +1,17 @@
-"""Document types, their fields and their checks: data that admins edit."""
+"""Document types, their fields, tables and checks: data that admins edit."""
 
 from functools import cached_property
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from extraction.fields import FieldSpec, FieldType
+from extraction.fields import FieldSpec, FieldType, TableSpec
 
 OTHER = "other"
 NAME_LENGTH = 60
 LABEL_LENGTH = 120
+_TYPES_OF_VALUE = [(kind.value, kind.value.replace("_", " ")) for kind in FieldType]
 
 
 class SecondReview(models.TextChoices):
@@ -24,7 +26,7 @@ class Field(models.Model):
     name = models.SlugField(primary_key=True, max_length=NAME_LENGTH)
     # For wherever no one type is meant: the types' labels, joined if they differ.
     label = models.CharField(max_length=LABEL_LENGTH)
-    type = models.CharField(max_length=20, choices=[(kind.value, kind.value.replace("_", " ")) for kind in FieldType])
+    type = models.CharField(max_length=20, choices=_TYPES_OF_VALUE)
 
     def __str__(self) -> str:
         return self.label
@@ -62,6 +64,11 @@ class DocumentType(models.Model):
         """By name, with the removed fields too, of which documents may still have values."""
         definitions = (*self.removed_fields.select_related("field"), *self.placements.select_related("field"))
         return {each.field.name: each.spec for each in definitions}
+
+    @cached_property
+    def table_specs(self) -> list[TableSpec]:
+        """Of the tables that are switched on."""
+        return [table.spec for table in self.tables.filter(enabled=True).prefetch_related("columns")]
 
 
 class Definition(models.Model):
@@ -105,6 +112,49 @@ class RemovedField(Definition):
 
     def __str__(self) -> str:
         return f"{self.doc_type_id}.{self.field_id}, removed"
+
+
+class TypeTable(models.Model):
+    """A table of one type. Types that share its name share its key, and each column's type of value."""
+
+    doc_type = models.ForeignKey(DocumentType, models.CASCADE, related_name="tables")
+    name = models.SlugField(max_length=NAME_LENGTH, db_index=False)
+    label = models.CharField(max_length=LABEL_LENGTH)
+    # The columns that name a row.
+    key = ArrayField(models.TextField())
+    enabled = models.BooleanField(default=True)
+    built_in = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["doc_type", "name"], name="table_once_a_type")]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def spec(self) -> TableSpec:
+        columns = tuple(column.spec for column in self.columns.all())
+        return TableSpec(self.name, self.label, columns, tuple(self.key), self.built_in)
+
+
+class TableColumn(models.Model):
+    table = models.ForeignKey(TypeTable, models.CASCADE, related_name="columns")
+    name = models.SlugField(max_length=NAME_LENGTH, db_index=False)
+    label = models.CharField(max_length=LABEL_LENGTH)
+    type = models.CharField(max_length=20, choices=_TYPES_OF_VALUE)
+    description = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["table", "name"], name="column_once_a_table")]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def spec(self) -> FieldSpec:
+        return FieldSpec(self.name, self.label, FieldType(self.type), self.description)
 
 
 class CheckRule(models.Model):

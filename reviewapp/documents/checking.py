@@ -14,7 +14,9 @@ from extraction.values import ApprovedFiling
 from memory.issuers.history import issuer_history
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import CheckRule
-from reviewapp.documents.models import Document, FieldValue
+from reviewapp.documents.models import Document, FieldValue, StoredTable
+from reviewapp.documents.table_checks import failed_table_checks
+from reviewapp.documents.tables import open_cells, tables_in_order
 
 _PERIOD_FIELDS = ("period_end", "prospectus_date")
 
@@ -23,10 +25,16 @@ def remembered_filings(document: Document) -> list[ApprovedFiling]:
     return issuer_history(str(document.pk), document.issuer_id, document.period_end) if settings.ERRATA_MEMORY else []
 
 
-def recheck(document: Document, rows: Collection[FieldValue], also_approved: Collection[ApprovedFiling] = ()) -> None:
+def recheck(
+    document: Document,
+    rows: Collection[FieldValue],
+    also_approved: Collection[ApprovedFiling] = (),
+    tables: Collection[StoredTable] | None = None,
+) -> None:
     """Runs the checks again, and updates the document in place for the caller to save.
 
-    `also_approved` are earlier filings of its issuer that are about to be approved, latest first.
+    `also_approved` are earlier filings of its issuer that are about to be approved, latest first. `tables` are loaded
+    if they are not given.
     """
     values = {row.field_id: row.current for row in rows}
     period = next((values[name].text for name in _PERIOD_FIELDS if name in values), None)
@@ -40,8 +48,9 @@ def recheck(document: Document, rows: Collection[FieldValue], also_approved: Col
         expected=document.expected,
         rules=list(_rules_for(str(document.doc_type_id), values.keys())),
     )
-    document.checks = msgspec.to_builtins(results)
-    count_flags(document, rows)
+    tables = tables_in_order(document) if tables is None else tables
+    document.checks = msgspec.to_builtins([*results, *failed_table_checks(tables, rows)])
+    count_flags(document, rows, tables)
 
 
 def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[AdminRule]:
@@ -51,5 +60,9 @@ def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[AdminRule]:
             yield parse_rule(rule.expression, names)
 
 
-def count_flags(document: Document, rows: Collection[FieldValue]) -> None:
-    document.open_flags = sum(row.needs_attention for row in rows)
+def count_flags(
+    document: Document, rows: Collection[FieldValue], tables: Collection[StoredTable] | None = None
+) -> None:
+    tables = tables_in_order(document) if tables is None else tables
+    cells = sum(each.flagged for each in open_cells(tables).values())
+    document.open_flags = cells + sum(each.needs_attention for each in (*rows, *tables))

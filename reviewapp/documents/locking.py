@@ -61,14 +61,12 @@ def changing(
 ) -> Iterator[Document]:
     """Locks the document and checks it. After the block, saves it as its next version.
 
-    `fields` are those that the change is about, if it is not about them all.
+    `fields` are the fields and tables that the change is about, if it is not about them all.
     """
     with transaction.atomic():
         document = lock(document_id)
-        if version is not None and not _is_current(document, version, fields):
-            raise StaleVersionError(
-                f"The document has changed since you loaded it: it is at version {document.version}, not {version}."
-            )
+        if version is not None:
+            require_current(document, version, fields)
         require_status(document, statuses)
         yield document
         save_next_version(document)
@@ -89,11 +87,19 @@ def reviewing(
         yield document
 
 
+def require_current(document: Document, version: int, fields: Collection[str] | None) -> None:
+    if not _is_current(document, version, fields):
+        raise StaleVersionError(
+            f"The document has changed since you loaded it: it is at version {document.version}, not {version}."
+        )
+
+
 def _is_current(document: Document, version: int, fields: Collection[str] | None) -> bool:
     if not document.edited_version <= version < document.version:
         return version == document.version
     moved = document.field_values.filter(moved_in__gt=version).values_list("field", flat=True)
-    return not any(fields is None or name in fields for name in moved)
+    tables = document.tables.filter(moved_in__gt=version).values_list("name", flat=True)
+    return not any(fields is None or name in fields for name in moved.union(tables))
 
 
 def require_status(document: Document, statuses: tuple[Status, ...]) -> None:

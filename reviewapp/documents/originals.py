@@ -1,6 +1,8 @@
 """Uploaded files, kept exactly as they came."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 from django.conf import settings
@@ -44,6 +46,13 @@ def open_original(document: Document, *, progress: Callable[[str, int, int], Non
         with default_storage.open(_ocr_name(document)) as results:
             source.adopt_ocr(results.read())
     return source
+
+
+@contextmanager
+def opened_when_needed(document: Document) -> Iterator[Callable[[], PdfDocument]]:
+    """Gives a function that opens the file on its first call, and keeps it open until the block ends."""
+    with ExitStack() as stack:
+        yield cache(lambda: stack.enter_context(open_original(document)))
 
 
 def keep_ocr(document: Document, source: PdfDocument) -> None:

@@ -12,6 +12,7 @@ from django.conf import settings
 from extraction.values import ApprovedFiling, Value, grouped
 from reviewapp.documents.checking import recheck
 from reviewapp.documents.models import Document, FieldValue
+from reviewapp.documents.originals import opened_when_needed
 from reviewapp.history_import.plan import ImportPlan, PlannedDocument
 from reviewapp.history_import.preview import Change, Preview, PreviewedDocument
 from reviewapp.workflow.entered_values import as_on_the_page, as_reviewed, typed_value
@@ -56,7 +57,7 @@ def _checked(planned: PlannedDocument, document: Document, earlier: Sequence[App
         changes.append(Change(row.field_id, row.spec.label, row.spec.type, row.text, row.current.blank, text, warning))
     period = document.period_end or date.max
     before = [each for each in reversed(earlier) if settings.ERRATA_MEMORY and (each.period_end or date.max) < period]
-    recheck(document, rows.values(), also_approved=before)
+    recheck(document, rows.values(), also_approved=before, tables=())
     failed = [f"A check fails: {check.message}" for check in document.failed_checks]
     objections = [*planned.objections, *_unproven_scales(planned, rows), *off_scale, *failed]
     return PreviewedDocument(
@@ -86,7 +87,9 @@ def _off_scale(document: Document, row: FieldValue, value: Value) -> str | None:
     handler = row.spec.handler
     if not (amount := handler.amount(value.text)):
         return None
-    for printed in (row.proposed, as_on_the_page(document, row, value)):
+    with opened_when_needed(document) as source:
+        on_the_page = as_on_the_page(source, row, value)
+    for printed in (row.proposed, on_the_page):
         if not (printed and printed.amount):
             continue
         ratio = abs(amount / printed.amount)

@@ -16,6 +16,7 @@ from reviewapp.base.errors import ConflictError, InvalidInputError, RefusedError
 from reviewapp.base.text import MAX_NOTE_LENGTH
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Status
+from reviewapp.documents.tables import tables_in_order
 from reviewapp.history_import.checks import check_plan
 from reviewapp.history_import.models import HistoryImport, ImportState
 from reviewapp.history_import.plan import ImportPlan, PlannedDocument, plan_import
@@ -165,6 +166,9 @@ def _review(
     sheet: HistoryImport, planned: PlannedDocument, previewed: PreviewedDocument, values: list[EnteredValue]
 ) -> bool:
     """Returns whether the document is now approved. If not, it waits for its second review."""
+    for table in tables_in_order(planned.document):
+        # The sheet says nothing of tables, so their cells must not be compared with its values.
+        corrections.mark_unchecked(planned.document.pk, table.name, unchecked=True, user=sheet.user)
     document = corrections.correct(planned.document.pk, values, user=sheet.user)
     if document.failed_checks and not previewed.objections:
         raise ConflictError(f"A check of {document} began to fail during the import.")

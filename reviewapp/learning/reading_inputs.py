@@ -9,12 +9,12 @@ from django.db.models.functions import Coalesce
 
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.brief import Advice, Brief
-from extraction.fields import FieldSpec
+from extraction.fields import FieldSpec, TableSpec
 from extraction.lessons.shapes import misfit
 from extraction.llm.messages import digest
 from extraction.run import plan_of
 from extraction.values import ApprovedFiling, Value
-from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.lookup import fields_of, tables_of
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.models import Document
 from reviewapp.learning.briefing import brief_for
@@ -30,10 +30,12 @@ class ReadingInputs:
     fields: Sequence[FieldSpec]
     brief: Brief
     history: Sequence[ApprovedFiling]
+    tables: Sequence[TableSpec]
 
     @classmethod
     def of(cls, document: Document, brief: Brief | None = None) -> "ReadingInputs":
-        return cls(fields_of(document.doc_type_id), brief or brief_for(document), remembered_filings(document))
+        doc_type, brief = document.doc_type_id, brief or brief_for(document)
+        return cls(fields_of(doc_type), brief, remembered_filings(document), tables_of(doc_type))
 
     def digest_for(self, document: Document) -> str:
         """Covers everything but what is known to change no value or flag, so a new part of a brief counts at once."""
@@ -49,7 +51,7 @@ class ReadingInputs:
             each.name for each in self.fields if each.type.is_numeric and (each.name in advised or plan.escalate_below)
         ]
         effects = (self._comparatives(document, names), self._misfits(document))
-        return digest((document.doc_type_id, self.fields, brief, plan, effects))
+        return digest((document.doc_type_id, self.fields, self.tables, brief, plan, effects))
 
     def _misfits(self, document: Document) -> dict[str, str]:
         """What the shapes say against the values as last read. A shape that changes and still fits changes nothing."""

@@ -9,6 +9,7 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, FieldValue, Status
 from reviewapp.documents.openings import last_opened, note_opened
 from reviewapp.documents.reading_queue import waits_for_ocr_or_model
+from reviewapp.documents.tables import OpenCells, open_cells, tables_in_order
 from reviewapp.learning.reading_inputs import is_outdated
 from reviewapp.workflow.pipeline import fail, read_document
 
@@ -35,10 +36,15 @@ def catch_up(document_id: UUID | str, user: User) -> None:
 def require_seen(document: Document, rows: Collection[FieldValue], user: User) -> None:
     """For an override that names no version. Its reason cannot cover a flag that came after its writer last looked."""
     seen = last_opened(document, user)
-    if unseen := [row.spec.label for row in rows if seen and row.needs_attention and row.moved_in > seen]:
+    tables = tables_in_order(document)
+    cells = open_cells(tables)
+    flagged = [each for each in (*rows, *tables) if each.needs_attention or cells.get(each.name, OpenCells()).flagged]
+    if unseen := [each.spec.label for each in flagged if seen and each.moved_in > seen]:
         raise ConflictError(f"Changed since you opened the document: {', '.join(unseen)}. Look at it again first.")
 
 
 def _is_behind(document: Document) -> bool:
-    follows = document.status == Status.IN_REVIEW and any(row.follows_memory for row in document.field_values.all())
-    return follows and is_outdated(document)
+    if document.status != Status.IN_REVIEW:
+        return False
+    follows = any(row.follows_memory for row in document.field_values.all())
+    return (follows or any(not table.held for table in tables_in_order(document))) and is_outdated(document)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
@@ -12,18 +13,20 @@ from reviewapp.base.text import optional_text, required_text, storable
 from reviewapp.documents.checking import recheck
 from reviewapp.documents.locking import changing, reviewing
 from reviewapp.documents.lookup import no_such_field
-from reviewapp.documents.models import Document, FieldValue, Review, ReviewOutcome, Stage, Status
+from reviewapp.documents.models import Document, FieldValue, Review, ReviewOutcome, Stage, Status, StoredValue
 from reviewapp.documents.reading_queue import enqueue_refresh, queue_for_reading
+from reviewapp.documents.tables import open_cells, tables_in_order
 from reviewapp.documents.value_details import value_details
 from reviewapp.learning import review_events
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
-from reviewapp.workflow import second_review, stages
+from reviewapp.workflow import second_review, stages, table_reviews
 from reviewapp.workflow.catching_up import catch_up, require_seen
+from reviewapp.workflow.extracted_tables import fill_gaps
 from reviewapp.workflow.extracted_values import store_proposals
 from reviewapp.workflow.removed_fields import shelve_approved_values
-from reviewapp.workflow.rereading import flag_for_rereading
+from reviewapp.workflow.rereading import flag_for_rereading, set_held
 from reviewapp.workflow.review_records import end_review, logged_details
 
 _PASSWORD_LENGTH = 255
@@ -44,15 +47,18 @@ def approve(
 ) -> Document:
     """Ends this stage of review. The document stays in review if a second look or a settlement must follow.
 
-    Values that were `reviewed_elsewhere` always keep the reason.
+    `unchecked` names fields and tables. Values that were `reviewed_elsewhere` always keep the reason.
     """
     reason = optional_text(override_reason, what="override reason")
     if not reviewed_elsewhere:
         catch_up(document_id, user)
     with reviewing(document_id, user=user, version=version) as document:
         rows = list(document.field_values.select_related("field").order_by("id"))
-        _mark_unchecked(rows, unchecked)
-        recheck(document, rows)
+        tables = tables_in_order(document)
+        _mark_unchecked([*rows, *tables], unchecked)
+        for table in tables:
+            fill_gaps(table)
+        recheck(document, rows, tables=tables)
         if obstacle := obstacle_to(document, rows):
             raise ConflictError(obstacle)
         if reviewed_elsewhere and document.stage != Stage.FIRST:
@@ -76,13 +82,22 @@ def obstacle_to(document: Document, rows: Collection[FieldValue]) -> str:
         return "This document has an open question. It cannot be approved until that is answered or withdrawn."
     disputed = ["the type"] * document.doc_type_disputed + ["the issuer"] * document.issuer_disputed
     disputed += [row.spec.label for row in rows if row.disputed]
+    if document.stage == Stage.SETTLEMENT:
+        cells = open_cells(tables := tables_in_order(document))
+        disputed += [table.spec.label for table in tables if table.disputed or cells[table.name].disputed]
     return f"Settle what the two reviews disagree on first: {', '.join(disputed)}." if disputed else ""
 
 
 def objections_to(document: Document, rows: Collection[FieldValue]) -> list[str]:
     """What stands in the way of approval without an override reason."""
     objections = [f"A check fails: {check.message}" for check in document.failed_checks]
-    if flagged := [row.spec.label for row in rows if row.needs_attention]:
+    flagged = [row.spec.label for row in rows if row.needs_attention]
+    cells = open_cells(tables := tables_in_order(document))
+    for table in tables:
+        count = cells[table.name].flagged
+        parts = ["its rows"] * table.needs_attention + [f"{count:,} cell{pluralize(count)}"] * bool(count)
+        flagged += [f"{table.spec.label} ({' and '.join(parts)})"] if parts else []
+    if flagged:
         objections.append(f"Flagged and not yet looked at: {', '.join(flagged)}.")
     return objections
 
@@ -109,7 +124,7 @@ def reopen(
         )
         document.status, document.decided_by, document.decided_at = Status.IN_REVIEW, None, None
         document.save()
-        document.field_values.update(held=True)
+        set_held(document, True)
         shelve_approved_values(document, doubted=reread)
         review_events.document_withdrawn(document)
         tallies.document_decided(document)
@@ -119,18 +134,18 @@ def reopen(
         store_proposals(document, {})
         if reread:
             queue_for_reading(document)
-        elif document.field_values.filter(held=False).exists():
+        elif any(each.filter(held=False).exists() for each in (document.field_values, document.tables)):
             enqueue_refresh(document.pk, now=True)
     return document
 
 
-def _mark_unchecked(rows: Collection[FieldValue], names: Collection[str]) -> None:
-    if unknown := sorted(set(names) - {row.field_id for row in rows}):
+def _mark_unchecked(rows: Collection[StoredValue], names: Collection[str]) -> None:
+    if unknown := sorted(set(names) - {row.name for row in rows}):
         raise InvalidInputError(str(no_such_field(unknown[0])))
     for row in rows:
-        if row.field_id in names:
+        if row.name in names:
             row.unchecked, row.disputed = True, False
-            row.save(update_fields=["unchecked", "disputed"])
+            row.save()
 
 
 def _advance(document: Document, rows: Collection[FieldValue], review: Review) -> None:
@@ -143,13 +158,13 @@ def _advance(document: Document, rows: Collection[FieldValue], review: Review) -
     first, second = second_review.both_reviews(document)
     disagreement = second_review.Disagreement.between(first, second)
     if document.stage == Stage.SETTLEMENT:
-        second_review.score_first_review(first, rows)
+        second_review.score_first_review(first, review, rows)
         _approve_finally(document, review, fields=disagreement.fields)
     elif disagreement:
         stages.start_settlement(document, rows, disagreement)
     else:
         stages.combine_reviews(document, rows, first, second)
-        second_review.score_first_review(first, rows)
+        second_review.score_first_review(first, review, rows)
         _approve_finally(document, review)
 
 
@@ -157,6 +172,7 @@ def _approve_finally(document: Document, review: Review, **details: object) -> N
     topic = Topic.AMENDED if document.reviews.exclude(reopened_at=None).exists() else Topic.APPROVED
     document.stage, document.first_reviewer, document.second_reviewer = Stage.FIRST, None, None
     document.earlier_editors = []
+    table_reviews.set_aside_switched_off(document)
     _decide(document, Status.APPROVED, review.user)
     review_events.document_approved(document)
     record_and_notify(review.user, topic, document, **logged_details(review) | value_details(document), **details)
@@ -176,7 +192,7 @@ def retry(document_id: UUID | str, *, user: User, password: str | None = None) -
             document.password = password
         if document.status == Status.REJECTED and document.stage == Stage.FIRST:
             # The rejection overruled any earlier approval.
-            document.field_values.update(held=False)
+            set_held(document, False)
         document.decided_by = document.decided_at = None
         document.escalated = document.questions.open().exists()
         queue_for_reading(document)

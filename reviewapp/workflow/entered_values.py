@@ -1,6 +1,6 @@
 """Turning what a reviewer typed or clicked into a value with evidence. Nothing here writes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -11,6 +11,7 @@ from extraction.field_types import Conventions
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
 from extraction.locate import locate, matching_known_value
+from extraction.pdf.document import PdfDocument
 from extraction.statements.field_signs import with_field_sign
 from extraction.statements.scale_evidence import has_guessed_scale
 from extraction.text.scales import scale_name
@@ -18,9 +19,9 @@ from extraction.values import Origin, Value, grouped, total
 from reviewapp.base.errors import InvalidInputError, reraise
 from reviewapp.base.text import storable
 from reviewapp.documents.locking import require_status
-from reviewapp.documents.lookup import get_field_value
-from reviewapp.documents.models import Document, FieldValue, Status
-from reviewapp.documents.originals import open_original
+from reviewapp.documents.lookup import get_value
+from reviewapp.documents.models import Document, Status, StoredTable, StoredValue
+from reviewapp.documents.originals import open_original, opened_when_needed
 
 NOWHERE_WARNING = "This value is not printed anywhere in the document. Check it for a typo."
 _THOUSANDFOLD = 1000
@@ -28,7 +29,7 @@ _THOUSANDFOLD = 1000
 
 @dataclass(frozen=True, slots=True)
 class EnteredValue:
-    """A reviewer's value for one field. `page` and `boxes` are where they pointed, if they did.
+    """A reviewer's value for the field or cell named `field`. `page` and `boxes` are where they pointed, if they did.
 
     It stays flagged for its `doubts` until they accept it. `page_scale` is set when the page gives it another scale.
     """
@@ -63,22 +64,37 @@ def typed_value(
     literal: bool = False,
 ) -> EnteredValue:
     """None is "not reported". With `literal`, the text is a program's: 18.000 is a decimal, and its scale is meant."""
-    row = _row(document, name)
-    _require_place(document, page, [box] if box else [])
-    entered = EnteredValue(name, Value(), page, (box,) if box else (), note)
+    with opened_when_needed(document) as source:
+        return typed_for(document, _row(document, name), source, typed, page=page, box=box, note=note, literal=literal)
+
+
+def typed_for(
+    document: Document,
+    row: StoredValue,
+    source: Callable[[], PdfDocument],
+    typed: str | None,
+    *,
+    page: int | None = None,
+    box: Box | None = None,
+    note: str | None = None,
+    literal: bool = False,
+) -> EnteredValue:
+    """As `typed_value`, for a caller that enters many values and opens the file once."""
+    require_place(document, page, [box] if box else [])
+    entered = EnteredValue(row.name, Value(), page, (box,) if box else (), note)
     if typed is None:
         return entered
     field = row.spec
     text = understand_for(field, typed, literal=literal)
     found = matching_known_value(text, field, [row.current, row.proposed, *row.proposed.runners_up], page, box)
     if found is None:
-        with suppress(UnreadableFileError), open_original(document) as source:
-            found = locate(source, text, field, first_pages=_likely_pages(document, row, page), box=box)
+        with suppress(UnreadableFileError):
+            found = locate(source(), text, field, first_pages=_likely_pages(document, row, page), box=box)
     if found is None:
         return replace(entered, value=Value(text), warning=NOWHERE_WARNING)
     entered = replace(entered, value=found)
     is_settled = text == row.text and not row.entered_doubts
-    printed = None if is_settled or not field.handler.is_large else as_on_the_page(document, row, found)
+    printed = None if is_settled or not field.handler.is_large else as_on_the_page(source, row, found)
     if printed and (warning := _scale_warning(found, printed)):
         return replace(entered, warning=warning, doubts=() if literal else (warning,), page_scale=printed.scale)
     return entered
@@ -89,7 +105,7 @@ def clicked_value(
 ) -> EnteredValue:
     """One box takes that figure with its scale and its printed sign; several are summed."""
     field = _row(document, name).spec
-    _require_place(document, page, boxes)
+    require_place(document, page, boxes)
     with reraise(UnreadableFileError, ValueError), open_original(document) as source:
         value = capture(source, page=page, boxes=boxes, field=field)
     if value.text is None:
@@ -130,7 +146,7 @@ def as_reviewed(value: Value) -> Value:
     )
 
 
-def as_on_the_page(document: Document, row: FieldValue, typed: Value) -> Value | None:
+def as_on_the_page(source: Callable[[], PdfDocument], row: StoredValue, typed: Value) -> Value | None:
     """The typed amount's figure, at the scale that Errata gives it."""
     if not typed.evidence:
         return None
@@ -138,8 +154,8 @@ def as_on_the_page(document: Document, row: FieldValue, typed: Value) -> Value |
     for extracted in (row.proposed, *row.proposed.runners_up):
         if extracted.evidence and extracted.evidence.figure == figure:
             return extracted
-    with suppress(UnreadableFileError, ValueError), open_original(document) as source:
-        return capture(source, page=figure.page, boxes=[figure.box], field=row.spec)
+    with suppress(UnreadableFileError, ValueError):
+        return capture(source(), page=figure.page, boxes=[figure.box], field=row.spec)
     return None
 
 
@@ -156,12 +172,14 @@ def _scale_warning(typed: Value, printed: Value) -> str:
     )
 
 
-def _row(document: Document, name: str) -> FieldValue:
+def _row(document: Document, name: str) -> StoredValue:
     require_status(document, (Status.IN_REVIEW,))
-    return get_field_value(document, name)
+    if isinstance(row := get_value(document, name), StoredTable):
+        raise InvalidInputError(f"“{row.spec.label}” is a table. Give the value to one of its cells.")
+    return row
 
 
-def _require_place(document: Document, page: int | None, boxes: Sequence[Box]) -> None:
+def require_place(document: Document, page: int | None, boxes: Sequence[Box]) -> None:
     if boxes and page is None:
         raise InvalidInputError("A box needs its page.")
     if page is not None and not 1 <= page <= (document.page_count or 0):
@@ -170,7 +188,7 @@ def _require_place(document: Document, page: int | None, boxes: Sequence[Box]) -
         raise InvalidInputError("A box is left, top, right and bottom, as fractions of the page from 0 to 1.")
 
 
-def _likely_pages(document: Document, row: FieldValue, pointed_at: int | None) -> list[int]:
+def _likely_pages(document: Document, row: StoredValue, pointed_at: int | None) -> list[int]:
     """Where the reviewer pointed, then where this field was read, then where the others were."""
     own = row.proposed.evidence
     others = document.field_values.order_by("id").values_list("proposed_json__evidence__figure__page", flat=True)

@@ -3,22 +3,25 @@
 from collections.abc import Mapping
 from copy import copy
 
-import msgspec
-
+from extraction.table_values import TableValue
 from extraction.values import Value
 from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.lookup import NOT_YET_READ
 from reviewapp.documents.models import Document, FieldValue, Stage
-from reviewapp.workflow.moved_values import move
+from reviewapp.workflow.extracted_tables import store_tables
+from reviewapp.workflow.moved_values import take_reading
 from reviewapp.workflow.removed_fields import follow_fields
 
 _KEY = ("id", "document", "field")
 _COLUMNS = [column.attname for column in FieldValue._meta.concrete_fields if column.name not in _KEY]
 
 
-def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
-    """Gives a locked document a row for each field of its type, and checks it. Returns whether any shows a change."""
+def store_proposals(
+    document: Document, values: Mapping[str, Value], tables: Mapping[str, TableValue] | None = None
+) -> bool:
+    """Gives a locked document each field and table of its type, and checks it. Returns whether any shows a change."""
     rows, changed = follow_fields(document)
+    changed |= store_tables(document, tables or {})
     before = {row.field_id: copy(row) for row in rows if row.pk}
     open_rows = [row for row in rows if row.follows_memory]
     for row in rows:
@@ -44,10 +47,8 @@ def store_proposals(document: Document, values: Mapping[str, Value]) -> bool:
 def _store(document: Document, row: FieldValue, value: Value | None) -> None:
     if not row.pk:
         row.propose(value or NOT_YET_READ)
-    elif value and row.follows_memory:
-        move(document, row, value)
-    elif value and not row.held:
-        row.newer_json = None if value == row.proposed else msgspec.to_builtins(value)
+    elif value:
+        take_reading(document, row, value)
     if value and row.follows_memory and document.stage != Stage.FIRST:
         # After the first review, a value that was added or taken back is read once, and then stays like the others.
         row.held = True

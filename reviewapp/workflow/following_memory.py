@@ -11,7 +11,7 @@ from extraction.brief import Brief
 from reviewapp.audit.log import record
 from reviewapp.base.queries import matching
 from reviewapp.documents.locking import LockedDocument, lock, save_next_version
-from reviewapp.documents.models import Document, FieldValue, Status
+from reviewapp.documents.models import Document, FieldValue, Status, StoredTable
 from reviewapp.documents.models.document import QUEUE_ORDER
 from reviewapp.documents.reading_queue import enqueue_refresh
 from reviewapp.jobs.queue import enqueue
@@ -80,7 +80,8 @@ def follow_without_reading(document: LockedDocument, briefs: _Briefs | None = No
 def _waiting(issuer_id: int | None = None, doc_type: str | None = None) -> QuerySet[Document]:
     """The documents in review that memory may change: those with a value that is not held, or with no fields yet."""
     values = FieldValue.objects.filter(document=OuterRef("pk"))
-    may_change = Q(Exists(values.filter(held=False))) | ~Exists(values)
+    tables = StoredTable.objects.filter(document=OuterRef("pk"), held=False)
+    may_change = Q(Exists(values.filter(held=False))) | Exists(tables) | ~Exists(values)
     return Document.objects.filter(may_change, matching(issuer=issuer_id, doc_type=doc_type), status=Status.IN_REVIEW)
 
 

@@ -29,6 +29,7 @@ from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.models import Document, Run, SecondLook, Status
 from reviewapp.documents.originals import keep_ocr, open_original
 from reviewapp.documents.reading_queue import enqueue_refresh
+from reviewapp.documents.tables import tables_in_order
 from reviewapp.documents.value_details import value_details
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.briefing import with_taught_type
@@ -123,6 +124,11 @@ def _flag_remembered_values(document: Document) -> None:
         if row.follows_memory and (row.shaped_by_memory or row.field_id in advised) and not row.second_look:
             row.mark_moved(document, SecondLook.at(row.current, _NOT_READ_AGAIN))
             row.save()
+    for table in tables_in_order(document):
+        is_advised = table.shaped_by_memory or any(name.startswith(f"{table.name}.") for name in advised)
+        if is_advised and not (table.held or table.unchecked or table.second_look):
+            table.mark_moved(document, SecondLook.at(table.current, _NOT_READ_AGAIN))
+            table.save()
     count_flags(document, rows)
     document.read_with = inputs.digest_for(document)
 
@@ -196,7 +202,8 @@ def _apply_reading(document: Document, read: Document, extraction: Extraction) -
         _as_json(extraction.witnesses),
         _as_json([*about_identity, *extraction.notices]),
     )
-    return store_proposals(document, extraction.values) or before != (document.check_results, document.remarks)
+    changed = store_proposals(document, extraction.values, extraction.tables)
+    return changed or before != (document.check_results, document.remarks)
 
 
 def _save_run(run: Run, extraction: Extraction) -> None:

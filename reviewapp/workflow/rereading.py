@@ -10,9 +10,10 @@ from reviewapp.audit.log import record
 from reviewapp.base.text import required_text
 from reviewapp.documents.checking import count_flags
 from reviewapp.documents.locking import lock, require_status, save_next_version
-from reviewapp.documents.lookup import no_such_field
-from reviewapp.documents.models import UNDECIDED, Document, FieldState, SecondLook, Status
+from reviewapp.documents.lookup import column_cells, get_table, no_such_field
+from reviewapp.documents.models import UNDECIDED, Document, FieldState, SecondLook, Status, StoredValue
 from reviewapp.documents.reading_queue import enqueue_refresh, queue_for_reading
+from reviewapp.documents.tables import save_cells
 
 
 @transaction.atomic
@@ -34,15 +35,38 @@ def take_back(document_id: UUID | str, field: str, *, user: User, reason: str) -
 
 
 def flag_for_rereading(document: Document, names: Collection[str], reason: str) -> None:
-    """The caller saves the locked document as its next version, and has it read."""
+    """A name is a field's, or a column's as "table.column". The caller saves the locked document, and has it read."""
     rows = {row.field_id: row for row in document.field_values.all()}
     for name in names:
-        if (row := rows.get(name)) is None:
+        if "." in name:
+            _take_back_column(document, name, reason)
+        elif (row := rows.get(name)) is None:
             raise no_such_field(name)
-        row.mark_moved(document, SecondLook.at(row.current, reason))
-        row.unchecked = row.held = False
-        if row.state == FieldState.ACCEPTED:
-            row.state, row.corrected_json = FieldState.UNTOUCHED, None
-        row.save()
+        else:
+            _take_back(document, row, reason)
+            row.save()
     document.read_with = ""
     count_flags(document, rows.values())
+
+
+def set_held(document: Document, held: bool) -> None:
+    """A value that is held no longer follows memory."""
+    document.field_values.update(held=held)
+    document.tables.update(held=held)
+
+
+def _take_back_column(document: Document, name: str, reason: str) -> None:
+    cells, table = column_cells(document, name), get_table(document, name.partition(".")[0])
+    for cell in cells:
+        _take_back(document, cell, reason)
+    save_cells(cells)
+    # The lesson may have chosen the rows too.
+    _take_back(document, table, reason)
+    table.save()
+
+
+def _take_back(document: Document, row: StoredValue, reason: str) -> None:
+    row.mark_moved(document, SecondLook.at(row.current, reason))
+    row.unchecked = row.held = False
+    if row.state == FieldState.ACCEPTED:
+        row.state, row.corrected_json = FieldState.UNTOUCHED, None

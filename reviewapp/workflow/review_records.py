@@ -1,6 +1,7 @@
 """The record of one review: writing it, logging it, and taking a value back out of it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import msgspec
 
@@ -8,7 +9,18 @@ from extraction.values import Blank, Origin
 from memory.models.values import value_to_json
 from reviewapp.accounts.models import User
 from reviewapp.documents.locking import drop_claim
-from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue, Review, ReviewOutcome
+from reviewapp.documents.models import (
+    CorrectionState,
+    Document,
+    FieldState,
+    FieldValue,
+    Review,
+    ReviewedRow,
+    ReviewedTable,
+    ReviewOutcome,
+    StoredTable,
+)
+from reviewapp.documents.tables import rows_numbered, tables_in_order
 from reviewapp.workflow.corrections import reinstate
 
 
@@ -22,6 +34,7 @@ def end_review(
     imported: bool = False,
 ) -> Review:
     """Records the locked document as this person leaves it, and frees it for the next."""
+    tables = tables_in_order(document)
     review = Review.objects.create(
         document=document,
         user=user,
@@ -32,8 +45,9 @@ def end_review(
         issuer=document.issuer.name if document.issuer else "",
         # The runners-up are left out: they are most of a value's size, and no part of the decision.
         values_json={row.field_id: value_to_json(row.current) for row in rows},
-        unchecked=[row.field_id for row in rows if row.unchecked],
+        unchecked=[each.name for each in (*rows, *tables) if each.unchecked],
         notes={row.field_id: row.note for row in rows if row.note},
+        tables_json={table.name: msgspec.to_builtins(as_reviewed_table(table)) for table in tables},
         seconds=document.active_seconds,
         imported=imported,
     )
@@ -41,6 +55,25 @@ def end_review(
     document.touched, document.escalated, document.assignee, document.active_seconds = True, False, None, 0
     drop_claim(document)
     return review
+
+
+def as_reviewed_table(table: StoredTable) -> ReviewedTable:
+    rows = (
+        ReviewedRow(
+            row.id,
+            {name: replace(cell.current, runners_up=()) for name, cell in row.cells.items()},
+            tuple(name for name, cell in row.cells.items() if cell.unchecked),
+            {name: cell.note for name, cell in row.cells.items() if cell.note},
+        )
+        for row in rows_numbered(table, table.row_ids)
+    )
+    return ReviewedTable(table.definition.key, tuple(rows), table.unchecked, table.note)
+
+
+def joined_notes(earlier: str, later: str) -> str:
+    if earlier in later:
+        return later
+    return earlier if later in earlier else f"{earlier}\n{later}"
 
 
 def logged_details(review: Review) -> dict[str, object]:

@@ -13,6 +13,7 @@ from memory.issuers.registry import find_issuer
 from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents.models import Document, FieldValue, Question, Review, ReviewOutcome, Run, Stage
 from reviewapp.workflow.identifying import own_type
+from reviewapp.workflow.table_differences import TableDifference
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,8 @@ class Disagreement:
     second: Review
     on_type: bool
     on_issuer: bool
-    # Those with another value or unchecked mark, and those that only the second review's type has.
+    # The fields, cells and tables with another value, other rows or another unchecked mark, and those that only the
+    # second review's type has. A cell is named by the second review's row.
     fields: list[str]
 
     @classmethod
@@ -35,6 +37,9 @@ class Disagreement:
             for name, value in sorted(second.values.items())
             if (name in marks or not same_text(theirs[name].text, value.text) if name in theirs else on_type)
         ]
+        tables = first.tables
+        for name, table in second.tables.items():
+            fields += TableDifference(name, tables[name], table).names if name in tables else [name] * on_type
         return cls(first, second, on_type, not _same_issuer(first.issuer, second.issuer), fields)
 
     def __bool__(self) -> bool:
@@ -99,12 +104,17 @@ def twice_reviewed_approval(document: Document) -> Review | None:
     return approval if approval and approval.stage != Stage.FIRST else None
 
 
-def score_first_review(first: Review, rows: Collection[FieldValue]) -> None:
+def score_first_review(first: Review, last: Review, rows: Collection[FieldValue]) -> None:
     """Notes which of its values turned out wrong, among those that were checked both times."""
     theirs = first.values
     checked = [row for row in rows if not row.unchecked and row.field_id in theirs.keys() - first.unchecked]
     first.rechecked = len(checked)
     first.escaped = [row.field_id for row in checked if not same_text(theirs[row.field_id].text, row.text)]
+    tables = first.tables
+    for name, table in last.tables.items():
+        if name in tables:
+            rechecked, wrong = TableDifference(name, tables[name], table).score()
+            first.rechecked, first.escaped = first.rechecked + rechecked, first.escaped + wrong
     first.save(update_fields=["rechecked", "escaped"])
 
 

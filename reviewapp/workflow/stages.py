@@ -12,13 +12,21 @@ from reviewapp.documents.checking import count_flags, recheck
 from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue, Review, Stage
 from reviewapp.documents.reading_queue import queue_for_reading
 from reviewapp.learning import review_events
+from reviewapp.workflow import table_reviews
 from reviewapp.workflow.corrections import withdraw_corrections
 from reviewapp.workflow.identifying import forget_choices, identify
 from reviewapp.workflow.removed_fields import follow_fields
-from reviewapp.workflow.review_records import keep_confirmed_blank, logged_details, restore_from
+from reviewapp.workflow.review_records import joined_notes, keep_confirmed_blank, logged_details, restore_from
 from reviewapp.workflow.second_review import Disagreement, twice_reviewed_approval
 
-_EDITS = ("value.accepted", "value.corrected", "value.noted", "value.unchecked", "document.identified")
+_EDITS = (
+    "value.accepted",
+    "value.corrected",
+    "value.noted",
+    "value.unchecked",
+    "table.rows_changed",
+    "document.identified",
+)
 
 
 def start_second_review(document: Document, rows: Collection[FieldValue], first: Review) -> None:
@@ -38,6 +46,7 @@ def start_second_review(document: Document, rows: Collection[FieldValue], first:
         if approval and row.field_id in approval.values_json:
             restore_from(approval, row)
             row.save()
+    table_reviews.start_again(document, approval, read_again=is_another)
     document.stage, document.first_reviewer_id = Stage.SECOND, first.user_id
     document.earlier_editors = _editors(document)
     if is_another:
@@ -58,6 +67,7 @@ def start_settlement(document: Document, rows: Collection[FieldValue], disagreem
         if row.field_id in disagreement.fields:
             row.disputed = True
             row.save(update_fields=["disputed"])
+    table_reviews.dispute(document, disagreement.fields)
     document.stage, document.second_reviewer_id = Stage.SETTLEMENT, second.user_id
     document.earlier_editors = _editors(document)
     document.doc_type_disputed, document.issuer_disputed = disagreement.on_type, disagreement.on_issuer
@@ -80,12 +90,13 @@ def combine_reviews(document: Document, rows: Collection[FieldValue], first: Rev
         if name in seconds and not same_text(seconds[name].text, row.text) and row.note == second.notes.get(name):
             row.note = ""
         if name in firsts and same_text(firsts[name].text, row.text):
-            row.note = _joined(first.notes.get(name, ""), row.note)
+            row.note = joined_notes(first.notes.get(name, ""), row.note)
             keep_confirmed_blank(first, row)
         # A correction's note is part of what it teaches.
         if row.state == FieldState.CORRECTED:
             document.corrections.standing().filter(field=name).update(note=row.note)
     FieldValue.objects.bulk_update(rows, ["note", "state", "corrected_json", "changed_by", "changed_at"])
+    table_reviews.combine_notes(document, first, second)
 
 
 def _editors(document: Document) -> list[int]:
@@ -117,9 +128,3 @@ def _clear(document: Document, rows: Collection[FieldValue], *, hold: bool) -> N
             row.propose(row.newer)
         row.held = hold
         row.save()
-
-
-def _joined(earlier: str, later: str) -> str:
-    if earlier in later:
-        return later
-    return earlier if later in earlier else f"{earlier}\n{later}"

@@ -14,6 +14,7 @@ from reviewapp.learning import review_events
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.workflow.identifying import identify
 from reviewapp.workflow.issuers import rename_issuer
+from reviewapp.workflow.rereading import set_held
 
 
 def identify_as(
@@ -45,7 +46,7 @@ def identify_as(
             identify(document, only_remarks=True)
             return document
         # What was approved was read as another type's or issuer's.
-        document.field_values.update(held=False)
+        set_held(document, False)
         if document.status != Status.FAILED:
             queue_for_reading(document)
         document.save()

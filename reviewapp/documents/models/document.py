@@ -93,7 +93,7 @@ class Document(models.Model):
     # What the last reading has to tell the reviewer, each as `kind`, `text` and perhaps a suggested `doc_type`.
     remarks = models.JSONField(default=list, db_column="notices")
     # Flagged values that nobody has dealt with yet.
-    open_flags = models.PositiveSmallIntegerField(default=0)
+    open_flags = models.PositiveIntegerField(default=0)
 
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.FIRST)
     # Someone has worked on its values, so memory no longer changes its type or issuer.

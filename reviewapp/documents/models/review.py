@@ -8,6 +8,7 @@ from django.utils import timezone
 from extraction.values import Value
 from reviewapp.accounts.models import User
 from reviewapp.documents.models.document import Document, Stage
+from reviewapp.documents.models.tables import ReviewedTable
 
 
 class Opening(models.Model):
@@ -45,13 +46,15 @@ class Review(models.Model):
     unchecked = ArrayField(models.TextField(), default=list)
     # By field.
     notes = models.JSONField(default=dict)
+    tables_json = models.JSONField(default=dict)
     finished_at = models.DateTimeField(default=timezone.now, db_index=True)
     seconds = models.FloatField(default=0)
     # It came from a sheet of values that were checked elsewhere, so nobody reviewed the document in Errata.
     imported = models.BooleanField(default=False)
 
     # On a first review that a second one followed: how many values both checked, and which of them were wrong.
-    rechecked = models.PositiveSmallIntegerField(null=True)
+    # A wrong cell is listed as "table.column".
+    rechecked = models.PositiveIntegerField(null=True)
     escaped = ArrayField(models.TextField(), default=list)
 
     reopened_at = models.DateTimeField(null=True)
@@ -64,6 +67,10 @@ class Review(models.Model):
     @property
     def values(self) -> dict[str, Value]:
         return msgspec.convert(self.values_json, dict[str, Value])
+
+    @property
+    def tables(self) -> dict[str, ReviewedTable]:
+        return msgspec.convert(self.tables_json, dict[str, ReviewedTable])
 
 
 class QuestionQuerySet(models.QuerySet["Question"]):

@@ -1,6 +1,7 @@
 """A document's values, and what reviewers changed."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import msgspec
 from django.contrib.postgres.fields import ArrayField
@@ -35,11 +36,17 @@ class SecondLook:
         return cls(reason, value.text, value.blank)
 
 
-class FieldValue(models.Model):
-    """What extraction proposed for one field of one document, and what stands now."""
+class StoredValue(models.Model):
+    """What extraction proposed for a field, a cell or a table's set of rows, and what stands now."""
 
-    document = models.ForeignKey(Document, models.CASCADE, related_name="field_values", db_index=False)
-    field = models.ForeignKey(Field, models.PROTECT, related_name="+")
+    if TYPE_CHECKING:
+
+        @property
+        def name(self) -> str: ...
+
+        @property
+        def spec(self) -> FieldSpec: ...
+
     proposed_json = models.JSONField()
     # Null while the proposal stands.
     corrected_json = models.JSONField(null=True)
@@ -70,11 +77,7 @@ class FieldValue(models.Model):
     checked_in = models.PositiveIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["document", "field"], name="one_value_a_field")]
-        indexes = [GinIndex(fields=["fact_ids"], name="value_facts")]
-
-    def __str__(self) -> str:
-        return f"{self.field_id} = {self.text}"
+        abstract = True
 
     @property
     def proposed(self) -> Value:
@@ -90,12 +93,6 @@ class FieldValue(models.Model):
     @property
     def newer(self) -> Value | None:
         return msgspec.convert(self.newer_json, Value) if self.newer_json else None
-
-    @property
-    def spec(self) -> FieldSpec:
-        """Its field, as the document's type defines it."""
-        doc_type = self.document.doc_type
-        return (doc_type and doc_type.specs.get(self.field_id)) or self.field.spec
 
     @property
     def follows_memory(self) -> bool:
@@ -141,6 +138,28 @@ class FieldValue(models.Model):
         self.corrected_json, self.text, self.state = None, self.proposed_text, FieldState.UNTOUCHED
         self.unchecked = self.disputed = False
         self.note, self.changed_by, self.changed_at, self.second_look_json = "", None, None, None
+
+
+class FieldValue(StoredValue):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="field_values", db_index=False)
+    field = models.ForeignKey(Field, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "field"], name="one_value_a_field")]
+        indexes = [GinIndex(fields=["fact_ids"], name="value_facts")]
+
+    def __str__(self) -> str:
+        return f"{self.field_id} = {self.text}"
+
+    @property
+    def name(self) -> str:
+        return self.field_id
+
+    @property
+    def spec(self) -> FieldSpec:
+        """Its field, as the document's type defines it."""
+        doc_type = self.document.doc_type
+        return (doc_type and doc_type.specs.get(self.field_id)) or self.field.spec
 
 
 class CorrectionState(models.TextChoices):
@@ -201,7 +220,7 @@ class Correction(models.Model):
 
 
 class Edit(models.Model):
-    """One step of undo: how some fields stood before a reviewer's action. It is kept until the review ends."""
+    """One step of undo: how some values stood before a reviewer's action. It is kept until the review ends."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="edits")
     # Only they can undo it. Null for a step of an earlier release that may have been anybody's.

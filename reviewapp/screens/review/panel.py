@@ -15,8 +15,8 @@ from reviewapp.screens.review.choices import DisagreeingReview, choices_for, dis
 from reviewapp.screens.review.evidence_boxes import marks_for_field
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.remembered import Remembered
-from reviewapp.workflow.corrections import last_step
 from reviewapp.workflow.decisions import objections_to, obstacle_to
+from reviewapp.workflow.edit_steps import last_step
 from reviewapp.workflow.questions import current_questions
 from reviewapp.workflow.same_fix import same_fix_for
 from reviewapp.workflow.second_review import visible_reviews

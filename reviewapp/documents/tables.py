@@ -1,0 +1,119 @@
+"""Loading a document's tables, and their rows and cells."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+import msgspec
+from django.db.models import Q
+
+from extraction.fields import TableSpec
+from extraction.values import TableRow, Value
+from reviewapp.documents.models import Document, StoredCell, StoredTable
+
+NOT_YET_READ = Value(doubts=("This table was switched on after the document was read.",))
+NOT_FILLED = Value(doubts=("Nothing has been read or entered for this cell.",))
+_BATCH = 500
+# More rows than this are quicker to load with the whole table than one by one.
+_FEW_ROWS = 20
+_KEY = ("table", "row", "column")
+_CELL_COLUMNS = [each.name for each in StoredCell._meta.concrete_fields if each.name not in ("id", *_KEY)]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A row as it stands. `read` is as Errata read it, with ids for `parts`, and has no cells if a person added it."""
+
+    id: int
+    cells: dict[str, StoredCell]
+    read: TableRow
+
+    @property
+    def values(self) -> TableRow:
+        return TableRow({name: cell.current for name, cell in self.cells.items()})
+
+
+@dataclass(frozen=True, slots=True)
+class OpenCells:
+    """How many of a table's cells need attention, and how many of those are disputed."""
+
+    flagged: int = 0
+    disputed: int = 0
+
+
+def tables_in_order(document: Document) -> list[StoredTable]:
+    """Every table that is switched on for its type, without loading any cell. One not yet read is unsaved."""
+    specs = document.doc_type.table_specs if document.doc_type else []
+    stored = {table.name: table for table in document.tables.all()} if specs else {}
+    tables = [stored.get(spec.name) or unread_table(document, spec) for spec in specs]
+    for table, spec in zip(tables, specs, strict=True):
+        table.definition = spec
+    return tables
+
+
+def unread_table(document: Document, spec: TableSpec) -> StoredTable:
+    table = StoredTable(document=document, name=spec.name, unchecked=document.decided_at is not None)
+    table.propose(NOT_YET_READ)
+    return table
+
+
+def rows_of(table: StoredTable) -> list[Row]:
+    """The whole table, for showing. Where the table is unchecked, so is each cell."""
+    rows = rows_numbered(table, table.row_ids)
+    for cell in (cell for row in rows for cell in row.cells.values()):
+        cell.unchecked |= table.unchecked
+    return rows
+
+
+def rows_numbered(table: StoredTable, ids: Collection[int]) -> list[Row]:
+    """A cell that has no record is made from the reading, unsaved."""
+    if not ids:
+        return []
+    is_few = len(ids) <= _FEW_ROWS and "rows_json" in table.get_deferred_fields()
+    read = _read_one_by_one(table, ids) if is_few else table.proposed_rows
+    records = table.cells.filter(Q(row__in=ids) if is_few else Q()) if table.pk else ()
+    stored = {(cell.row, cell.column): cell for cell in records}
+    return [_row(table, each, read.get(each, TableRow({})), stored) for each in ids]
+
+
+def new_cell(table: StoredTable, row: int, column: str, value: Value | None = None) -> StoredCell:
+    cell = StoredCell(table=table, row=row, column=column)
+    cell.propose(value or NOT_FILLED)
+    return cell
+
+
+def save_cells(cells: Iterable[StoredCell]) -> None:
+    cells = list(cells)
+    for cell in cells:
+        cell.is_open = cell.needs_attention
+    StoredCell.objects.bulk_create(
+        cells, batch_size=_BATCH, update_conflicts=True, unique_fields=_KEY, update_fields=_CELL_COLUMNS
+    )
+
+
+def open_cells(tables: Collection[StoredTable]) -> dict[str, OpenCells]:
+    """By table. Cells of removed rows do not count."""
+    found = StoredCell.objects.filter(table__in=[each for each in tables if each.pk and not each.unchecked])
+    cells = list(found.filter(is_open=True).values_list("table", "row", "disputed"))
+    counts = {}
+    for table in tables:
+        ids = set(table.row_ids)
+        own = [disputed for pk, row, disputed in cells if pk == table.pk and row in ids]
+        counts[table.name] = OpenCells(len(own), sum(own))
+    return counts
+
+
+def _read_one_by_one(table: StoredTable, ids: Collection[int]) -> dict[int, TableRow]:
+    paths = [f"rows_json__{each - 1}" for each in ids]
+    rows = StoredTable.objects.filter(pk=table.pk).values_list(*paths).get()
+    return {each: msgspec.convert(row, TableRow) for each, row in zip(ids, rows, strict=True) if row}
+
+
+def _row(table: StoredTable, row_id: int, read: TableRow, stored: Mapping[tuple[int, str], StoredCell]) -> Row:
+    cells = {}
+    for name in (column.name for column in table.definition.columns):
+        if (cell := stored.get((row_id, name))) is None:
+            cell = new_cell(table, row_id, name, read.cells.get(name))
+            # The column was added after the document was decided.
+            cell.unchecked = name not in read.cells and table.document.decided_at is not None
+        cell.figure_type, cells[name] = read.figure_type, cell
+    return Row(row_id, cells, read)
