@@ -12,8 +12,8 @@ from extraction.text.equality import same_text
 from memory.issuers.registry import find_issuer
 from reviewapp.catalog.models import DocumentType, SecondReview
 from reviewapp.documents.models import Document, FieldValue, Question, Review, ReviewOutcome, Run, Stage
+from reviewapp.documents.table_differences import TableDifference
 from reviewapp.workflow.identifying import own_type
-from reviewapp.workflow.table_differences import TableDifference
 
 
 @dataclass(frozen=True, slots=True)

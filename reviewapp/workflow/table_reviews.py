@@ -9,10 +9,10 @@ from extraction.text.equality import same_text
 from extraction.values import Origin
 from reviewapp.documents.lookup import values_named
 from reviewapp.documents.models import Document, FieldState, Review, ReviewedRow, StoredCell, StoredTable
+from reviewapp.documents.table_differences import TableDifference
 from reviewapp.documents.tables import rows_numbered, save_cells, tables_in_order
 from reviewapp.workflow.extracted_tables import fill_gaps
 from reviewapp.workflow.review_records import joined_notes
-from reviewapp.workflow.table_differences import TableDifference
 
 
 def start_again(document: Document, approval: Review | None, *, read_again: bool) -> None:

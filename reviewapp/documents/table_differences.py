@@ -50,14 +50,21 @@ class TableDifference:
         )
         return [*([] if is_same else [self.name]), *cells]
 
-    def score(self) -> tuple[int, list[str]]:
-        """How many cells both checked, and the column of each that differs. A lone row is wrong in its key."""
+    def rechecked(self) -> list[tuple[CellName, bool]]:
+        """Each cell that both checked, and whether it differs. A lone row is wrong in its key."""
         if self.first.unchecked or self.second.unchecked:
-            return 0, []
+            return []
         checked = [each for each in self._cells() if each[2] not in (*each[0].unchecked, *each[1].unchecked)]
-        lone = [self.second.key[0]] * (len(self.only_in_first) + len(self.only_in_second))
-        wrong = [column for row, other, column in checked if _differs(row, other, column)]
-        return len(checked) + len(lone), [f"{self.name}.{column}" for column in (*wrong, *lone)]
+        lone = (*self.only_in_first, *self.only_in_second)
+        return [
+            *((CellName(self.name, row.id, column), _differs(row, other, column)) for row, other, column in checked),
+            *((CellName(self.name, row.id, self.second.key[0]), True) for row in lone),
+        ]
+
+    def score(self) -> tuple[int, list[str]]:
+        """How many cells both checked, and the column of each that differs."""
+        cells = self.rechecked()
+        return len(cells), [f"{cell.table}.{cell.column}" for cell, differs in cells if differs]
 
     def _cells(self) -> Iterator[tuple[ReviewedRow, ReviewedRow, str]]:
         for row in self.second.rows:
