@@ -1,14 +1,17 @@
 """A table of values as it was read, how its rows are matched, and one of its columns as a single value for memory."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from extraction.fields import FieldSpec, TableSpec
 from extraction.text.equality import text_key
-from extraction.values import Influence, TableRow, Value
+from extraction.values import Blank, Influence, TableRow, Value
 
 MOST_ROWS = 5000
+# A column's text words this many rows, and has only a hash of the rest, because memory keeps many copies of it.
+WORDED_ROWS = 100
 # The keys of the key's cells, and the row's rank among those that have the same.
 RowKey = tuple[tuple[str, ...], int]
 
@@ -58,13 +61,21 @@ def column_value(column: FieldSpec, rows: Sequence[TableRow]) -> Value:
     cells = [row.cells[name] for row in kept if name in row.cells]
     has_text = any(cell.text is not None for cell in cells)
     return Value(
-        "; ".join(_worded(row, table, name) for row in kept) if has_text else None,
+        _joined([_worded(row, table, name) for row in kept]) if has_text else None,
         evidence=next((cell.evidence for cell in cells if cell.evidence), None),
         confidence=min((cell.confidence for cell in cells), default=0),
         doubts=tuple(dict.fromkeys(doubt for cell in cells for doubt in cell.doubts)),
         influences=tuple(dict.fromkeys(influence for cell in cells for influence in cell.influences)),
+        absent=bool(cells) and all(cell.blank == Blank.NOT_REPORTED for cell in cells),
         rows=kept,
     )
+
+
+def _joined(worded: Sequence[str]) -> str:
+    if rest := worded[WORDED_ROWS:]:
+        hashed = hashlib.blake2b(repr(list(map(text_key, rest))).encode(), digest_size=8).hexdigest()
+        worded = [*worded[:WORDED_ROWS], f"and {len(rest):,} more ({hashed})"]
+    return "; ".join(worded)
 
 
 def _worded(row: TableRow, table: TableSpec, name: str) -> str:
