@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from extraction.fields import TableSpec
+from extraction.funds.share_classes import SHARE_CLASSES, read_share_classes
 from extraction.statements.lines.reader import read_lines
 from extraction.statements.reading import Reading
 from extraction.table_values import TableValue
@@ -16,6 +17,7 @@ _READERS: dict[str, Callable[[Reading, Mapping[str, Value]], TableValue]] = {
     "income_statement": partial(read_lines, StatementKind.INCOME),
     "balance_sheet": partial(read_lines, StatementKind.BALANCE),
     "cash_flow_statement": partial(read_lines, StatementKind.CASH_FLOW),
+    SHARE_CLASSES: lambda reading, values: read_share_classes(reading.document, values),
 }
 
 

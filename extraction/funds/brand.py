@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from extraction.funds.class_names import MARKS
 from extraction.funds.family import brand_of_website
 from extraction.funds.phrases import FundPage, FundPhrase
 from extraction.layout.lines import Token
@@ -13,7 +14,6 @@ from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word, mentions, word_pattern
 from extraction.values import Value
 
-MARKS = re.compile(r"[®™℠*†]|\((?:R|TM|SM)\)|(?<=[a-z])(?:SM|TM)\b")
 _LONGEST_BRAND = 4
 # The widest gap between a brand and the rest of the name, in heights of the name.
 _GAP = 2.5

@@ -15,6 +15,8 @@ _SIGN = re.compile(rf"{CURRENCY_SIGN}|(?i:{unit_pattern()})|[%()*†‡:]+")
 # What a fee table puts after a figure: footnote marks, raised or not, and punctuation.
 _TRAILING = re.compile(r"(?:[*†‡#^]|(?<=.)\(\w\)|(?<=[%)])[\da-eA-E](?:,[\da-e])*|[,;./])+$")
 _FOOTNOTE = re.compile(r"(?:\([\da-e]\),?)+")
+# "R6" is a share class, and not six rand.
+_CLASS_NAME = re.compile(r"[A-Z]{1,2}-?\d\d?")
 _HAS_DECIMALS = re.compile(r"[.,]\d\d?$|^0?[.,]\d+$")
 
 
@@ -48,7 +50,7 @@ def figure_of(token: Token) -> FeeCell | None:
     """A number with decimals is a rate even with no sign beside it, which some tables keep in a column of its own."""
     text = _TRAILING.sub("", token.text)
     number = number_or_none(text)
-    if not number or number.scale or number.has(Unit.SHARES):
+    if not number or _CLASS_NAME.fullmatch(text) or number.scale or number.has(Unit.SHARES):
         return None
     is_rate = not number.has(Unit.CURRENCY) and (number.has(Unit.PERCENT) or bool(_HAS_DECIMALS.search(number.digits)))
     # No fee runs to thousands of per cent, and no cost is given in thousandths.

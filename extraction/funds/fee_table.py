@@ -1,23 +1,20 @@
-"""The first fund's fee table and cost example in a US prospectus."""
+"""Each fund's fee table in a prospectus, and the share classes that it lists."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
-from extraction.funds.cells import CellKind, FeeCell
+from extraction.funds.cells import FeeCell
+from extraction.funds.class_names import names_in_heading
 from extraction.funds.fee_rows import FeeRow, rows_on
-from extraction.funds.forms import fee_pages
-from extraction.funds.found_values import NOT_FOUND, NOT_REPORTED, found, missing, value_of
-from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage
-from extraction.layout.lines import Token
-from extraction.pages import Document, pages_from
+from extraction.funds.forms import every_fee_page
+from extraction.funds.headings import Headings, headings_of, spot_over
+from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage, FundPhrase, fund_page
+from extraction.geometry import Spot
+from extraction.pages import Document, pages_from, printed_lines
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import mentions
-from extraction.values import Value, plain
 
-FEE_FIELDS = ("management_fee", "total_expense_ratio", "net_expense_ratio", "max_sales_charge", "expense_example_1y")
 _KINDS = (
     "net",
     "gross",
@@ -25,204 +22,215 @@ _KINDS = (
     "management",
     "deferred",
     "sales_charge",
-    "first_year",
+    "entry",
     "no_shareholder_fees",
+    "distribution",
+    "ongoing",
     "other",
     "waiver",
 )
 _HIGHEST_RATE = 60
 _SECTION_PAGES = 4
-_TRIES = 4
-# Form N-1A's example invests this much at this return.
-_INVESTED, _RETURN = Decimal(10_000), Decimal("0.05")
-_ROUNDING = Decimal("0.011")
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """The operating expenses of some classes. A wide table is printed in several. `start` is its first fee."""
+
+    start: FeeRow
+    rows: list[FeeRow]
+
+    def row(self, *kinds: str) -> FeeRow | None:
+        return next((row for kind in kinds for row in self.rows if row.kind == kind), None)
+
+    @property
+    def widest(self) -> FeeRow:
+        return max(self.start, self.row("gross") or self.start, key=lambda row: len(row.cells))
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it was read from its first fee to its total. Only then does it show that a row is not printed."""
+        return bool(self.row("management") and self.row("gross"))
+
+
+@dataclass(frozen=True, eq=False)
+class ShareClass:
+    """`index` is its place among the figures of its block's widest row."""
+
+    name: str | None
+    heading: Spot | None
+    block: Block
+    index: int
 
 
 @dataclass(frozen=True)
 class FeeTable:
-    """`rows` run from the page before `start`, the management fee or total that opens the first fund's table."""
+    """One fund's. `layouts` and `rows` run from the page before its operating expenses to before the next fund's."""
 
-    start: FeeRow
+    document: Document
+    classes: list[ShareClass]
     rows: list[FeeRow]
     layouts: list[FundPage]
-
-    @cached_property
-    def own(self) -> list[FeeRow]:
-        """Up to the next table's management fee, which is another fund's or another group of classes'."""
-        after = self.rows[self.rows.index(self.start) :]
-        closed = next((index for index, row in enumerate(after) if row.kind == "gross"), len(after))
-        end = next((index for index, row in enumerate(after) if index > closed and row.kind == "management"), None)
-        return after[:end]
+    # Another fee table begins on its last page, and is not of more classes of this fund.
+    has_more: bool = False
 
     @property
-    def without_row(self) -> Value:
-        """The blank for a row that it lacks. Only a table that was read from its first fee to its total shows that."""
-        return NOT_REPORTED if self.row("management") and self.row("gross") else NOT_FOUND
+    def start(self) -> FeeRow:
+        return self.classes[0].block.start
 
-    def cells(self) -> Iterator[tuple[int, FeeCell]]:
-        """Every figure, labelled or not, from the table's page on, with its page."""
+    @property
+    def last_page(self) -> int:
+        return (self.classes[-1].block.row("net", "gross") or self.classes[-1].block.start).page
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.classes if each.name)
+
+    def cells(self) -> Iterator[tuple[FundPage, FeeCell]]:
+        """Every figure, labelled or not, from the table's page on."""
         for layout in self.layouts:
             if layout.page.number >= self.start.page:
-                yield from ((layout.page.number, cell) for phrase in layout.phrases for cell in phrase.cells)
+                yield from ((layout, cell) for phrase in _in_tables(layout) for cell in phrase.cells)
 
-    def row(self, *kinds: str) -> FeeRow | None:
-        # In a transposed table, search the whole page: its headings begin on different lines, in no useful order.
-        peers = [row for row in self.rows if row.transposed and row.page == self.start.page]
-        rows = [*peers, *self.own] if self.start.transposed else self.own
-        return next((row for kind in kinds for row in rows if row.kind == kind), None)
+    def headings(self, layout: FundPage, cell: FeeCell) -> Headings:
+        if cell not in self._headings:
+            self._headings[cell] = headings_of(self.document, layout, cell.token)
+        return self._headings[cell]
+
+    def own_cell(self, row: FeeRow, share_class: ShareClass) -> FeeCell | None:
+        """In a row of the class's own block."""
+        if len(row.cells) == len(share_class.block.widest.cells):
+            return row.cells[share_class.index]
+        return self.named_cell(row, share_class) if self.names else row.cells[0] if not share_class.index else None
+
+    def named_cell(self, row: FeeRow, share_class: ShareClass) -> FeeCell | None:
+        """The cell whose heading names the class, or else the one that is for all other classes."""
+        headed = [(cell, self.headings(row.layout, cell)) for cell in row.cells]
+        own = (cell for cell, headings in headed if share_class.name in headings.classes(self.names))
+        return next(own, None) or next((cell for cell, headings in headed if headings.is_for_every_class), None)
+
+    @cached_property
+    def _headings(self) -> dict[FeeCell, Headings]:
+        return {}
 
 
-def find_fee_table(document: Document) -> FeeTable | None:
-    tables = (
-        _table_from(document, page, gap) for page in fee_pages(document)[:_TRIES] for gap in (USUAL_GAP, TIGHT_GAP)
-    )
+def fee_tables(document: Document) -> Iterator[FeeTable]:
+    """In printed order. Pages are laid out only as tables are asked for."""
+    done = 0
+    for page in every_fee_page(document):
+        if page > done and (table := _best_table(document, page, done)):
+            done = table.last_page
+            yield table
+
+
+def _best_table(document: Document, page: int, done: int) -> FeeTable | None:
     partial = None
-    for table in filter(None, tables):
-        if partial and table.start.page > partial.start.page:
-            break
-        if table.row("gross") and table.row("management"):
+    for table in filter(None, (_table_from(document, page, done, gap) for gap in (USUAL_GAP, TIGHT_GAP))):
+        if table.classes[0].block.is_whole:
             return table
         partial = partial or table
     return partial
 
 
-def read_fees(table: FeeTable | None) -> dict[str, Value]:
-    if table is None:
-        return dict.fromkeys(FEE_FIELDS, missing("No fee table was found."))
-    management = _rate(table.row("management_total", "management"), "management fee")
-    gross = _rate(table.row("gross"), "total of annual operating expenses")
-    net, load = _net(table, gross), _sales_charge(table)
-    if management.amount and gross.amount is not None and management.amount > gross.amount:
-        reason = "The management fee is higher than the total expenses."
-        management, gross = management.doubted(reason), gross.doubted(reason)
-    expenses = gross.amount if net.amount is None else net.amount
-    return dict(zip(FEE_FIELDS, (management, gross, net, load, _example(table, expenses, load.amount)), strict=True))
-
-
-def _table_from(document: Document, page: int, gap: float) -> FeeTable | None:
+def _table_from(document: Document, page: int, done: int, gap: float) -> FeeTable | None:
+    """`done` is the last page of the table before."""
     # Long footnotes may put the shareholder fees two pages before the operating expenses.
     back = 2 if page > 2 and mentions("fund_cue.load", document.text(page - 2)) else 1
-    numbers = pages_from(document, page - back, _SECTION_PAGES + back)
-    layouts = [FundPage(document.page(number), gap) for number in numbers]
-    rows = [row for layout in layouts for row in rows_on(layout, _KINDS) if row.kind == "other" or _fits(row)]
-    start = next((row for row in rows if row.kind in ("management", "gross") and row.page >= page), None)
-    return FeeTable(start, rows, layouts) if start else None
+    numbers = [number for number in pages_from(document, page - back, _SECTION_PAGES + back) if number > done]
+    layouts: list[FundPage] = []
+    rows: list[FeeRow] = []
+    for number in numbers:
+        has_started = any(row.kind in ("management", "gross") and row.page >= page for row in rows)
+        if number > page + 1 and not has_started:
+            return None
+        if has_started and opens_summary(document, number):
+            break
+        layouts.append(fund_page(document.page(number), gap))
+        rows += _rows_on(layouts[-1])
+    classes: list[ShareClass] = []
+    for block in _blocks([row for row in rows if row.page >= page]):
+        more = _classes_of(document, block)
+        if classes and not _goes_on(classes, more):
+            end = max(block.start.page - 1, classes[-1].block.start.page)
+            rows, layouts = [row for row in rows if row.page <= end], [e for e in layouts if e.page.number <= end]
+            table = FeeTable(document, classes, rows, layouts)
+            return replace(table, has_more=block.start.page <= table.last_page and block.is_whole)
+        classes += more
+    return FeeTable(document, classes, rows, layouts) if classes else None
 
 
-def _fits(row: FeeRow) -> bool:
-    cell = row.first
-    if row.kind == "first_year":
-        return cell.kind is CellKind.AMOUNT
+def opens_summary(document: Document, page: int) -> bool:
+    """Whether the page has the heading that a fund's summary begins with."""
+    lines = (line.partition(":")[0] for line in printed_lines(document.text(page)))
+    return any(len(line) < 50 and line[:1].isupper() and is_a("fund_cue.objective", line) for line in lines)
+
+
+@lru_cache(maxsize=16)
+def _rows_on(layout: FundPage) -> list[FeeRow]:
+    """In reading order, on a page of two columns too."""
+    rows = [row for row in rows_on(layout, _KINDS) if row.kind == "other" or _is_fee(row.first)]
+    middle = 0.45 * layout.page.width
+    across = [row for row in rows if not row.transposed]
+    is_left = [row.cells[-1].token.right < 1.2 * middle for row in across]
+    in_columns = any(is_left) and len(across) == len(rows)
+    return sorted(rows, key=lambda row: (in_columns and row.first.token.left > 1.2 * middle, row.first.token.middle))
+
+
+def _in_tables(layout: FundPage) -> list[FundPhrase]:
+    """The page's phrases without its number."""
+    lines = [line for line in layout.lines if line]
+    is_numbered = bool(lines) and len(lines[-1]) == 1 and lines[-1][0].whole.text.isdigit()
+    return layout.phrases[:-1] if is_numbered else layout.phrases
+
+
+def _is_fee(cell: FeeCell) -> bool:
     return cell.bare and cell.is_rate and cell.amount < _HIGHEST_RATE
 
 
-def _rate(row: FeeRow | None, what: str) -> Value:
-    return value_of(row) if row else missing(f"The fee table's {what} was not found.")
+def _blocks(rows: list[FeeRow]) -> Iterator[Block]:
+    """Each runs up to the next management fee after its total. A transposed table's columns are in no useful order."""
+    has_totals = any(row.kind == "gross" for row in rows)
+    while start := next((row for row in rows if row.kind in ("management", "gross")), None):
+        peers = [row for row in rows if _are_peers(row, start)]
+        if start.kind == "gross":
+            start = next((row for row in peers if row.kind == "management"), start)
+        own, rows = peers or [start], [row for row in rows[rows.index(start) + 1 :] if row not in peers]
+        for row in rows:
+            is_closed = not has_totals or any(each.kind == "gross" for each in own)
+            if is_closed and any(each.kind == "management" for each in rows if each is row or _are_peers(each, row)):
+                break
+            own.append(row)
+        rows = [row for row in rows if row not in own]
+        yield Block(start, own)
 
 
-def _net(table: FeeTable, gross: Value) -> Value:
-    row, waiver = table.row("net"), table.row("waiver")
-    if row is None and waiver in table.own:
-        # Some tables repeat the total's label under the waiver.
-        row = next((row for row in table.own[table.own.index(waiver) :][:2] if row.kind == "gross"), None)
-    if row is None:
-        return _unlabelled_net(table, gross, waiver) if waiver and waiver.first.amount else table.without_row
-    net = value_of(row)
-    if row.first.kind is not CellKind.PERCENT and gross.amount:
-        return missing("The total after waivers is blank for the first share class.").with_runners_up(net.runners_up)
-    waived = [row.first.amount for row in table.own if row.kind == "waiver"]
-    if gross.amount is not None and waived:
-        difference = abs(gross.amount - row.first.amount)
-        if all(abs(difference - amount) > _ROUNDING for amount in (sum(waived), *waived)):
-            return net.doubted("The total less the waiver does not come to this figure.")
-    return net
-
-
-def _unlabelled_net(table: FeeTable, gross: Value, waiver: FeeRow) -> Value:
-    """Finds the total after waivers by arithmetic, where its label is unknown or is cut by the end of a page."""
-    wanted, place = (gross.amount or 0) - waiver.first.amount, (waiver.page, waiver.first.token.top)
-    for page, cell in table.cells():
-        is_below_waiver = (page, cell.token.top) >= place and cell != waiver.first
-        if is_below_waiver and cell.is_rate and cell.bare and cell.amount == wanted:
-            value = found(plain(cell.amount), cell.token.spot(page))
-            return value.doubted("This is the total less the waiver, but its label was not recognised.", confidence=0.8)
-    return missing("The table shows a waiver, but no total after it was found.")
-
-
-def _sales_charge(table: FeeTable) -> Value:
-    """Shareholder fees come first, or stand in a column beside the operating expenses."""
-    near = [row for row in table.rows if row.page <= table.start.page]
-    if loads := [row for row in near if row.kind == "sales_charge"]:
-        # Some tables give the most that is charged in all, and then the part that is charged on purchases.
-        own = (row for row in loads[:2] if row.page == loads[0].page)
-        load = next((row for row in own if mentions("fund_cue.on_purchases", row.label.text)), loads[0])
-        if _skips_first_class(load, table.start):
-            return missing("The sales charge is blank for the first share class.").with_runners_up([value_of(load)])
-        return value_of(load)
-    if row := next((r for r in near if r.kind == "no_shareholder_fees" and r.first.kind is CellKind.NONE), None):
-        blank = missing("The table says that there are no shareholder fees, but has no row for a sales charge.")
-        return blank.with_runners_up([value_of(row)])
-    if unread := _unread_shareholder_fees(table):
-        return missing("A row of the shareholder fees was not recognised.").with_runners_up(unread)
-    text = " ".join(phrase.whole.text for layout in table.layouts[:2] for phrase in layout.phrases)
-    if mentions("fund_cue.load", text):
-        return missing("A sales charge is named, but its figure was not found.")
-    return table.without_row
-
-
-def _skips_first_class(row: FeeRow, start: FeeRow) -> bool:
-    """Whether the row's first rate stands in a later class's column of the operating expenses."""
-    if row.transposed or start.transposed or len(row.cells) >= len(start.cells) or not row.first.amount:
+def _are_peers(one: FeeRow, other: FeeRow) -> bool:
+    """Whether both are columns of one transposed table."""
+    if not (one.transposed and other.transposed and one.page == other.page):
         return False
-    later = [cell.token for cell in start.cells[1:]]
-    return all(any(_is_aligned(cell.token, other) for other in later) for cell in row.cells)
+    return one.first.token.top < other.cells[-1].token.bottom and other.first.token.top < one.cells[-1].token.bottom
 
 
-def _is_aligned(one: Token, other: Token) -> bool:
-    return min(abs(one.right - other.right), abs(one.centre - other.centre)) < 1
+def _classes_of(document: Document, block: Block) -> list[ShareClass]:
+    row, classes = block.widest, []
+    for index, cell in enumerate(row.cells):
+        headings = headings_of(document, row.layout, cell.token)
+        names, heading = _names(headings.line[:1] if row.transposed else headings.column, alone=len(row.cells) == 1)
+        classes += [ShareClass(name, heading, block, index) for name in names or [None]]
+    return classes
 
 
-def _unread_shareholder_fees(table: FeeTable) -> list[Value]:
-    """The rates between the heading of the shareholder fees and the operating expenses that no known row has."""
-    read = {cell for row in table.rows for cell in row.cells}
-    phrases = [(layout.page.number, phrase) for layout in table.layouts for phrase in layout.phrases]
-    before = list(takewhile(lambda pair: table.start.first not in pair[1].cells, phrases))
-    headings = [at for at, (_, each) in enumerate(before) if is_a("fund_row.no_shareholder_fees", each.whole.text)]
-    cells = ((page, cell) for page, each in before[headings[-1] :] for cell in each.cells) if headings else ()
-    return [
-        found(plain(cell.amount), cell.token.spot(page))
-        for page, cell in cells
-        if cell.bare and cell.is_rate and cell not in read
-    ]
+def _names(stack: Sequence[Spot], *, alone: bool) -> tuple[list[str], Spot | None]:
+    """From as many lines of a heading as name classes, counted from the nearest."""
+    for count in range(len(stack), 0, -1):
+        whole = spot_over(stack[:count][::-1])
+        if names := names_in_heading(whole.text, alone=alone):
+            return names, whole
+    return [], None
 
 
-def _example(table: FeeTable, expenses: Decimal | None, load: Decimal | None) -> Value:
-    """The cost after one year, checked against what the fees would come to."""
-    labelled = [value_of(row) for row in table.rows if row.kind == "first_year" and row.page >= table.start.page]
-    if expenses is None:
-        return labelled[0] if labelled else missing("The cost example was not found.")
-    expected = _first_year_cost(expenses / 100, (load or Decimal(0)) / 100)
-    if labelled and _agrees(labelled[0].amount, expected):
-        return labelled[0].with_runners_up(labelled[1:])
-    fitting = [
-        found(plain(cell.amount), cell.token.spot(page))
-        for page, cell in table.cells()
-        if cell.kind is CellKind.AMOUNT and _agrees(cell.amount, expected)
-    ]
-    if labelled:
-        reason = f"The first share class's fees would come to about ${expected:,.0f} in a year."
-        return labelled[0].doubted(reason).with_runners_up(fitting).with_runners_up(labelled[1:])
-    if fitting:
-        return fitting[0].doubted(
-            "This figure fits the fees, but no one-year heading was found for it.", confidence=0.8
-        )
-    return missing("The cost example was not found.")
-
-
-def _first_year_cost(expenses: Decimal, load: Decimal) -> Decimal:
-    average_balance = _INVESTED * (1 - load) * (1 + (_RETURN - expenses) / 2)
-    return _INVESTED * load + average_balance * expenses
-
-
-def _agrees(printed: Decimal | None, expected: Decimal) -> bool:
-    return printed is not None and abs(printed - expected) <= Decimal("1.5")
+def _goes_on(classes: list[ShareClass], more: list[ShareClass]) -> bool:
+    """Whether the block has more classes of the same fund."""
+    names = [each.name for each in (*classes, *more)]
+    is_near = more[0].block.start.page - classes[-1].block.start.page <= 1
+    return is_near and None not in names and len(set(names)) == len(names)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from extraction.funds.brand import MARKS, with_brand
+from extraction.funds.brand import with_brand
+from extraction.funds.class_names import MARKS
 from extraction.funds.found_values import found, missing
-from extraction.funds.phrases import FundPage, FundPhrase
+from extraction.funds.phrases import FundPage, FundPhrase, fund_page
 from extraction.layout.lines import Token, joined
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document, pages_from
@@ -28,16 +29,16 @@ _CLEAR_LEAD = 0.75
 
 
 @dataclass(frozen=True, slots=True)
-class _CandidateName:
+class CandidateName:
     tokens: tuple[Token, ...]
     page: int
     score: float
 
     @property
     def text(self) -> str:
-        return " ".join(MARKS.sub("", " ".join(each.text for each in self.tokens if each.text != "|")).split()).strip(
-            _EDGES
-        )
+        words = MARKS.sub("", " ".join(each.text for each in self.tokens if each.text != "|")).split()
+        # A line may end at a hyphen.
+        return re.sub(r"(?<=\w-) ", "", " ".join(words)).strip(_EDGES)
 
     @property
     def value(self) -> Value:
@@ -46,15 +47,17 @@ class _CandidateName:
 
 def read_prospectus_name(document: Document, pages: range) -> Value:
     """`pages` end at the first fee table. Where the cover lists several funds, that table's own heading decides."""
-    layouts = [FundPage(document.page(number)) for number in pages]
+    layouts = [fund_page(document.page(number)) for number in pages]
     text = squashed(" ".join(document.text(number) for number in pages))
-    candidates = [candidate for layout in layouts for candidate in _prospectus_candidates(layout, text)]
+    candidates = [
+        candidate for layout in layouts for candidate in candidate_names(layout, text, is_cover=layout is layouts[0])
+    ]
     if not candidates:
         return _largest_title(layouts[0])
-    heading = _heading_of_summary(layouts, candidates)
+    heading = heading_of_summary(layouts, candidates)
     # A summary's heading may leave out the family.
     headed = [each for each in candidates if heading and squashed(heading.text) in squashed(each.text)]
-    name = _best([replace(each, score=each.score + 3) if each in headed else each for each in candidates])
+    name = best_name([replace(each, score=each.score + 3) if each in headed else each for each in candidates])
     first = next(each for each in candidates if same_text(each.text, name.text))
     around = dict.fromkeys((*pages, *pages_from(document, pages.stop, 1), document.page_count))
     cover = layouts[pages.index(first.page)]
@@ -62,7 +65,7 @@ def read_prospectus_name(document: Document, pages: range) -> Value:
 
 
 def read_key_name(document: Document, words: RunningText) -> Value:
-    layout = FundPage(document.page(1))
+    layout = fund_page(document.page(1))
     stop = next((p.line for p in layout.phrases if p.line > 3 and is_a("fund_cue.key_objective", p.whole.text)), 25)
     top = [phrase for phrase in layout.phrases if phrase.line < stop]
     text = squashed(" ".join(words.texts))
@@ -79,11 +82,11 @@ def read_key_name(document: Document, words: RunningText) -> Value:
             score += min(2, text.count(squashed(joined(tokens).text)) - 1) * 0.5 * (len(tokens) > 1)
             score += 1.5 * bool(codes and 0 <= codes[0] - phrase.line <= 1) - 0.05 * phrase.line
             score -= 2 * (phrase.line < notice)
-            candidates.append(_CandidateName(tuple(tokens), 1, score))
-    return _without_share_class(_best(candidates))
+            candidates.append(CandidateName(tuple(tokens), 1, score))
+    return _without_share_class(best_name(candidates))
 
 
-def _best(candidates: list[_CandidateName]) -> Value:
+def best_name(candidates: list[CandidateName]) -> Value:
     if not candidates:
         return missing("The fund's name was not found on the cover.")
     best, *others = sorted(candidates, key=lambda candidate: -candidate.score)
@@ -97,7 +100,7 @@ def _best(candidates: list[_CandidateName]) -> Value:
     return value
 
 
-def _prospectus_candidates(layout: FundPage, text: str) -> Iterator[_CandidateName]:
+def candidate_names(layout: FundPage, text: str = "", *, is_cover: bool = False) -> Iterator[CandidateName]:
     body = _body_height(layout)
     for phrase in (each for each in layout.phrases if not is_a("fund_cue.objective", each.whole.text)):
         stack = _stack(layout, phrase)
@@ -110,18 +113,18 @@ def _prospectus_candidates(layout: FundPage, text: str) -> Iterator[_CandidateNa
             size = max(token.height for token in tokens) / body
             even = all(token.height / body > 0.8 * size for token in tokens if token.text.isalpha())
             repeats = text.count(squashed(name)) - 1
-            score = min(size, 3.0) + 0.3 * tokens[0].bold + 0.4 * min(repeats, 2) + 1.5 * (layout.page.number == 1)
+            score = min(size, 3.0) + 0.3 * tokens[0].bold + 0.4 * min(repeats, 2) + 1.5 * is_cover
             score += 1.5 * _ends_with("fund_name.ending", name)
             # Lines belong together if they are set alike, or if the text repeats them as one name.
             score += (lines > 1) * (1.0 if even or repeats else -1.0)
-            yield _CandidateName(tuple(tokens), layout.page.number, score)
+            yield CandidateName(tuple(tokens), layout.page.number, score)
             if _ends_with("fund_name.ending", name):
                 break
 
 
 def _largest_title(cover: FundPage) -> Value:
     titles = (phrase for phrase in cover.phrases if len(phrase.tokens) > 1 and _is_title(phrase.tokens))
-    value = _best([_CandidateName(phrase.tokens, cover.page.number, phrase.whole.height) for phrase in titles])
+    value = best_name([CandidateName(phrase.tokens, cover.page.number, phrase.whole.height) for phrase in titles])
     return value.doubted("No heading ends as a fund's name does; this is the cover's largest.") if value.text else value
 
 
@@ -184,7 +187,7 @@ def _is_title(tokens: Sequence[Token]) -> bool:
     return not word_pattern("fund_name.not_a_name").fullmatch(spaced(text))
 
 
-def _heading_of_summary(layouts: list[FundPage], candidates: list[_CandidateName]) -> _CandidateName | None:
+def heading_of_summary(layouts: list[FundPage], candidates: list[CandidateName]) -> CandidateName | None:
     """The name just above the last "Investment objective" before the fee table."""
     for layout in reversed(layouts):
         for phrase in layout.phrases:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.funds.cells import FeeCell, cells_of, is_sign
 from extraction.layout.lines import Token, joined, lines_of, split_at_gaps, upright_tokens
@@ -35,6 +36,7 @@ class FundPage(PageLayout[FundPhrase]):
     """It is not cut into panels, because a fee table's labels and figures can look like two."""
 
     def __init__(self, page: Page, gap: float = USUAL_GAP) -> None:
+        self.gap = gap
         lines = lines_of(next(iter(upright_tokens(page)), []))
         super().__init__(page, [list(_phrases(line.tokens, index, gap)) for index, line in enumerate(lines)])
 
@@ -49,6 +51,14 @@ class FundPage(PageLayout[FundPhrase]):
             if cells := [cell for phrase in clear for cell in phrase.cells]:
                 return cells
         return []
+
+
+def fund_page(page: Page, gap: float = USUAL_GAP) -> FundPage:
+    """The fields, the table and its lessons all ask for the same few pages."""
+    return _fund_page(page, gap)
+
+
+_fund_page = lru_cache(maxsize=32)(FundPage)
 
 
 def _phrases(tokens: Sequence[Token], line: int, gap: float) -> Iterator[FundPhrase]:

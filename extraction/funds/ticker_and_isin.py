@@ -2,14 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
-from extraction.funds.fee_table import FeeTable
 from extraction.funds.found_values import NOT_FOUND, found, missing
-from extraction.funds.phrases import FundPage
 from extraction.geometry import Box
 from extraction.layout.running_text import RunningText
-from extraction.pages import Document
 from extraction.text.folding import spaced
 from extraction.text.isin import is_isin
 from extraction.text.labels import is_a
@@ -17,16 +13,18 @@ from extraction.values import Value
 
 # A mutual fund's ticker is known by its form, even with a footnote's mark or its class joined on.
 _CAPITALS = re.compile(r"(?<![A-Za-z0-9.&])[A-Z]{2,5}(?![A-Za-z0-9&-])|(?<![A-Za-z0-9])[A-Z]{4}X(?![A-Za-z])")
-_MUTUAL = re.compile(r"\b[A-Z]{4}X\b")
+MUTUAL = re.compile(r"\b[A-Z]{4}X\b")
 _SYMBOL = re.compile(r"\W*([A-Z]{1,5})\W*")
 _ISIN = re.compile(r"(?:(?<=ISIN)|(?<![A-Z0-9]))[A-Z]{2}[A-Z0-9]{9}[0-9OIl](?![A-Z0-9])")
 _MISREAD_DIGITS = str.maketrans("OIl", "011")
 _CUE_REACH = 8
 _UNUSUAL = "This stands where a ticker would, but does not look like one."
+# Tickers or ISINs, by the index of their word.
+Codes = dict[int, Value]
 
 
 def read_isin(words: RunningText) -> Value:
-    isins = sorted(_isins(words), key=lambda isin: _reading_order(words, isin[0].start))
+    isins = sorted(_isins(words), key=lambda isin: reading_order(words, isin[0].start))
     if values := [found(isin, words.spot(span)) for span, isin in isins]:
         return values[0].with_runners_up(values[1:])
     named = any("ISIN" in text for text in words.texts)
@@ -43,28 +41,28 @@ def read_key_ticker(words: RunningText) -> Value:
     return NOT_FOUND
 
 
-def read_ticker(document: Document, words: RunningText, name: Value, table: FeeTable | None) -> Value:
-    """The ticker of the fee table's first class, which is nearly always the first after the fund's name."""
-    tickers = _tickers(words, name.text or "")
-    if not tickers:
-        return _unusual_ticker(words, name.text or "") or _on_back_cover(document) or _no_ticker(words)
-    values = {index: found(symbol, words.spot(range(index, index + 1))) for index, symbol in tickers}
-    ordered = sorted(values, key=lambda index: (_precedes(words, index, name), _reading_order(words, index)))
-    share_class = _first_class(table) if table else None
-    classes = _classes(document, words, sorted(values))
-    own = [index for index in ordered if share_class and f" {share_class} " in f" {classes[index]} "]
-    best = (own or ordered)[0]
-    value = values[best].with_runners_up(values[index] for index in ordered)
-    if value.text != values[ordered[0]].text:
-        return value.doubted(
-            "The cover lists another share class first; this is the fee table's first.", confidence=0.8
-        )
-    if share_class and len(share_class) == 1 and not own and "class" in classes[best].split():
-        return value.doubted("The cover does not give this ticker to the fee table's first class.")
-    return value
+def tickers_in(words: RunningText, name: str) -> Codes:
+    """`name` is the fund's."""
+    usual = {index: found(symbol, words.spot(range(index, index + 1))) for index, symbol in _tickers(words, name)}
+    return usual or _unusual_ticker(words, name)
 
 
-def _unusual_ticker(words: RunningText, name: str) -> Value | None:
+def isins_in(words: RunningText) -> Codes:
+    return {span.start: found(isin, words.spot(span)) for span, isin in _isins(words)}
+
+
+def tickers_on_back_cover(words: RunningText) -> Codes:
+    doubt = "The cover gives no ticker; this one is on the last page."
+    mutual = {index: value for index, value in tickers_in(words, "").items() if MUTUAL.fullmatch(value.text or "")}
+    return {index: value.doubted(doubt, confidence=0.8) for index, value in mutual.items()}
+
+
+def no_ticker(words: RunningText) -> Value:
+    cued = any(words.find("fund_cue.key_ticker"))
+    return missing("A ticker is mentioned, but none was found.") if cued else NOT_FOUND
+
+
+def _unusual_ticker(words: RunningText, name: str) -> Codes:
     """One that is also a word, after "Ticker:". Or capitals in brackets after the name or a class, which may be one."""
     for index, text in enumerate(words.texts):
         if not (index and (symbol := _SYMBOL.fullmatch(text))) or is_a("fund_cue.ticker", symbol[1]):
@@ -72,26 +70,11 @@ def _unusual_ticker(words: RunningText, name: str) -> Value | None:
         value = found(symbol[1], words.spot(range(index, index + 1)))
         before = spaced(words.text(words.clipped(index - 2, index))).split()
         if words.texts[index - 1].endswith(":") and words.leads_to("fund_cue.key_ticker", index):
-            return value if symbol[1] in name.upper().split() else value.doubted(_UNUSUAL, confidence=0.8)
+            return {index: value if symbol[1] in name.upper().split() else value.doubted(_UNUSUAL, confidence=0.8)}
         is_word = len(symbol[1]) < 3 or is_a("fund_name.not_a_ticker", symbol[1])
         if text[0] == "(" and not is_word and ("class" in before or before == spaced(name).split()[-2:]):
-            return value.doubted(_UNUSUAL, confidence=0.8)
-    return None
-
-
-def _on_back_cover(document: Document) -> Value | None:
-    if not _MUTUAL.search(document.text(document.page_count)):
-        return None
-    words = RunningText.as_written(document, [document.page_count])
-    symbols = ((index, symbol) for index, symbol in _tickers(words, "") if _MUTUAL.match(symbol))
-    values = [found(symbol, words.spot(range(index, index + 1))) for index, symbol in symbols]
-    doubt = "The cover gives no ticker; this is the first on the last page."
-    return values[0].with_runners_up(values[1:]).doubted(doubt, confidence=0.8) if values else None
-
-
-def _no_ticker(words: RunningText) -> Value:
-    cued = any(words.find("fund_cue.key_ticker"))
-    return missing("A ticker is mentioned, but none was found.") if cued else NOT_FOUND
+            return {index: value.doubted(_UNUSUAL, confidence=0.8)}
+    return {}
 
 
 def _tickers(words: RunningText, name: str) -> list[tuple[int, str]]:
@@ -132,49 +115,7 @@ def _adjoins(one: Box, other: Box) -> bool:
     return other.top < one.centre[1] < other.bottom and max(other.left - one.right, one.left - other.right) < 0.015
 
 
-def _first_class(table: FeeTable) -> str | None:
-    start = table.start
-    if start.transposed:
-        return None
-    above = start.layout.above(start.first.token, lines=4)
-    heading = list(takewhile(lambda phrase: len(phrase.tokens) <= 3 and not phrase.cells, above))
-    words = spaced(" ".join(phrase.whole.text for phrase in reversed(heading))).split()
-    return " ".join(word for word in words if not is_a("fund_name.class_word", word)) or None
-
-
-def _classes(document: Document, words: RunningText, indexes: list[int]) -> dict[int, str]:
-    """The words that name each ticker's class. A cover puts them all before, all after or all above their tickers."""
-    before, after = {}, {}
-    for last, index, following in zip([-1, *indexes], indexes, [*indexes[1:], len(words.words)], strict=False):
-        before[index] = _on_line(words, index, range(max(last + 1, index - 5), index + 1))
-        after[index] = _on_line(words, index, range(index, min(following, index + 4)))
-    # In "ABCDX-Class A", what follows the ticker is in its own word.
-    for classes in (after,) if _MUTUAL.match(before[indexes[0]].upper()) else (before, after):
-        if " " in classes[indexes[0]]:
-            return classes
-    layouts = {page: FundPage(document.page(page)) for page in {words.words[index].page for index in indexes}}
-    return {index: _over(layouts[words.words[index].page], words.words[index].box) for index in indexes}
-
-
-def _on_line(words: RunningText, index: int, span: range) -> str:
-    box = words.box(index)
-    return spaced(" ".join(words.texts[each] for each in span if box.top < words.box(each).centre[1] < box.bottom))
-
-
-def _over(layout: FundPage, box: Box) -> str:
-    tokens = (token for token in layout.tokens if token.box == box)
-    return spaced(" ".join(phrase.whole.text for token in tokens for phrase in layout.above(token, lines=1)))
-
-
-def _precedes(words: RunningText, index: int, name: Value) -> bool:
-    """On a cover that lists several funds, the tickers above this one's name are the others'."""
-    if name.evidence is None:
-        return False
-    title = name.evidence.figure
-    return (words.words[index].page, words.box(index).bottom) < (title.page, words.upright(title.page, title.box).top)
-
-
-def _reading_order(words: RunningText, index: int) -> tuple[int, int, float]:
+def reading_order(words: RunningText, index: int) -> tuple[int, int, float]:
     box = words.box(index)
     return words.words[index].page, round(box.centre[1] * 100), box.left
 

@@ -92,7 +92,7 @@ def read_scan(document: PdfDocument) -> None:
         match form_of(document):
             case Form.KEY_INFORMATION:
                 document.ocr(key_pages(document))
-            case Form.PROSPECTUS:
+            case Form.PROSPECTUS | Form.UMBRELLA:
                 _read_summary(document)
             case None:
                 _read_statements(document)

@@ -29,7 +29,7 @@ def fee_row_anchors(filing: FilingIndex, page: int, amount: Decimal) -> Iterator
 
 def is_another_fee(row: FeeRow) -> bool:
     """Whether the vocabulary knows it as a row that no field reads, such as a deferred charge."""
-    return any(each.first == row.first for each in rows_on(row.layout, ("deferred", "other")))
+    return any(each.first == row.first for each in rows_on(row.layout, ("deferred", "distribution", "other")))
 
 
 def find_fee_row(filing: FilingIndex, anchors: Sequence[Anchor]) -> Iterator[LessonResult]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import chain, islice
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.funds.fee_table import FEE_FIELDS
+from extraction.funds.fields import FEE_FIELDS
 from extraction.lessons import kinds
 from extraction.lessons.apply_brief import with_lessons
 from extraction.lessons.apply_lesson import position_of, source_of

@@ -64,15 +64,16 @@ def test_a_fund_that_goes_by_its_managers_name_does_not_take_the_logos(tmp_path)
         (NAME, "BHIAX-Class A BHICX-Class C", ("BHIAX", False)),
         (NAME, "Class A BHIAX1", ("BHIAX", False)),
         (NAME, "Class A (BHXX)", ("BHXX", True)),
-        (NAME, "Class C BHICX", ("BHICX", True)),
+        (NAME, "Class C BHICX", (None, True)),
         (f"{NAME} (BHIN)", "", ("BHIN", True)),
         ("Blue Heron Wing ETF", "Ticker: WING", ("WING", False)),
         ("Blue Heron Income ETF", "Ticker: FUND", ("FUND", True)),
         (NAME, "", (None, False)),
     ],
 )
-def test_a_printed_ticker_is_not_left_blank(tmp_path, name, line, expected):
-    assert read(tmp_path, "ticker", prospectus([*title(), heading(name, 18), text(line)])) == expected
+def test_a_printed_ticker_is_given_to_its_class_or_flagged(tmp_path, name, line, expected):
+    story = prospectus([*title(), heading(name, 18), text(line)], classes=1 if "ETF" in name else 2)
+    assert read(tmp_path, "ticker", story) == expected
 
 
 def test_a_ticker_that_only_the_last_page_prints_is_offered(tmp_path):

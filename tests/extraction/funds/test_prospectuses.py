@@ -176,9 +176,7 @@ def test_years_may_be_rows_and_returns_for_one_year_are_not_costs(tmp_path):
 def test_an_example_that_does_not_follow_from_the_fees_is_flagged(tmp_path):
     read = Read(tmp_path, cover() + costs(first_year="$640"))
     assert read.values["expense_example_1y"].text == "640"
-    assert read.values["expense_example_1y"].doubts == (
-        "The first share class's fees would come to about $681 in a year.",
-    )
+    assert read.values["expense_example_1y"].doubts == ("The share class's fees would come to about $681 in a year.",)
 
 
 def test_a_net_total_that_does_not_follow_from_the_waiver_is_flagged(tmp_path):

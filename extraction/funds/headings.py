@@ -1,0 +1,179 @@
+"""What names a cell of a fund document's table: the words on its line, over its column, and in the stub above it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import dropwhile, takewhile
+
+from extraction.funds.class_names import mention_in
+from extraction.funds.phrases import TIGHT_GAP, FundPage, FundPhrase, fund_page
+from extraction.geometry import Spot, enclosing
+from extraction.layout.lines import Token, joined, split_at_gaps
+from extraction.pages import Document
+from extraction.text.dates import find_dates
+from extraction.text.vocabulary import has_word
+
+_CODE = re.compile(r"\W*(?:[A-Z]{4}X|[A-Z]{2}[A-Z0-9]{9}\d)\W*")
+_YEARS = frozenset({"1", "3", "5", "10"})
+# So many lines of prose in a row part a table from what is above it.
+_PARAGRAPH = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Headings:
+    """Each is nearest first. `spanning` are the headings that stand over other columns too."""
+
+    line: tuple[Spot, ...]
+    column: tuple[Spot, ...]
+    spanning: tuple[Spot, ...]
+    sections: tuple[Spot, ...]
+
+    @property
+    def column_text(self) -> str:
+        return " ".join(spot.text for spot in reversed(self.column))
+
+    @property
+    def line_text(self) -> str:
+        return self.line[0].text if self.line else ""
+
+    def classes(self, known: tuple[str, ...], fund: str = "") -> tuple[str, ...]:
+        """Those that the column names, or else the line, or else the nearest heading over several columns or lines."""
+        others = (spot.text for spot in (*self.line, *self.spanning, *self.sections))
+        return next(filter(None, (mention_in(text, known, fund).names for text in (self.column_text, *others))), ())
+
+    @property
+    def is_for_every_class(self) -> bool:
+        return any(has_word("fund_class.all", text) for text in (self.column_text, self.line_text))
+
+
+def headings_of(document: Document, layout: FundPage, token: Token) -> Headings:
+    """A table that has run over from the page before has its headings there."""
+    row, page = _Row(layout, token), layout.page.number
+    column: list[Spot] = []
+    spanning: list[Spot] = []
+    sections: list[Spot] = []
+    is_heading_row, prose, edge = False, 0, token.top
+    for number, line in _lines_above(document, layout, row):
+        parts, over = row.parts_of(line), [each for each in line if each.whole.overlap(token) > 0]
+        is_body, is_prose = row.is_body(line), any(map(row.is_prose, over))
+        is_apart = (column or spanning) and (number != page or edge - line[0].whole.bottom > 1.3 * token.height)
+        if is_body or is_prose or is_apart:
+            if is_heading_row:
+                break
+            column, spanning = [], []
+        prose = 0 if is_body else prose + is_prose
+        if prose >= _PARAGRAPH:
+            break
+        sections += [each.whole.spot(number) for each in reversed(line) if row.is_in_stub(each)]
+        if not (is_body or is_prose) and (part := row.heading_among(parts)):
+            (spanning if row.is_spanned_by(part, parts) else column).append(part.spot(number))
+            is_heading_row |= len(parts) > 1 or len(row.values) == 1
+        if column or spanning:
+            page, edge = (number, line[0].whole.top) if parts else (page, edge)
+    if not is_heading_row:
+        column, spanning = [], []
+    own = tuple(each.whole.spot(layout.page.number) for each in row.labels)
+    return Headings(own, tuple(column), tuple(spanning), tuple(sections))
+
+
+def spot_over(lines: Sequence[Spot]) -> Spot:
+    """The lines of one heading, from the top down, as one."""
+    return Spot(lines[0].page, enclosing(line.box for line in lines), " ".join(line.text for line in lines))
+
+
+def _lines_above(document: Document, layout: FundPage, row: "_Row") -> Iterator[tuple[int, Sequence[FundPhrase]]]:
+    number = layout.page.number
+    for line in reversed(layout.lines):
+        if line and line[0].whole.middle < row.token.top:
+            yield number, line
+    if number > 1:
+        earlier = filter(None, reversed(fund_page(document.page(number - 1), layout.gap).lines))
+        for line in dropwhile(lambda line: not row.is_body(line) or len(line) < 2, earlier):
+            yield number - 1, line
+
+
+class _Row:
+    """The line of a table that a token stands in: its labels, nearest first, and its values."""
+
+    def __init__(self, layout: FundPage, token: Token) -> None:
+        self.token, self._page_width = token, layout.page.width
+        self._of_dates = bool(find_dates(token.text))
+        level = [each for each in layout.phrases if abs(each.whole.middle - token.middle) < 0.75 * token.height]
+        level.sort(key=lambda each: each.whole.left)
+        own = [each for each in level if each.whole.overlap(token) > 0]
+        left = [each for each in reversed(level) if each.whole.right <= token.left and not _is_stray(each)]
+        right = [each for each in level if each.whole.left >= token.right and not _is_stray(each)]
+        before = list(takewhile(self._is_value, left))
+        if before and before[-1] is level[0] and before[-1].whole.text in _YEARS:  # A line of the cost example.
+            left, before = [*before[:-1], replace(before[-1], cells=())], before[:-1]
+        self.labels = list(takewhile(lambda each: not self._is_value(each), left[len(before) :]))[:2]
+        run = [*reversed(before), *own, *takewhile(self._is_value, right)]
+        self.values = [value for each in run for value in [cell.token for cell in each.cells] or [each.whole]] or [
+            token
+        ]
+        self._left = self.labels[0].whole.right if self.labels else self.values[0].left - 4 * token.height
+        self._right = self.values[-1].right + 2 * token.height
+
+    def is_body(self, line: Sequence[FundPhrase]) -> bool:
+        within = [each for each in self._within(line) if not _is_stray(each) and not self.is_in_stub(each)]
+        if len(within) > 1 and all(each.whole.text in _YEARS for each in within):
+            return False
+        return bool(within) and 2 * sum(map(self._is_value, within)) >= len(within)
+
+    def is_prose(self, phrase: FundPhrase) -> bool:
+        whole = phrase.whole
+        opens_in_stub = bool(self.labels) and whole.left < self.labels[0].whole.left + whole.height
+        is_long = whole.right - whole.left > 0.4 * self._page_width and len(_parted(phrase)) == 1
+        return opens_in_stub or is_long
+
+    def is_in_stub(self, phrase: FundPhrase) -> bool:
+        if not self.labels or self._is_value(phrase) or phrase.whole.right > self.values[0].left:
+            return False
+        label = self.labels[0].whole
+        return phrase.whole.left < label.right and phrase.whole.right > self.labels[-1].whole.left - 8 * label.height
+
+    def parts_of(self, line: Sequence[FundPhrase]) -> list[Token]:
+        """The headings that the line may have over this row's columns."""
+        within = (each for each in self._within(line) if not (self.is_prose(each) or self.is_in_stub(each)))
+        return [part for each in within if not _is_stray(each) for part in _parted(each)]
+
+    def heading_among(self, parts: Sequence[Token]) -> Token | None:
+        token = self.token
+        if len(parts) == len(self.values) > 1 and not any(self.is_spanned_by(part, ()) for part in parts):
+            return next(
+                (part for part, value in zip(parts, self.values, strict=True) if value.overlap(token) > 0), None
+            )
+        part = max(parts, key=token.overlap, default=None)
+        if part is None or part.overlap(token) > 0:
+            return part
+        is_another_s = any(value.left <= part.centre <= value.right for value in self.values)
+        is_nearest = all(part.distance(token) < 2 * part.distance(value) + token.height for value in self.values)
+        return part if is_nearest and not is_another_s and part.distance(token) < 3 * token.height else None
+
+    def is_spanned_by(self, part: Token, parts: Sequence[Token]) -> bool:
+        return len(parts) != len(self.values) and sum(value.overlap(part) > 0 for value in self.values) > 1
+
+    def _within(self, line: Sequence[FundPhrase]) -> list[FundPhrase]:
+        return [each for each in line if each.whole.right > self._left and each.whole.left < self._right]
+
+    def _is_value(self, phrase: FundPhrase) -> bool:
+        text = phrase.whole.text
+        return bool(phrase.cells or _CODE.fullmatch(text) or (self._of_dates and len(text) < 20 and find_dates(text)))
+
+
+def _is_stray(phrase: FundPhrase) -> bool:
+    return phrase.is_mark and not phrase.cells
+
+
+def _parted(phrase: FundPhrase) -> list[Token]:
+    """Headings can stand as close as words do, as in "Class A Class C" or "1 Year 3 Years"."""
+    parts: list[list[Token]] = []
+    for run in split_at_gaps(phrase.tokens, TIGHT_GAP):
+        first, last = run[0].text, run[-1].text.rstrip("s")
+        opens = sum(token.text == first for token in run) > 1 and first[0].isupper()
+        parts.append([])
+        for before, token in zip([None, *run], run, strict=False):
+            if before and (token.text == first if opens else before.text.rstrip("s") == last and last[:1].isalpha()):
+                parts.append([])
+            parts[-1].append(token)
+    return [joined(part) for part in parts]
