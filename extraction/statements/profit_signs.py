@@ -54,7 +54,7 @@ def income_sign(figures: ColumnFigures, index: int) -> Sign:
     settled: dict[int, Sign] = {}
     above: int | None = None
     for own in range(index + 1):
-        if amounts[own] and (own == index or _is_result(figures.rows[own])):
+        if amounts[own] and (own == index or is_result(figures.rows[own])):
             settled[own] = _settle(figures, amounts, own, settled, above)
             amounts[own], above = -amounts[own] if settled[own].negated else amounts[own], own
     return settled.get(index, Sign())
@@ -100,7 +100,7 @@ def _settle(
 ) -> Sign:
     """`amounts` has the true signs of the `settled` results, the last of which is `above`."""
     row, amount = figures.rows[index], amounts[index]
-    worded = sign_by_label(row.text, amount) or (None if _is_result(row) else sign_by_label(row.heading, amount))
+    worded = sign_by_label(row.text, amount) or (None if is_result(row) else sign_by_label(row.heading, amount))
     for negated in (False, True):
         found = _sum_at([*amounts[:index], -amount if negated else amount], index)
         if found and (min(found.terms) in settled or _is_revenue(figures, found.start)):
@@ -113,7 +113,7 @@ def _settle(
         return Sign(True)
     if worded is None and above is not None and settled[above].negated and amount * figures.amounts[above] > 0:
         # The owners' share of a result is printed as that result is.
-        return Sign(True, REVERSED if _is_result(row) else settled[above].doubt)
+        return Sign(True, REVERSED if is_result(row) else settled[above].doubt)
     return worded or Sign()
 
 
@@ -121,7 +121,7 @@ def _sum_at(amounts: list[Decimal], index: int) -> Sum | None:
     return next((found for found in sums_in(tuple(amounts[: index + 1])) if found.total == index), None)
 
 
-def _is_result(row: Row) -> bool:
+def is_result(row: Row) -> bool:
     is_named = any(is_a(key, row.text) for key in _RESULTS) or is_a("net_income.subtotal", row.text)
     return is_named and not is_per_share(row)
 

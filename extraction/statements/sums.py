@@ -1,6 +1,6 @@
 """Discover which rows of a column add up to which."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -74,19 +74,44 @@ def _terms(
 Amounts = tuple[Decimal, ...]
 
 
-def sums_across(rows: Sequence[Amounts]) -> list[Sum]:
-    """Every row that is a sum of rows above it, top first.
+def sums_across(rows: Sequence[Amounts], named: Container[int] = ()) -> list[Sum]:
+    """Every row that is a sum of rows above it, top first. `named` are those that their labels call totals.
 
     Several columns rule chance out, so unlike `sums_in` this finds mixed signs and rows that are not adjacent. A sum
     that is plain in some columns is given though it fails in others: see `differences`.
     """
+    columns = list(zip(*rows, strict=True))
+
+    def plain(open_rows: list[int], _: list[int], total: int) -> dict[int, int]:
+        return _surest(rows, total, _adjacent(columns, open_rows, total, (1,)), _SOME_ODDS)
+
+    added = {found.total: found.terms for found in _walk(rows, plain)}
+
+    def any_kind(open_rows: list[int], totals: list[int], total: int) -> dict[int, int]:
+        # Any term of a sum is also its total less the others, so the terms of a later sum are kept for it.
+        kept = {row for later, terms in added.items() if later > total for row in terms}
+        free = [[row for row in each if row not in kept] for each in (open_rows, totals)]
+        if total - 1 in kept and total not in named:
+            return {}
+        adjacent = _adjacent(columns, free[0], total, (1, -1))
+        return (
+            _surest(rows, total, adjacent, _SOME_ODDS)
+            or _unusual_terms(rows, *free, total)
+            or _surest(rows, total, adjacent, _SAFE_ODDS if total in named else _SAFE_ODDS**4, in_all=False)
+        )
+
+    return _walk(rows, lambda open_rows, totals, total: added.get(total) or any_kind(open_rows, totals, total))
+
+
+def _walk(rows: Sequence[Amounts], terms_of: Callable[[list[int], list[int], int], dict[int, int]]) -> list[Sum]:
+    """`terms_of` is given the rows that are in no sum yet, the totals so far, and a row."""
     sums: dict[int, Sum] = {}
     open_rows: list[int] = []
-    for index in range(len(rows)):
-        if terms := _terms_across(rows, open_rows, list(sums), index):
+    for index, row in enumerate(rows):
+        if any(row) and (terms := terms_of(open_rows, list(sums), index)):
             first = min(terms)
             sums[index] = Sum(index, terms, sums[first].start if first in sums else first)
-            open_rows = [row for row in open_rows if row not in terms]
+            open_rows = [each for each in open_rows if each not in terms]
         open_rows.append(index)
     return list(sums.values())
 
@@ -103,22 +128,24 @@ def differences(rows: Sequence[Amounts], total: int, terms: Mapping[int, int]) -
     return found
 
 
-def _terms_across(rows: Sequence[Amounts], open_rows: list[int], totals: list[int], total: int) -> dict[int, int]:
-    if not any(rows[total]):
-        return {}
-    amounts = list(zip(*rows, strict=True))
-    adjacent = [terms for each in amounts if (terms := _terms(each, open_rows, each[total], (1, -1)))]
-    adjacent.sort(key=len)
-    for terms in adjacent:
-        if _odds(rows, total, terms, in_all=True) > _SOME_ODDS:
-            return terms
-    # The search is made in the column whose total has the most digits, and only its finds are tried in the others.
-    column = max(amounts, key=lambda each: abs(each[total]))
+def _adjacent(columns: Sequence[Amounts], open_rows: list[int], total: int, signs: Sequence[int]) -> list[dict[int, int]]:
+    return sorted(filter(None, (_terms(each, open_rows, each[total], signs) for each in columns)), key=len)
+
+
+def _surest(
+    rows: Sequence[Amounts], total: int, candidates: Iterable[dict[int, int]], odds: int, *, in_all: bool = True
+) -> dict[int, int]:
+    return next((terms for terms in candidates if _odds(rows, total, terms, in_all=in_all) > odds), {})
+
+
+def _unusual_terms(rows: Sequence[Amounts], open_rows: list[int], totals: list[int], total: int) -> dict[int, int]:
+    """The search is made in the column whose total has the most digits, and only its finds are tried in the others."""
+    column = rows[total].index(max(rows[total], key=abs))
+    amounts = [float(row[column]) for row in rows[: total + 1]]
     for tried, candidates in _unusual_rows(open_rows, totals):
-        for terms in _with_any_signs(column, candidates, column[total]):
-            if _odds(rows, total, terms, in_all=True) > _SOME_ODDS * _SAFE_ODDS * tried:
-                return terms
-    return next((terms for terms in adjacent if _odds(rows, total, terms, in_all=False) > _SAFE_ODDS**2), {})
+        if terms := _surest(rows, total, _with_any_signs(amounts, candidates, amounts[total]), _SAFE_ODDS * tried):
+            return terms
+    return {}
 
 
 def _unusual_rows(open_rows: list[int], totals: list[int]) -> Iterator[tuple[int, Sequence[int]]]:
@@ -134,14 +161,12 @@ def _unusual_rows(open_rows: list[int], totals: list[int]) -> Iterator[tuple[int
         yield from ((2**count * comb(len(among), count), each[::-1]) for each in combinations(among, count))
 
 
-def _with_any_signs(amounts: Sequence[Decimal], rows: Sequence[int], total: Decimal) -> Iterator[dict[int, int]]:
+def _with_any_signs(amounts: Sequence[float], rows: Sequence[int], total: float) -> Iterator[dict[int, int]]:
     reached = [0.0]
     for row in rows:
-        amount = float(amounts[row])
-        reached = [each + amount for each in reached] + [each - amount for each in reached]
-    wanted = float(total)
+        reached = [each + amounts[row] for each in reached] + [each - amounts[row] for each in reached]
     for ways, each in enumerate(reached):
-        if abs(each - wanted) <= _MOST_ROUNDING:
+        if abs(each - total) <= _MOST_ROUNDING:
             yield {row: -1 if ways >> place & 1 else 1 for place, row in enumerate(rows)}
 
 

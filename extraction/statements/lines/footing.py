@@ -1,14 +1,22 @@
 """What each line of a statement holds, which lines add up to which, and where they fail to."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import groupby
+from statistics import mode
 
 from extraction.fields import FieldType
 from extraction.statements.per_share import is_per_share, is_share_count
+from extraction.statements.profit_signs import is_result
 from extraction.statements.sums import Sum, differences, sums_above_parts, sums_across
 from extraction.tables.model import Column, Row, StatementKind
+from extraction.text.labels import is_a
 from extraction.text.numbers import Unit
 from extraction.text.vocabulary import has_word
+
+_IN_PERCENT = re.compile(r"(?<![\d\s])\s*%")
+_PRICED = {FieldType.MONEY: FieldType.PER_SHARE}
 
 
 class Footing:
@@ -19,6 +27,7 @@ class Footing:
     ) -> None:
         self.rows = rows
         self.amounts = [tuple(_number(row, column) for column in columns) for row in rows]
+        self._found: dict[tuple[int, ...], list[Sum]] = {}
         self.types = self._types(kind, known)
         self.sums = [found for each in dict.fromkeys(self.types) for found in self._sums_among(self.of_type(each))]
         self._add_lone_terms()
@@ -44,37 +53,45 @@ class Footing:
                 yield found.total, [row for row in (*found.terms, found.total) if row not in proven]
         for index in self.of_type(FieldType.MONEY):
             is_new = index not in self.parts and self.amounts[index] not in self.amounts[:index]
-            if is_new and self._is_total(index) and (loose := self._loose_rows_above(index)):
+            if is_new and _is_named_total(self.rows[index]) and (loose := self._loose_rows_above(index)):
                 yield index, [*loose, index]
 
     def _types(self, kind: StatementKind, known: Mapping[Row, FieldType]) -> list[FieldType]:
         """A label may speak of shares beside an amount of money, so a row that adds up with money is money."""
-        types = [known.get(row) or _type_by_label(row) for row in self.rows]
+        types = [known.get(row) or _type_by_label(kind, row) for row in self.rows]
+        usual = mode(map(decimals_of, self.rows))
+        finer = [decimals_of(row) > usual for row in self.rows]
+        # Figures per share for each kind of operations may say what they are only in their total.
+        for is_finer, group in groupby(range(len(types)), key=finer.__getitem__):
+            run = list(group)
+            if is_finer and kind == StatementKind.INCOME and any(types[each] == FieldType.PER_SHARE for each in run):
+                types[run[0] : run[-1] + 1] = [_PRICED.get(types[each], types[each]) for each in run]
         plain = {index for index, each in enumerate(types) if each == FieldType.MONEY}
-        if len(plain) == len(types):
-            return types
+        unsure = [i for i, row in enumerate(self.rows) if i not in plain and not finer[i] and row not in known]
+        sums = self._sums_among(sorted((*plain, *unsure))) if unsure else []
         repeated = {self.amounts[index] for index in plain}
-        sums = self._sums_among([index for index, each in enumerate(types) if each != FieldType.PERCENT])
-        for index, row in enumerate(self.rows):
-            if types[index] in (FieldType.PER_SHARE, FieldType.COUNT) and row not in known:
-                adds_up = any(found.involves(index) and plain & {found.total, *found.terms} for found in sums)
-                is_nil = kind != StatementKind.INCOME and not any(self.amounts[index])
-                is_repeat = any(self.amounts[index]) and self.amounts[index] in repeated
-                types[index] = FieldType.MONEY if adds_up or is_nil or is_repeat else types[index]
+        for index in unsure:
+            adds_up = any(found.involves(index) and plain & {found.total, *found.terms} for found in sums)
+            is_repeat = self.amounts[index] in repeated if any(self.amounts[index]) else kind != StatementKind.INCOME
+            types[index] = FieldType.MONEY if adds_up or is_repeat else types[index]
         return types
 
     def _sums_among(self, indexes: Sequence[int]) -> list[Sum]:
-        return [
-            Sum(indexes[found.total], {indexes[row]: sign for row, sign in found.terms.items()}, indexes[found.start])
-            for found in sums_across([self.amounts[index] for index in indexes])
-        ]
+        key = tuple(indexes)
+        if key not in self._found:
+            named = {place for place, index in enumerate(indexes) if _is_named_total(self.rows[index])}
+            self._found[key] = [
+                Sum(indexes[each.total], {indexes[row]: sign for row, sign in each.terms.items()}, indexes[each.start])
+                for each in sums_across([self.amounts[index] for index in indexes], named)
+            ]
+        return self._found[key]
 
     def _add_lone_terms(self) -> None:
         """Arithmetic cannot show that a row of dashes opens a sum, or that a total has one row. Their places do."""
         totals = {found.total for found in self.sums}
         for index in range(1, len(self.rows)):
             is_repeat = self.amounts[index] == self.amounts[index - 1] and any(self.amounts[index])
-            if is_repeat and index not in totals and self._is_total(index):
+            if is_repeat and index not in totals and _is_named_total(self.rows[index]):
                 self.sums.append(Sum(index, {index - 1: 1}, index - 1))
         for place, found in enumerate(self.sums):
             terms, first = dict(found.terms), min(found.terms)
@@ -94,13 +111,10 @@ class Footing:
             if None not in differences(self.amounts, total, terms) and not all(map(self.is_summed, (total, *terms))):
                 self.sums.append(Sum(total, terms, money[found.start]))
 
-    def _is_total(self, index: int) -> bool:
-        return self.rows[index].label is None or has_word("row.total", self.rows[index].text)
-
     def _loose_rows_above(self, index: int) -> list[int]:
         loose: list[int] = []
         for row in range(index - 1, -1, -1):
-            if self.types[row] != FieldType.MONEY or self.is_summed(row) or self._is_total(row):
+            if self.types[row] != FieldType.MONEY or self.is_summed(row) or _is_named_total(self.rows[row]):
                 break
             loose.append(row)
         return loose
@@ -110,9 +124,19 @@ def _number(row: Row, column: Column) -> Decimal:
     return cell.number if (cell := row.cell(column)) else Decimal(0)
 
 
-def _type_by_label(row: Row) -> FieldType:
-    if all(cell.unit == Unit.PERCENT or not cell.number for cell in row.cells) and any(c.unit for c in row.cells):
+def decimals_of(row: Row) -> int:
+    return max(-int(cell.number.as_tuple().exponent) for cell in row.cells)
+
+
+def _is_named_total(row: Row) -> bool:
+    return row.label is None or has_word("row.total", row.text) or is_a("row.net_flow", row.text) or is_result(row)
+
+
+def _type_by_label(kind: StatementKind, row: Row) -> FieldType:
+    units = {cell.unit for cell in row.cells if cell.number}
+    if units == {Unit.PERCENT} or _IN_PERCENT.search(row.text):
         return FieldType.PERCENT
-    if is_share_count(row):
+    # In a cash flow statement, "shares issued" is what they were issued for.
+    if is_share_count(row) and (kind != StatementKind.CASH_FLOW or has_word("scale.number", row.text)):
         return FieldType.COUNT
-    return FieldType.PER_SHARE if is_per_share(row) else FieldType.MONEY
+    return FieldType.PER_SHARE if units == {Unit.CENTS} or is_per_share(row) else FieldType.MONEY

@@ -8,7 +8,7 @@ from functools import cached_property
 from extraction.fields import FieldType
 from extraction.pages import TextSource
 from extraction.statements.candidate_pages import MAIN_KINDS
-from extraction.statements.lines.footing import Footing
+from extraction.statements.lines.footing import Footing, decimals_of
 from extraction.statements.reading import Reading
 from extraction.tables.model import Column, Row, StatementKind
 from extraction.tables.rows import ends_mid_phrase
@@ -76,14 +76,14 @@ class Proofs:
             is_income = self._kind == StatementKind.INCOME
             keys = ("scale.shares", "eps_diluted.basic", "eps_diluted.diluted") if is_income else ()
             is_about_shares = any(has_word(key, text) for key in keys for text in (row.text, row.heading))
-            return _MAY_NOT_BE_MONEY if is_about_shares or _decimals(row) > self._usual_decimals else None
-        is_whole = own == FieldType.PER_SHARE and not _decimals(row) and self._values[index].amount
+            return _MAY_NOT_BE_MONEY if is_about_shares or decimals_of(row) > self._usual_decimals else None
+        is_whole = own == FieldType.PER_SHARE and not decimals_of(row) and self._values[index].amount
         return _MAY_BE_MONEY if is_whole and not self._is_income_over_shares(index) else None
 
     @cached_property
     def _usual_decimals(self) -> int:
         summed = [row for index, row in enumerate(self._footing.rows) if self._is_summed_money(index)]
-        return max(map(_decimals, summed), default=0)
+        return max(map(decimals_of, summed), default=0)
 
     def _is_summed_money(self, index: int) -> bool:
         outcomes = self._footing.outcomes(index, self._place)
@@ -115,10 +115,6 @@ class Proofs:
         )
         half = value.scale.scaleb(int(cell.number.as_tuple().exponent)) / 2
         return any(abs(income / shares - value.amount) <= half for income in money for shares in counts)
-
-
-def _decimals(row: Row) -> int:
-    return max(-int(cell.number.as_tuple().exponent) for cell in row.cells)
 
 
 def label_doubt(row: Row, *, is_total: bool) -> str | None:
