@@ -8,7 +8,8 @@ from itertools import combinations
 from math import comb
 
 _MOST_ROUNDING = 3
-_MOST_MIXED, _MOST_SKIPPED = 8, 3
+_MOST_MIXED, _MOST_WITH_MEMO = 10, 6
+_NEAR = 7
 _SOME_ODDS, _SAFE_ODDS = 1, 30
 
 
@@ -83,7 +84,7 @@ def sums_across(rows: Sequence[Amounts], named: Container[int] = ()) -> list[Sum
     columns = list(zip(*rows, strict=True))
 
     def plain(open_rows: list[int], _: list[int], total: int) -> dict[int, int]:
-        return _surest(rows, total, _adjacent(columns, open_rows, total, (1,)), _SOME_ODDS)
+        return _surest(rows, total, _adjacent(columns, open_rows, total, (1,)), 0 if total in named else _SOME_ODDS)
 
     added = {found.total: found.terms for found in _walk(rows, plain)}
 
@@ -95,9 +96,10 @@ def sums_across(rows: Sequence[Amounts], named: Container[int] = ()) -> list[Sum
             return {}
         adjacent = _adjacent(columns, free[0], total, (1, -1))
         return (
-            _surest(rows, total, adjacent, _SOME_ODDS)
-            or _unusual_terms(rows, *free, total)
+            _surest(rows, total, adjacent, 0 if total in named else _SOME_ODDS)
+            or _unusual_terms(rows, *free, total, in_all=True)
             or _surest(rows, total, adjacent, _SAFE_ODDS if total in named else _SAFE_ODDS**4, in_all=False)
+            or (_unusual_terms(rows, *free, total, in_all=False) if total in named else {})
         )
 
     return _walk(rows, lambda open_rows, totals, total: added.get(total) or any_kind(open_rows, totals, total))
@@ -128,7 +130,9 @@ def differences(rows: Sequence[Amounts], total: int, terms: Mapping[int, int]) -
     return found
 
 
-def _adjacent(columns: Sequence[Amounts], open_rows: list[int], total: int, signs: Sequence[int]) -> list[dict[int, int]]:
+def _adjacent(
+    columns: Sequence[Amounts], open_rows: list[int], total: int, signs: Sequence[int]
+) -> list[dict[int, int]]:
     return sorted(filter(None, (_terms(each, open_rows, each[total], signs) for each in columns)), key=len)
 
 
@@ -138,12 +142,15 @@ def _surest(
     return next((terms for terms in candidates if _odds(rows, total, terms, in_all=in_all) > odds), {})
 
 
-def _unusual_terms(rows: Sequence[Amounts], open_rows: list[int], totals: list[int], total: int) -> dict[int, int]:
+def _unusual_terms(
+    rows: Sequence[Amounts], open_rows: list[int], totals: list[int], total: int, *, in_all: bool
+) -> dict[int, int]:
     """The search is made in the column whose total has the most digits, and only its finds are tried in the others."""
     column = rows[total].index(max(rows[total], key=abs))
     amounts = [float(row[column]) for row in rows[: total + 1]]
     for tried, candidates in _unusual_rows(open_rows, totals):
-        if terms := _surest(rows, total, _with_any_signs(amounts, candidates, amounts[total]), _SAFE_ODDS * tried):
+        found = _with_any_signs(amounts, candidates, amounts[total])
+        if terms := _surest(rows, total, found, _SAFE_ODDS * tried, in_all=in_all):
             return terms
     return {}
 
@@ -152,12 +159,11 @@ def _unusual_rows(open_rows: list[int], totals: list[int]) -> Iterator[tuple[int
     """The rows just above, then a few from further up. Each comes with about how many ways are tried."""
     for count in range(2, min(len(open_rows), _MOST_MIXED) + 1):
         yield 2**count, open_rows[-count:]
-    # A line that belongs to no sum, such as a memorandum, may stand between the rows and their total.
-    for skipped in range(1, min(len(open_rows), _MOST_SKIPPED + 1)):
-        for count in range(3, min(len(open_rows) - skipped, _MOST_MIXED - 3) + 1):
-            yield 2**count * _MOST_SKIPPED, open_rows[-skipped - count : -skipped]
-    near = sorted({*open_rows[-_MOST_MIXED:], *totals[-_MOST_MIXED:]}, reverse=True)
-    for count, among in ((2, near), (3, near[:_MOST_MIXED])):
+    # A line that belongs to no sum, such as a memorandum, may stand among the rows.
+    for count in range(4, min(len(open_rows), _MOST_WITH_MEMO) + 1):
+        yield from ((2**count * count, each) for each in combinations(open_rows[-count:], count - 1))
+    near = sorted({*open_rows[-_NEAR:], *totals[-_NEAR:]}, reverse=True)
+    for count, among in ((2, near), (3, near[:_NEAR])):
         yield from ((2**count * comb(len(among), count), each[::-1]) for each in combinations(among, count))
 
 

@@ -8,7 +8,7 @@ from extraction.layout.lines import Line, Token, joined
 from extraction.layout.number_style import NumberStyle
 from extraction.tables.blocks import Band
 from extraction.tables.model import Cell
-from extraction.tables.rows import DraftRow
+from extraction.tables.rows import DraftRow, ends_mid_phrase
 from extraction.text.numbers import cell_number, is_nil
 
 _BULLET = re.compile(r"^(?:[-–—•·▪*]\s*)+")
@@ -27,7 +27,7 @@ def draft_rows(
         placed |= _touching_label(line, bands, placed)
         cells = tuple(_cell(index, figure, style, page) for index, figure in sorted(placed.items()))
         rest = line.without([*placed.values(), *line.figures])
-        label = _label(rest, bands, has_cells=bool(cells))
+        label = _label(rest, bands, has_cells=bool(cells)) or _end_of_label(line, bands, drafts)
         phrases = _beside_figures(rest, bands)
         if cells or label:
             drafts.append(DraftRow([label] if label else [], cells, line.whole.middle, phrases))
@@ -35,6 +35,13 @@ def draft_rows(
         if label := _label(line, bands, has_cells=False):
             drafts.append(DraftRow([label], (), line.whole.middle, _beside_figures(line, bands)))
     return _without_codes(drafts)
+
+
+def _end_of_label(line: Line, bands: Sequence[Band], drafts: Sequence[DraftRow]) -> Token | None:
+    """A number with no words that ends a wrapped label, as the year of "issued at December 31, 2024" may."""
+    above, own = drafts[-1].label[-1] if drafts and drafts[-1].label else None, line.phrases[0]
+    is_under = above and abs(own.left - above.left) < 3 * own.height and own.right < bands[0].left
+    return own if above and is_under and ends_mid_phrase(above.text) else None
 
 
 def _beside_figures(rest: Line | None, bands: Sequence[Band]) -> list[Token]:

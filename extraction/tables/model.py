@@ -90,6 +90,8 @@ class Row:
     label: Spot | None
     section: tuple[str, ...]
     cells: tuple[Cell, ...]
+    # True when only the length of a line says that the label goes on in the next, so that it may be a heading.
+    may_have_heading: bool = False
 
     @property
     def text(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from extraction.layout.lines import Token, joined
 from extraction.tables.model import Cell, Row
@@ -52,12 +53,25 @@ def rows_from(drafts: Sequence[DraftRow], page: int) -> tuple[Row, ...]:
         if draft.label:
             _leave_sections(sections, draft.label[0].left, is_total)
         label = joined(draft.label).spot(page) if draft.label else None
-        rows.append(Row(label, tuple(section.text for section in sections[-_DEEPEST:]), draft.cells))
+        rows.append(
+            Row(label, tuple(section.text for section in sections[-_DEEPEST:]), draft.cells, _may_have_heading(draft))
+        )
         for section in sections:
             section.row_indents.append(draft.label[0].left if draft.label else section.indent)
         if is_total and sections and _is_total_of(draft.text, sections[-1].text):
             sections.pop()
     return tuple(rows)
+
+
+def _may_have_heading(draft: DraftRow) -> bool:
+    """A label that is wrapped before a capital, where the line above could have ended."""
+    return any(
+        lower.text[0].isupper()
+        and upper.text.split()[-1].islower()
+        and not ends_mid_phrase(upper.text)
+        and upper.text.count("(") == upper.text.count(")")
+        for upper, lower in pairwise(draft.label[:2])
+    )
 
 
 def _is_table_note(text: str) -> bool:

@@ -67,6 +67,12 @@ def words_of(key: str) -> frozenset[str]:
     return frozenset(word for phrase in phrases(key) for word in phrase.split())
 
 
+@cache
+def known_words() -> frozenset[str]:
+    """Every word that some entry spells out."""
+    return frozenset(re.findall(r"[a-z]{3,}", " ".join(phrase for each in _entries().values() for phrase in each)))
+
+
 def language_of(text: str) -> str:
     """The name of the language's file. A text that has English beside another language is in the other."""
     words = Counter(spaced(text).split())

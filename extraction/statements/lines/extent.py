@@ -5,7 +5,7 @@ The fields need a statement only as far as their own rows. Its table needs the r
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from extraction.geometry import Box, enclosing
 from extraction.layout.page import lines_on
@@ -35,7 +35,7 @@ def to_its_end(document: Document, table: Table, last: Table) -> tuple[Table, st
         part = next(iter(tables_on(document, overleaf) if overleaf else later), None)
         mapping = column_map(part, table, last) if part and _is_more_of(document, part, table, last) else {}
         if not (part and mapping):
-            is_open = overleaf and not (part and (part.kind not in (None, table.kind) or _is_introduced(part)))
+            is_open = overleaf and _may_hold_more(document, overleaf, part, table, last)
             return table, f"The statement may go on to page {overleaf}." if is_open else None
         table, last = with_usual_signs(with_part(table, part, mapping)), part
     return table, None
@@ -53,6 +53,14 @@ def _page_that_may_go_on(document: Document, table: Table, last: Table) -> int |
             is_titled = any(kind_of_title(line) == table.kind for line in lines)
             return number if is_titled or not _is_signed_off(document, last) else None
     return None
+
+
+def _may_hold_more(document: Document, page: int, part: Table | None, table: Table, last: Table) -> bool:
+    if part is None:
+        return document.page(page).source is TextSource.UNREADABLE
+    if part.kind:
+        return part.kind == table.kind and part.rows[0].text != table.rows[0].text
+    return not _is_introduced(part) and may_continue(document, part, last)
 
 
 def _is_signed_off(document: Document, last: Table) -> bool:
@@ -88,10 +96,17 @@ def unread_lines(document: Document, table: Table, columns: Sequence[Column]) ->
     for number, on_page in groupby(cells, key=lambda cell: cell.spot.page):
         own = list(on_page)
         read = {cell.spot.box for cell in own}
-        areas = [enclosing(boxes) for each in wanted if (boxes := [c.spot.box for c in own if c.column == each])]
+        pairs = (pair for each in wanted for pair in pairwise(cell.spot.box for cell in own if cell.column == each))
+        areas = [enclosing(pair) for pair in pairs if _are_in_line(*pair)]
         for line in filter(has_figures, lines_on(document.page(number))):
             if any(each.box not in read and _is_in(each.box, areas) for each in line.figures):
                 yield line.whole.text
+
+
+def _are_in_line(first: Box, second: Box) -> bool:
+    """False where a statement goes on beside its first half. On a page that is turned, a column runs across."""
+    is_under = first.left < second.right and second.left < first.right
+    return is_under or (first.top < second.bottom and second.top < first.bottom)
 
 
 def _is_in(box: Box, areas: Sequence[Box]) -> bool:

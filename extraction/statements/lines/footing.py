@@ -29,9 +29,9 @@ class Footing:
         self.amounts = [tuple(_number(row, column) for column in columns) for row in rows]
         self._found: dict[tuple[int, ...], list[Sum]] = {}
         self.types = self._types(kind, known)
-        self.sums = [found for each in dict.fromkeys(self.types) for found in self._sums_among(self.of_type(each))]
+        self.sums = [found for each in dict.fromkeys(self.types) for found in self._best_sums(self.of_type(each))]
         self._add_lone_terms()
-        self._add_breakdowns()
+        self.sums += [each for each in self._breakdowns(self.of_type(FieldType.MONEY)) if self._is_new(each)]
         self.parts = {found.total: found.terms for found in reversed(self.sums)}
         self.differences = [differences(self.amounts, found.total, found.terms) for found in self.sums]
 
@@ -62,9 +62,13 @@ class Footing:
         usual = mode(map(decimals_of, self.rows))
         finer = [decimals_of(row) > usual for row in self.rows]
         # Figures per share for each kind of operations may say what they are only in their total.
-        for is_finer, group in groupby(range(len(types)), key=finer.__getitem__):
+        for decimals, group in groupby(range(len(types)), key=lambda index: decimals_of(self.rows[index])):
             run = list(group)
-            if is_finer and kind == StatementKind.INCOME and any(types[each] == FieldType.PER_SHARE for each in run):
+            if (
+                decimals > usual
+                and kind == StatementKind.INCOME
+                and any(types[each] == FieldType.PER_SHARE for each in run)
+            ):
                 types[run[0] : run[-1] + 1] = [_PRICED.get(types[each], types[each]) for each in run]
         plain = {index for index, each in enumerate(types) if each == FieldType.MONEY}
         unsure = [i for i, row in enumerate(self.rows) if i not in plain and not finer[i] and row not in known]
@@ -75,6 +79,18 @@ class Footing:
             is_repeat = self.amounts[index] in repeated if any(self.amounts[index]) else kind != StatementKind.INCOME
             types[index] = FieldType.MONEY if adds_up or is_repeat else types[index]
         return types
+
+    def _best_sums(self, indexes: Sequence[int]) -> list[Sum]:
+        """Lines that break a total down under it are in no later sum. That reading is taken if it explains more."""
+        readings = [self._sums_among(indexes)]
+        if under := [each for each in self._breakdowns(indexes) if not _is_named_total(self.rows[max(each.terms)])]:
+            rest = [index for index in indexes if not any(index in each.terms for each in under)]
+            readings.append([*self._sums_among(rest), *under])
+        return max(readings, key=self._rows_proven)
+
+    def _rows_proven(self, sums: Sequence[Sum]) -> int:
+        holding = (each for each in sums if None not in differences(self.amounts, each.total, each.terms))
+        return len({row for each in holding for row in (each.total, *each.terms)})
 
     def _sums_among(self, indexes: Sequence[int]) -> list[Sum]:
         key = tuple(indexes)
@@ -103,13 +119,15 @@ class Footing:
     def _is_beside(self, index: int, other: int) -> bool:
         return self.rows[index].section == self.rows[other].section and not self.is_summed(index)
 
-    def _add_breakdowns(self) -> None:
+    def _breakdowns(self, indexes: Sequence[int]) -> Iterator[Sum]:
         """Rows under a total that add up to it, such as the owners' share and the minority's."""
-        money = self.of_type(FieldType.MONEY)
-        for found in sums_above_parts(tuple(self.amounts[index][0] for index in money)):
-            total, terms = money[found.total], {money[row]: 1 for row in sorted(found.terms)}
-            if None not in differences(self.amounts, total, terms) and not all(map(self.is_summed, (total, *terms))):
-                self.sums.append(Sum(total, terms, money[found.start]))
+        for found in sums_above_parts(tuple(self.amounts[index][0] for index in indexes)):
+            total, terms = indexes[found.total], {indexes[row]: 1 for row in sorted(found.terms)}
+            if None not in differences(self.amounts, total, terms):
+                yield Sum(total, terms, indexes[found.start])
+
+    def _is_new(self, found: Sum) -> bool:
+        return not all(map(self.is_summed, (found.total, *found.terms)))
 
     def _loose_rows_above(self, index: int) -> list[int]:
         loose: list[int] = []

@@ -1,4 +1,4 @@
-"""What confirms a statement's figure or label, and the doubt about one that nothing does."""
+"""What confirms a statement's figure, and the doubt about one that nothing does."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,8 +10,7 @@ from extraction.pages import TextSource
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.lines.footing import Footing, decimals_of
 from extraction.statements.reading import Reading
-from extraction.tables.model import Column, Row, StatementKind
-from extraction.tables.rows import ends_mid_phrase
+from extraction.tables.model import Column, StatementKind
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
@@ -20,8 +19,6 @@ _SCANNED_BLANK = "No figure was read here, but this is a scan and no total confi
 _UNFOOTED = "No total confirms this line, and few lines of its column add up."
 _MAY_NOT_BE_MONEY = "Check the scale: this line is in no total, and may not be an amount of money."
 _MAY_BE_MONEY = "Check the scale: this line may be an amount of money, and not a figure per share."
-_PART_OF_LABEL = "This may be only a part of the line's label."
-_NO_LABEL = "No label was read for this line, and it is not a total."
 _FOOTED_SHARE = 0.5
 # A shorter figure may have a twin by chance.
 _TELLING = 100
@@ -115,10 +112,3 @@ class Proofs:
         )
         half = value.scale.scaleb(int(cell.number.as_tuple().exponent)) / 2
         return any(abs(income / shares - value.amount) <= half for income in money for shares in counts)
-
-
-def label_doubt(row: Row, *, is_total: bool) -> str | None:
-    if not row.label:
-        return None if is_total else _NO_LABEL
-    is_cut = row.text.count("(") > row.text.count(")") or ends_mid_phrase(row.text)
-    return _PART_OF_LABEL if is_cut else None

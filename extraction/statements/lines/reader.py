@@ -1,6 +1,6 @@
 """Read every line of a primary statement, with its amount and its comparative."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from extraction.fields import FieldType
@@ -9,13 +9,14 @@ from extraction.statements.finders import FINDERS
 from extraction.statements.lines.extent import unread_lines
 from extraction.statements.lines.figures import figures_of, following
 from extraction.statements.lines.footing import Footing
-from extraction.statements.lines.proofs import Proofs, label_doubt
+from extraction.statements.lines.labels import Labels, sections
+from extraction.statements.lines.proofs import Proofs
 from extraction.statements.lines.source import Source, source_of
 from extraction.statements.reading import Reading
 from extraction.statements.scale_evidence import is_scale_doubt
 from extraction.table_values import TableValue
-from extraction.tables.model import Column, Row, StatementKind
-from extraction.values import Evidence, TableRow, Value
+from extraction.tables.model import Column, StatementKind
+from extraction.values import TableRow, Value
 
 _NO_COLUMN = "No column of the statement is for the current period."
 _NO_PRIOR = "None of the statement's other columns was recognised as the comparative."
@@ -31,17 +32,19 @@ def read_lines(kind: StatementKind, reading: Reading, values: Mapping[str, Value
     footing = Footing(kind, rows, _footed_columns(source, columns), known)
     figures = figures_of(reading, source, footing, columns)
     proofs = [Proofs(reading, kind, footing, *each) for each in zip(columns, range(2), figures, strict=False)]
-    lines = []
-    for index, section in enumerate(_sections(footing)):
-        amount, prior, *_ = (*(each.judged(index) for each in proofs), _without_prior(source))
+    unread = [f"The line “{text}” could not be read." for text in unread_lines(reading.document, source.whole, columns)]
+    labels, lines = Labels(reading.document, footing), []
+    for index, section in enumerate(sections(footing)):
+        judged = [each.judged(index) for each in proofs]
+        judged = [each.doubted(unread[0]) if unread and each.text is None else each for each in judged]
+        amount, prior, *_ = (*judged, _without_prior(source))
         cells = {
-            "line": following(_label(rows[index], is_total=index in footing.parts), source.followed, ()),
+            "line": following(labels.value(index), source.followed, ()),
             "amount": following(_in_currency(amount, values), source.followed, source.doubts),
             "prior_amount": following(_in_currency(prior, values), source.followed, source.doubts),
         }
         own_type = None if footing.types[index] == FieldType.MONEY else footing.types[index].value
         lines.append(TableRow(cells, section, tuple(footing.parts.get(index, {}).items()), own_type))
-    unread = [f"The line “{text}” could not be read." for text in unread_lines(reading.document, source.whole, columns)]
     failures = [doubt for each in proofs for doubt in each.failures]
     doubts = (*source.doubts, *_shared_scale_doubts(lines), *source.gaps, *unread[:1], *failures)
     return TableValue(tuple(lines), tuple(dict.fromkeys(doubts)))
@@ -52,11 +55,6 @@ def _footed_columns(source: Source, columns: Sequence[Column]) -> list[Column]:
     others = (each for each in source.table.columns if each.year and not each.variance and each not in columns)
     full = (each for each in others if 2 * sum(bool(r.cell(each)) for r in source.whole.rows) > len(source.whole.rows))
     return [*columns, *full]
-
-
-def _label(row: Row, *, is_total: bool) -> Value:
-    value = Value(row.text or None, evidence=row.label and Evidence(row.label), confidence=0.97, absent=not row.label)
-    return value.doubted(doubt, confidence=0.8) if (doubt := label_doubt(row, is_total=is_total)) else value
 
 
 def _without_prior(source: Source) -> Value:
@@ -71,18 +69,6 @@ def _in_currency(value: Value, fields: Mapping[str, Value]) -> Value:
     """The document's currency, which a lesson may have given."""
     code = fields["currency"].text if "currency" in fields else None
     return replace(value, currency=code) if code and value.currency not in (None, code) else value
-
-
-def _sections(footing: Footing) -> Iterator[tuple[str, ...]]:
-    """A section that a page break cuts goes on overleaf, as far as its total."""
-    carried: tuple[str, ...] = ()
-    for index, row in enumerate(footing.rows):
-        above = footing.rows[index - 1]
-        if row.section or not index or index - 1 in footing.parts:
-            carried = ()
-        elif above.cells[0].spot.page != row.cells[0].spot.page:
-            carried = above.section or carried
-        yield row.section or carried
 
 
 def _shared_scale_doubts(lines: Sequence[TableRow]) -> list[str]:
