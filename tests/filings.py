@@ -13,7 +13,7 @@ from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
 
-from extraction.fields import FieldSpec, FieldType
+from extraction.fields import FieldSpec, FieldType, TableSpec
 from extraction.pdf.document import open_document
 from extraction.statements.finders import FINDERS
 from extraction.text.dates import years_earlier
@@ -22,6 +22,15 @@ REPORT_FIELDS = (
     FieldSpec("period_end", "Period end", FieldType.DATE),
     FieldSpec("currency", "Currency", FieldType.TEXT),
     *(FieldSpec(name, name.replace("_", " ").capitalize(), finder.field_type) for name, finder in FINDERS.items()),
+)
+_LINE_COLUMNS = (
+    FieldSpec("line", "Line", FieldType.TEXT),
+    FieldSpec("amount", "Amount", FieldType.MONEY),
+    FieldSpec("prior_amount", "Prior amount", FieldType.MONEY),
+)
+STATEMENT_TABLES = tuple(
+    TableSpec(name, name.replace("_", " ").capitalize(), _LINE_COLUMNS, ("line",), built_in=True)
+    for name in ("income_statement", "balance_sheet", "cash_flow_statement")
 )
 LABELS = {
     "revenue": "Total revenue",

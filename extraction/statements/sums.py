@@ -10,6 +10,7 @@ from math import comb
 _MOST_ROUNDING = 3
 _MOST_MIXED, _MOST_WITH_MEMO = 10, 6
 _NEAR = 7
+_FEWEST_UNITS_CUT = 100_000
 _SOME_ODDS, _SAFE_ODDS = 1, 30
 
 
@@ -126,7 +127,9 @@ def differences(rows: Sequence[Amounts], total: int, terms: Mapping[int, int]) -
         difference = printed - sum(amounts)
         # A small total of large rows carries their rounding.
         largest = abs(printed) + max(map(abs, amounts))
-        found.append(difference if agree(largest, largest + difference, len(terms)) else None)
+        # Japanese statements cut their figures short, so that each term may lack up to one unit.
+        is_cut = abs(difference) < min(len(terms), 2 * _MOST_ROUNDING) and largest > _FEWEST_UNITS_CUT
+        found.append(difference if is_cut or agree(largest, largest + difference, len(terms)) else None)
     return found
 
 

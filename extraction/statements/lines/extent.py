@@ -14,7 +14,7 @@ from extraction.statements.debits_and_credits import with_usual_signs
 from extraction.statements.joining import column_map, with_part
 from extraction.statements.per_share import is_per_share, is_share_count
 from extraction.tables.blocks import has_figures
-from extraction.tables.model import Column, StatementKind, Table
+from extraction.tables.model import Column, Row, StatementKind, Table
 from extraction.tables.overleaf import is_commentary, is_sentence, may_continue
 from extraction.tables.reader import tables_on
 from extraction.tables.titles import kind_of_title
@@ -74,13 +74,16 @@ def _is_more_of(document: Document, part: Table, table: Table, last: Table) -> b
     if part.kind not in (None, table.kind) or _is_introduced(part) or part.rows[0].text == table.rows[0].text:
         return False
     if table.kind == StatementKind.INCOME:
-        first = part.rows[0]
-        return is_per_share(first) or is_share_count(first) or has_word("row.under_heading", first.text)
+        return any(is_per_share(row) or is_share_count(row) or _is_basic_or_diluted(row) for row in part.rows[:2])
     words = " ".join((*(spot.text for spot in part.caption), *part.rows[0].section, part.rows[0].text))
     if part.kind or has_word("row.supplement", words):
         return True
     is_undated = not any(column.year for column in part.columns)
     return is_undated and not part.title if part.pages == last.pages else may_continue(document, part, last)
+
+
+def _is_basic_or_diluted(row: Row) -> bool:
+    return has_word("eps_diluted.basic", row.text) or has_word("eps_diluted.diluted", row.text)
 
 
 def _is_introduced(part: Table) -> bool:

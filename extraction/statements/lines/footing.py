@@ -1,22 +1,15 @@
-"""What each line of a statement holds, which lines add up to which, and where they fail to."""
+"""Which lines of a statement add up to which, and where they fail to."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import groupby
-from statistics import mode
 
 from extraction.fields import FieldType
-from extraction.statements.per_share import is_per_share, is_share_count
+from extraction.statements.lines.line_types import line_types
 from extraction.statements.profit_signs import is_result
 from extraction.statements.sums import Sum, differences, sums_above_parts, sums_across
 from extraction.tables.model import Column, Row, StatementKind
 from extraction.text.labels import is_a
-from extraction.text.numbers import Unit
 from extraction.text.vocabulary import has_word
-
-_IN_PERCENT = re.compile(r"(?<![\d\s])\s*%")
-_PRICED = {FieldType.MONEY: FieldType.PER_SHARE}
 
 
 class Footing:
@@ -28,7 +21,7 @@ class Footing:
         self.rows = rows
         self.amounts = [tuple(_number(row, column) for column in columns) for row in rows]
         self._found: dict[tuple[int, ...], list[Sum]] = {}
-        self.types = self._types(kind, known)
+        self.types = line_types(kind, rows, self.amounts, known, self._sums_among)
         self.sums = [found for each in dict.fromkeys(self.types) for found in self._best_sums(self.of_type(each))]
         self._add_lone_terms()
         self.sums += [each for each in self._breakdowns(self.of_type(FieldType.MONEY)) if self._is_new(each)]
@@ -45,40 +38,19 @@ class Footing:
         """For each sum that the row is in, its difference in the column: None if it does not hold there."""
         return [each[column] for found, each in zip(self.sums, self.differences, strict=True) if found.involves(index)]
 
+    def adds_up(self, index: int, column: int) -> bool:
+        return any(each is not None for each in self.outcomes(index, column))
+
     def failures(self, column: int) -> Iterator[tuple[int, list[int]]]:
         """Each total that ought to hold in the column and does not, with the rows that may be at fault."""
         for found, each in zip(self.sums, self.differences, strict=True):
             if each[column] is None:
-                proven = [row for row in found.terms if any(d is not None for d in self.outcomes(row, column))]
-                yield found.total, [row for row in (*found.terms, found.total) if row not in proven]
+                rows = (*found.terms, found.total)
+                yield found.total, [row for row in rows if not self.adds_up(row, column)] or list(rows)
         for index in self.of_type(FieldType.MONEY):
             is_new = index not in self.parts and self.amounts[index] not in self.amounts[:index]
             if is_new and _is_named_total(self.rows[index]) and (loose := self._loose_rows_above(index)):
                 yield index, [*loose, index]
-
-    def _types(self, kind: StatementKind, known: Mapping[Row, FieldType]) -> list[FieldType]:
-        """A label may speak of shares beside an amount of money, so a row that adds up with money is money."""
-        types = [known.get(row) or _type_by_label(kind, row) for row in self.rows]
-        usual = mode(map(decimals_of, self.rows))
-        finer = [decimals_of(row) > usual for row in self.rows]
-        # Figures per share for each kind of operations may say what they are only in their total.
-        for decimals, group in groupby(range(len(types)), key=lambda index: decimals_of(self.rows[index])):
-            run = list(group)
-            if (
-                decimals > usual
-                and kind == StatementKind.INCOME
-                and any(types[each] == FieldType.PER_SHARE for each in run)
-            ):
-                types[run[0] : run[-1] + 1] = [_PRICED.get(types[each], types[each]) for each in run]
-        plain = {index for index, each in enumerate(types) if each == FieldType.MONEY}
-        unsure = [i for i, row in enumerate(self.rows) if i not in plain and not finer[i] and row not in known]
-        sums = self._sums_among(sorted((*plain, *unsure))) if unsure else []
-        repeated = {self.amounts[index] for index in plain}
-        for index in unsure:
-            adds_up = any(found.involves(index) and plain & {found.total, *found.terms} for found in sums)
-            is_repeat = self.amounts[index] in repeated if any(self.amounts[index]) else kind != StatementKind.INCOME
-            types[index] = FieldType.MONEY if adds_up or is_repeat else types[index]
-        return types
 
     def _best_sums(self, indexes: Sequence[int]) -> list[Sum]:
         """Lines that break a total down under it are in no later sum. That reading is taken if it explains more."""
@@ -109,15 +81,18 @@ class Footing:
             is_repeat = self.amounts[index] == self.amounts[index - 1] and any(self.amounts[index])
             if is_repeat and index not in totals and _is_named_total(self.rows[index]):
                 self.sums.append(Sum(index, {index - 1: 1}, index - 1))
+        claimed: set[int] = set()
         for place, found in enumerate(self.sums):
-            terms, first = dict(found.terms), min(found.terms)
-            while first and not any(self.amounts[first - 1]) and self._is_beside(first - 1, first):
-                first -= 1
-                terms = {first: 1} | terms
-            self.sums[place] = Sum(found.total, terms, min(first, found.start))
+            first = start = min(found.terms)
+            while start and start - 1 not in claimed and self._is_nil_beside(start - 1, start):
+                start -= 1
+            terms = {row: sign for row, sign in found.terms.items() if row not in claimed}
+            self.sums[place] = Sum(found.total, dict.fromkeys(range(start, first), 1) | terms, min(start, found.start))
+            claimed.update(range(start, first))
 
-    def _is_beside(self, index: int, other: int) -> bool:
-        return self.rows[index].section == self.rows[other].section and not self.is_summed(index)
+    def _is_nil_beside(self, index: int, other: int) -> bool:
+        is_alike = self.rows[index].section == self.rows[other].section and self.types[index] == self.types[other]
+        return is_alike and not any(self.amounts[index])
 
     def _breakdowns(self, indexes: Sequence[int]) -> Iterator[Sum]:
         """Rows under a total that add up to it, such as the owners' share and the minority's."""
@@ -142,19 +117,5 @@ def _number(row: Row, column: Column) -> Decimal:
     return cell.number if (cell := row.cell(column)) else Decimal(0)
 
 
-def decimals_of(row: Row) -> int:
-    return max(-int(cell.number.as_tuple().exponent) for cell in row.cells)
-
-
 def _is_named_total(row: Row) -> bool:
     return row.label is None or has_word("row.total", row.text) or is_a("row.net_flow", row.text) or is_result(row)
-
-
-def _type_by_label(kind: StatementKind, row: Row) -> FieldType:
-    units = {cell.unit for cell in row.cells if cell.number}
-    if units == {Unit.PERCENT} or _IN_PERCENT.search(row.text):
-        return FieldType.PERCENT
-    # In a cash flow statement, "shares issued" is what they were issued for.
-    if is_share_count(row) and (kind != StatementKind.CASH_FLOW or has_word("scale.number", row.text)):
-        return FieldType.COUNT
-    return FieldType.PER_SHARE if units == {Unit.CENTS} or is_per_share(row) else FieldType.MONEY

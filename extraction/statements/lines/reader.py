@@ -28,6 +28,8 @@ def read_lines(kind: StatementKind, reading: Reading, values: Mapping[str, Value
         return TableValue(doubts=(_NO_COLUMN,) if reading.primary(kind) else without_statement(reading, kind).doubts)
     columns = [source.column, *filter(None, [source.prior])]
     rows = [row for row in source.whole.rows if any(map(row.cell, columns))]
+    if not rows:
+        return TableValue(doubts=(_NO_COLUMN,))
     known = {each.row: FINDERS[each.name].field_type for each in source.fields}
     footing = Footing(kind, rows, _footed_columns(source, columns), known)
     figures = figures_of(reading, source, footing, columns)
@@ -53,7 +55,8 @@ def read_lines(kind: StatementKind, reading: Reading, values: Mapping[str, Value
 def _footed_columns(source: Source, columns: Sequence[Column]) -> list[Column]:
     """The other periods' columns are not delivered, but they help to tell a sum from chance."""
     others = (each for each in source.table.columns if each.year and not each.variance and each not in columns)
-    full = (each for each in others if 2 * sum(bool(r.cell(each)) for r in source.whole.rows) > len(source.whole.rows))
+    filled = [row for row in source.whole.rows if row.cell(source.column)]
+    full = (each for each in others if all(row.cell(each) for row in filled))
     return [*columns, *full]
 
 
