@@ -8,8 +8,8 @@ from openpyxl import load_workbook
 from tests.documents import Api
 
 
-def exported(user, kind, **filters):
-    response = Api(user).get(f"/api/v1/exports/values.{kind}", filters)
+def exported(user, kind, table=None, **filters):
+    response = Api(user).get(f"/api/v1/exports/{f'tables/{table}' if table else 'values'}.{kind}", filters)
     assert response.status_code == 200, response.content
     return b"".join(response.streaming_content)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -11,11 +11,12 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from extraction.fields import FieldSpec, TableSpec
 from memory.models import Issuer
 from reviewapp.accounts.models import User
-from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.errors import InvalidInputError, NotFoundError
 from reviewapp.base.text import storable
-from reviewapp.catalog.models import DocumentType, Field
+from reviewapp.catalog.models import DocumentType, Field, TypeTable
 from reviewapp.exports.selection import DaysForm, SelectionForm, issuers_meant_by
 
 
@@ -29,6 +30,8 @@ class ExportFilters:
     issuer: tuple[Issuer, ...] = ()
     field: tuple[Field, ...] = ()
     reviewer: tuple[User, ...] = ()
+    # Set for an export of a table's rows. It has only the columns that are wanted.
+    table: TableSpec | None = None
 
 
 class _Repeated(forms.Widget):
@@ -47,6 +50,8 @@ class _Repeated(forms.Widget):
         further = deepcopy(self.each)
         if isinstance(further, forms.ModelChoiceField):
             further.empty_label = "Or…"
+        elif isinstance(further.widget, forms.Select):
+            further.widget.choices = [("", "Or…"), *list(further.widget.choices)[1:]]
         else:
             further.widget.attrs["placeholder"] = "Or…"
         controls = [self.each.widget.render(name, first, attrs)]
@@ -55,8 +60,8 @@ class _Repeated(forms.Widget):
 
 
 class _AnyOf(forms.Field):
-    def __init__(self, name: str, label: str = "") -> None:
-        self.each = SelectionForm.base_fields[name]
+    def __init__(self, name: str, label: str = "", each: forms.Field | None = None) -> None:
+        self.each = each or SelectionForm.base_fields[name]
         noun = name if label else str(self.each.label or name).lower()
         super().__init__(label=label or noun.capitalize(), required=False, widget=_Repeated(self.each, noun))
 
@@ -78,11 +83,46 @@ class ExportForm(DaysForm):
     field = _AnyOf("field")
     reviewer = _AnyOf("reviewer", label="Approved by")
 
+    def __init__(self, data: MultiValueDict[str, Any], table: TableSpec | None = None) -> None:
+        """Given a table, `field` chooses among its columns."""
+        super().__init__(data)
+        self.table = table
+        if table:
+            choices = [("", "All"), *((column.name, column.label) for column in table.columns)]
+            unknown = {"invalid_choice": "The table has no column “%(value)s”."}
+            each = forms.ChoiceField(label="Column", choices=choices, required=False, error_messages=unknown)
+            self.fields["field"] = _AnyOf("field", each=each)
 
-def export_filters(given: Mapping[str, object]) -> ExportFilters:
+    def filters(self) -> ExportFilters:
+        """For a valid form. The columns that name a row are always exported."""
+        if (table := self.table) and (chosen := self.cleaned_data["field"]):
+            table = replace(table, columns=tuple(each for each in table.columns if each.name in (*table.key, *chosen)))
+        return ExportFilters(**self.cleaned_data | ({"field": (), "table": table} if table else {}))
+
+
+def exportable_tables() -> dict[str, TableSpec]:
+    """Those that are switched on, by name, each with the columns of all the types that have it on."""
+    tables: dict[str, TableSpec] = {}
+    for spec in (each.spec for each in TypeTable.objects.filter(enabled=True).prefetch_related("columns")):
+        first, columns = tables.get(spec.name, spec), dict[str, FieldSpec]()
+        for column in (*first.columns, *spec.columns):
+            columns.setdefault(column.name, column)
+        tables[spec.name] = replace(first, columns=tuple(columns.values()))
+    return tables
+
+
+def exportable_table(name: str) -> TableSpec:
+    if name in (tables := exportable_tables()):
+        return tables[name]
+    others = f" The tables are {', '.join(tables)}." if tables else ""
+    raise NotFoundError(f"No table “{storable(name)[:80]}” is switched on.{others}")
+
+
+def export_filters(given: Mapping[str, object], table: str | None = None) -> ExportFilters:
     """Each is a value or a list of them. Raises `InvalidInputError`, which names each filter that is wrong."""
     lists = {name: each if isinstance(each, list) else [each] for name, each in given.items() if each}
-    form = ExportForm(MultiValueDict({name: [storable(str(each)) for each in lists[name]] for name in lists}))
+    data = MultiValueDict({name: [storable(str(each)) for each in lists[name]] for name in lists})
+    form = ExportForm(data, None if table is None else exportable_table(table))
     if not form.is_valid():
         raise InvalidInputError(" ".join(f"{name}: {errors[0]!s}" for name, errors in form.errors.items()))
-    return ExportFilters(**form.cleaned_data)
+    return form.filters()

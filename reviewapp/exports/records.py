@@ -85,7 +85,7 @@ def records(filters: ExportFilters, *, batch_size: int = DOCUMENTS_AT_A_TIME) ->
     positions = cache(lambda doc_type: {spec.name: place for place, spec in enumerate(fields_of(doc_type))})
     chosen = {field.name for field in filters.field}
     needed = Q(field__in=[*chosen, CURRENCY_FIELD]) if chosen else Q()
-    for documents in _batches(filters, batch_size):
+    for documents in batches(approved_documents(filters), batch_size):
         # A document may be reopened while we stream, and its values are then no longer approved.
         values = FieldValue.objects.filter(needed, document__in=documents, document__status=Status.APPROVED)
         rows = defaultdict(list)
@@ -101,11 +101,10 @@ def records(filters: ExportFilters, *, batch_size: int = DOCUMENTS_AT_A_TIME) ->
                 yield _record(document, row, field, rows[document.pk], review)
 
 
-def _batches(filters: ExportFilters, size: int) -> Iterator[list[Document]]:
+def batches(approved: QuerySet[Document], size: int) -> Iterator[list[Document]]:
     """Each batch is a query of its own, so a slow download holds no cursor or snapshot open."""
     remaining = everything = (
-        approved_documents(filters)
-        .filter(decided_at__lte=timezone.now())
+        approved.filter(decided_at__lte=timezone.now())
         .select_related("issuer", "decided_by")
         .defer("classification", "witnesses", "checks")
         .order_by("decided_at", "pk")

@@ -108,3 +108,20 @@ def test_extract_names_what_is_wrong_with_a_file(tmp_path):
     (tmp_path / "a.pdf").touch()
     with pytest.raises(CommandError, match="empty"):
         run("extract", tmp_path / "a.pdf")
+
+
+def test_extract_gives_the_tables_that_are_asked_for(tmp_path):
+    file = write_filing(tmp_path / "filing.pdf")
+    plain, asked = (json.loads(run("extract", file, "--json", *more)) for more in ((), ("--table", "balance_sheet")))
+    assert (plain["tables"], plain["fields"]) == ({}, asked["fields"])
+    [rows] = (table["rows"] for table in asked["tables"].values())
+    amounts = {row["cells"]["line"]["value"]: row["cells"]["amount"]["value"] for row in rows}
+    assert amounts["Total assets"] == plain["fields"]["total_assets"]["value"]
+
+    shown = run("extract", file, "--table", "all")
+    assert shown.startswith(run("extract", file))
+    assert f"Balance sheet: {len(rows)} rows" in shown
+    assert any(
+        line.startswith("Total assets") and f"{int(amounts['Total assets']):,}" in line
+        for line in shown.split("Balance sheet:")[1].splitlines()
+    )
