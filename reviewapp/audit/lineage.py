@@ -1,12 +1,13 @@
 """Where one value came from: file, place, memory, people and times."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from extraction.geometry import Spot
 from extraction.values import Blank, Influence, Value
@@ -15,8 +16,12 @@ from reviewapp.audit.models import Event
 from reviewapp.audit.search import find_events
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.currencies import currency_of
-from reviewapp.documents.lookup import get_field_value
-from reviewapp.documents.models import Document, Review, Stage
+from reviewapp.documents.lookup import get_value
+from reviewapp.documents.models import CellName, Document, Review, Stage, StoredCell, StoredTable, StoredValue
+from reviewapp.documents.table_details import logged_row
+from reviewapp.documents.table_differences import TableDifference
+from reviewapp.documents.table_labels import TableLabels
+from reviewapp.documents.tables import as_reviewed_table, count_of_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +72,7 @@ class ReviewOfValue:
     reopened_at: datetime | None
 
     @classmethod
-    def of(cls, review: Review, name: str) -> "ReviewOfValue":
-        value = review.values[name]
+    def of(cls, review: Review, value: Value, unchecked: bool, note: str) -> "ReviewOfValue":
         return cls(
             stage=Stage(review.stage),
             outcome=review.outcome,
@@ -76,8 +80,8 @@ class ReviewOfValue:
             finished_at=review.finished_at,
             value=value.text,
             blank=value.blank,
-            unchecked=name in review.unchecked,
-            note=review.notes.get(name, ""),
+            unchecked=unchecked,
+            note=note,
             reason=review.reason,
             reopened_at=review.reopened_at,
         )
@@ -113,12 +117,13 @@ class Lineage:
 
 
 def lineage_of(document: Document, name: str) -> Lineage:
+    """Of a field, a cell, or a table's set of rows."""
     if document.stage == Stage.SECOND:
         raise ConflictError("This value's history is held back until the blind second review is done.")
-    row = get_field_value(document, name)
-    events = find_events(subject_type="document", subject_id=str(document.pk))
-    about_it = events.filter(Q(details__field=row.field_id) | ~Q(details__has_key="field")).reverse()
-    reviews = document.reviews.filter(values_json__has_key=row.field_id).select_related("user").order_by("id")
+    row, cell = get_value(document, name), CellName.parse(name)
+    spec = (cell and TableLabels().cell(cell, document.doc_type_id, document.pk)) or row.spec
+    value = replace(row.current, text=count_of_rows(row.row_ids)) if isinstance(row, StoredTable) else row.current
+    events = find_events(subject_type="document", subject_id=str(document.pk)).filter(_about(name)).reverse()
     return Lineage(
         document_id=document.pk,
         file_name=document.file_name,
@@ -127,20 +132,65 @@ def lineage_of(document: Document, name: str) -> Lineage:
         doc_type=document.doc_type_id,
         period_end=document.period_end,
         status=document.status,
-        field=row.field_id,
-        label=row.spec.label,
-        type=row.field.type,
-        value=row.current,
-        blank=row.current.blank,
-        terms=(evidence.figure, *evidence.addends) if (evidence := row.current.evidence) else (),
-        currency=currency_of(row.field.spec, row.current, document.field_values.all()),
-        unchecked=row.unchecked,
+        field=row.name,
+        label=spec.label,
+        type=spec.type,
+        value=value,
+        blank=value.blank,
+        terms=(evidence.figure, *evidence.addends) if (evidence := value.evidence) else (),
+        currency=currency_of(row.spec, value, document.field_values.all()),
+        unchecked=row.unchecked or (isinstance(row, StoredCell) and row.table.unchecked),
         note=row.note,
         replaced=row.proposed if row.corrected_json else None,
         lessons=[_lesson(influence) for influence in row.proposed.influences],
-        reviews=[ReviewOfValue.of(review, row.field_id) for review in reviews],
-        events=[LoggedEvent.of(event) for event in about_it],
+        reviews=list(_reviews(document, row)),
+        events=[replace(LoggedEvent.of(event), details=_narrowed(event.details, name)) for event in events],
     )
+
+
+def _about(name: str) -> Q:
+    """Its own events and the whole document's. For a cell, also those of its table, column and row."""
+    of_document = ~Q(details__has_any_keys=["field", "table"])
+    if (cell := CellName.parse(name)) is None:
+        return of_document | Q(details__field=name) | Q(details__table=name)
+    of_row = Q(details__contains={"added": [cell.row]}) | Q(details__contains={"removed": [cell.row]})
+    names = [name, cell.table, f"{cell.table}.{cell.column}"]
+    return of_document | Q(details__field__in=names) | Q(of_row, details__table=cell.table)
+
+
+def _narrowed(details: dict[str, Any], name: str) -> dict[str, Any]:
+    """Of all the tables' rows, only the cell's own is kept."""
+    cell, table = CellName.parse(name), name.partition(".")[0]
+    narrowed = details | ({"first": _narrowed(details["first"], name)} if "first" in details else {})
+    if "tables" in details:
+        row = cell and logged_row(details, table, cell.row)
+        own = details["tables"].get(table)
+        narrowed["tables"] = {table: own | {"rows": [row] if row else None}} if own else {}
+    return narrowed
+
+
+def _reviews(document: Document, row: StoredValue) -> Iterator[ReviewOfValue]:
+    reviews, name = document.reviews.select_related("user").order_by("id"), row.name
+    if isinstance(row, StoredCell):
+        yield from _reviews_of_cell(reviews.filter(tables_json__has_key=row.table.name), row)
+    elif isinstance(row, StoredTable):
+        for review in reviews.filter(tables_json__has_key=name):
+            table = review.tables[name]
+            yield ReviewOfValue.of(review, Value(count_of_rows(table.rows)), table.unchecked, table.note)
+    else:
+        for review in reviews.filter(values_json__has_key=name).defer("tables_json"):
+            yield ReviewOfValue.of(review, review.values[name], name in review.unchecked, review.notes.get(name, ""))
+
+
+def _reviews_of_cell(reviews: QuerySet[Review], cell: StoredCell) -> Iterator[ReviewOfValue]:
+    """Two reviewers who add the same row give it different ids, so it is found by its key."""
+    now, column = as_reviewed_table(cell.table), cell.column
+    for review in reviews:
+        table = review.tables[cell.table.name]
+        row = TableDifference(cell.table.name, table, now).counterparts.get(cell.row)
+        if row and column in row.cells:
+            unchecked = table.unchecked or column in row.unchecked
+            yield ReviewOfValue.of(review, row.cells[column], unchecked, row.notes.get(column, ""))
 
 
 def _lesson(influence: Influence) -> UsedLesson:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import models
+from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.audit.models import Event
@@ -18,8 +19,8 @@ def record(actor: User | None, action: str, subject: models.Model, /, **details:
 def record_all(
     actor: User | None, subject: models.Model, actions: Iterable[tuple[str, dict[str, object]]]
 ) -> list[Event]:
-    """Each action comes with its details."""
+    """Each action comes with its details. They share one moment, by which screens know them for one save."""
     about = {"subject_type": subject._meta.model_name or "", "subject_id": str(subject.pk)}
-    name = actor.get_username() if actor else ""
-    events = [Event(actor=name, action=action, details=details, **about) for action, details in actions]
+    name, now = actor.get_username() if actor else "", timezone.now()
+    events = [Event(at=now, actor=name, action=action, details=details, **about) for action, details in actions]
     return Event.objects.bulk_create(events, batch_size=_BATCH)

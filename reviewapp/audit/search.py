@@ -1,9 +1,11 @@
 """Finding events in the audit log."""
 
-from datetime import date
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime
 from typing import Any
 
-from django.db.models import CharField, Q, QuerySet
+from django.db.models import CharField, Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast
 
 from reviewapp.accounts.names import USER_MARK, is_program_name
@@ -11,6 +13,8 @@ from reviewapp.audit.models import Event
 from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
 from reviewapp.documents.models import UNDECIDED, Document, Stage
+
+OF_A_CELL = Q(action__startswith="value.", details__field__regex=r"\.\d+\.")
 
 
 def held_back() -> QuerySet[Any]:
@@ -45,3 +49,20 @@ def find_events(
         .select_related("link")
         .order_by("-id")
     )
+
+
+def one_for_each_save(events: QuerySet[Event]) -> QuerySet[Event]:
+    """Of the cells that were saved together, keeps only the first one's event."""
+    earlier = Event.objects.filter(
+        OF_A_CELL, at=OuterRef("at"), subject_id=OuterRef("subject_id"), id__lt=OuterRef("id")
+    )
+    return events.exclude(OF_A_CELL & Q(Exists(earlier)))
+
+
+def saves_of_cells(events: Iterable[Event]) -> dict[tuple[str, datetime], Counter[str]]:
+    """By document and moment, how many cells each action changed in the saves that these events are part of."""
+    saved = Event.objects.filter(OF_A_CELL, at__in={event.at for event in events})
+    saves: dict[tuple[str, datetime], Counter[str]] = defaultdict(Counter)
+    for document, at, action, times in saved.values_list("subject_id", "at", "action").annotate(Count("id")):
+        saves[document, at][action] = times
+    return saves

@@ -1,14 +1,14 @@
 """Loading a document's tables, and their rows and cells."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import msgspec
 from django.db.models import Q
 
 from extraction.fields import TableSpec
 from extraction.values import TableRow, Value
-from reviewapp.documents.models import Document, StoredCell, StoredTable
+from reviewapp.documents.models import Document, ReviewedRow, ReviewedTable, StoredCell, StoredTable
 
 NOT_YET_READ = Value(doubts=("This table was switched on after the document was read.",))
 NOT_FILLED = Value(doubts=("Nothing has been read or entered for this cell.",))
@@ -73,6 +73,23 @@ def rows_numbered(table: StoredTable, ids: Collection[int]) -> list[Row]:
     records = table.cells.filter(Q(row__in=ids) if is_few else Q()) if table.pk else ()
     stored = {(cell.row, cell.column): cell for cell in records}
     return [_row(table, each, read.get(each, TableRow({})), stored) for each in ids]
+
+
+def as_reviewed_table(table: StoredTable) -> ReviewedTable:
+    rows = (
+        ReviewedRow(
+            row.id,
+            {name: replace(cell.current, runners_up=()) for name, cell in row.cells.items()},
+            tuple(name for name, cell in row.cells.items() if cell.unchecked),
+            {name: cell.note for name, cell in row.cells.items() if cell.note},
+        )
+        for row in rows_numbered(table, table.row_ids)
+    )
+    return ReviewedTable(table.definition.key, tuple(rows), table.unchecked, table.note)
+
+
+def count_of_rows(rows: Sequence[object]) -> str:
+    return "1 row" if len(rows) == 1 else f"{len(rows):,} rows"
 
 
 def new_cell(table: StoredTable, row: int, column: str, value: Value | None = None) -> StoredCell:

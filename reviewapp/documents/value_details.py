@@ -2,10 +2,12 @@
 
 from reviewapp.documents.currencies import currency_of
 from reviewapp.documents.models import Document
+from reviewapp.documents.table_details import Details, stored_table_details
+from reviewapp.documents.tables import tables_in_order
 
 
-def value_details(document: Document, *, proposed: bool = False) -> dict[str, dict[str, str | None]]:
-    """Each is by field. `blanks` has only the blank values, and `currencies` only the amounts that have one."""
+def value_details(document: Document, *, proposed: bool = False) -> Details:
+    """Each is by field or table. `blanks` has only the blank values, and `currencies` the amounts that have one."""
     rows = list(document.field_values.select_related("field").order_by("id"))
     if proposed:
         # Copies as they were before any review, which are never saved.
@@ -17,4 +19,7 @@ def value_details(document: Document, *, proposed: bool = False) -> dict[str, di
         "values": {row.field_id: row.text for row in rows},
         "blanks": {field.name: value.blank for field, value in values.items() if value.blank},
         "currencies": {name: code for name, code in currencies.items() if code},
+        "tables": {
+            each.name: stored_table_details(each, rows, proposed=proposed) for each in tables_in_order(document)
+        },
     }

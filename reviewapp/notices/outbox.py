@@ -14,7 +14,7 @@ from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Delivery, Endpoint, SlackNotice, Topic
 
 # The details that each message carries. Receivers rely on these, while the audit log is free to record more.
-_VALUES = ("values", "blanks", "currencies")
+_VALUES = ("values", "blanks", "currencies", "tables")
 _APPROVAL = (*_VALUES, "unchecked", "override_reason")
 _DETAILS = {
     Topic.READY: _VALUES,

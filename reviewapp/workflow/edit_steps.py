@@ -14,8 +14,8 @@ from reviewapp.documents.checking import recheck
 from reviewapp.documents.locking import reviewing
 from reviewapp.documents.lookup import values_named
 from reviewapp.documents.models import Document, Edit, FieldState, FieldValue, StoredCell, StoredTable, StoredValue
-from reviewapp.documents.tables import save_cells, tables_in_order
-from reviewapp.workflow.extracted_tables import count_of_rows, follow_proposed_rows
+from reviewapp.documents.tables import count_of_rows, save_cells, tables_in_order
+from reviewapp.workflow.extracted_tables import follow_proposed_rows
 from reviewapp.workflow.moved_values import take_newer_reading
 
 # The columns of a value that a reviewer's action can change, and that undoing it restores. The last two are a table's.

@@ -9,7 +9,7 @@ from extraction.table_values import TableValue, matching_rows
 from extraction.values import TableRow, Value
 from reviewapp.documents.models import Document, SecondLook, Stage, StoredCell, StoredTable
 from reviewapp.documents.table_checks import index_for_checks
-from reviewapp.documents.tables import new_cell, rows_numbered, save_cells, tables_in_order
+from reviewapp.documents.tables import count_of_rows, new_cell, rows_numbered, save_cells, tables_in_order
 from reviewapp.workflow.moved_values import CHANGED, may_have_been_seen, take_reading
 
 _GONE = "Errata read the table again, and no longer finds this row."
@@ -53,10 +53,6 @@ def follow_proposed_rows(document: Document, table: StoredTable) -> None:
         look = SecondLook(CHANGED, count_of_rows(table.row_ids)) if may_have_been_seen(document) else None
         table.mark_moved(document, table.second_look or look)
         table.row_ids = ids
-
-
-def count_of_rows(rows: Sequence[object]) -> str:
-    return "1 row" if len(rows) == 1 else f"{len(rows):,} rows"
 
 
 def _take(document: Document, table: StoredTable, reading: TableValue) -> bool:

@@ -1,7 +1,6 @@
 """The record of one review: writing it, logging it, and taking a value back out of it."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import msgspec
 
@@ -10,17 +9,16 @@ from memory.models.values import value_to_json
 from reviewapp.accounts.models import User
 from reviewapp.documents.locking import drop_claim
 from reviewapp.documents.models import (
+    CellName,
     CorrectionState,
     Document,
     FieldState,
     FieldValue,
     Review,
-    ReviewedRow,
-    ReviewedTable,
     ReviewOutcome,
-    StoredTable,
 )
-from reviewapp.documents.tables import rows_numbered, tables_in_order
+from reviewapp.documents.table_details import reviewed_table_details
+from reviewapp.documents.tables import as_reviewed_table, tables_in_order
 from reviewapp.workflow.corrections import reinstate
 
 
@@ -57,19 +55,6 @@ def end_review(
     return review
 
 
-def as_reviewed_table(table: StoredTable) -> ReviewedTable:
-    rows = (
-        ReviewedRow(
-            row.id,
-            {name: replace(cell.current, runners_up=()) for name, cell in row.cells.items()},
-            tuple(name for name, cell in row.cells.items() if cell.unchecked),
-            {name: cell.note for name, cell in row.cells.items() if cell.note},
-        )
-        for row in rows_numbered(table, table.row_ids)
-    )
-    return ReviewedTable(table.definition.key, tuple(rows), table.unchecked, table.note)
-
-
 def joined_notes(earlier: str, later: str) -> str:
     if earlier in later:
         return later
@@ -78,14 +63,23 @@ def joined_notes(earlier: str, later: str) -> str:
 
 def logged_details(review: Review) -> dict[str, object]:
     """What the audit log keeps of an approving review."""
+    tables = review.tables
+    cell_notes = {
+        str(CellName(name, row.id, column)): note
+        for name, table in tables.items()
+        for row in table.rows
+        for column, note in row.notes.items()
+    }
     return {
         "stage": review.stage,
         "doc_type": review.doc_type,
         "issuer": review.issuer,
         "values": {name: value.text for name, value in review.values.items()},
         "blanks": {name: value.blank for name, value in review.values.items() if value.blank},
-        "unchecked": review.unchecked,
+        "unchecked": [name for name in review.unchecked if name not in tables],
         "notes": review.notes,
+        "tables": {name: reviewed_table_details(table) for name, table in tables.items()},
+        "table_notes": {name: table.note for name, table in tables.items() if table.note} | cell_notes,
         "override_reason": review.reason,
     }
 

@@ -17,11 +17,10 @@ from reviewapp.documents.locking import require_current, require_status
 from reviewapp.documents.lookup import get_table
 from reviewapp.documents.models import CellName, Document, Status, StoredCell, StoredTable
 from reviewapp.documents.originals import opened_when_needed
-from reviewapp.documents.tables import new_cell, rows_numbered
+from reviewapp.documents.tables import count_of_rows, new_cell, rows_numbered
 from reviewapp.workflow.corrections import enter, let_stand, set_unchecked
 from reviewapp.workflow.edit_steps import EditStep, editing
 from reviewapp.workflow.entered_values import EnteredValue, require_place, typed_for, understand_for
-from reviewapp.workflow.extracted_tables import count_of_rows
 
 # Looking for a typed value in the file takes time, so any more than these are saved without evidence.
 _MOST_LOOKED_FOR = 300

@@ -1,9 +1,10 @@
 """Events as people read them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 from django.utils.text import capfirst
@@ -11,11 +12,15 @@ from django.utils.text import capfirst
 from extraction.fields import FieldType
 from extraction.values import Blank
 from reviewapp.audit.lineage import LoggedEvent
-from reviewapp.documents.models import Document, Priority
-from reviewapp.screens.audit.review_wording import is_review, review_details, review_heading
+from reviewapp.audit.models import Event
+from reviewapp.audit.search import OF_A_CELL, saves_of_cells
+from reviewapp.documents.models import CellName, Document, Priority
+from reviewapp.documents.table_labels import TableLabels
+from reviewapp.screens.audit.review_wording import is_review, logged_value, review_details, review_heading
 from reviewapp.screens.audit.subjects import EventSubject, subjects_of
 from reviewapp.web.display import field_value, percent
 from reviewapp.web.labels import Labels, replace_words
+from reviewapp.web.table_events import ValueLabels, and_more, cells_changed
 
 # An action that is not listed is shown as its own words: "document.approved" as "Document approved".
 _ACTIONS = {
@@ -32,12 +37,17 @@ _ACTIONS = {
     "value.noted": "Note written",
     "value.undone": "Change undone",
     "value.unchecked": "Value marked",
+    "table.rows_changed": "Rows changed",
     "fact.awaiting_decision": "Fact sent to the inbox",
     "fact.excepted": "Exception made",
     "policy.changed": "Memory settings changed",
     "user.password_changed": "Password changed",
 }
+_TABLE_ACTIONS = {"value.accepted": "Rows confirmed", "value.unchecked": "Table marked"}
 _LABELS = {
+    "table": "",
+    "enabled": "switched on",
+    "key": "rows are named by",
     "doc_type": "type",
     "type": "type of value",
     "is_active": "active",
@@ -50,14 +60,15 @@ _LABELS = {
     "question": "",
     "answer": "",
 }
-_FIRST = ("field", "value", "version", "issuer", "doc_type", "sentence")
+_FIRST = ("table", "column", "field", "value", "version", "issuer", "doc_type", "sentence")
 # Details that only the download has, because on the page they would hide what changed.
 _LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id", "status", "confidence"}
-_LEFT_OUT |= {"blank", "was_blank", "blanks", "currencies"}
+_LEFT_OUT |= {"blank", "was_blank", "blanks", "currencies", "tables"}
 _SHARES = {"pending_from", "active_above", "escalate_below"}
 # Where an event keeps what a detail was before it.
 _EARLIER = {"value": "was", "name": "was", "doc_type": "was_doc_type", "issuer": "was_issuer"}
 _WHEN_NULL = {"assignee": "nobody", "due_on": "no date"}
+_MOST_OF_A_SAVE = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,57 +80,100 @@ class DescribedEvent:
     # Pairs of a label, which may be empty, and its text.
     details: list[tuple[str, str]]
     digest: str | None
+    # Where it stands for a save of several cells: the first of their own events, and words for the rest.
+    parts: Sequence["DescribedEvent"] = ()
+    more: str = ""
 
 
 def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) -> list[DescribedEvent]:
-    events, labels = list(events), cache(Labels)
+    events, labels, tables = list(events), cache(Labels), TableLabels()
     documents = Document.objects.filter(pk__in=[each.subject_id for each in events if each.subject_type == "document"])
     types = {str(pk): doc_type for pk, doc_type in documents.values_list("pk", "doc_type")}
     subjects = subjects_of([(event.subject_type, event.subject_id) for event in events])
-    return [
-        DescribedEvent(
-            at=event.at,
-            actor=event.actor,
-            what=review_heading(event) or _ACTIONS.get(event.action) or capfirst(_words(event.action)),
-            subject=subject,
-            details=_details_of(event, subject, labels(types.get(event.subject_id)), only_field),
-            digest=event.digest,
-        )
-        for event, subject in zip(events, subjects, strict=True)
-    ]
+
+    def described(event: LoggedEvent, subject: EventSubject) -> DescribedEvent:
+        key = event.subject_id if event.subject_id in types else None
+        doc_type = event.subject_id if event.subject_type == "documenttype" else types.get(event.subject_id)
+        names = ValueLabels(labels(types.get(event.subject_id)), tables, doc_type, key)
+        details = _details_of(event, subject, names, only_field)
+        return DescribedEvent(event.at, event.actor, _heading(event, names), subject, details, event.digest)
+
+    return list(map(described, events, subjects))
+
+
+def describe_saves(events: Sequence[Event]) -> list[DescribedEvent]:
+    """For `one_for_each_save`: the first cell of a save stands for them all."""
+    saves, of_cells = saves_of_cells(events), Event.objects.filter(OF_A_CELL).select_related("link").order_by("id")
+    groups: list[list[Event]] = []
+    for event in events:
+        is_of_cell = event.action.startswith("value.") and CellName.parse(event.details["field"])
+        is_one_of_several = is_of_cell and saves[event.subject_id, event.at].total() > 1
+        together = of_cells.filter(subject_id=event.subject_id, at=event.at)[:_MOST_OF_A_SAVE]
+        groups.append(list(together) if is_one_of_several else [event])
+    described = iter(describe(LoggedEvent.of(event) for group in groups for event in group))
+    lines = []
+    for event, group in zip(events, groups, strict=True):
+        line, *_ = parts = list(islice(described, len(group)))
+        if len(parts) > 1:
+            actions = saves[event.subject_id, event.at]
+            more = and_more(parts, actions.total())
+            line = replace(line, what="Cells saved", details=[("", cells_changed(actions))], parts=parts, more=more)
+        lines.append(line)
+    return lines
+
+
+def _heading(event: LoggedEvent, labels: ValueLabels) -> str:
+    if event.action in _TABLE_ACTIONS and labels.is_table(event.details["field"]):
+        return _TABLE_ACTIONS[event.action]
+    return review_heading(event) or _ACTIONS.get(event.action) or capfirst(_words(event.action))
 
 
 def _details_of(
-    event: LoggedEvent, subject: EventSubject, labels: Labels, only_field: str | None
+    event: LoggedEvent, subject: EventSubject, labels: ValueLabels, only_field: str | None
 ) -> list[tuple[str, str]]:
     if is_review(event):
         return list(review_details(event, labels, only_field))
-    return list(_details(_relevant(event, subject, only_field), labels, only_field))
+    if event.action == "table.rows_changed":
+        return [("", labels.table(event.details["table"])), *labels.row_changes(event.details)]
+    if event.action == "value.undone" and labels.is_table(event.details["field"]):
+        return [("", labels.of(event.details["field"]))]
+    return list(_details(_with_labels(_relevant(event, subject, only_field), labels), labels, only_field))
 
 
 def _relevant(event: LoggedEvent, subject: EventSubject, only_field: str | None) -> dict[str, Any]:
     """The event's details, without those that its line or the line before it already shows."""
     details = {"version": event.details["version"]} if event.action == "fact.awaiting_decision" else event.details
-    repeated = {"field"} if only_field or "sentence" in details else set()
+    repeated = {"field"} if details.get("field") == only_field or "sentence" in details else set()
     repeated |= {name for name in ("name", "label") if details.get(name) == subject.name and "was" not in details}
+    repeated |= {"label"} if "table" in details else set()
     kept = {name: each for name, each in details.items() if name not in _LEFT_OUT | repeated}
-    if only_field in details.get("values", ()):
-        kept["value"] = details["values"][only_field]
-    return kept | {name: Blank(blank) for name, blank in _blanks(event, only_field).items() if blank and name in kept}
+    if only_field and (logged := logged_value(details, only_field)):
+        kept["value"] = logged[0]
+    return kept | {name: Blank(blank) for name, blank in _blanks(event).items() if blank and name in kept}
 
 
-def _blanks(event: LoggedEvent, only_field: str | None) -> dict[str, str | None]:
+def _blanks(event: LoggedEvent) -> dict[str, str | None]:
     """Why `value` and `was` are null. Earlier releases did not say, but a blank that a person gave is not reported."""
     details = event.details
     is_given = event.action in ("value.accepted", "value.corrected") and details.get("value") is None
-    now = (
-        details.get("blank") or details.get("blanks", {}).get(only_field) or (Blank.NOT_REPORTED if is_given else None)
-    )
-    return {"value": now, "was": details.get("was_blank")}
+    return {
+        "value": details.get("blank") or (Blank.NOT_REPORTED if is_given else None),
+        "was": details.get("was_blank"),
+    }
 
 
-def _details(details: Mapping[str, Any], labels: Labels, only_field: str | None) -> Iterator[tuple[str, str]]:
-    field_type = labels.field_type(only_field or details.get("field", ""))
+def _with_labels(details: dict[str, Any], labels: ValueLabels) -> dict[str, Any]:
+    """For an admin's change to a table or a column."""
+    if (table := details.get("table")) is None:
+        return details
+    column = partial(labels.column, table)
+    lists = {name: list(map(column, details[name])) for name in ("columns", "key") if name in details}
+    own = {"column": column(details["column"])} if "column" in details else {}
+    return details | lists | own | {"table": labels.table(table)}
+
+
+def _details(details: Mapping[str, Any], labels: ValueLabels, only_field: str | None) -> Iterator[tuple[str, str]]:
+    field_type = labels.field_type(details.get("field") or only_field or "")
     # Sorted, because PostgreSQL does not keep the order of JSON keys.
     for name, stages in sorted(_changes(details), key=lambda each: (_rank(each[0]), each[0])):
         if len(stages) > 1 or name in ("value", *_WHEN_NULL) or stages[0] not in (None, "", []):
@@ -148,7 +202,7 @@ def _words(name: str) -> str:
     return name.replace(".", " ").replace("_", " ")
 
 
-def _text(name: str, content: object, labels: Labels) -> str:
+def _text(name: str, content: object, labels: ValueLabels) -> str:
     match name, content:
         case _, None | "":
             return _WHEN_NULL.get(name, "none")
@@ -159,11 +213,11 @@ def _text(name: str, content: object, labels: Labels) -> str:
         case _, dict() as parts:
             return ", ".join(f"{_words(key)} {_text('', each, labels)}" for key, each in parts.items())
         case "field" | "fields" | "unchecked", str() as field:
-            return labels.fields.get(field, field)
+            return labels.of(field)
         case "doc_type", str() as doc_type:
-            return labels.types.get(doc_type, doc_type)
+            return labels.catalog.types.get(doc_type, doc_type)
         case "expression", str() as check:
-            return replace_words(check, labels.fields)
+            return replace_words(check, labels.catalog.fields)
         case "type", str() as field_type if field_type in list(FieldType):
             return FieldType(field_type).handler.label.lower()
         case "priority", int() as priority:

@@ -15,7 +15,7 @@ from django.utils.http import content_disposition_header
 from reviewapp.accounts.roles import Permission
 from reviewapp.audit.lineage import LoggedEvent, lineage_of
 from reviewapp.audit.models import Event
-from reviewapp.audit.search import find_events, held_back
+from reviewapp.audit.search import find_events, held_back, one_for_each_save
 from reviewapp.audit.verification import head
 from reviewapp.base.queries import matching
 from reviewapp.base.text import storable
@@ -23,7 +23,7 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.exports.formats import Format
 from reviewapp.exports.selection import DaysForm
 from reviewapp.exports.spreadsheets import Cell, csv_pieces
-from reviewapp.screens.audit.event_wording import describe
+from reviewapp.screens.audit.event_wording import describe, describe_saves
 from reviewapp.screens.audit.subjects import subjects_of
 from reviewapp.web.downloads import download
 from reviewapp.web.evidence_pictures import picture_of
@@ -35,6 +35,7 @@ _KINDS = {
     "": "Everything",
     "document": "Documents",
     "value": "Values",
+    "table": "Tables and their rows",
     "issuer": "Issuers",
     "fact": "Facts",
     "playbook": "Playbooks",
@@ -44,6 +45,7 @@ _KINDS = {
     "history": "Imports of history",
     "type": "Document types",
     "field": "Fields",
+    "column": "Columns",
     "check": "Checks",
     "user": "Users",
     "token": "Tokens",
@@ -67,12 +69,12 @@ def log(request: HttpRequest) -> HttpResponseBase:
     events = find_events(**form.cleaned_data)
     if "csv" in request.GET:
         return download(csv_pieces(_COLUMNS, _rows(events)), "audit", Format.CSV)
-    page = UncountedPage(request, events, PAGE_SIZE)
+    page = UncountedPage(request, one_for_each_save(events), PAGE_SIZE)
     subject_type, subject_id = form.cleaned_data["subject_type"], form.cleaned_data["subject_id"]
     context = {
         "form": form,
         "page": page,
-        "events": describe(map(LoggedEvent.of, page)),
+        "events": describe_saves(list(page)),
         "subject": subjects_of([(subject_type, subject_id)])[0] if subject_id else None,
         "head": head(),
         "held_back": _count_held_back(form.cleaned_data["action"], subject_type, subject_id),
@@ -100,7 +102,7 @@ def download_lineage(request: HttpRequest, document_id: UUID, name: str) -> Http
 
 def _count_held_back(kind: str, subject_type: str, subject_id: str) -> int:
     """It counts documents, whatever their events: to say that some event matches would give the first review away."""
-    if kind not in ("", "document", "value") or subject_type not in ("", "document"):
+    if kind not in ("", "document", "value", "table") or subject_type not in ("", "document"):
         return 0
     return held_back().filter(matching(key=storable(subject_id))).count()
 

@@ -9,8 +9,11 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.models import Event
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import CorrectionState, Document, Review, ReviewOutcome, Stage
+from reviewapp.documents.table_labels import TableLabels
+from reviewapp.screens.review.table_timeline import reviewed_tables, table_saves
 from reviewapp.web.display import field_value
 from reviewapp.web.labels import Labels
+from reviewapp.web.table_events import ValueLabels
 from reviewapp.workflow.second_review import latest_review
 
 
@@ -29,11 +32,12 @@ def timeline_of(document: Document) -> list[TimelineEntry]:
     """Newest first. During a second review, all that came before it is withheld, so that it stays blind."""
     reviews = list(document.reviews.select_related("user", "reopened_by").order_by("id"))
     fields = {field.name: field.spec_on(document.doc_type) for field in Field.objects.all()}
-    labels = Labels()
+    labels = ValueLabels(Labels(), TableLabels(), document.doc_type_id, document.pk)
     events = [
         *_corrections(document),
+        *(TimelineEntry(*save, tone="info") for save in table_saves(document, labels)),
         *_questions(document),
-        *_logged(document, labels),
+        *_logged(document, labels.catalog),
         *(
             event
             for review in reviews
@@ -96,7 +100,7 @@ def _approval(document: Document, review: Review, reviews: Sequence[Review]) -> 
 
 
 def _decisions(
-    review: Review, fields: Mapping[str, FieldSpec], labels: Labels, approval: str
+    review: Review, fields: Mapping[str, FieldSpec], labels: ValueLabels, approval: str
 ) -> Iterator[TimelineEntry]:
     if review.outcome == ReviewOutcome.REJECTED:
         yield TimelineEntry(review.finished_at, review.user, "Rejected", review.reason, "danger")
@@ -110,7 +114,9 @@ def _decisions(
         for name, value in review.values.items()
         if name in fields
     )
-    identity = ("Type", labels.types.get(review.doc_type, review.doc_type), ""), ("Issuer", review.issuer or "None", "")
+    values += sorted(reviewed_tables(review, labels))
+    doc_type = labels.catalog.types.get(review.doc_type, review.doc_type)
+    identity = ("Type", doc_type, ""), ("Issuer", review.issuer or "None", "")
     remark = f"Override: {review.reason}" if review.reason else ""
     yield TimelineEntry(review.finished_at, review.user, approval, remark, "ok", (*identity, *values))
     if review.reopened_at:

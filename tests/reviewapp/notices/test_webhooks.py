@@ -56,7 +56,7 @@ def test_a_receiver_gets_each_event_signed(inbox, admin, receiver):
     assert [message["type"] for message in messages] == [Topic.FAILED, Topic.READY, Topic.APPROVED, Topic.AMENDED]
     assert [message["data"]["values"]["revenue"] for message in messages[2:]] == ["86400000000", "1"]
     assert messages[-1]["data"]["issuer"] == "Société Générique"
-    shared, values = {"id", "file_name", "sha256", "doc_type", "issuer"}, {"values", "blanks", "currencies"}
+    shared, values = {"id", "file_name", "sha256", "doc_type", "issuer"}, {"values", "blanks", "currencies", "tables"}
     approval = {*values, "unchecked", "override_reason"}
     assert [set(message["data"]) ^ shared for message in messages] == [{"error"}, values, approval, approval]
     assert "not a PDF" in messages[0]["data"]["error"]

@@ -10,7 +10,7 @@ from reviewapp.documents.models import Document
 
 
 class Command(InstanceCommand):
-    help = "Check the audit log's hash chain, the approved values and the stored files."
+    help = "Check the audit log's hash chain, the approved values and tables, and the stored files."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--head", help="a digest that an earlier run printed, which must still be in the chain")
@@ -20,6 +20,7 @@ class Command(InstanceCommand):
         for fault in chain(
             verification.chain_faults(known_head=head.strip().lower() if head else None),
             verification.value_faults(),
+            verification.table_faults(),
             verification.file_faults(),
         ):
             self.stderr.write(fault)

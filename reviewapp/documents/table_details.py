@@ -1,0 +1,67 @@
+"""A table's rows, as the audit log and webhook messages carry them."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from extraction.values import Value
+from reviewapp.documents.currencies import currency_of
+from reviewapp.documents.models import FieldValue, ReviewedTable, StoredTable
+from reviewapp.documents.tables import rows_numbered
+
+# A larger table is carried as its digest alone: receivers refuse long messages, and the log keeps each for ever.
+MOST_CELLS = 5000
+Details = dict[str, Any]
+
+
+def stored_table_details(table: StoredTable, fields: Collection[FieldValue], *, proposed: bool = False) -> Details:
+    """With `proposed`, as it was before any review."""
+    rows = []
+    for row in rows_numbered(table, table.proposed_row_ids if proposed else table.row_ids):
+        # These are copies, which are never saved.
+        for cell in row.cells.values() if proposed else ():
+            cell.reset()
+        values = row.values.cells
+        currencies = {name: currency_of(cell.spec, values[name], fields) for name, cell in row.cells.items()}
+        rows.append(
+            _row(row.id, values, [name for name, cell in row.cells.items() if cell.unchecked])
+            | {"section": row.read.section, "currencies": {name: code for name, code in currencies.items() if code}}
+        )
+    return _table(rows, unchecked=table.unchecked and not proposed)
+
+
+def reviewed_table_details(table: ReviewedTable) -> Details:
+    return _table([_row(row.id, row.cells, row.unchecked) for row in table.rows], unchecked=table.unchecked)
+
+
+def digest_of(rows: Iterable[tuple[int, Mapping[str, str | None]]]) -> str:
+    """Of each row's id and its texts by column, in order."""
+    return hashlib.sha256(msgspec.json.encode(list(rows), order="sorted")).hexdigest()
+
+
+def logged_row(details: Mapping[str, Any], table: str, row_id: int) -> Details | None:
+    """From an event's details."""
+    rows = details.get("tables", {}).get(table, {}).get("rows") or ()
+    return next((row for row in rows if row["id"] == row_id), None)
+
+
+def _row(row_id: int, cells: Mapping[str, Value], unchecked: Sequence[str]) -> Details:
+    return {
+        "id": row_id,
+        "values": {name: value.text for name, value in cells.items()},
+        "blanks": {name: value.blank for name, value in cells.items() if value.blank},
+        "unchecked": unchecked,
+    }
+
+
+def _table(rows: Sequence[Details], *, unchecked: bool) -> Details:
+    columns = list(rows[0]["values"]) if rows else []
+    return {
+        "columns": columns,
+        "row_count": len(rows),
+        "rows": rows if len(rows) * len(columns) <= MOST_CELLS else None,
+        "unchecked": unchecked,
+        "sha256": digest_of((row["id"], row["values"]) for row in rows),
+    }
