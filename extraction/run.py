@@ -74,6 +74,7 @@ def extract(
     state.values = {name: doubted_if_hard_to_read(document, value) for name, value in state.values.items()}
     if doc_type == "fund_prospectus":
         _give_fund_currency(document, fields, state)
+    read = read_tables(runner.memory, tables)
     return Extraction(
         state.values,
         state.witnesses,
@@ -82,7 +83,7 @@ def extract(
         tuple(state.notices),
         state.answers,
         tuple(state.for_model),
-        read_tables(runner.memory, tables),
+        read,
     )
 
 

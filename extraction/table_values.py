@@ -4,10 +4,11 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from extraction.fields import FieldSpec, TableSpec
 from extraction.text.equality import text_key
-from extraction.values import Blank, Influence, TableRow, Value
+from extraction.values import Blank, Influence, TableRow, Value, as_amount
 
 MOST_ROWS = 5000
 # A column's text words this many rows, and has only a hash of the rest, because memory keeps many copies of it.
@@ -76,6 +77,12 @@ def _joined(worded: Sequence[str]) -> str:
         hashed = hashlib.blake2b(repr(list(map(text_key, rest))).encode(), digest_size=8).hexdigest()
         worded = [*worded[:WORDED_ROWS], f"and {len(rest):,} more ({hashed})"]
     return "; ".join(worded)
+
+
+def amounts_in(text: str | None) -> list[Decimal]:
+    """The amounts in the text of a column of numbers."""
+    amounts = (as_amount(each.rpartition(": ")[2]) for each in (text or "").split("; "))
+    return [amount for amount in amounts if amount is not None]
 
 
 def _worded(row: TableRow, table: TableSpec, name: str) -> str:

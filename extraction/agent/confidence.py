@@ -10,7 +10,7 @@ from extraction.checks.result import CheckResult
 from extraction.checks.run import run_checks
 from extraction.fields import FieldSpec
 from extraction.funds.fields import FUND_FIELDS
-from extraction.lessons.apply_brief import FIRST_PLACE, UNTRUSTED
+from extraction.lessons.influence import FIRST_PLACE, UNTRUSTED
 from extraction.statements.finders import FINDERS, REPORT_FIELDS
 from extraction.statements.reading import Reading
 from extraction.values import Value

@@ -1,11 +1,15 @@
 """Reading a document's tables, once its fields are settled."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.agent.state import NOT_TAUGHT, WorkingMemory
+from extraction.agent.state import NOT_TAUGHT, Step, WorkingMemory
+from extraction.agent.tools import READ_TABLE
 from extraction.built_in_tables import read_without_memory
 from extraction.fields import TableSpec
+from extraction.lessons.columns.joining import advise_table
+from extraction.lessons.filing_index import FilingIndex
 from extraction.pages import HARD_TO_READ, Document, is_uncertain_at
 from extraction.table_values import MOST_ROWS, TableValue
 from extraction.values import Value
@@ -14,12 +18,26 @@ _TOO_LONG = f"This table has more than {MOST_ROWS:,} rows, which is the most tha
 
 
 def read_tables(memory: WorkingMemory, tables: Sequence[TableSpec]) -> dict[str, TableValue]:
-    """Every row has every column."""
-    return {table.name: _whole(memory.reading.document, table, _read(memory, table)) for table in tables}
+    """Every row has every column. Each table leaves a line in the trace."""
+    filing, found = FilingIndex(memory.reading, memory.history, memory.brief.labels), {}
+    for table in tables:
+        started = time.perf_counter()
+        baseline = read_without_memory(memory.reading, table, memory.state.values)
+        value = advise_table(filing, table, baseline, memory.brief.advice)
+        found[table.name] = value = _whole(filing.document, table, value)
+        seconds, key = round(time.perf_counter() - started, 4), f"{READ_TABLE}:{table.name}"
+        step = Step(READ_TABLE, {"table": table.name}, key, _summary(table, value), seconds, len(value.rows))
+        memory.state.trace.append(step)
+    return found
 
 
-def _read(memory: WorkingMemory, table: TableSpec) -> TableValue:
-    return read_without_memory(memory.reading, table, memory.state.values)
+def _summary(table: TableSpec, value: TableValue) -> str:
+    if not value.rows:
+        return f"Found no rows of “{table.label}”."
+    cells = [cell for row in value.rows for cell in row.cells.values()]
+    shaped, flagged = sum(bool(cell.influences) for cell in cells), sum(cell.needs_attention for cell in cells)
+    rows = f"{len(value.rows)} row{'s' * (len(value.rows) > 1)}"
+    return f"Read {rows} of “{table.label}”. Of {len(cells)} cells, memory shaped {shaped}, and {flagged} are flagged."
 
 
 def _whole(document: Document, table: TableSpec, value: TableValue) -> TableValue:

@@ -6,9 +6,17 @@ from dataclasses import replace
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, is_confident, rules_out
+from extraction.lessons.columns.advice import advise_column
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.periods import OTHER_PERIOD
-from extraction.lessons.keys import lesson_key
+from extraction.lessons.influence import (
+    FACT_CONFIDENCE,
+    FIRST_PLACE,
+    FIRST_READING,
+    SUGGESTION_CONFIDENCE,
+    UNTRUSTED,
+    with_influence,
+)
 from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
 from extraction.lessons.result import LessonResult
 from extraction.lessons.shapes import misfit
@@ -16,16 +24,8 @@ from extraction.lessons.taught_statements import PERIOD_END, with_period_and_cur
 from extraction.statements.reading import Reading
 from extraction.values import ApprovedFiling, Influence, Origin, Value
 
-SUGGESTED = "Errata learned this from earlier corrections, and is not sure of it yet."
-CARRIED_OVER = "Errata learned this on another type of report, so it may not hold for this one."
-FIRST_PLACE = "Errata learned where to find this on other documents, and has not yet tried it on one like this."
-FIRST_READING = "Errata learned how to read this on other documents, and has not yet tried it on one like this."
-# These ask for a person's look, and say nothing against the reading itself.
-UNTRUSTED = frozenset({SUGGESTED, CARRIED_OVER, FIRST_PLACE, FIRST_READING})
 NOT_FOUND = "Nothing here is like what other filings printed for this field. It may not be reported."
 BLANK_AGAIN = "Not found, and this issuer's last filing did not report it either."
-_SUGGESTION_CONFIDENCE = 0.8
-_FACT_CONFIDENCE = 0.98
 
 
 def apply_brief(
@@ -52,6 +52,9 @@ def apply_brief(
 
 def advise(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequence[Advice]) -> Value:
     """`baseline` is the value as read with no memory. The narrower advice wins, and among equals the earlier."""
+    if spec.table:
+        result = advise_column(filing, spec, baseline, advice)
+        return result.as_value(spec) if result else baseline
     ordered = sorted(advice, key=lambda each: each.reach)
     value = _with_advice(filing, spec, baseline, ordered)
     trusted = [each for each in ordered if not each.influence.suggestion]
@@ -83,7 +86,7 @@ def _with_advice(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: 
         for each in advice:
             applies = each.rule["kind"] == kind and each.reach <= reach
             if applies and (result := adjust(filing, spec, lesson_from_json(each.rule), each.reach, value)):
-                value = _with_influence(result, each)
+                value = with_influence(result, each)
                 break
     if value is baseline or not value.influences:
         return value
@@ -91,7 +94,7 @@ def _with_advice(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: 
         # Built-in knowledge gives the same value, which confirms a wording's first use.
         value = value.without_doubts(FIRST_PLACE, FIRST_READING)
     rivals = [baseline, *value.runners_up, *baseline.runners_up] if reach < Reach.OTHER_TYPE else [baseline]
-    confidence = min(value.confidence, _SUGGESTION_CONFIDENCE) if value.doubts else _FACT_CONFIDENCE
+    confidence = min(value.confidence, SUGGESTION_CONFIDENCE) if value.doubts else FACT_CONFIDENCE
     value = replace(value, origin=Origin.MEMORY, confidence=confidence, runners_up=())
     return value.with_runners_up(each for each in rivals if each.text is not None)
 
@@ -117,11 +120,11 @@ def _located(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequ
             result = replace(result, value=result.value.doubted(OTHER_PERIOD), sure=False)
         value = replace(result.value, runners_up=(*(other.value for other, _ in found), *result.value.runners_up))
         result = _flagged_if_rival_differs(filing, spec, baseline, replace(result, value=value), source, advice)
-        return _flagged_if_absent_before(absences, _with_influence(result, source)), source.reach
+        return _flagged_if_absent_before(absences, with_influence(result, source)), source.reach
     for absent, source in absences:
         blank = baseline.text is None and not baseline.unreadable and source.reach.is_own
         if blank or (baseline.text is not None and rules_out(filing, absent, baseline)):
-            return _with_influence(LessonResult(Value(confidence=_FACT_CONFIDENCE)), source), source.reach
+            return with_influence(LessonResult(Value(confidence=FACT_CONFIDENCE)), source), source.reach
     if baseline.text is not None and absences:
         return _flagged_if_absent_before(absences, baseline), Reach.OTHER_TYPE
     return _not_found(filing, spec, baseline, advice), Reach.OTHER_TYPE
@@ -173,17 +176,3 @@ def _not_found(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Se
         baseline = replace(baseline, doubts=(BLANK_AGAIN if last.get(spec.name, "") is None else NOT_FOUND,))
     missed = next((each for each in advice if each.reach == Reach.ISSUER and each.rule["kind"] != Kind.ABSENT), None)
     return baseline.doubted(f"Not found where Errata expected it: {missed.influence.sentence}") if missed else baseline
-
-
-def _with_influence(result: LessonResult, advice: Advice) -> Value:
-    """Records the advice on the value. An unsure result counts as a suggestion, so accepting it is new evidence."""
-    wording = result.wording or lesson_key(lesson_from_json(advice.rule))
-    influence = replace(advice.influence, suggestion=advice.influence.suggestion or not result.sure, wording=wording)
-    value = replace(result.value, influences=(*result.value.influences, influence))
-    if advice.influence.suggestion:
-        doubt = CARRIED_OVER if advice.reach.is_carried else SUGGESTED
-    elif result.sure and not result.confirmed and advice.proven is not None and wording not in advice.proven:
-        doubt = FIRST_PLACE if advice.rule["kind"] in LOCATING else FIRST_READING
-    else:
-        return value
-    return value.doubted(doubt, confidence=_SUGGESTION_CONFIDENCE)

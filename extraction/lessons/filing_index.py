@@ -14,6 +14,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.kinds import Anchor
+from extraction.lessons.printed.pages import PrintedPages
 from extraction.lessons.result import LessonResult
 from extraction.statements.candidate_pages import MAIN_KINDS
 from extraction.statements.reading import Reading
@@ -114,6 +115,7 @@ class FilingIndex:
         self.labels = set(labels)
         # What each anchor finds for a field on a page. A backtest tries the same anchors again and again.
         self.anchor_results: dict[tuple[Anchor, FieldSpec, int], list[LessonResult]] = {}
+        self.printed = PrintedPages(self.document)
         self._history = history
         self._grids: dict[int, Grid] = {}
         self._grids_by_page: dict[int, list[Grid]] = {}

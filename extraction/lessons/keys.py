@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from extraction.lessons import kinds
+from extraction.lessons.printed.words import topic
 from extraction.text.labels import context_key, identifiers, label_key, without_period
 
 _ANCHOR_WORDS = 3
@@ -93,8 +94,24 @@ def _essentials(lesson: kinds.Lesson) -> object:
             return name_letters(lesson.printed), lesson.issuer, lesson.doc_type
         case kinds.GuidanceLesson(text):
             return " ".join(text.casefold().split())
+        case kinds.TableLesson():
+            return _table_essentials(lesson)
         case _:
             assert_never(lesson)
+
+
+def _table_essentials(lesson: kinds.TableLesson) -> object:
+    """Without its rows, which come and go, and its title, which is reworded more often than its headings."""
+    column, scale = lesson.column, lesson.scale
+    return (
+        (lesson.direction.value, str(lesson.place.statement or ""), lesson.earlier_period),
+        (column.part.value, *map(label_key, (column.heading, column.line, column.section))),
+        (column.periods_back or 0, column.occurrence),
+        [label_key(topic(each)) for each in lesson.section[-1:] if topic(each)],
+        [(each.part.value, label_key(each.heading)) for each in lesson.names],
+        (scale and scale.misread not in (None, scale.scale) and _essentials(scale)) or None,
+        lesson.sign.value,
+    )
 
 
 def _digest(essence: object) -> str:

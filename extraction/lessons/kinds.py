@@ -1,15 +1,16 @@
-"""The ten kinds of lesson. Each says how to read a value, never what the value was.
+"""The kinds of lesson. Each says how to read a value, never what the value was.
 
 The names of their attributes are the keys of stored facts and of memory exports, so they cannot be changed.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any, ClassVar, get_args
 
 import msgspec
 
+from extraction.lessons.table_parts import ColumnDescription, Direction, TaughtRow
 from extraction.tables.model import StatementKind
 
 
@@ -24,6 +25,7 @@ class Kind(StrEnum):
     ANCHOR = "anchor"
     IDENTITY = "identity"
     GUIDANCE = "guidance"
+    TABLE = "table"
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,6 +217,32 @@ class GuidanceLesson:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class TableLesson:
+    """One column of a table of values, with its rows and their names. The place's landmarks are the other columns."""
+
+    kind: ClassVar[Kind] = Kind.TABLE
+    place: Place
+    direction: Direction = Direction.DOWN
+    column: ColumnDescription = field(default_factory=ColumnDescription)
+    # Where each of the key's columns is printed.
+    names: tuple[ColumnDescription, ...] = ()
+    # The headings that all its rows stood under, outermost first.
+    section: tuple[str, ...] = ()
+    # The rows that stood there. They tell which of the next filing's rows count, and are not a list to fill in.
+    rows: tuple[TaughtRow, ...] = ()
+    scale: ScaleLesson | None = None
+    sign: SignRule = SignRule.AS_PRINTED
+    # A printed total was the sum of its rows.
+    foots: bool = False
+    # What the reviewer did with a row that had a dash or nothing in this column.
+    skips_empty_rows: bool = False
+    dash_is_blank: bool = False
+    earlier_period: bool = False
+    # For dates written in digits alone. None if they did not show it.
+    day_first: bool | None = None
+
+
 Lesson = (
     RowLesson
     | PlaceLesson
@@ -226,11 +254,14 @@ Lesson = (
     | AnchorLesson
     | IdentityLesson
     | GuidanceLesson
+    | TableLesson
 )
 _CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in get_args(Lesson)}
 
+# The kinds about a column of a table of values. No other kind applies to one, and they apply to nothing else.
+FOR_COLUMNS = frozenset({Kind.TABLE})
 # The kinds that say where a value is. They compete with each other, while the rest adjust what was found.
-LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR})
+LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR, *FOR_COLUMNS})
 
 
 def competing_kinds(kind: str) -> frozenset[str]:

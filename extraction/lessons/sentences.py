@@ -1,10 +1,12 @@
 """Each lesson as one sentence that a reviewer or an admin can judge."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import assert_never
 
 from extraction.lessons import kinds
+from extraction.lessons.table_parts import ColumnDescription, Direction, Part
 from extraction.tables.model import STATEMENT_NAMES
 from extraction.text.labels import label_key
 from extraction.text.punctuation import with_full_stop
@@ -18,6 +20,13 @@ _YEARS = {
     "[year-2]": "[two years ago]",
     "[year-3]": "[three years ago]",
 }
+_TABLE_ROWS = {
+    Direction.DOWN: "line",
+    Direction.ACROSS: "column",
+    Direction.BLOCKS: "block of lines",
+    Direction.FIGURES: "figure",
+}
+_PERIODS = {0: "for the latest period", 1: "for the period before the latest"}
 _SIGNS = {
     kinds.SignRule.NEGATIVE: "is recorded negative, however it is printed",
     kinds.SignRule.POSITIVE: "is recorded positive, however it is printed",
@@ -60,6 +69,8 @@ def _predicate(lesson: kinds.Lesson) -> str:
             return f"is not reported: “{mistaken}” is something else" if mistaken else "is not reported"
         case kinds.AnchorLesson():
             return _anchors(lesson)
+        case kinds.TableLesson():
+            return _table(lesson)
         case kinds.IdentityLesson() | kinds.GuidanceLesson():
             raise ValueError("This kind of lesson makes a sentence of its own.")
         case _:
@@ -152,6 +163,49 @@ def _anchor(anchor: kinds.Anchor) -> str:
     if anchor.before and label_key(anchor.closing):
         return f"fills the gap in “{anchor.before} … {' '.join(anchor.closing.split()[:4])}”"
     return f"follows “{anchor.before}”" if anchor.before else f"comes before “{anchor.after}”"
+
+
+def _table(lesson: kinds.TableLesson) -> str:
+    place, column, scale = lesson.place, lesson.column, lesson.scale
+    where = _place(place) if place.title or place.is_primary else "an untitled table"
+    section = next((f" under “{each.rstrip(': ')}”" for each in reversed(lesson.section)), "")
+    parts = [f"is read from {where}", f"with a row for each {_TABLE_ROWS[lesson.direction]}{section}"]
+    if cells := _table_cells(column, lesson.direction):
+        parts.append(cells)
+    if scale and scale.scale != (scale.misread or 1):
+        parts.append(_scale(scale))
+    if lesson.sign != kinds.SignRule.AS_PRINTED:
+        parts.append(f"and {_SIGNS[lesson.sign]}")
+    if left_out := [f"“{row.label}”" for row in lesson.rows if not (row.taken or row.total) and row.label]:
+        parts.append(f"without {_some(left_out)}")
+    if renamed := [f"“{row.label}” as “{' · '.join(row.called)}”" for row in lesson.rows if row.called]:
+        parts.append(f"naming {_some(renamed)}")
+    if changed := [f"“{row.label}” by {row.times:,f}" for row in lesson.rows if row.times != 1]:
+        parts.append(f"multiplying {_some(changed)}")
+    return re.sub(r"\[year\+([2-9])]", r"[in \1 years]", ", ".join(parts))
+
+
+def _table_cells(column: ColumnDescription, direction: Direction) -> str:
+    if column.part != Part.COLUMN or direction == Direction.FIGURES:
+        return ""
+    words = []
+    if direction != Direction.DOWN:
+        under = f" under “{column.section}”" if column.section else ""
+        words.append((f"from the line “{column.line}”" if column.line else "from the unlabelled line") + under)
+    if column.heading:
+        words.append(f"in the column headed “{column.heading}”")
+    if column.periods_back is not None:
+        words.append(_PERIODS.get(column.periods_back, f"for {column.periods_back} periods before the latest"))
+    if column.of > 1:
+        words.append(
+            f"(number {column.occurrence + 1} of {column.of})" if words else f"in column {column.occurrence + 1}"
+        )
+    return " ".join(words)
+
+
+def _some(phrases: Sequence[str]) -> str:
+    others = len(phrases) - _WORDINGS_SHOWN + 1
+    return _listed([*phrases[: _WORDINGS_SHOWN - 1], f"{others} others"] if others > 1 else phrases, "and")
 
 
 def _identity(lesson: kinds.IdentityLesson) -> str:

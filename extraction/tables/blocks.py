@@ -49,7 +49,7 @@ def blocks_of(panel: Panel) -> list[Block]:
     lines = panel.lines
     stretches: list[list[int]] = []
     for index, line in enumerate(lines):
-        if not has_figures(line) or _is_page_number(lines, index) or _is_wrapped_day(lines, index):
+        if not has_figures(line) or is_page_number(lines, index) or _is_wrapped_day(lines, index):
             continue
         rows = [lines[each] for each in stretches[-1]] if stretches else []
         if rows and not _interrupts(lines[stretches[-1][-1] + 1 : index], rows, line):
@@ -168,7 +168,7 @@ def _are_blank_rows(between: Sequence[Line], last: Line, following: Line) -> boo
     return in_line and not any(in_columns) and not any(line.whole.text.endswith(".") for line in between)
 
 
-def _is_page_number(lines: Sequence[Line], index: int) -> bool:
+def is_page_number(lines: Sequence[Line], index: int) -> bool:
     """A lone small number, set apart at the top or the foot of the page."""
     line = lines[index]
     if len(line.figures) != 1 or not _PAGE_NUMBER.fullmatch(line.figures[0].text):

@@ -25,7 +25,7 @@ def draft_rows(
     for line in lines:
         placed = {columns[figure]: figure for figure in line.figures if figure in columns}
         placed |= _touching_label(line, bands, placed)
-        cells = tuple(_cell(index, figure, style, page) for index, figure in sorted(placed.items()))
+        cells = tuple(figure_cell(index, figure, style, page) for index, figure in sorted(placed.items()))
         rest = line.without([*placed.values(), *line.figures])
         label = _label(rest, bands, has_cells=bool(cells)) or _end_of_label(line, bands, drafts)
         phrases = _beside_figures(rest, bands)
@@ -70,7 +70,7 @@ def _touching_label(line: Line, bands: Sequence[Band], placed: dict[int, Token])
     return found
 
 
-def _cell(column: int, figure: Token, style: NumberStyle, page: int) -> Cell:
+def figure_cell(column: int, figure: Token, style: NumberStyle, page: int) -> Cell:
     number = cell_number(figure.text, style.decimal_mark)
     assert number is not None
     ambiguous = number.depends_on_mark and not style.certain

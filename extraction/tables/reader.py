@@ -130,7 +130,7 @@ def _table(block: Block, bands: list[Band], header: range, lines: Sequence[Line]
     # With a label on either side of the figures, each is narrow and takes many lines.
     after = block.after[: _LINES_OF_NARROW_LABEL if bands[-1].before_labels else 2]
     drafts = in_one_language(draft_rows([*opening, *block.body], after, bands, style, page))
-    note = _scale_note(caption, columns, [line.whole.spot(page) for line in opening])
+    note = table_scale_note(caption, columns, [line.whole.spot(page) for line in opening])
     return Table((page,), title, kind, tuple(columns), rows_from(drafts, page), note, caption)
 
 
@@ -204,7 +204,7 @@ def _caption_period(caption: Sequence[Spot], title: Spot | None) -> Period:
     return period
 
 
-def _scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Sequence[Spot]) -> ScaleNote | None:
+def table_scale_note(caption: Sequence[Spot], columns: Sequence[Column], opening: Sequence[Spot]) -> ScaleNote | None:
     nearest_first = caption[::-1]
     wrapped = [
         Spot(upper.page, upper.box, f"{upper.text} {lower.text}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.conf import settings
 
 from extraction.agent.state import NOT_TAUGHT
-from extraction.lessons.apply_brief import SUGGESTED
+from extraction.lessons.influence import SUGGESTED
 from memory.episodes.diagnosis import NO_RULE
 from memory.models import Episode
 from reviewapp.documents.models import Correction

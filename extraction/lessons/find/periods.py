@@ -27,6 +27,13 @@ def is_for_earlier_period(filing: FilingIndex, grid: Grid) -> bool | None:
     # Headings that were carried over from an earlier page may be another table's.
     is_own_heading = column.year and column.header and column.header.page in grid.table.pages
     period = headed if is_own_heading or not caption.year else caption
+    return is_earlier(filing, period)
+
+
+def is_earlier(filing: FilingIndex, period: Period) -> bool | None:
+    """Whether the period ends before the filing's. None if either is unknown."""
+    if not (end := filing.reading.period_end):
+        return None
     if last_day := period.end:
         return end - last_day > _SAME_PERIOD
     if not period.year:
@@ -42,7 +49,10 @@ def is_other_period(description: RowDescription, *, earlier: bool | None) -> boo
 
 def _caption_period(table: Table) -> Period:
     """The latest date in the sentence or title that introduces the table."""
-    text = _BETWEEN_SENTENCES.split(" ".join(spot.text for spot in table.caption[-_CAPTION_LINES:]))[-1]
+    return latest_period(_BETWEEN_SENTENCES.split(" ".join(spot.text for spot in table.caption[-_CAPTION_LINES:]))[-1])
+
+
+def latest_period(text: str) -> Period:
     # A sentence may give dates and then name later years without them.
     period, years = parse_period(text), (parse_period(word).year or 0 for word in text.split())
     latest = max(years, default=0)

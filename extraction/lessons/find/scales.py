@@ -24,7 +24,7 @@ def learn_scale(filing: FilingIndex, value: Value, scale: Decimal) -> ScaleLesso
     phrases = [spot for spot in _phrases(filing, value.evidence.figure.page) if len(spot.text) <= _PHRASE_LENGTH]
     hinting = [spot.text for spot in phrases if hints_at(scale, spot.text)]
     hinting.sort(key=lambda text: (not has_word("scale.announcing", text), len(text)))
-    return ScaleLesson(scale, _noted_scale(value), hinting[0] if hinting else "")
+    return ScaleLesson(scale, noted_scale(value), hinting[0] if hinting else "")
 
 
 def apply_scale(
@@ -33,7 +33,7 @@ def apply_scale(
     """None if the lesson does not apply. Another issuer's lesson applies only where the page is just as it expects."""
     if not value.evidence:
         return None
-    noted, note = _noted_scale(value), _find(filing, lesson.phrase, value.evidence.figure.page)
+    noted, note = noted_scale(value), _find(filing, lesson.phrase, value.evidence.figure.page)
     if noted == lesson.scale:
         return LessonResult(without_scale_doubts(value))
     taught = without_scale_doubts(value.with_scale(lesson.scale, note))
@@ -64,7 +64,7 @@ def _checked_by(prior: PriorPeriodMatch | None, result: LessonResult) -> LessonR
     return LessonResult(value, sure=result.sure and value.scale == result.value.scale)
 
 
-def _noted_scale(value: Value) -> Decimal | None:
+def noted_scale(value: Value) -> Decimal | None:
     """The scale that the filing shows for the value. A guess does not count."""
     if has_guessed_scale(value):
         return None

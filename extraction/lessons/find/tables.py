@@ -63,7 +63,7 @@ def likeliest_rows(filing: FilingIndex, rows: Sequence[RowDescription], most: in
 
 
 def _tables_with_fit(filing: FilingIndex, place: Place, label: str, most_pages: int) -> list[tuple[Grid, float]]:
-    pages = sorted(_likely_pages(filing, place, label)[:most_pages])
+    pages = sorted(likely_pages(filing, place, label)[:most_pages])
     grids = dict.fromkeys(grid for page in pages for grid in filing.grids_on(page))
     return [(grid, _fit(filing, grid, place)) for grid in grids]
 
@@ -105,12 +105,12 @@ def _is_a_name(text: str) -> bool:
     return len(letters(text)) > 3 and not text[0].islower() and not only_a_period and not is_running_head(text)
 
 
-def _likely_pages(filing: FilingIndex, place: Place, label: str) -> list[int]:
+def likely_pages(filing: FilingIndex, place: Place, label: str, *, any_page: bool = False) -> list[int]:
     """Pages ranked by the labels that they print, or the words of those labels. Rare ones count most."""
     clues = {letters(text): 1.0 for text in (*place.landmarks, place.title)} | {letters(label): 2.0}
     for text, weight in ((" ".join((*place.landmarks, place.title)), 0.15), (label, 0.5)):
         clues = dict.fromkeys(stems(text), weight) | clues
-    pages = filing.tabular_letters
+    pages = filing.page_letters if any_page else filing.tabular_letters
     scores: dict[int, float] = {}
     for clue, weight in clues.items():
         having = [number for number, text in pages.items() if clue and clue in text]

@@ -5,9 +5,11 @@ from decimal import Decimal
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, position_of, rules_out
+from extraction.lessons.columns.advice import read_column
 from extraction.lessons.filing_index import FilingIndex, sign_of
 from extraction.lessons.kinds import AbsentLesson, Kind, Lesson
 from extraction.lessons.result import LessonResult
+from extraction.text.equality import same_text
 from extraction.text.numbers import significant_digits
 from extraction.values import Value
 
@@ -23,6 +25,10 @@ def wrong_result(
     baseline: Value,
 ) -> LessonResult | None:
     """What the lesson gives, if that is wrong. Only its own part counts: a wrong row is no fault of a scale lesson."""
+    if spec.table:
+        column = read_column(filing, spec, lesson, reach, baseline)
+        value = column and column.as_value(spec)
+        return LessonResult(value, column.sure) if column and value and not same_text(value.text, approved) else None
     if isinstance(lesson, AbsentLesson):
         left_blank = rules_out(filing, lesson, baseline) if baseline.text is not None else reach.is_own
         return LessonResult(Value()) if approved is not None and left_blank else None

@@ -11,6 +11,7 @@ from extraction.lessons.find.anchor_context import subject_of
 from extraction.lessons.find.reconciling_rows import same_reconciling_row
 from extraction.lessons.keys import anchor_key, lesson_key, row_key
 from extraction.lessons.learn.backing import Use, WordingT, with_backing
+from extraction.lessons.printed.words import topic
 from extraction.tables.model import StatementKind
 from extraction.text.labels import label_key
 from extraction.text.likeness import likeness_in_context, terms
@@ -36,6 +37,8 @@ class Consensus:
 
 def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
     """The lessons teach one thing and come newest first."""
+    if isinstance(lessons[0], kinds.TableLesson):
+        return _with_earlier_rows(lessons[0], [each for each in lessons[1:] if isinstance(each, kinds.TableLesson)])
     rows = [description for each in lessons if isinstance(each, kinds.RowLesson) for description in each.sightings]
     return kinds.RowLesson(_distinct(rows)[:_OWN_WORDINGS]) if rows else lessons[0]
 
@@ -46,6 +49,9 @@ def wordings(lesson: kinds.Lesson) -> object:
     anchors = lesson.anchors if isinstance(lesson, kinds.AnchorLesson) else ()
     guesses = [row_key(each) for each in rows if each.tentative]
     guesses += [anchor_key(each) for each in anchors if each.tentative]
+    if isinstance(lesson, kinds.TableLesson):
+        # A row that merely comes or goes is no reason for another version.
+        guesses = [(row,) for row in lesson.rows if row.is_exception] + [(label_key(lesson.place.title), lesson.foots)]
     return lesson_key(lesson), sorted(map(repr, guesses))
 
 
@@ -77,6 +83,15 @@ def consensus(
     return Consensus(models[key], tuple(groups[key]), known is not None and lesson_key(known) == key)
 
 
+def _with_earlier_rows(newest: kinds.TableLesson, earlier: Sequence[kinds.TableLesson]) -> kinds.TableLesson:
+    """A row that was left out or renamed may be missing for a year, and then come back."""
+    rows = list(newest.rows)
+    for row in (row for lesson in earlier for row in lesson.rows if row.is_exception):
+        if all(label_key(row.label) != label_key(other.label) for other in rows):
+            rows.append(row)
+    return replace(newest, rows=tuple(rows))
+
+
 def _same_sum(one: kinds.Lesson, other: kinds.Lesson) -> bool:
     """Whether two formulas have the same terms, however each issuer words them."""
     if not (isinstance(one, kinds.FormulaLesson) and isinstance(other, kinds.FormulaLesson)):
@@ -99,6 +114,9 @@ def _can_widen(lesson: kinds.Lesson) -> bool:
             return bool(label_key(header))
         case kinds.IdentityLesson():
             return not lesson.issuer
+        case kinds.TableLesson(place=place, column=column, section=section):
+            # Issuers who each take some table's latest column agree on nothing.
+            return not place.statement and any(map(topic, (column.heading, column.line, *section)))
     return True
 
 

@@ -1,4 +1,4 @@
-from extraction.lessons.apply_brief import FIRST_PLACE
+from extraction.lessons.influence import FIRST_PLACE
 from memory.facts import decisions
 from tests.documents import row
 from tests.team import ISSUERS, MILLION, amount, figures, own_fact, proposed, wide_fact

@@ -1,4 +1,4 @@
-from extraction.lessons.apply_brief import FIRST_PLACE
+from extraction.lessons.influence import FIRST_PLACE
 from extraction.lessons.kinds import FormulaLesson, Place, RowDescription, RowLesson
 from extraction.tables.model import StatementKind
 from memory.facts import authoring, decisions

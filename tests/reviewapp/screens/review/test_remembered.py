@@ -4,7 +4,7 @@ import pytest
 
 from extraction.agent.state import NOT_TAUGHT
 from extraction.fields import FieldSpec, FieldType
-from extraction.lessons.apply_brief import SUGGESTED
+from extraction.lessons.influence import SUGGESTED
 from extraction.lessons.kinds import RowDescription, RowLesson
 from memory.facts import authoring
 from memory.facts import decisions as facts

@@ -1,0 +1,1 @@
+"""Applying lessons about the columns of a table of values."""

@@ -1,0 +1,147 @@
+"""How well a printed table fits a lesson."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+
+from extraction.lessons.columns.choosing_columns import descriptions_of, find_column, period_before, word_keys, words_of
+from extraction.lessons.columns.choosing_rows import Choice, choose_rows
+from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.find.periods import is_earlier, latest_period
+from extraction.lessons.kinds import TableLesson
+from extraction.lessons.printed.model import PrintedTable
+from extraction.lessons.printed.totals import total_of
+from extraction.lessons.printed.words import is_period, topic
+from extraction.text.dates import parse_period
+from extraction.text.labels import label_key
+from extraction.text.likeness import likeness
+from extraction.text.numbers import significant_digits
+
+# A year of 52 or 53 weeks may end on either side of New Year.
+_INTO_THE_YEAR = timedelta(days=14)
+_SAME_TITLE, _LIKE_TITLE = 0.8, 0.55
+_TELLING_DIGITS = 7
+_TELLING_HEADINGS = 3
+
+
+def year_of(filing: FilingIndex) -> int | None:
+    return (end - _INTO_THE_YEAR).year if (end := filing.reading.period_end) else None
+
+
+def is_for_earlier_period(filing: FilingIndex, table: PrintedTable) -> bool:
+    """By the latest period in its headings or, if they have none, in its title."""
+    texts = {spot.text for row in table.rows for spot in row.section} | {row.label for row in table.rows}
+    periods = [column.period for column in table.columns if column.period.year and not column.line]
+    periods += [parse_period(text) for column in table.columns for text in column.section if is_period(text)]
+    periods += [parse_period(text) for text in texts if is_period(text)]
+    titled = [period for title in table.titles if (period := latest_period(title)).year][:1]
+    earlier = [is_earlier(filing, period) for period in periods]
+    # Years to come say nothing of when a table of maturities was drawn up.
+    is_ahead = any((period.year or 0) > (year_of(filing) or 0) + 1 for period in periods)
+    return all(earlier) if earlier and not is_ahead else any(is_earlier(filing, period) for period in titled)
+
+
+@dataclass(frozen=True)
+class Match:
+    """`approved` has the digits of the column's figures in each of the issuer's earlier filings."""
+
+    filing: FilingIndex
+    lesson: TableLesson
+    table: PrintedTable
+    column: int
+    names: tuple[int, ...]
+    column_fit: float
+    choice: Choice
+    approved: Sequence[Collection[str]]
+
+    @cached_property
+    def rows_fit(self) -> float:
+        return self._share_known(taken=True)
+
+    @cached_property
+    def title_fit(self) -> float:
+        wanted = topic(self.lesson.place.title)
+        return max((likeness(wanted, topic(title)) for title in self.table.titles if wanted), default=0.0)
+
+    @cached_property
+    def headings_fit(self) -> float:
+        """The share of the other columns that are still there."""
+        here, marks = {label_key(words_of(each)) for each in descriptions_of(self.table)}, self.lesson.place.landmarks
+        return sum(label_key(mark) in here for mark in marks) / len(marks) if marks else 0.0
+
+    @cached_property
+    def ties(self) -> bool:
+        """Whether a comparative prints figures that were approved."""
+        rows = [self.table.rows[index] for index in self.choice.taken]
+        columns = period_before(self.table, self.column)
+        printed = [{significant_digits(n) for row in rows if (n := row.number(column))} for column in columns]
+        return any(are_the_same(each, earlier) for each in printed for earlier in self.approved)
+
+    @cached_property
+    def foots(self) -> bool:
+        return total_of(self.table, self.column, set(self.choice.taken)) is not None
+
+    @cached_property
+    def is_other_period(self) -> bool:
+        return is_for_earlier_period(self.filing, self.table) != self.lesson.earlier_period
+
+    @cached_property
+    def score(self) -> float:
+        place = self.lesson.place
+        distance = abs(self.table.pages[0] / self.filing.document.page_count - place.depth)
+        rows = 0.35 * self.rows_fit + 0.1 * self._share_known(taken=False) + 0.05 * (self.foots and self.lesson.foots)
+        words = (
+            0.3 * self.title_fit + 0.15 * self.headings_fit + 0.35 * self.column_fit * (1 + self.choice.section_fit) / 2
+        )
+        return rows + words + 0.4 * self.ties - 0.4 * self.is_other_period - 0.1 * distance
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether it is worth offering. Many tables list the same rows, and many have a column for this year."""
+        has_rows, has_title = self.rows_fit >= 0.5, self.title_fit >= _LIKE_TITLE
+        has_subject = self._has_subject and self.column_fit * self.choice.section_fit >= 0.4
+        is_like = has_subject and (has_rows or self.title_fit > 0.3 or self.headings_fit >= 0.5)
+        is_titled = has_title and (has_rows or has_subject or self.title_fit >= _SAME_TITLE)
+        return self.ties or is_like or is_titled or (has_rows and (self.title_fit > 0.3 or not self.lesson.place.title))
+
+    @property
+    def is_sure(self) -> bool:
+        if self.column_fit < 1 or self.choice.section_fit < 1 or self.is_other_period:
+            return False
+        has_rows = self.rows_fit > 0.8
+        has_headings = self.headings_fit >= 0.75 and len(self.lesson.place.landmarks) + 1 >= _TELLING_HEADINGS
+        is_placed = self.title_fit >= _SAME_TITLE and (self._has_subject or self.title_fit == 1 or has_rows)
+        has_comparative = bool(self.approved and period_before(self.table, self.column))
+        if has_comparative and not self.ties:
+            # The figures may have been restated, or this may be another table that lists the same rows.
+            return self.title_fit == 1 and has_rows
+        return self.ties or is_placed or (self._has_subject and (has_rows or has_headings))
+
+    @property
+    def _has_subject(self) -> bool:
+        """Whether the lesson's own words say what its figures are."""
+        return any(word_keys(self.lesson.column)) or any(map(topic, self.lesson.section))
+
+    def _share_known(self, *, taken: bool) -> float:
+        taught = sum(row.taken == taken for row in self.lesson.rows)
+        return sum(fit for row, fit in self.choice.known.values() if row.taken == taken) / taught if taught else 0.0
+
+
+def match(
+    filing: FilingIndex, lesson: TableLesson, table: PrintedTable, approved: Sequence[Collection[str]]
+) -> Match | None:
+    """`table` is turned the lesson's way."""
+    found = [each for wanted in (lesson.column, *lesson.names) if (each := find_column(table, wanted))]
+    if not table.rows or len(found) <= len(lesson.names):
+        return None
+    (column, *names), fits = zip(*found, strict=True)
+    choice = choose_rows(table, column, lesson, year_of(filing))
+    has_cells = any(column in table.rows[index].cells for index in choice.taken)
+    return Match(filing, lesson, table, column, tuple(names), min(fits), choice, approved) if has_cells else None
+
+
+def are_the_same(printed: Collection[str], approved: Collection[str]) -> bool:
+    """Whether half of the approved figures are printed, with too many digits for chance. The rest may be restated."""
+    shared = set(printed) & set(approved)
+    return 2 * len(shared) >= len(approved) and sum(map(len, shared)) >= _TELLING_DIGITS

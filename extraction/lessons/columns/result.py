@@ -1,0 +1,23 @@
+"""What one lesson makes of one column."""
+
+from dataclasses import dataclass, replace
+
+from extraction.fields import FieldSpec
+from extraction.table_values import column_value
+from extraction.values import TableRow, Value
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnResult:
+    """Each row has the key's cells and the column's. `sure` and `confirmed` are as in `LessonResult`."""
+
+    rows: tuple[TableRow, ...]
+    # Reasons to think that rows are missing or too many.
+    doubts: tuple[str, ...] = ()
+    sure: bool = True
+    confirmed: bool = False
+    score: float = 0.0
+
+    def as_value(self, spec: FieldSpec) -> Value:
+        value = column_value(spec, self.rows)
+        return replace(value, doubts=tuple(dict.fromkeys((*self.doubts, *value.doubts))))

@@ -1,0 +1,164 @@
+"""Reading a column of an admin's own table by a table lesson."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from extraction.fields import FieldSpec
+from extraction.lessons.columns.choosing_rows import label_of
+from extraction.lessons.columns.matching import Match, year_of
+from extraction.lessons.columns.naming import named_as_others, renamed
+from extraction.lessons.columns.result import ColumnResult
+from extraction.lessons.columns.search import find_matches
+from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.find.periods import OTHER_PERIOD
+from extraction.lessons.find.scales import apply_scale
+from extraction.lessons.kinds import SignRule, TableLesson
+from extraction.lessons.printed.cells import cell_value
+from extraction.lessons.printed.words import without_marks
+from extraction.lessons.table_parts import Direction
+from extraction.statements.scale_evidence import has_guessed_scale, without_scale_doubts
+from extraction.table_values import amounts_in
+from extraction.text.numbers import is_nil
+from extraction.values import Evidence, TableRow, Value, plain
+
+NOT_QUITE = "No table is quite like the one that Errata learned from, so the nearest was taken."
+BY_COMPARATIVE = "The table has changed. This one was taken because it prints the figures that were last approved."
+RIVAL_TABLE = "Another table, on page {}, fits as well and prints other figures."
+DOES_NOT_FOOT = "The rows do not add up to a printed total, as they did before. Some may be missing or too many."
+MAY_RUN_ON = "The table reaches the foot of its page, and may go on."
+NO_CELL = "The table prints nothing here for this row."
+_AS_GOOD = 0.04
+_MOST_NAMED = 3
+
+
+def read_taught_table(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson, *, own: bool) -> ColumnResult | None:
+    assert spec.table
+    if len(lesson.names) != len(spec.table.key):
+        return None
+    if not own:
+        # Another issuer's names and scale say nothing about this one's.
+        lesson = replace(lesson, rows=tuple(replace(row, called=()) for row in lesson.rows), scale=None)
+    if not (matches := find_matches(filing, spec, lesson, own=own)):
+        return None
+    best = matches[0]
+    doubts = list(_doubts_about_place(matches, lesson))
+    rows = rows_of(best, spec)
+    rows = [_doubted(row, spec.column_name, [*doubts, *_doubts_about_size(filing, spec, rows)]) for row in rows]
+    about_rows = (*doubts, *_doubts_about_rows(best))
+    return ColumnResult(tuple(rows), about_rows, sure=not doubts, confirmed=best.ties and not doubts, score=best.score)
+
+
+def rows_of(found: Match, spec: FieldSpec) -> list[TableRow]:
+    assert spec.table
+    keys = [column for name in spec.table.key if (column := spec.table.column(name))]
+    rows = []
+    for index in found.choice.taken:
+        cells = {spec.column_name: _cell(found, index, spec)}
+        cells |= {column.name: _name(found, index, column, place) for place, column in enumerate(keys)}
+        section = tuple(without_marks(spot.text) for spot in found.table.rows[index].section)
+        rows.append(TableRow(cells, () if found.lesson.section else section))
+    return rows
+
+
+def with_sign(value: Value, rule: SignRule) -> Value:
+    if rule in (SignRule.POSITIVE, SignRule.NEGATIVE):
+        return value.with_sign(negative=rule == SignRule.NEGATIVE)
+    return value.with_negation(rule == SignRule.REVERSED)
+
+
+def with_taught_scale(filing: FilingIndex, lesson: TableLesson, value: Value) -> Value:
+    scale = lesson.scale
+    if scale is None or value.text is None:
+        return value
+    if has_guessed_scale(value) and value.scale == scale.scale:
+        return without_scale_doubts(value)
+    # Where the page was right before, it is followed, even if it now gives another scale.
+    result = apply_scale(filing, scale, value, None, own=True) if scale.misread != scale.scale else None
+    return result.value if result else value
+
+
+def _cell(found: Match, index: int, spec: FieldSpec) -> Value:
+    row, lesson = found.table.rows[index], found.lesson
+    if lesson.dash_is_blank and is_nil(row.text(found.column)):
+        return Value(confidence=1.0, absent=True)
+    value = cell_value(found.filing.reading, row, found.column, spec, lesson.day_first)
+    if found.column not in row.cells and lesson.foots and not found.foots:
+        return value.doubted(NO_CELL)
+    return with_sign(with_taught_scale(found.filing, lesson, value), lesson.sign) if spec.type.is_numeric else value
+
+
+def _name(found: Match, index: int, spec: FieldSpec, place: int) -> Value:
+    row, year = found.table.rows[index], year_of(found.filing)
+    value = cell_value(found.filing.reading, row, found.names[place], spec, found.lesson.day_first)
+    taught, fit = found.choice.known.get(index, (None, 0.0))
+    if taught and taught.called and fit > 0.75:
+        shown = next(row.cells[each] for each in (found.names[place], *row.cells) if each in row.cells)
+        value = value if value.evidence else Value(evidence=Evidence(shown.spot), confidence=1.0)
+        return renamed(value, spec, taught, label_of(found.table, row, year), taught.called[place], year)
+    value = value if fit > 0.75 else named_as_others(value, spec, found.lesson.rows, place)
+    if taught and taught.called:
+        return value.doubted(f"This row is like “{taught.label}”, which reviewers called “{taught.called[place]}”.")
+    return value if value.text is not None or value.doubts else value.doubted(NO_CELL)
+
+
+def _doubted(row: TableRow, column: str, doubts: Sequence[str]) -> TableRow:
+    cell = row.cells[column]
+    for doubt in doubts:
+        cell = cell.doubted(doubt)
+    return replace(row, cells=row.cells | {column: cell})
+
+
+def _figures(found: Match) -> list[str]:
+    return [found.table.rows[index].text(found.column) for index in found.choice.taken]
+
+
+def _doubts_about_place(matches: Sequence[Match], lesson: TableLesson) -> Iterator[str]:
+    best, own = matches[0], set(_figures(matches[0]))
+    if best.is_other_period:
+        yield OTHER_PERIOD
+    elif best.lesson is not lesson or not best.is_sure:
+        yield BY_COMPARATIVE if best.ties else NOT_QUITE
+    elif rival := next(
+        (m for m in matches if best.score - m.score < _AS_GOOD and not _is_part(_figures(m), own)), None
+    ):
+        yield RIVAL_TABLE.format(rival.table.pages[0])
+
+
+def _is_part(figures: Sequence[str], others: set[str]) -> bool:
+    return set(figures) <= others or others <= set(figures)
+
+
+def _doubts_about_size(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow]) -> Iterator[str]:
+    """A scale that was lost or gained shows against the last approved figures."""
+    last = next((amounts for each in filing.history if (amounts := amounts_in(each.values.get(spec.name)))), [])
+    if last and spec.type.is_numeric and spec.handler.is_large:
+        size = max(abs(row.cells[spec.column_name].amount or Decimal(0)) for row in rows)
+        if doubt := spec.handler.check(plain(size), plain(max(map(abs, last)))):
+            yield f"The column's largest figure {doubt}"
+
+
+def _doubts_about_rows(found: Match) -> Iterator[str]:
+    table, choice, lesson = found.table, found.choice, found.lesson
+    if choice.unclear:
+        yield f"Check whether to include what is new here: {_listed([table.rows[i].label for i in choice.unclear])}."
+    if found.foots:
+        return
+    seen = {taught for taught, _ in choice.known.values()}
+    gone = [row.label for row in lesson.rows if row.taken and row not in seen]
+    if lesson.foots:
+        yield DOES_NOT_FOOT
+    elif gone and found.rows_fit >= 0.5 and len(choice.taken) < sum(row.taken for row in lesson.rows):
+        yield f"No total confirms the rows, and earlier filings also listed {_listed(gone)}."
+    elif _may_run_on(found) and (gone or not lesson.rows[-1].taken):
+        yield MAY_RUN_ON
+
+
+def _may_run_on(found: Match) -> bool:
+    table = found.table
+    is_at_foot = table.ends_page and found.choice.taken[-1] == len(table.rows) - 1
+    return is_at_foot and table.pages[-1] < len(found.filing.pages) and table.direction != Direction.ACROSS
+
+
+def _listed(labels: Sequence[str]) -> str:
+    return ", ".join(f"“{label}”" for label in labels[:_MOST_NAMED]) + " and others" * (len(labels) > _MOST_NAMED)

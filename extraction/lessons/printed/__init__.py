@@ -1,0 +1,1 @@
+"""Any printed table as rows and columns of text and figures, whichever way it runs."""
