@@ -45,6 +45,7 @@ class Label:
     fields: dict[str, Answer] = field(default_factory=dict)
     group: str = "all"
     issuer: str | None = None
+    tables: dict[str, list[dict[str, Answer]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,17 +57,20 @@ class Scored:
 
     @property
     def right(self) -> bool:
-        found, wanted = self.value.text, self.label.fields[self.name].value
-        if found is None or wanted is None:
-            return found == wanted
-        if as_amount(wanted) is not None:
-            return as_amount(found) == as_amount(wanted)
-        return same_text(found, wanted)
+        return is_right(self.value.text, self.label.fields[self.name].value)
 
     @property
     def counts(self) -> bool:
         """A blank that is rightly blank earns nothing, or extracting nothing would score."""
         return not (self.right and self.value.text is None)
+
+
+def is_right(found: str | None, wanted: str | None) -> bool:
+    if found is None or wanted is None:
+        return found == wanted
+    if as_amount(wanted) is not None:
+        return as_amount(found) == as_amount(wanted)
+    return same_text(found, wanted)
 
 
 def score(label: Label, pdfs: Path, cache: Path) -> tuple[str | None, list[Scored]]:

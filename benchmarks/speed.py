@@ -1,6 +1,6 @@
 """Measure the time from upload to reviewable, through a real `errata serve` and its API.
 
-    python -m benchmarks.speed PDFS [--only REGEX] [--count 8] [--runs filings long scan] [--no-pdfplumber]
+    python -m benchmarks.speed PDFS [--only REGEX] [--count 8] [--runs filings long scan] [--no-pdfplumber] [--tables]
 
 filings  COUNT files at even steps through the folder, beside `pdftotext -layout` and a whole-file pdfplumber pass
 long     the first of them, repeated to 250, 500, 1,000 and 2,000 pages: time, and the worker's and readers' memory
@@ -15,6 +15,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -24,11 +25,12 @@ import pypdfium2 as pdfium
 
 from benchmarks.scanner import scan
 from extraction.classify import classify
+from extraction.fields import TableSpec
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import open_document
 from extraction.run import extract
 from extraction.statements.candidate_pages import find_candidate_pages, likeliest_pages
-from tests.filings import REPORT_FIELDS, write_filing
+from tests.filings import REPORT_FIELDS, STATEMENT_TABLES, write_filing
 from tests.instances import Instance
 
 LENGTHS = (250, 500, 1000, 2000)
@@ -64,7 +66,7 @@ def plumb(path: Path) -> None:
             page.close()
 
 
-def stages_of(path: Path, cache: Path) -> Counter[str]:
+def stages_of(path: Path, cache: Path, tables: Sequence[TableSpec]) -> Counter[str]:
     """The same reading in this process, where it can be timed in parts."""
     stages: Counter[str] = Counter()
 
@@ -89,19 +91,21 @@ def stages_of(path: Path, cache: Path) -> Counter[str]:
         read_scan(document)
         doc_type = classify(document).doc_type
     with stage("finding and reading the statements"):
-        extract(document, doc_type=doc_type, fields=REPORT_FIELDS)
+        extract(document, doc_type=doc_type, fields=REPORT_FIELDS, tables=tables)
     return stages
 
 
-def run_filings(api: httpx.Client, paths: Sequence[Path], folder: Path, *, with_pdfplumber: bool) -> None:
+def run_filings(
+    api: httpx.Client, paths: Sequence[Path], folder: Path, tables: Sequence[TableSpec], *, with_pdfplumber: bool
+) -> None:
     print(f"{'file':36}{'pages':>6}{'Errata':>9}{'pdftotext':>11}{'times':>7}{'pdfplumber':>12}{'share':>7}")
     ratios, shares, stages = [], [], Counter()
-    stages_of(write_filing(folder / "first.pdf"), folder / "first")
+    stages_of(write_filing(folder / "first.pdf"), folder / "first", tables)
     for path in paths:
         # The best of three favours the yardstick; a file can be uploaded only once.
         quick = min(seconds_of(lambda path=path: pdftotext(path)) for _ in range(3))
         ours = seconds_of(lambda path=path: upload(api, path))
-        parts = stages_of(path, folder / path.stem)
+        parts = stages_of(path, folder / path.stem, tables)
         stages += parts + Counter({"upload, queue, memory, database and polling": ours - parts.total()})
         ratios.append(ours / quick)
         line = f"{path.name[:35]:36}{len(pdfium.PdfDocument(path)):6}{ours:8.2f}s{quick:10.2f}s{ratios[-1]:7.1f}"
@@ -180,6 +184,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=8)
     parser.add_argument("--runs", nargs="+", choices=["filings", "long", "scan"], default=["filings", "long", "scan"])
     parser.add_argument("--no-pdfplumber", action="store_true", help="skip its pass, which takes half a minute a file")
+    parser.add_argument("--tables", action="store_true", help="switch the three statements on as tables")
     options = parser.parse_args()
     paths = sorted(p for p in options.pdfs.glob("*") if p.suffix.lower() == ".pdf" and re.search(options.only, p.name))
     if not (count := min(options.count, len(paths))):
@@ -187,10 +192,13 @@ def main() -> None:
     paths = [paths[step * len(paths) // count] for step in range(count)]
     with Instance() as instance, tempfile.TemporaryDirectory() as temporary:
         api, folder = instance.serve().api(), Path(temporary)
+        tables = STATEMENT_TABLES if options.tables else ()
+        for doc_type, table in product(("annual_report", "quarterly_report"), tables):
+            api.patch(f"/document-types/{doc_type}/tables/{table.name}", json={"enabled": True}).raise_for_status()
         for warming in range(4):
             upload(api, write_filing(folder / "warming.pdf", issuer=f"Warming {warming} Corp"))
         if "filings" in options.runs:
-            run_filings(api, paths, folder, with_pdfplumber=not options.no_pdfplumber)
+            run_filings(api, paths, folder, tables, with_pdfplumber=not options.no_pdfplumber)
         if "long" in options.runs:
             run_long(instance, api, paths[0], folder)
         if "scan" in options.runs:

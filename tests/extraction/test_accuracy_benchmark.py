@@ -1,7 +1,7 @@
 import json
 import sys
 
-from benchmarks import accuracy
+from benchmarks import accuracy, tables
 from tests.filings import write_filing
 
 
@@ -25,3 +25,16 @@ def test_the_benchmark_counts_wrong_values_but_not_right_blanks(tmp_path, monkey
         "0/3",
         "1/2",
     ]
+
+
+def test_the_benchmark_of_tables_counts_wrong_cells_and_missing_and_extra_rows(tmp_path, monkeypatch, capsys):
+    write_filing(tmp_path / "a.pdf")
+    answers = [("Inventories", "5120000000"), ("Total assets", "1"), ("Goodwill", "7")]
+    rows = [{"line": {"value": line}, "amount": {"value": amount}} for line, amount in answers]
+    label = {"file": "a.pdf", "doc_type": "annual_report", "tables": {"balance_sheet": rows, "not_built_in": rows}}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(label))
+    monkeypatch.setattr(sys, "argv", ["tables", str(tmp_path), str(tmp_path / "labels.jsonl")])
+
+    tables.main()
+
+    assert [line.split()[-1] for line in capsys.readouterr().out.splitlines()] == ["3/6", "0/6", "3/6", "9/11", "0/1"]
