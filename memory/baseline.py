@@ -22,11 +22,12 @@ def read_baseline(document: Document, doc_type: str, fields: Sequence[FieldSpec]
 
 
 def baseline_of(filing: Filing, document: Document, field: str) -> Value:
-    """It is stored on the filing, and read again when the extractor, the type or the fields have changed."""
-    given = msgspec.json.encode([extractor_version(), filing.doc_type, filing.field_specs], order="sorted")
+    """A field's is stored on the filing, and read again when the extractor, the type or the fields have changed."""
+    fields = filing.single_fields
+    given = msgspec.json.encode([extractor_version(), filing.doc_type, fields], order="sorted")
     inputs = hashlib.sha256(given).hexdigest()
     if filing.baseline_inputs != inputs:
-        values = read_baseline(document, filing.doc_type, list(filing.specs.values())).values
+        values = read_baseline(document, filing.doc_type, fields).values
         filing.unaided, filing.baseline_inputs = {name: value_to_json(each) for name, each in values.items()}, inputs
         Filing.objects.filter(pk=filing.pk).update(unaided=filing.unaided, baseline_inputs=inputs)
     return value_from_json(filing.unaided.get(field))

@@ -1,7 +1,7 @@
 """Writing down what happens in review. All of it is quick, and belongs in the review's own transaction."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import msgspec
@@ -15,6 +15,7 @@ from extraction.text.equality import same_text
 from extraction.values import Blank, Value
 from memory import hooks
 from memory.episodes.summaries import rebuild_summary
+from memory.influences import influences_about
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent, Use
 from memory.models.values import value_to_json
 from memory.trust.records import is_suggestion, record_wording_uses, what_was_kept
@@ -89,17 +90,22 @@ def admit(
 ) -> Filing:
     """The document is approved; `memory.learning` does the rest.
 
-    `proposed` holds only the fields that were checked. `accepted` names those whose value a person accepted, and is
-    all of them by default. A flagged value that nobody accepted is no evidence,
+    `proposed` holds only the fields and columns that were checked. `accepted` names those whose value a person
+    accepted, and is all of them by default. A flagged value that nobody accepted is no evidence,
     and nor is a blank that was not found and not accepted.
     """
     filing = _update_filing(document)
     # A field may have been taken off the type while the document was in review.
-    proposed = {name: value for name, value in proposed.items() if name in filing.specs}
+    specs = filing.specs
+    given = {name: value for name, value in proposed.items() if name in specs}
+    proposed = {name: _with_own_influences(name, value) for name, value in given.items()}
     counted = [each for each in changes if each.field in proposed]
+    counted = [replace(each, produced=_with_own_influences(each.field, each.produced)) for each in counted]
     counted = [each for each in counted if not same_text(each.produced.text, each.corrected.text)]
     filing.approved = {name: value.text for name, value in proposed.items() if _is_settled(name, value, accepted)}
     filing.approved |= {each.field: each.corrected.text for each in changes if each.field in proposed}
+    shaped = {name: value for name, value in given.items() if value.influences and not specs[name].table}
+    filing.followed = {name: value_to_json(value) for name, value in shaped.items()} if given != proposed else {}
     filing.approved_at = timezone.now()
     filing.save()
 
@@ -107,7 +113,7 @@ def admit(
     run = _episode(filing, f"run:{filing.key}", Intent.RUN)
     run.steps, run.reviewer, run.diagnosed_at = list(document.steps), reviewer, None
     run.produced = {name: value_to_json(each) for name, each in proposed.items() if kept[name] and is_suggestion(each)}
-    run.sentence = _run_sentence(len(proposed), [filing.specs[each.field].label for each in counted])
+    run.sentence = _run_sentence(len(proposed), [specs[each.field].label for each in counted])
     identity = filing.episodes.filter(intent=Intent.IDENTITY)
     for episode in (*(_draft_episode(filing, each, document.steps) for each in counted), *identity, run):
         episode.admitted_at = filing.approved_at
@@ -137,6 +143,14 @@ def withdraw(document: DocumentInfo, *, rejected: bool) -> Filing:
         rebuild_summary(filing.issuer_id)
     hooks.on_review_end.notify(filing, outcome)
     return filing
+
+
+def _with_own_influences(name: str, value: Value) -> Value:
+    """A column is evidence only about its own lessons, and not about those of a field that its cells followed."""
+    if not (value.rows and value.influences):
+        return value
+    own = influences_about(name, value.influences)
+    return replace(value, influences=tuple(each for each in value.influences if each in own))
 
 
 def _is_settled(name: str, value: Value, accepted: Container[str] | None) -> bool:

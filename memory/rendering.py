@@ -7,6 +7,8 @@ from extraction.values import Blank
 from memory.models import Episode, Intent
 from memory.models.values import value_from_json
 
+# Of a value's text. Only a column's is often longer.
+_LONGEST = 500
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
@@ -36,8 +38,9 @@ def _entries(episode: Episode) -> dict[str, str]:
     }
     if episode.intent == Intent.CORRECTION:
         produced = value_from_json(episode.produced)
-        entries["produced"] = produced.text or (produced.blank or Blank.NOT_FOUND).wording.lower()
-        entries["corrected"] = (episode.corrected or {}).get("text") or Blank.NOT_REPORTED.wording.lower()
+        entries["produced"] = (produced.text or "")[:_LONGEST] or (produced.blank or Blank.NOT_FOUND).wording.lower()
+        corrected = (episode.corrected or {}).get("text") or ""
+        entries["corrected"] = corrected[:_LONGEST] or Blank.NOT_REPORTED.wording.lower()
     entries |= {"steps": ", ".join(episode.steps), "outcome": episode.outcome, "date": f"{episode.created_at:%Y-%m-%d}"}
     entries |= {f"metadata.{' '.join(key.split())}": str(value) for key, value in episode.metadata.items()}
     return {key: value for key, value in entries.items() if value}

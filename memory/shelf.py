@@ -7,6 +7,7 @@ from functools import cached_property
 
 from extraction.errors import UnreadableFileError
 from extraction.fields import FieldType
+from extraction.lessons.columns.advice import column_baseline
 from extraction.lessons.filing_index import FilingIndex
 from extraction.pages import Document
 from extraction.statements.reading import Reading
@@ -14,6 +15,7 @@ from extraction.values import ApprovedFiling, Value
 from memory.baseline import baseline_of
 from memory.issuers.history import issuer_history
 from memory.models import Filing
+from memory.models.values import value_from_json
 from memory.scopes import Scope
 from memory.trust.precedents import Precedents
 
@@ -34,6 +36,7 @@ class OpenFiling:
     def __init__(self, filing: Filing, document: Document) -> None:
         self.filing = filing
         self.document = document
+        self._columns: dict[str, Value] = {}
 
     @cached_property
     def history(self) -> list[ApprovedFiling]:
@@ -41,12 +44,25 @@ class OpenFiling:
 
     @cached_property
     def index(self) -> FilingIndex:
-        has_text = any(spec.type == FieldType.TEXT for spec in self.filing.specs.values())
+        has_text = any(spec.type == FieldType.TEXT for spec in self.filing.single_fields)
         labels = Precedents(Scope.of(self.filing), self.filing.phrases).labels() if has_text else ()
         return FilingIndex(Reading(self.document, self.filing.doc_type), self.history, labels)
 
     def baseline(self, field: str) -> Value:
-        return baseline_of(self.filing, self.document, field)
+        """A column's is large, so it is kept only while the document is open."""
+        spec = self.filing.specs.get(field)
+        if not (spec and spec.table):
+            return baseline_of(self.filing, self.document, field)
+        if field not in self._columns:
+            values = self._field_values if spec.table.built_in else {}
+            self._columns[field] = column_baseline(self.index.reading, spec, values)
+        return self._columns[field]
+
+    @cached_property
+    def _field_values(self) -> dict[str, Value]:
+        """As its built-in tables were given them."""
+        values = {spec.name: baseline_of(self.filing, self.document, spec.name) for spec in self.filing.single_fields}
+        return values | {name: value_from_json(each) for name, each in self.filing.followed.items()}
 
 
 class OpenFilings(ExitStack):

@@ -25,7 +25,8 @@ def write_text(items: Sequence[BriefItem], *, summary: str, plan: Plan, about: s
     overflows = sum(count_tokens(_line(item)) for item in items) > budget
     similar = similarities(about, [item.advice.influence for item in items]) if overflows else {}
     lines, spent, left_out = [], 0, []
-    for item in sorted(items, key=lambda each: -_priority(each, similar)):
+    # No model reads a table, so the lessons about columns take only the room that is left.
+    for item in sorted(items, key=lambda each: ("." in each.advice.field, -_priority(each, similar))):
         if _already_says(plan, item.advice):
             left_out.append(item.omitted("The playbook's procedure already says it."))
         elif spent + (cost := count_tokens(_line(item))) > budget:

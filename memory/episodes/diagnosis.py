@@ -4,9 +4,11 @@ import msgspec
 from django.db.models import Q
 from django.utils import timezone
 
+from extraction.fields import FieldSpec
 from extraction.lessons.kinds import competing_kinds
 from extraction.lessons.learn.diagnose import diagnose
-from extraction.lessons.learn.explanation import Explanation, Pointer
+from extraction.lessons.learn.diagnose_column import diagnose_column
+from extraction.lessons.learn.explanation import Diagnosis, Explanation, Pointer
 from extraction.lessons.sentences import describe_all
 from extraction.text.equality import text_key
 from extraction.values import Value
@@ -14,7 +16,7 @@ from memory.episodes.type_and_issuer import identity_lessons
 from memory.models import Cause, Episode, EpisodeStatus, Fact, FactStatus, FactVersion, Filing, Intent, Miss
 from memory.models.values import value_from_json
 from memory.scopes import Scope
-from memory.shelf import OpenFilings
+from memory.shelf import OpenFiling, OpenFilings
 
 NO_RULE = "Nothing printed in the document explains this value, so it teaches no rule."
 _MISSES = {
@@ -45,22 +47,24 @@ def explanations_of(episode: Episode) -> list[Explanation]:
     return msgspec.convert(episode.explanations, list[Explanation])
 
 
+def explain(opened: OpenFiling, spec: FieldSpec, right: Value, *, shown: Value, pointer: Pointer) -> Diagnosis:
+    """The lessons that would give a field or a column the right value. A column's cells say where they are."""
+    baseline = opened.baseline(spec.name)
+    if spec.table:
+        return diagnose_column(opened.index, spec, right, shown=shown, baseline=baseline)
+    return diagnose(opened.index, spec, right.text, shown=shown, baseline=baseline, pointer=pointer)
+
+
 def _diagnose_correction(episode: Episode, filing: Filing, files: OpenFilings) -> None:
     produced, spec, opened = (value_from_json(episode.produced), filing.specs.get(episode.field), files.get(filing))
     episode.cause, episode.explanations, episode.sentence = Cause.UNEXPLAINED, [], NO_RULE
     if spec and opened:
+        corrected = value_from_json(episode.corrected)
         # What a person enters is a value, even if every document of the layout prints it.
-        opened.index.labels.discard(text_key(value_from_json(episode.corrected).text or ""))
-        found = diagnose(
-            opened.index,
-            spec,
-            value_from_json(episode.corrected).text,
-            shown=produced,
-            baseline=opened.baseline(spec.name),
-            pointer=msgspec.convert(episode.pointer, Pointer),
-        )
+        opened.index.labels.discard(text_key(corrected.text or ""))
+        found = explain(opened, spec, corrected, shown=produced, pointer=msgspec.convert(episode.pointer, Pointer))
         if found.cause:
-            episode.cause = found.cause.value
+            episode.cause = Cause.TABLE if spec.table else found.cause.value
             episode.explanations = msgspec.json.decode(msgspec.json.encode(found.explanations))
             episode.sentence = describe_all(found.explanations[0].lessons, spec.label)
     episode.miss = episode.miss or _why_missed(episode, produced)

@@ -9,12 +9,11 @@ from django.db.models import Q
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import lesson_key, lesson_subject
 from extraction.lessons.kinds import GuidanceLesson, Kind, Lesson, lesson_to_json
-from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe
 from extraction.text.equality import same_text
 from extraction.values import Evidence, Value
-from memory.episodes.diagnosis import explanations_of
+from memory.episodes.diagnosis import explain, explanations_of
 from memory.episodes.finding_strength import set_strength
 from memory.episodes.type_and_issuer import identity_field, identity_lessons
 from memory.models import Episode, EpisodeStatus, Fact, Filing, Finding, Intent
@@ -89,8 +88,7 @@ def _of_accepted_suggestion(episode: Episode, opened: OpenFiling, spec: FieldSpe
         return [_finding(episode, opened.filing, spec, source.lesson)] if source else []
     if same_text(baseline.text, value.text):
         return []
-    pointer = Pointer.at(value.evidence)
-    found = diagnose(opened.index, spec, value.text, shown=baseline, baseline=baseline, pointer=pointer)
+    found = explain(opened, spec, value, shown=baseline, pointer=Pointer.at(value.evidence))
     findings = list(_of_explanations(episode, opened.filing, spec, found.explanations))
     if findings and findings[0].kind == Kind.ROW:
         findings[0].key = _renamed_from(value, findings[0]) or findings[0].key

@@ -22,6 +22,8 @@ _FROM_NOTE = {"lesson_from": "the reviewer's note"}
 
 def noted_corrections(filing: Filing) -> list[Episode]:
     corrections = filing.episodes.filter(status=EpisodeStatus.ADMITTED, intent=Intent.CORRECTION).exclude(note="")
+    # A model words lessons only for single fields.
+    corrections = corrections.exclude(field__contains=".")
     return [episode for episode in corrections.defer("embedding").order_by("pk") if not gives_orders(episode.note)]
 
 

@@ -2,7 +2,7 @@
 
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import fact_key
-from extraction.lessons.kinds import Lesson
+from extraction.lessons.kinds import FOR_COLUMNS, Kind, Lesson, LessonError
 from extraction.lessons.validation import validate
 from extraction.lessons.wordings import wordings_of
 from memory.facts.assessment import assess
@@ -93,8 +93,16 @@ def new_scope(scope: Scope) -> Change:
     return Change(alter, link)
 
 
-def _draft(lesson: Lesson, field: FieldSpec, scope: Scope) -> Fact:
+def validate_for(lesson: Lesson, field: FieldSpec) -> None:
+    """Raises `LessonError` if the lesson could never run on this field or column."""
+    if lesson.kind != Kind.GUIDANCE and (lesson.kind in FOR_COLUMNS) != bool(field.table):
+        what = "a column of a table" if field.table else "a single field"
+        raise LessonError(f"A {lesson.kind} lesson does not suit “{field.label}”, which is {what}.")
     validate(lesson, field.type)
+
+
+def _draft(lesson: Lesson, field: FieldSpec, scope: Scope) -> Fact:
+    validate_for(lesson, field)
     fact = Fact(field=field.name, field_label=field.label, authored=True, **scope.columns)
     set_lesson(fact, lesson)
     return fact

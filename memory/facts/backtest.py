@@ -13,13 +13,15 @@ from django.db.models import Q
 from django.utils import timezone
 
 from extraction.brief import Advice
+from extraction.fields import FieldSpec
 from extraction.geometry import Spot
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.apply_lesson import ADJUSTING
 from extraction.lessons.kinds import LOCATING, IdentityLesson, Kind, lesson_from_json
 from extraction.lessons.learn.blame import wrong_result
+from extraction.table_values import WORDED_ROWS, column_value
 from extraction.text.equality import same_text
-from extraction.values import Blank
+from extraction.values import Blank, Value
 from memory.advice import advice_from_fact
 from memory.brief.selection import select_advice, with_proof
 from memory.facts.sampling import documents_of, sample
@@ -206,6 +208,14 @@ def _taught_elsewhere(filing: Filing) -> Callable[[Advice], bool]:
     return lambda advice: not advice.influence.episode_ids or not own.issuperset(advice.influence.episode_ids)
 
 
+def _figure_to_show(spec: FieldSpec, value: Value, approved: str | None) -> Spot | None:
+    """Of a column that is wrong, the first cell that is."""
+    right = set((approved or "").split("; "))
+    cells = (column_value(spec, [row]) for row in value.rows[:WORDED_ROWS])
+    evidence = next((each.evidence for each in cells if each.evidence and each.text not in right), value.evidence)
+    return evidence.figure if evidence else None
+
+
 def _read(opened: OpenFiling, asked: Comparison) -> BacktestValue | None:
     filing, approved = opened.filing, asked.approved
     if not (spec := filing.specs.get(asked.field)):
@@ -224,7 +234,7 @@ def _read(opened: OpenFiling, asked: Comparison) -> BacktestValue | None:
         approved,
         before.text,
         after.text,
-        figure=after.evidence.figure if after.evidence else None,
+        figure=_figure_to_show(spec, after, approved),
         covered=bool(before.influences) and not before.doubts and same_text(before.text, after.text),
         at_fault=blamed is not None,
         wording=said.wording if said else "",

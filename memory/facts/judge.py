@@ -86,8 +86,9 @@ def _describe_fact(fact: Fact) -> dict[str, Any]:
 def _describe_finding(finding: Finding) -> dict[str, Any]:
     evidence = msgspec.convert(finding.evidence, Evidence | None)
     spots = {part: getattr(evidence, part, None) for part in ("figure", "row", "column", "scale_note")}
+    approved = finding.filing.approved.get(finding.field)
     return {
-        "approved_value": finding.filing.approved.get(finding.field),
+        "approved_value": approved and screened(one_line(approved)),
         **{part: screened(spot.text) for part, spot in spots.items() if spot},
         **({"reviewers_note": screened(one_line(finding.episode.note, 500))} if finding.episode.note else {}),
     }

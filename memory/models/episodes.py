@@ -36,6 +36,7 @@ class Cause(models.TextChoices):
     ABSENT = "absent", "Not reported"
     FORMULA = "formula", "Sum of rows"
     ANCHOR = "anchor", "Wrong text"
+    TABLE = "table", "Wrong rows or cells"
     IDENTITY = "identity", "Wrong issuer or type"
     UNEXPLAINED = "unexplained", "Unexplained"
 

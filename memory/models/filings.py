@@ -6,6 +6,13 @@ from django.db import models
 from extraction.fields import FieldSpec
 from memory.models.issuers import Issuer
 
+# `Filing.approved` without the columns of tables, which are most of its bulk.
+APPROVED_FIELDS = models.Func(
+    "approved",
+    template="(%(expressions)s - ARRAY(SELECT key FROM jsonb_object_keys(%(expressions)s) AS key WHERE key ~ '[.]'))",
+    output_field=models.JSONField(),
+)
+
 
 class Filing(models.Model):
     # The application's identifier for the document, which `memory.shelf` hands back to it to open the file.
@@ -17,11 +24,13 @@ class Filing(models.Model):
     field_specs = models.JSONField(default=list)
     # Null unless the document stands approved.
     approved_at = models.DateTimeField(null=True)
-    # Approved text by field name, without the fields that the reviewer left unchecked.
+    # Approved text by the name of a field or a column, without those that the reviewer left unchecked.
     approved = models.JSONField(default=dict)
-    # The baseline by field name, null until first needed, and a hash of what it was read with: see `memory.baseline`.
+    # The fields' baseline by name, null until first needed, and a hash of what it was read with: see `memory.baseline`.
     unaided = models.JSONField(null=True)
     baseline_inputs = models.CharField(max_length=64, blank=True, default="", db_default="")
+    # If its tables followed fields that lessons had shaped: those fields' values, to read the tables again with.
+    followed = models.JSONField(default=dict, db_default={})
     # The short phrases of its first page, which tell its layout and a form's labels.
     phrases = models.JSONField(default=list, db_default=[])
     # What the cover says before identity lessons are applied. The subjects are those that such lessons would have.
@@ -44,3 +53,8 @@ class Filing(models.Model):
     @property
     def specs(self) -> dict[str, FieldSpec]:
         return {spec.name: spec for spec in msgspec.convert(self.field_specs, list[FieldSpec])}
+
+    @property
+    def single_fields(self) -> list[FieldSpec]:
+        """Without the columns of tables."""
+        return [spec for spec in self.specs.values() if not spec.table]

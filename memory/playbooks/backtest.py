@@ -43,8 +43,8 @@ def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Playbo
     values: list[FieldBacktest] = []
     for filing in playbook.scope.approved_filings()[: Policy.current().backtest_documents]:
         with OpenFilings() as files:
-            if filing.specs and (opened := files.get(filing)):
-                advice = tuple(advice_in_force(filing, list(filing.specs)))
+            if (fields := filing.single_fields) and (opened := files.get(filing)):
+                advice = tuple(advice_in_force(filing, [each.name for each in fields]))
                 before = _extract(opened, advice, present)
                 after = before if present.steps == proposed.steps else _extract(opened, advice, proposed)
                 runs.append((before, after))
@@ -61,7 +61,7 @@ def backtest_playbook(playbook: Playbook, content: procedure.Playbook) -> Playbo
 
 def _extract(opened: OpenFiling, advice: tuple[Advice, ...], plan: Plan) -> Extraction:
     plan = replace(plan, steps=_without_new_ocr(plan.steps), fallback=_without_new_ocr(plan.fallback))
-    brief, fields = Brief(advice, playbook=msgspec.to_builtins(plan)), list(opened.filing.specs.values())
+    brief, fields = Brief(advice, playbook=msgspec.to_builtins(plan)), opened.filing.single_fields
     return extract(opened.document, doc_type=opened.filing.doc_type, fields=fields, brief=brief, history=opened.history)
 
 
@@ -70,8 +70,8 @@ def _without_new_ocr(steps: Iterable[Instruction]) -> tuple[Instruction, ...]:
 
 
 def _compare(filing: Filing, before: Extraction, after: Extraction) -> Iterator[FieldBacktest]:
-    for name, spec in filing.specs.items():
-        if name in filing.approved:
+    for spec in filing.single_fields:
+        if (name := spec.name) in filing.approved:
             approved, old, new = filing.approved[name], before.values[name].text, after.values[name].text
             # The playbook answers for every value that it changes into a wrong one, even from a blank.
             at_fault = new is not None and not same_text(new, old) and not same_text(new, approved)

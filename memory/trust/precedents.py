@@ -12,6 +12,7 @@ from extraction.fields import FieldSpec
 from extraction.layout.fixed_words import same_layout
 from extraction.lessons.shapes import learn_shape
 from extraction.text.equality import text_key
+from memory.models.filings import APPROVED_FIELDS
 from memory.scopes import Scope
 
 _OWN_FILINGS = 12
@@ -53,7 +54,7 @@ class Precedents:
         latest = Scope(doc_type=self.scope.doc_type).approved_filings().values_list("field_specs", flat=True)
         fields = msgspec.convert(latest.first() or [], list[FieldSpec]) if names else []
         shapes = {}
-        for spec in (each for each in fields if each.name in names):
+        for spec in (each for each in fields if each.name in names and not each.table):
             approved = [each.approved for each in self._own if each.approved.get(spec.name)]
             if len(approved) < _OWN_VALUES:
                 approved = [each.approved for each in self._of_the_type if each.approved.get(spec.name)]
@@ -72,4 +73,5 @@ class Precedents:
 
 
 def _newest(scope: Scope, count: int) -> list[_Approved]:
-    return [_Approved(*row) for row in scope.approved_filings().values_list(*_Approved._fields)[:count]]
+    rows = scope.approved_filings().values_list("pk", "key", "phrases", APPROVED_FIELDS)
+    return [_Approved(*row) for row in rows[:count]]

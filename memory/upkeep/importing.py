@@ -24,7 +24,7 @@ from memory.upkeep.memory_file import EpisodeRecord, FactRecord, MemoryFile
 
 IMPORTED = "imported"
 _BATCH = 1000
-# The fields of each document type here.
+# The fields and columns of each document type here.
 Catalog = Mapping[str, Sequence[FieldSpec]]
 
 
@@ -95,6 +95,8 @@ class _Importer:
             return identity_field(lesson)
         offered = (each for name, fields in self._catalog.items() if record.doc_type in (None, name) for each in fields)
         field = next((each for each in offered if each.name == record.field), None)
+        if field is None and "." in record.field:
+            raise _SkippedError(f"there is no column “{record.field}” here; add it or switch it on, and import again")
         if field is None:
             raise _SkippedError(f"there is no field “{record.field}” here; add it and import again")
         if record.field_type not in (None, field.type):

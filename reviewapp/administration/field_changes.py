@@ -1,14 +1,15 @@
-"""What follows, in the background, when a field is added to a type, changed or removed."""
+"""What follows, in the background, when a field or a table is added to a type, changed or taken off."""
 
 from django.db import transaction
 
+from extraction.lessons.columns.advice import taught_columns
 from memory.episodes.findings import record_findings
 from memory.models import Fact, Filing, Finding
 from memory.scopes import resting
 from memory.shelf import OpenFilings
 from memory.upkeep.expiry_dates import resume
 from memory.upkeep.renaming import follow_definition
-from reviewapp.catalog.models import Field, RemovedField, TypeField
+from reviewapp.catalog.models import Field, RemovedField, TypeField, TypeTable
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.fact_changes import refresh_scope
 from reviewapp.workflow.removed_fields import restore_to_approved_documents
@@ -23,6 +24,27 @@ def follow_field(*, doc_type: str, name: str) -> None:
     if field := Field.objects.filter(name=name).first():
         follow_definition("", field.spec)
     # Related types are read again too, because lessons carry to them.
+    refresh_scope(doc_type=doc_type)
+    enqueue("embed")
+
+
+def follow_table(*, doc_type: str, name: str) -> None:
+    """Gives the facts about its columns their present labels, and wakes them if it has been switched on again."""
+    namesakes = TypeTable.objects.filter(name=name).prefetch_related("columns")
+    # A fact that holds for every type has the first type's label.
+    for scope, table in ((doc_type, namesakes.filter(doc_type=doc_type).first()), ("", namesakes.first())):
+        for column in taught_columns(table.spec) if table else ():
+            follow_definition(scope, column)
+    with transaction.atomic():
+        # The lock waits for an admin who is switching it off again.
+        woken = TypeTable.objects.filter(doc_type=doc_type, name=name, enabled=True, resting_since__isnull=False)
+        if since := woken.select_for_update(no_key=True).values_list("resting_since", flat=True).first():
+            about = {"field__startswith": f"{name}.", "doc_type__in": [doc_type, ""]}
+            resume(Fact.objects.filter(resting(), **about), rested_since=since)
+            woken.update(resting_since=None)
+            # The facts were not assessed for the approvals that were withdrawn meanwhile.
+            for key in set(Finding.objects.filter(standing=False, **about).values_list("filing__key", flat=True)):
+                enqueue("learn", document_id=key)
     refresh_scope(doc_type=doc_type)
     enqueue("embed")
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from extraction.fields import FieldSpec, TableSpec
 from reviewapp.accounts.models import User
@@ -68,6 +69,7 @@ def update_table(table: TypeTable, *, label: str, enabled: bool, user: User) -> 
         require_unique_label(label, table.doc_type.tables.exclude(pk=table.pk), "table")
     if changes := apply_changes(table, label=label, enabled=enabled):
         record(user, "table.changed", table.doc_type, table=table.name, changes=changes)
+        TypeTable.objects.filter(pk=table.pk, enabled=False, resting_since=None).update(resting_since=timezone.now())
         _follow(table)
 
 
@@ -116,6 +118,7 @@ def _create_column(table: TypeTable, column: FieldSpec) -> TableColumn:
 def _follow(table: TypeTable) -> None:
     _put_on_waiting_documents(table.doc_type_id, table.spec, enabled=table.enabled)
     enqueue("follow-catalog", doc_type=table.doc_type_id)
+    enqueue("follow-table", doc_type=table.doc_type_id, name=table.name)
 
 
 def _put_on_waiting_documents(doc_type: str, spec: TableSpec, *, enabled: bool) -> None:

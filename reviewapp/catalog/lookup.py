@@ -1,11 +1,11 @@
 """Looking up document types, and their fields and tables."""
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Func, OuterRef, Q, TextField, Value
 
 from extraction.fields import FieldSpec, TableSpec
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
-from reviewapp.catalog.models import DocumentType, RemovedField, TypeField
+from reviewapp.catalog.models import DocumentType, RemovedField, TypeField, TypeTable
 
 
 def fields_of(doc_type: str | None) -> list[FieldSpec]:
@@ -28,8 +28,19 @@ def document_type_named(name: str) -> DocumentType:
 
 
 def of_removed_field() -> Q:
-    """A filter for rows whose `field` was taken off their `doc_type` or, if that is empty, off every type."""
+    """A filter for rows whose `field` was taken off their `doc_type` or, if that is empty, off every type.
+
+    A column is off while its table is.
+    """
     removed = RemovedField.objects.filter(field=OuterRef("field"))
     off_its_type = Exists(removed.filter(doc_type=OuterRef("doc_type")))
     on_any_type = Exists(TypeField.objects.filter(~off_its_type, field=OuterRef("field")))
-    return Q(off_its_type) | Q(Exists(removed), ~on_any_type, doc_type="")
+    return Q(off_its_type) | Q(Exists(removed), ~on_any_type, doc_type="") | _of_resting_table()
+
+
+def _of_resting_table() -> Q:
+    name = Func(OuterRef("field"), Value("."), Value(1), function="split_part", output_field=TextField())
+    tables = TypeTable.objects.filter(name=name)
+    awake = tables.filter(enabled=True, resting_since=None)
+    asleep = Q(~Exists(awake.filter(doc_type=OuterRef("doc_type"))), ~Q(doc_type="")) | Q(~Exists(awake), doc_type="")
+    return Q(asleep, Exists(tables), field__contains=".")

@@ -124,6 +124,8 @@ class TypeTable(models.Model):
     key = ArrayField(models.TextField())
     enabled = models.BooleanField(default=True)
     built_in = models.BooleanField(default=False)
+    # When it was switched off. Its facts rest until it is on again and a job has cleared this.
+    resting_since = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["id"]

@@ -21,8 +21,10 @@ from reviewapp.documents.tables import open_cells, tables_in_order
 _PERIOD_FIELDS = ("period_end", "prospectus_date")
 
 
-def remembered_filings(document: Document) -> list[ApprovedFiling]:
-    return issuer_history(str(document.pk), document.issuer_id, document.period_end) if settings.ERRATA_MEMORY else []
+def remembered_filings(document: Document, *, with_columns: bool = True) -> list[ApprovedFiling]:
+    if not settings.ERRATA_MEMORY:
+        return []
+    return issuer_history(str(document.pk), document.issuer_id, document.period_end, with_columns=with_columns)
 
 
 def recheck(
@@ -44,7 +46,7 @@ def recheck(
         fields=fields_of(document.doc_type_id),
         doc_type=str(document.doc_type_id),
         supporting=msgspec.convert(document.witnesses or {}, SupportingFigures),
-        history=[*also_approved, *remembered_filings(document)],
+        history=[*also_approved, *remembered_filings(document, with_columns=False)],
         expected=document.expected,
         rules=list(_rules_for(str(document.doc_type_id), values.keys())),
     )

@@ -29,7 +29,7 @@ class Earlier:
 def last_approved(document: Document, values: Mapping[str, Value]) -> ApprovedFiling | None:
     """The issuer's last approved filing of the same type and, where there is one, the same fund."""
     fund = values[FUND_NAME].text if FUND_NAME in values else None
-    history = issuer_history(str(document.pk), document.issuer_id, document.period_end)
+    history = issuer_history(str(document.pk), document.issuer_id, document.period_end, with_columns=False)
     same_type = (filing for filing in history if filing.doc_type == document.doc_type_id)
     return next((filing for filing in same_type if same_text(filing.values.get(FUND_NAME), fund)), None)
 

@@ -53,7 +53,7 @@ def is_due_for_rereading(document: Document) -> bool:
     learning = Q(kind="learn", key__in=approved.values(key=Cast("pk", TextField())))
     applying = Q(kind="apply-lessons", arguments__issuer_id=document.issuer_id)
     is_due = _is_pending(learning | applying | Q(kind="refresh-now", key=str(document.pk)))
-    return is_due and document.field_values.filter(held=False).exists()
+    return is_due and any(each.filter(held=False).exists() for each in (document.field_values, document.tables))
 
 
 def waits_for_ocr_or_model(document: Document) -> bool:

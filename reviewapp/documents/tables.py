@@ -1,6 +1,6 @@
 """Loading a document's tables, and their rows and cells."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from extraction.fields import TableSpec
 from extraction.values import TableRow, Value
+from reviewapp.catalog.models import TypeTable
 from reviewapp.documents.models import Document, ReviewedRow, ReviewedTable, StoredCell, StoredTable
 
 NOT_YET_READ = Value(doubts=("This table was switched on after the document was read.",))
@@ -48,6 +49,18 @@ def tables_in_order(document: Document) -> list[StoredTable]:
     for table, spec in zip(tables, specs, strict=True):
         table.definition = spec
     return tables
+
+
+def with_definitions(tables: Iterable[StoredTable]) -> Iterator[StoredTable]:
+    """Whether they are switched on or off, as memory needs them. Leaves out any that its document's type lacks."""
+    specs: dict[str | None, dict[str, TableSpec]] = {}
+    for table in tables:
+        if (doc_type := table.document.doc_type_id) not in specs:
+            defined = TypeTable.objects.filter(doc_type=doc_type).prefetch_related("columns")
+            specs[doc_type] = {each.name: each.spec for each in defined}
+        if spec := specs[doc_type].get(table.name):
+            table.definition = spec
+            yield table
 
 
 def unread_table(document: Document, spec: TableSpec) -> StoredTable:

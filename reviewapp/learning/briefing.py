@@ -7,10 +7,12 @@ from django.conf import settings
 from extraction import pages
 from extraction.brief import Advice, Brief
 from extraction.classify import Classification
+from extraction.fields import FieldSpec
+from extraction.lessons.columns.advice import taught_columns
 from memory.brief.taught_reports import with_type_by_rows
 from memory.brief.type_and_issuer import apply_identity_lessons
 from memory.recall import Request, recall
-from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.lookup import fields_of, tables_of
 from reviewapp.documents.models import Document
 
 
@@ -24,10 +26,15 @@ def with_taught_type(classification: Classification, source: pages.Document) -> 
     return with_type_by_rows(classification, source) if settings.ERRATA_MEMORY else classification
 
 
+def fields_and_columns(doc_type: str | None) -> list[FieldSpec]:
+    """All that a lesson can be about, on that type as it is now."""
+    return fields_of(doc_type) + [column for table in tables_of(doc_type) for column in taught_columns(table)]
+
+
 def brief_for(document: Document, *, only: Callable[[Advice], bool] | None = None) -> Brief:
-    if not (settings.ERRATA_MEMORY and (fields := fields_of(document.doc_type_id))):
+    if not (settings.ERRATA_MEMORY and (fields := fields_and_columns(document.doc_type_id))):
         return Brief()
     printed, names = document.classification or {}, [field.name for field in fields]
-    about = f"{printed.get('title') or ''} {' '.join(field.label for field in fields)}"
+    about = f"{printed.get('title') or ''} {' '.join(field.label for field in fields if not field.table)}"
     request = Request(str(document.doc_type_id), names, document.issuer_id, about, phrases=printed.get("phrases", ()))
     return recall(request, only=only)

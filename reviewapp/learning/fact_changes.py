@@ -43,7 +43,8 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
         enqueue("rejudge-field", field=version.fact.field)
     if previous and previous.doc_type != version.doc_type:
         # Its new type may have another label for the field.
-        enqueue("follow-field", doc_type=version.doc_type, name=version.fact.field)
+        name, _, column = version.fact.field.partition(".")
+        enqueue("follow-table" if column else "follow-field", doc_type=version.doc_type, name=name)
     enqueue("embed")
     if wants_verdict(version.fact):
         enqueue("judge-fact", fact_id=version.fact_id)

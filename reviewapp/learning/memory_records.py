@@ -2,6 +2,7 @@
 
 from extraction.errors import UnreadableFileError
 from extraction.fields import FieldSpec
+from extraction.lessons.columns.advice import taught_columns
 from extraction.lessons.learn.explanation import Pointer
 from extraction.pdf.document import PdfDocument
 from memory.recording import Change, Cover, DocumentInfo
@@ -10,6 +11,7 @@ from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER
 from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.documents.originals import open_original
+from reviewapp.documents.tables import with_definitions
 
 
 def document_info(document: Document) -> DocumentInfo:
@@ -29,11 +31,13 @@ def document_info(document: Document) -> DocumentInfo:
 
 
 def _fields(document: Document) -> list[FieldSpec]:
-    """An approved document also keeps the fields that have been removed since."""
-    fields = fields_of(document.doc_type_id)
+    """With the columns. An approved document also keeps the fields and tables that have been taken off since."""
+    fields, tables = fields_of(document.doc_type_id), document.doc_type.table_specs if document.doc_type else []
     if document.status == Status.APPROVED:
         fields += [row.spec for row in document.field_values.exclude(field__in=[each.name for each in fields])]
-    return fields
+        off = document.tables.exclude(name__in=[each.name for each in tables])
+        tables = [*tables, *(table.definition for table in with_definitions(off))]
+    return fields + [column for table in tables for column in taught_columns(table)]
 
 
 def source_of(correction: Correction) -> str:

@@ -50,6 +50,8 @@ class ReadingInputs:
         names = [
             each.name for each in self.fields if each.type.is_numeric and (each.name in advised or plan.escalate_below)
         ]
+        # A taught column is confirmed by its comparatives.
+        names += sorted(advised - {each.name for each in self.fields})
         effects = (self._comparatives(document, names), self._misfits(document))
         return digest((document.doc_type_id, self.fields, self.tables, brief, plan, effects))
 

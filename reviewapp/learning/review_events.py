@@ -12,6 +12,7 @@ from memory.upkeep.merging import merge_memory
 from reviewapp.accounts.models import User
 from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.jobs.queue import enqueue
+from reviewapp.learning.columns import checked_columns
 from reviewapp.learning.memory_records import change_of, document_info, source_of
 
 # Diagnosis starts this long after a save, so that it does not compete for a processor with the save's response.
@@ -34,11 +35,12 @@ def identity_corrected(document: Document, user: User) -> None:
 def document_approved(document: Document) -> None:
     # A guess that only an override passed over teaches nothing.
     checked = [row for row in document.field_values.filter(unchecked=False) if not row.entered_doubts]
+    corrections, columns = document.corrections.standing().select_related("user"), checked_columns(document)
     filing = recording.admit(
         document_info(document),
-        proposed={row.field_id: row.proposed for row in checked},
-        accepted={row.field_id for row in checked if row.is_reviewed and not row.current.unreadable},
-        changes=[change_of(each) for each in document.corrections.standing().select_related("user")],
+        proposed={row.field_id: row.proposed for row in checked} | columns.proposed,
+        accepted={row.field_id for row in checked if row.is_reviewed and not row.current.unreadable} | columns.accepted,
+        changes=[*map(change_of, corrections), *columns.changes],
         reviewer=document.decided_by.get_username() if document.decided_by else "",
     )
     if settings.ERRATA_LLM_MODEL and settings.ERRATA_MEMORY:
@@ -68,5 +70,5 @@ def _learn_from(document: Document, *, delay: timedelta | None = None) -> None:
 
 
 def _learn_playbook_from(filing: Filing) -> None:
-    if settings.ERRATA_MEMORY and filing.field_specs:
+    if settings.ERRATA_MEMORY and filing.single_fields:
         enqueue("learn-playbook", document_id=filing.key)
