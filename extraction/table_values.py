@@ -1,18 +1,20 @@
 """A table of values as it was read, how its rows are matched, and one of its columns as a single value for memory."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from extraction.fields import FieldSpec, TableSpec
+from extraction.fields import FieldSpec, FieldType, TableSpec
 from extraction.text.equality import text_key
 from extraction.values import Blank, Influence, TableRow, Value, as_amount
 
 MOST_ROWS = 5000
 # A column's text words this many rows, and has only a hash of the rest, because memory keeps many copies of it.
 WORDED_ROWS = 100
+_THE_REST = re.compile(r"; and ([0-9,]+) more \([0-9a-f]{16}\)$")
 # The keys of the key's cells, and the row's rank among those that have the same.
 RowKey = tuple[tuple[str, ...], int]
 
@@ -70,6 +72,23 @@ def column_value(column: FieldSpec, rows: Sequence[TableRow]) -> Value:
         absent=bool(cells) and all(cell.blank == Blank.NOT_REPORTED for cell in cells),
         rows=kept,
     )
+
+
+def column_cells_in(column: FieldSpec, text: str | None) -> list[tuple[str, str | None]]:
+    """Each row's name, if the column's text gives it, and its cell. Only for showing: a cell may hold the marks too."""
+    is_named = column.table and not column.table.built_in and column.column_name not in column.table.key
+    cells = []
+    for worded in _THE_REST.sub("", text).split("; ") if text else ():
+        split = worded.partition if column.type == FieldType.TEXT else worded.rpartition
+        name, _, cell = split(": ") if is_named else ("", "", worded)
+        cells.append((name, None if cell == "none" else cell))
+    return cells
+
+
+def count_rows_in(text: str) -> int:
+    """From a column's text, for showing."""
+    rest = _THE_REST.search(text)
+    return WORDED_ROWS + int(rest[1].replace(",", "")) if rest else text.count("; ") + 1
 
 
 def _joined(worded: Sequence[str]) -> str:

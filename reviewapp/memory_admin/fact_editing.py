@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from extraction.fields import FieldSpec
+from extraction.lessons.columns.advice import taught_columns
 from extraction.lessons.kinds import IdentityLesson, Lesson
 from extraction.lessons.sentences import describe
 from extraction.lessons.validation import validate
@@ -19,7 +20,7 @@ from reviewapp.accounts.models import User
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named
-from reviewapp.catalog.models import Field
+from reviewapp.catalog.models import Field, TypeTable
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import tidy_reason
 
@@ -42,7 +43,7 @@ def draft(lesson: Lesson, *, field: str, issuer: Issuer | None, doc_type: str = 
         if isinstance(lesson, IdentityLesson):
             return _identity_draft(lesson, issuer)
         spec = _field_of(field, doc_type)
-        validate(lesson, spec.type)
+        authoring.validate_for(lesson, spec)
     return FactDraft(lesson, spec, Scope(issuer.pk if issuer else None, doc_type))
 
 
@@ -123,7 +124,19 @@ def _identity_draft(lesson: IdentityLesson, issuer: Issuer | None) -> FactDraft:
     return FactDraft(lesson, identity_field(lesson), Scope(issuer.pk if issuer else None))
 
 
+def _column_of(name: str, doc_type: str) -> FieldSpec:
+    """Also of a table that is switched off, so that a resting fact can be changed."""
+    tables = document_type_named(doc_type).tables.all() if doc_type else TypeTable.objects.all()
+    columns = (each for table in tables.filter(name=name.partition(".")[0]) for each in taught_columns(table.spec))
+    if column := next((each for each in columns if each.name == name), None):
+        return column
+    where = f"The type “{document_type_named(doc_type)}” has" if doc_type else "There is"
+    raise InvalidInputError(f"{where} no column “{name[:80]}” that a fact can be about.")
+
+
 def _field_of(name: str, doc_type: str) -> FieldSpec:
+    if "." in name:
+        return _column_of(storable(name), doc_type)
     field = Field.objects.filter(name=storable(name)).first()
     if field is None:
         raise InvalidInputError(f"There is no field “{storable(name)[:80]}”." if name else "Choose a field.")

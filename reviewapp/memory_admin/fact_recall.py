@@ -19,9 +19,10 @@ from reviewapp.documents.models import Stage, Status
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import decide
-from reviewapp.memory_admin.lesson_values import lesson_of, shaped_by, teaching_values
+from reviewapp.memory_admin.lesson_values import lesson_of, shaped_by, teaching_documents
 from reviewapp.memory_admin.models import Choice, Effect, Recall, Rereading
 from reviewapp.memory_admin.recall_job import add_values
+from reviewapp.memory_admin.shaped_values import values_of
 
 
 def start_check(fact: Fact, *, only_version: int | None = None) -> Recall:
@@ -117,18 +118,21 @@ def _start(fact: Fact, only_version: int | None, user: User | None = None, reaso
     Recall.objects.filter(pk__in=[each.pk for each in checks.select_for_update().only("pk")]).delete()
     recall = fact.recalls.create(fact_version=fact.version, only_version=only_version, ordered_by=user, reason=reason)
     lesson = lesson_of(fact, only_version)
+    values = shaped_by(fact.field, lesson.footprint)
+    # A column may have taught the lesson by one cell, and rest on it with the others.
+    teachers = teaching_documents(lesson).exclude(pk__in=[each.document_id for each in values if each.rests])
     Rereading.objects.bulk_create(
         Rereading(
             recall=recall,
-            document_id=row.document_id,
-            shaped=row.text,
-            shaped_json=value_to_json(row.current),
+            document_id=each.document.pk,
+            shaped=each.current.text,
+            shaped_json=value_to_json(each.current),
             effect=Effect.CORRECTED,
             taught=True,
         )
-        for row in teaching_values(lesson)
+        for each in values_of(fact.field, list(teachers.values_list("pk", flat=True)))
     )
-    add_values(recall, shaped_by(fact.field, lesson.footprint))
+    add_values(recall, values)
     enqueue("advance-recall", recall_id=recall.pk)
     return recall
 

@@ -1,8 +1,9 @@
 """The values that a fact's lesson shaped, and which of them rest on it now."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
@@ -12,23 +13,39 @@ from extraction.values import Influence
 from memory.facts.abandoned import abandoned_versions, same_mistake
 from memory.facts.footprint import Footprint
 from memory.facts.tracing import TracedLesson, trace
+from memory.influences import influences_about
 from memory.models import Episode, EpisodeStatus, Fact, FactStatus, Intent
 from memory.models.facts import RETIRED
 from memory.scopes import Scope
-from reviewapp.documents.models import FieldState, FieldValue, Status
+from reviewapp.documents.models import Document, FieldState, FieldValue, Status
 from reviewapp.memory_admin.lookup import document_id
 from reviewapp.memory_admin.models import Effect, Rereading
+from reviewapp.memory_admin.shaped_values import shaped_cells, values_of
 
 Influences = tuple[Influence, ...]
 
 
+class _OwnValue(NamedTuple):
+    """The field or column that the lesson is about, in one document."""
+
+    document_id: UUID
+    status: str
+    scope: Scope
+    text: str | None
+    influences: Influences
+    is_corrected: bool
+
+
 @dataclass(frozen=True, slots=True)
 class LessonValue:
-    row_id: int
+    """A field's value or a column, together with any other cells that followed it."""
+
     document_id: UUID
     status: str
     # How the lesson reached it: by the fact, a twin or a suggestion.
     source: Influence
+    # The other columns that have an uncorrected cell which the lesson shaped, as "table.column".
+    columns: tuple[str, ...]
     is_corrected: bool
     # A recall found it the same without some lesson, since when it rests on whatever gave it then.
     was_found_same: bool
@@ -70,61 +87,68 @@ def lesson_of(fact: Fact, version: int | None = None) -> TracedLesson:
         shaped = FieldValue.objects.filter(fact_ids__contains=[fact.pk], field=fact.field)
         # A recall's own record counts too, as the values that it took back no longer name the fact.
         recalled = Rereading.objects.filter(recall__fact=fact, shaped_json__isnull=False)
-        for issuer_id, stored in (
+        stored = (
             *shaped.values_list("document__issuer", "proposed_json__influences").distinct(),
             *recalled.values_list("document__issuer", "shaped_json__influences").distinct(),
-        ):
-            for each in _influences(stored):
+        )
+        uses: list[tuple[int | None, Iterable[Influence]]] = [(pk, _influences(each)) for pk, each in stored]
+        for cells in shaped_cells([fact.pk], Q(pk=None), _tables_following(fact.field)).values():
+            uses += [(cells.document.issuer_id, each) for each in cells.proposed.values()]
+        for issuer_id, influences in uses:
+            for each in influences:
                 if each.fact_id == fact.pk and each.fact_version:
                     used_for[each.fact_version].add(issuer_id)
     return trace(fact, version, used_for)
 
 
 def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None) -> list[LessonValue]:
-    """Newest first, in documents of every status."""
+    """One for each document, newest first, in documents of every status."""
     one_document = Q(document=document) if document else Q()
     settled = Rereading.objects.filter(one_document, recall__fact__field=field, recall__ordered_by__isnull=False)
     kept = set(settled.filter(effect=Effect.KEPT).values_list("document", "shaped"))
     found_same = _found_same(settled)
     facts = [footprint.fact_id, *{pk for pk, _ in footprint.twin_versions}]
     issuers = set(Episode.objects.filter(pk__in=footprint.episodes).values_list("issuer", flat=True))
-    suggested = Q(document__issuer__in=issuers) | Q(document__issuer=None)
-    rows = FieldValue.objects.filter(one_document, field=field, shaped_by_memory=True).filter(
-        Q(fact_ids__overlap=facts) | suggested | Q(document__in={pk for pk, *_ in found_same})
-    )
-    columns = ("document__status", "document__issuer", "document__doc_type", "proposed_json__influences")
+    others = Q(document__issuer__in=issuers) | Q(document__issuer=None) | Q(document__in={pk for pk, *_ in found_same})
+    cells = shaped_cells(facts, others, one_document & _tables_following(field))
+    on_cells = {each for found in cells.values() for influences in found.proposed.values() for each in influences}
+    about = influences_about(field, on_cells) if on_cells else set()
+    by_memory = (Q(fact_ids__overlap=facts) | others) & Q(shaped_by_memory=True)
     values = []
-    for row in rows.order_by("-pk").values_list("pk", "document", "state", "proposed_text", *columns):
-        pk, document_pk, state, text, status, issuer_id, doc_type, stored = row
-        first = _influences(stored)
-        without = found_same.get((document_pk, text, first))
+    for own in (
+        _columns(field, cells) if "." in field else _fields(field, one_document & (by_memory | Q(document__in=cells)))
+    ):
+        without = found_same.get((own.document_id, own.text, own.influences))
+        shaped = cells.get(own.document_id)
+        followed = [each for influences in shaped.proposed.values() for each in influences] if shaped else []
+        first = (*(() if "." in field else own.influences), *(each for each in followed if each in about))
         now = first if without is None else without
-        made = [each for each in (*now, *first) if footprint.made(each, Scope(issuer_id, doc_type or ""))]
-        if made:
+        if made := [each for each in (*now, *first) if footprint.made(each, own.scope)]:
+            # A value that was found the same stands in for its cells, which still name the lesson that was recalled.
+            behind = set(made if without is None else first)
+            columns = [name for name, each in shaped.standing.items() if each & behind] if shaped else []
             values.append(
                 LessonValue(
-                    pk,
-                    document_pk,
-                    status,
+                    own.document_id,
+                    own.status,
                     source=made[0],
-                    is_corrected=state == FieldState.CORRECTED,
+                    columns=tuple(name for name in columns if name != field),
+                    is_corrected=not columns and (own.is_corrected or behind.isdisjoint(own.influences)),
                     was_found_same=without is not None,
                     is_cleared=made[0] not in now,
-                    is_kept=(document_pk, text) in kept,
+                    is_kept=(own.document_id, own.text) in kept,
                 )
             )
     return values
 
 
-def teaching_values(lesson: TracedLesson) -> QuerySet[FieldValue]:
-    """The reviewers' own corrections that taught the lesson, in documents that stand approved."""
+def teaching_documents(lesson: TracedLesson) -> QuerySet[Document]:
+    """Those that stand approved with a reviewer's own correction that taught the lesson."""
     episodes = Episode.objects.filter(
         pk__in=lesson.footprint.episodes, intent=Intent.CORRECTION, status=EpisodeStatus.ADMITTED
     )
-    documents = [document_id(key) for key in episodes.values_list("filing__key", flat=True)]
-    return FieldValue.objects.filter(
-        document__in=documents, document__status=Status.APPROVED, field=lesson.fact.field, state=FieldState.CORRECTED
-    )
+    keys = [document_id(key) for key in episodes.values_list("filing__key", flat=True)]
+    return Document.objects.filter(pk__in=keys, status=Status.APPROVED)
 
 
 def count_unrecalled(fact: Fact) -> int:
@@ -160,3 +184,24 @@ def _found_same(settled: QuerySet[Rereading]) -> dict[tuple[UUID, str | None, In
 
 def _influences(stored: Any) -> Influences:
     return msgspec.convert(stored or [], Influences)
+
+
+def _tables_following(field: str) -> Q:
+    """A column's lesson shapes only its own table. A field's may shape the statement that it was read from."""
+    return Q(name=field.partition(".")[0]) if "." in field else Q()
+
+
+def _fields(field: str, wanted: Q) -> Iterator[_OwnValue]:
+    rows = FieldValue.objects.filter(wanted, field=field).order_by("-pk")
+    columns = ("document__status", "document__issuer", "document__doc_type", "proposed_json__influences")
+    for row in rows.values_list("document", "state", "proposed_text", *columns):
+        pk, state, text, status, issuer_id, doc_type, stored = row
+        scope = Scope(issuer_id, doc_type or "")
+        yield _OwnValue(pk, status, scope, text, _influences(stored), state == FieldState.CORRECTED)
+
+
+def _columns(field: str, documents: Collection[UUID]) -> Iterator[_OwnValue]:
+    for each in values_of(field, documents):
+        document, value = each.document, each.shaped
+        scope = Scope(document.issuer_id, document.doc_type_id or "")
+        yield _OwnValue(document.pk, document.status, scope, value.text, value.influences, each.is_corrected)

@@ -1,6 +1,7 @@
 """Long-running work that a person started, and how it ended."""
 
 import msgspec
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
@@ -84,6 +85,8 @@ class Rereading(models.Model):
     # The same two as whole values, with their evidence and influences. Null if not read, or not recorded.
     shaped_json = models.JSONField(null=True)
     without_json = models.JSONField(null=True)
+    # The other columns, as "table.column", whose cells followed the value and differ without the lesson.
+    columns = ArrayField(models.TextField(), default=list, db_default=[])
     effect = models.CharField(max_length=12, choices=Effect)
     taught = models.BooleanField(default=False)
     # Empty if the admin left it to the default.

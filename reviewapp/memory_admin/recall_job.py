@@ -15,13 +15,14 @@ from memory.models.facts import RETIRED
 from memory.models.values import value_to_json
 from reviewapp.accounts.models import User
 from reviewapp.documents.locking import lock
-from reviewapp.documents.models import FieldValue, Status
+from reviewapp.documents.models import FieldValue, Status, StoredTable
 from reviewapp.jobs.queue import enqueue
 from reviewapp.learning.fact_changes import refresh_scope
 from reviewapp.memory_admin.lesson_values import LessonValue, lesson_of, shaped_by
 from reviewapp.memory_admin.lookup import document_id
 from reviewapp.memory_admin.models import REOPENED_BY_DEFAULT, Choice, Effect, Recall, Rereading
 from reviewapp.memory_admin.recall_reading import read_again
+from reviewapp.memory_admin.shaped_values import values_of
 from reviewapp.workflow import decisions
 from reviewapp.workflow.rereading import take_back
 
@@ -57,7 +58,13 @@ def follow_approval(filing: Filing, outcome: str) -> None:
     if outcome != "approved" or not (document := document_id(filing.key)):
         return
     fields = FieldValue.objects.filter(document=document, shaped_by_memory=True).values("field")
-    for recall in Recall.objects.filter(fact__field__in=fields, footprint_json__isnull=False).select_related("fact"):
+    recalls = Recall.objects.filter(footprint_json__isnull=False).select_related("fact")
+    # Any lesson may be behind a cell, since a statement follows its fields.
+    if not StoredTable.objects.filter(
+        Q(shaped_by_memory=True) | Q(cells__shaped_by_memory=True), document=document
+    ).exists():
+        recalls = recalls.filter(fact__field__in=fields)
+    for recall in recalls:
         footprint = recall.footprint
         if footprint and any(each.rests for each in shaped_by(recall.fact.field, footprint, document=document)):
             enqueue("advance-recall", recall_id=recall.pk)
@@ -70,18 +77,18 @@ def add_values(recall: Recall, values: Iterable[LessonValue]) -> bool:
     if not Recall.objects.select_for_update(no_key=True).filter(pk=recall.pk).values("pk"):
         return False
     known = dict(recall.rereadings.values_list("document", "effect"))
-    due = [each.row_id for each in values if _is_due(each, known.get(each.document_id), recall)]
+    due = [each.document_id for each in values if _is_due(each, known.get(each.document_id), recall)]
     rereadings = [
         Rereading(
             recall=recall,
-            document_id=row.document_id,
-            shaped=row.proposed_text,
-            shaped_json=value_to_json(row.proposed),
+            document_id=each.document.pk,
+            shaped=each.shaped.text,
+            shaped_json=value_to_json(each.shaped),
             effect=Effect.WAITING,
         )
-        for row in FieldValue.objects.filter(pk__in=due).iterator()
+        for each in values_of(recall.fact.field, due)
     ]
-    renewed = ["shaped", "shaped_json", "without", "without_json", "effect"]
+    renewed = ["shaped", "shaped_json", "without", "without_json", "columns", "effect"]
     Rereading.objects.bulk_create(
         rereadings, batch_size=500, update_conflicts=True, unique_fields=["recall", "document"], update_fields=renewed
     )
@@ -147,15 +154,17 @@ def _send_back(rereading: Rereading, recall: Recall, footprint: Footprint, user:
     what = f"version {recall.only_version} of fact" if recall.only_version else "fact"
     reason = f"The rule behind this value ({what} {recall.fact_id}) was recalled: {recall.reason}"
     is_approved, effect = document.status == Status.APPROVED, Effect.READ_AGAIN
+    names = [field, *(value.columns if value else ())]
     if is_approved and rereading.choice == Choice.KEEP:
         effect = Effect.KEPT
     elif is_approved and (rereading.choice == Choice.REOPEN or (value and value.rests)):
-        decisions.reopen(document.pk, user=user, reason=reason, reread=[field])
+        decisions.reopen(document.pk, user=user, reason=reason, reread=names)
         effect = Effect.SENT_BACK
     elif rereading.taught or (value and value.is_corrected):
         effect = Effect.CORRECTED
     elif value and value.rests:
-        take_back(document.pk, field, user=user, reason=reason)
+        for name in names:
+            take_back(document.pk, name, user=user, reason=reason)
     # A choice to reopen lapses if someone else has reopened the document first.
     choice = "" if effect == Effect.CORRECTED else rereading.choice
     Rereading.objects.filter(pk=rereading.pk).update(effect=effect, choice=choice)

@@ -8,7 +8,6 @@ from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
-from extraction.fields import FieldType
 from extraction.pdf.limits import MEGABYTE
 from memory.models import Collection, Policy
 from memory.upkeep.exporting import export_memory
@@ -18,9 +17,9 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import InvalidInputError, TooLargeError
 from reviewapp.base.text import optional_text, storable
-from reviewapp.catalog.lookup import fields_of
-from reviewapp.catalog.models import DocumentType, Field
+from reviewapp.catalog.models import DocumentType, Field, TypeTable
 from reviewapp.jobs.queue import enqueue
+from reviewapp.learning.briefing import fields_and_columns
 from reviewapp.memory_admin.models import Import
 
 _NAME_LENGTH = 200
@@ -28,9 +27,9 @@ _NAME_LENGTH = 200
 
 def exported(*, user: User | None, with_episodes: bool) -> Iterator[bytes]:
     record(user, "memory.exported", Policy.current(), episodes=with_episodes)
-    return export_memory(
-        {field.name: FieldType(field.type) for field in Field.objects.all()}, with_episodes=with_episodes
-    )
+    columns = (each for table in TypeTable.objects.prefetch_related("columns") for each in table.spec.column_fields)
+    specs = (*(field.spec for field in Field.objects.all()), *columns)
+    return export_memory({each.name: each.type for each in specs}, with_episodes=with_episodes)
 
 
 @transaction.atomic
@@ -65,7 +64,7 @@ def finish_import(import_id: int) -> Import:
         imported = import_memory(
             read_memory_file(bytes(accepted.content)),
             into=accepted.collection,
-            catalog={name: fields_of(name) for name in DocumentType.objects.values_list("name", flat=True)},
+            catalog={name: fields_and_columns(name) for name in DocumentType.objects.values_list("name", flat=True)},
             actor=accepted.user,
             origin=accepted.file_name,
         )

@@ -10,7 +10,8 @@ from django.templatetags.static import static
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
-from extraction.fields import FieldType
+from extraction.fields import FieldSpec, FieldType
+from extraction.table_values import count_rows_in
 from extraction.text import scales
 from extraction.values import Blank, Value, grouped
 from reviewapp.accounts.names import actor_name
@@ -60,11 +61,16 @@ def percent(share: Number | None, places: int = 0) -> str:
 
 
 @register.filter
-def field_value(value: Value | Blank | str | None, field_type: str) -> str:
-    """A value, or its stored text, as people read it. Pass the whole value where it may be blank."""
+def field_value(value: Value | Blank | str | None, field_type: str | FieldSpec) -> str:
+    """A value, or its stored text, as people read it. Pass the whole value where it may be blank.
+
+    Given a table's column in place of a type, the value is that whole column, of which only the size is told.
+    """
     text = (value.blank or value.text) if isinstance(value, Value) else value
     if text is None or isinstance(text, Blank):
         return (text or Blank.NOT_FOUND).wording
+    if isinstance(field_type, FieldSpec):
+        return counted(len(value.rows) if isinstance(value, Value) and value.rows else count_rows_in(text), "row")
     try:
         return FieldType(field_type).handler.show(text)
     except (InvalidOperation, ValueError):
@@ -73,7 +79,7 @@ def field_value(value: Value | Blank | str | None, field_type: str) -> str:
 
 
 @register.filter
-def checked_value(text: str | None, field_type: str) -> str:
+def checked_value(text: str | None, field_type: str | FieldSpec) -> str:
     """As `field_value`, for a text that a person gave or confirmed, so that a blank is not reported."""
     return field_value(Blank.NOT_REPORTED if text is None else text, field_type)
 

@@ -10,10 +10,10 @@ from reviewapp.audit.log import record
 from reviewapp.base.text import required_text
 from reviewapp.documents.checking import count_flags
 from reviewapp.documents.locking import lock, require_status, save_next_version
-from reviewapp.documents.lookup import column_cells, get_table, no_such_field
+from reviewapp.documents.lookup import get_table, no_such_field
 from reviewapp.documents.models import UNDECIDED, Document, FieldState, SecondLook, Status, StoredValue
 from reviewapp.documents.reading_queue import enqueue_refresh, queue_for_reading
-from reviewapp.documents.tables import save_cells
+from reviewapp.documents.tables import rows_numbered, save_cells, with_definitions
 
 
 @transaction.atomic
@@ -56,7 +56,12 @@ def set_held(document: Document, held: bool) -> None:
 
 
 def _take_back_column(document: Document, name: str, reason: str) -> None:
-    cells, table = column_cells(document, name), get_table(document, name.partition(".")[0])
+    """Also from a table that is switched off, which would otherwise come back with it."""
+    table_name, _, column = name.partition(".")
+    table = next(with_definitions(document.tables.filter(name=table_name)), None) or get_table(document, table_name)
+    if not table.definition.column(column):
+        raise no_such_field(name)
+    cells = [row.cells[column] for row in rows_numbered(table, table.row_ids)]
     for cell in cells:
         _take_back(document, cell, reason)
     save_cells(cells)

@@ -16,12 +16,12 @@ from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.schemas import ReasonIn
 from reviewapp.api.schemas import InfluenceOut, Paged, Paging, RecordOut, SpotOut, username
 from reviewapp.base.errors import NotFoundError
-from reviewapp.documents.models import FieldValue
 from reviewapp.memory_admin import fact_recall
 from reviewapp.memory_admin.lesson_values import LessonValue, listed_values, unrecalled_versions
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.models import Effect, Recall, Rereading
 from reviewapp.memory_admin.recall_preview import consequences_of
+from reviewapp.memory_admin.shaped_values import ShapedValue, values_of
 
 router = Router(tags=["Facts"], auth=Token(Permission.DECIDE_FACTS))
 
@@ -46,29 +46,32 @@ class ShapedOut(Schema):
     without: str | None
     without_blank: Blank | None
     source: InfluenceOut = Field(description="The fact, twin or suggestion that gave the value.")
+    columns: list[str] = Field(description="Other columns, as `table.column`, with cells that followed the value.")
     rests: bool = Field(description="Whether the value rests on the lesson now.")
     kept: bool = Field(description="An admin chose to keep it in a recall.")
 
     @classmethod
-    def of_all(cls, request: HttpRequest, page: list[tuple[LessonValue, Recall | None]]) -> list[Self]:
-        """Each value comes with the fact's latest check or recall."""
-        values, latest = [value for value, _ in page], page[0][1] if page else None
-        rows = FieldValue.objects.defer("newer_json").in_bulk([each.row_id for each in values])
-        reread = fact_recall.rereadings_by_document(latest, [each.document_id for each in values])
-        return [cls.of(each, rows[each.row_id], reread.get(each.document_id)) for each in values]
+    def of_all(cls, request: HttpRequest, page: list[tuple[LessonValue, Fact]]) -> list[Self]:
+        if not page:
+            return []
+        values, fact = {value.document_id: value for value, _ in page}, page[0][1]
+        rows = {each.document.pk: each for each in values_of(fact.field, values)}
+        reread = fact_recall.rereadings_by_document(fact_recall.latest_of(fact), values)
+        return [cls.of(each, rows[pk], reread.get(pk)) for pk, each in values.items()]
 
     @classmethod
-    def of(cls, value: LessonValue, row: FieldValue, rereading: Rereading | None) -> Self:
+    def of(cls, value: LessonValue, row: ShapedValue, rereading: Rereading | None) -> Self:
         return cls(
             document=value.document_id,
             status=value.status,
-            proposed=row.proposed_text,
-            value=row.text,
+            proposed=row.proposed.text,
+            value=row.current.text,
             blank=row.current.blank,
             effect=Effect(rereading.effect) if rereading else None,
             without=rereading.without if rereading else None,
             without_blank=rereading.without_blank if rereading else None,
             source=InfluenceOut.from_orm(value.source),
+            columns=list(value.columns),
             rests=value.rests,
             kept=value.is_kept,
         )
@@ -137,6 +140,7 @@ class RereadingOut(RecordOut):
     blank: Blank | None
     without: str | None
     without_blank: Blank | None
+    columns: list[str] = Field(description="Other columns, as `table.column`, whose cells differ without the lesson.")
     figure: SpotOut | None
     figure_without: SpotOut | None
 
@@ -156,8 +160,7 @@ class AbandonedOut(Schema):
 def list_shaped_values(request: HttpRequest, id: int, query: Query[VersionQuery]) -> Iterable[object]:
     """With those that its lesson shaped as a suggestion, or through a twin."""
     fact = get_fact(id)
-    latest = fact_recall.latest_of(fact)
-    return [(each, latest) for each in reversed(listed_values(fact, query.only_version))]
+    return [(each, fact) for each in reversed(listed_values(fact, query.only_version))]
 
 
 @router.get("/facts/{id}/abandoned-versions", auth=Token(), response=list[AbandonedOut])

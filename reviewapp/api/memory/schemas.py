@@ -71,7 +71,7 @@ class FactOut(StateOut):
     kind: Kind
     scope: Literal["issuer", "doc_type", "everywhere"]
     collection: str | None
-    resting: bool = Field(description="Its field is off its type. It is not used, and keeps its status meanwhile.")
+    resting: bool = Field(description="Its field or table is off its type. It is not used, and keeps its status.")
     updated_at: datetime
 
     @classmethod

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from extraction.fields import FieldSpec
 from extraction.text.equality import same_text
 from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
 from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
@@ -21,7 +22,7 @@ class ShownBacktest:
     counts: Backtest
     values: list[BacktestValue]
     field: str
-    field_type: str
+    field_type: str | FieldSpec
     is_wide: bool
 
     @property

@@ -13,6 +13,7 @@ from memory.models import Episode, Fact, Finding, Intent
 from memory.models.values import value_from_json
 from reviewapp.documents.models import Document
 from reviewapp.memory_admin.lookup import document_id
+from reviewapp.screens.memory.column_cells import marked_cells
 from reviewapp.web.display import document_title
 from reviewapp.web.evidence_pictures import Picture, picture_of
 
@@ -42,7 +43,7 @@ def evidence_in_favour(
     loaded = Finding.objects.select_related("episode__filing").defer(*_BULKY).in_bulk(keys)
     chosen = [loaded[key] for key in keys if key in loaded]
     if chosen:
-        return [_from_review(each.episode, msgspec.convert(each.evidence, Evidence | None)) for each in chosen]
+        return [_from_review(each.episode, _place_of(each)) for each in chosen]
     return evidence_from_backtest([each for each in values if each.outcome != BacktestOutcome.BROKEN], limit=limit)
 
 
@@ -62,8 +63,15 @@ def evidence_against(fact: Fact, values: Sequence[BacktestValue], blind: set[str
 
 def _best_explained(episode: Episode) -> Evidence | None:
     """Where diagnosis found the reviewer's value, which they may only have typed."""
-    stored = episode.findings.order_by("rank").values_list("evidence", flat=True).first()
-    evidence: Evidence | None = msgspec.convert(stored, Evidence | None)
+    finding = episode.findings.order_by("rank").first()
+    return _place_of(finding) if finding else None
+
+
+def _place_of(finding: Finding) -> Evidence | None:
+    """A column that a suggestion read shows several of its cells. One that was typed has only diagnosis to go by."""
+    if "." in finding.field and finding.episode.intent == Intent.RUN and finding.field in finding.episode.produced:
+        return marked_cells(finding.field, value_from_json(finding.episode.produced[finding.field]))
+    evidence: Evidence | None = msgspec.convert(finding.evidence, Evidence | None)
     return evidence
 
 

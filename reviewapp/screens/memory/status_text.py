@@ -58,7 +58,8 @@ def _explain(fact: Fact, policy: Policy, sent_back: str) -> StatusText:
     if fact.collection and not fact.collection.enabled:
         return StatusText(f"It is not used, because its collection “{fact.collection}” is switched off.")
     if is_resting(fact):
-        return StatusText("It rests, because its field was removed.", f"It is {fact.status} again when that is back.")
+        why = "its table is switched off" if "." in fact.field else "its field was removed"
+        return StatusText(f"It rests, because {why}.", f"It is {fact.status} again when that is back.")
     if fact.is_overdue:
         return StatusText(f"It expired on {day(fact.expires_at)}.", _AS_SUGGESTION)
     match fact.status:

@@ -3,15 +3,20 @@
 from django import template
 from django.utils.html import format_html
 
+from extraction.fields import FieldSpec
+from extraction.values import Value
 from memory.facts.judging.verdicts import verdict_on, wants_verdict
 from memory.models import Fact
+from memory.models.values import value_from_json
 from memory.scopes import is_resting
 from reviewapp.memory_admin.lookup import RESTING, document_id
+from reviewapp.screens.memory.column_cells import ComparedCells, compared_cells
 from reviewapp.screens.memory.version_changes import action_of
 from reviewapp.web.links import url_for
 
 register = template.Library()
 register.filter("action", action_of)
+register.filter("as_value", value_from_json)
 register.filter(verdict_on)
 register.filter(wants_verdict)
 
@@ -33,6 +38,12 @@ def state(fact: Fact) -> str:
 def badge(status: str) -> str:
     """Of a fact or an episode."""
     return format_html('<span class="badge {}">{}</span>', tone(status), _STATES.get(status, status.capitalize()))
+
+
+@register.simple_tag
+def differing_cells(field_type: str | FieldSpec, *values: Value | str | None) -> ComparedCells | None:
+    """None unless the values are a column's."""
+    return compared_cells(field_type, values) if isinstance(field_type, FieldSpec) else None
 
 
 @register.simple_tag

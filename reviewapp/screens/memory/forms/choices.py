@@ -1,6 +1,7 @@
 """Choices that come from the catalog."""
 
-from reviewapp.catalog.models import DocumentType, Field
+from extraction.lessons.columns.advice import taught_columns
+from reviewapp.catalog.models import DocumentType, Field, TypeTable
 
 
 def type_choices(blank: str) -> list[tuple[str, str]]:
@@ -8,4 +9,7 @@ def type_choices(blank: str) -> list[tuple[str, str]]:
 
 
 def field_choices(blank: str) -> list[tuple[str, str]]:
-    return [("", blank), *Field.objects.exclude(placements=None).order_by("label").values_list("name", "label")]
+    tables = TypeTable.objects.filter(enabled=True).prefetch_related("columns")
+    columns = {each.name: each.label for table in tables for each in taught_columns(table.spec)}
+    fields = Field.objects.exclude(placements=None).order_by("label").values_list("name", "label")
+    return [("", blank), *fields, *columns.items()]

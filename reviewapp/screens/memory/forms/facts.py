@@ -5,12 +5,12 @@ from typing import Any
 from django import forms
 from django.urls import reverse_lazy
 
-from extraction.lessons.kinds import Kind
+from extraction.lessons.kinds import Kind, Lesson
 from memory.models import Issuer
 from memory.models.issuers import NAME_LENGTH
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.memory_admin.fact_editing import issuer_named
-from reviewapp.screens.memory.forms import table_rules, text_rules
+from reviewapp.screens.memory.forms import column_rules, table_rules, text_rules
 from reviewapp.screens.memory.forms.choices import field_choices, type_choices
 from reviewapp.screens.memory.forms.rule_form import RuleForm
 
@@ -34,6 +34,12 @@ SUGGESTING_ISSUERS = {
     "hx-trigger": "input changed delay:200ms, focus once",
     "hx-target": "#issuer-names",
 }
+
+
+def form_to_edit(lesson: Lesson, data: Any) -> RuleForm[Any]:
+    """A kind that has no form of its own gets an empty one, so that its fact can still be narrowed or widened."""
+    by_kind = {kind: form for kind, (_, form) in RULE_FORMS.items()} | {Kind.TABLE: column_rules.TableForm}
+    return by_kind.get(lesson.kind, RuleForm)(data, base=lesson)
 
 
 class SubjectForm(forms.Form):

@@ -1,5 +1,8 @@
 """One episode: what happened, what it taught, and what came of that."""
 
+from collections import defaultdict
+from itertools import islice
+
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,6 +13,8 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import FieldValue
 from reviewapp.memory_admin.lookup import all_facts, document_id
 from reviewapp.memory_admin.second_review_filter import visible_episodes
+from reviewapp.memory_admin.shaped_values import ShapedValue, shaped_cells, values_of
+from reviewapp.screens.memory.column_cells import marked_cells
 from reviewapp.web.evidence_pictures import picture_of
 from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires
@@ -37,12 +42,22 @@ def episode(request: HttpRequest, episode_id: int) -> HttpResponse:
             "Errata read": value_from_json(shown.produced),
             "The reviewer entered": value_from_json(shown.corrected),
         }
-        context["readings"] = [(who, value, picture_of(document, value.evidence)) for who, value in values.items()]
+        context["readings"] = [
+            (who, value, picture_of(document, marked_cells(shown.field, value))) for who, value in values.items()
+        ]
     return render(request, "memory/episode.html", context)
 
 
-def _values_suggested_by(episode: Episode) -> list[FieldValue]:
+def _values_suggested_by(episode: Episode) -> list[ShapedValue]:
     """Only its own issuer's documents are searched, because an episode suggests nothing to any other."""
     cites = Q(proposed_json__influences__contains=[{"episode_ids": [episode.pk]}])
-    values = FieldValue.objects.filter(cites, document__issuer=episode.issuer_id or 0, shaped_by_memory=True)
-    return list(values.select_related("document", "field").order_by("-pk")[:_MOST_VALUES])
+    own, documents = Q(document__issuer=episode.issuer_id or 0), defaultdict(list)
+    fields = FieldValue.objects.filter(cites, own, shaped_by_memory=True).order_by("-pk")
+    for name, pk in fields.values_list("field", "document")[:_MOST_VALUES]:
+        documents[name].append(pk)
+    columns = set(episode.findings.filter(field__contains=".").values_list("field", flat=True))
+    for pk, cells in shaped_cells((), own, own).items() if columns else ():
+        for name in sorted(columns & cells.proposed.keys()):
+            if any(episode.pk in each.episode_ids for each in cells.proposed[name]):
+                documents[name].append(pk)
+    return list(islice((each for name, keys in documents.items() for each in values_of(name, keys)), _MOST_VALUES))

@@ -16,7 +16,7 @@ from reviewapp.memory_admin import fact_editing
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents
 from reviewapp.screens.memory.backtests import shown_backtest
-from reviewapp.screens.memory.forms.facts import RULE_FORMS, ScopeForm, SubjectForm
+from reviewapp.screens.memory.forms.facts import RULE_FORMS, ScopeForm, SubjectForm, form_to_edit
 from reviewapp.screens.memory.forms.rule_form import RuleForm
 from reviewapp.screens.memory.version_changes import wording_sentences
 from reviewapp.web.form_handling import seen_version, whole_number
@@ -57,7 +57,7 @@ def edit(request: HttpRequest, fact_id: int) -> HttpResponse:
     scope = ScopeForm(data, initial={"issuer": str(fact.issuer or ""), "doc_type": fact.doc_type})
     if fact.kind == Kind.IDENTITY:
         del scope.fields["doc_type"]
-    return _respond(request, _Forms(RULE_FORMS[fact.kind][1](data, base=fact.lesson), scope, fact=fact))
+    return _respond(request, _Forms(form_to_edit(fact.lesson, data), scope, fact=fact))
 
 
 def _linked(request: HttpRequest) -> dict[str, Any]:

@@ -10,12 +10,14 @@ from django.shortcuts import redirect, render
 from memory.facts.abandoned import same_mistake
 from memory.models import Fact
 from reviewapp.accounts.roles import Permission
-from reviewapp.documents.models import Document, FieldValue, Status
+from reviewapp.documents.models import Document, Status
 from reviewapp.memory_admin import fact_recall
-from reviewapp.memory_admin.lesson_values import LessonValue, lesson_of, listed_values, teaching_values
+from reviewapp.memory_admin.lesson_values import LessonValue, lesson_of, listed_values, teaching_documents
 from reviewapp.memory_admin.lookup import document_id, get_fact
 from reviewapp.memory_admin.models import REOPENED_BY_DEFAULT, Effect, Recall, Rereading
 from reviewapp.memory_admin.recall_preview import consequences_of
+from reviewapp.memory_admin.shaped_values import values_of
+from reviewapp.screens.memory.column_cells import marked_cells
 from reviewapp.screens.memory.views.facts import frame_of
 from reviewapp.web.evidence_pictures import Picture, picture_of
 from reviewapp.web.form_handling import refusal_as_message, seen_version, whole_number
@@ -40,7 +42,7 @@ def values(request: HttpRequest, fact_id: int) -> HttpResponse:
     resting = [each for each in listed if each.rests]
     check = latest if latest and fact_recall.is_current_check(latest, version) else None
     page = page_of(request, listed, _PAGE_SIZE)
-    rows = FieldValue.objects.select_related("document__issuer").in_bulk([each.row_id for each in page])
+    rows = {each.document.pk: each for each in values_of(fact.field, [each.document_id for each in page])}
     reread = fact_recall.rereadings_by_document(check, [each.document_id for each in page])
     context = frame_of(fact) | {
         "only_version": version,
@@ -51,9 +53,9 @@ def values(request: HttpRequest, fact_id: int) -> HttpResponse:
         "resting": len(resting),
         "approved": sum(each.is_approved for each in resting),
         "kept": sum(each.is_approved and each.is_kept for each in resting),
-        "teachers": teaching_values(lesson_of(fact, version)).select_related("document").order_by("pk"),
+        "teachers": teaching_documents(lesson_of(fact, version)).only("file_name").order_by("decided_at"),
         "page": page,
-        "rows": [(each, rows[each.row_id], reread.get(each.document_id)) for each in page if each.row_id in rows],
+        "rows": [(each, rows[pk], reread.get(pk)) for each in page if (pk := each.document_id) in rows],
     }
     if check and check.finished_at:
         context |= _choices(check, resting)
@@ -96,16 +98,16 @@ def order(request: HttpRequest, fact_id: int) -> HttpResponse:
 
 def _choices(check: Recall, resting: list[LessonValue]) -> dict[str, object]:
     """The check's values whose documents stand approved, and how many others the recall would deal with."""
-    read = fact_recall.visible_rereadings(check)
+    read, field = fact_recall.visible_rereadings(check), check.fact.field
     approved = read.filter(document__status=Status.APPROVED)
     still = Q(document__in=[each.document_id for each in resting])
-    changing = _pictured(approved.filter(still, effect__in=REOPENED_BY_DEFAULT))
-    same = _pictured(approved.filter(still, effect=Effect.SAME))
+    changing = _pictured(field, approved.filter(still, effect__in=REOPENED_BY_DEFAULT))
+    same = _pictured(field, approved.filter(still, effect=Effect.SAME))
     listed = {each.document_id for each, *_ in (*changing, *same)}
     return {
         "changing": changing,
         "same": same,
-        "teaching": _pictured(approved.filter(taught=True)),
+        "teaching": _pictured(field, approved.filter(taught=True)),
         "kept_before": {each.document_id for each in resting if each.is_kept},
         "waiting": sum(not each.is_approved for each in resting),
         "unlisted": sum(each.is_approved and each.document_id not in listed for each in resting),
@@ -119,13 +121,13 @@ def _record_page(request: HttpRequest, fact: Fact, recall: Recall) -> HttpRespon
     return render(request, "memory/recall/record.html", frame_of(fact) | {"recall": recall, "page": page})
 
 
-def _pictured(rereadings: QuerySet[Rereading]) -> list[Pictured]:
+def _pictured(field: str, rereadings: QuerySet[Rereading]) -> list[Pictured]:
     ordered = rereadings.select_related("document__issuer").order_by("document__issuer__name", "document__period_end")
     return [
         (
             each,
-            picture_of(each.document_id, each.shaped_value.evidence),
-            picture_of(each.document_id, each.without_value.evidence),
+            picture_of(each.document_id, marked_cells(field, each.shaped_value)),
+            picture_of(each.document_id, marked_cells(field, each.without_value)),
         )
         for each in ordered[:_MOST_TO_CHOOSE]
     ]

@@ -77,4 +77,4 @@ def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
 
 def _episodes_of(findings: QuerySet[Finding]) -> QuerySet[Episode]:
     episodes = visible_episodes().filter(pk__in=findings.values("episode"))
-    return episodes.select_related("filing", "issuer").order_by("-created_at", "-pk")
+    return episodes.select_related("filing", "issuer").defer("produced", "corrected").order_by("-created_at", "-pk")

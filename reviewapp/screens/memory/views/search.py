@@ -43,7 +43,7 @@ def facts(request: HttpRequest) -> HttpResponse:
 @requires(Permission.READ, "GET")
 def episodes(request: HttpRequest) -> HttpResponse:
     filters = _filters(request)
-    found = find_episodes(filters)
+    found = find_episodes(filters).defer("produced", "corrected")
     # Run episodes are shown only on request: every approved document has one, so they would hide the corrections.
     context = _searched(request, found if request.GET.get("runs") else found.exclude(intent=Intent.RUN), filters)
     labels = context["labels"].fields

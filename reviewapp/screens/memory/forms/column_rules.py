@@ -1,0 +1,64 @@
+"""The form for a lesson about a table's column. Such a lesson is only ever taught, and then edited."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from extraction.lessons import kinds
+from extraction.lessons.table_parts import Direction, TaughtRow
+from extraction.text.labels import label_key
+from reviewapp.screens.memory.forms.rule_form import RuleForm, lines_of, scale_choice, scale_field, text_field
+from reviewapp.screens.memory.forms.table_rules import SignForm
+
+
+class TableForm(RuleForm[kinds.TableLesson]):
+    title = text_field("The table's title", "As printed. The table is also known by its rows and its other columns.")
+    line = text_field("The line that has the values")
+    heading = text_field("The heading of the printed column", "Without its period or scale.")
+    left_out = text_field("Rows to leave out", "As printed, one to a line. Totals are left out anyway.", rows=3)
+    skips_empty_rows = forms.BooleanField(label="Leave out a row that has a dash or nothing here", required=False)
+    scale = scale_field("The figures are in", "Whatever the page says")
+    sign = forms.ChoiceField(label="Record the values", choices=SignForm.base_fields["rule"].choices)  # type: ignore[attr-defined]
+
+    def __init__(self, data: Any = None, *, base: kinds.TableLesson | None = None) -> None:
+        super().__init__(data, base=base)
+        if base and base.direction in (Direction.DOWN, Direction.FIGURES):
+            del self.fields["line"]
+
+    def initial_from(self, lesson: kinds.TableLesson) -> dict[str, Any]:
+        return {
+            "title": lesson.place.title,
+            "line": lesson.column.line,
+            "heading": lesson.column.heading,
+            "left_out": "\n".join(dict.fromkeys(row.label for row in lesson.rows if _is_left_out(row))),
+            "skips_empty_rows": lesson.skips_empty_rows,
+            "scale": scale_choice(lesson.scale and lesson.scale.scale),
+            "sign": lesson.sign,
+        }
+
+    def build(self, given: dict[str, Any]) -> kinds.TableLesson:
+        assert self.base is not None
+        base, scale = self.base, self.base.scale
+        if self.was_edited("scale"):
+            scale = given["scale"] and kinds.ScaleLesson(given["scale"], scale.misread if scale else None)
+        return replace(
+            base,
+            place=replace(base.place, title=given["title"]),
+            column=replace(base.column, heading=given["heading"], line=given.get("line", base.column.line)),
+            rows=_leaving_out(base.rows, lines_of(given["left_out"])) if self.was_edited("left_out") else base.rows,
+            skips_empty_rows=given["skips_empty_rows"],
+            scale=scale,
+            sign=kinds.SignRule(given["sign"]),
+        )
+
+
+def _is_left_out(row: TaughtRow) -> bool:
+    return bool(row.label) and not (row.taken or row.total)
+
+
+def _leaving_out(rows: tuple[TaughtRow, ...], labels: list[str]) -> tuple[TaughtRow, ...]:
+    """A row that is no longer listed is taken."""
+    wanted, known = {label_key(each): each for each in labels}, {label_key(row.label) for row in rows}
+    kept = (replace(row, taken=label_key(row.label) not in wanted and (row.taken or _is_left_out(row))) for row in rows)
+    return (*kept, *(TaughtRow(label, taken=False) for key, label in wanted.items() if key not in known))
