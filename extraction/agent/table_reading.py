@@ -8,8 +8,10 @@ from extraction.agent.state import NOT_TAUGHT, Step, WorkingMemory
 from extraction.agent.tools import READ_TABLE
 from extraction.built_in_tables import read_without_memory
 from extraction.fields import TableSpec
+from extraction.lessons.columns.guidance import with_guidance
 from extraction.lessons.columns.joining import advise_table
 from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.kinds import Kind
 from extraction.pages import HARD_TO_READ, Document, is_uncertain_at
 from extraction.table_values import MOST_ROWS, TableValue
 from extraction.values import Value
@@ -20,11 +22,13 @@ _TOO_LONG = f"This table has more than {MOST_ROWS:,} rows, which is the most tha
 def read_tables(memory: WorkingMemory, tables: Sequence[TableSpec]) -> dict[str, TableValue]:
     """Every row has every column. Each table leaves a line in the trace."""
     filing, found = FilingIndex(memory.reading, memory.history, memory.brief.labels), {}
+    guidance = [each for each in memory.brief.advice if each.rule["kind"] == Kind.GUIDANCE]
+    lessons = [each for each in memory.brief.advice if each.rule["kind"] != Kind.GUIDANCE]
     for table in tables:
         started = time.perf_counter()
         baseline = read_without_memory(memory.reading, table, memory.state.values)
-        value = advise_table(filing, table, baseline, memory.brief.advice)
-        found[table.name] = value = _whole(filing.document, table, value)
+        value = _whole(filing.document, table, advise_table(filing, table, baseline, lessons))
+        found[table.name] = value = with_guidance(table, value, guidance)
         seconds, key = round(time.perf_counter() - started, 4), f"{READ_TABLE}:{table.name}"
         step = Step(READ_TABLE, {"table": table.name}, key, _summary(table, value), seconds, len(value.rows))
         memory.state.trace.append(step)
