@@ -1,5 +1,7 @@
 """What happened in review, and the lessons that each document bore out."""
 
+from typing import Any
+
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
 from django.db.models.fields.json import KT
@@ -114,6 +116,20 @@ class Episode(models.Model):
 
     def __str__(self) -> str:
         return self.sentence or f"{self.get_intent_display()} {self.field}".strip()
+
+
+def without_cells(episodes: models.QuerySet[Episode]) -> models.QuerySet[Any]:
+    """For long lists, since a column's two values may hold thousands of cells.
+
+    A correction has those values without their cells, as `produced_alone` and `corrected_alone`.
+    """
+
+    def alone(column: str) -> models.Case:
+        value = models.Func(column, template="%(expressions)s - 'rows'", output_field=models.JSONField())
+        return models.Case(models.When(intent=Intent.CORRECTION, then=value))
+
+    episodes = episodes.defer("produced", "corrected")
+    return episodes.annotate(produced_alone=alone("produced"), corrected_alone=alone("corrected"))
 
 
 class Finding(models.Model):

@@ -9,7 +9,8 @@ from django.db.models import Prefetch
 from django.utils import timezone
 
 from extraction.fields import FieldType
-from memory.models import Contradiction, Episode, EpisodeStatus, Fact, FactVersion, Finding, Intent, Issuer
+from memory.models import Contradiction, Episode, EpisodeStatus, Fact, FactVersion, Finding, Issuer
+from memory.models.episodes import without_cells
 from memory.scopes import WIDE
 from memory.upkeep import memory_file as records
 
@@ -85,14 +86,15 @@ def _lesson_record(item: Fact | Finding, status: records.ExportedStatus, types: 
 
 def _episodes() -> Iterator[records.EpisodeRecord]:
     admitted = Episode.objects.filter(status=EpisodeStatus.ADMITTED).exclude(collection__enabled=False)
-    shown = admitted.select_related("issuer", "filing").defer("embedding", "explanations", "filing__unaided")
-    for episode in shown.order_by("pk").iterator(_CHUNK):
-        values = (episode.produced, episode.corrected) if episode.intent == Intent.CORRECTION else (None, None)
-        produced, corrected = ((value or {}).get("text") for value in values)
+    shown = admitted.select_related("issuer", "filing").defer(
+        "embedding", "explanations", "filing__unaided", "filing__approved"
+    )
+    for episode in without_cells(shown).order_by("pk").iterator(_CHUNK):
+        produced, corrected = ((value or {}).get("text") for value in (episode.produced_alone, episode.corrected_alone))
         yield records.EpisodeRecord(
             source=episode.source,
             at=episode.created_at,
-            intent=episode.intent,  # type: ignore[arg-type]
+            intent=episode.intent,
             document=episode.filing.title,
             issuer=episode.issuer.name if episode.issuer else None,
             doc_type=episode.doc_type,

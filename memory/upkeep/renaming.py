@@ -42,8 +42,9 @@ def follow_definition(doc_type: str, field: FieldSpec) -> None:
 
 
 def _redefine(filings: QuerySet[Filing], field: FieldSpec) -> None:
+    as_stored = msgspec.json.decode(msgspec.json.encode(field))
     for stored in list(filings.order_by().values_list("field_specs", flat=True).distinct()):
-        specs = [msgspec.to_builtins(field) if each["name"] == field.name else each for each in stored]
+        specs = [as_stored if each["name"] == field.name else each for each in stored]
         if specs != stored:
             filings.filter(field_specs=stored).update(field_specs=specs)
 

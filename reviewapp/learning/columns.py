@@ -77,7 +77,8 @@ def checked_columns(document: Document) -> CheckedColumns:
     """A table that was switched off after the approval still counts, so that its evidence is there when it is on."""
     checked = CheckedColumns()
     for table in with_definitions(document.tables.filter(unchecked=False)):
-        columns = TableColumns(table)
+        # The table's own note goes with the first column that differs, so that the next reviewer reads it once.
+        columns, note = TableColumns(table), table.note
         for spec in taught_columns(table.definition):
             # The names of a built-in table's rows are no part of its other columns.
             names = {spec.column_name, *(() if table.definition.built_in else table.definition.key)}
@@ -90,7 +91,8 @@ def checked_columns(document: Document) -> CheckedColumns:
             if cells or table.row_ids != table.proposed_row_ids:
                 current = columns.current(spec)
                 if not same_text(proposed.text, current.text):
-                    checked.changes.append(_change(table, spec, cells, proposed, current))
+                    checked.changes.append(_change(table, spec, cells, proposed, current, note))
+                    note = ""
     return checked
 
 
@@ -107,11 +109,13 @@ def _is_accepted(table: StoredTable, cells: Sequence[StoredCell]) -> bool:
     return any(cell.is_reviewed for cell in cells) and not any(cell.needs_attention for cell in cells)
 
 
-def _change(table: StoredTable, spec: FieldSpec, cells: Sequence[StoredCell], proposed: Value, now: Value) -> Change:
+def _change(
+    table: StoredTable, spec: FieldSpec, cells: Sequence[StoredCell], proposed: Value, now: Value, note: str
+) -> Change:
     """Its source is a hash of what it says: approving the same again renews its episode, and anything else is new."""
     key = table.definition.key
     names = {row_id: row_name(row, key) for row_id, row in zip(table.row_ids, now.rows, strict=True)}
-    note = _joined_notes(table, cells, names)
+    note = _joined_notes(note, cells, names)
     edited = [each for each in cells if each.state == FieldState.CORRECTED] or [table]
     author = max(edited, key=lambda each: each.changed_at.timestamp() if each.changed_at else 0).changed_by
     return Change(
@@ -124,9 +128,9 @@ def _change(table: StoredTable, spec: FieldSpec, cells: Sequence[StoredCell], pr
     )
 
 
-def _joined_notes(table: StoredTable, cells: Sequence[StoredCell], names: Mapping[int, str]) -> str:
+def _joined_notes(first: str, cells: Sequence[StoredCell], names: Mapping[int, str]) -> str:
     """Each once, after the name of the first row that has it."""
-    notes = {table.note: table.note}
+    notes = {first: first}
     for cell in (each for each in cells if each.note):
         notes.setdefault(cell.note, f"{names[cell.row]}: {cell.note}" if names[cell.row] else cell.note)
     return "\n".join(filter(None, notes.values()))[:_LONGEST_NOTE]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -12,6 +12,7 @@ from ninja.pagination import paginate
 
 from extraction.values import Blank
 from memory.models import Episode, EpisodeStatus, Intent
+from memory.models.episodes import without_cells
 from memory.models.values import value_from_json
 from reviewapp.api.memory.schemas import MemoryQuery
 from reviewapp.api.schemas import MAX_ID, Paged, Paging, RecordOut
@@ -48,15 +49,16 @@ class EpisodeOut(RecordOut):
     archived_at: datetime | None
 
     @classmethod
-    def of(cls, episode: Episode) -> Self:
-        is_correction = episode.intent == Intent.CORRECTION
+    def of(cls, episode: Any) -> Self:
+        """The episode comes from `without_cells`."""
+        produced = value_from_json(episode.produced_alone)
         return cls.copy_of(
             episode,
             document=document_id(episode.filing.key),
             issuer=episode.issuer.name if episode.issuer else None,
-            produced=(episode.produced or {}).get("text") if is_correction else None,
-            produced_blank=value_from_json(episode.produced).blank if is_correction else None,
-            corrected=(episode.corrected or {}).get("text") if is_correction else None,
+            produced=produced.text,
+            produced_blank=produced.blank if episode.intent == Intent.CORRECTION else None,
+            corrected=value_from_json(episode.corrected_alone).text,
         )
 
 
@@ -69,9 +71,9 @@ def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Iterable[
         found = found.filter(intent=query.intent)
     if query.fact_id is not None:
         found = found.filter(pk__in=Episode.objects.filter(findings__facts=query.fact_id))
-    return query.search(found)
+    return query.search(without_cells(found))
 
 
 @router.get("/episodes/{id}", response=EpisodeOut)
 def read_episode(request: HttpRequest, id: int) -> EpisodeOut:
-    return EpisodeOut.of(get_object_or_404(visible_episodes(), pk=id))
+    return EpisodeOut.of(get_object_or_404(without_cells(visible_episodes()), pk=id))

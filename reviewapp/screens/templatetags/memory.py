@@ -48,8 +48,9 @@ def differing_cells(field_type: str | FieldSpec, *values: Value | str | None) ->
 
 @register.simple_tag
 def document_link(key: object, title: str, field: str = "") -> str:
-    """Opens the document on that field. An imported episode's document is named without a link."""
+    """Opens the document on that field, or on that column's table. An imported episode's document has no link."""
     found = document_id(str(key))
     if found is None:
         return format_html("<span>{}</span>", title)
-    return format_html('<a href="{}">{}</a>', url_for("review:document", found, field=field), title or "Document")
+    address = url_for("review:document", found, field=field.partition(".")[0])
+    return format_html('<a href="{}">{}</a>', address, title or "Document")

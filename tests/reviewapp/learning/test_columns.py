@@ -12,6 +12,7 @@ from memory.models import Episode, Fact, Filing, Finding, Intent, Use, WordingUs
 from memory.scopes import is_resting
 from reviewapp.administration import tables
 from reviewapp.catalog.models import TableColumn
+from reviewapp.documents.lookup import get_table
 from reviewapp.documents.reading_queue import is_due_for_rereading
 from reviewapp.workflow import corrections, decisions
 from tests.documents import Api, approve, type_in
@@ -118,6 +119,21 @@ def test_a_corrected_line_of_a_statement_gives_only_its_own_column_an_episode(te
         .approved["income_statement.amount"]
         .startswith(cells(document, "amount", "income_statement")[0].text)
     )
+
+
+def test_a_note_on_cells_that_nothing_explains_reaches_the_next_reviewer(team):
+    document = put_right(team, receive(team, 2020), [("Moon", "7")])
+    corrections.set_note(document.pk, cells(document)[0].name, "Ask the desk.", user=team.reviewer)
+    team.finish(document)
+    (episode,) = Api(team.admin).ok("GET", "/episodes?intent=correction")["items"]
+    assert (episode["cause"], episode["produced"], episode["corrected"]) == ("unexplained", None, "Moon: 7")
+
+    following = receive(team, 2021)
+    assert "Moon: Ask the desk." in " ".join(get_table(following, "regions").proposed.doubts)
+    team.finish(put_right(team, following, wanted(2021)))
+    first, *others = (" ".join(cell.proposed.doubts) for cell in cells(receive(team, 2022)))
+    assert "Ask the desk." in first
+    assert "Ask the desk." not in " ".join(others)
 
 
 def test_a_tables_facts_rest_while_it_is_off_and_follow_its_labels(team):
