@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from reviewapp.screens.catalog import views
+from reviewapp.screens.catalog import table_views, views
 
 app_name = "catalog"
 
@@ -11,6 +11,12 @@ type_patterns = [
     path("fields/<slug:field_name>", views.change_field, name="change_field"),
     path("fields/<slug:field_name>/remove", views.remove_field, name="remove_field"),
     path("fields/<slug:field_name>/bring-back", views.bring_back_field, name="bring_back_field"),
+    path("tables", table_views.add_table, name="add_table"),
+    path("tables/<slug:table_name>", table_views.rename_table, name="rename_table"),
+    path("tables/<slug:table_name>/on", table_views.switch_table, {"on": True}, name="switch_on"),
+    path("tables/<slug:table_name>/off", table_views.switch_table, {"on": False}, name="switch_off"),
+    path("tables/<slug:table_name>/columns", table_views.add_column, name="add_column"),
+    path("tables/<slug:table_name>/columns/<slug:column_name>", table_views.change_column, name="change_column"),
     path("checks", views.add_check, name="add_check"),
     path("checks/<int:check_id>/remove", views.remove_check, name="remove_check"),
 ]

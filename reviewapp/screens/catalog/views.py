@@ -1,6 +1,6 @@
 """Document types, their fields and their checks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
@@ -16,10 +16,12 @@ from memory.models.facts import IN_USE
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
 from reviewapp.administration.field_removal import removal_of
+from reviewapp.administration.tables import takes_columns
 from reviewapp.base.errors import ConflictError, RefusedError
 from reviewapp.catalog.lookup import fields_of
-from reviewapp.catalog.models import OTHER, DocumentType, Field
+from reviewapp.catalog.models import OTHER, DocumentType, Field, TypeTable
 from reviewapp.screens.catalog import forms
+from reviewapp.screens.catalog.table_forms import NewColumnForm, NewTableForm, TableForm
 from reviewapp.web.form_handling import refusal_as_form_error, refusal_as_message
 from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires, signed_in
@@ -27,7 +29,7 @@ from reviewapp.web.permissions import requires, signed_in
 
 @requires(Permission.ADMINISTER, "GET")
 def fields(request: HttpRequest, name: str | None = None) -> HttpResponse:
-    return _page(request, _type(name) if name else DocumentType.objects.earliest("label"))
+    return page(request, type_named(name) if name else DocumentType.objects.earliest("label"))
 
 
 @requires(Permission.ADMINISTER, "POST")
@@ -40,23 +42,23 @@ def add_type(request: HttpRequest) -> HttpResponse:
         except ConflictError:
             form.add_error("label", "There is already a document type of that name.")
         else:
-            return _done(request, added, f"“{added}” is added. Now give it its fields.")
-    return _page(request, DocumentType.objects.earliest("label"), form)
+            return done(request, added, f"“{added}” is added. Now give it its fields.")
+    return page(request, DocumentType.objects.earliest("label"), form)
 
 
 @requires(Permission.ADMINISTER, "POST")
 def change_type(request: HttpRequest, name: str) -> HttpResponse:
-    doc_type, form = _type(name), forms.TypeForm(request.POST, prefix="type")
+    doc_type, form = type_named(name), forms.TypeForm(request.POST, prefix="type")
     if form.is_valid():
         with refusal_as_form_error(form):
             catalog.update_type(doc_type, **form.cleaned_data, user=signed_in(request))
-            return _done(request, doc_type, "Saved.")
-    return _page(request, doc_type, form)
+            return done(request, doc_type, "Saved.")
+    return page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "POST")
 def remove_type(request: HttpRequest, name: str) -> HttpResponse:
-    doc_type = _type(name)
+    doc_type = type_named(name)
     with refusal_as_message(request):
         catalog.remove_type(doc_type, user=signed_in(request))
         messages.success(request, f"“{doc_type}” is removed.")
@@ -65,7 +67,7 @@ def remove_type(request: HttpRequest, name: str) -> HttpResponse:
 
 @requires(Permission.ADMINISTER, "POST")
 def add_field(request: HttpRequest, name: str) -> HttpResponse:
-    doc_type, form = _type(name), forms.NewFieldForm(request.POST, prefix="new-field")
+    doc_type, form = type_named(name), forms.NewFieldForm(request.POST, prefix="new-field")
     if form.is_valid():
         with refusal_as_form_error(form):
             given, removed = form.cleaned_data, {each.field_id for each in doc_type.off_fields}
@@ -78,13 +80,13 @@ def add_field(request: HttpRequest, name: str) -> HttpResponse:
                 description=given["description"],
                 user=signed_in(request),
             )
-            return _done(request, doc_type, _added(label, is_back=field.name in removed))
-    return _page(request, doc_type, form)
+            return done(request, doc_type, _added(label, is_back=field.name in removed))
+    return page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "POST")
 def bring_back_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
-    doc_type = _type(name)
+    doc_type = type_named(name)
     spec = get_object_or_404(doc_type.off_fields, field=field_name).spec
     with refusal_as_message(request):
         catalog.add_field(doc_type, name=spec.name, label=spec.label, field_type=spec.type, user=signed_in(request))
@@ -94,23 +96,23 @@ def bring_back_field(request: HttpRequest, name: str, field_name: str) -> HttpRe
 
 @requires(Permission.ADMINISTER, "POST")
 def change_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
-    doc_type, form = _type(name), forms.FieldForm(request.POST, prefix=f"field-{field_name}")
+    doc_type, form = type_named(name), forms.FieldForm(request.POST, prefix=f"field-{field_name}")
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
     if form.is_valid():
         with refusal_as_form_error(form):
             catalog.update_field(doc_type, field, **form.cleaned_data, user=signed_in(request))
-            return _done(request, doc_type, "Saved.")
-    return _page(request, doc_type, form)
+            return done(request, doc_type, "Saved.")
+    return page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "GET", "POST")
 def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
     """A GET asks first."""
-    doc_type = _type(name)
+    doc_type = type_named(name)
     field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
     spec = field.spec_on(doc_type)
     if request.method != "POST":
-        return _page(request, doc_type, removing=spec, removal=removal_of(doc_type, field))
+        return page(request, doc_type, removing=spec, removal=removal_of(doc_type, field))
     with refusal_as_message(request), _naming_fields_by_label(name):
         catalog.remove_field(doc_type, field, user=signed_in(request))
         messages.success(request, f"“{spec.label}” is removed from this type. Its values are kept, and its facts rest.")
@@ -119,23 +121,23 @@ def remove_field(request: HttpRequest, name: str, field_name: str) -> HttpRespon
 
 @requires(Permission.ADMINISTER, "POST")
 def add_check(request: HttpRequest, name: str) -> HttpResponse:
-    doc_type, form = _type(name), forms.CheckForm(request.POST, prefix="check")
+    doc_type, form = type_named(name), forms.CheckForm(request.POST, prefix="check")
     if form.is_valid():
         with refusal_as_form_error(form), _naming_fields_by_label(name):
             expression = forms.with_names(form.cleaned_data["expression"], fields_of(name))
             catalog.add_rule(doc_type, expression, user=signed_in(request))
-            return _done(request, doc_type, "The check is added.")
-    return _page(request, doc_type, form)
+            return done(request, doc_type, "The check is added.")
+    return page(request, doc_type, form)
 
 
 @requires(Permission.ADMINISTER, "POST")
 def remove_check(request: HttpRequest, name: str, check_id: int) -> HttpResponse:
-    catalog.remove_rule(get_object_or_404(_type(name).rules, pk=check_id), user=signed_in(request))
+    catalog.remove_rule(get_object_or_404(type_named(name).rules, pk=check_id), user=signed_in(request))
     messages.success(request, "The check is removed.")
     return redirect("catalog:type", name)
 
 
-def _type(name: str) -> DocumentType:
+def type_named(name: str) -> DocumentType:
     return get_object_or_404(DocumentType, name=name)
 
 
@@ -154,12 +156,12 @@ def _added(label: str, *, is_back: bool) -> str:
     return f"“{label}” is added. Enter its value on a document or two, and Errata learns where to find it."
 
 
-def _done(request: HttpRequest, doc_type: DocumentType, message: str) -> HttpResponse:
+def done(request: HttpRequest, doc_type: DocumentType, message: str) -> HttpResponse:
     messages.success(request, message)
     return redirect("catalog:type", doc_type.name)
 
 
-def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = None, **more: object) -> HttpResponse:
+def page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = None, **more: object) -> HttpResponse:
     """A refused form is shown again as it was typed, in place of the blank form with the same prefix."""
 
     def form(blank: Form) -> Form:
@@ -189,6 +191,8 @@ def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = N
             )
             for spec in specs
         ],
+        "tables": [_with_forms(table, form) for table in doc_type.tables.prefetch_related("columns")],
+        "new_table_form": form(NewTableForm(prefix="new-table")),
         "removed_fields": doc_type.off_fields,
         "checks": [(rule, forms.with_labels(rule.expression, specs)) for rule in doc_type.rules.all()],
         "type_form": form(forms.TypeForm(initial=details, prefix="type")),
@@ -197,3 +201,15 @@ def _page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = N
         "check_form": form(forms.CheckForm(prefix="check")),
     }
     return render(request, "catalog/fields.html", context | more, status=200 if refused is None else 422)
+
+
+def _with_forms(table: TypeTable, form: Callable[[Form], Form]) -> dict[str, object]:
+    return {
+        "table": table,
+        "form": form(TableForm(initial={"label": table.label}, prefix=f"table-{table.name}")),
+        "new_column_form": form(NewColumnForm(prefix=f"new-column-{table.name}")) if takes_columns(table) else None,
+        "columns": [
+            (column, form(forms.FieldForm(initial=asdict(column), prefix=f"column-{table.name}-{column.name}")))
+            for column in table.spec.columns
+        ],
+    }
