@@ -8,6 +8,9 @@ from reviewapp.accounts.models import User
 from reviewapp.catalog.models import NAME_LENGTH
 from reviewapp.documents.models import Document, Run
 
+# A field's name, or a column's as "table.column".
+_FIELD_LENGTH = 2 * NAME_LENGTH + 1
+
 
 class Baseline(models.Model):
     """What the first reviewer was offered, and what extraction reads with no memory: text by field name."""
@@ -15,6 +18,8 @@ class Baseline(models.Model):
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
     run = models.ForeignKey(Run, models.CASCADE, related_name="+")
     offered = models.JSONField()
+    # By table: see `reviewapp.tallies.columns.OfferedRows`.
+    offered_tables = models.JSONField(default=dict)
     # Null until the second run has finished.
     unaided = models.JSONField(null=True)
     # The fields that the second run would have put to the configured model. It does not ask.
@@ -73,12 +78,39 @@ class Tally(Counted):
         return f"Tally of {self.document_id}"
 
 
+class ColumnTally(Counted):
+    """One column of a decided document. It counts cells as a `Tally` does fields, and each array has rows' ids."""
+
+    tally = models.ForeignKey(Tally, models.CASCADE, related_name="columns", db_index=False)
+    reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
+    table = models.CharField(max_length=NAME_LENGTH)
+    field = models.CharField(max_length=_FIELD_LENGTH)
+
+    checked = models.PositiveIntegerField(default=0)
+    wrong = ArrayField(models.PositiveIntegerField(), default=list)
+    # The rows that reviewers added and removed are counted in the first column of the table's key.
+    added = ArrayField(models.PositiveIntegerField(), default=list)
+    removed = models.PositiveIntegerField(default=0)
+
+    rechecked = models.PositiveIntegerField(default=0)
+    escaped = ArrayField(models.PositiveIntegerField(), default=list)
+    amended = ArrayField(models.PositiveIntegerField(), default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tally", "field"], name="one_tally_a_column")]
+
+    def __str__(self) -> str:
+        return f"{self.field} of {self.tally_id}"
+
+
 class Mistake(Counted):
-    """A correction that stands on an approved document."""
+    """A correction that stands on an approved document. All those in one column of a table are one."""
 
     tally = models.ForeignKey(Tally, models.CASCADE, related_name="mistakes", db_index=False)
     reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")
-    field = models.CharField(max_length=NAME_LENGTH)
+    field = models.CharField(max_length=_FIELD_LENGTH)
+    # Empty for a field.
+    table = models.CharField(max_length=NAME_LENGTH, blank=True, default="")
     corrected_at = models.DateTimeField()
     # Both are empty while diagnosis is running.
     cause = models.CharField(max_length=20, choices=Cause, blank=True)

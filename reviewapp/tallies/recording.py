@@ -3,8 +3,9 @@
 from memory.models import Issuer
 from reviewapp.documents.models import Document, ReviewOutcome, Run
 from reviewapp.jobs.queue import enqueue
+from reviewapp.tallies.columns import offered_tables
 from reviewapp.tallies.mistakes import mark_repeats
-from reviewapp.tallies.models import Baseline, Mistake, RunTally, Tally
+from reviewapp.tallies.models import Baseline, ColumnTally, Mistake, RunTally, Tally
 
 
 def run_finished(run: Run) -> None:
@@ -37,6 +38,7 @@ def issuers_merged(target: Issuer) -> None:
     """Call it once the other issuer's documents have moved to `target`."""
     Tally.objects.filter(document__issuer=target).update(issuer=target)
     Mistake.objects.filter(tally__document__issuer=target).update(issuer=target)
+    ColumnTally.objects.filter(tally__document__issuer=target).update(issuer=target)
     RunTally.objects.filter(document__issuer=target).update(issuer=target)
     mark_repeats(target.pk)
 
@@ -45,6 +47,10 @@ def _keep_baseline(document: Document, run: Run) -> None:
     rows = list(document.field_values.values_list("field", "proposed_text", "shaped_by_memory"))
     offered = {name: text for name, text, _ in rows}
     shaped = any(by_memory for *_, by_memory in rows) or run.brief.get("playbook") is not None
-    Baseline(document=document, run=run, offered=offered, unaided=None if shaped else offered).save()
+    earlier = Baseline.objects.filter(document=document).values_list("offered_tables", flat=True).first()
+    tables = offered_tables(document, earlier or {})
+    Baseline(
+        document=document, run=run, offered=offered, offered_tables=tables, unaided=None if shaped else offered
+    ).save()
     if shaped:
         enqueue("read-unaided", document_id=str(document.pk))

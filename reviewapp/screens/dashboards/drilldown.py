@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import add, sub
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.contrib.postgres.aggregates import ArrayAgg
@@ -13,17 +12,13 @@ from django.contrib.postgres.fields import ArrayField
 from django.db.models import Count, F, Func, Max, Q, QuerySet, TextField, Value
 from django.utils import timezone
 
-from extraction.fields import FieldSpec
 from memory.models import Cause, Miss
 from reviewapp.base.queries import matching
-from reviewapp.catalog.models import DocumentType, Field
-from reviewapp.documents.models import Document
-from reviewapp.screens.dashboards import cells
-from reviewapp.screens.dashboards.boards import memory_health, team
+from reviewapp.screens.dashboards.boards import memory_health, tables, team
 from reviewapp.screens.dashboards.boards.most_repeated import UNDIAGNOSED, UNKNOWN
 from reviewapp.screens.dashboards.counted_rules import with_rule_of
 from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows
-from reviewapp.tallies.models import Mistake, Standing, Tally
+from reviewapp.tallies.models import Standing
 
 _TIMES = {"after": "From", "before": "Before"}
 _UNDIAGNOSED = (UNKNOWN, UNDIAGNOSED)
@@ -39,6 +34,8 @@ class DetailsForm(forms.Form):
 
     cause = forms.ChoiceField(choices=[*Cause.choices, _UNDIAGNOSED], required=False)
     miss = forms.ChoiceField(choices=[*Miss.choices, _UNDIAGNOSED], required=False)
+    table = forms.RegexField(r"^\w+\Z", required=False)
+    column = forms.RegexField(r"^\w+\.\w+\Z", required=False)
     age = forms.ChoiceField(choices=[(key, label) for key, label, *_ in team.AGES], required=False)
     no_issuer = forms.BooleanField(required=False)
     fact = forms.IntegerField(min_value=1, max_value=2**63 - 1, required=False)
@@ -49,7 +46,7 @@ class DetailsForm(forms.Form):
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value}
 
-    def labels(self) -> list[str]:
+    def labels(self, selected: SelectedRows) -> list[str]:
         choices = dict([*Cause.choices, *Miss.choices, _UNDIAGNOSED, *(age[:2] for age in team.AGES)])
         given = self.given()
         times = [
@@ -57,7 +54,16 @@ class DetailsForm(forms.Form):
         ]
         rule = [f"The rule of version {given.pop('version')}"] if "version" in given else []
         issuer = ["No issuer"] if given.pop("no_issuer", False) else []
-        return [*issuer, *(choices.get(value, f"Fact {value}") for value in given.values()), *rule, *times]
+        table = [selected.table_label(given.pop("table"))] if "table" in given else []
+        column = [selected.column_label(given.pop("column"))] if "column" in given else []
+        return [
+            *issuer,
+            *table,
+            *column,
+            *(choices.get(value, f"Fact {value}") for value in given.values()),
+            *rule,
+            *times,
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,37 +73,33 @@ class Drilldown:
     find: Finder
     # What the figure counts, if not documents.
     unit: str = ""
+    # The array of a `ColumnTally` that has the cells which it counts.
+    listing: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class CountedValue:
-    field: FieldSpec
-    mistake: Mistake | None
-
-
-@dataclass(frozen=True, slots=True)
-class CountedDocument:
-    document: Document
-    tally: Tally | None
-    values: Sequence[CountedValue]
-    times: int
-
-    @property
-    def handling(self) -> str:
-        return cells.duration(self.tally.desk_seconds if self.tally else None).text
-
-
-def _corrections(only: Q) -> Finder:
+def _corrections(only: Q, *, of_columns: bool = False) -> Finder:
     def find(selected: SelectedRows, details: dict[str, Any]) -> Hits:
         diagnosis = {
             key: "" if details[key] == UNKNOWN else details[key] for key in ("cause", "miss") if key in details
         }
-        mistakes = selected.mistakes().filter(only, matching(issuer__isnull=details.get("no_issuer")), **diagnosis)
+        chosen = matching(issuer__isnull=details.get("no_issuer"), field=details.get("column"))
+        mistakes = selected.mistakes(of_columns=of_columns).filter(only, chosen, **diagnosis)
         return (
             mistakes.values_list("tally").annotate(names=ArrayAgg("field"), times=Count("*")).order_by("-at", "tally")
         )
 
     return find
+
+
+def _in_tables(figure: str, title: str, board: str, only: Q, listing: str = "") -> dict[str, Drilldown]:
+    """`only` are the columns that add to the figure."""
+
+    def find(selected: SelectedRows, details: dict[str, Any]) -> Hits:
+        columns = selected.columns().filter(only, matching(table=details.get("table"), field=details.get("column")))
+        hits: Hits = columns.values_list("tally").annotate(names=ArrayAgg("field"), times=tables.SUMS[figure])
+        return hits.order_by("-at", "tally")
+
+    return {figure: Drilldown(title, board, find, "row" if figure.startswith("rows") else "cell", listing)}
 
 
 def _listed(rows: QuerySet[Any], order: str, names: F | Value = _NO_NAMES) -> Hits:
@@ -192,29 +194,17 @@ DRILLDOWNS = {
     "contradicted": Drilldown(
         "Contradictions", "memory", _by_fact(memory_health.contradictions, "episode__filing__key"), "contradiction"
     ),
+    "column-corrections": Drilldown("Columns corrected", "repeats", _corrections(Q(), of_columns=True), "column"),
+    "column-repeats": Drilldown(
+        "Repeated errors in tables", "repeats", _corrections(Q(repeated=True), of_columns=True), "column"
+    ),
+    **_in_tables("cells", "Cells checked", "accuracy", Q(checked__gt=0)),
+    **_in_tables("cells-right", "Cells right at first pass", "accuracy", Q(checked__gt=F("wrong__len"))),
+    **_in_tables("cells-wrong", "Cells wrong at first pass", "accuracy", ~Q(wrong=[]), "wrong"),
+    **_in_tables("rows-added", "Rows that reviewers added", "accuracy", ~Q(added=[]), "added"),
+    **_in_tables("rows-removed", "Rows that reviewers removed", "accuracy", Q(removed__gt=0)),
+    **_in_tables("cells-rechecked", "Cells given a second review", "team", Q(rechecked__gt=0)),
+    **_in_tables("cells-escaped", "Cells that escaped first review", "team", ~Q(escaped=[]), "escaped"),
+    **_in_tables("cells-amended", "Cells changed on reopening", "team", ~Q(amended=[]), "amended"),
     "runs": Drilldown("Extracted, slowest first", "runs", _runs, "run"),
 }
-
-
-def counted_documents(hits: Sequence[tuple[Any, ...]], selected: SelectedRows) -> list[CountedDocument]:
-    named = {UUID(str(pk)): set(names) for pk, names, _ in hits}
-    times = {UUID(str(pk)): number for pk, _, number in hits}
-    wanted = Document.objects.select_related("issuer", "doc_type").defer("classification", "witnesses", "checks")
-    reviewed = Tally.objects.exclude(standing=Standing.IMPORTED).select_related("reviewer")
-    documents, tallies = wanted.in_bulk(named), reviewed.in_bulk(named)
-    mistakes = {(each.tally_id, each.field): each for each in Mistake.objects.filter(tally__in=named)}
-    fields = [selected.selection.field] if selected.selection.field else list(Field.objects.order_by("label"))
-    types = DocumentType.objects.in_bulk()
-    return [
-        CountedDocument(
-            documents[pk],
-            tallies.get(pk),
-            [
-                CountedValue(field.spec_on(types.get(documents[pk].doc_type_id)), mistakes.get((pk, field.name)))
-                for field in fields
-                if field.name in names
-            ],
-            times[pk],
-        )
-        for pk, names in named.items()
-    ]

@@ -1,7 +1,7 @@
 """What a dashboard shows. The page, its charts and its downloads are all drawn from these records."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from django.utils.text import slugify
@@ -72,6 +72,10 @@ class Report:
     caveat: str = ""
     # Definitions of words that the panels use.
     terms: Mapping[str, str] = field(default_factory=dict)
+
+    def with_tables(self, other: "Report") -> "Report":
+        """With the figures about tables after its own."""
+        return replace(self, stats=[*self.stats, *other.stats], panels=[*self.panels, *other.panels])
 
     @property
     def summary(self) -> ReportPanel:

@@ -2,24 +2,41 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from django.db.models import Aggregate, F, FloatField, Func, IntegerField, Max, Min, Q, QuerySet, Sum, Value
+from django.db.models import (
+    Aggregate,
+    Exists,
+    F,
+    FloatField,
+    Func,
+    IntegerField,
+    Max,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    Sum,
+    Value,
+)
 from django.db.models.functions import TruncMinute
 from django.utils import timezone
 
 from reviewapp.base.queries import matching, on_days, start_of
-from reviewapp.catalog.models import Field
+from reviewapp.catalog.models import Field, TypeTable
 from reviewapp.documents.models import UNDECIDED, Document
+from reviewapp.documents.table_labels import TableLabels
 from reviewapp.exports.selection import Selection
 from reviewapp.screens.dashboards.periods import ChartPeriod, periods_between, periods_within_day
-from reviewapp.tallies.models import Counted, Mistake, RunTally, Standing, Tally
+from reviewapp.tallies.models import ColumnTally, Counted, Mistake, RunTally, Standing, Tally
 from reviewapp.web.links import url_for
 
 APPROVED = Q(standing=Standing.APPROVED)
 _IMPORTED = Q(standing=Standing.IMPORTED)
+# A table that is switched off counts nowhere, as it is in no export.
+_IS_ON = Q(Exists(TypeTable.objects.filter(doc_type=OuterRef("doc_type"), name=OuterRef("table"), enabled=True)))
 Row = TypeVar("Row", bound=Counted)
 
 
@@ -34,6 +51,7 @@ class SelectedRows:
     may_decide_facts: bool = False
     after: datetime | None = None
     before: datetime | None = None
+    table_labels: TableLabels = field(default_factory=TableLabels)
 
     @property
     def doc_type_name(self) -> str | None:
@@ -50,6 +68,12 @@ class SelectedRows:
     def label_of(self, field: Field) -> str:
         return field.spec_on(self.selection.doc_type).label
 
+    def table_label(self, name: str) -> str:
+        return table.label if (table := self.table_labels.table(name, self.doc_type_name)) else name
+
+    def column_label(self, name: str) -> str:
+        return column.label if (column := self.table_labels.column(name, self.doc_type_name)) else name
+
     def tallies(self) -> QuerySet[Tally]:
         """Those of people's reviews."""
         return self._selected(Tally.objects.filter(~_IMPORTED, matching(reviewer=self.selection.reviewer)))
@@ -57,8 +81,12 @@ class SelectedRows:
     def imports(self) -> QuerySet[Tally]:
         return self._selected(Tally.objects.filter(_IMPORTED, matching(reviewer=self.selection.reviewer)))
 
-    def mistakes(self) -> QuerySet[Mistake]:
-        return self._selected(Mistake.objects.filter(matching(field=self.field_name, reviewer=self.selection.reviewer)))
+    def mistakes(self, *, of_columns: bool = False) -> QuerySet[Mistake]:
+        return self._selected(Mistake.objects.filter(self._of_field(), _IS_ON if of_columns else Q(table="")))
+
+    def columns(self) -> QuerySet[ColumnTally]:
+        """None, if a field is chosen."""
+        return self._selected(ColumnTally.objects.filter(self._of_field(), _IS_ON))
 
     def runs(self) -> QuerySet[RunTally]:
         reviewer = self.selection.reviewer
@@ -110,6 +138,9 @@ class SelectedRows:
             "before": self.before and self.before.isoformat(),
         }
         return url_for("dashboards:documents", figure, **filters, **details)
+
+    def _of_field(self) -> Q:
+        return matching(field=self.field_name, reviewer=self.selection.reviewer)
 
     def _selected(self, rows: QuerySet[Row]) -> QuerySet[Row]:
         chosen = self.selection

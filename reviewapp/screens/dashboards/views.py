@@ -17,7 +17,8 @@ from reviewapp.exports.selection import SelectionForm
 from reviewapp.exports.spreadsheets import Cell, csv_pieces
 from reviewapp.screens.dashboards.boards import accuracy, backlog, memory_health, repeats, runs, team
 from reviewapp.screens.dashboards.charts import draw
-from reviewapp.screens.dashboards.drilldown import DRILLDOWNS, DetailsForm, Hits, counted_documents
+from reviewapp.screens.dashboards.counted_documents import counted_documents
+from reviewapp.screens.dashboards.drilldown import DRILLDOWNS, DetailsForm, Hits
 from reviewapp.screens.dashboards.rates import ENOUGH_CASES
 from reviewapp.screens.dashboards.report import Report
 from reviewapp.screens.dashboards.selected_rows import SelectedRows
@@ -80,14 +81,17 @@ def documents(request: HttpRequest, name: str) -> HttpResponseBase:
     )
     hits = drilldown.find(selected, details.given())
     if "csv" in request.GET:
-        return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), _rows(hits, selected)), name, Format.CSV)
+        rows = _rows(hits, selected, drilldown.listing)
+        return download(csv_pieces((*_DOCUMENT_COLUMNS, *_REVIEW_COLUMNS), rows), name, Format.CSV)
     totals = hits.aggregate(documents=Count("*"), counted=Sum("times", default=0))
     page = page_of(request, hits, PAGE_SIZE, count=totals["documents"])
-    return render(
-        request,
-        "dashboards/drilldown.html",
-        context | {"page": page, "total": totals["counted"], "documents": counted_documents(list(page), selected)},
-    )
+    context |= {
+        "page": page,
+        "total": totals["counted"],
+        "labels": details.labels(selected),
+        "documents": counted_documents(list(page), selected, drilldown.listing),
+    }
+    return render(request, "dashboards/drilldown.html", context)
 
 
 def _filters(request: HttpRequest, *, of_waiting: bool) -> SelectionForm:
@@ -105,11 +109,11 @@ def _download_panel(report: Report, name: str, slug: str) -> HttpResponseBase:
     raise Http404
 
 
-def _rows(hits: Hits, selected: SelectedRows) -> Iterator[list[Cell]]:
+def _rows(hits: Hits, selected: SelectedRows, listing: str) -> Iterator[list[Cell]]:
     """One for each value that was counted or, where the figure counts documents, for each of those."""
     remaining = iter(hits)
     while batch := list(islice(remaining, DOWNLOAD_BATCH)):
-        for counted in counted_documents(batch, selected):
+        for counted in counted_documents(batch, selected, listing):
             document, tally = counted.document, counted.tally
             shared: list[Cell] = [
                 str(document.pk),

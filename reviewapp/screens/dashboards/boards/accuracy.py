@@ -7,6 +7,7 @@ from django.db.models import Count
 
 from reviewapp.catalog.models import Field
 from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.boards import tables
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
@@ -58,7 +59,8 @@ def build(selected: SelectedRows) -> Report:
             wide=True,
         ),
     ]
-    return Report(_stats(selected, {name: total(counts, name) for name in arrays}), panels, _caveat(selected))
+    report = Report(_stats(selected, {name: total(counts, name) for name in arrays}), panels, _caveat(selected))
+    return report.with_tables(tables.accuracy(selected))
 
 
 def _rates(counts: Mapping[str, int]) -> tuple[Rate, Rate]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from extraction.lessons.kinds import competing_kinds
@@ -15,6 +15,7 @@ from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.report import Column, ReportPanel, label_column
 from reviewapp.screens.dashboards.selected_rows import SelectedRows
+from reviewapp.tallies.models import Mistake
 from reviewapp.web.display import day
 from reviewapp.web.links import url_for
 
@@ -34,7 +35,8 @@ _REMEDIES: dict[str, str] = {
 @dataclass(frozen=True, slots=True)
 class _RepeatedError:
     issuer: Issuer | None
-    field: Field
+    # A field's name, or a column's.
+    field: str
     cause: str
     times: int
     latest: date
@@ -42,31 +44,33 @@ class _RepeatedError:
     misses: dict[Miss, int]
 
 
-def most_repeated_panel(selected: SelectedRows) -> ReportPanel:
+def most_repeated_panel(selected: SelectedRows, *, of_columns: bool = False) -> ReportPanel:
+    fields = Field.objects.in_bulk()
+
+    def link(error: _RepeatedError) -> str:
+        theirs = selected.narrowed(issuer=error.issuer, field=fields.get(error.field))
+        figure, column = ("column-repeats", error.field) if of_columns else ("repeats", None)
+        return theirs.link(figure, column=column, cause=error.cause or UNKNOWN, no_issuer=not error.issuer)
+
     rows = [
         [
             cells.text(error.issuer.name, url_for("issuers:issuer", error.issuer.pk))
             if error.issuer
             else cells.text("Unknown"),
-            cells.text(selected.label_of(error.field)),
+            cells.text(selected.column_label(error.field) if of_columns else selected.label_of(fields[error.field])),
             cells.text(cause_label(error.cause)),
-            cells.count(
-                error.times,
-                selected.narrowed(issuer=error.issuer, field=error.field).link(
-                    "repeats", cause=error.cause or UNKNOWN, no_issuer=not error.issuer
-                ),
-            ),
+            cells.count(error.times, link(error)),
             ReportCell(day(error.latest), error.latest),
             cells.text(", ".join(f"{miss.label} ({times})" for miss, times in error.misses.items() if times)),
             _fix(error, selected),
         ]
-        for error in _most_repeated(selected)
+        for error in _most_repeated(selected.mistakes(of_columns=of_columns))
     ]
     return ReportPanel(
-        "Most repeated errors",
+        "Most repeated errors in tables" if of_columns else "Most repeated errors",
         f"The top {MOST_SHOWN}. The reason is memory's state when the correction was made; the fix is as of now.",
         [
-            *map(label_column, ("Issuer", "Field", "Cause")),
+            *map(label_column, ("Issuer", "Column" if of_columns else "Field", "Cause")),
             Column("Repeats"),
             *map(label_column, ("Latest", "Why memory missed it", "Fix")),
         ],
@@ -76,10 +80,9 @@ def most_repeated_panel(selected: SelectedRows) -> ReportPanel:
     )
 
 
-def _most_repeated(selected: SelectedRows) -> list[_RepeatedError]:
+def _most_repeated(mistakes: QuerySet[Mistake]) -> list[_RepeatedError]:
     groups = list(
-        selected.mistakes()
-        .filter(repeated=True)
+        mistakes.filter(repeated=True)
         .values_list("issuer", "field", "cause")
         .annotate(
             times=Count("*"),
@@ -89,11 +92,11 @@ def _most_repeated(selected: SelectedRows) -> list[_RepeatedError]:
         )
         .order_by("-times", "-latest", "issuer", "field", "cause")[:MOST_SHOWN]
     )
-    issuers, fields = Issuer.objects.in_bulk({group[0] for group in groups} - {None}), Field.objects.in_bulk()
+    issuers = Issuer.objects.in_bulk({group[0] for group in groups} - {None})
     return [
         _RepeatedError(
             issuers.get(issuer_id),
-            fields[name],
+            name,
             cause,
             times,
             timezone.localdate(latest),
@@ -114,14 +117,15 @@ def _fix(error: _RepeatedError, selected: SelectedRows) -> ReportCell:
         is_covered = fact.status == FactStatus.ACTIVE and not error.misses[Miss.FACT_WRONG]
         remedy = "An active fact now covers it" if is_covered else _REMEDIES[fact.status]
         return cells.text(remedy, url_for("memory:fact", fact.pk))
-    subject = {"issuer": issuer_id, "field": error.field.name}
-    if selected.may_decide_facts:
+    subject = {"issuer": issuer_id, "field": error.field}
+    # A lesson about a column is taught in the grid.
+    if selected.may_decide_facts and "." not in error.field:
         return cells.text("Write a fact", url_for("memory:write", **subject, doc_type=uncovered[0]))
     return cells.text("No fact: see the episodes", url_for("memory:episodes", **subject))
 
 
 def _narrowest_fact(error: _RepeatedError, scope: Scope) -> Fact | None:
-    facts = scope.applying_facts().filter(field=error.field.name, kind__in=competing_kinds(error.cause))
+    facts = scope.applying_facts().filter(field=error.field, kind__in=competing_kinds(error.cause))
     live = facts.filter(status__in=_REMEDIES).defer("backtest").order_by("pk")
     return min(live, key=lambda fact: (Scope.of(fact).is_wide, _urgency(fact)), default=None)
 

@@ -9,6 +9,7 @@ from django.db.models import Count, Q, QuerySet
 from memory.models import Issuer, Miss
 from reviewapp.catalog.models import Field
 from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.boards import tables
 from reviewapp.screens.dashboards.boards.most_repeated import (
     MOST_SHOWN,
     UNDIAGNOSED,
@@ -40,7 +41,7 @@ def build(selected: SelectedRows) -> Report:
     for each, more in zip(counts, corrections, strict=True):
         each.update(more)
     panels = [_over_time(selected, periods, counts), most_repeated_panel(selected), *_breakdowns(selected)]
-    return Report(_stats(selected, periods, counts), panels, terms=_REASONS)
+    return Report(_stats(selected, periods, counts), panels, terms=_REASONS).with_tables(tables.repeats(selected))
 
 
 def _stats(selected: SelectedRows, periods: Sequence[ChartPeriod], counts: Sequence[Counter[str]]) -> list[Stat]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.screens.dashboards import cells
+from reviewapp.screens.dashboards.boards import tables
 from reviewapp.screens.dashboards.boards.backlog import piles_of, workload
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.periods import ChartPeriod
@@ -74,7 +75,7 @@ def build(selected: SelectedRows) -> Report:
         workload(selected, piles_of(selected)),
         *_over_time(selected, periods, counts),
     ]
-    return Report(stats, [*panels, _by_reviewer(selected, reviewers)])
+    return Report(stats, [*panels, _by_reviewer(selected, reviewers)]).with_tables(tables.escapes(selected))
 
 
 def _waiting_stat(selected: SelectedRows, queue: Mapping[str, Any], now: datetime) -> Stat:

@@ -21,14 +21,16 @@ from reviewapp.tallies.models import Mistake, Tally
 from tests.memory.test_scopes import write_fact
 from tests.reviewapp.screens.dashboards.counted_by_hand import CAPEX, TODAY, History, run_jobs
 from tests.reviewapp.screens.dashboards.test_backlog import add_backlog
+from tests.reviewapp.screens.dashboards.test_tables import review_tables
 from tests.reviewapp.tallies.test_imports import import_capex
 
 LATER = TODAY + timedelta(hours=1)
 
 
 def mix(history):
-    """Adds an import, a backlog, facts that are expiring or switched off, a playbook, and errors that lack a label."""
+    """Adds an import, tables, a backlog, expiring and switched-off facts, a playbook, and errors that lack a label."""
     import_capex([history.birch(6)], history.admin, run_jobs)
+    review_tables(history.inbox, history.ann, history.bob, history.admin)
     add_backlog(history.ann, timezone.localdate())
     birch, borrowed = Issuer.objects.get(name="Birch Inc."), Collection.objects.create(name="Borrowed", enabled=False)
     for scope, change in (
@@ -74,7 +76,7 @@ def figures_of(report):
 def number_listed(page):
     if "drilldown" in page:
         rows = page["documents"]
-        is_of_values = page["drilldown"].unit in ("value", "correction")
+        is_of_values = page["drilldown"].unit in ("value", "correction", "column") or page["drilldown"].listing
         assert page["total"] == sum(len(row.values) if is_of_values else row.times for row in rows)
         return page["total"]
     return len(page["page"]) if "lines" not in page else len(page["lines"])
