@@ -8,7 +8,7 @@ from django.db import transaction
 from extraction.values import Blank
 from reviewapp.documents.locking import lock
 from reviewapp.documents.models import Document, Review, ReviewOutcome, Stage, Status
-from reviewapp.documents.tables import tables_in_order
+from reviewapp.documents.tables import with_definitions
 from reviewapp.tallies.columns import ColumnTallies
 from reviewapp.tallies.mistakes import mark_repeats, mistakes_in
 from reviewapp.tallies.models import Baseline, ColumnTally, Mistake, Standing, Tally
@@ -70,7 +70,7 @@ def _count_reviews(tally: Tally, columns: ColumnTallies, recorded: Sequence[Revi
         # A blank that nobody confirmed is neither right nor wrong.
         unknown = [row.pk for row in rows.filter(text=None) if row.current.blank != Blank.NOT_REPORTED]
         approved = dict(rows.exclude(pk__in=unknown).values_list("field", "text"))
-        tables = [table for table in tables_in_order(tally.document) if not table.unchecked]
+        tables = list(with_definitions(tally.document.tables.filter(unchecked=False)))
         # Whoever reviews a document after an import is offered the sheet's values, and not Errata's.
         if len(reviews) == len(recorded):
             baseline = Baseline.objects.filter(document=tally.document_id).first()

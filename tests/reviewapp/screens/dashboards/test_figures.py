@@ -217,7 +217,9 @@ def test_each_figure_lists_the_documents_and_values_that_it_counted(table):
     checked = set(listed("checked").split())
     assert (len(checked), {each.partition(":")[0] for each in checked}) == (83, set(APPROVED.split()))
     whole_documents = {figure: set(listed(figure).split()) for figure in DRILLDOWNS.keys() - BEHIND.keys()}
+    of_tables = [figure for figure in DRILLDOWNS if figure.startswith(("cells", "rows-", "column-"))]
     assert whole_documents == {
+        **{figure: set() for figure in of_tables},
         **dict.fromkeys(("checked", "compared"), checked),
         "right": checked - set(BEHIND["wrong"].split()),
         "right-unaided": checked - set(BEHIND["wrong-unaided"].split()),
