@@ -25,6 +25,10 @@ class RowSum:
     def rows(self) -> list[int]:
         return [self.row, *(row for row, _, _ in self.terms)]
 
+    @property
+    def holds_as_read(self) -> bool:
+        return abs(sum(sign * amount for _, sign, amount in self.terms) - self.amount) <= self.rounding
+
     def failure(self, texts: Mapping[tuple[int, str], str | None], standing: Container[int]) -> str | None:
         """`texts` are the cells that may have changed, by row and column. A sum that nobody changed is not judged."""
 

@@ -11,7 +11,7 @@ from extraction.checks.table_sums import RowSum, sums_of
 from extraction.geometry import Box, Spot
 from extraction.text.equality import same_text
 from extraction.values import TableRow, as_amount
-from reviewapp.documents.models import CellName, FieldValue, StoredCell, StoredTable
+from reviewapp.documents.models import CellName, FieldState, FieldValue, StoredCell, StoredTable
 
 _Texts = dict[tuple[int, str], str | None]
 
@@ -44,6 +44,18 @@ def linked_cells(tables: Collection[StoredTable], fields: Collection[FieldValue]
     return links
 
 
+def totals_of(table: StoredTable, failed: Collection[CheckResult]) -> dict[int, bool]:
+    """Whether each row that is a total adds up in every column. `failed` are the document's failed checks."""
+    standing, broken = set(table.row_ids), {check.fields[0] for check in failed if check.name == "table_sum"}
+    totals: dict[int, bool] = {}
+    for each in _sums(table) if table.pk and standing else ():
+        if each.row in standing:
+            corrected = table.cells.filter(row__in=each.rows, column=each.column, state=FieldState.CORRECTED)
+            holds = str(CellName(table.name, each.row, each.column)) not in broken
+            totals[each.row] = totals.get(each.row, True) and holds and (each.holds_as_read or corrected.exists())
+    return totals
+
+
 def failed_table_checks(tables: Collection[StoredTable], fields: Collection[FieldValue]) -> Iterator[CheckResult]:
     for table in (each for each in tables if each.pk and each.row_ids and not each.unchecked):
         cells = list(StoredCell.objects.filter(table=table).values_list("row", "column", "text", "unchecked"))
@@ -59,11 +71,15 @@ def failed_table_checks(tables: Collection[StoredTable], fields: Collection[Fiel
 
 def _failed_sums(table: StoredTable, texts: _Texts, unchecked: set[tuple[int, str]]) -> Iterator[CheckResult]:
     standing = set(table.row_ids)
-    for each in msgspec.convert(_stored(table, "sums_json")[0], list[RowSum]):
+    for each in _sums(table):
         message = each.failure(texts, standing)
         if message and unchecked.isdisjoint((row, each.column) for row in each.rows):
             names = tuple(str(CellName(table.name, row, each.column)) for row in each.rows if row in standing)
             yield CheckResult("table_sum", False, message, names)
+
+
+def _sums(table: StoredTable) -> list[RowSum]:
+    return msgspec.convert(_stored(table, "sums_json")[0], list[RowSum])
 
 
 def _links(table: StoredTable, fields: Collection[FieldValue]) -> Iterator[tuple[FieldValue, _Figure]]:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Count, Func, JSONField, Q
+from django.db.models.expressions import RawSQL
 
 from extraction.fields import TableSpec
 from extraction.values import TableRow, Value
@@ -14,8 +15,8 @@ from reviewapp.documents.models import Document, ReviewedRow, ReviewedTable, Sto
 NOT_YET_READ = Value(doubts=("This table was switched on after the document was read.",))
 NOT_FILLED = Value(doubts=("Nothing has been read or entered for this cell.",))
 _BATCH = 500
-# More rows than this are quicker to load with the whole table than one by one.
-_FEW_ROWS = 20
+# More rows than this are loaded with the whole table.
+_FEW_ROWS = 500
 _KEY = ("table", "row", "column")
 _CELL_COLUMNS = [each.name for each in StoredCell._meta.concrete_fields if each.name not in ("id", *_KEY)]
 
@@ -35,10 +36,11 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class OpenCells:
-    """How many of a table's cells need attention, and how many of those are disputed."""
+    """How many of a table's cells need attention, how many of those are disputed, and the rows that they are in."""
 
     flagged: int = 0
     disputed: int = 0
+    rows: frozenset[int] = frozenset()
 
 
 def tables_in_order(document: Document) -> list[StoredTable]:
@@ -69,9 +71,9 @@ def unread_table(document: Document, spec: TableSpec) -> StoredTable:
     return table
 
 
-def rows_of(table: StoredTable) -> list[Row]:
-    """The whole table, for showing. Where the table is unchecked, so is each cell."""
-    rows = rows_numbered(table, table.row_ids)
+def rows_of(table: StoredTable, ids: Collection[int] | None = None) -> list[Row]:
+    """Those rows or else the whole table, for showing. Where the table is unchecked, so is each cell."""
+    rows = rows_numbered(table, table.row_ids if ids is None else ids)
     for cell in (cell for row in rows for cell in row.cells.values()):
         cell.unchecked |= table.unchecked
     return rows
@@ -82,7 +84,7 @@ def rows_numbered(table: StoredTable, ids: Collection[int]) -> list[Row]:
     if not ids:
         return []
     is_few = len(ids) <= _FEW_ROWS and "rows_json" in table.get_deferred_fields()
-    read = _read_one_by_one(table, ids) if is_few else table.proposed_rows
+    read = _read_only(table, ids) if is_few else table.proposed_rows
     records = table.cells.filter(Q(row__in=ids) if is_few else Q()) if table.pk else ()
     stored = {(cell.row, cell.column): cell for cell in records}
     return [_row(table, each, read.get(each, TableRow({})), stored) for each in ids]
@@ -123,19 +125,24 @@ def save_cells(cells: Iterable[StoredCell]) -> None:
 def open_cells(tables: Collection[StoredTable]) -> dict[str, OpenCells]:
     """By table. Cells of removed rows do not count."""
     found = StoredCell.objects.filter(table__in=[each for each in tables if each.pk and not each.unchecked])
-    cells = list(found.filter(is_open=True).values_list("table", "row", "disputed"))
+    by_row = found.filter(is_open=True).values_list("table", "row")
+    rows = list(by_row.annotate(flags=Count("pk"), disputes=Count("pk", filter=Q(disputed=True))))
     counts = {}
     for table in tables:
         ids = set(table.row_ids)
-        own = [disputed for pk, row, disputed in cells if pk == table.pk and row in ids]
-        counts[table.name] = OpenCells(len(own), sum(own))
+        own = {row: (flagged, disputed) for pk, row, flagged, disputed in rows if pk == table.pk and row in ids}
+        flagged, disputed = (sum(each[index] for each in own.values()) for index in (0, 1))
+        counts[table.name] = OpenCells(flagged, disputed, frozenset(own))
     return counts
 
 
-def _read_one_by_one(table: StoredTable, ids: Collection[int]) -> dict[int, TableRow]:
-    paths = [f"rows_json__{each - 1}" for each in ids]
-    rows = StoredTable.objects.filter(pk=table.pk).values_list(*paths).get()
-    return {each: msgspec.convert(row, TableRow) for each, row in zip(ids, rows, strict=True) if row}
+def _read_only(table: StoredTable, ids: Collection[int]) -> dict[int, TableRow]:
+    """One path for them all, since PostgreSQL unpacks the whole column for each. It skips those past the end."""
+    ids = sorted(ids)
+    path = RawSQL("%s::jsonpath", [f"${[each - 1 for each in ids]}"])
+    picked = Func("rows_json", path, function="jsonb_path_query_array", output_field=JSONField())
+    rows = StoredTable.objects.filter(pk=table.pk).values_list(picked, flat=True).get()
+    return {each: msgspec.convert(row, TableRow) for each, row in zip(ids, rows, strict=False) if row}
 
 
 def _row(table: StoredTable, row_id: int, read: TableRow, stored: Mapping[tuple[int, str], StoredCell]) -> Row:

@@ -20,8 +20,9 @@ from reviewapp.base.errors import InvalidInputError, reraise
 from reviewapp.base.text import storable
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_value
-from reviewapp.documents.models import Document, Status, StoredTable, StoredValue
+from reviewapp.documents.models import Document, Status, StoredCell, StoredTable, StoredValue
 from reviewapp.documents.originals import open_original, opened_when_needed
+from reviewapp.documents.tables import rows_numbered
 
 NOWHERE_WARNING = "This value is not printed anywhere in the document. Check it for a typo."
 _THOUSANDFOLD = 1000
@@ -65,7 +66,9 @@ def typed_value(
 ) -> EnteredValue:
     """None is "not reported". With `literal`, the text is a program's: 18.000 is a decimal, and its scale is meant."""
     with opened_when_needed(document) as source:
-        return typed_for(document, _row(document, name), source, typed, page=page, box=box, note=note, literal=literal)
+        return typed_for(
+            document, value_to_enter(document, name), source, typed, page=page, box=box, note=note, literal=literal
+        )
 
 
 def typed_for(
@@ -104,7 +107,7 @@ def clicked_value(
     document: Document, name: str, *, page: int, boxes: Sequence[Box], note: str | None = None
 ) -> EnteredValue:
     """One box takes that figure with its scale and its printed sign; several are summed."""
-    field = _row(document, name).spec
+    field = value_to_enter(document, name).spec
     require_place(document, page, boxes)
     with reraise(UnreadableFileError, ValueError), open_original(document) as source:
         value = capture(source, page=page, boxes=boxes, field=field)
@@ -121,7 +124,7 @@ def picked_value(
     by_page: dict[int, list[Box]] = {}
     for page, box in picks:
         by_page.setdefault(page, []).append(box)
-    row = _row(document, name)
+    row = value_to_enter(document, name)
     if len(by_page) > 1 and not row.spec.type.is_numeric:
         raise InvalidInputError(f"{row.spec.label} is not a number, so its text must come from one page.")
     first, *others = (clicked_value(document, name, page=page, boxes=on, note=note) for page, on in by_page.items())
@@ -172,7 +175,8 @@ def _scale_warning(typed: Value, printed: Value) -> str:
     )
 
 
-def _row(document: Document, name: str) -> StoredValue:
+def value_to_enter(document: Document, name: str) -> StoredValue:
+    """A field or a cell of a document that is in review."""
     require_status(document, (Status.IN_REVIEW,))
     if isinstance(row := get_value(document, name), StoredTable):
         raise InvalidInputError(f"“{row.spec.label}” is a table. Give the value to one of its cells.")
@@ -189,7 +193,12 @@ def require_place(document: Document, page: int | None, boxes: Sequence[Box]) ->
 
 
 def _likely_pages(document: Document, row: StoredValue, pointed_at: int | None) -> list[int]:
-    """Where the reviewer pointed, then where this field was read, then where the others were."""
-    own = row.proposed.evidence
+    """Where the reviewer pointed, then where this value was read, or the cells round it, then where the fields were."""
+    near = [row.proposed]
+    if isinstance(row, StoredCell) and not row.proposed.evidence and row.row in (ids := row.table.row_ids):
+        at = ids.index(row.row)
+        rows = rows_numbered(row.table, [row.row, *ids[max(at - 1, 0) : at], *ids[at + 1 : at + 2]])
+        near = [each.cells[row.column].current for each in rows] + [cell.current for cell in rows[0].cells.values()]
+    own = (each.evidence.figure.page for each in near if each.evidence)
     others = document.field_values.order_by("id").values_list("proposed_json__evidence__figure__page", flat=True)
-    return list(dict.fromkeys(filter(None, (pointed_at, own.figure.page if own else None, *others))))
+    return list(dict.fromkeys(filter(None, (pointed_at, *own, *others))))

@@ -1,78 +1,121 @@
-"""After a scale or column correction: the same fix for the other values that came from that table."""
+"""After a correction: the same fix for the other fields from that printed table, or the other cells of that column."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
+from typing import Literal
 
-from extraction.capture import figures_on
-from extraction.geometry import Box, Spot
-from extraction.values import Evidence
-from reviewapp.documents.models import Document, FieldState, FieldValue
+from extraction.capture import Figure, capture, figures_on
+from extraction.geometry import Spot
+from extraction.pdf.document import PdfDocument
+from extraction.values import Evidence, Value
+from reviewapp.documents.models import Document, FieldState, StoredCell, StoredValue
 from reviewapp.documents.originals import open_original
-from reviewapp.workflow.entered_values import EnteredValue, chosen_value, clicked_value
+from reviewapp.workflow.entered_values import EnteredValue, chosen_value
+
+Axis = Literal["column", "row"]
 
 
 @dataclass(frozen=True, slots=True)
 class SameFix:
-    """`column` is the heading of the column to move to, or None when the fix is to the scale."""
+    """What changed in `model`, to be done to `rows` too."""
 
-    model: FieldValue
-    rows: tuple[FieldValue, ...]
-    column: Spot | None
+    model: StoredValue
+    rows: tuple[StoredValue, ...]
+    # The printed heading that the figure moved to. A table that is printed across has its columns as rows.
+    moved: Axis | None = None
+    rescaled: bool = False
+    flipped: bool = False
 
 
-def same_fix_for(model: FieldValue, rows: Collection[FieldValue]) -> SameFix | None:
-    if model.state != FieldState.CORRECTED:
+def same_fix_for(model: StoredValue, rows: Collection[StoredValue]) -> SameFix | None:
+    """`rows` are the fields or, for a cell, cells of its column."""
+    if not (fix := fix_made_to(model)):
         return None
-    before, after = model.proposed, model.current
+    others = tuple(row for row in rows if row.spec.type.is_numeric and _takes(row, fix))
+    return SameFix(model, others, fix.moved, fix.rescaled, fix.flipped) if others else None
+
+
+def fix_made_to(model: StoredValue) -> SameFix | None:
+    """With no rows yet. Each field has a sign of its own, so only a cell passes its sign on."""
+    if model.state != FieldState.CORRECTED or not model.spec.type.is_numeric:
+        return None
+    before, after, is_cell = model.proposed, model.current, isinstance(model, StoredCell)
     was, now = before.evidence, after.evidence
     if was is None or now is None:
         return None
-    others = [
-        row
-        for row in rows
-        if row.state != FieldState.CORRECTED and row.spec.type.is_numeric and _in_column_of(row, was)
-    ]
-    if _same_place(was.figure, now.figure) and before.scale != after.scale:
-        alike = (row for row in others if row.field.type == model.field.type and row.current.scale == before.scale)
-        fix = SameFix(model, tuple(alike), None)
-    elif _in_line(was.figure, now.figure) and now.column and not _same_place(was.column, now.column):
-        fix = SameFix(model, tuple(others), now.column)
-    else:
+    if _same_place(was.figure, now.figure):
+        rescaled, flipped = before.scale != after.scale, is_cell and before.negated != after.negated
+        return SameFix(model, (), None, rescaled, flipped) if rescaled or flipped else None
+    if not _in_line(was.figure, now.figure):
         return None
-    return fix if fix.rows else None
+    if now.column and not _same_place(was.column, now.column):
+        return SameFix(model, (), "column")
+    return SameFix(model, (), "row") if is_cell and now.row and not _same_place(was.row, now.row) else None
 
 
 def fixed_values(fix: SameFix, document: Document) -> list[EnteredValue]:
-    """A row that has no figure in the new column is left out."""
-    if fix.column is None:
-        scale = fix.model.current.scale
-        return [chosen_value(row.field_id, row.current.with_scale(scale)) for row in fix.rows]
-    return [moved for row in fix.rows if (moved := _moved(document, row, fix.column))]
+    """A row that has no figure under the new heading is left out."""
+    if fix.moved is None:
+        return [chosen_value(row.name, _adjusted(row, fix)) for row in fix.rows]
+    heading = getattr(fix.model.current.evidence, fix.moved)
+    with open_original(document) as source:
+        under = cache(partial(_figures_under, source, fix.moved, heading))
+        return [chosen_value(row.name, moved) for row in fix.rows if (moved := _moved(source, row, under))]
 
 
-def _moved(document: Document, row: FieldValue, column: Spot) -> EnteredValue | None:
+def _takes(row: StoredValue, fix: SameFix) -> bool:
+    was, value = fix.model.proposed.evidence, row.current
+    if was is None or value.evidence is None:
+        return False
+    if not isinstance(row, StoredCell):
+        is_open = row.state != FieldState.CORRECTED and _in_column_of(value.evidence, was)
+        return is_open and (bool(fix.moved) or _adjusted(row, fix) != value)
+    if fix.moved:
+        # A figure that a person chose stays.
+        read = row.proposed.evidence
+        is_as_read = read is not None and _same_place(read.figure, value.evidence.figure)
+        return is_as_read and _same_heading(getattr(value.evidence, fix.moved), getattr(was, fix.moved))
+    return _adjusted(row, fix).text != value.text
+
+
+def _adjusted(row: StoredValue, fix: SameFix) -> Value:
+    before, after, value = fix.model.proposed, fix.model.current, row.current
+    if fix.rescaled and row.spec.type == fix.model.spec.type and value.scale == before.scale:
+        value = value.with_scale(after.scale)
+    return value.with_negation(after.negated) if fix.flipped else value
+
+
+def _figures_under(source: PdfDocument, axis: Axis, heading: Spot, page: int) -> list[Figure]:
+    return [figure for figure in figures_on(source, page) if _same_heading(getattr(figure, axis), heading)]
+
+
+def _moved(source: PdfDocument, row: StoredValue, under: Callable[[int], Sequence[Figure]]) -> Value | None:
     value = row.current
-    if value.evidence is None:
-        return None
+    assert value.evidence is not None
     terms = (value.evidence.figure, *value.evidence.addends)
     page = terms[0].page
-    with open_original(document) as source:
-        under = [figure.spot for figure in figures_on(source, page) if _same_place(figure.column, column)]
-    boxes: list[Box] = [spot.box for term in terms for spot in under if _in_line(term, spot)]
-    if len(boxes) != len(terms):
-        return None
-    moved = clicked_value(document, row.field_id, page=page, boxes=boxes).value.with_scale(value.scale)
-    # If the old figure's sign was reversed, so is the new one's.
-    return chosen_value(row.field_id, moved.with_negation(value.negated))
+    boxes = [figure.spot.box for term in terms for figure in under(page) if _in_line(term, figure.spot)]
+    if len(boxes) == len(terms):
+        with suppress(ValueError):
+            # If the old figure's sign was reversed, so is the new one's.
+            moved = capture(source, page=page, boxes=boxes, field=row.spec)
+            return moved.with_scale(value.scale).with_negation(value.negated)
+    return None
 
 
-def _in_column_of(row: FieldValue, other: Evidence) -> bool:
-    evidence = row.current.evidence
-    if evidence is None:
-        return False
+def _in_column_of(evidence: Evidence, other: Evidence) -> bool:
     if evidence.column or other.column:
         return _same_place(evidence.column, other.column)
     return evidence.figure.page == other.figure.page
+
+
+def _same_heading(one: Spot | None, other: Spot | None) -> bool:
+    """A table that goes on to another page prints its headings again."""
+    if one is None or other is None:
+        return one is other
+    return one.box == other.box if one.page == other.page else one.text == other.text
 
 
 def _same_place(one: Spot | None, other: Spot | None) -> bool:

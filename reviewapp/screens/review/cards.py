@@ -1,4 +1,4 @@
-"""Everything that the review screen says about one field."""
+"""Everything that the review screen says about one field or cell."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,11 +7,12 @@ from decimal import Decimal
 
 import msgspec
 from django.db.models import Model
+from django.forms.utils import flatatt
 
 from extraction.fields import FieldSpec
-from extraction.values import Influence, Value
+from extraction.values import Influence, Value, plain
 from reviewapp.documents.earlier_values import Earlier
-from reviewapp.documents.models import FieldState, FieldValue
+from reviewapp.documents.models import FieldState, StoredCell, StoredValue
 from reviewapp.learning.reviewer_feedback import in_todays_words
 from reviewapp.screens.review.choices import ReviewedValue, ValueChoice
 from reviewapp.screens.review.evidence_boxes import Mark
@@ -23,20 +24,34 @@ _MANY = 3
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """The cell that prints a field's figure, or the field that was read from a cell's."""
+
+    name: str
+    label: str
+    disagrees: bool
+
+
+@dataclass(frozen=True, slots=True)
 class FieldCard:
-    row: FieldValue
+    row: StoredValue
     field: FieldSpec
     value: Value
-    remembered: Sequence[Influence]
-    marks: Sequence[Mark]
-    failed_checks: Sequence[str]
-    earlier: Earlier | None
-    choices: Sequence[ValueChoice]
-    reviewed: Sequence[ReviewedValue]
-    lesson: LearnedSentence | None
-    same_fix: SameFix | None
+    marks: Sequence[Mark] = ()
+    remembered: Sequence[Influence] = ()
+    failed_checks: Sequence[str] = ()
+    earlier: Earlier | None = None
+    choices: Sequence[ValueChoice] = ()
+    reviewed: Sequence[ReviewedValue] = ()
+    lesson: LearnedSentence | None = None
+    same_fix: SameFix | None = None
+    link: Link | None = None
     # Flagged only for reasons that it shares with many other fields.
     is_routine: bool = False
+
+    @property
+    def is_cell(self) -> bool:
+        return isinstance(self.row, StoredCell)
 
     @property
     def state(self) -> str:
@@ -73,8 +88,31 @@ class FieldCard:
         return msgspec.msgpack.encode(self, enc_hook=_columns)
 
     @property
-    def marks_json(self) -> str:
-        return msgspec.json.encode(self.marks).decode()
+    def attributes(self) -> str:
+        """What the screen's script needs to act on the value. It labels a cell itself, from the row and the column."""
+        row, value, field = self.row, self.value, self.field
+        data = {
+            "name": row.name,
+            "label": None if self.is_cell else field.label,
+            "example": field.handler.example,
+            "numeric": field.type.is_numeric,
+            "state": self.state,
+            "moved-in": row.moved_in,
+            "marks": msgspec.json.encode(self.marks).decode(),
+            "flagged": bool(row.flagged or row.second_look_json),
+            "second-look": bool(row.second_look and row.needs_attention),
+            "routine": self.is_routine,
+            "fails": bool(self.failed_checks),
+            "text": value.text,
+            "shown": field_value(value, field.type),
+            "note": row.note,
+            "scale": plain(value.scale),
+            "scales": " ".join(map(plain, self.scales)),
+            "signed": self.has_sign,
+            "choices": msgspec.json.encode([choice.value.text for choice in self.choices]).decode(),
+            "link": self.link and self.link.name,
+        }
+        return flatatt({f"data-{name}": each for name, each in data.items()})
 
     @property
     def digits(self) -> tuple[str, str]:

@@ -1,10 +1,12 @@
-"""The other values that a reviewer can give a field with one number key."""
+"""The other values that a reviewer can give a field or a cell with one number key."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from extraction.values import Value
-from reviewapp.documents.models import Document, FieldState, FieldValue, Review, Stage
+from reviewapp.documents.models import CellName, Document, FieldState, Review, ReviewedRow, Stage, StoredValue
+from reviewapp.documents.table_differences import TableDifference
 from reviewapp.web.labels import Labels
 from reviewapp.workflow.second_review import both_reviews
 
@@ -20,7 +22,7 @@ class ValueChoice:
 
 @dataclass(frozen=True, slots=True)
 class ReviewedValue:
-    """What one of two disagreeing reviews left in a field."""
+    """What one of two disagreeing reviews left in a field or a cell."""
 
     source: str
     value: Value
@@ -28,10 +30,36 @@ class ReviewedValue:
     note: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class DisagreeingReview:
     review: Review
-    values: dict[str, Value]
+    # The two reviews' tables.
+    differences: dict[str, TableDifference]
+
+    @cached_property
+    def values(self) -> dict[str, Value]:
+        return self.review.values
+
+    @cached_property
+    def rows(self) -> dict[str, dict[int, ReviewedRow]]:
+        """The rows that both reviews have, by table and by the id that the document now has for them."""
+        if self.review.stage == Stage.FIRST:
+            return {name: each.counterparts for name, each in self.differences.items()}
+        return {
+            name: {row.id: row for row in each.second.rows if row.id in each.counterparts}
+            for name, each in self.differences.items()
+        }
+
+    def left_in(self, name: str) -> ReviewedValue | None:
+        review = self.review
+        if cell := CellName.parse(name):
+            row, column = self.rows.get(cell.table, {}).get(cell.row), cell.column
+            if row is None or column not in row.cells:
+                return None
+            return ReviewedValue(self.source, row.cells[column], column in row.unchecked, row.notes.get(column, ""))
+        if name not in self.values:
+            return None
+        return ReviewedValue(self.source, self.values[name], name in review.unchecked, review.notes.get(name, ""))
 
     @property
     def source(self) -> str:
@@ -43,21 +71,21 @@ class DisagreeingReview:
 
 
 def disagreeing_reviews(document: Document) -> list[DisagreeingReview]:
-    reviews = both_reviews(document) if document.stage == Stage.SETTLEMENT else ()
-    return [DisagreeingReview(review, review.values) for review in reviews]
+    if document.stage != Stage.SETTLEMENT:
+        return []
+    first, second = both_reviews(document)
+    theirs = first.tables
+    tables = {name: TableDifference(name, theirs[name], each) for name, each in second.tables.items() if name in theirs}
+    return [DisagreeingReview(review, tables) for review in (first, second)]
 
 
 def reviewed_values(name: str, reviews: Sequence[DisagreeingReview]) -> list[ReviewedValue]:
-    return [
-        ReviewedValue(each.source, each.values[name], name in each.review.unchecked, each.review.notes.get(name, ""))
-        for each in reviews
-        if name in each.values
-    ]
+    return [left for each in reviews if (left := each.left_in(name))]
 
 
-def choices_for(row: FieldValue, reviews: Sequence[DisagreeingReview]) -> list[ValueChoice]:
+def choices_for(row: StoredValue, reviews: Sequence[DisagreeingReview]) -> list[ValueChoice]:
     proposed = row.proposed
-    sides = [ValueChoice(each.value, each.source) for each in reviewed_values(row.field_id, reviews)]
+    sides = [ValueChoice(each.value, each.source) for each in reviewed_values(row.name, reviews)]
     offered = sides if len({side.value.text for side in sides}) > 1 else []
     others = [ValueChoice(proposed, "As extracted")] if row.state == FieldState.CORRECTED else []
     for choice in (*others, *map(ValueChoice, proposed.runners_up)):

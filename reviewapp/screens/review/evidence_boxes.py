@@ -1,6 +1,6 @@
 """Where a value stands on its pages, in the form that the viewer draws."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from extraction.geometry import Box
@@ -43,7 +43,12 @@ def marks_for_field(row: FieldValue, values: Mapping[str, Value]) -> list[Mark]:
         return marks
     finder = FINDERS.get(row.field_id)
     alike = [values[name] for name, other in FINDERS.items() if finder and other.kind == finder.kind and name in values]
-    near = next((each.evidence for each in (row.proposed, *row.proposed.runners_up, *alike) if each.evidence), None)
+    return marks_near((row.proposed, *row.proposed.runners_up, *alike))
+
+
+def marks_near(values: Iterable[Value]) -> list[Mark]:
+    """An invisible mark at the first of these that has evidence."""
+    near = next((each.evidence for each in values if each.evidence), None)
     return [Mark(near.figure.page, near.figure.box, "nearby")] if near else []
 
 

@@ -1,6 +1,6 @@
 """The fields' side of the review screen, gathered in a fixed number of queries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from reviewapp.accounts.models import User
@@ -9,12 +9,15 @@ from reviewapp.base.errors import RefusedError
 from reviewapp.documents.claims import NotYoursError, require_yours
 from reviewapp.documents.earlier_values import earlier_value, last_approved
 from reviewapp.documents.locking import require_may_review
-from reviewapp.documents.models import Document, FieldState, FieldValue, Question, Review, Status
-from reviewapp.screens.review.cards import FieldCard, with_routine_marked
+from reviewapp.documents.models import CellName, Document, FieldState, FieldValue, Question, Review, Status, StoredTable
+from reviewapp.documents.table_checks import linked_cells
+from reviewapp.documents.tables import tables_in_order
+from reviewapp.screens.review.cards import FieldCard, Link, with_routine_marked
 from reviewapp.screens.review.choices import DisagreeingReview, choices_for, disagreeing_reviews, reviewed_values
 from reviewapp.screens.review.evidence_boxes import marks_for_field
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.remembered import Remembered
+from reviewapp.screens.review.table_cards import TableCard, table_cards
 from reviewapp.workflow.decisions import objections_to, obstacle_to
 from reviewapp.workflow.edit_steps import last_step
 from reviewapp.workflow.questions import current_questions
@@ -26,6 +29,7 @@ from reviewapp.workflow.second_review import visible_reviews
 class FieldPanel:
     document: Document
     cards: Sequence[FieldCard]
+    tables: Sequence[TableCard]
     editable: bool
     # Why a reviewer cannot work on this document just now.
     why_read_only: str
@@ -46,7 +50,15 @@ class FieldPanel:
 
     @property
     def disputed(self) -> int:
-        return sum(card.row.disputed for card in self.cards)
+        return sum(card.row.disputed for card in self.cards) + sum(table.disputed for table in self.tables)
+
+    @property
+    def flagged_fields(self) -> int:
+        return sum(card.row.needs_attention for card in self.cards)
+
+    @property
+    def flagged(self) -> int:
+        return self.flagged_fields + sum(table.flagged for table in self.tables)
 
 
 def rows_of(document: Document) -> list[FieldValue]:
@@ -57,16 +69,16 @@ def rows_of(document: Document) -> list[FieldValue]:
 
 def panel_of(document: Document, user: User, *, had_claim: bool = False) -> FieldPanel:
     in_review = document.status == Status.IN_REVIEW
-    may_review = in_review and user.can(Permission.REVIEW)
-    refusal = _refusal(document, user, had_claim=had_claim) if may_review else None
-    editable = may_review and not refusal
-    rows = rows_of(document)
+    editable, refusal = may_edit(document, user, had_claim=had_claim)
+    rows, tables = rows_of(document), tables_in_order(document)
+    links = linked_cells(tables, rows)
     worked_on = document.touched or not in_review
     reviews = disagreeing_reviews(document)
-    step = last_step(document, [row.field_id for row in rows]) if editable and worked_on else None
+    step = last_step(document, [each.name for each in (*rows, *tables)]) if editable and worked_on else None
     return FieldPanel(
         document=document,
-        cards=_cards(document, rows, reviews, editable=editable),
+        cards=_cards(document, rows, reviews, _links(document, tables, links), editable=editable),
+        tables=table_cards(document, tables, reviews),
         editable=editable,
         why_read_only=str(refusal or ""),
         may_take_over=isinstance(refusal, NotYoursError),
@@ -80,7 +92,12 @@ def panel_of(document: Document, user: User, *, had_claim: bool = False) -> Fiel
 
 
 def _cards(
-    document: Document, rows: Sequence[FieldValue], reviews: Sequence[DisagreeingReview], *, editable: bool
+    document: Document,
+    rows: Sequence[FieldValue],
+    reviews: Sequence[DisagreeingReview],
+    links: Mapping[str, Link],
+    *,
+    editable: bool,
 ) -> list[FieldCard]:
     values = {row.field_id: row.current for row in rows}
     previous, failed = last_approved(document, values), document.failed_checks
@@ -104,15 +121,31 @@ def _cards(
                 reviewed=reviewed_values(field.name, reviews),
                 lesson=lessons.get(field.name),
                 same_fix=same_fix_for(row, rows) if editable else None,
+                link=links.get(field.name),
             )
         )
     return with_routine_marked(cards)
 
 
-def _refusal(document: Document, user: User, *, had_claim: bool) -> RefusedError | None:
+def _links(document: Document, tables: Sequence[StoredTable], links: Mapping[str, CellName]) -> dict[str, Link]:
+    named, failed = {table.name: table for table in tables}, {check.fields for check in document.failed_checks}
+    return {
+        field: Link(
+            str(cell),
+            f"{named[cell.table].spec.label}, row {named[cell.table].row_ids.index(cell.row) + 1:,}",
+            (field, str(cell)) in failed,
+        )
+        for field, cell in links.items()
+    }
+
+
+def may_edit(document: Document, user: User, *, had_claim: bool) -> tuple[bool, RefusedError | None]:
+    """Also returns why a reviewer may not, just now."""
+    if document.status != Status.IN_REVIEW or not user.can(Permission.REVIEW):
+        return False, None
     try:
         require_may_review(document, user)
         require_yours(document, user, had_claim=had_claim)
     except RefusedError as refusal:
-        return refusal
-    return None
+        return False, refusal
+    return True, None

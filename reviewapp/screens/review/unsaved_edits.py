@@ -14,7 +14,7 @@ from extraction.geometry import Box
 from extraction.statements.scale_evidence import without_scale_doubts
 from extraction.values import Value, plain
 from reviewapp.base.errors import ConflictError, InvalidInputError
-from reviewapp.documents.models import Document, FieldValue
+from reviewapp.documents.models import Document, StoredValue
 from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
 from reviewapp.workflow import entered_values
 from reviewapp.workflow.entered_values import EnteredValue
@@ -85,8 +85,8 @@ def read_edit(encoded: str) -> UnsavedEdit:
     return edit
 
 
-def entry_for(document: Document, row: FieldValue, edit: UnsavedEdit) -> EnteredValue:
-    name = row.field_id
+def entry_for(document: Document, row: StoredValue, edit: UnsavedEdit) -> EnteredValue:
+    name = row.name
     match edit:
         case Typed():
             entry = entered_values.typed_value(document, name, edit.text)
@@ -101,7 +101,7 @@ def entry_for(document: Document, row: FieldValue, edit: UnsavedEdit) -> Entered
     return replace(entry, note=edit.note, doubts=row.entered_doubts if isinstance(edit, Signed) else entry.doubts)
 
 
-def table_reading(row: FieldValue, typed: str, entry: EnteredValue) -> TableReading | None:
+def table_reading(row: StoredValue, typed: str, entry: EnteredValue) -> TableReading | None:
     """None unless the number looks copied from a table that is printed in thousands or more."""
     current, amount = row.current, row.spec.handler.amount(entry.value.text)
     if not amount or any(character.isalpha() for character in typed):
@@ -129,7 +129,7 @@ def _at_scale(value: Value, field: FieldSpec, scale: Decimal) -> Value:
     return value.with_scale(scale)
 
 
-def _derived(document: Document, row: FieldValue, edit: UnsavedEdit) -> Value:
+def _derived(document: Document, row: StoredValue, edit: UnsavedEdit) -> Value:
     field, current = row.spec, row.current
     match edit:
         case Blank():

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from reviewapp.screens.review.views import claims, decisions, documents, editing, pages
+from reviewapp.screens.review.views import claims, decisions, documents, editing, pages, tables
 
 app_name = "review"
 
@@ -17,11 +17,17 @@ document_patterns = [
     path("pages/<int:number>.webp", pages.image, name="image"),
     path("pages/<int:number>/figures", pages.figures, name="figures"),
     path("pages/<int:number>/read", pages.read, name="read_page"),
-    path("fields/<slug:name>/preview", editing.preview, name="preview"),
-    path("fields/<slug:name>/save", editing.save, name="save"),
-    path("fields/<slug:name>/accept", editing.accept, name="accept"),
-    path("fields/<slug:name>/unchecked", editing.mark_unchecked, name="unchecked"),
-    path("fields/<slug:name>/same-fix", editing.apply_same_fix, name="same_fix"),
+    path("fields/<str:name>/preview", editing.preview, name="preview"),
+    path("fields/<str:name>/save", editing.save, name="save"),
+    path("fields/<str:name>/accept", editing.accept, name="accept"),
+    path("fields/<str:name>/unchecked", editing.mark_unchecked, name="unchecked"),
+    path("fields/<str:name>/same-fix", editing.apply_same_fix, name="same_fix"),
+    path("fields/<str:name>/match", editing.match, name="match"),
+    path("cells/<str:name>", tables.cell, name="cell"),
+    path("tables/<slug:name>/rows", tables.rows, name="rows"),
+    path("tables/<slug:name>/change-rows", tables.change_rows, name="change_rows"),
+    path("tables/<slug:name>/accept-flagged", tables.accept_flagged, name="accept_flagged"),
+    path("tables/<slug:name>/settle", tables.settle, name="settle"),
     path("undo", editing.undo, name="undo"),
     path("approve", decisions.approve, name="approve"),
     path("reject", decisions.reject, name="reject"),

@@ -8,13 +8,15 @@ import { hideStatus, showStatus } from "./status-line.js";
 const WORD_MS = 600;
 const MOVES = ["next", "previous", "nextFlag"];
 const BOX_OPENERS = ["edit", "note", "goToPage"];
+// After a move these would make commands of "no" and "na".
+const ON_MANY = ["addRow", "acceptColumn", "acceptTable", "match", "teach"];
 
 export class Characters {
   /** The characters that may yet be a word: their text, the last one's command and time, and the way back. */
   #word = null;
 
   /**
-   * `run(name, argument)` returns false when the command had nothing to act on. `purposeOf(name)` words a command that
+   * `run(name, argument)` returns false when the command had nothing to act on. `purposeOf(command)` words a command that
    * must wait for Enter. `remember()` says whether the field `wasEditing`, and gives `typeThere(text)`, which puts the
    * screen back as it is now and starts a value with that text.
    */
@@ -45,13 +47,22 @@ export class Characters {
     return !["find", "help"].includes(last) && key !== " ";
   }
 
+  /** Makes a key that is no character wait for Enter too. Returns whether it does. */
+  ask({ timeStamp }, command) {
+    const purpose = this.purposeOf(command);
+    if (!purpose) return false;
+    this.#word = { ...this.remember(), at: timeStamp, text: "", command, prompt: `Press Enter to ${purpose}.` };
+    showStatus(this.#word.prompt, "info", { lasting: true });
+    return true;
+  }
+
   pressed(event, command) {
     const before = this.continues(event, command) ? this.#word : null;
     this.end();
     const word = { ...(before ?? this.remember()), at: event.timeStamp, text: (before?.text ?? "") + event.key };
     this.#word = Object.assign(word, { command, prompt: null });
     if (command && (!before || mayFollow(before, command, word.at))) {
-      const purpose = this.purposeOf(command[0]);
+      const purpose = this.purposeOf(command);
       word.prompt = purpose && `Press Enter to ${purpose}, or go on typing a value.`;
       if (purpose) return showStatus(word.prompt, "info", { lasting: true });
       if (this.run(...command) !== false) return;
@@ -66,9 +77,9 @@ export class Characters {
 function mayFollow({ command: [last] = [], prompt, at }, [name], now) {
   if (prompt || !last) return false;
   if (last === "choose") return name === "choose" && now - at >= WORD_MS;
-  return MOVES.includes(last) || name === last || (isView(name) && isView(last));
+  return (MOVES.includes(last) && !ON_MANY.includes(name)) || name === last || (isView(name) && isView(last));
 }
 
 function isView(name) {
-  return ["zoomIn", "zoomOut", "rotate", "statement", "showEvidence"].includes(name);
+  return ["zoomIn", "zoomOut", "rotate", "statement", "showEvidence", "stepTable"].includes(name);
 }

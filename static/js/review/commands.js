@@ -1,13 +1,13 @@
 // Everything that a key or a button can ask for, by name.
 
-import { showBanner } from "../messages.js";
 import { openDialog } from "./dialogs.js";
 import { mayLeave } from "./leaving.js";
 import { showStatus } from "./status-line.js";
-import { isFlagged, isNumeric } from "./panel.js";
+import { isCell, isFlagged, isNumeric, isTable } from "./panel.js";
+import { tablePurposeOf } from "./table-commands.js";
 
 /** What a command does, if its letter must wait for Enter. */
-export function purposeOf(name, { panel, editor, mayReview }) {
+export function purposeOf([name, argument], { panel, editor, mayReview }) {
   if (name === "skip") return mayReview && "open the next document";
   if (!panel.editable) return null;
   const { label, state } = panel.card?.dataset ?? {};
@@ -15,7 +15,8 @@ export function purposeOf(name, { panel, editor, mayReview }) {
     blank: `mark ${label} as not reported`,
     flip: `flip the sign of ${label}`,
     uncheck: state === "unchecked" ? `take the unchecked mark off ${label}` : `mark ${label} as unchecked`,
-    sameFix: "give the table's other values the same fix",
+    sameFix: `give the ${isCell(panel.card) ? "column's other cells" : "table's other values"} the same fix`,
+    match: panel.linked && `give the linked ${isCell(panel.card) ? "field" : "cell"} this value`,
     scale: isSavedBeforeScaling(editor.edit) && isNumeric(panel.card) && "save this edit and change its scale",
     // Many a text starts with C.
     note: !editor.edit && !isNumeric(panel.card) && `write a note on ${label}`,
@@ -26,7 +27,12 @@ export function purposeOf(name, { panel, editor, mayReview }) {
     escalate: "ask an admin",
     identify: "correct the type or issuer",
   };
-  return { ...onField, ...onDocument }[name];
+  return tablePurposeOf(name, argument, panel) ?? { ...(appliesTo(panel.card, name) && onField), ...onDocument }[name];
+}
+
+/** A table's heading has no value of its own to correct. */
+export function appliesTo(card, name) {
+  return Boolean(card) && (!isTable(card) || ["confirm", "note", "uncheck"].includes(name));
 }
 
 function isSavedBeforeScaling(edit) {
@@ -34,7 +40,6 @@ function isSavedBeforeScaling(edit) {
 }
 
 export function fieldCommands({ panel, editor, client }) {
-  const button = (command) => panel.card.querySelector(`[data-command="${command}"]`);
   const label = () => panel.card.dataset.label;
 
   function saveAtOnce(edit) {
@@ -48,7 +53,7 @@ export function fieldCommands({ panel, editor, client }) {
     const wasOpen = isFlagged(card);
     if (!["accepted", "corrected", "unchecked"].includes(card.dataset.state)) {
       card.dataset.state = "accepted";
-      if (!card.classList.contains("saving")) write(client, `fields/${name}/accept`);
+      if (!card.classList.contains("saving")) client.write(`fields/${name}/accept`);
     }
     // From a flagged field, go to the next flagged one. From any other, go to the next in the list.
     const next = (wasOpen || "flagged" in card.dataset) && panel.nextFlagged();
@@ -70,22 +75,22 @@ export function fieldCommands({ panel, editor, client }) {
     if (edit?.kind === "picked")
       return editor.propose({ ...edit, scale_steps: (edit.scale_steps ?? 0) + (backwards ? -1 : 1) });
     if (isSavedBeforeScaling(edit) && !(await savedFirst())) return;
-    const options = button("scale")?.dataset;
-    if (!options) return showStatus(`${label()} has no scale to change.`);
-    const scales = options.scales.trim().split(" ");
+    const options = panel.card.dataset;
+    if (!options.scales) return showStatus(`${label()} has no scale to change.`);
+    const scales = options.scales.split(" ");
     const at = scales.indexOf(editor.edit?.scale ?? options.scale);
     editor.propose({ kind: "scaled", scale: scales.at((at + (backwards ? -1 : 1)) % scales.length) });
   }
 
   function choose(number) {
-    const choice = panel.card.querySelectorAll(".choices .choice")[number - 1];
-    if (choice) editor.propose({ kind: "chosen", text: choice.dataset.text ?? null });
-    return Boolean(choice);
+    const text = JSON.parse(panel.card.dataset.choices)[number - 1];
+    if (text !== undefined) editor.propose({ kind: "chosen", text });
+    return text !== undefined;
   }
 
   async function flip() {
     if (!(await savedFirst())) return;
-    if (!button("flip")) return showStatus(`${label()} has no sign to flip.`);
+    if (!("signed" in panel.card.dataset)) return showStatus(`${label()} has no sign to flip.`);
     saveAtOnce({ kind: "signed", negative: !panel.card.dataset.text.startsWith("-") });
   }
 
@@ -102,9 +107,16 @@ export function fieldCommands({ panel, editor, client }) {
 
   async function sameFix(name) {
     if (!(await client.settled())) return;
-    const offer = button("sameFix") ?? panel.element.querySelector(".same-fix");
-    if (offer) write(client, `fields/${name ?? offer.dataset.argument}/same-fix`);
+    const { card, element } = panel;
+    const offer = card.querySelector(".same-fix") ?? element.querySelector("#field-scroller .same-fix");
+    const model = isCell(card) ? card.dataset.state === "corrected" && panel.name : offer?.dataset.argument;
+    if (model) client.write(`fields/${name ?? model}/same-fix`);
+    else if (isCell(card)) showStatus("On a cell whose scale, sign or column you corrected, this fixes the others too.");
     else showStatus("After you correct a scale or a column, this applies it to the table's other values.");
+  }
+
+  async function match() {
+    if (await savedFirst()) client.write(`fields/${panel.name}/match`);
   }
 
   return {
@@ -113,6 +125,7 @@ export function fieldCommands({ panel, editor, client }) {
     choose,
     flip,
     sameFix,
+    match: () => Boolean(panel.linked) && match(),
     chooseScale: (scale) =>
       editor.propose(editor.edit?.kind === "picked" ? { ...editor.edit, scale, scale_steps: 0 } : { kind: "scaled", scale }),
     edit: () => editor.startTyping(),
@@ -132,29 +145,29 @@ export function documentCommands(review) {
     editor.dropUnchanged();
     const [unsaved] = editor.unsaved;
     if (unsaved) {
-      panel.select(panel.cardOf(unsaved));
-      return showStatus(`${panel.card.dataset.label} has an unsaved edit. Save or cancel it, then approve.`, "warn");
+      await panel.select(panel.placeOf(unsaved));
+      return showStatus(`${editor.labelOf(unsaved)} has an unsaved edit. Save or cancel it, then approve.`, "warn");
     }
-    if (!document.getElementById("objections").content.childElementCount) return write(client, "approve");
+    if (!document.getElementById("objections").content.childElementCount) return client.write("approve");
     // Select the first objection now, so that it is in view if the reviewer cancels the dialog.
-    if (panel.card && !isFlagged(panel.card)) panel.select(panel.nextObjection());
+    if (panel.card && !isFlagged(panel.card)) await panel.select(panel.nextObjection());
     openDialog("approve");
   }
 
   return {
     approve,
-    undo: () => (editor.edit ? editor.cancel() : write(client, "undo")),
+    undo: () => (editor.edit ? editor.cancel() : client.write("undo")),
     reject: leaving(() => openDialog("reject")),
     escalate: leaving(() => openDialog("escalate")),
     identify: leaving(() => openDialog("identify")),
-    takeType: leaving((name) => write(client, "identify", { doc_type: name })),
-    takeIssuer: leaving((issuer) => write(client, "identify", { issuer })),
+    takeType: leaving((name) => client.write("identify", { doc_type: name })),
+    takeIssuer: leaving((issuer) => client.write("identify", { issuer })),
   };
 }
 
 /** These change no value, so they also work on a document that is read-only. */
 export function readingCommands(review) {
-  const { panel, editor, client, mayReview } = review;
+  const { panel, editor, client, teaching, mayReview } = review;
 
   async function takeOver() {
     const { ok, refusal } = await client.claim({ take_over: "" });
@@ -168,8 +181,8 @@ export function readingCommands(review) {
     previous: () => panel.step(-1),
     nextFlag: () =>
       panel.nextObjection() ? panel.select(panel.nextObjection()) : showStatus("No flagged values are left."),
-    cancel: () => (editor.edit ? editor.cancel() : panel.focus()),
-    skip: async () => mayReview && (await mayLeave(review)) && write(client, "skip"),
+    cancel: () => teaching.stop() || (editor.edit ? editor.cancel() : panel.focus()),
+    skip: async () => mayReview && (await mayLeave(review)) && client.write("skip"),
     ...Object.fromEntries(["help", "history", "reopen"].map((name) => [name, () => openDialog(name)])),
     answer: async () => (await mayLeave(review)) && openDialog("answer"),
   };
@@ -189,13 +202,4 @@ export function pageCommands({ viewer, toolbar, evidence }) {
     showEvidence: () => evidence.reveal(),
     scroll: (screens) => viewer.scroller.scrollBy({ top: screens * 0.85 * viewer.scroller.clientHeight }),
   };
-}
-
-async function write(client, route, fields) {
-  const answer = await client.send(route, fields);
-  if (answer.ok) return;
-  if ([409, 422].includes(answer.status)) showStatus(answer.refusal, "warn");
-  else if (!answer.cancelled) showBanner(`That was not done. ${answer.refusal}`);
-  // Redraw the last panel, to undo what was shown before the answer came.
-  if (!answer.body.panel) client.panel.revert();
 }

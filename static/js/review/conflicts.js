@@ -2,6 +2,7 @@
 // would replace something that its author has not seen.
 
 const DOUBLE_PRESS_MS = 500;
+const GONE = "This row was removed after you began this edit. Enter the value in another row if it is needed, then cancel it here.";
 
 /** An edit may replace a change only after a refused save has reported that very change. */
 export class Conflicts {
@@ -13,11 +14,13 @@ export class Conflicts {
 
   /** The second half of a double press is no answer to a report. */
   allow(edit, card) {
+    if (isGone(card)) return false;
     const report = this.#reportOn(edit, card);
     return !changesUnder(edit, card) || (report && performance.now() - report.at > DOUBLE_PRESS_MS);
   }
 
   describe(edit, card) {
+    if (isGone(card)) return GONE;
     const changes = changesUnder(edit, card);
     const advice = " Your edit was not saved. Save it again to replace that, or cancel it.";
     return changes && this.#reportOn(edit, card) ? changes + advice : changes;
@@ -27,6 +30,10 @@ export class Conflicts {
     const report = this.#reported.get(edit.from);
     return report?.changes === changesUnder(edit, card) ? report : null;
   }
+}
+
+export function isGone({ dataset }) {
+  return dataset.state === "gone";
 }
 
 export function standingOf({ dataset }) {

@@ -2,7 +2,7 @@
 // typist never waits and never conflicts with themselves.
 
 import { request } from "../http.js";
-import { hideBanner } from "../messages.js";
+import { hideBanner, showBanner } from "../messages.js";
 import { showStatus } from "./status-line.js";
 
 const CANCELLED = {
@@ -36,7 +36,7 @@ export class DocumentClient extends EventTarget {
   send(route, fields = {}, onAnswer = () => {}) {
     const failures = this.#failures;
     const { version } = this.panel;
-    const isAbout = ({ dataset }) => route === "approve" || route.startsWith(`fields/${dataset.name}/`);
+    const isAbout = ({ dataset }) => route === "approve" || route.split(/[/.]/)[1] === dataset.name;
     this.#count(1);
     this.#last = this.#last.then(async () => {
       // Cancel a write that was queued before a failure, or before its field was read again: it was meant for values
@@ -47,7 +47,7 @@ export class DocumentClient extends EventTarget {
         : await this.#post(route, { version: this.panel.version, ...fields });
       if (!answer.ok && !cancelled) this.#failures += 1;
       onAnswer(answer);
-      this.#follow(answer);
+      await this.#follow(answer);
       this.#count(-1);
       return answer;
     });
@@ -58,7 +58,7 @@ export class DocumentClient extends EventTarget {
   refresh() {
     this.#last = this.#last.then(async () => {
       const { version } = this.panel;
-      this.#follow(await request(`${this.url}/panel?claimed=${this.claimed}`));
+      await this.#follow(await request(`${this.url}/panel?claimed=${this.claimed}`));
       if (version < this.panel.editedVersion) this.#failures += 1;
     });
     return this.#last;
@@ -74,6 +74,16 @@ export class DocumentClient extends EventTarget {
     return this.#last;
   }
 
+  /** Sends a write that has no editor or dialog of its own to show a refusal in. */
+  async write(route, fields) {
+    const answer = await this.send(route, fields);
+    if (answer.ok) return;
+    if ([409, 422].includes(answer.status)) showStatus(answer.refusal, "warn");
+    else if (!answer.cancelled) showBanner(`That was not done. ${answer.refusal}`);
+    // Redraw the last panel, to undo what was shown before the answer came.
+    if (!answer.body.panel) this.#last = this.#last.then(() => this.panel.revert());
+  }
+
   release() {
     this.leaving = true;
     if (this.claimed && this.panel.editable) this.#post("release", {}, { keepalive: true });
@@ -83,14 +93,14 @@ export class DocumentClient extends EventTarget {
     return request(`${this.url}/${route}`, { fields: { claimed: this.claimed, ...fields }, ...options });
   }
 
-  #follow({ ok, body }) {
+  async #follow({ ok, body }) {
     if (ok) hideBanner();
     if (body.location) {
       this.leaving = true;
       location.assign(body.location);
     }
-    if (body.panel) this.panel.redraw(body.panel);
-    if (body.select) this.panel.select(this.panel.cardOf(body.select));
+    if (body.panel) await this.panel.follow(body);
+    if (body.select) await this.panel.select(this.panel.placeOf(body.select));
     if (body.message) showStatus(body.message);
   }
 

@@ -1,9 +1,9 @@
-// The selected field's edit: showing it, previewing what it would save, and saving it.
+// The edit of the selected field or cell: showing it, previewing what it would save, and saving it.
 // It sends "change" whenever an edit or its preview changes.
 
 import { request } from "../http.js";
 import { showBanner } from "../messages.js";
-import { Conflicts, noteFor, standingOf } from "./conflicts.js";
+import { Conflicts, isGone, noteFor, standingOf } from "./conflicts.js";
 import { isNumeric } from "./panel.js";
 
 const PREVIEW_MS = 70;
@@ -39,6 +39,7 @@ export class Editor extends EventTarget {
       if (this.#opened?.name !== panel.name) this.#forgetOpened();
       this.#load();
     });
+    panel.addEventListener("rows", () => this.#place());
     panel.addEventListener("leaving", () => this.#rememberCaret());
     panel.addEventListener("drawn", () => this.#returnToField());
   }
@@ -50,7 +51,12 @@ export class Editor extends EventTarget {
   }
 
   get unsaved() {
-    return this.edits.names.filter((name) => this.panel.cardOf(name) && !this.#saving.has(this.edits.get(name)));
+    return this.edits.names.filter((name) => this.panel.ownerOf(name) && !this.#saving.has(this.edits.get(name)));
+  }
+
+  /** For a value that has an edit. A cell's may be on a page of rows that is not loaded. */
+  labelOf(name) {
+    return this.panel.cardOf(name)?.dataset.label ?? this.edits.get(name).label;
   }
 
   /** Makes this the field's edit, keeping any note, and shows what it would save. */
@@ -82,6 +88,7 @@ export class Editor extends EventTarget {
 
   cancel() {
     this.#keep(this.edit?.over ?? null);
+    if (isGone(this.panel.card) && !this.edit) return this.panel.select(this.panel.table);
     this.#load();
     this.panel.focus();
   }
@@ -137,7 +144,7 @@ export class Editor extends EventTarget {
     if (![409, 422].includes(answer.status) && !answer.cancelled)
       showBanner(`${answer.refusal} Your edit is kept in this browser.`);
     // Back to the field, unless another one is being edited by now.
-    if (!answer.cancelled && !this.edit) this.panel.select(this.panel.cardOf(name));
+    if (!answer.cancelled && !this.edit) this.panel.select(this.panel.placeOf(name));
     if (name !== this.panel.name) return this.#place();
     this.#load();
     if (edit.kind === "typed") this.typed.focus();
@@ -154,7 +161,7 @@ export class Editor extends EventTarget {
   #keep(edit) {
     const { name, card } = this.panel;
     const { from } = this.edits.get(name) ?? { from: standingOf(card) };
-    this.edits.set(name, edit && { ...edit, from });
+    this.edits.set(name, edit && { ...edit, from, label: card.dataset.label });
     this.#errors.delete(name);
   }
 
@@ -179,17 +186,20 @@ export class Editor extends EventTarget {
   }
 
   #place() {
-    const { card } = this.panel;
-    const slot = card?.querySelector(".editor-slot");
+    const { cards, details, grid } = this.panel;
+    const slot = details?.querySelector(".editor-slot");
     if (slot && this.form.parentElement !== slot) slot.append(this.form);
     this.form.hidden = !this.edit;
     this.form.querySelector(".primary").disabled = !this.panel.editable;
-    for (const each of this.panel.cards) {
-      const edit = this.edits.get(each.dataset.name);
-      each.querySelector(".unsaved").hidden = !edit || this.#saving.has(edit);
-      each.classList.toggle("editing", each === card && !this.form.hidden);
-      each.classList.toggle("saving", this.#saving.has(edit));
+    const { unsaved } = this;
+    for (const each of cards)
+      each.querySelector(".unsaved").hidden = !unsaved.some((name) => name.split(".")[0] === each.dataset.name);
+    for (const each of [...cards, ...grid.cells]) {
+      each.classList.toggle("has-edit", unsaved.includes(each.dataset.name));
+      each.classList.toggle("saving", this.#saving.has(this.edits.get(each.dataset.name)));
     }
+    for (const each of [...cards, grid.details.element])
+      each.classList.toggle("editing", each === details && !this.form.hidden);
     this.dispatchEvent(new Event("change"));
   }
 
@@ -199,6 +209,7 @@ export class Editor extends EventTarget {
     this.#asked += 1;
     this.#showError();
     if (!edit || ["note", "unchecked"].includes(edit.kind) || !this.panel.editable) return;
+    if (isGone(this.panel.card)) return;
     if (edit.kind === "typed" && !edit.text.trim()) return this.preview.replaceChildren();
     // The delay also spares the request for an edit that is saved at once.
     this.#timers =
@@ -222,7 +233,7 @@ export class Editor extends EventTarget {
     this.#showError("quick" in options ? "" : answer.refusal);
     this.marks = answer.body.marks ?? null;
     this.dispatchEvent(new Event("change"));
-    this.panel.card.scrollIntoView({ block: "nearest" });
+    this.panel.reveal();
   }
 
   #showError(refusal = "") {

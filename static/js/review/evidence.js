@@ -1,22 +1,23 @@
-// Keeps the pages in step with the fields: highlights for the selected one, and picks into its edit.
+// Keeps the pages in step with the values: highlights for the selected one, and picks into its edit.
 
 import { Picker } from "../viewer/picker.js";
 import { showStatus } from "./status-line.js";
-import { isNumeric, marksOf } from "./panel.js";
+import { isNumeric, isTable, marksOf } from "./panel.js";
 
 export class Evidence {
   #shown = "";
 
-  constructor({ viewer, panel, editor }) {
+  constructor({ viewer, panel, editor, teaching }) {
     Object.assign(this, { viewer, panel, editor });
     editor.addEventListener("change", () => this.#draw());
     panel.addEventListener("select", () => this.reveal());
+    panel.addEventListener("rows", () => panel.table && this.reveal());
     this.picker = new Picker(viewer, {
-      enabled: () => panel.editable && Boolean(panel.card),
+      enabled: () => panel.editable && Boolean(panel.card) && (teaching.isOn || !isTable(panel.card)),
       purpose: () => String([panel.name, editor.typed.value]),
-      wantsFigures: () => isNumeric(panel.card),
+      wantsFigures: () => !teaching.isOn && isNumeric(panel.card),
       describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
-      onPick: (pick) => this.#picked(pick),
+      onPick: (pick) => (teaching.isOn ? teaching.take(pick) : this.#picked(pick)),
       onHint: showStatus,
       onConfirm: () => editor.edit?.kind === "picked" && editor.save(),
     });
@@ -43,7 +44,10 @@ export class Evidence {
     const { edit, marks } = this.editor;
     if (marks?.length) return marks;
     if (edit?.kind === "picked") return edit.picks.map((pick) => ({ ...pick, kind: "figure" }));
-    return marksOf(this.panel.card);
+    const { card, table, grid } = this.panel;
+    if (!table || card !== table) return marksOf(card);
+    // A table's heading leads to its first figure, with as much of the rest as fits.
+    return grid.cellsOf(table).flatMap((cell) => (isNumeric(cell) ? figuresOf(cell, "nearby") : []));
   }
 
   #draw() {
@@ -51,13 +55,11 @@ export class Evidence {
     // While a save is under way, the highlight stays on the value being saved.
     if (panel.card?.classList.contains("saving")) return;
     const marks = this.#marks();
-    const others = panel.cards
-      .filter((card) => card !== panel.card && isNumeric(card))
-      .flatMap(marksOf)
-      .filter(({ kind }) => kind === "figure");
+    const { card, table } = panel;
+    const others = (table ? panel.grid.cellsOf(table) : panel.cards).filter((each) => each !== card && isNumeric(each));
     viewer.draw(
       "others",
-      others.map((mark) => ({ ...mark, kind: "other" })),
+      others.flatMap((each) => figuresOf(each, each.dataset.part ? "part" : "other")),
     );
     viewer.draw("evidence", marks);
     const shown = JSON.stringify([panel.name, marks[0]]);
@@ -76,4 +78,9 @@ export class Evidence {
     else this.editor.cancel();
     this.panel.focus();
   }
+}
+
+/** The card's figures, as marks of another kind. */
+function figuresOf(card, kind) {
+  return marksOf(card).flatMap((mark) => (mark.kind === "figure" ? { ...mark, kind } : []));
 }

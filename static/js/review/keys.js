@@ -19,6 +19,10 @@ const KEYS = {
   f: ["flip"],
   x: ["blank"],
   t: ["sameFix"],
+  l: ["followLink"],
+  m: ["match"],
+  "{": ["stepTable", -1],
+  "}": ["stepTable", 1],
   1: ["choose", 1],
   2: ["choose", 2],
   3: ["choose", 3],
@@ -45,12 +49,28 @@ const KEYS = {
   PageUp: ["scroll", -1],
   PageDown: ["scroll", 1],
 };
+// No capital letter is among these, since many a row is named by one.
+const IN_TABLE = { o: ["addRow"], Insert: ["addRow"], w: ["acceptTable"], d: ["teach"] };
+const ON_CELL = {
+  ArrowLeft: ["across", -1],
+  ArrowRight: ["across", 1],
+  Home: ["across", -Infinity],
+  End: ["across", Infinity],
+  PageUp: ["down", -10],
+  PageDown: ["down", 10],
+  "Control+Home": ["down", -Infinity],
+  "Control+End": ["down", Infinity],
+  "Alt+ArrowUp": ["moveRow", "up"],
+  "Alt+ArrowDown": ["moveRow", "down"],
+  Delete: ["removeRow"],
+  a: ["acceptColumn"],
+};
 const WITH_CONTROL = { Enter: ["approve"], z: ["undo"], f: ["find"] };
 // Only these repeat while a key is held down, so that nothing is accepted or approved unseen.
-const REPEATABLE = new Set(["next", "previous", "turnPage", "scroll", "zoomIn", "zoomOut"]);
+const REPEATABLE = new Set(["next", "previous", "across", "down", "turnPage", "scroll", "zoomIn", "zoomOut"]);
 const MODIFIERS = ["Shift", "CapsLock", "Control", "Alt", "AltGraph", "Meta"];
 
-export function wireKeys(run, characters) {
+export function wireKeys(run, characters, panel) {
   const letters = document.getElementById("letter-keys");
   letters.checked = letterKeys.on;
   letters.addEventListener("change", () => (letterKeys.on = letters.checked));
@@ -61,9 +81,14 @@ export function wireKeys(run, characters) {
     // A held Enter would go on to press whatever the first one opened.
     if (key === "Enter" && repeat && target.id !== "find") return event.preventDefault();
     const isCharacter = key.length === 1 && !hasControl(event) && !(event.altKey && /[a-z]/i.test(key));
-    const command = isCharacter && key !== " " && !letters.checked ? undefined : commandFor(event);
+    const command = isCharacter && key !== " " && !letters.checked ? undefined : commandFor(event, panel);
     const isInBox = target.matches("input, textarea, select");
     const isElsewhere = isInBox || document.querySelector("dialog[open]");
+    // Nothing is done to a value that is not yet in view.
+    if (panel.isLoading && !isElsewhere && (command || isCharacter)) {
+      if (isCharacter) panel.typedAhead += key;
+      return event.preventDefault();
+    }
     if (repeat && command && !isElsewhere && !REPEATABLE.has(command[0])) return event.preventDefault();
     if (isCharacter && (characters.continues(event, command) || (!isElsewhere && key !== " "))) {
       event.preventDefault();
@@ -76,7 +101,7 @@ export function wireKeys(run, characters) {
     } else if (isInBox) inTextBox(event, run);
     else if (command && !isElsewhere && !belongsToBrowser(event)) {
       event.preventDefault();
-      run(...command);
+      if (!["Insert", "Delete"].includes(key) || !characters.ask(event, command)) run(...command);
     }
   }
 
@@ -102,13 +127,17 @@ function belongsToBrowser(event) {
   );
 }
 
-function commandFor(event) {
-  const { key, shiftKey } = event;
-  if (hasControl(event)) return shiftKey ? undefined : WITH_CONTROL[key.length === 1 ? key.toLowerCase() : key];
-  if (event.altKey && /^[a-z]/i.test(key)) return undefined;
-  if (key === " ") return ["scroll", shiftKey ? -1 : 1];
+function commandFor(event, { card, table }) {
+  const { key, shiftKey, altKey, target } = event;
   // Shift counts and Caps Lock does not.
-  return KEYS[/^[a-z]$/i.test(key) ? (shiftKey ? key.toUpperCase() : key.toLowerCase()) : key];
+  const name = /^[a-z]$/i.test(key) ? (shiftKey ? key.toUpperCase() : key.toLowerCase()) : key;
+  const ofTable = table && target.id !== "pages" ? { ...IN_TABLE, ...(card !== table && ON_CELL) } : {};
+  const inTable = ofTable[`${hasControl(event) ? "Control+" : altKey ? "Alt+" : ""}${name}`];
+  if (inTable) return inTable;
+  if (hasControl(event)) return shiftKey ? undefined : WITH_CONTROL[key.length === 1 ? key.toLowerCase() : key];
+  if (altKey && /^[a-z]/i.test(key)) return undefined;
+  if (key === " ") return ["scroll", shiftKey ? -1 : 1];
+  return KEYS[name];
 }
 
 /** AltGr, which many keyboards need for brackets, is reported as Control and Alt together. */

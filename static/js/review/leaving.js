@@ -9,12 +9,12 @@ export async function mayLeave({ client, editor, edits, panel }) {
   editor.dropUnchanged();
   const names = editor.unsaved;
   if (!names.length) return true;
-  dialog.querySelector("strong").textContent = names.map((name) => panel.cardOf(name).dataset.label).join(", ");
+  dialog.querySelector("strong").textContent = names.map((name) => editor.labelOf(name)).join(", ");
   dialog.returnValue = "";
   openDialog("unsaved");
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   if (dialog.returnValue === "discard") for (const name of names) edits.set(name, null);
-  panel.select(dialog.returnValue ? panel.card : panel.cardOf(names[0]));
+  panel.select(dialog.returnValue ? panel.card : panel.placeOf(names[0]));
   return Boolean(dialog.returnValue);
 }
 

@@ -5,26 +5,32 @@ import { Viewer } from "../viewer/viewer.js";
 import { guardArrival } from "./arrival.js";
 import { Characters } from "./characters.js";
 import { holdClaim } from "./claim.js";
-import { documentCommands, fieldCommands, pageCommands, purposeOf, readingCommands } from "./commands.js";
+import { appliesTo, documentCommands, fieldCommands, pageCommands, purposeOf, readingCommands } from "./commands.js";
 import { wireDialogs } from "./dialogs.js";
 import { DocumentClient } from "./document-client.js";
 import { Editor } from "./editor.js";
 import { Evidence } from "./evidence.js";
+import { Grid } from "./grid.js";
 import { wireKeys } from "./keys.js";
 import { wireLeaving } from "./leaving.js";
 import { Panel } from "./panel.js";
 import { Preloader } from "./preloader.js";
 import { showStatus } from "./status-line.js";
+import { gridMoves, tableCommands } from "./table-commands.js";
+import { Teaching } from "./teaching.js";
 import { UnsavedEdits } from "./unsaved-edits.js";
 import { watchForChanges } from "./watch-changes.js";
 
+const NO_CELL = "Select a cell first.";
+
 const root = document.getElementById("review-screen");
-const panel = new Panel();
-const client = new DocumentClient(root.dataset.url, panel);
 const edits = new UnsavedEdits(root.dataset.storageKey);
+const panel = new Panel(new Grid(root.dataset.url, () => client.claimed), edits);
+const client = new DocumentClient(root.dataset.url, panel);
 await edits.recover();
 const editor = new Editor({ panel, client, edits });
-const review = { panel, client, edits, editor, mayReview: "mayReview" in root.dataset };
+const teaching = new Teaching({ panel, client });
+const review = { panel, client, edits, editor, teaching, mayReview: "mayReview" in root.dataset };
 
 const pages = document.getElementById("pages");
 if (pages) {
@@ -34,9 +40,10 @@ if (pages) {
   review.evidence = new Evidence(review);
   review.preloader = new Preloader(review);
 }
-const reading = { ...readingCommands(review), ...(pages && pageCommands(review)) };
+const reading = { ...readingCommands(review), ...gridMoves(review), ...(pages && pageCommands(review)) };
 const onField = fieldCommands(review);
 const onDocument = documentCommands(review);
+const onTable = tableCommands(review);
 const isTooSoon = guardArrival(root, client);
 
 function run(name, argument) {
@@ -46,7 +53,9 @@ function run(name, argument) {
   if (picking) return picking.then((picked) => picked && run(name, argument));
   if (reading[name]) return reading[name](argument);
   if (!panel.editable) return showStatus("This document is read-only.");
-  return onDocument[name] ? onDocument[name](argument) : panel.card && onField[name]?.(argument);
+  if (onDocument[name]) return onDocument[name](argument);
+  if (appliesTo(panel.card, name) && onField[name]) return onField[name](argument);
+  if (panel.table) return onTable[name] ? onTable[name](argument) : showStatus(NO_CELL);
 }
 
 function remember() {
@@ -59,10 +68,11 @@ function remember() {
     document.querySelector("dialog[open]")?.close();
     if (!panel.editable || !name) return showStatus(name ? "This document is read-only." : "Press ? for the keys.");
     restoreEdits();
+    if (!appliesTo(panel.cardOf(name), "edit")) return showStatus(NO_CELL);
     panel.select(panel.cardOf(name));
     restorePages?.();
     editor.typeOver(text, edit);
-    if (text.toLowerCase() === "a") showStatus("You are typing a value, and Esc cancels it. Ctrl+Enter approves.");
+    if (text.toLowerCase() === "a" && !panel.table) showStatus("You are typing a value, and Esc cancels it. Ctrl+Enter approves.");
     return true;
   }
   return { typeThere, wasEditing: Boolean(edit) };
@@ -78,20 +88,23 @@ function showSaving() {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-command]");
   if (target.closest(".field-line")) panel.select(target.closest(".field-card"));
+  panel.select(target.closest(".cell"));
   if (!button) return;
   // Focus goes back to the field, so that the next Enter accepts it and does not press this button again.
   if (!button.closest("#toolbar") || !button.matches(":focus-visible")) panel.focus();
   run(button.dataset.command, button.dataset.argument);
 });
+document.addEventListener("dblclick", ({ target }) => target.closest(".cell") && run("edit"));
 client.addEventListener("busy", showSaving);
 editor.addEventListener("change", showSaving);
 wireLeaving(review);
-wireKeys(run, new Characters({ run, remember, purposeOf: (name) => purposeOf(name, review) }));
+wireKeys(run, new Characters({ run, remember, purposeOf: (command) => purposeOf(command, review) }), panel);
 wireDialogs(review);
 
 const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");
-panel.select(panel.cardOf(unsaved ?? asked) ?? panel.mostPressing);
+await panel.select(panel.placeOf(unsaved ?? asked) ?? panel.mostPressing);
+panel.loadTables();
 if (unsaved) showStatus("Your unsaved edits are back. Save or cancel each one.", "warn");
 else review.evidence?.revealAny();
 review.preloader?.fetchEvidence();

@@ -18,6 +18,7 @@ export class Viewer extends EventTarget {
   #pageViews = new Map();
   #layers = new Map();
   #frames = [];
+  #width = 0;
 
   /** `sizes` holds each page's width and height in points, and the clockwise rotation to start with. */
   constructor(scroller, sizes) {
@@ -45,6 +46,8 @@ export class Viewer extends EventTarget {
 
   /** Bring the first mark into view, with as many of the others as fit. The page stays still if it already shows them. */
   reveal([main, ...context]) {
+    // The width may have changed just now, and the observer reports it only later.
+    if (this.#width !== this.scroller.clientWidth) this.#arrange();
     if (!this.#zoomChosen) this.#zoomToRead(main.page);
     const frame = this.#frames[main.page - 1];
     const { scrollTop, scrollLeft, clientHeight, clientWidth } = this.scroller;
@@ -126,7 +129,8 @@ export class Viewer extends EventTarget {
   }
 
   #arrange() {
-    const { frames, width, height } = arrange(this.sizes, this.rotations, this.scroller.clientWidth, this.zoom);
+    this.#width = this.scroller.clientWidth;
+    const { frames, width, height } = arrange(this.sizes, this.rotations, this.#width, this.zoom);
     this.#frames = frames;
     Object.assign(this.column.style, { width: `${width}px`, height: `${height}px` });
     for (const [number, pageView] of this.#pageViews) pageView.place(frames[number - 1]);

@@ -1,5 +1,6 @@
 """Changing one document's values."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 import msgspec
@@ -10,14 +11,17 @@ from extraction.statements.scale_evidence import is_scale_doubt
 from extraction.values import Value
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError
-from reviewapp.documents.lookup import get_document, get_field_value
+from reviewapp.documents.lookup import column_cells, get_document, get_value
+from reviewapp.documents.models import StoredCell, StoredValue
 from reviewapp.screens.review.evidence_boxes import marks_of
 from reviewapp.screens.review.panel import rows_of
 from reviewapp.screens.review.unsaved_edits import Note, Picked, Scaled, Typed, entry_for, read_edit, table_reading
-from reviewapp.screens.review.views.replies import json_action, panel_reply, required_version
+from reviewapp.screens.review.views.replies import document_as_seen, json_action, panel_reply, required_version
+from reviewapp.web.display import counted
 from reviewapp.web.permissions import signed_in
 from reviewapp.workflow import corrections
-from reviewapp.workflow.entered_values import EnteredValue, understand_for
+from reviewapp.workflow.entered_values import EnteredValue, understand_for, value_to_enter
+from reviewapp.workflow.linked_values import matching_values
 from reviewapp.workflow.same_fix import fixed_values, same_fix_for
 
 
@@ -25,7 +29,7 @@ from reviewapp.workflow.same_fix import fixed_values, same_fix_for
 def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     """Shows what an edit would save. With `quick`, typed text is not looked for in the document."""
     document = get_document(document_id)
-    row, edit = get_field_value(document, name), read_edit(request.POST.get("edit", ""))
+    row, edit = value_to_enter(document, name), read_edit(request.POST.get("edit", ""))
     if isinstance(edit, Typed) and not edit.in_table_scale and "quick" in request.POST:
         entry = EnteredValue(name, Value(understand_for(row.spec, edit.text, literal=False)))
     else:
@@ -45,17 +49,16 @@ def save(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     if isinstance(edit, Note):
         corrections.set_note(document_id, name, edit.note or "", user=user, version=version)
     else:
-        document = get_document(document_id)
-        corrections.correct(
-            document_id, [entry_for(document, get_field_value(document, name), edit)], user=user, version=version
-        )
-    return panel_reply(request, document_id)
+        document = document_as_seen(request, document_id, name)
+        entry = entry_for(document, value_to_enter(document, name), edit)
+        corrections.correct(document_id, [entry], user=user, version=version)
+    return panel_reply(request, document_id, changed=[name])
 
 
 @json_action(Permission.REVIEW)
 def accept(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     corrections.accept(document_id, [name], user=signed_in(request), version=required_version(request))
-    return panel_reply(request, document_id)
+    return panel_reply(request, document_id, changed=[name])
 
 
 @json_action(Permission.REVIEW)
@@ -64,25 +67,41 @@ def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
     corrections.mark_unchecked(
         document_id, name, unchecked=unchecked, user=signed_in(request), version=required_version(request)
     )
-    return panel_reply(request, document_id)
+    return panel_reply(request, document_id, changed=[name])
 
 
 @json_action(Permission.REVIEW)
 def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
-    document = get_document(document_id)
-    fix = same_fix_for(get_field_value(document, name), rows_of(document))
+    document = document_as_seen(request, document_id, name)
+    model = get_value(document, name)
+    column = f"{model.table.name}.{model.column}" if isinstance(model, StoredCell) else None
+    fix = same_fix_for(model, column_cells(document, column) if column else rows_of(document))
     entries = fixed_values(fix, document) if fix else []
     if fix is None or not entries:
         raise ConflictError("No other value of that table can take the same fix.")
     corrections.correct(document_id, entries, user=signed_in(request), version=required_version(request))
     done = {entry.field for entry in entries}
-    message = f"Fixed {', '.join(row.spec.label for row in fix.rows if row.field_id in done)}."
-    if left := [row.spec.label for row in fix.rows if row.field_id not in done]:
-        message += f" That column has no figure for {', '.join(left)}."
-    return panel_reply(request, document_id, message=message)
+    message = f"Fixed {_listed([row for row in fix.rows if row.name in done])}."
+    if left := [row for row in fix.rows if row.name not in done]:
+        message += f" That {fix.moved} has no figure for {_listed(left)}."
+    return panel_reply(request, document_id, changed=done, message=message)
+
+
+@json_action(Permission.REVIEW)
+def match(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
+    """Gives this value to the cell or the field that is linked to it."""
+    document = document_as_seen(request, document_id, name)
+    entries = matching_values(document, get_value(document, name))
+    corrections.correct(document_id, entries, user=signed_in(request), version=required_version(request))
+    changed = [entry.field for entry in entries]
+    return panel_reply(request, document_id, changed=changed, message="The field and its cell now agree.")
 
 
 @json_action(Permission.REVIEW)
 def undo(request: HttpRequest, document_id: UUID) -> HttpResponse:
     _, names = corrections.undo(document_id, user=signed_in(request), version=required_version(request))
-    return panel_reply(request, document_id, select=next(iter(names), None), message="Undone.")
+    return panel_reply(request, document_id, changed=names, select=next(iter(names), None), message="Undone.")
+
+
+def _listed(rows: Sequence[StoredValue]) -> str:
+    return counted(len(rows), "cell") if isinstance(rows[0], StoredCell) else ", ".join(row.spec.label for row in rows)
