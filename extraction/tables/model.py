@@ -103,7 +103,10 @@ class Row:
         return self.section[-1] if self.section else ""
 
     def cell(self, column: Column) -> Cell | None:
-        return next((cell for cell in self.cells if cell.column == column.index), None)
+        for cell in self.cells:
+            if cell.column == column.index:
+                return cell
+        return None
 
 
 @dataclass(frozen=True, slots=True)
