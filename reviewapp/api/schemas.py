@@ -9,6 +9,7 @@ from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.pagination import LimitOffsetPagination
+from pydantic import BaseModel, ConfigDict
 
 from extraction.checks.result import CheckResult
 from extraction.fields import FieldSpec
@@ -78,30 +79,36 @@ class RecordOut(Schema):
         return cls.model_validate({name: getattr(record, name) for name in required - given.keys()} | given)
 
 
+class PlainOut(BaseModel):
+    """For what an answer has hundreds of. A `Schema` is validated again, in Python, by each one that holds it."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+
 class Versioned(Schema):
     version: int | None = Field(None, description="The version last seen. An older one gets 409.")
 
 
-class SpotOut(Schema):
+class SpotOut(PlainOut):
     text: str
     page: int
     box: list[float]
 
 
-class InfluenceOut(Schema):
+class InfluenceOut(PlainOut):
     sentence: str
     suggestion: bool
     fact_id: int | None
     fact_version: int | None
 
 
-class SecondLookOut(Schema):
+class SecondLookOut(PlainOut):
     reason: str
     was: str | None = Field(description="The value before, which may be the same.")
     was_blank: Blank | None = Field(None, description="Why `was` is null, if that is known.")
 
 
-class ValueOut(RecordOut):
+class ValueOut(PlainOut):
     value: str | None = Field(description="A plain decimal in base units, an ISO date, a currency code or text.")
     blank: Blank | None = Field(description="Why `value` is null. Only `not_reported` says that the document lacks it.")
     page: int | None
@@ -137,29 +144,35 @@ class ValueOut(RecordOut):
         again = [look.reason] if (look := row.second_look) else []
         if look and look.was != value.text:
             again.append(f"Changed from {look.was or field_value(look.was_blank, field.type).lower()}.")
-        return cls.copy_of(
-            row,
-            value=value.text,
-            blank=value.blank,
-            page=figure.page if figure else None,
-            box=figure.box if figure else None,
-            confidence=round(value.confidence, 3),
-            reasons=list(dict.fromkeys((*again, *value.doubts, *failures))),
-            unreadable=value.unreadable,
-            origin=value.origin,
-            scale=plain(value.scale),
-            currency=currency_of(field, value, rows),
-            evidence={part: spot for part, spot in spots.items() if spot},
-            memory=value.influences,
-        )
+        shown = {
+            "value": value.text,
+            "blank": value.blank,
+            "page": figure.page if figure else None,
+            "box": figure.box if figure else None,
+            "confidence": round(value.confidence, 3),
+            "reasons": list(dict.fromkeys((*again, *value.doubts, *failures))),
+            "needs_attention": row.needs_attention,
+            "second_look": look,
+            "unreadable": value.unreadable,
+            "state": row.state,
+            "unchecked": row.unchecked,
+            "disputed": row.disputed,
+            "note": row.note,
+            "origin": value.origin,
+            "scale": plain(value.scale),
+            "currency": currency_of(field, value, rows),
+            "evidence": {part: spot for part, spot in spots.items() if spot},
+            "memory": value.influences,
+        }
+        return cls.model_validate(shown)
 
 
-class PartOut(Schema):
+class PartOut(PlainOut):
     row: int
     sign: int
 
 
-class RowOut(Schema):
+class RowOut(PlainOut):
     id: int
     cells: dict[str, ValueOut]
     section: list[str] = Field(description="The headings above it, outermost first.")

@@ -70,7 +70,7 @@ class ShapedOut(Schema):
             effect=Effect(rereading.effect) if rereading else None,
             without=rereading.without if rereading else None,
             without_blank=rereading.without_blank if rereading else None,
-            source=InfluenceOut.from_orm(value.source),
+            source=InfluenceOut.model_validate(value.source),
             columns=list(value.columns),
             rests=value.rests,
             kept=value.is_kept,
