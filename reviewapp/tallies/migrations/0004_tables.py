@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("dashboards", "0002_moments_and_imports"),
+        ("dashboards", "0003_table_cause"),
         ("memory", "0007_rekey_for_new_vocabulary"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
