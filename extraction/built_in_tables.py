@@ -12,11 +12,14 @@ from extraction.tables.model import StatementKind
 from extraction.values import Value
 
 NOT_TAUGHT = "Errata has no rule for finding this table here. Fill it in, or drag a box round it, to teach it one."
+STATEMENTS = {
+    "income_statement": StatementKind.INCOME,
+    "balance_sheet": StatementKind.BALANCE,
+    "cash_flow_statement": StatementKind.CASH_FLOW,
+}
 # Each is given the values of the document's fields, as memory left them.
 _READERS: dict[str, Callable[[Reading, Mapping[str, Value]], TableValue]] = {
-    "income_statement": partial(read_lines, StatementKind.INCOME),
-    "balance_sheet": partial(read_lines, StatementKind.BALANCE),
-    "cash_flow_statement": partial(read_lines, StatementKind.CASH_FLOW),
+    **{name: partial(read_lines, kind) for name, kind in STATEMENTS.items()},
     SHARE_CLASSES: lambda reading, values: read_share_classes(reading.document, values),
 }
 

@@ -23,6 +23,7 @@ from extraction.text.numbers import Unit
 from extraction.values import TableRow
 
 _PART_NAMES = {Part.LABEL: "Name", Part.SECTION: "Heading above", Part.HEADING: "Column heading"}
+_USUAL_ORDER = (Direction.DOWN, Direction.BLOCKS, Direction.ACROSS, Direction.FIGURES)
 _ALIKE = 0.6
 
 
@@ -140,6 +141,11 @@ def _totals(table: PrintedTable) -> tuple[int, ...]:
     return totals if len(totals) < len(table.rows) else ()
 
 
+def _ordinary_rows(table: PrintedTable) -> list[PrintedRow]:
+    totals = set(_totals(table))
+    return [row for index, row in enumerate(table.rows) if index not in totals]
+
+
 def _layout(printed: PrintedTable, table: TableSpec) -> Layout:
     shown = _shown(printed)
     headings = (
@@ -153,6 +159,7 @@ def _layout(printed: PrintedTable, table: TableSpec) -> Layout:
 
 def _guess(printed: PrintedTable, table: TableSpec) -> dict[str, int]:
     """By the headings' words; then the key by what names the rows, and the others by type, the latest period first."""
+    rows = _ordinary_rows(printed)
     described, guess = descriptions_of(printed), dict[str, int]()
     free = sorted(_shown(printed), key=lambda index: (index == SECTION, described[index].periods_back or 0))
     pairs = [(_named_alike(printed, index, spec), spec, index) for spec in table.columns for index in free]
@@ -162,7 +169,7 @@ def _guess(printed: PrintedTable, table: TableSpec) -> dict[str, int]:
     by_part = zip((spec for spec in table.columns if spec.name in table.key), names, strict=False)
     by_type = ((spec, index) for spec in table.columns for index in free if index != SECTION)
     for spec, index in (*by_words, *by_part, *by_type):
-        if spec.name not in guess and index not in guess.values() and _holds(printed.rows, index, spec):
+        if spec.name not in guess and index not in guess.values() and _holds(rows, index, spec):
             guess[spec.name] = index
     return guess
 
@@ -185,12 +192,11 @@ def _holds(rows: Sequence[PrintedRow], index: int, spec: FieldSpec) -> bool:
     return 2 * len(fitting) > len(cells)
 
 
-def _likelihood(printed: PrintedTable, table: TableSpec) -> tuple[int, bool, bool, bool]:
+def _likelihood(printed: PrintedTable, table: TableSpec) -> tuple[int, bool, bool, int]:
     """Higher is better: headings that are the columns' labels, several rows with names of their own, years to come."""
     guess = _guess(printed, table)
     named = sum(_named_alike(printed, guess[spec.name], spec) >= _ALIKE for spec in table.columns if spec.name in guess)
-    totals = set(_totals(printed))
-    rows = [row for index, row in enumerate(printed.rows) if index not in totals]
+    rows = _ordinary_rows(printed)
     keys = {tuple(row.text(guess.get(name, LABEL)) for name in table.key) for row in rows}
     lists_years = sum(is_period(row.label) for row in rows) > 3
-    return named, 1 < len(rows) == len(keys), lists_years, printed.direction == Direction.DOWN
+    return named, 1 < len(rows) == len(keys), lists_years, -_USUAL_ORDER.index(printed.direction)

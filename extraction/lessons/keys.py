@@ -8,6 +8,7 @@ from typing import assert_never
 from extraction.lessons import kinds
 from extraction.lessons.printed.words import topic
 from extraction.text.labels import context_key, identifiers, label_key, without_period
+from extraction.values import plain
 
 _ANCHOR_WORDS = 3
 
@@ -96,6 +97,12 @@ def _essentials(lesson: kinds.Lesson) -> object:
             return " ".join(text.casefold().split())
         case kinds.TableLesson():
             return _table_essentials(lesson)
+        case kinds.StatementLesson(place, column, scale, lines):
+            parts = (place and kinds.PlaceLesson(place), column, scale)
+            changes = (
+                (label_key(each.label), each.left_out, each.scale and plain(each.scale), each.negated) for each in lines
+            )
+            return [each and _essentials(each) for each in parts], sorted(map(repr, changes))
         case _:
             assert_never(lesson)
 
@@ -104,7 +111,7 @@ def _table_essentials(lesson: kinds.TableLesson) -> object:
     """Without its rows, which come and go, and its title, which is reworded more often than its headings."""
     column, scale = lesson.column, lesson.scale
     return (
-        (lesson.direction.value, str(lesson.place.statement or ""), lesson.earlier_period),
+        (lesson.direction.value, lesson.earlier_period),
         (column.part.value, *map(label_key, (column.heading, column.line, column.section))),
         (column.periods_back or 0, column.occurrence),
         [label_key(topic(each)) for each in lesson.section[-1:] if topic(each)],

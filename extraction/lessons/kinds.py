@@ -10,7 +10,7 @@ from typing import Any, ClassVar, get_args
 
 import msgspec
 
-from extraction.lessons.table_parts import ColumnDescription, Direction, TaughtRow
+from extraction.lessons.table_parts import ColumnDescription, Direction, LineChange, TaughtRow
 from extraction.tables.model import StatementKind
 
 
@@ -26,6 +26,7 @@ class Kind(StrEnum):
     IDENTITY = "identity"
     GUIDANCE = "guidance"
     TABLE = "table"
+    STATEMENT = "statement"
 
 
 @dataclass(frozen=True, slots=True)
@@ -243,6 +244,18 @@ class TableLesson:
     day_first: bool | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class StatementLesson:
+    """A column of a built-in statement's lines. Whatever it does not set stays as built-in knowledge reads it."""
+
+    kind: ClassVar[Kind] = Kind.STATEMENT
+    place: Place | None = None
+    column: ColumnLesson | None = None
+    # For the amounts of money, and not for numbers of shares or amounts per share.
+    scale: ScaleLesson | None = None
+    lines: tuple[LineChange, ...] = ()
+
+
 Lesson = (
     RowLesson
     | PlaceLesson
@@ -255,11 +268,12 @@ Lesson = (
     | IdentityLesson
     | GuidanceLesson
     | TableLesson
+    | StatementLesson
 )
 _CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in get_args(Lesson)}
 
 # The kinds about a column of a table of values. No other kind applies to one, and they apply to nothing else.
-FOR_COLUMNS = frozenset({Kind.TABLE})
+FOR_COLUMNS = frozenset({Kind.TABLE, Kind.STATEMENT})
 # The kinds that say where a value is. They compete with each other, while the rest adjust what was found.
 LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR, *FOR_COLUMNS})
 

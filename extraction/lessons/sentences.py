@@ -71,6 +71,8 @@ def _predicate(lesson: kinds.Lesson) -> str:
             return _anchors(lesson)
         case kinds.TableLesson():
             return _table(lesson)
+        case kinds.StatementLesson():
+            return _statement(lesson)
         case kinds.IdentityLesson() | kinds.GuidanceLesson():
             raise ValueError("This kind of lesson makes a sentence of its own.")
         case _:
@@ -167,7 +169,7 @@ def _anchor(anchor: kinds.Anchor) -> str:
 
 def _table(lesson: kinds.TableLesson) -> str:
     place, column, scale = lesson.place, lesson.column, lesson.scale
-    where = _place(place) if place.title or place.is_primary else "an untitled table"
+    where = f"the table “{place.title}”" if place.title else "an untitled table"
     section = next((f" under “{each.rstrip(': ')}”" for each in reversed(lesson.section)), "")
     parts = [f"is read from {where}", f"with a row for each {_TABLE_ROWS[lesson.direction]}{section}"]
     if cells := _table_cells(column, lesson.direction):
@@ -180,8 +182,6 @@ def _table(lesson: kinds.TableLesson) -> str:
         parts.append(f"without {_some(left_out)}")
     if renamed := [f"“{row.label}” as “{' · '.join(row.called)}”" for row in lesson.rows if row.called]:
         parts.append(f"naming {_some(renamed)}")
-    if changed := [f"“{row.label}” by {row.times:,f}" for row in lesson.rows if row.times != 1]:
-        parts.append(f"multiplying {_some(changed)}")
     return re.sub(r"\[year\+([2-9])]", r"[in \1 years]", ", ".join(parts))
 
 
@@ -201,6 +201,22 @@ def _table_cells(column: ColumnDescription, direction: Direction) -> str:
             f"(number {column.occurrence + 1} of {column.of})" if words else f"in column {column.occurrence + 1}"
         )
     return " ".join(words)
+
+
+def _statement(lesson: kinds.StatementLesson) -> str:
+    parts = [
+        _predicate(each)
+        for each in (lesson.place and kinds.PlaceLesson(lesson.place), lesson.column, lesson.scale)
+        if each
+    ]
+    names = {each: f"“{each.label}”" if each.label else "the unlabelled line" for each in lesson.lines}
+    if left_out := [name for each, name in names.items() if each.left_out]:
+        parts.append(f"leaves out {_some(left_out)}")
+    if scaled := [f"{name} in {scale_name(each.scale)}" for each, name in names.items() if each.scale]:
+        parts.append(f"has {_some(scaled)}")
+    if negated := [name for each, name in names.items() if each.negated]:
+        parts.append(f"reverses the printed sign of {_some(negated)}")
+    return _listed(parts, "and")
 
 
 def _some(phrases: Sequence[str]) -> str:

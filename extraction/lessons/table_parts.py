@@ -55,10 +55,20 @@ class TaughtRow:
     total: bool = False
     # The text of each of the key's cells, if the reviewer did not keep what is printed.
     called: tuple[str, ...] = ()
-    # For a line of a statement that the reviewer gave another scale or sign: what its amount is multiplied by.
-    times: Decimal = Decimal(1)
 
     @property
     def is_exception(self) -> bool:
         """Whether the reviewer did something with it that would not be done with a new row."""
-        return self.taken == self.total or bool(self.called) or self.times != 1
+        return self.taken == self.total or bool(self.called)
+
+
+@dataclass(frozen=True, slots=True)
+class LineChange:
+    """What the reviewer did with one line of a statement, and not with the others."""
+
+    label: str
+    # Its nearest heading, where the statement has several lines with this label.
+    section: str | None = None
+    left_out: bool = False
+    scale: Decimal | None = None
+    negated: bool = False

@@ -14,7 +14,6 @@ MAX_NOTE = 4000
 # Other texts are copied from a page, where one word can be very long.
 _MAX_PRINTED = 100_000
 _SMALLEST_SCALE, _LARGEST_SCALE = Decimal("0.0001"), Decimal(10**12)
-_SMALLEST_FACTOR = 1 / _LARGEST_SCALE
 _FOR_NUMBERS = {Kind.ROW, Kind.PLACE, Kind.COLUMN, Kind.SCALE, Kind.SIGN, Kind.FORMULA}
 
 
@@ -60,20 +59,27 @@ def _fault(lesson: kinds.Lesson) -> str | None:
             return "Write the guidance."
         case kinds.TableLesson():
             return _table_fault(lesson)
+        case kinds.StatementLesson():
+            return _statement_fault(lesson)
     return None
 
 
 def _table_fault(lesson: kinds.TableLesson) -> str | None:
-    if not (lesson.names or lesson.place.statement):
+    if not lesson.names:
         return "Say where the table prints the names of its rows."
     if any(not 0 <= each.occurrence < each.of for each in (lesson.column, *lesson.names)):
         return "A column's rank must be less than the number of columns like it."
     if any(row.called and len(row.called) != len(lesson.names) for row in lesson.rows):
         return "A row that is renamed needs a name for each of the key's columns."
-    faults = (
-        _scale_fault(abs(row.times) if row.times.is_finite() else row.times, _SMALLEST_FACTOR) for row in lesson.rows
-    )
-    return next(filter(None, faults), None) or (lesson.scale and _fault(lesson.scale))
+    return lesson.scale and _fault(lesson.scale)
+
+
+def _statement_fault(lesson: kinds.StatementLesson) -> str | None:
+    if lesson == kinds.StatementLesson():
+        return "Give a table, a column, a scale or a line to change."
+    faults = [_fault(each) for each in (lesson.column, lesson.scale) if each]
+    faults += [_scale_fault(each.scale) for each in lesson.lines if each.scale is not None]
+    return next(filter(None, faults), None)
 
 
 def _row_fault(descriptions: tuple[kinds.RowDescription, ...]) -> str | None:
@@ -96,10 +102,10 @@ def _has_words(anchor: kinds.Anchor) -> bool:
     return bool(letters(text) or label_key(text))
 
 
-def _scale_fault(scale: Decimal, smallest: Decimal = _SMALLEST_SCALE) -> str | None:
-    if scale.is_finite() and smallest <= scale <= _LARGEST_SCALE:
+def _scale_fault(scale: Decimal) -> str | None:
+    if scale.is_finite() and _SMALLEST_SCALE <= scale <= _LARGEST_SCALE:
         return None
-    return f"A scale must be between {smallest:f} and {_LARGEST_SCALE:,}."
+    return f"A scale must be between {_SMALLEST_SCALE} and {_LARGEST_SCALE:,}."
 
 
 def _texts(node: object) -> list[str]:

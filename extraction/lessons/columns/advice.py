@@ -8,11 +8,12 @@ from extraction.brief import Advice, Reach
 from extraction.built_in_tables import read_without_memory
 from extraction.fields import FieldSpec, TableSpec
 from extraction.lessons.columns.result import ColumnResult
+from extraction.lessons.columns.statements import is_statement, read_statement
 from extraction.lessons.columns.taught_tables import read_taught_table
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.influence import FACT_CONFIDENCE, with_influence
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import FOR_COLUMNS, Lesson, TableLesson, lesson_from_json
+from extraction.lessons.kinds import FOR_COLUMNS, Lesson, StatementLesson, TableLesson, lesson_from_json
 from extraction.lessons.result import LessonResult
 from extraction.statements.reading import Reading
 from extraction.table_values import column_value, matching_rows
@@ -20,11 +21,11 @@ from extraction.values import Origin, TableRow, Value
 
 
 def taught_columns(table: TableSpec) -> list[FieldSpec]:
-    """The columns that have lessons. An admin's key is learned with each of the other columns, if there are any."""
+    """The columns that have lessons. Printed names of rows are learned with each of the other columns, if any."""
     columns = table.column_fields
-    return (
-        columns if table.built_in else [each for each in columns if each.column_name not in table.key] or columns[-1:]
-    )
+    if table.built_in and not is_statement(table):
+        return columns
+    return [each for each in columns if each.column_name not in table.key] or columns[-1:]
 
 
 def column_baseline(reading: Reading, spec: FieldSpec, values: Mapping[str, Value] = MappingProxyType({})) -> Value:
@@ -40,6 +41,8 @@ def read_column(
     assert spec.table
     if isinstance(lesson, TableLesson) and not spec.table.built_in:
         return read_taught_table(filing, spec, lesson, own=reach.is_own)
+    if isinstance(lesson, StatementLesson) and is_statement(spec.table):
+        return read_statement(filing, spec, lesson, baseline, own=reach.is_own)
     return None
 
 

@@ -8,7 +8,7 @@ from extraction.lessons.printed.words import topic
 from extraction.lessons.table_parts import ColumnDescription, Part
 from extraction.text.dates import Period
 from extraction.text.labels import label_key
-from extraction.text.likeness import likeness
+from extraction.text.likeness import likeness, terms
 
 _QUARTER = 3
 _LEAST_FIT = 0.3
@@ -35,9 +35,19 @@ def words_of(column: ColumnDescription) -> str:
     return " ".join(filter(None, (column.section, column.line, column.heading)))
 
 
-def find_column(table: PrintedTable, wanted: ColumnDescription) -> tuple[int, float] | None:
-    """The column's index and its fit, which is 1 only if it is surely the one meant."""
+def find_column(
+    table: PrintedTable, wanted: ColumnDescription, subject: frozenset[str] = frozenset()
+) -> tuple[int, float] | None:
+    """The column's index and its fit, which is 1 only if it is surely the one meant.
+
+    `subject` has the terms of what the lesson's table was about, which may have moved from its title to a heading.
+    """
     fits = {index: _fit(wanted, each) for index, each in enumerate(descriptions_of(table)) if each.part == wanted.part}
+    for index in fits if max(fits.values(), default=0.0) < 1 else ():
+        column = descriptions_of(table)[index]
+        if (own := terms(words_of(column))) and not column.periods_back:
+            share = len(own & subject) / len(own)
+            fits[index] = min(max(fits[index] + 0.1 * share, 0.4 * share * (not wanted.periods_back)), 0.95)
     best = max(fits.values(), default=0.0)
     if best < _LEAST_FIT:
         return None

@@ -18,6 +18,7 @@ from extraction.lessons.table_parts import Direction, TaughtRow
 from extraction.text.dates import parse_period
 from extraction.text.labels import YEAR_MARK, label_key, letters
 from extraction.text.likeness import likeness
+from extraction.text.vocabulary import has_word
 
 _ALIKE = 0.55
 _OTHER_YEAR, _BOTH_TOTALS = 0.8, 0.45
@@ -105,6 +106,8 @@ def _runs(table: PrintedTable, indexes: Sequence[int]) -> list[list[int]]:
 def _choose_in(run: Sequence[int], table: PrintedTable, column: int, lesson: TableLesson, choice: Choice) -> None:
     """Adds the run's rows that count to the choice, which has those of the runs above."""
     known = {index: choice.known[index][0].taken for index in run if index in choice.known}
+    # Leaving out an elimination says nothing about which other rows the reviewer wants.
+    deciding = {index: is_taken for index, is_taken in known.items() if not is_elimination(table.rows[index])}
     is_total = run[0] in totals_in(table)
     is_open = any(known.values()) or _may_be_new_run(run, table, column, lesson, choice)
     for index in run:
@@ -114,15 +117,12 @@ def _choose_in(run: Sequence[int], table: PrintedTable, column: int, lesson: Tab
         row = table.rows[index]
         if not is_open or is_elimination(row) or is_total not in {each.total for each in lesson.rows if each.taken}:
             continue
-        above = [is_taken for other, is_taken in known.items() if other < index][-1:]
-        below = [is_taken for other, is_taken in known.items() if other > index][:1]
+        above = [is_taken for other, is_taken in deciding.items() if other < index][-1:]
+        below = [is_taken for other, is_taken in deciding.items() if other > index][:1]
         is_taken = any(above + below) or not (above and any(known.values()))
         choice.taken += [index] * is_taken
-        if (
-            (is_taken and not all(known.values()))
-            or _is_odd(row, column, table, choice)
-            or _replaces_left_out(lesson, choice)
-        ):
+        is_selective = is_taken and not all(deciding.values())
+        if is_selective or _is_odd(row, column, table, choice) or _replaces_left_out(lesson, choice):
             choice.unclear.append(index)
 
 
@@ -170,7 +170,8 @@ def _replaces_left_out(lesson: TableLesson, choice: Choice) -> bool:
         if pair[0].taken != pair[1].taken
         for each in pair
     )
-    return any(not (each.taken or each.total) and each not in seen for each in beside)
+    left_out = (each for each in beside if not (each.taken or each.total or has_word("row.elimination", each.label)))
+    return any(each not in seen for each in left_out)
 
 
 def _heading_fit(wanted: str, text: str) -> float:

@@ -42,14 +42,24 @@ def _joined(table: TableSpec, baseline: TableValue, found: Mapping[str, ColumnRe
     places = {key: index for index, key in enumerate(order)}
     rows = []
     for key in order:
-        source = before if key in before else next(own for own in columns.values() if key in own)
-        cells = dict(source[key].cells)
+        source = next(own for own in (*columns.values(), before) if key in own)
+        cells = (before[key].cells if key in before else {}) | source[key].cells
         for name, own in columns.items():
             cells[name] = own[key].cells[name] if key in own else Value(doubts=(NO_SUCH_ROW,))
         rows.append(replace(source[key], cells=cells, parts=_parts(source, key, places)))
-    doubts = [*(baseline.doubts if before.keys() & places else ()), *(d for r in found.values() for d in r.doubts)]
+    doubts = [*_doubts_left(baseline, found, rows), *(doubt for each in found.values() for doubt in each.doubts)]
     doubts += [COLUMNS_DISAGREE] * any(len(keys) != len(order) for keys in deciding)
     return TableValue(tuple(rows), tuple(dict.fromkeys(doubts)))
+
+
+def _doubts_left(baseline: TableValue, found: Mapping[str, ColumnResult], rows: Sequence[TableRow]) -> list[str]:
+    """The baseline's doubts, without those that came from its cells and that lessons have settled."""
+    if not baseline.rows or any(each.has_own_rows for each in found.values()):
+        return []
+    before, now = (
+        {d for row in own for cell in row.cells.values() for d in cell.doubts} for own in (baseline.rows, rows)
+    )
+    return [doubt for doubt in baseline.doubts if doubt in now or doubt not in before]
 
 
 def _by_key(table: TableSpec, rows: Sequence[TableRow]) -> dict[RowKey, TableRow]:

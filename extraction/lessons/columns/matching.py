@@ -1,12 +1,14 @@
 """How well a printed table fits a lesson."""
 
-from collections.abc import Collection, Sequence
+import math
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from itertools import islice, product
 
 from extraction.lessons.columns.choosing_columns import descriptions_of, find_column, period_before, word_keys, words_of
 from extraction.lessons.columns.choosing_rows import Choice, choose_rows
+from extraction.lessons.columns.comparatives import Approved, rows_printing
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.periods import is_earlier, latest_period
 from extraction.lessons.kinds import TableLesson
@@ -15,13 +17,11 @@ from extraction.lessons.printed.totals import total_of
 from extraction.lessons.printed.words import is_period, topic
 from extraction.text.dates import parse_period
 from extraction.text.labels import label_key
-from extraction.text.likeness import likeness
-from extraction.text.numbers import significant_digits
+from extraction.text.likeness import likeness, terms, topic_stems
 
 # A year of 52 or 53 weeks may end on either side of New Year.
 _INTO_THE_YEAR = timedelta(days=14)
 _SAME_TITLE, _LIKE_TITLE = 0.8, 0.55
-_TELLING_DIGITS = 7
 _TELLING_HEADINGS = 3
 
 
@@ -44,8 +44,6 @@ def is_for_earlier_period(filing: FilingIndex, table: PrintedTable) -> bool:
 
 @dataclass(frozen=True)
 class Match:
-    """`approved` has the digits of the column's figures in each of the issuer's earlier filings."""
-
     filing: FilingIndex
     lesson: TableLesson
     table: PrintedTable
@@ -53,7 +51,7 @@ class Match:
     names: tuple[int, ...]
     column_fit: float
     choice: Choice
-    approved: Sequence[Collection[str]]
+    approved: Approved
 
     @cached_property
     def rows_fit(self) -> float:
@@ -65,6 +63,16 @@ class Match:
         return max((likeness(wanted, topic(title)) for title in self.table.titles if wanted), default=0.0)
 
     @cached_property
+    def resemblance(self) -> float:
+        """How much of what the lesson's table said about itself this one says, anywhere. Rare words count most."""
+        table, column = self.table, descriptions_of(self.table)[self.column]
+        others = (row.label for index, row in enumerate(table.rows) if index not in self.choice.taken)
+        sections = (spot.text for index in self.choice.taken[:1] for spot in table.rows[index].section)
+        here = frozenset().union(*map(topic_stems, (*table.titles, words_of(column), *sections, *islice(others, 12))))
+        weights = subject_weights(self.filing, self.lesson)
+        return sum(weight for stem, weight in weights.items() if stem in here) / (sum(weights.values()) or 1)
+
+    @cached_property
     def headings_fit(self) -> float:
         """The share of the other columns that are still there."""
         here, marks = {label_key(words_of(each)) for each in descriptions_of(self.table)}, self.lesson.place.landmarks
@@ -73,10 +81,8 @@ class Match:
     @cached_property
     def ties(self) -> bool:
         """Whether a comparative prints figures that were approved."""
-        rows = [self.table.rows[index] for index in self.choice.taken]
-        columns = period_before(self.table, self.column)
-        printed = [{significant_digits(n) for row in rows if (n := row.number(column))} for column in columns]
-        return any(are_the_same(each, earlier) for each in printed for earlier in self.approved)
+        pairs = product(period_before(self.table, self.column), self.approved)
+        return any(rows_printing(self.table, column, self.choice.taken, each) for column, each in pairs)
 
     @cached_property
     def foots(self) -> bool:
@@ -94,7 +100,7 @@ class Match:
         words = (
             0.3 * self.title_fit + 0.15 * self.headings_fit + 0.35 * self.column_fit * (1 + self.choice.section_fit) / 2
         )
-        return rows + words + 0.4 * self.ties - 0.4 * self.is_other_period - 0.1 * distance
+        return rows + words + 0.25 * self.resemblance + 0.4 * self.ties - 0.4 * self.is_other_period - 0.1 * distance
 
     @property
     def is_likely(self) -> bool:
@@ -102,8 +108,9 @@ class Match:
         has_rows, has_title = self.rows_fit >= 0.5, self.title_fit >= _LIKE_TITLE
         has_subject = self._has_subject and self.column_fit * self.choice.section_fit >= 0.4
         is_like = has_subject and (has_rows or self.title_fit > 0.3 or self.headings_fit >= 0.5)
+        is_akin = self.title_fit > 0.3 or self.resemblance > 0.25
         is_titled = has_title and (has_rows or has_subject or self.title_fit >= _SAME_TITLE)
-        return self.ties or is_like or is_titled or (has_rows and (self.title_fit > 0.3 or not self.lesson.place.title))
+        return self.ties or is_like or is_titled or (has_rows and (is_akin or not self.lesson.place.title))
 
     @property
     def is_sure(self) -> bool:
@@ -128,11 +135,10 @@ class Match:
         return sum(fit for row, fit in self.choice.known.values() if row.taken == taken) / taught if taught else 0.0
 
 
-def match(
-    filing: FilingIndex, lesson: TableLesson, table: PrintedTable, approved: Sequence[Collection[str]]
-) -> Match | None:
+def match(filing: FilingIndex, lesson: TableLesson, table: PrintedTable, approved: Approved) -> Match | None:
     """`table` is turned the lesson's way."""
-    found = [each for wanted in (lesson.column, *lesson.names) if (each := find_column(table, wanted))]
+    subject = terms(" ".join(_subject_texts(lesson)))
+    found = [each for wanted in (lesson.column, *lesson.names) if (each := find_column(table, wanted, subject))]
     if not table.rows or len(found) <= len(lesson.names):
         return None
     (column, *names), fits = zip(*found, strict=True)
@@ -141,7 +147,13 @@ def match(
     return Match(filing, lesson, table, column, tuple(names), min(fits), choice, approved) if has_cells else None
 
 
-def are_the_same(printed: Collection[str], approved: Collection[str]) -> bool:
-    """Whether half of the approved figures are printed, with too many digits for chance. The rest may be restated."""
-    shared = set(printed) & set(approved)
-    return 2 * len(shared) >= len(approved) and sum(map(len, shared)) >= _TELLING_DIGITS
+def subject_weights(filing: FilingIndex, lesson: TableLesson) -> dict[str, float]:
+    """The stems of the words that say what the lesson's table is about. One that few pages print weighs more."""
+    totals = (row.label for row in lesson.rows if row.total)
+    stems = frozenset().union(*map(topic_stems, (*_subject_texts(lesson), *islice(totals, 2))))
+    having = {stem: len(filing.pages_having(stem)) for stem in stems}
+    return {stem: math.log(1 + len(filing.pages) / count) for stem, count in having.items() if count}
+
+
+def _subject_texts(lesson: TableLesson) -> tuple[str, ...]:
+    return topic(lesson.place.title), words_of(lesson.column), *lesson.section

@@ -6,19 +6,17 @@ from dataclasses import replace
 from extraction.errors import NotUnderstoodError
 from extraction.field_types import LITERAL
 from extraction.fields import FieldSpec
-from extraction.lessons.printed.words import YEAR, with_years
+from extraction.lessons.printed.words import SOME_YEAR, YEAR, with_years
 from extraction.lessons.table_parts import TaughtRow
 from extraction.text.equality import same_text
 from extraction.values import Value
 
 NEW_NAME = "This row is new. Reviewers renamed the other rows, so check its name."
-# Any year will do for counting from, where the filing has none.
-_SOME_YEAR = 2000
 
 
 def renamed(value: Value, spec: FieldSpec, taught: TaughtRow, label: str, called: str, year: int | None) -> Value:
     """`label` is the row's now. The years in its name move as far as those in its label have."""
-    year = year or _SOME_YEAR
+    year = year or SOME_YEAR
     then, now = (YEAR.search(with_years(each, year)) for each in (taught.label, label))
     shift = int(now[0]) - int(then[0]) if then and now else 0
     return _with_text(value, spec, YEAR.sub(lambda each: str(int(each[0]) + shift), with_years(called, year)))

@@ -17,6 +17,8 @@ class ColumnResult:
     sure: bool = True
     confirmed: bool = False
     score: float = 0.0
+    # False if they are the baseline's rows, or some of them, so that its doubts about them still hold.
+    has_own_rows: bool = False
 
     def as_value(self, spec: FieldSpec) -> Value:
         value = column_value(spec, self.rows)

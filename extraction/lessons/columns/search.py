@@ -1,35 +1,30 @@
 """Finding a lesson's table in a filing: as it was, else laid out anew, else by last year's figures."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 from extraction.fields import FieldSpec
 from extraction.lessons.columns.choosing_columns import descriptions_of, period_before
+from extraction.lessons.columns.comparatives import Approved, approved_figures, pages_printing, rows_printing
 from extraction.lessons.columns.describing import describe_table
-from extraction.lessons.columns.matching import Match, are_the_same, match
+from extraction.lessons.columns.matching import Match, match, subject_weights, year_of
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.tables import likely_pages
 from extraction.lessons.kinds import TableLesson
 from extraction.lessons.printed.model import LABEL, PrintedTable
 from extraction.lessons.printed.totals import is_elimination, totals_in
 from extraction.lessons.printed.turning import turned
-from extraction.lessons.printed.words import topic
+from extraction.lessons.printed.words import topic, with_years
 from extraction.lessons.table_parts import ColumnDescription, Direction, Part
-from extraction.table_values import amounts_in
-from extraction.text.numbers import digits_in, significant_digits
+from extraction.text.folding import squashed
 
 _MOST_PAGES, _PAGES_AT_FIRST = 5, 2
 _MOST_CLUES = 14
-_MOST_FIGURES = 6
 
 
 def find_matches(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson, *, own: bool) -> list[Match]:
     """The tables that may be the lesson's, the best first. A match's own `lesson` differs if it is laid out anew."""
-    earlier = [amounts_in(each.values.get(spec.name)) for each in filing.history if own and spec.type.is_numeric]
-    earlier = [amounts for amounts in earlier if any(amounts)]
-    approved = [{significant_digits(amount) for amount in amounts if amount} for amounts in earlier]
+    approved = approved_figures(filing, spec) if own else []
     pages = _pages_for(filing, lesson)
 
     def on(numbers: Iterable[int], lessons: Sequence[TableLesson]) -> list[Match]:
@@ -42,7 +37,8 @@ def find_matches(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson, *, o
             return matches
     if not own:
         return matches
-    showing = pages_printing(filing, earlier[0])[:_MOST_PAGES] if earlier else []
+    showing = pages_printing(filing, approved[0])[:_MOST_PAGES] if approved else []
+    pages += _pages_listing(filing, lesson)
     matches = on([*pages, *showing], [lesson])
     if matches and (matches[0].is_sure or matches[0].ties):
         return matches
@@ -50,17 +46,6 @@ def find_matches(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson, *, o
     for table in _tables_on(filing, showing) if not any(each.ties for each in matches) else ():
         matches += _by_comparative(filing, lesson, table, approved)
     return sorted(matches, key=lambda each: -each.score + 0.1 * (each.lesson is not lesson))
-
-
-def pages_printing(filing: FilingIndex, amounts: Sequence[Decimal]) -> list[int]:
-    """The pages that print most of some of the amounts, at any scale, the fullest first."""
-    telling = sorted(set(filter(None, amounts)), key=lambda each: (-len(significant_digits(each)), each))[
-        :_MOST_FIGURES
-    ]
-    texts = {page: filing.document.text(page) for page in filing.pages}
-    counts = Counter(page for page, text in texts.items() for amount in telling if any(digits_in(text, amount)))
-    most = max(counts.values(), default=0)
-    return [page for page, count in counts.most_common() if 3 * count >= 2 * most]
 
 
 def _tables_on(filing: FilingIndex, pages: Iterable[int]) -> list[PrintedTable]:
@@ -72,6 +57,17 @@ def _pages_for(filing: FilingIndex, lesson: TableLesson) -> list[int]:
     place = replace(lesson.place, landmarks=(*labels, *lesson.place.landmarks, *lesson.section))
     subject = lesson.column.line or lesson.column.heading
     return (likely_pages(filing, place, subject, any_page=True) or list(filing.pages))[:_MOST_PAGES]
+
+
+def _pages_listing(filing: FilingIndex, lesson: TableLesson) -> list[int]:
+    """The pages that print most of its rows' names, and then most of its words, however they are now put."""
+    names = [squashed(with_years(row.label, year_of(filing) or 0)) for row in lesson.rows if row.taken][:_MOST_CLUES]
+    weights = subject_weights(filing, lesson)
+    pages = [page for page in filing.tabular_letters if any(page in filing.pages_having(stem) for stem in weights)]
+    texts = {page: squashed(filing.document.text(page)) for page in pages}
+    listing = [page for page in pages if 3 * sum(name in texts[page] for name in names) >= 2 * len(names)]
+    listing.sort(key=lambda page: -sum(w for stem, w in weights.items() if stem in filing.page_letters[page]))
+    return listing[:_MOST_PAGES]
 
 
 def _relaid(lesson: TableLesson) -> Iterator[TableLesson]:
@@ -91,7 +87,7 @@ def _relaid(lesson: TableLesson) -> Iterator[TableLesson]:
 
 
 def _by_comparative(
-    filing: FilingIndex, lesson: TableLesson, printed: PrintedTable, approved: Sequence[Collection[str]]
+    filing: FilingIndex, lesson: TableLesson, printed: PrintedTable, approved: Approved
 ) -> Iterator[Match]:
     """Takes the rows whose comparatives were approved, and any new ones among them."""
     if [each.part for each in lesson.names] != [Part.LABEL]:
@@ -99,10 +95,8 @@ def _by_comparative(
     for table in (turned(printed, each) for each in (Direction.DOWN, Direction.BLOCKS, Direction.ACROSS)):
         latest = [index for index, each in enumerate(descriptions_of(table)) if each.periods_back == 0]
         for column, before in ((index, before) for index in latest for before in period_before(table, index)[:2]):
-            digits = {i: significant_digits(n) for i, row in enumerate(table.rows) if (n := row.number(before))}
-            if not are_the_same(digits.values(), approved[0]):
+            if not (known := rows_printing(table, before, range(len(table.rows)), approved[0])):
                 continue
-            known = [index for index, each in digits.items() if each in approved[0]]
             sections, left_out = {table.rows[i].section for i in known}, {r.label for r in lesson.rows if not r.taken}
             closing = min((index for index in totals_in(table) if index > max(known)), default=len(table.rows))
             taken = {

@@ -13,7 +13,7 @@ from extraction.lessons.columns.search import find_matches
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.periods import OTHER_PERIOD
 from extraction.lessons.find.scales import apply_scale
-from extraction.lessons.kinds import SignRule, TableLesson
+from extraction.lessons.kinds import ScaleLesson, SignRule, TableLesson
 from extraction.lessons.printed.cells import cell_value
 from extraction.lessons.printed.words import without_marks
 from extraction.lessons.table_parts import Direction
@@ -67,8 +67,7 @@ def with_sign(value: Value, rule: SignRule) -> Value:
     return value.with_negation(rule == SignRule.REVERSED)
 
 
-def with_taught_scale(filing: FilingIndex, lesson: TableLesson, value: Value) -> Value:
-    scale = lesson.scale
+def _with_taught_scale(filing: FilingIndex, scale: ScaleLesson | None, value: Value) -> Value:
     if scale is None or value.text is None:
         return value
     if has_guessed_scale(value) and value.scale == scale.scale:
@@ -85,7 +84,9 @@ def _cell(found: Match, index: int, spec: FieldSpec) -> Value:
     value = cell_value(found.filing.reading, row, found.column, spec, lesson.day_first)
     if found.column not in row.cells and lesson.foots and not found.foots:
         return value.doubted(NO_CELL)
-    return with_sign(with_taught_scale(found.filing, lesson, value), lesson.sign) if spec.type.is_numeric else value
+    return (
+        with_sign(_with_taught_scale(found.filing, lesson.scale, value), lesson.sign) if spec.type.is_numeric else value
+    )
 
 
 def _name(found: Match, index: int, spec: FieldSpec, place: int) -> Value:
@@ -141,7 +142,8 @@ def _doubts_about_size(filing: FilingIndex, spec: FieldSpec, rows: Sequence[Tabl
 def _doubts_about_rows(found: Match) -> Iterator[str]:
     table, choice, lesson = found.table, found.choice, found.lesson
     if choice.unclear:
-        yield f"Check whether to include what is new here: {_listed([table.rows[i].label for i in choice.unclear])}."
+        names = _listed([table.rows[index].label for index in choice.unclear])
+        yield f"Check whether to include what is new here: {names}."
     if found.foots:
         return
     seen = {taught for taught, _ in choice.known.values()}
@@ -161,4 +163,6 @@ def _may_run_on(found: Match) -> bool:
 
 
 def _listed(labels: Sequence[str]) -> str:
-    return ", ".join(f"“{label}”" for label in labels[:_MOST_NAMED]) + " and others" * (len(labels) > _MOST_NAMED)
+    return ", ".join(f"“{without_marks(label)}”" for label in labels[:_MOST_NAMED]) + " and others" * (
+        len(labels) > _MOST_NAMED
+    )

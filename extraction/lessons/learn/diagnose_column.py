@@ -6,10 +6,12 @@ from itertools import islice
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons.columns.advice import read_column
+from extraction.lessons.columns.statements import is_statement
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import Lesson
+from extraction.lessons.kinds import Kind, Lesson
 from extraction.lessons.learn.explanation import Diagnosis, Explanation
+from extraction.lessons.learn.statement_lessons import statement_lessons
 from extraction.lessons.learn.table_lessons import slips_allowed, table_lessons
 from extraction.lessons.validation import is_valid
 from extraction.table_values import matching_rows
@@ -39,7 +41,7 @@ def diagnose_column(
             proved[lesson_key(lesson)] = (mistakes, not result.sure), explanation
     best = min((faults for faults, _ in proved.values()), default=None)
     explanations = tuple(each for faults, each in proved.values() if faults == best)[:_MOST_RIVALS]
-    return Diagnosis(explanations[0].lessons[0].kind, explanations) if explanations else Diagnosis()
+    return Diagnosis(Kind.TABLE, explanations) if explanations else Diagnosis()
 
 
 def _hypotheses(filing: FilingIndex, spec: FieldSpec, corrected: Value, baseline: Value) -> Iterator[Lesson]:
@@ -47,6 +49,8 @@ def _hypotheses(filing: FilingIndex, spec: FieldSpec, corrected: Value, baseline
     assert spec.table
     if not spec.table.built_in:
         yield from table_lessons(filing, spec, corrected.rows)
+    elif is_statement(spec.table):
+        yield from statement_lessons(filing, spec, corrected.rows, baseline)
 
 
 def _mistakes(spec: FieldSpec, rows: Sequence[TableRow], corrected: Sequence[TableRow]) -> int:

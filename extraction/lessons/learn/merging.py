@@ -114,9 +114,11 @@ def _can_widen(lesson: kinds.Lesson) -> bool:
             return bool(label_key(header))
         case kinds.IdentityLesson():
             return not lesson.issuer
-        case kinds.TableLesson(place=place, column=column, section=section):
+        case kinds.StatementLesson(column=column):
+            return column is None or _can_widen(column)
+        case kinds.TableLesson(column=column, section=section):
             # Issuers who each take some table's latest column agree on nothing.
-            return not place.statement and any(map(topic, (column.heading, column.line, *section)))
+            return any(map(topic, (column.heading, column.line, *section)))
     return True
 
 

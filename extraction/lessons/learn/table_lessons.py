@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from extraction.fields import FieldSpec
+from extraction.lessons.columns.comparatives import pages_printing
 from extraction.lessons.columns.describing import describe_table
-from extraction.lessons.columns.search import pages_printing
 from extraction.lessons.columns.taught_tables import with_sign
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.scales import learn_scale, noted_scale
@@ -26,8 +26,8 @@ from extraction.text.numbers import is_nil, number_or_none, significant_digits
 from extraction.values import TableRow, Value
 
 _MOST_PAGES, _MOST_TEXTS = 6, 6
-# A name this much like the printed one is a slip of the typist, and no renaming.
-_MISTYPED = 85
+# In a name of this length, one wrong letter is a slip of the typist, and no renaming.
+_SHORTEST_MISTYPED = 5
 _ROWS_TO_A_SLIP = 10
 _SIGN_RULES = (SignRule.AS_PRINTED, SignRule.REVERSED, SignRule.POSITIVE, SignRule.NEGATIVE)
 
@@ -225,7 +225,7 @@ def _is_renamed(spec: FieldSpec, name: str | None, row: PrintedRow, column: int)
     if name is None or _key(spec, name) in _printed_keys(spec, row, column):
         return False
     typed, printed = text_key(name), text_key(without_marks(row.text(column)))
-    is_slip = abs(len(typed) - len(printed)) < 2 and fuzz.ratio(typed, printed) >= _MISTYPED
+    is_slip = len(printed) >= _SHORTEST_MISTYPED and OSA.distance(typed, printed) == 1
     return spec.handler.has_own_form or not is_slip or any(map(str.isdigit, set(typed) ^ set(printed)))
 
 

@@ -107,10 +107,11 @@ def _gap(upper: CutLine, lower: CutLine) -> float:
 
 
 def _opens_rows(line: CutLine, bands: Sequence[Band]) -> bool:
-    reach = next((band.left for band in bands[1:] if holds_figures(band)), bands[-1].left)
-    edge = bands[1].left if len(bands) > 1 else reach
+    labels = label_band(bands)
+    reach = next((band.left for band in bands[labels + 1 :] if holds_figures(band)), bands[-1].right)
+    edge = bands[labels + 1].left if bands[labels + 1 :] else reach
     first = line.cells[0]
-    is_left = first.right < reach and first.left < min(edge, (bands[0].left + reach) / 2)
+    is_left = first.right < reach and first.left < min(edge, (bands[labels].left + reach) / 2)
     return len(line.cells) == 1 and is_left and not is_sentence(first.text) and not first.text.endswith(".")
 
 

@@ -1,6 +1,5 @@
 """From a stretch of lines to a printed table."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,10 +9,11 @@ from itertools import pairwise
 from extraction.geometry import Spot
 from extraction.layout.lines import Token, joined
 from extraction.layout.number_style import NumberStyle, decimal_mark_of, number_style
-from extraction.lessons.printed.bands import Head, bands_of, head_of, label_band
-from extraction.lessons.printed.bodies import Body, CutLine, is_sentence
+from extraction.lessons.printed.bands import Head, bands_of, head_of, holds_figures, label_band
+from extraction.lessons.printed.bodies import Body, CutLine
 from extraction.lessons.printed.model import Figure, PrintedCell, PrintedColumn, PrintedTable, named_row
-from extraction.lessons.printed.words import is_period, topic
+from extraction.lessons.printed.titles import titles_of
+from extraction.lessons.printed.words import is_period
 from extraction.lessons.table_parts import Part
 from extraction.pages import Document
 from extraction.tables.blocks import Band
@@ -23,11 +23,8 @@ from extraction.tables.model import Cell, Column, Row, ScaleNote, Table
 from extraction.tables.reader import table_scale_note, tables_on
 from extraction.tables.rows import DraftRow, rows_from
 from extraction.text.dates import Period
-from extraction.text.likeness import is_running_head
 
-_BETWEEN_SENTENCES = re.compile(r"(?<=[^A-Z]\.) (?=[A-Z])")
 _CAPTION_LINES, _LINES_OF_MARGIN = 6, 8
-_LONGEST_HEADING, _LONGEST_TITLE = 70, 240
 
 
 def printed_table(document: Document, page: int, body: Body, *, first: bool, last: bool) -> PrintedTable:
@@ -49,16 +46,17 @@ def printed_table(document: Document, page: int, body: Body, *, first: bool, las
         named_row(row.label, section, {places[cell.column]: _printed_cell(table, own, cell) for cell in row.cells})
         for row, own, section in zip(rows, figures, _sections(drafts, rows, page), strict=True)
     ]
+    opens_page = first and len(head.caption) <= _LINES_OF_MARGIN
     return PrintedTable(
         (page,),
-        _titles(head.caption[-_CAPTION_LINES:], " ".join(spot.text for spot in corner)),
+        titles_of(document, page, head.caption[-_CAPTION_LINES:], corner, opens_page=opens_page),
         (
             PrintedColumn(Part.LABEL, corner),
             PrintedColumn(Part.SECTION),
             *(_printed_column(head, columns[band], page) for band in places),
         ),
         tuple(printed),
-        opens_page=first and len(head.caption) <= _LINES_OF_MARGIN,
+        opens_page=opens_page,
         ends_page=last and len(body.after) <= _LINES_OF_MARGIN,
     )
 
@@ -107,17 +105,20 @@ def _bands_under(cell: Token, bands: Sequence[Band]) -> list[int]:
 
 
 def _wrapped_ends(lines: Sequence[CutLine], index: int, bands: Sequence[Band], labels: int) -> dict[int, Token]:
-    """The line's cells by band, if they end cells of the row above. A lone label must be set closer to that row."""
+    """The line's cells by band, if they end cells of the row above."""
     line, under = lines[index].line.whole, [_bands_under(cell, bands) for cell in lines[index].cells]
     gap = line.top - lines[index - 1].line.whole.bottom
-    if gap > 0.6 * line.height or any(len(own) != 1 for own in under):
+    if gap > line.height or any(len(own) != 1 for own in under):
         return {}
     ends = {own[0]: cell for own, cell in zip(under, lines[index].cells, strict=True)}
-    if set(ends) == {labels}:
-        gaps = (lower.line.whole.top - upper.line.whole.bottom for upper, lower in pairwise(lines) if lower.is_row)
-        return ends if gap < min(gaps, default=0) - 0.15 * line.height else {}
-    is_text = all(not cell.is_number for band in ends for cell in bands[band].figures)
-    return ends if is_text else {}
+    if set(ends) != {labels}:
+        return ends if not any(holds_figures(bands[band]) for band in ends) else {}
+    # A lone label may head the next rows, unless it is set closer than rows are, or further in than either row.
+    gaps = (lower.line.whole.top - upper.line.whole.bottom for upper, lower in pairwise(lines) if lower.is_row)
+    near = [cell for each in lines[index - 1 : index + 2 : 2] for cell in each.cells if cell in bands[labels].figures]
+    is_hanging = len(near) == 2 and near[0].left + 2 < line.left > near[1].left + 2 and not line.bold
+    is_hanging = is_hanging and abs(near[0].left - near[1].left) < 2 and line.left < near[0].left + 3 * line.height
+    return ends if is_hanging or gap < min(gaps, default=0) - 0.15 * line.height else {}
 
 
 def _cell(band: int, tokens: Sequence[Token], style: NumberStyle, page: int) -> Cell:
@@ -161,21 +162,3 @@ def _note_elsewhere(document: Document, page: int, figures: set[Spot]) -> ScaleN
         if any(cell.spot in figures for row in table.rows for cell in row.cells):
             return table.scale_note and replace(table.scale_note, distant=True)
     return None
-
-
-def _titles(caption: Sequence[CutLine], corner: str) -> tuple[str, ...]:
-    """The last sentence of each paragraph, and each heading, the nearest first."""
-    paragraphs: list[str] = []
-    edge = max((each.line.whole.right for each in caption), default=0.0)
-    for upper, lower in pairwise([None, *(each.line.whole for each in caption)]):
-        assert lower is not None
-        is_close = upper and lower.top - upper.bottom < 0.7 * lower.height
-        is_full = upper and len(upper.text) > _LONGEST_HEADING and upper.right > edge - 10 * upper.height
-        if upper and is_close and (lower.text[0].islower() or (is_full and lower.left < upper.left + upper.height)):
-            paragraphs[-1] += f" {lower.text}"
-        else:
-            paragraphs.append(lower.text)
-    ends = [_BETWEEN_SENTENCES.split(text)[-1] for text in reversed(paragraphs)]
-    near = [text for rank, text in enumerate(ends) if not rank or not is_sentence(text)]
-    titles = [text[:_LONGEST_TITLE] for text in (*near, corner) if not is_running_head(text)]
-    return tuple(sorted(filter(None, titles), key=lambda text: not topic(text)))

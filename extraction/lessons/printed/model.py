@@ -58,7 +58,9 @@ class PrintedRow:
 
     @property
     def label(self) -> str:
-        return self.text(LABEL)
+        """A total's label may stand in another column than the names of the rows above."""
+        texts = (cell.spot.text for index, cell in self.cells.items() if index != SECTION and not cell.figure)
+        return self.text(LABEL) or next(texts, "")
 
     def text(self, column: int) -> str:
         return cell.spot.text if (cell := self.cells.get(column)) else ""

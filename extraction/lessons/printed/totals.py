@@ -22,13 +22,10 @@ def totals_in(table: PrintedTable) -> frozenset[int]:
     run: list[PrintedRow] = []
     every = dict.fromkeys(columns, Decimal(0))
     for index, row in enumerate(table.rows):
-        is_unnamed = (
-            all(cell.figure for place, cell in row.cells.items() if place in table.value_columns) and not row.label
-        )
         near = [other for other in run if other.section == row.section]
         sums = [every, *({c: _sum(rows, c) for c in columns} for rows in (run, near) if 1 < len(rows) < 40)]
         is_sum = index - len(totals) > 1 and any(_shows_total(row, each) for each in sums)
-        if is_unnamed or is_sum or has_word("row.total", row.label) or is_a("row.sum", row.label):
+        if not row.label or is_sum or has_word("row.total", row.label) or is_a("row.sum", row.label):
             totals.add(index)
             run = []
         else:

@@ -13,6 +13,8 @@ YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![,.]?\d)")
 _MARKS = re.compile(r"(?:\s*(?:\((?:\d{1,2}|[a-z])(?:, ?(?:\d{1,2}|[a-z]))*\),?|[*†‡:¹²³]))+$")
 _BRACKETED = re.compile(r"\s*\([^()]*\)")
 _YEARS_AROUND = 9
+# Any year will do to count from, where it does not matter which.
+SOME_YEAR = 2000
 
 
 def without_marks(label: str) -> str:
@@ -24,7 +26,9 @@ def without_marks(label: str) -> str:
 @lru_cache(maxsize=20_000)
 def topic(text: str) -> str:
     """What a heading says besides its period and scale. It is empty for "Year ended June 30, 2024 (in millions)"."""
-    text = without_marks(_BRACKETED.sub(lambda aside: "" if _is_scale(aside[0]) else aside[0], YEAR_MARK.sub("", text)))
+    text = without_marks(
+        _BRACKETED.sub(lambda aside: "" if _is_scale(aside[0]) else aside[0], with_years(text, SOME_YEAR))
+    )
     words = text.split()
     if parse_period(text) != Period() or all(map(_is_time_word, filter(letters, words))):
         words = [word for word in words if not _is_time_word(word) and not _is_part_of_date(word)]

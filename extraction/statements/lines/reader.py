@@ -26,6 +26,10 @@ def read_lines(kind: StatementKind, reading: Reading, values: Mapping[str, Value
     """`values` are the document's fields, whose statement, column and scale the lines share."""
     if (source := source_of(reading, kind, values)) is None:
         return TableValue(doubts=(_NO_COLUMN,) if reading.primary(kind) else without_statement(reading, kind).doubts)
+    return lines_from(kind, reading, source, values)
+
+
+def lines_from(kind: StatementKind, reading: Reading, source: Source, values: Mapping[str, Value]) -> TableValue:
     columns = [source.column, *filter(None, [source.prior])]
     rows = [row for row in source.whole.rows if any(map(row.cell, columns))]
     if not rows:

@@ -77,6 +77,14 @@ def source_of(reading: Reading, kind: StatementKind, values: Mapping[str, Value]
     return Source(table, whole, column, _prior(table, column), fields, followed, tuple(dict.fromkeys(doubts)), gaps)
 
 
+def source_at(
+    reading: Reading, kind: StatementKind, table: Table, column: Column, prior: Column | None = None
+) -> Source:
+    """For a table and columns that a lesson chose."""
+    whole, gaps = _whole(reading, kind, table, [table], column)
+    return Source(table, whole, column, prior or _prior(table, column), (), (), (), gaps)
+
+
 def _field_cells(reading: Reading, kind: StatementKind, values: Mapping[str, Value]) -> Iterator[FieldCell]:
     for name, value in values.items():
         is_own = name in FINDERS and FINDERS[name].kind == kind
