@@ -28,21 +28,20 @@ class ComparedCells:
 
 
 def compared_cells(spec: FieldSpec, values: Sequence[Value | str | None]) -> ComparedCells:
-    """In the order of the last value's rows. A text stands for a value whose cells were not kept."""
+    """The rows in which the last two values differ come first. A text stands for a value whose cells were not kept."""
     texts = [each.text if isinstance(each, Value) else each for each in values]
     if all(isinstance(each, Value) and (each.rows or each.text is None) for each in values):
         columns = [_cells_of(spec, each) for each in values if isinstance(each, Value)]
     else:
         columns = [column_cells_in(spec, text) for text in texts]
     keyed = [_by_row(each, columns[-1]) for each in columns]
-    rows = []
-    for key in dict.fromkeys(key for each in reversed(keyed) for key in each):
-        cells = [each.get(key) for each in keyed]
-        first = next(filter(None, reversed(cells)))
-        if not all(cell and same_text(cell[1], first[1]) for cell in cells):
-            rows.append((first[0], [_shown(spec, cell) for cell in cells]))
-    differs = not all(same_text(text, texts[-1]) for text in texts)
-    return ComparedCells(rows[:_MOST_ROWS], max(len(rows) - _MOST_ROWS, 0), differs and not rows)
+    rows = [[each.get(key) for each in keyed] for key in dict.fromkeys(key for each in reversed(keyed) for key in each)]
+    # Where an earlier value found nothing at all, that goes without saying for each row.
+    compared = slice(0 if texts[0] else -2, None)
+    rows = sorted((row for row in rows if not _agree(row[compared])), key=lambda row: _agree(row[-2:]))
+    shown = [(next(filter(None, reversed(row)))[0], [_shown(spec, cell) for cell in row]) for row in rows[:_MOST_ROWS]]
+    differs = not all(same_text(text, texts[-1]) for text in texts[compared])
+    return ComparedCells(shown, len(rows) - len(shown), differs and not rows)
 
 
 def marked_cells(name: str, value: Value) -> Evidence | None:
@@ -53,6 +52,10 @@ def marked_cells(name: str, value: Value) -> Evidence | None:
         return value.evidence
     others = [each.figure for each in found[1:] if each.figure.page == found[0].figure.page]
     return replace(found[0], addends=tuple(others[: _MOST_MARKED - 1]))
+
+
+def _agree(cells: Sequence[_Cell | None]) -> bool:
+    return len({cell and (cell[1] and text_key(cell[1]),) for cell in cells}) == 1
 
 
 def _cells_of(spec: FieldSpec, value: Value) -> list[_Cell]:

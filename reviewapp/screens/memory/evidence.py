@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -68,11 +68,14 @@ def _best_explained(episode: Episode) -> Evidence | None:
 
 
 def _place_of(finding: Finding) -> Evidence | None:
-    """A column that a suggestion read shows several of its cells. One that was typed has only diagnosis to go by."""
-    if "." in finding.field and finding.episode.intent == Intent.RUN and finding.field in finding.episode.produced:
-        return marked_cells(finding.field, value_from_json(finding.episode.produced[finding.field]))
+    """A column shows several of its cells, unless the reviewer's were taken to be elsewhere than diagnosis found."""
     evidence: Evidence | None = msgspec.convert(finding.evidence, Evidence | None)
-    return evidence
+    if not (evidence and "." in finding.field):
+        return evidence
+    episode = finding.episode
+    stored = episode.produced.get(finding.field) if episode.intent == Intent.RUN else episode.corrected
+    cells = marked_cells(finding.field, value_from_json(stored))
+    return replace(evidence, addends=cells.addends) if cells and cells.figure == evidence.figure else evidence
 
 
 def _one_per_document(findings: Iterable[tuple[int, int, int | None]]) -> list[int]:
