@@ -1,4 +1,4 @@
-"""A table of sales by region on made-up filings, and a reviewer who puts it right."""
+"""A table of sales by region on made-up filings, and a reviewer who puts it and the income statement right."""
 
 from datetime import date
 
@@ -7,11 +7,13 @@ from reviewapp.documents.lookup import get_document, get_table
 from reviewapp.documents.tables import rows_of
 from reviewapp.workflow import corrections
 from reviewapp.workflow.table_rows import CellEdit, RowEdit, TypedCell, set_rows, with_evidence
-from tests.filings import Filing, Sheet
+from tests.documents import type_in
+from tests.filings import LABELS, Filing, Sheet
 from tests.tables import REGIONS
 from tests.team import ISSUERS, MILLION, figures
 
 SALES = f"{REGIONS}.sales"
+INCOME, AMOUNT = "income_statement", "income_statement.amount"
 NAMES = ("Americas", "Europe", "Asia")
 
 
@@ -68,6 +70,22 @@ def accept_cells(team, document, table=REGIONS):
     rows = rows_of(get_table(get_document(document.pk), table))
     flagged = [cell.name for row in rows for cell in row.cells.values() if cell.needs_attention]
     corrections.accept(document.pk, [*flagged, table], user=team.reviewer)
+
+
+def put_column_right(team, document, table, column, right):
+    """`right` has a text for each row. The flagged cells that were right are accepted."""
+    for cell, text in zip(cells(document, column, table), right, strict=True):
+        if cell.text != text:
+            type_in(document, cell.name, text, team.reviewer, literal=True)
+        elif cell.needs_attention:
+            corrections.accept(document.pk, [cell.name], user=team.reviewer)
+    return get_document(document.pk)
+
+
+def make_costs_negative(team, document):
+    lines = zip(cells(document, "line", INCOME), cells(document, "amount", INCOME), strict=True)
+    right = [f"-{each.text.lstrip('-')}" if line.text == LABELS["cost"] else each.text for line, each in lines]
+    return put_column_right(team, document, INCOME, "amount", right)
 
 
 def sales_fact():

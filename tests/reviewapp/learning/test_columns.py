@@ -16,8 +16,21 @@ from reviewapp.documents.lookup import get_table
 from reviewapp.documents.reading_queue import is_due_for_rereading
 from reviewapp.workflow import corrections, decisions
 from tests.documents import Api, approve, type_in
-from tests.regions import NAMES, SALES, cells, put_right, receive, sales_fact, teach, wanted
+from tests.regions import (
+    AMOUNT,
+    INCOME,
+    NAMES,
+    SALES,
+    cells,
+    make_costs_negative,
+    put_right,
+    receive,
+    sales_fact,
+    teach,
+    wanted,
+)
 from tests.tables import add_table, put_rows, switch, texts
+from tests.team import wide_fact
 
 pytestmark = pytest.mark.usefixtures("word_embedder")
 
@@ -107,18 +120,28 @@ def test_reopening_withdraws_a_columns_episode_and_approving_renews_or_replaces_
     assert texts(receive(team, 2022)) == []
 
 
-def test_a_corrected_line_of_a_statement_gives_only_its_own_column_an_episode(team):
-    switch(team.admin, "income_statement")
-    document = receive(team, 2020)
-    type_in(document, cells(document, "line", "income_statement")[0].name, "Turnover", team.reviewer)
-    team.finish(document, unchecked=["regions"])
+def test_a_statements_lesson_widens_and_is_backtested_on_a_column_that_was_approved_unchanged(team):
+    switch(team.admin, "regions", on=False)
+    switch(team.admin, INCOME)
+    unchanged = team.receive(2020, "Cedar Ltd")
+    type_in(unchanged, cells(unchanged, "line", INCOME)[0].name, "Turnover", team.reviewer)
+    team.finish(unchanged)
+    assert not corrections_of(unchanged).exists()
 
-    assert [each.field for each in corrections_of(document)] == ["income_statement.line"]
-    assert (
-        Filing.objects.get()
-        .approved["income_statement.amount"]
-        .startswith(cells(document, "amount", "income_statement")[0].text)
-    )
+    for issuer in ("Alder Corp", "Birch Inc"):
+        taught = team.finish(make_costs_negative(team, team.receive(2020, issuer)))
+        assert [each.field for each in corrections_of(taught)] == [AMOUNT]
+    wide = wide_fact(AMOUNT)
+    assert (wide.support, wide.backtest["fixed"], wide.backtest["broken"]) == (2, 2, 1)
+
+    # A line that Errata missed is no fault of the lesson.
+    longer = make_costs_negative(team, team.receive(2021))
+    assert not any(cell.state == "corrected" for cell in cells(longer, "amount", INCOME))
+    rows = [cell.row for cell in cells(longer, "amount", INCOME)]
+    put_rows(longer, team.reviewer, *rows, ("Windfall", "7", "8"), name=INCOME)
+    team.finish(longer)
+    assert {each.field for each in corrections_of(longer)} == {AMOUNT, f"{INCOME}.prior_amount"}
+    assert not Finding.objects.exclude(refuted_by=None).exists()
 
 
 def test_a_note_on_cells_that_nothing_explains_reaches_the_next_reviewer(team):
