@@ -29,12 +29,13 @@ class CellKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class FeeCell:
-    """`amount` has no sign, since waivers are printed with and without one. `bare` is false if words follow."""
+    """`amount` is without its sign, since waivers are printed either way. `bare` is false if words follow."""
 
     token: Token
     kind: CellKind
     amount: Decimal = Decimal(0)
     bare: bool = True
+    negative: bool = False
 
     @property
     def is_rate(self) -> bool:
@@ -55,7 +56,7 @@ def figure_of(token: Token) -> FeeCell | None:
     is_rate = not number.has(Unit.CURRENCY) and (number.has(Unit.PERCENT) or bool(_HAS_DECIMALS.search(number.digits)))
     # No fee runs to thousands of per cent, and no cost is given in thousandths.
     amount = read_number(text, "," if ("," in number.digits) == is_rate else ".").amount
-    return FeeCell(token, CellKind.PERCENT if is_rate else CellKind.AMOUNT, abs(amount))
+    return FeeCell(token, CellKind.PERCENT if is_rate else CellKind.AMOUNT, abs(amount), negative=amount < 0)
 
 
 def cells_of(tokens: Sequence[Token]) -> list[FeeCell]:

@@ -81,7 +81,7 @@ class CostExample:
     def _classes(self, headings: Headings) -> tuple[str, ...]:
         """A class that the fee table lacks keeps its own name, so that its costs go to no other."""
         for text in (headings.column_text, headings.line_text):
-            listed = names_in_heading(text) if self._table.names and has_word("fund_class.word", text) else []
+            listed = names_in_heading(text, alone=True) if self._table.names else []
             if listed and not mention_in(text, self._table.names).names and not headings.is_for_every_class:
                 self.strangers |= dict.fromkeys(listed)
                 return tuple(listed)

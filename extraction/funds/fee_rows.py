@@ -14,7 +14,7 @@ from extraction.text.vocabulary import squashed_pattern, word_pattern
 
 _LONGEST_LABEL = 220
 _LEADING = 1.0  # The widest gap between two lines of one label, in line heights.
-_UNFINISHED = re.compile(r"(?:\b(?:after|net|gross|and|or|of|on|und|et|en|y)|[/&-])\W?$", re.IGNORECASE)
+UNFINISHED = re.compile(r"(?:\b(?:after|net|gross|and|or|of|on|und|et|en|y)|[/&-])\W?$", re.IGNORECASE)
 _OPEN_ASIDE = re.compile(r"\([^)]*$")
 
 
@@ -66,7 +66,7 @@ def _readings(layout: FundPage, start: FundPhrase, kinds: Sequence[str]) -> Iter
             return
         if not under or not _may_go_on(label, under):
             return
-        if opens_row(under.whole.text) and not _UNFINISHED.search(_text(label)):
+        if opens_row(under.whole.text) and not UNFINISHED.search(_text(label)):
             return
         label.append(under)
     # The figures may stand on the label's first line, or beside its middle.
@@ -83,9 +83,13 @@ def _runs_on(
         return False
     if layout.cells_beside(under) not in ([], cells) or under.whole.right > cells[0].token.left:
         return False
-    if under.whole.text[0].islower() or _UNFINISHED.search(_text(label)):
+    if under.whole.text[0].islower() or UNFINISHED.search(_text(label)):
         return True
     return not opens_row(under.whole.text) and _kind_of(under.whole.text, kinds) is None
+
+
+def is_whole_label(text: str) -> bool:
+    return text[0].isupper() and text.count("(") == text.count(")")
 
 
 def opens_row(text: str) -> bool:

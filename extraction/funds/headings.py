@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 
 from extraction.funds.class_names import mention_in
 from extraction.funds.phrases import TIGHT_GAP, FundPage, FundPhrase, fund_page
@@ -17,6 +17,8 @@ _CODE = re.compile(r"\W*(?:[A-Z]{4}X|[A-Z]{2}[A-Z0-9]{9}\d)\W*")
 _YEARS = frozenset({"1", "3", "5", "10"})
 # So many lines of prose in a row part a table from what is above it.
 _PARAGRAPH = 3
+# A table that runs over ends within so many lines of the foot of its page.
+_FOOTER = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,7 @@ def headings_of(document: Document, layout: FundPage, token: Token) -> Headings:
             if is_heading_row:
                 break
             column, spanning = [], []
-        prose = 0 if is_body else prose + is_prose
+        prose = 0 if is_body else prose + (is_prose or any(map(row.is_crossed_by, line)))
         if prose >= _PARAGRAPH:
             break
         sections += [each.whole.spot(number) for each in reversed(line) if row.is_in_stub(each)]
@@ -87,9 +89,9 @@ def _lines_above(document: Document, layout: FundPage, row: "_Row") -> Iterator[
         if line and line[0].whole.middle < row.token.top:
             yield number, line
     if number > 1:
-        earlier = filter(None, reversed(fund_page(document.page(number - 1), layout.gap).lines))
-        for line in dropwhile(lambda line: not row.is_body(line) or len(line) < 2, earlier):
-            yield number - 1, line
+        earlier = list(filter(None, reversed(fund_page(document.page(number - 1), layout.gap).lines)))
+        last = next((at for at, line in enumerate(earlier[:_FOOTER]) if len(line) > 1 and row.is_body(line)), None)
+        yield from ((number - 1, line) for line in (() if last is None else earlier[last:]))
 
 
 class _Row:
@@ -125,6 +127,12 @@ class _Row:
         opens_in_stub = bool(self.labels) and whole.left < self.labels[0].whole.left + whole.height
         is_long = whole.right - whole.left > 0.4 * self._page_width and len(_parted(phrase)) == 1
         return opens_in_stub or is_long
+
+    def is_crossed_by(self, phrase: FundPhrase) -> bool:
+        """Whether it is a line of a paragraph as wide as the table, though its ragged end may fall short."""
+        left = self.labels[0].whole.left if self.labels else self._left
+        reach = left + 0.8 * (self.values[0].right - left)
+        return len(phrase.tokens) > 10 and phrase.whole.left < reach < phrase.whole.right
 
     def is_in_stub(self, phrase: FundPhrase) -> bool:
         if not self.labels or self._is_value(phrase) or phrase.whole.right > self.values[0].left:

@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from extraction.fields import FieldSpec, FieldType
+from extraction.funds.sections import Section, sections_of
 from extraction.geometry import Spot
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.kinds import Anchor
@@ -116,6 +117,8 @@ class FilingIndex:
         # What each anchor finds for a field on a page. A backtest tries the same anchors again and again.
         self.anchor_results: dict[tuple[Anchor, FieldSpec, int], list[LessonResult]] = {}
         self.printed = PrintedPages(self.document)
+        # The filing as each fund of a prospectus sees it.
+        self.parts: dict[Section, FilingIndex] = {}
         self._history = history
         self._grids: dict[int, Grid] = {}
         self._grids_by_page: dict[int, list[Grid]] = {}
@@ -142,6 +145,10 @@ class FilingIndex:
         """Only the pages on which some lines end in a figure, as a table's do."""
         texts = ((number, self.document.text(number)) for number in self.pages)
         return {number: letters(text) for number, text in texts if len(_ENDS_IN_FIGURE.findall(text)) > 1}
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections_of(self.document)
 
     def pages_having(self, clue: str) -> list[int]:
         """The pages whose `letters` hold these."""

@@ -3,11 +3,15 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import assert_never
 
 from extraction.lessons import kinds
 from extraction.lessons.printed.words import topic
-from extraction.text.labels import context_key, identifiers, label_key, without_period
+from extraction.text.folding import spaced
+from extraction.text.labels import context_key, identifiers, label_key, letters, without_period
+from extraction.text.likeness import topic_stems
+from extraction.text.vocabulary import word_pattern
 from extraction.values import plain
 
 _ANCHOR_WORDS = 3
@@ -73,6 +77,22 @@ def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
     return label_key(anchor.caption or anchor.heading) or beside, str(anchor.scale.normalize()), anchor.negated
 
 
+def class_wording_key(wording: kinds.ClassWording) -> tuple[object, ...]:
+    """The same whichever way the table runs."""
+    cell = tuple(sorted(map(heading_key, (wording.line, wording.column))))
+    words = anchor_key(wording.anchor) if wording.anchor else tuple(sorted(topic_stems(wording.passage))) or cell
+    return words, wording.occurrence, wording.sign.value
+
+
+@lru_cache(maxsize=4096)
+def heading_key(text: str) -> tuple[str, str]:
+    """The years that a fund's heading names, however they are spelt, and its other words."""
+    for years in ("1", "3", "5", "10"):
+        if (rest := word_pattern(f"fund_years.{years}").sub("", spaced(text))) != spaced(text):
+            return years, letters(rest)
+    return "", label_key(text)
+
+
 def _essentials(lesson: kinds.Lesson) -> object:
     match lesson:
         case kinds.RowLesson(descriptions):
@@ -103,6 +123,8 @@ def _essentials(lesson: kinds.Lesson) -> object:
                 (label_key(each.label), each.left_out, each.scale and plain(each.scale), each.negated) for each in lines
             )
             return [each and _essentials(each) for each in parts], sorted(map(repr, changes))
+        case kinds.ClassLesson(wordings):
+            return sorted({repr(class_wording_key(each)) for each in wordings})
         case _:
             assert_never(lesson)
 

@@ -27,6 +27,7 @@ class Kind(StrEnum):
     GUIDANCE = "guidance"
     TABLE = "table"
     STATEMENT = "statement"
+    CLASS = "class"
 
 
 @dataclass(frozen=True, slots=True)
@@ -256,6 +257,42 @@ class StatementLesson:
     lines: tuple[LineChange, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class ClassWording:
+    """Where one family prints a value of each share class. Its texts leave out the names of fund and classes."""
+
+    # In a table. Either may be all that is left of a class's name, which is nothing.
+    line: str = ""
+    column: str = ""
+    # Or in a sentence that names the classes, or in running text that is about the whole fund.
+    passage: str = ""
+    anchor: Anchor | None = None
+    # Its line was its class's first under that column.
+    first_line: bool = False
+    # A class had several such cells, and this is the rank of the right one, from 0.
+    repeated: bool = False
+    occurrence: int = 0
+    # The table had a total of the same name, which was not meant.
+    beside_total: bool = False
+    # It was printed once for all the fund's classes, or only for some of them.
+    for_all: bool = False
+    for_some: bool = False
+    sign: SignRule = SignRule.AS_PRINTED
+    # What the reviewer made of words such as "none" and "n a", and of "-".
+    zeros: tuple[str, ...] = ()
+    blanks: tuple[str, ...] = ()
+    # Only one issuer is known to word it so, and a match elsewhere is a guess.
+    tentative: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ClassLesson:
+    """A column of `share_classes`, whose rows are known: each row's value is found by the name of its class."""
+
+    kind: ClassVar[Kind] = Kind.CLASS
+    wordings: tuple[ClassWording, ...]
+
+
 Lesson = (
     RowLesson
     | PlaceLesson
@@ -269,11 +306,12 @@ Lesson = (
     | GuidanceLesson
     | TableLesson
     | StatementLesson
+    | ClassLesson
 )
 _CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in get_args(Lesson)}
 
 # The kinds about a column of a table of values. No other kind applies to one, and they apply to nothing else.
-FOR_COLUMNS = frozenset({Kind.TABLE, Kind.STATEMENT})
+FOR_COLUMNS = frozenset({Kind.TABLE, Kind.STATEMENT, Kind.CLASS})
 # The kinds that say where a value is. They compete with each other, while the rest adjust what was found.
 LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR, *FOR_COLUMNS})
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from textwrap import shorten
 from typing import assert_never
 
 from extraction.lessons import kinds
@@ -73,6 +74,10 @@ def _predicate(lesson: kinds.Lesson) -> str:
             return _table(lesson)
         case kinds.StatementLesson():
             return _statement(lesson)
+        case kinds.ClassLesson(wordings):
+            places = list(dict.fromkeys(map(_class_place, wordings)))
+            others = f", or in {len(places) - _WORDINGS_SHOWN} other places" * (len(places) > _WORDINGS_SHOWN)
+            return ", or ".join(places[:_WORDINGS_SHOWN]) + others
         case kinds.IdentityLesson() | kinds.GuidanceLesson():
             raise ValueError("This kind of lesson makes a sentence of its own.")
         case _:
@@ -183,6 +188,21 @@ def _table(lesson: kinds.TableLesson) -> str:
     if renamed := [f"“{row.label}” as “{' · '.join(row.called)}”" for row in lesson.rows if row.called]:
         parts.append(f"naming {_some(renamed)}")
     return re.sub(r"\[year\+([2-9])]", r"[in \1 years]", ", ".join(parts))
+
+
+def _class_place(wording: kinds.ClassWording) -> str:
+    sign = f", and {_SIGNS[wording.sign]}" * (wording.sign != kinds.SignRule.AS_PRINTED)
+    if wording.anchor:
+        return f"{_anchor(wording.anchor)}, for every class of the fund{sign}"
+    if wording.passage:
+        return f"stands with its class's name in the sentence “{shorten(wording.passage, 120, placeholder='…')}”{sign}"
+    line = f"on the line “{wording.line}”" if wording.line else "on its class's line"
+    column = f"in the column “{wording.column}”" if wording.column else "in its class's column"
+    if wording.for_all:
+        printed = (line * bool(wording.line), column * bool(wording.column))
+        return f"is {' '.join(filter(None, printed))}, for every class of the fund{sign}"
+    rank = f" (number {wording.occurrence + 1} of those)" * bool(wording.occurrence)
+    return f"is {line} {column}{rank}{sign}"
 
 
 def _table_cells(column: ColumnDescription, direction: Direction) -> str:

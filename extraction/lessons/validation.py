@@ -61,6 +61,8 @@ def _fault(lesson: kinds.Lesson) -> str | None:
             return _table_fault(lesson)
         case kinds.StatementLesson():
             return _statement_fault(lesson)
+        case kinds.ClassLesson(wordings):
+            return next(filter(None, map(_class_fault, wordings)), None) if wordings else "Name the line or the column."
     return None
 
 
@@ -80,6 +82,16 @@ def _statement_fault(lesson: kinds.StatementLesson) -> str | None:
     faults = [_fault(each) for each in (lesson.column, lesson.scale) if each]
     faults += [_scale_fault(each.scale) for each in lesson.lines if each.scale is not None]
     return next(filter(None, faults), None)
+
+
+def _class_fault(wording: kinds.ClassWording) -> str | None:
+    if wording.occurrence < 0:
+        return "A cell's rank cannot be negative."
+    if wording.sign == kinds.SignRule.REVERSED:
+        return "A share class's value is recorded as printed, positive or negative."
+    if wording.anchor:
+        return _fault(kinds.AnchorLesson((wording.anchor,)))
+    return None if letters(wording.line + wording.column + wording.passage) else "Name the line or the column."
 
 
 def _row_fault(descriptions: tuple[kinds.RowDescription, ...]) -> str | None:

@@ -1,14 +1,16 @@
-"""A lesson's wordings: each row or anchor that it is known by. Any other lesson is its own single wording."""
+"""A lesson's wordings: each row, anchor or place that it is known by. Any other lesson is its own single wording."""
 
 from collections.abc import Container
 from dataclasses import replace
 
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import Anchor, AnchorLesson, Lesson, RowDescription, RowLesson
+from extraction.lessons.kinds import Anchor, AnchorLesson, ClassLesson, ClassWording, Lesson, RowDescription, RowLesson
 
 
-def wording_key(wording: RowDescription | Anchor) -> str:
+def wording_key(wording: RowDescription | Anchor | ClassWording) -> str:
     """The key of a lesson that has only this wording, which is also the key of the findings that teach it."""
+    if isinstance(wording, ClassWording):
+        return lesson_key(ClassLesson((wording,)))
     return lesson_key(RowLesson((wording,)) if isinstance(wording, RowDescription) else AnchorLesson((wording,)))
 
 
@@ -18,6 +20,8 @@ def wordings_of(lesson: Lesson) -> dict[str, Lesson]:
         return {wording_key(each): RowLesson((each,)) for each in lesson.sightings}
     if isinstance(lesson, AnchorLesson) and lesson.anchors:
         return {wording_key(each): AnchorLesson((each,)) for each in lesson.anchors}
+    if isinstance(lesson, ClassLesson):
+        return {wording_key(each): ClassLesson((each,)) for each in lesson.wordings}
     return {lesson_key(lesson): lesson}
 
 
@@ -29,4 +33,6 @@ def without_wordings(lesson: Lesson, keys: Container[str]) -> Lesson | None:
         return RowLesson(tuple(each for each in lesson.sightings if wording_key(each) not in keys))
     if isinstance(lesson, AnchorLesson):
         return replace(lesson, anchors=tuple(each for each in lesson.anchors if wording_key(each) not in keys))
+    if isinstance(lesson, ClassLesson):
+        return ClassLesson(tuple(each for each in lesson.wordings if wording_key(each) not in keys))
     return lesson

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 
-from extraction.lessons.kinds import AnchorLesson, Lesson, RowLesson, lesson_from_json, lesson_to_json
+from extraction.lessons.kinds import AnchorLesson, ClassLesson, Lesson, RowLesson, lesson_from_json, lesson_to_json
 from extraction.lessons.wordings import without_wordings, wordings_of
 from memory.facts.changes import Change, require_live
 from memory.facts.governing import findings_teaching
@@ -67,6 +67,8 @@ def _with(fact: Fact, key: str) -> Lesson:
         return RowLesson(lesson.sightings[:at] + wording.sightings + lesson.sightings[at:])
     if isinstance(lesson, AnchorLesson) and isinstance(wording, AnchorLesson) and lesson.anchors:
         return replace(lesson, anchors=lesson.anchors[:at] + wording.anchors + lesson.anchors[at:])
+    if isinstance(lesson, ClassLesson) and isinstance(wording, ClassLesson):
+        return ClassLesson(lesson.wordings[:at] + wording.wordings + lesson.wordings[at:])
     raise FactConflictError("The fact has become another kind of rule since that wording was struck out.")
 
 

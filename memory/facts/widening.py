@@ -34,7 +34,7 @@ def findings_agreeing_with(fact: Fact) -> list[Finding]:
     findings = _without_exceptions(findings, fact)
     agreed = _consensus(findings, fact.lesson)
     behind = [findings[index] for index in agreed.behind] if agreed and agreed.continues else []
-    if fact.kind not in (Kind.ROW, Kind.ANCHOR):
+    if fact.kind not in (Kind.ROW, Kind.ANCHOR, Kind.CLASS):
         return behind
     keys = wordings_of(fact.lesson).keys()
     return [each for each in behind if keys & wordings_taught(each.lesson)]

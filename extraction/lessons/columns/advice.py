@@ -7,13 +7,15 @@ from types import MappingProxyType
 from extraction.brief import Advice, Reach
 from extraction.built_in_tables import read_without_memory
 from extraction.fields import FieldSpec, TableSpec
+from extraction.funds.share_classes import SHARE_CLASSES
+from extraction.lessons.columns.by_class import read_by_class
 from extraction.lessons.columns.result import ColumnResult
 from extraction.lessons.columns.statements import is_statement, read_statement
 from extraction.lessons.columns.taught_tables import read_taught_table
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.influence import FACT_CONFIDENCE, with_influence
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import FOR_COLUMNS, Lesson, StatementLesson, TableLesson, lesson_from_json
+from extraction.lessons.kinds import FOR_COLUMNS, ClassLesson, Lesson, StatementLesson, TableLesson, lesson_from_json
 from extraction.lessons.result import LessonResult
 from extraction.statements.reading import Reading
 from extraction.table_values import column_value, matching_rows
@@ -43,6 +45,8 @@ def read_column(
         return read_taught_table(filing, spec, lesson, own=reach.is_own)
     if isinstance(lesson, StatementLesson) and is_statement(spec.table):
         return read_statement(filing, spec, lesson, baseline, own=reach.is_own)
+    if isinstance(lesson, ClassLesson) and spec.table.name == SHARE_CLASSES:
+        return read_by_class(filing, spec, lesson, baseline)
     return None
 
 
@@ -100,7 +104,7 @@ def _with_rival(spec: FieldSpec, result: ColumnResult, rival: ColumnResult, advi
 def _with_influence(spec: FieldSpec, baseline: Value, result: ColumnResult, advice: Advice) -> ColumnResult:
     """Marks each cell that the lesson gave, and the table if the lesson changed which rows it has."""
     assert spec.table
-    wording = lesson_key(lesson_from_json(advice.rule))
+    wording = result.wording or lesson_key(lesson_from_json(advice.rule))
 
     def shaped(value: Value) -> Value:
         value = with_influence(LessonResult(value, result.sure, result.confirmed, wording=wording), advice)

@@ -9,7 +9,7 @@ from extraction.values import TableRow, Value
 
 @dataclass(frozen=True, slots=True)
 class ColumnResult:
-    """Each row has the key's cells and the column's. `sure` and `confirmed` are as in `LessonResult`."""
+    """Each row has the key's cells and the column's. `sure`, `confirmed` and `wording` are as in `LessonResult`."""
 
     rows: tuple[TableRow, ...]
     # Reasons to think that rows are missing or too many.
@@ -19,6 +19,7 @@ class ColumnResult:
     score: float = 0.0
     # False if they are the baseline's rows, or some of them, so that its doubts about them still hold.
     has_own_rows: bool = False
+    wording: str = ""
 
     def as_value(self, spec: FieldSpec) -> Value:
         value = column_value(spec, self.rows)

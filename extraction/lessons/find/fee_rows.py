@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from extraction.funds.fee_rows import FeeRow, opens_row, possible_rows, rows_on
+from extraction.funds.fee_rows import FeeRow, is_whole_label, opens_row, possible_rows, rows_on
 from extraction.funds.found_values import value_of
 from extraction.funds.phrases import FundPage
 from extraction.lessons.filing_index import FilingIndex
@@ -21,7 +21,7 @@ _MUCH_ALIKE = 0.75
 def fee_row_anchors(filing: FilingIndex, page: int, amount: Decimal) -> Iterator[tuple[Anchor, FeeRow]]:
     """For each row of the page whose first share class has this rate."""
     every = _rows_on(filing, page)
-    rows = [row for row in every if row.first.amount == amount and _is_whole_label(row.label.text)]
+    rows = [row for row in every if row.first.amount == amount and is_whole_label(row.label.text)]
     for cell in dict.fromkeys(row.first for row in rows):
         row = min((each for each in rows if each.first == cell), key=lambda each: _untidiness(each, every))
         yield Anchor(row.label.text, page=page, fee_row=True), row
@@ -54,10 +54,6 @@ def find_fee_row(filing: FilingIndex, anchors: Sequence[Anchor]) -> Iterator[Les
 def _rows_on(filing: FilingIndex, page: int) -> list[FeeRow]:
     rows = possible_rows(FundPage(filing.document.page(page)))
     return [row for row in rows if row.first.is_rate and row.first.bare]
-
-
-def _is_whole_label(text: str) -> bool:
-    return text[0].isupper() and text.count("(") == text.count(")")
 
 
 def _untidiness(row: FeeRow, rows: Sequence[FeeRow]) -> tuple[bool, bool, bool, int]:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from extraction.lessons.kinds import Anchor, RowDescription
+from extraction.lessons.kinds import Anchor, ClassWording, RowDescription
 
-WordingT = TypeVar("WordingT", RowDescription, Anchor)
+WordingT = TypeVar("WordingT", RowDescription, Anchor, ClassWording)
 # Beyond this many issuers, more agreement by resemblance changes nothing.
 _PLENTY = 8
 _MOST_COMPARED = 60

@@ -1,15 +1,18 @@
 """From a corrected column to the lessons that would have given it. Each is proved by running it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
+from extraction.funds.share_classes import SHARE_CLASSES
 from extraction.lessons.columns.advice import read_column
 from extraction.lessons.columns.statements import is_statement
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Kind, Lesson
+from extraction.lessons.learn.class_lessons import class_lessons, under_read_names
 from extraction.lessons.learn.explanation import Diagnosis, Explanation
 from extraction.lessons.learn.statement_lessons import statement_lessons
 from extraction.lessons.learn.table_lessons import slips_allowed, table_lessons
@@ -27,6 +30,8 @@ def diagnose_column(
     """All three are column values. The lessons start from `baseline`, so that they hold without the rest of memory."""
     if corrected.text is None:
         return Diagnosis()
+    if spec.table and spec.table.name == SHARE_CLASSES:
+        corrected = replace(corrected, rows=tuple(under_read_names(spec, corrected.rows, baseline.rows)))
     unaided = _mistakes(spec, baseline.rows, corrected.rows)
     allowed = min(slips_allowed(len(corrected.rows)), unaided - 1)
     proved: dict[str, tuple[tuple[int, bool], Explanation]] = {}
@@ -51,6 +56,8 @@ def _hypotheses(filing: FilingIndex, spec: FieldSpec, corrected: Value, baseline
         yield from table_lessons(filing, spec, corrected.rows)
     elif is_statement(spec.table):
         yield from statement_lessons(filing, spec, corrected.rows, baseline)
+    elif spec.table.name == SHARE_CLASSES:
+        yield from class_lessons(filing, spec, corrected.rows, baseline.rows)
 
 
 def _mistakes(spec: FieldSpec, rows: Sequence[TableRow], corrected: Sequence[TableRow]) -> int:

@@ -11,6 +11,7 @@ from extraction.lessons.find.anchor_context import subject_of
 from extraction.lessons.find.reconciling_rows import same_reconciling_row
 from extraction.lessons.keys import anchor_key, lesson_key, row_key
 from extraction.lessons.learn.backing import Use, WordingT, with_backing
+from extraction.lessons.learn.class_wordings import habits_of, merged_wordings, shared_wordings
 from extraction.lessons.printed.words import topic
 from extraction.tables.model import StatementKind
 from extraction.text.labels import label_key
@@ -39,6 +40,9 @@ def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
     """The lessons teach one thing and come newest first."""
     if isinstance(lessons[0], kinds.TableLesson):
         return _with_earlier_rows(lessons[0], [each for each in lessons[1:] if isinstance(each, kinds.TableLesson)])
+    if isinstance(lessons[0], kinds.ClassLesson):
+        taught = [each for lesson in lessons if isinstance(lesson, kinds.ClassLesson) for each in lesson.wordings]
+        return kinds.ClassLesson(merged_wordings(taught)[:_OWN_WORDINGS])
     rows = [description for each in lessons if isinstance(each, kinds.RowLesson) for description in each.sightings]
     return kinds.RowLesson(_distinct(rows)[:_OWN_WORDINGS]) if rows else lessons[0]
 
@@ -52,6 +56,8 @@ def wordings(lesson: kinds.Lesson) -> object:
     if isinstance(lesson, kinds.TableLesson):
         # A row that merely comes or goes is no reason for another version.
         guesses = [(row,) for row in lesson.rows if row.is_exception] + [(label_key(lesson.place.title), lesson.foots)]
+    if isinstance(lesson, kinds.ClassLesson):
+        guesses = [habits_of(each) for each in lesson.wordings]
     return lesson_key(lesson), sorted(map(repr, guesses))
 
 
@@ -68,6 +74,9 @@ def consensus(
         return _shared_rows(taught, needed, _agreed_in(known))
     if isinstance(taught[0][1], kinds.AnchorLesson):
         return _shared_anchors(taught, needed, _agreed_in(known))
+    if isinstance(taught[0][1], kinds.ClassLesson):
+        shared, behind = shared_wordings(taught, needed, known)
+        return Consensus(kinds.ClassLesson(_with_few_guesses(shared)), behind, continues=True) if behind else None
     groups: dict[str, list[int]] = defaultdict(list)
     models = {lesson_key(known): known} if known else {}
     for index, (_, lesson) in enumerate(taught):

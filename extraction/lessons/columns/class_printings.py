@@ -1,0 +1,148 @@
+"""Where a fund's pages print values for its share classes: in the cells of tables, and in sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from extraction.errors import NotUnderstoodError
+from extraction.fields import FieldSpec, FieldType
+from extraction.funds.cells import CellKind, FeeCell
+from extraction.funds.class_names import mention_in
+from extraction.funds.fee_rows import UNFINISHED, is_whole_label, possible_rows
+from extraction.funds.found_values import found
+from extraction.funds.headings import headings_of, spot_over
+from extraction.funds.phrases import FundPage, fund_page
+from extraction.funds.sections import Section
+from extraction.layout.lines import Token
+from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.kinds import Anchor
+from extraction.statements.reading import Reading
+from extraction.text.equality import ABBREVIATION
+from extraction.text.folding import spaced
+from extraction.text.labels import is_a
+from extraction.text.numbers import Unit
+from extraction.values import Value, plain
+
+_LONGEST_TEXT = 8
+_LONGEST_PASSAGE = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Printing:
+    """One value with its printed sign, and the words that say what it is, without the names of fund and classes."""
+
+    value: Value
+    classes: tuple[str, ...]
+    # The ways to read the label of its line, which may be wrapped. The likeliest is first.
+    lines: tuple[str, ...] = ("",)
+    column: str = ""
+    passage: str = ""
+    # The word that stands for a figure, such as "none", "n a" or "-".
+    nil: str = ""
+    is_for_every_class: bool = False
+
+    @property
+    def page(self) -> int:
+        return self.value.evidence.figure.page if self.value.evidence else 0
+
+
+_CELLS: WeakKeyDictionary[Reading, dict[object, list[Printing]]] = WeakKeyDictionary()
+
+
+def cells_on(filing: FilingIndex, spec: FieldSpec, section: Section, page: int) -> list[Printing]:
+    """From the top down. They are kept, since each wording of each lesson asks for them."""
+    known = _CELLS.setdefault(filing.reading, {})
+    if (key := (spec.handler, section, page)) not in known:
+        known[key] = list(_cells(filing, spec, section, fund_page(filing.document.page(page))))
+    return known[key]
+
+
+def passages_on(filing: FilingIndex, spec: FieldSpec, section: Section, page: int) -> Iterator[Printing]:
+    """The values of each sentence that names classes, paired with those in their order."""
+    if not spec.handler.has_own_form:
+        return
+    words, start = filing.anchor_text(page), 0
+    unit = Unit.PERCENT if spec.type == FieldType.PERCENT else Unit.CURRENCY if spec.handler.has_currency else None
+    printed = words.printed(spec.handler, Anchor(""))
+    printed = {at: each for at, each in printed.items() if not (unit and each.number) or each.number.has(unit)}
+    for end, text in enumerate(words.texts, 1):
+        if end < len(words.texts) and not (text.endswith(".") and not ABBREVIATION.search(text)):
+            continue
+        spans = [range(at, each.end) for at, each in printed.items() if start <= at < end]
+        spans = [span for span in spans if not any(span.start in other[1:] for other in spans)]
+        edges = [start, *(edge for span in spans for edge in (span.start, span.stop)), end]
+        between = [words.between(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)] if spans else []
+        mentions = [mention_in(each, section.classes, section.fund) for each in between]
+        passage = " ".join(each.rest for each in mentions if each.rest)[-_LONGEST_PASSAGE:]
+        groups = [each.names for each in mentions if each.names]
+        if len(groups) != len(spans):
+            groups = [(name,) for names in groups for name in names]
+        if len(groups) == len(spans):
+            for span, names in zip(spans, groups, strict=True):
+                yield Printing(found(printed[span.start].text, words.spot(span)), names, passage=passage)
+        start = end
+
+
+def _cells(filing: FilingIndex, spec: FieldSpec, section: Section, layout: FundPage) -> Iterator[Printing]:
+    def rest(text: str) -> str:
+        words = mention_in(text, section.classes, section.fund).rest
+        # The one row of a fund without classes may be called "Fund", or by a name that the fee table does not print.
+        return (
+            ""
+            if not section.classes and (is_a("fund_class.owner", words) or is_a("fund_class.usual", words))
+            else words
+        )
+
+    for token, text, cell in _readable(spec, layout, filing.document.text(layout.page.number)):
+        headings = headings_of(filing.document, layout, token)
+        labels = (_wrapped_labels(layout).get(cell) if cell else None) or [headings.line_text]
+        if not (headings.line or headings.column):
+            continue
+        column = spot_over(headings.column[::-1]) if headings.column else None
+        yield Printing(
+            found(text, token.spot(layout.page.number), next(iter(headings.line), None), column),
+            headings.classes(section.classes, section.fund),
+            tuple(dict.fromkeys(map(rest, labels))),
+            rest(headings.column_text),
+            nil=(spaced(token.text) or "-") if cell and cell.kind in (CellKind.NONE, CellKind.INAPPLICABLE) else "",
+            is_for_every_class=headings.is_for_every_class,
+        )
+
+
+def _readable(spec: FieldSpec, layout: FundPage, page_text: str) -> Iterator[tuple[Token, str, FeeCell | None]]:
+    """Whatever on the page could be a cell of the column's type, with its text."""
+    for phrase in layout.phrases:
+        cells = [cell for cell in phrase.cells if cell.bare or spec.type == FieldType.PERCENT]
+        if spec.type.is_numeric:
+            fitting = (cell for cell in cells if _is_of_type(cell, spec))
+            yield from ((cell.token, plain(-cell.amount if cell.negative else cell.amount), cell) for cell in fitting)
+        elif cells and cells[0].kind in (CellKind.NONE, CellKind.INAPPLICABLE):
+            yield phrase.whole, phrase.whole.text, cells[0]
+        elif len(phrase.tokens) <= _LONGEST_TEXT:
+            try:
+                yield phrase.whole, spec.handler.parse(spec.handler.read_whole(phrase.whole.text, page_text)), None
+            except NotUnderstoodError:
+                continue
+
+
+def _is_of_type(cell: FeeCell, spec: FieldSpec) -> bool:
+    return cell.is_rate if spec.type == FieldType.PERCENT else "%" not in cell.token.text
+
+
+@lru_cache(maxsize=16)
+def _wrapped_labels(layout: FundPage) -> dict[FeeCell, list[str]]:
+    """A label opens with a capital and closes its brackets. Of those that do, the shortest is the likeliest."""
+    labels = defaultdict(list)
+    for row in possible_rows(layout):
+        for cell in () if row.transposed else row.cells:
+            labels[cell].append(row.label.text)
+    return {
+        cell: sorted((text for text in texts if is_whole_label(text) and not _is_tail(text, texts)), key=len)
+        for cell, texts in labels.items()
+    }
+
+
+def _is_tail(label: str, others: list[str]) -> bool:
+    return any(other.endswith(f" {label}") and UNFINISHED.search(other.removesuffix(f" {label}")) for other in others)
