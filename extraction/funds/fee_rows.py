@@ -52,7 +52,7 @@ def possible_rows(layout: FundPage) -> list[FeeRow]:
 
 
 def _row_from(layout: FundPage, start: FundPhrase, kinds: Sequence[str]) -> FeeRow | None:
-    named = ((row, _kind_of(row.label.text, kinds)) for row in _readings(layout, start, kinds))
+    named = ((row, kind_of(row.label.text, kinds)) for row in _readings(layout, start, kinds))
     return next((replace(row, kind=kind) for row, kind in named if kind), None)
 
 
@@ -85,7 +85,7 @@ def _runs_on(
         return False
     if under.whole.text[0].islower() or UNFINISHED.search(_text(label)):
         return True
-    return not opens_row(under.whole.text) and _kind_of(under.whole.text, kinds) is None
+    return not opens_row(under.whole.text) and kind_of(under.whole.text, kinds) is None
 
 
 def is_whole_label(text: str) -> bool:
@@ -117,7 +117,7 @@ def _row(layout: FundPage, label: list[FundPhrase], cells: list[FeeCell], *, tra
     return FeeRow("", layout, whole.spot(layout.page.number), tuple(cells), transposed)
 
 
-def _kind_of(label: str, kinds: Sequence[str]) -> str | None:
+def kind_of(label: str, kinds: Sequence[str]) -> str | None:
     whole, closed = squashed(label), _OPEN_ASIDE.sub("", label)
     for kind in kinds:
         if squashed_pattern(f"fund_row.{kind}").fullmatch(whole) or is_a(f"fund_row.{kind}", closed):

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from extraction.funds.cells import FeeCell
 from extraction.funds.class_names import names_in_heading
-from extraction.funds.fee_rows import FeeRow, rows_on
+from extraction.funds.fee_rows import FeeRow, kind_of, rows_on
 from extraction.funds.forms import every_fee_page
 from extraction.funds.headings import Headings, headings_of, spot_over
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage, FundPhrase, fund_page
@@ -157,6 +157,10 @@ def _table_from(document: Document, page: int, done: int, gap: float) -> FeeTabl
             return replace(table, has_more=block.start.page <= table.last_page and block.is_whole)
         classes += more
     return FeeTable(document, classes, rows, layouts) if classes else None
+
+
+def kind_of_row(label: str) -> str | None:
+    return kind_of(label, _KINDS)
 
 
 def opens_summary(document: Document, page: int) -> bool:

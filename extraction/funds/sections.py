@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from extraction.funds.fee_table import opens_summary
 from extraction.funds.forms import Form, form_of, key_pages
 from extraction.funds.prospectus import funds_of
+from extraction.geometry import Spot
 from extraction.pages import Document
 
 
@@ -15,6 +16,9 @@ class Section:
     fund: str
     rows: tuple[str | None, ...]
     pages: tuple[int, ...]
+    is_european: bool
+    # The figures of its built-in columns.
+    figures: frozenset[Spot] = frozenset()
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -24,7 +28,7 @@ class Section:
 def sections_of(document: Document) -> list[Section]:
     """Their rows, one after another, are those of the table."""
     if form_of(document) is Form.KEY_INFORMATION:
-        return [Section("", (None,), tuple(key_pages(document)))]
+        return [Section("", (None,), tuple(key_pages(document)), is_european=True)]
     funds = list(funds_of(document))
     if not funds:
         return []
@@ -38,6 +42,8 @@ def sections_of(document: Document) -> list[Section]:
             fund.name.text or "",
             tuple(row["share_class"].text for row in fund.rows),
             (*range(start, min(end, document.page_count + 1)), *(() if fund.has_own_cover else range(1, first))),
+            fund.is_umbrella,
+            frozenset(cell.evidence.figure for row in fund.rows for cell in row.values() if cell.evidence),
         )
         for fund, start, end in zip(funds, starts, [*starts[1:], last], strict=True)
     ]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extraction.funds.class_names import names_in_heading
 from extraction.funds.cost_example import YEARS
-from extraction.funds.fields import read_fund_fields
+from extraction.funds.fields import FEE_FIELDS, read_fund_fields
 from extraction.funds.forms import Form, form_of, key_pages, operating_expense_pages
 from extraction.funds.found_values import NOT_FOUND, found, missing
 from extraction.funds.prospectus import Fund, funds_of
@@ -19,6 +19,7 @@ from extraction.text.labels import is_a
 from extraction.values import Origin, TableRow, Value
 
 SHARE_CLASSES = "share_classes"
+BUILT_IN_COLUMNS = frozenset({*FEE_FIELDS, *YEARS, "distribution_fee", "fund_name", "share_class", "ticker", "isin"})
 _KEY = ("fund_name", "share_class")
 _MOST_LISTED = 6
 _OPENING_WORDS = 150

@@ -81,7 +81,7 @@ def class_wording_key(wording: kinds.ClassWording) -> tuple[object, ...]:
     """The same whichever way the table runs."""
     cell = tuple(sorted(map(heading_key, (wording.line, wording.column))))
     words = anchor_key(wording.anchor) if wording.anchor else tuple(sorted(topic_stems(wording.passage))) or cell
-    return words, wording.occurrence, wording.sign.value
+    return words, wording.occurrence, wording.sign.value, wording.for_one
 
 
 @lru_cache(maxsize=4096)
@@ -90,7 +90,7 @@ def heading_key(text: str) -> tuple[str, str]:
     for years in ("1", "3", "5", "10"):
         if (rest := word_pattern(f"fund_years.{years}").sub("", spaced(text))) != spaced(text):
             return years, letters(rest)
-    return "", label_key(text)
+    return "", label_key(word_pattern("fund_cue.total").sub("total", spaced(text)))
 
 
 def _essentials(lesson: kinds.Lesson) -> object:

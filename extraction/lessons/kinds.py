@@ -274,11 +274,13 @@ class ClassWording:
     occurrence: int = 0
     # The table had a total of the same name, which was not meant.
     beside_total: bool = False
-    # It was printed once for all the fund's classes, or only for some of them.
+    # It was printed once: for all the fund's classes, or for the one that the text before it names.
     for_all: bool = False
+    for_one: bool = False
+    # Some classes had none.
     for_some: bool = False
     sign: SignRule = SignRule.AS_PRINTED
-    # What the reviewer made of words such as "none" and "n a", and of "-".
+    # What the reviewer made of "none", "n/a" and "-".
     zeros: tuple[str, ...] = ()
     blanks: tuple[str, ...] = ()
     # Only one issuer is known to word it so, and a match elsewhere is a guess.

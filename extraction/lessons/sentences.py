@@ -192,15 +192,16 @@ def _table(lesson: kinds.TableLesson) -> str:
 
 def _class_place(wording: kinds.ClassWording) -> str:
     sign = f", and {_SIGNS[wording.sign]}" * (wording.sign != kinds.SignRule.AS_PRINTED)
+    whose = "for the class that the text before it names" if wording.for_one else "for every class of the fund"
     if wording.anchor:
-        return f"{_anchor(wording.anchor)}, for every class of the fund{sign}"
+        return f"{_anchor(wording.anchor)}, {whose}{sign}"
     if wording.passage:
         return f"stands with its class's name in the sentence “{shorten(wording.passage, 120, placeholder='…')}”{sign}"
     line = f"on the line “{wording.line}”" if wording.line else "on its class's line"
     column = f"in the column “{wording.column}”" if wording.column else "in its class's column"
-    if wording.for_all:
+    if wording.for_all or wording.for_one:
         printed = (line * bool(wording.line), column * bool(wording.column))
-        return f"is {' '.join(filter(None, printed))}, for every class of the fund{sign}"
+        return f"is {' '.join(filter(None, printed))}, {whose}{sign}"
     rank = f" (number {wording.occurrence + 1} of those)" * bool(wording.occurrence)
     return f"is {line} {column}{rank}{sign}"
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 
 from extraction.fields import FieldSpec
+from extraction.funds.class_names import mention_in
 from extraction.funds.currency import fund_currency
 from extraction.funds.found_values import NOT_REPORTED, missing
 from extraction.funds.sections import Section
@@ -14,7 +16,7 @@ from extraction.lessons.keys import heading_key
 from extraction.lessons.kinds import ClassLesson, ClassWording, SignRule
 from extraction.lessons.wordings import wording_key
 from extraction.text.folding import spaced
-from extraction.text.vocabulary import has_word, word_pattern
+from extraction.text.vocabulary import word_pattern
 from extraction.values import TableRow, Value
 
 _OTHER_WORDS = "Its line and column are not worded quite as Errata expected."
@@ -69,6 +71,8 @@ def read_fund(filing: FilingIndex, spec: FieldSpec, section: Section, wording: C
     matches = [replace(each, fit=EXACT) for each in totals] or matches
     if not matches:
         return None
+    if wording.for_one:
+        matches = [_for_class_named_before(filing, section, each) for each in matches]
     fit = max(each.fit for each in matches)
     own = [_own(matches, name, section, wording, fit) for name in section.rows]
     if not any(own):
@@ -87,6 +91,20 @@ def totals_among(matches: Sequence[Match], wording: ClassWording) -> list[Match]
     labels = ((each, spaced(label)) for each in matches for label in (*each.printing.lines[:1], each.printing.column))
     totals = ((each, label, word_pattern("fund_cue.total").match(label)) for each, label in labels)
     return [each for each, label, word in totals if word and heading_key(label[word.end() :]) == wanted]
+
+
+def _for_class_named_before(filing: FilingIndex, section: Section, match: Match) -> Match:
+    """If the page names none, the first class is a guess."""
+    printing = match.printing
+    if printing.classes or not (section.classes and printing.value.evidence):
+        return match
+    words, figure = filing.anchor_text(printing.page), printing.value.evidence.figure
+    before = takewhile(lambda word: not figure.box.hits(word.box), words.words)
+    lines = [" ".join(word.text for word in line) for _, line in groupby(before, key=lambda word: word.line)]
+    named = next(filter(None, (mention_in(line, section.classes, section.fund).names for line in lines[::-1])), ())
+    is_plain = len(named) == 1 or len(section.classes) == 1
+    classes = (named or section.classes)[:1]
+    return Match(replace(printing, classes=classes), match.fit if is_plain else 0.9 * match.fit)
 
 
 def _best(filing: FilingIndex, spec: FieldSpec, section: Section, wordings: Sequence[ClassWording]) -> FundCells | None:
@@ -142,7 +160,7 @@ def _as_meant(spec: FieldSpec, match: Match, wording: ClassWording) -> Value:
         return value.with_sign(negative=wording.sign == SignRule.NEGATIVE) if is_signed else value
     if nil in wording.zeros or nil in wording.blanks:
         return value if nil in wording.zeros else NOT_REPORTED
-    if spec.type.is_numeric and has_word("fund_cell.none", nil):
+    if spec.type.is_numeric and nil == "none":
         return value
     doubt = f"The table prints “{value.evidence and value.evidence.figure.text}”, which may be a zero or a blank."
     is_zero = spec.type.is_numeric and nil == "-" and not (wording.first_line and wording.column)

@@ -1,12 +1,15 @@
 """Where a fund's pages print values for its share classes: in the cells of tables, and in sentences."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from extraction.errors import NotUnderstoodError
+from extraction.field_types import Conventions
 from extraction.fields import FieldSpec, FieldType
 from extraction.funds.cells import CellKind, FeeCell
 from extraction.funds.class_names import mention_in
@@ -20,11 +23,13 @@ from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.kinds import Anchor
 from extraction.statements.reading import Reading
 from extraction.text.equality import ABBREVIATION
-from extraction.text.folding import spaced
-from extraction.text.labels import is_a
+from extraction.text.labels import is_a, letters
 from extraction.text.numbers import Unit
 from extraction.values import Value, plain
 
+# How a figure is measured, which no two prospectuses word alike.
+_EXPLANATION = re.compile(r"\((?:[^()\s]+ ){4,}[^()]*\)?|\bas (?:a )?(?:%|percent).*")
+_NIL_WORDS = {CellKind.NONE: "none", CellKind.INAPPLICABLE: "n/a"}
 _LONGEST_TEXT = 8
 _LONGEST_PASSAGE = 400
 
@@ -39,9 +44,11 @@ class Printing:
     lines: tuple[str, ...] = ("",)
     column: str = ""
     passage: str = ""
-    # The word that stands for a figure, such as "none", "n a" or "-".
+    # What stands for a figure: "none", "n/a" or "-".
     nil: str = ""
     is_for_every_class: bool = False
+    # Whether its line is the first of those that its classes have in the table.
+    on_first_line: bool = False
 
     @property
     def page(self) -> int:
@@ -87,7 +94,7 @@ def passages_on(filing: FilingIndex, spec: FieldSpec, section: Section, page: in
 
 def _cells(filing: FilingIndex, spec: FieldSpec, section: Section, layout: FundPage) -> Iterator[Printing]:
     def rest(text: str) -> str:
-        words = mention_in(text, section.classes, section.fund).rest
+        words = mention_in(_EXPLANATION.sub("", text), section.classes, section.fund).rest
         # The one row of a fund without classes may be called "Fund", or by a name that the fee table does not print.
         return (
             ""
@@ -95,40 +102,54 @@ def _cells(filing: FilingIndex, spec: FieldSpec, section: Section, layout: FundP
             else words
         )
 
-    for token, text, cell in _readable(spec, layout, filing.document.text(layout.page.number)):
+    # Where each group of classes begins, in each table, which is known by where its headings stand.
+    tops: dict[object, float] = {}
+    for token, text, cell in _readable(spec, layout, Conventions(day_first=section.is_european)):
         headings = headings_of(filing.document, layout, token)
         labels = (_wrapped_labels(layout).get(cell) if cell else None) or [headings.line_text]
+        # "Shares" alone is the end of a wrapped label, and no class's name.
+        labels = [each for each in labels if not is_a("fund_class.word", each)] or labels
         if not (headings.line or headings.column):
             continue
         column = spot_over(headings.column[::-1]) if headings.column else None
+        classes = headings.classes(section.classes, section.fund)
+        table = (column.page, round(column.box.bottom * 50)) if column else None
         yield Printing(
             found(text, token.spot(layout.page.number), next(iter(headings.line), None), column),
-            headings.classes(section.classes, section.fund),
+            classes,
             tuple(dict.fromkeys(map(rest, labels))),
             rest(headings.column_text),
-            nil=(spaced(token.text) or "-") if cell and cell.kind in (CellKind.NONE, CellKind.INAPPLICABLE) else "",
+            nil=_nil_of(cell) if cell else "",
             is_for_every_class=headings.is_for_every_class,
+            on_first_line=token.top < tops.setdefault((table, classes), token.middle),
         )
 
 
-def _readable(spec: FieldSpec, layout: FundPage, page_text: str) -> Iterator[tuple[Token, str, FeeCell | None]]:
+def _readable(
+    spec: FieldSpec, layout: FundPage, conventions: Conventions
+) -> Iterator[tuple[Token, str, FeeCell | None]]:
     """Whatever on the page could be a cell of the column's type, with its text."""
     for phrase in layout.phrases:
         cells = [cell for cell in phrase.cells if cell.bare or spec.type == FieldType.PERCENT]
         if spec.type.is_numeric:
             fitting = (cell for cell in cells if _is_of_type(cell, spec))
             yield from ((cell.token, plain(-cell.amount if cell.negative else cell.amount), cell) for cell in fitting)
-        elif cells and cells[0].kind in (CellKind.NONE, CellKind.INAPPLICABLE):
+        elif cells and cells[0].kind in _NIL_WORDS:
             yield phrase.whole, phrase.whole.text, cells[0]
         elif len(phrase.tokens) <= _LONGEST_TEXT:
-            try:
-                yield phrase.whole, spec.handler.parse(spec.handler.read_whole(phrase.whole.text, page_text)), None
-            except NotUnderstoodError:
-                continue
+            printed = spec.handler.read(phrase.whole.text.split(), 0, conventions)
+            with suppress(NotUnderstoodError):
+                yield from [(phrase.whole, spec.handler.parse(printed.text), None)] if printed else ()
+
+
+def _nil_of(cell: FeeCell) -> str:
+    return "" if cell.kind not in _NIL_WORDS else _NIL_WORDS[cell.kind] if letters(cell.token.text) else "-"
 
 
 def _is_of_type(cell: FeeCell, spec: FieldSpec) -> bool:
-    return cell.is_rate if spec.type == FieldType.PERCENT else "%" not in cell.token.text
+    if spec.type == FieldType.PERCENT:
+        return cell.is_rate
+    return cell.kind is not CellKind.PERCENT or (not spec.handler.is_large and "%" not in cell.token.text)
 
 
 @lru_cache(maxsize=16)

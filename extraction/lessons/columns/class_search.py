@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from extraction.fields import FieldSpec
+from extraction.funds.fee_table import kind_of_row
 from extraction.funds.sections import Section
+from extraction.funds.share_classes import BUILT_IN_COLUMNS
 from extraction.lessons.columns.class_printings import Printing, cells_on, passages_on
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchors import apply_anchor
@@ -13,8 +15,8 @@ from extraction.lessons.keys import heading_key
 from extraction.lessons.kinds import AnchorLesson, ClassWording
 from extraction.pages import Document, Page
 from extraction.statements.reading import Reading
-from extraction.text.likeness import likeness, stems, topic_stems
-from extraction.text.vocabulary import mentions
+from extraction.text.likeness import likeness, stems, terms, topic_stems
+from extraction.text.vocabulary import mentions, phrases
 from extraction.values import Value
 
 EXACT = 1.0
@@ -23,6 +25,8 @@ _FIRST_LINE = 0.7
 _ALIKE = 0.5
 _SAME_PASSAGE = 0.8
 _PAGES_TO_LAY_OUT = 6
+# Further on, a line that is only alike is about something else.
+_SUMMARY_PAGES = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,29 +68,30 @@ def within(filing: FilingIndex, section: Section) -> FilingIndex:
 
 
 @lru_cache(maxsize=4096)
-def cell_fit(wording: ClassWording, lines: tuple[str, ...], column: str) -> float:
+def cell_fit(wording: ClassWording, lines: tuple[str, ...], column: str, on_first_line: bool) -> float:
     """The table may run the other way than where the wording was learned."""
     straight = max(_fit(wording.line, line) for line in lines) * _fit(wording.column, column)
     turned = _fit(wording.line, column) * max(_fit(wording.column, line) for line in lines)
-    if wording.first_line and wording.column:
-        own_line = max(_fit(wording.column, column), *(_fit(wording.column, line) * (not column) for line in lines))
-        straight = max(straight, _FIRST_LINE * own_line)
+    if wording.first_line and not on_first_line and not (wording.line and straight == EXACT):
+        straight = 0.0
+    elif wording.first_line:
+        straight = max(straight, _FIRST_LINE * _fit(wording.column, column))
     return max(straight, turned)
 
 
 def _on_page(
     filing: FilingIndex, spec: FieldSpec, section: Section, wording: ClassWording, page: int
 ) -> Iterator[Match]:
-    if wording.passage:
-        found = (
-            Match(each, _passage_fit(wording.passage, each.passage))
-            for each in passages_on(filing, spec, section, page)
-        )
-    else:
-        found = (
-            Match(each, cell_fit(wording, each.lines, each.column)) for each in cells_on(filing, spec, section, page)
-        )
-    return (each for each in found if each.fit >= _ALIKE * _FIRST_LINE)
+    for each in (passages_on if wording.passage else cells_on)(filing, spec, section, page):
+        if wording.passage:
+            fit = _passage_fit(wording.passage, each.passage)
+        else:
+            fit = cell_fit(wording, each.lines, each.column, each.on_first_line)
+        # A figure that a built-in column has is no guess at an added one.
+        is_taken = each.value.evidence and each.value.evidence.figure in section.figures
+        may_guess = page in section.pages[:_SUMMARY_PAGES] and (not is_taken or spec.column_name in BUILT_IN_COLUMNS)
+        if fit == EXACT or (fit >= _ALIKE and may_guess):
+            yield Match(each, fit)
 
 
 def _lacks_classes(matches: Sequence[Match], fit: float, section: Section) -> bool:
@@ -108,18 +113,24 @@ def _likely_pages(filing: FilingIndex, section: Section, wording: ClassWording) 
     return [page for page in section.pages if page in best]
 
 
+@lru_cache(maxsize=4096)
 def _fit(wanted: str, printed: str) -> float:
     (years, words), (own_years, own_words) = heading_key(wanted), heading_key(printed)
-    if years != own_years:
-        return 0.0
-    if words == own_words:
+    if (years, words) == (own_years, own_words):
         return EXACT
-    if years:
-        return 0.85
+    if years or own_years:
+        return 0.85 * (years == own_years)
     if not (words and own_words):
-        # A column of one class may be headed by something else than its name.
-        return 0.0 if words else 0.45
-    return min(0.95, max(likeness(wanted, printed), 0.6 * (words in own_words or own_words in words)))
+        # The column of a fund without classes may have any heading.
+        return 0.0 if words else 0.8
+    kind, own_kind = kind_of_row(wanted), kind_of_row(printed)
+    if kind != own_kind and kind and own_kind:
+        return 0.0
+    mine, theirs = (terms(each) - terms(" ".join(phrases("fund_cue.any_label"))) for each in (wanted, printed))
+    if not (mine and theirs):
+        return 0.9 * (words in own_words or own_words in words) * (mine == theirs)
+    shared = 2 * len(mine & theirs) / (len(mine) + len(theirs)) if likeness(wanted, printed) else 0.0
+    return min(0.95, max(shared, 0.75 * (kind == own_kind and kind not in (None, "other"))))
 
 
 def _passage_fit(wanted: str, passage: str) -> float:

@@ -88,8 +88,7 @@ def _wordings(filing: FilingIndex, spec: FieldSpec, fund: _Fund) -> Iterator[Cla
         cells = cells_on(filing, spec, section, page)
         for each in (each for each in cells if _is_one_of(spec, each, fund)):
             if each.lines[0] or each.column:
-                first = next(o for o in cells if (o.classes, o.column) == (each.classes, each.column))
-                wording = ClassWording(each.lines[0], each.column, first_line=bool(each.column) and first is each)
+                wording = ClassWording(each.lines[0], each.column, first_line=bool(each.column) and each.on_first_line)
                 yield from (replace(wording, line=line) for line in each.lines[:2])
     for printing in chain.from_iterable(passages_on(filing, spec, section, page) for page in pages):
         if _is_one_of(spec, printing, fund) and stems(printing.passage):
@@ -139,8 +138,9 @@ def _variants(
     wording = replace(wording, zeros=tuple(sorted(zeros - blanks)), blanks=tuple(sorted(blanks - zeros)))
     wording = replace(wording, beside_total=has_total, repeated=most > 1, for_some=has_blanks)
     signs = (SignRule.AS_PRINTED, SignRule.POSITIVE, SignRule.NEGATIVE) if spec.type.is_numeric else (wording.sign,)
-    for occurrence, sign, for_all in product(range(min(most, 4)), signs, (False, True)):
-        yield replace(wording, occurrence=occurrence, sign=sign, for_all=for_all)
+    owners = ((False, False), (True, False), *[(False, True)] * has_blanks)
+    for occurrence, sign, (for_all, for_one) in product(range(min(most, 4)), signs, owners):
+        yield replace(wording, occurrence=occurrence, sign=sign, for_all=for_all, for_one=for_one)
 
 
 def _tried(
@@ -160,6 +160,8 @@ def _tried(
         -sum(figure.page == other.page for figure, other in cited),
         -len(stems(spec.label.rpartition(": ")[2]) & stems(f"{wording.line} {wording.column}")),
         bool(wording.anchor or wording.passage),
+        # An added column is seldom a copy of a built-in one.
+        any(figure in fund.section.figures for fund in funds for figure, _ in places),
         sum(cell.needs_attention for cell, _ in pairs),
         -sum(figure.box.hits(other.box) for figure, other in cited) * is_telling,
     )

@@ -65,4 +65,6 @@ def _agree(one: Use[ClassWording], other: Use[ClassWording]) -> bool:
     if any(each.wording.anchor or each.wording.passage for each in (one, other)):
         return len(one.words & other.words) > _AGREE_IN_PROSE * len(one.words | other.words)
     pairs = ((one.wording, other.wording), (other.wording, one.wording))
-    return all(cell_fit(wanted, (printed.line,), printed.column) >= _AGREE for wanted, printed in pairs)
+    return all(
+        cell_fit(wanted, (printed.line,), printed.column, printed.first_line) >= _AGREE for wanted, printed in pairs
+    )

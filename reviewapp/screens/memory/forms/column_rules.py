@@ -1,4 +1,4 @@
-"""The form for a lesson about a table's column. Such a lesson is only ever taught, and then edited."""
+"""The forms for a lesson about a table's column. Such a lesson is only ever taught, and then edited."""
 
 from dataclasses import replace
 from typing import Any
@@ -51,6 +51,37 @@ class TableForm(RuleForm[kinds.TableLesson]):
             scale=scale,
             sign=kinds.SignRule(given["sign"]),
         )
+
+
+class ClassForm(RuleForm[kinds.ClassLesson]):
+    cells = text_field(
+        "The line and the column that have each class's value",
+        "As printed, without the class's name, and parted by |. Other wordings go on further lines.",
+        rows=3,
+    )
+    sign = forms.ChoiceField(
+        label="Record the values",
+        choices=[each for each in SignForm.base_fields["rule"].choices if each[0] != kinds.SignRule.REVERSED],  # type: ignore[attr-defined]
+    )
+
+    def initial_from(self, lesson: kinds.ClassLesson) -> dict[str, Any]:
+        cells = dict.fromkeys(filter(None, map(_cell_of, lesson.wordings)))
+        return {"cells": "\n".join(cells), "sign": lesson.wordings[0].sign}
+
+    def build(self, given: dict[str, Any]) -> kinds.ClassLesson:
+        """Wordings in running text stay as they are."""
+        assert self.base is not None
+        known, lines, sign = self.base.wordings, lines_of(given["cells"]), kinds.SignRule(given["sign"])
+        wordings = [each for each in known if _cell_of(each) in ("", *lines)]
+        for line, _, column in (each.partition("|") for each in lines if each not in map(_cell_of, known)):
+            wordings.append(kinds.ClassWording(line.strip(), column.strip(), sign=sign))
+        return kinds.ClassLesson(
+            tuple(replace(each, sign=sign) if self.was_edited("sign") else each for each in wordings)
+        )
+
+
+def _cell_of(wording: kinds.ClassWording) -> str:
+    return f"{wording.line} | {wording.column}".strip() if wording.column else wording.line
 
 
 def _is_left_out(row: TaughtRow) -> bool:
