@@ -233,6 +233,8 @@ class TableLesson:
     section: tuple[str, ...] = ()
     # The rows that stood there. They tell which of the next filing's rows count, and are not a list to fill in.
     rows: tuple[TaughtRow, ...] = ()
+    # The titles of other tables that listed the same rows and were not the answer.
+    look_alikes: tuple[str, ...] = ()
     scale: ScaleLesson | None = None
     sign: SignRule = SignRule.AS_PRINTED
     # A printed total was the sum of its rows.

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 from functools import cached_property
 from itertools import islice, product
 
@@ -63,6 +64,22 @@ class Match:
         return max((likeness(wanted, topic(title)) for title in self.table.titles if wanted), default=0.0)
 
     @cached_property
+    def is_look_alike(self) -> bool:
+        """Whether it is titled more like a table that was passed over before."""
+        fits = (
+            likeness(topic(other), topic(title)) for other in self.lesson.look_alikes for title in self.table.titles
+        )
+        return max(fits, default=0.0) > max(self.title_fit, _LIKE_TITLE)
+
+    @cached_property
+    def size_fit(self) -> float:
+        """How near its figures' size is to that of the last approved ones, from 0 to 1."""
+        numbers = (self.table.rows[index].number(self.column) or Decimal(0) for index in self.choice.taken)
+        size = sum(map(abs, numbers)) * (self.lesson.scale.scale if self.lesson.scale else 1)
+        last = sum(self.approved[0]) if self.approved else 0
+        return float(min(size, last) / max(size, last)) if last else 0.0
+
+    @cached_property
     def resemblance(self) -> float:
         """How much of what the lesson's table said about itself this one says, anywhere. Rare words count most."""
         table, column = self.table, descriptions_of(self.table)[self.column]
@@ -100,11 +117,20 @@ class Match:
         words = (
             0.3 * self.title_fit + 0.15 * self.headings_fit + 0.35 * self.column_fit * (1 + self.choice.section_fit) / 2
         )
-        return rows + words + 0.25 * self.resemblance + 0.4 * self.ties - 0.4 * self.is_other_period - 0.1 * distance
+        return (
+            rows
+            + words
+            + 0.25 * self.resemblance
+            + 0.15 * self.size_fit
+            + 0.4 * (self.ties - self.is_other_period - self.is_look_alike)
+            - 0.1 * distance
+        )
 
     @property
     def is_likely(self) -> bool:
         """Whether it is worth offering. Many tables list the same rows, and many have a column for this year."""
+        if self.is_look_alike:
+            return self.ties
         has_rows, has_title = self.rows_fit >= 0.5, self.title_fit >= _LIKE_TITLE
         has_subject = self._has_subject and self.column_fit * self.choice.section_fit >= 0.4
         is_like = has_subject and (has_rows or self.title_fit > 0.3 or self.headings_fit >= 0.5)
@@ -114,7 +140,7 @@ class Match:
 
     @property
     def is_sure(self) -> bool:
-        if self.column_fit < 1 or self.choice.section_fit < 1 or self.is_other_period:
+        if self.column_fit < 1 or self.choice.section_fit < 1 or self.is_other_period or self.is_look_alike:
             return False
         has_rows = self.rows_fit > 0.8
         has_headings = self.headings_fit >= 0.75 and len(self.lesson.place.landmarks) + 1 >= _TELLING_HEADINGS

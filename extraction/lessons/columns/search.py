@@ -1,7 +1,8 @@
 """Finding a lesson's table in a filing: as it was, else laid out anew, else by last year's figures."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from extraction.fields import FieldSpec
 from extraction.lessons.columns.choosing_columns import descriptions_of, period_before
@@ -14,9 +15,10 @@ from extraction.lessons.kinds import TableLesson
 from extraction.lessons.printed.model import LABEL, PrintedTable
 from extraction.lessons.printed.totals import is_elimination, totals_in
 from extraction.lessons.printed.turning import turned
-from extraction.lessons.printed.words import topic, with_years
+from extraction.lessons.printed.words import topic, with_relative_years, with_years
 from extraction.lessons.table_parts import ColumnDescription, Direction, Part
 from extraction.text.folding import squashed
+from extraction.text.numbers import significant_digits
 
 _MOST_PAGES, _PAGES_AT_FIRST = 5, 2
 _MOST_CLUES = 14
@@ -46,6 +48,17 @@ def find_matches(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson, *, o
     for table in _tables_on(filing, showing) if not any(each.ties for each in matches) else ():
         matches += _by_comparative(filing, lesson, table, approved)
     return sorted(matches, key=lambda each: -each.score + 0.1 * (each.lesson is not lesson))
+
+
+def with_look_alikes(filing: FilingIndex, lesson: TableLesson, figures: Collection[Decimal]) -> TableLesson:
+    """With the titles of the filing's tables that fit it, but do not print the figures that were taught."""
+    digits, titles = set(map(significant_digits, figures)), []
+    for table in _tables_on(filing, [*_pages_for(filing, lesson), *_pages_listing(filing, lesson)[:_PAGES_AT_FIRST]]):
+        found = match(filing, lesson, turned(table, lesson.direction), ())
+        printed = {significant_digits(n) for row in table.rows for i in row.cells if (n := row.number(i))}
+        if found and found.rows_fit >= 0.5 and found.title_fit < 1 and 2 * len(digits & printed) < len(digits):
+            titles += [with_relative_years(title, year_of(filing)) for title in table.titles[:1] if topic(title)]
+    return replace(lesson, look_alikes=tuple(dict.fromkeys(titles))[:_MOST_PAGES])
 
 
 def _tables_on(filing: FilingIndex, pages: Iterable[int]) -> list[PrintedTable]:

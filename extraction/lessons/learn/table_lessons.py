@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 from extraction.fields import FieldSpec
 from extraction.lessons.columns.comparatives import pages_printing
 from extraction.lessons.columns.describing import describe_table
+from extraction.lessons.columns.search import with_look_alikes
 from extraction.lessons.columns.taught_tables import with_sign
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.scales import learn_scale, noted_scale
@@ -58,7 +59,9 @@ def table_lessons(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow]
         ranked.append((_rank(spec, rows, found, lesson), lesson))
     ranked.sort(key=lambda pair: pair[0])
     # A table that has other names for the rows, or is for an earlier period, is no rival to one that needs neither.
-    yield from (lesson for rank, lesson in ranked if rank[:3] == ranked[0][0][:3])
+    figures = [amount for row in rows if (amount := spec.handler.amount(row.text(spec.column_name)))]
+    for lesson in (lesson for rank, lesson in ranked if rank[:3] == ranked[0][0][:3]):
+        yield with_look_alikes(filing, lesson, figures) if figures else lesson
 
 
 def sign_rule(pairs: Sequence[tuple[Value, Decimal]]) -> SignRule:

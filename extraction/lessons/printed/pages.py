@@ -11,9 +11,9 @@ from extraction.lessons.printed.bodies import bodies_in, is_sentence
 from extraction.lessons.printed.building import printed_table
 from extraction.lessons.printed.model import LABEL, SECTION, PrintedCell, PrintedRow, PrintedTable, named_row
 from extraction.lessons.printed.words import topic
-from extraction.pages import Document
+from extraction.pages import Document, pages_from
 from extraction.tables.blocks import is_page_number
-from extraction.text.labels import label_key
+from extraction.text.labels import label_key, letters
 from extraction.text.vocabulary import has_word
 
 _MOST_PAGES = 150
@@ -52,10 +52,17 @@ class PrintedPages:
 
     def _neighbour(self, part: PrintedTable, step: int) -> PrintedTable | None:
         page = part.pages[0] + step
-        may_go_on = part.ends_page if step > 0 else part.opens_page and not _is_introduced(part)
+        may_go_on = part.ends_page if step > 0 else part.opens_page and not self._has_own_title(part)
         others = self._parts(page) if may_go_on and 1 <= page <= self._document.page_count else []
         pairs = ((other, (part, other)[::step]) for other in others)
-        return next((other for other, pair in pairs if _continues(*pair)), None)
+        return next((other for other, pair in pairs if _continues(*pair) and not self._has_own_title(pair[1])), None)
+
+    def _has_own_title(self, part: PrintedTable) -> bool:
+        """A later part may repeat the title or a running head, which the pages before it then print too."""
+        earlier = letters(" ".join(map(self._document.text, pages_from(self._document, part.pages[0] - 2, 2))))
+        corner = " ".join(part.columns[LABEL].heading_texts)
+        titles = [title for title in part.titles if topic(title) and title != corner][:1]
+        return any(letters(each) not in earlier and not has_word("page.continued", each) for each in titles)
 
 
 def tables_in(document: Document, page: int, lines: Sequence[Line]) -> list[PrintedTable]:
@@ -96,12 +103,8 @@ def _headings(table: PrintedTable) -> list[tuple[str, int | None]]:
     return [(label_key(" ".join(map(topic, each.heading_texts))), each.period.year) for each in columns]
 
 
-def _is_introduced(table: PrintedTable) -> bool:
-    return any(is_sentence(title) and not has_word("page.continued", title) for title in table.titles[:1])
-
-
 def _continues(first: PrintedTable, second: PrintedTable) -> bool:
-    if not (first.ends_page and second.opens_page) or _is_introduced(second):
+    if not (first.ends_page and second.opens_page):
         return False
     if _has_headings(first) and _headings(first) == _headings(second):
         return True
