@@ -7,6 +7,7 @@ from django.db import connection
 
 from extraction.agent.state import RunState
 from reviewapp.agent.models import Checkpoint
+from reviewapp.base.durability import without_waiting_for_disk
 
 # Raw SQL, because this runs after every step of every run, and the ORM would triple its cost.
 _SAVE = f"""
@@ -16,7 +17,7 @@ _SAVE = f"""
 
 
 def save(document_id: UUID, inputs: str, state: RunState) -> None:
-    with connection.cursor() as cursor:
+    with without_waiting_for_disk(), connection.cursor() as cursor:
         cursor.execute(_SAVE, [document_id, inputs, msgspec.json.encode(state)])
 
 

@@ -22,6 +22,7 @@ from reviewapp.agent import checkpoints
 from reviewapp.agent.model_calls import DeferredModel, ModelNeededError, count_usage
 from reviewapp.agent.running import keep_transcript, run_agent
 from reviewapp.audit.log import record
+from reviewapp.base.durability import without_waiting_for_disk
 from reviewapp.base.text import storable
 from reviewapp.documents.checking import count_flags
 from reviewapp.documents.clickable_figures import prepare_overlays
@@ -227,5 +228,6 @@ class _Progress:
 
     def __call__(self, step: str, done: int, total: int) -> None:
         if step != self._step or time.monotonic() - self._written_at >= _PROGRESS_SECONDS:
-            self._row.update(progress_step=step[:200], progress_done=done, progress_total=total)
+            with without_waiting_for_disk():
+                self._row.update(progress_step=step[:200], progress_done=done, progress_total=total)
             self._step, self._written_at = step, time.monotonic()
