@@ -79,7 +79,8 @@ class PdfDocument:
         if not self._read_ahead_threads:
             return
         for number in numbers:
-            if not (number in self._pages or number in self._ahead or self._page_text(number).layer.needs_ocr):
+            page_text = self._page_text(number)
+            if not (number in self._pages or number in self._ahead or page_text.words or page_text.layer.needs_ocr):
                 task = Task("read_words", number)
                 self._ahead[number] = self._read_ahead_threads.submit(self._connection.ask, task, Page)
 
@@ -170,7 +171,7 @@ class PdfDocument:
         page_text = self._page_text(number)
         if page_text.layer.needs_ocr and not page_text.text:
             return self._unreadable(Page(number, page_text.width, page_text.height, ()))
-        if (page := self._pages.get(number) or self._cache.load(f"words-{number}", Page)) is None:
+        if (page := self._pages.get(number) or page_text.words or self._cache.load(f"words-{number}", Page)) is None:
             page = self._read_words(number)
             self._cache.store(f"words-{number}", page)
         self._pages[number] = page

@@ -41,6 +41,8 @@ class PageText(msgspec.Struct, frozen=True, array_like=True):
     height: float
     text: str
     layer: TextLayer
+    # Of the first page only, which has to be drawn for its text too.
+    words: Page | None = None
 
 
 class Skim(msgspec.Struct, frozen=True):

@@ -67,36 +67,46 @@ class PdfFile:
             text_page = text_page_of(page)
             text = text_page.get_text_range()
             layer = self._layer(page, text_page, text, number)
+            words = None
             if layer is TextLayer.GARBLED:
                 text = self._ungarbled(page, number)
                 layer = TextLayer.SOUND if text else layer
             else:
-                shown = self._shown_text(page, text_page, number)
+                is_plain = False
+                if number == 1 and layer is TextLayer.SOUND and number not in self._flattened:
+                    # The first page is looked at anyway, and its words are always asked for.
+                    words, is_plain = self._words(page, text_page, number)
+                shown = None if is_plain else self._shown_text(page, text_page, number)
                 text = with_line_breaks(text, text_page) if shown is None else shown
-            return PageText(width, height, with_ligatures(cleaned(text)), layer)
+            return PageText(width, height, with_ligatures(cleaned(text)), layer, words)
 
     def words(self, number: int) -> Page:
         with self._page(number) as page:
-            width, height = page.get_size()
-            text_page, sight = text_page_of(page), Sight(page)
-            figures = ShownFigures(page, text_page, partial(rendered, page, grey=True))
-            if self._layer(page, text_page, text_page.get_text_range(), number) is TextLayer.GARBLED:
-                runs = self._second_reading(page, number, sight)
-            else:
+            return self._words(page, text_page_of(page), number)[0]
+
+    def _words(self, page: pdfium.PdfPage, text_page: pdfium.PdfTextPage, number: int) -> tuple[Page, bool]:
+        """The page, and whether a quick look found all of its text plainly shown."""
+        width, height = page.get_size()
+        sight, is_plain = Sight(page), False
+        figures = ShownFigures(page, text_page, partial(rendered, page, grey=True))
+        if self._layer(page, text_page, text_page.get_text_range(), number) is TextLayer.GARBLED:
+            runs = self._second_reading(page, number, sight)
+        else:
+            runs = runs_of(figures.glyphs)
+            is_plain = not sight.doubts(runs)
+            if not is_plain:
+                figures.keep_only(sight.glyphs(), sight.inks.__getitem__)
                 runs = runs_of(figures.glyphs)
-                if sight.doubts(runs):
-                    figures.keep_only(sight.glyphs(), sight.inks.__getitem__)
-                    runs = runs_of(figures.glyphs)
-                runs = self._least_damaged(runs, page, number, sight)
-            placed = [(run, box) for run in runs if (box := box_of(run, width, height))]
-            if placed:
-                placed = figures.signed(visible(placed, sight.picture), sight.picture)
-            suspect = figures.are_suspect(placed, self._sound_digits)
+            runs = self._least_damaged(runs, page, number, sight)
+        placed = [(run, box) for run in runs if (box := box_of(run, width, height))]
+        if placed:
+            placed = figures.signed(visible(placed, sight.picture), sight.picture)
+        suspect = figures.are_suspect(placed, self._sound_digits)
         # Unpainted text over a scan was put there by some other OCR program.
         scanned = 2 * sum(not run.style.painted for run, _ in placed) > len(placed)
         source = TextSource.OCR if scanned else TextSource.EMBEDDED
         shifts = shifts_of([run for run, _ in placed], runs_of(sight.struck), filled_in=number in self._flattened)
-        return Page(number, width, height, words_of(placed, shifts), source, suspect)
+        return Page(number, width, height, words_of(placed, shifts), source, suspect), is_plain
 
     def size(self, number: int) -> tuple[float, float]:
         with self._page(number) as page:
