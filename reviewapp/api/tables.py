@@ -10,13 +10,16 @@ from pydantic import model_validator
 
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
+from extraction.lessons.dragging import Layout
+from extraction.lessons.table_parts import Direction
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import tables
 from reviewapp.api.access import Token, caller
 from reviewapp.api.catalog import FieldChangeIn, FieldIn, FieldOut, TableOut, type_named
 from reviewapp.api.schemas import DocumentOut, Edges
 from reviewapp.base.text import storable
-from reviewapp.documents.lookup import get_document
+from reviewapp.documents.lookup import get_document, get_table
+from reviewapp.workflow.dragged_tables import Taken, layouts_in, take_rows
 from reviewapp.workflow.table_rows import CellEdit, RowEdit, TypedCell, set_rows, warnings_in, with_evidence
 
 router = Router(tags=["Tables"], auth=Token(Permission.ADMINISTER))
@@ -63,6 +66,31 @@ class RowIn(Schema):
 
 class RowsIn(Schema):
     rows: list[RowIn] = Field(description="All that the table should have, in order. One that is left out is removed.")
+    version: int = Field(description="The version last seen. An older one gets 409.")
+
+
+class BoxIn(Schema):
+    page: int
+    box: Edges = Field(description="Round a printed table.")
+
+
+class PrintedColumnOut(Schema):
+    heading: str
+    cells: list[str] = Field(description="What each row prints in it.")
+
+
+class LayoutOut(Schema):
+    direction: Direction = Field(description="What a row is: a printed row, a column, a block of rows or a figure.")
+    columns: list[PrintedColumnOut]
+    totals: list[int] = Field(description="The rows that look like totals, from 0.")
+    guess: dict[str, int] = Field(description="For the table's columns, the likeliest printed ones, from 0.")
+
+
+class TakenIn(BoxIn):
+    direction: Direction
+    columns: dict[str, int] = Field(description="As a layout's `guess`.")
+    left_out: list[int] | None = Field(None, description="As a layout's `totals`, which are the default.")
+    extend: bool = Field(False, description="Keeps the table's rows, and fills in those that have the same name.")
     version: int = Field(description="The version last seen. An older one gets 409.")
 
 
@@ -115,6 +143,21 @@ def set_table(request: HttpRequest, id: str, table: str, body: RowsIn) -> Docume
     answer = DocumentOut.of(set_rows(id, table, rows, complete=True, user=caller(request), version=body.version)[0])
     answer.warning = " ".join(islice(warnings_in(rows), _MOST_WARNINGS)) or None
     return answer
+
+
+@router.post("/documents/{id}/tables/{table}/layouts", auth=Token(Permission.REVIEW), response=list[LayoutOut])
+def read_printed_table(request: HttpRequest, id: str, table: str, body: BoxIn) -> list[Layout]:
+    """The ways to read the printed table in a box, the likeliest first. It changes nothing."""
+    document = get_document(id)
+    return list(layouts_in(document, get_table(document, table), body.page, Box(*body.box)))
+
+
+@router.post("/documents/{id}/tables/{table}/take", auth=Token(Permission.REVIEW), response=DocumentOut)
+def take_printed_table(request: HttpRequest, id: str, table: str, body: TakenIn) -> DocumentOut:
+    """Takes the rows of one layout, with evidence for each cell, as one step of undo."""
+    left_out = None if body.left_out is None else tuple(body.left_out)
+    taken = Taken(body.page, Box(*body.box), body.direction, body.columns, left_out, body.extend)
+    return DocumentOut.of(take_rows(id, table, taken, user=caller(request), version=body.version)[0])
 
 
 def _spec(column: FieldIn) -> FieldSpec:

@@ -5,7 +5,7 @@ Each kind names its result outright ("negative", not "flip"), so one that is sen
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, TypeVar, cast
 
 import msgspec
 
@@ -22,6 +22,7 @@ from reviewapp.workflow.entered_values import EnteredValue
 # A typed number this many times smaller than the value it replaces was probably copied without its table's scale.
 _UNSCALED_RATIO = 30
 _MOST_TERMS = 50
+_T = TypeVar("_T")
 
 
 class _Edit(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
@@ -78,11 +79,15 @@ class TableReading:
 
 
 def read_edit(encoded: str) -> UnsavedEdit:
+    return decoded(encoded, cast("type[UnsavedEdit]", UnsavedEdit))
+
+
+def decoded(encoded: str, shape: type[_T]) -> _T:
+    """JSON from the screen's script."""
     try:
-        edit: UnsavedEdit = msgspec.json.decode(encoded, type=UnsavedEdit)
+        return msgspec.json.decode(encoded, type=shape)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InvalidInputError(f"This edit cannot be understood: {error}") from error
-    return edit
 
 
 def entry_for(document: Document, row: StoredValue, edit: UnsavedEdit) -> EnteredValue:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from reviewapp.screens.review.views import claims, decisions, documents, editing, pages, tables
+from reviewapp.screens.review.views import claims, decisions, documents, editing, pages, tables, teaching
 
 app_name = "review"
 
@@ -28,6 +28,8 @@ document_patterns = [
     path("tables/<slug:name>/change-rows", tables.change_rows, name="change_rows"),
     path("tables/<slug:name>/accept-flagged", tables.accept_flagged, name="accept_flagged"),
     path("tables/<slug:name>/settle", tables.settle, name="settle"),
+    path("tables/<slug:name>/dragged", teaching.dragged, name="dragged"),
+    path("tables/<slug:name>/teach", teaching.teach, name="teach"),
     path("undo", editing.undo, name="undo"),
     path("approve", decisions.approve, name="approve"),
     path("reject", decisions.reject, name="reject"),
