@@ -3,13 +3,14 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from extraction.text.punctuation import with_full_stop
 from reviewapp.accounts.roles import Permission
-from reviewapp.documents.models import Document, Stage, Status
+from reviewapp.documents.models import Document, FieldState, Stage, Status
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.views.claims import next_after
 from reviewapp.screens.review.views.replies import go_to, json_action, required_version
@@ -98,6 +99,7 @@ def _approval_message(document: Document) -> str:
     rules = [lesson.sentence for lesson in lessons if lesson.is_rule]
     if not rules:
         pending = any(lesson.sentence is None for lesson in lessons)
+        pending |= document.tables.filter(Q(rows_edited=True) | Q(cells__state=FieldState.CORRECTED)).exists()
         return f"Approved {with_full_stop(title)}{' Memory is learning from your corrections.' if pending else ''}"
     others = f" (and {len(rules) - 1} more lesson{pluralize(len(rules) - 1)})" if len(rules) > 1 else ""
     return f"Approved {with_full_stop(title)} Learned: {rules[0]}{others}"
