@@ -9,6 +9,7 @@ const LEAD_PIXELS = 26;
 export class Grid {
   element = document.getElementById("grid");
   #pages = document.getElementById("grid-pages");
+  #installs = 0;
 
   constructor(url, isClaimed) {
     this.url = url;
@@ -17,11 +18,6 @@ export class Grid {
 
   get cells() {
     return [...this.#pages.querySelectorAll(".cell")];
-  }
-
-  /** The names of the tables that have a page here. */
-  get loaded() {
-    return [...this.#pages.children].map(({ dataset }) => dataset.table);
   }
 
   pageOf(table) {
@@ -81,24 +77,31 @@ export class Grid {
     return { page: ok && parseHtml(body).firstElementChild, refusal };
   }
 
-  /** The same page, unless the `selected` cell has moved to another. */
-  async fetchAgain(name, selected) {
-    const query = { page: this.#pageNamed(name)?.dataset.number ?? 1 };
-    return (await this.fetch(name, selected?.startsWith(`${name}.`) ? { ...query, cell: selected } : query)).page;
+  /** Resolves to each table's name and the same page, or the one that the `selected()` cell has moved to. */
+  async fetchAgain(names, selected) {
+    const installs = this.#installs;
+    const again = async (name) => {
+      const cell = selected()?.startsWith(`${name}.`) ? selected() : "";
+      return [name, (await this.fetch(name, { page: this.#pageNamed(name)?.dataset.number ?? 1, cell })).page];
+    };
+    const pages = await Promise.all((names ?? [...this.#pages.children].map(({ dataset }) => dataset.table)).map(again));
+    // The reviewer may have gone on to another page meanwhile.
+    return installs === this.#installs ? pages : this.fetchAgain(names, selected);
   }
 
   install(page) {
     const old = this.#pageNamed(page.dataset.table);
     if (old?.dataset.number === page.dataset.number) page.scrolledTo = old.scrolledTo;
     old?.remove();
+    this.#installs += 1;
     page.hidden = true;
     this.#pages.append(page);
     rowsOf(page).forEach((row, index) => label(row, Number(page.dataset.firstRow) + index));
   }
 
-  /** Rows that are `outdated` go even if their new `pages` did not come, so that no old value is accepted. */
-  update({ outdated, pages, row, details }) {
-    outdated.forEach((name, index) => (pages[index] ? this.install(pages[index]) : this.#pageNamed(name)?.remove()));
+  /** An old page goes even if its new one did not come, so that no outdated value is accepted. */
+  update({ pages, row, details }) {
+    for (const [name, page] of pages) page ? this.install(page) : this.#pageNamed(name)?.remove();
     this.details.reset(details);
     if (!row) return;
     const drawn = parseHtml(row).firstElementChild;

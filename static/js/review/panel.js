@@ -155,16 +155,17 @@ export class Panel extends EventTarget {
   /** Shows a reply. Its `grid` says what one write changed there; after anything else, the rows are fetched again. */
   async follow({ panel: html, version, grid: changes }) {
     const isKnown = version === this.version || (changes && version === this.version + 1);
-    await this.#redrawWith(html, isKnown ? (changes ?? {}) : { outdated: this.grid.loaded });
+    await this.#redrawWith(html, isKnown ? (changes ?? { outdated: [] }) : {});
   }
 
   /** Back to what the server last sent. */
   revert() {
-    return this.#redrawWith(this.#html, { outdated: this.grid.loaded });
+    return this.#redrawWith(this.#html, {});
   }
 
-  async #redrawWith(html, { outdated = [], row, details }) {
-    const pages = await Promise.all(outdated.map((table) => this.grid.fetchAgain(table, this.name)));
+  /** `outdated` names the tables to fetch again. By default that is all of them. */
+  async #redrawWith(html, { outdated, row, details }) {
+    const pages = await this.grid.fetchAgain(outdated, () => this.name);
     this.#html = html;
     const old = this.element;
     const { scrollTop } = old.querySelector("#field-scroller");
@@ -173,7 +174,7 @@ export class Panel extends EventTarget {
     this.grid.rememberScroll();
     old.replaceWith(parseHtml(html));
     htmx.process(this.element);
-    this.grid.update({ outdated, pages, row, details });
+    this.grid.update({ pages, row, details });
     const { name } = this;
     this.name = ((name && this.#cellOrGone(name)) ?? this.ownerOf(name) ?? this.cards[0])?.dataset.name;
     this.#expand();

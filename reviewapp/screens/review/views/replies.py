@@ -53,6 +53,7 @@ def _grid_changes(panel: FieldPanel, changed: Collection[str]) -> dict[str, obje
     links = {card.row.name: card.link.name for card in panel.cards if card.link}
     card = cell_card(panel.document, row, cell.column, fields, links, panel.reviews, editable=panel.editable)
     return {
+        "outdated": [],
         "row": render_to_string("review/grid_row.html", {"row": grid_row(tables[0], row, panel.reviews)}),
         "details": {str(cell): details_html(panel.document, row, card, editable=panel.editable)},
     }
