@@ -47,10 +47,18 @@ class Footing:
             if each[column] is None:
                 rows = (*found.terms, found.total)
                 yield found.total, [row for row in rows if not self.adds_up(row, column)] or list(rows)
-        for index in self.of_type(FieldType.MONEY):
-            is_new = index not in self.parts and self.amounts[index] not in self.amounts[:index]
-            if is_new and _is_named_total(self.rows[index]) and (loose := self._loose_rows_above(index)):
-                yield index, [*loose, index]
+        for index in self.of_type(FieldType.MONEY)[1:]:
+            if index not in self.parts and any(self.amounts[index]) and self._needs_parts(index):
+                yield index, [*self._loose_rows_above(index), index]
+
+    def _needs_parts(self, index: int) -> bool:
+        """A total may be only carried down from above. That of a balance sheet's second side never is."""
+        row = self.rows[index]
+        if is_a("total_assets.opposite", row.text) and has_word("row.total", row.text):
+            return True
+        if not _is_named_total(row) or self.amounts[index] in self.amounts[:index]:
+            return False
+        return bool(self._loose_rows_above(index)) or is_a("total_liabilities.exact", row.text)
 
     def _best_sums(self, indexes: Sequence[int]) -> list[Sum]:
         """Lines that break a total down under it are in no later sum. That reading is taken if it explains more."""

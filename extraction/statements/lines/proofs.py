@@ -40,10 +40,10 @@ class Proofs:
     ) -> None:
         self._reading, self._kind, self._footing = reading, kind, footing
         self._column, self._place, self._values = column, place, values
-        self.failures = {
-            f"The lines above “{footing.rows[total].text or 'the unlabelled total'}” do not add up to it.": rows
+        self.failures = [
+            (f"The lines above “{footing.rows[total].text or 'the unlabelled total'}” do not add up to it.", rows)
             for total, rows in footing.failures(place)
-        }
+        ]
 
     def judged(self, index: int) -> Value:
         value = self._values[index]
@@ -52,7 +52,7 @@ class Proofs:
         return value
 
     def _doubt(self, index: int) -> str | None:
-        if failure := next((doubt for doubt, rows in self.failures.items() if index in rows), None):
+        if failure := next((doubt for doubt, rows in self.failures if index in rows), None):
             return failure
         row, outcomes = self._footing.rows[index], self._footing.outcomes(index, self._place)
         is_scan = self._reading.document.page(row.cells[0].spot.page).source is TextSource.OCR

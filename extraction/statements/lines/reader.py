@@ -51,7 +51,7 @@ def lines_from(kind: StatementKind, reading: Reading, source: Source, values: Ma
         }
         own_type = None if footing.types[index] == FieldType.MONEY else footing.types[index].value
         lines.append(TableRow(cells, section, tuple(footing.parts.get(index, {}).items()), own_type))
-    failures = [doubt for each in proofs for doubt in each.failures]
+    failures = [doubt for each in proofs for doubt, _ in each.failures]
     doubts = (*source.doubts, *_shared_scale_doubts(lines), *source.gaps, *unread[:1], *failures)
     return TableValue(tuple(lines), tuple(dict.fromkeys(doubts)))
 

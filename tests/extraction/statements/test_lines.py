@@ -9,6 +9,10 @@ from extraction.brief import Advice, Brief
 from extraction.lessons.kinds import lesson_to_json
 from extraction.pages import TextSource
 from extraction.run import extract
+from extraction.statements.lines.reader import lines_from
+from extraction.statements.lines.source import source_of
+from extraction.statements.reading import Reading
+from extraction.tables.model import StatementKind
 from extraction.values import Influence
 from tests.extraction.lessons.teaching import Classroom
 from tests.filings import REPORT_FIELDS, STATEMENT_TABLES, Filing, Sheet
@@ -165,10 +169,32 @@ def test_a_total_that_fails_flags_its_own_lines_in_that_column_and_the_table(roo
     assert table.doubts == ("The lines above “Net cash provided by operating activities” do not add up to it.",)
 
 
-def test_a_missing_line_is_a_doubt_on_the_table(room):
-    rows = [row for row in CASH_FLOWS if row[0] != "  Acquisitions"]
-    table = tables_in(room.open(with_rows("cash_flow_statement", rows)))["cash_flow_statement"]
-    assert table.doubts == ("The lines above “Net cash used in investing activities” do not add up to it.",)
+@pytest.mark.parametrize(
+    ("name", "sheet", "missing", "total"),
+    [
+        ("cash_flow_statement", SHEETS["cash_flow_statement"], "Acquisitions", "Net cash used in investing activities"),
+        (
+            "balance_sheet",
+            Filing(figures={"minority_equity": 730}, labels={"group_equity": None}).balance_sheet(),
+            "Noncontrolling interests",
+            "Total liabilities and equity",
+        ),
+    ],
+)
+def test_a_missing_line_is_a_doubt_on_the_table(room, name, sheet, missing, total):
+    rows = [row for row in sheet.rows if row[0].strip() != missing]
+    table = tables_in(room.open(with_rows(name, rows)))[name]
+    assert table.doubts == (f"The lines above “{total}” do not add up to it.",)
+
+
+def test_a_figure_that_became_no_cell_is_a_doubt_on_the_table_and_on_its_blank(room):
+    reading = Reading(room.open(pages()), "annual_report")
+    source = source_of(reading, StatementKind.CASH_FLOW, {})
+    rows = [replace(row, cells=row.cells[1:]) if row.text == "Income taxes paid" else row for row in source.whole.rows]
+    source = replace(source, whole=replace(source.whole, rows=tuple(rows)))
+    table = lines_from(StatementKind.CASH_FLOW, reading, source, {})
+    assert table.doubts == ("The line “Income taxes paid 2,480 2,215” could not be read.",)
+    assert flagged(table) == [("Income taxes paid", "amount")]
 
 
 def test_a_missing_statement_has_no_rows_and_a_guessed_scale_flags_every_amount(room):
