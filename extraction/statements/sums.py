@@ -98,9 +98,9 @@ def sums_across(rows: Sequence[Amounts], named: Container[int] = ()) -> list[Sum
         adjacent = _adjacent(columns, free[0], total, (1, -1))
         return (
             _surest(rows, total, adjacent, 0 if total in named else _SOME_ODDS)
-            or _unusual_terms(rows, *free, total, in_all=True)
+            or _unusual_terms(rows, *free, total, named=total in named, in_all=True)
             or _surest(rows, total, adjacent, _SAFE_ODDS if total in named else _SAFE_ODDS**4, in_all=False)
-            or (_unusual_terms(rows, *free, total, in_all=False) if total in named else {})
+            or (_unusual_terms(rows, *free, total, named=True, in_all=False) if total in named else {})
         )
 
     return _walk(rows, lambda open_rows, totals, total: added.get(total) or any_kind(open_rows, totals, total))
@@ -146,15 +146,18 @@ def _surest(
 
 
 def _unusual_terms(
-    rows: Sequence[Amounts], open_rows: list[int], totals: list[int], total: int, *, in_all: bool
+    rows: Sequence[Amounts], open_rows: list[int], totals: list[int], total: int, *, named: bool, in_all: bool
 ) -> dict[int, int]:
     """The search is made in the column whose total has the most digits, and only its finds are tried in the others."""
     column = rows[total].index(max(rows[total], key=abs))
     amounts = [float(row[column]) for row in rows[: total + 1]]
     for tried, candidates in _unusual_rows(open_rows, totals):
-        found = _with_any_signs(amounts, candidates, amounts[total])
-        if terms := _surest(rows, total, found, _SAFE_ODDS * tried, in_all=in_all):
-            return terms
+        for terms in _with_any_signs(amounts, candidates, amounts[total]):
+            # A total less its own rows is nothing, and could be added to any sum.
+            may_cancel = len({rows[row] for row in terms}) < len(terms) or (-1 in terms.values() and not named)
+            is_plausible = not may_cancel or all(row in open_rows for row in terms)
+            if is_plausible and _odds(rows, total, terms, in_all=in_all) > _SAFE_ODDS * tried:
+                return terms
     return {}
 
 
@@ -189,5 +192,5 @@ def _odds(rows: Sequence[Amounts], total: int, terms: Mapping[int, int], *, in_a
         if difference is not None and sizes[-3]:
             # A total that is near one large term proves only as many digits as the other terms have.
             unit = Decimal(1).scaleb(min(int(size.as_tuple().exponent) for size in sizes))
-            odds *= max(2 * sizes[-3] / (unit + 2 * abs(difference)), Decimal(1))
+            odds *= max(2 * min(sizes[-3], abs(rows[total][column])) / (unit + 2 * abs(difference)), Decimal(1))
     return odds

@@ -106,8 +106,11 @@ class Footing:
         """Rows under a total that add up to it, such as the owners' share and the minority's."""
         for found in sums_above_parts(tuple(self.amounts[index][0] for index in indexes)):
             total, terms = indexes[found.total], {indexes[row]: 1 for row in sorted(found.terms)}
-            if None not in differences(self.amounts, total, terms):
-                yield Sum(total, terms, indexes[found.start])
+            # Rows that are followed by the same figure again add up to that one.
+            last = indexes[found.start]
+            is_closed = self.amounts[total] in self.amounts[last : last + 2]
+            if not is_closed and None not in differences(self.amounts, total, terms):
+                yield Sum(total, terms, last)
 
     def _is_new(self, found: Sum) -> bool:
         return not all(map(self.is_summed, (found.total, *found.terms)))

@@ -162,6 +162,15 @@ def test_a_page_break_loses_no_line(room, name, cut, headed):
     assert (texts(table), table.doubts, flagged(table)) == (texts(tables_in(room.open(pages()))[name]), (), [])
 
 
+def test_lines_under_their_total_are_its_parts_and_in_no_later_sum(room):
+    under = [("Plant", "30,110", "27,100"), ("Land", "15,020", "13,090"), ("Tools", "5,200", "5,107")]
+    rows = list(SHEETS["balance_sheet"].rows)
+    rows[4:4] = under
+    table = tables_in(room.open(with_rows("balance_sheet", rows)))["balance_sheet"]
+    assert parts(table, "Property and equipment, net") == [(label, 1) for label, *_ in under]
+    assert (len(parts(table, "Total assets")), parts(table, "Tools"), table.doubts) == (3, [], ())
+
+
 def test_a_total_that_fails_flags_its_own_lines_in_that_column_and_the_table(room):
     rows = [("  Depreciation", "5,750", "4,635") if row[0] == "  Depreciation" else row for row in CASH_FLOWS]
     table = tables_in(room.open(with_rows("cash_flow_statement", rows)))["cash_flow_statement"]
