@@ -47,7 +47,13 @@ def find_column(
         column = descriptions_of(table)[index]
         if (own := terms(words_of(column))) and not column.periods_back:
             share = len(own & subject) / len(own)
-            fits[index] = min(max(fits[index] + 0.2 * share, 0.4 * share * (not wanted.periods_back)), 0.95)
+            fits[index] = min(
+                max(
+                    fits[index] + (0.2 if wanted.heading or wanted.line else 0.45) * share,
+                    0.4 * share * (not wanted.periods_back),
+                ),
+                0.95,
+            )
     best = max(fits.values(), default=0.0)
     if best < _LEAST_FIT:
         return None

@@ -180,7 +180,7 @@ def _heading_fit(wanted: str, text: str) -> float:
         is_same_length = len({each == 3 for each in months}) < 2
         return float(YEAR_MARK.findall(wanted) == YEAR_MARK.findall(text) and is_same_length)
     if label_key(topic(wanted)) == label_key(topic(text)):
-        return 1.0
+        return 1.0 if YEAR_MARK.findall(wanted) == YEAR_MARK.findall(text) else 0.9
     alike = likeness(topic(wanted), topic(text))
     return min(alike, 0.9) if alike >= 0.4 else 0.0
 

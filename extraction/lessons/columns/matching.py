@@ -15,7 +15,7 @@ from extraction.lessons.find.periods import is_earlier, latest_period
 from extraction.lessons.kinds import TableLesson
 from extraction.lessons.printed.model import PrintedTable
 from extraction.lessons.printed.totals import total_of
-from extraction.lessons.printed.words import is_period, topic
+from extraction.lessons.printed.words import is_period, title_subject, topic
 from extraction.text.dates import parse_period
 from extraction.text.labels import label_key
 from extraction.text.likeness import likeness, terms, topic_stems
@@ -36,7 +36,8 @@ def is_for_earlier_period(filing: FilingIndex, table: PrintedTable) -> bool:
     periods = [column.period for column in table.columns if column.period.year and not column.line]
     periods += [parse_period(text) for column in table.columns for text in column.section if is_period(text)]
     periods += [parse_period(text) for text in texts if is_period(text)]
-    titled = [period for title in table.titles if (period := latest_period(title)).year][:1]
+    titles = sorted(table.titles, key=lambda title: not is_period(title))
+    titled = [period for title in titles if (period := latest_period(title)).year][:1]
     earlier = [is_earlier(filing, period) for period in periods]
     # Years to come say nothing of when a table of maturities was drawn up.
     is_ahead = any((period.year or 0) > (year_of(filing) or 0) + 1 for period in periods)
@@ -60,14 +61,16 @@ class Match:
 
     @cached_property
     def title_fit(self) -> float:
-        wanted = topic(self.lesson.place.title)
-        return max((likeness(wanted, topic(title)) for title in self.table.titles if wanted), default=0.0)
+        wanted = title_subject(self.lesson.place.title)
+        return max((likeness(wanted, title_subject(title)) for title in self.table.titles if wanted), default=0.0)
 
     @cached_property
     def is_look_alike(self) -> bool:
         """Whether it is titled more like a table that was passed over before."""
         fits = (
-            likeness(topic(other), topic(title)) for other in self.lesson.look_alikes for title in self.table.titles
+            likeness(title_subject(other), title_subject(title))
+            for other in self.lesson.look_alikes
+            for title in self.table.titles
         )
         return max(fits, default=0.0) > max(self.title_fit, _LIKE_TITLE)
 
@@ -134,7 +137,8 @@ class Match:
         has_rows, has_title = self.rows_fit >= 0.5, self.title_fit >= _LIKE_TITLE
         has_subject = self._has_subject and self.column_fit * self.choice.section_fit >= 0.4
         is_like = has_subject and (has_rows or self.title_fit > 0.3 or self.headings_fit >= 0.5)
-        is_akin = self.title_fit > 0.3 or self.resemblance > 0.25
+        is_headed = self.column_fit > 0.8 and any(word_keys(descriptions_of(self.table)[self.column]))
+        is_akin = is_headed or self.title_fit > 0.3 or self.resemblance > 0.25
         is_titled = has_title and (has_rows or has_subject or self.title_fit >= _SAME_TITLE)
         return self.ties or is_like or is_titled or (has_rows and (is_akin or not self.lesson.place.title))
 
@@ -182,4 +186,4 @@ def subject_weights(filing: FilingIndex, lesson: TableLesson) -> dict[str, float
 
 
 def _subject_texts(lesson: TableLesson) -> tuple[str, ...]:
-    return topic(lesson.place.title), words_of(lesson.column), *lesson.section
+    return title_subject(lesson.place.title), words_of(lesson.column), *lesson.section

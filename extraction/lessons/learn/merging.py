@@ -12,7 +12,7 @@ from extraction.lessons.find.reconciling_rows import same_reconciling_row
 from extraction.lessons.keys import anchor_key, lesson_key, row_key
 from extraction.lessons.learn.backing import Use, WordingT, with_backing
 from extraction.lessons.learn.class_wordings import habits_of, merged_wordings, shared_wordings
-from extraction.lessons.printed.words import topic
+from extraction.lessons.printed.words import title_subject, topic
 from extraction.tables.model import StatementKind
 from extraction.text.labels import label_key
 from extraction.text.likeness import likeness_in_context, terms
@@ -55,7 +55,9 @@ def wordings(lesson: kinds.Lesson) -> object:
     guesses += [anchor_key(each) for each in anchors if each.tentative]
     if isinstance(lesson, kinds.TableLesson):
         # A row that merely comes or goes is no reason for another version.
-        guesses = [(row,) for row in lesson.rows if row.is_exception] + [(label_key(lesson.place.title), lesson.foots)]
+        guesses = [(row,) for row in lesson.rows if row.is_exception] + [
+            (title_subject(lesson.place.title), lesson.foots)
+        ]
     if isinstance(lesson, kinds.ClassLesson):
         guesses = [habits_of(each) for each in lesson.wordings]
     return lesson_key(lesson), sorted(map(repr, guesses))

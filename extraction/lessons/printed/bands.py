@@ -16,6 +16,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d\W*")
 _FOOTNOTE_MARK = re.compile(r"(?:\(\w\) ?)+")
 _MOST_HEADING_LINES, _MOST_OPENING_LINES = 7, 4
 _LONGEST_HEADING = 70
+# In points.
+_WIDEST_HEADING = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,10 @@ def bands_of(rows: Sequence[CutLine]) -> list[Band]:
             last.right, last.figures = max(last.right, band.right), last.figures + band.figures
         else:
             whole.append(band)
-    return whole
+    # A table that is only figures, such as one line under a row of years, is given an empty column of labels.
+    are_codes = len(rows) > 2 and all(cell.text.rstrip(".").isdigit() for cell in whole[0].figures)
+    edge = whole[0].left - _WIDEST_HEADING
+    return [Band(edge - 1, edge, []), *whole] if all(map(holds_figures, whole)) and not are_codes else whole
 
 
 def holds_figures(band: Band) -> bool:

@@ -14,6 +14,7 @@ from extraction.text.dates import find_dates
 from extraction.text.numbers import is_nil
 
 _NO_FIGURE = re.compile(r"n/?[am]\.?|n\.[am]\.|\*+", re.I)
+_SPAN_OF_YEARS = re.compile(r"(?:19|20)\d\d[-–—](?:19|20)\d\d")
 _MOST_LINES_BETWEEN = 9
 _FEWEST_TEXT_LINES = 3
 _SENTENCE_WORDS = 9
@@ -28,9 +29,11 @@ class CutLine:
 
     @cached_property
     def cells(self) -> list[Token]:
-        rest = self.line.without(self.line.figures)
+        spans = [run for run in self.line.runs if _SPAN_OF_YEARS.fullmatch("".join(token.text for token in run))]
+        figures = [each for each in self.line.figures if not any(each in run for run in spans)]
+        rest = self.line.without(figures)
         words = [each for each in (rest.phrases if rest else ()) if _says_something(each.text)]
-        cells = sorted([*self.line.figures, *words], key=lambda cell: cell.left)
+        cells = sorted([*figures, *words], key=lambda cell: cell.left)
         # A dash before words is a bullet.
         return cells[1:] if len(cells) > 1 and is_nil(cells[0].text) and cells[1].is_wordy else cells
 

@@ -32,7 +32,7 @@ def printed_table(document: Document, page: int, body: Body, *, first: bool, las
     bands = bands_of(body.rows)
     head, labels = head_of(body, bands), label_band(bands)
     drafts = _drafts(body, head, bands, labels, _style(document, page, body), page)
-    rows = rows_from(drafts, page)
+    rows = rows_from(_with_years_apart(drafts), page)
     columns = [column_from(index, own, Period(), page, day_first=False) for index, own in enumerate(head.headings)]
     caption = tuple(cell.spot(page) for line in head.caption[-_CAPTION_LINES:] for cell in line.cells)
     corner = tuple(heading.token.spot(page) for heading in head.headings[labels])
@@ -98,6 +98,14 @@ def _drafts(
         for own, line in entries
         if own
     ]
+
+
+def _with_years_apart(drafts: Sequence[DraftRow]) -> Sequence[DraftRow]:
+    """Closes a heading such as "Years ending June 30," over a list of years, so that it is no part of the first."""
+    for heading, first, second in zip(drafts, drafts[1:], drafts[2:], strict=False):
+        if not heading.cells and is_period(first.text) and is_period(second.text):
+            heading.label[-1] = replace(heading.label[-1], text=heading.label[-1].text.rstrip(",:") + ":")
+    return drafts
 
 
 def _bands_under(cell: Token, bands: Sequence[Band]) -> list[int]:

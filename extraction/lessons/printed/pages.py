@@ -10,7 +10,7 @@ from extraction.layout.page import panels_on
 from extraction.lessons.printed.bodies import bodies_in, is_sentence
 from extraction.lessons.printed.building import printed_table
 from extraction.lessons.printed.model import LABEL, SECTION, PrintedCell, PrintedRow, PrintedTable, named_row
-from extraction.lessons.printed.words import topic
+from extraction.lessons.printed.words import is_period, topic
 from extraction.pages import Document, pages_from
 from extraction.tables.blocks import is_page_number
 from extraction.text.labels import label_key, letters
@@ -132,7 +132,7 @@ def _under_title(table: PrintedTable) -> PrintedTable:
     """With the heading over its labels, or else its title, as the outermost section."""
     figure = next((cell.figure for row in table.rows for cell in row.cells.values() if cell.figure), None)
     spots = [*(figure.table.caption if figure else ()), *table.columns[LABEL].headings]
-    title = next((spot for spot in reversed(spots) if topic(spot.text)), None)
+    title = next((spot for spot in reversed(spots) if topic(spot.text) or is_period(spot.text)), None)
     if not title or is_sentence(title.text) or title.text[0].islower():
         return table
     return replace(table, rows=tuple(_with_section(row, (title, *row.section)) for row in table.rows))

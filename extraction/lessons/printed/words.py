@@ -6,8 +6,8 @@ from functools import lru_cache
 from extraction.geometry import WHOLE_PAGE, Spot
 from extraction.tables.scale_notes import scale_note_in
 from extraction.text.dates import Period, parse_period
-from extraction.text.labels import YEAR_MARK, is_a, label_key, letters, spelling_key
-from extraction.text.vocabulary import has_word
+from extraction.text.labels import YEAR_MARK, is_a, label_key, label_words, letters, spelling_key
+from extraction.text.vocabulary import has_word, words_of
 
 YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![,.]?\d)")
 _MARKS = re.compile(r"(?:\s*(?:\((?:\d{1,2}|[a-z])(?:, ?(?:\d{1,2}|[a-z]))*\),?|[*†‡:¹²³]))+$")
@@ -34,6 +34,12 @@ def topic(text: str) -> str:
         words = [word for word in words if not _is_time_word(word) and not _is_part_of_date(word)]
     text = " ".join(words).strip(" ,")
     return text if label_key(text) and not (_is_scale(text) and len(words) < 5) else ""
+
+
+@lru_cache(maxsize=4096)
+def title_subject(title: str) -> str:
+    """What a table's title says that it is about: "Rents" for "The following table shows rents for 2024:"."""
+    return " ".join(word for word in label_words(topic(title)) if word not in words_of("label.introducing"))
 
 
 def is_period(text: str) -> bool:

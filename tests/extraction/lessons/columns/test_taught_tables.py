@@ -283,3 +283,38 @@ def test_columns_from_two_tables_are_joined_by_key_and_say_when_their_rows_diffe
 
     assert texts(value) == [*rows, ("Deltas", "642000000", None)]
     assert COLUMNS_DISAGREE in value.doubts and value.rows[-1].cells["staff"].doubts
+
+
+def bare_line(year, amounts):
+    names = [*map(str, range(year + 1, year + 4)), f"{year + 4} - {year + 8}"]
+    return names, [
+        INTRODUCTION,
+        grid([(*names, "Total"), figures(*amounts, sum(amounts))], (-120, -220, -320, -420, -520), top=715),
+    ]
+
+
+def under_a_comma(year, amounts):
+    names = [*map(str, range(year + 1, year + 4)), f"{year + 4} - {year + 8}"]
+    rows = ["Due in the year to June 30,", *zip(names, figures(*amounts), strict=True)]
+    return names, Sheet("", ["Amount"], rows, [INTRODUCTION])
+
+
+def table_for_each_year(year, amounts):
+    def one(when, own):
+        rows = [("Turnover", *figures(*own)), ("Staff costs", "5", "6", "7", "8")]
+        return Sheet(f"As of and for the year ended December 31, {when}", list(AFTER), rows, ["(in millions)"])
+
+    return list(AFTER), [one(year - 1, [each - 11 for each in amounts]), one(year, amounts)]
+
+
+@pytest.mark.parametrize("layout", [bare_line, under_a_comma, table_for_each_year])
+def test_tables_that_are_made_of_years_are_read(room, layout):
+    def taught(year, amounts):
+        names, page = layout(year, amounts)
+        return report(year, page), [(name, f"{amount}000000") for name, amount in zip(names, amounts, strict=True)]
+
+    pages, rows = taught(2024, [2295, 1163, 140, 871])
+
+    value = read(room, pages, teach(room, *taught(2023, [1311, 2287, 154, 902])))
+
+    assert (texts(value), doubts(value)) == (rows, set())
