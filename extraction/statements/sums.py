@@ -92,15 +92,15 @@ def sums_across(rows: Sequence[Amounts], named: Container[int] = ()) -> list[Sum
     def any_kind(open_rows: list[int], totals: list[int], total: int) -> dict[int, int]:
         # Any term of a sum is also its total less the others, so the terms of a later sum are kept for it.
         kept = {row for later, terms in added.items() if later > total for row in terms}
-        free = [[row for row in each if row not in kept] for each in (open_rows, totals)]
+        open_rows, totals = ([row for row in each if row not in kept] for each in (open_rows, totals))
         if total - 1 in kept and total not in named:
             return {}
-        adjacent = _adjacent(columns, free[0], total, (1, -1))
+        adjacent = _adjacent(columns, open_rows, total, (1, -1))
         return (
             _surest(rows, total, adjacent, 0 if total in named else _SOME_ODDS)
-            or _unusual_terms(rows, *free, total, named=total in named, in_all=True)
+            or _unusual_terms(rows, open_rows, totals, total, named=total in named, in_all=True)
             or _surest(rows, total, adjacent, _SAFE_ODDS if total in named else _SAFE_ODDS**4, in_all=False)
-            or (_unusual_terms(rows, *free, total, named=True, in_all=False) if total in named else {})
+            or (_unusual_terms(rows, open_rows, totals, total, named=True, in_all=False) if total in named else {})
         )
 
     return _walk(rows, lambda open_rows, totals, total: added.get(total) or any_kind(open_rows, totals, total))

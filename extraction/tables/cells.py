@@ -21,7 +21,7 @@ def draft_rows(
 ) -> list[DraftRow]:
     """`after` may hold the end of the last row's label."""
     columns = {figure: index for index, band in enumerate(bands) for figure in band.figures}
-    drafts = []
+    drafts: list[DraftRow] = []
     for line in lines:
         placed = {columns[figure]: figure for figure in line.figures if figure in columns}
         placed |= _touching_label(line, bands, placed)

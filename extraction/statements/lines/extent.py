@@ -20,7 +20,7 @@ from extraction.tables.reader import tables_on
 from extraction.tables.titles import kind_of_title
 from extraction.text.vocabulary import has_word, mentions
 
-_TOP_LINES = 14
+_TOP_LINES = 20
 _TWO_FIGURES = re.compile(r"[\d—–-]\)?[\s$£€]+\(?(?:[\d.,]*\d|[—–-]) ?\)?$")
 _YEAR_LAST = re.compile(r"(?:19|20)\d\d$")
 _FOOTNOTE = re.compile(r"\(?(?:\d|[a-z])\)|\*")
@@ -28,17 +28,28 @@ _FOOTNOTE = re.compile(r"\(?(?:\d|[a-z])\)|\*")
 
 def to_its_end(document: Document, table: Table, last: Table) -> tuple[Table, str | None]:
     """The statement with the parts that follow `last`, and a doubt if more of it may follow those."""
-    while table.kind != StatementKind.BALANCE:
+    while not (table.kind == StatementKind.BALANCE and _is_balanced(table)):
         tables = tables_on(document, last.pages[0])
-        later = tables[tables.index(last) + 1 :] if last in tables else ()
+        later = _without_strays(tables[tables.index(last) + 1 :] if last in tables else (), last)
         overleaf = None if later else _page_that_may_go_on(document, table, last)
-        part = next(iter(tables_on(document, overleaf) if overleaf else later), None)
+        part = next(iter(_without_strays(tables_on(document, overleaf), last) if overleaf else later), None)
         mapping = column_map(part, table, last) if part and _is_more_of(document, part, table, last) else {}
         if not (part and mapping):
             is_open = overleaf and _may_hold_more(document, overleaf, part, table, last)
             return table, f"The statement may go on to page {overleaf}." if is_open else None
         table, last = with_usual_signs(with_part(table, part, mapping)), part
     return table, None
+
+
+def _is_balanced(table: Table) -> bool:
+    """A balance sheet ends on a total that it has printed before: that of its assets, or of its net assets."""
+    *above, last = (row.cells[0].number for row in table.rows)
+    return last in above
+
+
+def _without_strays(tables: Sequence[Table], last: Table) -> list[Table]:
+    """A page number in a running head or foot may be read as a table of one row."""
+    return [table for table in tables if len(table.rows) > 1 or len(table.columns) == len(last.columns)]
 
 
 def _page_that_may_go_on(document: Document, table: Table, last: Table) -> int | None:
@@ -71,7 +82,9 @@ def _is_signed_off(document: Document, last: Table) -> bool:
 
 
 def _is_more_of(document: Document, part: Table, table: Table, last: Table) -> bool:
-    if part.kind not in (None, table.kind) or _is_introduced(part) or part.rows[0].text == table.rows[0].text:
+    """All that can be joined to a balance sheet has been, for its fields."""
+    is_other = part.kind not in (None, table.kind) or part.rows[0].text == table.rows[0].text
+    if is_other or _is_introduced(part) or table.kind == StatementKind.BALANCE:
         return False
     if table.kind == StatementKind.INCOME:
         return any(is_per_share(row) or is_share_count(row) or _is_basic_or_diluted(row) for row in part.rows[:2])
