@@ -29,12 +29,19 @@ from reviewapp.workflow.entered_values import EnteredValue, as_reviewed
 
 
 def correct(
-    document_id: UUID | str, values: Sequence[EnteredValue], *, user: User, version: int | None = None
+    document_id: UUID | str,
+    values: Sequence[EnteredValue],
+    *,
+    user: User,
+    version: int | None = None,
+    accepting: Sequence[str] = (),
 ) -> Document:
     """A value that equals the proposed one accepts it, and is no correction."""
-    with editing(document_id, [entered.field for entered in values], user, version) as step:
+    with editing(document_id, [*(entered.field for entered in values), *accepting], user, version) as step:
         for entered in values:
             enter(step, entered)
+        for name in accepting:
+            let_stand(step, name)
     return step.document
 
 

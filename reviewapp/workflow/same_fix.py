@@ -9,9 +9,13 @@ from typing import Literal
 from extraction.capture import Figure, capture, figures_on
 from extraction.geometry import Spot
 from extraction.pdf.document import PdfDocument
+from extraction.statements.scale_evidence import is_scale_doubt
 from extraction.values import Evidence, Value
-from reviewapp.documents.models import Document, FieldState, StoredCell, StoredValue
+from reviewapp.documents.lookup import get_table
+from reviewapp.documents.models import Document, FieldState, FieldValue, StoredCell, StoredValue
 from reviewapp.documents.originals import open_original
+from reviewapp.documents.table_checks import linked_cells
+from reviewapp.documents.tables import rows_of, tables_in_order
 from reviewapp.workflow.entered_values import EnteredValue, chosen_value
 
 Axis = Literal["column", "row"]
@@ -53,6 +57,27 @@ def fix_made_to(model: StoredValue) -> SameFix | None:
     if now.column and not _same_place(was.column, now.column):
         return SameFix(model, (), "column")
     return SameFix(model, (), "row") if is_cell and now.row and not _same_place(was.row, now.row) else None
+
+
+def rescaled_cells(fix: SameFix, document: Document) -> tuple[list[EnteredValue], list[str]]:
+    """A field's new scale is also that of the table which holds its figure.
+
+    Returns that table's cells at the new scale, and its name if it had no doubt but of its scale.
+    """
+    if not (fix.rescaled and isinstance(fix.model, FieldValue)):
+        return [], []
+    link = linked_cells(tables_in_order(document), [fix.model]).get(fix.model.name)
+    if link is None or (table := get_table(document, link.table)).unchecked:
+        return [], []
+    cells = (cell for row in rows_of(table) for cell in row.cells.values())
+    as_read = (
+        cell for cell in cells if cell.current.evidence and cell.state != FieldState.CORRECTED and not cell.unchecked
+    )
+    entered = [chosen_value(cell.name, value) for cell in as_read if (value := _adjusted(cell, fix)) != cell.current]
+    is_settled = (
+        table.flagged and not (table.second_look or table.disputed) and all(map(is_scale_doubt, table.proposed.doubts))
+    )
+    return entered, [table.name] if entered and is_settled else []
 
 
 def fixed_values(fix: SameFix, document: Document) -> list[EnteredValue]:

@@ -22,7 +22,7 @@ from reviewapp.web.permissions import signed_in
 from reviewapp.workflow import corrections
 from reviewapp.workflow.entered_values import EnteredValue, understand_for, value_to_enter
 from reviewapp.workflow.linked_values import matching_values
-from reviewapp.workflow.same_fix import fixed_values, same_fix_for
+from reviewapp.workflow.same_fix import fixed_values, rescaled_cells, same_fix_for
 
 
 @json_action(Permission.REVIEW)
@@ -79,9 +79,12 @@ def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
     entries = fixed_values(fix, document) if fix else []
     if fix is None or not entries:
         raise ConflictError("No other value of that table can take the same fix.")
-    corrections.correct(document_id, entries, user=signed_in(request), version=required_version(request))
-    done = {entry.field for entry in entries}
-    message = f"Fixed {_listed([row for row in fix.rows if row.name in done])}."
+    cells, settled = rescaled_cells(fix, document)
+    user, version = signed_in(request), required_version(request)
+    corrections.correct(document_id, [*entries, *cells], user=user, version=version, accepting=settled)
+    done = {entry.field for entry in (*entries, *cells)}
+    message = f"Fixed {_listed([row for row in fix.rows if row.name in done])}"
+    message += f" and {counted(len(cells), 'cell')}." if cells else "."
     if left := [row for row in fix.rows if row.name not in done]:
         message += f" That {fix.moved} has no figure for {_listed(left)}."
     return panel_reply(request, document_id, changed=done, message=message)
