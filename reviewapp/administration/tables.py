@@ -63,7 +63,7 @@ def add_table(
 
 
 @transaction.atomic
-def update_table(table: TypeTable, *, label: str, enabled: bool, user: User) -> None:
+def update_table(table: TypeTable, *, label: str, enabled: bool, user: User | None) -> None:
     """Switching it off hides it on every document and deletes nothing."""
     if (label := valid_label(label)) != table.label:
         require_unique_label(label, table.doc_type.tables.exclude(pk=table.pk), "table")

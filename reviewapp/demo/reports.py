@@ -76,6 +76,8 @@ class DemoFiling:
     file_name: str
     content: bytes
     truth: Mapping[str, str | None]
+    # The rows that a careful reviewer would approve, by table.
+    tables: Mapping[str, Sequence[Mapping[str, str | None]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,16 +107,31 @@ def report(company: Company, quarter: int) -> DemoFiling:
         Text(f"Annual Report {end.year}" if is_annual else "Quarterly Report", "title"),
         Text(f"For the {_SPANS[quarter - first].lower()} ended {dateformat.format(end, 'F j, Y')}", "caption"),
     ]
-    pages = [
-        _letter(company, *income),
-        _income_statement(company, income, financials.shares, _ended(first, quarter), end),
-        _balance_sheet(company, balances, (end, last_day(start - 1))),
-        _cash_flows(company, cash, _ended(start, quarter), end),
-        _notes(company),
-    ]
+    scale = 1000 // _unit(company)[1]
+    statements = {
+        "income_statement": (_income_statement(company, income, financials.shares, _ended(first, quarter), end), 1000),
+        "balance_sheet": (_balance_sheet(company, balances, (end, last_day(start - 1))), scale),
+        "cash_flow_statement": (_cash_flows(company, cash, _ended(start, quarter), end), scale),
+    }
+    pages = [_letter(company, *income), *(page for page, _ in statements.values()), _notes(company)]
     name = f"demo-{slugify(company.name.split()[0])}-{end.year}{'' if is_annual else f'-q{quarter % 4 + 1}'}.pdf"
     truth = _truth(income[0], balances[0], cash[0], financials.shares, end)
-    return DemoFiling(name, typeset(cover, pages, colour=company.colour), truth)
+    tables = {table: _true_lines(*statement) for table, statement in statements.items()}
+    return DemoFiling(name, typeset(cover, pages, colour=company.colour), truth, tables)
+
+
+def _true_lines(statement: Page, scale: int) -> list[dict[str, str | None]]:
+    """Only figures per share have decimals."""
+
+    def amount(printed: str) -> str:
+        number = Decimal(printed.strip("$ ()").replace(",", "")) * (-1 if "(" in printed else 1)
+        return plain(number if "." in printed else number * scale)
+
+    lines = (line for block in statement if isinstance(block, Grid) for line in block.lines if line.figures)
+    return [
+        {"line": each.label, "amount": amount(each.figures[0]), "prior_amount": amount(each.figures[1])}
+        for each in lines
+    ]
 
 
 def _truth(income: Amounts, balances: Amounts, cash: Amounts, shares: int, end: date) -> dict[str, str | None]:

@@ -24,7 +24,7 @@ _ADDED_FIELD = "research_and_development"
 
 
 def reviewed(team: DemoTeam, filing: DemoFiling, reviewer: int) -> None:
-    team.review(team.receive(filing), filing.truth, _reviewer(reviewer))
+    team.review(team.receive(filing), filing, _reviewer(reviewer))
 
 
 def reviewed_twice(
@@ -34,16 +34,16 @@ def reviewed_twice(
     document = team.receive(filing)
     with _second_review(document):
         team.review(document, _mistyped(filing, mistyped), _reviewer(reviewer))
-    document = team.review(document, filing.truth, _reviewer(reviewer + 1))
+    document = team.review(document, filing, _reviewer(reviewer + 1))
     if document.stage == Stage.SETTLEMENT and settled:
-        team.review(document, filing.truth, ADMIN)
+        team.review(document, filing, ADMIN)
 
 
 def reopened(team: DemoTeam, filing: DemoFiling, reviewer: int, *, mistyped: str) -> None:
     document = team.review(team.receive(filing), _mistyped(filing, mistyped), _reviewer(reviewer))
     team.pass_time(86_400, 2 * 86_400)
     decisions.reopen(document.pk, user=staff(ADMIN), reason="A downstream report shows a mistyped digit.")
-    team.review(document, filing.truth, _reviewer(reviewer + 1))
+    team.review(document, filing, _reviewer(reviewer + 1))
 
 
 def rejected(team: DemoTeam, filing: DemoFiling, reviewer: int) -> None:
@@ -96,10 +96,11 @@ def _reviewer(number: int) -> str:
     return REVIEWERS[number % len(REVIEWERS)]
 
 
-def _mistyped(filing: DemoFiling, name: str) -> dict[str, str | None]:
+def _mistyped(filing: DemoFiling, name: str) -> DemoFiling:
     """With the field's second digit one key off."""
     digits = filing.truth.get(name)
-    return {**filing.truth, **({name: f"{digits[0]}{(int(digits[1]) + 1) % 10}{digits[2:]}"} if digits else {})}
+    slip = {name: f"{digits[0]}{(int(digits[1]) + 1) % 10}{digits[2:]}"} if digits else {}
+    return replace(filing, truth={**filing.truth, **slip})
 
 
 @contextmanager

@@ -7,7 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewapp.accounts.models import User
+from reviewapp.administration.tables import update_table
 from reviewapp.base.errors import ConflictError
+from reviewapp.catalog.models import TypeTable
 from reviewapp.demo.companies import QUILLFEATHER
 from reviewapp.demo.models import Demo
 from reviewapp.demo.reports import DemoFiling, report
@@ -29,6 +31,8 @@ def begin() -> Demo:
             "This instance has documents of its own, and made-up ones would spoil its figures. "
             "Set ERRATA_DATA_DIR to a new folder."
         )
+    for table in TypeTable.objects.filter(built_in=True):
+        update_table(table, label=table.label, enabled=True, user=None)
     today = timezone.localdate()
     first, second = (
         send(filing, None, UploadOptions(Priority.URGENT, today + timedelta(days=days)))

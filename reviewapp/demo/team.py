@@ -9,6 +9,8 @@ import time_machine
 from django.conf import settings
 from django.utils import timezone
 
+from extraction.table_values import matching_rows
+from extraction.values import TableRow, Value
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Role
 from reviewapp.audit.log import record
@@ -16,12 +18,14 @@ from reviewapp.demo.reports import DemoFiling
 from reviewapp.demo.story import send
 from reviewapp.documents import claims
 from reviewapp.documents.lookup import get_document
-from reviewapp.documents.models import Document
+from reviewapp.documents.models import Document, StoredTable
+from reviewapp.documents.tables import Row, rows_of, tables_in_order
 from reviewapp.jobs import attempts
 from reviewapp.jobs.queue import SOON
 from reviewapp.jobs.registry import kinds
 from reviewapp.workflow import corrections, decisions
 from reviewapp.workflow.entered_values import typed_value
+from reviewapp.workflow.table_rows import CellEdit, RowEdit, TypedCell, set_rows, with_evidence
 from reviewapp.workflow.uploads import UploadOptions
 
 REVIEWERS = ("demo-reviewer-1", "demo-reviewer-2", "demo-reviewer-3")
@@ -49,10 +53,10 @@ class DemoTeam:
         run_due_jobs()
         return get_document(document.pk)
 
-    def review(self, document: Document, wanted: Mapping[str, str | None], username: str) -> Document:
-        """Some hours later, makes the document's values the wanted ones and approves it."""
+    def review(self, document: Document, filing: DemoFiling, username: str) -> Document:
+        """Some hours later, makes the document's values and tables those of the filing and approves it."""
         self.pass_time(1800, 6 * 3600)
-        user = staff(username)
+        user, wanted = staff(username), filing.truth
         document = claims.claim(document.pk, user=user)
         self.pass_time(25, 50)
         for row in document.field_values.order_by("id"):
@@ -63,12 +67,37 @@ class DemoTeam:
             elif row.needs_attention:
                 self.pass_time(3, 9)
                 corrections.accept(document.pk, [row.field_id], user=user)
+        for table in tables_in_order(document):
+            self._review_table(table, filing.tables[table.name], user)
         document = decisions.approve(document.pk, user=user, override_reason="Checked against the pages.")
         run_due_jobs()
         return document
 
+    def _review_table(self, table: StoredTable, wanted: Sequence[Mapping[str, str | None]], user: User) -> None:
+        """One that is right and has no flag costs a glance."""
+        self.pass_time(3, 8)
+        rows = rows_of(table)
+        true_rows = [TableRow({name: Value(text) for name, text in row.items()}) for row in wanted]
+        matched = matching_rows(true_rows, [row.values for row in rows], table.definition.key)
+        edits = [_edit(rows[matched[index]] if index in matched else None, row) for index, row in enumerate(wanted)]
+        if table.needs_attention or edits != [RowEdit(row.id) for row in rows]:
+            self.pass_time(20, 60)
+            document = get_document(table.document_id)
+            edits = with_evidence(document, table.name, edits, version=document.version)
+            set_rows(document.pk, table.name, edits, complete=True, user=user, version=document.version)
+
     def pass_time(self, least_seconds: int, most_seconds: int) -> None:
         self._clock.shift(timedelta(seconds=self._chance.uniform(least_seconds, most_seconds)))
+
+
+def _edit(row: Row | None, wanted: Mapping[str, str | None]) -> RowEdit:
+    cells = {}
+    for name, text in wanted.items():
+        if row is None or row.cells[name].text != text:
+            cells[name] = CellEdit(typed=TypedCell(text))
+        elif row.cells[name].needs_attention:
+            cells[name] = CellEdit(accept=True)
+    return RowEdit(row.id if row else None, cells)
 
 
 def run_due_jobs(queues: Sequence[str] = ("documents", "scans", "learning")) -> None:

@@ -19,6 +19,8 @@ from reviewapp.memory_admin.waiting_facts import expiring_soon
 from reviewapp.tallies.models import Mistake, Tally
 from reviewapp.workflow import decisions
 from tests.documents import type_in, values
+from tests.reviewapp.screens.filings import post
+from tests.tables import texts
 
 IN_THOUSANDS = {"revenue", "operating_income", "net_income"}
 
@@ -32,7 +34,13 @@ def wrong_in(document, filing):
     return {name for name, text in values(document).items() if text != filing.truth[name]}
 
 
-def test_the_history_fills_every_screen_and_the_story_still_holds(admin, run_jobs):
+def wrong_tables(document, filing):
+    return {
+        name for name, rows in filing.tables.items() if texts(document, name) != [tuple(row.values()) for row in rows]
+    }
+
+
+def test_the_history_fills_every_screen_and_the_story_still_holds(admin, browsing, run_jobs):
     assert "Open the first filing" in demo("--story-only")
     run_jobs()
     demo()
@@ -52,16 +60,27 @@ def test_the_history_fills_every_screen_and_the_story_still_holds(admin, run_job
     late = repeats.filter(tally__at__date__gte=days[len(days) // 2]).count()
     assert repeats.count() - late >= 10 * late > 0
 
-    earlier, later = story_filings(Demo.objects.get().started_at.year)
+    year = Demo.objects.get().started_at.year
+    fund = Document.objects.get(doc_type="fund_prospectus", status="in_review")
+    assert (fund.open_flags, wrong_tables(fund, prospectus(year - 1)), len(texts(fund, "share_classes"))) == (
+        0,
+        set(),
+        3,
+    )
+
+    earlier, later = story_filings(year)
     first = claims.take_next(admin)
     assert first.file_name == earlier.file_name
     assert wrong_in(first, earlier) == wrong_in(Demo.objects.get().second, later) == IN_THOUSANDS
-    for name in IN_THOUSANDS:
-        type_in(first, name, earlier.truth[name], admin)
+    assert wrong_tables(first, earlier) == {"income_statement"}
+    type_in(first, "revenue", earlier.truth["revenue"], admin)
+    assert post(browsing, first, "same_fix", "revenue").status_code == 200
+    assert wrong_in(first, earlier) == wrong_tables(first, earlier) == set()
     decisions.approve(first.pk, user=admin)
     run_jobs()
     second = claims.take_next(admin)
     assert (second.file_name, wrong_in(second, later), second.failed_checks) == (later.file_name, set(), [])
+    assert wrong_tables(second, later) == set()
     assert set(second.field_values.filter(shaped_by_memory=True).values_list("field", flat=True)) == IN_THOUSANDS
 
     before = Document.objects.aggregate(Count("pk"), Count("reviews"))

@@ -9,8 +9,9 @@ from reviewapp.documents.models import Status
 INSTRUCTIONS = """
 The demo's issuers are all made up. To see Errata learn:
   1. Open the first filing in the queue. Its income statement is in thousands, and only an odd footer says so.
-  2. On revenue, press S and Enter to change its scale, T to fix the table's other values, and A to approve.
+  2. On revenue, press S and Enter to rescale it, T and Enter to fix the rest, and Ctrl Enter to approve.
   3. The issuer's next filing opens with those values right.
+Each report has its three statements line by line, and each prospectus a row for every share class.
 Meanwhile, some months of history fill in behind the dashboards."""
 
 
