@@ -23,10 +23,12 @@ def configuration(api: httpx.Client) -> str:
     dictionaries = {
         "documents": listed("/documents?status=in_review&status=failed") + listed("/documents?status=approved&limit=3"),
         "numbers": list(range(1, 12)),
-        "fields": ["revenue", "period_end", "currency", "eps_diluted"],
+        "fields": ["revenue", "period_end", "currency", "eps_diluted", "amount", "balance_sheet.1.amount"],
+        "tables": ["income_statement", "balance_sheet", "share_classes"],
         "types": listed("/document-types", "name"),
     }
     bound = {"path.id": "numbers", "path.n": "numbers", "path.name": "fields", "path.type": "types"}
+    bound["path.table"] = "tables"
     return "\n".join(
         [
             *(f"dictionaries.{name}.values = {json.dumps(values)}" for name, values in dictionaries.items()),

@@ -32,7 +32,7 @@ _CHANGED = {
     f"{DOCUMENTS}.file_name": "copy || '-' || file_name",
     f"{DOCUMENTS}.uploaded_at": f"uploaded_at - {_EARLIER}",
     f"{DOCUMENTS}.decided_at": f"decided_at - {_EARLIER}",
-    **{f"dashboards_{name}.at": f"at - {_EARLIER}" for name in ("tally", "mistake", "runtally")},
+    **{f"dashboards_{name}.at": f"at - {_EARLIER}" for name in ("tally", "columntally", "mistake", "runtally")},
     "memory_issuer.name": _numbered("name"),
     **{f"memory_issuername.{column}": _numbered(column) for column in ("name", "key", "stem")},
     "memory_issueridentifier.value": _numbered("value"),

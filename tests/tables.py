@@ -8,11 +8,15 @@ from extraction.table_values import TableValue
 from extraction.values import Evidence, TableRow, Value
 from reviewapp.administration import tables
 from reviewapp.catalog.models import DocumentType, TypeTable
+from reviewapp.demo.team import ADMIN, run_due_jobs, staff
 from reviewapp.documents.locking import lock, save_next_version
 from reviewapp.documents.lookup import get_document, get_table
+from reviewapp.documents.models import Document, Status
 from reviewapp.documents.tables import rows_of
+from reviewapp.workflow import decisions
 from reviewapp.workflow.extracted_values import store_proposals
 from reviewapp.workflow.table_rows import CellEdit, RowEdit, TypedCell, set_rows, with_evidence
+from tests.documents import approve, type_in
 
 REGIONS = "regions"
 COLUMNS = (FieldSpec("region", "Region", FieldType.TEXT), FieldSpec("sales", "Sales", FieldType.MONEY))
@@ -66,3 +70,15 @@ def put_rows(document, user, *rows, name=REGIONS, complete=True, page=None):
 
     edits = with_evidence(document, name, list(map(edit, rows)), version=document.version)
     return set_rows(document.pk, name, edits, complete=complete, user=user, version=document.version)[1]
+
+
+def amend_share_classes():
+    """For `tests.pinned.make`: gives the demo's approved prospectus a corrected cell and an added row."""
+    document, admin = Document.objects.get(doc_type="fund_prospectus", status=Status.APPROVED), staff(ADMIN)
+    decisions.reopen(document.pk, user=admin, reason="A supplement changes a fee and adds a class.")
+    rows = table_rows(document, "share_classes")
+    type_in(document, rows[1].cells["distribution_fee"].name, "0.75", admin, literal=True)
+    added = (rows[0].cells["fund_name"].text, "R6", "ZZTRX", None, "0.62")
+    put_rows(document, admin, *(row.id for row in rows), added, name="share_classes")
+    approve(document, admin)
+    run_due_jobs()

@@ -1,11 +1,12 @@
 """Pins what this version stores: `python -m tests.pinned.make`.
 
-It writes the demo's backup, values and memory export, and a backup of `tests.pinned.lessons`. Run it for each release.
-Every later version must open what it writes, so released files are never made again.
+It writes the demo's backup, values, tables and memory export, and a backup of `tests.pinned.lessons`. Run it for each
+release. Every later version must open what it writes, so released files are never made again.
 """
 
 import csv
 import io
+import json
 import tomllib
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pytest
 from tests.instances import ROOT, Instance
 
 FOLDER = Path(__file__).parent
+_LEFT_OUT = ("document_id", "approved_at", "sha256")
 
 
 def pinned(pattern):
@@ -27,6 +29,22 @@ def approved_values(instance):
     return "".join(sorted(f"{row['file_name']} {row['field']} {row['value']}\n" for row in rows))
 
 
+def approved_rows(instance):
+    """Of each table that is switched on."""
+    lines = []
+    for table in switched_on(instance):
+        rows = csv.DictReader(io.StringIO(instance.run("export", "--table", table).stdout.removeprefix("\ufeff")))
+        lines += [f"{table} {json.dumps({name: row[name] for name in row if name not in _LEFT_OUT})}\n" for row in rows]
+    return "".join(lines)
+
+
+def switched_on(instance):
+    query = "print(*sorted({table.name for table in TypeTable.objects.filter(enabled=True)}))"
+    return instance.run(
+        "shell", "-v", "0", "-c", f"from reviewapp.catalog.models import TypeTable; {query}"
+    ).stdout.split()
+
+
 def back_up(instance, file):
     file.unlink(missing_ok=True)
     instance.run("backup", file)
@@ -36,6 +54,8 @@ if __name__ == "__main__":
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     with Instance(ERRATA_EMBEDDING_MODEL="off") as instance:
         instance.run("demo")
+        instance.run("shell", "-c", "from tests.tables import amend_share_classes; amend_share_classes()")
+        (FOLDER / f"tables-{version}.txt").write_text(approved_rows(instance), encoding="utf-8")
         instance.run("memory", "export", FOLDER / f"memory-{version}.json")
         (FOLDER / f"values-{version}.txt").write_text(approved_values(instance), encoding="utf-8")
         back_up(instance, FOLDER / f"instance-{version}.zip")

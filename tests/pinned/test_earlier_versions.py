@@ -9,16 +9,29 @@ from memory.models import Fact
 from reviewapp.administration import catalog
 from reviewapp.catalog.models import DocumentType
 from tests.instances import Instance
-from tests.pinned.make import FOLDER, approved_values, pinned
+from tests.pinned.make import FOLDER, approved_rows, approved_values, pinned, switched_on
+
+TABLES_AND_EVENTS = """
+from reviewapp.audit.models import Event
+from reviewapp.catalog.models import TypeTable
+from reviewapp.documents.models import StoredTable
+print(TypeTable.objects.count(), StoredTable.objects.count(), Event.objects.filter(action__startswith="table").count())
+"""
 
 
 @pinned("instance-*.zip")
-def test_a_stored_instance_opens_with_its_audit_chain_and_values(file):
+def test_a_stored_instance_opens_with_its_audit_chain_values_and_tables(file):
     with Instance() as instance:
         instance.run("restore", file)
         assert "All intact" in instance.run("verify").stdout
         values = FOLDER / f"{file.stem.replace('instance', 'values')}.txt"
         assert approved_values(instance) == values.read_text(encoding="utf-8")
+        if (tables := values.with_name(values.name.replace("values", "tables"))).exists():
+            assert approved_rows(instance) == tables.read_text(encoding="utf-8")
+        else:
+            # It was released before there were tables.
+            assert switched_on(instance) == []
+            assert instance.run("shell", "-v", "0", "-c", TABLES_AND_EVENTS).stdout.split() == ["7", "0", "0"]
 
 
 @pinned("memory-*.json")

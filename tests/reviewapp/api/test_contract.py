@@ -148,6 +148,25 @@ def test_the_description_gives_each_operation_and_each_shape_a_name_of_its_own(a
     assert [name for name, count in Counter(names).items() if count > 1] == []
 
 
+def test_the_description_has_the_operations_on_tables():
+    paths = root.api.get_openapi_schema()["paths"]
+    described = {
+        f"{method} {path.removeprefix('/api/v1')}" for path in paths if "/tables" in path for method in paths[path]
+    }
+    assert described >= {
+        "post /document-types/{type}/tables",
+        "patch /document-types/{type}/tables/{table}",
+        "post /document-types/{type}/tables/{table}/columns",
+        "patch /document-types/{type}/tables/{table}/columns/{name}",
+        "put /documents/{id}/tables/{table}",
+        *(f"get /exports/tables/{{table}}.{kind}" for kind in ("csv", "xlsx", "json")),
+    }
+    of_values, of_rows = (
+        paths[f"/api/v1/exports/{each}.csv"]["get"]["parameters"] for each in ("values", "tables/{table}")
+    )
+    assert [each for each in of_rows if each["in"] == "query"] == of_values
+
+
 def subclasses(kind):
     return [each for child in kind.__subclasses__() for each in (child, *subclasses(child))]
 

@@ -8,10 +8,14 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from reviewapp.accounts.models import User
+from reviewapp.audit import verification
 from reviewapp.backup.save import LEFT_OUT, all_tables
 from reviewapp.documents.models import Document
-from reviewapp.workflow import uploads
+from reviewapp.workflow import corrections, uploads
+from tests.documents import approve, type_in
+from tests.exporting import exported
 from tests.filings import write_filing
+from tests.tables import REGIONS, add_table, put_rows, read_as, region, texts
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -67,6 +71,25 @@ def test_every_row_and_file_comes_back_and_new_rows_follow_on(backup, document, 
     with connection.cursor() as cursor:
         off = cursor.execute("SELECT DISTINCT tgname FROM pg_trigger WHERE tgenabled = 'D'").fetchall()
     assert set(off) <= {("refuse_truncate",)}
+
+
+def test_a_table_comes_back_whole_and_its_review_carries_on(inbox, admin, tmp_path, empty_the_instance):
+    add_table(admin)
+    approved, waiting = (
+        read_as(inbox.ready(), region("North\t\\N", 700, 1), region("South", 300, 2)) for _ in range(2)
+    )
+    for document in approved, waiting:
+        put_rows(document, admin, 2, ("East", "5"), 1)
+        type_in(document, "regions.2.sales", "301", admin, literal=True)
+    approve(approved, admin)
+    rows = exported(admin, "json", REGIONS)
+    call_command("backup", tmp_path / "backup.zip")
+    empty_the_instance()
+    call_command("restore", tmp_path / "backup.zip")
+
+    assert (exported(admin, "json", REGIONS), list(verification.table_faults())) == (rows, [])
+    corrections.undo(waiting.pk, user=admin)
+    assert texts(waiting) == [("South", "300"), ("East", "5"), ("North\t\\N", "700")]
 
 
 def test_neither_command_overwrites_anything(backup, tmp_path):
