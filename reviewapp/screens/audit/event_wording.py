@@ -80,6 +80,8 @@ class DescribedEvent:
     # Pairs of a label, which may be empty, and its text.
     details: list[tuple[str, str]]
     digest: str | None
+    # The label of the table, if it is about a cell.
+    table: str = ""
     # Where it stands for a save of several cells: the first of their own events, and words for the rest.
     parts: Sequence["DescribedEvent"] = ()
     more: str = ""
@@ -96,7 +98,8 @@ def describe(events: Iterable[LoggedEvent], *, only_field: str | None = None) ->
         doc_type = event.subject_id if event.subject_type == "documenttype" else types.get(event.subject_id)
         names = ValueLabels(labels(types.get(event.subject_id)), tables, doc_type, key)
         details = _details_of(event, subject, names, only_field)
-        return DescribedEvent(event.at, event.actor, _heading(event, names), subject, details, event.digest)
+        table = names.table(cell.table) if (cell := CellName.parse(event.details.get("field") or "")) else ""
+        return DescribedEvent(event.at, event.actor, _heading(event, names), subject, details, event.digest, table)
 
     return list(map(described, events, subjects))
 
@@ -116,8 +119,8 @@ def describe_saves(events: Sequence[Event]) -> list[DescribedEvent]:
         line, *_ = parts = list(islice(described, len(group)))
         if len(parts) > 1:
             actions = saves[event.subject_id, event.at]
-            more = and_more(parts, actions.total())
-            line = replace(line, what="Cells saved", details=[("", cells_changed(actions))], parts=parts, more=more)
+            details, more = [("", line.table), ("", cells_changed(actions))], and_more(parts, actions.total())
+            line = replace(line, what="Cells saved", details=details, parts=parts, more=more)
         lines.append(line)
     return lines
 
@@ -135,8 +138,9 @@ def _details_of(
         return list(review_details(event, labels, only_field))
     if event.action == "table.rows_changed":
         return [("", labels.table(event.details["table"])), *labels.row_changes(event.details)]
-    if event.action == "value.undone" and labels.is_table(event.details["field"]):
-        return [("", labels.of(event.details["field"]))]
+    if event.action in ("value.accepted", "value.undone") and labels.is_table(name := event.details["field"]):
+        # The logged value of an undoing is the number of rows that were proposed, and not of those that stand.
+        return [("", labels.of(name)), *([("", event.details["value"])] if event.action == "value.accepted" else ())]
     return list(_details(_with_labels(_relevant(event, subject, only_field), labels), labels, only_field))
 
 

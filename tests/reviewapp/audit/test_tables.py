@@ -98,9 +98,9 @@ def test_the_log_and_the_history_name_cells_and_give_a_long_save_one_line(docume
         "Regions · columns Region, Sales · rows are named by Region",
         "Regions, row 1 (South), Sales · value 300 → 301",
         "Regions · added 150 rows · removed a row (North)",
-        "150 cells corrected, 150 cells accepted",
+        "Regions · 150 cells corrected, 150 cells accepted",
         "and 280 more",
-        "Rows confirmed filing.pdf Regions · value 151 rows",
+        "Rows confirmed filing.pdf Regions · 151 rows",
         "Regions · column People · type of value count",
         "Regions · switched on yes → no",
     ):

@@ -144,4 +144,5 @@ def _by_field(selected: SelectedRows) -> list[list[ReportCell]]:
 def _caveat(selected: SelectedRows) -> str:
     missing = selected.tallies().filter(compared=False).exclude(checked=[]).count()
     documents = "1 approved document is" if missing == 1 else f"{missing:,} approved documents are"
-    return f"{documents} left out of this page, because the reading without memory has not finished." if missing else ""
+    why = "because the reading without memory has not finished"
+    return f"{documents} left out of the figures about fields, {why}." if missing else ""

@@ -74,8 +74,8 @@ def repeats(selected: SelectedRows) -> Report:
         "Repeated errors in tables",
         cells.share(rate, selected.link("column-repeats")),
         f"{rate.basis} columns checked",
-        "The same rate for tables, which no other figure here counts. A column counts once for each document, however "
-        "many of its cells were corrected. A removed row is a correction of the column that names it.",
+        "The repeated-error rate of tables, which no other figure here counts. A column counts once for each "
+        "document, however many of its cells were corrected. A removed row counts for the column that names it.",
         "%",
     )
     rows = [
@@ -99,11 +99,11 @@ def escapes(selected: SelectedRows) -> Report:
         return _NOTHING
     rate = _escaped(columns)
     stat = Stat(
-        "Cells that escaped first review",
+        "Escaped cells",
         cells.share(rate, selected.link("cells-escaped")),
         f"{rate.basis} cells" if rate.whole else "unknown without second reviews",
-        "The same rate for the cells of tables, which no other figure here counts. A row that was missed, or should "
-        "have been removed, is one wrong cell in the column that names it.",
+        "The same as escaped first review, for the cells of tables, which no other figure here counts. A row that "
+        "was missed, or should have been removed, is one wrong cell in the column that names it.",
         "%",
     )
     rows = [
