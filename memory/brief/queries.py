@@ -2,21 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import F, TextField, Window
+from django.db.models import F, QuerySet, TextField, Window
 from django.db.models.functions import Cast, RowNumber
 
 from extraction.brief import Advice, Omission, Reach
-from extraction.lessons.kinds import LOCATING
+from extraction.funds.share_classes import is_added_column
+from extraction.lessons.kinds import LOCATING, Kind
 from extraction.values import Influence
 from memory.advice import advice_from_fact, why_unused
 from memory.models import Collection, Fact, Finding, IssuerSummary
 from memory.models.facts import BLOCKED, RETIRED
-from memory.scopes import Scope, resting
+from memory.scopes import WIDE, Scope, resting
 
 _FINDINGS_A_FIELD = 30
 
@@ -81,9 +82,31 @@ def episodes_for(scope: Scope, fields: Sequence[str], collections: Container[str
     return [_suggestion(same, scope, unused) for (*_, unused), same in lessons.items()]
 
 
+def from_other_issuers(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
+    """Suggestions for the columns added to `share_classes` that have no wide fact yet.
+
+    Every prospectus follows one form, so one family's lesson is a good guess at another's, where a blank is none.
+    """
+    added = [each for each in fields if is_added_column(each)]
+    if not added:
+        return []
+    wide = Fact.objects.filter(WIDE, field__in=added, kind=Kind.CLASS).values("field")
+    others = Finding.objects.filter(field__in=added, kind=Kind.CLASS, doc_type=scope.doc_type, rank=0)
+    others = others.exclude(issuer=scope.issuer_id).exclude(field__in=wide).exclude(facts__status__in=BLOCKED)
+    lessons: dict[tuple[str, str], list[_FindingRow]] = defaultdict(list)
+    for finding in _newest(others):
+        if not _why_filtered(collections, finding.collection or "", finding.enabled is not False):
+            lessons[finding.field, finding.key].append(finding)
+    items = (_suggestion(same, scope, None) for same in lessons.values())
+    return [replace(item, advice=replace(item.advice, reach=Reach.DOC_TYPE)) for item in items]
+
+
 def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_FindingRow]:
-    own = Finding.objects.filter(issuer=scope.issuer_id, field__in=fields, standing=True, refuted_by=None)
-    rows = own.filter(~resting(), doc_type__in=scope.related_types).annotate(
+    return _newest(Finding.objects.filter(issuer=scope.issuer_id, field__in=fields, doc_type__in=scope.related_types))
+
+
+def _newest(findings: QuerySet[Finding]) -> list[_FindingRow]:
+    rows = findings.filter(~resting(), standing=True, refuted_by=None).annotate(
         age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
         rule_json=Cast("rule", TextField()),
         collection=F("episode__collection__name"),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from extraction.brief import Advice, Omission
 from extraction.lessons.kinds import LOCATING
 from memory import hooks
-from memory.brief.queries import BriefItem, episodes_for, facts_for
+from memory.brief.queries import BriefItem, episodes_for, facts_for, from_other_issuers
 from memory.brief.query_threads import start_query
 from memory.scopes import Scope
 from memory.trust.precedents import Precedents
@@ -25,7 +25,7 @@ def select_advice(
 ) -> tuple[list[BriefItem], list[Omission]]:
     """The items to use, best first, and those left out."""
     facts = start_query(lambda: facts_for(scope, fields, collections))
-    episodes = episodes_for(scope, fields, collections)
+    episodes = episodes_for(scope, fields, collections) + from_other_issuers(scope, fields, collections)
     checked = list(_with_reasons_to_omit(sorted(facts.result() + episodes, key=_precedence), only))
     used = [item for item, reason in checked if not reason]
     return used, [item.omitted(reason) for item, reason in checked if reason]
