@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from extraction.funds.class_names import mention_in, names_in_heading
 from extraction.funds.fee_table import FeeTable
 from extraction.funds.found_values import missing
-from extraction.funds.fund_name import CandidateName, candidate_names
+from extraction.funds.fund_name import CandidateName, names_on
 from extraction.funds.headings import headings_of
 from extraction.funds.phrases import fund_page
 from extraction.funds.ticker_and_isin import Codes, reading_order
@@ -30,7 +30,7 @@ class Listing:
 
 def listings_in(document: Document, words: RunningText, codes: Codes) -> list[Listing]:
     pages = {words.words[index].page for index in codes}
-    names = {page: list(candidate_names(fund_page(document.page(page)))) for page in pages}
+    names = {page: names_on(fund_page(document.page(page))) for page in pages}
     indexes, listings = sorted(codes), {}
     for last, index, following in zip([-1, *indexes], indexes, [*indexes[1:], len(words.words)], strict=False):
         head, _, tail = words.texts[index].partition(codes[index].text or "")

@@ -34,6 +34,8 @@ def names_in_heading(text: str, *, alone: bool = False) -> list[str]:
     text = _ASIDE.sub(lambda aside: aside[0] if has_word("fund_class.variant", aside[0]) else " ", text)
     parts = ([word for word in part.split() if not _is("word", word)] for part in _LIST.split(text))
     names = [name for words in parts if (name := " ".join(words).strip(" :-–—"))]
+    if names == ["Fund"] and not alone and has_word("fund_class.word", text):
+        return names
     if any(
         len(name.split()) > _LONGEST_NAME or name[0].islower() or has_word("fund_class.never", name) for name in names
     ):
@@ -66,7 +68,9 @@ def _without(pieces: list[str], fund: str) -> list[str]:
     for start in range(len(pieces)):
         for end in range(len(pieces), start, -1):
             part = squashed("".join(pieces[start:end]))
-            if part and (part == fund or (start == 0 and _is("owner", pieces[end - 1]) and fund.endswith(part))):
+            if part and (
+                part == fund or (start == 0 and end > 1 and _is("owner", pieces[end - 1]) and fund.endswith(part))
+            ):
                 return [*pieces[:start], "|", *pieces[end:]]
     return pieces
 
@@ -85,8 +89,9 @@ def _parts(pieces: Sequence[str], known: Sequence[str]) -> list[tuple[str, str |
 
 
 def _known_as(words: Sequence[str], known: Sequence[str]) -> str | None:
-    key = squashed("".join(words))
-    if words[0][0].islower():
+    # "Service Class 2" is the class "Service 2".
+    key = squashed("".join(word for word in words if not _is("word", word)))
+    if words[0][0].islower() or _is("word", words[0]) or _is("word", words[-1]):
         return None
     if exact := [name for name in known if squashed(name) == key]:
         return exact[0]

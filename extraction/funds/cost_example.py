@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from extraction.funds.cells import CellKind
@@ -103,11 +103,22 @@ class CostExample:
         others = [each for _, each in self._costs[years]]
         if rates is None:
             return value.with_runners_up(others).doubted("No total of expenses was found that would confirm this cost.")
+        if years == 1 and (sold := self._with_deferred_charge(value, rates)):
+            return value.with_runners_up(sold).doubted("This may be the cost if the shares are not sold.")
         if rates.allow(value.amount, years):
             return value.with_runners_up(others)
         period = "a year" if years == 1 else f"{years} years"
         doubt = f"The share class's fees would come to about ${rates.cost(years, rates.gross):,.0f} in {period}."
         return value.with_runners_up([*self._fitting(years, rates), *others]).doubted(doubt)
+
+    def _with_deferred_charge(self, value: Value, rates: Rates) -> list[Value]:
+        """The greater costs that fit a class which pays only on selling, and that no other class is named for."""
+        if rates.load or not rates.deferred or not replace(rates, deferred=Decimal(0)).allow(value.amount, 1):
+            return []
+        named = [cost.evidence for names, cost in self._costs[1] if names]
+        taken = {evidence.figure for evidence in named if evidence}
+        greater = (each for each in self._fitting(1, rates) if (each.amount or 0) > (value.amount or 0) + 2)
+        return [each for each in greater if each.evidence and each.evidence.figure not in taken]
 
     def _unlabelled(self, years: int, rates: Rates | None) -> Value:
         """A new fund gives only the first two periods."""

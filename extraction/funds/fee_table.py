@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from extraction.funds.cells import FeeCell
 from extraction.funds.class_names import names_in_heading
 from extraction.funds.fee_rows import FeeRow, kind_of, rows_on
-from extraction.funds.forms import every_fee_page
+from extraction.funds.forms import Form, every_fee_page, form_of
 from extraction.funds.headings import Headings, headings_of, spot_over
 from extraction.funds.phrases import TIGHT_GAP, USUAL_GAP, FundPage, FundPhrase, fund_page
 from extraction.geometry import Spot
@@ -116,17 +116,23 @@ class FeeTable:
 
 def fee_tables(document: Document) -> Iterator[FeeTable]:
     """In printed order. Pages are laid out only as tables are asked for."""
-    done = 0
+    done, is_umbrella = 0, form_of(document) is Form.UMBRELLA
     for page in every_fee_page(document):
-        if page > done and (table := _best_table(document, page, done)):
+        if page <= done or not (table := _best_table(document, page, done)):
+            continue
+        # After the summaries, a prospectus lists its funds' advisory fees and expense limits in tables of their own.
+        is_in_summary = any(opens_summary(document, near) for near in pages_from(document, page - 1, 2))
+        if table.classes[0].block.is_whole or is_in_summary or is_umbrella or not done:
             done = table.last_page
             yield table
 
 
 def _best_table(document: Document, page: int, done: int) -> FeeTable | None:
-    partial = None
+    """Headings that stand close together are parted only if the table is not read without that."""
+    partial, is_umbrella = None, form_of(document) is Form.UMBRELLA
     for table in filter(None, (_table_from(document, page, done, gap) for gap in (USUAL_GAP, TIGHT_GAP))):
-        if table.classes[0].block.is_whole:
+        block = table.classes[0].block
+        if block.is_whole or (is_umbrella and block.row("entry") and block.row("distribution")):
             return table
         partial = partial or table
     return partial

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from statistics import median
 
 from extraction.funds.brand import with_brand
@@ -50,7 +51,7 @@ def read_prospectus_name(document: Document, pages: range) -> Value:
     layouts = [fund_page(document.page(number)) for number in pages]
     text = squashed(" ".join(document.text(number) for number in pages))
     candidates = [
-        candidate for layout in layouts for candidate in candidate_names(layout, text, is_cover=layout is layouts[0])
+        candidate for layout in layouts for candidate in _candidates(layout, text, is_cover=layout is layouts[0])
     ]
     if not candidates:
         return _largest_title(layouts[0])
@@ -100,9 +101,11 @@ def best_name(candidates: list[CandidateName]) -> Value:
     return value
 
 
-def candidate_names(layout: FundPage, text: str = "", *, is_cover: bool = False) -> Iterator[CandidateName]:
+def _candidates(layout: FundPage, text: str = "", *, is_cover: bool = False) -> Iterator[CandidateName]:
     body = _body_height(layout)
     for phrase in (each for each in layout.phrases if not is_a("fund_cue.objective", each.whole.text)):
+        if _is_prose(phrase):
+            continue
         stack = _stack(layout, phrase)
         for lines in range(1, len(stack) + 1):
             tokens = _name_within(_before_separator([token for each in stack[:lines] for token in each.tokens]))
@@ -120,6 +123,19 @@ def candidate_names(layout: FundPage, text: str = "", *, is_cover: bool = False)
             yield CandidateName(tuple(tokens), layout.page.number, score)
             if _ends_with("fund_name.ending", name):
                 break
+
+
+def _is_prose(phrase: FundPhrase) -> bool:
+    """A quick test, which spares most lines of a page the search for a name."""
+    opening = [token.text for token in phrase.tokens[:2]]
+    is_lower = len(opening) == 2 and opening[1].islower() and len(opening[1]) > 3
+    return is_lower and not any(is_a("fund_name.heading", text) for text in (opening[0], " ".join(opening)))
+
+
+@lru_cache(maxsize=32)
+def names_on(layout: FundPage) -> list[CandidateName]:
+    """Each fund of a file asks for those of the cover."""
+    return list(_candidates(layout))
 
 
 def _largest_title(cover: FundPage) -> Value:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from extraction.funds.class_names import mention_in
 from extraction.funds.phrases import TIGHT_GAP, FundPage, FundPhrase, fund_page
@@ -14,6 +14,7 @@ from extraction.text.dates import find_dates
 from extraction.text.vocabulary import has_word
 
 _CODE = re.compile(r"\W*(?:[A-Z]{4}X|[A-Z]{2}[A-Z0-9]{9}\d)\W*")
+_DATE = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}")
 _YEARS = frozenset({"1", "3", "5", "10"})
 # So many lines of prose in a row part a table from what is above it.
 _PARAGRAPH = 3
@@ -28,7 +29,9 @@ class Headings:
     line: tuple[Spot, ...]
     column: tuple[Spot, ...]
     spanning: tuple[Spot, ...]
+    # All the labels above its line, and those of them that have no figures of their own.
     sections: tuple[Spot, ...]
+    titles: tuple[Spot, ...]
 
     @property
     def column_text(self) -> str:
@@ -39,9 +42,13 @@ class Headings:
         return self.line[0].text if self.line else ""
 
     def classes(self, known: tuple[str, ...], fund: str = "") -> tuple[str, ...]:
-        """Those that the column names, or else the line, or else the nearest heading over several columns or lines."""
-        others = (spot.text for spot in (*self.line, *self.spanning, *self.sections))
-        return next(filter(None, (mention_in(text, known, fund).names for text in (self.column_text, *others))), ())
+        """Those of its column or its line, or else of the nearest heading over several columns or lines."""
+        column = mention_in(self.column_text, known, fund)
+        line = [mention_in(spot.text, known, fund) for spot in self.line]
+        others = (mention_in(spot.text, known, fund) for spot in (*self.spanning, *self.sections))
+        # "Life of Class N" heads a column in which every class has a line.
+        own = (*line, column) if column.rest else (column, *line)
+        return next((each.names for each in chain(own, others) if each.names), ())
 
     @property
     def is_for_every_class(self) -> bool:
@@ -54,11 +61,13 @@ def headings_of(document: Document, layout: FundPage, token: Token) -> Headings:
     column: list[Spot] = []
     spanning: list[Spot] = []
     sections: list[Spot] = []
+    titles: list[Spot] = []
     is_heading_row, prose, edge = False, 0, token.top
     for number, line in _lines_above(document, layout, row):
         parts, over = row.parts_of(line), [each for each in line if each.whole.overlap(token) > 0]
         is_body, is_prose = row.is_body(line), any(map(row.is_prose, over))
-        is_apart = (column or spanning) and (number != page or edge - line[0].whole.bottom > 1.3 * token.height)
+        gap = edge - line[0].whole.bottom if number == page else edge - layout.phrases[0].whole.top
+        is_apart = (column or spanning or is_heading_row) and gap > 1.3 * token.height
         if is_body or is_prose or is_apart:
             if is_heading_row:
                 break
@@ -66,16 +75,18 @@ def headings_of(document: Document, layout: FundPage, token: Token) -> Headings:
         prose = 0 if is_body else prose + (is_prose or any(map(row.is_crossed_by, line)))
         if prose >= _PARAGRAPH:
             break
-        sections += [each.whole.spot(number) for each in reversed(line) if row.is_in_stub(each)]
+        stub = [each.whole.spot(number) for each in reversed(line) if row.is_in_stub(each)]
+        sections += stub
+        titles += [] if is_body or parts else stub
         if not (is_body or is_prose) and (part := row.heading_among(parts)):
             (spanning if row.is_spanned_by(part, parts) else column).append(part.spot(number))
             is_heading_row |= len(parts) > 1 or len(row.values) == 1
-        if column or spanning:
-            page, edge = (number, line[0].whole.top) if parts else (page, edge)
+        if parts and not (is_body or is_prose):
+            page, edge = number, line[0].whole.top
     if not is_heading_row:
         column, spanning = [], []
     own = tuple(each.whole.spot(layout.page.number) for each in row.labels)
-    return Headings(own, tuple(column), tuple(spanning), tuple(sections))
+    return Headings(own, tuple(column), tuple(spanning), tuple(sections), tuple(titles))
 
 
 def spot_over(lines: Sequence[Spot]) -> Spot:
@@ -90,8 +101,8 @@ def _lines_above(document: Document, layout: FundPage, row: "_Row") -> Iterator[
             yield number, line
     if number > 1:
         earlier = list(filter(None, reversed(fund_page(document.page(number - 1), layout.gap).lines)))
-        last = next((at for at, line in enumerate(earlier[:_FOOTER]) if len(line) > 1 and row.is_body(line)), None)
-        yield from ((number - 1, line) for line in (() if last is None else earlier[last:]))
+        ends = (at for at, line in enumerate(earlier[:_FOOTER]) if len(line) > 1 and row.may_run_on_from(line))
+        yield from ((number - 1, line) for line in earlier[next(ends, len(earlier)) :])
 
 
 class _Row:
@@ -105,7 +116,7 @@ class _Row:
         own = [each for each in level if each.whole.overlap(token) > 0]
         left = [each for each in reversed(level) if each.whole.right <= token.left and not _is_stray(each)]
         right = [each for each in level if each.whole.left >= token.right and not _is_stray(each)]
-        before = list(takewhile(self._is_value, left))
+        before = list(takewhile(lambda each: self._is_value(each) or _DATE.fullmatch(each.whole.text), left))
         if before and before[-1] is level[0] and before[-1].whole.text in _YEARS:  # A line of the cost example.
             left, before = [*before[:-1], replace(before[-1], cells=())], before[:-1]
         self.labels = list(takewhile(lambda each: not self._is_value(each), left[len(before) :]))[:2]
@@ -121,6 +132,11 @@ class _Row:
         if len(within) > 1 and all(each.whole.text in _YEARS for each in within):
             return False
         return bool(within) and 2 * sum(map(self._is_value, within)) >= len(within)
+
+    def may_run_on_from(self, line: Sequence[FundPhrase]) -> bool:
+        """Whether the page before ends with a line of this table's figures, or of its headings."""
+        parts = self.parts_of(line)
+        return self.is_body(line) or sum(has_word("fund_class.word", part.text) for part in parts) > 1
 
     def is_prose(self, phrase: FundPhrase) -> bool:
         whole = phrase.whole
@@ -143,7 +159,8 @@ class _Row:
     def parts_of(self, line: Sequence[FundPhrase]) -> list[Token]:
         """The headings that the line may have over this row's columns."""
         within = (each for each in self._within(line) if not (self.is_prose(each) or self.is_in_stub(each)))
-        return [part for each in within if not _is_stray(each) for part in _parted(each)]
+        words = (each for each in within if not _is_stray(each))
+        return [part for each in words for part in (_parted(each) if self._covers(each.whole) > 1 else [each.whole])]
 
     def heading_among(self, parts: Sequence[Token]) -> Token | None:
         token = self.token
@@ -156,10 +173,14 @@ class _Row:
             return part
         is_another_s = any(value.left <= part.centre <= value.right for value in self.values)
         is_nearest = all(part.distance(token) < 2 * part.distance(value) + token.height for value in self.values)
-        return part if is_nearest and not is_another_s and part.distance(token) < 3 * token.height else None
+        return part if is_nearest and not is_another_s and part.distance(token) < 5 * token.height else None
 
     def is_spanned_by(self, part: Token, parts: Sequence[Token]) -> bool:
-        return len(parts) != len(self.values) and sum(value.overlap(part) > 0 for value in self.values) > 1
+        return len(parts) != len(self.values) and self._covers(part, slack=0) > 1
+
+    def _covers(self, words: Token, slack: float = 1) -> int:
+        """How many of the values the words stand over, give or take so many line heights."""
+        return sum(value.overlap(words) > -slack * words.height for value in self.values)
 
     def _within(self, line: Sequence[FundPhrase]) -> list[FundPhrase]:
         return [each for each in line if each.whole.right > self._left and each.whole.left < self._right]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from extraction.funds.found_values import missing
-from extraction.funds.fund_name import best_name, candidate_names, heading_of_summary
+from extraction.funds.fund_name import best_name, heading_of_summary, names_on
 from extraction.funds.phrases import fund_page
 from extraction.pages import Document
 from extraction.text.folding import squashed
@@ -13,7 +13,7 @@ from extraction.values import Value
 def read_section_name(document: Document, pages: range, first: tuple[Value, range] | None) -> Value:
     """`pages` end at its fee table. `first` is the first fund's name, and the pages from the cover to its fee table."""
     layouts = [fund_page(document.page(number)) for number in pages]
-    candidates = [candidate for layout in layouts for candidate in candidate_names(layout)]
+    candidates = [candidate for layout in layouts for candidate in names_on(layout)]
     if not candidates:
         return missing("No fund's name was found over this fee table.")
     heading = heading_of_summary(layouts, candidates)
@@ -24,7 +24,7 @@ def read_section_name(document: Document, pages: range, first: tuple[Value, rang
 def _as_on_cover(document: Document, name: Value, first_name: Value, front: range) -> Value:
     """A section's heading may leave out the brand that the cover gives every fund, or be in capitals."""
     key, first = squashed(name.text or ""), squashed(first_name.text or "")
-    listed = [each for number in front[:-1] for each in candidate_names(fund_page(document.page(number)))]
+    listed = [each for number in front[:-1] for each in names_on(fund_page(document.page(number)))]
     same = [each for each in listed if squashed(each.text).endswith(key)]
     branded = [each for each in same if first.startswith(squashed(each.text).removesuffix(key))]
     # The cover comes before the table of contents. Of its names the shortest is this fund's: a longer is another's.

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from extraction.funds.class_names import names_in_heading
 from extraction.funds.cost_example import YEARS
+from extraction.funds.currency import fund_currency
 from extraction.funds.fields import FEE_FIELDS, read_fund_fields
 from extraction.funds.forms import Form, form_of, key_pages, operating_expense_pages
-from extraction.funds.found_values import NOT_FOUND, found, missing
+from extraction.funds.found_values import NOT_FOUND, NOT_REPORTED, found, missing
 from extraction.funds.prospectus import Fund, funds_of
 from extraction.funds.ticker_and_isin import MUTUAL, isins_in
 from extraction.layout.running_text import RunningText
@@ -19,7 +21,7 @@ from extraction.text.labels import is_a
 from extraction.values import Origin, TableRow, Value
 
 SHARE_CLASSES = "share_classes"
-BUILT_IN_COLUMNS = frozenset({*FEE_FIELDS, *YEARS, "distribution_fee", "fund_name", "share_class", "ticker", "isin"})
+_COLUMNS = frozenset({*FEE_FIELDS, *YEARS, "distribution_fee", "fund_name", "share_class", "ticker", "isin"})
 _KEY = ("fund_name", "share_class")
 _MOST_LISTED = 6
 _OPENING_WORDS = 150
@@ -31,13 +33,22 @@ def read_share_classes(document: Document, fields: Mapping[str, Value]) -> Table
         rows, doubts = _key_document(document)
     else:
         funds = list(funds_of(document))
-        rows, doubts = [dict(row) for fund in funds for row in fund.rows], list(_doubts(document, funds))
+        rows, doubts = [row for fund in funds for row in fund.rows], list(_doubts(document, funds))
+    first_cost = rows[0]["expense_example_1y"].evidence if rows else None
+    currency = fund_currency(document, first_cost and first_cost.figure)
+    rows = [row | {name: replace(row[name], currency=currency) for name in YEARS} for row in rows]
     for name, value in fields.items():
         cell = rows[0].get(name) if rows else None
         if cell and value.origin != Origin.BUILT_IN and not same_text(cell.text, value.text):
             doubt = "The document's field of this name has another value."
             rows[0][name] = cell.with_runners_up([value] if value.evidence else []).doubted(doubt)
     return TableValue(tuple(map(TableRow, _with_repeats_doubted(rows))), tuple(doubts))
+
+
+def is_added_column(field: str) -> bool:
+    """For a field of memory, whose name is "table.column"."""
+    table, _, column = field.partition(".")
+    return table == SHARE_CLASSES and column not in _COLUMNS
 
 
 def _key_document(document: Document) -> tuple[list[dict[str, Value]], list[str]]:
@@ -65,7 +76,8 @@ def _key_class(words: RunningText, fund: Value) -> Value:
         if fund.text and whole.text and whole.evidence and whole.text.startswith(fund.text):
             name = found(whole.text.removeprefix(fund.text).strip(" -–()"), whole.evidence.figure)
             return name.doubted("This ends the heading, and looks like a share class.", confidence=0.75)
-    return missing("The name of the share class was not found.")
+    is_mentioned = any(words.find("fund_class.key_word", words.clipped(0, _OPENING_WORDS)))
+    return missing("The name of the share class was not found.") if is_mentioned else NOT_REPORTED
 
 
 def _doubts(document: Document, funds: Sequence[Fund]) -> Iterator[str]:

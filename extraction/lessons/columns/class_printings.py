@@ -30,6 +30,7 @@ from extraction.values import Value, plain
 # How a figure is measured, which no two prospectuses word alike.
 _EXPLANATION = re.compile(r"\((?:[^()\s]+ ){4,}[^()]*\)?|\bas (?:a )?(?:%|percent).*")
 _NIL_WORDS = {CellKind.NONE: "none", CellKind.INAPPLICABLE: "n/a"}
+_INDENT = 0.003
 _LONGEST_TEXT = 8
 _LONGEST_PASSAGE = 400
 
@@ -106,14 +107,18 @@ def _cells(filing: FilingIndex, spec: FieldSpec, section: Section, layout: FundP
     tops: dict[object, float] = {}
     for token, text, cell in _readable(spec, layout, Conventions(day_first=section.is_european)):
         headings = headings_of(filing.document, layout, token)
-        labels = (_wrapped_labels(layout).get(cell) if cell else None) or [headings.line_text]
-        # "Shares" alone is the end of a wrapped label, and no class's name.
-        labels = [each for each in labels if not is_a("fund_class.word", each)] or labels
+        own = headings.line_text
+        labels = [each for each in _wrapped_labels(layout).get(cell, ()) if _may_be_label(each, own)] or [own]
+        if own and not rest(own) and headings.titles and (title := headings.titles[0]) and rest(title.text):
+            # The line only names the class, and a title above it may say what its figures are.
+            is_indented = headings.line[0].box.left > title.box.left + _INDENT
+            labels.insert(0 if is_indented else len(labels), title.text)
         if not (headings.line or headings.column):
             continue
         column = spot_over(headings.column[::-1]) if headings.column else None
         classes = headings.classes(section.classes, section.fund)
-        table = (column.page, round(column.box.bottom * 50)) if column else None
+        is_class_column = bool(mention_in(headings.column_text, section.classes).names)
+        table = (column.page, round(column.box.bottom * 50), is_class_column) if column else None
         yield Printing(
             found(text, token.spot(layout.page.number), next(iter(headings.line), None), column),
             classes,
@@ -153,7 +158,7 @@ def _is_of_type(cell: FeeCell, spec: FieldSpec) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _wrapped_labels(layout: FundPage) -> dict[FeeCell, list[str]]:
+def _wrapped_labels(layout: FundPage) -> dict[FeeCell | None, list[str]]:
     """A label opens with a capital and closes its brackets. Of those that do, the shortest is the likeliest."""
     labels = defaultdict(list)
     for row in possible_rows(layout):
@@ -163,6 +168,12 @@ def _wrapped_labels(layout: FundPage) -> dict[FeeCell, list[str]]:
         cell: sorted((text for text in texts if is_whole_label(text) and not _is_tail(text, texts)), key=len)
         for cell, texts in labels.items()
     }
+
+
+def _may_be_label(label: str, line: str) -> bool:
+    """A capital under a finished line opens the next label. "Shares" alone ends a label, and names no class."""
+    below = label.partition(line)[2].strip() if line else ""
+    return not is_a("fund_class.word", label) and not (below[:1].isupper() and not UNFINISHED.search(line))
 
 
 def _is_tail(label: str, others: list[str]) -> bool:

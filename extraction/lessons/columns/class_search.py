@@ -7,7 +7,7 @@ from functools import lru_cache
 from extraction.fields import FieldSpec
 from extraction.funds.fee_table import kind_of_row
 from extraction.funds.sections import Section
-from extraction.funds.share_classes import BUILT_IN_COLUMNS
+from extraction.funds.share_classes import is_added_column
 from extraction.lessons.columns.class_printings import Printing, cells_on, passages_on
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchors import apply_anchor
@@ -89,7 +89,7 @@ def _on_page(
             fit = cell_fit(wording, each.lines, each.column, each.on_first_line)
         # A figure that a built-in column has is no guess at an added one.
         is_taken = each.value.evidence and each.value.evidence.figure in section.figures
-        may_guess = page in section.pages[:_SUMMARY_PAGES] and (not is_taken or spec.column_name in BUILT_IN_COLUMNS)
+        may_guess = page in section.pages[:_SUMMARY_PAGES] and not (is_taken and is_added_column(spec.name))
         if fit == EXACT or (fit >= _ALIKE and may_guess):
             yield Match(each, fit)
 

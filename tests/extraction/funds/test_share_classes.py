@@ -48,6 +48,15 @@ def sold_and_held():
     return [printed]
 
 
+def headings_over_a_page():
+    rows = [
+        ["", *(each.title for each in FOUR)],
+        ["", *["sold"] * 4],
+        *zip(PERIODS.values(), *map(dollars, FOUR), strict=True),
+    ]
+    return [table(rows[:1], [50, *[100] * 4]), PageBreak(), table(rows[1:], [50, *[100] * 4])]
+
+
 def under_headings():
     rows = [["", *PERIODS.values()]]
     for each in FOUR:
@@ -83,6 +92,10 @@ LAYOUTS = {
     "sold beside held": lambda: {"example": sold_and_held()},
     "sold under a heading": lambda: {"example": under_headings()},
     "example over a page": lambda: {"example": over_a_page()},
+    "headings over a page": lambda: {"example": headings_over_a_page()},
+    "tickers after a caption": lambda: {
+        "tickers": text("Class/Ticker " + " ".join(f"{e.name} {e.ticker}" for e in FOUR))
+    },
     "tickers first": lambda: {"tickers": text(" ".join(f"{each.ticker} {each.title}" for each in FOUR[::-1]))},
     "tickers under abbreviations": lambda: {
         "tickers": table(
@@ -97,7 +110,29 @@ def test_the_cover_the_fees_and_the_example_are_joined_by_class_however_they_run
     read = Classes(tmp_path, made.summary_prospectus(GROWTH, FOUR, **LAYOUTS[layout]()))
     assert read.rows == rows_of(GROWTH)
     assert (read.doubted, read.table.doubts) == ({}, ())
-    assert all(read.values[name] == read.cells[0][name] for name in read.values.keys() & read.cells[0].keys())
+    first = {name: replace(cell, currency=None) for name, cell in read.cells[0].items() if name in read.values}
+    assert first.items() <= read.values.items()
+    assert read.cells[-1]["expense_example_10y"].currency == "USD"
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Initial Class", "Service Class", "Service Class 2", "Investor Class"),
+        ("Class 529-A", "Class F-1", "Class R-2E", "Class 2"),
+        ("529-A", "T", "R-6", "F-3"),
+        ("Fund Shares", "Investor A Shares", "Institutional Shares", "Institutional Plus Shares"),
+    ],
+)
+def test_classes_go_by_many_names(tmp_path, titles):
+    class Named(Class):
+        title = property(lambda self: self.name)
+
+    classes = [Named(**vars(each) | {"name": title}) for each, title in zip(FOUR, titles, strict=True)]
+    read = Classes(tmp_path, made.summary_prospectus(GROWTH, classes, example=[made.costs(classes[::-1])]))
+    names = [" ".join(word for word in title.split() if word not in ("Class", "Shares")) for title in titles]
+    assert read.rows == [replace(each, name=name).row(GROWTH) for each, name in zip(FOUR, names, strict=True)]
+    assert (read.doubted, read.table.doubts) == ({}, ())
 
 
 @pytest.mark.parametrize("column_ends_after", ["loads", "fees"])
@@ -114,7 +149,9 @@ def test_a_page_of_two_columns_is_read_a_column_at_a_time(tmp_path, column_ends_
 @pytest.mark.parametrize("one_cover", [True, False])
 def test_every_fund_of_a_file_is_read_with_its_own_name_and_tickers(tmp_path, one_cover):
     bound = [*made.summary_prospectus(GROWTH, FOUR), PageBreak(), *made.summary_prospectus(BOND, CLASSES[BOND])]
-    read = Classes(tmp_path, made.statutory_prospectus(CLASSES) if one_cover else bound)
+    advisers = table([["Fund", "Management Fee"], [GROWTH, "0.60%"], [BOND, "0.40%"]], [200, 80])
+    later = [PageBreak(), text("Annual fund operating expenses lower a $10,000 investment."), advisers]
+    read = Classes(tmp_path, [*(made.statutory_prospectus(CLASSES) if one_cover else bound), PageBreak(), *later])
     assert (read.rows, read.doubted, read.table.doubts) == (rows_of(GROWTH, BOND), {}, ())
     evidence = read.cells[-1]["total_expense_ratio"].evidence
     assert (evidence.figure.text, evidence.row.text, evidence.column.text) == (
@@ -157,6 +194,13 @@ def test_only_the_cells_that_a_check_contradicts_are_flagged(tmp_path):
         *(("A", name) for name in COLUMNS[-4:]),
         *(("R6", name) for name in ("management_fee", "distribution_fee", "total_expense_ratio")),
     }
+
+
+def test_a_cost_without_the_deferred_charge_is_flagged_if_one_with_it_has_no_heading(tmp_path):
+    example = [made.costs(FOUR, sold=False), table([["If sold", f"${C.cost(1)}"]], [200, 60])]
+    read = Classes(tmp_path, made.summary_prospectus(GROWTH, FOUR, example=example))
+    assert set(read.doubted) == {("C", "expense_example_1y")}
+    assert str(C.cost(1)) in [each.text for each in read.cells[1]["expense_example_1y"].runners_up]
 
 
 def test_what_a_new_fund_without_classes_leaves_out_is_not_reported(tmp_path):

@@ -82,6 +82,15 @@ def returns(classes, label="Return before taxes"):
     return [PageBreak(), heading("Average Annual Total Returns"), table(rows, [200, 60, 60])]
 
 
+def returns_by_measure(classes):
+    """Each class has a line under each title. The last column's heading names a class too."""
+    rows = [["", "Inception", "1 Year", f"Life of {classes[-1].title}"]]
+    for title, cut in (("Return after taxes", 1), ("Return before taxes", 0)):
+        rows.append([title, "", "", ""])
+        rows += [[f"&nbsp;&nbsp;{e.title}", "12/17/2012", rate(10 * e.other - cut), "-"] for e in classes]
+    return [PageBreak(), table(rows, [160, 70, 60, 140])]
+
+
 def limits(classes):
     rates, names = (", ".join(each) for each in zip(*((rate(e.gross - 7), e.title) for e in classes), strict=True))
     return [text(f"The adviser has contractually agreed to limit expenses to {rates} for {names}, respectively.")]
@@ -96,6 +105,7 @@ TAUGHT = {
     "a line of the fee table": (lambda classes: [], lambda each, classes: percent(each.other)),
     "a waiver without its sign": (lambda classes: [], lambda each, classes: percent(each.waiver)),
     "a column, under each class's name": (returns, lambda each, classes: percent(-10 * each.other)),
+    "a column, under a title": (returns_by_measure, lambda each, classes: percent(10 * each.other)),
     "only for some classes": (returns, lambda each, classes: "1.11" if each is classes[0] else None),
     "a sentence that lists the classes": (limits, lambda each, classes: percent(each.gross - 7)),
     "once for all classes": (lambda classes: [], lambda each, classes: "48"),

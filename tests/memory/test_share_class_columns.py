@@ -1,0 +1,46 @@
+"""A column that an admin adds to `share_classes` is taught once, and filled from then on."""
+
+import pytest
+
+from extraction.fields import FieldSpec, FieldType
+from memory.models import Fact
+from reviewapp.administration import tables
+from reviewapp.catalog.models import TypeTable
+from reviewapp.documents.lookup import get_document
+from reviewapp.workflow.table_rows import CellEdit, RowEdit, TypedCell, set_rows, with_evidence
+from tests.documents import approve
+from tests.extraction.funds import classes as made
+from tests.extraction.funds.classes import CLASSES, GROWTH
+from tests.extraction.funds.typesetting import heading, text, typeset
+from tests.tables import table_rows
+
+pytestmark = pytest.mark.django_db
+TABLE, FOUR = "share_classes", CLASSES[GROWTH]
+
+
+def receive(team, family, fund, classes):
+    site = text(f"Before you invest, you may want to review the prospectus at www.{family.lower()}funds.com.")
+    cover = [heading("Summary Prospectus March 1, 2024"), heading(f"{family} {fund} Fund", 18), made.listed(classes)]
+    path = typeset(team.inbox.folder / f"{family}-{fund}.pdf", [*cover, site, *made.summary(classes)])
+    return team.settled(team.inbox.upload(path.read_bytes()))
+
+
+def added(document):
+    return [(row.cells["added"].text, row.cells["added"].needs_attention) for row in table_rows(document, TABLE)]
+
+
+def test_one_family_s_correction_fills_its_next_prospectus_and_is_a_flagged_guess_for_another_s(team):
+    table = TypeTable.objects.get(name=TABLE)
+    tables.add_column(table, FieldSpec("added", "Added", FieldType.PERCENT), user=team.admin)
+    document = receive(team, "Larkspur", "Growth", FOUR[:2])
+    typed = zip(table_rows(document, TABLE), ("0.31", "0.33"), strict=True)
+    edits = [RowEdit(row.id, {"added": CellEdit(typed=TypedCell(each, None))}) for row, each in typed]
+    version = get_document(document.pk).version
+    edits = with_evidence(document, TABLE, edits, version=version)
+    set_rows(document.pk, TABLE, edits, complete=True, user=team.reviewer, version=version)
+    approve(document, team.reviewer)
+    team.settled()
+
+    assert [text for text, _ in added(receive(team, "Larkspur", "Value", FOUR[2:]))] == ["0.09", "0.18"]
+    assert added(receive(team, "Teasel", "Income", FOUR[1:3])) == [("0.33", True), ("0.09", True)]
+    assert not Fact.objects.filter(field=f"{TABLE}.added", issuer=None).exists()
