@@ -48,7 +48,7 @@ class Rates:
         costs = [self.cost(years, later) for later in (self.net, self.gross)]
         slack = Decimal("1.5") + (costs[0] / 200 if years > 1 else 0)
         if years == 1:
-            charges = (0, *(self.deferred * base for base in range(94, 106)))
+            charges = (Decimal(0), *(self.deferred * base for base in range(94, 106)))
             return any(abs(printed - costs[0] - charge) <= slack for charge in charges)
         lowest = min(*costs, self.cost(years, self.net, converts=self.deferred > 0))
         return lowest - slack <= printed <= max(costs) + self.deferred * 105 + slack

@@ -226,7 +226,7 @@ def _classes_of(document: Document, block: Block) -> list[ShareClass]:
     for index, cell in enumerate(row.cells):
         headings = headings_of(document, row.layout, cell.token)
         names, heading = _names(headings.line[:1] if row.transposed else headings.column, alone=len(row.cells) == 1)
-        classes += [ShareClass(name, heading, block, index) for name in names or [None]]
+        classes += [ShareClass(name, heading, block, index) for name in names] or [ShareClass(None, None, block, index)]
     return classes
 
 

@@ -128,7 +128,7 @@ def funds_of(document: Document) -> Iterator[Fund]:
         if has_cover:
             name = read_prospectus_name(document, opening)
         else:
-            name = read_section_name(document, opening, first and (first.name, first.opening))
+            name = read_section_name(document, opening, (first.name, first.opening) if first else None)
         fund = Fund(table, name, opening, has_cover, first, is_umbrella)
         first, done = first or fund, table.last_page
         yield fund

@@ -35,7 +35,7 @@ def read_share_classes(document: Document, fields: Mapping[str, Value]) -> Table
         funds = list(funds_of(document))
         rows, doubts = [row for fund in funds for row in fund.rows], list(_doubts(document, funds))
     first_cost = rows[0]["expense_example_1y"].evidence if rows else None
-    currency = fund_currency(document, first_cost and first_cost.figure)
+    currency = fund_currency(document, first_cost.figure if first_cost else None)
     rows = [row | {name: replace(row[name], currency=currency) for name in YEARS} for row in rows]
     for name, value in fields.items():
         cell = rows[0].get(name) if rows else None

@@ -108,7 +108,7 @@ def _for_class_named_before(filing: FilingIndex, section: Section, match: Match)
 
 
 def _best(filing: FilingIndex, spec: FieldSpec, section: Section, wordings: Sequence[ClassWording]) -> FundCells | None:
-    found = []
+    found: list[FundCells] = []
     for rank, wording in enumerate(wordings):
         if found and rank >= _MOST_GUESSES:
             break
