@@ -242,6 +242,8 @@ class TableLesson:
     # What the reviewer did with a row that had a dash or nothing in this column.
     skips_empty_rows: bool = False
     dash_is_blank: bool = False
+    # Some row that was taken had nothing in this column.
+    has_blanks: bool = False
     earlier_period: bool = False
     # For dates written in digits alone. None if they did not show it.
     day_first: bool | None = None

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from extraction.lessons.columns.choosing_columns import descriptions_of, words_of
-from extraction.lessons.columns.choosing_rows import is_empty, label_of, rows_under
+from extraction.lessons.columns.choosing_rows import is_empty, label_of
+from extraction.lessons.columns.lining_up import rows_under
 from extraction.lessons.columns.matching import is_for_earlier_period, year_of
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.kinds import Place, TableLesson
@@ -54,6 +55,7 @@ def describe_table(
         tuple(row for rank, row in enumerate(rows) if rank not in ends or row.is_exception),
         foots=total_of(table, column, taken) is not None,
         skips_empty_rows=skips_empty,
+        has_blanks=any(column not in table.rows[index].cells for index in taken),
         earlier_period=is_for_earlier_period(filing, table),
     )
 

@@ -23,6 +23,7 @@ from extraction.text.likeness import likeness, terms, topic_stems
 # A year of 52 or 53 weeks may end on either side of New Year.
 _INTO_THE_YEAR = timedelta(days=14)
 _SAME_TITLE, _LIKE_TITLE = 0.8, 0.55
+_SAME_ROWS = 0.8
 _TELLING_HEADINGS = 3
 
 
@@ -146,7 +147,7 @@ class Match:
     def is_sure(self) -> bool:
         if self.column_fit < 1 or self.choice.section_fit < 1 or self.is_other_period or self.is_look_alike:
             return False
-        has_rows = self.rows_fit > 0.8
+        has_rows = self.rows_fit > _SAME_ROWS
         has_headings = self.headings_fit >= 0.75 and len(self.lesson.place.landmarks) + 1 >= _TELLING_HEADINGS
         is_placed = self.title_fit >= _SAME_TITLE and (self._has_subject or self.title_fit == 1 or has_rows)
         has_comparative = bool(self.approved and period_before(self.table, self.column))
@@ -154,6 +155,11 @@ class Match:
             # The figures may have been restated, or this may be another table that lists the same rows.
             return self.title_fit == 1 and has_rows
         return self.ties or is_placed or (self._has_subject and (has_rows or has_headings))
+
+    @property
+    def has_same_rows_or_title(self) -> bool:
+        """Another issuer's lesson needs this too, since headings such as "Sales" stand over many tables."""
+        return self.rows_fit > _SAME_ROWS or self.title_fit >= _SAME_TITLE
 
     @property
     def _has_subject(self) -> bool:

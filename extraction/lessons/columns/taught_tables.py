@@ -1,11 +1,12 @@
 """Reading a column of an admin's own table by a table lesson."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
+from functools import reduce
 
 from extraction.fields import FieldSpec
 from extraction.lessons.columns.choosing_rows import label_of
+from extraction.lessons.columns.lining_up import RENAMED
 from extraction.lessons.columns.matching import Match, year_of
 from extraction.lessons.columns.naming import named_as_others, renamed
 from extraction.lessons.columns.result import ColumnResult
@@ -13,6 +14,7 @@ from extraction.lessons.columns.search import find_matches
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.periods import OTHER_PERIOD
 from extraction.lessons.find.scales import apply_scale
+from extraction.lessons.find.signs import CONVENTION_CHANGED
 from extraction.lessons.kinds import ScaleLesson, SignRule, TableLesson
 from extraction.lessons.printed.cells import cell_value
 from extraction.lessons.printed.words import without_marks
@@ -42,14 +44,14 @@ def read_taught_table(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson,
     if not (matches := find_matches(filing, spec, lesson, own=own)):
         return None
     best = matches[0]
-    doubts = list(_doubts_about_place(matches, lesson))
-    rows = rows_of(best, spec)
-    rows = [_doubted(row, spec.column_name, [*doubts, *_doubts_about_size(filing, spec, rows)]) for row in rows]
+    doubts, rows = list(_doubts_about_place(matches, lesson, own=own)), _rows_of(best, spec)
+    unusual = list(_doubts_about_figures(filing, spec, rows))
+    rows = [_doubted(_doubted(row, row.cells, doubts), [spec.column_name], unusual) for row in rows]
     about_rows = (*doubts, *_doubts_about_rows(best))
     return ColumnResult(tuple(rows), about_rows, sure=not doubts, confirmed=best.ties and not doubts, score=best.score)
 
 
-def rows_of(found: Match, spec: FieldSpec) -> list[TableRow]:
+def _rows_of(found: Match, spec: FieldSpec) -> list[TableRow]:
     assert spec.table
     keys = [column for name in spec.table.key if (column := spec.table.column(name))]
     rows = []
@@ -82,47 +84,43 @@ def _cell(found: Match, index: int, spec: FieldSpec) -> Value:
     if lesson.dash_is_blank and is_nil(row.text(found.column)):
         return Value(confidence=1.0, absent=True)
     value = cell_value(found.filing.reading, row, found.column, spec, lesson.day_first)
-    if found.column not in row.cells and lesson.foots and not found.foots:
+    if found.column not in row.cells and not (lesson.has_blanks or found.foots):
         return value.doubted(NO_CELL)
-    return (
-        with_sign(_with_taught_scale(found.filing, lesson.scale, value), lesson.sign) if spec.type.is_numeric else value
-    )
+    if not spec.type.is_numeric:
+        return value
+    return with_sign(_with_taught_scale(found.filing, lesson.scale, value), lesson.sign)
 
 
 def _name(found: Match, index: int, spec: FieldSpec, place: int) -> Value:
     row, year = found.table.rows[index], year_of(found.filing)
     value = cell_value(found.filing.reading, row, found.names[place], spec, found.lesson.day_first)
     taught, fit = found.choice.known.get(index, (None, 0.0))
-    if taught and taught.called and fit > 0.75:
+    if taught and taught.called and fit > RENAMED:
         shown = next(row.cells[each] for each in (found.names[place], *row.cells) if each in row.cells)
         value = value if value.evidence else Value(evidence=Evidence(shown.spot), confidence=1.0)
         return renamed(value, spec, taught, label_of(found.table, row, year), taught.called[place], year)
-    value = value if fit > 0.75 else named_as_others(value, spec, found.lesson.rows, place)
+    value = value if fit > RENAMED else named_as_others(value, spec, found.lesson.rows, place)
     if taught and taught.called:
         return value.doubted(f"This row is like “{taught.label}”, which reviewers called “{taught.called[place]}”.")
     return value if value.text is not None or value.doubts else value.doubted(NO_CELL)
 
 
-def _doubted(row: TableRow, column: str, doubts: Sequence[str]) -> TableRow:
-    cell = row.cells[column]
-    for doubt in doubts:
-        cell = cell.doubted(doubt)
-    return replace(row, cells=row.cells | {column: cell})
+def _doubted(row: TableRow, columns: Iterable[str], doubts: Sequence[str]) -> TableRow:
+    return replace(row, cells=row.cells | {name: reduce(Value.doubted, doubts, row.cells[name]) for name in columns})
 
 
 def _figures(found: Match) -> list[str]:
     return [found.table.rows[index].text(found.column) for index in found.choice.taken]
 
 
-def _doubts_about_place(matches: Sequence[Match], lesson: TableLesson) -> Iterator[str]:
-    best, own = matches[0], set(_figures(matches[0]))
+def _doubts_about_place(matches: Sequence[Match], lesson: TableLesson, *, own: bool) -> Iterator[str]:
+    best, figures = matches[0], set(_figures(matches[0]))
+    rivals = (each for each in matches if best.score - each.score < _AS_GOOD and not _is_part(_figures(each), figures))
     if best.is_other_period:
         yield OTHER_PERIOD
-    elif best.lesson is not lesson or not best.is_sure:
+    elif best.lesson is not lesson or not best.is_sure or not (own or best.has_same_rows_or_title):
         yield BY_COMPARATIVE if best.ties else NOT_QUITE
-    elif rival := next(
-        (m for m in matches if best.score - m.score < _AS_GOOD and not _is_part(_figures(m), own)), None
-    ):
+    elif rival := next(rivals, None):
         yield RIVAL_TABLE.format(rival.table.pages[0])
 
 
@@ -130,13 +128,16 @@ def _is_part(figures: Sequence[str], others: set[str]) -> bool:
     return set(figures) <= others or others <= set(figures)
 
 
-def _doubts_about_size(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow]) -> Iterator[str]:
-    """A scale that was lost or gained shows against the last approved figures."""
-    last = next((amounts for each in filing.history if (amounts := amounts_in(each.values.get(spec.name)))), [])
-    if last and spec.type.is_numeric and spec.handler.is_large:
-        size = max(abs(row.cells[spec.column_name].amount or Decimal(0)) for row in rows)
-        if doubt := spec.handler.check(plain(size), plain(max(map(abs, last)))):
-            yield f"The column's largest figure {doubt}"
+def _doubts_about_figures(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow]) -> Iterator[str]:
+    """A scale that was lost or gained, or a new way of printing signs, shows against the last approved figures."""
+    earlier = (list(filter(None, amounts_in(each.values.get(spec.name)))) for each in filing.history)
+    amounts = [amount for row in rows if (amount := spec.handler.amount(row.text(spec.column_name)))]
+    if not amounts or not (last := next(filter(None, earlier), None)):
+        return
+    if spec.handler.is_large and (doubt := spec.handler.check(*(plain(max(map(abs, own))) for own in (amounts, last)))):
+        yield f"The column's largest figure {doubt}"
+    if len(amounts) > 1 and {each < 0 for each in amounts}.isdisjoint(each < 0 for each in last):
+        yield CONVENTION_CHANGED
 
 
 def _doubts_about_rows(found: Match) -> Iterator[str]:
@@ -163,6 +164,5 @@ def _may_run_on(found: Match) -> bool:
 
 
 def _listed(labels: Sequence[str]) -> str:
-    return ", ".join(f"“{without_marks(label)}”" for label in labels[:_MOST_NAMED]) + " and others" * (
-        len(labels) > _MOST_NAMED
-    )
+    named = ", ".join(f"“{without_marks(label)}”" for label in labels[:_MOST_NAMED])
+    return named + " and others" * (len(labels) > _MOST_NAMED)

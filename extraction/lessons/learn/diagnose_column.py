@@ -14,8 +14,9 @@ from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import Kind, Lesson
 from extraction.lessons.learn.class_lessons import class_lessons, under_read_names
 from extraction.lessons.learn.explanation import Diagnosis, Explanation
+from extraction.lessons.learn.printings import slips_allowed
 from extraction.lessons.learn.statement_lessons import statement_lessons
-from extraction.lessons.learn.table_lessons import slips_allowed, table_lessons
+from extraction.lessons.learn.table_lessons import table_lessons
 from extraction.lessons.validation import is_valid
 from extraction.table_values import matching_rows
 from extraction.values import TableRow, Value

@@ -1,62 +1,38 @@
-"""From a corrected column to the printed tables that hold it."""
+"""From where a corrected column is printed to the lessons that would read it there."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from rapidfuzz.distance import OSA
 
 from extraction.fields import FieldSpec
-from extraction.lessons.columns.comparatives import pages_printing
 from extraction.lessons.columns.describing import describe_table
 from extraction.lessons.columns.search import with_look_alikes
 from extraction.lessons.columns.taught_tables import with_sign
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.scales import learn_scale, noted_scale
 from extraction.lessons.kinds import ScaleLesson, SignRule, TableLesson
+from extraction.lessons.learn.printings import Printing, find_printings, printed_keys, value_key
 from extraction.lessons.printed.cells import cell_value
-from extraction.lessons.printed.model import LABEL, PrintedRow, PrintedTable
-from extraction.lessons.printed.turning import turned
+from extraction.lessons.printed.model import PrintedRow
 from extraction.lessons.printed.words import without_marks
-from extraction.lessons.table_parts import Direction, Part
 from extraction.text.dates import day_first_shown_by, find_dates
 from extraction.text.equality import text_key
-from extraction.text.labels import letters
-from extraction.text.numbers import is_nil, number_or_none, significant_digits
+from extraction.text.numbers import is_nil
 from extraction.values import TableRow, Value
 
-_MOST_PAGES, _MOST_TEXTS = 6, 6
 # In a name of this length, one wrong letter is a slip of the typist, and no renaming.
 _SHORTEST_MISTYPED = 5
-_ROWS_TO_A_SLIP = 10
+_MOST_WEIGHED = 40
 _SIGN_RULES = (SignRule.AS_PRINTED, SignRule.REVERSED, SignRule.POSITIVE, SignRule.NEGATIVE)
-
-
-@dataclass(frozen=True, slots=True)
-class _Printing:
-    """Where the corrected rows are printed. `places` has the printed row of each that was found."""
-
-    table: PrintedTable
-    column: int
-    names: tuple[int, ...]
-    places: dict[int, int]
-
-
-def slips_allowed(cells: int) -> int:
-    """How many of a column's cells may be mistyped."""
-    return max(cells // _ROWS_TO_A_SLIP, 1) if cells > 1 else 0
 
 
 def table_lessons(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow]) -> Iterator[TableLesson]:
     """The likeliest first. They are not yet proved."""
-    pages = _pages(filing, spec, rows)
-    tables = dict.fromkeys(table for page in pages for table in filing.printed.tables_on(page))
-    turnings = [turned(table, direction) for table in tables for direction in Direction]
-    ranked = []
-    for found in (each for table in turnings for each in _printings(table, spec, rows)):
-        lesson = _lesson(filing, spec, rows, found)
-        ranked.append((_rank(spec, rows, found, lesson), lesson))
+    lessons = ((found, _lesson(filing, spec, rows, found)) for found in find_printings(filing, spec, rows))
+    ranked = [(_rank(spec, rows, found, lesson), lesson) for found, lesson in lessons]
     ranked.sort(key=lambda pair: pair[0])
     # A table that has other names for the rows, or is for an earlier period, is no rival to one that needs neither.
     figures = [amount for row in rows if (amount := spec.handler.amount(row.text(spec.column_name)))]
@@ -86,129 +62,15 @@ def scale_lesson(filing: FilingIndex, spec: FieldSpec, pairs: Sequence[tuple[Val
     return ScaleLesson(scale, noted_scale(value)) if value.scale == scale else learn_scale(filing, value, scale)
 
 
-def _pages(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow]) -> list[int]:
-    """The pages that the cells' evidence is on, and those that print most of the cells."""
-    assert spec.table
-    cells = [cell for row in rows if (cell := row.cells.get(spec.column_name)) and cell.text is not None]
-    cited = Counter(cell.evidence.figure.page for cell in cells if cell.evidence)
-    texts = [text for row in rows[:_MOST_TEXTS] for name in spec.table.key if (text := row.text(name))]
-    if spec.type.is_numeric:
-        pages = pages_printing(filing, [cell.amount for cell in cells if cell.amount])
-    else:
-        pages, texts = list(filing.pages), texts + [cell.text for cell in cells[:_MOST_TEXTS] if cell.text]
-    if len(pages) > _MOST_PAGES:
-        pages.sort(key=lambda page: -sum(letters(text) in filing.page_letters[page] for text in texts))
-    hinted = [page for page, _ in cited.most_common(2) if page in filing.pages]
-    return list(dict.fromkeys([*hinted, *pages]))[:_MOST_PAGES]
-
-
-def _key(spec: FieldSpec, text: str | None) -> str | None:
-    """What a value's text has in common with its printing."""
-    if text is None:
-        return None
-    return significant_digits(Decimal(text)) if spec.type.is_numeric else text_key(text)
-
-
-def _printed_keys(spec: FieldSpec, row: PrintedRow, column: int) -> set[str | None]:
-    text = without_marks(row.text(column))
-    if not text or is_nil(text):
-        return {None, ""} if text else {None}
-    if spec.type.is_numeric:
-        number = row.number(column)
-        number = printed.amount if number is None and (printed := number_or_none(text)) else number
-        return {None, ""} if number is None else {significant_digits(number)}
-    if spec.handler.has_own_form:
-        return {text_key(each.day.isoformat()) for order in (True, False) for each in find_dates(text, day_first=order)}
-    return {text_key(text)}
-
-
-def _printings(table: PrintedTable, spec: FieldSpec, rows: Sequence[TableRow]) -> Iterator[_Printing]:
-    assert spec.table
-    wanted = [_key(spec, row.text(spec.column_name)) for row in rows]
-    telling = [key for key in wanted if key]
-    keys = [column for name in spec.table.key if (column := spec.table.column(name))]
-    for column in table.value_columns if spec.type.is_numeric else range(len(table.columns)):
-        where: dict[str | None, list[int]] = defaultdict(list)
-        for index, row in enumerate(table.rows):
-            for key in _printed_keys(spec, row, column):
-                where[key].append(index)
-        found = sum(key in where for key in telling)
-        if len(table.rows) < len(rows) - 1 or not found or found < len(telling) - slips_allowed(len(telling)):
-            continue
-        names = tuple(_naming_column(table, each, rows) for each in keys)
-        if _suits(table, names):
-            places = _places(table, keys, names, rows, [where.get(key, []) for key in wanted])
-            yield _Printing(table, column, names, places)
-
-
-def _suits(table: PrintedTable, names: Sequence[int]) -> bool:
-    """Whether the table is turned the simplest way in which these columns name its rows."""
-    parts = {table.columns[each].part for each in names}
-    if table.direction == Direction.FIGURES:
-        return Part.HEADING in parts and len(parts) > 1
-    return parts != {Part.SECTION} or table.direction != Direction.DOWN or not turned(table, Direction.BLOCKS).rows
-
-
-def _naming_column(table: PrintedTable, spec: FieldSpec, rows: Sequence[TableRow]) -> int:
-    """The column that prints most of the names, whole or in part. If none does, the reviewer renamed the labels."""
-    wanted = {key for row in rows if (key := _key(spec, row.text(spec.name)))}
-
-    def printed(column: int) -> float:
-        keys = {key for row in table.rows for key in _printed_keys(spec, row, column) if key}
-        whole = " ".join(keys) if not spec.handler.has_own_form else ""
-        share = sum(1 if key in keys else 0.5 * (key in whole and len(key) > 2) for key in wanted) / (len(wanted) or 1)
-        return share if share > 0.4 else 0.0
-
-    return max(range(len(table.columns)), key=lambda column: (printed(column), column == LABEL))
-
-
-def _places(
-    table: PrintedTable,
-    keys: Sequence[FieldSpec],
-    names: Sequence[int],
-    rows: Sequence[TableRow],
-    options: Sequence[list[int]],
-) -> dict[int, int]:
-    """`options` are the printed rows that have each row's value. The name and then nearness decide among them."""
-    printed = [
-        [_printed_keys(spec, row, column) for spec, column in zip(keys, names, strict=True)] for row in table.rows
-    ]
-
-    def named(index: int, place: int) -> int:
-        return sum(
-            _key(spec, rows[index].text(spec.name)) in own for spec, own in zip(keys, printed[place], strict=True)
-        )
-
-    places: dict[int, int] = {}
-    free = set(range(len(table.rows)))
-    # The rows that can only be in one place go first, and show where the others are. A mistyped one goes by its name.
-    for index in sorted(range(len(rows)), key=lambda index: len(options[index]) or len(table.rows) + 1):
-        near = min(places, key=lambda other: abs(other - index), default=None)
-        expected = index if near is None else places[near] + index - near
-        own = [place for place in options[index] if place in free]
-        if not any(named(index, place) for place in own):
-            same_name = [place for place in free if named(index, place) == len(keys) and abs(place - expected) < 3]
-            own = own if own and not same_name else same_name or [expected] * (expected in free)
-        if own:
-            places[index] = max(own, key=lambda place: (named(index, place), -abs(place - expected)))
-            free.remove(places[index])
-    return places
-
-
-def _lesson(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow], found: _Printing) -> TableLesson:
+def _lesson(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow], found: Printing) -> TableLesson:
     assert spec.table
     table, name = found.table, spec.column_name
     pairs = [(rows[index], table.rows[place]) for index, place in found.places.items()]
     keys = [
         (column, at) for key, at in zip(spec.table.key, found.names, strict=True) if (column := spec.table.column(key))
     ]
-    day_first = _day_first(
-        [
-            (row.text(c), own.text(at))
-            for row, own in pairs
-            for c, at in ((name, found.column), *((k.name, a) for k, a in keys))
-        ]
-    )
+    columns = [(name, found.column), *((column.name, at) for column, at in keys)]
+    day_first = _day_first([(row.text(each), own.text(at)) for row, own in pairs for each, at in columns])
     called = {
         place: tuple(rows[index].text(column.name) or "" for column, _ in keys)
         for index, place in found.places.items()
@@ -219,13 +81,15 @@ def _lesson(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow], foun
     lesson = replace(lesson, day_first=day_first, dash_is_blank=bool(dashes) and all(dashes))
     if not spec.type.is_numeric:
         return lesson
-    texts = ((cell_value(filing.reading, own, found.column, spec), row.text(name)) for row, own in pairs[:40])
+    texts = (
+        (cell_value(filing.reading, own, found.column, spec), row.text(name)) for row, own in pairs[:_MOST_WEIGHED]
+    )
     figures = [(value, Decimal(text)) for value, text in texts if text and value.amount]
     return replace(lesson, scale=scale_lesson(filing, spec, figures), sign=sign_rule(figures))
 
 
 def _is_renamed(spec: FieldSpec, name: str | None, row: PrintedRow, column: int) -> bool:
-    if name is None or _key(spec, name) in _printed_keys(spec, row, column):
+    if name is None or value_key(spec, name) in printed_keys(spec, row, column):
         return False
     typed, printed = text_key(name), text_key(without_marks(row.text(column)))
     is_slip = len(printed) >= _SHORTEST_MISTYPED and OSA.distance(typed, printed) == 1
@@ -244,7 +108,7 @@ def _day_first(pairs: Sequence[tuple[str | None, str]]) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def _rank(spec: FieldSpec, rows: Sequence[TableRow], found: _Printing, lesson: TableLesson) -> tuple[float, ...]:
+def _rank(spec: FieldSpec, rows: Sequence[TableRow], found: Printing, lesson: TableLesson) -> tuple[float, ...]:
     """Lower is better: the printed names, this period's column, where the reviewer pointed, and a total."""
     cells = [
         (rows[index].cells.get(spec.column_name), found.table.rows[place]) for index, place in found.places.items()
@@ -256,7 +120,7 @@ def _rank(spec: FieldSpec, rows: Sequence[TableRow], found: _Printing, lesson: T
     ]
     pointed = sum(mine.page == theirs.page and mine.box.hits(theirs.box) for mine, theirs in spots) / len(rows)
     on_page = sum(mine.page == theirs.page for mine, theirs in spots) / len(rows)
-    wrong = sum(_key(spec, cell and cell.text) not in _printed_keys(spec, own, found.column) for cell, own in cells)
+    wrong = sum(value_key(spec, cell and cell.text) not in printed_keys(spec, own, found.column) for cell, own in cells)
     renamed = sum(bool(row.called) for row in lesson.rows) / len(rows)
     left_out = sum(not (row.taken or row.total) for row in lesson.rows)
     is_old = lesson.earlier_period or bool(lesson.column.periods_back)

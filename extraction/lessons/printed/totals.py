@@ -12,6 +12,7 @@ from extraction.text.vocabulary import has_word
 # Small numbers add up by chance, so a sum shows a total only with so many digits, in all its columns together.
 _TELLING_DIGITS = 4
 _MOST_COLUMNS = 8
+_LONGEST_RUN = 40
 
 
 @lru_cache(maxsize=128)
@@ -22,8 +23,8 @@ def totals_in(table: PrintedTable) -> frozenset[int]:
     run: list[PrintedRow] = []
     every = dict.fromkeys(columns, Decimal(0))
     for index, row in enumerate(table.rows):
-        near = [other for other in run if other.section == row.section]
-        sums = [every, *({c: _sum(rows, c) for c in columns} for rows in (run, near) if 1 < len(rows) < 40)]
+        near = [other for other in run[-_LONGEST_RUN:] if other.section == row.section]
+        sums = [every, *({c: _sum(rows, c) for c in columns} for rows in (run, near) if 1 < len(rows) < _LONGEST_RUN)]
         is_sum = index - len(totals) > 1 and any(_shows_total(row, each) for each in sums)
         if not row.label or is_sum or has_word("row.total", row.label) or is_a("row.sum", row.label):
             totals.add(index)

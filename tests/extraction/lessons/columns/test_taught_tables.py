@@ -6,8 +6,9 @@ from extraction.brief import Reach
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.columns.advice import taught_columns
 from extraction.lessons.columns.joining import COLUMNS_DISAGREE, NOT_FOUND
-from extraction.lessons.columns.taught_tables import BY_COMPARATIVE, DOES_NOT_FOOT, NOT_QUITE
+from extraction.lessons.columns.taught_tables import BY_COMPARATIVE, DOES_NOT_FOOT, NO_CELL, NOT_QUITE
 from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.find.signs import CONVENTION_CHANGED
 from extraction.lessons.influence import FIRST_PLACE, SUGGESTED
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import lesson_from_json
@@ -318,3 +319,32 @@ def test_tables_that_are_made_of_years_are_read(room, layout):
     value = read(room, pages, teach(room, *taught(2023, [1311, 2287, 154, 902])))
 
     assert (texts(value), doubts(value)) == (rows, set())
+
+
+def test_figures_that_all_change_sign_and_a_cell_that_is_gone_are_flagged(room):
+    rows = millions(FY2024=311, FY2025=287, FY2026=154, Later=902)
+    advice = teach(room, report(2023, payments(2023, [311, 287, 154, 902])), rows)
+    with_gap = payments(2024, [295, 163, 140, 871])
+    with_gap.rows[1] = with_gap.rows[1][:2]
+
+    flipped = read(room, report(2024, payments(2024, [-295, -163, -140, -871])), advice, last_year=rows)
+    gap = read(room, report(2024, with_gap), advice)
+
+    assert doubts(flipped) == {CONVENTION_CHANGED}
+    assert [row.cells["amount"].doubts for row in gap.rows] == [(), (NO_CELL,), (), ()]
+
+
+def test_a_reworded_table_is_told_from_one_that_was_passed_over_before(room):
+    def due(year, title, amounts):
+        rows = [(str(year + ahead), *figures(amount)) for ahead, amount in enumerate(amounts, 1)]
+        return Sheet("", [], rows, [f"{title} are as follows (in millions):"])
+
+    def other(year):
+        return due(year, "Future fixed payments under binding supply contracts", [1510, 1420, 1330])
+
+    old = due(2023, "Future fixed payments under binding charter contracts", [1311, 1287, 1154])
+    advice = teach(room, report(2023, old, other(2023)), millions(**{"2024": 1311, "2025": 1287, "2026": 1154}))
+
+    value = read(room, report(2024, due(2024, "Charter payments", [1295, 1163, 1140]), other(2024)), advice)
+
+    assert texts(value) == millions(**{"2025": 1295, "2026": 1163, "2027": 1140})
