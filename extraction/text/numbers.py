@@ -226,7 +226,7 @@ def digits_in(page_text: str, amount: Decimal) -> Iterator[re.Match[str]]:
     """Each number in a page's plain text that has the amount's significant digits, however they are grouped."""
     digits = r"[\s,.'’]{0,2}".join(significant_digits(amount) or "0")
     for match in re.finditer(rf"{digits}(?:[,.'’]?0)*(?![,.'’]?\d)", page_text):
-        if not re.search(r"[1-9][,.'’]?0*$", page_text[max(match.start() - 4, 0) : match.start()]):
+        if not re.search(r"[1-9][,.'’]?0*\Z", page_text[max(match.start() - 4, 0) : match.start()]):
             yield match
 
 

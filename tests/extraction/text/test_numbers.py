@@ -5,7 +5,7 @@ from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.text.numbers import Unit, cell_number, decimal_mark_shown_by
+from extraction.text.numbers import Unit, cell_number, decimal_mark_shown_by, digits_in
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 DECIMAL_MARKS = {"en_US": ".", "en_IN": ".", "de_CH": ".", "de_DE": ",", "fr_FR": ",", "nl_NL": ",", "sv_SE": ","}
@@ -75,3 +75,7 @@ def test_only_numbers_with_one_reading_show_the_decimal_mark():
     assert decimal_mark_shown_by(["18.000", "2.345,60"]) == ","
     assert decimal_mark_shown_by(["18.000", "1,234,567"]) == "."
     assert decimal_mark_shown_by(["18.000", "412"]) is None
+
+
+def test_a_number_that_starts_a_line_is_no_part_of_the_one_that_ends_the_line_before():
+    assert [each[0] for each in digits_in("Bolts 45,333\n3,435 Nuts 93,435", Decimal(3435))] == ["3,435"]
