@@ -116,16 +116,29 @@ def _may_be_new_run(run: Sequence[int], table: PrintedTable, column: int, lesson
     # It is above or below all the rows that count, and so may be a new section of them, or another matter.
     closing = total_of(table, column, set(choice.taken)) if choice.taken else None
     has_subtotals = any(row.total for row in dropwhile(lambda row: not row.taken, reversed(lesson.rows)))
-    is_closed = closing is not None and closing < run[0]
-    if is_closed and not (has_subtotals and _has_later_total(table, column, run, choice)):
-        return False
+    if closing is not None and closing < run[0] and (lesson.foots or not has_subtotals):
+        goes_on = _has_later_total(table, column, run[0], choice)
+        if not (goes_on and has_subtotals):
+            # The taught table ended with the total above, so nothing says whether a further section counts.
+            is_new = run[0] not in totals_in(table) and not is_elimination(table.rows[run[0]])
+            choice.unclear += [run[0]] * (goes_on and is_new and not left_out)
+            return False
     nearest = (max(choice.taken) if choice.taken else min(taken), run[0])
     is_cut_off = any(min(nearest) < index < max(nearest) for index in left_out)
     return not is_cut_off and (bool(choice.taken) or has_subtotals or lesson.rows[0].taken)
 
 
-def _has_later_total(table: PrintedTable, column: int, run: Sequence[int], choice: Choice) -> bool:
-    return (total_of(table, column, {*choice.taken, *run}) or 0) > run[-1]
+def _has_later_total(table: PrintedTable, column: int, start: int, choice: Choice) -> bool:
+    """Whether the rows that count so far, and those from `start` on, add up to a total further down."""
+    totals, amount = totals_in(table), sum(table.rows[index].number(column) or 0 for index in choice.taken)
+    for index, row in enumerate(table.rows[start:], start):
+        if index in totals and row.number(column) == amount:
+            return True
+        if index not in totals:
+            if index in choice.known and not choice.known[index][0].taken:
+                break
+            amount += row.number(column) or 0
+    return False
 
 
 def _is_odd(row: PrintedRow, column: int, table: PrintedTable, choice: Choice) -> bool:

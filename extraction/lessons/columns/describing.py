@@ -43,6 +43,7 @@ def describe_table(
         if not (skips_empty and index in empty)
     ]
     ends = range(_ROWS_AT_EACH_END, len(rows) - _ROWS_AT_EACH_END)
+    subtotal = next((row for row in rows if row.total), None)
     others = dict.fromkeys(words_of(columns[index]) for index in table.value_columns)
     landmarks = [words for words in others if words and words != words_of(columns[column])][:_MOST_LANDMARKS]
     title = next(filter(topic, table.titles), "")
@@ -52,7 +53,7 @@ def describe_table(
         columns[column],
         tuple(columns[index] for index in names),
         section,
-        tuple(row for rank, row in enumerate(rows) if rank not in ends or row.is_exception),
+        tuple(row for rank, row in enumerate(rows) if rank not in ends or row.is_exception or row is subtotal),
         foots=total_of(table, column, taken) is not None,
         skips_empty_rows=skips_empty,
         has_blanks=any(column not in table.rows[index].cells for index in taken),

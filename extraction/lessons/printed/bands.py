@@ -70,7 +70,7 @@ def label_band(bands: Sequence[Band]) -> int:
 def head_of(body: Body, bands: Sequence[Band]) -> Head:
     before = list(body.before)
     opening: list[CutLine] = []
-    while before and len(opening) < _MOST_OPENING_LINES and _opens_rows(before[-1], bands):
+    while before and len(opening) < _MOST_OPENING_LINES and opens_rows(before[-1], bands):
         opening.insert(0, before.pop())
     lines: list[CutLine] = []
     while before and len(lines) < _MOST_HEADING_LINES and _heads_columns(before[-1], lines, bands):
@@ -111,7 +111,7 @@ def _gap(upper: CutLine, lower: CutLine) -> float:
     return (lower.line.whole.top - upper.line.whole.bottom) / lower.line.whole.height
 
 
-def _opens_rows(line: CutLine, bands: Sequence[Band]) -> bool:
+def opens_rows(line: CutLine, bands: Sequence[Band]) -> bool:
     labels = label_band(bands)
     reach = next((band.left for band in bands[labels + 1 :] if holds_figures(band)), bands[-1].right)
     edge = bands[labels + 1].left if bands[labels + 1 :] else reach

@@ -9,7 +9,7 @@ from itertools import pairwise
 from extraction.geometry import Spot
 from extraction.layout.lines import Token, joined
 from extraction.layout.number_style import NumberStyle, decimal_mark_of, number_style
-from extraction.lessons.printed.bands import Head, bands_of, head_of, holds_figures, label_band
+from extraction.lessons.printed.bands import Head, bands_of, head_of, holds_figures, label_band, opens_rows
 from extraction.lessons.printed.bodies import Body, CutLine
 from extraction.lessons.printed.model import Figure, PrintedCell, PrintedColumn, PrintedTable, named_row
 from extraction.lessons.printed.titles import titles_of
@@ -46,6 +46,11 @@ def printed_table(document: Document, page: int, body: Body, *, first: bool, las
         named_row(row.label, section, {places[cell.column]: _printed_cell(table, own, cell) for cell in row.cells})
         for row, own, section in zip(rows, figures, _sections(drafts, rows, page), strict=True)
     ]
+
+    def is_stranded(line: CutLine) -> bool:
+        is_near = line.line.whole.top - body.lines[-1].line.whole.bottom < 2 * line.line.whole.height
+        return is_near and opens_rows(line, bands) and line.cells[0].text[0].isupper()
+
     opens_page = first and len(head.caption) <= _LINES_OF_MARGIN
     return PrintedTable(
         (page,),
@@ -57,6 +62,7 @@ def printed_table(document: Document, page: int, body: Body, *, first: bool, las
         ),
         tuple(printed),
         opens_page=opens_page,
+        stranded=next((each.line.whole.spot(page) for each in body.after[:1] if is_stranded(each)), None),
         ends_page=last and len(body.after) <= _LINES_OF_MARGIN,
     )
 

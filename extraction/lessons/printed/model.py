@@ -81,6 +81,8 @@ class PrintedTable:
     # Whether nothing but a page's head stands above it, and nothing but its foot below it.
     opens_page: bool = False
     ends_page: bool = False
+    # A heading under its last row, whose section may start on the next page.
+    stranded: Spot | None = None
 
     @property
     def value_columns(self) -> list[int]:

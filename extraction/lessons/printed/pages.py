@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 
 from extraction.geometry import Spot
 from extraction.layout.lines import Line, at_usual_size, lines_of, upright_tokens
@@ -146,14 +147,20 @@ def _joined(parts: Sequence[PrintedTable], *, carries_on: bool = False) -> Print
     """With `carries_on`, a part's first rows are in the section that the part before ended in."""
     first, rows = parts[0], list(parts[0].rows)
     model = next((cell for row in rows for cell in row.cells.values() if cell.figure), None)
-    for part in parts[1:]:
-        section = rows[-1].section if carries_on and not has_word("row.total", rows[-1].label) else ()
+    for earlier, part in pairwise(parts):
+        section = _open_section(rows[-1], earlier.stranded) if carries_on else ()
         for row in part.rows:
             section = () if row.section else section
             cells = {index: _scaled_as(model, cell) for index, cell in row.cells.items()} if carries_on else row.cells
             rows.append(_with_section(replace(row, cells=cells), row.section or section))
     pages = tuple(dict.fromkeys(page for part in parts for page in part.pages))
     return replace(first, pages=pages, rows=tuple(rows), ends_page=parts[-1].ends_page) if parts[1:] else first
+
+
+def _open_section(last: PrintedRow, stranded: Spot | None) -> tuple[Spot, ...]:
+    if stranded:
+        return (*last.section[:-1], stranded)
+    return () if has_word("row.total", last.label) else last.section
 
 
 def _scaled_as(model: PrintedCell | None, cell: PrintedCell) -> PrintedCell:

@@ -213,7 +213,8 @@ def holdings(sectors, first_page):
     return pages, [tuple(map(str, row)) for row in rows]
 
 
-def test_a_list_with_columns_of_text_is_read_over_a_page_break(room):
+@pytest.mark.parametrize("first_page", [3, 6], ids=["in a section", "under its heading"])
+def test_a_list_with_columns_of_text_is_read_over_a_page_break(room, first_page):
     old = {"Energy": ["Fjord Oil", "Tidal Power ASA"], "Banks": ["Harbour Bank", "Sund Credit", "North Savings Co"]}
     new = {
         "Banks": ["Sund Credit", "Polar Trust Group", "Harbour Bank"],
@@ -221,11 +222,21 @@ def test_a_list_with_columns_of_text_is_read_over_a_page_break(room):
         "Mining": ["Ore AS"],
     }
     advice = teach(room, *holdings(old, 6), HOLDINGS, "holdings")
-    pages, rows = holdings(new, 3)
+    pages, rows = holdings(new, first_page)
 
     value = read(room, pages, advice, HOLDINGS, "holdings")
 
     assert (texts(value), doubts(value)) == (rows, set())
+
+
+def test_a_long_list_is_read_to_its_end_though_every_name_is_new(room):
+    def sectors(*names):
+        return {name: [f"{name} {'ab'[n // 26]}{chr(97 + n % 26)}x" for n in range(32)] for name in names}
+
+    advice = teach(room, *holdings(sectors("Energy", "Banks"), 40), HOLDINGS, "holdings")
+    pages, rows = holdings(sectors("Food", "Mining"), 40)
+
+    assert texts(read(room, pages, advice, HOLDINGS, "holdings")) == rows
 
 
 ITEMS = table(key=("code",), code="text", item="text", due="date", quantity="count", amount="money")
