@@ -39,9 +39,9 @@ def test_a_newcomer_who_follows_the_hint_sees_the_next_filing_come_out_right(pag
     screen.press("Enter")
     expect(page.get_by_text("Amount of Revenue")).to_be_visible()
     screen.press("w", "Enter")
-    expect(page.locator(".flag-count")).to_contain_text("2 to check")
+    expect(page.locator(".flag-count")).to_have_text("2 to check")
     screen.press("n", "Enter")
-    expect(page.locator(".flag-count")).to_contain_text("1 to check")
+    expect(page.locator(".flag-count")).to_have_text("1 to check")
     screen.press("Enter")
     expect(page.locator(".flag-count")).to_have_count(0)
 
