@@ -64,6 +64,10 @@ class TableSpec:
         return next((column for column in self.columns if column.name == name), None)
 
     @property
+    def key_columns(self) -> list[FieldSpec]:
+        return [column for name in self.key for column in self.columns if column.name == name]
+
+    @property
     def column_fields(self) -> list[FieldSpec]:
         """Each column as a field of memory. Its `table` keeps only the key's columns and that one."""
         return [

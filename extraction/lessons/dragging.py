@@ -53,7 +53,7 @@ class DraggedTable:
     layouts: tuple[Layout, ...]
 
 
-def dragged_table(document: Document, doc_type: str, page: int, box: Box, table: TableSpec) -> DraggedTable:
+def dragged_table(document: Document, page: int, box: Box, table: TableSpec) -> DraggedTable:
     """Raises ValueError in plain words. A table that runs on beyond the box's page is given with its other pages."""
     printed = _in_box(document, page, box)
     directions = [each for each in Direction if each != Direction.FIGURES or len(table.key) > 1]

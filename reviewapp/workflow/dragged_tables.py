@@ -38,7 +38,7 @@ def layouts_in(document: Document, table: StoredTable, page: int, box: Box) -> t
     """The ways to read the printed table in the box, the likeliest first."""
     require_place(document, page, [box])
     with reraise(UnreadableFileError, ValueError), open_original(document) as source:
-        return dragged_table(source, str(document.doc_type_id), page, box, table.definition).layouts
+        return dragged_table(source, page, box, table.definition).layouts
 
 
 def take_rows(document_id: UUID | str, name: str, taken: Taken, *, user: User, version: int) -> tuple[Document, int]:

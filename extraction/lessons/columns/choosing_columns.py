@@ -78,8 +78,10 @@ def _words_of(column: PrintedColumn, periods_back: int | None) -> ColumnDescript
         return ColumnDescription(column.part)
     heading = " ".join(filter(None, map(topic, column.heading_texts)))
     section = next(filter(None, map(topic, reversed(column.section))), "")
-    texts = (text[:_LONGEST] for text in (heading, topic(column.line), section))
-    return ColumnDescription(Part.COLUMN, *texts, periods_back, column.period.months if column.period.year else None)
+    heading, line, section = (text[:_LONGEST] for text in (heading, topic(column.line), section))
+    return ColumnDescription(
+        Part.COLUMN, heading, line, section, periods_back, column.period.months if column.period.year else None
+    )
 
 
 def _fit(wanted: ColumnDescription, column: ColumnDescription) -> float:

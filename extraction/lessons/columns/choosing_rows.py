@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import dropwhile, pairwise
 
 from extraction.lessons.columns.lining_up import RENAMED, known_rows, rows_under
@@ -130,7 +131,8 @@ def _may_be_new_run(run: Sequence[int], table: PrintedTable, column: int, lesson
 
 def _has_later_total(table: PrintedTable, column: int, start: int, choice: Choice) -> bool:
     """Whether the rows that count so far, and those from `start` on, add up to a total further down."""
-    totals, amount = totals_in(table), sum(table.rows[index].number(column) or 0 for index in choice.taken)
+    totals = totals_in(table)
+    amount = sum((table.rows[index].number(column) or 0 for index in choice.taken), Decimal(0))
     for index, row in enumerate(table.rows[start:], start):
         if index in totals and row.number(column) == amount:
             return True

@@ -83,8 +83,8 @@ def _alike(taught: TaughtRow, printed: TaughtRow) -> float:
 def _lined_up(taught: Sequence[TaughtRow], printed: Sequence[TaughtRow]) -> dict[int, int]:
     """The index of each printed row's taught row, if it has one. The pairs are in order, and as alike as can be."""
     if len(taught) * len(printed) > _MOST_PAIRS:
-        keys = ([name_key_of_any_year(row.label) for row in rows] for rows in (taught, printed))
-        blocks = SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
+        old, new = ([name_key_of_any_year(row.label) for row in rows] for rows in (taught, printed))
+        blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
         return {own + step: other + step for other, own, size in blocks for step in range(size)}
     best: list[tuple[float, tuple[tuple[int, int], ...]]] = [(0.0, ())] * (len(printed) + 1)
     for other, row in enumerate(taught):

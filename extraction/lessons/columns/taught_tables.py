@@ -53,7 +53,7 @@ def read_taught_table(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson,
 
 def _rows_of(found: Match, spec: FieldSpec) -> list[TableRow]:
     assert spec.table
-    keys = [column for name in spec.table.key if (column := spec.table.column(name))]
+    keys = spec.table.key_columns
     rows = []
     for index in found.choice.taken:
         cells = {spec.column_name: _cell(found, index, spec)}

@@ -86,7 +86,7 @@ def _printings(table: PrintedTable, spec: FieldSpec, rows: Sequence[TableRow]) -
     assert spec.table
     wanted = [value_key(spec, row.text(spec.column_name)) for row in rows]
     telling = [key for key in wanted if key]
-    keys = [column for name in spec.table.key if (column := spec.table.column(name))]
+    keys = spec.table.key_columns
     for column in table.value_columns if spec.type.is_numeric else range(len(table.columns)):
         where: dict[str | None, list[int]] = defaultdict(list)
         for index, row in enumerate(table.rows):

@@ -66,9 +66,7 @@ def _lesson(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow], foun
     assert spec.table
     table, name = found.table, spec.column_name
     pairs = [(rows[index], table.rows[place]) for index, place in found.places.items()]
-    keys = [
-        (column, at) for key, at in zip(spec.table.key, found.names, strict=True) if (column := spec.table.column(key))
-    ]
+    keys = list(zip(spec.table.key_columns, found.names, strict=True))
     columns = [(name, found.column), *((column.name, at) for column, at in keys)]
     day_first = _day_first([(row.text(each), own.text(at)) for row, own in pairs for each, at in columns])
     called = {
@@ -120,7 +118,9 @@ def _rank(spec: FieldSpec, rows: Sequence[TableRow], found: Printing, lesson: Ta
     ]
     pointed = sum(mine.page == theirs.page and mine.box.hits(theirs.box) for mine, theirs in spots) / len(rows)
     on_page = sum(mine.page == theirs.page for mine, theirs in spots) / len(rows)
-    wrong = sum(value_key(spec, cell and cell.text) not in printed_keys(spec, own, found.column) for cell, own in cells)
+    wrong = sum(
+        value_key(spec, cell.text if cell else None) not in printed_keys(spec, own, found.column) for cell, own in cells
+    )
     renamed = sum(bool(row.called) for row in lesson.rows) / len(rows)
     left_out = sum(not (row.taken or row.total) for row in lesson.rows)
     is_old = lesson.earlier_period or bool(lesson.column.periods_back)

@@ -152,7 +152,7 @@ def _printed_column(head: Head, column: Column, page: int) -> PrintedColumn:
     return PrintedColumn(
         headings=tuple(token.spot(page) for token in tokens if uses[token] == 1),
         spanning=tuple(token.spot(page) for token in tokens if uses[token] > 1),
-        period=Period(column.year, end and end.month, end and end.day, column.months, column.quarter),
+        period=Period(column.year, end.month if end else None, end.day if end else None, column.months, column.quarter),
     )
 
 

@@ -24,7 +24,7 @@ def cell_value(reading: Reading, row: PrintedRow, column: int, spec: FieldSpec, 
         is_misfit = figure.cell.unit is Unit.PERCENT and spec.type is not FieldType.PERCENT
         return value.doubted(f"“{cell.spot.text}” is a percentage.") if is_misfit else value
     label = row.cells.get(LABEL) if column != LABEL else None
-    value = Value(evidence=Evidence(cell.spot, label and label.spot), confidence=_CONFIDENCE)
+    value = Value(evidence=Evidence(cell.spot, label.spot if label else None), confidence=_CONFIDENCE)
     try:
         return _from_words(reading, cell, spec, value, day_first)
     except NotUnderstoodError as error:

@@ -87,8 +87,8 @@ def _parts_on(document: Document, number: int) -> list[PrintedTable]:
     """Columns of text can be taken for panels, so a page that has panels is also read straight across."""
     page = document.page(number)
     panels, directions = panels_on(page), upright_tokens(page)
-    layouts = [lines_of(at_usual_size(each)) for each in directions] if len(panels) > len(directions) else []
-    layouts = [panel.lines for panel in panels] + layouts
+    across = [lines_of(at_usual_size(each)) for each in directions] if len(panels) > len(directions) else []
+    layouts = [panel.lines for panel in panels] + across
     tables = [table for lines in layouts for table in tables_in(document, number, lines)]
     return list(
         {tuple(cell.spot for row in each.rows for cell in row.cells.values()): each for each in tables}.values()

@@ -7,7 +7,7 @@ from tests.extraction.lessons.columns.test_taught_tables import BEFORE, ITEMS, b
 
 
 def dragged(document, page, box, spec):
-    layout = dragged_table(document, "annual_report", page, box, spec).layouts[0]
+    layout = dragged_table(document, page, box, spec).layouts[0]
     return layout, dragged_rows(document, "annual_report", page, box, spec, layout.direction, layout.guess)
 
 

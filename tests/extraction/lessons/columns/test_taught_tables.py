@@ -359,3 +359,10 @@ def test_a_reworded_table_is_told_from_one_that_was_passed_over_before(room):
     value = read(room, report(2024, due(2024, "Charter payments", [1295, 1163, 1140]), other(2024)), advice)
 
     assert texts(value) == millions(**{"2025": 1295, "2026": 1163, "2027": 1140})
+
+
+def test_a_table_that_is_only_its_key_is_taught_too(room):
+    spec = table(name="text")
+    advice = teach(room, report(2023, down(2023, BEFORE)), [(name,) for name in BEFORE], spec)
+
+    assert texts(read(room, report(2024, down(2024, AFTER)), advice, spec)) == [(name,) for name in AFTER]
