@@ -36,14 +36,13 @@ class TableColumns:
         found = (self._records.get((row, column)) for row in self.table.row_ids for column in columns)
         return [cell for cell in found if cell]
 
-    def proposals(self) -> Iterator[tuple[str, Value, bool]]:
-        """For each cell that stands: its column, its proposal, and whether a person has corrected it."""
+    def proposals(self, column: str) -> Iterator[tuple[Value, bool]]:
+        """For each row that stands: its cell's proposal, and whether a person has corrected it."""
         for row in self.table.row_ids:
-            for column in (each.name for each in self.table.definition.columns):
-                if cell := self._records.get((row, column)):
-                    yield column, cell.proposed, cell.state == FieldState.CORRECTED
-                elif row in self._read and column in self._read[row].cells:
-                    yield column, self._read[row].cells[column], False
+            if cell := self._records.get((row, column)):
+                yield cell.proposed, cell.state == FieldState.CORRECTED
+            elif row in self._read and column in self._read[row].cells:
+                yield self._read[row].cells[column], False
 
     @cached_property
     def _read(self) -> dict[int, TableRow]:

@@ -1,7 +1,7 @@
 """The values that a fact's lesson shaped, and which of them rest on it now."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -20,7 +20,8 @@ from memory.scopes import Scope
 from reviewapp.documents.models import Document, FieldState, FieldValue, Status
 from reviewapp.memory_admin.lookup import document_id
 from reviewapp.memory_admin.models import Effect, Rereading
-from reviewapp.memory_admin.shaped_values import shaped_cells, values_of
+from reviewapp.memory_admin.shaped_cells import ShapedCells, shaped_cells
+from reviewapp.memory_admin.shaped_values import values_of
 
 Influences = tuple[Influence, ...]
 
@@ -92,8 +93,8 @@ def lesson_of(fact: Fact, version: int | None = None) -> TracedLesson:
             *recalled.values_list("document__issuer", "shaped_json__influences").distinct(),
         )
         uses: list[tuple[int | None, Iterable[Influence]]] = [(pk, _influences(each)) for pk, each in stored]
-        for cells in shaped_cells([fact.pk], Q(pk=None), _tables_following(fact.field)).values():
-            uses += [(cells.document.issuer_id, each) for each in cells.proposed.values()]
+        for cells in shaped_cells(fact.field, [fact.pk], Q(pk=None)).values():
+            uses += [(cells.scope.issuer_id, each) for each in cells.proposed.values()]
         for issuer_id, influences in uses:
             for each in influences:
                 if each.fact_id == fact.pk and each.fact_version:
@@ -110,15 +111,17 @@ def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None)
     facts = [footprint.fact_id, *{pk for pk, _ in footprint.twin_versions}]
     issuers = set(Episode.objects.filter(pk__in=footprint.episodes).values_list("issuer", flat=True))
     others = Q(document__issuer__in=issuers) | Q(document__issuer=None) | Q(document__in={pk for pk, *_ in found_same})
-    cells = shaped_cells(facts, others, one_document & _tables_following(field))
+    cells = shaped_cells(field, facts, others, only=one_document)
     on_cells = {each for found in cells.values() for influences in found.proposed.values() for each in influences}
     about = influences_about(field, on_cells) if on_cells else set()
-    by_memory = (Q(fact_ids__overlap=facts) | others) & Q(shaped_by_memory=True)
+    if "." in field:
+        own_values = _columns(field, cells, {pk for pk, *_ in (*kept, *found_same)})
+    else:
+        by_memory = (Q(fact_ids__overlap=facts) | others) & Q(shaped_by_memory=True)
+        own_values = _fields(field, one_document & (by_memory | Q(document__in=cells)))
     values = []
-    for own in (
-        _columns(field, cells) if "." in field else _fields(field, one_document & (by_memory | Q(document__in=cells)))
-    ):
-        without = found_same.get((own.document_id, own.text, own.influences))
+    for own in own_values:
+        without = found_same.get((own.document_id, own.text, frozenset(own.influences)))
         shaped = cells.get(own.document_id)
         followed = [each for influences in shaped.proposed.values() for each in influences] if shaped else []
         first = (*(() if "." in field else own.influences), *(each for each in followed if each in about))
@@ -126,7 +129,7 @@ def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None)
         if made := [each for each in (*now, *first) if footprint.made(each, own.scope)]:
             # A value that was found the same stands in for its cells, which still name the lesson that was recalled.
             behind = set(made if without is None else first)
-            columns = [name for name, each in shaped.standing.items() if each & behind] if shaped else []
+            columns = [name for name, each in shaped.uncorrected.items() if each & behind] if shaped else []
             values.append(
                 LessonValue(
                     own.document_id,
@@ -175,20 +178,15 @@ def _count_unchosen(fact: Fact, footprint: Footprint) -> int:
     return sum(each.rests and each.is_approved and not each.is_kept for each in shaped_by(fact.field, footprint))
 
 
-def _found_same(settled: QuerySet[Rereading]) -> dict[tuple[UUID, str | None, Influences], Influences]:
+def _found_same(settled: QuerySet[Rereading]) -> dict[tuple[UUID, str | None, frozenset[Influence]], Influences]:
     """The influences that each unchanged value had without the lesson, by its document, text and own influences."""
     same = settled.filter(effect=Effect.SAME, without_json__isnull=False).order_by("recall")
     rows = same.values_list("document", "shaped", "shaped_json__influences", "without_json__influences")
-    return {(pk, text, _influences(before)): _influences(after) for pk, text, before, after in rows}
+    return {(pk, text, frozenset(_influences(before))): _influences(after) for pk, text, before, after in rows}
 
 
 def _influences(stored: Any) -> Influences:
     return msgspec.convert(stored or [], Influences)
-
-
-def _tables_following(field: str) -> Q:
-    """A column's lesson shapes only its own table. A field's may shape the statement that it was read from."""
-    return Q(name=field.partition(".")[0]) if "." in field else Q()
 
 
 def _fields(field: str, wanted: Q) -> Iterator[_OwnValue]:
@@ -200,8 +198,9 @@ def _fields(field: str, wanted: Q) -> Iterator[_OwnValue]:
         yield _OwnValue(pk, status, scope, text, _influences(stored), state == FieldState.CORRECTED)
 
 
-def _columns(field: str, documents: Collection[UUID]) -> Iterator[_OwnValue]:
-    for each in values_of(field, documents):
-        document, value = each.document, each.shaped
-        scope = Scope(document.issuer_id, document.doc_type_id or "")
-        yield _OwnValue(document.pk, document.status, scope, value.text, value.influences, each.is_corrected)
+def _columns(field: str, cells: Mapping[UUID, ShapedCells], settled: Collection[UUID]) -> Iterator[_OwnValue]:
+    """A column's text costs loading its table, and only matters where a recall has `settled` it."""
+    texts = {each.document.pk: each.shaped.text for each in values_of(field, cells.keys() & settled)}
+    for pk, each in cells.items():
+        influences, is_corrected = tuple(each.proposed.get(field, ())), not each.uncorrected.get(field)
+        yield _OwnValue(pk, each.status, each.scope, texts.get(pk), influences, is_corrected)

@@ -1,15 +1,14 @@
-"""Loading what a fact is about from documents: a field's value or a whole column, and the cells that memory shaped."""
+"""Loading what a fact is about from documents: a field's value, or a whole column."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 
 from extraction.fields import FieldSpec
-from extraction.values import Influence, Value
-from reviewapp.documents.models import Document, FieldState, FieldValue, StoredCell, StoredTable
+from extraction.values import Value
+from reviewapp.documents.models import Document, FieldState, FieldValue, StoredTable
 from reviewapp.documents.tables import with_definitions
 from reviewapp.learning.columns import TableColumns
 
@@ -42,32 +41,6 @@ def values_of(field: str, documents: Collection[UUID]) -> Iterator[ShapedValue]:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class ShapedCells:
-    """The influences on one document's cells."""
-
-    document: Document
-    # By column, as "table.column": on any cell, and on those that nobody has corrected.
-    proposed: dict[str, dict[Influence, None]]
-    standing: dict[str, set[Influence]]
-
-
-def shaped_cells(facts: Collection[int], also: Q, only: Q) -> dict[UUID, ShapedCells]:
-    """Of the tables, among `only`, that these facts may have shaped, and of those that match `also` and have any."""
-    # A cell that a person has accepted keeps its proposal, of which the table's latest reading may know nothing.
-    records = StoredCell.objects.filter(table=OuterRef("pk"), shaped_by_memory=True)
-    by_fact = Q(fact_ids__overlap=list(facts)) | Exists(records.filter(fact_ids__overlap=list(facts)))
-    tables = StoredTable.objects.filter(only, by_fact | (also & (Q(shaped_by_memory=True) | Exists(records))))
-    found: dict[UUID, ShapedCells] = {}
-    for columns in _loaded(tables):
-        table = columns.table
-        cells = found.setdefault(table.document_id, ShapedCells(table.document, defaultdict(dict), defaultdict(set)))
-        for column, proposal, is_corrected in columns.proposals():
-            cells.proposed[f"{table.name}.{column}"] |= dict.fromkeys(proposal.influences)
-            cells.standing[f"{table.name}.{column}"].update(() if is_corrected else proposal.influences)
-    return found
-
-
 def columns_of(document: Document, names: Collection[str]) -> list[ShapedValue]:
     tables = document.tables.filter(name__in={name.partition(".")[0] for name in names})
     return [found for columns in _loaded(tables) for name in sorted(names) if (found := _column(columns, name))]
@@ -83,7 +56,7 @@ def _column(columns: TableColumns, name: str) -> ShapedValue | None:
     table = columns.table
     if not (spec := next((each for each in table.definition.column_fields if each.name == name), None)):
         return None
-    cells = [(cell, is_corrected) for column, cell, is_corrected in columns.proposals() if column == spec.column_name]
+    cells = list(columns.proposals(spec.column_name))
     influences = tuple(dict.fromkeys(each for cell, _ in cells for each in cell.influences))
     is_corrected = all(is_corrected for cell, is_corrected in cells if cell.influences)
     current = columns.current(spec)

@@ -1,15 +1,18 @@
 """The forms for a lesson about a table's column. Such a lesson is only ever taught, and then edited."""
 
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from django import forms
 
 from extraction.lessons import kinds
-from extraction.lessons.table_parts import Direction, TaughtRow
+from extraction.lessons.table_parts import Direction, LineChange, TaughtRow
 from extraction.text.labels import label_key
 from reviewapp.screens.memory.forms.rule_form import RuleForm, lines_of, scale_choice, scale_field, text_field
 from reviewapp.screens.memory.forms.table_rules import SignForm
+
+_LINE_CHANGES = ("left_out", "negated")
 
 
 class TableForm(RuleForm[kinds.TableLesson]):
@@ -39,18 +42,37 @@ class TableForm(RuleForm[kinds.TableLesson]):
 
     def build(self, given: dict[str, Any]) -> kinds.TableLesson:
         assert self.base is not None
-        base, scale = self.base, self.base.scale
-        if self.was_edited("scale"):
-            scale = given["scale"] and kinds.ScaleLesson(given["scale"], scale.misread if scale else None)
+        base = self.base
         return replace(
             base,
             place=replace(base.place, title=given["title"]),
             column=replace(base.column, heading=given["heading"], line=given.get("line", base.column.line)),
             rows=_leaving_out(base.rows, lines_of(given["left_out"])) if self.was_edited("left_out") else base.rows,
             skips_empty_rows=given["skips_empty_rows"],
-            scale=scale,
+            scale=_rescaled(base.scale, given["scale"]) if self.was_edited("scale") else base.scale,
             sign=kinds.SignRule(given["sign"]),
         )
+
+
+class StatementForm(RuleForm[kinds.StatementLesson]):
+    left_out = text_field("Lines to leave out", "As printed, one to a line.", rows=3)
+    negated = text_field("Lines to record with the opposite of their printed sign", rows=3)
+    scale = scale_field("The amounts are in", "Whatever the page says")
+
+    def initial_from(self, lesson: kinds.StatementLesson) -> dict[str, Any]:
+        listed = {
+            name: "\n".join(dict.fromkeys(each.label for each in lesson.lines if each.label and getattr(each, name)))
+            for name in _LINE_CHANGES
+        }
+        return listed | {"scale": scale_choice(lesson.scale and lesson.scale.scale)}
+
+    def build(self, given: dict[str, Any]) -> kinds.StatementLesson:
+        assert self.base is not None
+        lines = self.base.lines
+        for name in filter(self.was_edited, _LINE_CHANGES):
+            lines = _changing(lines, name, lines_of(given[name]))
+        scale = _rescaled(self.base.scale, given["scale"]) if self.was_edited("scale") else self.base.scale
+        return replace(self.base, lines=lines, scale=scale)
 
 
 class ClassForm(RuleForm[kinds.ClassLesson]):
@@ -78,6 +100,20 @@ class ClassForm(RuleForm[kinds.ClassLesson]):
         return kinds.ClassLesson(
             tuple(replace(each, sign=sign) if self.was_edited("sign") else each for each in wordings)
         )
+
+
+def _rescaled(known: kinds.ScaleLesson | None, scale: Decimal | None) -> kinds.ScaleLesson | None:
+    return kinds.ScaleLesson(scale, known.misread if known else None) if scale else None
+
+
+def _changing(lines: tuple[LineChange, ...], change: str, labels: list[str]) -> tuple[LineChange, ...]:
+    """Only the lines with these labels have that change. One with no label keeps what it has."""
+    wanted, known = {label_key(each): each for each in labels}, {label_key(each.label) for each in lines}
+    changed = []
+    for line in (*lines, *(LineChange(label) for key, label in wanted.items() if key not in known)):
+        setting: dict[str, Any] = {change: label_key(line.label) in wanted} if line.label else {}
+        changed.append(replace(line, **setting))
+    return tuple(each for each in changed if each != LineChange(each.label, each.section))
 
 
 def _cell_of(wording: kinds.ClassWording) -> str:

@@ -26,7 +26,12 @@ RULE_FORMS: dict[str, tuple[str, type[RuleForm[Any]]]] = {
     Kind.IDENTITY: ("What a name or title on the cover means", text_rules.IdentityForm),
     Kind.GUIDANCE: ("A note for reviewers", text_rules.GuidanceForm),
 }
-_COLUMN_FORMS: dict[str, type[RuleForm[Any]]] = {Kind.TABLE: column_rules.TableForm, Kind.CLASS: column_rules.ClassForm}
+# These kinds are only ever taught, and then edited.
+_COLUMN_FORMS: dict[str, type[RuleForm[Any]]] = {
+    Kind.TABLE: column_rules.TableForm,
+    Kind.STATEMENT: column_rules.StatementForm,
+    Kind.CLASS: column_rules.ClassForm,
+}
 # Attributes of an input that suggests issuers' names. The page must have a <datalist id="issuer-names">.
 SUGGESTING_ISSUERS = {
     "list": "issuer-names",
@@ -38,9 +43,8 @@ SUGGESTING_ISSUERS = {
 
 
 def form_to_edit(lesson: Lesson, data: Any) -> RuleForm[Any]:
-    """A kind that has no form of its own gets an empty one, so that its fact can still be narrowed or widened."""
     by_kind = {kind: form for kind, (_, form) in RULE_FORMS.items()} | _COLUMN_FORMS
-    return by_kind.get(lesson.kind, RuleForm)(data, base=lesson)
+    return by_kind[lesson.kind](data, base=lesson)
 
 
 class SubjectForm(forms.Form):

@@ -13,7 +13,8 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.documents.models import FieldValue
 from reviewapp.memory_admin.lookup import all_facts, document_id
 from reviewapp.memory_admin.second_review_filter import visible_episodes
-from reviewapp.memory_admin.shaped_values import ShapedValue, shaped_cells, values_of
+from reviewapp.memory_admin.shaped_cells import shaped_cells
+from reviewapp.memory_admin.shaped_values import ShapedValue, values_of
 from reviewapp.screens.memory.column_cells import marked_cells
 from reviewapp.web.evidence_pictures import picture_of
 from reviewapp.web.labels import Labels
@@ -56,8 +57,8 @@ def _values_suggested_by(episode: Episode) -> list[ShapedValue]:
     for name, pk in fields.values_list("field", "document")[:_MOST_VALUES]:
         documents[name].append(pk)
     columns = set(episode.findings.filter(field__contains=".").values_list("field", flat=True))
-    for pk, cells in shaped_cells((), own, own).items() if columns else ():
-        for name in sorted(columns & cells.proposed.keys()):
+    for name in sorted(columns):
+        for pk, cells in shaped_cells(name, (), own).items():
             if any(episode.pk in each.episode_ids for each in cells.proposed[name]):
                 documents[name].append(pk)
     return list(islice((each for name, keys in documents.items() for each in values_of(name, keys)), _MOST_VALUES))

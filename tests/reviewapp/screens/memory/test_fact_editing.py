@@ -5,9 +5,10 @@ import pytest
 from django.urls import reverse
 
 from extraction.lessons import kinds
+from extraction.lessons.table_parts import ColumnDescription, LineChange, Part, TaughtRow
 from extraction.tables.model import StatementKind
 from memory.models import Fact
-from reviewapp.screens.memory.forms.facts import RULE_FORMS
+from reviewapp.screens.memory.forms.facts import form_to_edit
 from tests.documents import Api, approve, values
 from tests.team import CAPEX, NEGATIVE, capex_of, words_of
 
@@ -19,6 +20,7 @@ SALES = kinds.RowDescription(
     "Net sales", NOTE, ("Revenues",), above="Other", effect=1, scale=kinds.ScaleLesson(Decimal(50))
 )
 TOTAL = kinds.RowDescription("", NOTE, ("Costs:",), negated=True)
+ROWS = (TaughtRow("Europe"), TaughtRow("Corporate", taken=False), TaughtRow("Total", taken=False, total=True))
 LEARNED = [
     kinds.RowLesson((SALES, TOTAL)),
     kinds.FormulaLesson((SALES, TOTAL)),
@@ -30,15 +32,17 @@ LEARNED = [
     kinds.AnchorLesson((kinds.Anchor("dated", "as amended", page=2, day_first=True), kinds.Anchor("", "Ticker"))),
     kinds.IdentityLesson("Annual results", doc_type="annual_report"),
     kinds.GuidanceLesson("Use the restated figure.\nAsk if unsure."),
+    kinds.TableLesson(NOTE, names=(ColumnDescription(Part.LABEL),), rows=ROWS, scale=SALES.scale),
+    kinds.StatementLesson(lines=(LineChange("Other", "Costs", negated=True), LineChange("", "Costs", left_out=True))),
+    kinds.ClassLesson((kinds.ClassWording("Other expenses"), kinds.ClassWording("Return", "1 Year"))),
 ]
 
 
 def submitted(lesson, **changes):
     """The lesson after a browser has sent its form back, with these changes."""
-    form = RULE_FORMS[lesson.kind][1]
-    shown = {field.name: field.value() for field in form(base=lesson)} | changes
+    shown = {field.name: field.value() for field in form_to_edit(lesson, None)} | changes
     sent = {f"rule-{name}": str(value).replace("\n", "\r\n") for name, value in shown.items() if value}
-    bound = form(sent, base=lesson)
+    bound = form_to_edit(lesson, sent)
     assert bound.is_valid(), bound.errors
     return bound.lesson()
 
@@ -52,6 +56,17 @@ def saved(client, address, form):
 @pytest.mark.parametrize("lesson", LEARNED, ids=lambda each: each.kind)
 def test_an_untouched_form_gives_back_the_very_lesson(lesson):
     assert submitted(lesson) == lesson
+
+
+def test_every_kind_of_lesson_is_among_those_whose_form_is_tested():
+    assert {each.kind for each in LEARNED} == set(kinds.Kind)
+
+
+def test_an_edit_of_a_columns_lesson_changes_only_the_rows_that_are_listed():
+    table, statement, _ = LEARNED[-3:]
+    rows = (TaughtRow("Europe", taken=False), TaughtRow("Corporate"), ROWS[2], TaughtRow("Asia", taken=False))
+    assert submitted(table, left_out="Europe\nAsia") == replace(table, rows=rows)
+    assert submitted(statement, negated="Tax").lines == (statement.lines[1], LineChange("Tax", negated=True))
 
 
 def test_an_edit_keeps_what_was_learned_about_the_wordings_that_stay():
