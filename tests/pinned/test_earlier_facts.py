@@ -14,7 +14,7 @@ from django.db import connection
 from django.test import override_settings
 
 from extraction.lessons.keys import lesson_key, lesson_subject
-from extraction.lessons.kinds import Kind
+from extraction.lessons.kinds import FOR_COLUMNS, Kind
 from memory.facts import authoring
 from memory.facts.assessment import evidence_for
 from memory.models import Fact, Finding, Issuer
@@ -22,13 +22,14 @@ from reviewapp.accounts.models import User
 from reviewapp.demo import companies
 from reviewapp.demo.models import Demo
 from reviewapp.demo.reports import Company, report
-from tests.documents import Inbox, assert_history_is_what_was_approved, values
+from tests.documents import Inbox, approve, assert_history_is_what_was_approved, values
 from tests.instances import Instance
-from tests.pinned import lessons
+from tests.pinned import columns, lessons
 from tests.pinned.make import pinned
 from tests.team import Team, proposed
 
 ISSUERS = (lessons.NOTES, lessons.QUIRKS, lessons.COLUMNS, lessons.SHELL)
+BEFORE_TABLES = {f"lessons-0.{minor}.0.zip" for minor in (1, 2, 3)}
 NEXT_YEAR = lessons.YEARS[-1] + 1
 COMPANIES = {each.name: each for each in vars(companies).values() if isinstance(each, Company)}
 
@@ -128,7 +129,8 @@ def test_the_demos_facts_fill_a_new_filing_and_gather_evidence(file, team, rolle
 @pinned("lessons-*.zip")
 @pytest.mark.parametrize("rolled_back", [False, True])
 def test_facts_of_every_kind_fill_a_new_filing_and_gather_evidence(file, team, rolled_back):
-    assert set(Fact.objects.values_list("kind", flat=True)) == set(Kind)
+    has_tables = file.name not in BEFORE_TABLES
+    assert set(Fact.objects.values_list("kind", flat=True)) == (set(Kind) if has_tables else set(Kind) - FOR_COLUMNS)
     if rolled_back:
         roll_back_to_first_version(team)
     else:
@@ -143,6 +145,11 @@ def test_facts_of_every_kind_fill_a_new_filing_and_gather_evidence(file, team, r
             with without_memory():
                 document = team.receive_pages(lessons.filing(issuer, NEXT_YEAR + 1)[0])
             lessons.review(team, document, issuer, NEXT_YEAR + 1)
+        for receive, review in columns.FILINGS if has_tables else ():
+            columns.assert_filled_by_their_facts(receive(team, NEXT_YEAR), NEXT_YEAR)
+            with without_memory():
+                approve(review(team, receive(team, NEXT_YEAR + 1), NEXT_YEAR + 1), team.reviewer)
+            team.run_jobs()
 
 
 @pinned("lessons-*.zip")
