@@ -71,7 +71,8 @@ def review(team, document, issuer, year):
     if issuer == SHELL:
         type_and_issuer.identify_as(document.pk, user=team.reviewer, issuer="Damson Co")
         type_in(team.settled(document), "eps_diluted", "7.77", team.reviewer, note="Use Anhang 3 für Q4 & FY 2019.")
-    return team.finish(document, **filing(issuer, year)[1])
+    tables = list(document.tables.values_list("name", flat=True))
+    return team.finish(document, unchecked=tables, **filing(issuer, year)[1])
 
 
 def _plain(report, year):
