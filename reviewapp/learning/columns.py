@@ -12,7 +12,7 @@ from extraction.table_values import column_value, row_name
 from extraction.text.equality import same_text
 from extraction.values import Blank, TableRow, Value
 from memory.recording import Change
-from reviewapp.documents.models import Document, FieldState, StoredCell, StoredTable
+from reviewapp.documents.models import Document, FieldState, StoredCell, StoredTable, StoredValue
 from reviewapp.documents.tables import with_definitions
 
 _LONGEST_NOTE = 2000
@@ -26,10 +26,10 @@ class TableColumns:
 
     def proposed(self, spec: FieldSpec) -> Value:
         """A cell that a person accepted or corrected has the proposal that they saw."""
-        return column_value(spec, self._rows(spec, self.table.proposed_row_ids, "proposed"))
+        return column_value(spec, list(self._rows(spec, self.table.proposed_row_ids, "proposed")))
 
     def current(self, spec: FieldSpec) -> Value:
-        return column_value(spec, self._rows(spec, self.table.row_ids, "current"))
+        return column_value(spec, list(self._rows(spec, self.table.row_ids, "current")))
 
     def records(self, *columns: str) -> list[StoredCell]:
         """Those of the rows that stand."""
@@ -102,10 +102,8 @@ def _says_nothing(cell: StoredCell) -> bool:
 
 
 def _is_accepted(table: StoredTable, cells: Sequence[StoredCell]) -> bool:
-    """A person has looked at the column, and at every flagged cell of it. With no rows, at the table."""
-    if not table.row_ids:
-        return table.is_reviewed
-    return any(cell.is_reviewed for cell in cells) and not any(cell.needs_attention for cell in cells)
+    """A person has looked at every flagged cell. A lesson that only leaves rows out flags none, but only the table."""
+    return any(each.is_reviewed for each in (table, *cells)) and not any(cell.needs_attention for cell in cells)
 
 
 def _change(
@@ -115,8 +113,8 @@ def _change(
     key = table.definition.key
     names = {row_id: row_name(row, key) for row_id, row in zip(table.row_ids, now.rows, strict=True)}
     note = _joined_notes(note, cells, names)
-    edited = [each for each in cells if each.state == FieldState.CORRECTED] or [table]
-    author = max(edited, key=lambda each: each.changed_at.timestamp() if each.changed_at else 0).changed_by
+    edited: list[StoredValue] = [each for each in cells if each.state == FieldState.CORRECTED]
+    author = max(edited or [table], key=lambda each: each.changed_at.timestamp() if each.changed_at else 0).changed_by
     return Change(
         source=f"column:{digest((table.document_id, spec.name, proposed.text, now.text, [*names.values()], note))}",
         field=spec.name,

@@ -115,7 +115,7 @@ def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None)
     on_cells = {each for found in cells.values() for influences in found.proposed.values() for each in influences}
     about = influences_about(field, on_cells) if on_cells else set()
     if "." in field:
-        own_values = _columns(field, cells, {pk for pk, *_ in (*kept, *found_same)})
+        own_values = _columns(field, cells, {each[0] for each in kept} | {each[0] for each in found_same})
     else:
         by_memory = (Q(fact_ids__overlap=facts) | others) & Q(shaped_by_memory=True)
         own_values = _fields(field, one_document & (by_memory | Q(document__in=cells)))
@@ -151,7 +151,7 @@ def teaching_documents(lesson: TracedLesson) -> QuerySet[Document]:
         pk__in=lesson.footprint.episodes, intent=Intent.CORRECTION, status=EpisodeStatus.ADMITTED
     )
     keys = [document_id(key) for key in episodes.values_list("filing__key", flat=True)]
-    return Document.objects.filter(pk__in=keys, status=Status.APPROVED)
+    return Document.objects.filter(pk__in=[pk for pk in keys if pk], status=Status.APPROVED)
 
 
 def count_unrecalled(fact: Fact) -> int:

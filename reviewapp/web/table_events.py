@@ -33,7 +33,7 @@ class ValueLabels:
     def of(self, name: str) -> str:
         return spec.label if (spec := self._in_a_table(name)) else self.catalog.fields.get(name, name)
 
-    def field_type(self, name: str) -> str:
+    def field_type(self, name: str) -> str | FieldSpec:
         return spec.type if (spec := self._in_a_table(name)) else self.catalog.field_type(name)
 
     def is_table(self, name: str) -> bool:

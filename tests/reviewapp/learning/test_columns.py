@@ -16,6 +16,7 @@ from reviewapp.documents.lookup import get_table
 from reviewapp.documents.reading_queue import is_due_for_rereading
 from reviewapp.workflow import corrections, decisions
 from tests.documents import Api, approve, type_in
+from tests.filings import LABELS
 from tests.regions import (
     AMOUNT,
     INCOME,
@@ -82,7 +83,9 @@ def test_a_table_taught_once_is_suggested_with_a_new_row_becomes_a_fact_and_is_t
 
 def test_a_suggestion_counts_only_if_its_cells_were_accepted_and_an_unchecked_column_counts_nowhere(team):
     teach(team, 2020)
-    overridden = team.finish(receive(team, 2021))
+    overridden = receive(team, 2021)
+    corrections.accept(overridden.pk, ["regions", cells(overridden)[0].name], user=team.reviewer)
+    team.finish(overridden)
     assert texts(overridden) == wanted(2021)
     assert WordingUse.objects.get(field=SALES).kept is None
 
@@ -142,6 +145,20 @@ def test_a_statements_lesson_widens_and_is_backtested_on_a_column_that_was_appro
     team.finish(longer)
     assert {each.field for each in corrections_of(longer)} == {AMOUNT, f"{INCOME}.prior_amount"}
     assert not Finding.objects.exclude(refuted_by=None).exists()
+
+
+def test_a_suggestion_that_only_leaves_a_line_out_counts_once_the_rows_are_confirmed(team):
+    switch(team.admin, INCOME)
+    first = team.receive(2020)
+    kept = [cell for cell in cells(first, "line", INCOME) if cell.text != LABELS["shares"]]
+    put_rows(first, team.reviewer, *(cell.row for cell in kept), name=INCOME)
+    team.finish(first, unchecked=["regions"])
+
+    second = team.receive(2021)
+    assert [cell.text for cell in cells(second, "line", INCOME)] == [cell.text for cell in kept]
+    corrections.accept(second.pk, [INCOME], user=team.reviewer)
+    team.finish(second, unchecked=["regions"])
+    assert Fact.objects.get(field=AMOUNT).support == 2
 
 
 def test_a_note_on_cells_that_nothing_explains_reaches_the_next_reviewer(team):

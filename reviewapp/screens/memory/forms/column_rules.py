@@ -36,7 +36,7 @@ class TableForm(RuleForm[kinds.TableLesson]):
             "heading": lesson.column.heading,
             "left_out": "\n".join(dict.fromkeys(row.label for row in lesson.rows if _is_left_out(row))),
             "skips_empty_rows": lesson.skips_empty_rows,
-            "scale": scale_choice(lesson.scale and lesson.scale.scale),
+            "scale": scale_choice(lesson.scale.scale if lesson.scale else None),
             "sign": lesson.sign,
         }
 
@@ -64,7 +64,7 @@ class StatementForm(RuleForm[kinds.StatementLesson]):
             name: "\n".join(dict.fromkeys(each.label for each in lesson.lines if each.label and getattr(each, name)))
             for name in _LINE_CHANGES
         }
-        return listed | {"scale": scale_choice(lesson.scale and lesson.scale.scale)}
+        return listed | {"scale": scale_choice(lesson.scale.scale if lesson.scale else None)}
 
     def build(self, given: dict[str, Any]) -> kinds.StatementLesson:
         assert self.base is not None
