@@ -14,6 +14,7 @@ from extraction.text.punctuation import with_full_stop
 from extraction.text.scales import scale_name
 
 _WORDINGS_SHOWN = 3
+_LONGEST_TITLE = 110
 _YEARS = {
     "[year+1]": "[next year]",
     "[year]": "[this year]",
@@ -174,7 +175,9 @@ def _anchor(anchor: kinds.Anchor) -> str:
 
 def _table(lesson: kinds.TableLesson) -> str:
     place, column, scale = lesson.place, lesson.column, lesson.scale
-    where = f"the table “{place.title}”" if place.title else "an untitled table"
+    where = (
+        f"the table “{shorten(place.title, _LONGEST_TITLE, placeholder='…')}”" if place.title else "an untitled table"
+    )
     section = next((f" under “{each.rstrip(': ')}”" for each in reversed(lesson.section)), "")
     parts = [f"is read from {where}", f"with a row for each {_TABLE_ROWS[lesson.direction]}{section}"]
     if cells := _table_cells(column, lesson.direction):

@@ -23,6 +23,7 @@ from extraction.text.likeness import likeness, terms, topic_stems
 # A year of 52 or 53 weeks may end on either side of New Year.
 _INTO_THE_YEAR = timedelta(days=14)
 _SAME_TITLE, _LIKE_TITLE = 0.8, 0.55
+_ALL_BUT_EQUAL = 0.97
 _SAME_ROWS = 0.8
 _TELLING_HEADINGS = 3
 
@@ -73,7 +74,9 @@ class Match:
             for other in self.lesson.look_alikes
             for title in self.table.titles
         )
-        return max(fits, default=0.0) > max(self.title_fit, _LIKE_TITLE)
+        # The lesson's own headings outweigh a title that only resembles the other.
+        is_headed = self._has_subject and self.column_fit == self.choice.section_fit == 1
+        return max(fits, default=0.0) > max(self.title_fit, _ALL_BUT_EQUAL if is_headed else _LIKE_TITLE)
 
     @cached_property
     def size_fit(self) -> float:
@@ -126,7 +129,7 @@ class Match:
             + words
             + 0.25 * self.resemblance
             + 0.15 * self.size_fit
-            + 0.4 * (self.ties - self.is_other_period - self.is_look_alike)
+            + 0.4 * (self.ties - 2 * self.is_other_period - self.is_look_alike)
             - 0.1 * distance
         )
 

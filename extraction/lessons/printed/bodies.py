@@ -12,6 +12,7 @@ from extraction.layout.lines import Line, Token
 from extraction.tables.blocks import has_figures
 from extraction.text.dates import find_dates
 from extraction.text.numbers import is_nil
+from extraction.text.vocabulary import has_word
 
 _NO_FIGURE = re.compile(r"n/?[am]\.?|n\.[am]\.|\*+", re.I)
 _SPAN_OF_YEARS = re.compile(r"(?:19|20)\d\d[-–—](?:19|20)\d\d")
@@ -76,6 +77,10 @@ def is_sentence(text: str) -> bool:
     return len(text.split()) > _SENTENCE_WORDS and text.endswith((".", ":"))
 
 
+def announces_table(text: str) -> bool:
+    return has_word("label.announcing", text)
+
+
 def _says_something(text: str) -> bool:
     return any(map(str.isalnum, text)) or is_nil(text)
 
@@ -112,6 +117,7 @@ def _interrupts(between: Sequence[CutLine], rows: Sequence[CutLine], following: 
     over = [line for line in between if any(map(is_over_figures, line.cells))]
     is_prose = any(is_sentence(line.line.whole.text) and (line in over or len(between) > 1) for line in between[:-1])
     is_prose |= bool(over) and is_sentence(" ".join(line.line.whole.text for line in between))
+    is_prose |= any(announces_table(line.line.whole.text) for line in between)
     return len(over) > 1 or any(len(line.cells) > 1 for line in over) or is_prose
 
 

@@ -9,8 +9,9 @@ from itertools import pairwise
 from extraction.geometry import Spot
 from extraction.layout.lines import Token, joined
 from extraction.layout.number_style import NumberStyle, decimal_mark_of, number_style
-from extraction.lessons.printed.bands import Head, bands_of, head_of, holds_figures, label_band, opens_rows
-from extraction.lessons.printed.bodies import Body, CutLine
+from extraction.lessons.printed.bands import bands_of, holds_figures, label_band
+from extraction.lessons.printed.bodies import Body, CutLine, is_sentence
+from extraction.lessons.printed.heads import Head, head_of, opens_rows
 from extraction.lessons.printed.model import Figure, PrintedCell, PrintedColumn, PrintedTable, named_row
 from extraction.lessons.printed.titles import titles_of
 from extraction.lessons.printed.words import is_period
@@ -49,7 +50,8 @@ def printed_table(document: Document, page: int, body: Body, *, first: bool, las
 
     def is_stranded(line: CutLine) -> bool:
         is_near = line.line.whole.top - body.lines[-1].line.whole.bottom < 2 * line.line.whole.height
-        return is_near and opens_rows(line, bands) and line.cells[0].text[0].isupper()
+        text = line.cells[0].text
+        return is_near and opens_rows(line, bands) and text[0].isupper() and not is_sentence(text)
 
     opens_page = first and len(head.caption) <= _LINES_OF_MARGIN
     return PrintedTable(

@@ -15,6 +15,7 @@ from extraction.lessons.printed.words import is_period, topic
 from extraction.pages import Document, pages_from
 from extraction.tables.blocks import is_page_number
 from extraction.text.labels import label_key, letters
+from extraction.text.likeness import is_running_head
 from extraction.text.vocabulary import has_word
 
 _MOST_PAGES = 150
@@ -67,7 +68,7 @@ class PrintedPages:
 
 
 def tables_in(document: Document, page: int, lines: Sequence[Line]) -> list[PrintedTable]:
-    bodies = bodies_in([line for index, line in enumerate(lines) if not _is_page_number(lines, index)])
+    bodies = bodies_in([line for index, line in enumerate(lines) if not _is_in_margin(lines, index)])
     # The figures of a form's head or foot make small tables before the first real one and after the last.
     large = [index for index, body in enumerate(bodies) if len(body.rows) > 2] or [len(bodies) - 1, 0]
     tables = (
@@ -77,10 +78,11 @@ def tables_in(document: Document, page: int, lines: Sequence[Line]) -> list[Prin
     return [table for table in tables if table.rows and table.value_columns]
 
 
-def _is_page_number(lines: Sequence[Line], index: int) -> bool:
+def _is_in_margin(lines: Sequence[Line], index: int) -> bool:
+    """Whether the line is the page's number, or a link such as "Table of Contents" at its top."""
     line = lines[index]
     in_margin = index == len(lines) - 1 or not 1 - _FOOT < line.whole.box.top < _FOOT
-    return in_margin and is_page_number(lines, index)
+    return (in_margin and is_page_number(lines, index)) or (index == 0 and is_running_head(line.whole.text))
 
 
 def _parts_on(document: Document, number: int) -> list[PrintedTable]:

@@ -14,7 +14,9 @@ from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import lesson_from_json
 from extraction.lessons.learn.blame import wrong_result
 from extraction.lessons.learn.merging import consensus
+from extraction.lessons.printed.turning import turned
 from extraction.lessons.sentences import describe
+from extraction.lessons.table_parts import Direction
 from extraction.statements.reading import Reading
 from extraction.table_values import column_value
 from extraction.values import Value
@@ -127,11 +129,11 @@ def test_a_table_that_is_reworded_or_laid_out_anew_is_found_and_flagged(room):
     renamed = {"North": 4577, "South": 3018, "West": 1254}
     new = down(2024, renamed, dict(zip(renamed, BEFORE.values(), strict=True)), "Takings", "(in millions)")
 
-    turned = read(room, report(2024, across(2024, AFTER)), advice)
+    relaid = read(room, report(2024, across(2024, AFTER)), advice)
     by_figures = read(room, report(2024, new), advice, last_year=millions(**BEFORE))
     gone = read(room, report(2024, payments(2024, [295, 163, 140, 871])), advice)
 
-    assert (texts(turned), doubts(turned)) == (millions(**AFTER), {NOT_QUITE})
+    assert (texts(relaid), doubts(relaid)) == (millions(**AFTER), {NOT_QUITE})
     assert (texts(by_figures), doubts(by_figures)) == (millions(**renamed), {BY_COMPARATIVE})
     assert (gone.rows, gone.doubts) == ((), (NOT_FOUND,))
 
@@ -366,3 +368,25 @@ def test_a_table_that_is_only_its_key_is_taught_too(room):
     advice = teach(room, report(2023, down(2023, BEFORE)), [(name,) for name in BEFORE], spec)
 
     assert texts(read(room, report(2024, down(2024, AFTER)), advice, spec)) == [(name,) for name in AFTER]
+
+
+def test_a_heading_of_three_lines_stays_whole_and_one_over_all_columns_names_none(room):
+    names = ["Rivers Works", "Lakes Works", "Outer Northern Coasts Works"]
+    rows = [("Turnover", *figures(4312, 2875, 1169, 8356))]
+    tall = Sheet("", ["Rivers\nWorks", "Lakes\nWorks", "Outer\nNorthern Coasts\nWorks", "Total"], rows, [INTRODUCTION])
+    titled = Sheet("", list(BEFORE), [rows[0][:4]], [INTRODUCTION], spans=["Places of business"])
+    printed = FilingIndex(Reading(room.open([tall, titled]), "")).printed
+
+    labels = [[row.label for row in turned(printed.tables_on(page)[0], Direction.ACROSS).rows] for page in (1, 2)]
+
+    assert labels == [[*names, "Total"], list(BEFORE)]
+
+
+def test_this_years_table_is_taken_over_last_years_which_keeps_the_old_title(room):
+    rows = millions(FY2024=311, FY2025=287, FY2026=154, Later=902)
+    advice = teach(room, report(2023, payments(2023, [311, 287, 154, 902])), rows)
+    new = replace(payments(2024, [595, 463, 440, 1871]), captions=["Rents to come (in millions):"])
+
+    value = read(room, report(2024, [new, payments(2023, [311, 287, 154, 902])]), advice, last_year=rows)
+
+    assert texts(value) == millions(FY2025=595, FY2026=463, FY2027=440, Later=1871)
