@@ -49,6 +49,10 @@ class FieldSpec:
         """The object that handles this field's values."""
         return _CODES.get(self.column_name, self.type.handler) if self.type == FieldType.TEXT else self.type.handler
 
+    def in_row(self, figure_type: str | None) -> "FieldSpec":
+        """Of a column, given a row's `figure_type`."""
+        return replace(self, type=FieldType(figure_type)) if figure_type and self.type.is_numeric else self
+
 
 @dataclass(frozen=True, slots=True)
 class TableSpec:

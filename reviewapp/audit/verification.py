@@ -72,7 +72,7 @@ def table_faults() -> Iterator[str]:
     for document in documents.filter(Q(has_tables) | ~Q(logged={})).iterator(_DOCUMENTS_AT_A_TIME):
         logged, stored = document.logged or {}, {table.name: table for table in document.tables.all()}
         for name in sorted(logged.keys() | {name for name, table in stored.items() if not table.unchecked}):
-            spec = specs.get((document.doc_type_id, name))
+            spec = specs.get((str(document.doc_type_id), name))
             if not (spec and name in logged and name in stored and _is_as_logged(stored[name], spec, logged[name])):
                 yield f"The table {name} of {document.file_name} ({document.pk}) is not as it was approved."
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import cached_property
 from uuid import UUID
 
-from extraction.fields import FieldSpec, FieldType, TableSpec
+from extraction.fields import FieldSpec, TableSpec
 from extraction.values import TableRow
 from reviewapp.catalog.models import TypeTable
-from reviewapp.documents.models import CellName, Review, StoredTable
+from reviewapp.documents.models import CellName, Review, Stage, StoredTable
 from reviewapp.documents.tables import rows_numbered
 
 REMOVED_ROW = "a removed row"
@@ -40,8 +40,7 @@ class TableLabels:
         if not (table and (column := table.column(name.column))):
             return None
         row, figure_type = self._row(table, name.row, document_id)
-        kind = FieldType(figure_type) if figure_type and column.type.is_numeric else column.type
-        return FieldSpec(str(name), f"{table.label}, {row}, {column.label}", kind)
+        return FieldSpec(str(name), f"{table.label}, {row}, {column.label}", column.in_row(figure_type).type)
 
     def row(self, table: TableSpec, row_id: int, document_id: UUID | str) -> str:
         return self._row(table, row_id, document_id)[0]
@@ -54,16 +53,17 @@ class TableLabels:
 
 def _rows_of(table: TableSpec, document_id: UUID | str) -> _Rows:
     """The words for each row, and its `figure_type`."""
-    stored = StoredTable.objects.filter(document=document_id, name=table.name).first()
+    stored = StoredTable.objects.filter(document__pk=document_id, name=table.name).first()
     if stored is None:
         return {}
     stored.definition = replace(table, columns=tuple(each for each in table.columns if each.name in table.key))
     found = rows_numbered(stored, range(1, stored.last_row_id + 1))
     rows = {row.id: replace(row.values, figure_type=row.read.figure_type) for row in found}
     positions = {row_id: position for position, row_id in enumerate(stored.row_ids, 1)}
-    # A row that a first reviewer added is kept only in their review.
+    # A row that a first reviewer added is kept only in their review, which a second one must not see.
     if lost := {each for each, row in rows.items() if each not in positions and not any(map(row.text, table.key))}:
-        for review in Review.objects.filter(document=document_id, tables_json__has_key=table.name):
+        reviews = Review.objects.filter(document__pk=document_id, tables_json__has_key=table.name)
+        for review in reviews.exclude(document__stage=Stage.SECOND):
             rows |= {row.id: row.values for row in review.tables[table.name].rows if row.id in lost}
     telling = [name for name in table.key[:-1] if len({rows[each].text(name) for each in positions}) > 1]
     return {

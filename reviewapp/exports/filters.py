@@ -95,9 +95,11 @@ class ExportForm(DaysForm):
 
     def filters(self) -> ExportFilters:
         """For a valid form. The columns that name a row are always exported."""
-        if (table := self.table) and (chosen := self.cleaned_data["field"]):
-            table = replace(table, columns=tuple(each for each in table.columns if each.name in (*table.key, *chosen)))
-        return ExportFilters(**self.cleaned_data | ({"field": (), "table": table} if table else {}))
+        filters, table, chosen = ExportFilters(**self.cleaned_data), self.table, self.cleaned_data["field"]
+        if table is None:
+            return filters
+        columns = tuple(each for each in table.columns if not chosen or each.name in (*table.key, *chosen))
+        return replace(filters, field=(), table=replace(table, columns=columns))
 
 
 def exportable_tables() -> dict[str, TableSpec]:

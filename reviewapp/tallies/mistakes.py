@@ -8,7 +8,7 @@ from django.db import transaction
 
 from extraction.values import Influence
 from memory.models import Cause, Episode, EpisodeStatus, Intent, Issuer, Miss
-from reviewapp.documents.models import Document, FieldState
+from reviewapp.documents.models import Document, FieldState, StoredValue
 from reviewapp.tallies.models import ColumnTally, Mistake, Tally
 
 
@@ -44,7 +44,7 @@ def _corrected_columns(document: Document, columns: Mapping[str, ColumnTally]) -
             table.cells.filter(column=name.partition(".")[2], row__in=column.wrong, state=FieldState.CORRECTED)
         )
         if cells or (column.removed and table.rows_edited):
-            changed = cells or [table]
+            changed: Sequence[StoredValue] = [*cells] or [table]
             at = min(each.changed_at or column.at for each in changed)
             yield _Corrected(name, table.name, at, [one for each in changed for one in each.proposed.influences])
 

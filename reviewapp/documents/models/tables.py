@@ -1,6 +1,6 @@
 """A document's tables. Each is stored once, as it was read, with a record of its own for each cell that needs one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import msgspec
@@ -120,9 +120,7 @@ class StoredCell(StoredValue):
         """Its column."""
         column = self.table.definition.column(self.column)
         assert column is not None
-        return (
-            replace(column, type=FieldType(self.figure_type)) if self.figure_type and column.type.is_numeric else column
-        )
+        return column.in_row(self.figure_type)
 
     @property
     def follows_memory(self) -> bool:

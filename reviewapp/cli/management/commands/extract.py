@@ -10,7 +10,7 @@ from django.core.management import CommandError
 from extraction.checks.run import run_checks
 from extraction.classify import classify
 from extraction.errors import UnreadableFileError
-from extraction.fields import FieldType, TableSpec
+from extraction.fields import TableSpec
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import PdfDocument, open_document
 from extraction.run import extract
@@ -129,12 +129,8 @@ def _table_lines(table: TableSpec, read: TableValue) -> Iterator[str]:
 
 
 def _shown(table: TableSpec, row: TableRow) -> list[str]:
-    shown = []
-    for column in table.columns:
-        cell = row.cells[column.name]
-        kind = FieldType(row.figure_type) if row.figure_type and column.type.is_numeric else column.type
-        shown.append(field_value(cell, kind) + ("!" if cell.doubts else " "))
-    return shown
+    cells = ((row.cells[column.name], column.in_row(row.figure_type).type) for column in table.columns)
+    return [field_value(cell, kind) + ("!" if cell.doubts else " ") for cell, kind in cells]
 
 
 def _page(*values: Value) -> str:

@@ -1,6 +1,5 @@
 """What each dashboard says of tables. Cells are counted apart from fields, which their number would drown."""
 
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db.models import Count, Q, Sum
@@ -25,11 +24,12 @@ SUMS = {
 }
 _NOTHING = Report([], [])
 _ACCURACY = (Column("Cells checked"), Column("Right", "%"), Column("Wrong"))
-_Counts = Mapping[str, Any]
 
 
 def accuracy(selected: SelectedRows) -> Report:
-    columns = [each for each in _by_column(selected) if each["cells"] or each["rows-removed"]]
+    columns = _by_column(
+        selected, Q(checked__gt=0) | Q(removed__gt=0), "cells", "cells-wrong", "rows-added", "rows-removed"
+    )
     if not columns:
         return _NOTHING
     rate = _right(columns)
@@ -69,7 +69,7 @@ def repeats(selected: SelectedRows) -> Report:
     counts = mistakes.values("field").annotate(corrections=Count("*"), repeats=Count("pk", filter=Q(repeated=True)))
     if not (groups := list(counts.order_by("-repeats", "-corrections", "field"))):
         return _NOTHING
-    rate = Rate(total(groups, "repeats"), selected.columns().filter(checked__gt=0).count())
+    rate = Rate(sum(each["repeats"] for each in groups), selected.columns().filter(checked__gt=0).count())
     stat = Stat(
         "Repeated errors in tables",
         cells.share(rate, selected.link("column-repeats")),
@@ -94,7 +94,9 @@ def repeats(selected: SelectedRows) -> Report:
 
 
 def escapes(selected: SelectedRows) -> Report:
-    columns = [each for each in _by_column(selected) if each["cells-rechecked"] or each["cells-amended"]]
+    columns = _by_column(
+        selected, Q(rechecked__gt=0) | ~Q(amended=[]), "cells-rechecked", "cells-escaped", "cells-amended"
+    )
     if not columns:
         return _NOTHING
     rate = _escaped(columns)
@@ -108,10 +110,13 @@ def escapes(selected: SelectedRows) -> Report:
     )
     rows = [
         [
-            cells.text(selected.column_label(name := each["field"])),
-            *(_count(selected, [each], figure, column=name) for figure in ("cells-rechecked", "cells-escaped")),
-            cells.share(_escaped([each]), selected.link("cells-escaped", column=name)),
-            _count(selected, [each], "cells-amended", column=name),
+            cells.text(selected.column_label(each["field"])),
+            *(
+                _count(selected, [each], figure, column=each["field"])
+                for figure in ("cells-rechecked", "cells-escaped")
+            ),
+            cells.share(_escaped([each]), selected.link("cells-escaped", column=each["field"])),
+            _count(selected, [each], "cells-amended", column=each["field"]),
         ]
         for each in sorted(columns, key=lambda each: -each["cells-escaped"] - each["cells-amended"])
     ]
@@ -122,21 +127,22 @@ def escapes(selected: SelectedRows) -> Report:
     )
 
 
-def _by_column(selected: SelectedRows) -> list[dict[str, Any]]:
-    sums = {name.replace("-", "_"): each for name, each in SUMS.items()}
-    groups = selected.columns().values("table", "field").annotate(**sums).order_by("field")
+def _by_column(selected: SelectedRows, only: Q, *figures: str) -> list[dict[str, Any]]:
+    sums = {name.replace("-", "_"): SUMS[name] for name in figures}
+    groups = selected.columns().filter(only).values("table", "field").annotate(**sums).order_by("field")
     return [{name.replace("_", "-"): figure for name, figure in group.items()} for group in groups]
 
 
 def _right(columns: list[dict[str, Any]]) -> Rate:
-    return Rate(total(columns, "cells-right"), total(columns, "cells"))
+    checked = total(columns, "cells")
+    return Rate(checked - total(columns, "cells-wrong"), checked)
 
 
 def _escaped(columns: list[dict[str, Any]]) -> Rate:
     return Rate(total(columns, "cells-escaped"), total(columns, "cells-rechecked"))
 
 
-def _count(selected: SelectedRows, columns: Iterable[_Counts], figure: str, **details: str) -> ReportCell:
+def _count(selected: SelectedRows, columns: list[dict[str, Any]], figure: str, **details: str) -> ReportCell:
     return cells.count(total(columns, figure), selected.link(figure, **details))
 
 
