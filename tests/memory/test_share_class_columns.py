@@ -1,6 +1,7 @@
 """A column that an admin adds to `share_classes` is taught once, and filled from then on."""
 
 import pytest
+from django.urls import reverse
 
 from extraction.fields import FieldSpec, FieldType
 from memory.models import Fact
@@ -8,7 +9,7 @@ from reviewapp.administration import tables
 from reviewapp.catalog.models import TypeTable
 from reviewapp.documents.lookup import get_document
 from reviewapp.workflow.table_rows import CellEdit, RowEdit, TypedCell, set_rows, with_evidence
-from tests.documents import approve
+from tests.documents import Api, approve
 from tests.extraction.funds import classes as made
 from tests.extraction.funds.classes import CLASSES, GROWTH
 from tests.extraction.funds.typesetting import heading, text, typeset
@@ -29,9 +30,23 @@ def added(document):
     return [(row.cells["added"].text, row.cells["added"].needs_attention) for row in table_rows(document, TABLE)]
 
 
-def test_one_family_s_correction_fills_its_next_prospectus_and_is_a_flagged_guess_for_another_s(team):
+@pytest.fixture(autouse=True)
+def _column(team):
     table = TypeTable.objects.get(name=TABLE)
     tables.add_column(table, FieldSpec("added", "Added", FieldType.PERCENT), user=team.admin)
+
+
+def test_an_admin_can_reword_a_class_lesson(team, browsing):
+    rule = {"kind": "class", "wordings": [{"line": "Custody"}]}
+    body = {"field": f"{TABLE}.added", "doc_type": "fund_prospectus", "rule": rule}
+    address = reverse("memory:edit", args=[Api(team.admin).ok("POST", "/facts", body)["id"]])
+    form = {"rule-cells": "Fee waiver", "rule-sign": "positive", "issuer": "", "doc_type": "fund_prospectus"}
+    tested = browsing.post(address, form | {"step": "test"})
+    browsing.post(address, form | {"step": "save", "tried": tested.context["tried"]})
+    assert [text for text, _ in added(receive(team, "Larkspur", "Growth", FOUR[1:3]))] == ["0.05", "0.02"]
+
+
+def test_one_family_s_correction_fills_its_next_prospectus_and_is_a_flagged_guess_for_another_s(team):
     document = receive(team, "Larkspur", "Growth", FOUR[:2])
     typed = zip(table_rows(document, TABLE), ("0.31", "0.33"), strict=True)
     edits = [RowEdit(row.id, {"added": CellEdit(typed=TypedCell(each, None))}) for row, each in typed]

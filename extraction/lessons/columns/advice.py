@@ -46,7 +46,7 @@ def read_column(
     if isinstance(lesson, StatementLesson) and is_statement(spec.table):
         return read_statement(filing, spec, lesson, baseline, own=reach.is_own)
     if isinstance(lesson, ClassLesson) and spec.table.name == SHARE_CLASSES:
-        return read_by_class(filing, spec, lesson, baseline)
+        return read_by_class(filing, spec, lesson, baseline, own=reach.is_own)
     return None
 
 

@@ -20,6 +20,7 @@ from extraction.text.vocabulary import word_pattern
 from extraction.values import TableRow, Value
 
 _OTHER_WORDS = "Its line and column are not worded quite as Errata expected."
+_NOT_EVERY_FUND = "Errata learned this on other documents, and not all funds here word it so."
 _ONE_ISSUER = "Only one other issuer is known to word it so."
 _NOT_FOR_CLASS = "This was not found for this share class."
 _ONCE_FOR_ALL = "This is printed once, and may not hold for every share class."
@@ -42,7 +43,9 @@ class FundCells:
         return self.fit == EXACT and not any(cell.doubts for cell in self.cells)
 
 
-def read_by_class(filing: FilingIndex, spec: FieldSpec, lesson: ClassLesson, baseline: Value) -> ColumnResult | None:
+def read_by_class(
+    filing: FilingIndex, spec: FieldSpec, lesson: ClassLesson, baseline: Value, *, own: bool
+) -> ColumnResult | None:
     """The rows are the baseline's. Where a built-in cell is in no doubt, only a sure reading replaces it."""
     assert spec.table
     sections, name = filing.sections if baseline.rows else [], spec.column_name
@@ -56,9 +59,10 @@ def read_by_class(filing: FilingIndex, spec: FieldSpec, lesson: ClassLesson, bas
         for section, fund in zip(sections, funds, strict=True)
         for cell in (fund.cells if fund else [missing(_NOT_FOR_CLASS)] * len(section.rows))
     ]
-    rows = tuple(_with_cell(filing, spec, *pair) for pair in zip(baseline.rows, cells, strict=True))
-    # The record that spares a cell its flag is one wording's.
+    # The record that spares another issuer's cell its flag is one wording's, and is asked only of a sure reading.
     sure = all(each.fit == EXACT and each.wording == found[0].wording and not each.wording.tentative for each in found)
+    cells = [cell if sure or own or cell.doubts else cell.doubted(_NOT_EVERY_FUND) for cell in cells]
+    rows = tuple(_with_cell(filing, spec, *pair) for pair in zip(baseline.rows, cells, strict=True))
     score = sum(each.fit for each in found) / len(funds)
     return ColumnResult(rows, sure=sure, score=score, wording=wording_key(found[0].wording))
 

@@ -133,6 +133,13 @@ def test_another_wording_is_a_flagged_guess_and_a_missing_line_is_none(tmp_path)
     assert shown(column.read(made.summary_prospectus(BOND, TWO), absent)) == ["None?", "None?"]
 
 
+def test_another_issuer_s_lesson_is_flagged_throughout_if_one_fund_words_it_otherwise(tmp_path):
+    column, lesson = Column(tmp_path), ClassLesson((ClassWording("Return before taxes", "1 Year", first_line=True),))
+    story = two_funds(lambda classes: returns(classes, "Return before taxes" if classes is TWO else "At net assets"))
+    cells = column.read(story, lesson, Reach.DOC_TYPE)
+    assert shown(cells) == [f"{percent(-10 * each.other)}?" for each in (*TWO, *FOUR)]
+
+
 def test_a_built_in_column_that_was_corrected_follows_the_taught_line(tmp_path):
     column = Column(tmp_path, "total_expense_ratio")
     (lesson,) = column.learn(made.summary_prospectus(BOND, TWO), [percent(each.gross - 5) for each in TWO])
