@@ -171,9 +171,13 @@ def _wrapped_labels(layout: FundPage) -> dict[FeeCell | None, list[str]]:
 
 
 def _may_be_label(label: str, line: str) -> bool:
-    """A capital under a finished line opens the next label. "Shares" alone ends a label, and names no class."""
+    """`line` is the words nearest to the figure, which prose in the page's other column does not have.
+
+    A capital under a finished line opens the next label. "Shares" alone ends a label, and names no class.
+    """
     below = label.partition(line)[2].strip() if line else ""
-    return not is_a("fund_class.word", label) and not (below[:1].isupper() and not UNFINISHED.search(line))
+    is_next = below[:1].isupper() and not UNFINISHED.search(line)
+    return line in label and not (is_next or is_a("fund_class.word", label))
 
 
 def _is_tail(label: str, others: list[str]) -> bool:
