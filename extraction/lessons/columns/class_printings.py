@@ -30,7 +30,8 @@ from extraction.values import Value, plain
 # How a figure is measured, which no two prospectuses word alike.
 _EXPLANATION = re.compile(r"\((?:[^()\s]+ ){4,}[^()]*\)?|\bas (?:a )?(?:%|percent).*")
 _NIL_WORDS = {CellKind.NONE: "none", CellKind.INAPPLICABLE: "n/a"}
-_INDENT = 0.003
+# As shares of the page's width. What starts further left is in another column.
+_INDENT, _WIDEST_INDENT = 0.003, 0.05
 _LONGEST_TEXT = 8
 _LONGEST_PASSAGE = 400
 
@@ -109,7 +110,8 @@ def _cells(filing: FilingIndex, spec: FieldSpec, section: Section, layout: FundP
         headings = headings_of(filing.document, layout, token)
         own = headings.line_text
         labels = [each for each in _wrapped_labels(layout).get(cell, ()) if _may_be_label(each, own)] or [own]
-        if own and not rest(own) and headings.titles and (title := headings.titles[0]) and rest(title.text):
+        titles = (each for each in headings.titles if headings.line[0].box.left - each.box.left < _WIDEST_INDENT)
+        if own and not rest(own) and (title := next(titles, None)) and rest(title.text):
             # The line only names the class, and a title above it may say what its figures are.
             is_indented = headings.line[0].box.left > title.box.left + _INDENT
             labels.insert(0 if is_indented else len(labels), title.text)
