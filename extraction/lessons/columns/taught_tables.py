@@ -17,8 +17,10 @@ from extraction.lessons.find.scales import apply_scale
 from extraction.lessons.find.signs import CONVENTION_CHANGED
 from extraction.lessons.kinds import ScaleLesson, SignRule, TableLesson
 from extraction.lessons.printed.cells import cell_value
+from extraction.lessons.printed.model import SECTION
 from extraction.lessons.printed.words import without_marks
 from extraction.lessons.table_parts import Direction
+from extraction.pages import pages_from
 from extraction.statements.scale_evidence import has_guessed_scale, without_scale_doubts
 from extraction.table_values import amounts_in
 from extraction.text.numbers import is_nil
@@ -29,8 +31,10 @@ BY_COMPARATIVE = "The table has changed. This one was taken because it prints th
 RIVAL_TABLE = "Another table, on page {}, fits as well and prints other figures."
 DOES_NOT_FOOT = "The rows do not add up to a printed total, as they did before. Some may be missing or too many."
 MAY_RUN_ON = "The table reaches the foot of its page, and may go on."
+MORE_LINES = "Page {} has lines like these rows that were not read as part of the table."
 NO_CELL = "The table prints nothing here for this row."
 _AS_GOOD = 0.04
+_IN_LINE = 0.85
 _MOST_NAMED = 3
 
 
@@ -151,10 +155,30 @@ def _doubts_about_rows(found: Match) -> Iterator[str]:
     gone = [row.label for row in lesson.rows if row.taken and row not in seen]
     if lesson.foots:
         yield DOES_NOT_FOOT
+    elif page := _page_with_more(found):
+        yield MORE_LINES.format(page)
     elif gone and found.rows_fit >= 0.5 and len(choice.taken) < sum(row.taken for row in lesson.rows):
         yield f"No total confirms the rows, and earlier filings also listed {_listed(gone)}."
     elif _may_run_on(found) and (gone or not lesson.rows[-1].taken):
         yield MAY_RUN_ON
+
+
+def _page_with_more(found: Match) -> int | None:
+    """For a list with columns of text, which a line of another shape may have cut short."""
+    table = found.table
+    model = next(row for index in found.choice.taken if found.column in (row := table.rows[index]).cells)
+    spots = [cell.spot for index, cell in model.cells.items() if index != SECTION]
+    if table.direction != Direction.DOWN or sum(not model.cells[i].figure for i in model.cells if i != SECTION) < 2:
+        return None
+    own = {(cell.spot.page, round(cell.spot.box.top, 2)) for row in table.rows for cell in row.cells.values()}
+    for page in pages_from(found.filing.document, table.pages[0] - 1, len(table.pages) + 2):
+        for row in (row for other in found.filing.printed.tables_on(page) for row in other.rows):
+            theirs = [cell.spot for index, cell in row.cells.items() if index != SECTION]
+            in_line = sum(any(a.box.left < b.box.right and b.box.left < a.box.right for b in theirs) for a in spots)
+            is_new = own.isdisjoint((spot.page, round(spot.box.top, 2)) for spot in theirs)
+            if is_new and len(theirs) > len(spots) / 2 and in_line >= _IN_LINE * len(spots):
+                return theirs[0].page
+    return None
 
 
 def _may_run_on(found: Match) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from extraction.layout.lines import Line, Token
-from extraction.tables.blocks import has_figures
+from extraction.tables.blocks import Band, has_figures
 from extraction.text.dates import find_dates
 from extraction.text.numbers import is_nil
 from extraction.text.vocabulary import has_word
@@ -27,9 +27,13 @@ class CutLine:
     """A line, cut into what may be cells."""
 
     line: Line
+    # Its cells, if something other than its own gaps has decided them.
+    given: tuple[Token, ...] = ()
 
     @cached_property
     def cells(self) -> list[Token]:
+        if self.given:
+            return list(self.given)
         spans = [run for run in self.line.runs if _SPAN_OF_YEARS.fullmatch("".join(token.text for token in run))]
         figures = [each for each in self.line.figures if not any(each in run for run in spans)]
         rest = self.line.without(figures)
@@ -58,10 +62,11 @@ class Body:
     lines: Sequence[CutLine]
     rows: Sequence[CutLine]
     after: Sequence[CutLine]
+    # Its columns, if they are those of the last line of `before`.
+    bands: Sequence[Band] = ()
 
 
-def bodies_in(lines: Sequence[Line]) -> list[Body]:
-    cut = [each for each in map(CutLine, lines) if each.cells]
+def bodies_in(cut: Sequence[CutLine]) -> list[Body]:
     stretches = list(_rows_of_figures(cut))
     stretches = sorted([*stretches, *_rows_of_text(cut, stretches)])
     bodies = []

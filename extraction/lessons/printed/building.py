@@ -30,7 +30,7 @@ _CAPTION_LINES, _LINES_OF_MARGIN = 6, 8
 
 def printed_table(document: Document, page: int, body: Body, *, first: bool, last: bool) -> PrintedTable:
     """`first` and `last` say whether it is that on its page."""
-    bands = bands_of(body.rows)
+    bands = body.bands or bands_of(body.rows)
     head, labels = head_of(body, bands), label_band(bands)
     drafts = _drafts(body, head, bands, labels, _style(document, page, body), page)
     rows = rows_from(_with_years_apart(drafts), page)

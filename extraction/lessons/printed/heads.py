@@ -26,6 +26,8 @@ class Head:
 
 
 def head_of(body: Body, bands: Sequence[Band]) -> Head:
+    if body.bands:
+        return Head([], body.before, [], [[Heading(cell, True)] for cell in body.before[-1].cells])
     # The first section's heading may be as long as a sentence, if the columns' headings are plainly above it.
     before, lines, opening = _split(body.before, bands, in_sentences=True)
     if not any(len(line.cells) > 1 or is_period(line.cells[0].text) for line in lines):

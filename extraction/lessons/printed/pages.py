@@ -8,9 +8,10 @@ from itertools import pairwise
 from extraction.geometry import Spot
 from extraction.layout.lines import Line, at_usual_size, lines_of, upright_tokens
 from extraction.layout.page import panels_on
-from extraction.lessons.printed.bodies import bodies_in, is_sentence
+from extraction.lessons.printed.bodies import CutLine, bodies_in, is_sentence
 from extraction.lessons.printed.building import printed_table
 from extraction.lessons.printed.model import LABEL, SECTION, PrintedCell, PrintedRow, PrintedTable, named_row
+from extraction.lessons.printed.records import records_in
 from extraction.lessons.printed.words import is_period, topic
 from extraction.pages import Document, pages_from
 from extraction.tables.blocks import is_page_number
@@ -56,6 +57,7 @@ class PrintedPages:
         page = part.pages[0] + step
         may_go_on = part.ends_page if step > 0 else part.opens_page and not self._has_own_title(part)
         others = self._parts(page) if may_go_on and 1 <= page <= self._document.page_count else []
+        others = sorted(others, key=lambda other: _headings(other) != _headings(part))
         pairs = ((other, (part, other)[::step]) for other in others)
         return next((other for other, pair in pairs if _continues(*pair) and not self._has_own_title(pair[1])), None)
 
@@ -68,14 +70,18 @@ class PrintedPages:
 
 
 def tables_in(document: Document, page: int, lines: Sequence[Line]) -> list[PrintedTable]:
-    bodies = bodies_in([line for index, line in enumerate(lines) if not _is_in_margin(lines, index)])
+    cut = (CutLine(line) for index, line in enumerate(lines) if not _is_in_margin(lines, index))
+    kept = [line for line in cut if line.cells]
+    bodies = bodies_in(kept)
     # The figures of a form's head or foot make small tables before the first real one and after the last.
     large = [index for index, body in enumerate(bodies) if len(body.rows) > 2] or [len(bodies) - 1, 0]
     tables = (
         printed_table(document, page, body, first=index <= large[0], last=index >= large[-1])
         for index, body in enumerate(bodies)
     )
-    return [table for table in tables if table.rows and table.value_columns]
+    # Items come first, so that they win over a piece of them that fits a lesson as well.
+    records = (printed_table(document, page, body, first=True, last=True) for body in records_in(kept, bodies))
+    return [table for table in (*records, *tables) if table.rows and table.value_columns]
 
 
 def _is_in_margin(lines: Sequence[Line], index: int) -> bool:

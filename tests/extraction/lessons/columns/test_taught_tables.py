@@ -6,7 +6,7 @@ from extraction.brief import Reach
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.columns.advice import taught_columns
 from extraction.lessons.columns.joining import COLUMNS_DISAGREE, NOT_FOUND
-from extraction.lessons.columns.taught_tables import BY_COMPARATIVE, DOES_NOT_FOOT, NO_CELL, NOT_QUITE
+from extraction.lessons.columns.taught_tables import BY_COMPARATIVE, DOES_NOT_FOOT, MORE_LINES, NO_CELL, NOT_QUITE
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.signs import CONVENTION_CHANGED
 from extraction.lessons.influence import FIRST_PLACE, SUGGESTED
@@ -390,3 +390,27 @@ def test_this_years_table_is_taken_over_last_years_which_keeps_the_old_title(roo
     value = read(room, report(2024, [new, payments(2023, [311, 287, 154, 902])]), advice, last_year=rows)
 
     assert texts(value) == millions(FY2025=595, FY2026=463, FY2027=440, Later=1871)
+
+
+def test_items_are_read_from_between_their_details_and_more_of_them_elsewhere_flag_the_table(room):
+    def form(items):
+        rows = order(items)[1]
+        lines = [("Purchase order",), (), ("Code", "Description", "Delivery", "Qty", "Amount")]
+        for code, item, day, quantity, amount in items:
+            lines.append((code, item, f"{day:02}/03/2024", str(quantity), f"${amount:,.2f}"))
+            lines += [("", "Depot", "Pallets", "Weight"), ("", "North", "2", "14.5")]
+        return lines, rows
+
+    def page(lines):
+        return grid(lines, (50, 120, 330, -460, -560))
+
+    old, rows = form([("A-17", "Oak shelf", 25, 1, 120.5), ("B-204", "Brass hinge", 4, 1, 14.25)])
+    advice = teach(room, [page(old)], rows, ITEMS, "order")
+    new, rows = form([("K-1", "Pine table", 6, 3, 1410), ("M-55", "Wax", 2, 12, 66.75), ("P-3", "Glue", 9, 2, 8)])
+    loose = [("Back orders",), *new[3:4], ("Z-9", "Nails", "01/04/2024", "5", "$3.00")]
+
+    whole = read(room, [page(new)], advice, ITEMS, "order")
+    cut = read(room, [page(new), page(loose)], advice, ITEMS, "order")
+
+    assert (texts(whole), doubts(whole)) == (rows, set())
+    assert MORE_LINES.format(2) in cut.doubts
