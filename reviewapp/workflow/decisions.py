@@ -13,7 +13,16 @@ from reviewapp.base.text import optional_text, required_text, storable
 from reviewapp.documents.checking import recheck
 from reviewapp.documents.locking import changing, reviewing
 from reviewapp.documents.lookup import no_such_field
-from reviewapp.documents.models import Document, FieldValue, Review, ReviewOutcome, Stage, Status, StoredValue
+from reviewapp.documents.models import (
+    Document,
+    FieldValue,
+    Review,
+    ReviewOutcome,
+    Stage,
+    Status,
+    StoredTable,
+    StoredValue,
+)
 from reviewapp.documents.reading_queue import enqueue_refresh, queue_for_reading
 from reviewapp.documents.tables import open_cells, tables_in_order
 from reviewapp.documents.value_details import value_details
@@ -63,7 +72,7 @@ def approve(
             raise ConflictError(obstacle)
         if reviewed_elsewhere and document.stage != Stage.FIRST:
             raise ConflictError(f"{document} has had its first review here, so it must be finished here.")
-        objections = objections_to(document, rows)
+        objections = objections_to(document, rows, tables)
         if objections and not reason:
             raise OverrideNeededError(f"{' '.join(objections)} To approve anyway, give a reason.")
         if objections and version is None:
@@ -88,11 +97,11 @@ def obstacle_to(document: Document, rows: Collection[FieldValue]) -> str:
     return f"Settle what the two reviews disagree on first: {', '.join(disputed)}." if disputed else ""
 
 
-def objections_to(document: Document, rows: Collection[FieldValue]) -> list[str]:
+def objections_to(document: Document, rows: Collection[FieldValue], tables: Collection[StoredTable]) -> list[str]:
     """What stands in the way of approval without an override reason."""
     objections = [f"A check fails: {check.message}" for check in document.failed_checks]
     flagged = [row.spec.label for row in rows if row.needs_attention]
-    cells = open_cells(tables := tables_in_order(document))
+    cells = open_cells(tables)
     for table in tables:
         count = cells[table.name].flagged
         parts = ["its rows"] * table.needs_attention + [f"{count:,} cell{pluralize(count)}"] * bool(count)

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from html import escape
 
 import msgspec
 from django.db.models import Model
-from django.forms.utils import flatatt
+from django.utils.safestring import mark_safe
 
 from extraction.fields import FieldSpec
 from extraction.values import Influence, Value, plain
@@ -112,7 +113,9 @@ class FieldCard:
             "choices": msgspec.json.encode([choice.value.text for choice in self.choices]).decode(),
             "link": self.link and self.link.name,
         }
-        return flatatt({f"data-{name}": each for name, each in data.items()})
+        # Django's `flatatt` does this, but would take most of the time that a page of cells does.
+        given = ((name, each) for name, each in data.items() if each is not None and each is not False)
+        return mark_safe("".join(f' data-{name}="{"" if each is True else escape(str(each))}"' for name, each in given))
 
     @property
     def digits(self) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from extraction.statements.scale_evidence import without_scale_doubts
 from extraction.values import Value, plain
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.models import Document, StoredValue
+from reviewapp.documents.originals import opened_when_needed
 from reviewapp.screens.review.choices import choices_for, disagreeing_reviews
 from reviewapp.workflow import entered_values
 from reviewapp.workflow.entered_values import EnteredValue
@@ -94,9 +95,10 @@ def entry_for(document: Document, row: StoredValue, edit: UnsavedEdit) -> Entere
     name = row.name
     match edit:
         case Typed():
-            entry = entered_values.typed_value(document, name, edit.text)
-            if edit.in_table_scale and (reading := table_reading(row, edit.text, entry)):
-                entry = entered_values.typed_value(document, name, reading.text, literal=True)
+            with opened_when_needed(document) as source:
+                entry = entered_values.typed_for(document, row, source, edit.text)
+                if edit.in_table_scale and (reading := table_reading(row, edit.text, entry)):
+                    entry = entered_values.typed_for(document, row, source, reading.text, literal=True)
         case Picked():
             entry = entered_values.picked_value(document, name, [(each.page, each.box) for each in edit.picks])
             entry = _rescaled(entry, row.spec, edit)
