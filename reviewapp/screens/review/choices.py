@@ -7,6 +7,7 @@ from functools import cached_property
 from extraction.values import Value
 from reviewapp.documents.models import CellName, Document, FieldState, Review, ReviewedRow, Stage, StoredValue
 from reviewapp.documents.table_differences import TableDifference
+from reviewapp.documents.tables import NOT_FILLED
 from reviewapp.web.labels import Labels
 from reviewapp.workflow.second_review import both_reviews
 
@@ -87,7 +88,9 @@ def choices_for(row: StoredValue, reviews: Sequence[DisagreeingReview]) -> list[
     proposed = row.proposed
     sides = [ValueChoice(each.value, each.source) for each in reviewed_values(row.name, reviews)]
     offered = sides if len({side.value.text for side in sides}) > 1 else []
-    others = [ValueChoice(proposed, "As extracted")] if row.state == FieldState.CORRECTED else []
+    # Nothing was extracted for a row that a person added.
+    is_corrected = row.state == FieldState.CORRECTED and proposed != NOT_FILLED
+    others = [ValueChoice(proposed, "As extracted")] if is_corrected else []
     for choice in (*others, *map(ValueChoice, proposed.runners_up)):
         if choice.value.text not in (row.text, *(known.value.text for known in offered)):
             offered.append(choice)

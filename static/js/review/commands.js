@@ -175,6 +175,11 @@ export function readingCommands(review) {
     showStatus(ok ? "This document is yours to edit." : refusal, ok ? "" : "warn");
   }
 
+  function help() {
+    openDialog("help");
+    if (panel.table) document.getElementById("table-keys")?.scrollIntoView({ block: "nearest" });
+  }
+
   return {
     takeOver,
     next: () => panel.step(1),
@@ -183,7 +188,8 @@ export function readingCommands(review) {
       panel.nextObjection() ? panel.select(panel.nextObjection()) : showStatus("No flagged values are left."),
     cancel: () => teaching.stop() || (editor.edit ? editor.cancel() : panel.focus()),
     skip: async () => mayReview && (await mayLeave(review)) && client.write("skip"),
-    ...Object.fromEntries(["help", "history", "reopen"].map((name) => [name, () => openDialog(name)])),
+    help,
+    ...Object.fromEntries(["history", "reopen"].map((name) => [name, () => openDialog(name)])),
     answer: async () => (await mayLeave(review)) && openDialog("answer"),
   };
 }

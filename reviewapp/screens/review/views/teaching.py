@@ -16,10 +16,10 @@ from reviewapp.web.permissions import signed_in
 from reviewapp.workflow.dragged_tables import Taken, layouts_in, take_rows
 
 _WORDING = {
-    Direction.DOWN: "A row for each printed row",
-    Direction.ACROSS: "For each printed column",
-    Direction.BLOCKS: "For each block of rows",
-    Direction.FIGURES: "For each figure",
+    Direction.DOWN: "printed row",
+    Direction.ACROSS: "printed column",
+    Direction.BLOCKS: "block of rows",
+    Direction.FIGURES: "figure",
 }
 
 
