@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import msgspec
+from django.db.models import Q
 
 from extraction.checks.result import CheckResult
 from extraction.checks.table_sums import RowSum, sums_of
@@ -45,15 +46,24 @@ def linked_cells(tables: Collection[StoredTable], fields: Collection[FieldValue]
 
 
 def totals_of(table: StoredTable, failed: Collection[CheckResult]) -> dict[int, bool]:
-    """Whether each row that is a total adds up in every column. `failed` are the document's failed checks."""
-    standing, broken = set(table.row_ids), {check.fields[0] for check in failed if check.name == "table_sum"}
+    """Whether each total's row adds up in every column. One that rests on an unchecked cell is not judged."""
+    standing = set(table.row_ids)
+    sums = [each for each in _sums(table) if each.row in standing] if standing and not table.unchecked else []
+    if not sums:
+        return {}
+    touched = table.cells.filter(Q(state=FieldState.CORRECTED) | Q(unchecked=True))
+    unchecked = {(row, column): mark for row, column, mark in touched.values_list("row", "column", "unchecked")}
+    broken = {check.fields[0] for check in failed if check.name == "table_sum"}
     totals: dict[int, bool] = {}
-    for each in _sums(table) if table.pk and standing else ():
-        if each.row in standing:
-            corrected = table.cells.filter(row__in=each.rows, column=each.column, state=FieldState.CORRECTED)
-            holds = str(CellName(table.name, each.row, each.column)) not in broken
-            totals[each.row] = totals.get(each.row, True) and holds and (each.holds_as_read or corrected.exists())
-    return totals
+    unjudged = set()
+    for each in sums:
+        marks = [unchecked[row, each.column] for row in each.rows if (row, each.column) in unchecked]
+        # The checks judge a sum only once somebody has changed it.
+        holds = (each.holds_as_read or bool(marks)) and str(CellName(table.name, each.row, each.column)) not in broken
+        totals[each.row] = totals.get(each.row, True) and holds
+        if any(marks):
+            unjudged.add(each.row)
+    return {row: holds for row, holds in totals.items() if row not in unjudged}
 
 
 def failed_table_checks(tables: Collection[StoredTable], fields: Collection[FieldValue]) -> Iterator[CheckResult]:

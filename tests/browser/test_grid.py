@@ -30,7 +30,7 @@ def test_a_statement_shows_its_sums_and_takes_the_keys_of_a_field(filed, admin, 
     screen.select("total_assets")
     screen.press("l")
     expect_selected(screen, "balance_sheet.4.amount")
-    expect(heading).to_contain_text("11 rows · all 4 totals add up", use_inner_text=True)
+    expect(heading).to_contain_text("11 rows · 4 totals add up", use_inner_text=True)
     expect(page.locator(".cell[data-part='+']")).to_have_count(3)
     expect(page.locator(".mark-part")).to_have_count(3)
     expect(details).to_contain_text("64,800 in millions")
@@ -51,7 +51,7 @@ def test_a_statement_shows_its_sums_and_takes_the_keys_of_a_field(filed, admin, 
     expect(details).to_contain_text("Take the same printed column")
     screen.press("t", "Enter")
     expect(cell(screen, "balance_sheet.4.amount")).to_contain_text("58,320,000,000")
-    expect(heading).to_contain_text("all 4 totals add up")
+    expect(heading).to_contain_text("· 4 totals add up")
 
     looking = open_screen(document, manager)
     looking.press("}", "ArrowDown", "End", "x", "Enter")

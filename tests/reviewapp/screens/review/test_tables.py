@@ -89,6 +89,17 @@ def test_a_column_takes_a_cells_scale_and_then_its_sign_but_keeps_its_figures_pe
     assert amounts(document, "income_statement") == after | {"Total revenue": "-86400000"}
 
 
+def test_a_heading_counts_only_the_totals_that_are_known_to_add_up(filed, admin, as_reviewer):
+    add_table(admin)
+    sums = (region("Both", 3, parts=((0, 1), (1, 1))), region("Off", 90, parts=((2, 1),)))
+    document = read_as(filed(), region("North", 1), region("South", 2), *sums)
+
+    assert "1 of 2 totals does not add up" in as_reviewer.get(address(document)).text
+    assert "2 totals add up" in save(as_reviewer, document, "regions.4.sales", kind="typed", text="3").text
+    assert "1 total adds up" in post(as_reviewer, document, "unchecked", "regions.1.sales", unchecked="true").text
+    assert " up<" not in post(as_reviewer, document, "unchecked", "regions", unchecked="true").json()["panel"]
+
+
 def test_a_column_that_is_printed_across_moves_to_another_printed_row(team, as_reviewer):
     add_table(team.admin)
     across = Sheet("Regions", ["North", "South"], [("Sales", "110", "220"), ("Orders", "130", "240")])
