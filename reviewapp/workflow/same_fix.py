@@ -11,7 +11,7 @@ from extraction.geometry import Spot
 from extraction.pdf.document import PdfDocument
 from extraction.statements.scale_evidence import is_scale_doubt
 from extraction.values import Evidence, Value
-from reviewapp.documents.lookup import get_table
+from reviewapp.documents.lookup import column_cells, get_table
 from reviewapp.documents.models import Document, FieldState, FieldValue, StoredCell, StoredValue
 from reviewapp.documents.originals import open_original
 from reviewapp.documents.table_checks import linked_cells
@@ -33,8 +33,17 @@ class SameFix:
     flipped: bool = False
 
 
+def fellows_of(model: StoredValue, fields: Sequence[FieldValue], document: Document) -> Sequence[StoredValue]:
+    """What may take the same fix: the fields or, for a cell, its column and the fields that are printed there."""
+    if not isinstance(model, StoredCell):
+        return fields
+    linked = {name for name, cell in linked_cells([model.table], fields).items() if cell.column == model.column}
+    cells = column_cells(document, f"{model.table.name}.{model.column}")
+    return [*(field for field in fields if field.name in linked), *cells]
+
+
 def same_fix_for(model: StoredValue, rows: Collection[StoredValue]) -> SameFix | None:
-    """`rows` are the fields or, for a cell, cells of its column."""
+    """`rows` are some or all of `fellows_of`."""
     if not (fix := fix_made_to(model)):
         return None
     others = tuple(row for row in rows if row.spec.type.is_numeric and _takes(row, fix))
@@ -94,9 +103,11 @@ def _takes(row: StoredValue, fix: SameFix) -> bool:
     was, value = fix.model.proposed.evidence, row.current
     if was is None or value.evidence is None:
         return False
-    if not isinstance(row, StoredCell):
+    if not isinstance(fix.model, StoredCell):
         is_open = row.state != FieldState.CORRECTED and _in_column_of(value.evidence, was)
         return is_open and (bool(fix.moved) or _adjusted(row, fix) != value)
+    if row.unchecked:
+        return False
     if fix.moved:
         # A figure that a person chose stays.
         read = row.proposed.evidence
@@ -109,7 +120,7 @@ def _adjusted(row: StoredValue, fix: SameFix) -> Value:
     before, after, value = fix.model.proposed, fix.model.current, row.current
     if fix.rescaled and row.spec.type == fix.model.spec.type and value.scale == before.scale:
         value = value.with_scale(after.scale)
-    return value.with_negation(after.negated) if fix.flipped else value
+    return value.with_negation(after.negated) if fix.flipped and isinstance(row, StoredCell) else value
 
 
 def _figures_under(source: PdfDocument, axis: Axis, heading: Spot, page: int) -> list[Figure]:

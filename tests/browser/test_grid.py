@@ -52,6 +52,7 @@ def test_a_statement_shows_its_sums_and_takes_the_keys_of_a_field(filed, admin, 
     screen.press("t", "Enter")
     expect(cell(screen, "balance_sheet.4.amount")).to_contain_text("58,320,000,000")
     expect(heading).to_contain_text("· 4 totals add up")
+    assert value_of(document, "total_assets") == "58320000000"
 
     looking = open_screen(document, manager)
     looking.press("}", "ArrowDown", "End", "x", "Enter")

@@ -3,7 +3,7 @@
 import { openDialog } from "./dialogs.js";
 import { mayLeave } from "./leaving.js";
 import { showStatus } from "./status-line.js";
-import { isCell, isFlagged, isNumeric, isTable } from "./panel.js";
+import { isCell, isFlagged, isNumeric, isTable } from "./cards.js";
 import { tablePurposeOf } from "./table-commands.js";
 
 /** What a command does, if its letter must wait for Enter. */
@@ -111,7 +111,7 @@ export function fieldCommands({ panel, editor, client }) {
     const offer = card.querySelector(".same-fix") ?? element.querySelector("#field-scroller .same-fix");
     const model = isCell(card) ? card.dataset.state === "corrected" && panel.name : offer?.dataset.argument;
     if (model) client.write(`fields/${name ?? model}/same-fix`);
-    else if (isCell(card)) showStatus("On a cell whose scale, sign or column you corrected, this fixes the others too.");
+    else if (isCell(card)) showStatus("After you correct a cell's scale, sign or column, this fixes its column too.");
     else showStatus("After you correct a scale or a column, this applies it to the table's other values.");
   }
 

@@ -2,7 +2,8 @@
 // would replace something that its author has not seen.
 
 const DOUBLE_PRESS_MS = 500;
-const GONE = "This row was removed after you began this edit. Enter the value in another row if it is needed, then cancel it here.";
+const GONE =
+  "This row was removed after you began this edit. Enter the value in another row if it is needed, then cancel it here.";
 
 /** An edit may replace a change only after a refused save has reported that very change. */
 export class Conflicts {

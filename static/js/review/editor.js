@@ -4,7 +4,7 @@
 import { request } from "../http.js";
 import { showBanner } from "../messages.js";
 import { Conflicts, isGone, noteFor, standingOf } from "./conflicts.js";
-import { isNumeric } from "./panel.js";
+import { isNumeric } from "./cards.js";
 
 const PREVIEW_MS = 70;
 // Looking for a typed value through the whole document waits for a pause in the typing.

@@ -2,7 +2,7 @@
 
 import { Picker } from "../viewer/picker.js";
 import { showStatus } from "./status-line.js";
-import { isNumeric, isTable, marksOf } from "./panel.js";
+import { isNumeric, isTable, marksOf } from "./cards.js";
 
 export class Evidence {
   #shown = "";

@@ -84,7 +84,8 @@ export class Grid {
       const cell = selected()?.startsWith(`${name}.`) ? selected() : "";
       return [name, (await this.fetch(name, { page: this.#pageNamed(name)?.dataset.number ?? 1, cell })).page];
     };
-    const pages = await Promise.all((names ?? [...this.#pages.children].map(({ dataset }) => dataset.table)).map(again));
+    const loaded = [...this.#pages.children].map(({ dataset }) => dataset.table);
+    const pages = await Promise.all((names ?? loaded).map(again));
     // The reviewer may have gone on to another page meanwhile.
     return installs === this.#installs ? pages : this.fetchAgain(names, selected);
   }
@@ -170,8 +171,10 @@ export class Grid {
       const sign = cell.cellIndex === card.cellIndex && signs.get(cell.parentElement.dataset.row);
       if (sign) cell.dataset.part = sign < 0 ? "−" : "+";
       else delete cell.dataset.part;
-      const [selected, tabIndex] = [String(cell === card), cell === card || (!index && !card.matches(".cell")) ? 0 : -1];
-      if (cell.ariaSelected !== selected || cell.tabIndex !== tabIndex) Object.assign(cell, { ariaSelected: selected, tabIndex });
+      const ariaSelected = String(cell === card);
+      const tabIndex = cell === card || (!index && !card.matches(".cell")) ? 0 : -1;
+      if (cell.ariaSelected !== ariaSelected || cell.tabIndex !== tabIndex)
+        Object.assign(cell, { ariaSelected, tabIndex });
     });
   }
 }

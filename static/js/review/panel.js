@@ -1,8 +1,8 @@
 // The fields and the tables. The server draws them; this keeps track of which value is selected.
-// A card is the element that stands for a value: a field, a table's heading, or a cell of the grid.
 // It sends "select" when another is chosen, "leaving" and "drawn" round each redraw, and "rows" when cells arrive.
 
 import { parseHtml } from "../http.js";
+import { failsCheck, isCell, isFlagged, isTable } from "./cards.js";
 import { showStatus } from "./status-line.js";
 
 export class Panel extends EventTarget {
@@ -234,28 +234,4 @@ export class Panel extends EventTarget {
     }
     this.grid.show(this.element, this.table, this.card);
   }
-}
-
-export function isFlagged(card) {
-  return ["flagged", "disputed"].includes(card.dataset.state);
-}
-
-export function isTable(card) {
-  return "rowCount" in card.dataset;
-}
-
-export function isCell(card) {
-  return Boolean(card?.dataset.name.includes("."));
-}
-
-function failsCheck(card) {
-  return "fails" in card.dataset;
-}
-
-export function marksOf(card) {
-  return card ? JSON.parse(card.dataset.marks) : [];
-}
-
-export function isNumeric(card) {
-  return "numeric" in card.dataset;
 }

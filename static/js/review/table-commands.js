@@ -1,6 +1,6 @@
 // What a key or a button can ask of a table, its rows and its columns.
 
-import { isCell } from "./panel.js";
+import { isCell } from "./cards.js";
 import { showStatus } from "./status-line.js";
 
 const ROWS_TO_KEEP = [
@@ -73,13 +73,17 @@ export function gridMoves({ panel }) {
     openTable(tabs.at((tabs.indexOf(panel.table?.dataset.name ?? "") + by) % tabs.length));
   }
 
+  function openRows(page) {
+    const { table, card } = panel;
+    panel.select(grid.cellAt(table, (page - 1) * grid.pageOf(table).dataset.size + 1, card.cellIndex ?? 0));
+  }
+
   return {
     openTable,
     stepTable,
     across: (by) => panel.select(grid.beside(panel.card, by)),
     down: (by) => panel.select(grid.below(panel.table, panel.card, by)),
-    openRows: (page) =>
-      panel.select(grid.cellAt(panel.table, (page - 1) * grid.pageOf(panel.table).dataset.size + 1, panel.card.cellIndex ?? 0)),
+    openRows,
     followLink: () => Boolean(panel.linked) && panel.select(panel.placeOf(panel.linked)),
   };
 }

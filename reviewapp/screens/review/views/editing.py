@@ -11,7 +11,7 @@ from extraction.statements.scale_evidence import is_scale_doubt
 from extraction.values import Value
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import ConflictError
-from reviewapp.documents.lookup import column_cells, get_document, get_value
+from reviewapp.documents.lookup import get_document, get_value
 from reviewapp.documents.models import StoredCell, StoredValue
 from reviewapp.screens.review.evidence_boxes import marks_of
 from reviewapp.screens.review.panel import rows_of
@@ -22,7 +22,7 @@ from reviewapp.web.permissions import signed_in
 from reviewapp.workflow import corrections
 from reviewapp.workflow.entered_values import EnteredValue, understand_for, value_to_enter
 from reviewapp.workflow.linked_values import matching_values
-from reviewapp.workflow.same_fix import fixed_values, rescaled_cells, same_fix_for
+from reviewapp.workflow.same_fix import fellows_of, fixed_values, rescaled_cells, same_fix_for
 
 
 @json_action(Permission.REVIEW)
@@ -74,8 +74,7 @@ def mark_unchecked(request: HttpRequest, document_id: UUID, name: str) -> HttpRe
 def apply_same_fix(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     document = document_as_seen(request, document_id, name)
     model = get_value(document, name)
-    column = f"{model.table.name}.{model.column}" if isinstance(model, StoredCell) else None
-    fix = same_fix_for(model, column_cells(document, column) if column else rows_of(document))
+    fix = same_fix_for(model, fellows_of(model, rows_of(document), document))
     entries = fixed_values(fix, document) if fix else []
     if fix is None or not entries:
         raise ConflictError("No other value of that table can take the same fix.")
@@ -107,4 +106,6 @@ def undo(request: HttpRequest, document_id: UUID) -> HttpResponse:
 
 
 def _listed(rows: Sequence[StoredValue]) -> str:
-    return counted(len(rows), "cell") if isinstance(rows[0], StoredCell) else ", ".join(row.spec.label for row in rows)
+    fields = [row.spec.label for row in rows if not isinstance(row, StoredCell)]
+    cells = len(rows) - len(fields)
+    return " and ".join(filter(None, (", ".join(fields), counted(cells, "cell") if cells else "")))

@@ -78,13 +78,14 @@ def test_a_column_takes_a_cells_scale_and_then_its_sign_but_keeps_its_figures_pe
     assert "Use thousands for the rest of this column" in offer
     post(as_reviewer, document, "same_fix", name)
     after = amounts(document, "income_statement")
-    assert after["Net income"] == "8600000"
+    assert after["Net income"] == value_of(document, "net_income") == "8600000"
     assert [after[line] == before[line] for line in list(before)[-2:]] == [True, True]
     assert "rest of this column" not in as_reviewer.get(address(document, "cell", name)).text
 
     save(as_reviewer, document, name, kind="signed", negative=True)
     post(as_reviewer, document, "same_fix", name)
     assert amounts(document, "income_statement")["Net income"] == "-8600000"
+    assert value_of(document, "net_income") == "8600000"
     post(as_reviewer, document, "undo")
     assert amounts(document, "income_statement") == after | {"Total revenue": "-86400000"}
 

@@ -1,0 +1,25 @@
+// What a card says of its value. A card is the element that stands for a field, a table's heading or a cell.
+
+export function isFlagged(card) {
+  return ["flagged", "disputed"].includes(card.dataset.state);
+}
+
+export function isTable(card) {
+  return "rowCount" in card.dataset;
+}
+
+export function isCell(card) {
+  return Boolean(card?.dataset.name.includes("."));
+}
+
+export function failsCheck(card) {
+  return "fails" in card.dataset;
+}
+
+export function marksOf(card) {
+  return card ? JSON.parse(card.dataset.marks) : [];
+}
+
+export function isNumeric(card) {
+  return "numeric" in card.dataset;
+}
