@@ -73,6 +73,12 @@ def test_doubts_are_found_on_every_page_of_rows_and_rows_are_added_moved_and_rem
     expect(count).to_contain_text("4 to check")
     expect(cell(screen, "regions.2.sales")).to_be_visible()
 
+    page.context.set_offline(True)
+    screen.press("Enter", "Enter")
+    expect(page.locator("#banner")).to_contain_text("That was not done")
+    expect(cell(screen, "regions.2.sales")).to_have_attribute("data-state", "flagged")
+    page.context.set_offline(False)
+    screen.select("regions")
     screen.press("Enter", "Enter")
     expect_selected(screen, "regions.3.sales")
     screen.press("n")

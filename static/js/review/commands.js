@@ -52,7 +52,7 @@ export function fieldCommands({ panel, editor, client }) {
     const { card, name } = panel;
     const wasOpen = isFlagged(card);
     if (!["accepted", "corrected", "unchecked"].includes(card.dataset.state)) {
-      card.dataset.state = "accepted";
+      Object.assign(card.dataset, { sentState: card.dataset.state, state: "accepted" });
       if (!card.classList.contains("saving")) client.write(`fields/${name}/accept`);
     }
     // From a flagged field, go to the next flagged one. From any other, go to the next in the list.

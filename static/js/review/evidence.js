@@ -11,7 +11,7 @@ export class Evidence {
     Object.assign(this, { viewer, panel, editor });
     editor.addEventListener("change", () => this.#draw());
     panel.addEventListener("select", () => this.reveal());
-    panel.addEventListener("rows", () => panel.table && this.reveal());
+    panel.addEventListener("rows", () => this.reveal());
     this.picker = new Picker(viewer, {
       enabled: () => panel.editable && Boolean(panel.card) && (teaching.isOn || !isTable(panel.card)),
       purpose: () => String([panel.name, editor.typed.value]),

@@ -104,7 +104,6 @@ wireDialogs(review);
 const [unsaved] = editor.unsaved;
 const asked = new URLSearchParams(location.search).get("field");
 await panel.select(panel.placeOf(unsaved ?? asked) ?? panel.mostPressing);
-panel.loadTables();
 if (unsaved) showStatus("Your unsaved edits are back. Save or cancel each one.", "warn");
 else review.evidence?.revealAny();
 review.preloader?.fetchEvidence();

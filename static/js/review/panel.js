@@ -1,5 +1,5 @@
 // The fields and the tables. The server draws them; this keeps track of which value is selected.
-// It sends "select" when another is chosen, "leaving" and "drawn" round each redraw, and "rows" when cells arrive.
+// It sends "select" when another is chosen, "leaving" and "drawn" round each redraw, and "rows" when its cells arrive.
 
 import { parseHtml } from "../http.js";
 import { failsCheck, isCell, isFlagged, isTable } from "./cards.js";
@@ -12,6 +12,7 @@ export class Panel extends EventTarget {
   typedAhead = "";
   #html = this.element.outerHTML;
   #selections = 0;
+  #preloading = Promise.resolve();
 
   constructor(grid, edits) {
     super();
@@ -105,6 +106,7 @@ export class Panel extends EventTarget {
     this.focus();
     this.dispatchEvent(new Event("select"));
     this.reveal();
+    this.#loadTables();
   }
 
   /** For a write whose answer moves the selection. Resolves to what was typed meanwhile. */
@@ -126,15 +128,6 @@ export class Panel extends EventTarget {
     const beside = cards[cards.indexOf(table ?? card) + by];
     if (isCell(card)) return this.select(grid.below(table, card, by) ?? (by < 0 ? table : beside));
     this.select((table && by > 0 && grid.cellAt(table, 1, 0)) || beside);
-  }
-
-  /** Fetches the first rows of each table that has none loaded, so that no key has to wait for them. */
-  async loadTables() {
-    for (const table of new Set([this.table, ...this.tables].filter(Boolean))) {
-      if (this.grid.pageOf(table) || !(await this.#load(table, {}))) continue;
-      this.#expand();
-      this.dispatchEvent(new Event("rows"));
-    }
   }
 
   nextFlagged() {
@@ -160,7 +153,8 @@ export class Panel extends EventTarget {
 
   /** Back to what the server last sent. */
   revert() {
-    return this.#redrawWith(this.#html, {});
+    for (const { dataset } of this.grid.cells) dataset.state = dataset.sentState ?? dataset.state;
+    return this.#redrawWith(this.#html, { outdated: [] });
   }
 
   /** `outdated` names the tables to fetch again. By default that is all of them. */
@@ -183,7 +177,7 @@ export class Panel extends EventTarget {
     this.element.querySelector("#field-scroller").scrollTop = scrollTop;
     if (name && name !== this.name && this.table) this.dispatchEvent(new Event("select"));
     this.reveal();
-    this.loadTables();
+    this.#loadTables();
   }
 
   /** The edit of a cell whose row has gone still needs a card, to be seen and cancelled. */
@@ -191,6 +185,18 @@ export class Panel extends EventTarget {
     const edit = this.edits.get(name);
     const isGone = edit && !this.cardOf(name) && this.ownerOf(name) && this.grid.pageOf(this.ownerOf(name));
     return isGone ? this.grid.details.standIn(name, edit.label) : this.cardOf(name);
+  }
+
+  /** Fetches the first rows of each table that has none loaded, so that no key has to wait for them. */
+  #loadTables() {
+    this.#preloading = this.#preloading.then(async () => {
+      for (const table of new Set([this.table, ...this.tables].filter(Boolean))) {
+        if (this.grid.pageOf(table) || !(await this.#load(table, {}))) continue;
+        if (table.dataset.name !== this.table?.dataset.name) continue;
+        this.#expand();
+        this.dispatchEvent(new Event("rows"));
+      }
+    });
   }
 
   async #selectOnceLoaded({ table, query, find }) {
