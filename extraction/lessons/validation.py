@@ -73,7 +73,7 @@ def _table_fault(lesson: kinds.TableLesson) -> str | None:
         return "A column's rank must be less than the number of columns like it."
     if any(row.called and len(row.called) != len(lesson.names) for row in lesson.rows):
         return "A row that is renamed needs a name for each of the key's columns."
-    return lesson.scale and _fault(lesson.scale)
+    return _fault(lesson.scale) if lesson.scale else None
 
 
 def _statement_fault(lesson: kinds.StatementLesson) -> str | None:

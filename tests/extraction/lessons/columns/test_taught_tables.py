@@ -407,7 +407,7 @@ def test_items_are_read_from_between_their_details_and_more_of_them_elsewhere_fl
     old, rows = form([("A-17", "Oak shelf", 25, 1, 120.5), ("B-204", "Brass hinge", 4, 1, 14.25)])
     advice = teach(room, [page(old)], rows, ITEMS, "order")
     new, rows = form([("K-1", "Pine table", 6, 3, 1410), ("M-55", "Wax", 2, 12, 66.75), ("P-3", "Glue", 9, 2, 8)])
-    loose = [("Back orders",), *new[3:4], ("Z-9", "Nails", "01/04/2024", "5", "$3.00")]
+    loose = [("The following items are on back order:",), (), *new[3:4], ("Z-9", "Nails", "01/04/2024", "5", "$3.00")]
 
     whole = read(room, [page(new)], advice, ITEMS, "order")
     cut = read(room, [page(new), page(loose)], advice, ITEMS, "order")
