@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, takewhile
+from itertools import chain, dropwhile, takewhile
 
 from extraction.funds.class_names import mention_in
 from extraction.funds.phrases import TIGHT_GAP, FundPage, FundPhrase, fund_page
@@ -35,7 +35,9 @@ class Headings:
 
     @property
     def column_text(self) -> str:
-        return " ".join(spot.text for spot in reversed(self.column))
+        """Without the last line of a wider heading, which may happen to stand over this column alone."""
+        lines = [spot.text for spot in reversed(self.column)]
+        return " ".join(list(dropwhile(lambda line: line[0].islower(), lines)) or lines)
 
     @property
     def line_text(self) -> str:

@@ -148,6 +148,12 @@ def test_a_built_in_column_that_was_corrected_follows_the_taught_line(tmp_path):
     assert cells[0].runners_up[0].text == percent(FOUR[0].gross)
 
 
+def test_the_end_of_a_wider_heading_is_no_part_of_a_column_s(tmp_path):
+    rows = [["", "", "taken over a year"], ["Class", "Switch Charge", "Custody"], ["A", "1.00%", "0.03%"]]
+    story = [*made.summary_prospectus(BOND, TWO), table([*rows, ["Institutional", "1.00%", "0.01%"]], [90] * 3)]
+    assert shown(Column(tmp_path).read(story, ClassLesson((ClassWording("Custody"),)))) == ["0.03", "0.01"]
+
+
 def test_a_column_that_nothing_prints_teaches_nothing(tmp_path):
     assert Column(tmp_path).learn(made.summary_prospectus(BOND, TWO), ["7.77", "6.66"]) == []
 
