@@ -15,7 +15,6 @@ import pytest
 from tests.instances import ROOT, Instance
 
 FOLDER = Path(__file__).parent
-_LEFT_OUT = ("document_id", "approved_at", "sha256")
 
 
 def pinned(pattern):
@@ -30,11 +29,12 @@ def approved_values(instance):
 
 
 def approved_rows(instance):
-    """Of each table that is switched on."""
+    """Of each table that is switched on: their values, and which were corrected."""
     lines = []
     for table in switched_on(instance):
-        rows = csv.DictReader(io.StringIO(instance.run("export", "--table", table).stdout.removeprefix("\ufeff")))
-        lines += [f"{table} {json.dumps({name: row[name] for name in row if name not in _LEFT_OUT})}\n" for row in rows]
+        for row in json.loads(instance.run("export", "--table", table, "--format", "json").stdout)["items"]:
+            values = [cell["value"] for cell in row["cells"].values()]
+            lines.append(f"{row['file_name']} {table} {row['row_id']} {values} {row['corrected']}\n")
     return "".join(lines)
 
 
