@@ -1,17 +1,16 @@
 """Telling a table for an earlier period from this period's, since a note often prints the same table for both."""
 
-import re
 from datetime import timedelta
 
 from extraction.lessons.filing_index import FilingIndex, Grid
 from extraction.lessons.kinds import RowDescription
 from extraction.tables.model import Table
 from extraction.text.dates import Period, parse_period
+from extraction.text.punctuation import last_sentence
 
 OTHER_PERIOD = "This table seems to be for another period than the one that Errata expected."
 _SAME_PERIOD = timedelta(days=45)
 _CAPTION_LINES = 3
-_BETWEEN_SENTENCES = re.compile(r"(?<=[^A-Z]\.) (?=[A-Z])")
 # A year that ends by June may be named after the calendar year before.
 _LAST_MONTH_OF_LATE_YEAR = 6
 
@@ -49,7 +48,7 @@ def is_other_period(description: RowDescription, *, earlier: bool | None) -> boo
 
 def _caption_period(table: Table) -> Period:
     """The latest date in the sentence or title that introduces the table."""
-    return latest_period(_BETWEEN_SENTENCES.split(" ".join(spot.text for spot in table.caption[-_CAPTION_LINES:]))[-1])
+    return latest_period(last_sentence(" ".join(spot.text for spot in table.caption[-_CAPTION_LINES:])))
 
 
 def latest_period(text: str) -> Period:

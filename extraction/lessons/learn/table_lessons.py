@@ -126,7 +126,7 @@ def _rank(spec: FieldSpec, rows: Sequence[TableRow], found: Printing, lesson: Ta
     is_old = lesson.earlier_period or bool(lesson.column.periods_back)
     return (
         wrong + len(rows) - len(cells),
-        renamed > 0.5,
+        renamed >= 0.5,
         is_old,
         pointed < 0.9,
         on_page < 0.5,

@@ -1,6 +1,5 @@
 """What the lines above a printed table call it."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,8 +10,8 @@ from extraction.lessons.printed.words import topic
 from extraction.pages import Document, pages_from, printed_lines
 from extraction.text.labels import letters
 from extraction.text.likeness import is_running_head
+from extraction.text.punctuation import last_sentence
 
-_BETWEEN_SENTENCES = re.compile(r"(?<=[^A-Z]\.) (?=[A-Z])")
 _LONGEST_HEADING, _LONGEST_TITLE = 70, 240
 _MARGIN_LINES = 5
 
@@ -21,7 +20,7 @@ def titles_of(
     document: Document, page: int, caption: Sequence[CutLine], corner: Sequence[Spot], *, opens_page: bool
 ) -> tuple[str, ...]:
     """The sentence that introduces the table and the headings above it, the nearest first."""
-    ends = [_BETWEEN_SENTENCES.split(text)[-1] for text in reversed(_paragraphs([each.line.whole for each in caption]))]
+    ends = [last_sentence(text) for text in reversed(_paragraphs([each.line.whole for each in caption]))]
     ends = [text for text in ends if not is_running_head(text) and not _heads_other_pages(document, page, text)]
     nearest = next(filter(topic, ends), None)
     titles = [text for text in ends if text is nearest or not (is_sentence(text) or text[0].islower())]
@@ -58,4 +57,4 @@ def _introduction_overleaf(document: Document, page: int) -> str:
     if last < 0 or len(lines) - last > 3:
         return ""
     is_wrapped = last and len(lines[last - 1]) > _LONGEST_HEADING
-    return _BETWEEN_SENTENCES.split(" ".join(lines[last - bool(is_wrapped) : last + 1]))[-1]
+    return last_sentence(" ".join(lines[last - bool(is_wrapped) : last + 1]))
