@@ -1,4 +1,4 @@
-"""Ending a sentence whose last words are somebody's name."""
+"""Where sentences end."""
 
 import re
 
