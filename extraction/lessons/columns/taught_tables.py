@@ -32,6 +32,7 @@ RIVAL_TABLE = "Another table, on page {}, fits as well and prints other figures.
 DOES_NOT_FOOT = "The rows do not add up to a printed total, as they did before. Some may be missing or too many."
 MAY_RUN_ON = "The table reaches the foot of its page, and may go on."
 MORE_LINES = "Page {} has lines like these rows that were not read as part of the table."
+REPRINTED = "These figures were approved for an earlier filing too, so this may be its table printed again."
 NO_CELL = "The table prints nothing here for this row."
 _AS_GOOD = 0.04
 _IN_LINE = 0.85
@@ -49,7 +50,7 @@ def read_taught_table(filing: FilingIndex, spec: FieldSpec, lesson: TableLesson,
         return None
     best = matches[0]
     doubts, rows = list(_doubts_about_place(matches, lesson, own=own)), _rows_of(best, spec)
-    unusual = list(_doubts_about_figures(filing, spec, rows))
+    unusual = list(_doubts_about_figures(filing, spec, lesson, rows))
     rows = [_doubted(_doubted(row, row.cells, doubts), [spec.column_name], unusual) for row in rows]
     about_rows = (*doubts, *_doubts_about_rows(best))
     return ColumnResult(tuple(rows), about_rows, sure=not doubts, confirmed=best.ties and not doubts, score=best.score)
@@ -132,12 +133,16 @@ def _is_part(figures: Sequence[str], others: set[str]) -> bool:
     return set(figures) <= others or others <= set(figures)
 
 
-def _doubts_about_figures(filing: FilingIndex, spec: FieldSpec, rows: Sequence[TableRow]) -> Iterator[str]:
+def _doubts_about_figures(
+    filing: FilingIndex, spec: FieldSpec, lesson: TableLesson, rows: Sequence[TableRow]
+) -> Iterator[str]:
     """A scale that was lost or gained, or a new way of printing signs, shows against the last approved figures."""
     earlier = (list(filter(None, amounts_in(each.values.get(spec.name)))) for each in filing.history)
     amounts = [amount for row in rows if (amount := spec.handler.amount(row.text(spec.column_name)))]
     if not amounts or not (last := next(filter(None, earlier), None)):
         return
+    if lesson.earlier_period and set(amounts) <= set(last):
+        yield REPRINTED
     if spec.handler.is_large and (doubt := spec.handler.check(*(plain(max(map(abs, own))) for own in (amounts, last)))):
         yield f"The column's largest figure {doubt}"
     if len(amounts) > 1 and {each < 0 for each in amounts}.isdisjoint(each < 0 for each in last):

@@ -6,7 +6,14 @@ from extraction.brief import Reach
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.columns.advice import taught_columns
 from extraction.lessons.columns.joining import COLUMNS_DISAGREE, NOT_FOUND
-from extraction.lessons.columns.taught_tables import BY_COMPARATIVE, DOES_NOT_FOOT, MORE_LINES, NO_CELL, NOT_QUITE
+from extraction.lessons.columns.taught_tables import (
+    BY_COMPARATIVE,
+    DOES_NOT_FOOT,
+    MORE_LINES,
+    NO_CELL,
+    NOT_QUITE,
+    REPRINTED,
+)
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.signs import CONVENTION_CHANGED
 from extraction.lessons.influence import FIRST_PLACE, SUGGESTED
@@ -414,3 +421,13 @@ def test_items_are_read_from_between_their_details_and_more_of_them_elsewhere_fl
 
     assert (texts(whole), doubts(whole)) == (rows, set())
     assert MORE_LINES.format(2) in cut.doubts
+
+
+def test_a_table_of_an_earlier_period_is_flagged_when_it_is_only_printed_again(room):
+    advice = teach(room, report(2023, down(2022, BEFORE)), millions(**BEFORE))
+
+    moved_on = read(room, report(2024, down(2023, AFTER, BEFORE)), advice, last_year=millions(**BEFORE))
+    reprinted = read(room, report(2024, down(2022, BEFORE)), advice, last_year=millions(**BEFORE))
+
+    assert (texts(moved_on), doubts(moved_on)) == (millions(**AFTER), set())
+    assert REPRINTED in doubts(reprinted)
