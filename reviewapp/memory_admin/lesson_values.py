@@ -9,6 +9,7 @@ from uuid import UUID
 import msgspec
 from django.db.models import Q, QuerySet
 
+from extraction.funds.share_classes import is_added_column
 from extraction.values import Influence
 from memory.facts.abandoned import abandoned_versions, same_mistake
 from memory.facts.footprint import Footprint
@@ -111,7 +112,8 @@ def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None)
     facts = [footprint.fact_id, *{pk for pk, _ in footprint.twin_versions}]
     issuers = set(Episode.objects.filter(pk__in=footprint.episodes).values_list("issuer", flat=True))
     others = Q(document__issuer__in=issuers) | Q(document__issuer=None) | Q(document__in={pk for pk, *_ in found_same})
-    cells = shaped_cells(field, facts, others, only=one_document)
+    # One issuer's lesson about an added column of share classes is suggested to all the others.
+    cells = shaped_cells(field, facts, Q() if is_added_column(field) else others, only=one_document)
     on_cells = {each for found in cells.values() for influences in found.proposed.values() for each in influences}
     about = influences_about(field, on_cells) if on_cells else set()
     if "." in field:

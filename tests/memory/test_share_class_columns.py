@@ -13,6 +13,7 @@ from tests.documents import Api, approve
 from tests.extraction.funds import classes as made
 from tests.extraction.funds.classes import CLASSES, GROWTH
 from tests.extraction.funds.typesetting import heading, text, typeset
+from tests.reviewapp.memory_admin.recalling import recall
 from tests.tables import table_rows
 
 pytestmark = pytest.mark.django_db
@@ -46,8 +47,7 @@ def test_an_admin_can_reword_a_class_lesson(team, browsing):
     assert [text for text, _ in added(receive(team, "Larkspur", "Growth", FOUR[1:3]))] == ["0.05", "0.02"]
 
 
-def test_one_family_s_correction_fills_its_next_prospectus_and_is_a_flagged_guess_for_another_s(team):
-    document = receive(team, "Larkspur", "Growth", FOUR[:2])
+def teach(team, document):
     typed = zip(table_rows(document, TABLE), ("0.31", "0.33"), strict=True)
     edits = [RowEdit(row.id, {"added": CellEdit(typed=TypedCell(each, None))}) for row, each in typed]
     version = get_document(document.pk).version
@@ -56,6 +56,22 @@ def test_one_family_s_correction_fills_its_next_prospectus_and_is_a_flagged_gues
     approve(document, team.reviewer)
     team.settled()
 
+
+def test_a_recall_finds_the_guesses_that_a_family_s_lesson_gave_other_families(team):
+    teach(team, receive(team, "Larkspur", "Growth", FOUR[:2]))
+    guessed = receive(team, "Teasel", "Income", FOUR[1:3])
+    approve(guessed, team.reviewer)
+    second = receive(team, "Larkspur", "Value", FOUR[:2])
+    teach(team, second)
+
+    recall(team, Fact.objects.get(field=f"{TABLE}.added"))
+
+    assert get_document(guessed.pk).status == "in_review"
+    assert added(guessed) == [(None, True)] * 2
+
+
+def test_one_family_s_correction_fills_its_next_prospectus_and_is_a_flagged_guess_for_another_s(team):
+    teach(team, receive(team, "Larkspur", "Growth", FOUR[:2]))
     assert [text for text, _ in added(receive(team, "Larkspur", "Value", FOUR[2:]))] == ["0.09", "0.18"]
     assert added(receive(team, "Teasel", "Income", FOUR[1:3])) == [("0.33", True), ("0.09", True)]
     assert not Fact.objects.filter(field=f"{TABLE}.added", issuer=None).exists()

@@ -100,7 +100,9 @@ def test_saving_a_cell_neither_loads_nor_writes_the_others(document, reviewer):
     name = table_rows(document)[50].cells["sales"].name
     with CaptureQueriesContext(connection) as queries:
         type_in(document, name, "1", reviewer)
-    assert not [each for each in queries if '."rows_json",' in each["sql"] or '"rows_json" =' in each["sql"]]
+    reading = [each["sql"] for each in queries if '"rows_json"' in each["sql"]]
+    assert reading
+    assert all(sql.startswith("SELECT jsonb_path_query_array(") for sql in reading)
     assert StoredCell.objects.count() == 1
 
 
