@@ -104,7 +104,7 @@ def savers(instance: Instance, rows: int) -> dict[str, Saver]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rows", type=int, default=100)
-    parser.add_argument("--requests", type=int, default=40, help="for each line of the table")
+    parser.add_argument("--requests", type=int, default=30, help="for each line of the table")
     options = parser.parse_args()
     times = defaultdict(list)
     with Instance(ERRATA_WEB_WORKERS="1") as instance:
@@ -113,6 +113,8 @@ def main() -> int:
         for turn in range(options.requests):
             for name, saver in saves.items():
                 times[name].append(saver.milliseconds(turn))
+                # A field's correction starts a job, which would slow the next save.
+                wait_until_idle(instance)
     medians = {name: statistics.median(each) for name, each in times.items()}
     print(f"{f'milliseconds, {options.rows * (len(COLUMNS) + 1):,} cells':32}{'median':>8}{'least':>8}{'most':>8}")
     for name, each in times.items():
