@@ -1,6 +1,8 @@
 """Document types, their fields, tables and checks: data that admins edit."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import groupby
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -68,7 +70,9 @@ class DocumentType(models.Model):
     @cached_property
     def table_specs(self) -> list[TableSpec]:
         """Of the tables that are switched on."""
-        return [table.spec for table in self.tables.filter(enabled=True).prefetch_related("columns")]
+        columns = TableColumn.objects.filter(table__doc_type=self, table__enabled=True).select_related("table")
+        by_table = groupby(columns.order_by("table_id", "id"), key=lambda column: column.table)
+        return [table.spec_with(own) for table, own in by_table]
 
 
 class Definition(models.Model):
@@ -136,8 +140,10 @@ class TypeTable(models.Model):
 
     @property
     def spec(self) -> TableSpec:
-        columns = tuple(column.spec for column in self.columns.all())
-        return TableSpec(self.name, self.label, columns, tuple(self.key), self.built_in)
+        return self.spec_with(self.columns.all())
+
+    def spec_with(self, columns: Iterable["TableColumn"]) -> TableSpec:
+        return TableSpec(self.name, self.label, tuple(each.spec for each in columns), tuple(self.key), self.built_in)
 
 
 class TableColumn(models.Model):

@@ -15,7 +15,7 @@ from reviewapp.screens.review.table_cards import rows_a_page
 from reviewapp.workflow.same_fix import SameFix, fix_made_to, same_fix_for
 
 # A fix is offered for the column if a cell within this many rows can take it.
-_NEARBY_ROWS = 8
+_NEARBY_ROWS = 3
 
 
 @dataclass(frozen=True, slots=True)
