@@ -40,7 +40,7 @@ def linked_cells(tables: Collection[StoredTable], fields: Collection[FieldValue]
     """By field, the cell that was read from the same figure."""
     links: dict[str, CellName] = {}
     for table in filter(lambda each: each.pk, tables):
-        for field, figure in _links(table, fields):
+        for field, figure, _ in _links(table, fields):
             links.setdefault(field.name, CellName(table.name, figure.row, figure.column))
     return links
 
@@ -73,10 +73,11 @@ def failed_table_checks(tables: Collection[StoredTable], fields: Collection[Fiel
         unchecked = {(row, column) for row, column, _, is_unchecked in cells if is_unchecked}
         if texts or table.rows_edited:
             yield from _failed_sums(table, texts, unchecked)
-        for field, figure in _links(table, fields):
+        for field, figure, others in _links(table, fields):
             place = (figure.row, figure.column)
-            if not field.unchecked and place not in unchecked and not _agree(field, texts.get(place, figure.text)):
-                yield _disagreement(table, field, figure, texts.get(place, figure.text))
+            text = texts.get(place, figure.text)
+            if not (field.unchecked or place in unchecked or _agree(field, text) or _is_sum(field, text, others)):
+                yield _disagreement(table, field, figure, text)
 
 
 def _failed_sums(table: StoredTable, texts: _Texts, unchecked: set[tuple[int, str]]) -> Iterator[CheckResult]:
@@ -92,8 +93,8 @@ def _sums(table: StoredTable) -> list[RowSum]:
     return msgspec.convert(_stored(table, "sums_json")[0], list[RowSum])
 
 
-def _links(table: StoredTable, fields: Collection[FieldValue]) -> Iterator[tuple[FieldValue, _Figure]]:
-    """Where one figure stands for several rows, a field is the first row's."""
+def _links(table: StoredTable, fields: Collection[FieldValue]) -> Iterator[tuple[FieldValue, _Figure, list[_Figure]]]:
+    """Each field, its figure, and the rest of that column on the page. A figure of several rows is the first row's."""
     spots = [(field, spot) for field in fields if (spot := _spot_of(field))]
     pages = sorted({spot.page for _, spot in spots})
     printed = _stored(table, *(f"figures_json__{_page_key(page)}" for page in pages)) if pages else ()
@@ -102,7 +103,11 @@ def _links(table: StoredTable, fields: Collection[FieldValue]) -> Iterator[tuple
     for field, spot in spots:
         at_spot = (each for each in figures[spot.page] if each.box.hits(spot.box) and each.row in standing)
         if figure := next((each for each in at_spot if _are_alike(table, each.column, field)), None):
-            yield field, figure
+            yield (
+                field,
+                figure,
+                [each for each in figures[spot.page] if each.column == figure.column and each != figure],
+            )
 
 
 def _spot_of(field: FieldValue) -> Spot | None:
@@ -120,6 +125,14 @@ def _agree(field: FieldValue, text: str | None) -> bool:
     """A cell has its printed sign, and a field the sign of its definition."""
     ours, theirs = as_amount(field.text), as_amount(text)
     return abs(ours) == abs(theirs) if ours is not None and theirs is not None else same_text(field.text, text)
+
+
+def _is_sum(field: FieldValue, text: str | None, others: list[_Figure]) -> bool:
+    """Whether a person typed the line's figure with one other line added or taken away."""
+    ours, theirs = as_amount(field.text), as_amount(text)
+    if ours is None or theirs is None or field.current.evidence:
+        return False
+    return abs(abs(ours) - abs(theirs)) in {abs(as_amount(each.text) or 0) for each in others}
 
 
 def _disagreement(table: StoredTable, field: FieldValue, figure: _Figure, text: str | None) -> CheckResult:

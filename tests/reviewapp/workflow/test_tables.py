@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from extraction.fields import FieldSpec, FieldType
+from extraction.geometry import Box
 from extraction.table_values import TableValue
-from extraction.values import Influence, TableRow, Value
+from extraction.values import Evidence, Influence, TableRow, Value
 from reviewapp.administration import tables
 from reviewapp.base.errors import ConflictError
 from reviewapp.catalog.models import DocumentType, TypeTable
@@ -93,6 +96,17 @@ def test_a_field_and_the_cell_of_its_figure_cannot_differ_silently(document, rev
         assert failures(document) == []
     type_in(document, cell, f"-{revenue.text}", reviewer, literal=True)
     assert failures(document) == []
+
+
+def test_a_field_may_be_typed_as_its_line_and_another(document, reviewer):
+    revenue = row(document, "revenue").proposed
+    figure = replace(revenue.evidence.figure, box=Box(0.01, 0.01, 0.02, 0.02))
+    other = TableRow({"region": Value("Other"), "sales": Value("7777", evidence=Evidence(figure))})
+    read_as(document, TableRow({"region": Value("All"), "sales": revenue}), other)
+
+    for added, is_sum in ((7777, True), (-7777, True), (7778, False)):
+        type_in(document, "revenue", str(revenue.amount + added), reviewer, literal=True)
+        assert any("the same figure is" in message for message in failures(document)) != is_sum
 
 
 def test_saving_a_cell_neither_loads_nor_writes_the_others(document, reviewer):
