@@ -34,8 +34,8 @@ def listings_in(document: Document, words: RunningText, codes: Codes) -> list[Li
     indexes, listings = sorted(codes), {}
     for last, index, following in zip([-1, *indexes], indexes, [*indexes[1:], len(words.words)], strict=False):
         head, _, tail = words.texts[index].partition(codes[index].text or "")
-        before = _on_line(words, index, range(max(last + 1, index - _REACH), index))
-        after = _on_line(words, index, range(index + 1, min(following, index + _REACH)))
+        before = _on_lines(words, range(max(last + 1, index - _REACH), index), index, last)
+        after = _on_lines(words, range(index + 1, min(following, index + _REACH)), index, following)
         layout = fund_page(document.page(words.words[index].page))
         token = next((each for each in layout.tokens if each.box.hits(words.words[index].box)), None)
         over = headings_of(document, layout, token).column_text if token else ""
@@ -68,10 +68,12 @@ def codes_by_class(table: FeeTable, fund: str, listings: list[Listing]) -> list[
     named = max(ways, key=len)
     if not named:
         return _in_order(table, listings, codes)
+    # With both a class and a code left over, each code may have gone to its neighbour's class.
+    slack = 2 * (len(named) < min(len(table.classes), len(codes)))
     values = []
     for share_class in table.classes:
         if code := named.get(share_class.name or ""):
-            rivals = (way.get(share_class.name or "", code) for way in ways if len(way) == len(named))
+            rivals = (way.get(share_class.name or "", code) for way in ways if len(way) + slack >= len(named))
             is_open = any(rival.text != code.text for rival in rivals)
             values.append(code.doubted("The cover does not show plainly which class has this.") if is_open else code)
         else:
@@ -104,8 +106,14 @@ def _in_order(table: FeeTable, listings: list[Listing], codes: list[Value]) -> l
     return values + [missing(_NOT_NAMED)] * (len(table.classes) - len(values))
 
 
-def _on_line(words: RunningText, index: int, span: range) -> str:
+def _on_lines(words: RunningText, span: range, index: int, neighbour: int) -> str:
+    """The words on the code's line. A list that wraps may leave some on the line of the neighbouring code."""
     box = words.box(index)
+    if abs(neighbour - index) <= _REACH and 0 <= neighbour < len(words.words):
+        other = words.box(neighbour)
+        first, second = (other, box) if neighbour < index else (box, other)
+        if second.left < first.left and 0 < second.top - first.top < 2 * (box.bottom - box.top):
+            return " ".join(words.texts[each] for each in span)
     return " ".join(words.texts[each] for each in span if box.top < words.box(each).centre[1] < box.bottom)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from extraction.text.folding import spaced, squashed
 from extraction.text.vocabulary import has_word, whole_pattern
@@ -57,9 +57,13 @@ def mention_in(text: str, known: tuple[str, ...], fund: str = "") -> Mention:
             names += own
         else:
             rest += words
-    if has_word("fund_class.every", text):
-        # "All R share classes" are and so on.
-        names += [name for name in known if name not in names and re.sub(r"-?\d\w?$", "", name) in pieces]
+    if after := list(dropwhile(lambda piece: not _is("every", piece), pieces)):
+        # "All R share classes" are and so on. "Class R, sell all shares" is one class.
+        series = {name: re.sub(r"-?\d\w?$", "", name) for name in known}
+        if more := [name for name in known if series[name] in after]:
+            listed = {series[name] for name in more}
+            names += more
+            rest = [word for word in rest if not (word in listed or _is_joint(word) or _is("every", word))]
     return Mention(tuple(dict.fromkeys(names)), " ".join(word for word in rest if squashed(word)))
 
 

@@ -9,9 +9,8 @@ from extraction.funds.cells import CellKind
 from extraction.funds.class_names import mention_in, names_in_heading
 from extraction.funds.fee_table import FeeTable, ShareClass
 from extraction.funds.found_values import NOT_REPORTED, found, missing
-from extraction.funds.headings import Headings, spot_over
+from extraction.funds.headings import Headings, spot_over, years_in
 from extraction.text.labels import is_a
-from extraction.text.vocabulary import has_word
 from extraction.values import Value, plain
 
 YEARS = {f"expense_example_{years}y": years for years in (1, 3, 5, 10)}
@@ -66,7 +65,7 @@ class CostExample:
             if cell.kind is not CellKind.AMOUNT or not cell.bare or (self._pages and page > self._pages[0] + 1):
                 continue
             headings = table.headings(layout, cell)
-            if years := _years_in(headings.column_text) or _years_in(headings.line_text):
+            if years := years_in(headings.column_text) or years_in(headings.line_text):
                 column = spot_over(headings.column[::-1]) if headings.column else None
                 value = found(plain(cell.amount), cell.token.spot(page), next(iter(headings.line), None), column)
                 self._costs[years].append((self._classes(headings), value))
@@ -131,11 +130,14 @@ class CostExample:
         return missing("The cost example was not found.")
 
     def _fitting(self, years: int, rates: Rates) -> list[Value]:
-        return [
+        """The nearest to what the fees come to is first."""
+        expected = rates.cost(years, rates.gross) + (100 * rates.deferred if years == 1 and not rates.load else 0)
+        fitting = [
             found(plain(cell.amount), cell.token.spot(layout.page.number))
             for layout, cell in self._table.cells()
             if cell.kind is CellKind.AMOUNT and rates.allow(cell.amount, years)
         ]
+        return sorted(fitting, key=lambda each: abs((each.amount or 0) - expected))
 
 
 def rates_of(fees: Mapping[str, Value], deferred: Decimal, cheapest: Decimal) -> Rates | None:
@@ -145,8 +147,3 @@ def rates_of(fees: Mapping[str, Value], deferred: Decimal, cheapest: Decimal) ->
     return Rates(
         after if gross is None else gross, after, fees["max_sales_charge"].amount or Decimal(0), deferred, cheapest
     )
-
-
-def _years_in(text: str) -> int | None:
-    named = [years for years in YEARS.values() if text == str(years) or has_word(f"fund_years.{years}", text)]
-    return named[0] if len(named) == 1 and len(text) < 60 else None

@@ -91,6 +91,12 @@ def headings_of(document: Document, layout: FundPage, token: Token) -> Headings:
     return Headings(own, tuple(column), tuple(spanning), tuple(sections), tuple(titles))
 
 
+def years_in(text: str) -> int | None:
+    """The period that a heading names."""
+    named = [years for years in _YEARS if text == years or has_word(f"fund_years.{years}", text)]
+    return int(named[0]) if len(named) == 1 and len(text) < 60 else None
+
+
 def spot_over(lines: Sequence[Spot]) -> Spot:
     """The lines of one heading, from the top down, as one."""
     return Spot(lines[0].page, enclosing(line.box for line in lines), " ".join(line.text for line in lines))
@@ -104,7 +110,12 @@ def _lines_above(document: Document, layout: FundPage, row: "_Row") -> Iterator[
     if number > 1:
         earlier = list(filter(None, reversed(fund_page(document.page(number - 1), layout.gap).lines)))
         ends = (at for at, line in enumerate(earlier[:_FOOTER]) if len(line) > 1 and row.may_run_on_from(line))
-        yield from ((number - 1, line) for line in earlier[next(ends, len(earlier)) :])
+        if (end := next(ends, None)) is None:
+            return
+        # A title may be left at the foot of the page, without the lines that it heads.
+        if end and row.is_title_under(earlier[end - 1], earlier[end]):
+            end -= 1
+        yield from ((number - 1, line) for line in earlier[end:])
 
 
 class _Row:
@@ -138,13 +149,18 @@ class _Row:
     def may_run_on_from(self, line: Sequence[FundPhrase]) -> bool:
         """Whether the page before ends with a line of this table's figures, or of its headings."""
         parts = self.parts_of(line)
-        return self.is_body(line) or sum(has_word("fund_class.word", part.text) for part in parts) > 1
+        headings = (bool(years_in(each.text)) or has_word("fund_class.word", each.text) for each in parts)
+        return self.is_body(line) or sum(headings) > 1
+
+    def is_title_under(self, line: Sequence[FundPhrase], upper: Sequence[FundPhrase]) -> bool:
+        is_close = line[0].whole.top - upper[0].whole.bottom < 1.3 * self.token.height
+        return is_close and self.is_in_stub(line[0]) and not self.parts_of(line)
 
     def is_prose(self, phrase: FundPhrase) -> bool:
         whole = phrase.whole
         opens_in_stub = bool(self.labels) and whole.left < self.labels[0].whole.left + whole.height
         is_long = whole.right - whole.left > 0.4 * self._page_width and len(_parted(phrase)) == 1
-        return opens_in_stub or is_long
+        return opens_in_stub or (is_long and (len(self.values) == 1 or self._covers(whole) != 1))
 
     def is_crossed_by(self, phrase: FundPhrase) -> bool:
         """Whether it is a line of a paragraph as wide as the table, though its ragged end may fall short."""
@@ -185,7 +201,9 @@ class _Row:
         return sum(value.overlap(words) > -slack * words.height for value in self.values)
 
     def _within(self, line: Sequence[FundPhrase]) -> list[FundPhrase]:
-        return [each for each in line if each.whole.right > self._left and each.whole.left < self._right]
+        """The prose of the page's next column may begin closer to the last value than its neighbour stands."""
+        near = (each for each in line if each.whole.right > self._left)
+        return [each for each in near if each.whole.left < self.values[-1].right or each.whole.centre < self._right]
 
     def _is_value(self, phrase: FundPhrase) -> bool:
         text = phrase.whole.text

@@ -43,7 +43,7 @@ class FundPage(PageLayout[FundPhrase]):
     def cells_beside(self, label: FundPhrase) -> list[FeeCell]:
         """The cells to the right of a label, up to the next words."""
         rows = self.beside(label)
-        wall = min((p.whole.left for row in rows for p in row if not p.cells and not p.is_mark), default=float("inf"))
+        wall = min((each.whole.left for row in rows for each in row if self._is_words(each)), default=float("inf"))
         for row in rows:
             clear = [phrase for phrase in row if phrase.whole.left < wall]
             while len(clear) > 1 and clear[0].is_mark and clear[1].cells[:1] and clear[1].cells[0].is_rate:
@@ -51,6 +51,19 @@ class FundPage(PageLayout[FundPhrase]):
             if cells := [cell for phrase in clear for cell in phrase.cells]:
                 return cells
         return []
+
+    def _is_words(self, phrase: FundPhrase) -> bool:
+        """A line of a paragraph in the page's second column may open with a rate, as "80% of its assets" does."""
+        if not phrase.cells:
+            return not phrase.is_mark
+        own = phrase.whole
+        if phrase.cells[0].bare or own.left < 0.48 * self.page.width:
+            return False
+        over = (each for each in self.above(own, lines=3) if own.top - each.whole.bottom < own.height / 2)
+        return any(
+            abs(each.whole.left - own.left) < 1 and len(each.tokens) > 4 and each.whole.text[-1].isalpha()
+            for each in over
+        )
 
 
 def fund_page(page: Page, gap: float = USUAL_GAP) -> FundPage:

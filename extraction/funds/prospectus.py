@@ -38,7 +38,7 @@ class Fund:
     def rows(self) -> list[dict[str, Value]]:
         codes = zip(self._tickers, self._isins, strict=True)
         return [
-            {"fund_name": self.name, "share_class": self._name_of(each), "ticker": ticker, "isin": isin, **costs}
+            {"fund_name": self.name, "share_class": self._name_of(each, ticker), "ticker": ticker, "isin": isin} | costs
             for each, (ticker, isin), costs in zip(self.table.classes, codes, self._costs, strict=True)
         ]
 
@@ -92,9 +92,11 @@ class Fund:
             return codes_by_class(self.table, name, listings)
         return [read_isin(self._words)] * len(self.table.classes)
 
-    def _name_of(self, share_class: ShareClass) -> Value:
+    def _name_of(self, share_class: ShareClass, ticker: Value) -> Value:
         if share_class.name and share_class.heading:
-            return found(share_class.name, share_class.heading)
+            value = found(share_class.name, share_class.heading)
+            is_unconfirmed = ticker.needs_attention and not self.is_umbrella and self.example.lacks(share_class)
+            return value.doubted("Neither the cover nor the cost example has this name.") if is_unconfirmed else value
         if len(self.table.classes) > 1 or len({each.code.text for each in self._own_tickers}) > 1:
             return missing("The fee table's heading for this share class was not found.")
         if (name := class_on_cover(self._own_tickers)) and (evidence := self._own_tickers[0].code.evidence):

@@ -1,16 +1,18 @@
 from dataclasses import replace
 
 import pytest
-from reportlab.platypus import FrameBreak, PageBreak
+from reportlab.platypus import FrameBreak, PageBreak, Table
 
+from extraction.funds.class_names import mention_in
 from extraction.funds.share_classes import read_share_classes
 from extraction.values import Blank, Origin, Value
 from tests.extraction.funds import classes as made
 from tests.extraction.funds.classes import BOND, CLASSES, COLUMNS, GROWTH, PERIODS, Class
 from tests.extraction.funds.test_key_documents import KIIDS, kiid
-from tests.extraction.funds.typesetting import Read, heading, table, text
+from tests.extraction.funds.typesetting import EXAMPLE, Read, heading, table, text
 
 FOUR = A, C, R6, INSTITUTIONAL = CLASSES[GROWTH]
+PROSE = "The fund normally invests no less than<br/>80% of its assets"
 
 
 class Classes(Read):
@@ -70,6 +72,21 @@ def over_a_page():
     return [table(rows[:3], [100, *[60] * 4]), PageBreak(), table(rows[3:], [100, *[60] * 4])]
 
 
+def periods_over_a_page():
+    rows = [["", *PERIODS.values()], *([each.title, *dollars(each)] for each in FOUR)]
+    return [table(rows[:1], [100, *[60] * 4]), PageBreak(), table(rows[1:], [100, *[60] * 4])]
+
+
+def title_over_a_page():
+    rows = [["", *PERIODS.values()], *([each.title, *dollars(each)] for each in (A, R6, INSTITUTIONAL))]
+    rest = [["redemption at end of period", *dollars(C)], ["no redemption", *dollars(C, sold=False)]]
+    return [
+        table([*rows, ["Class C assuming", *[""] * 4]], [150, *[60] * 4]),
+        PageBreak(),
+        table(rest, [150, *[60] * 4]),
+    ]
+
+
 def grouped_loads():
     rows = [["", "Class C", "Class A", "All other classes"], [made.LOAD, "None", "5.75%", "None"]]
     return [table([*rows, [made.DEFERRED, "1.00%", "None", "None"]], [250, 70, 70, 70])]
@@ -93,6 +110,11 @@ LAYOUTS = {
     "sold under a heading": lambda: {"example": under_headings()},
     "example over a page": lambda: {"example": over_a_page()},
     "headings over a page": lambda: {"example": headings_over_a_page()},
+    "periods over a page": lambda: {"example": periods_over_a_page()},
+    "a title over a page": lambda: {"example": title_over_a_page()},
+    "tickers that wrap": lambda: {
+        "tickers": text("Class A: LKGAX Class C:<br/>LKGCX Class R6: LKGRX Institutional<br/>Shares: LKGIX")
+    },
     "tickers after a caption": lambda: {
         "tickers": text("Class/Ticker " + " ".join(f"{e.name} {e.ticker}" for e in FOUR))
     },
@@ -135,6 +157,12 @@ def test_classes_go_by_many_names(tmp_path, titles):
     assert (read.doubted, read.table.doubts) == ({}, ())
 
 
+def test_only_an_all_before_a_letter_names_its_whole_series():
+    known = ("A", "R", "R6")
+    assert mention_in("All R share classes", known).names == ("R", "R6")
+    assert mention_in("Class R Sell All Shares", known).names == ("R",)
+
+
 @pytest.mark.parametrize("column_ends_after", ["loads", "fees"])
 def test_a_page_of_two_columns_is_read_a_column_at_a_time(tmp_path, column_ends_after):
     narrow = {"stub": 95, "column": 41, "size": 6.5, "padding": 1}
@@ -144,6 +172,47 @@ def test_a_page_of_two_columns_is_read_a_column_at_a_time(tmp_path, column_ends_
     story = made.summary_prospectus(GROWTH, FOUR, **parts, example=[made.costs(FOUR, down=False, **narrow)])
     read = Classes(tmp_path, story, columns=2)
     assert (read.rows, read.doubted, read.table.doubts) == (rows_of(GROWTH), {}, ())
+
+
+@pytest.mark.parametrize(
+    "beside", [lambda: heading("Principal Investment Strategies", 7), lambda: text(PROSE, 6.5, after=0)]
+)
+def test_the_page_s_second_column_is_no_part_of_a_fee_table(tmp_path, beside):
+    fees = made.expenses(FOUR, stub=95, column=41, size=6.5, padding=1)
+    sides = Table([[fees, [beside() for _ in range(6)]]], [267, 273], style=[("VALIGN", (0, 0), (-1, -1), "TOP")])
+    read = Classes(tmp_path, made.summary_prospectus(GROWTH, FOUR, fees=[sides]))
+    assert (read.rows, read.doubted, read.table.doubts) == (rows_of(GROWTH), {}, ())
+
+
+def test_a_table_of_contents_on_the_page_before_names_no_class(tmp_path):
+    contents = table([["Glossary", "44"], ["Financial highlights", "45"], ["Appendix", "A-1"]], [190, 62])
+    fees = table([["Management fees", "0.40%"], ["Total annual fund operating expenses", "0.40%"]], [190, 62])
+    section = [text(made.OPERATING), fees, text(EXAMPLE)]
+    read = Classes(tmp_path, [*made.cover(BOND, text("Ticker: LKBAX")), contents, PageBreak(), *section])
+    assert [row[1:4] for row in read.rows] == [(None, "LKBAX", "0.4")]
+
+
+def test_a_class_that_only_the_fee_table_names_is_flagged(tmp_path):
+    fees = [made.expenses([A, C, R6, replace(INSTITUTIONAL, name="Strategies")])]
+    read = Classes(tmp_path, made.summary_prospectus(GROWTH, FOUR, fees=fees))
+    assert [name for name, column in read.doubted if column == "share_class"] == ["Strategies"]
+
+
+def test_tickers_that_may_each_be_the_next_class_s_are_flagged(tmp_path):
+    read = Classes(
+        tmp_path,
+        made.summary_prospectus(
+            GROWTH, FOUR, text("LKGAX Class C LKGCX Class R6 LKGRX Institutional Shares<br/><br/><br/>LKGIX")
+        ),
+    )
+    assert all(row["ticker"].needs_attention for row in read.cells[1:3])
+
+
+def test_of_costs_without_headings_the_nearest_to_the_fees_is_offered(tmp_path):
+    costs = [f"${A.cost(10) - 8:,}", f"${A.cost(10):,}"]
+    read = Classes(tmp_path, made.summary_prospectus(GROWTH, [A], example=[table([["Cost", *costs]], [60] * 3)]))
+    cell = read.cells[0]["expense_example_10y"]
+    assert (cell.text, cell.needs_attention) == (str(A.cost(10)), True)
 
 
 @pytest.mark.parametrize("one_cover", [True, False])
