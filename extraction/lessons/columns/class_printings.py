@@ -14,6 +14,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.funds.cells import CellKind, FeeCell
 from extraction.funds.class_names import mention_in
 from extraction.funds.fee_rows import UNFINISHED, is_whole_label, possible_rows
+from extraction.funds.fee_table import kind_of_row
 from extraction.funds.found_values import found
 from extraction.funds.headings import headings_of, spot_over
 from extraction.funds.phrases import FundPage, fund_page
@@ -69,7 +70,7 @@ def cells_on(filing: FilingIndex, spec: FieldSpec, section: Section, page: int) 
 
 
 def passages_on(filing: FilingIndex, spec: FieldSpec, section: Section, page: int) -> Iterator[Printing]:
-    """The values of each sentence that names classes, paired with those in their order."""
+    """The values of each sentence, paired in their order with the classes that it names. A lone one may have none."""
     if not spec.handler.has_own_form:
         return
     words, start = filing.anchor_text(page), 0
@@ -87,7 +88,7 @@ def passages_on(filing: FilingIndex, spec: FieldSpec, section: Section, page: in
         passage = " ".join(each.rest for each in mentions if each.rest)[-_LONGEST_PASSAGE:]
         groups = [each.names for each in mentions if each.names]
         if len(groups) != len(spans):
-            groups = [(name,) for names in groups for name in names]
+            groups = [(name,) for names in groups for name in names] or [()]
         if len(groups) == len(spans):
             for span, names in zip(spans, groups, strict=True):
                 yield Printing(found(printed[span.start].text, words.spot(span)), names, passage=passage)
@@ -98,11 +99,8 @@ def _cells(filing: FilingIndex, spec: FieldSpec, section: Section, layout: FundP
     def rest(text: str) -> str:
         words = mention_in(_EXPLANATION.sub("", text), section.classes, section.fund).rest
         # The one row of a fund without classes may be called "Fund", or by a name that the fee table does not print.
-        return (
-            ""
-            if not section.classes and (is_a("fund_class.owner", words) or is_a("fund_class.usual", words))
-            else words
-        )
+        is_name = not section.classes and (is_a("fund_class.owner", words) or is_a("fund_class.usual", words))
+        return "" if is_name or is_a("fund_class.all", text) else words
 
     # Where each group of classes begins, in each table, which is known by where its headings stand.
     tops: dict[object, float] = {}
@@ -167,7 +165,7 @@ def _wrapped_labels(layout: FundPage) -> dict[FeeCell | None, list[str]]:
         for cell in () if row.transposed else row.cells:
             labels[cell].append(row.label.text)
     return {
-        cell: sorted((text for text in texts if is_whole_label(text) and not _is_tail(text, texts)), key=len)
+        cell: sorted((text for text in texts if is_whole_label(text) and not _is_part(text, texts)), key=len)
         for cell, texts in labels.items()
     }
 
@@ -182,5 +180,10 @@ def _may_be_label(label: str, line: str) -> bool:
     return line in label and not (is_next or is_a("fund_class.word", label))
 
 
-def _is_tail(label: str, others: list[str]) -> bool:
-    return any(other.endswith(f" {label}") and UNFINISHED.search(other.removesuffix(f" {label}")) for other in others)
+def _is_part(label: str, others: list[str]) -> bool:
+    """Whether it is the end of a longer label: what stands above is unfinished, or the two are a known row."""
+    heads = {other: other.removesuffix(f" {label}") for other in others if other.endswith(f" {label}")}
+    return any(
+        UNFINISHED.search(head) or ((kind := kind_of_row(whole)) and (kind != "other" or not kind_of_row(head)))
+        for whole, head in heads.items()
+    )

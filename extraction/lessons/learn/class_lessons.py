@@ -91,7 +91,7 @@ def _wordings(filing: FilingIndex, spec: FieldSpec, fund: _Fund) -> Iterator[Cla
                 wording = ClassWording(each.lines[0], each.column, first_line=bool(each.column) and each.on_first_line)
                 yield from (replace(wording, line=line) for line in each.lines[:2])
     for printing in chain.from_iterable(passages_on(filing, spec, section, page) for page in pages):
-        if _is_one_of(spec, printing, fund) and stems(printing.passage):
+        if printing.classes and _is_one_of(spec, printing, fund) and stems(printing.passage):
             yield ClassWording(passage=printing.passage)
     if len({cell.text for _, cell in fund.filled}) == 1 and (cell := fund.filled[0][1]).text not in (None, "0"):
         anchors = find_anchors(within(filing, section), spec, cell.text or "", Pointer.at(cell.evidence))

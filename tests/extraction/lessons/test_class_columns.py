@@ -11,7 +11,7 @@ from extraction.fields import FieldSpec, FieldType, TableSpec
 from extraction.lessons.columns.advice import column_baseline
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import Anchor, ClassLesson, ClassWording, LessonError, lesson_to_json
+from extraction.lessons.kinds import Anchor, ClassLesson, ClassWording, LessonError, SignRule, lesson_to_json
 from extraction.lessons.learn.diagnose_column import diagnose_column
 from extraction.lessons.learn.merging import consensus, merged
 from extraction.lessons.sentences import describe
@@ -152,6 +152,36 @@ def test_the_end_of_a_wider_heading_is_no_part_of_a_column_s(tmp_path):
     rows = [["", "", "taken over a year"], ["Class", "Switch Charge", "Custody"], ["A", "1.00%", "0.03%"]]
     story = [*made.summary_prospectus(BOND, TWO), table([*rows, ["Institutional", "1.00%", "0.01%"]], [90] * 3)]
     assert shown(Column(tmp_path).read(story, ClassLesson((ClassWording("Custody"),)))) == ["0.03", "0.01"]
+
+
+@pytest.mark.parametrize("others", ["All other classes", "All R share classes"])
+def test_a_heading_for_a_group_of_classes_is_no_part_of_a_wording(tmp_path, others):
+    loads = [table([["", "Class A", others], ["Redemption fee", "2.00%", "1.00%"]], [200, 70, 110])]
+    story = made.summary_prospectus(GROWTH, [FOUR[0], FOUR[2]], loads=loads)
+    assert shown(Column(tmp_path).read(story, ClassLesson((ClassWording("Redemption fee"),)))) == ["2", "1"]
+
+
+def test_the_end_of_a_wrapped_label_is_no_line_of_its_own(tmp_path):
+    lines = {"Fee waiver": lambda each: rate(each.waiver)}
+    lines["Total Annual Fund Operating Expenses After Contractual<br/>Fee Waiver"] = lambda each: rate(each.gross)
+    story = [*made.summary_prospectus(BOND, TWO), made.grid(lines, TWO, stub=260)]
+    lesson = ClassLesson((ClassWording("Fee waiver", sign=SignRule.POSITIVE),))
+    assert shown(Column(tmp_path).read(story, lesson)) == ["0.05", "0.05"]
+
+
+def test_a_sentence_that_names_no_class_is_read_for_a_fund_with_one(tmp_path):
+    column, sentence = Column(tmp_path), "The adviser has contractually agreed to limit expenses to 1.15%."
+    (lesson,) = column.learn([*made.summary_prospectus(BOND, TWO), *limits(TWO)], [percent(e.gross - 7) for e in TWO])
+    assert [cell.text for cell in column.read([*made.summary_prospectus(BOND, TWO[:1]), text(sentence)], lesson)] == [
+        "1.15"
+    ]
+
+
+def test_a_heading_as_long_as_a_line_of_prose_names_its_column(tmp_path):
+    label = "Redemption fee on amounts that are sold or exchanged within sixty days"
+    rows = [["", "Account fee", label], ["Class A", "0.10%", "2.00%"], ["Institutional Shares", "0.20%", "1.00%"]]
+    story = [*made.summary_prospectus(BOND, TWO), table(rows, [100, 90, 340], align=1)]
+    assert shown(Column(tmp_path).read(story, ClassLesson((ClassWording(column=label),)))) == ["2", "1"]
 
 
 def test_a_column_that_nothing_prints_teaches_nothing(tmp_path):
