@@ -55,8 +55,10 @@ class CellIn(Schema):
         return self
 
     def as_edit(self) -> CellEdit:
-        typed = TypedCell(self.value, self.page, Box(*self.box) if self.box else None, self.note)
-        return CellEdit(None, typed if "value" in self.model_fields_set else None, self.accept, self.unchecked)
+        typed = TypedCell(self.value, self.page, Box(*self.box) if self.box else None)
+        return CellEdit(
+            None, typed if "value" in self.model_fields_set else None, self.accept, self.unchecked, self.note
+        )
 
 
 class RowIn(Schema):

@@ -123,8 +123,11 @@ def save_cells(cells: Iterable[StoredCell]) -> None:
 
 
 def open_cells(tables: Collection[StoredTable]) -> dict[str, OpenCells]:
-    """By table. Cells of removed rows do not count."""
-    found = StoredCell.objects.filter(table__in=[each for each in tables if each.pk and not each.unchecked])
+    """By table. Cells of removed rows do not count, nor those of a column that only an earlier type had."""
+    shown = Q(pk__in=[])
+    for table in (each for each in tables if each.pk and not each.unchecked):
+        shown |= Q(table=table, column__in=[column.name for column in table.definition.columns])
+    found = StoredCell.objects.filter(shown)
     by_row = found.filter(is_open=True).values_list("table", "row")
     rows = list(by_row.annotate(flags=Count("pk"), disputes=Count("pk", filter=Q(disputed=True))))
     counts = {}

@@ -21,11 +21,13 @@ from reviewapp.documents.models import (
     Document,
     FieldState,
     FieldValue,
+    StoredTable,
     StoredValue,
 )
 from reviewapp.learning import review_events
 from reviewapp.workflow.edit_steps import EDITED, EditStep, editing, last_step
 from reviewapp.workflow.entered_values import EnteredValue, as_reviewed
+from reviewapp.workflow.extracted_tables import record_flags
 
 
 def correct(
@@ -73,8 +75,7 @@ def set_note(document_id: UUID | str, name: str, note: str, *, user: User, versi
             )
             row.unchecked, row.disputed, row.checked_in = marks
         else:
-            row.note = note
-            step.log("value.noted", field=name, note=note)
+            put_note(step, name, note)
     return step.document
 
 
@@ -89,7 +90,7 @@ def undo(document_id: UUID | str, *, user: User, version: int | None = None) -> 
             raise ConflictError(
                 f"There is nothing of yours to undo: the last change was by {edit.user or 'someone else'}."
             )
-        step.load([name for name, before in edit.before.items() if before and name.partition(".")[0] in step.names])
+        step.load([name for name, before in edit.before.items() if before and step.has(name)])
         for name, row in step.values.items():
             _restore(step, row, edit.before[name])
         edit.delete()
@@ -124,6 +125,12 @@ def set_unchecked(step: EditStep, name: str, unchecked: bool) -> None:
     step.values[name].unchecked = unchecked
     step.values[name].disputed &= not unchecked
     step.log("value.unchecked", field=name, unchecked=unchecked)
+
+
+def put_note(step: EditStep, name: str, note: str) -> None:
+    """For a value that has no standing `Correction`."""
+    step.values[name].note = note
+    step.log("value.noted", field=name, note=note)
 
 
 def enter(step: EditStep, entered: EnteredValue) -> None:
@@ -168,6 +175,9 @@ def _restore(step: EditStep, row: StoredValue, before: Mapping[str, Any]) -> Non
         # What was accepted at that step has since been taken back.
         row.state, row.corrected_json, row.text = FieldState.UNTOUCHED, None, row.proposed_text
     step.follow_memory(row)
+    if isinstance(row, StoredTable):
+        # A column may have been added while they were out of the table.
+        record_flags(row, set(row.row_ids).difference(step.before[row.name]["row_ids"]))
     if (author := before.get("author")) and author[0] != step.user.pk:
         # The value is a colleague's again.
         row.changed_by_id, row.changed_at = author[0], datetime.fromisoformat(author[1])

@@ -166,6 +166,8 @@ def _advance(document: Document, rows: Collection[FieldValue], review: Review) -
         return
     first, second = second_review.both_reviews(document)
     disagreement = second_review.Disagreement.between(first, second)
+    if document.stage == Stage.SECOND:
+        table_reviews.restore_those_reviewed_once(document, first, second)
     if document.stage == Stage.SETTLEMENT:
         second_review.score_first_review(first, review, rows)
         _approve_finally(document, review, fields=disagreement.fields)

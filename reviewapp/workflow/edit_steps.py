@@ -13,7 +13,16 @@ from reviewapp.audit.log import record_all
 from reviewapp.documents.checking import recheck
 from reviewapp.documents.locking import reviewing
 from reviewapp.documents.lookup import values_named
-from reviewapp.documents.models import Document, Edit, FieldState, FieldValue, StoredCell, StoredTable, StoredValue
+from reviewapp.documents.models import (
+    CellName,
+    Document,
+    Edit,
+    FieldState,
+    FieldValue,
+    StoredCell,
+    StoredTable,
+    StoredValue,
+)
 from reviewapp.documents.tables import count_of_rows, save_cells, tables_in_order
 from reviewapp.workflow.extracted_tables import follow_proposed_rows
 from reviewapp.workflow.moved_values import take_newer_reading
@@ -32,6 +41,12 @@ class EditStep:
         self.values: dict[str, StoredValue] = {}
         self.before: dict[str, dict[str, Any]] = {}
         self._events: list[tuple[str, dict[str, object]]] = []
+
+    def has(self, name: str) -> bool:
+        """After a change of type, a table of the same name may have other columns."""
+        if cell := CellName.parse(name):
+            return any(each.name == cell.table and each.definition.column(cell.column) for each in self.tables)
+        return name in self.names
 
     def load(self, names: Collection[str]) -> None:
         values = values_named([name for name in names if name not in self.values], self.fields, self.tables)

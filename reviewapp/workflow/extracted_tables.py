@@ -1,6 +1,6 @@
 """Storing the tables that extraction proposes. Rows keep their ids, and a person's work stands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -34,8 +34,12 @@ def fill_gaps(table: StoredTable) -> bool:
         return False
     table.columns = columns
     table.save()
-    rows = rows_numbered(table, table.row_ids)
-    gaps = [cell for row in rows for cell in row.cells.values() if cell.flagged and not cell.pk]
+    return record_flags(table, table.row_ids)
+
+
+def record_flags(table: StoredTable, ids: Collection[int]) -> bool:
+    """Saves those rows' flagged cells that have no record, so that they are counted. Returns whether there were any."""
+    gaps = [cell for row in rows_numbered(table, ids) for cell in row.cells.values() if cell.flagged and not cell.pk]
     save_cells(gaps)
     return bool(gaps)
 
@@ -74,8 +78,8 @@ def _take(document: Document, table: StoredTable, reading: TableValue) -> bool:
     facts = {influence.fact_id for influence in reading.influences if influence.fact_id}
     table.fact_ids = sorted(facts if table.follows_memory else {*facts, *table.fact_ids})
     table.shaped_by_memory |= bool(reading.influences)
-    # Undo can bring back a row that a person removed.
-    kept = old.keys() if table.rows_edited else table.row_ids
+    # Undo, or going back to an earlier review, can bring back any row that stood once.
+    kept = old.keys() if document.touched else table.row_ids
     rows |= {row_id: _no_longer_found(old[row_id]) for row_id in kept if row_id in old and row_id not in rows}
     cells_differ = any(rows.get(row_id) != old.get(row_id) for row_id in table.row_ids)
     if cells_differ and not is_new:

@@ -46,7 +46,7 @@ def start_second_review(document: Document, rows: Collection[FieldValue], first:
         if approval and row.field_id in approval.values_json:
             restore_from(approval, row)
             row.save()
-    table_reviews.start_again(document, approval, read_again=is_another)
+    table_reviews.start_again(document, first, approval, read_again=is_another)
     document.stage, document.first_reviewer_id = Stage.SECOND, first.user_id
     document.earlier_editors = _editors(document)
     if is_another:

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from extraction.text.equality import same_text
 from extraction.values import Origin
+from reviewapp.catalog.models import TypeTable
 from reviewapp.documents.lookup import values_named
 from reviewapp.documents.models import Document, FieldState, Review, ReviewedRow, StoredCell, StoredTable
 from reviewapp.documents.table_differences import TableDifference
@@ -15,19 +16,32 @@ from reviewapp.workflow.extracted_tables import fill_gaps
 from reviewapp.workflow.review_records import joined_notes
 
 
-def start_again(document: Document, approval: Review | None, *, read_again: bool) -> None:
+def start_again(document: Document, first: Review, approval: Review | None, *, read_again: bool) -> None:
     """Takes the first review out of each table, back to the latest reading or to the `approval` that was reopened."""
     tables, approved = tables_in_order(document), approval.tables if approval else {}
     kept = [table for table in tables if table.pk and (table.name in approved or not read_again)]
-    document.tables.exclude(pk__in=[table.pk for table in kept]).delete()
-    StoredCell.objects.filter(table__in=kept).delete()
+    # Those of the first reviewer's type alone wait out of sight, since a settlement may choose that type.
+    hidden = list(document.tables.filter(name__in=first.tables_json.keys() - {table.name for table in tables}))
+    document.tables.exclude(pk__in=[table.pk for table in (*kept, *hidden)]).delete()
+    for table in hidden:
+        _clear(table, hold=False)
+        table.save()
     for table in kept:
-        table.reset()
-        if table.newer and not table.held:
-            table.propose(table.newer)
-        table.row_ids, table.rows_edited, table.columns, table.held = table.proposed_row_ids, False, [], not read_again
+        _clear(table, hold=not read_again)
         if approval and table.name in approved:
             _restore(table, approval)
+        fill_gaps(table)
+
+
+def restore_those_reviewed_once(document: Document, first: Review, second: Review) -> None:
+    """A table that the second review lacked gets the first's work back. If it returns, the admin must settle it."""
+    names = first.tables_json.keys() - second.tables_json.keys()
+    specs = {each.name: each.spec for each in TypeTable.objects.filter(doc_type=first.doc_type, name__in=names)}
+    for table in document.tables.filter(name__in=specs):
+        table.definition = specs[table.name]
+        _clear(table, hold=True)
+        _restore(table, first)
+        table.disputed = True
         fill_gaps(table)
 
 
@@ -65,7 +79,16 @@ def set_aside_switched_off(document: Document) -> None:
     off = document.tables.exclude(name__in=[table.name for table in tables_in_order(document)])
     worked_on = off.filter(Q(held=True) | Q(changed_by__isnull=False) | Q(cells__changed_by__isnull=False))
     off.exclude(pk__in=worked_on.values("pk")).delete()
-    off.update(unchecked=True)
+    off.update(unchecked=True, disputed=False)
+
+
+def _clear(table: StoredTable, *, hold: bool) -> None:
+    """Back to the latest reading. The caller saves it."""
+    table.cells.all().delete()
+    table.reset()
+    if table.newer and not table.held:
+        table.propose(table.newer)
+    table.row_ids, table.rows_edited, table.columns, table.held = table.proposed_row_ids, False, [], hold
 
 
 def _restore(table: StoredTable, approval: Review) -> None:

@@ -12,13 +12,13 @@ from extraction.table_values import MOST_ROWS
 from extraction.values import Value
 from reviewapp.accounts.models import User
 from reviewapp.base.errors import InvalidInputError
-from reviewapp.base.text import storable
+from reviewapp.base.text import optional_text, storable
 from reviewapp.documents.locking import require_current, require_status
 from reviewapp.documents.lookup import get_table
 from reviewapp.documents.models import CellName, Document, Status, StoredCell, StoredTable
 from reviewapp.documents.originals import opened_when_needed
 from reviewapp.documents.tables import count_of_rows, new_cell, rows_numbered
-from reviewapp.workflow.corrections import enter, let_stand, set_unchecked
+from reviewapp.workflow.corrections import enter, let_stand, put_note, set_unchecked
 from reviewapp.workflow.edit_steps import EditStep, editing
 from reviewapp.workflow.entered_values import EnteredValue, require_place, typed_for, understand_for
 
@@ -33,7 +33,6 @@ class TypedCell:
     text: str | None
     page: int | None = None
     box: Box | None = None
-    note: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +43,7 @@ class CellEdit:
     typed: TypedCell | None = None
     accept: bool = False
     unchecked: bool | None = None
+    note: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,11 +112,11 @@ def warnings_in(rows: Sequence[RowEdit]) -> Iterator[str]:
 def _entered(
     cell: StoredCell, typed: TypedCell, source: Callable[[], PdfDocument], searches: Iterator[int]
 ) -> EnteredValue:
-    document, (text, page, box, note) = cell.table.document, (typed.text, typed.page, typed.box, typed.note)
+    document, text, page, box = cell.table.document, typed.text, typed.page, typed.box
     if text is not None and text != cell.text and next(searches) >= _MOST_LOOKED_FOR:
         require_place(document, page, [box] if box else [])
-        return EnteredValue(cell.name, Value(understand_for(cell.spec, text, literal=True)), note=note)
-    return typed_for(document, cell, source, text, page=page, box=box, note=note, literal=True)
+        return EnteredValue(cell.name, Value(understand_for(cell.spec, text, literal=True)))
+    return typed_for(document, cell, source, text, page=page, box=box, literal=True)
 
 
 def _validate(table: StoredTable, rows: Sequence[RowEdit]) -> None:
@@ -147,7 +147,9 @@ def _arrange(step: EditStep, table: StoredTable, ids: list[int]) -> None:
 
 def _edit(step: EditStep, name: str, edit: CellEdit) -> None:
     if edit.entered:
-        enter(step, replace(edit.entered, field=name))
+        enter(step, replace(edit.entered, field=name, note=edit.entered.note if edit.note is None else edit.note))
+    elif edit.note is not None:
+        put_note(step, name, optional_text(edit.note, what="note"))
     if edit.accept:
         let_stand(step, name)
     if edit.unchecked is not None:

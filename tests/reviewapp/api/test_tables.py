@@ -104,3 +104,12 @@ def test_a_put_sets_the_rows_and_a_bad_one_changes_nothing(inbox, admin, reviewe
         True,
     )
     assert api.ok("GET", f"{path}/reviews")["items"][0]["tables"]["regions"][1] == {"region": "South", "sales": "4"}
+
+
+def test_a_cell_keeps_its_note_without_a_value(inbox, admin, reviewer):
+    add_table(admin)
+    document = read_as(inbox.ready(), region("North", 7))
+    cells = {"region": {"accept": True, "note": "Renamed."}, "sales": {"unchecked": True, "note": "Smudged."}}
+    body = {"rows": [{"id": 1, "cells": cells}], "version": document.version}
+    [row] = Api(reviewer).ok("PUT", f"/documents/{document.pk}/tables/regions", body)["tables"]["regions"]["rows"]
+    assert [cell["note"] for cell in row["cells"].values()] == ["Renamed.", "Smudged."]
