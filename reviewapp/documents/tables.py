@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
+from django.db import connection
 from django.db.models import Count, Func, JSONField, Q
 from django.db.models.expressions import RawSQL
 
@@ -14,11 +15,19 @@ from reviewapp.documents.models import Document, ReviewedRow, ReviewedTable, Sto
 
 NOT_YET_READ = Value(doubts=("This table was switched on after the document was read.",))
 NOT_FILLED = Value(doubts=("Nothing has been read or entered for this cell.",))
-_BATCH = 500
+_BATCH = 2000
 # More rows than this are loaded with the whole table.
 _FEW_ROWS = 500
-_KEY = ("table", "row", "column")
-_CELL_COLUMNS = [each.name for each in StoredCell._meta.concrete_fields if each.name not in ("id", *_KEY)]
+_CELL_COLUMNS = [each.attname for each in StoredCell._meta.concrete_fields if not each.primary_key]
+# Raw SQL, because one save may have tens of thousands of cells, and the ORM would hold the lock many times as long.
+_SAVE_CELLS = """
+    INSERT INTO {table} ({columns}) SELECT {columns} FROM jsonb_populate_recordset(NULL::{table}, %s::jsonb)
+    ON CONFLICT (table_id, "row", "column") DO UPDATE SET ({columns}) = ({given})
+""".format(
+    table=StoredCell._meta.db_table,
+    columns=", ".join(f'"{name}"' for name in _CELL_COLUMNS),
+    given=", ".join(f'excluded."{name}"' for name in _CELL_COLUMNS),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,12 +123,15 @@ def new_cell(table: StoredTable, row: int, column: str, value: Value | None = No
 
 
 def save_cells(cells: Iterable[StoredCell]) -> None:
-    cells = list(cells)
-    for cell in cells:
-        cell.is_open = cell.needs_attention
-    StoredCell.objects.bulk_create(
-        cells, batch_size=_BATCH, update_conflicts=True, unique_fields=_KEY, update_fields=_CELL_COLUMNS
-    )
+    """A new cell does not learn its record's id."""
+    records = [
+        {name: getattr(cell, name) for name in _CELL_COLUMNS}
+        | {"table_id": cell.table.pk, "is_open": cell.needs_attention}
+        for cell in cells
+    ]
+    for start in range(0, len(records), _BATCH):
+        with connection.cursor() as cursor:
+            cursor.execute(_SAVE_CELLS, [msgspec.json.encode(records[start : start + _BATCH]).decode()])
 
 
 def open_cells(tables: Collection[StoredTable]) -> dict[str, OpenCells]:
