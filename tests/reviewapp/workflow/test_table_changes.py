@@ -65,7 +65,7 @@ def test_undo_brings_back_a_row_that_a_later_reading_dropped(document, reviewer)
 
 
 def test_a_column_that_the_new_type_lacks_blocks_neither_approval_nor_undo(
-    document, inbox, reviewer, admin, monkeypatch
+    document, inbox, reviewer, admin, monkeypatch, client
 ):
     add_table(admin, columns=(COLUMNS[0], STAFF), doc_type="quarterly_report")
     read_as(document, NORTH, region("South", 300, 2, doubts=("Unsure.",)))
@@ -75,6 +75,9 @@ def test_a_column_that_the_new_type_lacks_blocks_neither_approval_nor_undo(
     identify_as(document.pk, user=reviewer, doc_type="quarterly_report")
     inbox.run_jobs()
     assert flags(document) == []
+    client.force_login(reviewer)
+    accept_all = reverse("review:accept_flagged", args=[document.pk, REGIONS])
+    assert b"no flagged cells" in client.post(accept_all, {"version": get_document(document.pk).version}).content
 
     for _ in range(2):
         corrections.undo(document.pk, user=reviewer)

@@ -87,9 +87,9 @@ def change_rows(request: HttpRequest, document_id: UUID, name: str) -> HttpRespo
 def accept_flagged(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     """In `column`, or else in the whole table. What two reviews dispute is settled cell by cell."""
     table, column = get_table(document_as_seen(request, document_id, name), name), request.POST.get("column")
-    standing = set(table.row_ids)
+    standing, columns = set(table.row_ids), [column] if column else [each.name for each in table.definition.columns]
     flagged = table.cells.filter(is_open=True, disputed=False) if table.pk and not table.unchecked else ()
-    names = [each.name for each in flagged if each.row in standing and column in (None, each.column)]
+    names = [each.name for each in flagged if each.row in standing and each.column in columns]
     if not names:
         raise InvalidInputError(f"This {'column' if column else 'table'} has no flagged cells to accept.")
     corrections.accept(document_id, names, user=signed_in(request), version=required_version(request))
