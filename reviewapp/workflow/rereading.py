@@ -60,7 +60,11 @@ def _take_back_column(document: Document, name: str, reason: str) -> None:
     table_name, _, column = name.partition(".")
     table = next(with_definitions(document.tables.filter(name=table_name)), None) or get_table(document, table_name)
     if not table.definition.column(column):
-        raise no_such_field(name)
+        # Only the document's earlier type had the column. Its cells are read afresh if that type returns.
+        if not (left_over := table.cells.filter(column=column)).exists():
+            raise no_such_field(name)
+        left_over.exclude(state=FieldState.CORRECTED).delete()
+        return
     cells = [row.cells[column] for row in rows_numbered(table, table.row_ids)]
     for cell in cells:
         _take_back(document, cell, reason)

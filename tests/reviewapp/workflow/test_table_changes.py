@@ -16,6 +16,7 @@ from reviewapp.documents.models import Stage, Status
 from reviewapp.documents.tables import open_cells
 from reviewapp.workflow import corrections
 from reviewapp.workflow.entered_values import chosen_value
+from reviewapp.workflow.rereading import take_back
 from reviewapp.workflow.type_and_issuer import identify_as
 from tests.documents import approve, type_in
 from tests.tables import COLUMNS, REGIONS, add_table, put_rows, read_as, region, switch, table_rows, texts
@@ -82,6 +83,19 @@ def test_a_column_that_the_new_type_lacks_blocks_neither_approval_nor_undo(
     for _ in range(2):
         corrections.undo(document.pk, user=reviewer)
     assert texts(document) == [("North", "9"), ("South", "9")]
+
+
+def test_a_recall_takes_back_the_accepted_cells_of_a_column_that_the_new_type_lacks(document, inbox, reviewer, admin):
+    add_table(admin, columns=(COLUMNS[0], STAFF), doc_type="quarterly_report")
+    corrections.accept(document.pk, ["regions.2.sales"], user=reviewer)
+    identify_as(document.pk, user=reviewer, doc_type="quarterly_report")
+    inbox.run_jobs()
+    left_over = get_table(get_document(document.pk), REGIONS).cells.filter(column="sales")
+    assert left_over.exists()
+
+    take_back(document.pk, "regions.sales", user=admin, reason="Its lesson is wrong.")
+
+    assert not left_over.exists()
 
 
 class TestATableThatOnlyTheFirstReviewCovered:
