@@ -151,7 +151,7 @@ def test_an_admin_adds_a_type_and_a_field_and_moves_memory_through_a_file(page, 
     press(page, "Add the type")
     press(page, "Add a field")
     page.get_by_role("dialog").get_by_label("Name").fill("Revenue")
-    page.get_by_label("Type of value").select_option(label="Date")
+    page.get_by_label("Type of value", exact=True).select_option(label="Date")
     press(page, "Add the field")
     expect(page.get_by_role("dialog")).to_contain_text("already exists")
     assert_accessible(page)

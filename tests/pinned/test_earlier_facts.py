@@ -22,6 +22,7 @@ from reviewapp.accounts.models import User
 from reviewapp.demo import companies
 from reviewapp.demo.models import Demo
 from reviewapp.demo.reports import Company, report
+from reviewapp.documents.tables import tables_in_order
 from tests.documents import Inbox, approve, assert_history_is_what_was_approved, values
 from tests.instances import Instance
 from tests.pinned import columns, lessons
@@ -123,7 +124,8 @@ def test_the_demos_facts_fill_a_new_filing_and_gather_evidence(file, team, rolle
             assert_filled_by_their_facts(team.settled(team.inbox.upload(first.content)), first.truth)
             with without_memory():
                 document = team.settled(team.inbox.upload(second.content))
-            team.finish(document, **{field: second.truth[field] for field in values(document)})
+            tables = [table.name for table in tables_in_order(document)]
+            team.finish(document, unchecked=tables, **{field: second.truth[field] for field in values(document)})
 
 
 @pinned("lessons-*.zip")

@@ -10,6 +10,7 @@ from reviewapp.administration import catalog
 from reviewapp.catalog.models import DocumentType
 from tests.instances import Instance
 from tests.pinned.make import FOLDER, approved_rows, approved_values, pinned, switched_on
+from tests.tables import switch
 
 TABLES_AND_EVENTS = """
 from reviewapp.audit.models import Event
@@ -38,6 +39,7 @@ def test_a_stored_instance_opens_with_its_audit_chain_values_and_tables(file):
 def test_every_fact_of_a_memory_export_arrives_pending_unless_it_was_suspended(file, transactional_db, admin, capsys):
     quarterly = DocumentType.objects.get(name="quarterly_report")
     catalog.add_field(quarterly, name="research_and_development", label="R&D", field_type=FieldType.MONEY, user=admin)
+    switch(admin, "income_statement", doc_type="quarterly_report")
     call_command("memory", "import", file)
 
     exported = json.loads(file.read_bytes())["facts"]

@@ -109,7 +109,7 @@ def test_labels_are_compared_by_meaning_in_every_language(label, same, different
 
 def test_the_vocabulary_knows_a_label_without_its_numbering_and_asides():
     assert is_a("cash.exact", "II. Cash and cash equivalents (including $12 held abroad) 14")
-    assert is_a("fund_row.first_year", "1 Year") and not is_a("fund_row.first_year", "10 Years")
+    assert is_a("fund_years.1", "1 Year") and not is_a("fund_years.1", "10 Years")
 
 
 def test_a_columns_quarter_moves_on_but_its_years_do_not():
