@@ -39,6 +39,10 @@ class FieldSpec:
     description: str = ""
     # Set where this stands for a whole column, as it does in memory. Its name is then "table.column".
     table: "TableSpec | None" = None
+    # For a choice: the texts that it may be.
+    choices: tuple[str, ...] = ()
+    # For a field that is worked out from others, and never read: such as "operating_income + depreciation".
+    formula: str = ""
 
     @property
     def column_name(self) -> str:

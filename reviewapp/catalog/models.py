@@ -82,13 +82,18 @@ class Definition(models.Model):
     label = models.CharField(max_length=LABEL_LENGTH)
     description = models.TextField(blank=True)
     position = models.PositiveIntegerField()
+    # The heading that it stands under, if any.
+    group = models.CharField(max_length=LABEL_LENGTH, blank=True, default="", db_default="")
+    choices = models.JSONField(default=list, db_default=[])
+    formula = models.TextField(blank=True, default="", db_default="")
 
     class Meta:
         abstract = True
 
     @property
     def spec(self) -> FieldSpec:
-        return FieldSpec(self.field.name, self.label, FieldType(self.field.type), self.description)
+        kind, choices = FieldType(self.field.type), tuple(self.choices)
+        return FieldSpec(self.field.name, self.label, kind, self.description, choices=choices, formula=self.formula)
 
 
 class TypeField(Definition):
