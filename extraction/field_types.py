@@ -16,7 +16,7 @@ from babel.numbers import is_currency
 from extraction.errors import NotUnderstoodError
 from extraction.text.currencies import currency_named_in
 from extraction.text.dates import date_in_sentence, day_first_shown_by, find_dates, typed_date
-from extraction.text.equality import same_text, without_punctuation
+from extraction.text.equality import same_text, text_key, without_punctuation
 from extraction.text.folding import spaced, squashed
 from extraction.text.isin import is_isin
 from extraction.text.numbers import (
@@ -38,6 +38,8 @@ _MAX_WHOLE_DIGITS, _MAX_DECIMALS = 20, 8
 _SCALE_JUMP = 400
 _ENGLISH_SCALE = re.compile(r"[a-z]+|[A-Za-z]{1,2}|[A-Za-z]+illion", re.ASCII)
 _CLEAR_SIGNS = ("_", "+_", "-_", "_-", "(_)")
+_CHOICES_LISTED = 12
+YES, NO = "true", "false"
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,10 @@ class TypeHandler:
     is_large: ClassVar[bool] = False
     # Whether a value stands for printed text without being that text, as "USD" stands for "$".
     is_code: ClassVar[bool] = False
+    # Whether a value is one of a few answers. A phrase decides it, so a table's column cannot be of this type.
+    is_answer: ClassVar[bool] = False
+    # Those answers, as they are stored.
+    answers: tuple[str, ...] = ()
     # The scales in which a value may be printed, commonest first.
     scales: ClassVar[tuple[Decimal, ...]] = (ONE,)
 
@@ -123,7 +129,7 @@ class TypeHandler:
     def show(self, text: str) -> str:
         return text
 
-    def as_python(self, text: str) -> str | Decimal | date:
+    def as_python(self, text: str) -> str | Decimal | date | bool:
         """The value for a spreadsheet's cell."""
         return text
 
@@ -168,6 +174,60 @@ class Isin(Text):
                 "that fits them."
             )
         return code
+
+
+class Choice(TypeHandler):
+    label = "Choice"
+    example = "One of the choices"
+    has_own_form = True
+    is_answer = True
+
+    def __init__(self, answers: tuple[str, ...] = ()) -> None:
+        self.answers = answers
+
+    def _parse(self, text: str, conventions: Conventions) -> str:
+        if answer := self.answer_named(text):
+            return answer
+        listed = ", ".join(f"“{each}”" for each in self.answers[:_CHOICES_LISTED])
+        more = f" and {left} more" if (left := len(self.answers[_CHOICES_LISTED:])) else ""
+        raise NotUnderstoodError(f"“{text[:80]}” is not one of this field's choices: {listed}{more}.")
+
+    def answer_named(self, text: str) -> str | None:
+        return next((answer for answer in self.answers if same_text(answer, text)), None)
+
+    def read(self, words: Sequence[str], index: int, conventions: Conventions) -> Printed | None:
+        """The longest answer that is printed from this word on."""
+        longest = max((len(self.show(answer).split()) for answer in self.answers), default=0)
+        for end in range(min(index + longest, len(words)), index, -1):
+            if answer := self.answer_named(" ".join(words[index:end])):
+                return Printed(answer, end)
+        return None
+
+    def may_be_in(self, page_text: str, text: str) -> bool:
+        return super().may_be_in(page_text, self.show(text))
+
+
+class Boolean(Choice):
+    label = "Yes or no"
+    example = "Yes or no"
+
+    def __init__(self) -> None:
+        super().__init__((YES, NO))
+
+    def _parse(self, text: str, conventions: Conventions) -> str:
+        initial = None if conventions.literal else {"y": YES, "n": NO}.get(text.lower())
+        if answer := initial or self.answer_named(text):
+            return answer
+        raise NotUnderstoodError(f"“{text[:80]}” is neither yes nor no.")
+
+    def answer_named(self, text: str) -> str | None:
+        return {"yes": YES, "true": YES, "no": NO, "false": NO}.get(text_key(text))
+
+    def show(self, text: str) -> str:
+        return {YES: "Yes", NO: "No"}.get(text, text)
+
+    def as_python(self, text: str) -> bool:
+        return text == YES
 
 
 class Date(TypeHandler):

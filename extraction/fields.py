@@ -19,6 +19,8 @@ class FieldType(StrEnum):
     PERCENT = "percent"
     DATE = "date"
     TEXT = "text"
+    BOOLEAN = "boolean"
+    CHOICE = "choice"
 
     @cached_property
     def handler(self) -> field_types.TypeHandler:
@@ -29,6 +31,9 @@ class FieldType(StrEnum):
     @property
     def is_numeric(self) -> bool:
         return self.handler.is_numeric
+
+
+COLUMN_TYPES = tuple(kind for kind in FieldType if not kind.handler.is_answer)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +56,8 @@ class FieldSpec:
     @property
     def handler(self) -> field_types.TypeHandler:
         """The object that handles this field's values."""
+        if self.type == FieldType.CHOICE:
+            return field_types.Choice(self.choices)
         return _CODES.get(self.column_name, self.type.handler) if self.type == FieldType.TEXT else self.type.handler
 
     def in_row(self, figure_type: str | None) -> "FieldSpec":

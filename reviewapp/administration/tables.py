@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from extraction.fields import FieldSpec, TableSpec
+from extraction.fields import COLUMN_TYPES, FieldSpec, TableSpec
 from reviewapp.accounts.models import User
 from reviewapp.administration.catalog import apply_changes, require_unique_label, valid_label, valid_name
 from reviewapp.audit.log import record
@@ -101,6 +101,11 @@ def update_column(column: TableColumn, *, label: str, description: str, user: Us
 
 def _create_column(table: TypeTable, column: FieldSpec) -> TableColumn:
     name, label = valid_name(column.name), valid_label(column.label)
+    if column.type not in COLUMN_TYPES:
+        raise InvalidInputError(
+            f"The column “{label}” cannot be a yes/no or a choice, because a phrase decides those for a whole "
+            "document. Give it the type “text”."
+        )
     if len(f"{table.name}.{name}") > _LONGEST_FULL_NAME:
         raise InvalidInputError(f"A table's name and a column's may have {_LONGEST_FULL_NAME - 1} characters together.")
     if table.columns.count() >= MOST_COLUMNS:

@@ -12,7 +12,7 @@ from extraction.errors import NotUnderstoodError
 from extraction.field_types import LITERAL
 from extraction.fields import FieldSpec, FieldType
 
-MONEY, PER_SHARE, COUNT, PERCENT, DATE, TEXT = (FieldSpec("any", "Any", kind) for kind in FieldType)
+MONEY, PER_SHARE, COUNT, PERCENT, DATE, TEXT, BOOLEAN, _ = (FieldSpec("any", "Any", kind) for kind in FieldType)
 CURRENCY = FieldSpec("currency", "Currency", FieldType.TEXT)
 
 

@@ -6,12 +6,13 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 
-from extraction.fields import FieldSpec, FieldType
+from extraction.fields import COLUMN_TYPES, FieldSpec, FieldType
 from reviewapp.administration.tables import MOST_COLUMNS
 from reviewapp.catalog.models import LABEL_LENGTH, DocumentType, TableColumn, TypeTable
-from reviewapp.screens.catalog.forms import VALUE_TYPES, FieldForm, name_for
+from reviewapp.screens.catalog.forms import FieldForm, name_for
 
 _PARTS = ("label", "type", "key")
+_COLUMN_TYPES = [(kind, kind.handler.label) for kind in COLUMN_TYPES]
 
 
 class TableForm(forms.Form):
@@ -20,7 +21,7 @@ class TableForm(forms.Form):
 
 class NewColumnForm(FieldForm):
     field_order = ["label", "type"]
-    type = forms.ChoiceField(label="Type of value", choices=list(VALUE_TYPES.items()))
+    type = forms.ChoiceField(label="Type of value", choices=_COLUMN_TYPES)
 
 
 class NewTableForm(TableForm):
@@ -38,7 +39,7 @@ class NewTableForm(TableForm):
                 required=False, max_length=LABEL_LENGTH, widget=forms.TextInput(name)
             )
             self.fields[f"type_{number}"] = forms.ChoiceField(
-                choices=list(VALUE_TYPES.items()),
+                choices=_COLUMN_TYPES,
                 required=False,
                 initial=FieldType.TEXT if is_first else FieldType.MONEY,
                 widget=forms.Select({"aria-label": f"Type of value of column {number}"}),
