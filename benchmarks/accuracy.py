@@ -81,7 +81,7 @@ def score(label: Label, pdfs: Path, cache: Path) -> tuple[str | None, list[Score
         with open_document(pdfs / label.file, cache_dir=cache / Path(label.file).stem) as document:
             read_scan(document)
             doc_type = classify(document).doc_type
-            extraction = extract(document, doc_type=doc_type, fields=fields)
+            extraction = extract(document, doc_type=doc_type, fields=fields, guess=False)
     except UnreadableFileError as error:
         return None, [Scored(label, name, Value(), (str(error),)) for name in label.fields]
     values = {name: value for name, value in extraction.values.items() if NOT_TAUGHT not in value.doubts}

@@ -8,6 +8,7 @@ import msgspec
 
 from extraction.agent.driver.coordinator import ask_model, fields_for_model
 from extraction.agent.fallback import blank_values, follow_playbook
+from extraction.agent.guessing import guess_blanks
 from extraction.agent.state import ModelAnswer, RunRemark, RunState, Stage, Step, WorkingMemory
 from extraction.agent.statement_headings import GuidedReading
 from extraction.agent.step_runner import AfterStep, StepRunner
@@ -54,8 +55,9 @@ def extract(
     resume: RunState | None = None,
     model: Model | None = None,
     answers: Mapping[str, ModelAnswer] = MappingProxyType({}),
+    guess: bool = True,
 ) -> Extraction:
-    """Every field gets a value. One that no tool knows is blank and flagged.
+    """Every field gets a value. One that no tool knows is flagged: a guess from its label, if `guess`, or a blank.
 
     `resume` is a state that `after_step` was given in a run with the same arguments. No model is called unless one
     is passed, and it is not asked what `answers`, from an earlier extraction of this document, already say.
@@ -66,6 +68,8 @@ def extract(
     plan = plan_of(brief, doc_type)
     if fields and state.stage != Stage.MODEL:
         follow_playbook(runner, plan)
+        if guess:
+            guess_blanks(runner.memory)
         _flag_unsure_values(state, plan.escalate_below)
         state.stage, state.for_model = Stage.MODEL, fields_for_model(runner.memory, plan.model)
     if model and state.for_model:

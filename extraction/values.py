@@ -15,6 +15,8 @@ _RUNNER_UP = 0.3
 
 class Origin(StrEnum):
     BUILT_IN = "built_in"
+    # From the field's label or description, with no lesson behind it.
+    GUESS = "guess"
     MEMORY = "memory"
     MODEL = "model"
     REVIEWER = "reviewer"

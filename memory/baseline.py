@@ -17,8 +17,8 @@ from memory.models.values import value_from_json, value_to_json
 
 
 def read_baseline(document: Document, doc_type: str, fields: Sequence[FieldSpec]) -> Extraction:
-    """With no brief, no issuer's history and no model."""
-    return extract(document, doc_type=doc_type, fields=fields)
+    """With no brief, no issuer's history and no model. Nor with guesses, so that accepting one teaches a lesson."""
+    return extract(document, doc_type=doc_type, fields=fields, guess=False)
 
 
 def baseline_of(filing: Filing, document: Document, field: str) -> Value:

@@ -169,10 +169,11 @@ TOOLS = {
 }
 # Steps that a run takes by itself, which no playbook lists.
 FALL_BACK, KEEP_OWN, ASK_MODEL = "fall_back", "keep_playbook_values", "ask_model"
-READ_TABLE = "read_table"
+GUESS, READ_TABLE = "guess", "read_table"
 ACTIVITIES = {name: tool.activity for name, tool in TOOLS.items()} | {
     FALL_BACK: "Falling back to the default playbook",
     KEEP_OWN: "Comparing the two readings",
+    GUESS: "Guessing from the fields' labels",
     ASK_MODEL: "Asking the model",
     READ_TABLE: "Reading a table",
 }

@@ -44,7 +44,7 @@ def wording_records(fact: Fact) -> list[WordingRecord]:
 
 
 def is_suggestion(value: Value) -> bool:
-    return value.origin == Origin.MODEL or any(influence.suggestion for influence in value.influences)
+    return value.origin in (Origin.MODEL, Origin.GUESS) or any(influence.suggestion for influence in value.influences)
 
 
 def what_was_kept(

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.conf import settings
 
+from extraction.run import extract
 from extraction.values import Origin
-from memory.baseline import read_baseline
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.originals import open_original
 from reviewapp.tallies.models import Baseline
@@ -18,7 +18,8 @@ def complete_baseline(document_id: str) -> None:
         return
     doc_type = str(baseline.document.doc_type_id)
     with open_original(baseline.document) as source:
-        reading = read_baseline(source, doc_type, fields_of(doc_type))
+        # With its guesses from labels, which are no gain of memory's.
+        reading = extract(source, doc_type=doc_type, fields=fields_of(doc_type))
     # The model is not asked again: what it found in the run, it would have found without memory.
     by_model = baseline.document.field_values.filter(proposed_json__origin=Origin.MODEL)
     answered = dict(by_model.values_list("field", "proposed_text"))

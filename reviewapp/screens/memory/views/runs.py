@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from extraction.agent.state import Step
-from extraction.agent.tools import ACTIVITIES, ASK_MODEL
+from extraction.agent.tools import ACTIVITIES, ASK_MODEL, GUESS
 from extraction.brief import Brief, Reach
 from extraction.run import plan_of
 from memory.models import Policy
@@ -21,7 +21,7 @@ from reviewapp.web.permissions import requires
 from reviewapp.workflow.second_review import visible_runs
 
 _MOST_RUNS = 20
-_NAMING_FIELDS = ("reconcile", "apply_memory", ASK_MODEL)
+_NAMING_FIELDS = ("reconcile", "apply_memory", GUESS, ASK_MODEL)
 _REACHES = {
     Reach.ISSUER: "This issuer",
     Reach.ISSUER_OTHER_TYPE: "This issuer's other reports",
