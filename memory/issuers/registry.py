@@ -43,7 +43,7 @@ def aliases_of(issuer: Issuer) -> list[IssuerName]:
 
 
 def find_or_create_issuer(name: str) -> Issuer:
-    name = _tidy(name)
+    name = valid_name(name)
     if issuer := find_issuer(name):
         return issuer
     try:
@@ -57,7 +57,7 @@ def find_or_create_issuer(name: str) -> Issuer:
 
 def issuer_of_filing(name: str | None, former_names: Sequence[str], identifiers: Mapping[str, str]) -> Issuer | None:
     """Match a cover page to its issuer, creating one if need be, and keep the names and numbers that are new."""
-    names = [_tidy(each) for each in (name, *former_names) if each and _usable(each)]
+    names = [valid_name(each) for each in (name, *former_names) if each and _usable(each)]
     numbers = {
         scheme: number
         for scheme, printed in identifiers.items()
@@ -77,7 +77,7 @@ def issuer_of_filing(name: str | None, former_names: Sequence[str], identifiers:
 
 def add_alias(issuer: Issuer, name: str) -> IssuerName:
     """Refuses a name that finds another issuer, even without its legal form: it would take that one's filings."""
-    row = _name_row(issuer, _tidy(name))
+    row = _name_row(issuer, valid_name(name))
     owner = find_issuer(row.name)
     if owner in (None, issuer):
         alias, _ = IssuerName.objects.get_or_create(
@@ -100,7 +100,7 @@ def remove_alias(alias: IssuerName) -> None:
 def rename_issuer(issuer: Issuer, name: str) -> None:
     """The old name stays as an alias."""
     add_alias(issuer, name)
-    issuer.name = _tidy(name)
+    issuer.name = valid_name(name)
     issuer.save(update_fields=["name"])
 
 
@@ -127,7 +127,7 @@ def _usable(name: str) -> bool:
     return bool(name_key(name).stem) and len(name) <= NAME_LENGTH
 
 
-def _tidy(name: str) -> str:
+def valid_name(name: str) -> str:
     name = " ".join(name.split())
     if not _usable(name):
         raise IssuerNameError(f"An issuer's name needs a letter or digit, and at most {NAME_LENGTH} characters.")

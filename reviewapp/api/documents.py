@@ -49,6 +49,8 @@ class UploadIn(Schema):
     priority: PriorityName | None = Field(None, description="If left out: normal, or as it is for a known file.")
     due_on: date | None = None
     expected: str = Field("{}", description='Values to compare with, as a JSON object: {"revenue": "86400000"}.')
+    doc_type: str | None = Field(None, description="The type of each new file, in place of Errata's choice.")
+    issuer: str | None = Field(None, description="Its issuer, found by name, alias or former name, or else created.")
 
 
 class DocumentQuery(Schema):
@@ -91,14 +93,18 @@ class RunOut(Schema):
 
 @router.post("/documents", auth=Token(Permission.UPLOAD), response=UploadedOut)
 def upload_document(request: HttpRequest, file: File[UploadedFile], options: Form[UploadIn]) -> UploadedOut:
-    """The same bytes again give the same document, with the options applied.
+    """The same bytes again give the same document, with the options applied. A `doc_type` or `issuer` then changes
+    nothing, and `warning` says so.
 
     For a ZIP, the answer is its first document.
     """
     priority = priority_named(options.priority) if options.priority else None
-    chosen = uploads.UploadOptions(priority, options.due_on, _expected(options.expected))
+    chosen = uploads.UploadOptions(
+        priority, options.due_on, _expected(options.expected), options.doc_type or "", options.issuer or ""
+    )
     receipts = uploads.upload(file, name=file.name or "", user=caller(request), options=chosen)
     answer = UploadedOut.opened_by(caller(request), uploads.first_document(receipts))
+    answer.warning = _warning(receipts)
     answer.files = [
         ReceiptOut(
             name=receipt.name,
@@ -155,6 +161,14 @@ def stream_progress(request: HttpRequest, id: str) -> StreamingHttpResponse:
     """Server-sent events: `progress` while the document is read, then one `done`."""
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     return StreamingHttpResponse(progress_stream(get_document(id).pk), "text/event-stream", headers=headers)
+
+
+def _warning(receipts: list[uploads.Receipt]) -> str | None:
+    unchanged = [receipt for receipt in receipts if receipt.not_identified]
+    if not unchanged:
+        return None
+    more = f" The same goes for {len(unchanged) - 1:,} more: see `files`." if len(unchanged) > 1 else ""
+    return f"{unchanged[0].name}: {unchanged[0].not_identified}{more}"
 
 
 def _expected(text: str) -> dict[str, str]:

@@ -28,8 +28,8 @@ def correction_undone(correction: Correction) -> None:
     recording.undo_correction(source_of(correction))
 
 
-def identity_corrected(document: Document, user: User) -> None:
-    recording.record_identity(document_info(document), reviewer=user.get_username())
+def identity_corrected(document: Document, user: User | None) -> None:
+    recording.record_identity(document_info(document), reviewer=user.get_username() if user else "")
 
 
 def document_approved(document: Document) -> None:

@@ -6,7 +6,7 @@ import msgspec
 
 from extraction.agent.state import RemarkKind
 from extraction.classify import Classification
-from memory.issuers.registry import find_issuer, issuer_of_filing
+from memory.issuers.registry import find_issuer, find_or_create_issuer, issuer_of_filing
 from reviewapp.catalog.models import OTHER, DocumentType
 from reviewapp.documents.models import Document, Status
 from reviewapp.learning import briefing
@@ -36,7 +36,7 @@ def identify(document: Document, *, only_remarks: bool = False) -> None:
         document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
     offered = types.get(suggested_type or (known.doc_type if known.doc_type != printed.doc_type else ""))
     others = [remark for remark in document.remarks if remark["kind"] != RemarkKind.MEMORY]
-    document.remarks = [*_remarks(document, printed, known, offered), *others]
+    document.remarks = [*_remarks(document, printed, known, offered), *_against_upload(document, known), *others]
 
 
 def own_type(document: Document) -> str | None:
@@ -48,16 +48,38 @@ def own_type(document: Document) -> str | None:
 
 
 def forget_choices(document: Document) -> None:
-    """Puts Errata's own type and issuer, and its remarks about them, in place of those that a person chose."""
+    """Puts the upload's type and issuer, or else Errata's own, in place of those that a reviewer chose."""
     if not (document.classification and (document.doc_type_chosen or document.issuer_chosen)):
         return
+    has_given_type = DocumentType.objects.filter(name=document.given_type).exists()
     if document.doc_type_chosen:
-        document.doc_type_id = own_type(document)
-    if document.issuer_chosen:
+        document.doc_type_id = document.given_type if has_given_type else own_type(document)
+    if document.given_issuer:
+        document.issuer = find_or_create_issuer(document.given_issuer)
+    elif document.issuer_chosen:
         known = _known(document)
         document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
-    document.doc_type_chosen = document.issuer_chosen = False
+    document.doc_type_chosen, document.issuer_chosen = has_given_type, bool(document.given_issuer)
     identify(document, only_remarks=True)
+
+
+def is_corrected_by_upload(document: Document) -> bool:
+    """Whether it came with another type or issuer than Errata would have given it."""
+    if document.given_type and document.given_type != own_type(document):
+        return True
+    return bool(document.given_issuer) and find_issuer(_known(document).issuer or "") != document.issuer
+
+
+def _against_upload(document: Document, known: Classification) -> Iterator[dict[str, str]]:
+    """One choice goes to a whole batch of files, so a stray among them must not pass, and teach, unnoticed."""
+    if document.given_type == document.doc_type_id and known.doc_type not in (OTHER, document.doc_type_id):
+        for other in DocumentType.objects.filter(name=known.doc_type):
+            text = f"The type came with the upload, but the document reads like the type “{other.label}”."
+            yield {"kind": RemarkKind.MEMORY, "text": text, "doc_type": other.pk}
+    named = find_issuer(known.issuer) if document.given_issuer and known.issuer else None
+    if named and named != document.issuer == find_issuer(document.given_issuer):
+        text = f"The issuer came with the upload, but the document seems to be from “{named.name}”."
+        yield {"kind": RemarkKind.MEMORY, "text": text, "issuer": named.name}
 
 
 def _known(document: Document) -> Classification:

@@ -33,6 +33,7 @@ from reviewapp.documents.reading_queue import enqueue_refresh
 from reviewapp.documents.tables import tables_in_order
 from reviewapp.documents.value_details import value_details
 from reviewapp.jobs.queue import enqueue
+from reviewapp.learning import review_events
 from reviewapp.learning.briefing import with_taught_type
 from reviewapp.learning.reading_inputs import ReadingInputs, is_outdated
 from reviewapp.notices.models import Topic
@@ -40,7 +41,7 @@ from reviewapp.notices.outbox import record_and_notify
 from reviewapp.tallies import recording as tallies
 from reviewapp.workflow.extracted_values import store_proposals
 from reviewapp.workflow.following_memory import follow_without_reading
-from reviewapp.workflow.identifying import identify, keeps_its_issuer, keeps_its_type
+from reviewapp.workflow.identifying import identify, is_corrected_by_upload, keeps_its_issuer, keeps_its_type
 
 _PROGRESS_SECONDS = 0.3
 _DEFERRED = DeferredModel()
@@ -183,6 +184,8 @@ def _finish(read: Document, run: Run, inputs: ReadingInputs, extraction: Extract
         if usage.tokens:
             _save_run(run, extraction)
         return
+    if document.ready_at is None and is_corrected_by_upload(document):
+        review_events.identity_corrected(document, document.uploaded_by)
     document.status, document.ready_at = Status.IN_REVIEW, document.ready_at or timezone.now()
     document.progress_step, document.progress_done, document.progress_total = "", 0, 0
     save_next_version(document, is_refresh=same_identity and not was_waiting)

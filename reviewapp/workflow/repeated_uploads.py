@@ -34,6 +34,12 @@ def apply_to_known(
     return reasons
 
 
+def why_not_identified(*, doc_type: str, issuer: str) -> str:
+    """An upload never overrules a review, so a known file keeps its type and issuer. Empty if neither was given."""
+    given = " and ".join(what for what, name in (("type", doc_type), ("issuer", issuer)) if name)
+    return f"It was uploaded before, so this upload did not change its {given}." if given else ""
+
+
 def _schedule(document: Document, priority: Priority | None, due_on: date | None, user: User | None) -> list[str]:
     """Whoever may upload may hurry a document. To put it off is for those who assign work."""
     may_put_off, reasons = user is None or user.can(Permission.ASSIGN), []

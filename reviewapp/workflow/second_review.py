@@ -52,11 +52,12 @@ def _same_issuer(name: str, other: str) -> bool:
 
 
 def needs_second_review(document: Document) -> bool:
-    """A reviewer cannot avoid one by changing the type: the type that the review started from counts too."""
+    """Nobody can avoid one by choosing the type: the upload's and Errata's own count too, or the last approval's."""
     types = [document.doc_type]
     if document.doc_type_chosen:
         approval = _reopened_approval(document)
-        types += DocumentType.objects.filter(name=approval.doc_type if approval else own_type(document))
+        earlier = [approval.doc_type] if approval else [own_type(document), document.given_type]
+        types += DocumentType.objects.filter(name__in=earlier)
     return any(_is_selected(document, doc_type) for doc_type in types)
 
 

@@ -5,7 +5,7 @@ import tempfile
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path, PureWindowsPath
 from typing import IO
@@ -15,16 +15,19 @@ from django.db import IntegrityError, transaction
 from extraction.errors import LimitExceededError
 from extraction.pdf.limits import MEGABYTE
 from extraction.pdf.zip_upload import Refusal, unpack
+from memory.issuers import registry
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.base.errors import InvalidInputError, TooLargeError
 from reviewapp.base.text import storable
+from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field
 from reviewapp.documents.models import Document, Priority
 from reviewapp.documents.originals import configured_limits, store_original
 from reviewapp.documents.reading_queue import enqueue_reading
+from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.workflow.entered_values import understand_for
-from reviewapp.workflow.repeated_uploads import apply_to_known
+from reviewapp.workflow.repeated_uploads import apply_to_known, why_not_identified
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,9 @@ class UploadOptions:
     due_on: date | None = None
     # By field name, as a person would type them.
     expected: Mapping[str, str] = field(default_factory=dict)
+    # These count as chosen by a person, and apply only to a new file.
+    doc_type: str = ""
+    issuer: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +54,13 @@ class Receipt:
     too_large: bool = False
     # Why a known document did not get all that the upload asked for.
     not_applied: str = ""
+    # The part of that which is about its type and issuer.
+    not_identified: str = ""
 
 
 def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadOptions | None = None) -> list[Receipt]:
     """One receipt for the file, or one for each file in a ZIP or a PDF portfolio."""
-    options = options or UploadOptions()
-    expected = _parse_expected(options.expected)
+    options = checked(options or UploadOptions())
     name = display_name(name)
     with tempfile.TemporaryDirectory(prefix="errata-upload-") as folder:
         received = Path(folder) / "upload"
@@ -62,11 +69,22 @@ def upload(content: IO[bytes], *, name: str, user: User | None, options: UploadO
             return [
                 Receipt(display_name(item.name), refusal=item.reason)
                 if isinstance(item, Refusal)
-                else _store_and_queue(item.path, display_name(item.name), user, options, expected)
+                else _store_and_queue(item.path, display_name(item.name), user, options)
                 for item in unpack(received, name, limits=configured_limits(), into=Path(folder))
             ]
         except LimitExceededError as error:
             return [Receipt(name, refusal=str(error), too_large=True)]
+
+
+@memory_refusals()
+def checked(options: UploadOptions) -> UploadOptions:
+    """With each option as it is stored. Refuses one that no file could take."""
+    return replace(
+        options,
+        expected=_parse_expected(options.expected),
+        doc_type=options.doc_type and document_type_named(options.doc_type).name,
+        issuer=options.issuer.strip() and registry.valid_name(storable(options.issuer)),
+    )
 
 
 def first_document(receipts: list[Receipt]) -> Document:
@@ -85,9 +103,7 @@ def _copy_within_limit(content: IO[bytes], target: Path) -> None:
             limits.check_size(copy.tell())
 
 
-def _store_and_queue(
-    path: Path, name: str, user: User | None, options: UploadOptions, expected: dict[str, str]
-) -> Receipt:
+def _store_and_queue(path: Path, name: str, user: User | None, options: UploadOptions) -> Receipt:
     with path.open("rb") as content:
         sha256 = hashlib.file_digest(content, "sha256").hexdigest()
     if not Document.objects.filter(sha256=sha256).exists():
@@ -102,14 +118,24 @@ def _store_and_queue(
                 uploaded_by=user,
                 priority=priority,
                 due_on=options.due_on,
-                expected=expected,
+                expected=options.expected,
+                doc_type_id=options.doc_type or None,
+                doc_type_chosen=bool(options.doc_type),
+                given_type=options.doc_type,
+                issuer=registry.find_or_create_issuer(options.issuer) if options.issuer else None,
+                issuer_chosen=bool(options.issuer),
+                given_issuer=options.issuer,
             )
-            record(user, "document.uploaded", document, name=name, sha256=sha256)
+            given = {key: text for key, text in (("doc_type", options.doc_type), ("issuer", options.issuer)) if text}
+            record(user, "document.uploaded", document, name=name, sha256=sha256, **given)
             enqueue_reading(document.pk, ahead=priority > Priority.NORMAL)
             return Receipt(name, document, is_new=True)
     known = Document.objects.get(sha256=sha256)
-    reasons = apply_to_known(known, priority=options.priority, due_on=options.due_on, expected=expected, user=user)
-    return Receipt(name, known, not_applied=" ".join(reasons))
+    reasons = apply_to_known(
+        known, priority=options.priority, due_on=options.due_on, expected=options.expected, user=user
+    )
+    unchanged = why_not_identified(doc_type=options.doc_type, issuer=options.issuer)
+    return Receipt(name, known, not_applied=" ".join([*reasons, unchanged]).strip(), not_identified=unchanged)
 
 
 def _parse_expected(expected: Mapping[str, str]) -> dict[str, str]:

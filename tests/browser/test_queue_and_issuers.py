@@ -41,7 +41,7 @@ def test_uploads_are_followed_until_they_are_read(page, sign_in, reviewer, run_j
     sign_in(page, reviewer)
     page.goto("/")
     page.keyboard.press("u")
-    page.get_by_text("Priority, due date and expected values").click()
+    page.get_by_text("due date and expected values").click()
     page.locator("#upload-priority").select_option(label="High")
     page.get_by_role("button", name="Add an expected value").click()
 

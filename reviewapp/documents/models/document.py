@@ -13,7 +13,7 @@ from django.utils import timezone
 from extraction.checks.result import CheckResult
 from memory.models import Issuer
 from reviewapp.accounts.models import User
-from reviewapp.catalog.models import DocumentType
+from reviewapp.catalog.models import NAME_LENGTH, DocumentType
 
 
 class Status(models.TextChoices):
@@ -82,6 +82,9 @@ class Document(models.Model):
     # A person chose these, so no later reading may change them.
     doc_type_chosen = models.BooleanField(default=False)
     issuer_chosen = models.BooleanField(default=False)
+    # The names that came with the upload, if any. Every review of it starts from them.
+    given_type = models.CharField(max_length=NAME_LENGTH, blank=True, default="")
+    given_issuer = models.TextField(blank=True, default="")
     # The `Classification` that the file's content gave, before memory or a person had a say.
     classification = models.JSONField(null=True)
     # A copy of this field's current value, for queries.

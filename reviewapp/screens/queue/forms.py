@@ -25,6 +25,8 @@ class _SchedulingForm(forms.Form):
 class UploadForm(_SchedulingForm):
     # An empty file is accepted here, so that it fails with the same reason as through the API or the command line.
     file = forms.FileField(allow_empty_file=True)
+    doc_type = forms.CharField(required=False, label="Type")
+    issuer = forms.CharField(required=False)
 
 
 class ChangeForm(_SchedulingForm):

@@ -22,7 +22,9 @@ def upload(request: HttpRequest) -> HttpResponse:
     expected = {name: typed for name, typed in pairs if typed.strip()}
     try:
         chosen = UploadForm(request.POST, request.FILES).chosen()
-        options = uploads.UploadOptions(chosen["priority"], chosen["due_on"], expected)
+        options = uploads.UploadOptions(
+            chosen["priority"], chosen["due_on"], expected, chosen["doc_type"], chosen["issuer"]
+        )
         receipts = uploads.upload(chosen["file"], name=chosen["file"].name, user=signed_in(request), options=options)
     except RefusedError as refusal:
         return JsonResponse({"refusal": str(refusal)}, status=refusal.status)

@@ -14,7 +14,7 @@ from memory.models import Issuer
 from reviewapp.accounts.models import User
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
-from reviewapp.catalog.models import Field
+from reviewapp.catalog.models import DocumentType, Field
 from reviewapp.documents.models import Priority
 from reviewapp.documents.search import find_documents, is_whole_identifier
 from reviewapp.screens.queue.forms import ChangeForm
@@ -51,6 +51,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "documents": load_for_listing(list(page)),
         "people": people,
         "priorities": Priority.choices[::-1],
+        "doc_types": DocumentType.objects.all(),
         "fields": Field.objects.order_by("label"),
     }
     return render(request, "queue/screen.html", context)

@@ -50,11 +50,16 @@ def timeline_of(document: Document) -> list[TimelineEntry]:
         events.append(
             TimelineEntry(handed_on, None, "First review finished. It stays hidden until the second is done.")
         )
-    events.append(TimelineEntry(document.uploaded_at, document.uploaded_by, f"Uploaded {document.file_name}"))
+    events.append(TimelineEntry(document.uploaded_at, document.uploaded_by, _upload(document)))
     if document.ready_at:
         events.append(TimelineEntry(document.ready_at, None, "Read and ready for review"))
     # Drop duplicates: one reopening is recorded on each of the approvals that it undoes.
     return sorted(dict.fromkeys(events), key=lambda event: event.at, reverse=True)
+
+
+def _upload(document: Document) -> str:
+    doc_type = f" as “{Labels().types.get(name, name)}”" if (name := document.given_type) else ""
+    return f"Uploaded {document.file_name}{doc_type}{document.given_issuer and f' from {document.given_issuer}'}"
 
 
 def _corrections(document: Document) -> Iterator[TimelineEntry]:

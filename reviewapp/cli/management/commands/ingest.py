@@ -14,7 +14,7 @@ from tqdm import tqdm
 from reviewapp.cli.command import InstanceCommand
 from reviewapp.cli.input_files import Watcher, files_under
 from reviewapp.documents.models import Priority
-from reviewapp.workflow.uploads import Receipt, UploadOptions, display_name, upload
+from reviewapp.workflow.uploads import Receipt, UploadOptions, checked, display_name, upload
 
 _PRIORITIES = {priority.name.lower(): priority for priority in Priority}
 
@@ -30,13 +30,24 @@ class Command(InstanceCommand):
         )
         parser.add_argument("--priority", choices=_PRIORITIES, help="default: normal, or as it is for a known file")
         parser.add_argument("--due", type=_day, metavar="YYYY-MM-DD", help="when the reviews are due")
+        parser.add_argument("--type", dest="doc_type", default="", metavar="NAME", help="the type of each new file")
+        parser.add_argument("--issuer", default="", metavar="NAME", help="the issuer of each new file")
 
     def handle(
-        self, *, paths: list[Path], watch: bool, every: float, priority: str | None, due: date | None, **_: Any
+        self,
+        *,
+        paths: list[Path],
+        watch: bool,
+        every: float,
+        priority: str | None,
+        due: date | None,
+        doc_type: str,
+        issuer: str,
+        **_: Any,
     ) -> None:
         if missing := [str(path) for path in paths if not path.exists()]:
             raise CommandError(f"There is no such file or folder: {', '.join(missing)}")
-        self._options = UploadOptions(_PRIORITIES[priority] if priority else None, due)
+        self._options = checked(UploadOptions(_PRIORITIES[priority] if priority else None, due, {}, doc_type, issuer))
         self._counts: Counter[str] = Counter()
         if watch:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
