@@ -10,7 +10,7 @@ from functools import partial
 
 from django.db import transaction
 
-from reviewapp.demo import scenes
+from reviewapp.demo import invoices, scenes
 from reviewapp.demo.companies import FENWHISTLE, GREYSPINDLE, MARROWGATE, OBBLEBY, PELLUMBRA, TINDLEWICK, WRENHAVEN
 from reviewapp.demo.models import Demo
 from reviewapp.demo.prospectus import prospectus
@@ -34,7 +34,7 @@ class Scene:
 
 def play_history() -> None:
     """Carries on from wherever it was stopped. Each scene is one transaction."""
-    script = sorted(_script(Demo.objects.get().started_at.year), key=lambda scene: -scene.days_ago)
+    script = _script(Demo.objects.get().started_at.year)
     while _play_next(script):
         pass
 
@@ -53,7 +53,12 @@ def _play_next(script: list[Scene]) -> bool:
     return True
 
 
-def _script(year: int) -> Iterator[Scene]:
+def _script(year: int) -> list[Scene]:
+    """A demo stores how many scenes it has played, so a new strand goes at the end, whatever its dates."""
+    return [*sorted(_filings(year), key=lambda scene: -scene.days_ago), *_new_type()]
+
+
+def _filings(year: int) -> Iterator[Scene]:
     # Fourth quarters are left out, so that nothing learned here bears on the story's annual reports.
     quarters = [quarter for quarter in range(4 * (year - 4), 4 * year) if quarter % 4 != 3][-ROUNDS - 1 :]
     for number in range(ROUNDS):
@@ -83,6 +88,16 @@ def _other_types(year: int) -> Iterator[Scene]:
     for back, days_ago in ((3, 150), (2, 70)):
         yield Scene(days_ago, partial(scenes.reviewed, filing=report(WRENHAVEN, 4 * (year - back) + 3), reviewer=back))
     yield Scene(120, partial(scenes.reviewed, filing=prospectus(year - 2), reviewer=1))
+
+
+def _new_type() -> Iterator[Scene]:
+    """Two layouts, each from two carriers. The last invoice is from a carrier that nobody has seen."""
+    yield Scene(4.4, scenes.type_added)
+    carriers = (invoices.BRAMBLECOTE, invoices.ELDERWICK, invoices.CORVANE, invoices.FARROWAY)
+    for number, carrier in enumerate((*carriers, *carriers[:2])):
+        yield Scene(4.3 - number / 2, partial(scenes.sample_reviewed, carrier=carrier, reviewer=number))
+    yield Scene(0.9, partial(scenes.invoice_arrives, carrier=invoices.FARROWAY))
+    yield Scene(0.7, partial(scenes.invoice_arrives, carrier=invoices.DUNNOCK))
 
 
 def _last_days(year: int, quarter: int) -> Iterator[Scene]:

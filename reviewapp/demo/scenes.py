@@ -12,11 +12,14 @@ from memory.facts import decisions as fact_decisions
 from memory.models import Fact, FactStatus
 from reviewapp.administration import catalog
 from reviewapp.catalog.models import DocumentType, SecondReview
+from reviewapp.demo import invoices
 from reviewapp.demo.reports import Company, DemoFiling
-from reviewapp.demo.team import ADMIN, MANAGER, REVIEWERS, DemoTeam, staff
+from reviewapp.demo.team import ADMIN, MANAGER, REVIEWERS, DemoTeam, run_due_jobs, staff
 from reviewapp.documents import claims
+from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, Priority, Stage
 from reviewapp.workflow import assignments, decisions, questions
+from reviewapp.workflow.type_and_issuer import identify_as
 from reviewapp.workflow.uploads import UploadOptions
 
 TAUGHT_TYPE = "quarterly_report"
@@ -77,6 +80,27 @@ def field_added(team: DemoTeam) -> None:
         field_type=FieldType.MONEY,
         user=staff(ADMIN),
     )
+
+
+def type_added(team: DemoTeam) -> None:
+    admin = staff(ADMIN)
+    doc_type = catalog.add_type(name=invoices.TYPE, label=invoices.TYPE_LABEL, user=admin)
+    for field in invoices.FIELDS:
+        catalog.add_field(doc_type, name=field.name, label=field.label, field_type=field.type, user=admin)
+
+
+def sample_reviewed(team: DemoTeam, carrier: invoices.Carrier, reviewer: int) -> None:
+    filing = invoices.invoice(carrier, timezone.localdate())
+    document = team.receive(filing, UploadOptions(doc_type=invoices.TYPE))
+    if not document.issuer or document.issuer.name != carrier.name:
+        identify_as(document.pk, user=staff(_reviewer(reviewer)), issuer=carrier.name)
+        run_due_jobs()
+    team.review(get_document(document.pk), filing, _reviewer(reviewer))
+
+
+def invoice_arrives(team: DemoTeam, carrier: invoices.Carrier) -> None:
+    """With no type, which Errata now tells by itself."""
+    team.receive(invoices.invoice(carrier, timezone.localdate()))
 
 
 def facts_expire(team: DemoTeam) -> None:

@@ -1,4 +1,4 @@
-"""Setting covers, prose and tables as a PDF. The same content always gives the same bytes."""
+"""Setting covers, prose, tables and forms as a PDF. The same content always gives the same bytes."""
 
 import io
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import letter
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import HRFlowable, PageBreak, Paragraph, SimpleDocTemplate, Spacer, Table
 
 MADE_UP = "Made up for the Errata demo. Neither this issuer nor its figures are real."
@@ -44,17 +45,21 @@ class Grid:
     spanning: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Placed:
+    block: Text | Grid
+    # In points, from the left margin and from the top of the page.
+    left: float
+    top: float
+
+
 Page = Sequence[Text | Grid]
 
 
 def typeset(cover: Sequence[Text], pages: Sequence[Page], *, colour: str) -> bytes:
     """The cover's first text also heads every other page."""
     accent, owner = HexColor(colour), cover[0].words
-    styles = _styles(accent)
-
-    def flowable(block: Text | Grid) -> Any:
-        return _table(block, accent) if isinstance(block, Grid) else Paragraph(escape(block.words), styles[block.style])
-
+    flowable = partial(_flowable, styles=_styles(accent), accent=accent)
     decorate_page = partial(_header_and_footer, owner=owner, accent=accent)
     rule = HRFlowable(width=70, thickness=3, color=accent, hAlign="LEFT", spaceAfter=22)
     story = [Spacer(0, 170), rule, *map(flowable, cover)]
@@ -65,6 +70,25 @@ def typeset(cover: Sequence[Text], pages: Sequence[Page], *, colour: str) -> byt
     document = SimpleDocTemplate(file, pagesize=letter, invariant=True, title=owner, author="Errata demo", **margins)
     document.build(story, onFirstPage=decorate_page, onLaterPages=decorate_page)
     return file.getvalue()
+
+
+def typeset_form(owner: str, blocks: Sequence[Placed], *, colour: str) -> bytes:
+    """One page, on which each block has a place of its own."""
+    accent, file = HexColor(colour), io.BytesIO()
+    styles, canvas = _styles(accent), Canvas(file, pagesize=letter, invariant=True)
+    canvas.setTitle(owner)
+    canvas.setAuthor("Errata demo")
+    _header_and_footer(canvas, None, owner, accent)
+    for placed in blocks:
+        flowable = _flowable(placed.block, styles, accent)
+        _, height = flowable.wrapOn(canvas, _WIDTH - placed.left, letter[1])
+        flowable.drawOn(canvas, _MARGIN + 6 + placed.left, letter[1] - placed.top - height)
+    canvas.save()
+    return file.getvalue()
+
+
+def _flowable(block: Text | Grid, styles: dict[TextStyle, Any], accent: Any) -> Any:
+    return _table(block, accent) if isinstance(block, Grid) else Paragraph(escape(block.words), styles[block.style])
 
 
 def _styles(accent: Any) -> dict[TextStyle, Any]:
@@ -82,7 +106,7 @@ def _styles(accent: Any) -> dict[TextStyle, Any]:
     }
 
 
-def _header_and_footer(canvas: Any, document: Any, owner: str, accent: Any) -> None:
+def _header_and_footer(canvas: Any, _document: Any, owner: str, accent: Any) -> None:
     width, height = letter
     canvas.saveState()
     canvas.setFillColor(accent)
@@ -90,9 +114,9 @@ def _header_and_footer(canvas: Any, document: Any, owner: str, accent: Any) -> N
     canvas.setFont("Helvetica", 8)
     canvas.setFillColor(_GREY)
     canvas.drawString(_MARGIN + 6, 34, MADE_UP)
-    if document.page > 1:
+    if canvas.getPageNumber() > 1:
         canvas.drawString(_MARGIN + 6, height - 44, owner)
-        canvas.drawRightString(width - _MARGIN - 6, 34, f"Page {document.page}")
+        canvas.drawRightString(width - _MARGIN - 6, 34, f"Page {canvas.getPageNumber()}")
     canvas.restoreState()
 
 
