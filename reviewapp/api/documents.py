@@ -63,6 +63,7 @@ class DocumentQuery(Schema):
     priority: PriorityName | None = None
     escalated: bool = Field(False, description=_ONLY)
     flagged: bool = Field(False, description=_ONLY)
+    needs_type: bool = Field(False, description=_ONLY)
     overdue: bool = Field(False, description=_ONLY)
     due_from: date | None = None
     due_to: date | None = None

@@ -231,6 +231,8 @@ class DocumentOut(RecordOut):
     uploaded_at: datetime
     decided_at: datetime | None
     stage: Stage
+    needs_attention: bool = Field(description="It is in review, and has a flag, fails a check or needs a type.")
+    needs_type: bool = Field(description="It is `other` only because no type is known. A notice may suggest one.")
     doc_type_disputed: bool
     issuer_disputed: bool
     escalated: bool

@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ class BuiltInType:
     tables_on: tuple[str, ...]
 
 
+@cache
 def built_in_types() -> dict[str, BuiltInType]:
     shipped = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     groups = {

@@ -14,7 +14,7 @@ from memory.models import IssuerName
 from reviewapp.base.queries import matching, on_days
 from reviewapp.base.text import storable
 from reviewapp.documents.models import Document, Status
-from reviewapp.documents.models.document import QUEUE_ORDER
+from reviewapp.documents.models.document import NEEDS_TYPE, QUEUE_ORDER
 
 _ID_DIGITS, _HASH_DIGITS = 32, 64
 
@@ -29,7 +29,9 @@ class DocumentFilter:
     stage: str | None = None
     escalated: bool = False
     without_question: bool = False
+    # With a flagged value, or in need of a type.
     flagged: bool = False
+    needs_type: bool = False
     overdue: bool = False
     due_from: date | None = None
     due_to: date | None = None
@@ -56,13 +58,16 @@ def conditions_of(wanted: DocumentFilter) -> Q:
         assignee__isnull=wanted.unassigned or None,
         stage=wanted.stage,
         escalated=False if wanted.without_question else wanted.escalated or None,
-        open_flags__gt=0 if wanted.flagged else None,
         due_on__lt=timezone.localdate() if wanted.overdue else None,
         due_on__gte=wanted.due_from,
         due_on__lte=wanted.due_to,
         priority=wanted.priority,
     )
     conditions &= on_days("uploaded_at", wanted.uploaded_from, wanted.uploaded_to)
+    if wanted.flagged:
+        conditions &= Q(open_flags__gt=0) | NEEDS_TYPE
+    if wanted.needs_type:
+        conditions &= NEEDS_TYPE
     if text := storable(wanted.text).strip():
         conditions &= _named(text) | _identified(text)
     return conditions

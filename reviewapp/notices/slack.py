@@ -48,7 +48,9 @@ def _about_document(event: Event) -> tuple[str, str]:
     document = Document.objects.select_related("issuer").get(pk=event.subject_id)
     name = f"{document.file_name} ({document.issuer})" if document.issuer else document.file_name
     sentences: dict[str, str] = {
-        Topic.READY: f"{name} is ready for review.",
+        Topic.READY: f"{name} is of no known type, and needs one."
+        if document.needs_type
+        else f"{name} is ready for review.",
         Topic.APPROVED: f"{name} was approved by {event.actor}.",
         Topic.AMENDED: f"{name} was reopened, and approved again by {event.actor}.",
         Topic.FAILED: f"{name} could not be read. {event.details.get('error')}",

@@ -107,14 +107,17 @@ def clicked_value(
     document: Document, name: str, *, page: int, boxes: Sequence[Box], note: str | None = None
 ) -> EnteredValue:
     """One box takes that figure with its scale and its printed sign; several are summed."""
-    field = value_to_enter(document, name).spec
+    value = value_at(document, value_to_enter(document, name).spec, page, boxes)
+    return EnteredValue(name, value, page, tuple(boxes), note)
+
+
+def value_at(document: Document, field: FieldSpec, page: int, boxes: Sequence[Box]) -> Value:
     require_place(document, page, boxes)
     with reraise(UnreadableFileError, ValueError), open_original(document) as source:
         value = capture(source, page=page, boxes=boxes, field=field)
     if value.text is None:
         raise InvalidInputError(f"{field.label}: there is nothing to take at that spot.")
-    value = replace(value, text=understand_for(field, value.text, literal=True))
-    return EnteredValue(name, value, page, tuple(boxes), note)
+    return replace(value, text=understand_for(field, value.text, literal=True))
 
 
 def picked_value(

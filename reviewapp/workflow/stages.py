@@ -26,6 +26,7 @@ _EDITS = (
     "value.unchecked",
     "table.rows_changed",
     "document.identified",
+    "document.type_confirmed",
 )
 
 

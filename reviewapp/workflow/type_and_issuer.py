@@ -29,10 +29,10 @@ def identify_as(
     """Sets the type, the issuer or both, and has the document read again. Values that people entered are kept.
 
     An empty `issuer` clears it. With `respell`, another spelling of the issuer that it has becomes that issuer's name.
-    Naming the type or the issuer settles a disagreement about it.
+    Naming the type or the issuer settles a disagreement about it, and naming `other` says that it has no other type.
     """
     with memory_refusals(), reviewing(document_id, user=user, version=version, statuses=UNDECIDED) as document:
-        old_type, old_issuer = document.doc_type_id, document.issuer
+        old_type, old_issuer, needed_type = document.doc_type_id, document.issuer, document.needs_type
         if doc_type is not None:
             document.doc_type = document_type_named(doc_type)
             document.doc_type_chosen, document.doc_type_disputed = True, False
@@ -44,6 +44,8 @@ def identify_as(
         if (document.doc_type_id, document.issuer) == (old_type, old_issuer):
             # Confirming what it has answers any suggestion of another.
             identify(document, only_remarks=True)
+            if needed_type and not document.needs_type:
+                record(user, "document.type_confirmed", document, doc_type=document.doc_type_id)
             return document
         # What was approved was read as another type's or issuer's.
         set_held(document, False)

@@ -10,6 +10,7 @@ const STATES = {
   sending: "to send",
   reading: "being read",
   ready: "ready",
+  untyped: "of no known type",
   approved: "approved",
   rejected: "rejected",
   refused: "not read",

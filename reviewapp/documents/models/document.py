@@ -13,7 +13,7 @@ from django.utils import timezone
 from extraction.checks.result import CheckResult
 from memory.models import Issuer
 from reviewapp.accounts.models import User
-from reviewapp.catalog.models import NAME_LENGTH, DocumentType
+from reviewapp.catalog.models import NAME_LENGTH, OTHER, DocumentType
 
 
 class Status(models.TextChoices):
@@ -44,6 +44,8 @@ class Priority(models.IntegerChoices):
 
 
 QUEUE_ORDER = (F("priority").desc(), F("due_on").asc(nulls_last=True), F("uploaded_at").asc())
+# `Document.needs_type`, for queries.
+NEEDS_TYPE = Q(status=Status.IN_REVIEW, doc_type=OTHER, doc_type_chosen=False, doc_type_disputed=False)
 
 
 class Document(models.Model):
@@ -145,6 +147,16 @@ class Document(models.Model):
     @property
     def is_busy(self) -> bool:
         return self.status in (Status.QUEUED, Status.EXTRACTING)
+
+    @property
+    def needs_type(self) -> bool:
+        """Errata knows no type for it, and nobody has said that it has none."""
+        is_open = not (self.doc_type_chosen or self.doc_type_disputed)
+        return self.status == Status.IN_REVIEW and self.doc_type_id == OTHER and is_open
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.status == Status.IN_REVIEW and bool(self.needs_type or self.open_flags or self.failed_checks)
 
     @property
     def edited_version(self) -> int:

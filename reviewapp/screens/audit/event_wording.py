@@ -28,6 +28,7 @@ _ACTIONS = {
     "document.refreshed": "Document read again",
     "document.reread": "Value withdrawn",
     "document.identified": "Issuer or type corrected",
+    "document.type_confirmed": "Type confirmed",
     "document.first_reviewed": "First review finished",
     "document.disputed": "Second review differed",
     "document.amended": "Document approved again",

@@ -15,6 +15,7 @@ from reviewapp.documents.tables import tables_in_order
 from reviewapp.screens.review.cards import FieldCard, Link, with_routine_marked
 from reviewapp.screens.review.choices import DisagreeingReview, choices_for, disagreeing_reviews, reviewed_values
 from reviewapp.screens.review.evidence_boxes import marks_for_field
+from reviewapp.screens.review.identity import TypeQuestion, lacks_its_sender, type_question
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.remembered import Remembered
 from reviewapp.screens.review.table_cards import TableCard, table_cards
@@ -41,6 +42,8 @@ class FieldPanel:
     questions: Sequence[Question]
     last_review: Review | None
     can_undo: bool
+    type_question: TypeQuestion | None
+    asks_for_issuer: bool
 
     @property
     def last_corrected(self) -> str | None:
@@ -88,6 +91,8 @@ def panel_of(document: Document, user: User, *, had_claim: bool = False) -> Fiel
         questions=current_questions(document) if in_review else (),
         last_review=visible_reviews(document).defer("values_json").last() if worked_on else None,
         can_undo=step is not None and step.user_id == user.pk,
+        type_question=type_question(document),
+        asks_for_issuer=editable and lacks_its_sender(document),
     )
 
 

@@ -16,6 +16,11 @@ from reviewapp.web.labels import Labels
 from reviewapp.web.table_events import ValueLabels
 from reviewapp.workflow.second_review import latest_review
 
+_PLAIN_EVENTS = {
+    "document.retried": "Returned to the queue",
+    "document.type_confirmed": "Confirmed as of no known type",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class TimelineEntry:
@@ -84,10 +89,10 @@ def _questions(document: Document) -> Iterator[TimelineEntry]:
 def _logged(document: Document, labels: Labels) -> Iterator[TimelineEntry]:
     """What only the audit log records: changes of type or issuer, and returns to the queue."""
     events = Event.objects.filter(subject_type="document", subject_id=str(document.pk))
-    for event in events.filter(action__in=("document.identified", "document.retried")):
+    for event in events.filter(action__in=("document.identified", *_PLAIN_EVENTS)):
         details = event.details
-        if event.action == "document.retried":
-            yield TimelineEntry(event.at, event.actor, "Returned to the queue")
+        if event.action in _PLAIN_EVENTS:
+            yield TimelineEntry(event.at, event.actor, _PLAIN_EVENTS[event.action])
             continue
         types = [labels.types.get(name, name) for name in (details["was_doc_type"], details["doc_type"])]
         for label, (was, now) in {"Type": types, "Issuer": [details["was_issuer"], details["issuer"]]}.items():

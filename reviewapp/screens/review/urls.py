@@ -35,6 +35,7 @@ document_patterns = [
     path("reject", decisions.reject, name="reject"),
     path("reopen", decisions.reopen, name="reopen"),
     path("identify", decisions.identify, name="identify"),
+    path("printed-name", decisions.printed_name, name="printed_name"),
     path("escalate", decisions.escalate, name="escalate"),
     path("answer", decisions.answer, name="answer"),
     path("withdraw-question", decisions.withdraw_question, name="withdraw_question"),

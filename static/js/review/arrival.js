@@ -2,7 +2,7 @@
 
 const KEY = "arriving";
 const PAUSE_MS = 700;
-const GUARDED = ["confirm", "approve", "skip"];
+const GUARDED = ["confirm", "approve", "skip", "takeType"];
 
 /** Returns a function that tells whether a command came too soon. Each one that does starts the pause again. */
 export function guardArrival(root, client) {

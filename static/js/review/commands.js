@@ -26,6 +26,7 @@ export function purposeOf([name, argument], { panel, editor, mayReview }) {
     reject: "reject this document",
     escalate: "ask an admin",
     identify: "correct the type or issuer",
+    keepAsOther: "confirm that it has no known type",
   };
   return tablePurposeOf(name, argument, panel) ?? { ...(appliesTo(panel.card, name) && onField), ...onDocument }[name];
 }
@@ -137,11 +138,13 @@ export function fieldCommands({ panel, editor, client }) {
 }
 
 export function documentCommands(review) {
-  const { panel, editor, client } = review;
+  const { panel, editor, client, naming } = review;
   const leaving = (action) => async (argument) => (await mayLeave(review)) && action(argument);
 
   async function approve() {
     if (!(await client.settled()) || client.leaving || !panel.editable) return;
+    if (document.getElementById("type-question"))
+      return showStatus("Give it a type first, or confirm that it is Other.", "warn");
     editor.dropUnchanged();
     const [unsaved] = editor.unsaved;
     if (unsaved) {
@@ -161,13 +164,15 @@ export function documentCommands(review) {
     escalate: leaving(() => openDialog("escalate")),
     identify: leaving(() => openDialog("identify")),
     takeType: leaving((name) => client.write("identify", { doc_type: name })),
+    keepAsOther: leaving(() => client.write("identify", { doc_type: "other" })),
+    pickIssuer: () => naming.start(),
     takeIssuer: leaving((issuer) => client.write("identify", { issuer })),
   };
 }
 
 /** These change no value, so they also work on a document that is read-only. */
 export function readingCommands(review) {
-  const { panel, editor, client, teaching, mayReview } = review;
+  const { panel, editor, client, teaching, naming, mayReview } = review;
 
   async function takeOver() {
     const { ok, refusal } = await client.claim({ take_over: "" });
@@ -186,7 +191,7 @@ export function readingCommands(review) {
     previous: () => panel.step(-1),
     nextFlag: () =>
       panel.nextObjection() ? panel.select(panel.nextObjection()) : showStatus("No flagged values are left."),
-    cancel: () => teaching.stop() || (editor.edit ? editor.cancel() : panel.focus()),
+    cancel: () => teaching.stop() || naming.stop() || (editor.edit ? editor.cancel() : panel.focus()),
     skip: async () => mayReview && (await mayLeave(review)) && client.write("skip"),
     help,
     ...Object.fromEntries(["history", "reopen"].map((name) => [name, () => openDialog(name)])),

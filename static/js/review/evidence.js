@@ -7,17 +7,19 @@ import { isNumeric, isTable, marksOf } from "./cards.js";
 export class Evidence {
   #shown = "";
 
-  constructor({ viewer, panel, editor, teaching }) {
+  constructor({ viewer, panel, editor, teaching, naming }) {
     Object.assign(this, { viewer, panel, editor });
     editor.addEventListener("change", () => this.#draw());
     panel.addEventListener("select", () => this.reveal());
     panel.addEventListener("rows", () => this.reveal());
+    // While one of these is on, a pick is not for the selected value.
+    const mode = () => [teaching, naming].find(({ isOn }) => isOn);
     this.picker = new Picker(viewer, {
-      enabled: () => panel.editable && Boolean(panel.card) && (teaching.isOn || !isTable(panel.card)),
+      enabled: () => panel.editable && Boolean(mode() || (panel.card && !isTable(panel.card))),
       purpose: () => String([panel.name, editor.typed.value]),
-      wantsFigures: () => !teaching.isOn && isNumeric(panel.card),
+      wantsFigures: () => !mode() && isNumeric(panel.card),
       describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
-      onPick: (pick) => (teaching.isOn ? teaching.take(pick) : this.#picked(pick)),
+      onPick: (pick) => (mode() ? mode().take(pick) : this.#picked(pick)),
       onHint: showStatus,
       onConfirm: () => editor.edit?.kind === "picked" && editor.save(),
     });

@@ -137,7 +137,9 @@ function commandFor(event, { card, table }) {
   if (hasControl(event)) return shiftKey ? undefined : WITH_CONTROL[key.length === 1 ? key.toLowerCase() : key];
   if (altKey && /^[a-z]/i.test(key)) return undefined;
   if (key === " ") return ["scroll", shiftKey ? -1 : 1];
-  return KEYS[name];
+  // A button that is there only now and then brings its own key.
+  const offer = [...document.querySelectorAll("#panel [data-key]")].find(({ dataset }) => dataset.key === name);
+  return offer ? [offer.dataset.command, offer.dataset.argument] : KEYS[name];
 }
 
 /** AltGr, which many keyboards need for brackets, is reported as Control and Alt together. */

@@ -13,6 +13,7 @@ import { Evidence } from "./evidence.js";
 import { Grid } from "./grid.js";
 import { wireKeys } from "./keys.js";
 import { wireLeaving } from "./leaving.js";
+import { Naming } from "./naming.js";
 import { Panel } from "./panel.js";
 import { Preloader } from "./preloader.js";
 import { showStatus } from "./status-line.js";
@@ -31,6 +32,7 @@ await edits.recover();
 const editor = new Editor({ panel, client, edits });
 const teaching = new Teaching({ panel, client });
 const review = { panel, client, edits, editor, teaching, mayReview: "mayReview" in root.dataset };
+review.naming = new Naming(review);
 
 const pages = document.getElementById("pages");
 if (pages) {
