@@ -1,19 +1,29 @@
 """What admins do to document types, fields and checks."""
 
-import re
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import Max, Model, Q, QuerySet
+from django.db.models import Model, Q
 from django.utils.text import Truncator
 
 from extraction.checks.admin_rules import parse_rule
+from extraction.checks.formulas import formulas_using
 from extraction.fields import FieldType
 from extraction.lessons.kinds import Kind
 from memory.models import Fact, Finding
 from memory.playbooks.models import Playbook
 from reviewapp.accounts.models import User
+from reviewapp.administration.definitions import (
+    new_definition,
+    require_type_of_value,
+    valid_choices,
+    valid_formula,
+    valid_group,
+)
+from reviewapp.administration.field_order import gather_groups, lock_fields, next_position
 from reviewapp.administration.field_removal import checks_using
+from reviewapp.administration.naming import require_unique_label, valid_label, valid_name
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError, reraise
 from reviewapp.base.text import optional_text, required_text
@@ -21,20 +31,15 @@ from reviewapp.catalog.built_in import built_in_types
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import (
     LABEL_LENGTH,
-    NAME_LENGTH,
-    OTHER,
     CheckRule,
     DocumentType,
     Field,
     SecondReview,
     TypeField,
 )
-from reviewapp.documents.models import Correction, FieldState, FieldValue, Status
 from reviewapp.jobs.queue import enqueue
 from reviewapp.workflow.models import ShelvedValue
 from reviewapp.workflow.removed_fields import put_on_waiting_documents, take_off_waiting_documents
-
-_NAME = re.compile(rf"[a-z][a-z0-9_]{{0,{NAME_LENGTH - 1}}}")
 
 
 @transaction.atomic
@@ -84,45 +89,81 @@ def remove_type(doc_type: DocumentType, *, user: User) -> None:
 
 @transaction.atomic
 def add_field(
-    doc_type: DocumentType, *, name: str, label: str, field_type: FieldType, description: str | None = None, user: User
+    doc_type: DocumentType,
+    *,
+    name: str,
+    label: str,
+    field_type: FieldType,
+    description: str | None = None,
+    group: str | None = None,
+    choices: Sequence[str] | None = None,
+    formula: str | None = None,
+    user: User,
 ) -> Field:
-    """A name that is in use brings that field here, under this label. Adding it twice changes nothing.
-
-    With no description, it has the one that it had here before, or else that of a type which gives it the same label.
-    """
-    if doc_type.name == OTHER:
-        raise InvalidInputError("The type “other” has no fields. Add a document type for these documents.")
-    label, description = valid_label(label), optional_text(description, what="description")
-    if doc_type.tables.filter(name=valid_name(name)).exists():
-        raise ConflictError(f"The type “{doc_type}” has a table named “{name}”. Choose another name.")
-    field = _field_of_type(valid_name(name), label, field_type)
-    if doc_type.placements.filter(field=field).exists():
-        return field
-    if removed := doc_type.removed_fields.filter(field=field).first():
-        require_unique_label(label, doc_type.placements.all(), "field")
-    known = removed or field.placements.filter(label__iexact=label).order_by("id").first()
-    definitions = (doc_type.placements, doc_type.removed_fields)
-    last = max(each.aggregate(last=Max("position", default=-1))["last"] for each in definitions)
-    doc_type.placements.create(
-        field=field,
+    """A name that is in use brings that field here, under this label. Adding it twice changes nothing."""
+    lock_fields(doc_type)
+    if here := doc_type.placements.filter(field=valid_name(name), field__type=field_type).first():
+        return here.field
+    definition = new_definition(
+        doc_type,
+        name=name,
         label=label,
-        description=description or (known.description if known else ""),
-        position=removed.position if removed else last + 1,
+        field_type=field_type,
+        description=description,
+        group=group,
+        choices=choices,
+        formula=formula,
     )
-    record(user, "field.added", field, doc_type=doc_type.name, label=label, type=field.type)
+    definition.formula = valid_formula(definition.spec, fields_of(doc_type.name))
+    place_field(definition, user=user)
+    gather_groups(doc_type, moved=[name])
+    return definition.field
+
+
+def place_field(definition: TypeField, *, user: User) -> None:
+    """Saves a checked `new_definition`. The caller locks the type's fields first, and gathers their groups after."""
+    doc_type, field = definition.doc_type, _stored_field(definition.field)
+    removed = doc_type.removed_fields.filter(field=field, group__iexact=definition.group).first()
+    definition.field, definition.position = field, removed.position if removed else next_position(doc_type)
+    definition.save()
+    given = {part: each for part in ("group", "choices", "formula") if (each := getattr(definition, part))}
+    record(user, "field.added", field, doc_type=doc_type.name, label=definition.label, type=field.type, **given)
     put_on_waiting_documents(doc_type.name, field.name)
     _follow_field(doc_type, field)
-    return field
 
 
 @transaction.atomic
-def update_field(doc_type: DocumentType, field: Field, *, label: str, description: str, user: User) -> None:
-    """Changes the field on this type only. Its name stays."""
+def update_field(
+    doc_type: DocumentType,
+    field: Field,
+    *,
+    label: str | None = None,
+    description: str | None = None,
+    group: str | None = None,
+    choices: Sequence[str] | None = None,
+    formula: str | None = None,
+    user: User,
+) -> None:
+    """Changes what is given, on this type only. The field's name stays. In another group, it comes last."""
     placement = _lock_placement(doc_type, field)
-    if (label := valid_label(label)) != placement.label:
+    new: dict[str, object] = {}
+    if label is not None and (label := valid_label(label)) != placement.label:
         require_unique_label(label, doc_type.placements.exclude(field=field), "field")
-    if changes := apply_changes(placement, label=label, description=optional_text(description, what="description")):
+        new["label"] = label
+    if description is not None:
+        new["description"] = optional_text(description, what="description")
+    if group is not None:
+        new["group"] = valid_group(group)
+    if choices is not None:
+        new["choices"] = valid_choices(placement.spec.type, choices)
+    if formula is not None:
+        new["formula"] = valid_formula(replace(placement.spec, formula=formula), fields_of(doc_type.name))
+    if changes := apply_changes(placement, **new):
         record(user, "field.changed", field, doc_type=doc_type.name, changes=changes)
+    if "group" in changes:
+        apply_changes(placement, position=next_position(doc_type))
+        gather_groups(doc_type, moved=[field.name])
+    if changes.keys() - {"group"}:
         _follow_field(doc_type, field)
 
 
@@ -132,7 +173,10 @@ def remove_field(doc_type: DocumentType, field: Field, *, user: User) -> None:
     placement = _lock_placement(doc_type, field)
     if checks := checks_using(doc_type, field):
         raise ConflictError(f"The check “{checks[0]}” uses this field. Remove the check first.")
-    definition = {"label": placement.label, "description": placement.description, "position": placement.position}
+    if using := formulas_using(field.name, fields_of(doc_type.name)):
+        raise ConflictError(f"The formula of “{using[0].label}” uses this field. Change or remove that first.")
+    parts = ("label", "description", "position", "group", "choices", "formula")
+    definition = {part: getattr(placement, part) for part in parts}
     doc_type.removed_fields.update_or_create(field=field, defaults=definition)
     placement.delete()
     record(user, "field.removed", field, doc_type=doc_type.name)
@@ -168,38 +212,19 @@ def apply_changes(subject: Model, **values: object) -> dict[str, list[object]]:
     return changes
 
 
-def _field_of_type(name: str, label: str, field_type: FieldType) -> Field:
-    """The locked field of that name. It has one type of value, because exports and the API give it one column."""
+def _stored_field(wanted: Field) -> Field:
+    """The locked field of that name, with that type of value."""
     fields = Field.objects.select_for_update(no_key=True)
-    field, _ = fields.get_or_create(name=name, defaults={"label": label, "type": field_type})
-    if field.type == field_type:
-        return field
-    if not _was_abandoned(field):
-        types = ", ".join(field.placements.order_by("doc_type__label").values_list("doc_type__label", flat=True))
-        raise ConflictError(
-            f"The field “{field}” already exists{f' on {types}' if types else ', and has values or facts'}, with the "
-            f"type “{field.get_type_display()}”. One name has one type of value everywhere, so choose that type of "
-            "value, or another name."
-        )
-    ShelvedValue.objects.filter(field=field).delete()
-    field.type = field_type
-    field.save()
+    field, _ = fields.get_or_create(name=wanted.name, defaults={"label": wanted.label, "type": wanted.type})
+    if field.type != wanted.type:
+        require_type_of_value(field.name, FieldType(wanted.type))
+        ShelvedValue.objects.filter(field=field).delete()
+        apply_changes(field, type=wanted.type)
     return field
 
 
-def _was_abandoned(field: Field) -> bool:
-    """Removed from every type before anyone gave it a value, as when it was added with the wrong type of value."""
-    references = (
-        field.placements,
-        FieldValue.objects.filter(~Q(text=None) | Q(document__status=Status.APPROVED), field=field),
-        ShelvedValue.objects.filter(field=field).exclude(approved_as="", columns__state=FieldState.UNTOUCHED),
-        Correction.objects.filter(field=field),
-        Fact.objects.filter(field=field.name),
-    )
-    return not any(each.exists() for each in references)
-
-
 def _lock_placement(doc_type: DocumentType, field: Field) -> TypeField:
+    lock_fields(doc_type)
     Field.objects.select_for_update(no_key=True).get(pk=field.pk)
     if placement := doc_type.placements.select_for_update().filter(field=field).first():
         return placement
@@ -214,23 +239,5 @@ def _follow_field(doc_type: DocumentType, field: Field) -> None:
     enqueue("follow-field", doc_type=doc_type.name, name=field.name)
 
 
-def require_unique_label(label: str, others: QuerySet[Any], what: str) -> None:
-    """Labels must be unique, because people use them to tell things apart and to write checks."""
-    if others.filter(label__iexact=label).exists():
-        raise ConflictError(f"Another {what} is already called “{label}”.")
-
-
 def _update_documents(doc_type: str) -> None:
     enqueue("follow-catalog", doc_type=doc_type)
-
-
-def valid_name(name: str) -> str:
-    if not _NAME.fullmatch(name):
-        raise InvalidInputError(
-            f"A name starts with a letter and has up to {NAME_LENGTH} lower-case letters, digits and underscores."
-        )
-    return name
-
-
-def valid_label(label: str) -> str:
-    return required_text(label, what="label", limit=LABEL_LENGTH)

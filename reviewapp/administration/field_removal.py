@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from extraction.checks.admin_rules import parse_rule
+from extraction.checks.formulas import formulas_using
+from extraction.fields import FieldSpec
 from extraction.lessons.kinds import Kind
 from memory.models import Fact
 from memory.models.facts import RETIRED
@@ -23,6 +25,8 @@ class FieldRemoval:
     facts: int
     # They must be removed first.
     checks: list[CheckRule]
+    # The fields whose formulas use it, which must be changed first.
+    formulas: list[FieldSpec]
 
 
 def removal_of(doc_type: DocumentType, field: Field) -> FieldRemoval:
@@ -34,7 +38,12 @@ def removal_of(doc_type: DocumentType, field: Field) -> FieldRemoval:
     )
     types = [doc_type.name] if field.placements.exclude(doc_type=doc_type).exists() else [doc_type.name, ""]
     facts = Fact.objects.filter(field=field.name, doc_type__in=types).exclude(status__in=RETIRED)
-    return FieldRemoval(**counts, facts=facts.exclude(kind=Kind.IDENTITY).count(), checks=checks_using(doc_type, field))
+    return FieldRemoval(
+        **counts,
+        facts=facts.exclude(kind=Kind.IDENTITY).count(),
+        checks=checks_using(doc_type, field),
+        formulas=formulas_using(field.name, fields_of(doc_type.name)),
+    )
 
 
 def checks_using(doc_type: DocumentType, field: Field) -> list[CheckRule]:

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from extraction.fields import COLUMN_TYPES, FieldSpec, TableSpec
 from reviewapp.accounts.models import User
-from reviewapp.administration.catalog import apply_changes, require_unique_label, valid_label, valid_name
+from reviewapp.administration.catalog import apply_changes
+from reviewapp.administration.naming import require_unique_label, valid_label, valid_name
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError
 from reviewapp.base.text import optional_text, storable

@@ -1,5 +1,6 @@
 """Document types, fields and checks."""
 
+from dataclasses import asdict
 from typing import Self
 
 from django.db.models import QuerySet
@@ -11,13 +12,14 @@ from ninja.pagination import paginate
 from extraction.fields import FieldType
 from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog
+from reviewapp.administration.field_order import arrange_fields
 from reviewapp.administration.field_removal import FieldRemoval, removal_of
 from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import Paged, Paging, RecordOut
 from reviewapp.base.errors import InvalidInputError, NotFoundError, reraise
 from reviewapp.base.text import storable
-from reviewapp.catalog.lookup import document_type_named, fields_of
-from reviewapp.catalog.models import DocumentType, Field, SecondReview, TypeTable
+from reviewapp.catalog.lookup import document_type_named
+from reviewapp.catalog.models import Definition, DocumentType, Field, SecondReview, TypeTable
 
 router = Router(tags=["Document types"], auth=Token(Permission.ADMINISTER))
 
@@ -27,6 +29,9 @@ class FieldIn(Schema):
     label: str
     type: FieldType
     description: str | None = None
+    group: str | None = None
+    choices: list[str] | None = None
+    formula: str | None = None
 
 
 class FieldOut(Schema):
@@ -34,11 +39,30 @@ class FieldOut(Schema):
     label: str
     type: FieldType
     description: str
+    group: str = ""
+    choices: list[str]
+    formula: str
+
+    @classmethod
+    def of(cls, definition: Definition) -> Self:
+        return cls.model_validate(asdict(definition.spec) | {"group": definition.group})
 
 
 class FieldChangeIn(Schema):
     label: str | None = None
     description: str | None = None
+    group: str | None = None
+    choices: list[str] | None = None
+    formula: str | None = None
+
+
+class PlaceIn(Schema):
+    name: str
+    group: str | None = None
+
+
+class FieldOrderIn(Schema):
+    fields: list[PlaceIn]
 
 
 class RuleIn(Schema):
@@ -85,8 +109,8 @@ class TypeOut(TypeIn, RecordOut):
     def of(cls, doc_type: DocumentType) -> Self:
         return cls.copy_of(
             doc_type,
-            fields=fields_of(doc_type.name),
-            removed_fields=[each.spec for each in doc_type.off_fields],
+            fields=[FieldOut.of(each) for each in doc_type.placements.select_related("field")],
+            removed_fields=[FieldOut.of(each) for each in doc_type.off_fields],
             tables=[TableOut.of(each) for each in doc_type.tables.prefetch_related("columns")],
             checks=list(doc_type.rules.all()),
         )
@@ -98,6 +122,11 @@ class FieldRemovalOut(Schema):
     approved_values: int
     facts: int
     checks: list[RuleOut]
+    formulas: list[str]
+
+    @staticmethod
+    def resolve_formulas(removal: FieldRemoval) -> list[str]:
+        return [field.name for field in removal.formulas]
 
 
 @router.get("/document-types", auth=Token(), response=Paged[TypeOut])
@@ -147,9 +176,12 @@ def add_field(request: HttpRequest, type: str, body: FieldIn) -> FieldOut:
         label=body.label,
         field_type=body.type,
         description=body.description,
+        group=body.group,
+        choices=body.choices,
+        formula=body.formula,
         user=caller(request),
     )
-    return FieldOut.model_validate(field.spec_on(type_named(type)))
+    return FieldOut.of(field.placements.get(doc_type=type))
 
 
 @router.patch("/document-types/{type}/fields/{name}", response=FieldOut)
@@ -157,20 +189,21 @@ def change_field(request: HttpRequest, type: str, name: str, body: FieldChangeIn
     """Changes the field on this type only. Its name stays, and its facts take the new label."""
     doc_type = type_named(type)
     field = _field(doc_type, name)
-    spec = field.spec_on(doc_type)
-    catalog.update_field(
-        doc_type,
-        field,
-        label=spec.label if body.label is None else body.label,
-        description=spec.description if body.description is None else body.description,
-        user=caller(request),
-    )
-    return FieldOut.model_validate(field.spec_on(type_named(type)))
+    catalog.update_field(doc_type, field, **body.model_dump(), user=caller(request))
+    return FieldOut.of(field.placements.get(doc_type=doc_type))
+
+
+@router.put("/document-types/{type}/field-order", response=TypeOut)
+def set_field_order(request: HttpRequest, type: str, body: FieldOrderIn) -> TypeOut:
+    """Lists every field once. One with no `group` keeps its own. Fields of no group come first."""
+    doc_type = type_named(type)
+    arrange_fields(doc_type, [(each.name, each.group) for each in body.fields], user=caller(request))
+    return TypeOut.of(doc_type)
 
 
 @router.get("/document-types/{type}/fields/{name}/removal", response=FieldRemovalOut)
 def preview_field_removal(request: HttpRequest, type: str, name: str) -> FieldRemoval:
-    """What removing the field would touch. It changes nothing. The checks that it lists must be removed first."""
+    """What removing the field would touch. It changes nothing. Its checks and formulas must go first."""
     doc_type = type_named(type)
     return removal_of(doc_type, _field(doc_type, name))
 

@@ -12,6 +12,7 @@ from reviewapp.api import (
     catalog,
     documents,
     exports,
+    field_lists,
     history_imports,
     issuers,
     memory,
@@ -39,7 +40,7 @@ api = DescribedAPI(
     docs_decorator=signed_in_or_token,
 )
 for module in (
-    *(documents, review, queue, pages, issuers, catalog, tables, memory),
+    *(documents, review, queue, pages, issuers, catalog, field_lists, tables, memory),
     *(exports, users, audit, webhooks, history_imports, playbooks),
 ):
     api.add_router("", module.router)

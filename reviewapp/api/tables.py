@@ -17,6 +17,7 @@ from reviewapp.administration import tables
 from reviewapp.api.access import Token, caller
 from reviewapp.api.catalog import FieldChangeIn, FieldIn, FieldOut, TableOut, type_named
 from reviewapp.api.schemas import DocumentOut, Edges
+from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
 from reviewapp.documents.lookup import get_document, get_table
 from reviewapp.workflow.dragged_tables import Taken, layouts_in, take_rows
@@ -127,6 +128,7 @@ def add_column(request: HttpRequest, type: str, table: str, body: FieldIn) -> Fi
 
 @router.patch("/document-types/{type}/tables/{table}/columns/{name}", response=FieldOut)
 def change_column(request: HttpRequest, type: str, table: str, name: str, body: FieldChangeIn) -> FieldSpec:
+    _refuse_parts_of_fields(body)
     column = get_object_or_404(tables.table_named(type_named(type), table).columns, name=storable(name))
     tables.update_column(
         column,
@@ -162,5 +164,11 @@ def take_printed_table(request: HttpRequest, id: str, table: str, body: TakenIn)
     return DocumentOut.of(take_rows(id, table, taken, user=caller(request), version=body.version)[0])
 
 
+def _refuse_parts_of_fields(column: FieldIn | FieldChangeIn) -> None:
+    if column.group or column.choices or column.formula:
+        raise InvalidInputError("A column has no group, choices or formula. Only a field does.")
+
+
 def _spec(column: FieldIn) -> FieldSpec:
+    _refuse_parts_of_fields(column)
     return FieldSpec(column.name, column.label, column.type, column.description or "")

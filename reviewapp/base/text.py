@@ -1,4 +1,7 @@
-"""Making people's text safe to store."""
+"""Making people's text safe to store, and replacing words in it."""
+
+import re
+from collections.abc import Mapping
 
 from reviewapp.base.errors import InvalidInputError
 
@@ -21,3 +24,12 @@ def required_text(text: str | None, *, what: str, limit: int = MAX_NOTE_LENGTH) 
     if tidy := optional_text(text, what=what, limit=limit):
         return tidy
     raise InvalidInputError(f"The {what} is missing.")
+
+
+def replace_words(text: str, words: Mapping[str, str]) -> str:
+    """With each whole word or phrase that is a key of `words`, in any case, replaced."""
+    if not words:
+        return text
+    longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
+    return pattern.sub(lambda match: words.get(match[0].lower(), match[0]), " ".join(text.split()))

@@ -13,7 +13,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.text.numbers import PrintedNumber, is_nil, number_or_none, significant_digits
 from extraction.text.scales import ONE
 from extraction.values import plain
-from reviewapp.history_import.sheets import Number, SheetCell, Unusable
+from reviewapp.sheets.reading import Number, SheetCell, Unusable
 
 # xlfmt writes every number with a decimal point.
 _AS_SHOWN = Conventions(decimal_mark=".")

@@ -11,7 +11,7 @@ from extraction.geometry import Box, Spot
 from extraction.tables.scale_notes import scale_note_in
 from extraction.text.folding import fold, spaced
 from extraction.text.scales import ONE, factor_of, scale_mentions
-from reviewapp.history_import.sheets import SheetCell
+from reviewapp.sheets.reading import SheetCell
 
 NAMING_ROLES = ("sha256", "document", "file", "issuer", "period")
 _ROLES = {

@@ -21,8 +21,8 @@ from reviewapp.history_import.checks import check_plan
 from reviewapp.history_import.models import HistoryImport, ImportState
 from reviewapp.history_import.plan import ImportPlan, PlannedDocument, plan_import
 from reviewapp.history_import.preview import Preview, PreviewedDocument
-from reviewapp.history_import.sheets import MAX_BYTES
 from reviewapp.jobs.queue import enqueue
+from reviewapp.sheets.reading import MAX_BYTES
 from reviewapp.workflow import corrections, decisions
 from reviewapp.workflow.entered_values import EnteredValue, typed_value
 from reviewapp.workflow.uploads import display_name

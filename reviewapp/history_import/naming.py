@@ -14,7 +14,7 @@ from memory.issuers.registry import find_issuer, search_issuers
 from reviewapp.documents.models import Document, Status
 from reviewapp.history_import.cell_formats import read_cell
 from reviewapp.history_import.headings import NAMING_ROLES
-from reviewapp.history_import.sheets import SheetCell
+from reviewapp.sheets.reading import SheetCell
 from reviewapp.workflow.uploads import display_name
 
 PERIOD = FieldSpec("period_end", "Period end", FieldType.DATE)

@@ -20,8 +20,8 @@ from reviewapp.history_import.cell_formats import conventions_of, read_cell
 from reviewapp.history_import.headings import NAMING_ROLES, StatedScale, fields_by_heading, heading_key
 from reviewapp.history_import.naming import PERIOD, contradictions, document_named
 from reviewapp.history_import.rows import read_sheet
-from reviewapp.history_import.sheets import SheetCell
 from reviewapp.history_import.table import SheetRow, SheetValue
+from reviewapp.sheets.reading import SheetCell
 
 # As people type them, and as spreadsheets in the vocabulary's languages save them.
 _YES = frozenset({"1", "x", "y", "yes", "true", "ja", "wahr", "waar", "oui", "vrai", "si", "verdadero", "unchecked"})

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from extraction.fields import FieldSpec
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.history_import.headings import field_heading, role_of
-from reviewapp.history_import.sheets import Grid, SheetCell, grids_in
 from reviewapp.history_import.table import EXACT_NAMES, ParsedSheet, Table, is_export_header, label_of
+from reviewapp.sheets.reading import Grid, SheetCell, grids_in
 
 _ROWS_ABOVE_HEADER = 50
 

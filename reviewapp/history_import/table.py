@@ -22,7 +22,7 @@ from reviewapp.history_import.headings import (
     role_of,
     scale_in_title,
 )
-from reviewapp.history_import.sheets import Grid, SheetCell
+from reviewapp.sheets.reading import Grid, SheetCell
 
 EXACT_NAMES = frozenset({"sha256", "document", "file"})
 

@@ -1,7 +1,5 @@
 """What types, fields and scopes are called on screen."""
 
-import re
-from collections.abc import Mapping
 from functools import cached_property
 
 from django.db.models import Q
@@ -47,12 +45,3 @@ class Labels:
 
     def scope(self, issuer: str, doc_type: str) -> str:
         return f"{issuer or 'Every issuer'} · {self.types.get(doc_type, doc_type) or 'every document type'}"
-
-
-def replace_words(text: str, words: Mapping[str, str]) -> str:
-    """With each whole word or phrase that is a key of `words`, in any case, replaced."""
-    if not words:
-        return text
-    longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
-    return pattern.sub(lambda match: words.get(match[0].lower(), match[0]), " ".join(text.split()))

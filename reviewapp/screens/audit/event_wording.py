@@ -14,12 +14,13 @@ from extraction.values import Blank
 from reviewapp.audit.lineage import LoggedEvent
 from reviewapp.audit.models import Event
 from reviewapp.audit.search import OF_A_CELL, saves_of_cells
+from reviewapp.base.text import replace_words
 from reviewapp.documents.models import CellName, Document, Priority
 from reviewapp.documents.table_labels import TableLabels
 from reviewapp.screens.audit.review_wording import is_review, logged_value, review_details, review_heading
 from reviewapp.screens.audit.subjects import EventSubject, subjects_of
 from reviewapp.web.display import field_value, percent
-from reviewapp.web.labels import Labels, replace_words
+from reviewapp.web.labels import Labels
 from reviewapp.web.table_events import ValueLabels, and_more, cells_changed
 
 # An action that is not listed is shown as its own words: "document.approved" as "Document approved".
@@ -38,6 +39,7 @@ _ACTIONS = {
     "value.noted": "Note written",
     "value.undone": "Change undone",
     "value.unchecked": "Value marked",
+    "type.arranged": "Fields grouped or reordered",
     "table.rows_changed": "Rows changed",
     "fact.awaiting_decision": "Fact sent to the inbox",
     "fact.excepted": "Exception made",
@@ -209,7 +211,7 @@ def _words(name: str) -> str:
 
 def _text(name: str, content: object, labels: ValueLabels) -> str:
     match name, content:
-        case _, None | "":
+        case _, None | "" | []:
             return _WHEN_NULL.get(name, "none")
         case _, bool():
             return "yes" if content else "no"
@@ -221,7 +223,7 @@ def _text(name: str, content: object, labels: ValueLabels) -> str:
             return labels.of(field)
         case "doc_type", str() as doc_type:
             return labels.catalog.types.get(doc_type, doc_type)
-        case "expression", str() as check:
+        case "expression" | "formula", str() as check:
             return replace_words(check, labels.catalog.fields)
         case "type", str() as field_type if field_type in list(FieldType):
             return FieldType(field_type).handler.label.lower()

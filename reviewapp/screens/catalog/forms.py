@@ -1,24 +1,15 @@
 """Document types, fields and checks, as an admin names them."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from django import forms
-from django.utils.text import slugify
+from django.http import QueryDict
 
 from extraction.fields import FieldSpec, FieldType
-from reviewapp.base.errors import ConflictError
+from reviewapp.administration.naming import with_labels
 from reviewapp.base.text import MAX_NOTE_LENGTH
-from reviewapp.catalog.models import (
-    LABEL_LENGTH,
-    NAME_LENGTH,
-    DocumentType,
-    Field,
-    RemovedField,
-    SecondReview,
-    TypeField,
-)
-from reviewapp.web.labels import replace_words
+from reviewapp.catalog.models import LABEL_LENGTH, SecondReview, TypeField
 
 VALUE_TYPES = {field_type: field_type.handler.label for field_type in FieldType}
 
@@ -46,8 +37,51 @@ class FieldForm(forms.Form):
     )
 
 
-class NewFieldForm(FieldForm):
-    field_order = ["label", "type"]
+class DefinitionForm(FieldForm):
+    """The stylesheet shows the choices and the formula only for the types of value that have them."""
+
+    field_order = ["label", "type", "choices", "group", "formula"]
+    group = forms.CharField(
+        required=False,
+        max_length=LABEL_LENGTH,
+        widget=forms.TextInput({"list": "groups"}),
+        help_text="Optional. The heading that it stands under.",
+    )
+    choices = forms.CharField(
+        required=False, widget=forms.Textarea({"rows": 3, "placeholder": "One on each line", "class": "of-a-choice"})
+    )
+    formula = forms.CharField(
+        required=False,
+        widget=forms.TextInput({"placeholder": "Such as Gross amount − Discount", "class": "of-a-number"}),
+        help_text="Optional. It is then worked out from other fields, with + − * / and abs(), and never read.",
+    )
+
+    def clean_choices(self) -> list[str]:
+        return str(self.cleaned_data["choices"]).splitlines()
+
+
+class ChangeFieldForm(DefinitionForm):
+    def __init__(self, placement: TypeField, fields: Sequence[FieldSpec], data: QueryDict | None = None) -> None:
+        shown = {
+            "label": placement.label,
+            "description": placement.description,
+            "group": placement.group,
+            "choices": "\n".join(placement.choices),
+            "formula": with_labels(placement.formula, fields),
+        }
+        super().__init__(data, initial=shown, prefix=f"field-{placement.field_id}")
+        if placement.spec.type != FieldType.CHOICE:
+            del self.fields["choices"]
+        if not placement.spec.type.is_numeric:
+            del self.fields["formula"]
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """A formula that nobody touched is not read back from its labels."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class NewFieldForm(DefinitionForm):
     label = forms.CharField(
         label="Name",
         max_length=LABEL_LENGTH,
@@ -63,37 +97,3 @@ class CheckForm(forms.Form):
         help_text="Compare fields and numbers with <, <=, =, >= or >, using + − * / and abs(), as in "
         "Cash <= Total assets.",
     )
-
-
-def name_for(label: str, known: Mapping[str, str]) -> str:
-    """The name that exports and the API use for a label. `known` maps names to labels; a known label keeps its name."""
-    for name, in_use in known.items():
-        if label.casefold() == in_use.casefold():
-            return name
-    stem = re.sub(r"[-_]+", "_", slugify(label.replace("&", " and ").replace("/", " ")))
-    stem = (stem if stem[:1].isalpha() else f"item_{stem}")[: NAME_LENGTH - 5].strip("_")
-    numbered = (stem if number == 1 else f"{stem}_{number}" for number in range(1, len(known) + 2))
-    return next(name for name in numbered if name not in known)
-
-
-def field_name_for(label: str, doc_type: DocumentType, field_type: FieldType) -> str:
-    """That of the field which had this label here, or has it on another type. Failing that, a new name."""
-    if here := doc_type.placements.filter(label__iexact=label).first():
-        raise ConflictError(f"This type already has the field “{here.label}”.")
-    namesakes = [
-        each
-        for definitions in (doc_type.removed_fields.all(), TypeField.objects.all(), RemovedField.objects.all())
-        for each in definitions.filter(label__iexact=label).exclude(field__placements__doc_type=doc_type)
-    ]
-    if namesakes:
-        return next((each for each in namesakes if each.field.type == field_type), namesakes[0]).field.name
-    return name_for(label, dict.fromkeys(Field.objects.values_list("name", flat=True), ""))
-
-
-def with_names(expression: str, fields: Sequence[FieldSpec]) -> str:
-    """A check may be written with the fields' labels."""
-    return replace_words(expression, {field.label.lower(): field.name for field in fields})
-
-
-def with_labels(expression: str, fields: Sequence[FieldSpec]) -> str:
-    return replace_words(expression, {field.name: field.label for field in fields})

@@ -7,9 +7,10 @@ from django import forms
 from django.forms import BoundField
 
 from extraction.fields import COLUMN_TYPES, FieldSpec, FieldType
+from reviewapp.administration.naming import name_for
 from reviewapp.administration.tables import MOST_COLUMNS
 from reviewapp.catalog.models import LABEL_LENGTH, DocumentType, TableColumn, TypeTable
-from reviewapp.screens.catalog.forms import FieldForm, name_for
+from reviewapp.screens.catalog.forms import FieldForm
 
 _PARTS = ("label", "type", "key")
 _COLUMN_TYPES = [(kind, kind.handler.label) for kind in COLUMN_TYPES]

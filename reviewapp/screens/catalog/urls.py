@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from reviewapp.screens.catalog import table_views, views
+from reviewapp.exports.formats import Format
+from reviewapp.screens.catalog import list_views, table_views, views
 
 app_name = "catalog"
 
@@ -11,6 +12,9 @@ type_patterns = [
     path("fields/<slug:field_name>", views.change_field, name="change_field"),
     path("fields/<slug:field_name>/remove", views.remove_field, name="remove_field"),
     path("fields/<slug:field_name>/bring-back", views.bring_back_field, name="bring_back_field"),
+    path("list", list_views.field_list, name="list"),
+    path("list.csv", list_views.download_list, {"kind": Format.CSV}, name="list_csv"),
+    path("list.xlsx", list_views.download_list, {"kind": Format.XLSX}, name="list_xlsx"),
     path("tables", table_views.add_table, name="add_table"),
     path("tables/<slug:table_name>", table_views.rename_table, name="rename_table"),
     path("tables/<slug:table_name>/on", table_views.switch_table, {"on": True}, name="switch_on"),

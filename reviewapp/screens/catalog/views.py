@@ -14,7 +14,7 @@ from extraction.fields import FieldType
 from memory.models import Fact
 from memory.models.facts import IN_USE
 from reviewapp.accounts.roles import Permission
-from reviewapp.administration import catalog
+from reviewapp.administration import catalog, naming
 from reviewapp.administration.field_removal import removal_of
 from reviewapp.administration.tables import takes_columns
 from reviewapp.base.errors import ConflictError, RefusedError
@@ -38,7 +38,7 @@ def add_type(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         label = form.cleaned_data["label"]
         try:
-            added = catalog.add_type(name=forms.name_for(label, Labels().types), label=label, user=signed_in(request))
+            added = catalog.add_type(name=naming.name_for(label, Labels().types), label=label, user=signed_in(request))
         except ConflictError:
             form.add_error("label", "There is already a document type of that name.")
         else:
@@ -69,18 +69,18 @@ def remove_type(request: HttpRequest, name: str) -> HttpResponse:
 def add_field(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = type_named(name), forms.NewFieldForm(request.POST, prefix="new-field")
     if form.is_valid():
-        with refusal_as_form_error(form):
+        with refusal_as_form_error(form), _naming_fields_by_label(name):
             given, removed = form.cleaned_data, {each.field_id for each in doc_type.off_fields}
             label, field_type = given["label"], FieldType(given["type"])
             field = catalog.add_field(
                 doc_type,
-                name=forms.field_name_for(label, doc_type, field_type),
+                name=naming.field_name_for(label, doc_type, field_type),
                 label=label,
                 field_type=field_type,
-                description=given["description"],
+                **{part: given[part] or None for part in ("description", "group", "choices", "formula")},
                 user=signed_in(request),
             )
-            return done(request, doc_type, _added(label, is_back=field.name in removed))
+            return done(request, doc_type, _added(label, is_back=field.name in removed, is_read=not given["formula"]))
     return page(request, doc_type, form)
 
 
@@ -88,7 +88,7 @@ def add_field(request: HttpRequest, name: str) -> HttpResponse:
 def bring_back_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
     doc_type = type_named(name)
     spec = get_object_or_404(doc_type.off_fields, field=field_name).spec
-    with refusal_as_message(request):
+    with refusal_as_message(request), _naming_fields_by_label(name):
         catalog.add_field(doc_type, name=spec.name, label=spec.label, field_type=spec.type, user=signed_in(request))
         messages.success(request, _added(spec.label, is_back=True))
     return redirect("catalog:type", name)
@@ -96,11 +96,12 @@ def bring_back_field(request: HttpRequest, name: str, field_name: str) -> HttpRe
 
 @requires(Permission.ADMINISTER, "POST")
 def change_field(request: HttpRequest, name: str, field_name: str) -> HttpResponse:
-    doc_type, form = type_named(name), forms.FieldForm(request.POST, prefix=f"field-{field_name}")
-    field = get_object_or_404(Field, name=field_name, placements__doc_type=doc_type)
+    doc_type = type_named(name)
+    placement = get_object_or_404(doc_type.placements, field=field_name)
+    form = forms.ChangeFieldForm(placement, fields_of(name), request.POST)
     if form.is_valid():
-        with refusal_as_form_error(form):
-            catalog.update_field(doc_type, field, **form.cleaned_data, user=signed_in(request))
+        with refusal_as_form_error(form), _naming_fields_by_label(name):
+            catalog.update_field(doc_type, placement.field, **form.changes, user=signed_in(request))
             return done(request, doc_type, "Saved.")
     return page(request, doc_type, form)
 
@@ -124,7 +125,7 @@ def add_check(request: HttpRequest, name: str) -> HttpResponse:
     doc_type, form = type_named(name), forms.CheckForm(request.POST, prefix="check")
     if form.is_valid():
         with refusal_as_form_error(form), _naming_fields_by_label(name):
-            expression = forms.with_names(form.cleaned_data["expression"], fields_of(name))
+            expression = naming.with_names(form.cleaned_data["expression"], fields_of(name))
             catalog.add_rule(doc_type, expression, user=signed_in(request))
             return done(request, doc_type, "The check is added.")
     return page(request, doc_type, form)
@@ -143,16 +144,18 @@ def type_named(name: str) -> DocumentType:
 
 @contextmanager
 def _naming_fields_by_label(doc_type: str) -> Iterator[None]:
-    """A refusal of a check has the fields' names, as the API writes them."""
+    """A refusal of a check or a formula has the fields' names, as the API writes them."""
     try:
         yield
     except RefusedError as refusal:
-        raise type(refusal)(forms.with_labels(str(refusal), fields_of(doc_type))) from refusal
+        raise type(refusal)(naming.with_labels(str(refusal), fields_of(doc_type))) from refusal
 
 
-def _added(label: str, *, is_back: bool) -> str:
+def _added(label: str, *, is_back: bool, is_read: bool = True) -> str:
     if is_back:
         return f"“{label}” is back, with its values and facts."
+    if not is_read:
+        return f"“{label}” is added."
     return f"“{label}” is added. Enter its value on a document or two, and Errata learns where to find it."
 
 
@@ -167,7 +170,8 @@ def page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = No
     def form(blank: Form) -> Form:
         return refused if refused is not None and refused.prefix == blank.prefix else blank
 
-    specs = fields_of(doc_type.name)
+    placements = list(doc_type.placements.select_related("field"))
+    specs = [each.spec for each in placements]
     facts = Fact.objects.filter(status__in=IN_USE, doc_type__in=["", doc_type.name])
     learned = dict(facts.values_list("field").annotate(Count("pk")))
     details = {
@@ -184,17 +188,19 @@ def page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = No
         "is_removable": catalog.is_removable(doc_type),
         "value_types": forms.VALUE_TYPES,
         "fields": [
-            (
-                spec,
-                learned.get(spec.name, 0),
-                form(forms.FieldForm(initial=asdict(spec), prefix=f"field-{spec.name}")),
-            )
-            for spec in specs
+            {
+                "spec": each.spec,
+                "group": each.group,
+                "formula": naming.with_labels(each.formula, specs),
+                "facts": learned.get(each.field_id, 0),
+                "form": form(forms.ChangeFieldForm(each, specs)),
+            }
+            for each in placements
         ],
         "tables": [_with_forms(table, form) for table in doc_type.tables.prefetch_related("columns")],
         "new_table_form": form(NewTableForm(prefix="new-table")),
         "removed_fields": doc_type.off_fields,
-        "checks": [(rule, forms.with_labels(rule.expression, specs)) for rule in doc_type.rules.all()],
+        "checks": [(rule, naming.with_labels(rule.expression, specs)) for rule in doc_type.rules.all()],
         "type_form": form(forms.TypeForm(initial=details, prefix="type")),
         "new_type_form": form(forms.NewTypeForm(prefix="new-type")),
         "new_field_form": form(forms.NewFieldForm(prefix="new-field")),

@@ -6,7 +6,7 @@ from extraction.errors import NotUnderstoodError
 from extraction.field_types import UNKNOWN
 from extraction.fields import FieldSpec, FieldType
 from reviewapp.history_import.cell_formats import read_cell
-from reviewapp.history_import.sheets import Number
+from reviewapp.sheets.reading import Number
 
 MONEY, PERCENT, TEXT = (FieldSpec("f", "F", each) for each in (FieldType.MONEY, FieldType.PERCENT, FieldType.TEXT))
 ACCOUNTING = '_(* #,##0_);_(* (#,##0);_(* "-"??_);_(@_)'

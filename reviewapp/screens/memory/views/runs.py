@@ -14,9 +14,10 @@ from memory.models import Policy
 from memory.playbooks.models import PlaybookVersion
 from reviewapp.accounts.roles import Permission
 from reviewapp.agent.models import Transcript
+from reviewapp.base.text import replace_words
 from reviewapp.documents.models import Document, Run
 from reviewapp.web.form_handling import whole_number
-from reviewapp.web.labels import Labels, replace_words
+from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires
 from reviewapp.workflow.second_review import visible_runs
 

@@ -10,11 +10,11 @@ from memory import search
 from memory.embeddings import EmbedderUnavailableError
 from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary
 from reviewapp.accounts.roles import Permission
-from reviewapp.base.text import storable
+from reviewapp.base.text import replace_words, storable
 from reviewapp.memory_admin.lookup import EXPIRING, RESTING, WAITING, Filters, find_episodes, find_facts
 from reviewapp.screens.memory.cards import decisions_for
 from reviewapp.web.form_handling import refuse_repeated_parameters, whole_number
-from reviewapp.web.labels import Labels, replace_words
+from reviewapp.web.labels import Labels
 from reviewapp.web.paging import UncountedPage
 from reviewapp.web.permissions import requires
 

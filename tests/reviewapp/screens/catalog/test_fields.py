@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from reviewapp.administration import catalog
+from reviewapp.administration.naming import name_for
 from reviewapp.catalog.lookup import document_type_named, fields_of
 from reviewapp.catalog.models import DocumentType
-from reviewapp.screens.catalog.forms import name_for
 from tests.documents import Api, type_in, values
 from tests.team import CAPEX, words_of
 
@@ -93,6 +93,7 @@ def test_removing_asks_first_with_what_it_touches(team, browsing):
         "approved_values": 2,
         "facts": 1,
         "checks": [{"id": check.pk, "expression": check.expression}],
+        "formulas": [],
     }
 
 

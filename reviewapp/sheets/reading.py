@@ -1,4 +1,4 @@
-"""A CSV or XLSX file as rows of cells."""
+"""A CSV or XLSX file, or pasted text, as rows of cells."""
 
 import csv
 import io
@@ -21,11 +21,11 @@ from extraction.pdf.limits import MEGABYTE, megabytes
 from extraction.values import plain
 from reviewapp.base.errors import InvalidInputError, TooLargeError
 from reviewapp.base.text import storable
-from reviewapp.history_import.sheet_layout import MAX_COLUMNS, SheetLayout, layout_of
+from reviewapp.sheets.layout import MAX_COLUMNS, SheetLayout, layout_of
 
 MAX_BYTES = 20 * MEGABYTE
 MAX_ROWS = 100_000
-_MAX_UNPACKED_BYTES = 10 * MAX_BYTES
+_UNPACKED_TIMES = 10
 _DELIMITERS = ",;\t|"
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -67,6 +67,7 @@ class Grid:
     # The row in which a quotation mark opens that is never closed.
     unclosed_quote: int | None = None
     layout: SheetLayout = field(default_factory=SheetLayout)
+    delimiter: str = ""
 
     def covered_cells(self) -> dict[int, dict[int, SheetCell]]:
         """By row and column, the cells that a merged one covers. Those under it show its content, and the rest none."""
@@ -83,26 +84,34 @@ class Grid:
         return covered
 
 
-def grids_in(content: bytes) -> Iterator[Grid]:
-    if len(content) > MAX_BYTES:
-        raise TooLargeError(f"The file is larger than the limit of {megabytes(MAX_BYTES)}.")
+def grids_in(content: bytes, *, most_bytes: int = MAX_BYTES, most_rows: int = MAX_ROWS) -> Iterator[Grid]:
+    if len(content) > most_bytes:
+        raise TooLargeError(f"The file is larger than the limit of {megabytes(most_bytes)}.")
     if not content.strip():
         raise InvalidInputError("The file is empty.")
     if content.startswith(_OLD_EXCEL):
         raise InvalidInputError("The file is an old .xls workbook, or has a password. Save it as XLSX or CSV.")
-    yield from _workbook_grids(content) if content.startswith(b"PK\x03\x04") else _csv_grids(content)
+    if content.startswith(b"PK\x03\x04"):
+        yield from _workbook_grids(content, _UNPACKED_TIMES * most_bytes, most_rows)
+    else:
+        yield from grids_in_text(_decoded(content), most_rows=most_rows)
 
 
-def _csv_grids(content: bytes) -> Iterator[Grid]:
+def grids_in_text(text: str, *, most_rows: int) -> Iterator[Grid]:
+    """One for each delimiter."""
+    lines = io.StringIO(storable(text), newline="").readlines()
+    return (_csv_grid(lines, delimiter, most_rows) for delimiter in _DELIMITERS)
+
+
+def _decoded(content: bytes) -> str:
     # No sample is scored as prose, which a table of figures is not, so the first encoding that fits is taken.
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, chunk_size=0, threshold=math.inf).best()
     if decoded is None:
         raise InvalidInputError("The file is neither CSV nor XLSX.")
-    lines = io.StringIO(storable(str(decoded)), newline="").readlines()
-    return (_csv_grid(lines, delimiter) for delimiter in _DELIMITERS)
+    return str(decoded)
 
 
-def _csv_grid(lines: list[str], delimiter: str) -> Grid:
+def _csv_grid(lines: list[str], delimiter: str, most_rows: int) -> Grid:
     split = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     reader, start, unclosed_quote = split(lines), 0, None
     records: list[list[SheetCell]] = []
@@ -115,7 +124,7 @@ def _csv_grid(lines: list[str], delimiter: str) -> Grid:
             start = reader.line_num
     except csv.Error:
         unclosed_quote = len(records) + 1
-    return Grid("", _numbered(records), unclosed_quote=unclosed_quote)
+    return Grid("", _numbered(records, most_rows), unclosed_quote=unclosed_quote, delimiter=delimiter)
 
 
 def _without_text_marker(text: str) -> str:
@@ -123,10 +132,10 @@ def _without_text_marker(text: str) -> str:
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
 
 
-def _workbook_grids(content: bytes) -> Iterator[Grid]:
+def _workbook_grids(content: bytes, most_unpacked: int, most_rows: int) -> Iterator[Grid]:
     try:
-        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_UNPACKED_BYTES:
-            raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(_MAX_UNPACKED_BYTES)}.")
+        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > most_unpacked:
+            raise TooLargeError(f"The workbook unpacks to more than the limit of {megabytes(most_unpacked)}.")
         readers = [ExcelReader(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False)]
         for reader in readers:
             reader.read()
@@ -136,7 +145,7 @@ def _workbook_grids(content: bytes) -> Iterator[Grid]:
                 yield Grid(results.title, [], hidden=True)
                 continue
             rows = zip(_rows(results), _rows(formulas), strict=True)
-            cells = _numbered(list(map(_cell, *row)) for row in rows)
+            cells = _numbered((list(map(_cell, *row)) for row in rows), most_rows)
             yield Grid(results.title, cells, layout=layout_of(reader.archive.open(paths[results.title])))
     except (zipfile.BadZipFile, KeyError, TypeError, ValueError, OSError, ParseError):
         raise InvalidInputError("The file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV.") from None
@@ -168,11 +177,11 @@ def _cell(result: ReadOnlyCell, formula: ReadOnlyCell) -> SheetCell:
     return storable(str(value)).strip()
 
 
-def _numbered(rows: Iterable[list[SheetCell]]) -> Rows:
+def _numbered(rows: Iterable[list[SheetCell]], most_rows: int) -> Rows:
     grid: Rows = []
     for number, cells in enumerate(rows, 1):
         if any(cell != "" for cell in cells):
             grid.append((number, cells))
-        if len(grid) > MAX_ROWS:
-            raise TooLargeError(f"The file has more than the limit of {MAX_ROWS:,} rows.")
+        if len(grid) > most_rows:
+            raise TooLargeError(f"There are more than the limit of {most_rows:,} rows.")
     return grid

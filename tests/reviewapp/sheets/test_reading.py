@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewapp.history_import.sheets import grids_in
+from reviewapp.sheets.reading import grids_in
 
 cells = st.sampled_from(["€1.234", "12 €", "£3", "Müller.pdf", "Société é", "“y”", "–", "5"])
 

@@ -1,0 +1,1 @@
+"""Reading a CSV or XLSX file, or pasted cells."""
