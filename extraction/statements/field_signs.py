@@ -58,14 +58,20 @@ def _with_sign_of_label(value: Value, name: str) -> Value:
     return _signed(value, sign, label) if sign else value
 
 
+def defined_as_negative(field: FieldSpec) -> bool | None:
+    """None if its description gives no sign."""
+    defined = _DEFINED_SIGN.search(field.description)
+    return defined[1].lower() == "negative" if defined else None
+
+
 def with_field_sign(clicked: Value, field: FieldSpec, replaced: Value) -> Value:
     """For a figure that is clicked in place of another. A sign that was taught outranks the field's definition."""
-    defined = _DEFINED_SIGN.search(field.description)
+    negative = defined_as_negative(field)
     is_taught = replaced.origin in (Origin.MEMORY, Origin.REVIEWER) and bool(replaced.amount)
-    if is_taught and (defined or field.name in ALWAYS_POSITIVE):
+    if is_taught and (negative is not None or field.name in ALWAYS_POSITIVE):
         return clicked.with_sign(negative=(replaced.amount or 0) < 0)
-    if defined:
-        return clicked.with_sign(negative=defined[1].lower() == "negative")
+    if negative is not None:
+        return clicked.with_sign(negative=negative)
     if is_taught and replaced.negated and _is_printed_alike(clicked, replaced):
         return clicked.with_negation(True)
     return _with_sign_of_label(clicked, field.name)

@@ -45,7 +45,7 @@ def _groups(key: str) -> list[list[str]]:
 
 _CONNECTIVES = frozenset(_stem(word).removesuffix("y") for word in CONNECTIVES)
 _SYNONYMS = {word: group[0] for group in _groups("synonyms") for word in group}
-_COMMON, _QUALIFIERS, _REVERSING = _stems("common"), _stems("qualifiers"), _stems("reversing")
+COMMON, QUALIFIERS, _REVERSING = _stems("common"), _stems("qualifiers"), _stems("reversing")
 _SIGNED, _PROFIT, _MODIFIERS = _stems("signed"), _stems("profit"), _groups("modifiers")
 _PER, _COUNTING = words_of("label.per"), words_of("label.counting")
 _PAIRS = [pair for one, other in _groups("opposites") for pair in ((one, other), (other, one))]
@@ -53,7 +53,7 @@ _OPPOSITES = {word: [other for one, other in _PAIRS if one == word] for word, _ 
 _ASIDE = re.compile(rf"\s*\([^()]*\)|\s*[,—–]\s*{alternatives('label.asides')}\b.*", re.I)
 # What follows this word is mostly the issuer's name, which no other issuer shares.
 _BEFORE_A_NAME = _stem("attributable")
-_CATCH_ALL = "other"
+CATCH_ALL = "other"
 
 
 def stems(label: str) -> frozenset[str]:
@@ -73,10 +73,10 @@ def terms(label: str) -> frozenset[str]:
     stemmed = [_stem(word) for word in label_words(label) if word not in FILLERS and word[1:].isalpha()]
     meant = [_SYNONYMS.get(stem, stem) for stem in stemmed]
     # "Other receivables" are another thing than receivables; "receivables and other" are much the same.
-    meant[1:] = [term for term in meant[1:] if term != _CATCH_ALL or _COMMON.issuperset(meant[: meant.index(term)])]
+    meant[1:] = [term for term in meant[1:] if term != CATCH_ALL or COMMON.issuperset(meant[: meant.index(term)])]
     if _BEFORE_A_NAME in meant:
         owner = meant.index(_BEFORE_A_NAME) + 1
-        meant[owner:] = [term for term in meant[owner:] if term in _OPPOSITES or term in _QUALIFIERS]
+        meant[owner:] = [term for term in meant[owner:] if term in _OPPOSITES or term in QUALIFIERS]
     return frozenset({*meant, *identifiers(label), *YEAR_MARK.findall(label)})
 
 
@@ -85,12 +85,12 @@ def may_be_negative(label: str) -> bool:
 
 
 def share_a_qualifier(one: str, other: str) -> bool:
-    return bool((terms(one) & terms(other) & _QUALIFIERS) - {_CATCH_ALL})
+    return bool((terms(one) & terms(other) & QUALIFIERS) - {CATCH_ALL})
 
 
 def share_a_subject(one: str, other: str) -> bool:
     """More than words that any label might have, unless neither has any others."""
-    mine, theirs = terms(one) - _COMMON, terms(other) - _COMMON
+    mine, theirs = terms(one) - COMMON, terms(other) - COMMON
     return bool(mine & theirs) or not (mine or theirs)
 
 
@@ -102,7 +102,7 @@ def names_amount_per_share(label: str) -> bool:
 
 def is_catch_all(label: str) -> bool:
     """Such as "Other, net"."""
-    return terms(label) - _COMMON == {_CATCH_ALL}
+    return terms(label) - COMMON == {CATCH_ALL}
 
 
 def is_running_head(text: str) -> bool:
@@ -135,7 +135,7 @@ def likeness_in_context(
         return 0.0
     headings = terms(one_heading), terms(other_heading)
     whole = _overlap(terms(one), terms(other), *headings, weights)
-    cores = _without_asides(one), _without_asides(other)
+    cores = without_asides(one), without_asides(other)
     if cores == (one, other):
         return whole
     return max(whole, 0.85 * _overlap(terms(cores[0]), terms(cores[1]), *headings, weights))
@@ -149,7 +149,7 @@ def opposed(mine: frozenset[str], theirs: frozenset[str]) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _without_asides(label: str) -> str:
+def without_asides(label: str) -> str:
     return _ASIDE.sub("", label) or label
 
 
@@ -165,10 +165,10 @@ def _overlap(
     all_mine, all_theirs = mine | my_heading, theirs | their_heading
     forward, backward = _covered(mine, theirs, all_theirs, weights), _covered(theirs, mine, all_mine, weights)
     # A long label that has all of a short one's words is a fair guess, however much it adds.
-    score = max(0.97 * 2 * forward * backward / (forward + backward), 0.55 * forward if mine - _COMMON else 0.0)
+    score = max(0.97 * 2 * forward * backward / (forward + backward), 0.55 * forward if mine - COMMON else 0.0)
     if opposed(mine, theirs) or ((mine ^ theirs) & _REVERSING):
         score *= 0.4
-    if ((mine - all_theirs) | (theirs - all_mine)) & _QUALIFIERS:
+    if ((mine - all_theirs) | (theirs - all_mine)) & QUALIFIERS:
         score *= 0.7
     return score
 
@@ -178,7 +178,7 @@ def _covered(
 ) -> float:
     total = found = 0.0
     for term in wanted:
-        weight = (weights.get(term, 0.6) if weights else 1.0) * (0.3 if term in _COMMON else 1.0)
+        weight = (weights.get(term, 0.6) if weights else 1.0) * (0.3 if term in COMMON else 1.0)
         total += weight
         found += weight * (1.0 if term in label else 0.9 if term in with_heading else 0.0)
     return found / total

@@ -26,7 +26,7 @@ def line_types(
     sums_among: Callable[[Sequence[int]], list[Sum]],
 ) -> list[FieldType]:
     """A label may speak of shares beside an amount of money, so arithmetic has the last word."""
-    types = [known.get(row) or _by_label(kind, row) for row in rows]
+    types = [known.get(row) or type_by_label(kind, row) for row in rows]
     decimals = [decimals_of(row) for row in rows]
     usual = mode(decimals)
     is_income = kind == StatementKind.INCOME
@@ -72,7 +72,7 @@ def decimals_of(row: Row) -> int:
     return max(-int(cell.number.as_tuple().exponent) for cell in row.cells)
 
 
-def _by_label(kind: StatementKind, row: Row) -> FieldType:
+def type_by_label(kind: StatementKind, row: Row) -> FieldType:
     units = {cell.unit for cell in row.cells if cell.number}
     if units == {Unit.PERCENT} or _IN_PERCENT.search(row.text):
         return FieldType.PERCENT

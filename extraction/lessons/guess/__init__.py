@@ -1,0 +1,1 @@
+"""Finding a figure by its field's label and description alone."""
