@@ -37,6 +37,8 @@ class Advice:
     confidence: float = 0.6
     # The keys of the wordings that may fill this filing without a flag. None sets no such condition.
     proven: tuple[str, ...] | None = None
+    # Another issuer's lesson, which is tried only if nothing else finds the field: see `lessons.first_guess`.
+    is_guess: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +73,5 @@ class Brief:
     shapes: dict[str, Shape] = field(default_factory=dict)
     # The `text_key` of each phrase that all documents of this layout print, and so is a label and never a value.
     labels: tuple[str, ...] = ()
+    # By field, the lessons that people have stopped, as JSON. No guess may give what one of them would.
+    stopped: dict[str, list[dict[str, Any]]] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from extraction.brief import Advice, Brief
 from extraction.lessons.kinds import LOCATING, Kind
+from memory.brief.guesses import stopped_lessons
 from memory.brief.queries import summary_for
 from memory.brief.query_threads import start_query
 from memory.brief.selection import select_advice, with_proof
@@ -39,4 +40,6 @@ def recall(request: Request, *, only: Callable[[Advice], bool] | None = None) ->
     summary, plan = summary_and_plan.result()
     text, tokens, unsaid = write_text(items, summary=summary, plan=plan, about=request.about)
     left_out = tuple(dict.fromkeys(unused + unsaid))
-    return Brief(advice, text, tokens, left_out, for_brief(plan), shapes, labels)
+    return Brief(
+        advice, text, tokens, left_out, for_brief(plan), shapes, labels, stopped_lessons(scope, request.fields)
+    )

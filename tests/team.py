@@ -56,8 +56,10 @@ class Team:
         self.filed = Counter()
 
     def add_field(self, name, field_type=FieldType.MONEY, types=("annual_report", "quarterly_report")):
+        """Only memory can fill it: its description leaves its label no statement to be guessed in."""
+        about = {"label": name.capitalize(), "description": "Not in the P&L, balance sheet or cash flow statement."}
         for doc_type in DocumentType.objects.filter(name__in=types):
-            catalog.add_field(doc_type, name=name, label=name.capitalize(), field_type=field_type, user=self.admin)
+            catalog.add_field(doc_type, name=name, field_type=field_type, user=self.admin, **about)
 
     def receive(self, year, issuer=ISSUERS[0], extra=None, **filing):
         """`extra` adds to the figures of both years."""

@@ -19,10 +19,9 @@ def guess_blanks(memory: WorkingMemory) -> None:
     filing = FilingIndex(memory.reading, memory.history, memory.brief.labels)
     for spec in memory.fields:
         blank = state.values[spec.name]
-        advice = [each for each in memory.brief.advice if each.field == spec.name]
-        if _may_be_guessed(spec, blank) and (guess := first_guess(filing, spec, advice)):
+        if _may_be_guessed(spec, blank) and (guess := first_guess(filing, spec, memory.brief)):
             doubts = (*guess.doubts, *blank.without_doubts(NOT_TAUGHT, NOT_FOUND).doubts)
-            state.values[spec.name] = replace(guess, doubts=doubts, influences=blank.influences)
+            state.values[spec.name] = replace(guess, doubts=doubts, influences=(*guess.influences, *blank.influences))
             guessed.append(spec.name)
     if guessed:
         seconds = round(time.perf_counter() - started, 4)

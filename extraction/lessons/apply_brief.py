@@ -55,7 +55,7 @@ def advise(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequen
     if spec.table:
         result = advise_column(filing, spec, baseline, advice)
         return result.as_value(spec) if result else baseline
-    ordered = sorted(advice, key=lambda each: each.reach)
+    ordered = sorted((each for each in advice if not each.is_guess), key=lambda each: each.reach)
     value = _with_advice(filing, spec, baseline, ordered)
     trusted = [each for each in ordered if not each.influence.suggestion]
     if any(each.suggestion for each in value.influences):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,13 +11,12 @@ from django.db.models import F, QuerySet, TextField, Window
 from django.db.models.functions import Cast, RowNumber
 
 from extraction.brief import Advice, Omission, Reach
-from extraction.funds.share_classes import is_added_column
-from extraction.lessons.kinds import LOCATING, Kind
+from extraction.lessons.kinds import LOCATING
 from extraction.values import Influence
 from memory.advice import advice_from_fact, why_unused
 from memory.models import Collection, Fact, Finding, IssuerSummary
 from memory.models.facts import BLOCKED, RETIRED
-from memory.scopes import WIDE, Scope, resting
+from memory.scopes import Scope, resting
 
 _FINDINGS_A_FIELD = 30
 
@@ -82,23 +81,14 @@ def episodes_for(scope: Scope, fields: Sequence[str], collections: Container[str
     return [_suggestion(same, scope, unused) for (*_, unused), same in lessons.items()]
 
 
-def from_other_issuers(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
-    """Suggestions for the columns added to `share_classes` that have no wide fact yet.
-
-    Every prospectus follows one form, so one family's lesson is a good guess at another's, where a blank is none.
-    """
-    added = [each for each in fields if is_added_column(each)]
-    if not added:
-        return []
-    wide = Fact.objects.filter(WIDE, field__in=added, kind=Kind.CLASS).values("field")
-    others = Finding.objects.filter(field__in=added, kind=Kind.CLASS, doc_type=scope.doc_type, rank=0)
-    others = others.exclude(issuer=scope.issuer_id).exclude(field__in=wide).exclude(facts__status__in=BLOCKED)
-    lessons: dict[tuple[str, str], list[_FindingRow]] = defaultdict(list)
-    for finding in _newest(others):
+def suggestions_from(findings: QuerySet[Finding], scope: Scope, collections: Container[str] | None) -> list[BriefItem]:
+    """One for each lesson in other issuers' findings."""
+    lessons: dict[tuple[str, str, str], list[_FindingRow]] = defaultdict(list)
+    for finding in _newest(findings):
         if not _why_filtered(collections, finding.collection or "", finding.enabled is not False):
-            lessons[finding.field, finding.key].append(finding)
-    items = (_suggestion(same, scope, None) for same in lessons.values())
-    return [replace(item, advice=replace(item.advice, reach=Reach.DOC_TYPE)) for item in items]
+            lessons[finding.field, finding.doc_type, finding.key].append(finding)
+    # The oldest speaks for the rest, so that one more of the same has no waiting document read again.
+    return [_suggestion(same[::-1], scope, None) for same in lessons.values()]
 
 
 def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_FindingRow]:
@@ -117,12 +107,12 @@ def _newest(findings: QuerySet[Finding]) -> list[_FindingRow]:
 
 
 def _suggestion(same: Sequence[_FindingRow], scope: Scope, unused: str | None) -> BriefItem:
-    """The findings teach one lesson, and come newest first."""
-    newest = same[0]
-    influence = Influence(newest.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
-    reach = Reach.ISSUER if newest.doc_type == scope.doc_type else Reach.ISSUER_OTHER_TYPE
-    advice = Advice(newest.field, msgspec.json.decode(newest.rule_json), influence, reach)
-    return BriefItem(advice, newest.key, newest.seen_at, len(same), newest.rank, unused)
+    """The findings teach one lesson, and the first speaks for them."""
+    first = same[0]
+    influence = Influence(first.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
+    reach = Reach.ISSUER if first.doc_type == scope.doc_type else Reach.ISSUER_OTHER_TYPE
+    advice = Advice(first.field, msgspec.json.decode(first.rule_json), influence, reach)
+    return BriefItem(advice, first.key, first.seen_at, len(same), first.rank, unused)
 
 
 def summary_for(issuer_id: int | None) -> str:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from extraction.brief import Advice, Omission
 from extraction.lessons.kinds import LOCATING
 from memory import hooks
-from memory.brief.queries import BriefItem, episodes_for, facts_for, from_other_issuers
+from memory.brief.guesses import from_other_issuers
+from memory.brief.queries import BriefItem, episodes_for, facts_for
 from memory.brief.query_threads import start_query
 from memory.scopes import Scope
 from memory.trust.precedents import Precedents
@@ -39,10 +40,18 @@ def with_proof(items: Sequence[BriefItem], precedents: Precedents) -> tuple[Advi
 
 
 def _precedence(item: BriefItem) -> tuple[object, ...]:
-    """Narrower scope first; then trusted advice, facts before episodes, the newest, and the best explanation."""
+    """Narrower scope first, and guesses last; then trusted advice, facts, the newest, and the best explanation."""
     influence = item.advice.influence
     recency = -item.seen_at.timestamp()
-    return item.advice.reach, influence.suggestion, influence.fact_id is None, recency, -item.support, item.rank
+    return (
+        item.advice.is_guess,
+        item.advice.reach,
+        influence.suggestion,
+        influence.fact_id is None,
+        recency,
+        -item.support,
+        item.rank,
+    )
 
 
 def _with_reasons_to_omit(

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from extraction.fields import FieldSpec
+from extraction.lessons.first_guess import FROM_ANOTHER_ISSUER
 from extraction.lessons.kinds import competing_kinds
 from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.diagnose_column import diagnose_column
@@ -86,7 +87,7 @@ def _why_missed(episode: Episode, produced: Value) -> str:
     if statuses == {FactStatus.ACTIVE} and _used_expired_fact(produced):
         return Miss.FACT_EXPIRED
     if not statuses:
-        if produced.influences:
+        if produced.influences and FROM_ANOTHER_ISSUER not in produced.doubts:
             return Miss.FACT_WRONG
         facts = Scope.of(episode).applying_facts().filter(field=episode.field, kind__in=competing_kinds(episode.cause))
         statuses = set(facts.values_list("status", flat=True))

@@ -41,7 +41,7 @@ def remaining_advice(lesson: TracedLesson, *, document_key: str, issuer_id: int 
     rejected = {*lesson.to_reject, *([lesson.fact.pk] if lesson.version is None else ())}
     stopped = rejected | set(lesson.to_except if issuer_id in lesson.footprint.named_issuers else ())
     gone = Q(pk__in=lesson.findings | lesson.rivals) | Q(facts__in=rejected) | Q(filing__key=document_key)
-    findings = Finding.objects.filter(gone, issuer=issuer_id, field=lesson.fact.field)
+    findings = Finding.objects.filter(gone, field=lesson.fact.field)
     sentences = defaultdict(set)
     for episode_id, sentence in findings.values_list("episode", "sentence"):
         sentences[episode_id].add(sentence)

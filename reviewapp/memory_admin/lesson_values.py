@@ -9,6 +9,7 @@ from uuid import UUID
 import msgspec
 from django.db.models import Q, QuerySet
 
+from extraction.agent.confidence import BUILT_IN_FIELDS
 from extraction.funds.share_classes import is_added_column
 from extraction.values import Influence
 from memory.facts.abandoned import abandoned_versions, same_mistake
@@ -112,14 +113,17 @@ def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None)
     facts = [footprint.fact_id, *{pk for pk, _ in footprint.twin_versions}]
     issuers = set(Episode.objects.filter(pk__in=footprint.episodes).values_list("issuer", flat=True))
     others = Q(document__issuer__in=issuers) | Q(document__issuer=None) | Q(document__in={pk for pk, *_ in found_same})
-    # One issuer's lesson about an added column of share classes is suggested to all the others.
     cells = shaped_cells(field, facts, Q() if is_added_column(field) else others, only=one_document)
     on_cells = {each for found in cells.values() for influences in found.proposed.values() for each in influences}
     about = influences_about(field, on_cells) if on_cells else set()
     if "." in field:
         own_values = _columns(field, cells, {each[0] for each in kept} | {each[0] for each in found_same})
     else:
-        by_memory = (Q(fact_ids__overlap=facts) | others) & Q(shaped_by_memory=True)
+        # One issuer's lesson about an added field, or an added column of share classes, is suggested to the others.
+        suggested = (
+            others if field in BUILT_IN_FIELDS else others | Q(proposed_json__influences__contains=[{"fact_id": None}])
+        )
+        by_memory = (Q(fact_ids__overlap=facts) | suggested) & Q(shaped_by_memory=True)
         own_values = _fields(field, one_document & (by_memory | Q(document__in=cells)))
     values = []
     for own in own_values:

@@ -40,7 +40,10 @@ def read_again(rereading: Rereading, lesson: TracedLesson) -> None:
     history = _history_without_changes(rereading, document, field)
     try:
         with open_original(document) as source:
-            read = extract(source, doc_type=doc_type, fields=fields, tables=tables, brief=brief, history=history)
+            # A guess that happens to give the same value does not bear it out.
+            read = extract(
+                source, doc_type=doc_type, fields=fields, tables=tables, brief=brief, history=history, guess=False
+            )
     except (UnreadableFileError, OSError):
         waiting.update(effect=Effect.UNREADABLE)
         return

@@ -94,6 +94,13 @@ def consensus(
     return Consensus(models[key], tuple(groups[key]), known is not None and lesson_key(known) == key)
 
 
+def for_other_issuers(lesson: kinds.Lesson) -> kinds.Lesson:
+    """One issuer's lesson, without what can only be true of that issuer."""
+    if isinstance(lesson, kinds.RowLesson):
+        return kinds.RowLesson(tuple(_for_others(each, 0, tentative=False) for each in lesson.sightings))
+    return lesson
+
+
 def _with_earlier_rows(newest: kinds.TableLesson, earlier: Sequence[kinds.TableLesson]) -> kinds.TableLesson:
     """A row that was left out or renamed may be missing for a year, and then come back."""
     rows = list(newest.rows)
