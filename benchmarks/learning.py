@@ -28,8 +28,12 @@ django.setup()
 from django.core.management import call_command  # noqa: E402
 from django.db import connection, transaction  # noqa: E402
 
-from extraction.classify import ANNUAL, classify  # noqa: E402
-from extraction.fields import FieldSpec, FieldType  # noqa: E402
+from extraction.classify import classify  # noqa: E402
+from extraction.fields import (  # noqa: E402
+    ANNUAL,
+    FieldSpec,
+    FieldType,
+)
 from extraction.layout import page  # noqa: E402
 from extraction.lessons.filing_index import FilingIndex  # noqa: E402
 from extraction.pdf.document import PdfDocument, open_document  # noqa: E402

@@ -8,13 +8,20 @@ from extraction.values import Influence
 
 
 class Reach(IntEnum):
-    """Where a lesson was learned, seen from the filing at hand. The narrower, which is the lower, wins."""
+    """Where a lesson was learned, seen from the filing at hand. The numbers are stored, and `rank` gives the order."""
 
     ISSUER = 1
     ISSUER_OTHER_TYPE = 2
     DOC_TYPE = 3
     EVERYWHERE = 4
     OTHER_TYPE = 5
+    LAYOUT = 6
+    OTHER_LAYOUT = 7
+
+    @property
+    def rank(self) -> float:
+        """The narrower, which is the lower, wins. A layout comes between the issuer and the type."""
+        return 2.5 if self is Reach.LAYOUT else self.value
 
     @property
     def is_own(self) -> bool:

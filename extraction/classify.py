@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from extraction.fields import ANNUAL, FUND, OTHER, QUARTERLY
 from extraction.funds.family import family_named_by, manager_in, website_in
 from extraction.funds.forms import Form, fee_pages, form_of, key_pages
 from extraction.funds.fund_name import read_key_name, read_prospectus_name
 from extraction.layout.fixed_words import first_page_phrases
+from extraction.layout.marks import Mark, first_page_marks
 from extraction.layout.running_text import RunningText
 from extraction.pages import Document, pages_from, printed_lines
 from extraction.statements.candidate_pages import MAIN_KINDS
@@ -22,7 +24,6 @@ from extraction.tables.model import StatementKind
 from extraction.text.folding import squashed
 from extraction.text.vocabulary import mentions, squashed_pattern
 
-ANNUAL, QUARTERLY, FUND, OTHER = "annual_report", "quarterly_report", "fund_prospectus", "other"
 # How far to look for a form's cover, which may follow a glossy report of many pages.
 _PAGES_BEFORE_FORM = 60
 _OPENING_PAGES = 5
@@ -47,10 +48,17 @@ class Classification:
     # Memory sets these for a report that it knows only by the rows that were taught.
     type_by_rows: str | None = None
     issuer_by_rows: str | None = None
+    # Its first page's phrases and their places, by which memory knows a type that an admin added, and a form's layout.
+    marks: tuple[Mark, ...] = ()
 
 
 def classify(document: Document) -> Classification:
-    return replace(_type_and_issuer(document), phrases=first_page_phrases(document))
+    found = _type_and_issuer(document)
+    # A regulator's cover leaves no doubt about the type.
+    is_prescribed = found.doc_type != OTHER and (found.title or "").startswith("Form ")
+    return replace(
+        found, phrases=first_page_phrases(document), marks=() if is_prescribed else first_page_marks(document)
+    )
 
 
 def _type_and_issuer(document: Document) -> Classification:

@@ -6,6 +6,9 @@ from functools import cached_property
 
 from extraction import field_types
 
+ANNUAL, QUARTERLY, FUND, OTHER = "annual_report", "quarterly_report", "fund_prospectus", "other"
+# The types of document that Errata reads without being taught.
+WITH_READERS = (ANNUAL, QUARTERLY, FUND)
 CURRENCY_FIELD = "currency"
 # To the API these are text fields, but only a code is a value for them.
 _CODES = {CURRENCY_FIELD: field_types.Currency(), "isin": field_types.Isin()}

@@ -5,14 +5,18 @@ from collections import defaultdict
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.lessons.kinds import Kind
+from extraction.fields import WITH_READERS
+from extraction.layout.marks import first_page_marks
+from extraction.lessons.kinds import FOR_FORMS, Kind
 from memory.episodes.diagnosis import diagnose_filing
 from memory.episodes.findings import record_findings
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
 from memory.facts import contradictions
+from memory.facts.layout_facts import decide_between_rivals, promote_on_layout
 from memory.facts.promotion import Slot, follow_review, promote, reassess
 from memory.facts.transactions import field_lock, short_transaction
 from memory.facts.widening import widen
+from memory.layouts.placing import follow_filing
 from memory.models import EpisodeStatus, Fact, Filing, Intent
 from memory.models.facts import RETIRED
 from memory.models.values import value_from_json
@@ -36,6 +40,8 @@ def learn_from(key: str, *, promoting: bool = True) -> bool:
 
 def _take_effect(filing: Filing, *, promoting: bool) -> bool:
     with OpenFilings() as files:
+        if promoting:
+            place(filing, files)
         diagnose_filing(filing, files)
         if not promoting:
             return False
@@ -51,6 +57,14 @@ def _take_effect(filing: Filing, *, promoting: bool) -> bool:
             return filing.findings.exists() or filing.episodes.filter(outcome="reopened").exists()
         filing.episodes.filter(intent=Intent.RUN).update(diagnosed_at=timezone.now())
         return filing.episodes.exclude(intent=Intent.RUN).exists() or filing.findings.exists()
+
+
+def place(filing: Filing, files: OpenFilings) -> None:
+    """Brings its layout and its type's profile up to date. An earlier release kept no marks of its first page."""
+    if not filing.marks and filing.doc_type not in WITH_READERS and (opened := files.get(filing)):
+        filing.marks = list(map(list, first_page_marks(opened.document)))
+        Filing.objects.filter(pk=filing.pk, doc_type=filing.doc_type).update(marks=filing.marks)
+    follow_filing(filing)
 
 
 def _reassess(filing: Filing, fact_ids: list[int], files: OpenFilings) -> None:
@@ -79,7 +93,9 @@ def _learn(filing: Filing, files: OpenFilings) -> None:
     findings = filing.findings.filter(standing=True).exclude(kind=Kind.GUIDANCE)
     for name, kind, subject in findings.values_list("field", "kind", "subject"):
         taught[name].add((kind, subject))
-    for name in sorted({*shown, *taught, *(IDENTITY_FIELDS if identity else ())}):
+    # A value that a layout's fact filled still decides between that fact and its rivals.
+    on_layout = filing.approved.keys() & filing.specs.keys() if filing.layout_id else ()
+    for name in sorted({*shown, *taught, *on_layout, *(IDENTITY_FIELDS if identity else ())}):
         field = IDENTITY_FIELDS.get(name) or filing.specs[name]
         if identity and name in IDENTITY_FIELDS:
             contradictions.record_identity_contradictions(identity, filing, name)
@@ -87,8 +103,12 @@ def _learn(filing: Filing, files: OpenFilings) -> None:
             contradictions.mark_findings_wrong(opened, field, value_from_json(shown[name]))
             if name in corrections:
                 contradictions.record_contradictions(corrections[name], filing, files)
+        slots = {slot for slot in taught[name] if slot[0] not in FOR_FORMS}
+        form = files.get(filing) if name in on_layout else None
+        if form and (decide_between_rivals(form, field) or slots != taught[name]):
+            promote_on_layout(filing, field, files)
         doc_type = "" if name in IDENTITY_FIELDS else filing.doc_type
-        if taught[name] and filing.issuer_id:
+        if slots and filing.issuer_id:
             promote(Scope(filing.issuer_id, doc_type), field, files)
-        if taught[name]:
-            widen(doc_type, field, taught[name], files)
+        if slots:
+            widen(doc_type, field, slots, files)

@@ -8,7 +8,8 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from extraction.fields import FieldSpec
+from extraction.fields import WITH_READERS, FieldSpec
+from extraction.layout.marks import Mark, is_form
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.learn.explanation import NOWHERE, Pointer
 from extraction.text.equality import same_text
@@ -32,6 +33,7 @@ class Cover:
     doc_type: str = ""
     # As in `Classification`.
     phrases: Sequence[str] = ()
+    marks: Sequence[Mark] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,12 +166,18 @@ def _update_filing(document: DocumentInfo) -> Filing:
         key=document.key, defaults={"issuer_id": document.issuer_id, "doc_type": document.doc_type}
     )
     if (filing.issuer_id, filing.doc_type) != (document.issuer_id, document.doc_type):
+        filing.layout_id = filing.layout_id if filing.doc_type == document.doc_type else None
         filing.issuer_id, filing.doc_type = document.issuer_id, document.doc_type
         filing.episodes.update(issuer_id=document.issuer_id, doc_type=document.doc_type, **_UNDIAGNOSED)
     filing.title, filing.period_end = document.title, document.period_end
     filing.field_specs = msgspec.to_builtins(document.fields)
-    filing.printed_name, filing.printed_title = document.cover.name, document.cover.title
-    filing.name_subject, filing.title_subject = map(printed_subject, (document.cover.name, document.cover.title))
+    filing.marks = [] if filing.doc_type in WITH_READERS else list(map(list, document.cover.marks)) or filing.marks
+    if is_form(filing.first_page):
+        # What looks like a form's name or title is any line of it. `memory.layouts.placing` finds the name.
+        filing.printed_title = filing.title_subject = ""
+    else:
+        filing.printed_name, filing.printed_title = document.cover.name, document.cover.title
+        filing.name_subject, filing.title_subject = map(printed_subject, (document.cover.name, document.cover.title))
     filing.classified_as, filing.phrases = document.cover.doc_type, list(document.cover.phrases) or filing.phrases
     filing.save()
     return filing

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.brief import Reach
 from extraction.lessons.kinds import Kind
-from memory.models import Contradiction, Episode, Fact, Filing, Finding
+from memory.models import Contradiction, Fact, Filing, Finding
 from memory.models.facts import RETIRED
 
 # Annual and quarterly reports print the same statements, so a lesson from one is carried to the other as a suggestion.
@@ -45,19 +45,24 @@ def is_resting(fact: Fact) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """Of a document, or of a fact or playbook, for which no issuer means every issuer and no type every type."""
+    """Of a document, or of a fact or playbook, for which no issuer means every issuer, and so on."""
 
     issuer_id: int | None = None
     doc_type: str = ""
+    layout_id: int | None = None
 
     @classmethod
-    def of(cls, item: Fact | Finding | Filing | Episode) -> Self:
-        return cls(item.issuer_id, item.doc_type)
+    def of(cls, item: Fact | Finding | Filing) -> Self:
+        return cls(item.issuer_id, item.doc_type, item.layout_id)
 
     @property
     def columns(self) -> dict[str, Any]:
         """For creating or finding a row with exactly this scope."""
-        return {"issuer_id": self.issuer_id, "doc_type": self.doc_type}
+        return {"issuer_id": self.issuer_id, "doc_type": self.doc_type, "layout_id": self.layout_id}
+
+    @property
+    def on_any_layout(self) -> "Scope":
+        return Scope(self.issuer_id, self.doc_type)
 
     @property
     def is_wide(self) -> bool:
@@ -70,12 +75,15 @@ class Scope:
         return _RELATED_TYPES if self.doc_type in _RELATED_TYPES else (self.doc_type,)
 
     def covers(self, other: "Scope") -> bool:
-        return self.issuer_id in (None, other.issuer_id) and self.doc_type in ("", other.doc_type)
+        is_its_layout = self.layout_id in (None, other.layout_id)
+        return is_its_layout and self.issuer_id in (None, other.issuer_id) and self.doc_type in ("", other.doc_type)
 
     def reach_to(self, document: "Scope") -> Reach:
         carried = self.doc_type not in ("", document.doc_type)
         if self.issuer_id:
             return Reach.ISSUER_OTHER_TYPE if carried else Reach.ISSUER
+        if self.layout_id:
+            return Reach.LAYOUT
         return Reach.OTHER_TYPE if carried else Reach.DOC_TYPE if self.doc_type else Reach.EVERYWHERE
 
     def inside(self) -> Q:
@@ -103,7 +111,8 @@ class Scope:
     def covering_facts(self, *, carried: bool = False) -> QuerySet[Any]:
         """Each has `excepted`: whether it is a wide fact that this issuer is an exception to."""
         contradictions = Contradiction.objects.filter(fact=OuterRef("pk"), issuer=self.issuer_id or 0, is_open=True)
-        facts = Fact.objects.filter(self.around(carried=carried), ~resting()).defer("embedding")
+        of_layout = Q(layout=None) | Q(layout=self.layout_id)
+        facts = Fact.objects.filter(self.around(carried=carried), of_layout, ~resting()).defer("embedding")
         return facts.annotate(excepted=Exists(contradictions) & WIDE)
 
     def applying_facts(self) -> QuerySet[Fact]:

@@ -16,7 +16,6 @@ from memory.baseline import baseline_of
 from memory.issuers.history import issuer_history
 from memory.models import Filing
 from memory.models.values import value_from_json
-from memory.scopes import Scope
 from memory.trust.precedents import Precedents
 
 Opener = Callable[[str], AbstractContextManager[Document]]
@@ -45,7 +44,7 @@ class OpenFiling:
     @cached_property
     def index(self) -> FilingIndex:
         has_text = any(spec.type == FieldType.TEXT for spec in self.filing.single_fields)
-        labels = Precedents(Scope.of(self.filing), self.filing.phrases).labels() if has_text else ()
+        labels = Precedents.of(self.filing).labels() if has_text else ()
         return FilingIndex(Reading(self.document, self.filing.doc_type), self.history, labels)
 
     def baseline(self, field: str) -> Value:

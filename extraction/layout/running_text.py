@@ -18,7 +18,7 @@ from extraction.text.folding import spaced
 from extraction.text.vocabulary import word_pattern
 
 # Parts a label from a value that is glued to it by a colon or a dash, and a long dash from the figure after it.
-_GLUED_LABEL = re.compile(r"(?<=[^\W\d][:–—])(?=[\w$£€])|(?<=^—)(?=[\d$£€])")
+GLUED_LABEL = re.compile(r"(?<=[^\W\d][:–—])(?=[\w$£€])|(?<=^—)(?=[\d$£€])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class RunningText:
         words = []
         for number, line in enumerate(lines):
             for run in line.runs:
-                pieces = [(piece, token.box) for token in run for piece in _GLUED_LABEL.split(token.text)]
+                pieces = [(piece, token.box) for token in run for piece in GLUED_LABEL.split(token.text)]
                 words += [
                     PlacedWord(text, box, page, line=number, starts_phrase=at == 0, ends_phrase=at == len(pieces) - 1)
                     for at, (text, box) in enumerate(pieces)

@@ -17,7 +17,16 @@ from extraction.lessons.influence import (
     UNTRUSTED,
     with_influence,
 )
-from extraction.lessons.kinds import LOCATING, AbsentLesson, Kind, Lesson, RowLesson, lesson_from_json, lesson_to_json
+from extraction.lessons.kinds import (
+    FOR_FORMS,
+    LOCATING,
+    AbsentLesson,
+    Kind,
+    Lesson,
+    RowLesson,
+    lesson_from_json,
+    lesson_to_json,
+)
 from extraction.lessons.result import LessonResult
 from extraction.lessons.shapes import misfit
 from extraction.lessons.taught_statements import PERIOD_END, with_period_and_currency
@@ -55,7 +64,7 @@ def advise(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequen
     if spec.table:
         result = advise_column(filing, spec, baseline, advice)
         return result.as_value(spec) if result else baseline
-    ordered = sorted((each for each in advice if not each.is_guess), key=lambda each: each.reach)
+    ordered = sorted((each for each in advice if not each.is_guess), key=lambda each: each.reach.rank)
     value = _with_advice(filing, spec, baseline, ordered)
     trusted = [each for each in ordered if not each.influence.suggestion]
     if any(each.suggestion for each in value.influences):
@@ -84,7 +93,7 @@ def _with_advice(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: 
     value, reach = _located(filing, spec, baseline, [each for each in advice if each.rule["kind"] in LOCATING])
     for kind in ADJUSTING:
         for each in advice:
-            applies = each.rule["kind"] == kind and each.reach <= reach
+            applies = each.rule["kind"] == kind and each.reach.rank <= reach.rank
             if applies and (result := adjust(filing, spec, lesson_from_json(each.rule), each.reach, value)):
                 value = with_influence(result, each)
                 break
@@ -93,7 +102,7 @@ def _with_advice(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: 
     if is_confident(baseline) and spec.handler.same(value.text, baseline.text):
         # Built-in knowledge gives the same value, which confirms a wording's first use.
         value = value.without_doubts(FIRST_PLACE, FIRST_READING)
-    rivals = [baseline, *value.runners_up, *baseline.runners_up] if reach < Reach.OTHER_TYPE else [baseline]
+    rivals = [baseline, *value.runners_up, *baseline.runners_up] if reach != Reach.OTHER_TYPE else [baseline]
     confidence = min(value.confidence, SUGGESTION_CONFIDENCE) if value.doubts else FACT_CONFIDENCE
     value = replace(value, origin=Origin.MEMORY, confidence=confidence, runners_up=())
     return value.with_runners_up(each for each in rivals if each.text is not None)
@@ -138,11 +147,12 @@ def _flagged_if_rival_differs(
     source: Advice,
     advice: Sequence[Advice],
 ) -> LessonResult:
-    """Flags the value if another row, which has so far printed the same figure, now prints a different one."""
+    """Flags the value if another row or box, which has so far printed the same, now prints something else."""
     for each in advice:
         lesson = lesson_from_json(each.rule)
         is_rival = each is not source and each.reach == source.reach == Reach.ISSUER and each.influence.episode_ids
-        if is_rival and isinstance(lesson, RowLesson) and lesson.sightings[0].place.is_primary:
+        is_row = is_rival and isinstance(lesson, RowLesson) and lesson.sightings[0].place.is_primary
+        if is_row or (each is not source and each.reach == source.reach and lesson.kind in FOR_FORMS):
             rival = find_value(filing, spec, lesson, each.reach, baseline)
             if rival and rival.sure and not rival.contradicted and rival.value.text != result.value.text:
                 doubt = f"Earlier filings also fitted another reading, which now differs: {each.influence.sentence}"
@@ -151,7 +161,7 @@ def _flagged_if_rival_differs(
     return result
 
 
-def _rank(result: LessonResult, advice: Advice) -> tuple[int, int, float]:
+def _rank(result: LessonResult, advice: Advice) -> tuple[int, float, float]:
     """Higher is better. Sure results are not compared by score, so the order of the brief decides among them."""
     own = advice.reach.is_own
     grades = (
@@ -161,7 +171,7 @@ def _rank(result: LessonResult, advice: Advice) -> tuple[int, int, float]:
         result.sure or result.confirmed,
         True,
     )
-    return -grades.index(True), -advice.reach, 0.0 if result.sure else result.score
+    return -grades.index(True), -advice.reach.rank, 0.0 if result.sure else result.score
 
 
 def _flagged_if_absent_before(absences: Sequence[tuple[AbsentLesson, Advice]], value: Value) -> Value:

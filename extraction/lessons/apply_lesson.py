@@ -15,6 +15,9 @@ from extraction.lessons.find.row_description import describe_row
 from extraction.lessons.find.rows import RowSearch
 from extraction.lessons.find.scales import apply_scale
 from extraction.lessons.find.signs import apply_sign
+from extraction.lessons.forms.guessing import guess_by_label
+from extraction.lessons.forms.labels import apply_label
+from extraction.lessons.forms.regions import apply_region
 from extraction.lessons.result import LessonResult
 from extraction.lessons.wordings import wording_key
 from extraction.statements.columns import AMBIGUOUS_COLUMN, UNDATED_COLUMN
@@ -36,6 +39,10 @@ def find_value(
         if reach.is_own and baseline.text is None and not baseline.absent:
             # Built-in knowledge missed this issuer's value before, so its blank says little.
             return result
+    elif isinstance(lesson, kinds.LabelLesson):
+        result = (guess_by_label if reach == Reach.OTHER_LAYOUT else apply_label)(filing, spec, lesson)
+    elif isinstance(lesson, kinds.RegionLesson):
+        result = apply_region(filing, spec, lesson)
     elif not spec.type.is_numeric:
         return None
     elif isinstance(lesson, kinds.RowLesson):

@@ -10,9 +10,10 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
-from extraction.fields import FieldSpec, FieldType
+from extraction.fields import WITH_READERS, FieldSpec, FieldType
 from extraction.funds.sections import Section, sections_of
 from extraction.geometry import Spot
+from extraction.layout.marks import first_page_marks, is_form
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.kinds import Anchor
 from extraction.lessons.printed.pages import PrintedPages
@@ -145,6 +146,11 @@ class FilingIndex:
         """Only the pages on which some lines end in a figure, as a table's do."""
         texts = ((number, self.document.text(number)) for number in self.pages)
         return {number: letters(text) for number, text in texts if len(_ENDS_IN_FIGURE.findall(text)) > 1}
+
+    @cached_property
+    def is_form(self) -> bool:
+        """Reports and prospectuses are none, whatever their covers look like."""
+        return self.reading.doc_type not in WITH_READERS and is_form(first_page_marks(self.document))
 
     @cached_property
     def sections(self) -> list[Section]:

@@ -6,10 +6,11 @@ It goes by what other issuers' corrections have taught, and by the field's label
 from dataclasses import replace
 
 from extraction.brief import Brief, Reach
-from extraction.fields import FieldSpec
+from extraction.fields import FUND, FieldSpec
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.apply_lesson import find_value, rules_out
 from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.forms.guessing import guess_by_name
 from extraction.lessons.guess.fees import guess_fee
 from extraction.lessons.guess.rows import guess_row
 from extraction.lessons.guess.wanted import wanted_by
@@ -29,21 +30,27 @@ def first_guess(filing: FilingIndex, spec: FieldSpec, brief: Brief) -> Value | N
     if not (taught and named):
         return taught or named
     # A lesson knows what the team means, and its sign. But where it only finds something similar, the label is surer.
-    if taught.doubts == (FROM_ANOTHER_ISSUER,) or _figure_of(taught) == _figure_of(named):
+    if filing.is_form or taught.doubts == (FROM_ANOTHER_ISSUER,) or _figure_of(taught) == _figure_of(named):
         return taught.with_runners_up([named])
     return named.with_runners_up([taught])
 
 
 def _by_label(filing: FilingIndex, spec: FieldSpec) -> Value | None:
-    guess = guess_fee if filing.reading.doc_type == "fund_prospectus" else guess_row
-    value = guess(filing, spec, wanted_by(spec.label, spec.description)) if spec.type.is_numeric else None
+    guess = guess_fee if filing.reading.doc_type == FUND else guess_row
+    value = guess_by_name(filing, spec) if filing.is_form else None
+    if not value and spec.type.is_numeric:
+        value = guess(filing, spec, wanted_by(spec.label, spec.description))
     return value and replace(value, origin=Origin.GUESS)
 
 
 def _by_other_issuers(filing: FilingIndex, spec: FieldSpec, brief: Brief) -> Value | None:
     advice = [replace(each, is_guess=False) for each in brief.advice if each.field == spec.name and each.is_guess]
     value = advise(filing, spec, Value(), advice)
-    return None if value.text is None else value.without_doubts(*UNTRUSTED).doubted(FROM_ANOTHER_ISSUER)
+    if value.text is None:
+        return None
+    # Another layout's lesson gives its own reason.
+    value = value.without_doubts(*UNTRUSTED)
+    return value if filing.is_form and value.doubts else value.doubted(FROM_ANOTHER_ISSUER)
 
 
 def _is_turned_down(filing: FilingIndex, spec: FieldSpec, brief: Brief, value: Value) -> bool:

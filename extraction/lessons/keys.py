@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import assert_never
 
+from extraction.layout.form_page import form_key
 from extraction.lessons import kinds
 from extraction.lessons.printed.words import topic
 from extraction.text.folding import spaced
@@ -125,8 +126,17 @@ def _essentials(lesson: kinds.Lesson) -> object:
             return [each and _essentials(each) for each in parts], sorted(map(repr, changes))
         case kinds.ClassLesson(wordings):
             return sorted({repr(class_wording_key(each)) for each in wordings})
+        case kinds.LabelLesson():
+            words = form_key(lesson.label), form_key(lesson.row)
+            return words, lesson.side.value, lesson.occurrence, lesson.further, _filling_essentials(lesson.filling)
+        case kinds.RegionLesson():
+            return lesson.page, [round(edge, 2) for edge in lesson.box[:2]], _filling_essentials(lesson.filling)
         case _:
             assert_never(lesson)
+
+
+def _filling_essentials(how: kinds.Filling) -> object:
+    return how.piece.value, plain(how.scale), how.negated, how.stop == "("
 
 
 def _table_essentials(lesson: kinds.TableLesson) -> object:

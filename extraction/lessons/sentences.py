@@ -6,6 +6,7 @@ from typing import assert_never
 
 from extraction.lessons import kinds
 from extraction.lessons.columns.sentences import class_predicate, statement_predicate, table_predicate
+from extraction.lessons.forms.sentences import label_predicate, region_predicate
 from extraction.lessons.phrases import (
     SIGN_PHRASES,
     WORDINGS_SHOWN,
@@ -68,6 +69,10 @@ def _predicate(lesson: kinds.Lesson) -> str:
             return statement_predicate(lesson)
         case kinds.ClassLesson():
             return class_predicate(lesson)
+        case kinds.LabelLesson():
+            return label_predicate(lesson)
+        case kinds.RegionLesson():
+            return region_predicate(lesson)
         case kinds.IdentityLesson() | kinds.GuidanceLesson():
             raise ValueError("This kind of lesson makes a sentence of its own.")
         case _:

@@ -57,6 +57,11 @@ def _fault(lesson: kinds.Lesson) -> str | None:
             return "Give the printed name and its issuer, or the printed title and its document type."
         case kinds.GuidanceLesson(text) if not text.strip():
             return "Write the guidance."
+        case kinds.LabelLesson(label, filling=filling):
+            return _scale_fault(filling.scale) if letters(label) else "Give the words of the label."
+        case kinds.RegionLesson(page, (left, top, right, bottom), filling=filling):
+            is_on_a_page = (page >= 1 or page == -1) and -1 < left < right < 2 and -1 < top < bottom < 2
+            return _scale_fault(filling.scale) if is_on_a_page else "Give a page, and a box on it."
         case kinds.TableLesson():
             return _table_fault(lesson)
         case kinds.StatementLesson():

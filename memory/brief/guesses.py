@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from extraction.agent.confidence import BUILT_IN_FIELDS
 from extraction.brief import Reach
+from extraction.fields import WITH_READERS
 from extraction.funds.share_classes import is_added_column
 from extraction.lessons.kinds import Kind, lesson_from_json, lesson_to_json
 from extraction.lessons.learn.merging import for_other_issuers
@@ -19,8 +20,6 @@ from memory.models.facts import BLOCKED, IN_USE
 from memory.scopes import WIDE, Scope
 
 _FINDING_KINDS = (Kind.ROW, Kind.FORMULA, Kind.ANCHOR)
-# Their documents follow one form. Those of an admin's own type do so only within a layout.
-_UNIFORM_TYPES = ("annual_report", "quarterly_report", "fund_prospectus")
 
 
 def from_other_issuers(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
@@ -53,8 +52,8 @@ def _for_columns(scope: Scope, fields: Sequence[str], collections: Container[str
 
 
 def _for_fields(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
-    """For the fields that this issuer has taught nothing about."""
-    if scope.doc_type not in _UNIFORM_TYPES or not (added := _added(fields)):
+    """For the fields that this issuer has taught nothing about. Forms are alike only within a layout."""
+    if scope.doc_type not in WITH_READERS or not (added := _added(fields)):
         return []
     own = Finding.objects.filter(issuer=scope.issuer_id or 0, doc_type__in=scope.related_types, standing=True)
     facts = Fact.objects.filter(field__in=added)

@@ -37,7 +37,7 @@ class BriefItem:
         return Omission(self.advice.influence.sentence, reason, self.advice.influence.fact_id)
 
 
-class _FindingRow(NamedTuple):
+class FindingRow(NamedTuple):
     """A finding as a plain row. A brief reads hundreds, and making a model or a lesson of each would be too slow."""
 
     pk: int
@@ -62,40 +62,41 @@ def facts_for(scope: Scope, fields: Sequence[str], collections: Container[str] |
         unused = why_unused(fact) or ("This issuer is an exception to the fact." if fact.excepted else None)
         if fact.authored and advice.reach.is_carried:
             unused = "A person gave the fact to another type of document."
-        unused = unused or _why_filtered(collections, collection.name, collection.enabled)
+        unused = unused or why_filtered(collections, collection.name, collection.enabled)
         items.append(BriefItem(advice, fact.key, fact.updated_at, fact.support, unused=unused, fact=fact))
     return items
 
 
 def episodes_for(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
     """One suggestion for each lesson in the issuer's findings. Documents with no known issuer count as one issuer."""
-    findings, governing = _newest_findings(scope, fields), _governing_facts(scope.issuer_id)
+    findings, governing = _newest_findings(scope, fields), governing_facts(issuer=scope.issuer_id)
     taught: dict[tuple[int, str], set[str]] = defaultdict(set)
     for finding in findings:
         taught[finding.episode_id, finding.field].add(finding.key)
-    lessons: dict[tuple[str, str, str, str | None], list[_FindingRow]] = defaultdict(list)
+    lessons: dict[tuple[str, str, str, str | None], list[FindingRow]] = defaultdict(list)
     for finding in findings:
-        unused = _why_filtered(collections, finding.collection or "", finding.enabled is not False)
-        unused = unused or _why_governed(finding, governing[finding.pk], taught[finding.episode_id, finding.field])
+        unused = why_filtered(collections, finding.collection or "", finding.enabled is not False)
+        unused = unused or why_governed(finding, governing[finding.pk], taught[finding.episode_id, finding.field])
         lessons[finding.field, finding.doc_type, finding.key, unused].append(finding)
-    return [_suggestion(same, scope, unused) for (*_, unused), same in lessons.items()]
+    return [suggestion_of(same, scope, unused) for (*_, unused), same in lessons.items()]
 
 
 def suggestions_from(findings: QuerySet[Finding], scope: Scope, collections: Container[str] | None) -> list[BriefItem]:
     """One for each lesson in other issuers' findings."""
-    lessons: dict[tuple[str, str, str], list[_FindingRow]] = defaultdict(list)
-    for finding in _newest(findings):
-        if not _why_filtered(collections, finding.collection or "", finding.enabled is not False):
+    lessons: dict[tuple[str, str, str], list[FindingRow]] = defaultdict(list)
+    for finding in newest_rows(findings):
+        if not why_filtered(collections, finding.collection or "", finding.enabled is not False):
             lessons[finding.field, finding.doc_type, finding.key].append(finding)
     # The oldest speaks for the rest, so that one more of the same has no waiting document read again.
-    return [_suggestion(same[::-1], scope, None) for same in lessons.values()]
+    return [suggestion_of(same[::-1], scope, None) for same in lessons.values()]
 
 
-def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[_FindingRow]:
-    return _newest(Finding.objects.filter(issuer=scope.issuer_id, field__in=fields, doc_type__in=scope.related_types))
+def _newest_findings(scope: Scope, fields: Sequence[str]) -> list[FindingRow]:
+    own = Finding.objects.filter(issuer=scope.issuer_id, layout=None)
+    return newest_rows(own.filter(field__in=fields, doc_type__in=scope.related_types))
 
 
-def _newest(findings: QuerySet[Finding]) -> list[_FindingRow]:
+def newest_rows(findings: QuerySet[Finding]) -> list[FindingRow]:
     rows = findings.filter(~resting(), standing=True, refuted_by=None).annotate(
         age=Window(RowNumber(), partition_by=["field", "doc_type"], order_by=["-seen_at", "rank"]),
         rule_json=Cast("rule", TextField()),
@@ -103,10 +104,10 @@ def _newest(findings: QuerySet[Finding]) -> list[_FindingRow]:
         enabled=F("episode__collection__enabled"),
     )
     newest = rows.filter(age__lte=_FINDINGS_A_FIELD).order_by("-seen_at", "rank")
-    return [_FindingRow(*row) for row in newest.values_list(*_FindingRow._fields)]
+    return [FindingRow(*row) for row in newest.values_list(*FindingRow._fields)]
 
 
-def _suggestion(same: Sequence[_FindingRow], scope: Scope, unused: str | None) -> BriefItem:
+def suggestion_of(same: Sequence[FindingRow], scope: Scope, unused: str | None) -> BriefItem:
     """The findings teach one lesson, and the first speaks for them."""
     first = same[0]
     influence = Influence(first.sentence, suggestion=True, episode_ids=tuple(each.episode_id for each in same))
@@ -119,19 +120,20 @@ def summary_for(issuer_id: int | None) -> str:
     return IssuerSummary.objects.filter(issuer=issuer_id).values_list("text", flat=True).first() or ""
 
 
-def _governing_facts(issuer_id: int | None) -> dict[int, list[Fact]]:
-    links = Fact.findings.through.objects.filter(finding__issuer=issuer_id, finding__standing=True)
+def governing_facts(**findings: object) -> dict[int, list[Fact]]:
+    """By finding, for those that the filter selects."""
+    links = Fact.findings.through.objects.filter(finding__in=Finding.objects.filter(standing=True, **findings))
     pairs = list(links.values_list("finding", "fact"))
-    facts = Fact.objects.only("status", "issuer", "doc_type", "authored", "key", "backtest", "struck").in_bulk(
-        {pk for _, pk in pairs}
-    )
+    facts = Fact.objects.only(
+        "status", "issuer", "doc_type", "layout", "authored", "key", "backtest", "struck"
+    ).in_bulk({pk for _, pk in pairs})
     governing = defaultdict(list)
     for finding_id, fact_id in pairs:
         governing[finding_id].append(facts[fact_id])
     return governing
 
 
-def _why_governed(finding: _FindingRow, facts: Sequence[Fact], taught_together: Container[str]) -> str | None:
+def why_governed(finding: FindingRow, facts: Sequence[Fact], taught_together: Container[str]) -> str | None:
     """Why a finding is not suggested: its fact is used instead, or is blocked and must not return as a suggestion."""
     for fact in facts:
         if finding.key in fact.struck:
@@ -145,7 +147,7 @@ def _why_governed(finding: _FindingRow, facts: Sequence[Fact], taught_together: 
     return None
 
 
-def _why_filtered(collections: Container[str] | None, collection: str, enabled: bool) -> str | None:
+def why_filtered(collections: Container[str] | None, collection: str, enabled: bool) -> str | None:
     if not enabled:
         return f"The collection “{collection}” is switched off."
     if collections is not None and collection not in collections:

@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
-from extraction.brief import Advice, Omission
+from extraction.brief import Advice, Omission, Reach
 from extraction.lessons.kinds import LOCATING
 from memory import hooks
 from memory.brief.guesses import from_other_issuers
+from memory.brief.layout_findings import from_layouts
 from memory.brief.queries import BriefItem, episodes_for, facts_for
 from memory.brief.query_threads import start_query
 from memory.scopes import Scope
 from memory.trust.precedents import Precedents
 from memory.trust.proven import proven_wordings
 
-_SUGGESTIONS_A_FIELD = 8
+_SUGGESTIONS_A_FIELD, _GUESSES_A_FIELD = 8, 16
 
 
 def select_advice(
@@ -27,6 +28,7 @@ def select_advice(
     """The items to use, best first, and those left out."""
     facts = start_query(lambda: facts_for(scope, fields, collections))
     episodes = episodes_for(scope, fields, collections) + from_other_issuers(scope, fields, collections)
+    episodes += from_layouts(scope, fields, collections, facts.result())
     checked = list(_with_reasons_to_omit(sorted(facts.result() + episodes, key=_precedence), only))
     used = [item for item, reason in checked if not reason]
     return used, [item.omitted(reason) for item, reason in checked if reason]
@@ -45,7 +47,7 @@ def _precedence(item: BriefItem) -> tuple[object, ...]:
     recency = -item.seen_at.timestamp()
     return (
         item.advice.is_guess,
-        item.advice.reach,
+        item.advice.reach.rank,
         influence.suggestion,
         influence.fact_id is None,
         recency,
@@ -66,13 +68,14 @@ def _with_reasons_to_omit(
         is_own_locator = advice.rule["kind"] in LOCATING and advice.reach.is_own
         outranked = advice.influence.suggestion and not is_own_locator and (advice.field, item.key) in trusted
         is_episode = advice.influence.fact_id is None
+        is_guess = advice.reach == Reach.OTHER_LAYOUT
         if item.unused:
             yield item, item.unused
         elif only and not only(advice):
             yield item, "The caller's filter left it out."
         elif outranked or (advice.field, item.key, is_own_locator) in seen:
             yield item, "Another item says the same."
-        elif is_episode and suggestions[advice.field] >= _SUGGESTIONS_A_FIELD:
+        elif is_episode and suggestions[advice.field] >= _SUGGESTIONS_A_FIELD + is_guess * _GUESSES_A_FIELD:
             yield item, "The field has newer suggestions."
         elif hooked := _through_hooks(advice):
             seen.add((advice.field, item.key, is_own_locator))

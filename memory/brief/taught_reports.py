@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.classify import ANNUAL, OTHER, QUARTERLY, Classification
+from extraction.classify import Classification
+from extraction.fields import ANNUAL, OTHER, QUARTERLY
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.kinds import lesson_from_json
 from extraction.lessons.taught_statements import type_by_taught_rows

@@ -1,19 +1,53 @@
-"""Applying identity lessons to a cover. This comes before recall, which needs the issuer and the type."""
+"""Telling a document's type and issuer from memory. This comes before recall, which needs the issuer and the type."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from django.db.models import Q
 
-from extraction.classify import ANNUAL, OTHER, QUARTERLY, Classification
-from extraction.fields import FieldSpec
+from extraction.classify import Classification
+from extraction.fields import ANNUAL, OTHER, QUARTERLY, FieldSpec
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.kinds import IdentityLesson, Kind
 from memory.advice import advice_from_fact, why_unused
+from memory.brief.look_alikes import look_alike, with_sender
 from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
 from memory.issuers.registry import find_issuer
 from memory.models import Fact, Finding, Issuer
 from memory.models.facts import BLOCKED
 from memory.scopes import WIDE, Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """What a document is taken to be."""
+
+    known: Classification
+    # Another type that it may have.
+    suggested_type: str | None = None
+    # The type, and the issuer, come from approved documents that it resembles, and from no layout or lesson.
+    is_type_guessed: bool = False
+    is_issuer_guessed: bool = False
+    # A form's layout gave the type.
+    has_layout: bool = False
+    # The issuer as it is printed, before any lesson about that name.
+    printed_issuer: str | None = None
+
+
+def identity_of(printed: Classification, chosen_type: str | None = None) -> Identity:
+    """A layout outranks a lesson about a title, which outranks a mere resemblance."""
+    like, (by_title, suggested) = look_alike(printed), apply_identity_lessons(printed)
+    is_taught = by_title.doc_type != printed.doc_type and not like.layout
+    doc_type = like.doc_type if like.doc_type and not (like.is_offered or is_taught) else by_title.doc_type
+    sent, is_issuer_guessed = with_sender(printed, chosen_type or doc_type, like.layout)
+    known = by_title if sent is printed else apply_identity_lessons(sent)[0]
+    return Identity(
+        replace(known, doc_type=doc_type),
+        None if like.layout else suggested or (like.doc_type if like.is_offered and not is_taught else None),
+        is_type_guessed=bool(like.doc_type) and not (like.layout or is_taught or suggested),
+        is_issuer_guessed=is_issuer_guessed,
+        has_layout=like.layout is not None,
+        printed_issuer=sent.issuer,
+    )
 
 
 def apply_identity_lessons(printed: Classification) -> tuple[Classification, str | None]:

@@ -68,7 +68,7 @@ def _diagnose_correction(episode: Episode, filing: Filing, files: OpenFilings) -
             episode.cause = Cause.TABLE if spec.table else found.cause.value
             episode.explanations = msgspec.json.decode(msgspec.json.encode(found.explanations))
             episode.sentence = describe_all(found.explanations[0].lessons, spec.label)
-    episode.miss = episode.miss or _why_missed(episode, produced)
+    episode.miss = episode.miss or _why_missed(episode, Scope.of(filing), produced)
 
 
 def _diagnose_identity(episode: Episode, filing: Filing) -> None:
@@ -78,7 +78,7 @@ def _diagnose_identity(episode: Episode, filing: Filing) -> None:
     episode.sentence = " ".join(describe_all([lesson], "") for lesson in lessons) or "The cover teaches no rule."
 
 
-def _why_missed(episode: Episode, produced: Value) -> str:
+def _why_missed(episode: Episode, scope: Scope, produced: Value) -> str:
     """The `Miss`, from the status of the fact that shaped the value, or else of one that could have prevented it."""
     shaping = Q(pk=None)
     for each in produced.influences:
@@ -89,7 +89,7 @@ def _why_missed(episode: Episode, produced: Value) -> str:
     if not statuses:
         if produced.influences and FROM_ANOTHER_ISSUER not in produced.doubts:
             return Miss.FACT_WRONG
-        facts = Scope.of(episode).applying_facts().filter(field=episode.field, kind__in=competing_kinds(episode.cause))
+        facts = scope.applying_facts().filter(field=episode.field, kind__in=competing_kinds(episode.cause))
         statuses = set(facts.values_list("status", flat=True))
     return next((miss for status, miss in _MISSES.items() if status in statuses), Miss.NO_LESSON)
 

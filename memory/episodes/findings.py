@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models import Q
 
 from extraction.fields import FieldSpec
+from extraction.lessons.forms.regions import is_same_region
 from extraction.lessons.keys import lesson_key, lesson_subject
-from extraction.lessons.kinds import GuidanceLesson, Kind, Lesson, lesson_to_json
+from extraction.lessons.kinds import FOR_FORMS, GuidanceLesson, Kind, Lesson, RegionLesson, lesson_to_json
 from extraction.lessons.learn.explanation import Explanation, Pointer
 from extraction.lessons.sentences import describe
 from extraction.text.equality import same_text
@@ -22,9 +23,11 @@ from memory.models.values import value_from_json
 from memory.scopes import Scope
 from memory.shelf import OpenFiling, OpenFilings
 
+_RECENT_REGIONS = 20
 _REWRITTEN = [
     "issuer",
     "doc_type",
+    "layout",
     "rule",
     "sentence",
     "rank",
@@ -125,7 +128,15 @@ def _of_explanations(
 ) -> Iterator[Finding]:
     for rank, explanation in enumerate(found):
         for lesson in explanation.lessons:
-            yield _finding(episode, filing, spec, lesson, rank, explanation.evidence)
+            known = _known_region(filing, spec, lesson) if isinstance(lesson, RegionLesson) else None
+            yield _finding(episode, filing, spec, known or lesson, rank, explanation.evidence)
+
+
+def _known_region(filing: Filing, spec: FieldSpec, region: RegionLesson) -> Lesson | None:
+    """The layout's lesson about the same place. No two pages give a place quite the same coordinates."""
+    findings = Finding.objects.filter(layout=filing.layout_id or 0, field=spec.name, kind=Kind.REGION, standing=True)
+    newest = findings.order_by("-seen_at").only("rule")[:_RECENT_REGIONS]
+    return next((each.lesson for each in newest if is_same_region(region, each.lesson)), None)
 
 
 def _finding(
@@ -136,6 +147,7 @@ def _finding(
         filing=filing,
         issuer_id=filing.issuer_id,
         doc_type="" if lesson.kind == Kind.IDENTITY else filing.doc_type,
+        layout_id=filing.layout_id if lesson.kind in FOR_FORMS else None,
         field=spec.name,
         kind=lesson.kind.value,
         subject=lesson_subject(lesson),

@@ -68,7 +68,7 @@ def record_findings_for_note_lessons(filing: Filing) -> None:
         sources = stated.filter(used, field=name, sentence__in=[each.sentence for each in value.influences])
         if source := sources.exclude(facts__status__in=BLOCKED).first():
             lesson = {part: getattr(source, part) for part in ("kind", "subject", "rule", "sentence")}
-            here = {"filing": filing, "standing": True, **Scope.of(filing).columns}
+            here = {"filing": filing, "standing": True, **Scope.of(filing).on_any_layout.columns}
             seen = {"evidence": stored["evidence"], "seen_at": filing.approved_at}
             Finding.objects.update_or_create(episode=run, field=name, key=source.key, defaults=lesson | here | seen)
 

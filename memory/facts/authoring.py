@@ -1,5 +1,7 @@
 """Writing a fact by hand, and changing what one says or where it holds."""
 
+from dataclasses import replace
+
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import fact_key
 from extraction.lessons.kinds import FOR_COLUMNS, Kind, Lesson, LessonError
@@ -69,16 +71,16 @@ def new_rule(lesson: Lesson) -> Change:
 
 
 def new_scope(scope: Scope) -> Change:
-    """Narrow or widen it. A learned fact stays learned if it keeps its type and has evidence in the new scope."""
+    """Narrow or widen it. A learned fact stays learned if only its issuer changes, and it still has evidence."""
 
     def alter(fact: Fact) -> Action:
         require_live(fact)
         present = Scope.of(fact)
         if scope == present:
             raise FactConflictError("The fact already has that scope.")
-        fact.issuer_id, fact.doc_type = scope.issuer_id, scope.doc_type
+        fact.issuer_id, fact.doc_type, fact.layout_id = scope.issuer_id, scope.doc_type, scope.layout_id
         evidence = findings_teaching(fact)
-        fact.authored = fact.authored or scope.doc_type != present.doc_type or not evidence
+        fact.authored = fact.authored or replace(scope, issuer_id=present.issuer_id) != present or not evidence
         if evidence and not scope.is_wide:
             fact.key = fact_key(fact.lesson, [(each.key, each.lesson) for each in evidence])
         _vouch(fact)

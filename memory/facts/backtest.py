@@ -142,7 +142,7 @@ def advice_in_force(filing: Filing, fields: Sequence[str]) -> list[Advice]:
     """What a brief gives an approved document, without the suggestions that only the document itself bears out."""
     items, _ = select_advice(Scope.of(filing), fields, only=_taught_elsewhere(filing))
     # Proof decides whether a fact or a suggestion gives a value on which they agree, and so which one answers for it.
-    return list(with_proof(items, Precedents(Scope.of(filing), filing.phrases)))
+    return list(with_proof(items, Precedents.of(filing)))
 
 
 def compare(

@@ -59,7 +59,8 @@ def record_contradictions(episode: Episode, filing: Filing, files: OpenFilings) 
 def mark_findings_wrong(opened: OpenFiling, spec: FieldSpec, shown: Value) -> None:
     """Mark the issuer's earlier findings whose lessons do not give this document's approved value."""
     filing = opened.filing
-    earlier = Finding.objects.filter(field=spec.name, standing=True, refuted_by=None, **Scope.of(filing).columns)
+    its_own = Q(issuer=filing.issuer_id, doc_type=filing.doc_type) & (Q(layout=None) | Q(layout=filing.layout_id))
+    earlier = Finding.objects.filter(its_own, field=spec.name, standing=True, refuted_by=None)
     earlier = earlier.exclude(filing=filing).order_by("-seen_at")
     offered = {(pk, each.sentence) for each in shown.influences for pk in each.episode_ids}
     results: dict[str, LessonResult | None] = {}
@@ -139,9 +140,12 @@ def _contradict(fact: Fact, episode: Episode, filing: Filing, files: OpenFilings
 
 
 def _must_be_suspended(fact: Fact) -> bool:
-    """One contradiction suspends an issuer's fact. A wide fact takes as many issuers as support it, and two or more."""
+    """One contradiction suspends an issuer's fact. A wide fact takes as many issuers as support it, and two or more.
+
+    A layout's fact that only one issuer supports is as that issuer's own.
+    """
     against = issuers_of(fact.contradictions.filter(is_open=True, episode__isnull=False), "episode__filing__key")
     if not Scope.of(fact).is_wide:
         return bool(against)
     behind = issuers_of(evidence_for(fact)) | issuers_of(fact.uses.filter(kept=True), issuer="filing__issuer")
-    return len(against) >= max(len(behind - against), 2)
+    return len(against) >= max(len(behind - against), 1 if fact.layout_id and not behind - against else 2)

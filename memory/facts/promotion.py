@@ -39,8 +39,9 @@ def promote(scope: Scope, field: FieldSpec, files: OpenFilings) -> None:
 
 
 def usable_findings(scope: Scope, field: str) -> QuerySet[Finding]:
-    """Newest first, without notes or evidence that a person turned down."""
+    """Newest first, without notes or evidence that a person turned down. A layout's count only for that layout."""
     findings = Finding.objects.filter(scope.inside(), field=field, standing=True, refuted_by=None)
+    findings = findings.filter(layout=scope.layout_id)
     findings = findings.exclude(kind=Kind.GUIDANCE).exclude(facts__status__in=RETIRED)
     return findings.defer("evidence").order_by("-seen_at", "rank")
 
@@ -147,7 +148,7 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
         fact = facts[finding.kind]
         if fact and fact.key == finding.key and fact.status not in BLOCKED:
             fact.findings.add(*findings)
-            lesson = _merged_for(fact, by_key[fact.key])
+            lesson = merged_for(fact, by_key[fact.key])
             reassess(fact, files, "Another document bears it out.", reworded=lesson)
             return
     best = max(latest, key=lambda each: (len(supporting(by_key[each.key])), -each.rank))
@@ -158,11 +159,11 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
     is_authored = fact and fact.authored and fact.status not in BLOCKED
     if len(supporting(evidence)) >= Policy.current().documents_to_propose and not is_authored:
         fact = fact or Fact(**scope.columns)
-        if lesson := _merged_for(fact, evidence):
+        if lesson := merged_for(fact, evidence):
             propose(fact, lesson, best.key, findings, field, files)
 
 
-def _merged_for(fact: Fact, findings: Sequence[Finding]) -> Lesson | None:
+def merged_for(fact: Fact, findings: Sequence[Finding]) -> Lesson | None:
     """What the findings teach, without the wordings that are struck out of the fact."""
     lessons = [lesson for each in findings if (lesson := without_wordings(each.lesson, fact.struck))]
     return merged(lessons) if lessons else None

@@ -49,7 +49,7 @@ def _restore_columns(fact: Fact, earlier: FactVersion) -> Action:
     taught = [(each.key, each.lesson) for each in own.only("key", "rule").order_by("-standing", "rank")]
     set_lesson(fact, earlier.lesson, key=fact_key(earlier.lesson, taught))
     set_status(fact, FactStatus(earlier.status), renew=True)
-    fact.issuer_id, fact.doc_type = issuer_id, earlier.doc_type
+    fact.issuer_id, fact.doc_type, fact.layout_id = issuer_id, earlier.doc_type, earlier.layout_id
     fact.authored, fact.struck, fact.vouched_for = earlier.authored, earlier.struck, _was_vouched_for(earlier)
     return Action.ROLLED_BACK
 

@@ -1,6 +1,7 @@
 """Choosing the approved documents that a backtest reads."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import chain, zip_longest
 from math import ceil
 
@@ -18,7 +19,7 @@ def documents_of(fact: Fact, *, carried: bool = False) -> Q:
     """A filter for the filings that the fact applies to, and with `carried` for those that it is carried to as well."""
     scope = Scope.of(fact)
     # An empty filter cannot be negated.
-    found = Q(pk__isnull=False) & Scope(scope.issuer_id).inside()
+    found = Q(pk__isnull=False) & replace(scope, doc_type="").inside()
     if scope.doc_type:
         found &= Q(doc_type__in=scope.related_types if carried and not fact.authored else [scope.doc_type])
     excepted = sorted(exceptions_to(fact).values_list("issuer", flat=True)) if fact.pk else []

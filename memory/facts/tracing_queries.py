@@ -63,16 +63,16 @@ def findings_near(fact: Fact, issuers: frozenset[int | None] | None) -> list[Fin
         held_by[pk].append(fact_id)
     # Only a run's episode has values by field.
     suggested = KeyTransform("influences", KeyTransform(fact.field, "episode__produced"))
-    columns = ("pk", "episode", "rank", "kind", "sentence", "issuer", "doc_type", "key")
+    columns = ("pk", "episode", "rank", "kind", "sentence", "key", "issuer", "doc_type", "layout")
     return [
         FindingRow(
             *(pk, episode_id, rank, kind, sentence),
-            Scope(issuer_id, doc_type),
+            Scope(*scope),
             _keys_of(rule) | {key},
             held_by[pk],
             msgspec.convert(influences or [], list[Influence]),
         )
-        for pk, episode_id, rank, kind, sentence, issuer_id, doc_type, key, rule, influences in found.values_list(
+        for pk, episode_id, rank, kind, sentence, key, *scope, rule, influences in found.values_list(
             *columns, Cast("rule", TextField()), suggested
         )
     ]

@@ -16,7 +16,7 @@ from memory import hooks
 from memory.facts.transactions import before_commit, field_lock, once
 from memory.models import Fact, FactStatus, FactVersion, Policy
 from memory.models.facts import FactState
-from memory.scopes import exceptions_to
+from memory.scopes import Scope, exceptions_to
 
 Actor = AbstractBaseUser | None
 _VERSIONED_FIELDS = [field.name for field in FactState._meta.fields]
@@ -89,7 +89,7 @@ def save(fact: Fact) -> None:
         fact.save()
         return fact.pk
 
-    fact.pk = fact.pk or once((fact.field, fact.kind, fact.subject, fact.issuer_id, fact.doc_type), insert)
+    fact.pk = fact.pk or once((fact.field, fact.kind, fact.subject, Scope.of(fact)), insert)
     fact.save()
 
 

@@ -31,7 +31,9 @@ def widen(doc_type: str, field: FieldSpec, slots: set[Slot], files: OpenFilings)
 def findings_agreeing_with(fact: Fact) -> list[Finding]:
     """The evidence that widening would give a wide fact today, as far as it is for the wordings that the fact has."""
     findings = _newest_of_each_wording(Scope.of(fact), fact.field)[fact.kind, fact.subject]
-    findings = _without_exceptions(findings, fact)
+    findings = without_exceptions(findings, fact)
+    if fact.layout_id:
+        return [each for each in findings if each.key == fact.key]
     agreed = _consensus(findings, fact.lesson)
     behind = [findings[index] for index in agreed.behind] if agreed and agreed.continues else []
     if fact.kind not in (Kind.ROW, Kind.ANCHOR, Kind.CLASS):
@@ -59,7 +61,7 @@ def _widen_group(scope: Scope, field: FieldSpec, findings: list[Finding], files:
         already_used = set(fact.findings.values_list("pk", flat=True))
         findings = [each for each in findings if each.pk not in already_used]
     elif fact:
-        findings = _without_exceptions(findings, fact)
+        findings = without_exceptions(findings, fact)
     known = fact.lesson if fact and fact.status != FactStatus.SUSPENDED else None
     agreed, struck = _consensus(findings, known), fact.struck if fact else []
     # These are linked to the fact only so that they are not suggested.
@@ -90,7 +92,7 @@ def _is_tested(evidence: list[Finding]) -> bool:
     return min(len(issuers), len(supporting(tests))) >= Policy.current().issuers_to_widen
 
 
-def _without_exceptions(findings: list[Finding], fact: Fact) -> list[Finding]:
+def without_exceptions(findings: list[Finding], fact: Fact) -> list[Finding]:
     excepted = set(exceptions_to(fact).values_list("issuer", flat=True))
     return [each for each in findings if each.issuer_id not in excepted]
 

@@ -18,6 +18,7 @@ _LEGAL_FORMS = frozenset(
 )
 # Swedish names may open with their legal form.
 _LEADING_FORMS = frozenset({"ab"})
+_LONGEST_NAME = 7
 _FILLERS = frozenset({"the", "and"})
 
 
@@ -36,11 +37,22 @@ class NameKey:
         return mine <= theirs or theirs <= mine
 
 
-def name_key(name: str) -> NameKey:
+def stems_in(text: str) -> set[str]:
+    """The `NameKey.stem` of every name that may be printed in a line."""
+    words = _words(text) + (_words(text.replace("/", " ")) if "/" in text else [])
+    spans = ((start, stop) for start in range(len(words)) for stop in range(start + 1, start + _LONGEST_NAME + 1))
+    return {"".join(words[start:stop]) for start, stop in spans}
+
+
+def _words(name: str) -> list[str]:
     decomposed = unicodedata.normalize("NFKD", re.sub("[®™℠.'’/]", "", name)).casefold()
     bare = "".join(character for character in decomposed if not unicodedata.combining(character))
     words = [_SHORT_FORMS.get(word, word) for word in re.findall(r"[^\W_]+", bare)]
-    words = [word for word in words if word not in _FILLERS] or words
+    return [word for word in words if word not in _FILLERS] or words
+
+
+def name_key(name: str) -> NameKey:
+    words = _words(name)
     forms = set()
     while len(words) > 1 and words[-1] in _LEGAL_FORMS:
         forms.add(words.pop())

@@ -2,6 +2,7 @@ from memory.models.episodes import Cause, Episode, EpisodeStatus, Finding, Inten
 from memory.models.facts import Contradiction, Fact, FactStatus, FactVersion, Use, WordingUse
 from memory.models.filings import Filing
 from memory.models.issuers import Issuer, IssuerIdentifier, IssuerName
+from memory.models.layouts import Layout, TypeProfile
 from memory.models.policy import Collection, Policy
 
 __all__ = [
@@ -20,8 +21,10 @@ __all__ = [
     "IssuerIdentifier",
     "IssuerName",
     "IssuerSummary",
+    "Layout",
     "Miss",
     "Policy",
+    "TypeProfile",
     "Use",
     "WordingUse",
 ]

@@ -12,6 +12,7 @@ from pgvector.django import VectorField
 from extraction.lessons.kinds import Lesson, lesson_from_json
 from memory.models.filings import Filing
 from memory.models.issuers import Issuer
+from memory.models.layouts import Layout
 from memory.models.policy import Collection
 
 
@@ -140,6 +141,8 @@ class Finding(models.Model):
     issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="findings", db_index=False)
     # Empty for an identity lesson, which is needed before the type is known.
     doc_type = models.CharField(max_length=100, blank=True)
+    # Only a label or a region lesson has one.
+    layout = models.ForeignKey(Layout, models.PROTECT, null=True, related_name="findings", db_index=False)
     field = models.CharField(max_length=100)
     kind = models.CharField(max_length=20)
     subject = models.CharField(max_length=32, blank=True)
@@ -166,6 +169,7 @@ class Finding(models.Model):
         indexes = [
             models.Index(fields=["issuer", "field", "-seen_at"], name="finding_by_issuer"),
             models.Index(fields=["field", "doc_type", "-seen_at"], name="finding_by_field"),
+            models.Index(fields=["layout", "field", "-seen_at"], name="finding_by_layout"),
             models.Index(fields=["subject"], name="finding_by_subject", condition=models.Q(kind="identity")),
         ]
 

@@ -9,6 +9,7 @@ from extraction.lessons.kinds import Lesson, lesson_from_json
 from memory.models.episodes import Episode, Finding
 from memory.models.filings import Filing
 from memory.models.issuers import Issuer
+from memory.models.layouts import Layout
 from memory.models.policy import Collection
 
 
@@ -39,6 +40,8 @@ class FactState(models.Model):
     status = models.CharField(max_length=20, choices=FactStatus, default=FactStatus.CANDIDATE)
     # Empty when the fact holds for every type.
     doc_type = models.CharField(max_length=100, blank=True)
+    # Null when it holds for every layout.
+    layout = models.ForeignKey(Layout, models.PROTECT, null=True, related_name="+", db_index=False)
     rule = models.JSONField()
     # The key of the findings that bear it out.
     key = models.CharField(max_length=32)
@@ -85,7 +88,7 @@ class Fact(FactState):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["issuer", "doc_type", "field", "kind", "subject", "collection"],
+                fields=["issuer", "doc_type", "layout", "field", "kind", "subject", "collection"],
                 condition=~models.Q(status__in=["rejected", "decayed"]),
                 nulls_distinct=False,
                 name="one_fact_a_field_kind_and_scope",
@@ -102,7 +105,8 @@ class Fact(FactState):
     @property
     def scope(self) -> str:
         """Its narrowest dimension, as the API and hooks name it. Where it applies is for `memory.scopes` to say."""
-        return "issuer" if self.issuer_id else "doc_type" if self.doc_type else "everywhere"
+        dimensions = {"issuer": self.issuer_id, "layout": self.layout_id, "doc_type": self.doc_type}
+        return next((name for name, value in dimensions.items() if value), "everywhere")
 
     @property
     def is_overdue(self) -> bool:
@@ -174,6 +178,7 @@ class WordingUse(models.Model):
     # Copies of the filing's, so that a scope can be counted without a join.
     issuer = models.ForeignKey(Issuer, models.PROTECT, null=True, related_name="wording_uses", db_index=False)
     doc_type = models.CharField(max_length=100)
+    layout = models.ForeignKey(Layout, models.PROTECT, null=True, related_name="+", db_index=False)
     field = models.CharField(max_length=100)
     wording = models.CharField(max_length=32)
     # Whether the reviewer let the value stand. Null if it was flagged and nobody looked at it.

@@ -4,7 +4,9 @@ import msgspec
 from django.db import models
 
 from extraction.fields import FieldSpec
+from extraction.layout.marks import Mark
 from memory.models.issuers import Issuer
+from memory.models.layouts import Layout
 
 # `Filing.approved` without the columns of tables, which are most of its bulk.
 APPROVED_FIELDS = models.Func(
@@ -33,6 +35,9 @@ class Filing(models.Model):
     followed = models.JSONField(default=dict, db_default={})
     # The short phrases of its first page, which tell its layout and a form's labels.
     phrases = models.JSONField(default=list, db_default=[])
+    # For a type without a built-in reader: its first page's `Mark`s and, once a form has been approved, its layout.
+    marks = models.JSONField(default=list, db_default=[])
+    layout = models.ForeignKey(Layout, models.PROTECT, null=True, related_name="filings", db_index=False)
     # What the cover says before identity lessons are applied. The subjects are those that such lessons would have.
     printed_name = models.TextField(blank=True)
     printed_title = models.TextField(blank=True)
@@ -45,6 +50,7 @@ class Filing(models.Model):
             models.Index(fields=["issuer", "-approved_at"], name="filing_by_issuer"),
             models.Index(fields=["doc_type", "-approved_at"], name="filing_by_type"),
             models.Index(fields=["-approved_at"], name="filing_by_approval"),
+            models.Index(fields=["layout", "-approved_at"], name="filing_by_layout"),
         ]
 
     def __str__(self) -> str:
@@ -53,6 +59,10 @@ class Filing(models.Model):
     @property
     def specs(self) -> dict[str, FieldSpec]:
         return {spec.name: spec for spec in msgspec.convert(self.field_specs, list[FieldSpec])}
+
+    @property
+    def first_page(self) -> list[Mark]:
+        return [Mark(*each) for each in self.marks]
 
     @property
     def single_fields(self) -> list[FieldSpec]:

@@ -33,7 +33,8 @@ def inherited_plan(playbook: Playbook) -> Plan:
 
 def playbook_of(scope: Scope) -> Playbook:
     """Unsaved if it has no version yet."""
-    return Playbook.objects.filter(**scope.columns).first() or Playbook(**scope.columns)
+    columns = {"issuer_id": scope.issuer_id, "doc_type": scope.doc_type}
+    return Playbook.objects.filter(**columns).first() or Playbook(**columns)
 
 
 def playbooks_awaiting_decision() -> QuerySet[PlaybookVersion]:

@@ -3,19 +3,21 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import msgspec
 
 from extraction.brief import Shape
-from extraction.fields import FieldSpec
+from extraction.fields import WITH_READERS, FieldSpec
 from extraction.layout.fixed_words import same_layout
+from extraction.layout.marks import Mark, is_form
 from extraction.lessons.shapes import learn_shape
 from extraction.text.equality import text_key
+from memory.models import Filing, Layout
 from memory.models.filings import APPROVED_FIELDS
 from memory.scopes import Scope
 
-_OWN_FILINGS = 12
+_OWN_FILINGS, _LAYOUTS = 12, 50
 _FILINGS_OF_THE_TYPE = 60
 # How many approved values make a shape: of the issuer's own, or else of the whole type.
 _OWN_VALUES, _VALUES_OF_THE_TYPE = 2, 5
@@ -35,13 +37,23 @@ class Precedents:
 
     scope: Scope
     phrases: Sequence[str] = ()
+    marks: Sequence[Mark] = ()
+
+    @classmethod
+    def of(cls, filing: Filing) -> Self:
+        return cls(Scope.of(filing), filing.phrases, filing.first_page)
 
     def own_of_this_layout(self) -> dict[str, int]:
         """The ids, by key, of the issuer's filings of this type, except those that plainly have another layout."""
-        return {each.key: each.pk for each in self._own if same_layout(self.phrases, each.phrases) is not False}
+        alike = (
+            each for each in self._own if self.scope.layout_id or same_layout(self.phrases, each.phrases) is not False
+        )
+        return {each.key: each.pk for each in alike}
 
     def labels(self) -> tuple[str, ...]:
         """Its phrases that every approved document of its layout prints too, and that none had as a value."""
+        if self.scope.doc_type not in WITH_READERS and is_form(self.marks):
+            return self._labels_of_form()
         every = {each.pk: each for each in (*self._own, *self._of_the_type)}
         alike = [each for each in every.values() if same_layout(self.phrases, each.phrases)]
         if len(alike) < _FILINGS_TO_KNOW_A_LABEL:
@@ -62,6 +74,15 @@ class Precedents:
             if approved:
                 shapes[spec.name] = learn_shape(spec, fields, approved)
         return shapes
+
+    def _labels_of_form(self) -> tuple[str, ...]:
+        """A new layout has many of the labels that the type's others have."""
+        layouts = Layout.objects.filter(doc_type=self.scope.doc_type).order_by("-updated_at")
+        layouts = layouts.filter(pk=self.scope.layout_id) if self.scope.layout_id else layouts[:_LAYOUTS]
+        printed = "".join(text_key(each.text) for each in self.marks)
+        return tuple(
+            sorted({key for keys in layouts.values_list("labels", flat=True) for key in keys if key in printed})
+        )
 
     @cached_property
     def _own(self) -> list[_Approved]:

@@ -3,6 +3,7 @@
 from extraction.text.punctuation import with_full_stop
 from memory.episodes.summaries import rebuild_summary
 from memory.episodes.type_and_issuer import IDENTITY_FIELDS
+from memory.facts.layout_facts import promote_on_layout
 from memory.facts.promotion import promote
 from memory.facts.transactions import field_lock
 from memory.facts.versions import Action, Actor, save_version, set_status
@@ -33,9 +34,14 @@ def promote_merged_findings(issuer_id: int) -> None:
     """After a merge, one document from each of the two issuers may be enough for a fact."""
     findings = Finding.objects.filter(issuer=issuer_id, standing=True)
     with OpenFilings() as files:
-        for finding in findings.order_by("field", "doc_type", "-seen_at").distinct("field", "doc_type"):
+        for finding in findings.order_by("field", "doc_type", "layout", "-seen_at").distinct(
+            "field", "doc_type", "layout"
+        ):
             field = IDENTITY_FIELDS.get(finding.field) or finding.filing.specs[finding.field]
-            promote(Scope.of(finding), field, files)
+            if finding.layout_id:
+                promote_on_layout(finding.filing, field, files)
+            else:
+                promote(Scope.of(finding), field, files)
 
 
 def _move(fact: Fact, source: Issuer, target: Issuer, actor: Actor) -> None:

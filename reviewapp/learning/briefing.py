@@ -10,15 +10,20 @@ from extraction.classify import Classification
 from extraction.fields import FieldSpec
 from extraction.lessons.columns.advice import taught_columns
 from memory.brief.taught_reports import with_type_by_rows
-from memory.brief.type_and_issuer import apply_identity_lessons
+from memory.brief.type_and_issuer import Identity, identity_of
 from memory.recall import Request, recall
 from reviewapp.catalog.lookup import fields_of, tables_of
 from reviewapp.documents.models import Document
+from reviewapp.learning.memory_records import marks_of
 
 
-def identify(classification: Classification) -> tuple[Classification, str | None]:
-    """What the document is taken to be, and any other type that is only suggested."""
-    return apply_identity_lessons(classification) if settings.ERRATA_MEMORY else (classification, None)
+def identify(printed: Classification, chosen_type: str | None = None) -> Identity:
+    """`chosen_type` is the type that it keeps, whatever it is taken to be. That decides how its sender is found."""
+    return (
+        identity_of(printed, chosen_type)
+        if settings.ERRATA_MEMORY
+        else Identity(printed, printed_issuer=printed.issuer)
+    )
 
 
 def with_taught_type(classification: Classification, source: pages.Document) -> Classification:
@@ -36,5 +41,5 @@ def brief_for(document: Document, *, only: Callable[[Advice], bool] | None = Non
         return Brief()
     printed, names = document.classification or {}, [field.name for field in fields]
     about = f"{printed.get('title') or ''} {' '.join(field.label for field in fields if not field.table)}"
-    request = Request(str(document.doc_type_id), names, document.issuer_id, about, phrases=printed.get("phrases", ()))
-    return recall(request, only=only)
+    looks = {"phrases": printed.get("phrases", ()), "marks": marks_of(document)}
+    return recall(Request(str(document.doc_type_id), names, document.issuer_id, about, **looks), only=only)

@@ -11,7 +11,7 @@ from reviewapp.jobs.queue import enqueue
 from reviewapp.notices.models import Topic
 from reviewapp.notices.outbox import record_and_notify
 
-_AFFECT_EXTRACTION = ("status", "rule", "issuer_pk", "doc_type", "exceptions", "authored")
+_AFFECT_EXTRACTION = ("status", "rule", "issuer_pk", "doc_type", "layout_id", "exceptions", "authored")
 
 
 def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:

@@ -2,6 +2,7 @@
 
 from extraction.errors import UnreadableFileError
 from extraction.fields import FieldSpec
+from extraction.layout.marks import Mark
 from extraction.lessons.columns.advice import taught_columns
 from extraction.lessons.learn.explanation import Pointer
 from extraction.pdf.document import PdfDocument
@@ -25,9 +26,13 @@ def document_info(document: Document) -> DocumentInfo:
         doc_type=document.doc_type_id or OTHER,
         fields=_fields(document),
         period_end=document.period_end,
-        cover=Cover(name, title, doc_type, printed.get("phrases", ())),
+        cover=Cover(name, title, doc_type, printed.get("phrases", ()), marks_of(document)),
         steps=[step["tool"] for step in trace],
     )
+
+
+def marks_of(document: Document) -> list[Mark]:
+    return [Mark(*each) for each in (document.classification or {}).get("marks", ())]
 
 
 def _fields(document: Document) -> list[FieldSpec]:

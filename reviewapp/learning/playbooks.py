@@ -48,7 +48,7 @@ def learn_playbook(*, document_id: str) -> None:
         observe(filing, _experience(run))
     # A conflict means that a person has just changed the playbook. The next approval learns from their version.
     with suppress(PlaybookConflictError):
-        learn_playbooks(Scope.of(filing))
+        learn_playbooks(Scope.of(filing).on_any_layout)
 
 
 def _experience(run: Run) -> Experience:

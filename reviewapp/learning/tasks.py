@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from extraction.fields import OTHER
 from memory.embeddings import EmbedderUnavailableError
 from memory.episodes.diagnosis import NO_RULE
 from memory.facts import decisions, promotion
@@ -42,6 +43,9 @@ def learn(document_id: str) -> None:
         # Documents that name no issuer learn from one another, and every approval adds to its type's track record.
         if changed or filing.approved_at:
             refresh_scope(doc_type=filing.doc_type)
+        # Documents of no known type may look like this one.
+        if filing.marks and (changed or filing.approved_at):
+            refresh_scope(doc_type=OTHER)
         # An identity lesson concerns filings that now have some other issuer or type, so all are compared.
         if filing.findings.filter(episode__intent=Intent.IDENTITY).exists():
             refresh_scope()

@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from extraction.agent.state import RemarkKind
 from extraction.brief import Brief
+from extraction.fields import OTHER, WITH_READERS
+from memory.scopes import Scope
 from reviewapp.audit.log import record
 from reviewapp.base.queries import matching
 from reviewapp.documents.locking import LockedDocument, lock, save_next_version
@@ -41,8 +43,12 @@ def follow_all(issuer_id: int | None, doc_type: str | None) -> None:
     briefs: _Briefs = {}
     # A change for a whole type leaves identities and checks alone, so most documents need not even be locked.
     only_briefs_changed = doc_type is not None and issuer_id is None
+    approved = Scope(doc_type=doc_type or "").approved_filings().exclude(issuer=None).order_by()
+    senders = set(approved.values_list("issuer", flat=True).distinct()) if doc_type not in (None, *WITH_READERS) else ()
     for each in _waiting(issuer_id, doc_type).defer("witnesses", "checks").order_by(*QUEUE_ORDER).iterator():
-        if only_briefs_changed and not is_outdated(each, _brief(each, briefs)):
+        # But an approved form also teaches its type and its sender, to documents whose own are in doubt.
+        may_be_known = doc_type not in WITH_READERS and (doc_type == OTHER or each.issuer_id not in senders)
+        if only_briefs_changed and not may_be_known and not is_outdated(each, _brief(each, briefs)):
             continue
         with transaction.atomic():
             document = lock(each.pk)
@@ -86,8 +92,8 @@ def _waiting(issuer_id: int | None = None, doc_type: str | None = None) -> Query
 
 
 def _brief(document: Document, briefs: _Briefs) -> Brief:
-    """Reuses a brief within an issuer and type only if it has no advice, since advice depends on the layout too."""
+    """Reuses only a report's brief that has no advice, since advice depends on the layout too."""
     scope = (document.issuer_id, document.doc_type_id)
-    if scope not in briefs or briefs[scope].advice:
+    if scope not in briefs or briefs[scope].advice or document.doc_type_id not in WITH_READERS:
         briefs[scope] = brief_for(document)
     return briefs[scope]

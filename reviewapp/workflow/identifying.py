@@ -6,10 +6,13 @@ import msgspec
 
 from extraction.agent.state import RemarkKind
 from extraction.classify import Classification
+from memory.brief.type_and_issuer import Identity
 from memory.issuers.registry import find_issuer, find_or_create_issuer, issuer_of_filing
 from reviewapp.catalog.models import OTHER, DocumentType
 from reviewapp.documents.models import Document, Status
 from reviewapp.learning import briefing
+
+_FROM_A_CORRECTION = "from an earlier correction, not from the cover"
 
 
 def keeps_its_issuer(document: Document) -> bool:
@@ -28,15 +31,18 @@ def identify(document: Document, *, only_remarks: bool = False) -> None:
     if not document.classification:
         return
     printed = msgspec.convert(document.classification, Classification)
-    known, suggested_type = briefing.identify(printed)
-    types = DocumentType.objects.in_bulk([known.doc_type, suggested_type])
-    if not (only_remarks or document.doc_type_chosen or keeps_its_type(document)):
+    has_its_type = only_remarks or document.doc_type_chosen or keeps_its_type(document)
+    identity = briefing.identify(printed, document.doc_type_id if has_its_type else None)
+    known = identity.known
+    types = DocumentType.objects.in_bulk([known.doc_type, identity.suggested_type])
+    if not has_its_type:
         document.doc_type_id = known.doc_type if known.doc_type in types else OTHER
     if not (only_remarks or document.issuer_chosen or keeps_its_issuer(document)):
         document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
-    offered = types.get(suggested_type or (known.doc_type if known.doc_type != printed.doc_type else ""))
+    offered = types.get(identity.suggested_type or (known.doc_type if known.doc_type != printed.doc_type else ""))
     others = [remark for remark in document.remarks if remark["kind"] != RemarkKind.MEMORY]
-    document.remarks = [*_remarks(document, printed, known, offered), *_against_upload(document, known), *others]
+    remarks = (*_about_type(document, printed, identity, offered), *_about_issuer(document, identity))
+    document.remarks = [*remarks, *_against_upload(document, known), *others]
 
 
 def own_type(document: Document) -> str | None:
@@ -83,26 +89,35 @@ def _against_upload(document: Document, known: Classification) -> Iterator[dict[
 
 
 def _known(document: Document) -> Classification:
-    return briefing.identify(msgspec.convert(document.classification, Classification))[0]
+    return briefing.identify(msgspec.convert(document.classification, Classification), document.doc_type_id).known
 
 
-def _remarks(
-    document: Document, printed: Classification, known: Classification, offered: DocumentType | None
+def _about_type(
+    document: Document, printed: Classification, identity: Identity, offered: DocumentType | None
 ) -> Iterator[dict[str, str]]:
-    if not document.doc_type_chosen and offered and offered.pk != document.doc_type_id:
-        text = f"A document with the same title was changed to the type “{offered.label}”. Is this one of those too?"
-        yield {"kind": RemarkKind.MEMORY, "text": text, "doc_type": offered.pk}
-    elif not document.doc_type_chosen and document.doc_type_id not in (printed.doc_type, OTHER):
-        yield _from_a_correction("type")
-    if document.issuer_chosen or known.issuer == printed.issuer:
+    if document.doc_type_chosen:
         return
-    if find_issuer(known.issuer or "") == document.issuer:
-        yield _from_a_correction("issuer")
-    else:
-        text = f"A document that prints this name was moved to the issuer “{known.issuer}”. Is this one theirs too?"
-        yield {"kind": RemarkKind.MEMORY, "text": text, "issuer": known.issuer or ""}
+    if offered and offered.pk not in (document.doc_type_id, *([OTHER] if identity.has_layout else ())):
+        text = f"A document with the same title was changed to the type “{offered.label}”. Is this one of those too?"
+        if identity.is_type_guessed or identity.has_layout:
+            text = f"This looks most like the documents of the type “{offered.label}”. Is it one of those?"
+        yield {"kind": RemarkKind.MEMORY, "text": text, "doc_type": offered.pk}
+    elif document.doc_type_id not in (printed.doc_type, OTHER) and not identity.has_layout:
+        source = "from approved documents that have similar words" if identity.is_type_guessed else _FROM_A_CORRECTION
+        yield _to_check("type", source)
 
 
-def _from_a_correction(what: str) -> dict[str, str]:
-    text = f"The {what} comes from an earlier correction, not from the cover. Please check it."
-    return {"kind": RemarkKind.MEMORY, "text": text}
+def _about_issuer(document: Document, identity: Identity) -> Iterator[dict[str, str]]:
+    name = identity.known.issuer
+    if document.issuer_chosen or not name or (name == identity.printed_issuer and not identity.is_issuer_guessed):
+        return
+    if find_issuer(name) == document.issuer:
+        source = "from the other documents that have this layout" if identity.is_issuer_guessed else _FROM_A_CORRECTION
+        yield _to_check("issuer", source)
+    elif not identity.is_issuer_guessed:
+        text = f"A document that prints this name was moved to the issuer “{name}”. Is this one theirs too?"
+        yield {"kind": RemarkKind.MEMORY, "text": text, "issuer": name}
+
+
+def _to_check(what: str, source: str) -> dict[str, str]:
+    return {"kind": RemarkKind.MEMORY, "text": f"The {what} comes {source}. Please check it."}

@@ -8,6 +8,7 @@ from typing import Any, get_args
 import msgspec
 
 from extraction.lessons.kinds.columns import ClassLesson, ClassWording, StatementLesson, TableLesson
+from extraction.lessons.kinds.forms import Filling, LabelLesson, Landmark, Piece, RegionLesson, Side
 from extraction.lessons.kinds.values import (
     AbsentLesson,
     Anchor,
@@ -28,6 +29,7 @@ from extraction.lessons.kinds.values import (
 
 __all__ = [
     "FOR_COLUMNS",
+    "FOR_FORMS",
     "LOCATING",
     "AbsentLesson",
     "Anchor",
@@ -35,17 +37,23 @@ __all__ = [
     "ClassLesson",
     "ClassWording",
     "ColumnLesson",
+    "Filling",
     "FormulaLesson",
     "GuidanceLesson",
     "IdentityLesson",
     "Kind",
+    "LabelLesson",
+    "Landmark",
     "Lesson",
     "LessonError",
+    "Piece",
     "Place",
     "PlaceLesson",
+    "RegionLesson",
     "RowDescription",
     "RowLesson",
     "ScaleLesson",
+    "Side",
     "SignLesson",
     "SignRule",
     "StatementLesson",
@@ -69,13 +77,17 @@ Lesson = (
     | TableLesson
     | StatementLesson
     | ClassLesson
+    | LabelLesson
+    | RegionLesson
 )
 _CLASSES: dict[str, type[Lesson]] = {each.kind: each for each in get_args(Lesson)}
 
 # The kinds about a column of a table of values. No other kind applies to one, and they apply to nothing else.
 FOR_COLUMNS = frozenset({Kind.TABLE, Kind.STATEMENT, Kind.CLASS})
+# The kinds about a box on a form. Those that are learned belong to a layout.
+FOR_FORMS = frozenset({Kind.LABEL, Kind.REGION})
 # The kinds that say where a value is. They compete with each other, while the rest adjust what was found.
-LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR, *FOR_COLUMNS})
+LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR, *FOR_COLUMNS, *FOR_FORMS})
 
 
 def competing_kinds(kind: str) -> frozenset[str]:

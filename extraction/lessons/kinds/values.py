@@ -22,6 +22,8 @@ class Kind(StrEnum):
     TABLE = "table"
     STATEMENT = "statement"
     CLASS = "class"
+    LABEL = "label"
+    REGION = "region"
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from extraction.fields import FieldSpec
 from extraction.geometry import Spot
 from extraction.layout.running_text import spans_of
 from extraction.lessons.filing_index import FilingIndex
-from extraction.lessons.kinds import AnchorLesson, Kind, Lesson
+from extraction.lessons.kinds import FOR_FORMS, AnchorLesson, Kind, Lesson
 from extraction.locate import figures_printing, pages_printing
 from extraction.text.equality import text_key
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
@@ -19,7 +19,7 @@ def says_where(lesson: Lesson) -> bool:
     """Whether the lesson points at a place. The others, such as a sign or a scale, are tested by any value."""
     if isinstance(lesson, AnchorLesson):
         return not lesson.means
-    return lesson.kind in (Kind.ROW, Kind.PLACE, Kind.COLUMN, Kind.FORMULA)
+    return lesson.kind in (Kind.ROW, Kind.PLACE, Kind.COLUMN, Kind.FORMULA, *FOR_FORMS)
 
 
 def is_statement_figure(filing: FilingIndex, spec: FieldSpec, text: str, figure: Spot) -> bool:

@@ -21,6 +21,7 @@ from extraction.lessons.kinds import Kind, Lesson
 from extraction.lessons.learn.anchors import find_anchors, find_fee_anchors
 from extraction.lessons.learn.candidate_cells import candidate_cells, scale_between
 from extraction.lessons.learn.explanation import NOWHERE, Diagnosis, Explanation, Pointer
+from extraction.lessons.learn.form_lessons import form_lessons
 from extraction.lessons.learn.sums import clicked_formulas, find_formulas
 from extraction.lessons.validation import is_valid
 from extraction.statements.field_signs import ALWAYS_POSITIVE
@@ -71,11 +72,13 @@ def _kinds_of_explanation(
         if spec.handler.is_code:
             printed = baseline.evidence.figure.text if baseline.evidence else ""
             yield [[kinds.AnchorLesson(printed=printed, means=corrected)]]
+        yield _on_a_form(filing, spec, corrected, pointer)
         yield anchored(pointed=False)
         return
     amount = Decimal(corrected)
     if len(pointer.spots) > 1:
         yield [[formula] for formula in clicked_formulas(filing, spec, pointer.spots, amount)]
+    yield _on_a_form(filing, spec, corrected, pointer)
     if baseline.evidence and baseline.amount not in (None, amount):
         if not pointer.boxes or pointer.hits(baseline.evidence.figure):
             yield _rescalings(filing, spec, amount, baseline, [])
@@ -119,6 +122,10 @@ def _proved(
         if len(proved) == _MOST_RIVALS:
             break
     return tuple(proved.values())
+
+
+def _on_a_form(filing: FilingIndex, spec: FieldSpec, corrected: str, pointer: Pointer) -> Iterator[Hypothesis]:
+    yield from ([each] for each in form_lessons(filing, spec, corrected, pointer)) if filing.is_form else ()
 
 
 def _other_columns(
@@ -207,6 +214,7 @@ def _is_pointed_at(position: CellPosition, pointer: Pointer) -> bool:
 def _cause(filing: FilingIndex, spec: FieldSpec, explanation: Explanation, shown: Value, corrected: str) -> Kind:
     """What was wrong with the shown value. It may differ from the lesson's kind, if memory had the row right."""
     kind = explanation.lessons[0].kind
+    kind = Kind.ANCHOR if kind in kinds.FOR_FORMS else kind
     if not (spec.type.is_numeric and shown.evidence and shown.amount and explanation.evidence):
         return kind
     if shown.evidence.addends:

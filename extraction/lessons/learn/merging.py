@@ -9,6 +9,7 @@ from extraction.lessons import kinds
 from extraction.lessons.filing_index import row_name
 from extraction.lessons.find.anchor_context import subject_of
 from extraction.lessons.find.reconciling_rows import same_reconciling_row
+from extraction.lessons.forms.merging import habits_of_form, merged_form_lesson
 from extraction.lessons.keys import anchor_key, lesson_key, row_key
 from extraction.lessons.learn.backing import Use, WordingT, with_backing
 from extraction.lessons.learn.class_wordings import habits_of, merged_wordings, shared_wordings
@@ -40,6 +41,8 @@ def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
     """The lessons teach one thing and come newest first."""
     if isinstance(lessons[0], kinds.TableLesson):
         return _with_earlier_rows(lessons[0], [each for each in lessons[1:] if isinstance(each, kinds.TableLesson)])
+    if isinstance(lessons[0], kinds.LabelLesson | kinds.RegionLesson):
+        return merged_form_lesson(lessons[0], lessons[1:])
     if isinstance(lessons[0], kinds.ClassLesson):
         taught = [each for lesson in lessons if isinstance(lesson, kinds.ClassLesson) for each in lesson.wordings]
         return kinds.ClassLesson(merged_wordings(taught)[:_OWN_WORDINGS])
@@ -60,6 +63,8 @@ def wordings(lesson: kinds.Lesson) -> object:
         ]
     if isinstance(lesson, kinds.ClassLesson):
         guesses = [habits_of(each) for each in lesson.wordings]
+    if isinstance(lesson, kinds.LabelLesson | kinds.RegionLesson):
+        guesses = [habits_of_form(lesson)]
     return lesson_key(lesson), sorted(map(repr, guesses))
 
 

@@ -69,7 +69,7 @@ class FactOut(StateOut):
     version: int
     field: str
     kind: Kind
-    scope: Literal["issuer", "doc_type", "everywhere"]
+    scope: Literal["issuer", "layout", "doc_type", "everywhere"]
     collection: str | None
     resting: bool = Field(description="Its field or table is off its type. It is not used, and keeps its status.")
     updated_at: datetime

@@ -26,6 +26,8 @@ _NAMING_FIELDS = ("reconcile", "apply_memory", GUESS, ASK_MODEL)
 _REACHES = {
     Reach.ISSUER: "This issuer",
     Reach.ISSUER_OTHER_TYPE: "This issuer's other reports",
+    Reach.LAYOUT: "This layout",
+    Reach.OTHER_LAYOUT: "Another layout",
     Reach.DOC_TYPE: "This document type",
     Reach.EVERYWHERE: "Everywhere",
     Reach.OTHER_TYPE: "A related document type",

@@ -1,0 +1,132 @@
+"""A page as a form: phrases that label a box, and the boxes beside, under and over them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from statistics import mode
+
+from rapidfuzz import fuzz
+
+from extraction.geometry import Box
+from extraction.layout.lines import Token, at_usual_size, joined, lines_of, upright_tokens
+from extraction.layout.page import PageLayout, Phrase
+from extraction.layout.running_text import GLUED_LABEL
+from extraction.pages import Page
+from extraction.text.folding import squashed
+
+# A label this long is still known if OCR has misread a letter or two of it.
+_LONG_LABEL, _MISREAD = 6, 82
+
+
+def form_key(text: str) -> str:
+    """Equal for printings of one label. "Order #" is another label than "Order"."""
+    return squashed(text.replace("#", "no"))
+
+
+def part_of(phrase: Phrase, start: int, stop: int | None = None) -> Phrase:
+    tokens = phrase.tokens[start:stop]
+    return replace(phrase, tokens=tokens, whole=joined(tokens))
+
+
+class FormPage(PageLayout[Phrase]):
+    """Its lines run across the whole page, since a form's columns are not read one after the other."""
+
+    def place(self, phrase: Phrase) -> Box:
+        """Where it is on the upright page."""
+        return phrase.whole.box.turned(self._turn)
+
+    def whole_of(self, part: Phrase) -> Phrase:
+        return next(each for each in self.lines[part.line] if part.tokens[0] in each.tokens)
+
+    def starts_phrase(self, part: Phrase) -> bool:
+        return self.whole_of(part).tokens[0] is part.tokens[0]
+
+    def rest_after(self, part: Phrase) -> Phrase | None:
+        """What follows it in its own phrase."""
+        whole = self.whole_of(part)
+        after = whole.tokens.index(part.tokens[-1]) + 1
+        return part_of(whole, after) if after < len(whole.tokens) else None
+
+    def printings(self, label: str, *, misread: bool = False) -> Iterator[Phrase]:
+        """From the top down, each with any punctuation that follows it."""
+        key = form_key(label)
+        for phrase, keys in self._keys if key else ():
+            for start in range(len(keys)):
+                if keys[start] and (stop := _end_of(key, keys, start, misread=misread)):
+                    while stop < len(keys) and phrase.tokens[stop].text in (":", ".", "-", "–"):
+                        stop += 1
+                    yield part_of(phrase, start, stop)
+
+    def right_of(self, part: Phrase) -> list[Phrase]:
+        """The nearest first. The rest of its own phrase counts as one."""
+        rest = self.rest_after(part)
+        others = [each for each in self._level_with(part) if each.whole.left >= self.whole_of(part).whole.right - 1]
+        return [*filter(None, [rest]), *others]
+
+    def left_of(self, part: Phrase) -> list[Phrase]:
+        """The nearest first. The start of its own phrase counts as one."""
+        whole = self.whole_of(part)
+        before = whole.tokens.index(part.tokens[0])
+        others = [each for each in self._level_with(part) if each.whole.right <= whole.whole.left + 1]
+        return [*([part_of(whole, 0, before)] if before else []), *reversed(others)]
+
+    def column(self, part: Phrase, left: float, right: float, *, down: bool = True) -> list[Phrase]:
+        """The phrases under or over it that reach between two edges of the page, the nearest first."""
+        lines = self.lines[part.line + 1 :] if down else reversed(self.lines[: part.line])
+        found = []
+        for line in lines:
+            shared = [(min(self.place(each).right, right) - max(self.place(each).left, left), each) for each in line]
+            width, best = max(shared, key=lambda pair: pair[0])
+            if width > 0 and abs(best.whole.middle - part.whole.middle) > part.whole.height / 2:
+                found.append(best)
+        return found
+
+    def stacked(self, part: Phrase, *, down: bool = True) -> list[Phrase]:
+        return self.column(part, self.place(part).left, self.place(part).right, down=down)
+
+    def _level_with(self, part: Phrase) -> list[Phrase]:
+        near = (each for line in self._near(part) for each in line)
+        level = (each for each in near if abs(each.whole.middle - part.whole.middle) < 0.55 * part.whole.height)
+        return sorted(level, key=lambda each: each.whole.left)
+
+    @cached_property
+    def _keys(self) -> list[tuple[Phrase, list[str]]]:
+        return [(phrase, [form_key(token.text) for token in phrase.tokens]) for phrase in self.phrases]
+
+    @cached_property
+    def _turn(self) -> int:
+        return mode(word.turn for word in self.page.words)
+
+
+def gap_between(one: Phrase, other: Phrase) -> float:
+    """From the upper one's foot to the lower one's top, in the heights of a line."""
+    gap = max(one.whole.top - other.whole.bottom, other.whole.top - one.whole.bottom)
+    return gap / max(min(one.whole.height, other.whole.height), 1)
+
+
+@lru_cache(maxsize=64)
+def form_page(page: Page) -> FormPage:
+    lines = [line for tokens in upright_tokens(page)[:1] for line in lines_of(at_usual_size(tokens))]
+    runs = [[tuple(piece for token in run for piece in _unglued(token)) for run in line.runs] for line in lines]
+    return FormPage(page, [[Phrase(run, joined(run), number, 0) for run in line] for number, line in enumerate(runs)])
+
+
+def _unglued(token: Token) -> Iterator[Token]:
+    """The label and the value of "Date:3/9/20" share the word's box, and each takes its part of the width."""
+    left, unit = token.left, (token.right - token.left) / len(token.text)
+    for piece in GLUED_LABEL.split(token.text):
+        yield token if piece == token.text else replace(token, text=piece, left=left, right=left + unit * len(piece))
+        left += unit * len(piece)
+
+
+def _end_of(key: str, keys: Sequence[str], start: int, *, misread: bool) -> int | None:
+    spelt = ""
+    for stop in range(start + 1, len(keys) + 1):
+        spelt += keys[stop - 1]
+        if spelt == key:
+            return stop
+        if misread and len(key) >= _LONG_LABEL and abs(len(spelt) - len(key)) < 2 and fuzz.ratio(spelt, key) > _MISREAD:
+            return stop
+        if len(spelt) > len(key) or not (misread or key.startswith(spelt)):
+            break
+    return None

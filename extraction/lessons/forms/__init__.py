@@ -1,0 +1,1 @@
+"""Lessons about the boxes of a form: finding a label or a region, reading its box, and guessing."""

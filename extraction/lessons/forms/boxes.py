@@ -1,0 +1,187 @@
+"""Reading a field's value from the phrase that fills its box on a form."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extraction.field_types import UNKNOWN, Conventions
+from extraction.fields import FieldSpec, FieldType
+from extraction.geometry import Spot, enclosing
+from extraction.layout.form_page import FormPage, form_key, gap_between, part_of
+from extraction.layout.page import Phrase, number_style_on
+from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.kinds import Filling, Piece
+from extraction.pages import HARD_TO_READ
+from extraction.text.currencies import CURRENCY_SIGN
+from extraction.text.dates import day_first_shown_by, find_dates
+from extraction.text.equality import text_key
+from extraction.text.labels import letters
+from extraction.values import Evidence, Value, plain
+
+OTHER_SHAPE = "This does not look like what the box held on other documents."
+EITHER_ORDER = "This date could be day first or month first."
+MAY_WRAP = "It is not plain whether the line under this is part of it."
+_RUNS_INTO_A_LABEL = "This seems to run into another label."
+_SEVERAL_DATES = "The box holds several dates."
+# As a `Filling.stop`: the text ends before a bracket.
+ASIDE = "("
+PIECES = re.compile(r"\s*[/|–—-]\s*")
+_MONEY = re.compile(rf"{CURRENCY_SIGN}|\d[.,]\d\d\)?$")
+_LONGEST_CURRENCY, _MOST_LINES, _LONGEST_LABEL = 4, 5, 5
+
+
+def shape_of(text: str, spec: FieldSpec) -> str:
+    """Enough to tell a name from a reference number, or a count from a sum of money."""
+    if spec.type == FieldType.DATE:
+        return ""
+    if text.endswith("%") or (spec.type.is_numeric and "%" in text):
+        return "percentage"
+    if spec.type.is_numeric:
+        return "money" if _MONEY.search(text) else "number"
+    is_code = all(any(map(str.isdigit, word)) for word in text.split())
+    return "digits" if is_code or sum(map(str.isdigit, text)) > sum(map(str.isalpha, text)) else "words"
+
+
+def is_label(filing: FilingIndex, phrase: Phrase) -> bool:
+    text = phrase.whole.text
+    return text.endswith((":", "#")) or text_key(text.partition(":")[0]) in filing.labels
+
+
+def read_box(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> Value | None:
+    """None if it holds no such value. The value's doubts are about its reading, and not about the choice of box."""
+    read = _number if spec.type.is_numeric else _date if spec.type == FieldType.DATE else _text
+    if not (found := read(filing, page, box, spec, how)):
+        return None
+    value, parts = found
+    printed = " ".join(part.whole.text for part in parts)
+    spot = Spot(page.page.number, enclosing(part.whole.box for part in parts), printed)
+    value = replace(value, evidence=Evidence(spot), confidence=0.9)
+    if how.shape and how.shape != shape_of(printed if spec.type.is_numeric else value.text or "", spec):
+        value = value.doubted(OTHER_SHAPE)
+    return value.doubted(HARD_TO_READ) if any(part.whole.uncertain for part in parts) else value
+
+
+def day_first_on(filing: FilingIndex, page: int) -> bool | None:
+    """What the page's dates show, if they all agree."""
+    orders = {day_first_shown_by(word) for word in re.split(r"[^\d/.]+", filing.document.text(page))} - {None}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def lines_under(filing: FilingIndex, page: FormPage, box: Phrase) -> Iterator[Phrase]:
+    """The lines that may carry a text on: close under it, aligned with it, and with no label of their own."""
+    label = next(iter(page.left_of(box)), None)
+    for _ in range(_MOST_LINES):
+        below = next(iter(page.stacked(box)), None)
+        if not below or gap_between(box, below) > 0.6 or abs(below.whole.left - box.whole.left) > box.whole.height / 2:
+            return
+        beside = next(iter(page.left_of(below)), None)
+        has_label = label and beside and beside.whole.overlap(label.whole) > 0 and is_near_label(label, box)
+        is_same_type = below.whole.bold == box.whole.bold and abs(below.whole.height / box.whole.height - 1) < 0.25
+        if has_label or is_label(filing, below) or not is_same_type:
+            return
+        yield (box := below)
+
+
+def is_near_label(label: Phrase, box: Phrase) -> bool:
+    """A label and its box are seldom further apart than this."""
+    return box.whole.left - label.whole.right < 14 * box.whole.height
+
+
+def with_range(page: FormPage, box: Phrase) -> list[Phrase]:
+    """A range's dash, and its second date, may stand apart from the first."""
+    parts = [box]
+    for each in page.right_of(box)[:2]:
+        is_joined = {each.tokens[0].text, parts[-1].tokens[-1].text} & set("-–—")
+        if not is_joined or each.whole.left - parts[-1].whole.right > 4 * box.whole.height:
+            break
+        parts.append(each)
+    return parts
+
+
+_Found = tuple[Value, list[Phrase]] | None
+
+
+def _number(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
+    conventions = Conventions(number_style_on(page.page).decimal_mark)
+    if len(box.whole.text) <= _LONGEST_CURRENCY and not any(map(str.isdigit, box.whole.text)):
+        # A currency's sign or code may stand at the other end of the box.
+        is_none = spec.handler.read([box.whole.text], 0, conventions)
+        box = box if is_none else next(iter(page.right_of(box)), box)
+    texts = [token.text for token in box.tokens]
+    found = [(at, each) for at in range(len(texts)) if (each := spec.handler.read(texts, at, conventions))]
+    if not found or len(letters("".join(texts[: found[0][0]]))) > _LONGEST_CURRENCY:
+        return None
+    start, printed = found[-1 if how.piece == Piece.LAST else 0]
+    if not (number := printed.number):
+        return None
+    value = Value(plain(number.amount)).with_scale(number.scale or how.scale).with_negation(how.negated)
+    return value, [part_of(box, start - (start == 1), printed.end)]
+
+
+def _date(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
+    parts, shown = with_range(page, box), day_first_on(filing, page.page.number)
+    day_first = how.day_first if shown is None else shown
+    text = " ".join(part.whole.text for part in parts)
+    dates = find_dates(text, day_first=bool(day_first))
+    # Only a day of the week may come first.
+    if not dates or len(text[: dates[0].start].split()) > 1:
+        return None
+    date = dates[-1 if how.piece == Piece.LAST else 0]
+    value = Value(date.day.isoformat())
+    value = value.doubted(EITHER_ORDER) if date.ambiguous and day_first is None else value
+    if (how.piece == Piece.WHOLE) != (len(dates) == 1):
+        value = value.doubted(_SEVERAL_DATES if len(dates) > 1 else OTHER_SHAPE)
+    return value, _covering(parts, date.start, date.end) or parts
+
+
+def _covering(parts: list[Phrase], start: int, end: int) -> list[Phrase]:
+    """The words that hold these characters of the parts' text."""
+    words, offset = [], 0
+    for part in parts:
+        for at, token in enumerate(part.tokens):
+            words += [part_of(part, at, at + 1)] if offset < end and offset + len(token.text) > start else []
+            offset += len(token.text) + 1
+    return words
+
+
+def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
+    if is_label(filing, box):
+        return None
+    parts, doubts = [part_of(box, 0, _end_of_text(filing, box, how))], []
+    if how.shape != "digits" and not how.length and (under := list(lines_under(filing, page, parts[0]))):
+        is_full = _is_full(page, box, under[0])
+        parts += under if how.wraps else under[:1] if how.wraps is None and is_full else []
+        doubts += [MAY_WRAP] if how.wraps is None or (is_full and not how.wraps) else []
+    text = " ".join(part.whole.text for part in parts)
+    text = text if how.piece == Piece.WHOLE else PIECES.split(text)[-1 if how.piece == Piece.LAST else 0]
+    printed = spec.handler.read(text.strip("/|–—- ").split() if _dangles(text) else text.split(), 0, UNKNOWN)
+    if not printed or not form_key(printed.text):
+        return None
+    doubts += [_RUNS_INTO_A_LABEL] if any(token.text.endswith(":") for token in parts[0].tokens) else []
+    return Value(printed.text, doubts=tuple(doubts)), parts
+
+
+def _dangles(text: str) -> bool:
+    """Whether it ends in the mark before an empty second part, as "4021 /" does."""
+    return PIECES.fullmatch(text.rpartition(" ")[2]) is not None
+
+
+def _end_of_text(filing: FilingIndex, box: Phrase, how: Filling) -> int | None:
+    """Before the words that followed it when it was taught, or before a label that it has run into."""
+    texts, stop = [token.text for token in box.tokens], form_key(how.stop)
+    for at in range(1, len(texts)):
+        tail = " ".join(texts[at:])
+        is_next_label = text_key(tail.partition(":")[0]) in filing.labels and (":" in tail or at < len(texts) - 1)
+        changes_type = box.tokens[at].bold != box.tokens[0].bold and ":" in " ".join(texts[at : at + _LONGEST_LABEL])
+        is_stop = tail.startswith(ASIDE) if how.stop == ASIDE else bool(stop) and form_key(tail).startswith(stop)
+        if is_stop or is_next_label or changes_type:
+            return at
+    return how.length if how.shape == "digits" and how.length else None
+
+
+def _is_full(page: FormPage, box: Phrase, following: Phrase) -> bool:
+    """Whether the next line's first word would not have fitted before the next column."""
+    word = following.tokens[0]
+    beside = [each for line in page.lines[max(box.line - 3, 0) : box.line + 4] for each in line]
+    edge = min((each.whole.left for each in beside if each.whole.left > box.whole.right), default=None)
+    return len(box.tokens) > 3 if edge is None else box.whole.right + word.right - word.left + 3 * word.height > edge

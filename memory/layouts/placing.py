@@ -1,0 +1,122 @@
+"""Giving an approved form its layout, and working out again what each layout and each type looks like."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from extraction.layout.marks import Mark, Point, fit, fixed_words, is_form, placed_words, words_in
+from extraction.lessons.keys import printed_subject
+from extraction.text.equality import text_key
+from memory.issuers.names import name_key
+from memory.layouts.recognising import recognise
+from memory.layouts.senders import name_at_its_place, printings_of_names
+from memory.models import Filing, IssuerName, Layout, TypeProfile
+from memory.models.layouts import NAME_LENGTH
+from memory.scopes import Scope
+
+# What is known of a layout or a type comes from so many documents, drawn from so many of the newest.
+_OF_A_LAYOUT, _OF_A_TYPE, _NEWEST = 8, 24, 200
+_MOST_PLACES = 6
+
+
+@transaction.atomic
+def follow_filing(filing: Filing) -> None:
+    """After a correction, an approval or its withdrawal. It sets the filing's layout and printed name in place."""
+    if not filing.marks:
+        return
+    # This lock keeps two forms of one new layout from each making one.
+    profile, _ = TypeProfile.objects.select_for_update().get_or_create(doc_type=filing.doc_type)
+    if is_form(marks := filing.first_page):
+        known = recognise(marks, filing.doc_type)
+        filing.layout = filing.layout or (known and known.layout)
+        if filing.approved_at and not filing.layout:
+            filing.layout = Layout.objects.create(doc_type=filing.doc_type)
+        filing.printed_name = name_at_its_place(marks, known) or ""
+        filing.name_subject = printed_subject(filing.printed_name)
+        columns = {name: getattr(filing, name) for name in ("layout", "printed_name", "name_subject")}
+        if Filing.objects.filter(pk=filing.pk, doc_type=filing.doc_type).update(**columns):
+            filing.wording_uses.update(layout=filing.layout)
+    if filing.approved_at or filing.episodes.filter(outcome="reopened").exists():
+        if filing.layout:
+            describe_layout(filing.layout)
+        describe_type(profile)
+
+
+def describe_layout(layout: Layout) -> None:
+    """From its approved documents alone, so nothing stays of one whose approval is withdrawn."""
+    filings = _spread(Scope(layout_id=layout.pk).approved_filings(), "issuer", _OF_A_LAYOUT)
+    pages = [each.first_page for each in filings]
+    # One issuer's forms share its letterhead too, so where there are several, each counts once.
+    by_issuer = {each.issuer_id or -each.pk: page for each, page in reversed(list(zip(filings, pages, strict=True)))}
+    telling = list(by_issuer.values()) if len(by_issuer) > 1 else pages
+    layout.words = fixed_words([placed_words(each) for each in telling]) if pages else {}
+    layout.labels = _labels(telling, filings)
+    layout.name_places = _name_places(layout, filings)
+    layout.issuer_count, layout.updated_at = len({each.issuer_id for each in filings} - {None}), timezone.now()
+    if not layout.is_named:
+        layout.name = _name(layout, pages[0], filings) if pages else f"Layout {layout.pk}"
+    layout.save()
+
+
+def describe_type(profile: TypeProfile) -> None:
+    filings = _spread(Scope(doc_type=profile.doc_type).approved_filings(), "layout", _OF_A_TYPE)
+    layouts = Layout.objects.filter(doc_type=profile.doc_type).order_by("-updated_at")[:_NEWEST]
+    words = chain(*(words_in(each.first_page) for each in filings), *layouts.values_list("words", flat=True))
+    profile.words = sorted(set(words))
+    named = [each for each in filings if each.issuer and not each.layout_id and each.printed_name]
+    is_right = [name_key(each.printed_name).stem == name_key(str(each.issuer)).stem for each in named]
+    profile.cover_names_issuer = 2 * sum(is_right) >= len(is_right)
+    profile.save()
+
+
+def _spread(approved: QuerySet[Filing], by: str, count: int) -> list[Filing]:
+    """The newest of each group before any group's second."""
+    groups = defaultdict(list)
+    for pk, group in approved.values_list("pk", by)[:_NEWEST]:
+        groups[group or -pk].append(pk)
+    chosen = list(filter(None, chain(*zip_longest(*groups.values()))))[:count]
+    found = Filing.objects.select_related("issuer").defer("unaided", "field_specs", "phrases").in_bulk(chosen)
+    return [found[pk] for pk in chosen if pk in found and found[pk].marks]
+
+
+def _labels(pages: Sequence[Sequence[Mark]], filings: Sequence[Filing]) -> list[str]:
+    """The phrases that end in a colon, or that two or more and most of the pages print, and that were no value."""
+    values = {text_key(text) for each in filings for text in each.approved.values() if text}
+    heads = [{each.text.partition(":")[:2] for each in page} for page in pages]
+    counts = Counter(key for page in heads for key in {text_key(head) for head, _ in page})
+    common = {key for key, count in counts.items() if count > max(len(pages) * 0.7, 1)}
+    marked = {text_key(head) for page in heads for head, colon in page if colon}
+    return sorted(key for key in (common | marked) - values if not any(map(str.isdigit, key)))
+
+
+def _name_places(layout: Layout, filings: Sequence[Filing]) -> list[tuple[float, float, bool]]:
+    """Those that at least half of its issuers use, and first those where the name stands alone."""
+    names: dict[int | None, list[str]] = defaultdict(list)
+    for issuer_id, name in IssuerName.objects.filter(issuer__in=[e.issuer_id for e in filings]).values_list(
+        "issuer", "name"
+    ):
+        names[issuer_id].append(name)
+    users: dict[Point, dict[int | None, bool]] = {}
+    for filing in filings:
+        shift = fit(placed_words(filing.first_page), layout.words)
+        for mark, is_alone in printings_of_names(filing.first_page, names[filing.issuer_id]):
+            x, y = round(mark.left - shift.across, 3), round(mark.top - shift.down, 3)
+            place = next((each for each in users if abs(each[0] - x) < 0.015 and abs(each[1] - y) < 0.01), (x, y))
+            users.setdefault(place, {})[filing.issuer_id] = is_alone
+    usual = [place for place, issuers in users.items() if 2 * len(issuers) >= len(names)]
+    usual.sort(key=lambda place: (-sum(users[place].values()), -len(users[place]), place[1]))
+    return [(*place, 2 * sum(users[place].values()) > len(users[place])) for place in usual[:_MOST_PLACES]]
+
+
+def _name(layout: Layout, page: Sequence[Mark], filings: Sequence[Filing]) -> str:
+    """Its title, which is the fixed phrase in the widest type near the top, and its number."""
+    names = {name_key(each.issuer.name).stem for each in filings if each.issuer}
+    fixed = (each for each in page if each.top < 0.3 and (words := words_in([each])) and words <= layout.words.keys())
+    titles = (each for each in fixed if not each.text.endswith(":") and not any(map(str.isdigit, each.text)))
+    unnamed = (each for each in titles if not any(name in name_key(each.text).stem for name in names))
+    title = max(unnamed, key=lambda each: (each.right - each.left) / len(each.text), default=None)
+    return f"{title.text.capitalize()[: NAME_LENGTH - 30] if title else 'Form'} (layout {layout.pk})"
