@@ -15,6 +15,7 @@ from reviewapp.api import (
     field_lists,
     history_imports,
     issuers,
+    line_mapping,
     memory,
     pages,
     playbooks,
@@ -40,7 +41,7 @@ api = DescribedAPI(
     docs_decorator=signed_in_or_token,
 )
 for module in (
-    *(documents, review, queue, pages, issuers, catalog, field_lists, tables, memory),
+    *(documents, review, line_mapping, queue, pages, issuers, catalog, field_lists, tables, memory),
     *(exports, users, audit, webhooks, history_imports, playbooks),
 ):
     api.add_router("", module.router)

@@ -64,8 +64,16 @@ class DocumentType(models.Model):
     @cached_property
     def specs(self) -> dict[str, FieldSpec]:
         """By name, with the removed fields too, of which documents may still have values."""
-        definitions = (*self.removed_fields.select_related("field"), *self.placements.select_related("field"))
-        return {each.field.name: each.spec for each in definitions}
+        return {each.field.name: each.spec for each in self._definitions}
+
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """The heading of each of those."""
+        return {each.field.name: each.group for each in self._definitions}
+
+    @cached_property
+    def _definitions(self) -> tuple["Definition", ...]:
+        return (*self.removed_fields.select_related("field"), *self.placements.select_related("field"))
 
     @cached_property
     def table_specs(self) -> list[TableSpec]:

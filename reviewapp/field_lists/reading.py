@@ -134,6 +134,9 @@ def _is_lone_heading(cells: Sequence[str]) -> bool:
 def _line(number: int, cells: Sequence[str], columns: Columns, grid: Grid) -> Line:
     line = Line(number, **{part: cells[index] for part, index in columns.items() if index < len(cells)})
     line.label = " ".join(line.label.split())
+    # No tab can be typed in a page's box, so a formula may follow its label.
+    if list(columns) == ["label"] and " = " in line.label:
+        line.label, _, line.formula = line.label.partition(" = ")
     stored = dict(grid.rows)[number]
     for part, index in columns.items():
         cell = stored[index] if index < len(stored) else ""

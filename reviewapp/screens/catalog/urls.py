@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from reviewapp.exports.formats import Format
-from reviewapp.screens.catalog import list_views, table_views, views
+from reviewapp.screens.catalog import list_views, order_views, table_views, views
 
 app_name = "catalog"
 
@@ -12,6 +12,7 @@ type_patterns = [
     path("fields/<slug:field_name>", views.change_field, name="change_field"),
     path("fields/<slug:field_name>/remove", views.remove_field, name="remove_field"),
     path("fields/<slug:field_name>/bring-back", views.bring_back_field, name="bring_back_field"),
+    path("order", order_views.arrange, name="order"),
     path("list", list_views.field_list, name="list"),
     path("list.csv", list_views.download_list, {"kind": Format.CSV}, name="list_csv"),
     path("list.xlsx", list_views.download_list, {"kind": Format.XLSX}, name="list_xlsx"),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from reviewapp.screens.review.views import claims, decisions, documents, editing, pages, tables, teaching
+from reviewapp.screens.review.views import claims, decisions, documents, editing, mapping, pages, tables, teaching
 
 app_name = "review"
 
@@ -23,7 +23,10 @@ document_patterns = [
     path("fields/<str:name>/unchecked", editing.mark_unchecked, name="unchecked"),
     path("fields/<str:name>/same-fix", editing.apply_same_fix, name="same_fix"),
     path("fields/<str:name>/match", editing.match, name="match"),
+    path("fields/<str:name>/from-cell", mapping.fill, name="from_cell"),
     path("cells/<str:name>", tables.cell, name="cell"),
+    path("cells/<str:name>/offers", mapping.offers, name="offers"),
+    path("cells/<str:name>/new-field", mapping.add_field, name="new_field"),
     path("tables/<slug:name>/rows", tables.rows, name="rows"),
     path("tables/<slug:name>/change-rows", tables.change_rows, name="change_rows"),
     path("tables/<slug:name>/accept-flagged", tables.accept_flagged, name="accept_flagged"),

@@ -64,6 +64,7 @@ const ON_CELL = {
   "Alt+ArrowDown": ["moveRow", "down"],
   Delete: ["removeRow"],
   a: ["acceptColumn"],
+  "@": ["fillField"],
 };
 const WITH_CONTROL = { Enter: ["approve"], z: ["undo"], f: ["find"] };
 // Only these repeat while a key is held down, so that nothing is accepted or approved unseen.
@@ -132,10 +133,12 @@ function commandFor(event, { card, table }) {
   // Shift counts and Caps Lock does not.
   const name = /^[a-z]$/i.test(key) ? (shiftKey ? key.toUpperCase() : key.toLowerCase()) : key;
   const ofTable = table && target.id !== "pages" ? { ...IN_TABLE, ...(card !== table && ON_CELL) } : {};
-  const inTable = ofTable[`${hasControl(event) ? "Control+" : altKey ? "Alt+" : ""}${name}`];
+  // Some keyboards need Alt for a sign such as @.
+  const hasAlt = altKey && /^[a-z]/i.test(key);
+  const inTable = ofTable[`${hasControl(event) ? "Control+" : hasAlt ? "Alt+" : ""}${name}`];
   if (inTable) return inTable;
   if (hasControl(event)) return shiftKey ? undefined : WITH_CONTROL[key.length === 1 ? key.toLowerCase() : key];
-  if (altKey && /^[a-z]/i.test(key)) return undefined;
+  if (hasAlt) return undefined;
   if (key === " ") return ["scroll", shiftKey ? -1 : 1];
   // A button that is there only now and then brings its own key.
   const offer = [...document.querySelectorAll("#panel [data-key]")].find(({ dataset }) => dataset.key === name);

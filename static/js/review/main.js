@@ -13,6 +13,7 @@ import { Evidence } from "./evidence.js";
 import { Grid } from "./grid.js";
 import { wireKeys } from "./keys.js";
 import { wireLeaving } from "./leaving.js";
+import { Mapping } from "./mapping.js";
 import { Naming } from "./naming.js";
 import { Panel } from "./panel.js";
 import { Preloader } from "./preloader.js";
@@ -33,6 +34,7 @@ const editor = new Editor({ panel, client, edits });
 const teaching = new Teaching({ panel, client });
 const review = { panel, client, edits, editor, teaching, mayReview: "mayReview" in root.dataset };
 review.naming = new Naming(review);
+review.mapping = new Mapping(review);
 
 const pages = document.getElementById("pages");
 if (pages) {

@@ -23,7 +23,7 @@ export function tablePurposeOf(name, argument, { card, table }) {
   }[name];
 }
 
-export function tableCommands({ panel, editor, client, teaching }) {
+export function tableCommands({ panel, editor, client, teaching, mapping }) {
   const write = (route, fields) => client.write(`tables/${panel.table.dataset.name}/${route}`, fields);
   const changeRows = (change) => write("change-rows", { change, cell: isCell(panel.card) ? panel.name : "" });
 
@@ -53,6 +53,7 @@ export function tableCommands({ panel, editor, client, teaching }) {
     acceptTable: () => write("accept-flagged"),
     choose,
     teach: () => teaching.start(),
+    fillField: () => mapping.start(),
   };
 }
 

@@ -90,7 +90,8 @@ def test_bare_labels_keep_their_commas_and_get_a_guessed_type(claim):
     }
     for text in ("\n".join(guesses), "\r\n".join(f"- {label}:" for label in guesses)):
         assert [each[:3] for each in planned(claim, pasted_list(text))] == [(*each, "") for each in guesses.items()]
-    among_amounts = planned(claim, pasted_list("Assets:\nCash\nLand\nTotal assets"))
+    among_amounts = planned(claim, pasted_list("Assets:\nCash\nLand\nTotal = Cash + Land"))
+    assert among_amounts[2] == ("Total", "money", "Assets", "", [], "cash + land")
     assert among_amounts[1][:3] == ("Land", "money", "Assets")
 
 
