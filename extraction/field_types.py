@@ -33,7 +33,7 @@ from extraction.text.vocabulary import whole_pattern
 from extraction.values import Value, as_amount, grouped, plain
 
 # Together they stay within the 28 digits that Decimal computes exactly.
-_MAX_WHOLE_DIGITS, _MAX_DECIMALS = 20, 8
+MAX_WHOLE_DIGITS, MAX_DECIMALS = 20, 8
 # A value this many times the last approved one, or this much smaller, has probably lost or gained a scale.
 _SCALE_JUMP = 400
 _ENGLISH_SCALE = re.compile(r"[a-z]+|[A-Za-z]{1,2}|[A-Za-z]+illion", re.ASCII)
@@ -282,9 +282,9 @@ class Number(TypeHandler):
             amount = as_amount(text) if conventions.literal else None
             stored = plain(self._typed_amount(text, conventions.decimal_mark) if amount is None else amount)
         whole, _, decimals = stored.lstrip("-").partition(".")
-        if len(whole) > _MAX_WHOLE_DIGITS or len(decimals) > _MAX_DECIMALS:
+        if len(whole) > MAX_WHOLE_DIGITS or len(decimals) > MAX_DECIMALS:
             raise NotUnderstoodError(
-                f"“{text}” has more than {_MAX_WHOLE_DIGITS} digits before the point or {_MAX_DECIMALS} after it."
+                f"“{text}” has more than {MAX_WHOLE_DIGITS} digits before the point or {MAX_DECIMALS} after it."
             )
         return stored
 

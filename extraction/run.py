@@ -14,6 +14,7 @@ from extraction.agent.statement_headings import GuidedReading
 from extraction.agent.step_runner import AfterStep, StepRunner
 from extraction.agent.table_reading import doubted_if_hard_to_read, read_tables
 from extraction.brief import Brief
+from extraction.checks.formulas import worked_out
 from extraction.checks.supporting_figures import SupportingFigures
 from extraction.fields import FieldSpec, TableSpec
 from extraction.funds.currency import fund_currency
@@ -59,9 +60,12 @@ def extract(
 ) -> Extraction:
     """Every field gets a value. One that no tool knows is flagged: a guess from its label, if `guess`, or a blank.
 
+    A field with a formula is not read but worked out, and its terms must be among `fields`.
+
     `resume` is a state that `after_step` was given in a run with the same arguments. No model is called unless one
     is passed, and it is not asked what `answers`, from an earlier extraction of this document, already say.
     """
+    asked, fields = fields, [field for field in fields if not field.formula]
     state = resume or RunState(values=blank_values(fields))
     reading = GuidedReading(document, doc_type, state.window) if state.window else Reading(document, doc_type)
     runner = StepRunner(WorkingMemory(reading, fields, brief, history, state), progress, after_step)
@@ -80,7 +84,7 @@ def extract(
         _give_fund_currency(document, fields, state)
     read = read_tables(runner.memory, tables)
     return Extraction(
-        state.values,
+        worked_out(state.values, asked),
         state.witnesses,
         tuple(state.trace),
         tuple(state.calls),

@@ -20,6 +20,8 @@ class Origin(StrEnum):
     MEMORY = "memory"
     MODEL = "model"
     REVIEWER = "reviewer"
+    # Worked out from other fields.
+    FORMULA = "formula"
 
 
 class Blank(StrEnum):

@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-from extraction.checks.expressions import Parser, evaluate, in_labels
+from extraction.checks.expressions import Parser, evaluate, in_labels, require_known
 from extraction.checks.result import CheckResult
 from extraction.values import grouped
 
@@ -54,4 +54,6 @@ def parse_rule(text: str, field_names: Collection[str]) -> AdminRule:
     comparison = _PARSER.parse(text)
     if not isinstance(comparison, ast.Compare) or any(type(step) not in _COMPARISONS for step in comparison.ops):
         raise ValueError(f"The rule compares nothing. {_PARSER.how}")
-    return AdminRule(text, _PARSER.fields_in((comparison.left, *comparison.comparators), field_names), comparison)
+    fields = _PARSER.fields_in((comparison.left, *comparison.comparators))
+    require_known(fields, field_names)
+    return AdminRule(text, fields, comparison)

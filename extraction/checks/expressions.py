@@ -46,12 +46,9 @@ class Parser:
                 node.value = ast.get_source_segment(source, node)
         return tree
 
-    def fields_in(self, sides: Iterable[ast.expr], field_names: Collection[str]) -> tuple[str, ...]:
+    def fields_in(self, sides: Iterable[ast.expr]) -> tuple[str, ...]:
         """The fields that they name, each once, from the left. Anything that `evaluate` cannot do is refused."""
         fields = tuple(dict.fromkeys(name for side in sides for name in self._names(side)))
-        if unknown := [name for name in fields if name not in field_names]:
-            choice = f"Choose from: {', '.join(sorted(field_names))}." if field_names else "It has none to choose from."
-            raise ValueError(f"“{unknown[0]}” is not a numeric field of this type. {choice}")
         if not fields:
             raise ValueError(f"The {self.noun} names no field. {self.how}")
         return fields
@@ -72,6 +69,12 @@ class Parser:
                 yield from self._names(right)
             case _:
                 raise ValueError(f"The {self.noun} uses something that {self.noun}s cannot. {self.how}")
+
+
+def require_known(names: Iterable[str], field_names: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in field_names]:
+        choice = f"Choose from: {', '.join(sorted(field_names))}." if field_names else "It has none to choose from."
+        raise ValueError(f"“{unknown[0]}” is not a numeric field of this type. {choice}")
 
 
 def evaluate(node: ast.expr, amounts: Mapping[str, Decimal]) -> Fraction:

@@ -1,11 +1,13 @@
 """Run every check that a filing's values allow. It needs no PDF, because it runs again after each correction."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 
 from extraction.checks import arithmetic
 from extraction.checks.admin_rules import AdminRule
 from extraction.checks.earlier_filings import comparatives_tie, scale_holds
+from extraction.checks.formulas import parse_formula, with_terms
 from extraction.checks.result import CheckResult
 from extraction.checks.supporting_figures import SupportingFigures
 from extraction.field_types import TypeHandler
@@ -23,24 +25,30 @@ def run_checks(
     expected: Mapping[str, str | None] = MappingProxyType({}),
     rules: Sequence[AdminRule] = (),
 ) -> tuple[CheckResult, ...]:
-    """A check whose fields are blank is left out: it has neither passed nor failed."""
+    """A check whose fields are blank is left out: it has neither passed nor failed.
+
+    One that fails on a formula field names its terms too, since only they can be put right.
+    """
     specs = {spec.name: spec for spec in fields if spec.name in values}
     amounts = {
         name: amount for name, spec in specs.items() if (amount := spec.handler.amount(values[name].text)) is not None
     }
     on_statements = {name: amount for name, amount in amounts.items() if _is_from(values[name], supporting.pages)}
     supporting = supporting.rescaled_to(on_statements)
-    return (
+    formulas = {name: parse_formula(spec.formula) for name, spec in specs.items() if spec.formula}
+    read = {name: spec for name, spec in specs.items() if name not in formulas}
+    results = (
         *arithmetic.subtotals_foot(on_statements, supporting),
         *arithmetic.balance_sheet_balances(on_statements, supporting),
         *arithmetic.eps_fits(on_statements, supporting),
         *arithmetic.net_income_agrees(on_statements, supporting),
         *arithmetic.net_expenses_within_gross(amounts),
-        *comparatives_tie(values, specs, doc_type, history),
-        *scale_holds(values, specs, doc_type, history),
+        *comparatives_tie(values, read, doc_type, history),
+        *scale_holds(values, read, doc_type, history),
         *_as_expected(values, specs, expected),
         *filter(None, (rule.check(amounts, {spec.name: spec.label for spec in fields}) for rule in rules)),
     )
+    return tuple(each if each.passed else replace(each, fields=with_terms(each.fields, formulas)) for each in results)
 
 
 def _is_from(value: Value, pages: Sequence[int]) -> bool:

@@ -1,5 +1,7 @@
 """What follows, in the background, when a field or a table is added to a type, changed or taken off."""
 
+from dataclasses import replace
+
 from django.db import transaction
 
 from extraction.lessons.columns.advice import taught_columns
@@ -18,7 +20,8 @@ from reviewapp.workflow.removed_fields import restore_to_approved_documents
 def follow_field(*, doc_type: str, name: str) -> None:
     """Brings approved documents and memory in line with the catalog as it is now."""
     if placement := TypeField.objects.filter(doc_type=doc_type, field=name).first():
-        follow_definition(doc_type, placement.spec)
+        # What memory holds of it is from the time when it was read.
+        follow_definition(doc_type, replace(placement.spec, formula=""))
         restore_to_approved_documents(doc_type, name)
         _wake_facts(doc_type, name)
     if field := Field.objects.filter(name=name).first():

@@ -125,6 +125,7 @@ class ValueOut(PlainOut):
     disputed: bool
     note: str
     origin: str
+    formula: str | None = Field(description="What it was worked out by, if it was not read. It then cannot be set.")
     scale: str
     currency: str | None = Field(description="Of an amount. It follows the Currency field, where there is one.")
     evidence: dict[str, SpotOut] = Field(description="Those of figure, row, column and scale_note that there are.")
@@ -159,6 +160,7 @@ class ValueOut(PlainOut):
             "disputed": row.disputed,
             "note": row.note,
             "origin": value.origin,
+            "formula": row.formula or None,
             "scale": plain(value.scale),
             "currency": currency_of(field, value, rows),
             "evidence": {part: spot for part, spot in spots.items() if spot},

@@ -16,6 +16,7 @@ from reviewapp.audit.models import Event
 from reviewapp.audit.search import find_events
 from reviewapp.base.errors import ConflictError
 from reviewapp.documents.currencies import currency_of
+from reviewapp.documents.formula_values import formula_in_labels, terms_of
 from reviewapp.documents.lookup import get_value
 from reviewapp.documents.models import CellName, Document, Review, Stage, StoredCell, StoredTable, StoredValue
 from reviewapp.documents.table_details import logged_row
@@ -88,6 +89,22 @@ class ReviewOfValue:
 
 
 @dataclass(frozen=True, slots=True)
+class TermOfFormula:
+    """It has a lineage of its own."""
+
+    field: str
+    label: str
+    type: str
+    value: str | None
+    blank: Blank | None
+    unchecked: bool
+
+    @classmethod
+    def of(cls, row: StoredValue) -> "TermOfFormula":
+        return cls(row.name, row.spec.label, row.spec.type, row.text, row.current.blank, row.unchecked)
+
+
+@dataclass(frozen=True, slots=True)
 class Lineage:
     document_id: UUID
     file_name: str
@@ -111,6 +128,10 @@ class Lineage:
     lessons: list[UsedLesson]
     reviews: list[ReviewOfValue]
     events: list[LoggedEvent]
+    # If it was not read: its formula, in names and in labels, and the fields in that.
+    formula: str | None
+    formula_in_labels: str | None
+    worked_out_from: list[TermOfFormula]
 
     def as_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self))
@@ -124,6 +145,7 @@ def lineage_of(document: Document, name: str) -> Lineage:
     spec = (cell and TableLabels().cell(cell, document.doc_type_id, document.pk)) or row.spec
     value = replace(row.current, text=count_of_rows(row.row_ids)) if isinstance(row, StoredTable) else row.current
     events = find_events(subject_type="document", subject_id=str(document.pk)).filter(_about(name)).reverse()
+    fields = {each.name: each for each in document.field_values.all()}
     return Lineage(
         document_id=document.pk,
         file_name=document.file_name,
@@ -138,13 +160,16 @@ def lineage_of(document: Document, name: str) -> Lineage:
         value=value,
         blank=value.blank,
         terms=(evidence.figure, *evidence.addends) if (evidence := value.evidence) else (),
-        currency=currency_of(row.spec, value, document.field_values.all()),
+        currency=currency_of(row.spec, value, fields.values()),
         unchecked=row.unchecked or (isinstance(row, StoredCell) and row.table.unchecked),
         note=row.note,
         replaced=row.proposed if row.corrected_json else None,
         lessons=[_lesson(influence) for influence in row.proposed.influences],
         reviews=list(_reviews(document, row)),
         events=[replace(LoggedEvent.of(event), details=_narrowed(event.details, name)) for event in events],
+        formula=row.formula or None,
+        formula_in_labels=formula_in_labels(row) or None,
+        worked_out_from=list(map(TermOfFormula.of, terms_of(row, fields))),
     )
 
 

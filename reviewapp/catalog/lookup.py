@@ -15,6 +15,11 @@ def fields_of(doc_type: str | None) -> list[FieldSpec]:
     return [placement.spec for placement in TypeField.objects.filter(doc_type=doc_type).select_related("field")]
 
 
+def read_fields_of(doc_type: str | None) -> list[FieldSpec]:
+    """Without those that a formula works out. Only these can be taught, and be right or wrong."""
+    return [field for field in fields_of(doc_type) if not field.formula]
+
+
 def tables_of(doc_type: str | None) -> list[TableSpec]:
     """Those that are switched on."""
     return DocumentType(name=doc_type).table_specs if doc_type else []

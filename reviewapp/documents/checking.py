@@ -1,6 +1,6 @@
-"""Keeping a document's checks and summary figures in step with its values."""
+"""Keeping a document's formulas, checks and summary figures in step with its values."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -10,11 +10,13 @@ from django.conf import settings
 from extraction.checks.admin_rules import AdminRule, parse_rule
 from extraction.checks.run import run_checks
 from extraction.checks.supporting_figures import SupportingFigures
+from extraction.fields import FieldSpec
 from extraction.values import ApprovedFiling
 from memory.issuers.history import issuer_history
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import CheckRule
-from reviewapp.documents.models import Document, FieldValue, StoredTable
+from reviewapp.documents.formula_values import work_out
+from reviewapp.documents.models import Document, FieldValue, Status, StoredTable
 from reviewapp.documents.table_checks import failed_table_checks
 from reviewapp.documents.tables import open_cells, tables_in_order
 
@@ -32,18 +34,27 @@ def recheck(
     rows: Collection[FieldValue],
     also_approved: Collection[ApprovedFiling] = (),
     tables: Collection[StoredTable] | None = None,
+    *,
+    trial: bool = False,
 ) -> None:
-    """Runs the checks again, and updates the document in place for the caller to save.
+    """Works the formulas out and saves them, unless it is a `trial`, and runs the checks again.
+
+    It updates the document in place for the caller to save.
 
     `also_approved` are earlier filings of its issuer that are about to be approved, latest first. `tables` are loaded
     if they are not given.
     """
+    fields = fields_of(document.doc_type_id)
+    if trial:
+        work_out(rows, fields)
+    else:
+        follow_terms(document, rows, fields)
     values = {row.field_id: row.current for row in rows}
     period = next((values[name].text for name in _PERIOD_FIELDS if name in values), None)
     document.period_end = date.fromisoformat(period) if period else None
     results = run_checks(
         values,
-        fields=fields_of(document.doc_type_id),
+        fields=fields,
         doc_type=str(document.doc_type_id),
         supporting=msgspec.convert(document.witnesses or {}, SupportingFigures),
         history=[*also_approved, *remembered_filings(document, with_columns=False)],
@@ -52,7 +63,15 @@ def recheck(
     )
     tables = tables_in_order(document) if tables is None else tables
     document.checks = msgspec.to_builtins([*results, *failed_table_checks(tables, rows)])
-    count_flags(document, rows, tables)
+    _count(document, rows, tables)
+
+
+def follow_terms(document: Document, rows: Collection[FieldValue], fields: Sequence[FieldSpec] | None = None) -> None:
+    """Updates and saves the rows of a locked document's formula fields. An approved document's stay as they are."""
+    if document.status != Status.APPROVED and any(row.formula for row in rows):
+        for row in work_out(rows, fields or fields_of(document.doc_type_id)):
+            if row.pk:
+                row.save()
 
 
 def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[AdminRule]:
@@ -65,6 +84,11 @@ def _rules_for(doc_type: str, names: Collection[str]) -> Iterator[AdminRule]:
 def count_flags(
     document: Document, rows: Collection[FieldValue], tables: Collection[StoredTable] | None = None
 ) -> None:
-    tables = tables_in_order(document) if tables is None else tables
+    """After a value has gained or lost a flag, which the formulas over it then do too."""
+    follow_terms(document, rows)
+    _count(document, rows, tables_in_order(document) if tables is None else tables)
+
+
+def _count(document: Document, rows: Collection[FieldValue], tables: Collection[StoredTable]) -> None:
     cells = sum(each.flagged for each in open_cells(tables).values())
-    document.open_flags = cells + sum(each.needs_attention for each in (*rows, *tables))
+    document.open_flags = cells + sum(each.awaits_reviewer for each in (*rows, *tables))

@@ -84,9 +84,9 @@ def require_page(document: Document, number: int) -> None:
         raise NotFoundError(f"There is no page {number}: the document has {document.page_count}.")
 
 
-def blank_value(document: Document, name: str) -> FieldValue:
+def blank_value(document: Document, name: str, formula: str = "") -> FieldValue:
     """An unsaved row for a field that was added after the document was read."""
-    row = FieldValue(document=document, field_id=name)
+    row = FieldValue(document=document, field_id=name, formula=formula)
     row.propose(NOT_YET_READ)
     row.unchecked = document.decided_at is not None
     return row

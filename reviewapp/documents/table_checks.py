@@ -113,7 +113,7 @@ def _links(table: StoredTable, fields: Collection[FieldValue]) -> Iterator[tuple
 def _spot_of(field: FieldValue) -> Spot | None:
     """A typed value that is printed nowhere stands in place of the figure that was proposed."""
     evidence = (field.current.evidence or field.proposed.evidence) if field.text is not None else None
-    return evidence.figure if evidence and not evidence.addends else None
+    return evidence.figure if evidence and not (evidence.addends or field.formula) else None
 
 
 def _are_alike(table: StoredTable, column: str, field: FieldValue) -> bool:

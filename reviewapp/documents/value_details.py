@@ -1,6 +1,8 @@
 """A document's values, as the audit log and webhook messages carry them."""
 
+from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.currencies import currency_of
+from reviewapp.documents.formula_values import work_out
 from reviewapp.documents.models import Document
 from reviewapp.documents.table_details import Details, stored_table_details
 from reviewapp.documents.tables import tables_in_order
@@ -13,6 +15,8 @@ def value_details(document: Document, *, proposed: bool = False) -> Details:
         # Copies as they were before any review, which are never saved.
         for row in rows:
             row.reset()
+        if any(row.formula for row in rows):
+            work_out(rows, fields_of(document.doc_type_id))
     values = {row.field: row.current for row in rows}
     currencies = {field.name: currency_of(field.spec, value, rows) for field, value in values.items()}
     return {

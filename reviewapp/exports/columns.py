@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 
 from extraction.fields import FieldType
 from extraction.geometry import Spot
+from extraction.values import Origin
 from reviewapp.exports.records import ExportedValue
 from reviewapp.exports.spreadsheets import Cell
 
@@ -46,7 +47,9 @@ COLUMNS: dict[str, Callable[[ExportedValue], Cell]] = {
     "note": lambda record: record.note,
     "page": lambda record: record.evidence.figure.page if record.evidence else None,
     "box": lambda record: "; ".join(" ".join(f"{edge:.4f}" for edge in spot.box) for spot in _terms(record)),
-    "printed": lambda record: " + ".join(spot.text for spot in _terms(record)),
+    "printed": lambda record: ("; " if record.origin == Origin.FORMULA else " + ").join(
+        each.text for each in _terms(record)
+    ),
     "scale": lambda record: Decimal(record.scale) if record.evidence and record.type.is_numeric else None,
     "row_label": _printed("row"),
     "column_header": _printed("column"),

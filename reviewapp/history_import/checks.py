@@ -57,7 +57,7 @@ def _checked(planned: PlannedDocument, document: Document, earlier: Sequence[App
         changes.append(Change(row.field_id, row.spec.label, row.spec.type, row.text, row.current.blank, text, warning))
     period = document.period_end or date.max
     before = [each for each in reversed(earlier) if settings.ERRATA_MEMORY and (each.period_end or date.max) < period]
-    recheck(document, rows.values(), also_approved=before, tables=())
+    recheck(document, rows.values(), also_approved=before, tables=(), trial=True)
     failed = [f"A check fails: {check.message}" for check in document.failed_checks]
     objections = [*planned.objections, *_unproven_scales(planned, rows), *off_scale, *failed]
     return PreviewedDocument(

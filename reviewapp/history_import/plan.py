@@ -48,7 +48,8 @@ class PlannedDocument:
     @property
     def unchecked(self) -> list[str]:
         """What the sheet leaves out and no reviewer has looked at."""
-        return [n for n, row in self.rows.items() if n not in self.values and row.state == FieldState.UNTOUCHED]
+        untouched = (name for name, row in self.rows.items() if row.state == FieldState.UNTOUCHED and not row.formula)
+        return [name for name in untouched if name not in self.values]
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +140,10 @@ class _Planner:
             try:
                 if spec is None:
                     raise NotUnderstoodError("there is no such field.")
-                if heading_key(value.cell) == _NOT_FOUND:
+                if spec.name in planned.rows and planned.rows[spec.name].formula:
+                    remark = f"{spec.label}: it is worked out from other fields, so the sheet's values are left out."
+                    self.ignored_rows += [remark] * (remark not in self.ignored_rows)
+                elif heading_key(value.cell) == _NOT_FOUND:
                     self.ignored_rows.append(f"{sheet_row.place}, {spec.label}: “not found” leaves it unchecked.")
                 else:
                     self._add(planned, spec, value)

@@ -12,7 +12,7 @@ from extraction.lessons.columns.advice import taught_columns
 from memory.brief.taught_reports import with_type_by_rows
 from memory.brief.type_and_issuer import Identity, identity_of
 from memory.recall import Request, recall
-from reviewapp.catalog.lookup import fields_of, tables_of
+from reviewapp.catalog.lookup import read_fields_of, tables_of
 from reviewapp.documents.models import Document
 from reviewapp.learning.memory_records import marks_of
 
@@ -33,7 +33,7 @@ def with_taught_type(classification: Classification, source: pages.Document) -> 
 
 def fields_and_columns(doc_type: str | None) -> list[FieldSpec]:
     """All that a lesson can be about, on that type as it is now."""
-    return fields_of(doc_type) + [column for table in tables_of(doc_type) for column in taught_columns(table)]
+    return read_fields_of(doc_type) + [column for table in tables_of(doc_type) for column in taught_columns(table)]
 
 
 def brief_for(document: Document, *, only: Callable[[Advice], bool] | None = None) -> Brief:

@@ -1,5 +1,7 @@
 """Documents and corrections, in the terms that memory understands."""
 
+from dataclasses import replace
+
 from extraction.errors import UnreadableFileError
 from extraction.fields import FieldSpec
 from extraction.layout.marks import Mark
@@ -8,7 +10,7 @@ from extraction.lessons.learn.explanation import Pointer
 from extraction.pdf.document import PdfDocument
 from memory.recording import Change, Cover, DocumentInfo
 from reviewapp.base.text import storable
-from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.lookup import read_fields_of
 from reviewapp.catalog.models import OTHER
 from reviewapp.documents.models import Correction, Document, Status
 from reviewapp.documents.originals import open_original
@@ -37,9 +39,10 @@ def marks_of(document: Document) -> list[Mark]:
 
 def _fields(document: Document) -> list[FieldSpec]:
     """With the columns. An approved document also keeps the fields and tables that have been taken off since."""
-    fields, tables = fields_of(document.doc_type_id), document.doc_type.table_specs if document.doc_type else []
+    fields, tables = read_fields_of(document.doc_type_id), document.doc_type.table_specs if document.doc_type else []
     if document.status == Status.APPROVED:
-        fields += [row.spec for row in document.field_values.exclude(field__in=[each.name for each in fields])]
+        others = document.field_values.filter(formula="").exclude(field__in=[each.name for each in fields])
+        fields += [replace(row.spec, formula="") for row in others]
         off = document.tables.exclude(name__in=[each.name for each in tables])
         tables = [*tables, *(table.definition for table in with_definitions(off))]
     return fields + [column for table in tables for column in taught_columns(table)]

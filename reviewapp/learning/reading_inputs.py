@@ -14,7 +14,7 @@ from extraction.lessons.shapes import misfit
 from extraction.llm.messages import digest
 from extraction.run import plan_of
 from extraction.values import ApprovedFiling, Value
-from reviewapp.catalog.lookup import fields_of, tables_of
+from reviewapp.catalog.lookup import read_fields_of, tables_of
 from reviewapp.documents.checking import remembered_filings
 from reviewapp.documents.models import Document
 from reviewapp.learning.briefing import brief_for
@@ -35,7 +35,7 @@ class ReadingInputs:
     @classmethod
     def of(cls, document: Document, brief: Brief | None = None) -> "ReadingInputs":
         doc_type, brief = document.doc_type_id, brief or brief_for(document)
-        return cls(fields_of(doc_type), brief, remembered_filings(document), tables_of(doc_type))
+        return cls(read_fields_of(doc_type), brief, remembered_filings(document), tables_of(doc_type))
 
     def digest_for(self, document: Document) -> str:
         """Covers everything but what is known to change no value or flag, so a new part of a brief counts at once."""

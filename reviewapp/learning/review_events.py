@@ -34,7 +34,7 @@ def identity_corrected(document: Document, user: User | None) -> None:
 
 def document_approved(document: Document) -> None:
     # A guess that only an override passed over teaches nothing.
-    checked = [row for row in document.field_values.filter(unchecked=False) if not row.entered_doubts]
+    checked = [row for row in document.field_values.filter(unchecked=False, formula="") if not row.entered_doubts]
     corrections, columns = document.corrections.standing().select_related("user"), checked_columns(document)
     filing = recording.admit(
         document_info(document),

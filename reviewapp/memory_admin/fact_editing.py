@@ -18,6 +18,7 @@ from memory.models import Fact, Issuer
 from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.queries import matching
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named
 from reviewapp.catalog.models import Field, TypeTable
@@ -142,4 +143,7 @@ def _field_of(name: str, doc_type: str) -> FieldSpec:
         raise InvalidInputError(f"There is no field “{storable(name)[:80]}”." if name else "Choose a field.")
     if doc_type and not (wanted := document_type_named(doc_type)).placements.filter(field=field).exists():
         raise InvalidInputError(f"The type “{wanted}” has no field “{field}”.")
+    placements = field.placements.filter(matching(doc_type=doc_type or None))
+    if placements.exists() and not placements.filter(formula="").exists():
+        raise InvalidInputError(f"“{field}” is worked out by a formula, so no fact can be about it.")
     return field.spec_on(wanted if doc_type else None)

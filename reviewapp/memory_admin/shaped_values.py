@@ -32,7 +32,7 @@ def values_of(field: str, documents: Collection[UUID]) -> Iterator[ShapedValue]:
     if "." in field:
         tables = StoredTable.objects.filter(document__in=documents, name=field.partition(".")[0])
         return filter(None, (_column(columns, field) for columns in _loaded(tables)))
-    rows = FieldValue.objects.filter(document__in=documents, field=field).defer("newer_json")
+    rows = FieldValue.objects.filter(document__in=documents, field=field, formula="").defer("newer_json")
     return (
         ShapedValue(
             row.document, row.field.spec, row.proposed, row.current, row.proposed, row.state == FieldState.CORRECTED

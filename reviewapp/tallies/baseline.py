@@ -6,7 +6,7 @@ from django.conf import settings
 
 from extraction.run import extract
 from extraction.values import Origin
-from reviewapp.catalog.lookup import fields_of
+from reviewapp.catalog.lookup import read_fields_of
 from reviewapp.documents.originals import open_original
 from reviewapp.tallies.models import Baseline
 
@@ -19,7 +19,7 @@ def complete_baseline(document_id: str) -> None:
     doc_type = str(baseline.document.doc_type_id)
     with open_original(baseline.document) as source:
         # With its guesses from labels, which are no gain of memory's.
-        reading = extract(source, doc_type=doc_type, fields=fields_of(doc_type))
+        reading = extract(source, doc_type=doc_type, fields=read_fields_of(doc_type))
     # The model is not asked again: what it found in the run, it would have found without memory.
     by_model = baseline.document.field_values.filter(proposed_json__origin=Origin.MODEL)
     answered = dict(by_model.values_list("field", "proposed_text"))

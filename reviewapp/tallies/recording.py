@@ -44,7 +44,7 @@ def issuers_merged(target: Issuer) -> None:
 
 
 def _keep_baseline(document: Document, run: Run) -> None:
-    rows = list(document.field_values.values_list("field", "proposed_text", "shaped_by_memory"))
+    rows = list(document.field_values.filter(formula="").values_list("field", "proposed_text", "shaped_by_memory"))
     offered = {name: text for name, text, _ in rows}
     shaped = any(by_memory for *_, by_memory in rows) or run.brief.get("playbook") is not None
     earlier = Baseline.objects.filter(document=document).values_list("offered_tables", flat=True).first()

@@ -66,7 +66,7 @@ def _count_reviews(tally: Tally, columns: ColumnTallies, recorded: Sequence[Revi
     tally.desk_seconds = sum(review.seconds for review in reviews) or None
     _count_escapes(tally, columns, approvals)
     if tally.standing == Standing.APPROVED:
-        rows = tally.document.field_values.filter(unchecked=False).order_by("field")
+        rows = tally.document.field_values.filter(unchecked=False, formula="").order_by("field")
         # A blank that nobody confirmed is neither right nor wrong.
         unknown = [row.pk for row in rows.filter(text=None) if row.current.blank != Blank.NOT_REPORTED]
         approved = dict(rows.exclude(pk__in=unknown).values_list("field", "text"))
@@ -104,7 +104,7 @@ def _count_escapes(tally: Tally, columns: ColumnTallies, approvals: Sequence[Rev
         return
     first, *later = approvals
     *_, last = first, *takewhile(lambda review: review.stage != Stage.FIRST, later)
-    tally.rechecked = sorted((first.values_json.keys() & last.values_json.keys()) - {*first.unchecked, *last.unchecked})
+    tally.rechecked = sorted((first.own_values.keys() & last.own_values.keys()) - {*first.unchecked, *last.unchecked})
     tally.escaped = sorted(name for name in first.escaped if name in first.values_json)
     columns.count_escapes(first, last)
 

@@ -38,7 +38,7 @@ def require_seen(document: Document, rows: Collection[FieldValue], user: User) -
     seen = last_opened(document, user)
     tables = tables_in_order(document)
     cells = open_cells(tables)
-    flagged = [each for each in (*rows, *tables) if each.needs_attention or cells.get(each.name, OpenCells()).flagged]
+    flagged = [each for each in (*rows, *tables) if each.awaits_reviewer or cells.get(each.name, OpenCells()).flagged]
     if unseen := [each.spec.label for each in flagged if seen and each.moved_in > seen]:
         raise ConflictError(f"Changed since you opened the document: {', '.join(unseen)}. Look at it again first.")
 

@@ -48,7 +48,7 @@ def correct(
 
 
 def accept(document_id: UUID | str, names: Sequence[str], *, user: User, version: int | None = None) -> Document:
-    """The reviewer has looked at these values and lets them stand."""
+    """The reviewer has looked at these values and lets them stand. Accepting a formula's does nothing."""
     with editing(document_id, names, user, version) as step:
         for name in step.values:
             let_stand(step, name)
@@ -67,7 +67,7 @@ def set_note(document_id: UUID | str, name: str, note: str, *, user: User, versi
     """A corrected field's note is part of what it teaches, so the correction is made again with it."""
     note = optional_text(note, what="note")
     with editing(document_id, [name], user, version) as step:
-        row = step.values[name]
+        row = step.value(name)
         if standing := step.document.corrections.standing().filter(field=name).first():
             marks = (row.unchecked, row.disputed, row.checked_in)
             enter(
@@ -112,7 +112,7 @@ def reinstate(correction: Correction) -> None:
 
 
 def let_stand(step: EditStep, name: str) -> None:
-    row = step.values[name]
+    row = step.value(name)
     row.unchecked, row.disputed, row.checked_in = False, False, step.document.version
     if row.state == FieldState.UNTOUCHED:
         row.state = FieldState.ACCEPTED
@@ -122,20 +122,20 @@ def let_stand(step: EditStep, name: str) -> None:
 
 
 def set_unchecked(step: EditStep, name: str, unchecked: bool) -> None:
-    step.values[name].unchecked = unchecked
-    step.values[name].disputed &= not unchecked
+    row = step.value(name)
+    row.unchecked, row.disputed = unchecked, row.disputed and not unchecked
     step.log("value.unchecked", field=name, unchecked=unchecked)
 
 
 def put_note(step: EditStep, name: str, note: str) -> None:
     """For a value that has no standing `Correction`."""
-    step.values[name].note = note
+    step.value(name).note = note
     step.log("value.noted", field=name, note=note)
 
 
 def enter(step: EditStep, entered: EnteredValue) -> None:
     """Only a field gets a `Correction`. Cells teach together, as their column, once the document is approved."""
-    document, row = step.document, step.values[entered.field]
+    document, row = step.document, step.value(entered.field)
     note = row.note if entered.note is None else optional_text(entered.note, what="note")
     value, was = replace(as_reviewed(entered.value), doubts=entered.doubts), row.current
     logged = {"was": was.text, "was_blank": was.blank, "value": value.text, "blank": value.blank, "note": note}

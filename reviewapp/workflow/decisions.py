@@ -11,6 +11,7 @@ from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.base.text import optional_text, required_text, storable
 from reviewapp.documents.checking import recheck
+from reviewapp.documents.formula_values import require_no_formula
 from reviewapp.documents.locking import changing, reviewing
 from reviewapp.documents.lookup import no_such_field
 from reviewapp.documents.models import (
@@ -68,6 +69,9 @@ def approve(
         for table in tables:
             fill_gaps(table)
         recheck(document, rows, tables=tables)
+        for row in rows:
+            if row.name in unchecked and not row.unchecked:
+                require_no_formula(row)
         if obstacle := obstacle_to(document, rows):
             raise ConflictError(obstacle)
         if reviewed_elsewhere and document.stage != Stage.FIRST:
@@ -100,7 +104,7 @@ def obstacle_to(document: Document, rows: Collection[FieldValue]) -> str:
 def objections_to(document: Document, rows: Collection[FieldValue], tables: Collection[StoredTable]) -> list[str]:
     """What stands in the way of approval without an override reason."""
     objections = [f"A check fails: {check.message}" for check in document.failed_checks]
-    flagged = [row.spec.label for row in rows if row.needs_attention]
+    flagged = [row.spec.label for row in rows if row.awaits_reviewer]
     cells = open_cells(tables)
     for table in tables:
         count = cells[table.name].flagged

@@ -11,6 +11,7 @@ from django.utils import timezone
 from reviewapp.accounts.models import User
 from reviewapp.audit.log import record_all
 from reviewapp.documents.checking import recheck
+from reviewapp.documents.formula_values import require_no_formula
 from reviewapp.documents.locking import reviewing
 from reviewapp.documents.lookup import values_named
 from reviewapp.documents.models import (
@@ -32,12 +33,12 @@ EDITED = ("corrected_json", "state", "unchecked", "disputed", "note", "checked_i
 
 
 class EditStep:
-    """For a locked document. `values` are those that the action is about, by name."""
+    """For a locked document. `values` are those that the action is about, by name, and never a formula's."""
 
     def __init__(self, document: Document, user: User) -> None:
         self.document, self.user = document, user
         self.fields, self.tables = list(document.field_values.all()), tables_in_order(document)
-        self.names = {each.name for each in (*self.fields, *self.tables)}
+        self.names = {each.name for each in (*self.fields, *self.tables) if not each.formula}
         self.values: dict[str, StoredValue] = {}
         self.before: dict[str, dict[str, Any]] = {}
         self._events: list[tuple[str, dict[str, object]]] = []
@@ -50,6 +51,7 @@ class EditStep:
 
     def load(self, names: Collection[str]) -> None:
         values = values_named([name for name in names if name not in self.values], self.fields, self.tables)
+        values = {name: row for name, row in values.items() if not row.formula}
         any_corrected = any(
             isinstance(row, FieldValue) and row.state == FieldState.CORRECTED for row in values.values()
         )
@@ -60,6 +62,12 @@ class EditStep:
             self.before.setdefault(name.partition(".")[0], {})
             row.changed_by, row.changed_at = self.user, timezone.now()
         self.values |= values
+
+    def value(self, name: str) -> StoredValue:
+        """One that was asked for, to be changed."""
+        if name not in self.values:
+            require_no_formula(next(row for row in self.fields if row.name == name))
+        return self.values[name]
 
     def log(self, action: str, **details: object) -> None:
         self._events.append((action, details))

@@ -18,6 +18,7 @@ from extraction.text.scales import scale_name
 from extraction.values import Origin, Value, grouped, total
 from reviewapp.base.errors import InvalidInputError, reraise
 from reviewapp.base.text import storable
+from reviewapp.documents.formula_values import require_no_formula
 from reviewapp.documents.locking import require_status
 from reviewapp.documents.lookup import get_value
 from reviewapp.documents.models import Document, Status, StoredCell, StoredTable, StoredValue
@@ -183,6 +184,7 @@ def value_to_enter(document: Document, name: str) -> StoredValue:
     require_status(document, (Status.IN_REVIEW,))
     if isinstance(row := get_value(document, name), StoredTable):
         raise InvalidInputError(f"“{row.spec.label}” is a table. Give the value to one of its cells.")
+    require_no_formula(row)
     return row
 
 

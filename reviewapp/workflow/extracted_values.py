@@ -39,12 +39,15 @@ def store_proposals(
         if row.proposed == NOT_YET_READ:
             document.read_with = ""
     count_flags(document, rows)
+    changed |= any(row.formula and (row.name not in before or _differs(row, before[row.name])) for row in rows)
     FieldValue.objects.bulk_update([row for row in rows if row.pk and _differs(row, before[row.field_id])], _COLUMNS)
     FieldValue.objects.bulk_create([row for row in rows if not row.pk])
     return changed
 
 
 def _store(document: Document, row: FieldValue, value: Value | None) -> None:
+    if row.formula:
+        return
     if not row.pk:
         row.propose(value or NOT_YET_READ)
     elif value:

@@ -1,17 +1,25 @@
-"""Keeping a document's values in step with the fields of its type, as fields are removed and come back."""
+"""Keeping a document's values in step with the fields of its type, as fields are removed and come back.
 
+A formula's value is never shelved, since it can be worked out again. A value that was read is shelved for as long as
+its field has a formula.
+"""
+
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from extraction.checks.formulas import parse_formula, parse_formulas, with_terms
+from extraction.fields import FieldSpec
 from memory.models import Fact, Filing
 from memory.scopes import WIDE
 from reviewapp.audit.log import record
 from reviewapp.audit.models import Event
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.checking import recheck
+from reviewapp.documents.formula_values import work_out
 from reviewapp.documents.locking import LockedDocument, lock, lock_all, save_next_version
 from reviewapp.documents.lookup import blank_value
 from reviewapp.documents.models import (
@@ -39,16 +47,17 @@ _TAKING_BACK = ("fact.recalled", "fact.rejected", "fact.edited", "fact.rolled_ba
 def follow_fields(document: Document) -> tuple[list[FieldValue], bool]:
     """Shelves a locked document's values of removed fields, and brings back those of fields that have returned.
 
-    Returns a row for each field of its type, and whether any went or came back. A new field's row is empty and unsaved.
+    Returns a row for each field of its type, and whether any went or came back. A new field's row is blank and unsaved.
     """
-    names = [field.name for field in fields_of(document.doc_type_id)]
-    rows = {row.field_id: row for row in document.field_values.all()}
-    if gone := rows.keys() - set(names):
+    formulas = {field.name: field.formula for field in fields_of(document.doc_type_id)}
+    stored = {row.field_id: row for row in document.field_values.all()}
+    rows = {name: row for name, row in stored.items() if name in formulas and bool(row.formula) == bool(formulas[name])}
+    if gone := stored.keys() - rows.keys():
         _shelve(document.field_values.filter(field__in=gone))
-    missing = set(names) - rows.keys()
+    missing = [name for name, formula in formulas.items() if name not in rows and not formula]
     returned = [_bring_back(document, each) for each in document.shelved_values.filter(field__in=missing)]
     rows |= {row.field_id: row for row in returned}
-    return [rows.get(name) or FieldValue(document=document, field_id=name) for name in names], bool(gone or returned)
+    return [rows.get(name) or blank_value(document, name, formulas[name]) for name in formulas], bool(gone or returned)
 
 
 def shelve_approved_values(document: Document, *, doubted: Collection[str]) -> None:
@@ -65,18 +74,53 @@ def take_off_waiting_documents(doc_type: str, name: str) -> None:
 
 
 def put_on_waiting_documents(doc_type: str, name: str) -> None:
-    """Each gets its shelved value or a blank, so that reviewers can fill the field before it has been read."""
-    waiting = {each.pk: each for each in _lock_waiting(doc_type)}
-    shelved = ShelvedValue.objects.filter(document__in=waiting, field=name).select_related("document")
-    returned = [_bring_back(each.document, each).document_id for each in shelved.iterator()]
-    Document.objects.filter(pk__in=returned).update(version=F("version") + 1, refreshes=0)
-    blanks = [blank_value(each, name) for each in waiting.values()]
-    FieldValue.objects.bulk_create(blanks, batch_size=_BATCH, ignore_conflicts=True)
+    """Each gets its shelved value or a blank, so that reviewers can fill the field before it has been read.
+
+    A formula is worked out at once.
+    """
+    waiting, fields = {each.pk: each for each in _lock_waiting(doc_type)}, fields_of(doc_type)
+    has_formula = any(field.formula for field in fields if field.name == name)
+    if not has_formula:
+        shelved = ShelvedValue.objects.filter(document__in=waiting, field=name).select_related("document")
+        returned = [_bring_back(each.document, each).document_id for each in shelved.iterator()]
+        Document.objects.filter(pk__in=returned).update(version=F("version") + 1, refreshes=0)
+        blanks = [blank_value(each, name) for each in waiting.values()]
+        FieldValue.objects.bulk_create(blanks, batch_size=_BATCH, ignore_conflicts=True)
+    # In a list of new fields, a formula may come before its terms. It is worked out when the last of them comes.
+    terms = {term for field in fields if field.formula for term in parse_formula(field.formula).terms}
+    if (has_formula or name in terms) and terms <= {field.name for field in fields}:
+        _work_out_afresh(list(waiting.values()), fields)
+
+
+def follow_formula(doc_type: str, name: str) -> None:
+    """For a field whose formula was given, changed or taken away. Approved documents keep their values."""
+    take_off_waiting_documents(doc_type, name)
+    put_on_waiting_documents(doc_type, name)
+
+
+def _work_out_afresh(documents: list[LockedDocument], fields: list[FieldSpec]) -> None:
+    formulas = parse_formulas(fields)
+    names = with_terms(list(formulas), formulas)
+    for start in range(0, len(documents), _BATCH):
+        batch = documents[start : start + _BATCH]
+        _shelve(FieldValue.objects.filter(document__in=batch, field__in=formulas))
+        rows = defaultdict(list)
+        for row in FieldValue.objects.filter(document__in=batch, field__in=names).defer("newer_json"):
+            rows[row.document_id].append(row)
+        new: list[FieldValue] = []
+        for document in batch:
+            blanks = [blank_value(document, name, formula.text) for name, formula in formulas.items()]
+            new += work_out([*rows[document.pk], *blanks], fields)
+        FieldValue.objects.bulk_create(new, batch_size=_BATCH)
+        changed = Document.objects.filter(pk__in=[each.pk for each in batch])
+        changed.update(version=F("version") + 1, refreshes=F("refreshes") + 1)
 
 
 def restore_to_approved_documents(doc_type: str, name: str) -> None:
     """For the documents that were approved while the field was off."""
     shelved = ShelvedValue.objects.filter(field=name, document__doc_type=doc_type, document__status=Status.APPROVED)
+    # One that was approved with a formula's value in its place keeps that.
+    shelved = shelved.exclude(document__in=FieldValue.objects.filter(field=name).values("document"))
     for document_id in list(shelved.values_list("document", flat=True)):
         with transaction.atomic():
             document = lock(document_id)
@@ -94,9 +138,8 @@ def _shelve(rows: QuerySet[FieldValue], *, approved_as: str = "") -> None:
         document__in=rows.values("document"), field__in=rows.values("field")
     )
     corrections = {(each.document_id, each.field_id): each for each in standing}
-    shelved = [
-        ShelvedValue.of(row, corrections.get((row.document_id, row.field_id)), approved_as) for row in rows.iterator()
-    ]
+    read = rows.filter(formula="").iterator()
+    shelved = [ShelvedValue.of(row, corrections.get((row.document_id, row.field_id)), approved_as) for row in read]
     ShelvedValue.objects.bulk_create(shelved, batch_size=_BATCH)
     withdraw_corrections(corrections.values(), CorrectionState.SHELVED)
     rows.delete()
@@ -111,7 +154,7 @@ def _bring_back(document: Document, shelved: ShelvedValue) -> FieldValue:
         _set_aside(row, correction)
         if row.field_id in {field.name for field in fields_of(first.doc_type)}:
             _doubt(row, "The first review did not cover this field, which had been removed.")
-    elif first and document.stage == Stage.SETTLEMENT and row.field_id in first.values_json:
+    elif first and document.stage == Stage.SETTLEMENT and row.field_id in first.own_values:
         # Only the first review covered it, so the admin gives it its second look.
         _set_aside(row, correction)
         restore_from(first, row)

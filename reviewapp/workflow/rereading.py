@@ -42,7 +42,7 @@ def flag_for_rereading(document: Document, names: Collection[str], reason: str) 
             _take_back_column(document, name, reason)
         elif (row := rows.get(name)) is None:
             raise no_such_field(name)
-        else:
+        elif not row.formula:
             _take_back(document, row, reason)
             row.save()
     document.read_with = ""

@@ -86,6 +86,8 @@ def logged_details(review: Review) -> dict[str, object]:
 
 def restore_from(review: Review, row: FieldValue) -> None:
     """Gives a row that has been reset the correction, mark and note that the review left there. The caller saves it."""
+    if row.formula:
+        return
     name, value = row.field_id, review.values[row.field_id]
     row.unchecked, row.note = name in review.unchecked, review.notes.get(name, "")
     if value.origin != Origin.REVIEWER or value.text == row.proposed_text:
@@ -102,6 +104,8 @@ def restore_from(review: Review, row: FieldValue) -> None:
 def keep_confirmed_blank(review: Review, row: FieldValue) -> None:
     """If the review found that the document lacks a value, a blank that nobody has looked at since says so too."""
     value = review.values[row.field_id]
+    if row.formula or value.origin == Origin.FORMULA:
+        return
     if value.blank == Blank.NOT_REPORTED and row.current.blank not in (None, Blank.NOT_REPORTED) and not row.unchecked:
         row.state, row.changed_by_id, row.changed_at = FieldState.ACCEPTED, review.user_id, review.finished_at
         row.corrected_json = msgspec.to_builtins(value) if row.proposed.unreadable else None

@@ -101,7 +101,7 @@ def fixed_values(fix: SameFix, document: Document) -> list[EnteredValue]:
 
 def _takes(row: StoredValue, fix: SameFix) -> bool:
     was, value = fix.model.proposed.evidence, row.current
-    if was is None or value.evidence is None:
+    if was is None or value.evidence is None or row.formula:
         return False
     if not isinstance(fix.model, StoredCell):
         is_open = row.state != FieldState.CORRECTED and _in_column_of(value.evidence, was)

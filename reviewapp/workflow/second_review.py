@@ -30,11 +30,11 @@ class Disagreement:
 
     @classmethod
     def between(cls, first: Review, second: Review) -> Self:
-        on_type, theirs = first.doc_type != second.doc_type, first.values
+        on_type, theirs = first.doc_type != second.doc_type, first.own_values
         marks = {*first.unchecked} ^ {*second.unchecked}
         fields = [
             name
-            for name, value in sorted(second.values.items())
+            for name, value in sorted(second.own_values.items())
             if (name in marks or not same_text(theirs[name].text, value.text) if name in theirs else on_type)
         ]
         tables = first.tables
@@ -107,7 +107,7 @@ def twice_reviewed_approval(document: Document) -> Review | None:
 
 def score_first_review(first: Review, last: Review, rows: Collection[FieldValue]) -> None:
     """Notes which of its values turned out wrong, among those that were checked both times."""
-    theirs = first.values
+    theirs, rows = first.own_values, [row for row in rows if not row.formula]
     checked = [row for row in rows if not row.unchecked and row.field_id in theirs.keys() - first.unchecked]
     first.rechecked = len(checked)
     first.escaped = [row.field_id for row in checked if not same_text(theirs[row.field_id].text, row.text)]

@@ -8,7 +8,7 @@ from reviewapp.accounts.models import User
 from reviewapp.audit.log import record
 from reviewapp.audit.models import Event
 from reviewapp.catalog.models import DocumentType
-from reviewapp.documents.checking import count_flags, recheck
+from reviewapp.documents.checking import count_flags, follow_terms, recheck
 from reviewapp.documents.models import CorrectionState, Document, FieldState, FieldValue, Review, Stage
 from reviewapp.documents.reading_queue import queue_for_reading
 from reviewapp.learning import review_events
@@ -86,7 +86,7 @@ def start_settlement(document: Document, rows: Collection[FieldValue], disagreem
 def combine_reviews(document: Document, rows: Collection[FieldValue], first: Review, second: Review) -> None:
     """The final values keep the note of each review that had them, and lose the note on a value that was overruled."""
     firsts, seconds = first.values, second.values
-    for row in rows:
+    for row in filter(lambda row: not row.formula, rows):
         name = row.field_id
         if name in seconds and not same_text(seconds[name].text, row.text) and row.note == second.notes.get(name):
             row.note = ""
@@ -97,6 +97,7 @@ def combine_reviews(document: Document, rows: Collection[FieldValue], first: Rev
         if row.state == FieldState.CORRECTED:
             document.corrections.standing().filter(field=name).update(note=row.note)
     FieldValue.objects.bulk_update(rows, ["note", "state", "corrected_json", "changed_by", "changed_at"])
+    follow_terms(document, rows)
     table_reviews.combine_notes(document, first, second)
 
 

@@ -5,7 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from extraction.values import Value
+from extraction.values import Origin, Value
 from reviewapp.accounts.models import User
 from reviewapp.documents.models.document import Document, Stage
 from reviewapp.documents.models.tables import ReviewedTable
@@ -67,6 +67,11 @@ class Review(models.Model):
     @property
     def values(self) -> dict[str, Value]:
         return msgspec.convert(self.values_json, dict[str, Value])
+
+    @property
+    def own_values(self) -> dict[str, Value]:
+        """Without those that formulas gave, which nobody judged."""
+        return {name: value for name, value in self.values.items() if value.origin != Origin.FORMULA}
 
     @property
     def tables(self) -> dict[str, ReviewedTable]:

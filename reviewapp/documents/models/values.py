@@ -1,7 +1,7 @@
 """A document's values, and what reviewers changed."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from django.contrib.postgres.fields import ArrayField
@@ -76,6 +76,9 @@ class StoredValue(models.Model):
     moved_in = models.PositiveIntegerField(default=0)
     checked_in = models.PositiveIntegerField(default=0)
 
+    # Only a field can have one.
+    formula: Any = ""
+
     class Meta:
         abstract = True
 
@@ -96,7 +99,7 @@ class StoredValue(models.Model):
 
     @property
     def follows_memory(self) -> bool:
-        return self.state == FieldState.UNTOUCHED and not (self.unchecked or self.held)
+        return self.state == FieldState.UNTOUCHED and not (self.unchecked or self.held or self.formula)
 
     @property
     def second_look(self) -> SecondLook | None:
@@ -119,6 +122,11 @@ class StoredValue(models.Model):
         in_doubt = (self.flagged and self.state == FieldState.UNTOUCHED) or self.second_look is not None
         in_doubt = in_doubt or bool(self.entered_doubts)
         return self.disputed or (in_doubt and not self.unchecked)
+
+    @property
+    def awaits_reviewer(self) -> bool:
+        """A formula's flag is that of its terms, and goes with theirs."""
+        return self.needs_attention and not self.formula
 
     def mark_moved(self, document: Document, second_look: SecondLook | None) -> None:
         """Errata changes or flags it in the document's next version."""
@@ -143,6 +151,8 @@ class StoredValue(models.Model):
 class FieldValue(StoredValue):
     document = models.ForeignKey(Document, models.CASCADE, related_name="field_values", db_index=False)
     field = models.ForeignKey(Field, models.PROTECT, related_name="+")
+    # What it was worked out by, if it was not read. An approved value keeps this when its field's formula changes.
+    formula = models.TextField(blank=True, default="", db_default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "field"], name="one_value_a_field")]

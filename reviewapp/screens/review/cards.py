@@ -11,13 +11,14 @@ from django.db.models import Model
 from django.utils.safestring import mark_safe
 
 from extraction.fields import FieldSpec
-from extraction.values import Influence, Value, plain
+from extraction.values import Blank, Influence, Value, plain
 from reviewapp.documents.earlier_values import Earlier
 from reviewapp.documents.models import FieldState, StoredCell, StoredValue
 from reviewapp.learning.reviewer_feedback import in_todays_words
 from reviewapp.screens.review.choices import ReviewedValue, ValueChoice
 from reviewapp.screens.review.evidence_boxes import Mark
 from reviewapp.screens.review.learned import LearnedSentence
+from reviewapp.screens.review.workings import Working
 from reviewapp.web.display import amount, field_value
 from reviewapp.workflow.same_fix import SameFix
 
@@ -47,6 +48,7 @@ class FieldCard:
     lesson: LearnedSentence | None = None
     same_fix: SameFix | None = None
     link: Link | None = None
+    working: Working | None = None
     # Flagged only for reasons that it shares with many other fields.
     is_routine: bool = False
 
@@ -57,6 +59,8 @@ class FieldCard:
     @property
     def state(self) -> str:
         row = self.row
+        if row.needs_attention and row.formula:
+            return "waiting"
         if row.needs_attention:
             return "disputed" if row.disputed else "flagged"
         return "unchecked" if row.unchecked else row.state
@@ -73,7 +77,7 @@ class FieldCard:
     def reasons(self) -> set[str]:
         """Why it is flagged, if it is."""
         look = self.row.second_look
-        return {*self.doubts, *([look.reason] if look else [])} if self.row.needs_attention else set()
+        return {*self.doubts, *([look.reason] if look else [])} if self.row.awaits_reviewer else set()
 
     @property
     def scales(self) -> tuple[Decimal, ...]:
@@ -100,7 +104,7 @@ class FieldCard:
             "state": self.state,
             "moved-in": row.moved_in,
             "marks": msgspec.json.encode(self.marks).decode(),
-            "flagged": bool(row.flagged or row.second_look_json),
+            "flagged": bool(row.flagged or row.second_look_json) and not row.formula,
             "second-look": bool(row.second_look and row.needs_attention),
             "routine": self.is_routine,
             "fails": bool(self.failed_checks),
@@ -112,6 +116,7 @@ class FieldCard:
             "signed": self.has_sign,
             "choices": msgspec.json.encode([choice.value.text for choice in self.choices]).decode(),
             "link": self.link and self.link.name,
+            "term": self.working and (self.working.linked or ""),
         }
         # Django's `flatatt` does this, but would take most of the time that a page of cells does.
         given = ((name, each) for name, each in data.items() if each is not None and each is not False)
@@ -120,6 +125,8 @@ class FieldCard:
     @property
     def digits(self) -> tuple[str, str]:
         """The value as shown, split before the zeros that its scale added, so that the printed digits stand out."""
+        if self.row.formula and self.value.blank == Blank.NOT_FOUND:
+            return "No result", ""
         shown = field_value(self.value, self.field.type)
         zeros = amount(self.value.scale).removeprefix("1")
         if self.field.type.is_numeric and zeros.startswith(",") and shown.endswith(zeros):

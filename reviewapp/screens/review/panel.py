@@ -19,6 +19,7 @@ from reviewapp.screens.review.identity import TypeQuestion, lacks_its_sender, ty
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.remembered import Remembered
 from reviewapp.screens.review.table_cards import TableCard, table_cards
+from reviewapp.screens.review.workings import working_of
 from reviewapp.workflow.decisions import objections_to, obstacle_to
 from reviewapp.workflow.edit_steps import last_step
 from reviewapp.workflow.questions import current_questions
@@ -57,7 +58,7 @@ class FieldPanel:
 
     @property
     def flagged_fields(self) -> int:
-        return sum(card.row.needs_attention for card in self.cards)
+        return sum(card.row.awaits_reviewer for card in self.cards)
 
     @property
     def flagged(self) -> int:
@@ -77,10 +78,12 @@ def panel_of(document: Document, user: User, *, had_claim: bool = False) -> Fiel
     links = linked_cells(tables, rows)
     worked_on = document.touched or not in_review
     reviews = disagreeing_reviews(document)
-    step = last_step(document, [each.name for each in (*rows, *tables)]) if editable and worked_on else None
+    names = [each.name for each in (*rows, *tables) if not each.formula]
+    step = last_step(document, names) if editable and worked_on else None
+    last_review = visible_reviews(document).defer("values_json").last() if worked_on else None
     return FieldPanel(
         document=document,
-        cards=_cards(document, rows, reviews, _links(document, tables, links), editable=editable),
+        cards=_cards(document, rows, reviews, _links(document, tables, links), last_review, editable=editable),
         tables=table_cards(document, tables, reviews),
         editable=editable,
         why_read_only=str(refusal or ""),
@@ -89,7 +92,7 @@ def panel_of(document: Document, user: User, *, had_claim: bool = False) -> Fiel
         obstacle=obstacle_to(document, rows),
         reviews=reviews,
         questions=current_questions(document) if in_review else (),
-        last_review=visible_reviews(document).defer("values_json").last() if worked_on else None,
+        last_review=last_review,
         can_undo=step is not None and step.user_id == user.pk,
         type_question=type_question(document),
         asks_for_issuer=editable and lacks_its_sender(document),
@@ -101,6 +104,7 @@ def _cards(
     rows: Sequence[FieldValue],
     reviews: Sequence[DisagreeingReview],
     links: Mapping[str, Link],
+    last_review: Review | None,
     *,
     editable: bool,
 ) -> list[FieldCard]:
@@ -110,16 +114,17 @@ def _cards(
     standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
     lessons = {lesson.correction.field_id: lesson for lesson in learned_from(standing)}
     remembered = Remembered(values.values())
-    cards = []
+    named, cards = {row.field_id: row for row in rows}, []
     for row in rows:
         field, value = row.spec, values[row.field_id]
+        working = working_of(row, named, last_review)
         cards.append(
             FieldCard(
                 row=row,
                 field=field,
                 value=value,
                 remembered=remembered.about(value, field),
-                marks=marks_for_field(row, values),
+                marks=working.marks if working else marks_for_field(row, values),
                 failed_checks=[check.message for check in failed if field.name in check.fields],
                 earlier=earlier_value(field, value, previous),
                 choices=choices_for(row, reviews) if editable or row.disputed else (),
@@ -127,6 +132,7 @@ def _cards(
                 lesson=lessons.get(field.name),
                 same_fix=same_fix_for(row, rows) if editable else None,
                 link=links.get(field.name),
+                working=working,
             )
         )
     return with_routine_marked(cards)

@@ -12,6 +12,11 @@ export function isCell(card) {
   return Boolean(card?.dataset.name.includes("."));
 }
 
+/** A formula field. Its `term` is the field to go to from it. */
+export function isWorkedOut(card) {
+  return Boolean(card) && "term" in card.dataset;
+}
+
 export function failsCheck(card) {
   return "fails" in card.dataset;
 }

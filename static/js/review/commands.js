@@ -3,7 +3,7 @@
 import { openDialog } from "./dialogs.js";
 import { mayLeave } from "./leaving.js";
 import { showStatus } from "./status-line.js";
-import { isCell, isFlagged, isNumeric, isTable } from "./cards.js";
+import { isCell, isFlagged, isNumeric, isTable, isWorkedOut } from "./cards.js";
 import { tablePurposeOf } from "./table-commands.js";
 
 /** What a command does, if its letter must wait for Enter. */
@@ -31,8 +31,9 @@ export function purposeOf([name, argument], { panel, editor, mayReview }) {
   return tablePurposeOf(name, argument, panel) ?? { ...(appliesTo(panel.card, name) && onField), ...onDocument }[name];
 }
 
-/** A table's heading has no value of its own to correct. */
+/** A table's heading has no value of its own to correct, and nor has a formula. */
 export function appliesTo(card, name) {
+  if (isWorkedOut(card)) return ["confirm", "sameFix"].includes(name);
   return Boolean(card) && (!isTable(card) || ["confirm", "note", "uncheck"].includes(name));
 }
 
@@ -51,6 +52,7 @@ export function fieldCommands({ panel, editor, client }) {
   function confirm() {
     if (editor.edit) return editor.save();
     const { card, name } = panel;
+    if (isWorkedOut(card)) return card.dataset.state === "waiting" ? panel.select(panel.nextFlagged()) : panel.step(1);
     const wasOpen = isFlagged(card);
     if (!["accepted", "corrected", "unchecked"].includes(card.dataset.state)) {
       Object.assign(card.dataset, { sentState: card.dataset.state, state: "accepted" });

@@ -2,7 +2,7 @@
 
 import { Picker } from "../viewer/picker.js";
 import { showStatus } from "./status-line.js";
-import { isNumeric, isTable, marksOf } from "./cards.js";
+import { isNumeric, isTable, isWorkedOut, marksOf } from "./cards.js";
 
 export class Evidence {
   #shown = "";
@@ -15,7 +15,7 @@ export class Evidence {
     // While one of these is on, a pick is not for the selected value.
     const mode = () => [teaching, naming].find(({ isOn }) => isOn);
     this.picker = new Picker(viewer, {
-      enabled: () => panel.editable && Boolean(mode() || (panel.card && !isTable(panel.card))),
+      enabled: () => panel.editable && Boolean(mode() || (panel.card && !isTable(panel.card) && !isWorkedOut(panel.card))),
       purpose: () => String([panel.name, editor.typed.value]),
       wantsFigures: () => !mode() && isNumeric(panel.card),
       describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
@@ -58,7 +58,8 @@ export class Evidence {
     if (panel.card?.classList.contains("saving")) return;
     const marks = this.#marks();
     const { card, table } = panel;
-    const others = (table ? panel.grid.cellsOf(table) : panel.cards).filter((each) => each !== card && isNumeric(each));
+    const read = panel.cards.filter((each) => !isWorkedOut(each));
+    const others = (table ? panel.grid.cellsOf(table) : read).filter((each) => each !== card && isNumeric(each));
     viewer.draw(
       "others",
       others.flatMap((each) => figuresOf(each, each.dataset.part ? "part" : "other")),

@@ -3,6 +3,7 @@
 import { Toolbar } from "../viewer/toolbar.js";
 import { Viewer } from "../viewer/viewer.js";
 import { guardArrival } from "./arrival.js";
+import { isWorkedOut } from "./cards.js";
 import { Characters } from "./characters.js";
 import { holdClaim } from "./claim.js";
 import { appliesTo, documentCommands, fieldCommands, pageCommands, purposeOf, readingCommands } from "./commands.js";
@@ -24,6 +25,7 @@ import { UnsavedEdits } from "./unsaved-edits.js";
 import { watchForChanges } from "./watch-changes.js";
 
 const NO_CELL = "Select a cell first.";
+const WORKED_OUT = "This value is worked out by its formula. Press L to go to a field in it.";
 
 const root = document.getElementById("review-screen");
 const edits = new UnsavedEdits(root.dataset.storageKey);
@@ -59,6 +61,8 @@ function run(name, argument) {
   if (!panel.editable) return showStatus("This document is read-only.");
   if (onDocument[name]) return onDocument[name](argument);
   if (appliesTo(panel.card, name) && onField[name]) return onField[name](argument);
+  // A digit may start a value, and is then answered as typing is.
+  if (isWorkedOut(panel.card)) return name !== "choose" && showStatus(WORKED_OUT);
   if (panel.table) return onTable[name] ? onTable[name](argument) : showStatus(NO_CELL);
 }
 
@@ -72,6 +76,7 @@ function remember() {
     document.querySelector("dialog[open]")?.close();
     if (!panel.editable || !name) return showStatus(name ? "This document is read-only." : "Press ? for the keys.");
     restoreEdits();
+    if (isWorkedOut(panel.cardOf(name))) return showStatus(WORKED_OUT);
     if (!appliesTo(panel.cardOf(name), "edit")) return showStatus(NO_CELL);
     panel.select(panel.cardOf(name));
     restorePages?.();

@@ -1,6 +1,6 @@
 // What a key or a button can ask of a table, its rows and its columns.
 
-import { isCell } from "./cards.js";
+import { isCell, isWorkedOut } from "./cards.js";
 import { showStatus } from "./status-line.js";
 
 const ROWS_TO_KEEP = [
@@ -74,6 +74,11 @@ export function gridMoves({ panel }) {
     openTable(tabs.at((tabs.indexOf(panel.table?.dataset.name ?? "") + by) % tabs.length));
   }
 
+  function followLink() {
+    const name = isWorkedOut(panel.card) ? panel.card.dataset.term : panel.linked;
+    return Boolean(name) && panel.select(panel.placeOf(name));
+  }
+
   function openRows(page) {
     const { table, card } = panel;
     panel.select(grid.cellAt(table, (page - 1) * grid.pageOf(table).dataset.size + 1, card.cellIndex ?? 0));
@@ -85,6 +90,7 @@ export function gridMoves({ panel }) {
     across: (by) => panel.select(grid.beside(panel.card, by)),
     down: (by) => panel.select(grid.below(panel.table, panel.card, by)),
     openRows,
-    followLink: () => Boolean(panel.linked) && panel.select(panel.placeOf(panel.linked)),
+    followLink,
+    goToTerm: (name) => panel.select(panel.cardOf(name)),
   };
 }

@@ -2,15 +2,17 @@ import json
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
 
+from extraction.checks.formulas import parse_formulas, worked_out
 from extraction.checks.run import run_checks
 from extraction.classify import classify
 from extraction.errors import UnreadableFileError
-from extraction.fields import TableSpec
+from extraction.fields import FieldSpec, FieldType, TableSpec
 from extraction.ocr.select import read_scan
 from extraction.pdf.document import PdfDocument, open_document
 from extraction.run import extract
@@ -40,6 +42,12 @@ class Command(ErrataCommand):
             choices=[*names, _ALL],
             help="also read this table, if the type has it; repeat it for several. Share classes are always read",
         )
+        parser.add_argument(
+            "--formula",
+            action="append",
+            metavar="NAME=FORMULA",
+            help='also work out a field, as in "equity = total_assets - total_liabilities"; repeat it for several',
+        )
 
     def handle(self, *, file: Path, as_json: bool, doc_type: str | None, password: str | None, **options: Any) -> None:
         try:
@@ -50,24 +58,44 @@ class Command(ErrataCommand):
                 read_scan(source)
                 printed = classify(source)
                 doc_type = doc_type or printed.doc_type
-                values, tables = _read(source, doc_type, options["table"] or ())
+                fields = _fields(doc_type, options["formula"] or ())
+                values, tables = _read(source, doc_type, fields, options["table"] or ())
         except UnreadableFileError as error:
             raise CommandError(str(error)) from error
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from error
-        show = _as_json if as_json else _as_table
-        self.stdout.write(show(doc_type, printed.issuer, values, tables))
+        if as_json:
+            self.stdout.write(_as_json(doc_type, printed.issuer, values, tables))
+        else:
+            self.stdout.write(_as_table(doc_type, printed.issuer, fields, values, tables))
 
 
-def _read(source: PdfDocument, doc_type: str, asked: Sequence[str]) -> tuple[dict[str, Value], _Tables]:
+def _fields(doc_type: str, formulas: Sequence[str]) -> list[FieldSpec]:
+    """A formula that has the name of a built-in field takes its place."""
+    fields = {field.name: field for field in built_in_types()[doc_type].fields}
+    for given in formulas:
+        name, _, formula = (part.strip() for part in given.partition("="))
+        if not (formula and name.isidentifier()):
+            raise CommandError(f"“{given}” is not a name, “=” and a formula.")
+        field = fields.get(name.lower(), FieldSpec(name.lower(), name, FieldType.MONEY))
+        fields[field.name] = replace(field, formula=formula)
+    try:
+        parse_formulas(fields.values())
+    except ValueError as error:
+        raise CommandError(str(error)) from error
+    return list(fields.values())
+
+
+def _read(
+    source: PdfDocument, doc_type: str, fields: Sequence[FieldSpec], asked: Sequence[str]
+) -> tuple[dict[str, Value], _Tables]:
     built_in = built_in_types()[doc_type]
-    fields = built_in.fields
     tables = [each for each in built_in.tables if _ALL in asked or each.name in (*built_in.tables_on, *asked)]
     extraction = extract(source, doc_type=doc_type, fields=fields, tables=tables)
     values = dict(extraction.values)
     for check in run_checks(values, fields=fields, doc_type=doc_type, supporting=extraction.witnesses):
         values |= {name: values[name].doubted(check.message) for name in check.fields if not check.passed}
-    return values, [(table, extraction.tables[table.name]) for table in tables]
+    return worked_out(values, fields), [(table, extraction.tables[table.name]) for table in tables]
 
 
 def _as_json(doc_type: str, issuer: str | None, values: Mapping[str, Value], tables: _Tables) -> str:
@@ -99,13 +127,15 @@ def _described(values: Mapping[str, Value]) -> dict[str, object]:
     }
 
 
-def _as_table(doc_type: str, issuer: str | None, values: Mapping[str, Value], tables: _Tables) -> str:
+def _as_table(
+    doc_type: str, issuer: str | None, fields: Sequence[FieldSpec], values: Mapping[str, Value], tables: _Tables
+) -> str:
     built_in = built_in_types()[doc_type]
     lines = [f"{built_in.label}: {issuer or 'issuer unknown'}"]
-    shown = {field.name: field_value(values[field.name], field.type) for field in built_in.fields}
-    label_width = max((len(field.label) for field in built_in.fields), default=0)
+    shown = {field.name: field_value(values[field.name], field.type) for field in fields}
+    label_width = max((len(field.label) for field in fields), default=0)
     value_width = max(map(len, shown.values()), default=0)
-    for field in built_in.fields:
+    for field in fields:
         value = values[field.name]
         page = _page(value)
         flag = f"! {' '.join(value.doubts)}" if value.doubts else ""

@@ -11,5 +11,5 @@ def type_choices(blank: str) -> list[tuple[str, str]]:
 def field_choices(blank: str) -> list[tuple[str, str]]:
     tables = TypeTable.objects.filter(enabled=True).prefetch_related("columns")
     columns = {each.name: each.label for table in tables for each in taught_columns(table.spec)}
-    fields = Field.objects.exclude(placements=None).order_by("label").values_list("name", "label")
+    fields = Field.objects.filter(placements__formula="").distinct().order_by("label").values_list("name", "label")
     return [("", blank), *fields, *columns.items()]
