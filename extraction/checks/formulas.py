@@ -41,11 +41,14 @@ class Formula:
                 blank, doubts=(*doubts, f"It has no value, because it would pass {MAX_WHOLE_DIGITS} digits.")
             )
         together = total(sorted(terms, key=lambda term: term.evidence is None))
+        if evidence := together.evidence:
+            # Formulas over formulas may reach a figure twice. The result is in base units, so no scale is its own.
+            addends = dict.fromkeys(spot for spot in evidence.addends if spot != evidence.figure)
+            evidence = replace(evidence, addends=tuple(addends), scale_note=None)
         return replace(
             blank,
             text=plain(amount),
-            # It is in base units, whatever the scales of its terms.
-            evidence=together.evidence and replace(together.evidence, scale_note=None),
+            evidence=evidence,
             currency=next((term.currency for term in terms if term.currency), None),
             period_end=together.period_end,
             months=together.months,

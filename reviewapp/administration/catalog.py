@@ -39,7 +39,7 @@ from reviewapp.catalog.models import (
 )
 from reviewapp.jobs.queue import enqueue
 from reviewapp.workflow.models import ShelvedValue
-from reviewapp.workflow.removed_fields import put_on_waiting_documents, take_off_waiting_documents
+from reviewapp.workflow.removed_fields import follow_formula, put_on_waiting_documents, take_off_waiting_documents
 
 
 @transaction.atomic
@@ -163,6 +163,8 @@ def update_field(
     if "group" in changes:
         apply_changes(placement, position=next_position(doc_type))
         gather_groups(doc_type, moved=[field.name])
+    if "formula" in changes:
+        follow_formula(doc_type.name, field.name)
     if changes.keys() - {"group"}:
         _follow_field(doc_type, field)
 

@@ -9,6 +9,7 @@ from uuid import UUID
 import msgspec
 from django.db.models import Q, QuerySet
 
+from extraction.checks.formulas import parse_formula, with_terms
 from extraction.geometry import Spot
 from extraction.values import Blank, Influence, Value
 from memory.models import FactVersion
@@ -144,8 +145,10 @@ def lineage_of(document: Document, name: str) -> Lineage:
     row, cell = get_value(document, name), CellName.parse(name)
     spec = (cell and TableLabels().cell(cell, document.doc_type_id, document.pk)) or row.spec
     value = replace(row.current, text=count_of_rows(row.row_ids)) if isinstance(row, StoredTable) else row.current
-    events = find_events(subject_type="document", subject_id=str(document.pk)).filter(_about(name)).reverse()
     fields = {each.name: each for each in document.field_values.all()}
+    formulas = {each.name: parse_formula(each.formula) for each in fields.values() if each.formula}
+    about = _about(name) | Q(details__field__in=with_terms([name], formulas))
+    events = find_events(subject_type="document", subject_id=str(document.pk)).filter(about).reverse()
     return Lineage(
         document_id=document.pk,
         file_name=document.file_name,

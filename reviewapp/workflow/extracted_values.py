@@ -39,7 +39,9 @@ def store_proposals(
         if row.proposed == NOT_YET_READ:
             document.read_with = ""
     count_flags(document, rows)
-    changed |= any(row.formula and (row.name not in before or _differs(row, before[row.name])) for row in rows)
+    for row in filter(lambda row: row.formula, rows):
+        old = before.get(row.field_id)
+        changed |= old is None or (old.proposed, old.formula) != (row.proposed, row.formula)
     FieldValue.objects.bulk_update([row for row in rows if row.pk and _differs(row, before[row.field_id])], _COLUMNS)
     FieldValue.objects.bulk_create([row for row in rows if not row.pk])
     return changed

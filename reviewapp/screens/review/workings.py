@@ -22,6 +22,7 @@ class Term:
 class Working:
     formula: str
     terms: list[Term]
+    # Without the terms' column headings, which would be drawn over each other.
     marks: list[Mark]
     # The term that the key for a link goes to: the first that is flagged, or else the first.
     linked: str | None
@@ -33,6 +34,7 @@ def working_of(row: FieldValue, rows: Mapping[str, FieldValue], last_review: Rev
     if not row.formula:
         return None
     terms = terms_of(row, rows)
+    marks = (mark for each in terms for mark in marks_of(each.current))
     approved = last_review.values.get(row.name) if last_review and last_review.reopened_at else None
     return Working(
         formula=formula_in_labels(row),
@@ -46,7 +48,7 @@ def working_of(row: FieldValue, rows: Mapping[str, FieldValue], last_review: Rev
             )
             for each in terms
         ],
-        marks=list(dict.fromkeys(mark for each in terms for mark in marks_of(each.current))),
+        marks=list(dict.fromkeys(mark for mark in marks if mark.kind != "column")),
         linked=next((each.name for each in sorted(terms, key=lambda each: not each.needs_attention)), None),
         approved_as=field_value(approved, row.spec.type) if approved and approved.text != row.text else None,
     )

@@ -125,3 +125,14 @@ def test_extract_gives_the_tables_that_are_asked_for(tmp_path):
         line.startswith("Total assets") and f"{int(amounts['Total assets']):,}" in line
         for line in shown.split("Balance sheet:")[1].splitlines()
     )
+
+
+def test_extract_works_out_formulas(tmp_path):
+    path = write_filing(tmp_path / "filing.pdf")
+    formulas = ("--formula", "half = costs / 2", "--formula", "costs=revenue - operating_income")
+
+    fields = json.loads(run("extract", path, "--json", *formulas))["fields"]
+
+    assert (fields["half"]["value"], fields["half"]["box"]) == ("36750000000", fields["revenue"]["box"])
+    with pytest.raises(CommandError, match="circular"):
+        run("extract", path, "--formula", "cash = cash + 1")
