@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("reviewapp.screens.accounts.urls")),
     path("", include("reviewapp.screens.memory.urls")),
     path("", include("reviewapp.screens.catalog.urls")),
+    path("", include("reviewapp.screens.onboarding.urls")),
     path("", include("reviewapp.screens.queue.urls")),
     path("", include("reviewapp.screens.review.urls")),
     path("", include("reviewapp.screens.issuers.urls")),

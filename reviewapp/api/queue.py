@@ -16,6 +16,7 @@ from reviewapp.api.access import Token, caller
 from reviewapp.api.schemas import DocumentOut, Paged, Paging, PriorityName, Versioned, priority_named, username
 from reviewapp.base.errors import InvalidInputError, NotFoundError
 from reviewapp.base.text import storable
+from reviewapp.catalog.lookup import document_type_named
 from reviewapp.documents import claims
 from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Question
@@ -67,9 +68,9 @@ class QuestionOut(Schema):
 
 
 @router.post("/queue/next", response=DocumentOut)
-def take_next_document(request: HttpRequest) -> DocumentOut:
-    """Claims the most pressing document. 404 when none is waiting."""
-    if document := claims.take_next(caller(request)):
+def take_next_document(request: HttpRequest, doc_type: str | None = None) -> DocumentOut:
+    """Claims the most pressing document, of any type or of that one. 404 when none is waiting."""
+    if document := claims.take_next(caller(request), doc_type=doc_type and document_type_named(doc_type).name):
         return DocumentOut.opened_by(caller(request), document)
     raise NotFoundError("No document is waiting for you.")
 

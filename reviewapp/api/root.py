@@ -17,6 +17,7 @@ from reviewapp.api import (
     issuers,
     line_mapping,
     memory,
+    onboarding,
     pages,
     playbooks,
     queue,
@@ -42,7 +43,7 @@ api = DescribedAPI(
 )
 for module in (
     *(documents, review, line_mapping, queue, pages, issuers, catalog, field_lists, tables, memory),
-    *(exports, users, audit, webhooks, history_imports, playbooks),
+    *(exports, users, audit, webhooks, history_imports, playbooks, onboarding),
 ):
     api.add_router("", module.router)
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from reviewapp.accounts.models import User
 from reviewapp.base.errors import ConflictError
+from reviewapp.base.queries import matching
 from reviewapp.documents.locking import drop_claim, lock, note_activity, require_may_review, require_status
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
@@ -59,9 +60,9 @@ def release_all(user: User) -> None:
 
 
 @transaction.atomic
-def take_next(user: User, *, skipping: Iterable[UUID] = ()) -> Document | None:
+def take_next(user: User, *, skipping: Iterable[UUID] = (), doc_type: str | None = None) -> Document | None:
     """Claims the most pressing document, and never one that a simultaneous caller is getting."""
-    for candidates in _candidates(user, skipping):
+    for candidates in _candidates(user, skipping, doc_type):
         # If all are locked, it waits: a refresh or a reader holds the lock for a moment, and claims nothing.
         for skip_locked in (True, False):
             if document := candidates.select_for_update(skip_locked=skip_locked, no_key=True).first():
@@ -69,16 +70,16 @@ def take_next(user: User, *, skipping: Iterable[UUID] = ()) -> Document | None:
     return None
 
 
-def peek_next(user: User, *, skipping: Iterable[UUID] = ()) -> Document | None:
+def peek_next(user: User, *, skipping: Iterable[UUID] = (), doc_type: str | None = None) -> Document | None:
     """What `take_next` would give now."""
-    return next(filter(None, (candidates.first() for candidates in _candidates(user, skipping))), None)
+    return next(filter(None, (candidates.first() for candidates in _candidates(user, skipping, doc_type))), None)
 
 
-def _candidates(user: User, skipping: Iterable[UUID]) -> tuple[QuerySet[Document], ...]:
+def _candidates(user: User, skipping: Iterable[UUID], doc_type: str | None) -> tuple[QuerySet[Document], ...]:
     """The documents that the user may take: those assigned to them, and then those assigned to nobody."""
     free = Q(claimed_until=None) | Q(claimed_until__lte=timezone.now()) | Q(claimed_by=user)
     waiting = (
-        Document.objects.filter(free, status=Status.IN_REVIEW, escalated=False)
+        Document.objects.filter(free, matching(doc_type=doc_type), status=Status.IN_REVIEW, escalated=False)
         .exclude(pk__in=list(skipping))
         .exclude(barred(user))
         .order_by(*QUEUE_ORDER)

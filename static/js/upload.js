@@ -141,7 +141,7 @@ form.querySelector("[type=file]").addEventListener("change", ({ target }) => {
 });
 retryAll.addEventListener("click", () => retryButtons().forEach((button) => button.click()));
 form.addEventListener("submit", (event) => event.preventDefault());
-document.getElementById("expect-another").addEventListener("click", () => {
+document.getElementById("expect-another")?.addEventListener("click", () => {
   document.getElementById("expected").appendChild(fromTemplate("expected-template")).querySelector("select").focus();
 });
 dialog.addEventListener("close", () => htmx.trigger(document.body, "uploaded"));

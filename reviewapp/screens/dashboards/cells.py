@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from reviewapp.exports.spreadsheets import Cell
 from reviewapp.screens.dashboards.periods import ChartPeriod
-from reviewapp.screens.dashboards.rates import Rate
+from reviewapp.tallies.rates import Rate
 from reviewapp.web.display import NOTHING, amount, percent
 
 

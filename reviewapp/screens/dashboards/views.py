@@ -19,9 +19,9 @@ from reviewapp.screens.dashboards.boards import accuracy, backlog, memory_health
 from reviewapp.screens.dashboards.charts import draw
 from reviewapp.screens.dashboards.counted_documents import counted_documents
 from reviewapp.screens.dashboards.drilldown import DRILLDOWNS, DetailsForm, Hits
-from reviewapp.screens.dashboards.rates import ENOUGH_CASES
 from reviewapp.screens.dashboards.report import Report
 from reviewapp.screens.dashboards.selected_rows import SelectedRows
+from reviewapp.tallies.rates import ENOUGH_CASES
 from reviewapp.web.downloads import download
 from reviewapp.web.paging import page_of
 from reviewapp.web.permissions import requires, signed_in

@@ -51,6 +51,7 @@ document_patterns = [
 
 urlpatterns = [
     path("documents/next", claims.take_next, name="next"),
+    path("documents/samples/<slug:name>", claims.review_samples, name="samples"),
     path("documents/<uuid:document_id>", documents.document, name="document"),
     path("documents/<uuid:document_id>/", include(document_patterns)),
 ]

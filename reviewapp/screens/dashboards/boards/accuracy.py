@@ -9,9 +9,9 @@ from reviewapp.catalog.models import Field
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.boards import tables
 from reviewapp.screens.dashboards.cells import ReportCell
-from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
 from reviewapp.screens.dashboards.selected_rows import SelectedRows, by_period, total
+from reviewapp.tallies.rates import Rate
 
 _ARRAYS = ("checked", "wrong", "avoided", "harmed")
 # Each column, by the name of the drilldown that its cells open.

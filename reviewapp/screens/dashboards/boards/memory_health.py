@@ -18,9 +18,9 @@ from reviewapp.memory_admin.waiting_facts import SOON, expiring_soon
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.counted_rules import CountedRule, count_by_rule
-from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column
 from reviewapp.screens.dashboards.selected_rows import SelectedRows
+from reviewapp.tallies.rates import Rate
 from reviewapp.web.display import counted, day
 from reviewapp.web.links import url_for
 

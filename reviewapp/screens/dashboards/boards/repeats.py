@@ -19,10 +19,10 @@ from reviewapp.screens.dashboards.boards.most_repeated import (
 )
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.periods import ChartPeriod
-from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
 from reviewapp.screens.dashboards.selected_rows import APPROVED, SelectedRows, by_period, total
 from reviewapp.tallies.models import Mistake
+from reviewapp.tallies.rates import Rate
 
 _COUNTS = {"corrections": Count("*"), "repeats": Count("pk", filter=Q(repeated=True))}
 _BREAKDOWN_COLUMNS = (Column("Corrections"), Column("Repeats"))

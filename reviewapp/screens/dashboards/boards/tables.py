@@ -7,9 +7,9 @@ from django.db.models import Count, Q, Sum
 from reviewapp.screens.dashboards import cells
 from reviewapp.screens.dashboards.boards.most_repeated import most_repeated_panel
 from reviewapp.screens.dashboards.cells import ReportCell
-from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Column, Report, ReportPanel, Stat, label_column
 from reviewapp.screens.dashboards.selected_rows import SelectedRows, total
+from reviewapp.tallies.rates import Rate
 
 # What each drilldown of cells or rows adds up, over the columns' tallies.
 SUMS = {

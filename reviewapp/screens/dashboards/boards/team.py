@@ -14,10 +14,10 @@ from reviewapp.screens.dashboards.boards import tables
 from reviewapp.screens.dashboards.boards.backlog import piles_of, workload
 from reviewapp.screens.dashboards.cells import ReportCell
 from reviewapp.screens.dashboards.periods import ChartPeriod
-from reviewapp.screens.dashboards.rates import Rate
 from reviewapp.screens.dashboards.report import Chart, Column, Report, ReportPanel, Stat, label_column, period_column
 from reviewapp.screens.dashboards.selected_rows import APPROVED, Percentile, SelectedRows, by_period, total
 from reviewapp.tallies.models import Standing
+from reviewapp.tallies.rates import Rate
 from reviewapp.web.display import counted
 
 # A key for links, a label, and the least and greatest age in days.

@@ -15,7 +15,7 @@ from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, FieldState, Stage, Status
 from reviewapp.screens.review.learned import learned_from
 from reviewapp.screens.review.unsaved_edits import Pick, decoded
-from reviewapp.screens.review.views.claims import next_after
+from reviewapp.screens.review.views.claims import go_to_next
 from reviewapp.screens.review.views.replies import go_to, json_action, required_version
 from reviewapp.web.display import document_title
 from reviewapp.web.form_handling import refusal_as_message
@@ -33,7 +33,7 @@ def approve(request: HttpRequest, document_id: UUID) -> HttpResponse:
         version=required_version(request),
     )
     messages.success(request, _approval_message(document))
-    return go_to(next_after(request, document))
+    return go_to_next(request, document)
 
 
 @json_action(Permission.REVIEW)
@@ -41,7 +41,7 @@ def reject(request: HttpRequest, document_id: UUID) -> HttpResponse:
     reason = request.POST.get("reason", "")
     document = decisions.reject(document_id, user=signed_in(request), reason=reason, version=required_version(request))
     messages.success(request, f"Rejected {with_full_stop(document_title(document))}")
-    return go_to(next_after(request, document))
+    return go_to_next(request, document)
 
 
 @json_action(Permission.REVIEW)
@@ -83,7 +83,7 @@ def escalate(request: HttpRequest, document_id: UUID) -> HttpResponse:
     messages.success(
         request, f"Asked an admin about {with_full_stop(document_title(document))} It returns to you with the answer."
     )
-    return go_to(next_after(request, document))
+    return go_to_next(request, document)
 
 
 @json_action(Permission.ADMINISTER, needs_claim=False)

@@ -1,7 +1,7 @@
 import pytest
 
 from reviewapp.screens.dashboards.cells import percentage
-from reviewapp.screens.dashboards.rates import Rate
+from reviewapp.tallies.rates import Rate
 
 
 def test_no_errors_found_is_not_certainty():
