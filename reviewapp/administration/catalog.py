@@ -23,7 +23,7 @@ from reviewapp.administration.definitions import (
 )
 from reviewapp.administration.field_order import gather_groups, lock_fields, next_position
 from reviewapp.administration.field_removal import checks_using
-from reviewapp.administration.naming import require_unique_label, valid_label, valid_name
+from reviewapp.administration.naming import name_for, require_unique_label, valid_label, valid_name
 from reviewapp.audit.log import record
 from reviewapp.base.errors import ConflictError, InvalidInputError, NotFoundError, reraise
 from reviewapp.base.text import optional_text, required_text
@@ -51,6 +51,14 @@ def add_type(*, name: str, label: str, user: User) -> DocumentType:
         raise ConflictError(f"There is already a document type “{name}”.")
     record(user, "type.added", doc_type, label=doc_type.label)
     return doc_type
+
+
+def add_type_called(label: str, *, user: User) -> DocumentType:
+    """Its name is made from the label."""
+    label, known = valid_label(label), dict(DocumentType.objects.values_list("name", "label"))
+    if (name := name_for(label, known)) in known:
+        raise ConflictError("There is already a document type of that name.")
+    return add_type(name=name, label=label, user=user)
 
 
 @transaction.atomic

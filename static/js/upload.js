@@ -131,7 +131,8 @@ document.addEventListener(
 document.addEventListener("drop", async (event) => {
   document.body.classList.remove("dropping");
   const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
-  if (!items.length) return;
+  // Another form's box for a file takes its own.
+  if (!items.length || (event.target.type === "file" && event.target.form !== form)) return;
   event.preventDefault();
   add(await droppedFiles(items));
 });

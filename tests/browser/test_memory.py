@@ -149,6 +149,7 @@ def test_an_admin_adds_a_type_and_a_field_and_moves_memory_through_a_file(page, 
     press(page, "Add a document type")
     page.get_by_role("dialog").get_by_label("Name").fill("Earnings release")
     press(page, "Add the type")
+    page.get_by_role("link", name="one at a time").click()
     press(page, "Add a field")
     page.get_by_role("dialog").get_by_label("Name").fill("Revenue")
     page.get_by_label("Type of value", exact=True).select_option(label="Date")

@@ -17,13 +17,13 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.administration import catalog, naming
 from reviewapp.administration.field_removal import removal_of
 from reviewapp.administration.tables import takes_columns
-from reviewapp.base.errors import ConflictError, RefusedError
+from reviewapp.base.errors import RefusedError
+from reviewapp.catalog.built_in import built_in_types
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.catalog.models import OTHER, DocumentType, Field, TypeTable
 from reviewapp.screens.catalog import forms
 from reviewapp.screens.catalog.table_forms import NewColumnForm, NewTableForm, TableForm
 from reviewapp.web.form_handling import refusal_as_form_error, refusal_as_message
-from reviewapp.web.labels import Labels
 from reviewapp.web.permissions import requires, signed_in
 
 
@@ -36,13 +36,9 @@ def fields(request: HttpRequest, name: str | None = None) -> HttpResponse:
 def add_type(request: HttpRequest) -> HttpResponse:
     form = forms.NewTypeForm(request.POST, prefix="new-type")
     if form.is_valid():
-        label = form.cleaned_data["label"]
-        try:
-            added = catalog.add_type(name=naming.name_for(label, Labels().types), label=label, user=signed_in(request))
-        except ConflictError:
-            form.add_error("label", "There is already a document type of that name.")
-        else:
-            return done(request, added, f"“{added}” is added. Now give it its fields.")
+        with refusal_as_form_error(form, "label"):
+            added = catalog.add_type_called(form.cleaned_data["label"], user=signed_in(request))
+            return redirect("onboarding:guide", added.name)
     return page(request, DocumentType.objects.earliest("label"), form)
 
 
@@ -185,6 +181,7 @@ def page(request: HttpRequest, doc_type: DocumentType, refused: Form | None = No
         ),
         "doc_type": doc_type,
         "takes_fields": doc_type.name != OTHER,
+        "has_guide": doc_type.name not in built_in_types(),
         "is_removable": catalog.is_removable(doc_type),
         "value_types": forms.VALUE_TYPES,
         "fields": [

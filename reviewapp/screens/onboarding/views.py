@@ -31,10 +31,8 @@ _COUNTED = {
 @requires(Permission.READ, "GET")
 @never_cache
 def guide(request: HttpRequest, name: str) -> HttpResponse:
-    doc_type, user = (
-        get_object_or_404(DocumentType.objects.exclude(name__in=built_in_types()), name=name),
-        signed_in(request),
-    )
+    doc_type = get_object_or_404(DocumentType.objects.exclude(name__in=built_in_types()), name=name)
+    user = signed_in(request)
     counts = doc_type.documents.aggregate(**{key: Count("pk", filter=wanted) for key, wanted in _COUNTED.items()})
     to_extract = [*fields_of(name), *doc_type.table_specs]
     can_review = user.can(Permission.REVIEW) and bool(counts["reading"] or claims.peek_next(user, doc_type=name))

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from reviewapp.screens.review.views import claims, decisions, documents, editing, mapping, pages, tables, teaching
+from reviewapp.screens.review.views import claims, decisions, documents, editing, identity, mapping, pages, tables, teaching
 
 app_name = "review"
 
@@ -37,8 +37,9 @@ document_patterns = [
     path("approve", decisions.approve, name="approve"),
     path("reject", decisions.reject, name="reject"),
     path("reopen", decisions.reopen, name="reopen"),
-    path("identify", decisions.identify, name="identify"),
-    path("printed-name", decisions.printed_name, name="printed_name"),
+    path("identify", identity.identify, name="identify"),
+    path("printed-name", identity.printed_name, name="printed_name"),
+    path("new-type", identity.new_type, name="new_type"),
     path("escalate", decisions.escalate, name="escalate"),
     path("answer", decisions.answer, name="answer"),
     path("withdraw-question", decisions.withdraw_question, name="withdraw_question"),

@@ -44,7 +44,7 @@ export class Characters {
     if (MOVES.includes(last)) return text.length === 1 && isSmallLetter;
     if (BOX_OPENERS.includes(last)) return isSmallLetter && !wasEditing;
     if (last === "scale" && command?.[0] === "note") return false;
-    return !["find", "help", "fillField"].includes(last) && key !== " ";
+    return !["find", "help", "fillField", "newType"].includes(last) && key !== " ";
   }
 
   /** Makes a key that is no character wait for Enter too. Returns whether it does. */

@@ -166,6 +166,7 @@ export function documentCommands(review) {
     escalate: leaving(() => openDialog("escalate")),
     identify: leaving(() => openDialog("identify")),
     takeType: leaving((name) => client.write("identify", { doc_type: name })),
+    newType: () => openDialog("new-type"),
     keepAsOther: leaving(() => client.write("identify", { doc_type: "other" })),
     pickIssuer: () => naming.start(),
     takeIssuer: leaving((issuer) => client.write("identify", { issuer })),

@@ -4,24 +4,20 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from extraction.text.punctuation import with_full_stop
-from memory.episodes.type_and_issuer import ISSUER
 from reviewapp.accounts.roles import Permission
-from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Document, FieldState, Stage, Status
 from reviewapp.screens.review.learned import learned_from
-from reviewapp.screens.review.unsaved_edits import Pick, decoded
 from reviewapp.screens.review.views.claims import go_to_next
 from reviewapp.screens.review.views.replies import go_to, json_action, required_version
 from reviewapp.web.display import document_title
 from reviewapp.web.form_handling import refusal_as_message
 from reviewapp.web.permissions import requires, signed_in
-from reviewapp.workflow import decisions, questions, type_and_issuer
-from reviewapp.workflow.entered_values import value_at
+from reviewapp.workflow import decisions, questions
 
 
 @json_action(Permission.REVIEW)
@@ -50,28 +46,6 @@ def reopen(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return go_to(
         decisions.reopen(document_id, user=signed_in(request), reason=reason, version=required_version(request))
     )
-
-
-@json_action(Permission.REVIEW)
-def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    """The dialog sends the name that it showed. Only a name that was edited there respells the issuer."""
-    issuer = " ".join(request.POST["issuer"].split()) if "issuer" in request.POST else None
-    document = type_and_issuer.identify_as(
-        document_id,
-        user=signed_in(request),
-        doc_type=request.POST.get("doc_type") or None,
-        issuer=issuer,
-        respell=issuer != request.POST.get("shown_issuer", issuer),
-        version=required_version(request),
-    )
-    return go_to(document)
-
-
-@json_action(Permission.REVIEW)
-def printed_name(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    """The words at a click, for the dialog that corrects the issuer."""
-    pick = decoded(request.POST.get("place", ""), Pick)
-    return JsonResponse({"name": value_at(get_document(document_id), ISSUER, pick.page, [pick.box]).text})
 
 
 @json_action(Permission.REVIEW)
