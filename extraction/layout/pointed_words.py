@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from extraction.field_types import Conventions, TypeHandler
 from extraction.geometry import Box, enclosing
@@ -26,9 +26,18 @@ def pointed_words(page: Page, boxes: Sequence[Box], handler: TypeHandler) -> Run
     inside = {index for index, (_, piece) in enumerate(pieces) if any(piece.box.hits(box) for box in boxes)}
     for box in (box for box in boxes if box.left == box.right and box.top == box.bottom):
         clicked = next((index for index in sorted(inside) if pieces[index][1].box.hits(box)), None)
+        if clicked is None:
+            clicked = next((index for index, space in _spaces(pieces) if space.hits(box)), None)
         if clicked is not None:
             inside.update(_round_click(pieces, clicked, handler))
     return _rejoined([pieces[index] for index in sorted(inside)])
+
+
+def _spaces(pieces: Sequence[tuple[int, PlacedWord]]) -> Iterator[tuple[int, Box]]:
+    """Each with the piece before it. A click on the middle of a name often lands between two of its words."""
+    for index, ((_, one), (_, other)) in enumerate(pairwise(pieces)):
+        if not one.ends_phrase:
+            yield index, enclosing([one.box, other.box])
 
 
 def _pieces(page: Page) -> Iterator[tuple[int, PlacedWord]]:

@@ -188,3 +188,11 @@ def test_a_range_of_dates_in_one_word_is_not_one_date(tmp_path):
     path = write_pages(tmp_path / "f.pdf", [["Zeitraum 01.01.2024-31.12.2024"]])
     with opened(path) as document, pytest.raises(ValueError, match="not one complete date"):
         drag(document, 1, "01.01.2024-31.12.2024", field_type=FieldType.DATE)
+
+
+def test_a_click_between_two_words_of_a_name_takes_the_name(tmp_path):
+    with opened(write_pages(tmp_path / "f.pdf", [["Alder Haulage"]])) as document:
+        one, other = (word.box for word in document.page(1).words)
+        x, y = (one.right + other.left) / 2, one.centre[1]
+        taken = capture(document, page=1, boxes=[Box(x, y, x, y)], field=FieldSpec("name", "Name", FieldType.TEXT))
+    assert taken.text == "Alder Haulage"

@@ -21,7 +21,7 @@ export class Evidence {
       describe: ({ context }) => `Click to take ${context ? `“${context}”` : "this"} as ${panel.card.dataset.label}`,
       onPick: (pick) => (mode() ? mode().take(pick) : this.#picked(pick)),
       onHint: showStatus,
-      onConfirm: () => editor.edit?.kind === "picked" && editor.save(),
+      onConfirm: () => !mode() && editor.edit?.kind === "picked" && editor.save(),
     });
   }
 

@@ -94,7 +94,8 @@ export class Picker {
   async #confirm(event) {
     const point = pointOf(event);
     await this.pending;
-    if (point && !event.shiftKey && this.enabled() && (await this.figures.at(point))) this.onConfirm();
+    if (!point || event.shiftKey || !this.enabled()) return;
+    if (!this.wantsFigures() || (await this.figures.at(point))) this.onConfirm();
   }
 
   async #hover(event) {
