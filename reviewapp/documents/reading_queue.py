@@ -57,7 +57,11 @@ def is_due_for_rereading(document: Document) -> bool:
 
 
 def waits_for_ocr_or_model(document: Document) -> bool:
-    return _is_pending(Q(kind__in=("extract-scan", "extract-with-model"), key=str(document.pk)))
+    return is_pending_for(document.pk, "extract-scan", "extract-with-model")
+
+
+def is_pending_for(document_id: UUID, *kinds: str) -> bool:
+    return _is_pending(Q(kind__in=kinds, key=str(document_id)))
 
 
 def _is_pending(jobs: Q) -> bool:

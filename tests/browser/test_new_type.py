@@ -14,7 +14,7 @@ SAMPLES = [invoice(carrier, date(2026, 9, 21 + day)) for day, carrier in enumera
 
 
 def review(screen, team):
-    """As a careful reviewer does, with clicks on the page. Memory learns before the next sample is looked at."""
+    """As a careful reviewer does, with clicks on the page."""
     page = screen.wait().page
     document = get_document(page.url.rpartition("/")[2])
     carrier, sample = next(
@@ -38,17 +38,19 @@ def review(screen, team):
             continue
         if screen.selected.get_attribute("data-name") != row.field_id:
             screen.select(row.field_id)
-        if not is_right:
-            screen.click(1, boxes[row.field_id])
-            expect(screen.preview).not_to_be_empty()
         with page.expect_response(lambda response: response.url.endswith(("/save", "/accept"))):
-            screen.press("Enter")
+            if is_right:
+                screen.press("Enter")
+            else:
+                screen.click(1, boxes[row.field_id], count=2)
         screen.saved()
     with page.expect_navigation():
         screen.approve()
     approved = team.settled(document)
     assert (approved.status, dict(approved.field_values.values_list("field", "text"))) == ("approved", sample.truth)
-    page.reload()
+    while "/after/" in page.url:
+        page.wait_for_timeout(100)
+        team.settled()
 
 
 def test_an_admin_starts_a_type_from_a_document_and_watches_its_accuracy_rise(team, open_screen):

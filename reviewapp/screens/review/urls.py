@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from reviewapp.screens.review.views import claims, decisions, documents, editing, identity, mapping, pages, tables, teaching
+from reviewapp.screens.review.views import (
+    claims,
+    decisions,
+    documents,
+    editing,
+    identity,
+    mapping,
+    pages,
+    samples,
+    tables,
+    teaching,
+)
 
 app_name = "review"
 
@@ -52,7 +63,8 @@ document_patterns = [
 
 urlpatterns = [
     path("documents/next", claims.take_next, name="next"),
-    path("documents/samples/<slug:name>", claims.review_samples, name="samples"),
+    path("documents/samples/<slug:name>", samples.start, name="samples"),
+    path("documents/samples/<slug:name>/after/<uuid:after>", samples.following, name="next_sample"),
     path("documents/<uuid:document_id>", documents.document, name="document"),
     path("documents/<uuid:document_id>/", include(document_patterns)),
 ]

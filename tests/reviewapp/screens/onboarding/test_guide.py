@@ -37,8 +37,8 @@ def test_reviewing_goes_from_sample_to_sample_and_a_second_review_shows_nothing(
     assert "Review the samples" not in words_of(client_for(manager).get(GUIDE))
     assert Api(team.reviewer).ok("POST", f"/queue/next?doc_type={TYPE}")["id"] == str(first.pk)
 
-    assert post(browser, first, "skip").json()["location"] == f"/documents/{second.pk}"
-    assert post(browser, second, "reject", reason="A copy.").json()["location"] == GUIDE
+    assert browser.post(post(browser, first, "skip").json()["location"]).url == f"/documents/{second.pk}"
+    assert browser.post(post(browser, second, "reject", reason="A copy.").json()["location"]).url == GUIDE
     assert browser.post("/documents/next").url == f"/documents/{report.pk}"
 
     team.finish(team.settled(first), **filing.truth)
