@@ -24,7 +24,6 @@ def review(screen, team):
         name = next(iter(source.search(carrier.name))).box
         boxes = {field.name: locate(source, sample.truth[field.name], field).evidence.figure.box for field in FIELDS}
     if document.issuer is None:
-        assert_accessible(page, "#panel")
         screen.press("p")
         screen.click(1, name)
         expect(page.get_by_label("Issuer", exact=True)).to_have_value(carrier.name)
@@ -78,6 +77,7 @@ def test_an_admin_starts_a_type_from_a_document_and_watches_its_accuracy_rise(te
     assert_accessible(page, "#upload")
     page.get_by_role("dialog").get_by_role("button", name="Review the samples").click()
 
+    assert_accessible(screen.wait().page, "#panel")
     for _ in SAMPLES:
         review(screen, team)
 

@@ -1,5 +1,6 @@
 """Reviewing a type's samples one after another, each read with what the one before it taught."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
@@ -10,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
 from reviewapp.accounts.roles import Permission
+from reviewapp.base.errors import RefusedError
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Status
@@ -50,6 +52,11 @@ def following(request: HttpRequest, name: str, after: UUID) -> HttpResponse:
             enqueue_refresh(sample.pk, now=True)
     if sample and (not refreshed or is_pending_for(sample.pk, "refresh-now")):
         return render(request, "review/sample_poll.html", {"refreshed": refreshed})
+    if sample:
+        # Another reviewer may have taken it meanwhile.
+        with suppress(RefusedError):
+            claims.claim(sample.pk, user=signed_in(request))
+            return HttpResponseClientRedirect(reverse("review:document", args=[sample.pk]))
     return HttpResponseClientRedirect(_take(request, name, skipping))
 
 

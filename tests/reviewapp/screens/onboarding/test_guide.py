@@ -10,7 +10,7 @@ from reviewapp.tallies.first_pass import first_pass_of
 from reviewapp.tallies.models import Tally
 from reviewapp.workflow import decisions
 from reviewapp.workflow.uploads import UploadOptions
-from tests.documents import Api
+from tests.documents import Api, row, type_in
 from tests.reviewapp.screens.filings import post
 from tests.team import words_of
 
@@ -50,6 +50,26 @@ def test_reviewing_goes_from_sample_to_sample_and_a_second_review_shows_nothing(
     guide = words_of(browser.get(GUIDE))
     assert ("The rest wait for someone else" in guide, "All fields" in guide) == (True, False)
     assert browser.get("/fields/types/annual_report/guide").status_code == 404
+
+
+def test_the_next_sample_opens_only_once_it_has_what_the_last_one_taught(team, freight, client_for):
+    browser = client_for(team.reviewer)
+    (first, filing), (second, following) = sample(team, 1), sample(team, 2)
+    team.settled()
+    browser.post(f"/documents/samples/{TYPE}")
+    type_in(first, "invoice_date", filing.truth["invoice_date"], team.reviewer)
+    waiting = post(browser, first, "approve", reason="Enough.").json()["location"]
+
+    def poll(**sent):
+        return browser.post(waiting, sent, headers={"HX-Request": "true"}).get("HX-Redirect")
+
+    assert poll() is None
+    team.run_jobs("learning")
+    assert poll() is poll(refreshed=second.pk) is None
+    team.settled()
+    assert poll(refreshed=second.pk) == f"/documents/{second.pk}"
+    day = row(second, "invoice_date")
+    assert (day.text, day.second_look) == (following.truth["invoice_date"], None)
 
 
 def test_each_field_shows_its_first_and_latest_samples_and_a_hint_if_it_is_not_learning(team, freight, browsing):
