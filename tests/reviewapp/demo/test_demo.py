@@ -1,4 +1,5 @@
 import io
+from datetime import date
 
 import pypdfium2
 import pytest
@@ -9,6 +10,7 @@ from memory.models import Fact
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType
 from reviewapp.demo import past_months
+from reviewapp.demo.invoices import DUNNOCK, invoice
 from reviewapp.demo.models import Demo
 from reviewapp.demo.prospectus import prospectus
 from reviewapp.demo.story import story_filings
@@ -117,6 +119,6 @@ def test_made_up_filings_are_kept_out_of_a_real_instance(inbox):
 
 
 def test_every_page_says_that_it_is_made_up():
-    for filing in (*story_filings(2030), prospectus(2030)):
+    for filing in (*story_filings(2030), prospectus(2030), invoice(DUNNOCK, date(2030, 1, 1))):
         with pypdfium2.PdfDocument(filing.content) as pdf:
             assert {MADE_UP in page.get_textpage().get_text_bounded() for page in pdf} == {True}

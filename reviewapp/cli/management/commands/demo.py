@@ -12,7 +12,7 @@ The demo's issuers are all made up. To see Errata learn:
   2. On revenue, press S and Enter to rescale it, T and Enter to fix the rest, and Ctrl Enter to approve.
   3. The issuer's next filing opens with those values right.
 Each report has its three statements line by line, and each prospectus a row for every share class.
-Meanwhile, some months of history fill in behind the dashboards."""
+Meanwhile, some months of history fill in behind the dashboards, and the team teaches Errata its freight invoices."""
 
 
 class Command(InstanceCommand):
