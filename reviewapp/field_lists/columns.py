@@ -42,6 +42,11 @@ def headed_columns(cells: Sequence[str], *, is_first: bool) -> Columns | None:
     return columns if len(columns) > 1 or (is_first and words[columns["label"]] in _ONLY_A_HEADING) else None
 
 
+def lacks_only_a_label(cells: Sequence[str]) -> bool:
+    """Whether this row has the headings of the type and of another part."""
+    return {_PART_HEADED.get(plain_words(cell)) for cell in cells} - {None} > {"type"}
+
+
 def unheaded_columns(rows: Sequence[Sequence[str]]) -> Columns:
     """The parts come in their usual order, of which any may be left out. Types and groups may come first."""
     filled = {
@@ -59,7 +64,8 @@ def unheaded_columns(rows: Sequence[Sequence[str]]) -> Columns:
         left.remove(types)
     if len(left) > 1 and _repeats(filled[left[0]]) and len(set(filled[left[1]])) >= len(filled[left[0]]):
         columns["group"] = left.pop(0)
-    columns["label"] = left.pop(0) if left else 0
+    columns["label"] = next((index for index in left if 2 * len(filled[index]) > len(rows)), next(iter(left), 0))
+    left = [index for index in left if index != columns["label"]]
     labels = filled.get(columns["label"], [])
     for index in left:
         kinds = [row[columns["type"]] for row in rows if "type" in columns and any(row[index:][:1])]

@@ -7,7 +7,7 @@ from typing import IO
 
 from extraction.pdf.limits import MEGABYTE, megabytes
 from reviewapp.base.errors import InvalidInputError, TooLargeError
-from reviewapp.field_lists.columns import Columns, are_types, headed_columns, unheaded_columns
+from reviewapp.field_lists.columns import Columns, are_types, headed_columns, lacks_only_a_label, unheaded_columns
 from reviewapp.field_lists.types_of_value import HEADING, is_heading
 from reviewapp.sheets.reading import Grid, Unusable, grids_in, grids_in_text
 
@@ -18,6 +18,9 @@ _ROWS_ABOVE_HEADINGS = 10
 # As in "# Totals" and "[Totals]". "# of pages" is a label.
 _MARKED_HEADING = re.compile(r"#+ +(?!of )(.+)|\[(.+)\]")
 _BULLET = re.compile(r"\A(?:[-–*•·]|\d{1,3}[.)]) +")
+# Excel's hint at the delimiter, and the fence round text that is copied from a chat.
+_NO_LINE = re.compile(r"sep=.?|```\w*")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 
 _Row = tuple[int, list[str]]
@@ -67,6 +70,8 @@ def _list_in(grids: Iterable[Grid], *, is_file: bool) -> FieldList:
         notes += [f"Line {number} is above the heading row, and is left out." for number, _ in above]
         left_out = [each for index, each in enumerate(headings) if each and index not in columns.values()]
         notes += [f"The column “{each[:80]}” is left out." for each in left_out]
+    elif rows and lacks_only_a_label(rows[0][1]):
+        raise InvalidInputError(f"Line {rows[0][0]} is a heading row, but no column has the heading “Label”.")
     else:
         # A group's heading says nothing of the columns.
         columns = unheaded_columns([cells for _, cells in rows if not _is_lone_heading(cells)])
@@ -104,7 +109,7 @@ def _has_columns(grid: Grid, *, is_file: bool) -> bool:
     rows = [cells for _, cells in _rows_of(grid) if not _is_lone_heading(cells)]
     split = [cells for cells in rows if len(cells) > 1]
     if not split or grid.delimiter == "\t":
-        return bool(split)
+        return 2 * len(split) > len(rows)
     if is_file and len(split) == len(rows) > 1 and len(set(map(len, split))) == 1:
         return True
     columns = ([cell for cells in split for cell in cells[at : at + 1] if cell] for at in (1, 2))
@@ -116,7 +121,8 @@ def _rows_of(grid: Grid) -> list[_Row]:
     covered = grid.covered_cells()
     for number, cells in grid.rows:
         own = dict(enumerate(cells)) | covered.get(number, {})
-        rows.append((number, [str(own.get(index, "")) for index in range(max(own) + 1)]))
+        if not _NO_LINE.fullmatch(str(cells[0])):
+            rows.append((number, [str(own.get(index, "")) for index in range(max(own) + 1)]))
     return rows
 
 
@@ -137,6 +143,8 @@ def _line(number: int, cells: Sequence[str], columns: Columns, grid: Grid) -> Li
     # No tab can be typed in a page's box, so a formula may follow its label.
     if list(columns) == ["label"] and " = " in line.label:
         line.label, _, line.formula = line.label.partition(" = ")
+    if _CONTROL.search(line.label):
+        line.problem = "The label holds an invisible control character. Type it again."
     stored = dict(grid.rows)[number]
     for part, index in columns.items():
         cell = stored[index] if index < len(stored) else ""

@@ -60,7 +60,8 @@ def test_a_list_reads_the_same_however_it_is_laid_out(claim):
     merged = [headings, rows[0], *([*row[:2], None, *row[3:]] for row in rows[1:3]), rows[3]]
     for listed in (
         pasted_list(written(rows, "\t")),
-        pasted_list(written(rows, ",")),
+        pasted_list(f"```csv\nsep=,\n{written(rows, ',')}```"),
+        pasted_list(written([[row[-1], *row[:-1]] for row in rows], "\t")),
         pasted_list(written([["# Sums"], *ungrouped[:3], [], ["Über:"], ungrouped[3]], "\t")),
         pasted_list(written([[number, row[2], *row[:2], *row[3:]] for number, row in enumerate(rows)], "\t")),
         uploaded_list(
@@ -122,9 +123,10 @@ def test_every_bad_line_is_named_with_its_cause_and_nothing_is_added(claim, admi
         (b"x\n" * 5000, "limit of 1,000 rows"),
         (b"x" * 2**21, "limit of 1 MB"),
         (b"Label,Type\n", "has no fields"),
+        (b"Ours,Type,Group\nTax,money,Sums", "no column has the heading “Label”"),
         (b'One\n"Two\nThree', "Line 2: a quotation mark"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_list_that_is_too_long_or_unreadable_is_refused_whole(content, cause):
     with pytest.raises(RefusedError, match=cause):
