@@ -47,13 +47,13 @@ class ReadingInputs:
         plan = replace(plan, steps=steps, fallback=(), learned=False, version_ids=())
         # Other fields use history only in checks, which run again without the file. But checks also set confidence.
         advised = {each.field for each in advice}
-        names = [
-            each.name for each in self.fields if each.type.is_numeric and (each.name in advised or plan.escalate_below)
-        ]
+        # The order in which reviewers see the fields changes no value.
+        fields = sorted(self.fields, key=lambda each: each.name)
+        names = [each.name for each in fields if each.type.is_numeric and (each.name in advised or plan.escalate_below)]
         # A taught column is confirmed by its comparatives.
         names += sorted(advised - {each.name for each in self.fields})
         effects = (self._comparatives(document, names), self._misfits(document))
-        return digest((document.doc_type_id, self.fields, self.tables, brief, plan, effects))
+        return digest((document.doc_type_id, fields, self.tables, brief, plan, effects))
 
     def _misfits(self, document: Document) -> dict[str, str]:
         """What the shapes say against the values as last read. A shape that changes and still fits changes nothing."""
@@ -64,7 +64,7 @@ class ReadingInputs:
         labels = {each.name: each.label for each in self.fields}
         return {
             each.name: doubt
-            for each in self.fields
+            for each in sorted(self.fields, key=lambda each: each.name)
             if each.name in shapes and each.name in values and values[each.name].influences
             if (doubt := misfit(each, shapes[each.name], values, labels))
         }

@@ -8,9 +8,11 @@ from reviewapp.administration import catalog
 from reviewapp.base.errors import RefusedError
 from reviewapp.catalog.lookup import document_type_named, fields_of
 from reviewapp.catalog.models import Field
+from reviewapp.documents.lookup import get_document
 from reviewapp.documents.models import Run
 from reviewapp.field_lists.plan import add_list, plan_list
 from reviewapp.field_lists.reading import pasted_list, uploaded_list
+from reviewapp.learning.reading_inputs import is_outdated
 from tests.documents import Api, values
 
 LIST = "/document-types/claim/field-list"
@@ -149,6 +151,8 @@ def test_a_list_is_added_once_groups_what_exists_and_has_waiting_documents_read_
 
     assert {each.outcome for each in add_list(annual, listed, {}, user=admin).fields} == {"exists"}
     assert not inbox.run_jobs()
+    assert add_list(annual, pasted_list("More:\nRevenue"), {}, user=admin).moved == 1
+    assert not is_outdated(get_document(waiting.pk))
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
