@@ -114,7 +114,8 @@ def _cards(
     standing = list(document.corrections.standing().defer("proposed_json", "value_json")) if corrected else []
     lessons = {lesson.correction.field_id: lesson for lesson in learned_from(standing)}
     remembered = Remembered(values.values())
-    named, cards = {row.field_id: row for row in rows}, []
+    named = {row.field_id: row for row in rows}
+    cards = []
     for row in rows:
         field, value = row.spec, values[row.field_id]
         working = working_of(row, named, last_review)
