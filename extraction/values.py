@@ -11,6 +11,7 @@ from extraction.geometry import Spot
 
 _MOST_RUNNERS_UP = 4
 _RUNNER_UP = 0.3
+_PHRASES_NAMED = 3
 
 
 class Origin(StrEnum):
@@ -70,6 +71,24 @@ class Comparative:
 
 
 @dataclass(frozen=True, slots=True)
+class Search:
+    """For an answer that rests on absence: the phrases that were not found, and where they were looked for."""
+
+    phrases: tuple[str, ...]
+    # How many pages the document has. All were searched but the `unread`, which are pictures.
+    pages: int
+    unread: tuple[int, ...] = ()
+
+    @property
+    def sentence(self) -> str:
+        quoted = [f"“{each}”" for each in self.phrases[:_PHRASES_NAMED]]
+        sought = " or ".join(quoted + ["other such wordings"] * (len(self.phrases) > _PHRASES_NAMED))
+        where = "the only page" if self.pages == 1 else f"all {self.pages} pages"
+        where = f"{self.pages - len(self.unread)} of the {self.pages} pages" if self.unread else where
+        return f"Errata searched {where}, and did not find {sought}."
+
+
+@dataclass(frozen=True, slots=True)
 class Value:
     """`text` is a plain decimal in base units, an ISO date, a currency code or words.
 
@@ -96,6 +115,7 @@ class Value:
     absent: bool = False
     # Only memory sets this, where a whole column is one value: see `extraction.table_values.column_value`.
     rows: tuple["TableRow", ...] = ()
+    searched: Search | None = None
 
     @property
     def blank(self) -> Blank | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec
+from extraction.lessons.answers.reading import as_one_advice
 from extraction.lessons.apply_lesson import ADJUSTING, adjust, find_value, is_confident, rules_out
 from extraction.lessons.columns.advice import advise_column
 from extraction.lessons.filing_index import FilingIndex
@@ -112,7 +113,7 @@ def _located(filing: FilingIndex, spec: FieldSpec, baseline: Value, advice: Sequ
     """The value, and the reach of the lesson that found it: a wider lesson may not then adjust it."""
     found: list[tuple[LessonResult, Advice]] = []
     absences: list[tuple[AbsentLesson, Advice]] = []
-    for each in advice:
+    for each in as_one_advice(filing, spec, advice) if spec.handler.is_answer else advice:
         lesson = lesson_from_json(each.rule)
         if isinstance(lesson, AbsentLesson):
             absences += [] if found else [(lesson, each)]

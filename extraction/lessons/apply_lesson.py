@@ -5,6 +5,7 @@ from dataclasses import replace
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
 from extraction.lessons import kinds
+from extraction.lessons.answers.reading import apply_phrases
 from extraction.lessons.filing_index import CellPosition, FilingIndex
 from extraction.lessons.find.anchors import apply_anchor
 from extraction.lessons.find.columns import UNSURE_COLUMN, choose_column
@@ -34,6 +35,8 @@ def find_value(
     filing: FilingIndex, spec: FieldSpec, lesson: kinds.Lesson, reach: Reach, baseline: Value
 ) -> LessonResult | None:
     """None if the lesson finds nothing here."""
+    if spec.handler.is_answer:
+        return apply_phrases(filing, spec, lesson) if isinstance(lesson, kinds.PhraseLesson) else None
     if isinstance(lesson, kinds.AnchorLesson):
         result = apply_anchor(filing, spec, lesson, baseline, own=reach.is_own)
         if reach.is_own and baseline.text is None and not baseline.absent:

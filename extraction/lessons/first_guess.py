@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from extraction.brief import Brief, Reach
 from extraction.fields import FUND, FieldSpec
+from extraction.lessons.answers.marking import guessed_answer
 from extraction.lessons.apply_brief import advise
 from extraction.lessons.apply_lesson import find_value, rules_out
 from extraction.lessons.filing_index import FilingIndex
@@ -29,6 +30,9 @@ def first_guess(filing: FilingIndex, spec: FieldSpec, brief: Brief) -> Value | N
     )
     if not (taught and named):
         return taught or named
+    if not taught.evidence:
+        # An answer that is printed outranks one that rests on absence.
+        return named.with_runners_up([taught])
     # A lesson knows what the team means, and its sign. But where it only finds something similar, the label is surer.
     if filing.is_form or taught.doubts == (FROM_ANOTHER_ISSUER,) or _figure_of(taught) == _figure_of(named):
         return taught.with_runners_up([named])
@@ -36,6 +40,8 @@ def first_guess(filing: FilingIndex, spec: FieldSpec, brief: Brief) -> Value | N
 
 
 def _by_label(filing: FilingIndex, spec: FieldSpec) -> Value | None:
+    if spec.handler.is_answer:
+        return (answer := guessed_answer(filing, spec)) and replace(answer, origin=Origin.GUESS)
     guess = guess_fee if filing.reading.doc_type == FUND else guess_row
     value = guess_by_name(filing, spec) if filing.is_form else None
     if not value and spec.type.is_numeric:

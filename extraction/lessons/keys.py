@@ -9,7 +9,8 @@ from typing import assert_never
 from extraction.layout.form_page import form_key
 from extraction.lessons import kinds
 from extraction.lessons.printed.words import topic
-from extraction.text.folding import spaced
+from extraction.text.equality import text_key
+from extraction.text.folding import spaced, squashed
 from extraction.text.labels import context_key, identifiers, label_key, letters, without_period
 from extraction.text.likeness import topic_stems
 from extraction.text.vocabulary import word_pattern
@@ -78,6 +79,12 @@ def anchor_key(anchor: kinds.Anchor) -> tuple[object, ...]:
     return label_key(anchor.caption or anchor.heading) or beside, str(anchor.scale.normalize()), anchor.negated
 
 
+def phrase_subject(wording: kinds.PhraseWording) -> tuple[object, ...]:
+    """What a wording looks for, whatever answer it gives."""
+    words = squashed(wording.words) if wording.answer else label_key(wording.words)
+    return words, bool(wording.answer), wording.boxed, wording.side, squashed(wording.despite)
+
+
 def class_wording_key(wording: kinds.ClassWording) -> tuple[object, ...]:
     """The same whichever way the table runs."""
     cell = tuple(sorted(map(heading_key, (wording.line, wording.column))))
@@ -112,6 +119,10 @@ def _essentials(lesson: kinds.Lesson) -> object:
             return label_key(mistaken)
         case kinds.AnchorLesson():
             return sorted({repr(anchor_key(each)) for each in lesson.anchors}), lesson.printed, lesson.means
+        case kinds.PhraseLesson(phrases, otherwise):
+            return sorted({repr((phrase_subject(each), text_key(each.answer))) for each in phrases}), text_key(
+                otherwise
+            )
         case kinds.IdentityLesson():
             return name_letters(lesson.printed), lesson.issuer, lesson.doc_type
         case kinds.GuidanceLesson(text):

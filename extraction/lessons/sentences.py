@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import assert_never
 
 from extraction.lessons import kinds
+from extraction.lessons.answers.sentences import phrase_predicate
 from extraction.lessons.columns.sentences import class_predicate, statement_predicate, table_predicate
 from extraction.lessons.forms.sentences import label_predicate, region_predicate
 from extraction.lessons.phrases import (
@@ -63,6 +64,8 @@ def _predicate(lesson: kinds.Lesson) -> str:
             return f"is not reported: “{mistaken}” is something else" if mistaken else "is not reported"
         case kinds.AnchorLesson():
             return _anchors(lesson)
+        case kinds.PhraseLesson():
+            return phrase_predicate(lesson)
         case kinds.TableLesson():
             return table_predicate(lesson)
         case kinds.StatementLesson():

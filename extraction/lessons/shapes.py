@@ -29,7 +29,7 @@ def learn_shape(spec: FieldSpec, fields: Sequence[FieldSpec], approved: Approved
 
 def misfit(spec: FieldSpec, shape: Shape, values: Mapping[str, Value], labels: Mapping[str, str]) -> str | None:
     """Why the field's value does not look like the approved ones, if it does not. `labels` are the fields' own."""
-    if (text := values[spec.name].text) is None:
+    if (text := values[spec.name].text) is None or spec.handler.is_answer:
         return None
     if shape.patterns and _pattern(text) not in shape.patterns:
         return "This is not written like the values that were approved for this field."

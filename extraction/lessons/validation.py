@@ -15,12 +15,15 @@ MAX_NOTE = 4000
 _MAX_PRINTED = 100_000
 _SMALLEST_SCALE, _LARGEST_SCALE = Decimal("0.0001"), Decimal(10**12)
 _FOR_NUMBERS = {Kind.ROW, Kind.PLACE, Kind.COLUMN, Kind.SCALE, Kind.SIGN, Kind.FORMULA}
+_FOR_ANY = {Kind.ABSENT, Kind.GUIDANCE, Kind.IDENTITY}
 
 
 def validate(lesson: kinds.Lesson, field_type: FieldType | None = None) -> None:
     """Raise `LessonError`, in words for its author, if the lesson could never run."""
     if field_type and not field_type.is_numeric and lesson.kind in _FOR_NUMBERS:
         raise kinds.LessonError(f"A {lesson.kind} lesson needs a numeric field, and this one holds a {field_type}.")
+    if field_type and lesson.kind not in _FOR_ANY and (lesson.kind == Kind.PHRASE) != field_type.handler.is_answer:
+        raise kinds.LessonError("A phrase lesson is for a yes/no or a choice field, and no other kind finds an answer.")
     longest = MAX_NOTE if lesson.kind == Kind.GUIDANCE else _MAX_PRINTED
     for text in _texts(kinds.lesson_to_json(lesson)):
         if len(text) > longest or "\0" in text:
@@ -55,6 +58,8 @@ def _fault(lesson: kinds.Lesson) -> str | None:
             return next(filter(None, (_scale_fault(each.scale) for each in anchors)), None)
         case kinds.IdentityLesson(printed, issuer, doc_type) if not printed.strip() or bool(issuer) == bool(doc_type):
             return "Give the printed name and its issuer, or the printed title and its document type."
+        case kinds.PhraseLesson():
+            return _phrase_fault(lesson)
         case kinds.GuidanceLesson(text) if not text.strip():
             return "Write the guidance."
         case kinds.LabelLesson(label, filling=filling):
@@ -69,6 +74,14 @@ def _fault(lesson: kinds.Lesson) -> str | None:
         case kinds.ClassLesson(wordings):
             return next(filter(None, map(_class_fault, wordings)), None) if wordings else "Name the line or the column."
     return None
+
+
+def _phrase_fault(lesson: kinds.PhraseLesson) -> str | None:
+    if not (lesson.wordings or lesson.otherwise):
+        return "Give a phrase and its answer, or a question."
+    if any((each.words or each.answer) and not letters(each.words) for each in lesson.wordings):
+        return "A phrase or a question needs a word."
+    return "A tick's side is -1, 0 or 1." if any(abs(each.side) > 1 for each in lesson.wordings) else None
 
 
 def _table_fault(lesson: kinds.TableLesson) -> str | None:

@@ -4,7 +4,16 @@ from collections.abc import Container
 from dataclasses import replace
 
 from extraction.lessons.keys import lesson_key
-from extraction.lessons.kinds import Anchor, AnchorLesson, ClassLesson, ClassWording, Lesson, RowDescription, RowLesson
+from extraction.lessons.kinds import (
+    Anchor,
+    AnchorLesson,
+    ClassLesson,
+    ClassWording,
+    Lesson,
+    PhraseLesson,
+    RowDescription,
+    RowLesson,
+)
 
 
 def wording_key(wording: RowDescription | Anchor | ClassWording) -> str:
@@ -22,6 +31,9 @@ def wordings_of(lesson: Lesson) -> dict[str, Lesson]:
         return {wording_key(each): AnchorLesson((each,)) for each in lesson.anchors}
     if isinstance(lesson, ClassLesson):
         return {wording_key(each): ClassLesson((each,)) for each in lesson.wordings}
+    if isinstance(lesson, PhraseLesson):
+        parts = [*(PhraseLesson((each,)) for each in lesson.wordings), PhraseLesson(otherwise=lesson.otherwise)]
+        return {lesson_key(each): each for each in parts if each.wordings or each.otherwise}
     return {lesson_key(lesson): lesson}
 
 
@@ -35,4 +47,7 @@ def without_wordings(lesson: Lesson, keys: Container[str]) -> Lesson | None:
         return replace(lesson, anchors=tuple(each for each in lesson.anchors if wording_key(each) not in keys))
     if isinstance(lesson, ClassLesson):
         return ClassLesson(tuple(each for each in lesson.wordings if wording_key(each) not in keys))
+    if isinstance(lesson, PhraseLesson):
+        kept = tuple(each for each in lesson.wordings if lesson_key(PhraseLesson((each,))) not in keys)
+        return PhraseLesson(kept, "" if lesson_key(PhraseLesson((), lesson.otherwise)) in keys else lesson.otherwise)
     return lesson

@@ -19,7 +19,7 @@ from memory.models import Fact, FactStatus, Finding
 from memory.models.facts import BLOCKED, IN_USE
 from memory.scopes import WIDE, Scope
 
-_FINDING_KINDS = (Kind.ROW, Kind.FORMULA, Kind.ANCHOR)
+_FINDING_KINDS = (Kind.ROW, Kind.FORMULA, Kind.ANCHOR, Kind.PHRASE)
 
 
 def from_other_issuers(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
@@ -52,14 +52,15 @@ def _for_columns(scope: Scope, fields: Sequence[str], collections: Container[str
 
 
 def _for_fields(scope: Scope, fields: Sequence[str], collections: Container[str] | None) -> list[BriefItem]:
-    """For the fields that this issuer has taught nothing about. Forms are alike only within a layout."""
-    if scope.doc_type not in WITH_READERS or not (added := _added(fields)):
+    """For the fields that this issuer has taught nothing about. Of a form's lessons, only a phrase fits any layout."""
+    if not (added := _added(fields)):
         return []
+    kinds = _FINDING_KINDS if scope.doc_type in WITH_READERS else (Kind.PHRASE,)
     own = Finding.objects.filter(issuer=scope.issuer_id or 0, doc_type__in=scope.related_types, standing=True)
     facts = Fact.objects.filter(field__in=added)
     # A person's rule has replaced its findings, and a wide fact that is in use speaks for its own.
     speaking = facts.filter(Q(authored=True) | (WIDE & Q(status__in=IN_USE)))
-    findings = Finding.objects.filter(_of_others(scope), field__in=added, kind__in=_FINDING_KINDS)
+    findings = Finding.objects.filter(_of_others(scope), field__in=added, kind__in=kinds)
     findings = findings.exclude(field__in=own.filter(refuted_by=None, kind__in=_FINDING_KINDS).values("field"))
     findings = findings.exclude(facts__in=speaking)
     struck = {(name, key) for name, keys in facts.exclude(struck=[]).values_list("field", "struck") for key in keys}

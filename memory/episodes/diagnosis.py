@@ -10,6 +10,7 @@ from extraction.lessons.kinds import competing_kinds
 from extraction.lessons.learn.diagnose import diagnose
 from extraction.lessons.learn.diagnose_column import diagnose_column
 from extraction.lessons.learn.explanation import Diagnosis, Explanation, Pointer
+from extraction.lessons.learn.phrase_lessons import diagnose_answer
 from extraction.lessons.sentences import describe_all
 from extraction.text.equality import text_key
 from extraction.values import Value
@@ -53,6 +54,8 @@ def explain(opened: OpenFiling, spec: FieldSpec, right: Value, *, shown: Value, 
     baseline = opened.baseline(spec.name)
     if spec.table:
         return diagnose_column(opened.index, spec, right, shown=shown, baseline=baseline)
+    if spec.handler.is_answer and right.text is not None:
+        return diagnose_answer(opened.index, spec, right, pointer)
     return diagnose(opened.index, spec, right.text, shown=shown, baseline=baseline, pointer=pointer)
 
 

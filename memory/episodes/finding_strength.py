@@ -2,6 +2,7 @@
 
 import msgspec
 
+from extraction.lessons.kinds import PhraseLesson
 from extraction.lessons.learn.coincidence import is_printed_in_many_places, is_statement_figure, says_where
 from extraction.lessons.learn.explanation import Pointer
 from extraction.values import Evidence
@@ -18,6 +19,9 @@ def set_strength(finding: Finding, opened: OpenFiling) -> None:
         finding.tests_lesson = False
         return
     text, spec = opened.filing.approved.get(finding.field), opened.filing.specs.get(finding.field)
+    if isinstance(lesson := finding.lesson, PhraseLesson):
+        finding.typed = "" if any(each.boxed for each in lesson.wordings) or _was_marked(finding) else text or ""
+        return
     if not (text and spec and finding.evidence and says_where(finding.lesson)):
         return
     episode, figure = finding.episode, msgspec.convert(finding.evidence, Evidence).figure
@@ -36,6 +40,14 @@ def set_strength(finding: Finding, opened: OpenFiling) -> None:
     finding.tests_lesson = pointer.hits(figure) or not is_printed_in_many_places(
         opened.index, spec, text, figure.page, page_given=pointer.page == figure.page
     )
+
+
+def _was_marked(finding: Finding) -> bool:
+    """Whether somebody marked a phrase for the field. Each answer since, from absence too, was then a real test."""
+    if finding.episode.pointer.get("boxes"):
+        return True
+    same = Finding.objects.filter(doc_type=finding.doc_type, field=finding.field, kind=finding.kind, standing=True)
+    return same.filter(episode__intent=Intent.CORRECTION, episode__pointer__boxes__0__isnull=False).exists()
 
 
 def _was_clicked(finding: Finding) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from extraction.lessons.kinds import Kind
 from extraction.lessons.wordings import wordings_of
 from memory.facts.backtest import Backtest, BacktestOutcome, backtest_fact
 from memory.facts.confidence import Tally
@@ -25,6 +26,8 @@ def evidence_for(fact: Fact) -> QuerySet[Finding]:
     # A fact learned from many issuers has findings with many wordings, and so many keys.
     is_widened = Scope.of(fact).is_wide and not fact.authored
     if not (is_widened and fact.pk):
+        if fact.kind == Kind.PHRASE:
+            return standing.filter(key__in=wordings_of(fact.lesson))
         return standing.filter(key=fact.key)
     taken_out = exceptions_to(fact).filter(episode=None).values_list("issuer", flat=True)
     return standing.filter(refuted_by=None).exclude(key__in=fact.struck).exclude(issuer__in=taken_out)

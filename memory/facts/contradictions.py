@@ -7,10 +7,11 @@ from django.db.models import Q, QuerySet
 
 from extraction.brief import Reach
 from extraction.fields import FieldSpec
-from extraction.lessons.kinds import IdentityLesson, Kind, lesson_from_json
+from extraction.lessons.kinds import IdentityLesson, Kind, PhraseLesson, lesson_from_json
 from extraction.lessons.learn.blame import wrong_result
 from extraction.lessons.result import LessonResult
 from extraction.values import Value
+from memory.episodes.diagnosis import explanations_of
 from memory.facts.assessment import assess, evidence_for, issuers_of, update_confidence
 from memory.facts.transactions import field_lock, read_each, short_transaction
 from memory.facts.versions import Action, save_version, set_status
@@ -52,7 +53,7 @@ def record_contradictions(episode: Episode, filing: Filing, files: OpenFilings) 
         results = read_each(_wrong_result, [(filing, _Check.of(fact, filing, shown)) for fact in facts], files)
         for fact, result in zip(facts, results, strict=True):
             guess_counts = fact.pk in offered and not (Scope.of(fact).is_wide and teaches_wording)
-            if result and (result.sure or guess_counts):
+            if result and (result.sure or guess_counts) and not _only_lacks_wording(fact, result, episode):
                 _contradict(fact, episode, filing, files)
 
 
@@ -70,7 +71,8 @@ def mark_findings_wrong(opened: OpenFiling, spec: FieldSpec, shown: Value) -> No
             results[finding.key] = _wrong_result(opened, _Check.of(finding, filing, shown))
         # A wrong guess counts only if it was offered.
         if (result := results[finding.key]) and (result.sure or (finding.episode_id, finding.sentence) in offered):
-            wrong.append(finding.pk)
+            # One wording of a phrase lesson says nothing of a document that does not print it.
+            wrong += [finding.pk] if finding.kind != Kind.PHRASE or result.sure else []
     Finding.objects.filter(pk__in=wrong).update(refuted_by=filing)
 
 
@@ -116,6 +118,16 @@ def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> N
         # A closed one held nothing back, but its document counted against the fact in the backtest.
         action = Action.REINSTATED if contradiction.is_open else Action.REASSESSED
         save_version(fact, action, reason=f"The correction in {filing} that contradicted it was withdrawn.")
+
+
+def _only_lacks_wording(fact: Fact, result: LessonResult, episode: Episode) -> bool:
+    """Whether a learned phrase lesson missed words that the correction now teaches it.
+
+    The record of the wording that gave the wrong answer has it, so that answer is flagged from now on.
+    """
+    lessons = (lesson for each in explanations_of(episode) for lesson in each.lessons)
+    teaches = any(isinstance(each, PhraseLesson) and each.wordings for each in lessons)
+    return fact.kind == Kind.PHRASE and teaches and not fact.authored and bool(result.value.searched or not result.sure)
 
 
 def _wrong_result(opened: OpenFiling, check: _Check) -> LessonResult | None:

@@ -7,9 +7,10 @@ from copy import copy
 from django.db.models import Q, QuerySet
 
 from extraction.fields import FieldSpec
-from extraction.lessons.kinds import LOCATING, Kind, Lesson
+from extraction.lessons.keys import lesson_key
+from extraction.lessons.kinds import LOCATING, Kind, Lesson, PhraseLesson
 from extraction.lessons.learn.merging import merged, wordings
-from extraction.lessons.wordings import without_wordings
+from extraction.lessons.wordings import without_wordings, wordings_of
 from memory.facts.assessment import assess, count_support, evidence_for, update_confidence
 from memory.facts.backtest import Backtest, BacktestValue, backtest_fact
 from memory.facts.confidence import earned_status
@@ -143,6 +144,9 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
     for finding in findings:
         by_key[finding.key].append(finding)
     latest = [each for each in findings if each.filing_id == findings[0].filing_id]
+    if latest[0].kind == Kind.PHRASE:
+        _promote_phrases(scope, field, [each for each in findings if each.kind == Kind.PHRASE], files)
+        return
     facts = {kind: scope.live_fact(field.name, kind, latest[0].subject) for kind in {each.kind for each in latest}}
     for finding in latest:
         fact = facts[finding.kind]
@@ -161,6 +165,21 @@ def _promote_group(scope: Scope, field: FieldSpec, findings: list[Finding], file
         fact = fact or Fact(**scope.columns)
         if lesson := merged_for(fact, evidence):
             propose(fact, lesson, best.key, findings, field, files)
+
+
+def _promote_phrases(scope: Scope, field: FieldSpec, findings: list[Finding], files: OpenFilings) -> None:
+    """They are no rivals: a yes on one document and a no on the next add up to one lesson."""
+    fact = scope.live_fact(field.name, Kind.PHRASE, "") or Fact(**scope.columns)
+    lesson = merged_for(fact, findings)
+    if fact.pk and fact.status not in BLOCKED:
+        # A person's rule learns no wordings, so new ones stay unlinked, and go on being suggested beside it.
+        fact.findings.add(*(each for each in findings if not fact.authored or each.key in wordings_of(fact.lesson)))
+        reassess(fact, files, "Another document bears it out.", reworded=lesson, key=lesson and lesson_key(lesson))
+    elif isinstance(lesson, PhraseLesson) and lesson.wordings:
+        already_used = set(fact.findings.values_list("pk", flat=True)) if fact.pk else set()
+        evidence = (each for each in findings if each.pk not in already_used and each.key in wordings_of(lesson))
+        if len(supporting(evidence)) >= Policy.current().documents_to_propose:
+            propose(fact, lesson, lesson_key(lesson), findings, field, files)
 
 
 def merged_for(fact: Fact, findings: Sequence[Finding]) -> Lesson | None:

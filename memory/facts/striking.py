@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 
-from extraction.lessons.kinds import AnchorLesson, ClassLesson, Lesson, RowLesson, lesson_from_json, lesson_to_json
+from extraction.lessons.kinds import (
+    AnchorLesson,
+    ClassLesson,
+    Lesson,
+    PhraseLesson,
+    RowLesson,
+    lesson_from_json,
+    lesson_to_json,
+)
 from extraction.lessons.wordings import without_wordings, wordings_of
 from memory.facts.changes import Change, require_live
 from memory.facts.governing import findings_teaching
@@ -69,6 +77,9 @@ def _with(fact: Fact, key: str) -> Lesson:
         return replace(lesson, anchors=lesson.anchors[:at] + wording.anchors + lesson.anchors[at:])
     if isinstance(lesson, ClassLesson) and isinstance(wording, ClassLesson):
         return ClassLesson(lesson.wordings[:at] + wording.wordings + lesson.wordings[at:])
+    if isinstance(lesson, PhraseLesson) and isinstance(wording, PhraseLesson):
+        phrases = lesson.wordings[:at] + wording.wordings + lesson.wordings[at:]
+        return PhraseLesson(phrases, wording.otherwise or lesson.otherwise)
     raise FactConflictError("The fact has become another kind of rule since that wording was struck out.")
 
 

@@ -36,7 +36,7 @@ def findings_agreeing_with(fact: Fact) -> list[Finding]:
         return [each for each in findings if each.key == fact.key]
     agreed = _consensus(findings, fact.lesson)
     behind = [findings[index] for index in agreed.behind] if agreed and agreed.continues else []
-    if fact.kind not in (Kind.ROW, Kind.ANCHOR, Kind.CLASS):
+    if fact.kind not in (Kind.ROW, Kind.ANCHOR, Kind.PHRASE, Kind.CLASS):
         return behind
     keys = wordings_of(fact.lesson).keys()
     return [each for each in behind if keys & wordings_taught(each.lesson)]

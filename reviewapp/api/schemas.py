@@ -108,8 +108,17 @@ class SecondLookOut(PlainOut):
     was_blank: Blank | None = Field(None, description="Why `was` is null, if that is known.")
 
 
+class SearchOut(PlainOut):
+    sentence: str
+    phrases: list[str] = Field(description="Those that were looked for, and not found.")
+    pages: int = Field(description="How many pages the document has. All were searched but the `unread`.")
+    unread: list[int]
+
+
 class ValueOut(PlainOut):
-    value: str | None = Field(description="A plain decimal in base units, an ISO date, a currency code or text.")
+    value: str | None = Field(
+        description="A plain decimal in base units, an ISO date, a currency code, true, false or text."
+    )
     blank: Blank | None = Field(description="Why `value` is null. Only `not_reported` says that the document lacks it.")
     page: int | None
     box: list[float] | None = Field(description="Left, top, right and bottom, as fractions of the displayed page.")
@@ -130,6 +139,7 @@ class ValueOut(PlainOut):
     currency: str | None = Field(description="Of an amount. It follows the Currency field, where there is one.")
     evidence: dict[str, SpotOut] = Field(description="Those of figure, row, column and scale_note that there are.")
     memory: list[InfluenceOut]
+    searched: SearchOut | None = Field(description="Set for a yes/no or a choice that rests on what is not printed.")
 
     @classmethod
     def of(
@@ -165,6 +175,7 @@ class ValueOut(PlainOut):
             "currency": currency_of(field, value, rows),
             "evidence": {part: spot for part, spot in spots.items() if spot},
             "memory": value.influences,
+            "searched": value.searched,
         }
         return cls.model_validate(shown)
 

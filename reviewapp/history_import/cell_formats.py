@@ -8,8 +8,9 @@ from decimal import Decimal, InvalidOperation
 from xlfmt import format_value
 
 from extraction.errors import NotUnderstoodError
-from extraction.field_types import LITERAL, Conventions
+from extraction.field_types import LITERAL, NO, YES, Conventions
 from extraction.fields import FieldSpec, FieldType
+from extraction.text.equality import same_text
 from extraction.text.numbers import PrintedNumber, is_nil, number_or_none, significant_digits
 from extraction.text.scales import ONE
 from extraction.values import plain
@@ -37,6 +38,15 @@ def read_cell(cell: SheetCell, field: FieldSpec, conventions: Conventions, scale
     match cell:
         case Unusable():
             raise NotUnderstoodError(cell.reason)
+        case Number() if field.type is FieldType.BOOLEAN and cell.stored in (0, 1):
+            return YES if cell.stored else NO
+        case "0" | "1" if field.type is FieldType.BOOLEAN:
+            return YES if cell == "1" else NO
+        case date() if field.handler.is_answer:
+            return field.handler.parse(cell.isoformat())
+        # A choice may be called "N/A".
+        case str() if any(same_text(cell, each) for each in field.choices):
+            return field.handler.parse(cell)
         case Number() if field.type.is_numeric:
             return field.handler.parse(plain(_amount_shown(cell, field, scale)), LITERAL)
         case Number():

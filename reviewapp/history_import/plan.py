@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain
 from uuid import UUID
@@ -178,8 +178,11 @@ class _Planner:
         return self._named[names]
 
     def _add(self, planned: PlannedDocument, spec: FieldSpec, value: SheetValue) -> None:
-        text = read_cell(value.cell, spec, self._conventions[spec.name], value.scale.factor if value.scale else None)
         document, row = planned.document, planned.rows.get(spec.name)
+        if spec.choices and row and row.text and document.status == Status.APPROVED:
+            # What was approved may since have been taken off the list.
+            spec = replace(spec, choices=(row.text, *spec.choices))
+        text = read_cell(value.cell, spec, self._conventions[spec.name], value.scale.factor if value.scale else None)
         if row is None:
             raise NotUnderstoodError(f"{document} is of the type “{document.doc_type}”, which has no such field.")
         if value.merged and text and spec.type.is_numeric and spec.name not in planned.values:

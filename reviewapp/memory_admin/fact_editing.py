@@ -1,10 +1,11 @@
 """Writing and changing facts by hand, and backtesting the result first."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from extraction.errors import NotUnderstoodError
 from extraction.fields import FieldSpec
 from extraction.lessons.columns.advice import taught_columns
-from extraction.lessons.kinds import IdentityLesson, Lesson
+from extraction.lessons.kinds import IdentityLesson, Lesson, PhraseLesson
 from extraction.lessons.sentences import describe
 from extraction.lessons.validation import validate
 from memory.episodes.type_and_issuer import identity_field
@@ -17,11 +18,11 @@ from memory.issuers.registry import find_issuer
 from memory.models import Fact, Issuer
 from memory.scopes import Scope
 from reviewapp.accounts.models import User
-from reviewapp.base.errors import InvalidInputError
+from reviewapp.base.errors import InvalidInputError, reraise
 from reviewapp.base.queries import matching
 from reviewapp.base.text import storable
 from reviewapp.catalog.lookup import document_type_named
-from reviewapp.catalog.models import Field, TypeTable
+from reviewapp.catalog.models import Field, TypeField, TypeTable
 from reviewapp.learning.memory_errors import memory_refusals
 from reviewapp.memory_admin.fact_decisions import tidy_reason
 
@@ -45,6 +46,8 @@ def draft(lesson: Lesson, *, field: str, issuer: Issuer | None, doc_type: str = 
             return _identity_draft(lesson, issuer)
         spec = _field_of(field, doc_type)
         authoring.validate_for(lesson, spec)
+    if isinstance(lesson, PhraseLesson):
+        lesson = _with_stored_answers(lesson, spec)
     return FactDraft(lesson, spec, Scope(issuer.pk if issuer else None, doc_type))
 
 
@@ -133,6 +136,15 @@ def _column_of(name: str, doc_type: str) -> FieldSpec:
         return column
     where = f"The type “{document_type_named(doc_type)}” has" if doc_type else "There is"
     raise InvalidInputError(f"{where} no column “{name[:80]}” that a fact can be about.")
+
+
+def _with_stored_answers(lesson: PhraseLesson, spec: FieldSpec) -> PhraseLesson:
+    """Refuses an answer that the field cannot have. A fact for every type may give any type's choice."""
+    placements = TypeField.objects.filter(field=spec.name)
+    spec = replace(spec, choices=spec.choices or tuple(choice for each in placements for choice in each.choices))
+    with reraise(NotUnderstoodError):
+        wordings = (replace(each, answer=each.answer and spec.handler.parse(each.answer)) for each in lesson.wordings)
+        return PhraseLesson(tuple(wordings), lesson.otherwise and spec.handler.parse(lesson.otherwise))
 
 
 def _field_of(name: str, doc_type: str) -> FieldSpec:

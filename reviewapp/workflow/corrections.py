@@ -146,6 +146,9 @@ def enter(step: EditStep, entered: EnteredValue) -> None:
         row.state = FieldState.ACCEPTED
         # If Errata could not read the page, keep the person's value, which says that it is truly not reported.
         row.corrected_json = msgspec.to_builtins(value) if row.proposed.unreadable else None
+        if row.spec.handler.is_answer and value.evidence and value.evidence != row.proposed.evidence:
+            # The answer was right, but the words that the person marked are what decides it.
+            row.corrected_json = msgspec.to_builtins(replace(row.proposed, evidence=value.evidence, searched=None))
         step.log("value.accepted", field=row.name, **logged)
         return
     value = replace(value, currency=value.currency or row.proposed.currency)

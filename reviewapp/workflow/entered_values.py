@@ -10,9 +10,12 @@ from extraction.errors import NotUnderstoodError, UnreadableFileError
 from extraction.field_types import Conventions
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
+from extraction.lessons.answers.marking import evidence_for, marked_answer
+from extraction.lessons.filing_index import FilingIndex
 from extraction.locate import locate, matching_known_value
 from extraction.pdf.document import PdfDocument
 from extraction.statements.field_signs import with_field_sign
+from extraction.statements.reading import Reading
 from extraction.statements.scale_evidence import has_guessed_scale
 from extraction.text.scales import scale_name
 from extraction.values import Origin, Value, grouped, total
@@ -90,6 +93,8 @@ def typed_for(
         return entered
     field = row.spec
     text = understand_for(field, typed, literal=literal)
+    if field.handler.is_answer:
+        return _with_answer(entered, row, source, text)
     found = matching_known_value(text, field, [row.current, row.proposed, *row.proposed.runners_up], page, box)
     if found is None:
         with suppress(UnreadableFileError):
@@ -122,15 +127,26 @@ def value_at(document: Document, field: FieldSpec, page: int, boxes: Sequence[Bo
 
 
 def picked_value(
-    document: Document, name: str, picks: Sequence[tuple[int, Box]], *, note: str | None = None
+    document: Document,
+    name: str,
+    picks: Sequence[tuple[int, Box]],
+    *,
+    note: str | None = None,
+    answer: str | None = None,
 ) -> EnteredValue:
-    """Each pick is a page and a box. A sum over several pages points at the page of its first term."""
+    """Each pick is a page and a box. A sum over several pages points at the page of its first term.
+
+    For a yes/no or a choice they mark a phrase, and `answer` is what it means, unless the words themselves tell.
+    """
     by_page: dict[int, list[Box]] = {}
     for page, box in picks:
         by_page.setdefault(page, []).append(box)
     row = value_to_enter(document, name)
     if len(by_page) > 1 and not row.spec.type.is_numeric:
         raise InvalidInputError(f"{row.spec.label} is not a number, so its text must come from one page.")
+    if row.spec.handler.is_answer:
+        [(page, boxes)] = by_page.items()
+        return EnteredValue(name, _marked(document, row, page, boxes, answer), page, tuple(boxes), note)
     first, *others = (clicked_value(document, name, page=page, boxes=on, note=note) for page, on in by_page.items())
     value = first.value
     if row.spec.type.is_numeric:
@@ -195,6 +211,38 @@ def require_place(document: Document, page: int | None, boxes: Sequence[Box]) ->
         raise InvalidInputError(f"There is no page {page}: the document has {document.page_count}.")
     if not all(0 <= box.left <= box.right <= 1 and 0 <= box.top <= box.bottom <= 1 for box in boxes):
         raise InvalidInputError("A box is left, top, right and bottom, as fractions of the page from 0 to 1.")
+
+
+def _with_answer(
+    entered: EnteredValue, row: StoredValue, source: Callable[[], PdfDocument], answer: str
+) -> EnteredValue:
+    """An answer needs no evidence, since it may rest on what is not printed. A box that marks nothing is a warning."""
+    known = (each for each in (row.current, row.proposed, *row.proposed.runners_up) if each.text == answer)
+    placed = (each for each in known if each.evidence and entered.page in (None, each.evidence.figure.page))
+    if not entered.boxes and (value := next(placed, None)):
+        return replace(entered, value=value)
+    try:
+        filing = FilingIndex(Reading(source(), ""))
+        if entered.page and entered.boxes:
+            return replace(entered, value=marked_answer(filing, row.spec, entered.page, entered.boxes, answer))
+        return replace(entered, value=Value(answer, evidence=evidence_for(filing, row.spec, answer, entered.page)))
+    except (UnreadableFileError, ValueError) as error:
+        return replace(entered, value=Value(answer), warning=f"No phrase was marked. {error}" if entered.boxes else "")
+
+
+def _marked(document: Document, row: StoredValue, page: int, boxes: Sequence[Box], answer: str | None) -> Value:
+    """Words that do not tell the answer are for the one that stands, unless that rests on their absence."""
+    field = row.spec
+    require_place(document, page, boxes)
+    answer = understand_for(field, answer, literal=False) if answer else None
+    with reraise(UnreadableFileError, ValueError), open_original(document) as source:
+        filing = FilingIndex(Reading(source, ""))
+        value = marked_answer(filing, field, page, boxes, answer)
+        if value.text is None and row.text in field.handler.answers and (row.is_reviewed or row.current.evidence):
+            value = marked_answer(filing, field, page, boxes, row.text)
+    if value.text is None:
+        raise InvalidInputError(f"{field.label}: choose the answer that these words mean.")
+    return value
 
 
 def _likely_pages(document: Document, row: StoredValue, pointed_at: int | None) -> list[int]:

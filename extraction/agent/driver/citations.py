@@ -9,8 +9,10 @@ from extraction.agent.driver.page_text import shown_lines
 from extraction.capture import Figure, capture, value_of_words
 from extraction.fields import FieldSpec
 from extraction.layout.running_text import RunningText
+from extraction.lessons.answers.marking import marked_answer, ticked_at
 from extraction.lessons.filing_index import FilingIndex
 from extraction.llm.hidden_text import is_hidden
+from extraction.llm.messages import one_line
 from extraction.locate import figures_printing
 from extraction.statements.finders import FINDERS
 from extraction.text.likeness import likeness
@@ -53,6 +55,22 @@ def cited_value(filing: FilingIndex, spec: FieldSpec, citation: Citation) -> Val
     return signed(value, citation.sign)
 
 
+def cited_answer(filing: FilingIndex, spec: FieldSpec, citation: Citation, answer: str) -> Value:
+    """A yes, a no or a choice. Where its words have a tick that can be read, the answer must be the ticked one."""
+    require_page(filing, citation.page)
+    words = _printed(filing, citation)
+    try:
+        value = marked_answer(
+            filing, spec, citation.page, [word.box for word in words.words], spec.handler.parse(answer)
+        )
+    except ValueError as error:
+        raise ToolError("not_a_value", one_line(str(error))) from None
+    assert value.evidence is not None
+    if ticked_at(filing, spec, value.evidence.figure) not in (None, value.text):
+        raise ToolError("not_ticked", "Another option is the one that is ticked there.")
+    return value
+
+
 def signed(value: Value, sign: Sign) -> Value:
     return value if sign == "as_printed" else value.with_sign(negative=sign == "negative")
 
@@ -90,13 +108,17 @@ def _amounts_spelt(printed: str) -> list[Decimal]:
     return list(dict.fromkeys(abs(number.amount) for number in numbers if number))
 
 
-def _words(filing: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
+def _printed(filing: FilingIndex, citation: Citation) -> RunningText:
     shown = (each.line for each in shown_lines(filing.document, citation.page) if not each.withheld)
     text = RunningText.of_lines(citation.page, shown)
     if (span := next(text.spelling(citation.printed), None)) is None:
         raise _not_there(citation)
+    return RunningText(text.words[span.start : span.stop])
+
+
+def _words(filing: FilingIndex, spec: FieldSpec, citation: Citation) -> Value:
     try:
-        return value_of_words(RunningText(text.words[span.start : span.stop]), spec)
+        return value_of_words(_printed(filing, citation), spec)
     except ValueError:
         raise ToolError("not_a_value", f"Cite exactly one whole, unambiguous value of {spec.name}.") from None
 

@@ -20,7 +20,8 @@ def goal_for(spec: FieldSpec, brief: Brief) -> Goal:
     """The notes are the field's lessons, without those that the token budget kept out of the brief's text."""
     own = (advice.influence.sentence for advice in brief.advice if advice.field == spec.name)
     notes = dict.fromkeys(screened(sentence) for sentence in own if sentence in brief.text)
-    return Goal(spec.name, spec.label, spec.type, spec.description, tuple(notes))
+    answers = " | ".join(map(spec.handler.show, spec.handler.answers))
+    return Goal(spec.name, spec.label, f"one of: {answers}" if answers else spec.type, spec.description, tuple(notes))
 
 
 def with_procedure(instructions: str, procedure: str) -> str:

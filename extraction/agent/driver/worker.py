@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from extraction.agent.driver.budget import Budget, CapError
-from extraction.agent.driver.citations import Citation, Sign, ToolError, cited_value, signed
+from extraction.agent.driver.citations import Citation, Sign, ToolError, cited_answer, cited_value, signed
 from extraction.agent.driver.field_prompt import goal_for, with_procedure
 from extraction.agent.driver.model_tools import MODEL_TOOLS, OnePage, Toolbox, schema_of
 from extraction.agent.state import ModelAnswer
@@ -26,6 +26,9 @@ INSTRUCTIONS = (
     "does not print a field, answer not_reported; if you cannot tell, answer unsure, with a question for the "
     f"reviewer. {DATA_RULE}"
 )
+FOR_ANSWERS = (
+    " Where a field's type lists answers, give one as its answer, and as printed the few words that decide it."
+)
 NOT_FOUND = "The model did not find this in the document either."
 _MOST_PICTURE_PAGES = 100
 
@@ -40,6 +43,7 @@ class FieldReply:
     sign: Sign = "as_printed"
     key: str = ""
     question: str = ""
+    answer: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +89,10 @@ class Worker:
             "fields": [goal_for(spec, memory.brief) for spec in self._fields.values()],
             "results": self._pages,
         }
+        has_answers = any(spec.handler.is_answer for spec in self._fields.values())
         return ModelRequest(
             f"Find {', '.join(self._fields)}",
-            with_procedure(INSTRUCTIONS, self._plan.procedure),
+            with_procedure(INSTRUCTIONS + FOR_ANSWERS * has_answers, self._plan.procedure),
             to_json(data),
             (*map(schema_of, dict.fromkeys(self._plan.model.tools)), ANSWER),
             tuple(self._exchanges),
@@ -127,7 +132,9 @@ class Worker:
             return ModelAnswer(remark=NOT_FOUND)
         if reply.status == "unsure":
             return ModelAnswer(question=f"The model asks: {one_line(reply.question) or question_about(spec)}")
-        if reply.key.startswith("sum:") or (reply.key and not reply.printed):
+        if spec.handler.is_answer:
+            value = cited_answer(self._toolbox.filing, spec, Citation(reply.page, reply.printed.strip()), reply.answer)
+        elif reply.key.startswith("sum:") or (reply.key and not reply.printed):
             value = self._toolbox.computed(spec, reply.key)
         elif reply.printed.strip():
             value = cited_value(self._toolbox.filing, spec, Citation(reply.page, reply.printed.strip(), reply.row))

@@ -9,6 +9,7 @@ import msgspec
 
 from extraction.lessons.kinds.columns import ClassLesson, ClassWording, StatementLesson, TableLesson
 from extraction.lessons.kinds.forms import Filling, LabelLesson, Landmark, Piece, RegionLesson, Side
+from extraction.lessons.kinds.phrases import PhraseLesson, PhraseWording
 from extraction.lessons.kinds.values import (
     AbsentLesson,
     Anchor,
@@ -46,6 +47,8 @@ __all__ = [
     "Landmark",
     "Lesson",
     "LessonError",
+    "PhraseLesson",
+    "PhraseWording",
     "Piece",
     "Place",
     "PlaceLesson",
@@ -72,6 +75,7 @@ Lesson = (
     | AbsentLesson
     | FormulaLesson
     | AnchorLesson
+    | PhraseLesson
     | IdentityLesson
     | GuidanceLesson
     | TableLesson
@@ -87,7 +91,9 @@ FOR_COLUMNS = frozenset({Kind.TABLE, Kind.STATEMENT, Kind.CLASS})
 # The kinds about a box on a form. Those that are learned belong to a layout.
 FOR_FORMS = frozenset({Kind.LABEL, Kind.REGION})
 # The kinds that say where a value is. They compete with each other, while the rest adjust what was found.
-LOCATING = frozenset({Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR, *FOR_COLUMNS, *FOR_FORMS})
+LOCATING = frozenset(
+    {Kind.ROW, Kind.PLACE, Kind.ABSENT, Kind.FORMULA, Kind.ANCHOR, Kind.PHRASE, *FOR_COLUMNS, *FOR_FORMS}
+)
 
 
 def competing_kinds(kind: str) -> frozenset[str]:

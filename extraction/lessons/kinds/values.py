@@ -17,6 +17,7 @@ class Kind(StrEnum):
     ABSENT = "absent"
     FORMULA = "formula"
     ANCHOR = "anchor"
+    PHRASE = "phrase"
     IDENTITY = "identity"
     GUIDANCE = "guidance"
     TABLE = "table"

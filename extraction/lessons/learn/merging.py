@@ -10,9 +10,10 @@ from extraction.lessons.filing_index import row_name
 from extraction.lessons.find.anchor_context import subject_of
 from extraction.lessons.find.reconciling_rows import same_reconciling_row
 from extraction.lessons.forms.merging import habits_of_form, merged_form_lesson
-from extraction.lessons.keys import anchor_key, lesson_key, row_key
+from extraction.lessons.keys import anchor_key, lesson_key, phrase_subject, row_key
 from extraction.lessons.learn.backing import Use, WordingT, with_backing
 from extraction.lessons.learn.class_wordings import habits_of, merged_wordings, shared_wordings
+from extraction.lessons.learn.phrase_lessons import merged_phrases, shared_phrases
 from extraction.lessons.printed.words import title_subject, topic
 from extraction.tables.model import StatementKind
 from extraction.text.labels import label_key
@@ -43,6 +44,8 @@ def merged(lessons: Sequence[kinds.Lesson]) -> kinds.Lesson:
         return _with_earlier_rows(lessons[0], [each for each in lessons[1:] if isinstance(each, kinds.TableLesson)])
     if isinstance(lessons[0], kinds.LabelLesson | kinds.RegionLesson):
         return merged_form_lesson(lessons[0], lessons[1:])
+    if isinstance(lessons[0], kinds.PhraseLesson):
+        return merged_phrases([each for each in lessons if isinstance(each, kinds.PhraseLesson)])
     if isinstance(lessons[0], kinds.ClassLesson):
         taught = [each for lesson in lessons if isinstance(lesson, kinds.ClassLesson) for each in lesson.wordings]
         return kinds.ClassLesson(merged_wordings(taught)[:_OWN_WORDINGS])
@@ -65,6 +68,8 @@ def wordings(lesson: kinds.Lesson) -> object:
         guesses = [habits_of(each) for each in lesson.wordings]
     if isinstance(lesson, kinds.LabelLesson | kinds.RegionLesson):
         guesses = [habits_of_form(lesson)]
+    if isinstance(lesson, kinds.PhraseLesson):
+        guesses = [phrase_subject(each) for each in lesson.wordings if each.tentative]
     return lesson_key(lesson), sorted(map(repr, guesses))
 
 
@@ -84,6 +89,8 @@ def consensus(
     if isinstance(taught[0][1], kinds.ClassLesson):
         shared, behind = shared_wordings(taught, needed, known)
         return Consensus(kinds.ClassLesson(_with_few_guesses(shared)), behind, continues=True) if behind else None
+    if phrases := [(issuer, each) for issuer, each in taught if isinstance(each, kinds.PhraseLesson)]:
+        return (pooled := shared_phrases(phrases, needed)) and Consensus(*pooled, continues=True)
     groups: dict[str, list[int]] = defaultdict(list)
     models = {lesson_key(known): known} if known else {}
     for index, (_, lesson) in enumerate(taught):

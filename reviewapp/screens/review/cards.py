@@ -101,6 +101,7 @@ class FieldCard:
             "label": None if self.is_cell else field.label,
             "example": field.handler.example,
             "numeric": field.type.is_numeric,
+            "answer": field.handler.is_answer,
             "state": self.state,
             "moved-in": row.moved_in,
             "marks": msgspec.json.encode(self.marks).decode(),

@@ -87,6 +87,10 @@ def reviewed_values(name: str, reviews: Sequence[DisagreeingReview]) -> list[Rev
 def choices_for(row: StoredValue, reviews: Sequence[DisagreeingReview]) -> list[ValueChoice]:
     proposed = row.proposed
     sides = [ValueChoice(each.value, each.source) for each in reviewed_values(row.name, reviews)]
+    if answers := row.spec.handler.answers:
+        # Always all of them and in one order, so that an answer keeps its key.
+        known = [*sides, *map(ValueChoice, (row.current, proposed, *proposed.runners_up))]
+        return [next((each for each in known if each.value.text == text), ValueChoice(Value(text))) for text in answers]
     offered = sides if len({side.value.text for side in sides}) > 1 else []
     # Nothing was extracted for a row that a person added.
     is_corrected = row.state == FieldState.CORRECTED and proposed != NOT_FILLED

@@ -12,6 +12,8 @@ import msgspec
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
 from extraction.statements.scale_evidence import without_scale_doubts
+from extraction.text.equality import same_text
+from extraction.text.folding import squashed
 from extraction.values import Value, plain
 from reviewapp.base.errors import ConflictError, InvalidInputError
 from reviewapp.documents.models import Document, StoredValue
@@ -46,6 +48,8 @@ class Picked(_Edit, frozen=True):
     picks: Annotated[tuple[Pick, ...], msgspec.Meta(min_length=1, max_length=_MOST_TERMS)]
     scale: Decimal | None = None
     scale_steps: int = 0
+    # For a yes/no or a choice: the answer that the marked words mean.
+    text: str | None = None
 
 
 class Chosen(_Edit, frozen=True):
@@ -96,16 +100,25 @@ def entry_for(document: Document, row: StoredValue, edit: UnsavedEdit) -> Entere
     match edit:
         case Typed():
             with opened_when_needed(document) as source:
-                entry = entered_values.typed_for(document, row, source, edit.text)
+                entry = entered_values.typed_for(document, row, source, completed(row.spec, edit.text))
                 if edit.in_table_scale and (reading := table_reading(row, edit.text, entry)):
                     entry = entered_values.typed_for(document, row, source, reading.text, literal=True)
         case Picked():
-            entry = entered_values.picked_value(document, name, [(each.page, each.box) for each in edit.picks])
-            entry = _rescaled(entry, row.spec, edit)
+            picks, answer = [(each.page, each.box) for each in edit.picks], completed(row.spec, edit.text or "")
+            entry = _rescaled(entered_values.picked_value(document, name, picks, answer=answer), row.spec, edit)
+        case Chosen(text) if text in row.spec.handler.answers and not _derived(document, row, edit).evidence:
+            entry = entered_values.typed_value(document, name, text)
         case _:
             entry = entered_values.chosen_value(name, _derived(document, row, edit))
     # A new sign leaves a guess at the scale standing.
     return replace(entry, note=edit.note, doubts=row.entered_doubts if isinstance(edit, Signed) else entry.doubts)
+
+
+def completed(field: FieldSpec, typed: str) -> str:
+    """The one choice that starts with what was typed, or else what was typed."""
+    starting = [each for each in field.choices if squashed(typed) and squashed(each).startswith(squashed(typed))]
+    is_whole = any(same_text(each, typed) for each in field.choices)
+    return starting[0] if len(starting) == 1 and not is_whole else typed
 
 
 def table_reading(row: StoredValue, typed: str, entry: EnteredValue) -> TableReading | None:

@@ -25,6 +25,11 @@ export function marksOf(card) {
   return card ? JSON.parse(card.dataset.marks) : [];
 }
 
+/** Of a yes/no or a choice field. */
+export function isAnswer(card) {
+  return "answer" in card.dataset;
+}
+
 export function isNumeric(card) {
   return "numeric" in card.dataset;
 }

@@ -3,7 +3,7 @@
 import { openDialog } from "./dialogs.js";
 import { mayLeave } from "./leaving.js";
 import { showStatus } from "./status-line.js";
-import { isCell, isFlagged, isNumeric, isTable, isWorkedOut } from "./cards.js";
+import { isAnswer, isCell, isFlagged, isNumeric, isTable, isWorkedOut } from "./cards.js";
 import { tablePurposeOf } from "./table-commands.js";
 
 /** What a command does, if its letter must wait for Enter. */
@@ -87,7 +87,9 @@ export function fieldCommands({ panel, editor, client }) {
 
   function choose(number) {
     const text = JSON.parse(panel.card.dataset.choices)[number - 1];
-    if (text !== undefined) editor.propose({ kind: "chosen", text });
+    // An answer keeps the words that are marked for it.
+    const isMarked = isAnswer(panel.card) && editor.edit?.kind === "picked";
+    if (text !== undefined) editor.propose(isMarked ? { ...editor.edit, text } : { kind: "chosen", text });
     return text !== undefined;
   }
 

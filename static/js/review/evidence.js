@@ -2,7 +2,7 @@
 
 import { Picker } from "../viewer/picker.js";
 import { showStatus } from "./status-line.js";
-import { isNumeric, isTable, isWorkedOut, marksOf } from "./cards.js";
+import { isAnswer, isNumeric, isTable, isWorkedOut, marksOf } from "./cards.js";
 
 export class Evidence {
   #shown = "";
@@ -77,7 +77,8 @@ export class Evidence {
     const terms = adding && edit?.kind === "picked" ? edit.picks : [];
     const without = terms.filter((term) => term.page !== page || String(term.box) !== String(box));
     const picks = without.length < terms.length ? without : [...terms, { page, box }];
-    if (picks.length) this.editor.propose({ kind: "picked", picks });
+    const answer = isAnswer(this.panel.card) && { text: edit?.text };
+    if (picks.length) this.editor.propose({ kind: "picked", picks, ...answer });
     else this.editor.cancel();
     this.panel.focus();
   }

@@ -298,3 +298,19 @@ def test_a_run_resumed_after_any_step_repeats_nothing_and_ends_the_same(run, mod
         assert resumed.values == whole.values
         assert taken == [step.key for step in whole.trace[done:]]
         assert len(model.requests) == 4 - paid
+
+
+def test_a_model_answers_a_yes_or_no_with_the_phrase_that_it_cites(run, model):
+    audited = FieldSpec("audited", "Has been examined", FieldType.BOOLEAN)
+    model.will(
+        answers(points("audited", 5, "Our auditor is", answer="perhaps")),
+        answers(points("audited", 5, "It is audited", answer="yes")),
+        answers(points("audited", 5, "Our auditor is", answer="Yes")),
+        judges(),
+    )
+    value = run(audited).values["audited"]
+
+    assert (value.text, value.evidence.figure.text, value.doubts) == ("true", "Our auditor is", (BY_MODEL,))
+    assert model.requests[0].data["fields"][0]["type"] == "one of: Yes | No"
+    errors = [sent.last_result["errors"]["audited"]["error"] for sent in model.requests[1:3]]
+    assert errors == ["not_a_value", "not_on_page"]

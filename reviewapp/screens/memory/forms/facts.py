@@ -10,7 +10,7 @@ from memory.models import Issuer
 from memory.models.issuers import NAME_LENGTH
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.memory_admin.fact_editing import issuer_named
-from reviewapp.screens.memory.forms import column_rules, table_rules, text_rules
+from reviewapp.screens.memory.forms import column_rules, phrase_rules, table_rules, text_rules
 from reviewapp.screens.memory.forms.choices import field_choices, type_choices
 from reviewapp.screens.memory.forms.rule_form import RuleForm
 
@@ -23,6 +23,7 @@ RULE_FORMS: dict[str, tuple[str, type[RuleForm[Any]]]] = {
     Kind.SIGN: ("Which sign to record", table_rules.SignForm),
     Kind.ABSENT: ("That it is not reported", text_rules.AbsentForm),
     Kind.ANCHOR: ("Which words the value follows", text_rules.AnchorForm),
+    Kind.PHRASE: ("Which phrase decides a yes/no or a choice", phrase_rules.PhraseForm),
     Kind.IDENTITY: ("What a name or title on the cover means", text_rules.IdentityForm),
     Kind.GUIDANCE: ("A note for reviewers", text_rules.GuidanceForm),
 }

@@ -15,7 +15,16 @@ from reviewapp.documents.lookup import get_document, get_value
 from reviewapp.documents.models import StoredCell, StoredValue
 from reviewapp.screens.review.evidence_boxes import marks_of
 from reviewapp.screens.review.panel import rows_of
-from reviewapp.screens.review.unsaved_edits import Note, Picked, Scaled, Typed, entry_for, read_edit, table_reading
+from reviewapp.screens.review.unsaved_edits import (
+    Note,
+    Picked,
+    Scaled,
+    Typed,
+    completed,
+    entry_for,
+    read_edit,
+    table_reading,
+)
 from reviewapp.screens.review.views.replies import document_as_seen, json_action, panel_reply, required_version
 from reviewapp.web.display import counted
 from reviewapp.web.permissions import signed_in
@@ -31,7 +40,7 @@ def preview(request: HttpRequest, document_id: UUID, name: str) -> HttpResponse:
     document = get_document(document_id)
     row, edit = value_to_enter(document, name), read_edit(request.POST.get("edit", ""))
     if isinstance(edit, Typed) and not edit.in_table_scale and "quick" in request.POST:
-        entry = EnteredValue(name, Value(understand_for(row.spec, edit.text, literal=False)))
+        entry = EnteredValue(name, Value(understand_for(row.spec, completed(row.spec, edit.text), literal=False)))
     else:
         entry = entry_for(document, row, edit)
     reading = table_reading(row, edit.text, entry) if isinstance(edit, Typed) and not edit.in_table_scale else None

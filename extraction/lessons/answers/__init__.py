@@ -1,0 +1,1 @@
+"""Yes/no and choice fields: the phrases, questions and tick boxes that decide an answer."""
