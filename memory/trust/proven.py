@@ -19,12 +19,13 @@ _SEVERAL = 3
 _UNRELIABLE = 0.1
 _LATEST_USES = 40
 # The ORM cannot take the first rows of each group without reading all the rest. A document whose issuer is unknown
-# counts as an issuer of its own.
+# counts as an issuer of its own. A layout's wording has a record only on that layout.
 _LATEST_USES_SQL = """
     SELECT wanted.field, wanted.wording, latest.issuer_id, latest.kept
-    FROM unnest(%s::text[], %s::text[]) AS wanted (field, wording), LATERAL (
+    FROM unnest(%s::text[], %s::text[], %s::bigint[]) AS wanted (field, wording, layout_id), LATERAL (
         SELECT coalesce(issuer_id, -filing_id) AS issuer_id, kept FROM memory_wordinguse
-        WHERE field = wanted.field AND wording = wanted.wording AND kept IS NOT NULL ORDER BY id DESC LIMIT %s
+        WHERE field = wanted.field AND wording = wanted.wording AND kept IS NOT NULL
+            AND (wanted.layout_id IS NULL OR layout_id = wanted.layout_id) ORDER BY id DESC LIMIT %s
     ) AS latest
 """
 
@@ -66,7 +67,7 @@ def proven_wordings(facts: Iterable[Fact], precedents: Precedents) -> dict[int, 
     records: dict[tuple[str, str], _Record] = defaultdict(_Record)
     for name, key, filing_id, is_right in _results_on(list(own.values()), [fact.field for fact in keys]):
         records[name, key].add_here(filing_id, is_right)
-    wide = [(fact.field, key) for fact in keys if Scope.of(fact).is_wide for key in keys[fact]]
+    wide = [(fact.field, key, fact.layout_id) for fact in keys if Scope.of(fact).is_wide for key in keys[fact]]
     for name, key, issuer_id, is_right in _latest_uses(wide):
         records[name, key].add(issuer_id, is_right)
     for fact in keys:
@@ -98,7 +99,7 @@ def _results_on(filings: Sequence[int], fields: Sequence[str]) -> Iterator[tuple
     yield from ((name, key, pk, True) for name, key, pk in taught)
 
 
-def _latest_uses(wordings: Sequence[tuple[str, str]]) -> list[tuple[str, str, int, bool]]:
+def _latest_uses(wordings: Sequence[tuple[str, str, int | None]]) -> list[tuple[str, str, int, bool]]:
     if not wordings:
         return []
     with connection.cursor() as cursor:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from extraction.field_types import UNKNOWN, Conventions
 from extraction.fields import FieldSpec, FieldType
@@ -148,7 +149,8 @@ def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how
     if is_label(filing, box):
         return None
     parts, doubts = [part_of(box, 0, _end_of_text(filing, box, how))], []
-    if how.shape != "digits" and not how.length and (under := list(lines_under(filing, page, parts[0]))):
+    lines = lines_under(filing, page, parts[0]) if how.shape != "digits" and not how.length else ()
+    if under := list(takewhile(lambda each: form_key(each.whole.text) != form_key(how.next_line), lines)):
         is_full = _is_full(page, box, under[0])
         parts += under if how.wraps else under[:1] if how.wraps is None and is_full else []
         doubts += [MAY_WRAP] if how.wraps is None or (is_full and not how.wraps) else []

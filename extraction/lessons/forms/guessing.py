@@ -31,7 +31,7 @@ _WEAK = 0.35
 
 def guess_by_label(filing: FilingIndex, spec: FieldSpec, lesson: LabelLesson) -> LessonResult | None:
     """The lesson is another layout's, so only its words and the way that its value was read carry over."""
-    how = replace(lesson.filling, stop="", length=0, wraps=None)
+    how = replace(lesson.filling, stop="", length=0, wraps=None, next_line="")
     wanted = " ".join(filter(None, (lesson.heading, lesson.row, lesson.label)))
     if not (best := _best(filing, spec, wanted, how)):
         return None

@@ -36,6 +36,8 @@ class Filling:
     length: int = 0
     # Whether a line right under a text is part of it. None if there has never been one.
     wraps: bool | None = None
+    # The words that stood under the text and were no part of it, such as the next box's label.
+    next_line: str = ""
     # For dates written in digits alone. None if nothing has shown it.
     day_first: bool | None = None
     scale: Decimal = Decimal(1)

@@ -128,7 +128,8 @@ def _of_dates(filing: FilingIndex, page: FormPage, box: Phrase, text: str) -> It
 
 def _of_texts(filing: FilingIndex, page: FormPage, box: Phrase, text: str) -> Iterator[Filling]:
     has_more = any(lines_under(filing, page, box))
-    yield Filling(wraps=False if has_more else None)
+    below = next((each.whole.text for each in page.stacked(box)[:1] if not _has_figure(each)), "")
+    yield Filling(wraps=False if has_more else None, next_line=below)
     yield from [Filling(wraps=True)] if has_more else ()
     for length in range(1, len(box.tokens)):
         if form_key(part_of(box, 0, length).whole.text) == form_key(text):
