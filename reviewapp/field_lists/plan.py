@@ -98,10 +98,8 @@ def plan_list(doc_type: DocumentType, listed: FieldList, types: Mapping[str, str
     placements = list(doc_type.placements.select_related("field"))
     plan = ListPlan([], list(listed.notes))
     _take_lines(plan, listed.lines)
-    by_name, by_label = (
-        {each.field_id: each for each in placements},
-        {each.label.casefold(): each for each in placements},
-    )
+    by_name = {each.field_id: each for each in placements}
+    by_label = {each.label.casefold(): each for each in placements}
     taken, firsts = {line.name for line in listed.lines}, dict[tuple[str, str], int]()
     for each in plan.fields:
         line = each.line

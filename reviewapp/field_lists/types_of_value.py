@@ -1,6 +1,7 @@
 """A listed field's type of value: the words for each, and a guess from the label where the list gives none."""
 
 import re
+from functools import lru_cache
 
 from extraction.fields import FieldType
 from extraction.text.folding import spaced
@@ -63,6 +64,7 @@ def is_type(text: str) -> bool:
     return bool(type_named(text)) or is_heading(text) or plain_words(text) in _UNSPECIFIC
 
 
+@lru_cache(maxsize=1000)
 def guessed_type(label: str) -> FieldType | None:
     """Only from words that any kind of document uses."""
     if label.endswith("?"):
