@@ -166,7 +166,6 @@ def _update_filing(document: DocumentInfo) -> Filing:
         key=document.key, defaults={"issuer_id": document.issuer_id, "doc_type": document.doc_type}
     )
     if (filing.issuer_id, filing.doc_type) != (document.issuer_id, document.doc_type):
-        filing.layout_id = filing.layout_id if filing.doc_type == document.doc_type else None
         filing.issuer_id, filing.doc_type = document.issuer_id, document.doc_type
         filing.episodes.update(issuer_id=document.issuer_id, doc_type=document.doc_type, **_UNDIAGNOSED)
     filing.title, filing.period_end = document.title, document.period_end

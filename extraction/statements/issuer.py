@@ -136,7 +136,9 @@ def _names_in(text: str) -> Iterator[str]:
 
 def _is_ending(word: str) -> bool:
     capitalised = word[0].isupper() or word.lower().startswith(("plc", "p.l.c"))
-    return capitalised and _ENDING.fullmatch(spaced(word)) is not None
+    # Initials, as in "SA" and "S.A.", are never written "Sa", which is a day of the week.
+    is_a_word = len(word) == 2 and word.istitle() and _ENDING.fullmatch(" ".join(word.lower())) is not None
+    return capitalised and not is_a_word and _ENDING.fullmatch(spaced(word)) is not None
 
 
 def _is_capitalised(word: str) -> bool:

@@ -12,7 +12,7 @@ from extraction.layout.marks import Mark, Point, fit, fixed_words, is_form, plac
 from extraction.lessons.keys import printed_subject
 from extraction.text.equality import text_key
 from memory.issuers.names import name_key
-from memory.layouts.recognising import recognise
+from memory.layouts.recognising import prints, recognise
 from memory.layouts.senders import name_at_its_place, printings_of_names
 from memory.models import Filing, IssuerName, Layout, TypeProfile
 from memory.models.layouts import NAME_LENGTH
@@ -21,11 +21,15 @@ from memory.scopes import Scope
 # What is known of a layout or a type comes from so many documents, drawn from so many of the newest.
 _OF_A_LAYOUT, _OF_A_TYPE, _NEWEST = 8, 24, 200
 _MOST_PLACES = 6
+# The part of the page that holds a title.
+_HEAD = 0.3
 
 
 @transaction.atomic
 def follow_filing(filing: Filing) -> None:
     """After a correction, an approval or its withdrawal. It sets the filing's layout and printed name in place."""
+    if (old := filing.layout) and old.doc_type != filing.doc_type:
+        _leave(filing, old)
     if not filing.marks:
         return
     # This lock keeps two forms of one new layout from each making one.
@@ -46,9 +50,18 @@ def follow_filing(filing: Filing) -> None:
         describe_type(profile)
 
 
+def _leave(filing: Filing, layout: Layout) -> None:
+    """The document has been given another type."""
+    profile, _ = TypeProfile.objects.select_for_update().get_or_create(doc_type=layout.doc_type)
+    filing.layout = None
+    Filing.objects.filter(pk=filing.pk).update(layout=None)
+    describe_layout(layout)
+    describe_type(profile)
+
+
 def describe_layout(layout: Layout) -> None:
     """From its approved documents alone, so nothing stays of one whose approval is withdrawn."""
-    filings = _spread(Scope(layout_id=layout.pk).approved_filings(), "issuer", _OF_A_LAYOUT)
+    filings = _spread(Scope(None, layout.doc_type, layout.pk).approved_filings(), "issuer", _OF_A_LAYOUT)
     pages = [each.first_page for each in filings]
     # One issuer's forms share its letterhead too, so where there are several, each counts once.
     by_issuer = {each.issuer_id or -each.pk: page for each, page in reversed(list(zip(filings, pages, strict=True)))}
@@ -57,8 +70,9 @@ def describe_layout(layout: Layout) -> None:
     layout.labels = _labels(telling, filings)
     layout.name_places = _name_places(layout, filings)
     layout.issuer_count, layout.updated_at = len({each.issuer_id for each in filings} - {None}), timezone.now()
+    layout.title = _title(pages, filings)
     if not layout.is_named:
-        layout.name = _name(layout, pages[0], filings) if pages else f"Layout {layout.pk}"
+        layout.name = f"{layout.title.capitalize()[: NAME_LENGTH - 30] or 'Form'} (layout {layout.pk})"
     layout.save()
 
 
@@ -112,11 +126,12 @@ def _name_places(layout: Layout, filings: Sequence[Filing]) -> list[tuple[float,
     return [(*place, 2 * sum(users[place].values()) > len(users[place])) for place in usual[:_MOST_PLACES]]
 
 
-def _name(layout: Layout, page: Sequence[Mark], filings: Sequence[Filing]) -> str:
-    """Its title, which is the fixed phrase in the widest type near the top, and its number."""
+def _title(pages: Sequence[Sequence[Mark]], filings: Sequence[Filing]) -> str:
+    """The phrase in the widest type near the top, of those that every page prints and that name no issuer."""
     names = {name_key(each.issuer.name).stem for each in filings if each.issuer}
-    fixed = (each for each in page if each.top < 0.3 and (words := words_in([each])) and words <= layout.words.keys())
-    titles = (each for each in fixed if not each.text.endswith(":") and not any(map(str.isdigit, each.text)))
-    unnamed = (each for each in titles if not any(name in name_key(each.text).stem for name in names))
-    title = max(unnamed, key=lambda each: (each.right - each.left) / len(each.text), default=None)
-    return f"{title.text.capitalize()[: NAME_LENGTH - 30] if title else 'Form'} (layout {layout.pk})"
+    top = [each for page in pages[:1] for each in page if each.top < _HEAD and words_in([each])]
+    plain = (each for each in top if not each.text.endswith(":") and not any(map(str.isdigit, each.text)))
+    unnamed = (each for each in plain if not any(name in name_key(each.text).stem for name in names))
+    fixed = (each for each in unnamed if all(prints(page, each.text) for page in pages))
+    title = max(fixed, key=lambda each: (each.right - each.left) / len(each.text), default=None)
+    return title.text if title else ""

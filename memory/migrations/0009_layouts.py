@@ -16,6 +16,7 @@ class Migration(migrations.Migration):
                 ("doc_type", models.CharField(db_index=True, max_length=100)),
                 ("name", models.CharField(max_length=120)),
                 ("is_named", models.BooleanField(default=False)),
+                ("title", models.TextField(blank=True)),
                 ("words", models.JSONField(default=dict)),
                 ("labels", models.JSONField(default=list)),
                 ("name_places", models.JSONField(default=list)),

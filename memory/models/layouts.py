@@ -13,6 +13,8 @@ class Layout(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     # A person chose the name, so it is never worked out again.
     is_named = models.BooleanField(default=False)
+    # The fixed phrase that heads it. A credit note may differ from an invoice in little else.
+    title = models.TextField(blank=True)
     # Its fixed words, as `extraction.layout.marks.Words`. With none, no document is taken to have this layout.
     words = models.JSONField(default=dict)
     # The `text_key` of each phrase that labels a box.
