@@ -47,7 +47,7 @@ def arrangement(doc_type):
     return groups
 
 
-def test_a_template_of_25_fields_takes_eight_actions_and_is_regrouped_by_key_and_mouse(page, sign_in, admin):
+def test_a_template_of_25_fields_takes_seven_actions_and_is_regrouped_by_key_and_mouse(page, sign_in, admin):
     sign_in(page, admin)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto("/fields")
@@ -57,7 +57,6 @@ def test_a_template_of_25_fields_takes_eight_actions_and_is_regrouped_by_key_and
     page.get_by_role("button", name="Add a document type").click()
     page.keyboard.type("Loan application")
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="Add a list of fields").click()
     expect(page.get_by_label("Paste or type the fields")).to_be_focused()
     page.keyboard.press("ControlOrMeta+v")
     expect(months).to_contain_text("Text (a guess)")
@@ -76,6 +75,7 @@ def test_a_template_of_25_fields_takes_eight_actions_and_is_regrouped_by_key_and
     assert added.get(field="gross_profit").formula == "sales - cost_of_sales"
     assert [len(each) for each in arrangement("loan_application").values()] == [6, 7, 6, 6]
 
+    page.get_by_role("link", name="Change the fields").click()
     page.get_by_role("link", name="Group and reorder").click()
     expect(page.get_by_role("checkbox", name="Borrower name")).to_be_focused()
     for key in ("Alt+ArrowDown", "ArrowDown", "ArrowDown", "h", *"Audit", "Alt+ArrowDown"):
