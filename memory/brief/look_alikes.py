@@ -12,7 +12,7 @@ from memory.models import TypeProfile
 
 # The share of a first page's words that a type's documents must have printed: to be offered, and to be taken for a
 # form or for prose. Any two letters share many words.
-_OFFERED, _FORM, _PROSE = 0.15, 0.3, 0.6
+_OFFERED, _FORM, _PROSE = 0.15, 0.35, 0.6
 _CLEARLY = 1.3
 _LETTERHEAD = 0.15
 
