@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from django.db.models import Exists, OuterRef
 
 from extraction.layout.marks import Mark, mark_at
+from extraction.lessons.keys import printed_subject
 from extraction.text.dates import find_dates
 from extraction.text.folding import fold, spaced
 from extraction.text.likeness import stems
@@ -51,11 +52,11 @@ def sender_of(marks: Sequence[Mark], doc_type: str, known: Recognised | None) ->
     for place in filter(None, places):
         if there := [issuer for issuer, printings in printed.items() if place in printings]:
             return max(there, key=lambda issuer: len(issuer.name)).name
-    # Elsewhere on the page, a name counts only if its issuer has used this layout before.
-    users = (
-        known.layout.filings.filter(issuer__in=printed).values_list("issuer", flat=True) if known and named else None
-    )
-    likely = [each for each in printed if users is None or each.pk in users]
+    likely = list(printed)
+    if known and named:
+        # A name elsewhere counts only if that issuer's forms have had this one in its place, as with a group's name.
+        users = known.layout.filings.filter(issuer__in=likely, name_subject=printed_subject(named))
+        likely = list(Issuer.objects.filter(pk__in=users.values("issuer")).order_by("pk"))
     best = max(likely, key=lambda each: (len(printed[each]), -printed[each][0].top), default=None)
     return best.name if best else named
 

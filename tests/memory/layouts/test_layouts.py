@@ -1,0 +1,193 @@
+"""What memory makes of approved forms: their layouts, their type, their senders and the facts of each layout."""
+
+from itertools import count
+
+import pytest
+
+from extraction.fields import FieldType
+from memory.facts import decisions as fact_decisions
+from memory.layouts.senders import is_date_or_address
+from memory.models import Fact, Finding, Layout
+from reviewapp.administration import catalog
+from reviewapp.workflow import decisions
+from reviewapp.workflow.type_and_issuer import identify_as
+from tests.documents import row
+from tests.filings import grid
+from tests.team import proposed
+
+TYPE = "hire_note"
+ALDER, BIRCH, CEDAR, DAMSON = "Alder Plant Hire", "Birch Scaffolding", "Cedar Cranes", "Damson Diggers"
+_NUMBERS = count(1)
+_SMALL_PRINT = [["Deposit held", "yes"], ["Insurance waiver", "declined"], ["Collected by", "customer"]]
+
+
+def beside(sender, n, *, title="HIRE NOTE", customer="Quarry Lane Builders", returned=None, top=740):
+    lines = [
+        [title],
+        [sender],
+        [],
+        ["Agreement:", f"A{7000 + n}", "Customer:", customer],
+        ["Docket:", f"D{300 + n}", "Depot:", "Northern yard"],
+        ["Due back:", f"{n % 9 + 13} March 2024", "Returned:", returned or f"{n % 9 + 13} March 2024"],
+        *_SMALL_PRINT,
+        [],
+        [],
+        ["", "", f"Excavator {'ABCDEFGHIJ'[n % 10] * 4}"],
+    ]
+    return grid(lines, [60, 170, 330, 420], top=top, step=22)
+
+
+def under(sender, n):
+    lines = [[sender, "", "RENTAL DOCKET"], [], ["Customer", "Depot", "Agreement no."]]
+    lines += [["Quarry Lane Builders", "Southern yard", f"A{7000 + n}"], [], *_SMALL_PRINT]
+    return grid(lines, [90, 260, 440], top=600)
+
+
+class Desk:
+    def __init__(self, team):
+        self.team = team
+        self.doc_type = catalog.add_type(name=TYPE, label="Hire note", user=team.admin)
+        self.add_field("reference")
+
+    def add_field(self, name, field_type=FieldType.TEXT):
+        """Its label gives nothing away."""
+        label = f"Item {next(_NUMBERS)}"
+        catalog.add_field(self.doc_type, name=name, label=label, field_type=field_type, user=self.team.admin)
+
+    def receive(self, sender, layout=beside, **options):
+        """The document, and the number that its values are made from."""
+        n = next(_NUMBERS)
+        return self.team.receive_pages([layout(sender, n, **options)]), n
+
+    def finish(self, document, sender, **right):
+        identify_as(document.pk, user=self.team.reviewer, doc_type=TYPE, issuer=sender)
+        return self.team.finish(self.team.settled(document), **right)
+
+    def teach(self, *senders, layout=beside, prefix="A", first=7000):
+        for sender in senders:
+            document, n = self.receive(sender, layout)
+            approved = self.finish(document, sender, reference=f"{prefix}{first + n}")
+        return approved
+
+
+@pytest.fixture
+def desk(team):
+    return Desk(team)
+
+
+def remarks(document):
+    return " ".join(remark["text"] for remark in document.remarks)
+
+
+def test_one_approval_gives_waiting_forms_their_type_sender_and_value(desk, team):
+    waiting, n = desk.receive(BIRCH, top=715)
+    assert waiting.doc_type_id == "other"
+
+    desk.teach(ALDER)
+
+    waiting = team.settled(waiting)
+    assert (waiting.doc_type_id, waiting.issuer.name, remarks(waiting)) == (TYPE, BIRCH, "")
+    assert (row(waiting, "reference").text, row(waiting, "reference").needs_attention) == (f"A{7000 + n}", True)
+    assert Layout.objects.get().name.startswith("Hire note")
+    assert not Finding.objects.filter(kind="identity").exists()
+
+
+def test_a_receiver_that_is_an_issuer_too_is_not_taken_for_the_sender(desk):
+    desk.teach(ALDER, BIRCH)
+    assert desk.receive(BIRCH, customer=ALDER)[0].issuer.name == BIRCH
+    assert desk.receive(CEDAR, customer=ALDER)[0].issuer.name == CEDAR
+
+
+def test_a_layouts_fact_is_trusted_on_its_layout_and_only_guesses_on_another(desk):
+    desk.teach(ALDER, ALDER, ALDER)
+    fact = Fact.objects.get()
+    assert (fact.scope, fact.status) == ("layout", "active")
+    assert fact.sentence.endswith(" is right of “Agreement:”.")
+    assert not proposed(desk.receive(ALDER)[0], "reference").doubts
+    assert proposed(desk.receive(BIRCH)[0], "reference").doubts
+
+    other, n = desk.receive(ALDER, under)
+    assert (other.doc_type_id, other.issuer.name) == (TYPE, ALDER)
+    assert "similar words" in remarks(other)
+    value = proposed(other, "reference")
+    assert value.text == f"A{7000 + n}"
+    assert "another layout" in value.doubts[0]
+
+    desk.finish(other, ALDER, reference="Southern yard")
+    fact.refresh_from_db()
+    assert (fact.status, Layout.objects.count(), fact.contradictions.count()) == ("active", 2, 0)
+
+
+def test_a_sender_that_fills_a_layout_otherwise_gets_a_fact_of_its_own(desk):
+    desk.teach(ALDER, BIRCH, CEDAR)
+    desk.teach(DAMSON, DAMSON, DAMSON, prefix="D", first=300)
+
+    assert sorted(Fact.objects.values_list("issuer__name", "status"), key=str) == [(DAMSON, "active"), (None, "active")]
+    (own, n), (other, m) = desk.receive(DAMSON), desk.receive(ALDER)
+    assert (proposed(own, "reference").text, proposed(own, "reference").doubts) == (f"D{300 + n}", ())
+    assert proposed(other, "reference").text == f"A{7000 + m}"
+
+
+def test_two_boxes_that_always_agreed_flag_the_first_form_on_which_they_differ(desk):
+    desk.add_field("day", FieldType.DATE)
+    for sender in (ALDER, ALDER, ALDER):
+        document, n = desk.receive(sender)
+        desk.finish(document, sender, reference=f"A{7000 + n}", day=f"2024-03-{n % 9 + 13}")
+    assert Fact.objects.get(field="day").status == "active"
+
+    document, _ = desk.receive(ALDER, returned="28 March 2024")
+    assert "now differs" in " ".join(proposed(document, "day").doubts)
+    desk.finish(document, ALDER, day="2024-03-28")
+
+    assert proposed(desk.receive(ALDER, returned="29 March 2024")[0], "day").text == "2024-03-29"
+
+
+def test_a_value_without_a_label_is_found_by_its_place_though_the_page_shifts(desk):
+    for sender, top in ((ALDER, 740), (BIRCH, 722)):
+        document, n = desk.receive(sender, top=top)
+        desk.finish(document, sender, reference=f"Excavator {'ABCDEFGHIJ'[n % 10] * 4}")
+    assert (Fact.objects.get().kind, Fact.objects.get().support) == ("region", 2)
+
+    document, n = desk.receive(CEDAR, top=758)
+    assert row(document, "reference").text == f"Excavator {'ABCDEFGHIJ'[n % 10] * 4}"
+
+
+def test_the_same_boxes_under_another_title_are_another_layout(desk):
+    desk.teach(ALDER, ALDER, ALDER)
+    document, _ = desk.receive(ALDER, title="CREDIT ADVICE")
+    assert "Please check" in remarks(document)
+    assert proposed(document, "reference").doubts
+
+
+def test_a_rejected_fact_does_not_return_as_a_guess(desk, team):
+    desk.teach(ALDER, BIRCH)
+    desk.teach(CEDAR, layout=under)
+    fact_decisions.reject(Fact.objects.get(), actor=team.admin)
+    assert row(desk.receive(ALDER)[0], "reference").text is None
+
+
+@pytest.mark.parametrize("learns_in_between", [True, False])
+def test_a_form_that_is_given_another_type_leaves_nothing_of_itself_in_the_old(desk, team, learns_in_between):
+    approved = desk.teach(ALDER)
+    catalog.add_type(name="docket", label="Docket", user=team.admin)
+    decisions.reopen(approved.pk, user=team.admin, reason="It is no hire note.")
+    if learns_in_between:
+        team.run_jobs()
+    identify_as(approved.pk, user=team.reviewer, doc_type="docket")
+    team.run_jobs()
+
+    layout = Layout.objects.get()
+    assert (layout.words, layout.labels, layout.title) == ({}, [], "")
+    assert desk.receive(BIRCH)[0].doc_type_id == "other"
+
+
+def test_a_page_that_shares_few_words_is_only_offered_the_type(desk, team):
+    desk.teach(ALDER)
+    lines = [["Customer", "Depot"], *([f"Seedling {word}", "potted"] for word in ("elm", "fig", "oak", "yew", "ash"))]
+    document = team.receive_pages([grid([*lines, ["Nursery", "Collected"]], [60, 300])])
+    assert (document.doc_type_id, [each.get("doc_type") for each in document.remarks]) == ("other", [TYPE])
+
+
+def test_a_date_or_an_address_is_no_name_or_title():
+    assert all(map(is_date_or_address, ["Print Date 05/21/20", "125 West 55th St", "Conway, SC 29526", "3 May 2024"]))
+    assert not any(map(is_date_or_address, ["2024 Capital Call Notice", "3M Company", "Trading update 3 May 2024"]))
