@@ -148,7 +148,9 @@ def enter(step: EditStep, entered: EnteredValue) -> None:
         row.corrected_json = msgspec.to_builtins(value) if row.proposed.unreadable else None
         if row.spec.handler.is_answer and value.evidence and value.evidence != row.proposed.evidence:
             # The answer was right, but the words that the person marked are what decides it.
-            row.corrected_json = msgspec.to_builtins(replace(row.proposed, evidence=value.evidence, searched=None))
+            row.corrected_json = msgspec.to_builtins(
+                replace(row.proposed, evidence=value.evidence, searched=None, doubts=())
+            )
         step.log("value.accepted", field=row.name, **logged)
         return
     value = replace(value, currency=value.currency or row.proposed.currency)

@@ -130,8 +130,7 @@ def _from_absence(filing: FilingIndex, spec: FieldSpec, lesson: PhraseLesson) ->
     value = Value(answer, confidence=_SURE, searched=search if deciding else None)
     for doubt in filter(None, (deciding and _unread_doubt(search), next((why for is_so, why in faults if is_so), ""))):
         value = value.doubted(str(doubt))
-    deciding_wording = PhraseLesson(otherwise=answer) if lesson.otherwise else PhraseLesson(lesson.wordings[:1])
-    return LessonResult(value, sure=not value.doubts, wording=lesson_key(deciding_wording))
+    return LessonResult(value, sure=not value.doubts, wording=lesson_key(PhraseLesson(otherwise=answer)))
 
 
 def _despite(absent: LessonResult, close: Hit) -> LessonResult:

@@ -113,7 +113,12 @@ def test_words_that_are_marked_for_a_right_answer_are_learned(desk):
     second = desk.receive(DOUBT)
     assert row(second, "doubt").text == "true"
 
-    assert desk.put(second, "yes", DOUBT).json()["fields"]["doubt"]["evidence"]["figure"]["text"] == DOUBT
+    marked = desk.put(second, "yes", DOUBT).json()["fields"]["doubt"]
+    assert (marked["evidence"]["figure"]["text"], marked["state"], marked["needs_attention"]) == (
+        DOUBT,
+        "accepted",
+        False,
+    )
     desk.team.finish(second)
 
     assert row(desk.receive(DOUBT), "doubt").proposed.evidence.figure.text == DOUBT

@@ -1,7 +1,10 @@
 """Mark an answer on one document, and read another with what that taught."""
 
+import io
+
 import pytest
 from PIL import Image
+from reportlab.lib.utils import ImageReader
 
 from extraction.brief import Advice, Brief, Reach
 from extraction.fields import FieldSpec, FieldType
@@ -13,6 +16,7 @@ from extraction.lessons.learn.explanation import NOWHERE, Pointer
 from extraction.lessons.learn.merging import consensus, merged
 from extraction.lessons.learn.phrase_lessons import diagnose_answer
 from extraction.lessons.sentences import describe
+from extraction.ocr.select import read_scan
 from extraction.run import extract
 from extraction.statements.reading import Reading
 from extraction.values import Influence, Origin, Value
@@ -193,6 +197,14 @@ def test_drawn_boxes_and_form_fields_are_read_from_the_picture(desk, widgets):
             True,
         )
     assert desk.verdict(drawn("Tender", METHOD.choices, [], widgets=widgets), METHOD, lesson) == (None, False)
+
+
+def test_the_boxes_of_a_scan_are_read_from_the_picture(desk):
+    picture = ImageReader(io.BytesIO(desk.open(drawn("Settled by", METHOD.choices, ["Card"])).image(1, scale=2.5)))
+    scan = desk.open([lambda canvas: canvas.drawImage(picture, 0, 0, 612, 792)])
+    read_scan(scan)
+
+    assert extract(scan, doc_type="form", fields=[METHOD]).values["method"].text == "Card"
 
 
 def test_a_single_box_means_no_when_it_is_empty(desk):
