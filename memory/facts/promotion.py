@@ -174,7 +174,7 @@ def _promote_phrases(scope: Scope, field: FieldSpec, findings: list[Finding], fi
     if fact.pk and fact.status not in BLOCKED:
         # A person's rule learns no wordings, so new ones stay unlinked, and go on being suggested beside it.
         fact.findings.add(*(each for each in findings if not fact.authored or each.key in wordings_of(fact.lesson)))
-        reassess(fact, files, "Another document bears it out.", reworded=lesson, key=lesson and lesson_key(lesson))
+        reassess(fact, files, "Another document bears it out.", reworded=lesson, key=lesson_key(lesson or fact.lesson))
     elif isinstance(lesson, PhraseLesson) and lesson.wordings:
         already_used = set(fact.findings.values_list("pk", flat=True)) if fact.pk else set()
         evidence = (each for each in findings if each.pk not in already_used and each.key in wordings_of(lesson))

@@ -29,7 +29,7 @@ _SHORT_PHRASE, _TELLING_PHRASE, _NEGATED_WITHIN, _WORDS_ROUND_A_CHOICE = 2, 4, 3
 def diagnose_answer(filing: FilingIndex, spec: FieldSpec, right: Value, pointer: Pointer) -> Diagnosis:
     """An answer that nobody pointed at, and that nothing printed explains, is the one for when nothing is."""
     answer, evidence = right.text or "", right.evidence
-    if not evidence and pointer.boxes and pointer.page in filing.pages:
+    if not evidence and pointer.boxes and pointer.page and pointer.page in filing.pages:
         with suppress(ValueError):
             evidence = marked_answer(filing, spec, pointer.page, pointer.boxes, answer).evidence
     elif not evidence and not right.searched:
@@ -89,7 +89,7 @@ def _wordings(filing: FilingIndex, spec: FieldSpec, answer: str, evidence: Evide
     question = question_at(text, spec, span)
     ticks = question.ticks(filing.document) if question else None
     if question and (ticks or len(question.options) > 1 or any(each.answer == answer for each in question.options)):
-        asked = dict.fromkeys(filter(None, (evidence.row and evidence.row.text, text.text(question.asking))))
+        asked = dict.fromkeys(filter(None, (evidence.row.text if evidence.row else "", text.text(question.asking))))
         # The choices themselves are worded alike in more documents than the question over them is.
         labels = [""] * bool(spec.choices and ticks) + list(asked) + [""] * bool(spec.choices and not ticks)
         sides = (ticks.side, -ticks.side) if ticks and ticks.side else (0,)
