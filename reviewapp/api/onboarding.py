@@ -28,7 +28,7 @@ class FieldProgressOut(Schema):
 
 class FirstPassOut(Schema):
     reviewed: int
-    samples: list[UUID] = Field(description="The first five approved documents and the latest ten, in order.")
+    samples: list[UUID] = Field(description="The first five approved documents and the latest seven, in order.")
     fields: dict[str, FieldProgressOut]
 
 

@@ -13,7 +13,7 @@ from reviewapp.tallies.rates import Rate
 
 # "Early" and "lately" each cover this many samples, or half of them while there are fewer than twice as many.
 WINDOW = 5
-_LATEST_SHOWN = 10
+_LATEST_SHOWN = 7
 # Fewer samples than this are too few to say that a field is not learning.
 _ENOUGH_TO_JUDGE = 3
 

@@ -21,6 +21,9 @@ from reviewapp.workflow.entered_values import value_at
 def identify(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """The dialog sends the name that it showed. Only a name that was edited there respells the issuer."""
     issuer = " ".join(request.POST["issuer"].split()) if "issuer" in request.POST else None
+    if not issuer and request.POST.get("shown_issuer") == "":
+        # A box that was left empty does not say that the document has no issuer.
+        issuer = None
     document = type_and_issuer.identify_as(
         document_id,
         user=signed_in(request),

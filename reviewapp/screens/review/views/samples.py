@@ -14,7 +14,7 @@ from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import RefusedError
 from reviewapp.catalog.models import DocumentType
 from reviewapp.documents import claims
-from reviewapp.documents.models import Document, Status
+from reviewapp.documents.models import Document, Stage, Status
 from reviewapp.documents.models.document import QUEUE_ORDER
 from reviewapp.documents.reading_queue import enqueue_refresh, is_pending_for
 from reviewapp.screens.review.views.claims import skipped, start_round
@@ -62,7 +62,9 @@ def following(request: HttpRequest, name: str, after: UUID) -> HttpResponse:
 
 def _take(request: HttpRequest, doc_type: str, skipping: list[UUID]) -> str:
     """The next sample's address, or else the guide's. One that is still being read will do: its page waits for it."""
-    unread = Document.objects.filter(doc_type=doc_type, status__in=(Status.QUEUED, Status.EXTRACTING), ready_at=None)
+    unread = Document.objects.filter(
+        doc_type=doc_type, status__in=(Status.QUEUED, Status.EXTRACTING), stage=Stage.FIRST
+    )
     sample = claims.take_next(signed_in(request), skipping=skipping, doc_type=doc_type)
-    sample = sample or unread.order_by(*QUEUE_ORDER).first()
+    sample = sample or unread.exclude(pk__in=skipping).order_by(*QUEUE_ORDER).first()
     return reverse("review:document", args=[sample.pk]) if sample else reverse("onboarding:guide", args=[doc_type])

@@ -82,9 +82,9 @@ def test_each_field_shows_its_first_and_latest_samples_and_a_hint_if_it_is_not_l
 
     found = Api(team.reviewer).ok("GET", f"/document-types/{TYPE}/first-pass")
 
-    assert [each.number for each in first_pass_of(TYPE).samples] == [*range(1, 6), *range(11, 21)]
+    assert [each.number for each in first_pass_of(TYPE).samples] == [*range(1, 6), *range(14, 21)]
     assert found["fields"]["amount_due"] == {
-        "outcomes": ["corrected"] * 2 + ["right"] * 13,
+        "outcomes": ["corrected"] * 2 + ["right"] * 10,
         "early": {"part": 3, "whole": 5},
         "lately": {"part": 5, "whole": 5},
         "hint": None,

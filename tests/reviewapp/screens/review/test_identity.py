@@ -4,6 +4,7 @@ from reviewapp.administration import catalog
 from reviewapp.demo.invoices import BRAMBLECOTE, invoice
 from reviewapp.documents.models import Document
 from tests.documents import Api
+from tests.reviewapp.screens.filings import post
 from tests.team import words_of
 
 
@@ -31,3 +32,11 @@ def test_a_document_of_no_known_type_asks_for_one_until_it_is_confirmed_or_appro
     assert (confirmed["needs_attention"], approved["needs_type"], approved["status"]) == (False, False, "approved")
     assert "Confirmed as of no known type" in words_of(browser.get(f"/documents/{one.pk}/history"))
     assert "Needs a type" not in words_of(browser.get("/"))
+
+
+def test_a_form_that_is_given_only_a_type_still_asks_who_sent_it(team, client_for):
+    catalog.add_type(name="bill", label="Bill", user=team.admin)
+    document = team.settled(team.inbox.upload(invoice(BRAMBLECOTE, date(2030, 1, 1)).content))
+    browser = client_for(team.reviewer)
+    post(browser, document, "identify", doc_type="bill", issuer="", shown_issuer="")
+    assert "Who sent this?" in browser.get(f"/documents/{team.settled(document).pk}").text
