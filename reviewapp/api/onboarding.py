@@ -29,6 +29,7 @@ class FieldProgressOut(Schema):
 class FirstPassOut(Schema):
     reviewed: int
     samples: list[UUID] = Field(description="The first five approved documents and the latest seven, in order.")
+    new_layouts: list[UUID] = Field(description="Those of them that were the first of their layout.")
     fields: dict[str, FieldProgressOut]
 
 
@@ -45,5 +46,8 @@ def read_first_pass(request: HttpRequest, doc_type: str) -> FirstPassOut:
         }
         for each in found.fields
     }
-    samples = [each.tally.pk for each in found.samples]
-    return FirstPassOut.model_validate({"reviewed": found.reviewed, "samples": samples, "fields": fields})
+    samples = {
+        "samples": [each.tally.pk for each in found.samples],
+        "new_layouts": [each.tally.pk for each in found.samples if each.has_new_layout],
+    }
+    return FirstPassOut.model_validate({"reviewed": found.reviewed, "fields": fields, **samples})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from extraction.fields import FieldSpec
-from memory.models import Cause
+from memory.models import Cause, Filing
 from reviewapp.catalog.lookup import fields_of
 from reviewapp.documents.models import Status
 from reviewapp.tallies.models import Standing, Tally
@@ -14,8 +14,8 @@ from reviewapp.tallies.rates import Rate
 # "Early" and "lately" each cover this many samples, or half of them while there are fewer than twice as many.
 WINDOW = 5
 _LATEST_SHOWN = 7
-# Fewer samples than this are too few to say that a field is not learning.
-_ENOUGH_TO_JUDGE = 3
+# Whether a field is learning is judged on this many of the latest samples that had a known layout.
+_JUDGED = 3
 
 _NEVER_GIVEN = (
     "No review has given it a value lately, so there is nothing to learn from. Click it on the page, or mark it as not "
@@ -25,8 +25,8 @@ _NOT_ON_THE_PAGE = (
     "Errata could not tell where its corrected values are printed. Click the value on the page in place of typing it."
 )
 _STILL_CORRECTED = (
-    "It still needs correcting. Each new layout takes a correction or two. If these were not new, take the value from "
-    "the same place each time, or split the field in two."
+    "It still needs correcting on layouts that Errata knows. Take the value from the same place each time or, if it "
+    "means two things, split the field in two."
 )
 
 
@@ -43,6 +43,8 @@ class Sample:
     number: int
     tally: Tally
     follows_a_gap: bool
+    # No earlier sample has its layout, so corrections are to be expected.
+    has_new_layout: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +81,11 @@ def first_pass_of(doc_type: str) -> FirstPass:
     count = approved.count()
     resumes = max(WINDOW, count - _LATEST_SHOWN)
     numbered = [*enumerate(ordered[:WINDOW], 1), *enumerate(ordered[resumes:count], resumes + 1)]
-    samples = [Sample(number, tally, number == resumes + 1 > WINDOW + 1) for number, tally in numbered]
+    placed = Filing.objects.filter(layout__doc_type=doc_type, approved_at__isnull=False)
+    firsts = set(placed.order_by("layout", "approved_at").distinct("layout").values_list("key", flat=True))
+    samples = [
+        Sample(number, tally, number == resumes + 1 > WINDOW + 1, str(tally.pk) in firsts) for number, tally in numbered
+    ]
     window = max(1, min(WINDOW, count // 2))
     fields = [_progress(field, samples, window) for field in fields_of(doc_type) if not field.formula]
     early, lately = _sum([each.early for each in fields]), _sum([each.lately for each in fields])
@@ -89,14 +95,14 @@ def first_pass_of(doc_type: str) -> FirstPass:
 def _progress(field: FieldSpec, samples: Sequence[Sample], window: int) -> FieldProgress:
     outcomes = [_outcome(each.tally, field.name) for each in samples]
     early, lately = _rate(outcomes[:window]), _rate(outcomes[window:][-window:])
-    return FieldProgress(field, outcomes, early, lately, _hint(field, samples, outcomes))
+    return FieldProgress(field, outcomes, early, lately, _hint(field, samples))
 
 
-def _hint(field: FieldSpec, samples: Sequence[Sample], outcomes: Sequence[Outcome]) -> str:
-    latest = outcomes[-_ENOUGH_TO_JUDGE:]
-    if len(latest) < _ENOUGH_TO_JUDGE:
+def _hint(field: FieldSpec, samples: Sequence[Sample]) -> str:
+    judged = [each.tally for each in samples if not each.has_new_layout][-_JUDGED:]
+    if len(judged) < 2:
         return ""
-    last = samples[-1].tally
+    latest, last = [_outcome(tally, field.name) for tally in judged], judged[-1]
     if set(latest) == {Outcome.NOT_CHECKED}:
         return _NEVER_GIVEN if last.document.field_values.filter(field=field.name).exists() else ""
     if latest[-1] != Outcome.CORRECTED or latest.count(Outcome.CORRECTED) < 2:

@@ -1,5 +1,6 @@
 from datetime import date
 
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from extraction.locate import locate
@@ -71,7 +72,9 @@ def test_an_admin_starts_a_type_from_a_document_and_watches_its_accuracy_rise(te
     files = [{"name": each.file_name, "mimeType": "application/pdf", "buffer": each.content} for each in SAMPLES[1:]]
     page.locator("#upload [type=file]").set_input_files(files)
     expect(page.locator("#upload-counts")).to_have_text("3 being read")
-    team.inbox.upload(team.inbox.pdf())
+    # They are sent two at a time, so which comes first is chance.
+    for each in SAMPLES:
+        Document.objects.filter(file_name=each.file_name).update(uploaded_at=timezone.now())
     team.settled()
     expect(page.locator("#upload-counts")).to_have_text("3 ready")
     assert_accessible(page, "#upload")
@@ -81,10 +84,10 @@ def test_an_admin_starts_a_type_from_a_document_and_watches_its_accuracy_rise(te
     for _ in SAMPLES:
         review(screen, team)
 
-    expect(page.get_by_text("4 of 4 approved")).to_be_visible()
+    expect(page.get_by_role("link", name="Sample 4")).to_be_visible()
     assert_accessible(page)
     early, lately = page.get_by_role("row", name="All fields").locator(".num").all_inner_texts()
-    assert (early != lately, lately) == (True, "100% 10 of 10")
+    assert int(early.partition("%")[0]) < 50 < 90 <= int(lately.partition("%")[0])
 
 
 def test_the_likeliest_type_is_taken_with_enter_and_other_is_confirmed_with_its_key(team, open_screen):

@@ -17,5 +17,6 @@ def test_accuracy_rises_and_a_new_sender_s_invoice_comes_out_right(run_jobs):
 
     found, last = first_pass_of(invoices.TYPE), Document.objects.latest("uploaded_at")
     assert (found.early.share < 0.6, found.lately.share) == (True, 1)
+    assert [each.number for each in found.samples if each.has_new_layout] == [1, 2]
     assert (last.doc_type_id, last.issuer.name) == (invoices.TYPE, invoices.DUNNOCK.name)
     assert values(last) == invoices.invoice(invoices.DUNNOCK, last.uploaded_at.date()).truth
