@@ -13,7 +13,7 @@ from extraction.fields import WITH_READERS
 from extraction.funds.share_classes import is_added_column
 from extraction.lessons.kinds import Kind, lesson_from_json, lesson_to_json
 from extraction.lessons.learn.merging import for_other_issuers
-from extraction.lessons.wordings import without_wordings
+from extraction.lessons.wordings import wordings_of
 from memory.brief.queries import BriefItem, suggestions_from
 from memory.models import Fact, FactStatus, Finding
 from memory.models.facts import BLOCKED, IN_USE
@@ -68,9 +68,11 @@ def _for_fields(scope: Scope, fields: Sequence[str], collections: Container[str]
     for item in suggestions_from(findings, scope, collections):
         advice = item.advice
         keys = {key for name, key in struck if name == advice.field}
-        if lesson := without_wordings(lesson_from_json(advice.rule), keys):
+        taught = lesson_from_json(advice.rule)
+        lesson = for_other_issuers(taught)
+        if keys.isdisjoint((*wordings_of(taught), *wordings_of(lesson))):
             reach = Reach.OTHER_TYPE if advice.reach.is_carried else Reach.DOC_TYPE
-            rule = lesson_to_json(for_other_issuers(lesson))
+            rule = lesson_to_json(lesson)
             guesses.append(replace(item, advice=replace(advice, rule=rule, reach=reach, is_guess=True)))
     return guesses
 

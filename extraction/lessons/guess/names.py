@@ -139,6 +139,8 @@ def _says_less(wording: str, own: frozenset[str], said: frozenset[str], meant: f
     missing = telling - said
     if missing and (own - _WEAK - meant or len(missing) >= len(telling & own) or missing & _QUALIFIERS):
         return True
+    if _is_result(wording) and own.isdisjoint(_RESULTS):
+        return True
     # "Net debt" is not debt, but net cash from an activity is the cash from it.
     lacks_net = words_in(wording.split()[0]) & _NET - said and len(telling) == 1
     return bool(lacks_net and not has_word("guess.cash", wording)) or any(map(said.isdisjoint, _nouns(wording)))
@@ -147,7 +149,7 @@ def _says_less(wording: str, own: frozenset[str], said: frozenset[str], meant: f
 def _says_more(wording: str, printed: Printed, meant: frozenset[str]) -> bool:
     """Whether the label's other words make another thing of it."""
     core = core_of(printed.label)
-    if name_different_ones(wording, core) or opposed(terms(wording), terms(core)):
+    if name_different_ones(wording, core) or opposed(terms(wording), terms(core) | printed.implied & PAID):
         return True
     telling = telling_words(wording)
     part = next((words for words in map(words_in, _AND.split(core)) if words & telling), words_in(core))
@@ -156,10 +158,14 @@ def _says_more(wording: str, printed: Printed, meant: frozenset[str]) -> bool:
     narrowing = qualifiers if has_word("guess.cash", wording) else telling_words(core) - meant
     if qualifiers - {CATCH_ALL} or (narrowing and telling <= printed.groups):
         return True
-    # A gain on investments is not investments.
-    subject = words_in(" ".join(label_words(_PREPOSITION.split(core)[0])[-1:]))
-    is_result = subject & _RESULTS and meant.isdisjoint(_RESULTS | SPENDING)
-    return bool(is_result) or any(map(meant.isdisjoint, _nouns(core)))
+    if _is_result(core) and meant.isdisjoint(_RESULTS | SPENDING):
+        return True
+    return any(map(meant.isdisjoint, _nouns(core)))
+
+
+def _is_result(label: str) -> bool:
+    """Such as "Interest income" or "Gain on investments", which are neither interest nor investments."""
+    return bool(words_in(" ".join(label_words(_PREPOSITION.split(label)[0])[-1:])) & _RESULTS)
 
 
 def _maturity_fit(wanted: str, printed: Printed) -> float:

@@ -1,10 +1,10 @@
 """What a row's place in its table says about it, beyond its label."""
 
 from extraction.fields import FieldType
-from extraction.lessons.filing_index import Grid
+from extraction.lessons.filing_index import Grid, sign_of
 from extraction.lessons.guess.names import PAID, Printed, core_of, listed_words, maturity_of, words_in
 from extraction.statements.lines.line_types import type_by_label
-from extraction.tables.model import StatementKind
+from extraction.tables.model import Row, StatementKind
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import has_word
 
@@ -26,7 +26,7 @@ def printed_rows(grid: Grid) -> list[Printed]:
         implied = words_in(row.heading) | _OF_TYPE.get(type_of_row(grid, index), frozenset())
         if last_asset is not None:
             implied |= _ASSET if index <= last_asset else _LIABILITY
-        if grid.table.kind == _CASH_FLOW and all(cell.number <= 0 for cell in row.cells):
+        if grid.table.kind == _CASH_FLOW and is_bracketed(row):
             implied |= PAID
         due = maturity_of(core_of(name)) or (maturity_of(row.heading) if is_balance and not totals[index] else "")
         rows.append(Printed(name, implied, due, totals[index], groups))
@@ -39,6 +39,11 @@ def type_of_row(grid: Grid, index: int) -> FieldType:
     by_label = FieldType.MONEY if kind == _BALANCE else type_by_label(kind, grid.table.rows[index])
     is_per_share = by_label == FieldType.MONEY and kind == StatementKind.INCOME and grid.is_per_share(index)
     return FieldType.PER_SHARE if is_per_share else by_label
+
+
+def is_bracketed(row: Row) -> bool:
+    """Whether it is negative in every period that has a figure."""
+    return {sign_of(cell.number) for cell in row.cells} - {0} == {-1}
 
 
 def is_movement(grid: Grid, index: int) -> bool:

@@ -9,7 +9,7 @@ from extraction.lessons.filing_index import CellPosition, FilingIndex, Grid
 from extraction.lessons.find.periods import is_for_earlier_period
 from extraction.lessons.find.signs import effect_on_profit
 from extraction.lessons.guess.names import SPENDING, Printed, listed_words, telling_words, words_in
-from extraction.lessons.guess.printed_rows import is_movement, printed_rows, type_of_row
+from extraction.lessons.guess.printed_rows import is_bracketed, is_movement, printed_rows, type_of_row
 from extraction.lessons.guess.wanted import Fit, Wanted
 from extraction.statements.field_signs import defined_as_negative
 from extraction.tables.model import STATEMENT_NAMES, StatementKind
@@ -118,5 +118,4 @@ def _value_at(filing: FilingIndex, spec: FieldSpec, position: CellPosition) -> V
         return value
     if words & SPENDING and (effect := effect_on_profit(position)):
         return value.with_negation(effect > 0)
-    is_bracketed = all(cell.number <= 0 for cell in position.row.cells)
-    return value.with_negation(bool(value.amount) and is_bracketed and not is_movement(position.grid, position.index))
+    return value.with_negation(is_bracketed(position.row) and not is_movement(position.grid, position.index))

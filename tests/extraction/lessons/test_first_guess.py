@@ -72,7 +72,9 @@ PAGES = [
         ("Cash used in investing activities", "(520)"),
         "Financing activities:",
         ("  Repurchases of common stock", "(830)"),
-        ("Cash used in financing activities", "(830)"),
+        ("  Debt issued", "900"),
+        ("  Debt issuance costs", "(9)"),
+        ("Cash provided by financing activities", "61"),
     ),
     sheet("Note 4. Warranties", ("Warranty reserve", "75"), ("Finished goods", "180"), ("Supplies", "12")),
 ]
@@ -110,6 +112,7 @@ def test_a_guess_is_flagged_and_says_where_it_comes_from(guess):
         ("Income tax expense", "", 440),
         ("Share repurchases", "", 830),
         ("Net cash from investing activities", "", -520),
+        ("Proceeds from issuance of debt", "", 900),
         ("Warranty reserve", "", 75),
         ("Inventory", "From the statement of cash flows.", -25),
         ("Inventory", "The balance, not the change in the cash flow statement.", 310),
@@ -139,7 +142,7 @@ def test_the_fields_type_tells_rows_with_one_label_apart(guess):
     [
         *("custom_7", "Amount", "Other", "???", "Goodwill impairment", "Accounts payable", "Accounts receivable"),
         *("Interest expense", "Total debt", "Net debt", "Total non-current liabilities", "Acquisitions"),
-        *("Property and equipment", "Pension liabilities", "Supplies"),
+        *("Property and equipment", "Pension liabilities", "Goodwill gains", "Supplies"),
     ],
 )
 def test_a_field_that_the_report_does_not_print_stays_blank(guess, label):
