@@ -31,4 +31,4 @@ def guess_blanks(memory: WorkingMemory) -> None:
 def _may_be_guessed(spec: FieldSpec, value: Value) -> bool:
     """Not if a lesson or the issuer's last filing says that the blank is right."""
     is_open = value.text is None and value.origin == Origin.BUILT_IN and BLANK_AGAIN not in value.doubts
-    return is_open and spec.name not in BUILT_IN_FIELDS and not spec.formula
+    return is_open and spec.name not in BUILT_IN_FIELDS

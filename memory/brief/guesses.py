@@ -63,14 +63,16 @@ def _for_fields(scope: Scope, fields: Sequence[str], collections: Container[str]
     findings = Finding.objects.filter(_of_others(scope), field__in=added, kind__in=kinds)
     findings = findings.exclude(field__in=own.filter(refuted_by=None, kind__in=_FINDING_KINDS).values("field"))
     findings = findings.exclude(facts__in=speaking)
-    struck = {(name, key) for name, keys in facts.exclude(struck=[]).values_list("field", "struck") for key in keys}
+    # The wordings that a person has struck out, or has given a scope of their own choosing.
+    decided: dict[str, set[str]] = defaultdict(set)
+    for fact in facts.filter(Q(authored=True) | ~Q(struck=[])).only("field", "rule", "authored", "struck"):
+        decided[fact.field].update(fact.struck, wordings_of(fact.lesson) if fact.authored else ())
     guesses = []
     for item in suggestions_from(findings, scope, collections):
         advice = item.advice
-        keys = {key for name, key in struck if name == advice.field}
         taught = lesson_from_json(advice.rule)
         lesson = for_other_issuers(taught)
-        if keys.isdisjoint((*wordings_of(taught), *wordings_of(lesson))):
+        if decided[advice.field].isdisjoint((*wordings_of(taught), *wordings_of(lesson))):
             reach = Reach.OTHER_TYPE if advice.reach.is_carried else Reach.DOC_TYPE
             rule = lesson_to_json(lesson)
             guesses.append(replace(item, advice=replace(advice, rule=rule, reach=reach, is_guess=True)))

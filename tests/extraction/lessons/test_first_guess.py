@@ -85,8 +85,11 @@ def guess(tmp_path_factory):
     with opened(write_pages(tmp_path_factory.mktemp("guess") / "report.pdf", PAGES)) as document:
 
         def read(label, description="", field_type=FieldType.MONEY, name="added", **more):
-            field = FieldSpec(name, label, field_type, description, **more)
-            return extract(document, doc_type="annual_report", fields=[field]).values[name]
+            fields = [
+                FieldSpec("cash", "Cash", FieldType.MONEY),
+                FieldSpec(name, label, field_type, description, **more),
+            ]
+            return extract(document, doc_type="annual_report", fields=fields).values[name]
 
         yield read
 
@@ -152,7 +155,7 @@ def test_a_field_that_the_report_does_not_print_stays_blank(guess, label):
 def test_nothing_is_guessed_against_the_description_or_for_a_formula_or_a_built_in_field(guess):
     assert guess("Inventory", "Never merchandise.").text is None
     assert guess("Goodwill", "On the income statement.").text is None
-    assert guess("Goodwill", formula="total_assets - cash").origin != Origin.GUESS
+    assert guess("Goodwill", formula="cash * 2").amount == 1400 * MILLION
     assert guess("Goodwill", name="management_fee").text is None
 
 
