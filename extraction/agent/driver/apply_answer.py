@@ -18,7 +18,8 @@ def value_after(memory: WorkingMemory, spec: FieldSpec, answer: ModelAnswer) -> 
     if found is None:
         said = answer.question or answer.remark
         return current.doubted(said) if answer.question or current.doubts else current
-    if same_text(found.text, current.text):
+    # A value that the model cited and judged is worth more than the same one guessed from a label.
+    if same_text(found.text, current.text) and current.origin != Origin.GUESS:
         return current
     found = replace(found, origin=Origin.MODEL, confidence=_CONFIDENCE).doubted(BY_MODEL, confidence=_CONFIDENCE)
     if spec.type.is_numeric and memory.reading.period_end and found.period_end not in (None, memory.reading.period_end):

@@ -41,8 +41,8 @@ def run(filing, model):
     def run_with(*extra, document=filing, brief=None, procedure="", options=None, **caps):
         plan = replace(default_plan("annual_report"), model=ModelPlan(**caps), procedure=procedure)
         brief = replace(brief or Brief(), playbook=msgspec.to_builtins(plan))
-        given = {"doc_type": "annual_report", "fields": (*REPORT_FIELDS, *extra), "brief": brief}
-        return extract(document, **given, model=model.gateway(attempts=1), **options or {})
+        given = {"doc_type": "annual_report", "fields": (*REPORT_FIELDS, *extra), "brief": brief, "guess": False}
+        return extract(document, **given | (options or {}), model=model.gateway(attempts=1))
 
     return run_with
 
@@ -69,6 +69,14 @@ def test_a_newly_described_field_is_right_before_any_correction(run, model):
     assert [sent.tools[-1] for sent in model.requests] == ["answer", "judge_values"]
     assert [goal["description"] for goal in model.requests[0].data["fields"]] == [TAX.description]
     assert [step.tool for step in extraction.trace[-2:]] == ["ask_model", "check"]
+
+
+def test_the_models_value_takes_the_place_of_the_same_guess(run, model):
+    model.otherwise = knows(TAX_ROW)
+    extraction = run(TAX, options={"guess": True})
+
+    assert "guess" in [step.tool for step in extraction.trace]
+    assert (extraction.values["tax"].origin, extraction.values["tax"].doubts) == (Origin.MODEL, (BY_MODEL,))
 
 
 def test_text_dates_and_figures_in_sentences_are_read_from_the_page(run, model):
@@ -195,7 +203,10 @@ def test_last_years_column_is_pointed_out(run, model):
 def test_after_a_failure_no_other_worker_calls_and_the_built_in_values_stand(run, model, filing):
     model.otherwise = fails(500)
     extraction = run(TAX, STOCK)
-    assert extraction.values == extract(filing, doc_type="annual_report", fields=(*REPORT_FIELDS, TAX, STOCK)).values
+    assert (
+        extraction.values
+        == extract(filing, doc_type="annual_report", fields=(*REPORT_FIELDS, TAX, STOCK), guess=False).values
+    )
     assert len(extraction.notices) == len(model.requests) == 1
 
 
