@@ -107,6 +107,13 @@ class Team:
     def teach_tax(self, *years, issuer=ISSUERS[0], **filing):
         return [self.finish(self.receive(year, issuer, **filing), tax=amount("tax", year)) for year in years]
 
+    def teach_tax_at_once(self, year, *issuers):
+        """Each is corrected before any is approved, so that none is guessed from another's lesson."""
+        documents = [self.receive(year, issuer) for issuer in issuers]
+        for document in documents:
+            type_in(document, "tax", amount("tax", year), self.reviewer, literal=True)
+        return [self.finish(document) for document in documents]
+
     def teach_negative_capex(self, issuer="Example Corp", filings=2):
         """Two filings leave the issuer's fact pending, and three make it active."""
         for _ in range(filings):

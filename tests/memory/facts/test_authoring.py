@@ -38,8 +38,8 @@ def test_only_the_latest_version_applies_and_the_first_versions_episodes_stay_si
 
 
 def test_a_written_fact_shows_its_backtest_before_it_is_saved(taxed):
-    taxed.teach_tax(2019)
     taxed.finish(taxed.receive(2019, BIRCH))
+    taxed.teach_tax(2019)
     scope = Scope(doc_type="annual_report")
     backtest = authoring.preview(TAX_ROW, field=TAX, scope=scope)
     assert (backtest.fixed, backtest.broken, Fact.objects.count()) == (1, 1, 0)

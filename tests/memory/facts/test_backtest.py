@@ -9,7 +9,6 @@ from memory.models import Fact
 from memory.scopes import Scope
 from memory.upkeep.policy import change_policy
 from reviewapp.workflow.decisions import reopen
-from tests.documents import type_in
 from tests.team import CAPEX, ISSUERS, MILLION, amount, own_fact, wide_fact
 
 ALDER, BIRCH, CEDAR, DAMSON, ELDER = ISSUERS
@@ -56,11 +55,7 @@ def test_a_backtest_stored_by_an_earlier_release_still_agrees_with_its_counts():
 def test_a_wide_fact_is_tested_mostly_on_issuers_that_did_not_teach_it(taxed):
     strangers = [taxed.finish(taxed.receive(2010 + n, issuer)) for n, issuer in enumerate((CEDAR, DAMSON, ELDER))]
     change_policy(backtest_documents=4)
-    # It is corrected before the first issuer's lesson could be guessed in it.
-    teacher = taxed.receive(2020, BIRCH)
-    type_in(teacher, "tax", amount("tax", 2020), taxed.reviewer, literal=True)
-    taxed.teach_tax(2019, issuer=ALDER)
-    taxed.finish(teacher)
+    _, teacher = taxed.teach_tax_at_once(2020, ALDER, BIRCH)
     fact = wide_fact("tax")
     (wording,) = wordings_of(fact.lesson)
     assert {(each.issuer_id, each.wording, each.taught) for each in Backtest.from_json(fact.backtest).trials} == {

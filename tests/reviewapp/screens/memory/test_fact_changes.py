@@ -102,8 +102,7 @@ def test_a_roll_back_shows_what_it_would_break_before_it_is_made(active_fact, br
 
 
 def test_each_wording_is_listed_with_its_record_and_can_be_struck_out_and_restored(taxed, admin, browsing):
-    for issuer in (ALDER, BIRCH):
-        taxed.teach_tax(2020, issuer=issuer)
+    taxed.teach_tax_at_once(2020, ALDER, BIRCH)
     decisions.approve(wide_fact("tax"), actor=admin)
     taxed.teach_tax(2021, issuer=CEDAR)
     fact = wide_fact("tax")
@@ -152,8 +151,7 @@ def test_a_reader_sees_the_wordings_but_cannot_test_or_strike_one(admin, reviewe
 
 
 def test_a_wide_facts_backtest_names_the_issuers_that_did_not_teach_it_or_says_there_are_none(taxed, admin, browsing):
-    for issuer in (ALDER, BIRCH):
-        taxed.teach_tax(2020, issuer=issuer)
+    taxed.teach_tax_at_once(2020, ALDER, BIRCH)
     fact = decisions.approve(wide_fact("tax"), actor=admin)
     shown = words_of(browsing.get(page_of(fact)))
     assert "It read no document of an issuer that did not teach it" in shown
