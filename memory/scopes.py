@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.brief import Reach
 from extraction.lessons.kinds import Kind
-from memory.models import Contradiction, Fact, Filing, Finding
+from memory.models import Contradiction, Fact, FactVersion, Filing, Finding
 from memory.models.facts import RETIRED
 
 # Annual and quarterly reports print the same statements, so a lesson from one is carried to the other as a suggestion.
@@ -52,8 +52,8 @@ class Scope:
     layout_id: int | None = None
 
     @classmethod
-    def of(cls, item: Fact | Finding | Filing) -> Self:
-        return cls(item.issuer_id, item.doc_type, item.layout_id)
+    def of(cls, item: Fact | FactVersion | Finding | Filing) -> Self:
+        return cls(item.issuer_pk if isinstance(item, FactVersion) else item.issuer_id, item.doc_type, item.layout_id)
 
     @property
     def columns(self) -> dict[str, Any]:
@@ -68,6 +68,11 @@ class Scope:
     def is_wide(self) -> bool:
         """It holds for many issuers."""
         return self.issuer_id is None
+
+    @property
+    def is_tested_by_issuers(self) -> bool:
+        """Otherwise by documents: one sender's forms test a layout's fact as well as several senders' do."""
+        return self.is_wide and not self.layout_id
 
     @property
     def related_types(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from extraction.errors import NotUnderstoodError
 from extraction.field_types import Conventions
 from extraction.fields import FieldType
-from memory.models import Episode, Fact, Filing, IssuerName, IssuerSummary
+from memory.models import Episode, Fact, Filing, IssuerName, IssuerSummary, Layout
 from memory.similarity import nearest
 from memory.store import MODELS
 
@@ -39,7 +39,8 @@ _TEXTS: dict[type, Sequence[str]] = {
 def by_words(items: QuerySet[Item], query: str) -> QuerySet[Item]:
     """The items that have every word, in their text, in any name of their issuer or in their document's title.
 
-    An episode is also found by its reviewer and the value that they entered, and a fact as "fact 7" or "#7".
+    An episode is also found by its reviewer and the value that they entered, and a fact by its layout's name, or as
+    "fact 7" or "#7".
     """
     found = _with_every_word(items.model, query)
     if items.model is Fact and (numbered := _FACT_NUMBER.search(query)):
@@ -66,6 +67,8 @@ def _with_every_word(model: type, query: str) -> Q:
     for word in _words(query):
         places = [Q(**{f"{name}__icontains": word}) for name in _TEXTS[model]]
         places.append(Q(issuer__in=_keys(IssuerName.objects.filter(name__icontains=word), "issuer")))
+        if model is Fact:
+            places.append(Q(layout__in=Layout.objects.filter(name__icontains=word)))
         if model is Episode:
             places += [Q(filing__in=_keys(Filing.objects.filter(title__icontains=word), "pk")), _with_value(word)]
         found &= reduce(or_, places)

@@ -5,6 +5,7 @@ from reviewapp.api.root import api
 urlpatterns = [
     path("api/v1/", api.urls),
     path("audit/", include("reviewapp.screens.audit.urls")),
+    path("memory/layouts/", include("reviewapp.screens.layouts.urls")),
     path("playbooks/", include("reviewapp.screens.playbooks.urls")),
     path("notices/", include("reviewapp.screens.webhooks.urls")),
     path("imports/", include("reviewapp.screens.history_import.urls")),

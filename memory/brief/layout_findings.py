@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from extraction.brief import Reach
 from extraction.fields import WITH_READERS
@@ -34,6 +34,9 @@ def from_layouts(
     usable = [each for each in facts if each.advice.rule["kind"] in FOR_FORMS and not each.unused]
     fact_keys = {each.advice.field: each.key for each in usable if each.advice.reach == Reach.LAYOUT}
     findings = Finding.objects.filter(field__in=fields, doc_type=scope.doc_type, layout__isnull=False)
+    for item in (each for each in facts if getattr(each.fact, "excepted", False)):
+        # A fact that this sender is an exception to must not return as other senders' findings.
+        findings = findings.exclude(~Q(issuer=scope.issuer_id), field=item.advice.field, key=item.key)
     unserved = findings.exclude(field__in=[each.advice.field for each in usable])
     guesses = _guesses(unserved.exclude(layout=scope.layout_id), scope, collections)
     if not scope.layout_id:

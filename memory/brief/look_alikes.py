@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from extraction.classify import Classification
 from extraction.fields import OTHER, WITH_READERS
 from extraction.layout.marks import Mark, is_form
-from memory.layouts.recognising import Recognised, recognise, resemblances
+from memory.layouts.recognising import Recognised, is_vouched_for, recognise, resemblances
 from memory.layouts.senders import only_sender_of, printings_of_names, sender_of
 from memory.models import TypeProfile
 
@@ -26,8 +26,10 @@ class LookAlike:
 
 
 def look_alike(printed: Classification) -> LookAlike:
-    """Only a layout overrules a type that the cover gives."""
+    """Only a layout overrules a type that the cover gives. One that was merely imported only offers its type."""
     if known := recognise(printed.marks):
+        if not is_vouched_for(known.layout):
+            return LookAlike(known.layout.doc_type, is_offered=True)
         return LookAlike(known.layout.doc_type, layout=known)
     likest = resemblances(printed.marks) if printed.doc_type == OTHER else []
     own = [(share, each.doc_type) for share, each in likest if each.doc_type != OTHER]
@@ -46,7 +48,7 @@ def with_sender(printed: Classification, doc_type: str, known: Recognised | None
     is_prose, doubted = not is_form(printed.marks), TypeProfile.objects.filter(pk=doc_type, cover_names_issuer=False)
     if is_prose and printed.issuer and not doubted.exists():
         return printed, False
-    if known and known.layout.doc_type != doc_type:
+    if not known or known.layout.doc_type != doc_type:
         known = recognise(printed.marks, doc_type)
     name = sender_of(printed.marks, doc_type, known)
     if not (name or is_prose) and printed.issuer and _is_letterhead(printed.issuer, printed.marks):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from extraction.lessons.wordings import wordings_of
 from memory.models import Fact, FactVersion, Issuer
 from memory.models.facts import RETIRED
+from memory.scopes import Scope
 
 
 def abandoned_versions(fact: Fact) -> list[FactVersion]:
@@ -21,8 +22,7 @@ def same_mistake(fact: Fact, number: int) -> list[FactVersion]:
     if not (chosen := versions.get(number)):
         return []
     if not (dropped := _dropped(fact, chosen)):
-        scope = (chosen.issuer_pk, chosen.doc_type)
-        return [each for each in versions.values() if (each.issuer_pk, each.doc_type) == scope]
+        return [each for each in versions.values() if Scope.of(each) == Scope.of(chosen)]
     return [each for each in versions.values() if _dropped(fact, each) & dropped]
 
 
@@ -42,7 +42,7 @@ def _dropped(fact: Fact, version: FactVersion) -> set[str]:
 
 
 def _has_lost_scope(fact: Fact, version: FactVersion) -> bool:
-    if fact.doc_type not in ("", version.doc_type):
+    if fact.doc_type not in ("", version.doc_type) or fact.layout_id not in (None, version.layout_id):
         return True
     if fact.issuer_id in (None, version.issuer_pk):
         return False

@@ -57,8 +57,7 @@ def tally(fact: Fact) -> Tally:
     overruled = (
         fact.contradictions.filter(is_open=True, episode__isnull=False) if fact.pk else Contradiction.objects.none()
     )
-    # One sender's forms test a layout's fact as well as several senders' do.
-    if Scope.of(fact).is_wide and not fact.layout_id:
+    if Scope.of(fact).is_tested_by_issuers:
         return _tally_of_issuers(fact, backtest, overruled)
     broken = {each.document for each in backtest.trials if each.outcome == BacktestOutcome.BROKEN}
     wrong = broken | set(overruled.values_list("episode__filing__key", flat=True))

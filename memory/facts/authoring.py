@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from extraction.fields import FieldSpec
 from extraction.lessons.keys import fact_key
-from extraction.lessons.kinds import FOR_COLUMNS, Kind, Lesson, LessonError
+from extraction.lessons.kinds import FOR_COLUMNS, FOR_FORMS, Kind, Lesson, LessonError
 from extraction.lessons.validation import validate
 from extraction.lessons.wordings import wordings_of
 from memory.facts.assessment import assess
@@ -103,8 +103,17 @@ def validate_for(lesson: Lesson, field: FieldSpec) -> None:
     validate(lesson, field.type)
 
 
+def validate_scope(lesson: Lesson, scope: Scope) -> None:
+    """Raises `LessonError` if the lesson cannot hold there."""
+    if scope.layout_id and lesson.kind not in FOR_FORMS:
+        raise LessonError("Only a label or a region lesson can belong to a layout.")
+    if lesson.kind == Kind.REGION and not scope.layout_id:
+        raise LessonError("A region is a place on one layout, so it needs that layout.")
+
+
 def _draft(lesson: Lesson, field: FieldSpec, scope: Scope) -> Fact:
     validate_for(lesson, field)
+    validate_scope(lesson, scope)
     fact = Fact(field=field.name, field_label=field.label, authored=True, **scope.columns)
     set_lesson(fact, lesson)
     return fact

@@ -35,7 +35,7 @@ class Footprint:
         """For an influence on the lesson's field."""
         if influence.fact_id == self.fact_id:
             said = {(influence.fact_version, influence.wording), (influence.fact_version, "")} & self.still_said
-            return influence.fact_version in self.versions and not (said and self.scope.on_any_layout.covers(document))
+            return influence.fact_version in self.versions and not (said and self.scope.covers(document))
         if influence.fact_id:
             is_twin = (influence.fact_id, influence.fact_version) in self.twin_versions
             return is_twin and self.reaches(document.issuer_id)

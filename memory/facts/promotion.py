@@ -94,9 +94,9 @@ def reassess_waiting() -> None:
     _reassess_all(Fact.objects.filter(status__in=_WAITING), "The settings of memory have changed.")
 
 
-def reassess_under_wider_fact(field: str) -> None:
+def reassess_under_wider_fact(field: str, layout_id: int | None = None) -> None:
     """A wide fact has become active, which may leave nothing to decide about the issuers' own."""
-    pending = Fact.objects.filter(~WIDE, field=field, status=FactStatus.PENDING)
+    pending = Fact.objects.filter(~WIDE, Scope(layout_id=layout_id).inside(), field=field, status=FactStatus.PENDING)
     _reassess_all(pending, "A wider fact has become active.")
 
 

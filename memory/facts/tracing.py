@@ -37,6 +37,7 @@ def trace(fact: Fact, version: int | None, used_for: Mapping[int, Collection[int
 
     The lesson is followed into their documents and those of the fact's own issuer. For the whole of a wide fact,
     that is every issuer's. With `version`, it is followed only as far as the fact has stopped saying it.
+    A layout's lesson is followed to another layout only if that has it from this one's guesses.
     """
     is_whole = version is None
     own = list(fact.versions.defer("backtest")) if version is None else abandoned.same_mistake(fact, version)
@@ -55,6 +56,25 @@ def trace(fact: Fact, version: int | None, used_for: Mapping[int, Collection[int
     found, others = findings_near(fact, footprint.issuers), versions_near(fact, footprint.issuers)
     lesson = TracedLesson(fact, version, footprint, frozenset(keys) - present)
     borrowed = _borrowed(lesson, found, present)
+    layouts = {each.layout_id for each in own}
+    if None in layouts or not layouts:
+        return _followed(lesson, found, others, present, borrowed)
+    while True:
+        near = [each for each in found if each.scope.layout_id in (None, *layouts)]
+        twins = [each for each in others if each.layout_id in (None, *layouts)]
+        lesson = _followed(lesson, near, twins, present, borrowed)
+        if not (more := _borrowing_layouts(lesson, found) - layouts):
+            return lesson
+        layouts |= more
+
+
+def _followed(
+    lesson: TracedLesson,
+    found: Collection[FindingRow],
+    others: Collection[VersionRow],
+    present: frozenset[str],
+    borrowed: Collection[int],
+) -> TracedLesson:
     while True:
         lesson = _with_twins(_with_findings(lesson, found, present, borrowed), found, others)
         if not (more := _other_names(lesson, found, others) - lesson.keys - present):
@@ -62,10 +82,17 @@ def trace(fact: Fact, version: int | None, used_for: Mapping[int, Collection[int
         lesson = replace(lesson, keys=lesson.keys | more)
 
 
-def twins_of_other_issuers(lesson: TracedLesson) -> QuerySet[Fact]:
-    """Facts that say the same of issuers that the lesson is not followed to. It may well be right for them."""
+def _borrowing_layouts(lesson: TracedLesson, found: Collection[FindingRow]) -> set[int | None]:
+    """Those on which its guess was accepted. One whose own correction teaches the same has it in its own right."""
+    taught = {(each.scope.layout_id, key) for each in found if not each.suggested_by for key in each.keys}
+    guessed = (each for each in found if _was_taught_by(each, lesson))
+    return {each.scope.layout_id for each in guessed if taught.isdisjoint((each.scope.layout_id, k) for k in each.keys)}
+
+
+def twins_elsewhere(lesson: TracedLesson) -> QuerySet[Fact]:
+    """Facts that say the same of issuers or layouts that the lesson is not followed to. It may be right for them."""
     same = Fact.objects.filter(field=lesson.fact.field, key__in=lesson.keys).exclude(status__in=RETIRED)
-    return same.exclude(WIDE).exclude(pk__in=[lesson.fact.pk, *lesson.to_reject])
+    return same.exclude(WIDE, layout=None).exclude(pk__in=[lesson.fact.pk, *lesson.to_reject, *lesson.to_except])
 
 
 def _issuers_of(

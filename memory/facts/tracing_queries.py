@@ -37,6 +37,7 @@ class VersionRow(NamedTuple):
     fact_id: int
     number: int
     is_wide: bool
+    layout_id: int | None
     is_learned: bool
     # It is the present version of a fact that is not retired.
     is_in_force: bool
@@ -86,11 +87,11 @@ def versions_near(fact: Fact, issuers: frozenset[int | None] | None) -> list[Ver
         near = Q(fact__in=facts.filter(WIDE | _of(issuers))) | Q(issuer_pk=None) | Q(issuer_pk__in=issuers)
     in_force = set(facts.exclude(status__in=RETIRED).values_list("pk", "version"))
     rows = FactVersion.objects.filter(near, fact__in=facts).values_list(
-        "fact", "number", "issuer_pk", "authored", "key", Cast("rule", TextField())
+        "fact", "number", "issuer_pk", "layout", "authored", "key", Cast("rule", TextField())
     )
     return [
-        VersionRow(pk, number, issuer is None, not authored, (pk, number) in in_force, _keys_of(rule) | {key})
-        for pk, number, issuer, authored, key, rule in rows
+        VersionRow(pk, number, issuer is None, layout, not authored, (pk, number) in in_force, _keys_of(rule) | {key})
+        for pk, number, issuer, layout, authored, key, rule in rows
     ]
 
 

@@ -12,7 +12,7 @@ from extraction.layout.marks import Mark, Point, fit, fixed_words, is_form, plac
 from extraction.lessons.keys import printed_subject
 from extraction.text.equality import text_key
 from memory.issuers.names import name_key
-from memory.layouts.recognising import prints, recognise
+from memory.layouts.recognising import HAS_DOCUMENTS, best_fit, layouts_of, prints
 from memory.layouts.senders import name_at_its_place, printings_of_names
 from memory.models import Filing, IssuerName, Layout, TypeProfile
 from memory.models.layouts import NAME_LENGTH
@@ -23,6 +23,8 @@ _OF_A_LAYOUT, _OF_A_TYPE, _NEWEST = 8, 24, 200
 _MOST_PLACES = 6
 # The part of the page that holds a title.
 _HEAD = 0.3
+# The columns by which a layout is recognised and read.
+DESCRIPTION = ("title", "words", "labels", "name_places", "issuer_count")
 
 
 @transaction.atomic
@@ -35,7 +37,7 @@ def follow_filing(filing: Filing) -> None:
     # This lock keeps two forms of one new layout from each making one.
     profile, _ = TypeProfile.objects.select_for_update().get_or_create(doc_type=filing.doc_type)
     if is_form(marks := filing.first_page):
-        known = recognise(marks, filing.doc_type)
+        known = best_fit(marks, layouts_of(filing.doc_type, switched_off=True))
         filing.layout = filing.layout or (known and known.layout)
         if filing.approved_at and not filing.layout:
             filing.layout = Layout.objects.create(doc_type=filing.doc_type)
@@ -60,7 +62,7 @@ def _leave(filing: Filing, layout: Layout) -> None:
 
 
 def describe_layout(layout: Layout) -> None:
-    """From its approved documents alone, so nothing stays of one whose approval is withdrawn."""
+    """From its approved documents or its import alone, so nothing stays of one whose approval is withdrawn."""
     filings = _spread(Scope(None, layout.doc_type, layout.pk).approved_filings(), "issuer", _OF_A_LAYOUT)
     pages = [each.first_page for each in filings]
     # One issuer's forms share its letterhead too, so where there are several, each counts once.
@@ -71,14 +73,18 @@ def describe_layout(layout: Layout) -> None:
     layout.name_places = _name_places(layout, filings)
     layout.issuer_count, layout.updated_at = len({each.issuer_id for each in filings} - {None}), timezone.now()
     layout.title = _title(pages, filings)
-    if not layout.is_named:
-        layout.name = f"{layout.title.capitalize()[: NAME_LENGTH - 30] or 'Form'} (layout {layout.pk})"
-    layout.save()
+    if layout.as_imported and (not pages or layout.issuer_count < min(layout.as_imported["issuer_count"], 2)):
+        for name, value in layout.as_imported.items():
+            setattr(layout, name, value)
+    layout.save(update_fields=[*DESCRIPTION, "updated_at"])
+    # A person may be renaming it meanwhile.
+    name = f"{layout.title.capitalize()[: NAME_LENGTH - 30] or 'Form'} (layout {layout.pk})"
+    Layout.objects.filter(pk=layout.pk, is_named=False).update(name=name)
 
 
 def describe_type(profile: TypeProfile) -> None:
     filings = _spread(Scope(doc_type=profile.doc_type).approved_filings(), "layout", _OF_A_TYPE)
-    layouts = Layout.objects.filter(doc_type=profile.doc_type).order_by("-updated_at")[:_NEWEST]
+    layouts = Layout.objects.filter(HAS_DOCUMENTS, doc_type=profile.doc_type).order_by("-updated_at")[:_NEWEST]
     words = chain(*(words_in(each.first_page) for each in filings), *layouts.values_list("words", flat=True))
     profile.words = sorted(set(words))
     named = [each for each in filings if each.issuer and not each.layout_id and each.printed_name]

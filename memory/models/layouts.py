@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
+from memory.models.policy import Collection
+
 NAME_LENGTH = 120
 
 
@@ -23,6 +25,9 @@ class Layout(models.Model):
     name_places = models.JSONField(default=list)
     # How many issuers its newest approved documents have.
     issuer_count = models.PositiveIntegerField(default=0)
+    # Set if an import made it. The columns above are then kept as they came, for as long as documents here say less.
+    collection = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="layouts", db_index=False)
+    as_imported = models.JSONField(default=dict, db_default={})
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 

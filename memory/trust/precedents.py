@@ -13,6 +13,7 @@ from extraction.layout.fixed_words import same_layout
 from extraction.layout.marks import Mark, is_form
 from extraction.lessons.shapes import learn_shape
 from extraction.text.equality import text_key
+from memory.layouts.recognising import layouts_of
 from memory.models import Filing, Layout
 from memory.models.filings import APPROVED_FIELDS
 from memory.scopes import Scope
@@ -77,8 +78,8 @@ class Precedents:
 
     def _labels_of_form(self) -> tuple[str, ...]:
         """A new layout has many of the labels that the type's others have."""
-        layouts = Layout.objects.filter(doc_type=self.scope.doc_type).order_by("-updated_at")
-        layouts = layouts.filter(pk=self.scope.layout_id) if self.scope.layout_id else layouts[:_LAYOUTS]
+        pk = self.scope.layout_id
+        layouts = Layout.objects.filter(pk=pk) if pk else layouts_of(self.scope.doc_type)[:_LAYOUTS]
         printed = "".join(text_key(each.text) for each in self.marks)
         return tuple(
             sorted({key for keys in layouts.values_list("labels", flat=True) for key in keys if key in printed})

@@ -7,7 +7,19 @@ from memory.facts.layout_facts import promote_on_layout
 from memory.facts.promotion import promote
 from memory.facts.transactions import field_lock
 from memory.facts.versions import Action, Actor, save_version, set_status
-from memory.models import Contradiction, Episode, Fact, FactStatus, Filing, Finding, Issuer, IssuerSummary, WordingUse
+from memory.layouts.placing import describe_layout
+from memory.models import (
+    Contradiction,
+    Episode,
+    Fact,
+    FactStatus,
+    Filing,
+    Finding,
+    Issuer,
+    IssuerSummary,
+    Layout,
+    WordingUse,
+)
 from memory.models.facts import RETIRED
 from memory.scopes import Scope
 from memory.shelf import OpenFilings
@@ -28,6 +40,8 @@ def merge_memory(*, source: Issuer, target: Issuer, actor: Actor) -> None:
         model.objects.filter(issuer=source).update(issuer=target)
     IssuerSummary.objects.filter(issuer=source).delete()
     rebuild_summary(target.pk)
+    for layout in Layout.objects.filter(pk__in=Scope(target.pk).approved_filings().values("layout")).order_by("pk"):
+        describe_layout(layout)
 
 
 def promote_merged_findings(issuer_id: int) -> None:

@@ -31,6 +31,7 @@ from reviewapp.documents.models import (
 from reviewapp.documents.openings import note_opened
 from reviewapp.documents.reading_queue import hurry_refresh
 from reviewapp.documents.tables import rows_of, tables_in_order
+from reviewapp.learning.document_layouts import DocumentLayout, layouts_of_documents
 from reviewapp.web.display import field_value
 
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
@@ -238,6 +239,9 @@ class DocumentOut(RecordOut):
     doc_type: str | None
     issuer: str | None
     issuer_id: int | None
+    layout: str | None = Field(description="The name of a form's layout.")
+    layout_id: int | None
+    has_new_layout: bool = Field(description="It is a form of an admin's own type, and has no known layout.")
     file_name: str
     sha256: str
     page_count: int | None
@@ -260,13 +264,17 @@ class DocumentOut(RecordOut):
     warning: str | None = None
 
     @classmethod
-    def of(cls, document: Document, fields: list[FieldSpec] | None = None) -> Self:
+    def of(cls, document: Document, fields: list[FieldSpec] | None = None, form: DocumentLayout | None = None) -> Self:
+        form = form or layouts_of_documents([document])[document.pk]
         failed, rows = document.failed_checks, document.field_values.all()
         return cls.copy_of(
             document,
             error=document.error or None,
             doc_type=document.doc_type_id,
             issuer=document.issuer.name if document.issuer else None,
+            layout=form.layout.name if form.layout else None,
+            layout_id=form.layout_id,
+            has_new_layout=form.is_new,
             priority=Priority(document.priority).name.lower(),
             assignee=username(document.assignee),
             claimed_by=username(document.holder),
@@ -294,7 +302,8 @@ class DocumentOut(RecordOut):
         for each in documents:
             each.doc_type = types[each.doc_type_id]
         fields = {name: fields_of(name) for name in {document.doc_type_id for document in documents}}
-        return [cls.of(document, fields[document.doc_type_id]) for document in documents]
+        forms = layouts_of_documents(documents)
+        return [cls.of(document, fields[document.doc_type_id], forms[document.pk]) for document in documents]
 
 
 def username(user: User | None) -> str | None:

@@ -23,6 +23,8 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
         "sentence": version.sentence,
         "issuer": version.issuer_name or None,
         "doc_type": version.doc_type or None,
+        "layout": version.layout.name if version.layout else None,
+        "layout_id": version.layout_id,
         "confidence": version.confidence,
         "reason": version.reason,
     }
@@ -40,7 +42,8 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
     for each in filter(None, (version, previous)):
         refresh_scope(each.issuer_pk, each.doc_type)
     if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
-        enqueue("rejudge-field", field=version.fact.field)
+        of_layout = {"layout_id": version.layout_id} if version.layout_id else {}
+        enqueue("rejudge-field", field=version.fact.field, **of_layout)
     if previous and previous.doc_type != version.doc_type:
         # Its new type may have another label for the field.
         name, _, column = version.fact.field.partition(".")

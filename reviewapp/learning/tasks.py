@@ -66,9 +66,9 @@ def reassess_facts() -> None:
 
 
 @job("rejudge-field", queue="learning", lease=timedelta(hours=1))
-def reassess_field(field: str) -> None:
+def reassess_field(field: str, layout_id: int | None = None) -> None:
     if settings.ERRATA_MEMORY:
-        promotion.reassess_under_wider_fact(field)
+        promotion.reassess_under_wider_fact(field, layout_id)
 
 
 @periodic("embed", every=timedelta(hours=1))

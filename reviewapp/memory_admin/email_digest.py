@@ -12,7 +12,7 @@ _LISTED = 25
 
 
 def send_digest() -> None:
-    waiting = awaiting_decision().select_related("issuer").order_by("updated_at")
+    waiting = awaiting_decision().select_related("issuer", "layout").order_by("updated_at")
     if not settings.ERRATA_EMAIL or not (count := waiting.count()):
         return
     subject = f"Errata: {count:,} {'fact awaits' if count == 1 else 'facts await'} a decision"

@@ -15,7 +15,7 @@ from memory.facts.changes import Change, backtest_changes, make_changes
 from memory.facts.rolling_back import back_to
 from memory.facts.striking import striking
 from memory.issuers.registry import find_issuer
-from memory.models import Fact, Issuer
+from memory.models import Fact, Issuer, Layout
 from memory.scopes import Scope
 from reviewapp.accounts.models import User
 from reviewapp.base.errors import InvalidInputError, reraise
@@ -38,17 +38,23 @@ class FactDraft:
         return describe(self.lesson, self.field.label)
 
 
-def draft(lesson: Lesson, *, field: str, issuer: Issuer | None, doc_type: str = "") -> FactDraft:
+def draft(
+    lesson: Lesson, *, field: str, issuer: Issuer | None, doc_type: str = "", layout: Layout | None = None
+) -> FactDraft:
     """Refuses a rule that could never run on that field, or never meet a document in that scope."""
+    if layout and doc_type not in ("", layout.doc_type):
+        raise InvalidInputError(f"The layout “{layout}” belongs to another type of document.")
+    scope = Scope(issuer.pk if issuer else None, layout.doc_type if layout else doc_type, layout.pk if layout else None)
     with memory_refusals():
         validate(lesson)
+        authoring.validate_scope(lesson, scope)
         if isinstance(lesson, IdentityLesson):
             return _identity_draft(lesson, issuer)
-        spec = _field_of(field, doc_type)
+        spec = _field_of(field, scope.doc_type)
         authoring.validate_for(lesson, spec)
     if isinstance(lesson, PhraseLesson):
         lesson = _with_stored_answers(lesson, spec)
-    return FactDraft(lesson, spec, Scope(issuer.pk if issuer else None, doc_type))
+    return FactDraft(lesson, spec, scope)
 
 
 def issuer_named(name: str) -> Issuer:

@@ -95,7 +95,8 @@ def rereadings_by_document(recall: Recall | None, documents: Collection[UUID]) -
 def is_current_check(recall: Recall, only_version: int | None) -> bool:
     """Whether it is a check of that version, made when the fact said what it says now."""
     fact = recall.fact
-    as_now = fact.versions.filter(rule=fact.rule, status=fact.status, issuer_pk=fact.issuer_id, doc_type=fact.doc_type)
+    scope = {"issuer_pk": fact.issuer_id, "doc_type": fact.doc_type, "layout": fact.layout_id}
+    as_now = fact.versions.filter(rule=fact.rule, status=fact.status, **scope)
     is_check = not recall.ordered_by and recall.only_version == only_version
     return is_check and as_now.filter(number=recall.fact_version or 0).exists()
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -20,6 +20,7 @@ from memory.models import Episode, EpisodeStatus, Fact, FactStatus, Intent
 from memory.models.facts import RETIRED
 from memory.scopes import Scope
 from reviewapp.documents.models import Document, FieldState, FieldValue, Status
+from reviewapp.learning.document_layouts import layouts_of_documents
 from reviewapp.memory_admin.lookup import document_id
 from reviewapp.memory_admin.models import Effect, Rereading
 from reviewapp.memory_admin.shaped_cells import ShapedCells, shaped_cells
@@ -125,6 +126,8 @@ def shaped_by(field: str, footprint: Footprint, *, document: UUID | None = None)
         )
         by_memory = (Q(fact_ids__overlap=facts) | suggested) & Q(shaped_by_memory=True)
         own_values = _fields(field, one_document & (by_memory | Q(document__in=cells)))
+    if footprint.still_said and footprint.scope.layout_id:
+        own_values = _with_layouts(list(own_values))
     values = []
     for own in own_values:
         without = found_same.get((own.document_id, own.text, frozenset(own.influences)))
@@ -202,6 +205,13 @@ def _fields(field: str, wanted: Q) -> Iterator[_OwnValue]:
         pk, state, text, status, issuer_id, doc_type, stored = row
         scope = Scope(issuer_id, doc_type or "")
         yield _OwnValue(pk, status, scope, text, _influences(stored), state == FieldState.CORRECTED)
+
+
+def _with_layouts(values: list[_OwnValue]) -> Iterator[_OwnValue]:
+    """They cost loading the documents, and only matter where a layout's fact still says what gave a value."""
+    documents = Document.objects.filter(pk__in=[each.document_id for each in values])
+    layouts = layouts_of_documents(list(documents.only("doc_type", "status", "classification")))
+    return (each._replace(scope=replace(each.scope, layout_id=layouts[each.document_id].layout_id)) for each in values)
 
 
 def _columns(field: str, cells: Mapping[UUID, ShapedCells], settled: Collection[UUID]) -> Iterator[_OwnValue]:

@@ -24,10 +24,11 @@ class Filters:
     doc_type: str = ""
     issuer_id: int | None = None
     collection_id: int | None = None
+    layout_id: int | None = None
 
 
 def all_facts() -> QuerySet[Fact]:
-    return with_resting(Fact.objects.select_related("issuer", "collection").defer("embedding"))
+    return with_resting(Fact.objects.select_related("issuer", "collection", "layout").defer("embedding"))
 
 
 def get_fact(fact_id: int) -> Fact:
@@ -47,7 +48,8 @@ def find_facts(filters: Filters) -> QuerySet[Fact]:
 
 def find_episodes(filters: Filters) -> QuerySet[Episode]:
     """Admitted ones, unless another status is asked for. The newest come first."""
-    found = visible_episodes().filter(matching(**asdict(filters)), status=filters.status or EpisodeStatus.ADMITTED)
+    wanted = asdict(filters) | {"layout_id": None, "filing__layout": filters.layout_id}
+    found = visible_episodes().filter(matching(**wanted), status=filters.status or EpisodeStatus.ADMITTED)
     return found.select_related("issuer", "filing").defer("filing__unaided").order_by("-created_at", "-pk")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from memory.facts.assessment import evidence_for
-from memory.facts.tracing import twins_of_other_issuers
+from memory.facts.tracing import twins_elsewhere
 from memory.models import Fact, Issuer
 from memory.models.facts import RETIRED
 from reviewapp.documents.models import Status
@@ -31,7 +31,7 @@ class Consequences:
     excepted_twins: list[Fact]
     # Those that the excepted twins stop applying to.
     issuers: list[Issuer]
-    # Other issuers' facts that say the same, which stay in force.
+    # Other issuers' and layouts' facts that say the same, which stay in force.
     other_twins: list[Fact]
     evidence_losses: list[EvidenceLoss]
 
@@ -45,7 +45,7 @@ def consequences_of(check: Recall) -> Consequences:
         list(facts.filter(pk__in=lesson.to_reject)),
         list(facts.filter(pk__in=lesson.to_except)),
         list(Issuer.objects.filter(pk__in=lesson.footprint.named_issuers).order_by("name")),
-        list(facts.filter(pk__in=twins_of_other_issuers(lesson))),
+        list(facts.filter(pk__in=twins_elsewhere(lesson))),
         _evidence_losses(check, facts.exclude(status__in=RETIRED).exclude(pk__in=stopped)),
     )
 

@@ -17,6 +17,7 @@ from reviewapp.documents.models import Document, Status
 from reviewapp.documents.originals import open_original
 from reviewapp.documents.tables import with_definitions
 from reviewapp.learning.briefing import brief_for
+from reviewapp.learning.document_layouts import layouts_of_documents
 from reviewapp.memory_admin.lesson_values import shaped_by
 from reviewapp.memory_admin.models import REOPENED_BY_DEFAULT, Choice, Effect, Rereading
 from reviewapp.memory_admin.shaped_values import ShapedValue, columns_of, values_of
@@ -47,7 +48,8 @@ def read_again(rereading: Rereading, lesson: TracedLesson) -> None:
     except (UnreadableFileError, OSError):
         waiting.update(effect=Effect.UNREADABLE)
         return
-    value, scope = _value_in(read, own) if own else read.values.get(field, Value()), Scope(document.issuer_id, doc_type)
+    value = _value_in(read, own) if own else read.values.get(field, Value())
+    scope = Scope(document.issuer_id, doc_type, layouts_of_documents([document])[document.pk].layout_id)
     # A wide twin can have no exception for a document whose issuer is unknown, and so may give the value again.
     has_come_back = any(each.fact_id and lesson.footprint.made(each, scope) for each in value.influences)
     columns = [each.spec.name for each in followers if not _stays(each, _value_in(read, each))]

@@ -60,5 +60,6 @@ def _about_document(event: Event) -> tuple[str, str]:
 
 def _about_fact(event: Event) -> tuple[str, str]:
     scope = f" about {issuer}" if (issuer := event.details["issuer"]) else ""
+    scope += f" of the layout “{layout}”" if (layout := event.details.get("layout")) else ""
     sentence = f"A fact{scope} awaits a decision: {event.details['sentence']}"
     return sentence, reverse("memory:fact", args=[event.subject_id])

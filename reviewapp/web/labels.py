@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from extraction.fields import FieldSpec, FieldType
 from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
+from memory.models import Layout
 from reviewapp.catalog.models import DocumentType, Field, TypeTable
 
 
@@ -43,5 +44,6 @@ class Labels:
         """What `field_value` needs to show its values."""
         return self.columns.get(field, FieldType.TEXT) if "." in field else self._field_types.get(field, FieldType.TEXT)
 
-    def scope(self, issuer: str, doc_type: str) -> str:
-        return f"{issuer or 'Every issuer'} · {self.types.get(doc_type, doc_type) or 'every document type'}"
+    def scope(self, issuer: str, doc_type: str, layout: Layout | None = None) -> str:
+        wider = f"{issuer or 'Every issuer'} · {self.types.get(doc_type, doc_type) or 'every document type'}"
+        return f"{wider} · {layout}" if layout else wider

@@ -26,6 +26,7 @@ class EpisodeQuery(MemoryQuery):
     status: EpisodeStatus = EpisodeStatus.ADMITTED
     intent: Intent | None = None
     fact_id: int | None = Field(None, ge=0, le=MAX_ID, description="Only the episodes that this fact governs.")
+    layout_id: int | None = Field(None, ge=0, le=MAX_ID)
 
 
 class EpisodeOut(RecordOut):
@@ -66,7 +67,7 @@ class EpisodeOut(RecordOut):
 @paginate(Paging, each=EpisodeOut.of)
 def list_episodes(request: HttpRequest, query: Query[EpisodeQuery]) -> Iterable[Episode]:
     """The newest first. Those of a document in blind second review are left out."""
-    found = find_episodes(query.filters(query.status))
+    found = find_episodes(query.filters(query.status, query.layout_id))
     if query.intent:
         found = found.filter(intent=query.intent)
     if query.fact_id is not None:

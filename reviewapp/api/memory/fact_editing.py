@@ -10,7 +10,7 @@ from ninja import Field, Schema
 
 from extraction.lessons.kinds import Lesson, lesson_from_json
 from memory.facts.backtest import Backtest
-from memory.models import Fact, FactVersion, Issuer
+from memory.models import Fact, FactVersion, Issuer, Layout
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.fact_details import BacktestOut, OverrulingOut, WordingOut
 from reviewapp.api.memory.facts import router
@@ -39,6 +39,7 @@ class VersionOut(StateOut):
             issuer_id=version.issuer_pk,
             issuer=version.issuer_name or None,
             doc_type=version.doc_type or None,
+            layout=version.layout.name if version.layout else None,
             by=username(version.actor),
         )
 
@@ -52,7 +53,10 @@ class FactDetailOut(FactOut):
 
 class ScopeIn(Schema):
     issuer_id: int | None = Field(None, ge=0, le=MAX_ID, description="Null for every issuer.")
-    doc_type: str | None = Field(None, description="Null for every type.")
+    doc_type: str | None = Field(None, description="Null for every type, or for its layout's.")
+    layout_id: int | None = Field(
+        None, ge=0, le=MAX_ID, description="Null for every layout. A change that leaves it out keeps the fact's own."
+    )
 
 
 class FactIn(ScopeIn):
@@ -99,7 +103,7 @@ def try_fact(request: HttpRequest, body: FactIn) -> FactPreviewOut:
 @router.get("/facts/{id}", auth=Token(), response=FactDetailOut)
 def read_fact(request: HttpRequest, id: int) -> FactDetailOut:
     fact = get_fact(id)
-    versions = [VersionOut.of(version) for version in fact.versions.select_related("actor")]
+    versions = [VersionOut.of(version) for version in fact.versions.select_related("actor", "layout")]
     return FactDetailOut.of(
         fact,
         backtest=BacktestOut.of(Backtest.from_json(fact.backtest)),
@@ -186,6 +190,8 @@ def _draft(body: FactIn) -> fact_editing.FactDraft:
 
 def _changed(fact: Fact, body: FactChangeIn) -> fact_editing.FactDraft:
     scope = body.scope or ScopeIn(issuer_id=fact.issuer_id, doc_type=fact.doc_type)
+    if "layout_id" not in scope.model_fields_set:
+        scope.layout_id = fact.layout_id
     return _scoped(_lesson(fact.rule if body.rule is None else body.rule), fact.field, scope)
 
 
@@ -193,7 +199,11 @@ def _scoped(lesson: Lesson, field: str, scope: ScopeIn) -> fact_editing.FactDraf
     issuer = None if scope.issuer_id is None else Issuer.objects.filter(pk=scope.issuer_id).first()
     if scope.issuer_id is not None and issuer is None:
         raise InvalidInputError(f"There is no issuer {scope.issuer_id}.")
-    return fact_editing.draft(lesson, field=field, issuer=issuer, doc_type=storable(scope.doc_type or ""))
+    layout = None if scope.layout_id is None else Layout.objects.filter(pk=scope.layout_id).first()
+    if scope.layout_id is not None and layout is None:
+        raise InvalidInputError(f"There is no layout {scope.layout_id}.")
+    doc_type = storable(scope.doc_type or "")
+    return fact_editing.draft(lesson, field=field, issuer=issuer, doc_type=doc_type, layout=layout)
 
 
 def _set_exception(request: HttpRequest, fact: Fact, issuer_id: int, excepted: bool, reason: str | None) -> FactOut:

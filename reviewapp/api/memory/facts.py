@@ -12,7 +12,7 @@ from memory.models import Fact, FactStatus
 from reviewapp.accounts.roles import Permission
 from reviewapp.api.access import Token, caller
 from reviewapp.api.memory.schemas import FactOut, MemoryQuery, ReasonIn
-from reviewapp.api.schemas import Paged, Paging
+from reviewapp.api.schemas import MAX_ID, Paged, Paging
 from reviewapp.memory_admin import fact_decisions
 from reviewapp.memory_admin.lookup import find_facts
 
@@ -21,6 +21,7 @@ router = Router(tags=["Facts"], auth=Token(Permission.DECIDE_FACTS))
 
 class FactQuery(MemoryQuery):
     status: FactStatus | Literal["resting"] | None = None
+    layout_id: int | None = Field(None, ge=0, le=MAX_ID)
 
 
 class DecisionsIn(Schema):
@@ -37,7 +38,7 @@ class DecisionsOut(Schema):
 @router.get("/facts", auth=Token(), response=Paged[FactOut])
 @paginate(Paging, each=FactOut.of)
 def list_facts(request: HttpRequest, query: Query[FactQuery]) -> Iterable[Fact]:
-    return query.search(find_facts(query.filters(query.status)).order_by("pk"))
+    return query.search(find_facts(query.filters(query.status, query.layout_id)).order_by("pk"))
 
 
 @router.post("/facts/decisions", response=DecisionsOut)

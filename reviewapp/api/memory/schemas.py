@@ -28,8 +28,9 @@ class MemoryQuery(Schema):
     issuer_id: int | None = Field(None, ge=0, le=MAX_ID)
     collection_id: int | None = Field(None, ge=0, le=MAX_ID)
 
-    def filters(self, status: str | None) -> Filters:
-        return Filters(status or "", storable(self.field), storable(self.doc_type), self.issuer_id, self.collection_id)
+    def filters(self, status: str | None, layout_id: int | None) -> Filters:
+        field, doc_type = storable(self.field), storable(self.doc_type)
+        return Filters(status or "", field, doc_type, self.issuer_id, self.collection_id, layout_id)
 
     def search(self, items: QuerySet[search.Item]) -> Iterable[search.Item]:
         if self.by == "words":
@@ -58,6 +59,8 @@ class StateOut(RecordOut):
     issuer_id: int | None
     issuer: str | None
     doc_type: str | None
+    layout_id: int | None
+    layout: str | None
     confidence: float
     support: int
     backtest: CountsOut
@@ -81,6 +84,7 @@ class FactOut(StateOut):
             issuer=fact.issuer.name if fact.issuer else None,
             collection=fact.collection.name if fact.collection else None,
             doc_type=fact.doc_type or None,
+            layout=fact.layout.name if fact.layout else None,
             scope=fact.scope,
             resting=is_resting(fact),
             **details,

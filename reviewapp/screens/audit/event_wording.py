@@ -63,10 +63,10 @@ _LABELS = {
     "question": "",
     "answer": "",
 }
-_FIRST = ("table", "column", "field", "value", "version", "issuer", "doc_type", "sentence")
+_FIRST = ("table", "column", "field", "value", "version", "issuer", "doc_type", "layout", "sentence")
 # Details that only the download has, because on the page they would hide what changed.
 _LEFT_OUT = {"run", "sha256", "values", "steps", "username", "absorbed_id", "status", "confidence"}
-_LEFT_OUT |= {"blank", "was_blank", "blanks", "currencies", "tables"}
+_LEFT_OUT |= {"blank", "was_blank", "blanks", "currencies", "tables", "layout_id"}
 _SHARES = {"pending_from", "active_above", "escalate_below"}
 # Where an event keeps what a detail was before it.
 _EARLIER = {"value": "was", "name": "was", "doc_type": "was_doc_type", "issuer": "was_issuer"}

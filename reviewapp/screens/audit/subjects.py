@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 from django.urls import reverse
 
-from memory.models import Collection, Fact, Issuer
+from memory.models import Collection, Fact, Issuer, Layout
 from memory.playbooks.models import Playbook
 from reviewapp.accounts.models import User
 from reviewapp.catalog.models import DocumentType, Field
@@ -35,6 +35,7 @@ _KINDS = {
     "document": _SubjectKind(Document, "file_name", "review:document"),
     "issuer": _SubjectKind(Issuer, "name", "issuers:issuer"),
     "fact": _SubjectKind(Fact, route="memory:fact"),
+    "layout": _SubjectKind(Layout, "name", "layouts:show"),
     "playbook": _SubjectKind(Playbook, route="playbooks:playbook"),
     "user": _SubjectKind(User, "username"),
     "field": _SubjectKind(Field, "label"),

@@ -38,6 +38,7 @@ _KINDS = {
     "table": "Tables and their rows",
     "issuer": "Issuers",
     "fact": "Facts",
+    "layout": "Layouts",
     "playbook": "Playbooks",
     "policy": "Memory settings",
     "collection": "Collections",

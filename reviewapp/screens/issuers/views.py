@@ -11,7 +11,7 @@ from memory.issuers.registry import aliases_of, find_issuer, search_issuers
 from memory.models import Episode, Fact, Issuer, IssuerName
 from memory.models.episodes import EpisodeStatus, Intent
 from memory.models.facts import RETIRED
-from memory.scopes import with_resting
+from memory.scopes import Scope, with_resting
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import InvalidInputError
 from reviewapp.base.text import storable
@@ -52,7 +52,11 @@ def issuer(request: HttpRequest, issuer_id: int) -> HttpResponse:
     shown = get_object_or_404(Issuer, pk=issuer_id)
     episodes = Episode.objects.filter(issuer=shown, status=EpisodeStatus.ADMITTED).exclude(intent=Intent.RUN)
     recent = episodes.exclude(explanations=[]).only("sentence", "created_at").order_by("-created_at")[:_MOST_SHOWN]
-    facts = list(with_resting(shown.facts.exclude(status__in=RETIRED)).defer("embedding").order_by("field_label"))
+    # What its forms taught belongs to their layouts.
+    layouts = Scope(shown.pk).approved_filings().values("layout")
+    live = Fact.objects.filter(Q(issuer=shown) | Q(issuer=None, layout__in=layouts)).exclude(status__in=RETIRED)
+    live = live.exclude(pk__in=shown.contradictions.filter(is_open=True, fact__issuer=None).values("fact"))
+    facts = list(with_resting(live).select_related("layout").defer("embedding").order_by("field_label"))
     newest = shown.documents.order_by("-uploaded_at").values_list("pk", flat=True)
     said = {fact.sentence for fact in facts}
     context = {

@@ -6,6 +6,7 @@ from extraction.fields import FieldSpec
 from extraction.text.equality import same_text
 from memory.episodes.type_and_issuer import DOC_TYPE, ISSUER
 from memory.facts.backtest import Backtest, BacktestOutcome, BacktestValue
+from memory.scopes import Scope
 from reviewapp.memory_admin.second_review_filter import visible_backtest_values
 from reviewapp.screens.memory.evidence import EvidenceItem, evidence_from_backtest, titles_of
 from reviewapp.web.labels import Labels
@@ -23,7 +24,8 @@ class ShownBacktest:
     values: list[BacktestValue]
     field: str
     field_type: str | FieldSpec
-    is_wide: bool
+    # It is the backtest of a fact that is tested by issuers, and not by documents.
+    by_issuers: bool
 
     @property
     def changed(self) -> int:
@@ -34,7 +36,7 @@ class ShownBacktest:
     def untaught(self) -> list[BacktestValue] | None:
         """What a wide fact read for issuers that did not teach it. None if that does not apply, or was not stored."""
         trials = self.counts.trials
-        if not self.is_wide or not any(each.issuer_id or each.wording for each in trials):
+        if not self.by_issuers or not any(each.issuer_id or each.wording for each in trials):
             return None
         return [each for each in trials if each.wording and not each.taught]
 
@@ -49,7 +51,7 @@ class ShownBacktest:
         return evidence_from_backtest(moved or self.values, limit=_MOST_PICTURES)
 
 
-def shown_backtest(backtest: Backtest, field: str, blind: set[str], *, is_wide: bool) -> ShownBacktest:
+def shown_backtest(backtest: Backtest, field: str, blind: set[str], *, scope: Scope) -> ShownBacktest:
     labels, visible = Labels(), visible_backtest_values(backtest, blind)
     titles = titles_of(tested.document for tested in visible)
     shown = [replace(tested, title=titles.get(tested.document, tested.title)) for tested in visible]
@@ -57,7 +59,8 @@ def shown_backtest(backtest: Backtest, field: str, blind: set[str], *, is_wide: 
     if field == DOC_TYPE.name:
         shown = [_with_type_labels(tested, labels) for tested in shown]
     # A fact about a cover's name or title has no wording to carry to other issuers.
-    return ShownBacktest(backtest, shown, field, labels.field_type(field), is_wide and field not in _IDENTITY_FIELDS)
+    by_issuers = scope.is_tested_by_issuers and field not in _IDENTITY_FIELDS
+    return ShownBacktest(backtest, shown, field, labels.field_type(field), by_issuers)
 
 
 def _with_type_labels(tested: BacktestValue, labels: Labels) -> BacktestValue:

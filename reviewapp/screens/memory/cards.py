@@ -71,7 +71,7 @@ class FactCard:
 def card_of(fact: Fact, *, most_evidence: int) -> FactCard:
     """A card shows up to `most_evidence` documents. Those against the fact come first, and take up to half."""
     blind = blind_documents()
-    backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, blind, is_wide=Scope.of(fact).is_wide)
+    backtest = shown_backtest(Backtest.from_json(fact.backtest), fact.field, blind, scope=Scope.of(fact))
     against = evidence_against(fact, backtest.values, blind, limit=most_evidence // 2)
     wordings = [] if fact.kind in _WITHOUT_WORDINGS else wording_records(fact)
     return FactCard(
@@ -105,7 +105,7 @@ def _confidence_reasons(fact: Fact, backtest: Backtest, wordings: list[WordingRe
 
 def _tests_passed(fact: Fact) -> ConfidenceReason:
     """The two counts that confidence is worked out from."""
-    tests, unit = tally(fact), "issuer" if Scope.of(fact).is_wide else "document"
+    tests, unit = tally(fact), "issuer" if Scope.of(fact).is_tested_by_issuers else "document"
     if not (total := tests.right + tests.wrong):
         return ConfidenceReason(f"No {unit} could have gone against it yet, so nothing supports it.", False)
     text = f"It was right for {tests.right} of {counted(total, unit)} that could have gone against it."

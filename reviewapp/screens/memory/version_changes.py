@@ -58,7 +58,7 @@ def restored_differences(old: FactVersion, new: FactVersion, labels: Labels) -> 
     """In what a roll-back restores. The rest is worked out afresh."""
     aspects: _Aspects = {
         "State": lambda each: each.get_status_display(),
-        "Applies to": lambda each: labels.scope(each.issuer_name, each.doc_type),
+        "Applies to": lambda each: labels.scope(each.issuer_name, each.doc_type, each.layout),
         "Except for": lambda each: ", ".join(each.exceptions) or "nobody",
     }
     return _rule_difference(old, new) + _wording_differences(old, new) + _differing(old, new, aspects)

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from memory.models import Layout
 from reviewapp.accounts.roles import Permission
 from reviewapp.catalog.built_in import built_in_types
 from reviewapp.catalog.lookup import fields_of
@@ -13,6 +12,7 @@ from reviewapp.catalog.models import DocumentType
 from reviewapp.documents import claims
 from reviewapp.documents.models import Document, Status
 from reviewapp.documents.models.document import NEEDS_TYPE
+from reviewapp.memory_admin.layouts import listed_layouts, summaries_of
 from reviewapp.memory_admin.waiting_facts import awaiting_decision
 from reviewapp.tallies.first_pass import first_pass_of
 from reviewapp.tallies.models import Standing
@@ -45,7 +45,7 @@ def guide(request: HttpRequest, name: str) -> HttpResponse:
         "next_step": "fields" if not to_extract else "review" if can_review else "samples",
         "untyped": Document.objects.filter(NEEDS_TYPE).count(),
         "first_pass": first_pass_of(name),
-        "layouts": Layout.objects.filter(doc_type=name).annotate(samples=Count("filings")).order_by("-samples", "pk"),
+        "layouts": summaries_of(listed_layouts(name)),
         "lessons_waiting": awaiting_decision().filter(doc_type=name).count(),
     }
     return render(request, "onboarding/guide.html", context)

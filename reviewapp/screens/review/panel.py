@@ -12,6 +12,7 @@ from reviewapp.documents.locking import require_may_review
 from reviewapp.documents.models import CellName, Document, FieldState, FieldValue, Question, Review, Status, StoredTable
 from reviewapp.documents.table_checks import linked_cells
 from reviewapp.documents.tables import tables_in_order
+from reviewapp.learning.document_layouts import DocumentLayout, layouts_of_documents
 from reviewapp.screens.review.cards import FieldCard, Link, with_routine_marked
 from reviewapp.screens.review.choices import DisagreeingReview, choices_for, disagreeing_reviews, reviewed_values
 from reviewapp.screens.review.evidence_boxes import marks_for_field
@@ -45,6 +46,7 @@ class FieldPanel:
     can_undo: bool
     type_question: TypeQuestion | None
     asks_for_issuer: bool
+    form: DocumentLayout
 
     @property
     def last_corrected(self) -> str | None:
@@ -96,6 +98,7 @@ def panel_of(document: Document, user: User, *, had_claim: bool = False) -> Fiel
         can_undo=step is not None and step.user_id == user.pk,
         type_question=type_question(document),
         asks_for_issuer=editable and lacks_its_sender(document),
+        form=layouts_of_documents([document])[document.pk],
     )
 
 

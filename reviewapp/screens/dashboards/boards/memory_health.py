@@ -127,11 +127,14 @@ def _by_state(selected: SelectedRows, states: Mapping[str, int]) -> ReportPanel:
 
 def _fact_cells(fact: Fact) -> Sequence[ReportCell]:
     reach = fact.issuer.name if fact.issuer else "Every issuer"
-    return cells.text(fact.sentence, url_for("memory:fact", fact.pk)), cells.text(reach)
+    return cells.text(fact.sentence, url_for("memory:fact", fact.pk)), cells.text(
+        f"{reach} · {fact.layout}" if fact.layout else reach
+    )
 
 
 def _for_listing(facts: QuerySet[Fact]) -> QuerySet[Fact]:
-    return facts.select_related("issuer").only("sentence", "status", "expires_at", "issuer__name")
+    shown = ("sentence", "status", "expires_at", "issuer__name", "layout__name")
+    return facts.select_related("issuer", "layout").only(*shown)
 
 
 def _expiring(facts: QuerySet[Fact]) -> ReportPanel:

@@ -1,5 +1,6 @@
 """The errors that repeat most, and what would fix each."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
@@ -7,8 +8,9 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
+from extraction.fields import WITH_READERS
 from extraction.lessons.kinds import competing_kinds
-from memory.models import Cause, Fact, FactStatus, Issuer, Miss
+from memory.models import Cause, Fact, FactStatus, Filing, Issuer, Miss
 from memory.scopes import Scope
 from reviewapp.catalog.models import Field
 from reviewapp.screens.dashboards import cells
@@ -108,10 +110,10 @@ def _most_repeated(mistakes: QuerySet[Mistake]) -> list[_RepeatedError]:
 
 
 def _fix(error: _RepeatedError, selected: SelectedRows) -> ReportCell:
-    """The error may repeat in several types of document, and is covered only if a fact applies in each."""
+    """The error may repeat in several types of document and layouts, and is covered only if a fact applies in each."""
     issuer_id = error.issuer.pk if error.issuer else None
-    facts = {doc_type: _narrowest_fact(error, Scope(issuer_id, doc_type)) for doc_type in error.doc_types}
-    uncovered = [doc_type for doc_type, fact in facts.items() if not fact]
+    facts = {scope: _narrowest_fact(error, scope) for scope in _scopes_of(error, selected)}
+    uncovered = [scope for scope, fact in facts.items() if not fact]
     if not uncovered:
         fact = min(filter(None, facts.values()), key=lambda fact: (fact.status == FactStatus.ACTIVE, _urgency(fact)))
         is_covered = fact.status == FactStatus.ACTIVE and not error.misses[Miss.FACT_WRONG]
@@ -120,14 +122,27 @@ def _fix(error: _RepeatedError, selected: SelectedRows) -> ReportCell:
     subject = {"issuer": issuer_id, "field": error.field}
     # A lesson about a column is taught in the grid.
     if selected.may_decide_facts and "." not in error.field:
-        return cells.text("Write a fact", url_for("memory:write", **subject, doc_type=uncovered[0]))
+        where = {"doc_type": uncovered[0].doc_type, "layout": uncovered[0].layout_id}
+        return cells.text("Write a fact", url_for("memory:write", **subject, **where))
     return cells.text("No fact: see the episodes", url_for("memory:episodes", **subject))
+
+
+def _scopes_of(error: _RepeatedError, selected: SelectedRows) -> list[Scope]:
+    """Of the documents in which it was repeated."""
+    issuer_id, layouts = error.issuer.pk if error.issuer else None, defaultdict(list)
+    if not set(error.doc_types) <= set(WITH_READERS):
+        same = {"issuer": issuer_id, "field": error.field, "cause": error.cause, "repeated": True}
+        keys = selected.mistakes(of_columns="." in error.field).filter(**same).values_list("tally", flat=True)
+        filings = Filing.objects.filter(key__in=list(map(str, keys))).order_by("layout")
+        for doc_type, layout_id in filings.values_list("doc_type", "layout").distinct():
+            layouts[doc_type].append(layout_id)
+    return [Scope(issuer_id, name, pk) for name in error.doc_types for pk in layouts[name] or [None]]
 
 
 def _narrowest_fact(error: _RepeatedError, scope: Scope) -> Fact | None:
     facts = scope.applying_facts().filter(field=error.field, kind__in=competing_kinds(error.cause))
     live = facts.filter(status__in=_REMEDIES).defer("backtest").order_by("pk")
-    return min(live, key=lambda fact: (Scope.of(fact).is_wide, _urgency(fact)), default=None)
+    return min(live, key=lambda fact: (Scope.of(fact).reach_to(scope).rank, _urgency(fact)), default=None)
 
 
 def _urgency(fact: Fact) -> int:

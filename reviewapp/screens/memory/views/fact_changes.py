@@ -11,6 +11,7 @@ from extraction.text.punctuation import with_full_stop
 from memory.facts.backtest import Backtest
 from memory.facts.striking import struck_records
 from memory.models import Fact
+from memory.scopes import Scope
 from memory.trust.records import wording_records
 from reviewapp.accounts.roles import Permission
 from reviewapp.memory_admin import fact_editing
@@ -33,7 +34,7 @@ def roll_back(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
             then = get_object_or_404(fact.versions, number=number)
             differences = restored_differences(fact.versions.latest("number"), then, Labels())
             details: dict[str, object] = {"number": number, "differences": differences}
-            return _preview(request, "roll_back", fact, backtest, details, is_wide=then.issuer_pk is None)
+            return _preview(request, "roll_back", fact, backtest, details, Scope.of(then))
         changed = fact_editing.roll_back(
             fact, number, user=signed_in(request), reason=request.POST.get("reason"), version=seen_version(request)
         )
@@ -49,7 +50,7 @@ def strike_wording(request: HttpRequest, fact_id: int, key: str, *, struck: bool
             backtest = fact_editing.backtest_striking(fact, key, struck=struck)
             records = wording_records(fact) if struck else struck_records(fact)
             details = {"struck": struck, "wordings": [each for each in records if each.key == key]}
-            return _preview(request, "wording", fact, backtest, details, is_wide=fact.issuer_id is None)
+            return _preview(request, "wording", fact, backtest, details, Scope.of(fact))
         user, reason = signed_in(request), request.POST.get("reason")
         fact_editing.strike_wording(fact, key, struck=struck, user=user, reason=reason, version=seen_version(request))
         messages.success(request, f"The wording is {'struck out' if struck else 'restored'}.")
@@ -65,7 +66,7 @@ def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
         if request.method == "GET":
             backtest = fact_editing.backtest_exception(fact, issuer, excepted=excepted)
             details = {"issuer": issuer, "excepted": excepted}
-            return _preview(request, "exception", fact, backtest, details, is_wide=False)
+            return _preview(request, "exception", fact, backtest, details, Scope(issuer.pk))
         fact_editing.set_exception(fact, issuer, excepted=excepted, user=signed_in(request), reason=given.get("reason"))
         messages.success(
             request, f"The fact {'no longer' if excepted else 'again'} applies to {with_full_stop(str(issuer))}"
@@ -74,7 +75,7 @@ def set_exception(request: HttpRequest, fact_id: int) -> HttpResponse:
 
 
 def _preview(
-    request: HttpRequest, change: str, fact: Fact, backtest: Backtest, details: Mapping[str, object], *, is_wide: bool
+    request: HttpRequest, change: str, fact: Fact, backtest: Backtest, details: Mapping[str, object], scope: Scope
 ) -> HttpResponse:
-    shown = shown_backtest(backtest, fact.field, blind_documents(), is_wide=is_wide)
+    shown = shown_backtest(backtest, fact.field, blind_documents(), scope=scope)
     return render(request, f"memory/change/{change}.html", {**frame_of(fact), **details, "backtest": shown})

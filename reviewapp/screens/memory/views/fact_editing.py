@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from extraction.lessons.kinds import Kind
-from memory.models import Fact, Issuer
+from memory.models import Fact, Issuer, Layout
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.errors import RefusedError
 from reviewapp.memory_admin import fact_editing
@@ -45,25 +45,30 @@ def write(request: HttpRequest) -> HttpResponse:
     kind = given["kind"] if given.get("kind") in RULE_FORMS else Kind.ROW
     # Choosing another kind posts with no `step`. The forms then stay unbound, to keep the input and show no errors.
     data = request.POST if "step" in request.POST else None
-    forms = _Forms(RULE_FORMS[kind][1](data), ScopeForm(data, initial=given), SubjectForm(data, initial=given))
+    forms = _Forms(
+        RULE_FORMS[kind][1](data), ScopeForm(data, initial=given, kind=kind), SubjectForm(data, initial=given)
+    )
     if kind == Kind.IDENTITY and forms.subject is not None:
-        del forms.subject.fields["field"], forms.scope.fields["doc_type"]
+        del forms.subject.fields["field"]
     return _respond(request, forms)
 
 
 @requires(Permission.DECIDE_FACTS, "GET", "POST")
 def edit(request: HttpRequest, fact_id: int) -> HttpResponse:
-    fact, data = get_fact(fact_id), request.POST or None
-    scope = ScopeForm(data, initial={"issuer": str(fact.issuer or ""), "doc_type": fact.doc_type})
-    if fact.kind == Kind.IDENTITY:
-        del scope.fields["doc_type"]
+    fact = get_fact(fact_id)
+    present = {"issuer": str(fact.issuer or ""), "doc_type": fact.doc_type, "layout": fact.layout_id}
+    data = request.POST or None
+    # Only choosing “Every layout” takes a fact off its own.
+    scope = ScopeForm(data and {"layout": fact.layout_id} | data.dict(), initial=present, kind=fact.kind)
     return _respond(request, _Forms(form_to_edit(fact.lesson, data), scope, fact=fact))
 
 
 def _linked(request: HttpRequest) -> dict[str, Any]:
     """Initial values from the link of another screen, which gives the issuer by its key."""
     issuer = Issuer.objects.filter(pk=whole_number(request.GET.get("issuer")) or 0).first()
-    return request.GET.dict() | {"issuer": str(issuer or "")}
+    layout = Layout.objects.filter(pk=whole_number(request.GET.get("layout")) or 0).first()
+    of_layout = {"kind": Kind.LABEL, "doc_type": layout.doc_type} if layout else {}
+    return request.GET.dict() | of_layout | {"issuer": str(issuer or "")}
 
 
 def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
@@ -84,9 +89,10 @@ def _respond(request: HttpRequest, forms: _Forms) -> HttpResponse:
 def _backtest_context(draft: fact_editing.FactDraft, fact: Fact | None) -> dict[str, object]:
     backtest = fact_editing.backtest_draft(draft, in_place_of=fact)
     issuer = Issuer.objects.filter(pk=draft.scope.issuer_id or 0).first()
+    layout = Layout.objects.filter(pk=draft.scope.layout_id or 0).first()
     return {
-        "backtest": shown_backtest(backtest, draft.field.name, blind_documents(), is_wide=draft.scope.is_wide),
-        "scope": Labels().scope(str(issuer or ""), draft.scope.doc_type),
+        "backtest": shown_backtest(backtest, draft.field.name, blind_documents(), scope=draft.scope),
+        "scope": Labels().scope(str(issuer or ""), draft.scope.doc_type, layout),
         "wordings": wording_sentences(draft.lesson, draft.field.label),
     }
 

@@ -8,6 +8,7 @@ from memory.facts.assessment import evidence_for
 from memory.facts.backtest import Backtest
 from memory.models import Episode, Fact, Finding, Issuer
 from memory.models.facts import RETIRED
+from memory.scopes import Scope
 from reviewapp.accounts.roles import Permission
 from reviewapp.memory_admin.lookup import get_fact
 from reviewapp.memory_admin.second_review_filter import blind_documents, visible_episodes
@@ -52,9 +53,9 @@ def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
 @requires(Permission.READ, "GET")
 def versions(request: HttpRequest, fact_id: int) -> HttpResponse:
     shown, labels = get_fact(fact_id), Labels()
-    newest_first = shown.versions.select_related("actor").order_by("-number")
+    newest_first = shown.versions.select_related("actor", "layout").order_by("-number")
     page = page_of(request, newest_first, _PAGE_SIZE)
-    before = {each.number + 1: each for each in shown.versions.filter(number__in=[each.number - 1 for each in page])}
+    before = {each.number + 1: each for each in newest_first.filter(number__in=[each.number - 1 for each in page])}
     entries = [(each, differences(before[each.number], each, labels) if each.number in before else []) for each in page]
     return render(request, "memory/fact/versions.html", frame_of(shown) | {"page": page, "entries": entries})
 
@@ -66,8 +67,8 @@ def version(request: HttpRequest, fact_id: int, number: int) -> HttpResponse:
     backtest = Backtest.from_json(then.backtest)
     context = frame_of(shown) | {
         "version": then,
-        "scope": labels.scope(then.issuer_name, then.doc_type),
-        "backtest": shown_backtest(backtest, shown.field, blind_documents(), is_wide=then.issuer_pk is None),
+        "scope": labels.scope(then.issuer_name, then.doc_type, then.layout),
+        "backtest": shown_backtest(backtest, shown.field, blind_documents(), scope=Scope.of(then)),
         "wordings": wording_sentences(then.lesson, shown.field_label),
         "since": differences(then, shown.versions.latest("number"), labels),
         "page": page_of(request, _episodes_of(shown.findings.filter(seen_at__lte=then.created_at)), _PAGE_SIZE),

@@ -86,7 +86,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
 def _lines_on(page: "Page[InboxLine]", tab: InboxTab, fact_count: int, policy: Policy) -> list[InboxLine]:
     """Playbooks follow the tab's facts, and are paged with them."""
     start, end = (page.number - 1) * PAGE_SIZE, page.end_index()
-    facts = with_resting(tab.facts).select_related("issuer", "collection").defer("embedding")[start:end]
+    facts = with_resting(tab.facts).select_related("issuer", "collection", "layout").defer("embedding")[start:end]
     playbooks = playbooks_awaiting_decision().select_related("playbook__issuer").order_by("created_at", "pk")
     following = playbooks[max(start - fact_count, 0) : max(end - fact_count, 0)]
     return fact_lines(list(facts), policy) + playbook_lines(following, policy)

@@ -8,7 +8,7 @@ from django.shortcuts import render
 
 from memory import search
 from memory.embeddings import EmbedderUnavailableError
-from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary
+from memory.models import Collection, EpisodeStatus, FactStatus, Intent, Issuer, IssuerSummary, Layout
 from reviewapp.accounts.roles import Permission
 from reviewapp.base.text import replace_words, storable
 from reviewapp.memory_admin.lookup import EXPIRING, RESTING, WAITING, Filters, find_episodes, find_facts
@@ -55,8 +55,8 @@ def episodes(request: HttpRequest) -> HttpResponse:
 def _filters(request: HttpRequest) -> Filters:
     refuse_repeated_parameters(request)
     status, field, doc_type = (storable(request.GET.get(name, "")) for name in ("status", "field", "doc_type"))
-    issuer, collection = (whole_number(request.GET.get(name)) for name in ("issuer", "collection"))
-    return Filters(status, field, doc_type, issuer, collection)
+    issuer, collection, layout = (whole_number(request.GET.get(name)) for name in ("issuer", "collection", "layout"))
+    return Filters(status, field, doc_type, issuer, collection, layout)
 
 
 def _searched(request: HttpRequest, items: QuerySet[Any], filters: Filters) -> dict[str, Any]:
@@ -78,6 +78,7 @@ def _searched(request: HttpRequest, items: QuerySet[Any], filters: Filters) -> d
         "is_filtered": bool(query) or filters != Filters(),
         "labels": Labels(),
         "issuer": Issuer.objects.filter(pk=filters.issuer_id or 0).first(),
+        "layout": Layout.objects.filter(pk=filters.layout_id or 0).first(),
         "collection": Collection.objects.filter(pk=filters.collection_id or 0).first(),
     }
 
