@@ -23,6 +23,8 @@ _OF_A_LAYOUT, _OF_A_TYPE, _NEWEST = 8, 24, 200
 _MOST_PLACES = 6
 # The part of the page that holds a title.
 _HEAD = 0.3
+# A phrase that starts this near under another is the next line of its block.
+_NEXT_LINE, _ALIGNED = 0.022, 0.01
 # The columns by which a layout is recognised and read.
 DESCRIPTION = ("title", "words", "labels", "name_places", "issuer_count")
 
@@ -135,9 +137,19 @@ def _name_places(layout: Layout, filings: Sequence[Filing]) -> list[tuple[float,
 def _title(pages: Sequence[Sequence[Mark]], filings: Sequence[Filing]) -> str:
     """The phrase in the widest type near the top, of those that every page prints and that name no issuer."""
     names = {name_key(each.issuer.name).stem for each in filings if each.issuer}
-    top = [each for page in pages[:1] for each in page if each.top < _HEAD and words_in([each])]
+    top = [
+        each
+        for page in pages[:1]
+        for each in page
+        if each.top < _HEAD and words_in([each]) and not _continues(each, page)
+    ]
     plain = (each for each in top if not each.text.endswith(":") and not any(map(str.isdigit, each.text)))
     unnamed = (each for each in plain if not any(name in name_key(each.text).stem for name in names))
     fixed = (each for each in unnamed if all(prints(page, each.text) for page in pages))
     title = max(fixed, key=lambda each: (each.right - each.left) / len(each.text), default=None)
     return title.text if title else ""
+
+
+def _continues(mark: Mark, page: Sequence[Mark]) -> bool:
+    """Whether it is a later line of a block, such as a town in an address, which two forms may share by chance."""
+    return any(0 < mark.top - each.top < _NEXT_LINE and abs(mark.left - each.left) < _ALIGNED for each in page)
