@@ -94,7 +94,7 @@ def _labels_beside(carrier: str, address: str, shipment: _Shipment) -> Iterator[
 
 
 def _labels_above(carrier: str, address: str, shipment: _Shipment) -> Iterator[Placed]:
-    yield Placed(Text("Bill for carriage", "heading"), 0, 62)
+    yield Placed(Text("BILL FOR CARRIAGE", "heading"), 0, 62)
     yield Placed(Text(carrier, "title"), 250, 56)
     yield Placed(Text(address, "caption"), 250, 82)
     details = {

@@ -5,7 +5,7 @@ The script says only what arrives and what people do. What is extracted, learned
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 
 from django.db import transaction
@@ -55,7 +55,7 @@ def _play_next(script: list[Scene]) -> bool:
 
 def _script(year: int) -> list[Scene]:
     """A demo stores how many scenes it has played, so a new strand goes at the end, whatever its dates."""
-    return [*sorted(_filings(year), key=lambda scene: -scene.days_ago), *_new_type()]
+    return [*sorted(_filings(year), key=lambda scene: -scene.days_ago), *_new_type(year)]
 
 
 def _filings(year: int) -> Iterator[Scene]:
@@ -90,14 +90,15 @@ def _other_types(year: int) -> Iterator[Scene]:
     yield Scene(120, partial(scenes.reviewed, filing=prospectus(year - 2), reviewer=1))
 
 
-def _new_type() -> Iterator[Scene]:
+def _new_type(year: int) -> Iterator[Scene]:
     """Two layouts, each from two carriers. The last invoice is from a carrier that nobody has seen."""
     yield Scene(4.4, scenes.type_added)
     carriers = (invoices.BRAMBLECOTE, invoices.ELDERWICK, invoices.CORVANE, invoices.FARROWAY)
     for number, carrier in enumerate((*carriers, *carriers[:2])):
-        yield Scene(4.3 - number / 2, partial(scenes.sample_reviewed, carrier=carrier, reviewer=number))
-    yield Scene(0.9, partial(scenes.invoice_arrives, carrier=invoices.FARROWAY))
-    yield Scene(0.7, partial(scenes.invoice_arrives, carrier=invoices.DUNNOCK))
+        issued = date(year - 1, 12, 1 + 3 * number)
+        yield Scene(4.3 - number / 2, partial(scenes.sample_reviewed, carrier=carrier, issued=issued, reviewer=number))
+    for days_ago, carrier in ((0.9, invoices.FARROWAY), (0.7, invoices.DUNNOCK)):
+        yield Scene(days_ago, partial(scenes.invoice_arrives, filing=invoices.invoice(carrier, date(year - 1, 12, 20))))
 
 
 def _last_days(year: int, quarter: int) -> Iterator[Scene]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.utils import timezone
 
@@ -89,8 +89,8 @@ def type_added(team: DemoTeam) -> None:
         catalog.add_field(doc_type, name=field.name, label=field.label, field_type=field.type, user=admin)
 
 
-def sample_reviewed(team: DemoTeam, carrier: invoices.Carrier, reviewer: int) -> None:
-    filing = invoices.invoice(carrier, timezone.localdate())
+def sample_reviewed(team: DemoTeam, carrier: invoices.Carrier, issued: date, reviewer: int) -> None:
+    filing = invoices.invoice(carrier, issued)
     document = team.receive(filing, UploadOptions(doc_type=invoices.TYPE))
     if not document.issuer or document.issuer.name != carrier.name:
         identify_as(document.pk, user=staff(_reviewer(reviewer)), issuer=carrier.name)
@@ -98,9 +98,9 @@ def sample_reviewed(team: DemoTeam, carrier: invoices.Carrier, reviewer: int) ->
     team.review(get_document(document.pk), filing, _reviewer(reviewer))
 
 
-def invoice_arrives(team: DemoTeam, carrier: invoices.Carrier) -> None:
+def invoice_arrives(team: DemoTeam, filing: DemoFiling) -> None:
     """With no type, which Errata now tells by itself."""
-    team.receive(invoices.invoice(carrier, timezone.localdate()))
+    team.receive(filing)
 
 
 def facts_expire(team: DemoTeam) -> None:

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.utils import timezone
 
@@ -10,8 +10,8 @@ from tests.documents import values
 
 
 def test_accuracy_rises_and_a_new_sender_s_invoice_comes_out_right(run_jobs):
-    now = timezone.now().replace(year=2030, month=3, day=20, hour=12)
-    for seed, scene in enumerate(past_months._new_type()):
+    now = timezone.now()
+    for seed, scene in enumerate(past_months._new_type(2030)):
         with team_at(now - timedelta(days=scene.days_ago), seed=seed, memory=True) as team:
             scene.play(team)
 
@@ -19,4 +19,4 @@ def test_accuracy_rises_and_a_new_sender_s_invoice_comes_out_right(run_jobs):
     assert (found.early.share < 0.6, found.lately.share) == (True, 1)
     assert [each.number for each in found.samples if each.has_new_layout] == [1, 2]
     assert (last.doc_type_id, last.issuer.name) == (invoices.TYPE, invoices.DUNNOCK.name)
-    assert values(last) == invoices.invoice(invoices.DUNNOCK, last.uploaded_at.date()).truth
+    assert values(last) == invoices.invoice(invoices.DUNNOCK, date(2029, 12, 20)).truth
