@@ -20,7 +20,7 @@ def type_question(document: Document) -> TypeQuestion | None:
     if not document.needs_type:
         return None
     types = {each.name: each for each in DocumentType.objects.exclude(name=OTHER)}
-    remark = next((each for each in document.remarks if each.get("doc_type") in types), {})
+    remark: dict[str, str] = next((each for each in document.remarks if each.get("doc_type") in types), {})
     likeliest = types.pop(remark.get("doc_type", ""), None)
     others = sorted(types.values(), key=lambda each: each.name in built_in_types())
     return TypeQuestion(likeliest, remark.get("text", ""), others)
