@@ -27,10 +27,16 @@ class LookAlike:
 
 def look_alike(printed: Classification) -> LookAlike:
     """Only a layout overrules a type that the cover gives. One that was merely imported only offers its type."""
-    if known := recognise(printed.marks):
-        if not is_vouched_for(known.layout):
-            return LookAlike(known.layout.doc_type, is_offered=True)
+    known = recognise(printed.marks)
+    if known and is_vouched_for(known.layout):
         return LookAlike(known.layout.doc_type, layout=known)
+    like = _by_words(printed)
+    return (
+        LookAlike(known.layout.doc_type, is_offered=True) if known and (like.is_offered or not like.doc_type) else like
+    )
+
+
+def _by_words(printed: Classification) -> LookAlike:
     likest = resemblances(printed.marks) if printed.doc_type == OTHER else []
     own = [(share, each.doc_type) for share, each in likest if each.doc_type != OTHER]
     if not own or own[0][0] < _OFFERED:

@@ -36,8 +36,7 @@ def follow_filing(filing: Filing) -> None:
         _leave(filing, old)
     if not filing.marks:
         return
-    # This lock keeps two forms of one new layout from each making one.
-    profile, _ = TypeProfile.objects.select_for_update().get_or_create(doc_type=filing.doc_type)
+    profile = lock_type(filing.doc_type)
     if is_form(marks := filing.first_page):
         known = best_fit(marks, layouts_of(filing.doc_type, switched_off=True))
         filing.layout = filing.layout or (known and known.layout)
@@ -54,9 +53,14 @@ def follow_filing(filing: Filing) -> None:
         describe_type(profile)
 
 
+def lock_type(doc_type: str) -> TypeProfile:
+    """Keeps two forms of one new layout from each making one."""
+    return TypeProfile.objects.select_for_update().get_or_create(doc_type=doc_type)[0]
+
+
 def _leave(filing: Filing, layout: Layout) -> None:
     """The document has been given another type."""
-    profile, _ = TypeProfile.objects.select_for_update().get_or_create(doc_type=layout.doc_type)
+    profile = lock_type(layout.doc_type)
     filing.layout = None
     Filing.objects.filter(pk=filing.pk).update(layout=None)
     describe_layout(layout)

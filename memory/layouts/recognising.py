@@ -10,7 +10,8 @@ from rapidfuzz import fuzz
 from extraction.fields import OTHER
 from extraction.layout.marks import Fit, Mark, Words, fit, is_form, placed_words, words_in
 from extraction.text.folding import squashed
-from memory.models import FactStatus, Filing, Layout, TypeProfile
+from memory.models import Fact, FactStatus, Filing, Layout, TypeProfile
+from memory.models.facts import RETIRED
 from memory.scopes import Scope
 
 # The share of a layout's words that must be in place. Until several issuers have used it, many of those words are one
@@ -33,9 +34,10 @@ def recognise(marks: Sequence[Mark], doc_type: str | None = None) -> Recognised 
 
 
 def layouts_of(doc_type: str | None, *, switched_off: bool = False) -> QuerySet[Layout]:
-    """The latest first. An imported one is switched off with its collection, unless it has documents here."""
+    """The latest first. An imported one counts while it has a document here, or a live fact that is switched on."""
     layouts = Layout.objects.filter(Q(doc_type=doc_type) if doc_type else Q()).defer("as_imported")
-    layouts = layouts if switched_off else layouts.exclude(~HAS_DOCUMENTS, collection__enabled=False)
+    facts = Fact.objects.filter(layout=OuterRef("pk")).exclude(status__in=RETIRED).exclude(collection__enabled=False)
+    layouts = layouts if switched_off else layouts.filter(Q(collection=None) | HAS_DOCUMENTS | Exists(facts))
     return layouts.order_by("-updated_at")[:_MOST_LAYOUTS]
 
 

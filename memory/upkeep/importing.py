@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+import msgspec
 from django.db import transaction
 
 from extraction.fields import FieldSpec
@@ -17,7 +18,9 @@ from memory.facts.decisions import set_exception
 from memory.facts.transactions import short_transaction
 from memory.facts.versions import Actor
 from memory.issuers.registry import find_issuer, find_or_create_issuer, issuer_of_filing
-from memory.models import Cause, Collection, Episode, EpisodeStatus, Filing, Intent, Issuer
+from memory.layouts.placing import DESCRIPTION, describe_layout, lock_type
+from memory.layouts.recognising import layouts_of, same_layout_as
+from memory.models import Cause, Collection, Episode, EpisodeStatus, Filing, Intent, Issuer, Layout
 from memory.models.facts import BLOCKED
 from memory.scopes import Scope
 from memory.upkeep.memory_file import EpisodeRecord, FactRecord, MemoryFile
@@ -60,12 +63,16 @@ class _Importer:
         self._collection, self._catalog, self._actor, self._origin = collection, catalog, actor, origin
         self._aliases = {each.name: each.aliases for each in memory.issuers}
         self._issuer = cache(self._find_or_create_issuer)
+        self._layouts = {each.id: each for each in memory.layouts}
+        self._layout = cache(self._find_or_create_layout)
+        self._made_layouts: set[Layout] = set()
 
     def add_fact(self, record: FactRecord) -> None:
         _require_in_use(record)
         lesson = lesson_from_json(record.rule)
         field = self._field(record, lesson)
-        scope = Scope(self._issuer(record.issuer).pk if record.issuer else None, record.doc_type or "")
+        layout_id = self._layout(record.layout).pk if record.layout else None
+        scope = Scope(self._issuer(record.issuer).pk if record.issuer else None, record.doc_type or "", layout_id)
         self._require_new(lesson, field, scope)
         excepted = set() if record.issuer else set(map(self._issuer, record.exceptions))
         try:
@@ -118,6 +125,24 @@ class _Importer:
         known = next(filter(None, map(find_issuer, (name, *aliases))), None)
         return known or issuer_of_filing(name, aliases, {}) or find_or_create_issuer(name)
 
+    @transaction.atomic
+    def _find_or_create_layout(self, layout_id: int) -> Layout:
+        """One that is known here stays as it is. Two that the other instance told apart are not made one."""
+        record = self._layouts[layout_id]
+        if not record.words:
+            raise _SkippedError("its layout had no approved document where it came from")
+        description = msgspec.to_builtins({name: getattr(record, name) for name in DESCRIPTION})
+        layout = Layout(doc_type=record.doc_type, name=record.name, is_named=record.is_named, **description)
+        lock_type(record.doc_type)
+        here = (each for each in layouts_of(record.doc_type, switched_off=True) if each not in self._made_layouts)
+        if known := same_layout_as(layout, here):
+            return known
+        layout.collection, layout.as_imported = self._collection, description
+        layout.save()
+        describe_layout(layout)
+        self._made_layouts.add(layout)
+        return layout
+
     def _filing(self, record: EpisodeRecord) -> Filing:
         return Filing(
             key=_imported_key(record.issuer, record.doc_type, record.document),
@@ -149,7 +174,7 @@ def _require_in_use(record: FactRecord) -> None:
     """Skip a fact that was not in use where it came from: as a pending fact here, it would fill values."""
     if record.status in BLOCKED:
         raise _SkippedError(f"it was {record.status} where it came from")
-    if record.status == "candidate" and (record.backtest.broken or not record.issuer):
+    if record.status == "candidate" and (record.backtest.broken or not (record.issuer or record.layout)):
         raise _SkippedError("it was a candidate that was not in use where it came from")
 
 

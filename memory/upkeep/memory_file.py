@@ -12,16 +12,24 @@ import msgspec
 from extraction.fields import FieldType
 from extraction.lessons.kinds import LessonError, lesson_from_json
 from extraction.lessons.validation import validate
+from memory.facts.authoring import validate_scope
 from memory.issuers.names import name_key
 from memory.models.issuers import NAME_LENGTH
+from memory.models.layouts import NAME_LENGTH as LAYOUT_NAME_LENGTH
+from memory.scopes import Scope
 
 FORMAT = "errata-memory"
-VERSION = 1
+# Version 2 added layouts. An earlier Errata would take a layout's fact for one about every form of its type.
+VERSION = 2
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 Name = Annotated[str, msgspec.Meta(max_length=100)]
 IssuerName = Annotated[str, msgspec.Meta(max_length=NAME_LENGTH)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+LayoutId = Annotated[int, msgspec.Meta(ge=1)]
+# A fraction of the page. A word may lie beyond its edge.
+Coordinate = Annotated[float, msgspec.Meta(ge=-1000, le=1000)]
+Places = Annotated[tuple[tuple[Coordinate, Coordinate], ...], msgspec.Meta(min_length=1, max_length=10)]
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 # "suggestion" is a lesson that episodes teach, but that has not become a fact.
 ExportedStatus = Literal["suggestion", "candidate", "pending", "active", "suspended", "expired", "rejected", "decayed"]
@@ -35,6 +43,21 @@ class MemoryFileError(ValueError):
 class IssuerRecord:
     name: IssuerName
     aliases: tuple[IssuerName, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class LayoutRecord:
+    """As `memory.models.Layout`. Its id means nothing outside the file."""
+
+    id: LayoutId
+    doc_type: Name
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=LAYOUT_NAME_LENGTH)]
+    words: Annotated[dict[str, Places], msgspec.Meta(max_length=2000)]
+    is_named: bool = False
+    title: Annotated[str, msgspec.Meta(max_length=1000)] = ""
+    labels: tuple[str, ...] = ()
+    name_places: tuple[tuple[Coordinate, Coordinate, bool], ...] = ()
+    issuer_count: Count = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +93,8 @@ class FactRecord:
     support: Count = 0
     backtest: BacktestRecord = BacktestRecord()
     versions: tuple[VersionRecord, ...] = ()
+    # It must be given too, except in version 1.
+    layout: LayoutId | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +119,7 @@ class MemoryFile:
     facts: tuple[FactRecord, ...]
     issuers: tuple[IssuerRecord, ...] = ()
     episodes: tuple[EpisodeRecord, ...] = ()
+    layouts: tuple[LayoutRecord, ...] = ()
 
 
 def read_memory_file(content: bytes) -> MemoryFile:
@@ -101,12 +127,14 @@ def read_memory_file(content: bytes) -> MemoryFile:
     parsed = _parsed(content)
     if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
         raise MemoryFileError(f"This is not an export of Errata's memory: it does not name the format “{FORMAT}”.")
-    if str(version := parsed.get("version")) != str(VERSION):
-        raise MemoryFileError(f"This Errata reads version {VERSION} of the format, and the file's is {version!s:.20}.")
+    if (version := str(parsed.get("version"))) not in map(str, range(1, VERSION + 1)):
+        raise MemoryFileError(f"This Errata reads the format up to version {VERSION}, and the file's is {version:.20}.")
     try:
         memory = msgspec.convert(parsed, MemoryFile, strict=False)
     except msgspec.ValidationError as error:
         raise MemoryFileError(f"The file has been altered or damaged: {error}.") from error
+    if version != "1" and not all("layout" in each for each in parsed["facts"]):
+        raise MemoryFileError("The file has been altered or damaged: each fact needs `layout`, which may be null.")
     _check(memory)
     return memory
 
@@ -140,10 +168,16 @@ def _number(text: str) -> float:
 
 def _check(memory: MemoryFile) -> None:
     names = {each.name for each in memory.issuers} | {each.issuer for each in memory.episodes}
+    types = {each.id: each.doc_type for each in memory.layouts}
+    if len(types) < len(memory.layouts):
+        raise MemoryFileError("Two layouts in the file have the same id.")
     for number, fact in enumerate(memory.facts, 1):
         names |= {fact.issuer, *fact.exceptions}
         try:
-            validate(lesson_from_json(fact.rule), fact.field_type)
+            validate(lesson := lesson_from_json(fact.rule), fact.field_type)
+            validate_scope(lesson, Scope(layout_id=fact.layout))
+            if fact.layout and (fact.layout, fact.doc_type) not in types.items():
+                raise LessonError(f"The file has no layout {fact.layout} of its type.")
         except LessonError as error:
             raise MemoryFileError(f"Fact {number} in the file, for “{fact.field}”, cannot be used. {error}") from error
     for name in names:

@@ -36,8 +36,8 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
     ):
         record_and_notify(version.actor, Topic.AWAITING_DECISION, version.fact, **details)
     unchanged = previous and all(getattr(version, name) == getattr(previous, name) for name in _AFFECT_EXTRACTION)
-    # An identity lesson concerns documents that now have some other issuer or type.
-    if version.fact.field in IDENTITY_FIELDS:
+    # An identity lesson concerns documents that now have some other issuer or type. So does an imported layout's fact.
+    if version.fact.field in IDENTITY_FIELDS or (version.layout and version.layout.collection_id):
         refresh_scope()
     for each in filter(None, (version, previous)):
         refresh_scope(each.issuer_pk, each.doc_type)

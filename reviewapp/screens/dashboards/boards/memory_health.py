@@ -127,9 +127,8 @@ def _by_state(selected: SelectedRows, states: Mapping[str, int]) -> ReportPanel:
 
 def _fact_cells(fact: Fact) -> Sequence[ReportCell]:
     reach = fact.issuer.name if fact.issuer else "Every issuer"
-    return cells.text(fact.sentence, url_for("memory:fact", fact.pk)), cells.text(
-        f"{reach} · {fact.layout}" if fact.layout else reach
-    )
+    reach += f" · {fact.layout}" if fact.layout else ""
+    return cells.text(fact.sentence, url_for("memory:fact", fact.pk)), cells.text(reach)
 
 
 def _for_listing(facts: QuerySet[Fact]) -> QuerySet[Fact]:

@@ -1,5 +1,6 @@
 """Layouts on the screens and in the API."""
 
+
 from django.urls import reverse
 
 from memory.models import Layout
@@ -37,9 +38,9 @@ def test_a_layout_is_listed_pictured_and_named_on_its_forms_until_its_last_appro
     assert [(each["name"], each["documents"]) for each in senders] == [(ALDER, 2), (BIRCH, 1)]
     assert api.ok("GET", f"/layouts/{layout.pk}/documents")["items"][0]["id"] == str(newest.pk)
 
-    desk.finish(new, ALDER, reference="Southern yard")
+    desk.finish(new, ALDER, reference=row(new, "reference").text)
     other = api.ok("GET", f"/layouts?doc_type={TYPE}")["items"][1]
-    assert "under “Depot”" in api.ok("GET", f"/layouts/{other['id']}")["suggestions"][0]["sentence"]
+    assert "under “Agreement no.”" in api.ok("GET", f"/layouts/{other['id']}")["suggestions"][0]["sentence"]
     assert api.call("PATCH", f"/layouts/{other['id']}", {"name": layout.name.upper()}).status_code == 409
     decisions.reopen(new.pk, user=team.admin, reason="Wrong depot.")
     team.run_jobs()

@@ -30,13 +30,14 @@ LEARNED = [
     kinds.SignLesson(kinds.SignRule.REVERSED),
     kinds.AbsentLesson("Gross profit"),
     kinds.AnchorLesson((kinds.Anchor("dated", "as amended", page=2, day_first=True), kinds.Anchor("", "Ticker"))),
+    kinds.PhraseLesson((kinds.PhraseWording("paid in full", "true"),), "false"),
+    kinds.LabelLesson("Term", kinds.Side.BELOW, -1, 2, at=(0.1, 0.2), filling=kinds.Filling(kinds.Piece.LAST, "date")),
+    kinds.RegionLesson(-1, (0.123, 0.2, 0.337, 0.22), (kinds.Landmark("Depot:", 0.1, 0.1),)),
     kinds.IdentityLesson("Annual results", doc_type="annual_report"),
     kinds.GuidanceLesson("Use the restated figure.\nAsk if unsure."),
     kinds.TableLesson(NOTE, names=(ColumnDescription(Part.LABEL),), rows=ROWS, scale=SALES.scale),
     kinds.StatementLesson(lines=(LineChange("Other", "Costs", negated=True), LineChange("", "Costs", left_out=True))),
     kinds.ClassLesson((kinds.ClassWording("Other expenses"), kinds.ClassWording("Return", "1 Year"))),
-    kinds.LabelLesson("Term", kinds.Side.BELOW, -1, 2, at=(0.1, 0.2), filling=kinds.Filling(kinds.Piece.LAST, "date")),
-    kinds.RegionLesson(-1, (0.123, 0.2, 0.337, 0.22), (kinds.Landmark("Depot:", 0.1, 0.1),)),
 ]
 
 
