@@ -1,6 +1,6 @@
 """The findings of one approved document: what its corrections teach, and which suggestions the reviewer let stand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 from django.db import transaction
@@ -39,7 +39,7 @@ _REWRITTEN = [
 ]
 
 
-def record_findings(filing: Filing, files: OpenFilings) -> bool:
+def record_findings(filing: Filing, files: OpenFilings, only: Callable[[Finding], bool] = lambda _: True) -> bool:
     """False if the document was reopened meanwhile, in which case nothing is written."""
     admitted = list(filing.episodes.filter(status=EpisodeStatus.ADMITTED).defer("embedding"))
     findings = [finding for episode in admitted for finding in _findings_of(episode, filing, files)]
@@ -47,7 +47,7 @@ def record_findings(filing: Filing, files: OpenFilings) -> bool:
         for finding in findings:
             set_strength(finding, opened)
     findings += _identity_findings(admitted, filing)
-    distinct = {(each.episode_id, each.field, each.key): each for each in reversed(findings)}
+    distinct = {(each.episode_id, each.field, each.key): each for each in reversed(findings) if only(each)}
     with transaction.atomic():
         still = Filing.objects.filter(pk=filing.pk, approved_at=filing.approved_at, issuer=filing.issuer_id)
         if not still.select_for_update(no_key=True).exists():

@@ -18,6 +18,9 @@ job("follow-time-to-live", queue="learning", lease=timedelta(hours=1))(policy.fo
 job("rejudge-playbooks", queue="background", lease=timedelta(hours=1))(policy.reassess_playbooks)
 job("upgrade-findings", queue="learning", lease=timedelta(hours=1))(upgrade.upgrade_findings)
 job("upgrade-facts", queue="learning", lease=timedelta(hours=1))(upgrade.upgrade_facts)
+job("upgrade-forms", queue="learning", lease=timedelta(hours=1))(upgrade.upgrade_forms)
+job("upgrade-layouts", queue="learning", lease=timedelta(hours=1))(upgrade.upgrade_layouts)
+job("upgrade-waiting-forms", queue="learning", lease=timedelta(hours=1))(upgrade.upgrade_waiting_forms)
 periodic("archive-episodes", every=timedelta(days=1))(archive_old_episodes)
 
 

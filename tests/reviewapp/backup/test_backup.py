@@ -7,14 +7,16 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from memory.models import Fact
 from reviewapp.accounts.models import User
 from reviewapp.audit import verification
 from reviewapp.backup.save import LEFT_OUT, all_tables
 from reviewapp.documents.models import Document
 from reviewapp.workflow import corrections, uploads
-from tests.documents import approve, type_in
+from tests.documents import approve, row, type_in
 from tests.exporting import exported
 from tests.filings import write_filing
+from tests.memory.layouts.desk import ALDER, BIRCH, Desk
 from tests.tables import REGIONS, add_table, put_rows, read_as, region, texts
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -90,6 +92,19 @@ def test_a_table_comes_back_whole_and_its_review_carries_on(inbox, admin, tmp_pa
     assert (exported(admin, "json", REGIONS), list(verification.table_faults())) == (rows, [])
     corrections.undo(waiting.pk, user=admin)
     assert texts(waiting) == [("South", "300"), ("East", "5"), ("North\t\\N", "700")]
+
+
+def test_a_layout_comes_back_with_its_fact_and_knows_the_next_form(team, tmp_path, empty_the_instance):
+    desk = Desk(team)
+    desk.teach(ALDER, ALDER)
+    rows = every_row()
+    call_command("backup", tmp_path / "backup.zip")
+    empty_the_instance()
+    call_command("restore", tmp_path / "backup.zip")
+
+    assert every_row() == rows
+    call_command("verify")
+    assert row(desk.receive(BIRCH)[0], "reference").fact_ids == [Fact.objects.get(layout__isnull=False).pk]
 
 
 def test_neither_command_overwrites_anything(backup, tmp_path):
