@@ -19,7 +19,7 @@ from reviewapp.demo.team import run_due_jobs
 from reviewapp.workflow import type_and_issuer
 from tests.documents import Inbox, type_in
 from tests.filings import REPORT_FIELDS, Filing, Sheet
-from tests.pinned import columns
+from tests.pinned import columns, forms
 from tests.team import MILLION, THOUSAND, Team, amount, figures
 
 YEARS = (2018, 2019, 2020)
@@ -60,6 +60,7 @@ def teach():
             for issuer in (NOTES, QUIRKS, COLUMNS, SHELL):
                 review(team, team.receive_pages(filing(issuer, year)[0]), issuer, year)
         columns.teach(team, YEARS)
+        forms.teach(team, YEARS)
     note = GuidanceLesson("Prüfen: SG&A in note 12 was restated in 2019.")
     authoring.write(note, field=REPORT_FIELDS[0], scope=Scope(), actor=admin)
     for fact in Fact.objects.filter(field="class_six"):

@@ -11,10 +11,11 @@ import pytest
 import time_machine
 from django.core.management import call_command
 from django.db import connection
+from django.db.models import Q
 from django.test import override_settings
 
 from extraction.lessons.keys import lesson_key, lesson_subject
-from extraction.lessons.kinds import FOR_COLUMNS, Kind
+from extraction.lessons.kinds import FOR_COLUMNS, FOR_FORMS, Kind
 from memory.facts import authoring
 from memory.facts.assessment import evidence_for
 from memory.models import Fact, Finding, Issuer
@@ -25,12 +26,13 @@ from reviewapp.demo.reports import Company, report
 from reviewapp.documents.tables import tables_in_order
 from tests.documents import Inbox, approve, assert_history_is_what_was_approved, values
 from tests.instances import Instance
-from tests.pinned import columns, lessons
+from tests.pinned import columns, forms, lessons
 from tests.pinned.make import pinned
 from tests.team import Team, proposed
 
 ISSUERS = (lessons.NOTES, lessons.QUIRKS, lessons.COLUMNS, lessons.SHELL)
 BEFORE_TABLES = {f"lessons-0.{minor}.0.zip" for minor in (1, 2, 3)}
+BEFORE_FORMS = BEFORE_TABLES | {"lessons-0.4.0.zip"}
 NEXT_YEAR = lessons.YEARS[-1] + 1
 COMPANIES = {each.name: each for each in vars(companies).values() if isinstance(each, Company)}
 
@@ -71,7 +73,9 @@ def team(file, upgrade, sequences_kept, tmp_path, run_jobs):
 
 
 def issuers_facts():
-    return list(Fact.objects.filter(issuer__isnull=False).exclude(status="suspended").order_by("pk"))
+    """With those of the one layout that only one issuer uses."""
+    own = Q(issuer__isnull=False) | Q(layout__doc_type=forms.TYPE)
+    return list(Fact.objects.filter(own).exclude(status="suspended").order_by("pk"))
 
 
 def roll_back_to_first_version(team):
@@ -131,8 +135,9 @@ def test_the_demos_facts_fill_a_new_filing_and_gather_evidence(file, team, rolle
 @pinned("lessons-*.zip")
 @pytest.mark.parametrize("rolled_back", [False, True])
 def test_facts_of_every_kind_fill_a_new_filing_and_gather_evidence(file, team, rolled_back):
-    has_tables = file.name not in BEFORE_TABLES
-    assert set(Fact.objects.values_list("kind", flat=True)) == (set(Kind) if has_tables else set(Kind) - FOR_COLUMNS)
+    has_tables, has_forms = file.name not in BEFORE_TABLES, file.name not in BEFORE_FORMS
+    later = {*(() if has_tables else FOR_COLUMNS), *(() if has_forms else (*FOR_FORMS, Kind.PHRASE))}
+    assert set(Fact.objects.values_list("kind", flat=True)) == set(Kind) - later
     if rolled_back:
         roll_back_to_first_version(team)
     else:
@@ -152,6 +157,11 @@ def test_facts_of_every_kind_fill_a_new_filing_and_gather_evidence(file, team, r
             with without_memory():
                 approve(review(team, receive(team, NEXT_YEAR + 1), NEXT_YEAR + 1), team.reviewer)
             team.run_jobs()
+        if has_forms:
+            forms.assert_filled_by_their_facts(forms.receive(team, NEXT_YEAR), NEXT_YEAR)
+            with without_memory():
+                document = forms.receive(team, NEXT_YEAR + 1, forms.NAMED)
+            forms.review(team, document, NEXT_YEAR + 1)
 
 
 @pinned("lessons-*.zip")

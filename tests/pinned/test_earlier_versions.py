@@ -5,9 +5,10 @@ from django.core.management import call_command
 from extraction.fields import FieldType
 from extraction.lessons.keys import lesson_key
 from extraction.lessons.kinds import lesson_from_json
-from memory.models import Fact
+from memory.models import Fact, Layout
 from reviewapp.administration import catalog
 from reviewapp.catalog.models import DocumentType
+from reviewapp.demo import invoices
 from tests.instances import Instance
 from tests.pinned.make import FOLDER, approved_rows, approved_values, pinned, switched_on
 from tests.tables import switch
@@ -40,6 +41,9 @@ def test_every_fact_of_a_memory_export_arrives_pending_unless_it_was_suspended(f
     quarterly = DocumentType.objects.get(name="quarterly_report")
     catalog.add_field(quarterly, name="research_and_development", label="R&D", field_type=FieldType.MONEY, user=admin)
     switch(admin, "income_statement", doc_type="quarterly_report")
+    freight = catalog.add_type(name=invoices.TYPE, label=invoices.TYPE_LABEL, user=admin)
+    for field in invoices.FIELDS:
+        catalog.add_field(freight, name=field.name, label=field.label, field_type=field.type, user=admin)
     call_command("memory", "import", file)
 
     exported = json.loads(file.read_bytes())["facts"]
@@ -48,4 +52,5 @@ def test_every_fact_of_a_memory_export_arrives_pending_unless_it_was_suspended(f
     assert [wanted[each] for each in wanted.keys() - facts.keys()] == ["suspended"]
     assert "Left out 1: it was suspended where it came from." in capsys.readouterr().out
     assert len(facts) == len(exported) - 1
+    assert Layout.objects.count() == len(json.loads(file.read_bytes()).get("layouts", ()))
     assert all((fact.status, fact.key) == ("pending", lesson_key(fact.lesson)) for fact in facts.values())
