@@ -313,19 +313,25 @@ def registration(pen):
         pen.text(x, y - 1, answer, **typed)
         y += 26
     pen.lines(54, y, ["8. The undersigned affirms under penalty of perjury that the facts stated above are true."])
-    pen.row(740, (54, -558), ("Form 304 (Rev. 05/21)", "Filing fee: $750"), size=8)
+    pen.row(700, (54, -558), ("Form 304 (Rev. 05/21)", "Filing fee: $750"), size=8)
+    _signature_page(pen, advice)
 
 
 def signed_agreement(pen):
-    """Its last page has a signature block, with captions under the lines."""
+    """Its first page is prose."""
     pen.font, pen.size = "Times-Roman", 11
     pen.text(306, 70, "SUBSCRIPTION AGREEMENT", size=14, bold=True, align=0.5)
     pen.text(306, 88, pen.sender, align=0.5)
     clause = "The subscriber agrees to buy the interests on the terms of this agreement, and has read the memorandum. "
     pen.lines(72, 120, [f"{number}. {3 * clause}" for number in range(1, 9)], 468)
+    _signature_page(pen, clause)
+
+
+def _signature_page(pen, clause):
+    """Captions stand under the lines, and the block moves with the text over it."""
     for _ in range(1 + pen.variant.items // 40):
         y = pen.lines(72, pen.next_page(), [2 * clause] * min(pen.variant.items, 9), 468)
-    pen.text(72, y + 20, "IN WITNESS WHEREOF, the subscriber has signed this agreement.")
+    pen.text(72, y + 20, "IN WITNESS WHEREOF, the subscriber has signed.")
     title = pen.fill("title", pen.pick(("Director", "Chief Financial Officer", "Trustee")))
     for x, down, caption, value in (
         (72, 70, "Name of Subscriber", pen.company("subscriber")),

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from statistics import mode
+from statistics import median, mode
 
 from rapidfuzz import fuzz
 
 from extraction.geometry import Box
-from extraction.layout.lines import Token, at_usual_size, joined, lines_of, upright_tokens
+from extraction.layout.lines import Line, Token, at_usual_size, joined, lines_of, upright_tokens
+from extraction.layout.number_style import number_style
 from extraction.layout.page import PageLayout, Phrase
 from extraction.layout.running_text import GLUED_LABEL
 from extraction.pages import Page
@@ -16,6 +17,8 @@ from extraction.text.folding import squashed
 
 # A label this long is still known if OCR has misread a letter or two of it.
 _LONG_LABEL, _MISREAD = 6, 82
+# Widths that differ by less than the first are the same, and by more than the second are of another typeface.
+_SAME_SIZE, _OTHER_TYPE = 0.05, 0.3
 
 
 def form_key(text: str) -> str:
@@ -35,6 +38,16 @@ class FormPage(PageLayout[Phrase]):
         """Where it is on the upright page."""
         return phrase.whole.box.turned(self._turn)
 
+    @cached_property
+    def titles(self) -> list[str]:
+        """The phrases in larger type than most."""
+        usual = median([each.whole.height for each in self.phrases] or [0])
+        return [each.whole.text for each in self.phrases if each.whole.height > 1.25 * usual]
+
+    @cached_property
+    def decimal_mark(self) -> str:
+        return number_style([each for each in self.tokens if each.is_number], [Line(tuple(self.tokens))]).decimal_mark
+
     def whole_of(self, part: Phrase) -> Phrase:
         return next(each for each in self.lines[part.line] if part.tokens[0] in each.tokens)
 
@@ -50,7 +63,7 @@ class FormPage(PageLayout[Phrase]):
     def printings(self, label: str, *, misread: bool = False) -> Iterator[Phrase]:
         """From the top down, each with any punctuation that follows it."""
         key = form_key(label)
-        for phrase, keys in self._keys if key else ():
+        for phrase, keys in self.keys if key else ():
             for start in range(len(keys)):
                 if keys[start] and (stop := _end_of(key, keys, start, misread=misread)):
                     while stop < len(keys) and phrase.tokens[stop].text in (":", ".", "-", "–"):
@@ -90,7 +103,8 @@ class FormPage(PageLayout[Phrase]):
         return sorted(level, key=lambda each: each.whole.left)
 
     @cached_property
-    def _keys(self) -> list[tuple[Phrase, list[str]]]:
+    def keys(self) -> list[tuple[Phrase, list[str]]]:
+        """Each phrase, with the `form_key` of each of its words."""
         return [(phrase, [form_key(token.text) for token in phrase.tokens]) for phrase in self.phrases]
 
     @cached_property
@@ -102,6 +116,11 @@ def gap_between(one: Phrase, other: Phrase) -> float:
     """From the upper one's foot to the lower one's top, in the heights of a line."""
     gap = max(one.whole.top - other.whole.bottom, other.whole.top - one.whole.bottom)
     return gap / max(min(one.whole.height, other.whole.height), 1)
+
+
+def scale_between(width: float, taught: float) -> float:
+    """How much larger a page is printed than the one that taught a lesson, going by the width of the same words."""
+    return width / taught if taught and _SAME_SIZE < abs(width / taught - 1) < _OTHER_TYPE else 1
 
 
 @lru_cache(maxsize=64)

@@ -130,7 +130,7 @@ def _name_places(layout: Layout, filings: Sequence[Filing]) -> list[tuple[float,
     for filing in filings:
         shift = fit(placed_words(filing.first_page), layout.words)
         for mark, is_alone in printings_of_names(filing.first_page, names[filing.issuer_id]):
-            x, y = round(mark.left - shift.across, 3), round(mark.top - shift.down, 3)
+            x, y = shift.on_layout(mark.left, mark.top)
             place = next((each for each in users if abs(each[0] - x) < 0.015 and abs(each[1] - y) < 0.01), (x, y))
             users.setdefault(place, {})[filing.issuer_id] = is_alone
     usual = [place for place, issuers in users.items() if 2 * len(issuers) >= len(names)]

@@ -1,19 +1,19 @@
 """Reading a field's value from the phrase that fills its box on a form."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
 
 from extraction.field_types import UNKNOWN, Conventions
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot, enclosing
-from extraction.layout.form_page import FormPage, form_key, gap_between, part_of
-from extraction.layout.page import Phrase, number_style_on
+from extraction.layout.form_labels import has_digit, tail_of
+from extraction.layout.form_page import FormPage, form_key, part_of
+from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.forms.wrapping import is_label, is_near_label, wrapped_lines
 from extraction.lessons.kinds import Filling, Piece
 from extraction.pages import HARD_TO_READ
-from extraction.text.currencies import CURRENCY_SIGN
+from extraction.text.currencies import CURRENCY_SIGN, is_currency_word
 from extraction.text.dates import day_first_shown_by, find_dates
 from extraction.text.equality import text_key
 from extraction.text.labels import letters
@@ -28,30 +28,29 @@ _SEVERAL_DATES = "The box holds several dates."
 ASIDE = "("
 PIECES = re.compile(r"\s*[/|–—-]\s*")
 _MONEY = re.compile(rf"{CURRENCY_SIGN}|\d[.,]\d\d\)?$")
-_LONGEST_CURRENCY, _MOST_LINES, _LONGEST_LABEL = 4, 5, 5
+_STREET = re.compile(r"\d+[A-Za-z]?,? \w.* [^\W\d]{2}")
+_LONGEST_LABEL = 5
 
 
 def shape_of(text: str, spec: FieldSpec) -> str:
-    """Enough to tell a name from a reference number, or a count from a sum of money."""
+    """Enough to tell a name from a reference number, a date or a street, or a count from a sum of money."""
     if spec.type == FieldType.DATE:
         return ""
     if text.endswith("%") or (spec.type.is_numeric and "%" in text):
         return "percentage"
     if spec.type.is_numeric:
         return "money" if _MONEY.search(text) else "number"
-    is_code = all(any(map(str.isdigit, word)) for word in text.split())
-    return "digits" if is_code or sum(map(str.isdigit, text)) > sum(map(str.isalpha, text)) else "words"
-
-
-def is_label(filing: FilingIndex, phrase: Phrase) -> bool:
-    text = phrase.whole.text
-    return text.endswith((":", "#")) or text_key(text.partition(":")[0]) in filing.labels
+    if any(each.end - each.start >= len(text) for each in find_dates(text)):
+        return "date"
+    if all(map(has_digit, text.split())) or sum(map(str.isdigit, text)) > sum(map(str.isalpha, text)):
+        return "digits"
+    return "street" if _STREET.match(text) else "words"
 
 
 def read_box(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> Value | None:
     """None if it holds no such value. The value's doubts are about its reading, and not about the choice of box."""
     read = _number if spec.type.is_numeric else _date if spec.type == FieldType.DATE else _text
-    if not (found := read(filing, page, box, spec, how)):
+    if _is_next_label(box, how) or not (found := read(filing, page, box, spec, how)):
         return None
     value, parts = found
     printed = " ".join(part.whole.text for part in parts)
@@ -68,26 +67,6 @@ def day_first_on(filing: FilingIndex, page: int) -> bool | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-def lines_under(filing: FilingIndex, page: FormPage, box: Phrase) -> Iterator[Phrase]:
-    """The lines that may carry a text on: close under it, aligned with it, and with no label of their own."""
-    label = next(iter(page.left_of(box)), None)
-    for _ in range(_MOST_LINES):
-        below = next(iter(page.stacked(box)), None)
-        if not below or gap_between(box, below) > 0.6 or abs(below.whole.left - box.whole.left) > box.whole.height / 2:
-            return
-        beside = next(iter(page.left_of(below)), None)
-        has_label = label and beside and beside.whole.overlap(label.whole) > 0 and is_near_label(label, box)
-        is_same_type = below.whole.bold == box.whole.bold and abs(below.whole.height / box.whole.height - 1) < 0.25
-        if has_label or is_label(filing, below) or not is_same_type:
-            return
-        yield (box := below)
-
-
-def is_near_label(label: Phrase, box: Phrase) -> bool:
-    """A label and its box are seldom further apart than this."""
-    return box.whole.left - label.whole.right < 14 * box.whole.height
-
-
 def with_range(page: FormPage, box: Phrase) -> list[Phrase]:
     """A range's dash, and its second date, may stand apart from the first."""
     parts = [box]
@@ -99,18 +78,23 @@ def with_range(page: FormPage, box: Phrase) -> list[Phrase]:
     return parts
 
 
+def _is_next_label(box: Phrase, how: Filling) -> bool:
+    """In a line of several labels, one that follows an empty box stands where the value would."""
+    is_stop = how.stop != ASIDE and form_key(how.stop) and form_key(box.whole.text).startswith(form_key(how.stop))
+    return bool(is_stop) or (box.tokens[0].text.endswith(":") and not has_digit(box.tokens[0].text))
+
+
 _Found = tuple[Value, list[Phrase]] | None
 
 
 def _number(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
-    conventions = Conventions(number_style_on(page.page).decimal_mark)
-    if len(box.whole.text) <= _LONGEST_CURRENCY and not any(map(str.isdigit, box.whole.text)):
-        # A currency's sign or code may stand at the other end of the box.
-        is_none = spec.handler.read([box.whole.text], 0, conventions)
-        box = box if is_none else next(iter(page.right_of(box)), box)
-    texts = [token.text for token in box.tokens]
-    found = [(at, each) for at in range(len(texts)) if (each := spec.handler.read(texts, at, conventions))]
-    if not found or len(letters("".join(texts[: found[0][0]]))) > _LONGEST_CURRENCY:
+    if len(box.tokens) == 1 and is_currency_word(box.whole.text):
+        # It may stand at the other end of the box.
+        box = next((each for each in page.right_of(box)[:1] if is_near_label(box, each)), box)
+    conventions, texts = Conventions(page.decimal_mark), [token.text for token in box.tokens]
+    amounts = (at for at, text in enumerate(texts) if not (spec.handler.has_currency and "%" in text))
+    found = [(at, each) for at in amounts if (each := spec.handler.read(texts, at, conventions))]
+    if not found or any(letters(text) and not is_currency_word(text) for text in texts[: found[0][0]]):
         return None
     start, printed = found[-1 if how.piece == Piece.LAST else 0]
     if not (number := printed.number):
@@ -149,11 +133,9 @@ def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how
     if is_label(filing, box):
         return None
     parts, doubts = [part_of(box, 0, _end_of_text(filing, box, how))], []
-    lines = lines_under(filing, page, parts[0]) if how.shape != "digits" and not how.length else ()
-    if under := list(takewhile(lambda each: form_key(each.whole.text) != form_key(how.next_line), lines)):
-        is_full = _is_full(page, box, under[0])
-        parts += under if how.wraps else under[:1] if how.wraps is None and is_full else []
-        doubts += [MAY_WRAP] if how.wraps is None or (is_full and not how.wraps) else []
+    if how.shape != "digits" and not how.length:
+        lines, is_sure = wrapped_lines(filing, page, parts[0], how)
+        parts, doubts = parts + lines, [] if is_sure else [MAY_WRAP]
     text = " ".join(part.whole.text for part in parts)
     text = text if how.piece == Piece.WHOLE else PIECES.split(text)[-1 if how.piece == Piece.LAST else 0]
     printed = spec.handler.read(text.strip("/|–—- ").split() if _dangles(text) else text.split(), 0, UNKNOWN)
@@ -178,12 +160,9 @@ def _end_of_text(filing: FilingIndex, box: Phrase, how: Filling) -> int | None:
         is_stop = tail.startswith(ASIDE) if how.stop == ASIDE else bool(stop) and form_key(tail).startswith(stop)
         if is_stop or is_next_label or changes_type:
             return at
-    return how.length if how.shape == "digits" and how.length else None
-
-
-def _is_full(page: FormPage, box: Phrase, following: Phrase) -> bool:
-    """Whether the next line's first word would not have fitted before the next column."""
-    word = following.tokens[0]
-    beside = [each for line in page.lines[max(box.line - 3, 0) : box.line + 4] for each in line]
-    edge = min((each.whole.left for each in beside if each.whole.left > box.whole.right), default=None)
-    return len(box.tokens) > 3 if edge is None else box.whole.right + word.right - word.left + 3 * word.height > edge
+    if how.shape == "digits" and how.length:
+        return how.length
+    # Nothing has taught where it ends, and another label follows.
+    colon = next((at for at, text in enumerate(texts) if at and text.endswith(":")), None)
+    label = tail_of(part_of(box, 0, colon + 1)) if colon and how.shape == "digits" else None
+    return (box.tokens.index(label.tokens[0]) or None) if label else None

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from extraction.fields import FieldSpec
-from extraction.layout.form_page import FormPage, form_key, form_page, gap_between, part_of
+from extraction.layout.form_labels import LONGEST_LABEL, head_of, is_filler
+from extraction.layout.form_page import FormPage, form_key, form_page, gap_between, part_of, scale_between
+from extraction.layout.marks import form_pages
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
-from extraction.lessons.forms.boxes import is_near_label, read_box
+from extraction.lessons.forms.boxes import read_box
+from extraction.lessons.forms.wrapping import is_near_label
 from extraction.lessons.kinds import LabelLesson, Side
 from extraction.lessons.result import LessonResult
 from extraction.pages import TextSource
@@ -40,10 +44,11 @@ def apply_label(filing: FilingIndex, spec: FieldSpec, lesson: LabelLesson) -> Le
 
 def pages_with(filing: FilingIndex, label: str, *, last_first: bool = False) -> list[int]:
     """A few at either end, of those that may print it. On a scan, a letter of it may have been misread."""
-    pages = filing.pages_having(letters(label))
-    if not pages and filing.document.page(1).source == TextSource.OCR:
-        pages = [number for number, text in filing.page_letters.items() if text]
-    return sorted({*(pages or [1])[:_FIRST_PAGES], *pages[-_LAST_PAGES:]}, reverse=last_first)
+    own = form_pages(filing.document)
+    pages = [number for number in filing.pages_having(letters(label)) if number in own]
+    if not pages and filing.document.page(own[0]).source == TextSource.OCR:
+        pages = [number for number in own if filing.page_letters[number]]
+    return sorted({*(pages or [own[0]])[:_FIRST_PAGES], *pages[-_LAST_PAGES:]}, reverse=last_first)
 
 
 def whole_printings(page: FormPage, label: str, *, joined: bool) -> list[Phrase]:
@@ -54,11 +59,15 @@ def whole_printings(page: FormPage, label: str, *, joined: bool) -> list[Phrase]
 def box_of(page: FormPage, label: Phrase, lesson: LabelLesson) -> Phrase | None:
     """The phrase that fills the label's box. None if the box is empty."""
     at = page.place(label)
-    left, right = (at.left + each for each in lesson.span) if lesson.span else (at.left, at.right)
+    scale = scale_between(at.right - at.left, lesson.width)
+    left, right = (at.left + scale * each for each in lesson.span) if lesson.span else (at.left, at.right)
+
+    def is_on_the_way(phrase: Phrase) -> bool:
+        is_rest_of_label = not (lesson.joined or page.starts_phrase(phrase))
+        return page.place(phrase).right < left - _SLACK and (lesson.further or is_rest_of_label or is_filler(phrase))
+
     if lesson.side == Side.RIGHT:
-        beside = page.right_of(label)
-        if lesson.further:
-            beside = [each for each in beside if page.place(each).right > left - _SLACK]
+        beside = list(dropwhile(is_on_the_way, page.right_of(label)))
         if not beside:
             return None
         is_in_reach = page.place(beside[0]).left < right + _SLACK if lesson.span else is_near_label(label, beside[0])
@@ -69,12 +78,13 @@ def box_of(page: FormPage, label: Phrase, lesson: LabelLesson) -> Phrase | None:
         return next((each for each in column if form_key(row_label(page, each)) == form_key(lesson.row)), None)
     if not column or gap_between(label, column[0]) > lesson.gap + 1:
         return None
-    return _within_column(page, label, column[0])
+    return in_column_of(page, label, column[0])
 
 
 def row_label(page: FormPage, box: Phrase) -> str:
     """The nearest words to the left of a figure."""
-    return next((each.whole.text for each in page.left_of(box) if each.whole.is_wordy), "")
+    row = next((each for each in page.left_of(box) if each.whole.is_wordy and not is_filler(each)), None)
+    return head_of(row).whole.text if row else ""
 
 
 def with_label(value: Value, page: FormPage, label: Phrase, side: Side) -> Value:
@@ -130,14 +140,19 @@ def _is_whole(page: FormPage, label: Phrase, *, joined: bool) -> bool:
     has_colon = label.whole.text.endswith(":")
     before = None if page.starts_phrase(label) else page.left_of(label)[0].tokens[-1]
     # In a line of several labels and values, the value before it ends in a figure or is in another type.
-    starts = before is None or (has_colon and (not before.text.isalpha() or before.bold != label.whole.bold))
-    return starts and (joined or has_colon or page.rest_after(label) is None)
+    follows_a_value = before is not None and (not before.text.isalpha() or before.bold != label.whole.bold)
+    is_telling = has_colon or len(label.tokens) > 2
+    starts = before is None or (follows_a_value and is_telling) or len(label.tokens) >= LONGEST_LABEL
+    is_head = before is None and head_of(page.whole_of(label)).tokens == label.tokens
+    return starts and (joined or has_colon or is_head or page.rest_after(label) is None)
 
 
-def _within_column(page: FormPage, label: Phrase, box: Phrase) -> Phrase:
-    """A long value may touch its neighbours. Each starts where its own label does."""
-    edges = [each.whole.left for each in page.right_of(label)]
-    slack = box.whole.height / 3
-    start = next((at for at, token in enumerate(box.tokens) if abs(token.left - label.whole.left) < slack), 0)
-    stops = (at for at, token in enumerate(box.tokens) if any(abs(token.left - edge) < slack for edge in edges))
-    return part_of(box, start, next((at for at in stops if at > start), None))
+def in_column_of(page: FormPage, other: Phrase, phrase: Phrase) -> Phrase:
+    """Long labels or values may touch their neighbours. Each starts where the `other`, over or under it, does."""
+    slack = phrase.whole.height / 3
+    has_neighbour = any(each.whole.overlap(phrase.whole) > 0 for each in page.left_of(other))
+    lefts = list(enumerate(token.left for token in phrase.tokens))
+    start = next((at for at, left in lefts if abs(left - other.whole.left) < slack and has_neighbour), 0)
+    edges = [each.whole.left for each in page.right_of(page.whole_of(other))]
+    stops = (at for at, left in lefts if at > start and any(abs(left - edge) < slack for edge in edges))
+    return part_of(phrase, start, next(stops, None))

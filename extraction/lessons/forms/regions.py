@@ -1,36 +1,61 @@
-"""Running a region lesson: finding the phrase that stands where a value without a label stood."""
+"""Region lessons: describing where a value without a label stands, and finding the phrase that stands there."""
 
-from statistics import median
+from collections import Counter
+from collections.abc import Iterator
 
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
-from extraction.layout.form_page import FormPage, form_page
+from extraction.layout.form_labels import has_figure, head_of
+from extraction.layout.form_page import FormPage, form_key, form_page, scale_between
+from extraction.layout.marks import Fit, form_pages
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.forms.boxes import read_box
-from extraction.lessons.kinds import Landmark, Lesson, RegionLesson
+from extraction.lessons.forms.wrapping import is_label
+from extraction.lessons.kinds import Filling, Landmark, Lesson, RegionLesson
 from extraction.lessons.result import LessonResult
 
 _LANDMARKS_MOVED = "The words round this place are not where this layout has them."
-# As parts of the page: how far a landmark may have moved, and how far from the other landmarks' shift.
+# As parts of the page: how far a landmark may have moved sideways, and how far from the other landmarks' shift.
 _MOVED, _TOGETHER = 0.15, 0.012
+_LANDMARKS = 6
+
+
+def describe_region(filing: FilingIndex, page: FormPage, box: Phrase, how: Filling) -> RegionLesson:
+    """Its landmarks are the nearest words that are printed once and have no figures. Known labels come first."""
+    here, heads = page.place(box), [head_of(each) for each in page.phrases if each is not page.whole_of(box)]
+    printings = Counter(form_key(each.whole.text) for each in heads)
+
+    def distance(phrase: Phrase) -> float:
+        there, is_known = page.place(phrase), is_label(filing, phrase)
+        is_likely_a_value = not is_known and has_figure(page.whole_of(phrase))
+        return (abs(there.left - here.left) / 2 + abs(there.top - here.top)) / (
+            4 if is_known else 1
+        ) + is_likely_a_value
+
+    fixed = (each for each in heads if each.whole.is_wordy and not has_figure(each))
+    nearest = sorted((each for each in fixed if printings[form_key(each.whole.text)] == 1), key=distance)[:_LANDMARKS]
+    places = ((each.whole.text, page.place(each)) for each in nearest)
+    landmarks = (
+        Landmark(text, round(at.left, 3), round(at.top, 3), round(at.right - at.left, 4)) for text, at in places
+    )
+    pages, (left, top, right, bottom) = form_pages(filing.document), (round(edge, 3) for edge in here)
+    number = -1 if pages[0] < page.page.number == pages[-1] else page.page.number - pages[0] + 1
+    return RegionLesson(number, (left, top, right, bottom), tuple(landmarks), how)
 
 
 def apply_region(filing: FilingIndex, spec: FieldSpec, lesson: RegionLesson) -> LessonResult | None:
-    number = filing.pages[-1] if lesson.page == -1 else lesson.page
-    if number not in filing.pages:
+    pages = form_pages(filing.document)
+    if lesson.page > len(pages):
         return None
-    page = form_page(filing.document.page(number))
-    shifts = [shift for each in lesson.landmarks if (shift := _shift_of(page, each))]
-    across, down = (median(each[axis] for each in shifts[:3]) if shifts else 0 for axis in (0, 1))
-    agreeing = sum(abs(x - across) < _TOGETHER and abs(y - down) < _TOGETHER for x, y in shifts)
+    page = form_page(filing.document.page(pages[lesson.page - (lesson.page > 0)]))
     left, top, right, bottom = lesson.box
-    box = _phrase_at(page, Box(left + across, top + down, right + across, bottom + down))
-    if not (value := box and read_box(filing, page, box, spec, lesson.filling)):
-        return None
-    if agreeing < min(len(lesson.landmarks), 2) or (shifts and abs(shifts[0][1] - down) >= _TOGETHER):
-        value = value.doubted(_LANDMARKS_MOVED)
-    return LessonResult(value, sure=not value.doubts)
+    for shift, is_sure in _shifts(page, lesson):
+        box = _phrase_at(page, Box(*shift.on_page(left, top), *shift.on_page(right, bottom)))
+        if value := box and read_box(filing, page, box, spec, lesson.filling):
+            value = value if is_sure else value.doubted(_LANDMARKS_MOVED)
+            return LessonResult(value, sure=not value.doubts)
+    return None
 
 
 def is_same_region(one: RegionLesson, other: Lesson) -> bool:
@@ -45,10 +70,34 @@ def is_same_region(one: RegionLesson, other: Lesson) -> bool:
     return is_aligned and is_read_alike and abs(one.box[1] - other.box[1] - down) < _TOGETHER / 2
 
 
-def _shift_of(page: FormPage, landmark: Landmark) -> tuple[float, float] | None:
-    places = map(page.place, page.printings(landmark.text))
-    shifts = ((each.left - landmark.left, each.top - landmark.top) for each in places)
-    return min((each for each in shifts if max(map(abs, each)) < _MOVED), key=lambda each: abs(each[1]), default=None)
+def _shifts(page: FormPage, lesson: RegionLesson) -> Iterator[tuple[Fit, bool]]:
+    """How the place may have moved, the likeliest first, and whether that is sure."""
+    found = [(each, place) for each in lesson.landmarks if (place := _place_of(page, each))]
+    scale = scale_between(sum(at.right - at.left for _, at in found), sum(each.width for each, _ in found))
+    shifts = [Fit(0, at.left - scale * each.left, at.top - scale * each.top, scale) for each, at in found]
+    agreed = [one for one in shifts if sum(_agree(one, other) for other in shifts) >= min(len(lesson.landmarks), 2)]
+    likeliest = next(iter(agreed or shifts), Fit())
+    # What grows pushes down only what is under it, so the landmarks over the place may know better.
+    over = [shift for shift, (each, _) in zip(shifts, found, strict=True) if each.top < lesson.box[3]]
+    is_sure = not lesson.landmarks or (bool(agreed) and all(_agree(likeliest, each) for each in shifts[:1] + over[:1]))
+    may_have_stayed = not over and scale == 1 and abs(likeliest.across) < _TOGETHER / 4 and not _agree(likeliest, Fit())
+    if may_have_stayed and not all(_agree(likeliest, each) for each in shifts):
+        yield Fit(), False
+    yield likeliest, is_sure
+    if may_have_stayed:
+        yield Fit(), False
+    yield from ((each, False) for each in over[:1] if not is_sure)
+
+
+def _agree(one: Fit, other: Fit) -> bool:
+    return abs(one.across - other.across) < _TOGETHER and abs(one.down - other.down) < _TOGETHER
+
+
+def _place_of(page: FormPage, landmark: Landmark) -> Box | None:
+    places = (
+        each for each in map(page.place, page.printings(landmark.text)) if abs(each.left - landmark.left) < _MOVED
+    )
+    return min(places, key=lambda each: abs(each.top - landmark.top) + abs(each.left - landmark.left), default=None)
 
 
 def _phrase_at(page: FormPage, wanted: Box) -> Phrase | None:

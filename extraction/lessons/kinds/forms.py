@@ -36,7 +36,7 @@ class Filling:
     length: int = 0
     # Whether a line right under a text is part of it. None if there has never been one.
     wraps: bool | None = None
-    # The words that stood under the text and were no part of it, such as the next box's label.
+    # The words that stood under the text and were no part of it, such as the next box's label. See `wrapping`.
     next_line: str = ""
     # For dates written in digits alone. None if nothing has shown it.
     day_first: bool | None = None
@@ -65,6 +65,8 @@ class LabelLesson:
     # Where the label began, and the value's edges measured from there. A person's lesson has neither.
     at: tuple[float, float] | None = None
     span: tuple[float, float] | None = None
+    # The label's own, which shows the size at which a page is printed.
+    width: float = 0
     # The label and its value were one phrase.
     joined: bool = False
     # How many lines' heights lay between a label and the value under or over it.
@@ -77,6 +79,7 @@ class Landmark:
     text: str
     left: float
     top: float
+    width: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +87,7 @@ class RegionLesson:
     """The value has no label. It starts here, and moves with these landmarks, of which the nearest is first."""
 
     kind: ClassVar[Kind] = Kind.REGION
-    # From 1. The last page is -1.
+    # From 1, without a fax's cover. The last page is -1.
     page: int
     box: tuple[float, float, float, float]
     landmarks: tuple[Landmark, ...] = ()
