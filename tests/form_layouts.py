@@ -338,7 +338,7 @@ def _signature_page(pen, clause):
         (72, 115, "(Print name of signatory)", pen.person("signatory")),
         (340, 115, "(Title)", title),
         (72, 160, "Subscription Amount", pen.money("subscription_amount", 5000 * pen.chance.randrange(9, 99), "${:,}")),
-        (340, 160, "Date", pen.date("date_signed", "%B %-d, %Y")),
+        (340, 160, "Date", pen.date("date_signed", "%B %-d, %Y", 40)),
     ):
         pen.text(x + 4, y + down - 3, value, font="Helvetica", size=10)
         pen.text(x, y + down, "_" * 38)

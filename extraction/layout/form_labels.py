@@ -10,6 +10,8 @@ from extraction.text.labels import letters
 # In words: of a label that is counted back from its value, and of one that is counted from its own start.
 LONGEST_LABEL, LONGEST_HEADING = 8, 14
 _ITEM_NUMBER = re.compile(r"\(?\d{1,2}[a-z]?[.)](?:\(?[a-z]\))?|\(?[a-z]\)")
+# It stands before a typed signature.
+_SIGNED = "/s/"
 _SMALL_NUMBER = re.compile(r"\d{1,2}[a-z]?:?")
 
 
@@ -31,6 +33,10 @@ def is_question(text: str) -> bool:
 def has_figure(phrase: Phrase) -> bool:
     """An item's number is none."""
     return any(_is_figure(each.text) for each in phrase.tokens)
+
+
+def is_currency_sign(phrase: Phrase) -> bool:
+    return len(phrase.tokens) == 1 and is_currency_word(phrase.whole.text)
 
 
 def is_filler(phrase: Phrase) -> bool:
@@ -67,16 +73,17 @@ def tail_of(phrase: Phrase) -> Phrase | None:
         # What stands between two colons is a value and then this label, which has its own type or two words.
         types = (at for at in range(colon + 1, len(texts)) if phrase.tokens[at].bold != phrase.tokens[at - 1].bold)
         start = max(types, default=max(len(texts) - 2, min(colon + 1, len(texts) - 1)))
-    return part_of(phrase, start) if len(letters("".join(texts[start:]))) > 1 else None
+    return part_of(phrase, start) if len(letters("".join(texts[start:]))) > 1 or texts[start:] == [_SIGNED] else None
 
 
 def label_in(phrase: Phrase) -> Phrase | None:
     """The label that a whole phrase gives to the box on its right."""
     head = head_of(phrase)
     follows_a_value = _is_figure(first := head.tokens[0].text) and not _SMALL_NUMBER.fullmatch(first)
-    if follows_a_value or ":" in phrase.whole.text:
-        return tail_of(phrase)
-    return head if len(letters(head.whole.text)) > 1 else None
+    if (follows_a_value or ":" in phrase.whole.text) and (tail := tail_of(phrase)):
+        return tail
+    is_labelled = head.whole.text.endswith(":")
+    return head if not (follows_a_value or is_labelled) and len(letters(head.whole.text)) > 1 else None
 
 
 def _is_figure(text: str) -> bool:

@@ -12,13 +12,15 @@ from extraction.layout.lines import Line, Token, at_usual_size, joined, lines_of
 from extraction.layout.number_style import number_style
 from extraction.layout.page import PageLayout, Phrase
 from extraction.layout.running_text import GLUED_LABEL
-from extraction.pages import Page
+from extraction.pages import Page, TextSource
 from extraction.text.folding import squashed
 
 # A label this long is still known if OCR has misread a letter or two of it.
 _LONG_LABEL, _MISREAD = 6, 82
 # Widths that differ by less than the first are the same, and by more than the second are of another typeface.
 _SAME_SIZE, _OTHER_TYPE = 0.05, 0.3
+# In the heights of a line.
+_WIDEST_BOX = 10
 
 
 def form_key(text: str) -> str:
@@ -62,11 +64,11 @@ class FormPage(PageLayout[Phrase]):
 
     def printings(self, label: str, *, misread: bool = False) -> Iterator[Phrase]:
         """From the top down, each with any punctuation that follows it."""
-        key = form_key(label)
+        key, marks = form_key(label), (":", ".", "-", "–", *label.split()[-1:])
         for phrase, keys in self.keys if key else ():
             for start in range(len(keys)):
                 if keys[start] and (stop := _end_of(key, keys, start, misread=misread)):
-                    while stop < len(keys) and phrase.tokens[stop].text in (":", ".", "-", "–"):
+                    while stop < len(keys) and not keys[stop] and phrase.tokens[stop].text in marks:
                         stop += 1
                     yield part_of(phrase, start, stop)
 
@@ -97,6 +99,16 @@ class FormPage(PageLayout[Phrase]):
     def stacked(self, part: Phrase, *, down: bool = True) -> list[Phrase]:
         return self.column(part, self.place(part).left, self.place(part).right, down=down)
 
+    def over(self, box: Phrase) -> Phrase | None:
+        """The nearest. A box may have its label in the left corner and its amount at the right edge."""
+        stacked = next(iter(self.stacked(box, down=False)), None)
+        if not box.is_figure or (stacked and gap_between(stacked, box) < 1 and stacked.whole.is_wordy):
+            return stacked
+        near = (each for line in self._near(box, -2, -1) for each in line if -0.5 < gap_between(each, box) < 1)
+        corners = [each for each in near if 0 <= box.whole.left - each.whole.right < _WIDEST_BOX * box.whole.height]
+        is_first_in_box = not any(each.whole.overlap(c.whole) > 0 for each in self.left_of(box) for c in corners[-1:])
+        return corners[-1] if corners and corners[-1].whole.is_wordy and is_first_in_box else stacked
+
     def _level_with(self, part: Phrase) -> list[Phrase]:
         near = (each for line in self._near(part) for each in line)
         level = (each for each in near if abs(each.whole.middle - part.whole.middle) < 0.55 * part.whole.height)
@@ -126,8 +138,31 @@ def scale_between(width: float, taught: float) -> float:
 @lru_cache(maxsize=64)
 def form_page(page: Page) -> FormPage:
     lines = [line for tokens in upright_tokens(page)[:1] for line in lines_of(at_usual_size(tokens))]
-    runs = [[tuple(piece for token in run for piece in _unglued(token)) for run in line.runs] for line in lines]
+    runs = [_runs_of(line, is_scan=page.source == TextSource.OCR) for line in lines]
     return FormPage(page, [[Phrase(run, joined(run), number, 0) for run in line] for number, line in enumerate(runs)])
+
+
+def _runs_of(line: Line, *, is_scan: bool) -> list[tuple[Token, ...]]:
+    """A colon belongs to the words before it, even where a form sets its colons one under the other."""
+    runs: list[tuple[Token, ...]] = []
+    for run in line.runs:
+        first, *rest = (piece for token in run for piece in _unglued(token))
+        if runs and first.text.startswith(":"):
+            runs[-1] = (*runs[-1][:-1], replace(runs[-1][-1], text=f"{runs[-1][-1].text}:"))
+            rest = [replace(first, text=first.text[1:]), *rest] if first.text[1:] else rest
+            runs += [tuple(rest)] if rest else []
+        elif runs and is_scan and _is_a_typed_space(runs[-1][-1], first):
+            runs[-1] += (first, *rest)
+        else:
+            runs.append((first, *rest))
+    return runs
+
+
+def _is_a_typed_space(last: Token, word: Token) -> bool:
+    """OCR's boxes hug the ink, so a typewriter's wide space may look like the gap between two boxes."""
+    one, other = ((each.right - each.left) / len(each.text) for each in (last, word))
+    is_same_type = last.bold == word.bold and abs(one / other - 1) < 0.2
+    return is_same_type and not (last.is_number and word.is_number) and word.left - last.right < 1.6 * min(one, other)
 
 
 def _unglued(token: Token) -> Iterator[Token]:

@@ -18,8 +18,8 @@ _MOST_MARKS, _MOST_CHARACTERS, _MOST_WORDS = 160, 120, 150
 _SHORT_PHRASE = 8
 # A form has so many short phrases, and they are this share of all its phrases.
 _PHRASES_OF_A_FORM, _SHARE_OF_A_FORM = 8, 0.5
-# Or else, as under long instructions, so many of its questions have a short answer.
-_ANSWERS_OF_A_FORM = 4
+# Or else, as under long instructions, it has so many questions, and so many of them have a short answer.
+_QUESTIONS_OF_A_FORM, _ANSWERS_OF_A_FORM = 4, 2
 _WORDS_OF_A_COVER = 200
 _PRINTINGS_A_WORD = 3
 _SMALLEST, _LARGEST = 0.75, 1.33
@@ -71,7 +71,8 @@ def is_form(marks: Sequence[Mark]) -> bool:
     """Whether the page is mostly labels and boxes, unlike a letter or a cover."""
     labels = sum(map(_may_be_label, marks))
     answers = sum(is_question(one.text) and _may_be_label(other) for one, other in pairwise(marks))
-    return labels >= _PHRASES_OF_A_FORM and (labels >= _SHARE_OF_A_FORM * len(marks) or answers >= _ANSWERS_OF_A_FORM)
+    asks = sum(is_question(each.text) for each in marks) >= _QUESTIONS_OF_A_FORM and answers >= _ANSWERS_OF_A_FORM
+    return labels >= _PHRASES_OF_A_FORM and (asks or labels >= _SHARE_OF_A_FORM * len(marks))
 
 
 def words_in(marks: Iterable[Mark]) -> set[str]:

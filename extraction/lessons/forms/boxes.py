@@ -6,7 +6,7 @@ from dataclasses import replace
 from extraction.field_types import UNKNOWN, Conventions
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot, enclosing
-from extraction.layout.form_labels import has_digit, tail_of
+from extraction.layout.form_labels import has_digit, is_currency_sign, tail_of
 from extraction.layout.form_page import FormPage, form_key, part_of
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
@@ -28,7 +28,7 @@ _SEVERAL_DATES = "The box holds several dates."
 ASIDE = "("
 PIECES = re.compile(r"\s*[/|–—-]\s*")
 _MONEY = re.compile(rf"{CURRENCY_SIGN}|\d[.,]\d\d\)?$")
-_STREET = re.compile(r"\d+[A-Za-z]?,? \w.* [^\W\d]{2}")
+_STREET = re.compile(r"\d+[A-Za-z]?,? \w.* [^\W\d]{2}|[^\d ]{6,} \d{1,3}[a-z]?$")
 _LONGEST_LABEL = 5
 
 
@@ -88,7 +88,7 @@ _Found = tuple[Value, list[Phrase]] | None
 
 
 def _number(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
-    if len(box.tokens) == 1 and is_currency_word(box.whole.text):
+    if is_currency_sign(box):
         # It may stand at the other end of the box.
         box = next((each for each in page.right_of(box)[:1] if is_near_label(box, each)), box)
     conventions, texts = Conventions(page.decimal_mark), [token.text for token in box.tokens]
@@ -130,9 +130,10 @@ def _covering(parts: list[Phrase], start: int, end: int) -> list[Phrase]:
 
 
 def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
-    if is_label(filing, box):
-        return None
     parts, doubts = [part_of(box, 0, _end_of_text(filing, box, how))], []
+    # The box's phrase may end in the label of an empty box.
+    if is_label(filing, parts[0] if how.stop or has_digit(parts[0].whole.text) else box):
+        return None
     if how.shape != "digits" and not how.length:
         lines, is_sure = wrapped_lines(filing, page, parts[0], how)
         parts, doubts = parts + lines, [] if is_sure else [MAY_WRAP]

@@ -8,7 +8,7 @@ from itertools import dropwhile, takewhile
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.layout.form_labels import has_digit, has_figure, head_of, is_filler, is_numbered, is_question, tail_of
-from extraction.layout.form_page import FormPage, form_page, gap_between, part_of
+from extraction.layout.form_page import FormPage, form_key, form_page, gap_between, part_of
 from extraction.layout.marks import form_pages
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
@@ -72,6 +72,7 @@ def _best(filing: FilingIndex, spec: FieldSpec, wanted: str, how: Filling) -> tu
             # A range of dates is rare enough to be known by its shape.
             if alike >= ALIKE or (is_range and printings == 1):
                 score = alike + label_likeness(spec.label, text) / 2 - 0.4 * (printings > 2)
+                score += 0.1 * (form_key(text) == form_key(wanted))
                 score -= 0 if spec.type.is_numeric else page.place(label).top / 2
                 values = _values_by(filing, page, label, spec, how)
                 found += [
@@ -91,21 +92,30 @@ def _labels_on(page: FormPage) -> list[tuple[Phrase, tuple[str, ...], int]]:
         if is_question(phrase.whole.text):
             # Its answer follows all of it, or its question mark.
             ends = (at + 1 for at, token in enumerate(phrase.tokens) if token.text.endswith((":", "?")))
-            labels.append(part_of(phrase, 0, end) if (end := next(ends, None)) else head)
+            labels.append(
+                part_of(phrase, 0, end) if (end := next(ends, None)) else head if has_figure(phrase) else phrase
+            )
         elif len(head.tokens) <= _LONGEST_LABEL:
             labels.append(head)
         labels += filter(None, later)
-    read = [(each, _readings(page, each)) for each in labels if each.whole.is_wordy or each.whole.text.isupper()]
+    counts = Counter(each.whole.text for each in labels)
+    worded = (each for each in labels if each.whole.is_wordy or each.whole.text.isupper())
+    read = [(each, _readings(page, each, is_repeated=counts[each.whole.text] > 1)) for each in worded]
     printings = Counter(texts[:2] for _, texts in read)
     return [(label, texts, printings[texts[:2]]) for label, texts in read]
 
 
-def _readings(page: FormPage, label: Phrase) -> tuple[str, ...]:
-    """A bare "Date" goes with the words before it, with those just over it, or with the form's title."""
-    if not names_only_a_kind(text := label.whole.text):
+def _readings(page: FormPage, label: Phrase, *, is_repeated: bool) -> tuple[str, ...]:
+    """A bare "Date" goes with the words before it, those just over it, its section's heading or the form's title."""
+    text = label.whole.text
+    if not (names_only_a_kind(text) or (is_repeated and text.endswith(":"))):
         return (text,)
+    headings = (line[0].whole for line in reversed(page.lines[: label.line]) if len(line) == 1)
+    section = next((each.text for each in headings if each.bold and not has_digit(each.text)), "")
+    if not names_only_a_kind(text):
+        return text, f"{section} {text}"
     over = (each.whole.text for each in page.stacked(label, down=False)[:1] if gap_between(each, label) < 0.3)
-    return text, *(f"{each} {text}" for each in (row_label(page, label), *over, *page.titles))
+    return text, *(f"{each} {text}" for each in (row_label(page, label) or section, *over, *page.titles))
 
 
 def _values_by(
@@ -135,8 +145,14 @@ def _boxes(filing: FilingIndex, page: FormPage, label: Phrase, spec: FieldSpec) 
         # A caption is in smaller type than what is entered over it.
         is_caption = label.whole.text.startswith("(") or not below
         yield from [(Side.ABOVE, over, 0.1)] if is_caption and over.whole.text not in page.titles else ()
+    if spec.type.is_numeric and not below:
+        near = (each for line in page.lines[label.line + 1 : label.line + 3] for each in line if each.is_figure)
+        below = next((each for each in near if page.over(each) is page.whole_of(label)), None)
     if not below or is_numbered(below.whole.text):
         return
+    if below.whole.text.startswith("(") and below.whole.text.endswith(")") and _is_same_type(label, below):
+        # A hint, such as how to write the date.
+        below = next(iter(page.stacked(below)), below)
     column = page.stacked(label) if spec.type.is_numeric else []
     if total := next((each for each in column if has_word("form.total", row_label(page, each))), None):
         yield Side.BELOW, total, 0.15
@@ -152,12 +168,22 @@ def _figures_beside(page: FormPage, label: Phrase) -> list[Phrase]:
     has_its_value = rest is not None and (
         label.whole.text.endswith(":") or (rest.is_figure and "%" not in rest.whole.text)
     )
-    return [] if has_its_value else list(takewhile(lambda each: each.tokens[0].is_number, figures))
+    return (
+        []
+        if has_its_value
+        else list(
+            takewhile(
+                lambda each: any(has_digit(token.text) for token in each.tokens[:2]) and not each.tokens[0].is_wordy,
+                figures,
+            )
+        )
+    )
 
 
 def _is_another_label(filing: FilingIndex, page: FormPage, label: Phrase, beside: Phrase, below: Phrase | None) -> bool:
     """In a row of labels over their boxes, the next phrase is no value."""
-    if is_label(filing, beside) or is_numbered(beside.whole.text):
+    numbers_a_box = is_filler(beside) and any(each.whole.is_wordy for each in page.right_of(beside)[:1])
+    if is_label(filing, beside) or is_numbered(beside.whole.text) or (numbers_a_box and beside.is_figure):
         return True
     if not _is_same_type(label, beside) or label.whole.text.endswith(":") or has_figure(beside):
         return False

@@ -1,14 +1,15 @@
 """How alike two labels of a form are, and what a label says about its value."""
 
+import re
 from functools import lru_cache
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.layout.form_labels import is_question
+from extraction.layout.form_labels import has_digit, is_question
 from extraction.lessons.kinds import Piece
 from extraction.text.folding import spaced
 from extraction.text.labels import letters
 from extraction.text.likeness import opposed, stems, terms
-from extraction.text.vocabulary import has_word, word_pattern
+from extraction.text.vocabulary import alternatives, has_word, word_pattern
 
 # Labels that are less alike than this are different.
 ALIKE = 0.5
@@ -48,6 +49,7 @@ def _likeness(one: str, other: str) -> float:
 @lru_cache(maxsize=4096)
 def _weights(label: str) -> dict[str, float]:
     text, weights = spaced(label.replace("#", " number ")), dict[str, float]()
+    text = re.sub(rf"(?<=\w{{3}})s?({alternatives('form.ending')})\b", r" \1", text)
     for kind in _KINDS:
         text, count = word_pattern(f"form.{kind}").subn("", text)
         weights |= {f"({kind})": _WEAK} if count else {}
@@ -70,5 +72,5 @@ def names_only_a_kind(label: str) -> bool:
 def _is_initials(short: str, label: str) -> bool:
     """As "P.O. No." is of "Purchase order"."""
     words = [word for word in spaced(label).split() if not names_only_a_kind(word)]
-    printed = (letters(word) for word in short.split()[:3] if word.isupper())
+    printed = (letters(word) for word in short.split()[:3] if word.isupper() and not has_digit(word))
     return len(words) > 1 and "".join(word[0] for word in words) in printed

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from extraction.fields import FieldSpec
-from extraction.layout.form_labels import LONGEST_LABEL, head_of, is_filler
+from extraction.layout.form_labels import LONGEST_LABEL, head_of, is_currency_sign, is_filler
 from extraction.layout.form_page import FormPage, form_key, form_page, gap_between, part_of, scale_between
 from extraction.layout.marks import form_pages
 from extraction.layout.page import Phrase
@@ -64,7 +64,8 @@ def box_of(page: FormPage, label: Phrase, lesson: LabelLesson) -> Phrase | None:
 
     def is_on_the_way(phrase: Phrase) -> bool:
         is_rest_of_label = not (lesson.joined or page.starts_phrase(phrase))
-        return page.place(phrase).right < left - _SLACK and (lesson.further or is_rest_of_label or is_filler(phrase))
+        may_be_passed = lesson.further or is_rest_of_label or is_currency_sign(phrase)
+        return may_be_passed and page.place(phrase).right < left - _SLACK
 
     if lesson.side == Side.RIGHT:
         beside = list(dropwhile(is_on_the_way, page.right_of(label)))
@@ -115,13 +116,14 @@ def _label_on(page: FormPage, lesson: LabelLesson) -> tuple[Phrase, bool] | None
     if not lesson.at:
         alone = [each for each in whole if _is_whole(page, each, joined=False)] or whole
         return (alone[lesson.occurrence], len(alone) == 1 or bool(lesson.occurrence)) if _has(alone, lesson) else None
-    x, y = lesson.at
+    # One that was taught in the middle of a phrase is looked for there.
+    whole, of, (x, y) = whole if lesson.of else list(page.printings(lesson.label)), lesson.of or 1, lesson.at
 
     def distance(label: Phrase) -> float:
         return abs(page.place(label).left - x) + abs(page.place(label).top - y) / 3
 
-    is_last = lesson.occurrence == -1 and len(whole) > lesson.of
-    if (len(whole) == lesson.of or is_last) and _has(whole, lesson):
+    is_last = lesson.occurrence == -1 and len(whole) > of
+    if (len(whole) == of or is_last) and _has(whole, lesson):
         label = whole[lesson.occurrence]
         if abs(page.place(label).left - x) < _FAR:
             return label, not is_last

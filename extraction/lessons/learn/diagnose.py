@@ -69,10 +69,10 @@ def _kinds_of_explanation(
         return ([kinds.AnchorLesson((each,))] for each in anchors if not pointed or each.page == pointer.page)
 
     if not spec.type.is_numeric:
+        yield _on_a_form(filing, spec, corrected, pointer)
         if spec.handler.is_code:
             printed = baseline.evidence.figure.text if baseline.evidence else ""
             yield [[kinds.AnchorLesson(printed=printed, means=corrected)]]
-        yield _on_a_form(filing, spec, corrected, pointer)
         yield anchored(pointed=False)
         return
     amount = Decimal(corrected)

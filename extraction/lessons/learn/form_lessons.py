@@ -12,6 +12,7 @@ from extraction.layout.form_labels import (
     has_digit,
     has_figure,
     head_of,
+    is_currency_sign,
     is_filler,
     is_numbered,
     is_question,
@@ -114,35 +115,46 @@ def _labels_of(
     filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec
 ) -> Iterator[tuple[float, Phrase, LabelLesson]]:
     """The phrases that may be its label, each with how much it looks like one."""
-    beside = list(dropwhile(lambda each: spec.type.is_numeric and is_filler(each), page.left_of(box)))
+    beside = list(dropwhile(lambda each: spec.type.is_numeric and is_currency_sign(each), page.left_of(box)))
     is_joined = bool(beside) and page.whole_of(beside[0]) is page.whole_of(box)
     if beside and (label := (tail_of if is_joined else label_in)(beside[0])):
         is_marked = label.whole.text.endswith((":", "#")) or label.whole.bold != box.whole.bold
         # An amount may be at the other edge of the page.
-        is_far_amount = spec.type.is_numeric and (box.is_figure or has_word("form.total", label.whole.text))
-        score = 0.3 + 0.7 * (is_near_label(label, box) or is_far_amount) + 0.4 * is_marked
+        score = (
+            0.3
+            + (0.7 if is_near_label(label, box) or _is_total(spec, label) else 0.5 * spec.type.is_numeric)
+            + 0.4 * is_marked
+        )
         yield score, label, LabelLesson(label.whole.text, joined=is_joined)
     if is_joined and beside[0].tokens[-1].text[-1] in ":#":
         return
     words = next((each for each in beside if each.whole.is_wordy), None) if spec.type.is_numeric else None
     row = words and label_in(words)
-    is_total = bool(row and has_word("form.total", row.whole.text))
+    is_total = bool(row and _is_total(spec, row))
     if row and words is not beside[0]:
-        yield 0.9 if is_total else 0.75, row, LabelLesson(row.whole.text, further=True)
-    above = page.stacked(box, down=False)
-    if row and is_total and (over := next((each for each in above if not each.is_figure), None)):
+        yield 0.9 if is_total or is_filler(beside[0]) else 0.75, row, LabelLesson(row.whole.text, further=True)
+    above = page.over(box)
+    room = gap_between(above, box) if above else _BOX_HEIGHT
+    is_in_a_table = any(each.is_figure for each in (*beside[:1], *page.right_of(box)[:1]))
+    over = next((each for each in page.stacked(box, down=False) if not each.is_figure), None)
+    if over and is_total and is_in_a_table:
         if heading := _as_heading(page, over, box):
             yield 1.1, heading, LabelLesson(heading.whole.text, Side.BELOW, row=row_label(page, box))
-    elif above and gap_between(above[0], box) < _BOX_HEIGHT and (heading := _as_heading(page, above[0], box)):
+    elif above and room < _BOX_HEIGHT and (heading := _as_heading(page, above, box)):
         is_aligned = abs(heading.whole.left - box.whole.left) < 2 * box.whole.height
         is_marked = heading.whole.text.endswith("#") or heading.whole.bold != box.whole.bold
-        is_marked = is_marked or is_question(above[0].whole.text) or heading.whole.height < 0.85 * box.whole.height
+        is_marked = is_marked or is_question(above.whole.text) or heading.whole.height < 0.85 * box.whole.height
         score = 0.55 + 0.25 * is_aligned + 0.25 * is_marked + 0.2 * _has_no_value_beside(page, heading, box)
-        yield score, heading, LabelLesson(heading.whole.text, Side.BELOW, gap=round(gap_between(heading, box), 1))
+        yield score, heading, LabelLesson(heading.whole.text, Side.BELOW, gap=round(room, 1))
     for below in page.stacked(box)[:1]:
-        if gap_between(below, box) < 1.5 and (caption := _as_heading(page, below, box)):
-            score = 1.3 if caption.whole.text.startswith("(") and not is_numbered(caption.whole.text) else 0.35
-            yield score, caption, LabelLesson(caption.whole.text, Side.ABOVE, gap=round(gap_between(caption, box), 1))
+        if (gap := gap_between(below, box)) < 1.5 and (caption := _as_heading(page, below, box)):
+            is_small_and_near = caption.whole.height < 0.95 * box.whole.height and room > 2 * gap + 0.5
+            is_caption = (caption.whole.text.startswith("(") or is_small_and_near) and not is_question(below.whole.text)
+            yield 1.3 if is_caption else 0.35, caption, LabelLesson(caption.whole.text, Side.ABOVE, gap=round(gap, 1))
+
+
+def _is_total(spec: FieldSpec, label: Phrase) -> bool:
+    return spec.type.is_numeric and has_word("form.total", label.whole.text)
 
 
 def _as_heading(page: FormPage, phrase: Phrase, box: Phrase) -> Phrase | None:
