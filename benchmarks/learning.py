@@ -18,6 +18,7 @@ from collections.abc import Iterator
 from copy import copy
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import django
 
@@ -34,8 +35,9 @@ from extraction.fields import (  # noqa: E402
     FieldSpec,
     FieldType,
 )
-from extraction.layout import page  # noqa: E402
+from extraction.layout import form_page, marks, page  # noqa: E402
 from extraction.lessons.filing_index import FilingIndex  # noqa: E402
+from extraction.lessons.forms import guessing  # noqa: E402
 from extraction.pdf.document import PdfDocument, open_document  # noqa: E402
 from extraction.statements.reading import Reading  # noqa: E402
 from extraction.tables import reader  # noqa: E402
@@ -44,7 +46,7 @@ from memory import recording, shelf  # noqa: E402
 from memory.episodes.diagnosis import diagnose_filing  # noqa: E402
 from memory.episodes.findings import record_findings  # noqa: E402
 from memory.learning import learn_from  # noqa: E402
-from memory.models import Episode, Fact, Filing, Finding, Issuer  # noqa: E402
+from memory.models import Episode, Fact, Filing, Finding, Issuer, Use, WordingUse  # noqa: E402
 
 TARGET_SECONDS = 3
 ROWS = {"payables": "payable", "receivables": "receivable", "depreciation": "^depreciation"}
@@ -88,31 +90,46 @@ def approve(key: str, values: dict[str, Value]) -> Filing:
     return recording.admit(document, proposed=dict.fromkeys(values, Value()), changes=changes)
 
 
-def grow_archive(originals: list[Filing], size: int) -> None:
-    """Copies of the originals with their episodes and findings, each under an issuer of its own."""
-    parts = [(each, list(each.episodes.prefetch_related("findings"))) for each in originals]
+def grow_archive(originals: list[Filing], size: int, *, new_issuers: bool = True) -> None:
+    """Copies of the originals, with their episodes, their findings and their uses of facts."""
+    parts = [(each, list(each.episodes.prefetch_related("findings__facts"))) for each in originals]
+    uses = {each.pk: [*each.uses.all(), *each.wording_uses.all()] for each in originals}
+    rows: dict[type[Any], list[Any]] = {model: [] for model in (Filing, Episode, Finding, Use, WordingUse)}
+    links = []
+
+    def twin(row: Any, **changes: object) -> Any:
+        rows[type(row)].append(row := copy(row))
+        for name, value in (changes | {"pk": None}).items():
+            setattr(row, name, value)
+        return row
+
     for number in range(Filing.objects.count(), size):
         original, episodes = parts[number % len(parts)]
-        issuer, filing = Issuer.objects.create(name=f"Issuer {number}"), copy(original)
-        filing.pk, filing.key, filing.issuer = None, f"{number}:{original.key.partition(':')[2]}", issuer
-        filing.save(force_insert=True)
-        copies, findings = [copy(episode) for episode in episodes], []
-        for episode, twin in zip(episodes, copies, strict=True):
-            twin.pk, twin.source, twin.filing, twin.issuer = None, f"{number}/{episode.pk}", filing, issuer
-            for finding in map(copy, episode.findings.all()):
-                finding.pk, finding.episode, finding.filing, finding.issuer = None, twin, filing, issuer
-                findings.append(finding)
-        Episode.objects.bulk_create(copies)
-        Finding.objects.bulk_create(findings)
+        issuer = Issuer.objects.create(name=f"Issuer {number}") if new_issuers else original.issuer
+        filing = twin(original, key=f"{number}:{original.key.rpartition(':')[2]}", issuer=issuer)
+        for use in uses[original.pk]:
+            twin(use, filing=filing, issuer=issuer)
+        for episode in episodes:
+            copied = twin(episode, source=f"{number}/{episode.pk}", filing=filing, issuer=issuer)
+            for finding in episode.findings.all():
+                links.append((finding.facts.all(), twin(finding, episode=copied, filing=filing, issuer=issuer)))
+    for model, copies in rows.items():
+        model.objects.bulk_create(copies, batch_size=500)
+    link = Fact.findings.through
+    link.objects.bulk_create(link(fact=fact, finding=finding) for facts, finding in links for fact in facts)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
 
 
-def time_approval(key: str, values: dict[str, Value]) -> tuple[float, float]:
-    for module in (reader, page):
+def forget_pages() -> None:
+    for module in (reader, page, form_page, marks, guessing):
         for function in vars(module).values():
             if getattr(function, "__module__", None) == module.__name__ and hasattr(function, "cache_clear"):
                 function.cache_clear()
+
+
+def time_approval(key: str, values: dict[str, Value]) -> tuple[float, float]:
+    forget_pages()
     with transaction.atomic():
         approve(key, values)
         began, spent = time.perf_counter(), time.process_time()
