@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from extraction.layout.form_page import form_page
 from extraction.pages import Document, Page
 from extraction.text.folding import spaced
 from extraction.text.labels import letters
-from extraction.text.vocabulary import whole_pattern
+from extraction.text.vocabulary import has_word, whole_pattern
 
 _MOST_MARKS, _MOST_CHARACTERS, _MOST_WORDS = 160, 120, 150
 _SHORT_PHRASE = 8
@@ -25,6 +25,7 @@ _PRINTINGS_A_WORD = 3
 _SMALLEST, _LARGEST = 0.75, 1.33
 # How far a word may be from its place, as parts of the page. Boxes grow downward more than sideways.
 _ACROSS, _DOWN = 0.03, 0.06
+_RIGHT_MARGIN, _LONGER_NAME = 0.86, 0.2
 
 
 class Mark(NamedTuple):
@@ -83,7 +84,7 @@ def placed_words(marks: Iterable[Mark]) -> Words:
     """Of the short phrases and the questions. A word's place is estimated from its rank in the phrase."""
     places: Words = defaultdict(list)
     for mark in filter(_may_be_label, marks):
-        for word, point in _placed(mark):
+        for word, point in islice(_placed(mark), _fixed_length(mark)):
             places[word].append(point)
     return {word: points[:_PRINTINGS_A_WORD] for word, points in list(places.items())[:_MOST_WORDS]}
 
@@ -115,10 +116,19 @@ def fixed_words(pages: Sequence[Words]) -> Words:
 
 
 def mark_at(marks: Iterable[Mark], place: Point, shift: Fit) -> Mark | None:
-    """The one that starts at a place of the layout."""
+    """The one that stands at a place of the layout."""
     x, y = shift.on_page(*place)
-    near = (each for each in marks if abs(each.left - x) < _ACROSS / 2 and abs(each.top - y) < _DOWN / 6)
-    return min(near, key=lambda each: abs(each.top - y), default=None)
+    near = (each for each in marks if stands_at(each, place, shift))
+    return min(near, key=lambda each: (abs(each.left - x) >= _ACROSS / 2, abs(each.top - y)), default=None)
+
+
+def stands_at(mark: Mark, place: Point, shift: Fit) -> bool:
+    """A phrase that is centred on the page, or ends at its right margin, starts wherever its length has it."""
+    (left, top), (right, _) = shift.on_layout(mark.left, mark.top), shift.on_layout(mark.right, mark.top)
+    is_set_otherwise = right > _RIGHT_MARGIN or abs((left + right) / 2 - 0.5) < _ACROSS / 2
+    return abs(top - place[1]) < _DOWN / 6 and abs(left - place[0]) < (
+        _LONGER_NAME if is_set_otherwise else _ACROSS / 2
+    )
 
 
 @lru_cache(maxsize=64)
@@ -152,6 +162,14 @@ def _is_in_place(here: Sequence[Point], there: Sequence[Point], shift: Fit) -> b
 
 def _may_be_label(mark: Mark) -> bool:
     return len(mark.text.split()) <= _SHORT_PHRASE or is_question(mark.text)
+
+
+def _fixed_length(mark: Mark) -> int | None:
+    """How many of its words may be the form's own. A company's name, an address and a date are values."""
+    label, colon, _ = mark.text.partition(":")
+    if colon or is_question(label):
+        return len(list(_placed(mark._replace(text=label + colon))))
+    return 0 if has_digit(label) or has_word("issuer.legal_form", label.rpartition(" ")[2]) else None
 
 
 def _placed(mark: Mark) -> Iterator[tuple[str, Point]]:

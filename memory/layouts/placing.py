@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.layout.marks import Mark, Point, fit, fixed_words, is_form, placed_words, words_in
+from extraction.layout.marks import Mark, Point, fit, fixed_words, is_form, placed_words, stands_at, words_in
 from extraction.lessons.keys import printed_subject
 from extraction.text.equality import text_key
 from memory.issuers.names import name_key
@@ -130,8 +130,7 @@ def _name_places(layout: Layout, filings: Sequence[Filing]) -> list[tuple[float,
     for filing in filings:
         shift = fit(placed_words(filing.first_page), layout.words)
         for mark, is_alone in printings_of_names(filing.first_page, names[filing.issuer_id]):
-            x, y = shift.on_layout(mark.left, mark.top)
-            place = next((each for each in users if abs(each[0] - x) < 0.015 and abs(each[1] - y) < 0.01), (x, y))
+            place = next((each for each in users if stands_at(mark, each, shift)), shift.on_layout(mark.left, mark.top))
             users.setdefault(place, {})[filing.issuer_id] = is_alone
     usual = [place for place, issuers in users.items() if 2 * len(issuers) >= len(names)]
     usual.sort(key=lambda place: (-sum(users[place].values()), -len(users[place]), place[1]))

@@ -16,8 +16,8 @@ from memory.scopes import Scope
 
 # The share of a layout's words that must be in place. Until several issuers have used it, many of those words are one
 # issuer's own, or values.
-_FIT_OF_ONE_ISSUER, _FIT = 0.53, 0.62
-_SAME_LETTERHEAD = 0.8
+_FIT_OF_ONE_ISSUER, _FIT = 0.58, 0.63
+_SAME_LETTERHEAD = 0.88
 _MOST_LAYOUTS, _MISREAD = 500, 85
 # A filter for layouts.
 HAS_DOCUMENTS = Exists(Filing.objects.filter(layout=OuterRef("pk"), approved_at__isnull=False))

@@ -107,7 +107,11 @@ def _lessons_for(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSp
     # One box has one label, so a second is kept only if it is as likely, or tells a table's column from its row.
     best = max((score for score, _ in scored), default=0)
     for score, lesson in scored:
-        if score > best - 0.2 or isinstance(lesson, RegionLesson) or (lesson.further and score >= _REGION):
+        if (
+            score > best - 0.2
+            or isinstance(lesson, RegionLesson)
+            or (spec.type.is_numeric and lesson.side == Side.RIGHT)
+        ):
             yield score, lesson
 
 
@@ -120,11 +124,8 @@ def _labels_of(
     if beside and (label := (tail_of if is_joined else label_in)(beside[0])):
         is_marked = label.whole.text.endswith((":", "#")) or label.whole.bold != box.whole.bold
         # An amount may be at the other edge of the page.
-        score = (
-            0.3
-            + (0.7 if is_near_label(label, box) or _is_total(spec, label) else 0.5 * spec.type.is_numeric)
-            + 0.4 * is_marked
-        )
+        is_near = is_near_label(label, box) or _is_total(spec, label) or _is_in_a_list(page, box)
+        score = 0.3 + (0.7 if is_near else 0.5 * spec.type.is_numeric) + 0.4 * is_marked
         yield score, label, LabelLesson(label.whole.text, joined=is_joined)
     if is_joined and beside[0].tokens[-1].text[-1] in ":#":
         return
@@ -143,7 +144,7 @@ def _labels_of(
     elif above and room < _BOX_HEIGHT and (heading := _as_heading(page, above, box)):
         is_aligned = abs(heading.whole.left - box.whole.left) < 2 * box.whole.height
         is_marked = heading.whole.text.endswith("#") or heading.whole.bold != box.whole.bold
-        is_marked = is_marked or is_question(above.whole.text) or heading.whole.height < 0.85 * box.whole.height
+        is_marked = is_marked or is_question(above.whole.text) or heading.whole.height < 0.92 * box.whole.height
         score = 0.55 + 0.25 * is_aligned + 0.25 * is_marked + 0.2 * _has_no_value_beside(page, heading, box)
         yield score, heading, LabelLesson(heading.whole.text, Side.BELOW, gap=round(room, 1))
     for below in page.stacked(box)[:1]:
@@ -151,6 +152,12 @@ def _labels_of(
             is_small_and_near = caption.whole.height < 0.95 * box.whole.height and room > 2 * gap + 0.5
             is_caption = (caption.whole.text.startswith("(") or is_small_and_near) and not is_question(below.whole.text)
             yield 1.3 if is_caption else 0.35, caption, LabelLesson(caption.whole.text, Side.ABOVE, gap=round(gap, 1))
+
+
+def _is_in_a_list(page: FormPage, box: Phrase) -> bool:
+    """Of amounts, whose labels may be at the other edge of the page."""
+    near = (*page.stacked(box)[:1], *page.stacked(box, down=False)[:1])
+    return box.is_figure and any(each.is_figure and gap_between(each, box) < 1.5 for each in near)
 
 
 def _is_total(spec: FieldSpec, label: Phrase) -> bool:
