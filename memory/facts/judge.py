@@ -27,6 +27,7 @@ _INSTRUCTIONS = (
 )
 _MOST_FINDINGS = 6
 _SECONDS = 300
+_SCOPES = {"issuer": "one issuer", "layout": "one layout of a form, whoever sends it", "doc_type": "every issuer"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,7 @@ def _describe_fact(fact: Fact) -> dict[str, Any]:
     backtest = Backtest.from_json(fact.backtest)
     return {
         "rule": screened(fact.sentence),
-        "scope": {"issuer": "one issuer", "doc_type": "every issuer"}.get(fact.scope, "every document"),
+        "scope": _SCOPES.get(fact.scope, "every document"),
         "field": {"label": fact.field_label, "description": spec.description if spec else ""},
         "documents_that_bear_it_out": fact.support,
         "evidence": [_describe_finding(finding) for finding in findings],

@@ -42,8 +42,7 @@ def fact_changed(version: FactVersion, previous: FactVersion | None) -> None:
     for each in filter(None, (version, previous)):
         refresh_scope(each.issuer_pk, each.doc_type)
     if not unchanged and version.status == FactStatus.ACTIVE and not version.issuer_pk:
-        of_layout = {"layout_id": version.layout_id} if version.layout_id else {}
-        enqueue("rejudge-field", field=version.fact.field, **of_layout)
+        enqueue("rejudge-field", field=version.fact.field, layout_id=version.layout_id)
     if previous and previous.doc_type != version.doc_type:
         # Its new type may have another label for the field.
         name, _, column = version.fact.field.partition(".")

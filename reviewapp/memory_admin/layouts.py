@@ -70,9 +70,9 @@ def summaries_of(layouts: Iterable[Layout]) -> list[LayoutSummary]:
     """In a fixed number of queries."""
     layouts = list(layouts)
     approved = Scope().approved_filings().filter(layout__in=layouts)
-    totals = approved.order_by().values_list("layout")
-    totals = totals.annotate(Count("pk"), Count("issuer", distinct=True), Max("approved_at"))
-    counts = {pk: (documents, senders, last_seen) for pk, documents, senders, last_seen in totals}
+    totals = {"documents": Count("pk"), "senders": Count("issuer", distinct=True), "last_seen": Max("approved_at")}
+    rows = approved.order_by().values("layout").annotate(**totals).values_list("layout", *totals)
+    counts = {pk: (documents, senders, last_seen) for pk, documents, senders, last_seen in rows}
     live = Fact.objects.filter(layout__in=layouts).exclude(status__in=RETIRED)
     facts, latest = dict(live.values_list("layout").annotate(Count("pk"))), _latest_documents(approved)
     tallies = Tally.objects.filter(standing=Standing.APPROVED).only("checked", "wrong")
@@ -91,7 +91,7 @@ def summaries_of(layouts: Iterable[Layout]) -> list[LayoutSummary]:
 
 def places_in(document_id: UUID | None) -> list[FieldPlace]:
     """Where an approved document prints each of its fields."""
-    document = Document.objects.filter(pk=document_id, status=Status.APPROVED).first()
+    document = Document.objects.filter(pk=document_id, status=Status.APPROVED).first() if document_id else None
     rows = values_in_order(document) if document else ()
     read = ((field, row.current.evidence) for field, row in rows if not (row.formula or row.unchecked))
     return [FieldPlace(field, evidence) for field, evidence in read if evidence]

@@ -210,7 +210,7 @@ def _fields(field: str, wanted: Q) -> Iterator[_OwnValue]:
 def _with_layouts(values: list[_OwnValue]) -> Iterator[_OwnValue]:
     """They cost loading the documents, and only matter where a layout's fact still says what gave a value."""
     documents = Document.objects.filter(pk__in=[each.document_id for each in values])
-    layouts = layouts_of_documents(list(documents.only("doc_type", "status", "classification")))
+    layouts = layouts_of_documents(list(documents.only("doc_type", "status")))
     return (each._replace(scope=replace(each.scope, layout_id=layouts[each.document_id].layout_id)) for each in values)
 
 

@@ -189,7 +189,7 @@ def _draft(body: FactIn) -> fact_editing.FactDraft:
 
 
 def _changed(fact: Fact, body: FactChangeIn) -> fact_editing.FactDraft:
-    scope = body.scope or ScopeIn(issuer_id=fact.issuer_id, doc_type=fact.doc_type)
+    scope = body.scope or ScopeIn(issuer_id=fact.issuer_id, doc_type=fact.doc_type, layout_id=fact.layout_id)
     if "layout_id" not in scope.model_fields_set:
         scope.layout_id = fact.layout_id
     return _scoped(_lesson(fact.rule if body.rule is None else body.rule), fact.field, scope)

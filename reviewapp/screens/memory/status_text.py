@@ -74,7 +74,6 @@ def _explain(fact: Fact, policy: Policy, sent_back: str) -> StatusText:
             return StatusText(why, _AS_SUGGESTION)
         case FactStatus.SUSPENDED:
             widely = "Reviewers overruled it for as many issuers as it suits."
-            widely = "Reviewers overruled it for as many senders as it suits." if fact.layout_id else widely
             why = widely if Scope.of(fact).is_wide else "A reviewer overruled it."
             return StatusText(why, "It is not used until someone decides.")
         case FactStatus.CANDIDATE:
@@ -93,5 +92,5 @@ def _explain_candidate(fact: Fact) -> StatusText:
     if not is_wide and backtest.adds_nothing:
         return StatusText("A wider active fact already gives the same values, so there is nothing to decide.")
     # A layout's findings go on being suggested to all its senders.
-    is_used = fact.layout_id or not (is_wide or backtest.broken)
+    is_used = fact.layout_id if is_wide else not backtest.broken
     return StatusText("Too little speaks for it so far.", _AS_SUGGESTION if is_used else _NOT_USED)

@@ -129,7 +129,8 @@ def _fix(error: _RepeatedError, selected: SelectedRows) -> ReportCell:
 
 def _scopes_of(error: _RepeatedError, selected: SelectedRows) -> list[Scope]:
     """Of the documents in which it was repeated."""
-    issuer_id, layouts = error.issuer.pk if error.issuer else None, defaultdict(list)
+    issuer_id = error.issuer.pk if error.issuer else None
+    layouts: dict[str, list[int | None]] = defaultdict(list)
     if not set(error.doc_types) <= set(WITH_READERS):
         same = {"issuer": issuer_id, "field": error.field, "cause": error.cause, "repeated": True}
         keys = selected.mistakes(of_columns="." in error.field).filter(**same).values_list("tally", flat=True)

@@ -1,6 +1,5 @@
 """Layouts on the screens and in the API."""
 
-
 from django.urls import reverse
 
 from memory.models import Layout
