@@ -168,7 +168,8 @@ def _as_heading(page: FormPage, phrase: Phrase, box: Phrase) -> Phrase | None:
     """The label that a phrase over or under the box gives it. One that holds a value of its own gives none."""
     heading = in_column_of(page, box, phrase)
     has_value = any(token.text.endswith(":") for token in heading.tokens[:-1])
-    if has_value or (has_figure(heading) and not is_question(heading.whole.text)):
+    starts_column = in_column_of(page, heading, page.whole_of(box)).tokens[0] is box.tokens[0]
+    if has_value or not starts_column or (has_figure(heading) and not is_question(heading.whole.text)):
         return None
     return head if len(letters((head := head_of(heading)).whole.text)) > 1 else None
 
