@@ -7,7 +7,7 @@ from extraction.agent.confidence import calibrated, doubts_left, reconciled
 from extraction.agent.state import StepFailedError, StepResult, WorkingMemory
 from extraction.agent.statement_headings import GuidedReading, around, pages_headed
 from extraction.checks.read_supporting_figures import gather_supporting
-from extraction.funds.fields import read_fund_fields
+from extraction.funds.fields import FUND_FIELDS, read_fund_fields
 from extraction.lessons.apply_brief import apply_brief
 from extraction.ocr.select import read_scan
 from extraction.pages import Document
@@ -96,8 +96,9 @@ def _read_report_fields(memory: WorkingMemory) -> StepResult:
 
 
 def _read_fund_fields(memory: WorkingMemory) -> StepResult:
-    found = read_fund_fields(memory.reading.document)
-    return _fill_in(memory, {spec.name: found[spec.name] for spec in memory.fields if spec.name in found})
+    names = [spec.name for spec in memory.fields if spec.name in FUND_FIELDS]
+    found = read_fund_fields(memory.reading.document) if names else {}
+    return _fill_in(memory, {name: found[name] for name in names})
 
 
 def _reconcile(memory: WorkingMemory) -> StepResult:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from statistics import median, mode
 
 from rapidfuzz import fuzz
@@ -38,7 +39,7 @@ class FormPage(PageLayout[Phrase]):
 
     def place(self, phrase: Phrase) -> Box:
         """Where it is on the upright page."""
-        return phrase.whole.box.turned(self._turn)
+        return phrase.whole.box.turned(self._turn) if self._turn else phrase.whole.box
 
     @cached_property
     def titles(self) -> list[str]:
@@ -85,23 +86,22 @@ class FormPage(PageLayout[Phrase]):
         others = [each for each in self._level_with(part) if each.whole.right <= whole.whole.left + 1]
         return [*([part_of(whole, 0, before)] if before else []), *reversed(others)]
 
-    def column(self, part: Phrase, left: float, right: float, *, down: bool = True) -> list[Phrase]:
+    def column(self, part: Phrase, left: float, right: float, *, down: bool = True) -> Iterator[Phrase]:
         """The phrases under or over it that reach between two edges of the page, the nearest first."""
-        lines = self.lines[part.line + 1 :] if down else reversed(self.lines[: part.line])
-        found = []
-        for line in lines:
-            shared = [(min(self.place(each).right, right) - max(self.place(each).left, left), each) for each in line]
-            width, best = max(shared, key=lambda pair: pair[0])
+        for line in self.lines[part.line + 1 :] if down else reversed(self.lines[: part.line]):
+            places = zip(map(self.place, line), line, strict=True)
+            width, best = max(
+                ((min(at.right, right) - max(at.left, left), each) for at, each in places), key=itemgetter(0)
+            )
             if width > 0 and abs(best.whole.middle - part.whole.middle) > part.whole.height / 2:
-                found.append(best)
-        return found
+                yield best
 
-    def stacked(self, part: Phrase, *, down: bool = True) -> list[Phrase]:
+    def stacked(self, part: Phrase, *, down: bool = True) -> Iterator[Phrase]:
         return self.column(part, self.place(part).left, self.place(part).right, down=down)
 
     def over(self, box: Phrase) -> Phrase | None:
         """The nearest. A box may have its label in the left corner and its amount at the right edge."""
-        stacked = next(iter(self.stacked(box, down=False)), None)
+        stacked = next(self.stacked(box, down=False), None)
         if not box.is_figure or (stacked and gap_between(stacked, box) < 1 and stacked.whole.is_wordy):
             return stacked
         near = (each for line in self._near(box, -2, -1) for each in line if -0.5 < gap_between(each, box) < 1)

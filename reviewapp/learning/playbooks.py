@@ -44,6 +44,9 @@ def learn_playbook(*, document_id: str) -> None:
     run = Run.objects.filter(document=UUID(document_id)).select_related("document").defer("brief").order_by("pk").last()
     if not (filing and run):
         return
+    # Lessons read a form, so a backtest would take longer than any shorter playbook could save.
+    if filing.layout_id and not _scanned(run.document):
+        return
     if filing.approved_at:
         observe(filing, _experience(run))
     # A conflict means that a person has just changed the playbook. The next approval learns from their version.

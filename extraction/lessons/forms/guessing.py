@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from extraction.fields import FieldSpec, FieldType
 from extraction.layout.form_labels import has_digit, has_figure, head_of, is_filler, is_numbered, is_question, tail_of
@@ -25,6 +25,7 @@ from extraction.lessons.forms.labels import box_of, row_label, with_label
 from extraction.lessons.forms.wrapping import WITH_A_FIGURE, is_label, is_near_label
 from extraction.lessons.kinds import Filling, LabelLesson, Piece, Side
 from extraction.lessons.result import LessonResult
+from extraction.text.dates import find_dates
 from extraction.text.likeness import stems
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
@@ -70,7 +71,7 @@ def _best(filing: FilingIndex, spec: FieldSpec, wanted: str, how: Filling) -> tu
             text = max(texts, key=lambda each: label_likeness(wanted, each))
             alike = label_likeness(wanted, text)
             # A range of dates is rare enough to be known by its shape.
-            if alike >= ALIKE or (is_range and printings == 1):
+            if alike >= ALIKE or (is_range and printings == 1 and label.line in _lines_by_a_range(page)):
                 score = alike + label_likeness(spec.label, text) / 2 - 0.4 * (printings > 2)
                 score += 0.1 * (form_key(text) == form_key(wanted))
                 score -= 0 if spec.type.is_numeric else page.place(label).top / 2
@@ -105,6 +106,13 @@ def _labels_on(page: FormPage) -> list[tuple[Phrase, tuple[str, ...], int]]:
     return [(label, texts, printings[texts[:2]]) for label, texts in read]
 
 
+@lru_cache(maxsize=32)
+def _lines_by_a_range(page: FormPage) -> set[int]:
+    """Those that print two dates, and those just over them."""
+    texts = (" ".join(each.whole.text for each in line) for line in page.lines)
+    return {number - up for number, text in enumerate(texts) if len(find_dates(text)) > 1 for up in range(-1, 4)}
+
+
 def _readings(page: FormPage, label: Phrase, *, is_repeated: bool) -> tuple[str, ...]:
     """A bare "Date" goes with the words before it, those just over it, its section's heading or the form's title."""
     text = label.whole.text
@@ -114,7 +122,7 @@ def _readings(page: FormPage, label: Phrase, *, is_repeated: bool) -> tuple[str,
     section = next((each.text for each in headings if each.bold and not has_digit(each.text)), "")
     if not names_only_a_kind(text):
         return text, f"{section} {text}"
-    over = (each.whole.text for each in page.stacked(label, down=False)[:1] if gap_between(each, label) < 0.3)
+    over = (each.whole.text for each in islice(page.stacked(label, down=False), 1) if gap_between(each, label) < 0.3)
     return text, *(f"{each} {text}" for each in (row_label(page, label) or section, *over, *page.titles))
 
 
@@ -152,7 +160,7 @@ def _boxes(filing: FilingIndex, page: FormPage, label: Phrase, spec: FieldSpec) 
         return
     if below.whole.text.startswith("(") and below.whole.text.endswith(")") and _is_same_type(label, below):
         # A hint, such as how to write the date.
-        below = next(iter(page.stacked(below)), below)
+        below = next(page.stacked(below), below)
     column = page.stacked(label) if spec.type.is_numeric else []
     if total := next((each for each in column if has_word("form.total", row_label(page, each))), None):
         yield Side.BELOW, total, 0.15

@@ -77,9 +77,9 @@ def box_of(page: FormPage, label: Phrase, lesson: LabelLesson) -> Phrase | None:
     if lesson.row:
         column = page.column(label, left, right)
         return next((each for each in column if form_key(row_label(page, each)) == form_key(lesson.row)), None)
-    if not column or gap_between(label, column[0]) > lesson.gap + 1:
+    if not (box := next(column, None)) or gap_between(label, box) > lesson.gap + 1:
         return None
-    return in_column_of(page, label, column[0])
+    return in_column_of(page, label, box)
 
 
 def row_label(page: FormPage, box: Phrase) -> str:

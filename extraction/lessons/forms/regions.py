@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from extraction.fields import FieldSpec
 from extraction.geometry import Box
@@ -23,8 +24,7 @@ _LANDMARKS = 6
 
 def describe_region(filing: FilingIndex, page: FormPage, box: Phrase, how: Filling) -> RegionLesson:
     """Its landmarks are the nearest words that are printed once and have no figures. Known labels come first."""
-    here, heads = page.place(box), [head_of(each) for each in page.phrases if each is not page.whole_of(box)]
-    printings = Counter(form_key(each.whole.text) for each in heads)
+    here = page.place(box)
 
     def distance(phrase: Phrase) -> float:
         there, is_known = page.place(phrase), is_label(filing, phrase)
@@ -33,9 +33,10 @@ def describe_region(filing: FilingIndex, page: FormPage, box: Phrase, how: Filli
             4 if is_known else 1
         ) + is_likely_a_value
 
-    fixed = (each for each in heads if each.whole.is_wordy and not has_figure(each))
-    nearest = sorted((each for each in fixed if printings[form_key(each.whole.text)] == 1), key=distance)[:_LANDMARKS]
-    places = ((each.whole.text, page.place(each)) for each in nearest)
+    nearest = sorted(
+        (each for each in _printed_once(page) if page.whole_of(each) is not page.whole_of(box)), key=distance
+    )
+    places = ((each.whole.text, page.place(each)) for each in nearest[:_LANDMARKS])
     landmarks = (
         Landmark(text, round(at.left, 3), round(at.top, 3), round(at.right - at.left, 4)) for text, at in places
     )
@@ -68,6 +69,13 @@ def is_same_region(one: RegionLesson, other: Lesson) -> bool:
     is_aligned = any(abs(one.box[edge] - other.box[edge] - across) < 2 * _TOGETHER for edge in (0, 2))
     is_read_alike = (one.filling.scale, one.filling.negated) == (other.filling.scale, other.filling.negated)
     return is_aligned and is_read_alike and abs(one.box[1] - other.box[1] - down) < _TOGETHER / 2
+
+
+@lru_cache(maxsize=32)
+def _printed_once(page: FormPage) -> list[Phrase]:
+    heads = [each for each in map(head_of, page.phrases) if each.whole.is_wordy and not has_figure(each)]
+    printings = Counter(form_key(each.whole.text) for each in heads)
+    return [each for each in heads if printings[form_key(each.whole.text)] == 1]
 
 
 def _shifts(page: FormPage, lesson: RegionLesson) -> Iterator[tuple[Fit, bool]]:

@@ -147,7 +147,7 @@ def _labels_of(
         is_marked = is_marked or is_question(above.whole.text) or heading.whole.height < 0.92 * box.whole.height
         score = 0.55 + 0.25 * is_aligned + 0.25 * is_marked + 0.2 * _has_no_value_beside(page, heading, box)
         yield score, heading, LabelLesson(heading.whole.text, Side.BELOW, gap=round(room, 1))
-    for below in page.stacked(box)[:1]:
+    for below in islice(page.stacked(box), 1):
         if (gap := gap_between(below, box)) < 1.5 and (caption := _as_heading(page, below, box)):
             is_small_and_near = caption.whole.height < 0.95 * box.whole.height and room > 2 * gap + 0.5
             is_caption = (caption.whole.text.startswith("(") or is_small_and_near) and not is_question(below.whole.text)
@@ -156,7 +156,7 @@ def _labels_of(
 
 def _is_in_a_list(page: FormPage, box: Phrase) -> bool:
     """Of amounts, whose labels may be at the other edge of the page."""
-    near = (*page.stacked(box)[:1], *page.stacked(box, down=False)[:1])
+    near = (*islice(page.stacked(box), 1), *islice(page.stacked(box, down=False), 1))
     return box.is_figure and any(each.is_figure and gap_between(each, box) < 1.5 for each in near)
 
 
