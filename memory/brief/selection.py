@@ -24,11 +24,14 @@ def select_advice(
     *,
     collections: Collection[str] | None = None,
     only: Callable[[Advice], bool] | None = None,
+    shared: bool = True,
 ) -> tuple[list[BriefItem], list[Omission]]:
-    """The items to use, best first, and those left out."""
+    """The items to use, best first, and those left out. Without `shared`, it seeks no guess or layout's finding."""
     facts = start_query(lambda: facts_for(scope, fields, collections))
-    episodes = episodes_for(scope, fields, collections) + from_other_issuers(scope, fields, collections)
-    episodes += from_layouts(scope, fields, collections, facts.result())
+    episodes = episodes_for(scope, fields, collections)
+    if shared:
+        episodes += from_other_issuers(scope, fields, collections)
+        episodes += from_layouts(scope, fields, collections, facts.result())
     checked = list(_with_reasons_to_omit(sorted(facts.result() + episodes, key=_precedence), only))
     used = [item for item, reason in checked if not reason]
     return used, [item.omitted(reason) for item, reason in checked if reason]

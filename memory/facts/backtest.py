@@ -177,6 +177,7 @@ def identity_values(fact: Fact) -> Iterator[BacktestValue]:
 def _issuers_with_other_advice(fact: Fact, filings: Sequence[Filing]) -> set[int | None]:
     """None stands for all. Most have no other advice, and this saves building a brief for each of them."""
     theirs = Q(field=fact.field) & (WIDE | Q(issuer__in={each.issuer_id for each in filings}))
+    theirs &= Q(layout=None) | Q(layout__in={each.layout_id for each in filings} - {None})
     facts = Fact.objects.filter(theirs, Q(status=FactStatus.ACTIVE) | Q(kind__in=ADJUSTING)).exclude(pk=fact.pk)
     findings = Finding.objects.filter(theirs, kind__in=ADJUSTING, standing=True)
     return set(facts.values_list("issuer", flat=True).union(findings.values_list("issuer", flat=True)))
@@ -190,7 +191,7 @@ def _advice_beside(fact: Fact, document: Scope) -> list[Advice]:
         is_itself = fact.pk and advice.influence.fact_id == fact.pk
         return not is_itself and (completes or not advice.influence.suggestion)
 
-    return [item.advice for item in select_advice(document, [fact.field], only=is_beside)[0]]
+    return [item.advice for item in select_advice(document, [fact.field], only=is_beside, shared=False)[0]]
 
 
 def _with_and_without(fact: Fact, filing: Filing, beside: list[Advice]) -> Comparison:
