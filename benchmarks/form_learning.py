@@ -1,6 +1,6 @@
 """The CPU that learning from one approval of a form takes, and whether that grows with the archive. The target is 1 s.
 
-    python -m benchmarks.form_learning [--stored 10 100 1000] [--profile FILE]
+    python -m benchmarks.form_learning [--stored 10 100 1000] [--embed-with MODEL] [--profile FILE]
 
 Ten made-up invoices in three layouts are reviewed through the real workflow, and memory's rows for them are then
 copied until the archive has each size. Every job that a timed form's corrections and approval start is counted, with
@@ -17,7 +17,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 import psutil
 
@@ -25,6 +24,7 @@ import psutil
 from benchmarks.learning import forget_pages, grow_archive
 
 # isort: split
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.utils import timezone
@@ -105,7 +105,7 @@ def measure(reviews: FormReviews, size: int, originals: list[Filing], profile: c
     return max(totals)
 
 
-def new_team(folder: Path) -> Any:
+def new_team(folder: Path) -> Team:
     call_command("migrate", verbosity=0)
     shelf.open_documents_with(lambda key: open_by_key(key.rpartition(":")[2]))
     admin = User.objects.create_user("admin", role=Role.ADMIN)
@@ -115,8 +115,10 @@ def new_team(folder: Path) -> Any:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--stored", type=int, nargs="+", default=[10, 100, 1000], help="sizes of the archive")
+    parser.add_argument("--embed-with", default="off", help="count the embedding of episodes too, with this model")
     parser.add_argument("--profile", type=Path, help="write a profile of the timed jobs here, which slows them")
     options = parser.parse_args()
+    settings.ERRATA_EMBEDDING_MODEL = options.embed_with
     profile = cProfile.Profile() if options.profile else None
     with tempfile.TemporaryDirectory() as scratch:
         reviews = FormReviews(new_team(Path(scratch)), "Supplier invoice", plain_invoice)
