@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from extraction.geometry import Box
 from extraction.layout.lines import Line, Token, at_usual_size, joined, lines_of, upright_tokens
-from extraction.layout.number_style import number_style
+from extraction.layout.number_style import NumberStyle, number_style
 from extraction.layout.page import PageLayout, Phrase
 from extraction.layout.running_text import GLUED_LABEL
 from extraction.pages import Page, TextSource
@@ -48,8 +48,10 @@ class FormPage(PageLayout[Phrase]):
         return [each.whole.text for each in self.phrases if each.whole.height > 1.25 * usual]
 
     @cached_property
-    def decimal_mark(self) -> str:
-        return number_style([each for each in self.tokens if each.is_number], [Line(tuple(self.tokens))]).decimal_mark
+    def number_style(self) -> NumberStyle:
+        return number_style(
+            [each for each in self.tokens if each.is_number], [Line(tuple(self.tokens))] if self.tokens else []
+        )
 
     def whole_of(self, part: Phrase) -> Phrase:
         return next(each for each in self.lines[part.line] if part.tokens[0] in each.tokens)

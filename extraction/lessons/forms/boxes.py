@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate, pairwise
+from statistics import median
 
 from extraction.field_types import UNKNOWN, Conventions
 from extraction.fields import FieldSpec, FieldType
@@ -23,11 +25,14 @@ OTHER_SHAPE = "This does not look like what the box held on other documents."
 EITHER_ORDER = "This date could be day first or month first."
 MAY_WRAP = "It is not plain whether the line under this is part of it."
 _RUNS_INTO_A_LABEL = "This seems to run into another label."
+_EITHER_MARK = "It is not plain whether the mark in this number stands before its decimals or its thousands."
+_RUNS_INTO_A_BOX = "This seems to run into the next box."
 _SEVERAL_DATES = "The box holds several dates."
 # As a `Filling.stop`: the text ends before a bracket.
 ASIDE = "("
 PIECES = re.compile(r"\s*[/|–—-]\s*")
 _MONEY = re.compile(rf"{CURRENCY_SIGN}|\d[.,]\d\d\)?$")
+_WITH_POINTS = re.compile(r"[0-3]\d\.(?:0\d|1[0-2])\.(?:19|20)\d\d\.?")
 _STREET = re.compile(r"\d+[A-Za-z]?,? \w.* [^\W\d]{2}|[^\d ]{6,} \d{1,3}[a-z]?$")
 _LONGEST_LABEL = 5
 
@@ -62,8 +67,9 @@ def read_box(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, 
 
 
 def day_first_on(filing: FilingIndex, page: int) -> bool | None:
-    """What the page's dates show, if they all agree."""
-    orders = {day_first_shown_by(word) for word in re.split(r"[^\d/.]+", filing.document.text(page))} - {None}
+    """What the page's dates show, if they all agree. Those who write points put the day first."""
+    words = re.split(r"[^\d/.]+", filing.document.text(page))
+    orders = set(map(day_first_shown_by, words)) - {None} or {True for each in words if _WITH_POINTS.fullmatch(each)}
     return orders.pop() if len(orders) == 1 else None
 
 
@@ -80,8 +86,13 @@ def with_range(page: FormPage, box: Phrase) -> list[Phrase]:
 
 def _is_next_label(box: Phrase, how: Filling) -> bool:
     """In a line of several labels, one that follows an empty box stands where the value would."""
-    is_stop = how.stop != ASIDE and form_key(how.stop) and form_key(box.whole.text).startswith(form_key(how.stop))
-    return bool(is_stop) or (box.tokens[0].text.endswith(":") and not has_digit(box.tokens[0].text))
+    texts = [token.text for token in box.tokens]
+    return _starts_with(texts, how.stop) or (texts[0].endswith(":") and not has_digit(texts[0]))
+
+
+def _starts_with(texts: list[str], words: str) -> bool:
+    """Whole words only, though OCR may have joined or split them."""
+    return bool(key := form_key(words)) and key in accumulate(map(form_key, texts[:_LONGEST_LABEL]))
 
 
 _Found = tuple[Value, list[Phrase]] | None
@@ -91,7 +102,7 @@ def _number(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, h
     if is_currency_sign(box):
         # It may stand at the other end of the box.
         box = next((each for each in page.right_of(box)[:1] if is_near_label(box, each)), box)
-    conventions, texts = Conventions(page.decimal_mark), [token.text for token in box.tokens]
+    conventions, texts = Conventions(page.number_style.decimal_mark), [token.text for token in box.tokens]
     amounts = (at for at, text in enumerate(texts) if not (spec.handler.has_currency and "%" in text))
     found = [(at, each) for at in amounts if (each := spec.handler.read(texts, at, conventions))]
     if not found or any(letters(text) and not is_currency_word(text) for text in texts[: found[0][0]]):
@@ -100,6 +111,7 @@ def _number(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, h
     if not (number := printed.number):
         return None
     value = Value(plain(number.amount)).with_scale(number.scale or how.scale).with_negation(how.negated)
+    value = value.doubted(_EITHER_MARK) if number.depends_on_mark and not page.number_style.certain else value
     return value, [part_of(box, start - (start == 1), printed.end)]
 
 
@@ -131,12 +143,14 @@ def _covering(parts: list[Phrase], start: int, end: int) -> list[Phrase]:
 
 def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
     parts, doubts = [part_of(box, 0, _end_of_text(filing, box, how))], []
+    if at := _next_column(page, parts[0]):
+        parts, doubts = [part_of(box, 0, at)], [_RUNS_INTO_A_BOX]
     # The box's phrase may end in the label of an empty box.
     if is_label(filing, parts[0] if how.stop or has_digit(parts[0].whole.text) else box):
         return None
     if how.shape != "digits" and not how.length:
         lines, is_sure = wrapped_lines(filing, page, parts[0], how)
-        parts, doubts = parts + lines, [] if is_sure else [MAY_WRAP]
+        parts, doubts = parts + lines, doubts if is_sure else [*doubts, MAY_WRAP]
     text = " ".join(part.whole.text for part in parts)
     text = text if how.piece == Piece.WHOLE else PIECES.split(text)[-1 if how.piece == Piece.LAST else 0]
     printed = spec.handler.read(text.strip("/|–—- ").split() if _dangles(text) else text.split(), 0, UNKNOWN)
@@ -146,6 +160,17 @@ def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how
     return Value(printed.text, doubts=tuple(doubts)), parts
 
 
+def _next_column(page: FormPage, text: Phrase) -> int | None:
+    """Where a long text meets its neighbour: after an odd gap, at a word that starts where the lines round it do."""
+    gaps = [one.left - last.right for last, one in pairwise(text.tokens)]
+    if len(gaps) < _LONGEST_LABEL:
+        return None
+    usual, near = median(gaps), page.lines[max(text.line - 2, 0) : text.line + 3]
+    edges = [each.whole.left for line in near for each in line]
+    odd = (at for at, gap in enumerate(gaps, 1) if not usual / 2 < gap < 1.6 * usual)
+    return next((at for at in odd if any(abs(text.tokens[at].left - edge) < 0.5 for edge in edges)), None)
+
+
 def _dangles(text: str) -> bool:
     """Whether it ends in the mark before an empty second part, as "4021 /" does."""
     return PIECES.fullmatch(text.rpartition(" ")[2]) is not None
@@ -153,12 +178,12 @@ def _dangles(text: str) -> bool:
 
 def _end_of_text(filing: FilingIndex, box: Phrase, how: Filling) -> int | None:
     """Before the words that followed it when it was taught, or before a label that it has run into."""
-    texts, stop = [token.text for token in box.tokens], form_key(how.stop)
+    texts = [token.text for token in box.tokens]
     for at in range(1, len(texts)):
         tail = " ".join(texts[at:])
         is_next_label = text_key(tail.partition(":")[0]) in filing.labels and (":" in tail or at < len(texts) - 1)
         changes_type = box.tokens[at].bold != box.tokens[0].bold and ":" in " ".join(texts[at : at + _LONGEST_LABEL])
-        is_stop = tail.startswith(ASIDE) if how.stop == ASIDE else bool(stop) and form_key(tail).startswith(stop)
+        is_stop = tail.startswith(ASIDE) if how.stop == ASIDE else _starts_with(texts[at:], how.stop)
         if is_stop or is_next_label or changes_type:
             return at
     if how.shape == "digits" and how.length:

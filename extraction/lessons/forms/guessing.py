@@ -26,6 +26,7 @@ from extraction.lessons.forms.wrapping import WITH_A_FIGURE, is_label, is_near_l
 from extraction.lessons.kinds import Filling, LabelLesson, Piece, Side
 from extraction.lessons.result import LessonResult
 from extraction.text.dates import find_dates
+from extraction.text.labels import letters
 from extraction.text.likeness import stems
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
@@ -39,8 +40,7 @@ _LAST_PAGES = 5
 
 def guess_by_label(filing: FilingIndex, spec: FieldSpec, lesson: LabelLesson) -> LessonResult | None:
     """The lesson is another layout's, so only its words and the way that its value was read carry over."""
-    wraps = lesson.filling.wraps if lesson.filling.next_line != WITH_A_FIGURE else None
-    how = replace(lesson.filling, stop="", length=0, wraps=wraps or None, next_line="" if wraps else WITH_A_FIGURE)
+    how = replace(lesson.filling, stop="", length=0, wraps=None, next_line=WITH_A_FIGURE)
     wanted = " ".join(filter(None, (lesson.heading, lesson.row, lesson.label)))
     if not (best := _best(filing, spec, wanted, how)):
         return None
@@ -93,14 +93,13 @@ def _labels_on(page: FormPage) -> list[tuple[Phrase, tuple[str, ...], int]]:
         if is_question(phrase.whole.text):
             # Its answer follows all of it, or its question mark.
             ends = (at + 1 for at, token in enumerate(phrase.tokens) if token.text.endswith((":", "?")))
-            labels.append(
-                part_of(phrase, 0, end) if (end := next(ends, None)) else head if has_figure(phrase) else phrase
-            )
+            end = next(ends, len(head.tokens) if has_figure(phrase) else None)
+            labels.append(part_of(phrase, 0, end))
         elif len(head.tokens) <= _LONGEST_LABEL:
             labels.append(head)
         labels += filter(None, later)
     counts = Counter(each.whole.text for each in labels)
-    worded = (each for each in labels if each.whole.is_wordy or each.whole.text.isupper())
+    worded = (each for each in labels if len(letters(each.whole.text)) > 1)
     read = [(each, _readings(page, each, is_repeated=counts[each.whole.text] > 1)) for each in worded]
     printings = Counter(texts[:2] for _, texts in read)
     return [(label, texts, printings[texts[:2]]) for label, texts in read]
@@ -141,11 +140,16 @@ def _boxes(filing: FilingIndex, page: FormPage, label: Phrase, spec: FieldSpec) 
     beside, has_colon = page.right_of(label), label.whole.text.endswith(":")
     figures = _figures_beside(page, label) if spec.type.is_numeric else []
     below = None if page.rest_after(label) else box_of(page, label, LabelLesson(label.whole.text, Side.BELOW))
+    is_marked = has_colon or any(each.whole.bold != label.whole.bold for each in (figures or beside)[:1])
     if figures:
-        yield Side.RIGHT, figures[0], 0.1 + 0.1 * (has_colon or figures[0].whole.bold != label.whole.bold)
+        yield Side.RIGHT, figures[0], 0.1 + 0.1 * is_marked
         yield from ((Side.RIGHT, each, 0.05) for each in figures[1:3] if has_word("form.total", label.whole.text))
-    elif beside and is_near_label(label, beside[0]) and not _is_another_label(filing, page, label, beside[0], below):
-        yield Side.RIGHT, beside[0], 0.1 + 0.1 * (has_colon or beside[0].whole.bold != label.whole.bold)
+    elif beside and not _is_another_label(filing, page, label, beside[0], below):
+        if is_near_label(label, beside[0]):
+            yield Side.RIGHT, beside[0], 0.1 + 0.1 * is_marked
+        elif len(beside) == len(beside[0].tokens) == 1 and has_digit(beside[0].whole.text):
+            # A date or a reference may be set against the right margin.
+            yield Side.RIGHT, beside[0], 0.02
     if page.rest_after(label):
         return
     over = box_of(page, label, LabelLesson(label.whole.text, Side.ABOVE, gap=0))
@@ -153,6 +157,12 @@ def _boxes(filing: FilingIndex, page: FormPage, label: Phrase, spec: FieldSpec) 
         # A caption is in smaller type than what is entered over it.
         is_caption = label.whole.text.startswith("(") or not below
         yield from [(Side.ABOVE, over, 0.1)] if is_caption and over.whole.text not in page.titles else ()
+    yield from _boxes_under(page, label, spec, below)
+
+
+def _boxes_under(
+    page: FormPage, label: Phrase, spec: FieldSpec, below: Phrase | None
+) -> Iterator[tuple[Side, Phrase, float]]:
     if spec.type.is_numeric and not below:
         near = (each for line in page.lines[label.line + 1 : label.line + 3] for each in line if each.is_figure)
         below = next((each for each in near if page.over(each) is page.whole_of(label)), None)
@@ -170,22 +180,14 @@ def _boxes(filing: FilingIndex, page: FormPage, label: Phrase, spec: FieldSpec) 
 
 def _figures_beside(page: FormPage, label: Phrase) -> list[Phrase]:
     """However far away. A currency's sign, the line's number and the rest of the label may come first."""
-    others = page.right_of(page.whole_of(label))
-    rest = page.rest_after(label)
-    figures = list(dropwhile(is_filler, others)) or others[-1:]
-    has_its_value = rest is not None and (
-        label.whole.text.endswith(":") or (rest.is_figure and "%" not in rest.whole.text)
-    )
-    return (
-        []
-        if has_its_value
-        else list(
-            takewhile(
-                lambda each: any(has_digit(token.text) for token in each.tokens[:2]) and not each.tokens[0].is_wordy,
-                figures,
-            )
-        )
-    )
+    rest, others = page.rest_after(label), page.right_of(page.whole_of(label))
+    if rest and (label.whole.text.endswith(":") or (rest.is_figure and "%" not in rest.whole.text)):
+        return []
+    return list(takewhile(_starts_with_figure, list(dropwhile(is_filler, others)) or others[-1:]))
+
+
+def _starts_with_figure(phrase: Phrase) -> bool:
+    return not phrase.tokens[0].is_wordy and any(has_digit(each.text) for each in phrase.tokens[:2])
 
 
 def _is_another_label(filing: FilingIndex, page: FormPage, label: Phrase, beside: Phrase, below: Phrase | None) -> bool:

@@ -24,22 +24,16 @@ _LANDMARKS = 6
 
 def describe_region(filing: FilingIndex, page: FormPage, box: Phrase, how: Filling) -> RegionLesson:
     """Its landmarks are the nearest words that are printed once and have no figures. Known labels come first."""
-    here = page.place(box)
+    here, own = page.place(box), page.whole_of(box)
 
     def distance(phrase: Phrase) -> float:
-        there, is_known = page.place(phrase), is_label(filing, phrase)
-        is_likely_a_value = not is_known and has_figure(page.whole_of(phrase))
-        return (abs(there.left - here.left) / 2 + abs(there.top - here.top)) / (
-            4 if is_known else 1
-        ) + is_likely_a_value
+        there = page.place(phrase)
+        apart = abs(there.left - here.left) / 2 + abs(there.top - here.top)
+        # Words before a figure, as in an address, are likely to be a value.
+        return apart / 4 if is_label(filing, phrase) else apart + has_figure(page.whole_of(phrase))
 
-    nearest = sorted(
-        (each for each in _printed_once(page) if page.whole_of(each) is not page.whole_of(box)), key=distance
-    )
-    places = ((each.whole.text, page.place(each)) for each in nearest[:_LANDMARKS])
-    landmarks = (
-        Landmark(text, round(at.left, 3), round(at.top, 3), round(at.right - at.left, 4)) for text, at in places
-    )
+    others = (each for each in _printed_once(page) if page.whole_of(each) is not own)
+    landmarks = (_landmark(page, each) for each in sorted(others, key=distance)[:_LANDMARKS])
     pages, (left, top, right, bottom) = form_pages(filing.document), (round(edge, 3) for edge in here)
     number = -1 if pages[0] < page.page.number == pages[-1] else page.page.number - pages[0] + 1
     return RegionLesson(number, (left, top, right, bottom), tuple(landmarks), how)
@@ -69,6 +63,11 @@ def is_same_region(one: RegionLesson, other: Lesson) -> bool:
     is_aligned = any(abs(one.box[edge] - other.box[edge] - across) < 2 * _TOGETHER for edge in (0, 2))
     is_read_alike = (one.filling.scale, one.filling.negated) == (other.filling.scale, other.filling.negated)
     return is_aligned and is_read_alike and abs(one.box[1] - other.box[1] - down) < _TOGETHER / 2
+
+
+def _landmark(page: FormPage, words: Phrase) -> Landmark:
+    at = page.place(words)
+    return Landmark(words.whole.text, round(at.left, 3), round(at.top, 3), round(at.right - at.left, 4))
 
 
 @lru_cache(maxsize=32)

@@ -1,7 +1,7 @@
 """Whether the lines under a box's text are part of it."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from extraction.layout.form_labels import has_digit, has_figure, head_of, is_numbered
 from extraction.layout.form_page import FormPage, form_key, gap_between
@@ -47,9 +47,8 @@ def wrappings(filing: FilingIndex, page: FormPage, box: Phrase) -> Iterator[Fill
     """One for each line at which the text may end, the first line first."""
     under = list(lines_under(filing, page, box))
     if not under:
-        yield Filling(
-            next_line=next((head_of(e).whole.text for e in islice(page.stacked(box), 1) if not has_figure(e)), "")
-        )
+        below = next(page.stacked(box), None)
+        yield Filling(next_line=head_of(below).whole.text if below and not has_figure(below) else "")
     for taken, following in enumerate(under):
         is_first_figure = has_digit(following.whole.text) and not any(has_digit(e.whole.text) for e in under[:taken])
         yield Filling(wraps=taken > 0, next_line=WITH_A_FIGURE if is_first_figure else head_of(following).whole.text)
