@@ -8,6 +8,7 @@ import msgspec
 from extraction.agent.playbook_syntax import write_step
 from extraction.agent.shorter_steps import Experience, experience_of
 from extraction.agent.state import Step
+from extraction.layout.marks import is_form
 from memory.facts.versions import Actor
 from memory.models import Filing
 from memory.playbooks.learning import learn_playbooks, observe
@@ -45,7 +46,7 @@ def learn_playbook(*, document_id: str) -> None:
     if not (filing and run):
         return
     # Lessons read a form, so a backtest would take longer than any shorter playbook could save.
-    if filing.layout_id and not _scanned(run.document):
+    if is_form(filing.first_page) and not _scanned(run.document):
         return
     if filing.approved_at:
         observe(filing, _experience(run))

@@ -33,6 +33,7 @@ ASIDE = "("
 PIECES = re.compile(r"\s*[/|–—-]\s*")
 _MONEY = re.compile(rf"{CURRENCY_SIGN}|\d[.,]\d\d\)?$")
 _WITH_POINTS = re.compile(r"[0-3]\d\.(?:0\d|1[0-2])\.(?:19|20)\d\d\.?")
+_WITH_DASHES = re.compile(r"\d\d?-\d\d?-")
 _STREET = re.compile(r"\d+[A-Za-z]?,? \w.* [^\W\d]{2}|[^\d ]{6,} \d{1,3}[a-z]?$")
 _LONGEST_LABEL = 5
 
@@ -66,9 +67,10 @@ def read_box(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, 
     return value.doubted(HARD_TO_READ) if any(part.whole.uncertain for part in parts) else value
 
 
-def day_first_on(filing: FilingIndex, page: int) -> bool | None:
+def day_first_on(filing: FilingIndex, page: int, written: str) -> bool | None:
     """What the page's dates show, if they all agree. Those who write points put the day first."""
-    words = re.split(r"[^\d/.]+", filing.document.text(page))
+    # Other numbers have dashes too, so those count only for a date that is `written` with them.
+    words = re.split(r"[^\d-]+" if _WITH_DASHES.match(written) else r"[^\d/.]+", filing.document.text(page))
     orders = set(map(day_first_shown_by, words)) - {None} or {True for each in words if _WITH_POINTS.fullmatch(each)}
     return orders.pop() if len(orders) == 1 else None
 
@@ -116,7 +118,7 @@ def _number(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, h
 
 
 def _date(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how: Filling) -> _Found:
-    parts, shown = with_range(page, box), day_first_on(filing, page.page.number)
+    parts, shown = with_range(page, box), day_first_on(filing, page.page.number, box.whole.text)
     day_first = how.day_first if shown is None else shown
     text = " ".join(part.whole.text for part in parts)
     dates = find_dates(text, day_first=bool(day_first))

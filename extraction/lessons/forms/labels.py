@@ -152,7 +152,8 @@ def _is_whole(page: FormPage, label: Phrase, *, joined: bool) -> bool:
 def in_column_of(page: FormPage, other: Phrase, phrase: Phrase) -> Phrase:
     """Long labels or values may touch their neighbours. Each starts where the `other`, over or under it, does."""
     slack = phrase.whole.height / 3
-    has_neighbour = any(each.whole.overlap(phrase.whole) > 0 for each in page.left_of(other))
+    # An item's letter or number is no neighbour.
+    has_neighbour = any(each.whole.overlap(phrase.whole) > 0 for each in page.left_of(other) if each.whole.text[3:])
     lefts = list(enumerate(token.left for token in phrase.tokens))
     start = next((at for at, left in lefts if abs(left - other.whole.left) < slack and has_neighbour), 0)
     edges = [each.whole.left for each in page.right_of(page.whole_of(other))]

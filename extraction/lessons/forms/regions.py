@@ -54,15 +54,17 @@ def apply_region(filing: FilingIndex, spec: FieldSpec, lesson: RegionLesson) -> 
 
 
 def is_same_region(one: RegionLesson, other: Lesson) -> bool:
-    """Whether two documents' regions start at the same distance from the landmarks that they share."""
+    """Whether two documents' regions are at one place on the page, or at one distance from a shared landmark."""
     if not isinstance(other, RegionLesson) or (one.page, one.filling.piece) != (other.page, other.filling.piece):
         return False
     theirs = {each.text: each for each in other.landmarks}
     pairs = [(each, theirs[each.text]) for each in one.landmarks if each.text in theirs]
-    across, down = next(((mine.left - its.left, mine.top - its.top) for mine, its in pairs), (0, 0))
-    is_aligned = any(abs(one.box[edge] - other.box[edge] - across) < 2 * _TOGETHER for edge in (0, 2))
-    is_read_alike = (one.filling.scale, one.filling.negated) == (other.filling.scale, other.filling.negated)
-    return is_aligned and is_read_alike and abs(one.box[1] - other.box[1] - down) < _TOGETHER / 2
+    shifts = [(0.0, 0.0), *((mine.left - its.left, mine.top - its.top) for mine, its in pairs[:1])]
+    return (one.filling.scale, one.filling.negated) == (other.filling.scale, other.filling.negated) and any(
+        abs(one.box[1] - other.box[1] - down) < _TOGETHER / 2
+        and any(abs(one.box[edge] - other.box[edge] - across) < 2 * _TOGETHER for edge in (0, 2))
+        for across, down in shifts
+    )
 
 
 def _landmark(page: FormPage, words: Phrase) -> Landmark:

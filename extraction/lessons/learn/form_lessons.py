@@ -82,8 +82,9 @@ def _is_in_a_statement(filing: FilingIndex, figure: Spot) -> bool:
     """Whether its table has a column for each period, which a row lesson follows better."""
     if len(set(_YEAR.findall(filing.document.text(figure.page)))) < 2 or not (cell := filing.position_of(figure)):
         return False
-    years = {column.year for column in cell.table.columns if cell.row.cell(column)}
-    return bool(cell.table.kind) or (cell.column.year is not None and cell.column.year - 1 in years)
+    years = {column.year for column in cell.table.columns if cell.row.cell(column)} - {None}
+    # A payslip's title is that of a statement too.
+    return bool(cell.table.kind and len(years) > 1) or (cell.column.year or 0) - 1 in years
 
 
 def _touches(pointed: Sequence[float], box: Phrase) -> bool:
@@ -106,12 +107,8 @@ def _lessons_for(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSp
         scored.append((score + 1.5 * named + 0.3 * is_label(filing, label) - repeated, lesson))
     # One box has one label, so a second is kept only if it is as likely, or tells a table's column from its row.
     best = max((score for score, _ in scored), default=0)
-    for score, lesson in scored:
-        if (
-            score > best - 0.2
-            or isinstance(lesson, RegionLesson)
-            or (spec.type.is_numeric and lesson.side == Side.RIGHT)
-        ):
+    for score, each in scored:
+        if score > best - 0.2 or isinstance(each, RegionLesson) or (spec.type.is_numeric and lesson.side == Side.RIGHT):
             yield score, lesson
 
 

@@ -79,7 +79,8 @@ def _of_dates(filing: FilingIndex, page: FormPage, box: Phrase, text: str) -> It
     orders = {False: dates, True: find_dates(printed, day_first=True)}
     for piece, at in {Piece.FIRST: 0, Piece.LAST: -1}.items() if len(dates) > 1 else [(Piece.WHOLE, 0)]:
         if right := [order for order, found in orders.items() if found[at].day.isoformat() == text]:
-            yield Filling(piece, day_first=right[0] if len(right) == 1 else day_first_on(filing, page.page.number))
+            shown = right[0] if len(right) == 1 else day_first_on(filing, page.page.number, printed)
+            yield Filling(piece, day_first=shown)
 
 
 def _of_texts(filing: FilingIndex, page: FormPage, box: Phrase, text: str) -> Iterator[Filling]:

@@ -1,6 +1,7 @@
 """Supplier invoices from three billing systems, from the first upload to a form that needs no correction."""
 
 from memory.models import Layout
+from memory.playbooks.models import Observation
 from tests.documents import values
 from tests.form_layouts import INVOICES, boxed_invoice, plain_invoice, stacked_invoice
 from tests.form_reviews import FormReviews
@@ -34,3 +35,4 @@ def test_after_two_reviews_of_each_layout_the_next_form_has_its_type_sender_and_
         assert (document.doc_type, str(document.issuer)) == (invoices.doc_type, form.sender)
         assert len(read := values(document)) == 7
         assert read == {name: form.values[name] for name in read}, (layout.__name__, options)
+    assert not Observation.objects.exists(), "A playbook has no step to save on a form."

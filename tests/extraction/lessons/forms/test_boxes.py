@@ -1,12 +1,14 @@
 """Single boxes that are hard to read, each on a page that is otherwise an ordinary form."""
 
+from datetime import date
 from decimal import Decimal
 
 from extraction.fields import FieldType
 from extraction.lessons.forms.boxes import MAY_WRAP, OTHER_SHAPE
+from extraction.lessons.forms.regions import is_same_region
 from extraction.lessons.kinds import lesson_from_json, lesson_to_json
 from extraction.lessons.learn.merging import merged
-from tests.form_layouts import boxed_invoice
+from tests.form_layouts import boxed_invoice, capital_call, payslip
 
 
 def among_labels(draw):
@@ -114,3 +116,40 @@ def test_a_small_figure_in_an_earlier_column_is_not_taken_for_the_total(form):
         return among_labels(draw)
 
     assert outcome(form(page("1,500")), form(page("7")).teach()) == {"total": SURE}
+
+
+def test_a_value_that_starts_under_an_items_letter_keeps_its_first_word(form):
+    def page(name):
+        def draw(pen):
+            pen.row(100, (40, 54), ("F", "Partner's name"), size=7)
+            pen.text(40, 112, pen.fill("partner", name), size=8)
+
+        return among_labels(draw)
+
+    assert outcome(form(page("AB Foods")), form(page("Northern Mills")).teach()) == {"partner": SURE}
+
+
+def test_the_pages_other_dates_with_dashes_show_whether_the_day_comes_first(form):
+    def page(day):
+        def draw(pen):
+            pen.day = day
+            pen.lines(300, 100, [f"Printed {pen.date('', '%d-%m-%y', 14)}"])
+            pen.row(100, (40, 110), ("Arrival:", pen.date("arrival", "%d-%m-%y")))
+
+        return among_labels(draw)
+
+    assert outcome(form(page(date(2024, 6, 5))), form(page(date(2024, 3, 3))).teach()) == {"arrival": SURE}
+
+
+def test_a_payslip_that_spans_two_years_is_no_income_statement(form):
+    def page(pen):
+        pen.day = date(2023, 12, 20)
+        payslip(pen)
+
+    assert {rule["kind"] for rule in form(page).teach("gross_pay", "net_pay", clicked=True).values()} == {"label"}
+
+
+def test_a_place_is_the_same_though_a_long_name_has_pushed_its_landmarks_down(form):
+    short, long = (form(capital_call, long=each).teach("notice_date")["notice_date"] for each in (False, True))
+
+    assert is_same_region(lesson_from_json(short), lesson_from_json(long))
