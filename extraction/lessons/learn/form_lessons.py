@@ -108,8 +108,9 @@ def _lessons_for(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSp
     # One box has one label, so a second is kept only if it is as likely, or tells a table's column from its row.
     best = max((score for score, _ in scored), default=0)
     for score, each in scored:
-        if score > best - 0.2 or isinstance(each, RegionLesson) or (spec.type.is_numeric and lesson.side == Side.RIGHT):
-            yield score, lesson
+        names_the_row = spec.type.is_numeric and isinstance(each, LabelLesson) and each.side == Side.RIGHT
+        if score > best - 0.2 or names_the_row or isinstance(each, RegionLesson):
+            yield score, each
 
 
 def _labels_of(
