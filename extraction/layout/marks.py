@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from extraction.layout.form_labels import has_digit, is_question
 from extraction.layout.form_page import form_page
+from extraction.layout.lines import Token
 from extraction.pages import Document, Page
 from extraction.text.folding import spaced
 from extraction.text.labels import letters
@@ -35,6 +36,8 @@ class Mark(NamedTuple):
     left: float
     top: float
     right: float
+    # How much its type stands out: its height over the page's usual one, and more for bold type and capitals.
+    weight: float = 1.0
 
 
 Point = tuple[float, float]
@@ -134,8 +137,14 @@ def stands_at(mark: Mark, place: Point, shift: Fit) -> bool:
 @lru_cache(maxsize=64)
 def _marks_on(page: Page) -> tuple[Mark, ...]:
     form = form_page(page)
-    worded = ((each.whole.text, form.place(each)) for each in form.phrases if letters(each.whole.text))
-    marks = (Mark(text[:_MOST_CHARACTERS], *(round(edge, 3) for edge in box[:3])) for text, box in worded)
+    worded = [each for each in form.phrases if letters(each.whole.text)]
+    usual = median([each.whole.height for each in worded] or [1]) or 1
+
+    def weight(token: Token) -> float:
+        return round(token.height / usual * (1.1 if token.bold else 1) * (1.2 if token.text.isupper() else 1), 2)
+
+    edges = ((each.whole, [round(edge, 3) for edge in form.place(each)[:3]]) for each in worded)
+    marks = (Mark(token.text[:_MOST_CHARACTERS], x, y, right, weight(token)) for token, (x, y, right) in edges)
     return tuple(marks)[:_MOST_MARKS]
 
 

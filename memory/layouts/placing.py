@@ -21,8 +21,8 @@ from memory.scopes import Scope
 # What is known of a layout or a type comes from so many documents, drawn from so many of the newest.
 _OF_A_LAYOUT, _OF_A_TYPE, _NEWEST = 8, 24, 200
 _MOST_PLACES = 6
-# The part of the page that holds a title.
-_HEAD = 0.3
+# The part of the page that holds a title, and the least `Mark.weight` of one.
+_HEAD, _STANDS_OUT = 0.3, 1.2
 # A phrase that starts this near under another is the next line of its block.
 _NEXT_LINE, _ALIGNED = 0.022, 0.01
 # The columns by which a layout is recognised and read.
@@ -138,18 +138,18 @@ def _name_places(layout: Layout, filings: Sequence[Filing]) -> list[tuple[float,
 
 
 def _title(pages: Sequence[Sequence[Mark]], filings: Sequence[Filing]) -> str:
-    """The phrase in the widest type near the top, of those that every page prints and that name no issuer."""
+    """The phrase that stands out most near the top, of those that every page prints and that name no issuer."""
     names = {name_key(each.issuer.name).stem for each in filings if each.issuer}
     top = [
         each
         for page in pages[:1]
         for each in page
-        if each.top < _HEAD and words_in([each]) and not _continues(each, page)
+        if each.top < _HEAD and each.weight >= _STANDS_OUT and words_in([each]) and not _continues(each, page)
     ]
     plain = (each for each in top if not each.text.endswith(":") and not any(map(str.isdigit, each.text)))
     unnamed = (each for each in plain if not any(name in name_key(each.text).stem for name in names))
     fixed = (each for each in unnamed if all(prints(page, each.text) for page in pages))
-    title = max(fixed, key=lambda each: (each.right - each.left) / len(each.text), default=None)
+    title = max(fixed, key=lambda each: each.weight, default=None)
     return title.text if title else ""
 
 

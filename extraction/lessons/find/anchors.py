@@ -9,6 +9,7 @@ from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.anchor_text import AnchorText
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.find.anchor_context import AnchorSearch
+from extraction.lessons.find.column_totals import ONE_OF_SEVERAL, doubted_if_totalled
 from extraction.lessons.find.fee_rows import find_fee_row
 from extraction.lessons.kinds import Anchor, AnchorLesson
 from extraction.lessons.result import LessonResult
@@ -19,7 +20,6 @@ from extraction.text.folding import squashed
 from extraction.text.scales import ONE, scale_named
 from extraction.values import Evidence, Value, plain
 
-ONE_OF_SEVERAL = "This is the first of several figures under its heading, and their total is printed below them."
 _PAGES_TO_LAY_OUT = 5
 # A shared lesson may have hundreds of anchors, and only the likeliest are tried on a page.
 _ANCHORS_A_PAGE = 24
@@ -105,23 +105,16 @@ def _by_stacked_label(words: AnchorText, spec: FieldSpec, search: AnchorSearch) 
         index = words.stacked(start, below=not anchor.caption) if search.is_stacked_label(phrase.whole.text) else None
         if index is not None and (read := _read_at(words, index, spec, anchor, ())):
             value, end = read
-            total = _total_under(words, index, value, spec, anchor) if anchor.heading else None
-            sure = not (anchor.tentative or total) and _has_shape(words, index, end, spec, anchor)
-            yield LessonResult(
-                value.doubted(ONE_OF_SEVERAL).with_runners_up([total]) if total else value, sure, score=2
-            )
+            if anchor.heading:
+                value = doubted_if_totalled(value, _read_under(words, index, spec, anchor), spec)
+            sure = not (anchor.tentative or ONE_OF_SEVERAL in value.doubts)
+            yield LessonResult(value, sure and _has_shape(words, index, end, spec, anchor), score=2)
 
 
-def _total_under(words: AnchorText, index: int, first: Value, spec: FieldSpec, anchor: Anchor) -> Value | None:
-    """The total of a column that starts with this figure. A heading does not say which of the two is meant."""
-    amounts = [spec.handler.amount(first.text)]
-    while None not in amounts and (below := words.stacked(index, below=True)) is not None:
+def _read_under(words: AnchorText, index: int, spec: FieldSpec, anchor: Anchor) -> Iterator[Value | None]:
+    while (below := words.stacked(index, below=True)) is not None:
         index, read = below, _read_at(words, below, spec, anchor, ())
-        amount = spec.handler.amount(read[0].text) if read else None
-        if read and amount != amounts[0] and amount == sum(filter(None, amounts)):
-            return read[0]
-        amounts.append(amount)
-    return None
+        yield read[0] if read else None
 
 
 def _by_neighbours(words: AnchorText, spec: FieldSpec, search: AnchorSearch) -> Iterator[LessonResult]:

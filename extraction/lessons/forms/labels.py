@@ -10,6 +10,7 @@ from extraction.layout.form_page import FormPage, form_key, form_page, gap_betwe
 from extraction.layout.marks import form_pages
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
+from extraction.lessons.find.column_totals import doubted_if_totalled
 from extraction.lessons.forms.boxes import read_box
 from extraction.lessons.forms.wrapping import is_near_label
 from extraction.lessons.kinds import LabelLesson, Side
@@ -102,6 +103,9 @@ def _on_page(filing: FilingIndex, page: FormPage, spec: FieldSpec, lesson: Label
     box = box_of(page, label, lesson)
     if not (value := box and read_box(filing, page, box, spec, lesson.filling)):
         return None
+    if box and lesson.side == Side.BELOW and not lesson.row:
+        below = (read_box(filing, page, each, spec, lesson.filling) for each in page.stacked(box))
+        value = doubted_if_totalled(value, below, spec)
     value = with_label(value, page, label, lesson.side)
     return value if is_sure else value.doubted(_MOVED)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from extraction.brief import Reach
-from extraction.lessons.find.anchors import ONE_OF_SEVERAL
+from extraction.lessons.find.column_totals import ONE_OF_SEVERAL
 from extraction.lessons.kinds import Anchor, AnchorLesson, RowDescription, RowLesson
 from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.learn.merging import consensus

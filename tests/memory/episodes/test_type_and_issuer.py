@@ -61,12 +61,15 @@ def test_a_new_type_with_text_and_date_fields_is_learned_from_corrections_alone(
     }
 
 
-def test_one_retyped_document_with_no_issuer_retypes_no_issuers_filings(team):
+def test_one_retyped_document_retypes_another_issuers_only_if_it_reads_alike(team):
     catalog.add_type(name="notice", label="Dividend notice", user=team.admin)
     first = team.receive_pages(notice("", "Quay Street", date(2024, 3, 14), "0.45"))
     type_and_issuer.identify_as(first.pk, user=team.reviewer, doc_type="notice")
     team.finish(team.settled(first))
-    assert team.receive_pages(notice(CEDAR, "Quay Street", date(2024, 9, 2), "0.50")).doc_type_id == "other"
+    alike = team.receive_pages(notice(CEDAR, "Quay Street", date(2024, 9, 2), "0.50"))
+    assert (alike.doc_type_id, "similar words" in alike.remarks[0]["text"]) == ("notice", True)
+    same_title = ["Dividend Notice", CEDAR, "Our trustees regret that nothing will be distributed this season."]
+    assert team.receive_pages([same_title]).doc_type_id == "other"
 
 
 def test_documents_that_name_no_issuer_learn_from_one_another(team):

@@ -1,4 +1,4 @@
-"""Made-up order forms, of a type that only corrections can teach."""
+"""Made-up orders, of a type that only corrections can teach."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,7 @@ from tests.documents import row, type_in
 from tests.team import Team
 
 FIELDS = {"buyer": FieldType.TEXT, "total": FieldType.MONEY, "start": FieldType.DATE, "end": FieldType.DATE}
+_TERMS = "the goods remain ours until they have been paid for in full and are held at your risk"
 LAYOUTS = {
     "plain": "Billing Terms Agent Region Office Phone Contact Product Priority Remarks Signature Approved Copy",
     "other": "Ledger Batch Clerk Carrier Dock Pallets Weight Seal Route Driver Depot Insurance Gate Customs",
@@ -20,6 +21,8 @@ LAYOUTS = {
 @dataclass
 class Forms:
     team: Team
+    # With this much small print a page is no form, so it has no layout and teaches anchors and rows.
+    is_prose: bool = True
 
     def __post_init__(self):
         order = catalog.add_type(name="order", label="Order", user=self.team.admin)
@@ -29,8 +32,9 @@ class Forms:
     def receive(self, sender, *lines, layout="plain"):
         """`lines` stand among the layout's fixed words."""
         fixed = [f"{word}: n/a" for word in LAYOUTS[layout].split()]
+        terms = [_TERMS] * (25 if self.is_prose else 0)
         serial = f"Sheet {next(self.team.inbox.numbers)}"
-        document = self.team.receive_pages([[serial, *fixed[:6], *lines, *fixed[6:]]])
+        document = self.team.receive_pages([[serial, *fixed[:6], *lines, *fixed[6:], *terms]])
         identify_as(document.pk, user=self.team.reviewer, doc_type="order", issuer=sender)
         return self.team.settled(document)
 

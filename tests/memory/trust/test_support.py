@@ -1,3 +1,5 @@
+import pytest
+
 from extraction.fields import FieldSpec, FieldType
 from extraction.lessons.kinds import Place, RowDescription, RowLesson
 from extraction.tables.model import StatementKind
@@ -31,13 +33,15 @@ def test_a_word_that_is_printed_everywhere_and_is_always_the_answer_teaches_no_f
         assert row(in_doubt, "doubt").flagged
 
 
-def test_a_typed_value_that_is_the_same_in_every_document_counts_once(forms):
+@pytest.mark.parametrize("is_prose", [True, False])
+def test_a_typed_value_that_is_the_same_in_every_document_counts_once(forms, is_prose):
+    forms.is_prose = is_prose
     for _ in range(3):
         forms.teach_buyer("Alder", "Northern Mills")
     assert not Fact.objects.filter(field="buyer").exists()
 
     forms.teach_buyer("Alder", "Harbour Foods")
-    assert (own_fact("buyer").support, own_fact("buyer").status) == (2, "pending")
+    assert list(Fact.objects.filter(field="buyer").values_list("support", "status")) == [(2, "pending")]
 
 
 def test_the_same_value_counts_each_time_once_it_has_been_clicked(forms):
@@ -58,7 +62,10 @@ def test_a_typed_figure_that_is_printed_in_many_places_supports_no_rule(forms):
     assert not Fact.objects.filter(field="total").exists()
 
 
-def test_a_month_that_happens_to_equal_the_total_never_fills_a_longer_order_unflagged(forms):
+@pytest.mark.parametrize("is_prose", [True, False])
+def test_a_month_that_happens_to_equal_the_total_never_fills_a_longer_order_unflagged(forms, is_prose):
+    forms.is_prose = is_prose
+
     def order(sender, *months):
         rows = [(f"{name} 2020", "3", f"{each:,}.00") for name, each in zip(("June", "July"), months, strict=False)]
         table = Sheet("Monthly summary", ["Spots", "Gross"], [*rows, ("All", "9", f"{sum(months):,}.00")], [])
@@ -67,8 +74,8 @@ def test_a_month_that_happens_to_equal_the_total_never_fills_a_longer_order_unfl
     for sender, total in (("Alder", 4180), ("Alder", 7265), ("Alder", 9140), ("Birch", 3315), ("Birch", 6420)):
         forms.finish(order(sender, total), total=str(total))
 
-    assert not Fact.objects.filter(field="total", issuer=None, status="active").exists()
-    for sender in ("Birch", "Cedar"):
+    assert not Fact.objects.filter(field="total", issuer=None, layout=None, status="active").exists()
+    for sender in ("Birch", "Cedar") if is_prose else ("Alder", "Birch", "Cedar"):
         value = row(order(sender, 11840, 12540), "total")
         assert value.flagged or value.text == "24380"
 

@@ -89,7 +89,7 @@ def test_a_fact_that_moves_to_another_type_takes_its_label(team, api):
 def test_one_name_keeps_a_definition_on_each_type(api):
     for path, label in ((ANNUAL, "Staff"), (QUARTERLY, "Heads")):
         given = {"name": "staff", "label": label, "type": "count", "description": f"{label} at the end."}
-        assert api.ok("POST", path, given) == given
+        assert api.ok("POST", path, given).items() >= given.items()
     assert [
         (each.label, each.description) for name in ("annual", "quarterly") for each in fields_of(f"{name}_report")[-1:]
     ] == [
