@@ -35,7 +35,9 @@ def evidence_for(fact: Fact) -> QuerySet[Finding]:
 
 def count_support(fact: Fact) -> int:
     """The documents that bear the fact out and could have gone against it."""
-    return len(supporting(evidence_for(fact).only(*SUPPORT_COLUMNS)))
+    # A layout's fact may have thousands, which would take long to build as models.
+    rows: Any = evidence_for(fact).values_list(*SUPPORT_COLUMNS, named=True)
+    return len(supporting(rows))
 
 
 def assess(fact: Fact, files: OpenFilings | None = None) -> None:

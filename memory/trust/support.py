@@ -6,7 +6,7 @@ from extraction.text.equality import text_key
 from memory.models import Finding
 
 # The columns that `supporting` reads.
-SUPPORT_COLUMNS = ("filing", "tests_lesson", "typed")
+SUPPORT_COLUMNS = ("filing_id", "tests_lesson", "typed")
 
 
 def supporting(findings: Iterable[Finding]) -> list[Finding]:
