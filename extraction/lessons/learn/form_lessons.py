@@ -124,6 +124,7 @@ def _labels_of(
         # An amount may be at the other edge of the page.
         is_near = is_near_label(label, box) or _is_total(spec, label) or _is_in_a_list(page, box)
         score = 0.3 + (0.7 if is_near else 0.5 * spec.type.is_numeric) + 0.4 * is_marked
+        score -= 0.15 * (not (is_marked or is_joined) and _are_under_headings(page, label, box))
         yield score, label, LabelLesson(label.whole.text, joined=is_joined)
     if is_joined and beside[0].tokens[-1].text[-1] in ":#":
         return
@@ -150,6 +151,14 @@ def _labels_of(
             is_small_and_near = caption.whole.height < 0.95 * box.whole.height and room > 2 * gap + 0.5
             is_caption = (caption.whole.text.startswith("(") or is_small_and_near) and not is_question(below.whole.text)
             yield 1.3 if is_caption else 0.35, caption, LabelLesson(caption.whole.text, Side.ABOVE, gap=round(gap, 1))
+
+
+def _are_under_headings(page: FormPage, one: Phrase, other: Phrase) -> bool:
+    """Whether each starts right under words of one line, so that both may be values."""
+    first, second = (page.over(each) for each in (one, other))
+    if not (first and second) or first.line != second.line or has_figure(first) or has_figure(second):
+        return False
+    return all(abs(upper.whole.left - each.whole.left) < 2 for upper, each in ((first, one), (second, other)))
 
 
 def _is_in_a_list(page: FormPage, box: Phrase) -> bool:
