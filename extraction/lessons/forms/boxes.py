@@ -24,6 +24,8 @@ from extraction.values import Evidence, Value, plain
 OTHER_SHAPE = "This does not look like what the box held on other documents."
 EITHER_ORDER = "This date could be day first or month first."
 MAY_WRAP = "It is not plain whether the line under this is part of it."
+CUT_OFF = "The text is longer than its box, and the page does not show its end."
+_LONGER_THAN_A_LABEL = 20
 _RUNS_INTO_A_LABEL = "This seems to run into another label."
 _EITHER_MARK = "It is not plain whether the mark in this number stands before its decimals or its thousands."
 _RUNS_INTO_A_BOX = "This seems to run into the next box."
@@ -147,8 +149,9 @@ def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how
     parts, doubts = [part_of(box, 0, _end_of_text(filing, box, how))], []
     if at := _next_column(page, parts[0]):
         parts, doubts = [part_of(box, 0, at)], [_RUNS_INTO_A_BOX]
-    # The box's phrase may end in the label of an empty box.
-    if is_label(filing, parts[0] if how.stop or has_digit(parts[0].whole.text) else box):
+    # A long value may run into the next label, but the first word of a label is no value.
+    is_a_value = how.stop or has_digit(parts[0].whole.text) or len(parts[0].whole.text) > _LONGER_THAN_A_LABEL
+    if is_label(filing, parts[0] if is_a_value else box):
         return None
     if how.shape != "digits" and not how.length:
         lines, is_sure = wrapped_lines(filing, page, parts[0], how)
@@ -159,7 +162,14 @@ def _text(filing: FilingIndex, page: FormPage, box: Phrase, spec: FieldSpec, how
     if not printed or not form_key(printed.text):
         return None
     doubts += [_RUNS_INTO_A_LABEL] if any(token.text.endswith(":") for token in parts[0].tokens) else []
+    doubts += [CUT_OFF] if _is_cut_off(filing, page, parts[-1]) else []
     return Value(printed.text, doubts=tuple(doubts)), parts
+
+
+def _is_cut_off(filing: FilingIndex, page: FormPage, text: Phrase) -> bool:
+    """Whether the file's text goes on with a word that the page does not show, as when a box clips a long name."""
+    following = re.search(rf"{re.escape(text.whole.text)} \(?([^\W_]+)", filing.document.text(page.page.number))
+    return following is not None and not any(following[1] in word.text for word in page.page.words)
 
 
 def _next_column(page: FormPage, text: Phrase) -> int | None:

@@ -73,6 +73,14 @@ def test_a_sender_that_fills_a_layout_otherwise_gets_a_fact_of_its_own(desk):
     assert proposed(other, "reference").text == f"A{7000 + m}"
 
 
+def test_a_value_that_is_printed_nowhere_only_flags_that_senders_next_form(desk):
+    desk.teach(ALDER, BIRCH, CEDAR)
+    desk.finish(desk.receive(ALDER)[0], ALDER, reference="Z999")
+
+    document, n = desk.receive(ALDER)
+    assert (row(document, "reference").text, row(document, "reference").flagged) == (f"A{7000 + n}", True)
+
+
 def test_two_boxes_that_always_agreed_flag_the_first_form_on_which_they_differ(desk):
     desk.add_field("day", FieldType.DATE)
     for sender in (ALDER, ALDER, ALDER):

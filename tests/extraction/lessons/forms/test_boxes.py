@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from extraction.fields import FieldType
-from extraction.lessons.forms.boxes import MAY_WRAP, OTHER_SHAPE
+from extraction.lessons.forms.boxes import CUT_OFF, MAY_WRAP, OTHER_SHAPE
 from extraction.lessons.forms.regions import is_same_region
 from extraction.lessons.kinds import lesson_from_json, lesson_to_json
 from extraction.lessons.learn.merging import merged
@@ -153,3 +153,29 @@ def test_a_place_is_the_same_though_a_long_name_has_pushed_its_landmarks_down(fo
     short, long = (form(capital_call, long=each).teach("notice_date")["notice_date"] for each in (False, True))
 
     assert is_same_region(lesson_from_json(short), lesson_from_json(long))
+
+
+def test_a_long_name_that_runs_into_the_next_label_is_read_up_to_it(form):
+    def page(name):
+        return among_labels(lambda pen: pen.text(40, 100, "Buyer: ", pen.fill("buyer", name), " Order #"))
+
+    lessons = form(among_labels(lambda pen: pen.text(40, 100, "Buyer: ", pen.fill("buyer", "Alder Toys")))).teach()
+    long = form(page("Nettlefold and Daughters Chandlery"))
+    long.filing.labels.add("order")
+    assert outcome(long, lessons) == {"buyer": SURE}
+
+
+def test_a_name_whose_end_is_clipped_by_its_box_is_flagged(form):
+    def page(name, clipped_at=600):
+        def draw(pen):
+            pen.canvas.saveState()
+            box = pen.canvas.beginPath()
+            box.rect(0, 0, clipped_at, 2000)
+            pen.canvas.clipPath(box, stroke=0)
+            pen.text(40, 100, "Buyer: ", pen.fill("buyer", name))
+            pen.canvas.restoreState()
+
+        return among_labels(draw)
+
+    lessons = form(page("Alder Toys")).teach()
+    assert form(page("Nettlefold and Daughters Wholesale Xylophones", 190)).read(lessons)["buyer"].doubts == (CUT_OFF,)
