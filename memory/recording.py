@@ -171,12 +171,10 @@ def _update_filing(document: DocumentInfo) -> Filing:
     filing.title, filing.period_end = document.title, document.period_end
     filing.field_specs = msgspec.to_builtins(document.fields)
     filing.marks = [] if filing.doc_type in WITH_READERS else list(map(list, document.cover.marks)) or filing.marks
-    if is_form(filing.first_page):
-        # What looks like a form's name or title is any line of it. `memory.layouts.placing` finds the name.
-        filing.printed_title = filing.title_subject = ""
-    else:
-        filing.printed_name, filing.printed_title = document.cover.name, document.cover.title
-        filing.name_subject, filing.title_subject = map(printed_subject, (document.cover.name, document.cover.title))
+    # What looks like a form's title is any line of it.
+    filing.printed_name = document.cover.name
+    filing.printed_title = "" if is_form(filing.first_page) else document.cover.title
+    filing.name_subject, filing.title_subject = map(printed_subject, (filing.printed_name, filing.printed_title))
     filing.classified_as, filing.phrases = document.cover.doc_type, list(document.cover.phrases) or filing.phrases
     filing.save()
     return filing

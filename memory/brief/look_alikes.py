@@ -1,20 +1,18 @@
 """The type and the sender of a document that looks like approved ones of a type that an admin added."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from extraction.classify import Classification
 from extraction.fields import OTHER, WITH_READERS
-from extraction.layout.marks import Mark, is_form
+from extraction.layout.marks import is_form
 from memory.layouts.recognising import Recognised, is_vouched_for, recognise, resemblances
-from memory.layouts.senders import only_sender_of, printings_of_names, sender_of
+from memory.layouts.senders import is_letterhead, only_sender_of, sender_of
 from memory.models import TypeProfile
 
 # The share of a first page's words that a type's documents must have printed: to be offered, and to be taken for a
 # form or for prose. Any two letters share many words.
 _OFFERED, _FORM, _PROSE = 0.15, 0.35, 0.6
 _CLEARLY = 1.3
-_LETTERHEAD = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +55,7 @@ def with_sender(printed: Classification, doc_type: str, known: Recognised | None
     if not known or known.layout.doc_type != doc_type:
         known = recognise(printed.marks, doc_type)
     name = sender_of(printed.marks, doc_type, known)
-    if not (name or is_prose) and printed.issuer and _is_letterhead(printed.issuer, printed.marks):
+    if not (name or is_prose) and printed.issuer and is_letterhead(printed.issuer, printed.marks):
         return printed, False
     guess = None if name else only_sender_of(known)
     return replace(printed, issuer=name or guess, former_names=(), identifiers={}), guess is not None
-
-
-def _is_letterhead(name: str, marks: Sequence[Mark]) -> bool:
-    """Further down a form, a company's name is as often its receiver's."""
-    return any(is_alone and mark.top < _LETTERHEAD for mark, is_alone in printings_of_names(marks, [name]))

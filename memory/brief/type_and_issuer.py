@@ -40,6 +40,9 @@ def identity_of(printed: Classification, chosen_type: str | None = None) -> Iden
     doc_type = like.doc_type if like.doc_type and not (like.is_offered or is_taught) else by_title.doc_type
     sent, is_issuer_guessed = with_sender(printed, chosen_type or doc_type, like.layout)
     known = by_title if sent is printed else apply_identity_lessons(sent)[0]
+    if (not sent.issuer or is_issuer_guessed) and by_title.issuer != printed.issuer:
+        # A lesson about the cover's name holds wherever the page prints that name.
+        known, sent, is_issuer_guessed = by_title, printed, False
     return Identity(
         replace(known, doc_type=doc_type),
         None if like.layout else suggested or (like.doc_type if like.is_offered and not is_taught else None),

@@ -29,6 +29,7 @@ def evidence_for(fact: Fact) -> QuerySet[Finding]:
         if fact.kind == Kind.PHRASE:
             return standing.filter(key__in=wordings_of(fact.lesson))
         return standing.filter(key=fact.key)
+    standing = standing.filter(key=fact.key) if fact.layout_id else standing
     taken_out = exceptions_to(fact).filter(episode=None).values_list("issuer", flat=True)
     return standing.filter(refuted_by=None).exclude(key__in=fact.struck).exclude(issuer__in=taken_out)
 

@@ -53,8 +53,10 @@ def record_contradictions(episode: Episode, filing: Filing, files: OpenFilings) 
         results = read_each(_wrong_result, [(filing, _Check.of(fact, filing, shown)) for fact in facts], files)
         for fact, result in zip(facts, results, strict=True):
             guess_counts = fact.pk in offered and not (Scope.of(fact).is_wide and teaches_wording)
-            # A value that is printed nowhere names no other box. The record flags this sender's next form anyway.
-            is_spared = fact.layout_id and filing.approved.get(episode.field) and not episode.explanations
+            # A value that is printed nowhere names no other box. The record flags this sender's next form,
+            # unless a person wrote the fact for it.
+            is_spared = fact.layout_id and not (fact.authored and fact.issuer_id)
+            is_spared = is_spared and filing.approved.get(episode.field) and not episode.explanations
             if (
                 result
                 and (result.sure or guess_counts)

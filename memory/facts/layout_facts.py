@@ -64,7 +64,7 @@ def _promote_for_all(scope: Scope, field: FieldSpec, files: OpenFilings) -> Fact
         if fact and fact.status != FactStatus.SUSPENDED and fact.key in by_key:
             is_outdone = best and _strength(by_key[best])[:2] > _strength(by_key[fact.key])[:2]
             if not is_outdone or fact.status not in (FactStatus.CANDIDATE, FactStatus.PENDING):
-                fact.findings.add(*by_key[fact.key])
+                fact.findings.add(*_with_rivals(by_key[fact.key]))
                 reassess(fact, files, "Another document bears it out.", reworded=merged_for(fact, by_key[fact.key]))
                 return fact
         if best and len(supporting(by_key[best])) >= Policy.current().documents_to_propose:
@@ -88,6 +88,12 @@ def _evidence_by_key(scope: Scope, field: FieldSpec, fact: Fact | None) -> dict[
     return by_key
 
 
+def _with_rivals(evidence: list[Finding]) -> list[Finding]:
+    """A fact governs the other explanations of its values too, or they would give them again once it is rejected."""
+    same = Finding.objects.filter(layout=evidence[0].layout_id, field=evidence[0].field, standing=True)
+    return list(same.filter(episode__in=[each.episode_id for each in evidence]).only("pk"))
+
+
 def _strength(findings: list[Finding]) -> tuple[int, int, float]:
     """Its senders, its documents, and how well it explained their values."""
     issuers = {each.issuer_id or -each.filing_id for each in findings}
@@ -97,14 +103,16 @@ def _strength(findings: list[Finding]) -> tuple[int, int, float]:
 def _replace(
     old: Fact | None, scope: Scope, evidence: list[Finding], field: FieldSpec, files: OpenFilings
 ) -> Fact | None:
+    if (held := scope.live_fact(field.name, evidence[0].kind, "")) and held != old:
+        return held
     fact = old if old and old.kind == evidence[0].kind else Fact(**scope.columns)
     if not (lesson := merged_for(fact, evidence)):
         return old
     if old:
         old.findings.clear()
-        old.contradictions.update(is_open=False)
+        old.contradictions.exclude(episode=None).update(is_open=False)
     if old and old is not fact:
         set_status(old, FactStatus.DECAYED)
         save_version(old, Action.DECAYED, reason="Another kind of lesson fits this layout better.")
-    propose(fact, lesson, evidence[0].key, evidence, field, files)
+    propose(fact, lesson, evidence[0].key, _with_rivals(evidence), field, files)
     return fact

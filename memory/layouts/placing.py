@@ -8,12 +8,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from extraction.fields import OTHER
 from extraction.layout.marks import Mark, Point, fit, fixed_words, is_form, placed_words, stands_at, words_in
 from extraction.lessons.keys import printed_subject
+from extraction.lessons.kinds import Kind
 from extraction.text.equality import text_key
 from memory.issuers.names import name_key
-from memory.layouts.recognising import HAS_DOCUMENTS, best_fit, layouts_of, prints
-from memory.layouts.senders import name_at_its_place, printings_of_names
+from memory.layouts.recognising import HAS_DOCUMENTS, Recognised, best_fit, layouts_of, prints
+from memory.layouts.senders import is_letterhead, name_at_its_place, printings_of_names
 from memory.models import Filing, IssuerName, Layout, TypeProfile
 from memory.models.layouts import NAME_LENGTH
 from memory.scopes import Scope
@@ -39,10 +41,12 @@ def follow_filing(filing: Filing) -> None:
     profile = lock_type(filing.doc_type)
     if is_form(marks := filing.first_page):
         known = best_fit(marks, layouts_of(filing.doc_type, switched_off=True))
-        filing.layout = filing.layout or (known and known.layout)
+        # One that has been approved keeps its layout, to which its findings belong.
+        is_settled = filing.findings.filter(layout=filing.layout_id or 0).exists()
+        filing.layout = filing.layout if is_settled or not known else known.layout
         if filing.approved_at and not filing.layout:
             filing.layout = Layout.objects.create(doc_type=filing.doc_type)
-        filing.printed_name = name_at_its_place(marks, known) or ""
+        filing.printed_name = _sender_as_printed(filing, known)
         filing.name_subject = printed_subject(filing.printed_name)
         columns = {name: getattr(filing, name) for name in ("layout", "printed_name", "name_subject")}
         if Filing.objects.filter(pk=filing.pk, doc_type=filing.doc_type).update(**columns):
@@ -51,6 +55,14 @@ def follow_filing(filing: Filing) -> None:
         if filing.layout:
             describe_layout(filing.layout)
         describe_type(profile)
+
+
+def _sender_as_printed(filing: Filing, known: Recognised | None) -> str:
+    """The name that Errata went by, and that a correction of the issuer is about. Any other on a form is nobody's."""
+    cover, marks = filing.printed_name, filing.first_page
+    if filing.doc_type == OTHER or filing.findings.filter(kind=Kind.IDENTITY, subject=filing.name_subject).exists():
+        return cover
+    return name_at_its_place(marks, known) or (cover if cover and is_letterhead(cover, marks) else "")
 
 
 def lock_type(doc_type: str) -> TypeProfile:

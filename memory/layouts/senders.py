@@ -19,6 +19,7 @@ from memory.scopes import Scope
 
 _SHORTEST_NAME = 3
 _NEWEST = 20
+_LETTERHEAD = 0.15
 _YEAR, _POSTCODE = re.compile(r"(?:19|20)\d\d"), re.compile(r"\d{5,6}(?:-\d{4})?")
 
 
@@ -33,6 +34,11 @@ def name_at_its_place(marks: Sequence[Mark], known: Recognised | None) -> str | 
     places = [(x, y) for x, y, is_alone in known.layout.name_places if is_alone] if known else []
     mark = mark_at(marks, places[0], known.fit) if known and places else None
     return mark.text if mark and not (mark.text.endswith(":") or is_date_or_address(mark.text)) else None
+
+
+def is_letterhead(name: str, marks: Sequence[Mark]) -> bool:
+    """Further down a form, a company's name is as often its receiver's."""
+    return any(is_alone and mark.top < _LETTERHEAD for mark, is_alone in printings_of_names(marks, [name]))
 
 
 def is_date_or_address(text: str) -> bool:

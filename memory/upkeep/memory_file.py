@@ -93,7 +93,6 @@ class FactRecord:
     support: Count = 0
     backtest: BacktestRecord = BacktestRecord()
     versions: tuple[VersionRecord, ...] = ()
-    # It must be given too, except in version 1.
     layout: LayoutId | None = None
 
 
@@ -133,8 +132,6 @@ def read_memory_file(content: bytes) -> MemoryFile:
         memory = msgspec.convert(parsed, MemoryFile, strict=False)
     except msgspec.ValidationError as error:
         raise MemoryFileError(f"The file has been altered or damaged: {error}.") from error
-    if version != "1" and not all("layout" in each for each in parsed["facts"]):
-        raise MemoryFileError("The file has been altered or damaged: each fact needs `layout`, which may be null.")
     _check(memory)
     return memory
 

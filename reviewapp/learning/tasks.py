@@ -47,7 +47,9 @@ def learn(document_id: str) -> None:
         if filing.marks and (changed or filing.approved_at):
             refresh_scope(doc_type=OTHER)
         # An identity lesson concerns filings that now have some other issuer or type, so all are compared.
-        if filing.findings.filter(episode__intent=Intent.IDENTITY).exists():
+        # So does a form whose type or sender was corrected, though it teaches no such lesson.
+        is_corrected_form = filing.layout_id and filing.approved_at and filing.episodes.filter(intent=Intent.IDENTITY)
+        if is_corrected_form or filing.findings.filter(episode__intent=Intent.IDENTITY).exists():
             refresh_scope()
         if filing.approved_at:
             enqueue("embed")

@@ -62,7 +62,8 @@ def forget_choices(document: Document) -> None:
         document.doc_type_id = document.given_type if has_given_type else own_type(document)
     if document.given_issuer:
         document.issuer = find_or_create_issuer(document.given_issuer)
-    elif document.issuer_chosen:
+    else:
+        # Even one that nobody chose may have been found by the type that the reviewer chose.
         known = _known(document)
         document.issuer = issuer_of_filing(known.issuer, known.former_names, known.identifiers)
     document.doc_type_chosen, document.issuer_chosen = has_given_type, bool(document.given_issuer)

@@ -81,6 +81,25 @@ def test_a_value_that_is_printed_nowhere_only_flags_that_senders_next_form(desk)
     assert (row(document, "reference").text, row(document, "reference").flagged) == (f"A{7000 + n}", True)
 
 
+def test_a_letterhead_that_is_corrected_to_another_issuer_teaches_that(desk):
+    desk.teach(ALDER, layout=under)
+    first, n = desk.receive("Zephyr Billing Inc")
+    assert first.issuer.name == "Zephyr Billing Inc"
+    desk.finish(first, BIRCH, reference=f"A{7000 + n}")
+
+    assert desk.receive("Zephyr Billing Inc")[0].issuer.name == BIRCH
+
+
+def test_a_rejected_fact_does_not_return_as_its_rival(desk, team):
+    desk.add_field("day", FieldType.DATE)
+    for sender in (ALDER, BIRCH):
+        document, n = desk.receive(sender)
+        desk.finish(document, sender, day=f"2024-03-{n % 9 + 13}")
+    fact_decisions.reject(Fact.objects.get(field="day"), actor=team.admin)
+
+    assert row(desk.receive(CEDAR)[0], "day").text is None
+
+
 def test_two_boxes_that_always_agreed_flag_the_first_form_on_which_they_differ(desk):
     desk.add_field("day", FieldType.DATE)
     for sender in (ALDER, ALDER, ALDER):

@@ -114,7 +114,6 @@ def test_whole_numbers_may_be_written_with_a_point():
         (b"[]", "not an export"),
         (file_of(SIGN | {"confidence": float("nan")}).encode(), "“NaN” where a number belongs"),
         (file_of(version=3).encode(), "the file's is 3"),
-        (file_of(SIGN, version=2).encode(), "each fact needs `layout`"),
         (file_of(SIGN | {"rule": {"kind": "label", "label": "Paid"}, "layout": 4}).encode(), "has no layout 4"),
         (file_of(SIGN, SIGN | {"rule": {"kind": "formula", "terms": []}}).encode(), "Fact 2 in the file"),
         (file_of({key: SIGN[key] for key in SIGN.keys() - {"issuer"}}).encode(), "`issuer`"),
