@@ -16,7 +16,7 @@ from extraction.agent.table_reading import doubted_if_hard_to_read, read_tables
 from extraction.brief import Brief
 from extraction.checks.formulas import worked_out
 from extraction.checks.supporting_figures import SupportingFigures
-from extraction.fields import FieldSpec, TableSpec
+from extraction.fields import FUND, FieldSpec, TableSpec
 from extraction.funds.currency import fund_currency
 from extraction.llm.messages import Call, Model
 from extraction.pages import Document
@@ -80,7 +80,7 @@ def extract(
         ask_model(runner, plan, model, answers)
     # Whether a rule, a lesson or a model cited the figure.
     state.values = {name: doubted_if_hard_to_read(document, value) for name, value in state.values.items()}
-    if doc_type == "fund_prospectus":
+    if doc_type == FUND:
         _give_fund_currency(document, fields, state)
     read = read_tables(runner.memory, tables)
     return Extraction(

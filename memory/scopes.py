@@ -7,12 +7,13 @@ from typing import Any, Self
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.brief import Reach
+from extraction.fields import ANNUAL, QUARTERLY
 from extraction.lessons.kinds import Kind
 from memory.models import Contradiction, Fact, FactVersion, Filing, Finding
 from memory.models.facts import RETIRED
 
 # Annual and quarterly reports print the same statements, so a lesson from one is carried to the other as a suggestion.
-_RELATED_TYPES = ("annual_report", "quarterly_report")
+_RELATED_TYPES = (ANNUAL, QUARTERLY)
 # `Scope.is_wide`, as a filter for facts or playbooks.
 WIDE = Q(issuer=None)
 

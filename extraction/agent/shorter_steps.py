@@ -9,6 +9,7 @@ from extraction.agent.state import Stage, Step
 from extraction.agent.tools import THOROUGH_OCR
 from extraction.playbook import Instruction
 from extraction.statements.candidate_pages import title_score
+from extraction.text.folding import has_digit
 
 # Steps that a shortcut may drop. If one was needed after all, a doubt or a failed check makes the run fall back.
 _OPTIONAL = ("ocr", "reconcile", "read_report_fields", "read_fund_fields")
@@ -61,4 +62,4 @@ def _heading(statement: Mapping[str, Any] | None, pages_used: Collection[int]) -
         return ""
     title = " ".join(statement["title"].split()).lower()
     fit = title_score(title) > 0 and title.isprintable() and len(title) <= _LONGEST_HEADING
-    return title if fit and not any(each.isdigit() for each in title) else ""
+    return title if fit and not has_digit(title) else ""

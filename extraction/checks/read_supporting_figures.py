@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from extraction.checks.supporting_figures import SCALE_FIELDS, Footing, SupportingFigures
-from extraction.fields import FieldType
+from extraction.fields import QUARTERLY, FieldType
 from extraction.statements.candidate_rows import ColumnFigures
 from extraction.statements.finders import FINDERS
 from extraction.statements.net_income import is_minority, net_income_rows
@@ -122,7 +122,7 @@ def _other_claims(assets: _Source) -> tuple[Decimal, ...]:
 def _opening_income(cash_flow: _Source, income: _Source) -> Decimal | None:
     """The net income that the cash flow statement starts from, if it covers the same months."""
     months = income.column.months
-    if cash_flow.column.months != months or (months is None and income.reading.doc_type == "quarterly_report"):
+    if cash_flow.column.months != months or (months is None and income.reading.doc_type == QUARTERLY):
         return None
     first = cash_flow.figures.rows[0]
     named = is_a("net_income.plain", first.text) or is_a("net_income.including", first.text)

@@ -5,6 +5,7 @@ import re
 from extraction.layout.form_page import part_of
 from extraction.layout.page import Phrase
 from extraction.text.currencies import is_currency_word
+from extraction.text.folding import has_digit
 from extraction.text.labels import letters
 
 # In words: of a label that is counted back from its value, and of one that is counted from its own start.
@@ -13,10 +14,6 @@ _ITEM_NUMBER = re.compile(r"\(?\d{1,2}[a-z]?[.)](?:\(?[a-z]\))?|\(?[a-z]\)")
 # It stands before a typed signature.
 _SIGNED = "/s/"
 _SMALL_NUMBER = re.compile(r"\d{1,2}[a-z]?:?")
-
-
-def has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
 
 
 def is_numbered(text: str) -> bool:

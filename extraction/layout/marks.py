@@ -7,11 +7,11 @@ from itertools import islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from extraction.layout.form_labels import has_digit, is_question
+from extraction.layout.form_labels import is_question
 from extraction.layout.form_page import form_page
 from extraction.layout.lines import Token
 from extraction.pages import Document, Page
-from extraction.text.folding import spaced
+from extraction.text.folding import has_digit, spaced
 from extraction.text.labels import letters
 from extraction.text.vocabulary import has_word, whole_pattern
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from extraction.layout.lines import Line, Token, lines_of
+from extraction.text.folding import has_digit
 from extraction.text.vocabulary import has_word
 
 _NARROWEST_PANEL = 90
@@ -151,5 +152,5 @@ def _translates_labels(lines: Sequence[Line], x: float) -> bool:
 def _is_label(phrase: Token) -> bool:
     """Words, but not those that head a column."""
     text = phrase.text
-    heads_column = len(text) < 26 and (any(map(str.isdigit, text)) or has_word("header.one_column", text))
+    heads_column = len(text) < 26 and (has_digit(text) or has_word("header.one_column", text))
     return len(text) > 5 and not heads_column and phrase.is_wordy

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from extraction.fields import CURRENCY_FIELD, FieldSpec
+from extraction.fields import ANNUAL, CURRENCY_FIELD, QUARTERLY, FieldSpec
 from extraction.lessons.apply_lesson import position_of
 from extraction.lessons.filing_index import FilingIndex, Grid
 from extraction.lessons.find.period_end import is_anniversary, month_words_of, period_end_over
@@ -13,7 +13,6 @@ from extraction.lessons.kinds import Lesson, RowLesson
 from extraction.statements.finders import FINDERS
 from extraction.values import Influence, Origin, Value
 
-ANNUAL, QUARTERLY = "annual_report", "quarterly_report"
 PERIOD_END = "period_end"
 LATEST_DATE = "This is the latest date that the statements give. Errata knows them only from earlier corrections."
 LAST_CURRENCY = "No currency was found, so this is that of the issuer's last approved report."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import islice
 
+from extraction.fields import ANNUAL, QUARTERLY
 from extraction.pages import Document, TextSource, pages_from
 from extraction.statements.candidate_pages import MAIN_KINDS, caption_score
 from extraction.statements.candidate_rows import ColumnFigures
@@ -101,7 +102,7 @@ def _is_of_another_year(reading: Reading, column: Column, others: list[Table]) -
     columns = filter(None, map(reading.current_column, others))
     if any(other.year and other.year > column.year and not other.period_end for other in columns):
         return True
-    return not end.year - (end.month < 12) <= column.year <= end.year + (reading.doc_type == "quarterly_report")
+    return not end.year - (end.month < 12) <= column.year <= end.year + (reading.doc_type == QUARTERLY)
 
 
 def _later_year_beside(table: Table, column: Column) -> str | None:
@@ -135,9 +136,9 @@ def _length_doubt(reading: Reading, table: Table, column: Column) -> str | None:
     months = column.months
     if months is None or table.kind == StatementKind.BALANCE:
         return None
-    if reading.doc_type == "annual_report" and months < 11:
+    if reading.doc_type == ANNUAL and months < 11:
         return f"This column covers {months} months, not a year."
-    if reading.doc_type != "quarterly_report":
+    if reading.doc_type != QUARTERLY:
         return None
     if table.kind == StatementKind.INCOME:
         # Half-yearly reporters print no quarter at all, which is no reason to look twice.

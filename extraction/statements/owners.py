@@ -8,7 +8,7 @@ from functools import cache
 from extraction.layout.page import lines_on
 from extraction.pages import Document, pages_from, printed_lines
 from extraction.statements.candidate_pages import MAIN_KINDS, CandidatePage, title_score
-from extraction.text.folding import spaced
+from extraction.text.folding import has_digit, spaced
 from extraction.text.labels import is_a
 from extraction.text.vocabulary import alternatives, has_word, phrases, word_pattern
 
@@ -75,9 +75,7 @@ def _names_without_legal_form(document: Document, heads: dict[int, list[str]], n
     if not names:
         return {}
     known = set(map(_key, names.values()))
-    on_cover = {
-        _key(line) for line in printed_lines(document.text(1))[:_COVER_LINES] if not any(map(str.isdigit, line))
-    }
+    on_cover = {_key(line) for line in printed_lines(document.text(1))[:_COVER_LINES] if not has_digit(line)}
     on_cover = {key for key in on_cover if key and not any(key[:_STEM] == each[:_STEM] for each in known)}
     return {
         number: line

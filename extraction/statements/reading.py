@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cache, cached_property, partial
 
-from extraction.fields import FieldType
+from extraction.fields import QUARTERLY, FieldType
 from extraction.geometry import Spot
 from extraction.pages import Document
 from extraction.statements.candidate_pages import MAIN_KINDS, CandidatePage, find_candidate_pages
@@ -37,7 +37,7 @@ class Reading:
     def __init__(self, document: Document, doc_type: str) -> None:
         self.document = document
         self.doc_type = doc_type
-        self._interim = doc_type == "quarterly_report"
+        self._interim = doc_type == QUARTERLY
         self.candidates_at = cache(partial(candidates_at, document, interim=self._interim))
         self.scales = ScaleEvidence(document, lambda: self._main_columns)
         self._primary: dict[StatementKind, list[CandidateTable]] = {}

@@ -10,6 +10,7 @@ from extraction.tables.blocks import Band
 from extraction.tables.relative_years import years_back
 from extraction.tables.scale_notes import names_currency, scale_note_in
 from extraction.text.dates import Period, find_dates, parse_period
+from extraction.text.folding import has_digit
 from extraction.text.vocabulary import has_word
 
 ENDS_IN_YEAR = re.compile(r"(?:19|20)\d\d\W*$")
@@ -50,7 +51,7 @@ def _cuts(run: Sequence[Token], covered: Sequence[Band]) -> Iterator[list[int]]:
 def _is_range(text: str) -> bool:
     dates = find_dates(text)
     between = text[dates[0].end : dates[1].start].strip() if len(dates) == 2 else ""
-    return bool(between) and not any(map(str.isdigit, between))
+    return bool(between) and not has_digit(between)
 
 
 def columns_spanned(

@@ -29,3 +29,7 @@ def spaced(text: str) -> str:
 def squashed(text: str) -> str:
     """Letters and digits only, because text layers split words and OCR joins them."""
     return _NOT_ALPHANUMERIC.sub("", fold(text))
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

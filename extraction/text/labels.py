@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from extraction.text.folding import fold, squashed
+from extraction.text.folding import fold, has_digit, squashed
 from extraction.text.scales import scale_named
 from extraction.text.vocabulary import alternatives, has_word, squashed_pattern, words_of
 
@@ -63,7 +63,7 @@ def label_words(label: str) -> tuple[str, ...]:
     """A label's words, and those of its numbers that are part of its name."""
     text = _NEGATION.sub("non", _bare(YEAR_MARK.sub(" ", label)))
     names = [match.span() for match in (*_IDENTIFIER.finditer(text), *_PART_OF_NAME.finditer(text)) if _is_name(match)]
-    is_dated = bool(YEAR_MARK.search(label)) or any(map(str.isdigit, text))
+    is_dated = bool(YEAR_MARK.search(label)) or has_digit(text)
     words, after_amount = [], False
     for token in _TOKEN.finditer(text):
         word, is_amount = (
@@ -121,8 +121,8 @@ def name_different_ones(one: str, other: str, *, in_sentence: bool = False) -> b
 
 def context_key(text: str) -> str:
     """For the words round a value in a sentence: their letters, and "#" for each figure, since those change."""
-    words = (word for word in text.split() if not _MONTH.fullmatch(letters(word)) or any(map(str.isdigit, word)))
-    return "".join("#" if any(map(str.isdigit, word)) else letters(word) for word in words)
+    words = (word for word in text.split() if not _MONTH.fullmatch(letters(word)) or has_digit(word))
+    return "".join("#" if has_digit(word) else letters(word) for word in words)
 
 
 def letters(text: str) -> str:

@@ -53,15 +53,9 @@ def record_contradictions(episode: Episode, filing: Filing, files: OpenFilings) 
         results = read_each(_wrong_result, [(filing, _Check.of(fact, filing, shown)) for fact in facts], files)
         for fact, result in zip(facts, results, strict=True):
             guess_counts = fact.pk in offered and not (Scope.of(fact).is_wide and teaches_wording)
-            # A value that is printed nowhere names no other box. The record flags this sender's next form,
-            # unless a person wrote the fact for it.
-            is_spared = fact.layout_id and not (fact.authored and fact.issuer_id)
-            is_spared = is_spared and filing.approved.get(episode.field) and not episode.explanations
-            if (
-                result
-                and (result.sure or guess_counts)
-                and not (is_spared or _only_lacks_wording(fact, result, episode))
-            ):
+            if not result or not (result.sure or guess_counts):
+                continue
+            if not (_names_no_other_box(fact, filing, episode) or _only_lacks_wording(fact, result, episode)):
                 _contradict(fact, episode, filing, files)
 
 
@@ -128,6 +122,16 @@ def withdraw_contradictions(filing: Filing, field: str, files: OpenFilings) -> N
         save_version(fact, action, reason=f"The correction in {filing} that contradicted it was withdrawn.")
 
 
+def _names_no_other_box(fact: Fact, filing: Filing, episode: Episode) -> bool:
+    """Whether a layout's fact was corrected to a value that is printed nowhere.
+
+    The record flags this sender's next form, unless a person wrote the fact for that sender.
+    """
+    if not fact.layout_id or (fact.authored and fact.issuer_id):
+        return False
+    return bool(filing.approved.get(episode.field)) and not episode.explanations
+
+
 def _only_lacks_wording(fact: Fact, result: LessonResult, episode: Episode) -> bool:
     """Whether a learned phrase lesson missed words that the correction now teaches it.
 
@@ -168,4 +172,7 @@ def _must_be_suspended(fact: Fact) -> bool:
     if not Scope.of(fact).is_wide:
         return bool(against)
     behind = issuers_of(evidence_for(fact)) | issuers_of(fact.uses.filter(kept=True), issuer="filing__issuer")
-    return len(against) >= max(len(behind - against), 1 if fact.layout_id and not behind - against else 2)
+    still_behind = behind - against
+    if fact.layout_id and not still_behind:
+        return bool(against)
+    return len(against) >= max(len(still_behind), 2)

@@ -13,6 +13,7 @@ from extraction.layout.marks import Mark, Point, fit, fixed_words, is_form, plac
 from extraction.lessons.keys import printed_subject
 from extraction.lessons.kinds import Kind
 from extraction.text.equality import text_key
+from extraction.text.folding import has_digit
 from memory.issuers.names import name_key
 from memory.layouts.recognising import HAS_DOCUMENTS, Recognised, best_fit, layouts_of, prints
 from memory.layouts.senders import is_letterhead, name_at_its_place, printings_of_names
@@ -128,7 +129,7 @@ def _labels(pages: Sequence[Sequence[Mark]], filings: Sequence[Filing]) -> list[
     counts = Counter(key for page in heads for key in {text_key(head) for head, _ in page})
     common = {key for key, count in counts.items() if count > max(len(pages) * 0.7, 1)}
     marked = {text_key(head) for page in heads for head, colon in page if colon}
-    return sorted(key for key in (common | marked) - values if not any(map(str.isdigit, key)))
+    return sorted(key for key in (common | marked) - values if not has_digit(key))
 
 
 def _name_places(layout: Layout, filings: Sequence[Filing]) -> list[tuple[float, float, bool]]:
@@ -158,7 +159,7 @@ def _title(pages: Sequence[Sequence[Mark]], filings: Sequence[Filing]) -> str:
         for each in page
         if each.top < _HEAD and each.weight >= _STANDS_OUT and words_in([each]) and not _continues(each, page)
     ]
-    plain = (each for each in top if not each.text.endswith(":") and not any(map(str.isdigit, each.text)))
+    plain = (each for each in top if not each.text.endswith(":") and not has_digit(each.text))
     unnamed = (each for each in plain if not any(name in name_key(each.text).stem for name in names))
     fixed = (each for each in unnamed if all(prints(page, each.text) for page in pages))
     title = max(fixed, key=lambda each: each.weight, default=None)

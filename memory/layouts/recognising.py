@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from extraction.fields import OTHER
 from extraction.layout.marks import Fit, Mark, Words, fit, is_form, placed_words, words_in
-from extraction.text.folding import squashed
+from extraction.text.folding import has_digit, squashed
 from memory.models import Fact, FactStatus, Filing, Layout, TypeProfile
 from memory.models.facts import RETIRED
 from memory.scopes import Scope
@@ -83,12 +83,8 @@ def _best_fit(words: Words, marks: Sequence[Mark] | None, layouts: Iterable[Layo
 def prints(marks: Sequence[Mark], title: str) -> bool:
     """As a phrase of its own, or before a number. OCR may have misread a letter."""
     key = squashed(title)
-    heads = (" ".join(takewhile(_has_no_digit, each.text.split())) for each in marks)
+    heads = (" ".join(takewhile(lambda word: not has_digit(word), each.text.split())) for each in marks)
     return any(fuzz.ratio(key, squashed(each)) >= _MISREAD for each in heads)
-
-
-def _has_no_digit(word: str) -> bool:
-    return not any(map(str.isdigit, word))
 
 
 def _has_another_title(marks: Sequence[Mark], layout: Layout, how: Fit) -> bool:

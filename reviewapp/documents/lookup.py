@@ -28,12 +28,6 @@ def values_in_order(document: Document, fields: list[FieldSpec] | None = None) -
     return [(field, rows.get(field.name) or blank_value(document, field.name)) for field in fields]
 
 
-def get_field_value(document: Document, name: str) -> FieldValue:
-    if row := document.field_values.filter(field=storable(name)).select_related("field").first():
-        return row
-    raise no_such_field(name)
-
-
 def get_value(document: Document, name: str) -> StoredValue:
     """A field's, a cell's or a table's own, by its name."""
     if not CellName.parse(name) and (row := document.field_values.filter(field=storable(name)).first()):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from extraction.fields import FieldSpec
+from extraction.fields import QUARTERLY, FieldSpec
 from extraction.lessons.filing_index import CellPosition, FilingIndex
 from extraction.lessons.kinds import ColumnLesson
 from extraction.statements.finders import FINDERS
@@ -38,7 +38,7 @@ def current_columns_for(filing: FilingIndex, spec: FieldSpec, table: Table) -> l
         return filing.reading.current_columns(table)
     kind = FINDERS[spec.name].kind
     columns = filing.reading.current_columns(replace(table, kind=kind))
-    is_interim = filing.reading.doc_type == "quarterly_report"
+    is_interim = filing.reading.doc_type == QUARTERLY
     if is_interim and len(columns) == 4 and not any(column.header for column in table.columns):
         # Two lengths of period, each with its comparative.
         columns = columns[::2]

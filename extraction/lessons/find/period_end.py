@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
+from extraction.fields import ANNUAL
 from extraction.geometry import Spot
 from extraction.layout.page import lines_on
 from extraction.lessons.filing_index import FilingIndex, Grid
@@ -87,7 +88,7 @@ def _last_end(filing: FilingIndex) -> date | None:
 
 def _last_year_end(filing: FilingIndex) -> date | None:
     """None unless this is an annual report too."""
-    annual = (each for each in filing.history if each.doc_type == filing.reading.doc_type == "annual_report")
+    annual = (each for each in filing.history if each.doc_type == filing.reading.doc_type == ANNUAL)
     return next((each.period_end for each in annual), None)
 
 

@@ -8,7 +8,7 @@ from statistics import median
 from extraction.field_types import UNKNOWN, Conventions
 from extraction.fields import FieldSpec, FieldType
 from extraction.geometry import Spot, enclosing
-from extraction.layout.form_labels import has_digit, is_currency_sign, tail_of
+from extraction.layout.form_labels import is_currency_sign, tail_of
 from extraction.layout.form_page import FormPage, form_key, part_of
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
@@ -18,6 +18,7 @@ from extraction.pages import HARD_TO_READ
 from extraction.text.currencies import CURRENCY_SIGN, is_currency_word
 from extraction.text.dates import day_first_shown_by, find_dates
 from extraction.text.equality import text_key
+from extraction.text.folding import has_digit
 from extraction.text.labels import letters
 from extraction.values import Evidence, Value, plain
 

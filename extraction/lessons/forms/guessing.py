@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import dropwhile, islice, takewhile
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.layout.form_labels import has_digit, has_figure, head_of, is_filler, is_numbered, is_question, tail_of
+from extraction.layout.form_labels import has_figure, head_of, is_filler, is_numbered, is_question, tail_of
 from extraction.layout.form_page import FormPage, form_key, form_page, gap_between, part_of
 from extraction.layout.marks import form_pages
 from extraction.layout.page import Phrase
@@ -26,6 +26,7 @@ from extraction.lessons.forms.wrapping import WITH_A_FIGURE, is_label, is_near_l
 from extraction.lessons.kinds import Filling, LabelLesson, Piece, Side
 from extraction.lessons.result import LessonResult
 from extraction.text.dates import find_dates
+from extraction.text.folding import has_digit
 from extraction.text.labels import letters
 from extraction.text.likeness import stems
 from extraction.text.vocabulary import has_word

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.layout.form_labels import has_digit, is_question
+from extraction.layout.form_labels import is_question
 from extraction.lessons.kinds import Piece
-from extraction.text.folding import spaced
+from extraction.text.folding import has_digit, spaced
 from extraction.text.labels import letters
 from extraction.text.likeness import opposed, stems, terms
 from extraction.text.vocabulary import alternatives, has_word, word_pattern

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from extraction.layout.form_labels import has_digit, has_figure, head_of, is_numbered
+from extraction.layout.form_labels import has_figure, head_of, is_numbered
 from extraction.layout.form_page import FormPage, form_key, gap_between
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
 from extraction.lessons.kinds import Filling
 from extraction.text.equality import text_key
+from extraction.text.folding import has_digit
 
 # As a `Filling.next_line`: any line with a figure, such as the street under a name.
 WITH_A_FIGURE = "0"

@@ -17,7 +17,7 @@ from extraction.text.likeness import may_be_negative, names_amount_per_share, st
 from extraction.text.vocabulary import has_word
 from extraction.values import Value
 
-_INCOME, _BALANCE, _CASH_FLOW = StatementKind.INCOME, StatementKind.BALANCE, StatementKind.CASH_FLOW
+_INCOME, _CASH_FLOW = StatementKind.INCOME, StatementKind.CASH_FLOW
 # A report has hundreds of rows outside its statements, so one of those must fit almost exactly.
 _GOOD_FIT_IN_A_NOTE = 0.85
 _PAGES_TO_LAY_OUT = 2

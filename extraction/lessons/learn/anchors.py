@@ -21,6 +21,7 @@ from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.month_words import worded_dates
 from extraction.locate import pages_printing
 from extraction.text.dates import find_dates
+from extraction.text.folding import has_digit
 from extraction.text.labels import context_key, letters
 from extraction.text.likeness import stems
 from extraction.text.numbers import TELLING_DIGITS, PrintedNumber, Unit, significant_digits
@@ -165,5 +166,5 @@ def _caption_or_heading(words: AnchorText, start: int, before: str) -> tuple[str
     has_label = before.endswith(":") or (words.on_same_line(start) and letters(words.texts[start - 1]))
     is_figure = Money().read(words.texts, start, words.conventions()) is not None
     # Anything else goes by its heading only in a form's row of boxes, which has no more figures under it.
-    is_box = words.is_row_of_labels(above, over=start) and not any(map(str.isdigit, caption))
+    is_box = words.is_row_of_labels(above, over=start) and not has_digit(caption)
     return "", heading if (is_figure and not has_label) or is_box else ""

@@ -9,7 +9,6 @@ from extraction.fields import FieldSpec
 from extraction.geometry import Spot
 from extraction.layout.form_labels import (
     LONGEST_LABEL,
-    has_digit,
     has_figure,
     head_of,
     is_currency_sign,
@@ -32,6 +31,7 @@ from extraction.lessons.learn.explanation import Pointer
 from extraction.lessons.learn.form_printings import boxes_giving
 from extraction.locate import pages_printing
 from extraction.text.equality import text_key
+from extraction.text.folding import has_digit
 from extraction.text.labels import letters
 from extraction.text.vocabulary import has_word
 

@@ -6,7 +6,6 @@ from decimal import Decimal
 from itertools import islice, takewhile
 
 from extraction.fields import FieldSpec, FieldType
-from extraction.layout.form_labels import has_digit
 from extraction.layout.form_page import FormPage, form_key, part_of
 from extraction.layout.page import Phrase
 from extraction.lessons.filing_index import FilingIndex
@@ -15,6 +14,7 @@ from extraction.lessons.forms.wrapping import wrappings
 from extraction.lessons.kinds import Filling, Piece
 from extraction.text.currencies import is_currency_word
 from extraction.text.dates import find_dates
+from extraction.text.folding import has_digit
 from extraction.text.labels import letters
 from extraction.text.numbers import TELLING_DIGITS, significant_digits
 

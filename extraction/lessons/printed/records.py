@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from extraction.layout.lines import Token, joined
 from extraction.lessons.printed.bodies import Body, CutLine
 from extraction.tables.blocks import Band
+from extraction.text.folding import has_digit
 
 _FEWEST_CELLS, _FEWEST_TEXTS = 4, 2
 _IN_LINE = 0.7
@@ -58,7 +59,7 @@ def _are_alike(model: CutLine, line: CutLine) -> bool:
 
 
 def _heads(line: CutLine, row: CutLine) -> bool:
-    has_digits = any(character.isdigit() for cell in line.cells for character in cell.text)
+    has_digits = any(has_digit(cell.text) for cell in line.cells)
     return len(line.cells) >= _FEWEST_CELLS and not has_digits and _share(row, line) >= _HEADED
 
 
